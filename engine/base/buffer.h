@@ -1,0 +1,54 @@
+/* buffer.h: bytes being written, on the heap. Start with {0} and end with buffer_release.
+ * A failed allocation sets `failed` and drops later writes, so check once at the end. */
+#pragma once
+
+#include <stdarg.h>
+
+#include "engine/base/arena.h"
+
+typedef struct {
+    char *bytes;
+    size_t length, capacity;
+    bool failed;
+} Buffer;
+
+void buffer_release(Buffer *buffer);
+bool buffer_grow(Buffer *buffer, size_t extra);
+
+/* Room for extra more bytes at bytes + length. */
+static inline bool buffer_reserve(Buffer *buffer, size_t extra) {
+    return extra < buffer->capacity - buffer->length || buffer_grow(buffer, extra);
+}
+
+static inline void buffer_add(Buffer *buffer, const void *bytes, size_t length) {
+    if (length && buffer_reserve(buffer, length)) {
+        memcpy(buffer->bytes + buffer->length, bytes, length);
+        buffer->length += length;
+    }
+}
+
+static inline void buffer_add_byte(Buffer *buffer, char byte) { buffer_add(buffer, &byte, 1); }
+static inline void buffer_add_text(Buffer *buffer, Text text) {
+    buffer_add(buffer, text.bytes, text.length);
+}
+static inline void buffer_add_string(Buffer *buffer, const char *string) {
+    buffer_add(buffer, string, strlen(string));
+}
+static inline Text buffer_text(const Buffer *buffer) {
+    return (Text){buffer->bytes ? buffer->bytes : "", buffer->length};
+}
+
+void buffer_add_repeated(Buffer *buffer, char byte, size_t count);
+void buffer_add_unsigned(Buffer *buffer, uint64_t number); /* in decimal */
+void buffer_add_signed(Buffer *buffer, int64_t number);
+void buffer_format(Buffer *buffer, const char *format, ...) __attribute__((format(printf, 2, 3)));
+void buffer_format_list(Buffer *buffer, const char *format, va_list arguments)
+    __attribute__((format(printf, 2, 0)));
+/* Users' text made safe for one line of a terminal: control characters and bytes that are not
+ * UTF-8 become \XX, as in LLVM's names. */
+void buffer_add_printable(Buffer *buffer, Text text);
+
+/* The contents with a zero byte after them; "" if the buffer failed. */
+const char *buffer_string(Buffer *buffer);
+/* Copies the contents into arena and releases the buffer. bytes is NULL if either failed. */
+Text buffer_finish(Buffer *buffer, Arena *arena);

@@ -1,0 +1,37 @@
+/* finding.h: one thing that a maintainer should know about a pair of commits. */
+#pragma once
+
+#include "engine/base/error.h"
+#include "engine/facts/handles.h"
+
+typedef enum { SEVERITY_NOTE, SEVERITY_WARNING, SEVERITY_ERROR, SEVERITY_COUNT } Severity;
+
+extern const char *const severity_names[SEVERITY_COUNT];
+
+typedef struct {
+    Text id;   /* short, and stable from night to night; what `accept` takes */
+    Text rule; /* "steps-up" */
+    Severity severity;
+    FunctionName function; /* parts that do not apply are empty */
+    Text case_name;        /* or empty */
+    Text message;          /* one sentence that stands alone */
+    Text before, after;    /* the figure or result on each side, or empty */
+    Text cause;            /* why, where it can be known, or empty */
+    Text source_file;
+    uint32_t source_line;  /* 0 if unknown */
+    StatementId statement; /* the causing one in `function`, or NO_STATEMENT */
+    Text folded_under;     /* the id of the finding that this one only inherits, or empty */
+    Text since;            /* for a finding that is still open: the commit that brought it */
+    Text accepted;         /* the reason given to `accept`, or empty */
+    /* Where the two runs of the case part, as steps of their traces. */
+    bool has_parting;
+    uint64_t step_before, step_after;
+} Finding;
+
+typedef struct {
+    Finding *items;
+    uint32_t count, capacity;
+} FindingList;
+
+void finding_pack(const Finding *finding, Buffer *out);
+bool finding_unpack(Text blob, Finding *finding, Error *error); /* borrows from blob */
