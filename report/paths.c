@@ -1,0 +1,111 @@
+/* paths.c: names turned into paths that are short, stable and safe on any file system. */
+#include "report/paths.h"
+
+#include "engine/base/digest.h"
+
+enum { READABLE_LENGTH = 28, HASH_DIGITS = 10 };
+
+static void add_readable(Text name, size_t room, Buffer *out) {
+    size_t added = 0;
+    bool parted = false;
+    for (size_t i = 0; i < name.length && added + parted < room; i++) {
+        const char byte = name.bytes[i];
+        if (!byte_is_letter(byte) && !byte_is_digit(byte)) {
+            parted = added > 0;
+            continue;
+        }
+        if (parted)
+            buffer_add_byte(out, '_');
+        buffer_add_byte(out, byte_is_letter(byte) ? byte | 32 : byte);
+        added += 1 + parted;
+        parted = false;
+    }
+    if (added)
+        buffer_add_byte(out, '-');
+}
+
+static void add_hash(uint64_t hash, Buffer *out) {
+    char digits[HASH_DIGITS];
+    for (size_t i = 0; i < HASH_DIGITS; i++, hash >>= 5)
+        digits[i] = "0123456789abcdefghjkmnpqrstvwxyz"[hash & 31];
+    buffer_add(out, digits, HASH_DIGITS);
+}
+
+void page_slug(Text name, Buffer *out) {
+    add_readable(name, READABLE_LENGTH, out);
+    add_hash(hash_of(name, 0), out);
+}
+
+static void add_module_folder(Text module, Text stage, Buffer *out) {
+    const size_t slash = text_find_last(module, '/');
+    add_readable(slash == TEXT_NOT_FOUND ? module : text_from(module, slash), READABLE_LENGTH, out);
+    add_readable(stage, READABLE_LENGTH / 2, out);
+    add_hash(hash_of(stage, hash_of(module, 0)), out);
+    buffer_add_byte(out, '/');
+}
+
+/* All that belongs to one module lies in one folder, so that links among it are short. */
+static void add_member(Text module, Text stage, Text name, const char *ending, Buffer *out) {
+    add_module_folder(module, stage, out);
+    page_slug(name, out);
+    buffer_add_string(out, ending);
+}
+
+static void add_file(const char *folder, Text path, Buffer *out) {
+    const size_t slash = text_find_last(path, '/');
+    buffer_add_string(out, folder);
+    add_readable(slash == TEXT_NOT_FOUND ? path : text_from(path, slash), READABLE_LENGTH, out);
+    add_hash(hash_of(path, 0), out);
+    buffer_add_string(out, ".html");
+}
+
+void page_of_module(Text module, Text stage, Buffer *out) {
+    add_module_folder(module, stage, out);
+    buffer_add_string(out, "index.html");
+}
+
+void page_of_raw_text(Text file_path, Buffer *out) { add_file("raw/", file_path, out); }
+
+void page_of_source(Text source_name, Buffer *out) { add_file("source/", source_name, out); }
+
+void page_of_case(Text module, Text stage, Text case_name, Buffer *out) {
+    add_member(module, stage, case_name, ".case.html", out);
+}
+
+void page_of_function(FunctionName function, Buffer *out) {
+    add_member(function.module, function.stage, function.symbol, ".html", out);
+}
+
+void page_of_statement(FunctionName function, StatementId statement, Buffer *out) {
+    page_of_function(function, out);
+    buffer_add_string(out, "#s");
+    buffer_add_unsigned(out, statement);
+}
+
+void page_of_diff(FunctionName function, Buffer *out) {
+    add_member(function.module, function.stage, function.symbol, ".diff.html", out);
+}
+
+void page_of_stages(FunctionName function, Buffer *out) {
+    add_member(function.module, function.stage, function.symbol, ".stages.html", out);
+}
+
+void page_finding_anchor(const Finding *finding, Buffer *out) {
+    buffer_add_string(out, "f-");
+    add_hash(hash_of(finding->id, 0), out);
+}
+
+void page_of_finding(const Finding *finding, Buffer *out) {
+    if (finding->function.symbol.length)
+        page_of_function(finding->function, out);
+    else
+        buffer_add_string(out, PAGE_INDEX);
+    buffer_add_byte(out, '#');
+    page_finding_anchor(finding, out);
+}
+
+void page_folder_of_trace(Text module, Text stage, Text case_name, Buffer *out) {
+    add_member(module, stage, case_name, ".trace", out);
+}
+
+void page_folder_of_commit(Text commit, Buffer *out) { page_slug(commit, out); }

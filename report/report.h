@@ -1,0 +1,40 @@
+/* report.h: the static site of a report. It is made from the store alone, and its bytes depend on
+ * nothing else: not on the time, the folder or the number of threads. */
+#pragma once
+
+#include "engine/base/workers.h"
+
+typedef struct Store Store;
+typedef struct Settings Settings;
+typedef struct Snapshot Snapshot;
+typedef struct Comparison Comparison;
+typedef struct Verdict Verdict;
+
+typedef struct {
+    const char *folder;       /* where the site goes */
+    const char *templates;    /* a folder whose files replace the built-in ones; or NULL */
+    const Settings *settings; /* its cleanup options shape the listings */
+    bool only_changed;        /* pages only for functions that changed or have a finding */
+    unsigned threads;         /* 0 for one per processor */
+    const Progress *progress; /* or NULL */
+} ReportOptions;
+
+/* Writes index.html, report.json and the pages that they link, for the verdict's pair of commits.
+ * Removes what an earlier report left in the folder, and nothing else. */
+bool report_write(Store *store, const Verdict *verdict, const ReportOptions *options, Error *error);
+
+/* The site of several commits: each gets a report in a folder of its own, under one index.
+ * `judge` prepares the pair of commit number `night` and gives its verdict in arena. */
+typedef struct {
+    uint32_t count; /* oldest first */
+    const Verdict *(*judge)(void *context, Arena *arena, uint32_t night, Error *error);
+    void *context;
+} ReportRange;
+
+bool report_write_range(Store *store, const ReportRange *range, const ReportOptions *options,
+                        Error *error);
+
+/* Appends one page, which needs no other file, with all differences of a comparison. Of options,
+ * only templates and settings count. */
+bool report_diff_page(const Comparison *comparison, const ReportOptions *options, Buffer *out,
+                      Error *error);
