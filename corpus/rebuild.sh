@@ -1,0 +1,54 @@
+#!/bin/bash
+# Rebuilds commits/ from source/ and edits/. Needs clang-22 and nvcc.
+#   rebuild.sh            everything
+#   rebuild.sh FILE...    only what is made from these files of source/
+set -euo pipefail
+cd "$(dirname "$0")"
+corpus=$PWD
+
+compile_c() {
+    local flags=(-g -S -emit-llvm -fno-discard-value-names --target=x86_64-linux-gnu
+        "-ffile-prefix-map=$PWD=.")
+    clang-22 "${flags[@]}" -O0 "$1.c" -o "$1.O0.ll"
+    clang-22 "${flags[@]}" -O2 "$1.c" -o "$1.O2.ll" "-foptimization-record-file=$1.O2.opt.yaml" \
+        '-foptimization-record-passes=inline|vectorize'
+}
+
+compile_cuda() {
+    nvcc -arch=sm_80 -lineinfo -ptx "$1.cu" -o "$1.ptx"
+    sed -i "s|\"$PWD/|\"|" "$1.ptx"
+    ptxas -v -arch=sm_80 "$1.ptx" -o /dev/null 2>&1 | grep -v 'Compile time' >"$1.ptxas.txt"
+}
+
+# One line for each kind of source. Other files are only copied.
+compile() {
+    case $1 in
+    *.c) compile_c "${1%.c}" ;;
+    *.cu) compile_cuda "${1%.cu}" ;;
+    esac
+}
+
+# write_commit NAME FILE...: the edited sources, and the modules of those files.
+write_commit() {
+    mkdir -p "$corpus/commits/$1"
+    cd "$corpus/commits/$1"
+    cp "$edited"/* .
+    for file in "${@:2}"; do
+        compile "$file"
+    done
+}
+
+edited=$(mktemp -d)
+trap 'rm -rf "$edited"' EXIT
+cp source/* "$edited"
+if [ $# -eq 0 ]; then
+    rm -rf commits
+    cd source
+    set -- *
+fi
+
+write_commit 0-base "$@"
+for edit in "$corpus"/edits/*.patch; do
+    patch --silent --no-backup-if-mismatch -p1 -d "$edited" <"$edit"
+    write_commit "$(basename "$edit" .patch)" "$@"
+done
