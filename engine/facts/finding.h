@@ -1,6 +1,7 @@
 /* finding.h: one thing that a maintainer should know about a pair of commits. */
 #pragma once
 
+#include "engine/base/digest.h"
 #include "engine/base/error.h"
 #include "engine/facts/handles.h"
 
@@ -26,12 +27,19 @@ typedef struct {
     /* Where the two runs of the case part, as steps of their traces. */
     bool has_parting;
     uint64_t step_before, step_after;
+    /* What lets its rule tell, on a later night, whether it still stands. */
+    Text subject;     /* the loop, callee or metric within the function, or empty */
+    int64_t baseline; /* the figure before the regression */
+    Digest evidence;  /* the result before it */
 } Finding;
 
 typedef struct {
     Finding *items;
     uint32_t count, capacity;
 } FindingList;
+
+/* False if no severity has that name. */
+bool severity_named(Text name, Severity *severity);
 
 void finding_pack(const Finding *finding, Buffer *out);
 bool finding_unpack(Text blob, Finding *finding, Error *error); /* borrows from blob */

@@ -1,0 +1,76 @@
+/* comparison.h: two snapshots, paired. It lives in one arena and borrows from both snapshots. */
+#pragma once
+
+#include "engine/base/table.h"
+#include "engine/compare/snapshot.h"
+#include "engine/listing/diff.h"
+
+typedef struct {
+    ItemRef before, after; /* an added item has no before, and a removed one no after */
+    Status status;
+    bool renamed;   /* its name differs by more than hashes and counters */
+    bool relocated; /* it is in another module now */
+} ItemPair;
+
+/* One module at one stage, which may be several files. */
+typedef struct {
+    Text module, stage;
+    const FileSummary *before, *after; /* the first file of each side, or NULL */
+    /* A file of it is unreadable, so what has no partner is left out of the pairs. */
+    bool unreadable;
+    bool no_functions;               /* it was read, and on neither side was a function found */
+    uint32_t first_pair, pair_count; /* its items, those that moved here included */
+    uint32_t functions[STATUS_COUNT], globals[STATUS_COUNT];
+} ModulePair;
+
+typedef struct {
+    const RunSummary *before, *after; /* either may be NULL */
+    bool same_case;                   /* both exist, and had the same input */
+} RunPair;
+
+typedef struct {
+    const char *aspect; /* "compiler", "target", "cpu" or "flags" */
+    Text before, after;
+    uint32_t module_count;
+} ToolchainChange;
+
+typedef struct Comparison {
+    const Snapshot *before, *after; /* before is NULL if there is no base */
+    /* Ordered by module and stage. */
+    VECTOR(ModulePair) modules;
+    /* Module by module, in the order of the files, then those that were removed. With no base every
+     * item is here as STATUS_ADDED, but none is counted. */
+    VECTOR(ItemPair) pairs;
+    VECTOR(RunPair) runs;
+    VECTOR(ToolchainChange) toolchain;
+    uint32_t functions[STATUS_COUNT], globals[STATUS_COUNT];
+    uint32_t renamed_count, relocated_count;       /* of functions */
+    uint32_t unreadable_count, no_functions_count; /* of modules */
+    HandleMap by_name[2];                          /* for comparison_find */
+} Comparison;
+
+/* before may be NULL. The settings of `after` apply. Where each side is one module at one stage,
+ * `whatever_their_names` pairs the two. */
+bool comparison_make(Arena *arena, const Snapshot *before, const Snapshot *after,
+                     bool whatever_their_names, Comparison *comparison, Error *error);
+/* A comparison of just two items, whatever they are called. */
+bool comparison_of_items(Arena *arena, const Snapshot *before, ItemRef before_item,
+                         const Snapshot *after, ItemRef after_item, Comparison *comparison,
+                         Error *error);
+
+typedef enum { SIDE_BEFORE, SIDE_AFTER } Side;
+
+/* The pair that has this item on that side, or NULL. O(1). */
+const ItemPair *comparison_find(const Comparison *comparison, Side side, FunctionName name);
+/* Loads both listings, masks them as the settings say, and aligns them. Thread-safe. */
+bool comparison_diff(const Comparison *comparison, Arena *arena, const ItemPair *pair,
+                     ListingDiff *diff, Error *error);
+/* Whether all was read, and all is `same` or `moved`. */
+bool comparison_is_quiet(const Comparison *comparison);
+/* "1 changed, 2 added, 120 same" */
+void comparison_describe_counts(const uint32_t counts[STATUS_COUNT], Buffer *out);
+
+/* The side that names a pair: the after side, unless it was removed. */
+static inline ItemRef pair_item(const ItemPair *pair) {
+    return pair->after.item ? pair->after : pair->before;
+}

@@ -1,0 +1,28 @@
+/* replay.h: how the rules have a case run again. They ask before they report a changed result or
+ * cost, since the base may have been run by another irlens or on another machine. */
+#pragma once
+
+#include "engine/facts/run.h"
+
+/* The first difference that matters between two runs of one case. */
+typedef struct {
+    bool found;       /* else `description` says how far the runs agreed, or is empty */
+    RunPlace place;   /* on the after side */
+    Text description; /* "first differs at filter.c:41, iteration (2,7): 124, was 123" */
+    uint64_t step_before, step_after;
+} ReplayParting;
+
+typedef struct {
+    bool replayed; /* false if it cannot be, as for a plugin's run; the stored run then counts */
+    RunSummary before;     /* the base's case as it runs here and now */
+    RunProfile profile;    /* of that run */
+    ReplayParting parting; /* if its result is not that of `after` */
+} Replay;
+
+typedef struct {
+    /* `before` is the base's stored run and `after` the commit's. replay is zero when it is called,
+     * and what is put there must live in arena. */
+    bool (*replay)(void *context, Arena *arena, const RunSummary *before, const RunSummary *after,
+                   Replay *replay, Error *error);
+    void *context;
+} Replayer;

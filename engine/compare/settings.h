@@ -1,0 +1,49 @@
+/* settings.h: irlens.yaml, which docs/settings.md describes. It is archived with each commit, so
+ * that a report needs the store alone. */
+#pragma once
+
+#include "engine/base/source.h"
+#include "engine/base/vector.h"
+#include "engine/compare/rule_list.h"
+#include "engine/listing/mask.h"
+
+#define SETTINGS_FILE "irlens.yaml"
+
+typedef struct {
+    bool off;
+    Severity severity;
+    Threshold threshold;
+} RuleSetting;
+
+/* Shell patterns, in which "*" also matches "/". An empty one matches anything. */
+typedef struct {
+    Text rule, module, stage, function, case_name;
+} Ignore;
+
+typedef struct {
+    Text name;
+    const char *const *command; /* ends with NULL; the path of the matching file is to be added */
+    Text match;                 /* a shell pattern; see settings_match */
+    unsigned seconds;
+} PluginSetting;
+
+typedef struct Settings {
+    RuleSetting rules[RULE_COUNT];
+    TextVector cleanup;             /* each as NAME=VALUE */
+    uint64_t max_steps, max_memory; /* for each case; 0 where not set */
+    VECTOR(Ignore) ignores;
+    Masks masks;
+    TextVector stages; /* labels besides the known ones */
+    Text pinned_base;  /* the commit that drift is measured from, or empty */
+    Text base_branch;  /* or empty */
+    VECTOR(PluginSetting) plugins;
+} Settings;
+
+void settings_default(Settings *settings);
+/* The defaults, changed as source says. Every text is copied, and has a zero byte after it. */
+bool settings_parse(Arena *arena, const Source *source, Settings *settings, Error *error);
+/* The same for a file. With a path of NULL, SETTINGS_FILE is read if there is one. */
+bool settings_read(Arena *arena, const char *path, Settings *settings, Error *error);
+
+/* Whether a shell pattern of the settings matches all of text. */
+bool settings_match(Text pattern, Text text);

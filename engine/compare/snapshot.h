@@ -1,0 +1,64 @@
+/* snapshot.h: one side of a comparison: summaries at hand, and a way to load the rest. It is filled
+ * from the store or straight from files. Loads allocate in the arena that they are given, and
+ * several threads may load at once. */
+#pragma once
+
+#include "engine/compare/settings.h"
+#include "engine/facts/annotations.h"
+#include "engine/facts/remark.h"
+#include "engine/facts/run.h"
+#include "engine/listing/listing.h"
+
+typedef struct Store Store;
+
+/* An item and the file that holds it; both NULL for none. They point into a Snapshot. */
+typedef struct {
+    const FileSummary *file;
+    const ItemSummary *item;
+} ItemRef;
+
+/* Only `listing` is required. Each result is zero when it is called, and stays so if there is no
+ * such thing. */
+typedef struct {
+    bool (*listing)(void *context, Arena *arena, ItemRef item, Listing *listing, Error *error);
+    bool (*annotations)(void *context, Arena *arena, ItemRef item, Annotations *annotations,
+                        Error *error);
+    bool (*profile)(void *context, Arena *arena, const RunSummary *run, RunProfile *profile,
+                    Error *error);
+    bool (*remarks)(void *context, Arena *arena, const FileSummary *file, RemarkList *remarks,
+                    Error *error);
+    bool (*source)(void *context, Arena *arena, const FileSummary *file, Text name, Text *content,
+                   Error *error);
+} SnapshotLoaders;
+
+typedef struct Snapshot {
+    Text name;                /* the commit, or the path that was given */
+    const FileSummary *files; /* ordered by path */
+    const RunSummary *runs;
+    uint32_t file_count, run_count;
+    FindingList supplied; /* findings that plugins made, and failures of plugins */
+    Settings settings;
+    const SnapshotLoaders *loaders;
+    void *context;
+} Snapshot;
+
+/* The snapshot lives in arena and needs the store to stay open. */
+bool snapshot_from_store(Arena *arena, Store *store, Text commit, Snapshot *snapshot, Error *error);
+
+bool snapshot_listing(const Snapshot *snapshot, Arena *arena, ItemRef item, Listing *listing,
+                      Error *error);
+/* These four give a result of all zeros where there is no such thing. */
+bool snapshot_annotations(const Snapshot *snapshot, Arena *arena, ItemRef item,
+                          Annotations *annotations, Error *error);
+bool snapshot_profile(const Snapshot *snapshot, Arena *arena, const RunSummary *run,
+                      RunProfile *profile, Error *error);
+/* All that belong to the file's module and stage. They can be many: load them once per file. */
+bool snapshot_remarks(const Snapshot *snapshot, Arena *arena, const FileSummary *file,
+                      RemarkList *remarks, Error *error);
+/* A source file, by the name that the file's positions give it. */
+bool snapshot_source(const Snapshot *snapshot, Arena *arena, const FileSummary *file, Text name,
+                     Text *content, Error *error);
+
+static inline FunctionName item_name(ItemRef item) {
+    return (FunctionName){item.file->module, item.file->stage, item.item->symbol};
+}

@@ -1,0 +1,41 @@
+/* verdict.h: all that `check` and `report` say about a commit and its base. */
+#pragma once
+
+#include "engine/compare/comparison.h"
+#include "engine/compare/replay.h"
+
+/* What was and was not checked. */
+typedef struct {
+    uint32_t modules, functions;
+    uint32_t cases, cases_compared; /* all that the commit has; those with the same case before */
+    uint32_t cases_not_run;         /* stale, or beyond what the interpreter supports */
+    uint32_t unreadable_files, files_without_functions;
+    uint32_t opaque_count; /* pieces of unknown syntax, which were compared as text */
+} Coverage;
+
+typedef struct Verdict {
+    Text commit;
+    Text base;                /* empty if there is none */
+    Text base_reason;         /* how the base was chosen; empty if it was named for this verdict */
+    Snapshot *before, *after; /* before is NULL if there is no base */
+    Comparison comparison;
+    /* Each list is in order of importance, and a folded finding follows the one that it is under.
+     * `open` holds those of earlier commits that still stand. */
+    FindingList findings, open, accepted;
+    uint32_t counts[SEVERITY_COUNT], open_counts[SEVERITY_COUNT]; /* without folded findings */
+    Coverage coverage;
+    Text sentence; /* the whole verdict, with its full stop */
+} Verdict;
+
+/* Applies the rules to a pair of stored commits, and stores the findings, the open ones too, in
+ * place of any that the pair had. base is empty for none. The pair of the base and its own base
+ * should have been judged before. replayer may be NULL. */
+bool verdict_judge(Store *store, Text commit, Text base, const Replayer *replayer, Error *error);
+
+/* Reads a pair that has been judged. The verdict lives in arena and needs the store to stay open.
+ */
+bool verdict_load(Arena *arena, Store *store, Text commit, Text base, Verdict *verdict,
+                  Error *error);
+
+/* Whether the gate fails: there is a new error, or with fail_open an open one. */
+bool verdict_fails(const Verdict *verdict, bool fail_open);

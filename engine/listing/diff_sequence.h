@@ -1,0 +1,20 @@
+/* diff_sequence.h: a common subsequence of two sequences of hashes, such as those of the blocks of
+ * a function or the lines of a source file. */
+#pragma once
+
+#include "engine/base/arena.h"
+
+#define NO_PARTNER UINT32_MAX
+
+typedef struct {
+    const uint64_t *keys;
+    uint32_t count;
+} Sequence;
+
+/* For each element of after, the index of its partner in before, or NO_PARTNER. Partners have equal
+ * keys and rise. The subsequence is a longest one where the sides differ little; elsewhere unique
+ * keys anchor it, which keeps the time near-linear. NULL if memory runs out. */
+uint32_t *sequence_align(Arena *arena, Sequence before, Sequence after);
+
+/* Sets to NO_PARTNER as few of partners as it takes for the rest to rise. False without memory. */
+bool sequence_keep_rising(Arena *arena, uint32_t *partners, uint32_t count);
