@@ -1,0 +1,52 @@
+/* history.h: figures across commits, for trends. Get a chain once; each history then has one point
+ * per commit of that chain, in the same order. */
+#pragma once
+
+#include "engine/facts/finding.h"
+#include "engine/facts/run.h"
+#include "engine/facts/summary.h"
+#include "engine/store/store.h"
+
+/* The commit and what led to it, oldest first, at most `limit` in all. The step back from a commit
+ * is to its first parent if that is stored, else to a base on its branch that irlens chose, else to
+ * the commit stored before it on its branch, else to its base. So other branches stay out. */
+bool store_load_chain(Store *store, Arena *arena, CommitId commit, uint32_t limit,
+                      CommitList *chain, Error *error);
+
+typedef struct {
+    uint32_t files, unreadable, functions, cases;
+    int64_t instructions;
+    uint64_t steps;
+    uint32_t findings[SEVERITY_COUNT]; /* new ones, against its own base */
+} Totals;
+
+bool store_load_totals(Store *store, const StoredCommit *commit, Totals *totals, Error *error);
+
+/* One stage of one module along a chain, with all its functions. Load it once for all the module's
+ * pages: it costs a row per function for each commit that changed any, and nothing after that. */
+typedef struct ModuleHistory ModuleHistory;
+
+ModuleHistory *store_load_module_history(Store *store, Arena *arena, const CommitList *chain,
+                                         Text module, Text stage, Error *error);
+/* The module's own points; `files` is 0 where it is absent, and findings are not counted. */
+const Totals *module_history_totals(const ModuleHistory *history);
+
+typedef struct {
+    const Metrics *metrics; /* NULL where the function is absent */
+    Status status;          /* against the point before; STATUS_SAME for the first */
+} FunctionPoint;
+
+/* Fills points, which has room for the chain's count. Looks for the item's symbol, else for the
+ * only function with its key. Only reads history, so threads may share that. */
+void module_history_function(const ModuleHistory *history, const ItemSummary *item,
+                             FunctionPoint *points);
+
+typedef struct {
+    bool present;
+    Outcome outcome;
+    RunCosts costs;
+} CasePoint;
+
+/* Fills points, which has room for the chain's count. */
+bool store_load_case_history(Store *store, const CommitList *chain, Text module, Text stage,
+                             Text case_name, CasePoint *points, Error *error);

@@ -1,0 +1,51 @@
+/* pairs.h: what belongs to a commit together with a base, and the findings that were accepted. */
+#pragma once
+
+#include "engine/facts/finding.h"
+#include "engine/store/write.h"
+
+typedef struct {
+    CommitId commit;
+    CommitId base; /* NO_COMMIT for the findings of a commit that is compared with nothing */
+} CommitPair;
+
+/* Whether store_put_findings was given this key since either commit was last ingested. */
+bool store_pair_is_prepared(Store *store, CommitPair pair, Digest key, bool *prepared,
+                            Error *error);
+/* Removes the pair's findings and blobs, before it is prepared again. */
+bool store_clear_pair(Store *store, CommitPair pair, Error *error);
+/* Replaces the pair's findings and marks it as prepared. key is the caller's, of whatever else
+ * they depend on, such as irlens's version and the settings. A finding with `since` is an open
+ * one, which the view `findings` leaves to the view `open_findings`. */
+bool store_put_findings(Store *store, CommitPair pair, Digest key, const FindingList *findings,
+                        Error *error);
+/* In the order in which they were put; none if they never were. */
+bool store_load_findings(Store *store, Arena *arena, CommitPair pair, FindingList *findings,
+                         Error *error);
+
+/* Names a blob of a pair, such as the base's replayed run, a window of a trace or a parting. */
+typedef struct {
+    const char *kind;
+    Text module, stage, case_name; /* each may be empty */
+} PairBlobName;
+
+bool store_put_pair_blob(Store *store, CommitPair pair, const PairBlobName *name,
+                         const PreparedBlob *blob, Error *error);
+/* Empty if there is none. */
+bool store_load_pair_blob(Store *store, Arena *arena, CommitPair pair, const PairBlobName *name,
+                          Text *content, Error *error);
+
+typedef struct {
+    Text finding; /* its id */
+    Text commit;  /* the name of the commit that brought the finding; it may since be pruned */
+    Text reason;
+    int64_t time;
+} Acceptance;
+
+typedef VECTOR(Acceptance) AcceptanceList;
+
+/* Replaces one with the same finding and commit. */
+bool store_accept(Store *store, const Acceptance *acceptance, Error *error);
+bool store_withdraw_acceptance(Store *store, Text finding, Text commit, Error *error);
+/* Sorted by finding and commit. */
+bool store_load_acceptances(Store *store, Arena *arena, AcceptanceList *acceptances, Error *error);

@@ -1,0 +1,109 @@
+/* store.h: the archive, one SQLite file. This header opens it and finds commits; write.h and
+ * derivation.h fill it, read.h and history.h read it, and pairs.h keeps what belongs to two
+ * commits. docs/store.md describes the layout.
+ *
+ * Open a file once per process and share the Store: every function may be called from any thread,
+ * and reads see what the open transaction has written. Results live in the arena that was passed,
+ * and each Text among them has a zero byte after it. */
+#pragma once
+
+#include "engine/base/digest.h"
+#include "engine/base/error.h"
+#include "engine/base/vector.h"
+
+typedef struct Store Store;
+
+/* Row numbers, which mean nothing outside their store. */
+typedef int64_t CommitId;
+typedef int64_t BlobId;
+#define NO_COMMIT 0
+#define NO_BLOB 0
+
+typedef enum {
+    STORE_READ,   /* sees one state of the file from opening to closing; writers wait meanwhile */
+    STORE_DERIVE, /* writes only what can be derived again: to a private copy if it is read-only */
+    STORE_WRITE,
+    STORE_CREATE, /* as STORE_WRITE, and the file need not exist */
+} StoreMode;
+
+/* Refuses, untouched, a newer store or a file that is no store. NULL on failure. */
+Store *store_open(const char *path, StoreMode mode, Error *error);
+void store_close(Store *store); /* abandons an open transaction; takes NULL */
+const char *store_path(const Store *store);
+
+/* All writing happens between store_begin, which waits for other writers, and store_end. They
+ * nest, and only the outermost store_end makes anything last. After any failed write, abandon. */
+bool store_begin(Store *store, Error *error);
+bool store_end(Store *store, Error *error);
+void store_abandon(Store *store); /* undoes every level; harmless if there is none */
+
+typedef struct {
+    CommitId id;      /* NO_COMMIT: there is no such commit */
+    Text name;        /* what --commit takes */
+    Text branch;      /* empty outside git */
+    Text parents;     /* their names, separated by blanks */
+    Text subject;     /* the first line of its message, or empty */
+    int64_t time;     /* seconds since 1970 */
+    Text base;        /* the name of a stored commit, or empty */
+    Text base_reason; /* how it was chosen: "the nearest stored ancestor" */
+    bool base_given;  /* by --base, so it need not be the commit before this one */
+} StoredCommit;
+
+typedef VECTOR(StoredCommit) CommitList;
+
+/* Where there is no such commit, these three succeed and zero *commit. */
+bool store_find_commit(Store *store, Arena *arena, Text name, StoredCommit *commit, Error *error);
+/* The one that was ingested last, be it for the second time. */
+bool store_newest_commit(Store *store, Arena *arena, StoredCommit *commit, Error *error);
+/* The last one on branch that was first stored before `name` was; name need not be stored. */
+bool store_commit_before(Store *store, Arena *arena, Text branch, Text name, StoredCommit *commit,
+                         Error *error);
+/* For a name from the command line: NULL means the newest, and the start of a git hash will do.
+ * Fails, saying what is stored, if there is none. */
+bool store_require_commit(Store *store, Arena *arena, const char *name, StoredCommit *commit,
+                          Error *error);
+/* All of them, in the order in which they were first stored. */
+bool store_list_commits(Store *store, Arena *arena, CommitList *commits, Error *error);
+
+/* What one ingest owns of a commit. */
+typedef struct {
+    CommitId commit;
+    Text config; /* of --config, or empty */
+    Text shard;  /* "1/4", or empty */
+} CommitPart;
+
+/* The store holds these names. */
+#define FILE_ROLES(X)                                                                              \
+    X(ROLE_MODULE, "module")                                                                       \
+    X(ROLE_INPUTS, "inputs")                                                                       \
+    X(ROLE_REMARKS, "remarks")                                                                     \
+    X(ROLE_FIGURES, "figures") /* what ptxas printed */                                            \
+    X(ROLE_RECORDS, "records")                                                                     \
+    X(ROLE_SETTINGS, "settings")                                                                   \
+    X(ROLE_MANIFEST, "manifest")                                                                   \
+    X(ROLE_CASE_FILE, "case-file")                                                                 \
+    X(ROLE_SOURCE, "source")                                                                       \
+    X(ROLE_DERIVED, "derived") /* a module that irlens made; never exported */
+
+#define ROLE_AS_CONSTANT(constant, name) constant,
+typedef enum { FILE_ROLES(ROLE_AS_CONSTANT) ROLE_COUNT } FileRole;
+
+extern const char *const file_role_names[ROLE_COUNT];
+
+/* Which archived file a name in a module's positions means. */
+typedef struct {
+    Text name; /* as positions spell it */
+    Text path; /* as archived */
+    Digest content;
+} SourceLink;
+
+typedef VECTOR(SourceLink) SourceLinkList;
+
+/* Something wrong with a commit's input, other than an unreadable module. */
+typedef struct {
+    Text path;    /* the file at fault, or empty */
+    Text module;  /* the module that it concerns, or empty */
+    Text message; /* whole, as "file:line:column: reason" */
+} Problem;
+
+typedef VECTOR(Problem) ProblemList;
