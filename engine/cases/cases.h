@@ -1,0 +1,97 @@
+/* cases.h: recorded inputs, the cases of an x.inputs.json. docs/inputs.md describes the format.
+ * All of a CaseFile lives in the arena that it was read into, and is read-only from then on. */
+#pragma once
+
+#include "engine/base/source.h"
+#include "engine/base/vector.h"
+#include "engine/facts/run.h"
+
+/* The largest buffer, and the most that all buffers of one case may hold. */
+#define CASE_BYTES_LIMIT ((uint64_t)1 << 30)
+/* How deep lists and unnamed buffers nest, so code may recurse over them. */
+#define CASE_NESTING_LIMIT 64
+
+typedef enum {
+    CASE_NUMBER,
+    CASE_NULL,
+    CASE_LIST,   /* a struct, an array or a vector, by value */
+    CASE_BUFFER, /* a pointer to a new buffer */
+    CASE_OBJECT, /* a pointer into one of the case's named objects */
+    CASE_GLOBAL, /* a pointer into a global, or to a function */
+} CaseValueKind;
+
+typedef struct CaseBuffer CaseBuffer;
+
+typedef struct CaseValue {
+    CaseValueKind kind;
+    Text text;       /* a number as spelt, or a global's symbol */
+    uint32_t object; /* into the case's objects */
+    int64_t offset;
+    const CaseBuffer *buffer;
+    const struct CaseValue *items;
+    uint32_t item_count;
+} CaseValue;
+
+typedef struct {
+    uint64_t offset;
+    CaseValue target;
+} CasePointer;
+
+struct CaseBuffer {
+    Text name;     /* of an object or a global */
+    uint64_t size; /* filled with pattern over and over, or with zeros if that is empty */
+    Text pattern;
+    const CasePointer *pointers; /* eight bytes each, written over the pattern */
+    uint32_t pointer_count;
+};
+
+/* Two texts: a guest's name for a file and its path, or a type's name and its layout. */
+typedef struct {
+    Text name, value;
+} CasePair;
+
+typedef struct {
+    bool has_outcome, has_output;
+    Outcome outcome;
+    const CaseValue *returned; /* or NULL */
+    Text output;
+    Text memory; /* the digest of what the arguments and the result reach; or empty */
+} CaseExpectation;
+
+typedef struct {
+    Text name;
+    Text function; /* empty if the case runs main */
+    VECTOR(CaseValue) arguments;
+    TextVector argv; /* all of main's argv, the program's name first */
+    VECTOR(CaseBuffer) objects, globals;
+    Text input;             /* stdin */
+    VECTOR(CasePair) files; /* paths are relative to the inputs file */
+    HandleVector known;
+    CaseExpectation expect;
+    /* What `record` notes, so that the case can tell when it no longer fits. */
+    Text signature;
+    VECTOR(CasePair) layouts;
+    Text command;
+    /* What is wrong with the case, as "args[2]: reason"; it is then not to be run. Else empty. */
+    Text mistake;
+} Case;
+
+typedef struct {
+    const char *path;
+    VECTOR(Case) cases;
+    TextVector link; /* modules that settle which definition of a symbol is meant */
+} CaseFile;
+
+/* False only if the file as a whole is unusable; a case's own mistake is kept in that case. */
+bool cases_read(Arena *arena, const Source *source, CaseFile *file, Error *error);
+/* NULL, with the nearest name in error, if there is none. */
+const Case *cases_find(const CaseFile *file, Text name, Error *error);
+/* Fills error with "PATH: case 'NAME': MISTAKE" and returns false. */
+bool cases_blame(const CaseFile *file, const Case *blamed, Text mistake, Error *error);
+
+void cases_write(const CaseFile *file, Buffer *out);
+/* As JSON on one line. owner, which names the objects, may be NULL if value points to none. */
+void case_value_write(const Case *owner, const CaseValue *value, Buffer *out);
+/* Of all that the guest is given, with the contents of its files in place of their paths; not of
+ * its name or expectation. False if memory runs out. */
+bool case_digest(const Case *digested, const Text *file_contents, Digest *digest);
