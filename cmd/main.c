@@ -1,0 +1,81 @@
+/* main.c: the table of commands, and the choice among them. */
+#include <signal.h>
+
+#include "cmd/help.h"
+#include "cmd/terminal.h"
+#include "engine/base/version.h"
+
+/* In the order of --help. Each is defined in cmd/NAME_command.c. */
+#define COMMANDS(X)                                                                                \
+    X(run)                                                                                         \
+    X(ingest) X(report) X(check) X(accept) X(capture) X(record) X(diff) X(clean) X(demangle)       \
+        X(analyze) X(exec) X(trace) X(instrument) X(specialize) X(query) X(log) X(export) X(merge) \
+            X(prune) X(verify)
+#define AS_DECLARATION(name) extern const Command name##_command __attribute__((weak));
+#define AS_ADDRESS(name) &name##_command,
+
+COMMANDS(AS_DECLARATION)
+const Command *const declared[] = {COMMANDS(AS_ADDRESS) NULL};
+const Command *commands[COUNT_OF(declared)];
+
+static int refuse_command(const char *name) {
+    const Command *nearest = commands[0];
+    for (const Command *const *command = commands; *command; command++)
+        if (text_distance(text_of(name), text_of((*command)->name)) <
+            text_distance(text_of(name), text_of(nearest->name)))
+            nearest = *command;
+    if (text_distance(text_of(name), text_of(nearest->name)) <= 2)
+        print_message("irlens: unknown command '%s'; did you mean %s?", name, nearest->name);
+    else
+        print_message("irlens: unknown command '%s'; `irlens --help` lists them", name);
+    return EXIT_BAD_INPUT;
+}
+
+static int start_command(const char *name, int count, char **words, bool wants_help) {
+    const Command *const *command = commands;
+    while (*command && strcmp((*command)->name, name) != 0)
+        command++;
+    if (!*command)
+        return refuse_command(name);
+    Arena arena = {0};
+    Arguments arguments = {.command = *command, .arena = &arena};
+    int status = EXIT_BAD_INPUT;
+    if (wants_help || arguments_parse(&arguments, count, words, &wants_help)) {
+        Buffer help = {0};
+        if (wants_help)
+            help_command(*command, &help);
+        status = wants_help ? print_result(&help, EXIT_FINE) : (*command)->run(&arguments);
+    }
+    progress_bar_erase();
+    arena_release(&arena);
+    return status;
+}
+
+int main(int count, char **words) {
+    for (size_t i = 0, kept = 0; i < COUNT_OF(declared); i++)
+        if (((const Command *const volatile *)declared)[i])
+            commands[kept++] = declared[i];
+    /* A file that outgrows `ulimit -f` is then a failed write like any other. */
+    signal(SIGXFSZ, SIG_IGN);
+    const Text first = text_of(count > 1 ? words[1] : "");
+    Buffer out = {0};
+    if (count < 2) {
+        help_overview(&out);
+        print_message("%s", buffer_string(&out));
+        buffer_release(&out);
+        return EXIT_BAD_INPUT;
+    }
+    if (text_is(first, "help") && count > 2)
+        return start_command(words[2], 0, NULL, true);
+    if (text_is(first, "--help") || text_is(first, "-h") || text_is(first, "help"))
+        help_overview(&out);
+    else if (text_is(first, "--version"))
+        buffer_add_string(&out, "irlens " IRLENS_VERSION "\n");
+    else if (text_is(first, "--manual"))
+        help_manual(&out);
+    else if (text_is(first, "--completion"))
+        help_completion(&out);
+    else
+        return start_command(words[1], count - 1, words + 1, false);
+    return print_result(&out, EXIT_FINE);
+}

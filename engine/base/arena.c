@@ -1,0 +1,137 @@
+/* arena.c: small allocations share blocks that double in size; a large one has a block of its
+ * own, so that it can grow in place. */
+#include "engine/base/arena.h"
+
+#include <stdalign.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+/* Under AddressSanitizer, gaps between allocations make an overrun visible. */
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/asan_interface.h>
+#define GAP 16
+#else
+#define ASAN_POISON_MEMORY_REGION(memory, size) ((void)0)
+#define ASAN_UNPOISON_MEMORY_REGION(memory, size) ((void)0)
+#define GAP 0
+#endif
+
+enum { LARGE = 32 << 10, FIRST_BLOCK = 48 << 10, LARGEST_BLOCK = 768 << 10 };
+
+struct ArenaBlock {
+    ArenaBlock *older, *newer;
+    alignas(max_align_t) char memory[];
+};
+
+void arena_release(Arena *arena) {
+    for (ArenaBlock *block = arena->blocks, *older; block; block = older) {
+        older = block->older;
+        free(block);
+    }
+    *arena = (Arena){0};
+}
+
+static void *fail(Arena *arena) {
+    arena->failed = true;
+    return NULL;
+}
+
+static char *add_block(Arena *arena, size_t size, bool zeroed) {
+    if (size > PTRDIFF_MAX / 2)
+        return fail(arena);
+    size += sizeof(ArenaBlock);
+    ArenaBlock *block = zeroed ? calloc(1, size) : malloc(size);
+    if (!block)
+        return fail(arena);
+    block->older = arena->blocks;
+    block->newer = NULL;
+    if (block->older)
+        block->older->newer = block;
+    arena->blocks = block;
+    return block->memory;
+}
+
+void *arena_allocate(Arena *arena, size_t size) {
+    if (size >= LARGE)
+        return add_block(arena, size, false);
+    const size_t padded = (size + GAP + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
+    if (!arena->next || padded > (size_t)(arena->end - arena->next)) {
+        if (arena->block_size < LARGEST_BLOCK)
+            arena->block_size = arena->block_size ? arena->block_size * 2 : FIRST_BLOCK;
+        char *memory = add_block(arena, arena->block_size, false);
+        if (!memory)
+            return NULL;
+        ASAN_POISON_MEMORY_REGION(memory, arena->block_size);
+        arena->next = memory;
+        arena->end = memory + arena->block_size;
+    }
+    char *memory = arena->next;
+    arena->next += padded;
+    ASAN_UNPOISON_MEMORY_REGION(memory, size);
+    return memory;
+}
+
+void *arena_zeroed_array(Arena *arena, size_t count, size_t size) {
+    if (__builtin_mul_overflow(count, size, &size))
+        return fail(arena);
+    if (size >= LARGE)
+        return add_block(arena, size, true);
+    void *memory = arena_allocate(arena, size);
+    return memory ? memset(memory, 0, size) : NULL;
+}
+
+uint32_t *arena_handle_array(Arena *arena, size_t count) {
+    if (count > SIZE_MAX / sizeof(uint32_t))
+        return fail(arena);
+    uint32_t *handles = arena_allocate(arena, count * sizeof *handles);
+    return handles ? memset(handles, 0xff, count * sizeof *handles) : NULL;
+}
+
+void *arena_grow(Arena *arena, void *memory, size_t old_size, size_t new_size) {
+    if (new_size <= old_size && memory)
+        return memory;
+    if (old_size < LARGE) {
+        void *moved = arena_allocate(arena, new_size);
+        return moved && old_size ? memcpy(moved, memory, old_size) : moved;
+    }
+    if (new_size > PTRDIFF_MAX / 2)
+        return fail(arena);
+    ArenaBlock *block =
+        realloc((char *)memory - offsetof(ArenaBlock, memory), sizeof *block + new_size);
+    if (!block)
+        return fail(arena);
+    if (block->older)
+        block->older->newer = block;
+    *(block->newer ? &block->newer->older : &arena->blocks) = block;
+    return block->memory;
+}
+
+Text arena_copy_text(Arena *arena, Text text) {
+    char *copy = arena_allocate(arena, text.length + 1);
+    if (!copy)
+        return (Text){0};
+    if (text.length)
+        memcpy(copy, text.bytes, text.length);
+    copy[text.length] = 0;
+    return (Text){copy, text.length};
+}
+
+Text arena_format(Arena *arena, const char *format, ...) {
+    char attempt[256];
+    va_list arguments;
+    va_start(arguments, format);
+    const int length = vsnprintf(attempt, sizeof attempt, format, arguments);
+    va_end(arguments);
+    if (length < 0)
+        return (Text){fail(arena), 0};
+    if ((size_t)length < sizeof attempt)
+        return arena_copy_text(arena, (Text){attempt, (size_t)length});
+    char *bytes = arena_allocate(arena, (size_t)length + 1);
+    if (!bytes)
+        return (Text){0};
+    va_start(arguments, format);
+    vsnprintf(bytes, (size_t)length + 1, format, arguments);
+    va_end(arguments);
+    return (Text){bytes, (size_t)length};
+}

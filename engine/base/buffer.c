@@ -1,0 +1,108 @@
+/* buffer.c: there is always room for one more byte, which buffer_string uses. */
+#include "engine/base/buffer.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+void buffer_release(Buffer *buffer) {
+    free(buffer->bytes);
+    *buffer = (Buffer){0};
+}
+
+bool buffer_grow(Buffer *buffer, size_t extra) {
+    if (buffer->failed)
+        return false;
+    size_t capacity = buffer->capacity < 128 ? 256 : buffer->capacity * 2;
+    if (capacity <= buffer->length + extra)
+        capacity = buffer->length + extra + 1;
+    char *bytes = extra < PTRDIFF_MAX / 4 ? realloc(buffer->bytes, capacity) : NULL;
+    if (!bytes) {
+        buffer->failed = true;
+        return false;
+    }
+    buffer->bytes = bytes;
+    buffer->capacity = capacity;
+    return true;
+}
+
+void buffer_add_repeated(Buffer *buffer, char byte, size_t count) {
+    if (count && buffer_reserve(buffer, count)) {
+        memset(buffer->bytes + buffer->length, byte, count);
+        buffer->length += count;
+    }
+}
+
+void buffer_add_unsigned(Buffer *buffer, uint64_t number) {
+    char digits[20];
+    size_t start = sizeof digits;
+    do {
+        digits[--start] = (char)('0' + number % 10);
+        number /= 10;
+    } while (number);
+    buffer_add(buffer, digits + start, sizeof digits - start);
+}
+
+void buffer_add_signed(Buffer *buffer, int64_t number) {
+    if (number < 0)
+        buffer_add_byte(buffer, '-');
+    buffer_add_unsigned(buffer, number < 0 ? 0 - (uint64_t)number : (uint64_t)number);
+}
+
+void buffer_format_list(Buffer *buffer, const char *format, va_list arguments) {
+    for (size_t needed = 64; buffer_reserve(buffer, needed);) {
+        const size_t room = buffer->capacity - buffer->length;
+        va_list copy;
+        va_copy(copy, arguments);
+        const int length = vsnprintf(buffer->bytes + buffer->length, room, format, copy);
+        va_end(copy);
+        if (length < 0) {
+            buffer->failed = true;
+            return;
+        }
+        needed = (size_t)length;
+        if (needed < room) {
+            buffer->length += needed;
+            return;
+        }
+    }
+}
+
+void buffer_format(Buffer *buffer, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_format_list(buffer, format, arguments);
+    va_end(arguments);
+}
+
+void buffer_add_printable(Buffer *buffer, Text text) {
+    size_t plain = 0;
+    for (size_t at = 0; at < text.length;) {
+        const unsigned char byte = (unsigned char)text.bytes[at];
+        const size_t length = byte < 0x80 ? 1 : text_character_length(text_from(text, at));
+        /* U+0080 to U+009F are control characters too. */
+        const bool control = byte < 0x20 || byte == 0x7f ||
+                             (length == 2 && byte == 0xc2 && (text.bytes[at + 1] & 0x20) == 0);
+        if (length && !control) {
+            at += length;
+            continue;
+        }
+        buffer_add_text(buffer, text_slice(text, plain, at));
+        buffer_format(buffer, "\\%02X", byte);
+        plain = ++at;
+    }
+    buffer_add_text(buffer, text_from(text, plain));
+}
+
+const char *buffer_string(Buffer *buffer) {
+    if (buffer->failed || !buffer_reserve(buffer, 0))
+        return "";
+    buffer->bytes[buffer->length] = 0;
+    return buffer->bytes;
+}
+
+Text buffer_finish(Buffer *buffer, Arena *arena) {
+    arena->failed |= buffer->failed;
+    const Text copy = buffer->failed ? (Text){0} : arena_copy_text(arena, buffer_text(buffer));
+    buffer_release(buffer);
+    return copy;
+}

@@ -1,0 +1,87 @@
+/* source.c: the one place where the ways in which people save a text file are evened out. */
+#include "engine/base/source.h"
+
+#include "engine/base/compress.h"
+#include "engine/base/files.h"
+
+static bool has_byte(Text text, char byte) {
+    return text.length && memchr(text.bytes, byte, text.length);
+}
+
+static bool gunzip(Arena *arena, const char *path, Text *content, Error *error) {
+    Buffer plain = {0};
+    if (!decompress(*content, FILE_SIZE_LIMIT, &plain, error)) {
+        buffer_release(&plain);
+        return !error->out_of_memory && error_at(error, (Location){path}, "%s", error->message);
+    }
+    *content = buffer_finish(&plain, arena);
+    return content->bytes || error_memory(error);
+}
+
+/* The length of the terminal's control sequence (ESC [ ... letter) at the start of text, or 0. */
+static size_t escape_length(Text text) {
+    if (!text_starts_with(text, "\x1b["))
+        return 0;
+    size_t end = 2;
+    while (end < text.length && text.bytes[end] >= 0x20 && text.bytes[end] < 0x40)
+        end++;
+    return end < text.length && text.bytes[end] >= 0x40 && text.bytes[end] < 0x7f ? end + 1 : 0;
+}
+
+static Text clean_copy(Arena *arena, Text text, bool keep_escapes) {
+    char *bytes = arena_allocate(arena, text.length + 2);
+    if (!bytes)
+        return (Text){0};
+    size_t length = 0;
+    for (size_t at = 0; at < text.length; at++) {
+        const char byte = text.bytes[at];
+        const size_t escape =
+            byte == 0x1b && !keep_escapes ? escape_length(text_from(text, at)) : 0;
+        if (escape)
+            at += escape - 1;
+        else if (byte != '\r')
+            bytes[length++] = byte;
+        else if (text.bytes[at + 1] != '\n' && text.bytes[at + 1] != '\r')
+            bytes[length++] = '\n';
+    }
+    if (length && bytes[length - 1] != '\n')
+        bytes[length++] = '\n';
+    bytes[length] = 0;
+    return (Text){bytes, length};
+}
+
+bool source_decode(Arena *arena, const char *path, Text content, Source *source, Error *error) {
+    if (is_gzip(content) && !gunzip(arena, path, &content, error))
+        return false;
+    if (text_starts_with(content, "\xff\xfe") || text_starts_with(content, "\xfe\xff"))
+        return error_at(error, (Location){path}, "the file is in UTF-16; save it as UTF-8");
+    text_skip(&content, "\xef\xbb\xbf");
+    *source = (Source){path, content, content};
+    const size_t zero = content.length ? strnlen(content.bytes, content.length) : 0;
+    if (zero < content.length)
+        return error_at(error, source_locate(source, zero),
+                        "a zero byte: the file is binary, damaged or in UTF-16, not UTF-8 text");
+    const bool coloured = has_byte(content, 0x1b);
+    if (!content.length)
+        source->text = source->coloured = TEXT("");
+    else if (coloured || has_byte(content, '\r') || !text_ends_with(content, "\n")) {
+        source->text = clean_copy(arena, content, false);
+        source->coloured = coloured ? clean_copy(arena, content, true) : source->text;
+    }
+    return (source->text.bytes && source->coloured.bytes) || error_memory(error);
+}
+
+bool source_read(Arena *arena, const char *path, Source *source, Error *error) {
+    Text content;
+    return file_read(arena, path, &content, error) &&
+           source_decode(arena, path, content, source, error);
+}
+
+Location source_locate(const Source *source, size_t offset) {
+    Location where = {source->path, 1, 1};
+    Text before = text_slice(source->text, 0, offset);
+    for (const char *newline; (newline = memchr(before.bytes, '\n', before.length)); where.line++)
+        before = text_from(before, (size_t)(newline - before.bytes) + 1);
+    where.column += (uint32_t)before.length;
+    return where;
+}

@@ -1,0 +1,28 @@
+/* vector.c: growth by doubling. */
+#include "engine/base/vector.h"
+
+#include <stdlib.h>
+
+bool vector_grow(Arena *arena, void *items_address, uint32_t *capacity, size_t item_size,
+                 size_t wanted) {
+    if (wanted > INT32_MAX) {
+        arena->failed = true;
+        return false;
+    }
+    size_t grown = *capacity ? (size_t)*capacity * 2 : 8;
+    grown = grown < wanted ? wanted : grown;
+    void *items;
+    memcpy(&items, items_address, sizeof items);
+    items = arena_grow(arena, items, *capacity * item_size, grown * item_size);
+    if (!items)
+        return false;
+    memcpy(items_address, &items, sizeof items);
+    *capacity = (uint32_t)grown;
+    return true;
+}
+
+void array_sort(void *items, size_t count, size_t size,
+                int (*compare)(const void *, const void *)) {
+    if (count > 1)
+        qsort(items, count, size, compare);
+}
