@@ -1,0 +1,31 @@
+/* json_reader.c: JSON as a Jansson tree. */
+#include "engine/base/json_reader.h"
+
+json_t *json_parse_source(const Source *source, Error *error) {
+    json_error_t problem;
+    json_t *top = json_loadb(source->text.bytes, source->text.length, 0, &problem);
+    if (top)
+        return top;
+    if (problem.line < 1 || json_error_code(&problem) == json_error_out_of_memory)
+        error_memory(error);
+    else
+        error_at(error, (Location){source->path, problem.line, problem.column}, "%s", problem.text);
+    return NULL;
+}
+
+json_t *json_parse_file(const char *path, Error *error) {
+    Arena arena = {0};
+    Source source;
+    json_t *top =
+        source_read(&arena, path, &source, error) ? json_parse_source(&source, error) : NULL;
+    arena_release(&arena);
+    return top;
+}
+
+Text json_copy_text(Arena *arena, const json_t *string) {
+    return arena_copy_text(arena, text_of(json_string_value(string)));
+}
+
+Text json_member_text(Arena *arena, const json_t *object, const char *key) {
+    return json_copy_text(arena, json_object_get(object, key));
+}

@@ -1,0 +1,58 @@
+/* manifest.h: what `irlens capture` knows about the files of a folder that it wrote. A manifest
+ * lives in the arena that it was read into, and all its texts end with a zero byte. */
+#pragma once
+
+#include "engine/base/error.h"
+#include "engine/base/vector.h"
+
+#define MANIFEST_NAME "irlens-manifest.json"
+
+typedef struct {
+    Text path;          /* below the manifest's folder */
+    Text module, stage; /* they override what path says; stage is empty for remarks and figures */
+    Text compiler, flags, cpu; /* empty where unknown */
+    Text note;                 /* for the report, such as "the IR is clang's"; may be empty */
+} ManifestFile;
+
+/* Debug info names a source as prefix + its path below folder. */
+typedef struct {
+    Text prefix; /* empty, or ends with a slash */
+    Text folder; /* absolute, on the machine that captured */
+} ManifestRoot;
+
+typedef struct {
+    Text name;
+    TextVector modules; /* its own first, then those of its libraries */
+    uint32_t own_count;
+} ManifestExecutable;
+
+/* A unit that did not compile. */
+typedef struct {
+    Text module, message;
+} ManifestFailure;
+
+typedef struct {
+    VECTOR(ManifestRoot) roots; /* the first is the project's source root */
+    VECTOR(ManifestFile) files; /* sorted by path */
+    VECTOR(ManifestExecutable) executables;
+    VECTOR(ManifestFailure) failures;
+} Manifest;
+
+/* From a file's bytes, which a zero must follow. path is for messages. */
+bool manifest_parse(Arena *arena, const char *path, Text content, Manifest *manifest, Error *error);
+bool manifest_read(Arena *arena, const char *path, Manifest *manifest, Error *error);
+/* Sorts the files first. */
+void manifest_write(Manifest *manifest, Buffer *out);
+
+const ManifestFile *manifest_file(const Manifest *manifest, Text path); /* or NULL */
+/* The executable whose modules the cases of module link with: the one that it was compiled for,
+ * else the first that links it. NULL if none does, and then the design's general rule holds. */
+const ManifestExecutable *manifest_executable(const Manifest *manifest, Text module);
+/* The file on this machine that debug info means by name. bytes is NULL if there is none. */
+Text manifest_source(Arena *arena, const Manifest *manifest, Text name);
+
+/* For exec, trace and record. If the file at path lies in a captured folder, appends the paths of
+ * the other files of its stage that belong to its executable; to all of the folder where no
+ * executable is known, and then sets *exact to false. Otherwise appends nothing. */
+bool manifest_companions(Arena *arena, const char *path, TextVector *paths, bool *exact,
+                         Error *error);
