@@ -1,0 +1,34 @@
+/* guest.h: what exec, trace and record share: loading a program, limits, and the guest's streams.
+ * Functions that fail print why. */
+#pragma once
+
+#include "cmd/command.h"
+#include "engine/vm/vm.h"
+
+/* clang-format off */
+#define GUEST_OPTIONS                                                                              \
+    {"link", 0, "PATH", "a further module, or a folder of them; repeatable"},                      \
+    {"file", 0, "NAME=PATH", "let main open a copy of PATH as NAME; repeatable"},                  \
+    {"max-steps", 0, "N", "stop after N instructions (default 100G; for a case, 2G)"},             \
+    {"max-memory", 0, "BYTES", "limit heap, stack and globals (default 2G; for a case, 1G)"},      \
+    {"max-depth", 0, "N", "limit nested calls (default 500k)"},                                    \
+    {"max-output", 0, "BYTES", "limit stdout and stderr (default 4G; for a case, 16M)"}
+/* clang-format on */
+
+typedef struct {
+    VmProgram *program;
+    const VmUnit *units; /* the first is FILE */
+    uint32_t unit_count;
+} Guest;
+
+/* Reads the first operand and each --link, and links them, all in the arguments' arena. */
+bool guest_load(const Arguments *arguments, Guest *guest);
+const VmFunction *guest_main(const Guest *guest); /* NULL if there is none */
+/* Overrides those of limits that the options give. */
+bool guest_limits(const Arguments *arguments, VmLimits *limits);
+/* For running main as the native program would run: exec's limits, argv, --file, and the process's
+ * own stdin, stdout and stderr. */
+bool guest_options(const Arguments *arguments, VmOptions *options);
+/* Flushes the guest's output, prints why and where irlens stopped it if it did, and returns the
+ * guest's exit status, EXIT_GUEST_STOPPED, or EXIT_BAD_INPUT if memory or a write failed. */
+int guest_finish(const Arguments *arguments, Vm *vm);

@@ -1,0 +1,95 @@
+/* floating.h: the one definition of each floating-point operation, rounding to nearest.
+ * A value is the bits of its own format, zero-extended; those of the formats up to double fit a
+ * uint64_t, which converts both ways. Fast-math flags are ignored. */
+#pragma once
+
+#include <string.h>
+
+#include "engine/semantics/integer.h"
+
+typedef __uint128_t FloatBits;
+
+typedef enum {
+    FLOAT_HALF,
+    FLOAT_BFLOAT,
+    FLOAT_SINGLE,
+    FLOAT_DOUBLE,
+    FLOAT_EXTENDED, /* x86_fp80 */
+    FLOAT_QUAD,     /* its operations other than + - * / have the host's long double precision */
+} FloatFormat;
+
+typedef enum {
+    FLOAT_ADD,
+    FLOAT_SUB,
+    FLOAT_MUL,
+    FLOAT_DIV,
+    FLOAT_REM,
+    FLOAT_POW,
+    FLOAT_ATAN2,
+    FLOAT_COPYSIGN,
+    FLOAT_MINNUM, /* the other operand if one is a NaN */
+    FLOAT_MAXNUM,
+    FLOAT_MINIMUM, /* a NaN if either is */
+    FLOAT_MAXIMUM,
+} FloatOperation;
+
+#define FLOAT_FUNCTIONS(X) /* constant, name in libm and after "llvm." */                          \
+    X(FLOAT_SQRT, sqrt)                                                                            \
+    X(FLOAT_FLOOR, floor) X(FLOAT_CEIL, ceil) X(FLOAT_TRUNC, trunc) X(FLOAT_RINT, rint)            \
+        X(FLOAT_ROUND, round) X(FLOAT_SIN, sin) X(FLOAT_COS, cos) X(FLOAT_TAN, tan)                \
+            X(FLOAT_ASIN, asin) X(FLOAT_ACOS, acos) X(FLOAT_ATAN, atan) X(FLOAT_SINH, sinh)        \
+                X(FLOAT_COSH, cosh) X(FLOAT_TANH, tanh) X(FLOAT_EXP, exp) X(FLOAT_EXP2, exp2)      \
+                    X(FLOAT_EXP10, exp10) X(FLOAT_LOG, log) X(FLOAT_LOG2, log2)                    \
+                        X(FLOAT_LOG10, log10)
+
+#define FLOAT_AS_CONSTANT(constant, name) constant,
+typedef enum { FLOAT_NEG, FLOAT_ABS, FLOAT_FUNCTIONS(FLOAT_AS_CONSTANT) } FloatUnary;
+
+/* A predicate is the set of relations for which it holds: "ule" is UNORDERED | LESS | EQUAL. */
+enum { FLOAT_EQUAL = 1, FLOAT_GREATER = 2, FLOAT_LESS = 4, FLOAT_UNORDERED = 8 };
+typedef unsigned FloatPredicate;
+
+SEMANTICS_INLINE double double_from_bits(uint64_t bits) {
+    double value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
+SEMANTICS_INLINE uint64_t double_to_bits(double value) {
+    uint64_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
+SEMANTICS_INLINE float single_from_bits(uint32_t bits) {
+    float value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
+SEMANTICS_INLINE uint32_t single_to_bits(float value) {
+    uint32_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
+unsigned float_width(FloatFormat format);
+long double float_to_host(FloatFormat format, FloatBits value);
+FloatBits float_from_host(FloatFormat format, long double value);
+
+FloatBits float_binary(FloatOperation operation, FloatFormat format, FloatBits left,
+                       FloatBits right);
+FloatBits float_unary(FloatUnary operation, FloatFormat format, FloatBits value);
+/* Rounded once. llvm.fmuladd is not this, but a FLOAT_MUL and then a FLOAT_ADD. */
+FloatBits float_fused(FloatFormat format, FloatBits left, FloatBits right, FloatBits addend);
+bool float_compare(FloatPredicate predicate, FloatFormat format, FloatBits left, FloatBits right);
+/* The one bit of llvm.is.fpclass's mask that value has. */
+unsigned float_class(FloatFormat format, FloatBits value);
+
+FloatBits float_convert(FloatFormat from, FloatFormat to, FloatBits value);
+/* Integers are zero-extended and have 1 to 128 bits. */
+FloatBits float_from_integer(FloatFormat format, unsigned width, bool sign, __uint128_t value);
+/* What does not fit, which LLVM calls poison, gives what x86-64 gives. */
+__uint128_t float_to_integer(FloatFormat format, unsigned width, bool sign, FloatBits value);
+__uint128_t float_to_integer_saturated(FloatFormat format, unsigned width, bool sign,
+                                       FloatBits value);
