@@ -23,7 +23,12 @@ WordId listing_word_with(ListingBuilder *builder, const Word *word, Text compare
 WordId listing_local(ListingBuilder *builder, WordClass word_class, Text sort, Text text,
                      Text original);
 
-enum { TOKEN_SPACED = 1, TOKEN_DEFINES = 2, TOKEN_WRAPS = 4 };
+/* The item's own name, in its header and in recursive calls. It compares equal to any other
+ * item's own name, so a renamed function keeps its hashes. */
+WordId listing_own_name(ListingBuilder *builder, Text text, Text original, Text symbol);
+
+/* TOKEN_ASIDE is for a value or label that a comment mentions. */
+enum { TOKEN_SPACED = 1, TOKEN_DEFINES = 2, TOKEN_WRAPS = 4, TOKEN_ASIDE = 8 };
 void listing_add_token(ListingBuilder *builder, WordId word, unsigned flags);
 
 /* Later lines belong to this block, until the next one or listing_end_blocks. */

@@ -43,6 +43,9 @@ typedef enum {
     SHOWN_MISC_COMMENTS,
     SHOWN_METADATA,
     SHOWN_KERNEL_METADATA,
+    SHOWN_LLVMCALL_EXPANDED, /* inline LLVM IR as lines of its own */
+    SHOWN_LLVMCALL_ESCAPED,  /* the same as one string, when expand_llvmcall is off */
+    SHOWN_COUNT
 } Shown;
 
 /* An entry of the listing's dictionary; all tokens that name one value share one word. */
@@ -62,10 +65,11 @@ typedef struct {
 } Word;
 
 typedef struct {
-    uint32_t word : 29;
+    uint32_t word : 28;
     uint32_t spaced : 1;  /* a blank precedes it */
     uint32_t defines : 1; /* it defines its local word */
     uint32_t wraps : 1;   /* it may start a new printed line, as a PTX call's argument does */
+    uint32_t aside : 1;   /* part of a comment: never compared, and shown as the token before is */
 } Token;
 
 typedef enum {
@@ -148,6 +152,15 @@ typedef struct {
 static inline BlockSpan listing_successors(const Listing *listing, BlockId block) {
     const ListingBlock *found = &listing->blocks[block];
     return (BlockSpan){listing->edges + found->first_edge, found->edge_count};
+}
+
+static inline Weight token_weight(const Listing *listing, Token token) {
+    return token.aside ? WEIGHT_NONE : (Weight)listing->words[token.word].weight;
+}
+
+/* Equal for words that compare equal, in one listing or in two. */
+static inline uint64_t word_hash(const Word *word) {
+    return word->identity + (word->local ? (word->number + UINT64_C(1)) * 0x9e3779b97f4a7c15u : 0);
 }
 
 /* Line breaks and blanks are not hashed; the order of tokens, statements and edges is.

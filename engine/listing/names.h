@@ -2,7 +2,7 @@
  * the symbol itself where there is nothing to do, and bytes of NULL if memory runs out. */
 #pragma once
 
-#include "engine/base/arena.h"
+#include "engine/base/buffer.h"
 
 /* C++ and Rust (legacy and v0, without hashes); a Julia name without its prefix and counter. */
 Text name_display(Arena *arena, Text symbol);
@@ -11,5 +11,14 @@ Text name_qualified(Arena *arena, Text symbol);
 /* The last component, without scope, template arguments or parameters. */
 Text name_base(Arena *arena, Text symbol);
 /* Without what differs between two compilations of the same code: Rust's hashes and crate ids,
- * ".llvm.N", nvcc's file hashes, Julia's counters. Two symbols of one file may share a key. */
+ * ".llvm.N", nvcc's file hashes, Julia's counters, a final ".N". Two symbols of one file may share
+ * a key, so a reader must tell references to them apart. */
 Text name_key(Arena *arena, Text symbol);
+
+/* Whether it starts as a C++ or Rust name does; it may still be invalid. */
+bool name_looks_mangled(Text symbol);
+/* Whether it has the prefix and the counter of a name that Julia generates. */
+bool name_looks_generated(Text symbol);
+
+/* Appends text with each C++ and Rust name in it demangled, or cut to its base name. */
+void names_filter(Text text, bool base_names, Buffer *out);
