@@ -1,5 +1,6 @@
 /* cases.h: recorded inputs, the cases of an x.inputs.json. docs/inputs.md describes the format.
- * All of a CaseFile lives in the arena that it was read into, and is read-only from then on. */
+ * All of a CaseFile lives in the arena that it was read into, and is read-only from then on.
+ * Each Text in it has a zero byte after it. */
 #pragma once
 
 #include "engine/base/source.h"
@@ -24,7 +25,7 @@ typedef struct CaseBuffer CaseBuffer;
 
 typedef struct CaseValue {
     CaseValueKind kind;
-    Text text;       /* a number as spelt, or a global's symbol */
+    Text text;       /* a number as spelt, or the name of an object or a global */
     uint32_t object; /* into the case's objects */
     int64_t offset;
     const CaseBuffer *buffer;
@@ -38,9 +39,9 @@ typedef struct {
 } CasePointer;
 
 struct CaseBuffer {
-    Text name;     /* of an object or a global */
-    uint64_t size; /* filled with pattern over and over, or with zeros if that is empty */
-    Text pattern;
+    Text name;    /* of an object or a global */
+    Text pattern; /* it starts with this, `repeat` times, and the rest is zeros */
+    uint64_t repeat, size;
     const CasePointer *pointers; /* eight bytes each, written over the pattern */
     uint32_t pointer_count;
 };
@@ -49,6 +50,9 @@ struct CaseBuffer {
 typedef struct {
     Text name, value;
 } CasePair;
+
+typedef VECTOR(CaseBuffer) CaseBufferList;
+typedef VECTOR(CasePair) CasePairList;
 
 typedef struct {
     bool has_outcome, has_output;
@@ -63,14 +67,14 @@ typedef struct {
     Text function; /* empty if the case runs main */
     VECTOR(CaseValue) arguments;
     TextVector argv; /* all of main's argv, the program's name first */
-    VECTOR(CaseBuffer) objects, globals;
-    Text input;             /* stdin */
-    VECTOR(CasePair) files; /* paths are relative to the inputs file */
+    CaseBufferList objects, globals;
+    Text input;         /* stdin */
+    CasePairList files; /* paths are relative to the inputs file */
     HandleVector known;
     CaseExpectation expect;
     /* What `record` notes, so that the case can tell when it no longer fits. */
     Text signature;
-    VECTOR(CasePair) layouts;
+    CasePairList layouts;
     Text command;
     /* What is wrong with the case, as "args[2]: reason"; it is then not to be run. Else empty. */
     Text mistake;
@@ -89,9 +93,28 @@ const Case *cases_find(const CaseFile *file, Text name, Error *error);
 /* Fills error with "PATH: case 'NAME': MISTAKE" and returns false. */
 bool cases_blame(const CaseFile *file, const Case *blamed, Text mistake, Error *error);
 
+/* A number as an integer of that width, signed or not, in (bits + 7) / 8 bytes, least significant
+ * first. False if it is no whole number or does not fit. */
+bool case_number_integer(Text number, uint32_t bits, uint8_t *bytes);
+/* False if it is no number. Exact for a double, and with `extended` for x86's long double. */
+bool case_number_real(Text number, bool extended, long double *real);
+/* The spellings that read back exactly. bytes is NULL if memory runs out. */
+Text case_spell_integer(Arena *arena, const uint8_t *bytes, uint32_t bits, bool is_signed);
+Text case_spell_real(Arena *arena, long double real);
+
+/* Writes the pattern; bytes holds buffer->size zeros. */
+void case_buffer_fill(const CaseBuffer *buffer, uint8_t *bytes);
+
 void cases_write(const CaseFile *file, Buffer *out);
-/* As JSON on one line. owner, which names the objects, may be NULL if value points to none. */
-void case_value_write(const Case *owner, const CaseValue *value, Buffer *out);
+void case_value_write(const CaseValue *value, Buffer *out); /* as JSON, on one line */
 /* Of all that the guest is given, with the contents of its files in place of their paths; not of
  * its name or expectation. False if memory runs out. */
 bool case_digest(const Case *digested, const Text *file_contents, Digest *digest);
+
+/* Finds what a misspelt name may have meant. Start with {wanted}. */
+typedef struct {
+    Text wanted, name;
+    unsigned distance; /* 0 if name is the wanted one */
+} NearestName;
+
+void nearest_name_offer(NearestName *nearest, Text name);

@@ -34,14 +34,14 @@ FunctionName function_name_unpack(Unpacker *unpacker) {
     return name;
 }
 
-void run_place_pack(const RunPlace *place, Buffer *out) {
+static void run_place_pack(const RunPlace *place, Buffer *out) {
     function_name_pack(place->function, out);
     pack_handle(out, place->statement);
     pack_text(out, place->source_file);
     pack_unsigned(out, place->source_line);
 }
 
-RunPlace run_place_unpack(Unpacker *unpacker) {
+static RunPlace run_place_unpack(Unpacker *unpacker) {
     RunPlace place;
     place.function = function_name_unpack(unpacker);
     place.statement = unpack_handle(unpacker, NO_STATEMENT);
@@ -71,6 +71,7 @@ void run_summary_pack(const RunSummary *run, Buffer *out) {
     pack_text(out, run->returned);
     pack_text(out, run->output);
     pack_digest(out, run->result);
+    pack_digest(out, run->state);
     pack_text(out, run->message);
     pack_unsigned(out, run->costs.steps);
     pack_unsigned(out, run->costs.allocations);
@@ -97,6 +98,7 @@ bool run_summary_unpack(Arena *arena, Text blob, RunSummary *run, Error *error) 
     run->returned = unpack_text(&unpacker);
     run->output = unpack_text(&unpacker);
     run->result = unpack_digest(&unpacker);
+    run->state = unpack_digest(&unpacker);
     run->message = unpack_text(&unpacker);
     run->costs.steps = unpack_unsigned(&unpacker);
     run->costs.allocations = unpack_unsigned(&unpacker);

@@ -37,6 +37,7 @@ typedef struct {
     Text returned; /* JSON, spelt like an argument; empty for void */
     Text output;
     Digest result; /* outcome, return value, output and reachable memory; never an address */
+    Digest state;  /* the same without the output, of which parts may be masked */
     Text message;  /* of a trap, a limit or what is unsupported */
     const RunPlace *stack; /* where it stopped, innermost first */
     uint32_t stack_depth;

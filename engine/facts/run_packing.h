@@ -1,4 +1,4 @@
-/* run_packing.h: the pieces that packed runs, traces and partings share. */
+/* run_packing.h: the pieces that packed runs and traces share. */
 #pragma once
 
 #include "engine/base/packing.h"
@@ -6,8 +6,6 @@
 
 void function_name_pack(FunctionName name, Buffer *out);
 FunctionName function_name_unpack(Unpacker *unpacker);
-void run_place_pack(const RunPlace *place, Buffer *out);
-RunPlace run_place_unpack(Unpacker *unpacker);
 /* A number below limit; anything else fails. */
 uint64_t unpack_below(Unpacker *unpacker, uint64_t limit);
 /* Whether the blob was sound and is used up; if not, error says that a stored `what` is damaged. */
