@@ -169,3 +169,5 @@ bool listing_hash(const Listing *listing, CodeHashes *hashes);
 /* Sets the figures that follow from traits: instructions, blocks, calls, loads, stores and
  * vector operations. */
 void listing_measure(const Listing *listing, Metrics *metrics);
+/* How many statements have any of these traits. */
+uint32_t listing_count_trait(const Listing *listing, uint32_t trait);

@@ -1,0 +1,235 @@
+/* names.c: symbols for display and for pairing. */
+#include "engine/listing/names.h"
+
+#include "engine/listing/demangle.h"
+
+bool name_looks_mangled(Text symbol) {
+    if (text_starts_with(symbol, "$"))
+        return text_contains(symbol, "$_Z");
+    size_t start = 0;
+    while (start < symbol.length && start < 4 && symbol.bytes[start] == '_')
+        start++;
+    return start && start + 1 < symbol.length &&
+           (symbol.bytes[start] == 'Z' || symbol.bytes[start] == 'R');
+}
+
+/* Drops `mark` and the digits after it from the end of text, unless nothing would be left. */
+static bool drop_counter(Text *text, const char *mark) {
+    size_t end = text->length;
+    while (end && byte_is_digit(text->bytes[end - 1]))
+        end--;
+    const size_t length = strlen(mark);
+    if (end == text->length || end <= length || !text_ends_with(text_slice(*text, 0, end), mark))
+        return false;
+    text->length = end - length;
+    return true;
+}
+
+/* A name that Julia generates is its prefix, the name proper, a counter and a suffix. */
+typedef struct {
+    Text prefix, name, suffix;
+    bool shows_prefix; /* a wrapper must not look like the function that it wraps */
+} GeneratedName;
+
+static bool split_generated(Text symbol, GeneratedName *parts) {
+    static const struct {
+        const char *prefix, *mark, *suffix;
+        bool shows_prefix;
+    } forms[] = {
+        {"julia_", "_", "", false},   {"japi1_", "_", "", false},
+        {"japi3_", "_", "", false},   {"j_", "_", "", false},
+        {"j1_", "_", "", false},      {"jfptr_", "_", "", true},
+        {"jlcapi_", "_", "", true},   {"jlplt_", "_", "_got", true},
+        {"jlplt_", "_", "", true},    {"jlplt_", "_", "_got.jit", true},
+        {"ccall_", "_", "", true},    {"tojlinvok", "", "", true},
+        {"+", "#", ".jit", true},     {"+", "#", "", true},
+        {"jl_", "#", ".jit", true},   {"jl_", "#", "", true},
+        {"*", "#", ".jit", true},     {"*", "#", "", true},
+        {"jl_", "YY.", ".jit", true}, {"SUM.", "YY.", ".jit", true},
+    };
+    if (!symbol.length || !strchr("jct+*S", symbol.bytes[0]))
+        return false;
+    for (size_t i = 0; i < COUNT_OF(forms); i++) {
+        Text name = symbol;
+        if (!text_skip(&name, forms[i].prefix) || !text_ends_with(name, forms[i].suffix))
+            continue;
+        name.length -= strlen(forms[i].suffix);
+        if (drop_counter(&name, forms[i].mark)) {
+            *parts = (GeneratedName){text_of(forms[i].prefix), name, text_of(forms[i].suffix),
+                                     forms[i].shows_prefix};
+            return true;
+        }
+    }
+    return false;
+}
+
+bool name_looks_generated(Text symbol) {
+    GeneratedName parts;
+    return split_generated(symbol, &parts);
+}
+
+static bool is_hexadecimal(Text text, size_t length) {
+    for (size_t i = 0; i < text.length; i++)
+        if (byte_hex_value(text.bytes[i]) < 0)
+            return false;
+    return text.length == length;
+}
+
+/* nvcc's internal names hold "_HASH_9_memory_cu_HASH". Zeros keep the mangling valid. */
+static void blank_file_hashes(char *bytes, size_t length) {
+    enum { DIGITS = 8 };
+    const Text text = {bytes, length};
+    for (size_t i = 0; i + DIGITS + 2 < length; i++) {
+        if (bytes[i] != '_' || bytes[i + DIGITS + 1] != '_' ||
+            !is_hexadecimal(text_slice(text, i + 1, i + 1 + DIGITS), DIGITS))
+            continue;
+        Text rest = text_from(text, i + DIGITS + 2), digits;
+        uint64_t name_length;
+        if (!text_split(&rest, '_', &digits) || !text_to_unsigned(digits, &name_length) ||
+            name_length >= rest.length)
+            continue;
+        memset(bytes + i + 1, '0', DIGITS);
+        const size_t second = (size_t)(rest.bytes - bytes) + name_length + 1;
+        if (is_hexadecimal(text_slice(text, second, second + DIGITS), DIGITS))
+            memset(bytes + second, '0', DIGITS);
+    }
+}
+
+static Text without_file_hashes(Arena *arena, Text symbol) {
+    if (!text_contains(symbol, "_INTERNAL_") && !text_contains(symbol, "_GLOBAL__N__") &&
+        !text_contains(symbol, "__nv_static_"))
+        return symbol;
+    char *bytes = arena_allocate(arena, symbol.length);
+    if (!bytes)
+        return (Text){0};
+    memcpy(bytes, symbol.bytes, symbol.length);
+    blank_file_hashes(bytes, symbol.length);
+    return (Text){bytes, symbol.length};
+}
+
+static Text without_link_suffixes(Text symbol) {
+    while (drop_counter(&symbol, ".llvm.") || drop_counter(&symbol, ".__uniq."))
+        continue;
+    return symbol;
+}
+
+static Text readable_name(Arena *arena, Text symbol, DemangleDetail detail) {
+    GeneratedName parts;
+    if (split_generated(symbol, &parts)) {
+        const bool is_function = !parts.suffix.length && text_ends_with(parts.prefix, "_");
+        if (!parts.shows_prefix || (detail == DEMANGLE_BASE && is_function))
+            return parts.name;
+        return arena_format(arena, "%.*s%.*s%.*s", TEXT_FORMAT(parts.prefix),
+                            TEXT_FORMAT(parts.name), TEXT_FORMAT(parts.suffix));
+    }
+    if (name_looks_mangled(symbol)) {
+        const Text plain = without_file_hashes(arena, without_link_suffixes(symbol));
+        Buffer out = {0};
+        if (!plain.bytes)
+            return plain;
+        if (demangle(plain, detail, &out) || out.failed) {
+            arena->failed |= out.failed;
+            return buffer_finish(&out, arena);
+        }
+        buffer_release(&out);
+        return symbol;
+    }
+    const size_t dot = detail == DEMANGLE_BASE ? text_find(symbol, ".") : 0;
+    return dot && dot != TEXT_NOT_FOUND ? text_slice(symbol, 0, dot) : symbol;
+}
+
+Text name_display(Arena *arena, Text symbol) {
+    return readable_name(arena, symbol, DEMANGLE_WHOLE);
+}
+
+Text name_qualified(Arena *arena, Text symbol) {
+    return readable_name(arena, symbol, DEMANGLE_QUALIFIED);
+}
+
+Text name_base(Arena *arena, Text symbol) { return readable_name(arena, symbol, DEMANGLE_BASE); }
+
+/* Closures and keyword bodies, as in julia_#sort#12_345, hold a second counter. */
+static Text generated_key(Arena *arena, GeneratedName parts) {
+    const bool had_counter = parts.name.bytes[0] == '#' && drop_counter(&parts.name, "");
+    return arena_format(arena, "%.*s%.*s%s%.*s", TEXT_FORMAT(parts.prefix), TEXT_FORMAT(parts.name),
+                        had_counter ? "#" : "", TEXT_FORMAT(parts.suffix));
+}
+
+/* Rust's legacy names end in "17h", 16 digits and "E", perhaps before a suffix. */
+static Text without_rust_hash(Arena *arena, Text symbol) {
+    enum { LENGTH = 3 + 16 };
+    for (size_t end = symbol.length; end-- > LENGTH;) {
+        const Text hash = text_slice(symbol, end - LENGTH, end);
+        if (symbol.bytes[end] == 'E' && text_starts_with(hash, "17h") &&
+            is_hexadecimal(text_from(hash, 3), 16))
+            return arena_format(arena, "%.*s%.*s", TEXT_FORMAT(text_slice(symbol, 0, end - LENGTH)),
+                                TEXT_FORMAT(text_from(symbol, end)));
+    }
+    return without_file_hashes(arena, symbol);
+}
+
+Text name_key(Arena *arena, Text symbol) {
+    static const char *const hashed_prefixes[] = {"__hip_cuid_", "__hip_gpubin_handle_",
+                                                  "__hip_fatbin_"};
+    GeneratedName parts;
+    if (split_generated(symbol, &parts))
+        return generated_key(arena, parts);
+    Text key = without_link_suffixes(symbol);
+    if (!text_starts_with(key, "llvm."))
+        drop_counter(&key, ".");
+    for (size_t i = 0; i < COUNT_OF(hashed_prefixes); i++)
+        if (text_starts_with(key, hashed_prefixes[i]))
+            return text_of(hashed_prefixes[i]);
+    if (text_starts_with(key, "anon.") && is_hexadecimal(text_from(key, strlen("anon.")), 32))
+        return TEXT("anon");
+    if (!name_looks_mangled(key))
+        return without_file_hashes(arena, key);
+    /* A v0 name's back-references count bytes, so its crate ids cannot just be cut out. */
+    if (text_starts_with(key, "_R") || text_starts_with(key, "__R"))
+        return name_display(arena, key);
+    return without_rust_hash(arena, key);
+}
+
+static bool continues_name(char byte) {
+    return byte_is_letter(byte) || byte_is_digit(byte) || byte == '_' || byte == '.' || byte == '$';
+}
+
+/* Names may follow a dot or a dollar, as in ".text._Z1fv" and AT&T's "$_Z1fv". */
+static void filter_word(Text word, DemangleDetail detail, Buffer *out) {
+    enum { MOST_ATTEMPTS = 8 };
+    const bool embedded = text_find_last(word, '$') != 0 && text_starts_with(word, "$");
+    size_t attempts = 0;
+    for (size_t i = 0; i < word.length && attempts < MOST_ATTEMPTS; i++) {
+        const bool starts = i == 0 || word.bytes[i - 1] == '.' || word.bytes[i - 1] == '$';
+        const Text rest = text_from(word, i);
+        if (!starts || !(rest.bytes[0] == '_' || (embedded && i == 0)) || !name_looks_mangled(rest))
+            continue;
+        const size_t before = out->length;
+        buffer_add_text(out, text_slice(word, 0, i));
+        if (demangle(rest, detail, out))
+            return;
+        out->length = before;
+        attempts++;
+    }
+    /* A C name with a suffix that a compiler added has a base name too. */
+    static const char *const clones[] = {".cold", ".part.", ".isra.", ".constprop.", ".llvm."};
+    for (size_t i = 0; detail == DEMANGLE_BASE && i < COUNT_OF(clones); i++)
+        if (word.bytes[0] != '.')
+            word = text_slice(word, 0, text_find(word, clones[i]));
+    buffer_add_text(out, word);
+}
+
+void names_filter(Text text, bool base_names, Buffer *out) {
+    for (size_t i = 0; i < text.length;) {
+        size_t end = i;
+        while (end < text.length && continues_name(text.bytes[end]))
+            end++;
+        while (end > i && text.bytes[end - 1] == '.') /* a sentence's full stop */
+            end--;
+        filter_word(text_slice(text, i, end), base_names ? DEMANGLE_BASE : DEMANGLE_WHOLE, out);
+        for (i = end; i < text.length && text.bytes[i] == '.'; i++)
+            buffer_add_byte(out, '.');
+        for (; i < text.length && !continues_name(text.bytes[i]); i++)
+            buffer_add_byte(out, text.bytes[i]);
+    }
+}
