@@ -7,7 +7,6 @@
 
 #define PAGE_INDEX "index.html"
 #define PAGE_HISTORY "history.html"
-#define PAGE_FUNCTIONS "functions.html"
 #define PAGE_JSON "report.json"
 
 /* A readable part of name, then a hash of all of it. */

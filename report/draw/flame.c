@@ -1,0 +1,118 @@
+/* flame.c: each frame is an inner <svg>, placed in per cent, so it clips its own label at any
+ * width of the page. */
+#include "report/draw/flame.h"
+
+#include "engine/base/table.h"
+#include "report/html/markup.h"
+
+#define NONE UINT32_MAX
+enum { ROW_HEIGHT = 22, DEEPEST = 64, WHOLE = 10000, NARROWEST = 10 };
+
+typedef struct {
+    uint64_t total; /* with its callees' steps */
+    uint64_t start, filled;
+    uint32_t depth, before; /* the same call path in the base, or NONE */
+} Frame;
+
+static Frame *sum_frames(Arena *arena, const RunProfile *profile) {
+    Frame *frames = ARENA_ARRAY(arena, Frame, profile->call_count);
+    for (uint32_t i = profile->call_count; frames && i-- > 0;) {
+        frames[i].total += profile->calls[i].steps;
+        if (profile->calls[i].parent != NONE)
+            frames[profile->calls[i].parent].total += frames[i].total;
+    }
+    return frames;
+}
+
+static uint64_t path_key(uint32_t parent, uint32_t function) {
+    return (uint64_t)parent << 32 | function;
+}
+
+/* Returns the steps of the whole case. */
+static uint64_t place_frames(const RunProfile *profile, const FlameFunction *functions,
+                             const HandleMap *paths_before, Frame *frames) {
+    Frame root = {.before = NONE};
+    for (uint32_t i = 0; i < profile->call_count; i++) {
+        const CallNode *call = &profile->calls[i];
+        Frame *parent = call->parent == NONE ? &root : &frames[call->parent];
+        frames[i].start = parent->start + parent->filled;
+        frames[i].depth = parent == &root ? 0 : parent->depth + 1;
+        parent->filled += frames[i].total;
+        const uint64_t key = path_key(parent->before, functions[call->function].in_before);
+        frames[i].before =
+            parent == &root || parent->before != NONE ? handle_map_get(paths_before, key) : NONE;
+    }
+    return root.filled;
+}
+
+static uint32_t share_of(uint64_t part, uint64_t whole) {
+    return (uint32_t)((double)part / (double)whole * WHOLE);
+}
+
+static void add_percent(Buffer *out, uint32_t share) {
+    MARKUP_FORMAT(out, "%u.%u%u%%", share / 100, share / 10 % 10, share % 10);
+}
+
+static const char *class_of(const Frame *frame, const Frame *old, bool compared) {
+    if (!old)
+        return compared ? "grew" : "level";
+    if (frame->total > old->total + old->total / 50)
+        return "grew";
+    return frame->total < old->total - old->total / 50 ? "shrank" : "level";
+}
+
+static void draw_frame(const Frame *frame, const FlameFunction *function, const Frame *old,
+                       bool compared, uint64_t whole, Buffer *out) {
+    Buffer label = {0};
+    spell_short_name(&label, function->name);
+    buffer_add_string(&label, " · ");
+    spell_grouped(&label, frame->total);
+    if (old && old->total && old->total != frame->total) {
+        buffer_add_string(&label, " · ");
+        spell_growth(&label, old->total, frame->total);
+    } else if (compared && !old) {
+        buffer_add_string(&label, " · new");
+    }
+    MARKUP_FORMAT(out, "<svg class=\"%s\" y=\"%u\" height=\"%u\" x=\"",
+                  class_of(frame, old, compared), frame->depth * ROW_HEIGHT, ROW_HEIGHT);
+    add_percent(out, share_of(frame->start, whole));
+    MARKUP(out, "\" width=\"");
+    add_percent(out, share_of(frame->total, whole));
+    MARKUP(out, "\"><a");
+    if (function->link.length)
+        MARKUP_FORMAT(out, " href=\"%t\"", function->link);
+    MARKUP_FORMAT(out,
+                  "><title>%t</title><rect width=\"100%%\" height=\"100%%\"/>"
+                  "<text x=\"6\" y=\"15\">%t</text></a></svg>\n",
+                  buffer_text(&label), buffer_text(&label));
+    out->failed |= label.failed;
+    buffer_release(&label);
+}
+
+static bool is_drawn(const Frame *frame, uint64_t whole) {
+    return frame->depth < DEEPEST && share_of(frame->total, whole) >= NARROWEST;
+}
+
+void flame_draw(Arena *arena, const RunProfile *profile, const FlameFunction *functions,
+                const RunProfile *before, Buffer *out) {
+    Frame *frames = sum_frames(arena, profile);
+    const Frame *old = sum_frames(arena, before);
+    HandleMap paths = {0};
+    for (uint32_t i = 0; i < before->call_count && !arena->failed; i++)
+        handle_map_set(arena, &paths, path_key(before->calls[i].parent, before->calls[i].function),
+                       i);
+    const uint64_t whole = arena->failed ? 0 : place_frames(profile, functions, &paths, frames);
+    if (whole == 0)
+        return;
+    uint32_t rows = 0;
+    for (uint32_t i = 0; i < profile->call_count; i++)
+        if (is_drawn(&frames[i], whole) && frames[i].depth >= rows)
+            rows = frames[i].depth + 1;
+    MARKUP_FORMAT(out, "<svg class=\"flame\" width=\"100%%\" height=\"%u\">", rows * ROW_HEIGHT);
+    for (uint32_t i = 0; i < profile->call_count; i++)
+        if (is_drawn(&frames[i], whole))
+            draw_frame(&frames[i], &functions[profile->calls[i].function],
+                       frames[i].before == NONE ? NULL : &old[frames[i].before],
+                       before->call_count > 0, whole, out);
+    MARKUP(out, "</svg>");
+}

@@ -1,0 +1,190 @@
+/* graph.c: from a layout to SVG. Looks are in the style sheet; whatever a colour tells is also told
+ * by a mark in the label or by the kind of line. */
+#include "report/draw/graph.h"
+
+#include "report/draw/layout.h"
+#include "report/html/markup.h"
+
+enum { LONGEST_NAME = 20, CHARACTER_WIDTH = 7, NODE_PADDING = 14, NARROWEST_NODE = 36, CORNER = 5 };
+
+typedef struct {
+    const GraphSubject *subject;
+    Layout layout;
+    Text *labels;
+    Buffer *sheets; /* by sheet */
+} Drawing;
+
+static const BlockFacts *facts_of(const GraphSubject *subject, BlockId block) {
+    static const BlockFacts none = {0};
+    const Annotations *annotations = subject->annotations;
+    return block < annotations->block_count ? &annotations->blocks[block] : &none;
+}
+
+static Text make_label(Arena *arena, const GraphSubject *subject, BlockId block, int32_t *width) {
+    Buffer label = {0};
+    const BlockChange change = subject->changes ? subject->changes[block].change : BLOCK_SAME;
+    buffer_add_string(&label, change == BLOCK_ADDED ? "+ " : change == BLOCK_CHANGED ? "~ " : "");
+    spell_clipped(&label, subject->listing->blocks[block].name, LONGEST_NAME);
+    if (facts_of(subject, block)->divergent_branch)
+        buffer_add_string(&label, " ◆");
+    if (subject->block_counts && subject->block_counts[block]) {
+        buffer_add_string(&label, " ×");
+        spell_brief(&label, subject->block_counts[block]);
+    }
+    *width = NODE_PADDING;
+    for (size_t i = 0; i < label.length; i++)
+        *width += (label.bytes[i] & 0xC0) == 0x80 ? 0 : CHARACTER_WIDTH;
+    *width = *width < NARROWEST_NODE ? NARROWEST_NODE : *width + *width % 2;
+    arena->failed |= label.failed;
+    return buffer_finish(&label, arena);
+}
+
+static void draw_rectangle(Buffer *out, const Box *box) {
+    MARKUP_FORMAT(out, "<rect x=\"%d\" y=\"%d\" width=\"%d\" height=\"%d\"/>", box->x, box->y,
+                  box->width, box->height);
+}
+
+static void open_label(Buffer *out, const Box *box) {
+    MARKUP_FORMAT(out, "<text x=\"%d\" y=\"%d\">", box->x + box->width / 2,
+                  box->y + box->height / 2 + 4);
+}
+
+static void draw_block(const Drawing *drawing, BlockId block) {
+    const GraphSubject *subject = drawing->subject;
+    const Box *box = &drawing->layout.blocks[block];
+    Buffer *out = &drawing->sheets[box->sheet];
+    const BlockFacts *facts = facts_of(subject, block);
+    MARKUP_FORMAT(out, "<a href=\"#b%u\"", block);
+    if (subject->changes && subject->changes[block].change != BLOCK_SAME)
+        MARKUP_FORMAT(out, " class=\"%s\"",
+                      subject->changes[block].change == BLOCK_ADDED ? "added" : "changed");
+    else if (facts->dead)
+        MARKUP(out, " class=\"dead\"");
+    else if (facts->divergent_branch)
+        MARKUP(out, " class=\"divergent\"");
+    else if (subject->block_counts && !subject->block_counts[block])
+        MARKUP(out, " class=\"cold\"");
+    else if (subject->block_counts)
+        MARKUP_FORMAT(out, " class=\"h%u\"", subject->block_heat[block]);
+    MARKUP(out, ">");
+    draw_rectangle(out, box);
+    open_label(out, box);
+    MARKUP_FORMAT(out, "%t</text></a>",
+                  drawing->labels[block].length ? drawing->labels[block] : TEXT("·"));
+}
+
+static const char *cycle_noun(const Drawing *drawing, CycleId cycle) {
+    return drawing->subject->annotations->cycles[cycle].irreducible ? "irreducible cycle" : "loop";
+}
+
+static Text header_name(const Drawing *drawing, CycleId cycle) {
+    const BlockId header = drawing->subject->annotations->cycles[cycle].header;
+    return header == NO_BLOCK ? TEXT("") : drawing->subject->listing->blocks[header].name;
+}
+
+static void draw_cycle(const Drawing *drawing, CycleId cycle) {
+    const LaidCycle *laid = &drawing->layout.cycles[cycle];
+    const bool irreducible = drawing->subject->annotations->cycles[cycle].irreducible;
+    Buffer *out = &drawing->sheets[laid->inside.sheet];
+    MARKUP_FORMAT(out, "<g class=\"loop%s\"><title>%s at %t</title>",
+                  irreducible ? " irreducible" : "", cycle_noun(drawing, cycle),
+                  header_name(drawing, cycle));
+    draw_rectangle(out, &laid->inside);
+    MARKUP(out, "</g>");
+    if (!laid->folded)
+        return;
+    out = &drawing->sheets[laid->box.sheet];
+    MARKUP_FORMAT(out, "<a href=\"#g%u\" class=\"folded\">", cycle + 1);
+    draw_rectangle(out, &laid->box);
+    open_label(out, &laid->box);
+    MARKUP_FORMAT(out, "⟳ %u blocks</text></a>", laid->block_count);
+}
+
+static int32_t toward(int32_t from, int32_t to) {
+    return from + (to > from ? CORNER : to < from ? -CORNER : 0);
+}
+
+static void draw_route(const Drawing *drawing, const Route *route) {
+    Buffer *out = &drawing->sheets[route->sheet];
+    const Point *points = drawing->layout.points.items + route->first_point;
+    const uint32_t curved =
+        route->point_count - (route->kind == ROUTE_BACK ? BACK_ROUTE_CORNERS : 0);
+    MARKUP_FORMAT(out, "<path data-e=\"%u %u\" d=\"M%d %d", route->from, route->to, points[0].x,
+                  points[0].y);
+    for (uint32_t i = 1; i < route->point_count; i++) {
+        const Point at = points[i];
+        const int32_t right = at.x - points[i - 1].x, down = at.y - points[i - 1].y;
+        if (route->kind == ROUTE_STRAY)
+            MARKUP_FORMAT(out, "c90 50 %d %d %d %d", right + 90, down - 50, right, down);
+        else if (i >= curved && i + 1 < route->point_count)
+            MARKUP_FORMAT(out, "L%d %dQ%d %d %d %d", toward(at.x, points[i - 1].x),
+                          toward(at.y, points[i - 1].y), at.x, at.y, toward(at.x, points[i + 1].x),
+                          toward(at.y, points[i + 1].y));
+        else if (right == 0)
+            MARKUP_FORMAT(out, "V%d", at.y);
+        else
+            MARKUP_FORMAT(out, "c0 %d %d %d %d %d", down * 2 / 3, right, down / 4, right, down);
+    }
+    const uint64_t *counts = drawing->subject->edge_counts;
+    if (route->kind != ROUTE_FORWARD || counts)
+        MARKUP_FORMAT(out, "\" class=\"%s%s", route->kind != ROUTE_FORWARD ? "back " : "",
+                      !counts               ? ""
+                      : counts[route->edge] ? "taken"
+                                            : "cold");
+    MARKUP(out, "\"/>");
+}
+
+static void add_sheet(Buffer *out, const Buffer *sheet, const Box *size) {
+    MARKUP_FORMAT(out,
+                  "<svg id=\"g%u\" class=\"cfg\" viewBox=\"0 0 %d %d\" width=\"%d\" height=\"%d\">",
+                  size->sheet, size->width, size->height, size->width, size->height);
+    if (size->sheet == 0)
+        MARKUP(out,
+               "<marker id=\"tip\" viewBox=\"0 0 6 6\" refX=\"6\" refY=\"3\" markerWidth=\"6\" "
+               "markerHeight=\"6\" markerUnits=\"userSpaceOnUse\" orient=\"auto\">"
+               "<polygon points=\"0,0 6,3 0,6\"/></marker>");
+    buffer_add_text(out, buffer_text(sheet));
+    out->failed |= sheet->failed;
+    MARKUP(out, "</svg>\n");
+}
+
+static void draw_sheets(const Drawing *drawing, Buffer *out) {
+    const Layout *layout = &drawing->layout;
+    for (CycleId cycle = 0; cycle < layout->cycle_count; cycle++)
+        draw_cycle(drawing, cycle);
+    for (uint32_t i = 0; i < layout->routes.count; i++)
+        draw_route(drawing, &layout->routes.items[i]);
+    for (BlockId block = 0; block < drawing->subject->listing->block_count; block++)
+        draw_block(drawing, block);
+    add_sheet(out, &drawing->sheets[0], &layout->whole);
+    for (CycleId cycle = 0; cycle < layout->cycle_count; cycle++) {
+        if (!layout->cycles[cycle].folded)
+            continue;
+        MARKUP_FORMAT(out, "<details><summary>Inside the %s at %t (%u blocks)</summary>",
+                      cycle_noun(drawing, cycle), header_name(drawing, cycle),
+                      layout->cycles[cycle].block_count);
+        add_sheet(out, &drawing->sheets[cycle + 1], &layout->cycles[cycle].inside);
+        MARKUP(out, "</details>");
+    }
+}
+
+void graph_draw(Arena *arena, const GraphSubject *subject, Buffer *out) {
+    const uint32_t block_count = subject->listing->block_count;
+    const uint32_t sheet_count = subject->annotations->cycle_count + 1;
+    Drawing drawing = {.subject = subject,
+                       .labels = ARENA_ARRAY(arena, Text, block_count),
+                       .sheets = ARENA_ARRAY(arena, Buffer, sheet_count)};
+    int32_t *widths = ARENA_ARRAY(arena, int32_t, block_count);
+    for (BlockId block = 0; block < block_count && !arena->failed; block++)
+        drawing.labels[block] = make_label(arena, subject, block, &widths[block]);
+    if (arena->failed ||
+        !layout_make(arena, subject->listing, subject->annotations, widths, &drawing.layout))
+        return;
+    if (drawing.layout.too_large)
+        MARKUP_FORMAT(out, "<p class=\"empty\">This graph of %n blocks is too large to draw.</p>",
+                      (uint64_t)block_count);
+    else
+        draw_sheets(&drawing, out);
+    for (uint32_t sheet = 0; sheet < sheet_count; sheet++)
+        buffer_release(&drawing.sheets[sheet]);
+}

@@ -1,0 +1,16 @@
+/* graph.h: a function's control-flow graph as SVG. Each node links to its block, as "#b3". */
+#pragma once
+
+#include "engine/facts/annotations.h"
+#include "engine/listing/diff.h"
+
+typedef struct {
+    const Listing *listing;
+    const Annotations *annotations;             /* all zeros if there are none */
+    const uint64_t *block_counts, *edge_counts; /* both NULL if the function did not run */
+    const uint8_t *block_heat;                  /* 0 to 4, where there are counts */
+    const DiffBlock *changes;                   /* by block, or NULL */
+} GraphSubject;
+
+/* A lack of memory shows in out or in the arena. */
+void graph_draw(Arena *arena, const GraphSubject *subject, Buffer *out);

@@ -1,0 +1,329 @@
+/* layers.c: ordering and aligning the nodes of each layer. All arithmetic is on integers, so a
+ * drawing is the same on every host. */
+#include "report/draw/layers.h"
+
+#include "engine/base/vector.h"
+
+#define NONE UINT32_MAX
+enum { ABOVE, BELOW };
+enum { SWEEPS = 8, NODE_GAP = 14, WAYPOINT_GAP = 9, KEY_SCALE = 1024 };
+
+typedef struct {
+    int64_t key;
+    uint32_t rank, node;
+} Ranked;
+
+typedef struct {
+    LayeredGraph *graph;
+    uint32_t *order, *layer_start;      /* nodes, layer by layer and from the left */
+    uint32_t *rank;                     /* by node: its index in order */
+    uint32_t *links[2], *link_start[2]; /* by side, then by node */
+    uint32_t *counts;                   /* scratch, one more than nodes */
+    Ranked *ranked;
+    bool *crosses_trunk; /* by link */
+    /* Of one alignment: nodes that stand in line form a column, named after its first. */
+    uint32_t *column, *next_in_column, *ready;
+    int32_t *shift, *column_x;
+} Placer;
+
+static bool is_trunk(const LayeredGraph *graph, uint32_t link) {
+    const uint32_t *ends = graph->links[link].ends;
+    return graph->nodes[ends[ABOVE]].waypoint && graph->nodes[ends[BELOW]].waypoint;
+}
+
+/* The links on one side of a node that count for its place: a trunk's alone, to keep it straight.
+ */
+static uint32_t pulling_links(const Placer *placer, uint32_t node, int side,
+                              const uint32_t **links) {
+    const uint32_t start = placer->link_start[side][node];
+    const uint32_t count = placer->link_start[side][node + 1] - start;
+    *links = placer->links[side] + start;
+    for (uint32_t i = 0; count > 1 && i < count; i++) {
+        if (is_trunk(placer->graph, (*links)[i])) {
+            *links += i;
+            return 1;
+        }
+    }
+    return count;
+}
+
+static void index_links(Placer *placer) {
+    const LayeredGraph *graph = placer->graph;
+    for (int side = ABOVE; side <= BELOW; side++) {
+        uint32_t *start = placer->link_start[side];
+        for (uint32_t link = 0; link < graph->link_count; link++)
+            start[graph->links[link].ends[!side]]++;
+        for (uint32_t node = 0; node < graph->node_count; node++)
+            start[node + 1] += start[node];
+        for (uint32_t link = graph->link_count; link-- > 0;)
+            placer->links[side][--start[graph->links[link].ends[!side]]] = link;
+    }
+    for (uint32_t node = 0; node < graph->node_count; node++)
+        placer->layer_start[graph->nodes[node].layer]++;
+    for (uint32_t layer = 0; layer < graph->layer_count; layer++)
+        placer->layer_start[layer + 1] += placer->layer_start[layer];
+    for (uint32_t node = graph->node_count; node-- > 0;) {
+        placer->rank[node] = --placer->layer_start[graph->nodes[node].layer];
+        placer->order[placer->rank[node]] = node;
+    }
+}
+
+static int compare_ranked(const void *left, const void *right) {
+    const Ranked *a = left, *b = right;
+    return a->key != b->key ? (a->key < b->key ? -1 : 1) : a->rank < b->rank ? -1 : 1;
+}
+
+static void order_layer(Placer *placer, uint32_t layer, int side) {
+    const uint32_t start = placer->layer_start[layer];
+    const uint32_t count = placer->layer_start[layer + 1] - start;
+    if (count < 2)
+        return;
+    int64_t key = -KEY_SCALE; /* a node that nothing pulls stays beside its left neighbour */
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t node = placer->order[start + i], *links;
+        const uint32_t link_count = pulling_links(placer, node, side, &links);
+        int64_t sum = 0;
+        for (uint32_t j = 0; j < link_count; j++) {
+            const LayerLink *link = &placer->graph->links[links[j]];
+            sum += (int64_t)placer->rank[link->ends[side]] * KEY_SCALE +
+                   (int64_t)link->ports[side] * KEY_SCALE /
+                       (placer->graph->nodes[link->ends[side]].width + 1);
+        }
+        key = link_count ? sum / link_count : key;
+        placer->ranked[i] = (Ranked){key, i, node};
+    }
+    array_sort(placer->ranked, count, sizeof *placer->ranked, compare_ranked);
+    for (uint32_t i = 0; i < count; i++) {
+        placer->order[start + i] = placer->ranked[i].node;
+        placer->rank[placer->ranked[i].node] = start + i;
+    }
+}
+
+/* Counts inversions with a Fenwick tree over the ranks of the links' lower ends. */
+static uint64_t count_crossings(const Placer *placer) {
+    const LayeredGraph *graph = placer->graph;
+    uint64_t crossings = 0, seen = 0;
+    memset(placer->counts, 0, (graph->node_count + 1) * sizeof *placer->counts);
+    for (uint32_t i = 0; i < graph->node_count; i++) {
+        const uint32_t *start = &placer->link_start[BELOW][placer->order[i]];
+        for (uint32_t j = start[0]; j < start[1]; j++) {
+            crossings += seen;
+            const uint32_t end = graph->links[placer->links[BELOW][j]].ends[BELOW];
+            for (uint32_t at = placer->rank[end] + 1; at; at &= at - 1)
+                crossings -= placer->counts[at];
+        }
+        for (uint32_t j = start[0]; j < start[1]; j++, seen++) {
+            const uint32_t end = graph->links[placer->links[BELOW][j]].ends[BELOW];
+            for (uint32_t at = placer->rank[end] + 1; at <= graph->node_count; at += at & -at)
+                placer->counts[at]++;
+        }
+    }
+    return crossings;
+}
+
+static void order_layers(Placer *placer) {
+    const LayeredGraph *graph = placer->graph;
+    uint32_t *best = placer->ready;
+    uint64_t fewest = UINT64_MAX;
+    for (int sweep = 0; sweep < SWEEPS && fewest; sweep++) {
+        const int side = sweep % 2;
+        for (uint32_t i = 1; i < graph->layer_count; i++)
+            order_layer(placer, side == ABOVE ? i : graph->layer_count - 1 - i, side);
+        const uint64_t crossings = count_crossings(placer);
+        if (crossings < fewest) {
+            fewest = crossings;
+            memcpy(best, placer->order, graph->node_count * sizeof *best);
+        }
+    }
+    for (uint32_t i = 0; i < graph->node_count; i++) {
+        placer->order[i] = best[i];
+        placer->rank[best[i]] = i;
+    }
+}
+
+/* Puts each node's links in the order of their other ends, so that the middle one is the median. */
+static void sort_links(Placer *placer, int side) {
+    const LayeredGraph *graph = placer->graph;
+    memcpy(placer->counts, placer->link_start[side], graph->node_count * sizeof *placer->counts);
+    for (uint32_t i = 0; i < graph->node_count; i++) {
+        const uint32_t *start = &placer->link_start[!side][placer->order[i]];
+        for (uint32_t j = start[0]; j < start[1]; j++) {
+            const uint32_t link = placer->links[!side][j];
+            placer->links[side][placer->counts[graph->links[link].ends[!side]]++] = link;
+        }
+    }
+}
+
+/* `direction` is 1 to work from the left and -1 to work from the right. */
+static uint32_t node_at(const Placer *placer, uint32_t index, int direction) {
+    return placer->order[direction > 0 ? index : placer->graph->node_count - 1 - index];
+}
+
+static void mark_trunk_crossings(Placer *placer, int direction) {
+    const LayeredGraph *graph = placer->graph;
+    int64_t trunk = INT64_MIN;
+    for (uint32_t i = 0; i < graph->node_count; i++) {
+        const uint32_t *start = &placer->link_start[ABOVE][node_at(placer, i, direction)];
+        const int64_t passed = trunk;
+        for (uint32_t j = start[0]; j < start[1]; j++) {
+            const uint32_t link = placer->links[ABOVE][j];
+            const int64_t rank = direction * (int64_t)placer->rank[graph->links[link].ends[ABOVE]];
+            if (is_trunk(graph, link))
+                trunk = rank;
+            else if (rank < passed)
+                placer->crosses_trunk[link] = true;
+        }
+    }
+}
+
+static void align_layer(Placer *placer, uint32_t layer, int side, int direction) {
+    const uint32_t start = placer->layer_start[layer], end = placer->layer_start[layer + 1];
+    int64_t taken = INT64_MIN;
+    for (uint32_t i = 0; i < end - start; i++) {
+        const uint32_t node = placer->order[direction > 0 ? start + i : end - 1 - i], *links;
+        placer->column[node] = node;
+        placer->next_in_column[node] = NONE;
+        placer->shift[node] = 0;
+        const uint32_t count = pulling_links(placer, node, side, &links);
+        for (uint32_t second = 0; count && second < 2; second++) {
+            const uint32_t median = links[(count - (second == (direction < 0))) / 2];
+            const LayerLink *link = &placer->graph->links[median];
+            const uint32_t other = link->ends[side];
+            if (placer->crosses_trunk[median] || direction * (int64_t)placer->rank[other] <= taken)
+                continue;
+            taken = direction * (int64_t)placer->rank[other];
+            placer->column[node] = placer->column[other];
+            placer->next_in_column[other] = node;
+            placer->shift[node] =
+                placer->shift[other] + direction * (link->ports[side] - link->ports[!side]);
+            break;
+        }
+    }
+}
+
+/* The next node of the layer, or NONE; *distance is how far their columns must stand apart. */
+static uint32_t neighbour(const Placer *placer, uint32_t node, int direction, int32_t *distance) {
+    const LayerNode *nodes = placer->graph->nodes;
+    const uint32_t rank = placer->rank[node] + (uint32_t)direction;
+    if (rank >= placer->graph->node_count || nodes[placer->order[rank]].layer != nodes[node].layer)
+        return NONE;
+    const uint32_t next = placer->order[rank];
+    *distance = placer->shift[node] - placer->shift[next] +
+                (nodes[node].width + nodes[next].width + 1) / 2 +
+                (nodes[node].waypoint || nodes[next].waypoint ? WAYPOINT_GAP : NODE_GAP);
+    return next;
+}
+
+/* Packs the columns to one side, then draws each back until it meets its neighbour. */
+static void compact(Placer *placer, int direction) {
+    const uint32_t node_count = placer->graph->node_count;
+    uint32_t *waiting = placer->counts, ready_count = 0;
+    int32_t *x = placer->column_x, distance = 0;
+    memset(waiting, 0, node_count * sizeof *waiting);
+    memset(x, 0, node_count * sizeof *x);
+    for (uint32_t node = 0; node < node_count; node++)
+        waiting[placer->column[node]] += neighbour(placer, node, -direction, &distance) != NONE;
+    for (uint32_t node = 0; node < node_count; node++)
+        if (placer->column[node] == node && !waiting[node])
+            placer->ready[ready_count++] = node;
+    for (uint32_t i = 0; i < ready_count; i++) {
+        for (uint32_t node = placer->ready[i]; node != NONE; node = placer->next_in_column[node]) {
+            const uint32_t next = neighbour(placer, node, direction, &distance);
+            if (next == NONE)
+                continue;
+            const uint32_t column = placer->column[next];
+            if (x[column] < x[placer->ready[i]] + distance)
+                x[column] = x[placer->ready[i]] + distance;
+            if (--waiting[column] == 0)
+                placer->ready[ready_count++] = column;
+        }
+    }
+    while (ready_count-- > 0) {
+        int32_t farthest = INT32_MAX;
+        const uint32_t column = placer->ready[ready_count];
+        for (uint32_t node = column; node != NONE; node = placer->next_in_column[node]) {
+            const uint32_t next = neighbour(placer, node, direction, &distance);
+            if (next != NONE && x[placer->column[next]] - distance < farthest)
+                farthest = x[placer->column[next]] - distance;
+        }
+        x[column] = farthest == INT32_MAX ? x[column] : farthest;
+    }
+}
+
+/* Moves the nodes so that the leftmost starts at 0, and gives the width of them all. */
+static int32_t start_at_zero(const LayeredGraph *graph, int32_t *x) {
+    int32_t left = INT32_MAX, right = INT32_MIN;
+    for (uint32_t node = 0; node < graph->node_count; node++) {
+        const int32_t half = (graph->nodes[node].width + 1) / 2;
+        left = x[node] - half < left ? x[node] - half : left;
+        right = x[node] + half > right ? x[node] + half : right;
+    }
+    for (uint32_t node = 0; node < graph->node_count; node++)
+        x[node] -= left;
+    return right - left;
+}
+
+/* Each of four alignments leans one way; the mean of a node's two middle places leans none. */
+static void balance(Placer *placer, int32_t *places) {
+    LayeredGraph *graph = placer->graph;
+    const uint32_t count = graph->node_count;
+    int32_t widths[4], narrowest = INT32_MAX;
+    for (int way = 0; way < 4; way++) {
+        const int side = way / 2, direction = way % 2 ? -1 : 1;
+        for (uint32_t i = 0; i < graph->layer_count; i++)
+            align_layer(placer, side == ABOVE ? i : graph->layer_count - 1 - i, side, direction);
+        compact(placer, direction);
+        int32_t *x = places + (size_t)way * count;
+        for (uint32_t node = 0; node < count; node++)
+            x[node] = direction * (placer->column_x[placer->column[node]] + placer->shift[node]);
+        widths[way] = start_at_zero(graph, x);
+        narrowest = widths[way] < narrowest ? widths[way] : narrowest;
+    }
+    for (uint32_t node = 0; node < count; node++) {
+        int32_t sum = 0, least = INT32_MAX, most = INT32_MIN;
+        for (int way = 0; way < 4; way++) {
+            const int32_t x = places[(size_t)way * count + node] +
+                              (way % 2 ? narrowest : widths[way]) - widths[way];
+            sum += x;
+            least = x < least ? x : least;
+            most = x > most ? x : most;
+        }
+        placer->column_x[node] = (sum - least - most) / 2;
+    }
+    graph->width = start_at_zero(graph, placer->column_x);
+    for (uint32_t node = 0; node < count; node++)
+        graph->nodes[node].x = placer->column_x[node];
+}
+
+bool layers_place(Arena *arena, LayeredGraph *graph) {
+    if (graph->node_count == 0)
+        return true;
+    const size_t nodes = graph->node_count + 1, links = graph->link_count;
+    Placer placer = {
+        .graph = graph,
+        .order = ARENA_ARRAY(arena, uint32_t, nodes),
+        .layer_start = ARENA_ARRAY(arena, uint32_t, graph->layer_count + 1),
+        .rank = ARENA_ARRAY(arena, uint32_t, nodes),
+        .links = {ARENA_ARRAY(arena, uint32_t, links), ARENA_ARRAY(arena, uint32_t, links)},
+        .link_start = {ARENA_ARRAY(arena, uint32_t, nodes), ARENA_ARRAY(arena, uint32_t, nodes)},
+        .counts = ARENA_ARRAY(arena, uint32_t, nodes),
+        .ranked = ARENA_ARRAY(arena, Ranked, nodes),
+        .crosses_trunk = ARENA_ARRAY(arena, bool, links),
+        .column = ARENA_ARRAY(arena, uint32_t, nodes),
+        .next_in_column = ARENA_ARRAY(arena, uint32_t, nodes),
+        .ready = ARENA_ARRAY(arena, uint32_t, nodes),
+        .shift = ARENA_ARRAY(arena, int32_t, nodes),
+        .column_x = ARENA_ARRAY(arena, int32_t, nodes),
+    };
+    int32_t *places = ARENA_ARRAY(arena, int32_t, 4 * nodes);
+    if (arena->failed)
+        return false;
+    index_links(&placer);
+    order_layers(&placer);
+    sort_links(&placer, ABOVE);
+    sort_links(&placer, BELOW);
+    mark_trunk_crossings(&placer, 1);
+    mark_trunk_crossings(&placer, -1);
+    balance(&placer, places);
+    return true;
+}

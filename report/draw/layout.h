@@ -1,0 +1,57 @@
+/* layout.h: a control-flow graph laid out in layers. Each cycle is a region that is laid out by
+ * itself and stands in its parent as one node. In a huge graph, large cycles are folded: the parent
+ * shows a small box, and the inside gets a sheet of its own. It all lives in one arena. */
+#pragma once
+
+#include "engine/base/vector.h"
+#include "engine/facts/annotations.h"
+#include "engine/listing/listing.h"
+
+typedef struct {
+    int32_t x, y;
+} Point;
+
+/* Sheet 0 is the function, and sheet N + 1 the inside of cycle N if that is folded. */
+typedef struct {
+    int32_t x, y, width, height;
+    uint32_t sheet;
+} Box;
+
+typedef struct {
+    Box box;    /* as its parent shows it */
+    Box inside; /* the same, or if it is folded the whole of its sheet */
+    uint32_t block_count;
+    bool folded;
+} LaidCycle;
+
+typedef enum {
+    ROUTE_FORWARD,
+    ROUTE_BACK,  /* its last five points go round the region's left side, at right angles */
+    ROUTE_STRAY, /* in a cycle that no analysis knows, as in unreachable code; two points */
+} RouteKind;
+
+enum { BACK_ROUTE_CORNERS = 5 };
+
+/* An edge, or the part of it that is on one sheet. */
+typedef struct {
+    BlockId from, to;
+    uint32_t edge, sheet;
+    uint32_t first_point, point_count;
+    RouteKind kind;
+} Route;
+
+typedef struct {
+    bool too_large; /* to be of any use; nothing else is set then */
+    Box whole;
+    Box *blocks;
+    LaidCycle *cycles;
+    uint32_t cycle_count;
+    VECTOR(Route) routes;
+    VECTOR(Point) points;
+} Layout;
+
+enum { LAYOUT_BLOCK_HEIGHT = 22, LAYOUT_FOLDED_WIDTH = 132 };
+
+/* widths is by block. annotations may be all zeros. False if memory runs out. */
+bool layout_make(Arena *arena, const Listing *listing, const Annotations *annotations,
+                 const int32_t *widths, Layout *layout);

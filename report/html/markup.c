@@ -1,0 +1,155 @@
+/* markup.c: escaping, and the spelling of numbers and names on pages. */
+#include "report/html/markup.h"
+
+#include <inttypes.h>
+
+static inline void escape(Buffer *out, Text text, bool quotes) {
+    size_t written = 0;
+    for (size_t i = 0; i < text.length; i++) {
+        const unsigned char byte = text.bytes[i];
+        if (byte >= ' ' && byte < 127 && byte != '<' && byte != '>' && byte != '&' &&
+            (byte != '"' || !quotes))
+            continue;
+        if (byte == '\n' || byte == '\t')
+            continue;
+        const size_t length = byte > 127 ? text_character_length(text_from(text, i)) : 0;
+        if (length) {
+            i += length - 1;
+            continue;
+        }
+        buffer_add(out, text.bytes + written, i - written);
+        written = i + 1;
+        switch (byte) {
+        case '<': MARKUP(out, "&lt;"); break;
+        case '>': MARKUP(out, "&gt;"); break;
+        case '&': MARKUP(out, "&amp;"); break;
+        case '"': MARKUP(out, "&quot;"); break;
+        default: buffer_format(out, "\\%02X", byte);
+        }
+    }
+    buffer_add_text(out, text_from(text, written));
+}
+
+void markup_text(Buffer *out, Text text) { escape(out, text, true); }
+
+void markup_content(Buffer *out, Text text) { escape(out, text, false); }
+
+void markup_format(Buffer *out, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    for (const char *mark; (mark = strchr(format, '%')); format = mark + 2) {
+        buffer_add(out, format, (size_t)(mark - format));
+        switch (mark[1]) {
+        case 't': markup_text(out, va_arg(arguments, Text)); break;
+        case 's': markup_text(out, text_of(va_arg(arguments, const char *))); break;
+        case 'u': buffer_add_unsigned(out, va_arg(arguments, uint32_t)); break;
+        case 'd': buffer_add_signed(out, va_arg(arguments, int32_t)); break;
+        case 'n': spell_grouped(out, va_arg(arguments, uint64_t)); break;
+        default: buffer_add_byte(out, mark[1]);
+        }
+    }
+    buffer_add_string(out, format);
+    va_end(arguments);
+}
+
+void spell_grouped(Buffer *out, uint64_t number) {
+    char digits[28];
+    size_t start = sizeof digits;
+    for (unsigned count = 0; number || count == 0; count++, number /= 10) {
+        if (count && count % 3 == 0)
+            digits[--start] = ',';
+        digits[--start] = (char)('0' + number % 10);
+    }
+    buffer_add(out, digits + start, sizeof digits - start);
+}
+
+static void spell_tenths(Buffer *out, uint64_t tenths, uint64_t whole_from) {
+    buffer_add_unsigned(out, tenths / 10);
+    if (tenths / 10 < whole_from && tenths % 10)
+        buffer_format(out, ".%" PRIu64, tenths % 10);
+}
+
+void spell_brief(Buffer *out, uint64_t number) {
+    if (number < 10000) {
+        buffer_add_unsigned(out, number);
+        return;
+    }
+    const char *unit = "kMGTPE";
+    uint64_t tenths = number / 100;
+    for (; tenths >= 10000; tenths /= 1000)
+        unit++;
+    spell_tenths(out, tenths, 100);
+    buffer_add_byte(out, *unit);
+}
+
+void spell_growth(Buffer *out, uint64_t before, uint64_t after) {
+    if (after / 10 >= before) {
+        buffer_add_string(out, "×");
+        spell_brief(out, after / before);
+        return;
+    }
+    const double difference = (double)(after > before ? after - before : before - after);
+    const uint64_t tenths = (uint64_t)(difference * 1000 / (double)before + 0.5);
+    buffer_add_string(out, after >= before ? "+" : "−");
+    if (tenths == 0 && after != before)
+        buffer_add_string(out, "<0.1");
+    else
+        spell_tenths(out, tenths >= 100 ? tenths + 5 : tenths, 10);
+    buffer_add_byte(out, '%');
+}
+
+void spell_clipped(Buffer *out, Text text, size_t room) {
+    size_t characters = 0, cut = 0;
+    for (size_t i = 0; i < text.length; i++) {
+        if ((text.bytes[i] & 0xC0) == 0x80)
+            continue;
+        if (++characters == room)
+            cut = i;
+        if (characters > room) {
+            buffer_add(out, text.bytes, cut);
+            buffer_add_string(out, "…");
+            return;
+        }
+    }
+    buffer_add_text(out, text);
+}
+
+/* Where the bracket that opens at `start` closes, or TEXT_NOT_FOUND. */
+static size_t closing_bracket(Text name, size_t start) {
+    const char open = name.bytes[start], close = open == '<' ? '>' : ')';
+    size_t depth = 0;
+    for (size_t i = start; i < name.length; i++) {
+        depth += name.bytes[i] == open;
+        const bool arrow = close == '>' && i > 0 && name.bytes[i - 1] == '-';
+        if (name.bytes[i] == close && !arrow && --depth == 0)
+            return i;
+    }
+    return TEXT_NOT_FOUND;
+}
+
+void spell_short_name(Buffer *out, Text name) {
+    enum { SHORT_ENOUGH = 48, SHORT_ARGUMENTS = 12, LONGEST = 90 };
+    if (name.length <= SHORT_ENOUGH) {
+        buffer_add_text(out, name);
+        return;
+    }
+    Buffer folded = {0};
+    bool balanced = true;
+    for (size_t i = 0; i < name.length && folded.length < 4 * LONGEST; i++) {
+        const char byte = name.bytes[i];
+        buffer_add_byte(&folded, byte);
+        /* Rust's "<T as Trait>::method" starts with the part that tells most. */
+        if ((byte != '<' && byte != '(') || i == 0 || !balanced ||
+            text_ends_with(text_slice(name, 0, i), "operator") || name.bytes[i - 1] == byte)
+            continue;
+        const size_t end = closing_bracket(name, i);
+        balanced = end != TEXT_NOT_FOUND;
+        if (balanced && end - i > SHORT_ARGUMENTS) {
+            buffer_add_string(&folded, "…");
+            i = end - 1;
+        }
+    }
+    spell_clipped(out, buffer_text(&folded), LONGEST);
+    out->failed |= folded.failed;
+    buffer_release(&folded);
+}

@@ -1,0 +1,94 @@
+/* view.c: short lists of fields, searched in order; a later field hides an earlier one. */
+#include "report/html/view.h"
+
+#include "report/html/markup.h"
+
+View *view_new(Arena *arena) {
+    View *view = ARENA_NEW(arena, View);
+    if (view)
+        view->arena = arena;
+    return view;
+}
+
+static ViewField *find_field(const View *view, Text name) {
+    for (ViewField *field = view->fields; field; field = field->next)
+        if (field->name[0] == name.bytes[0] && text_is(name, field->name))
+            return field;
+    return NULL;
+}
+
+const ViewField *view_find(const View *view, Text name) {
+    return view && name.length ? find_field(view, name) : NULL;
+}
+
+static ViewField *add_field(View *view, const char *name, Text text) {
+    ViewField *field = view ? ARENA_NEW(view->arena, ViewField) : NULL;
+    if (field) {
+        *field = (ViewField){.name = name, .text = text, .next = view->fields};
+        view->fields = field;
+    }
+    return field;
+}
+
+View *view_item(View *view, const char *list) {
+    ViewField *field = view ? find_field(view, text_of(list)) : NULL;
+    if (!field)
+        field = add_field(view, list, (Text){0});
+    View *item = field ? view_new(view->arena) : NULL;
+    if (item) {
+        *(field->last ? &field->last->next : &field->first) = item;
+        field->last = item;
+    }
+    return item;
+}
+
+void view_text(View *view, const char *name, Text text) { add_field(view, name, text); }
+
+void view_string(View *view, const char *name, const char *string) {
+    add_field(view, name, text_of(string));
+}
+
+void view_flag(View *view, const char *name, bool value) {
+    view_string(view, name, value ? "true" : "");
+}
+
+static ViewField *take(View *view, const char *name, Buffer *buffer) {
+    if (!view) {
+        buffer_release(buffer);
+        return NULL;
+    }
+    view->arena->failed |= buffer->failed;
+    return add_field(view, name, buffer_finish(buffer, view->arena));
+}
+
+void view_take_text(View *view, const char *name, Buffer *text) { take(view, name, text); }
+
+void view_take_markup(View *view, const char *name, Buffer *markup) {
+    ViewField *field = take(view, name, markup);
+    if (field)
+        field->is_markup = true;
+}
+
+void view_number(View *view, const char *name, int64_t number) {
+    Buffer text = {0};
+    if (number < 0)
+        buffer_add_string(&text, "−");
+    spell_grouped(&text, number < 0 ? -(uint64_t)number : (uint64_t)number);
+    take(view, name, &text);
+}
+
+void view_count(View *view, const char *name, uint64_t count, const char *noun) {
+    Buffer text = {0};
+    spell_grouped(&text, count);
+    buffer_format(&text, " %s%s", noun, count == 1 ? "" : "s");
+    take(view, name, &text);
+}
+
+void view_format(View *view, const char *name, const char *format, ...) {
+    Buffer text = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_format_list(&text, format, arguments);
+    va_end(arguments);
+    take(view, name, &text);
+}
