@@ -14,7 +14,7 @@
 
 typedef enum {
     CASE_NUMBER,
-    CASE_NULL,
+    CASE_NULL,   /* or, with an offset, another address that no object has */
     CASE_LIST,   /* a struct, an array or a vector, by value */
     CASE_BUFFER, /* a pointer to a new buffer */
     CASE_OBJECT, /* a pointer into one of the case's named objects */
@@ -65,6 +65,7 @@ typedef struct {
 typedef struct {
     Text name;
     Text function; /* empty if the case runs main */
+    Text module;   /* which module has the function, where several do; else empty */
     VECTOR(CaseValue) arguments;
     TextVector argv; /* all of main's argv, the program's name first */
     CaseBufferList objects, globals;

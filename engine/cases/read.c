@@ -1,4 +1,5 @@
 /* read.c: an inputs file and its cases, from JSON. */
+#include "engine/base/json_reader.h"
 #include "engine/cases/reader.h"
 
 /* Reads one key of a case, or one item of that key's list or object. */
@@ -17,6 +18,10 @@ static bool read_case_name(CaseReader *reader, const KeyPath *path, json_t *json
 
 static bool read_function(CaseReader *reader, const KeyPath *path, json_t *json) {
     return read_name(reader, path, json, &reader->current->function);
+}
+
+static bool read_module(CaseReader *reader, const KeyPath *path, json_t *json) {
+    return read_name(reader, path, json, &reader->current->module);
 }
 
 static bool read_signature(CaseReader *reader, const KeyPath *path, json_t *json) {
@@ -111,6 +116,7 @@ typedef enum { WHOLE, EACH_ELEMENT, EACH_MEMBER } KeyShape;
 #define CASE_KEYS(X)                                                                               \
     X("name", WHOLE, read_case_name)                                                               \
     X("function", WHOLE, read_function)                                                            \
+    X("module", WHOLE, read_module)                                                                \
     X("args", EACH_ELEMENT, read_argument)                                                         \
     X("argv", EACH_ELEMENT, read_word)                                                             \
     X("objects", EACH_MEMBER, read_object)                                                         \
@@ -210,16 +216,9 @@ static bool read_document(Arena *arena, json_t *json, CaseFile *file, Error *err
 
 bool cases_read(Arena *arena, const Source *source, CaseFile *file, Error *error) {
     *file = (CaseFile){source->path};
-    json_error_t problem;
-    json_t *json = json_loadb(source->text.bytes, source->text.length,
-                              JSON_REJECT_DUPLICATES | JSON_ALLOW_NUL, &problem);
-    if (!json && (!problem.text[0] || json_error_code(&problem) == json_error_out_of_memory))
-        return error_memory(error);
+    json_t *json = json_parse_source(source, error);
     if (!json)
-        return error_at(
-            error, (Location){source->path, problem.line, problem.column}, "%s%s", problem.text,
-            json_error_code(&problem) == json_error_numeric_overflow ? "; write it as a string"
-                                                                     : "");
+        return false;
     const bool read = read_document(arena, json, file, error);
     json_decref(json);
     return read;

@@ -240,6 +240,12 @@ static bool read_list(CaseReader *reader, const KeyPath *path, json_t *json, Cas
 }
 
 static bool read_pointer(CaseReader *reader, const KeyPath *path, json_t *json, CaseValue *value) {
+    json_t *address = json_object_get(json, "address");
+    if (address) {
+        *value = (CaseValue){CASE_NULL, .offset = json_integer_value(address)};
+        return (json_is_integer(address) && json_object_size(json) == 1) ||
+               reader_mistake(reader, path, "expected 'address' alone, with a whole number");
+    }
     value->kind = json_object_get(json, "object")   ? CASE_OBJECT
                   : json_object_get(json, "global") ? CASE_GLOBAL
                                                     : CASE_BUFFER;

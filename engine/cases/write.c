@@ -80,6 +80,16 @@ static void write_buffer(JsonWriter *writer, const char *key, const CaseBuffer *
     json_close_object(writer);
 }
 
+static void write_address(JsonWriter *writer, const char *key, int64_t address) {
+    if (!address) {
+        json_put_null(writer, key);
+        return;
+    }
+    json_open_object(writer, key);
+    json_put_signed(writer, "address", address);
+    json_close_object(writer);
+}
+
 static void write_list(JsonWriter *writer, const char *key, const CaseValue *items,
                        uint32_t count) {
     json_open_array(writer, key);
@@ -93,7 +103,7 @@ static void write_value(JsonWriter *writer, const char *key, const CaseValue *va
     case CASE_NUMBER:
         (is_json_number(value->text) ? json_put_raw : json_put_text)(writer, key, value->text);
         break;
-    case CASE_NULL: json_put_null(writer, key); break;
+    case CASE_NULL: write_address(writer, key, value->offset); break;
     case CASE_LIST: write_list(writer, key, value->items, value->item_count); break;
     case CASE_BUFFER: write_buffer(writer, key, value->buffer); break;
     case CASE_OBJECT:
@@ -139,6 +149,8 @@ static void write_pairs(JsonWriter *writer, const char *key, const CasePairList 
 static void write_input(JsonWriter *writer, const Case *written) {
     if (written->function.length) {
         json_put_text(writer, "function", written->function);
+        if (written->module.length)
+            json_put_text(writer, "module", written->module);
         write_list(writer, "args", written->arguments.items, written->arguments.count);
     } else {
         write_texts(writer, "argv", &written->argv);

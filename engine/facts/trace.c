@@ -8,14 +8,14 @@ enum { HAS_TYPE = 1, HAS_ORIGIN = 2, KIND_SHIFT = 2, RECENT_COUNT = 256 };
 
 /* What the next value is expected to be near. */
 typedef struct {
-    uint64_t step;
+    uint32_t event;
     uint64_t recent[RECENT_COUNT]; /* the bits last seen at a statement, modulo RECENT_COUNT */
 } Context;
 
 static void pack_value(Context *context, StatementId statement, TraceValue value, Buffer *out) {
     pack_unsigned(out, (uint64_t)value.kind << KIND_SHIFT |
                            (value.type != TRACE_NONE ? HAS_TYPE : 0) |
-                           (value.origin != NO_STEP ? HAS_ORIGIN : 0));
+                           (value.origin != TRACE_NONE ? HAS_ORIGIN : 0));
     if (value.kind != VALUE_NONE) {
         uint64_t *recent = &context->recent[statement % RECENT_COUNT];
         pack_signed(out, (int64_t)(value.bits - *recent));
@@ -23,8 +23,8 @@ static void pack_value(Context *context, StatementId statement, TraceValue value
     }
     if (value.type != TRACE_NONE)
         pack_unsigned(out, value.type);
-    if (value.origin != NO_STEP)
-        pack_signed(out, (int64_t)(context->step - value.origin));
+    if (value.origin != TRACE_NONE)
+        pack_signed(out, (int64_t)context->event - value.origin);
 }
 
 static TraceValue unpack_value(Context *context, StatementId statement, const Trace *trace,
@@ -37,8 +37,10 @@ static TraceValue unpack_value(Context *context, StatementId statement, const Tr
     unpacker->failed |= value.kind == VALUE_TEXT && value.bits >= trace->texts.count;
     if (head & HAS_TYPE)
         value.type = (uint32_t)unpack_below(unpacker, trace->texts.count);
-    if (head & HAS_ORIGIN)
-        value.origin = context->step - (uint64_t)unpack_signed(unpacker);
+    if (head & HAS_ORIGIN) {
+        value.origin = context->event - (uint32_t)unpack_signed(unpacker);
+        unpacker->failed |= value.origin >= trace->events.count;
+    }
     return value;
 }
 
@@ -62,8 +64,8 @@ static void pack_events(const Trace *trace, Context *context, Buffer *out) {
     uint32_t frame = 0, statement = 0, iteration = 0;
     for (uint32_t i = 0; i < trace->events.count; i++) {
         const TraceEvent *event = &trace->events.items[i];
-        pack_unsigned(out, event->step - context->step - (i > 0));
-        context->step = event->step;
+        pack_unsigned(out, event->step - (i ? event[-1].step : 0));
+        context->event = i;
         pack_near(event->frame, &frame, out);
         pack_near(event->statement, &statement, out);
         pack_near(event->iteration, &iteration, out);
@@ -75,9 +77,9 @@ static void unpack_events(Trace *trace, Context *context, Unpacker *unpacker) {
     uint32_t frame = 0, statement = 0, iteration = 0;
     for (uint32_t i = 0; i < trace->events.count && !unpacker->failed; i++) {
         TraceEvent *event = &trace->events.items[i];
-        const uint64_t earliest = context->step + (i > 0);
-        event->step = earliest + unpack_below(unpacker, trace->step_count - earliest);
-        context->step = event->step;
+        const uint64_t earliest = i ? event[-1].step : 0;
+        event->step = earliest + unpack_below(unpacker, trace->step_count - earliest + 1);
+        context->event = i;
         event->frame = unpack_near(unpacker, &frame, trace->frames.count);
         event->statement = unpack_near(unpacker, &statement, NO_STATEMENT);
         event->iteration = unpack_near(unpacker, &iteration, trace->iterations.count);

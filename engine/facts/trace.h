@@ -1,6 +1,7 @@
 /* trace.h: the stored part of a run's statement instances, whether the VM or a plugin ran them.
- * A step is an instance's place in the whole run, from 0; phis count too. A long run keeps only
- * some windows of steps, and a gap between two events' steps is what was left out. */
+ * An event's step is the number of steps that the run had taken before it, so a phi, which is no
+ * step, shares that of the next statement. A long run keeps only some windows of steps, and a gap
+ * between two events' steps is what was left out. */
 #pragma once
 
 #include "engine/base/table.h"
@@ -16,13 +17,13 @@ typedef struct {
     uint64_t bits; /* as in an Observation; for VALUE_TEXT an index into the trace's texts */
     uint8_t kind;  /* ValueKind */
     uint32_t type; /* the index of a text that names its run-time type, or TRACE_NONE */
-    /* The step that handed this value on, or NO_STEP: for a load the store, for a call the callee's
-     * return, and for a store, a phi, a return or an argument the step that computed it. Any other
-     * operand comes from the frame's latest instance of the statement that defines it. */
-    uint64_t origin;
+    /* The event that handed this value on, or TRACE_NONE: for a load the store, for a call the
+     * callee's return, and for a store, a phi, a return or an argument the one that computed it.
+     * Any other operand comes from the frame's latest event of the statement that defines it. */
+    uint32_t origin;
 } TraceValue;
 
-#define TRACE_NO_VALUE ((TraceValue){0, VALUE_NONE, TRACE_NONE, NO_STEP})
+#define TRACE_NO_VALUE ((TraceValue){0, VALUE_NONE, TRACE_NONE, TRACE_NONE})
 
 /* A call comes before its callee's events and holds what it returned. A store holds what it
  * stored, a return what it returned and a branch its condition. */
@@ -71,9 +72,6 @@ void trace_pack(const Trace *trace, Buffer *out);
  * functions' listings can bound. */
 bool trace_unpack(Arena *arena, Text blob, Trace *trace, Error *error);
 
-/* Whether a run of step_count steps keeps this one. focus is a step of interest, or NO_STEP. */
-bool trace_keeps(uint64_t step, uint64_t step_count, uint64_t focus);
-
 /* Follows a run's calls and iterations, and keeps only those that an added event needs.
  * Start with {.arena = arena}. A failed allocation shows in trace_finish. */
 typedef struct {
@@ -97,7 +95,7 @@ void trace_leave(TraceBuilder *builder, uint32_t depth);
 /* These apply to the innermost frame, and do nothing if there is none. */
 void trace_iterate(TraceBuilder *builder, const uint64_t *coordinates, uint32_t count);
 void trace_hold(TraceBuilder *builder, StatementId statement, TraceValue value);
-/* Steps must rise. Returns the event's index, or TRACE_NONE. */
+/* Steps must not fall. Returns the event's index, or TRACE_NONE. */
 uint32_t trace_add(TraceBuilder *builder, uint64_t step, StatementId statement, TraceValue value);
 
 /* For a call, once it has returned. event may be TRACE_NONE. */

@@ -16,12 +16,6 @@ typedef struct TraceOpenFrame {
     uint32_t iterations[COORDINATE_LIMIT];
 } OpenFrame;
 
-bool trace_keeps(uint64_t step, uint64_t step_count, uint64_t focus) {
-    const uint64_t distance = step < focus ? focus - step : step - focus;
-    return step < TRACE_WINDOW_STEPS || step_count - step <= TRACE_WINDOW_STEPS ||
-           (focus != NO_STEP && distance < TRACE_WINDOW_STEPS / 2);
-}
-
 uint32_t trace_text(TraceBuilder *builder, Text text) {
     const uint32_t index = interner_add_copy(builder->arena, &builder->texts, text);
     builder->failed |= index == TABLE_NONE;
