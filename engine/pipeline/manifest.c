@@ -13,6 +13,11 @@ static int compare_files(const void *left, const void *right) {
     return text_compare(((const ManifestFile *)left)->path, ((const ManifestFile *)right)->path);
 }
 
+static int compare_executables(const void *left, const void *right) {
+    return text_compare(((const ManifestExecutable *)left)->name,
+                        ((const ManifestExecutable *)right)->name);
+}
+
 static bool read_names(Arena *arena, const json_t *array, TextVector *names) {
     for (size_t i = 0; i < json_array_size(array); i++)
         if (!VECTOR_PUSH(arena, names, json_copy_text(arena, json_array_get(array, i))))
@@ -116,6 +121,7 @@ static void put_file(JsonWriter *writer, const ManifestFile *file) {
 
 void manifest_write(Manifest *manifest, Buffer *out) {
     VECTOR_SORT(&manifest->files, compare_files);
+    VECTOR_SORT(&manifest->executables, compare_executables);
     JsonWriter *writer = &(JsonWriter){.out = out, .line_depth = 3};
     json_open_object(writer, NULL);
     json_put_unsigned(writer, "version", MANIFEST_VERSION);

@@ -41,7 +41,7 @@ typedef struct {
 /* From a file's bytes, which a zero must follow. path is for messages. */
 bool manifest_parse(Arena *arena, const char *path, Text content, Manifest *manifest, Error *error);
 bool manifest_read(Arena *arena, const char *path, Manifest *manifest, Error *error);
-/* Sorts the files first. */
+/* Sorts the files and executables first. */
 void manifest_write(Manifest *manifest, Buffer *out);
 
 const ManifestFile *manifest_file(const Manifest *manifest, Text path); /* or NULL */
