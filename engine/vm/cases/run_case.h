@@ -49,6 +49,7 @@ typedef struct {
     /* With the observer's context; it gets the output too, as VmOptions.write would. */
     bool (*write)(void *context, int stream, Text bytes);
     RunProfile *profile;
+    CaseExpectation *observed; /* gets the expectation that the run meets */
 } CaseWatch;
 
 /* The case must fit or be stale; a stale one is not run, and its summary says so. watch may be

@@ -1,0 +1,30 @@
+/* symbols.h: the functions and globals that a case names. A name outlives Rust's hashes. */
+#pragma once
+
+#include "engine/vm/cases/run_case.h"
+
+typedef struct FunctionSpellings {
+    Text key, display, qualified; /* all empty for a copy that the link did not choose */
+} FunctionSpellings;
+
+/* By VmFunction.index; NULL if memory runs out. */
+const FunctionSpellings *symbols_spellings(CaseProgram *program);
+
+typedef struct {
+    const VmFunction *function; /* NULL if there is none */
+    const VmFunction *rival;    /* another that the name fits as well, or NULL */
+    Text nearest;               /* if there is none, the most alike name */
+} FunctionMatch;
+
+/* What the case's function, module and signature stand for. False if memory runs out. */
+bool symbols_find_function(Arena *arena, CaseProgram *program, const Case *subject,
+                           FunctionMatch *match);
+
+typedef struct {
+    VmAddress address; /* 0 if there is none */
+    const LlvmModule *module;
+    const LlvmGlobal *global;
+} GlobalMatch;
+
+/* A variable or function; that of the entry's own module comes first. */
+GlobalMatch symbols_find_global(const CaseProgram *program, const VmFunction *entry, Text name);
