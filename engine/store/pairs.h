@@ -16,7 +16,7 @@ bool store_pair_is_prepared(Store *store, CommitPair pair, Digest key, bool *pre
 bool store_clear_pair(Store *store, CommitPair pair, Error *error);
 /* Replaces the pair's findings and marks it as prepared. key is the caller's, of whatever else
  * they depend on, such as irlens's version and the settings. A finding with `since` is an open
- * one, which the view `findings` leaves to the view `open_findings`. */
+ * one, which the view `findings` leaves out. */
 bool store_put_findings(Store *store, CommitPair pair, Digest key, const FindingList *findings,
                         Error *error);
 /* In the order in which they were put; none if they never were. */

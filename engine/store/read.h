@@ -28,13 +28,18 @@ typedef VECTOR(ArchivedFile) ArchivedFileList;
 bool store_list_archive(Store *store, Arena *arena, CommitId commit, ArchivedFileList *files,
                         Error *error);
 
+/* The same, but a file that several parts share comes once for each. */
+bool store_list_archive_by_part(Store *store, Arena *arena, CommitId commit,
+                                ArchivedFileList *files, Error *error);
+
 /* Where an item's code is. */
 typedef struct {
     /* Equal for items that are alike in every stored respect: summary, code, names, relative
      * positions and annotations. Only `anchors` and the summary's three positions may differ. */
     Digest identity;
     BlobId code, names, positions, annotations;
-    Text anchors; /* its LISTING_ANCHORS */
+    Digest listing_digest, annotations_digest; /* of what those blobs must hold */
+    Text anchors;                              /* its LISTING_ANCHORS */
 } StoredItem;
 
 typedef struct {

@@ -4,7 +4,7 @@
  *
  * Open a file once per process and share the Store: every function may be called from any thread,
  * and reads see what the open transaction has written. Results live in the arena that was passed,
- * and each Text among them has a zero byte after it. */
+ * and names, paths and loaded contents have a zero byte after them. */
 #pragma once
 
 #include "engine/base/digest.h"
@@ -51,8 +51,10 @@ typedef struct {
 
 typedef VECTOR(StoredCommit) CommitList;
 
-/* Where there is no such commit, these three succeed and zero *commit. */
+/* Where there is no such commit, these four succeed and zero *commit. */
 bool store_find_commit(Store *store, Arena *arena, Text name, StoredCommit *commit, Error *error);
+bool store_commit_by_id(Store *store, Arena *arena, CommitId id, StoredCommit *commit,
+                        Error *error);
 /* The one that was ingested last, be it for the second time. */
 bool store_newest_commit(Store *store, Arena *arena, StoredCommit *commit, Error *error);
 /* The last one on branch that was first stored before `name` was; name need not be stored. */

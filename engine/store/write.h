@@ -23,9 +23,11 @@ bool store_prepare_blob(Store *store, Arena *arena, Text content, PreparedBlob *
 bool store_prepare_file(Store *store, Arena *arena, CommitId commit, Text path, Text content,
                         PreparedBlob *blob, Error *error);
 
-/* Adds or updates the commit called commit->name, and sets part->commit. Removes what the part
- * held before: with neither config nor shard the whole commit, with only a config all its shards.
- * Pairs that the commit is in are no longer prepared. */
+/* Adds or updates the commit called commit->name, which becomes the newest, and keeps what it
+ * holds. Pairs that it is in are no longer prepared. */
+bool store_put_commit(Store *store, const StoredCommit *commit, CommitId *id, Error *error);
+/* The same, setting part->commit. It also removes the commit's findings and what the part held:
+ * with neither config nor shard the whole commit, with only a config all its shards. */
 bool store_start_commit(Store *store, const StoredCommit *commit, CommitPart *part, Error *error);
 
 typedef struct {

@@ -1,0 +1,20 @@
+/* blobs.h: content, stored once under its digest. Private to this folder; write.h and read.h
+ * declare the rest of blobs.c. */
+#pragma once
+
+#include "engine/store/database.h"
+#include "engine/store/write.h"
+
+/* As store_prepare_blob, but the empty text is no blob. */
+bool blob_prepare_optional(Store *store, Arena *arena, Text content, PreparedBlob *blob,
+                           Error *error);
+/* Of what a packer wrote. Releases the buffer. */
+bool blob_prepare_packed(Store *store, Arena *arena, Buffer *packed, PreparedBlob *blob,
+                         Error *error);
+/* NO_BLOB if it is not present, or on failure. */
+BlobId blob_put(Access *access, const PreparedBlob *blob);
+/* Prepares and puts in one go, for small things on the writing thread. Releases the buffer. */
+BlobId blob_put_packed(Access *access, Buffer *packed);
+/* Copies a blob of another store, checking it on the way. */
+bool blob_prepare_copy(Store *store, Arena *arena, Store *other, BlobId id, PreparedBlob *blob,
+                       Error *error);

@@ -1,0 +1,151 @@
+/* commits.c: finding commits, and the chain that leads to one. */
+#include "engine/store/database.h"
+#include "engine/store/history.h"
+
+#define SELECT_COMMIT                                                                              \
+    "SELECT id, name, branch, parents, subject, time, base, base_reason, base_given"               \
+    " FROM stored_commit "
+
+enum { SHORTEST_HASH = 4, GIT_HASH_LENGTH = 40 };
+
+static StoredCommit read_commit(Rows *rows, Arena *arena) {
+    return (StoredCommit){.id = row_integer(rows, 0),
+                          .name = row_text(rows, arena, 1),
+                          .branch = row_text(rows, arena, 2),
+                          .parents = row_text(rows, arena, 3),
+                          .subject = row_text(rows, arena, 4),
+                          .time = row_integer(rows, 5),
+                          .base = row_text(rows, arena, 6),
+                          .base_reason = row_text(rows, arena, 7),
+                          .base_given = row_integer(rows, 8) != 0};
+}
+
+static bool select_commit(Store *store, Arena *arena, const char *sql, const Parameter *parameters,
+                          StoredCommit *commit, Error *error) {
+    Access access = access_enter(store, error);
+    Rows rows = sql_rows(&access, sql, parameters);
+    *commit = rows_next(&rows) ? read_commit(&rows, arena) : (StoredCommit){0};
+    return access_leave(&access);
+}
+
+static bool select_commits(Store *store, Arena *arena, const char *sql, const Parameter *parameters,
+                           CommitList *commits, Error *error) {
+    *commits = (CommitList){0};
+    Access access = access_enter(store, error);
+    for (Rows rows = sql_rows(&access, sql, parameters); rows_next(&rows);)
+        access_allocated(&access, VECTOR_PUSH(arena, commits, read_commit(&rows, arena)));
+    return access_leave(&access);
+}
+
+bool store_find_commit(Store *store, Arena *arena, Text name, StoredCommit *commit, Error *error) {
+    return select_commit(store, arena, SELECT_COMMIT "WHERE name = ?",
+                         SQL_PARAMETERS(sql_text(name)), commit, error);
+}
+
+bool store_commit_by_id(Store *store, Arena *arena, CommitId id, StoredCommit *commit,
+                        Error *error) {
+    return select_commit(store, arena, SELECT_COMMIT "WHERE id = ?",
+                         SQL_PARAMETERS(sql_integer(id)), commit, error);
+}
+
+bool store_newest_commit(Store *store, Arena *arena, StoredCommit *commit, Error *error) {
+    return select_commit(store, arena, SELECT_COMMIT "ORDER BY ingested DESC LIMIT 1", NULL, commit,
+                         error);
+}
+
+bool store_commit_before(Store *store, Arena *arena, Text branch, Text name, StoredCommit *commit,
+                         Error *error) {
+    return select_commit(store, arena,
+                         SELECT_COMMIT "WHERE branch = ?1 AND id < coalesce((SELECT id FROM"
+                                       " stored_commit WHERE name = ?2), 1 << 62)"
+                                       " ORDER BY id DESC LIMIT 1",
+                         SQL_PARAMETERS(sql_text(branch), sql_text(name)), commit, error);
+}
+
+bool store_list_commits(Store *store, Arena *arena, CommitList *commits, Error *error) {
+    return select_commits(store, arena, SELECT_COMMIT "ORDER BY id", NULL, commits, error);
+}
+
+/* "4f2a" finds "4f2a...9c", and "4f2a-dirty" finds "4f2a...9c-dirty". */
+static bool find_by_hash(Store *store, Arena *arena, Text name, CommitList *found, Error *error) {
+    const Text suffix = text_ends_with(name, "-dirty") ? TEXT("-dirty") : TEXT("");
+    const Text start = text_slice(name, 0, name.length - suffix.length);
+    return start.length < SHORTEST_HASH ||
+           select_commits(
+               store, arena,
+               SELECT_COMMIT "WHERE name > ?1 AND name < ?1 || 'g' AND length(name) >= ?3"
+                             " AND ltrim(name, '0123456789abcdef') = ?2 LIMIT 2",
+               SQL_PARAMETERS(sql_text(start), sql_text(suffix), sql_integer(GIT_HASH_LENGTH)),
+               found, error);
+}
+
+bool store_require_commit(Store *store, Arena *arena, const char *name, StoredCommit *commit,
+                          Error *error) {
+    StoredCommit newest;
+    if (!store_newest_commit(store, arena, &newest, error))
+        return false;
+    if (newest.id == NO_COMMIT)
+        return store_fail(store, error, "no commit is stored yet; `irlens run` stores one");
+    *commit = newest;
+    if (name && !store_find_commit(store, arena, text_of(name), commit, error))
+        return false;
+    if (commit->id != NO_COMMIT)
+        return true;
+    CommitList found = {0};
+    if (!find_by_hash(store, arena, text_of(name), &found, error))
+        return false;
+    if (found.count > 1)
+        return store_fail(store, error, "more than one stored commit starts with '%s'", name);
+    if (found.count == 0)
+        return store_fail(
+            store, error,
+            "no commit '%s' is stored; the newest is '%s', and `irlens log` lists all", name,
+            newest.name.bytes);
+    *commit = found.items[0];
+    return true;
+}
+
+static bool step_back(Store *store, Arena *arena, const StoredCommit *commit, StoredCommit *before,
+                      Error *error) {
+    Text parents = commit->parents;
+    Text first_parent;
+    *before = (StoredCommit){0};
+    if (text_split(&parents, ' ', &first_parent) &&
+        !store_find_commit(store, arena, first_parent, before, error))
+        return false;
+    if (before->id != NO_COMMIT)
+        return true;
+    StoredCommit base;
+    if (!store_find_commit(store, arena, commit->base, &base, error))
+        return false;
+    const bool base_precedes =
+        base.id != NO_COMMIT && !commit->base_given && text_equal(base.branch, commit->branch);
+    if (!base_precedes &&
+        !store_commit_before(store, arena, commit->branch, commit->name, before, error))
+        return false;
+    if (before->id == NO_COMMIT)
+        *before = base;
+    return true;
+}
+
+bool store_load_chain(Store *store, Arena *arena, CommitId commit, uint32_t limit,
+                      CommitList *chain, Error *error) {
+    *chain = (CommitList){0};
+    HandleMap seen = {0}; /* given bases can form a circle */
+    StoredCommit next;
+    if (!store_commit_by_id(store, arena, commit, &next, error))
+        return false;
+    while (next.id != NO_COMMIT && chain->count < limit &&
+           handle_map_get(&seen, (uint64_t)next.id) == TABLE_NONE) {
+        if (!VECTOR_PUSH(arena, chain, next) || !handle_map_set(arena, &seen, (uint64_t)next.id, 0))
+            return error_memory(error);
+        if (!step_back(store, arena, &chain->items[chain->count - 1], &next, error))
+            return false;
+    }
+    for (uint32_t i = 0; i < chain->count / 2; i++) {
+        const StoredCommit newer = chain->items[i];
+        chain->items[i] = chain->items[chain->count - 1 - i];
+        chain->items[chain->count - 1 - i] = newer;
+    }
+    return true;
+}

@@ -1,0 +1,155 @@
+/* pairs.c: findings, the blobs of a pair, and acceptances. */
+#include "engine/store/pairs.h"
+
+#include "engine/store/blobs.h"
+#include "engine/store/records.h"
+#include "engine/store/seals.h"
+
+#define BASE_NAME "coalesce((SELECT name FROM stored_commit WHERE id = ?2), '')"
+
+static int64_t find_pair(Access *access, CommitPair pair) {
+    return SQL_RUN(access, "SELECT id FROM stored_pair WHERE commit_id = ?1 AND base = " BASE_NAME,
+                   sql_integer(pair.commit), sql_integer(pair.base));
+}
+
+/* Makes its row if need be. */
+static int64_t change_pair(Access *access, CommitPair pair) {
+    return SQL_RUN(access,
+                   "INSERT INTO stored_pair(commit_id, base) VALUES(?1, " BASE_NAME ")"
+                   " ON CONFLICT DO UPDATE SET seal = NULL RETURNING id",
+                   sql_integer(pair.commit), sql_integer(pair.base));
+}
+
+bool store_pair_is_prepared(Store *store, CommitPair pair, Digest key, bool *prepared,
+                            Error *error) {
+    Access access = access_enter(store, error);
+    const int64_t id = find_pair(&access, pair);
+    *prepared = SQL_RUN(&access, "SELECT 1 FROM stored_pair WHERE id = ? AND key = ?",
+                        sql_integer(id), sql_digest(&key));
+    return access_leave(&access);
+}
+
+static void delete_finding_rows(Access *access, int64_t pair) {
+    SQL_RUN(access, "DELETE FROM stored_finding WHERE pair = ?", sql_integer(pair));
+}
+
+bool store_clear_pair(Store *store, CommitPair pair, Error *error) {
+    Access access = access_enter_to_write(store, error);
+    const int64_t id = find_pair(&access, pair);
+    delete_finding_rows(&access, id);
+    SQL_RUN(&access, "DELETE FROM stored_pair_blob WHERE pair = ?", sql_integer(id));
+    SQL_RUN(&access, "DELETE FROM stored_pair WHERE id = ?", sql_integer(id));
+    return access_leave(&access);
+}
+
+static void put_finding_row(Access *access, int64_t pair, uint32_t position,
+                            const Finding *finding) {
+    SQL_RUN(access,
+            "INSERT INTO stored_finding(pair, position, name, rule, severity, module, stage,"
+            " function, case_name, message, cause, source_file, source_line, folded_under)"
+            " VALUES(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            sql_integer(pair), sql_integer(position), sql_text(finding->id),
+            sql_text(finding->rule), sql_string(severity_names[finding->severity]),
+            sql_optional(finding->function.module), sql_optional(finding->function.stage),
+            sql_optional(finding->function.symbol), sql_optional(finding->case_name),
+            sql_text(finding->message), sql_optional(finding->cause),
+            sql_optional(finding->source_file), sql_reference(finding->source_line),
+            sql_optional(finding->folded_under));
+}
+
+bool store_put_findings(Store *store, CommitPair pair, Digest key, const FindingList *findings,
+                        Error *error) {
+    Access access = access_enter_to_write(store, error);
+    const int64_t id = change_pair(&access, pair);
+    delete_finding_rows(&access, id);
+    Buffer all = {0};
+    Buffer one = {0};
+    for (uint32_t i = 0; i < findings->count; i++) {
+        one.length = 0;
+        finding_pack(&findings->items[i], &one);
+        pack_text(&all, buffer_text(&one));
+        if (findings->items[i].since.length == 0)
+            put_finding_row(&access, id, i, &findings->items[i]);
+    }
+    all.failed |= one.failed;
+    buffer_release(&one);
+    const BlobId blob = blob_put_packed(&access, &all);
+    SQL_RUN(&access, "UPDATE stored_pair SET key = ?, findings = ? WHERE id = ?", sql_digest(&key),
+            sql_reference(blob), sql_integer(id));
+    return access_leave(&access);
+}
+
+bool store_load_findings(Store *store, Arena *arena, CommitPair pair, FindingList *findings,
+                         Error *error) {
+    *findings = (FindingList){0};
+    Access access = access_enter(store, error);
+    const int64_t id = find_pair(&access, pair);
+    seal_check(&access, SEAL_PAIR, id);
+    const BlobId blob =
+        SQL_RUN(&access, "SELECT findings FROM stored_pair WHERE id = ?", sql_integer(id));
+    Unpacker all = {0};
+    if (!access_leave(&access) || !store_load_blob(store, arena, blob, &all.rest, error))
+        return false;
+    while (all.rest.length > 0 && !all.failed) {
+        Finding finding;
+        if (!finding_unpack(unpack_text(&all), &finding, error))
+            return false;
+        all.failed |= !VECTOR_PUSH(arena, findings, finding);
+    }
+    return !all.failed || record_failed(store, arena, error);
+}
+
+bool store_put_pair_blob(Store *store, CommitPair pair, const PairBlobName *name,
+                         const PreparedBlob *blob, Error *error) {
+    Access access = access_enter_to_write(store, error);
+    const int64_t id = change_pair(&access, pair);
+    const BlobId stored = blob_put(&access, blob);
+    SQL_RUN(&access,
+            "REPLACE INTO stored_pair_blob(pair, kind, module, stage, case_name, blob)"
+            " VALUES(?, ?, ?, ?, ?, ?)",
+            sql_integer(id), sql_string(name->kind), sql_text(name->module), sql_text(name->stage),
+            sql_text(name->case_name), sql_reference(stored));
+    return access_leave(&access);
+}
+
+bool store_load_pair_blob(Store *store, Arena *arena, CommitPair pair, const PairBlobName *name,
+                          Text *content, Error *error) {
+    Access access = access_enter(store, error);
+    const int64_t id = find_pair(&access, pair);
+    const BlobId blob = SQL_RUN(&access,
+                                "SELECT blob FROM stored_pair_blob WHERE pair = ? AND kind = ?"
+                                " AND module = ? AND stage = ? AND case_name = ?",
+                                sql_integer(id), sql_string(name->kind), sql_text(name->module),
+                                sql_text(name->stage), sql_text(name->case_name));
+    return access_leave(&access) && store_load_blob(store, arena, blob, content, error);
+}
+
+bool store_accept(Store *store, const Acceptance *acceptance, Error *error) {
+    Access access = access_enter_to_write(store, error);
+    SQL_RUN(&access,
+            "REPLACE INTO stored_acceptance(finding, commit_name, reason, time) VALUES(?, ?, ?, ?)",
+            sql_text(acceptance->finding), sql_text(acceptance->commit),
+            sql_text(acceptance->reason), sql_integer(acceptance->time));
+    return access_leave(&access);
+}
+
+bool store_withdraw_acceptance(Store *store, Text finding, Text commit, Error *error) {
+    Access access = access_enter_to_write(store, error);
+    SQL_RUN(&access, "DELETE FROM stored_acceptance WHERE finding = ? AND commit_name = ?",
+            sql_text(finding), sql_text(commit));
+    return access_leave(&access);
+}
+
+bool store_load_acceptances(Store *store, Arena *arena, AcceptanceList *acceptances, Error *error) {
+    *acceptances = (AcceptanceList){0};
+    Access access = access_enter(store, error);
+    Rows rows = sql_rows(
+        &access, "SELECT finding, commit_name, reason, time FROM stored_acceptance ORDER BY 1, 2",
+        NULL);
+    while (rows_next(&rows)) {
+        const Acceptance acceptance = {row_text(&rows, arena, 0), row_text(&rows, arena, 1),
+                                       row_text(&rows, arena, 2), row_integer(&rows, 3)};
+        access_allocated(&access, VECTOR_PUSH(arena, acceptances, acceptance));
+    }
+    return access_leave(&access);
+}

@@ -1,0 +1,122 @@
+/* records.c: stores hold these layouts, so a new field goes at the end and may be absent. */
+#include "engine/store/records.h"
+
+#include "engine/store/database.h"
+
+_Static_assert(sizeof(CodeHashes) == 48, "the view `functions` cuts the hashes by position");
+
+enum { FLAG_INTERNAL = 1, FLAG_KERNEL = 2 };
+
+bool record_failed(const Store *store, const Arena *arena, Error *error) {
+    return arena->failed ? error_memory(error)
+                         : store_damaged(store, error, "a record cannot be read");
+}
+
+static Text unpack_copy(Arena *arena, Unpacker *unpacker) {
+    const Text copy = arena_copy_text(arena, unpack_text(unpacker));
+    unpacker->failed |= !copy.bytes;
+    return copy;
+}
+
+void source_links_pack(const SourceLinkList *links, Buffer *out) {
+    for (uint32_t i = 0; i < links->count; i++) {
+        pack_text(out, links->items[i].name);
+        pack_text(out, links->items[i].path);
+        pack_digest(out, links->items[i].content);
+    }
+}
+
+bool source_links_unpack(Arena *arena, Text blob, SourceLinkList *links) {
+    *links = (SourceLinkList){0};
+    Unpacker unpacker = {blob};
+    while (unpacker.rest.length > 0 && !unpacker.failed) {
+        SourceLink link;
+        link.name = unpack_copy(arena, &unpacker);
+        link.path = unpack_copy(arena, &unpacker);
+        link.content = unpack_digest(&unpacker);
+        unpacker.failed |= !VECTOR_PUSH(arena, links, link);
+    }
+    return !unpacker.failed;
+}
+
+void source_references_pack(const SourceReferenceList *references, Buffer *out) {
+    for (uint32_t i = 0; i < references->count; i++) {
+        pack_text(out, references->items[i].name);
+        pack_text(out, references->items[i].folder);
+        pack_text(out, references->items[i].checksum);
+    }
+}
+
+bool source_references_unpack(Arena *arena, Text blob, SourceReferenceList *references) {
+    *references = (SourceReferenceList){0};
+    Unpacker unpacker = {blob};
+    while (unpacker.rest.length > 0 && !unpacker.failed) {
+        SourceReference reference;
+        reference.name = unpack_copy(arena, &unpacker);
+        reference.folder = unpack_copy(arena, &unpacker);
+        reference.checksum = unpack_copy(arena, &unpacker);
+        unpacker.failed |= !VECTOR_PUSH(arena, references, reference);
+    }
+    return !unpacker.failed;
+}
+
+void item_details_pack(const ItemSummary *item, Digest listing, Digest annotations, Buffer *out) {
+    pack_unsigned(out, (item->internal ? FLAG_INTERNAL : 0) | (item->kernel ? FLAG_KERNEL : 0));
+    pack_digest(out, listing);
+    pack_digest(out, annotations);
+    metrics_pack(&item->metrics, out);
+    pack_unsigned(out, item->callee_count);
+    for (uint32_t i = 0; i < item->callee_count; i++)
+        pack_text(out, item->callees[i]);
+}
+
+/* Borrows from details. */
+bool item_details_unpack(Arena *arena, Text details, ItemSummary *item, StoredItem *stored) {
+    Unpacker unpacker = {details};
+    const uint64_t flags = unpack_unsigned(&unpacker);
+    item->internal = flags & FLAG_INTERNAL;
+    item->kernel = flags & FLAG_KERNEL;
+    stored->listing_digest = unpack_digest(&unpacker);
+    stored->annotations_digest = unpack_digest(&unpacker);
+    if (!metrics_unpack(arena, &unpacker, &item->metrics))
+        return false;
+    item->callee_count = unpack_count(&unpacker);
+    Text *callees = ARENA_ARRAY(arena, Text, item->callee_count);
+    for (uint32_t i = 0; callees && i < item->callee_count; i++)
+        callees[i] = unpack_text(&unpacker);
+    item->callees = callees;
+    return callees && !unpacker.failed;
+}
+
+void item_layout_pack(const ItemSummary *item, Text anchors, Buffer *out) {
+    pack_text(out, item->source_file);
+    pack_unsigned(out, item->source_line);
+    pack_unsigned(out, item->raw_line);
+    pack_text(out, anchors);
+}
+
+bool item_layout_unpack(Arena *arena, Unpacker *layout, ItemSummary *item, StoredItem *stored) {
+    item->source_file = unpack_copy(arena, layout);
+    item->source_line = (uint32_t)unpack_unsigned(layout);
+    item->raw_line = (uint32_t)unpack_unsigned(layout);
+    stored->anchors = unpack_text(layout);
+    return !layout->failed;
+}
+
+Digest symbol_digest(const ItemSummary *item) {
+    return digest_combine(digest_of(item->symbol),
+                          digest_combine(digest_of(item->key), digest_of(item->display)));
+}
+
+Digest item_identity(const ItemSummary *item, Text details) {
+    const char kind = (char)item->kind;
+    const Digest head =
+        digest_combine(digest_of((Text){&kind, 1}), digest_of(code_hashes_text(&item->hashes)));
+    return digest_combine(digest_combine(symbol_digest(item), head), digest_of(details));
+}
+
+Digest listing_parts_digest(const Text parts[LISTING_PART_COUNT]) {
+    return digest_combine(
+        digest_of(parts[LISTING_CODE]),
+        digest_combine(digest_of(parts[LISTING_NAMES]), digest_of(parts[LISTING_POSITIONS])));
+}

@@ -1,0 +1,219 @@
+/* store.c: opening, migrating, and transactions. The store keeps SQLite's rollback journal and not
+ * a write-ahead log, so that at rest it is one file, which can be cached, copied and read-only. */
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "engine/base/files.h"
+#include "engine/store/schema.h"
+#include "engine/store/seals.h"
+
+#define ROLE_AS_NAME(constant, name) [constant] = (name),
+const char *const file_role_names[ROLE_COUNT] = {FILE_ROLES(ROLE_AS_NAME)};
+
+/* From "Database File Format", section 1.3. */
+enum { HEADER_SIZE = 100, HEADER_USER_VERSION = 60, HEADER_APPLICATION_ID = 68 };
+static const char header_magic[] = "SQLite format 3";
+
+static uint32_t big_endian(const unsigned char *bytes) {
+    return (uint32_t)bytes[0] << 24 | (uint32_t)bytes[1] << 16 | (uint32_t)bytes[2] << 8 | bytes[3];
+}
+
+static bool check_version(const Store *store, const Schema *schema, int64_t version, Error *error) {
+    return (version >= 0 && version <= schema->version) ||
+           store_fail(store, error,
+                      "this store was written by a newer irlens (its version is %lld, and this "
+                      "irlens knows up to %d)",
+                      (long long)version, schema->version);
+}
+
+/* Done by hand, since SQLite may write to a database merely by opening it. An empty file is a new
+ * store: it is what a kill leaves before the first write. */
+static bool check_header(const Store *store, const Schema *schema, Error *error) {
+    const int descriptor = open(store->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (descriptor < 0 && errno == ENOENT) {
+        if (store->mode != STORE_CREATE)
+            return store_fail(store, error,
+                              "there is no store here; `irlens run` makes one, and --db names it");
+        Arena arena = {0};
+        const Text folder = arena_copy_text(&arena, path_folder(text_of(store->path)));
+        const bool made = folder.bytes ? folder_create(folder.bytes, error) : error_memory(error);
+        arena_release(&arena);
+        return made;
+    }
+    if (descriptor < 0)
+        return error_system(error, store->path, "open");
+    unsigned char header[HEADER_SIZE] = {0};
+    const ssize_t length = pread(descriptor, header, sizeof header, 0);
+    const bool read = length >= 0 || error_system(error, store->path, "read");
+    close(descriptor);
+    if (length <= 0)
+        return read;
+    if (memcmp(header, header_magic, sizeof header_magic) != 0)
+        return store_fail(store, error, "this is not an irlens store, nor any SQLite database");
+    if (big_endian(header + HEADER_APPLICATION_ID) != STORE_APPLICATION_ID)
+        return store_fail(store, error, "this SQLite database is not an irlens store");
+    return check_version(store, schema, big_endian(header + HEADER_USER_VERSION), error);
+}
+
+static void connect(Access *access, const char *name, int flags) {
+    sqlite3 **connection = &access->store->connection;
+    if (!access_check(access,
+                      sqlite3_open_v2(name, connection,
+                                      flags | SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL)))
+        return;
+    sqlite3_extended_result_codes(*connection, true);
+    sqlite3_busy_timeout(*connection, INT_MAX / 2);
+    sqlite3_db_config(*connection, SQLITE_DBCONFIG_DEFENSIVE, 1, NULL);
+    sqlite3_db_config(*connection, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, NULL);
+    sqlite3_db_config(*connection, SQLITE_DBCONFIG_ENABLE_TRIGGER, 0, NULL);
+    sql_script(access, "PRAGMA cache_size = -16000; PRAGMA cell_size_check = ON;"
+                       "PRAGMA secure_delete = OFF");
+}
+
+/* From here on the store is a temporary file, which SQLite deletes on closing. */
+static void switch_to_private_copy(Access *access) {
+    Store *store = access->store;
+    if (access->failed)
+        return;
+    sqlite3 *original = store->connection;
+    store_forget_statements(store);
+    connect(access, "", SQLITE_OPEN_CREATE);
+    if (!access->failed) {
+        sqlite3_backup *backup = sqlite3_backup_init(store->connection, "main", original, "main");
+        if (backup) {
+            sqlite3_backup_step(backup, -1);
+            sqlite3_backup_finish(backup);
+        }
+        access_check(access, sqlite3_errcode(store->connection));
+    }
+    sqlite3_close(original);
+}
+
+static bool is_read_only(const Store *store) {
+    return sqlite3_db_readonly(store->connection, "main") == 1;
+}
+
+static int64_t read_version(Access *access, const Schema *schema) {
+    const int64_t version = sql_run(access, "PRAGMA user_version", NULL);
+    if (!access->failed)
+        access_require(access, check_version(access->store, schema, version, access->error));
+    return version;
+}
+
+static void migrate(Access *access, const Schema *schema) {
+    if (read_version(access, schema) == schema->version)
+        return;
+    if (access->store->mode == STORE_READ)
+        switch_to_private_copy(access);
+    if (access->failed || !access_require(access, store_begin(access->store, access->error)))
+        return;
+    /* Another process may have done it while this one waited. */
+    for (int64_t version = read_version(access, schema);
+         !access->failed && version < schema->version; version++)
+        sql_script(access, schema->steps[version]);
+    char stamp[80];
+    (void)snprintf(stamp, sizeof stamp, "PRAGMA application_id = %d; PRAGMA user_version = %d",
+                   STORE_APPLICATION_ID, schema->version);
+    sql_script(access, stamp);
+    if (!access->failed)
+        access_require(access, store_end(access->store, access->error));
+}
+
+static bool open_file(Store *store, const Schema *schema, Error *error) {
+    /* With "./", SQLite cannot take the name for ":memory:" or a URI. */
+    const Text name = path_join(&store->arena, TEXT("."), text_of(store->path));
+    Access access = access_enter(store, error);
+    if (access_allocated(&access, name.bytes))
+        connect(&access, name.bytes, store->mode == STORE_CREATE ? SQLITE_OPEN_CREATE : 0);
+    migrate(&access, schema);
+    if (store->mode == STORE_READ)
+        sql_script(&access, "PRAGMA query_only = ON; BEGIN; SELECT 1 FROM stored_commit LIMIT 1");
+    return access_leave(&access);
+}
+
+Store *store_open_with_schema(const char *path, StoreMode mode, const Schema *schema,
+                              Error *error) {
+    if (!*path) {
+        error_set(error, "the store's name is empty");
+        return NULL;
+    }
+    Store *store = malloc(sizeof *store);
+    if (!store) {
+        error_memory(error);
+        return NULL;
+    }
+    *store = (Store){.mode = mode, .lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP};
+    store->path = arena_copy_text(&store->arena, text_of(path)).bytes;
+    if ((store->path || error_memory(error)) && check_header(store, schema, error) &&
+        open_file(store, schema, error))
+        return store;
+    store_close(store);
+    return NULL;
+}
+
+Store *store_open(const char *path, StoreMode mode, Error *error) {
+    return store_open_with_schema(path, mode, &store_schema, error);
+}
+
+void store_close(Store *store) {
+    if (!store)
+        return;
+    store_abandon(store);
+    store_forget_statements(store);
+    sqlite3_close(store->connection);
+    pthread_mutex_destroy(&store->lock);
+    arena_release(&store->arena);
+    free(store);
+}
+
+const char *store_path(const Store *store) { return store->path; }
+
+/* A writable file in a read-only folder shows itself only when the journal cannot be made. */
+static bool can_write(Store *store) {
+    Arena arena = {0};
+    const Text file = text_of(sqlite3_db_filename(store->connection, "main"));
+    const Text folder = arena_copy_text(&arena, path_folder(file));
+    const bool blocked = file.length && folder.bytes && access(folder.bytes, W_OK) != 0;
+    arena_release(&arena);
+    return !blocked && !is_read_only(store);
+}
+
+bool store_begin(Store *store, Error *error) {
+    Access access = access_enter(store, error);
+    if (store->depth == 0) {
+        if (store->mode == STORE_DERIVE && !can_write(store))
+            switch_to_private_copy(&access);
+        sql_script(&access, "BEGIN IMMEDIATE");
+    }
+    store->depth += !access.failed;
+    return access_leave(&access);
+}
+
+bool store_end(Store *store, Error *error) {
+    Access access = access_enter_to_write(store, error);
+    if (store->depth == 1) {
+        seals_renew(&access);
+        sql_script(&access, "COMMIT");
+    }
+    if (access.failed)
+        store_abandon(store);
+    else
+        store->depth--;
+    return access_leave(&access);
+}
+
+void store_abandon(Store *store) {
+    pthread_mutex_lock(&store->lock);
+    if (store->depth > 0) {
+        /* After a failed write SQLite plays the journal back only when it next reads. Should
+         * either fail, the next process that opens the store does it. */
+        sqlite3_exec(store->connection, "ROLLBACK", NULL, NULL, NULL);
+        sqlite3_exec(store->connection, "PRAGMA user_version", NULL, NULL, NULL);
+    }
+    store->depth = 0;
+    pthread_mutex_unlock(&store->lock);
+}
