@@ -6,56 +6,31 @@
 #include "engine/ssa/fact.h"
 #include "engine/ssa/ssa.h"
 
-/* Integer arithmetic wraps. Flags that promise otherwise, such as nsw, are not to be used. */
+/* Each reads the fields of Operation that are quoted beside it.
+ * Integer arithmetic wraps. Flags that promise otherwise, such as nsw, are not to be used. */
 typedef enum {
     OPERATION_UNKNOWN, /* results are as `value` says. A phi needs no description either. */
     OPERATION_COPY,
-    /* Of two integers. A shift's amount may have another width. */
-    OPERATION_ADD,
-    OPERATION_SUB,
-    OPERATION_MUL,
-    OPERATION_UDIV,
-    OPERATION_SDIV,
-    OPERATION_UREM,
-    OPERATION_SREM,
-    OPERATION_SHL,
-    OPERATION_LSHR,
-    OPERATION_ASHR,
-    OPERATION_AND,
-    OPERATION_OR,
-    OPERATION_XOR,
-    OPERATION_UMIN,
-    OPERATION_UMAX,
-    OPERATION_SMIN,
-    OPERATION_SMAX,
-    /* Of one integer. */
+    OPERATION_INTEGER, /* `integer`, of two; a shift's amount may have another width */
+    OPERATION_UNARY,   /* `unary`, of one integer */
     OPERATION_NOT,
     OPERATION_NEGATE,
-    OPERATION_ABS,
-    OPERATION_POPULATION,
-    OPERATION_LEADING_ZEROS,
-    OPERATION_TRAILING_ZEROS,
     /* To the result's width. Each truncates if that is narrower. */
     OPERATION_ZERO_EXTEND,
     OPERATION_SIGN_EXTEND,
-    /* Of floats. */
-    OPERATION_FADD,
-    OPERATION_FSUB,
-    OPERATION_FMUL,
-    OPERATION_FDIV,
-    OPERATION_FNEG,
+    OPERATION_FLOAT,       /* `floating`, of two floats */
+    OPERATION_FLOAT_UNARY, /* `float_unary` */
     OPERATION_FLOAT_RESIZE,
     OPERATION_FLOAT_TO_UNSIGNED,
     OPERATION_FLOAT_TO_SIGNED,
     OPERATION_UNSIGNED_TO_FLOAT,
     OPERATION_SIGNED_TO_FLOAT,
     OPERATION_BITCAST,
-    /* The rest read the fields of Operation that are named here. */
-    OPERATION_COMPARE, /* two integers, floats or pointers, by `relation`; gives 0 or 1 */
+    OPERATION_COMPARE, /* two integers, floats or pointers, by `relation` (RELATION_...) */
     OPERATION_SELECT,  /* condition, then, else */
     OPERATION_EXTRACT, /* `field` of an aggregate */
     OPERATION_INSERT,  /* aggregate, element; at `field` */
-    OPERATION_CHECKED, /* `inner` (ADD, SUB, MUL) gives {result, overflowed}; `is_signed` */
+    OPERATION_CHECKED, /* `integer` (ADD, SUB, MUL) gives {result, overflowed}; `is_signed` */
     OPERATION_OFFSET,  /* a pointer, plus `offset`, plus each later operand times `scales` */
     OPERATION_LOAD,    /* pointer; see read_constant */
     OPERATION_ASSUME,  /* the condition holds from here on */
@@ -64,16 +39,6 @@ typedef enum {
     OPERATION_BRANCH,  /* to `target` if the condition is not 0, else to `otherwise` */
     OPERATION_SWITCH,  /* by the selector, to one of `cases` or else to `otherwise` */
 } OperationKind;
-
-/* A comparison is the set of outcomes for which it is true: "sle" is LESS | EQUAL | SIGNED. */
-enum {
-    RELATION_LESS = 1,
-    RELATION_EQUAL = 2,
-    RELATION_GREATER = 4,
-    RELATION_UNORDERED = 8, /* of floats */
-    RELATION_SIGNED = 16,   /* of integers */
-    RELATION_UNEQUAL = RELATION_LESS | RELATION_GREATER,
-};
 
 typedef struct {
     uint64_t value; /* bits above the selector's width are ignored */
@@ -87,7 +52,10 @@ typedef struct {
     OperationKind kind;
     uint32_t first_operand;
     uint32_t relation, field;
-    OperationKind inner;
+    IntegerOperation integer;
+    IntegerUnary unary;
+    FloatOperation floating;
+    FloatUnary float_unary;
     bool is_signed;
     BlockId target, otherwise;
     uint32_t case_count;

@@ -24,7 +24,7 @@ typedef enum {
     VALUE_ARGUMENT,  /* the function's parameters are its values of this kind, in order */
     VALUE_CONSTANT,  /* or anything else from outside: a global, an immediate */
     VALUE_UNDEFINED, /* undef or poison as an operand */
-} ValueKind;
+} SsaValueKind;
 
 /* Start with {0} and set what applies. The spans last as long as the function. */
 typedef struct {
@@ -39,7 +39,7 @@ typedef struct {
 
 typedef struct {
     uint32_t (*value_count)(const void *function);
-    ValueKind (*value_kind)(const void *function, ValueId value);
+    SsaValueKind (*value_kind)(const void *function, ValueId value);
     uint32_t (*statement_count)(const void *function, BlockId block);
     SsaStatement (*statement)(const void *function, StatementId statement);
     /* Both are asked only of results and arguments. The name is as `analyze` prints it. */

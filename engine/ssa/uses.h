@@ -11,7 +11,7 @@ typedef struct {
     StatementId *first_statement; /* for each block, and one past the last */
     BlockId *block;               /* for each statement */
     StatementId *definition;      /* for each value, or NO_STATEMENT */
-    uint8_t *kind;                /* for each value, its ValueKind */
+    uint8_t *kind;                /* for each value, its SsaValueKind */
     Lists users;                  /* for each value, a statement for each use, in order */
 } Uses;
 
