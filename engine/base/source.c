@@ -8,7 +8,9 @@ static bool has_byte(Text text, char byte) {
     return text.length && memchr(text.bytes, byte, text.length);
 }
 
-static bool gunzip(Arena *arena, const char *path, Text *content, Error *error) {
+bool source_decompress(Arena *arena, const char *path, Text *content, Error *error) {
+    if (!is_gzip(*content))
+        return true;
     Buffer plain = {0};
     if (!decompress(*content, FILE_SIZE_LIMIT, &plain, error)) {
         buffer_release(&plain);
@@ -51,7 +53,7 @@ static Text clean_copy(Arena *arena, Text text, bool keep_escapes) {
 }
 
 bool source_decode(Arena *arena, const char *path, Text content, Source *source, Error *error) {
-    if (is_gzip(content) && !gunzip(arena, path, &content, error))
+    if (!source_decompress(arena, path, &content, error))
         return false;
     if (text_starts_with(content, "\xff\xfe") || text_starts_with(content, "\xfe\xff"))
         return error_at(error, (Location){path}, "the file is in UTF-16; save it as UTF-8");

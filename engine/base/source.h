@@ -14,5 +14,7 @@ typedef struct {
  * Refuses UTF-16, binary data and damaged gzip, each by name. */
 bool source_decode(Arena *arena, const char *path, Text content, Source *source, Error *error);
 bool source_read(Arena *arena, const char *path, Source *source, Error *error);
+/* The first step of source_decode alone: replaces content if it is gzipped. */
+bool source_decompress(Arena *arena, const char *path, Text *content, Error *error);
 /* The line and column of an offset into source->text. O(offset). */
 Location source_locate(const Source *source, size_t offset);

@@ -1,9 +1,10 @@
 /* module.h: one file of LLVM IR, from any version, read-only once parsed and so safe to share
  * between threads. It lives in the arena given to llvm_parse and borrows the source's text.
  *
- * The parser checks syntax, that every name is defined, and that a local value has the type that
+ * The parser checks syntax, that every local name is defined, and that a local value has the type that
  * its uses state. It is not LLVM's verifier: a use need not be dominated by its definition, and
- * an operation may have operands that make no sense for it. */
+ * an operation may have operands that make no sense for it. A global that is used and never
+ * declared, as in the fragments that Julia prints, is an external one. */
 #pragma once
 
 #include "engine/base/source.h"
@@ -53,7 +54,7 @@ typedef struct {
     uint32_t address_space;
     LlvmTypeId element;        /* of an array or vector; a function's result */
     uint64_t count;            /* elements, members or parameters */
-    const LlvmTypeId *members; /* of a struct; a function's parameters */
+    const LlvmTypeId *members; /* of a struct (NULL if it is opaque); a function's parameters */
     const uint64_t *offsets;   /* of a struct's members */
     bool packed, variadic, scalable;
     bool sized;          /* if not, the figures below are 0 */
@@ -176,6 +177,7 @@ typedef struct {
 typedef struct {
     LlvmSpan span;
     LlvmTypeId type;
+    LlvmTypeId pointee; /* of a typed pointer; else LLVM_NONE */
 } LlvmTypeUse;
 
 /* A debug call or record. It is no statement and no use, but a rewrite must know where it is. */
@@ -260,7 +262,7 @@ typedef struct {
     HandleMap attribute_sets; /* from the number of a #N to the offset after its "{" */
     Interner named_metadata;  /* "llvm.ident" */
     const uint32_t *named_metadata_offsets;
-    const LlvmSpan *assembly; /* each `module asm "..."` */
+    const LlvmSpan *assembly; /* each `module asm "..."`, and each unknown line at the top level */
     uint32_t assembly_count;
     uint32_t opaque_count, first_opaque_line;
 } LlvmModule;
@@ -325,3 +327,4 @@ LlvmTypeId llvm_attribute_type(const LlvmModule *module, const LlvmFunction *fun
 /* As the current LLVM spells them. */
 void llvm_spell_type(const LlvmModule *module, LlvmTypeId type, Buffer *out);
 void llvm_spell_name(char sigil, Text name, bool numbered, Buffer *out); /* sigil 0 for none */
+void llvm_spell_string(Text bytes, Buffer *out);                         /* in quotes */

@@ -1,0 +1,158 @@
+/* lexer.c: the text's final zero byte ends every scan, so none checks a length. */
+#include "engine/formats/llvm/lexer.h"
+
+bool llvm_is_name_byte(char byte) {
+    /* One bit per ASCII code: "$-.0-9" and "A-Z_a-z". */
+    static const uint64_t bits[4] = {0x03ff601000000000, 0x07fffffe87fffffe};
+    return bits[(unsigned char)byte >> 6] >> (byte & 63) & 1;
+}
+
+static const char *skip_name(const char *at) {
+    while (llvm_is_name_byte(*at))
+        at++;
+    return at;
+}
+
+static void count_lines(LlvmLexer *lexer, const char *from, const char *to) {
+    while ((from = memchr(from, '\n', (size_t)(to - from)))) {
+        lexer->line++;
+        from++;
+    }
+}
+
+/* After the closing quote, or NULL. */
+static const char *skip_string(LlvmLexer *lexer, const char *quote) {
+    const char *close = strchr(quote + 1, '"');
+    if (close)
+        count_lines(lexer, quote, close);
+    return close ? close + 1 : NULL;
+}
+
+static const char *skip_blanks(LlvmLexer *lexer, const char *at) {
+    for (;;) {
+        const char *close;
+        if (*at == ' ' || byte_is_space(*at))
+            lexer->line += *at++ == '\n';
+        else if (*at == ';')
+            at = strchrnul(at, '\n');
+        else if (at[0] == '/' && at[1] == '*' && (close = strstr(at + 2, "*/"))) {
+            count_lines(lexer, at, close);
+            at = close + 2;
+        } else
+            return at;
+    }
+}
+
+static const char *scan_number(const char *at, int *kind) {
+    const char *end = at + (*at == '-');
+    while (byte_is_digit(*end))
+        end++;
+    *kind = end > at && byte_is_digit(end[-1]) ? LEXEME_INTEGER : LEXEME_NUMBER;
+    while (llvm_is_name_byte(*end) || (*end == '+' && (end == at || strchr("eEpP", end[-1])))) {
+        *kind = LEXEME_NUMBER;
+        end++;
+    }
+    return end;
+}
+
+static const char *scan(LlvmLexer *lexer, const char *at, int *kind) {
+    switch (*at) {
+    case 0: *kind = LEXEME_END; return at;
+    case '%':
+    case '@':
+    case '$':
+        if (at[1] != '"' && !llvm_is_name_byte(at[1]))
+            break;
+        *kind = *at == '%' ? LEXEME_LOCAL : *at == '@' ? LEXEME_GLOBAL : LEXEME_COMDAT;
+        return at[1] == '"' ? skip_string(lexer, at + 1) : skip_name(at + 1);
+    case '!':
+        if (!llvm_is_name_byte(at[1]) && at[1] != '\\')
+            break;
+        *kind = LEXEME_METADATA;
+        do
+            at = skip_name(at + 1);
+        while (*at == '\\');
+        return at;
+    case '#':
+        *kind = byte_is_digit(at[1]) ? LEXEME_ATTRIBUTE_SET : LEXEME_RECORD;
+        return skip_name(at + 1);
+    case '"': *kind = LEXEME_STRING; return skip_string(lexer, at);
+    case '/':
+        if (at[1] == '*')
+            return NULL;
+        break;
+    case '+':
+    case '-': return scan_number(at, kind);
+    default:
+        if (byte_is_digit(*at))
+            return scan_number(at, kind);
+        if (!llvm_is_name_byte(*at))
+            break;
+        *kind = at[0] == 'c' && at[1] == '"' ? LEXEME_BYTES : LEXEME_WORD;
+        return *kind == LEXEME_BYTES ? skip_string(lexer, at + 1) : skip_name(at);
+    }
+    *kind = (unsigned char)*at;
+    return at + 1;
+}
+
+static bool can_be_label(int kind) {
+    return kind == LEXEME_WORD || kind == LEXEME_INTEGER || kind == LEXEME_NUMBER ||
+           kind == LEXEME_STRING || kind == LEXEME_COMDAT;
+}
+
+Lexeme llvm_lex(LlvmLexer *lexer) {
+    const uint32_t previous_line = lexer->line;
+    const char *start = skip_blanks(lexer, lexer->text + lexer->at);
+    Lexeme lexeme = {.start = (uint32_t)(start - lexer->text), .line = lexer->line};
+    lexeme.opens_line = lexer->line != previous_line || !lexer->at;
+    lexeme.spaced = lexeme.start != lexer->at;
+    const char *end = scan(lexer, start, &lexeme.kind);
+    if (!end) {
+        lexeme.kind = LEXEME_UNCLOSED;
+        end = start + strlen(start);
+    } else if (*end == ':' && can_be_label(lexeme.kind)) {
+        lexeme.kind = LEXEME_LABEL;
+        end++;
+    }
+    lexer->at = lexeme.end = (uint32_t)(end - lexer->text);
+    return lexeme;
+}
+
+bool llvm_lex_past_bracket(LlvmLexer *lexer) {
+    const char *at = lexer->text + lexer->at;
+    for (size_t depth = 1; depth;) {
+        at += strcspn(at, "()[]{}\";\n");
+        if (!*at)
+            return false;
+        if (*at == '"') {
+            if (!(at = skip_string(lexer, at)))
+                return false;
+        } else if (*at == ';' || *at == '\n')
+            at = skip_blanks(lexer, at);
+        else {
+            depth = *at == '(' || *at == '[' || *at == '{' ? depth + 1 : depth - 1;
+            at++;
+        }
+    }
+    lexer->at = (uint32_t)(at - lexer->text);
+    return true;
+}
+
+static bool has_sigil(int kind) {
+    return (kind >= LEXEME_LOCAL && kind <= LEXEME_RECORD) || kind == LEXEME_BYTES;
+}
+
+Text llvm_lexeme_content(const char *text, Lexeme lexeme) {
+    const uint32_t start = lexeme.start + has_sigil(lexeme.kind);
+    const uint32_t end = lexeme.end - (lexeme.kind == LEXEME_LABEL);
+    const uint32_t quoted = end - start >= 2 && text[start] == '"';
+    return (Text){text + start + quoted, end - start - 2 * quoted};
+}
+
+bool llvm_lexeme_is_numbered(const char *text, Lexeme lexeme) {
+    const uint32_t end = lexeme.end - (lexeme.kind == LEXEME_LABEL);
+    for (uint32_t at = lexeme.start + has_sigil(lexeme.kind); at < end; at++)
+        if (!byte_is_digit(text[at]))
+            return false;
+    return true;
+}
