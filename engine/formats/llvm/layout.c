@@ -108,8 +108,8 @@ static bool lay_out_struct(Layout *layout, LlvmType *type) {
 
 static bool lay_out_alone(Layout *layout, LlvmType *type) {
     static const uint8_t float_bits[] = {
-        [LLVM_TYPE_HALF] = 16,   [LLVM_TYPE_BFLOAT] = 16,   [LLVM_TYPE_FLOAT] = 32,
-        [LLVM_TYPE_DOUBLE] = 64, [LLVM_TYPE_X86_FP80] = 80, [LLVM_TYPE_FP128] = 128,
+        [LLVM_TYPE_HALF] = 16,      [LLVM_TYPE_BFLOAT] = 16,   [LLVM_TYPE_FLOAT] = 32,
+        [LLVM_TYPE_DOUBLE] = 64,    [LLVM_TYPE_X86_FP80] = 80, [LLVM_TYPE_FP128] = 128,
         [LLVM_TYPE_PPC_FP128] = 128};
     const LlvmType *element = &layout->parser->types.items[type->element];
     if (type->kind == LLVM_TYPE_STRUCT)
@@ -154,7 +154,8 @@ static bool lay_out(Layout *layout, LlvmTypeId id, unsigned depth) {
 }
 
 bool parser_lay_out_types(Parser *parser) {
-    Layout layout = {parser, .heights = ARENA_ARRAY(&parser->scratch, uint16_t, parser->types.count)};
+    Layout layout = {parser,
+                     .heights = ARENA_ARRAY(&parser->scratch, uint16_t, parser->types.count)};
     if (!layout.heights)
         return error_memory(parser->error);
     const Text given = parser->module->data_layout;

@@ -1,9 +1,9 @@
 /* module.h: one file of LLVM IR, from any version, read-only once parsed and so safe to share
  * between threads. It lives in the arena given to llvm_parse and borrows the source's text.
  *
- * The parser checks syntax, that every local name is defined, and that a local value has the type that
- * its uses state. It is not LLVM's verifier: a use need not be dominated by its definition, and
- * an operation may have operands that make no sense for it. A global that is used and never
+ * The parser checks syntax, that every local name is defined, and that a local value has the type
+ * that its uses state. It is not LLVM's verifier: a use need not be dominated by its definition,
+ * and an operation may have operands that make no sense for it. A global that is used and never
  * declared, as in the fragments that Julia prints, is an external one. */
 #pragma once
 

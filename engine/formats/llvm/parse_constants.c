@@ -11,7 +11,8 @@ bool parser_add_constant(Parser *parser, LlvmConstant constant, uint32_t *index)
         return true;
     *index = parser->constants.count;
     return (VECTOR_PUSH(parser->arena, &parser->constants, constant) &&
-            (!shared || handle_map_set(&parser->scratch, &parser->simple_constants, key, *index))) ||
+            (!shared ||
+             handle_map_set(&parser->scratch, &parser->simple_constants, key, *index))) ||
            error_memory(parser->error);
 }
 
@@ -62,8 +63,9 @@ static bool parse_elements(Parser *parser, char closing, LlvmConstant *constant)
     if (closing == ')' && parser_accept_word(parser, "to") && !parse_type(parser, &constant->type))
         return false;
     constant->element_count = parser->stack.count - first;
-    constant->elements = parser_keep(parser, constant->element_count ? parser->stack.items + first : NULL,
-                                     constant->element_count, sizeof(uint32_t));
+    constant->elements =
+        parser_keep(parser, constant->element_count ? parser->stack.items + first : NULL,
+                    constant->element_count, sizeof(uint32_t));
     parser->stack.count = first;
     const char expected[] = {'\'', ',', '\'', ' ', 'o', 'r', ' ', '\'', closing, '\'', 0};
     return constant->elements && parser_expect(parser, closing, expected);
@@ -77,7 +79,8 @@ static bool parse_aggregate(Parser *parser, LlvmConstant *constant) {
     const char closing = parser->token.kind == '[' ? ']' : parser->token.kind == '{' ? '}' : '>';
     parser_advance(parser);
     constant->kind = LLVM_CONSTANT_AGGREGATE;
-    if (!parse_elements(parser, closing, constant) || (packed && !parser_expect(parser, '>', "'>'")))
+    if (!parse_elements(parser, closing, constant) ||
+        (packed && !parser_expect(parser, '>', "'>'")))
         return false;
     const LlvmType *type = &parser->types.items[constant->type];
     const bool structure = type->kind == LLVM_TYPE_STRUCT;
@@ -133,7 +136,8 @@ static bool parse_expression(Parser *parser, LlvmConstant *constant) {
     if (!parse_elements(parser, ')', constant))
         return false;
     const LlvmShape shape = llvm_opcodes[constant->opcode].shape;
-    return constant->element_count >= 1u + (shape == LLVM_SHAPE_BINARY || shape == LLVM_SHAPE_COMPARE) ||
+    return constant->element_count >=
+               1u + (shape == LLVM_SHAPE_BINARY || shape == LLVM_SHAPE_COMPARE) ||
            parser_fail(parser, start, "this expression lacks an operand");
 }
 

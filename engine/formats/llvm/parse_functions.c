@@ -105,9 +105,10 @@ static bool parse_trailing(Parser *parser, LlvmGlobal *global, LlvmFunction *fun
 static bool open_block(Parser *parser) {
     Body *body = &parser->body;
     const bool labelled = parser->token.kind == LEXEME_LABEL;
-    LlvmBlock block = {.label = {parser->token.start, labelled ? parser->token.end : parser->token.start},
-                       .first_statement = body->instructions.count,
-                       .first_edge = body->targets.count};
+    LlvmBlock block = {
+        .label = {parser->token.start, labelled ? parser->token.end : parser->token.start},
+        .first_statement = body->instructions.count,
+        .first_edge = body->targets.count};
     body->open = true;
     return take_name(parser, labelled, &block.name, &block.numbered) &&
            define_local(parser, block.name, block.numbered,
@@ -118,8 +119,9 @@ static bool open_block(Parser *parser) {
 /* At a label or the closing brace. An unknown instruction may be a terminator without labels. */
 static bool close_block(Parser *parser) {
     Body *body = &parser->body;
-    if (body->open && (!body->blocks.items[body->blocks.count - 1].statement_count ||
-                       body->instructions.items[body->instructions.count - 1].opcode != LLVM_OPAQUE))
+    if (body->open &&
+        (!body->blocks.items[body->blocks.count - 1].statement_count ||
+         body->instructions.items[body->instructions.count - 1].opcode != LLVM_OPAQUE))
         return parser_fail(parser, parser->token.start, "the block before this has no terminator");
     body->open = false;
     return true;
@@ -156,17 +158,20 @@ static bool parse_statement(Parser *parser) {
     if (named && instruction.opcode == LLVM_OPAQUE)
         instruction.type = TYPE_UNKNOWN;
     if (named && instruction.type == LLVM_VOID)
-        return parser_fail(parser, instruction.span.start, "this instruction has no result to name");
+        return parser_fail(parser, instruction.span.start,
+                           "this instruction has no result to name");
     if (instruction.type != LLVM_VOID &&
         !((named || take_name(parser, false, &instruction.name, &instruction.numbered)) &&
           define_local(parser, instruction.name, instruction.numbered,
                        llvm_value(LLVM_RESULT, body->instructions.count), instruction.span.start)))
         return false;
     LlvmBlock *block = &body->blocks.items[instruction.block];
-    block->phi_count += instruction.opcode == LLVM_PHI && block->phi_count == block->statement_count;
+    block->phi_count +=
+        instruction.opcode == LLVM_PHI && block->phi_count == block->statement_count;
     block->statement_count++;
     block->edge_count = body->targets.count - block->first_edge;
-    body->open = !llvm_opcodes[instruction.opcode].terminator && body->targets.count == target_count;
+    body->open =
+        !llvm_opcodes[instruction.opcode].terminator && body->targets.count == target_count;
     return PARSER_PUSH(parser, &parser->scratch, &body->instructions, instruction);
 }
 
@@ -261,8 +266,8 @@ static bool keep_body(Parser *parser, LlvmFunction *function) {
     function->edge_count = body->targets.count;
     function->debug_record_count = body->debug_records.count;
 #define KEEP(member)                                                                               \
-    (function->member = parser_keep(parser, body->member.items, body->member.count,                \
-                                    sizeof *body->member.items),                                   \
+    (function->member =                                                                            \
+         parser_keep(parser, body->member.items, body->member.count, sizeof *body->member.items),  \
      body->member.count = 0, function->member)
     const bool kept = KEEP(parameters) && KEEP(blocks) && KEEP(instructions) && KEEP(operands) &&
                       KEEP(targets) && KEEP(debug_records);
@@ -296,7 +301,8 @@ bool parse_function(Parser *parser) {
     function.leading.end = parser->previous_end;
     LlvmTypeId result;
     if (!parse_type(parser, &result) || !parser_declare_global(parser, &global, &function.global) ||
-        !parse_signature(parser, result, &global.type) || !parse_trailing(parser, &global, &function))
+        !parse_signature(parser, result, &global.type) ||
+        !parse_trailing(parser, &global, &function))
         return false;
     if (global.defined) {
         function.body.start = parser->token.start;

@@ -38,8 +38,8 @@ static bool parse_operands(Parser *parser) {
 
 static bool parse_leading_words(Parser *parser, LlvmInstruction *instruction) {
     instruction->leading = (LlvmSpan){parser->token.start, parser->token.start};
-    while (parser_before_type(parser) && !(parser->token.opens_line && parser->word &&
-                                           parser->word->opcode != LLVM_WORD_NONE)) {
+    while (parser_before_type(parser) &&
+           !(parser->token.opens_line && parser->word && parser->word->opcode != LLVM_WORD_NONE)) {
         const LlvmWord *word = parser->word;
         if (word && word->flag != LLVM_WORD_NONE)
             instruction->flags |= UINT32_C(1) << word->flag;
@@ -73,8 +73,7 @@ static LlvmTypeId lane_type(const Parser *parser, LlvmTypeId type) {
 }
 
 static bool parse_pair(Parser *parser, LlvmInstruction *instruction) {
-    if (!parse_operand(parser) ||
-        !parser_expect(parser, ',', "',' after the first operand"))
+    if (!parse_operand(parser) || !parser_expect(parser, ',', "',' after the first operand"))
         return false;
     const LlvmTypeId type = instruction->type = operand_at(parser, instruction, 0)->type;
     return parse_untyped(parser, type) &&
@@ -93,11 +92,10 @@ static bool parse_list(Parser *parser, LlvmInstruction *instruction) {
     const LlvmOpcode opcode = instruction->opcode;
     if (opcode == LLVM_RET)
         return parse_return(parser);
-    const uint32_t wanted = opcode == LLVM_RESUME ? 1
-                            : opcode == LLVM_STORE || opcode == LLVM_ATOMICRMW ||
-                                    opcode == LLVM_EXTRACTELEMENT
-                                ? 2
-                                : 3;
+    const uint32_t wanted =
+        opcode == LLVM_RESUME                                                               ? 1
+        : opcode == LLVM_STORE || opcode == LLVM_ATOMICRMW || opcode == LLVM_EXTRACTELEMENT ? 2
+                                                                                            : 3;
     for (uint32_t i = 0; i < wanted; i++)
         if ((i && !expect_comma(parser)) || !parse_operand(parser))
             return false;
@@ -338,14 +336,16 @@ static bool parse_unknown(Parser *parser) {
     parser_advance(parser);
     for (int depth = 0; depth > 0 || !parser->token.opens_line;) {
         const int kind = parser->token.kind;
-        const bool type = kind == LEXEME_LOCAL &&
-                          interner_find(&parser->type_names,
-                                        llvm_lexeme_content(parser->text, parser->token)) != TABLE_NONE &&
-                          !llvm_lexeme_is_numbered(parser->text, parser->token);
+        const bool type =
+            kind == LEXEME_LOCAL &&
+            interner_find(&parser->type_names, llvm_lexeme_content(parser->text, parser->token)) !=
+                TABLE_NONE &&
+            !llvm_lexeme_is_numbered(parser->text, parser->token);
         LlvmTypeId ignored;
         if (!depth && (kind == '}' || (kind == ',' && parser_peek(parser).kind == LEXEME_METADATA)))
             break;
-        depth += (kind == '(' || kind == '[' || kind == '{') - (kind == ')' || kind == ']' || kind == '}');
+        depth += (kind == '(' || kind == '[' || kind == '{') -
+                 (kind == ')' || kind == ']' || kind == '}');
         if (kind == '(' || kind == '[' || kind == '{')
             parser_advance(parser);
         else if (!(parser_at_word(parser, "label") ? parse_target(parser)
@@ -409,8 +409,8 @@ static bool parse_option(Parser *parser, LlvmInstruction *instruction) {
                parser_pointer_type(parser, space, &instruction->type);
     if (!at_trailing_word(parser))
         return parser_expected(parser, "an alignment or an attachment");
-    return parser_skip_attribute(parser) &&
-           (parser->token.kind != LEXEME_INTEGER || parser->token.opens_line || parser_skip(parser));
+    return parser_skip_attribute(parser) && (parser->token.kind != LEXEME_INTEGER ||
+                                             parser->token.opens_line || parser_skip(parser));
 }
 
 /* Orderings, alignment and the like, then the attachments. */

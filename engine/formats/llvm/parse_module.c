@@ -82,7 +82,8 @@ static bool parse_global_option(Parser *parser, LlvmGlobal *global) {
                parser_expect(parser, LEXEME_STRING, "a section's name");
     if (parser_accept_word(parser, "align"))
         return parser_number(parser, UINT64_C(1) << 32, &alignment) &&
-               (global->alignment = alignment >> 32 ? UINT32_C(1) << 31 : (uint32_t)alignment, true);
+               (global->alignment = alignment >> 32 ? UINT32_C(1) << 31 : (uint32_t)alignment,
+                true);
     return parser->word ? parser_skip_attribute(parser) : parser_expected(parser, "a property");
 }
 
@@ -132,8 +133,8 @@ static bool index_node_lines(Parser *parser) {
         uint32_t number = 0;
         while (byte_is_digit(*at) && at - line < 10)
             number = number * 10 + (uint32_t)(*at++ - '0');
-        if (!*end || end[1] != '!' || !byte_is_digit(end[2]) || (end[-1] != ')' && end[-1] != '}') ||
-            strncmp(at, " = ", 3) != 0 || at == line + 1)
+        if (!*end || end[1] != '!' || !byte_is_digit(end[2]) ||
+            (end[-1] != ')' && end[-1] != '}') || strncmp(at, " = ", 3) != 0 || at == line + 1)
             break;
         if (!index_node(parser, number, (uint32_t)(at + 3 - parser->text)))
             return false;
@@ -176,7 +177,8 @@ static bool parse_attribute_set(Parser *parser) {
     parser_advance(parser);
     if (!parser_expect(parser, '=', "'='") || !parser_expect(parser, '{', "'{'"))
         return false;
-    if (!handle_map_set(parser->arena, &parser->module->attribute_sets, number, parser->previous_end))
+    if (!handle_map_set(parser->arena, &parser->module->attribute_sets, number,
+                        parser->previous_end))
         return error_memory(parser->error);
     const uint32_t type_use_count = parser->type_uses.count;
     while (!parser_accept(parser, '}'))
@@ -267,7 +269,8 @@ static uint32_t find_missing_node(const Parser *parser) {
         Lexeme token = llvm_lex(&lexer);
         while (token.kind != LEXEME_END && parser->text + token.start < found)
             token = llvm_lex(&lexer);
-        if (parser->text + token.start == found && text_is(llvm_lexeme_text(parser->text, token), name))
+        if (parser->text + token.start == found &&
+            text_is(llvm_lexeme_text(parser->text, token), name))
             return token.start;
         found = parser->text + token.start > found ? parser->text + token.start - 1 : found;
     }
@@ -284,10 +287,13 @@ static bool check_complete(Parser *parser) {
     for (uint32_t i = 0; !module->metadata.count && !module->attribute_sets.count && !missing &&
                          i < parser->globals.count;
          i++)
-        if (!parser->globals.items[i].line && !text_starts_with(parser->globals.items[i].name, "llvm."))
+        if (!parser->globals.items[i].line &&
+            !text_starts_with(parser->globals.items[i].name, "llvm."))
             missing = parser->globals.items[i].name_span.start;
-    if (!missing && handle_map_get(&module->attribute_sets, parser->highest_attribute_set.number) ==
-                        TABLE_NONE && !module->metadata.count)
+    if (!missing &&
+        handle_map_get(&module->attribute_sets, parser->highest_attribute_set.number) ==
+            TABLE_NONE &&
+        !module->metadata.count)
         missing = parser->highest_attribute_set.offset;
     if (!missing && handle_map_get(&module->metadata, parser->highest_node.number) == TABLE_NONE)
         missing = parser->highest_node.offset;

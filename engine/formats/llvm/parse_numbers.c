@@ -73,7 +73,8 @@ static bool read_float(Text literal, LlvmTypeKind kind, uint64_t words[2]) {
         const long double value = strtold(literal.bytes, &end);
         memcpy(words, &value, 10);
         return end == literal.bytes + literal.length;
-    } else if (!text_starts_with(literal, "0x") || !read_digits(text_from(literal, 2), 16, &wide, 1)) {
+    } else if (!text_starts_with(literal, "0x") ||
+               !read_digits(text_from(literal, 2), 16, &wide, 1)) {
         const double value = strtod(literal.bytes, &end);
         if (end != literal.bytes + literal.length)
             return false;

@@ -12,8 +12,7 @@ bool parser_local(Parser *parser, Text name, bool numbered, uint32_t *local) {
         return true;
     }
     *local = body->locals.count;
-    return PARSER_PUSH(parser, &parser->scratch, &body->locals,
-                       LLVM_NONE) &&
+    return PARSER_PUSH(parser, &parser->scratch, &body->locals, LLVM_NONE) &&
            PARSER_PUSH(parser, &parser->scratch, known, *local);
 }
 
@@ -33,7 +32,8 @@ static bool parse_local(Parser *parser, uint32_t *local) {
 
 static bool parse_metadata_argument(Parser *parser, LlvmTypeId type, uint32_t *index) {
     const uint32_t start = parser->token.start;
-    for (int vectors = 0; (parser->token.kind != ',' || vectors > 0) && parser->token.kind != ')';) {
+    for (int vectors = 0;
+         (parser->token.kind != ',' || vectors > 0) && parser->token.kind != ')';) {
         vectors += (parser->token.kind == '<') - (parser->token.kind == '>');
         if (!parser_skip(parser))
             return false;

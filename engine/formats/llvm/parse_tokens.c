@@ -31,9 +31,10 @@ bool parser_expected(Parser *parser, const char *what) {
     if (parser->token.kind == LEXEME_UNCLOSED)
         return parser_fail(parser, parser->token.start, "this string or comment does not end");
     /* What is missing belongs on the line that stopped short, not on the next one. */
-    return parser_fail(parser, parser->token.opens_line ? parser->previous_end : parser->token.start,
-                       "expected %s %s '%.*s'", what, parser->token.opens_line ? "before" : "and found",
-                       TEXT_FORMAT(text_slice(parser_text(parser), 0, 40)));
+    return parser_fail(
+        parser, parser->token.opens_line ? parser->previous_end : parser->token.start,
+        "expected %s %s '%.*s'", what, parser->token.opens_line ? "before" : "and found",
+        TEXT_FORMAT(text_slice(parser_text(parser), 0, 40)));
 }
 
 bool parser_accept(Parser *parser, int kind) {

@@ -10,10 +10,9 @@ static bool add_type(Parser *parser, LlvmType type, LlvmTypeId *id) {
 }
 
 bool parser_intern_type(Parser *parser, LlvmType type, LlvmTypeId *id) {
-    const uint64_t head[] = {
-        type.kind | (uint64_t)type.packed << 8 | (uint64_t)type.variadic << 9 |
-            (uint64_t)type.scalable << 10 | (uint64_t)type.element << 32,
-        type.bits | (uint64_t)type.address_space << 32, type.count};
+    const uint64_t head[] = {type.kind | (uint64_t)type.packed << 8 | (uint64_t)type.variadic << 9 |
+                                 (uint64_t)type.scalable << 10 | (uint64_t)type.element << 32,
+                             type.bits | (uint64_t)type.address_space << 32, type.count};
     const bool has_members = type.kind == LLVM_TYPE_STRUCT || type.kind == LLVM_TYPE_FUNCTION;
     parser->key.length = 0;
     buffer_add(&parser->key, head, sizeof head);
@@ -64,7 +63,8 @@ bool parse_basic_types(Parser *parser) {
 bool parser_starts_type(const Parser *parser, Lexeme token) {
     if (token.kind == LEXEME_WORD)
         return llvm_word(llvm_lexeme_text(parser->text, token))->role == LLVM_ROLE_TYPE;
-    return token.kind == '[' || token.kind == '{' || token.kind == '<' || token.kind == LEXEME_LOCAL;
+    return token.kind == '[' || token.kind == '{' || token.kind == '<' ||
+           token.kind == LEXEME_LOCAL;
 }
 
 bool parser_before_type(const Parser *parser) {

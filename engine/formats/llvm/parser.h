@@ -19,8 +19,8 @@ typedef struct {
     VECTOR(LlvmDebugRecord) debug_records;
     /* Until the function ends, an operand or target holds its name's index in `locals`. */
     HandleVector locals; /* the LlvmValue of each name; LLVM_NONE until it is defined */
-    Arena arena;       /* for the names, which end with the function */
-    Interner names[2]; /* named, numbered */
+    Arena arena;         /* for the names, which end with the function */
+    Interner names[2];   /* named, numbered */
     HandleVector locals_by_name[2];
     uint64_t next_number;
     bool open;

@@ -55,7 +55,9 @@ void llvm_spell_type(const LlvmModule *module, LlvmTypeId id, Buffer *out) {
         break;
     case LLVM_TYPE_VECTOR:
     case LLVM_TYPE_ARRAY:
-        buffer_add_string(out, type->kind == LLVM_TYPE_ARRAY ? "[" : type->scalable ? "<vscale x " : "<");
+        buffer_add_string(out, type->kind == LLVM_TYPE_ARRAY ? "["
+                               : type->scalable              ? "<vscale x "
+                                                             : "<");
         buffer_add_unsigned(out, type->count);
         buffer_add_string(out, " x ");
         llvm_spell_type(module, type->element, out);

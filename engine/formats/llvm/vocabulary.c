@@ -87,7 +87,8 @@ static LlvmWord *find_slot(Text spelling) {
     const unsigned char *bytes = (const unsigned char *)spelling.bytes;
     size_t at = spelling.length * 577 + bytes[0] * (size_t)131 + bytes[spelling.length / 2] * 29 +
                 bytes[spelling.length - 1];
-    while (table[at %= COUNT_OF(table)].spelling.length && !text_equal(table[at].spelling, spelling))
+    while (table[at %= COUNT_OF(table)].spelling.length &&
+           !text_equal(table[at].spelling, spelling))
         at++;
     return &table[at];
 }
