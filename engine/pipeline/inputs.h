@@ -1,0 +1,70 @@
+/* inputs.h: the files of one commit, whether they lie in folders or in the archive. A set lives in
+ * the arena that it was made in. Several threads may read from it at once. */
+#pragma once
+
+#include "engine/compare/settings.h"
+#include "engine/pipeline/manifest.h"
+#include "engine/store/store.h"
+
+typedef struct {
+    Text path; /* as it is archived: below its PATH, after the configuration's name */
+    FileRole role;
+    /* For a module. A file that belongs to one (inputs, remarks, figures, records) has only its
+     * module and label. The module starts with the configuration's name too. */
+    Text module, stage;
+    Text label;         /* the "O2" of the stage "O2.ll"; or empty */
+    Text config;        /* linking stays within one configuration */
+    const char *origin; /* where it is on disk; NULL if it is in the archive */
+    BlobId blob;
+    bool hashed; /* whether `content` is set; once the modules are derived, it is for each in_share
+                  */
+    Digest content;
+    bool in_share;                /* this shard stores it, or runs its cases */
+    const ManifestFile *captured; /* or NULL */
+} InputFile;
+
+/* One PATH of the command line, or one configuration of an archived commit. */
+typedef struct {
+    Text config;
+    Text folder;              /* on disk; empty in the archive */
+    const Manifest *manifest; /* or NULL */
+} InputRoot;
+
+typedef struct {
+    VECTOR(InputFile) files; /* sorted by path */
+    VECTOR(InputRoot) roots;
+    ProblemList problems; /* with names, manifests and files that need converting */
+    Settings settings;
+    Store *store; /* NULL if the files are on disk */
+} InputSet;
+
+typedef struct {
+    const char *const *paths; /* files and folders */
+    uint32_t path_count;
+    const char *settings; /* NULL: irlens.yaml in the first path or the current folder, if any */
+    const char *config;   /* or NULL */
+    uint32_t shard, shard_count; /* shard counts from 1; both 0 for all files */
+} InputRequest;
+
+/* Fails if a path is missing or they hold no compiler output, saying what was looked for. */
+bool inputs_from_paths(Arena *arena, const InputRequest *request, InputSet *inputs, Error *error);
+bool inputs_from_archive(Arena *arena, Store *store, CommitId commit, InputSet *inputs,
+                         Error *error);
+
+/* The file's bytes as they were given, with a zero after them. */
+bool inputs_read(Arena *arena, const InputSet *inputs, const InputFile *file, Text *content,
+                 Error *error);
+/* What messages call it: a path that the user can open, where there is one. */
+const char *inputs_name(const InputFile *file);
+const InputFile *inputs_find(const InputSet *inputs, Text path); /* or NULL */
+/* The file of that role which belongs to a module's stage: the one with its label, else the one
+ * with none. NULL if there is neither. */
+const InputFile *inputs_companion(const InputSet *inputs, const InputFile *module, FileRole role);
+
+/* A file that a case names, relative to the inputs file `from`. Fills *file, ready for inputs_read
+ * and for archiving as ROLE_CASE_FILE; *outside tells whether it lies outside the PATH. */
+bool inputs_case_file(Arena *arena, const InputSet *inputs, const InputFile *from, Text name,
+                      InputFile *file, bool *outside, Error *error);
+/* Appends the modules of the executable that a captured module belongs to; none if unknown. */
+bool inputs_executable(Arena *arena, const InputSet *inputs, const InputFile *module,
+                       TextVector *modules, Error *error);
