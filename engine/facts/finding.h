@@ -14,6 +14,7 @@ typedef struct {
     Text rule; /* "steps-up" */
     Severity severity;
     FunctionName function; /* parts that do not apply are empty */
+    Text display;          /* the function as people read it, or empty */
     Text case_name;        /* or empty */
     Text message;          /* one sentence that stands alone */
     Text before, after;    /* the figure or result on each side, or empty */

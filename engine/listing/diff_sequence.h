@@ -12,8 +12,8 @@ typedef struct {
 } Sequence;
 
 /* For each element of after, the index of its partner in before, or NO_PARTNER. Partners have equal
- * keys and rise. The subsequence is a longest one where the sides differ little; elsewhere unique
- * keys anchor it, which keeps the time near-linear. NULL if memory runs out. */
+ * keys and rise. Over some hundred elements the subsequence is a longest one; longer stretches are
+ * anchored on unique keys, which keeps the time near-linear. NULL if memory runs out. */
 uint32_t *sequence_align(Arena *arena, Sequence before, Sequence after);
 
 /* Sets to NO_PARTNER as few of partners as it takes for the rest to rise. False without memory. */

@@ -1,0 +1,299 @@
+/* remarks.c: a scanner for the one layout of YAML in which LLVM writes remarks. These files are
+ * several times the size of their modules, and a general parser would take longer over them than
+ * all other phases together. tests/unit/remarks_test.c checks it against libyaml.
+ *
+ *     --- !Missed
+ *     Pass:            inline
+ *     DebugLoc:        { File: a.c, Line: 3, Column: 9 }
+ *     Args:
+ *       - Callee:          g
+ *         DebugLoc:        { File: a.c, Line: 1, Column: 0 }
+ *       - String:          ' will not be inlined'
+ *     ...
+ */
+#include "engine/formats/remarks/remarks.h"
+
+#include "engine/base/table.h"
+
+typedef struct {
+    Remark remark;
+    uint32_t arrival;
+} Entry;
+
+typedef struct {
+    Arena *arena, scratch;
+    const Source *source;
+    Error *error;
+    const char *at; /* the text ends with a newline and a zero byte */
+    Buffer value, message;
+    Interner texts;
+    Interner seen; /* each distinct remark as bytes, numbered like entries */
+    VECTOR(Entry) entries;
+} Reader;
+
+static bool fail(Reader *reader, const char *message) {
+    const size_t offset = (size_t)(reader->at - reader->source->text.bytes);
+    return error_at(reader->error, source_locate(reader->source, offset), "%s", message);
+}
+
+static void skip_blanks(Reader *reader) {
+    while (*reader->at == ' ' || *reader->at == '\t')
+        reader->at++;
+}
+
+static void skip_space(Reader *reader) {
+    while (byte_is_space(*reader->at))
+        reader->at++;
+}
+
+static void skip_line(Reader *reader) {
+    reader->at = strchrnul(reader->at, '\n');
+    reader->at += *reader->at != '\0';
+}
+
+static void add_character(Buffer *out, uint32_t code) {
+    static const uint8_t leads[] = {0, 0xc0, 0xe0, 0xf0};
+    const unsigned more = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
+    buffer_add_byte(out, (char)(leads[more] | code >> 6 * more));
+    for (unsigned i = more; i-- > 0;)
+        buffer_add_byte(out, (char)(0x80 | (code >> 6 * i & 0x3f)));
+}
+
+/* After a backslash. */
+static void read_escape(Reader *reader, Buffer *out) {
+    static const char letters[] = "0abtnvfre", meanings[] = "\0\a\b\t\n\v\f\r\033";
+    const char letter = *reader->at++;
+    const char *known = memchr(letters, letter, sizeof letters - 1);
+    uint32_t code = known ? (uint8_t)meanings[known - letters] : (uint8_t)letter;
+    if (letter == 'x' || letter == 'u' || letter == 'U') {
+        code = 0;
+        for (int left = letter == 'x' ? 2 : letter == 'u' ? 4 : 8;
+             left > 0 && byte_hex_value(*reader->at) >= 0; left--)
+            code = code << 4 | (uint32_t)byte_hex_value(*reader->at++);
+    }
+    add_character(out, code);
+}
+
+static bool read_quoted(Reader *reader, Buffer *out) {
+    const char *const start = reader->at;
+    const char quote = *reader->at++;
+    for (;;) {
+        const size_t length = strcspn(reader->at, quote == '"' ? "\"\\" : "'");
+        buffer_add(out, reader->at, length);
+        reader->at += length;
+        if (*reader->at == '\0') {
+            reader->at = start;
+            return fail(reader, "this quotation is never closed");
+        }
+        if (*reader->at++ == '\\')
+            read_escape(reader, out);
+        else if (quote == '\'' && *reader->at == '\'')
+            buffer_add_byte(out, *reader->at++);
+        else
+            return true;
+    }
+}
+
+/* "|" and the lines below it that are indented like the first. */
+static void read_block(Reader *reader, Buffer *out) {
+    skip_line(reader);
+    const size_t indent = strspn(reader->at, " ");
+    while (indent > 0 && strspn(reader->at, " ") >= indent) {
+        const char *const start = reader->at + indent;
+        skip_line(reader);
+        buffer_add(out, start, (size_t)(reader->at - start));
+    }
+    reader->at--; /* like any other value, it ends before a newline */
+}
+
+/* Appends a scalar. Within braces, a plain one ends at a comma. */
+static bool read_scalar(Reader *reader, bool in_braces, Buffer *out) {
+    skip_blanks(reader);
+    if (*reader->at == '\'' || *reader->at == '"')
+        return read_quoted(reader, out);
+    if (*reader->at == '|' && !in_braces) {
+        read_block(reader, out);
+        return true;
+    }
+    const size_t length = strcspn(reader->at, in_braces ? ",}\n" : "\n");
+    buffer_add_text(out, text_trim((Text){reader->at, length}));
+    reader->at += length;
+    return true;
+}
+
+static Text keep_text(Reader *reader, Text text) {
+    const uint32_t known = reader->texts.texts.count;
+    uint32_t number = interner_find(&reader->texts, text);
+    if (number == TABLE_NONE) {
+        const Text copy = arena_copy_text(reader->arena, text);
+        if (!copy.bytes || interner_add(&reader->scratch, &reader->texts, copy) != known)
+            return (Text){0};
+        number = known;
+    }
+    return reader->texts.texts.items[number];
+}
+
+static bool read_text(Reader *reader, bool in_braces, Text *text) {
+    reader->value.length = 0;
+    if (!read_scalar(reader, in_braces, &reader->value))
+        return false;
+    *text = keep_text(reader, buffer_text(&reader->value));
+    return true;
+}
+
+static bool read_key(Reader *reader, Text *key) {
+    *key = (Text){reader->at, strcspn(reader->at, ":\n")};
+    if (reader->at[key->length] != ':')
+        return fail(reader, "expected a key and ':', as in the remarks that LLVM writes");
+    reader->at += key->length + 1;
+    return true;
+}
+
+static bool read_number(Reader *reader, uint32_t *number) {
+    uint64_t value;
+    reader->value.length = 0;
+    if (!read_scalar(reader, true, &reader->value))
+        return false;
+    if (reader->value.failed)
+        return error_memory(reader->error);
+    if (!text_to_unsigned(buffer_text(&reader->value), &value) || value > UINT32_MAX)
+        return fail(reader, "expected a number");
+    *number = (uint32_t)value;
+    return true;
+}
+
+static bool read_position(Reader *reader, Remark *remark) {
+    skip_blanks(reader);
+    if (*reader->at != '{')
+        return fail(reader, "expected '{' after DebugLoc");
+    do {
+        Text key;
+        reader->at++;
+        skip_space(reader);
+        if (!read_key(reader, &key))
+            return false;
+        if (!(text_is(key, "File")
+                  ? read_text(reader, true, &remark->file)
+                  : read_number(reader, text_is(key, "Line") ? &remark->line : &remark->column)))
+            return false;
+        skip_space(reader);
+    } while (*reader->at == ',');
+    return *reader->at == '}' || fail(reader, "expected '}' to end DebugLoc");
+}
+
+/* The values of the arguments, one after the other, are the message. */
+static bool read_argument(Reader *reader, Text key, Remark *remark) {
+    const size_t start = reader->message.length;
+    if (!read_scalar(reader, false, &reader->message))
+        return false;
+    if (text_is(key, "Callee"))
+        remark->callee = keep_text(reader, text_from(buffer_text(&reader->message), start));
+    return true;
+}
+
+static bool read_field(Reader *reader, Remark *remark) {
+    const bool indented = *reader->at == ' ' || *reader->at == '\t';
+    skip_blanks(reader);
+    if (*reader->at == '\n' || *reader->at == '#')
+        return true;
+    const bool is_argument = reader->at[0] == '-' && reader->at[1] == ' ';
+    reader->at += is_argument ? 2 : 0;
+    Text key, unused;
+    if (!read_key(reader, &key))
+        return false;
+    if (is_argument)
+        return read_argument(reader, key, remark);
+    if (text_is(key, "DebugLoc"))
+        return read_position(reader, indented ? &(Remark){0} : remark);
+    return read_text(reader, false,
+                     text_is(key, "Pass")       ? &remark->pass
+                     : text_is(key, "Name")     ? &remark->name
+                     : text_is(key, "Function") ? &remark->function
+                                                : &unused);
+}
+
+/* Texts are interned, so equal remarks have equal addresses in them. */
+static bool add_remark(Reader *reader, const Remark *remark) {
+    const uintptr_t identity[] = {(uintptr_t)remark->function.bytes,
+                                  (uintptr_t)remark->file.bytes,
+                                  (uintptr_t)remark->pass.bytes,
+                                  (uintptr_t)remark->name.bytes,
+                                  (uintptr_t)remark->message.bytes,
+                                  remark->line,
+                                  remark->column,
+                                  remark->kind};
+    const uint32_t number = interner_add_copy(&reader->scratch, &reader->seen,
+                                              (Text){(const char *)identity, sizeof identity});
+    if (number == reader->entries.count)
+        (void)VECTOR_PUSH(&reader->scratch, &reader->entries, (Entry){*remark, number});
+    if (reader->scratch.failed || reader->arena->failed || reader->value.failed ||
+        reader->message.failed)
+        return error_memory(reader->error);
+    reader->entries.items[number].remark.count++;
+    return true;
+}
+
+static bool at_marker(const Reader *reader, const char *marker) {
+    return reader->at[0] == marker[0] && strncmp(reader->at, marker, strlen(marker)) == 0;
+}
+
+static bool read_remark(Reader *reader) {
+    if (!at_marker(reader, "--- !"))
+        return fail(reader, "expected a remark, which starts with '--- !'");
+    Remark remark = {.kind = at_marker(reader, "--- !Passed")    ? REMARK_PASSED
+                             : at_marker(reader, "--- !Missed")  ? REMARK_MISSED
+                             : at_marker(reader, "--- !Failure") ? REMARK_FAILURE
+                                                                 : REMARK_ANALYSIS};
+    reader->message.length = 0;
+    for (skip_line(reader); !at_marker(reader, "...") && !at_marker(reader, "---");
+         skip_line(reader)) {
+        if (*reader->at == '\0')
+            return fail(reader, "the file ends inside a remark");
+        if (!read_field(reader, &remark))
+            return false;
+    }
+    if (at_marker(reader, "..."))
+        skip_line(reader);
+    remark.message = keep_text(reader, text_trim(buffer_text(&reader->message)));
+    return add_remark(reader, &remark);
+}
+
+static int compare_entries(const void *left, const void *right) {
+    const Entry *a = left, *b = right;
+    int order = text_compare(a->remark.function, b->remark.function);
+    order = order ? order : text_compare(a->remark.file, b->remark.file);
+    if (order)
+        return order;
+    if (a->remark.line != b->remark.line)
+        return a->remark.line < b->remark.line ? -1 : 1;
+    if (a->remark.column != b->remark.column)
+        return a->remark.column < b->remark.column ? -1 : 1;
+    return (a->arrival > b->arrival) - (a->arrival < b->arrival);
+}
+
+static bool read_remarks(Reader *reader, RemarkList *remarks) {
+    for (skip_space(reader); *reader->at; skip_space(reader)) {
+        if (*reader->at == '#')
+            skip_line(reader);
+        else if (!read_remark(reader))
+            return false;
+    }
+    VECTOR_SORT(&reader->entries, compare_entries);
+    Remark *items = ARENA_ARRAY(reader->arena, Remark, reader->entries.count);
+    if (!items)
+        return error_memory(reader->error);
+    for (uint32_t i = 0; i < reader->entries.count; i++)
+        items[i] = reader->entries.items[i].remark;
+    *remarks = (RemarkList){items, reader->entries.count};
+    return true;
+}
+
+bool remarks_read(Arena *arena, const Source *source, RemarkList *remarks, Error *error) {
+    Reader reader = {.arena = arena, .source = source, .error = error};
+    reader.at = source->text.length ? source->text.bytes : "";
+    const bool done = read_remarks(&reader, remarks);
+    buffer_release(&reader.value);
+    buffer_release(&reader.message);
+    arena_release(&reader.scratch);
+    return done;
+}

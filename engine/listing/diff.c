@@ -1,0 +1,213 @@
+/* diff.c: from the alignment of two listings to rows, marked tokens and the fate of each block. */
+#include "engine/listing/diff.h"
+
+#include "engine/base/table.h"
+#include "engine/listing/diff_alignment.h"
+
+/* The tokens of one line that are compared. */
+typedef struct {
+    uint64_t *keys;
+    uint32_t *tokens;
+    uint32_t count;
+    uint64_t hashes[WEIGHT_NONE]; /* of the tokens of each weight and the heavier ones */
+} ComparedTokens;
+
+static void gather_tokens(const Alignment *alignment, const AlignedSide *side, uint32_t line,
+                          ComparedTokens *compared) {
+    const Listing *listing = side->listing;
+    *compared = (ComparedTokens){compared->keys, compared->tokens};
+    const uint32_t first = listing->lines[line].first_token;
+    for (uint32_t i = first; i < first + listing->lines[line].token_count; i++) {
+        const uint8_t weight = listing->words[listing->tokens[i].word].weight;
+        if (weight == WEIGHT_NONE)
+            continue;
+        const uint64_t key = alignment_token_key(alignment, side, listing->tokens[i]);
+        for (unsigned lighter = weight; lighter < WEIGHT_NONE; lighter++)
+            compared->hashes[lighter] = key_mix(compared->hashes[lighter], key);
+        compared->keys[compared->count] = key;
+        compared->tokens[compared->count++] = i;
+    }
+}
+
+static bool mark_tokens(Arena *arena, const ComparedTokens *old, const ComparedTokens *new,
+                        ListingDiff *diff) {
+    const uint32_t *partners =
+        sequence_align(arena, (Sequence){old->keys, old->count}, (Sequence){new->keys, new->count});
+    if (!partners)
+        return false;
+    for (uint32_t i = 0; i < old->count; i++)
+        diff->before.marked[old->tokens[i]] = true;
+    for (uint32_t i = 0; i < new->count; i++) {
+        if (partners[i] == NO_PARTNER)
+            diff->after.marked[new->tokens[i]] = true;
+        else
+            diff->before.marked[old->tokens[partners[i]]] = false;
+    }
+    return true;
+}
+
+static ComparedTokens room_for_tokens(Arena *arena, const Listing *listing) {
+    uint32_t most = 0;
+    for (uint32_t i = 0; i < listing->line_count; i++)
+        most = listing->lines[i].token_count > most ? listing->lines[i].token_count : most;
+    return (ComparedTokens){ARENA_ARRAY(arena, uint64_t, most), ARENA_ARRAY(arena, uint32_t, most)};
+}
+
+static bool compare_paired_rows(const Alignment *alignment, ListingDiff *diff) {
+    ComparedTokens old = room_for_tokens(alignment->arena, alignment->before.listing);
+    ComparedTokens new = room_for_tokens(alignment->arena, alignment->after.listing);
+    if (alignment->arena->failed)
+        return false;
+    for (DiffRow *row = diff->rows; row < diff->rows + diff->row_count; row++) {
+        if (row->kind != ROW_SAME)
+            continue;
+        gather_tokens(alignment, &alignment->before, row->before, &old);
+        gather_tokens(alignment, &alignment->after, row->after, &new);
+        row->weight = WEIGHT_CODE;
+        while (row->weight < WEIGHT_NONE && old.hashes[row->weight] == new.hashes[row->weight])
+            row->weight++;
+        if (row->weight == WEIGHT_NONE)
+            continue;
+        row->kind = ROW_CHANGED;
+        if (!mark_tokens(alignment->arena, &old, &new, diff))
+            return false;
+    }
+    return true;
+}
+
+static bool line_has_moved(const AlignedSide *side, uint32_t line) {
+    const BlockId block = side->listing->lines[line].block;
+    return block != NO_BLOCK && side->segments[block + 1].moved;
+}
+
+static void make_rows(const Alignment *alignment, ListingDiff *diff) {
+    const AlignedSide *before = &alignment->before, *after = &alignment->after;
+    const uint32_t before_count = before->listing->line_count;
+    for (uint32_t at = 0, line = 0; at < before_count || line < after->listing->line_count;) {
+        const uint32_t old = at < before_count ? alignment->order[at] : NO_LINE;
+        DiffRow row;
+        if (old != NO_LINE && before->line_partners[old] == NO_LINE)
+            row = (DiffRow){old, NO_LINE, ROW_REMOVED, before->weights[old]};
+        else if (after->line_partners[line] == NO_LINE)
+            row = (DiffRow){NO_LINE, line, ROW_ADDED, after->weights[line]};
+        else
+            row = (DiffRow){old, line, ROW_SAME, WEIGHT_NONE};
+        row.moved = (row.before != NO_LINE && line_has_moved(before, old)) ||
+                    (row.after != NO_LINE && line_has_moved(after, line));
+        at += row.before != NO_LINE;
+        line += row.after != NO_LINE;
+        diff->rows[diff->row_count++] = row;
+    }
+}
+
+static void take_block_pairs(const AlignedSide *side, DiffSide *out) {
+    for (BlockId block = 0; block < side->listing->block_count; block++) {
+        const Segment *segment = &side->segments[block + 1];
+        const BlockId partner = segment->partner == NO_PARTNER ? NO_BLOCK : segment->partner - 1;
+        out->blocks[block] = (DiffBlock){partner, BLOCK_SAME, segment->moved};
+    }
+}
+
+static DiffBlock *block_of_line(DiffSide *side, uint32_t line) {
+    const BlockId block = line == NO_LINE ? NO_BLOCK : side->listing.lines[line].block;
+    return block == NO_BLOCK ? NULL : &side->blocks[block];
+}
+
+static void note_change(DiffBlock *block, DiffSide *other_side) {
+    if (!block)
+        return;
+    block->change = BLOCK_CHANGED;
+    if (block->partner != NO_BLOCK)
+        other_side->blocks[block->partner].change = BLOCK_CHANGED;
+}
+
+/* Blocks that were left in doubt pair by the first lines that they share. */
+static void judge_blocks(ListingDiff *diff) {
+    const DiffRow *const end = diff->rows + diff->row_count;
+    for (const DiffRow *row = diff->rows; row < end; row++) {
+        DiffBlock *old = block_of_line(&diff->before, row->before);
+        DiffBlock *new = block_of_line(&diff->after, row->after);
+        if (old && new && old->partner == NO_BLOCK && new->partner == NO_BLOCK) {
+            old->partner = (BlockId)(new - diff->after.blocks);
+            new->partner = (BlockId)(old - diff->before.blocks);
+        }
+    }
+    for (const DiffRow *row = diff->rows; row < end; row++) {
+        DiffBlock *old = block_of_line(&diff->before, row->before);
+        DiffBlock *new = block_of_line(&diff->after, row->after);
+        if (row->weight != WEIGHT_NONE || (old && new && old->partner != new - diff->after.blocks)) {
+            note_change(old, &diff->after);
+            note_change(new, &diff->before);
+        }
+    }
+    for (BlockId block = 0; block < diff->before.listing.block_count; block++)
+        if (diff->before.blocks[block].partner == NO_BLOCK)
+            diff->before.blocks[block].change = BLOCK_REMOVED;
+    for (BlockId block = 0; block < diff->after.listing.block_count; block++) {
+        if (diff->after.blocks[block].partner == NO_BLOCK)
+            diff->after.blocks[block].change = BLOCK_ADDED;
+        diff->blocks_moved += diff->after.blocks[block].moved;
+    }
+}
+
+/* A type keeps its name, which tells the reader more than a partner's would. */
+static bool respell_words(Arena *arena, const Alignment *alignment, Listing *before) {
+    const Listing *after = alignment->after.listing;
+    Word *words = ARENA_ARRAY(arena, Word, before->word_count);
+    Interner taken = {0};
+    for (uint32_t i = 0; i < after->word_count; i++)
+        if (after->words[i].local)
+            interner_add(alignment->arena, &taken, after->words[i].text);
+    if (!words || alignment->arena->failed)
+        return false;
+    for (uint32_t i = 0; i < before->word_count; i++) {
+        words[i] = before->words[i];
+        if (!words[i].local)
+            continue;
+        const uint32_t partner = alignment->before.word_partners[i];
+        if (partner == NO_PARTNER && interner_find(&taken, words[i].text) != TABLE_NONE)
+            words[i].text = arena_format(arena, "%.*s'", TEXT_FORMAT(words[i].text));
+        else if (partner != NO_PARTNER && words[i].word_class != WORD_TYPE)
+            words[i].text = after->words[partner].text;
+    }
+    before->words = words;
+    return !arena->failed;
+}
+
+static DiffSide side_for(Arena *arena, const Listing *listing) {
+    return (DiffSide){*listing, ARENA_ARRAY(arena, bool, listing->token_count),
+                      ARENA_ARRAY(arena, DiffBlock, listing->block_count)};
+}
+
+static bool finish_diff(Arena *arena, const Alignment *alignment, ListingDiff *diff) {
+    make_rows(alignment, diff);
+    if (!compare_paired_rows(alignment, diff))
+        return false;
+    for (const DiffRow *row = diff->rows; row < diff->rows + diff->row_count; row++) {
+        diff->lines_added += row->weight != WEIGHT_NONE && row->after != NO_LINE;
+        diff->lines_removed += row->weight != WEIGHT_NONE && row->before != NO_LINE;
+    }
+    take_block_pairs(&alignment->before, &diff->before);
+    take_block_pairs(&alignment->after, &diff->after);
+    judge_blocks(diff);
+    return respell_words(arena, alignment, &diff->before.listing);
+}
+
+bool listing_diff(Arena *arena, const Listing *before, const Listing *after, ListingDiff *diff) {
+    static const Listing nothing;
+    before = before ? before : &nothing;
+    after = after ? after : &nothing;
+    *diff = (ListingDiff){
+        .before = side_for(arena, before),
+        .after = side_for(arena, after),
+        .rows = ARENA_ARRAY(arena, DiffRow, (size_t)before->line_count + after->line_count),
+    };
+    Arena scratch = {0};
+    Alignment alignment = {&scratch};
+    const bool done = !arena->failed && alignment_describe(&scratch, before, &alignment.before) &&
+                      alignment_describe(&scratch, after, &alignment.after) &&
+                      alignment_pair_blocks(&alignment) && alignment_pair_lines(&alignment) &&
+                      finish_diff(arena, &alignment, diff);
+    arena_release(&scratch);
+    return done;
+}
