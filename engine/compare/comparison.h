@@ -7,18 +7,20 @@
 
 typedef struct {
     ItemRef before, after; /* an added item has no before, and a removed one no after */
-    Status status;
-    bool renamed;   /* its name differs by more than hashes and counters */
-    bool relocated; /* it is in another module now */
+    Status status;         /* at least STATUS_MOVED if it was renamed or relocated */
+    uint32_t module;       /* index into the comparison's modules */
+    bool renamed;          /* its name differs by more than hashes and counters */
+    bool relocated;        /* it is in another module now */
 } ItemPair;
 
 /* One module at one stage, which may be several files. */
 typedef struct {
     Text module, stage;
     const FileSummary *before, *after; /* the first file of each side, or NULL */
-    /* A file of it is unreadable, so what has no partner is left out of the pairs. */
+    /* A file of it is unreadable on some side. Then nothing counts as added or removed. */
     bool unreadable;
-    bool no_functions;               /* it was read, and on neither side was a function found */
+    bool no_functions; /* it was read, and on neither side was a function found */
+    bool toolchain_changed;
     uint32_t first_pair, pair_count; /* its items, those that moved here included */
     uint32_t functions[STATUS_COUNT], globals[STATUS_COUNT];
 } ModulePair;
@@ -46,22 +48,31 @@ typedef struct Comparison {
     uint32_t functions[STATUS_COUNT], globals[STATUS_COUNT];
     uint32_t renamed_count, relocated_count;       /* of functions */
     uint32_t unreadable_count, no_functions_count; /* of modules */
-    HandleMap by_name[2];                          /* for comparison_find */
+    HandleMap by_name[2], exported[2];             /* from hashes of names to pairs */
 } Comparison;
 
-/* before may be NULL. The settings of `after` apply. Where each side is one module at one stage,
- * `whatever_their_names` pairs the two. */
+typedef enum { SIDE_BEFORE, SIDE_AFTER } Side;
+
+/* Which files pair, where it is not those of one module and stage. Start with {0}. */
+typedef struct {
+    bool ignores_names; /* each side is one module, whatever it is called */
+    Text stages[2];     /* by Side: only this stage of each module takes part */
+} ComparisonScope;
+
+/* before may be NULL. The settings of `after` apply. */
 bool comparison_make(Arena *arena, const Snapshot *before, const Snapshot *after,
-                     bool whatever_their_names, Comparison *comparison, Error *error);
+                     ComparisonScope scope, Comparison *comparison, Error *error);
 /* A comparison of just two items, whatever they are called. */
 bool comparison_of_items(Arena *arena, const Snapshot *before, ItemRef before_item,
                          const Snapshot *after, ItemRef after_item, Comparison *comparison,
                          Error *error);
 
-typedef enum { SIDE_BEFORE, SIDE_AFTER } Side;
-
 /* The pair that has this item on that side, or NULL. O(1). */
 const ItemPair *comparison_find(const Comparison *comparison, Side side, FunctionName name);
+/* The function that a symbol means in code of `from`: one of its module, else an external
+ * one of that stage. NULL if there is none. */
+const ItemPair *comparison_resolve(const Comparison *comparison, Side side, ItemRef from,
+                                   Text symbol);
 /* Loads both listings, masks them as the settings say, and aligns them. Thread-safe. */
 bool comparison_diff(const Comparison *comparison, Arena *arena, const ItemPair *pair,
                      ListingDiff *diff, Error *error);

@@ -6,6 +6,7 @@
 #include "engine/base/vector.h"
 #include "engine/compare/rule_list.h"
 #include "engine/listing/mask.h"
+#include "engine/listing/print.h"
 
 #define SETTINGS_FILE "irlens.yaml"
 
@@ -29,7 +30,7 @@ typedef struct {
 
 typedef struct Settings {
     RuleSetting rules[RULE_COUNT];
-    TextVector cleanup;             /* each as NAME=VALUE */
+    CleanupOptions cleanup;
     uint64_t max_steps, max_memory; /* for each case; 0 where not set */
     VECTOR(Ignore) ignores;
     Masks masks;

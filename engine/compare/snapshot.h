@@ -31,12 +31,19 @@ typedef struct {
                    Error *error);
 } SnapshotLoaders;
 
+/* Something wrong with an input that is no module, such as a file of cases or a plugin. */
+typedef struct {
+    Text path, module; /* each may be empty */
+    Text message;
+} InputProblem;
+
 typedef struct Snapshot {
-    Text name;                /* the commit, or the path that was given */
-    const FileSummary *files; /* ordered by path */
+    Text name; /* the commit, or the path that was given */
+    const FileSummary *files;
     const RunSummary *runs;
     uint32_t file_count, run_count;
-    FindingList supplied; /* findings that plugins made, and failures of plugins */
+    FindingList supplied; /* findings that plugins made */
+    VECTOR(InputProblem) problems;
     Settings settings;
     const SnapshotLoaders *loaders;
     void *context;

@@ -17,8 +17,10 @@ bool severity_named(Text name, Severity *severity) {
 
 /* In the order in which they are stored. */
 #define FINDING_TEXTS(X)                                                                           \
-    X(id) X(rule) X(function.module) X(function.stage) X(function.symbol) X(display) X(case_name) X(message)  \
-    X(before) X(after) X(cause) X(source_file) X(folded_under) X(since) X(accepted) X(subject)
+    X(id)                                                                                          \
+    X(rule)                                                                                        \
+    X(function.module) X(function.stage) X(function.symbol) X(display) X(case_name) X(message)     \
+        X(before) X(after) X(cause) X(source_file) X(folded_under) X(since) X(accepted) X(subject)
 
 void finding_pack(const Finding *finding, Buffer *out) {
 #define PACK_TEXT(member) pack_text(out, finding->member);

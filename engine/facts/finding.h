@@ -39,6 +39,10 @@ typedef struct {
     uint32_t count, capacity;
 } FindingList;
 
+/* The kind of stored blob that holds a file's findings from plugins: for each, pack_text of what
+ * finding_pack wrote. */
+#define SUPPLIED_FINDINGS "findings"
+
 /* False if no severity has that name. */
 bool severity_named(Text name, Severity *severity);
 

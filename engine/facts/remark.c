@@ -9,10 +9,13 @@
 const char *const remark_kind_names[REMARK_KIND_COUNT] = {"passed", "missed", "analysis",
                                                           "failure"};
 
+const char *const remarks_part_names[REMARKS_PART_COUNT] = {"remarks", "remark-lines"};
+
 typedef int RemarkOrder(const Remark *remark, const Remark *wanted);
 
 /* The first remark whose order against wanted is at least `least`. */
-static uint32_t first_from(RemarkList remarks, const Remark *wanted, RemarkOrder *order, int least) {
+static uint32_t first_from(RemarkList remarks, const Remark *wanted, RemarkOrder *order,
+                           int least) {
     uint32_t low = 0, high = remarks.count;
     while (low < high) {
         const uint32_t middle = low + (high - low) / 2;
@@ -58,7 +61,8 @@ typedef struct {
 } Packer;
 
 static uint64_t position_of(Packer *packer, const Remark *remark) {
-    return (uint64_t)interner_add(&packer->arena, &packer->files, remark->file) << 32 | remark->line;
+    return (uint64_t)interner_add(&packer->arena, &packer->files, remark->file) << 32 |
+           remark->line;
 }
 
 static int compare_positions(const void *left, const void *right) {

@@ -18,7 +18,7 @@ static void gather_tokens(const Alignment *alignment, const AlignedSide *side, u
     *compared = (ComparedTokens){compared->keys, compared->tokens};
     const uint32_t first = listing->lines[line].first_token;
     for (uint32_t i = first; i < first + listing->lines[line].token_count; i++) {
-        const uint8_t weight = listing->words[listing->tokens[i].word].weight;
+        const Weight weight = token_weight(listing, listing->tokens[i]);
         if (weight == WEIGHT_NONE)
             continue;
         const uint64_t key = alignment_token_key(alignment, side, listing->tokens[i]);
@@ -127,7 +127,7 @@ static void judge_blocks(ListingDiff *diff) {
     for (const DiffRow *row = diff->rows; row < end; row++) {
         DiffBlock *old = block_of_line(&diff->before, row->before);
         DiffBlock *new = block_of_line(&diff->after, row->after);
-        if (old && new && old->partner == NO_BLOCK && new->partner == NO_BLOCK) {
+        if (old && new && old->partner == NO_BLOCK &&new->partner == NO_BLOCK) {
             old->partner = (BlockId)(new - diff->after.blocks);
             new->partner = (BlockId)(old - diff->before.blocks);
         }
@@ -135,7 +135,8 @@ static void judge_blocks(ListingDiff *diff) {
     for (const DiffRow *row = diff->rows; row < end; row++) {
         DiffBlock *old = block_of_line(&diff->before, row->before);
         DiffBlock *new = block_of_line(&diff->after, row->after);
-        if (row->weight != WEIGHT_NONE || (old && new && old->partner != new - diff->after.blocks)) {
+        if (row->weight != WEIGHT_NONE ||
+            (old && new && old->partner != new - diff->after.blocks)) {
             note_change(old, &diff->after);
             note_change(new, &diff->before);
         }

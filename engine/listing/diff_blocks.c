@@ -70,8 +70,9 @@ static void pair_successors(Pairing *pairing, bool only_equal) {
     for (uint32_t next = 0; next < pairing->paired.count; next++) {
         const uint32_t from = pairing->paired.items[next];
         const BlockSpan old = listing_successors(before->listing, from - 1);
-        const BlockSpan new = listing_successors(after->listing, before->segments[from].partner - 1);
-        for (uint32_t i = 0; old.count == new.count && i < old.count; i++) {
+        const BlockSpan new =
+            listing_successors(after->listing, before->segments[from].partner - 1);
+        for (uint32_t i = 0; old.count == new.count &&i < old.count; i++) {
             const Segment *left = &before->segments[old.ids[i] + 1];
             const Segment *right = &after->segments[new.ids[i] + 1];
             if (left->partner == NO_PARTNER && right->partner == NO_PARTNER &&

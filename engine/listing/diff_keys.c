@@ -9,13 +9,13 @@ static void describe_line(AlignedSide *side, uint32_t line) {
     const Listing *listing = side->listing;
     const Token *tokens = line_tokens(listing, line);
     uint64_t shapes[WEIGHT_NONE + 1] = {0};
-    uint8_t heaviest = WEIGHT_NONE;
+    Weight heaviest = WEIGHT_NONE;
     for (uint32_t i = 0; i < listing->lines[line].token_count; i++) {
-        const Word *word = &listing->words[tokens[i].word];
-        shapes[word->weight] = key_mix(shapes[word->weight], word->identity);
-        heaviest = word->weight < heaviest ? word->weight : heaviest;
+        const Weight weight = token_weight(listing, tokens[i]);
+        shapes[weight] = key_mix(shapes[weight], listing->words[tokens[i].word].identity);
+        heaviest = weight < heaviest ? weight : heaviest;
     }
-    side->weights[line] = heaviest;
+    side->weights[line] = (uint8_t)heaviest;
     side->shapes[line] = key_mix(shapes[heaviest], listing->lines[line].kind);
 }
 
@@ -68,7 +68,7 @@ static void describe_flows(AlignedSide *side) {
         uint64_t flow = side->shapes[line];
         for (uint32_t i = 0; i < listing->lines[line].token_count; i++) {
             const Word *word = &listing->words[tokens[i].word];
-            if (word->local && word->weight == WEIGHT_CODE)
+            if (word->local && token_weight(listing, tokens[i]) == WEIGHT_CODE)
                 flow = key_mix(flow, side->origins[tokens[i].word]);
         }
         side->flows[line] = flow;

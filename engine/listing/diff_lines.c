@@ -13,7 +13,7 @@ typedef enum {
     BY_COMMENT, /* last, so that no comment keeps two lines of code apart */
 } Likeness;
 
-static const Likeness rounds[] = {BY_FLOW,     BY_PARTNERS, BY_PARTNERS, BY_SHAPE,
+static const Likeness rounds[] = {BY_FLOW,   BY_PARTNERS, BY_PARTNERS, BY_SHAPE,
                                   BY_OPCODE, BY_OPERANDS, BY_KIND,     BY_COMMENT};
 
 static void pair_words(Alignment *alignment, uint32_t before, uint32_t after) {
@@ -39,7 +39,7 @@ static bool next_local(LocalWalk *walk, bool defined, uint32_t *word) {
         const Token token = tokens[walk->position++];
         *word = token.word;
         if (walk->listing->words[*word].local && token.defines == defined &&
-            walk->listing->words[*word].weight != WEIGHT_NONE)
+            token_weight(walk->listing, token) != WEIGHT_NONE)
             return true;
     }
     return false;
@@ -116,8 +116,8 @@ static uint64_t line_key(const Alignment *alignment, const AlignedSide *side, ui
         const uint32_t index = tokens[i].word;
         const Word *word = &listing->words[index];
         const bool is_opcode = word->word_class == WORD_OPCODE;
-        if (word->weight != side->weights[line] || (likeness == BY_OPERANDS && is_opcode) ||
-            (likeness == BY_OPCODE && !is_opcode))
+        if (token_weight(listing, tokens[i]) != side->weights[line] ||
+            (likeness == BY_OPERANDS && is_opcode) || (likeness == BY_OPCODE && !is_opcode))
             continue;
         if (!word->local || side->word_partners[index] != NO_PARTNER)
             key = key_mix(key, alignment_token_key(alignment, side, tokens[i]));

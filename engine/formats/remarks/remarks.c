@@ -67,7 +67,9 @@ static void read_escape(Reader *reader, Buffer *out) {
     uint32_t code = known ? (uint8_t)meanings[known - letters] : (uint8_t)letter;
     if (letter == 'x' || letter == 'u' || letter == 'U') {
         code = 0;
-        for (int left = letter == 'x' ? 2 : letter == 'u' ? 4 : 8;
+        for (int left = letter == 'x'   ? 2
+                        : letter == 'u' ? 4
+                                        : 8;
              left > 0 && byte_hex_value(*reader->at) >= 0; left--)
             code = code << 4 | (uint32_t)byte_hex_value(*reader->at++);
     }

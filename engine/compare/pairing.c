@@ -1,0 +1,161 @@
+/* pairing.c: rounds from the surest evidence to the weakest. Each groups the items that are still
+ * single by some of their properties, and pairs within each group. */
+#include "engine/compare/pairing.h"
+
+#include "engine/base/table.h"
+
+#define SINGLE UINT32_MAX
+
+enum {
+    BY_MODULE = 1 << 0,
+    BY_SYMBOL = 1 << 1,
+    BY_KEY = 1 << 2,
+    BY_ALL_CODE = 1 << 3, /* the hash for `same` */
+    BY_CODE = 1 << 4,     /* the hash for `facts` */
+    ONLY_EXTERNAL = 1 << 5,
+};
+
+typedef enum {
+    IN_ORDER,   /* any member of the group is as good as another */
+    BY_FIGURES, /* the members differ, so those with the nearest metrics pair */
+    IF_ALONE,   /* the evidence is weak, so it must leave no choice */
+} Choice;
+
+/* Content goes before the symbol, since counters and hashes in symbols change places. */
+static const struct {
+    unsigned properties;
+    Choice choice;
+} rounds[] = {
+    {BY_MODULE | BY_SYMBOL | BY_ALL_CODE, IN_ORDER},
+    {BY_MODULE | BY_KEY | BY_ALL_CODE, IN_ORDER},
+    {BY_MODULE | BY_KEY | BY_CODE, IN_ORDER},
+    {BY_MODULE | BY_SYMBOL, IN_ORDER},
+    {BY_MODULE | BY_KEY, BY_FIGURES},
+    {BY_KEY | BY_CODE, IN_ORDER},       /* moved to another module */
+    {BY_KEY | ONLY_EXTERNAL, IF_ALONE}, /* moved, and changed on the way */
+    {BY_MODULE | BY_CODE, IF_ALONE},    /* renamed */
+};
+
+/* Bounds the time that one crowded group can take. */
+enum { MOST_RIVALS = 64 };
+
+static uint64_t group_key(const Candidate *candidate, unsigned properties) {
+    const ItemSummary *item = candidate->ref.item;
+    uint64_t key = (properties & BY_MODULE ? candidate->module : candidate->stage) * 2 + item->kind;
+    key = properties & BY_SYMBOL ? hash_of(item->symbol, key) : key;
+    key = properties & BY_KEY ? hash_of(item->key, key) : key;
+    key = properties & BY_ALL_CODE ? hash_of(digest_text(&item->hashes.same), key) : key;
+    return properties & BY_CODE ? hash_of(digest_text(&item->hashes.facts), key) : key;
+}
+
+/* The single items of one side, chained group by group in their order. */
+typedef struct {
+    HandleMap first;
+    uint32_t *next;
+} Groups;
+
+static Groups make_groups(Arena *arena, const CandidateList *side, unsigned properties) {
+    Groups groups = {.next = arena_handle_array(arena, side->count)};
+    for (uint32_t i = side->count; groups.next && i-- > 0;) {
+        const Candidate *candidate = &side->items[i];
+        if (candidate->partner != SINGLE ||
+            (properties & ONLY_EXTERNAL && candidate->ref.item->internal))
+            continue;
+        const uint64_t key = group_key(candidate, properties);
+        groups.next[i] = handle_map_get(&groups.first, key);
+        handle_map_set(arena, &groups.first, key, i);
+    }
+    return groups;
+}
+
+static void pair_candidates(CandidateList *before, uint32_t old, CandidateList *after,
+                            uint32_t new) {
+    before->items[old].partner = new;
+    after->items[new].partner = old;
+}
+
+static double distance(const Candidate *left, const Candidate *right) {
+    const Metrics *a = &left->ref.item->metrics, *b = &right->ref.item->metrics;
+    double sum = 0;
+    for (MetricId metric = 0; metric < METRIC_COUNT; metric++) {
+        const double gap = (double)a->values[metric] - (double)b->values[metric];
+        sum += gap < 0 ? -gap : gap;
+    }
+    return sum;
+}
+
+static uint32_t first_single(const CandidateList *side, const Groups *groups, uint32_t from) {
+    while (from != TABLE_NONE && side->items[from].partner != SINGLE)
+        from = groups->next[from];
+    return from;
+}
+
+static uint32_t gather_rivals(const Groups *groups, uint32_t from, uint32_t rivals[MOST_RIVALS]) {
+    uint32_t count = 0;
+    for (; from != TABLE_NONE && count < MOST_RIVALS; from = groups->next[from])
+        rivals[count++] = from;
+    return count;
+}
+
+/* Takes the nearest two, again and again. */
+static void pair_by_figures(CandidateList *sides[2], const Groups groups[2],
+                            const uint32_t first[2]) {
+    uint32_t old[MOST_RIVALS], new[MOST_RIVALS];
+    uint32_t old_count = gather_rivals(&groups[0], first[0], old);
+    uint32_t new_count = gather_rivals(&groups[1], first[1], new);
+    while (old_count && new_count) {
+        uint32_t best_old = 0, best_new = 0;
+        double least = -1;
+        for (uint32_t i = 0; i < old_count; i++) {
+            for (uint32_t j = 0; j < new_count; j++) {
+                const double gap = distance(&sides[0]->items[old[i]], &sides[1]->items[new[j]]);
+                if (least < 0 || gap < least)
+                    least = gap, best_old = i, best_new = j;
+            }
+        }
+        pair_candidates(sides[0], old[best_old], sides[1], new[best_new]);
+        memmove(old + best_old, old + best_old + 1, (--old_count - best_old) * sizeof *old);
+        memmove(new + best_new, new + best_new + 1, (--new_count - best_new) * sizeof *new);
+    }
+}
+
+static void pair_group(CandidateList *sides[2], const Groups groups[2], uint32_t at[2],
+                       Choice choice) {
+    if (choice == IF_ALONE &&
+        (groups[0].next[at[0]] != TABLE_NONE || groups[1].next[at[1]] != TABLE_NONE))
+        return;
+    if (choice == BY_FIGURES)
+        pair_by_figures(sides, groups, at);
+    for (;;) {
+        for (int side = 0; side < 2; side++)
+            at[side] = first_single(sides[side], &groups[side], at[side]);
+        if (at[0] == TABLE_NONE || at[1] == TABLE_NONE)
+            return;
+        pair_candidates(sides[0], at[0], sides[1], at[1]);
+    }
+}
+
+static bool run_round(CandidateList *sides[2], unsigned properties, Choice choice) {
+    Arena arena = {0};
+    const Groups groups[2] = {make_groups(&arena, sides[0], properties),
+                              make_groups(&arena, sides[1], properties)};
+    const bool fine = !arena.failed;
+    for (uint32_t i = 0; fine && i < sides[1]->count; i++) {
+        if (sides[1]->items[i].partner != SINGLE)
+            continue;
+        const uint64_t key = group_key(&sides[1]->items[i], properties);
+        uint32_t first[2] = {handle_map_get(&groups[0].first, key),
+                             handle_map_get(&groups[1].first, key)};
+        if (first[0] != TABLE_NONE && first[1] == i)
+            pair_group(sides, groups, first, choice);
+    }
+    arena_release(&arena);
+    return fine;
+}
+
+bool pairing_run(CandidateList *before, CandidateList *after) {
+    for (size_t i = 0; before->count && i < COUNT_OF(rounds); i++)
+        if (!run_round((CandidateList *[]){before, after}, rounds[i].properties, rounds[i].choice))
+            return false;
+    return true;
+}

@@ -1,0 +1,17 @@
+/* pairing.h: which function or global of one side became which of the other. */
+#pragma once
+
+#include "engine/base/vector.h"
+#include "engine/compare/snapshot.h"
+
+typedef struct {
+    ItemRef ref;
+    uint32_t module;  /* equal on both sides for files that are compared with each other */
+    uint64_t stage;   /* a hash; an item moves only between modules of one stage */
+    uint32_t partner; /* an index into the other side, or UINT32_MAX */
+} Candidate;
+
+typedef VECTOR(Candidate) CandidateList;
+
+/* Sets the partners, which start as UINT32_MAX. Linear time. False if memory runs out. */
+bool pairing_run(CandidateList *before, CandidateList *after);

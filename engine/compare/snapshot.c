@@ -1,0 +1,36 @@
+/* snapshot.c: loading through a snapshot's loaders. */
+#include "engine/compare/snapshot.h"
+
+bool snapshot_listing(const Snapshot *snapshot, Arena *arena, ItemRef item, Listing *listing,
+                      Error *error) {
+    *listing = (Listing){0};
+    return snapshot->loaders->listing(snapshot->context, arena, item, listing, error);
+}
+
+bool snapshot_annotations(const Snapshot *snapshot, Arena *arena, ItemRef item,
+                          Annotations *annotations, Error *error) {
+    *annotations = (Annotations){0};
+    return !snapshot->loaders->annotations ||
+           snapshot->loaders->annotations(snapshot->context, arena, item, annotations, error);
+}
+
+bool snapshot_profile(const Snapshot *snapshot, Arena *arena, const RunSummary *run,
+                      RunProfile *profile, Error *error) {
+    *profile = (RunProfile){0};
+    return !snapshot->loaders->profile ||
+           snapshot->loaders->profile(snapshot->context, arena, run, profile, error);
+}
+
+bool snapshot_remarks(const Snapshot *snapshot, Arena *arena, const FileSummary *file,
+                      RemarkList *remarks, Error *error) {
+    *remarks = (RemarkList){0};
+    return !snapshot->loaders->remarks ||
+           snapshot->loaders->remarks(snapshot->context, arena, file, remarks, error);
+}
+
+bool snapshot_source(const Snapshot *snapshot, Arena *arena, const FileSummary *file, Text name,
+                     Text *content, Error *error) {
+    *content = (Text){0};
+    return !snapshot->loaders->source ||
+           snapshot->loaders->source(snapshot->context, arena, file, name, content, error);
+}

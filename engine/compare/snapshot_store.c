@@ -1,0 +1,155 @@
+/* snapshot_store.c: a snapshot of a stored commit. */
+#include "engine/base/packing.h"
+#include "engine/compare/snapshot.h"
+#include "engine/store/read.h"
+
+/* The snapshot's summaries are parallel to these lists. */
+typedef struct {
+    Store *store;
+    StoredFileList files;
+    StoredRunList runs;
+    FileSummary *file_summaries;
+    RunSummary *run_summaries;
+} Stored;
+
+static const StoredFile *stored_file(const Stored *stored, const FileSummary *file) {
+    return &stored->files.items[file - stored->file_summaries];
+}
+
+static const StoredItem *stored_item(const Stored *stored, ItemRef item) {
+    return &stored_file(stored, item.file)->items[item.item - item.file->items];
+}
+
+static bool load_listing(void *context, Arena *arena, ItemRef item, Listing *listing,
+                         Error *error) {
+    const Stored *stored = context;
+    return store_load_listing(stored->store, arena, stored_item(stored, item), listing, error);
+}
+
+static bool load_annotations(void *context, Arena *arena, ItemRef item, Annotations *annotations,
+                             Error *error) {
+    const Stored *stored = context;
+    return store_load_annotations(stored->store, arena, stored_item(stored, item), annotations,
+                                  error);
+}
+
+static bool load_profile(void *context, Arena *arena, const RunSummary *run, RunProfile *profile,
+                         Error *error) {
+    const Stored *stored = context;
+    const BlobId blob = stored->runs.items[run - stored->run_summaries].profile;
+    Text packed;
+    return store_load_blob(stored->store, arena, blob, &packed, error) &&
+           (packed.length == 0 || run_profile_unpack(arena, packed, profile, error));
+}
+
+static bool load_remarks(void *context, Arena *arena, const FileSummary *file, RemarkList *remarks,
+                         Error *error) {
+    const Stored *stored = context;
+    Text parts[REMARKS_PART_COUNT];
+    for (RemarksPart part = 0; part < REMARKS_PART_COUNT; part++)
+        if (!store_load_extra(stored->store, arena, stored_file(stored, file),
+                              remarks_part_names[part], &parts[part], error))
+            return false;
+    return parts[REMARKS_TEXT].length == 0 || remarks_unpack(arena, parts, remarks, error);
+}
+
+static bool load_source(void *context, Arena *arena, const FileSummary *file, Text name,
+                        Text *content, Error *error) {
+    const Stored *stored = context;
+    SourceLinkList links = {0};
+    if (!store_load_source_links(stored->store, arena, stored_file(stored, file), &links, error))
+        return false;
+    for (uint32_t i = 0; i < links.count; i++)
+        if (text_equal(links.items[i].name, name))
+            return store_load_content(stored->store, arena, links.items[i].content, content, error);
+    return true;
+}
+
+static const SnapshotLoaders loaders = {load_listing, load_annotations, load_profile, load_remarks,
+                                        load_source};
+
+static bool load_settings(Arena *arena, Store *store, CommitId commit, Settings *settings,
+                          Error *error) {
+    ArchivedFileList archive = {0};
+    if (!store_list_archive(store, arena, commit, &archive, error))
+        return false;
+    for (uint32_t i = 0; i < archive.count; i++) {
+        const ArchivedFile *file = &archive.items[i];
+        Text content;
+        Source source;
+        if (file->role == ROLE_SETTINGS)
+            return store_load_blob(store, arena, file->blob, &content, error) &&
+                   source_decode(arena, file->path.bytes, content, &source, error) &&
+                   settings_parse(arena, &source, settings, error);
+    }
+    settings_default(settings);
+    return true;
+}
+
+static bool load_supplied(Arena *arena, Store *store, const StoredFile *file, FindingList *supplied,
+                          Error *error) {
+    Unpacker unpacker = {0};
+    if (!store_load_extra(store, arena, file, SUPPLIED_FINDINGS, &unpacker.rest, error))
+        return false;
+    while (unpacker.rest.length) {
+        Finding finding;
+        if (!finding_unpack(unpack_text(&unpacker), &finding, error))
+            return false;
+        finding.function.module = file->summary.module;
+        finding.function.stage = file->summary.stage;
+        if (!VECTOR_PUSH(arena, supplied, finding))
+            return error_memory(error);
+    }
+    return true;
+}
+
+static bool load_problems(Arena *arena, Store *store, CommitId commit, Snapshot *snapshot,
+                          Error *error) {
+    ProblemList problems = {0};
+    if (!store_load_problems(store, arena, commit, &problems, error))
+        return false;
+    for (uint32_t i = 0; i < problems.count; i++) {
+        const Problem *problem = &problems.items[i];
+        if (!VECTOR_PUSH(arena, &snapshot->problems,
+                         (InputProblem){problem->path, problem->module, problem->message}))
+            return error_memory(error);
+    }
+    return true;
+}
+
+bool snapshot_from_store(Arena *arena, Store *store, Text commit, Snapshot *snapshot,
+                         Error *error) {
+    Stored *stored = ARENA_NEW(arena, Stored);
+    StoredCommit found;
+    if (!stored)
+        return error_memory(error);
+    if (!store_find_commit(store, arena, commit, &found, error))
+        return false;
+    if (found.id == NO_COMMIT)
+        return error_set(error, "%s holds no commit '%.*s'", store_path(store),
+                         TEXT_FORMAT(commit));
+    if (!store_load_files(store, arena, found.id, &stored->files, error) ||
+        !store_load_runs(store, arena, found.id, &stored->runs, error))
+        return false;
+    stored->store = store;
+    stored->file_summaries = ARENA_ARRAY(arena, FileSummary, stored->files.count);
+    stored->run_summaries = ARENA_ARRAY(arena, RunSummary, stored->runs.count);
+    if (!stored->file_summaries || !stored->run_summaries)
+        return error_memory(error);
+    *snapshot = (Snapshot){.name = found.name,
+                           .files = stored->file_summaries,
+                           .runs = stored->run_summaries,
+                           .file_count = stored->files.count,
+                           .run_count = stored->runs.count,
+                           .loaders = &loaders,
+                           .context = stored};
+    for (uint32_t i = 0; i < stored->runs.count; i++)
+        stored->run_summaries[i] = stored->runs.items[i].summary;
+    for (uint32_t i = 0; i < stored->files.count; i++) {
+        stored->file_summaries[i] = stored->files.items[i].summary;
+        if (!load_supplied(arena, store, &stored->files.items[i], &snapshot->supplied, error))
+            return false;
+    }
+    return load_problems(arena, store, found.id, snapshot, error) &&
+           load_settings(arena, store, found.id, &snapshot->settings, error);
+}
