@@ -29,8 +29,9 @@ typedef struct Verdict {
 
 /* Applies the rules to a pair of stored commits, and stores the findings, the open ones too, in
  * place of any that the pair had. base is empty for none. The pair of the base and its own base
- * should have been judged before. replayer may be NULL. */
-bool verdict_judge(Store *store, Text commit, Text base, const Replayer *replayer, Error *error);
+ * should have been judged before. key is for store_put_findings. replayer may be NULL. */
+bool verdict_judge(Store *store, Text commit, Text base, Digest key, const Replayer *replayer,
+                   Error *error);
 
 /* Reads a pair that has been judged. The verdict lives in arena and needs the store to stay open.
  */
