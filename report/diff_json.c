@@ -1,0 +1,131 @@
+/* diff_json.c: a comparison as JSON. */
+#include "report/diff_json.h"
+
+static void put_files(JsonWriter *json, const Snapshot *snapshot, const char *side) {
+    for (uint32_t i = 0; snapshot && i < snapshot->file_count; i++) {
+        if (snapshot->files[i].problem.length == 0)
+            continue;
+        json_open_object(json, NULL);
+        json_put_string(json, "side", side);
+        json_put_text(json, "path", snapshot->files[i].path);
+        json_put_text(json, "message", snapshot->files[i].problem);
+        json_close_object(json);
+    }
+}
+
+void diff_json_overview(JsonWriter *json, const Comparison *comparison) {
+    json_open_object(json, "summary");
+    for (Status status = 0; status < STATUS_COUNT; status++)
+        json_put_unsigned(json, status_names[status], comparison->functions[status]);
+    json_close_object(json);
+    json_open_array(json, "toolchain");
+    for (uint32_t i = 0; i < comparison->toolchain.count; i++) {
+        const ToolchainChange *change = &comparison->toolchain.items[i];
+        json_open_object(json, NULL);
+        json_put_string(json, "aspect", change->aspect);
+        json_put_text(json, "before", change->before);
+        json_put_text(json, "after", change->after);
+        json_put_unsigned(json, "modules", change->module_count);
+        json_close_object(json);
+    }
+    json_close_array(json);
+    json_open_array(json, "unreadable");
+    put_files(json, comparison->before, "before");
+    put_files(json, comparison->after, "after");
+    json_close_array(json);
+    json_open_array(json, "no_functions");
+    for (uint32_t i = 0; i < comparison->modules.count; i++) {
+        const ModulePair *module = &comparison->modules.items[i];
+        if (module->no_functions)
+            json_put_text(json, NULL, (module->after ? module->after : module->before)->path);
+    }
+    json_close_array(json);
+}
+
+void diff_json_pair(JsonWriter *json, const ItemPair *pair) {
+    const ItemRef item = pair_item(pair);
+    json_put_text(json, "name", item.item->symbol);
+    json_put_string(json, "status", status_names[pair->status]);
+    json_put_text(json, "display", item.item->display);
+    json_put_text(json, "module", item.file->module);
+    json_put_text(json, "stage", item.file->stage);
+    if (pair->renamed)
+        json_put_text(json, "renamed_from", pair->before.item->symbol);
+    if (pair->relocated)
+        json_put_text(json, "moved_from", pair->before.file->module);
+}
+
+bool diff_json_lists(const Comparison *comparison, const ItemPair *pair, ItemKind kind) {
+    return comparison->before && pair->status != STATUS_SAME &&
+           pair_item(pair).item->kind == kind &&
+           (pair->before.item || !comparison->modules.items[pair->module].unreadable);
+}
+
+static void put_line(JsonWriter *json, const char *key, const Printer *printer, uint32_t line) {
+    Buffer text = {0};
+    if (line != NO_LINE)
+        printer_add_line(printer, line, &text);
+    json_put_optional(json, key, text_trim(buffer_text(&text)));
+    json->out->failed |= text.failed;
+    buffer_release(&text);
+}
+
+static bool put_lines(Arena *arena, JsonWriter *json, const Comparison *comparison,
+                      const ItemPair *pair, Error *error) {
+    const CleanupOptions *options = &comparison->after->settings.cleanup;
+    ListingDiff diff;
+    Printer before, after;
+    if (!comparison_diff(comparison, arena, pair, &diff, error))
+        return false;
+    json_put_unsigned(json, "lines_added", diff.lines_added);
+    json_put_unsigned(json, "lines_removed", diff.lines_removed);
+    json_put_unsigned(json, "blocks_moved", diff.blocks_moved);
+    if (!pair->before.item || !pair->after.item)
+        return true;
+    if (!printer_start(arena, &diff.before.listing, options, SPELLING_CLEANED, &before) ||
+        !printer_start(arena, &diff.after.listing, options, SPELLING_CLEANED, &after))
+        return error_memory(error);
+    json_open_array(json, "lines");
+    for (const DiffRow *row = diff.rows; row < diff.rows + diff.row_count; row++) {
+        if (row->weight == WEIGHT_NONE)
+            continue;
+        json_open_object(json, NULL);
+        put_line(json, "before", &before, row->before);
+        put_line(json, "after", &after, row->after);
+        json_close_object(json);
+    }
+    json_close_array(json);
+    return true;
+}
+
+static bool put_items(JsonWriter *json, const char *key, const Comparison *comparison,
+                      ItemKind kind, Error *error) {
+    json_open_array(json, key);
+    for (uint32_t i = 0; i < comparison->pairs.count; i++) {
+        const ItemPair *pair = &comparison->pairs.items[i];
+        if (!diff_json_lists(comparison, pair, kind))
+            continue;
+        Arena arena = {0};
+        json_open_object(json, NULL);
+        diff_json_pair(json, pair);
+        const bool fine = put_lines(&arena, json, comparison, pair, error);
+        json_close_object(json);
+        arena_release(&arena);
+        if (!fine)
+            return false;
+    }
+    json_close_array(json);
+    return true;
+}
+
+bool diff_json_write(const Comparison *comparison, Buffer *out, Error *error) {
+    JsonWriter json = {.out = out, .line_depth = 2};
+    json_open_object(&json, NULL);
+    diff_json_overview(&json, comparison);
+    if (!put_items(&json, "functions", comparison, ITEM_FUNCTION, error) ||
+        !put_items(&json, "globals", comparison, ITEM_GLOBAL, error))
+        return false;
+    json_close_object(&json);
+    buffer_add_byte(out, '\n');
+    return true;
+}
