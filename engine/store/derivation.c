@@ -146,6 +146,18 @@ bool derivation_add_extra(Derivation *derivation, const char *kind, Text content
             error_memory(error));
 }
 
+bool derivation_add_remarks(Derivation *derivation, RemarkList remarks, Error *error) {
+    Buffer parts[REMARKS_PART_COUNT] = {0};
+    remarks_pack(remarks, parts);
+    bool added = true;
+    for (int i = 0; i < REMARKS_PART_COUNT; i++) {
+        added = added && (!parts[i].failed || error_memory(error)) &&
+                derivation_add_extra(derivation, remarks_extras[i], buffer_text(&parts[i]), error);
+        buffer_release(&parts[i]);
+    }
+    return added;
+}
+
 bool derivation_finish(Derivation *derivation, const FileSummary *file,
                        const SourceReferenceList *references, Error *error) {
     Arena *arena = derivation->arena;

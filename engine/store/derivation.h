@@ -4,14 +4,12 @@
 #pragma once
 
 #include "engine/facts/annotations.h"
+#include "engine/facts/remark.h"
 #include "engine/listing/listing.h"
 #include "engine/store/store.h"
 
 typedef struct Derivation Derivation;
 typedef VECTOR(SourceReference) SourceReferenceList;
-
-/* Kinds of extra blobs. Any other name will do as well. */
-#define EXTRA_REMARKS "remarks"
 
 /* If *found, there is nothing to build: attach the key. references, which may be NULL, then gets
  * what derivation_finish was given, so that sources can be archived without reading the file. */
@@ -24,6 +22,8 @@ Derivation *derivation_start(Store *store, Arena *arena, Digest key, uint32_t ve
 /* In the file's order. annotations may be NULL. */
 bool derivation_add_item(Derivation *derivation, const ItemSummary *item, const Listing *listing,
                          const Annotations *annotations, Error *error);
+bool derivation_add_remarks(Derivation *derivation, RemarkList remarks, Error *error);
+/* Any other blob, under a name of the caller's choice. */
 bool derivation_add_extra(Derivation *derivation, const char *kind, Text content, Error *error);
 /* Takes the file's format, compiler, target, cpu, flags, problem, note and opaque_count.
  * references may be NULL. */

@@ -218,6 +218,16 @@ bool store_load_extra(Store *store, Arena *arena, const StoredFile *file, const 
     return access_leave(&access) && store_load_blob(store, arena, blob, content, error);
 }
 
+bool store_load_remarks(Store *store, Arena *arena, const StoredFile *file, RemarkList *remarks,
+                        Error *error) {
+    *remarks = (RemarkList){0};
+    Text parts[REMARKS_PART_COUNT];
+    for (int i = 0; i < REMARKS_PART_COUNT; i++)
+        if (!store_load_extra(store, arena, file, remarks_extras[i], &parts[i], error))
+            return false;
+    return parts[REMARKS_TEXT].length == 0 || remarks_unpack(arena, parts, remarks, error);
+}
+
 bool store_load_source_links(Store *store, Arena *arena, const StoredFile *file,
                              SourceLinkList *links, Error *error) {
     Text packed;

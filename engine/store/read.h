@@ -3,6 +3,7 @@
 #pragma once
 
 #include "engine/facts/annotations.h"
+#include "engine/facts/remark.h"
 #include "engine/facts/run.h"
 #include "engine/listing/listing.h"
 #include "engine/store/store.h"
@@ -69,6 +70,8 @@ bool store_load_listing(Store *store, Arena *arena, const StoredItem *item, List
 /* All zero if the item has none. */
 bool store_load_annotations(Store *store, Arena *arena, const StoredItem *item,
                             Annotations *annotations, Error *error);
+bool store_load_remarks(Store *store, Arena *arena, const StoredFile *file, RemarkList *remarks,
+                        Error *error);
 /* Empty if the file has none of that kind. */
 bool store_load_extra(Store *store, Arena *arena, const StoredFile *file, const char *kind,
                       Text *content, Error *error);

@@ -7,6 +7,8 @@ _Static_assert(sizeof(CodeHashes) == 48, "the view `functions` cuts the hashes b
 
 enum { FLAG_INTERNAL = 1, FLAG_KERNEL = 2 };
 
+const char *const remarks_extras[REMARKS_PART_COUNT] = {"remarks", "remark-lines"};
+
 bool record_failed(const Store *store, const Arena *arena, Error *error) {
     return arena->failed ? error_memory(error)
                          : store_damaged(store, error, "a record cannot be read");

@@ -6,6 +6,9 @@
 #include "engine/store/derivation.h"
 #include "engine/store/read.h"
 
+/* The extras that hold a file's remarks. */
+extern const char *const remarks_extras[REMARKS_PART_COUNT];
+
 /* Fills error after an unpacker has failed, and returns false. */
 bool record_failed(const Store *store, const Arena *arena, Error *error);
 
