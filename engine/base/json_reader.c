@@ -3,13 +3,17 @@
 
 json_t *json_parse_source(const Source *source, Error *error) {
     json_error_t problem;
-    json_t *top = json_loadb(source->text.bytes, source->text.length, 0, &problem);
+    json_t *top = json_loadb(source->text.bytes, source->text.length,
+                             JSON_REJECT_DUPLICATES | JSON_ALLOW_NUL, &problem);
     if (top)
         return top;
     if (problem.line < 1 || json_error_code(&problem) == json_error_out_of_memory)
         error_memory(error);
     else
-        error_at(error, (Location){source->path, problem.line, problem.column}, "%s", problem.text);
+        error_at(error, (Location){source->path, problem.line, problem.column}, "%s%s",
+                 problem.text,
+                 json_error_code(&problem) == json_error_numeric_overflow ? "; write it as a string"
+                                                                          : "");
     return NULL;
 }
 

@@ -1,0 +1,130 @@
+/* library.c: finds the row for a symbol, and passes the machine's calls on to its routine. */
+#include "engine/vm/library/library.h"
+
+static const Row *const c_tables[] = {allocation_rows, string_rows,     ctype_rows,   number_rows,
+                                      math_rows,       printf_rows,     scanf_rows,   stdio_rows,
+                                      sort_rows,       descriptor_rows, process_rows, thread_rows,
+                                      time_rows,       random_rows};
+
+typedef struct {
+    HostSymbol symbol;
+    Row row;
+    CxxSignature signature;
+} Binding;
+
+const Row *rows_find(const Row *rows, Text name) {
+    for (; rows->names; rows++)
+        for (const char *next = rows->names, *end;; next = end + 1) {
+            end = strchrnul(next, '|');
+            if (text_equal((Text){next, end - next}, name))
+                return rows;
+            if (!*end)
+                break;
+        }
+    return NULL;
+}
+
+static const Row *find_exactly(Text name) {
+    const Row *row = NULL;
+    for (size_t i = 0; !row && i < COUNT_OF(c_tables); i++)
+        row = rows_find(c_tables[i], name);
+    return row;
+}
+
+/* glibc's headers rename many functions without changing their arguments. */
+static const Row *find_c(Text name) {
+    static const char *const suffixes[] = {"64", "_unlocked"};
+    if (!text_skip(&name, "__isoc99_"))
+        text_skip(&name, "__isoc23_");
+    const Row *row = find_exactly(name);
+    for (size_t i = 0; !row && i < COUNT_OF(suffixes); i++)
+        if (text_ends_with(name, suffixes[i]))
+            row = find_exactly(text_slice(name, 0, name.length - strlen(suffixes[i])));
+    return row;
+}
+
+static Call call_of(Vm *vm, const HostSymbol *symbol, const uint64_t *words, HostCall *host) {
+    const Binding *binding = symbol->data;
+    return (Call){vm,          host_library(vm), words, host, &binding->row, &binding->signature,
+                  symbol->name};
+}
+
+static void call_function(HostCall *host) {
+    Call call = call_of(host->vm, host->symbol, host->words, host);
+    host->result[0] = call.row->routine(&call);
+}
+
+static void fill_variable(Vm *vm, const HostSymbol *symbol, VmAddress address) {
+    Call call = call_of(vm, symbol, &address, NULL);
+    if (call.row->routine)
+        call.row->routine(&call);
+}
+
+const HostSymbol *library_find(Arena *arena, Text symbol, bool defined) {
+    if (defined)
+        return NULL;
+    Binding found = {0};
+    const Row *row = find_c(symbol);
+    row = row ? row : rust_find(arena, symbol);
+    if (row)
+        found.row = *row;
+    else if (!cxx_find(arena, symbol, &found.row, &found.signature))
+        return NULL;
+    Binding *binding = ARENA_NEW(arena, Binding);
+    const Text name = arena_copy_text(arena, symbol);
+    if (!binding || !name.bytes)
+        return NULL;
+    *binding = found;
+    binding->symbol = (HostSymbol){.name = name.bytes, .data = binding, .size = found.row.size};
+    if (found.row.size)
+        binding->symbol.initialize = fill_variable;
+    else
+        binding->symbol.function = call_function;
+    return &binding->symbol;
+}
+
+Library *library_create(Vm *vm) { return ARENA_NEW(host_arena(vm), Library); }
+
+void library_destroy(Library *library) { (void)library; }
+
+void library_run_exit_handlers(Vm *vm) {
+    Library *library = host_library(vm);
+    while (library->exit_handlers.count && !vm_stopped(vm)) {
+        const ExitHandler handler = library->exit_handlers.items[--library->exit_handlers.count];
+        GUEST_CALL(vm, handler.function, handler.argument);
+    }
+}
+
+void *library_state(Vm *vm, size_t size) {
+    void *state = arena_zeroed_array(host_arena(vm), 1, size);
+    if (!state)
+        host_out_of_memory(vm);
+    return state;
+}
+
+bool library_buffer_fits(Vm *vm, const Buffer *buffer, uint64_t more) {
+    const uint64_t limit = host_options(vm)->limits.memory;
+    if (buffer->failed)
+        return host_out_of_memory(vm);
+    return (more <= limit && buffer->length <= limit - more) ||
+           vm_stop(vm, OUTCOME_LIMIT, "a library call needs more than the memory limit");
+}
+
+long double call_long_double(const Call *call, uint32_t first_word) {
+    const uint64_t *words = call->words + first_word;
+    return float_to_host(host_long_double(call->vm), (FloatBits)words[1] << 64 | words[0]);
+}
+
+uint64_t return_long_double(Call *call, long double value) {
+    const FloatBits bits = float_from_host(host_long_double(call->vm), value);
+    return return_pair(call, (uint64_t)bits, (uint64_t)(bits >> 64));
+}
+
+uint64_t return_pair(Call *call, uint64_t first, uint64_t second) {
+    call->host->result[1] = second;
+    return first;
+}
+
+uint64_t return_variant(Call *call) { return (uint64_t)call->row->variant; }
+uint64_t return_first_argument(Call *call) { return call->words[0]; }
+uint64_t fail_with_variant(Call *call) { return guest_fail(call->vm, call->row->variant); }

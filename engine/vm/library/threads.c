@@ -1,0 +1,57 @@
+/* threads.c: what a program with one thread uses of pthreads. Locks are always free. */
+#include <errno.h>
+
+#include "engine/vm/library/library.h"
+
+static uint64_t c_once(Call *call) {
+    if (memory_load(call->vm, call->words[0], 4))
+        return 0;
+    GUEST_CALL(call->vm, call->words[1], 0);
+    if (!vm_stopped(call->vm))
+        memory_store(call->vm, call->words[0], 4, 2);
+    return 0;
+}
+
+/* The main thread's values are never destroyed. */
+static uint64_t c_key_create(Call *call) {
+    if (call->library->thread_key_count == THREAD_KEY_LIMIT)
+        return EAGAIN;
+    memory_store(call->vm, call->words[0], 4, call->library->thread_key_count++);
+    return 0;
+}
+
+static uint64_t c_getspecific(Call *call) {
+    const uint32_t key = (uint32_t)call->words[0];
+    return key < THREAD_KEY_LIMIT ? call->library->thread_values[key] : 0;
+}
+
+static uint64_t c_setspecific(Call *call) {
+    const uint32_t key = (uint32_t)call->words[0];
+    if (key >= call->library->thread_key_count)
+        return EINVAL;
+    call->library->thread_values[key] = call->words[1];
+    return 0;
+}
+
+static uint64_t fill_true(Call *call) { return memory_store(call->vm, call->words[0], 1, true); }
+
+const Row thread_rows[] = {
+    {"pthread_mutex_init|pthread_mutex_destroy|pthread_mutex_lock|pthread_mutex_trylock|"
+     "pthread_mutex_unlock|pthread_mutexattr_init|pthread_mutexattr_settype|"
+     "pthread_mutexattr_destroy",
+     return_variant},
+    {"pthread_rwlock_init|pthread_rwlock_destroy|pthread_rwlock_rdlock|pthread_rwlock_wrlock|"
+     "pthread_rwlock_tryrdlock|pthread_rwlock_trywrlock|pthread_rwlock_unlock",
+     return_variant},
+    {"pthread_cond_init|pthread_cond_destroy|pthread_cond_signal|pthread_cond_broadcast",
+     return_variant},
+    {"pthread_attr_init|pthread_attr_destroy|pthread_key_delete|sched_yield", return_variant},
+    {"pthread_self", return_variant, 1},
+    {"pthread_getattr_np", return_variant, ENOSYS},
+    {"pthread_once|call_once", c_once},
+    {"pthread_key_create|__pthread_key_create", c_key_create},
+    {"pthread_getspecific", c_getspecific},
+    {"pthread_setspecific", c_setspecific},
+    {"__libc_single_threaded", fill_true, .size = 1},
+    {0},
+};
