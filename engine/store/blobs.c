@@ -51,7 +51,7 @@ static bool fetch(Store *store, BlobId id, BlobRow *row, Error *error) {
 }
 
 static bool blob_damaged(const Store *store, const BlobRow *row, Error *error) {
-    return store_fail(store, error, "the store is damaged: blob %s is not what was stored",
+    return store_fail(store, error, STORE_DAMAGED "blob %s is not what was stored",
                       digest_hex(row->digest).digits);
 }
 
@@ -161,16 +161,6 @@ bool blob_prepare_packed(Store *store, Arena *arena, Buffer *packed, PreparedBlo
                        : blob_prepare_optional(store, arena, buffer_text(packed), blob, error);
     buffer_release(packed);
     return prepared;
-}
-
-bool blob_prepare_copy(Store *store, Arena *arena, Store *other, BlobId id, PreparedBlob *blob,
-                       Error *error) {
-    Buffer content = {0};
-    if (id != NO_BLOB && !restore(other, id, 0, &content, error)) {
-        buffer_release(&content);
-        return false;
-    }
-    return blob_prepare_packed(store, arena, &content, blob, error);
 }
 
 /* The path in the commit's base, else in the latest commit that has it, among the last few. */

@@ -15,6 +15,3 @@ bool blob_prepare_packed(Store *store, Arena *arena, Buffer *packed, PreparedBlo
 BlobId blob_put(Access *access, const PreparedBlob *blob);
 /* Prepares and puts in one go, for small things on the writing thread. Releases the buffer. */
 BlobId blob_put_packed(Access *access, Buffer *packed);
-/* Copies a blob of another store, checking it on the way. */
-bool blob_prepare_copy(Store *store, Arena *arena, Store *other, BlobId id, PreparedBlob *blob,
-                       Error *error);

@@ -14,7 +14,11 @@ bool store_fail(const Store *store, Error *error, const char *format, ...) {
 }
 
 bool store_damaged(const Store *store, Error *error, const char *what) {
-    return store_fail(store, error, "the store is damaged: %s", what);
+    return store_fail(store, error, STORE_DAMAGED "%s", what);
+}
+
+bool store_error_is_damage(const Error *error) {
+    return text_starts_with(text_of(error->message), STORE_DAMAGED);
 }
 
 void store_forget_statements(Store *store) {

@@ -42,6 +42,9 @@ bool access_allocated(Access *access, bool allocated);
 bool access_require(Access *access, bool succeeded); /* of a call that filled the same error */
 void access_damaged(Access *access, const char *what);
 
+/* How every message about damage starts. */
+#define STORE_DAMAGED "the store is damaged: "
+
 bool store_fail(const Store *store, Error *error, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 bool store_damaged(const Store *store, Error *error, const char *what);

@@ -123,16 +123,28 @@ static void migrate(Access *access, const Schema *schema) {
         access_require(access, store_end(access->store, access->error));
 }
 
-static bool open_file(Store *store, const Schema *schema, Error *error) {
-    /* With "./", SQLite cannot take the name for ":memory:" or a URI. */
-    const Text name = path_join(&store->arena, TEXT("."), text_of(store->path));
+/* name is SQLite's, for which "" is a temporary file. */
+static bool open_file(Store *store, const char *name, const Schema *schema, Error *error) {
     Access access = access_enter(store, error);
-    if (access_allocated(&access, name.bytes))
-        connect(&access, name.bytes, store->mode == STORE_CREATE ? SQLITE_OPEN_CREATE : 0);
+    if (access_allocated(&access, name))
+        connect(&access, name, store->mode == STORE_CREATE ? SQLITE_OPEN_CREATE : 0);
     migrate(&access, schema);
     if (store->mode == STORE_READ)
         sql_script(&access, "PRAGMA query_only = ON; BEGIN; SELECT 1 FROM stored_commit LIMIT 1");
     return access_leave(&access);
+}
+
+static Store *allocate_store(const char *path, StoreMode mode, Error *error) {
+    Store *store = malloc(sizeof *store);
+    if (store) {
+        *store = (Store){.mode = mode, .lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP};
+        store->path = arena_copy_text(&store->arena, text_of(path)).bytes;
+        if (store->path)
+            return store;
+    }
+    free(store);
+    error_memory(error);
+    return NULL;
 }
 
 Store *store_open_with_schema(const char *path, StoreMode mode, const Schema *schema,
@@ -141,15 +153,10 @@ Store *store_open_with_schema(const char *path, StoreMode mode, const Schema *sc
         error_set(error, "the store's name is empty");
         return NULL;
     }
-    Store *store = malloc(sizeof *store);
-    if (!store) {
-        error_memory(error);
-        return NULL;
-    }
-    *store = (Store){.mode = mode, .lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP};
-    store->path = arena_copy_text(&store->arena, text_of(path)).bytes;
-    if ((store->path || error_memory(error)) && check_header(store, schema, error) &&
-        open_file(store, schema, error))
+    Store *store = allocate_store(path, mode, error);
+    /* With "./", SQLite cannot take the name for ":memory:" or a URI. */
+    if (store && check_header(store, schema, error) &&
+        open_file(store, path_join(&store->arena, TEXT("."), text_of(path)).bytes, schema, error))
         return store;
     store_close(store);
     return NULL;
@@ -157,6 +164,14 @@ Store *store_open_with_schema(const char *path, StoreMode mode, const Schema *sc
 
 Store *store_open(const char *path, StoreMode mode, Error *error) {
     return store_open_with_schema(path, mode, &store_schema, error);
+}
+
+Store *store_open_empty(Error *error) {
+    Store *store = allocate_store("a temporary store", STORE_CREATE, error);
+    if (store && open_file(store, "", &store_schema, error))
+        return store;
+    store_close(store);
+    return NULL;
 }
 
 void store_close(Store *store) {
@@ -169,8 +184,6 @@ void store_close(Store *store) {
     arena_release(&store->arena);
     free(store);
 }
-
-const char *store_path(const Store *store) { return store->path; }
 
 /* A writable file in a read-only folder shows itself only when the journal cannot be made. */
 static bool can_write(Store *store) {

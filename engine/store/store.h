@@ -29,7 +29,10 @@ typedef enum {
 /* Refuses, untouched, a newer store or a file that is no store. NULL on failure. */
 Store *store_open(const char *path, StoreMode mode, Error *error);
 void store_close(Store *store); /* abandons an open transaction; takes NULL */
-const char *store_path(const Store *store);
+/* A store with nothing in it, which lasts until it is closed. */
+Store *store_open_empty(Error *error);
+/* Whether a function of the store failed because the store is damaged. */
+bool store_error_is_damage(const Error *error);
 
 /* All writing happens between store_begin, which waits for other writers, and store_end. They
  * nest, and only the outermost store_end makes anything last. After any failed write, abandon. */

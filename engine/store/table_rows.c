@@ -1,0 +1,359 @@
+/* table_rows.c: the rows of each table-valued function. A new one is a row in the table below. */
+#include <time.h>
+
+#include "engine/facts/trace.h"
+#include "engine/listing/print.h"
+#include "engine/store/history.h"
+#include "engine/store/pairs.h"
+#include "engine/store/table_functions.h"
+
+static void add_cells(TableRows *rows, const Parameter *cells) {
+    for (; cells->type; cells++)
+        rows->arena->failed |= !VECTOR_PUSH(rows->arena, &rows->cells, *cells);
+}
+
+#define ADD(rows, ...) add_cells(rows, SQL_PARAMETERS(__VA_ARGS__))
+#define NOTHING sql_reference(0)
+
+static Parameter count(uint64_t number) { return sql_integer((int64_t)number); }
+static Parameter handle(uint32_t number) { return number == UINT32_MAX ? NOTHING : count(number); }
+
+/* Releases the buffer. */
+static Parameter finish(TableRows *rows, Buffer *buffer) {
+    const Text text = buffer_finish(buffer, rows->arena);
+    rows->arena->failed |= !text.bytes;
+    return sql_optional(text);
+}
+
+static Parameter spell(TableRows *rows, ValueKind kind, uint64_t bits, const Text *texts) {
+    if (kind == VALUE_NONE || kind == VALUE_INTEGER)
+        return kind == VALUE_NONE ? NOTHING : count(bits);
+    Buffer spelling = {0};
+    run_value_spell(kind, bits, texts, &spelling);
+    return finish(rows, &spelling);
+}
+
+/* ---- Commits and files ---- */
+
+static bool fill_chain(TableRows *rows) {
+    CommitList chain;
+    if (!store_load_chain(rows->store, rows->arena, rows->commit->id, UINT32_MAX, &chain,
+                          rows->error))
+        return false;
+    for (uint32_t i = 0; i < chain.count; i++) {
+        const StoredCommit *commit = &chain.items[i];
+        char time[sizeof "1970-01-01T00:00:00Z"];
+        struct tm date = {0};
+        gmtime_r(&(time_t){commit->time}, &date);
+        const Text written = {time, strftime(time, sizeof time, "%FT%TZ", &date)};
+        ADD(rows, count(i + 1), sql_text(commit->name),
+            sql_optional(arena_copy_text(rows->arena, written)));
+    }
+    return true;
+}
+
+static bool is_accepted(const AcceptanceList *acceptances, const Finding *finding, Text since) {
+    for (uint32_t i = 0; i < acceptances->count; i++) {
+        const Acceptance *acceptance = &acceptances->items[i];
+        if ((text_equal(acceptance->finding, finding->id) ||
+             text_equal(acceptance->finding, finding->folded_under)) &&
+            (acceptance->commit.length == 0 || text_equal(acceptance->commit, since)))
+            return true;
+    }
+    return false;
+}
+
+static bool fill_open_findings(TableRows *rows) {
+    StoredCommit base;
+    FindingList findings;
+    AcceptanceList acceptances;
+    if (!store_find_commit(rows->store, rows->arena, rows->commit->base, &base, rows->error) ||
+        !store_load_findings(rows->store, rows->arena, (CommitPair){rows->commit->id, base.id},
+                             &findings, rows->error) ||
+        !store_load_acceptances(rows->store, rows->arena, &acceptances, rows->error))
+        return false;
+    for (uint32_t i = 0; i < findings.count; i++) {
+        const Finding *finding = &findings.items[i];
+        const Text since = finding->since.length ? finding->since : rows->commit->name;
+        if (finding->severity != SEVERITY_NOTE && !is_accepted(&acceptances, finding, since))
+            ADD(rows, sql_text(finding->id), sql_text(since), sql_text(finding->rule),
+                sql_string(severity_names[finding->severity]),
+                sql_optional(finding->function.module), sql_optional(finding->function.stage),
+                sql_optional(finding->function.symbol), sql_optional(finding->case_name),
+                sql_text(finding->message), sql_optional(finding->cause),
+                sql_optional(finding->folded_under));
+    }
+    return true;
+}
+
+static bool fill_file_lines(TableRows *rows) {
+    Text rest;
+    Text line;
+    if (!store_load_blob(rows->store, rows->arena, rows->archived->blob, &rest, rows->error))
+        return false;
+    for (uint64_t number = 1; text_split(&rest, '\n', &line); number++)
+        ADD(rows, count(number), sql_text(line));
+    return true;
+}
+
+static bool fill_remarks(TableRows *rows) {
+    RemarkList remarks;
+    if (!store_load_remarks(rows->store, rows->arena, rows->file, &remarks, rows->error))
+        return false;
+    for (uint32_t i = 0; i < remarks.count; i++) {
+        const Remark *remark = &remarks.items[i];
+        ADD(rows, sql_text(remark->function), sql_string(remark_kind_names[remark->kind]),
+            sql_text(remark->pass), sql_text(remark->name), sql_optional(remark->file),
+            sql_reference(remark->line), sql_reference(remark->column), sql_text(remark->message),
+            sql_optional(remark->callee), count(remark->count));
+    }
+    return true;
+}
+
+/* ---- Functions ---- */
+
+typedef struct {
+    Listing listing;
+    Annotations annotations;
+    Printer printer;
+} Code;
+
+static bool load_code(TableRows *rows, Code *code) {
+    return store_load_listing(rows->store, rows->arena, rows->stored, &code->listing,
+                              rows->error) &&
+           store_load_annotations(rows->store, rows->arena, rows->stored, &code->annotations,
+                                  rows->error) &&
+           (printer_start(rows->arena, &code->listing, &cleanup_defaults, SPELLING_ORIGINAL,
+                          &code->printer) ||
+            error_memory(rows->error));
+}
+
+static Text line_text(TableRows *rows, const Code *code, uint32_t line) {
+    Buffer text = {0};
+    printer_add_line(&code->printer, line, &text);
+    return finish(rows, &text).text;
+}
+
+static Parameter block_name(const Code *code, BlockId block) {
+    return block < code->listing.block_count ? sql_text(code->listing.blocks[block].name) : NOTHING;
+}
+
+static bool fill_code(TableRows *rows) {
+    Code code;
+    if (!load_code(rows, &code))
+        return false;
+    for (uint32_t i = 0, number = 1; i < code.listing.line_count; i++)
+        if (printer_shows_line(&code.printer, i))
+            ADD(rows, count(number++), handle(code.listing.lines[i].block),
+                handle(code.listing.lines[i].statement), sql_text(line_text(rows, &code, i)));
+    return true;
+}
+
+static void add_position(TableRows *rows, const Listing *listing, uint32_t index) {
+    const Place *place = index == NO_PLACE ? &(Place){0} : &listing->places[index];
+    const Scope *scope = index == NO_PLACE ? &(Scope){0} : &listing->scopes[place->scope];
+    ADD(rows, sql_optional(scope->file), sql_reference(place->line), sql_reference(place->column),
+        sql_optional(scope->name));
+}
+
+static bool fill_statements(TableRows *rows) {
+    Code code;
+    if (!load_code(rows, &code))
+        return false;
+    for (StatementId i = 0; i < code.listing.statement_count; i++) {
+        const Statement *statement = &code.listing.statements[i];
+        const StatementFacts *facts = i < code.annotations.statement_count
+                                          ? &code.annotations.statements[i]
+                                          : &(StatementFacts){0};
+        ADD(rows, count(i), count(statement->block),
+            sql_text(text_trim(line_text(rows, &code, statement->line))),
+            sql_reference(statement->raw_line));
+        add_position(rows, &code.listing, statement->place);
+        ADD(rows,
+            facts->kind == LATTICE_NONE ? NOTHING : sql_string(lattice_kind_names[facts->kind]),
+            sql_optional(facts->text),
+            code.annotations.has_divergence ? count(facts->divergence != DIVERGENCE_NONE)
+                                            : NOTHING);
+    }
+    return true;
+}
+
+static bool fill_blocks(TableRows *rows) {
+    Code code;
+    if (!load_code(rows, &code))
+        return false;
+    const Annotations *annotations = &code.annotations;
+    for (BlockId i = 0; i < code.listing.block_count; i++) {
+        const BlockFacts *facts = i < annotations->block_count
+                                      ? &annotations->blocks[i]
+                                      : &(BlockFacts){NO_BLOCK, NO_BLOCK, NO_CYCLE};
+        const CycleFacts *cycle = facts->cycle == NO_CYCLE ? &(CycleFacts){.header = NO_BLOCK}
+                                                           : &annotations->cycles[facts->cycle];
+        ADD(rows, count(i), block_name(&code, i), block_name(&code, facts->idom),
+            block_name(&code, facts->ipdom), block_name(&code, cycle->header), count(cycle->depth),
+            count(facts->dead),
+            annotations->has_divergence ? count(facts->divergent_branch) : NOTHING);
+    }
+    return true;
+}
+
+static bool fill_edges(TableRows *rows) {
+    Listing listing;
+    if (!store_load_listing(rows->store, rows->arena, rows->stored, &listing, rows->error))
+        return false;
+    for (uint32_t block = 0, edge = 0; block < listing.block_count; block++) {
+        const BlockSpan successors = listing_successors(&listing, block);
+        for (uint32_t i = 0; i < successors.count; i++)
+            ADD(rows, count(edge++), count(block), count(successors.ids[i]));
+    }
+    return true;
+}
+
+static bool fill_calls(TableRows *rows) {
+    for (uint32_t i = 0; i < rows->item->callee_count; i++)
+        ADD(rows, sql_text(rows->item->callees[i]));
+    return true;
+}
+
+/* ---- Runs ---- */
+
+static bool fill_results(TableRows *rows) {
+    const RunSummary *run = &rows->run->summary;
+    ADD(rows, sql_optional(run->entry.symbol), sql_string(outcome_names[run->outcome]),
+        sql_optional(run->returned), sql_text(run->output), sql_optional(run->message),
+        sql_optional(run->missed_expectation), sql_optional(run->stale),
+        sql_text(arena_format(rows->arena, "%s", digest_hex(run->result).digits)));
+    return true;
+}
+
+#define FUNCTION_COLUMNS "function_module, function, "
+
+static void add_function(TableRows *rows, const FunctionName *function) {
+    ADD(rows, sql_text(function->module), sql_text(function->symbol));
+}
+
+static bool for_each_profiled(TableRows *rows, void (*add)(TableRows *, const RunProfile *,
+                                                           const FunctionProfile *)) {
+    Text packed;
+    RunProfile profile = {0};
+    if (!store_load_blob(rows->store, rows->arena, rows->run->profile, &packed, rows->error) ||
+        (packed.length && !run_profile_unpack(rows->arena, packed, &profile, rows->error)))
+        return false;
+    for (uint32_t i = 0; i < profile.function_count; i++)
+        add(rows, &profile, &profile.functions[i]);
+    return true;
+}
+
+static void add_costs(TableRows *rows, const RunProfile *profile, const FunctionProfile *function) {
+    (void)profile;
+    add_function(rows, &function->function);
+    ADD(rows, count(function->calls), count(function->steps), count(function->allocations),
+        count(function->bytes_allocated), count(function->library_bytes));
+}
+
+static void add_counts(TableRows *rows, const FunctionProfile *function, const uint64_t *counts,
+                       uint32_t length) {
+    for (uint32_t i = 0; i < length; i++) {
+        add_function(rows, &function->function);
+        ADD(rows, count(i), count(counts[i]));
+    }
+}
+
+static void add_block_counts(TableRows *rows, const RunProfile *profile,
+                             const FunctionProfile *function) {
+    (void)profile;
+    add_counts(rows, function, function->block_counts, function->block_count);
+}
+
+static void add_edge_counts(TableRows *rows, const RunProfile *profile,
+                            const FunctionProfile *function) {
+    (void)profile;
+    add_counts(rows, function, function->edge_counts, function->edge_count);
+}
+
+static void add_observations(TableRows *rows, const RunProfile *profile,
+                             const FunctionProfile *function) {
+    const Text *texts = profile->texts;
+    for (StatementId i = 0; i < function->statement_count; i++) {
+        const Observation *seen = &function->observations[i];
+        if (seen->kind == VALUE_NONE)
+            continue;
+        add_function(rows, &function->function);
+        ADD(rows, count(i), spell(rows, seen->kind, seen->first, texts),
+            spell(rows, seen->kind, seen->last, texts), spell(rows, seen->kind, seen->least, texts),
+            spell(rows, seen->kind, seen->greatest, texts), count(seen->constant),
+            seen->types < profile->text_count ? sql_text(texts[seen->types]) : NOTHING);
+    }
+}
+
+static bool fill_profiles(TableRows *rows) { return for_each_profiled(rows, add_costs); }
+static bool fill_block_counts(TableRows *rows) { return for_each_profiled(rows, add_block_counts); }
+static bool fill_edge_counts(TableRows *rows) { return for_each_profiled(rows, add_edge_counts); }
+static bool fill_observations(TableRows *rows) { return for_each_profiled(rows, add_observations); }
+
+/* "2,7", outermost first. */
+static Parameter coordinates(TableRows *rows, const Trace *trace, uint32_t iteration) {
+    VECTOR(uint64_t) counts = {0};
+    for (; iteration != TRACE_NONE; iteration = trace->iterations.items[iteration].parent)
+        rows->arena->failed |=
+            !VECTOR_PUSH(rows->arena, &counts, trace->iterations.items[iteration].count);
+    Buffer text = {0};
+    for (uint32_t i = counts.count; i-- > 0;) {
+        buffer_add_unsigned(&text, counts.items[i]);
+        buffer_add_string(&text, i ? "," : "");
+    }
+    return finish(rows, &text);
+}
+
+static bool fill_trace(TableRows *rows) {
+    Text packed;
+    Trace trace = {0};
+    if (!store_load_blob(rows->store, rows->arena, rows->run->trace, &packed, rows->error) ||
+        (packed.length && !trace_unpack(rows->arena, packed, &trace, rows->error)))
+        return false;
+    for (uint32_t i = 0; i < trace.events.count; i++) {
+        const TraceEvent *event = &trace.events.items[i];
+        const TraceValue *value = &event->value;
+        add_function(rows, &trace.functions.items[trace.frames.items[event->frame].function]);
+        ADD(rows, count(i), count(event->step), count(event->frame), count(event->statement),
+            coordinates(rows, &trace, event->iteration),
+            spell(rows, value->kind, value->bits, trace.texts.items),
+            value->type == TRACE_NONE ? NOTHING : sql_text(trace.texts.items[value->type]),
+            handle(value->origin));
+    }
+    return true;
+}
+
+const TableFunction table_functions[] = {
+    {"chain", SCOPE_COMMIT, "position, id, time", fill_chain},
+    {"open_findings", SCOPE_COMMIT,
+     "id, since, rule, severity, module, stage, function, case_name, message, cause, folded_under",
+     fill_open_findings},
+    {"file_lines", SCOPE_ARCHIVED, "line, text", fill_file_lines},
+    {"remarks", SCOPE_FILE,
+     "function, kind, pass, name, source_file, source_line, source_column, message, callee, count",
+     fill_remarks},
+    {"code", SCOPE_ITEM, "line, block, statement, text", fill_code},
+    {"statements", SCOPE_ITEM,
+     "statement, block, text, raw_line, source_file, source_line, source_column, source_function, "
+     "lattice, fact, divergent",
+     fill_statements},
+    {"blocks", SCOPE_ITEM,
+     "block, name, idom, ipdom, cycle_header, cycle_depth, dead, divergent_branch", fill_blocks},
+    {"edges", SCOPE_ITEM, "edge, block, successor", fill_edges},
+    {"calls", SCOPE_ITEM, "callee", fill_calls},
+    {"results", SCOPE_RUN,
+     "function, outcome, returned, output, message, missed_expectation, stale, digest",
+     fill_results},
+    {"profiles", SCOPE_RUN,
+     FUNCTION_COLUMNS "calls, steps, allocations, bytes_allocated, library_bytes", fill_profiles},
+    {"block_counts", SCOPE_RUN, FUNCTION_COLUMNS "block, count", fill_block_counts},
+    {"edge_counts", SCOPE_RUN, FUNCTION_COLUMNS "edge, count", fill_edge_counts},
+    {"observations", SCOPE_RUN,
+     FUNCTION_COLUMNS "statement, first, last, least, greatest, constant, types",
+     fill_observations},
+    {"trace", SCOPE_RUN,
+     FUNCTION_COLUMNS "event, step, frame, statement, coordinates, value, type, origin",
+     fill_trace},
+    {0},
+};
