@@ -1,4 +1,6 @@
 /* commits.c: finding commits, and the chain that leads to one. */
+#include <time.h>
+
 #include "engine/store/database.h"
 #include "engine/store/history.h"
 
@@ -7,6 +9,14 @@
     " FROM stored_commit "
 
 enum { SHORTEST_HASH = 4, GIT_HASH_LENGTH = 40 };
+
+TimeText store_time_text(int64_t time) {
+    TimeText spelling;
+    struct tm date = {0};
+    gmtime_r(&(time_t){time}, &date);
+    spelling.text[strftime(spelling.text, sizeof spelling.text, "%FT%TZ", &date)] = 0;
+    return spelling;
+}
 
 static StoredCommit read_commit(Rows *rows, Arena *arena) {
     return (StoredCommit){.id = row_integer(rows, 0),

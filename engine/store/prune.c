@@ -3,7 +3,6 @@
 
 #include "engine/store/database.h"
 #include "engine/store/pairs.h"
-#include "engine/store/seals.h"
 #include "engine/store/upkeep.h"
 
 enum { SECONDS_A_DAY = 86400, DAYS_A_WEEK = 7, EPOCH_WEEKDAY = 3 /* a Thursday, from Monday */ };
@@ -110,9 +109,7 @@ static void rebase(Access *access, Arena *arena, const CommitList *doomed, const
         commit->base = TEXT("");
     commit->base_reason = commit->base.length ? TEXT("the nearest one that was not pruned")
                                               : TEXT("its base was pruned");
-    seal_check(access, SEAL_COMMIT, commit->id);
-    SQL_RUN(access, "UPDATE stored_commit SET base = ?, base_reason = ?, seal = NULL WHERE id = ?",
-            sql_text(commit->base), sql_text(commit->base_reason), sql_integer(commit->id));
+    access_require(access, store_set_base(access->store, commit, access->error));
     if (commit->base.length == 0 && !access->failed)
         access_require(access,
                        keep_findings_open(access->store, arena, commit, old->id, access->error));

@@ -185,6 +185,8 @@ void store_close(Store *store) {
     free(store);
 }
 
+const char *store_path(const Store *store) { return store->path; }
+
 /* A writable file in a read-only folder shows itself only when the journal cannot be made. */
 static bool can_write(Store *store) {
     Arena arena = {0};

@@ -29,6 +29,7 @@ typedef enum {
 /* Refuses, untouched, a newer store or a file that is no store. NULL on failure. */
 Store *store_open(const char *path, StoreMode mode, Error *error);
 void store_close(Store *store); /* abandons an open transaction; takes NULL */
+const char *store_path(const Store *store);
 /* A store with nothing in it, which lasts until it is closed. */
 Store *store_open_empty(Error *error);
 /* Whether a function of the store failed because the store is damaged. */
@@ -53,6 +54,12 @@ typedef struct {
 } StoredCommit;
 
 typedef VECTOR(StoredCommit) CommitList;
+
+typedef struct {
+    char text[sizeof "1970-01-01T00:00:00Z"];
+} TimeText;
+
+TimeText store_time_text(int64_t time); /* as the views spell it */
 
 /* Where there is no such commit, these four succeed and zero *commit. */
 bool store_find_commit(Store *store, Arena *arena, Text name, StoredCommit *commit, Error *error);

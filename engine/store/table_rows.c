@@ -1,6 +1,4 @@
 /* table_rows.c: the rows of each table-valued function. A new one is a row in the table below. */
-#include <time.h>
-
 #include "engine/facts/trace.h"
 #include "engine/listing/print.h"
 #include "engine/store/history.h"
@@ -42,12 +40,9 @@ static bool fill_chain(TableRows *rows) {
         return false;
     for (uint32_t i = 0; i < chain.count; i++) {
         const StoredCommit *commit = &chain.items[i];
-        char time[sizeof "1970-01-01T00:00:00Z"];
-        struct tm date = {0};
-        gmtime_r(&(time_t){commit->time}, &date);
-        const Text written = {time, strftime(time, sizeof time, "%FT%TZ", &date)};
+        const TimeText time = store_time_text(commit->time);
         ADD(rows, count(i + 1), sql_text(commit->name),
-            sql_optional(arena_copy_text(rows->arena, written)));
+            sql_optional(arena_copy_text(rows->arena, text_of(time.text))));
     }
     return true;
 }

@@ -28,6 +28,14 @@ bool store_put_commit(Store *store, const StoredCommit *commit, CommitId *id, Er
     return access_leave(&access);
 }
 
+bool store_set_base(Store *store, const StoredCommit *commit, Error *error) {
+    Access access = access_enter_to_write(store, error);
+    seal_check(&access, SEAL_COMMIT, commit->id);
+    SQL_RUN(&access, "UPDATE stored_commit SET base = ?, base_reason = ?, seal = NULL WHERE id = ?",
+            sql_text(commit->base), sql_text(commit->base_reason), sql_integer(commit->id));
+    return access_leave(&access);
+}
+
 #define DELETE_PART(table)                                                                         \
     "DELETE FROM " table " WHERE commit_id = ?1 AND (?2 || ?3 = '' OR config = ?2)"                \
     " AND (?3 = '' OR shard = ?3)"

@@ -29,6 +29,8 @@ bool store_put_commit(Store *store, const StoredCommit *commit, CommitId *id, Er
 /* The same, setting part->commit. It also removes the commit's findings and what the part held:
  * with neither config nor shard the whole commit, with only a config all its shards. */
 bool store_start_commit(Store *store, const StoredCommit *commit, CommitPart *part, Error *error);
+/* Stores its base and base_reason. */
+bool store_set_base(Store *store, const StoredCommit *commit, Error *error);
 
 typedef struct {
     Text path; /* below PATH, with the configuration's prefix; if outside, any name */

@@ -1,0 +1,32 @@
+/* row_printer.h: rows to stdout as an aligned table, as CSV or as JSON. */
+#pragma once
+
+#include "cmd/command.h"
+#include "engine/base/json_writer.h"
+#include "engine/store/query.h"
+
+#define OPTION_ROW_FORMAT                                                                          \
+    { "format", 0, "FORMAT", "table (the default), csv or json" }
+
+typedef enum { ROWS_TABLE, ROWS_CSV, ROWS_JSON } RowFormat;
+
+typedef struct {
+    Text text;
+    bool number;
+} TableCell;
+
+typedef struct {
+    Arena *arena;
+    RowFormat format;
+    Buffer out, scratch;
+    JsonWriter json;
+    const char **names;
+    uint32_t column_count;
+    VECTOR(TableCell) table; /* a table waits for its widths; the others stream */
+    bool output_failed;      /* and that has been said */
+} RowPrinter;
+
+/* Reads OPTION_ROW_FORMAT; prints what is wrong with it and returns false. */
+bool row_printer_start(RowPrinter *printer, const Arguments *arguments, QuerySink *sink);
+/* Ends the output, or prints failure if that is not NULL. Returns the exit status. */
+int row_printer_finish(RowPrinter *printer, const Error *failure);
