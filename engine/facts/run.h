@@ -47,6 +47,14 @@ typedef struct {
     bool fitted_entry;       /* it enters an internal function that an optimizer may have fitted */
 } RunSummary;
 
+/* The first difference that matters between two runs of one case. */
+typedef struct {
+    bool found;       /* else `description` says how far the runs agreed, or is empty */
+    RunPlace place;   /* on the after side */
+    Text description; /* "first differs at filter.c:41, iteration (2,7): 124, was 123" */
+    uint64_t step_before, step_after;
+} RunParting;
+
 typedef enum { VALUE_NONE, VALUE_INTEGER, VALUE_FLOAT, VALUE_POINTER, VALUE_TEXT } ValueKind;
 
 /* bits is a sign-extended integer (i1: 0 or 1), a double, a guest address, or for VALUE_TEXT an

@@ -13,6 +13,10 @@
 /* Kept at the start and at the end of a run, and around each step of interest. */
 #define TRACE_WINDOW_STEPS UINT64_C(8192)
 
+/* The blobs of a pair of commits that hold a case's two traces with the place where they part. */
+#define TRACE_PARTING_BEFORE "trace-before"
+#define TRACE_PARTING_AFTER "trace-after"
+
 typedef struct {
     uint64_t bits; /* as in an Observation; for VALUE_TEXT an index into the trace's texts */
     uint8_t kind;  /* ValueKind */

@@ -30,18 +30,19 @@ static CaseFit misfit(const Binder *binder) {
 
 static bool find_entry(Binder *binder) {
     const Case *subject = binder->bound->subject;
+    const CaseFit absent = is_recorded(binder) ? CASE_STALE : CASE_ABSENT;
     FunctionMatch match;
     if (!symbols_find_function(binder->arena, binder->bound->program, subject, &match))
         return !(binder->arena->failed = true);
     binder->bound->entry = match.function;
     if (!match.function && !subject->function.length)
-        return reject(binder, CASE_ABSENT, "argv: the program has no main");
+        return reject(binder, absent, "argv: the program has no main");
     if (!match.function) {
-        reject(binder, CASE_ABSENT, "function: there is no '%s'", subject->function.bytes);
+        reject(binder, absent, "function: there is no '%s'", subject->function.bytes);
         if (subject->module.length)
-            reject(binder, CASE_ABSENT, " in module '%s'", subject->module.bytes);
+            reject(binder, absent, " in module '%s'", subject->module.bytes);
         if (match.nearest.length && !text_equal(match.nearest, subject->function))
-            reject(binder, CASE_ABSENT, "; the nearest is '%.*s'", TEXT_FORMAT(match.nearest));
+            reject(binder, absent, "; the nearest is '%.*s'", TEXT_FORMAT(match.nearest));
         return false;
     }
     return !match.rival ||

@@ -1,6 +1,8 @@
 /* symbols.c: the functions and globals that a case names. */
 #include "engine/vm/cases/symbols.h"
 
+#include <fnmatch.h>
+
 #include "engine/listing/names.h"
 #include "engine/vm/cases/layouts.h"
 
@@ -119,4 +121,48 @@ GlobalMatch symbols_find_global(const CaseProgram *program, const VmFunction *en
         }
     }
     return declared;
+}
+
+static bool matches(Arena *scratch, Text pattern, Text name) {
+    const char *string = arena_copy_text(scratch, name).bytes;
+    return text_equal(pattern, name) || (string && fnmatch(pattern.bytes, string, 0) == 0);
+}
+
+static bool choose(CaseProgram *program, Text pattern, bool *chosen, Error *error) {
+    Arena scratch = {0};
+    NearestName nearest = {pattern};
+    bool any = false;
+    for (uint32_t unit = 0; unit < program->unit_count; unit++) { /* it may be an alias */
+        const VmFunction *function = vm_find_function(program->program, unit, pattern);
+        if (function)
+            any = chosen[function->index] = true;
+    }
+    for (uint32_t i = 0; i < vm_function_count(program->program); i++) {
+        const FunctionSpellings *names = &program->spellings[i];
+        if (!names->key.length)
+            continue;
+        if (matches(&scratch, pattern, names->qualified) || text_equal(pattern, names->display) ||
+            matches(&scratch, pattern, vm_function(program->program, i)->name.symbol))
+            any = chosen[i] = true;
+        else if (!any)
+            nearest_name_offer(&nearest, names->qualified);
+    }
+    const bool failed = scratch.failed;
+    arena_release(&scratch);
+    if (failed)
+        return error_memory(error);
+    return any || error_set(error, "no function matches '%s'; the nearest is '%.*s'", pattern.bytes,
+                            TEXT_FORMAT(nearest.name));
+}
+
+bool *symbols_choose(Arena *arena, CaseProgram *program, const TextVector *patterns, Error *error) {
+    bool *chosen = ARENA_ARRAY(arena, bool, vm_function_count(program->program));
+    if (!chosen || !symbols_spellings(program)) {
+        error_memory(error);
+        return NULL;
+    }
+    for (uint32_t i = 0; i < patterns->count; i++)
+        if (!choose(program, patterns->items[i], chosen, error))
+            return NULL;
+    return chosen;
 }

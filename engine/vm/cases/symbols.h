@@ -28,3 +28,7 @@ typedef struct {
 
 /* A variable or function; that of the entry's own module comes first. */
 GlobalMatch symbols_find_global(const CaseProgram *program, const VmFunction *entry, Text name);
+
+/* Sets a flag, by VmFunction.index, for each function whose symbol or demangled name a shell
+ * pattern matches. Fails, with the nearest name, for a pattern that matches none. */
+bool *symbols_choose(Arena *arena, CaseProgram *program, const TextVector *patterns, Error *error);

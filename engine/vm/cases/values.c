@@ -5,6 +5,7 @@
 
 /* The widest integer that a case can give or get. */
 enum { WIDEST_INTEGER = 4096 };
+enum { MOST_WORDS_SHOWN = 16 };
 
 bool value_has_parts(const LlvmType *type) {
     return type->kind == LLVM_TYPE_STRUCT || type->kind == LLVM_TYPE_ARRAY ||
@@ -133,4 +134,26 @@ bool value_make_buffer(Arena *arena, Text bytes, CaseBuffer *buffer) {
         bytes.length--;
     buffer->pattern = arena_copy_text(arena, bytes);
     return buffer->pattern.bytes != NULL;
+}
+
+static bool describe_address(void *arena, VmAddress address, const MemoryObject *object,
+                             CaseValue *value) {
+    (void)object;
+    *value = (CaseValue){CASE_NUMBER, arena_format(arena, "0x%llx", (unsigned long long)address)};
+    return value->text.bytes != NULL;
+}
+
+ValueKind value_show(Arena *scratch, Vm *vm, const LlvmModule *module, LlvmTypeId type,
+                     const uint64_t *words, uint64_t *bits, Buffer *text) {
+    const uint32_t count = words ? vm_value_words(module, type) : 0;
+    const ValueKind kind = count ? vm_value_shown(module, type, words, bits) : VALUE_NONE;
+    if (kind != VALUE_NONE || !count || count > MOST_WORDS_SHOWN)
+        return kind;
+    const ValueDecoder decoder = {scratch, vm, module, describe_address, scratch};
+    CaseValue value;
+    if (value_decode(&decoder, type, (LlvmSpan){0}, (const uint8_t *)words, &value))
+        case_value_write(&value, text);
+    else
+        text->failed = true;
+    return VALUE_TEXT;
 }

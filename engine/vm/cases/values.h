@@ -48,3 +48,8 @@ static inline LlvmTypeId function_result_type(const VmFunction *function) {
     const LlvmModule *module = function->module;
     return module->types[module->globals[function->body->global].type].element;
 }
+
+/* As vm_value_shown; a vector, an aggregate or a wide integer is VALUE_TEXT, and is added to text.
+ * scratch is for the making of that. */
+ValueKind value_show(Arena *scratch, Vm *vm, const LlvmModule *module, LlvmTypeId type,
+                     const uint64_t *words, uint64_t *bits, Buffer *text);

@@ -1,0 +1,63 @@
+/* streams.h: a run, as the sequence of values that each site gives on each call path. A first run
+ * keeps only a hash of every chunk of a stream; a second keeps the chunks that are asked for. So
+ * two long runs are compared in little memory, and reordered code does not disturb it. */
+#pragma once
+
+#include "engine/vm/cases/run_case.h"
+#include "engine/vm/cases/sites.h"
+
+enum { STREAM_CHUNK = 256 };
+
+/* One scalar of a stored or returned value, or the way that a branch took. */
+typedef struct {
+    uint64_t bits;   /* of a pointer into an object, its offset; of a branch, the successor */
+    uint64_t offset; /* where it was stored, within its object */
+    uint64_t step;
+    const VmFunction *function;
+    StatementId statement;
+    uint32_t width; /* in bits */
+    uint32_t lane;  /* from 1; 0 for a scalar */
+    uint8_t kind;   /* ValueKind */
+    bool in_object;
+} Sample;
+
+typedef struct {
+    uint64_t hash, first_step;
+} Chunk;
+
+typedef struct {
+    uint32_t path;
+    Site site;
+    uint64_t count;
+    VECTOR(Chunk) chunks;
+    Sample last;
+    uint32_t wanted_chunk; /* for the second run to keep; TABLE_NONE for none */
+    uint64_t seen;         /* by the second run */
+    VECTOR(Sample) samples;
+} Stream;
+
+typedef struct {
+    uint32_t parent, name;
+} CallPath;
+
+/* Paths of source functions, inlined or not, shared by both runs. Start with {sites}. */
+typedef struct {
+    SiteTable *sites;
+    VECTOR(CallPath) paths; /* numbered from 1; 0 is the empty one */
+    HandleMap children;
+} PathTable;
+
+/* One run. Start with the first three members. */
+typedef struct {
+    PathTable *paths;
+    int side;
+    const BoundCase *bound;
+    VECTOR(Stream) streams;
+    Interner keys;
+    struct WatchedFunction *functions;
+    HandleMap targets;
+} StreamSet;
+
+bool streams_hash(StreamSet *set, Error *error);
+/* Runs as far as it must to fill in the samples of every wanted chunk. */
+bool streams_sample(StreamSet *set, Error *error);
