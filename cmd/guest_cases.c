@@ -92,3 +92,11 @@ int guest_judge_case(const BoundCase *bound, const RunSummary *summary) {
     print_message("case '%s' failed: %.*s", name, TEXT_FORMAT(summary->missed_expectation));
     return EXIT_FOUND;
 }
+
+bool guest_function_patterns(const Arguments *arguments, TextVector *patterns) {
+    const char *pattern;
+    for (uint32_t position = 0; (pattern = arguments_next(arguments, "function", &position));)
+        if (!VECTOR_PUSH(arguments->arena, patterns, text_of(pattern)))
+            return false;
+    return true;
+}

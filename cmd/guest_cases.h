@@ -22,3 +22,6 @@ int guest_visit_cases(const Arguments *arguments, const Guest *guest, GuestCaseV
 /* Tells on stderr if a case was stale, stopped or missed its expectation, and returns its exit
  * status: EXIT_FOUND if it missed it. */
 int guest_judge_case(const BoundCase *bound, const RunSummary *summary);
+
+/* Appends each --function of trace or record. False if memory runs out. */
+bool guest_function_patterns(const Arguments *arguments, TextVector *patterns);

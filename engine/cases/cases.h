@@ -79,6 +79,7 @@ typedef struct {
     Text command;
     /* What is wrong with the case, as "args[2]: reason"; it is then not to be run. Else empty. */
     Text mistake;
+    Text verbatim; /* if set, the JSON that is written in place of all the above */
 } Case;
 
 typedef struct {
@@ -106,6 +107,10 @@ Text case_spell_real(Arena *arena, long double real);
 /* Writes the pattern; bytes holds buffer->size zeros. */
 void case_buffer_fill(const CaseBuffer *buffer, uint8_t *bytes);
 
+/* Puts the cases of old, which may be NULL, before those of a recording, and numbers the latter's
+ * names so that each is unique. Left out are old cases that were recorded by the same command or
+ * from a function that has new ones. */
+bool cases_merge(Arena *arena, const Source *old, CaseFile *recording, Error *error);
 void cases_write(const CaseFile *file, Buffer *out);
 void case_value_write(const CaseValue *value, Buffer *out); /* as JSON, on one line */
 /* Of all that the guest is given, with the contents of its files in place of their paths; not of

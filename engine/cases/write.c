@@ -177,6 +177,10 @@ static void write_expectation(JsonWriter *writer, const CaseExpectation *expect)
 }
 
 static void write_case(JsonWriter *writer, const Case *written) {
+    if (written->verbatim.length) {
+        json_put_raw(writer, NULL, written->verbatim);
+        return;
+    }
     json_open_object(writer, NULL);
     json_put_text(writer, "name", written->name);
     write_input(writer, written);
