@@ -51,11 +51,11 @@ static void add_member(Text module, Text stage, Text name, const char *ending, B
     buffer_add_string(out, ending);
 }
 
-static void add_file(const char *folder, Text path, Buffer *out) {
+static void add_file(const char *folder, Text path, uint64_t seed, Buffer *out) {
     const size_t slash = text_find_last(path, '/');
     buffer_add_string(out, folder);
     add_readable(slash == TEXT_NOT_FOUND ? path : text_from(path, slash), READABLE_LENGTH, out);
-    add_hash(hash_of(path, 0), out);
+    add_hash(hash_of(path, seed), out);
     buffer_add_string(out, ".html");
 }
 
@@ -64,9 +64,11 @@ void page_of_module(Text module, Text stage, Buffer *out) {
     buffer_add_string(out, "index.html");
 }
 
-void page_of_raw_text(Text file_path, Buffer *out) { add_file("raw/", file_path, out); }
+void page_of_raw_text(Text file_path, Buffer *out) { add_file("raw/", file_path, 0, out); }
 
-void page_of_source(Text source_name, Buffer *out) { add_file("source/", source_name, out); }
+void page_of_source(Text source_name, Text content, Buffer *out) {
+    add_file("source/", source_name, hash_of(content, 0), out);
+}
 
 void page_of_case(Text module, Text stage, Text case_name, Buffer *out) {
     add_member(module, stage, case_name, ".case.html", out);

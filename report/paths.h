@@ -14,7 +14,8 @@ void page_slug(Text name, Buffer *out);
 
 void page_of_module(Text module, Text stage, Buffer *out);
 void page_of_raw_text(Text file_path, Buffer *out);
-void page_of_source(Text source_name, Buffer *out);
+/* Modules may mean different files by one name, so the content counts too. */
+void page_of_source(Text source_name, Text content, Buffer *out);
 void page_of_case(Text module, Text stage, Text case_name, Buffer *out);
 void page_of_function(FunctionName function, Buffer *out);
 void page_of_statement(FunctionName function, StatementId statement, Buffer *out);

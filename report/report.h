@@ -13,7 +13,7 @@ typedef struct Verdict Verdict;
 typedef struct {
     const char *folder;       /* where the site goes */
     const char *templates;    /* a folder whose files replace the built-in ones; or NULL */
-    const Settings *settings; /* its cleanup options shape the listings */
+    const Settings *settings; /* for its cleanup options; NULL for those of the commit */
     bool only_changed;        /* pages only for functions that changed or have a finding */
     unsigned threads;         /* 0 for one per processor */
     const Progress *progress; /* or NULL */

@@ -35,7 +35,6 @@ static Text make_label(Arena *arena, const GraphSubject *subject, BlockId block,
     for (size_t i = 0; i < label.length; i++)
         *width += (label.bytes[i] & 0xC0) == 0x80 ? 0 : CHARACTER_WIDTH;
     *width = *width < NARROWEST_NODE ? NARROWEST_NODE : *width + *width % 2;
-    arena->failed |= label.failed;
     return buffer_finish(&label, arena);
 }
 
@@ -54,7 +53,7 @@ static void draw_block(const Drawing *drawing, BlockId block) {
     const Box *box = &drawing->layout.blocks[block];
     Buffer *out = &drawing->sheets[box->sheet];
     const BlockFacts *facts = facts_of(subject, block);
-    MARKUP_FORMAT(out, "<a href=\"#b%u\"", block);
+    MARKUP_FORMAT(out, "<a href=\"#%sb%u\"", subject->prefix, block);
     if (subject->changes && subject->changes[block].change != BLOCK_SAME)
         MARKUP_FORMAT(out, " class=\"%s\"",
                       subject->changes[block].change == BLOCK_ADDED ? "added" : "changed");
@@ -94,7 +93,7 @@ static void draw_cycle(const Drawing *drawing, CycleId cycle) {
     if (!laid->folded)
         return;
     out = &drawing->sheets[laid->box.sheet];
-    MARKUP_FORMAT(out, "<a href=\"#g%u\" class=\"folded\">", cycle + 1);
+    MARKUP_FORMAT(out, "<a href=\"#%sg%u\" class=\"folded\">", drawing->subject->prefix, cycle + 1);
     draw_rectangle(out, &laid->box);
     open_label(out, &laid->box);
     MARKUP_FORMAT(out, "⟳ %u blocks</text></a>", laid->block_count);
@@ -134,15 +133,10 @@ static void draw_route(const Drawing *drawing, const Route *route) {
     MARKUP(out, "\"/>");
 }
 
-static void add_sheet(Buffer *out, const Buffer *sheet, const Box *size) {
-    MARKUP_FORMAT(out,
-                  "<svg id=\"g%u\" class=\"cfg\" viewBox=\"0 0 %d %d\" width=\"%d\" height=\"%d\">",
-                  size->sheet, size->width, size->height, size->width, size->height);
-    if (size->sheet == 0)
-        MARKUP(out,
-               "<marker id=\"tip\" viewBox=\"0 0 6 6\" refX=\"6\" refY=\"3\" markerWidth=\"6\" "
-               "markerHeight=\"6\" markerUnits=\"userSpaceOnUse\" orient=\"auto\">"
-               "<polygon points=\"0,0 6,3 0,6\"/></marker>");
+static void add_sheet(const char *prefix, Buffer *out, const Buffer *sheet, const Box *size) {
+    MARKUP_FORMAT(
+        out, "<svg id=\"%sg%u\" class=\"cfg\" viewBox=\"0 0 %d %d\" width=\"%d\" height=\"%d\">",
+        prefix, size->sheet, size->width, size->height, size->width, size->height);
     buffer_add_text(out, buffer_text(sheet));
     out->failed |= sheet->failed;
     MARKUP(out, "</svg>\n");
@@ -156,14 +150,15 @@ static void draw_sheets(const Drawing *drawing, Buffer *out) {
         draw_route(drawing, &layout->routes.items[i]);
     for (BlockId block = 0; block < drawing->subject->listing->block_count; block++)
         draw_block(drawing, block);
-    add_sheet(out, &drawing->sheets[0], &layout->whole);
+    add_sheet(drawing->subject->prefix, out, &drawing->sheets[0], &layout->whole);
     for (CycleId cycle = 0; cycle < layout->cycle_count; cycle++) {
         if (!layout->cycles[cycle].folded)
             continue;
         MARKUP_FORMAT(out, "<details><summary>Inside the %s at %t (%u blocks)</summary>",
                       cycle_noun(drawing, cycle), header_name(drawing, cycle),
                       layout->cycles[cycle].block_count);
-        add_sheet(out, &drawing->sheets[cycle + 1], &layout->cycles[cycle].inside);
+        add_sheet(drawing->subject->prefix, out, &drawing->sheets[cycle + 1],
+                  &layout->cycles[cycle].inside);
         MARKUP(out, "</details>");
     }
 }

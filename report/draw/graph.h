@@ -10,6 +10,7 @@ typedef struct {
     const uint64_t *block_counts, *edge_counts; /* both NULL if the function did not run */
     const uint8_t *block_heat;                  /* 0 to 4, where there are counts */
     const DiffBlock *changes;                   /* by block, or NULL */
+    const char *prefix; /* of every id, for a page that holds several functions */
 } GraphSubject;
 
 /* A lack of memory shows in out or in the arena. */

@@ -57,7 +57,6 @@ static ViewField *take(View *view, const char *name, Buffer *buffer) {
         buffer_release(buffer);
         return NULL;
     }
-    view->arena->failed |= buffer->failed;
     return add_field(view, name, buffer_finish(buffer, view->arena));
 }
 

@@ -1,0 +1,14 @@
+/* report_options.h: the options of the commands that write a report. */
+#pragma once
+
+#include "cmd/command.h"
+#include "report/report.h"
+
+#define OPTIONS_REPORT                                                                             \
+    {"out", 'o', "DIR", "the report's folder (default " DEFAULT_REPORT ")"},                       \
+        {"only", 0, "changed", "write pages only for what changed or has a finding"},              \
+        {"templates", 0, "DIR", "files that replace the built-in templates"}, OPTION_CLEANUP
+
+/* Reads OPTIONS_REPORT and OPTION_JOBS. Prints what is wrong and returns false. Before writing,
+ * apply arguments_cleanup to the settings of the verdict's commit; it cannot fail after this. */
+bool arguments_report(const Arguments *arguments, ReportOptions *options);

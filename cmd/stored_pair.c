@@ -1,0 +1,13 @@
+/* stored_pair.c: from two names to a verdict. */
+#include "cmd/stored_pair.h"
+
+bool stored_pair_load(Arena *arena, Store *store, const char *commit, const char *base,
+                      const PipelineOptions *options, Verdict *verdict, Error *error) {
+    StoredCommit found, named;
+    if (!store_require_commit(store, arena, commit, &found, error) ||
+        (base && !store_require_commit(store, arena, base, &named, error)))
+        return false;
+    const Text against = base ? named.name : found.base;
+    return pipeline_prepare_pair(store, found.name, against, options, error) &&
+           verdict_load(arena, store, found.name, against, verdict, error);
+}

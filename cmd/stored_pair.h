@@ -1,0 +1,16 @@
+/* stored_pair.h: --commit and --base, for the commands that read a verdict from the store. */
+#pragma once
+
+#include "cmd/command.h"
+#include "engine/compare/verdict.h"
+#include "engine/pipeline/pipeline.h"
+
+#define OPTIONS_STORED_PAIR                                                                        \
+    {"commit", 0, "ID", "the commit (default: the newest stored)"}, {                              \
+        "base", 0, "ID", "what to compare it with (default: the base that it was ingested with)"   \
+    }
+
+/* Prepares the pair if need be, and loads its verdict into arena. commit and base are as a user
+ * gives them; NULL means the newest commit, and that commit's own base. */
+bool stored_pair_load(Arena *arena, Store *store, const char *commit, const char *base,
+                      const PipelineOptions *options, Verdict *verdict, Error *error);

@@ -1,0 +1,70 @@
+/* assets.c: the files that pages load. Data is written as scripts, which alone load from file://.
+ */
+#include "engine/base/json_writer.h"
+#include "report/pages/pages.h"
+
+void assets_bundle(const Templates *templates, const char *ending, bool stepper, Buffer *out) {
+    for (uint32_t i = 0; i < templates->count; i++) {
+        const Text name = text_of(templates->items[i].name);
+        if (text_ends_with(name, ending) && text_starts_with(name, "stepper") == stepper)
+            buffer_add_text(out, templates->items[i].content);
+    }
+}
+
+/* Each module is [name, stage, functions], and each function [whole name, short name, page]. */
+static void add_names(const Site *site, Buffer *out) {
+    JsonWriter json = {.out = out, .line_depth = 1};
+    Buffer name = {0};
+    buffer_add_string(out, "irlens.receiveNames(");
+    json_open_array(&json, NULL);
+    for (uint32_t i = 0; i < site->comparison->modules.count; i++) {
+        const ModulePair *module = &site->comparison->modules.items[i];
+        json_open_array(&json, NULL);
+        json_put_text(&json, NULL, module->module);
+        json_put_text(&json, NULL, module->stage);
+        json_open_array(&json, NULL);
+        for (uint32_t j = 0; j < module->pair_count; j++) {
+            const Entry *entry = &site->entries[module->first_pair + j];
+            if (!entry->path.length)
+                continue;
+            name.length = 0;
+            spell_short_name(&name, entry->item.item->display);
+            json_open_array(&json, NULL);
+            json_put_text(&json, NULL, entry->item.item->display);
+            json_put_text(&json, NULL, buffer_text(&name));
+            json_put_text(&json, NULL, entry->path);
+            json_close_array(&json);
+        }
+        json_close_array(&json);
+        json_close_array(&json);
+    }
+    json_close_array(&json);
+    buffer_add_string(out, ");\n");
+    out->failed |= name.failed;
+    buffer_release(&name);
+}
+
+bool assets_write(const Site *site, Error *error) {
+    static const struct {
+        const char *path, *ending;
+        bool stepper;
+    } bundles[] = {
+        {"assets/irlens.css", ".css", false},
+        {"assets/irlens.js", ".js", false},
+        {"assets/stepper.css", ".css", true},
+        {"assets/stepper.js", ".js", true},
+    };
+    bool written = true;
+    for (size_t i = 0; written && i < COUNT_OF(bundles); i++) {
+        Buffer bundle = {0};
+        assets_bundle(site->templates, bundles[i].ending, bundles[i].stepper, &bundle);
+        written = site_write_buffer(site, text_of(bundles[i].path), &bundle, error);
+    }
+    written = written && site_write(site, TEXT("assets/icon.svg"),
+                                    templates_find(site->templates, "icon.svg")->content, error);
+    if (!written || !site->comparison)
+        return written;
+    Buffer names = {0};
+    add_names(site, &names);
+    return site_write_buffer(site, TEXT("assets/names.js"), &names, error);
+}

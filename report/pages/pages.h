@@ -1,0 +1,48 @@
+/* pages.h: each kind of page. Every function writes its pages into the site's output. */
+#pragma once
+
+#include "engine/store/history.h"
+#include "report/site/sources.h"
+
+/* What one thread holds while it writes the pages of one module. */
+typedef struct {
+    const Site *site;
+    const ModulePair *module;
+    Sources sources;
+    RemarkList remarks[2]; /* by Side */
+    const ModuleHistory *history;
+} ModuleWork;
+
+/* The module's own page, its raw text, and all pages of its functions. */
+bool module_pages_write(const Site *site, const ModulePair *module, Error *error);
+bool function_page_write(ModuleWork *work, const Entry *entry, Error *error);
+bool diff_page_write(ModuleWork *work, const Entry *entry, Error *error);
+bool stages_page_write(ModuleWork *work, const Entry *entry, Error *error);
+bool raw_page_write(const Site *site, const ModulePair *module, const FileSummary *file,
+                    Error *error);
+/* With its trace data. */
+bool case_page_write(const Site *site, const RunPair *run, Error *error);
+bool index_page_write(const Site *site, Error *error);
+bool history_page_write(const Site *site, Error *error);
+/* For findings about functions that neither commit has. */
+bool absent_pages_write(const Site *site, Error *error);
+/* Style sheets, scripts, and the names that the search box knows. */
+bool assets_write(const Site *site, Error *error);
+
+/* Pieces that several pages show. */
+
+/* The name, tabs and figures above a function's code; tab is the flag to set for the open one. */
+void heading_describe(Page *page, const Entry *entry, const char *tab);
+/* Adds a row to the page's list `cases`. */
+void case_describe(Page *page, const RunPair *run);
+/* Adds the project's trends, and with `listed` a row for each commit. */
+bool history_describe(Page *page, bool listed, Error *error);
+/* Adds a chip for each status that some function has. */
+void statuses_describe(View *view, const uint32_t counts[STATUS_COUNT]);
+/* The same for errors and warnings. */
+void severities_describe(View *view, const uint32_t counts[SEVERITY_COUNT]);
+void commit_describe(Page *page, View *view, const StoredCommit *commit);
+/* "error", "warning", "note" or "quiet". */
+const char *verdict_mood(const Verdict *verdict);
+/* The built-in files whose names end so, one after another: the stepper's, or all the others. */
+void assets_bundle(const Templates *templates, const char *ending, bool stepper, Buffer *out);

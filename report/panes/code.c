@@ -1,0 +1,143 @@
+/* code.c: a word's markup is made once and copied for each of its tokens. */
+#include "report/panes/code.h"
+
+enum { LONGEST_WORD = 2000 };
+
+static const Snapshot *snapshot_of(const Page *page, Side side) {
+    return side == SIDE_AFTER ? page->site->comparison->after : page->site->comparison->before;
+}
+
+static ItemRef item_of(const Entry *entry, Side side) {
+    return side == SIDE_AFTER ? entry->pair->after : entry->pair->before;
+}
+
+bool subject_describe(Page *page, const Entry *entry, Side side, const Listing *listing,
+                      Subject *subject, Error *error) {
+    *subject = (Subject){entry, side, item_of(entry, side), *listing};
+    if (!subject->item.item)
+        return true;
+    Annotations annotations;
+    if (!snapshot_annotations(snapshot_of(page, side), &page->arena, subject->item, &annotations,
+                              error))
+        return false;
+    /* Facts that were made for other code, as by a plugin, must not index this. */
+    if (annotations.block_count == listing->block_count &&
+        annotations.statement_count == listing->statement_count)
+        subject->annotations = annotations;
+    const Observed *observed = entry->observed[side];
+    if (observed && observed->block_count == listing->block_count)
+        subject->observed = observed;
+    return true;
+}
+
+bool subject_load(Page *page, const Entry *entry, Side side, Subject *subject, Error *error) {
+    Listing listing;
+    return snapshot_listing(snapshot_of(page, side), &page->arena, item_of(entry, side), &listing,
+                            error) &&
+           subject_describe(page, entry, side, &listing, subject, error);
+}
+
+bool code_start(CodeWriter *writer, Page *page, const Subject *subject, const char *prefix) {
+    *writer = (CodeWriter){page, subject, .prefix = prefix};
+    writer->uses = ARENA_ARRAY(&page->arena, Text, subject->listing.word_count);
+    return writer->uses &&
+           printer_start(&page->arena, &subject->listing, &page->site->cleanup,
+                         prefix ? SPELLING_ORIGINAL : SPELLING_CLEANED, &writer->printer);
+}
+
+void code_release(CodeWriter *writer) { buffer_release(&writer->scratch); }
+
+static void add_tagged(const Word *word, Text text, Buffer *out) {
+    static const char *const tags[WORD_CLASS_COUNT][2] = {
+        [WORD_OPCODE] = {"<b>", "</b>"},          [WORD_TYPE] = {"<i>", "</i>"},
+        [WORD_VALUE] = {"<var>", "</var>"},       [WORD_REGISTER] = {"<var>", "</var>"},
+        [WORD_LABEL] = {"<var>", "</var>"},       [WORD_SYMBOL] = {"<em>", "</em>"},
+        [WORD_LITERAL] = {"<u>", "</u>"},         [WORD_STRING] = {"<q>", "</q>"},
+        [WORD_COMMENT] = {"<small>", "</small>"}, [WORD_OPAQUE] = {"<samp>", "</samp>"},
+    };
+    const char *const *tag = tags[word->word_class];
+    if (tag[0])
+        buffer_add_string(out, tag[0]);
+    markup_content(out, text);
+    if (tag[0])
+        buffer_add_string(out, tag[1]);
+}
+
+static void add_symbol(const CodeWriter *writer, const Word *word, Text text, Buffer *out) {
+    Page *page = writer->page;
+    const Entry *callee = page->site->output && writer->subject->side == SIDE_AFTER
+                              ? site_callee(page->site, writer->subject->entry, word->symbol)
+                              : NULL;
+    const Text name = page_short_name(page, text);
+    if (callee && callee->path.length && callee != writer->subject->entry)
+        MARKUP_FORMAT(out, "<em><a href=\"%t\">%t</a></em>", page_link(page, callee->path), name);
+    else if (name.length != text.length)
+        MARKUP_FORMAT(out, "<em title=\"%t\">%t</em>", text, name);
+    else
+        add_tagged(word, text, out);
+}
+
+/* The ids are those that listing.c gives. */
+static bool add_use(const CodeWriter *writer, const Word *word, Text text, Buffer *out) {
+    if (!writer->prefix || !word->local || word->definition == NO_LINE)
+        return false;
+    const Line *line = &writer->subject->listing.lines[word->definition];
+    const char *kind = "d";
+    uint32_t number = word->definition;
+    if (line->statement != NO_STATEMENT) {
+        kind = "s";
+        number = line->statement;
+    } else if (line->kind == LINE_LABEL && line->block != NO_BLOCK) {
+        kind = "b";
+        number = line->block;
+    } else if (!printer_shows_line(&writer->printer, word->definition)) {
+        return false;
+    }
+    MARKUP_FORMAT(out, "<a href=\"#%s%s%u\">%t</a>", writer->prefix, kind, number, text);
+    return true;
+}
+
+static Text make_use(CodeWriter *writer, const Word *word, Text text) {
+    Buffer *out = &writer->scratch;
+    out->length = 0;
+    if (text.length > LONGEST_WORD) {
+        Buffer clipped = {0};
+        spell_clipped(&clipped, text, LONGEST_WORD);
+        text = buffer_finish(&clipped, &writer->page->arena);
+    }
+    if (word->word_class == WORD_SYMBOL && word->symbol.length && !word->local)
+        add_symbol(writer, word, text, out);
+    else if (!add_use(writer, word, text, out))
+        add_tagged(word, text, out);
+    writer->page->arena.failed |= out->failed;
+    return arena_copy_text(&writer->page->arena, buffer_text(out));
+}
+
+void code_add_line(CodeWriter *writer, uint32_t line, Buffer *out) {
+    bool marking = false;
+    Piece piece;
+    for (Pieces pieces = printer_pieces(&writer->printer, line); pieces_next(&pieces, &piece);) {
+        const Token token = writer->subject->listing.tokens[piece.token];
+        const bool marked = writer->marked && writer->marked[piece.token];
+        if (marking && !marked)
+            MARKUP(out, "</mark>");
+        if (piece.breaks)
+            buffer_add_byte(out, '\n');
+        if (piece.blanks)
+            buffer_add_repeated(out, ' ', piece.blanks);
+        if (marked && !marking)
+            MARKUP(out, "<mark>");
+        marking = marked;
+        /* What differs is never shortened. */
+        if (marked || token.defines) {
+            add_tagged(piece.word, piece.text, out);
+            continue;
+        }
+        Text *use = &writer->uses[token.word];
+        if (!use->bytes)
+            *use = make_use(writer, piece.word, piece.text);
+        buffer_add_text(out, *use);
+    }
+    if (marking)
+        MARKUP(out, "</mark>");
+}

@@ -1,0 +1,35 @@
+/* code.h: the tokens of a listing as markup. Tags are as short as they can be, since tokens are
+ * most of a report: b opcode, i type, var value, u literal, q string, em symbol, small comment. */
+#pragma once
+
+#include "report/site/page.h"
+
+/* One function or global of one side, with all that is known about its statements. */
+typedef struct {
+    const Entry *entry;
+    Side side;
+    ItemRef item;
+    Listing listing;
+    Annotations annotations;  /* all zeros if there are none */
+    const Observed *observed; /* or NULL */
+} Subject;
+
+bool subject_load(Page *page, const Entry *entry, Side side, Subject *subject, Error *error);
+/* The same for a listing that is at hand. */
+bool subject_describe(Page *page, const Entry *entry, Side side, const Listing *listing,
+                      Subject *subject, Error *error);
+
+typedef struct {
+    Page *page;
+    const Subject *subject;
+    Printer printer;
+    const char *prefix; /* of the ids that uses link to; NULL in a diff, where they do not link */
+    const bool *marked; /* by token, or NULL */
+    Text *uses;         /* by word: its markup, once it has been needed */
+    Buffer scratch;
+} CodeWriter;
+
+/* False if memory runs out. Later failures show in out or in the page's arena. */
+bool code_start(CodeWriter *writer, Page *page, const Subject *subject, const char *prefix);
+void code_add_line(CodeWriter *writer, uint32_t line, Buffer *out);
+void code_release(CodeWriter *writer);

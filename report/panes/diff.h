@@ -1,0 +1,11 @@
+/* diff.h: one function against its base, as changes.html shows it: the code, the source's own diff,
+ * the graph, and the changes in figures and remarks. */
+#pragma once
+
+#include "report/site/sources.h"
+
+/* remarks holds those of the entry's module, by Side. prefix starts every id. */
+bool diff_describe(Page *page, View *view, const Entry *entry, Sources *sources,
+                   const RemarkList remarks[2], const char *prefix, Error *error);
+/* Adds the list `metrics`, with all figures or only those that changed. */
+void metrics_describe(View *view, const ItemPair *pair, bool only_changed);

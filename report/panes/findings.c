@@ -1,0 +1,72 @@
+/* findings.c: a finding's fields and links. */
+#include "report/panes/findings.h"
+
+#include "engine/base/files.h"
+
+static bool quote_source(View *view, const Finding *finding, const Entry *entry, Sources *sources,
+                         Error *error) {
+    const SourceText *text;
+    if (!sources_find(sources, SIDE_AFTER, entry->item.file, finding->source_file, &text, error))
+        return false;
+    if (!text || !finding->source_line || finding->source_line > text->line_count)
+        return true;
+    Buffer quoted = {0};
+    source_highlight(text, finding->source_line, &quoted);
+    view_take_markup(view, "quoted", &quoted);
+    return true;
+}
+
+static void describe_links(Page *page, View *view, const Finding *finding, const Entry *entry) {
+    Buffer anchor = {0}, path = {0};
+    page_finding_anchor(finding, &anchor);
+    view_take_text(view, "anchor", &anchor);
+    if (finding->function.symbol.length) {
+        page_of_finding(finding, &path);
+        const Text whole = buffer_finish(&path, &page->arena);
+        const bool here = text_equal(text_slice(whole, 0, text_find(whole, "#")), page->path);
+        view_text(view, "link", here ? TEXT("") : page_link(page, whole));
+    } else if (finding->function.module.length) {
+        view_text(view, "module_link",
+                  page_link_to_module(page, finding->function.module, finding->function.stage));
+    }
+    view_text(view, "diff_link", page_link_to_diff(page, entry));
+    const RunPair *run = site_run_of_finding(page->site, finding);
+    view_text(view, "case_link", page_link_to_case(page, run));
+    if (run && finding->has_parting && !finding->since.length)
+        view_text(view, "step_link",
+                  page_link_to_step(page, finding->function, run->after, finding->step_after));
+}
+
+bool finding_describe(Page *page, View *view, const Finding *finding, Sources *sources,
+                      Error *error) {
+    const Entry *entry = site_entry(page->site, SIDE_AFTER, finding->function);
+    view_string(view, "severity", severity_names[finding->severity]);
+    view_text(view, "rule", finding->rule);
+    view_text(view, "id", finding->id);
+    view_text(view, "message", finding->message);
+    view_text(view, "cause", finding->cause);
+    view_text(view, "before", finding->before);
+    view_text(view, "after", finding->after);
+    view_text(view, "case", finding->case_name);
+    view_text(view, "since", page_commit_name(page, finding->since));
+    view_text(view, "accepted", finding->accepted);
+    view_text(view, "module", finding->function.module);
+    view_text(view, "stage", finding->function.stage);
+    view_text(view, "function",
+              page_short_name(page, entry ? entry->item.item->display : finding->function.symbol));
+    if (finding->source_line)
+        view_format(view, "where", "%.*s:%u", TEXT_FORMAT(path_base_name(finding->source_file)),
+                    finding->source_line);
+    describe_links(page, view, finding, entry);
+    /* An older finding's line is that of an older source. */
+    return !sources || !entry || finding->since.length ||
+           quote_source(view, finding, entry, sources, error);
+}
+
+bool findings_describe(Page *page, const FindingRefs *findings, Error *error) {
+    for (uint32_t i = 0; i < findings->count; i++)
+        if (!finding_describe(page, view_item(page->view, "findings"), findings->items[i], NULL,
+                              error))
+            return false;
+    return true;
+}

@@ -1,0 +1,184 @@
+/* source_pane.c: only lines that matter are copied into a page; the whole file has its own. */
+#include "report/panes/source_pane.h"
+
+#include "engine/base/files.h"
+
+enum { OWN_GAP = 60, INLINED_GAP = 4, CLOSING_LINES = 4, MOST_LOOSE_REMARKS = 200 };
+#define NO_FILE UINT32_MAX
+
+static bool find_file(SourcePane *pane, const Subject *subject, Text name, uint32_t *number,
+                      Error *error) {
+    PaneFile file = {name};
+    if (!sources_find(pane->sources, subject->side, subject->item.file, name, &file.text, error))
+        return false;
+    /* The first file is the function's own, whose line numbers show even without its text. */
+    *number = NO_FILE;
+    for (uint32_t i = 0; i < pane->files.count && *number == NO_FILE; i++)
+        if (text_equal(pane->files.items[i].name, name) ||
+            (file.text && pane->files.items[i].text == file.text) ||
+            (i == 0 &&
+             text_equal(path_base_name(name), path_base_name(pane->files.items[0].name)) &&
+             !file.text))
+            *number = i;
+    if (*number != NO_FILE || (!file.text && pane->files.count))
+        return true;
+    *number = pane->files.count;
+    return VECTOR_PUSH(&pane->page->arena, &pane->files, file) || error_memory(error);
+}
+
+static bool show_line(SourcePane *pane, uint32_t file, uint32_t line) {
+    const SourceText *text = file == NO_FILE ? NULL : pane->files.items[file].text;
+    return text && line && line <= text->line_count &&
+           VECTOR_PUSH(&pane->page->arena, &pane->lines, (uint64_t)file << 32 | line);
+}
+
+uint32_t source_function_end(const SourceText *text, uint32_t last_line) {
+    for (uint32_t line = last_line;
+         line && line <= text->line_count && line <= last_line + CLOSING_LINES; line++) {
+        const Text content = text->lines[line - 1];
+        if (text_starts_with(content, "}") || text_is(content, "end"))
+            return line;
+        if (line > last_line && !text_starts_with(text_trim(content), "}") &&
+            !text_is(text_trim(content), "end"))
+            return line - 1;
+    }
+    return last_line;
+}
+
+bool source_pane_add(SourcePane *pane, const Subject *subject, const PlaceInPane **places,
+                     Error *error) {
+    const Listing *listing = &subject->listing;
+    uint32_t *files = ARENA_ARRAY(&pane->page->arena, uint32_t, listing->scope_count);
+    PlaceInPane *found = ARENA_ARRAY(&pane->page->arena, PlaceInPane, listing->place_count);
+    if (!files || !found)
+        return error_memory(error);
+    for (uint32_t i = 0; i < listing->scope_count; i++) {
+        if (!find_file(pane, subject, listing->scopes[i].file, &files[i], error))
+            return false;
+        show_line(pane, files[i], listing->scopes[i].line);
+    }
+    uint32_t last_line = 0;
+    for (uint32_t i = 0; i < listing->place_count; i++) {
+        const Place *place = &listing->places[i];
+        const uint32_t file = files[place->scope];
+        const bool shown = show_line(pane, file, place->line);
+        if (place->inlined_at < i)
+            found[i] = found[place->inlined_at];
+        if (file == 0 && place->inlined_at == NO_PLACE) {
+            found[i].own_line = place->line;
+            last_line = place->line > last_line ? place->line : last_line;
+        } else if (shown) {
+            found[i].file = file;
+            found[i].line = place->line;
+        }
+    }
+    if (last_line && pane->files.items[0].text)
+        show_line(pane, 0, source_function_end(pane->files.items[0].text, last_line));
+    *places = found;
+    return true;
+}
+
+static void add_line_key(uint32_t file, uint32_t line, Buffer *out) {
+    if (file)
+        MARKUP_FORMAT(out, "%u.", file);
+    buffer_add_unsigned(out, line);
+}
+
+void source_pane_add_attributes(const PlaceInPane *place, Buffer *out) {
+    if (place->own_line)
+        MARKUP_FORMAT(out, " data-l=\"%u\"", place->own_line);
+    if (!place->line)
+        return;
+    MARKUP(out, " data-i=\"");
+    add_line_key(place->file, place->line, out);
+    MARKUP(out, "\"");
+}
+
+void remark_describe(View *view, const Remark *remark) {
+    view_string(view, "kind", remark_kind_names[remark->kind]);
+    view_text(view, "pass", remark->pass);
+    view_text(view, "message", remark->message);
+    if (remark->line)
+        view_format(view, "where", "%.*s:%u", TEXT_FORMAT(path_base_name(remark->file)),
+                    remark->line);
+    if (remark->count > 1)
+        view_number(view, "times", remark->count);
+}
+
+/* What became of a loop or a call is worth more of a glance than the rest. */
+static int remark_interest(const Remark *remark) {
+    return text_is(remark->pass, "loop-vectorize") ? 3 + (remark->kind != REMARK_MISSED)
+           : text_is(remark->pass, "inline")       ? 2
+                                                   : text_starts_with(remark->pass, "loop");
+}
+
+static void add_remarks(Page *page, RemarkList remarks, Buffer *out) {
+    View *view = view_new(&page->arena);
+    const Remark *first = &remarks.items[0];
+    for (uint32_t i = 0; i < remarks.count; i++) {
+        remark_describe(view_item(view, "remarks"), &remarks.items[i]);
+        first =
+            remark_interest(&remarks.items[i]) > remark_interest(first) ? &remarks.items[i] : first;
+    }
+    remark_describe(view, first);
+    if (remarks.count > 1)
+        view_number(view, "more", remarks.count - 1);
+    template_render(templates_find(page->site->templates, "remarks.html"), view, out);
+}
+
+static void add_row(SourcePane *pane, uint32_t file, uint32_t line, RemarkList remarks,
+                    bool *placed, Buffer *out) {
+    MARKUP(out, "<p id=\"l");
+    add_line_key(file, line, out);
+    MARKUP_FORMAT(out, "\" data-l=\"%u\">", line);
+    source_highlight(pane->files.items[file].text, line, out);
+    MARKUP(out, "\n");
+    const RemarkList here = remarks_on_line(remarks, pane->files.items[file].name, line);
+    if (!here.count)
+        return;
+    add_remarks(pane->page, here, out);
+    memset(placed + (here.items - remarks.items), true, here.count);
+}
+
+static int compare_lines(const void *left, const void *right) {
+    const uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right;
+    return (a > b) - (a < b);
+}
+
+/* Takes the lines of one file, from *next on. */
+static void add_file(SourcePane *pane, uint32_t *next, RemarkList remarks, bool *placed) {
+    const uint32_t file = (uint32_t)(pane->lines.items[*next] >> 32);
+    const SourceText *text = pane->files.items[file].text;
+    View *view = view_item(pane->page->view, "sources");
+    view_text(view, "name", text->name);
+    view_flag(view, "inlined", file > 0);
+    view_format(view, "link", "%.*s#l%u", TEXT_FORMAT(page_link(pane->page, text->path)),
+                (uint32_t)pane->lines.items[*next]);
+    Buffer rows = {0};
+    for (uint32_t done = 0; *next < pane->lines.count && pane->lines.items[*next] >> 32 == file;) {
+        const uint32_t line = (uint32_t)pane->lines.items[(*next)++];
+        if (done && line - done > (file ? INLINED_GAP : OWN_GAP))
+            MARKUP(&rows, "<hr>");
+        if (!done || line - done > (file ? INLINED_GAP : OWN_GAP))
+            done = line - 1;
+        while (done < line)
+            add_row(pane, file, ++done, remarks, placed, &rows);
+    }
+    view_take_markup(view, "rows", &rows);
+}
+
+void source_pane_finish(SourcePane *pane, RemarkList remarks) {
+    View *view = pane->page->view;
+    bool *placed = ARENA_ARRAY(&pane->page->arena, bool, remarks.count);
+    if (!placed)
+        return;
+    VECTOR_SORT(&pane->lines, compare_lines);
+    for (uint32_t next = 0; next < pane->lines.count;)
+        add_file(pane, &next, remarks, placed);
+    uint32_t loose = 0;
+    for (uint32_t i = 0; i < remarks.count; i++)
+        if (!placed[i] && loose++ < MOST_LOOSE_REMARKS)
+            remark_describe(view_item(view, "remarks"), &remarks.items[i]);
+    if (loose > MOST_LOOSE_REMARKS)
+        view_number(view, "more_remarks", loose - MOST_LOOSE_REMARKS);
+}

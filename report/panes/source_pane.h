@@ -1,0 +1,37 @@
+/* source_pane.h: the source lines behind one or more listings, those of inlined functions too.
+ * A line's id is "l34" in the function's own file and "l2.17" in the pane's file number 2. */
+#pragma once
+
+#include "report/panes/code.h"
+#include "report/site/sources.h"
+
+typedef struct {
+    Text name;
+    const SourceText *text; /* or NULL */
+} PaneFile;
+
+/* Start with {page, sources}. */
+typedef struct {
+    Page *page;
+    Sources *sources;
+    VECTOR(PaneFile) files;
+    VECTOR(uint64_t) lines; /* file number and line */
+} SourcePane;
+
+/* Where one place of a listing shows. */
+typedef struct {
+    uint32_t own_line;   /* in the function's own file, where an inlined call stands; or 0 */
+    uint32_t file, line; /* the innermost that the pane shows, if it is another; else line is 0 */
+} PlaceInPane;
+
+/* *places is by place, in the page's arena. */
+bool source_pane_add(SourcePane *pane, const Subject *subject, const PlaceInPane **places,
+                     Error *error);
+/* The attributes by which a row of code lights its source lines. */
+void source_pane_add_attributes(const PlaceInPane *place, Buffer *out);
+/* Sets the list `sources`, with each remark under its line, and the list `remarks` for the rest. */
+void source_pane_finish(SourcePane *pane, RemarkList remarks);
+
+/* The last line of the function that holds last_line, as far as a closing line can be told. */
+uint32_t source_function_end(const SourceText *text, uint32_t last_line);
+void remark_describe(View *view, const Remark *remark);

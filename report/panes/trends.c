@@ -1,0 +1,28 @@
+/* trends.c: a chart with its heading and its latest figure. */
+#include "report/panes/trends.h"
+
+ChartPoint *trend_points(Page *page) {
+    const CommitList *chain = &page->site->chain;
+    ChartPoint *points =
+        chain->count > 1 ? ARENA_ARRAY(&page->arena, ChartPoint, chain->count) : NULL;
+    for (uint32_t i = 0; points && i < chain->count; i++)
+        points[i].commit = page_commit_name(page, chain->items[i].name);
+    return points;
+}
+
+void trend_add(Page *page, const char *title, const ChartPoint *points) {
+    const uint32_t count = page->site->chain.count;
+    bool any = false;
+    for (uint32_t i = 0; i < count; i++)
+        any |= points[i].present && points[i].value;
+    if (!any)
+        return;
+    const ChartPoint *last = &points[count - 1], *before = last - 1;
+    View *view = page_add_change(
+        page->view, "trends",
+        (Change){before->present, last->present, (int64_t)before->value, (int64_t)last->value});
+    view_string(view, "heading", title);
+    Buffer chart = {0};
+    chart_draw(text_of(title), points, count, &chart);
+    view_take_markup(view, "chart", &chart);
+}

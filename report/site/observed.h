@@ -1,0 +1,33 @@
+/* observed.h: what one function did in all the cases of a commit together. */
+#pragma once
+
+#include "engine/base/vector.h"
+#include "engine/facts/run.h"
+
+typedef struct {
+    uint64_t least, greatest; /* as an Observation's */
+    Text first, last;         /* of a VALUE_TEXT */
+    Text types;               /* its run-time types with their counts, case after case; or empty */
+    uint8_t kind;             /* ValueKind */
+    bool constant;
+} ObservedValue;
+
+typedef struct {
+    uint32_t run; /* index into the comparison's runs */
+    uint64_t calls, steps;
+} Visit;
+
+typedef struct {
+    uint64_t steps;
+    uint64_t *block_counts, *edge_counts;
+    ObservedValue *values; /* by StatementId */
+    uint32_t block_count, edge_count, statement_count;
+    VECTOR(Visit) visits;
+} Observed;
+
+/* Adds one run's share to *observed, which starts as NULL, and copies what it keeps. False if
+ * memory runs out. */
+bool observed_add(Arena *arena, Observed **observed, uint32_t run, const FunctionProfile *function,
+                  const Text *texts);
+/* "7", "0..49", "non-null"; nothing where no value was seen. */
+void observed_spell(const ObservedValue *value, Buffer *out);

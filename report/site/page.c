@@ -1,0 +1,171 @@
+/* page.c: the frame, links and small pieces that pages share. */
+#include "report/site/page.h"
+
+enum { LONGEST_COMMIT_NAME = 24, GIT_HASH_LENGTH = 40, SHORT_HASH_LENGTH = 10 };
+
+static bool is_in_folder(const Page *page) { return text_contains(page->path, "/"); }
+
+void page_start_at(Page *page, const Site *site, Text path, Text title) {
+    *page = (Page){.site = site};
+    page->path = arena_copy_text(&page->arena, path);
+    View *view = page->view = view_new(&page->arena);
+    view_text(view, "title", page_short_name(page, title));
+    view_text(view, "path", page->path);
+    view_string(view, "root", is_in_folder(page) ? "../" : "./");
+    view_flag(view, "in_range", site->folder.length);
+    if (site->verdict) {
+        view_text(view, "commit", page_commit_name(page, site->verdict->commit));
+        view_text(view, "base", page_commit_name(page, site->verdict->base));
+    }
+}
+
+void page_start(Page *page, const Site *site, Buffer *path, Text title) {
+    page_start_at(page, site, buffer_text(path), title);
+    page->arena.failed |= path->failed;
+    buffer_release(path);
+}
+
+void page_render(Page *page, const char *template, Buffer *out) {
+    template_render(templates_find(page->site->templates, template), page->view, out);
+    out->failed |= page->arena.failed;
+}
+
+bool page_finish(Page *page, bool filled, const char *template, Error *error) {
+    Buffer out = {0};
+    if (filled)
+        page_render(page, template, &out);
+    filled = filled && site_write_buffer(page->site, page->path, &out, error);
+    arena_release(&page->arena);
+    return filled;
+}
+
+Text page_link(Page *page, Text path) {
+    if (!path.length || !is_in_folder(page))
+        return arena_copy_text(&page->arena, path);
+    const Text folder = text_slice(page->path, 0, text_find(page->path, "/") + 1);
+    if (text_equal(text_slice(path, 0, folder.length), folder))
+        return arena_copy_text(&page->arena, text_from(path, folder.length));
+    return arena_format(&page->arena, "../%.*s", TEXT_FORMAT(path));
+}
+
+Text page_take_link(Page *page, Buffer *path) {
+    return page_link(page, buffer_finish(path, &page->arena));
+}
+
+Text page_link_to_diff(Page *page, const Entry *entry) {
+    Buffer path = {0};
+    if (entry && entry->has_diff)
+        page_of_diff(item_name(entry->item), &path);
+    return page_take_link(page, &path);
+}
+
+Text page_link_to_module(Page *page, Text module, Text stage) {
+    const Comparison *comparison = page->site->comparison;
+    Buffer path = {0};
+    for (uint32_t low = 0, high = comparison->modules.count; low < high;) {
+        const uint32_t middle = low + (high - low) / 2;
+        int order = text_compare(module, comparison->modules.items[middle].module);
+        order = order ? order : text_compare(stage, comparison->modules.items[middle].stage);
+        if (order == 0 && page->site->module_has_page[middle])
+            page_of_module(module, stage, &path);
+        low = order >= 0 ? middle + 1 : low;
+        high = order <= 0 ? middle : high;
+    }
+    return page_take_link(page, &path);
+}
+
+Text page_link_to_case(Page *page, const RunPair *run) {
+    Buffer path = {0};
+    if (run && page->site->run_has_page[run - page->site->comparison->runs.items])
+        page_of_case(run->after->module, run->after->stage, run->after->case_name, &path);
+    return page_take_link(page, &path);
+}
+
+Text page_link_to_statement(Page *page, FunctionName function, StatementId statement) {
+    const Entry *entry = site_entry(page->site, SIDE_AFTER, function);
+    Buffer path = {0};
+    if (entry && entry->path.length && statement == NO_STATEMENT)
+        buffer_add_text(&path, entry->path);
+    else if (entry && entry->path.length)
+        page_of_statement(function, statement, &path);
+    return page_take_link(page, &path);
+}
+
+Text page_link_to_step(Page *page, FunctionName function, const RunSummary *run, uint64_t step) {
+    const Entry *entry = site_entry(page->site, SIDE_AFTER, function);
+    Buffer path = {0};
+    if (entry && entry->path.length && entry->observed[SIDE_AFTER]) {
+        buffer_add_text(&path, entry->path);
+        (void)run, (void)step;
+    }
+    return page_take_link(page, &path);
+}
+
+Text page_short_name(Page *page, Text name) {
+    Buffer text = {0};
+    spell_short_name(&text, name);
+    return buffer_finish(&text, &page->arena);
+}
+
+Text page_commit_name(Page *page, Text commit) {
+    size_t digits = 0;
+    while (digits < commit.length && byte_hex_value(commit.bytes[digits]) >= 0)
+        digits++;
+    Buffer name = {0};
+    if (digits >= GIT_HASH_LENGTH) {
+        buffer_add(&name, commit.bytes, SHORT_HASH_LENGTH);
+        commit = text_from(commit, digits);
+    }
+    spell_clipped(&name, commit, LONGEST_COMMIT_NAME);
+    return buffer_finish(&name, &page->arena);
+}
+
+void page_describe_entry(Page *page, View *view, const Entry *entry) {
+    view_text(view, "name", page_short_name(page, entry->item.item->display));
+    view_text(view, "link", page_link(page, entry->path));
+    view_text(view, "module", entry->item.file->module);
+    view_text(view, "stage", entry->item.file->stage);
+    view_flag(view, "global", entry->item.item->kind == ITEM_GLOBAL);
+    if (entry_status(page->site, entry) == STATUS_SAME && entry_differs(page->site, entry))
+        view_string(view, "status", entry->pair->renamed ? "renamed" : "relocated");
+    else if (page->site->comparison->before)
+        view_string(view, "status", status_names[entry->pair->status]);
+}
+
+View *page_add_change(View *view, const char *list, Change change) {
+    View *item = view_item(view, list);
+    if (change.has_after)
+        view_number(item, "after", change.after);
+    if (!change.has_before || (change.has_after && change.before == change.after))
+        return item;
+    view_number(item, "before", change.before);
+    if (!change.has_after)
+        return item;
+    const bool up = change.after > change.before;
+    Buffer text = {0};
+    buffer_add_string(&text, up ? "+" : "−");
+    spell_grouped(&text, up ? (uint64_t)change.after - (uint64_t)change.before
+                            : (uint64_t)change.before - (uint64_t)change.after);
+    view_take_text(item, "delta", &text);
+    view_string(item, "direction", up ? "up" : "down");
+    if (change.before > 0 && change.after >= 0) {
+        Buffer growth = {0};
+        spell_growth(&growth, (uint64_t)change.before, (uint64_t)change.after);
+        view_take_text(item, "growth", &growth);
+    }
+    return item;
+}
+
+Change change_of_metric(const ItemPair *pair, MetricId metric) {
+    const ItemSummary *before = pair->before.item, *after = pair->after.item;
+    return (Change){before && metrics_has(&before->metrics, metric),
+                    after && metrics_has(&after->metrics, metric),
+                    before ? before->metrics.values[metric] : 0,
+                    after ? after->metrics.values[metric] : 0};
+}
+
+Change change_of_steps(const Entry *entry) {
+    const Observed *before = entry->observed[SIDE_BEFORE], *after = entry->observed[SIDE_AFTER];
+    return (Change){before, after, before ? (int64_t)before->steps : 0,
+                    after ? (int64_t)after->steps : 0};
+}

@@ -1,0 +1,170 @@
+/* sources.c: one small lexer serves C, C++, CUDA, Rust and Julia. It only chooses colours, so a
+ * wrong guess costs nothing but a colour. */
+#include "report/site/sources.h"
+
+enum { LINES_IN_CHUNK = 200 };
+
+static bool is_keyword(Text word) {
+    static const char keywords[] =
+        " as auto begin break case catch class const constexpr continue default delete do dyn else"
+        " elseif end enum extern fn for function goto if impl in inline let loop match mod module"
+        " mut namespace new operator private pub public restrict return sizeof static struct switch"
+        " template throw trait try typedef typename union unsafe use using virtual volatile where"
+        " while ";
+    char spaced[12] = " ";
+    if (word.length < 2 || word.length > sizeof spaced - 3)
+        return false;
+    memcpy(spaced + 1, word.bytes, word.length);
+    spaced[word.length + 1] = ' ';
+    return strstr(keywords, spaced) != NULL;
+}
+
+static bool is_word_byte(char byte) {
+    return byte_is_letter(byte) || byte_is_digit(byte) || byte == '_' || (byte & 0x80);
+}
+
+static size_t quoted_length(Text rest) {
+    for (size_t i = 1; i < rest.length; i += rest.bytes[i] == '\\' ? 2 : 1)
+        if (rest.bytes[i] == rest.bytes[0])
+            return i + 1;
+    return rest.length;
+}
+
+/* The length of the token that rest starts with, and its tag, or NULL for a plain one. */
+static size_t next_token(const SourceText *text, Text rest, bool *in_comment, const char **tag) {
+    const char first = rest.bytes[0];
+    *tag = "small";
+    if (*in_comment || (first == '/' && !text->hash_comments && text_starts_with(rest, "/*"))) {
+        const size_t skipped = *in_comment ? 0 : 2, end = text_find(text_from(rest, skipped), "*/");
+        *in_comment = end == TEXT_NOT_FOUND;
+        return *in_comment ? rest.length : skipped + end + 2;
+    }
+    if (text->hash_comments ? first == '#' : first == '/' && text_starts_with(rest, "//"))
+        return rest.length;
+    /* Any other apostrophe is a lifetime or a transposition. */
+    const bool character =
+        first == '\'' && rest.length > 2 && (rest.bytes[1] == '\\' || rest.bytes[2] == '\'');
+    *tag = "q";
+    if (first == '"' || character)
+        return quoted_length(rest);
+    size_t length = 1;
+    while (
+        is_word_byte(first) && length < rest.length &&
+        (is_word_byte(rest.bytes[length]) || (byte_is_digit(first) && rest.bytes[length] == '.')))
+        length++;
+    *tag = byte_is_digit(first) ? "u" : NULL;
+    return length;
+}
+
+void source_highlight(const SourceText *text, uint32_t line, Buffer *out) {
+    bool in_comment = text->in_comment[line - 1];
+    for (Text rest = text->lines[line - 1]; rest.length;) {
+        const char *tag;
+        const Text token = text_slice(rest, 0, next_token(text, rest, &in_comment, &tag));
+        tag = !tag && is_keyword(token) ? "b" : tag;
+        if (tag)
+            MARKUP_FORMAT(out, "<%s>%t</%s>", tag, token, tag);
+        else
+            markup_content(out, token);
+        rest = text_from(rest, token.length);
+    }
+}
+
+static SourceText *split_lines(Arena *arena, Text name, Text content) {
+    text_skip(&content, "\xEF\xBB\xBF");
+    uint32_t count = 0;
+    for (Text rest = content, line; text_split(&rest, '\n', &line);)
+        count++;
+    SourceText *text = ARENA_NEW(arena, SourceText);
+    if (!text)
+        return NULL;
+    *text = (SourceText){name,
+                         {0},
+                         ARENA_ARRAY(arena, Text, count),
+                         ARENA_ARRAY(arena, bool, count),
+                         count,
+                         text_ends_with(name, ".jl") || text_ends_with(name, ".py")};
+    bool in_comment = false;
+    for (uint32_t i = 0; i < count && !arena->failed; i++) {
+        Text line;
+        text_split(&content, '\n', &line);
+        text->lines[i] = line = text_slice(line, 0, line.length - text_ends_with(line, "\r"));
+        text->in_comment[i] = in_comment;
+        if (!in_comment && !text_contains(line, "/*"))
+            continue;
+        for (const char *tag; line.length;)
+            line = text_from(line, next_token(text, line, &in_comment, &tag));
+    }
+    return arena->failed ? NULL : text;
+}
+
+static bool write_source_page(const Site *site, const SourceText *text, Error *error) {
+    Page page;
+    page_start_at(&page, site, text->path, text->name);
+    view_text(page.view, "name", text->name);
+    view_count(page.view, "lines", text->line_count, "line");
+    for (uint32_t start = 0; start < text->line_count; start += LINES_IN_CHUNK) {
+        Buffer rows = {0};
+        for (uint32_t line = start + 1; line <= start + LINES_IN_CHUNK && line <= text->line_count;
+             line++) {
+            MARKUP_FORMAT(&rows, "<p id=\"l%u\" data-l=\"%u\">", line, line);
+            source_highlight(text, line, &rows);
+            MARKUP(&rows, "\n");
+        }
+        view_take_markup(view_item(page.view, "chunks"), "rows", &rows);
+    }
+    return page_finish(&page, true, "source.html", error);
+}
+
+static bool load_source(Sources *sources, Side side, const FileSummary *file, Text name,
+                        const SourceText **loaded, Error *error) {
+    const Site *site = sources->site;
+    Arena *arena = &sources->arena;
+    Text content;
+    if (!snapshot_source(side == SIDE_AFTER ? site->comparison->after : site->comparison->before,
+                         arena, file, name, &content, error))
+        return false;
+    if (!content.length)
+        return true;
+    SourceText *text = split_lines(arena, name, content);
+    if (!(*loaded = text))
+        return error_memory(error);
+    if (!site->output || side != SIDE_AFTER)
+        return true;
+    Buffer path = {0};
+    buffer_add_text(&path, site->folder);
+    page_of_source(name, content, &path);
+    const Text whole = buffer_finish(&path, arena);
+    if (!whole.bytes)
+        return error_memory(error);
+    text->path = text_from(whole, site->folder.length);
+    return output_has(site->output, whole) || write_source_page(site, text, error);
+}
+
+bool sources_find(Sources *sources, Side side, const FileSummary *file, Text name,
+                  const SourceText **text, Error *error) {
+    *text = NULL;
+    if (!name.length)
+        return true;
+    Arena *arena = &sources->arena;
+    /* The cache's owner may ask for several modules, which can mean different files by one name. */
+    Buffer key = {0};
+    buffer_add_text(&key, file->path);
+    buffer_add_byte(&key, '\n');
+    buffer_add_text(&key, name);
+    const uint32_t number =
+        key.failed ? TABLE_NONE
+                   : interner_add_copy(arena, &sources->names[side], buffer_text(&key));
+    buffer_release(&key);
+    if (number == TABLE_NONE)
+        return error_memory(error);
+    if (number < sources->texts[side].count) {
+        *text = sources->texts[side].items[number];
+        return true;
+    }
+    name = text_from(sources->names[side].texts.items[number], file->path.length + 1);
+    return load_source(sources, side, file, name, text, error) &&
+           (VECTOR_PUSH(arena, &sources->texts[side], *text) || error_memory(error));
+}
+
+void sources_release(Sources *sources) { arena_release(&sources->arena); }

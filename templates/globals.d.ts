@@ -1,0 +1,31 @@
+// globals.d.ts: the object through which the pages' scripts work together.
+
+/** A module, its stage, and each of its functions' whole name, short name and page. */
+type ModuleNames = [string, string, [string, string, string][]];
+
+interface Irlens {
+  /** Calls the handler once the page has been parsed. */
+  ready(handler: () => void): void;
+  /** Registers a key, which does nothing while the reader types, and is listed under "?". */
+  key(key: string, description: string, handler: () => void): void;
+  make<Tag extends keyof HTMLElementTagNameMap>(
+    tag: Tag,
+    attributes: Record<string, string>,
+    ...children: (Node | string)[]
+  ): HTMLElementTagNameMap[Tag];
+  button(text: string, label: string, handler: () => void): HTMLButtonElement;
+  /** The toolbar within parent, which is made if there is none. */
+  toolbar(parent: Element): Element;
+  /** Reads, or with a value sets, a choice that lasts from page to page. */
+  preference(name: string, value?: string): string | null;
+  /** The same for a choice that is part of this page's URL; "" removes it. */
+  parameter(name: string, value?: string): string | null;
+  /** Opens what folds the element, and scrolls its pane to it if it is out of sight or `always`. */
+  reveal(element: Element, always?: boolean): void;
+  /** Marks and reveals a statement in code, source and graph, with an edge between two blocks. */
+  mark(statement: number | null, edge?: [number, number] | null): void;
+  /** What assets/names.js calls. */
+  receiveNames(modules: ModuleNames[]): void;
+}
+
+declare var irlens: Irlens;

@@ -1,0 +1,171 @@
+// panes.js: source, code and graph as linked panes. A statement's row names its source lines in
+// data-l and data-i, and a node of the graph links to its block.
+"use strict";
+
+irlens.ready(() => {
+  const listings = [...document.querySelectorAll(".listing .scroll")];
+  const statements = listings.flatMap((listing) => [...listing.querySelectorAll("p[id*=s]")]);
+  const ROW = ".code p[id], .listing .label, .cfg a";
+
+  /** @param {Element} row */
+  const linesOf = (row) => ["data-i", "data-l"].flatMap((name) => row.getAttribute(name) ?? []);
+  /** @param {string} id */
+  const byId = (id) => document.getElementById(id) ?? [];
+
+  /** @type {Map<string, Element[]>} */
+  const statementsOnLine = new Map();
+  for (const row of statements)
+    for (const line of linesOf(row))
+      if (!statementsOnLine.get(line)?.push(row)) statementsOnLine.set(line, [row]);
+  const nodes = new Map([...document.querySelectorAll(".cfg a")].map((node) => [node.getAttribute("href"), node]));
+  /** @param {Element} row */
+  const nodeOf = (row) => nodes.get(`#${row.parentElement?.id}`) ?? [];
+
+  /** What belongs to a row or a node in every pane, the most telling first.
+   * @param {Element} element @returns {Element[]} */
+  const relatives = (element) => {
+    if (element.closest(".source")) {
+      const rows = element.closest(".pane") ? (statementsOnLine.get(element.id.slice(1)) ?? []) : [];
+      return [element, ...rows, ...rows.flatMap(nodeOf)];
+    }
+    if (element.closest(".cfg")) {
+      const id = (element.getAttribute("href") ?? "").slice(1);
+      const rows = [...(document.getElementById(id)?.querySelectorAll(":scope > p") ?? [])];
+      const block = id.slice(id.lastIndexOf("b") + 1);
+      const edges = element.closest("svg")?.querySelectorAll(`[data-e^="${block} "], [data-e$=" ${block}"]`);
+      return [element, ...rows, ...rows.flatMap(linesOf).flatMap((line) => byId(`l${line}`)), ...(edges ?? [])];
+    }
+    const lines = linesOf(element);
+    const elsewhere = (statementsOnLine.get(lines.at(-1) ?? "") ?? []).filter(
+      (row) => row.closest(".listing") !== element.closest(".listing"),
+    );
+    return [element, ...lines.flatMap((line) => byId(`l${line}`)), nodeOf(element), ...elsewhere].flat();
+  };
+
+  /** @type {Map<string, Element[]>} */
+  const painted = new Map();
+  /** Moves a class to these elements. @param {string} name @param {Element[]} elements */
+  const paint = (name, elements) => {
+    for (const element of painted.get(name) ?? []) element.classList.remove(name);
+    for (const element of elements) element.classList.add(name);
+    painted.set(name, elements);
+  };
+
+  /** Scrolls each pane to the first of its elements. @param {Element[]} elements */
+  const revealEach = (elements) => {
+    const panes = new Set();
+    for (const element of elements)
+      if (panes.size < panes.add(element.closest(".scroll")).size) irlens.reveal(element);
+  };
+
+  /** @param {Element} row @param {Element[]} more */
+  const select = (row, more = []) => {
+    const elements = relatives(row);
+    paint("current", [...elements, ...more]);
+    revealEach(elements);
+  };
+
+  irlens.mark = (statement, edge) => {
+    const row = statement === null ? null : document.getElementById(`s${statement}`);
+    if (row) select(row, edge ? [...document.querySelectorAll(`[data-e="${edge.join(" ")}"]`)] : []);
+    else paint("current", []);
+  };
+
+  /** @type {Map<string | null, Element[]>[]} */
+  const twins = [];
+  /** Every mention of the same value in a listing. @param {Element} token */
+  const twinsOf = (token) => {
+    const index = listings.findIndex((listing) => listing.contains(token));
+    if (!twins[index]) {
+      twins[index] = new Map();
+      for (const other of listings[index].querySelectorAll("p > code > :is(a, var)"))
+        if (!twins[index].get(other.textContent)?.push(other)) twins[index].set(other.textContent, [other]);
+    }
+    return twins[index].get(token.textContent) ?? [];
+  };
+
+  /** @param {Event} event */
+  const light = (event) => {
+    const target = /** @type {Element} */ (event.target);
+    const row = target.closest(ROW);
+    paint("lit", row && !row.closest(".diff") ? relatives(row) : []);
+    paint("twin", target.matches(".listing p > code > :is(a, var)") ? twinsOf(target) : []);
+  };
+  document.addEventListener("pointerover", light);
+  document.addEventListener("focusin", light);
+
+  const followHash = () => {
+    const target = document.getElementById(location.hash.slice(1));
+    if (!target) return;
+    irlens.reveal(target);
+    if (!target.closest(".scroll")) return target.scrollIntoView();
+    let row = target.matches(".listing .scroll > div") ? target.firstElementChild : target;
+    while (row?.matches(".finding")) row = row.previousElementSibling;
+    if (row?.matches(".listing p, .source p")) select(row);
+  };
+
+  /** The browser would scroll the whole page, and the target to its pane's top; only panes should
+   * move, and only if they must. @param {string} hash */
+  const go = (hash) => {
+    const pane = document.getElementById(hash.slice(1))?.closest(".scroll");
+    const [pageTop, paneTop] = [scrollY, pane?.scrollTop];
+    location.hash = hash;
+    if (pane && innerWidth > 900 && pane.closest(".screen")) {
+      scrollTo(0, pageTop);
+      pane.scrollTop = paneTop ?? 0;
+    }
+    followHash();
+  };
+
+  document.addEventListener("click", (event) => {
+    const target = /** @type {Element} */ (event.target);
+    if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    const link = target.closest("a")?.getAttribute("href");
+    const row = target.closest(".code p[id]");
+    if (link?.startsWith("#") && target.closest(".panes, .pointers")) {
+      event.preventDefault();
+      go(link);
+    } else if (!link && row && getSelection()?.isCollapsed && !row.closest(".stepping, .file")) {
+      go(`#${row.id}`);
+    } else if (row?.closest(".file") && getSelection()?.isCollapsed) {
+      const top = scrollY;
+      location.hash = row.id;
+      scrollTo(0, top);
+    }
+  });
+  addEventListener("hashchange", followHash);
+  addEventListener("load", () => {
+    const target = document.getElementById(location.hash.slice(1));
+    if (target?.closest(".screen .scroll") && innerWidth > 900) {
+      scrollTo(0, 0);
+      irlens.reveal(target, true);
+    }
+    followHash();
+  });
+
+  if (!statements.length) return;
+  /** @param {number} step */
+  const move = (step) => {
+    const at = statements.findIndex((row) => row.classList.contains("current"));
+    go(`#${statements[Math.min(statements.length - 1, Math.max(0, at + step))].id}`);
+  };
+  irlens.key("j", "Next statement", () => move(1));
+  irlens.key("k", "Previous statement", () => move(-1));
+});
+
+// The switches for the columns beside the code.
+irlens.ready(() => {
+  const listing = document.querySelector(".listing");
+  const tabs = document.querySelector(".tabs");
+  for (const [column, label] of [["counted", "Runs"], ["inferred", "Inferred"], ["observed", "Observed"]]) {
+    if (!tabs || !listing?.hasAttribute(`data-${column}`)) continue;
+    const box = irlens.make("input", { type: "checkbox" });
+    box.checked = irlens.preference(column) !== "off";
+    listing.toggleAttribute(`data-${column}`, box.checked);
+    box.addEventListener("change", () => {
+      listing.toggleAttribute(`data-${column}`, box.checked);
+      irlens.preference(column, box.checked ? "on" : "off");
+    });
+    irlens.toolbar(tabs).append(irlens.make("label", {}, box, label));
+  }
+});
