@@ -1,8 +1,8 @@
 /* blobs.c: compressing, making deltas, and loading. Only fetching a row holds the store's lock.
  *
- * Versions of a file count up from a whole copy, and version n is a delta against version
- * n & (n - 1). So up to 256 versions share one copy, yet none is more than 8 deltas from it, and
- * the time to ingest does not grow with the history. */
+ * Versions of a file count up from a whole copy. Written in base 4, a version's number with its
+ * last digit that is not 0 made 0 is that of its delta's base. So 256 versions share one copy, yet
+ * none is more than 4 deltas from it, and the time to ingest does not grow with the history. */
 #include "engine/store/blobs.h"
 
 #include "engine/base/compress.h"
@@ -15,7 +15,8 @@ typedef enum { ENCODING_PLAIN, ENCODING_ZLIB, ENCODING_DELTA /* under zlib too *
 
 enum {
     GENERATION_LIMIT = 256,
-    DEPTH_LIMIT = 8,
+    RADIX = 4,
+    DEPTH_LIMIT = 4,
     SMALLEST_COMPRESSED = 160,
     SMALLEST_DELTA_TARGET = 512,
     LEVEL_FAST = 1, /* a third of the time of level 6, for a fifth more bytes */
@@ -181,6 +182,13 @@ typedef struct {
     double whole_ratio; /* how well the whole copy at the root compressed */
 } DeltaPlan;
 
+static uint32_t base_generation(uint32_t generation) {
+    uint32_t unit = RADIX;
+    while (unit < GENERATION_LIMIT && generation % unit == 0)
+        unit *= RADIX;
+    return generation - generation % unit;
+}
+
 static bool plan_delta(Store *store, CommitId commit, Text path, DeltaPlan *plan, Error *error) {
     Access access = access_enter(store, error);
     BlobId id = earlier_version(&access, commit, path);
@@ -193,8 +201,7 @@ static bool plan_delta(Store *store, CommitId commit, Text path, DeltaPlan *plan
         const uint32_t generation = (uint32_t)row_integer(&rows, 0);
         if (depth == 0)
             plan->generation = generation + 1;
-        if (plan->generation < GENERATION_LIMIT &&
-            generation == (plan->generation & (plan->generation - 1)))
+        if (plan->generation < GENERATION_LIMIT && generation == base_generation(plan->generation))
             plan->base = id;
         plan->whole_ratio = (double)row_integer(&rows, 2) / ((double)row_integer(&rows, 3) + 1);
         id = row_integer(&rows, 1);

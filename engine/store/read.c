@@ -258,6 +258,17 @@ bool store_load_runs(Store *store, Arena *arena, CommitId commit, StoredRunList 
     return access_leave(&access);
 }
 
+bool store_load_trace(Store *store, Arena *arena, CommitId commit, Text module, Text stage,
+                      Text case_name, Text *packed, Error *error) {
+    Access access = access_enter(store, error);
+    const BlobId blob =
+        SQL_RUN(&access,
+                "SELECT trace FROM stored_run"
+                " WHERE commit_id = ? AND module = ? AND stage = ? AND case_name = ?",
+                sql_integer(commit), sql_text(module), sql_text(stage), sql_text(case_name));
+    return access_leave(&access) && store_load_blob(store, arena, blob, packed, error);
+}
+
 bool store_load_problems(Store *store, Arena *arena, CommitId commit, ProblemList *problems,
                          Error *error) {
     *problems = (ProblemList){0};

@@ -91,6 +91,9 @@ typedef VECTOR(StoredRun) StoredRunList;
 /* Sorted by module, stage and case. */
 bool store_load_runs(Store *store, Arena *arena, CommitId commit, StoredRunList *runs,
                      Error *error);
+/* Packed; empty if there is no such run, or it has no trace. */
+bool store_load_trace(Store *store, Arena *arena, CommitId commit, Text module, Text stage,
+                      Text case_name, Text *packed, Error *error);
 /* Sorted, each once. */
 bool store_load_problems(Store *store, Arena *arena, CommitId commit, ProblemList *problems,
                          Error *error);
