@@ -22,8 +22,10 @@ bool folder_remove(const char *path, Error *error);
  * Links are followed, but not into a folder's own ancestors; folders named ".git" are skipped. */
 bool folder_list(Arena *arena, const char *folder, TextVector *paths, Error *error);
 
-Text path_base_name(Text path); /* after the last slash */
-Text path_folder(Text path);    /* before the last slash; "." if there is none */
+Text path_base_name(Text path);    /* after the last slash */
+Text path_folder(Text path);       /* before the last slash; "." if there is none */
+Text path_extension(Text path);    /* after the base name's last dot; empty if it has none */
+Text path_without_gzip(Text path); /* less a final ".gz", in either case */
 /* name alone if it is absolute or folder is empty. bytes is NULL if memory runs out. */
 Text path_join(Arena *arena, Text folder, Text name);
 /* Without "." and doubled slashes, and with "name/.." folded; the disk is not consulted. */

@@ -14,6 +14,17 @@ Text path_folder(Text path) {
     return slash == TEXT_NOT_FOUND ? TEXT(".") : text_slice(path, 0, slash ? slash : 1);
 }
 
+Text path_extension(Text path) {
+    const Text name = path_base_name(path);
+    const size_t dot = text_find_last(name, '.');
+    return dot == TEXT_NOT_FOUND ? TEXT("") : text_from(name, dot + 1);
+}
+
+Text path_without_gzip(Text path) {
+    return text_is_ignoring_case(path_extension(path), "gz") ? text_slice(path, 0, path.length - 3)
+                                                             : path;
+}
+
 Text path_join(Arena *arena, Text folder, Text name) {
     if (!folder.length || text_starts_with(name, "/"))
         return arena_copy_text(arena, name);

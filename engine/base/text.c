@@ -13,6 +13,13 @@ int text_compare(Text left, Text right) {
     return order ? order : (left.length > right.length) - (left.length < right.length);
 }
 
+bool text_is_ignoring_case(Text text, const char *lower_case) {
+    bool equal = text.length == strlen(lower_case);
+    for (size_t i = 0; equal && i < text.length; i++)
+        equal = (text.bytes[i] | (byte_is_letter(text.bytes[i]) ? 32 : 0)) == lower_case[i];
+    return equal;
+}
+
 size_t text_find(Text text, const char *wanted) {
     const char *found =
         text.length ? memmem(text.bytes, text.length, wanted, strlen(wanted)) : NULL;

@@ -57,7 +57,8 @@ static inline bool byte_is_space(char byte) { return byte == ' ' || (byte >= 9 &
 /* 0 .. 15, or -1 if byte is no hexadecimal digit. */
 int byte_hex_value(char byte);
 
-int text_compare(Text left, Text right); /* as memcmp; a prefix sorts first */
+int text_compare(Text left, Text right);                       /* as memcmp; a prefix sorts first */
+bool text_is_ignoring_case(Text text, const char *lower_case); /* of ASCII letters */
 size_t text_find(Text text, const char *wanted);
 size_t text_find_last(Text text, char wanted);
 bool text_contains(Text text, const char *wanted);

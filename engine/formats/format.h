@@ -15,7 +15,8 @@ typedef struct {
     bool alias; /* it has another item's body; `analyze` leaves it out */
 } UnitItem;
 
-/* One file, read. It lives in the arena given to `read`, and one thread uses it at a time. */
+/* One file, read. It lives in the arena given to `read`, which must stay in place since a reader
+ * may keep using it. One thread uses a unit at a time. */
 typedef struct {
     const Format *format;
     void *state; /* the reader's own */
@@ -47,8 +48,12 @@ struct Format {
     const FormatAnalyses *analyses;
 };
 
-/* Ends with NULL. */
 extern const Format *const formats[];
+extern const size_t format_count;
+
+/* Of "ll", in either case; NULL if no format has that extension. */
+const Format *format_of_extension(Text extension);
+void formats_list_extensions(Buffer *out); /* for messages */
 
 /* Reads a file's bytes, which a zero must follow, in whichever format they are: plain, gzipped or
  * bitcode. Borrows path and content. A file with no function is no error here. */

@@ -111,6 +111,7 @@ typedef struct {
     uint32_t element_count;
     const uint32_t *elements; /* indices into the module's constants, each below this one's */
     uint64_t bits;
+    LlvmSpan span;         /* of inline assembly: all of it */
     const uint64_t *words; /* least significant first; NULL up to 64 bits */
     Text text;
 } LlvmConstant;

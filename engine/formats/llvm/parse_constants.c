@@ -181,7 +181,8 @@ static bool parse_splat(Parser *parser, LlvmConstant *constant) {
 /* A word or number with whatever it has in parentheses; the globals in there escape. */
 static bool parse_opaque(Parser *parser, LlvmConstant *constant) {
     const uint32_t start = parser->token.start;
-    parser_note_opaque(parser);
+    if (!parser_at_word(parser, "ptrauth"))
+        parser_note_opaque(parser);
     do
         parser_advance(parser);
     while (parser->word && !parser->token.opens_line && parser->word->flag != LLVM_WORD_NONE);
@@ -254,6 +255,8 @@ bool parse_constant(Parser *parser, LlvmTypeId type, uint32_t *index) {
     if (!parser_enter(parser) || !parse_kind(parser, &constant) ||
         (parser->token.start == start && !parse_opaque(parser, &constant)))
         return false;
+    if (constant.kind == LLVM_CONSTANT_ASSEMBLY)
+        constant.span = (LlvmSpan){start, parser->previous_end};
     parser->constant_depth--;
     parser->depth--;
     if (constant.kind != LLVM_CONSTANT_GLOBAL || constant.text.length)

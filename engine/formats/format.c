@@ -1,0 +1,90 @@
+/* format.c: the table of formats, and the choice among them. */
+#include "engine/formats/format.h"
+
+#include "engine/base/files.h"
+#include "engine/formats/llvm/load.h"
+
+/* Where content and extension leave a tie, the earlier one wins. Each is defined in its folder. */
+#define FORMATS(X) X(llvm) X(mir) X(julia) X(spirv) X(ptx) X(sass) X(gcn) X(asm)
+#define AS_DECLARATION(name) extern const Format name##_format __attribute__((weak));
+#define AS_ADDRESS(name) &name##_format,
+
+FORMATS(AS_DECLARATION)
+const Format *const formats[] = {FORMATS(AS_ADDRESS)};
+const size_t format_count = COUNT_OF(formats);
+
+const Format *format_of_extension(Text extension) {
+    if (text_is_ignoring_case(extension, "bc"))
+        return formats[0];
+    for (size_t i = 0; i < format_count; i++)
+        if (formats[i] && text_is_ignoring_case(extension, formats[i]->extension))
+            return formats[i];
+    return NULL;
+}
+
+void formats_list_extensions(Buffer *out) {
+    for (size_t i = 0; i < format_count; i++)
+        if (formats[i])
+            buffer_format(out, ".%s %s", formats[i]->extension, i ? "" : ".bc ");
+    buffer_add_string(out, "(each also as .gz)");
+}
+
+static const Format *choose_format(const Source *source) {
+    const Format *named =
+        format_of_extension(path_extension(path_without_gzip(text_of(source->path))));
+    const Format *best = named;
+    int highest = named ? named->recognize(source->text) : 0;
+    /* A guess from the content does not overrule the extension; only certainty does. */
+    for (size_t i = 0; i < format_count && highest < 2; i++) {
+        const int certainty =
+            formats[i] && formats[i] != named ? formats[i]->recognize(source->text) : 0;
+        if (certainty > highest && (certainty == 2 || !named)) {
+            best = formats[i];
+            highest = certainty;
+        }
+    }
+    return best;
+}
+
+bool unit_read(Arena *arena, const char *path, Text content, Unit *unit, Error *error) {
+    *unit = (Unit){0};
+    if (text_starts_with(content, "\177ELF"))
+        return error_at(error, (Location){path},
+                        "this is a binary, not text; convert a cubin with `nvdisasm x.cubin > "
+                        "x.sass`, and compile anything else with -S");
+    if (!llvm_decode(arena, path, content, &unit->source, error))
+        return false;
+    if ((unit->format = choose_format(&unit->source)))
+        return unit->format->read(arena, unit, error);
+    Buffer known = {0};
+    formats_list_extensions(&known);
+    error_at(error, (Location){path}, "not compiler output that irlens knows: %s",
+             buffer_string(&known));
+    buffer_release(&known);
+    return false;
+}
+
+bool unit_read_file(Arena *arena, const char *path, Unit *unit, Error *error) {
+    Text content;
+    return file_read(arena, path, &content, error) && unit_read(arena, path, content, unit, error);
+}
+
+static uint32_t block_count(const void *listing) { return ((const Listing *)listing)->block_count; }
+static BlockSpan successors(const void *listing, BlockId block) {
+    return listing_successors(listing, block);
+}
+static Text block_name(const void *listing, BlockId block) {
+    return ((const Listing *)listing)->blocks[block].name;
+}
+
+bool unit_cfg(Arena *arena, Unit *unit, uint32_t item, const Listing *listing, Cfg *cfg,
+              Error *error) {
+    static const CfgOps listing_ops = {block_count, successors, block_name};
+    if (unit->format->cfg)
+        return unit->format->cfg(arena, unit, item, cfg, error);
+    Listing *made = listing ? NULL : ARENA_NEW(arena, Listing);
+    if (!listing && !made)
+        return error_memory(error);
+    *cfg = (Cfg){&listing_ops, listing ? listing : made};
+    return listing || unit->format->list(arena, unit, item, made, &(Metrics){0}, error);
+}

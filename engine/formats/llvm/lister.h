@@ -1,0 +1,107 @@
+/* lister.h: the state and steps that the list_*.c files share. A listing follows the file's own
+ * tokens, so what the parser passed over is still compared; only types, operands and labels are
+ * written from their parsed form, which evens out how versions spell them. A failed allocation
+ * marks its arena, and is reported once at the end. */
+#pragma once
+
+#include "engine/formats/llvm/format.h"
+#include "engine/formats/llvm/lexer.h"
+#include "engine/formats/llvm/metadata.h"
+#include "engine/listing/builder.h"
+
+#define ADDRESS_UNLISTED (TABLE_NONE - 1)
+
+/* What is known of one type, constant or global: its text for good, and its word for one listing.
+ */
+typedef struct {
+    Text text;
+    uint32_t listing; /* the one that `word` belongs to */
+    WordId word;
+} Spelt;
+
+/* What a metadata node says, apart from debug info and its number. */
+typedef struct {
+    uint64_t hash;
+    Text label; /* its first string, for people */
+    bool empty, flat, distinct;
+} NodeSummary;
+
+/* A Unit's state. Its tables fill as listings are made. */
+typedef struct {
+    Arena *arena;
+    const LlvmModule *module;
+    const uint32_t *item_globals; /* by item; LLVM_NONE for the module's own assembly */
+    bool julia;                   /* its code holds addresses, which differ from run to run */
+    uint32_t listing_count;
+    Spelt *types, *constants, *globals;
+    HandleMap node_indices, scope_indices;
+    VECTOR(NodeSummary) nodes;
+    VECTOR(LlvmScope) scopes;
+} LlvmUnit;
+
+/* A named type or a private constant, which is listed after the body that uses it. */
+typedef struct {
+    uint32_t index; /* of the type or the global */
+    WordId word;
+    bool is_type;
+    bool is_code; /* some use of it is more than a source position */
+} Dependency;
+
+typedef struct {
+    Arena *arena;
+    LlvmUnit *unit;
+    const LlvmModule *module;
+    const LlvmGlobal *own;
+    const LlvmFunction *function; /* NULL for a global */
+    ListingBuilder *builder;
+    Weight weight; /* of the types and constants that are being added */
+    const LlvmTypeUse *type_use, *type_uses_end; /* the next one to come */
+    bool capture_pending, in_attribute_set;
+    const LlvmGlobal *in_initializer; /* whose initializer is being added, or NULL */
+    LineKind initializer_lines;
+    Text comment_file; /* if positions come from Julia's comments */
+    uint32_t comment_place;
+    WordId *results, *arguments, *labels;
+    bool *positional; /* by statement: it only chooses among source positions; may be NULL */
+    VECTOR(Dependency) dependencies;
+    HandleMap dependency_indices, node_ordinals, node_words, places, scopes;
+    HandleMap addresses; /* from a number that is one to its word */
+    Interner keys;
+    HandleVector key_uses;
+    uint64_t shared_bytes;
+} Lister;
+
+/* list_words.c */
+void list_mark(Lister *lister, const char *mark, unsigned flags);
+void list_word(Lister *lister, WordClass word_class, Text text, unsigned flags);
+void list_type(Lister *lister, LlvmTypeId type, Text original, unsigned flags);
+void list_members(Lister *lister, const LlvmType *structure, unsigned flags);
+void list_symbol(Lister *lister, const LlvmGlobal *global, unsigned flags);
+/* Whether the global is listed with its users, and is no item of its own. */
+bool llvm_is_dependency(const LlvmGlobal *global);
+
+/* list_constants.c */
+void list_constant(Lister *lister, uint32_t constant, unsigned flags);
+void list_value(Lister *lister, LlvmValue value, unsigned flags);
+
+/* list_tokens.c: a span of the file. instruction is the one that it is part of, or NULL. */
+void list_span(Lister *lister, LlvmSpan span, const LlvmInstruction *instruction, unsigned flags);
+
+/* list_metadata.c */
+void list_attachment(Lister *lister, Text name, Text node, bool after_comma);
+void list_node(Lister *lister, Text node, Weight weight, unsigned flags);
+
+/* list_places.c: each gives a place or NO_PLACE. */
+void list_own_scope(Lister *lister);
+uint32_t list_statement_place(Lister *lister, StatementId statement);
+uint32_t list_loop_place(Lister *lister, const LlvmInstruction *latch);
+
+/* list_noise.c: what in the code itself differs between two builds of the same source. */
+void list_find_noise(Lister *lister);
+Weight list_operand_weight(Lister *lister, const LlvmInstruction *instruction, uint32_t operand);
+bool llvm_is_position(const LlvmModule *module, const LlvmGlobal *owner, uint32_t constant);
+bool llvm_is_address(uint64_t number);
+
+/* list_items.c */
+bool llvm_list(Arena *arena, Unit *unit, uint32_t item, Listing *listing, Metrics *metrics,
+               Error *error);
