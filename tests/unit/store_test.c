@@ -1,13 +1,17 @@
 /* store_test.c: opening, migrating, writing and reading back. */
 #include "tests/support/store.h"
 
-#include <stdio.h>
+#include <sys/fsuid.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include "engine/base/files.h"
 #include "engine/store/history.h"
 #include "engine/store/pairs.h"
 #include "engine/store/read.h"
 #include "engine/store/schema.h"
+
+enum { NOBODY = 65534 };
 
 #define COMMIT(id, ...) ((StoredCommit){.name = TEXT(id), __VA_ARGS__})
 
@@ -106,12 +110,15 @@ static void test_a_read_only_store_can_be_derived_in(void **state) {
     Store *store = test_store_open(path, STORE_CREATE);
     const CommitPair pair = {test_store_commit(store, COMMIT("a"), "f=1", 1)};
     store_close(store);
-    /* SQLite takes a later write version for read-only, which holds for root too. */
-    FILE *file = fopen(path, "r+b");
-    assert_true(fseek(file, 18, SEEK_SET) == 0 && fputc(3, file) == 3 && fclose(file) == 0);
+    const char *folder = test_string(path_folder(text_of(path)));
+    assert_true(chmod(path, 0444) == 0 && chmod(folder, 0755) == 0 &&
+                chmod(test_format("%s/..", folder), 0711) == 0);
     const Digest before = digest_of_file(path);
     bool prepared;
-    store = test_store_open(path, STORE_DERIVE);
+    setfsuid(NOBODY); /* root could write anyway; for others this does nothing */
+    store = store_open(path, STORE_DERIVE, &error);
+    setfsuid(geteuid());
+    MUST(store);
     MUST(store_begin(store, &error) &&
          store_put_findings(store, pair, before, &(FindingList){0}, &error) &&
          store_end(store, &error) &&
