@@ -4,6 +4,7 @@
 #include "report/pages/pages.h"
 #include "report/panes/findings.h"
 #include "report/panes/trends.h"
+#include "report/trace_data.h"
 
 enum { LONGEST_OUTPUT = 8000, MOST_FRAMES = 40 };
 
@@ -187,10 +188,21 @@ static bool describe_case(Page *page, const RunPair *pair, Error *error) {
            describe_trends(page, run, error);
 }
 
+static bool write_trace_file(void *context, Text path, Text content, Error *error) {
+    return site_write(context, path, content, error);
+}
+
+static bool has_page(void *context, FunctionName function) {
+    const Entry *entry = site_entry(context, SIDE_AFTER, function);
+    return entry && entry->path.length;
+}
+
 bool case_page_write(const Site *site, const RunPair *run, Error *error) {
     Page page;
     Buffer path = {0};
     page_of_case(run->after->module, run->after->stage, run->after->case_name, &path);
     page_start(&page, site, &path, run->after->case_name);
-    return page_finish(&page, describe_case(&page, run, error), "case.html", error);
+    const TraceSink sink = {write_trace_file, has_page, (void *)site};
+    return page_finish(&page, describe_case(&page, run, error), "case.html", error) &&
+           trace_data_write(site->store, site->verdict, run, &sink, error);
 }

@@ -2,6 +2,7 @@
 #include "report/panes/findings.h"
 
 #include "engine/base/files.h"
+#include "report/trace_data.h"
 
 static bool quote_source(View *view, const Finding *finding, const Entry *entry, Sources *sources,
                          Error *error) {
@@ -32,9 +33,14 @@ static void describe_links(Page *page, View *view, const Finding *finding, const
     view_text(view, "diff_link", page_link_to_diff(page, entry));
     const RunPair *run = site_run_of_finding(page->site, finding);
     view_text(view, "case_link", page_link_to_case(page, run));
-    if (run && finding->has_parting && !finding->since.length)
-        view_text(view, "step_link",
-                  page_link_to_step(page, finding->function, run->after, finding->step_after));
+    if (!run || !finding->has_parting || finding->since.length)
+        return;
+    view_text(view, "step_link",
+              page_link_to_step(page, finding->function, run->after, finding->step_after));
+    const Text before =
+        page_link_to_step(page, finding->function, run->after, finding->step_before);
+    if (before.length)
+        view_format(view, "base_step_link", "%.*s" TRACE_FRAGMENT_BASE, TEXT_FORMAT(before));
 }
 
 bool finding_describe(Page *page, View *view, const Finding *finding, Sources *sources,

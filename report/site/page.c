@@ -1,6 +1,8 @@
 /* page.c: the frame, links and small pieces that pages share. */
 #include "report/site/page.h"
 
+#include "report/trace_data.h"
+
 enum { LONGEST_COMMIT_NAME = 24, GIT_HASH_LENGTH = 40, SHORT_HASH_LENGTH = 10 };
 
 static bool is_in_folder(const Page *page) { return text_contains(page->path, "/"); }
@@ -96,7 +98,7 @@ Text page_link_to_step(Page *page, FunctionName function, const RunSummary *run,
     Buffer path = {0};
     if (entry && entry->path.length && entry->observed[SIDE_AFTER]) {
         buffer_add_text(&path, entry->path);
-        (void)run, (void)step;
+        trace_data_fragment(run->module, run->stage, run->case_name, step, &path);
     }
     return page_take_link(page, &path);
 }

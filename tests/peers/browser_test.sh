@@ -1,0 +1,21 @@
+#!/bin/sh
+# browser_test.sh [FILE...]: runs tests/browser/*.test.js against the Chromium on PATH.
+set -eu
+CHROMIUM=$(command -v chromium) || {
+    echo "not ok browser: chromium is not installed"
+    exit 1
+}
+tests/browser/install.sh
+SCRATCH=$(mktemp -d)
+trap 'rm -rf "$SCRATCH"' EXIT
+export CHROMIUM SCRATCH NODE_PATH="$PWD/build/browser/node_modules"
+[ $# -gt 0 ] || set -- tests/browser/*.test.js
+status=0
+for file; do
+    node --test-reporter=tap "$file" >"$SCRATCH/output" 2>&1 || {
+        status=1
+        sed 's/^/# /' "$SCRATCH/output"
+    }
+    sed -nE 's/^(ok|not ok) [0-9]+ - /\1 /p' "$SCRATCH/output"
+done
+exit $status
