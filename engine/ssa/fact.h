@@ -41,5 +41,21 @@ Fact fact_integer_range(uint32_t width, uint64_t low, uint64_t high); /* both in
 Fact fact_float(uint32_t width, uint64_t bits);
 Fact fact_null(void);
 Fact fact_non_null(void);
-/* The format numbers its objects, alike for all functions of a file. Such a pointer is not null. */
+/* The format numbers its objects, alike for all functions of a file. None may be at address 0. */
 Fact fact_object(uint32_t object, int64_t offset);
+
+Fact fact_of_integers(IntegerFact integer);
+
+/* Whether the pointer is so near its object that it cannot have wrapped around. */
+bool fact_is_near_object(const Fact *pointer);
+bool fact_excludes_null(const Fact *pointer);
+/* Whether it says no more than its type does. */
+bool fact_is_bare(const Fact *fact);
+
+/* These change fact in place, and return whether they did. New fields come from arena; if that
+ * fails, the result is sound but says less. */
+bool fact_join(Arena *arena, Fact *fact, const Fact *other);
+/* Where the sorts do not match, fact stays as it is. */
+bool fact_meet(Arena *arena, Fact *fact, const Fact *other);
+/* fact has grown from old; makes it grow further, so that a cycle settles. */
+void fact_widen(Arena *arena, const Fact *old, Fact *fact, const uint64_t *limits, uint32_t count);

@@ -65,6 +65,12 @@ typedef struct {
 } Operation;
 
 typedef struct {
+    uint64_t size; /* 0 if unknown */
+    bool fixed;    /* it has one address for a whole run, unlike a local variable */
+    bool distinct; /* no other object can share its bytes */
+} LatticeObject;
+
+typedef struct {
     /* What is known without looking at any other value: a constant's value, else the bare type,
      * narrowed by what the code declares. An undefined value is its bare type. */
     Fact (*value)(const void *function, ValueId value);
@@ -73,9 +79,8 @@ typedef struct {
     /* All that follows is optional. */
     /* The value that the statement `load` reads there, if it never changes; else fact_other(). */
     Fact (*read_constant)(const void *function, StatementId load, uint32_t object, uint64_t offset);
-    /* Needed if any fact names an object. The size is 0 unless the object is one piece of memory
-     * that shares its address with no other, as a global variable usually is. */
-    uint64_t (*object_size)(const void *function, uint32_t object);
+    /* Both are needed if any fact names an object. */
+    LatticeObject (*object)(const void *function, uint32_t object);
     void (*spell_object)(const void *function, uint32_t object, Buffer *out);
     /* Whether every call of the function is an OPERATION_CALL in this file. */
     bool (*callers_known)(const void *function);

@@ -1,0 +1,28 @@
+/* call_graph.h: which functions of a file call which others directly. It lives in the arena it is
+ * given, and takes linear time. */
+#pragma once
+
+#include "engine/ssa/flow.h"
+#include "engine/ssa/uses.h"
+
+/* A function as the analyses of a whole file see it. */
+typedef struct {
+    Flow flow;
+    Uses uses; /* zero if the function is not in SSA form */
+} SsaFunction;
+
+typedef struct {
+    FunctionId caller;
+    StatementId statement;
+} CallSite;
+
+typedef struct {
+    Lists callees, callers; /* each function once in a list */
+    CallSite *sites;
+    Lists sites_by_callee;
+    FunctionId *order; /* all functions, a caller before its callees unless they recurse */
+} CallGraph;
+
+/* False if memory runs out. */
+bool call_graph_compute(Arena *arena, const SsaFunction *functions, uint32_t count,
+                        CallGraph *graph);
