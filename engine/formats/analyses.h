@@ -3,9 +3,8 @@
 
 #include "engine/facts/annotations.h"
 #include "engine/formats/format.h"
-#include "engine/ssa/divergence_adapter.h"
-#include "engine/ssa/lattice_adapter.h"
-#include "engine/ssa/uses.h"
+#include "engine/ssa/divergence.h"
+#include "engine/ssa/lattice.h"
 
 struct FormatAnalyses {
     /* Optional: makes what the Ssa of all the file's functions share. */
@@ -31,3 +30,50 @@ UnitFacts *unit_facts_prepare(Arena *arena, Unit *unit, Error *error);
  * divergent_branches. The annotations live in arena, which may be short-lived. */
 bool unit_facts_annotate(Arena *arena, UnitFacts *facts, uint32_t item, const Listing *listing,
                          Annotations *annotations, Metrics *metrics, Error *error);
+
+/* ---- Single analyses, for a caller that wants more detail or less work */
+
+enum {
+    ANALYSIS_DOMINATORS = 1 << 0,
+    ANALYSIS_POST_DOMINATORS = 1 << 1,
+    ANALYSIS_LOOPS = 1 << 2,
+    ANALYSIS_CYCLES = 1 << 3,
+    ANALYSIS_DIVERGENCE = 1 << 4,
+    ANALYSIS_LATTICE = 1 << 5,
+    ANALYSIS_LIVENESS = 1 << 6,
+    ANALYSIS_CALLS = 1 << 7,
+    ANALYSIS_ALL = (1 << 8) - 1,
+    ANALYSIS_PRECISE = 1 << 8, /* divergence may know better than LLVM */
+};
+
+struct UnitFacts {
+    Unit *unit;
+    uint32_t wanted; /* ANALYSIS_ flags */
+    void *shared;
+    /* These are zero unless the format has an Ssa and something that is wanted needs them. */
+    SsaFunction *functions; /* by item */
+    CallGraph calls;
+    const Lattice *lattice;
+};
+
+/* What was not wanted or does not apply is zero, but for flow. */
+typedef struct {
+    Cfg cfg;
+    SsaFunction code;
+    Dominators post_dominators;
+    Nest loops;
+    Divergence divergence;
+    const FunctionLattice *lattice;
+    const StatementId *losses; /* see lattice_losses */
+} FunctionAnalysis;
+
+/* unit_facts_prepare, for some analyses only. */
+UnitFacts *unit_facts_select(Arena *arena, Unit *unit, uint32_t wanted, Error *error);
+/* For a function. listing may be NULL. Adds the metrics that follow from what is wanted, and those
+ * of size where a listing has not given them. */
+bool unit_facts_analyze(Arena *arena, const UnitFacts *facts, uint32_t item, const Listing *listing,
+                        FunctionAnalysis *analysis, Metrics *metrics, Error *error);
+/* False if memory runs out. */
+bool function_analysis_annotate(Arena *arena, const UnitFacts *facts,
+                                const FunctionAnalysis *analysis, uint32_t statement_count,
+                                Annotations *annotations);

@@ -11,6 +11,13 @@ typedef struct {
     Uses uses; /* zero if the function is not in SSA form */
 } SsaFunction;
 
+/* ssa may be zero. False if memory runs out. */
+static inline bool ssa_function_compute(Arena *arena, Cfg cfg, Ssa ssa, SsaFunction *function) {
+    *function = (SsaFunction){0};
+    return flow_compute(arena, cfg, &function->flow) &&
+           (!ssa.ops || uses_compute(arena, ssa, function->flow.graph.block_count, &function->uses));
+}
+
 typedef struct {
     FunctionId caller;
     StatementId statement;

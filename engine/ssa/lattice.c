@@ -148,8 +148,19 @@ static bool pass_on(Arena *arena, Channel *channel) {
     return true;
 }
 
-static void run(Lattice *lattice, FunctionId id) {
-    FunctionLattice *function = &lattice->functions[id];
+static void tell_callers(Lattice *lattice, const FunctionLattice *callee) {
+    const CallGraph *calls = lattice->calls;
+    const BlockSpan sites = lists_get(&calls->sites_by_callee, calls->order[callee->rank]);
+    for (uint32_t i = 0; i < sites.count && !callee->replaceable; i++) {
+        const CallSite *site = &calls->sites[sites.ids[i]];
+        const FunctionLattice *caller = &lattice->functions[site->caller];
+        solver_revisit(caller->solver, site->statement);
+        if (caller->entered)
+            queue_add(&lattice->pending, caller->rank);
+    }
+}
+
+static void run(Lattice *lattice, FunctionLattice *function) {
     for (uint32_t i = 0; i < function->parameter_count; i++) {
         if (pass_on(lattice->arena, &function->arguments[i])) {
             Fact fact = transfer_widest(&function->transfer, function->parameters[i]);
@@ -158,22 +169,14 @@ static void run(Lattice *lattice, FunctionId id) {
         }
     }
     solver_run(function->solver);
-    if (!pass_on(lattice->arena, &function->returned) || function->replaceable)
-        return;
-    const BlockSpan sites = lists_get(&lattice->calls->sites_by_callee, id);
-    for (uint32_t i = 0; i < sites.count; i++) {
-        const CallSite *site = &lattice->calls->sites[sites.ids[i]];
-        const FunctionLattice *caller = &lattice->functions[site->caller];
-        solver_revisit(caller->solver, site->statement);
-        if (caller->entered)
-            queue_add(&lattice->pending, caller->rank);
-    }
+    if (pass_on(lattice->arena, &function->returned))
+        tell_callers(lattice, function);
 }
 
 static void run_pending(Lattice *lattice) {
     while (lattice->pending.count > 0)
         for (uint32_t rank = 0; (rank = queue_take(&lattice->pending, rank)) != QUEUE_END; rank++)
-            run(lattice, lattice->calls->order[rank]);
+            run(lattice, &lattice->functions[lattice->calls->order[rank]]);
 }
 
 static void open_function(FunctionLattice *function) {
@@ -214,7 +217,8 @@ static void narrow(Lattice *lattice, FunctionLattice *function) {
             fact_join(lattice->arena, &returned, result ? result : (Fact[]){fact_other()});
         }
     }
-    function->returned.passed = returned;
+    if (fact_meet(lattice->arena, &function->returned.passed, &returned))
+        tell_callers(lattice, function);
 }
 
 Lattice *lattice_solve(Arena *arena, const LatticeAdapter *adapter, const SsaFunction *functions,

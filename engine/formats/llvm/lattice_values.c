@@ -1,0 +1,357 @@
+/* lattice_values.c: facts from types, constants, attributes and metadata. */
+#include "engine/formats/llvm/lattice_values.h"
+
+#include "engine/formats/llvm/metadata.h"
+
+static Fact scalar_type_fact(const LlvmType *type) {
+    switch (type->kind) {
+    case LLVM_TYPE_INTEGER: return fact_any_integer(type->bits);
+    case LLVM_TYPE_FLOAT:
+    case LLVM_TYPE_DOUBLE: return fact_any_float(type->bits);
+    case LLVM_TYPE_POINTER: return fact_any_pointer();
+    default: return fact_other();
+    }
+}
+
+static Fact type_fact(Arena *arena, const LlvmModule *module, const LlvmType *type) {
+    if ((type->kind != LLVM_TYPE_STRUCT && type->kind != LLVM_TYPE_ARRAY) || !type->sized ||
+        type->count > FACT_FIELD_LIMIT)
+        return scalar_type_fact(type);
+    Fact *fields = ARENA_ARRAY(arena, Fact, type->count);
+    for (uint32_t i = 0; fields && i < type->count; i++)
+        fields[i] = scalar_type_fact(
+            &module->types[type->kind == LLVM_TYPE_STRUCT ? type->members[i] : type->element]);
+    return fields ? fact_aggregate(fields, type->count) : fact_other();
+}
+
+bool llvm_lattice_share_values(const LlvmModule *module, LlvmLattice *lattice) {
+    lattice->types = ARENA_ARRAY(lattice->arena, Fact, module->type_count);
+    lattice->first_object = ARENA_ARRAY(lattice->arena, uint32_t, module->function_count + 1);
+    if (!lattice->types || !lattice->first_object)
+        return false;
+    for (LlvmTypeId type = 0; type < module->type_count; type++)
+        lattice->types[type] = type_fact(lattice->arena, module, &module->types[type]);
+    lattice->first_object[0] = module->global_count;
+    for (uint32_t i = 0; i < module->function_count; i++)
+        lattice->first_object[i + 1] =
+            lattice->first_object[i] + module->functions[i].instruction_count;
+    lattice->noundef_attributes = text_contains(module->source.text, " noundef");
+    lattice->noundef_metadata = text_contains(module->source.text, "!noundef");
+    return !lattice->arena->failed;
+}
+
+bool llvm_index_step(const LlvmModule *module, LlvmTypeId *type, bool first,
+                     const LlvmConstant *index, uint64_t *offset, uint64_t *scale) {
+    const LlvmType *outer = &module->types[*type];
+    const bool known = index && index->kind == LLVM_CONSTANT_INTEGER && !index->words;
+    *scale = 0;
+    if (!outer->sized || outer->scalable)
+        return false;
+    if (!first && outer->kind == LLVM_TYPE_STRUCT) {
+        if (!known || index->bits >= outer->count)
+            return false;
+        *offset += outer->offsets[index->bits];
+        *type = outer->members[index->bits];
+        return true;
+    }
+    if (!first && outer->kind != LLVM_TYPE_ARRAY)
+        return false;
+    *type = first ? *type : outer->element;
+    if (known)
+        *offset += (uint64_t)integer_signed(module->types[index->type].bits, index->bits) *
+                   module->types[*type].size;
+    else
+        *scale = module->types[*type].size;
+    return true;
+}
+
+bool llvm_is_replaceable(const LlvmGlobal *global) {
+    return !global->defined ||
+           !(llvm_is_local(global) || global->linkage == LLVM_LINKAGE_EXTERNAL ||
+             global->linkage == LLVM_LINKAGE_LINKONCE_ODR ||
+             global->linkage == LLVM_LINKAGE_WEAK_ODR);
+}
+
+/* A GPU's shared and private memory start at address 0. */
+static Fact global_fact(const LlvmModule *module, uint32_t index) {
+    const LlvmGlobal *global = &module->globals[index];
+    const uint32_t space = global->address_space;
+    if (global->linkage == LLVM_LINKAGE_EXTERN_WEAK || (space != 0 && space != 1 && space != 4))
+        return fact_any_pointer();
+    return global->kind == LLVM_GLOBAL_VARIABLE || global->kind == LLVM_GLOBAL_FUNCTION
+               ? fact_object(index, 0)
+               : fact_non_null();
+}
+
+static Fact constant_fact(const LlvmSsa *ssa, const LlvmConstant *constant);
+
+static Fact expression_fact(const LlvmSsa *ssa, const LlvmConstant *expression) {
+    const LlvmModule *module = ssa->module;
+    const Fact bare = ssa->shared->lattice->types[expression->type];
+    if ((expression->opcode != LLVM_GETELEMENTPTR && expression->opcode != LLVM_BITCAST) ||
+        bare.sort != FACT_POINTER || expression->element_count == 0)
+        return bare;
+    const Fact base = constant_fact(ssa, &module->constants[expression->elements[0]]);
+    if (base.sort != FACT_POINTER || base.object == NO_OBJECT)
+        return bare;
+    LlvmTypeId type = expression->source_type;
+    uint64_t offset = base.integer.low, scale;
+    for (uint32_t i = 1; i < expression->element_count; i++)
+        if (!llvm_index_step(module, &type, i == 1, &module->constants[expression->elements[i]],
+                             &offset, &scale) ||
+            scale)
+            return bare;
+    return fact_object(base.object, (int64_t)offset);
+}
+
+/* bare is the fact of a type that is no aggregate. */
+static Fact with_bits(const Fact *bare, uint64_t bits) {
+    switch (bare->sort) {
+    case FACT_INTEGER: return fact_integer(bare->integer.width, bits);
+    case FACT_FLOAT: return fact_float(bare->integer.width, bits);
+    case FACT_POINTER: return bits ? *bare : fact_null();
+    default: return *bare;
+    }
+}
+
+static Fact aggregate_fact(const LlvmSsa *ssa, const LlvmConstant *constant, const Fact *bare) {
+    const bool zero = constant->kind == LLVM_CONSTANT_ZERO;
+    if (!zero &&
+        (constant->kind != LLVM_CONSTANT_AGGREGATE || constant->element_count != bare->field_count))
+        return *bare;
+    Fact *fields = ARENA_ARRAY(ssa->shared->lattice->arena, Fact, bare->field_count);
+    for (uint32_t i = 0; fields && i < bare->field_count; i++) {
+        fields[i] = bare->fields[i];
+        if (zero)
+            fields[i] = with_bits(&fields[i], 0);
+        else if (fields[i].sort != FACT_OTHER)
+            fact_meet(NULL, &fields[i],
+                      (Fact[]){constant_fact(ssa, &ssa->module->constants[constant->elements[i]])});
+    }
+    return fields ? fact_aggregate(fields, bare->field_count) : *bare;
+}
+
+static Fact constant_fact(const LlvmSsa *ssa, const LlvmConstant *constant) {
+    const Fact *bare = &ssa->shared->lattice->types[constant->type];
+    if (bare->sort == FACT_AGGREGATE)
+        return aggregate_fact(ssa, constant, bare);
+    switch (constant->kind) {
+    case LLVM_CONSTANT_INTEGER:
+    case LLVM_CONSTANT_FLOAT: return with_bits(bare, constant->bits);
+    case LLVM_CONSTANT_ZERO: return with_bits(bare, 0);
+    case LLVM_CONSTANT_GLOBAL:
+        return bare->sort == FACT_POINTER ? global_fact(ssa->module, constant->global) : *bare;
+    case LLVM_CONSTANT_EXPRESSION: return expression_fact(ssa, constant);
+    default: return *bare;
+    }
+}
+
+/* ---- Declared facts. A value that breaks one is poison, which does no harm until it is used,
+ * unless it is also noundef; so a moved load may well break its range. Compilers that never write
+ * noundef drop such facts when they move a load. */
+
+/* "i32 -5", or "-5". */
+static bool read_bound(Text text, int64_t *bound) {
+    text = text_trim(text);
+    return text_to_signed(text_from(text, text_find_last(text, ' ') + 1), bound);
+}
+
+static Fact range_between(const Fact *bare, Text low, Text end) {
+    int64_t first, past;
+    return read_bound(low, &first) && read_bound(end, &past)
+               ? fact_integer_range(bare->integer.width, (uint64_t)first, (uint64_t)past - 1)
+               : *bare;
+}
+
+static void apply_attributes(const LlvmSsa *ssa, LlvmSpan span, LlvmTypeId type, Fact *fact) {
+    const LlvmModule *module = ssa->module;
+    Fact declared = fact_non_null();
+    Text bounds, low;
+    if (span.start == span.end)
+        return;
+    if (fact->sort == FACT_INTEGER && llvm_find_attribute(module, span, "range", &bounds) &&
+        text_split(&bounds, ',', &low)) {
+        declared = range_between(fact, low, bounds);
+    } else if (fact->sort == FACT_POINTER && module->types[type].address_space == 0 &&
+               llvm_find_attribute(module, span, "dereferenceable", NULL)) {
+        fact_meet(NULL, fact, &declared);
+        return;
+    } else if (fact->sort != FACT_POINTER || !llvm_find_attribute(module, span, "nonnull", NULL)) {
+        return;
+    }
+    if (!ssa->shared->lattice->noundef_attributes ||
+        llvm_find_attribute(module, span, "noundef", NULL))
+        fact_meet(NULL, fact, &declared);
+}
+
+static void apply_metadata(const LlvmSsa *ssa, const LlvmInstruction *instruction, Fact *fact) {
+    const LlvmModule *module = ssa->module;
+    const LlvmSpan span = {instruction->attachments_start, instruction->span.end};
+    const uint32_t node =
+        llvm_find_attachment(module, span, fact->sort == FACT_POINTER ? "nonnull" : "range");
+    if (node == LLVM_NONE || (ssa->shared->lattice->noundef_metadata &&
+                              llvm_find_attachment(module, span, "noundef") == LLVM_NONE &&
+                              !llvm_find_attribute(module, instruction->leading, "noundef", NULL)))
+        return;
+    Fact declared = fact->sort == FACT_POINTER ? fact_non_null() : (Fact){0};
+    const Text list = llvm_metadata_node(module, node);
+    Text low, end;
+    for (size_t position = 0; fact->sort == FACT_INTEGER &&
+                              llvm_metadata_next(list, &position, &low) &&
+                              llvm_metadata_next(list, &position, &end);)
+        fact_join(NULL, &declared, (Fact[]){range_between(fact, low, end)});
+    if (declared.sort != FACT_NOTHING)
+        fact_meet(NULL, fact, &declared);
+}
+
+static Fact result_fact(const LlvmSsa *ssa, StatementId id) {
+    const LlvmModule *module = ssa->module;
+    const LlvmInstruction *instruction = &ssa->body->instructions[id];
+    Fact fact = ssa->shared->lattice->types[instruction->type];
+    if (fact.sort != FACT_INTEGER && fact.sort != FACT_POINTER)
+        return fact;
+    if (instruction->opcode == LLVM_ALLOCA && module->types[instruction->type].address_space == 0)
+        return fact_object(ssa->shared->lattice->first_object[ssa->body - module->functions] + id, 0);
+    const bool calls = instruction->opcode == LLVM_CALL || instruction->opcode == LLVM_INVOKE;
+    if (calls || instruction->opcode == LLVM_LOAD)
+        apply_metadata(ssa, instruction, &fact);
+    if (calls) {
+        apply_attributes(ssa, instruction->leading, instruction->type, &fact);
+        const LlvmGlobal *callee = llvm_callee(module, ssa->body, instruction);
+        if (callee && callee->function != LLVM_NONE && callee->type == instruction->source_type)
+            apply_attributes(ssa, module->functions[callee->function].leading, instruction->type,
+                             &fact);
+    }
+    return fact;
+}
+
+Fact llvm_lattice_value(const void *function, ValueId id) {
+    const LlvmSsa *ssa = function;
+    const LlvmValue value = ssa->values.items[id];
+    if (llvm_value_kind(value) == LLVM_RESULT)
+        return result_fact(ssa, llvm_value_index(value));
+    if (llvm_value_kind(value) == LLVM_CONSTANT)
+        return constant_fact(ssa, llvm_constant(ssa->module, value));
+    const LlvmParameter *parameter = &ssa->body->parameters[id];
+    Fact fact = ssa->shared->lattice->types[parameter->type];
+    apply_attributes(ssa, parameter->attributes, parameter->type, &fact);
+    return fact;
+}
+
+/* ---- Objects */
+
+/* The element of an aggregate that holds the byte at *offset, which becomes relative to it; NULL
+ * for padding. */
+static const LlvmConstant *element_at(const LlvmModule *module, const LlvmConstant *aggregate,
+                                      uint64_t *offset) {
+    const LlvmType *type = &module->types[aggregate->type];
+    uint64_t index = 0;
+    if (type->kind == LLVM_TYPE_STRUCT && type->count == aggregate->element_count && type->count) {
+        for (uint64_t past = type->count; past - index > 1;) {
+            const uint64_t middle = index + (past - index) / 2;
+            *(type->offsets[middle] <= *offset ? &index : &past) = middle;
+        }
+        *offset -= type->offsets[index];
+    } else if (type->kind == LLVM_TYPE_ARRAY && module->types[type->element].size) {
+        index = *offset / module->types[type->element].size;
+        *offset %= module->types[type->element].size;
+    } else {
+        return NULL;
+    }
+    return index < aggregate->element_count ? &module->constants[aggregate->elements[index]] : NULL;
+}
+
+/* The innermost constant around *offset, or the first of the wanted type that starts there. */
+static const LlvmConstant *constant_at(const LlvmModule *module, const LlvmGlobal *global,
+                                       LlvmTypeId wanted, uint64_t *offset) {
+    const LlvmConstant *constant = &module->constants[global->initializer];
+    while (constant && constant->kind == LLVM_CONSTANT_AGGREGATE &&
+           (constant->type != wanted || *offset))
+        constant = element_at(module, constant, offset);
+    return constant && *offset < module->types[constant->type].store_size ? constant : NULL;
+}
+
+/* -1 if it is not known. */
+static int byte_at(const LlvmModule *module, const LlvmGlobal *global, uint64_t offset) {
+    const LlvmConstant *constant = constant_at(module, global, LLVM_VOID, &offset);
+    switch (constant ? constant->kind : LLVM_CONSTANT_OPAQUE) {
+    case LLVM_CONSTANT_ZERO: return 0;
+    case LLVM_CONSTANT_BYTES:
+        return offset < constant->text.length ? (uint8_t)constant->text.bytes[offset] : -1;
+    case LLVM_CONSTANT_INTEGER:
+    case LLVM_CONSTANT_FLOAT:
+        return constant->words || offset >= 8 ? -1 : (uint8_t)(constant->bits >> offset * 8);
+    default: return -1;
+    }
+}
+
+Fact llvm_lattice_read(const void *function, StatementId load, uint32_t object, uint64_t offset) {
+    const LlvmSsa *ssa = function;
+    const LlvmModule *module = ssa->module;
+    const LlvmGlobal *global = &module->globals[object];
+    if (!global->constant || global->externally_initialized || global->initializer == LLVM_NONE)
+        return fact_other();
+    const LlvmTypeId type = ssa->body->instructions[load].type;
+    uint64_t rest = offset, bits = 0;
+    const LlvmConstant *constant = constant_at(module, global, type, &rest);
+    if (constant && constant->type == type && rest == 0)
+        return constant_fact(ssa, constant);
+    const Fact *bare = &ssa->shared->lattice->types[type];
+    if (module->big_endian || module->types[type].store_size > sizeof bits)
+        return *bare;
+    for (uint64_t i = 0; i < module->types[type].store_size; i++) {
+        const int byte = byte_at(module, global, offset + i);
+        if (byte < 0)
+            return *bare;
+        bits |= (uint64_t)byte << i * 8;
+    }
+    return with_bits(bare, bits);
+}
+
+/* The function that holds the alloca which object is. */
+static const LlvmFunction *find_alloca(const LlvmSsa *ssa, uint32_t object, StatementId *id) {
+    const uint32_t *first = ssa->shared->lattice->first_object;
+    uint32_t index = 0;
+    for (uint32_t past = ssa->module->function_count; past - index > 1;) {
+        const uint32_t middle = index + (past - index) / 2;
+        *(first[middle] <= object ? &index : &past) = middle;
+    }
+    *id = object - first[index];
+    return &ssa->module->functions[index];
+}
+
+LatticeObject llvm_lattice_object(const void *function, uint32_t object) {
+    const LlvmSsa *ssa = function;
+    const LlvmModule *module = ssa->module;
+    if (object >= module->global_count) {
+        StatementId id;
+        const LlvmInstruction *local = find_alloca(ssa, object, &id)->instructions;
+        return (LatticeObject){
+            .size = local[id].operand_count ? 0 : module->types[local[id].source_type].size,
+            .distinct = true};
+    }
+    /* A linker may merge constants. */
+    const LlvmGlobal *global = &module->globals[object];
+    const bool known = global->kind == LLVM_GLOBAL_VARIABLE && !llvm_is_replaceable(global);
+    return (LatticeObject){.size = known ? module->types[global->type].size : 0,
+                           .fixed = true,
+                           .distinct = known && !global->constant};
+}
+
+/* A number would change with any edit above it, and is not the one that a listing shows. */
+void llvm_lattice_spell(const void *function, uint32_t object, Buffer *out) {
+    const LlvmSsa *ssa = function;
+    const LlvmModule *module = ssa->module;
+    if (object < module->global_count) {
+        llvm_spell_name('@', module->globals[object].name, module->globals[object].numbered, out);
+        return;
+    }
+    StatementId id;
+    const LlvmFunction *owner = find_alloca(ssa, object, &id);
+    if (owner != ssa->body)
+        buffer_add_string(out, "a caller's local");
+    else if (owner->instructions[id].numbered)
+        buffer_add_string(out, "a local");
+    else
+        llvm_spell_name('%', owner->instructions[id].name, false, out);
+}

@@ -1,0 +1,34 @@
+/* lattice_values.h: what LLVM IR says of a value by itself: its type, its constant, or the range
+ * and nonnull that are declared for it. lattice_operations.c is the other half of the adapter.
+ * The objects are the module's globals, and after them a number for each instruction. */
+#pragma once
+
+#include "engine/formats/llvm/ssa.h"
+
+typedef struct LlvmLattice {
+    Arena *arena;
+    Fact *types;            /* the bare fact of each */
+    uint32_t *first_object; /* for each function, and one past the last */
+    /* For each global, the row of intrinsics that describes a call of it; or NULL. */
+    const Operation **intrinsics;
+    bool noundef_attributes, noundef_metadata; /* whether the file has any */
+} LlvmLattice;
+
+/* Both fail only if memory runs out. */
+LlvmLattice *llvm_lattice_share(Arena *arena, const LlvmModule *module);
+bool llvm_lattice_open(Arena *arena, LlvmSsa *ssa);
+
+/* Sets types, first_object and the flags. */
+bool llvm_lattice_share_values(const LlvmModule *module, LlvmLattice *lattice);
+
+/* One index of a getelementptr, which steps into *type unless it is the first. A constant index is
+ * added to *offset, and another gives its *scale. False if the layout is not known. */
+bool llvm_index_step(const LlvmModule *module, LlvmTypeId *type, bool first,
+                     const LlvmConstant *index, uint64_t *offset, uint64_t *scale);
+bool llvm_is_replaceable(const LlvmGlobal *global);
+
+/* As in LatticeAdapter. */
+Fact llvm_lattice_value(const void *function, ValueId value);
+Fact llvm_lattice_read(const void *function, StatementId load, uint32_t object, uint64_t offset);
+LatticeObject llvm_lattice_object(const void *function, uint32_t object);
+void llvm_lattice_spell(const void *function, uint32_t object, Buffer *out);
