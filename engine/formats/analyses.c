@@ -209,7 +209,8 @@ bool function_analysis_annotate(Arena *arena, const UnitFacts *facts,
         annotations->statements[id] = no_facts;
         if (annotations->has_divergence) {
             annotations->statements[id].divergence = analysis->divergence.statements[id].reason;
-            annotations->statements[id].divergence_cause = analysis->divergence.statements[id].cause;
+            annotations->statements[id].divergence_cause =
+                analysis->divergence.statements[id].cause;
         }
     }
     const FormatAnalyses *analyses = facts->unit->format->analyses;

@@ -15,7 +15,8 @@ typedef struct {
 static inline bool ssa_function_compute(Arena *arena, Cfg cfg, Ssa ssa, SsaFunction *function) {
     *function = (SsaFunction){0};
     return flow_compute(arena, cfg, &function->flow) &&
-           (!ssa.ops || uses_compute(arena, ssa, function->flow.graph.block_count, &function->uses));
+           (!ssa.ops ||
+            uses_compute(arena, ssa, function->flow.graph.block_count, &function->uses));
 }
 
 typedef struct {

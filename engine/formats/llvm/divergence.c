@@ -45,8 +45,9 @@ static bool call_has_attribute(const LlvmSsa *ssa, const LlvmInstruction *call, 
 
 /* Zeros if the function requires no size. */
 static void required_group_size(const LlvmSsa *ssa, uint64_t size[3]) {
-    const Text node = llvm_metadata_node(
-        ssa->module, llvm_find_attachment(ssa->module, ssa->body->trailing, "reqd_work_group_size"));
+    const Text node =
+        llvm_metadata_node(ssa->module, llvm_find_attachment(ssa->module, ssa->body->trailing,
+                                                             "reqd_work_group_size"));
     size_t position = 0;
     Text item;
     for (unsigned i = 0; i < 3; i++)
@@ -78,8 +79,8 @@ static bool same_within_wave(const LlvmSsa *ssa, unsigned dimension) {
 
 /* The work-item's id, shifted or masked so that the bits of its lane are gone. */
 static bool drops_lane_bits(const LlvmSsa *ssa, const LlvmInstruction *instruction) {
-    const bool swapped = instruction->opcode == LLVM_AND &&
-                         llvm_constant(ssa->module, operand(ssa, instruction, 0));
+    const bool swapped =
+        instruction->opcode == LLVM_AND && llvm_constant(ssa->module, operand(ssa, instruction, 0));
     const LlvmConstant *constant = llvm_constant(ssa->module, operand(ssa, instruction, !swapped));
     if (!constant || constant->kind != LLVM_CONSTANT_INTEGER ||
         !text_is(callee_name(ssa, definition(ssa, operand(ssa, instruction, swapped))),
@@ -125,7 +126,8 @@ static bool reads_vector_register(const LlvmSsa *ssa, const LlvmInstruction *cal
     if (!argument || call->type == LLVM_I1)
         return true;
     const uint32_t number = llvm_metadata_number(argument->text);
-    const Text node = number == LLVM_NONE ? argument->text : llvm_metadata_node(ssa->module, number);
+    const Text node =
+        number == LLVM_NONE ? argument->text : llvm_metadata_node(ssa->module, number);
     return names_vector_register(text_from(node, text_find(node, "\"") + 1));
 }
 
@@ -151,8 +153,8 @@ static bool extracts_uniform_field(const LlvmSsa *ssa, const LlvmInstruction *ex
     if (assembly)
         return assembly_uniformity(assembly->text, field) == UNIFORMITY_ALWAYS;
     const Text name = callee_name(ssa, call);
-    return field == 1 &&
-           (llvm_intrinsic_is(name, "llvm.amdgcn.if") || llvm_intrinsic_is(name, "llvm.amdgcn.else"));
+    return field == 1 && (llvm_intrinsic_is(name, "llvm.amdgcn.if") ||
+                          llvm_intrinsic_is(name, "llvm.amdgcn.else"));
 }
 
 static Uniformity amdgcn_statement(const LlvmSsa *ssa, const LlvmInstruction *instruction) {
@@ -258,9 +260,8 @@ static bool points_to_common_memory(const LlvmSsa *ssa, LlvmValue pointer) {
 static Uniformity load_uniformity(const LlvmSsa *ssa, const LlvmInstruction *load, bool precise) {
     const LlvmOperand *pointer = llvm_operands(ssa->body, load);
     const uint32_t space = ssa->module->types[pointer->type].address_space;
-    return space == PRIVATE_SPACE ||
-                   (space == GENERIC_SPACE &&
-                    !(precise && points_to_common_memory(ssa, pointer->value)))
+    return space == PRIVATE_SPACE || (space == GENERIC_SPACE &&
+                                      !(precise && points_to_common_memory(ssa, pointer->value)))
                ? UNIFORMITY_NEVER
                : UNIFORMITY_INHERITED;
 }

@@ -2,10 +2,14 @@
 #include "engine/formats/llvm/lattice_values.h"
 #include "engine/formats/llvm/operations.h"
 
-#define INTEGER(operation) {OPERATION_INTEGER, 1, .integer = operation}
-#define UNARY(operation) {OPERATION_UNARY, 1, .unary = operation}
-#define CHECKED(operation, sign) {OPERATION_CHECKED, 1, .integer = operation, .is_signed = sign}
-#define FLOAT_UNARY(operation) {OPERATION_FLOAT_UNARY, 1, .float_unary = operation}
+#define INTEGER(operation)                                                                         \
+    { OPERATION_INTEGER, 1, .integer = operation }
+#define UNARY(operation)                                                                           \
+    { OPERATION_UNARY, 1, .unary = operation }
+#define CHECKED(operation, sign)                                                                   \
+    { OPERATION_CHECKED, 1, .integer = operation, .is_signed = sign }
+#define FLOAT_UNARY(operation)                                                                     \
+    { OPERATION_FLOAT_UNARY, 1, .float_unary = operation }
 
 /* Of float functions, only those that every processor rounds alike. */
 static const struct {
@@ -151,7 +155,8 @@ static Operation describe_comparison(const LlvmInstruction *instruction) {
     };
     IntegerPredicate integer;
     FloatPredicate floating;
-    if (instruction->opcode == LLVM_ICMP && llvm_integer_predicate(instruction->predicate, &integer))
+    if (instruction->opcode == LLVM_ICMP &&
+        llvm_integer_predicate(instruction->predicate, &integer))
         return (Operation){OPERATION_COMPARE, .relation = relations[integer]};
     if (instruction->opcode == LLVM_FCMP && llvm_float_predicate(instruction->predicate, &floating))
         return (Operation){OPERATION_COMPARE, .relation = floating};

@@ -211,7 +211,8 @@ static Fact result_fact(const LlvmSsa *ssa, StatementId id) {
     if (fact.sort != FACT_INTEGER && fact.sort != FACT_POINTER)
         return fact;
     if (instruction->opcode == LLVM_ALLOCA && module->types[instruction->type].address_space == 0)
-        return fact_object(ssa->shared->lattice->first_object[ssa->body - module->functions] + id, 0);
+        return fact_object(ssa->shared->lattice->first_object[ssa->body - module->functions] + id,
+                           0);
     const bool calls = instruction->opcode == LLVM_CALL || instruction->opcode == LLVM_INVOKE;
     if (calls || instruction->opcode == LLVM_LOAD)
         apply_metadata(ssa, instruction, &fact);

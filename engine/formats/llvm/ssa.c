@@ -36,9 +36,10 @@ static SsaStatement statement(const void *function, StatementId id) {
         found.incoming = found.operands.ids + found.operands.count;
     } else if (instruction->opcode == LLVM_CALL || instruction->opcode == LLVM_INVOKE) {
         const LlvmGlobal *callee = llvm_callee(ssa->module, ssa->body, instruction);
-        found.callee = callee && callee->kind == LLVM_GLOBAL_FUNCTION && callee->function != LLVM_NONE
-                           ? ssa->shared->function_ids[callee->function]
-                           : NO_FUNCTION;
+        found.callee =
+            callee && callee->kind == LLVM_GLOBAL_FUNCTION && callee->function != LLVM_NONE
+                ? ssa->shared->function_ids[callee->function]
+                : NO_FUNCTION;
         found.calls = found.callee != NO_FUNCTION;
     }
     return found;
