@@ -55,7 +55,7 @@ static bool mark_branch(Marker *marker, StatementId terminator) {
     return marker->result->branches[block];
 }
 
-static void mark(Marker *marker, StatementId id, DivergenceReason reason, StatementId cause) {
+static void mark(Marker *marker, StatementId id, DivergenceCause why) {
     if (marker->settled[id])
         return;
     marker->settled[id] = true;
@@ -70,7 +70,7 @@ static void mark(Marker *marker, StatementId id, DivergenceReason reason, Statem
         }
     }
     if (matters)
-        marker->result->statements[id] = (DivergenceCause){reason, cause};
+        marker->result->statements[id] = why;
 }
 
 static bool is_undefined(const Marker *marker, ValueId value) {
@@ -101,7 +101,7 @@ static void mark_phis(Marker *marker, BlockId join, StatementId cause) {
     for (StatementId id = uses->first_statement[join]; id < uses->first_statement[join + 1]; id++) {
         const SsaStatement statement = uses_statement(uses, id);
         if (statement.incoming && chooses_between_values(marker, id, &statement))
-            mark(marker, id, DIVERGENCE_JOIN, cause);
+            mark(marker, id, (DivergenceCause){DIVERGENCE_JOIN, cause});
     }
 }
 
@@ -135,7 +135,7 @@ static void mark_whole_cycle(Marker *marker, CycleId cycle, StatementId cause) {
         const StatementId *bounds = &uses->first_statement[whole->blocks.ids[i]];
         for (StatementId id = bounds[0]; id < bounds[1]; id++)
             if (!uses_statement(uses, id).terminator)
-                mark(marker, id, DIVERGENCE_IRREDUCIBLE, cause);
+                mark(marker, id, (DivergenceCause){DIVERGENCE_IRREDUCIBLE, cause});
     }
 }
 
@@ -158,7 +158,7 @@ static void mark_users_outside(Marker *marker, CycleId cycle, StatementId id, St
             if (!nest_contains(marker->nest, cycle, block) &&
                 (graph_reaches(&marker->flow->graph, block) ||
                  dominates_an_exit(marker, cycle, uses->block[id])))
-                mark(marker, users.ids[k], DIVERGENCE_TEMPORAL, cause);
+                mark(marker, users.ids[k], (DivergenceCause){DIVERGENCE_TEMPORAL, cause});
         }
     }
 }
@@ -209,7 +209,8 @@ static void spread(Marker *marker) {
         const ValueId value = marker->values[marker->values_done++];
         const BlockSpan users = lists_get(&uses->users, value);
         for (uint32_t i = 0; i < users.count; i++)
-            mark(marker, users.ids[i], DIVERGENCE_OPERAND, uses->definition[value]);
+            mark(marker, users.ids[i],
+                 (DivergenceCause){DIVERGENCE_OPERAND, uses->definition[value], value});
     }
 }
 
@@ -220,7 +221,7 @@ static void mark_sources(Marker *marker) {
         const Uniformity uniformity =
             marker->adapter->statement(uses->ssa.function, id, marker->precise);
         if (uniformity == UNIFORMITY_NEVER)
-            mark(marker, id, DIVERGENCE_SOURCE, NO_STATEMENT);
+            mark(marker, id, (DivergenceCause){DIVERGENCE_SOURCE, NO_STATEMENT});
         marker->settled[id] = uniformity != UNIFORMITY_INHERITED;
     }
     for (ValueId value = 0; value < uses->value_count; value++)

@@ -10,6 +10,7 @@
 typedef struct {
     DivergenceReason reason;
     StatementId cause; /* NO_STATEMENT for a source, or for a use of a divergent argument */
+    ValueId operand;   /* for DIVERGENCE_OPERAND */
 } DivergenceCause;
 
 typedef struct {

@@ -15,7 +15,9 @@ static bool has_attribute(const LlvmSsa *ssa, LlvmSpan span, const char *name) {
     return llvm_find_attribute(ssa->module, span, name, NULL);
 }
 
-static bool is_kernel(const LlvmSsa *ssa) { return llvm_is_kernel(ssa->module, ssa->body); }
+static bool is_kernel(const LlvmSsa *ssa) {
+    return ssa->shared->kernels[ssa->body - ssa->module->functions];
+}
 
 static const LlvmInstruction *definition(const LlvmSsa *ssa, LlvmValue value) {
     return llvm_value_kind(value) == LLVM_RESULT ? &ssa->body->instructions[llvm_value_index(value)]

@@ -3,6 +3,7 @@
 
 #include "engine/formats/llvm/format.h"
 #include "engine/formats/llvm/lattice_values.h"
+#include "engine/formats/llvm/metadata.h"
 
 static uint32_t value_count(const void *function) {
     return ((const LlvmSsa *)function)->values.count;
@@ -143,6 +144,25 @@ bool llvm_ssa_open(Arena *arena, LlvmSsaModule *shared, const LlvmFunction *body
     return !arena->failed && llvm_lattice_open(arena, ssa);
 }
 
+/* Before nvptx had a calling convention for it: !{ptr @f, !"kernel", i32 1}. */
+static void find_annotated_kernels(LlvmSsaModule *shared) {
+    const LlvmModule *module = shared->module;
+    const Text list = llvm_metadata_named(module, "nvvm.annotations");
+    Text reference, subject;
+    for (size_t position = 0; llvm_metadata_next(list, &position, &reference);) {
+        const Text node = llvm_metadata_node(module, llvm_metadata_number(reference));
+        if (!text_contains(node, "!\"kernel\", i32 1") ||
+            !llvm_metadata_next(node, &(size_t){0}, &subject))
+            continue;
+        Text name = text_from(subject, text_find(subject, "@") + 1);
+        if (text_skip(&name, "\""))
+            name = llvm_unescape(shared->lattice->arena, text_slice(name, 0, name.length - 1));
+        const LlvmGlobal *global = llvm_find_global(module, name);
+        if (global && global->function != LLVM_NONE)
+            shared->kernels[global->function] = true;
+    }
+}
+
 LlvmSsaModule *llvm_ssa_share(Arena *arena, const LlvmModule *module) {
     LlvmSsaModule *shared = ARENA_NEW(arena, LlvmSsaModule);
     if (!shared)
@@ -150,22 +170,21 @@ LlvmSsaModule *llvm_ssa_share(Arena *arena, const LlvmModule *module) {
     *shared = (LlvmSsaModule){.module = module,
                               .function_ids = arena_handle_array(arena, module->function_count),
                               .constant_values = arena_handle_array(arena, module->constant_count),
+                              .kernels = ARENA_ARRAY(arena, bool, module->function_count),
                               .lattice = llvm_lattice_share(arena, module)};
     if (arena->failed)
         return NULL;
-    for (uint32_t i = 0; i < module->function_count; i++)
-        if (module->functions[i].block_count)
-            shared->function_ids[i] = i;
-    return shared;
+    for (uint32_t i = 0; i < module->function_count; i++) {
+        shared->function_ids[i] = module->functions[i].block_count ? i : NO_FUNCTION;
+        shared->kernels[i] =
+            text_contains(llvm_text(module, module->functions[i].leading), "_kernel");
+    }
+    find_annotated_kernels(shared);
+    return arena->failed ? NULL : shared;
 }
 
 bool llvm_intrinsic_is(Text name, const char *intrinsic) {
     return text_skip(&name, intrinsic) && (name.length == 0 || name.bytes[0] == '.');
-}
-
-static uint32_t function_of_item(const Unit *unit, uint32_t item) {
-    const LlvmModule *module = llvm_unit_module(unit);
-    return llvm_resolve_alias(module, llvm_find_global(module, unit->items[item].symbol))->function;
 }
 
 static bool share_unit(Arena *arena, Unit *unit, void **result, Error *error) {
@@ -175,15 +194,14 @@ static bool share_unit(Arena *arena, Unit *unit, void **result, Error *error) {
     memset(shared->function_ids, 0xff, shared->module->function_count * sizeof(FunctionId));
     for (uint32_t item = 0; item < unit->item_count; item++)
         if (unit->items[item].kind == ITEM_FUNCTION && !unit->items[item].alias)
-            shared->function_ids[function_of_item(unit, item)] = item;
+            shared->function_ids[llvm_unit_function(unit, item) - shared->module->functions] = item;
     *result = shared;
     return true;
 }
 
 static bool open_item(Arena *arena, Unit *unit, void *shared, uint32_t item, Ssa *ssa,
                       Error *error) {
-    const LlvmFunction *body = &llvm_unit_module(unit)->functions[function_of_item(unit, item)];
-    return llvm_ssa_open(arena, shared, body, ssa) || error_memory(error);
+    return llvm_ssa_open(arena, shared, llvm_unit_function(unit, item), ssa) || error_memory(error);
 }
 
 const FormatAnalyses llvm_analyses = {.share = share_unit,

@@ -1,0 +1,281 @@
+/* analysis_output.c: the results of the analyses as JSON, and as a line of text. */
+#include "cmd/analysis_output.h"
+
+#include "engine/ssa/lattice_report.h"
+
+typedef struct {
+    const AnalyzedFunction *function;
+    const FunctionAnalysis *analysis;
+    const Uses *uses;
+    JsonWriter *json;
+    Buffer scratch;
+} Writer;
+
+static void put_block(const Writer *writer, const char *key, BlockId block) {
+    const Cfg *cfg = &writer->analysis->cfg;
+    if (block == NO_BLOCK)
+        json_put_null(writer->json, key);
+    else
+        json_put_text(writer->json, key, cfg->ops->block_name(cfg->function, block));
+}
+
+static void put_block_list(const Writer *writer, const char *key, BlockSpan blocks) {
+    json_open_array(writer->json, key);
+    for (uint32_t i = 0; i < blocks.count; i++)
+        put_block(writer, NULL, blocks.ids[i]);
+    json_close_array(writer->json);
+}
+
+static void put_blocks(const Writer *writer, uint32_t wanted) {
+    const FunctionAnalysis *analysis = writer->analysis;
+    const Flow *flow = &analysis->code.flow;
+    json_open_array(writer->json, "blocks");
+    for (BlockId block = 0; block < flow->graph.block_count; block++) {
+        json_open_object(writer->json, NULL);
+        put_block(writer, "name", block);
+        put_block_list(writer, "successors", graph_successors(&flow->graph, block));
+        if (wanted & ANALYSIS_DOMINATORS)
+            put_block(writer, "idom", flow->dominators.parent[block]);
+        if (wanted & ANALYSIS_POST_DOMINATORS)
+            put_block(writer, "ipdom", analysis->post_dominators.parent[block]);
+        if (wanted & ANALYSIS_DIVERGENCE)
+            json_put_boolean(writer->json, "divergent_branch",
+                             analysis->divergence.branches && analysis->divergence.branches[block]);
+        if (analysis->lattice)
+            json_put_boolean(writer->json, "dead", !lattice_reaches(analysis->lattice, block));
+        json_close_object(writer->json);
+    }
+    json_close_array(writer->json);
+}
+
+static void put_nest(const Writer *writer, const char *key, const Nest *nest, bool with_entries) {
+    json_open_array(writer->json, key);
+    for (CycleId id = 0; id < nest->count; id++) {
+        const Cycle *cycle = &nest->cycles[id];
+        json_open_object(writer->json, NULL);
+        put_block(writer, "header", cycle->header);
+        if (with_entries)
+            put_block_list(writer, "entries", cycle->entries);
+        json_put_unsigned(writer->json, "depth", cycle->depth);
+        put_block_list(writer, "blocks", cycle->blocks);
+        json_close_object(writer->json);
+    }
+    json_close_array(writer->json);
+}
+
+static void put_value_name(const Writer *writer, const char *key, ValueId value) {
+    const Ssa *ssa = &writer->uses->ssa;
+    json_put_text(writer->json, key, ssa->ops->value_name(ssa->function, value));
+}
+
+/* By its first result, if it has one. */
+static void put_statement(const Writer *writer, const char *key, StatementId statement) {
+    const ValueSpan results = statement == NO_STATEMENT
+                                  ? (ValueSpan){0}
+                                  : uses_statement(writer->uses, statement).results;
+    if (results.count)
+        put_value_name(writer, key, results.ids[0]);
+}
+
+static void put_scratch(Writer *writer, const char *key) {
+    json_put_text(writer->json, key, buffer_text(&writer->scratch));
+    writer->scratch.length = 0;
+}
+
+static void put_fact(Writer *writer, ValueId value, const Fact *fact) {
+    const Ssa *ssa = &writer->uses->ssa;
+    const LatticeKind kind =
+        lattice_describe(writer->function->facts->unit->format->analyses->lattice, ssa->function,
+                         fact, &writer->scratch);
+    json_put_string(writer->json, "kind", lattice_kind_names[kind]);
+    if (kind == LATTICE_TYPE)
+        ssa->ops->spell_type(ssa->function, value, &writer->scratch);
+    put_scratch(writer, "text");
+}
+
+static void put_operand_facts(Writer *writer, StatementId statement) {
+    const FunctionLattice *lattice = writer->analysis->lattice;
+    const ValueSpan operands = uses_statement(writer->uses, statement).operands;
+    if (!lattice_operand(lattice, statement, 0))
+        return;
+    json_open_array(writer->json, "operands");
+    for (uint32_t i = 0; i < operands.count; i++) {
+        if (!uses_is_local(writer->uses, operands.ids[i]))
+            continue;
+        json_open_object(writer->json, NULL);
+        put_value_name(writer, "name", operands.ids[i]);
+        put_fact(writer, operands.ids[i], lattice_operand(lattice, statement, i));
+        json_close_object(writer->json);
+    }
+    json_close_array(writer->json);
+}
+
+static void put_lattice(Writer *writer, ValueId value) {
+    const FunctionAnalysis *analysis = writer->analysis;
+    const StatementFacts *classes = writer->function->annotations.statements;
+    const StatementId definition = writer->uses->definition[value];
+    json_open_object(writer->json, "lattice");
+    if (analysis->lattice) {
+        put_fact(writer, value, lattice_fact(analysis->lattice, value));
+        if (definition != NO_STATEMENT) {
+            put_statement(writer, "lost_at", analysis->losses[definition]);
+            put_operand_facts(writer, definition);
+        }
+    } else if (classes && definition != NO_STATEMENT && classes[definition].kind != LATTICE_NONE) {
+        json_put_string(writer->json, "kind", lattice_kind_names[classes[definition].kind]);
+        json_put_text(writer->json, "text", classes[definition].text);
+        put_statement(writer, "lost_at", classes[definition].lost_at);
+    } else {
+        json_put_string(writer->json, "kind",
+                        lattice_kind_names[classes ? LATTICE_UNKNOWN : LATTICE_TYPE]);
+        json_put_string(writer->json, "text", "");
+    }
+    json_close_object(writer->json);
+}
+
+static void put_divergence(const Writer *writer, ValueId value) {
+    static const char *const reasons[] = {[DIVERGENCE_SOURCE] = "source",
+                                          [DIVERGENCE_OPERAND] = "operand",
+                                          [DIVERGENCE_JOIN] = "join",
+                                          [DIVERGENCE_TEMPORAL] = "temporal",
+                                          [DIVERGENCE_IRREDUCIBLE] = "irreducible"};
+    const Divergence *divergence = &writer->analysis->divergence;
+    const bool divergent = divergence->values && divergence->values[value];
+    json_put_boolean(writer->json, "divergent", divergent);
+    if (!divergent)
+        return;
+    const StatementId definition = writer->uses->definition[value];
+    const DivergenceCause why = definition == NO_STATEMENT
+                                    ? (DivergenceCause){DIVERGENCE_SOURCE, NO_STATEMENT}
+                                    : divergence->statements[definition];
+    json_open_object(writer->json, "divergence");
+    json_put_string(writer->json, "reason", reasons[why.reason]);
+    if (why.reason == DIVERGENCE_OPERAND)
+        put_value_name(writer, "value", why.operand);
+    else if (why.reason != DIVERGENCE_SOURCE)
+        put_block(writer, "branch", writer->uses->block[why.cause]);
+    json_close_object(writer->json);
+}
+
+static void put_values(Writer *writer, uint32_t wanted) {
+    const Uses *uses = writer->uses;
+    json_open_array(writer->json, "values");
+    for (ValueId value = 0; value < uses->value_count; value++) {
+        if (!uses_is_local(uses, value))
+            continue;
+        json_open_object(writer->json, NULL);
+        put_value_name(writer, "name", value);
+        uses->ssa.ops->spell_type(uses->ssa.function, value, &writer->scratch);
+        put_scratch(writer, "type");
+        json_put_unsigned(writer->json, "uses", lists_get(&uses->users, value).count);
+        if (wanted & ANALYSIS_DIVERGENCE)
+            put_divergence(writer, value);
+        if (wanted & ANALYSIS_LATTICE)
+            put_lattice(writer, value);
+        json_close_object(writer->json);
+    }
+    json_close_array(writer->json);
+}
+
+static void put_functions(const Writer *writer, const char *key, const Lists *lists) {
+    const BlockSpan items = lists_get(lists, writer->function->item);
+    json_open_array(writer->json, key);
+    for (uint32_t i = 0; i < items.count; i++)
+        if (!writer->function->facts->unit->items[items.ids[i]].alias)
+            json_put_text(writer->json, NULL,
+                          writer->function->facts->unit->items[items.ids[i]].symbol);
+    json_close_array(writer->json);
+}
+
+void analysis_write_json(const AnalyzedFunction *function, JsonWriter *json) {
+    const UnitFacts *facts = function->facts;
+    Writer writer = {function, &function->analysis, &function->analysis.code.uses, json};
+    json_open_object(json, NULL);
+    json_put_text(json, "name", facts->unit->items[function->item].symbol);
+    put_blocks(&writer, facts->wanted);
+    if (facts->wanted & ANALYSIS_LOOPS)
+        put_nest(&writer, "loops", &function->analysis.loops, false);
+    if (facts->wanted & ANALYSIS_CYCLES)
+        put_nest(&writer, "cycles", &function->analysis.code.flow.cycles, true);
+    if (facts->wanted & (ANALYSIS_DIVERGENCE | ANALYSIS_LATTICE))
+        put_values(&writer, facts->wanted);
+    if (facts->wanted & ANALYSIS_CALLS && facts->functions) {
+        put_functions(&writer, "callees", &facts->calls.callees);
+        put_functions(&writer, "callers", &facts->calls.callers);
+    }
+    json_open_object(json, "metrics");
+    NamedMetric metric;
+    for (uint32_t position = 0; metrics_next(&function->metrics, &position, &metric);) {
+        buffer_add_text(&writer.scratch, metric.name);
+        json_put_signed(json, buffer_string(&writer.scratch), metric.value);
+        writer.scratch.length = 0;
+    }
+    json_close_object(json);
+    json_close_object(json);
+    json->out->failed |= writer.scratch.failed;
+    buffer_release(&writer.scratch);
+}
+
+/* ---- Text */
+
+static void add_count(Buffer *out, uint64_t count, const char *one, const char *several) {
+    buffer_add_string(out, ", ");
+    buffer_add_unsigned(out, count);
+    buffer_add_byte(out, ' ');
+    buffer_add_string(out, count == 1 ? one : several);
+}
+
+static void add_nest(Buffer *out, const Nest *nest, const char *one, const char *several) {
+    uint32_t depth = 0, irreducible = 0;
+    for (CycleId id = 0; id < nest->count; id++) {
+        depth = nest->cycles[id].depth > depth ? nest->cycles[id].depth : depth;
+        irreducible += nest->cycles[id].entries.count > 1;
+    }
+    add_count(out, nest->count, one, several);
+    if (depth > 1)
+        buffer_format(out, " nested %u deep", depth);
+    if (irreducible)
+        buffer_format(out, " (%u irreducible)", irreducible);
+}
+
+static void add_lattice(const AnalyzedFunction *function, Buffer *out) {
+    const FunctionAnalysis *analysis = &function->analysis;
+    const Uses *uses = &analysis->code.uses;
+    uint32_t kinds[LATTICE_KIND_COUNT] = {0}, dead = 0;
+    Buffer ignored = {0};
+    for (ValueId value = 0; value < uses->value_count; value++, ignored.length = 0)
+        if (uses_is_local(uses, value))
+            kinds[lattice_describe(function->facts->unit->format->analyses->lattice,
+                                   uses->ssa.function, lattice_fact(analysis->lattice, value),
+                                   &ignored)]++;
+    buffer_release(&ignored);
+    for (BlockId block = 0; block < analysis->code.flow.graph.block_count; block++)
+        dead += !lattice_reaches(analysis->lattice, block);
+    add_count(out, kinds[LATTICE_CONSTANT], "constant", "constants");
+    add_count(out, kinds[LATTICE_RANGE], "range", "ranges");
+    if (dead)
+        add_count(out, dead, "dead block", "dead blocks");
+}
+
+void analysis_write_line(const AnalyzedFunction *function, Buffer *out) {
+    const FunctionAnalysis *analysis = &function->analysis;
+    const Metrics *metrics = &function->metrics;
+    const uint32_t wanted = function->facts->wanted, blocks = analysis->code.flow.graph.block_count;
+    buffer_add_printable(out, function->facts->unit->items[function->item].symbol);
+    buffer_format(out, ": %u block%s", blocks, blocks == 1 ? "" : "s");
+    if (metrics_has(metrics, METRIC_INSTRUCTIONS))
+        add_count(out, metrics->values[METRIC_INSTRUCTIONS], "instruction", "instructions");
+    if (wanted & ANALYSIS_LOOPS)
+        add_nest(out, &analysis->loops, "loop", "loops");
+    if (wanted & ANALYSIS_CYCLES &&
+        (analysis->code.flow.cycles.irreducible || !(wanted & ANALYSIS_LOOPS)))
+        add_nest(out, &analysis->code.flow.cycles, "cycle", "cycles");
+    if (analysis->divergence.values)
+        add_count(out, analysis->divergence.branch_count, "divergent branch", "divergent branches");
+    if (analysis->lattice)
+        add_lattice(function, out);
+    if (metrics_has(metrics, METRIC_PEAK_LIVE_VALUES))
+        add_count(out, metrics->values[METRIC_PEAK_LIVE_VALUES], "live value at the peak",
+                  "live values at the peak");
+    buffer_add_byte(out, '\n');
+}

@@ -1,0 +1,243 @@
+/* lattice_check.c: solves the lattice of a module when a run first enters it, and tests what the
+ * observer is shown. */
+#include "engine/vm/lattice_check.h"
+
+#include "engine/formats/llvm/format.h"
+#include "engine/formats/llvm/ssa.h"
+#include "engine/ssa/lattice_report.h"
+#include "engine/vm/memory.h"
+
+enum { MOST_MESSAGES = 10 };
+
+typedef struct {
+    SsaFunction *functions; /* by the module's; NULL until a run enters the module */
+    CallGraph calls;
+    const Lattice *lattices[2]; /* by whether callers are trusted */
+    bool entered_from_outside;  /* in this run */
+} UnitState;
+
+/* A statement, or with NO_STATEMENT a function's entry or exit. */
+typedef struct {
+    const VmFunction *function;
+    StatementId statement;
+} Fault;
+
+struct LatticeCheck {
+    Arena *arena;
+    const VmProgram *program;
+    const LatticeAdapter *adapter;
+    VmObserver observer;
+    UnitState *units;
+    uint32_t unit_count;
+    uint64_t violations;
+    Fault faults[MOST_MESSAGES];
+    uint32_t fault_count;
+    Text messages;
+    bool failed;
+};
+
+/* What is known of the function that is running. */
+typedef struct {
+    LatticeCheck *check;
+    Vm *vm;
+    const VmFunction *function;
+    const LlvmSsa *ssa;
+    const FunctionLattice *facts; /* NULL if memory ran out */
+} Subject;
+
+static bool open_unit(Arena *arena, const LlvmModule *module, UnitState *unit) {
+    LlvmSsaModule *shared = llvm_ssa_share(arena, module);
+    unit->functions = ARENA_ARRAY(arena, SsaFunction, module->function_count);
+    if (!shared || !unit->functions)
+        return false;
+    for (uint32_t i = 0; i < module->function_count; i++) {
+        const LlvmFunction *body = &module->functions[i];
+        Ssa ssa;
+        if (body->block_count &&
+            (!llvm_ssa_open(arena, shared, body, &ssa) ||
+             !ssa_function_compute(arena, llvm_cfg(body), ssa, &unit->functions[i])))
+            return false;
+    }
+    return call_graph_compute(arena, unit->functions, module->function_count, &unit->calls);
+}
+
+static Subject subject_of(LatticeCheck *check, Vm *vm, const VmFunction *function, bool entering) {
+    const LlvmModule *module = function->module;
+    UnitState *unit = &check->units[function->unit];
+    Subject subject = {check, vm, function};
+    check->failed = check->failed || (!unit->functions && !open_unit(check->arena, module, unit));
+    if (check->failed)
+        return subject;
+    const FunctionId id = (FunctionId)(function->body - module->functions);
+    subject.ssa = unit->functions[id].uses.ssa.function;
+    if (entering && vm_depth(vm) == 1 && check->adapter->callers_known(subject.ssa))
+        unit->entered_from_outside = true;
+    const bool trust = !unit->entered_from_outside;
+    if (!unit->lattices[trust])
+        unit->lattices[trust] = lattice_solve(check->arena, check->adapter, unit->functions,
+                                              module->function_count, &unit->calls, trust);
+    check->failed = !unit->lattices[trust];
+    subject.facts = check->failed ? NULL : lattice_function(unit->lattices[trust], id);
+    return subject;
+}
+
+/* A local that is only loaded and stored is no object of the VM's, so where a pointer into a local
+ * starts can be tested only if it finds one. */
+static bool pointer_fits(const Subject *subject, const Fact *fact, VmAddress address) {
+    if (address == 0)
+        return !fact_excludes_null(fact);
+    if (!fact->may_be_other || fact->object == NO_OBJECT)
+        return fact->may_be_other;
+    const LlvmModule *module = subject->function->module;
+    VmAddress start = 0;
+    MemoryObject local;
+    if (fact->object < module->global_count)
+        start = vm_find_address(subject->check->program, subject->function->unit,
+                                module->globals[fact->object].name);
+    else if (fact_is_near_object(fact) && memory_find(subject->vm, address, &local))
+        start = local.start;
+    return start == 0 || integer_fact_contains(&fact->integer, address - start);
+}
+
+static bool fits(const Subject *subject, const Fact *fact, LlvmTypeId type_id, const char *bytes) {
+    const LlvmType *type = &subject->function->module->types[type_id];
+    if (fact->sort == FACT_NOTHING || fact->sort == FACT_OTHER)
+        return fact->sort == FACT_OTHER;
+    if (fact->sort != FACT_AGGREGATE) {
+        uint64_t bits = 0;
+        memcpy(&bits, bytes, type->store_size < sizeof bits ? type->store_size : sizeof bits);
+        return fact->sort == FACT_POINTER ? pointer_fits(subject, fact, bits)
+                                          : integer_fact_contains(&fact->integer, bits);
+    }
+    const bool is_struct = type->kind == LLVM_TYPE_STRUCT;
+    for (uint32_t i = 0; i < fact->field_count; i++) {
+        const LlvmTypeId field = is_struct ? type->members[i] : type->element;
+        const uint64_t offset =
+            is_struct ? type->offsets[i] : i * subject->function->module->types[field].size;
+        if (!fits(subject, &fact->fields[i], field, bytes + offset))
+            return false;
+    }
+    return true;
+}
+
+/* Counts a violation. If it needs a message, starts one and returns true. */
+static bool note_violation(const Subject *subject, StatementId statement, Buffer *out) {
+    LatticeCheck *check = subject->check;
+    const VmFunction *function = subject->function;
+    check->violations++;
+    for (uint32_t i = 0; i < check->fault_count; i++)
+        if (check->faults[i].function == function && check->faults[i].statement == statement)
+            return false;
+    if (check->fault_count == MOST_MESSAGES)
+        return false;
+    check->faults[check->fault_count++] = (Fault){function, statement};
+    buffer_add_text(out, check->messages);
+    buffer_format(out, "%s:%u: ", function->module->source.path,
+                  statement == NO_STATEMENT ? function->module->globals[function->body->global].line
+                                            : function->body->instructions[statement].line);
+    return true;
+}
+
+static void finish_message(LatticeCheck *check, Buffer *out) {
+    buffer_add_byte(out, '\n');
+    check->messages = buffer_finish(out, check->arena);
+    check->failed |= !check->messages.bytes;
+}
+
+/* name is empty for the function's result. */
+static void check_value(const Subject *subject, StatementId statement, Text name, LlvmTypeId type,
+                        const Fact *fact, const uint64_t *value) {
+    Buffer out = {0};
+    if (!value || fits(subject, fact, type, (const char *)value) ||
+        !note_violation(subject, statement, &out))
+        return;
+    buffer_add_string(&out, name.length ? "%" : "the result");
+    buffer_add_printable(&out, name);
+    buffer_add_string(&out, " was inferred to be ");
+    if (lattice_describe(subject->check->adapter, subject->ssa, fact, &out) == LATTICE_UNREACHABLE)
+        buffer_add_string(&out, "unreachable");
+    uint64_t bits;
+    const ValueKind kind = vm_value_shown(subject->function->module, type, value, &bits);
+    buffer_add_string(&out, kind == VALUE_NONE ? ", but was not" : ", but was ");
+    run_value_spell(kind, bits, NULL, &out);
+    finish_message(subject->check, &out);
+}
+
+static VmWatch watch(void *context, const VmFunction *function) {
+    (void)context;
+    (void)function;
+    return VM_WATCH_STATEMENTS;
+}
+
+static void on_enter(void *context, Vm *vm, const VmFunction *function) {
+    const Subject subject = subject_of(context, vm, function, true);
+    for (uint32_t i = 0; subject.facts && i < function->body->parameter_count; i++) {
+        const LlvmParameter *parameter = &function->body->parameters[i];
+        check_value(&subject, NO_STATEMENT, parameter->name, parameter->type,
+                    lattice_fact(subject.facts, i), vm_value(vm, llvm_value(LLVM_ARGUMENT, i)));
+    }
+}
+
+static void on_leave(void *context, Vm *vm, const VmFunction *function, const uint64_t *result) {
+    const Subject subject = subject_of(context, vm, function, false);
+    const LlvmModule *module = function->module;
+    if (subject.facts)
+        check_value(&subject, NO_STATEMENT, (Text){0},
+                    module->types[module->globals[function->body->global].type].element,
+                    lattice_returned(subject.facts), result);
+}
+
+static void on_block(void *context, Vm *vm, const VmFunction *function, BlockId id) {
+    const Subject subject = subject_of(context, vm, function, false);
+    const LlvmBlock *block = &function->body->blocks[id];
+    Buffer out = {0};
+    if (!subject.facts || lattice_reaches(subject.facts, id) ||
+        !note_violation(&subject, block->first_statement, &out))
+        return;
+    buffer_add_string(&out, "block %");
+    buffer_add_printable(&out, block->name);
+    buffer_add_string(&out, " was inferred to be dead, but ran");
+    finish_message(subject.check, &out);
+}
+
+static void on_statement(void *context, Vm *vm, const VmFunction *function, StatementId id,
+                         const uint64_t *value) {
+    if (!value)
+        return;
+    const Subject subject = subject_of(context, vm, function, false);
+    const LlvmInstruction *instruction = &function->body->instructions[id];
+    if (subject.facts && subject.ssa->results[id] != NO_VALUE)
+        check_value(&subject, id, instruction->name, instruction->type,
+                    lattice_fact(subject.facts, subject.ssa->results[id]), value);
+}
+
+LatticeCheck *lattice_check_create(Arena *arena, const VmProgram *program,
+                                   const LatticeAdapter *adapter) {
+    const uint32_t function_count = vm_function_count(program);
+    const uint32_t unit_count =
+        function_count ? vm_function(program, function_count - 1)->unit + 1 : 0;
+    LatticeCheck *check = ARENA_NEW(arena, LatticeCheck);
+    UnitState *units = ARENA_ARRAY(arena, UnitState, unit_count);
+    if (!check || !units)
+        return NULL;
+    *check = (LatticeCheck){.arena = arena,
+                            .program = program,
+                            .adapter = adapter,
+                            .observer = {check, watch, on_enter, on_leave, on_block, on_statement},
+                            .units = units,
+                            .unit_count = unit_count};
+    return check;
+}
+
+const VmObserver *lattice_check_begin(LatticeCheck *check) {
+    check->violations = check->fault_count = 0;
+    check->messages = (Text){0};
+    for (uint32_t unit = 0; unit < check->unit_count; unit++)
+        check->units[unit].entered_from_outside = false;
+    return &check->observer;
+}
+
+bool lattice_check_result(LatticeCheck *check, LatticeViolations *violations, Error *error) {
+    *violations = (LatticeViolations){check->violations, check->messages};
+    return (!check->failed && !check->arena->failed) || error_memory(error);
+}
