@@ -1,0 +1,65 @@
+/* riscv.c: RISC-V. */
+#include "engine/formats/asm/architectures.h"
+#include "engine/listing/print.h"
+
+static Role classify(Text name) {
+    if (word_in(name, "a# s# t# x# f# v# fa# fs# ft# zero ra sp gp tp fp v0.t"))
+        return ROLE_REGISTER;
+    return word_in(name, "%* e# m# mf# ta tu ma mu rne rtz rdn rup rmm") ? ROLE_KEYWORD : ROLE_NAME;
+}
+
+static void describe(BodyLine *line) {
+    Text opcode = line_opcode(line);
+    text_skip(&opcode, "c.");
+    if (word_in(opcode, "j tail jump")) {
+        line->flow = FLOW_JUMP;
+    } else if (word_in(opcode, "beq* bne* blt* bge* bgt* ble*")) {
+        line->flow = FLOW_JUMP;
+        line->conditional = true;
+    } else if (word_in(opcode, "ret mret sret cm.popret*")) {
+        line->flow = FLOW_RETURN;
+    } else if (text_is(opcode, "jr")) {
+        line->flow = text_is(line_operand(line, 0), "ra") ? FLOW_RETURN : FLOW_INDIRECT;
+    } else if (word_in(opcode, "unimp ebreak")) {
+        line->flow = FLOW_STOP;
+    } else if (word_in(opcode, "call jal jalr")) {
+        line->traits = TRAIT_CALL;
+    } else {
+        const bool is_vector = text_starts_with(opcode, "v");
+        const bool addresses = !is_vector || text_contains(line->row->text, "(");
+        const bool loads = word_in(opcode, "lb lbu lh lhu lw lwu ld flh flw fld lr.* amo* vl*");
+        const bool stores = word_in(opcode, "sb sh sw sd fsh fsw fsd sc.* amo* vs*");
+        line->traits = (addresses && loads ? TRAIT_LOAD : 0) |
+                       (addresses && stores ? TRAIT_STORE : 0) |
+                       (is_vector ? TRAIT_VECTOR : 0) | line_spill_trait(line);
+    }
+}
+
+static Lexeme *assertion_line(const BodyLine *line) {
+    return text_is(line_opcode(line), "li") && text_is(line_operand(line, 0), "a2")
+               ? line_last(line, ROLE_NUMBER)
+               : NULL;
+}
+
+static int64_t growth(const BodyLine *line) {
+    const bool moves_stack = text_is(line_opcode(line), "addi") &&
+                             text_is(line_operand(line, 0), "sp") &&
+                             text_is(line_operand(line, 2), "sp");
+    return moves_stack ? -line_immediate(line) : 0;
+}
+
+static void measure(const Body *body, Metrics *metrics) {
+    frame_measure(body, &(FrameRules){growth, "ra s# fs#"}, metrics);
+}
+
+const Dialect riscv_dialect = {
+    .layout = LAYOUT_TABBED_OPERANDS,
+    .indent = 8,
+    .label_sort = ".L",
+    .data_sort = ".LC",
+    .prefixes = "",
+    .classify = classify,
+    .describe = describe,
+    .assertion_line = assertion_line,
+    .measure = measure,
+};

@@ -1,0 +1,148 @@
+/* x86.c: x86, in AT&T's syntax and in Intel's. */
+#include "engine/formats/asm/architectures.h"
+#include "engine/listing/print.h"
+
+static Role classify(Text name) {
+    if (name.bytes[0] == '%' ||
+        word_in(name, "rax rbx rcx rdx rsi rdi rbp rsp rip eax ebx ecx edx esi edi ebp esp xmm# "
+                      "ymm# zmm# r# r8d r9d r10d r11d r12d r13d r14d r15d r8w r9w r10w r11w r12w "
+                      "r13w r14w r15w r8b r9b r10b r11b r12b r13b r14b r15b ax bx cx dx si di bp "
+                      "sp al bl cl dl ah bh ch dh sil dil bpl spl k# mm# tmm# st fs gs cs ds es"))
+        return ROLE_REGISTER;
+    if (word_in(name, "byte word dword qword tbyte xmmword ymmword zmmword BYTE WORD DWORD QWORD "
+                      "TBYTE XMMWORD YMMWORD ZMMWORD"))
+        return ROLE_TYPE;
+    return word_in(name, "ptr PTR offset OFFSET FLAT short z sae") ? ROLE_KEYWORD : ROLE_NAME;
+}
+
+typedef struct {
+    uint32_t count;
+    uint32_t memory; /* which of them is in memory, or UINT32_MAX */
+    bool has_vector_register;
+} Operands;
+
+static Operands scan_operands(const BodyLine *line, bool intel) {
+    Operands operands = {line->opcode + 1 < line->count, UINT32_MAX, false};
+    unsigned depth = 0;
+    bool immediate = false;
+    for (uint32_t i = line->opcode + 1; i < line->count; i++) {
+        const Lexeme *lexeme = &line->lexemes[i];
+        const bool opens = lexeme_is_mark(lexeme, intel ? '[' : '(');
+        depth += opens - (depth && lexeme_is_mark(lexeme, intel ? ']' : ')'));
+        if (!depth && lexeme_is_mark(lexeme, ',')) {
+            operands.count++;
+            immediate = false;
+        }
+        immediate |= lexeme_is_mark(lexeme, '$');
+        const bool addresses = intel ? opens || lexeme->role == ROLE_TYPE
+                                     : !immediate && (opens || lexeme_is_mark(lexeme, ':') ||
+                                                      lexeme->role == ROLE_SYMBOL ||
+                                                      lexeme->role == ROLE_LABEL);
+        if (addresses)
+            operands.memory = operands.count - 1;
+        operands.has_vector_register |= lexeme->role == ROLE_REGISTER && lexeme->text.length > 3 &&
+                                        text_contains(lexeme->text, "mm");
+    }
+    return operands;
+}
+
+static uint32_t memory_traits(Text opcode, const Operands *operands, bool intel) {
+    if (word_in(opcode, "push pushq pushl"))
+        return TRAIT_STORE;
+    if (word_in(opcode, "pop popq popl"))
+        return TRAIT_LOAD;
+    if (operands->memory == UINT32_MAX || word_in(opcode, "lea* nop* prefetch*"))
+        return 0;
+    if (operands->memory != (intel ? 0 : operands->count - 1) ||
+        word_in(opcode, "cmp cmpb cmpw cmpl cmpq test* bt btl btq div* idiv* mul* imul* fld* fild* "
+                        "fadd* fsub* fmul* fdiv* fcom*"))
+        return TRAIT_LOAD;
+    return word_in(opcode, "mov* vmov* kmov* set* stos* fst* fist* fnst* pextr* vpextr* extract* "
+                           "vextract* vmaskmov* vpmaskmov* vscatter* vpscatter*")
+               ? TRAIT_STORE
+               : TRAIT_LOAD | TRAIT_STORE;
+}
+
+/* Scalar floating point lives in the same registers, and so do its copies and sign tricks. */
+static bool is_vector(const BodyLine *line, Text opcode) {
+    text_skip(&opcode, "v");
+    if (word_in(opcode, "broadcast* pbroadcast*"))
+        return true;
+    if (word_in(opcode, "movd movq cvtsi2* cvtss2* cvtsd2* cvttss2* cvttsd2* cvtusi2*") ||
+        (opcode.bytes[0] != 'p' && (text_ends_with(opcode, "ss") || text_ends_with(opcode, "sd"))))
+        return false;
+    const bool wide = text_contains(line->row->text, "ymm") || text_contains(line->row->text, "zmm");
+    if (word_in(opcode, "movap*"))
+        return wide || line->traits & (TRAIT_LOAD | TRAIT_STORE);
+    if (text_is(opcode, "pxor"))
+        return !text_equal(line_operand(line, 0), line_operand(line, 2));
+    return wide || !word_in(opcode, "xorp* andp* andnp* orp*");
+}
+
+static bool jumps_indirectly(const BodyLine *line) {
+    return text_is(line_operand(line, 0), "*") || line_last(line, ROLE_REGISTER) ||
+           line_last(line, ROLE_TYPE);
+}
+
+static void describe(BodyLine *line, bool intel) {
+    const Text opcode = line_opcode(line);
+    if (word_in(opcode, "jmp jmpq jmpl")) {
+        line->flow = jumps_indirectly(line) ? FLOW_INDIRECT : FLOW_JUMP;
+    } else if (word_in(opcode, "j* loop*")) {
+        line->flow = FLOW_JUMP;
+        line->conditional = true;
+    } else if (word_in(opcode, "ret retq retl iret*")) {
+        line->flow = FLOW_RETURN;
+    } else if (word_in(opcode, "ud2 ud1* hlt")) {
+        line->flow = FLOW_STOP;
+    } else if (word_in(opcode, "call*")) {
+        line->traits = TRAIT_CALL;
+    } else {
+        const Operands operands = scan_operands(line, intel);
+        line->traits = memory_traits(opcode, &operands, intel) | line_spill_trait(line);
+        if (operands.has_vector_register && opcode.length > 1 && is_vector(line, opcode))
+            line->traits |= TRAIT_VECTOR;
+    }
+}
+
+static void describe_att(BodyLine *line) { describe(line, false); }
+static void describe_intel(BodyLine *line) { describe(line, true); }
+
+/* Whether the instruction has two operands: a number and one of these registers. */
+static bool has_immediate_for(const BodyLine *line, const char *registers) {
+    const Lexeme *target = line_last(line, ROLE_REGISTER);
+    return target && line->count <= line->opcode + 6 && word_in(target->text, registers) &&
+           line_last(line, ROLE_NUMBER) && !(line->traits & (TRAIT_LOAD | TRAIT_STORE));
+}
+
+static Lexeme *assertion_line(const BodyLine *line) {
+    return word_in(line_opcode(line), "mov movl") && has_immediate_for(line, "%edx edx")
+               ? line_last(line, ROLE_NUMBER)
+               : NULL;
+}
+
+static int64_t growth(const BodyLine *line) {
+    const Text opcode = line_opcode(line);
+    if (word_in(opcode, "push pushq pushl"))
+        return text_is(opcode, "pushl") || word_in(line_operand(line, 0), "ebp ebx esi edi") ? 4 : 8;
+    if (!has_immediate_for(line, "%rsp rsp %esp esp"))
+        return 0;
+    return word_in(opcode, "sub*")   ? line_immediate(line)
+           : word_in(opcode, "add*") ? -line_immediate(line)
+                                     : 0;
+}
+
+static void measure(const Body *body, Metrics *metrics) {
+    frame_measure(body, &(FrameRules){growth, ""}, metrics);
+}
+
+#define X86_DIALECT(describer)                                                                     \
+    {                                                                                              \
+        .layout = LAYOUT_TABBED_OPERANDS, .indent = 8, .label_sort = ".L", .data_sort = ".LC",     \
+        .prefixes = "lock rep repe repz repne repnz notrack bnd data16 rex64 vex evex",            \
+        .classify = classify, .describe = describer, .assertion_line = assertion_line,             \
+        .measure = measure                                                                         \
+    }
+
+const Dialect x86_att_dialect = X86_DIALECT(describe_att);
+const Dialect x86_intel_dialect = X86_DIALECT(describe_intel);

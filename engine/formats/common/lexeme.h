@@ -1,0 +1,58 @@
+/* lexeme.h: the words of one line of assembly-like text, and small tools for looking at them. */
+#pragma once
+
+#include "engine/base/vector.h"
+
+/* The lexer tells the first four apart; a reader refines names into the rest. */
+typedef enum {
+    ROLE_MARK,
+    ROLE_NUMBER,
+    ROLE_STRING,
+    ROLE_NAME,
+    ROLE_OPCODE,
+    ROLE_KEYWORD,
+    ROLE_TYPE,
+    ROLE_REGISTER,
+    ROLE_VALUE, /* virtual, so its final digits are only a number */
+    ROLE_LABEL,
+    ROLE_SYMBOL,
+} Role;
+
+typedef struct {
+    Text text;
+    uint32_t referent; /* which label or symbol it names */
+    uint8_t role;      /* Role */
+    uint8_t weight;    /* Weight */
+    uint8_t flags;     /* the TOKEN_ flags of builder.h */
+} Lexeme;
+
+typedef VECTOR(Lexeme) LexemeVector;
+
+/* Names hold letters, digits, "_", "." and "$", and may start with "%". */
+enum {
+    LEX_DOLLAR_NAMES = 1 << 0, /* "$" starts a name, and not an immediate */
+    LEX_PTX = 1 << 1,          /* "::" joins a name, and "." ends a register's */
+    LEX_DASHED_NAMES = 1 << 2, /* "-" joins a name, as in MachineIR's implicit-def */
+};
+
+/* Appends the lexemes of text, which holds no comment. False if memory runs out. */
+bool lexemes_add(Arena *arena, Text text, unsigned rules, LexemeVector *lexemes);
+
+static inline bool lexeme_is_mark(const Lexeme *lexeme, char mark) {
+    return lexeme->role == ROLE_MARK && lexeme->text.bytes[0] == mark;
+}
+
+/* The length of the quoted string that text starts with; all of text if it is not closed. */
+size_t quoted_length(Text text);
+Text without_quotes(Text text);
+Text without_final_digits(Text text);
+/* Takes the first run of bytes that are neither blanks nor commas, or the first quoted string,
+ * off rest, and the separators after it. */
+Text take_field(Text *rest);
+/* A whole decimal or "0x" number, perhaps after a minus sign. One beyond 63 bits wraps. */
+bool parse_integer(Text text, int64_t *number);
+/* The decimal number that follows the first `label` in text, after any blanks. */
+bool number_after(Text text, const char *label, int64_t *number);
+/* Whether word is in a list that blanks separate. An entry that ends in "*" is a prefix, and one
+ * that ends in "#" stands for any digits there. */
+bool word_in(Text word, const char *list);

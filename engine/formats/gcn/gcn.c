@@ -1,0 +1,276 @@
+/* gcn.c: AMD's GPU assembly, as LLVM prints it. */
+#include "engine/formats/common/body.h"
+#include "engine/formats/common/comments.h"
+#include "engine/formats/common/scanner.h"
+#include "engine/listing/print.h"
+
+typedef struct {
+    const char *label, *figure;
+} Figure;
+
+/* The comments that follow each function. */
+static const Figure commented_figures[] = {
+    {"NumSgprs:", "sgprs"},          {"TotalNumSgprs:", "sgprs"},      {"NumVgprs:", "vgprs"},
+    {"NumVgprs:", "registers"},      {"NumAgprs:", "agprs"},           {"Occupancy:", "occupancy"},
+    {"ScratchSize:", "stack_bytes"}, {"ScratchSize:", "local_bytes"},  {"LDSByteSize:", "shared_bytes"},
+    {"codeLenInByte =", "code_bytes"},
+};
+
+/* A kernel's entry in the YAML at the end. Its count of vector registers includes the AGPRs. */
+static const Figure listed_figures[] = {
+    {".sgpr_count:", "sgprs"},
+    {".vgpr_count:", "registers"},
+    {".agpr_count:", "agprs"},
+    {".sgpr_spill_count:", "sgpr_spills"},
+    {".vgpr_spill_count:", "vgpr_spills"},
+    {".kernarg_segment_size:", "argument_bytes"},
+    {".wavefront_size:", "wavefront_size"},
+    {".group_segment_fixed_size:", "shared_bytes"},
+    {".private_segment_fixed_size:", "stack_bytes"},
+    {".private_segment_fixed_size:", "local_bytes"},
+};
+
+static void take_figures(Assembly *assembly, Definition *function, Text text, const Figure *figures,
+                         size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        Text rest = text;
+        int64_t value;
+        /* An expression, as where a callee is in another file, is no figure. */
+        if (text_skip(&rest, figures[i].label) && parse_integer(take_field(&rest), &value) &&
+            (!rest.length || text_starts_with(rest, "bytes")))
+            assembly_set_figure(assembly, function, figures[i].figure, value);
+    }
+}
+
+static bool unclosed(const Scanner *scanner, uint32_t raw_line, const char *end, Error *error) {
+    if (scanner->assembly->arena->failed)
+        return error_memory(error);
+    return error_at(error, (Location){scanner->assembly->unit->source.path, raw_line},
+                    "the file ends before the %s that closes this", end);
+}
+
+static bool read_descriptor(Scanner *scanner, Text line, Text name, Error *error) {
+    Assembly *assembly = scanner->assembly;
+    const uint32_t first_line = scanner->raw_line;
+    assembly_symbol(assembly, name)->flags |= SYMBOL_KERNEL;
+    Definition *descriptor = assembly_define(assembly, DEFINITION_PRIVATE, TEXT(""), first_line);
+    Definition *kernel = assembly_function(assembly, name);
+    descriptor->section = TEXT("kernel descriptors");
+    if (kernel)
+        assembly_attach(assembly, kernel, descriptor);
+    do {
+        line = text_trim(text_slice(line, 0, text_find(line, ";")));
+        const bool ends = text_starts_with(line, ".end_amd");
+        Row row = scanner_row(scanner, ROW_DIRECTIVE, line);
+        row.shown = SHOWN_KERNEL_METADATA;
+        row.depth = ends || scanner->raw_line == first_line ? 0 : 4;
+        if (line.length)
+            assembly_add_row(assembly, descriptor, row);
+        if (ends)
+            return true;
+    } while (scanner_next(scanner, &line));
+    return unclosed(scanner, first_line, ".end_amdhsa_kernel", error);
+}
+
+/* The keys of a kernel's entry stand in this column, after "  - " or blanks. */
+enum { KEY_COLUMN = 4 };
+
+/* Gives a finished entry, and its figures, to the kernel that it names. */
+static void close_entry(Assembly *assembly, Definition *entry, Text name) {
+    Definition *kernel = entry ? assembly_function(assembly, name) : NULL;
+    if (!kernel)
+        return;
+    assembly_attach(assembly, kernel, entry);
+    int64_t arguments = 0;
+    for (uint32_t i = 0; i < entry->rows.count; i++) {
+        const Row *row = &entry->rows.items[i];
+        Text text = row->text;
+        const bool is_element = text_skip(&text, "- ");
+        arguments += text_starts_with(text, ".value_kind:");
+        if (row->depth + (is_element ? 2 : 0) != KEY_COLUMN)
+            continue;
+        take_figures(assembly, kernel, text, listed_figures, COUNT_OF(listed_figures));
+        if (text_skip(&text, ".uses_dynamic_stack:"))
+            assembly_set_figure(assembly, kernel, "dynamic_stack", text_contains(text, "true"));
+    }
+    assembly_set_figure(assembly, kernel, "arguments", arguments);
+}
+
+/* Names of arguments and their types come and go with debug info. */
+static void add_entry_row(Scanner *scanner, Definition *entry, Text line) {
+    const Text text = text_trim(line);
+    Text rest = text;
+    text_skip(&rest, "- ");
+    const bool is_name = word_in(take_field(&rest), ".name: .symbol: .type_name:");
+    Row row = scanner_row(scanner, is_name ? ROW_NOTE : ROW_DIRECTIVE, text);
+    row.shown = SHOWN_METADATA;
+    row.depth = (uint8_t)(text.bytes - line.bytes);
+    assembly_add_row(scanner->assembly, entry, row);
+}
+
+static bool read_metadata(Scanner *scanner, Error *error) {
+    Assembly *assembly = scanner->assembly;
+    const uint32_t first_line = scanner->raw_line;
+    Definition *entry = NULL;
+    Text name = {0};
+    bool in_kernels = false;
+    for (Text line; scanner_next(scanner, &line);) {
+        const Text text = text_trim(line);
+        if (!text.length || word_in(text, ";* #*"))
+            continue;
+        const bool opens_entry = text_starts_with(line, "  - ");
+        if (opens_entry || line.bytes[0] != ' ') {
+            close_entry(assembly, entry, name);
+            entry = NULL;
+            in_kernels = opens_entry ? in_kernels : text_is(text, "amdhsa.kernels:");
+        }
+        if (text_starts_with(text, ".end_amdgpu_metadata"))
+            return true;
+        if (opens_entry && in_kernels) {
+            entry = assembly_define(assembly, DEFINITION_PRIVATE, TEXT(""), scanner->raw_line);
+            entry->section = TEXT("amdhsa.kernels");
+        }
+        if (!entry)
+            continue;
+        Text key = text_from(line, KEY_COLUMN);
+        if (text_skip(&key, ".name:"))
+            name = text_trim(key);
+        add_entry_row(scanner, entry, line);
+    }
+    return unclosed(scanner, first_line, ".end_amdgpu_metadata", error);
+}
+
+/* As in "amdgcn-amd-amdhsa--gfx90a:xnack-". */
+static void read_target(Unit *unit, Text target) {
+    const size_t processor = text_find(target, "-gfx");
+    unit->target = text_slice(target, 0, processor);
+    while (text_ends_with(unit->target, "-"))
+        unit->target.length--;
+    const Text cpu = processor == TEXT_NOT_FOUND ? TEXT("") : text_from(target, processor + 1);
+    unit->cpu = text_slice(cpu, 0, text_find(cpu, ":"));
+}
+
+static void take_summary(Scanner *scanner, Text comment) {
+    Row row = scanner_row(scanner, ROW_NOTE, comment);
+    row.shown = SHOWN_METADATA;
+    assembly_add_row(scanner->assembly, scanner->latest_function, row);
+    take_figures(scanner->assembly, scanner->latest_function, comment_content(comment),
+                 commented_figures, COUNT_OF(commented_figures));
+}
+
+static Role classify(Text name) {
+    if (word_in(name, "v# s# a# v s a ttmp* vcc* exec* scc m0 null flat_scratch* src_*") ||
+        word_in(text_slice(name, 0, text_find(name, ".")), "v#"))
+        return ROLE_REGISTER;
+    return word_in(name, "off offen idxen offset* glc slc dlc nt sc# vmcnt lgkmcnt expcnt instid# "
+                         "instskip VALU_* SALU_* TRANS32_* SKIP_# NEXT op_sel* neg_* clamp mul div "
+                         "dst_* src0_sel src1_sel DWORD WORD_# BYTE_# UNUSED_* row_* bank_mask "
+                         "bound_ctrl quad_perm sendmsg MSG_* hwreg HW_* scope SCOPE_* th TH_* max or")
+               ? ROLE_KEYWORD
+               : ROLE_NAME;
+}
+
+static uint32_t memory_traits(Text opcode) {
+    const bool atomic = text_contains(opcode, "_atomic");
+    const bool loads = text_contains(opcode, "_load") || word_in(opcode, "ds_read* image_sample*");
+    const bool stores = text_contains(opcode, "_store") || word_in(opcode, "ds_write*");
+    if (text_starts_with(opcode, "s_wait"))
+        return 0;
+    return (atomic || loads ? TRAIT_LOAD : 0) | (atomic || stores ? TRAIT_STORE : 0);
+}
+
+static void describe(BodyLine *line) {
+    const Text opcode = line_opcode(line);
+    if (word_in(opcode, "s_branch s_cbranch_*")) {
+        line->flow = FLOW_JUMP;
+        line->conditional = !text_is(opcode, "s_branch");
+    } else if (word_in(opcode, "s_endpgm*")) {
+        line->flow = FLOW_RETURN;
+    } else if (word_in(opcode, "s_setpc_b64 s_set_pc_i64")) {
+        line->flow = text_contains(line->row->text, "s[30:31]") ? FLOW_RETURN : FLOW_INDIRECT;
+    } else if (word_in(opcode, "s_swappc_b64 s_swap_pc_i64 s_call*")) {
+        line->traits = TRAIT_CALL;
+    } else if (word_in(opcode, "s_barrier s_barrier_wait")) {
+        line->traits = TRAIT_BARRIER;
+    } else {
+        line->traits = memory_traits(opcode) | (word_in(opcode, "v_*") ? TRAIT_VECTOR : 0) |
+                       (text_ends_with(line->row->comment, " Spill") ? TRAIT_SPILL : 0);
+    }
+}
+
+static void measure(const Body *body, Metrics *metrics) {
+    static const Figure counted[] = {
+        {"s_*", "scalar_instructions"},
+        {"v_*", "vector_instructions"},
+        {"s_barrier s_barrier_wait", "barriers"},
+        {"s_waitcnt* s_wait_*", "waits"},
+        {"s_cbranch_join s_cbranch_g_fork s_cbranch_i_fork", "complex_branches"}};
+    for (size_t i = 0; i < COUNT_OF(counted); i++)
+        body_add_figure(body, metrics, counted[i].figure, body_count_opcodes(body, counted[i].label));
+    int64_t spills;
+    if (metrics_find(metrics, TEXT("sgpr_spills"), &spills))
+        body_add_figure(body, metrics, "spills", spills);
+    if (metrics_find(metrics, TEXT("vgpr_spills"), &spills))
+        body_add_figure(body, metrics, "spills", spills);
+    if (metrics_has(metrics, METRIC_SPILLS) || !body->assembly->marks_spills)
+        return;
+    for (uint32_t i = 0; i < body->own_count; i++)
+        body_add_figure(body, metrics, "spills", (body->lines.items[i].traits & TRAIT_SPILL) != 0);
+}
+
+static const Dialect dialect = {
+    .layout = LAYOUT_ALIGNED_OPERANDS,
+    .indent = 4,
+    .label_sort = ".LBB",
+    .data_sort = ".LC",
+    .prefixes = "",
+    .classify = classify,
+    .describe = describe,
+    .measure = measure,
+};
+
+static int recognize(Text text) {
+    text = text_slice(text, 0, 1 << 14);
+    for (Text line; text_split(&text, '\n', &line);)
+        if (word_in(take_field(&line), ".amdgcn_target .amdhsa_* .hsa_code_object* .amd_amdgpu_isa "
+                                       "s_endpgm s_waitcnt s_load_* s_mov_b32 v_mov_b32*"))
+            return 2;
+    return 0;
+}
+
+static bool read_line(Scanner *scanner, Text line, Error *error) {
+    Text rest = line;
+    const Text first = take_field(&rest);
+    if (text_is(first, ".amdhsa_kernel"))
+        return read_descriptor(scanner, line, without_quotes(take_field(&rest)), error);
+    if (text_is(first, ".amdgpu_metadata"))
+        return read_metadata(scanner, error);
+    if (text_is(first, ".amdgcn_target"))
+        read_target(scanner->assembly->unit, without_quotes(take_field(&rest)));
+    if (text_is(first, ";") && scanner->latest_function &&
+        text_is(scanner->section.name, ".AMDGPU.csdata"))
+        take_summary(scanner, text_trim(line));
+    else
+        scanner_take(scanner, line);
+    return true;
+}
+
+static bool read_gcn(Arena *arena, Unit *unit, Error *error) {
+    Assembly *assembly = assembly_begin(arena, unit, &dialect);
+    if (!assembly)
+        return error_memory(error);
+    Scanner scanner = scanner_start(assembly, SYNTAX_SEMICOLON_COMMENTS);
+    for (Text line; scanner_next(&scanner, &line);)
+        if (!read_line(&scanner, line, error))
+            return false;
+    return scanner_finish(&scanner, error);
+}
+
+const Format gcn_format = {
+    .name = "gcn",
+    .extension = "gcn",
+    .recognize = recognize,
+    .read = read_gcn,
+    .list = assembly_list,
+    .sources = assembly_sources,
+};

@@ -1,0 +1,18 @@
+/* ptxas.h: what `ptxas -v` says of each function. ptxas allocates registers after PTX, so only its
+ * output, saved as x.ptxas.txt beside x.ptx, shows their number and the spills. */
+#pragma once
+
+#include "engine/base/error.h"
+#include "engine/base/table.h"
+#include "engine/facts/metrics.h"
+
+/* Lives in the arena given to ptxas_read, and borrows from the text. */
+typedef struct {
+    Interner functions;
+    VECTOR(Metrics) figures;
+} PtxasReport;
+
+/* Lines that are not ptxas's are passed over. False if memory runs out. */
+bool ptxas_read(Arena *arena, Text text, PtxasReport *report);
+/* Adds the figures of a function, if the report has any. False if memory runs out. */
+bool ptxas_add_figures(Arena *arena, const PtxasReport *report, Text symbol, Metrics *metrics);
