@@ -134,8 +134,9 @@ static Text readable_name(Arena *arena, Text symbol, DemangleDetail detail) {
         buffer_release(&out);
         return symbol;
     }
-    const size_t dot = detail == DEMANGLE_BASE ? text_find(symbol, ".") : 0;
-    return dot && dot != TEXT_NOT_FOUND ? text_slice(symbol, 0, dot) : symbol;
+    /* A compiler's suffix, as in "f.cold", or glslang's parameters, as in "f(i1;". */
+    const Text base = text_slice(text_slice(symbol, 0, text_find(symbol, ".")), 0, text_find(symbol, "("));
+    return detail == DEMANGLE_BASE && base.length ? base : symbol;
 }
 
 Text name_display(Arena *arena, Text symbol) {

@@ -17,11 +17,6 @@ typedef struct {
     BlockId block;
 } Writer;
 
-static const WordClass classes[] = {
-    [ROLE_MARK] = WORD_PUNCTUATION, [ROLE_NUMBER] = WORD_LITERAL, [ROLE_STRING] = WORD_STRING,
-    [ROLE_NAME] = WORD_SYMBOL,      [ROLE_OPCODE] = WORD_OPCODE,  [ROLE_KEYWORD] = WORD_KEYWORD,
-    [ROLE_TYPE] = WORD_TYPE,        [ROLE_REGISTER] = WORD_REGISTER};
-
 static WordId label_word(Writer *writer, uint32_t index) {
     const Label *label = &writer->body.labels.items[index];
     if (writer->label_words[index] == NO_WORD) {
@@ -69,7 +64,7 @@ static WordId lexeme_word(Writer *writer, const Lexeme *lexeme) {
     case ROLE_SYMBOL:
         return symbol_word(writer, writer->body.assembly->symbols.items[lexeme->referent]);
     default:
-        return listing_word(writer->builder, classes[lexeme->role], lexeme->weight, lexeme->text);
+        return listing_word(writer->builder, role_word_class(lexeme->role), lexeme->weight, lexeme->text);
     }
 }
 

@@ -79,6 +79,15 @@ bool lexemes_add(Arena *arena, Text text, unsigned rules, LexemeVector *lexemes)
     return true;
 }
 
+WordClass role_word_class(Role role) {
+    static const WordClass classes[] = {
+        [ROLE_MARK] = WORD_PUNCTUATION, [ROLE_NUMBER] = WORD_LITERAL, [ROLE_STRING] = WORD_STRING,
+        [ROLE_NAME] = WORD_SYMBOL,      [ROLE_OPCODE] = WORD_OPCODE,  [ROLE_KEYWORD] = WORD_KEYWORD,
+        [ROLE_TYPE] = WORD_TYPE,        [ROLE_REGISTER] = WORD_REGISTER, [ROLE_VALUE] = WORD_VALUE,
+        [ROLE_LABEL] = WORD_LABEL, [ROLE_SYMBOL] = WORD_SYMBOL};
+    return classes[role];
+}
+
 Text without_quotes(Text text) {
     const bool quoted = text.length >= 2 && text.bytes[0] == '"' && text_ends_with(text, "\"");
     return quoted ? text_slice(text, 1, text.length - 1) : text;

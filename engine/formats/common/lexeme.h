@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/base/vector.h"
+#include "engine/listing/listing.h"
 
 /* The lexer tells the first four apart; a reader refines names into the rest. */
 typedef enum {
@@ -37,6 +38,8 @@ enum {
 
 /* Appends the lexemes of text, which holds no comment. False if memory runs out. */
 bool lexemes_add(Arena *arena, Text text, unsigned rules, LexemeVector *lexemes);
+
+WordClass role_word_class(Role role);
 
 static inline bool lexeme_is_mark(const Lexeme *lexeme, char mark) {
     return lexeme->role == ROLE_MARK && lexeme->text.bytes[0] == mark;

@@ -1,0 +1,251 @@
+/* mir.c: splits a .mir file into its IR module and its functions' documents. */
+#include "engine/formats/llvm/metadata.h"
+#include "engine/formats/mir/module.h"
+#include "engine/listing/names.h"
+
+typedef struct {
+    Arena *arena;
+    Unit *unit;
+    MirModule *module;
+    Text rest;
+    uint32_t raw_line;
+} Reader;
+
+/* Takes the lines up to the first for which `ends` holds. */
+static Text take_lines(Reader *reader, bool (*ends)(Text line)) {
+    const Text start = reader->rest;
+    for (Text after = reader->rest, line; text_split(&after, '\n', &line) && !ends(line);) {
+        reader->rest = after;
+        reader->raw_line++;
+    }
+    return text_slice(start, 0, start.length - reader->rest.length);
+}
+
+static bool ends_document(Text line) { return word_in(line, "---* ...*"); }
+static bool starts_body(Text line) { return text_starts_with(line, "body:") || ends_document(line); }
+static bool ends_block_text(Text line) {
+    return line.length && !byte_is_space(line.bytes[0]) && line.bytes[0] != '#';
+}
+
+static Text take_line(Reader *reader) {
+    Text line = TEXT("");
+    text_split(&reader->rest, '\n', &line);
+    reader->raw_line++;
+    return line;
+}
+
+Text mir_field(Text text, const char *key) {
+    for (size_t found; (found = text_find(text, key)) != TEXT_NOT_FOUND;) {
+        const bool starts = !found || strchr("\n {", text.bytes[found - 1]);
+        text = text_from(text, found + strlen(key));
+        if (starts && text_skip(&text, ":")) {
+            text = text_slice(text, 0, text_find(text, "\n"));
+            return take_field(&text);
+        }
+    }
+    return TEXT("");
+}
+
+/* NULL if memory runs out; valid until the next call. */
+static MirSymbol *find_symbol(Reader *reader, Text name) {
+    MirModule *module = reader->module;
+    const uint32_t id = interner_add(reader->arena, &module->names, name);
+    if (id == module->symbols.count)
+        (void)VECTOR_PUSH(reader->arena, &module->symbols,
+                          (MirSymbol){.name = {.raw = name}, .item = MIR_NONE});
+    return reader->arena->failed ? NULL : &module->symbols.items[id];
+}
+
+/* Takes "@name" or "@"name"" off text. */
+static Text take_global_name(Arena *arena, Text *text) {
+    *text = text_from(*text, text_find(*text, "@") + 1);
+    size_t length = 0;
+    if (text_starts_with(*text, "\""))
+        length = quoted_length(*text);
+    else
+        while (length < text->length && !strchr(" (=", text->bytes[length]))
+            length++;
+    const Text name = without_quotes(text_slice(*text, 0, length));
+    *text = text_trim(text_from(*text, length));
+    return llvm_unescape(arena, name);
+}
+
+static void read_module_line(Reader *reader, Text line, uint32_t raw_line) {
+    if (text_skip(&line, "target triple = ")) {
+        reader->unit->target = without_quotes(line);
+        return;
+    }
+    if (!word_in(line, "@* define* declare*") || !text_contains(line, "@"))
+        return;
+    const Text before = text_slice(line, 0, text_find(line, "@"));
+    MirSymbol *symbol = find_symbol(reader, take_global_name(reader->arena, &line));
+    if (!symbol)
+        return;
+    const bool is_variable = text_skip(&line, "= ");
+    const Text linkage = is_variable ? text_slice(line, 0, text_find(line, " ")) : before;
+    symbol->internal = text_contains(linkage, "internal") || text_contains(linkage, "private");
+    symbol->kernel = text_contains(before, "_kernel ");
+    if (is_variable && !word_in(linkage, "external extern_weak")) {
+        symbol->is_private = text_is(linkage, "private");
+        symbol->frame = line;
+        symbol->raw_line = raw_line;
+    }
+}
+
+static void read_module(Reader *reader) {
+    uint32_t raw_line = reader->raw_line;
+    for (Text text = take_lines(reader, ends_block_text), line; text_split(&text, '\n', &line);)
+        read_module_line(reader, text_trim(line), raw_line++);
+}
+
+/* YAML's plain, 'single' or "double" quoted scalar. */
+static Text function_name(Arena *arena, Text frame) {
+    for (Text line; text_split(&frame, '\n', &line);) {
+        if (!text_skip(&line, "name:"))
+            continue;
+        line = text_trim(line);
+        if (!text_starts_with(line, "'"))
+            return without_quotes(text_trim(text_slice(line, 0, text_find(line, " #"))));
+        Buffer name = {0};
+        for (size_t i = 1; i + 1 < line.length; i += line.bytes[i] == '\'' ? 2 : 1)
+            buffer_add_byte(&name, line.bytes[i]);
+        arena->failed |= name.failed;
+        return buffer_finish(&name, arena);
+    }
+    return TEXT("");
+}
+
+static bool read_document(Reader *reader, Error *error) {
+    const Location start = {reader->unit->source.path, reader->raw_line};
+    const Text frame = take_lines(reader, starts_body);
+    const Text name = function_name(reader->arena, frame);
+    const bool has_body = text_starts_with(reader->rest, "body:");
+    if (reader->arena->failed)
+        return error_memory(error);
+    if (!name.length)
+        return !has_body || error_at(error, start, "expected the function's name: before its body");
+    /* LLVM closes each document, so this tells its output from a file written by hand. */
+    const bool printed = mir_field(frame, "exposesReturnsTwice").length > 0;
+    MirSymbol *function = find_symbol(reader, name);
+    if (!function)
+        return error_memory(error);
+    if (function->is_function)
+        return error_at(error, start, "the function %.*s is defined twice", TEXT_FORMAT(name));
+    if (has_body)
+        take_line(reader);
+    function->is_function = true;
+    function->is_private = false;
+    function->frame = frame;
+    function->raw_line = start.line;
+    function->body_line = reader->raw_line;
+    function->body = has_body ? take_lines(reader, ends_block_text) : TEXT("");
+    function->rest = take_lines(reader, ends_document);
+    if (!reader->rest.length && (printed || !has_body))
+        return error_at(error, start, "the file ends within the function that starts here");
+    return true;
+}
+
+static bool hash_content(const MirModule *module, MirSymbol *symbol, Error *error) {
+    Arena scratch = {0};
+    Listing listing;
+    Metrics metrics;
+    const bool done = mir_list_symbol(&scratch, module, symbol, &listing, &metrics, error) &&
+                      (namesake_content(&listing, &symbol->name.content) || error_memory(error));
+    arena_release(&scratch);
+    return done;
+}
+
+static bool settle_names(Arena *arena, MirModule *module, Error *error) {
+    VECTOR(CleanName *) names = {0};
+    for (uint32_t i = 0; i < module->symbols.count; i++) {
+        MirSymbol *symbol = &module->symbols.items[i];
+        const Text raw = symbol->name.raw;
+        symbol->name.key = symbol->raw_line || name_looks_mangled(raw) ? name_key(arena, raw) : raw;
+        if (!symbol->is_private)
+            (void)VECTOR_PUSH(arena, &names, &symbol->name);
+    }
+    if (arena->failed)
+        return error_memory(error);
+    namesakes_find(names.items, names.count);
+    for (uint32_t i = 0; i < module->symbols.count; i++) {
+        MirSymbol *symbol = &module->symbols.items[i];
+        if (symbol->name.shared && symbol->item != MIR_NONE && !hash_content(module, symbol, error))
+            return false;
+    }
+    return namesakes_settle(arena, names.items, names.count) || error_memory(error);
+}
+
+static int compare_places(const void *left, const void *right) {
+    const uint64_t first = *(const uint64_t *)left, second = *(const uint64_t *)right;
+    return (first > second) - (first < second);
+}
+
+static bool publish_items(Arena *arena, MirModule *module, Unit *unit) {
+    VECTOR(uint64_t) places = {0}; /* a line, then a symbol */
+    for (uint32_t i = 0; i < module->symbols.count; i++) {
+        const MirSymbol *symbol = &module->symbols.items[i];
+        const bool has_code = !symbol->is_function || text_contains(symbol->body, "bb.");
+        if (symbol->raw_line && !symbol->is_private && has_code)
+            (void)VECTOR_PUSH(arena, &places, (uint64_t)symbol->raw_line << 32 | i);
+    }
+    VECTOR_SORT(&places, compare_places);
+    unit->items = ARENA_ARRAY(arena, UnitItem, places.count);
+    for (uint32_t i = 0; !arena->failed && i < places.count; i++) {
+        MirSymbol *symbol = &module->symbols.items[(uint32_t)places.items[i]];
+        symbol->item = unit->item_count;
+        unit->items[unit->item_count++] = (UnitItem){symbol->is_function ? ITEM_FUNCTION : ITEM_GLOBAL,
+                                                     symbol->name.raw, symbol->internal, symbol->kernel};
+        (void)VECTOR_PUSH(arena, &module->items, (uint32_t)places.items[i]);
+    }
+    return !arena->failed;
+}
+
+static bool read_mir(Arena *arena, Unit *unit, Error *error) {
+    Reader reader = {arena, unit, ARENA_NEW(arena, MirModule), unit->source.text, 1};
+    MirModule *module = unit->state = reader.module;
+    if (!module)
+        return error_memory(error);
+    while (reader.rest.length) {
+        if (!ends_document(reader.rest)) {
+            if (!read_document(&reader, error))
+                return false;
+        } else if (text_contains(take_line(&reader), "|")) {
+            read_module(&reader);
+        }
+    }
+    /* A file written by hand often has no triple. */
+    const Text text = unit->source.text;
+    module->is_amdgcn = unit->target.length
+                            ? text_starts_with(unit->target, "amdg")
+                            : text_contains(text, "amdgcn") || text_contains(text, "$vgpr");
+    module->path = unit->source.path;
+    return (publish_items(arena, module, unit) || error_memory(error)) &&
+           settle_names(arena, module, error);
+}
+
+static int recognize(Text text) {
+    for (Text rest = text, line; text_split(&rest, '\n', &line);) {
+        line = text_trim(line);
+        if (word_in(line, "---* name:*"))
+            return text_contains(text, "\nbody:") || text_contains(line, "|") ? 2 : 0;
+        if (line.length && line.bytes[0] != '#')
+            break;
+    }
+    return 0;
+}
+
+static bool list_item(Arena *arena, Unit *unit, uint32_t item, Listing *listing, Metrics *metrics,
+                      Error *error) {
+    const MirModule *module = unit->state;
+    return mir_list_symbol(arena, module, &module->symbols.items[module->items.items[item]], listing,
+                           metrics, error);
+}
+
+const Format mir_format = {
+    .name = "mir",
+    .extension = "mir",
+    .recognize = recognize,
+    .read = read_mir,
+    .list = list_item,
+    .analyses = &mir_analyses,
+};
