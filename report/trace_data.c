@@ -1,0 +1,303 @@
+/* trace_data.c: stored traces as scripts. Each holds the code of the blocks that it visits too, for
+ * functions that have no page: the base's, and with --only changed the unchanged ones. */
+#include "report/trace_data.h"
+
+#include "engine/base/files.h"
+#include "engine/base/json_writer.h"
+#include "engine/facts/trace.h"
+#include "engine/listing/names.h"
+#include "engine/store/pairs.h"
+#include "engine/store/read.h"
+#include "report/paths.h"
+
+typedef struct {
+    Arena *arena;
+    const Verdict *verdict;
+    const RunSummary *run;
+    const TraceSink *sink;
+    const Finding *parting; /* or NULL */
+    Side side;
+    Trace trace;
+    JsonWriter json;
+    Buffer piece;
+} Script;
+
+void trace_data_fragment(Text module, Text stage, Text case_name, uint64_t step, Buffer *out) {
+    buffer_add_string(out, "#trace=");
+    page_folder_of_trace(module, stage, case_name, out);
+    buffer_add_string(out, "&step=");
+    buffer_add_unsigned(out, step);
+}
+
+static void put_index(Script *script, uint32_t index) {
+    json_put_signed(&script->json, NULL, index == TRACE_NONE ? -1 : (int64_t)index);
+}
+
+static void put_piece(Script *script, const char *key) {
+    json_put_text(&script->json, key, buffer_text(&script->piece));
+    script->piece.length = 0;
+}
+
+/* The tail of an array: text, origin and run-time type, less what is absent at the end. */
+static void put_value(Script *script, TraceValue value) {
+    run_value_spell(value.kind, value.bits, script->trace.texts.items, &script->piece);
+    put_piece(script, NULL);
+    if (value.origin != TRACE_NONE || value.type != TRACE_NONE)
+        put_index(script, value.origin);
+    if (value.type != TRACE_NONE)
+        json_put_text(&script->json, NULL, script->trace.texts.items[value.type]);
+}
+
+static void put_code(Script *script, const Printer *printer, uint32_t line) {
+    const Listing *listing = printer->listing;
+    Piece piece;
+    json_open_array(&script->json, "code");
+    for (Pieces pieces = printer_pieces(printer, line); pieces_next(&pieces, &piece);) {
+        const bool is_use = piece.word->word_class == WORD_VALUE &&
+                            piece.word->definition != NO_LINE &&
+                            !listing->tokens[piece.token].defines;
+        buffer_add_repeated(&script->piece, ' ', piece.blanks > 0);
+        if (!is_use) {
+            buffer_add_text(&script->piece, piece.text);
+            continue;
+        }
+        put_piece(script, NULL);
+        json_open_array(&script->json, NULL);
+        json_put_text(&script->json, NULL, piece.text);
+        put_index(script, listing->lines[piece.word->definition].statement);
+        json_close_array(&script->json);
+    }
+    put_piece(script, NULL);
+    json_close_array(&script->json);
+}
+
+static void put_row(Script *script, const Printer *printer, StatementId id) {
+    const Listing *listing = printer->listing;
+    const Statement *statement = &listing->statements[id];
+    json_open_object(&script->json, NULL);
+    json_put_unsigned(&script->json, "statement", id);
+    json_put_unsigned(&script->json, "block", statement->block);
+    json_put_text(&script->json, "label", listing->blocks[statement->block].name);
+    if (statement->place != NO_PLACE && listing->places[statement->place].line) {
+        const Place *place = &listing->places[statement->place];
+        buffer_format(&script->piece, "%.*s:%u",
+                      TEXT_FORMAT(path_base_name(listing->scopes[place->scope].file)), place->line);
+        put_piece(script, "where");
+    }
+    put_code(script, printer, statement->line);
+    json_close_object(&script->json);
+}
+
+static void put_parameters(Script *script, const Printer *printer) {
+    const Listing *listing = printer->listing;
+    json_open_array(&script->json, "parameters");
+    for (uint32_t line = 0; line < listing->line_count && listing->lines[line].kind == LINE_HEADER;
+         line++) {
+        for (uint32_t i = 0; i < listing->lines[line].token_count; i++) {
+            const Token token = listing->tokens[listing->lines[line].first_token + i];
+            if (token.defines && listing->words[token.word].word_class == WORD_VALUE)
+                json_put_text(&script->json, NULL, printer->spellings[token.word]);
+        }
+    }
+    json_close_array(&script->json);
+}
+
+static void mark_visit(const Listing *listing, StatementId statement, bool *visited) {
+    if (statement < listing->statement_count && listing->statements[statement].block != NO_BLOCK)
+        visited[listing->statements[statement].block] = true;
+}
+
+static bool put_rows(Script *script, Arena *arena, uint32_t function, const Listing *listing) {
+    const Trace *trace = &script->trace;
+    bool *visited = ARENA_ARRAY(arena, bool, listing->block_count);
+    Printer printer;
+    if (!visited || !printer_start(arena, listing, &script->verdict->after->settings.cleanup,
+                                   SPELLING_ORIGINAL, &printer))
+        return false;
+    for (uint32_t i = 0; i < trace->events.count; i++)
+        if (trace->frames.items[trace->events.items[i].frame].function == function)
+            mark_visit(listing, trace->events.items[i].statement, visited);
+    for (uint32_t i = 0; i < trace->frames.count; i++) {
+        const TraceFrame *frame = &trace->frames.items[i];
+        if (frame->parent != TRACE_NONE && trace->frames.items[frame->parent].function == function)
+            mark_visit(listing, frame->call, visited);
+    }
+    put_parameters(script, &printer);
+    json_open_array(&script->json, "rows");
+    for (StatementId i = 0; i < listing->statement_count; i++)
+        if (listing->statements[i].block != NO_BLOCK && visited[listing->statements[i].block])
+            put_row(script, &printer, i);
+    json_close_array(&script->json);
+    return true;
+}
+
+static bool put_function(Script *script, uint32_t function, Error *error) {
+    const FunctionName name = script->trace.functions.items[function];
+    const ItemPair *pair = comparison_find(&script->verdict->comparison, script->side, name);
+    const bool after = script->side == SIDE_AFTER;
+    Arena scratch = {0};
+    Listing listing = {0};
+    json_open_object(&script->json, NULL);
+    json_put_text(&script->json, "name", name_qualified(&scratch, name.symbol));
+    if (after && script->sink->has_page(script->sink->context, name))
+        page_of_function(name, &script->piece);
+    put_piece(script, "page");
+    const bool put =
+        (!pair ||
+         snapshot_listing(after ? script->verdict->after : script->verdict->before, &scratch,
+                          after ? pair->after : pair->before, &listing, error)) &&
+        ((put_rows(script, &scratch, function, &listing) && !scratch.failed) ||
+         error_memory(error));
+    json_close_object(&script->json);
+    arena_release(&scratch);
+    return put;
+}
+
+static void put_frames(Script *script) {
+    const Trace *trace = &script->trace;
+    JsonWriter *json = &script->json;
+    json_open_array(json, "frames");
+    for (uint32_t i = 0; i < trace->frames.count; i++) {
+        const TraceFrame *frame = &trace->frames.items[i];
+        json_open_array(json, NULL);
+        put_index(script, frame->function);
+        put_index(script, frame->parent);
+        put_index(script, frame->call);
+        for (uint32_t j = 0; j < frame->argument_count; j++) {
+            json_open_array(json, NULL);
+            put_value(script, trace->arguments.items[frame->first_argument + j]);
+            json_close_array(json);
+        }
+        json_close_array(json);
+    }
+    json_close_array(json);
+    json_open_array(json, "held");
+    for (uint32_t i = 0; i < trace->held.count; i++) {
+        json_open_array(json, NULL);
+        put_index(script, trace->held.items[i].frame);
+        put_index(script, trace->held.items[i].statement);
+        put_value(script, trace->held.items[i].value);
+        json_close_array(json);
+    }
+    json_close_array(json);
+}
+
+static void put_events(Script *script) {
+    const Trace *trace = &script->trace;
+    JsonWriter *json = &script->json;
+    json_open_array(json, "iterations");
+    for (uint32_t i = 0; i < trace->iterations.count; i++) {
+        json_open_array(json, NULL);
+        put_index(script, trace->iterations.items[i].parent);
+        json_put_unsigned(json, NULL, trace->iterations.items[i].count);
+        json_close_array(json);
+    }
+    json_close_array(json);
+    json_open_array(json, "events");
+    for (uint32_t i = 0; i < trace->events.count; i++) {
+        const TraceEvent *event = &trace->events.items[i];
+        json_open_array(json, NULL);
+        json_put_unsigned(json, NULL, event->step - (i ? event[-1].step : 0));
+        put_index(script, event->frame);
+        put_index(script, event->statement);
+        put_index(script, event->iteration);
+        put_value(script, event->value);
+        json_close_array(json);
+    }
+    json_close_array(json);
+}
+
+static bool put_trace(Script *script, Text path, Error *error) {
+    JsonWriter *json = &script->json;
+    const bool after = script->side == SIDE_AFTER;
+    buffer_add_string(json->out, "irlensStepper.receive(");
+    json_open_object(json, NULL);
+    json_put_text(json, "path", path);
+    json_put_text(json, "name", script->run->case_name);
+    json_put_text(json, "commit", after ? script->verdict->commit : script->verdict->base);
+    json_put_unsigned(json, "stepCount", script->trace.step_count);
+    json_put_text(json, "ending", after ? script->run->message : TEXT(""));
+    if (script->parting) {
+        json_open_object(json, "parting");
+        json_put_unsigned(json, "commit", script->parting->step_after);
+        json_put_unsigned(json, "base", script->parting->step_before);
+        json_close_object(json);
+    }
+    json_open_array(json, "functions");
+    for (uint32_t i = 0; i < script->trace.functions.count; i++)
+        if (!put_function(script, i, error))
+            return false;
+    json_close_array(json);
+    put_frames(script);
+    put_events(script);
+    json_close_object(json);
+    buffer_add_string(json->out, ");\n");
+    return true;
+}
+
+static bool write_side(Script *script, Side side, Text packed, Error *error) {
+    const RunSummary *run = script->run;
+    Buffer path = {0}, out = {0};
+    page_folder_of_trace(run->module, run->stage, run->case_name, &path);
+    buffer_add_string(&path, side == SIDE_AFTER ? "/commit.js" : "/base.js");
+    script->side = side;
+    script->json = (JsonWriter){&out};
+    script->trace = (Trace){0};
+    const bool written =
+        (!packed.length || trace_unpack(script->arena, packed, &script->trace, error)) &&
+        put_trace(script, buffer_text(&path), error) &&
+        (path.failed || out.failed || script->piece.failed
+             ? error_memory(error)
+             : script->sink->write(script->sink->context, buffer_text(&path), buffer_text(&out),
+                                   error));
+    buffer_release(&path);
+    buffer_release(&out);
+    return written;
+}
+
+static const Finding *find_parting(const FindingList *findings, const RunSummary *run) {
+    for (uint32_t i = 0; i < findings->count; i++) {
+        const Finding *finding = &findings->items[i];
+        if (finding->has_parting && text_equal(finding->case_name, run->case_name) &&
+            text_equal(finding->function.stage, run->stage))
+            return finding;
+    }
+    return NULL;
+}
+
+static bool write_sides(Script *script, Store *store, Error *error) {
+    Arena *arena = script->arena;
+    const RunSummary *run = script->run;
+    StoredCommit commit, base = {0};
+    Text before = {0}, after = {0};
+    if (!store_find_commit(store, arena, script->verdict->commit, &commit, error) ||
+        (script->parting && !store_find_commit(store, arena, script->verdict->base, &base, error)))
+        return false;
+    const CommitPair pair = {commit.id, base.id};
+    const PairBlobName names[] = {{TRACE_PARTING_BEFORE, run->module, run->stage, run->case_name},
+                                  {TRACE_PARTING_AFTER, run->module, run->stage, run->case_name}};
+    if (base.id != NO_COMMIT &&
+        (!store_load_pair_blob(store, arena, pair, &names[SIDE_BEFORE], &before, error) ||
+         !store_load_pair_blob(store, arena, pair, &names[SIDE_AFTER], &after, error)))
+        return false;
+    if (after.length)
+        return write_side(script, SIDE_BEFORE, before, error) &&
+               write_side(script, SIDE_AFTER, after, error);
+    script->parting = NULL;
+    return store_load_trace(store, arena, commit.id, run->module, run->stage, run->case_name,
+                            &after, error) &&
+           write_side(script, SIDE_AFTER, after, error);
+}
+
+bool trace_data_write(Store *store, const Verdict *verdict, const RunPair *run,
+                      const TraceSink *sink, Error *error) {
+    Arena arena = {0};
+    Script script = {&arena, verdict, run->after, sink,
+                     find_parting(&verdict->findings, run->after)};
+    if (!script.parting)
+        script.parting = find_parting(&verdict->accepted, run->after);
+    const bool written = write_sides(&script, store, error);
+    buffer_release(&script.piece);
+    arena_release(&arena);
+    return written;
+}
