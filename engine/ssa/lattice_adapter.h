@@ -25,7 +25,7 @@ typedef enum {
     OPERATION_FLOAT_TO_SIGNED,
     OPERATION_UNSIGNED_TO_FLOAT,
     OPERATION_SIGNED_TO_FLOAT,
-    OPERATION_BITCAST,
+    OPERATION_BITCAST, /* to a type of the same size, a pointer too */
     OPERATION_COMPARE, /* two integers, floats or pointers, by `relation` (RELATION_...) */
     OPERATION_SELECT,  /* condition, then, else */
     OPERATION_EXTRACT, /* `field` of an aggregate */

@@ -66,10 +66,6 @@ static Fact of_one_integer(const Operation *operation, const Fact *fact, const F
         return float_result(widest, float_from_integer(format_of(widest), integer->width,
                                                        operation->kind == OPERATION_SIGNED_TO_FLOAT,
                                                        integer->low));
-    case OPERATION_BITCAST:
-        return widest->sort == FACT_FLOAT && integer_fact_is_constant(integer)
-                   ? fact_float(integer->width, integer->low)
-                   : *fact;
     default: return fact_other();
     }
 }
@@ -98,8 +94,6 @@ static Fact of_one_float(const Operation *operation, const Fact *fact, const Fac
     case OPERATION_FLOAT_TO_UNSIGNED:
     case OPERATION_FLOAT_TO_SIGNED:
         return float_to_integer_fact(fact, operation->kind == OPERATION_FLOAT_TO_SIGNED, widest);
-    case OPERATION_BITCAST:
-        return widest->sort == FACT_INTEGER ? fact_integer(fact->integer.width, bits) : *fact;
     default: return fact_other();
     }
 }
@@ -166,7 +160,7 @@ static Fact choose_arm(const Transfer *transfer, StatementId statement, Operands
     return result;
 }
 
-/* A copy of the fields of widest, to be changed; NULL if there are too few. */
+/* A copy of the fields, to be changed; NULL if there are too few. */
 static Fact *new_fields(const Transfer *transfer, const Fact *aggregate, uint32_t least_count) {
     if (aggregate->sort != FACT_AGGREGATE || aggregate->field_count < least_count)
         return NULL;
@@ -249,10 +243,31 @@ static Fact load(const Transfer *transfer, StatementId statement, const Fact *po
     return result;
 }
 
+static Fact reinterpret(const Fact *fact, const Fact *widest) {
+    const IntegerFact *bits = &fact->integer;
+    if (fact->sort == FACT_POINTER && widest->sort == FACT_INTEGER) {
+        if (!fact->may_be_other)
+            return fact_integer(widest->integer.width, 0);
+        return fact_integer_range(widest->integer.width, fact_excludes_null(fact), UINT64_MAX);
+    }
+    if (fact->sort == FACT_INTEGER && widest->sort == FACT_POINTER) {
+        if (!integer_fact_contains(bits, 0))
+            return fact_non_null();
+        return integer_fact_is_constant(bits) ? fact_null() : *widest;
+    }
+    if (fact->sort == FACT_INTEGER && widest->sort == FACT_FLOAT && integer_fact_is_constant(bits))
+        return fact_float(bits->width, bits->low);
+    return is_float_constant(fact) && widest->sort == FACT_INTEGER
+               ? fact_integer(bits->width, bits->low)
+               : *fact;
+}
+
 static Fact of_one(const Transfer *transfer, StatementId statement, const Operation *operation,
                    const Fact *fact, const Fact *widest) {
     if (operation->kind == OPERATION_COPY)
         return *fact;
+    if (operation->kind == OPERATION_BITCAST)
+        return reinterpret(fact, widest);
     if (operation->kind == OPERATION_LOAD)
         return load(transfer, statement, fact);
     if (operation->kind == OPERATION_EXTRACT)
@@ -261,9 +276,7 @@ static Fact of_one(const Transfer *transfer, StatementId statement, const Operat
                    : fact_other();
     if (fact->sort == FACT_INTEGER)
         return of_one_integer(operation, fact, widest);
-    if (is_float_constant(fact))
-        return of_one_float(operation, fact, widest);
-    return operation->kind == OPERATION_BITCAST ? *fact : fact_other();
+    return is_float_constant(fact) ? of_one_float(operation, fact, widest) : fact_other();
 }
 
 static Fact evaluate(const Transfer *transfer, StatementId statement, const Operation *operation,

@@ -193,6 +193,13 @@ static Operation describe(const void *function, StatementId id) {
     case LLVM_INSERTVALUE: return describe_field(ssa, instruction);
     case LLVM_CALL:
     case LLVM_INVOKE: return describe_call(ssa, instruction);
+    case LLVM_PTRTOINT:
+    case LLVM_INTTOPTR:
+        return (Operation){
+            ssa->module->types[instruction->type].bits ==
+                    ssa->module->types[llvm_operands(ssa->body, instruction)->type].bits
+                ? OPERATION_BITCAST
+                : OPERATION_UNKNOWN};
     case LLVM_FNEG: return (Operation){OPERATION_FLOAT_UNARY, .float_unary = FLOAT_NEG};
     case LLVM_LOAD:
         return (Operation){llvm_has_flag(instruction->flags, LLVM_FLAG_VOLATILE) ? OPERATION_UNKNOWN
