@@ -147,23 +147,48 @@ static void index_item(Arena *arena, Comparison *comparison, Side side, ItemRef 
 }
 
 static bool add_pair(Arena *arena, Comparison *comparison, ItemPair pair, Error *error) {
-    ModulePair *module = &comparison->modules.items[pair.module];
-    const bool paired = pair.before.item && pair.after.item;
-    if (paired && !judge_pair(comparison, &pair, error))
+    if (pair.before.item && pair.after.item && !judge_pair(comparison, &pair, error))
         return false;
     if ((pair.renamed || pair.relocated) && pair.status == STATUS_SAME)
         pair.status = STATUS_MOVED;
-    if (comparison->before && (paired || !module->unreadable)) {
-        const bool function = pair_item(&pair).item->kind == ITEM_FUNCTION;
-        (function ? module->functions : module->globals)[pair.status]++;
-        (function ? comparison->functions : comparison->globals)[pair.status]++;
-        comparison->renamed_count += function && pair.renamed;
-        comparison->relocated_count += function && pair.relocated;
-    }
     index_item(arena, comparison, SIDE_BEFORE, pair.before);
     index_item(arena, comparison, SIDE_AFTER, pair.after);
-    module->pair_count++;
+    comparison->modules.items[pair.module].pair_count++;
     return VECTOR_PUSH(arena, &comparison->pairs, pair) || error_memory(error);
+}
+
+/* Listings name all instances of a generic alike, so no hash tells that a call went over to
+ * another instance, with other code. */
+static bool calls_other_instance(const Comparison *comparison, const ItemPair *pair,
+                                 uint32_t callee) {
+    const ItemSummary *before = pair->before.item, *after = pair->after.item;
+    if (!before || !after || before->callee_count != after->callee_count ||
+        text_equal(before->callees[callee], after->callees[callee]))
+        return false;
+    const ItemPair *old =
+        comparison_resolve(comparison, SIDE_BEFORE, pair->before, before->callees[callee]);
+    const ItemPair *new =
+        comparison_resolve(comparison, SIDE_AFTER, pair->after, after->callees[callee]);
+    return old && new &&old != new &&text_equal(old->before.item->key, new->after.item->key) &&
+           !digest_equal(old->before.item->hashes.facts, new->after.item->hashes.facts);
+}
+
+static void count_statuses(Comparison *comparison) {
+    for (uint32_t i = 0; comparison->before && i < comparison->pairs.count; i++) {
+        ItemPair *pair = &comparison->pairs.items[i];
+        ModulePair *module = &comparison->modules.items[pair->module];
+        for (uint32_t callee = 0;
+             pair->status < STATUS_CHANGED && callee < pair->after.item->callee_count; callee++)
+            if (calls_other_instance(comparison, pair, callee))
+                pair->status = STATUS_CHANGED;
+        if (pair->status == STATUS_ADDED && module->unreadable)
+            continue;
+        const bool function = pair_item(pair).item->kind == ITEM_FUNCTION;
+        (function ? module->functions : module->globals)[pair->status]++;
+        (function ? comparison->functions : comparison->globals)[pair->status]++;
+        comparison->renamed_count += function && pair->renamed;
+        comparison->relocated_count += function && pair->relocated;
+    }
 }
 
 static ItemPair pair_of(const Maker *maker, const Candidate *after) {
@@ -205,16 +230,16 @@ static uint64_t run_hash(const RunSummary *run) {
 
 static bool pair_runs(Maker *maker) {
     Comparison *comparison = maker->comparison;
-    HandleMap by_name = {0};
+    HandleMap *by_name = &comparison->runs_by_name;
     for (uint32_t i = 0; i < comparison->after->run_count; i++) {
         const RunSummary *run = &comparison->after->runs[i];
-        if (!handle_map_set(&maker->scratch, &by_name, run_hash(run), i) ||
+        if (!handle_map_set(maker->arena, by_name, run_hash(run), i) ||
             !VECTOR_PUSH(maker->arena, &comparison->runs, (RunPair){.after = run}))
             return false;
     }
     for (uint32_t i = 0; comparison->before && i < comparison->before->run_count; i++) {
         const RunSummary *run = &comparison->before->runs[i];
-        const uint32_t found = handle_map_get(&by_name, run_hash(run));
+        const uint32_t found = handle_map_get(by_name, run_hash(run));
         if (found == TABLE_NONE) {
             if (!VECTOR_PUSH(maker->arena, &comparison->runs, (RunPair){.before = run}))
                 return false;
@@ -237,7 +262,10 @@ bool comparison_make(Arena *arena, const Snapshot *before, const Snapshot *after
                         pairing_run(&maker.candidates[SIDE_BEFORE], &maker.candidates[SIDE_AFTER]);
     const bool fine = paired ? list_pairs(&maker, error) : error_memory(error);
     arena_release(&maker.scratch);
-    return fine && (!arena->failed || error_memory(error));
+    if (!fine || arena->failed)
+        return fine && error_memory(error);
+    count_statuses(comparison);
+    return true;
 }
 
 bool comparison_of_items(Arena *arena, const Snapshot *before, ItemRef before_item,
@@ -250,13 +278,39 @@ bool comparison_of_items(Arena *arena, const Snapshot *before, ItemRef before_it
     if (!VECTOR_PUSH(arena, &comparison->modules,
                      (ModulePair){file->module, file->stage, before_item.file, after_item.file}))
         return error_memory(error);
-    return add_pair(arena, comparison, pair, error) && (!arena->failed || error_memory(error));
+    if (!add_pair(arena, comparison, pair, error))
+        return false;
+    count_statuses(comparison);
+    return !arena->failed || error_memory(error);
 }
 
 static const ItemPair *pair_at(const Comparison *comparison, const HandleMap *map,
                                FunctionName name) {
     const uint32_t index = handle_map_get(map, name_hash(name));
     return index == TABLE_NONE ? NULL : &comparison->pairs.items[index];
+}
+
+const ModulePair *comparison_find_module(const Comparison *comparison, Text module, Text stage) {
+    for (uint32_t low = 0, high = comparison->modules.count; low < high;) {
+        const uint32_t middle = low + (high - low) / 2;
+        const ModulePair *found = &comparison->modules.items[middle];
+        const int order =
+            compare_modules(&(NamedFile){found->module, found->stage}, &(NamedFile){module, stage});
+        if (order == 0)
+            return found;
+        if (order < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return NULL;
+}
+
+const RunPair *comparison_find_run(const Comparison *comparison, Text module, Text stage,
+                                   Text case_name) {
+    const uint32_t index = handle_map_get(&comparison->runs_by_name,
+                                          name_hash((FunctionName){module, stage, case_name}));
+    return index == TABLE_NONE ? NULL : &comparison->runs.items[index];
 }
 
 const ItemPair *comparison_find(const Comparison *comparison, Side side, FunctionName name) {
@@ -272,6 +326,30 @@ const ItemPair *comparison_resolve(const Comparison *comparison, Side side, Item
                          (FunctionName){{0}, from.file->stage, symbol});
 }
 
+/* Has a symbol compared and shown as the file spells it. */
+static bool spell_out_symbol(Arena *arena, Listing *listing, Text symbol) {
+    Word *words = ARENA_ARRAY(arena, Word, listing->word_count);
+    for (uint32_t i = 0; words && i < listing->word_count; i++) {
+        words[i] = listing->words[i];
+        if (text_equal(words[i].symbol, symbol)) {
+            words[i].identity = hash_of(symbol, 0);
+            words[i].text = words[i].original.length ? words[i].original : words[i].text;
+        }
+    }
+    listing->words = words;
+    return words != NULL;
+}
+
+static bool spell_out_instances(const Comparison *comparison, Arena *arena, const ItemPair *pair,
+                                Listing *before, Listing *after) {
+    for (uint32_t i = 0; i < pair_item(pair).item->callee_count; i++)
+        if (calls_other_instance(comparison, pair, i) &&
+            (!spell_out_symbol(arena, before, pair->before.item->callees[i]) ||
+             !spell_out_symbol(arena, after, pair->after.item->callees[i])))
+            return false;
+    return true;
+}
+
 bool comparison_diff(const Comparison *comparison, Arena *arena, const ItemPair *pair,
                      ListingDiff *diff, Error *error) {
     Listing before = {0}, after = {0};
@@ -279,7 +357,9 @@ bool comparison_diff(const Comparison *comparison, Arena *arena, const ItemPair 
             load_masked(comparison, comparison->before, arena, pair->before, &before, error)) &&
            (!pair->after.item ||
             load_masked(comparison, comparison->after, arena, pair->after, &after, error)) &&
-           (listing_diff(arena, &before, &after, diff) || error_memory(error));
+           ((spell_out_instances(comparison, arena, pair, &before, &after) &&
+             listing_diff(arena, &before, &after, diff)) ||
+            error_memory(error));
 }
 
 bool comparison_is_quiet(const Comparison *comparison) {

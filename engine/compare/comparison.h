@@ -48,6 +48,7 @@ typedef struct Comparison {
     uint32_t functions[STATUS_COUNT], globals[STATUS_COUNT];
     uint32_t renamed_count, relocated_count;       /* of functions */
     uint32_t unreadable_count, no_functions_count; /* of modules */
+    HandleMap runs_by_name;                        /* from hashes of names to runs */
     HandleMap by_name[2], exported[2];             /* from hashes of names to pairs */
 } Comparison;
 
@@ -67,6 +68,11 @@ bool comparison_of_items(Arena *arena, const Snapshot *before, ItemRef before_it
                          const Snapshot *after, ItemRef after_item, Comparison *comparison,
                          Error *error);
 
+/* The module at that stage, or NULL; for a comparison with no scope. O(log n). */
+const ModulePair *comparison_find_module(const Comparison *comparison, Text module, Text stage);
+/* The runs of a case, or NULL. O(1). */
+const RunPair *comparison_find_run(const Comparison *comparison, Text module, Text stage,
+                                   Text case_name);
 /* The pair that has this item on that side, or NULL. O(1). */
 const ItemPair *comparison_find(const Comparison *comparison, Side side, FunctionName name);
 /* The function that a symbol means in code of `from`: one of its module, else an external

@@ -4,19 +4,11 @@
 
 #include "engine/facts/run.h"
 
-/* The first difference that matters between two runs of one case. */
-typedef struct {
-    bool found;       /* else `description` says how far the runs agreed, or is empty */
-    RunPlace place;   /* on the after side */
-    Text description; /* "first differs at filter.c:41, iteration (2,7): 124, was 123" */
-    uint64_t step_before, step_after;
-} ReplayParting;
-
 typedef struct {
     bool replayed; /* false if it cannot be, as for a plugin's run; the stored run then counts */
-    RunSummary before;     /* the base's case as it runs here and now */
-    RunProfile profile;    /* of that run */
-    ReplayParting parting; /* if its result is not that of `after` */
+    RunSummary before;  /* the base's case as it runs here and now */
+    RunProfile profile; /* of that run */
+    RunParting parting; /* if its result is not that of `after` */
 } Replay;
 
 typedef struct {

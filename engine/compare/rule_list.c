@@ -1,7 +1,7 @@
 /* rule_list.c: the rules' names and defaults. */
 #include "engine/compare/rule_list.h"
 
-#define RULE_AS_DEFAULTS(constant, name, severity, topic, percent, least)                          \
+#define RULE_AS_DEFAULTS(constant, name, severity, topic, percent, least, ...)                     \
     {name, SEVERITY_##severity, TOPIC_##topic, {percent, least}},
 const RuleDefaults rule_defaults[RULE_COUNT] = {RULES(RULE_AS_DEFAULTS)};
 

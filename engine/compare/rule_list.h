@@ -11,36 +11,60 @@ typedef enum {
     TOPIC_COVERAGE,  /* what was and was not checked */
 } RuleTopic;
 
-/* constant, name, severity, topic, then the growth that it allows: in per cent and in units. */
+/* constant, name, severity, topic, the growth that it allows in per cent and in units, and its
+ * functions, as members of a Rule. */
+// clang-format off
 #define RULES(X)                                                                                   \
-    X(RULE_TOOLCHAIN_CHANGED, "toolchain-changed", NOTE, COVERAGE, 0, 0)                           \
-    X(RULE_NEW_TRAP, "new-trap", ERROR, BEHAVIOUR, 0, 0)                                           \
-    X(RULE_RESULT_CHANGED, "result-changed", ERROR, BEHAVIOUR, 0, 0)                               \
-    X(RULE_EXPECTATION_FAILED, "expectation-failed", ERROR, BEHAVIOUR, 0, 0)                       \
-    X(RULE_STEPS_UP, "steps-up", ERROR, COST, 10, 100)                                             \
-    X(RULE_STAGES_DISAGREE, "stages-disagree", WARNING, BEHAVIOUR, 0, 0)                           \
-    X(RULE_BARRIER_DIVERGENT, "barrier-divergent", WARNING, BEHAVIOUR, 0, 0)                       \
-    X(RULE_VECTORIZATION_LOST, "vectorization-lost", WARNING, COST, 0, 0)                          \
-    X(RULE_TYPE_UNSTABLE, "type-unstable", WARNING, COST, 0, 0)                                    \
-    X(RULE_BOX_NEW, "box-new", WARNING, COST, 0, 0)                                                \
-    X(RULE_DISPATCH_UP, "dispatch-up", WARNING, COST, 0, 0)                                        \
-    X(RULE_DIVERGENCE_UP, "divergence-up", WARNING, COST, 0, 0)                                    \
-    X(RULE_ALLOCATIONS_UP, "allocations-up", WARNING, COST, 20, 4)                                 \
-    X(RULE_BYTES_UP, "bytes-up", WARNING, COST, 20, 1024)                                          \
-    X(RULE_SPILLS_UP, "spills-up", WARNING, COST, 20, 4)                                           \
-    X(RULE_REGISTERS_UP, "registers-up", WARNING, COST, 10, 4)                                     \
-    X(RULE_INLINING_LOST, "inlining-lost", WARNING, COST, 0, 1)                                    \
-    X(RULE_STACK_UP, "stack-up", WARNING, COST, 20, 128)                                           \
-    X(RULE_SIZE_UP, "size-up", WARNING, COST, 20, 30)                                              \
-    X(RULE_DRIFT, "drift", WARNING, COST, 0, 0)                                                    \
-    X(RULE_UNREADABLE, "unreadable", WARNING, COVERAGE, 0, 0)                                      \
-    X(RULE_MODULE_LOST, "module-lost", WARNING, COVERAGE, 0, 0)                                    \
-    X(RULE_CASE_LOST, "case-lost", WARNING, COVERAGE, 0, 0)                                        \
-    X(RULE_CASE_STALE, "case-stale", WARNING, COVERAGE, 0, 0)                                      \
-    X(RULE_IMPROVED, "improved", NOTE, COST, 0, 0)                                                 \
-    X(RULE_NOT_REACHED, "not-reached", NOTE, COVERAGE, 0, 0)
+    X(RULE_TOOLCHAIN_CHANGED, "toolchain-changed", NOTE, COVERAGE, 0, 0,                           \
+      .on_commit = check_toolchain)                                                                \
+    X(RULE_NEW_TRAP, "new-trap", ERROR, BEHAVIOUR, 0, 0,                                           \
+      .on_case = check_trap, .stands = trap_stands)                                                \
+    X(RULE_RESULT_CHANGED, "result-changed", ERROR, BEHAVIOUR, 0, 0,                               \
+      .on_case = check_result, .stands = result_stands)                                            \
+    X(RULE_EXPECTATION_FAILED, "expectation-failed", ERROR, BEHAVIOUR, 0, 0,                       \
+      .on_commit = check_expectations)                                                             \
+    X(RULE_STEPS_UP, "steps-up", ERROR, COST, 10, 100,                                             \
+      .on_case = check_cost, .stands = cost_stands)                                                \
+    X(RULE_STAGES_DISAGREE, "stages-disagree", WARNING, BEHAVIOUR, 0, 0,                           \
+      .on_commit = check_stages)                                                                   \
+    X(RULE_BARRIER_DIVERGENT, "barrier-divergent", WARNING, BEHAVIOUR, 0, 0,                       \
+      .on_code = check_barriers, .stands = statements_stand)                                       \
+    X(RULE_VECTORIZATION_LOST, "vectorization-lost", WARNING, COST, 0, 0,                          \
+      .on_code = check_vector_loops, .stands = vector_loss_stands)                                 \
+    X(RULE_TYPE_UNSTABLE, "type-unstable", WARNING, COST, 0, 0,                                    \
+      .on_code = check_types, .stands = statements_stand)                                          \
+    X(RULE_BOX_NEW, "box-new", WARNING, COST, 0, 0,                                                \
+      .on_code = check_boxes, .stands = statements_stand)                                          \
+    X(RULE_DISPATCH_UP, "dispatch-up", WARNING, COST, 0, 0,                                        \
+      .on_code = check_dispatch, .stands = statements_stand)                                       \
+    X(RULE_DIVERGENCE_UP, "divergence-up", WARNING, COST, 0, 0,                                    \
+      .on_code = check_branches, .stands = statements_stand)                                       \
+    X(RULE_ALLOCATIONS_UP, "allocations-up", WARNING, COST, 20, 2,                                 \
+      .on_case = check_cost, .stands = cost_stands)                                                \
+    X(RULE_BYTES_UP, "bytes-up", WARNING, COST, 20, 256,                                           \
+      .on_case = check_cost, .stands = cost_stands)                                                \
+    X(RULE_SPILLS_UP, "spills-up", WARNING, COST, 20, 2,                                           \
+      .on_figures = check_metric, .stands = metric_stands)                                         \
+    X(RULE_REGISTERS_UP, "registers-up", WARNING, COST, 10, 4,                                     \
+      .on_figures = check_metric, .stands = metric_stands)                                         \
+    X(RULE_INLINING_LOST, "inlining-lost", WARNING, COST, 0, 1,                                    \
+      .on_code = check_inlining, .stands = inlining_loss_stands)                                   \
+    X(RULE_STACK_UP, "stack-up", WARNING, COST, 20, 128,                                           \
+      .on_figures = check_metric, .stands = metric_stands)                                         \
+    X(RULE_SIZE_UP, "size-up", WARNING, COST, 20, 30,                                              \
+      .on_figures = check_metric, .stands = metric_stands)                                         \
+    X(RULE_DRIFT, "drift", WARNING, COST, 0, 0, .on_commit = check_drift)                          \
+    X(RULE_UNREADABLE, "unreadable", WARNING, COVERAGE, 0, 0, .on_commit = check_unreadable)       \
+    X(RULE_MODULE_LOST, "module-lost", WARNING, COVERAGE, 0, 0,                                    \
+      .on_commit = check_lost_modules, .stands = module_loss_stands)                               \
+    X(RULE_CASE_LOST, "case-lost", WARNING, COVERAGE, 0, 0,                                        \
+      .on_commit = check_lost_cases, .stands = case_loss_stands)                                   \
+    X(RULE_CASE_STALE, "case-stale", WARNING, COVERAGE, 0, 0, .on_commit = check_stale_cases)      \
+    X(RULE_IMPROVED, "improved", NOTE, COST, 0, 0, .stands = NULL) /* others report it */           \
+    X(RULE_NOT_REACHED, "not-reached", NOTE, COVERAGE, 0, 0, .on_commit = check_reach)
+// clang-format on
 
-#define RULE_AS_CONSTANT(constant, name, severity, topic, percent, least) constant,
+#define RULE_AS_CONSTANT(constant, ...) constant,
 typedef enum { RULES(RULE_AS_CONSTANT) RULE_COUNT } RuleId;
 
 /* A figure has grown if it rose by more than `percent` and by at least `least`. */

@@ -283,7 +283,7 @@ static const char *const top_keys[KEY_COUNT + 1] = {
 };
 
 static bool read_top_field(Reader *reader, size_t field, Node *value, void *target) {
-#define RULE_AS_NAME(constant, name, severity, topic, percent, least) name,
+#define RULE_AS_NAME(constant, name, ...) name,
     static const char *const rules[] = {RULES(RULE_AS_NAME) NULL};
     static const char *const limits[] = {"max_steps", "max_memory", NULL};
     _Static_assert(RULE_COUNT <= 64, "read_mapping keeps a bit for each key");

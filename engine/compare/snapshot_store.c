@@ -45,12 +45,7 @@ static bool load_profile(void *context, Arena *arena, const RunSummary *run, Run
 static bool load_remarks(void *context, Arena *arena, const FileSummary *file, RemarkList *remarks,
                          Error *error) {
     const Stored *stored = context;
-    Text parts[REMARKS_PART_COUNT];
-    for (RemarksPart part = 0; part < REMARKS_PART_COUNT; part++)
-        if (!store_load_extra(stored->store, arena, stored_file(stored, file),
-                              remarks_part_names[part], &parts[part], error))
-            return false;
-    return parts[REMARKS_TEXT].length == 0 || remarks_unpack(arena, parts, remarks, error);
+    return store_load_remarks(stored->store, arena, stored_file(stored, file), remarks, error);
 }
 
 static bool load_source(void *context, Arena *arena, const FileSummary *file, Text name,

@@ -15,12 +15,21 @@ bool severity_named(Text name, Severity *severity) {
     return false;
 }
 
+void finding_spell(const Finding *finding, Buffer *out) {
+    if (finding->source_file.length && finding->source_line)
+        buffer_format(out, "%.*s:%u: ", TEXT_FORMAT(finding->source_file), finding->source_line);
+    buffer_add_text(out, finding->message);
+    buffer_add_string(out, finding->cause.length ? " " : "");
+    buffer_add_text(out, finding->cause);
+}
+
 /* In the order in which they are stored. */
+// clang-format off
 #define FINDING_TEXTS(X)                                                                           \
-    X(id)                                                                                          \
-    X(rule)                                                                                        \
-    X(function.module) X(function.stage) X(function.symbol) X(display) X(case_name) X(message)     \
-        X(before) X(after) X(cause) X(source_file) X(folded_under) X(since) X(accepted) X(subject)
+    X(id) X(rule) X(function.module) X(function.stage) X(function.symbol) X(display) X(case_name)  \
+    X(case_module) X(message) X(before) X(after) X(cause) X(source_file) X(folded_under) X(since)  \
+    X(accepted) X(subject)
+// clang-format on
 
 void finding_pack(const Finding *finding, Buffer *out) {
 #define PACK_TEXT(member) pack_text(out, finding->member);

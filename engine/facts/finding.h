@@ -13,12 +13,12 @@ typedef struct {
     Text id;   /* short, and stable from night to night; what `accept` takes */
     Text rule; /* "steps-up" */
     Severity severity;
-    FunctionName function; /* parts that do not apply are empty */
-    Text display;          /* the function as people read it, or empty */
-    Text case_name;        /* or empty */
-    Text message;          /* one sentence that stands alone */
-    Text before, after;    /* the figure or result on each side, or empty */
-    Text cause;            /* why, where it can be known, or empty */
+    FunctionName function;       /* parts that do not apply are empty */
+    Text display;                /* the function as people read it, or empty */
+    Text case_name, case_module; /* or empty; the case may link the function from another module */
+    Text message;                /* one sentence, which names the function or the case */
+    Text before, after;          /* the figure or result on each side, or empty */
+    Text cause;                  /* why, where it can be known, or empty */
     Text source_file;
     uint32_t source_line;  /* 0 if unknown */
     StatementId statement; /* the causing one in `function`, or NO_STATEMENT */
@@ -42,6 +42,9 @@ typedef struct {
 /* The kind of stored blob that holds a file's findings from plugins: for each, pack_text of what
  * finding_pack wrote. */
 #define SUPPLIED_FINDINGS "findings"
+
+/* All in one text: "file:line: message cause". */
+void finding_spell(const Finding *finding, Buffer *out);
 
 /* False if no severity has that name. */
 bool severity_named(Text name, Severity *severity);

@@ -9,8 +9,6 @@
 const char *const remark_kind_names[REMARK_KIND_COUNT] = {"passed", "missed", "analysis",
                                                           "failure"};
 
-const char *const remarks_part_names[REMARKS_PART_COUNT] = {"remarks", "remark-lines"};
-
 typedef int RemarkOrder(const Remark *remark, const Remark *wanted);
 
 /* The first remark whose order against wanted is at least `least`. */

@@ -37,8 +37,6 @@ RemarkList remarks_on_line(RemarkList remarks, Text file, uint32_t line);
 /* Two blobs, so that a comment that shifts lines changes only the second, of a few kilobytes. */
 typedef enum { REMARKS_TEXT, REMARKS_LINES, REMARKS_PART_COUNT } RemarksPart;
 
-extern const char *const remarks_part_names[REMARKS_PART_COUNT]; /* as kinds of stored blob */
-
 /* Appends to each part; a lack of memory shows in their `failed`. */
 void remarks_pack(RemarkList remarks, Buffer parts[REMARKS_PART_COUNT]);
 /* Borrows from parts. */

@@ -145,8 +145,7 @@ static bool copy_run(Arena *arena, Replay *replay, const RunParting *parting, Er
     run_profile_pack(&replay->profile, &profile);
     const Text packed_summary = buffer_finish(&summary, arena),
                packed_profile = buffer_finish(&profile, arena);
-    replay->parting = (ReplayParting){parting->found, parting->place, parting->description,
-                                      parting->step_before, parting->step_after};
+    replay->parting = *parting;
     RunPlace *place = &replay->parting.place;
     Text *const texts[] = {&replay->parting.description, &place->source_file,
                            &place->function.module, &place->function.stage,

@@ -1,0 +1,155 @@
+/* coverage.c: the rules on what was checked and with what: toolchain-changed, unreadable,
+ * module-lost, case-lost and case-stale. */
+#include "engine/compare/rules/rules.h"
+
+bool check_toolchain(Judge *judge) {
+    const Comparison *comparison = judge->comparison;
+    if (comparison->toolchain.count == 0)
+        return true;
+    enum { MOST_NAMED = 4 };
+    const ToolchainChange *first = comparison->toolchain.items;
+    Draft draft = draft_new(judge, RULE_TOOLCHAIN_CHANGED);
+    draft.finding.before = first->before;
+    draft.finding.after = first->after;
+    for (uint32_t i = 1; i < comparison->toolchain.count && i < MOST_NAMED; i++)
+        draft_explain(judge, &draft, "The %s changed too, from %s to %s.", first[i].aspect,
+                      BRIEF(judge, first[i].before), BRIEF(judge, first[i].after));
+    draft_explain(judge, &draft,
+                  "Where it did, each rule on cost is told once, and at most warns.");
+    return draft_submit(judge, &draft, "The %s changed from %s to %s.", first->aspect,
+                        BRIEF(judge, first->before), BRIEF(judge, first->after));
+}
+
+static bool report_unreadable(Judge *judge, FunctionName name, Text path, Text problem) {
+    Draft draft = draft_new(judge, RULE_UNREADABLE);
+    draft.finding.function = name;
+    draft.finding.subject = path.length ? path : problem;
+    return draft_submit(judge, &draft, "Not checked: %.*s.", TEXT_FORMAT(problem));
+}
+
+bool check_unreadable(Judge *judge) {
+    const Snapshot *snapshot = judge->comparison->after;
+    for (uint32_t i = 0; i < snapshot->file_count; i++) {
+        const FileSummary *file = &snapshot->files[i];
+        if (file->problem.length &&
+            !report_unreadable(judge, (FunctionName){file->module, file->stage}, file->path,
+                               file->problem))
+            return false;
+    }
+    for (uint32_t i = 0; i < snapshot->problems.count; i++) {
+        const InputProblem *problem = &snapshot->problems.items[i];
+        if (!report_unreadable(judge, (FunctionName){problem->module}, problem->path,
+                               problem->message))
+            return false;
+    }
+    return true;
+}
+
+static bool has_functions(const ModulePair *module) {
+    for (Status status = 0; status < STATUS_COUNT; status++)
+        if (status != STATUS_REMOVED && module->functions[status])
+            return true;
+    return false;
+}
+
+/* A module whose functions have all moved elsewhere is not lost, and nor is one that irlens made.
+ */
+static bool is_lost(const ModulePair *module) {
+    return module->functions[STATUS_REMOVED] && !has_functions(module) &&
+           !module->before->derived && (!module->after || module->after->item_count == 0);
+}
+
+bool check_lost_modules(Judge *judge) {
+    for (uint32_t i = 0; i < judge->comparison->modules.count; i++) {
+        const ModulePair *module = &judge->comparison->modules.items[i];
+        if (!is_lost(module))
+            continue;
+        const uint32_t count = module->functions[STATUS_REMOVED];
+        Draft draft = draft_new(judge, RULE_MODULE_LOST);
+        draft.finding.function = (FunctionName){module->module, module->stage};
+        draft_figures(judge, &draft, count, 0);
+        if (!draft_submit(judge, &draft, "%s %s; on the base it had %s function%s.",
+                          BRIEF(judge, module->before->path),
+                          module->after ? "holds no function" : "is gone", phrase_count(count).text,
+                          count == 1 ? "" : "s"))
+            return false;
+    }
+    return true;
+}
+
+bool module_loss_stands(Judge *judge, RuleId rule, const Finding *finding, bool *stands) {
+    (void)rule;
+    const ModulePair *module = comparison_find_module(judge->comparison, finding->function.module,
+                                                      finding->function.stage);
+    *stands = !module || !module->after || module->after->item_count == 0;
+    return true;
+}
+
+/* When a file is renamed, its cases go with it. */
+static HandleMap index_new_cases(Judge *judge) {
+    HandleMap cases = {0};
+    for (uint32_t i = 0; i < judge->comparison->runs.count; i++) {
+        const RunPair *pair = &judge->comparison->runs.items[i];
+        if (!pair->before && run_happened(pair->after))
+            handle_map_set(
+                judge->arena, &cases,
+                hash_of(pair->after->stage, hash_of(digest_text(&pair->after->input), 0)), i);
+    }
+    return cases;
+}
+
+bool check_lost_cases(Judge *judge) {
+    const HandleMap new_cases = index_new_cases(judge);
+    for (uint32_t i = 0; i < judge->comparison->runs.count; i++) {
+        const RunSummary *before = judge->comparison->runs.items[i].before;
+        const RunSummary *after = judge->comparison->runs.items[i].after;
+        if (!run_happened(before) || run_happened(after) || (after && after->stale.length))
+            continue;
+        const ModulePair *module =
+            comparison_find_module(judge->comparison, before->module, before->stage);
+        if ((module && module->before && module->before->derived) ||
+            (!after &&
+             handle_map_get(&new_cases, hash_of(before->stage, hash_of(digest_text(&before->input),
+                                                                       0))) != TABLE_NONE))
+            continue;
+        Draft draft = draft_about_case(judge, RULE_CASE_LOST, before);
+        draft.finding.before = text_of(outcome_names[before->outcome]);
+        draft.finding.after = text_of(after ? outcome_names[after->outcome] : "absent");
+        if (after)
+            draft_explain(judge, &draft, "The interpreter says: %.*s.",
+                          TEXT_FORMAT(after->message));
+        else if (module && (module->unreadable || !module->after))
+            draft_explain(judge, &draft, "Its module is %s.",
+                          module->after ? "unreadable" : "gone");
+        else if (!draft.finding.display.length)
+            draft_explain(judge, &draft, "Its function, %s, is no longer defined.",
+                          BRIEF(judge, before->entry.symbol));
+        draft.origin = before->module;
+        draft.inherited = !after && module && (module->unreadable || !module->after);
+        if (!draft_submit(judge, &draft, "Case %s ran on the base and no longer does.",
+                          BRIEF(judge, before->case_name)))
+            return false;
+    }
+    return true;
+}
+
+bool case_loss_stands(Judge *judge, RuleId rule, const Finding *finding, bool *stands) {
+    (void)rule;
+    *stands = !run_happened(finding_run(judge, finding));
+    return true;
+}
+
+bool check_stale_cases(Judge *judge) {
+    const Snapshot *snapshot = judge->comparison->after;
+    for (uint32_t i = 0; i < snapshot->run_count; i++) {
+        const RunSummary *run = &snapshot->runs[i];
+        if (run->stale.length == 0)
+            continue;
+        Draft draft = draft_about_case(judge, RULE_CASE_STALE, run);
+        draft.inherited = true; /* all cases of a function go stale together */
+        if (!draft_submit(judge, &draft, "Case %s no longer fits the code, and was not run: %.*s",
+                          BRIEF(judge, run->case_name), TEXT_FORMAT(run->stale)))
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,110 @@
+/* drift.c: the rule drift: a figure that has passed its threshold since the pinned base, in steps
+ * too small for any one night to report. */
+#include "engine/compare/rules/measures.h"
+#include "engine/compare/rules/rules.h"
+
+static uint64_t figure_key(const Finding *finding) {
+    const bool of_case = finding->case_name.length > 0;
+    uint64_t key = hash_of(finding->subject, hash_of(finding->function.stage, of_case));
+    key = hash_of(of_case ? finding->case_module : finding->function.module, key);
+    return hash_of(of_case ? finding->case_name : finding->function.symbol, key);
+}
+
+/* The figures of which a new or an earlier finding tells already. */
+static HandleMap reported_figures(Judge *judge) {
+    HandleMap reported = {0};
+    for (uint32_t i = 0; i < judge->drafts.count; i++)
+        if (judge->drafts.items[i].rule != RULE_IMPROVED)
+            handle_map_set(judge->arena, &reported, figure_key(&judge->drafts.items[i].finding), i);
+    for (uint32_t i = 0; i < judge->standing.count; i++)
+        handle_map_set(judge->arena, &reported, figure_key(&judge->standing.items[i]), i);
+    return reported;
+}
+
+typedef struct {
+    RuleId rule;
+    const char *name, *unit;
+    int64_t before, after;
+} Figure;
+
+static bool has_drifted(const Judge *judge, const Figure *figure) {
+    return !judge->settings->rules[figure->rule].off &&
+           threshold_passed(judge_threshold(judge, figure->rule), figure->before, figure->after);
+}
+
+static bool report_drift(Judge *judge, const HandleMap *reported, Draft draft,
+                         const Figure *figure) {
+    const Comparison *pinned = judge->hearing->pinned;
+    const Finding *finding = &draft.finding;
+    draft.finding.subject = text_of(figure->name);
+    if (handle_map_get(reported, figure_key(finding)) != TABLE_NONE)
+        return true;
+    draft_figures(judge, &draft, figure->before, figure->after);
+    draft.moving = true;
+    const ModulePair *module =
+        comparison_find_module(pinned, finding->function.module, finding->function.stage);
+    if (module && module->toolchain_changed) {
+        draft_explain(judge, &draft, "The toolchain has changed since.");
+        draft.origin = TEXT("the toolchain");
+        draft.inherited = true;
+    }
+    const bool of_case = finding->case_name.length > 0;
+    return draft_submit(
+        judge, &draft, "%s%s has drifted to %s %s, from %s at the pinned base %s (%s).",
+        of_case ? "Case " : "", BRIEF(judge, of_case ? finding->case_name : finding->display),
+        phrase_count(figure->after).text, figure->unit, phrase_count(figure->before).text,
+        BRIEF(judge, pinned->before->name), phrase_growth(figure->before, figure->after).text);
+}
+
+static bool check_run(Judge *judge, const HandleMap *reported, const RunPair *pair) {
+    if (!pair->same_case || !run_finished(pair->before) || !run_finished(pair->after))
+        return true;
+    for (const RunMeasure *measure = run_measures; measure < run_measures + RUN_MEASURE_COUNT;
+         measure++) {
+        const Figure figure = {measure->rule, measure->name, measure->unit,
+                               run_measure_total(measure, pair->before),
+                               run_measure_total(measure, pair->after)};
+        if (has_drifted(judge, &figure) &&
+            !report_drift(judge, reported, draft_about_case(judge, RULE_DRIFT, pair->after),
+                          &figure))
+            return false;
+    }
+    return true;
+}
+
+static bool check_function(Judge *judge, const HandleMap *reported, const ItemPair *pair) {
+    if (!pair->before.item || !pair->after.item || pair->after.item->kind != ITEM_FUNCTION)
+        return true;
+    const Metrics *before = &pair->before.item->metrics, *after = &pair->after.item->metrics;
+    for (const CodeMeasure *measure = code_measures; measure < code_measures + CODE_MEASURE_COUNT;
+         measure++) {
+        const char *name = metric_names[measure->metric];
+        const Figure figure = {measure->rule, name, *measure->unit ? measure->unit : name,
+                               before->values[measure->metric], after->values[measure->metric]};
+        if (metrics_has(before, measure->metric) && has_drifted(judge, &figure) &&
+            !report_drift(judge, reported, draft_about_function(judge, RULE_DRIFT, pair->after),
+                          &figure))
+            return false;
+    }
+    return true;
+}
+
+bool check_drift(Judge *judge) {
+    const Comparison *pinned = judge->hearing->pinned;
+    if (!pinned) {
+        Draft draft = draft_new(judge, RULE_DRIFT);
+        draft.finding.severity = SEVERITY_NOTE;
+        return judge->settings->pinned_base.length == 0 ||
+               draft_submit(judge, &draft,
+                            "Drift was not measured: the pinned base %s is not in the store.",
+                            BRIEF(judge, judge->settings->pinned_base));
+    }
+    const HandleMap reported = reported_figures(judge);
+    for (uint32_t i = 0; i < pinned->runs.count; i++)
+        if (!check_run(judge, &reported, &pinned->runs.items[i]))
+            return false;
+    for (uint32_t i = 0; i < pinned->pairs.count; i++)
+        if (!check_function(judge, &reported, &pinned->pairs.items[i]))
+            return false;
+    return true;
+}

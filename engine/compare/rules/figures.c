@@ -1,0 +1,161 @@
+/* figures.c: the rules on a function's metrics: size-up, stack-up, spills-up and registers-up. */
+#include "engine/compare/rules/measures.h"
+#include "engine/compare/rules/rules.h"
+
+const CodeMeasure code_measures[CODE_MEASURE_COUNT] = {
+    {RULE_SIZE_UP, METRIC_INSTRUCTIONS, "has", "instructions"},
+    {RULE_STACK_UP, METRIC_STACK_BYTES, "takes", "bytes of stack"},
+    {RULE_SPILLS_UP, METRIC_SPILLS, "has a spill count of", ""},
+    {RULE_REGISTERS_UP, METRIC_REGISTERS, "uses", "registers"},
+};
+
+static const CodeMeasure *measure_of(RuleId rule) {
+    const CodeMeasure *measure = code_measures;
+    while (measure->rule != rule)
+        measure++;
+    return measure;
+}
+
+/* The instructions of callees that it has absorbed: they are no longer anywhere else. */
+static int64_t absorbed_instructions(const Judge *judge, ItemRef before) {
+    int64_t absorbed = 0;
+    for (uint32_t i = 0; i < before.item->callee_count; i++) {
+        const ItemPair *callee =
+            comparison_resolve(judge->comparison, SIDE_BEFORE, before, before.item->callees[i]);
+        if (callee && !callee->after.item)
+            absorbed += callee->before.item->metrics.values[METRIC_INSTRUCTIONS];
+    }
+    return absorbed;
+}
+
+/* What one source function adds to a listing's statements. */
+typedef struct {
+    int64_t growth;
+    uint32_t scope; /* on the after side */
+    bool was_there;
+} Part;
+
+/* The function that was called from the listing's own code to bring a statement here, or 0. */
+static uint32_t called_scope(const Listing *listing, const Place *place) {
+    while (place->inlined_at != NO_PLACE &&
+           listing->places[place->inlined_at].inlined_at != NO_PLACE)
+        place = &listing->places[place->inlined_at];
+    return place->inlined_at == NO_PLACE ? 0 : place->scope;
+}
+
+static void weigh_parts(Arena *arena, const Listing *listing, Side side, Interner *names,
+                        Part *parts) {
+    for (StatementId i = 0; i < listing->statement_count; i++) {
+        if (listing->statements[i].place == NO_PLACE)
+            continue;
+        const uint32_t scope =
+            called_scope(listing, &listing->places[listing->statements[i].place]);
+        const uint32_t number =
+            interner_add(arena, names, scope ? listing->scopes[scope].name : TEXT(""));
+        if (number == TABLE_NONE)
+            return;
+        parts[number].growth += side == SIDE_AFTER ? 1 : -1;
+        parts[number].scope = side == SIDE_AFTER ? scope : parts[number].scope;
+        parts[number].was_there |= side == SIDE_BEFORE;
+    }
+}
+
+/* Blames an inlined function if at least two thirds of the growth lie in it. */
+static void explain_size(Judge *judge, JudgedFunction *function, int64_t growth, Draft *draft) {
+    const Listing *before = &function->before.listing, *after = &function->after.listing;
+    Interner names = {0};
+    Part *parts =
+        ARENA_ARRAY(function->arena, Part, (size_t)before->scope_count + after->scope_count + 1);
+    if (!parts)
+        return;
+    weigh_parts(function->arena, before, SIDE_BEFORE, &names, parts);
+    weigh_parts(function->arena, after, SIDE_AFTER, &names, parts);
+    const Part *most = parts;
+    for (uint32_t i = 1; i < names.texts.count; i++)
+        most = parts[i].growth > most->growth ? &parts[i] : most;
+    const bool inlined = most->scope != 0 && 3 * most->growth >= 2 * growth;
+    draft_originate(judge, draft, after, inlined ? most->scope : 0);
+    if (inlined)
+        draft_explain(judge, draft, "%s of the new ones come from %s, which is %sinlined in it.",
+                      most->growth >= growth ? "All" : phrase_count(most->growth).text,
+                      BRIEF(judge, after->scopes[most->scope].name), most->was_there ? "" : "now ");
+}
+
+/* Other figures that rose with it, or for occupancy fell, often tell why or what it costs. */
+static void name_other_figures(Judge *judge, const ItemPair *pair, MetricId metric, Draft *draft) {
+    static const struct {
+        MetricId of, other;
+    } related[] = {
+        {METRIC_INSTRUCTIONS, METRIC_LOOPS},
+        {METRIC_INSTRUCTIONS, METRIC_VECTOR_OPERATIONS},
+        {METRIC_INSTRUCTIONS, METRIC_CALLS},
+        {METRIC_STACK_BYTES, METRIC_SPILLS},
+        {METRIC_SPILLS, METRIC_REGISTERS},
+        {METRIC_SPILLS, METRIC_PEAK_LIVE_VALUES},
+        {METRIC_SPILLS, METRIC_STACK_BYTES},
+        {METRIC_REGISTERS, METRIC_OCCUPANCY},
+        {METRIC_REGISTERS, METRIC_PEAK_LIVE_VALUES},
+    };
+    const Metrics *before = &pair->before.item->metrics, *after = &pair->after.item->metrics;
+    for (size_t i = 0; i < COUNT_OF(related); i++) {
+        const MetricId other = related[i].other;
+        if (related[i].of == metric && metrics_has(before, other) && metrics_has(after, other) &&
+            before->values[other] != after->values[other])
+            draft_explain(judge, draft, "%s: %s, was %s.", metric_headings[other],
+                          phrase_count(after->values[other]).text,
+                          phrase_count(before->values[other]).text);
+    }
+}
+
+static bool has_regression(const Judge *judge, const JudgedFunction *function) {
+    for (uint32_t i = function->first_draft; i < judge->drafts.count; i++)
+        if (judge->drafts.items[i].rule != RULE_IMPROVED)
+            return true;
+    return false;
+}
+
+static bool explain_growth(Judge *judge, JudgedFunction *function, MetricId metric, Draft *draft) {
+    if (!function_load(judge, function))
+        return false;
+    const Listing *listing = &function->after.listing;
+    if (metric == METRIC_INSTRUCTIONS)
+        explain_size(judge, function, (int64_t)draft->magnitude, draft);
+    for (StatementId i = 0; metric == METRIC_SPILLS && i < listing->statement_count; i++) {
+        if (listing->statements[i].traits & TRAIT_SPILL) {
+            draft_locate(judge, draft, listing, i);
+            break;
+        }
+    }
+    name_other_figures(judge, function->pair, metric, draft);
+    return true;
+}
+
+bool check_metric(Judge *judge, RuleId rule, JudgedFunction *function) {
+    const CodeMeasure *measure = measure_of(rule);
+    const ItemPair *pair = function->pair;
+    const Metrics *old = &pair->before.item->metrics, *new = &pair->after.item->metrics;
+    const int64_t before = old->values[measure->metric], after = new->values[measure->metric];
+    if (before == after || !metrics_has(old, measure->metric) || !metrics_has(new, measure->metric))
+        return true;
+    const Threshold threshold = judge_threshold(judge, rule);
+    const int64_t absorbed = rule == RULE_SIZE_UP ? absorbed_instructions(judge, pair->before) : 0;
+    const bool worse = threshold_passed(threshold, before + absorbed, after);
+    /* Code that shrank because it lost its vector loop is no good news. */
+    if (!worse && (!threshold_passed(threshold, after, before) || has_regression(judge, function)))
+        return true;
+    Draft draft = draft_about_function(judge, worse ? rule : RULE_IMPROVED, pair->after);
+    draft.finding.subject = text_of(metric_names[measure->metric]);
+    draft_figures(judge, &draft, before, after);
+    return (!worse || explain_growth(judge, function, measure->metric, &draft)) &&
+           draft_submit(judge, &draft, "%s %s %s%s%s, was %s (%s).",
+                        BRIEF(judge, draft.finding.display), measure->verb,
+                        phrase_count(after).text, *measure->unit ? " " : "", measure->unit,
+                        phrase_count(before).text, phrase_growth(before, after).text);
+}
+
+bool metric_stands(Judge *judge, RuleId rule, const Finding *finding, bool *stands) {
+    const ItemPair *pair = finding_function(judge, finding);
+    *stands = pair && threshold_passed(judge_threshold(judge, rule), finding->baseline,
+                                       pair->after.item->metrics.values[measure_of(rule)->metric]);
+    return true;
+}

@@ -1,0 +1,137 @@
+/* reach.c: the rule not-reached: changed code that no case runs, at any stage, on its own or
+ * inlined in a caller. */
+#include "engine/compare/rules/rules.h"
+
+typedef struct {
+    bool watched;    /* it changed, and cases could run it */
+    uint64_t source; /* a hash of the source function, or 0 */
+    bool *ran;       /* by block; NULL if no case entered it */
+    uint32_t block_count;
+} Reached;
+
+typedef struct {
+    Arena arena;
+    Reached *seen;     /* by pair */
+    HandleMap reached; /* hashes of functions' keys and of source functions */
+} Reach;
+
+static uint64_t function_key(ItemRef item) {
+    return hash_of(item.item->key, hash_of(item.file->module, 0));
+}
+
+static uint64_t source_key(const Scope *scope) {
+    return hash_of(scope->name, hash_of(scope->file, scope->line));
+}
+
+static bool note_profile(Judge *judge, Reach *reach, const RunSummary *run) {
+    Arena arena = {0};
+    RunProfile profile;
+    const bool fine =
+        snapshot_profile(judge->comparison->after, &arena, run, &profile, judge->error);
+    for (uint32_t i = 0; fine && i < profile.function_count; i++) {
+        const FunctionProfile *function = &profile.functions[i];
+        const ItemPair *pair = comparison_find(judge->comparison, SIDE_AFTER, function->function);
+        Reached *seen = pair ? &reach->seen[pair - judge->comparison->pairs.items] : NULL;
+        if (!seen || !seen->watched)
+            continue;
+        if (!seen->ran) {
+            seen->ran = ARENA_ARRAY(&reach->arena, bool, function->block_count);
+            seen->block_count = seen->ran ? function->block_count : 0;
+        }
+        for (BlockId block = 0; block < function->block_count && block < seen->block_count; block++)
+            seen->ran[block] |= function->block_counts[block] > 0;
+    }
+    arena_release(&arena);
+    return fine;
+}
+
+/* A function that only lost lines, or whose constants changed, is reached if it ran at all. */
+static void note_changes(Reach *reach, const ItemPair *pair, const ListingDiff *diff,
+                         const Reached *seen) {
+    const Listing *listing = &diff->after.listing;
+    bool reached = false, has_changed_statement = false;
+    for (const DiffRow *row = diff->rows; row < diff->rows + diff->row_count; row++) {
+        if (row->weight != WEIGHT_CODE || row->after == NO_LINE)
+            continue;
+        const Line *line = &listing->lines[row->after];
+        has_changed_statement |= line->statement != NO_STATEMENT;
+        if (line->statement == NO_STATEMENT ||
+            (line->block < seen->block_count && !seen->ran[line->block]))
+            continue;
+        reached = true;
+        for (uint32_t place = listing->statements[line->statement].place; place != NO_PLACE;
+             place = listing->places[place].inlined_at)
+            handle_map_set(&reach->arena, &reach->reached,
+                           source_key(&listing->scopes[listing->places[place].scope]), 0);
+    }
+    if (reached || !has_changed_statement)
+        handle_map_set(&reach->arena, &reach->reached, function_key(pair->after), 0);
+}
+
+static bool note_function(Judge *judge, Reach *reach, const ItemPair *pair, Reached *seen) {
+    Arena arena = {0};
+    ListingDiff diff;
+    const bool fine = seen->ran
+                          ? comparison_diff(judge->comparison, &arena, pair, &diff, judge->error)
+                          : snapshot_listing(judge->comparison->after, &arena, pair->after,
+                                             &diff.after.listing, judge->error);
+    if (fine && diff.after.listing.scope_count)
+        seen->source = source_key(&diff.after.listing.scopes[0]);
+    if (fine && seen->ran)
+        note_changes(reach, pair, &diff, seen);
+    arena_release(&arena);
+    return fine;
+}
+
+static bool report_unreached(Judge *judge, const Reach *reach, const ItemPair *pair,
+                             const Reached *seen) {
+    if (handle_map_get(&reach->reached, function_key(pair->after)) != TABLE_NONE ||
+        handle_map_get(&reach->reached, seen->source) != TABLE_NONE)
+        return true;
+    Draft draft = draft_about_function(judge, RULE_NOT_REACHED, pair->after);
+    draft.origin = pair->after.file->module;
+    draft.inherited = true;
+    return draft_submit(judge, &draft, "%s changed, and no case reaches %s.",
+                        BRIEF(judge, draft.finding.display), seen->ran ? "the changed code" : "it");
+}
+
+/* Only LLVM IR is interpreted, and under a new toolchain nearly all of it changes. */
+static bool watch_functions(const Comparison *comparison, Reached *seen) {
+    bool any = false;
+    for (uint32_t i = 0; i < comparison->pairs.count; i++) {
+        const ItemPair *pair = &comparison->pairs.items[i];
+        seen[i].watched = pair->status == STATUS_CHANGED &&
+                          pair->after.item->kind == ITEM_FUNCTION &&
+                          text_is(pair->after.file->format, "llvm") && !pair->after.file->derived &&
+                          !comparison->modules.items[pair->module].toolchain_changed;
+        any |= seen[i].watched;
+    }
+    return any;
+}
+
+static bool find_unreached(Judge *judge, Reach *reach) {
+    const Comparison *comparison = judge->comparison;
+    if (!watch_functions(comparison, reach->seen))
+        return true;
+    for (uint32_t i = 0; i < comparison->after->run_count; i++)
+        if (!note_profile(judge, reach, &comparison->after->runs[i]))
+            return false;
+    for (uint32_t i = 0; comparison->after->run_count && i < comparison->pairs.count; i++)
+        if (reach->seen[i].watched &&
+            !note_function(judge, reach, &comparison->pairs.items[i], &reach->seen[i]))
+            return false;
+    for (uint32_t i = 0; i < comparison->pairs.count; i++)
+        if (reach->seen[i].watched &&
+            !report_unreached(judge, reach, &comparison->pairs.items[i], &reach->seen[i]))
+            return false;
+    return true;
+}
+
+bool check_reach(Judge *judge) {
+    Reach reach = {0};
+    reach.seen = ARENA_ARRAY(&reach.arena, Reached, judge->comparison->pairs.count);
+    const bool fine = !reach.seen || find_unreached(judge, &reach);
+    judge->arena->failed |= reach.arena.failed;
+    arena_release(&reach.arena);
+    return fine;
+}

@@ -1,0 +1,154 @@
+/* rules.h: what a rule is given, and the functions that rule_list.h names. A rule returns false
+ * only with the judge's error filled in; failed allocations show in the arenas and are checked
+ * once, at the end. */
+#pragma once
+
+#include "engine/compare/judge.h"
+
+/* A finding, with what it takes to order and fold it. */
+typedef struct {
+    Finding finding;
+    RuleId rule;      /* RULE_COUNT for a plugin's */
+    Text key;         /* what names its function across commits */
+    Text origin;      /* names the code at fault; findings of one rule and origin may fold */
+    bool inherited;   /* the fault lies in a callee */
+    bool moving;      /* its `after` changes from night to night, and is no part of its id */
+    double magnitude; /* larger comes first */
+} Draft;
+
+typedef struct {
+    Arena *arena; /* of the findings */
+    const Hearing *hearing;
+    const Comparison *comparison;
+    const Settings *settings;
+    Error *error;
+    VECTOR(Draft) drafts;
+    FindingList standing; /* the earlier findings that their rules' `stands` have confirmed */
+    struct {
+        Arena arena;
+        const FileSummary *file;
+        RemarkList list;
+    } remarks[2]; /* by Side: those that were last asked for */
+} Judge;
+
+/* One side of a function. */
+typedef struct {
+    ItemRef item;
+    Listing listing;
+    Annotations annotations; /* all zero unless they fit the listing */
+} Code;
+
+/* A function of the commit. Its code is loaded when a rule first asks. */
+typedef struct {
+    Arena *arena; /* ends when all rules have seen the function */
+    const ItemPair *pair;
+    Code before, after;
+    bool loaded;
+    uint32_t first_draft;  /* the drafts from here on are about this function */
+    StatementId *partners; /* see function_partners */
+} JudgedFunction;
+
+/* A case that ran on both sides with the same input, and whose result or cost differs. */
+typedef struct {
+    Arena *arena;
+    const RunSummary *before, *after; /* before is the replayed one, where there is one */
+    RunProfile profiles[2];           /* by Side */
+    RunParting parting;
+    bool same_result;
+} JudgedCase;
+
+typedef bool CommitCheck(Judge *judge);
+typedef bool CaseCheck(Judge *judge, RuleId rule, JudgedCase *judged);
+typedef bool FunctionCheck(Judge *judge, RuleId rule, JudgedFunction *function);
+/* Whether an earlier finding, whose function has been given its present name, is not yet fixed. */
+typedef bool StandingCheck(Judge *judge, RuleId rule, const Finding *finding, bool *stands);
+
+typedef struct {
+    CommitCheck *on_commit;
+    CaseCheck *on_case;
+    FunctionCheck *on_code;    /* for each function that was added or whose code differs */
+    FunctionCheck *on_figures; /* for each function that is on both sides */
+    /* Without it, a finding stands for as long as the rule finds it again. */
+    StandingCheck *stands;
+} Rule;
+
+CommitCheck check_toolchain, check_expectations, check_stages, check_drift, check_unreadable,
+    check_lost_modules, check_lost_cases, check_stale_cases, check_reach;
+CaseCheck check_trap, check_result, check_cost;
+FunctionCheck check_barriers, check_vector_loops, check_types, check_boxes, check_dispatch,
+    check_branches, check_metric, check_inlining;
+StandingCheck trap_stands, result_stands, cost_stands, statements_stand, vector_loss_stands,
+    metric_stands, inlining_loss_stands, module_loss_stands, case_loss_stands;
+
+/* drafts.c: making findings. */
+
+/* Numbers as people read them: "12,345", and "+38%" or "3.1 times as many". */
+typedef struct {
+    char text[48];
+} Phrase;
+Phrase phrase_count(int64_t number);
+Phrase phrase_growth(int64_t before, int64_t after);
+/* At most about 100 bytes of a name or a value, on one line. */
+Text judge_brief(Judge *judge, Text text);
+#define BRIEF(judge, text) judge_brief(judge, text).bytes
+/* What goes before item `index` of a list of `count` in a sentence. */
+const char *list_separator(uint32_t index, uint32_t count);
+
+Draft draft_new(const Judge *judge, RuleId rule);
+Draft draft_about_function(Judge *judge, RuleId rule, ItemRef function);
+/* Its function is the case's entry until draft_blame names another. */
+Draft draft_about_case(Judge *judge, RuleId rule, const RunSummary *run);
+void draft_blame(Judge *judge, Draft *draft, FunctionName function);
+/* Points it at a statement of its function, and at that statement's source line. */
+void draft_locate(Judge *judge, Draft *draft, const Listing *listing, StatementId statement);
+/* The same for the source line alone. */
+void draft_place(Judge *judge, Draft *draft, const Listing *listing, uint32_t place);
+/* Says that the fault lies in this source function, which may have been inlined. */
+void draft_originate(Judge *judge, Draft *draft, const Listing *listing, uint32_t scope);
+void draft_figures(Judge *judge, Draft *draft, int64_t before, int64_t after);
+/* Appends a sentence to its cause. */
+void draft_explain(Judge *judge, Draft *draft, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+/* Gives it its message and keeps it. */
+bool draft_submit(Judge *judge, Draft *draft, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+/* evidence.c: what several rules look at. */
+
+bool code_load(const Judge *judge, Arena *arena, Side side, ItemRef item, Code *code);
+bool function_load(Judge *judge, JudgedFunction *function);
+/* Sets function->partners: for each statement after, the one that it was before, or NO_STATEMENT.
+ */
+bool function_partners(Judge *judge, JudgedFunction *function);
+/* The function of an earlier finding as it is now, or NULL if it is gone. */
+const ItemPair *finding_function(const Judge *judge, const Finding *finding);
+/* Its case's present run, or NULL. */
+const RunSummary *finding_run(const Judge *judge, const Finding *finding);
+/* They last until those of another file are asked for. */
+bool judge_remarks(Judge *judge, Side side, ItemRef function, RemarkList *remarks);
+/* NULL if the statement has no source line. */
+const Place *statement_place(const Listing *listing, StatementId statement);
+/* The symbol that a statement calls, or nothing. */
+Text statement_callee(const Listing *listing, StatementId statement);
+/* Its first line as it is printed, in brief. */
+const char *statement_quote(Judge *judge, const Listing *listing, StatementId statement);
+/* Whether the two give the same result once the settings' masks have been applied. */
+bool runs_agree(Judge *judge, const RunSummary *left, const RunSummary *right, bool *agree);
+
+static inline bool run_happened(const RunSummary *run) {
+    return run && run->outcome != OUTCOME_UNSUPPORTED;
+}
+static inline bool run_finished(const RunSummary *run) {
+    return run->outcome == OUTCOME_RETURNED || run->outcome == OUTCOME_EXITED;
+}
+static inline Threshold judge_threshold(const Judge *judge, RuleId rule) {
+    return judge->settings->rules[rule].threshold;
+}
+
+/* folding.c: gives the drafts their ids and their final severities, drops the ignored ones, sets
+ * apart those that the base had too, and folds and orders the rest. */
+bool drafts_conclude(Judge *judge, FindingList *findings);
+bool finding_is_ignored(const Settings *settings, const Finding *finding);
+
+/* costs.c: whether a rule on costs would speak of these two runs. */
+bool costs_differ(const Judge *judge, const RunSummary *before, const RunSummary *after);

@@ -1,0 +1,241 @@
+/* statements.c: the rules that count statements of an unwelcome kind, and point at the first new
+ * one: divergence-up, barrier-divergent, type-unstable, dispatch-up and box-new. */
+#include "engine/compare/rules/rules.h"
+
+typedef bool StatementTest(const Code *code, StatementId statement);
+
+static const BlockFacts *block_facts(const Code *code, StatementId statement) {
+    static const BlockFacts none = {.divergent_control = NO_BLOCK};
+    const BlockId block = code->listing.statements[statement].block;
+    return code->annotations.has_divergence && block < code->annotations.block_count
+               ? &code->annotations.blocks[block]
+               : &none;
+}
+
+static const StatementFacts *statement_facts(const Code *code, StatementId statement) {
+    static const StatementFacts none = {.lost_at = NO_STATEMENT, .divergence_cause = NO_STATEMENT};
+    return statement < code->annotations.statement_count ? &code->annotations.statements[statement]
+                                                         : &none;
+}
+
+/* The statement by which a block with several successors chooses, or NO_STATEMENT. */
+static StatementId block_choice(const Listing *listing, BlockId block) {
+    const ListingBlock *found = &listing->blocks[block];
+    for (uint32_t i = 0; found->edge_count > 1 && i < found->statement_count; i++)
+        if (listing->statements[found->first_statement + i].traits & TRAIT_BRANCH)
+            return found->first_statement + i;
+    return NO_STATEMENT;
+}
+
+static bool is_choice(const Code *code, StatementId statement) {
+    const Statement *found = &code->listing.statements[statement];
+    return found->traits & TRAIT_BRANCH && found->block != NO_BLOCK &&
+           block_choice(&code->listing, found->block) == statement;
+}
+
+static bool is_divergent_branch(const Code *code, StatementId statement) {
+    return block_facts(code, statement)->divergent_branch && is_choice(code, statement);
+}
+
+static bool is_divergent_barrier(const Code *code, StatementId statement) {
+    return code->listing.statements[statement].traits & TRAIT_BARRIER &&
+           block_facts(code, statement)->divergent_control != NO_BLOCK;
+}
+
+static bool kind_is_stable(uint8_t kind) {
+    return kind == LATTICE_CONST || kind == LATTICE_PARTIAL || kind == LATTICE_CONCRETE;
+}
+
+static bool kind_is_unstable(uint8_t kind) {
+    return kind == LATTICE_SMALL_UNION || kind == LATTICE_ABSTRACT || kind == LATTICE_BOX;
+}
+
+/* Every iteration yields a union with Nothing, which is taken apart at once and costs nothing. */
+static bool is_unstable(const Code *code, StatementId statement) {
+    const StatementFacts *facts = statement_facts(code, statement);
+    return kind_is_unstable(facts->kind) && !text_starts_with(facts->text, "Union{Nothing, Tuple{");
+}
+
+static bool is_stable(const Code *code, StatementId statement) {
+    return kind_is_stable(statement_facts(code, statement)->kind);
+}
+
+static bool is_dispatch(const Code *code, StatementId statement) {
+    return code->listing.statements[statement].traits & TRAIT_DISPATCH;
+}
+
+static bool is_box(const Code *code, StatementId statement) {
+    return code->listing.statements[statement].traits & TRAIT_BOX;
+}
+
+static StatementTest *const unwelcome[RULE_COUNT] = {
+    [RULE_DIVERGENCE_UP] = is_divergent_branch,
+    [RULE_BARRIER_DIVERGENT] = is_divergent_barrier,
+    [RULE_TYPE_UNSTABLE] = is_unstable,
+    [RULE_DISPATCH_UP] = is_dispatch,
+    [RULE_BOX_NEW] = is_box,
+};
+
+static uint32_t count_unwelcome(RuleId rule, const Code *code) {
+    uint32_t count =
+        rule == RULE_TYPE_UNSTABLE && kind_is_unstable(code->annotations.returned.kind);
+    for (StatementId i = 0; i < code->listing.statement_count; i++)
+        count += unwelcome[rule](code, i);
+    return count;
+}
+
+typedef struct {
+    uint32_t before, after; /* counts */
+    StatementId first;      /* or NO_STATEMENT, which it is too unless the count rose */
+} Increase;
+
+/* If `was` is given, only a statement whose earlier self passes it is new. */
+static bool find_increase(Judge *judge, RuleId rule, JudgedFunction *function, StatementTest *was,
+                          Increase *increase) {
+    const Code *before = &function->before, *after = &function->after;
+    *increase =
+        (Increase){count_unwelcome(rule, before), count_unwelcome(rule, after), NO_STATEMENT};
+    if (increase->after <= increase->before)
+        return true;
+    if (!function_partners(judge, function))
+        return false;
+    for (StatementId i = 0; i < after->listing.statement_count && increase->first == NO_STATEMENT;
+         i++) {
+        const StatementId old = function->partners[i];
+        if (unwelcome[rule](after, i) &&
+            (old == NO_STATEMENT ? !was
+                                 : !unwelcome[rule](before, old) && (!was || was(before, old))))
+            increase->first = i;
+    }
+    return true;
+}
+
+static Draft draft_about_increase(Judge *judge, RuleId rule, const JudgedFunction *function,
+                                  Increase increase) {
+    Draft draft = draft_about_function(judge, rule, function->pair->after);
+    draft_locate(judge, &draft, &function->after.listing, increase.first);
+    draft_figures(judge, &draft, increase.before, increase.after);
+    return draft;
+}
+
+/* "`%3 = call ...` (line 12)" */
+static const char *cite(Judge *judge, const Listing *listing, StatementId statement) {
+    const Place *place = statement_place(listing, statement);
+    const char *quote = statement_quote(judge, listing, statement);
+    const Text text = place ? arena_format(judge->arena, "`%s` (line %u)", quote, place->line)
+                            : arena_format(judge->arena, "`%s`", quote);
+    return text.bytes ? text.bytes : "";
+}
+
+static void explain_divergence(Judge *judge, const Code *code, StatementId branch, Draft *draft) {
+    StatementId source = branch;
+    for (uint32_t steps = 0; steps < code->listing.statement_count &&
+                             statement_facts(code, source)->divergence_cause != NO_STATEMENT;
+         steps++)
+        source = statement_facts(code, source)->divergence_cause;
+    if (statement_facts(code, source)->divergence == DIVERGENCE_SOURCE)
+        draft_explain(judge, draft, "The condition depends on %s, which differs between threads.",
+                      cite(judge, &code->listing, source));
+}
+
+bool check_branches(Judge *judge, RuleId rule, JudgedFunction *function) {
+    Increase increase;
+    if (!find_increase(judge, rule, function, is_choice, &increase))
+        return false;
+    if (increase.first == NO_STATEMENT || !function->before.annotations.has_divergence)
+        return true;
+    Draft draft = draft_about_increase(judge, rule, function, increase);
+    explain_divergence(judge, &function->after, increase.first, &draft);
+    return draft_submit(
+        judge, &draft,
+        "A branch in %s was uniform and now diverges (divergent branches: %u, was %u).",
+        BRIEF(judge, draft.finding.display), increase.after, increase.before);
+}
+
+bool check_barriers(Judge *judge, RuleId rule, JudgedFunction *function) {
+    Increase increase;
+    if (!find_increase(judge, rule, function, NULL, &increase))
+        return false;
+    if (increase.first == NO_STATEMENT)
+        return true;
+    const Code *code = &function->after;
+    Draft draft = draft_about_increase(judge, rule, function, increase);
+    const StatementId branch =
+        block_choice(&code->listing, block_facts(code, increase.first)->divergent_control);
+    if (branch != NO_STATEMENT) {
+        draft_explain(judge, &draft, "It is guarded by %s.", cite(judge, &code->listing, branch));
+        explain_divergence(judge, code, branch, &draft);
+    }
+    return draft_submit(judge, &draft,
+                        "A barrier in %s is now under divergent control, so some threads may never "
+                        "reach it (such barriers: %u, was %u).",
+                        BRIEF(judge, draft.finding.display), increase.after, increase.before);
+}
+
+/* Where the instability that a statement inherits starts. */
+static StatementId start_of_instability(const Code *code, StatementId statement) {
+    const StatementId start = statement_facts(code, statement)->lost_at;
+    return start == NO_STATEMENT ? statement : start;
+}
+
+bool check_types(Judge *judge, RuleId rule, JudgedFunction *function) {
+    const Code *before = &function->before, *after = &function->after;
+    const StatementFacts *old = &before->annotations.returned, *new = &after->annotations.returned;
+    const bool in_result = kind_is_stable(old->kind) && kind_is_unstable(new->kind);
+    Increase increase;
+    if (!find_increase(judge, rule, function, in_result ? NULL : is_stable, &increase))
+        return false;
+    if (!in_result && increase.first == NO_STATEMENT)
+        return true;
+    if (!in_result) {
+        old = statement_facts(before, function->partners[increase.first]);
+        new = statement_facts(after, increase.first);
+    }
+    increase.first = in_result && new->lost_at != NO_STATEMENT
+                         ? new->lost_at
+                         : start_of_instability(after, increase.first);
+    Draft draft = draft_about_increase(judge, rule, function, increase);
+    draft.finding.before = judge_brief(judge, old->text);
+    draft.finding.after = judge_brief(judge, new->text);
+    if (increase.first != NO_STATEMENT)
+        draft_explain(judge, &draft, "It starts at %s.",
+                      cite(judge, &after->listing, increase.first));
+    return draft_submit(judge, &draft, "The type of %s %s is now %s, was %s.",
+                        in_result ? "the result of" : "a value in",
+                        BRIEF(judge, draft.finding.display), draft.finding.after.bytes,
+                        draft.finding.before.bytes);
+}
+
+static bool check_count(Judge *judge, RuleId rule, JudgedFunction *function, const char *what) {
+    Increase increase;
+    if (!function->pair->before.item)
+        return true;
+    if (!find_increase(judge, rule, function, NULL, &increase))
+        return false;
+    if (increase.first == NO_STATEMENT)
+        return true;
+    Draft draft = draft_about_increase(judge, rule, function, increase);
+    draft_explain(judge, &draft, "The first new one is %s.",
+                  cite(judge, &function->after.listing, increase.first));
+    return draft_submit(judge, &draft, "%s has more %s: %u, was %u.",
+                        BRIEF(judge, draft.finding.display), what, increase.after, increase.before);
+}
+
+bool check_dispatch(Judge *judge, RuleId rule, JudgedFunction *function) {
+    return check_count(judge, rule, function, "calls that are dispatched at run time");
+}
+
+bool check_boxes(Judge *judge, RuleId rule, JudgedFunction *function) {
+    return check_count(judge, rule, function, "boxes for captured variables");
+}
+
+bool statements_stand(Judge *judge, RuleId rule, const Finding *finding, bool *stands) {
+    const ItemPair *pair = finding_function(judge, finding);
+    Arena arena = {0};
+    Code code;
+    const bool fine =
+        code_load(judge, &arena, SIDE_AFTER, pair ? pair->after : (ItemRef){0}, &code);
+    *stands = fine && count_unwelcome(rule, &code) > finding->baseline;
+    arena_release(&arena);
+    return fine;
+}

@@ -1,0 +1,102 @@
+/* sentence.c: the wording of a verdict. It never claims more than was compared. */
+#include "engine/compare/sentence.h"
+
+static void add_count(Buffer *out, uint32_t count, const char *noun) {
+    buffer_format(out, "%u %s%s", count, noun, count == 1 ? "" : "s");
+}
+
+/* The first error or warning: "steps-up in mix_add". */
+static void add_worst(const Verdict *verdict, Buffer *out) {
+    enum { LONGEST_NAME = 60 };
+    const Finding *worst = verdict->findings.items;
+    while (worst->severity == SEVERITY_NOTE)
+        worst++;
+    const Text name = text_slice(worst->display, 0, text_find(worst->display, "("));
+    const Text place = name.length && name.length <= LONGEST_NAME ? name : worst->function.module;
+    buffer_format(out, "%.*s%s%.*s", TEXT_FORMAT(worst->rule), place.length ? " in " : "",
+                  TEXT_FORMAT(place));
+}
+
+static void add_alarms(const Verdict *verdict, Buffer *out) {
+    const uint32_t errors = verdict->counts[SEVERITY_ERROR],
+                   warnings = verdict->counts[SEVERITY_WARNING];
+    if (errors)
+        add_count(out, errors, "error");
+    buffer_add_string(out, errors && warnings ? " and " : "");
+    if (warnings)
+        add_count(out, warnings, "warning");
+    buffer_add_string(out, errors + warnings > 1 ? ", first of all " : ": ");
+    add_worst(verdict, out);
+}
+
+static void add_changes(const Verdict *verdict, Buffer *out) {
+    const Comparison *comparison = &verdict->comparison;
+    uint32_t functions = 0, globals = 0;
+    for (Status status = STATUS_FACTS; status < STATUS_COUNT; status++) {
+        functions += comparison->functions[status];
+        globals += comparison->globals[status];
+    }
+    if (functions || globals) {
+        add_count(out, functions ? functions : globals, functions ? "function" : "global");
+        buffer_add_string(out, (functions ? functions : globals) == 1 ? " differs" : " differ");
+    } else if (comparison->unreadable_count) {
+        buffer_add_string(out, "what could be compared is unchanged");
+    } else {
+        buffer_add_string(out, verdict->coverage.functions ? "the compiled code is unchanged"
+                                                           : "no function was found");
+    }
+}
+
+void sentence_of_verdict(const Verdict *verdict, Buffer *out) {
+    const bool alarmed = verdict->counts[SEVERITY_ERROR] || verdict->counts[SEVERITY_WARNING];
+    const uint32_t open =
+        verdict->open_counts[SEVERITY_ERROR] + verdict->open_counts[SEVERITY_WARNING];
+    if (!verdict->before) {
+        buffer_add_string(out, "Nothing was compared, as there is no base");
+        buffer_add_string(out, alarmed ? "; " : "");
+    } else if (verdict->comparison.toolchain.count) {
+        buffer_format(out, "The %s changed and ", verdict->comparison.toolchain.items->aspect);
+        add_changes(verdict, out);
+        buffer_add_string(out, alarmed ? ", with " : ", with no regression");
+    } else if (!alarmed) {
+        buffer_add_string(out, open || verdict->accepted.count ? "No new regression: "
+                                                               : "No regression: ");
+        add_changes(verdict, out);
+    }
+    if (alarmed)
+        add_alarms(verdict, out);
+    if (open) {
+        buffer_add_string(out, "; ");
+        add_count(out, open, "earlier finding");
+        buffer_add_string(out, open == 1 ? " is still open" : " are still open");
+    }
+    buffer_add_byte(out, '.');
+}
+
+static void add_figure(Buffer *out, uint32_t count, const char *what) {
+    if (count)
+        buffer_format(out, ", %u %s", count, what);
+}
+
+void sentences_of_coverage(const Verdict *verdict, Buffer *out) {
+    const Coverage *coverage = &verdict->coverage;
+    buffer_add_string(out, "Functions: ");
+    if (verdict->before)
+        comparison_describe_counts(verdict->comparison.functions, out);
+    else
+        buffer_add_unsigned(out, coverage->functions);
+    buffer_format(out, ". Modules: %u", coverage->modules);
+    add_figure(out, coverage->unreadable_files, "unreadable");
+    add_figure(out, coverage->files_without_functions, "with no function");
+    buffer_format(out, ". Cases: %u", coverage->cases);
+    if (verdict->before && coverage->cases)
+        buffer_format(out, ", %u compared", coverage->cases_compared);
+    add_figure(out, coverage->cases_stopped, "stopped by a trap or a limit");
+    add_figure(out, coverage->cases_not_run, "not run");
+    buffer_add_byte(out, '.');
+    if (coverage->opaque_count) {
+        buffer_add_string(out, " Unknown syntax was compared as text in ");
+        add_count(out, coverage->opaque_count, "place");
+        buffer_add_byte(out, '.');
+    }
+}

@@ -1,0 +1,9 @@
+/* sentence.h: a verdict in words. */
+#pragma once
+
+#include "engine/compare/verdict.h"
+
+/* The one sentence that says whether to act. */
+void sentence_of_verdict(const Verdict *verdict, Buffer *out);
+/* A few that say what was compared and run, and what was not. */
+void sentences_of_coverage(const Verdict *verdict, Buffer *out);

@@ -1,0 +1,37 @@
+/* verdict_formats.c: the choice of format, and what the formats share. */
+#include "report/verdict_writers.h"
+
+const char *const verdict_format_names[] = {"text", "json", "markdown", "junit", NULL};
+
+void verdict_write(const Verdict *verdict, VerdictFormat format, VerdictStyle style, Buffer *out) {
+    static VerdictWriter *const writers[] = {verdict_write_text, verdict_write_json,
+                                             verdict_write_markdown, verdict_write_junit};
+    writers[format](verdict, style, out);
+}
+
+uint32_t findings_group_end(const FindingList *findings, uint32_t leader) {
+    uint32_t end = leader + 1;
+    while (end < findings->count && findings->items[end].folded_under.length)
+        end++;
+    return end;
+}
+
+void finding_add_place(const Finding *finding, Buffer *out) {
+    if (finding->source_file.length && finding->source_line)
+        buffer_format(out, "%.*s:%u", TEXT_FORMAT(finding->source_file), finding->source_line);
+    if (finding->function.module.length == 0)
+        return;
+    const bool after_source = finding->source_file.length && finding->source_line;
+    buffer_format(out, "%s%.*s%s%.*s%s", after_source ? " (" : "",
+                  TEXT_FORMAT(finding->function.module), finding->function.stage.length ? "." : "",
+                  TEXT_FORMAT(finding->function.stage), after_source ? ")" : "");
+}
+
+Text commit_short_name(Text commit) {
+    enum { HASH_DIGITS = 40, SHORT_DIGITS = 10 };
+    size_t digits = 0;
+    while (digits < commit.length && byte_hex_value(commit.bytes[digits]) >= 0)
+        digits++;
+    return digits == commit.length && digits >= HASH_DIGITS ? text_slice(commit, 0, SHORT_DIGITS)
+                                                            : commit;
+}

@@ -1,0 +1,181 @@
+/* verdict_json.c: report.json, which docs/report.schema.json describes. */
+#include "report/diff_json.h"
+#include "report/paths.h"
+#include "report/verdict_writers.h"
+
+static void take_text(JsonWriter *json, const char *key, Buffer *text) {
+    json_put_text(json, key, buffer_text(text));
+    json->out->failed |= text->failed;
+    buffer_release(text);
+}
+
+static void put_finding(JsonWriter *json, const Finding *finding) {
+    Buffer text = {0};
+    json_put_text(json, "id", finding->id);
+    json_put_text(json, "rule", finding->rule);
+    json_put_string(json, "severity", severity_names[finding->severity]);
+    json_put_text(json, "module", finding->function.module);
+    json_put_text(json, "stage", finding->function.stage);
+    json_put_text(json, "function", finding->function.symbol);
+    finding_spell(finding, &text);
+    take_text(json, "message", &text);
+    page_of_finding(finding, &text);
+    take_text(json, "page", &text);
+    json_put_optional(json, "display", finding->display);
+    json_put_optional(json, "case", finding->case_name);
+    json_put_optional(json, "before", finding->before);
+    json_put_optional(json, "after", finding->after);
+    json_put_optional(json, "cause", finding->cause);
+    if (finding->source_line) {
+        json_put_text(json, "file", finding->source_file);
+        json_put_unsigned(json, "line", finding->source_line);
+    }
+    if (finding->since.length)
+        json_put_text(json, "since", finding->since);
+    if (finding->accepted.length)
+        json_put_text(json, "reason", finding->accepted);
+}
+
+static void put_findings(JsonWriter *json, const char *key, const FindingList *findings) {
+    json_open_array(json, key);
+    for (uint32_t i = 0; i < findings->count;) {
+        const uint32_t end = findings_group_end(findings, i);
+        json_open_object(json, NULL);
+        put_finding(json, &findings->items[i]);
+        json_open_array(json, "folded");
+        while (++i < end) {
+            json_open_object(json, NULL);
+            put_finding(json, &findings->items[i]);
+            json_close_object(json);
+        }
+        json_close_array(json);
+        json_close_object(json);
+    }
+    json_close_array(json);
+}
+
+static void put_coverage(JsonWriter *json, const Coverage *coverage) {
+    json_open_object(json, "checked");
+    json_put_unsigned(json, "modules", coverage->modules);
+    json_put_unsigned(json, "functions", coverage->functions);
+    json_put_unsigned(json, "cases", coverage->cases);
+    json_put_unsigned(json, "cases_compared", coverage->cases_compared);
+    json_put_unsigned(json, "cases_stopped", coverage->cases_stopped);
+    json_put_unsigned(json, "cases_not_run", coverage->cases_not_run);
+    json_put_unsigned(json, "unknown_syntax", coverage->opaque_count);
+    json_close_object(json);
+}
+
+static void put_metrics(JsonWriter *json, const char *key, const ItemSummary *item) {
+    if (!item)
+        return;
+    Buffer name = {0};
+    NamedMetric metric;
+    json_open_object(json, key);
+    for (uint32_t position = 0; metrics_next(&item->metrics, &position, &metric); name.length = 0) {
+        buffer_add_printable(&name, metric.name);
+        json_put_signed(json, buffer_string(&name), metric.value);
+    }
+    json_close_object(json);
+    json->out->failed |= name.failed;
+    buffer_release(&name);
+}
+
+/* Those that are not the same; `query` has the metrics of all. */
+static void put_items(JsonWriter *json, const char *key, const Comparison *comparison,
+                      ItemKind kind) {
+    json_open_array(json, key);
+    for (uint32_t i = 0; i < comparison->pairs.count; i++) {
+        const ItemPair *pair = &comparison->pairs.items[i];
+        if (!diff_json_lists(comparison, pair, kind))
+            continue;
+        json_open_object(json, NULL);
+        diff_json_pair(json, pair);
+        if (kind == ITEM_FUNCTION) {
+            put_metrics(json, "metrics", pair->after.item);
+            put_metrics(json, "base_metrics", pair->before.item);
+        }
+        json_close_object(json);
+    }
+    json_close_array(json);
+}
+
+static void put_modules(JsonWriter *json, const Comparison *comparison) {
+    json_open_array(json, "modules");
+    for (uint32_t i = 0; i < comparison->modules.count; i++) {
+        const ModulePair *module = &comparison->modules.items[i];
+        if (!module->after)
+            continue;
+        uint64_t functions = 0, instructions = 0;
+        for (uint32_t pair = module->first_pair; pair < module->first_pair + module->pair_count;
+             pair++) {
+            const ItemSummary *item = comparison->pairs.items[pair].after.item;
+            functions += item && item->kind == ITEM_FUNCTION;
+            instructions += item ? (uint64_t)item->metrics.values[METRIC_INSTRUCTIONS] : 0;
+        }
+        json_open_object(json, NULL);
+        json_put_text(json, "module", module->module);
+        json_put_text(json, "stage", module->stage);
+        json_put_optional(json, "format", module->after->format);
+        json_put_optional(json, "compiler", module->after->compiler);
+        json_put_optional(json, "target", module->after->target);
+        json_put_optional(json, "cpu", module->after->cpu);
+        json_put_optional(json, "flags", module->after->flags);
+        json_put_unsigned(json, "functions", functions);
+        json_put_unsigned(json, "instructions", instructions);
+        json_close_object(json);
+    }
+    json_close_array(json);
+}
+
+static void put_run(JsonWriter *json, const RunSummary *run) {
+    json_put_string(json, "outcome", outcome_names[run->outcome]);
+    json_put_string(json, "result", digest_hex(run->result).digits);
+    json_put_optional(json, "message", run->message);
+    json_put_unsigned(json, "steps", run->costs.steps);
+    json_put_unsigned(json, "allocations", run->costs.allocations);
+    json_put_unsigned(json, "bytes_allocated", run->costs.bytes_allocated);
+    json_put_unsigned(json, "peak_heap", run->costs.peak_heap);
+    json_put_unsigned(json, "library_bytes", run->costs.library_bytes);
+}
+
+static void put_runs(JsonWriter *json, const Comparison *comparison) {
+    json_open_array(json, "runs");
+    for (uint32_t i = 0; i < comparison->after->run_count; i++) {
+        const RunPair *pair = &comparison->runs.items[i];
+        json_open_object(json, NULL);
+        json_put_text(json, "module", pair->after->module);
+        json_put_text(json, "stage", pair->after->stage);
+        json_put_text(json, "case", pair->after->case_name);
+        put_run(json, pair->after);
+        if (pair->same_case) {
+            json_open_object(json, "base");
+            put_run(json, pair->before);
+            json_close_object(json);
+        }
+        json_close_object(json);
+    }
+    json_close_array(json);
+}
+
+void verdict_write_json(const Verdict *verdict, VerdictStyle style, Buffer *out) {
+    const Comparison *comparison = &verdict->comparison;
+    JsonWriter json = {.out = out, .line_depth = 2};
+    json_open_object(&json, NULL);
+    json_put_text(&json, "commit", verdict->commit);
+    json_put_optional(&json, "base", verdict->base);
+    json_put_optional(&json, "base_reason", verdict->base_reason);
+    json_put_text(&json, "verdict", verdict->sentence);
+    json_put_boolean(&json, "passed", !verdict_fails(verdict, style.fail_open));
+    diff_json_overview(&json, comparison);
+    put_findings(&json, "findings", &verdict->findings);
+    put_findings(&json, "open", &verdict->open);
+    put_findings(&json, "accepted", &verdict->accepted);
+    put_coverage(&json, &verdict->coverage);
+    put_modules(&json, comparison);
+    put_items(&json, "functions", comparison, ITEM_FUNCTION);
+    put_items(&json, "globals", comparison, ITEM_GLOBAL);
+    put_runs(&json, comparison);
+    json_close_object(&json);
+    buffer_add_byte(out, '\n');
+}
