@@ -210,8 +210,7 @@ uint32_t body_count_opcodes(const Body *body, const char *list) {
 
 void body_add_figure(const Body *body, Metrics *metrics, const char *name, int64_t amount) {
     int64_t value = 0;
-    Text key = text_of(name);
-    if (!metrics_find(metrics, key, &value))
-        key = arena_copy_text(body->arena, key);
+    const Text key = arena_copy_text(body->arena, text_of(name));
+    metrics_find(metrics, key, &value);
     metrics_set_named(body->arena, metrics, key, (int64_t)((uint64_t)value + (uint64_t)amount));
 }

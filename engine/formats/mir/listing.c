@@ -102,7 +102,7 @@ static uint32_t traits_of(const Writer *writer, const MirLine *line) {
             traits |= TRAIT_BARRIER;
         const MirRegister *found =
             lexeme->role == ROLE_VALUE ? &writer->body.registers.items[lexeme->referent] : NULL;
-        if (found ? text_starts_with(found->type, "<") || word_in(found->register_class, "vr* fpr128 zpr*")
+        if (found ? text_starts_with(found->type, "<") || word_in(found->register_class, "vr128* vr256* vr512* fpr128 zpr*")
                   : word_in(lexeme->text, "$ymm# $zmm# $q#"))
             traits |= word_in(opcode, "COPY PHI") ? 0 : TRAIT_VECTOR;
     }
