@@ -170,17 +170,17 @@ static Text without_rust_hash(Arena *arena, Text symbol) {
 }
 
 Text name_key(Arena *arena, Text symbol) {
-    static const char *const hashed_prefixes[] = {"__hip_cuid_", "__hip_gpubin_handle_",
-                                                  "__hip_fatbin_"};
+    static const char *const arbitrary_after[] = {"__hip_cuid_", "__hip_gpubin_handle_",
+                                                  "__hip_fatbin_", "_GLOBAL__sub_I_"};
     GeneratedName parts;
     if (split_generated(symbol, &parts))
         return generated_key(arena, parts);
     Text key = without_link_suffixes(symbol);
     if (!text_starts_with(key, "llvm."))
         drop_counter(&key, ".");
-    for (size_t i = 0; i < COUNT_OF(hashed_prefixes); i++)
-        if (text_starts_with(key, hashed_prefixes[i]))
-            return text_of(hashed_prefixes[i]);
+    for (size_t i = 0; i < COUNT_OF(arbitrary_after); i++)
+        if (text_starts_with(key, arbitrary_after[i]))
+            return text_of(arbitrary_after[i]);
     if (text_starts_with(key, "anon.") && is_hexadecimal(text_from(key, strlen("anon.")), 32))
         return TEXT("anon");
     if (!name_looks_mangled(key))

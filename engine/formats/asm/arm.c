@@ -61,7 +61,7 @@ static void describe(BodyLine *line) {
 }
 
 static Lexeme *assertion_line(const BodyLine *line) {
-    return text_is(line_opcode(line), "mov") && text_is(line_operand(line, 0), "w2")
+    return word_in(line_opcode(line), "mov movw") && word_in(line_operand(line, 0), "w2 r2")
                ? line_last(line, ROLE_NUMBER)
                : NULL;
 }

@@ -34,7 +34,7 @@ Symbol *assembly_symbol(Assembly *assembly, Text name) {
     Symbol *symbol = id == TABLE_NONE ? NULL : ARENA_NEW(arena, Symbol);
     if (!symbol || !VECTOR_PUSH(arena, &assembly->symbols, symbol))
         return &assembly->spare_symbol;
-    *symbol = (Symbol){.name = {.raw = name}, .id = id};
+    *symbol = (Symbol){.name = {.raw = name, .id = id}};
     return symbol;
 }
 

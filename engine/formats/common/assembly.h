@@ -66,7 +66,6 @@ typedef struct {
     bool is_label;          /* it lies in that definition, */
     uint32_t offset;        /* after this many of its instructions and directives */
     uint32_t flags;
-    uint32_t id;
     const Definition *latest_user;
 } Symbol;
 

@@ -147,7 +147,7 @@ static void resolve_name(Reader *reader, Lexeme *lexeme, uint32_t line) {
             return;
     }
     lexeme->role = ROLE_SYMBOL;
-    lexeme->referent = symbol->id;
+    lexeme->referent = symbol->name.id;
 }
 
 /* Including a definition moves the lines, so this holds none by pointer. */

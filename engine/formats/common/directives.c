@@ -11,7 +11,7 @@
 #define NOTE_DIRECTIVES                                                                            \
     ".cfi_* .seh_* .cv_* .loh .addrsig* .intel_syntax .att_syntax .attribute .arch* .cpu .fpu "     \
     ".eabi_attribute .syntax .code* .thumb* .arm .fnstart .fnend .cantunwind .save .setfp .pad "    \
-    ".vsave .def .scl .endef .build_version .macosx_version_min .subsections_via_symbols "          \
+    ".vsave .personality .def .scl .endef .build_version .macosx_version_min .subsections_via_symbols "          \
     ".data_region .end_data_region .local .extern .no_dead_strip .cg_profile .prefalign "           \
     ".abiversion .machine .gnu_attribute .linker_option .amdgcn_target .amdhsa_code_object* "       \
     ".hsa_code_object* .amd_amdgpu_isa .target .elftype .headerflags .sectionflags "     \
@@ -33,10 +33,10 @@ static SectionKind section_kind(Text name, Text flags) {
 }
 
 static void enter_section(Scanner *scanner, Section section) {
-    scanner->previous_section = scanner->section;
-    scanner->section = section;
-    scanner->data = NULL;
-    scanner->alignment = (Text){0};
+    /* gcc may mark the cold section between a function's alignment and its label. */
+if (scanner->function || scanner->section.kind != SECTION_CODE || section.kind != SECTION_CODE)
+scanner->alignment = (Text){0};
+scanner->previous_section = scanner->section; scanner->section = section; scanner->data = NULL;
 }
 
 static void take_section(Scanner *scanner, Text operands) {
@@ -57,7 +57,9 @@ static bool take_section_directive(Scanner *scanner, Text directive, Text operan
         take_section(scanner, operands);
     } else if (text_is(directive, ".popsection") && scanner->pushed_sections.count) {
         enter_section(scanner, scanner->pushed_sections.items[--scanner->pushed_sections.count]);
-    } else if (text_is(directive, ".previous")) {
+    } else if (word_in(directive, ".handlerdata .seh_handlerdata")) {
+enter_section(scanner, (Section){directive, SECTION_UNWIND});
+} else if (text_is(directive, ".previous") || (text_is(directive, ".fnend") && scanner->section.kind == SECTION_UNWIND)) {
         enter_section(scanner, scanner->previous_section);
     } else {
         return false;
@@ -125,7 +127,7 @@ void scanner_take_assignment(Scanner *scanner, Text name, Text value, Text state
     if (word_in(suffix, ".num_* .numbered_sgpr .private_seg_size .uses_* .has_*")) {
         add_note(scanner, scanner->latest_function, statement); /* AMD's counts of resources */
     } else if (text_is(suffix, ".jit") && parse_integer(value, &address)) {
-        handle_map_set(assembly->arena, &assembly->addresses, (uint64_t)address, symbol->id);
+        handle_map_set(assembly->arena, &assembly->addresses, (uint64_t)address, symbol->name.id);
     } else if (text_is(value, ".") || text_is(value, ". + 0")) {
         scanner_take_label(scanner, name, TEXT(""));
     } else {

@@ -18,7 +18,7 @@ static Text symbol_key(Assembly *assembly, const Symbol *symbol) {
     return trusted ? name_key(assembly->arena, name) : name;
 }
 
-static void note_use(Assembly *assembly, Definition *user, uint64_t user_hash, Symbol *symbol) {
+static void note_use(Assembly *assembly, Definition *user, uint64_t user_hash, uint32_t place, Symbol *symbol) {
     Definition *used = symbol->definition;
     if (symbol->latest_user == user || used == user)
         return;
@@ -27,6 +27,10 @@ static void note_use(Assembly *assembly, Definition *user, uint64_t user_hash, S
     if (!used)
         return;
     used->used = true;
+    /* Functions that are alike in all else go by which is called first. Variables cannot: their
+     * being exchanged would not show. */
+    if (used->kind == DEFINITION_FUNCTION)
+        symbol->name.order += place;
     /* A table of a function's labels belongs to that function. */
     if (symbol->is_label && used->kind == DEFINITION_FUNCTION && user->kind != DEFINITION_FUNCTION)
         assembly_attach(assembly, used, user);
@@ -35,8 +39,8 @@ static void note_use(Assembly *assembly, Definition *user, uint64_t user_hash, S
 static void note_uses(Assembly *assembly, Definition *user, LexemeVector *lexemes) {
     const bool named = user->kind != DEFINITION_PRIVATE;
     const uint64_t user_hash = named ? hash_of(symbol_key(assembly, user->symbol), 0) : 0;
-    for (uint32_t i = 0; i < user->rows.count; i++) {
-        const Row *row = &user->rows.items[i];
+    for (uint32_t i = 0, place = 0; i < user->rows.count; i++) { const Row *row = &user->rows.items[i];
+place += row->kind == ROW_INSTRUCTION;
         lexemes->count = 0;
         if (row->kind == ROW_NOTE || row->kind == ROW_LABEL ||
             !lexemes_add(assembly->arena, row->text, assembly->dialect->lex_rules, lexemes))
@@ -46,7 +50,7 @@ static void note_uses(Assembly *assembly, Definition *user, LexemeVector *lexeme
             const bool is_name = lexeme->role == ROLE_NAME || (lexeme->role == ROLE_STRING &&
                                                                !row_holds_text(lexemes->items->text));
             if (is_name)
-                note_use(assembly, user, user_hash,
+                note_use(assembly, user, user_hash, place,
                          assembly_symbol(assembly, without_quotes(lexeme->text)));
         }
     }
@@ -124,14 +128,9 @@ static bool is_item(const Definition *definition) {
     return definition->kind == DEFINITION_FUNCTION || definition->kind == DEFINITION_DATA;
 }
 
-static bool hash_content(const Assembly *assembly, Symbol *symbol, Error *error) {
-    Arena scratch = {0};
-    Listing listing;
-    const bool done =
-        assembly_list_definition(&scratch, assembly, symbol->definition, &listing, NULL, error) &&
-        (namesake_content(&listing, &symbol->name.content) || error_memory(error));
-    arena_release(&scratch);
-    return done;
+static bool list_symbol(Arena *arena, const void *context, uint32_t id, Listing *listing, Error *error) {
+    const Assembly *assembly = context;
+    return assembly_list_definition(arena, assembly, assembly->symbols.items[id]->definition, listing, NULL, error);
 }
 
 static bool settle_names(Assembly *assembly, Error *error) {
@@ -143,18 +142,12 @@ static bool settle_names(Assembly *assembly, Error *error) {
         if (symbol->is_label || (definition && definition->kind == DEFINITION_PRIVATE))
             continue;
         symbol->name.key = symbol_key(assembly, symbol);
+symbol->name.defined = definition && is_item(definition);
         (void)VECTOR_PUSH(assembly->arena, &names, &symbol->name);
     }
     if (assembly->arena->failed)
         return error_memory(error);
-    namesakes_find(names.items, names.count);
-    for (uint32_t i = 0; i < assembly->symbols.count; i++) {
-        Symbol *symbol = assembly->symbols.items[i];
-        if (symbol->name.shared && symbol->definition && is_item(symbol->definition) &&
-            !hash_content(assembly, symbol, error))
-            return false;
-    }
-    return namesakes_settle(assembly->arena, names.items, names.count) || error_memory(error);
+    return namesakes_settle(assembly->arena, names.items, names.count, list_symbol, assembly, error);
 }
 
 static bool publish_items(Assembly *assembly, Error *error) {

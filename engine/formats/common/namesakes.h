@@ -4,21 +4,25 @@
 
 #include "engine/listing/builder.h"
 
+/* The reader sets raw, key and what it knows of the next four; namesakes_settle does the rest. */
 typedef struct {
     Text raw, key;
-    Text text;     /* the key, and a number if it is shared */
-    Text compared; /* empty if that is the text */
-    bool shared;
-    /* For a shared key, hashes of what it names and of who uses it; 0 where unknown. */
-    uint64_t content, users;
+    uint32_t id;    /* the reader's own number for it */
+    bool defined;   /* it can be listed */
+    uint64_t users; /* a hash of who uses it, whatever their order */
+    uint64_t order; /* any number that ranks it alike in every compilation */
+    Text text;      /* the key, and a number if that is shared */
+    Text compared;  /* empty if that is the text */
+    uint64_t content;
+    bool ambiguous;
 } CleanName;
 
-/* Each name has its raw spelling and key. Sets `shared`, and the text to the key. Both functions
- * reorder the array. */
-void namesakes_find(CleanName **names, uint32_t count);
-/* Gives those that share a key their text and `compared`. False if memory runs out. */
-bool namesakes_settle(Arena *arena, CleanName **names, uint32_t count);
+/* Lists a defined name. What it refers to has its text and `compared`, as far as they are known. */
+typedef bool (*NameLister)(Arena *arena, const void *context, uint32_t id, Listing *listing,
+                           Error *error);
+
+/* Reorders the array. */
+bool namesakes_settle(Arena *arena, CleanName **names, uint32_t count, NameLister list,
+                      const void *context, Error *error);
 
 WordId clean_name_word(ListingBuilder *builder, const CleanName *name);
-/* What a listing gives for `content`. False if memory runs out. */
-bool namesake_content(const Listing *listing, uint64_t *content);

@@ -79,8 +79,8 @@ void scanner_open_data(Scanner *scanner, Text name) {
         assembly_add_label(assembly, data, scanner_row(scanner, ROW_LABEL, name));
         data->symbol = assembly_symbol(assembly, name);
     }
-    scanner->alignment = (Text){0};
-    scanner->data = data;
+    if (scanner->section.kind != SECTION_CODE)
+scanner->alignment = (Text){0}; scanner->data = data;
 }
 
 /* Whether a section is read-only is part of what its data is. */

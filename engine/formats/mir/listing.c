@@ -36,7 +36,7 @@ static WordId symbol_word(Writer *writer, Text spelling) {
     const Text name = llvm_unescape(writer->arena, without_quotes(spelling));
     const uint32_t id = interner_find(&writer->module->names, name);
     if (id == TABLE_NONE)
-        return clean_name_word(writer->builder, &(CleanName){name, name, name});
+        return clean_name_word(writer->builder, &(CleanName){name, .text = name});
     const MirSymbol *symbol = &writer->module->symbols.items[id];
     return symbol == writer->own ? own_word(writer)
            : symbol->is_private  ? local_word(writer, WORD_SYMBOL, id, "private.", name)
@@ -109,8 +109,41 @@ static uint32_t traits_of(const Writer *writer, const MirLine *line) {
     return traits;
 }
 
-static void add_block(Writer *writer, BlockId index) {
-    const MirBlock *block = &writer->body.blocks.items[index];
+static const Lexeme *first_source(const MirLine *line) {
+    const Lexeme *last = &line->lexemes[line->opcode];
+    while (last + 1 < line->lexemes + line->count && !lexeme_is_mark(last + 1, ',') &&
+           last->role != ROLE_NUMBER && last->role != ROLE_VALUE)
+        last++;
+    return last;
+}
+
+/* An assertion's line is its third argument: a constant, perhaps copied through virtual registers. */
+static void lighten_assertion(const MirBody *body, uint32_t first_line, uint32_t call) {
+    enum { REACH = 40 };
+    const Lexeme *wanted = NULL;
+    for (uint32_t i = call; i-- > first_line && call - i < REACH;) {
+        const MirLine *line = &body->lines.items[i];
+        const Lexeme *result = line->lexemes + text_is(line->lexemes->text, "renamable");
+        if (!line->is_statement || !line->opcode || result >= line->lexemes + line->opcode ||
+            !(wanted ? text_equal(result->text, wanted->text) : word_in(result->text, "$edx $w2 $x12")))
+            continue;
+        wanted = first_source(line);
+        if (wanted->role == ROLE_NUMBER)
+            line->lexemes[wanted - line->lexemes].weight = WEIGHT_POSITION;
+        if (wanted->role != ROLE_VALUE)
+            return;
+    }
+}
+
+static void lighten_assertions(const MirBody *body, const MirBlock *block) {
+    for (uint32_t i = block->first_line; i < block->end_line; i++)
+        for (uint32_t index = 0; index < body->lines.items[i].count; index++)
+            if (text_is(body->lines.items[i].lexemes[index].text, "__assert_fail"))
+                lighten_assertion(body, block->first_line, i);
+}
+
+static void add_block(Writer *writer, BlockId index) { const MirBlock *block = &writer->body.blocks.items[index];
+lighten_assertions(&writer->body, block);
     listing_open_block(writer->builder, block->name);
     for (uint32_t i = block->first_line; i < block->end_line; i++) {
         const MirLine *line = &writer->body.lines.items[i];

@@ -52,7 +52,7 @@ static MirSymbol *find_symbol(Reader *reader, Text name) {
     const uint32_t id = interner_add(reader->arena, &module->names, name);
     if (id == module->symbols.count)
         (void)VECTOR_PUSH(reader->arena, &module->symbols,
-                          (MirSymbol){.name = {.raw = name}, .item = MIR_NONE});
+                          (MirSymbol){.name = {.raw = name, .id = id}, .item = MIR_NONE});
     return reader->arena->failed ? NULL : &module->symbols.items[id];
 }
 
@@ -145,14 +145,9 @@ static bool read_document(Reader *reader, Error *error) {
     return true;
 }
 
-static bool hash_content(const MirModule *module, MirSymbol *symbol, Error *error) {
-    Arena scratch = {0};
-    Listing listing;
-    Metrics metrics;
-    const bool done = mir_list_symbol(&scratch, module, symbol, &listing, &metrics, error) &&
-                      (namesake_content(&listing, &symbol->name.content) || error_memory(error));
-    arena_release(&scratch);
-    return done;
+static bool list_symbol(Arena *arena, const void *context, uint32_t id, Listing *listing, Error *error) {
+    const MirModule *module = context;
+    return mir_list_symbol(arena, module, &module->symbols.items[id], listing, &(Metrics){0}, error);
 }
 
 static bool settle_names(Arena *arena, MirModule *module, Error *error) {
@@ -161,18 +156,12 @@ static bool settle_names(Arena *arena, MirModule *module, Error *error) {
         MirSymbol *symbol = &module->symbols.items[i];
         const Text raw = symbol->name.raw;
         symbol->name.key = symbol->raw_line || name_looks_mangled(raw) ? name_key(arena, raw) : raw;
-        if (!symbol->is_private)
-            (void)VECTOR_PUSH(arena, &names, &symbol->name);
+        symbol->name.defined = symbol->item != MIR_NONE;
+ if (!symbol->is_private) (void)VECTOR_PUSH(arena, &names, &symbol->name);
     }
     if (arena->failed)
         return error_memory(error);
-    namesakes_find(names.items, names.count);
-    for (uint32_t i = 0; i < module->symbols.count; i++) {
-        MirSymbol *symbol = &module->symbols.items[i];
-        if (symbol->name.shared && symbol->item != MIR_NONE && !hash_content(module, symbol, error))
-            return false;
-    }
-    return namesakes_settle(arena, names.items, names.count) || error_memory(error);
+    return namesakes_settle(arena, names.items, names.count, list_symbol, module, error);
 }
 
 static int compare_places(const void *left, const void *right) {

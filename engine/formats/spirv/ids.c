@@ -96,8 +96,7 @@ static void name_symbol(Arena *arena, const SpirvModule *module, uint32_t number
         name = without_final_digits(spelling).length ? spelling
                : id->kind == ID_FUNCTION             ? TEXT("function")
                                                      : TEXT("variable");
-    id->name.key = name_key(arena, name);
-    id->name.raw = name;
+    id->name = (CleanName){name, name_key(arena, name), number, .defined = true, .order = id->definition};
     for (uint32_t suffix = taken->texts.count;
          !arena->failed && interner_find(taken, id->name.raw) != TABLE_NONE; suffix++)
         id->name.raw = arena_format(arena, "%.*s.%u", TEXT_FORMAT(name), suffix);
@@ -120,14 +119,8 @@ static void note_users(SpirvModule *module, uint32_t function) {
     }
 }
 
-static bool hash_content(const SpirvModule *module, uint32_t id, Error *error) {
-    Arena scratch = {0};
-    Listing listing;
-    const bool done =
-        spirv_list_id(&scratch, module, id, &listing, NULL, error) &&
-        (namesake_content(&listing, &module->ids.items[id].name.content) || error_memory(error));
-    arena_release(&scratch);
-    return done;
+static bool list_symbol(Arena *arena, const void *module, uint32_t id, Listing *listing, Error *error) {
+    return spirv_list_id(arena, module, id, listing, NULL, error);
 }
 
 static bool name_symbols(Arena *arena, SpirvModule *module, const HandleVector *symbols,
@@ -145,12 +138,7 @@ static bool name_symbols(Arena *arena, SpirvModule *module, const HandleVector *
         names[i] = &module->ids.items[symbols->items[i]].name;
         note_users(module, symbols->items[i]);
     }
-    namesakes_find(names, symbols->count);
-    for (uint32_t i = 0; i < symbols->count; i++)
-        if (module->ids.items[symbols->items[i]].name.shared &&
-            !hash_content(module, symbols->items[i], error))
-            return false;
-    return namesakes_settle(arena, names, symbols->count) || error_memory(error);
+    return namesakes_settle(arena, names, symbols->count, list_symbol, module, error);
 }
 
 static bool publish_items(Arena *arena, SpirvModule *module, const HandleVector *symbols,
