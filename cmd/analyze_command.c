@@ -39,21 +39,23 @@ static uint32_t wanted_analyses(const Arguments *arguments) {
            (arguments_flag(arguments, "precise") ? ANALYSIS_PRECISE : 0);
 }
 
-/* A listing costs more than the analyses of control flow, so it is made only for a full answer, or
- * where the graph comes from it anyway. */
+/* A listing costs more than the analyses of control flow, so only a full answer has all metrics. */
 static bool analyze(Arena *arena, AnalyzedFunction *function, Error *error) {
     const UnitFacts *facts = function->facts;
     const Format *format = facts->unit->format;
-    const bool listed =
-        (facts->wanted & ANALYSIS_ALL) == ANALYSIS_ALL || !format->cfg || !format->analyses;
-    Listing *listing = listed ? ARENA_NEW(arena, Listing) : NULL;
-    if (listed && !listing)
+    Metrics *metrics = &function->metrics;
+    Listing *listing = NULL;
+    if ((facts->wanted & ANALYSIS_ALL) != ANALYSIS_ALL && format->analyses &&
+        format->analyses->statement_count)
+        metrics_set(metrics, METRIC_INSTRUCTIONS,
+                    format->analyses->statement_count(facts->unit, function->item));
+    else if (!(listing = ARENA_NEW(arena, Listing)))
         return error_memory(error);
-    if ((listed &&
-         !format->list(arena, facts->unit, function->item, listing, &function->metrics, error)) ||
-        !unit_facts_analyze(arena, facts, function->item, listing, &function->analysis,
-                            &function->metrics, error))
+    if ((listing && !format->list(arena, facts->unit, function->item, listing, metrics, error)) ||
+        !unit_facts_analyze(arena, facts, function->item, listing, &function->analysis, metrics,
+                            error))
         return false;
+    metrics_set(metrics, METRIC_BLOCKS, function->analysis.code.flow.graph.block_count);
     const Uses *uses = &function->analysis.code.uses;
     return !(facts->wanted & ANALYSIS_LATTICE) || !uses->ssa.ops || !format->analyses->classify ||
            function_analysis_annotate(arena, facts, &function->analysis, uses->statement_count,

@@ -49,11 +49,11 @@ UnitFacts *unit_facts_select(Arena *arena, Unit *unit, uint32_t wanted, Error *e
     }
     *facts = (UnitFacts){.unit = unit, .wanted = wanted};
     const FormatAnalyses *analyses = unit->format->analyses;
-    if (analyses && analyses->share && !analyses->share(arena, unit, &facts->shared, error))
+    if (!analyses || !(wanted & NEEDS_VALUES))
+        return facts;
+    if (analyses->share && !analyses->share(arena, unit, &facts->shared, error))
         return NULL;
-    return !analyses || !(wanted & NEEDS_WHOLE_FILE) || solve_whole_file(arena, facts, error)
-               ? facts
-               : NULL;
+    return !(wanted & NEEDS_WHOLE_FILE) || solve_whole_file(arena, facts, error) ? facts : NULL;
 }
 
 UnitFacts *unit_facts_prepare(Arena *arena, Unit *unit, Error *error) {
@@ -101,34 +101,18 @@ static bool analyze_values(Arena *arena, const UnitFacts *facts, uint32_t item,
     return analysis->losses != NULL;
 }
 
-static void measure_size(Ssa ssa, uint32_t block_count, Metrics *metrics) {
-    metrics_set(metrics, METRIC_BLOCKS, block_count);
-    if (!ssa.ops)
-        return;
-    int64_t count = 0;
-    for (BlockId block = 0; block < block_count; block++)
-        count += ssa.ops->statement_count(ssa.function, block);
-    metrics_set(metrics, METRIC_INSTRUCTIONS, count);
-}
-
 bool unit_facts_analyze(Arena *arena, const UnitFacts *facts, uint32_t item, const Listing *listing,
                         FunctionAnalysis *analysis, Metrics *metrics, Error *error) {
     *analysis = (FunctionAnalysis){0};
     if (!unit_cfg(arena, facts->unit, item, listing, &analysis->cfg, error))
         return false;
-    Ssa ssa;
-    if (facts->functions) {
+    Ssa ssa = {0};
+    if (facts->functions)
         analysis->code = facts->functions[item];
-        ssa = analysis->code.uses.ssa;
-    } else if (!open_ssa(arena, facts, item, &ssa, error)) {
+    else if (facts->wanted & NEEDS_VALUES && !open_ssa(arena, facts, item, &ssa, error))
         return false;
-    } else if (!ssa_function_compute(arena, analysis->cfg,
-                                     facts->wanted & NEEDS_VALUES ? ssa : (Ssa){0},
-                                     &analysis->code)) {
+    else if (!ssa_function_compute(arena, analysis->cfg, ssa, &analysis->code))
         return error_memory(error);
-    }
-    if (!listing)
-        measure_size(ssa, analysis->code.flow.graph.block_count, metrics);
     return (analyze_control(arena, facts->wanted, analysis, metrics) &&
             (!analysis->code.uses.ssa.ops ||
              analyze_values(arena, facts, item, analysis, metrics))) ||

@@ -16,6 +16,8 @@ struct FormatAnalyses {
     /* Optional, for a language whose compiler has done the inference: sets kind, text and lost_at
      * of the statements and of `returned`. The rest is filled in. False if memory runs out. */
     bool (*classify)(Arena *arena, const Uses *uses, Annotations *annotations);
+    /* Optional, with the format's `cfg`: lets control flow be analysed with no listing or Ssa. */
+    uint32_t (*statement_count)(const Unit *unit, uint32_t item);
 };
 
 /* What is known of a whole file: who calls whom, with what, and what comes back. */
@@ -69,8 +71,7 @@ typedef struct {
 
 /* unit_facts_prepare, for some analyses only. */
 UnitFacts *unit_facts_select(Arena *arena, Unit *unit, uint32_t wanted, Error *error);
-/* For a function. listing may be NULL. Adds the metrics that follow from what is wanted, and those
- * of size where a listing has not given them. */
+/* For a function. listing may be NULL. Adds the metrics that follow from what is wanted. */
 bool unit_facts_analyze(Arena *arena, const UnitFacts *facts, uint32_t item, const Listing *listing,
                         FunctionAnalysis *analysis, Metrics *metrics, Error *error);
 /* False if memory runs out. */

@@ -204,7 +204,12 @@ static bool open_item(Arena *arena, Unit *unit, void *shared, uint32_t item, Ssa
     return llvm_ssa_open(arena, shared, llvm_unit_function(unit, item), ssa) || error_memory(error);
 }
 
+static uint32_t item_size(const Unit *unit, uint32_t item) {
+    return llvm_unit_function(unit, item)->instruction_count;
+}
+
 const FormatAnalyses llvm_analyses = {.share = share_unit,
                                       .ssa = open_item,
                                       .divergence = &llvm_divergence_adapter,
-                                      .lattice = &llvm_lattice_adapter};
+                                      .lattice = &llvm_lattice_adapter,
+                                      .statement_count = item_size};
