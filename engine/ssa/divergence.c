@@ -5,6 +5,10 @@
 #include "engine/ssa/joins.h"
 #include "engine/ssa/queue.h"
 
+/* Some shapes make the search for joins quadratic, in LLVM too. Beyond this much work, which takes
+ * thousands of divergent branches in one function, every join is taken to be divergent. */
+enum { WORK_ALLOWED = 30 * 1000 * 1000, WORK_ALLOWED_PER_BLOCK = 100 };
+
 typedef struct {
     bool all_marked;     /* threads enter it out of step, so nothing in it is uniform */
     bool escapes_marked; /* threads leave it out of step */
@@ -28,6 +32,8 @@ typedef struct {
     Queue branches;
     BlockId *by_rank;
     uint32_t *rank;
+    uint64_t work;
+    bool gave_up;
 } Marker;
 
 static Uniformity value_uniformity(const Marker *marker, ValueId value) {
@@ -106,10 +112,11 @@ static void mark_phis(Marker *marker, BlockId join, StatementId cause) {
 }
 
 /* The irreducible cycle whose threads are out of step because they join there; or NO_CYCLE. */
-static CycleId entered_out_of_step(const Marker *marker, BlockId branch, BlockId join) {
+static CycleId entered_out_of_step(Marker *marker, BlockId branch, BlockId join) {
     const Nest *nest = marker->nest;
     const Dominators *dominators = &marker->flow->dominators;
     CycleId apart = NO_CYCLE, common = nest->innermost[join];
+    marker->work += nest_depth(nest, common);
     for (; !nest_contains(nest, common, branch); common = nest->cycles[common].parent)
         apart = common;
     CycleId found = NO_CYCLE;
@@ -129,6 +136,7 @@ static void mark_whole_cycle(Marker *marker, CycleId cycle, StatementId cause) {
         return;
     const Uses *uses = marker->uses;
     const Cycle *whole = &marker->nest->cycles[cycle];
+    marker->work += whole->blocks.count;
     for (CycleId inner = cycle; inner < whole->end; inner++)
         marker->cycles[inner].all_marked = true;
     for (uint32_t i = 0; i < whole->blocks.count; i++) {
@@ -163,15 +171,22 @@ static void mark_users_outside(Marker *marker, CycleId cycle, StatementId id, St
     }
 }
 
-static void mark_escapes(Marker *marker, BlockId branch, BlockId exit) {
+/* The outermost cycle that threads leave on their way from the branch to that exit. */
+static CycleId cycle_left(Marker *marker, BlockId branch, BlockId exit) {
     const Nest *nest = marker->nest;
+    const uint32_t exit_depth = nest_depth(nest, nest->innermost[exit]);
     CycleId cycle = nest->innermost[branch];
-    while (nest_depth(nest, nest->cycles[cycle].parent) > nest_depth(nest, nest->innermost[exit]))
+    for (; nest->cycles[cycle].depth > exit_depth + 1; marker->work++)
         cycle = nest->cycles[cycle].parent;
+    return cycle;
+}
+
+static void mark_escapes(Marker *marker, CycleId cycle, StatementId cause) {
+    const Nest *nest = marker->nest;
     if (marker->cycles[cycle].escapes_marked || marker->cycles[cycle].all_marked)
         return;
     const BlockSpan blocks = nest->cycles[cycle].blocks;
-    for (uint32_t i = 0; i < blocks.count; i++) {
+    for (uint32_t i = 0; i < blocks.count; i++, marker->work++) {
         const CycleId inner = nest_headed_by(nest, blocks.ids[i]);
         if (inner != NO_CYCLE && marker->cycles[inner].escapes_marked) {
             i += nest->cycles[inner].blocks.count - 1;
@@ -179,12 +194,26 @@ static void mark_escapes(Marker *marker, BlockId branch, BlockId exit) {
         }
         const StatementId *bounds = &marker->uses->first_statement[blocks.ids[i]];
         for (StatementId id = bounds[0]; id < bounds[1]; id++)
-            mark_users_outside(marker, cycle, id, marker->branch[branch]);
+            mark_users_outside(marker, cycle, id, cause);
     }
     marker->cycles[cycle].escapes_marked = true;
 }
 
+static void give_up(Marker *marker, StatementId cause) {
+    const Nest *nest = marker->nest;
+    marker->gave_up = true;
+    for (uint32_t i = 0; i < nest->order.count; i++)
+        mark_phis(marker, nest->order.ids[i], cause);
+    for (CycleId cycle = 0; nest->irreducible && cycle < nest->count; cycle++)
+        if (nest->cycles[cycle].entries.count > 1)
+            mark_whole_cycle(marker, cycle, cause);
+    for (CycleId cycle = nest->count; cycle-- > 0;)
+        mark_escapes(marker, cycle, cause);
+}
+
 static void spread_from_branch(Marker *marker, BlockId branch) {
+    if (marker->gave_up)
+        return;
     const Joins found = join_finder_search(marker->finder, branch);
     for (uint32_t i = 0; i < found.joins.count; i++) {
         const BlockId join = found.joins.ids[i];
@@ -196,7 +225,11 @@ static void spread_from_branch(Marker *marker, BlockId branch) {
             mark_whole_cycle(marker, cycle, marker->branch[branch]);
     }
     for (uint32_t i = 0; i < found.divergent_exits.count; i++)
-        mark_escapes(marker, branch, found.divergent_exits.ids[i]);
+        mark_escapes(marker, cycle_left(marker, branch, found.divergent_exits.ids[i]),
+                     marker->branch[branch]);
+    marker->work += found.work;
+    if (marker->work > WORK_ALLOWED + (uint64_t)WORK_ALLOWED_PER_BLOCK * marker->nest->order.count)
+        give_up(marker, marker->branch[branch]);
 }
 
 static void spread(Marker *marker) {

@@ -29,6 +29,7 @@ struct JoinFinder {
     Queue pending;
     BlockId *labelled, *joins, *divergent_exits;
     uint32_t labelled_count, join_count, divergent_exit_count;
+    uint64_t work;
 };
 
 BlockSpan join_finder_exits(const JoinFinder *finder, CycleId cycle) {
@@ -192,6 +193,7 @@ static void pass_label_on(JoinFinder *finder, BlockId branch, BlockId block) {
     const CycleId cycle = stands_for(finder->nest, block);
     const bool leaving = cycle != NO_CYCLE && nest_contains(finder->nest, cycle, branch);
     const BlockId label = finder->visits[block].label;
+    finder->work += targets.count + 1;
     for (uint32_t i = 0; i < targets.count; i++)
         push_label(finder, targets.ids[i], label, leaving);
 }
@@ -210,6 +212,7 @@ static void check_irreducible_exits(JoinFinder *finder, CycleId cycle) {
         if (is_reducible(nest, cycle))
             continue;
         const BlockSpan exits = join_finder_exits(finder, cycle);
+        finder->work += exits.count;
         for (uint32_t i = 0; i < exits.count; i++)
             if (finder->visits[exits.ids[i]].label !=
                 finder->visits[nest->cycles[cycle].header].label)
@@ -231,6 +234,7 @@ Joins join_finder_search(JoinFinder *finder, BlockId branch) {
     const Nest *nest = finder->nest;
     const CycleId cycle = nest->innermost[branch], tangle = irreducible_around(nest, cycle);
     forget_search(finder);
+    finder->work = nest->irreducible ? nest_depth(nest, cycle) : 0;
     const BlockSpan successors = graph_successors(&finder->flow->graph, branch);
     for (uint32_t i = 0; i < successors.count; i++) {
         if (!nest_contains(nest, cycle, successors.ids[i]))
@@ -248,5 +252,6 @@ Joins join_finder_search(JoinFinder *finder, BlockId branch) {
     if (nest->irreducible)
         check_irreducible_exits(finder, cycle);
     return (Joins){{finder->joins, finder->join_count},
-                   {finder->divergent_exits, finder->divergent_exit_count}};
+                   {finder->divergent_exits, finder->divergent_exit_count},
+                   finder->work};
 }

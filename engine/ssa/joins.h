@@ -8,6 +8,7 @@ typedef struct JoinFinder JoinFinder;
 
 typedef struct {
     BlockSpan joins, divergent_exits;
+    uint64_t work; /* how many edges and cycles the search looked at */
 } Joins;
 
 /* NULL if memory runs out. */
