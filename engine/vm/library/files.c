@@ -140,6 +140,10 @@ bool descriptor_unget(Descriptor *descriptor, uint8_t byte) {
     return true;
 }
 
+bool descriptor_step_back(Descriptor *descriptor) {
+    return !descriptor->ungotten_count && descriptor->position && descriptor->position--;
+}
+
 uint64_t descriptor_read(Vm *vm, Descriptor *descriptor, VmAddress to, uint64_t size) {
     uint64_t done = 0;
     while (done < size) {

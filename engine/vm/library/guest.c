@@ -35,6 +35,16 @@ void guest_fill(Vm *vm, VmAddress to, int byte, uint64_t size) {
     host_count_bytes(vm, size);
 }
 
+uint64_t guest_compare(Vm *vm, VmAddress first, VmAddress second, uint64_t size) {
+    const Text left = guest_bytes(vm, first, size), right = guest_bytes(vm, second, size);
+    if (left.length != right.length || text_equal(left, right))
+        return 0;
+    size_t at = 0;
+    while (left.bytes[at] == right.bytes[at])
+        at++;
+    return (uint64_t)((uint8_t)left.bytes[at] - (uint8_t)right.bytes[at]);
+}
+
 void guest_put_string(Vm *vm, VmAddress to, Text text) {
     uint8_t *bytes = memory_writable(vm, to, text.length + 1);
     if (!bytes)

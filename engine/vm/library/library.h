@@ -52,7 +52,9 @@ struct Library {
     VECTOR(ExitHandler) exit_handlers;
     struct Files *files;
     struct Generators *generators;
-    struct CxxState *cxx;
+    struct Exceptions *exceptions;
+    VmAddress operators[2]; /* the program's own new and delete, or 0 */
+    bool operators_known;
     VmAddress token_rest;
     VECTOR(VmAddress) environment; /* "NAME=value" strings that the guest has set */
     VmAddress thread_values[THREAD_KEY_LIMIT];
@@ -81,6 +83,8 @@ Text guest_string(Vm *vm, VmAddress address); /* a zero byte follows it */
 Text guest_bytes(Vm *vm, VmAddress address, uint64_t size);
 void guest_move(Vm *vm, VmAddress to, VmAddress from, uint64_t size);
 void guest_fill(Vm *vm, VmAddress to, int byte, uint64_t size);
+/* The difference of the first bytes that differ, as glibc's memcmp gives it. */
+uint64_t guest_compare(Vm *vm, VmAddress first, VmAddress second, uint64_t size);
 void guest_put_string(Vm *vm, VmAddress to, Text text); /* with a zero byte */
 /* The same into capacity bytes, cutting text to fit. */
 void guest_put_cut(Vm *vm, VmAddress to, uint64_t capacity, Text text);

@@ -36,16 +36,8 @@ static uint64_t c_bzero(Call *call) {
     return 0;
 }
 
-/* The difference of the first bytes that differ, as glibc gives it on x86-64. */
 static uint64_t c_memcmp(Call *call) {
-    const Text left = guest_bytes(call->vm, call->words[0], call->words[2]);
-    const Text right = guest_bytes(call->vm, call->words[1], call->words[2]);
-    if (left.length != right.length || text_equal(left, right))
-        return 0;
-    size_t at = 0;
-    while (left.bytes[at] == right.bytes[at])
-        at++;
-    return (uint64_t)((uint8_t)left.bytes[at] - (uint8_t)right.bytes[at]);
+    return guest_compare(call->vm, call->words[0], call->words[1], call->words[2]);
 }
 
 /* It may be given more than the object holds, as long as the byte is found first. */
