@@ -32,3 +32,4 @@ bool guest_options(const Arguments *arguments, VmOptions *options);
 /* Flushes the guest's output, prints why and where irlens stopped it if it did, and returns the
  * guest's exit status, EXIT_GUEST_STOPPED, or EXIT_BAD_INPUT if memory or a write failed. */
 int guest_finish(const Arguments *arguments, Vm *vm);
+void guest_print_stack(const RunPlace *stack, uint32_t depth);

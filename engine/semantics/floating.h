@@ -73,6 +73,19 @@ SEMANTICS_INLINE uint32_t single_to_bits(float value) {
     return bits;
 }
 
+/* FLOAT_ADD to FLOAT_DIV on the host's own types, for callers that cannot afford a call. */
+#define FLOAT_APPLY_ADD(left, right) ((left) + (right))
+#define FLOAT_APPLY_SUB(left, right) ((left) - (right))
+#define FLOAT_APPLY_MUL(left, right) ((left) * (right))
+#define FLOAT_APPLY_DIV(left, right) ((left) / (right))
+
+/* float_compare for the same callers. */
+SEMANTICS_INLINE bool double_compare(FloatPredicate predicate, double left, double right) {
+    const unsigned relation = (left >= right) + 2 * (left <= right); /* 0 if unordered */
+    static const uint8_t relations[] = {FLOAT_UNORDERED, FLOAT_GREATER, FLOAT_LESS, FLOAT_EQUAL};
+    return predicate & relations[relation];
+}
+
 unsigned float_width(FloatFormat format);
 long double float_to_host(FloatFormat format, FloatBits value);
 FloatBits float_from_host(FloatFormat format, long double value);

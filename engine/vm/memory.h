@@ -55,7 +55,8 @@ VmAddress memory_copy_string(Vm *vm, Text text);
 
 /* ---- Inspection, which never traps */
 
-/* The object that address points into or just past; a dead one as long as it is remembered. */
+/* The object that address points into or just past. An address that has strayed from its object,
+ * or whose object is long dead, gives one that is empty and not live. */
 bool memory_find(Vm *vm, VmAddress address, MemoryObject *object);
 /* Finds the next 8 bytes, at or after *offset and at any alignment, that memory_find accepts as an
  * address; go on from *offset + 8. Memory has no types, but addresses are so sparse that other

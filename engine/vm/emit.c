@@ -1,0 +1,183 @@
+/* emit.c: appending ops, and finding the registers or constants that they work on. */
+#include "engine/vm/lower.h"
+
+/* Beyond this, a few moves cost more than one copy. */
+#define MOVED_SIZE 16
+
+Op *emit(Lowerer *lowerer, Opcode opcode, Op op) {
+    const Place place = {lowerer->statement, lowerer->pending, lowerer->next_point, .opcode = opcode};
+    lowerer->next_point = NO_POINT;
+    if (!VECTOR_RESERVE(lowerer->arena, &lowerer->places, (size_t)lowerer->ops.count + 1) ||
+        !VECTOR_PUSH(lowerer->arena, &lowerer->ops, op))
+        return &lowerer->spare_op;
+    lowerer->places.items[lowerer->places.count++] = place;
+    return &lowerer->ops.items[lowerer->ops.count - 1];
+}
+
+void emit_point(Lowerer *lowerer, uint32_t point) {
+    lowerer->points[point] = lowerer->ops.count;
+    /* Of points that coincide here, the entry and then a block have ops of their own elsewhere. */
+    if (lowerer->next_point != ENTRY_POINT)
+        lowerer->next_point = point;
+}
+
+uint32_t take_steps(Lowerer *lowerer) {
+    const uint32_t steps = lowerer->pending;
+    lowerer->pending = 0;
+    return steps;
+}
+
+/* The last op, if it has this opcode and the next one could be merged into it. */
+static Op *mergeable(Lowerer *lowerer, Opcode opcode) {
+    const uint32_t count = lowerer->ops.count;
+    const bool found = count && lowerer->next_point == NO_POINT && lowerer->places.items[count - 1].opcode == opcode;
+    return found ? &lowerer->ops.items[count - 1] : NULL;
+}
+
+static void replace_last(Lowerer *lowerer, Opcode opcode, Op op) {
+    lowerer->ops.items[lowerer->ops.count - 1] = op;
+    lowerer->places.items[lowerer->ops.count - 1].opcode = opcode;
+}
+
+void emit_jump(Lowerer *lowerer, Opcode opcode, Op op) {
+    const Op *last;
+    op.d = take_steps(lowerer);
+    if (opcode == OP_JUMP && (last = mergeable(lowerer, OP_MOVE)))
+        replace_last(lowerer, OP_MOVE_JUMP, (Op){.a = op.a, last->a, last->b, op.d});
+    else if (opcode == OP_JUMP && (last = mergeable(lowerer, OP_MOVE_2)))
+        replace_last(lowerer, OP_MOVE_2_JUMP, (Op){.a = op.a, last->a, last->b, op.d, .e = last->c, .f = last->d});
+    else if (opcode == OP_JUMP && (last = mergeable(lowerer, OP_CONSTANT)))
+        replace_last(lowerer, OP_CONSTANT_JUMP, (Op){.a = op.a, last->a, .d = op.d, .k = last->k});
+    else
+        emit(lowerer, opcode, op);
+    (void)VECTOR_PUSH(lowerer->arena, &lowerer->jumps, lowerer->ops.count - 1);
+}
+
+void emit_stop(Lowerer *lowerer, Outcome outcome, const char *message) {
+    emit(lowerer, OP_STOP, (Op){.b = outcome, .data = message});
+}
+
+void emit_unsupported(Lowerer *lowerer, const char *format, ...) {
+    Buffer message = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_format_list(&message, format, arguments);
+    va_end(arguments);
+    const Text kept = buffer_finish(&message, lowerer->program->arena);
+    lowerer->arena->failed |= !kept.bytes;
+    emit_stop(lowerer, OUTCOME_UNSUPPORTED, kept.bytes);
+}
+
+static void move_word(Lowerer *lowerer, uint32_t target, uint32_t source) {
+    const Op *last;
+    if ((last = mergeable(lowerer, OP_MOVE)))
+        replace_last(lowerer, OP_MOVE_2, (Op){.a = last->a, last->b, target, source});
+    else if ((last = mergeable(lowerer, OP_MOVE_2)))
+        replace_last(lowerer, OP_MOVE_3, (Op){.a = last->a, last->b, last->c, last->d, .e = target, .f = source});
+    else
+        emit(lowerer, OP_MOVE, (Op){.a = target, source});
+}
+
+void emit_move(Lowerer *lowerer, Operand target, Operand source) {
+    const uint32_t size = source.shape.size < target.shape.size ? source.shape.size : target.shape.size;
+    if (source.immediate)
+        emit(lowerer, OP_CONSTANT, (Op){.a = target.offset, .k = source.bits});
+    else if (source.constant)
+        emit(lowerer, OP_COPY_CONSTANT, (Op){.a = target.offset, .d = size, .data = source.constant});
+    else if (source.offset == target.offset)
+        return;
+    else if (size == 8)
+        move_word(lowerer, target.offset, source.offset);
+    else
+        emit(lowerer, size == MOVED_SIZE ? OP_PUT_16 : OP_COPY, (Op){.a = target.offset, source.offset, .d = size});
+}
+
+static bool works_in_place(const Routine *routine) {
+    return routine->result.shape.size == 8 || routine->run == routine_integer ||
+           routine->run == routine_float || routine->run == routine_select || routine->run == routine_insert;
+}
+
+void emit_routine(Lowerer *lowerer, Routine routine) {
+    Routine *kept = ARENA_NEW(lowerer->program->arena, Routine);
+    if (!kept)
+        return;
+    *kept = routine;
+    bool overlaps = false;
+    for (uint32_t i = 0; i < ROUTINE_OPERANDS; i++) {
+        Operand *operand = &kept->operands[i];
+        if (!operand->shape.size)
+            *operand = immediate_operand(64, 0);
+        if (operand->immediate)
+            operand->constant = (const uint8_t *)&operand->bits;
+        overlaps |= !operand->constant && operand->offset == routine.result.offset;
+    }
+    if (overlaps && !works_in_place(kept))
+        kept->result = temporary_operand(lowerer, routine.result.shape);
+    kept->run = routine_specialize(kept);
+    emit(lowerer, OP_ROUTINE, (Op){.data = kept});
+    emit_move(lowerer, routine.result, kept->result);
+}
+
+Operand immediate_operand(uint32_t bits, uint64_t value) {
+    return (Operand){.shape = shape_of_integer(bits), .immediate = true, .bits = value};
+}
+
+Operand temporary_operand(Lowerer *lowerer, Shape shape) {
+    const Operand operand = {.offset = lowerer->temporary, .shape = shape};
+    lowerer->temporary += shape.size;
+    if (!shape.size || lowerer->temporary > lowerer->layout->room)
+        emit_unsupported(lowerer, "an operation on values of this size");
+    return operand;
+}
+
+static Operand refuse_type(Lowerer *lowerer, LlvmTypeId type) {
+    Buffer spelling = {0};
+    llvm_spell_type(lowerer->module, type, &spelling);
+    lowerer->arena->failed |= spelling.failed;
+    emit_unsupported(lowerer, "a value of type %.200s", buffer_string(&spelling));
+    buffer_release(&spelling);
+    return (Operand){.shape = shape_of_integer(64)};
+}
+
+Operand value_operand(Lowerer *lowerer, const LlvmOperand *written) {
+    const uint32_t index = llvm_value_index(written->value), unit = lowerer->function->unit;
+    Operand operand = {.shape = shape_of(lowerer->module, written->type)};
+    if (!operand.shape.size || llvm_value_kind(written->value) == LLVM_BLOCK)
+        return refuse_type(lowerer, written->type);
+    if (value_is_local(written->value)) {
+        operand.offset = lowerer->layout->registers[value_number(lowerer->body, written->value)];
+        return operand.offset == NO_REGISTER ? refuse_type(lowerer, written->type) : operand;
+    }
+    if (shape_is_word(operand.shape))
+        operand.immediate = constant_word(lowerer->program, unit, index, &operand.bits);
+    else
+        operand.constant = (const uint8_t *)constant_registers(lowerer->program, unit, index,
+                                                               operand.shape, lowerer->program->arena);
+    if (!operand_is_constant(operand))
+        emit_unsupported(lowerer, "the constant %.*s",
+                         TEXT_FORMAT(text_slice(llvm_text(lowerer->module, written->span), 0, 200)));
+    return operand;
+}
+
+Operand nth_operand(Lowerer *lowerer, uint32_t index) {
+    const LlvmInstruction *instruction = lowered_instruction(lowerer);
+    if (index < instruction->operand_count)
+        return value_operand(lowerer, &llvm_operands(lowerer->body, instruction)[index]);
+    emit_unsupported(lowerer, "'%s' with too few operands", llvm_opcodes[instruction->opcode].spelling);
+    return immediate_operand(64, 0);
+}
+
+Operand result_operand(Lowerer *lowerer) {
+    const LlvmTypeId type = lowered_instruction(lowerer)->type;
+    if (type == LLVM_VOID)
+        return temporary_operand(lowerer, shape_of_integer(64));
+    return value_operand(lowerer, &(LlvmOperand){llvm_value(LLVM_RESULT, lowerer->statement), type});
+}
+
+uint32_t register_of(Lowerer *lowerer, Operand operand) {
+    if (!operand_is_constant(operand))
+        return operand.offset;
+    const Operand temporary = temporary_operand(lowerer, operand.shape);
+    emit_move(lowerer, temporary, operand);
+    return temporary.offset;
+}

@@ -1,0 +1,54 @@
+/* values.h: how values lie in registers, which vm.h describes, and how they lie in memory. */
+#pragma once
+
+#include "engine/semantics/wide.h"
+#include "engine/vm/vm.h"
+
+#define VALUE_SIZE_LIMIT (1u << 20)
+
+typedef enum { SHAPE_NONE, SHAPE_INTEGER, SHAPE_FLOAT, SHAPE_AGGREGATE } ShapeKind;
+
+/* A type as the machine sees it. A scalar is one lane, a pointer is an integer, and an aggregate
+ * passes for an i64, so that code for lanes stays within any value's registers. */
+typedef struct {
+    uint8_t kind;   /* ShapeKind */
+    uint8_t format; /* FloatFormat */
+    bool vector;
+    uint32_t bits, stride; /* of a lane; stride is in bytes */
+    uint32_t lanes;
+    uint32_t size;        /* in registers: a multiple of 8, for a vector of 16 */
+    uint32_t stored_size; /* in memory */
+} Shape;
+
+Shape shape_of_integer(uint32_t bits);
+Shape shape_of(const LlvmModule *module, LlvmTypeId type);
+
+/* Whether it is an integer, pointer or float in one register. */
+static inline bool shape_is_word(Shape shape) {
+    return shape.size == 8 && shape.kind != SHAPE_AGGREGATE;
+}
+
+/* Whether it is a vector whose lanes lie closer together in memory than in registers. */
+static inline bool shape_is_packed(Shape shape) {
+    return shape.vector && shape.bits != 8 * shape.stride;
+}
+
+/* Between the two forms of a value; they must not overlap. */
+void value_encode(Shape shape, const uint8_t *registers, uint8_t *memory);
+void value_decode(Shape shape, const uint8_t *memory, uint8_t *registers);
+
+/* The offset of a member or element, whose type replaces *type. False if there is no such thing;
+ * an array's index is not checked. */
+bool type_step(const LlvmModule *module, LlvmTypeId *type, uint64_t index, uint64_t *offset);
+
+static inline uint64_t align_up(uint64_t value, uint64_t alignment) {
+    return (value + alignment - 1) & ~(alignment - 1);
+}
+
+static inline uint64_t word_load(const void *bytes) {
+    uint64_t word;
+    memcpy(&word, bytes, sizeof word);
+    return word;
+}
+
+static inline void word_store(void *bytes, uint64_t word) { memcpy(bytes, &word, sizeof word); }
