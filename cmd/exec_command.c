@@ -7,8 +7,8 @@
 
 typedef struct {
     Buffer out;
-    JsonWriter *json;     /* NULL for text */
-    LatticeCheck *check;  /* or NULL */
+    JsonWriter *json;    /* NULL for text */
+    LatticeCheck *check; /* or NULL */
 } Execution;
 
 static const VmObserver *begin_run(const Execution *execution) {
@@ -60,7 +60,8 @@ static void write_run(JsonWriter *json, const RunSummary *run, uint64_t violatio
 /* "small: returned 3, 120 steps", and what the case printed, indented. */
 static void describe_run(Buffer *out, const RunSummary *run) {
     buffer_add_printable(out, run->case_name);
-    buffer_format(out, ": %s%s", run->stale.length ? "stale" : outcome_names[run->outcome], run->returned.length ? " " : "");
+    buffer_format(out, ": %s%s", run->stale.length ? "stale" : outcome_names[run->outcome],
+                  run->returned.length ? " " : "");
     buffer_add_printable(out, run->returned);
     buffer_add_string(out, ", ");
     buffer_add_unsigned(out, run->costs.steps);
@@ -143,7 +144,8 @@ static int run(const Arguments *arguments) {
     if (!guest_load(arguments, &guest))
         return EXIT_BAD_INPUT;
     if (arguments_flag(arguments, "check-lattice") &&
-        !(execution.check = lattice_check_create(arguments->arena, guest.program, &llvm_lattice_adapter)))
+        !(execution.check =
+              lattice_check_create(arguments->arena, guest.program, &llvm_lattice_adapter)))
         return print_out_of_memory();
     if (arguments_flag(arguments, "json")) {
         execution.json = &json;
@@ -176,8 +178,11 @@ const Command exec_command = {
     .least_operands = 1,
     .most_operands = 1,
     .takes_guest_arguments = true,
-    .options = (const Option[]){GUEST_CASE_OPTIONS, OPTION_JSON,
-                                {"check-lattice", 0, NULL, "compare each value with the fact inferred for it"},
-                                GUEST_OPTIONS, {0}},
+    .options = (const Option[]){GUEST_CASE_OPTIONS,
+                                OPTION_JSON,
+                                {"check-lattice", 0, NULL,
+                                 "compare each value with the fact inferred for it"},
+                                GUEST_OPTIONS,
+                                {0}},
     .run = run,
 };

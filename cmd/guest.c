@@ -21,7 +21,8 @@ typedef enum { JOIN_ALWAYS, JOIN_UNLESS_PROGRAM, JOIN_IF_NEEDED } Joining;
 static bool classify(Loader *loader, Text name, InputFile *file) {
     bool known;
     *file = (InputFile){.path = name};
-    return naming_classify(loader->arena, &(TextVector){0}, file, &known) || error_memory(&loader->error);
+    return naming_classify(loader->arena, &(TextVector){0}, file, &known) ||
+           error_memory(&loader->error);
 }
 
 static bool load_unit(Loader *loader, const char *path, Text name, Joining joining) {
@@ -33,8 +34,10 @@ static bool load_unit(Loader *loader, const char *path, Text name, Joining joini
     if (!module || !classify(loader, name, &file))
         return false;
     const LlvmGlobal *main = llvm_find_global(module, TEXT("main"));
-    const bool optional = joining == JOIN_IF_NEEDED || (joining == JOIN_UNLESS_PROGRAM && main && main->defined);
-    return (VECTOR_PUSH(loader->arena, &loader->units, (VmUnit){module, file.module, file.stage, optional}) &&
+    const bool optional =
+        joining == JOIN_IF_NEEDED || (joining == JOIN_UNLESS_PROGRAM && main && main->defined);
+    return (VECTOR_PUSH(loader->arena, &loader->units,
+                        (VmUnit){module, file.module, file.stage, optional}) &&
             interner_add(loader->arena, &loader->loaded, resolved) != TABLE_NONE) ||
            error_memory(&loader->error);
 }
@@ -88,7 +91,8 @@ static bool load_all(Loader *loader, const Arguments *arguments) {
     if (!arguments_value(arguments, "link", NULL))
         return load_companions(loader, path);
     for (uint32_t position = 0; (path = arguments_next(arguments, "link", &position));)
-        if (!(folder_exists(path) ? load_folder(loader, path) : load_file(loader, path, JOIN_ALWAYS)))
+        if (!(folder_exists(path) ? load_folder(loader, path)
+                                  : load_file(loader, path, JOIN_ALWAYS)))
             return false;
     return true;
 }
@@ -97,8 +101,9 @@ bool guest_load(const Arguments *arguments, Guest *guest) {
     Loader loader = {arguments->arena};
     *guest = (Guest){0};
     if (load_all(&loader, arguments))
-        *guest = (Guest){vm_link(loader.arena, loader.units.items, loader.units.count, &loader.error),
-                         loader.units.items, loader.units.count};
+        *guest =
+            (Guest){vm_link(loader.arena, loader.units.items, loader.units.count, &loader.error),
+                    loader.units.items, loader.units.count};
     return guest->program || !print_error(&loader.error);
 }
 
@@ -131,7 +136,8 @@ static bool write_output(void *context, int stream, Text bytes) {
     (void)context;
     if (stream == VM_STDERR && fflush(stdout) != 0)
         return false;
-    return !bytes.length || fwrite(bytes.bytes, 1, bytes.length, stream == VM_STDERR ? stderr : stdout) == bytes.length;
+    return !bytes.length || fwrite(bytes.bytes, 1, bytes.length,
+                                   stream == VM_STDERR ? stderr : stdout) == bytes.length;
 }
 
 static bool read_files(const Arguments *arguments, VmOptions *options) {
@@ -157,12 +163,14 @@ bool guest_options(const Arguments *arguments, VmOptions *options) {
     words[0] = TEXT("main");
     for (uint32_t i = 0; i < arguments->guest_count; i++)
         words[i + 1] = text_of(arguments->guest[i]);
-    *options = (VmOptions){vm_exec_limits, words, arguments->guest_count + 1, .read = read_input, .write = write_output};
+    *options = (VmOptions){vm_exec_limits, words, arguments->guest_count + 1, .read = read_input,
+                           .write = write_output};
     return guest_limits(arguments, &options->limits) && read_files(arguments, options);
 }
 
 static bool same_place(const RunPlace *left, const RunPlace *right) {
-    return left->statement == right->statement && text_equal(left->function.symbol, right->function.symbol);
+    return left->statement == right->statement &&
+           text_equal(left->function.symbol, right->function.symbol);
 }
 
 void guest_print_stack(const RunPlace *stack, uint32_t depth) {
@@ -170,7 +178,8 @@ void guest_print_stack(const RunPlace *stack, uint32_t depth) {
     for (uint32_t i = 0, next; i < depth; i = next) {
         const Text name = name_display(&arena, stack[i].function.symbol);
         if (stack[i].source_line)
-            print_message("  in %.*s at %.*s:%u", TEXT_FORMAT(name), TEXT_FORMAT(stack[i].source_file), stack[i].source_line);
+            print_message("  in %.*s at %.*s:%u", TEXT_FORMAT(name),
+                          TEXT_FORMAT(stack[i].source_file), stack[i].source_line);
         else
             print_message("  in %.*s", TEXT_FORMAT(name));
         for (next = i + 1; next < depth && same_place(&stack[i], &stack[next]);)

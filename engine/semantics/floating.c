@@ -137,10 +137,10 @@ static double to_double(FloatBits value) { return double_from_bits((uint64_t)val
 #define ARITHMETIC(name, Type, suffix)                                                             \
     static Type name(FloatOperation operation, Type left, Type right) {                            \
         switch (operation) {                                                                       \
-        case FLOAT_ADD: return FLOAT_APPLY_ADD(left, right);                                                       \
-        case FLOAT_SUB: return FLOAT_APPLY_SUB(left, right);                                                       \
-        case FLOAT_MUL: return FLOAT_APPLY_MUL(left, right);                                                       \
-        case FLOAT_DIV: return FLOAT_APPLY_DIV(left, right);                                                       \
+        case FLOAT_ADD: return FLOAT_APPLY_ADD(left, right);                                       \
+        case FLOAT_SUB: return FLOAT_APPLY_SUB(left, right);                                       \
+        case FLOAT_MUL: return FLOAT_APPLY_MUL(left, right);                                       \
+        case FLOAT_DIV: return FLOAT_APPLY_DIV(left, right);                                       \
         case FLOAT_REM: return fmod##suffix(left, right);                                          \
         case FLOAT_POW: return pow##suffix(left, right);                                           \
         default: return atan2##suffix(left, right);                                                \

@@ -305,8 +305,8 @@ void wide_from_float(FloatFormat format, unsigned width, bool sign, FloatBits va
     const long double number = float_to_host(format, value);
     if (width > 128 && isfinite(number) && fabsl(number) >= 0x1p120L) {
         dropped = ilogbl(number) - 120;
-        value = float_binary(FLOAT_MUL, format, value,
-                             float_from_host(format, ldexpl(1, -dropped)));
+        value =
+            float_binary(FLOAT_MUL, format, value, float_from_host(format, ldexpl(1, -dropped)));
     }
     const unsigned converted = width < 128 ? width : 128;
     const __uint128_t digits = float_to_integer(format, converted, sign, value);

@@ -159,8 +159,8 @@ struct Code {
 
 /* The arrays are indexed by value_number. */
 struct Layout {
-    uint32_t *registers;  /* NO_REGISTER for a value that has none, such as a cell's address */
-    uint32_t *storage;    /* of an alloca or byval parameter that lies in the frame, or NO_REGISTER */
+    uint32_t *registers; /* NO_REGISTER for a value that has none, such as a cell's address */
+    uint32_t *storage; /* of an alloca or byval parameter that lies in the frame, or NO_REGISTER */
     uint32_t *use_counts;
     /* A cell is an alloca that is only loaded and stored. Its storage is a register. */
     uint32_t cells_start, cells_size; /* those that must start as zero */

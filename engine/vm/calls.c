@@ -83,7 +83,8 @@ static Chunk *next_chunk(Vm *vm, Chunk *chunk, uint64_t room) {
     return added;
 }
 
-/* Pushes a frame at start if it fits there, or else in the next chunk with its first `kept` bytes. */
+/* Pushes a frame at start if it fits there, or else in the next chunk with its first `kept` bytes.
+ */
 static bool push_frame(Vm *vm, const Code *code, uint8_t *start, uint64_t kept) {
     const size_t index = vm->top - vm->frames;
     if (index + 1 == vm->frame_capacity) {
@@ -134,12 +135,16 @@ static bool spill_arguments(Vm *vm, uint32_t first, VmAddress area, uint64_t *si
         argument += shape.size;
         if (i < first)
             continue;
-        const LlvmTypeId copied = operand->type == LLVM_PTR
-                                      ? llvm_attribute_type(function->module, function->body,
-                                                            llvm_argument_attributes(operand), "byval")
-                                      : LLVM_NONE;
-        const LlvmType *type = &function->module->types[copied == LLVM_NONE ? operand->type : copied];
-        const uint64_t length = copied != LLVM_NONE ? type->size : shape_is_word(shape) ? 8 : shape.stored_size;
+        const LlvmTypeId copied =
+            operand->type == LLVM_PTR
+                ? llvm_attribute_type(function->module, function->body,
+                                      llvm_argument_attributes(operand), "byval")
+                : LLVM_NONE;
+        const LlvmType *type =
+            &function->module->types[copied == LLVM_NONE ? operand->type : copied];
+        const uint64_t length = copied != LLVM_NONE    ? type->size
+                                : shape_is_word(shape) ? 8
+                                                       : shape.stored_size;
         const VmAddress address = variadic_take(&cursor, length, type->alignment);
         if (!area)
             continue;
@@ -160,7 +165,8 @@ static bool call_guest(Vm *vm, Symbol *callee) {
     if (!code)
         return false;
     if (vm_depth(vm) >= vm->options.limits.call_depth)
-        return vm_stop(vm, OUTCOME_LIMIT, "call depth limit of %" PRIu64 " reached; see --max-depth",
+        return vm_stop(vm, OUTCOME_LIMIT,
+                       "call depth limit of %" PRIu64 " reached; see --max-depth",
                        vm->options.limits.call_depth);
     const uint32_t stack_mark = vm->memory.stack_top, fixed = function->body->parameter_count;
     VmAddress area = 0;
@@ -201,7 +207,8 @@ bool calls_make(Vm *vm, VmAddress target) {
     if (!callee)
         return vm_stop(vm, OUTCOME_TRAPPED, "wild call through %s",
                        target ? "a pointer that is no function's address" : "a null pointer");
-    const HostSymbol *host = callee->asked_library ? callee->host : symbol_host(vm->program, callee);
+    const HostSymbol *host =
+        callee->asked_library ? callee->host : symbol_host(vm->program, callee);
     if (host && host->function)
         return call_host(vm, host);
     if (vm->program->arena->failed)
@@ -212,14 +219,17 @@ bool calls_make(Vm *vm, VmAddress target) {
 
 static bool push_boundary(Vm *vm, uint32_t word_count, uint32_t result_words) {
     if (vm->boundary_count == BOUNDARY_LIMIT)
-        return vm_stop(vm, OUTCOME_LIMIT, "call depth limit: %d calls back from the library are nested",
+        return vm_stop(vm, OUTCOME_LIMIT,
+                       "call depth limit: %d calls back from the library are nested",
                        BOUNDARY_LIMIT);
     Boundary **boundary = &vm->boundaries[vm->boundary_count];
     if (!*boundary && !(*boundary = ARENA_NEW(&vm->arena, Boundary)))
         return host_out_of_memory(vm);
-    const uint64_t room = BOUNDARY_ARGUMENTS + 8 * ((uint64_t)word_count + result_words + HOST_LEAST_WORDS);
+    const uint64_t room =
+        BOUNDARY_ARGUMENTS + 8 * ((uint64_t)word_count + result_words + HOST_LEAST_WORDS);
     (*boundary)->code = (Code){vm->boundary_ops, room, .places = (*boundary)->places};
-    (*boundary)->places[0] = (Place){.argument_words = word_count, .result_words = result_words, .result_bits = 64};
+    (*boundary)->places[0] =
+        (Place){.argument_words = word_count, .result_words = result_words, .result_bits = 64};
     (*boundary)->frame = vm->top - vm->frames + 1;
     const Frame *caller = vm->top;
     uint8_t *start = caller->registers + (caller->code ? caller->code->frame_room : 0);

@@ -1,6 +1,7 @@
 /* coalesce.c: merges the registers of phis and their incoming values. Two SSA values can share one
  * unless either is live where the other is defined. Liveness is found for one value at a time, by
- * walking back from its uses, and all the work is bounded, since a missed merge only costs a move. */
+ * walking back from its uses, and all the work is bounded, since a missed merge only costs a move.
+ */
 #include "engine/vm/layout.h"
 
 #define CLASS_LIMIT 48
@@ -41,8 +42,9 @@ static void find_predecessors(Coalescer *coalescer) {
 }
 
 static BlockId defining_block(const Coalescer *coalescer, uint32_t value) {
-    return value < coalescer->sharing->body->instruction_count ? coalescer->instructions[value].block
-                                                               : 0;
+    return value < coalescer->sharing->body->instruction_count
+               ? coalescer->instructions[value].block
+               : 0;
 }
 
 static const uint64_t *liveness_of(Coalescer *coalescer, uint32_t value) {

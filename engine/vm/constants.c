@@ -103,7 +103,8 @@ static bool evaluate_expression(const Scope *scope, const LlvmConstant *constant
         return constant->element_count == 3 &&
                evaluate(scope, constant->elements[*word ? 1 : 2], word);
     if (llvm_opcodes[constant->opcode].shape == LLVM_SHAPE_CAST)
-        return evaluate_cast(constant->opcode, first, shape_of(scope->module, constant->type), word);
+        return evaluate_cast(constant->opcode, first, shape_of(scope->module, constant->type),
+                             word);
     return evaluate_binary(scope, constant, first, word);
 }
 
@@ -152,7 +153,7 @@ static bool write_vector(const Scope *scope, const LlvmConstant *constant, uint8
         written = write_constant(scope, constant->elements[splat ? 0 : i],
                                  lanes + (size_t)i * shape.stride, shape.stride);
     if (written)
-        value_encode(shape, lanes, bytes);
+        shape_encode(shape, lanes, bytes);
     free(lanes);
     return written;
 }
@@ -190,7 +191,8 @@ static bool write_constant(const Scope *scope, uint32_t index, uint8_t *bytes, u
     default: break;
     }
     uint64_t word = constant->bits;
-    const bool literal = constant->kind == LLVM_CONSTANT_INTEGER || constant->kind == LLVM_CONSTANT_FLOAT;
+    const bool literal =
+        constant->kind == LLVM_CONSTANT_INTEGER || constant->kind == LLVM_CONSTANT_FLOAT;
     if (literal && constant->words)
         write_bytes(bytes, room, constant->words, size);
     else if (literal || evaluate(scope, index, &word))
@@ -221,6 +223,6 @@ const uint64_t *constant_registers(VmProgram *program, uint32_t unit, uint32_t c
     if (!registers || !shape.size ||
         !constant_write(program, unit, constant, registers + shape.size, shape.stored_size))
         return NULL;
-    value_decode(shape, registers + shape.size, registers);
+    shape_decode(shape, registers + shape.size, registers);
     return (const uint64_t *)registers;
 }

@@ -27,13 +27,13 @@
         op = (target);                                                                             \
         if (UNLIKELY((fuel -= steps) < 0))                                                         \
             goto attend;                                                                           \
-        goto *op->handler;                                                                         \
+        goto * op->handler;                                                                        \
     } while (0)
 #define JUMP_BY(distance) ARRIVE((const Op *)((const char *)op + (distance)))
 #define TAKE_BRANCH JUMP_BY((int32_t)op->a)
 #define BRANCH(condition)                                                                          \
     if (condition)                                                                                 \
-        TAKE_BRANCH;                                                                                      \
+        TAKE_BRANCH;                                                                               \
     ARRIVE(op + 1)
 
 /* Sets `bytes`, or leaves the handler. */
@@ -41,14 +41,15 @@
     address = (where);                                                                             \
     if (UNLIKELY(!object_access(&vm->memory, address, size, is_write, &bytes))) {                  \
         refused_size = (size);                                                                     \
-        if (is_write) \
- goto refused_write; \
- goto refused_read;                                                                   \
+        if (is_write)                                                                              \
+            goto refused_write;                                                                    \
+        goto refused_read;                                                                         \
     }
 
 #define NARROW(value) ((uint32_t)(value))
 #define INTEGER_HANDLERS(unused, name)                                                             \
-    name##_32 : RESULT(integer_binary(INTEGER_##name, 32, NARROW(GET(b)), NARROW(GET(c))) & op->d); \
+    name##_32                                                                                      \
+        : RESULT(integer_binary(INTEGER_##name, 32, NARROW(GET(b)), NARROW(GET(c))) & op->d);      \
     name##_32_K : RESULT(integer_binary(INTEGER_##name, 32, NARROW(GET(b)), op->e) & op->d);       \
     name##_64 : RESULT(integer_binary(INTEGER_##name, 64, GET(b), GET(c)));                        \
     name##_64_K : RESULT(integer_binary(INTEGER_##name, 64, GET(b), op->k));
@@ -78,7 +79,8 @@
 #define DOUBLE(field) double_from_bits(GET(field))
 #define FLOAT_HANDLERS(unused, name)                                                               \
     F##name##_32 : RESULT(single_to_bits(FLOAT_APPLY_##name(SINGLE(b), SINGLE(c))));               \
-    F##name##_32_K : RESULT(single_to_bits(FLOAT_APPLY_##name(SINGLE(b), single_from_bits(op->e)))); \
+    F##name##_32_K                                                                                 \
+        : RESULT(single_to_bits(FLOAT_APPLY_##name(SINGLE(b), single_from_bits(op->e))));          \
     F##name##_64 : RESULT(double_to_bits(FLOAT_APPLY_##name(DOUBLE(b), DOUBLE(c))));               \
     F##name##_64_K : RESULT(double_to_bits(FLOAT_APPLY_##name(DOUBLE(b), double_from_bits(op->k))));
 
@@ -102,7 +104,8 @@
     PUT_##size : memmove(registers + op->a, registers + op->b, size);                              \
     NEXT;
 
-#define SIGHT(value, offset, floating) sighting_add((Sighting *)(frame->profile + op->offset), GET(value), floating)
+#define SIGHT(value, offset, floating)                                                             \
+    sighting_add((Sighting *)(frame->profile + op->offset), GET(value), floating)
 #define OBSERVE_HANDLERS(name, floating)                                                           \
     name##_3 : SIGHT(e, f, floating);                                                              \
     name##_2 : SIGHT(c, d, floating);                                                              \
@@ -161,7 +164,7 @@ static __attribute__((noinline)) const void *const *run(Vm *vm) {
     VmAddress address;
     uint64_t left, right, refused_size;
     RESTORE();
-    goto *op->handler;
+    goto * op->handler;
 
     /* clang-format off */
 MOVE: RESULT(GET(b));
@@ -241,14 +244,14 @@ ROUTINE:
         return NULL;
     NEXT;
 
-SWITCH_DENSE: {
+SWITCH_DENSE : {
     const SwitchCase *cases = op->data;
     const uint64_t index = GET(b) - cases->value;
     if (index < op->c)
         JUMP_BY(cases[index].distance);
     TAKE_BRANCH;
 }
-SWITCH_SORTED: {
+SWITCH_SORTED : {
     const SwitchCase *found = find_case(op->data, op->c, GET(b));
     if (found)
         JUMP_BY(found->distance);
@@ -343,25 +346,25 @@ PROFILE_LEAVE:
 resume:
     RESTORE();
     if (fuel >= 0)
-        goto *op->handler;
+        goto * op->handler;
 attend:
     SAVE();
     if (!machine_attend(vm))
         return NULL;
     RESTORE();
-    goto *op->handler;
+    goto * op->handler;
 
     /* Either it is the first access to a global, and the op starts again, or it is a trap. */
 refused_read:
     SAVE();
     if (!memory_readable(vm, address, refused_size))
         return NULL;
-    goto *op->handler;
+    goto * op->handler;
 refused_write:
     SAVE();
     if (!memory_writable(vm, address, refused_size))
         return NULL;
-    goto *op->handler;
+    goto * op->handler;
 division_fault:
     SAVE();
     fault_division(vm, right == 0);

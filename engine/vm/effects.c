@@ -14,14 +14,16 @@ static bool access_lanes(Vm *vm, const Routine *routine, uint8_t *registers, boo
     const uint32_t size = (target->shape.bits + 7) / 8;
     uint64_t taken = 0;
     if (size > sizeof(FloatBits) || shape_is_packed(target->shape))
-        return vm_stop(vm, OUTCOME_UNSUPPORTED, "masked access to lanes of %u bits", target->shape.bits);
+        return vm_stop(vm, OUTCOME_UNSUPPORTED, "masked access to lanes of %u bits",
+                       target->shape.bits);
     for (uint32_t lane = 0; lane < target->shape.lanes; lane++) {
         FloatBits value = lane_bits(values, registers, lane);
         if (lane_word(&routine->operands[1], registers, lane)) {
             const uint64_t index = routine->operation == LANES_COMPRESSED ? taken++ : lane;
             const VmAddress address = lane_word(&routine->operands[0], registers, lane) +
                                       (routine->operation == LANES_SCATTERED ? 0 : index * size);
-            if (stores ? !memory_write(vm, address, &value, size) : !memory_read(vm, address, &value, size))
+            if (stores ? !memory_write(vm, address, &value, size)
+                       : !memory_read(vm, address, &value, size))
                 return false;
         }
         if (!stores)
@@ -91,7 +93,8 @@ bool routine_landing(Vm *vm, const Routine *routine, uint8_t *registers) {
 
 bool routine_load_relative(Vm *vm, const Routine *routine, uint8_t *registers) {
     const VmAddress base = ARGUMENT(0);
-    const uint32_t entry = memory_load(vm, base + lane_signed(&routine->operands[1], registers, 0), 4);
+    const uint32_t entry =
+        memory_load(vm, base + lane_signed(&routine->operands[1], registers, 0), 4);
     GIVE(constant_relative_target(vm->program, base, entry));
     return !vm->stopped;
 }

@@ -5,7 +5,8 @@
 #define MOVED_SIZE 16
 
 Op *emit(Lowerer *lowerer, Opcode opcode, Op op) {
-    const Place place = {lowerer->statement, lowerer->pending, lowerer->next_point, .opcode = opcode};
+    const Place place = {lowerer->statement, lowerer->pending, lowerer->next_point,
+                         .opcode = opcode};
     lowerer->next_point = NO_POINT;
     if (!VECTOR_RESERVE(lowerer->arena, &lowerer->places, (size_t)lowerer->ops.count + 1) ||
         !VECTOR_PUSH(lowerer->arena, &lowerer->ops, op))
@@ -30,7 +31,8 @@ uint32_t take_steps(Lowerer *lowerer) {
 /* The last op, if it has this opcode and the next one could be merged into it. */
 static Op *mergeable(Lowerer *lowerer, Opcode opcode) {
     const uint32_t count = lowerer->ops.count;
-    const bool found = count && lowerer->next_point == NO_POINT && lowerer->places.items[count - 1].opcode == opcode;
+    const bool found = count && lowerer->next_point == NO_POINT &&
+                       lowerer->places.items[count - 1].opcode == opcode;
     return found ? &lowerer->ops.items[count - 1] : NULL;
 }
 
@@ -45,7 +47,8 @@ void emit_jump(Lowerer *lowerer, Opcode opcode, Op op) {
     if (opcode == OP_JUMP && (last = mergeable(lowerer, OP_MOVE)))
         replace_last(lowerer, OP_MOVE_JUMP, (Op){.a = op.a, last->a, last->b, op.d});
     else if (opcode == OP_JUMP && (last = mergeable(lowerer, OP_MOVE_2)))
-        replace_last(lowerer, OP_MOVE_2_JUMP, (Op){.a = op.a, last->a, last->b, op.d, .e = last->c, .f = last->d});
+        replace_last(lowerer, OP_MOVE_2_JUMP,
+                     (Op){.a = op.a, last->a, last->b, op.d, .e = last->c, .f = last->d});
     else if (opcode == OP_JUMP && (last = mergeable(lowerer, OP_CONSTANT)))
         replace_last(lowerer, OP_CONSTANT_JUMP, (Op){.a = op.a, last->a, .d = op.d, .k = last->k});
     else
@@ -73,28 +76,33 @@ static void move_word(Lowerer *lowerer, uint32_t target, uint32_t source) {
     if ((last = mergeable(lowerer, OP_MOVE)))
         replace_last(lowerer, OP_MOVE_2, (Op){.a = last->a, last->b, target, source});
     else if ((last = mergeable(lowerer, OP_MOVE_2)))
-        replace_last(lowerer, OP_MOVE_3, (Op){.a = last->a, last->b, last->c, last->d, .e = target, .f = source});
+        replace_last(lowerer, OP_MOVE_3,
+                     (Op){.a = last->a, last->b, last->c, last->d, .e = target, .f = source});
     else
         emit(lowerer, OP_MOVE, (Op){.a = target, source});
 }
 
 void emit_move(Lowerer *lowerer, Operand target, Operand source) {
-    const uint32_t size = source.shape.size < target.shape.size ? source.shape.size : target.shape.size;
+    const uint32_t size =
+        source.shape.size < target.shape.size ? source.shape.size : target.shape.size;
     if (source.immediate)
         emit(lowerer, OP_CONSTANT, (Op){.a = target.offset, .k = source.bits});
     else if (source.constant)
-        emit(lowerer, OP_COPY_CONSTANT, (Op){.a = target.offset, .d = size, .data = source.constant});
+        emit(lowerer, OP_COPY_CONSTANT,
+             (Op){.a = target.offset, .d = size, .data = source.constant});
     else if (source.offset == target.offset)
         return;
     else if (size == 8)
         move_word(lowerer, target.offset, source.offset);
     else
-        emit(lowerer, size == MOVED_SIZE ? OP_PUT_16 : OP_COPY, (Op){.a = target.offset, source.offset, .d = size});
+        emit(lowerer, size == MOVED_SIZE ? OP_PUT_16 : OP_COPY,
+             (Op){.a = target.offset, source.offset, .d = size});
 }
 
 static bool works_in_place(const Routine *routine) {
     return routine->result.shape.size == 8 || routine->run == routine_integer ||
-           routine->run == routine_float || routine->run == routine_select || routine->run == routine_insert;
+           routine->run == routine_float || routine->run == routine_select ||
+           routine->run == routine_insert;
 }
 
 void emit_routine(Lowerer *lowerer, Routine routine) {
@@ -151,11 +159,12 @@ Operand value_operand(Lowerer *lowerer, const LlvmOperand *written) {
     if (shape_is_word(operand.shape))
         operand.immediate = constant_word(lowerer->program, unit, index, &operand.bits);
     else
-        operand.constant = (const uint8_t *)constant_registers(lowerer->program, unit, index,
-                                                               operand.shape, lowerer->program->arena);
+        operand.constant = (const uint8_t *)constant_registers(
+            lowerer->program, unit, index, operand.shape, lowerer->program->arena);
     if (!operand_is_constant(operand))
-        emit_unsupported(lowerer, "the constant %.*s",
-                         TEXT_FORMAT(text_slice(llvm_text(lowerer->module, written->span), 0, 200)));
+        emit_unsupported(
+            lowerer, "the constant %.*s",
+            TEXT_FORMAT(text_slice(llvm_text(lowerer->module, written->span), 0, 200)));
     return operand;
 }
 
@@ -163,7 +172,8 @@ Operand nth_operand(Lowerer *lowerer, uint32_t index) {
     const LlvmInstruction *instruction = lowered_instruction(lowerer);
     if (index < instruction->operand_count)
         return value_operand(lowerer, &llvm_operands(lowerer->body, instruction)[index]);
-    emit_unsupported(lowerer, "'%s' with too few operands", llvm_opcodes[instruction->opcode].spelling);
+    emit_unsupported(lowerer, "'%s' with too few operands",
+                     llvm_opcodes[instruction->opcode].spelling);
     return immediate_operand(64, 0);
 }
 
@@ -171,7 +181,8 @@ Operand result_operand(Lowerer *lowerer) {
     const LlvmTypeId type = lowered_instruction(lowerer)->type;
     if (type == LLVM_VOID)
         return temporary_operand(lowerer, shape_of_integer(64));
-    return value_operand(lowerer, &(LlvmOperand){llvm_value(LLVM_RESULT, lowerer->statement), type});
+    return value_operand(lowerer,
+                         &(LlvmOperand){llvm_value(LLVM_RESULT, lowerer->statement), type});
 }
 
 uint32_t register_of(Lowerer *lowerer, Operand operand) {

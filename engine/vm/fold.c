@@ -8,7 +8,8 @@
 bool makes_call(const Lowerer *lowerer, const LlvmInstruction *instruction) {
     if (llvm_opcodes[instruction->opcode].shape != LLVM_SHAPE_CALL)
         return false;
-    const LlvmConstant *target = llvm_constant(lowerer->module, llvm_operands(lowerer->body, instruction)->value);
+    const LlvmConstant *target =
+        llvm_constant(lowerer->module, llvm_operands(lowerer->body, instruction)->value);
     const LlvmGlobal *callee = llvm_callee(lowerer->module, lowerer->body, instruction);
     return !(target && target->kind == LLVM_CONSTANT_ASSEMBLY) &&
            !(callee && text_starts_with(callee->name, "llvm."));
@@ -27,7 +28,8 @@ uint32_t written_register(const Lowerer *lowerer, StatementId statement) {
         const uint32_t cell = layout_cell(lowerer->layout, operands[1].value);
         return cell == register_of_value(lowerer, operands[0].value) ? NO_REGISTER : cell;
     }
-    if (instruction->opcode == LLVM_LOAD && layout_cell(lowerer->layout, operands[0].value) == result)
+    if (instruction->opcode == LLVM_LOAD &&
+        layout_cell(lowerer->layout, operands[0].value) == result)
         return NO_REGISTER;
     const bool copies = instruction->opcode == LLVM_ZEXT || instruction->opcode == LLVM_BITCAST;
     return copies && register_of_value(lowerer, operands[0].value) == result ? NO_REGISTER : result;
@@ -45,7 +47,8 @@ static bool is_literal(const Lowerer *lowerer, LlvmValue value, uint64_t most) {
     return constant && constant->kind == LLVM_CONSTANT_INTEGER && constant->bits <= most;
 }
 
-static uint32_t count_local_operands(const Lowerer *lowerer, const LlvmInstruction *instruction, uint32_t first) {
+static uint32_t count_local_operands(const Lowerer *lowerer, const LlvmInstruction *instruction,
+                                     uint32_t first) {
     uint32_t count = 0;
     for (uint32_t i = first; i < instruction->operand_count; i++)
         count += value_is_local(llvm_operands(lowerer->body, instruction)[i].value);
@@ -58,7 +61,8 @@ static bool is_foldable(const Lowerer *lowerer, StatementId statement) {
     const uint32_t uses = lowerer->layout->use_counts[statement];
     switch (instruction->opcode) {
     case LLVM_GETELEMENTPTR:
-        return instruction->type == LLVM_PTR && (uses == 1 || count_local_operands(lowerer, instruction, 1) <= 1);
+        return instruction->type == LLVM_PTR &&
+               (uses == 1 || count_local_operands(lowerer, instruction, 1) <= 1);
     case LLVM_FCMP: return uses == 1 && fast_float_bits(shape_of(lowerer->module, operands->type));
     case LLVM_AND:
     case LLVM_ICMP:
@@ -68,12 +72,15 @@ static bool is_foldable(const Lowerer *lowerer, StatementId statement) {
 }
 
 /* Whether a user can do the work of the instruction that defines its operand number `index`. */
-static bool absorbs(const Lowerer *lowerer, StatementId statement, uint32_t index, const LlvmInstruction *folded) {
+static bool absorbs(const Lowerer *lowerer, StatementId statement, uint32_t index,
+                    const LlvmInstruction *folded) {
     const LlvmInstruction *user = &lowerer->body->instructions[statement];
     switch (folded->opcode) {
     case LLVM_GETELEMENTPTR:
-        return user->opcode == LLVM_STORE ? index == 1
-                                          : user->opcode == LLVM_LOAD || (user->opcode == LLVM_GETELEMENTPTR && index == 0 && user->type == LLVM_PTR);
+        return user->opcode == LLVM_STORE
+                   ? index == 1
+                   : user->opcode == LLVM_LOAD || (user->opcode == LLVM_GETELEMENTPTR &&
+                                                   index == 0 && user->type == LLVM_PTR);
     case LLVM_AND:
         return user->opcode == LLVM_ICMP && lowerer->folded_until[statement] && index == 0 &&
                (user->predicate == LLVM_EQ || user->predicate == LLVM_NE) &&
@@ -81,23 +88,29 @@ static bool absorbs(const Lowerer *lowerer, StatementId statement, uint32_t inde
                is_literal(lowerer, llvm_operands(lowerer->body, folded)[1].value, UINT64_MAX);
     case LLVM_ICMP:
         if (user->opcode == LLVM_SELECT)
-            return index == 0 && user->operand_count == 3 && shape_is_word(shape_of(lowerer->module, user->type)) &&
-                   count_local_operands(lowerer, user, 1) + count_local_operands(lowerer, folded, 0) == 4;
+            return index == 0 && user->operand_count == 3 &&
+                   shape_is_word(shape_of(lowerer->module, user->type)) &&
+                   count_local_operands(lowerer, user, 1) +
+                           count_local_operands(lowerer, folded, 0) ==
+                       4;
         return user->opcode == LLVM_BR;
     default: return user->opcode == LLVM_BR;
     }
 }
 
-static bool reads_register(const Lowerer *lowerer, const LlvmInstruction *instruction, uint32_t changed) {
+static bool reads_register(const Lowerer *lowerer, const LlvmInstruction *instruction,
+                           uint32_t changed) {
     for (uint32_t i = 0; changed != NO_REGISTER && i < instruction->operand_count; i++)
-        if (register_of_value(lowerer, llvm_operands(lowerer->body, instruction)[i].value) == changed)
+        if (register_of_value(lowerer, llvm_operands(lowerer->body, instruction)[i].value) ==
+            changed)
             return true;
     return false;
 }
 
 /* The last statement at which a statement's work would be done, or 0 if it must do its own. */
 static StatementId find_fold(const Lowerer *lowerer, StatementId statement, StatementId end) {
-    const LlvmInstruction *instructions = lowerer->body->instructions, *folded = &instructions[statement];
+    const LlvmInstruction *instructions = lowerer->body->instructions,
+                          *folded = &instructions[statement];
     uint32_t uses = lowerer->layout->use_counts[statement];
     StatementId until = 0;
     for (StatementId at = statement + 1; at < end && at - statement <= FOLD_DISTANCE; at++) {
@@ -114,7 +127,8 @@ static StatementId find_fold(const Lowerer *lowerer, StatementId statement, Stat
         if (uses == 0 && until <= at)
             return until;
         if (makes_call(lowerer, user) ||
-            (!lowerer->folded_until[at] && reads_register(lowerer, folded, written_register(lowerer, at))))
+            (!lowerer->folded_until[at] &&
+             reads_register(lowerer, folded, written_register(lowerer, at))))
             break;
     }
     return 0;

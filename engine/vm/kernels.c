@@ -16,9 +16,9 @@
                     operand_bytes(&routine->operands[1], registers), registers);                   \
         return true;                                                                               \
     }                                                                                              \
-    SEMANTICS_INLINE void name##_body(                                                             \
-        const Routine *routine, uint8_t *out, const uint8_t *first,                                \
-        __attribute__((unused)) const uint8_t *second, __attribute__((unused)) const uint8_t *registers)
+    SEMANTICS_INLINE void name##_body(const Routine *routine, uint8_t *out, const uint8_t *first,  \
+                                      __attribute__((unused)) const uint8_t *second,               \
+                                      __attribute__((unused)) const uint8_t *registers)
 
 #define PIECEWISE(name, Type, expression)                                                          \
     KERNEL(name) {                                                                                 \
@@ -44,12 +44,15 @@ SEMANTICS_INLINE void put(uint8_t *lanes, size_t lane, unsigned bits, uint64_t v
     memcpy(lanes + lane * (bits / 8), &value, bits / 8);
 }
 
-#define LANES(lane) for (uint32_t lane = 0, lanes = routine->result.shape.lanes; lane < lanes; lane++)
+#define LANES(lane)                                                                                \
+    for (uint32_t lane = 0, lanes = routine->result.shape.lanes; lane < lanes; lane++)
 #define WIDTHS(X, Y) X(Y, 8) X(Y, 16) X(Y, 32) X(Y, 64)
-#define BY_WIDTH(name) {name##_8, name##_16, name##_32, name##_64}
+#define BY_WIDTH(name)                                                                             \
+    { name##_8, name##_16, name##_32, name##_64 }
 
 #define INTEGER_KERNEL(name, bits)                                                                 \
-    PIECEWISE(integer_##name##_##bits, uint##bits##_t, integer_binary(INTEGER_##name, bits, left, right))
+    PIECEWISE(integer_##name##_##bits, uint##bits##_t,                                             \
+              integer_binary(INTEGER_##name, bits, left, right))
 #define INTEGER_KERNELS(unused, name) WIDTHS(INTEGER_KERNEL, name)
 #define INTEGER_ROW(unused, name) [INTEGER_##name] = BY_WIDTH(integer_##name),
 FAST_INTEGER_OPERATIONS(INTEGER_KERNELS, )
@@ -62,20 +65,24 @@ FAST_FLOAT_OPERATIONS(FLOAT_KERNELS, )
 
 #define RESIZE_KERNEL(from, to)                                                                    \
     KERNEL(resize_##from##_##to) {                                                                 \
-        const uint64_t sign = routine->sign ? integer_sign_bit(routine->operands[0].shape.bits) : 0; \
+        const uint64_t sign =                                                                      \
+            routine->sign ? integer_sign_bit(routine->operands[0].shape.bits) : 0;                 \
         const uint64_t mask = integer_mask(routine->result.shape.bits);                            \
         LANES(lane) put(out, lane, to, ((get(first, lane, from) ^ sign) - sign) & mask);           \
     }
 
 #define WIDTH_KERNELS(unused, width)                                                               \
-    RESIZE_KERNEL(width, 8) RESIZE_KERNEL(width, 16) RESIZE_KERNEL(width, 32) RESIZE_KERNEL(width, 64) \
-    KERNEL(compare_##width) {                                                                      \
+    RESIZE_KERNEL(width, 8)                                                                        \
+    RESIZE_KERNEL(width, 16) RESIZE_KERNEL(width, 32) RESIZE_KERNEL(width, 64)                     \
+        KERNEL(compare_##width) {                                                                  \
         const IntegerPredicate predicate = routine->operation;                                     \
         const uint64_t sign = predicate >= INTEGER_SGT ? integer_sign_bit(width) : 0;              \
-        const uint8_t answers[] = {integer_compare(predicate, 64, 0, 0), integer_compare(predicate, 64, 0, 1), \
+        const uint8_t answers[] = {integer_compare(predicate, 64, 0, 0),                           \
+                                   integer_compare(predicate, 64, 0, 1),                           \
                                    integer_compare(predicate, 64, 1, 0)};                          \
         LANES(lane) {                                                                              \
-            const uint64_t left = get(first, lane, width) ^ sign, right = get(second, lane, width) ^ sign; \
+            const uint64_t left = get(first, lane, width) ^ sign,                                  \
+                           right = get(second, lane, width) ^ sign;                                \
             out[lane] = answers[(left < right) + 2 * (left > right)];                              \
         }                                                                                          \
     }                                                                                              \
@@ -87,8 +94,10 @@ FAST_FLOAT_OPERATIONS(FLOAT_KERNELS, )
         const uint32_t *indices = routine->data, count = routine->operands[0].shape.lanes;         \
         LANES(lane) {                                                                              \
             const uint32_t index = indices[lane];                                                  \
-            put(out, lane, width, index < count ? get(first, index, width)                         \
-                                  : index < 2 * count ? get(second, index - count, width) : 0);    \
+            put(out, lane, width,                                                                  \
+                index < count       ? get(first, index, width)                                     \
+                : index < 2 * count ? get(second, index - count, width)                            \
+                                    : 0);                                                          \
         }                                                                                          \
     }                                                                                              \
     KERNEL(reduce_##width) {                                                                       \
@@ -119,23 +128,30 @@ static bool same_lanes(Shape left, Shape right) {
 static RoutineFunction *integer_kernel(IntegerOperation operation, Shape shape) {
     static RoutineFunction *const kernels[INTEGER_OPERATION_COUNT][4] = {
         FAST_INTEGER_OPERATIONS(INTEGER_ROW, )};
-    static RoutineFunction *const longs[INTEGER_OPERATION_COUNT] = {
-        [INTEGER_ADD] = long_add, [INTEGER_SUB] = long_sub, [INTEGER_MUL] = long_mul,
-        [INTEGER_SHL] = long_shl, [INTEGER_LSHR] = long_lshr};
-    const bool bitwise = operation == INTEGER_AND || operation == INTEGER_OR || operation == INTEGER_XOR;
+    static RoutineFunction *const longs[INTEGER_OPERATION_COUNT] = {[INTEGER_ADD] = long_add,
+                                                                    [INTEGER_SUB] = long_sub,
+                                                                    [INTEGER_MUL] = long_mul,
+                                                                    [INTEGER_SHL] = long_shl,
+                                                                    [INTEGER_LSHR] = long_lshr};
+    const bool bitwise =
+        operation == INTEGER_AND || operation == INTEGER_OR || operation == INTEGER_XOR;
     if (bitwise && shape.size % PIECE == 0)
         return kernels[operation][3];
     if (shape.bits == 128)
         return longs[operation];
-    return stride_class(shape) < 0 || shape_is_packed(shape) ? NULL : kernels[operation][stride_class(shape)];
+    return stride_class(shape) < 0 || shape_is_packed(shape)
+               ? NULL
+               : kernels[operation][stride_class(shape)];
 }
 
 static RoutineFunction *find_kernel(const Routine *routine) {
     static RoutineFunction *const floats[][2] = {FAST_FLOAT_OPERATIONS(FLOAT_ROW, )};
     static RoutineFunction *const resizes[4][4] = {BY_WIDTH(resize_8), BY_WIDTH(resize_16),
                                                    BY_WIDTH(resize_32), BY_WIDTH(resize_64)};
-    static RoutineFunction *const compares[] = BY_WIDTH(compare), *const selects[] = BY_WIDTH(select),
-                                 *const shuffles[] = BY_WIDTH(shuffle), *const reductions[] = BY_WIDTH(reduce);
+    static RoutineFunction *const compares[] = BY_WIDTH(compare),
+                                  *const selects[] = BY_WIDTH(select),
+                                  *const shuffles[] = BY_WIDTH(shuffle),
+                                  *const reductions[] = BY_WIDTH(reduce);
     RoutineFunction *run = routine->run;
     const Shape result = routine->result.shape, first = routine->operands[0].shape;
     const Shape second = routine->operands[1].shape, third = routine->operands[2].shape;
@@ -157,7 +173,8 @@ static RoutineFunction *find_kernel(const Routine *routine) {
         return resizes[from][to];
     if (run == routine_compare && pair && to == 0 && !shape_is_packed(first))
         return compares[from];
-    if (run == routine_select && from == 0 && same_lanes(second, result) && same_lanes(third, result))
+    if (run == routine_select && from == 0 && same_lanes(second, result) &&
+        same_lanes(third, result))
         return selects[to];
     return NULL;
 }

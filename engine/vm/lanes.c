@@ -194,7 +194,8 @@ LANEWISE(cast) {
 LANEWISE(shuffle) {
     const uint32_t index = ((const uint32_t *)routine->data)[lane], lanes = FIRST->shape.lanes;
     if (index >= 2 * lanes)
-        memset(registers + RESULT->offset + (size_t)lane * RESULT->shape.stride, 0, RESULT->shape.stride);
+        memset(registers + RESULT->offset + (size_t)lane * RESULT->shape.stride, 0,
+               RESULT->shape.stride);
     else
         copy_lane(index < lanes ? FIRST : SECOND, index % lanes, RESULT, lane, registers);
 }
@@ -258,12 +259,12 @@ bool routine_reduce_float(Vm *vm, const Routine *routine, uint8_t *registers) {
 
 bool routine_encode(Vm *vm, const Routine *routine, uint8_t *registers) {
     (void)vm;
-    value_encode(FIRST->shape, operand_bytes(FIRST, registers), registers + RESULT->offset);
+    shape_encode(FIRST->shape, operand_bytes(FIRST, registers), registers + RESULT->offset);
     return true;
 }
 
 bool routine_decode(Vm *vm, const Routine *routine, uint8_t *registers) {
     (void)vm;
-    value_decode(RESULT->shape, operand_bytes(FIRST, registers), registers + RESULT->offset);
+    shape_decode(RESULT->shape, operand_bytes(FIRST, registers), registers + RESULT->offset);
     return true;
 }

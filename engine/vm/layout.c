@@ -1,6 +1,7 @@
 /* layout.c: gives each value of a function its register. Values share one wherever that saves a
  * move: a cast that changes no bits has its operand's, and a value that is loaded from a cell or
- * about to be stored there has the cell's. That leaves unoptimized code with few loads or stores. */
+ * about to be stored there has the cell's. That leaves unoptimized code with few loads or stores.
+ */
 #include "engine/vm/layout.h"
 
 #include "engine/vm/objects.h"
@@ -98,7 +99,8 @@ static uint32_t use_count(const Sharing *sharing, uint32_t number) {
     return sharing->first_use[number + 1] - sharing->first_use[number];
 }
 
-static bool calls_name(const Sharing *sharing, const LlvmInstruction *instruction, const char *part) {
+static bool calls_name(const Sharing *sharing, const LlvmInstruction *instruction,
+                       const char *part) {
     if (llvm_opcodes[instruction->opcode].shape != LLVM_SHAPE_CALL)
         return false;
     const LlvmGlobal *callee = llvm_callee(module_of(sharing), sharing->body, instruction);
@@ -158,7 +160,8 @@ static bool stored_value_can_share(const Sharing *sharing, StatementId store) {
     return store > 0 && value == llvm_value(LLVM_RESULT, store - 1) &&
            sharing->owners[store - 1] == store - 1 && use_count(sharing, store - 1) == 1 &&
            instructions[store - 1].block == instructions[store].block &&
-           instructions[store - 1].opcode != LLVM_PHI && instructions[store - 1].opcode != LLVM_ALLOCA;
+           instructions[store - 1].opcode != LLVM_PHI &&
+           instructions[store - 1].opcode != LLVM_ALLOCA;
 }
 
 /* Returns whether the cell is stored to before anything can load it. */

@@ -102,9 +102,10 @@ static void bind_unit(VmProgram *program, uint32_t unit, uint32_t *queue, uint32
             continue;
         }
         /* No unit joins for the sake of what this one can stand for as well. */
-        const bool as_good = lacking ? !global->defined || external->rank == RANK_COPY
-                                     : global->linkage != LLVM_LINKAGE_AVAILABLE_EXTERNALLY &&
-                                           global->defined && !program->units[external->unit].joined;
+        const bool as_good = lacking
+                                 ? !global->defined || external->rank == RANK_COPY
+                                 : global->linkage != LLVM_LINKAGE_AVAILABLE_EXTERNALLY &&
+                                       global->defined && !program->units[external->unit].joined;
         if (!external->mentioned && as_good) {
             external->unit = unit;
             external->global = i;
@@ -252,17 +253,20 @@ static bool link_units(VmProgram *program) {
     if (!join_units(program))
         return false;
     for (uint32_t unit = 0; unit < program->unit_count; unit++)
-        function_count += program->units[unit].joined ? module_of(program, unit)->function_count : 0;
+        function_count +=
+            program->units[unit].joined ? module_of(program, unit)->function_count : 0;
     program->functions = ARENA_ARRAY(program->arena, Function, function_count);
     for (uint32_t unit = 0; unit < program->unit_count; unit++)
         if (!program->functions || (program->units[unit].joined && !add_symbols(program, unit)))
             return false;
     for (uint32_t unit = 0; unit < program->unit_count; unit++)
-        for (uint32_t i = 0; program->units[unit].joined && i < module_of(program, unit)->global_count; i++)
+        for (uint32_t i = 0;
+             program->units[unit].joined && i < module_of(program, unit)->global_count; i++)
             program_address(program, unit, i);
     for (uint32_t i = 0; i < program->function_count; i++) {
         const VmFunction *function = &program->functions[i].function;
-        program->functions[i].address = program_address(program, function->unit, function->body->global);
+        program->functions[i].address =
+            program_address(program, function->unit, function->body->global);
     }
     return !program->arena->failed;
 }

@@ -8,7 +8,8 @@
 #define UNSIGHTED_LIMIT 24
 
 static bool is_floating(const Lowerer *lowerer, StatementId statement) {
-    return shape_of(lowerer->module, lowerer->body->instructions[statement].type).kind == SHAPE_FLOAT;
+    return shape_of(lowerer->module, lowerer->body->instructions[statement].type).kind ==
+           SHAPE_FLOAT;
 }
 
 static void emit_sightings(Lowerer *lowerer, bool floating) {
@@ -21,7 +22,12 @@ static void emit_sightings(Lowerer *lowerer, bool floating) {
         }
         if (count == SIGHTINGS_PER_OP || (last && count)) {
             emit(lowerer, (floating ? OP_OBSERVE_FLOAT_1 : OP_OBSERVE_1) + count - 1,
-                 (Op){.a = fields[0], fields[1], fields[2], fields[3], .e = fields[4], .f = fields[5]});
+                 (Op){.a = fields[0],
+                      fields[1],
+                      fields[2],
+                      fields[3],
+                      .e = fields[4],
+                      .f = fields[5]});
             count = 0;
         }
     }
@@ -39,7 +45,8 @@ void flush_sightings(Lowerer *lowerer) {
 static void flush_before_change(Lowerer *lowerer) {
     const uint32_t changed = written_register(lowerer, lowerer->statement);
     for (uint32_t i = 0; i < lowerer->unsighted.count; i++)
-        if (i + 1 == UNSIGHTED_LIMIT || lowerer->layout->registers[lowerer->unsighted.items[i]] == changed)
+        if (i + 1 == UNSIGHTED_LIMIT ||
+            lowerer->layout->registers[lowerer->unsighted.items[i]] == changed)
             flush_sightings(lowerer);
 }
 
@@ -48,7 +55,8 @@ void finish_statement(Lowerer *lowerer) {
     const Shape shape = lowerer->profiled || lowerer->watch == VM_WATCH_STATEMENTS
                             ? shape_of(lowerer->module, lowered_instruction(lowerer)->type)
                             : (Shape){0};
-    if (lowerer->profiled && shape_is_word(shape) && lowerer->layout->registers[statement] != NO_REGISTER)
+    if (lowerer->profiled && shape_is_word(shape) &&
+        lowerer->layout->registers[statement] != NO_REGISTER)
         (void)VECTOR_PUSH(lowerer->arena, &lowerer->unsighted, statement);
     for (uint32_t i = 0; i < lowerer->access_count; i++)
         emit(lowerer, OP_EVENT, lowerer->accesses[i]);
@@ -72,8 +80,9 @@ static void lower_statement(Lowerer *lowerer) {
     if (instruction->opcode == LLVM_CALL)
         lower_call(lowerer);
     else if (!lower_memory(lowerer) && !lower_arithmetic(lowerer) && !lower_parts(lowerer))
-        emit_unsupported(lowerer, "the instruction %.*s",
-                         TEXT_FORMAT(text_slice(llvm_text(lowerer->module, instruction->span), 0, 100)));
+        emit_unsupported(
+            lowerer, "the instruction %.*s",
+            TEXT_FORMAT(text_slice(llvm_text(lowerer->module, instruction->span), 0, 100)));
     finish_statement(lowerer);
 }
 
@@ -140,7 +149,8 @@ static void resolve_jumps(Lowerer *lowerer) {
     const LlvmFunction *body = lowerer->body;
     for (uint32_t edge = 0; edge < body->edge_count; edge++)
         if (lowerer->points[edge_point(body, edge)] == NO_POINT)
-            lowerer->points[edge_point(body, edge)] = lowerer->points[block_point(body->successors[edge])];
+            lowerer->points[edge_point(body, edge)] =
+                lowerer->points[block_point(body->successors[edge])];
     for (uint32_t point = 0; point < call_point(body, body->instruction_count); point++)
         if (lowerer->points[point] == NO_POINT)
             lowerer->points[point] = lowerer->ops.count - 1;
@@ -149,7 +159,8 @@ static void resolve_jumps(Lowerer *lowerer) {
         const Opcode opcode = lowerer->places.items[index].opcode;
         Op *op = &lowerer->ops.items[index];
         op->a = distance_to(lowerer, index, op->a);
-        SwitchCase *cases = opcode == OP_SWITCH_DENSE || opcode == OP_SWITCH_SORTED ? (SwitchCase *)op->data : NULL;
+        SwitchCase *cases =
+            opcode == OP_SWITCH_DENSE || opcode == OP_SWITCH_SORTED ? (SwitchCase *)op->data : NULL;
         for (uint32_t j = 0; cases && j < op->c; j++)
             cases[j].distance = distance_to(lowerer, index, cases[j].distance);
     }
@@ -170,7 +181,8 @@ static const Code *keep_code(Lowerer *lowerer, const Function *function) {
         ops[i] = lowerer->ops.items[i];
         ops[i].handler = handlers[places[i].opcode];
     }
-    *code = (Code){ops, function->layout->room, function, places, lowerer->points, count, lowerer->watch};
+    *code = (Code){ops,   function->layout->room, function, places, lowerer->points,
+                   count, lowerer->watch};
     return code;
 }
 

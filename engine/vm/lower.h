@@ -31,9 +31,9 @@ typedef struct {
     VECTOR(Op) ops;
     VECTOR(Place) places;
     uint32_t *points;
-    HandleVector jumps; /* the ops whose targets are still points */
+    HandleVector jumps;  /* the ops whose targets are still points */
     uint32_t next_point; /* that the next op begins, or NO_POINT */
-    Op spare_op; /* stands in for an op that there was no memory for */
+    Op spare_op;         /* stands in for an op that there was no memory for */
 
     StatementId statement;
     uint32_t pending;   /* steps since the last charge */
@@ -43,7 +43,7 @@ typedef struct {
     StatementId *folded_until;
     uint32_t *first_incoming; /* by block: the values that it hands to phis, in their order */
     Incoming *incoming;
-    VECTOR(Stub) stubs;    /* edges whose moves follow the last block */
+    VECTOR(Stub) stubs;     /* edges whose moves follow the last block */
     HandleVector unsighted; /* statements whose values the profile has yet to take in */
     Op accesses[2];         /* events to send once the statement has run */
     uint32_t access_count;
@@ -64,7 +64,8 @@ Op *emit(Lowerer *lowerer, Opcode opcode, Op op);
 /* op.a is a point. It charges the pending steps. */
 void emit_jump(Lowerer *lowerer, Opcode opcode, Op op);
 void emit_stop(Lowerer *lowerer, Outcome outcome, const char *message);
-void emit_unsupported(Lowerer *lowerer, const char *format, ...) __attribute__((format(printf, 2, 3)));
+void emit_unsupported(Lowerer *lowerer, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
 void emit_move(Lowerer *lowerer, Operand target, Operand source);
 void emit_routine(Lowerer *lowerer, Routine routine);
 /* The next op begins this point. */
@@ -92,11 +93,15 @@ bool makes_call(const Lowerer *lowerer, const LlvmInstruction *instruction);
 
 /* ---- lower_arithmetic.c */
 
-void lower_integer(Lowerer *lowerer, IntegerOperation operation, Operand result, Operand left, Operand right);
-void lower_float(Lowerer *lowerer, FloatOperation operation, Operand result, Operand left, Operand right);
+void lower_integer(Lowerer *lowerer, IntegerOperation operation, Operand result, Operand left,
+                   Operand right);
+void lower_float(Lowerer *lowerer, FloatOperation operation, Operand result, Operand left,
+                 Operand right);
 void lower_float_unary(Lowerer *lowerer, FloatUnary operation, Operand result, Operand value);
-void lower_compare(Lowerer *lowerer, IntegerPredicate predicate, Operand result, Operand left, Operand right);
-void lower_select(Lowerer *lowerer, Operand result, Operand condition, Operand chosen, Operand other);
+void lower_compare(Lowerer *lowerer, IntegerPredicate predicate, Operand result, Operand left,
+                   Operand right);
+void lower_select(Lowerer *lowerer, Operand result, Operand condition, Operand chosen,
+                  Operand other);
 void lower_cast(Lowerer *lowerer, Cast cast, bool sign, Operand result, Operand value);
 /* Goes to point if condition is as wanted. */
 void lower_branch(Lowerer *lowerer, const LlvmOperand *condition, bool wanted, uint32_t point);
@@ -144,7 +149,8 @@ void finish_statement(Lowerer *lowerer);
 struct Intrinsic {
     const char *name; /* without "llvm." and without the types that follow */
     /* NULL to run `routine` on the arguments. Missing arguments are zero. */
-    void (*lower)(Lowerer *lowerer, const Intrinsic *intrinsic, Operand result, const Operand *arguments);
+    void (*lower)(Lowerer *lowerer, const Intrinsic *intrinsic, Operand result,
+                  const Operand *arguments);
     RoutineFunction *routine;
     uint32_t operation;
     bool sign;

@@ -12,7 +12,9 @@ typedef struct {
 #define FLOAT_FORMS(unused, name)                                                                  \
     [FLOAT_##name] = {OP_F##name##_32, OP_F##name##_32_K, OP_F##name##_64, OP_F##name##_64_K},
 #define COMPARISON_FORMS(unused, name)                                                             \
-    [INTEGER_##name] = {{OP_SET_##name, OP_SET_##name##_K}, {OP_IF_##name, OP_IF_##name##_K}, {OP_SELECT_IF_##name}},
+    [INTEGER_##name] = {{OP_SET_##name, OP_SET_##name##_K},                                        \
+                        {OP_IF_##name, OP_IF_##name##_K},                                          \
+                        {OP_SELECT_IF_##name}},
 
 static const Forms integer_forms[INTEGER_OPERATION_COUNT] = {
     FAST_INTEGER_OPERATIONS(INTEGER_FORMS, ) DIVISIONS(DIVISION_FORMS, )};
@@ -27,10 +29,13 @@ static bool are_words(Operand first, Operand second, Operand third) {
 }
 
 uint32_t fast_float_bits(Shape shape) {
-    return shape.kind == SHAPE_FLOAT && !shape.vector && (shape.bits == 32 || shape.bits == 64) ? shape.bits : 0;
+    return shape.kind == SHAPE_FLOAT && !shape.vector && (shape.bits == 32 || shape.bits == 64)
+               ? shape.bits
+               : 0;
 }
 
-static void emit_form(Lowerer *lowerer, Forms forms, bool wide, Op op, Operand left, Operand right) {
+static void emit_form(Lowerer *lowerer, Forms forms, bool wide, Op op, Operand left,
+                      Operand right) {
     const Opcode with_constant = wide ? forms.wide_constant : forms.narrow_constant;
     op.b = register_of(lowerer, left);
     if (right.immediate && with_constant) {
@@ -66,24 +71,29 @@ static uint32_t serving_width(IntegerOperation operation, uint32_t width) {
     }
 }
 
-void lower_integer(Lowerer *lowerer, IntegerOperation operation, Operand result, Operand left, Operand right) {
+void lower_integer(Lowerer *lowerer, IntegerOperation operation, Operand result, Operand left,
+                   Operand right) {
     const uint32_t width = result.shape.bits, serving = serving_width(operation, width);
     if (!are_words(result, left, right)) {
-        emit_routine(lowerer, (Routine){routine_integer, operation, .result = result, {left, right}});
+        emit_routine(lowerer,
+                     (Routine){routine_integer, operation, .result = result, {left, right}});
     } else if (!serving) {
         const uint32_t b = register_of(lowerer, left), c = register_of(lowerer, right);
         emit(lowerer, OP_INTEGER, (Op){.a = result.offset, b, c, width, .e = operation});
     } else {
         const bool swaps = left.immediate && commutes(operation);
-        emit_form(lowerer, integer_forms[operation], serving == 64, (Op){.a = result.offset, .d = integer_mask(width)},
-                  swaps ? right : left, swaps ? left : right);
+        emit_form(lowerer, integer_forms[operation], serving == 64,
+                  (Op){.a = result.offset, .d = integer_mask(width)}, swaps ? right : left,
+                  swaps ? left : right);
     }
 }
 
-void lower_float(Lowerer *lowerer, FloatOperation operation, Operand result, Operand left, Operand right) {
+void lower_float(Lowerer *lowerer, FloatOperation operation, Operand result, Operand left,
+                 Operand right) {
     const uint32_t bits = fast_float_bits(result.shape);
     if (bits && operation < COUNT_OF(float_forms) && are_words(result, left, right))
-        emit_form(lowerer, float_forms[operation], bits == 64, (Op){.a = result.offset}, left, right);
+        emit_form(lowerer, float_forms[operation], bits == 64, (Op){.a = result.offset}, left,
+                  right);
     else
         emit_routine(lowerer, (Routine){routine_float, operation, .result = result, {left, right}});
 }
@@ -91,11 +101,14 @@ void lower_float(Lowerer *lowerer, FloatOperation operation, Operand result, Ope
 void lower_float_unary(Lowerer *lowerer, FloatUnary operation, Operand result, Operand value) {
     const uint32_t bits = fast_float_bits(result.shape);
     if (bits && operation == FLOAT_NEG)
-        lower_integer(lowerer, INTEGER_XOR, result, value, immediate_operand(bits, integer_sign_bit(bits)));
+        lower_integer(lowerer, INTEGER_XOR, result, value,
+                      immediate_operand(bits, integer_sign_bit(bits)));
     else if (bits && operation == FLOAT_ABS)
-        lower_integer(lowerer, INTEGER_AND, result, value, immediate_operand(bits, integer_mask(bits - 1)));
+        lower_integer(lowerer, INTEGER_AND, result, value,
+                      immediate_operand(bits, integer_mask(bits - 1)));
     else if (bits && operation == FLOAT_SQRT)
-        emit(lowerer, bits == 64 ? OP_FSQRT_64 : OP_FSQRT_32, (Op){.a = result.offset, register_of(lowerer, value)});
+        emit(lowerer, bits == 64 ? OP_FSQRT_64 : OP_FSQRT_32,
+             (Op){.a = result.offset, register_of(lowerer, value)});
     else
         emit_routine(lowerer, (Routine){routine_float_unary, operation, .result = result, {value}});
 }
@@ -112,9 +125,11 @@ static Opcode form_comparison(Lowerer *lowerer, ComparisonUse use, IntegerPredic
     return comparison_forms[predicate][use][right.immediate];
 }
 
-void lower_compare(Lowerer *lowerer, IntegerPredicate predicate, Operand result, Operand left, Operand right) {
+void lower_compare(Lowerer *lowerer, IntegerPredicate predicate, Operand result, Operand left,
+                   Operand right) {
     if (!are_words(result, left, right)) {
-        emit_routine(lowerer, (Routine){routine_compare, predicate, .result = result, {left, right}});
+        emit_routine(lowerer,
+                     (Routine){routine_compare, predicate, .result = result, {left, right}});
         return;
     }
     Op op = {.a = result.offset};
@@ -145,21 +160,27 @@ static FloatPredicate float_predicate(Lowerer *lowerer, const LlvmInstruction *c
     return predicate;
 }
 
-static void branch_on_bits(Lowerer *lowerer, Operand value, uint64_t bits, bool any, uint32_t point) {
-    emit_jump(lowerer, any ? OP_IF_ANY : OP_IF_NONE, (Op){.a = point, register_of(lowerer, value), .k = bits});
+static void branch_on_bits(Lowerer *lowerer, Operand value, uint64_t bits, bool any,
+                           uint32_t point) {
+    emit_jump(lowerer, any ? OP_IF_ANY : OP_IF_NONE,
+              (Op){.a = point, register_of(lowerer, value), .k = bits});
 }
 
-static void branch_on_integers(Lowerer *lowerer, const LlvmInstruction *comparison, bool wanted, uint32_t point) {
+static void branch_on_integers(Lowerer *lowerer, const LlvmInstruction *comparison, bool wanted,
+                               uint32_t point) {
     IntegerPredicate predicate = integer_predicate(lowerer, comparison);
     predicate = wanted ? predicate : integer_predicate_negated(predicate);
-    const LlvmInstruction *masking = folded_definition(lowerer, llvm_operands(lowerer->body, comparison)->value);
+    const LlvmInstruction *masking =
+        folded_definition(lowerer, llvm_operands(lowerer->body, comparison)->value);
     if (masking) {
         const Operand value = operand_of(lowerer, masking, 0);
-        branch_on_bits(lowerer, value, operand_of(lowerer, masking, 1).bits, predicate == INTEGER_NE, point);
+        branch_on_bits(lowerer, value, operand_of(lowerer, masking, 1).bits,
+                       predicate == INTEGER_NE, point);
         return;
     }
     Op op = {.a = point};
-    const Operand left = operand_of(lowerer, comparison, 0), right = operand_of(lowerer, comparison, 1);
+    const Operand left = operand_of(lowerer, comparison, 0),
+                  right = operand_of(lowerer, comparison, 1);
     const Opcode opcode = form_comparison(lowerer, USE_BRANCH, predicate, left, right, &op);
     emit_jump(lowerer, opcode, op);
 }
@@ -175,20 +196,24 @@ void lower_branch(Lowerer *lowerer, const LlvmOperand *condition, bool wanted, u
     } else {
         const FloatPredicate predicate = float_predicate(lowerer, folded);
         const Operand left = operand_of(lowerer, folded, 0);
-        const uint32_t b = register_of(lowerer, left), c = register_of(lowerer, operand_of(lowerer, folded, 1));
+        const uint32_t b = register_of(lowerer, left),
+                       c = register_of(lowerer, operand_of(lowerer, folded, 1));
         emit_jump(lowerer, left.shape.bits == 64 ? OP_FIF_64 : OP_FIF_32,
                   (Op){.a = point, b, c, .k = wanted ? predicate : ~predicate});
     }
 }
 
-void lower_select(Lowerer *lowerer, Operand result, Operand condition, Operand chosen, Operand other) {
+void lower_select(Lowerer *lowerer, Operand result, Operand condition, Operand chosen,
+                  Operand other) {
     if (!are_words(result, chosen, other) || !shape_is_word(condition.shape)) {
-        emit_routine(lowerer, (Routine){routine_select, .result = result, {condition, chosen, other}});
+        emit_routine(lowerer,
+                     (Routine){routine_select, .result = result, {condition, chosen, other}});
         return;
     }
     const uint32_t b = register_of(lowerer, condition);
     if (other.immediate)
-        emit(lowerer, OP_SELECT_K, (Op){.a = result.offset, b, register_of(lowerer, chosen), 1, .k = other.bits});
+        emit(lowerer, OP_SELECT_K,
+             (Op){.a = result.offset, b, register_of(lowerer, chosen), 1, .k = other.bits});
     else if (chosen.immediate)
         emit(lowerer, OP_SELECT_K, (Op){.a = result.offset, b, other.offset, 0, .k = chosen.bits});
     else
@@ -199,23 +224,33 @@ static void lower_select_instruction(Lowerer *lowerer, const LlvmInstruction *se
     const Operand result = result_operand(lowerer), condition = nth_operand(lowerer, 0);
     const Operand chosen = nth_operand(lowerer, 1), other = nth_operand(lowerer, 2);
     const LlvmInstruction *comparison =
-        select->operand_count ? folded_definition(lowerer, llvm_operands(lowerer->body, select)->value) : NULL;
+        select->operand_count
+            ? folded_definition(lowerer, llvm_operands(lowerer->body, select)->value)
+            : NULL;
     if (!comparison) {
         lower_select(lowerer, result, condition, chosen, other);
         return;
     }
     const IntegerPredicate predicate = integer_predicate(lowerer, comparison);
-    const Operand left = operand_of(lowerer, comparison, 0), right = operand_of(lowerer, comparison, 1);
+    const Operand left = operand_of(lowerer, comparison, 0),
+                  right = operand_of(lowerer, comparison, 1);
     emit(lowerer, comparison_forms[predicate][USE_SELECT][0],
-         (Op){.a = result.offset, left.offset, right.offset, 64 - left.shape.bits, .e = chosen.offset, .f = other.offset});
+         (Op){.a = result.offset,
+              left.offset,
+              right.offset,
+              64 - left.shape.bits,
+              .e = chosen.offset,
+              .f = other.offset});
 }
 
 static void resize_word(Lowerer *lowerer, bool sign, Operand result, Operand value) {
     const uint64_t mask = integer_mask(result.shape.bits);
     if (result.shape.bits < value.shape.bits)
-        emit(lowerer, OP_AND_64_K, (Op){.a = result.offset, register_of(lowerer, value), .k = mask});
+        emit(lowerer, OP_AND_64_K,
+             (Op){.a = result.offset, register_of(lowerer, value), .k = mask});
     else if (sign)
-        emit(lowerer, OP_SEXT, (Op){.a = result.offset, register_of(lowerer, value), value.shape.bits, .k = mask});
+        emit(lowerer, OP_SEXT,
+             (Op){.a = result.offset, register_of(lowerer, value), value.shape.bits, .k = mask});
     else
         emit_move(lowerer, result, value);
 }
@@ -253,12 +288,14 @@ static bool cast_scalar(Lowerer *lowerer, Cast cast, bool sign, Operand result, 
 }
 
 void lower_cast(Lowerer *lowerer, Cast cast, bool sign, Operand result, Operand value) {
-    if (result.shape.vector || value.shape.vector || !cast_scalar(lowerer, cast, sign, result, value))
+    if (result.shape.vector || value.shape.vector ||
+        !cast_scalar(lowerer, cast, sign, result, value))
         emit_routine(lowerer, (Routine){routine_cast, cast, sign, .result = result, {value}});
 }
 
 static void lower_bitcast(Lowerer *lowerer, Operand result, Operand value) {
-    const bool whole_lanes = result.shape.vector && !shape_is_packed(result.shape) && !shape_is_packed(value.shape);
+    const bool whole_lanes =
+        result.shape.vector && !shape_is_packed(result.shape) && !shape_is_packed(value.shape);
     if (result.shape.stored_size != value.shape.stored_size) {
         lower_cast(lowerer, CAST_RESIZE, false, result, value); /* between pointers of two sizes */
     } else if (whole_lanes || (!result.shape.vector && !value.shape.vector)) {
@@ -278,21 +315,28 @@ static void lower_conversion(Lowerer *lowerer, LlvmOpcode opcode, Operand result
     case LLVM_FPTRUNC:
     case LLVM_FPEXT: lower_cast(lowerer, CAST_FLOAT, false, result, value); break;
     case LLVM_FPTOUI:
-    case LLVM_FPTOSI: lower_cast(lowerer, CAST_TO_INTEGER, opcode == LLVM_FPTOSI, result, value); break;
+    case LLVM_FPTOSI:
+        lower_cast(lowerer, CAST_TO_INTEGER, opcode == LLVM_FPTOSI, result, value);
+        break;
     case LLVM_UITOFP:
-    case LLVM_SITOFP: lower_cast(lowerer, CAST_FROM_INTEGER, opcode == LLVM_SITOFP, result, value); break;
+    case LLVM_SITOFP:
+        lower_cast(lowerer, CAST_FROM_INTEGER, opcode == LLVM_SITOFP, result, value);
+        break;
     default: lower_cast(lowerer, CAST_RESIZE, opcode == LLVM_SEXT, result, value);
     }
 }
 
-static void lower_float_compare(Lowerer *lowerer, FloatPredicate predicate, Operand result, Operand left, Operand right) {
+static void lower_float_compare(Lowerer *lowerer, FloatPredicate predicate, Operand result,
+                                Operand left, Operand right) {
     const uint32_t bits = fast_float_bits(left.shape);
     if (!bits) {
-        emit_routine(lowerer, (Routine){routine_float_compare, predicate, .result = result, {left, right}});
+        emit_routine(lowerer,
+                     (Routine){routine_float_compare, predicate, .result = result, {left, right}});
         return;
     }
     const uint32_t b = register_of(lowerer, left), c = register_of(lowerer, right);
-    emit(lowerer, bits == 64 ? OP_FSET_64 : OP_FSET_32, (Op){.a = result.offset, b, c, .k = predicate});
+    emit(lowerer, bits == 64 ? OP_FSET_64 : OP_FSET_32,
+         (Op){.a = result.offset, b, c, .k = predicate});
 }
 
 bool lower_arithmetic(Lowerer *lowerer) {

@@ -11,12 +11,14 @@ typedef struct {
 
 bool gather_incoming(Lowerer *lowerer) {
     const LlvmFunction *body = lowerer->body;
-    uint32_t *first = lowerer->first_incoming = ARENA_ARRAY(lowerer->arena, uint32_t, body->block_count + 2);
+    uint32_t *first = lowerer->first_incoming =
+        ARENA_ARRAY(lowerer->arena, uint32_t, body->block_count + 2);
     for (int filling = 0; first && filling < 2; filling++) {
         for (StatementId phi = 0; phi < body->instruction_count; phi++) {
             const LlvmInstruction *instruction = &body->instructions[phi];
             const LlvmOperand *operands = llvm_operands(body, instruction);
-            for (uint32_t i = 1; instruction->opcode == LLVM_PHI && i < instruction->operand_count; i += 2) {
+            for (uint32_t i = 1; instruction->opcode == LLVM_PHI && i < instruction->operand_count;
+                 i += 2) {
                 const BlockId from = llvm_value_index(operands[i].value);
                 const LlvmValue value = operands[i - 1].value;
                 const uint32_t *registers = lowerer->layout->registers;
@@ -104,10 +106,13 @@ static void lower_moves(Lowerer *lowerer, uint32_t edge) {
     for (int constants = 0; moves && constants < 2; constants++) {
         for (uint32_t i = 0; i < count; i++) {
             const StatementId phi = values[i].phi;
-            if (value_is_local(values[i].value->value) == constants || (i > 0 && phi == values[i - 1].phi))
+            if (value_is_local(values[i].value->value) == constants ||
+                (i > 0 && phi == values[i - 1].phi))
                 continue;
-            const LlvmOperand target = {llvm_value(LLVM_RESULT, phi), lowerer->body->instructions[phi].type};
-            const Move move = {value_operand(lowerer, &target), value_operand(lowerer, values[i].value)};
+            const LlvmOperand target = {llvm_value(LLVM_RESULT, phi),
+                                        lowerer->body->instructions[phi].type};
+            const Move move = {value_operand(lowerer, &target),
+                               value_operand(lowerer, values[i].value)};
             if (constants)
                 emit_move(lowerer, move.target, move.source);
             else
@@ -176,7 +181,8 @@ static int compare_cases(const void *left, const void *right) {
 }
 
 /* The cases' distances are points, like the default. There is at least one. */
-static void emit_switch(Lowerer *lowerer, uint32_t selector, SwitchCase *cases, uint32_t count, uint32_t otherwise) {
+static void emit_switch(Lowerer *lowerer, uint32_t selector, SwitchCase *cases, uint32_t count,
+                        uint32_t otherwise) {
     array_sort(cases, count, sizeof *cases, compare_cases);
     const uint64_t least = cases[0].value, span = cases[count - 1].value - least;
     const bool dense = span < 4 * (uint64_t)count + 64;
@@ -188,7 +194,8 @@ static void emit_switch(Lowerer *lowerer, uint32_t selector, SwitchCase *cases, 
         kept[i] = (SwitchCase){least + i, otherwise};
     for (uint32_t i = 0; i < count; i++)
         kept[dense ? cases[i].value - least : i] = cases[i];
-    emit_jump(lowerer, dense ? OP_SWITCH_DENSE : OP_SWITCH_SORTED, (Op){.a = otherwise, selector, kept_count, .data = kept});
+    emit_jump(lowerer, dense ? OP_SWITCH_DENSE : OP_SWITCH_SORTED,
+              (Op){.a = otherwise, selector, kept_count, .data = kept});
 }
 
 /* The number of the case that a selector of several words equals, or 0. */
@@ -208,32 +215,41 @@ static void lower_switch(Lowerer *lowerer, uint32_t first, uint32_t count) {
     const bool word = shape_is_word(selector.shape);
     SwitchCase *cases = ARENA_ARRAY(lowerer->arena, SwitchCase, count);
     for (uint32_t i = 1; cases && i < count; i++)
-        cases[i - 1] = (SwitchCase){word ? nth_operand(lowerer, i).bits : i, distant_edge(lowerer, first + i)};
+        cases[i - 1] =
+            (SwitchCase){word ? nth_operand(lowerer, i).bits : i, distant_edge(lowerer, first + i)};
     if (cases)
-        emit_switch(lowerer, register_of(lowerer, word ? selector : number_of_case(lowerer, selector, count)),
-                    cases, count - 1, distant_edge(lowerer, first));
+        emit_switch(
+            lowerer,
+            register_of(lowerer, word ? selector : number_of_case(lowerer, selector, count)), cases,
+            count - 1, distant_edge(lowerer, first));
 }
 
 static void lower_indirectbr(Lowerer *lowerer, uint32_t first, uint32_t count) {
     const uint32_t stray = call_point(lowerer->body, lowerer->statement);
     SwitchCase *cases = ARENA_ARRAY(lowerer->arena, SwitchCase, count);
     for (uint32_t i = 0; cases && i < count; i++)
-        cases[i] = (SwitchCase){BLOCK_ADDRESSES + lowerer->body->successors[first + i], distant_edge(lowerer, first + i)};
+        cases[i] = (SwitchCase){BLOCK_ADDRESSES + lowerer->body->successors[first + i],
+                                distant_edge(lowerer, first + i)};
     if (cases && count)
         emit_switch(lowerer, register_of(lowerer, nth_operand(lowerer, 0)), cases, count, stray);
     emit_point(lowerer, stray);
-    emit_stop(lowerer, OUTCOME_TRAPPED, "wild jump to an address that is none of the listed labels");
+    emit_stop(lowerer, OUTCOME_TRAPPED,
+              "wild jump to an address that is none of the listed labels");
 }
 
 static void lower_return(Lowerer *lowerer, const LlvmInstruction *instruction) {
-    const Operand value = instruction->operand_count ? nth_operand(lowerer, 0) : immediate_operand(64, 0);
+    const Operand value =
+        instruction->operand_count ? nth_operand(lowerer, 0) : immediate_operand(64, 0);
     if (lowerer->watch >= VM_WATCH_CALLS)
         emit(lowerer, OP_EVENT, (Op){.a = EVENT_LEAVE, register_of(lowerer, value)});
     if (lowerer->profiled)
         emit(lowerer, OP_PROFILE_LEAVE, (Op){.d = lowerer->pending});
     const uint32_t source = value.immediate ? 0 : register_of(lowerer, value);
-    const Opcode opcode = value.immediate ? OP_RETURN_K : value.shape.size == 8 ? OP_RETURN : OP_RETURN_BYTES;
-    emit(lowerer, opcode, (Op){.b = source, value.shape.size, take_steps(lowerer), .k = value.bits});
+    const Opcode opcode = value.immediate         ? OP_RETURN_K
+                          : value.shape.size == 8 ? OP_RETURN
+                                                  : OP_RETURN_BYTES;
+    emit(lowerer, opcode,
+         (Op){.b = source, value.shape.size, take_steps(lowerer), .k = value.bits});
 }
 
 /* Assembly without instructions only hides values from the optimizer, so its result is its input.
@@ -243,10 +259,13 @@ static void lower_assembly(Lowerer *lowerer, const LlvmInstruction *call) {
     Text code = llvm_text(lowerer->module, operands->span);
     code = text_from(code, text_find(code, "\"") + 1);
     code = text_trim(text_slice(code, 0, text_find(code, "\"")));
-    const bool idle = code.length == 0 || text_is(code, "pause") || text_is(code, "nop") || text_is(code, "yield") ||
-                      ((code.bytes[0] == '#' || text_starts_with(code, "/*")) && !text_contains(code, "\\0A"));
+    const bool idle =
+        code.length == 0 || text_is(code, "pause") || text_is(code, "nop") ||
+        text_is(code, "yield") ||
+        ((code.bytes[0] == '#' || text_starts_with(code, "/*")) && !text_contains(code, "\\0A"));
     if (!idle && !text_contains(code, "cpuid")) {
-        emit_unsupported(lowerer, "inline assembly \"%.*s\"", TEXT_FORMAT(text_slice(code, 0, 100)));
+        emit_unsupported(lowerer, "inline assembly \"%.*s\"",
+                         TEXT_FORMAT(text_slice(code, 0, 100)));
         return;
     }
     if (call->type == LLVM_VOID)
@@ -273,7 +292,8 @@ static uint32_t lower_arguments(Lowerer *lowerer, const LlvmInstruction *call, O
         if (size < 16 && argument.shape.size == 8 && !operand_is_constant(argument))
             *(size ? &op->f : &op->e) = argument.offset;
         else
-            emit_move(lowerer, (Operand){.offset = start + size, .shape = argument.shape}, argument);
+            emit_move(lowerer, (Operand){.offset = start + size, .shape = argument.shape},
+                      argument);
         size += argument.shape.size;
     }
     lowerer->temporary = start + size + 8 * HOST_LEAST_WORDS;

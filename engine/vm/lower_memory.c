@@ -16,14 +16,17 @@ typedef struct {
 #define SIZED_OPS(unused, size)                                                                    \
     [size] = {{{OP_LOAD_##size, OP_LOAD_##size##_INDEXED, OP_LOAD_##size##_GLOBAL},                \
                {OP_STORE_##size, OP_STORE_##size##_INDEXED, OP_STORE_##size##_GLOBAL}},            \
-              OP_GET_##size, OP_PUT_##size},
+              OP_GET_##size,                                                                       \
+              OP_PUT_##size},
 
 static const SizedOps *sized_ops(uint32_t size) {
     static const SizedOps rows[] = {ACCESS_SIZES(SIZED_OPS, )};
     return size < COUNT_OF(rows) && rows[size].get ? &rows[size] : NULL;
 }
 
-static Operand word_at(uint32_t offset) { return (Operand){.offset = offset, .shape = shape_of_integer(64)}; }
+static Operand word_at(uint32_t offset) {
+    return (Operand){.offset = offset, .shape = shape_of_integer(64)};
+}
 
 static Address address_at(Operand pointer) {
     const uint32_t base = operand_is_constant(pointer) ? NO_REGISTER : pointer.offset;
@@ -81,7 +84,9 @@ static uint64_t step_index(Lowerer *lowerer, LlvmTypeId *type, uint32_t position
     uint64_t scale = outer->size, member = 1;
     const bool in_struct = position > 1 && outer->kind == LLVM_TYPE_STRUCT;
     if (in_struct) {
-        member = index->immediate ? index->bits : index->constant ? lane_word(index, NULL, 0) : UINT64_MAX;
+        member = index->immediate  ? index->bits
+                 : index->constant ? lane_word(index, NULL, 0)
+                                   : UINT64_MAX;
         *index = immediate_operand(64, 1);
     }
     if (outer->scalable || (position > 1 && !type_step(lowerer->module, type, member, &scale)))
@@ -114,7 +119,8 @@ static void lower_getelementptr(Lowerer *lowerer, const LlvmInstruction *instruc
         compute_address(lowerer, result.offset, element_address(lowerer, instruction));
         return;
     }
-    const Operand total = temporary_operand(lowerer, result.shape), term = temporary_operand(lowerer, result.shape);
+    const Operand total = temporary_operand(lowerer, result.shape),
+                  term = temporary_operand(lowerer, result.shape);
     LlvmTypeId type = instruction->source_type;
     lower_cast(lowerer, CAST_RESIZE, false, total, nth_operand(lowerer, 0));
     for (uint32_t i = 1; i < instruction->operand_count; i++) {
@@ -127,12 +133,17 @@ static void lower_getelementptr(Lowerer *lowerer, const LlvmInstruction *instruc
     emit_move(lowerer, result, total);
 }
 
-static void emit_access(Lowerer *lowerer, bool stores, uint32_t value, Address address, uint32_t size) {
+static void emit_access(Lowerer *lowerer, bool stores, uint32_t value, Address address,
+                        uint32_t size) {
     const SizedOps *ops = sized_ops(size);
     if (!ops && (address.index != NO_REGISTER || address.base == NO_REGISTER))
         reduce_address(lowerer, &address);
     const bool indexed = address.index != NO_REGISTER;
-    const Op op = {.a = value, address.base, indexed ? address.index : 0, ops ? address.scale : size, .k = address.offset};
+    const Op op = {.a = value,
+                   address.base,
+                   indexed ? address.index : 0,
+                   ops ? address.scale : size,
+                   .k = address.offset};
     if (ops)
         emit(lowerer, ops->accesses[stores][address.base == NO_REGISTER ? 2 : indexed], op);
     else if (size)
@@ -156,13 +167,15 @@ void lower_encode(Lowerer *lowerer, uint32_t offset, Operand value) {
 
 static void clear_spare_bits(Lowerer *lowerer, Operand result) {
     if (result.shape.bits % 8)
-        emit(lowerer, OP_AND_64_K, (Op){.a = result.offset, result.offset, .k = integer_mask(result.shape.bits)});
+        emit(lowerer, OP_AND_64_K,
+             (Op){.a = result.offset, result.offset, .k = integer_mask(result.shape.bits)});
 }
 
 void lower_decode(Lowerer *lowerer, Operand result, uint32_t offset) {
     const SizedOps *ops = sized_ops(result.shape.stored_size);
     if (is_plain(result.shape) || (ops && shape_is_word(result.shape))) {
-        emit(lowerer, ops ? ops->get : OP_COPY, (Op){.a = result.offset, offset, .d = result.shape.stored_size});
+        emit(lowerer, ops ? ops->get : OP_COPY,
+             (Op){.a = result.offset, offset, .d = result.shape.stored_size});
         clear_spare_bits(lowerer, result);
         return;
     }
@@ -217,9 +230,11 @@ static void lower_access(Lowerer *lowerer, const LlvmInstruction *instruction, b
         return;
     }
     const LlvmOperand *pointer = &llvm_operands(lowerer->body, instruction)[stores];
-    const Operand cell = {.offset = layout_cell(lowerer->layout, pointer->value), .shape = value.shape};
+    const Operand cell = {.offset = layout_cell(lowerer->layout, pointer->value),
+                          .shape = value.shape};
     if (lowerer->watch == VM_WATCH_STATEMENTS && cell.offset != NO_REGISTER)
-        lowerer->accesses[lowerer->access_count++] = (Op){.a = event, NO_REGISTER, keep_word(lowerer, size), cell.offset};
+        lowerer->accesses[lowerer->access_count++] =
+            (Op){.a = event, NO_REGISTER, keep_word(lowerer, size), cell.offset};
     else if (lowerer->watch == VM_WATCH_STATEMENTS)
         note_access(lowerer, event, value_operand(lowerer, pointer), size);
     if (cell.offset != NO_REGISTER)
@@ -236,25 +251,30 @@ static void lower_alloca(Lowerer *lowerer, const LlvmInstruction *instruction) {
     if (layout_cell(lowerer->layout, llvm_value(LLVM_RESULT, lowerer->statement)) != NO_REGISTER)
         return;
     const Operand result = result_operand(lowerer);
-    const Operand count = instruction->operand_count ? nth_operand(lowerer, 0) : immediate_operand(64, 1);
+    const Operand count =
+        instruction->operand_count ? nth_operand(lowerer, 0) : immediate_operand(64, 1);
     const uint32_t size = type->size * count.bits;
     if (!type->sized || type->scalable)
         emit_unsupported(lowerer, "an 'alloca' of unknown size");
     else if (storage != NO_REGISTER)
         emit(lowerer, OP_ALLOCA, (Op){.a = result.offset, storage, size, size});
     else
-        emit_routine(lowerer, (Routine){routine_alloca, .result = result,
-                                        {count, immediate_operand(64, type->size), immediate_operand(64, instruction->alignment)}});
+        emit_routine(lowerer, (Routine){routine_alloca,
+                                        .result = result,
+                                        {count, immediate_operand(64, type->size),
+                                         immediate_operand(64, instruction->alignment)}});
 }
 
-static Operand temporary_flag(Lowerer *lowerer, IntegerPredicate predicate, Operand left, Operand right) {
+static Operand temporary_flag(Lowerer *lowerer, IntegerPredicate predicate, Operand left,
+                              Operand right) {
     const Operand flag = temporary_operand(lowerer, shape_of_integer(1));
     lower_compare(lowerer, predicate, flag, left, right);
     return flag;
 }
 
 /* The operations of atomicrmw that no single instruction or intrinsic has. */
-static bool lower_compound_update(Lowerer *lowerer, Text name, Operand next, Operand old, Operand value) {
+static bool lower_compound_update(Lowerer *lowerer, Text name, Operand next, Operand old,
+                                  Operand value) {
     const Operand zero = immediate_operand(64, 0), one = immediate_operand(64, 1);
     if (text_is(name, "xchg")) {
         emit_move(lowerer, next, value);
@@ -282,10 +302,14 @@ static void lower_update(Lowerer *lowerer, Text name, Operand next, Operand old,
         const char *name;
         uint32_t operation;
     } updates[] = {
-        {"add", INTEGER_ADD}, {"sub", INTEGER_SUB}, {"and", INTEGER_AND}, {"or", INTEGER_OR},
-        {"xor", INTEGER_XOR}, {"max", INTEGER_SMAX}, {"min", INTEGER_SMIN}, {"umax", INTEGER_UMAX},
-        {"umin", INTEGER_UMIN}, {"usub_sat", INTEGER_USUB_SAT}, {"fadd", FLOAT_ADD}, {"fsub", FLOAT_SUB},
-        {"fmax", FLOAT_MAXNUM}, {"fmin", FLOAT_MINNUM}, {"fmaximum", FLOAT_MAXIMUM}, {"fminimum", FLOAT_MINIMUM},
+        {"add", INTEGER_ADD},        {"sub", INTEGER_SUB},
+        {"and", INTEGER_AND},        {"or", INTEGER_OR},
+        {"xor", INTEGER_XOR},        {"max", INTEGER_SMAX},
+        {"min", INTEGER_SMIN},       {"umax", INTEGER_UMAX},
+        {"umin", INTEGER_UMIN},      {"usub_sat", INTEGER_USUB_SAT},
+        {"fadd", FLOAT_ADD},         {"fsub", FLOAT_SUB},
+        {"fmax", FLOAT_MAXNUM},      {"fmin", FLOAT_MINNUM},
+        {"fmaximum", FLOAT_MAXIMUM}, {"fminimum", FLOAT_MINIMUM},
     };
     for (size_t i = 0; i < COUNT_OF(updates); i++) {
         if (!text_is(name, updates[i].name))
@@ -303,12 +327,14 @@ static void lower_update(Lowerer *lowerer, Text name, Operand next, Operand old,
 /* There is one thread, so these are a load and a store. */
 static void lower_atomic(Lowerer *lowerer, const LlvmInstruction *instruction) {
     const Operand pointer = nth_operand(lowerer, 0), value = nth_operand(lowerer, 1);
-    const Operand old = temporary_operand(lowerer, value.shape), next = temporary_operand(lowerer, value.shape);
+    const Operand old = temporary_operand(lowerer, value.shape),
+                  next = temporary_operand(lowerer, value.shape);
     note_access(lowerer, EVENT_LOAD, pointer, immediate_operand(64, value.shape.stored_size));
     note_access(lowerer, EVENT_STORE, pointer, immediate_operand(64, value.shape.stored_size));
     load_value(lowerer, old, address_at(pointer));
     if (instruction->opcode == LLVM_ATOMICRMW) {
-        lower_update(lowerer, text_trim(llvm_text(lowerer->module, instruction->leading)), next, old, value);
+        lower_update(lowerer, text_trim(llvm_text(lowerer->module, instruction->leading)), next,
+                     old, value);
         store_value(lowerer, next, address_at(pointer));
         emit_move(lowerer, result_operand(lowerer), old);
         return;
@@ -323,8 +349,10 @@ static void lower_atomic(Lowerer *lowerer, const LlvmInstruction *instruction) {
 static void lower_va_arg(Lowerer *lowerer, const LlvmInstruction *instruction) {
     const LlvmType *type = &lowerer->module->types[instruction->type];
     const Operand address = temporary_operand(lowerer, shape_of_integer(64));
-    emit_routine(lowerer, (Routine){routine_va_next, .result = address,
-                                    {nth_operand(lowerer, 0), immediate_operand(64, type->size), immediate_operand(64, type->alignment)}});
+    emit_routine(lowerer, (Routine){routine_va_next,
+                                    .result = address,
+                                    {nth_operand(lowerer, 0), immediate_operand(64, type->size),
+                                     immediate_operand(64, type->alignment)}});
     load_value(lowerer, result_operand(lowerer), address_at(address));
 }
 

@@ -27,7 +27,8 @@ void lower_set_member(Lowerer *lowerer, uint32_t index, Operand value) {
 }
 
 /* Of the member that the operands from `first` on select; UINT64_MAX if there is none. */
-static uint64_t member_offset(Lowerer *lowerer, const LlvmInstruction *instruction, uint32_t first) {
+static uint64_t member_offset(Lowerer *lowerer, const LlvmInstruction *instruction,
+                              uint32_t first) {
     LlvmTypeId type = llvm_operands(lowerer->body, instruction)->type;
     uint64_t total = 0, offset;
     for (uint32_t i = first; i < instruction->operand_count; i++) {
@@ -77,11 +78,13 @@ static void lower_insert(Lowerer *lowerer) {
     const Operand result = result_operand(lowerer), vector = nth_operand(lowerer, 0);
     const Operand element = nth_operand(lowerer, 1), index = nth_operand(lowerer, 2);
     if (!is_known_lane(result.shape, element.shape, index)) {
-        emit_routine(lowerer, (Routine){routine_insert, .result = result, {vector, element, index}});
+        emit_routine(lowerer,
+                     (Routine){routine_insert, .result = result, {vector, element, index}});
         return;
     }
     emit_move(lowerer, result, vector);
-    lower_encode(lowerer, result.offset + index.bits * result.shape.stride, as_stored_lane(element, result.shape));
+    lower_encode(lowerer, result.offset + index.bits * result.shape.stride,
+                 as_stored_lane(element, result.shape));
 }
 
 static void lower_shuffle(Lowerer *lowerer, const LlvmInstruction *instruction) {
@@ -92,14 +95,18 @@ static void lower_shuffle(Lowerer *lowerer, const LlvmInstruction *instruction) 
         emit_unsupported(lowerer, "a 'shufflevector' whose mask is no constant vector");
         return;
     }
-    const LlvmConstant *written = llvm_constant(lowerer->module, llvm_operands(lowerer->body, instruction)[2].value);
+    const LlvmConstant *written =
+        llvm_constant(lowerer->module, llvm_operands(lowerer->body, instruction)[2].value);
     for (uint32_t lane = 0; lane < result.shape.lanes; lane++) {
-        const bool listed = written->kind == LLVM_CONSTANT_AGGREGATE && lane < written->element_count;
-        const LlvmConstantKind kind = listed ? lowerer->module->constants[written->elements[lane]].kind : written->kind;
+        const bool listed =
+            written->kind == LLVM_CONSTANT_AGGREGATE && lane < written->element_count;
+        const LlvmConstantKind kind =
+            listed ? lowerer->module->constants[written->elements[lane]].kind : written->kind;
         const bool absent = kind == LLVM_CONSTANT_UNDEF || kind == LLVM_CONSTANT_POISON;
         indices[lane] = absent ? UINT32_MAX : lane_word(&mask, NULL, lane);
     }
-    emit_routine(lowerer, (Routine){routine_shuffle, .data = indices, .result = result, {left, right}});
+    emit_routine(lowerer,
+                 (Routine){routine_shuffle, .data = indices, .result = result, {left, right}});
 }
 
 static void lower_landing_pad(Lowerer *lowerer) {

@@ -105,7 +105,8 @@ static RunPlace place_of(const Vm *vm, uint32_t level, Arena *arena) {
     LlvmLocation location;
     LlvmScope scope;
     place.function = function->name;
-    if (llvm_read_location(function->module, function->body->instructions[place.statement].location, &location) &&
+    if (llvm_read_location(function->module, function->body->instructions[place.statement].location,
+                           &location) &&
         llvm_read_scope(function->module, location.scope, &scope))
         place.source_line = location.line;
     else if (llvm_read_scope(function->module, function->body->subprogram, &scope))
@@ -151,7 +152,8 @@ void host_count_bytes(Vm *vm, uint64_t bytes) {
     vm->costs.library_bytes += bytes;
     const uint64_t work = vm->costs.library_bytes / BYTES_PER_STEP;
     if (work > vm_case_limits.steps && work > vm->options.limits.steps)
-        vm_stop(vm, OUTCOME_LIMIT, "step limit: library calls handled %" PRIu64 " bytes; see --max-steps",
+        vm_stop(vm, OUTCOME_LIMIT,
+                "step limit: library calls handled %" PRIu64 " bytes; see --max-steps",
                 vm->costs.library_bytes);
 }
 
@@ -169,7 +171,8 @@ bool host_write(Vm *vm, int stream, Text bytes) {
     if (captured->failed)
         return host_out_of_memory(vm);
     return allowed.length == bytes.length ||
-           vm_stop(vm, OUTCOME_LIMIT, "output limit of %" PRIu64 " bytes reached; see --max-output", most);
+           vm_stop(vm, OUTCOME_LIMIT, "output limit of %" PRIu64 " bytes reached; see --max-output",
+                   most);
 }
 
 size_t host_read(Vm *vm, char *bytes, size_t capacity) {

@@ -11,7 +11,8 @@ typedef struct Chunk {
 } Chunk;
 
 typedef struct {
-    const Op *op; /* the call that it is in; for the innermost, current whenever dispatch calls out */
+    const Op
+        *op; /* the call that it is in; for the innermost, current whenever dispatch calls out */
     uint8_t *registers;
     const Code *code;
     Chunk *chunk;

@@ -29,7 +29,8 @@ static const char *describe_object(Vm *vm, const Object *object) {
         text = arena_format(&vm->arena, "the global '%.*s' of %u bytes", TEXT_FORMAT(name),
                             object->size);
     } else {
-        text = arena_format(&vm->arena, "a %s object of %u bytes", kinds[object->kind], object->size);
+        text =
+            arena_format(&vm->arena, "a %s object of %u bytes", kinds[object->kind], object->size);
     }
     return text.bytes ? text.bytes : "an object";
 }
@@ -51,8 +52,8 @@ static bool fault_access(Vm *vm, VmAddress address, uint64_t size, bool writes) 
         return vm_stop(vm, OUTCOME_TRAPPED, "null pointer dereference: %s at offset %" PRId64,
                        access, (int64_t)address);
     if (!object)
-        return vm_stop(vm, OUTCOME_TRAPPED, "out of bounds: %s through a wild pointer, in no object",
-                       access);
+        return vm_stop(vm, OUTCOME_TRAPPED,
+                       "out of bounds: %s through a wild pointer, in no object", access);
     const int64_t offset = (int64_t)(address - start);
     const bool stack = object->kind == OBJECT_STACK;
     const char *death = stack ? "use after return" : "use after free";
@@ -180,7 +181,8 @@ bool memory_find(Vm *vm, VmAddress address, MemoryObject *found) {
         *found = (MemoryObject){object->kind == OBJECT_STACK ? OBJECT_STACK : OBJECT_HEAP, address};
         return true;
     }
-    *found = (MemoryObject){object->kind, start, object->size, .live = object->state != OBJECT_DEAD};
+    *found =
+        (MemoryObject){object->kind, start, object->size, .live = object->state != OBJECT_DEAD};
     if (object->state == OBJECT_LIVE) {
         found->bytes = object->bytes;
         found->read_only = object->writable < object->size;
@@ -197,8 +199,8 @@ bool memory_next_pointer(Vm *vm, const MemoryObject *object, uint64_t *offset, V
     MemoryObject target;
     for (; object->bytes && *offset + sizeof *pointer <= object->size; ++*offset) {
         *pointer = word_load(object->bytes + *offset);
-        const bool plausible = *pointer >= FUNCTION_ADDRESSES &&
-                               *pointer >> SLOT_BITS < FIRST_SLOT + vm->memory.count;
+        const bool plausible =
+            *pointer >= FUNCTION_ADDRESSES && *pointer >> SLOT_BITS < FIRST_SLOT + vm->memory.count;
         if (plausible && memory_find(vm, *pointer, &target))
             return true;
     }
@@ -210,7 +212,8 @@ bool memory_global_changed(Vm *vm, const MemoryObject *object) {
         !object->global->defined)
         return false;
     const uint32_t number = vm->memory.objects[slot_of(object->start)].link;
-    uint8_t *initial = memory_initial_bytes(vm, &vm->program->variables.items[number], object->size);
+    uint8_t *initial =
+        memory_initial_bytes(vm, &vm->program->variables.items[number], object->size);
     const bool changed = initial && memcmp(initial, object->bytes, object->size) != 0;
     free(initial);
     return changed;

@@ -62,8 +62,10 @@ bool memory_start(Vm *vm) {
         const uint32_t end = i + 1 < vm->program->variables.count
                                  ? slot_of(vm->program->variables.items[i + 1].address)
                                  : vm->program->slot_count;
-        vm->memory.objects[slot] = (Object){
-            .start = (uint32_t)address, .link = i, .kind = OBJECT_GLOBAL, .state = OBJECT_UNTOUCHED};
+        vm->memory.objects[slot] = (Object){.start = (uint32_t)address,
+                                            .link = i,
+                                            .kind = OBJECT_GLOBAL,
+                                            .state = OBJECT_UNTOUCHED};
         for (uint32_t further = slot + 1; further < end; further++)
             vm->memory.objects[further] = (Object){.link = slot, .state = OBJECT_CONTINUED};
     }
@@ -178,7 +180,8 @@ VmAddress memory_allocate(Vm *vm, ObjectKind kind, uint64_t size, uint64_t align
     if (size >> 47 || !memory_charge(vm, size + OBJECT_OVERHEAD))
         return 0;
     if (size > OBJECT_SIZE_LIMIT)
-        return vm_stop(vm, OUTCOME_LIMIT, "memory limit: no object can have %" PRIu64 " bytes", size);
+        return vm_stop(vm, OUTCOME_LIMIT, "memory limit: no object can have %" PRIu64 " bytes",
+                       size);
     uint8_t *bytes = take_slots(vm, size, &slot) ? new_bytes(vm, size) : NULL;
     if (!bytes)
         return 0;
@@ -263,7 +266,8 @@ bool stack_reserve(Vm *vm) {
 
 VmAddress stack_push(Vm *vm, uint64_t size, uint64_t alignment) {
     if (size >> 47)
-        return vm_stop(vm, OUTCOME_LIMIT, "memory limit: a stack object of %" PRIu64 " bytes", size);
+        return vm_stop(vm, OUTCOME_LIMIT, "memory limit: a stack object of %" PRIu64 " bytes",
+                       size);
     const VmAddress address =
         stack_reserve(vm) ? memory_allocate(vm, OBJECT_STACK, size, alignment) : 0;
     if (address)

@@ -48,8 +48,8 @@ typedef struct {
     uint32_t stack_top, stack_count, stack_capacity;
     uint32_t first_free, last_free, free_count; /* oldest first */
     VECTOR(SlotRun) free_runs;                  /* of large objects, oldest first */
-    uint64_t used, heap; /* bytes */
-    uint64_t heap_before; /* when the costs were last reset */
+    uint64_t used, heap;                        /* bytes */
+    uint64_t heap_before;                       /* when the costs were last reset */
 } Memory;
 
 static inline uint64_t slot_of(VmAddress address) { return (address >> SLOT_BITS) - FIRST_SLOT; }
@@ -72,9 +72,9 @@ static inline VmAddress object_advance(uint64_t slot, Object *object, uint32_t a
 }
 
 /* Whether an access is plainly allowed, and then its bytes. size is below 2^32. */
-static inline __attribute__((always_inline)) bool
-object_access(const Memory *memory, VmAddress address, uint64_t size, bool writes,
-              uint8_t **bytes) {
+static inline __attribute__((always_inline)) bool object_access(const Memory *memory,
+                                                                VmAddress address, uint64_t size,
+                                                                bool writes, uint8_t **bytes) {
     const uint64_t slot = slot_of(address);
     if (__builtin_expect(slot >= memory->count, 0))
         return false;

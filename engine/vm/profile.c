@@ -70,7 +70,8 @@ void sighting_widen(Sighting *sighting, uint64_t value, bool floating) {
 static Gathered *gather(Profiler *profiler, const VmFunction *function) {
     const LlvmFunction *body = function->body;
     Gathered *gathered = ARENA_NEW(&profiler->arena, Gathered);
-    uint8_t *memory = ARENA_ARRAY(&profiler->arena, uint8_t, counter_offset(body, body->edge_count));
+    uint8_t *memory =
+        ARENA_ARRAY(&profiler->arena, uint8_t, counter_offset(body, body->edge_count));
     if (!gathered || !memory || !VECTOR_PUSH(&profiler->arena, &profiler->functions, gathered))
         return NULL;
     *gathered = (Gathered){function, profiler->functions.count - 1, .memory = memory};
@@ -78,8 +79,8 @@ static Gathered *gather(Profiler *profiler, const VmFunction *function) {
         const Shape shape = shape_of(function->module, body->instructions[statement].type);
         /* An i1 is shown as 0 or 1, so it must be ordered like a wider type. */
         if (shape_is_word(shape))
-            ((Sighting *)memory)[statement] =
-                (Sighting){.mask = integer_mask(shape.bits + (shape.bits == 1)), .format = shape.format};
+            ((Sighting *)memory)[statement] = (Sighting){
+                .mask = integer_mask(shape.bits + (shape.bits == 1)), .format = shape.format};
     }
     return profiler->by_index[function->index] = gathered;
 }

@@ -49,10 +49,10 @@ struct VmProgram {
     uint32_t unit_count;
     Function *functions;
     uint32_t function_count;
-    SymbolVector callees;   /* in order of address */
-    SymbolVector variables; /* in order of address */
-    uint32_t slot_count;    /* that the variables take in a machine's table of objects */
-    Interner names;         /* of external symbols */
+    SymbolVector callees;       /* in order of address */
+    SymbolVector variables;     /* in order of address */
+    uint32_t slot_count;        /* that the variables take in a machine's table of objects */
+    Interner names;             /* of external symbols */
     struct External *externals; /* by name */
     uint32_t alias_depth;
     /* From where a 32-bit relative pointer leads, to where it would with all its bits. */

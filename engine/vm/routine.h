@@ -64,7 +64,7 @@ RoutineFunction routine_three_way; /* operation: the predicate for "less" */
 RoutineFunction routine_float, routine_float_unary, routine_fused, routine_float_compare;
 RoutineFunction routine_float_class, routine_power, routine_scale;
 RoutineFunction routine_frexp, routine_modf; /* operation: which of their two results */
-RoutineFunction routine_cast; /* operation: a Cast */
+RoutineFunction routine_cast;                /* operation: a Cast */
 RoutineFunction routine_select, routine_extract, routine_insert;
 RoutineFunction routine_shuffle; /* data: for each lane, a uint32_t index into both operands */
 RoutineFunction routine_reduce, routine_reduce_float; /* with `sign`, a start value comes first */

@@ -14,12 +14,15 @@
     static uint64_t name##_lane(const Routine *routine, const uint8_t *registers, uint32_t lane);  \
     static bool name(Vm *vm, const Routine *routine, uint8_t *registers) {                         \
         (void)vm;                                                                                  \
-        EACH_LANE(lane) lane_set(&routine->result, registers, lane, name##_lane(routine, registers, lane)); \
+        EACH_LANE(lane)                                                                            \
+        lane_set(&routine->result, registers, lane, name##_lane(routine, registers, lane));        \
         return true;                                                                               \
     }                                                                                              \
     static uint64_t name##_lane(const Routine *routine, const uint8_t *registers, uint32_t lane)
 
-static uint32_t width_of(const Operand *operand) { return operand->shape.bits < 64 ? operand->shape.bits : 64; }
+static uint32_t width_of(const Operand *operand) {
+    return operand->shape.bits < 64 ? operand->shape.bits : 64;
+}
 
 static uint64_t product(const Routine *routine, const uint8_t *registers, uint32_t lane) {
     return routine->sign ? (uint64_t)SIGNED(FIRST, lane) * (uint64_t)SIGNED(SECOND, lane)
@@ -28,7 +31,9 @@ static uint64_t product(const Routine *routine, const uint8_t *registers, uint32
 
 LANES_OF(multiply_high) { return product(routine, registers, lane) >> 16; }
 LANES_OF(multiply_even) { return product(routine, registers, 2 * lane); }
-LANES_OF(multiply_add) { return product(routine, registers, 2 * lane) + product(routine, registers, 2 * lane + 1); }
+LANES_OF(multiply_add) {
+    return product(routine, registers, 2 * lane) + product(routine, registers, 2 * lane + 1);
+}
 LANES_OF(average) { return (WORD(FIRST, lane) + WORD(SECOND, lane) + 1) / 2; }
 
 LANES_OF(sum_of_differences) {
@@ -41,7 +46,8 @@ LANES_OF(sum_of_differences) {
 LANES_OF(pack) {
     const uint32_t half = FIRST->shape.lanes, width = width_of(&routine->result);
     const int64_t value = lane < half ? SIGNED(FIRST, lane) : SIGNED(SECOND, lane - half);
-    const int64_t most = (int64_t)(integer_mask(width) >> routine->sign), least = routine->sign ? ~most : 0;
+    const int64_t most = (int64_t)(integer_mask(width) >> routine->sign),
+                  least = routine->sign ? ~most : 0;
     return value > most ? most : value < least ? least : value;
 }
 
@@ -51,7 +57,8 @@ LANES_OF(shift) {
     const uint32_t width = width_of(FIRST);
     if (amount >= width && routine->operation != INTEGER_ASHR)
         return 0;
-    return integer_binary(routine->operation, width, WORD(FIRST, lane), amount < width ? amount : width - 1);
+    return integer_binary(routine->operation, width, WORD(FIRST, lane),
+                          amount < width ? amount : width - 1);
 }
 
 LANES_OF(sign_mask) {
@@ -65,40 +72,54 @@ LANES_OF(shuffle_bytes) {
     return SIGNED(SECOND, lane) < 0 ? 0 : WORD(FIRST, (lane & ~15u) | (WORD(SECOND, lane) & 15));
 }
 
-static bool holds(FloatPredicate predicate, const Routine *routine, const uint8_t *registers, uint32_t lane) {
+static bool holds(FloatPredicate predicate, const Routine *routine, const uint8_t *registers,
+                  uint32_t lane) {
     return float_compare(predicate, FIRST->shape.format, WORD(FIRST, lane), WORD(SECOND, lane));
 }
 
 LANES_OF(extreme) {
-    return WORD(PASSES_THROUGH || holds(routine->operation, routine, registers, lane) ? FIRST : SECOND, lane);
+    return WORD(PASSES_THROUGH || holds(routine->operation, routine, registers, lane) ? FIRST
+                                                                                      : SECOND,
+                lane);
 }
 
 LANES_OF(compare_lowest) { return holds(routine->operation, routine, registers, lane); }
 
 LANES_OF(compare) {
-    static const FloatPredicate predicates[] = {FLOAT_EQUAL, FLOAT_LESS, FLOAT_LESS | FLOAT_EQUAL, FLOAT_UNORDERED};
+    static const FloatPredicate predicates[] = {FLOAT_EQUAL, FLOAT_LESS, FLOAT_LESS | FLOAT_EQUAL,
+                                                FLOAT_UNORDERED};
     const uint64_t code = WORD(&routine->operands[2], 0);
-    const FloatPredicate predicate = (code & 4 ? ~predicates[code & 3] : predicates[code & 3]) ^ (code & 8 ? FLOAT_UNORDERED : 0);
-    return PASSES_THROUGH ? WORD(FIRST, lane) : -(uint64_t)holds(predicate, routine, registers, lane);
+    const FloatPredicate predicate = (code & 4 ? ~predicates[code & 3] : predicates[code & 3]) ^
+                                     (code & 8 ? FLOAT_UNORDERED : 0);
+    return PASSES_THROUGH ? WORD(FIRST, lane)
+                          : -(uint64_t)holds(predicate, routine, registers, lane);
 }
 
 /* Exact, where each make of processor has its own approximation. operation: whether of the root. */
 LANES_OF(reciprocal) {
-    const FloatBits value = routine->operation ? float_unary(FLOAT_SQRT, FLOAT_SINGLE, WORD(FIRST, lane)) : WORD(FIRST, lane);
-    return PASSES_THROUGH ? WORD(FIRST, lane) : (uint64_t)float_binary(FLOAT_DIV, FLOAT_SINGLE, single_to_bits(1), value);
+    const FloatBits value = routine->operation
+                                ? float_unary(FLOAT_SQRT, FLOAT_SINGLE, WORD(FIRST, lane))
+                                : WORD(FIRST, lane);
+    return PASSES_THROUGH
+               ? WORD(FIRST, lane)
+               : (uint64_t)float_binary(FLOAT_DIV, FLOAT_SINGLE, single_to_bits(1), value);
 }
 
 LANES_OF(to_integer) {
     const FloatFormat format = FIRST->shape.format;
     const FloatBits rounded = float_unary(routine->operation, format, WORD(FIRST, lane));
-    return lane < FIRST->shape.lanes ? (uint64_t)float_to_integer(format, width_of(&routine->result), true, rounded) : 0;
+    return lane < FIRST->shape.lanes
+               ? (uint64_t)float_to_integer(format, width_of(&routine->result), true, rounded)
+               : 0;
 }
 
 LANES_OF(narrow) {
     const Operand *source = &routine->operands[routine->sign];
     if (PASSES_THROUGH)
         return WORD(FIRST, lane);
-    return lane < source->shape.lanes ? (uint64_t)float_convert(FLOAT_DOUBLE, FLOAT_SINGLE, WORD(source, lane)) : 0;
+    return lane < source->shape.lanes
+               ? (uint64_t)float_convert(FLOAT_DOUBLE, FLOAT_SINGLE, WORD(source, lane))
+               : 0;
 }
 
 LANES_OF(constant) {
@@ -114,7 +135,8 @@ static bool store_control(Vm *vm, const Routine *routine, uint8_t *registers) {
 
 static bool store_masked(Vm *vm, const Routine *routine, uint8_t *registers) {
     for (uint32_t lane = 0; lane < FIRST->shape.lanes; lane++)
-        if (SIGNED(SECOND, lane) < 0 && !memory_store(vm, WORD(&routine->operands[2], 0) + lane, 1, WORD(FIRST, lane)))
+        if (SIGNED(SECOND, lane) < 0 &&
+            !memory_store(vm, WORD(&routine->operands[2], 0) + lane, 1, WORD(FIRST, lane)))
             return false;
     return true;
 }
@@ -148,23 +170,42 @@ static bool store_masked(Vm *vm, const Routine *routine, uint8_t *registers) {
 const Intrinsic sse_intrinsics[] = {
     FLOAT_ROWS("sse", "ps", "ss"),
     FLOAT_ROWS("sse2", "pd", "sd"),
-    {"sse.rcp.ps", NULL, reciprocal, false}, {"sse.rcp.ss", NULL, reciprocal, false, true},
-    {"sse.rsqrt.ps", NULL, reciprocal, true}, {"sse.rsqrt.ss", NULL, reciprocal, true, true},
-    {"sse2.cvtpd2ps", NULL, narrow}, {"sse2.cvtsd2ss", NULL, narrow, .sign = true},
-    {"sse2.pmulh", NULL, multiply_high, .sign = true}, {"sse2.pmulhu", NULL, multiply_high},
-    {"sse2.pmulu.dq", NULL, multiply_even}, {"sse2.pmadd.wd", NULL, multiply_add, .sign = true},
-    {"sse2.pavg", NULL, average}, {"sse2.psad.bw", NULL, sum_of_differences},
-    {"sse2.packsswb", NULL, pack, .sign = true}, {"sse2.packssdw", NULL, pack, .sign = true},
-    {"sse2.packuswb", NULL, pack}, {"sse41.packusdw", NULL, pack},
-    {"sse2.padds", NULL, routine_integer, INTEGER_SADD_SAT}, {"sse2.paddus", NULL, routine_integer, INTEGER_UADD_SAT},
-    {"sse2.psubs", NULL, routine_integer, INTEGER_SSUB_SAT}, {"sse2.psubus", NULL, routine_integer, INTEGER_USUB_SAT},
-    {"sse2.psll", NULL, shift, INTEGER_SHL}, {"sse2.pslli", NULL, shift, INTEGER_SHL},
-    {"sse2.psrl", NULL, shift, INTEGER_LSHR}, {"sse2.psrli", NULL, shift, INTEGER_LSHR},
-    {"sse2.psra", NULL, shift, INTEGER_ASHR}, {"sse2.psrai", NULL, shift, INTEGER_ASHR},
-    {"sse2.pmovmskb", NULL, sign_mask}, {"sse2.maskmov.dqu", NULL, store_masked},
-    {"ssse3.pshuf.b.128", NULL, shuffle_bytes}, {"avx2.pshuf.b", NULL, shuffle_bytes},
+    {"sse.rcp.ps", NULL, reciprocal, false},
+    {"sse.rcp.ss", NULL, reciprocal, false, true},
+    {"sse.rsqrt.ps", NULL, reciprocal, true},
+    {"sse.rsqrt.ss", NULL, reciprocal, true, true},
+    {"sse2.cvtpd2ps", NULL, narrow},
+    {"sse2.cvtsd2ss", NULL, narrow, .sign = true},
+    {"sse2.pmulh", NULL, multiply_high, .sign = true},
+    {"sse2.pmulhu", NULL, multiply_high},
+    {"sse2.pmulu.dq", NULL, multiply_even},
+    {"sse2.pmadd.wd", NULL, multiply_add, .sign = true},
+    {"sse2.pavg", NULL, average},
+    {"sse2.psad.bw", NULL, sum_of_differences},
+    {"sse2.packsswb", NULL, pack, .sign = true},
+    {"sse2.packssdw", NULL, pack, .sign = true},
+    {"sse2.packuswb", NULL, pack},
+    {"sse41.packusdw", NULL, pack},
+    {"sse2.padds", NULL, routine_integer, INTEGER_SADD_SAT},
+    {"sse2.paddus", NULL, routine_integer, INTEGER_UADD_SAT},
+    {"sse2.psubs", NULL, routine_integer, INTEGER_SSUB_SAT},
+    {"sse2.psubus", NULL, routine_integer, INTEGER_USUB_SAT},
+    {"sse2.psll", NULL, shift, INTEGER_SHL},
+    {"sse2.pslli", NULL, shift, INTEGER_SHL},
+    {"sse2.psrl", NULL, shift, INTEGER_LSHR},
+    {"sse2.psrli", NULL, shift, INTEGER_LSHR},
+    {"sse2.psra", NULL, shift, INTEGER_ASHR},
+    {"sse2.psrai", NULL, shift, INTEGER_ASHR},
+    {"sse2.pmovmskb", NULL, sign_mask},
+    {"sse2.maskmov.dqu", NULL, store_masked},
+    {"ssse3.pshuf.b.128", NULL, shuffle_bytes},
+    {"avx2.pshuf.b", NULL, shuffle_bytes},
     {"sse.stmxcsr", NULL, store_control},
-    {"sse.sfence", NULL, constant}, {"sse2.lfence", NULL, constant}, {"sse2.mfence", NULL, constant},
-    {"sse2.pause", NULL, constant}, {"sse2.clflush", NULL, constant}, {"rdtsc", NULL, constant},
+    {"sse.sfence", NULL, constant},
+    {"sse2.lfence", NULL, constant},
+    {"sse2.mfence", NULL, constant},
+    {"sse2.pause", NULL, constant},
+    {"sse2.clflush", NULL, constant},
+    {"rdtsc", NULL, constant},
     {0},
 };

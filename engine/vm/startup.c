@@ -18,7 +18,8 @@ static int compare_hooks(const void *left, const void *right) {
     return (a->order > b->order) - (a->order < b->order);
 }
 
-static bool add_hook(Vm *vm, HookVector *hooks, uint32_t unit, uint64_t priority, uint32_t constant) {
+static bool add_hook(Vm *vm, HookVector *hooks, uint32_t unit, uint64_t priority,
+                     uint32_t constant) {
     Hook hook = {priority, hooks->count};
     if (!constant_word(vm->program, unit, constant, &hook.function) || !hook.function)
         return true;
@@ -35,7 +36,8 @@ static bool add_listed(Vm *vm, HookVector *hooks, uint32_t unit, const char *nam
     for (uint32_t i = 0; i < entries->element_count; i++) {
         const LlvmConstant *entry = &module->constants[entries->elements[i]];
         if (entry->element_count >= 2 &&
-            !add_hook(vm, hooks, unit, module->constants[entry->elements[0]].bits, entry->elements[1]))
+            !add_hook(vm, hooks, unit, module->constants[entry->elements[0]].bits,
+                      entry->elements[1]))
             return false;
     }
     return true;
@@ -55,7 +57,8 @@ static bool add_placed(Vm *vm, HookVector *hooks, uint32_t unit, const char *sec
         const LlvmConstant *value = &module->constants[global->initializer];
         const bool several = value->kind == LLVM_CONSTANT_AGGREGATE;
         for (uint32_t j = 0; j < (several ? value->element_count : 1); j++)
-            if (!add_hook(vm, hooks, unit, priority, several ? value->elements[j] : global->initializer))
+            if (!add_hook(vm, hooks, unit, priority,
+                          several ? value->elements[j] : global->initializer))
                 return false;
     }
     return true;

@@ -11,7 +11,8 @@ Shape shape_of_integer(uint32_t bits) {
 static Shape scalar_shape(const LlvmType *type) {
     FloatFormat format;
     if (type->kind == LLVM_TYPE_INTEGER || type->kind == LLVM_TYPE_POINTER)
-        return type->bits && type->bits <= WIDE_MOST_BITS ? shape_of_integer(type->bits) : (Shape){0};
+        return type->bits && type->bits <= WIDE_MOST_BITS ? shape_of_integer(type->bits)
+                                                          : (Shape){0};
     if (!llvm_float_format(type, &format))
         return (Shape){0};
     Shape shape = shape_of_integer(float_width(format));
@@ -75,7 +76,7 @@ static void spread_lanes(Shape shape, const uint8_t *from, uint32_t from_stride,
         }
 }
 
-void value_encode(Shape shape, const uint8_t *registers, uint8_t *memory) {
+void shape_encode(Shape shape, const uint8_t *registers, uint8_t *memory) {
     if (shape_is_packed(shape)) {
         memset(memory, 0, shape.stored_size);
         spread_lanes(shape, registers, 8 * shape.stride, memory, shape.bits);
@@ -84,7 +85,7 @@ void value_encode(Shape shape, const uint8_t *registers, uint8_t *memory) {
     }
 }
 
-void value_decode(Shape shape, const uint8_t *memory, uint8_t *registers) {
+void shape_decode(Shape shape, const uint8_t *memory, uint8_t *registers) {
     memset(registers, 0, shape.size);
     if (shape_is_packed(shape)) {
         spread_lanes(shape, memory, shape.bits, registers, 8 * shape.stride);

@@ -34,8 +34,8 @@ static inline bool shape_is_packed(Shape shape) {
 }
 
 /* Between the two forms of a value; they must not overlap. */
-void value_encode(Shape shape, const uint8_t *registers, uint8_t *memory);
-void value_decode(Shape shape, const uint8_t *memory, uint8_t *registers);
+void shape_encode(Shape shape, const uint8_t *registers, uint8_t *memory);
+void shape_decode(Shape shape, const uint8_t *memory, uint8_t *registers);
 
 /* The offset of a member or element, whose type replaces *type. False if there is no such thing;
  * an array's index is not checked. */

@@ -55,7 +55,8 @@ const uint64_t *vm_value(Vm *vm, LlvmValue value) {
     const Function *function = frame->code->function;
     if (llvm_value_kind(value) == LLVM_CONSTANT)
         return constant_value(vm, &function->function, llvm_value_index(value));
-    const uint32_t offset = function->layout->registers[value_number(function->function.body, value)];
+    const uint32_t offset =
+        function->layout->registers[value_number(function->function.body, value)];
     if (offset != NO_REGISTER)
         return function->layout->room ? (const uint64_t *)(frame->registers + offset) : NULL;
     const uint32_t cell = layout_cell(function->layout, value);
@@ -65,7 +66,8 @@ const uint64_t *vm_value(Vm *vm, LlvmValue value) {
 static void tell_access(Vm *vm, const Op *op) {
     const VmObserver *observer = vm->options.observer;
     const uint8_t *registers = vm->top->registers;
-    const VmAddress address = op->b == NO_REGISTER ? cell_address(vm, op->d) : word_load(registers + op->b);
+    const VmAddress address =
+        op->b == NO_REGISTER ? cell_address(vm, op->d) : word_load(registers + op->b);
     if (observer->access)
         observer->access(observer->context, vm, address, word_load(registers + op->c),
                          op->a == EVENT_STORE);
