@@ -6,13 +6,21 @@
 #include "engine/vm/lattice_check.h"
 
 typedef struct {
+    const Arguments *arguments;
     Buffer out;
     JsonWriter *json;    /* NULL for text */
-    LatticeCheck *check; /* or NULL */
+    LatticeCheck *check; /* made for the first run that wants it */
 } Execution;
 
-static const VmObserver *begin_run(const Execution *execution) {
-    return execution->check ? lattice_check_begin(execution->check) : NULL;
+/* False if memory runs out. */
+static bool begin_run(Execution *execution, const VmProgram *program, const VmObserver **observer) {
+    if (!arguments_flag(execution->arguments, "check-lattice"))
+        return true;
+    if (!execution->check)
+        execution->check =
+            lattice_check_create(execution->arguments->arena, program, &llvm_lattice_adapter);
+    *observer = execution->check ? lattice_check_begin(execution->check) : NULL;
+    return execution->check != NULL;
 }
 
 /* Prints the violations of the run that has just ended, and returns its exit status. */
@@ -78,7 +86,10 @@ static int run_case(void *context, Arena *arena, const BoundCase *bound) {
     RunSummary summary;
     Error error;
     uint64_t violations = 0;
-    if (!case_run(arena, bound, &(CaseWatch){.observer = begin_run(execution)}, &summary, &error))
+    CaseWatch watch = {0};
+    if (!begin_run(execution, bound->program->program, &watch.observer))
+        return print_out_of_memory();
+    if (!case_run(arena, bound, &watch, &summary, &error))
         return print_error(&error);
     const int checked = judge_lattice(execution, &violations);
     summary.case_name = bound->subject->name;
@@ -120,7 +131,8 @@ static int run_main(const Arguments *arguments, const Guest *guest, Execution *e
     uint64_t violations = 0;
     if (!main || !guest_options(arguments, &options))
         return EXIT_BAD_INPUT;
-    options.observer = begin_run(execution);
+    if (!begin_run(execution, guest->program, &options.observer))
+        return print_out_of_memory();
     options.write = execution->json ? NULL : options.write;
     Vm *vm = vm_create(guest->program, &options);
     if (!vm)
@@ -136,17 +148,13 @@ static int run_main(const Arguments *arguments, const Guest *guest, Execution *e
 
 static int run(const Arguments *arguments) {
     const bool has_inputs = arguments_value(arguments, "inputs", NULL);
-    Execution execution = {0};
+    Execution execution = {arguments};
     JsonWriter json = {.out = &execution.out, .line_depth = 2};
     Guest guest;
     if (!has_inputs && arguments_value(arguments, "case", NULL))
         return usage_error(arguments, "--case needs --inputs");
     if (!guest_load(arguments, &guest))
         return EXIT_BAD_INPUT;
-    if (arguments_flag(arguments, "check-lattice") &&
-        !(execution.check =
-              lattice_check_create(arguments->arena, guest.program, &llvm_lattice_adapter)))
-        return print_out_of_memory();
     if (arguments_flag(arguments, "json")) {
         execution.json = &json;
         json_open_object(&json, NULL);
