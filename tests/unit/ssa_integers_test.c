@@ -38,11 +38,13 @@ static const char *spelt(const IntegerFact *fact) {
     return buffer_finish(&out, test_arena()).bytes;
 }
 
-#define EXPECT_MEMBER(fact, number, what, detail, left, right)                                     \
-    if (!integer_fact_contains(fact, number))                                                      \
-    fail_msg("%s %d of i%u [%s] and [%s] gives [%s], without %llu", what, (int)(detail),           \
-             (left)->fact.width, spelt(&(left)->fact), spelt(&(right)->fact), spelt(fact),         \
-             (unsigned long long)(number))
+static void expect_member(const IntegerFact *result, uint64_t number, const char *what,
+                          size_t detail, const Set *left, const Set *right) {
+    if (!integer_fact_contains(result, number))
+        fail_msg("%s %zu of i%u [%s] and [%s] gives [%s], without %llu", what, detail,
+                 left->fact.width, spelt(&left->fact), spelt(&right->fact), spelt(result),
+                 (unsigned long long)number);
+}
 
 static void check_arithmetic(const Set *left, const Set *right) {
     const uint32_t width = left->fact.width;
@@ -56,10 +58,10 @@ static void check_arithmetic(const Set *left, const Set *right) {
             const uint64_t a = left->members[i / right->count],
                            b = right->members[i % right->count];
             if (!integer_faults(operation, width, a, b))
-                EXPECT_MEMBER(&result, integer_binary(operation, width, a, b), "operation",
+                expect_member(&result, integer_binary(operation, width, a, b), "operation",
                               operation, left, right);
             for (int sign = 0; checked && sign < 2; sign++)
-                EXPECT_MEMBER(&overflows[sign], integer_overflows(operation, sign, width, a, b),
+                expect_member(&overflows[sign], integer_overflows(operation, sign, width, a, b),
                               "overflow", operation, left, right);
         }
     }
@@ -76,12 +78,12 @@ static void check_comparisons(const Set *left, const Set *right) {
             const uint64_t a = left->members[i / right->count],
                            b = right->members[i % right->count];
             const bool holds = integer_compare(comparisons[row].predicate, first.width, a, b);
-            EXPECT_MEMBER(&truth, holds, "comparison", relation, left, right);
+            expect_member(&truth, holds, "comparison", relation, left, right);
             if (!holds)
                 continue;
             assert_true(possible);
-            EXPECT_MEMBER(&first, a, "refinement", relation, left, right);
-            EXPECT_MEMBER(&second, b, "swapped refinement", relation, left, right);
+            expect_member(&first, a, "refinement", relation, left, right);
+            expect_member(&second, b, "swapped refinement", relation, left, right);
         }
     }
 }
@@ -93,10 +95,10 @@ static void check_order(const Set *left, const Set *right) {
     for (uint32_t i = 0; i < left->count + right->count; i++) {
         const uint64_t member =
             i < left->count ? left->members[i] : right->members[i - left->count];
-        EXPECT_MEMBER(&joined, member, "join", 0, left, right);
-        EXPECT_MEMBER(&widened, member, "widening", 0, left, right);
+        expect_member(&joined, member, "join", 0, left, right);
+        expect_member(&widened, member, "widening", 0, left, right);
         if (covers)
-            EXPECT_MEMBER(&left->fact, member, "covering", 0, left, right);
+            expect_member(&left->fact, member, "covering", 0, left, right);
     }
 }
 
@@ -113,14 +115,14 @@ static void check_single(const Set *set) {
             continue;
         const IntegerFact result = integer_transfer_unary(operation, &set->fact);
         for (uint32_t i = 0; i < set->count; i++)
-            EXPECT_MEMBER(&result, integer_unary(operation, width, set->members[i]), "unary",
+            expect_member(&result, integer_unary(operation, width, set->members[i]), "unary",
                           operation, set, set);
     }
     static const uint32_t targets[] = {1, 2, 3, 5, 8, 32, 63, 64};
     for (size_t row = 0; row < 2 * COUNT_OF(targets); row++) {
         const IntegerFact result = integer_transfer_resize(&set->fact, targets[row / 2], row % 2);
         for (uint32_t i = 0; i < set->count; i++)
-            EXPECT_MEMBER(&result, integer_resize(width, result.width, row % 2, set->members[i]),
+            expect_member(&result, integer_resize(width, result.width, row % 2, set->members[i]),
                           "resize", row, set, set);
     }
 }
