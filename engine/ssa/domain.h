@@ -21,6 +21,7 @@ typedef struct {
     /* The domain's own. */
     uint32_t kind, relation;
     uint64_t low, high;
+    bool bystander; /* the condition is not made from the value */
 } Guard;
 
 /* The facts of a statement's operands, at that statement: facts[cells[i]]. */

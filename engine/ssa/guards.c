@@ -2,7 +2,7 @@
 #include "engine/ssa/integer_transfer.h"
 #include "engine/ssa/transfer.h"
 
-enum { DEEPEST_CONDITION = 5, DEEPEST_SOURCE = 2 };
+enum { DEEPEST_CONDITION = 5, DEEPEST_SOURCE = 2, SEARCHED_USERS = 8 };
 
 typedef enum {
     GUARD_RANGE,    /* the value is in low .. high, which may wrap */
@@ -14,6 +14,7 @@ typedef enum {
 
 typedef struct {
     const Transfer *transfer;
+    StatementId statement; /* the branch or assumption */
     Guard *guards;
     uint32_t count;
 } Collector;
@@ -62,22 +63,59 @@ static bool add(Collector *collector, Guard guard) {
     return true;
 }
 
+/* Whether the operation adds a constant to its first operand, or subtracts one. */
+static bool adds_constant(const Transfer *transfer, const Described *made, uint64_t *addend) {
+    const IntegerOperation integer = made->operation.integer;
+    if (made->operation.kind != OPERATION_INTEGER ||
+        (integer != INTEGER_ADD && integer != INTEGER_SUB) ||
+        !constant_of(transfer, made->operands[1], addend))
+        return false;
+    *addend = integer == INTEGER_SUB ? -*addend : *addend;
+    return true;
+}
+
+/* A loop often steps its counter and then tests the old value. Only sums that are sure to have
+ * been made from the value that was tested count. */
+static void add_sums(Collector *collector, ValueId value, ValueId known) {
+    const Uses *uses = collector->transfer->uses;
+    const StatementId definition = uses->definition[value];
+    const BlockSpan users = lists_get(&uses->users, value);
+    for (uint32_t i = 0; i < users.count && i < SEARCHED_USERS; i++) {
+        const StatementId user = users.ids[i];
+        const bool ran =
+            uses->block[user] == uses->block[collector->statement]
+                ? user < collector->statement
+                : definition != NO_STATEMENT && uses->block[user] == uses->block[definition];
+        const Described made = describe(collector->transfer, ran ? user : NO_STATEMENT);
+        uint64_t addend;
+        if (!adds_constant(collector->transfer, &made, &addend) || made.operands[0] != value)
+            continue;
+        const ValueSpan sum = uses_statement(uses, user).results;
+        if (sum.count && sum.ids[0] != known)
+            add(collector,
+                (Guard){sum.ids[0], value, GUARD_ADDED, .low = -addend, .bystander = true});
+    }
+}
+
 /* Adds a guard, and what follows for the values that its value was made from. */
 static void add_with_sources(Collector *collector, Guard guard) {
     const Transfer *transfer = collector->transfer;
-    for (unsigned depth = 0; add(collector, guard) && depth < DEEPEST_SOURCE; depth++) {
-        const Described made = definition_of(transfer, guard.value);
-        const IntegerOperation integer = made.operation.integer;
-        guard = (Guard){.value = made.operands[0], .other = guard.value, .kind = GUARD_EXTENDED};
-        if (made.operation.kind == OPERATION_ZERO_EXTEND ||
-            made.operation.kind == OPERATION_SIGN_EXTEND)
-            continue;
-        if (made.operation.kind != OPERATION_INTEGER ||
-            (integer != INTEGER_ADD && integer != INTEGER_SUB && integer != INTEGER_AND) ||
-            !constant_of(transfer, made.operands[1], &guard.low))
+    for (unsigned depth = 0; add(collector, guard); depth++) {
+        add_sums(collector, guard.value, guard.other);
+        if (depth == DEEPEST_SOURCE)
             return;
-        guard.kind = integer == INTEGER_AND ? GUARD_MASKED : GUARD_ADDED;
-        guard.low = integer == INTEGER_SUB ? -guard.low : guard.low;
+        const Described made = definition_of(transfer, guard.value);
+        const OperationKind kind = made.operation.kind;
+        guard = (Guard){.value = made.operands[0], .other = guard.value};
+        if (kind == OPERATION_ZERO_EXTEND || kind == OPERATION_SIGN_EXTEND)
+            guard.kind = GUARD_EXTENDED;
+        else if (adds_constant(transfer, &made, &guard.low))
+            guard.kind = GUARD_ADDED;
+        else if (kind == OPERATION_INTEGER && made.operation.integer == INTEGER_AND &&
+                 constant_of(transfer, made.operands[1], &guard.low))
+            guard.kind = GUARD_MASKED;
+        else
+            return;
     }
 }
 
@@ -194,7 +232,7 @@ static void add_case(Transfer *transfer, Collector *collector, StatementId state
 }
 
 uint32_t transfer_guards(Transfer *transfer, StatementId statement, BlockId target, Guard *guards) {
-    Collector collector = {transfer, guards, 0};
+    Collector collector = {transfer, statement, guards, 0};
     const Described described = describe(transfer, statement);
     const Operation *operation = &described.operation;
     if (operation->kind == OPERATION_SWITCH)

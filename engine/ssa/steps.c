@@ -96,7 +96,7 @@ static void undo_renaming(Builder *builder) {
 static uint32_t useful_guards(const Uses *uses, const Guard *guards, uint32_t count) {
     uint32_t useful = 0;
     for (uint32_t i = count; i-- > 0;) {
-        bool wanted = lists_get(&uses->users, guards[i].value).count > 1;
+        bool wanted = lists_get(&uses->users, guards[i].value).count > !guards[i].bystander;
         for (uint32_t later = i + 1; later < count; later++)
             wanted |= useful >> later & 1 && guards[later].other == guards[i].value;
         useful |= (uint32_t)(wanted && uses_is_local(uses, guards[i].value)) << i;

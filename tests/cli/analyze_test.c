@@ -96,7 +96,7 @@ static void test_control_flow(void **state) {
     assert_string_equal(test_json_at(function, "cycles.1"),
                         "{\"header\":\"right\",\"entries\":[\"right\",\"left\"],\"depth\":1,"
                         "\"blocks\":[\"right\",\"left\"]}");
-    assert_string_equal(test_json_at(function, "metrics.divergent_branches"), "4");
+    assert_string_equal(test_json_at(function, "metrics.divergent_branches"), "3");
 }
 
 static void test_explanations(void **state) {
@@ -116,7 +116,7 @@ static void test_text(void **state) {
     (void)state;
     assert_contains(IRLENS("analyze", DATA "amdgcn.ll").output,
                     "\ncontrol: 8 blocks, 19 instructions, 1 loop, 2 cycles (1 irreducible), "
-                    "4 divergent branches, 2 constants, 4 ranges, 5 live values at the peak\n");
+                    "3 divergent branches, 2 constants, 4 ranges, 5 live values at the peak\n");
     assert_contains(IRLENS("analyze", DATA "amdgcn.ll", "--only", "dom,loops").output,
                     "\ncontrol: 8 blocks, 19 instructions, 1 loop\n");
 }
