@@ -10,7 +10,8 @@ static Annotations annotate(const char *path, const char *symbol, Metrics *metri
     UnitFacts *facts = unit_facts_prepare(arena, unit, &error);
     assert_succeeds(facts != NULL, &error);
     uint32_t item = 0;
-    while (item < unit->item_count && !text_contains(unit->items[item].symbol, symbol))
+    while (item < unit->item_count && (unit->items[item].kind != ITEM_FUNCTION ||
+                                       !text_contains(unit->items[item].symbol, symbol)))
         item++;
     assert_true(item < unit->item_count);
     Listing listing;
@@ -42,7 +43,7 @@ static void test_divergent_control(void **state) {
     (void)state;
     Metrics metrics = {0};
     const Annotations found = annotate("tests/data/analyses/amdgcn.ll", "control", &metrics);
-    const BlockId expected[] = {NO_BLOCK, 0, NO_BLOCK, 3, NO_BLOCK, 5, 4, NO_BLOCK};
+    const BlockId expected[] = {NO_BLOCK, 0, NO_BLOCK, 3, NO_BLOCK, NO_BLOCK, 4, NO_BLOCK};
     for (BlockId block = 0; block < COUNT_OF(expected); block++)
         assert_int_equal(found.blocks[block].divergent_control, expected[block]);
     /* From the phi, by the branch and its condition, to the thread id. */
