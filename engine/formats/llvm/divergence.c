@@ -58,17 +58,15 @@ static void required_group_size(const LlvmSsa *ssa, uint64_t size[3]) {
             size[i] = 0;
 }
 
-/* From gfx10 on, whose names have four characters after "gfx", waves are narrow by default. */
+/* From gfx10 on, waves are narrow by default. */
 static uint64_t wave_size(const LlvmSsa *ssa) {
     Text features = {0}, processor = {0};
     llvm_find_attribute(ssa->module, ssa->body->trailing, "target-features", &features);
     llvm_find_attribute(ssa->module, ssa->body->trailing, "target-cpu", &processor);
     if (text_contains(features, "+wavefrontsize64"))
         return 64;
-    return text_contains(features, "+wavefrontsize32") || text_starts_with(processor, "gfx1") ||
-                   processor.length == 0
-               ? 32
-               : 64;
+    return text_contains(features, "+wavefrontsize32") || text_starts_with(processor, "gfx1") ? 32
+                                                                                              : 64;
 }
 
 static bool is_power_of_two(uint64_t number) { return number && !(number & (number - 1)); }

@@ -58,7 +58,7 @@ define amdgpu_kernel void @narrow_rows() "target-cpu"="gfx1100" !reqd_work_group
 
 define amdgpu_kernel void @no_processor() !reqd_work_group_size !2 {
   %x = call i32 @llvm.amdgcn.workitem.id.x()
-  %wave = lshr i32 %x, 5 ; => uniform
+  %wave = lshr i32 %x, 5 ; => operand x
   ret void
 }
 
