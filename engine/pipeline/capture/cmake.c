@@ -115,7 +115,8 @@ static void add_link_script(Graph *graph, Text target_folder) {
                  .executable =
                      words_contain(&words, TEXT("-o")) && !words_contain(&words, TEXT("-shared"))};
     for (uint32_t i = 1; i < words.count; i++)
-        words_add(arena, word_matches(words.items[i - 1], "-o qc") ? &link.outputs : &link.inputs,
+        words_add(arena,
+                  word_matches(words.items[i - 1], "-o qc cr") ? &link.outputs : &link.inputs,
                   path_normalize(arena, path_join(arena, folder, words.items[i])));
     add_link(graph, link);
 }

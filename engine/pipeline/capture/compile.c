@@ -85,6 +85,18 @@ static TextVector clang_command(UnitJob *job, const TextVector *flags, Text leve
     return words;
 }
 
+/* A prefix map does not reach the two lines that name a module's source. */
+static bool rewrite_heading(UnitJob *job, Text path, Text module, Error *error) {
+    const Text heading = text_slice(module, 0, text_find(module, "\ntarget "));
+    Buffer out = {0};
+    buffer_add_text(&out, roots_strip(&job->arena, &job->staging->result->manifest, heading));
+    buffer_add_text(&out, text_from(module, heading.length));
+    const bool written =
+        out.failed ? error_memory(error) : file_write(path.bytes, buffer_text(&out), error);
+    buffer_release(&out);
+    return written;
+}
+
 static bool compile_ir(UnitJob *job, TextVector flags, Text level, Text *cpu, Error *error) {
     Arena *arena = &job->arena;
     const bool borrowed = job->compiler->kind == COMPILER_GCC;
@@ -104,6 +116,7 @@ static bool compile_ir(UnitJob *job, TextVector flags, Text level, Text *cpu, Er
     Text module, records = {0};
     const bool read =
         file_read(&contents, path.bytes, &module, error) &&
+        rewrite_heading(job, path, module, error) &&
         (!file_exists(remarks.bytes) || file_read(&contents, remarks.bytes, &records, error));
     *cpu = read ? capture_target_cpu(arena, module) : TEXT("");
     arena_release(&contents);

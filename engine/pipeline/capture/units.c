@@ -66,7 +66,7 @@ static const Compiler *find_clang(Batch *batch) {
     if (program && strchr(program, '/') && file_exists(program))
         program = path_resolve(arena, program).bytes;
     for (int version = NEWEST_CLANG; !program && version >= OLDEST_CLANG; version--) {
-        char name[16];
+        char name[32];
         snprintf(name, sizeof name, "clang-%d", version);
         program = process_find(arena, name);
     }

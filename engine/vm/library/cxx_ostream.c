@@ -141,6 +141,21 @@ static uint64_t insert_value(Call *call) {
     return insert_number(&stream, &number);
 }
 
+/* variant: the size of a part. */
+static uint64_t insert_complex(Call *call) {
+    const Stream stream = stream_at(call->vm, call->words[0]);
+    const unsigned size = (unsigned)call->row->variant;
+    Buffer text = {0};
+    for (uint64_t part = 0; part < 2; part++) {
+        const uint64_t bits = memory_load(call->vm, call->words[1] + part * size, size);
+        buffer_add_byte(&text, part ? ',' : '(');
+        format_real(&stream, 'd', float_to_host(size == 4 ? FLOAT_SINGLE : FLOAT_DOUBLE, bits),
+                    &text);
+    }
+    buffer_add_byte(&text, ')');
+    return insert_number(&stream, &text);
+}
+
 static uint64_t insert_null(Call *call) {
     const Stream stream = stream_at(call->vm, call->words[0]);
     return insert_text(&stream, TEXT("nullptr"), 0);
@@ -217,6 +232,10 @@ const Row cxx_ostream_rows[] = {
      stream_manipulate, true},
     {"ostream::operator<<(decltype(nullptr))", insert_null},
     {"ostream::operator<<|ostream::_M_insert|operator<<", insert_value},
+    {"_ZStlsIfcSt11char_traitsIcEERSt13basic_ostreamIT0_T1_ES6_RKSt7complexIT_E", insert_complex,
+     4},
+    {"_ZStlsIdcSt11char_traitsIcEERSt13basic_ostreamIT0_T1_ES6_RKSt7complexIT_E", insert_complex,
+     8},
     {"__ostream_insert", insert_characters},
     {"ostream::write", member_write},
     {"ostream::put|ends", member_put},

@@ -203,10 +203,15 @@ bool descriptor_write(Vm *vm, Descriptor *descriptor, Text bytes) {
     return true;
 }
 
+int64_t descriptor_tell(Vm *vm, const Descriptor *descriptor) {
+    return (int64_t)(descriptor->file ? descriptor->position - descriptor->ungotten_count
+                                      : guest_fail(vm, ESPIPE));
+}
+
 int64_t descriptor_seek(Vm *vm, Descriptor *descriptor, int64_t offset, int whence) {
     if (!descriptor->file)
         return (int64_t)guest_fail(vm, ESPIPE);
-    const uint64_t base = whence == SEEK_CUR   ? descriptor->position - descriptor->ungotten_count
+    const uint64_t base = whence == SEEK_CUR   ? (uint64_t)descriptor_tell(vm, descriptor)
                           : whence == SEEK_END ? descriptor->file->content.length
                                                : 0;
     const int64_t position = (int64_t)(base + (uint64_t)offset);

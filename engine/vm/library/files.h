@@ -31,6 +31,7 @@ bool descriptor_unget(Descriptor *descriptor, uint8_t byte);
 bool descriptor_step_back(Descriptor *descriptor); /* over the byte that was read last */
 uint64_t descriptor_read(Vm *vm, Descriptor *descriptor, VmAddress to, uint64_t size);
 bool descriptor_write(Vm *vm, Descriptor *descriptor, Text bytes);
+int64_t descriptor_tell(Vm *vm, const Descriptor *descriptor);
 int64_t descriptor_seek(Vm *vm, Descriptor *descriptor, int64_t offset, int whence);
 
 /* stdio.c */

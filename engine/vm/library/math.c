@@ -205,6 +205,8 @@ const Row math_rows[] = {
     {"__mulsc3", c_complex_multiply, SINGLE}, {"__muldc3", c_complex_multiply, DOUBLE},
     {"__divsc3", c_complex_divide, SINGLE}, {"__divdc3", c_complex_divide, DOUBLE},
     {"cabs", c_complex_to_real, DOUBLE, NATIVE(cabs)},
+    {"creal", c_complex_to_real, DOUBLE, NATIVE(creal)},
+    {"cimag", c_complex_to_real, DOUBLE, NATIVE(cimag)},
     {"carg", c_complex_to_real, DOUBLE, NATIVE(carg)},
     {"cexp", c_complex_unary, DOUBLE, NATIVE(cexp)},
     {"clog", c_complex_unary, DOUBLE, NATIVE(clog)},

@@ -263,7 +263,10 @@ static uint64_t c_fseek(Call *call) {
     return move_to(call, (int64_t)call->words[1], (int32_t)call->words[2]);
 }
 
-static uint64_t c_ftell(Call *call) { return (uint64_t)seek(call, 0, SEEK_CUR); }
+static uint64_t c_ftell(Call *call) {
+    const Descriptor *descriptor = stream_descriptor(call->vm, call->words[0]);
+    return descriptor ? (uint64_t)descriptor_tell(call->vm, descriptor) : UINT64_MAX;
+}
 
 static uint64_t c_rewind(Call *call) {
     seek(call, 0, SEEK_SET);
