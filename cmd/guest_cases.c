@@ -3,6 +3,7 @@
 
 #include "cmd/terminal.h"
 #include "engine/base/files.h"
+#include "engine/vm/cases/symbols.h"
 
 static bool read_case_files(Arena *arena, const CaseFile *file, const Case *subject,
                             const Text **contents, Error *error) {
@@ -33,6 +34,50 @@ static bool bind_case(Arena *arena, CaseProgram *program, const CaseFile *file, 
            (bound->fit <= CASE_STALE || cases_blame(file, subject, bound->reason, error));
 }
 
+/* A module of the `link` list that no --link has brought is looked for beside the inputs file. */
+static bool require_unit(Arena *arena, const CaseFile *file, Text name, VmUnit *units,
+                         uint32_t *count, Error *error) {
+    bool found = false;
+    for (uint32_t i = 0; i < *count; i++)
+        if (symbols_is_module(units[i].name, name) ||
+            symbols_is_module(text_of(units[i].module->source.path), name)) {
+            units[i].optional = false;
+            found = true;
+        }
+    if (found)
+        return true;
+    const Text bare = path_join(arena, path_folder(text_of(file->path)), name);
+    const Text staged =
+        arena_format(arena, "%.*s.%.*s", TEXT_FORMAT(bare), TEXT_FORMAT(units[0].stage));
+    if (!bare.bytes || !staged.bytes)
+        return error_memory(error);
+    const char *path = file_exists(staged.bytes) ? staged.bytes : bare.bytes;
+    if (!file_exists(path))
+        return error_at(error, (Location){file->path},
+                        "link: there is no module '%s'; give it with --link", name.bytes);
+    units[*count] = (VmUnit){llvm_load_file(arena, path, error), name, units[0].stage};
+    return units[(*count)++].module != NULL;
+}
+
+/* Links again, so that what the list names outranks the rest. */
+static bool follow_link_list(const CaseFile *file, CaseProgram *program, Error *error) {
+    VmUnit *units =
+        ARENA_ARRAY(program->arena, VmUnit, (size_t)program->unit_count + file->link.count);
+    if (!units)
+        return error_memory(error);
+    for (uint32_t i = 0; i < program->unit_count; i++) {
+        units[i] = program->units[i];
+        units[i].optional = i > 0;
+    }
+    for (uint32_t i = 0; i < file->link.count; i++)
+        if (!require_unit(program->arena, file, file->link.items[i], units, &program->unit_count,
+                          error))
+            return false;
+    program->units = units;
+    program->program = vm_link(program->arena, units, program->unit_count, error);
+    return program->program != NULL;
+}
+
 int guest_visit_cases(const Arguments *arguments, const Guest *guest, GuestCaseVisitor *visit,
                       void *context) {
     const char *only = arguments_value(arguments, "case", NULL);
@@ -47,6 +92,7 @@ int guest_visit_cases(const Arguments *arguments, const Guest *guest, GuestCaseV
         return EXIT_BAD_INPUT;
     if (!source_read(arguments->arena, arguments_value(arguments, "inputs", ""), &source, &error) ||
         !cases_read(arguments->arena, &source, &file, &error) ||
+        (file.link.count && !follow_link_list(&file, &program, &error)) ||
         (only && !cases_find(&file, text_of(only), &error)))
         return print_error(&error);
     int worst = EXIT_FINE;
@@ -65,17 +111,6 @@ int guest_visit_cases(const Arguments *arguments, const Guest *guest, GuestCaseV
     return worst;
 }
 
-static void print_stack(const RunSummary *summary) {
-    for (uint32_t i = 0; i < summary->stack_depth; i++) {
-        const RunPlace *place = &summary->stack[i];
-        if (place->source_line)
-            print_message("  in %.*s at %.*s:%u", TEXT_FORMAT(place->function.symbol),
-                          TEXT_FORMAT(place->source_file), place->source_line);
-        else
-            print_message("  in %.*s", TEXT_FORMAT(place->function.symbol));
-    }
-}
-
 int guest_judge_case(const BoundCase *bound, const RunSummary *summary) {
     const char *name = bound->subject->name.bytes;
     if (summary->stale.length) {
@@ -85,7 +120,7 @@ int guest_judge_case(const BoundCase *bound, const RunSummary *summary) {
     if (summary->outcome > OUTCOME_EXITED) {
         print_message("case '%s': %s: %.*s", name, outcome_names[summary->outcome],
                       TEXT_FORMAT(summary->message));
-        print_stack(summary);
+        guest_print_stack(summary->stack, summary->stack_depth);
     }
     if (!summary->missed_expectation.length)
         return EXIT_FINE;

@@ -259,6 +259,7 @@ static const Finding *find_parting(const FindingList *findings, const RunSummary
     for (uint32_t i = 0; i < findings->count; i++) {
         const Finding *finding = &findings->items[i];
         if (finding->has_parting && text_equal(finding->case_name, run->case_name) &&
+            text_equal(finding->case_module, run->module) &&
             text_equal(finding->function.stage, run->stage))
             return finding;
     }

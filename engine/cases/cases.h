@@ -38,10 +38,17 @@ typedef struct {
     CaseValue target;
 } CasePointer;
 
+/* How a buffer's bytes are best spelt: {'i', 4} as "i32". Zero for a string or for hex. */
+typedef struct {
+    char sort; /* 'i', 'u' or 'f' */
+    uint8_t size;
+} CaseElement;
+
 struct CaseBuffer {
     Text name;    /* of an object or a global */
     Text pattern; /* it starts with this, `repeat` times, and the rest is zeros */
     uint64_t repeat, size;
+    CaseElement element;
     const CasePointer *pointers; /* eight bytes each, written over the pattern */
     uint32_t pointer_count;
 };

@@ -116,7 +116,8 @@ static bool encode_element(Text number, char sort, uint32_t bits, uint8_t *bytes
 }
 
 /* path->key is the elements' type, such as "i32". */
-static bool read_elements(CaseReader *reader, const KeyPath *path, json_t *json, Text *pattern) {
+static bool read_elements(CaseReader *reader, const KeyPath *path, json_t *json,
+                          CaseBuffer *buffer) {
     uint64_t bits = 0;
     text_to_unsigned(text_of(path->key + 1), &bits);
     if (!json_is_array(json))
@@ -132,7 +133,8 @@ static bool read_elements(CaseReader *reader, const KeyPath *path, json_t *json,
             return reader_mistake(reader, &element, "%.40s does not fit %s", number.bytes,
                                   path->key);
     }
-    *pattern = (Text){(const char *)bytes, count * size};
+    buffer->pattern = (Text){(const char *)bytes, count * size};
+    buffer->element = (CaseElement){path->key[0], (uint8_t)size};
     return bytes != NULL;
 }
 
@@ -159,7 +161,7 @@ static bool read_pattern(CaseReader *reader, const KeyPath *path, json_t *json,
     const bool read = string ? reader_text(reader, &inner, content, &buffer->pattern)
                       : !strcmp(inner.key, "hex")
                           ? read_hex(reader, &inner, content, &buffer->pattern)
-                          : read_elements(reader, &inner, content, &buffer->pattern);
+                          : read_elements(reader, &inner, content, buffer);
     buffer->size = buffer->pattern.length;
     return read;
 }

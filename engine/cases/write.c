@@ -52,16 +52,43 @@ static void write_bytes(JsonWriter *writer, const char *key, Text bytes) {
     json_close_object(writer);
 }
 
+static Text spell_element(Arena *arena, CaseElement element, const char *bytes) {
+    float narrow;
+    double wide;
+    if (element.sort != 'f')
+        return case_spell_integer(arena, (const uint8_t *)bytes, element.size * 8,
+                                  element.sort == 'i');
+    memcpy(element.size == sizeof wide ? (void *)&wide : &narrow, bytes, element.size);
+    return case_spell_real(arena, element.size == sizeof wide ? wide : narrow);
+}
+
+static void write_elements(JsonWriter *writer, const CaseBuffer *buffer) {
+    const CaseElement element = buffer->element;
+    Arena scratch = {0};
+    char key[8];
+    snprintf(key, sizeof key, "%c%u", element.sort, element.size * 8u);
+    json_open_array(writer, key);
+    for (size_t i = 0; i < buffer->pattern.length; i += element.size)
+        write_value(
+            writer, NULL,
+            &(CaseValue){CASE_NUMBER, spell_element(&scratch, element, buffer->pattern.bytes + i)});
+    json_close_array(writer);
+    writer->out->failed |= scratch.failed;
+    arena_release(&scratch);
+}
+
 static void write_buffer(JsonWriter *writer, const char *key, const CaseBuffer *buffer) {
     const uint64_t filled = buffer->pattern.length * buffer->repeat;
     /* A few printable bytes before zeros are more likely a small integer than a string. */
-    const bool string = filled < buffer->size && !buffer->pointer_count &&
+    const bool string = !buffer->element.size && filled < buffer->size && !buffer->pointer_count &&
                         (filled >= 4 || filled + 1 == buffer->size) && is_readable(buffer->pattern);
     json_open_object(writer, key);
     if (!filled)
         json_put_unsigned(writer, "zeros", buffer->size);
     else if (string)
         json_put_text(writer, "string", buffer->pattern);
+    else if (buffer->element.size)
+        write_elements(writer, buffer);
     else
         write_hex(writer, buffer->pattern);
     if (filled && buffer->repeat > 1)

@@ -66,17 +66,48 @@ static bool has_tag(Text node, const char *tag) {
     return text_is(llvm_metadata_field(node, "tag"), tag);
 }
 
+/* Through typedefs and qualifiers, which have no size of their own. */
+static Text underlying(const LlvmModule *module, Text type) {
+    for (unsigned i = 0; i < LLVM_NESTING_LIMIT && text_starts_with(type, "!DIDerivedType") &&
+                         !field_number(type, "size");
+         i++)
+        type = follow_field(module, type, "baseType");
+    return type;
+}
+
+/* The result's type, then the parameters'. */
+static Text declared_types(const LlvmModule *module, const LlvmFunction *body) {
+    const Text subprogram = llvm_metadata_node(module, body->subprogram);
+    return follow_field(module, follow_field(module, subprogram, "type"), "types");
+}
+
+CaseElement layouts_pointee(const VmFunction *function, uint32_t parameter) {
+    const LlvmModule *module = function->module;
+    const Text types = declared_types(module, function->body);
+    Text item, pointer = {0};
+    uint32_t count = 0;
+    for (size_t position = 0; llvm_metadata_next(types, &position, &item); count++)
+        pointer = count == parameter + 1 ? underlying(module, follow(module, item)) : pointer;
+    const Text pointee = underlying(module, follow_field(module, pointer, "baseType"));
+    const Text encoding = llvm_metadata_field(pointee, "encoding");
+    const uint64_t bits = field_number(pointee, "size");
+    const char sort = text_is(encoding, "DW_ATE_signed")     ? 'i'
+                      : text_is(encoding, "DW_ATE_unsigned") ? 'u'
+                      : text_is(encoding, "DW_ATE_float")    ? 'f'
+                                                             : 0;
+    /* A calling convention may have split or added parameters. */
+    const bool known = count == function->body->parameter_count + 1 && sort &&
+                       (bits == 32 || bits == 64 || (bits == 16 && sort != 'f'));
+    return known ? (CaseElement){sort, (uint8_t)(bits / 8)} : (CaseElement){0};
+}
+
 static void spell_member(const LlvmModule *module, Text member, Buffer *out) {
     const Text name = llvm_metadata_field(member, "name");
     const uint64_t offset = field_number(member, "offset");
     buffer_format(out, " %.*s@%llu", TEXT_FORMAT(name), (unsigned long long)offset / 8);
     if (offset % 8)
         buffer_format(out, ".%u", (unsigned)(offset % 8));
-    Text type = follow_field(module, member, "baseType");
-    for (unsigned i = 0; i < LLVM_NESTING_LIMIT && text_starts_with(type, "!DIDerivedType") &&
-                         !field_number(type, "size");
-         i++)
-        type = follow_field(module, type, "baseType");
+    const Text type = underlying(module, follow_field(module, member, "baseType"));
     if (text_is(llvm_metadata_field(type, "encoding"), "DW_ATE_float"))
         buffer_add_string(out, ":float");
     else if (has_tag(type, "DW_TAG_pointer_type"))
@@ -106,8 +137,7 @@ static void visit_composite(Collector *collector, Text node, Text alias) {
 
 static void collect_from_debug_info(Collector *collector, const LlvmFunction *body) {
     const LlvmModule *module = collector->module;
-    const Text subprogram = llvm_metadata_node(module, body->subprogram);
-    const Text types = follow_field(module, follow_field(module, subprogram, "type"), "types");
+    const Text types = declared_types(module, body);
     Text item;
     for (size_t position = 0; llvm_metadata_next(types, &position, &item);)
         visit_later(collector, item, (Text){0});

@@ -12,3 +12,6 @@ Text layouts_signature(Arena *arena, const VmFunction *function);
  * They come from debug info; without that, from the struct types that the function indexes and
  * the sizes that its parameters state. False if memory runs out. */
 bool layouts_collect(Arena *arena, const VmFunction *function, CasePairList *layouts);
+
+/* The number type that a parameter points to, if debug info tells and it is wider than a byte. */
+CaseElement layouts_pointee(const VmFunction *function, uint32_t parameter);

@@ -125,7 +125,7 @@ bool case_run(Arena *arena, const BoundCase *bound, const CaseWatch *watch, RunS
     Running running = {arena, bound, watch ? watch : &(CaseWatch){0}};
     const VmOptions options = {
         .limits = bound->limits,
-        .arguments = subject->argv.count ? subject->argv.items : &TEXT("guest"),
+        .arguments = subject->argv.count ? subject->argv.items : &TEXT("main"),
         .argument_count = subject->argv.count ? subject->argv.count : 1,
         .files = bound->files,
         .file_count = subject->files.count,

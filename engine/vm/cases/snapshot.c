@@ -1,6 +1,8 @@
 /* snapshot.c: a call that is just starting, as a case. */
 #include "engine/vm/cases/snapshot.h"
 
+#include "engine/semantics/floating.h"
+#include "engine/vm/cases/layouts.h"
 #include "engine/vm/cases/symbols.h"
 #include "engine/vm/cases/values.h"
 
@@ -148,15 +150,35 @@ static bool visit(Snapshotter *snapshotter, uint32_t number) {
     return true;
 }
 
+/* Only where that keeps every bit: a NaN's payload would be lost. */
+static bool spell_as(Arena *arena, Reached *reached, CaseElement element) {
+    CaseBuffer *buffer = reached->buffer;
+    if (!element.size || buffer->pointer_count || buffer->size % element.size)
+        return true;
+    const FloatFormat format = element.size == sizeof(double) ? FLOAT_DOUBLE : FLOAT_SINGLE;
+    size_t length = 0;
+    for (; length < buffer->pattern.length; length += element.size) {
+        FloatBits bits = 0;
+        memcpy(&bits, reached->object.bytes + length, element.size);
+        if (element.sort == 'f' && float_compare(FLOAT_UNORDERED, format, bits, bits))
+            return true;
+    }
+    buffer->element = element;
+    buffer->pattern = arena_copy_text(arena, (Text){(const char *)reached->object.bytes, length});
+    return buffer->pattern.bytes != NULL;
+}
+
 /* A buffer that one argument alone points to the start of reads best in its place. */
 static bool arrange(Snapshotter *snapshotter, Case *subject) {
     const LlvmParameter *parameters = snapshotter->request->entry->body->parameters;
     for (uint32_t i = 0; i < subject->arguments.count; i++) {
         CaseValue *argument = &subject->arguments.items[i];
-        if (argument->kind != CASE_OBJECT || argument->offset || parameters[i].type == LLVM_I64)
+        if (argument->kind != CASE_OBJECT || parameters[i].type == LLVM_I64)
             continue;
         Reached *reached = &snapshotter->reached.items[argument->object];
-        if ((reached->inlined = reached->references == 1))
+        if (!spell_as(snapshotter->arena, reached, layouts_pointee(snapshotter->request->entry, i)))
+            return false;
+        if ((reached->inlined = reached->references == 1 && !argument->offset))
             *argument = (CaseValue){CASE_BUFFER, .buffer = reached->buffer};
     }
     for (uint32_t i = 0; i < snapshotter->reached.count; i++) {

@@ -25,9 +25,7 @@ const FunctionSpellings *symbols_spellings(CaseProgram *program) {
     return program->spellings = all;
 }
 
-/* Modules are named by paths, which depend on the folder that was given; so their ends count. */
-static bool is_in_module(const VmFunction *function, Text wanted) {
-    const Text name = function->name.module;
+bool symbols_is_module(Text name, Text wanted) {
     const Text longer = name.length > wanted.length ? name : wanted;
     const Text shorter = name.length > wanted.length ? wanted : name;
     const size_t start = longer.length - shorter.length;
@@ -44,7 +42,7 @@ typedef struct {
 
 /* Among functions of one name, the recorded signature decides, and then the case's own module. */
 static void offer(Search *search, const VmFunction *function, bool exact) {
-    if (!function || !is_in_module(function, search->subject->module))
+    if (!function || !symbols_is_module(function->name.module, search->subject->module))
         return;
     const bool signed_alike =
         search->subject->signature.length &&

@@ -16,6 +16,10 @@ typedef struct {
     Text nearest;               /* if there is none, the most alike name */
 } FunctionMatch;
 
+/* Modules are named by paths that depend on the folder that was given, so only their ends count.
+ * An empty `wanted` is any module. */
+bool symbols_is_module(Text name, Text wanted);
+
 /* What the case's function, module and signature stand for. False if memory runs out. */
 bool symbols_find_function(Arena *arena, CaseProgram *program, const Case *subject,
                            FunctionMatch *match);

@@ -1,0 +1,187 @@
+/* stored_trace_test.c: what a stored trace keeps, and where two runs part. */
+#include "engine/vm/cases/parting.h"
+#include "engine/vm/cases/stored_trace.h"
+#include "tests/support/cases.h"
+#include "tests/support/support.h"
+
+#define LONG_RAMP "\"function\": \"ramp\", \"args\": [{\"zeros\": 16}, 300, 16]"
+
+static const char *ring(void) { return test_read("tests/data/cases/ring.O0.ll"); }
+
+static Text packed(const Trace *trace) {
+    Buffer out = {0};
+    trace_pack(trace, &out);
+    return buffer_finish(&out, test_arena());
+}
+
+/* As it is read back from the store. */
+static Trace trace_of(const char *code, const char *keys) {
+    const BoundCase bound = test_bind(code, keys);
+    Trace trace, unpacked;
+    Error error;
+    assert_succeeds(case_trace(test_arena(), &bound, test_run_case(&bound).costs.steps, NO_STEP,
+                               &trace, &error) &&
+                        trace_unpack(test_arena(), packed(&trace), &unpacked, &error),
+                    &error);
+    assert_true(text_equal(packed(&trace), packed(&unpacked)));
+    return unpacked;
+}
+
+static const char *describe(const Trace *trace, uint32_t index) {
+    const TraceEvent *event = &trace->events.items[index];
+    Buffer out = {0};
+    buffer_format(
+        &out, "%.*s s%u=",
+        TEXT_FORMAT(trace->functions.items[trace->frames.items[event->frame].function].symbol),
+        event->statement);
+    run_value_spell(event->value.kind, event->value.bits, trace->texts.items, &out);
+    return buffer_finish(&out, test_arena()).bytes;
+}
+
+static void test_a_value_leads_to_its_origin(void **state) {
+    (void)state;
+    const Trace trace = trace_of(test_read("tests/data/trace/nest.ll"), "\"argv\": []");
+    static const char *const chain[] = {"main s6=2", "twice s3=2", "twice s2=2", "twice s1=2",
+                                        "twice s0=2"};
+    uint32_t event = trace.events.count - 1;
+    while (strcmp(describe(&trace, event), chain[0]) != 0)
+        assert_true(event-- > 0);
+    const TraceFrame *callee = &trace.frames.items[trace.events.items[event + 1].frame];
+    assert_string_equal(describe(&trace, trace.arguments.items[callee->first_argument].origin),
+                        "main s4=1");
+    for (size_t i = 0; i < COUNT_OF(chain); event = trace.events.items[event].value.origin, i++)
+        assert_string_equal(describe(&trace, event), chain[i]);
+    assert_int_equal(event, TRACE_NONE);
+}
+
+static void test_a_long_run_keeps_its_start_and_end(void **state) {
+    (void)state;
+    const Trace trace = trace_of(ring(), LONG_RAMP);
+    const TraceEvent *events = trace.events.items;
+    uint32_t gaps = 0, turn = TRACE_NONE;
+    for (uint32_t i = 1; i < trace.events.count; i++) {
+        gaps += events[i].step - events[i - 1].step > 1;
+        turn = events[i].iteration == TRACE_NONE ? turn : events[i].iteration;
+    }
+    assert_int_equal(gaps, 1);
+    assert_int_equal(events[0].step, 0);
+    assert_int_equal(events[trace.events.count - 1].step, trace.step_count - 1);
+    assert_in_range(trace.events.count, TRACE_WINDOW_STEPS * 2 - 50, TRACE_WINDOW_STEPS * 5 / 2);
+    assert_int_equal(trace.iterations.items[turn].count, 300);
+    assert_true(trace.held.count > 0);
+}
+
+static void test_the_last_event_is_the_trap(void **state) {
+    (void)state;
+    const Trace trace = trace_of(test_read("tests/data/cases/values.ll"),
+                                 "\"function\": \"element\", \"args\": [{\"zeros\": 4}, 1]");
+    assert_string_equal(describe(&trace, trace.events.count - 1), "element s1=");
+}
+
+static void test_a_vector_is_text(void **state) {
+    (void)state;
+    const Trace trace = trace_of(test_read("tests/data/cases/values.ll"),
+                                 "\"function\": \"pair\", \"args\": [[1, [2, 3]]]");
+    assert_contains(describe(&trace, 0), "pair s0=[-1,");
+}
+
+static void test_a_cut_trace_is_refused(void **state) {
+    (void)state;
+    const Trace trace = trace_of(test_read("tests/data/trace/nest.ll"), "\"argv\": []");
+    const Text blob = packed(&trace);
+    for (size_t length = 0; length < blob.length; length++)
+        assert_false(
+            trace_unpack(test_arena(), text_slice(blob, 0, length), &(Trace){0}, &(Error){0}));
+}
+
+typedef struct {
+    const char *name, *file, *keys;
+    const char *edits[7]; /* pairs of old and new */
+    const char *description;
+} PartingRow;
+
+static const PartingRow partings[] = {
+    {"in the omitted middle",
+     "cases/ring.O0.ll",
+     LONG_RAMP,
+     {"[ 222,", "[ 223,"},
+     "first differs at ring.c:41, iteration (150,7): 223, was 222"},
+    {"a branch",
+     "cases/ring.O0.ll",
+     LONG_RAMP,
+     {"%4, 150", "%4, 151"},
+     "first differs at ring.c:41, iteration (150,0): goes to ring.c:41, went to ring.c:41"},
+    {"below an added line",
+     "cases/ring.O0.ll",
+     LONG_RAMP,
+     {"[ 222,", "[ 223,", "(line: 42,", "(line: 43,", "(line: 41,", "(line: 42,"},
+     "first differs at ring.c:42, iteration (150,7): 223, was 222"},
+    {"a return in a callee",
+     "cases/ring.O0.ll",
+     "\"function\": \"classify\", \"args\": [777]",
+     {"%0, 777", "%0, 778"},
+     "first differs at ring.c:30: returns 0, was 1"},
+    {"another place",
+     "cases/ring.O0.ll",
+     LONG_RAMP,
+     {"sext i32 %8 to i64", "sext i32 1 to i64"},
+     "first differs at ring.c:41, iteration (0,0): stores at byte 1, was 0"},
+    {"without debug info",
+     "trace/nest.ll",
+     "\"argv\": []",
+     {"shl i32 %x, 1", "shl i32 %x, 2"},
+     "first differs at block entry of twice, iteration (1,1): 4, was 2"},
+    {"in nothing that is compared",
+     "trace/nest.ll",
+     "\"argv\": []",
+     {"%d\\0A", "%x\\0A"},
+     "where they can be aligned, the runs agree as far as block exit of main"},
+};
+
+static RunParting part(const char *old, const char *now, const char *keys, PartingRun *after) {
+    const BoundCase bounds[] = {test_bind(old, keys), test_bind(now, keys)};
+    PartingRun before = {&bounds[0], test_run_case(&bounds[0]).costs.steps};
+    *after = (PartingRun){&bounds[1], test_run_case(&bounds[1]).costs.steps};
+    RunParting parting;
+    Error error;
+    assert_succeeds(parting_find(test_arena(), &before, after, &parting, &error), &error);
+    return parting;
+}
+
+static void test_parting(void **state) {
+    const PartingRow *row = *state;
+    const char *old = test_read(test_format("tests/data/%s", row->file)), *now = old;
+    for (const char *const *edit = row->edits; *edit; edit += 2)
+        now = test_replace(now, edit[0], edit[1]);
+    PartingRun after;
+    const RunParting parting = part(old, now, row->keys, &after);
+    assert_text_equal(parting.description, row->description);
+    bool kept = false;
+    for (uint32_t i = 0; i < after.trace.events.count; i++)
+        kept |= after.trace.events.items[i].step == parting.step_after &&
+                after.trace.events.items[i].statement == parting.place.statement;
+    assert_true(kept);
+}
+
+static void test_optimizing_is_no_difference(void **state) {
+    (void)state;
+    const char *optimized = test_read("tests/data/cases/ring.O2.ll");
+    static const char *const cases[] = {LONG_RAMP, "\"argv\": [], \"stdin\": \"2\""};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const RunParting parting = part(ring(), optimized, cases[i], &(PartingRun){0});
+        if (parting.found)
+            fail_msg("%s", test_string(parting.description));
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(test_a_value_leads_to_its_origin),
+        cmocka_unit_test(test_a_long_run_keeps_its_start_and_end),
+        cmocka_unit_test(test_the_last_event_is_the_trap),
+        cmocka_unit_test(test_a_vector_is_text),
+        cmocka_unit_test(test_a_cut_trace_is_refused),
+        cmocka_unit_test(test_optimizing_is_no_difference),
+    };
+    return RUN_ROWS(test_parting, partings) + cmocka_run_group_tests(tests, NULL, NULL);
+}
