@@ -96,12 +96,13 @@ const Command clean_command = {
     .name = "clean",
     .operands = "FILE",
     .summary = "print a file's code without its noise",
-    .description = "Prints the globals and then the functions of FILE in order of name, with labels\n"
-                   "and values renumbered, and without hashes, counters and debug info.\n"
-                   "\n"
-                   "The cleanup options, with their defaults, shape what is shown here, in diffs\n"
-                   "and in reports. They never change a verdict.\n"
-                   "\n" CLEANUP_OPTIONS(AS_HELP),
+    .description =
+        "Prints the globals and then the functions of FILE in order of name, with labels\n"
+        "and values renumbered, and without hashes, counters and debug info.\n"
+        "\n"
+        "The cleanup options, with their defaults, shape what is shown here, in diffs\n"
+        "and in reports. They never change a verdict.\n"
+        "\n" CLEANUP_OPTIONS(AS_HELP),
     .example = "irlens clean kernels.ptx\n"
                "irlens clean kernels.gcn --function collatz --option keep_loop_comments=true\n",
     .least_operands = 1,

@@ -135,7 +135,8 @@ static Text readable_name(Arena *arena, Text symbol, DemangleDetail detail) {
         return symbol;
     }
     /* A compiler's suffix, as in "f.cold", or glslang's parameters, as in "f(i1;". */
-    const Text base = text_slice(text_slice(symbol, 0, text_find(symbol, ".")), 0, text_find(symbol, "("));
+    const Text base =
+        text_slice(text_slice(symbol, 0, text_find(symbol, ".")), 0, text_find(symbol, "("));
     return detail == DEMANGLE_BASE && base.length ? base : symbol;
 }
 

@@ -79,8 +79,9 @@ static int64_t growth(const BodyLine *line) {
 }
 
 static void measure(const Body *body, Metrics *metrics) {
-    static const FrameRules rules = {growth, "x19 x20 x21 x22 x23 x24 x25 x26 x27 x28 x29 x30 d8 d9 "
-                                             "d10 d11 d12 d13 d14 d15"};
+    static const FrameRules rules = {growth,
+                                     "x19 x20 x21 x22 x23 x24 x25 x26 x27 x28 x29 x30 d8 d9 "
+                                     "d10 d11 d12 d13 d14 d15"};
     frame_measure(body, &rules, metrics);
 }
 

@@ -73,7 +73,8 @@ static int recognize(Text text) {
     text = text_slice(text, 0, SNIFFED_BYTES);
     Text rest = text;
     for (Text line; text_split(&rest, '\n', &line);)
-        if (word_in(take_field(&line), ".text .globl .section .cfi_startproc .p2align .intel_syntax"))
+        if (word_in(take_field(&line),
+                    ".text .globl .section .cfi_startproc .p2align .intel_syntax"))
             return 1;
     return choose_architecture(text)->dialect != &unknown_dialect && text_contains(text, "\tret");
 }

@@ -30,8 +30,8 @@ static void describe(BodyLine *line) {
         const bool loads = word_in(opcode, "lb lbu lh lhu lw lwu ld flh flw fld lr.* amo* vl*");
         const bool stores = word_in(opcode, "sb sh sw sd fsh fsw fsd sc.* amo* vs*");
         line->traits = (addresses && loads ? TRAIT_LOAD : 0) |
-                       (addresses && stores ? TRAIT_STORE : 0) |
-                       (is_vector ? TRAIT_VECTOR : 0) | line_spill_trait(line);
+                       (addresses && stores ? TRAIT_STORE : 0) | (is_vector ? TRAIT_VECTOR : 0) |
+                       line_spill_trait(line);
     }
 }
 

@@ -34,10 +34,10 @@ static Operands scan_operands(const BodyLine *line, bool intel) {
             immediate = false;
         }
         immediate |= lexeme_is_mark(lexeme, '$');
-        const bool addresses = intel ? opens || lexeme->role == ROLE_TYPE
-                                     : !immediate && (opens || lexeme_is_mark(lexeme, ':') ||
-                                                      lexeme->role == ROLE_SYMBOL ||
-                                                      lexeme->role == ROLE_LABEL);
+        const bool addresses =
+            intel ? opens || lexeme->role == ROLE_TYPE
+                  : !immediate && (opens || lexeme_is_mark(lexeme, ':') ||
+                                   lexeme->role == ROLE_SYMBOL || lexeme->role == ROLE_LABEL);
         if (addresses)
             operands.memory = operands.count - 1;
         operands.has_vector_register |= lexeme->role == ROLE_REGISTER && lexeme->text.length > 3 &&
@@ -71,7 +71,8 @@ static bool is_vector(const BodyLine *line, Text opcode) {
     if (word_in(opcode, "movd movq cvtsi2* cvtss2* cvtsd2* cvttss2* cvttsd2* cvtusi2*") ||
         (opcode.bytes[0] != 'p' && (text_ends_with(opcode, "ss") || text_ends_with(opcode, "sd"))))
         return false;
-    const bool wide = text_contains(line->row->text, "ymm") || text_contains(line->row->text, "zmm");
+    const bool wide =
+        text_contains(line->row->text, "ymm") || text_contains(line->row->text, "zmm");
     if (word_in(opcode, "movap*"))
         return wide || line->traits & (TRAIT_LOAD | TRAIT_STORE);
     if (text_is(opcode, "pxor"))
@@ -124,7 +125,8 @@ static Lexeme *assertion_line(const BodyLine *line) {
 static int64_t growth(const BodyLine *line) {
     const Text opcode = line_opcode(line);
     if (word_in(opcode, "push pushq pushl"))
-        return text_is(opcode, "pushl") || word_in(line_operand(line, 0), "ebp ebx esi edi") ? 4 : 8;
+        return text_is(opcode, "pushl") || word_in(line_operand(line, 0), "ebp ebx esi edi") ? 4
+                                                                                             : 8;
     if (!has_immediate_for(line, "%rsp rsp %esp esp"))
         return 0;
     return word_in(opcode, "sub*")   ? line_immediate(line)

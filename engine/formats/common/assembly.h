@@ -24,7 +24,7 @@ typedef enum {
 
 /* A place in the source. */
 typedef struct Position {
-    Text file, function; /* either may be empty */
+    Text file, function;  /* either may be empty */
     uint32_t file_number; /* of a .file directive, if there is no name */
     uint32_t line, column;
     uint32_t id;                       /* dense within the file */

@@ -24,8 +24,9 @@ static WordId label_word(Writer *writer, uint32_t index) {
         const char *sort = !label->shown ? ".Lunwind"
                            : is_data     ? writer->dialect->data_sort
                                          : writer->dialect->label_sort;
-        writer->label_words[index] = listing_local(
-            writer->builder, is_data ? WORD_SYMBOL : WORD_LABEL, text_of(sort), (Text){0}, label->name);
+        writer->label_words[index] =
+            listing_local(writer->builder, is_data ? WORD_SYMBOL : WORD_LABEL, text_of(sort),
+                          (Text){0}, label->name);
     }
     return writer->label_words[index];
 }
@@ -64,7 +65,8 @@ static WordId lexeme_word(Writer *writer, const Lexeme *lexeme) {
     case ROLE_SYMBOL:
         return symbol_word(writer, writer->body.assembly->symbols.items[lexeme->referent]);
     default:
-        return listing_word(writer->builder, role_word_class(lexeme->role), lexeme->weight, lexeme->text);
+        return listing_word(writer->builder, role_word_class(lexeme->role), lexeme->weight,
+                            lexeme->text);
     }
 }
 
@@ -98,9 +100,9 @@ static void open_block(Writer *writer, const BodyLine *line) {
     if (line->block == NO_BLOCK)
         listing_end_blocks(writer->builder);
     else
-        listing_open_block(writer->builder, named
-                                                ? line->row->text
-                                                : arena_format(writer->body.arena, "%u", line->block));
+        listing_open_block(writer->builder,
+                           named ? line->row->text
+                                 : arena_format(writer->body.arena, "%u", line->block));
 }
 
 static void write_label(Writer *writer, const BodyLine *line, LineKind kind, Shown shown) {

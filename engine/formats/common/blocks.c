@@ -178,9 +178,10 @@ static bool never_returns(const Body *body, const BodyLine *line) {
     Text name = line->traits & TRAIT_CALL ? body_callee(body, line) : TEXT("");
     while (text_skip(&name, "_"))
         continue;
-    return word_in(name, "abort exit Exit longjmp assert_fail assert_rtn stack_chk_fail "
-                         "Unwind_Resume cxa_throw* cxa_rethrow ZSt9terminatev clang_call_terminate "
-                         "ijl_throw jl_throw ijl_error ijl_type_error ijl_bounds_error* j_throw_*") ||
+    return word_in(name,
+                   "abort exit Exit longjmp assert_fail assert_rtn stack_chk_fail "
+                   "Unwind_Resume cxa_throw* cxa_rethrow ZSt9terminatev clang_call_terminate "
+                   "ijl_throw jl_throw ijl_error ijl_type_error ijl_bounds_error* j_throw_*") ||
            text_contains(name, "4core9panicking") ||
            (text_starts_with(name, "ZSt") && text_contains(name, "__throw_"));
 }

@@ -10,7 +10,7 @@ typedef struct {
     Body *body;
     Interner label_names;
     VECTOR(Homonyms) homonyms; /* the labels of each name */
-    HandleMap included;            /* by a definition's id */
+    HandleMap included;        /* by a definition's id */
     LexemeVector scratch;
 } Reader;
 

@@ -3,18 +3,19 @@
 #include "engine/formats/common/scanner.h"
 
 #define DATA_DIRECTIVES                                                                            \
-    ".long .quad .byte .string* .ascii .asciz .zero .short .value .word .xword .hword .half "       \
-    ".dword .2byte .4byte .8byte .octa .int .space .skip .fill .float .double .single .uleb128 "    \
-    ".sleb128 .incbin .base64 .inst* .insn .reloc .secrel32 .rva .tlsdesccall .org .option "        \
+    ".long .quad .byte .string* .ascii .asciz .zero .short .value .word .xword .hword .half "      \
+    ".dword .2byte .4byte .8byte .octa .int .space .skip .fill .float .double .single .uleb128 "   \
+    ".sleb128 .incbin .base64 .inst* .insn .reloc .secrel32 .rva .tlsdesccall .org .option "       \
     ".variant_pcs .variant_cc .indirect_symbol"
 /* These describe the file or help a debugger, a linker or an unwinder. */
 #define NOTE_DIRECTIVES                                                                            \
-    ".cfi_* .seh_* .cv_* .loh .addrsig* .intel_syntax .att_syntax .attribute .arch* .cpu .fpu "     \
-    ".eabi_attribute .syntax .code* .thumb* .arm .fnstart .fnend .cantunwind .save .setfp .pad "    \
-    ".vsave .personality .def .scl .endef .build_version .macosx_version_min .subsections_via_symbols "          \
-    ".data_region .end_data_region .local .extern .no_dead_strip .cg_profile .prefalign "           \
-    ".abiversion .machine .gnu_attribute .linker_option .amdgcn_target .amdhsa_code_object* "       \
-    ".hsa_code_object* .amd_amdgpu_isa .target .elftype .headerflags .sectionflags "     \
+    ".cfi_* .seh_* .cv_* .loh .addrsig* .intel_syntax .att_syntax .attribute .arch* .cpu .fpu "    \
+    ".eabi_attribute .syntax .code* .thumb* .arm .fnstart .fnend .cantunwind .save .setfp .pad "   \
+    ".vsave .personality .def .scl .endef .build_version .macosx_version_min "                     \
+    ".subsections_via_symbols "                                                                    \
+    ".data_region .end_data_region .local .extern .no_dead_strip .cg_profile .prefalign "          \
+    ".abiversion .machine .gnu_attribute .linker_option .amdgcn_target .amdhsa_code_object* "      \
+    ".hsa_code_object* .amd_amdgpu_isa .target .elftype .headerflags .sectionflags "               \
     ".sectioninfo .sectionentsize .aeabi_* .weak_reference .stabs .stabn"
 
 static SectionKind section_kind(Text name, Text flags) {
@@ -34,9 +35,11 @@ static SectionKind section_kind(Text name, Text flags) {
 
 static void enter_section(Scanner *scanner, Section section) {
     /* gcc may mark the cold section between a function's alignment and its label. */
-if (scanner->function || scanner->section.kind != SECTION_CODE || section.kind != SECTION_CODE)
-scanner->alignment = (Text){0};
-scanner->previous_section = scanner->section; scanner->section = section; scanner->data = NULL;
+    if (scanner->function || scanner->section.kind != SECTION_CODE || section.kind != SECTION_CODE)
+        scanner->alignment = (Text){0};
+    scanner->previous_section = scanner->section;
+    scanner->section = section;
+    scanner->data = NULL;
 }
 
 static void take_section(Scanner *scanner, Text operands) {
@@ -53,13 +56,15 @@ static bool take_section_directive(Scanner *scanner, Text directive, Text operan
         take_section(scanner, directive);
     } else if (word_in(directive, ".section .pushsection")) {
         if (text_is(directive, ".pushsection"))
-            (void)VECTOR_PUSH(scanner->assembly->arena, &scanner->pushed_sections, scanner->section);
+            (void)VECTOR_PUSH(scanner->assembly->arena, &scanner->pushed_sections,
+                              scanner->section);
         take_section(scanner, operands);
     } else if (text_is(directive, ".popsection") && scanner->pushed_sections.count) {
         enter_section(scanner, scanner->pushed_sections.items[--scanner->pushed_sections.count]);
     } else if (word_in(directive, ".handlerdata .seh_handlerdata")) {
-enter_section(scanner, (Section){directive, SECTION_UNWIND});
-} else if (text_is(directive, ".previous") || (text_is(directive, ".fnend") && scanner->section.kind == SECTION_UNWIND)) {
+        enter_section(scanner, (Section){directive, SECTION_UNWIND});
+    } else if (text_is(directive, ".previous") ||
+               (text_is(directive, ".fnend") && scanner->section.kind == SECTION_UNWIND)) {
         enter_section(scanner, scanner->previous_section);
     } else {
         return false;
@@ -121,8 +126,8 @@ void scanner_take_assignment(Scanner *scanner, Text name, Text value, Text state
     const Symbol *symbol = assembly_symbol(assembly, name);
     const Text suffix = text_from(name, text_find_last(name, '.'));
     int64_t address;
-    if (!text_equal(symbol->name.raw, name) ||
-        !name.length || word_in(name, "@feat.00 .LVU# Lset# amdgpu.max_*"))
+    if (!text_equal(symbol->name.raw, name) || !name.length ||
+        word_in(name, "@feat.00 .LVU# Lset# amdgpu.max_*"))
         return;
     if (word_in(suffix, ".num_* .numbered_sgpr .private_seg_size .uses_* .has_*")) {
         add_note(scanner, scanner->latest_function, statement); /* AMD's counts of resources */
@@ -156,8 +161,8 @@ static void take_note(Scanner *scanner, Text directive, Text statement) {
 
 static void take_content(Scanner *scanner, Text directive, Text statement, Text comment) {
     /* LLVM pads the end of AMD's code against prefetching. */
-    if (text_is(directive, ".fill") && scanner->section.kind == SECTION_CODE && !scanner->function &&
-        text_starts_with(scanner->alignment, ".p2alignl"))
+    if (text_is(directive, ".fill") && scanner->section.kind == SECTION_CODE &&
+        !scanner->function && text_starts_with(scanner->alignment, ".p2alignl"))
         return;
     if (!word_in(directive, DATA_DIRECTIVES))
         assembly_count_opaque(scanner->assembly, scanner->raw_line);

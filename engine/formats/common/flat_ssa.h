@@ -38,8 +38,14 @@ typedef struct {
     Operation operation;
 } OperationRow;
 
-#define INTEGER_ROW(opcodes, which) {opcodes, {OPERATION_INTEGER, .integer = which}}
-#define COMPARE_ROW(opcodes, which) {opcodes, {OPERATION_COMPARE, .relation = which}}
+#define INTEGER_ROW(opcodes, which)                                                                \
+    {                                                                                              \
+        opcodes, { OPERATION_INTEGER, .integer = which }                                           \
+    }
+#define COMPARE_ROW(opcodes, which)                                                                \
+    {                                                                                              \
+        opcodes, { OPERATION_COMPARE, .relation = which }                                          \
+    }
 
 /* OPERATION_UNKNOWN if no row has it. */
 Operation flat_find_operation(const OperationRow *rows, Text opcode);

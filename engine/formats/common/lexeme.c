@@ -81,10 +81,12 @@ bool lexemes_add(Arena *arena, Text text, unsigned rules, LexemeVector *lexemes)
 
 WordClass role_word_class(Role role) {
     static const WordClass classes[] = {
-        [ROLE_MARK] = WORD_PUNCTUATION, [ROLE_NUMBER] = WORD_LITERAL, [ROLE_STRING] = WORD_STRING,
-        [ROLE_NAME] = WORD_SYMBOL,      [ROLE_OPCODE] = WORD_OPCODE,  [ROLE_KEYWORD] = WORD_KEYWORD,
-        [ROLE_TYPE] = WORD_TYPE,        [ROLE_REGISTER] = WORD_REGISTER, [ROLE_VALUE] = WORD_VALUE,
-        [ROLE_LABEL] = WORD_LABEL, [ROLE_SYMBOL] = WORD_SYMBOL};
+        [ROLE_MARK] = WORD_PUNCTUATION, [ROLE_NUMBER] = WORD_LITERAL,
+        [ROLE_STRING] = WORD_STRING,    [ROLE_NAME] = WORD_SYMBOL,
+        [ROLE_OPCODE] = WORD_OPCODE,    [ROLE_KEYWORD] = WORD_KEYWORD,
+        [ROLE_TYPE] = WORD_TYPE,        [ROLE_REGISTER] = WORD_REGISTER,
+        [ROLE_VALUE] = WORD_VALUE,      [ROLE_LABEL] = WORD_LABEL,
+        [ROLE_SYMBOL] = WORD_SYMBOL};
     return classes[role];
 }
 

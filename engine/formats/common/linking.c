@@ -11,14 +11,15 @@ static Text symbol_key(Assembly *assembly, const Symbol *symbol) {
     if (assembly->from_julia && (text_skip(&unprefixed, ".L") || text_skip(&unprefixed, "_") ||
                                  text_skip(&unprefixed, "l_")))
         name = name_looks_generated(unprefixed) ? unprefixed : name;
-    const bool trusted = name_looks_generated(name)
-                             ? assembly->from_julia
-                             : symbol->definition || name_looks_mangled(name) ||
-                                   text_contains(name, ".llvm.");
+    const bool trusted =
+        name_looks_generated(name)
+            ? assembly->from_julia
+            : symbol->definition || name_looks_mangled(name) || text_contains(name, ".llvm.");
     return trusted ? name_key(assembly->arena, name) : name;
 }
 
-static void note_use(Assembly *assembly, Definition *user, uint64_t user_hash, uint32_t place, Symbol *symbol) {
+static void note_use(Assembly *assembly, Definition *user, uint64_t user_hash, uint32_t place,
+                     Symbol *symbol) {
     Definition *used = symbol->definition;
     if (symbol->latest_user == user || used == user)
         return;
@@ -39,16 +40,18 @@ static void note_use(Assembly *assembly, Definition *user, uint64_t user_hash, u
 static void note_uses(Assembly *assembly, Definition *user, LexemeVector *lexemes) {
     const bool named = user->kind != DEFINITION_PRIVATE;
     const uint64_t user_hash = named ? hash_of(symbol_key(assembly, user->symbol), 0) : 0;
-    for (uint32_t i = 0, place = 0; i < user->rows.count; i++) { const Row *row = &user->rows.items[i];
-place += row->kind == ROW_INSTRUCTION;
+    for (uint32_t i = 0, place = 0; i < user->rows.count; i++) {
+        const Row *row = &user->rows.items[i];
+        place += row->kind == ROW_INSTRUCTION;
         lexemes->count = 0;
         if (row->kind == ROW_NOTE || row->kind == ROW_LABEL ||
             !lexemes_add(assembly->arena, row->text, assembly->dialect->lex_rules, lexemes))
             continue;
         for (uint32_t index = 1; index < lexemes->count; index++) {
             const Lexeme *lexeme = &lexemes->items[index];
-            const bool is_name = lexeme->role == ROLE_NAME || (lexeme->role == ROLE_STRING &&
-                                                               !row_holds_text(lexemes->items->text));
+            const bool is_name =
+                lexeme->role == ROLE_NAME ||
+                (lexeme->role == ROLE_STRING && !row_holds_text(lexemes->items->text));
             if (is_name)
                 note_use(assembly, user, user_hash, place,
                          assembly_symbol(assembly, without_quotes(lexeme->text)));
@@ -97,7 +100,8 @@ static int compare_orphans(const void *left_item, const void *right_item) {
     const Orphan *left = left_item, *right = right_item;
     const int order = text_compare(left->data->section, right->data->section);
     if (order || left->hash == right->hash)
-        return order ? order : (left->data->id > right->data->id) - (left->data->id < right->data->id);
+        return order ? order
+                     : (left->data->id > right->data->id) - (left->data->id < right->data->id);
     return left->hash < right->hash ? -1 : 1;
 }
 
@@ -128,9 +132,11 @@ static bool is_item(const Definition *definition) {
     return definition->kind == DEFINITION_FUNCTION || definition->kind == DEFINITION_DATA;
 }
 
-static bool list_symbol(Arena *arena, const void *context, uint32_t id, Listing *listing, Error *error) {
+static bool list_symbol(Arena *arena, const void *context, uint32_t id, Listing *listing,
+                        Error *error) {
     const Assembly *assembly = context;
-    return assembly_list_definition(arena, assembly, assembly->symbols.items[id]->definition, listing, NULL, error);
+    return assembly_list_definition(arena, assembly, assembly->symbols.items[id]->definition,
+                                    listing, NULL, error);
 }
 
 static bool settle_names(Assembly *assembly, Error *error) {
@@ -142,12 +148,13 @@ static bool settle_names(Assembly *assembly, Error *error) {
         if (symbol->is_label || (definition && definition->kind == DEFINITION_PRIVATE))
             continue;
         symbol->name.key = symbol_key(assembly, symbol);
-symbol->name.defined = definition && is_item(definition);
+        symbol->name.defined = definition && is_item(definition);
         (void)VECTOR_PUSH(assembly->arena, &names, &symbol->name);
     }
     if (assembly->arena->failed)
         return error_memory(error);
-    return namesakes_settle(assembly->arena, names.items, names.count, list_symbol, assembly, error);
+    return namesakes_settle(assembly->arena, names.items, names.count, list_symbol, assembly,
+                            error);
 }
 
 static bool publish_items(Assembly *assembly, Error *error) {
@@ -179,8 +186,8 @@ bool assembly_finish(Assembly *assembly, Error *error) {
         return error_memory(error);
     for (uint32_t i = 0; i < definitions->count; i++)
         if (definitions->items[i]->kind == DEFINITION_FUNCTION)
-            assembly->from_julia |=
-                word_in(definitions->items[i]->symbol->name.raw, "julia_* _julia_* japi1_* japi3_*");
+            assembly->from_julia |= word_in(definitions->items[i]->symbol->name.raw,
+                                            "julia_* _julia_* japi1_* japi3_*");
     for (uint32_t i = 0; i < definitions->count; i++)
         note_uses(assembly, definitions->items[i], &lexemes);
     for (uint32_t i = 0; i < definitions->count; i++) {

@@ -9,10 +9,13 @@
 /* Instances may differ only in which instances they call; each round looks one call deeper. */
 enum { MOST_ROUNDS = 4 };
 
-static int compare_numbers(uint64_t left, uint64_t right) { return (left > right) - (left < right); }
+static int compare_numbers(uint64_t left, uint64_t right) {
+    return (left > right) - (left < right);
+}
 
 static int compare_names(const void *left_item, const void *right_item) {
-    const CleanName *left = *(CleanName *const *)left_item, *right = *(CleanName *const *)right_item;
+    const CleanName *left = *(CleanName *const *)left_item,
+                    *right = *(CleanName *const *)right_item;
     int order = text_compare(left->key, right->key);
     order = order ? order : compare_numbers(left->content, right->content);
     order = order ? order : compare_numbers(left->users, right->users);
@@ -60,7 +63,9 @@ static void spell(Arena *arena, CleanName **names, uint32_t count) {
     for (uint32_t i = 0, number = 0, rank = 0; i < count; i++) {
         CleanName *name = names[i];
         number = i && text_equal(names[i - 1]->key, name->key) ? number + 1 : 1;
-        rank = i && same_content(names[i - 1], name) && names[i - 1]->users == name->users ? rank + 1 : 0;
+        rank = i && same_content(names[i - 1], name) && names[i - 1]->users == name->users
+                   ? rank + 1
+                   : 0;
         name->text = arena_format(arena, "%.*s#%" PRIu32, TEXT_FORMAT(name->key), number);
         if (name->ambiguous)
             name->compared = arena_format(arena, "%.*s %" PRIx64 " %" PRIx64 " %" PRIu32,
@@ -78,8 +83,8 @@ bool namesakes_settle(Arena *arena, CleanName **names, uint32_t count, NameListe
             if (names[i]->defined && !hash_content(names[i], list, context, error))
                 return false;
         for (uint32_t i = 0; i < open; i++)
-            names[i]->compared = arena_format(arena, "%.*s %" PRIx64, TEXT_FORMAT(names[i]->key),
-                                              names[i]->content);
+            names[i]->compared =
+                arena_format(arena, "%.*s %" PRIx64, TEXT_FORMAT(names[i]->key), names[i]->content);
         open = find_ambiguous(names, open);
     }
     spell(arena, names, shared);

@@ -80,13 +80,14 @@ void scanner_open_data(Scanner *scanner, Text name) {
         data->symbol = assembly_symbol(assembly, name);
     }
     if (scanner->section.kind != SECTION_CODE)
-scanner->alignment = (Text){0}; scanner->data = data;
+        scanner->alignment = (Text){0};
+    scanner->data = data;
 }
 
 /* Whether a section is read-only is part of what its data is. */
 static void add_section_row(Scanner *scanner) {
-    const Text text =
-        arena_format(scanner->assembly->arena, ".section %.*s", TEXT_FORMAT(scanner->data->section));
+    const Text text = arena_format(scanner->assembly->arena, ".section %.*s",
+                                   TEXT_FORMAT(scanner->data->section));
     Row row = scanner_row(scanner, ROW_HEADER, text);
     row.shown = SHOWN_METADATA;
     row.depth = 4;

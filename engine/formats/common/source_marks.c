@@ -64,7 +64,8 @@ void body_mark_positions(Body *body) {
         if (i >= body->own_count && line->row->kind == ROW_LABEL)
             mark_location(body, i);
         else if (line->traits & TRAIT_CALL && body->assembly->dialect->assertion_line &&
-                 word_in(body_callee(body, line), "__assert_fail ___assert_rtn __assertfail"))
+                 word_in(body_callee(body, line),
+                         "__assert_fail ___assert_fail ___assert_rtn __assertfail"))
             mark_assertion(body, i);
     }
 }

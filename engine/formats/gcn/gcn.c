@@ -10,10 +10,11 @@ typedef struct {
 
 /* The comments that follow each function. */
 static const Figure commented_figures[] = {
-    {"NumSgprs:", "sgprs"},          {"TotalNumSgprs:", "sgprs"},      {"NumVgprs:", "vgprs"},
-    {"NumVgprs:", "registers"},      {"NumAgprs:", "agprs"},           {"Occupancy:", "occupancy"},
-    {"ScratchSize:", "stack_bytes"}, {"ScratchSize:", "local_bytes"},  {"LDSByteSize:", "shared_bytes"},
-    {"codeLenInByte =", "code_bytes"},
+    {"NumSgprs:", "sgprs"},           {"TotalNumSgprs:", "sgprs"},
+    {"NumVgprs:", "vgprs"},           {"NumVgprs:", "registers"},
+    {"NumAgprs:", "agprs"},           {"Occupancy:", "occupancy"},
+    {"ScratchSize:", "stack_bytes"},  {"ScratchSize:", "local_bytes"},
+    {"LDSByteSize:", "shared_bytes"}, {"codeLenInByte =", "code_bytes"},
 };
 
 /* A kernel's entry in the YAML at the end. Its count of vector registers includes the AGPRs. */
@@ -162,10 +163,11 @@ static Role classify(Text name) {
     if (word_in(name, "v# s# a# v s a ttmp* vcc* exec* scc m0 null flat_scratch* src_*") ||
         word_in(text_slice(name, 0, text_find(name, ".")), "v#"))
         return ROLE_REGISTER;
-    return word_in(name, "off offen idxen offset* glc slc dlc nt sc# vmcnt lgkmcnt expcnt instid# "
-                         "instskip VALU_* SALU_* TRANS32_* SKIP_# NEXT op_sel* neg_* clamp mul div "
-                         "dst_* src0_sel src1_sel DWORD WORD_# BYTE_# UNUSED_* row_* bank_mask "
-                         "bound_ctrl quad_perm sendmsg MSG_* hwreg HW_* scope SCOPE_* th TH_* max or")
+    return word_in(name,
+                   "off offen idxen offset* glc slc dlc nt sc# vmcnt lgkmcnt expcnt instid# "
+                   "instskip VALU_* SALU_* TRANS32_* SKIP_# NEXT op_sel* neg_* clamp mul div "
+                   "dst_* src0_sel src1_sel DWORD WORD_# BYTE_# UNUSED_* row_* bank_mask "
+                   "bound_ctrl quad_perm sendmsg MSG_* hwreg HW_* scope SCOPE_* th TH_* max or")
                ? ROLE_KEYWORD
                : ROLE_NAME;
 }
@@ -206,7 +208,8 @@ static void measure(const Body *body, Metrics *metrics) {
         {"s_waitcnt* s_wait_*", "waits"},
         {"s_cbranch_join s_cbranch_g_fork s_cbranch_i_fork", "complex_branches"}};
     for (size_t i = 0; i < COUNT_OF(counted); i++)
-        body_add_figure(body, metrics, counted[i].figure, body_count_opcodes(body, counted[i].label));
+        body_add_figure(body, metrics, counted[i].figure,
+                        body_count_opcodes(body, counted[i].label));
     int64_t spills;
     if (metrics_find(metrics, TEXT("sgpr_spills"), &spills))
         body_add_figure(body, metrics, "spills", spills);

@@ -3,11 +3,11 @@
 
 /* Flags that only record what a pass has worked out. */
 #define INFERRED                                                                                   \
-    "killed dead renamable nsw nuw exact disjoint nneg nusw inbounds samesign dereferenceable "     \
+    "killed dead renamable nsw nuw exact disjoint nneg nusw inbounds samesign dereferenceable "    \
     "invariant"
 #define FLAGS                                                                                      \
-    INFERRED " implicit implicit-def def undef internal early-clobber debug-use frame-setup "       \
-             "frame-destroy nnan ninf nsz arcp contract afn reassoc nofpexcept nomerge "            \
+    INFERRED " implicit implicit-def def undef internal early-clobber debug-use frame-setup "      \
+             "frame-destroy nnan ninf nsz arcp contract afn reassoc nofpexcept nomerge "           \
              "unpredictable noconvergent"
 #define PLACES "%bb.* %ir.* %ir-block.* %stack.* %fixed-stack.* %const.* %jump-table.* %subreg.*"
 #define DEBUG_OPCODES "DBG_* CFI_INSTRUCTION"
@@ -113,7 +113,8 @@ static bool lex_code(Arena *arena, Text text, LexemeVector *lexemes) {
             i += quoted_length(rest) - 1;
         if (!ends && !text_starts_with(rest, "/*"))
             continue;
-        if (!lexemes_add(arena, text_slice(text, start, i), LEX_DOLLAR_NAMES | LEX_DASHED_NAMES, lexemes))
+        if (!lexemes_add(arena, text_slice(text, start, i), LEX_DOLLAR_NAMES | LEX_DASHED_NAMES,
+                         lexemes))
             return false;
         const size_t length = ends ? TEXT_NOT_FOUND : text_find(rest, "*/");
         if (length == TEXT_NOT_FOUND)
@@ -166,7 +167,8 @@ static void read_annotations(const MirLine *line, uint32_t index, MirRegister *f
         return;
     for (const Lexeme *close = next + 2; close < end; close++) {
         if (lexeme_is_mark(close, ')')) {
-            found->type = (Text){next[1].text.bytes, (size_t)(close->text.bytes - next[1].text.bytes)};
+            found->type =
+                (Text){next[1].text.bytes, (size_t)(close->text.bytes - next[1].text.bytes)};
             return;
         }
     }
@@ -194,7 +196,8 @@ static void read_instruction(MirBody *body, MirLine *line) {
     bool defines = false;
     for (uint32_t i = 0; line->is_statement && i < line->count; i++) {
         Lexeme *lexeme = &line->lexemes[i];
-        defines = (defines && !lexeme_is_mark(lexeme, ',')) || word_in(lexeme->text, "def implicit-def");
+        defines =
+            (defines && !lexeme_is_mark(lexeme, ',')) || word_in(lexeme->text, "def implicit-def");
         if (lexeme->role != ROLE_VALUE && lexeme->role != ROLE_REGISTER)
             continue;
         if (defines || i < line->opcode)
@@ -252,7 +255,8 @@ static void read_register_classes(MirBody *body, Text frame) {
     for (Text line; text_split(&frame, '\n', &line);) {
         listing = text_starts_with(line, "registers:") || (listing && word_in(line, "-* #*")) ||
                   (listing && text_starts_with(line, " "));
-        const uint32_t id = listing ? interner_find(&body->register_names, mir_field(line, "id")) : TABLE_NONE;
+        const uint32_t id =
+            listing ? interner_find(&body->register_names, mir_field(line, "id")) : TABLE_NONE;
         const Text name = id == TABLE_NONE ? TEXT("") : mir_field(line, "class");
         if (name.length && !body->registers.items[id].class_in_body)
             body->registers.items[id].register_class = text_slice(name, 0, text_find(name, "}"));
@@ -267,10 +271,12 @@ static bool add_line(Arena *arena, MirBody *body, Text text, Location where, Err
         return true;
     for (uint32_t i = 0; i < line.count; i++)
         if (line.lexemes[i].role == ROLE_NAME)
-            return error_at(error, where, "there is no block %.*s", TEXT_FORMAT(line.lexemes[i].text));
+            return error_at(error, where, "there is no block %.*s",
+                            TEXT_FORMAT(line.lexemes[i].text));
     if (line.opens_block) {
         if (line.lexemes->referent != body->blocks.count)
-            return error_at(error, where, "the block %.*s is defined twice", TEXT_FORMAT(label_of(text)));
+            return error_at(error, where, "the block %.*s is defined twice",
+                            TEXT_FORMAT(label_of(text)));
         (void)VECTOR_PUSH(arena, &body->blocks, (MirBlock){line.lexemes->text, body->lines.count});
     } else if (!body->blocks.count) {
         return error_at(error, where, "expected a block, such as bb.0:");
@@ -291,7 +297,8 @@ bool mir_read_body(Arena *arena, const MirModule *module, const MirSymbol *funct
             interner_add(arena, &body->block_names, label_of(line));
     Location where = {module->path, function->body_line};
     for (Text rest = function->body, line; text_split(&rest, '\n', &line); where.line++)
-        if (!text_starts_with(text_trim(line), "#") && !add_line(arena, body, text_trim(line), where, error))
+        if (!text_starts_with(text_trim(line), "#") &&
+            !add_line(arena, body, text_trim(line), where, error))
             return false;
     if (!body->blocks.count)
         return error_at(error, where, "expected a block, such as bb.0:");

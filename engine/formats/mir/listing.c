@@ -43,8 +43,10 @@ static WordId symbol_word(Writer *writer, Text spelling) {
                                  : clean_name_word(writer->builder, &symbol->name);
 }
 
-static void add_word(Writer *writer, WordClass word_class, Weight weight, Text text, unsigned flags) {
-    listing_add_token(writer->builder, listing_word(writer->builder, word_class, weight, text), flags);
+static void add_word(Writer *writer, WordClass word_class, Weight weight, Text text,
+                     unsigned flags) {
+    listing_add_token(writer->builder, listing_word(writer->builder, word_class, weight, text),
+                      flags);
 }
 
 static WordId lexeme_word(Writer *writer, const Lexeme *lexeme, Weight least) {
@@ -56,7 +58,8 @@ static WordId lexeme_word(Writer *writer, const Lexeme *lexeme, Weight least) {
     }
     if (word_in(lexeme->text, ".Ltmp# Ltmp#"))
         return local_word(writer, WORD_KEYWORD,
-                          interner_add(writer->arena, &writer->marks, lexeme->text), ".Ltmp", lexeme->text);
+                          interner_add(writer->arena, &writer->marks, lexeme->text), ".Ltmp",
+                          lexeme->text);
     return listing_word(writer->builder, role_word_class(lexeme->role),
                         lexeme->weight > least ? lexeme->weight : least, lexeme->text);
 }
@@ -102,7 +105,8 @@ static uint32_t traits_of(const Writer *writer, const MirLine *line) {
             traits |= TRAIT_BARRIER;
         const MirRegister *found =
             lexeme->role == ROLE_VALUE ? &writer->body.registers.items[lexeme->referent] : NULL;
-        if (found ? text_starts_with(found->type, "<") || word_in(found->register_class, "vr128* vr256* vr512* fpr128 zpr*")
+        if (found ? text_starts_with(found->type, "<") ||
+                        word_in(found->register_class, "vr128* vr256* vr512* fpr128 zpr*")
                   : word_in(lexeme->text, "$ymm# $zmm# $q#"))
             traits |= word_in(opcode, "COPY PHI") ? 0 : TRAIT_VECTOR;
     }
@@ -117,7 +121,8 @@ static const Lexeme *first_source(const MirLine *line) {
     return last;
 }
 
-/* An assertion's line is its third argument: a constant, perhaps copied through virtual registers. */
+/* An assertion's line is its third argument: a constant, perhaps copied through virtual registers.
+ */
 static void lighten_assertion(const MirBody *body, uint32_t first_line, uint32_t call) {
     enum { REACH = 40 };
     const Lexeme *wanted = NULL;
@@ -125,7 +130,8 @@ static void lighten_assertion(const MirBody *body, uint32_t first_line, uint32_t
         const MirLine *line = &body->lines.items[i];
         const Lexeme *result = line->lexemes + text_is(line->lexemes->text, "renamable");
         if (!line->is_statement || !line->opcode || result >= line->lexemes + line->opcode ||
-            !(wanted ? text_equal(result->text, wanted->text) : word_in(result->text, "$edx $w2 $x12")))
+            !(wanted ? text_equal(result->text, wanted->text)
+                     : word_in(result->text, "$edx $w2 $x12")))
             continue;
         wanted = first_source(line);
         if (wanted->role == ROLE_NUMBER)
@@ -142,13 +148,15 @@ static void lighten_assertions(const MirBody *body, const MirBlock *block) {
                 lighten_assertion(body, block->first_line, i);
 }
 
-static void add_block(Writer *writer, BlockId index) { const MirBlock *block = &writer->body.blocks.items[index];
-lighten_assertions(&writer->body, block);
+static void add_block(Writer *writer, BlockId index) {
+    const MirBlock *block = &writer->body.blocks.items[index];
+    lighten_assertions(&writer->body, block);
     listing_open_block(writer->builder, block->name);
     for (uint32_t i = block->first_line; i < block->end_line; i++) {
         const MirLine *line = &writer->body.lines.items[i];
         if (line->is_statement)
-            listing_open_statement(writer->builder, 4, line->raw_line, NO_PLACE, traits_of(writer, line));
+            listing_open_statement(writer->builder, 4, line->raw_line, NO_PLACE,
+                                   traits_of(writer, line));
         else if (line->opcode < line->count)
             continue;
         else
@@ -177,7 +185,8 @@ static void lighten_names(MirLine *line) {
 static bool says_nothing(Text line) {
     const size_t colon = text_find(line, ":");
     return !line.length || line.bytes[0] == '#' ||
-           (colon != TEXT_NOT_FOUND && word_in(text_trim(text_from(line, colon + 1)), "false '' []"));
+           (colon != TEXT_NOT_FOUND &&
+            word_in(text_trim(text_from(line, colon + 1)), "false '' []"));
 }
 
 static void add_frame(Writer *writer, Text frame) {
@@ -188,7 +197,8 @@ static void add_frame(Writer *writer, Text frame) {
             key = text_slice(text, 0, text_find(text, ":"));
         MirLine line = {0};
         if (says_nothing(trimmed) ||
-            word_in(key, "name registers debug* tracksDebug* callSites entry_values machineMetadata*") ||
+            word_in(key,
+                    "name registers debug* tracksDebug* callSites entry_values machineMetadata*") ||
             !mir_lex(writer->arena, &writer->body, trimmed, &line))
             continue;
         lighten_names(&line);
@@ -262,8 +272,8 @@ static void measure_frame(const Writer *writer, Metrics *metrics) {
         metrics_set(metrics, METRIC_OCCUPANCY, value);
 }
 
-bool mir_list_symbol(Arena *arena, const MirModule *module, const MirSymbol *symbol, Listing *listing,
-                     Metrics *metrics, Error *error) {
+bool mir_list_symbol(Arena *arena, const MirModule *module, const MirSymbol *symbol,
+                     Listing *listing, Metrics *metrics, Error *error) {
     Writer writer = {arena, module, symbol, .builder = listing_begin(arena, symbol->raw_line, 0)};
     if (!writer.builder)
         return error_memory(error);

@@ -22,7 +22,9 @@ static Text take_lines(Reader *reader, bool (*ends)(Text line)) {
 }
 
 static bool ends_document(Text line) { return word_in(line, "---* ...*"); }
-static bool starts_body(Text line) { return text_starts_with(line, "body:") || ends_document(line); }
+static bool starts_body(Text line) {
+    return text_starts_with(line, "body:") || ends_document(line);
+}
 static bool ends_block_text(Text line) {
     return line.length && !byte_is_space(line.bytes[0]) && line.bytes[0] != '#';
 }
@@ -145,9 +147,11 @@ static bool read_document(Reader *reader, Error *error) {
     return true;
 }
 
-static bool list_symbol(Arena *arena, const void *context, uint32_t id, Listing *listing, Error *error) {
+static bool list_symbol(Arena *arena, const void *context, uint32_t id, Listing *listing,
+                        Error *error) {
     const MirModule *module = context;
-    return mir_list_symbol(arena, module, &module->symbols.items[id], listing, &(Metrics){0}, error);
+    return mir_list_symbol(arena, module, &module->symbols.items[id], listing, &(Metrics){0},
+                           error);
 }
 
 static bool settle_names(Arena *arena, MirModule *module, Error *error) {
@@ -157,7 +161,8 @@ static bool settle_names(Arena *arena, MirModule *module, Error *error) {
         const Text raw = symbol->name.raw;
         symbol->name.key = symbol->raw_line || name_looks_mangled(raw) ? name_key(arena, raw) : raw;
         symbol->name.defined = symbol->item != MIR_NONE;
- if (!symbol->is_private) (void)VECTOR_PUSH(arena, &names, &symbol->name);
+        if (!symbol->is_private)
+            (void)VECTOR_PUSH(arena, &names, &symbol->name);
     }
     if (arena->failed)
         return error_memory(error);
@@ -182,8 +187,9 @@ static bool publish_items(Arena *arena, MirModule *module, Unit *unit) {
     for (uint32_t i = 0; !arena->failed && i < places.count; i++) {
         MirSymbol *symbol = &module->symbols.items[(uint32_t)places.items[i]];
         symbol->item = unit->item_count;
-        unit->items[unit->item_count++] = (UnitItem){symbol->is_function ? ITEM_FUNCTION : ITEM_GLOBAL,
-                                                     symbol->name.raw, symbol->internal, symbol->kernel};
+        unit->items[unit->item_count++] =
+            (UnitItem){symbol->is_function ? ITEM_FUNCTION : ITEM_GLOBAL, symbol->name.raw,
+                       symbol->internal, symbol->kernel};
         (void)VECTOR_PUSH(arena, &module->items, (uint32_t)places.items[i]);
     }
     return !arena->failed;
@@ -226,8 +232,8 @@ static int recognize(Text text) {
 static bool list_item(Arena *arena, Unit *unit, uint32_t item, Listing *listing, Metrics *metrics,
                       Error *error) {
     const MirModule *module = unit->state;
-    return mir_list_symbol(arena, module, &module->symbols.items[module->items.items[item]], listing,
-                           metrics, error);
+    return mir_list_symbol(arena, module, &module->symbols.items[module->items.items[item]],
+                           listing, metrics, error);
 }
 
 const Format mir_format = {

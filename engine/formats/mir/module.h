@@ -12,7 +12,7 @@
 /* A function's document, or a global of the IR module. */
 typedef struct {
     CleanName name;
-    Text frame; /* a function's keys before its body, or a global's definition after the "=" */
+    Text frame;      /* a function's keys before its body, or a global's definition after the "=" */
     Text body, rest; /* rest: keys after the body */
     uint32_t raw_line, body_line;
     uint32_t item; /* or MIR_NONE */
@@ -76,6 +76,6 @@ bool mir_is_barrier(const MirLine *line);
 /* What follows "key:" at the start of one of text's lines or after "{ " or ", "; or empty. */
 Text mir_field(Text text, const char *key);
 
-bool mir_list_symbol(Arena *arena, const MirModule *module, const MirSymbol *symbol, Listing *listing,
-                     Metrics *metrics, Error *error);
+bool mir_list_symbol(Arena *arena, const MirModule *module, const MirSymbol *symbol,
+                     Listing *listing, Metrics *metrics, Error *error);
 extern const FormatAnalyses mir_analyses;

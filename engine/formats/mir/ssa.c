@@ -48,15 +48,16 @@ static const OperationRow predicates[] = {
 /* The width of a scalar type, or 0. */
 static uint32_t scalar_width(const MirRegister *found) {
     uint64_t width;
-    const bool scalar = word_in(found->type, "s# i#") && text_to_unsigned(text_from(found->type, 1), &width);
+    const bool scalar =
+        word_in(found->type, "s# i#") && text_to_unsigned(text_from(found->type, 1), &width);
     return scalar && width <= 64 ? (uint32_t)width : 0;
 }
 
 static FlatValue value_of(const MirRegister *found) {
     /* A lane mask has a scalar class, but its type tells that each lane has a bit of its own. */
-    const bool is_scalar = text_is(found->register_class, "sgpr") ||
-                           (word_in(found->register_class, "sreg_* sgpr_* ccr_sgpr*") &&
-                            !text_is(found->type, "s1"));
+    const bool is_scalar =
+        text_is(found->register_class, "sgpr") ||
+        (word_in(found->register_class, "sreg_* sgpr_* ccr_sgpr*") && !text_is(found->type, "s1"));
     return (FlatValue){found->definition_count ? VALUE_RESULT : VALUE_UNDEFINED,
                        is_scalar ? UNIFORMITY_ALWAYS : UNIFORMITY_INHERITED, found->name,
                        found->type.length ? found->type : found->register_class,
@@ -73,7 +74,8 @@ static Text text_after(const MirLine *line, const char *text, uint32_t distance)
 
 /* Flat and private memory may hold something else for each thread. */
 static bool loads_private(const MirLine *line) {
-    return word_in(text_after(line, "addrspace", 1), "0 5") || !text_after(line, "addrspace", 1).length;
+    return word_in(text_after(line, "addrspace", 1), "0 5") ||
+           !text_after(line, "addrspace", 1).length;
 }
 
 static bool reads_vector_register(const MirBody *body, const MirLine *line) {
@@ -82,9 +84,11 @@ static bool reads_vector_register(const MirBody *body, const MirLine *line) {
         const Text before = line->lexemes[i - 1].text;
         if (lexeme->flags & TOKEN_DEFINES || text_is(before, "undef"))
             continue;
-        const MirRegister *found = lexeme->role == ROLE_VALUE ? &body->registers.items[lexeme->referent] : NULL;
+        const MirRegister *found =
+            lexeme->role == ROLE_VALUE ? &body->registers.items[lexeme->referent] : NULL;
         if (found ? word_in(found->register_class, VECTOR_CLASSES) ||
-                        (text_is(found->type, "s1") && text_starts_with(found->register_class, "sreg"))
+                        (text_is(found->type, "s1") &&
+                         text_starts_with(found->register_class, "sreg"))
                   : word_in(lexeme->text, "$vgpr* $agpr*"))
             return true;
     }
@@ -98,9 +102,10 @@ static Uniformity generic_uniformity(const MirLine *line) {
         return word_in(name, "llvm.amdgcn.if llvm.amdgcn.else") ? UNIFORMITY_NEVER
                                                                 : amdgcn_intrinsic_uniformity(name);
     }
-    const bool is_source = word_in(opcode, "G_LOAD G_ZEXTLOAD G_SEXTLOAD")
-                               ? loads_private(line)
-                               : word_in(opcode, "G_ATOMIC* G_AMDGPU_ATOMIC* G_AMDGPU_BUFFER_ATOMIC*");
+    const bool is_source =
+        word_in(opcode, "G_LOAD G_ZEXTLOAD G_SEXTLOAD")
+            ? loads_private(line)
+            : word_in(opcode, "G_ATOMIC* G_AMDGPU_ATOMIC* G_AMDGPU_BUFFER_ATOMIC*");
     return is_source ? UNIFORMITY_NEVER : UNIFORMITY_INHERITED;
 }
 
@@ -116,11 +121,12 @@ static Uniformity uniformity_of(const MirBody *body, const MirLine *line) {
         while (source + 1 < line->lexemes + line->count && source->role != ROLE_REGISTER &&
                source->role != ROLE_VALUE)
             source++;
-        return source->role != ROLE_REGISTER             ? UNIFORMITY_INHERITED
+        return source->role != ROLE_REGISTER            ? UNIFORMITY_INHERITED
                : word_in(source->text, "$vgpr* $agpr*") ? UNIFORMITY_NEVER
-                                                         : UNIFORMITY_ALWAYS;
+                                                        : UNIFORMITY_ALWAYS;
     }
-    if (text_contains(opcode, "ATOMIC") || text_contains(opcode, "_RTN") || text_contains(opcode, "_dpp") ||
+    if (text_contains(opcode, "ATOMIC") || text_contains(opcode, "_RTN") ||
+        text_contains(opcode, "_dpp") ||
         word_in(opcode, "SI_IF SI_ELSE SI_LOOP SI_IF_BREAK SI_NON_UNIFORM* SI_PS_LIVE SI_LIVE_MASK "
                         "V_MBCNT* V_WRITELANE* V_INTERP* V_PERMLANE* SCRATCH_LOAD* DS_*"))
         return UNIFORMITY_NEVER;
@@ -158,14 +164,16 @@ static void add_registers(Arena *arena, const MirLine *line, SsaStatement *state
 static void note_constant(const MirLine *line, const MirRegister *result, FlatValue *value) {
     const Lexeme *last = &line->lexemes[line->count - 1];
     int64_t number = text_is(last->text, "true");
-    if (!scalar_width(result) || !(word_in(last->text, "true false") || parse_integer(last->text, &number)))
+    if (!scalar_width(result) ||
+        !(word_in(last->text, "true false") || parse_integer(last->text, &number)))
         return;
     const uint64_t bits = lexeme_is_mark(last - 1, '-') ? 0 - (uint64_t)number : (uint64_t)number;
     value->fact = fact_integer(scalar_width(result), bits);
 }
 
 /* A condition that is wider than one bit is true or false by the target's own convention. */
-static Operation operation_of(const MirBody *body, const MirLine *line, const SsaStatement *statement) {
+static Operation operation_of(const MirBody *body, const MirLine *line,
+                              const SsaStatement *statement) {
     const Text opcode = mir_opcode(line);
     const MirRegister *registers = body->registers.items;
     if (statement->results.count != 1 || !statement->operands.count)
@@ -199,7 +207,8 @@ static Operation branch_operation(const MirBody *body, BlockId block, uint32_t i
 static void add_block(Arena *arena, const MirBody *body, BlockId block, FlatFunction *function) {
     const uint32_t first = function->statements.count;
     bool ending = false;
-    for (uint32_t i = body->blocks.items[block].first_line; i < body->blocks.items[block].end_line; i++) {
+    for (uint32_t i = body->blocks.items[block].first_line; i < body->blocks.items[block].end_line;
+         i++) {
         const MirLine *line = &body->lines.items[i];
         if (!line->is_statement)
             continue;
@@ -210,8 +219,9 @@ static void add_block(Arena *arena, const MirBody *body, BlockId block, FlatFunc
                   (!mir_is_phi(line) && named_block(line, 0) != NO_BLOCK);
         flat.statement.terminator = ending;
         flat.uniformity = function->has_threads ? uniformity_of(body, line) : UNIFORMITY_INHERITED;
-        flat.operation = text_is(opcode, "G_BRCOND") ? branch_operation(body, block, i, &flat.statement)
-                                                     : operation_of(body, line, &flat.statement);
+        flat.operation = text_is(opcode, "G_BRCOND")
+                             ? branch_operation(body, block, i, &flat.statement)
+                             : operation_of(body, line, &flat.statement);
         if (text_is(opcode, "G_CONSTANT") && flat.statement.results.count == 1)
             note_constant(line, &body->registers.items[flat.statement.results.ids[0]],
                           &function->values.items[flat.statement.results.ids[0]]);
@@ -220,7 +230,8 @@ static void add_block(Arena *arena, const MirBody *body, BlockId block, FlatFunc
     (void)VECTOR_PUSH(arena, &function->block_sizes, function->statements.count - first);
 }
 
-static bool make_ssa(Arena *arena, Unit *unit, void *shared, uint32_t item, Ssa *ssa, Error *error) {
+static bool make_ssa(Arena *arena, Unit *unit, void *shared, uint32_t item, Ssa *ssa,
+                     Error *error) {
     (void)shared;
     const MirModule *module = unit->state;
     const MirSymbol *symbol = &module->symbols.items[module->items.items[item]];

@@ -11,9 +11,9 @@
 static Role classify(Text name) {
     if (name.bytes[0] == '%' || word_in(name, "param# retval# func_retval# temp_param_reg _"))
         return ROLE_REGISTER;
-    return word_in(name, TYPES)                 ? ROLE_TYPE
+    return word_in(name, TYPES)                  ? ROLE_TYPE
            : word_in(name, ".* generic WARP_SZ") ? ROLE_KEYWORD
-                                                : ROLE_NAME;
+                                                 : ROLE_NAME;
 }
 
 static Text opcode_stem(const BodyLine *line) {
@@ -191,8 +191,8 @@ static void describe(BodyLine *line) {
 /* The line is the third argument, stored as it is or moved into a register first. Of the others,
  * only the size of a character is a constant, and that has 64 bits. */
 static Lexeme *assertion_line(const BodyLine *line) {
-    const bool passes = text_is(line_opcode(line), "st.param.b32") ||
-                        word_in(line_opcode(line), "mov.u32 mov.b32");
+    const bool passes =
+        text_is(line_opcode(line), "st.param.b32") || word_in(line_opcode(line), "mov.u32 mov.b32");
     Lexeme *last = line->count > 2 ? &line->lexemes[line->count - 2] : NULL;
     return passes && last && last->role == ROLE_NUMBER ? last : NULL;
 }
@@ -205,12 +205,14 @@ static uint64_t type_bytes(Text type) {
 static void count_declaration(const Body *body, const Declaration *found, Metrics *metrics) {
     char name[64];
     if (text_is(found->space, ".reg")) {
-        snprintf(name, sizeof name, "virtual_registers_%.*s", TEXT_FORMAT(text_from(found->type, 1)));
+        snprintf(name, sizeof name, "virtual_registers_%.*s",
+                 TEXT_FORMAT(text_from(found->type, 1)));
         if (found->type.length && found->type.length < 8)
             body_add_figure(body, metrics, name, (int64_t)found->elements);
         return;
     }
-    const uint64_t bytes = found->elements * (text_ends_with(found->type, "x2") ? 4 : type_bytes(found->type));
+    const uint64_t bytes =
+        found->elements * (text_ends_with(found->type, "x2") ? 4 : type_bytes(found->type));
     snprintf(name, sizeof name, "%.*s_bytes", TEXT_FORMAT(text_from(found->space, 1)));
     body_add_figure(body, metrics, name, (int64_t)bytes);
     if (found->unsized && text_is(found->space, ".shared"))
@@ -218,7 +220,8 @@ static void count_declaration(const Body *body, const Declaration *found, Metric
 }
 
 static void count_declarations(const Body *body, const BodyLine *line, Metrics *metrics) {
-    for (uint32_t i = 0; i < line->count && !text_is(line->lexemes[0].text, ".callprototype"); i++) {
+    for (uint32_t i = 0; i < line->count && !text_is(line->lexemes[0].text, ".callprototype");
+         i++) {
         if (declares(line, i)) {
             const Declaration found = read_declaration(line, i);
             count_declaration(body, &found, metrics);
@@ -230,7 +233,8 @@ static void count_declarations(const Body *body, const BodyLine *line, Metrics *
 static void count_variables(const Body *body, const BodyLine *line, HandleMap *counted,
                             Metrics *metrics) {
     const Lexeme *named = line_last(line, ROLE_SYMBOL);
-    const Definition *data = named ? body->assembly->symbols.items[named->referent]->definition : NULL;
+    const Definition *data =
+        named ? body->assembly->symbols.items[named->referent]->definition : NULL;
     if (!data || data->kind != DEFINITION_DATA || handle_map_get(counted, data->id) != TABLE_NONE)
         return;
     handle_map_set(body->arena, counted, data->id, 0);
@@ -243,8 +247,9 @@ static void count_variables(const Body *body, const BodyLine *line, HandleMap *c
 }
 
 static void measure(const Body *body, Metrics *metrics) {
-    static const char *const always[] = {"param_bytes", "shared_bytes",   "local_bytes", "const_bytes",
-                                         "global_bytes", "dynamic_shared", "barriers"};
+    static const char *const always[] = {"param_bytes", "shared_bytes", "local_bytes",
+                                         "const_bytes", "global_bytes", "dynamic_shared",
+                                         "barriers"};
     for (size_t i = 0; i < COUNT_OF(always); i++)
         body_add_figure(body, metrics, always[i], 0);
     HandleMap counted = {0};

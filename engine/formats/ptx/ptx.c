@@ -122,8 +122,9 @@ static void add_header(Reader *reader, Definition *definition, Text header, Text
         if (i < header.length && !(byte == '(' && !start) && !(in_list && strchr(",)", byte)))
             continue;
         const size_t end = byte == ')' ? i : i + 1;
-        const Row row = {text_trim(text_slice(header, start, end)), .raw_line = definition->raw_line,
-                         .kind = ROW_HEADER, .depth = in_list ? 8 : 0};
+        const Row row = {text_trim(text_slice(header, start, end)),
+                         .raw_line = definition->raw_line, .kind = ROW_HEADER,
+                         .depth = in_list ? 8 : 0};
         if (row.text.length)
             assembly_add_row(reader->assembly, definition, row);
         start = end;
@@ -153,11 +154,13 @@ static void open_function(Reader *reader, Text header, Text name, uint32_t raw_l
 
 static void add_variable(Reader *reader, Text statement, Text name, uint32_t raw_line) {
     Assembly *assembly = reader->assembly;
-    const bool is_private = word_in(name, "$str* _$_str* __unnamed_# __const_$* __func___$* "
-                                          "__PRETTY_FUNCTION___$* switch_$_table* anon_$* alloc_*") &&
-                            !text_starts_with(statement, ".visible");
-    Definition *data = assembly_define(
-        assembly, is_private || !name.length ? DEFINITION_PRIVATE : DEFINITION_DATA, name, raw_line);
+    const bool is_private =
+        word_in(name, "$str* _$_str* __unnamed_# __const_$* __func___$* "
+                      "__PRETTY_FUNCTION___$* switch_$_table* anon_$* alloc_*") &&
+        !text_starts_with(statement, ".visible");
+    Definition *data =
+        assembly_define(assembly, is_private || !name.length ? DEFINITION_PRIVATE : DEFINITION_DATA,
+                        name, raw_line);
     data->section = TEXT("module");
     if (!name.length)
         assembly_count_opaque(assembly, raw_line);
@@ -187,9 +190,10 @@ static bool read_module_statement(Reader *reader, Error *error) {
     const Text statement = take_until(reader, is_section ? "}" : is_function ? "{;" : ";");
     if (!statement.length)
         return truncated(reader, raw_line, "statement", error);
-    const Text name = word_in(word, ".global .const .shared .local .common .tex .alias") || is_function
-                          ? declared_name(statement)
-                          : TEXT("");
+    const Text name =
+        word_in(word, ".global .const .shared .local .common .tex .alias") || is_function
+            ? declared_name(statement)
+            : TEXT("");
     if (is_function && name.length && text_ends_with(statement, "{")) {
         open_function(reader, text_slice(statement, 0, statement.length - 1), name, raw_line);
     } else if (is_function && name.length) {

@@ -33,11 +33,11 @@ static Text operand_name(const SpirvModule *module, const SpirvInstruction *from
 static Text scalar_name(Arena *arena, const SpirvInstruction *type) {
     static const struct {
         const char *opcode, *width, *name;
-    } scalars[] = {{"OpTypeInt", "8", "char"},     {"OpTypeInt", "16", "short"},
-                   {"OpTypeInt", "32", "int"},     {"OpTypeInt", "64", "long"},
-                   {"OpTypeFloat", "16", "half"},  {"OpTypeFloat", "32", "float"},
-                   {"OpTypeFloat", "64", "double"}, {"OpTypeBool", "", "bool"},
-                   {"OpTypeVoid", "", "void"},     {"OpConstantTrue", NULL, "true"},
+    } scalars[] = {{"OpTypeInt", "8", "char"},        {"OpTypeInt", "16", "short"},
+                   {"OpTypeInt", "32", "int"},        {"OpTypeInt", "64", "long"},
+                   {"OpTypeFloat", "16", "half"},     {"OpTypeFloat", "32", "float"},
+                   {"OpTypeFloat", "64", "double"},   {"OpTypeBool", "", "bool"},
+                   {"OpTypeVoid", "", "void"},        {"OpConstantTrue", NULL, "true"},
                    {"OpConstantFalse", NULL, "false"}};
     for (size_t i = 0; i < COUNT_OF(scalars); i++)
         if (text_is(type->opcode, scalars[i].opcode) &&
@@ -83,7 +83,8 @@ static void name_structural(Arena *arena, const SpirvModule *module, SpirvId *id
     id->name.compared = (Text){(const char *)&id->hash, sizeof id->hash};
 }
 
-/* Names are optional and need not be unique; a final ".N" makes them so, and is no part of a key. */
+/* Names are optional and need not be unique; a final ".N" makes them so, and is no part of a key.
+ */
 static void name_symbol(Arena *arena, const SpirvModule *module, uint32_t number, Interner *taken) {
     SpirvId *id = &module->ids.items[number];
     const Text spelling = text_from(module->spellings.texts.items[number], 1);
@@ -96,7 +97,8 @@ static void name_symbol(Arena *arena, const SpirvModule *module, uint32_t number
         name = without_final_digits(spelling).length ? spelling
                : id->kind == ID_FUNCTION             ? TEXT("function")
                                                      : TEXT("variable");
-    id->name = (CleanName){name, name_key(arena, name), number, .defined = true, .order = id->definition};
+    id->name =
+        (CleanName){name, name_key(arena, name), number, .defined = true, .order = id->definition};
     for (uint32_t suffix = taken->texts.count;
          !arena->failed && interner_find(taken, id->name.raw) != TABLE_NONE; suffix++)
         id->name.raw = arena_format(arena, "%.*s.%u", TEXT_FORMAT(name), suffix);
@@ -119,7 +121,8 @@ static void note_users(SpirvModule *module, uint32_t function) {
     }
 }
 
-static bool list_symbol(Arena *arena, const void *module, uint32_t id, Listing *listing, Error *error) {
+static bool list_symbol(Arena *arena, const void *module, uint32_t id, Listing *listing,
+                        Error *error) {
     return spirv_list_id(arena, module, id, listing, NULL, error);
 }
 
@@ -167,7 +170,8 @@ bool spirv_name_ids(Arena *arena, SpirvModule *module, Unit *unit, Error *error)
     HandleVector symbols = {0};
     for (uint32_t i = 0; i < module->instructions.count; i++) {
         const SpirvInstruction *instruction = &module->instructions.items[i];
-        SpirvId *id = instruction->result == SPIRV_NONE ? NULL : &module->ids.items[instruction->result];
+        SpirvId *id =
+            instruction->result == SPIRV_NONE ? NULL : &module->ids.items[instruction->result];
         if (!id || id->kind == ID_LOCAL)
             continue;
         if (id->kind != ID_STRUCTURAL) {

@@ -28,7 +28,8 @@ static WordId new_id_word(Writer *writer, uint32_t number) {
         return listing_own_name(writer->builder, text, spelling, id->name.raw);
     if (id->kind != ID_FUNCTION)
         (void)VECTOR_PUSH(writer->arena, &writer->dependencies, number);
-    const bool is_type = text_starts_with(spirv_definition(writer->module, number)->opcode, "OpType");
+    const bool is_type =
+        text_starts_with(spirv_definition(writer->module, number)->opcode, "OpType");
     const Word word = {text, spelling, id->name.raw,
                        .word_class = id->kind != ID_STRUCTURAL ? WORD_SYMBOL
                                      : is_type                 ? WORD_TYPE
@@ -45,17 +46,17 @@ static void add_id(Writer *writer, uint32_t id, unsigned flags) {
     listing_add_token(writer->builder, word, flags);
 }
 
-static void add_word(Writer *writer, WordClass word_class, Weight weight, Text text, unsigned flags) {
-    listing_add_token(writer->builder, listing_word(writer->builder, word_class, weight, text), flags);
+static void add_word(Writer *writer, WordClass word_class, Weight weight, Text text,
+                     unsigned flags) {
+    listing_add_token(writer->builder, listing_word(writer->builder, word_class, weight, text),
+                      flags);
 }
 
 static void add_operand(Writer *writer, const Lexeme *operand, Weight weight) {
     if (operand->role == ROLE_VALUE)
         add_id(writer, operand->referent, TOKEN_SPACED);
     else
-        add_word(writer,
-                 role_word_class(operand->role),
-                 weight, operand->text, TOKEN_SPACED);
+        add_word(writer, role_word_class(operand->role), weight, operand->text, TOKEN_SPACED);
 }
 
 static void add_instruction(Writer *writer, const SpirvInstruction *instruction) {
@@ -76,7 +77,8 @@ static void add_instruction(Writer *writer, const SpirvInstruction *instruction)
 static void add_local_decorations(Writer *writer, uint32_t id) {
     const HandleVector *decorations = &writer->module->ids.items[id].decorations;
     for (uint32_t i = 0; i < decorations->count; i++) {
-        const SpirvInstruction *decoration = &writer->module->instructions.items[decorations->items[i]];
+        const SpirvInstruction *decoration =
+            &writer->module->instructions.items[decorations->items[i]];
         const Text name = spirv_operand_text(decoration, 1);
         const bool is_fact =
             word_in(name, "Alignment MaxByteOffset NoSignedWrap NoUnsignedWrap") ||
@@ -99,10 +101,12 @@ static void add_decorations(Writer *writer, uint32_t number, LineKind kind) {
         add_word(writer, WORD_OPCODE, WEIGHT_NONE, TEXT("OpName"), 0);
         add_id(writer, number, TOKEN_SPACED | TOKEN_ASIDE);
         add_word(writer, WORD_STRING, WEIGHT_NONE,
-                 arena_format(writer->arena, "\"%.*s\"", TEXT_FORMAT(id->given_name)), TOKEN_SPACED);
+                 arena_format(writer->arena, "\"%.*s\"", TEXT_FORMAT(id->given_name)),
+                 TOKEN_SPACED);
     }
     for (uint32_t i = 0; i < id->decorations.count; i++) {
-        const SpirvInstruction *decoration = &writer->module->instructions.items[id->decorations.items[i]];
+        const SpirvInstruction *decoration =
+            &writer->module->instructions.items[id->decorations.items[i]];
         const bool is_entry = text_is(decoration->opcode, "OpEntryPoint");
         listing_open_line(writer->builder, kind, SHOWN_METADATA, 0);
         add_word(writer, WORD_OPCODE, WEIGHT_CODE, decoration->opcode, 0);
@@ -173,8 +177,8 @@ static void add_function_line(Writer *writer, const SpirvInstruction *instructio
     if (spirv_is_statement(instruction)) {
         add_statement(writer, instruction);
     } else if (text_is(instruction->opcode, "OpLabel") && result != SPIRV_NONE) {
-        writer->block = listing_open_block(writer->builder,
-                                           text_from(writer->module->spellings.texts.items[result], 1));
+        writer->block = listing_open_block(
+            writer->builder, text_from(writer->module->spellings.texts.items[result], 1));
         listing_open_line(writer->builder, LINE_LABEL, SHOWN_ALWAYS, 0);
     } else {
         if (text_is(instruction->opcode, "OpFunctionEnd"))
@@ -208,8 +212,9 @@ static int compare_instructions(const void *left_item, const void *right_item) {
     const SpirvInstruction *right = *(const SpirvInstruction *const *)right_item;
     const int order = text_compare(left->opcode, right->opcode);
     if (order || left->count != 1 || right->count != 1)
-        return order ? order : left->count != right->count ? (left->count > right->count) * 2 - 1
-                                                           : (left > right) - (left < right);
+        return order                         ? order
+               : left->count != right->count ? (left->count > right->count) * 2 - 1
+                                             : (left > right) - (left < right);
     return text_compare(left->operands->text, right->operands->text);
 }
 
@@ -236,9 +241,12 @@ static uint64_t type_bytes(const SpirvModule *module, uint32_t id) {
         const SpirvInstruction *length = spirv_definition(module, spirv_operand_id(type, 1));
         int64_t number;
         if (word_in(type->opcode, "OpTypeInt OpTypeFloat"))
-            return parse_integer(spirv_operand_text(type, 0), &number) ? elements * (uint64_t)number / 8 : 0;
+            return parse_integer(spirv_operand_text(type, 0), &number)
+                       ? elements * (uint64_t)number / 8
+                       : 0;
         if (!word_in(type->opcode, "OpTypeArray OpTypeVector") ||
-            !parse_integer(spirv_operand_text(length->count ? length : type, 1), &number) || number == 0)
+            !parse_integer(spirv_operand_text(length->count ? length : type, 1), &number) ||
+            number == 0)
             break;
         elements *= number == 3 && !length->count ? 4 : (uint64_t)number;
         id = spirv_operand_id(type, 0);
@@ -251,11 +259,13 @@ static void measure(const Writer *writer, const Listing *listing, Metrics *metri
     metrics_set(metrics, METRIC_BARRIERS, listing_count_trait(listing, TRAIT_BARRIER));
     uint64_t shared = 0;
     for (uint32_t i = 0; i < writer->dependencies.count; i++) {
-        const SpirvInstruction *variable = spirv_definition(writer->module, writer->dependencies.items[i]);
+        const SpirvInstruction *variable =
+            spirv_definition(writer->module, writer->dependencies.items[i]);
         if (!text_is(variable->opcode, "OpVariable") ||
             !text_is(spirv_operand_text(variable, 1), "Workgroup"))
             continue;
-        const SpirvInstruction *pointer = spirv_definition(writer->module, spirv_operand_id(variable, 0));
+        const SpirvInstruction *pointer =
+            spirv_definition(writer->module, spirv_operand_id(variable, 0));
         const uint64_t bytes = type_bytes(writer->module, spirv_operand_id(pointer, 1));
         if (!bytes)
             return;

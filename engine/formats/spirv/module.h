@@ -28,8 +28,8 @@ typedef enum {
 
 typedef struct {
     SpirvIdKind kind;
-    uint32_t definition; /* its instruction */
-    Text given_name;     /* by OpName */
+    uint32_t definition;      /* its instruction */
+    Text given_name;          /* by OpName */
     HandleVector decorations; /* with a function's entry points and execution modes */
     uint64_t hash;            /* of its definition and decorations */
     CleanName name;           /* the text is without "%" */
@@ -51,7 +51,8 @@ typedef struct {
 
 /* The id that an operand names, or SPIRV_NONE. */
 static inline uint32_t spirv_operand_id(const SpirvInstruction *instruction, uint32_t index) {
-    const bool is_id = index < instruction->count && instruction->operands[index].role == ROLE_VALUE;
+    const bool is_id =
+        index < instruction->count && instruction->operands[index].role == ROLE_VALUE;
     return is_id ? instruction->operands[index].referent : SPIRV_NONE;
 }
 
@@ -66,7 +67,8 @@ Text spirv_decoration(const SpirvModule *module, uint32_t id, const char *name);
 /* The block of the label that an operand names in that function, or NO_BLOCK. */
 BlockId spirv_operand_block(const SpirvModule *module, uint32_t function,
                             const SpirvInstruction *instruction, uint32_t index);
-/* Whether an instruction between OpFunction and OpFunctionEnd is one of its listing's statements. */
+/* Whether an instruction between OpFunction and OpFunctionEnd is one of its listing's statements.
+ */
 bool spirv_is_statement(const SpirvInstruction *instruction);
 
 /* Gives the ids outside functions their hashes and names, and the unit its items. */

@@ -100,8 +100,9 @@ static bool read_operands(Reader *reader, Text rest, SpirvInstruction *instructi
 
 static bool is_debug(const SpirvModule *module, const SpirvInstruction *instruction) {
     if (!text_starts_with(instruction->opcode, "OpExtInst"))
-        return word_in(instruction->opcode, "OpLine OpNoLine OpString OpSource* OpName OpMemberName "
-                                            "OpModuleProcessed");
+        return word_in(instruction->opcode,
+                       "OpLine OpNoLine OpString OpSource* OpName OpMemberName "
+                       "OpModuleProcessed");
     const SpirvInstruction *set = text_is(instruction->opcode, "OpExtInstImport")
                                       ? instruction
                                       : spirv_definition(module, spirv_operand_id(instruction, 1));
@@ -139,11 +140,13 @@ static void annotate(Reader *reader, const SpirvInstruction *instruction, uint32
     const uint32_t subject = spirv_operand_id(instruction, is_entry);
     SpirvId *id = subject == SPIRV_NONE ? NULL : &module->ids.items[subject];
     if (id && text_is(instruction->opcode, "OpName")) {
-        id->given_name = id->kernel ? id->given_name : without_quotes(spirv_operand_text(instruction, 1));
+        id->given_name =
+            id->kernel ? id->given_name : without_quotes(spirv_operand_text(instruction, 1));
     } else if (id && word_in(instruction->opcode,
                              "OpDecorate* OpMemberDecorate* OpExecutionMode* OpEntryPoint")) {
         (void)VECTOR_PUSH(reader->arena, &id->decorations, index);
-        id->exported |= is_entry || text_is(spirv_operand_text(instruction, 1), "LinkageAttributes");
+        id->exported |=
+            is_entry || text_is(spirv_operand_text(instruction, 1), "LinkageAttributes");
         id->kernel |= is_entry;
         if (is_entry)
             id->given_name = without_quotes(spirv_operand_text(instruction, 2));
@@ -203,8 +206,8 @@ static bool check_ending(const Reader *reader) {
 }
 
 static bool read_spirv(Arena *arena, Unit *unit, Error *error) {
-    Reader reader = {arena, unit, ARENA_NEW(arena, SpirvModule), error, .raw_line = 1,
-                     .function = SPIRV_NONE};
+    Reader reader = {arena, unit,          ARENA_NEW(arena, SpirvModule),
+                     error, .raw_line = 1, .function = SPIRV_NONE};
     if (!(unit->state = reader.module))
         return error_memory(error);
     unit->target = TEXT("spirv");

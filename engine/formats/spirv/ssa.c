@@ -56,10 +56,12 @@ static Fact fact_of(const SpirvModule *module, const SpirvInstruction *definitio
         return fact_other();
     if (width < 1 || width > 64)
         return fact_other();
-    const bool known = word_in(definition->opcode, "OpConstantTrue OpConstantFalse OpConstantNull") ||
-                       (text_is(definition->opcode, "OpConstant") &&
-                        parse_integer(spirv_operand_text(definition, 1), &value));
-    return known ? fact_integer((uint32_t)width, (uint64_t)value) : fact_any_integer((uint32_t)width);
+    const bool known =
+        word_in(definition->opcode, "OpConstantTrue OpConstantFalse OpConstantNull") ||
+        (text_is(definition->opcode, "OpConstant") &&
+         parse_integer(spirv_operand_text(definition, 1), &value));
+    return known ? fact_integer((uint32_t)width, (uint64_t)value)
+                 : fact_any_integer((uint32_t)width);
 }
 
 static ValueId add_value(Translator *translator, uint32_t id, SsaValueKind kind) {
@@ -89,9 +91,10 @@ static ValueId operand_value(Translator *translator, const SpirvInstruction *use
     if (id == SPIRV_NONE || word_in(opcode, "OpLabel OpType* OpFunction OpExtInstImport"))
         return NO_VALUE;
     const ValueId known = handle_map_get(&translator->values, id);
-    return known != TABLE_NONE ? known
-                               : add_value(translator, id,
-                                           text_is(opcode, "OpUndef") ? VALUE_UNDEFINED : VALUE_CONSTANT);
+    return known != TABLE_NONE
+               ? known
+               : add_value(translator, id,
+                           text_is(opcode, "OpUndef") ? VALUE_UNDEFINED : VALUE_CONSTANT);
 }
 
 static void add_operands(Translator *translator, const SpirvInstruction *instruction,
@@ -105,7 +108,8 @@ static void add_operands(Translator *translator, const SpirvInstruction *instruc
     for (uint32_t i = 0; i < instruction->count; i++) {
         ids[count] = operand_value(translator, instruction, i);
         if (is_phi)
-            incoming[count] = spirv_operand_block(translator->module, translator->own, instruction, i + 1);
+            incoming[count] =
+                spirv_operand_block(translator->module, translator->own, instruction, i + 1);
         count += ids[count] != NO_VALUE && !(is_phi && incoming[count] == NO_BLOCK);
     }
     statement->operands = (ValueSpan){ids, count};
@@ -198,14 +202,17 @@ static void add_statement(Translator *translator, const SpirvInstruction *instru
     translator->function->block_sizes.items[translator->function->block_sizes.count - 1]++;
 }
 
-static bool make_ssa(Arena *arena, Unit *unit, void *shared, uint32_t item, Ssa *ssa, Error *error) {
+static bool make_ssa(Arena *arena, Unit *unit, void *shared, uint32_t item, Ssa *ssa,
+                     Error *error) {
     (void)shared;
     const SpirvModule *module = unit->state;
-    Translator translator = {arena, module, module->items.items[item], ARENA_NEW(arena, FlatFunction)};
+    Translator translator = {arena, module, module->items.items[item],
+                             ARENA_NEW(arena, FlatFunction)};
     const SpirvId *own = &module->ids.items[translator.own];
     for (uint32_t i = own->definition + 1; i < own->end && !arena->failed; i++) {
         const SpirvInstruction *instruction = &module->instructions.items[i];
-        if (text_is(instruction->opcode, "OpFunctionParameter") && instruction->result != SPIRV_NONE)
+        if (text_is(instruction->opcode, "OpFunctionParameter") &&
+            instruction->result != SPIRV_NONE)
             add_value(&translator, instruction->result, VALUE_ARGUMENT);
         else if (spirv_is_statement(instruction) && makes_value(module, instruction))
             add_value(&translator, instruction->result, VALUE_RESULT);
