@@ -13,7 +13,7 @@ static const Effect effects[] = {
     {"keep_loop_comments=true", "ptx/kernels_llvm.ptx", NULL, "in Loop: Header"},
     {"keep_block_comments=true", "gcn/kernels_gfx1100.gcn", NULL, "; %bb.0:"},
     {"keep_demoting_comments=true", "ptx/kernels_nvcc.ptx", NULL, "tile has been demoted"},
-    {"keep_misc_comments=true", "asm/shapes_clang_att.s", NULL, "# EH_LABEL"},
+    {"keep_misc_comments=true", "julia/collatz-native-1.12.s", NULL, "#DEBUG_VALUE"},
     {"indent_calls=false", "ptx/kernels_nvcc.ptx",
      "(\n                param0,\n                param1\n        );", "(param0, param1);"},
     {"align_preds=0", "ptx/kernels_nvcc.ptx", "\n   @%p0 bra     $L", "\n        @%p0 bra"},

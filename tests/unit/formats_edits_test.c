@@ -106,7 +106,7 @@ static Text spelling(const Word *word) {
 static const char *find_word(const char *line, Text word) {
     for (const char *place = line; *place != '\n'; place++)
         if (!strncmp(place, word.bytes, word.length) && !is_word_byte(place[word.length]) &&
-            (place == line || !is_word_byte(place[-1]) || place[-1] == '%'))
+            (place == line || place[-1] == '%' || (!is_word_byte(place[-1]) && place[-1] != '!')))
             return place;
     return NULL;
 }

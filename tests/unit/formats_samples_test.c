@@ -212,7 +212,7 @@ typedef struct {
 static const Placed placed[] = {
     {"ptx/noise/nvcc_lineinfo.a.ptx", "smooth", "/project/base/kernels.cu"},
     {"sass/noise/nvdisasm_lineinfo.a.sass", "collatz", "/project/base/kernels.cu"},
-    {"gcn/noise/lineinfo.b.gcn", "fill", "/project/next/spill.cu"},
+    {"gcn/noise/lineinfo.b.gcn", "fill", "spill.cu"},
     {"asm/noise/gcc_cxx_lineinfo.a.s", "guarded", "shapes.cpp"},
     {"julia/collatz-native-1.12.s", "collatz", "/src/cases.jl"},
 };

@@ -42,9 +42,9 @@ typedef struct {
 } Architecture;
 
 static const Architecture architectures[] = {
-    {"x86", &x86_att_dialect, SYNTAX_HASH_COMMENTS, "retq retl movl movq pushq leaq leal",
+    {"x86", &x86_att_dialect, SYNTAX_HASH_COMMENTS, "retq retl movl movq pushq leaq leal jmp je jne",
      "%rax %rbx %rcx %rdx %rsi %rdi %rbp %rsp %e* %xmm# %ymm# %zmm# %al"},
-    {"x86", &x86_intel_dialect, SYNTAX_HASH_COMMENTS, "lea movabs .intel_syntax",
+    {"x86", &x86_intel_dialect, SYNTAX_HASH_COMMENTS, "lea movabs .intel_syntax jmp je jne",
      "rax rbx rcx rdx rsi rdi rbp rsp eax ebx ecx edx esi edi ebp xmm# ymm# zmm# al qword dword "
      "QWORD DWORD"},
     {"aarch64", &arm_dialect, 0, "adrp stp ldp fmov b.*", "x# w#"},
