@@ -16,8 +16,9 @@
     "--- |\n" module "...\n---\nname: f\n" keys "body: |\n  bb.0:\n" code "...\n"
 #define INSTANCE(hash) "_ZN1a1g17h000000000000000" hash "E"
 #define INSTANCES                                                                                  \
-    FUNCTION(INSTANCE("1"), "movl $1, %eax\nret\n") FUNCTION(INSTANCE("2"), "movl $2, "            \
-                                                                            "%eax\nret\n")
+    FUNCTION(INSTANCE("1"), "movl $1, %eax\nret\n")                                                \
+    FUNCTION(INSTANCE("2"), "movl $2, "                                                            \
+                            "%eax\nret\n")
 #define COUNTERS ".local n.0\n.comm n.0,4,4\n.local n.1\n.comm n.1,4,4\n"
 
 typedef struct {
@@ -246,6 +247,20 @@ static void test_mistake(void **state) {
     assert_int_equal(error.line, mistake->line);
 }
 
+static void test_machine_positions(void **state) {
+    (void)state;
+    const Code code =
+        code_of("x.mir", MACHINE("  define void @f() {\n    ret void\n  }\n"
+                                 "  !0 = !DIFile(filename: \"f.c\", directory: \"/\")\n"
+                                 "  !1 = distinct !DISubprogram(name: \"f\", file: !0, line: 3)\n"
+                                 "  !2 = !DILocation(line: 4, column: 9, scope: !1)\n",
+                                 "", "    RET 0, debug-location !2\n"));
+    const Listing *listing = &code.items[0].listing;
+    assert_int_equal(listing->statements[0].place, 0);
+    assert_int_equal(listing->places[0].line, 4);
+    assert_text_equal(listing->scopes[0].file, "f.c");
+}
+
 static void test_renamed_function_keeps_its_hashes(void **state) {
     (void)state;
     const Code code = code_of("x.s", FUNCTION("f", "call f\nretq\n") FUNCTION("g", "call g\nretq\n")
@@ -256,7 +271,8 @@ static void test_renamed_function_keeps_its_hashes(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(test_renamed_function_keeps_its_hashes)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(test_machine_positions),
+                                       cmocka_unit_test(test_renamed_function_keeps_its_hashes)};
     return RUN_ROWS(test_edit, edits) + RUN_ROWS(test_graph, graphs) +
            RUN_ROWS(test_mistake, mistakes) + cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -120,9 +120,9 @@ static void test_vendor_figures(void **state) {
     (void)state;
     unsigned checked = 0;
     const char *path;
-    json_t *functions;
-    json_object_foreach(json_object_get(test_json(test_read(SAMPLES "stats.json")), "files"), path,
-                        functions) {
+    json_t *files = json_object_get(test_json(test_read(SAMPLES "stats.json")), "files"),
+           *functions;
+    json_object_foreach(files, path, functions) {
         const Code code = code_of_file(test_format(SAMPLES "%s", path));
         int64_t bytes = 0; /* of all sections, with their padding and embedded callees */
         for (uint32_t i = 0; i < code.count; i++) {

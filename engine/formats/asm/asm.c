@@ -42,7 +42,8 @@ typedef struct {
 } Architecture;
 
 static const Architecture architectures[] = {
-    {"x86", &x86_att_dialect, SYNTAX_HASH_COMMENTS, "retq retl movl movq pushq leaq leal jmp je jne",
+    {"x86", &x86_att_dialect, SYNTAX_HASH_COMMENTS,
+     "retq retl movl movq pushq leaq leal jmp je jne",
      "%rax %rbx %rcx %rdx %rsi %rdi %rbp %rsp %e* %xmm# %ymm# %zmm# %al"},
     {"x86", &x86_intel_dialect, SYNTAX_HASH_COMMENTS, "lea movabs .intel_syntax jmp je jne",
      "rax rbx rcx rdx rsi rdi rbp rsp eax ebx ecx edx esi edi ebp xmm# ymm# zmm# al qword dword "

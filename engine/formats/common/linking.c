@@ -110,7 +110,9 @@ static void gather_orphans(Assembly *assembly) {
     VECTOR(Orphan) orphans = {0};
     for (uint32_t i = 0; i < assembly->definitions.count; i++) {
         Definition *data = assembly->definitions.items[i];
-        if (data->kind == DEFINITION_PRIVATE && !data->used && data->content_count)
+        /* Julia leaves constants behind that it has folded into the code, addresses among them. */
+        const bool is_dead = assembly->from_julia && data->symbol;
+        if (data->kind == DEFINITION_PRIVATE && !data->used && data->content_count && !is_dead)
             (void)VECTOR_PUSH(assembly->arena, &orphans,
                               (Orphan){data, data->symbol ? rows_hash(data) : 0});
     }

@@ -112,8 +112,9 @@ const Position *positions_read_comment(Assembly *assembly, Text comment, const P
 static uint32_t find_scope(Placer *placer, const Position *position) {
     const Assembly *assembly = placer->assembly;
     Scope scope = {position->function, position->file, position->line};
-    const uint32_t file = handle_map_get(&assembly->file_numbers, position->file_number);
-    if (!scope.file.length && file < assembly->files.count)
+    const uint32_t file =
+        assembly ? handle_map_get(&assembly->file_numbers, position->file_number) : TABLE_NONE;
+    if (!scope.file.length && file != TABLE_NONE)
         scope.file = assembly->files.items[file].name;
     const uint64_t key = hash_of(scope.name, hash_of(scope.file, position->inlined_at != NULL));
     uint32_t index = handle_map_get(&placer->scopes, key);

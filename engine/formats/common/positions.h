@@ -12,7 +12,7 @@ const Position *positions_read_comment(Assembly *assembly, Text comment, const P
 /* Gives one listing the places and scopes that its statements need. */
 typedef struct {
     Arena *arena;
-    const Assembly *assembly;
+    const Assembly *assembly; /* for files that go by number; may be NULL */
     ListingBuilder *builder;
     Text own_name;
     HandleMap places, scopes;

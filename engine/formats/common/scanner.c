@@ -273,17 +273,18 @@ static size_t statement_length(const Scanner *scanner, Text line) {
 /* A block comment within a statement is left out of a copy. */
 static Text without_block_comments(Scanner *scanner, Text line) {
     Buffer kept = {0};
-    for (;;) {
-        const Text statement = text_slice(line, 0, statement_length(scanner, line));
-        size_t start = 0;
-        while (start < statement.length && !text_starts_with(text_from(line, start), "/*"))
-            start += line.bytes[start] == '"' ? quoted_length(text_from(line, start)) : 1;
-        if (start >= statement.length)
+    for (size_t i = 0; i < line.length;) {
+        const Text rest = text_from(line, i);
+        if (starts_comment(scanner, rest, i == 0 && !kept.length))
             break;
-        buffer_add_text(&kept, text_slice(line, 0, start));
-        if (start)
-            buffer_add_byte(&kept, ' ');
-        line = skip_block_comment(scanner, text_from(line, start + 2));
+        if (!text_starts_with(rest, "/*")) {
+            i += rest.bytes[0] == '"' ? quoted_length(rest) : 1;
+            continue;
+        }
+        buffer_add_text(&kept, text_slice(line, 0, i));
+        buffer_add_repeated(&kept, ' ', i > 0);
+        line = skip_block_comment(scanner, text_from(rest, 2));
+        i = 0;
     }
     if (!kept.length && !kept.failed)
         return line;
@@ -294,9 +295,9 @@ static Text without_block_comments(Scanner *scanner, Text line) {
 
 void scanner_take(Scanner *scanner, Text line) {
     line = text_trim(scanner->in_comment ? skip_block_comment(scanner, line) : line);
+    if (text_contains(line, "/*"))
+        line = without_block_comments(scanner, line);
     while (line.length) {
-        if (text_contains(line, "/*"))
-            line = without_block_comments(scanner, line);
         const Text code = text_slice(line, 0, statement_length(scanner, line));
         line = text_trim(text_from(line, code.length));
         const bool ends = !line.length || starts_comment(scanner, line, !code.length);

@@ -1,5 +1,7 @@
 /* listing.c: a MachineIR function as a listing: its name, its blocks, and then its frame and the
  * private constants that it uses. */
+#include "engine/formats/common/positions.h"
+#include "engine/formats/llvm/format.h"
 #include "engine/formats/llvm/metadata.h"
 #include "engine/formats/mir/module.h"
 
@@ -12,6 +14,7 @@ typedef struct {
     HandleMap locals;      /* by what local_word is given */
     HandleVector privates; /* symbols */
     Interner marks;        /* labels within the code, such as <mcsymbol .Ltmp3> */
+    Placer placer;
 } Writer;
 
 static WordId local_word(Writer *writer, WordClass word_class, uint32_t index, const char *sort,
@@ -148,6 +151,25 @@ static void lighten_assertions(const MirBody *body, const MirBlock *block) {
                 lighten_assertion(body, block->first_line, i);
 }
 
+static const Position *position_of(const Writer *writer, uint32_t node, unsigned depth) {
+    enum { DEEPEST_INLINING = 200 };
+    const LlvmModule *ir = writer->module->ir ? llvm_unit_module(writer->module->ir) : NULL;
+    LlvmLocation location;
+    LlvmScope scope;
+    if (!ir || depth > DEEPEST_INLINING || !llvm_read_location(ir, node, &location) ||
+        !llvm_read_scope(ir, location.scope, &scope))
+        return NULL;
+    Position *position = ARENA_NEW(writer->arena, Position);
+    if (position)
+        *position = (Position){llvm_unescape(writer->arena, scope.file),
+                               scope.name,
+                               .line = location.line,
+                               .column = location.column,
+                               .id = node,
+                               .inlined_at = position_of(writer, location.inlined_at, depth + 1)};
+    return position;
+}
+
 static void add_block(Writer *writer, BlockId index) {
     const MirBlock *block = &writer->body.blocks.items[index];
     lighten_assertions(&writer->body, block);
@@ -155,8 +177,10 @@ static void add_block(Writer *writer, BlockId index) {
     for (uint32_t i = block->first_line; i < block->end_line; i++) {
         const MirLine *line = &writer->body.lines.items[i];
         if (line->is_statement)
-            listing_open_statement(writer->builder, 4, line->raw_line, NO_PLACE,
-                                   traits_of(writer, line));
+            listing_open_statement(
+                writer->builder, 4, line->raw_line,
+                placer_place(&writer->placer, position_of(writer, line->location, 0)),
+                traits_of(writer, line));
         else if (line->opcode < line->count)
             continue;
         else
@@ -277,6 +301,7 @@ bool mir_list_symbol(Arena *arena, const MirModule *module, const MirSymbol *sym
     Writer writer = {arena, module, symbol, .builder = listing_begin(arena, symbol->raw_line, 0)};
     if (!writer.builder)
         return error_memory(error);
+    writer.placer = (Placer){arena, NULL, writer.builder, symbol->name.raw};
     if (!symbol->is_function)
         add_global(&writer, symbol, own_word(&writer), LINE_HEADER);
     else if (mir_read_body(arena, module, symbol, &writer.body, error))

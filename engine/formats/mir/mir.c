@@ -1,4 +1,5 @@
 /* mir.c: splits a .mir file into its IR module and its functions' documents. */
+#include "engine/formats/llvm/format.h"
 #include "engine/formats/llvm/metadata.h"
 #include "engine/formats/mir/module.h"
 #include "engine/listing/names.h"
@@ -94,10 +95,28 @@ static void read_module_line(Reader *reader, Text line, uint32_t raw_line) {
     }
 }
 
+/* The code is whole without its positions, so a module that cannot be read only costs those. */
+static void read_debug_info(Reader *reader, Text module) {
+    Unit *ir = ARENA_NEW(reader->arena, Unit);
+    Buffer plain = {0};
+    for (Text line; text_split(&module, '\n', &line); buffer_add_byte(&plain, '\n'))
+        buffer_add_text(&plain, text_trim(line));
+    reader->arena->failed |= plain.failed;
+    const Text text = buffer_finish(&plain, reader->arena);
+    Error error = {0};
+    if (ir && text.bytes && unit_read(reader->arena, "module.ll", text, ir, &error) &&
+        ir->format == &llvm_format)
+        reader->module->ir = ir;
+    reader->arena->failed |= error.out_of_memory;
+}
+
 static void read_module(Reader *reader) {
     uint32_t raw_line = reader->raw_line;
-    for (Text text = take_lines(reader, ends_block_text), line; text_split(&text, '\n', &line);)
+    const Text module = take_lines(reader, ends_block_text);
+    for (Text text = module, line; text_split(&text, '\n', &line);)
         read_module_line(reader, text_trim(line), raw_line++);
+    if (!reader->module->ir && text_contains(module, "!DILocation("))
+        read_debug_info(reader, module);
 }
 
 /* YAML's plain, 'single' or "double" quoted scalar. */
@@ -236,11 +255,20 @@ static bool list_item(Arena *arena, Unit *unit, uint32_t item, Listing *listing,
                            listing, metrics, error);
 }
 
+static bool list_sources(Arena *arena, Unit *unit, SourceReference **sources, uint32_t *count,
+                         Error *error) {
+    Unit *ir = ((const MirModule *)unit->state)->ir;
+    *sources = NULL;
+    *count = 0;
+    return !ir || ir->format->sources(arena, ir, sources, count, error);
+}
+
 const Format mir_format = {
     .name = "mir",
     .extension = "mir",
     .recognize = recognize,
     .read = read_mir,
     .list = list_item,
+    .sources = list_sources,
     .analyses = &mir_analyses,
 };

@@ -25,6 +25,7 @@ typedef struct {
     Interner names;
     VECTOR(MirSymbol) symbols; /* by their number in names; those only declared too */
     HandleVector items;        /* the symbol of each of the unit's */
+    Unit *ir; /* the module, read only where debug locations refer to it; else NULL */
     bool is_amdgcn;
 } MirModule;
 

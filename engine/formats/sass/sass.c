@@ -128,6 +128,8 @@ static void read_line(Reader *reader, Text line) {
         return;
     read_figures(reader, line);
     track_end(reader, line);
+    if (text_starts_with(line, ".section\t") || text_starts_with(line, ".section "))
+        scanner->function = NULL; /* none resumes in a later section */
     const uint32_t known = scanner->function ? scanner->function->rows.count : 0;
     scanner_take(scanner, line);
     Definition *function = scanner->function;
