@@ -23,7 +23,7 @@ check() {
         base) flags= ;;
         noise) flags='-g -DREORDERED' ;;
         constant) flags=-DSCALE=1.38 ;;
-        string) flags='-DGREETING="bye"' ;;
+        string) flags=-DGREETING=bye ;;
         esac
         # shellcheck disable=SC2086 # flags holds several words
         "$@" $flags -S "$source" -o "$folder/$side.$extension" || break
@@ -31,8 +31,8 @@ check() {
     "$IRLENS" diff "$folder/base.$extension" "$folder/noise.$extension" >&2
     report $? "$name is silent on noise"
     for side in constant string; do
-        "$IRLENS" diff "$folder/base.$extension" "$folder/$side.$extension" --json |
-            jq -e '.summary.changed == 1' >/dev/null
+        [ "$("$IRLENS" diff "$folder/base.$extension" "$folder/$side.$extension" --json |
+            jq .summary.changed)" = 1 ]
         report $? "$name shows a changed $side"
     done
     rm -f "$folder"/*
@@ -49,9 +49,8 @@ check "clang for amdgcn" gcn clang-22 -O2 -target amdgcn-amd-amdhsa -mcpu=gfx90a
 
 # One kernel in three SSA forms: two loops side by side, and two divergent branches.
 shape() {
-    "$IRLENS" analyze "$1" --json | jq -e '.functions[] | select(.name == "steps") |
-        [.loops[].depth] == [1, 1] and ([.blocks[] | select(.divergent_branch)] | length) == 2' \
-        >/dev/null
+    [ "$("$IRLENS" analyze "$1" --json | jq -c '.functions[] | select(.name == "steps") |
+        [[.loops[].depth], ([.blocks[] | select(.divergent_branch)] | length)]')" = '[[1,1],2]' ]
 }
 
 if command -v clang-22 >/dev/null && command -v spirv-dis >/dev/null; then

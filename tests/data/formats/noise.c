@@ -3,8 +3,10 @@
 #define SCALE 1.37
 #endif
 #ifndef GREETING
-#define GREETING "hello"
+#define GREETING hello
 #endif
+#define QUOTED(word) #word
+#define STRING(word) QUOTED(word)
 
 void say(const char *text);
 int ask(int question);
@@ -13,7 +15,7 @@ int ask(int question);
     int choose(int which) {                                                                        \
         static int count;                                                                          \
         switch (which) {                                                                           \
-        case 0: say(GREETING); break;                                                              \
+        case 0: say(STRING(GREETING)); break;                                                      \
         case 1: count++; break;                                                                    \
         case 2: return ask(count);                                                                 \
         case 3: count = ask(3); break;                                                             \
