@@ -13,6 +13,7 @@ typedef struct {
     SsaFunction *functions; /* by the module's; NULL until a run enters the module */
     CallGraph calls;
     const Lattice *lattices[2]; /* by whether callers are trusted */
+    VmAddress *addresses;       /* by the module's globals; 0 where there is none */
     bool entered_from_outside;  /* in this run */
 } UnitState;
 
@@ -22,7 +23,18 @@ typedef struct {
     StatementId statement;
 } Fault;
 
+/* What is known of one function. */
+typedef struct {
+    LatticeCheck *check;
+    const VmFunction *function;
+    const LlvmSsa *ssa;
+    const FunctionLattice *facts;
+    const Fact **results; /* by statement; NULL where there is nothing to test */
+} Subject;
+
 struct LatticeCheck {
+    Vm *vm;
+    Subject *subjects[2]; /* by whether callers are trusted, and by the program's functions */
     Arena *arena;
     const VmProgram *program;
     const LatticeAdapter *adapter;
@@ -36,20 +48,16 @@ struct LatticeCheck {
     bool failed;
 };
 
-/* What is known of the function that is running. */
-typedef struct {
-    LatticeCheck *check;
-    Vm *vm;
-    const VmFunction *function;
-    const LlvmSsa *ssa;
-    const FunctionLattice *facts; /* NULL if memory ran out */
-} Subject;
-
-static bool open_unit(Arena *arena, const LlvmModule *module, UnitState *unit) {
+static bool open_unit(LatticeCheck *check, const VmFunction *member, UnitState *unit) {
+    Arena *arena = check->arena;
+    const LlvmModule *module = member->module;
     LlvmSsaModule *shared = llvm_ssa_share(arena, module);
     unit->functions = ARENA_ARRAY(arena, SsaFunction, module->function_count);
-    if (!shared || !unit->functions)
+    unit->addresses = ARENA_ARRAY(arena, VmAddress, module->global_count);
+    if (!shared || !unit->functions || !unit->addresses)
         return false;
+    for (uint32_t i = 0; i < module->global_count; i++)
+        unit->addresses[i] = vm_find_address(check->program, member->unit, module->globals[i].name);
     for (uint32_t i = 0; i < module->function_count; i++) {
         const LlvmFunction *body = &module->functions[i];
         Ssa ssa;
@@ -61,24 +69,38 @@ static bool open_unit(Arena *arena, const LlvmModule *module, UnitState *unit) {
     return call_graph_compute(arena, unit->functions, module->function_count, &unit->calls);
 }
 
-static Subject subject_of(LatticeCheck *check, Vm *vm, const VmFunction *function, bool entering) {
+static bool open_subject(LatticeCheck *check, const VmFunction *function, bool trust,
+                         Subject *subject) {
     const LlvmModule *module = function->module;
     UnitState *unit = &check->units[function->unit];
-    Subject subject = {check, vm, function};
-    check->failed = check->failed || (!unit->functions && !open_unit(check->arena, module, unit));
-    if (check->failed)
-        return subject;
-    const FunctionId id = (FunctionId)(function->body - module->functions);
-    subject.ssa = unit->functions[id].uses.ssa.function;
-    if (entering && vm_depth(vm) == 1 && check->adapter->callers_known(subject.ssa))
-        unit->entered_from_outside = true;
-    const bool trust = !unit->entered_from_outside;
+    if (!unit->functions && !open_unit(check, function, unit))
+        return false;
     if (!unit->lattices[trust])
         unit->lattices[trust] = lattice_solve(check->arena, check->adapter, unit->functions,
                                               module->function_count, &unit->calls, trust);
-    check->failed = !unit->lattices[trust];
-    subject.facts = check->failed ? NULL : lattice_function(unit->lattices[trust], id);
-    return subject;
+    const Fact **results =
+        ARENA_ARRAY(check->arena, const Fact *, function->body->instruction_count);
+    if (!unit->lattices[trust] || !results)
+        return false;
+    const FunctionId id = (FunctionId)(function->body - module->functions);
+    *subject = (Subject){check, function, unit->functions[id].uses.ssa.function,
+                         lattice_function(unit->lattices[trust], id), results};
+    for (StatementId statement = 0; statement < function->body->instruction_count; statement++) {
+        const ValueId value = subject->ssa->results[statement];
+        if (value != NO_VALUE && !fact_is_bare(lattice_fact(subject->facts, value)))
+            results[statement] = lattice_fact(subject->facts, value);
+    }
+    return true;
+}
+
+/* NULL if memory has run out. */
+static const Subject *subject_of(LatticeCheck *check, Vm *vm, const VmFunction *function) {
+    const bool trust = !check->units[function->unit].entered_from_outside;
+    Subject *subject = &check->subjects[trust][function->index];
+    check->vm = vm;
+    if (!subject->function && !check->failed)
+        check->failed = !open_subject(check, function, trust, subject);
+    return check->failed ? NULL : subject;
 }
 
 /* A local that is only loaded and stored is no object of the VM's, so where a pointer into a local
@@ -92,11 +114,16 @@ static bool pointer_fits(const Subject *subject, const Fact *fact, VmAddress add
     VmAddress start = 0;
     MemoryObject local;
     if (fact->object < module->global_count)
-        start = vm_find_address(subject->check->program, subject->function->unit,
-                                module->globals[fact->object].name);
-    else if (fact_is_near_object(fact) && memory_find(subject->vm, address, &local))
+        start = subject->check->units[subject->function->unit].addresses[fact->object];
+    else if (fact_is_near_object(fact) && memory_find(subject->check->vm, address, &local))
         start = local.start;
     return start == 0 || integer_fact_contains(&fact->integer, address - start);
+}
+
+static bool scalar_fits(const Subject *subject, const Fact *fact, uint64_t bits) {
+    return fact->sort == FACT_POINTER ? pointer_fits(subject, fact, bits)
+                                      : (fact->sort == FACT_INTEGER || fact->sort == FACT_FLOAT) &&
+                                            integer_fact_contains(&fact->integer, bits);
 }
 
 static bool fits(const Subject *subject, const Fact *fact, LlvmTypeId type_id, const char *bytes) {
@@ -106,8 +133,7 @@ static bool fits(const Subject *subject, const Fact *fact, LlvmTypeId type_id, c
     if (fact->sort != FACT_AGGREGATE) {
         uint64_t bits = 0;
         memcpy(&bits, bytes, type->store_size < sizeof bits ? type->store_size : sizeof bits);
-        return fact->sort == FACT_POINTER ? pointer_fits(subject, fact, bits)
-                                          : integer_fact_contains(&fact->integer, bits);
+        return scalar_fits(subject, fact, bits);
     }
     const bool is_struct = type->kind == LLVM_TYPE_STRUCT;
     for (uint32_t i = 0; i < fact->field_count; i++) {
@@ -170,45 +196,49 @@ static VmWatch watch(void *context, const VmFunction *function) {
 }
 
 static void on_enter(void *context, Vm *vm, const VmFunction *function) {
-    const Subject subject = subject_of(context, vm, function, true);
-    for (uint32_t i = 0; subject.facts && i < function->body->parameter_count; i++) {
+    LatticeCheck *check = context;
+    const Subject *subject = subject_of(check, vm, function);
+    if (subject && vm_depth(vm) == 1 && check->adapter->callers_known(subject->ssa)) {
+        check->units[function->unit].entered_from_outside = true;
+        subject = subject_of(check, vm, function);
+    }
+    for (uint32_t i = 0; subject && i < function->body->parameter_count; i++) {
         const LlvmParameter *parameter = &function->body->parameters[i];
-        check_value(&subject, NO_STATEMENT, parameter->name, parameter->type,
-                    lattice_fact(subject.facts, i), vm_value(vm, llvm_value(LLVM_ARGUMENT, i)));
+        check_value(subject, NO_STATEMENT, parameter->name, parameter->type,
+                    lattice_fact(subject->facts, i), vm_value(vm, llvm_value(LLVM_ARGUMENT, i)));
     }
 }
 
 static void on_leave(void *context, Vm *vm, const VmFunction *function, const uint64_t *result) {
-    const Subject subject = subject_of(context, vm, function, false);
+    const Subject *subject = subject_of(context, vm, function);
     const LlvmModule *module = function->module;
-    if (subject.facts)
-        check_value(&subject, NO_STATEMENT, (Text){0},
+    if (subject)
+        check_value(subject, NO_STATEMENT, (Text){0},
                     module->types[module->globals[function->body->global].type].element,
-                    lattice_returned(subject.facts), result);
+                    lattice_returned(subject->facts), result);
 }
 
 static void on_block(void *context, Vm *vm, const VmFunction *function, BlockId id) {
-    const Subject subject = subject_of(context, vm, function, false);
+    const Subject *subject = subject_of(context, vm, function);
     const LlvmBlock *block = &function->body->blocks[id];
     Buffer out = {0};
-    if (!subject.facts || lattice_reaches(subject.facts, id) ||
-        !note_violation(&subject, block->first_statement, &out))
+    if (!subject || lattice_reaches(subject->facts, id) ||
+        !note_violation(subject, block->first_statement, &out))
         return;
     buffer_add_string(&out, "block %");
     buffer_add_printable(&out, block->name);
     buffer_add_string(&out, " was inferred to be dead, but ran");
-    finish_message(subject.check, &out);
+    finish_message(subject->check, &out);
 }
 
 static void on_statement(void *context, Vm *vm, const VmFunction *function, StatementId id,
                          const uint64_t *value) {
-    if (!value)
+    const Subject *subject = value ? subject_of(context, vm, function) : NULL;
+    const Fact *fact = subject ? subject->results[id] : NULL;
+    if (!fact || scalar_fits(subject, fact, *value))
         return;
-    const Subject subject = subject_of(context, vm, function, false);
     const LlvmInstruction *instruction = &function->body->instructions[id];
-    if (subject.facts && subject.ssa->results[id] != NO_VALUE)
-        check_value(&subject, id, instruction->name, instruction->type,
-                    lattice_fact(subject.facts, subject.ssa->results[id]), value);
+    check_value(subject, id, instruction->name, instruction->type, fact, value);
 }
 
 LatticeCheck *lattice_check_create(Arena *arena, const VmProgram *program,
@@ -218,9 +248,11 @@ LatticeCheck *lattice_check_create(Arena *arena, const VmProgram *program,
         function_count ? vm_function(program, function_count - 1)->unit + 1 : 0;
     LatticeCheck *check = ARENA_NEW(arena, LatticeCheck);
     UnitState *units = ARENA_ARRAY(arena, UnitState, unit_count);
-    if (!check || !units)
+    Subject *subjects = ARENA_ARRAY(arena, Subject, 2 * (size_t)function_count);
+    if (!check || !units || !subjects)
         return NULL;
-    *check = (LatticeCheck){.arena = arena,
+    *check = (LatticeCheck){.subjects = {subjects, subjects + function_count},
+                            .arena = arena,
                             .program = program,
                             .adapter = adapter,
                             .observer = {check, watch, on_enter, on_leave, on_block, on_statement},

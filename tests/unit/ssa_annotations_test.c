@@ -56,8 +56,9 @@ static void test_divergent_control(void **state) {
 static void test_format_without_values(void **state) {
     (void)state;
     Metrics metrics = {0};
-    const Annotations found = annotate("tests/data/samples/ptx/kernels_llvm.ptx", "", &metrics);
-    assert_int_equal(found.blocks[1].idom, 0);
+    const Annotations found =
+        annotate("tests/data/samples/ptx/kernels_llvm.ptx", "collatz", &metrics);
+    assert_true(found.block_count > 1 && found.blocks[1].idom == 0);
     assert_true(metrics_has(&metrics, METRIC_LOOPS));
     assert_false(metrics_has(&metrics, METRIC_PEAK_LIVE_VALUES));
 }

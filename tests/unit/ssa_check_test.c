@@ -34,7 +34,8 @@ typedef struct {
 static const Row rows[] = {
     {"facts hold", NULL, "main", NULL},
     {"an internal function is entered with other arguments", NULL, "scale", NULL},
-    {"a broken addition", adds_as_subtraction, "main", "lattice.ll:26: %next was inferred to be "},
+    {"a broken addition", adds_as_subtraction, "main",
+     "lattice.ll:32: %next was inferred to be -1, but was 1"},
     {"a broken branch", branches_backwards, "main", "block %up.latch was inferred to be dead"},
     {"a broken offset", offsets_too_far, "main", "%field was inferred to be @record + 10"},
 };

@@ -24,6 +24,46 @@ static Fact type_fact(Arena *arena, const LlvmModule *module, const LlvmType *ty
     return fields ? fact_aggregate(fields, type->count) : fact_other();
 }
 
+/* Marks the constants that are used in any other way than as the address of a load. */
+static void find_escapes(const LlvmModule *module, bool *escapes) {
+    for (uint32_t i = 0; i < module->function_count; i++) {
+        const LlvmFunction *function = &module->functions[i];
+        for (StatementId id = 0; id < function->instruction_count; id++) {
+            const LlvmInstruction *instruction = &function->instructions[id];
+            const LlvmOperand *operands = llvm_operands(function, instruction);
+            for (uint32_t k = instruction->opcode == LLVM_LOAD; k < instruction->operand_count; k++)
+                if (llvm_value_kind(operands[k].value) == LLVM_CONSTANT)
+                    escapes[llvm_value_index(operands[k].value)] = true;
+        }
+    }
+    for (uint32_t i = 0; i < module->global_count; i++)
+        if (module->globals[i].initializer != LLVM_NONE)
+            escapes[module->globals[i].initializer] = true;
+    for (uint32_t i = module->constant_count; i-- > 0;)
+        for (uint32_t k = 0; escapes[i] && k < module->constants[i].element_count; k++)
+            escapes[module->constants[i].elements[k]] = true;
+}
+
+/* An internal variable that is only ever loaded is as good as a constant. */
+static bool find_changing_globals(const LlvmModule *module, LlvmLattice *lattice) {
+    bool *escapes = ARENA_ARRAY(lattice->arena, bool, module->constant_count);
+    lattice->may_change = ARENA_ARRAY(lattice->arena, bool, module->global_count);
+    if (!escapes || !lattice->may_change)
+        return false;
+    find_escapes(module, escapes);
+    for (uint32_t i = 0; i < module->constant_count; i++)
+        if (escapes[i] && module->constants[i].kind == LLVM_CONSTANT_GLOBAL)
+            lattice->may_change[module->constants[i].global] = true;
+    const bool all_seen = module->assembly_count == 0 && module->opaque_count == 0;
+    for (uint32_t i = 0; i < module->global_count; i++) {
+        const LlvmGlobal *global = &module->globals[i];
+        const bool written = lattice->may_change[i] || !llvm_is_local(global) || !all_seen;
+        lattice->may_change[i] = (written && !global->constant) || global->externally_initialized ||
+                                 global->initializer == LLVM_NONE;
+    }
+    return true;
+}
+
 bool llvm_lattice_share_values(const LlvmModule *module, LlvmLattice *lattice) {
     lattice->types = ARENA_ARRAY(lattice->arena, Fact, module->type_count);
     lattice->first_object = ARENA_ARRAY(lattice->arena, uint32_t, module->function_count + 1);
@@ -37,7 +77,7 @@ bool llvm_lattice_share_values(const LlvmModule *module, LlvmLattice *lattice) {
             lattice->first_object[i] + module->functions[i].instruction_count;
     lattice->noundef_attributes = text_contains(module->source.text, " noundef");
     lattice->noundef_metadata = text_contains(module->source.text, "!noundef");
-    return !lattice->arena->failed;
+    return !lattice->arena->failed && find_changing_globals(module, lattice);
 }
 
 bool llvm_index_step(const LlvmModule *module, LlvmTypeId *type, bool first,
@@ -290,7 +330,7 @@ Fact llvm_lattice_read(const void *function, StatementId load, uint32_t object, 
     const LlvmSsa *ssa = function;
     const LlvmModule *module = ssa->module;
     const LlvmGlobal *global = &module->globals[object];
-    if (!global->constant || global->externally_initialized || global->initializer == LLVM_NONE)
+    if (ssa->shared->lattice->may_change[object])
         return fact_other();
     const LlvmTypeId type = ssa->body->instructions[load].type;
     uint64_t rest = offset, bits = 0;

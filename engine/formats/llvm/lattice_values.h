@@ -9,6 +9,7 @@ typedef struct LlvmLattice {
     Arena *arena;
     Fact *types;            /* the bare fact of each */
     uint32_t *first_object; /* for each function, and one past the last */
+    bool *may_change;       /* for each global */
     /* For each global, the row of intrinsics that describes a call of it; or NULL. */
     const Operation **intrinsics;
     bool noundef_attributes, noundef_metadata; /* whether the file has any */
@@ -18,7 +19,7 @@ typedef struct LlvmLattice {
 LlvmLattice *llvm_lattice_share(Arena *arena, const LlvmModule *module);
 bool llvm_lattice_open(Arena *arena, LlvmSsa *ssa);
 
-/* Sets types, first_object and the flags. */
+/* Sets all but the arena and the intrinsics. */
 bool llvm_lattice_share_values(const LlvmModule *module, LlvmLattice *lattice);
 
 /* One index of a getelementptr, which steps into *type unless it is the first. A constant index is

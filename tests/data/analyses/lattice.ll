@@ -12,6 +12,8 @@ target datalayout = "e-m:e-i64:64-n8:16:32:64-S128"
 @counter = global i32 1
 @other = global i32 1
 @weak = weak constant i32 3
+@only_read = internal global i32 11
+@written = internal global i32 11
 
 declare void @llvm.assume(i1)
 declare i32 @llvm.umin.i32(i32, i32)
@@ -117,6 +119,9 @@ define void @memory(i32 %x, ptr noundef nonnull %p, ptr nonnull %perhaps) {
   %changing = load i32, ptr @counter ; => type i32
   %replaceable = load i32, ptr @weak ; => type i32
   %volatile = load volatile i32, ptr @primes ; => type i32
+  %unchanged = load i32, ptr @only_read ; => constant 11
+  store i32 12, ptr @written
+  %changed = load i32, ptr @written ; => type i32
   %declared = load i32, ptr @counter, !range !0, !noundef !1 ; => range 0..8
   %moved = load i32, ptr @counter, !range !2 ; => type i32
   %apart = icmp eq ptr @counter, @other ; => constant 0
