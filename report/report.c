@@ -3,7 +3,6 @@
 #include "report/report.h"
 
 #include "report/pages/pages.h"
-#include "report/panes/diff.h"
 #include "report/verdict_formats.h"
 
 typedef struct {
@@ -135,86 +134,13 @@ bool report_write_range(Store *store, const ReportRange *range, const ReportOpti
     return written;
 }
 
-/* Each difference is made on a page of its own, so that only its markup stays in memory. */
-static bool add_difference(Page *whole, const Entry *entry, Sources *sources, Buffer *out,
-                           Error *error) {
-    const Text prefix =
-        arena_format(&whole->arena, "x%u-", (unsigned)(entry - whole->site->entries));
-    if (!prefix.bytes)
-        return error_memory(error);
-    View *row = view_item(whole->view, "changes");
-    page_describe_entry(whole, row, entry);
-    view_text(row, "prefix", prefix);
-    page_add_change(row, "cells", change_of_metric(entry->pair, METRIC_INSTRUCTIONS));
-    Page page;
-    page_start_at(&page, whole->site, TEXT(""), TEXT(""));
-    page_describe_entry(&page, page.view, entry);
-    view_text(page.view, "prefix", prefix);
-    if (entry->pair->renamed)
-        view_text(page.view, "old_name", page_short_name(&page, entry->pair->before.item->display));
-    metrics_describe(page.view, entry->pair, true);
-    const bool described =
-        diff_describe(&page, page.view, entry, sources, (RemarkList[2]){0}, prefix.bytes, error);
-    if (described)
-        page_render(&page, "difference.html", out);
-    arena_release(&page.arena);
-    return described;
-}
-
-static void describe_unreadable(Page *page, const Snapshot *snapshot) {
-    for (uint32_t i = 0; i < snapshot->file_count; i++)
-        if (snapshot->files[i].problem.length)
-            view_text(view_item(page->view, "problems"), "message", snapshot->files[i].problem);
-}
-
-/* The content policy admits the page's own style and script by a nonce. It is a hash of all that
- * users' text went into, so that text cannot hold it. */
-static void describe_inline_assets(Page *page, Text differences) {
-    const DigestHex nonce = digest_hex(digest_of(differences));
-    view_format(page->view, "nonce", "%s", nonce.digits);
-    Buffer assets = {0};
-    MARKUP_FORMAT(&assets, "<style nonce=\"%s\">\n", nonce.digits);
-    assets_bundle(page->site->templates, ".css", false, &assets);
-    MARKUP_FORMAT(&assets, "</style><script nonce=\"%s\">\n", nonce.digits);
-    assets_bundle(page->site->templates, ".js", false, &assets);
-    MARKUP(&assets, "</script>");
-    view_take_markup(page->view, "assets", &assets);
-}
-
-static bool add_diff_page(const Site *site, Buffer *out, Error *error) {
-    const Comparison *comparison = site->comparison;
-    Page page;
-    page_start_at(&page, site, TEXT(""), TEXT("Differences"));
-    Sources sources = {site};
-    Buffer differences = {0};
-    bool added = true;
-    for (uint32_t i = 0; added && i < comparison->pairs.count; i++)
-        if (entry_differs(site, &site->entries[i]))
-            added = add_difference(&page, &site->entries[i], &sources, &differences, error);
-    view_text(page.view, "base", comparison->before->name);
-    view_text(page.view, "commit", comparison->after->name);
-    view_flag(page.view, "quiet", comparison_is_quiet(comparison));
-    if (comparison->no_functions_count)
-        view_count(page.view, "empty", comparison->no_functions_count, "module");
-    statuses_describe(page.view, comparison->functions);
-    describe_unreadable(&page, comparison->before);
-    describe_unreadable(&page, comparison->after);
-    describe_inline_assets(&page, buffer_text(&differences));
-    view_take_markup(page.view, "differences", &differences);
-    if (added)
-        page_render(&page, "standalone.html", out);
-    sources_release(&sources);
-    arena_release(&page.arena);
-    return added && (!out->failed || error_memory(error));
-}
-
 bool report_diff_page(const Comparison *comparison, const ReportOptions *options, Buffer *out,
                       Error *error) {
     Arena arena = {0};
     Site site;
     bool added = start_site(&arena, NULL, options, &site, error);
     choose_comparison(&site, comparison, options);
-    added = added && site_plan(&arena, &site, error) && add_diff_page(&site, out, error);
+    added = added && site_plan(&arena, &site, error) && standalone_page_add(&site, out, error);
     arena_release(&arena);
     return added;
 }

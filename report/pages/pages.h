@@ -29,6 +29,9 @@ bool absent_pages_write(const Site *site, Error *error);
 /* Style sheets, scripts, and the names that the search box knows. */
 bool assets_write(const Site *site, Error *error);
 
+/* Appends to out, for a site that has no store and no output. */
+bool standalone_page_add(const Site *site, Buffer *out, Error *error);
+
 /* Pieces that several pages show. */
 
 /* The name, tabs and figures above a function's code; tab is the flag to set for the open one. */
