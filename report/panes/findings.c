@@ -59,7 +59,8 @@ bool finding_describe(Page *page, View *view, const Finding *finding, Sources *s
     view_text(view, "module", finding->function.module);
     view_text(view, "stage", finding->function.stage);
     view_text(view, "function",
-              page_short_name(page, entry ? entry->item.item->display : finding->function.symbol));
+              page_short_name(page, finding->display.length ? finding->display
+                                                            : finding->function.symbol));
     if (finding->source_line)
         view_format(view, "where", "%.*s:%u", TEXT_FORMAT(path_base_name(finding->source_file)),
                     finding->source_line);

@@ -63,16 +63,10 @@ Text page_link_to_diff(Page *page, const Entry *entry) {
 
 Text page_link_to_module(Page *page, Text module, Text stage) {
     const Comparison *comparison = page->site->comparison;
+    const ModulePair *found = comparison_find_module(comparison, module, stage);
     Buffer path = {0};
-    for (uint32_t low = 0, high = comparison->modules.count; low < high;) {
-        const uint32_t middle = low + (high - low) / 2;
-        int order = text_compare(module, comparison->modules.items[middle].module);
-        order = order ? order : text_compare(stage, comparison->modules.items[middle].stage);
-        if (order == 0 && page->site->module_has_page[middle])
-            page_of_module(module, stage, &path);
-        low = order >= 0 ? middle + 1 : low;
-        high = order <= 0 ? middle : high;
-    }
+    if (found && page->site->module_has_page[found - comparison->modules.items])
+        page_of_module(module, stage, &path);
     return page_take_link(page, &path);
 }
 

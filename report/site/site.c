@@ -24,21 +24,12 @@ const Entry *site_callee(const Site *site, const Entry *caller, Text symbol) {
     return find_callee(site, caller, symbol);
 }
 
-/* A finding names its function's module, and the case may be that of another which links it. */
 const RunPair *site_run_of_finding(const Site *site, const Finding *finding) {
-    const RunPair *found = NULL;
-    uint32_t candidates = 0;
-    for (uint32_t i = 0; finding->case_name.length && i < site->comparison->runs.count; i++) {
-        const RunPair *run = &site->comparison->runs.items[i];
-        if (!run->after || !text_equal(run->after->case_name, finding->case_name) ||
-            !text_equal(run->after->stage, finding->function.stage))
-            continue;
-        if (text_equal(run->after->module, finding->function.module))
-            return run;
-        found = run;
-        candidates++;
-    }
-    return candidates == 1 ? found : NULL;
+    const Text module =
+        finding->case_module.length ? finding->case_module : finding->function.module;
+    const RunPair *run =
+        comparison_find_run(site->comparison, module, finding->function.stage, finding->case_name);
+    return run && run->after ? run : NULL;
 }
 
 bool run_differs(const Site *site, const RunPair *run) {
