@@ -83,6 +83,12 @@ static uint64_t stringbuf_set(Call *call) {
     return 0;
 }
 
+static uint64_t stringbuf_initialize(Call *call) {
+    memory_store(call->vm, call->words[0] + STRINGBUF_MODE, 4, call->words[1]);
+    set_contents(call->vm, call->words[0], call->words[0] + STRINGBUF_STRING);
+    return 0;
+}
+
 static uint64_t stringbuf_sync(Call *call) {
     point_at_string(call->vm, call->words[0], call->words[2], call->words[3]);
     return 0;
@@ -286,9 +292,10 @@ const Row cxx_buffer_rows[] = {
     {"stringbuf::str()|stream::str()", stringbuf_get},
     {"stringbuf::str|stream::str", stringbuf_set},
     {"stringbuf::view|stream::view", stringbuf_view},
+    {"stringbuf::_M_stringbuf_init", stringbuf_initialize},
     {"stringbuf::_M_sync", stringbuf_sync},
     {"stringbuf::_M_pbump", stringbuf_set_put_area},
-    {"stringbuf::showmanyc", stringbuf_available},
+    {"stringbuf::showmanyc|stringbuf::_M_update_egptr", stringbuf_available},
     {"stringbuf::underflow", stringbuf_underflow},
     {"stringbuf::pbackfail", stringbuf_put_back},
     {"stringbuf::overflow", stringbuf_overflow},

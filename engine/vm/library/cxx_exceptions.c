@@ -2,7 +2,7 @@
  * object, which lasts while it is in flight, in a handler or held by an exception_ptr. */
 #include "engine/vm/library/cxx.h"
 
-enum { WHAT_SLOT = 2 };
+enum { WHAT_SLOT = 2, LIVE_LIMIT = 100000 };
 
 typedef struct {
     VmAddress object, type, destructor;
@@ -36,6 +36,8 @@ static Thrown *find_thrown(Vm *vm, VmAddress object) {
 
 static bool add_thrown(Vm *vm, VmAddress object, VmAddress type, VmAddress destructor) {
     struct Exceptions *exceptions = exceptions_of(vm);
+    if (exceptions && exceptions->live.count == LIVE_LIMIT)
+        return vm_stop(vm, OUTCOME_LIMIT, "more than %d exceptions at once", LIVE_LIMIT);
     return exceptions &&
            LIBRARY_PUSH(vm, &exceptions->live, (Thrown){object, type, destructor, object});
 }

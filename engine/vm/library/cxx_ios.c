@@ -295,7 +295,7 @@ const Row cxx_ios_rows[] = {
     {"ios::bad", ios_test, STATE_BAD},
     {"ios::eof", ios_test, STATE_END},
     {"ios::clear", ios_clear},
-    {"ios::setstate", ios_clear, true},
+    {"ios::setstate|ios::_M_setstate", ios_clear, true},
     {"ios::rdstate", ios_field, IOS_STATE},
     {"ios::exceptions", ios_field, IOS_EXCEPTIONS},
     {"ios::tie", ios_field, IOS_TIE},

@@ -237,7 +237,7 @@ const Row cxx_ostream_rows[] = {
     {"_ZStlsIdcSt11char_traitsIcEERSt13basic_ostreamIT0_T1_ES6_RKSt7complexIT_E", insert_complex,
      8},
     {"__ostream_insert", insert_characters},
-    {"ostream::write", member_write},
+    {"ostream::write|ostream::_M_write", member_write},
     {"ostream::put|ends", member_put},
     {"endl", member_put, true},
     {"ostream::flush|flush", member_flush},

@@ -231,6 +231,18 @@ static uint64_t c_open(Call *call) {
                                (int32_t)call->words[1]);
 }
 
+static uint64_t c_mkstemp(Call *call) {
+    const Text name = guest_string(call->vm, call->words[0]);
+    const struct Files *files = files_of(call->vm);
+    if (!files || !text_ends_with(name, "XXXXXX"))
+        return guest_fail(call->vm, EINVAL);
+    char digits[16];
+    snprintf(digits, sizeof digits, "%06u", files->files.count);
+    memory_write(call->vm, call->words[0] + name.length - strlen("XXXXXX"), digits,
+                 strlen("XXXXXX"));
+    return (uint64_t)file_open(call->vm, name, OPEN_BOTH | OPEN_CREATE | OPEN_EXCLUSIVE);
+}
+
 static uint64_t c_close(Call *call) {
     Descriptor *descriptor = first_argument(call);
     if (descriptor)
@@ -323,6 +335,7 @@ static uint64_t c_fstat(Call *call) {
 
 const Row descriptor_rows[] = {
     {"open|__open_2", c_open},
+    {"mkstemp", c_mkstemp},
     {"close", c_close},
     {"read|__read_chk", c_read},
     {"write", c_write},

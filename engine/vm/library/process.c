@@ -93,6 +93,8 @@ static uint64_t c_sysconf(Call *call) {
     case _SC_PAGESIZE: return 4096;
     case _SC_NPROCESSORS_CONF:
     case _SC_NPROCESSORS_ONLN: return 1;
+    case _SC_MINSIGSTKSZ:
+    case _SC_SIGSTKSZ: return 16384;
     case _SC_CLK_TCK: return 100;
     default: return guest_fail(call->vm, EINVAL);
     }
@@ -135,7 +137,8 @@ const Row process_rows[] = {
     {"getcwd", c_getcwd},
     {"getpid|gettid|getuid|geteuid", return_variant, PROCESS_ID},
     {"sysconf", c_sysconf},
-    {"getauxval|signal|__sysv_signal|sigaltstack|sigemptyset|sigaddset|alarm", return_variant},
+    {"getauxval|dlsym|signal|__sysv_signal|sigaltstack|sigemptyset|sigaddset|alarm",
+     return_variant},
     {"sigaction", c_set_signals, SIGACTION_SIZE},
     {"sigprocmask|pthread_sigmask", c_set_signals, SIGSET_SIZE},
     {"syscall", c_syscall},

@@ -33,6 +33,16 @@ static uint64_t c_setspecific(Call *call) {
     return 0;
 }
 
+/* Rust's test harness runs a test itself if it cannot have a thread. Any other program would take
+ * that answer for a failure of its own. */
+static uint64_t c_create(Call *call) {
+    for (uint32_t level = 0; level < vm_depth(call->vm); level++)
+        if (text_contains(vm_frame(call->vm, level, &(StatementId){0})->name.symbol,
+                          "4test8run_test"))
+            return EAGAIN;
+    return vm_stop(call->vm, OUTCOME_UNSUPPORTED, "a second thread (pthread_create)");
+}
+
 static uint64_t fill_true(Call *call) { return memory_store(call->vm, call->words[0], 1, true); }
 
 const Row thread_rows[] = {
@@ -45,7 +55,10 @@ const Row thread_rows[] = {
      return_variant},
     {"pthread_cond_init|pthread_cond_destroy|pthread_cond_signal|pthread_cond_broadcast",
      return_variant},
-    {"pthread_attr_init|pthread_attr_destroy|pthread_key_delete|sched_yield", return_variant},
+    {"pthread_attr_setstacksize|pthread_attr_init|pthread_attr_destroy|pthread_key_delete|sched_"
+     "yield",
+     return_variant},
+    {"pthread_create", c_create},
     {"pthread_self", return_variant, 1},
     {"pthread_getattr_np", return_variant, ENOSYS},
     {"pthread_once|call_once", c_once},

@@ -97,6 +97,8 @@ static void descriptors(void) {
     FILE *file = fdopen(number, "r");
     NUMBER(fileno(file) == number), NUMBER(fclose(file)), NUMBER(close(number));
     NUMBER(remove("old.txt")), NUMBER(remove("old.txt"));
+    char name[] = "madeXXXXXX";
+    NUMBER(close(mkstemp(name))), NUMBER(unlink(name));
     perror("remove");
 }
 
