@@ -200,13 +200,6 @@ static const char *const nvvm_sources[] = {"read.ptx.sreg", "mma", "wmma", "movm
 static const char *const nvvm_inherited[] = {"ldg", "ldu", "tex", "tld4"};
 /* clang-format on */
 
-static bool is_among(Text name, const char *const *intrinsics, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        if (llvm_intrinsic_is(name, intrinsics[i]))
-            return true;
-    return false;
-}
-
 static bool touches_no_memory(const LlvmSsa *ssa, const LlvmInstruction *call) {
     const uint32_t callee = llvm_callee(ssa->module, ssa->body, call)->function;
     Text effects;
@@ -221,11 +214,13 @@ static Uniformity precise_nvptx_call(const LlvmSsa *ssa, const LlvmInstruction *
     Text name = callee_name(ssa, call);
     if (!text_skip(&name, "llvm."))
         return UNIFORMITY_NEVER;
-    if (!text_skip(&name, "nvvm.") || is_among(name, nvvm_inherited, COUNT_OF(nvvm_inherited)))
+    if (!text_skip(&name, "nvvm.") ||
+        llvm_intrinsic_among(name, nvvm_inherited, COUNT_OF(nvvm_inherited)))
         return UNIFORMITY_INHERITED;
-    if (is_among(name, nvvm_uniform, COUNT_OF(nvvm_uniform)))
+    if (llvm_intrinsic_among(name, nvvm_uniform, COUNT_OF(nvvm_uniform)))
         return UNIFORMITY_ALWAYS;
-    return !is_among(name, nvvm_sources, COUNT_OF(nvvm_sources)) && touches_no_memory(ssa, call)
+    return !llvm_intrinsic_among(name, nvvm_sources, COUNT_OF(nvvm_sources)) &&
+                   touches_no_memory(ssa, call)
                ? UNIFORMITY_INHERITED
                : UNIFORMITY_NEVER;
 }

@@ -42,3 +42,4 @@ bool llvm_ssa_open(Arena *arena, LlvmSsaModule *shared, const LlvmFunction *body
 LlvmTypeId llvm_ssa_type(const LlvmSsa *ssa, ValueId value);
 /* Whether name is that intrinsic's, with or without further parts after a dot. */
 bool llvm_intrinsic_is(Text name, const char *intrinsic);
+bool llvm_intrinsic_among(Text name, const char *const *intrinsics, size_t count);
