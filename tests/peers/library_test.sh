@@ -34,7 +34,8 @@ for source in "$data"/{text,files}.c; do
     check "${source##*/} fortified" same_as_native "$source" -O2 -D_FORTIFY_SOURCE=2
 done
 if command -v rustc >/dev/null; then
-    check "a Rust crate on its own" crate_runs -O
+    check "a Rust crate on its own" crate_runs
+    check "a Rust crate on its own, optimized" crate_runs -O
 else
     echo "skip a Rust crate on its own"
 fi

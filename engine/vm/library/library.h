@@ -40,7 +40,7 @@ struct Row {
 
 extern const Row allocation_rows[], string_rows[], ctype_rows[], number_rows[], math_rows[],
     printf_rows[], scanf_rows[], stdio_rows[], descriptor_rows[], process_rows[], thread_rows[],
-    time_rows[], sort_rows[], random_rows[];
+    time_rows[], sort_rows[], random_rows[], rust_collection_rows[];
 
 typedef struct {
     VmAddress function, argument;

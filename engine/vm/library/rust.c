@@ -1,5 +1,5 @@
-/* rust.c: what a crate compiled on its own leaves to core, alloc and std: the allocator, panics,
- * and a few small functions. A program built with fat LTO has all of that in its module, and its
+/* rust.c: what a crate compiled on its own leaves to core, alloc and std: the allocator and
+ * panics. A program built with fat LTO has all of that in its module, and its
  * panics arrive here only after they have written their message. */
 #include "engine/listing/names.h"
 #include "engine/vm/library/library.h"
@@ -86,62 +86,6 @@ static uint64_t rust_unwind(Call *call) {
     return rust_trap_if_panicking(call->vm) || vm_stop(call->vm, OUTCOME_TRAPPED, "panicked");
 }
 
-/* A Vec or String is a capacity, a pointer and a length. variant: the size of an element. */
-static uint64_t rust_grow_one(Call *call) {
-    Vm *vm = call->vm;
-    const VmAddress vector = call->words[0];
-    const uint64_t size = (uint64_t)call->row->variant, old = load_word(vm, vector);
-    const uint64_t capacity = greatest(product(old, 2), size == 1 ? 8 : 4);
-    const uint64_t bytes = product(capacity, size);
-    store_word(vm, vector + 8,
-               old ? memory_reallocate(vm, load_word(vm, vector + 8), bytes, 0)
-                   : memory_allocate(vm, OBJECT_HEAP, bytes, 0));
-    store_word(vm, vector, capacity);
-    return 0;
-}
-
-static uint64_t rust_clone_string(Call *call) {
-    Vm *vm = call->vm;
-    const VmAddress copy = call->words[0], original = call->words[1];
-    const uint64_t length = load_word(vm, original + 16);
-    const VmAddress bytes = length ? memory_allocate(vm, OBJECT_HEAP, length, 0) : 1;
-    guest_move(vm, bytes, load_word(vm, original + 8), length);
-    memory_write(vm, copy, (const uint64_t[]){length, bytes, length}, 24);
-    return 0;
-}
-
-/* An Option of a position. variant: from the end. */
-static uint64_t rust_memchr(Call *call) {
-    const Text bytes = guest_bytes(call->vm, call->words[1], call->words[2]);
-    const char *found =
-        (call->row->variant ? memrchr : memchr)(bytes.bytes, (uint8_t)call->words[0], bytes.length);
-    return return_pair(call, found != NULL, found ? (uint64_t)(found - bytes.bytes) : 0);
-}
-
-static uint64_t rust_count_chars(Call *call) {
-    const Text bytes = guest_bytes(call->vm, call->words[0], call->words[1]);
-    uint64_t count = 0;
-    for (size_t i = 0; i < bytes.length; i++)
-        count += (bytes.bytes[i] & 0xc0) != 0x80;
-    return count;
-}
-
-static uint64_t rust_from_utf8(Call *call) {
-    Text rest = guest_bytes(call->vm, call->words[1], call->words[2]);
-    while (rest.length && text_character_length(rest))
-        rest = text_from(rest, text_character_length(rest));
-    if (rest.length)
-        return vm_stop(call->vm, OUTCOME_UNSUPPORTED, "core::str::from_utf8 of invalid text");
-    return memory_write(call->vm, call->words[0],
-                        (const uint64_t[]){0, call->words[1], call->words[2]}, 24);
-}
-
-/* The first step of Newton's method, which a stable sort takes for its shortest run. */
-static uint64_t rust_approximate_root(Call *call) {
-    const unsigned shift = (64 - (unsigned)__builtin_clzll(call->words[0] | 1)) / 2;
-    return ((UINT64_C(1) << shift) + (call->words[0] >> shift)) / 2;
-}
-
 static const Row rust_rows[] = {
     {"__rust_alloc|__rust_alloc_zeroed", rust_alloc},
     {"__rust_dealloc", rust_dealloc},
@@ -154,15 +98,6 @@ static const Row rust_rows[] = {
      rust_panic, SAYS_TEXT},
     {"core::panicking::panic_fmt", rust_panic, SAYS_FORMAT},
     {"core::panicking::panic_bounds_check", rust_panic, SAYS_BOUNDS},
-    {"<alloc::raw_vec::RawVec<u8>>::grow_one", rust_grow_one, 1},
-    {"<alloc::raw_vec::RawVec<alloc::string::String>>::grow_one", rust_grow_one, 24},
-    {"<alloc::string::String as core::clone::Clone>::clone", rust_clone_string},
-    {"core::slice::memchr::memchr_aligned", rust_memchr},
-    {"core::slice::memchr::memrchr", rust_memchr, true},
-    {"core::str::count::do_count_chars|core::str::count::char_count_general_case",
-     rust_count_chars},
-    {"core::str::converts::from_utf8", rust_from_utf8},
-    {"core::slice::sort::stable::drift::sqrt_approx", rust_approximate_root},
     {0},
 };
 
@@ -189,5 +124,6 @@ const Row *rust_find(Arena *arena, Text symbol) {
     Text path = mangled ? name_display(arena, symbol) : symbol;
     text_skip(&path, "__rustc::");
     const Row *row = rows_find(rust_rows, path);
+    row = row ? row : rows_find(rust_collection_rows, path);
     return row || !mangled || !only_panics(path) ? row : &any_panic;
 }
