@@ -194,21 +194,42 @@ static bool finish_diff(Arena *arena, const Alignment *alignment, ListingDiff *d
     return respell_words(arena, alignment, &diff->before.listing);
 }
 
-bool listing_diff(Arena *arena, const Listing *before, const Listing *after, ListingDiff *diff) {
-    static const Listing nothing;
-    before = before ? before : &nothing;
-    after = after ? after : &nothing;
+static bool make_diff(Arena *arena, const Listing *before, const Listing *after, bool edges_first,
+                      ListingDiff *diff) {
     *diff = (ListingDiff){
         .before = side_for(arena, before),
         .after = side_for(arena, after),
         .rows = ARENA_ARRAY(arena, DiffRow, (size_t)before->line_count + after->line_count),
     };
     Arena scratch = {0};
-    Alignment alignment = {&scratch};
+    Alignment alignment = {&scratch, edges_first};
     const bool done = !arena->failed && alignment_describe(&scratch, before, &alignment.before) &&
                       alignment_describe(&scratch, after, &alignment.after) &&
                       alignment_pair_blocks(&alignment) && alignment_pair_lines(&alignment) &&
                       finish_diff(arena, &alignment, diff);
     arena_release(&scratch);
     return done;
+}
+
+static uint64_t reading_cost(const ListingDiff *diff) {
+    return (uint64_t)diff->lines_added + diff->lines_removed + 2 * (uint64_t)diff->blocks_moved;
+}
+
+/* In repetitive code a block that looks unique can pair with a distant one, and throw off all
+ * between them. So a long diff is made in both ways, and the shorter is kept. */
+bool listing_diff(Arena *arena, const Listing *before, const Listing *after, ListingDiff *diff) {
+    enum { LONG_DIFF = 40 };
+    static const Listing nothing;
+    before = before ? before : &nothing;
+    after = after ? after : &nothing;
+    if (!make_diff(arena, before, after, false, diff))
+        return false;
+    if (reading_cost(diff) < LONG_DIFF || before->block_count < 2 || after->block_count < 2)
+        return true;
+    ListingDiff other;
+    if (!make_diff(arena, before, after, true, &other))
+        return false;
+    if (reading_cost(&other) < reading_cost(diff))
+        *diff = other;
+    return true;
 }

@@ -24,6 +24,7 @@ typedef struct {
     uint8_t *weights; /* of its heaviest token */
     uint64_t *shapes; /* its code, with local words reduced to their sorts */
     uint64_t *flows;  /* its shape, and those of the lines that its words come from */
+    uint64_t *uses;   /* of the lines that use what it defines */
     uint32_t *line_partners;
     /* By word. */
     uint64_t *origins; /* of a local word: the flow of its definition */
@@ -32,6 +33,7 @@ typedef struct {
 
 typedef struct {
     Arena *arena;
+    bool edges_first; /* trust the way from the entry more than what a block holds */
     AlignedSide before, after;
     uint32_t *order; /* the lines of the before side, with each moved block in its new place */
 } Alignment;

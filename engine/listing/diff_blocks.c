@@ -135,6 +135,8 @@ bool alignment_pair_blocks(Alignment *alignment) {
     pairing.paired.count = 0; /* those two have no edges to follow */
     if (before->listing->block_count && after->listing->block_count)
         pair_segments(&pairing, 1, 1);
+    if (alignment->edges_first)
+        pair_successors(&pairing, false);
     pair_unique_blocks(&pairing, true);
     pair_successors(&pairing, true);
     pair_unique_blocks(&pairing, false);

@@ -75,6 +75,19 @@ static void describe_flows(AlignedSide *side) {
     }
 }
 
+static void describe_uses(AlignedSide *side) {
+    const Listing *listing = side->listing;
+    for (uint32_t line = 0; line < listing->line_count; line++) {
+        const Token *tokens = line_tokens(listing, line);
+        for (uint32_t i = 0; i < listing->lines[line].token_count; i++) {
+            const Word *word = &listing->words[tokens[i].word];
+            if (word->local && word->definition != NO_LINE &&
+                token_weight(listing, tokens[i]) == WEIGHT_CODE)
+                side->uses[word->definition] += side->flows[line];
+        }
+    }
+}
+
 bool alignment_describe(Arena *arena, const Listing *listing, AlignedSide *side) {
     *side = (AlignedSide){
         .listing = listing,
@@ -83,6 +96,7 @@ bool alignment_describe(Arena *arena, const Listing *listing, AlignedSide *side)
         .weights = ARENA_ARRAY(arena, uint8_t, listing->line_count),
         .shapes = ARENA_ARRAY(arena, uint64_t, listing->line_count),
         .flows = ARENA_ARRAY(arena, uint64_t, listing->line_count),
+        .uses = ARENA_ARRAY(arena, uint64_t, listing->line_count),
         .line_partners = arena_handle_array(arena, listing->line_count),
         .origins = ARENA_ARRAY(arena, uint64_t, listing->word_count),
         .word_partners = arena_handle_array(arena, listing->word_count),
@@ -96,6 +110,7 @@ bool alignment_describe(Arena *arena, const Listing *listing, AlignedSide *side)
         describe_origins(side, depth ? side->flows : side->shapes);
         describe_flows(side);
     }
+    describe_uses(side);
     return true;
 }
 

@@ -4,6 +4,7 @@
 #include "engine/listing/diff_alignment.h"
 
 typedef enum {
+    BY_USES,     /* as the next, and the result is used in the same way */
     BY_FLOW,     /* the same code on values that are computed in the same way */
     BY_PARTNERS, /* the same code on the same values, as far as those are known */
     BY_SHAPE,    /* the same code on any values */
@@ -13,7 +14,7 @@ typedef enum {
     BY_COMMENT, /* last, so that no comment keeps two lines of code apart */
 } Likeness;
 
-static const Likeness rounds[] = {BY_FLOW,   BY_PARTNERS, BY_PARTNERS, BY_SHAPE,
+static const Likeness rounds[] = {BY_USES,   BY_FLOW,     BY_PARTNERS, BY_PARTNERS, BY_SHAPE,
                                   BY_OPCODE, BY_OPERANDS, BY_KIND,     BY_COMMENT};
 
 static void pair_words(Alignment *alignment, uint32_t before, uint32_t after) {
@@ -122,9 +123,9 @@ static uint64_t line_key(const Alignment *alignment, const AlignedSide *side, ui
         if (!word->local || side->word_partners[index] != NO_PARTNER)
             key = key_mix(key, alignment_token_key(alignment, side, tokens[i]));
         else
-            key = key_mix(key, word->identity + (likeness == BY_FLOW ? side->origins[index] : 0));
+            key = key_mix(key, word->identity + (likeness <= BY_FLOW ? side->origins[index] : 0));
     }
-    return key;
+    return likeness == BY_USES ? key_mix(key, side->uses[line]) : key;
 }
 
 /* The unpaired lines of one side between two pairs. */
