@@ -1,7 +1,9 @@
 /* analyze_test.c: irlens analyze, mostly against expectations written in tests/data/analyses. */
 #include "tests/support/support.h"
 
-#define DATA "tests/data/analyses/"
+#define AMDGCN "tests/data/analyses/amdgcn.ll"
+#define NVPTX "tests/data/analyses/nvptx.ll"
+#define LATTICE "tests/data/analyses/lattice.ll"
 
 static json_t *named(json_t *list, Text name) {
     for (size_t i = 0; i < json_array_size(list); i++)
@@ -38,9 +40,9 @@ typedef struct {
 } Expectations;
 
 static const Expectations expectations[] = {
-    {"facts", DATA "lattice.ll", "--only=lattice", lattice_of},
-    {"divergence on amdgcn", DATA "amdgcn.ll", "--only=divergence", divergence_of},
-    {"precise divergence on nvptx", DATA "nvptx.ll", "--precise", divergence_of},
+    {"facts", LATTICE, "--only=lattice", lattice_of},
+    {"divergence on amdgcn", AMDGCN, "--only=divergence", divergence_of},
+    {"precise divergence on nvptx", NVPTX, "--precise", divergence_of},
 };
 
 static const char *found_for(const Expectations *row, json_t *function, Text line) {
@@ -77,7 +79,7 @@ static void test_expectations(void **state) {
 
 static void test_nvptx_follows_llvm_by_default(void **state) {
     (void)state;
-    json_t *kernel = json_array_get(analyzed(IRLENS("analyze", DATA "nvptx.ll", "--json")), 0);
+    json_t *kernel = json_array_get(analyzed(IRLENS("analyze", NVPTX, "--json")), 0);
     json_t *values = json_object_get(kernel, "values");
     assert_string_equal(divergence_of(named(values, TEXT("n"))), "uniform");
     assert_string_equal(divergence_of(named(values, TEXT("block"))), "source");
@@ -86,8 +88,7 @@ static void test_nvptx_follows_llvm_by_default(void **state) {
 
 static void test_control_flow(void **state) {
     (void)state;
-    json_t *function =
-        named(analyzed(IRLENS("analyze", DATA "amdgcn.ll", "--json")), TEXT("control"));
+    json_t *function = named(analyzed(IRLENS("analyze", AMDGCN, "--json")), TEXT("control"));
     assert_string_equal(test_json_at(function, "blocks.0"),
                         "{\"name\":\"entry\",\"successors\":[\"then\",\"join\"],\"idom\":null,"
                         "\"ipdom\":\"join\",\"divergent_branch\":true,\"dead\":false}");
@@ -101,7 +102,7 @@ static void test_control_flow(void **state) {
 
 static void test_explanations(void **state) {
     (void)state;
-    json_t *functions = analyzed(IRLENS("analyze", DATA "lattice.ll", "--json"));
+    json_t *functions = analyzed(IRLENS("analyze", LATTICE, "--json"));
     json_t *values = json_object_get(named(functions, TEXT("guards")), "values");
     assert_string_equal(test_json_at(named(values, TEXT("a")), "lattice.operands"),
                         "[{\"name\":\"x\",\"kind\":\"range\",\"text\":\"3..9\"}]");
@@ -114,19 +115,19 @@ static void test_explanations(void **state) {
 
 static void test_text(void **state) {
     (void)state;
-    assert_contains(IRLENS("analyze", DATA "amdgcn.ll").output,
+    assert_contains(IRLENS("analyze", AMDGCN).output,
                     "\ncontrol: 8 blocks, 19 instructions, 1 loop, 2 cycles (1 irreducible), "
                     "3 divergent branches, 2 constants, 4 ranges, 5 live values at the peak\n");
-    assert_contains(IRLENS("analyze", DATA "amdgcn.ll", "--only", "dom,loops").output,
+    assert_contains(IRLENS("analyze", AMDGCN, "--only", "dom,loops").output,
                     "\ncontrol: 8 blocks, 19 instructions, 1 loop\n");
 }
 
 static void test_mistakes(void **state) {
     (void)state;
-    const Ran unknown = IRLENS("analyze", DATA "amdgcn.ll", "--only", "dom,colour");
+    const Ran unknown = IRLENS("analyze", AMDGCN, "--only", "dom,colour");
     assert_status(unknown, 2);
     assert_contains(unknown.messages, "no analysis 'colour'");
-    assert_status(IRLENS("analyze", DATA "amdgcn.ll", "--only", ""), 2);
+    assert_status(IRLENS("analyze", AMDGCN, "--only", ""), 2);
     const Ran damaged =
         IRLENS("analyze", test_write(test_folder(), "cut.ll", "define void @f() {\n  br label\n"));
     assert_status(damaged, 2);

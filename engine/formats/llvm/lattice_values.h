@@ -29,7 +29,7 @@ bool llvm_index_step(const LlvmModule *module, LlvmTypeId *type, bool first,
 bool llvm_is_replaceable(const LlvmGlobal *global);
 
 /* As in LatticeAdapter. */
-Fact llvm_lattice_value(const void *function, ValueId value);
+Fact llvm_lattice_value(const void *function, ValueId id);
 Fact llvm_lattice_read(const void *function, StatementId load, uint32_t object, uint64_t offset);
 LatticeObject llvm_lattice_object(const void *function, uint32_t object);
 void llvm_lattice_spell(const void *function, uint32_t object, Buffer *out);
