@@ -59,14 +59,29 @@ static uint64_t rust_free_vector(Call *call) {
            memory_free(call->vm, OBJECT_HEAP, load_word(call->vm, vector + POINTER));
 }
 
-static uint64_t rust_clone_string(Call *call) {
+/* variant: from a slice, and not from another String. */
+static uint64_t rust_copy_string(Call *call) {
     Vm *vm = call->vm;
-    const VmAddress copy = call->words[0], original = call->words[1];
-    const uint64_t length = load_word(vm, original + LENGTH);
+    const uint64_t *words = call->words;
+    const VmAddress original = call->row->variant ? words[1] : load_word(vm, words[1] + POINTER);
+    const uint64_t length = call->row->variant ? words[2] : load_word(vm, words[1] + LENGTH);
     const VmAddress bytes = length ? memory_allocate(vm, OBJECT_HEAP, length, 0) : 1;
-    guest_move(vm, bytes, load_word(vm, original + POINTER), length);
-    memory_write(vm, copy, (const uint64_t[]){length, bytes, length}, 24);
+    guest_move(vm, bytes, original, length);
+    return memory_write(vm, words[0], (const uint64_t[]){length, bytes, length}, 24);
+}
+
+static uint64_t rust_copy_slice(Call *call) {
+    if (call->words[1] != call->words[3])
+        return vm_stop(call->vm, OUTCOME_TRAPPED, "panicked: copy_from_slice of another length");
+    guest_move(call->vm, call->words[0], call->words[2], call->words[1]);
     return 0;
+}
+
+/* The alignment and size of a value after the two counts of an Rc or Arc. */
+static uint64_t rust_counted_layout(Call *call) {
+    const uint64_t alignment = greatest(call->words[0], 8);
+    const uint64_t size = greatest(alignment, 16) + call->words[1];
+    return return_pair(call, alignment, (size + alignment - 1) & -alignment);
 }
 
 /* An Option of a position. variant: from the end. */
@@ -111,10 +126,10 @@ static uint64_t rust_format_digits(Call *call) {
     return return_pair(call, start, length);
 }
 
-/* By a code point's low byte: bit 0 if U+00xx is white space, and bit 1 if U+20xx is. */
+/* By a code point's low byte: bit 0 if U+00xx is white space beyond ASCII, bit 1 if U+20xx is. */
 static uint64_t fill_white_space(Call *call) {
     for (uint64_t low = 0; low < 256; low++) {
-        const bool latin = byte_is_space((char)low) || low == 0x85 || low == 0xa0;
+        const bool latin = low == 0x85 || low == 0xa0;
         const bool general =
             low <= 0x0a || low == 0x28 || low == 0x29 || low == 0x2f || low == 0x5f;
         memory_store(call->vm, call->words[0] + low, 1, (uint64_t)(latin | general << 1));
@@ -132,8 +147,14 @@ const Row rust_collection_rows[] = {
     {"<alloc::vec::Vec<u8> as core::ops::drop::Drop>::drop", return_variant},
     {"<alloc::vec::Vec<u8>>::reserve", rust_reserve_bytes},
     {"<alloc::raw_vec::RawVec<u8>>::grow_one", rust_grow_one, 1},
-    {"<alloc::raw_vec::RawVec<alloc::string::String>>::grow_one", rust_grow_one, 24},
-    {"<alloc::string::String as core::clone::Clone>::clone", rust_clone_string},
+    {"<alloc::raw_vec::RawVec<alloc::string::String>>::grow_one|"
+     "<alloc::raw_vec::RawVec<alloc::vec::Vec<u8>>>::grow_one",
+     rust_grow_one, 24},
+    {"<alloc::string::String as core::clone::Clone>::clone", rust_copy_string},
+    {"<alloc::vec::Vec<u8> as core::convert::From<&str>>::from", rust_copy_string, true},
+    {"core::slice::copy_from_slice_impl::<u8>", rust_copy_slice},
+    {"alloc::rc::rc_inner_layout_for_value_layout|alloc::sync::arcinner_layout_for_value_layout",
+     rust_counted_layout},
     {"core::slice::memchr::memchr_aligned", rust_memchr},
     {"core::slice::memchr::memrchr", rust_memchr, true},
     {"core::str::count::do_count_chars|core::str::count::char_count_general_case",

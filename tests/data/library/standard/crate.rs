@@ -19,6 +19,18 @@ pub fn count_letters(limit: u32) -> usize {
 }
 
 #[no_mangle]
+pub fn count_groups(limit: u32) -> usize {
+    let mut groups: std::collections::HashMap<u32, Vec<Vec<u8>>> = Default::default();
+    for n in 0..limit {
+        groups.entry(n % 5).or_default().push(n.to_string().as_str().into());
+    }
+    let shared: std::rc::Rc<[u8]> = groups[&2].concat().into();
+    let mut start = [0; 3];
+    start.copy_from_slice(&shared[..3]);
+    groups.len() + shared.len() + usize::from(start[2])
+}
+
+#[no_mangle]
 pub fn pick(index: usize) -> u8 {
     vec![1, 2, 3][index]
 }
