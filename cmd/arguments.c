@@ -142,20 +142,9 @@ bool arguments_flag(const Arguments *arguments, const char *name) {
 static bool read_scaled(const Arguments *arguments, const char *name, uint64_t unit,
                         uint64_t *result) {
     const char *value = arguments_value(arguments, name, NULL);
-    if (!value)
-        return true;
-    const Text digits = {value, strspn(value, "0123456789")};
-    const char *suffix = value + digits.length, *const suffixes = "kmg";
-    const char *power = *suffix && !suffix[1] ? strchr(suffixes, *suffix | 32) : NULL;
-    uint64_t number;
-    bool valid = text_to_unsigned(digits, &number) && (power || !*suffix);
-    for (ptrdiff_t i = 0; valid && power && i <= power - suffixes; i++)
-        valid = !__builtin_mul_overflow(number, unit, &number);
-    if (!valid)
-        return !usage_error(arguments, "--%s takes a whole number, such as 500 or 64M, not '%s'",
-                            name, value);
-    *result = number;
-    return true;
+    return !value || text_to_scaled(text_of(value), unit, result) ||
+           !usage_error(arguments, "--%s takes a whole number, such as 500 or 64M, not '%s'", name,
+                        value);
 }
 
 bool arguments_number(const Arguments *arguments, const char *name, uint64_t *number) {

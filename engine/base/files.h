@@ -12,6 +12,7 @@ bool file_read(Arena *arena, const char *path, Text *content, Error *error);
 /* Creates missing parent folders. */
 bool file_write(const char *path, Text content, Error *error);
 bool file_exists(const char *path);
+bool file_is_regular(const char *path); /* no pipe or device */
 bool folder_exists(const char *path);
 bool folder_create(const char *path, Error *error); /* with its parents */
 /* A new, private folder under TMPDIR; remove it with folder_remove. NULL on failure. */

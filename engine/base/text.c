@@ -84,6 +84,18 @@ bool text_to_signed(Text text, int64_t *number) {
     return true;
 }
 
+bool text_to_scaled(Text text, uint64_t unit, uint64_t *number) {
+    const char last = text.length ? text.bytes[text.length - 1] | 32 : 0;
+    const unsigned power = last == 'k' ? 1 : last == 'm' ? 2 : last == 'g' ? 3 : 0;
+    uint64_t value;
+    bool valid = text_to_unsigned(text_slice(text, 0, text.length - (power > 0)), &value);
+    for (unsigned i = 0; valid && i < power; i++)
+        valid = !__builtin_mul_overflow(value, unit, &value);
+    if (valid)
+        *number = value;
+    return valid;
+}
+
 size_t text_character_length(Text text) {
     if (!text.length)
         return 0;

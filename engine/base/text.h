@@ -70,6 +70,8 @@ bool text_split(Text *rest, char separator, Text *piece);
 /* The whole text as a decimal number; false if it is anything else or does not fit. */
 bool text_to_unsigned(Text text, uint64_t *number);
 bool text_to_signed(Text text, int64_t *number);
+/* As text_to_unsigned, but it may end in k, M or G for the first to third power of unit. */
+bool text_to_scaled(Text text, uint64_t unit, uint64_t *number);
 /* The length of the valid UTF-8 character that text starts with, or 0. */
 size_t text_character_length(Text text);
 /* Edit distance, for suggesting the nearest name. Only the first 255 bytes of each count. */

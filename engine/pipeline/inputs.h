@@ -12,8 +12,10 @@ typedef struct {
     /* For a module. A file that belongs to one (inputs, remarks, figures, records) has only its
      * module and label. The module starts with the configuration's name too. */
     Text module, stage;
-    Text label;         /* the "O2" of the stage "O2.ll"; or empty */
-    Text config;        /* linking stays within one configuration */
+    Text label;  /* the "O2" of the stage "O2.ll"; or empty */
+    Text config; /* linking stays within one configuration */
+    uint32_t root;
+    bool outside;       /* it is not below its PATH */
     const char *origin; /* where it is on disk; NULL if it is in the archive */
     BlobId blob;
     bool hashed; /* whether `content` is set; once the modules are derived, it is for each in_share
@@ -21,6 +23,7 @@ typedef struct {
     Digest content;
     bool in_share;                /* this shard stores it, or runs its cases */
     const ManifestFile *captured; /* or NULL */
+    uint32_t first_opaque_line;   /* 0 if it has none, or was derived on an earlier night */
 } InputFile;
 
 /* One PATH of the command line, or one configuration of an archived commit. */
@@ -33,7 +36,8 @@ typedef struct {
 typedef struct {
     VECTOR(InputFile) files; /* sorted by path */
     VECTOR(InputRoot) roots;
-    ProblemList problems; /* with names, manifests and files that need converting */
+    ProblemList problems; /* a damaged manifest, units that did not compile */
+    ProblemList warnings; /* ambiguous names, files that need converting */
     Settings settings;
     Store *store; /* NULL if the files are on disk */
 } InputSet;
@@ -60,6 +64,11 @@ const InputFile *inputs_find(const InputSet *inputs, Text path); /* or NULL */
 /* The file of that role which belongs to a module's stage: the one with its label, else the one
  * with none. NULL if there is neither. */
 const InputFile *inputs_companion(const InputSet *inputs, const InputFile *module, FileRole role);
+
+/* One of a file's names, less its configuration. */
+Text inputs_below_root(const InputFile *file, Text path);
+/* Turns an error about file into a problem, so that work goes on. False if memory ran out. */
+bool problem_add(Arena *arena, ProblemList *problems, const InputFile *file, Error *error);
 
 /* A file that a case names, relative to the inputs file `from`. Fills *file, ready for inputs_read
  * and for archiving as ROLE_CASE_FILE; *outside tells whether it lies outside the PATH. */

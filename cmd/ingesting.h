@@ -1,0 +1,25 @@
+/* ingesting.h: what `ingest` and `run` share. */
+#pragma once
+
+#include "cmd/command.h"
+#include "engine/pipeline/pipeline.h"
+
+#define OPTIONS_INGEST                                                                             \
+    OPTION_DB,                                                                                     \
+        {"commit", 0, "ID",                                                                        \
+         "any name for this commit (default: git's HEAD, else the folder's name)"},                \
+        {"base", 0, "ID",                                                                          \
+         "the stored commit to compare with (default: the nearest stored ancestor, else the one "  \
+         "before on this branch)"},                                                                \
+        {"branch", 0, "NAME", "the commit's branch (default: git's)"},                             \
+        {"base-branch", 0, "NAME", "where to look for a base if this branch has none"},            \
+        {"config", 0, "NAME",                                                                      \
+         "one configuration of a CI matrix; prefixes paths and scopes linking"},                   \
+        {"shard", 0, "I/N", "store only the I-th of N shares of the modules, counted from 1"},     \
+        {"source-root", 0, "DIR",                                                                  \
+         "also archive the sources that debug info names below DIR; repeatable"},                  \
+        OPTION_SETTINGS, OPTION_JOBS
+
+/* Ingests the operands, and prints what was wrong with them. Returns the exit status so far.
+ * *store, which the caller closes, is NULL if nothing was stored. */
+int ingest_operands(const Arguments *arguments, Store **store, IngestResult *result);

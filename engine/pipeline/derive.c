@@ -1,0 +1,197 @@
+/* derive.c: reads a module and its companions, and lists and analyses each item. */
+#include "engine/pipeline/derive.h"
+
+#include "engine/formats/analyses.h"
+#include "engine/formats/ptx/ptxas.h"
+#include "engine/formats/remarks/remarks.h"
+#include "engine/pipeline/items.h"
+#include "engine/store/write.h"
+
+/* A file that adds to a module. */
+typedef struct {
+    const InputFile *file; /* NULL if there is none */
+    Text content;
+} Companion;
+
+typedef struct {
+    Arena *arena;  /* of the result */
+    Arena reading; /* of the unit and all else that ends with the derivation's making */
+    Store *store;
+    const InputSet *inputs;
+    const InputFile *file;
+    Companion remarks, figures;
+    Derived *derived;
+    Error *error;
+} Deriver;
+
+static void add_to_key(Derived *derived, Text text) {
+    derived->key = digest_combine(derived->key, digest_of(text));
+}
+
+/* One that cannot be opened is reported when it is archived. */
+static bool read_companion(Deriver *deriver, FileRole role, Companion *companion) {
+    companion->file = inputs_companion(deriver->inputs, deriver->file, role);
+    if (companion->file && !inputs_read(&deriver->reading, deriver->inputs, companion->file,
+                                        &companion->content, deriver->error)) {
+        companion->file = NULL;
+        if (deriver->error->out_of_memory || deriver->inputs->store)
+            return false;
+    }
+    add_to_key(deriver->derived, companion->content);
+    return true;
+}
+
+static bool make_key(Deriver *deriver, Digest content) {
+    const ManifestFile *captured = deriver->file->captured;
+    const char version = DERIVATION_VERSION;
+    deriver->derived->key = content;
+    add_to_key(deriver->derived, (Text){&version, 1});
+    add_to_key(deriver->derived, deriver->file->path);
+    if (captured) {
+        const Text known[] = {captured->compiler, captured->flags, captured->cpu, captured->note};
+        for (size_t i = 0; i < COUNT_OF(known); i++)
+            add_to_key(deriver->derived, known[i]);
+    }
+    return read_companion(deriver, ROLE_REMARKS, &deriver->remarks) &&
+           read_companion(deriver, ROLE_FIGURES, &deriver->figures);
+}
+
+/* A derivation with a fault gets a key of its own, so the next ingest tries, and says so, again. */
+static bool note_fault(Deriver *deriver, const InputFile *file) {
+    add_to_key(deriver->derived, text_of(deriver->error->message));
+    return problem_add(deriver->arena, &deriver->derived->problems, file, deriver->error);
+}
+
+static bool read_companions(Deriver *deriver, const Unit *unit, RemarkList *remarks,
+                            PtxasReport *figures) {
+    Arena *arena = &deriver->reading;
+    const Companion *companion = &deriver->remarks;
+    Source source;
+    /* The optimizer's remarks are about the IR, not about what another compiler made of it. */
+    if (companion->file && text_is(text_of(unit->format->name), "llvm") &&
+        !(source_decode(arena, companion->file->path.bytes, companion->content, &source,
+                        deriver->error) &&
+          remarks_read(arena, &source, remarks, deriver->error))) {
+        *remarks = (RemarkList){0};
+        if (!note_fault(deriver, companion->file))
+            return false;
+    }
+    companion = &deriver->figures;
+    if (!companion->file || !text_is(text_of(unit->format->name), "ptx"))
+        return true;
+    if (!source_decode(arena, companion->file->path.bytes, companion->content, &source,
+                       deriver->error))
+        return note_fault(deriver, companion->file);
+    return ptxas_read(arena, source.text, figures) || error_memory(deriver->error);
+}
+
+static bool add_item(const Deriver *deriver, Unit *unit, UnitFacts *facts,
+                     const PtxasReport *figures, uint32_t item) {
+    Arena arena = {0};
+    ItemSummary summary;
+    Listing listing;
+    Annotations annotations;
+    Error *error = deriver->error;
+    const bool function = unit->items[item].kind == ITEM_FUNCTION;
+    const bool added =
+        item_describe(&arena, unit, item, &summary, &listing, error) &&
+        (!function || (unit_facts_annotate(&arena, facts, item, &listing, &annotations,
+                                           &summary.metrics, error) &&
+                       (ptxas_add_figures(&arena, figures, summary.symbol, &summary.metrics) ||
+                        error_memory(error)))) &&
+        derivation_add_item(deriver->derived->derivation, &summary, &listing,
+                            function ? &annotations : NULL, error);
+    arena_release(&arena);
+    return added;
+}
+
+bool source_reference_keep(Arena *arena, SourceReferenceList *list,
+                           const SourceReference *reference) {
+    const SourceReference kept = {arena_copy_text(arena, reference->name),
+                                  arena_copy_text(arena, reference->folder),
+                                  arena_copy_text(arena, reference->checksum)};
+    return !arena->failed && VECTOR_PUSH(arena, list, kept);
+}
+
+static bool keep_references(Deriver *deriver, Unit *unit) {
+    SourceReference *found = NULL;
+    uint32_t count = 0;
+    if (unit->format->sources &&
+        !unit->format->sources(&deriver->reading, unit, &found, &count, deriver->error))
+        return false;
+    for (uint32_t i = 0; i < count; i++)
+        if (!source_reference_keep(deriver->arena, &deriver->derived->references, &found[i]))
+            return error_memory(deriver->error);
+    return true;
+}
+
+static bool start(Deriver *deriver) {
+    Derived *derived = deriver->derived;
+    derived->derivation = derivation_start(deriver->store, deriver->arena, derived->key,
+                                           DERIVATION_VERSION, deriver->error);
+    return derived->derivation;
+}
+
+static bool derive_unit(Deriver *deriver, Text content) {
+    Derived *derived = deriver->derived;
+    Error *error = deriver->error;
+    Unit unit;
+    RemarkList remarks = {0};
+    PtxasReport figures = {0};
+    UnitFacts *facts;
+    if (!unit_read(&deriver->reading, deriver->file->path.bytes, content, &unit, error) ||
+        !read_companions(deriver, &unit, &remarks, &figures) ||
+        !(facts = unit_facts_prepare(&deriver->reading, &unit, error)) || !start(deriver))
+        return false;
+    for (uint32_t item = 0; item < unit.item_count; item++)
+        if (!add_item(deriver, &unit, facts, &figures, item))
+            return false;
+    FileSummary summary = {0};
+    const ManifestFile *captured = deriver->file->captured;
+    unit_describe(&unit, &summary);
+    if (captured) {
+        summary.compiler = captured->compiler.length ? captured->compiler : summary.compiler;
+        summary.cpu = captured->cpu.length ? captured->cpu : summary.cpu;
+        summary.flags = captured->flags;
+        summary.note = captured->note;
+    }
+    derived->first_opaque_line = unit.first_opaque_line;
+    return (!remarks.count || derivation_add_remarks(derived->derivation, remarks, error)) &&
+           keep_references(deriver, &unit) &&
+           derivation_finish(derived->derivation, &summary, &derived->references, error);
+}
+
+/* Errors that name no file, or another, are not the module's fault. */
+static bool derive_unreadable(Deriver *deriver) {
+    Error *error = deriver->error;
+    if (error->out_of_memory ||
+        !text_is(text_slice(deriver->file->path, 0, sizeof error->file - 1), error->file))
+        return false;
+    Buffer problem = {0};
+    error_describe(error, &problem);
+    const FileSummary summary = {.problem = buffer_finish(&problem, deriver->arena)};
+    add_to_key(deriver->derived, summary.problem);
+    deriver->derived->references.count = 0;
+    return (summary.problem.bytes || error_memory(error)) && start(deriver) &&
+           derivation_finish(deriver->derived->derivation, &summary, NULL, error);
+}
+
+bool derive_module(Arena *arena, Store *store, const InputSet *inputs, const InputFile *file,
+                   Text content, Digest digest, Derived *derived, Error *error) {
+    *derived = (Derived){0};
+    Deriver deriver = {arena, {0}, store, inputs, file, .derived = derived, .error = error};
+    bool found = false;
+    const bool succeeded =
+        make_key(&deriver, digest) &&
+        store_find_derivation(store, arena, derived->key, &found, &derived->references, error) &&
+        (found || derive_unit(&deriver, content) || derive_unreadable(&deriver));
+    arena_release(&deriver.reading);
+    return succeeded;
+}
+
+bool derive_store(Store *store, CommitId commit, const InputFile *file, const Derived *derived,
+                  Error *error) {
+    return (!derived->derivation || store_add_derivation(store, derived->derivation, error)) &&
+           store_attach_derivation(store, commit, file->path, file->module, file->stage,
+                                   derived->key, error);
+}

@@ -1,0 +1,156 @@
+/* identify_phase.c: the commit's name and its base. */
+#include <time.h>
+
+#include "engine/base/files.h"
+#include "engine/pipeline/git.h"
+#include "engine/pipeline/phases.h"
+#include "engine/store/read.h"
+
+static bool hash_file(const InputSet *inputs, InputFile *file, Error *error) {
+    if (file->hashed)
+        return true;
+    Arena arena = {0};
+    Text content;
+    if ((file->hashed = inputs_read(&arena, inputs, file, &content, error)))
+        file->content = digest_of(content);
+    arena_release(&arena);
+    return file->hashed || !error->out_of_memory;
+}
+
+/* Whether this part of a stored commit holds anything but the files at hand. */
+static bool has_other_content(Ingest *ingest, CommitId commit, bool *other, Error *error) {
+    ArchivedFileList archive = {0};
+    if (!store_list_archive_by_part(ingest->store, ingest->arena, commit, &archive, error))
+        return false;
+    uint32_t matched = 0, wanted = 0;
+    *other = false;
+    for (uint32_t i = 0; i < archive.count && !*other; i++) {
+        const ArchivedFile *archived = &archive.items[i];
+        if (archived->role > ROLE_MANIFEST ||
+            !text_equal(archived->part.config, ingest->part.config) ||
+            !text_equal(archived->part.shard, ingest->part.shard))
+            continue;
+        InputFile *file = (InputFile *)inputs_find(ingest->inputs, archived->path);
+        if (file && !hash_file(ingest->inputs, file, error))
+            return false;
+        *other = !file || !digest_equal(file->content, archived->content);
+        matched++;
+    }
+    for (uint32_t i = 0; i < ingest->inputs->files.count; i++)
+        wanted += ingest->inputs->files.items[i].in_share;
+    *other |= matched && matched != wanted;
+    return true;
+}
+
+/* "night", then "night-2" and so on. Only the first and the latest of these can be a retry. */
+static bool name_after_folder(Ingest *ingest, Text *name, Error *error) {
+    const char *folder = ingest->inputs->roots.items[0].folder.bytes;
+    const Text given = path_base_name(path_normalize(ingest->arena, text_of(folder)));
+    const Text stem = text_is(given, ".") || text_is(given, "..")
+                          ? path_base_name(path_resolve(ingest->arena, folder))
+                          : given;
+    StoredCommit latest = {0}, next;
+    for (unsigned counter = 1;; counter++, latest = next) {
+        *name = counter == 1 ? arena_copy_text(ingest->arena, stem.length ? stem : TEXT("root"))
+                             : arena_format(ingest->arena, "%.*s-%u", TEXT_FORMAT(stem), counter);
+        if (ingest->arena->failed)
+            return error_memory(error);
+        if (!store_find_commit(ingest->store, ingest->arena, *name, &next, error))
+            return false;
+        bool other = true;
+        if (latest.id && (counter == 2 || !next.id) &&
+            !has_other_content(ingest, latest.id, &other, error))
+            return false;
+        if (!other)
+            *name = latest.name;
+        if (!other || !next.id)
+            return true;
+    }
+}
+
+static bool find_hash(Ingest *ingest, Text hash, StoredCommit *found, Error *error) {
+    const Text own = ingest->result->commit.name;
+    if (text_equal(hash, own))
+        return true;
+    /* Whoever names commits by short hashes did so on earlier nights too. */
+    return store_find_commit(ingest->store, ingest->arena, hash, found, error) &&
+           (found->id || own.length < 7 || own.length >= hash.length ||
+            text_equal(text_slice(hash, 0, own.length), own) ||
+            store_find_commit(ingest->store, ingest->arena, text_slice(hash, 0, own.length), found,
+                              error));
+}
+
+static bool find_ancestor(Ingest *ingest, const char *folder, const GitCommit *git,
+                          StoredCommit *base, Error *error) {
+    StoredCommit *commit = &ingest->result->commit;
+    TextVector ancestors = {0};
+    commit->base_reason = TEXT("HEAD, which this working tree changes");
+    if (git->dirty && !find_hash(ingest, git->hash, base, error))
+        return false;
+    if (base->id)
+        return true;
+    commit->base_reason = TEXT("the nearest stored ancestor");
+    if (!git_ancestors(ingest->arena, folder, git, &ancestors, error))
+        return false;
+    for (uint32_t i = 0; i < ancestors.count && !base->id; i++)
+        if (!find_hash(ingest, ancestors.items[i], base, error))
+            return false;
+    return true;
+}
+
+static bool find_base(Ingest *ingest, const char *folder, const GitCommit *git, StoredCommit *base,
+                      Error *error) {
+    StoredCommit *commit = &ingest->result->commit;
+    const IngestRequest *request = ingest->request;
+    if ((commit->base_given = request->base)) {
+        commit->base_reason = TEXT("named with --base");
+        return store_require_commit(ingest->store, ingest->arena, request->base, base, error) &&
+               (!text_equal(base->name, commit->name) ||
+                error_set(error, "'%s' cannot be its own base", request->base));
+    }
+    if (git->hash.length && !find_ancestor(ingest, folder, git, base, error))
+        return false;
+    const Text branches[] = {commit->branch, request->base_branch
+                                                 ? text_of(request->base_branch)
+                                                 : ingest->inputs->settings.base_branch};
+    for (size_t i = 0; i < 1u + (branches[1].length > 0) && !base->id; i++) {
+        commit->base_reason =
+            arena_format(ingest->arena, "the commit stored before it%s%.*s",
+                         branches[i].length ? " on " : "", TEXT_FORMAT(branches[i]));
+        if (!store_commit_before(ingest->store, ingest->arena, branches[i], commit->name, base,
+                                 error))
+            return false;
+    }
+    return commit->base_reason.bytes || error_memory(error);
+}
+
+bool phase_identify(Ingest *ingest, Error *error) {
+    const IngestRequest *request = ingest->request;
+    const InputRoot *root = &ingest->inputs->roots.items[0];
+    /* A captured folder may lie anywhere; the commit is that of the project it came from. */
+    const bool captured = root->manifest && root->manifest->roots.count &&
+                          folder_exists(root->manifest->roots.items[0].folder.bytes);
+    const char *folder =
+        captured ? root->manifest->roots.items[0].folder.bytes : root->folder.bytes;
+    GitCommit git;
+    if (!git_describe(ingest->arena, folder, request->commit, &git, error))
+        return false;
+    StoredCommit *commit = &ingest->result->commit, base = {0};
+    *commit = (StoredCommit){.name = text_of(request->commit),
+                             .branch = request->branch ? text_of(request->branch) : git.branch,
+                             .parents = git.dirty ? git.hash : git.parents,
+                             .subject = git.dirty ? TEXT("") : git.subject,
+                             .time = git.hash.length && !git.dirty ? git.time : time(NULL)};
+    if (!request->commit && git.hash.length)
+        commit->name =
+            arena_format(ingest->arena, "%s%s", git.hash.bytes, git.dirty ? "-dirty" : "");
+    else if (!request->commit && !name_after_folder(ingest, &commit->name, error))
+        return false;
+    if (!(commit->name.bytes ? find_base(ingest, folder, &git, &base, error) : error_memory(error)))
+        return false;
+    ingest->base = base.id;
+    commit->base = base.name;
+    if (!base.id)
+        commit->base_reason = TEXT("");
+    return true;
+}

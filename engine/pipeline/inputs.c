@@ -1,0 +1,103 @@
+/* inputs.c: finding a file of a set, and reading it. */
+#include "engine/pipeline/inputs.h"
+
+#include <stdlib.h>
+
+#include "engine/base/files.h"
+#include "engine/store/read.h"
+
+bool inputs_read(Arena *arena, const InputSet *inputs, const InputFile *file, Text *content,
+                 Error *error) {
+    return file->origin ? file_read(arena, file->origin, content, error)
+                        : store_load_blob(inputs->store, arena, file->blob, content, error);
+}
+
+const char *inputs_name(const InputFile *file) {
+    return file->origin ? file->origin : file->path.bytes;
+}
+
+/* The first file whose path is not less than `path`. */
+static uint32_t lower_bound(const InputSet *inputs, Text path) {
+    uint32_t low = 0, high = inputs->files.count;
+    while (low < high) {
+        const uint32_t middle = low + (high - low) / 2;
+        if (text_compare(inputs->files.items[middle].path, path) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+const InputFile *inputs_find(const InputSet *inputs, Text path) {
+    const uint32_t at = lower_bound(inputs, path);
+    return at < inputs->files.count && text_equal(inputs->files.items[at].path, path)
+               ? &inputs->files.items[at]
+               : NULL;
+}
+
+const InputFile *inputs_companion(const InputSet *inputs, const InputFile *module, FileRole role) {
+    const InputFile *general = NULL;
+    /* A companion's path starts with its module's name. */
+    for (uint32_t i = lower_bound(inputs, module->module); i < inputs->files.count; i++) {
+        const InputFile *file = &inputs->files.items[i];
+        if (!text_equal(text_slice(file->path, 0, module->module.length), module->module))
+            break;
+        if (file->role != role || !text_equal(file->module, module->module))
+            continue;
+        if (text_equal(file->label, module->label))
+            return file;
+        general = file->label.length ? general : file;
+    }
+    return general;
+}
+
+Text inputs_below_root(const InputFile *file, Text path) {
+    return file->config.length ? text_from(path, file->config.length + 1) : path;
+}
+
+bool inputs_case_file(Arena *arena, const InputSet *inputs, const InputFile *from, Text name,
+                      InputFile *file, bool *outside, Error *error) {
+    const Text joined = path_join(arena, path_folder(inputs_below_root(from, from->path)), name);
+    const Text below = joined.bytes ? path_normalize(arena, joined) : joined;
+    *outside = !path_stays_inside(below);
+    *file = (InputFile){.path = *outside ? below : path_join(arena, from->config, below),
+                        .role = ROLE_CASE_FILE,
+                        .config = from->config,
+                        .root = from->root,
+                        .in_share = from->in_share};
+    if (from->origin)
+        file->origin = path_join(arena, path_folder(text_of(from->origin)), name).bytes;
+    if (!below.bytes || !file->path.bytes || (from->origin && !file->origin))
+        return error_memory(error);
+    if (from->origin)
+        return true;
+    const InputFile *archived = inputs_find(inputs, file->path);
+    if (!archived)
+        return error_at(error, (Location){file->path.bytes}, "this file is not in the archive");
+    *file = *archived;
+    return true;
+}
+
+bool inputs_executable(Arena *arena, const InputSet *inputs, const InputFile *module,
+                       TextVector *modules, Error *error) {
+    const ManifestExecutable *executable =
+        module->captured ? manifest_executable(inputs->roots.items[module->root].manifest,
+                                               module->captured->module)
+                         : NULL;
+    for (uint32_t i = 0; executable && i < executable->modules.count; i++) {
+        const Text name = path_join(arena, module->config, executable->modules.items[i]);
+        if (!name.bytes || !VECTOR_PUSH(arena, modules, name))
+            return error_memory(error);
+    }
+    return true;
+}
+
+bool problem_add(Arena *arena, ProblemList *problems, const InputFile *file, Error *error) {
+    if (error->out_of_memory)
+        return false;
+    Buffer message = {0};
+    error_describe(error, &message);
+    const Problem problem = {file->path, file->module, buffer_finish(&message, arena)};
+    return (problem.message.bytes && VECTOR_PUSH(arena, problems, problem)) || error_memory(error);
+}

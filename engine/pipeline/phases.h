@@ -1,0 +1,23 @@
+/* phases.h: the steps of an ingest, and what they share. ingest.c has their table. */
+#pragma once
+
+#include "engine/pipeline/pipeline.h"
+#include "engine/store/derivation.h"
+
+typedef struct {
+    Arena *arena;
+    Store *store;
+    InputSet *inputs;
+    const IngestRequest *request;
+    IngestResult *result;
+    CommitPart part;
+    CommitId base;                   /* or NO_COMMIT */
+    SourceReferenceList *references; /* by file, once the modules are derived */
+} Ingest;
+
+/* Names the commit and chooses its base: fills result->commit and base. */
+bool phase_identify(Ingest *ingest, Error *error);
+/* Archives every file of the share, and derives the modules among them. */
+bool phase_files(Ingest *ingest, Error *error);
+/* Archives the sources that debug info names. */
+bool phase_sources(Ingest *ingest, Error *error);
