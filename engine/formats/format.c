@@ -6,9 +6,10 @@
 
 /* Where content and extension leave a tie, the earlier one wins. Each is defined in its folder. */
 #define FORMATS(X) X(llvm) X(mir) X(julia) X(spirv) X(ptx) X(sass) X(gcn) X(asm)
-#define AS_DECLARATION(name) extern const Format name##_format __attribute__((weak));
+#define AS_DECLARATION(name) extern const Format name##_format;
 #define AS_ADDRESS(name) &name##_format,
 
+extern const Format julia_format __attribute__((weak));
 FORMATS(AS_DECLARATION)
 const Format *const formats[] = {FORMATS(AS_ADDRESS)};
 const size_t format_count = COUNT_OF(formats);

@@ -58,10 +58,12 @@ static bool renew(Arena *arena, Store *store, CommitId commit, const PipelineOpt
             !inputs_from_archive(arena, store, commit, &renewer.inputs, error))
             return false;
         const InputFile *archived = inputs_find(&renewer.inputs, summary->path);
-        Renewal renewal = {archived ? *archived : (InputFile){0}};
+        if (!archived)
+ continue;
+ Renewal renewal = {.file = *archived};
         renewal.file.module = summary->module;
         renewal.file.stage = summary->stage;
-        if (archived && !VECTOR_PUSH(arena, &renewer.renewals, renewal))
+        if (!VECTOR_PUSH(arena, &renewer.renewals, renewal))
             return error_memory(error);
     }
     const bool renewed = workers_run(

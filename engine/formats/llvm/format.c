@@ -1,6 +1,6 @@
 /* format.c: a parsed module as a Unit. */
 #include "engine/formats/llvm/lister.h"
-extern const FormatAnalyses llvm_analyses __attribute__((weak));
+#include "engine/formats/llvm/ssa.h"
 #include "engine/listing/names.h"
 
 const LlvmModule *llvm_unit_module(const Unit *unit) {
