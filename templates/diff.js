@@ -40,6 +40,7 @@ irlens.ready(() => {
       unified,
     );
   }
+  for (const hunk of document.querySelectorAll(".diff.source:first-of-type > .hunk:first-of-type")) irlens.reveal(hunk);
   setView((irlens.parameter("view") ?? irlens.preference("view")) === "unified");
   irlens.key("n", "Next change", () => move(1));
   irlens.key("p", "Previous change", () => move(-1));

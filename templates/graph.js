@@ -44,7 +44,8 @@ irlens.ready(() => {
     });
     zoom(Math.max(SMALLEST_LEGIBLE, fitting()), 0, 0);
     const entry = sheets[0].querySelector('a[href$="b0"]');
-    if (entry) irlens.reveal(entry);
+    const first = sheets[0].querySelector(".added, .changed") ?? entry;
+    if (first) irlens.reveal(first);
   };
 
   /** @param {HTMLElement} pane */

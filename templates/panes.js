@@ -134,14 +134,19 @@ irlens.ready(() => {
     }
   });
   addEventListener("hashchange", followHash);
-  addEventListener("load", () => {
-    const target = document.getElementById(location.hash.slice(1));
-    if (target?.closest(".screen .scroll") && innerWidth > 900) {
-      scrollTo(0, 0);
-      irlens.reveal(target, true);
-    }
-    followHash();
-  });
+  // The browser goes on scrolling to the target until the page has loaded and been drawn.
+  addEventListener("load", () =>
+    requestAnimationFrame(() =>
+      setTimeout(() => {
+        const target = document.getElementById(location.hash.slice(1));
+        if (target?.closest(".screen .scroll") && innerWidth > 900) {
+          scrollTo(0, 0);
+          irlens.reveal(target, true);
+        }
+        followHash();
+      }),
+    ),
+  );
 
   if (!statements.length) return;
   /** @param {number} step */

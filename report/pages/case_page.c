@@ -141,7 +141,7 @@ static bool describe_trends(Page *page, const RunSummary *run, Error *error) {
             points[i] = (ChartPoint){points[i].commit, cost_of(&history[i].costs, cost),
                                      history[i].present};
         if (costs[cost].charted)
-            trend_add(page, costs[cost].heading, points);
+            trend_add(page, costs[cost].heading, points, false);
     }
     return true;
 }

@@ -49,7 +49,7 @@ void heading_describe(Page *page, const Entry *entry, const char *tab) {
     view_text(view, "module_link",
               page_link_to_module(page, entry->item.file->module, entry->item.file->stage));
     view_text(view, "diff_link", page_link_to_diff(page, entry));
-    if (pair->after.item) {
+    if (pair->after.item && page->site->file_has_page[pair->after.file - page->site->comparison->after->files]) {
         Buffer path = {0};
         page_of_raw_text(entry->item.file->path, &path);
         buffer_format(&path, "#r%u", item->raw_line);
@@ -61,18 +61,25 @@ void heading_describe(Page *page, const Entry *entry, const char *tab) {
     metrics_describe(view, pair, false);
 }
 
+static bool is_on_line(const Listing *listing, StatementId statement, uint32_t line) {
+    uint32_t place = listing->statements[statement].place;
+    while (place != NO_PLACE && listing->places[place].line != line)
+        place = listing->places[place].inlined_at < place ? listing->places[place].inlined_at : NO_PLACE;
+    return place != NO_PLACE;
+}
+
+/* A loop's first statement is often a phi with no line, so one on the finding's line is preferred. */
 static StatementId causing_statement(const Finding *finding, const Listing *listing) {
     if (finding->since.length) /* it was found in other code */
         return NO_STATEMENT;
-    if (finding->statement < listing->statement_count)
+    const bool named = finding->statement < listing->statement_count;
+    if (named && listing->statements[finding->statement].place != NO_PLACE &&
+        listing->places[listing->statements[finding->statement].place].line)
         return finding->statement;
-    for (StatementId i = 0; finding->source_line && i < listing->statement_count; i++) {
-        const uint32_t place = listing->statements[i].place;
-        if (place != NO_PLACE && listing->places[place].line == finding->source_line &&
-            text_equal(listing->scopes[listing->places[place].scope].file, finding->source_file))
+    for (StatementId i = named ? finding->statement : 0; finding->source_line && i < listing->statement_count; i++)
+        if (is_on_line(listing, i, finding->source_line))
             return i;
-    }
-    return NO_STATEMENT;
+    return named ? finding->statement : NO_STATEMENT;
 }
 
 /* A finding goes under the statement that causes it, or else above the code. */
@@ -161,7 +168,7 @@ static void describe_trend(Page *page, const FunctionPoint *history, MetricId me
                   points[i].value != points[i - 1].value;
     }
     if (points && varies)
-        trend_add(page, metric_headings[metric], points);
+        trend_add(page, metric_headings[metric], points, metric_more_is_better(metric));
 }
 
 static void describe_history(Page *page, const ModuleWork *work, const Entry *entry) {

@@ -51,9 +51,9 @@ bool history_describe(Page *page, bool listed, Error *error) {
         steps[i] = (ChartPoint){commit, totals[i].steps, totals[i].cases};
         findings[i] = (ChartPoint){commit, counts[SEVERITY_ERROR] + counts[SEVERITY_WARNING], true};
     }
-    trend_add(page, "Instructions", sizes);
-    trend_add(page, "Steps", steps);
-    trend_add(page, "New errors and warnings", findings);
+    trend_add(page, "Instructions", sizes, false);
+    trend_add(page, "Steps", steps, false);
+    trend_add(page, "New errors and warnings", findings, false);
     return true;
 }
 

@@ -74,8 +74,8 @@ static void describe_trends(Page *page, const ModuleWork *work) {
         sizes[i] = (ChartPoint){sizes[i].commit, (uint64_t)totals[i].instructions, totals[i].files};
         steps[i] = (ChartPoint){steps[i].commit, totals[i].steps, totals[i].cases};
     }
-    trend_add(page, "Instructions", sizes);
-    trend_add(page, "Steps", steps);
+    trend_add(page, "Instructions", sizes, false);
+    trend_add(page, "Steps", steps, false);
 }
 
 static bool is_of_module(const ModulePair *module, Text name, Text stage) {
@@ -88,10 +88,12 @@ static bool describe_files(Page *page, const ModulePair *module, Error *error) {
         const FileSummary *file = &snapshot->files[i];
         if (!is_of_module(module, file->module, file->stage))
             continue;
-        if (!raw_page_write(page->site, module, file, error))
+        const bool shown = page->site->file_has_page[i];
+        if (shown && !raw_page_write(page->site, module, file, error))
             return false;
         Buffer path = {0};
-        page_of_raw_text(file->path, &path);
+        if (shown)
+            page_of_raw_text(file->path, &path);
         View *view = view_item(page->view, "files");
         view_text(view, "name", file->path);
         view_text(view, "link", page_take_link(page, &path));

@@ -37,17 +37,17 @@ bool subject_load(Page *page, const Entry *entry, Side side, Subject *subject, E
            subject_describe(page, entry, side, &listing, subject, error);
 }
 
-bool code_start(CodeWriter *writer, Page *page, const Subject *subject, const char *prefix) {
-    *writer = (CodeWriter){page, subject, .prefix = prefix};
+bool code_start(CodeWriter *writer, Page *page, const Subject *subject, CodeStyle style) {
+    *writer = (CodeWriter){page, subject, .style = style};
     writer->uses = ARENA_ARRAY(&page->arena, Text, subject->listing.word_count);
     return writer->uses &&
            printer_start(&page->arena, &subject->listing, &page->site->cleanup,
-                         prefix ? SPELLING_ORIGINAL : SPELLING_CLEANED, &writer->printer);
+                         style == CODE_DIFFED ? SPELLING_CLEANED : SPELLING_ORIGINAL, &writer->printer);
 }
 
 void code_release(CodeWriter *writer) { buffer_release(&writer->scratch); }
 
-static void add_tagged(const Word *word, Text text, Buffer *out) {
+static void add_tagged(const CodeWriter *writer, const Word *word, Text text, Buffer *out) {
     static const char *const tags[WORD_CLASS_COUNT][2] = {
         [WORD_OPCODE] = {"<b>", "</b>"},          [WORD_TYPE] = {"<i>", "</i>"},
         [WORD_VALUE] = {"<var>", "</var>"},       [WORD_REGISTER] = {"<var>", "</var>"},
@@ -55,7 +55,8 @@ static void add_tagged(const Word *word, Text text, Buffer *out) {
         [WORD_LITERAL] = {"<u>", "</u>"},         [WORD_STRING] = {"<q>", "</q>"},
         [WORD_COMMENT] = {"<small>", "</small>"}, [WORD_OPAQUE] = {"<samp>", "</samp>"},
     };
-    const char *const *tag = tags[word->word_class];
+    const bool plain = writer->style == CODE_LEAN && (word->local || word->word_class == WORD_TYPE || word->word_class == WORD_REGISTER);
+    const char *const *tag = tags[plain ? WORD_PUNCTUATION : word->word_class];
     if (tag[0])
         buffer_add_string(out, tag[0]);
     markup_content(out, text);
@@ -74,12 +75,12 @@ static void add_symbol(const CodeWriter *writer, const Word *word, Text text, Bu
     else if (name.length != text.length)
         MARKUP_FORMAT(out, "<em title=\"%t\">%t</em>", text, name);
     else
-        add_tagged(word, text, out);
+        add_tagged(writer, word, text, out);
 }
 
 /* The ids are those that listing.c gives. */
 static bool add_use(const CodeWriter *writer, const Word *word, Text text, Buffer *out) {
-    if (!writer->prefix || !word->local || word->definition == NO_LINE)
+    if (writer->style != CODE_LINKED || !word->local || word->definition == NO_LINE)
         return false;
     const Line *line = &writer->subject->listing.lines[word->definition];
     const char *kind = "d";
@@ -93,7 +94,7 @@ static bool add_use(const CodeWriter *writer, const Word *word, Text text, Buffe
     } else if (!printer_shows_line(&writer->printer, word->definition)) {
         return false;
     }
-    MARKUP_FORMAT(out, "<a href=\"#%s%s%u\">%t</a>", writer->prefix, kind, number, text);
+    MARKUP_FORMAT(out, "<a href=\"#%s%u\">%t</a>", kind, number, text);
     return true;
 }
 
@@ -108,7 +109,7 @@ static Text make_use(CodeWriter *writer, const Word *word, Text text) {
     if (word->word_class == WORD_SYMBOL && word->symbol.length && !word->local)
         add_symbol(writer, word, text, out);
     else if (!add_use(writer, word, text, out))
-        add_tagged(word, text, out);
+        add_tagged(writer, word, text, out);
     writer->page->arena.failed |= out->failed;
     return arena_copy_text(&writer->page->arena, buffer_text(out));
 }
@@ -130,7 +131,7 @@ void code_add_line(CodeWriter *writer, uint32_t line, Buffer *out) {
         marking = marked;
         /* What differs is never shortened. */
         if (marked || token.defines) {
-            add_tagged(piece.word, piece.text, out);
+            add_tagged(writer, piece.word, piece.text, out);
             continue;
         }
         Text *use = &writer->uses[token.word];

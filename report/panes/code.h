@@ -19,17 +19,23 @@ bool subject_load(Page *page, const Entry *entry, Side side, Subject *subject, E
 bool subject_describe(Page *page, const Entry *entry, Side side, const Listing *listing,
                       Subject *subject, Error *error);
 
+typedef enum {
+    CODE_LINKED, /* a use links to its definition */
+    CODE_DIFFED, /* symbols are spelt as they are compared, and values do not link */
+    CODE_LEAN,   /* values and types get no tags, for code that has a fuller page elsewhere */
+} CodeStyle;
+
 typedef struct {
     Page *page;
     const Subject *subject;
     Printer printer;
-    const char *prefix; /* of the ids that uses link to; NULL in a diff, where they do not link */
+    CodeStyle style;
     const bool *marked; /* by token, or NULL */
     Text *uses;         /* by word: its markup, once it has been needed */
     Buffer scratch;
 } CodeWriter;
 
 /* False if memory runs out. Later failures show in out or in the page's arena. */
-bool code_start(CodeWriter *writer, Page *page, const Subject *subject, const char *prefix);
+bool code_start(CodeWriter *writer, Page *page, const Subject *subject, CodeStyle style);
 void code_add_line(CodeWriter *writer, uint32_t line, Buffer *out);
 void code_release(CodeWriter *writer);

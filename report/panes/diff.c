@@ -17,9 +17,12 @@ void metrics_describe(View *view, const ItemPair *pair, bool only_changed) {
             (!change.has_before || change.before == change.after))
             continue;
         Text heading = metric.name;
-        for (int known = 0; known < METRIC_COUNT; known++)
-            heading = text_is(metric.name, metric_names[known]) ? text_of(metric_headings[known])
-                                                                : heading;
+        for (int known = 0; known < METRIC_COUNT; known++) {
+            if (text_is(metric.name, metric_names[known])) {
+                heading = text_of(metric_headings[known]);
+                change.more_is_better = metric_more_is_better(known);
+            }
+        }
         view_text(page_add_change(view, "metrics", change), "heading", heading);
     }
 }

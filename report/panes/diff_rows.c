@@ -123,12 +123,46 @@ static bool is_shown(const CodeRows *rows, const DiffRow *row) {
                               side == SIDE_AFTER ? row->after : row->before);
 }
 
+static bool has_own_name(const Word *word) {
+    return word->local && word->original.length && (word->word_class == WORD_VALUE || word->word_class == WORD_LABEL);
+}
+
+/* Gives values and labels the names that the function's page and graph show. On the before side a
+ * word takes its partner's name, or else keeps its own, with a prime if that is taken. */
+static bool restore_names(Arena *arena, Printer *before, Printer *after) {
+    Text *spellings[2] = {ARENA_ARRAY(arena, Text, before->listing->word_count), ARENA_ARRAY(arena, Text, after->listing->word_count)};
+    Text *by_partner = ARENA_ARRAY(arena, Text, after->listing->word_count);
+    Interner partners = {0}, taken = {0};
+    for (uint32_t i = 0; i < after->listing->word_count && !arena->failed; i++) {
+        const Word *word = &after->listing->words[i];
+        spellings[SIDE_AFTER][i] = has_own_name(word) ? word->original : after->spellings[i];
+        const uint32_t partner = word->local ? interner_add(arena, &partners, word->text) : TABLE_NONE;
+        if (partner != TABLE_NONE) {
+            by_partner[partner] = spellings[SIDE_AFTER][i];
+            interner_add(arena, &taken, by_partner[partner]);
+        }
+    }
+    for (uint32_t i = 0; i < before->listing->word_count && !arena->failed; i++) {
+        const Word *word = &before->listing->words[i];
+        const uint32_t partner = word->local ? interner_find(&partners, word->text) : TABLE_NONE;
+        Text name = has_own_name(word) ? word->original : before->spellings[i];
+        if (partner != TABLE_NONE)
+            name = by_partner[partner];
+        else if (word->local && interner_find(&taken, name) != TABLE_NONE)
+            name = arena_format(arena, "%.*s'", TEXT_FORMAT(name));
+        spellings[SIDE_BEFORE][i] = name;
+    }
+    before->spellings = spellings[SIDE_BEFORE];
+    after->spellings = spellings[SIDE_AFTER];
+    return !arena->failed;
+}
+
 void diff_rows_of_code(Page *page, const ListingDiff *diff, const Subject subjects[2],
                        const char *prefix, Buffer *out) {
     CodeRows rows = {subjects, .prefix = prefix};
     DiffRow *shown = ARENA_ARRAY(&page->arena, DiffRow, diff->row_count);
-    if (!shown || !code_start(&rows.writers[SIDE_BEFORE], page, &subjects[SIDE_BEFORE], NULL) ||
-        !code_start(&rows.writers[SIDE_AFTER], page, &subjects[SIDE_AFTER], NULL))
+    if (!shown || !code_start(&rows.writers[SIDE_BEFORE], page, &subjects[SIDE_BEFORE], CODE_DIFFED) ||
+        !code_start(&rows.writers[SIDE_AFTER], page, &subjects[SIDE_AFTER], CODE_DIFFED) || !restore_names(&page->arena, &rows.writers[SIDE_BEFORE].printer, &rows.writers[SIDE_AFTER].printer))
         return;
     rows.writers[SIDE_BEFORE].marked = diff->before.marked;
     rows.writers[SIDE_AFTER].marked = diff->after.marked;

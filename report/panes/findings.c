@@ -49,6 +49,7 @@ bool finding_describe(Page *page, View *view, const Finding *finding, Sources *s
     view_string(view, "severity", severity_names[finding->severity]);
     view_text(view, "rule", finding->rule);
     view_text(view, "id", finding->id);
+    view_flag(view, "follows", finding->folded_under.length);
     view_text(view, "message", finding->message);
     view_text(view, "cause", finding->cause);
     view_text(view, "before", finding->before);

@@ -37,8 +37,7 @@ static void add_reason(Rows *rows, StatementId cause, const char *reason, const 
     if (cause == NO_STATEMENT)
         MARKUP_FORMAT(&rows->out, "<b title=\"%s\">%s</b> ", reason, label);
     else
-        MARKUP_FORMAT(&rows->out, "<a href=\"#%ss%u\" title=\"%s\">%s</a> ", rows->request->prefix,
-                      cause, reason, label);
+        MARKUP_FORMAT(&rows->out, "<a href=\"#s%u\" title=\"%s\">%s</a> ", cause, reason, label);
 }
 
 static void add_divergence(Rows *rows, const StatementFacts *facts, bool branch) {
@@ -232,7 +231,7 @@ void listing_describe(Page *page, View *view, const ListingRequest *request) {
                  &subject->annotations,
                  subject->observed,
                  measure_heat(&page->arena, subject->observed)};
-    if (code_start(&rows.code, page, subject, request->prefix) && !page->arena.failed)
+    if (code_start(&rows.code, page, subject, request->annotated ? CODE_LINKED : CODE_LEAN) && !page->arena.failed)
         add_rows(&rows);
     rows.out.failed |= rows.cell.failed;
     view_take_markup(view, "code", &rows.out);

@@ -10,7 +10,7 @@ ChartPoint *trend_points(Page *page) {
     return points;
 }
 
-void trend_add(Page *page, const char *title, const ChartPoint *points) {
+void trend_add(Page *page, const char *title, const ChartPoint *points, bool more_is_better) {
     const uint32_t count = page->site->chain.count;
     bool any = false;
     for (uint32_t i = 0; i < count; i++)
@@ -20,7 +20,7 @@ void trend_add(Page *page, const char *title, const ChartPoint *points) {
     const ChartPoint *last = &points[count - 1], *before = last - 1;
     View *view = page_add_change(
         page->view, "trends",
-        (Change){before->present, last->present, (int64_t)before->value, (int64_t)last->value});
+        (Change){before->present, last->present, (int64_t)before->value, (int64_t)last->value, more_is_better});
     view_string(view, "heading", title);
     Buffer chart = {0};
     chart_draw(text_of(title), points, count, &chart);

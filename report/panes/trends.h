@@ -8,4 +8,4 @@
  * out, or if there is only one commit and so no trend. */
 ChartPoint *trend_points(Page *page);
 /* Adds a chart to the page's list `trends`, unless the figure was never above 0. */
-void trend_add(Page *page, const char *title, const ChartPoint *points);
+void trend_add(Page *page, const char *title, const ChartPoint *points, bool more_is_better);

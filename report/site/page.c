@@ -143,7 +143,7 @@ View *page_add_change(View *view, const char *list, Change change) {
     spell_grouped(&text, up ? (uint64_t)change.after - (uint64_t)change.before
                             : (uint64_t)change.before - (uint64_t)change.after);
     view_take_text(item, "delta", &text);
-    view_string(item, "direction", up ? "up" : "down");
+    view_string(item, "direction", up == change.more_is_better ? "better" : "worse");
     if (change.before > 0 && change.after >= 0) {
         Buffer growth = {0};
         spell_growth(&growth, (uint64_t)change.before, (uint64_t)change.after);
@@ -152,12 +152,14 @@ View *page_add_change(View *view, const char *list, Change change) {
     return item;
 }
 
+bool metric_more_is_better(MetricId metric) { return metric == METRIC_VECTOR_OPERATIONS || metric == METRIC_OCCUPANCY; }
+
 Change change_of_metric(const ItemPair *pair, MetricId metric) {
     const ItemSummary *before = pair->before.item, *after = pair->after.item;
     return (Change){before && metrics_has(&before->metrics, metric),
                     after && metrics_has(&after->metrics, metric),
                     before ? before->metrics.values[metric] : 0,
-                    after ? after->metrics.values[metric] : 0};
+                    after ? after->metrics.values[metric] : 0, metric_more_is_better(metric)};
 }
 
 Change change_of_steps(const Entry *entry) {

@@ -43,10 +43,12 @@ void page_describe_entry(Page *page, View *view, const Entry *entry);
 typedef struct {
     bool has_before, has_after;
     int64_t before, after;
+    bool more_is_better;
 } Change;
 
 /* Adds one item to the named list, with `after`; and where the sides differ `before`, `delta`,
- * `growth` and `direction` ("up" or "down"). figure.html and its like show it. */
+ * `growth` and `direction` ("worse" or "better"). figure.html and its like show it. */
 View *page_add_change(View *view, const char *list, Change change);
+bool metric_more_is_better(MetricId metric);
 Change change_of_metric(const ItemPair *pair, MetricId metric);
 Change change_of_steps(const Entry *entry);

@@ -4,7 +4,7 @@
 #include "engine/store/history.h"
 #include "report/paths.h"
 
-enum { COMMITS_IN_TRENDS = 60 };
+enum { COMMITS_IN_TRENDS = 60, MOST_RAW_LINES = 60000 };
 
 static Entry *find_entry(const Site *site, Side side, FunctionName name) {
     const ItemPair *pair = comparison_find(site->comparison, side, name);
@@ -92,6 +92,12 @@ static bool choose_pages(Arena *arena, Site *site) {
     for (uint32_t i = 0; i < comparison->runs.count; i++) {
         const RunPair *run = &comparison->runs.items[i];
         site->run_has_page[i] |= run->after && (!site->only_changed || run_differs(site, run));
+    }
+    for (uint32_t i = 0; i < comparison->after->file_count; i++) {
+        const FileSummary *file = &comparison->after->files[i];
+        site->file_has_page[i] = true;
+        for (uint32_t j = 0; j < file->item_count; j++)
+            site->file_has_page[i] &= file->items[j].raw_line <= MOST_RAW_LINES;
     }
     return !arena->failed;
 }
@@ -189,6 +195,7 @@ bool site_plan(Arena *arena, Site *site, Error *error) {
     const Comparison *comparison = site->comparison;
     site->entries = ARENA_ARRAY(arena, Entry, comparison->pairs.count);
     site->module_has_page = ARENA_ARRAY(arena, bool, comparison->modules.count);
+    site->file_has_page = ARENA_ARRAY(arena, bool, comparison->after->file_count);
     site->run_has_page = ARENA_ARRAY(arena, bool, comparison->runs.count);
     if (arena->failed)
         return error_memory(error);

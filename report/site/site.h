@@ -40,6 +40,7 @@ typedef struct {
     Entry *entries;        /* parallel to the comparison's pairs */
     bool *module_has_page; /* parallel to its modules */
     bool *run_has_page;    /* parallel to its runs */
+    bool *file_has_page; /* parallel to the commit's files: its raw text is short enough to show */
     FindingRefs homeless;  /* they name a function that neither commit has */
 } Site;
 

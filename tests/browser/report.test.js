@@ -42,6 +42,7 @@ for (const { commit, rule, code, source } of [
       await page.goto(demoUrl(commit));
       await page.locator("#findings > .finding", { hasText: rule }).first().getByText("Go to the cause").click();
       await page.waitForLoadState();
+      if (source) await page.locator("#code p.current").waitFor();
       assert.ok(await isInSight(page.locator(".finding:target .message")));
       if (!source) return;
       const statement = page.locator("#code p.cause.current");
