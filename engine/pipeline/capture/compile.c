@@ -77,6 +77,9 @@ static TextVector clang_command(UnitJob *job, const TextVector *flags, Text leve
     WORDS_ADD(arena, &words, "-w", "-g", "-S", "-emit-llvm", "-fno-discard-value-names",
               "-fno-color-diagnostics", "-fdebug-compilation-dir=.",
               "-foptimization-record-passes=inline|vectorize|unroll");
+    /* Without it a class is described only beside its constructor, and a case could not tell that
+     * the class has changed. */
+    WORDS_ADD(arena, &words, "-fstandalone-debug");
     job_map_roots(job, "", &words);
     const Text remarks = job_path(job, level, "opt.yaml");
     words_add(arena, &words,
