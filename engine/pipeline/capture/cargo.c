@@ -188,7 +188,6 @@ static bool take_artifact(Cargo *cargo, Arena *scratch, Text module, const json_
     return VECTOR_PUSH(arena, &result->manifest.executables, executable) || error_memory(error);
 }
 
-/* A library that a build script also uses is built twice; that build is not optimized. */
 static bool is_listed(const Cargo *cargo, Text module) {
     const Manifest *manifest = &cargo->staging->result->manifest;
     for (uint32_t i = 0; i < manifest->files.count; i++)
@@ -211,6 +210,21 @@ static bool take_message(Cargo *cargo, const json_t *message, Error *error) {
     const bool taken = take_artifact(cargo, &scratch, module, message, error);
     arena_release(&scratch);
     return taken;
+}
+
+/* A library that a build script also uses is built twice, once unoptimized. The first counts. */
+static bool take_messages(Cargo *cargo, Text lines, bool optimized, Error *error) {
+    Text line;
+    while (text_split(&lines, '\n', &line)) {
+        if (!text_starts_with(line, "{") || text_contains(line, "\"opt_level\":\"0\"") == optimized)
+            continue;
+        json_t *message = json_parse_source(&(Source){"cargo's messages", line}, error);
+        const bool taken = message && take_message(cargo, message, error);
+        json_decref(message);
+        if (!taken)
+            return false;
+    }
+    return true;
 }
 
 /* Named by its content, since cargo builds again when the name changes. */
@@ -257,22 +271,16 @@ static bool build(Cargo *cargo, const Pass *pass, Error *error) {
                                  string_at(cargo->metadata, "target_directory"), pass->name);
     progress_update(cargo->staging->options->progress, "building", pass == &programs, 2,
                     text_of(pass->name));
-    Text wrapper, line;
+    Text wrapper;
     if (!(cargo->folder.bytes || error_memory(error)) || !write_wrapper(cargo, &wrapper, error))
         return false;
     const TextVector words = build_command(cargo, wrapper);
     ProcessResult result;
     if (!words_run(cargo->arena, &words, cargo->root, &result, error))
         return false;
-    while (text_split(&result.output, '\n', &line)) {
-        if (!text_starts_with(line, "{"))
-            continue;
-        json_t *message = json_parse_source(&(Source){"cargo's messages", line}, error);
-        const bool taken = message && take_message(cargo, message, error);
-        json_decref(message);
-        if (!taken)
-            return false;
-    }
+    if (!take_messages(cargo, result.output, true, error) ||
+        !take_messages(cargo, result.output, false, error))
+        return false;
     return result.status == 0 || cargo->staging->result->manifest.failures.count ||
            tool_failed(cargo, &result, error);
 }

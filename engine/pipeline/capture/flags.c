@@ -19,28 +19,35 @@
 #define NVCC_DROPPED_WITH_VALUE "-Werror --Werror --keep-dir -keep-dir --output-file"
 #define PATH_FLAGS "-I -iquote -isystem -idirafter"
 
+static bool ends_in_path(Text text) {
+    const char last = text.length ? text.bytes[text.length - 1] : ' ';
+    return !byte_is_space(last) && !strchr("=\"',:(", last);
+}
+
+static Text strip_root(Arena *arena, const ManifestRoot *root, Text text) {
+    Buffer out = {0};
+    size_t at;
+    while (root->folder.length && (at = text_find(text, root->folder.bytes)) != TEXT_NOT_FOUND) {
+        buffer_add_text(&out, text_slice(text, 0, at));
+        text = text_from(text, at + root->folder.length);
+        const bool starts_path = !ends_in_path(buffer_text(&out));
+        if (starts_path && text_skip(&text, "/"))
+            buffer_add_text(&out, root->prefix);
+        else if (starts_path && (!text.length || text.bytes[0] == '"'))
+            buffer_format(&out, "%s.", root->prefix.bytes);
+        else
+            buffer_add_text(&out, root->folder);
+    }
+    buffer_add_text(&out, text);
+    text = buffer_finish(&out, arena);
+    arena->failed |= !text.bytes;
+    return text;
+}
+
 Text roots_strip(Arena *arena, const Manifest *manifest, Text text) {
     /* The last root first, since it may lie inside the first. */
-    for (uint32_t i = manifest->roots.count; i-- > 0;) {
-        const ManifestRoot *root = &manifest->roots.items[i];
-        Buffer out = {0};
-        size_t at;
-        while (root->folder.length &&
-               (at = text_find(text, root->folder.bytes)) != TEXT_NOT_FOUND) {
-            const Text found = text_slice(text, at, at + root->folder.length);
-            buffer_add_text(&out, text_slice(text, 0, at));
-            text = text_from(text, at + found.length);
-            if (text_skip(&text, "/"))
-                buffer_add_text(&out, root->prefix);
-            else if (!text.length || text.bytes[0] == '"')
-                buffer_format(&out, "%s.", root->prefix.bytes);
-            else
-                buffer_add_text(&out, found);
-        }
-        buffer_add_text(&out, text);
-        text = buffer_finish(&out, arena);
-        arena->failed |= !text.bytes;
-    }
+    for (uint32_t i = manifest->roots.count; i-- > 0;)
+        text = strip_root(arena, &manifest->roots.items[i], text);
     return text;
 }
 

@@ -106,7 +106,8 @@ static bool consume(void *context, size_t index, Error *error) {
     }
     for (uint32_t i = 0; i < job->dropped_flags.count; i++)
         words_include(arena, &result->dropped_flags, job->dropped_flags.items[i]);
-    const ManifestFailure failure = {job->unit->module, arena_copy_text(arena, job->failure)};
+    const ManifestFailure failure = {job->unit->module,
+                                     roots_strip(arena, &result->manifest, job->failure)};
     if (failure.message.length)
         kept &= VECTOR_PUSH(arena, &result->manifest.failures, failure);
     else
