@@ -42,10 +42,14 @@ irlens.ready(() => {
       const box = pane.getBoundingClientRect();
       zoom(scale * Math.exp(-event.deltaY / 300), event.clientX - box.left, event.clientY - box.top);
     });
-    zoom(Math.max(SMALLEST_LEGIBLE, fitting()), 0, 0);
-    const entry = sheets[0].querySelector('a[href$="b0"]');
-    const first = sheets[0].querySelector(".added, .changed") ?? entry;
-    if (first) irlens.reveal(first);
+    const start = () => {
+      zoom(Math.max(SMALLEST_LEGIBLE, fitting()), 0, 0);
+      const first = [".current", ".added, .changed", 'a[href$="b0"]'].flatMap((kind) => sheets[0].querySelector(kind) ?? []);
+      if (first.length) irlens.reveal(first[0]);
+    };
+    const fold = pane.querySelector(".whole-graph");
+    if (fold) fold.addEventListener("toggle", start, { once: true });
+    else start();
   };
 
   /** @param {HTMLElement} pane */

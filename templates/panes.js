@@ -55,7 +55,8 @@ irlens.ready(() => {
   const revealEach = (elements) => {
     const panes = new Set();
     for (const element of elements)
-      if (panes.size < panes.add(element.closest(".scroll")).size) irlens.reveal(element);
+      if (panes.size < panes.add(element.closest(".scroll")).size && !element.closest(".whole-graph:not([open])"))
+        irlens.reveal(element);
   };
 
   /** @param {Element} row @param {Element[]} more */
@@ -156,21 +157,4 @@ irlens.ready(() => {
   };
   irlens.key("j", "Next statement", () => move(1));
   irlens.key("k", "Previous statement", () => move(-1));
-});
-
-// The switches for the columns beside the code.
-irlens.ready(() => {
-  const listing = document.querySelector(".listing");
-  const tabs = document.querySelector(".tabs");
-  for (const [column, label] of [["counted", "Runs"], ["inferred", "Inferred"], ["observed", "Observed"]]) {
-    if (!tabs || !listing?.hasAttribute(`data-${column}`)) continue;
-    const box = irlens.make("input", { type: "checkbox" });
-    box.checked = irlens.preference(column) !== "off";
-    listing.toggleAttribute(`data-${column}`, box.checked);
-    box.addEventListener("change", () => {
-      listing.toggleAttribute(`data-${column}`, box.checked);
-      irlens.preference(column, box.checked ? "on" : "off");
-    });
-    irlens.toolbar(tabs).append(irlens.make("label", {}, box, label));
-  }
 });

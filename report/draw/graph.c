@@ -5,7 +5,7 @@
 #include "report/draw/layout.h"
 #include "report/html/markup.h"
 
-enum { LONGEST_NAME = 20, CHARACTER_WIDTH = 7, NODE_PADDING = 14, NARROWEST_NODE = 36, CORNER = 5 };
+enum { LONGEST_NAME = 26, CHARACTER_WIDTH = 7, NODE_PADDING = 14, NARROWEST_NODE = 36, CORNER = 5 };
 
 typedef struct {
     const GraphSubject *subject;

@@ -1,7 +1,7 @@
 /* code.c: a word's markup is made once and copied for each of its tokens. */
 #include "report/panes/code.h"
 
-enum { LONGEST_WORD = 2000 };
+enum { LONGEST_WORD = 2000, HUGE_LINES = 8000 };
 
 static const Snapshot *snapshot_of(const Page *page, Side side) {
     return side == SIDE_AFTER ? page->site->comparison->after : page->site->comparison->before;
@@ -42,10 +42,18 @@ bool code_start(CodeWriter *writer, Page *page, const Subject *subject, CodeStyl
     writer->uses = ARENA_ARRAY(&page->arena, Text, subject->listing.word_count);
     return writer->uses &&
            printer_start(&page->arena, &subject->listing, &page->site->cleanup,
-                         style == CODE_DIFFED ? SPELLING_CLEANED : SPELLING_ORIGINAL, &writer->printer);
+                         style == CODE_DIFFED ? SPELLING_CLEANED : SPELLING_ORIGINAL,
+                         &writer->printer);
 }
 
 void code_release(CodeWriter *writer) { buffer_release(&writer->scratch); }
+
+/* A browser's time goes by the number of elements, and types are a quarter of them. */
+static bool is_plain(const CodeWriter *writer, const Word *word) {
+    if (word->word_class == WORD_TYPE)
+        return writer->style == CODE_LEAN || writer->subject->listing.line_count > HUGE_LINES;
+    return writer->style == CODE_LEAN && (word->local || word->word_class == WORD_REGISTER);
+}
 
 static void add_tagged(const CodeWriter *writer, const Word *word, Text text, Buffer *out) {
     static const char *const tags[WORD_CLASS_COUNT][2] = {
@@ -55,8 +63,7 @@ static void add_tagged(const CodeWriter *writer, const Word *word, Text text, Bu
         [WORD_LITERAL] = {"<u>", "</u>"},         [WORD_STRING] = {"<q>", "</q>"},
         [WORD_COMMENT] = {"<small>", "</small>"}, [WORD_OPAQUE] = {"<samp>", "</samp>"},
     };
-    const bool plain = writer->style == CODE_LEAN && (word->local || word->word_class == WORD_TYPE || word->word_class == WORD_REGISTER);
-    const char *const *tag = tags[plain ? WORD_PUNCTUATION : word->word_class];
+    const char *const *tag = tags[is_plain(writer, word) ? WORD_PUNCTUATION : word->word_class];
     if (tag[0])
         buffer_add_string(out, tag[0]);
     markup_content(out, text);
@@ -98,7 +105,11 @@ static bool add_use(const CodeWriter *writer, const Word *word, Text text, Buffe
     return true;
 }
 
-static Text make_use(CodeWriter *writer, const Word *word, Text text) {
+static Text use_of(CodeWriter *writer, uint32_t index, const Piece *piece) {
+    if (writer->uses[index].bytes)
+        return writer->uses[index];
+    const Word *word = piece->word;
+    Text text = piece->text;
     Buffer *out = &writer->scratch;
     out->length = 0;
     if (text.length > LONGEST_WORD) {
@@ -111,15 +122,32 @@ static Text make_use(CodeWriter *writer, const Word *word, Text text) {
     else if (!add_use(writer, word, text, out))
         add_tagged(writer, word, text, out);
     writer->page->arena.failed |= out->failed;
-    return arena_copy_text(&writer->page->arena, buffer_text(out));
+    return writer->uses[index] = arena_copy_text(&writer->page->arena, buffer_text(out));
+}
+
+/* Whether a token is metadata that a statement carries, or the comma before that. */
+static bool is_attachment(const Listing *listing, const Pieces *pieces, const Piece *piece) {
+    const Word *word = piece->word;
+    if (word->weight != WEIGHT_FACT)
+        return false;
+    if (word->word_class == WORD_PUNCTUATION && pieces->next < pieces->end)
+        word = &listing->words[listing->tokens[pieces->next].word];
+    return word->word_class == WORD_COMMENT && word->weight == WEIGHT_FACT;
 }
 
 void code_add_line(CodeWriter *writer, uint32_t line, Buffer *out) {
-    bool marking = false;
+    bool marking = false, attaching = false;
     Piece piece;
     for (Pieces pieces = printer_pieces(&writer->printer, line); pieces_next(&pieces, &piece);) {
         const Token token = writer->subject->listing.tokens[piece.token];
         const bool marked = writer->marked && writer->marked[piece.token];
+        const bool attached = writer->style != CODE_DIFFED &&
+                              is_attachment(&writer->subject->listing, &pieces, &piece);
+        if (attached && writer->style == CODE_LEAN)
+            continue;
+        if (attached != attaching)
+            buffer_add_string(out, attached ? "<cite>" : "</cite>");
+        attaching = attached;
         if (marking && !marked)
             MARKUP(out, "</mark>");
         if (piece.breaks)
@@ -129,16 +157,15 @@ void code_add_line(CodeWriter *writer, uint32_t line, Buffer *out) {
         if (marked && !marking)
             MARKUP(out, "<mark>");
         marking = marked;
-        /* What differs is never shortened. */
-        if (marked || token.defines) {
+        if (attached)
+            markup_content(out, piece.text);
+        else if (marked || token.defines) /* never shortened */
             add_tagged(writer, piece.word, piece.text, out);
-            continue;
-        }
-        Text *use = &writer->uses[token.word];
-        if (!use->bytes)
-            *use = make_use(writer, piece.word, piece.text);
-        buffer_add_text(out, *use);
+        else
+            buffer_add_text(out, use_of(writer, token.word, &piece));
     }
+    if (attaching)
+        MARKUP(out, "</cite>");
     if (marking)
         MARKUP(out, "</mark>");
 }

@@ -1,5 +1,6 @@
 /* code.h: the tokens of a listing as markup. Tags are as short as they can be, since tokens are
- * most of a report: b opcode, i type, var value, u literal, q string, em symbol, small comment. */
+ * most of a report: b opcode, i type, var value, u literal, q string, em symbol, small comment,
+ * cite attached metadata. */
 #pragma once
 
 #include "report/site/page.h"
@@ -22,7 +23,8 @@ bool subject_describe(Page *page, const Entry *entry, Side side, const Listing *
 typedef enum {
     CODE_LINKED, /* a use links to its definition */
     CODE_DIFFED, /* symbols are spelt as they are compared, and values do not link */
-    CODE_LEAN,   /* values and types get no tags, for code that has a fuller page elsewhere */
+    CODE_LEAN, /* values and types get no tags and metadata is left out, for code that has a fuller
+                  page elsewhere */
 } CodeStyle;
 
 typedef struct {

@@ -124,19 +124,22 @@ static bool is_shown(const CodeRows *rows, const DiffRow *row) {
 }
 
 static bool has_own_name(const Word *word) {
-    return word->local && word->original.length && (word->word_class == WORD_VALUE || word->word_class == WORD_LABEL);
+    return word->local && word->original.length &&
+           (word->word_class == WORD_VALUE || word->word_class == WORD_LABEL);
 }
 
 /* Gives values and labels the names that the function's page and graph show. On the before side a
  * word takes its partner's name, or else keeps its own, with a prime if that is taken. */
 static bool restore_names(Arena *arena, Printer *before, Printer *after) {
-    Text *spellings[2] = {ARENA_ARRAY(arena, Text, before->listing->word_count), ARENA_ARRAY(arena, Text, after->listing->word_count)};
+    Text *spellings[2] = {ARENA_ARRAY(arena, Text, before->listing->word_count),
+                          ARENA_ARRAY(arena, Text, after->listing->word_count)};
     Text *by_partner = ARENA_ARRAY(arena, Text, after->listing->word_count);
     Interner partners = {0}, taken = {0};
     for (uint32_t i = 0; i < after->listing->word_count && !arena->failed; i++) {
         const Word *word = &after->listing->words[i];
         spellings[SIDE_AFTER][i] = has_own_name(word) ? word->original : after->spellings[i];
-        const uint32_t partner = word->local ? interner_add(arena, &partners, word->text) : TABLE_NONE;
+        const uint32_t partner =
+            word->local ? interner_add(arena, &partners, word->text) : TABLE_NONE;
         if (partner != TABLE_NONE) {
             by_partner[partner] = spellings[SIDE_AFTER][i];
             interner_add(arena, &taken, by_partner[partner]);
@@ -161,8 +164,11 @@ void diff_rows_of_code(Page *page, const ListingDiff *diff, const Subject subjec
                        const char *prefix, Buffer *out) {
     CodeRows rows = {subjects, .prefix = prefix};
     DiffRow *shown = ARENA_ARRAY(&page->arena, DiffRow, diff->row_count);
-    if (!shown || !code_start(&rows.writers[SIDE_BEFORE], page, &subjects[SIDE_BEFORE], CODE_DIFFED) ||
-        !code_start(&rows.writers[SIDE_AFTER], page, &subjects[SIDE_AFTER], CODE_DIFFED) || !restore_names(&page->arena, &rows.writers[SIDE_BEFORE].printer, &rows.writers[SIDE_AFTER].printer))
+    if (!shown ||
+        !code_start(&rows.writers[SIDE_BEFORE], page, &subjects[SIDE_BEFORE], CODE_DIFFED) ||
+        !code_start(&rows.writers[SIDE_AFTER], page, &subjects[SIDE_AFTER], CODE_DIFFED) ||
+        !restore_names(&page->arena, &rows.writers[SIDE_BEFORE].printer,
+                       &rows.writers[SIDE_AFTER].printer))
         return;
     rows.writers[SIDE_BEFORE].marked = diff->before.marked;
     rows.writers[SIDE_AFTER].marked = diff->after.marked;

@@ -4,6 +4,8 @@
 #include "report/draw/graph.h"
 
 enum { WIDEST_CELL = 16, MOST_BRANCHES_TOLD = 6 };
+/* Beyond these, a browser is asked to lay out only what is in sight, and the graph on request. */
+enum { LONG_LISTING_LINES = 1000, LONG_GRAPH_BLOCKS = 600 };
 
 typedef struct {
     Page *page;
@@ -231,11 +233,13 @@ void listing_describe(Page *page, View *view, const ListingRequest *request) {
                  &subject->annotations,
                  subject->observed,
                  measure_heat(&page->arena, subject->observed)};
-    if (code_start(&rows.code, page, subject, request->annotated ? CODE_LINKED : CODE_LEAN) && !page->arena.failed)
+    if (code_start(&rows.code, page, subject, request->annotated ? CODE_LINKED : CODE_LEAN) &&
+        !page->arena.failed)
         add_rows(&rows);
     rows.out.failed |= rows.cell.failed;
     view_take_markup(view, "code", &rows.out);
     view_flag(view, "counted", request->annotated && subject->observed);
+    view_flag(view, "long", subject->listing.line_count > LONG_LISTING_LINES);
     view_flag(view, "inferred", rows.inferred);
     buffer_release(&rows.cell);
     code_release(&rows.code);
@@ -261,4 +265,6 @@ void listing_describe_graph(Page *page, View *view, const Subject *subject, cons
     if (!page->arena.failed)
         graph_draw(&page->arena, &graph, &out);
     view_take_markup(view, "graph", &out);
+    if (subject->listing.block_count > LONG_GRAPH_BLOCKS)
+        view_count(view, "long_graph", subject->listing.block_count, "block");
 }

@@ -18,9 +18,9 @@ void trend_add(Page *page, const char *title, const ChartPoint *points, bool mor
     if (!any)
         return;
     const ChartPoint *last = &points[count - 1], *before = last - 1;
-    View *view = page_add_change(
-        page->view, "trends",
-        (Change){before->present, last->present, (int64_t)before->value, (int64_t)last->value, more_is_better});
+    View *view = page_add_change(page->view, "trends",
+                                 (Change){before->present, last->present, (int64_t)before->value,
+                                          (int64_t)last->value, more_is_better});
     view_string(view, "heading", title);
     Buffer chart = {0};
     chart_draw(text_of(title), points, count, &chart);
