@@ -4,7 +4,7 @@
 #include "engine/base/files.h"
 #include "engine/vm/cases/record.h"
 
-enum { DEFAULT_CALLS = 4, MOST_CALLS = 1000, DEFAULT_BYTES = 1 << 20 };
+enum { DEFAULT_CALLS = 4, MOST_CALLS = 1000, DEFAULT_BYTES = 4 << 20 };
 
 static void add_shell_word(Buffer *out, const char *word) {
     const bool plain =
@@ -129,7 +129,7 @@ const Command record_command = {
             {"function", 0, "NAME", "a symbol, a demangled name or a shell pattern; repeatable"},
             {"output", 'o', "OUT", "the inputs file to write"},
             {"max-calls", 0, "N", "cases to keep of each function (default 4)"},
-            {"max-bytes", 0, "BYTES", "the most memory that a case may hold (default 1M)"},
+            {"max-bytes", 0, "BYTES", "the most memory that a case may hold (default 4M)"},
             GUEST_OPTIONS,
             {0}},
     .run = run,

@@ -143,7 +143,7 @@
     ["origin", "v", "Go to where this value came from", (trace, at) => trace.events[at].value.origin],
   ];
   const buttons = moves.map(([text, key, description, move]) =>
-    irlens.button(text, `${description} (${key.replace("Arrow", "")})`, () => now && go(move(now.trace, now.position))),
+    irlens.button(text, `${text}: ${description} (${key.replace("Arrow", "")})`, () => now && go(move(now.trace, now.position))),
   );
 
   const draw = () => {

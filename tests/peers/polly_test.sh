@@ -1,9 +1,8 @@
-#!/bin/sh
+#!/bin/bash
 # polly_test.sh: on affine nests, trace prints the instances that Polly's own tracing prints.
-set -eu
-scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
-status=0
+set -uo pipefail
+# shellcheck source=tests/peers/common.sh
+. tests/peers/common.sh
 
 agrees() {
     clang-22 -O0 -Xclang -disable-O0-optnone -fno-discard-value-names -DNEST="$1" -S -emit-llvm \
@@ -18,11 +17,5 @@ agrees() {
 }
 
 for nest in square triangle cube; do
-    if agrees $nest; then
-        echo "ok trace agrees with Polly on the $nest"
-    else
-        echo "not ok trace agrees with Polly on the $nest"
-        status=1
-    fi
+    check "trace agrees with Polly on the $nest" agrees $nest
 done
-exit $status

@@ -54,11 +54,15 @@ static void note_agreement(Search *search, const Sample *after) {
 }
 
 static bool pair(Search *search, Stream *before, Stream *after) {
-    const bool counts_speak =
+    const bool equally_long =
         after->site.place.kind != SITE_BRANCH && before->count == after->count;
     if (!before->count || !after->count ||
-        (before->site.outline != after->site.outline && !counts_speak))
+        (before->site.shape != after->site.shape && !equally_long))
         return true;
+    if (equally_long && before->sum == after->sum) { /* at most, they were scheduled differently */
+        note_agreement(search, &after->last);
+        return true;
+    }
     for (uint32_t i = 0; i < before->chunks.count && i < after->chunks.count; i++)
         if (before->chunks.items[i].hash != after->chunks.items[i].hash)
             return VECTOR_PUSH(search->arena, &search->suspects,

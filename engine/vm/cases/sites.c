@@ -118,15 +118,11 @@ static uint64_t branch_shape(const Survey *survey, const LlvmInstruction *branch
 static void add_shape(const Survey *survey, const LlvmInstruction *instruction, Site *site) {
     const uint32_t depth = survey->plan.blocks[instruction->block].depth;
     if (site->place.kind == SITE_BRANCH) {
-        site->outline = site->shape += hash_mix(depth, branch_shape(survey, instruction));
+        site->shape += hash_mix(depth, branch_shape(survey, instruction));
         return;
     }
     const LlvmType *type = accessed_type(survey, instruction);
-    const LlvmType *lane =
-        type->kind == LLVM_TYPE_VECTOR ? &survey->function->module->types[type->element] : type;
-    const uint64_t outline = hash_mix(hash_mix(depth, lane->kind), lane->size);
-    site->outline |= UINT64_C(1) << outline % 64;
-    site->shape += hash_mix(outline, lanes_of(type));
+    site->shape += hash_mix(hash_mix(depth, type->kind), type->size);
 }
 
 static bool find_sites(Survey *survey, Arena *scratch, FunctionSites *sites) {

@@ -20,9 +20,9 @@ typedef struct {
 
 typedef struct {
     SitePlace place;
-    /* Of all the function's statements at this place. Equal `shape`s mean that they run equally
-     * often, in the same order; equal `outline`s allow for vectors and unrolling of stores. */
-    uint64_t shape, outline;
+    /* Of all the function's statements at this place. It differs where the optimizer has unrolled,
+     * vectorized, moved or removed them differently. */
+    uint64_t shape;
 } Site;
 
 typedef struct {

@@ -103,11 +103,13 @@ static void add_sample(Follower *follower, Vm *vm, Stream *stream) {
     if (stream->count++ % STREAM_CHUNK == 0 &&
         !VECTOR_PUSH(follower->arena, &stream->chunks, (Chunk){0, sample->step}))
         return;
+    const uint64_t hash = hash_mix(hash_mix(0, sample->bits),
+                                   sample->offset << 16 ^ sample->width << 1 ^ sample->in_object);
     if (stream->chunks.count) {
-        uint64_t *hash = &stream->chunks.items[stream->chunks.count - 1].hash;
-        *hash = hash_mix(hash_mix(*hash, sample->bits),
-                         sample->offset << 16 ^ sample->width << 1 ^ sample->in_object);
+        Chunk *chunk = &stream->chunks.items[stream->chunks.count - 1];
+        chunk->hash = hash_mix(chunk->hash, hash);
     }
+    stream->sum += hash;
     stream->last = *sample;
 }
 

@@ -29,6 +29,7 @@ typedef struct {
     uint32_t path;
     Site site;
     uint64_t count;
+    uint64_t sum; /* of its samples' hashes, and so blind to their order */
     VECTOR(Chunk) chunks;
     Sample last;
     uint32_t wanted_chunk; /* for the second run to keep; TABLE_NONE for none */
