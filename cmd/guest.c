@@ -7,7 +7,7 @@
 #include "cmd/terminal.h"
 #include "engine/base/files.h"
 #include "engine/listing/names.h"
-#include "engine/pipeline/inputs.h"
+#include "engine/pipeline/naming.h"
 
 typedef struct {
     Arena *arena;
@@ -19,9 +19,10 @@ typedef struct {
 typedef enum { JOIN_ALWAYS, JOIN_UNLESS_PROGRAM, JOIN_IF_NEEDED } Joining;
 
 static bool classify(Loader *loader, Text name, InputFile *file) {
-    const size_t dot = text_find_last(name, '.');
-    *file = (InputFile){.path = name, .module = text_slice(name, 0, dot), .stage = text_from(name, dot + 1)};
-    return loader != NULL;
+    bool known;
+    *file = (InputFile){.path = name};
+    return naming_classify(loader->arena, &(TextVector){0}, file, &known) ||
+           error_memory(&loader->error);
 }
 
 static bool load_unit(Loader *loader, const char *path, Text name, Joining joining) {

@@ -36,11 +36,12 @@ typedef enum {
 #define FLOAT_FUNCTIONS(X) /* constant, name in libm and after "llvm." */                          \
     X(FLOAT_SQRT, sqrt)                                                                            \
     X(FLOAT_FLOOR, floor)                                                                          \
-    X(FLOAT_CEIL, ceil) X(FLOAT_TRUNC, trunc) X(FLOAT_RINT, rint) X(FLOAT_ROUND, round)            \
-        X(FLOAT_SIN, sin) X(FLOAT_COS, cos) X(FLOAT_TAN, tan) X(FLOAT_ASIN, asin)                  \
-            X(FLOAT_ACOS, acos) X(FLOAT_ATAN, atan) X(FLOAT_SINH, sinh) X(FLOAT_COSH, cosh)        \
-                X(FLOAT_TANH, tanh) X(FLOAT_EXP, exp) X(FLOAT_EXP2, exp2) X(FLOAT_EXP10, exp10)    \
-                    X(FLOAT_LOG, log) X(FLOAT_LOG2, log2) X(FLOAT_LOG10, log10)
+    X(FLOAT_CEIL, ceil)                                                                            \
+    X(FLOAT_TRUNC, trunc) X(FLOAT_RINT, rint) X(FLOAT_ROUND, round) X(FLOAT_SIN, sin)              \
+        X(FLOAT_COS, cos) X(FLOAT_TAN, tan) X(FLOAT_ASIN, asin) X(FLOAT_ACOS, acos)                \
+            X(FLOAT_ATAN, atan) X(FLOAT_SINH, sinh) X(FLOAT_COSH, cosh) X(FLOAT_TANH, tanh)        \
+                X(FLOAT_EXP, exp) X(FLOAT_EXP2, exp2) X(FLOAT_EXP10, exp10) X(FLOAT_LOG, log)      \
+                    X(FLOAT_LOG2, log2) X(FLOAT_LOG10, log10)
 
 #define FLOAT_AS_CONSTANT(constant, name) constant,
 typedef enum { FLOAT_NEG, FLOAT_ABS, FLOAT_FUNCTIONS(FLOAT_AS_CONSTANT) } FloatUnary;
@@ -49,29 +50,20 @@ typedef enum { FLOAT_NEG, FLOAT_ABS, FLOAT_FUNCTIONS(FLOAT_AS_CONSTANT) } FloatU
 enum { FLOAT_EQUAL = 1, FLOAT_GREATER = 2, FLOAT_LESS = 4, FLOAT_UNORDERED = 8 };
 typedef unsigned FloatPredicate;
 
-SEMANTICS_INLINE double double_from_bits(uint64_t bits) {
-    double value;
-    memcpy(&value, &bits, sizeof value);
-    return value;
-}
-
-SEMANTICS_INLINE uint64_t double_to_bits(double value) {
+typedef union {
     uint64_t bits;
-    memcpy(&bits, &value, sizeof bits);
-    return bits;
-}
+    double value;
+} DoubleBits;
 
-SEMANTICS_INLINE float single_from_bits(uint32_t bits) {
-    float value;
-    memcpy(&value, &bits, sizeof value);
-    return value;
-}
-
-SEMANTICS_INLINE uint32_t single_to_bits(float value) {
+typedef union {
     uint32_t bits;
-    memcpy(&bits, &value, sizeof bits);
-    return bits;
-}
+    float value;
+} SingleBits;
+
+SEMANTICS_INLINE double double_from_bits(uint64_t bits) { return (DoubleBits){.bits = bits}.value; }
+SEMANTICS_INLINE uint64_t double_to_bits(double value) { return (DoubleBits){.value = value}.bits; }
+SEMANTICS_INLINE float single_from_bits(uint32_t bits) { return (SingleBits){.bits = bits}.value; }
+SEMANTICS_INLINE uint32_t single_to_bits(float value) { return (SingleBits){.value = value}.bits; }
 
 /* FLOAT_ADD to FLOAT_DIV on the host's own types, for callers that cannot afford a call. */
 #define FLOAT_APPLY_ADD(left, right) ((left) + (right))
@@ -106,3 +98,10 @@ FloatBits float_from_integer(FloatFormat format, unsigned width, bool sign, __ui
 __uint128_t float_to_integer(FloatFormat format, unsigned width, bool sign, FloatBits value);
 __uint128_t float_to_integer_saturated(FloatFormat format, unsigned width, bool sign,
                                        FloatBits value);
+
+/* float_to_integer at up to 64 bits, without a call in the usual case. */
+SEMANTICS_INLINE uint64_t double_to_integer(unsigned width, bool sign, double value) {
+    if (value > -0x1p31 && value < 0x1p31)
+        return (uint64_t)(int64_t)value & integer_mask(width);
+    return (uint64_t)float_to_integer(FLOAT_DOUBLE, width, sign, double_to_bits(value));
+}

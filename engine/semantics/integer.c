@@ -53,8 +53,7 @@ static uint64_t reverse_bits(uint64_t value) {
 
 uint64_t integer_unary(IntegerUnary operation, unsigned width, uint64_t value) {
     switch (operation) {
-    case INTEGER_ABS:
-        return integer_signed(width, value) < 0 ? -value & integer_mask(width) : value;
+    case INTEGER_ABS: return integer_absolute(width, value);
     case INTEGER_CTPOP: return __builtin_popcountll(value);
     case INTEGER_CTLZ: return value ? __builtin_clzll(value) - (64 - width) : width;
     case INTEGER_CTTZ: return value ? (unsigned)__builtin_ctzll(value) : width;

@@ -142,6 +142,10 @@ SEMANTICS_INLINE uint64_t integer_binary(IntegerOperation operation, unsigned wi
     }
 }
 
+SEMANTICS_INLINE uint64_t integer_absolute(unsigned width, uint64_t value) {
+    return integer_signed(width, value) < 0 ? -value & integer_mask(width) : value;
+}
+
 uint64_t integer_unary(IntegerUnary operation, unsigned width, uint64_t value);
 
 /* fshl, or fshr if rightwards. */

@@ -30,6 +30,16 @@ typedef struct {
 #define INTEGER_PREDICATES(X, Y)                                                                   \
     X(Y, EQ) X(Y, NE) X(Y, UGT) X(Y, UGE) X(Y, ULT) X(Y, ULE) X(Y, SGT) X(Y, SGE) X(Y, SLT) X(Y, SLE)
 #define FAST_FLOAT_OPERATIONS(X, Y) X(Y, ADD) X(Y, SUB) X(Y, MUL) X(Y, DIV)
+/* On 16 bytes: opcode, lane, operator, routine, operation. */
+#define VECTOR_OPERATIONS(X, Y)                                                                    \
+    X(Y, VADD_32, uint32_t, +, routine_integer, INTEGER_ADD)                                       \
+    X(Y, VSUB_32, uint32_t, -, routine_integer, INTEGER_SUB)                                       \
+    X(Y, VFADD_32, float, +, routine_float, FLOAT_ADD)                                             \
+    X(Y, VFSUB_32, float, -, routine_float, FLOAT_SUB)                                             \
+    X(Y, VFMUL_32, float, *, routine_float, FLOAT_MUL)                                             \
+    X(Y, VFADD_64, double, +, routine_float, FLOAT_ADD)                                            \
+    X(Y, VFSUB_64, double, -, routine_float, FLOAT_SUB)                                            \
+    X(Y, VFMUL_64, double, *, routine_float, FLOAT_MUL)
 #define ACCESS_SIZES(X, Y) X(Y, 1) X(Y, 2) X(Y, 4) X(Y, 8) X(Y, 16)
 
 /* Below, a letter that is not said to be a number is a register. _K takes its last operand from k.
@@ -43,10 +53,12 @@ typedef struct {
 #define COMPARISON_OPS(X, name)                                                                    \
     X(SET_##name) X(SET_##name##_K) X(IF_##name) X(IF_##name##_K) X(SELECT_IF_##name)
 #define FLOAT_OPS(X, name) X(F##name##_32) X(F##name##_32_K) X(F##name##_64) X(F##name##_64_K)
+#define VECTOR_OP(X, name, ...) X(name)
 /* a is loaded from or stored to b + k; _INDEXED, b + c * d + k; _GLOBAL, c * d + k. */
 #define ACCESS_OPS(X, size)                                                                        \
     X(LOAD_##size) X(LOAD_##size##_INDEXED) X(LOAD_##size##_GLOBAL)                                \
     X(STORE_##size) X(STORE_##size##_INDEXED) X(STORE_##size##_GLOBAL)                             \
+    X(STORE_##size##_K) /* of the numbers c and d, low half first */                               \
     X(GET_##size) /* a = the bytes at b, zero-extended */                                          \
     X(PUT_##size) /* the bytes at a = b */
 
@@ -57,6 +69,8 @@ typedef struct {
     X(CONSTANT)      /* a = k */                                                                   \
     X(COPY)          /* d bytes from b to a */                                                     \
     X(COPY_CONSTANT) /* d bytes from data to a */                                                  \
+    X(CONSTANT_16)   /* the same for 16 */                                                         \
+    X(SPLAT)         /* d bytes at a, each word of them b * k */                                   \
     X(ZERO)          /* d bytes at a */                                                            \
     FAST_INTEGER_OPERATIONS(INTEGER_OPS, X)                                                        \
     DIVISIONS(DIVISION_OPS, X)                                                                     \
@@ -72,6 +86,8 @@ typedef struct {
     INTEGER_PREDICATES(COMPARISON_OPS, X)                                                          \
     FAST_FLOAT_OPERATIONS(FLOAT_OPS, X)                                                            \
     X(FMULADD_32) X(FMULADD_64) /* a = b * c + d */                                                \
+    X(FMULADD_32_K) X(FMULADD_64_K) /* a = b * k + d */                                            \
+    VECTOR_OPERATIONS(VECTOR_OP, X)                                                                \
     X(FSQRT_32) X(FSQRT_64)                                                                        \
     X(FSET_32) X(FSET_64) X(FIF_32) X(FIF_64) /* b against c, for the predicate k */               \
     X(FROM_INTEGER_32) X(FROM_INTEGER_64) /* a = b, taken as signed at the width c */              \
@@ -191,5 +207,4 @@ const Code *lower_function(VmProgram *program, Function *function, bool profiled
 /* The size of what a byval parameter points to; false for any other parameter. */
 bool parameter_by_value(const VmFunction *function, uint32_t parameter, uint64_t *size);
 
-/* By Opcode. */
-const void *const *dispatch_handlers(void);
+const void *dispatch_handler(Opcode opcode);

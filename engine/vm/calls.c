@@ -5,7 +5,7 @@
 
 #include "engine/vm/machine.h"
 
-#define FIRST_CHUNK_SIZE (32u << 10)
+#define FIRST_CHUNK_SIZE (256u << 10)
 #define LARGEST_CHUNK_SIZE (8u << 20)
 #define FIRST_FRAME_COUNT 64
 
@@ -41,10 +41,11 @@ bool calls_start(Vm *vm) {
         return false;
     vm->frame_capacity = FIRST_FRAME_COUNT;
     *vm->top = (Frame){.registers = vm->first_chunk->start, .chunk = vm->first_chunk};
-    const void *const *handlers = dispatch_handlers();
-    vm->boundary_ops[0] = (Op){handlers[OP_CALL_INDIRECT], BOUNDARY_ARGUMENTS, BOUNDARY_ARGUMENTS,
-                               .e = BOUNDARY_ARGUMENTS, .f = BOUNDARY_ARGUMENTS + 8};
-    vm->boundary_ops[1] = (Op){handlers[OP_HALT]};
+
+    vm->boundary_ops[0] =
+        (Op){dispatch_handler(OP_CALL_INDIRECT), BOUNDARY_ARGUMENTS, BOUNDARY_ARGUMENTS,
+             .e = BOUNDARY_ARGUMENTS, .f = BOUNDARY_ARGUMENTS + 8};
+    vm->boundary_ops[1] = (Op){dispatch_handler(OP_HALT)};
     return true;
 }
 

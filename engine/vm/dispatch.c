@@ -5,112 +5,17 @@
  * memory's own checks. Before calling out, a handler saves its op and its fuel. */
 #include <math.h>
 
+#include "engine/vm/handlers.h"
 #include "engine/vm/machine.h"
 #include "engine/vm/profile.h"
 #include "engine/vm/routine.h"
 
-#define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
-
-#define GET(field) word_load(registers + op->field)
-#define SET(field, value) word_store(registers + op->field, value)
-#define NEXT goto *(++op)->handler
-#define RESULT(value)                                                                              \
-    SET(a, value);                                                                                 \
-    NEXT
 #define SAVE() (frame->op = op, vm->fuel = fuel)
 #define RESTORE() (frame = vm->top, op = frame->op, registers = frame->registers, fuel = vm->fuel)
+#define NEXT goto *(++op)->handler
 
-/* Charges this op's steps and goes on at another. */
-#define ARRIVE(target)                                                                             \
-    do {                                                                                           \
-        const uint32_t steps = op->d;                                                              \
-        op = (target);                                                                             \
-        if (UNLIKELY((fuel -= steps) < 0))                                                         \
-            goto attend;                                                                           \
-        goto * op->handler;                                                                        \
-    } while (0)
-#define JUMP_BY(distance) ARRIVE((const Op *)((const char *)op + (distance)))
-#define TAKE_BRANCH JUMP_BY((int32_t)op->a)
-#define BRANCH(condition)                                                                          \
-    if (condition)                                                                                 \
-        TAKE_BRANCH;                                                                               \
-    ARRIVE(op + 1)
-
-/* Sets `bytes`, or leaves the handler. */
-#define ACCESS(where, size, is_write)                                                              \
-    address = (where);                                                                             \
-    if (UNLIKELY(!object_access(&vm->memory, address, size, is_write, &bytes))) {                  \
-        refused_size = (size);                                                                     \
-        if (is_write)                                                                              \
-            goto refused_write;                                                                    \
-        goto refused_read;                                                                         \
-    }
-
-#define NARROW(value) ((uint32_t)(value))
-#define INTEGER_HANDLERS(unused, name)                                                             \
-    name##_32                                                                                      \
-        : RESULT(integer_binary(INTEGER_##name, 32, NARROW(GET(b)), NARROW(GET(c))) & op->d);      \
-    name##_32_K : RESULT(integer_binary(INTEGER_##name, 32, NARROW(GET(b)), op->e) & op->d);       \
-    name##_64 : RESULT(integer_binary(INTEGER_##name, 64, GET(b), GET(c)));                        \
-    name##_64_K : RESULT(integer_binary(INTEGER_##name, 64, GET(b), op->k));
-
-#define DIVIDE(operation, width)                                                                   \
-    left = GET(b) & integer_mask(width);                                                           \
-    right = GET(c) & integer_mask(width);                                                          \
-    if (UNLIKELY(integer_faults(operation, width, left, right)))                                   \
-        goto division_fault;                                                                       \
-    RESULT(integer_binary(operation, width, left, right))
-#define DIVISION_HANDLERS(unused, name)                                                            \
-    name##_32 : DIVIDE(INTEGER_##name, 32);                                                        \
-    name##_64 : DIVIDE(INTEGER_##name, 64);
-
-#define RAISED(name, value, amount) (INTEGER_##name >= INTEGER_SGT ? (value) << (amount) : (value))
-#define HOLDS(name, amount)                                                                        \
-    integer_compare(INTEGER_##name, 64, RAISED(name, GET(b), amount), RAISED(name, GET(c), amount))
-#define HOLDS_K(name) integer_compare(INTEGER_##name, 64, RAISED(name, GET(b), op->c), op->k)
-#define COMPARISON_HANDLERS(unused, name)                                                          \
-    SET_##name : RESULT(HOLDS(name, op->e));                                                       \
-    SET_##name##_K : RESULT(HOLDS_K(name));                                                        \
-    IF_##name : BRANCH(HOLDS(name, op->e));                                                        \
-    IF_##name##_K : BRANCH(HOLDS_K(name));                                                         \
-    SELECT_IF_##name : RESULT(pick(HOLDS(name, op->d), GET(e), GET(f)));
-
-#define SINGLE(field) single_from_bits(NARROW(GET(field)))
-#define DOUBLE(field) double_from_bits(GET(field))
-#define FLOAT_HANDLERS(unused, name)                                                               \
-    F##name##_32 : RESULT(single_to_bits(FLOAT_APPLY_##name(SINGLE(b), SINGLE(c))));               \
-    F##name##_32_K                                                                                 \
-        : RESULT(single_to_bits(FLOAT_APPLY_##name(SINGLE(b), single_from_bits(op->e))));          \
-    F##name##_64 : RESULT(double_to_bits(FLOAT_APPLY_##name(DOUBLE(b), DOUBLE(c))));               \
-    F##name##_64_K : RESULT(double_to_bits(FLOAT_APPLY_##name(DOUBLE(b), double_from_bits(op->k))));
-
-#define LOAD(where, size)                                                                          \
-    ACCESS(where, size, false)                                                                     \
-    widen(registers + op->a, bytes, size);                                                         \
-    NEXT
-#define STORE(where, size)                                                                         \
-    ACCESS(where, size, true)                                                                      \
-    memmove(bytes, registers + op->a, size);                                                       \
-    NEXT
-#define ACCESS_HANDLERS(unused, size)                                                              \
-    LOAD_##size : LOAD(GET(b) + op->k, size);                                                      \
-    LOAD_##size##_INDEXED : LOAD(GET(b) + GET(c) * op->d + op->k, size);                           \
-    LOAD_##size##_GLOBAL : LOAD(GET(c) * op->d + op->k, size);                                     \
-    STORE_##size : STORE(GET(b) + op->k, size);                                                    \
-    STORE_##size##_INDEXED : STORE(GET(b) + GET(c) * op->d + op->k, size);                         \
-    STORE_##size##_GLOBAL : STORE(GET(c) * op->d + op->k, size);                                   \
-    GET_##size : widen(registers + op->a, registers + op->b, size);                                \
-    NEXT;                                                                                          \
-    PUT_##size : memmove(registers + op->a, registers + op->b, size);                              \
-    NEXT;
-
-#define SIGHT(value, offset, floating)                                                             \
-    sighting_add((Sighting *)(frame->profile + op->offset), GET(value), floating)
-#define OBSERVE_HANDLERS(name, floating)                                                           \
-    name##_3 : SIGHT(e, f, floating);                                                              \
-    name##_2 : SIGHT(c, d, floating);                                                              \
-    name##_1 : SIGHT(a, b, floating);                                                              \
-    NEXT;
+/* Up to this size, memcpy and memset cannot matter to the limit on the bytes handled. */
+#define SMALL_MOVE 256
 
 SEMANTICS_INLINE void widen(uint8_t *target, const uint8_t *source, size_t size) {
     uint64_t words[2] = {0};
@@ -123,10 +28,11 @@ SEMANTICS_INLINE uint64_t pick(bool condition, uint64_t chosen, uint64_t other) 
     return other ^ ((chosen ^ other) & -(uint64_t)condition);
 }
 
-SEMANTICS_INLINE uint64_t to_integer(double value, unsigned width, bool sign) {
-    if (value > -0x1p31 && value < 0x1p31)
-        return (uint64_t)(int64_t)value & integer_mask(width);
-    return (uint64_t)float_to_integer(FLOAT_DOUBLE, width, sign, double_to_bits(value));
+/* In whole pieces, since the processor cannot forward two narrow stores to one wide load. */
+SEMANTICS_INLINE void splat(uint8_t *target, uint32_t size, uint64_t word) {
+    const uint64_t __attribute__((vector_size(16))) piece = {word, word};
+    for (uint32_t at = 0; at < size; at += sizeof piece)
+        memcpy(target + at, &piece, sizeof piece);
 }
 
 static const SwitchCase *find_case(const SwitchCase *cases, uint32_t count, uint64_t value) {
@@ -154,7 +60,7 @@ static bool set_memory(Vm *vm, VmAddress to, uint8_t byte, uint64_t size) {
 
 /* Given no machine, it only returns its handlers. */
 static __attribute__((noinline)) const void *const *run(Vm *vm) {
-    static const void *const handlers[OPCODE_COUNT] = {OPCODES(AS_HANDLER)};
+    static const void *const handlers[] = {OPCODES(AS_HANDLER)};
     if (!vm)
         return handlers;
     Frame *frame;
@@ -167,64 +73,83 @@ static __attribute__((noinline)) const void *const *run(Vm *vm) {
     goto * op->handler;
 
     /* clang-format off */
-MOVE: RESULT(GET(b));
+MOVE: GIVE(GET(b)); DISPATCH;
 MOVE_2: SET(a, GET(b)); SET(c, GET(d)); NEXT;
 MOVE_3: SET(a, GET(b)); SET(c, GET(d)); SET(e, GET(f)); NEXT;
-CONSTANT: RESULT(op->k);
+CONSTANT: GIVE(op->k); DISPATCH;
 COPY: memmove(registers + op->a, registers + op->b, op->d); NEXT;
 COPY_CONSTANT: memcpy(registers + op->a, op->data, op->d); NEXT;
+CONSTANT_16: memcpy(registers + op->a, op->data, 16); NEXT;
 ZERO: memset(registers + op->a, 0, op->d); NEXT;
+SPLAT: splat(registers + op->a, op->d, GET(b) * op->k); NEXT;
 
     FAST_INTEGER_OPERATIONS(INTEGER_HANDLERS, )
     DIVISIONS(DIVISION_HANDLERS, )
-INTEGER: DIVIDE(op->e, op->d);
-UNARY: RESULT(integer_unary(op->e, op->d, GET(b)));
-OVERFLOWS: RESULT(integer_overflows(op->e, op->f, op->d, GET(b), GET(c)));
-FUNNEL: RESULT((GET(b) << op->d | GET(c) >> op->e) & integer_mask(op->f));
-SEXT: RESULT(integer_signed(op->c, GET(b)) & op->k);
-SELECT: RESULT(pick(GET(b), GET(c), GET(d)));
-SELECT_K: RESULT(pick(GET(b) == op->d, GET(c), op->k));
-ADDRESS: RESULT(GET(b) + GET(c) * op->d + op->k);
-ADDRESS_GLOBAL: RESULT(GET(c) * op->d + op->k);
+INTEGER: DIVIDE(op->e, op->d); DISPATCH;
+UNARY: GIVE(integer_unary(op->e, op->d, GET(b))); DISPATCH;
+OVERFLOWS: GIVE(integer_overflows(op->e, op->f, op->d, GET(b), GET(c))); DISPATCH;
+FUNNEL: GIVE((GET(b) << op->d | GET(c) >> op->e) & integer_mask(op->f)); DISPATCH;
+SEXT: GIVE(integer_signed(op->c, GET(b)) & op->k); DISPATCH;
+SELECT: GIVE(pick(GET(b), GET(c), GET(d))); DISPATCH;
+SELECT_K: GIVE(pick(GET(b) == op->d, GET(c), op->k)); DISPATCH;
+ADDRESS: GIVE(AT_INDEX); DISPATCH;
+ADDRESS_GLOBAL: GIVE(AT_GLOBAL); DISPATCH;
     INTEGER_PREDICATES(COMPARISON_HANDLERS, )
 
     FAST_FLOAT_OPERATIONS(FLOAT_HANDLERS, )
-FMULADD_32: RESULT(single_to_bits(SINGLE(b) * SINGLE(c) + SINGLE(d)));
-FMULADD_64: RESULT(double_to_bits(DOUBLE(b) * DOUBLE(c) + DOUBLE(d)));
-FSQRT_32: RESULT(single_to_bits(sqrtf(SINGLE(b))));
-FSQRT_64: RESULT(double_to_bits(sqrt(DOUBLE(b))));
-FSET_32: RESULT(double_compare(op->k, SINGLE(b), SINGLE(c)));
-FSET_64: RESULT(double_compare(op->k, DOUBLE(b), DOUBLE(c)));
-FIF_32: BRANCH(double_compare(op->k, SINGLE(b), SINGLE(c)));
-FIF_64: BRANCH(double_compare(op->k, DOUBLE(b), DOUBLE(c)));
-FROM_INTEGER_32: RESULT(single_to_bits((float)integer_signed(op->c, GET(b))));
-FROM_INTEGER_64: RESULT(double_to_bits((double)integer_signed(op->c, GET(b))));
-TO_INTEGER_32: RESULT(to_integer(SINGLE(b), op->c, op->d));
-TO_INTEGER_64: RESULT(to_integer(DOUBLE(b), op->c, op->d));
-FEXTEND: RESULT(double_to_bits(SINGLE(b)));
-FTRUNCATE: RESULT(single_to_bits((float)DOUBLE(b)));
+    VECTOR_OPERATIONS(VECTOR_HANDLER, )
+FMULADD_32: GIVE(single_to_bits(SINGLE(b) * SINGLE(c) + SINGLE(d))); DISPATCH;
+FMULADD_64: GIVE(double_to_bits(DOUBLE(b) * DOUBLE(c) + DOUBLE(d))); DISPATCH;
+FMULADD_32_K: GIVE(single_to_bits(SINGLE(b) * single_from_bits(op->e) + SINGLE(d))); DISPATCH;
+FMULADD_64_K: GIVE(double_to_bits(DOUBLE(b) * double_from_bits(op->k) + DOUBLE(d))); DISPATCH;
+FSQRT_32: GIVE(single_to_bits(sqrtf(SINGLE(b)))); DISPATCH;
+FSQRT_64: GIVE(double_to_bits(sqrt(DOUBLE(b)))); DISPATCH;
+FSET_32: GIVE(double_compare(op->k, SINGLE(b), SINGLE(c))); DISPATCH;
+FSET_64: GIVE(double_compare(op->k, DOUBLE(b), DOUBLE(c))); DISPATCH;
+FIF_32: BRANCH(double_compare(op->k, SINGLE(b), SINGLE(c))); DISPATCH;
+FIF_64: BRANCH(double_compare(op->k, DOUBLE(b), DOUBLE(c))); DISPATCH;
+FROM_INTEGER_32: GIVE(single_to_bits((float)integer_signed(op->c, GET(b)))); DISPATCH;
+FROM_INTEGER_64: GIVE(double_to_bits((double)integer_signed(op->c, GET(b)))); DISPATCH;
+TO_INTEGER_32: GIVE(double_to_integer(op->c, op->d, SINGLE(b))); DISPATCH;
+TO_INTEGER_64: GIVE(double_to_integer(op->c, op->d, DOUBLE(b))); DISPATCH;
+FEXTEND: GIVE(double_to_bits(SINGLE(b))); DISPATCH;
+FTRUNCATE: GIVE(single_to_bits((float)DOUBLE(b))); DISPATCH;
 
     ACCESS_SIZES(ACCESS_HANDLERS, )
-LOAD_BYTES: ACCESS(GET(b) + op->k, op->d, false) memmove(registers + op->a, bytes, op->d); NEXT;
-STORE_BYTES: ACCESS(GET(b) + op->k, op->d, true) memmove(bytes, registers + op->a, op->d); NEXT;
+LOAD_BYTES: ACCESS(AT_BASE, op->d, false, refused_read) memmove(registers + op->a, bytes, op->d); NEXT;
+STORE_BYTES: STORE(AT_BASE, op->d); DISPATCH;
 
-JUMP: TAKE_BRANCH;
-MOVE_JUMP: SET(b, GET(c)); TAKE_BRANCH;
-MOVE_2_JUMP: SET(b, GET(c)); SET(e, GET(f)); TAKE_BRANCH;
-CONSTANT_JUMP: SET(b, op->k); TAKE_BRANCH;
-IF_ANY: BRANCH(GET(b) & op->k);
-IF_NONE: BRANCH(!(GET(b) & op->k));
-COUNT_JUMP: ++*(uint64_t *)(frame->profile + op->b); TAKE_BRANCH;
+JUMP: TAKE_JUMP; DISPATCH;
+MOVE_JUMP: SET(b, GET(c)); TAKE_JUMP; DISPATCH;
+MOVE_2_JUMP: SET(b, GET(c)); SET(e, GET(f)); TAKE_JUMP; DISPATCH;
+CONSTANT_JUMP: SET(b, op->k); TAKE_JUMP; DISPATCH;
+IF_ANY: BRANCH(GET(b) & op->k); DISPATCH;
+IF_NONE: BRANCH(!(GET(b) & op->k)); DISPATCH;
+COUNT_JUMP: ++*(uint64_t *)(frame->profile + op->b); TAKE_JUMP; DISPATCH;
 
-    OBSERVE_HANDLERS(OBSERVE, false)
-    OBSERVE_HANDLERS(OBSERVE_FLOAT, true)
+OBSERVE_1: SIGHT_1(false); DISPATCH;
+OBSERVE_2: SIGHT_2(false); DISPATCH;
+OBSERVE_3: SIGHT_3(false); DISPATCH;
+OBSERVE_FLOAT_1: SIGHT_1(true); DISPATCH;
+OBSERVE_FLOAT_2: SIGHT_2(true); DISPATCH;
+OBSERVE_FLOAT_3: SIGHT_3(true); DISPATCH;
+
     /* clang-format on */
 
-MEMMOVE:
+MEMMOVE : {
+    const uint64_t size = (GET(c) & op->k) + op->d;
+    uint8_t *to, *from;
+    if (size - 1 < SMALL_MOVE && object_access(&vm->memory, GET(a), size, true, &to) &&
+        object_access(&vm->memory, GET(b), size, false, &from)) {
+        memmove(to, from, size);
+        vm->costs.library_bytes += size;
+        NEXT;
+    }
     SAVE();
-    if (UNLIKELY(!move_memory(vm, GET(a), GET(b), (GET(c) & op->k) + op->d)))
+    if (!move_memory(vm, GET(a), GET(b), size))
         return NULL;
     NEXT;
+}
 MEMSET:
     SAVE();
     if (UNLIKELY(!set_memory(vm, GET(a), (uint8_t)GET(b), (GET(c) & op->k) + op->d)))
@@ -237,7 +162,8 @@ ALLOCA:
             return NULL;
     }
     memset(registers + op->b, 0, op->d);
-    RESULT(stack_push_in_frame(&vm->memory, registers + op->b, op->c));
+    GIVE(stack_push_in_frame(&vm->memory, registers + op->b, op->c));
+    DISPATCH;
 ROUTINE:
     SAVE();
     if (UNLIKELY(!((const Routine *)op->data)->run(vm, op->data, registers)))
@@ -247,15 +173,13 @@ ROUTINE:
 SWITCH_DENSE : {
     const SwitchCase *cases = op->data;
     const uint64_t index = GET(b) - cases->value;
-    if (index < op->c)
-        JUMP_BY(cases[index].distance);
-    TAKE_BRANCH;
+    JUMP_BY(index < op->c ? cases[index].distance : (int32_t)op->a);
+    DISPATCH;
 }
 SWITCH_SORTED : {
     const SwitchCase *found = find_case(op->data, op->c, GET(b));
-    if (found)
-        JUMP_BY(found->distance);
-    TAKE_BRANCH;
+    JUMP_BY(found ? found->distance : (int32_t)op->a);
+    DISPATCH;
 }
 
 #define PASS_ARGUMENTS()                                                                           \
@@ -274,6 +198,7 @@ SWITCH_SORTED : {
         vm->top = frame = frame_push(frame, code, start, frame->chunk, vm->memory.stack_top);      \
         registers = start;                                                                         \
         ARRIVE(code->ops);                                                                         \
+        DISPATCH;                                                                                  \
     } while (0)
 
 CALL:
@@ -301,7 +226,8 @@ slow_call:
 #define RETURN_WORD(value)                                                                         \
     word_store(frame[-1].registers + frame[-1].op->a, value);                                      \
     LEAVE();                                                                                       \
-    ARRIVE(frame->op + 1)
+    ARRIVE(frame->op + 1);                                                                         \
+    DISPATCH
 
 RETURN:
     RETURN_WORD(GET(b));
@@ -312,6 +238,7 @@ RETURN_BYTES:
     memmove(frame[-1].registers + frame[-1].op->a, registers + op->b, op->c < left ? op->c : left);
     LEAVE();
     ARRIVE(frame->op + 1);
+    DISPATCH;
 RESUME:
     fuel -= op->d;
     SAVE();
@@ -373,4 +300,4 @@ division_fault:
 
 void dispatch(Vm *vm) { run(vm); }
 
-const void *const *dispatch_handlers(void) { return run(NULL); }
+const void *dispatch_handler(Opcode opcode) { return run(NULL)[opcode]; }

@@ -1,9 +1,6 @@
 /* emit.c: appending ops, and finding the registers or constants that they work on. */
 #include "engine/vm/lower.h"
 
-/* Beyond this, a few moves cost more than one copy. */
-#define MOVED_SIZE 16
-
 Op *emit(Lowerer *lowerer, Opcode opcode, Op op) {
     const Place place = {lowerer->statement, lowerer->pending, lowerer->next_point,
                          .opcode = opcode};
@@ -88,14 +85,14 @@ void emit_move(Lowerer *lowerer, Operand target, Operand source) {
     if (source.immediate)
         emit(lowerer, OP_CONSTANT, (Op){.a = target.offset, .k = source.bits});
     else if (source.constant)
-        emit(lowerer, OP_COPY_CONSTANT,
+        emit(lowerer, size == 16 ? OP_CONSTANT_16 : OP_COPY_CONSTANT,
              (Op){.a = target.offset, .d = size, .data = source.constant});
     else if (source.offset == target.offset)
         return;
     else if (size == 8)
         move_word(lowerer, target.offset, source.offset);
     else
-        emit(lowerer, size == MOVED_SIZE ? OP_PUT_16 : OP_COPY,
+        emit(lowerer, size == 16 ? OP_PUT_16 : OP_COPY,
              (Op){.a = target.offset, source.offset, .d = size});
 }
 
@@ -105,7 +102,36 @@ static bool works_in_place(const Routine *routine) {
            routine->run == routine_insert;
 }
 
+#define VECTOR_ROW(unused, name, Type, operator, routine, operation)                               \
+    {OP_##name, sizeof(Type), routine, operation},
+
+/* False if no op does the routine's work. */
+static bool emit_vector_op(Lowerer *lowerer, const Routine *routine) {
+    static const struct {
+        Opcode opcode;
+        uint32_t lane_size;
+        RoutineFunction *run;
+        uint32_t operation;
+    } rows[] = {VECTOR_OPERATIONS(VECTOR_ROW, )};
+    const Operand *operands = routine->operands;
+    const Shape shape = routine->result.shape;
+    if (shape.size != 16 || !shape_has_same_lanes(shape, operands[0].shape) ||
+        !shape_has_same_lanes(shape, operands[1].shape))
+        return false;
+    for (size_t i = 0; i < COUNT_OF(rows); i++)
+        if (rows[i].run == routine->run && rows[i].operation == routine->operation &&
+            8 * rows[i].lane_size == shape.bits) {
+            const uint32_t b = register_of(lowerer, operands[0]),
+                           c = register_of(lowerer, operands[1]);
+            emit(lowerer, rows[i].opcode, (Op){.a = routine->result.offset, b, c});
+            return true;
+        }
+    return false;
+}
+
 void emit_routine(Lowerer *lowerer, Routine routine) {
+    if (emit_vector_op(lowerer, &routine))
+        return;
     Routine *kept = ARENA_NEW(lowerer->program->arena, Routine);
     if (!kept)
         return;

@@ -55,6 +55,15 @@ static uint32_t count_local_operands(const Lowerer *lowerer, const LlvmInstructi
     return count;
 }
 
+bool is_splat(const Lowerer *lowerer, const LlvmInstruction *instruction) {
+    if (instruction->opcode != LLVM_SHUFFLEVECTOR || instruction->operand_count != 3)
+        return false;
+    const LlvmConstant *mask =
+        llvm_constant(lowerer->module, llvm_operands(lowerer->body, instruction)[2].value);
+    const Shape shape = shape_of(lowerer->module, instruction->type);
+    return mask && mask->kind == LLVM_CONSTANT_ZERO && shape.vector && shape.stride <= 8;
+}
+
 static bool is_foldable(const Lowerer *lowerer, StatementId statement) {
     const LlvmInstruction *instruction = &lowerer->body->instructions[statement];
     const LlvmOperand *operands = llvm_operands(lowerer->body, instruction);
@@ -64,6 +73,10 @@ static bool is_foldable(const Lowerer *lowerer, StatementId statement) {
         return instruction->type == LLVM_PTR &&
                (uses == 1 || count_local_operands(lowerer, instruction, 1) <= 1);
     case LLVM_FCMP: return uses == 1 && fast_float_bits(shape_of(lowerer->module, operands->type));
+    case LLVM_INSERTELEMENT:
+        return uses == 1 && instruction->operand_count == 3 &&
+               is_literal(lowerer, operands[2].value, 0) &&
+               shape_is_word(shape_of(lowerer->module, operands[1].type));
     case LLVM_AND:
     case LLVM_ICMP:
     case LLVM_TRUNC: return uses == 1 && shape_is_word(shape_of(lowerer->module, operands->type));
@@ -81,6 +94,7 @@ static bool absorbs(const Lowerer *lowerer, StatementId statement, uint32_t inde
                    ? index == 1
                    : user->opcode == LLVM_LOAD || (user->opcode == LLVM_GETELEMENTPTR &&
                                                    index == 0 && user->type == LLVM_PTR);
+    case LLVM_INSERTELEMENT: return index == 0 && is_splat(lowerer, user);
     case LLVM_AND:
         return user->opcode == LLVM_ICMP && lowerer->folded_until[statement] && index == 0 &&
                (user->predicate == LLVM_EQ || user->predicate == LLVM_NE) &&

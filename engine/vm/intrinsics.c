@@ -91,12 +91,16 @@ LOWERING(with_overflow) {
 }
 
 LOWERING(multiply_add) {
+    static const Opcode forms[2][2] = {{OP_FMULADD_32, OP_FMULADD_32_K},
+                                       {OP_FMULADD_64, OP_FMULADD_64_K}};
     const uint32_t bits = fast_float_bits(result.shape);
     if (bits) {
-        const uint32_t b = register_of(lowerer, arguments[0]),
-                       c = register_of(lowerer, arguments[1]);
-        emit(lowerer, bits == 64 ? OP_FMULADD_64 : OP_FMULADD_32,
-             (Op){.a = result.offset, b, c, register_of(lowerer, arguments[2])});
+        const Operand left = arguments[arguments[0].immediate],
+                      right = arguments[!arguments[0].immediate];
+        const uint32_t b = register_of(lowerer, left), d = register_of(lowerer, arguments[2]);
+        const uint32_t c = right.immediate ? 0 : register_of(lowerer, right);
+        emit(lowerer, forms[bits == 64][right.immediate],
+             (Op){.a = result.offset, b, c, d, .k = right.bits});
         return;
     }
     const Operand product = temporary_operand(lowerer, result.shape);

@@ -73,8 +73,11 @@ FAST_FLOAT_OPERATIONS(FLOAT_KERNELS, )
 
 #define WIDTH_KERNELS(unused, width)                                                               \
     RESIZE_KERNEL(width, 8)                                                                        \
-    RESIZE_KERNEL(width, 16) RESIZE_KERNEL(width, 32) RESIZE_KERNEL(width, 64)                     \
-        KERNEL(compare_##width) {                                                                  \
+    RESIZE_KERNEL(width, 16)                                                                       \
+    RESIZE_KERNEL(width, 32) RESIZE_KERNEL(width, 64) KERNEL(absolute_##width) {                   \
+        LANES(lane) put(out, lane, width, integer_absolute(width, get(first, lane, width)));       \
+    }                                                                                              \
+    KERNEL(compare_##width) {                                                                      \
         const IntegerPredicate predicate = routine->operation;                                     \
         const uint64_t sign = predicate >= INTEGER_SGT ? integer_sign_bit(width) : 0;              \
         const uint8_t answers[] = {integer_compare(predicate, 64, 0, 0),                           \
@@ -84,6 +87,14 @@ FAST_FLOAT_OPERATIONS(FLOAT_KERNELS, )
             const uint64_t left = get(first, lane, width) ^ sign,                                  \
                            right = get(second, lane, width) ^ sign;                                \
             out[lane] = answers[(left < right) + 2 * (left > right)];                              \
+        }                                                                                          \
+    }                                                                                              \
+    KERNEL(singles_from_##width) {                                                                 \
+        LANES(lane) {                                                                              \
+            const uint64_t value = get(first, lane, width);                                        \
+            put(out, lane, 32,                                                                     \
+                single_to_bits(routine->sign ? (float)integer_signed(width, value)                 \
+                                             : (float)value));                                     \
         }                                                                                          \
     }                                                                                              \
     KERNEL(select_##width) {                                                                       \
@@ -108,6 +119,18 @@ FAST_FLOAT_OPERATIONS(FLOAT_KERNELS, )
     }
 WIDTHS(WIDTH_KERNELS, )
 
+KERNEL(compare_singles) {
+    LANES(lane)
+    out[lane] = double_compare(routine->operation, single_from_bits(get(first, lane, 32)),
+                               single_from_bits(get(second, lane, 32)));
+}
+
+KERNEL(singles_to_integers) {
+    LANES(lane)
+    put(out, lane, 32,
+        double_to_integer(32, routine->sign, single_from_bits(get(first, lane, 32))));
+}
+
 #define LONG_KERNEL(name, expression) PIECEWISE(long_##name, __uint128_t, expression)
 LONG_KERNEL(add, left + right)
 LONG_KERNEL(sub, left - right)
@@ -120,10 +143,7 @@ static int stride_class(Shape shape) {
     return shape.vector && shape.stride <= 8 ? __builtin_ctz(shape.stride) : -1;
 }
 
-static bool same_lanes(Shape left, Shape right) {
-    return left.vector == right.vector && left.lanes == right.lanes && left.bits == right.bits &&
-           left.size == right.size;
-}
+static bool is_single(Shape shape) { return shape.kind == SHAPE_FLOAT && shape.bits == 32; }
 
 static RoutineFunction *integer_kernel(IntegerOperation operation, Shape shape) {
     static RoutineFunction *const kernels[INTEGER_OPERATION_COUNT][4] = {
@@ -152,11 +172,14 @@ static RoutineFunction *find_kernel(const Routine *routine) {
                                   *const selects[] = BY_WIDTH(select),
                                   *const shuffles[] = BY_WIDTH(shuffle),
                                   *const reductions[] = BY_WIDTH(reduce);
+    static RoutineFunction *const absolutes[] = BY_WIDTH(absolute);
+    static RoutineFunction *const singles_from_integers[] = BY_WIDTH(singles_from);
     RoutineFunction *run = routine->run;
     const Shape result = routine->result.shape, first = routine->operands[0].shape;
     const Shape second = routine->operands[1].shape, third = routine->operands[2].shape;
     const int from = stride_class(first), to = stride_class(result);
-    const bool pair = same_lanes(first, second), uniform = pair && same_lanes(first, result);
+    const bool pair = shape_has_same_lanes(first, second),
+               uniform = pair && shape_has_same_lanes(first, result);
     if (run == routine_integer && uniform)
         return integer_kernel(routine->operation, result);
     if (run == routine_reduce && from >= 0 && !shape_is_packed(first) && result.bits == first.bits)
@@ -169,12 +192,23 @@ static RoutineFunction *find_kernel(const Routine *routine) {
         return NULL;
     if (run == routine_float && uniform && routine->operation <= FLOAT_DIV && to >= 2)
         return floats[routine->operation][to - 2];
+    if (run == routine_integer_unary && routine->operation == INTEGER_ABS &&
+        shape_has_same_lanes(first, result) && !shape_is_packed(first))
+        return absolutes[to];
+    if (run == routine_float_compare && pair && to == 0 && is_single(first))
+        return compare_singles;
+    if (run == routine_cast && routine->operation == CAST_FROM_INTEGER && is_single(result) &&
+        !shape_is_packed(first))
+        return singles_from_integers[from];
+    if (run == routine_cast && routine->operation == CAST_TO_INTEGER && is_single(first) &&
+        result.bits == 32)
+        return singles_to_integers;
     if (run == routine_cast && routine->operation == CAST_RESIZE)
         return resizes[from][to];
     if (run == routine_compare && pair && to == 0 && !shape_is_packed(first))
         return compares[from];
-    if (run == routine_select && from == 0 && same_lanes(second, result) &&
-        same_lanes(third, result))
+    if (run == routine_select && from == 0 && shape_has_same_lanes(second, result) &&
+        shape_has_same_lanes(third, result))
         return selects[to];
     return NULL;
 }

@@ -139,11 +139,10 @@ static bool join_units(VmProgram *program) {
 }
 
 const HostSymbol *symbol_host(VmProgram *program, Symbol *symbol) {
-    if (!symbol->asked_library && !symbol->problem) {
-        const bool replaceable = symbol->function || !symbol->global->defined;
-        symbol->host = symbol->global->defined ? NULL : unwind_find_builtin(symbol->name);
-        if (!symbol->host && replaceable)
-            symbol->host = library_find(program->arena, symbol->name, symbol->global->defined);
+    if (!symbol->asked_library && !symbol->problem && !symbol->global->defined) {
+        symbol->host = unwind_find_builtin(symbol->name);
+        if (!symbol->host)
+            symbol->host = library_find(program->arena, symbol->name, false);
         symbol->asked_library = !program->arena->failed;
     }
     return symbol->host;

@@ -175,11 +175,11 @@ static const Code *keep_code(Lowerer *lowerer, const Function *function) {
     if (arena->failed || lowerer->arena->failed || count > INT32_MAX / sizeof(Op))
         return NULL;
     resolve_jumps(lowerer);
-    const void *const *handlers = dispatch_handlers();
+
     for (uint32_t i = 0; i < count; i++) {
         places[i] = lowerer->places.items[i];
         ops[i] = lowerer->ops.items[i];
-        ops[i].handler = handlers[places[i].opcode];
+        ops[i].handler = dispatch_handler(places[i].opcode);
     }
     *code = (Code){ops,   function->layout->room, function, places, lowerer->points,
                    count, lowerer->watch};

@@ -88,6 +88,8 @@ void fold_block(Lowerer *lowerer, BlockId block);
 const LlvmInstruction *folded_definition(const Lowerer *lowerer, LlvmValue value);
 /* The register that a statement changes, or NO_REGISTER. */
 uint32_t written_register(const Lowerer *lowerer, StatementId statement);
+/* Whether it is a shuffle that repeats the first lane, and that lane fits a word. */
+bool is_splat(const Lowerer *lowerer, const LlvmInstruction *instruction);
 /* Whether it is a call of anything but an intrinsic or assembly. */
 bool makes_call(const Lowerer *lowerer, const LlvmInstruction *instruction);
 

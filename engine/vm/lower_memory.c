@@ -10,14 +10,15 @@ typedef struct {
 
 typedef struct {
     Opcode accesses[2][3]; /* by whether it stores, and by form: plain, indexed, global */
-    Opcode get, put;
+    Opcode get, put, store_constant;
 } SizedOps;
 
 #define SIZED_OPS(unused, size)                                                                    \
     [size] = {{{OP_LOAD_##size, OP_LOAD_##size##_INDEXED, OP_LOAD_##size##_GLOBAL},                \
                {OP_STORE_##size, OP_STORE_##size##_INDEXED, OP_STORE_##size##_GLOBAL}},            \
               OP_GET_##size,                                                                       \
-              OP_PUT_##size},
+              OP_PUT_##size,                                                                       \
+              OP_STORE_##size##_K},
 
 static const SizedOps *sized_ops(uint32_t size) {
     static const SizedOps rows[] = {ACCESS_SIZES(SIZED_OPS, )};
@@ -198,6 +199,12 @@ static void load_value(Lowerer *lowerer, Operand result, Address address) {
 }
 
 static void store_value(Lowerer *lowerer, Operand value, Address address) {
+    const SizedOps *ops = sized_ops(value.shape.stored_size);
+    if (value.immediate && ops && address.base != NO_REGISTER && address.index == NO_REGISTER) {
+        emit(lowerer, ops->store_constant,
+             (Op){.b = address.base, (uint32_t)value.bits, value.bits >> 32, .k = address.offset});
+        return;
+    }
     uint32_t source;
     if (shape_is_packed(value.shape)) {
         source = temporary_operand(lowerer, value.shape).offset;

@@ -87,6 +87,23 @@ static void lower_insert(Lowerer *lowerer) {
                  as_stored_lane(element, result.shape));
 }
 
+static void lower_splat(Lowerer *lowerer, const LlvmInstruction *instruction) {
+    const Operand result = result_operand(lowerer);
+    const LlvmInstruction *insertion =
+        folded_definition(lowerer, llvm_operands(lowerer->body, instruction)->value);
+    const Operand element =
+        insertion ? value_operand(lowerer, &llvm_operands(lowerer->body, insertion)[1])
+                  : temporary_operand(lowerer, shape_of_integer(64));
+    if (!insertion)
+        lower_decode(lowerer, as_stored_lane(element, result.shape),
+                     register_of(lowerer, nth_operand(lowerer, 0)));
+    emit(lowerer, OP_SPLAT,
+         (Op){.a = result.offset,
+              register_of(lowerer, element),
+              .d = result.shape.size,
+              .k = UINT64_MAX / integer_mask(8 * result.shape.stride)});
+}
+
 static void lower_shuffle(Lowerer *lowerer, const LlvmInstruction *instruction) {
     const Operand result = result_operand(lowerer), left = nth_operand(lowerer, 0);
     const Operand right = nth_operand(lowerer, 1), mask = nth_operand(lowerer, 2);
@@ -124,7 +141,9 @@ bool lower_parts(Lowerer *lowerer) {
     case LLVM_INSERTVALUE: lower_member(lowerer, instruction, true); break;
     case LLVM_EXTRACTELEMENT: lower_extract(lowerer); break;
     case LLVM_INSERTELEMENT: lower_insert(lowerer); break;
-    case LLVM_SHUFFLEVECTOR: lower_shuffle(lowerer, instruction); break;
+    case LLVM_SHUFFLEVECTOR:
+        (is_splat(lowerer, instruction) ? lower_splat : lower_shuffle)(lowerer, instruction);
+        break;
     case LLVM_LANDINGPAD: lower_landing_pad(lowerer); break;
     default: return false;
     }

@@ -36,8 +36,7 @@ Vm *vm_create(VmProgram *program, const VmOptions *options) {
 void vm_destroy(Vm *vm) {
     if (!vm)
         return;
-    if (vm->library)
-        library_destroy(vm->library);
+
     profile_end(vm);
     memory_end(vm);
     calls_end(vm);
@@ -194,10 +193,10 @@ Symbol *machine_callee(const Vm *vm, VmAddress address) {
 }
 
 VmAddress host_symbol_address(Vm *vm, const char *name) {
+    const uint32_t known = interner_find(&vm->extra_names, text_of(name));
+    if (known != TABLE_NONE)
+        return vm->extras.items[known].address;
     VmAddress address = program_address_by_name(vm->program, text_of(name));
-    for (uint32_t i = 0; !address && i < vm->extras.count; i++)
-        if (text_is(vm->extras.items[i].name, name))
-            address = vm->extras.items[i].address;
     if (address)
         return address;
     const Text kept = arena_copy_text(&vm->arena, text_of(name));
@@ -208,7 +207,8 @@ VmAddress host_symbol_address(Vm *vm, const char *name) {
     address = host->function ? FUNCTION_ADDRESSES + number * FUNCTION_SPACING
                              : memory_allocate(vm, OBJECT_LIBRARY, host->size, 16);
     const Symbol extra = {.name = kept, .address = address, .host = host, .asked_library = true};
-    if (address && !VECTOR_PUSH(&vm->arena, &vm->extras, extra))
+    if (address && (!VECTOR_PUSH(&vm->arena, &vm->extras, extra) ||
+                    interner_add(&vm->arena, &vm->extra_names, kept) == TABLE_NONE))
         return host_out_of_memory(vm);
     if (address && !host->function && host->initialize)
         host->initialize(vm, host, address);

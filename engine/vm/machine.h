@@ -63,6 +63,7 @@ struct Vm {
     uint32_t boundary_count;
     Op boundary_ops[2];
     SymbolVector extras; /* of the library, which no module mentions */
+    Interner extra_names;
     Unwinding unwinding;
     uint64_t alarm;
     bool rewatching;

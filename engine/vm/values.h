@@ -33,6 +33,11 @@ static inline bool shape_is_packed(Shape shape) {
     return shape.vector && shape.bits != 8 * shape.stride;
 }
 
+static inline bool shape_has_same_lanes(Shape left, Shape right) {
+    return left.vector == right.vector && left.lanes == right.lanes && left.bits == right.bits &&
+           left.size == right.size;
+}
+
 /* Between the two forms of a value; they must not overlap. */
 void shape_encode(Shape shape, const uint8_t *registers, uint8_t *memory);
 void shape_decode(Shape shape, const uint8_t *memory, uint8_t *registers);
@@ -45,10 +50,7 @@ static inline uint64_t align_up(uint64_t value, uint64_t alignment) {
     return (value + alignment - 1) & ~(alignment - 1);
 }
 
-static inline uint64_t word_load(const void *bytes) {
-    uint64_t word;
-    memcpy(&word, bytes, sizeof word);
-    return word;
-}
+typedef uint64_t __attribute__((aligned(1), may_alias)) UnalignedWord;
 
-static inline void word_store(void *bytes, uint64_t word) { memcpy(bytes, &word, sizeof word); }
+static inline uint64_t word_load(const void *bytes) { return *(const UnalignedWord *)bytes; }
+static inline void word_store(void *bytes, uint64_t word) { *(UnalignedWord *)bytes = word; }
