@@ -9,6 +9,6 @@ typedef enum { SEAL_COMMIT, SEAL_DERIVATION, SEAL_PAIR, SEAL_KIND_COUNT } SealKi
 /* Before changing what a seal covers. New rows have no seal to break. */
 void seal_break(Access *access, SealKind kind, int64_t id);
 /* At the end of a transaction: seals all that is unsealed. */
-void seals_renew(Access *access);
+void seals_renew(Access *outer);
 /* Reports damage. What the open transaction has changed passes. */
-void seal_check(Access *access, SealKind kind, int64_t id);
+void seal_check(Access *outer, SealKind kind, int64_t id);
