@@ -23,7 +23,7 @@ bool store_load_totals(Store *store, const StoredCommit *commit, Totals *totals,
         totals->steps += (uint64_t)row_integer(&rows, 0);
     rows = SQL_ROWS(&access,
                     "SELECT severity FROM stored_pair JOIN stored_finding ON pair = id"
-                    " WHERE commit_id = ? AND base = ?",
+                    " WHERE commit_id = ? AND base = ? AND folded_under IS NULL",
                     sql_integer(commit->id), sql_text(commit->base));
     while (rows_next(&rows))
         totals->findings[row_choice(&rows, 0, severity_names, SEVERITY_COUNT)]++;

@@ -219,7 +219,10 @@ static bool adopt_base(Store *store, Arena *arena, StoredCommit *commit, Error *
         if (!store_find_commit(store, arena, parent, &base, error))
             return false;
     if (base.id == NO_COMMIT) {
-        reason = TEXT("the commit stored before it");
+        reason = arena_format(arena, "the commit stored before it%s%s",
+                              commit->branch.length ? " on " : "", commit->branch.bytes);
+        if (!reason.bytes)
+            return error_memory(error);
         if (!store_commit_before(store, arena, commit->branch, commit->name, &base, error))
             return false;
         /* Jobs finish in any order, so what was stored before may be a descendant. */

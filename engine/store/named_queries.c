@@ -93,7 +93,7 @@ const NamedQuery named_queries[] = {
     {"open-findings", "[commit]",
      "warnings and errors that are neither fixed nor accepted",
      "SELECT id, since, severity, rule, module, stage, function, case_name, message"
-     " FROM open_findings(:commit)"},
+     " FROM open_findings(:commit) WHERE folded_under IS NULL"},
     {0},
 };
 /* clang-format on */

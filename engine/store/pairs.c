@@ -44,6 +44,9 @@ bool store_clear_pair(Store *store, CommitPair pair, Error *error) {
 
 static void put_finding_row(Access *access, int64_t pair, uint32_t position,
                             const Finding *finding) {
+    Buffer message = {0};
+    finding_spell(finding, &message);
+    access_allocated(access, !message.failed);
     SQL_RUN(access,
             "INSERT INTO stored_finding(pair, position, name, rule, severity, module, stage,"
             " function, case_name, message, cause, source_file, source_line, folded_under)"
@@ -52,9 +55,10 @@ static void put_finding_row(Access *access, int64_t pair, uint32_t position,
             sql_text(finding->rule), sql_string(severity_names[finding->severity]),
             sql_optional(finding->function.module), sql_optional(finding->function.stage),
             sql_optional(finding->function.symbol), sql_optional(finding->case_name),
-            sql_text(finding->message), sql_optional(finding->cause),
+            sql_text(buffer_text(&message)), sql_optional(finding->cause),
             sql_optional(finding->source_file), sql_reference(finding->source_line),
             sql_optional(finding->folded_under));
+    buffer_release(&message);
 }
 
 bool store_put_findings(Store *store, CommitPair pair, Digest key, const FindingList *findings,

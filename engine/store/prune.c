@@ -80,23 +80,35 @@ static void remove_commit(Access *access, const StoredCommit *commit) {
             sql_text(commit->name));
 }
 
-/* With no base left to find them against, what stood in the commit becomes its open findings. */
-static bool keep_findings_open(Store *store, Arena *arena, const StoredCommit *commit,
-                               CommitId old_base, Error *error) {
+/* With no base left to find them against, what stood in the commit becomes its open findings.
+ * The new pair takes the old one's key, or judging it again would lose them. */
+static void keep_findings_open(Access *access, Arena *arena, const StoredCommit *commit,
+                               const StoredCommit *old_base) {
+    Rows rows = SQL_ROWS(
+        access, "SELECT key FROM stored_pair WHERE commit_id = ? AND base = ? AND key NOT NULL",
+        sql_integer(commit->id), sql_text(old_base->name));
+    if (!rows_next(&rows))
+        return;
+    const Digest key = row_digest(&rows, 0);
     FindingList findings;
-    if (!store_load_findings(store, arena, (CommitPair){commit->id, old_base}, &findings, error))
-        return false;
+    if (!access_require(access, store_load_findings(access->store, arena,
+                                                    (CommitPair){commit->id, old_base->id},
+                                                    &findings, access->error)))
+        return;
     uint32_t kept = 0;
     for (uint32_t i = 0; i < findings.count; i++) {
         Finding finding = findings.items[i];
+        finding.has_parting = false;
         if (finding.since.length == 0)
             finding.since = commit->name;
         if (finding.severity != SEVERITY_NOTE)
             findings.items[kept++] = finding;
     }
     findings.count = kept;
-    return kept == 0 || store_put_findings(store, (CommitPair){commit->id, NO_COMMIT}, (Digest){0},
-                                           &findings, error);
+    if (kept > 0)
+        access_require(access,
+                       store_put_findings(access->store, (CommitPair){commit->id, NO_COMMIT}, key,
+                                          &findings, access->error));
 }
 
 static void rebase(Access *access, Arena *arena, const CommitList *doomed, const Interner *names,
@@ -110,9 +122,8 @@ static void rebase(Access *access, Arena *arena, const CommitList *doomed, const
     commit->base_reason = commit->base.length ? TEXT("the nearest one that was not pruned")
                                               : TEXT("its base was pruned");
     access_require(access, store_set_base(access->store, commit, access->error));
-    if (commit->base.length == 0 && !access->failed)
-        access_require(access,
-                       keep_findings_open(access->store, arena, commit, old->id, access->error));
+    if (commit->base.length == 0)
+        keep_findings_open(access, arena, commit, old);
 }
 
 static const char collect_garbage[] =
