@@ -17,6 +17,7 @@ typedef struct {
     DiffStyle style;
     PipelineOptions options;
     Snapshot snapshots[2];
+    Arena arenas[2]; /* of the snapshots, which may be read at the same time */
 } Request;
 
 /* An option that is given once holds for both sides, and twice for one each. */
@@ -194,21 +195,26 @@ static bool warn_of_files(const Snapshot *snapshot) {
 }
 
 /* git difftool gives /dev/null for the side on which a file does not exist. */
-static bool load_side(Request *request, Side side, Error *error) {
+static bool load_side(void *context, size_t side, Error *error) {
+    Request *request = context;
     const Arguments *arguments = request->arguments;
     const char *settings = arguments_value(arguments, "settings", NULL);
     Snapshot *snapshot = &request->snapshots[side];
     if (strcmp(request->paths[side], "/dev/null") != 0)
-        return snapshot_from_paths(arguments->arena, request->paths[side], settings,
+        return snapshot_from_paths(&request->arenas[side], request->paths[side], settings,
                                    &request->options, snapshot, error);
     snapshot->name = text_of(request->paths[side]);
-    return settings_read(arguments->arena, settings, &snapshot->settings, error);
+    return settings_read(&request->arenas[side], settings, &snapshot->settings, error);
 }
 
 static int run_request(Request *request) {
     Error error;
     Comparison comparison = {0};
-    if (!load_side(request, SIDE_BEFORE, &error) || !load_side(request, SIDE_AFTER, &error))
+    /* A folder keeps all threads busy by itself. */
+    const bool files = request->scope.ignores_names;
+    request->options.progress = files ? NULL : progress_bar();
+    if (!workers_run(&(Jobs){request, 2, files ? request->options.threads : 1, 0, load_side},
+                     &error))
         return print_error(&error);
     if (!arguments_cleanup(request->arguments, &request->snapshots[SIDE_AFTER].settings.cleanup))
         return EXIT_BAD_INPUT;
@@ -231,12 +237,14 @@ static int run_request(Request *request) {
 }
 
 static int run_diff(const Arguments *arguments) {
-    Request request = {.arguments = arguments, .options.progress = progress_bar()};
+    Request request = {.arguments = arguments};
     if (!read_request(arguments, &request))
         return EXIT_BAD_INPUT;
     const int status = run_request(&request);
-    snapshot_from_paths_release(&request.snapshots[SIDE_BEFORE]);
-    snapshot_from_paths_release(&request.snapshots[SIDE_AFTER]);
+    for (Side side = SIDE_BEFORE; side <= SIDE_AFTER; side++) {
+        snapshot_from_paths_release(&request.snapshots[side]);
+        arena_release(&request.arenas[side]);
+    }
     return status;
 }
 

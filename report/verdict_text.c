@@ -33,7 +33,8 @@ static void write_finding(const Finding *finding, VerdictStyle style, Buffer *ou
     buffer_add_byte(out, '\n');
     const char *indent = folded ? "      " : "  ";
     add_line(out, indent, finding->message);
-    add_line(out, indent, finding->cause);
+    if (style.everything || !finding->since.length)
+        add_line(out, indent, finding->cause);
     add_line(out, "  Accepted because: ", folded ? (Text){0} : finding->accepted);
     out->failed |= details.failed;
     buffer_release(&details);

@@ -16,6 +16,13 @@ static bool judge_function(Judge *judge, const ItemPair *pair) {
         else if (is_on(judge, rule) && rules[rule].on_figures && pair->before.item)
             fine = rules[rule].on_figures(judge, rule, &function);
     }
+    /* Once is enough, as they all have the same edit behind them. */
+    for (uint32_t i = function.first_draft; fine && i < judge->drafts.count; i++) {
+        if (judge->drafts.items[i].rule != RULE_IMPROVED) {
+            fine = draft_explain_edit(judge, &judge->drafts.items[i], pair, NULL);
+            break;
+        }
+    }
     judge->arena->failed |= arena.failed;
     arena_release(&arena);
     return fine;

@@ -25,7 +25,7 @@ static void add_alarms(const Verdict *verdict, Buffer *out) {
     buffer_add_string(out, errors && warnings ? " and " : "");
     if (warnings)
         add_count(out, warnings, "warning");
-    buffer_add_string(out, errors + warnings > 1 ? ", first of all " : ": ");
+    buffer_add_string(out, errors + warnings > 1 ? ", led by  " : ": ");
     add_worst(verdict, out);
 }
 
@@ -88,7 +88,7 @@ void sentences_of_coverage(const Verdict *verdict, Buffer *out) {
     buffer_format(out, ". Modules: %u", coverage->modules);
     add_figure(out, coverage->unreadable_files, "unreadable");
     add_figure(out, coverage->files_without_functions, "with no function");
-    buffer_format(out, ". Cases: %u", coverage->cases);
+    buffer_format(out, ". Runs of cases: %u", coverage->cases);
     if (verdict->before && coverage->cases)
         buffer_format(out, ", %u compared", coverage->cases_compared);
     add_figure(out, coverage->cases_stopped, "stopped by a trap or a limit");

@@ -58,15 +58,8 @@ static bool read_text(Reader *reader, Node *node, Text *text) {
 
 /* k, M and G are powers of `unit`. */
 static bool read_number(Reader *reader, Node *node, uint64_t unit, uint64_t *number) {
-    static const char suffixes[] = "kMG";
-    Text digits = node_text(node);
-    const char *suffix =
-        digits.length ? memchr(suffixes, digits.bytes[digits.length - 1], strlen(suffixes)) : NULL;
-    digits.length -= suffix != NULL;
-    bool fine = text_to_unsigned(digits, number);
-    for (const char *each = suffixes; fine && suffix && each <= suffix; each++)
-        fine = !__builtin_mul_overflow(*number, unit, number);
-    return fine || FAIL(reader, node, "expected a whole number, such as 500 or 64M");
+    return text_to_scaled(node_text(node), unit, number) ||
+           FAIL(reader, node, "expected a whole number, such as 500 or 64M");
 }
 
 static bool read_positive(Reader *reader, Node *node, uint64_t unit, uint64_t *number) {

@@ -24,7 +24,7 @@ typedef struct {
     RemarkKind kind;
 } Remark;
 
-/* The remarks of one module, ordered by function, file, line and column, then as they came. */
+/* The remarks of one module, ordered by function, file, line and column. */
 typedef struct {
     const Remark *items;
     uint32_t count;

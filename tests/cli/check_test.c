@@ -49,7 +49,7 @@ static void test_formats(void **state) {
     const json_t *report = nights_check(&nights, &status);
     assert_string_equal(test_json_at(report, "findings.0.folded.0.case"), "through");
     assert_string_equal(test_json_at(report, "functions.0.base_metrics.instructions"), "12");
-    assert_string_equal(test_json_at(report, "runs.0.base.steps"), "1405");
+    assert_string_equal(test_json_at(report, "runs.0.base.steps"), "1005");
     assert_status(CHECK(nights, "--format", "yaml"), 2);
     assert_status(CHECK(nights, "--commit", "n0", "--base", "n1"), 0);
 }
@@ -159,6 +159,18 @@ static void test_leaving_an_accepted_result_is_an_error(void **state) {
     assert_status(CHECK(nights, "--all"), 1);
 }
 
+static void test_the_edit_is_named(void **state) {
+    (void)state;
+    static const char source[] = "\n\n\n\n\n\n\n\n\nint sum(int count) {\n  for (...)\n    sum += "
+                                 "i / 1;\n  return sum;\n}\n";
+    Nights nights = {.module = "sum"};
+    int status;
+    NIGHT(&nights, {"sum.c", NULL, source});
+    NIGHT(&nights, {"sum.c", NULL, test_replace(source, "/ 1", "/ 2")}, OTHER_RESULT);
+    assert_contains(test_json_at(nights_check(&nights, &status), "findings.0.cause"),
+                    "The edit is at sum.c:12: `sum += i / 2;`.");
+}
+
 static void test_drift(void **state) {
     (void)state;
     Nights nights = {.module = "sum",
@@ -170,11 +182,11 @@ static void test_drift(void **state) {
     NIGHT(&nights, {"sum.ll", "; BODY", IDLE IDLE});
     assert_contains(
         test_json_at(nights_check(&nights, &status), "findings.0.message"),
-        "Case direct has drifted to 1,805 steps, from 1,405 at the pinned base n0 (+28%)");
+        "Case direct has drifted to 1,405 steps, from 1,005 at the pinned base n0 (+40%)");
     NIGHT(&nights, {"sum.ll", "; BODY", IDLE IDLE IDLE});
     const json_t *report = nights_check(&nights, &status);
     assert_string_equal(alarms_of(report, "findings"), "");
-    assert_string_equal(test_json_at(report, "open.0.after"), "2005");
+    assert_string_equal(test_json_at(report, "open.0.after"), "1605");
     nights.settings = "pinned_base: v9\n";
     nights_add(&nights, NULL);
     assert_contains(CHECK(nights, "--all").output, "the pinned base v9 is not in the store");
@@ -188,6 +200,7 @@ int main(void) {
         cmocka_unit_test(test_an_unreadable_night_fixes_nothing),
         cmocka_unit_test(test_accept),
         cmocka_unit_test(test_leaving_an_accepted_result_is_an_error),
+        cmocka_unit_test(test_the_edit_is_named),
         cmocka_unit_test(test_drift),
     };
     return RUN_ROWS(test_open_until_fixed, open_cases) + cmocka_run_group_tests(tests, NULL, NULL);

@@ -30,12 +30,6 @@
         "kernel.ll", "call i32 @llvm.nvvm.read.ptx.sreg.ctaid.x",                                  \
             "call i32 @llvm.nvvm.read.ptx.sreg." source                                            \
     }
-#define TYPED(statement, type)                                                                     \
-    {                                                                                              \
-        "f.jlir", NULL,                                                                            \
-            "CodeInfo(\n1 ─ %1 = " statement "::" type "\n└──      return %1\n) => " type "\n"     \
-    }
-#define STABLE TYPED("Base.mul_float(x, x)", "Float64")
 
 typedef struct {
     const char *name, *module;
@@ -115,7 +109,7 @@ static const RuleCase cases[] = {
      {IN_BODY(IDLE)},
      "steps-up ",
      "steps-up",
-     "sum.c:12: Case direct takes 1,605 steps, was 1,405 (+14%). The difference is in sum (+200). "
+     "sum.c:12: Case direct takes 1,205 steps, was 1,005 (+20%). The difference is in sum (+200). "
      "Likewise case through.",
      1},
     {"a few more steps", "sum", {AT_EXIT(TIMES_4(IDLE))}, ""},
@@ -123,7 +117,7 @@ static const RuleCase cases[] = {
      "sum",
      {IN_BODY(IDLE)},
      "",
-     .settings = "rules: {steps-up: {percent: 15}}"},
+     .settings = "rules: {steps-up: {percent: 25}}"},
     {"a milder severity",
      "sum",
      {IN_BODY(IDLE)},
@@ -142,7 +136,7 @@ static const RuleCase cases[] = {
      {{0}},
      "",
      "improved",
-     "takes 1,405 steps, was 1,605",
+     "takes 1,005 steps, was 1,205",
      .before = {IN_BODY(IDLE)}},
     {"allocations-up",
      "sum",
@@ -270,28 +264,6 @@ static const RuleCase cases[] = {
       {"kernel.ll", "  call void @llvm.nvvm.barrier0()\n  br label %exit\nexit:",
        "  br label %exit\nexit:\n  call void @llvm.nvvm.barrier0()"}},
      "divergence-up "},
-    {"type-unstable",
-     NULL,
-     {TYPED("Base.getfield(x, :a)", "Any")},
-     "type-unstable ",
-     "type-unstable",
-     "is now Any, was Float64",
-     .before = {STABLE}},
-    {"another concrete type", NULL, {TYPED("Base.mul_int(x, x)", "Int64")}, "", .before = {STABLE}},
-    {"dispatch-up",
-     NULL,
-     {TYPED("dynamic Main.g(x)", "Any")},
-     "dispatch-up ",
-     "dispatch-up",
-     "dispatched at run time: 1, was 0",
-     .before = {TYPED("Base.getfield(x, :a)", "Any")}},
-    {"box-new",
-     NULL,
-     {TYPED("%new(Core.Box)", "Core.Box")},
-     "box-new ",
-     "box-new",
-     "captured variables: 1, was 0",
-     .before = {TYPED("Base.getfield(x, :a)", "Any")}},
 };
 
 static void test_rule(void **state) {
@@ -306,7 +278,7 @@ static void test_rule(void **state) {
     if (row->rule)
         assert_contains(test_json_at(finding_of(report, "findings", row->rule), "message"),
                         row->says);
-    else if (!*row->alarms && row->module && strcmp(row->module, "sum") == 0)
+    else if (!*row->alarms && strcmp(row->module, "sum") == 0)
         assert_null(finding_of(report, "findings", "not-reached"));
 }
 

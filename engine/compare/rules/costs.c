@@ -192,9 +192,10 @@ static bool report_cost(Judge *judge, const JudgedCase *judged, const RunMeasure
                       BRIEF(judge, draft.finding.display));
     const bool of_steps = measure->rule == RULE_STEPS_UP;
     if (culprit && sign > 0 && !(of_steps && adopt_cause(judge, &draft)) &&
-        !locate_cost(judge, judged->arena, culprit, !of_steps, &draft))
+        (!locate_cost(judge, judged->arena, culprit, !of_steps, &draft) ||
+         !draft_explain_edit(judge, &draft, culprit->pair, culprit->profiles[SIDE_AFTER])))
         return false;
-    return draft_submit(judge, &draft, "Case %s %s %s %s, was %s (%s).",
+    return draft_submit(judge, &draft, "Case %s %s %s %s, was %s%s.",
                         BRIEF(judge, judged->after->case_name), measure->verb,
                         phrase_count(after).text, measure->unit, phrase_count(before).text,
                         phrase_growth(before, after).text);

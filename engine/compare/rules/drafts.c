@@ -17,14 +17,12 @@ Phrase phrase_count(int64_t number) {
 }
 
 Phrase phrase_growth(int64_t before, int64_t after) {
-    Phrase phrase;
+    Phrase phrase = {{0}};
     const double ratio = before > 0 ? (double)after / (double)before : 0;
-    if (before <= 0)
-        snprintf(phrase.text, sizeof phrase.text, "new");
-    else if (ratio >= 2)
-        snprintf(phrase.text, sizeof phrase.text, "%.1f times as many", ratio);
-    else
-        snprintf(phrase.text, sizeof phrase.text, "%+.0f%%", (ratio - 1) * 100);
+    if (ratio >= 2)
+        snprintf(phrase.text, sizeof phrase.text, " (%.1f times as many)", ratio);
+    else if (before > 0)
+        snprintf(phrase.text, sizeof phrase.text, " (%+.0f%%)", (ratio - 1) * 100);
     return phrase;
 }
 

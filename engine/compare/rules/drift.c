@@ -50,7 +50,7 @@ static bool report_drift(Judge *judge, const HandleMap *reported, Draft draft,
     }
     const bool of_case = finding->case_name.length > 0;
     return draft_submit(
-        judge, &draft, "%s%s has drifted to %s %s, from %s at the pinned base %s (%s).",
+        judge, &draft, "%s%s has drifted to %s %s, from %s at the pinned base %s%s.",
         of_case ? "Case " : "", BRIEF(judge, of_case ? finding->case_name : finding->display),
         phrase_count(figure->after).text, figure->unit, phrase_count(figure->before).text,
         BRIEF(judge, pinned->before->name), phrase_growth(figure->before, figure->after).text);
@@ -78,8 +78,7 @@ static bool check_function(Judge *judge, const HandleMap *reported, const ItemPa
     const Metrics *before = &pair->before.item->metrics, *after = &pair->after.item->metrics;
     for (const CodeMeasure *measure = code_measures; measure < code_measures + CODE_MEASURE_COUNT;
          measure++) {
-        const char *name = metric_names[measure->metric];
-        const Figure figure = {measure->rule, name, *measure->unit ? measure->unit : name,
+        const Figure figure = {measure->rule, metric_names[measure->metric], measure->unit,
                                before->values[measure->metric], after->values[measure->metric]};
         if (metrics_has(before, measure->metric) && has_drifted(judge, &figure) &&
             !report_drift(judge, reported, draft_about_function(judge, RULE_DRIFT, pair->after),

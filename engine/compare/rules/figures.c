@@ -5,7 +5,7 @@
 const CodeMeasure code_measures[CODE_MEASURE_COUNT] = {
     {RULE_SIZE_UP, METRIC_INSTRUCTIONS, "has", "instructions"},
     {RULE_STACK_UP, METRIC_STACK_BYTES, "takes", "bytes of stack"},
-    {RULE_SPILLS_UP, METRIC_SPILLS, "has a spill count of", ""},
+    {RULE_SPILLS_UP, METRIC_SPILLS, "has", "spills"},
     {RULE_REGISTERS_UP, METRIC_REGISTERS, "uses", "registers"},
 };
 
@@ -146,11 +146,15 @@ bool check_metric(Judge *judge, RuleId rule, JudgedFunction *function) {
     Draft draft = draft_about_function(judge, worse ? rule : RULE_IMPROVED, pair->after);
     draft.finding.subject = text_of(metric_names[measure->metric]);
     draft_figures(judge, &draft, before, after);
+    int64_t bytes; /* ptxas counts the bytes of spills, and other tools the spills */
+    const bool in_bytes =
+        rule == RULE_SPILLS_UP && metrics_find(new, TEXT("spill_store_bytes"), &bytes);
+    const char *unit = in_bytes ? "bytes of spills" : measure->unit;
     return (!worse || explain_growth(judge, function, measure->metric, &draft)) &&
-           draft_submit(judge, &draft, "%s %s %s%s%s, was %s (%s).",
+           draft_submit(judge, &draft, "%s %s %s %s, was %s%s.",
                         BRIEF(judge, draft.finding.display), measure->verb,
-                        phrase_count(after).text, *measure->unit ? " " : "", measure->unit,
-                        phrase_count(before).text, phrase_growth(before, after).text);
+                        phrase_count(after).text, unit, phrase_count(before).text,
+                        phrase_growth(before, after).text);
 }
 
 bool metric_stands(Judge *judge, RuleId rule, const Finding *finding, bool *stands) {

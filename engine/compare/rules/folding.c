@@ -1,6 +1,6 @@
 /* folding.c: from the rules' drafts to the list that people read, in which one cause is told once.
  */
-#include "engine/base/packing.h"
+
 #include "engine/compare/rules/rules.h"
 
 enum { ID_DIGITS = 8, MOST_NAMED = 3 };
@@ -158,6 +158,9 @@ static Text folded_label(Judge *judge, const Entry *entry) {
     if (matter_of(&entry->draft) == matter_of(&entry->leader->draft) &&
         !text_equal(finding->function.stage, entry->leader->draft.finding.function.stage))
         return arena_format(judge->arena, "stage %s", BRIEF(judge, finding->function.stage));
+    if (!finding->case_name.length && finding->source_line &&
+        text_equal(finding->display, entry->leader->draft.finding.display))
+        return arena_format(judge->arena, "line %u", finding->source_line);
     if (finding->case_name.length)
         return arena_format(judge->arena, "case %s", BRIEF(judge, finding->case_name));
     return judge_brief(judge,

@@ -66,15 +66,17 @@ static void point_at(Judge *judge, Draft *draft, const RunPlace *place) {
 }
 
 /* Names the changed functions that the case ran; with `blame`, the only one is at fault. */
-static void name_suspects(Judge *judge, const JudgedCase *judged, bool blame, Draft *draft) {
+static bool name_suspects(Judge *judge, const JudgedCase *judged, bool blame, Draft *draft) {
     const RunProfile *profile = &judged->profiles[SIDE_AFTER];
     const ItemPair *suspects[MOST_SUSPECTS];
+    const FunctionProfile *first = NULL;
     uint32_t count = 0;
     for (uint32_t i = 0; i < profile->function_count; i++) {
         const ItemPair *pair =
             comparison_find(judge->comparison, SIDE_AFTER, profile->functions[i].function);
         if (pair && pair->status >= STATUS_FACTS && count++ < MOST_SUSPECTS)
             suspects[count - 1] = pair;
+        first = first || count == 0 ? first : &profile->functions[i];
     }
     if (count == 0 && profile->function_count)
         draft_explain(judge, draft, "No function that it ran has changed%s.",
@@ -82,7 +84,7 @@ static void name_suspects(Judge *judge, const JudgedCase *judged, bool blame, Dr
     if (count == 1 && blame)
         draft_blame(judge, draft, item_name(suspects[0]->after));
     if (count == 0)
-        return;
+        return true;
     Buffer list = {0};
     for (uint32_t i = 0; i < count && i < MOST_SUSPECTS; i++)
         buffer_format(&list, "%s%s", list_separator(i, count),
@@ -92,6 +94,7 @@ static void name_suspects(Judge *judge, const JudgedCase *judged, bool blame, Dr
     draft_explain(judge, draft, "Of the code that it ran, %s changed.", buffer_string(&list));
     judge->arena->failed |= list.failed;
     buffer_release(&list);
+    return count > 1 || draft_explain_edit(judge, draft, suspects[0], first);
 }
 
 static void explain_parting(Judge *judge, const JudgedCase *judged, Draft *draft) {
@@ -126,7 +129,8 @@ bool check_trap(Judge *judge, RuleId rule, JudgedCase *judged) {
         if (after->stack_depth)
             point_at(judge, &draft, &after->stack[0]);
         explain_parting(judge, judged, &draft);
-        name_suspects(judge, judged, after->stack_depth == 0, &draft);
+        if (!name_suspects(judge, judged, after->stack_depth == 0, &draft))
+            return false;
         allow_for_fitting(judge, before, after, &draft);
     }
     return draft_submit(judge, &draft, "Case %s now %.*s%s%s; on the base it %.*s.",
@@ -184,7 +188,8 @@ bool check_result(Judge *judge, RuleId rule, JudgedCase *judged) {
     if (judged->parting.found)
         point_at(judge, &draft, &judged->parting.place);
     explain_parting(judge, judged, &draft);
-    name_suspects(judge, judged, !judged->parting.found, &draft);
+    if (!name_suspects(judge, judged, !judged->parting.found, &draft))
+        return false;
     allow_for_fitting(judge, before, after, &draft);
     const Finding *undone = undone_finding(judge, &draft.finding, result);
     if (undone) {

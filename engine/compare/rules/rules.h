@@ -82,7 +82,7 @@ StandingCheck trap_stands, result_stands, cost_stands, statements_stand, vector_
 
 /* drafts.c: making findings. */
 
-/* Numbers as people read them: "12,345", and "+38%" or "3.1 times as many". */
+/* Numbers as people read them: "12,345"; and " (+38%)", " (3.1 times as many)" or, from 0, "". */
 typedef struct {
     char text[48];
 } Phrase;
@@ -144,6 +144,11 @@ static inline bool run_finished(const RunSummary *run) {
 static inline Threshold judge_threshold(const Judge *judge, RuleId rule) {
     return judge->settings->rules[rule].threshold;
 }
+
+/* edits.c: adds to the cause the edited source lines that a changed function was compiled from;
+ * with a profile, only those that ran. */
+bool draft_explain_edit(Judge *judge, Draft *draft, const ItemPair *pair,
+                        const FunctionProfile *profile);
 
 /* folding.c: gives the drafts their ids and their final severities, drops the ignored ones, sets
  * apart those that the base had too, and folds and orders the rest. */

@@ -16,11 +16,6 @@
 #include "engine/base/table.h"
 
 typedef struct {
-    Remark remark;
-    uint32_t arrival;
-} Entry;
-
-typedef struct {
     Arena *arena, scratch;
     const Source *source;
     Error *error;
@@ -28,7 +23,7 @@ typedef struct {
     Buffer value, message;
     Interner texts;
     Interner seen; /* each distinct remark as bytes, numbered like entries */
-    VECTOR(Entry) entries;
+    VECTOR(Remark) entries;
 } Reader;
 
 static bool fail(Reader *reader, const char *message) {
@@ -227,11 +222,11 @@ static bool add_remark(Reader *reader, const Remark *remark) {
     const uint32_t number = interner_add_copy(&reader->scratch, &reader->seen,
                                               (Text){(const char *)identity, sizeof identity});
     if (number == reader->entries.count)
-        (void)VECTOR_PUSH(&reader->scratch, &reader->entries, (Entry){*remark, number});
+        (void)VECTOR_PUSH(&reader->scratch, &reader->entries, *remark);
     if (reader->scratch.failed || reader->arena->failed || reader->value.failed ||
         reader->message.failed)
         return error_memory(reader->error);
-    reader->entries.items[number].remark.count++;
+    reader->entries.items[number].count++;
     return true;
 }
 
@@ -260,17 +255,17 @@ static bool read_remark(Reader *reader) {
     return add_remark(reader, &remark);
 }
 
-static int compare_entries(const void *left, const void *right) {
-    const Entry *a = left, *b = right;
-    int order = text_compare(a->remark.function, b->remark.function);
-    order = order ? order : text_compare(a->remark.file, b->remark.file);
-    if (order)
-        return order;
-    if (a->remark.line != b->remark.line)
-        return a->remark.line < b->remark.line ? -1 : 1;
-    if (a->remark.column != b->remark.column)
-        return a->remark.column < b->remark.column ? -1 : 1;
-    return (a->arrival > b->arrival) - (a->arrival < b->arrival);
+/* Not by arrival, which differs between two compilations of the same code. */
+static int compare_remarks(const void *left, const void *right) {
+    const Remark *a = left, *b = right;
+    int order = text_compare(a->function, b->function);
+    order = order ? order : text_compare(a->file, b->file);
+    order = order ? order : (a->line > b->line) - (a->line < b->line);
+    order = order ? order : (a->column > b->column) - (a->column < b->column);
+    order = order ? order : text_compare(a->pass, b->pass);
+    order = order ? order : (int)a->kind - (int)b->kind;
+    order = order ? order : text_compare(a->name, b->name);
+    return order ? order : text_compare(a->message, b->message);
 }
 
 static bool read_remarks(Reader *reader, RemarkList *remarks) {
@@ -280,12 +275,12 @@ static bool read_remarks(Reader *reader, RemarkList *remarks) {
         else if (!read_remark(reader))
             return false;
     }
-    VECTOR_SORT(&reader->entries, compare_entries);
+    VECTOR_SORT(&reader->entries, compare_remarks);
     Remark *items = ARENA_ARRAY(reader->arena, Remark, reader->entries.count);
     if (!items)
         return error_memory(reader->error);
     for (uint32_t i = 0; i < reader->entries.count; i++)
-        items[i] = reader->entries.items[i].remark;
+        items[i] = reader->entries.items[i];
     *remarks = (RemarkList){items, reader->entries.count};
     return true;
 }
