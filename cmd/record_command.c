@@ -120,7 +120,8 @@ const Command record_command = {
         "Calls that reach new blocks are preferred. If OUT exists, its hand-written cases\n"
         "and those of other functions stay. Record at -O0, where nothing is inlined; the\n"
         "cases then run at every level.\n",
-    .example = "irlens record test.O0.ll --function 'filter_*' -o test.inputs.json\n",
+    .example =
+        "irlens record test.O0.ll --function 'filter_*' --function main -o test.inputs.json\n",
     .least_operands = 1,
     .most_operands = 1,
     .takes_guest_arguments = true,

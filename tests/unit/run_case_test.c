@@ -97,6 +97,7 @@ typedef struct {
 
 static const MisfitRow misfits[] = {
     {"unknown function", "'function': 'elemnt'", CASE_ABSENT, "the nearest is 'element'"},
+    {"deleting destructor", "'function': 'Box::~Box'", CASE_ABSENT, "there is no 'Box::~Box'"},
     {"other module", "'function': 'add', 'module': 'y'", CASE_ABSENT, "in module 'y'"},
     {"ambiguous", "'function': 'geo::area', 'args': [1]", CASE_MISTAKEN,
      "it may be _ZN3geo4areaEi of x or"},
@@ -172,12 +173,31 @@ static void test_layouts_without_debug_info(void **state) {
     assert_int_equal(test_bind(test_replace(code, "able(8)", "able(12)"), keys).fit, CASE_STALE);
 }
 
+static void test_layouts_reach_a_containers_elements(void **state) {
+    (void)state;
+    const char *code = "define void @f(ptr %p) !dbg !0 {\n  ret void\n}\n"
+                       "!0 = distinct !DISubprogram(name: \"f<int>\", type: !1)\n"
+                       "!1 = !DISubroutineType(types: !2)\n!2 = !{null, !3}\n"
+                       "!3 = !DICompositeType(name: \"vector\", scope: !4, templateParams: !5)\n"
+                       "!4 = !DINamespace(name: \"std\", scope: null)\n!5 = !{!6}\n"
+                       "!6 = !DITemplateTypeParameter(name: \"T\", type: !7)\n"
+                       "!7 = !DICompositeType(name: \"Item\", size: 32, elements: !8)\n!8 = !{!9}\n"
+                       "!9 = !DIDerivedType(tag: DW_TAG_member, name: \"price\", size: 32)\n";
+    const char *keys = quoted("'function': 'f', 'args': [null], 'layouts': {'Item': '4 bytes: "
+                              "price@0', 'the instance': 'f<int>'}");
+    assert_int_equal(test_bind(code, keys).fit, CASE_FITS);
+    assert_int_equal(test_bind(test_replace(code, "size: 32)", "offset: 32)"), keys).fit,
+                     CASE_STALE);
+    assert_int_equal(test_bind(test_replace(code, "f<int>", "f<char>"), keys).fit, CASE_STALE);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_result_follows_pointers_and_ignores_addresses),
         cmocka_unit_test(test_state_leaves_out_the_output),
         cmocka_unit_test(test_buffers_can_be_freed_and_cost_nothing),
         cmocka_unit_test(test_layouts_without_debug_info),
+        cmocka_unit_test(test_layouts_reach_a_containers_elements),
     };
     return RUN_ROWS(test_result, results) + RUN_ROWS(test_miss, misses) +
            RUN_ROWS(test_misfit, misfits) + cmocka_run_group_tests(tests, NULL, NULL);

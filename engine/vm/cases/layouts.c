@@ -25,6 +25,7 @@ typedef struct {
     CasePairList *layouts;
     VECTOR(PendingType) pending;
     HandleMap seen;
+    bool met_declaration; /* of a type whose members this module does not describe */
     bool failed;
 } Collector;
 
@@ -114,7 +115,31 @@ static void spell_member(const LlvmModule *module, Text member, Buffer *out) {
         buffer_add_string(out, ":pointer");
 }
 
+/* The standard library's own layouts do not change; those of what its containers hold do. */
+static bool is_standard(const LlvmModule *module, Text node) {
+    for (unsigned i = 0; i < LLVM_NESTING_LIMIT && node.length;
+         i++, node = follow_field(module, node, "scope"))
+        if (text_starts_with(node, "!DINamespace") &&
+            text_is(llvm_metadata_field(node, "name"), "std"))
+            return true;
+    return false;
+}
+
+static void visit_template_parameters(Collector *collector, Text list) {
+    Text item;
+    for (size_t position = 0; llvm_metadata_next(list, &position, &item);) {
+        const Text parameter = follow(collector->module, item);
+        visit_later(collector, llvm_metadata_field(parameter, "type"), (Text){0});
+        if (has_tag(parameter, "DW_TAG_GNU_template_parameter_pack"))
+            visit_later(collector, llvm_metadata_field(parameter, "value"), (Text){0});
+    }
+}
+
 static void visit_composite(Collector *collector, Text node, Text alias) {
+    visit_template_parameters(collector, follow_field(collector->module, node, "templateParams"));
+    collector->met_declaration |= text_contains(llvm_metadata_field(node, "flags"), "FwdDecl");
+    if (is_standard(collector->module, node))
+        return;
     const Text elements = follow_field(collector->module, node, "elements");
     const Text name = llvm_metadata_field(node, "name");
     Buffer layout = {0};
@@ -147,15 +172,23 @@ static void collect_from_debug_info(Collector *collector, const LlvmFunction *bo
         const Text node = llvm_metadata_node(module, next.node);
         if (text_starts_with(node, "!DICompositeType"))
             visit_composite(collector, node, next.alias);
+        else if (text_starts_with(node, "!{"))
+            visit_template_parameters(collector, node);
         visit_later(collector, llvm_metadata_field(node, "baseType"),
                     has_tag(node, "DW_TAG_typedef") ? llvm_metadata_field(node, "name")
                                                     : next.alias);
     }
 }
 
+/* LLVM numbers the structs that share a name in order of use, so such a name may change hands. */
+static bool has_lasting_name(Text name) {
+    return name.length && !text_contains(name, "std::") && !text_ends_with(name, ".anon") &&
+           !text_to_unsigned(text_from(name, text_find_last(name, '.') + 1), &(uint64_t){0});
+}
+
 static void add_struct(Collector *collector, LlvmTypeId id) {
     const LlvmType *type = id == LLVM_NONE ? NULL : &collector->module->types[id];
-    if (!type || type->kind != LLVM_TYPE_STRUCT || !type->name.length || !type->sized)
+    if (!type || type->kind != LLVM_TYPE_STRUCT || !has_lasting_name(type->name) || !type->sized)
         return;
     Buffer layout = {0};
     buffer_format(&layout, "%llu bytes:", (unsigned long long)type->size);
@@ -188,10 +221,22 @@ static void collect_from_code(Collector *collector, const LlvmFunction *body) {
             add_struct(collector, body->instructions[i].source_type);
 }
 
+/* Rust's symbols tell the instances of a generic function apart only by their hashes. */
+static void add_instance(Collector *collector, const LlvmFunction *body) {
+    const Text name =
+        llvm_metadata_field(llvm_metadata_node(collector->module, body->subprogram), "name");
+    Buffer instance = {0};
+    if (!text_ends_with(name, ">"))
+        return;
+    buffer_add_text(&instance, name);
+    add_layout(collector, TEXT("the instance"), &instance);
+}
+
 bool layouts_collect(Arena *arena, const VmFunction *function, CasePairList *layouts) {
     Collector collector = {arena, function->module, layouts};
     collect_from_debug_info(&collector, function->body);
-    if (!layouts->count)
+    if (!layouts->count || collector.met_declaration)
         collect_from_code(&collector, function->body);
+    add_instance(&collector, function->body);
     return !collector.failed;
 }

@@ -78,6 +78,8 @@ static VmWatch watch_chosen(void *context, const VmFunction *function) {
 }
 
 static bool take_main(Recorder *recorder, Case *subject) {
+    if (recorder->guest.file_count)
+        subject->mistake = TEXT("it was given --file; write that case by hand, with 'files'");
     subject->input = (Text){recorder->input.items, recorder->input.count};
     for (uint32_t i = 0; i < recorder->guest.argument_count; i++)
         if (!VECTOR_PUSH(recorder->arena, &subject->argv, recorder->guest.arguments[i]))

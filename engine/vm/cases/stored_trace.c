@@ -81,6 +81,11 @@ static TraceValue show(Tracer *tracer, Vm *vm, const VmFunction *function, LlvmT
     value.kind = value_show(&scratch, vm, function->module, type, words, &value.bits, &text);
     if (value.kind == VALUE_TEXT)
         value.bits = trace_text(&tracer->builder, buffer_text(&text));
+    const uint32_t width = function->module->types[type].bits;
+    if (value.kind == VALUE_INTEGER && width == 8 && (int64_t)value.bits < 0) {
+        buffer_format(&text, "(u8 %u)", (uint8_t)value.bits); /* as a parting spells it */
+        value.type = trace_text(&tracer->builder, buffer_text(&text));
+    }
     tracer->builder.failed |= text.failed;
     buffer_release(&text);
     arena_release(&scratch);

@@ -76,10 +76,14 @@ bool symbols_find_function(Arena *arena, CaseProgram *program, const Case *subje
     if (!all || !key.bytes)
         return false;
     const uint32_t count = vm_function_count(program->program);
-    for (uint32_t i = 0; i < count; i++)
-        if (text_equal(all[i].key, key) || text_equal(all[i].display, name) ||
-            text_equal(all[i].qualified, name))
+    for (uint32_t i = 0; i < count; i++) {
+        /* A deleting destructor has the plain one's name, but also frees the object. */
+        const bool deletes =
+            text_ends_with(all[i].key, "D0Ev") && text_contains(all[i].display, "~");
+        if (text_equal(all[i].key, key) ||
+            (!deletes && (text_equal(all[i].display, name) || text_equal(all[i].qualified, name))))
             offer(&search, vm_function(program->program, i), false);
+    }
     if (match->rival && are_variants(all, match))
         match->rival = NULL;
     NearestName nearest = {name};

@@ -106,6 +106,11 @@ define i32 @_ZN3geo4areaEii(i32 %width, i32 %height) {
   ret i32 %area
 }
 
+define void @_ZN3BoxD0Ev(ptr %this) {
+  call void @free(ptr %this)
+  ret void
+}
+
 define i32 @_ZN5tally3one17h0123456789abcdefE() {
   ret i32 1
 }
