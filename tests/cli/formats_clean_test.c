@@ -67,8 +67,9 @@ static void test_mistakes(void **state) {
         {"colour=true", "dbinfo, demangle, keep_loop_comments"},
         {"demangle=1", "takes true or false"},
         {"align_preds=-1", "takes a number"}};
+    const char *path = SAMPLES "ptx/kernels_llvm.ptx";
     for (size_t i = 0; i < COUNT_OF(mistakes); i++) {
-        const Ran ran = IRLENS("clean", SAMPLES "ptx/kernels_llvm.ptx", "--option", mistakes[i][0]);
+        const Ran ran = IRLENS("clean", path, "--option", mistakes[i][0]);
         assert_status(ran, 2);
         assert_contains(ran.messages, mistakes[i][1]);
     }

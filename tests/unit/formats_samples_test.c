@@ -225,6 +225,20 @@ static void test_placed(void **state) {
     assert_text_equal(listing->scopes[0].file, row->file);
 }
 
+static const char *const machines[][3] = {
+    {"gcn/kernels_gfx1100.gcn", "amdgcn-amd-amdhsa", "gfx1100 (RDNA 3)"},
+    {"ptx/kernels_nvcc.ptx", "nvptx", "sm_80"},
+    {"sass/kernels_sm120.sass", "nvidia", "sm_120"},
+    {"asm/text_clang_riscv64.s", "riscv", ""},
+};
+
+static void test_machine(void **state) {
+    const char *const *row = *state;
+    const Code code = code_of_file(test_format(SAMPLES "%s", row[0]));
+    assert_text_equal(code.unit.target, row[1]);
+    assert_text_equal(code.unit.cpu, row[2]);
+}
+
 /* Cut in the middle of its first function's code. */
 static void test_truncated(void **state) {
     const Pair *pair = *state;
@@ -249,5 +263,5 @@ int main(void) {
                                        cmocka_unit_test(test_ptxas)};
     return RUN_ROWS(test_pair, pairs) + RUN_ROWS(test_truncated, pairs) +
            RUN_ROWS(test_measured, measured) + RUN_ROWS(test_placed, placed) +
-           cmocka_run_group_tests(tests, NULL, NULL);
+           RUN_ROWS(test_machine, machines) + cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -141,14 +141,36 @@ static bool read_metadata(Scanner *scanner, Error *error) {
     return unclosed(scanner, first_line, ".end_amdgpu_metadata", error);
 }
 
+/* "gfx90a" becomes "gfx90a (CDNA 2)". */
+static Text with_family(Arena *arena, Text processor) {
+    static const struct {
+        const char *processors, *family;
+    } families[] = {{"gfx6*", "GCN 1"},
+                    {"gfx7*", "GCN 2"},
+                    {"gfx8*", "GCN 3"},
+                    {"gfx908", "CDNA 1"},
+                    {"gfx90a", "CDNA 2"},
+                    {"gfx94* gfx95* gfx9-4-*", "CDNA 3"},
+                    {"gfx90* gfx9-generic", "GCN 5"},
+                    {"gfx101* gfx10-1-*", "RDNA 1"},
+                    {"gfx103* gfx10-3-*", "RDNA 2"},
+                    {"gfx110* gfx11-generic", "RDNA 3"},
+                    {"gfx115*", "RDNA 3.5"},
+                    {"gfx120* gfx12-generic", "RDNA 4"}};
+    for (size_t i = 0; i < COUNT_OF(families); i++)
+        if (word_in(processor, families[i].processors))
+            return arena_format(arena, "%.*s (%s)", TEXT_FORMAT(processor), families[i].family);
+    return processor;
+}
+
 /* As in "amdgcn-amd-amdhsa--gfx90a:xnack-". */
-static void read_target(Unit *unit, Text target) {
+static void read_target(Arena *arena, Unit *unit, Text target) {
     const size_t processor = text_find(target, "-gfx");
     unit->target = text_slice(target, 0, processor);
     while (text_ends_with(unit->target, "-"))
         unit->target.length--;
     const Text cpu = processor == TEXT_NOT_FOUND ? TEXT("") : text_from(target, processor + 1);
-    unit->cpu = text_slice(cpu, 0, text_find(cpu, ":"));
+    unit->cpu = with_family(arena, text_slice(cpu, 0, text_find(cpu, ":")));
 }
 
 static void take_summary(Scanner *scanner, Text comment) {
@@ -249,7 +271,8 @@ static bool read_line(Scanner *scanner, Text line, Error *error) {
     if (text_is(first, ".amdgpu_metadata"))
         return read_metadata(scanner, error);
     if (text_is(first, ".amdgcn_target"))
-        read_target(scanner->assembly->unit, without_quotes(take_field(&rest)));
+        read_target(scanner->assembly->arena, scanner->assembly->unit,
+                    without_quotes(take_field(&rest)));
     if (text_is(first, ";") && scanner->latest_function &&
         text_is(scanner->section.name, ".AMDGPU.csdata"))
         take_summary(scanner, text_trim(line));
