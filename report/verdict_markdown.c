@@ -6,32 +6,40 @@
 /* GitHub refuses a comment of more than 65,536 characters, and people one of far fewer. */
 enum { MOST_LISTED = 15, MOST_BYTES = 48000, LONGEST_TEXT = 1000 };
 
-/* Users' text makes no markup, link or mention. Within a word, "_" is harmless and stays. */
+/* The length of the `code` that text starts with, in which nothing is markup; or 0. */
+static size_t code_span_length(const char *text) {
+    const char *end = *text == '`' ? strchr(text + 1, '`') : NULL;
+    return end && end > text + 1 && end[1] != '`' ? (size_t)(end + 1 - text) : 0;
+}
+
+/* Within a word, "_" is harmless. Returns the length of such a run at `at`, or 0. */
+static size_t inner_underscores(const char *text, size_t at) {
+    const size_t length = strspn(text + at, "_");
+    const char before = at ? text[at - 1] : ' ', after = text[at + length];
+    return (byte_is_letter(before) || byte_is_digit(before)) &&
+                   (byte_is_letter(after) || byte_is_digit(after))
+               ? length
+               : 0;
+}
+
+/* Users' text makes no markup, link or mention. */
 static void add_escaped(Buffer *out, Text text) {
     Buffer printable = {0};
-    size_t length = text.length < LONGEST_TEXT ? text.length : LONGEST_TEXT;
-    while (length < text.length && length > 0 && (text.bytes[length] & 0xc0) == 0x80)
-        length--;
-    buffer_add_printable(&printable, text_slice(text, 0, length));
+    buffer_add_printable(&printable, text_slice(text, 0, LONGEST_TEXT));
     const char *bytes = buffer_string(&printable);
-    for (size_t i = 0; bytes[i]; i++) {
-        const size_t start = i;
-        i += bytes[i] == '_' ? strspn(bytes + i, "_") - 1 : 0;
-        const bool in_word =
-            start > 0 && (byte_is_letter(bytes[start - 1]) || byte_is_digit(bytes[start - 1])) &&
-            (byte_is_letter(bytes[i + 1]) || byte_is_digit(bytes[i + 1]));
-        for (size_t at = start; at <= i; at++) {
-            if (bytes[at] == '<' || bytes[at] == '&') {
-                buffer_add_string(out, bytes[at] == '<' ? "&lt;" : "&amp;");
-                continue;
-            }
-            if (strchr("\\`*[]|~$#", bytes[at]) || (bytes[at] == '_' && !in_word))
-                buffer_add_byte(out, '\\');
-            buffer_add_byte(out, bytes[at]);
-            buffer_add_string(out, bytes[at] == '@' ? "&#8203;" : "");
-        }
+    for (size_t i = 0; bytes[i];) {
+        const size_t harmless = code_span_length(bytes + i) + inner_underscores(bytes, i);
+        if (harmless)
+            buffer_add(out, bytes + i, harmless);
+        else if (strchr("<&@", bytes[i]))
+            buffer_add_string(out, bytes[i] == '<'   ? "&lt;"
+                                   : bytes[i] == '&' ? "&amp;"
+                                                     : "@&#8203;");
+        else
+            buffer_format(out, "%s%c", strchr("\\`*_[]|~$#", bytes[i]) ? "\\" : "", bytes[i]);
+        i += harmless ? harmless : 1;
     }
-    buffer_add_string(out, length < text.length ? "..." : "");
+    buffer_add_string(out, text.length > LONGEST_TEXT ? "..." : "");
     out->failed |= printable.failed;
     buffer_release(&printable);
 }

@@ -49,7 +49,7 @@ typedef enum {
       .on_figures = check_metric, .stands = metric_stands)                                         \
     X(RULE_INLINING_LOST, "inlining-lost", WARNING, COST, 0, 1,                                    \
       .on_code = check_inlining, .stands = inlining_loss_stands)                                   \
-    X(RULE_STACK_UP, "stack-up", WARNING, COST, 20, 128,                                           \
+    X(RULE_STACK_UP, "stack-up", WARNING, COST, 20, 64,                                            \
       .on_figures = check_metric, .stands = metric_stands)                                         \
     X(RULE_SIZE_UP, "size-up", WARNING, COST, 20, 30,                                              \
       .on_figures = check_metric, .stands = metric_stands)                                         \

@@ -25,7 +25,7 @@ static void add_alarms(const Verdict *verdict, Buffer *out) {
     buffer_add_string(out, errors && warnings ? " and " : "");
     if (warnings)
         add_count(out, warnings, "warning");
-    buffer_add_string(out, errors + warnings > 1 ? ", led by  " : ": ");
+    buffer_add_string(out, errors + warnings > 1 ? ", led by " : ": ");
     add_worst(verdict, out);
 }
 
