@@ -59,17 +59,16 @@ irlens.ready(() => {
         irlens.reveal(element);
   };
 
-  /** @param {Element} row @param {Element[]} more */
-  const select = (row, more = []) => {
-    const elements = relatives(row);
-    paint("current", [...elements, ...more]);
+  /** @param {Element[]} elements */
+  const select = (elements) => {
+    paint("current", elements);
     revealEach(elements);
   };
 
   irlens.mark = (statement, edge) => {
     const row = statement === null ? null : document.getElementById(`s${statement}`);
-    if (row) select(row, edge ? [...document.querySelectorAll(`[data-e="${edge.join(" ")}"]`)] : []);
-    else paint("current", []);
+    const edges = edge ? document.querySelectorAll(`[data-e="${edge.join(" ")}"]`) : [];
+    select(row ? [...relatives(row), ...edges] : []);
   };
 
   /** @type {Map<string | null, Element[]>[]} */
@@ -99,10 +98,12 @@ irlens.ready(() => {
     const target = document.getElementById(location.hash.slice(1));
     if (!target) return;
     irlens.reveal(target);
-    if (!target.closest(".scroll")) return target.scrollIntoView();
+    if (!target.closest(".screen")) return target.scrollIntoView();
     let row = target.matches(".listing .scroll > div") ? target.firstElementChild : target;
     while (row?.matches(".finding")) row = row.previousElementSibling;
-    if (row?.matches(".listing p, .source p")) select(row);
+    const line = document.getElementById(`l${target.dataset.line}`);
+    const elements = row?.matches(".listing p, .source p") ? relatives(row) : [];
+    select(line ? [line, ...elements.filter((element) => !element.closest(".source"))] : elements);
   };
 
   /** The browser would scroll the whole page, and the target to its pane's top; only panes should
@@ -140,7 +141,7 @@ irlens.ready(() => {
     requestAnimationFrame(() =>
       setTimeout(() => {
         const target = document.getElementById(location.hash.slice(1));
-        if (target?.closest(".screen .scroll") && innerWidth > 900) {
+        if (target?.closest(".screen") && innerWidth > 900) {
           scrollTo(0, 0);
           irlens.reveal(target, true);
         }

@@ -20,11 +20,18 @@ static const BlockFacts *facts_of(const GraphSubject *subject, BlockId block) {
     return block < annotations->block_count ? &annotations->blocks[block] : &none;
 }
 
+void graph_spell_block(const Listing *listing, BlockId block, Buffer *out) {
+    const Text name = listing->blocks[block].name;
+    if (name.length == 0 || byte_is_digit(name.bytes[0]))
+        buffer_add_byte(out, '#');
+    spell_clipped(out, name, LONGEST_NAME);
+}
+
 static Text make_label(Arena *arena, const GraphSubject *subject, BlockId block, int32_t *width) {
     Buffer label = {0};
     const BlockChange change = subject->changes ? subject->changes[block].change : BLOCK_SAME;
     buffer_add_string(&label, change == BLOCK_ADDED ? "+ " : change == BLOCK_CHANGED ? "~ " : "");
-    spell_clipped(&label, subject->listing->blocks[block].name, LONGEST_NAME);
+    graph_spell_block(subject->listing, block, &label);
     if (facts_of(subject, block)->divergent_branch)
         buffer_add_string(&label, " ◆");
     if (subject->block_counts && subject->block_counts[block]) {
@@ -68,8 +75,7 @@ static void draw_block(const Drawing *drawing, BlockId block) {
     MARKUP(out, ">");
     draw_rectangle(out, box);
     open_label(out, box);
-    MARKUP_FORMAT(out, "%t</text></a>",
-                  drawing->labels[block].length ? drawing->labels[block] : TEXT("·"));
+    MARKUP_FORMAT(out, "%t</text></a>", drawing->labels[block]);
 }
 
 static const char *cycle_noun(const Drawing *drawing, CycleId cycle) {

@@ -126,7 +126,19 @@ static bool cut_edge(Planner *planner, BlockId from, BlockId target) {
     }
 }
 
-/* Longest paths from the top. Where an unknown cycle blocks the way, its first node goes ahead. */
+/* In a cycle that no analysis knows, every node waits for another. One that an edge has reached
+ * from above is likely its header. */
+static uint32_t choose_stuck_node(const Region *region, const uint32_t *waiting) {
+    uint32_t first = NONE;
+    for (uint32_t node = 0; node < region->members.count; node++) {
+        if (waiting[node] && region->nodes.items[node].layer > 1)
+            return node;
+        first = waiting[node] && first == NONE ? node : first;
+    }
+    return first;
+}
+
+/* Longest paths from the top. */
 static bool assign_layers(Arena *arena, Region *region) {
     const uint32_t count = region->members.count;
     uint32_t *waiting = ARENA_ARRAY(arena, uint32_t, count);
@@ -143,7 +155,7 @@ static bool assign_layers(Arena *arena, Region *region) {
         next_hop[i] = first_hop[hop->from];
         first_hop[hop->from] = i;
     }
-    uint32_t ready_count = 0, forced = 0;
+    uint32_t ready_count = 0;
     for (uint32_t node = 0; node < count; node++)
         if (!waiting[node])
             ready[ready_count++] = node;
@@ -151,9 +163,8 @@ static bool assign_layers(Arena *arena, Region *region) {
     region->last_layer = 1;
     for (uint32_t done = 0; done < count; done++) {
         if (done == ready_count) {
-            while (!waiting[forced])
-                forced++;
-            waiting[ready[ready_count++] = forced] = 0;
+            ready[ready_count++] = choose_stuck_node(region, waiting);
+            waiting[ready[done]] = 0;
         }
         const uint32_t below = nodes[ready[done]].layer + 1;
         region->last_layer = below > region->last_layer ? below : region->last_layer;
@@ -266,9 +277,14 @@ static bool lay_out_region(Planner *planner, Region *region) {
     }
     if (!assign_layers(planner->arena, region))
         return false;
-    for (uint32_t i = 0; i < region->hops.count && !planner->layout->too_large; i++)
-        if (!link_hop(planner, region, region->hops.items[i]))
-            return false;
+    /* Back edges come first, which starts them on the side where they turn up. */
+    for (int back = 1; back >= 0; back--) {
+        for (uint32_t i = 0; i < region->hops.count && !planner->layout->too_large; i++) {
+            const Hop hop = region->hops.items[i];
+            if ((hop.target == region->header) == back && !link_hop(planner, region, hop))
+                return false;
+        }
+    }
     if (planner->layout->too_large)
         return true;
     LayeredGraph graph = {region->nodes.items, region->links.items, region->nodes.count,

@@ -49,13 +49,15 @@ void heading_describe(Page *page, const Entry *entry, const char *tab) {
     view_text(view, "module_link",
               page_link_to_module(page, entry->item.file->module, entry->item.file->stage));
     view_text(view, "diff_link", page_link_to_diff(page, entry));
-    if (pair->after.item && page->site->file_has_page[pair->after.file - page->site->comparison->after->files]) {
+    if (pair->after.item &&
+        page->site->file_has_page[pair->after.file - page->site->comparison->after->files]) {
         Buffer path = {0};
         page_of_raw_text(entry->item.file->path, &path);
         buffer_format(&path, "#r%u", item->raw_line);
         view_text(view, "raw_link", page_take_link(page, &path));
     }
     describe_stages(page, entry);
+    view_flag(view, "staged", entry->first_stage && entry->first_stage->next_stage);
     if (entry->observed[SIDE_AFTER])
         view_string(page_add_change(view, "metrics", change_of_steps(entry)), "heading", "Steps");
     metrics_describe(view, pair, false);
@@ -64,27 +66,26 @@ void heading_describe(Page *page, const Entry *entry, const char *tab) {
 static bool is_on_line(const Listing *listing, StatementId statement, uint32_t line) {
     uint32_t place = listing->statements[statement].place;
     while (place != NO_PLACE && listing->places[place].line != line)
-        place = listing->places[place].inlined_at < place ? listing->places[place].inlined_at : NO_PLACE;
+        place = listing->places[place].inlined_at < place ? listing->places[place].inlined_at
+                                                          : NO_PLACE;
     return place != NO_PLACE;
 }
 
-/* A loop's first statement is often a phi with no line, so one on the finding's line is preferred. */
 static StatementId causing_statement(const Finding *finding, const Listing *listing) {
     if (finding->since.length) /* it was found in other code */
         return NO_STATEMENT;
-    const bool named = finding->statement < listing->statement_count;
-    if (named && listing->statements[finding->statement].place != NO_PLACE &&
-        listing->places[listing->statements[finding->statement].place].line)
+    if (finding->statement < listing->statement_count)
         return finding->statement;
-    for (StatementId i = named ? finding->statement : 0; finding->source_line && i < listing->statement_count; i++)
+    for (StatementId i = 0; finding->source_line && i < listing->statement_count; i++)
         if (is_on_line(listing, i, finding->source_line))
             return i;
-    return named ? finding->statement : NO_STATEMENT;
+    return NO_STATEMENT;
 }
 
 /* A finding goes under the statement that causes it, or else above the code. */
-static bool describe_findings(Page *page, const Subject *subject, const Text **callouts,
+static bool describe_findings(SourcePane *pane, const Subject *subject, const Text **callouts,
                               Error *error) {
+    Page *page = pane->page;
     const FindingRefs *findings = &subject->entry->findings;
     if (!findings->count)
         return true;
@@ -95,7 +96,8 @@ static bool describe_findings(Page *page, const Subject *subject, const Text **c
         const StatementId statement = causing_statement(findings->items[i], &subject->listing);
         View *view =
             statement == NO_STATEMENT ? view_item(page->view, "findings") : view_new(&page->arena);
-        if (!finding_describe(page, view, findings->items[i], NULL, error))
+        if (!finding_describe(page, view, findings->items[i], NULL, error) ||
+            !source_pane_add_finding(pane, subject, findings->items[i], view, error))
             return false;
         if (statement == NO_STATEMENT)
             continue;
@@ -211,7 +213,7 @@ static bool describe_function(Page *page, ModuleWork *work, const Entry *entry, 
     ListingRequest request = {&subject, .prefix = "", .annotated = true};
     if (!subject_load(page, entry, side, &subject, error) ||
         !source_pane_add(&pane, &subject, &request.places, error) ||
-        !describe_findings(page, &subject, &request.callouts, error))
+        !describe_findings(&pane, &subject, &request.callouts, error))
         return false;
     heading_describe(page, entry, "on_code");
     listing_describe(page, page->view, &request);

@@ -11,14 +11,15 @@ enum {
     MOST_GAPS = 100
 };
 
-/* Notes go to a list of their own, but for one that others are folded under. */
+/* Notes go to a list of their own, but for one that graver findings are folded under. */
 static bool describe_findings(Page *page, const FindingList *findings, const char *list,
                               const char *notes, Sources *sources, Error *error) {
     View *parent = NULL;
     uint32_t folded = 0, note_count = 0;
     for (uint32_t i = 0; i < findings->count; i++) {
         const Finding *finding = &findings->items[i];
-        const bool leads = i + 1 < findings->count && finding[1].folded_under.length;
+        const bool leads = i + 1 < findings->count && finding[1].folded_under.length &&
+                           finding[1].severity != SEVERITY_NOTE;
         View *view;
         if (finding->folded_under.length && parent) {
             view = view_item(parent, "folded");
@@ -62,8 +63,7 @@ static void describe_changes(Page *page) {
     const Site *site = page->site;
     VECTOR(const Entry *) changes = {0};
     for (uint32_t i = 0; i < site->comparison->pairs.count; i++)
-        if (entry_differs(site, &site->entries[i]) &&
-            entry_status(site, &site->entries[i]) != STATUS_MOVED)
+        if (entry_stands_out(site, &site->entries[i]))
             (void)VECTOR_PUSH(&page->arena, &changes, &site->entries[i]);
     VECTOR_SORT(&changes, compare_changes);
     for (uint32_t i = 0; i < changes.count && i < MOST_CHANGES; i++) {

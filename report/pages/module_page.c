@@ -54,8 +54,11 @@ static void describe_functions(Page *page, const ModuleWork *work) {
             View *row = view_item(page->view, "functions");
             page_describe_entry(page, row, entry);
             view_text(row, "diff_link", page_link_to_diff(page, entry));
-            if (entry->findings.count)
-                view_count(row, "flagged", entry->findings.count, "finding");
+            uint32_t counts[SEVERITY_COUNT] = {0};
+            for (uint32_t j = 0; j < entry->findings.count; j++)
+                counts[entry->findings.items[j]->severity] +=
+                    !entry->findings.items[j]->accepted.length;
+            severities_describe(row, counts);
             if (ran)
                 page_add_change(row, "cells", change_of_steps(entry));
             for (int metric = 0; metric < METRIC_COUNT; metric++)
@@ -115,6 +118,8 @@ static void describe_other_stages(Page *page, const ModulePair *module) {
         view_text(tab, "stage", other->stage);
         view_text(tab, "link", page_link_to_module(page, other->module, other->stage));
         view_flag(tab, "current", other == module);
+        if (other != module)
+            view_flag(page->view, "staged", true);
     }
 }
 

@@ -17,13 +17,15 @@ void metrics_describe(View *view, const ItemPair *pair, bool only_changed) {
             (!change.has_before || change.before == change.after))
             continue;
         Text heading = metric.name;
+        const char *list = only_changed ? "metrics" : "figures";
         for (int known = 0; known < METRIC_COUNT; known++) {
             if (text_is(metric.name, metric_names[known])) {
                 heading = text_of(metric_headings[known]);
+                list = "metrics";
                 change.more_is_better = metric_more_is_better(known);
             }
         }
-        view_text(page_add_change(view, "metrics", change), "heading", heading);
+        view_text(page_add_change(view, list, change), "heading", heading);
     }
 }
 

@@ -112,7 +112,7 @@ static void spell_branches(const Rows *rows, BlockId block, Buffer *out) {
             continue;
         }
         buffer_add_string(out, told > 1 ? ", " : "→ ");
-        buffer_add_text(out, rows->listing->blocks[rows->listing->edges[i]].name);
+        graph_spell_block(rows->listing, rows->listing->edges[i], out);
         buffer_add_string(out, " ×");
         spell_brief(out, rows->observed->edge_counts[i]);
     }

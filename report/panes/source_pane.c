@@ -84,6 +84,19 @@ static void add_line_key(uint32_t file, uint32_t line, Buffer *out) {
     buffer_add_unsigned(out, line);
 }
 
+bool source_pane_add_finding(SourcePane *pane, const Subject *subject, const Finding *finding,
+                             View *view, Error *error) {
+    uint32_t file = NO_FILE;
+    if (finding->source_line && !finding->since.length &&
+        !find_file(pane, subject, finding->source_file, &file, error))
+        return false;
+    Buffer key = {0};
+    if (show_line(pane, file, finding->source_line))
+        add_line_key(file, finding->source_line, &key);
+    view_take_text(view, "line", &key);
+    return true;
+}
+
 void source_pane_add_attributes(const PlaceInPane *place, Buffer *out) {
     if (place->own_line)
         MARKUP_FORMAT(out, " data-l=\"%u\"", place->own_line);

@@ -27,6 +27,9 @@ typedef struct {
 /* *places is by place, in the page's arena. */
 bool source_pane_add(SourcePane *pane, const Subject *subject, const PlaceInPane **places,
                      Error *error);
+/* Shows a finding's line, which need not be its statement's, and sets `line` in its view. */
+bool source_pane_add_finding(SourcePane *pane, const Subject *subject, const Finding *finding,
+                             View *view, Error *error);
 /* The attributes by which a row of code lights its source lines. */
 void source_pane_add_attributes(const PlaceInPane *place, Buffer *out);
 /* Sets the list `sources`, with each remark under its line, and the list `remarks` for the rest. */

@@ -122,7 +122,7 @@ void page_describe_entry(Page *page, View *view, const Entry *entry) {
     view_text(view, "module", entry->item.file->module);
     view_text(view, "stage", entry->item.file->stage);
     view_flag(view, "global", entry->item.item->kind == ITEM_GLOBAL);
-    if (entry_status(page->site, entry) == STATUS_SAME && entry_differs(page->site, entry))
+    if (entry->pair->status <= STATUS_MOVED && entry_stands_out(page->site, entry))
         view_string(view, "status", entry->pair->renamed ? "renamed" : "relocated");
     else if (page->site->comparison->before)
         view_string(view, "status", status_names[entry->pair->status]);
@@ -152,7 +152,9 @@ View *page_add_change(View *view, const char *list, Change change) {
     return item;
 }
 
-bool metric_more_is_better(MetricId metric) { return metric == METRIC_VECTOR_OPERATIONS || metric == METRIC_OCCUPANCY; }
+bool metric_more_is_better(MetricId metric) {
+    return metric == METRIC_VECTOR_OPERATIONS || metric == METRIC_OCCUPANCY;
+}
 
 Change change_of_metric(const ItemPair *pair, MetricId metric) {
     const ItemSummary *before = pair->before.item, *after = pair->after.item;

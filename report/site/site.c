@@ -59,9 +59,8 @@ static bool attach_findings(Arena *arena, Site *site, const FindingList *finding
 }
 
 static void choose_page(Arena *arena, const Site *site, Entry *entry) {
-    const Status status = entry_status(site, entry);
     const bool wanted = site->only_changed
-                            ? entry_differs(site, entry) && status != STATUS_MOVED
+                            ? entry_stands_out(site, entry)
                             : entry_differs(site, entry) || entry->item.item->kind == ITEM_FUNCTION;
     if (!wanted && !entry->findings.count)
         return;
@@ -71,7 +70,11 @@ static void choose_page(Arena *arena, const Site *site, Entry *entry) {
     Buffer path = {0};
     page_of_function(item_name(entry->item), &path);
     entry->path = buffer_finish(&path, arena);
-    entry->has_diff = status != STATUS_SAME && entry->pair->before.item && entry->pair->after.item;
+    const ItemSummary *before = entry->pair->before.item, *after = entry->pair->after.item;
+    entry->has_diff = before && after &&
+                      (entry->pair->status > STATUS_MOVED ||
+                       (entry->pair->status == STATUS_MOVED &&
+                        status_of_hashes(&before->hashes, &after->hashes) != STATUS_SAME));
 }
 
 static bool choose_pages(Arena *arena, Site *site) {

@@ -40,8 +40,8 @@ typedef struct {
     Entry *entries;        /* parallel to the comparison's pairs */
     bool *module_has_page; /* parallel to its modules */
     bool *run_has_page;    /* parallel to its runs */
-    bool *file_has_page; /* parallel to the commit's files: its raw text is short enough to show */
-    FindingRefs homeless;  /* they name a function that neither commit has */
+    bool *file_has_page;  /* parallel to the commit's files: its raw text is short enough to show */
+    FindingRefs homeless; /* they name a function that neither commit has */
 } Site;
 
 bool site_plan(Arena *arena, Site *site, Error *error);
@@ -59,6 +59,11 @@ static inline Status entry_status(const Site *site, const Entry *entry) {
 /* Whether there is anything to tell about it besides that it is the same. */
 static inline bool entry_differs(const Site *site, const Entry *entry) {
     return entry_status(site, entry) != STATUS_SAME || entry->pair->renamed ||
+           entry->pair->relocated;
+}
+/* The same, less what has only moved within its source file. */
+static inline bool entry_stands_out(const Site *site, const Entry *entry) {
+    return entry_status(site, entry) > STATUS_MOVED || entry->pair->renamed ||
            entry->pair->relocated;
 }
 bool run_differs(const Site *site, const RunPair *run);

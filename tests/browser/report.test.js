@@ -31,22 +31,20 @@ const isInSight = (locator) =>
     return element.contains(document.elementFromPoint(box.left + box.width / 2, box.top + box.height / 2));
   });
 
-for (const { commit, rule, code, source } of [
-  { commit: SLOWER, rule: "vectorization-lost", code: /\w/, source: /for \(/ },
-  { commit: SLOWER, rule: "steps-up", code: /\w/, source: /\w/ },
-  { commit: "3-rounding", rule: "result-changed", code: /\w/, source: /out\[/ },
-  { commit: "4-spills", rule: "spills-up", code: /\w/, source: null },
+for (const { commit, rule, source } of [
+  { commit: SLOWER, rule: "vectorization-lost", source: /for \(/ },
+  { commit: SLOWER, rule: "steps-up", source: /for \(/ },
+  { commit: "3-rounding", rule: "result-changed", source: /blend\(|>> 2/ },
+  { commit: "4-spills", rule: "spills-up", source: /echo\(/ },
 ])
   test(`one click leads from the index to the cause of ${rule}`, () =>
     withPage(async (page) => {
       await page.goto(demoUrl(commit));
-      await page.locator("#findings > .finding", { hasText: rule }).first().getByText("Go to the cause").click();
+      await page.locator("#findings > .finding", { has: page.getByText(rule, { exact: true }) }).first().getByText("Go to the cause").click();
       await page.waitForLoadState();
-      if (source) await page.locator("#code p.current").waitFor();
+      await page.locator("#code p.current").waitFor();
       assert.ok(await isInSight(page.locator(".finding:target .message")));
-      if (!source) return;
       const statement = page.locator("#code p.cause.current");
-      assert.match(await statement.innerText(), code);
       assert.ok(await isInSight(statement));
       const line = page.locator("#source p.current").first();
       assert.match(await line.innerText(), source);
