@@ -38,14 +38,12 @@ struct HostSymbol {
 /* ---- What the library gives the machine */
 
 /* The row for a raw symbol, or NULL. Asked once per program and symbol, when it is first needed.
- * If `defined`, a module has a body for that function, and a row replaces it, as for a Rust panic.
  * arena is the program's, for demangling and for rows that are made on demand. */
-const HostSymbol *library_find(Arena *arena, Text symbol, bool defined);
+const HostSymbol *library_find(Arena *arena, Text symbol);
 
 typedef struct Library Library;
 /* One machine's state; NULL if memory runs out. It must not touch guest memory yet. */
 Library *library_create(Vm *vm);
-void library_destroy(Library *library);
 /* Runs what atexit and its kin registered, last first, through host_call_back. */
 void library_run_exit_handlers(Vm *vm);
 

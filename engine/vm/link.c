@@ -142,7 +142,7 @@ const HostSymbol *symbol_host(VmProgram *program, Symbol *symbol) {
     if (!symbol->asked_library && !symbol->problem && !symbol->global->defined) {
         symbol->host = unwind_find_builtin(symbol->name);
         if (!symbol->host)
-            symbol->host = library_find(program->arena, symbol->name, false);
+            symbol->host = library_find(program->arena, symbol->name);
         symbol->asked_library = !program->arena->failed;
     }
     return symbol->host;

@@ -200,7 +200,7 @@ VmAddress host_symbol_address(Vm *vm, const char *name) {
     if (address)
         return address;
     const Text kept = arena_copy_text(&vm->arena, text_of(name));
-    const HostSymbol *host = library_find(&vm->arena, kept, false);
+    const HostSymbol *host = library_find(&vm->arena, kept);
     if (!host)
         return machine_refuse_symbol(vm, text_of(name), NULL);
     const uint64_t number = vm->program->callees.count + vm->extras.count;

@@ -82,6 +82,8 @@ static const struct Stop {
      "a map or set is damaged"},
     {"a string of the old ABI", "declare i64 @_ZNKSs4sizeEv(ptr)",
      "call i64 @_ZNKSs4sizeEv(ptr %heap)", "unsupported"},
+    {"a class that is not the library's", "declare ptr @_ZNSt6stream5rdbufEv(ptr)",
+     "call ptr @_ZNSt6stream5rdbufEv(ptr %heap)", "unsupported"},
     {"a Rust panic", "declare void " RUST("4core9panicking5panic") "(ptr, i64, ptr)",
      "call void " RUST("4core9panicking5panic") "(ptr @long, i64 5, ptr @place)",
      "panicked at lib.rs:4:9: seven"},

@@ -33,7 +33,8 @@ shop_runs() {
 
 shop_is_recorded() {
     capture_cmake shop &&
-        "$IRLENS" record $test_module.ll --function 'shop::*' -o $test_module.inputs.json &&
+        "$IRLENS" record $test_module.ll --function main --function 'shop::*' \
+            -o $test_module.inputs.json &&
         "$IRLENS" run ir --commit base --check &&
         "$IRLENS" query "select outcome from runs" --format csv | grep returned
 }
@@ -62,7 +63,8 @@ ledger_runs() {
         ledger/target/irlens/programs/release/report 'shop 1' >expected &&
         "$IRLENS" exec $program.ll -- 'shop 1' | diff expected - &&
         "$IRLENS" exec $program.ll -- none 2>&1 | grep 'trap.*panicked at .*main.rs.*no such shop' &&
-        "$IRLENS" record $program.ll --function money::total -o $program.inputs.json &&
+        "$IRLENS" record $program.ll --function main --function money::total \
+            -o $program.inputs.json &&
         "$IRLENS" run ir --commit base --check --only changed
 }
 

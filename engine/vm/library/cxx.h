@@ -32,6 +32,7 @@ extern const Row cxx_runtime_rows[], cxx_type_rows[], cxx_exception_rows[], cxx_
 
 /* ---- cxx_classes.c */
 const CxxClass *cxx_class(Text name); /* or NULL */
+bool cxx_is_family(Text name);
 /* The row for a class's type info, vtable or table of vtables; false if it has none. */
 bool cxx_class_variable(Text symbol, Row *row, CxxSignature *signature);
 VmAddress cxx_type_info(Vm *vm, const char *class_name);

@@ -76,6 +76,13 @@ const CxxClass *cxx_class(Text name) {
     return NULL;
 }
 
+bool cxx_is_family(Text name) {
+    for (size_t i = 0; i < COUNT_OF(classes); i++)
+        if (text_is(name, classes[i].family))
+            return true;
+    return false;
+}
+
 static VmAddress class_symbol(Vm *vm, const char *prefix, const CxxClass *class) {
     char name[128];
     snprintf(name, sizeof name, "%s%s", prefix, class->mangled);

@@ -7,6 +7,8 @@ static const Row *const tables[] = {cxx_runtime_rows, cxx_type_rows,      cxx_ex
                                     cxx_ios_rows,     cxx_streambuf_rows, cxx_buffer_rows,
                                     cxx_ostream_rows, cxx_istream_rows};
 
+enum { PARAMETER_LIMIT = 6 };
+
 /* The letters of a shape. Any other type is '?'. */
 static const struct {
     const char *type;
@@ -151,7 +153,9 @@ static const Row *find_function(Arena *arena, Text symbol, CxxSignature *signatu
     const Text scope = text_slice(name, 0, colon == TEXT_NOT_FOUND ? 0 : colon - 1);
     const Text member = text_from(name, colon + 1);
     *signature = (CxxSignature){cxx_class(scope), shape_of(arena, parameters), structor_of(symbol)};
-    if (!signature->shape)
+    /* A family's rows need to know the class, and no row has many parameters. */
+    if (!signature->shape || strlen(signature->shape) > PARAMETER_LIMIT ||
+        (!signature->owner && cxx_is_family(scope)))
         return NULL;
     const Row *row = find_member(arena, scope, member, parameters);
     return row || !signature->owner

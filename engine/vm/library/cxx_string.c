@@ -488,7 +488,7 @@ static uint64_t member_free(Call *call) {
 static uint64_t member_put(Call *call) {
     Parameters rest = parameters_of(call);
     Characters characters;
-    rest.shape++;
+    rest.shape += *rest.shape != 0;
     if (take_characters(&rest, "", &characters))
         put_characters(call->vm, call->words[0], characters);
     return 0;

@@ -60,9 +60,7 @@ static void fill_variable(Vm *vm, const HostSymbol *symbol, VmAddress address) {
         call.row->routine(&call);
 }
 
-const HostSymbol *library_find(Arena *arena, Text symbol, bool defined) {
-    if (defined)
-        return NULL;
+const HostSymbol *library_find(Arena *arena, Text symbol) {
     Binding found = {0};
     const Row *row = find_c(symbol);
     row = row ? row : rust_find(arena, symbol);
@@ -84,8 +82,6 @@ const HostSymbol *library_find(Arena *arena, Text symbol, bool defined) {
 }
 
 Library *library_create(Vm *vm) { return ARENA_NEW(host_arena(vm), Library); }
-
-void library_destroy(Library *library) { (void)library; }
 
 void library_run_exit_handlers(Vm *vm) {
     Library *library = host_library(vm);
