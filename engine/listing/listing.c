@@ -87,3 +87,19 @@ uint32_t listing_count_trait(const Listing *listing, uint32_t trait) {
         count += (listing->statements[i].traits & trait) != 0;
     return count;
 }
+
+/* The first symbol of a call, unless its arguments begin before any. */
+Text listing_callee(const Listing *listing, StatementId statement) {
+    const Statement *call = &listing->statements[statement];
+    const Line *line = &listing->lines[call->line];
+    const Token *tokens = listing->tokens + line->first_token;
+    for (uint32_t i = 0; call->traits & TRAIT_CALL && i < line->token_count; i++) {
+        const Word *word = &listing->words[tokens[i].word];
+        if (word->word_class == WORD_SYMBOL && word->symbol.length)
+            return word->symbol;
+        if (i && !tokens[i].spaced && listing->words[tokens[i - 1].word].word_class == WORD_VALUE &&
+            text_is(word->text, "("))
+            break;
+    }
+    return TEXT("");
+}

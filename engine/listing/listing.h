@@ -171,3 +171,5 @@ bool listing_hash(const Listing *listing, CodeHashes *hashes);
 void listing_measure(const Listing *listing, Metrics *metrics);
 /* How many statements have any of these traits. */
 uint32_t listing_count_trait(const Listing *listing, uint32_t trait);
+/* The raw symbol that a statement calls directly; empty if it is no such call. */
+Text listing_callee(const Listing *listing, StatementId statement);

@@ -70,17 +70,6 @@ const Place *statement_place(const Listing *listing, StatementId statement) {
     return place == NO_PLACE || listing->places[place].line == 0 ? NULL : &listing->places[place];
 }
 
-Text statement_callee(const Listing *listing, StatementId statement) {
-    const Statement *call = &listing->statements[statement];
-    const Line *line = &listing->lines[call->line];
-    for (uint32_t i = 0; call->traits & TRAIT_CALL && i < line->token_count; i++) {
-        const Word *word = &listing->words[listing->tokens[line->first_token + i].word];
-        if (word->symbol.length)
-            return word->symbol;
-    }
-    return (Text){0};
-}
-
 const char *statement_quote(Judge *judge, const Listing *listing, StatementId statement) {
     Arena arena = {0};
     Buffer line = {0};

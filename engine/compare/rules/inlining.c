@@ -12,7 +12,7 @@ typedef struct {
 static Calls count_calls(Arena *arena, const Listing *listing) {
     Calls calls = {0};
     for (StatementId i = 0; i < listing->statement_count; i++) {
-        const Text callee = statement_callee(listing, i);
+        const Text callee = listing_callee(listing, i);
         if (callee.length == 0)
             continue;
         const uint32_t number = interner_add(arena, &calls.keys, name_key(arena, callee));
@@ -95,9 +95,8 @@ bool check_inlining(Judge *judge, RuleId rule, JudgedFunction *function) {
     for (uint32_t i = 0; i < after.counts.count; i++) {
         const uint32_t old = calls_of(&before, after.keys.texts.items[i]),
                        new = after.counts.items[i];
-        const ItemPair *callee =
-            comparison_resolve(judge->comparison, SIDE_AFTER, caller,
-                               statement_callee(listing, after.firsts.items[i]));
+        const ItemPair *callee = comparison_resolve(judge->comparison, SIDE_AFTER, caller,
+                                                    listing_callee(listing, after.firsts.items[i]));
         if (!threshold_passed(judge_threshold(judge, rule), old, new) || !callee ||
             callee->renamed || !was_inlined(function, callee->after.item, old))
             continue;

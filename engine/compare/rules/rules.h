@@ -128,8 +128,6 @@ const RunSummary *finding_run(const Judge *judge, const Finding *finding);
 bool judge_remarks(Judge *judge, Side side, ItemRef function, RemarkList *remarks);
 /* NULL if the statement has no source line. */
 const Place *statement_place(const Listing *listing, StatementId statement);
-/* The symbol that a statement calls, or nothing. */
-Text statement_callee(const Listing *listing, StatementId statement);
 /* Its first line as it is printed, in brief. */
 const char *statement_quote(Judge *judge, const Listing *listing, StatementId statement);
 /* Whether the two give the same result once the settings' masks have been applied. */
