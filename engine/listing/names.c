@@ -113,6 +113,17 @@ static Text without_link_suffixes(Text symbol) {
     return symbol;
 }
 
+/* "[abi:cxx11]" follows the name of every C++ function that returns a std::string. */
+static void drop_abi_tags(Buffer *name) {
+    for (size_t start; (start = text_find(buffer_text(name), "[abi:")) != TEXT_NOT_FOUND;) {
+        Text rest = text_from(buffer_text(name), start), tag;
+        text_split(&rest, ']', &tag);
+        name->length = start + rest.length;
+        if (rest.length)
+            memmove(name->bytes + start, rest.bytes, rest.length);
+    }
+}
+
 static Text readable_name(Arena *arena, Text symbol, DemangleDetail detail) {
     GeneratedName parts;
     if (split_generated(symbol, &parts)) {
@@ -129,6 +140,8 @@ static Text readable_name(Arena *arena, Text symbol, DemangleDetail detail) {
             return plain;
         if (demangle(plain, detail, &out) || out.failed) {
             arena->failed |= out.failed;
+            if (detail == DEMANGLE_QUALIFIED)
+                drop_abi_tags(&out);
             return buffer_finish(&out, arena);
         }
         buffer_release(&out);

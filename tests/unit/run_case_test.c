@@ -50,6 +50,7 @@ static const Row results[] = {
     {"overload", "'function': 'geo::area(int, int)', 'args': [2, 3]", "6"},
     {"overload by signature", "'function': 'geo::area', 'args': [3], 'signature': 'i32 (i32)'",
      "9"},
+    {"without the ABI tag", "'function': 'geo::name'", "7"},
     {"Rust name", "'function': 'tally::one'", "1"},
     {"Rust symbol with another hash", "'function': '_ZN5tally3one17hfedcba9876543210E'", "1"},
 };
@@ -98,6 +99,8 @@ typedef struct {
 static const MisfitRow misfits[] = {
     {"unknown function", "'function': 'elemnt'", CASE_ABSENT, "the nearest is 'element'"},
     {"deleting destructor", "'function': 'Box::~Box'", CASE_ABSENT, "there is no 'Box::~Box'"},
+    {"promoted argument", "'function': 'promoted', 'args': [null], 'signature': 'ptr (ptr)'",
+     CASE_STALE, "is now ptr (ptr) as optimized"},
     {"other module", "'function': 'add', 'module': 'y'", CASE_ABSENT, "in module 'y'"},
     {"ambiguous", "'function': 'geo::area', 'args': [1]", CASE_MISTAKEN,
      "it may be _ZN3geo4areaEi of x or"},

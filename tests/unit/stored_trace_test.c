@@ -71,6 +71,18 @@ static void test_a_long_run_keeps_its_start_and_end(void **state) {
     assert_true(trace.held.count > 0);
 }
 
+static void test_an_endless_run_keeps_its_start(void **state) {
+    (void)state;
+    const BoundCase bound = test_bind("define void @f() {\n  br label %a\na:\n  br label %a\n}\n",
+                                      "\"function\": \"f\"");
+    Trace trace;
+    Error error;
+    assert_succeeds(case_trace(test_arena(), &bound, bound.limits.steps, NO_STEP, &trace, &error),
+                    &error);
+    assert_int_equal(trace.step_count, bound.limits.steps);
+    assert_in_range(trace.events.count, TRACE_WINDOW_STEPS - 2, TRACE_WINDOW_STEPS + 2);
+}
+
 static void test_the_last_event_is_the_trap(void **state) {
     (void)state;
     const Trace trace = trace_of(test_read("tests/data/cases/values.ll"),
@@ -178,6 +190,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_a_value_leads_to_its_origin),
         cmocka_unit_test(test_a_long_run_keeps_its_start_and_end),
+        cmocka_unit_test(test_an_endless_run_keeps_its_start),
         cmocka_unit_test(test_the_last_event_is_the_trap),
         cmocka_unit_test(test_a_vector_is_text),
         cmocka_unit_test(test_a_cut_trace_is_refused),

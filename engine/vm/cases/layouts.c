@@ -6,9 +6,30 @@
 /* The nearest types are kept; a C++ class can reach thousands. */
 enum { LAYOUT_LIMIT = 48 };
 
+static Text follow(const LlvmModule *module, Text reference) {
+    return llvm_metadata_node(module, llvm_metadata_number(reference));
+}
+
+static Text follow_field(const LlvmModule *module, Text node, const char *field) {
+    return follow(module, llvm_metadata_field(node, field));
+}
+
+/* An optimizer may pass what a pointer led to in its place, and the types can stay the same. It
+ * leaves a mark in the parameter's name or in the debug info. */
+static bool was_rewritten(const VmFunction *function) {
+    const LlvmModule *module = function->module;
+    const Text type =
+        follow_field(module, llvm_metadata_node(module, function->body->subprogram), "type");
+    bool rewritten = text_is(llvm_metadata_field(type, "cc"), "DW_CC_nocall");
+    for (uint32_t i = 0; i < function->body->parameter_count; i++)
+        rewritten |= text_ends_with(function->body->parameters[i].name, ".val");
+    return rewritten && llvm_is_local(&module->globals[function->body->global]);
+}
+
 Text layouts_signature(Arena *arena, const VmFunction *function) {
     Buffer out = {0};
     llvm_spell_type(function->module, function->module->globals[function->body->global].type, &out);
+    buffer_add_string(&out, was_rewritten(function) ? " as optimized" : "");
     const Text signature = buffer_finish(&out, arena);
     arena->failed |= !signature.bytes;
     return signature;
@@ -47,14 +68,6 @@ static void visit_later(Collector *collector, Text reference, Text alias) {
         collector->failed |=
             !handle_map_set(collector->arena, &collector->seen, node, 0) ||
             !VECTOR_PUSH(collector->arena, &collector->pending, (PendingType){node, alias});
-}
-
-static Text follow(const LlvmModule *module, Text reference) {
-    return llvm_metadata_node(module, llvm_metadata_number(reference));
-}
-
-static Text follow_field(const LlvmModule *module, Text node, const char *field) {
-    return follow(module, llvm_metadata_field(node, field));
 }
 
 static uint64_t field_number(Text node, const char *field) {

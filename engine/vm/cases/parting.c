@@ -149,8 +149,11 @@ static void examine(Search *search, const Suspect *suspect) {
     const Stream *before = suspect->before, *after = suspect->after;
     for (uint32_t i = 0; i < before->samples.count && i < after->samples.count; i++) {
         const Sample *old = &before->samples.items[i], *now = &after->samples.items[i];
+        /* An optimizer merges stores, reorders them, and splits the objects that they go to. */
+        const bool same_means =
+            before->site.shape == after->site.shape && old->object_size == now->object_size;
         if (old->width != now->width || now->step >= search->horizon ||
-            (old->offset != now->offset && before->site.shape != after->site.shape))
+            (old->offset != now->offset && !same_means))
             return;
         if (old->bits == now->bits && old->offset == now->offset &&
             old->in_object == now->in_object) {

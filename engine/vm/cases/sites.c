@@ -142,8 +142,9 @@ static bool find_sites(Survey *survey, Arena *scratch, FunctionSites *sites) {
                                            : SITE_BRANCH;
         const uint32_t number =
             interner_add(scratch, &places, (Text){(char *)place, sizeof *place});
-        if (number == TABLE_NONE || (first + number == table->sites.count &&
-                                     !VECTOR_PUSH(table->arena, &table->sites, (Site){*place})))
+        if (number == TABLE_NONE ||
+            (first + number == table->sites.count &&
+             !VECTOR_PUSH(table->arena, &table->sites, (Site){*place, sites->name})))
             return false;
         sites->site_of[i] = first + number;
         add_shape(survey, instruction, &table->sites.items[first + number]);

@@ -20,8 +20,8 @@ typedef struct {
 
 typedef struct {
     SitePlace place;
-    /* Of all the function's statements at this place. It differs where the optimizer has unrolled,
-     * vectorized, moved or removed them differently. */
+    /* Of all the function's statements at this place. It differs where the optimizer has inlined,
+     * unrolled, vectorized, moved or removed them differently. */
     uint64_t shape;
 } Site;
 

@@ -11,6 +11,10 @@ enum {
     SMALL_STORE_SIZE = 32 /* up to here a store is indexed byte by byte */
 };
 
+/* A run that met a step limit this high is taken to be endless, so its end is not worth the wait.
+ */
+#define ENDLESS_STEPS UINT64_C(250000000)
+
 /* In `latest`, for a value that the trace holds from before the window. */
 #define HELD (TRACE_NONE - 1)
 
@@ -367,13 +371,20 @@ bool case_trace(Arena *arena, const BoundCase *bound, uint64_t step_count, uint6
             (Window){steps_before(focus, TRACE_WINDOW_STEPS / 2), focus + TRACE_WINDOW_STEPS / 2};
     const VmObserver observer = {&tracer,  on_watch,     on_enter,  on_leave,
                                  on_block, on_statement, on_access, on_alarm};
+    BoundCase shortened = *bound;
+    const bool endless = step_count >= bound->limits.steps && step_count > ENDLESS_STEPS;
+    if (endless)
+        shortened.limits.steps =
+            tracer.windows[2].end > TRACE_WINDOW_STEPS ? tracer.windows[2].end : TRACE_WINDOW_STEPS;
     RunSummary summary;
-    const bool ran = ((walk_create(&scratch, bound->program->program, &tracer.walk) &&
-                       VECTOR_RESERVE(&scratch, &tracer.arguments, 1)) ||
-                      error_memory(error)) &&
-                     case_run(&scratch, bound, &(CaseWatch){&observer, on_alarm}, &summary, error);
+    const bool ran =
+        ((walk_create(&scratch, bound->program->program, &tracer.walk) &&
+          VECTOR_RESERVE(&scratch, &tracer.arguments, 1)) ||
+         error_memory(error)) &&
+        case_run(&scratch, &shortened, &(CaseWatch){&observer, on_alarm}, &summary, error);
     if (ran)
         add_last_statement(&tracer, &summary);
     arena_release(&scratch);
-    return ran && trace_finish(&tracer.builder, summary.costs.steps, trace, error);
+    return ran &&
+           trace_finish(&tracer.builder, endless ? step_count : summary.costs.steps, trace, error);
 }

@@ -25,7 +25,7 @@ typedef struct {
     HandleVector stack; /* each frame's path */
     HandleVector inlined;
     uint32_t statement_count;
-    uint64_t stored_offset;
+    uint64_t stored_offset, stored_object_size;
     Stream *branch; /* that of the branch which has just run, or NULL */
     Sample sample;
     bool sampling, started;
@@ -185,11 +185,14 @@ static void on_leave(void *context, Vm *vm, const VmFunction *function, const ui
 }
 
 static void on_access(void *context, Vm *vm, VmAddress address, uint64_t size, bool stored) {
+    Follower *follower = context;
     MemoryObject object;
     (void)size;
-    if (stored)
-        ((Follower *)context)->stored_offset =
-            memory_find(vm, address, &object) ? address - object.start : 0;
+    if (!stored)
+        return;
+    const bool found = memory_find(vm, address, &object);
+    follower->stored_offset = found ? address - object.start : 0;
+    follower->stored_object_size = found ? object.size : 0;
 }
 
 static void on_block(void *context, Vm *vm, const VmFunction *function, BlockId block) {
@@ -221,8 +224,10 @@ static void on_statement(void *context, Vm *vm, const VmFunction *function, Stat
     Stream *stream = &set->streams.items[number];
     if (follower->sampling && stream->wanted_chunk == TABLE_NONE)
         return;
-    follower->sample =
-        (Sample){.step = vm_steps(vm) - 1, .function = function, .statement = statement};
+    follower->sample = (Sample){.object_size = follower->stored_object_size,
+                                .step = vm_steps(vm) - 1,
+                                .function = function,
+                                .statement = statement};
     if (stream->site.place.kind == SITE_BRANCH) {
         follower->branch = stream;
         return;

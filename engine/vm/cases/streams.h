@@ -12,6 +12,7 @@ enum { STREAM_CHUNK = 256 };
 typedef struct {
     uint64_t bits;   /* of a pointer into an object, its offset; of a branch, the successor */
     uint64_t offset; /* where it was stored, within its object */
+    uint64_t object_size;
     uint64_t step;
     const VmFunction *function;
     StatementId statement;

@@ -106,6 +106,14 @@ define i32 @_ZN3geo4areaEii(i32 %width, i32 %height) {
   ret i32 %area
 }
 
+define internal ptr @promoted(ptr %node.8.val) {
+  ret ptr %node.8.val
+}
+
+define i32 @_ZN3geo4nameB5cxx11Ev() {
+  ret i32 7
+}
+
 define void @_ZN3BoxD0Ev(ptr %this) {
   call void @free(ptr %this)
   ret void
