@@ -6,6 +6,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 
 /* Under AddressSanitizer, gaps between allocations make an overrun visible. */
 #ifdef __SANITIZE_ADDRESS__
@@ -18,6 +19,7 @@
 #endif
 
 enum { LARGE = 32 << 10, FIRST_BLOCK = 48 << 10, LARGEST_BLOCK = 768 << 10 };
+#define HUGE_PAGE ((size_t)2 << 20)
 
 struct ArenaBlock {
     ArenaBlock *older, *newer;
@@ -44,6 +46,11 @@ static char *add_block(Arena *arena, size_t size, bool zeroed) {
     ArenaBlock *block = zeroed ? calloc(1, size) : malloc(size);
     if (!block)
         return fail(arena);
+    /* Touching fresh memory page by page is a quarter of the time that reading a module takes. */
+    if (size >= 2 * HUGE_PAGE) {
+        const size_t skipped = HUGE_PAGE - (uintptr_t)block % HUGE_PAGE;
+        madvise((char *)block + skipped, (size - skipped) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
+    }
     block->older = arena->blocks;
     block->newer = NULL;
     if (block->older)

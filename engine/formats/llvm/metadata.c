@@ -3,6 +3,12 @@
 
 #include "engine/formats/llvm/lexer.h"
 
+uint32_t llvm_metadata_offset(const LlvmModule *module, uint32_t number) {
+    return number < module->metadata.count && module->metadata.items[number]
+               ? module->metadata.items[number]
+               : handle_map_get(&module->far_metadata, number);
+}
+
 /* From the node's "!" to the end of the file. */
 static Text node_start(const LlvmModule *module, uint32_t offset) {
     if (offset == TABLE_NONE)
@@ -25,7 +31,7 @@ static Text whole_node(const LlvmModule *module, uint32_t offset) {
 }
 
 Text llvm_metadata_node(const LlvmModule *module, uint32_t number) {
-    return whole_node(module, handle_map_get(&module->metadata, number));
+    return whole_node(module, llvm_metadata_offset(module, number));
 }
 
 Text llvm_metadata_named(const LlvmModule *module, const char *name) {
@@ -101,7 +107,7 @@ static uint32_t small_number(Text digits) {
 }
 
 bool llvm_read_location(const LlvmModule *module, uint32_t node, LlvmLocation *location) {
-    const Text text = node_start(module, handle_map_get(&module->metadata, node));
+    const Text text = node_start(module, llvm_metadata_offset(module, node));
     if (!text_starts_with(text, "!DILocation("))
         return false;
     *location = (LlvmLocation){.scope = LLVM_NONE, .inlined_at = LLVM_NONE};
@@ -120,11 +126,11 @@ bool llvm_read_location(const LlvmModule *module, uint32_t node, LlvmLocation *l
 
 static Text field_node(const LlvmModule *module, Text node, const char *name, uint32_t *number) {
     *number = llvm_metadata_number(llvm_metadata_field(node, name));
-    return node_start(module, handle_map_get(&module->metadata, *number));
+    return node_start(module, llvm_metadata_offset(module, *number));
 }
 
 bool llvm_read_scope(const LlvmModule *module, uint32_t node, LlvmScope *scope) {
-    Text text = node_start(module, handle_map_get(&module->metadata, node));
+    Text text = node_start(module, llvm_metadata_offset(module, node));
     if (!text_starts_with(text, "!DI"))
         return false;
     uint32_t file;

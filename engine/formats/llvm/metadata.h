@@ -4,6 +4,7 @@
 
 #include "engine/formats/llvm/module.h"
 
+uint32_t llvm_metadata_offset(const LlvmModule *module, uint32_t number); /* or LLVM_NONE */
 /* What follows "!N = ", less "distinct", to the end of the node; empty if there is no such node. */
 Text llvm_metadata_node(const LlvmModule *module, uint32_t number);
 Text llvm_metadata_named(const LlvmModule *module, const char *name); /* "!{!0, !1}" */

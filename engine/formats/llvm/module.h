@@ -259,7 +259,8 @@ typedef struct {
     const LlvmTypeUse *type_uses;
     uint32_t type_count, constant_count, global_count, function_count;
     Interner global_names;    /* numbers them as `globals` does */
-    HandleMap metadata;       /* from a node's number to the offset of its text */
+    HandleVector metadata;    /* by a node's number, the offset of its text; or 0 */
+    HandleMap far_metadata;   /* the same for numbers far beyond the rest */
     HandleMap attribute_sets; /* from the number of a #N to the offset after its "{" */
     Interner named_metadata;  /* "llvm.ident" */
     const uint32_t *named_metadata_offsets;

@@ -119,8 +119,15 @@ static bool skip_line(Parser *parser) {
 }
 
 static bool index_node(Parser *parser, uint32_t number, uint32_t offset) {
-    return handle_map_set(parser->arena, &parser->module->metadata, number, offset) ||
-           error_memory(parser->error);
+    HandleVector *dense = &parser->module->metadata;
+    if (number > offset)
+        return handle_map_set(parser->arena, &parser->module->far_metadata, number, offset) ||
+               error_memory(parser->error);
+    while (dense->count <= number)
+        if (!PARSER_PUSH(parser, parser->arena, dense, 0))
+            return false;
+    dense->items[number] = offset;
+    return true;
 }
 
 /* Indexes the lines "!N = ...)" that follow one another as LLVM prints them, without lexing
@@ -258,8 +265,7 @@ static bool bind_block_addresses(Parser *parser) {
 /* Where the text names the node after its last one, or 0. LLVM numbers nodes without gaps. */
 static uint32_t find_missing_node(const Parser *parser) {
     const LlvmModule *module = parser->module;
-    if (!module->metadata.count ||
-        handle_map_get(&module->metadata, module->metadata.count) != TABLE_NONE)
+    if (!module->metadata.count || module->far_metadata.count)
         return 0;
     char name[16];
     snprintf(name, sizeof name, "!%u", module->metadata.count);
@@ -295,7 +301,7 @@ static bool check_complete(Parser *parser) {
             TABLE_NONE &&
         !module->metadata.count)
         missing = parser->highest_attribute_set.offset;
-    if (!missing && handle_map_get(&module->metadata, parser->highest_node.number) == TABLE_NONE)
+    if (!missing && llvm_metadata_offset(module, parser->highest_node.number) == LLVM_NONE)
         missing = parser->highest_node.offset;
     if (!missing && !(missing = find_missing_node(parser)))
         return true;
