@@ -1,0 +1,122 @@
+/* routine.h: a function in a form that can be changed. An instruction keeps its original, whose
+ * text is copied when it is written, so only the few that are made here need a syntax. Both the
+ * function under evaluation and its residual are routines. A failed allocation marks the arena;
+ * every step then returns false or stops early. */
+#pragma once
+
+#include "engine/formats/llvm/module.h"
+#include "engine/ssa/graph.h"
+
+typedef uint32_t NodeId;
+#define NO_NODE UINT32_MAX
+
+typedef enum {
+    /* These stand in no block. */
+    NODE_ARGUMENT, /* `bits` is its position */
+    NODE_CONSTANT, /* `bits` is one of the module's */
+    NODE_GLOBAL,   /* the address of global `bits` */
+    NODE_INTEGER,
+    NODE_ZERO,
+    /* These do. */
+    NODE_PHI,
+    NODE_COPY, /* its original instruction, on other operands */
+    NODE_HINT,
+    NODE_OFFSET,     /* its operand plus `bits` bytes */
+    NODE_TO_INTEGER, /* ptrtoint */
+    NODE_NONZERO,
+    NODE_JUMP,
+    NODE_BRANCH,
+    NODE_UNREACHABLE,
+} NodeKind;
+
+typedef struct {
+    NodeKind kind;
+    LlvmTypeId type;
+    BlockId block;
+    uint32_t frame;
+    const LlvmInstruction *origin; /* in its frame's function; or NULL */
+    HandleVector operands;
+    HandleVector incoming; /* of a phi: a block for each operand, and so for each edge */
+    uint64_t bits;
+    Text text;          /* of a constant, as the file spells it; may be empty */
+    NodeId replacement; /* or NO_NODE; routine_tidy applies it */
+    bool pinned;
+    NodeId pinned_by; /* the hint, or NO_NODE for a phi that splitting made */
+} Node;
+
+typedef struct {
+    HandleVector phis, body; /* the body ends with the terminator */
+    HandleVector successors;
+    uint32_t frame;
+    BlockId origin;
+    uint32_t state; /* in a residual, the state that it was made for */
+} Block;
+
+/* The function itself is frame 0, and each inlined call is another. */
+typedef struct {
+    const LlvmFunction *function;
+    uint32_t parent;
+    const LlvmInstruction *call;
+} Frame;
+
+typedef VECTOR(Frame) FrameVector;
+
+typedef struct {
+    Arena *arena;
+    const LlvmModule *module;
+    VECTOR(Node) nodes; /* the arguments come first */
+    VECTOR(Block) blocks;
+    FrameVector frames;
+    Graph graph; /* as of the last routine_tidy */
+} Routine;
+
+static inline Node *routine_node(const Routine *routine, NodeId id) {
+    return &routine->nodes.items[id];
+}
+static inline Block *routine_block(const Routine *routine, BlockId id) {
+    return &routine->blocks.items[id];
+}
+static inline bool node_is(const Node *node, LlvmOpcode opcode) {
+    return node->kind == NODE_COPY && node->origin->opcode == opcode;
+}
+static inline const LlvmFunction *node_function(const Routine *routine, const Node *node) {
+    return routine->frames.items[node->frame].function;
+}
+/* The reachable blocks, each after its dominators. */
+static inline BlockId routine_ordered(const Routine *routine, uint32_t position) {
+    return routine->graph.postorder[routine->graph.reached_count - 1 - position];
+}
+
+/* routine.c. Where memory runs out, the first four give 0, which is valid once there is a node. */
+NodeId routine_add(Routine *routine, Node node);
+/* Also puts it among the block's phis or at the end of its body. operand may be NO_NODE. */
+NodeId routine_append(Routine *routine, BlockId block, Node node, NodeId operand);
+BlockId routine_add_block(Routine *routine, uint32_t frame, BlockId origin);
+void routine_push(Routine *routine, HandleVector *vector, uint32_t handle);
+void routine_add_incoming(Routine *routine, NodeId phi, BlockId from, NodeId value);
+void routine_jump(Routine *routine, BlockId from, BlockId to);
+NodeId routine_resolve(const Routine *routine, NodeId id); /* follows replacements */
+/* What a call calls directly, or NULL. */
+const LlvmGlobal *routine_callee(const Routine *routine, const Node *call);
+
+/* build.c: `inlined` says, by function of the module, whose calls to inline. */
+bool routine_build(Routine *routine, const LlvmFunction *function, const bool *inlined,
+                   Error *error);
+bool function_can_be_inlined(const LlvmModule *module, const LlvmGlobal *callee);
+
+/* tidy.c: drops unreachable blocks, phis with one input and what nothing uses. */
+bool routine_tidy(Routine *routine);
+/* Joins chains of blocks and bypasses empty ones, then tidies. */
+bool routine_straighten(Routine *routine);
+
+/* promote.c: turns local memory whose offsets are all constant into values. Needs, and leaves,
+ * a tidy routine. */
+bool routine_promote(Routine *routine);
+
+/* describe.c: "pc", or "%7" where debug info has no name for it. */
+void describe_name(const Routine *routine, NodeId id, Buffer *out);
+void describe_place(const Routine *routine, NodeId id, Buffer *out); /* "toy.c:23" */
+void describe_operation(const Routine *routine, NodeId id, Buffer *out);
+
+/* write.c: the module, with the routine as the body of its function. */
+bool routine_write(const Routine *routine, Buffer *out);

@@ -1,0 +1,42 @@
+/* values.h: what the evaluator knows of a value, and the folding of operations on such values. */
+#pragma once
+
+#include "engine/rewrite/specialize/routine.h"
+
+typedef enum {
+    KNOWN_NOTHING, /* a variable */
+    KNOWN_INTEGER,
+    KNOWN_GLOBAL, /* `bits` bytes into global `base`; as a pointer or as an integer */
+    KNOWN_BUFFER, /* the same for the known buffer of argument `base` */
+    KNOWN_NULL,
+    KNOWN_CONSTANT,  /* the module's constant `bits`, spelt by node `base` unless that is NO_NODE */
+    KNOWN_UNDEFINED, /* computing it is undefined behaviour, so no correct run gets here */
+} KnownKind;
+
+typedef struct {
+    KnownKind kind;
+    bool concrete; /* else a little constant, or a variable */
+    uint32_t base; /* of a variable: its node in the residual */
+    uint64_t bits;
+} Known;
+
+typedef struct {
+    Known value;
+    Text bytes; /* of its buffer; NULL unless nothing writes to that */
+} KnownArgument;
+
+/* Of a node that stands in no block, other than an argument. */
+Known known_literal(const Routine *routine, NodeId id);
+/* What a load of that type gives. arguments may be NULL. */
+Known known_load(const LlvmModule *module, const KnownArgument *arguments, Known address,
+                 LlvmTypeId type);
+/* Whether known_fold can ever give a constant for the node. */
+bool node_can_fold(const Routine *routine, const Node *node);
+/* A variable if it does not fold. A select on a known condition gives its operand as it is. */
+Known known_fold(const Routine *routine, const KnownArgument *arguments, const Node *node,
+                 const Known *operands);
+/* The node, made in `block` if need be, that has the constant as its value. */
+NodeId known_place(Routine *routine, BlockId block, Known value, LlvmTypeId type);
+/* The offset that a getelementptr adds, if its indices are all known. */
+bool known_offset(const Routine *routine, const Node *node, const Known *operands,
+                  uint64_t *offset);
