@@ -4,7 +4,7 @@
 static const Row *const c_tables[] = {allocation_rows, string_rows,     ctype_rows,   number_rows,
                                       math_rows,       printf_rows,     scanf_rows,   stdio_rows,
                                       sort_rows,       descriptor_rows, process_rows, thread_rows,
-                                      time_rows,       random_rows};
+                                      time_rows,       random_rows,     option_rows};
 
 typedef struct {
     HostSymbol symbol;
@@ -122,5 +122,6 @@ uint64_t return_pair(Call *call, uint64_t first, uint64_t second) {
 }
 
 uint64_t return_variant(Call *call) { return (uint64_t)call->row->variant; }
+uint64_t fill_one(Call *call) { return memory_store(call->vm, call->words[0], 1, 1); }
 uint64_t return_first_argument(Call *call) { return call->words[0]; }
 uint64_t fail_with_variant(Call *call) { return guest_fail(call->vm, call->row->variant); }

@@ -40,7 +40,7 @@ struct Row {
 
 extern const Row allocation_rows[], string_rows[], ctype_rows[], number_rows[], math_rows[],
     printf_rows[], scanf_rows[], stdio_rows[], descriptor_rows[], process_rows[], thread_rows[],
-    time_rows[], sort_rows[], random_rows[], rust_collection_rows[];
+    time_rows[], sort_rows[], random_rows[], option_rows[], rust_collection_rows[];
 
 typedef struct {
     VmAddress function, argument;
@@ -55,8 +55,8 @@ struct Library {
     struct Exceptions *exceptions;
     VmAddress operators[2]; /* the program's own new and delete, or 0 */
     bool operators_known;
-    VmAddress token_rest;
-    VECTOR(VmAddress) environment; /* "NAME=value" strings that the guest has set */
+    VmAddress token_rest, next_option; /* where strtok and getopt go on */
+    VECTOR(VmAddress) environment;     /* "NAME=value" strings that the guest has set */
     VmAddress thread_values[THREAD_KEY_LIMIT];
     uint32_t thread_key_count;
     uint64_t nanoseconds; /* since the run began */
@@ -115,6 +115,7 @@ uint64_t return_pair(Call *call, uint64_t first, uint64_t second);
 
 /* Routines for many rows. */
 uint64_t return_variant(Call *call); /* does nothing else */
+uint64_t fill_one(Call *call);
 uint64_t return_first_argument(Call *call);
 uint64_t fail_with_variant(Call *call); /* as errno */
 uint64_t guest_now(Call *call);         /* nanoseconds since 1970 */

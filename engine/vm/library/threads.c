@@ -43,8 +43,6 @@ static uint64_t c_create(Call *call) {
     return vm_stop(call->vm, OUTCOME_UNSUPPORTED, "a second thread (pthread_create)");
 }
 
-static uint64_t fill_true(Call *call) { return memory_store(call->vm, call->words[0], 1, true); }
-
 const Row thread_rows[] = {
     {"pthread_mutex_init|pthread_mutex_destroy|pthread_mutex_lock|pthread_mutex_trylock|"
      "pthread_mutex_unlock|pthread_mutexattr_init|pthread_mutexattr_settype|"
@@ -65,6 +63,6 @@ const Row thread_rows[] = {
     {"pthread_key_create|__pthread_key_create", c_key_create},
     {"pthread_getspecific", c_getspecific},
     {"pthread_setspecific", c_setspecific},
-    {"__libc_single_threaded", fill_true, .size = 1},
+    {"__libc_single_threaded", fill_one, .size = 1},
     {0},
 };

@@ -10,7 +10,7 @@
 enum { START_OF_RUN = 1704067200 /* 2024-01-01 */, TICK = 1000000 /* nanoseconds a reading */ };
 /* struct tm is nine ints, an offset and the zone's name. */
 enum { TM_FIELDS = 9 * sizeof(int), TM_OFFSET = 40, TM_ZONE = 48, TM_SIZE = 56 };
-enum { ASCTIME_SIZE = 64, REENTRANT = 1, FROM_SECONDS = 2 };
+enum { RUSAGE_SIZE = 144, ASCTIME_SIZE = 64, REENTRANT = 1, FROM_SECONDS = 2 };
 
 static uint64_t elapsed(Call *call) { return call->library->nanoseconds += TICK; }
 
@@ -40,6 +40,12 @@ static uint64_t c_gettimeofday(Call *call) {
 static uint64_t c_clock_gettime(Call *call) {
     const bool calendar = (int32_t)call->words[0] == CLOCK_REALTIME;
     store_time(call->vm, call->words[1], calendar ? guest_now(call) : elapsed(call), 1);
+    return 0;
+}
+
+static uint64_t c_getrusage(Call *call) {
+    guest_fill(call->vm, call->words[1], 0, RUSAGE_SIZE);
+    store_time(call->vm, call->words[1], elapsed(call), 1000);
     return 0;
 }
 
@@ -170,6 +176,7 @@ const Row time_rows[] = {
     {"clock", c_clock},
     {"gettimeofday", c_gettimeofday},
     {"clock_gettime", c_clock_gettime},
+    {"getrusage", c_getrusage},
     {"clock_getres", c_clock_getres},
     {"timespec_get", c_timespec_get},
     {"sleep", c_sleep, BILLION},

@@ -2,11 +2,13 @@
 #define _GNU_SOURCE
 #include <complex.h>
 #include <errno.h>
+#include <getopt.h>
 #include <math.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/random.h>
+#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <sys/time.h>
 #include <time.h>
@@ -51,6 +53,7 @@ static void calendars(void) {
     clock_gettime(CLOCK_MONOTONIC, &after);
     NUMBER(after.tv_sec > before.tv_sec || after.tv_nsec > before.tv_nsec);
     NUMBER(gettimeofday(&now, NULL)), NUMBER(time(NULL) + 1 >= now.tv_sec), NUMBER(clock() > 0);
+    NUMBER(getrusage(RUSAGE_SELF, &(struct rusage){0}));
     NUMBER(timespec_get(&after, TIME_UTC)), NUMBER(clock_getres(CLOCK_MONOTONIC, &after));
 }
 
@@ -65,6 +68,18 @@ static void surroundings(void) {
     NUMBER(getcwd(bytes, sizeof bytes)[0]), NUMBER(sysconf(_SC_CLK_TCK)), NUMBER(sysconf(-1));
     NUMBER(getrandom(bytes, 8, 0)), NUMBER(syscall(SYS_getrandom, bytes, 4, 0));
     NUMBER(syscall(SYS_gettid) == getpid()), NUMBER(sigaction(SIGUSR1, NULL, &old));
+}
+
+static void options(void) {
+    int quiet = 0, position = -1;
+    const struct option names[] = {{"size", 1, NULL, 's'}, {"quiet", 0, &quiet, 7}, {0}};
+    char *words[] = {"test", "-vn3", "-n", "4", "-x", "--size=5", "--si", "6", "--quiet", "--no",
+                     "-o", "--", "-v", NULL};
+    for (int code; (code = getopt_long(13, words, ":vn:o::", names, &position)) != -1;)
+        NUMBER(code), STRING(optarg), NUMBER(optind), NUMBER(position + quiet);
+    NUMBER(optind), optind = 1;
+    NUMBER(getopt(2, (char *[]){"test", "-n", NULL}, ":n:")), NUMBER(optopt), optind = 1;
+    NUMBER(getopt(2, (char *[]){"test", "file", NULL}, "n")), NUMBER(optind);
 }
 
 static void once(void) { STRING("once"); }
@@ -83,6 +98,6 @@ static void last(void) { STRING("last"); }
 
 int main(void) {
     atexit(last), atexit(once);
-    mathematics(), calendars(), surroundings(), one_thread();
+    mathematics(), calendars(), surroundings(), options(), one_thread();
     exit(0);
 }
