@@ -116,8 +116,8 @@ typedef struct {
     X(EVENT)         /* tells the observer of the Event a */                                       \
     X(PROFILE_ENTER) X(PROFILE_LEAVE) /* the latter with d steps not yet charged */                \
     X(COUNT_JUMP)    /* counts the edge whose counter is at the offset b */                        \
-    X(OBSERVE_1) X(OBSERVE_2) X(OBSERVE_3) /* a into the Sighting at offset b; c, d; e, f */       \
-    X(OBSERVE_FLOAT_1) X(OBSERVE_FLOAT_2) X(OBSERVE_FLOAT_3)
+    X(COUNT_IF)      /* if b is the number e; counts the edge at the offset c, or else f */        \
+    X(OBSERVE)       /* the a Sights at data, then b more of floats; c is the next op's opcode */
 /* clang-format on */
 
 #define AS_OPCODE(name) OP_##name,
@@ -136,6 +136,11 @@ typedef struct {
     uint64_t value;
     int64_t distance;
 } SwitchCase;
+
+typedef struct {
+    uint32_t value;    /* a register */
+    uint32_t sighting; /* an offset into the function's profile */
+} Sight;
 
 #define NO_POINT UINT32_MAX
 

@@ -127,13 +127,7 @@ IF_ANY: BRANCH(GET(b) & op->k); DISPATCH;
 IF_NONE: BRANCH(!(GET(b) & op->k)); DISPATCH;
 COUNT_JUMP: ++*(uint64_t *)(frame->profile + op->b); TAKE_JUMP; DISPATCH;
 
-OBSERVE_1: SIGHT_1(false); DISPATCH;
-OBSERVE_2: SIGHT_2(false); DISPATCH;
-OBSERVE_3: SIGHT_3(false); DISPATCH;
-OBSERVE_FLOAT_1: SIGHT_1(true); DISPATCH;
-OBSERVE_FLOAT_2: SIGHT_2(true); DISPATCH;
-OBSERVE_FLOAT_3: SIGHT_3(true); DISPATCH;
-
+COUNT_IF: ++*(uint64_t *)(frame->profile + (GET(b) == op->e ? op->c : op->f)); BRANCH(GET(b) == op->e); DISPATCH;
     /* clang-format on */
 
 MEMMOVE : {
@@ -261,6 +255,19 @@ EVENT:
         return NULL;
     fuel = vm->fuel;
     NEXT;
+OBSERVE : {
+    const Sight *sight = op->data, *floats = sight + op->a, *end = floats + op->b;
+    for (; sight < floats; sight++)
+        profile_sight(frame->profile, registers, *sight, false);
+    for (; sight < end; sight++)
+        profile_sight(frame->profile, registers, *sight, true);
+    /* Nearly every block ends this way, and a direct jump is much cheaper than an indirect one. */
+    if ((op++)->c == OP_COUNT_IF)
+        goto COUNT_IF;
+    if (op[-1].c == OP_COUNT_JUMP)
+        goto COUNT_JUMP;
+    DISPATCH;
+}
 PROFILE_ENTER:
     SAVE();
     if (UNLIKELY(!profile_enter(vm)))

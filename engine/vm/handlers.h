@@ -61,11 +61,6 @@
 #define STORE(where, size) ACCESS(where, size, true, refused_write) memmove(bytes, registers + op->a, size); op++
 #define STORE_K(size) ACCESS(AT_BASE, size, true, refused_write) memcpy(bytes, (uint32_t[4]){op->c, op->d}, size); op++
 
-#define SIGHT(value, offset, floating) sighting_add((Sighting *)(frame->profile + op->offset), GET(value), floating)
-#define SIGHT_1(floating) SIGHT(a, b, floating); op++
-#define SIGHT_2(floating) SIGHT(c, d, floating); SIGHT_1(floating)
-#define SIGHT_3(floating) SIGHT(e, f, floating); SIGHT_2(floating)
-
 /* ---- Families of handlers */
 
 #define DISPATCH goto *op->handler

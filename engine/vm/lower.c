@@ -3,42 +3,27 @@
 
 #include "engine/vm/profile.h"
 
-#define SIGHTINGS_PER_OP 3
 /* Bounds the search for a register among those that wait to be sighted. */
-#define UNSIGHTED_LIMIT 24
+#define UNSIGHTED_LIMIT 64
 
 static bool is_floating(const Lowerer *lowerer, StatementId statement) {
     return shape_of(lowerer->module, lowerer->body->instructions[statement].type).kind ==
            SHAPE_FLOAT;
 }
 
-static void emit_sightings(Lowerer *lowerer, bool floating) {
-    uint32_t fields[2 * SIGHTINGS_PER_OP] = {0}, count = 0;
-    for (uint32_t i = 0; i <= lowerer->unsighted.count; i++) {
-        const bool last = i == lowerer->unsighted.count;
-        if (!last && is_floating(lowerer, lowerer->unsighted.items[i]) == floating) {
-            fields[2 * count] = lowerer->layout->registers[lowerer->unsighted.items[i]];
-            fields[2 * count++ + 1] = sighting_offset(lowerer->unsighted.items[i]);
-        }
-        if (count == SIGHTINGS_PER_OP || (last && count)) {
-            emit(lowerer, (floating ? OP_OBSERVE_FLOAT_1 : OP_OBSERVE_1) + count - 1,
-                 (Op){.a = fields[0],
-                      fields[1],
-                      fields[2],
-                      fields[3],
-                      .e = fields[4],
-                      .f = fields[5]});
-            count = 0;
-        }
-    }
-}
-
 void flush_sightings(Lowerer *lowerer) {
-    if (lowerer->unsighted.count == 0)
-        return;
-    emit_sightings(lowerer, false);
-    emit_sightings(lowerer, true);
+    const uint32_t count = lowerer->unsighted.count;
+    Sight *sights = count ? ARENA_ARRAY(lowerer->program->arena, Sight, count) : NULL;
+    uint32_t integers = 0, floats = 0;
     lowerer->unsighted.count = 0;
+    if (!sights)
+        return;
+    for (uint32_t i = 0; i < count; i++) {
+        const StatementId statement = lowerer->unsighted.items[i];
+        sights[is_floating(lowerer, statement) ? count - ++floats : integers++] =
+            (Sight){lowerer->layout->registers[statement], sighting_offset(statement)};
+    }
+    emit(lowerer, OP_OBSERVE, (Op){.a = integers, floats, .data = sights});
 }
 
 /* A value can wait to be sighted with others, as long as its register still holds it. */
@@ -180,6 +165,8 @@ static const Code *keep_code(Lowerer *lowerer, const Function *function) {
         places[i] = lowerer->places.items[i];
         ops[i] = lowerer->ops.items[i];
         ops[i].handler = dispatch_handler(places[i].opcode);
+        if (places[i].opcode == OP_OBSERVE)
+            ops[i].c = lowerer->places.items[i + 1].opcode;
     }
     *code = (Code){ops,   function->layout->room, function, places, lowerer->points,
                    count, lowerer->watch};

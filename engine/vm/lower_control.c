@@ -122,10 +122,21 @@ static void lower_moves(Lowerer *lowerer, uint32_t edge) {
     }
 }
 
+static bool is_two_way(const Lowerer *lowerer) {
+    const LlvmInstruction *terminator = lowered_instruction(lowerer);
+    return terminator->opcode == LLVM_BR && terminator->operand_count &&
+           lowerer->body->blocks[terminator->block].edge_count == 2;
+}
+
+/* A two-way branch counts its edges itself. */
+static bool edges_count(const Lowerer *lowerer) {
+    return lowerer->profiled && !is_two_way(lowerer);
+}
+
 static bool edge_is_empty(const Lowerer *lowerer, uint32_t edge) {
     uint32_t count;
     edge_values(lowerer, edge, &count);
-    return count == 0 && !lowerer->profiled;
+    return count == 0 && !edges_count(lowerer);
 }
 
 static bool edge_leads_to_next(const Lowerer *lowerer, uint32_t edge) {
@@ -135,7 +146,7 @@ static bool edge_leads_to_next(const Lowerer *lowerer, uint32_t edge) {
 static void lower_edge(Lowerer *lowerer, uint32_t edge, bool may_fall_through) {
     const uint32_t target = block_point(lowerer->body->successors[edge]);
     lower_moves(lowerer, edge);
-    if (lowerer->profiled)
+    if (edges_count(lowerer))
         emit_jump(lowerer, OP_COUNT_JUMP, (Op){.a = target, counter_offset(lowerer->body, edge)});
     else if (lowerer->pending || !may_fall_through || !edge_leads_to_next(lowerer, edge))
         emit_jump(lowerer, OP_JUMP, (Op){.a = target});
@@ -168,9 +179,18 @@ static void lower_br(Lowerer *lowerer, const LlvmInstruction *branch, uint32_t f
     const bool goes_on_if_true =
         edge_leads_to_next(lowerer, first) ||
         (!edge_leads_to_next(lowerer, first + 1) && !edge_is_empty(lowerer, first));
-    lower_branch(lowerer, llvm_operands(lowerer->body, branch), !goes_on_if_true,
-                 distant_edge(lowerer, first + goes_on_if_true));
-    lower_adjacent_edge(lowerer, first + !goes_on_if_true);
+    const uint32_t taken = first + goes_on_if_true, other = first + !goes_on_if_true;
+    const uint32_t point = distant_edge(lowerer, taken);
+    if (lowerer->profiled)
+        emit_jump(lowerer, OP_COUNT_IF,
+                  (Op){.a = point,
+                       register_of(lowerer, nth_operand(lowerer, 0)),
+                       counter_offset(lowerer->body, taken),
+                       .e = !goes_on_if_true,
+                       .f = counter_offset(lowerer->body, other)});
+    else
+        lower_branch(lowerer, llvm_operands(lowerer->body, branch), !goes_on_if_true, point);
+    lower_adjacent_edge(lowerer, other);
 }
 
 static int compare_cases(const void *left, const void *right) {
@@ -347,7 +367,7 @@ void lower_terminator(Lowerer *lowerer) {
         lower_indirectbr(lowerer, first, count);
     } else if (count == 0 || llvm_opcodes[opcode].shape == LLVM_SHAPE_PAD) {
         emit_unsupported(lowerer, "this '%s'", llvm_opcodes[opcode].spelling);
-    } else if (opcode == LLVM_BR && count == 2 && instruction->operand_count) {
+    } else if (is_two_way(lowerer)) {
         lower_br(lowerer, instruction, first);
     } else if (opcode == LLVM_SWITCH && count > 1) {
         lower_switch(lowerer, first, count);

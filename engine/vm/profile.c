@@ -152,13 +152,10 @@ void profile_settle(Vm *vm) {
     const StatementId stopped = place->statement;
     const Op *op = frame->op + 1;
     for (place++; place < end && place->point == NO_POINT; place++, op++) {
-        const uint32_t pairs[3][2] = {{op->a, op->b}, {op->c, op->d}, {op->e, op->f}};
-        const bool floating = place->opcode >= OP_OBSERVE_FLOAT_1;
-        const int last = place->opcode - (floating ? OP_OBSERVE_FLOAT_1 : OP_OBSERVE_1);
-        for (int i = 0; i <= last; i++)
-            if (pairs[i][1] < sighting_offset(stopped))
-                sighting_add((Sighting *)(frame->profile + pairs[i][1]),
-                             word_load(frame->registers + pairs[i][0]), floating);
+        const Sight *sights = op->data;
+        for (uint32_t i = 0; place->opcode == OP_OBSERVE && i < op->a + op->b; i++)
+            if (sights[i].sighting < sighting_offset(stopped))
+                profile_sight(frame->profile, frame->registers, sights[i], i >= op->a);
     }
 }
 

@@ -30,7 +30,10 @@ static inline uint64_t sighting_key(uint64_t value, uint64_t mask, bool floating
 
 void sighting_widen(Sighting *sighting, uint64_t value, bool floating);
 
-SEMANTICS_INLINE void sighting_add(Sighting *sighting, uint64_t value, bool floating) {
+SEMANTICS_INLINE void profile_sight(uint8_t *profile, const uint8_t *registers, Sight sight,
+                                    bool floating) {
+    Sighting *sighting = (Sighting *)(profile + sight.sighting);
+    const uint64_t value = word_load(registers + sight.value);
     const uint64_t key = sighting_key(value, sighting->mask, floating);
     sighting->last = value;
     if (__builtin_expect(((key - sighting->least) & sighting->mask) >= sighting->extent, 0))
