@@ -212,4 +212,6 @@ const Code *lower_function(VmProgram *program, Function *function, bool profiled
 /* The size of what a byval parameter points to; false for any other parameter. */
 bool parameter_by_value(const VmFunction *function, uint32_t parameter, uint64_t *size);
 
-const void *dispatch_handler(Opcode opcode);
+const void *dispatch_handler(Opcode opcode, bool chained);
+/* Gives finished ops their handlers. */
+void chain_ops(Op *ops, const Place *places, uint32_t count);

@@ -43,9 +43,9 @@ bool calls_start(Vm *vm) {
     *vm->top = (Frame){.registers = vm->first_chunk->start, .chunk = vm->first_chunk};
 
     vm->boundary_ops[0] =
-        (Op){dispatch_handler(OP_CALL_INDIRECT), BOUNDARY_ARGUMENTS, BOUNDARY_ARGUMENTS,
+        (Op){dispatch_handler(OP_CALL_INDIRECT, false), BOUNDARY_ARGUMENTS, BOUNDARY_ARGUMENTS,
              .e = BOUNDARY_ARGUMENTS, .f = BOUNDARY_ARGUMENTS + 8};
-    vm->boundary_ops[1] = (Op){dispatch_handler(OP_HALT)};
+    vm->boundary_ops[1] = (Op){dispatch_handler(OP_HALT, false)};
     return true;
 }
 

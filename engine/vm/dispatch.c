@@ -11,17 +11,11 @@
 #include "engine/vm/routine.h"
 
 #define SAVE() (frame->op = op, vm->fuel = fuel)
-#define RESTORE() (frame = vm->top, op = frame->op, registers = frame->registers, fuel = vm->fuel)
-#define NEXT goto *(++op)->handler
+#define RESTORE()                                                                                  \
+    (frame = vm->top, op = frame->op, registers = frame->registers, fuel = vm->fuel, UNCHAIN)
 
 /* Up to this size, memcpy and memset cannot matter to the limit on the bytes handled. */
 #define SMALL_MOVE 256
-
-SEMANTICS_INLINE void widen(uint8_t *target, const uint8_t *source, size_t size) {
-    uint64_t words[2] = {0};
-    memcpy(words, source, size);
-    memcpy(target, words, size <= 8 ? 8 : 16);
-}
 
 /* Without a branch, which would be as hard to predict as the guest's data. */
 SEMANTICS_INLINE uint64_t pick(bool condition, uint64_t chosen, uint64_t other) {
@@ -57,10 +51,11 @@ static bool set_memory(Vm *vm, VmAddress to, uint8_t byte, uint64_t size) {
 }
 
 #define AS_HANDLER(name) &&name,
+#define AS_CHAINED_HANDLER(name) [OPCODE_COUNT + OP_##name] = &&CHAINED_##name,
 
 /* Given no machine, it only returns its handlers. */
 static __attribute__((noinline)) const void *const *run(Vm *vm) {
-    static const void *const handlers[] = {OPCODES(AS_HANDLER)};
+    static const void *const handlers[] = {OPCODES(AS_HANDLER) CHAINABLE_OPS(AS_CHAINED_HANDLER)};
     if (!vm)
         return handlers;
     Frame *frame;
@@ -68,66 +63,63 @@ static __attribute__((noinline)) const void *const *run(Vm *vm) {
     uint8_t *registers, *bytes;
     int64_t fuel;
     VmAddress address;
-    uint64_t left, right, refused_size;
+    uint64_t left, right, refused_size, word;
+    float single;
+    double real;
     RESTORE();
     goto * op->handler;
 
     /* clang-format off */
-MOVE: GIVE(GET(b)); DISPATCH;
+MOVE: GIVE(GET(b));
 MOVE_2: SET(a, GET(b)); SET(c, GET(d)); NEXT;
 MOVE_3: SET(a, GET(b)); SET(c, GET(d)); SET(e, GET(f)); NEXT;
-CONSTANT: GIVE(op->k); DISPATCH;
+CONSTANT: GIVE(op->k);
 COPY: memmove(registers + op->a, registers + op->b, op->d); NEXT;
 COPY_CONSTANT: memcpy(registers + op->a, op->data, op->d); NEXT;
 CONSTANT_16: memcpy(registers + op->a, op->data, 16); NEXT;
 ZERO: memset(registers + op->a, 0, op->d); NEXT;
 SPLAT: splat(registers + op->a, op->d, GET(b) * op->k); NEXT;
 
-    FAST_INTEGER_OPERATIONS(INTEGER_HANDLERS, )
+    CHAINABLE_HANDLERS()
+    CHAINABLE_HANDLERS(CHAINED_)
     DIVISIONS(DIVISION_HANDLERS, )
-INTEGER: DIVIDE(op->e, op->d); DISPATCH;
-UNARY: GIVE(integer_unary(op->e, op->d, GET(b))); DISPATCH;
-OVERFLOWS: GIVE(integer_overflows(op->e, op->f, op->d, GET(b), GET(c))); DISPATCH;
-FUNNEL: GIVE((GET(b) << op->d | GET(c) >> op->e) & integer_mask(op->f)); DISPATCH;
-SEXT: GIVE(integer_signed(op->c, GET(b)) & op->k); DISPATCH;
-SELECT: GIVE(pick(GET(b), GET(c), GET(d))); DISPATCH;
-SELECT_K: GIVE(pick(GET(b) == op->d, GET(c), op->k)); DISPATCH;
-ADDRESS: GIVE(AT_INDEX); DISPATCH;
-ADDRESS_GLOBAL: GIVE(AT_GLOBAL); DISPATCH;
+INTEGER: DIVIDE(op->e, op->d);
+UNARY: GIVE(integer_unary(op->e, op->d, GET(b)));
+OVERFLOWS: GIVE(integer_overflows(op->e, op->f, op->d, GET(b), GET(c)));
+FUNNEL: GIVE((GET(b) << op->d | GET(c) >> op->e) & integer_mask(op->f));
+SELECT: GIVE(pick(GET(b), GET(c), GET(d)));
+SELECT_K: GIVE(pick(GET(b) == op->d, GET(c), op->k));
+ADDRESS_GLOBAL: GIVE(GET(c) * op->d + op->k);
     INTEGER_PREDICATES(COMPARISON_HANDLERS, )
 
-    FAST_FLOAT_OPERATIONS(FLOAT_HANDLERS, )
     VECTOR_OPERATIONS(VECTOR_HANDLER, )
-FMULADD_32: GIVE(single_to_bits(SINGLE(b) * SINGLE(c) + SINGLE(d))); DISPATCH;
-FMULADD_64: GIVE(double_to_bits(DOUBLE(b) * DOUBLE(c) + DOUBLE(d))); DISPATCH;
-FMULADD_32_K: GIVE(single_to_bits(SINGLE(b) * single_from_bits(op->e) + SINGLE(d))); DISPATCH;
-FMULADD_64_K: GIVE(double_to_bits(DOUBLE(b) * double_from_bits(op->k) + DOUBLE(d))); DISPATCH;
-FSQRT_32: GIVE(single_to_bits(sqrtf(SINGLE(b)))); DISPATCH;
-FSQRT_64: GIVE(double_to_bits(sqrt(DOUBLE(b)))); DISPATCH;
-FSET_32: GIVE(double_compare(op->k, SINGLE(b), SINGLE(c))); DISPATCH;
-FSET_64: GIVE(double_compare(op->k, DOUBLE(b), DOUBLE(c))); DISPATCH;
-FIF_32: BRANCH(double_compare(op->k, SINGLE(b), SINGLE(c))); DISPATCH;
-FIF_64: BRANCH(double_compare(op->k, DOUBLE(b), DOUBLE(c))); DISPATCH;
-FROM_INTEGER_32: GIVE(single_to_bits((float)integer_signed(op->c, GET(b)))); DISPATCH;
-FROM_INTEGER_64: GIVE(double_to_bits((double)integer_signed(op->c, GET(b)))); DISPATCH;
-TO_INTEGER_32: GIVE(double_to_integer(op->c, op->d, SINGLE(b))); DISPATCH;
-TO_INTEGER_64: GIVE(double_to_integer(op->c, op->d, DOUBLE(b))); DISPATCH;
-FEXTEND: GIVE(double_to_bits(SINGLE(b))); DISPATCH;
-FTRUNCATE: GIVE(single_to_bits((float)DOUBLE(b))); DISPATCH;
+FMULADD_32: GIVE_SINGLE(SINGLE(b) * SINGLE(c) + SINGLE(d));
+FMULADD_64: GIVE_DOUBLE(DOUBLE(b) * DOUBLE(c) + DOUBLE(d));
+FMULADD_32_K: GIVE_SINGLE(SINGLE(b) * single_from_bits(op->e) + SINGLE(d));
+FMULADD_64_K: GIVE_DOUBLE(DOUBLE(b) * double_from_bits(op->k) + DOUBLE(d));
+FSQRT_32: GIVE_SINGLE(sqrtf(SINGLE(b)));
+FSET_32: GIVE(double_compare(op->k, SINGLE(b), SINGLE(c)));
+FSET_64: GIVE(double_compare(op->k, DOUBLE(b), DOUBLE(c)));
+FIF_32: BRANCH(double_compare(op->k, SINGLE(b), SINGLE(c)));
+FIF_64: BRANCH(double_compare(op->k, DOUBLE(b), DOUBLE(c)));
+FROM_INTEGER_32: GIVE_SINGLE((float)integer_signed(op->c, GET(b)));
+FROM_INTEGER_64: GIVE_DOUBLE((double)integer_signed(op->c, GET(b)));
+TO_INTEGER_32: GIVE(double_to_integer(op->c, op->d, SINGLE(b)));
+TO_INTEGER_64: GIVE(double_to_integer(op->c, op->d, DOUBLE(b)));
+FEXTEND: GIVE_DOUBLE(SINGLE(b));
+FTRUNCATE: GIVE_SINGLE((float)DOUBLE(b));
 
     ACCESS_SIZES(ACCESS_HANDLERS, )
-LOAD_BYTES: ACCESS(AT_BASE, op->d, false, refused_read) memmove(registers + op->a, bytes, op->d); NEXT;
-STORE_BYTES: STORE(AT_BASE, op->d); DISPATCH;
+LOAD_BYTES: ACCESS(GET(b) + op->k, op->d, false, refused_read) memmove(registers + op->a, bytes, op->d); NEXT;
+STORE_BYTES: STORE(GET(b) + op->k, op->d, registers + op->a);
 
-JUMP: TAKE_JUMP; DISPATCH;
-MOVE_JUMP: SET(b, GET(c)); TAKE_JUMP; DISPATCH;
-MOVE_2_JUMP: SET(b, GET(c)); SET(e, GET(f)); TAKE_JUMP; DISPATCH;
-CONSTANT_JUMP: SET(b, op->k); TAKE_JUMP; DISPATCH;
-IF_ANY: BRANCH(GET(b) & op->k); DISPATCH;
-IF_NONE: BRANCH(!(GET(b) & op->k)); DISPATCH;
-COUNT_JUMP: ++*(uint64_t *)(frame->profile + op->b); TAKE_JUMP; DISPATCH;
+JUMP: TAKE_JUMP;
+MOVE_JUMP: SET(b, GET(c)); TAKE_JUMP;
+MOVE_2_JUMP: SET(b, GET(c)); SET(e, GET(f)); TAKE_JUMP;
+CONSTANT_JUMP: SET(b, op->k); TAKE_JUMP;
+COUNT_JUMP: ++*(uint64_t *)(frame->profile + op->b); TAKE_JUMP;
 
-COUNT_IF: ++*(uint64_t *)(frame->profile + (GET(b) == op->e ? op->c : op->f)); BRANCH(GET(b) == op->e); DISPATCH;
+COUNT_IF: ++*(uint64_t *)(frame->profile + (GET(b) == op->e ? op->c : op->f)); BRANCH(GET(b) == op->e);
     /* clang-format on */
 
 MEMMOVE : {
@@ -157,23 +149,15 @@ ALLOCA:
     }
     memset(registers + op->b, 0, op->d);
     GIVE(stack_push_in_frame(&vm->memory, registers + op->b, op->c));
-    DISPATCH;
 ROUTINE:
     SAVE();
     if (UNLIKELY(!((const Routine *)op->data)->run(vm, op->data, registers)))
         return NULL;
     NEXT;
 
-SWITCH_DENSE : {
-    const SwitchCase *cases = op->data;
-    const uint64_t index = GET(b) - cases->value;
-    JUMP_BY(index < op->c ? cases[index].distance : (int32_t)op->a);
-    DISPATCH;
-}
 SWITCH_SORTED : {
     const SwitchCase *found = find_case(op->data, op->c, GET(b));
     JUMP_BY(found ? found->distance : (int32_t)op->a);
-    DISPATCH;
 }
 
 #define PASS_ARGUMENTS()                                                                           \
@@ -192,7 +176,6 @@ SWITCH_SORTED : {
         vm->top = frame = frame_push(frame, code, start, frame->chunk, vm->memory.stack_top);      \
         registers = start;                                                                         \
         ARRIVE(code->ops);                                                                         \
-        DISPATCH;                                                                                  \
     } while (0)
 
 CALL:
@@ -220,8 +203,7 @@ slow_call:
 #define RETURN_WORD(value)                                                                         \
     word_store(frame[-1].registers + frame[-1].op->a, value);                                      \
     LEAVE();                                                                                       \
-    ARRIVE(frame->op + 1);                                                                         \
-    DISPATCH
+    ARRIVE(frame->op + 1)
 
 RETURN:
     RETURN_WORD(GET(b));
@@ -232,7 +214,6 @@ RETURN_BYTES:
     memmove(frame[-1].registers + frame[-1].op->a, registers + op->b, op->c < left ? op->c : left);
     LEAVE();
     ARRIVE(frame->op + 1);
-    DISPATCH;
 RESUME:
     fuel -= op->d;
     SAVE();
@@ -262,11 +243,12 @@ OBSERVE : {
     for (; sight < end; sight++)
         profile_sight(frame->profile, registers, *sight, true);
     /* Nearly every block ends this way, and a direct jump is much cheaper than an indirect one. */
+    if (op->c != OP_COUNT_IF && op->c != OP_COUNT_JUMP) {
+        NEXT;
+    }
     if ((op++)->c == OP_COUNT_IF)
         goto COUNT_IF;
-    if (op[-1].c == OP_COUNT_JUMP)
-        goto COUNT_JUMP;
-    DISPATCH;
+    goto COUNT_JUMP;
 }
 PROFILE_ENTER:
     SAVE();
@@ -293,12 +275,14 @@ refused_read:
     SAVE();
     if (!memory_readable(vm, address, refused_size))
         return NULL;
-    goto * op->handler;
+    goto again;
 refused_write:
     SAVE();
     if (!memory_writable(vm, address, refused_size))
         return NULL;
-    goto * op->handler;
+again:
+    UNCHAIN;
+    goto *handlers[frame_place(frame)->opcode];
 division_fault:
     SAVE();
     fault_division(vm, right == 0);
@@ -307,4 +291,6 @@ division_fault:
 
 void dispatch(Vm *vm) { run(vm); }
 
-const void *dispatch_handler(Opcode opcode) { return run(NULL)[opcode]; }
+const void *dispatch_handler(Opcode opcode, bool chained) {
+    return run(NULL)[opcode + (chained ? OPCODE_COUNT : 0)];
+}

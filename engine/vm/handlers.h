@@ -1,5 +1,9 @@
 /* handlers.h: the effects that families of ops share, as macros over the variables and labels of
- * dispatch.c. */
+ * dispatch.c.
+ *
+ * A value takes several cycles to come back from a register in memory, and that, more than
+ * dispatch, bounds the speed. So an op also leaves its result in `word`, `single` or `real`, and
+ * common ops have a second, CHAINED_ handler that takes one operand from there. */
 #pragma once
 
 /* clang-format off */
@@ -10,46 +14,36 @@
 #define NARROW(value) ((uint32_t)(value))
 #define SINGLE(field) single_from_bits(NARROW(GET(field)))
 #define DOUBLE(field) double_from_bits(GET(field))
+#define CHAINED_GET(field) word
+#define CHAINED_SINGLE(field) single
+#define CHAINED_DOUBLE(field) real
 
-/* ---- Each of these leaves `op` at the op to run next. */
+/* ---- Each of these ends a handler. */
 
-#define GIVE(value) SET(a, value); op++
+#define DISPATCH goto *op->handler
+/* Clearing them tells the compiler that it need not keep them across a call. */
+#define UNCHAIN (word = 0, single = 0, real = 0)
+#define NEXT UNCHAIN; op++; DISPATCH
+#define GIVE(value) word = (value); single = 0; real = 0; SET(a, word); op++; DISPATCH
+#define GIVE_SINGLE(value) single = (value); word = 0; real = 0; SET(a, single_to_bits(single)); op++; DISPATCH
+#define GIVE_DOUBLE(value) real = (value); word = 0; single = 0; SET(a, double_to_bits(real)); op++; DISPATCH
 /* Charges this op's steps. */
 #define ARRIVE(target)                                                                             \
     fuel -= op->d;                                                                                 \
     op = (target);                                                                                 \
-    if (UNLIKELY(fuel < 0)) goto attend
+    UNCHAIN;                                                                                       \
+    if (UNLIKELY(fuel < 0)) goto attend;                                                           \
+    DISPATCH
 #define JUMP_BY(distance) ARRIVE((const Op *)((const char *)op + (distance)))
 #define TAKE_JUMP JUMP_BY((int32_t)op->a)
-#define BRANCH(condition) if (condition) { TAKE_JUMP; DISPATCH; } ARRIVE(op + 1)
+#define BRANCH(condition) if (condition) { TAKE_JUMP; } ARRIVE(op + 1)
 
-#define INTEGER_32(name) GIVE(integer_binary(INTEGER_##name, 32, NARROW(GET(b)), NARROW(GET(c))) & op->d)
-#define INTEGER_32_K(name) GIVE(integer_binary(INTEGER_##name, 32, NARROW(GET(b)), op->e) & op->d)
-#define INTEGER_64(name) GIVE(integer_binary(INTEGER_##name, 64, GET(b), GET(c)))
-#define INTEGER_64_K(name) GIVE(integer_binary(INTEGER_##name, 64, GET(b), op->k))
 #define DIVIDE(operation, width)                                                                   \
     left = GET(b) & integer_mask(width);                                                           \
     right = GET(c) & integer_mask(width);                                                          \
     if (UNLIKELY(integer_faults(operation, width, left, right))) goto division_fault;              \
     GIVE(integer_binary(operation, width, left, right))
 
-#define RAISED(name, value, amount) (INTEGER_##name >= INTEGER_SGT ? (value) << (amount) : (value))
-#define HOLDS(name, amount) integer_compare(INTEGER_##name, 64, RAISED(name, GET(b), amount), RAISED(name, GET(c), amount))
-#define HOLDS_K(name) integer_compare(INTEGER_##name, 64, RAISED(name, GET(b), op->c), op->k)
-
-#define FLOAT_32(name, right) GIVE(single_to_bits(FLOAT_APPLY_##name(SINGLE(b), right)))
-#define FLOAT_64(name, right) GIVE(double_to_bits(FLOAT_APPLY_##name(DOUBLE(b), right)))
-#define VECTOR_OF(Type, operator) {                                                                \
-        Type __attribute__((vector_size(16))) lefts, rights;                                       \
-        memcpy(&lefts, registers + op->b, 16);                                                     \
-        memcpy(&rights, registers + op->c, 16);                                                    \
-        lefts = lefts operator rights;                                                             \
-        memcpy(registers + op->a, &lefts, 16);                                                     \
-    } op++
-
-#define AT_BASE (GET(b) + op->k)
-#define AT_INDEX (GET(b) + GET(c) * op->d + op->k)
-#define AT_GLOBAL (GET(c) * op->d + op->k)
 /* Sets `bytes`, or goes to the label. */
 #define ACCESS(where, size, writes, refusal)                                                       \
     address = (where);                                                                             \
@@ -57,42 +51,77 @@
         refused_size = (size);                                                                     \
         goto refusal;                                                                              \
     }
-#define LOAD(where, size) ACCESS(where, size, false, refused_read) widen(registers + op->a, bytes, size); op++
-#define STORE(where, size) ACCESS(where, size, true, refused_write) memmove(bytes, registers + op->a, size); op++
-#define STORE_K(size) ACCESS(AT_BASE, size, true, refused_write) memcpy(bytes, (uint32_t[4]){op->c, op->d}, size); op++
+#define TAKE(source, size)                                                                         \
+    if ((size) > 8) { memmove(registers + op->a, source, size); NEXT; }                            \
+    GIVE(word_load_part(source, size))
+#define LOAD(where, size) ACCESS(where, size, false, refused_read) TAKE(bytes, size)
+#define STORE(where, size, source) ACCESS(where, size, true, refused_write) memmove(bytes, source, size); NEXT
 
-/* ---- Families of handlers */
+/* ---- Families of handlers. P is empty or CHAINED_. */
 
-#define DISPATCH goto *op->handler
-#define INTEGER_HANDLERS(unused, name)                                                             \
-    name##_32: INTEGER_32(name); DISPATCH;                                                         \
-    name##_32_K: INTEGER_32_K(name); DISPATCH;                                                     \
-    name##_64: INTEGER_64(name); DISPATCH;                                                         \
-    name##_64_K: INTEGER_64_K(name); DISPATCH;
-#define DIVISION_HANDLERS(unused, name)                                                            \
-    name##_32: DIVIDE(INTEGER_##name, 32); DISPATCH;                                               \
-    name##_64: DIVIDE(INTEGER_##name, 64); DISPATCH;
-#define COMPARISON_HANDLERS(unused, name)                                                          \
-    SET_##name: GIVE(HOLDS(name, op->e)); DISPATCH;                                                \
-    SET_##name##_K: GIVE(HOLDS_K(name)); DISPATCH;                                                 \
-    IF_##name: BRANCH(HOLDS(name, op->e)); DISPATCH;                                               \
-    IF_##name##_K: BRANCH(HOLDS_K(name)); DISPATCH;                                                \
-    SELECT_IF_##name: GIVE(pick(HOLDS(name, op->d), GET(e), GET(f))); DISPATCH;
-#define FLOAT_HANDLERS(unused, name)                                                               \
-    F##name##_32: FLOAT_32(name, SINGLE(c)); DISPATCH;                                             \
-    F##name##_32_K: FLOAT_32(name, single_from_bits(op->e)); DISPATCH;                             \
-    F##name##_64: FLOAT_64(name, DOUBLE(c)); DISPATCH;                                             \
-    F##name##_64_K: FLOAT_64(name, double_from_bits(op->k)); DISPATCH;
-#define VECTOR_HANDLER(unused, name, Type, operator, ...) name: VECTOR_OF(Type, operator); DISPATCH;
-#define ACCESS_HANDLERS(unused, size)                                                              \
-    LOAD_##size: LOAD(AT_BASE, size); DISPATCH;                                                    \
-    LOAD_##size##_INDEXED: LOAD(AT_INDEX, size); DISPATCH;                                         \
-    LOAD_##size##_GLOBAL: LOAD(AT_GLOBAL, size); DISPATCH;                                         \
-    STORE_##size: STORE(AT_BASE, size); DISPATCH;                                                  \
-    STORE_##size##_INDEXED: STORE(AT_INDEX, size); DISPATCH;                                       \
-    STORE_##size##_GLOBAL: STORE(AT_GLOBAL, size); DISPATCH;                                       \
-    STORE_##size##_K: STORE_K(size); DISPATCH;                                                     \
-    GET_##size: widen(registers + op->a, registers + op->b, size); op++; DISPATCH;                 \
-    PUT_##size: memmove(registers + op->a, registers + op->b, size); op++; DISPATCH;
+#define INTEGER_HANDLERS(P, name)                                                                  \
+    P##name##_32: GIVE(integer_binary(INTEGER_##name, 32, NARROW(P##GET(b)), NARROW(GET(c))) & op->d); \
+    P##name##_32_K: GIVE(integer_binary(INTEGER_##name, 32, NARROW(P##GET(b)), op->e) & op->d);    \
+    P##name##_64: GIVE(integer_binary(INTEGER_##name, 64, P##GET(b), GET(c)));                     \
+    P##name##_64_K: GIVE(integer_binary(INTEGER_##name, 64, P##GET(b), op->k));
+#define DIVISION_HANDLERS(P, name)                                                                 \
+    name##_32: DIVIDE(INTEGER_##name, 32);                                                         \
+    name##_64: DIVIDE(INTEGER_##name, 64);
 
+#define RAISED(name, value, amount) (INTEGER_##name >= INTEGER_SGT ? (value) << (amount) : (value))
+#define HOLDS(name, left, amount) integer_compare(INTEGER_##name, 64, RAISED(name, left, amount), RAISED(name, GET(c), amount))
+#define HOLDS_K(name, left) integer_compare(INTEGER_##name, 64, RAISED(name, left, op->c), op->k)
+#define COMPARISON_HANDLERS(P, name)                                                               \
+    SET_##name: GIVE(HOLDS(name, GET(b), op->e));                                                  \
+    SET_##name##_K: GIVE(HOLDS_K(name, GET(b)));                                                   \
+    SELECT_IF_##name: GIVE(pick(HOLDS(name, GET(b), op->d), GET(e), GET(f)));
+#define BRANCH_HANDLERS(P, name)                                                                   \
+    P##IF_##name: BRANCH(HOLDS(name, P##GET(b), op->e));                                           \
+    P##IF_##name##_K: BRANCH(HOLDS_K(name, P##GET(b)));
+
+#define FLOAT_HANDLERS(P, name)                                                                    \
+    P##F##name##_32: GIVE_SINGLE(FLOAT_APPLY_##name(P##SINGLE(b), SINGLE(c)));                     \
+    P##F##name##_32_K: GIVE_SINGLE(FLOAT_APPLY_##name(P##SINGLE(b), single_from_bits(op->e)));     \
+    P##F##name##_64: GIVE_DOUBLE(FLOAT_APPLY_##name(P##DOUBLE(b), DOUBLE(c)));                     \
+    P##F##name##_64_K: GIVE_DOUBLE(FLOAT_APPLY_##name(P##DOUBLE(b), double_from_bits(op->k)));
+#define VECTOR_HANDLER(P, name, Type, operator, ...)                                               \
+    name: {                                                                                        \
+        typedef Type __attribute__((vector_size(16), aligned(1), may_alias)) Lanes;                \
+        *(Lanes *)(registers + op->a) = *(Lanes *)(registers + op->b) operator *(Lanes *)(registers + op->c); \
+    }                                                                                              \
+    NEXT;
+
+/* The indexed forms chain their index. */
+#define LOAD_HANDLERS(P, size)                                                                     \
+    P##LOAD_##size: LOAD(P##GET(b) + op->k, size);                                                 \
+    P##LOAD_##size##_INDEXED: LOAD(GET(b) + op->k + P##GET(c) * op->d, size);
+#define ACCESS_HANDLERS(P, size)                                                                   \
+    LOAD_##size##_GLOBAL: LOAD(GET(c) * op->d + op->k, size);                                      \
+    STORE_##size: STORE(GET(b) + op->k, size, registers + op->a);                                  \
+    STORE_##size##_INDEXED: STORE(GET(b) + op->k + GET(c) * op->d, size, registers + op->a);       \
+    STORE_##size##_GLOBAL: STORE(GET(c) * op->d + op->k, size, registers + op->a);                 \
+    STORE_##size##_K: STORE(GET(b) + op->k, size, (const uint8_t *)op + offsetof(Op, c));          \
+    GET_##size: TAKE(registers + op->b, size);                                                     \
+    PUT_##size: memmove(registers + op->a, registers + op->b, size); NEXT;
+
+#define CHAINABLE_HANDLERS(P)                                                                      \
+    FAST_INTEGER_OPERATIONS(INTEGER_HANDLERS, P)                                                   \
+    INTEGER_PREDICATES(BRANCH_HANDLERS, P)                                                         \
+    FAST_FLOAT_OPERATIONS(FLOAT_HANDLERS, P)                                                       \
+    ACCESS_SIZES(LOAD_HANDLERS, P)                                                                 \
+    P##IF_ANY: BRANCH(P##GET(b) & op->k);                                                          \
+    P##IF_NONE: BRANCH(!(P##GET(b) & op->k));                                                      \
+    P##SEXT: GIVE(integer_signed(op->c, P##GET(b)) & op->k);                                       \
+    P##ADDRESS: GIVE(GET(b) + op->k + P##GET(c) * op->d);                                          \
+    P##FSQRT_64: GIVE_DOUBLE(sqrt(P##DOUBLE(b)));                                                  \
+    P##SWITCH_DENSE:                                                                               \
+        left = P##GET(b) - ((const SwitchCase *)op->data)->value;                                  \
+        JUMP_BY(left < op->c ? ((const SwitchCase *)op->data)[left].distance : (int32_t)op->a);
+
+#define BRANCH_OPS(X, name) X(IF_##name) X(IF_##name##_K)
+#define LOAD_OPS(X, size) X(LOAD_##size) X(LOAD_##size##_INDEXED)
+#define CHAINABLE_OPS(X)                                                                           \
+    FAST_INTEGER_OPERATIONS(INTEGER_OPS, X) INTEGER_PREDICATES(BRANCH_OPS, X)                      \
+    FAST_FLOAT_OPERATIONS(FLOAT_OPS, X) ACCESS_SIZES(LOAD_OPS, X)                                  \
+    X(IF_ANY) X(IF_NONE) X(SEXT) X(ADDRESS) X(FSQRT_64) X(SWITCH_DENSE)
 /* clang-format on */

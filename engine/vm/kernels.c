@@ -35,9 +35,7 @@
     }
 
 SEMANTICS_INLINE uint64_t get(const uint8_t *lanes, size_t lane, unsigned bits) {
-    uint64_t value = 0;
-    memcpy(&value, lanes + lane * (bits / 8), bits / 8);
-    return value;
+    return word_load_part(lanes + lane * (bits / 8), bits / 8);
 }
 
 SEMANTICS_INLINE void put(uint8_t *lanes, size_t lane, unsigned bits, uint64_t value) {

@@ -16,9 +16,10 @@ static FloatBits cut_bits(FloatBits value, uint32_t bits) {
 }
 
 FloatBits lane_bits(const Operand *operand, const uint8_t *registers, uint32_t lane) {
-    FloatBits value = 0;
-    const size_t stride = operand->shape.stride;
-    memcpy(&value, lane_bytes(operand, registers, lane), stride < 16 ? stride : 16);
+    const uint8_t *bytes = lane_bytes(operand, registers, lane);
+    FloatBits value = word_load_part(bytes, operand->shape.stride);
+    if (operand->shape.stride > 8)
+        value |= (FloatBits)word_load(bytes + 8) << 64;
     return cut_bits(value, operand->shape.bits);
 }
 
@@ -38,8 +39,11 @@ void lane_set(const Operand *operand, uint8_t *registers, uint32_t lane, FloatBi
 static void read_wide(const Operand *operand, const uint8_t *registers, uint32_t lane,
                       uint32_t width, uint64_t *value) {
     const uint32_t bits = operand->shape.bits;
-    value[0] = 0;
-    memcpy(value, lane_bytes(operand, registers, lane), operand->shape.stride);
+    const uint8_t *bytes = lane_bytes(operand, registers, lane);
+    if (bits <= 64)
+        value[0] = word_load_part(bytes, operand->shape.stride);
+    else
+        memcpy(value, bytes, operand->shape.stride);
     value[(bits - 1) / 64] &= integer_mask((bits - 1) % 64 + 1);
     if (width != bits)
         wide_resize(bits, width, false, value, value);

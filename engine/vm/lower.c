@@ -164,10 +164,11 @@ static const Code *keep_code(Lowerer *lowerer, const Function *function) {
     for (uint32_t i = 0; i < count; i++) {
         places[i] = lowerer->places.items[i];
         ops[i] = lowerer->ops.items[i];
-        ops[i].handler = dispatch_handler(places[i].opcode);
+
         if (places[i].opcode == OP_OBSERVE)
             ops[i].c = lowerer->places.items[i + 1].opcode;
     }
+    chain_ops(ops, places, count);
     *code = (Code){ops,   function->layout->room, function, places, lowerer->points,
                    count, lowerer->watch};
     return code;

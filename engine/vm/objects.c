@@ -45,6 +45,7 @@ static bool add_slots(Vm *vm, uint32_t count, uint32_t *first) {
     Memory *memory = &vm->memory;
     if (!grow(vm, &memory->objects, &memory->capacity, sizeof(Object), memory->count + count))
         return false;
+    memory->origin = (uintptr_t)memory->objects - FIRST_SLOT * sizeof(Object);
     *first = memory->count;
     for (uint32_t slot = *first; slot < *first + count; slot++)
         memory->objects[slot] = (Object){.start = (uint32_t)object_first_address(slot, 0)};

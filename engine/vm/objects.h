@@ -42,6 +42,8 @@ typedef struct {
 
 typedef struct {
     Object *objects;
+    uintptr_t
+        origin; /* where they would start if addresses did at 0, which saves an access two steps */
     uint64_t count;
     uint32_t capacity;
     uint32_t *stack; /* the slots of stack objects; those from stack_top on wait for reuse */
@@ -78,7 +80,8 @@ static inline __attribute__((always_inline)) bool object_access(const Memory *me
     const uint64_t slot = slot_of(address);
     if (__builtin_expect(slot >= memory->count, 0))
         return false;
-    const Object *object = &memory->objects[slot];
+    const Object *object =
+        (const Object *)(memory->origin + (address >> SLOT_BITS) * sizeof *object);
     const uint64_t offset = (uint32_t)address - object->start;
     if (__builtin_expect(offset + size > (writes ? object->writable : object->readable), 0))
         return false;

@@ -54,3 +54,15 @@ typedef uint64_t __attribute__((aligned(1), may_alias)) UnalignedWord;
 
 static inline uint64_t word_load(const void *bytes) { return *(const UnalignedWord *)bytes; }
 static inline void word_store(void *bytes, uint64_t word) { *(UnalignedWord *)bytes = word; }
+
+/* Of 1, 2, 4 or 8 bytes. */
+SEMANTICS_INLINE uint64_t word_load_part(const void *bytes, size_t size) {
+    typedef uint16_t __attribute__((aligned(1), may_alias)) Unaligned16;
+    typedef uint32_t __attribute__((aligned(1), may_alias)) Unaligned32;
+    switch (size) {
+    case 1: return *(const uint8_t *)bytes;
+    case 2: return *(const Unaligned16 *)bytes;
+    case 4: return *(const Unaligned32 *)bytes;
+    default: return word_load(bytes);
+    }
+}
