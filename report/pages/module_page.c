@@ -78,7 +78,7 @@ static void describe_trends(Page *page, const ModuleWork *work) {
         steps[i] = (ChartPoint){steps[i].commit, totals[i].steps, totals[i].cases};
     }
     trend_add(page, "Instructions", sizes, false);
-    trend_add(page, "Steps", steps, false);
+    trend_add(page, "Steps of its cases", steps, false);
 }
 
 static bool is_of_module(const ModulePair *module, Text name, Text stage) {

@@ -2,6 +2,7 @@
 #include "report/html/markup.h"
 #include "report/html/template.h"
 #include "report/paths.h"
+#include "report/site/observed.h"
 #include "tests/support/support.h"
 
 static const char *finish(Buffer *buffer) { return buffer_finish(buffer, test_arena()).bytes; }
@@ -128,8 +129,42 @@ static void test_template(void **state) {
     assert_string_equal(finish(&out), row->expected);
 }
 
+typedef struct {
+    const char *name; /* what is shown for both cases together */
+    Observation cases[2];
+} ObservedCase;
+
+#define SEEN(kind, least, greatest)                                                                \
+    { least, greatest, least, greatest, kind, least == greatest, UINT32_MAX }
+#define HALF UINT64_C(0x3FE0000000000000)
+#define MINUS_TWO UINT64_C(0xC000000000000000)
+
+static const ObservedCase observed_cases[] = {
+    {"7", {SEEN(VALUE_INTEGER, 7, 7), SEEN(VALUE_NONE, 0, 0)}},
+    {"-1..7", {SEEN(VALUE_INTEGER, 7, 7), SEEN(VALUE_INTEGER, UINT64_MAX, UINT64_MAX)}},
+    {"-2 .. 0.5", {SEEN(VALUE_FLOAT, HALF, HALF), SEEN(VALUE_FLOAT, MINUS_TWO, MINUS_TWO)}},
+    {"null at times", {SEEN(VALUE_POINTER, 64, 96), SEEN(VALUE_POINTER, 0, 0)}},
+    {"1.5 … 2.5", {SEEN(VALUE_TEXT, 0, 0), SEEN(VALUE_TEXT, 1, 1)}},
+    {"was Float64 all 40 times: 1.5", {{0, 0, 0, 0, VALUE_TEXT, true, 2}, SEEN(VALUE_TEXT, 0, 0)}},
+};
+
+static void test_observed(void **state) {
+    const ObservedCase *row = *state;
+    const Text texts[] = {TEXT("1.5"), TEXT("2.5"), TEXT("Float64 all 40 times")};
+    Observed *observed = NULL;
+    for (uint32_t run = 0; run < 2; run++) {
+        Observation seen = row->cases[run];
+        const FunctionProfile function = {.observations = &seen, .statement_count = 1};
+        assert_true(observed_add(test_arena(), &observed, run, &function, texts));
+    }
+    Buffer out = {0};
+    observed_spell(&observed->values[0], &out);
+    assert_string_equal(finish(&out), row->name);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(test_paths_are_safe_and_distinct)};
     return RUN_ROWS(test_text, text_cases) + RUN_ROWS(test_number, number_cases) +
-           RUN_ROWS(test_template, template_cases) + cmocka_run_group_tests(tests, NULL, NULL);
+           RUN_ROWS(test_observed, observed_cases) + RUN_ROWS(test_template, template_cases) +
+           cmocka_run_group_tests(tests, NULL, NULL);
 }
