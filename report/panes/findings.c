@@ -43,6 +43,21 @@ static void describe_links(Page *page, View *view, const Finding *finding, const
         view_format(view, "base_step_link", "%.*s" TRACE_FRAGMENT_BASE, TEXT_FORMAT(before));
 }
 
+/* A cause quotes source between backticks. */
+static void describe_cause(View *view, Text cause) {
+    Buffer markup = {0};
+    for (size_t open; (open = text_find(cause, " `")) != TEXT_NOT_FOUND;) {
+        const Text rest = text_from(cause, open + 2);
+        const size_t close = text_find(rest, "`");
+        if (close == TEXT_NOT_FOUND)
+            break;
+        MARKUP_FORMAT(&markup, "%t <code>%t</code>", text_slice(cause, 0, open), text_slice(rest, 0, close));
+        cause = text_from(rest, close + 1);
+    }
+    markup_text(&markup, cause);
+    view_take_markup(view, "cause", &markup);
+}
+
 bool finding_describe(Page *page, View *view, const Finding *finding, Sources *sources,
                       Error *error) {
     const Entry *entry = site_entry(page->site, SIDE_AFTER, finding->function);
@@ -51,7 +66,7 @@ bool finding_describe(Page *page, View *view, const Finding *finding, Sources *s
     view_text(view, "id", finding->id);
     view_flag(view, "follows", finding->folded_under.length);
     view_text(view, "message", finding->message);
-    view_text(view, "cause", finding->cause);
+    describe_cause(view, finding->cause);
     view_text(view, "before", finding->before);
     view_text(view, "after", finding->after);
     view_text(view, "case", finding->case_name);

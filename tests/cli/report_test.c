@@ -188,7 +188,7 @@ static void test_what_was_lost_keeps_its_links(void **state) {
 
     const Ran alone = IRLENS_IN(folder, "diff", "1", "2", "--html");
     assert_contains(alone.output, "<style nonce=");
-    assert_contains(alone.output, "<mark><var>%0</var></mark>");
+    assert_contains(alone.output, "<mark><var>%x</var></mark>");
     assert_contains(alone.output, "b.ll:");
     assert_lacks(alone.output, " src=\"");
 }
