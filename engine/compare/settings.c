@@ -16,6 +16,7 @@ typedef struct {
     yaml_document_t document;
     Settings *settings;
     Error *error;
+    char keyword[8]; /* see node_keyword */
 } Reader;
 
 typedef const yaml_node_t Node;
@@ -40,6 +41,16 @@ static Text node_text(Node *node) {
     return node->type == YAML_SCALAR_NODE
                ? (Text){(const char *)node->data.scalar.value, node->data.scalar.length}
                : (Text){0};
+}
+
+/* A keyword, which YAML lets be written in capitals too. */
+static Text node_keyword(Reader *reader, Node *node) {
+    const Text text = node_text(node);
+    size_t length = 0;
+    for (; length < text.length && length < sizeof reader->keyword; length++)
+        reader->keyword[length] =
+            (char)(text.bytes[length] | (byte_is_letter(text.bytes[length]) ? 32 : 0));
+    return length == text.length ? (Text){reader->keyword, length} : text;
 }
 
 static bool node_is_empty(Node *node) {
@@ -140,8 +151,9 @@ static bool read_text_item(Reader *reader, Node *item, void *target) {
 }
 
 static bool read_severity(Reader *reader, Node *node, RuleSetting *rule) {
-    rule->off = text_is(node_text(node), "off");
-    return rule->off || severity_named(node_text(node), &rule->severity) ||
+    const Text word = node_keyword(reader, node);
+    rule->off = text_is(word, "off");
+    return rule->off || severity_named(word, &rule->severity) ||
            FAIL(reader, node, "expected error, warning, note or off");
 }
 
@@ -168,7 +180,8 @@ static bool read_rule(Reader *reader, size_t field, Node *value, void *target) {
 static const char *const cleanup_names[] = {CLEANUP_OPTIONS(CLEANUP_AS_NAME) NULL};
 
 static bool read_cleanup(Reader *reader, size_t field, Node *value, void *target) {
-    return cleanup_set(target, text_of(cleanup_names[field]), node_text(value), reader->error) ||
+    return cleanup_set(target, text_of(cleanup_names[field]), node_keyword(reader, value),
+                       reader->error) ||
            blame(reader, value);
 }
 
@@ -354,11 +367,25 @@ void settings_default(Settings *settings) {
             (RuleSetting){false, rule_defaults[rule].severity, rule_defaults[rule].threshold};
 }
 
+/* YAML forbids tabs in indentation, and editors put them there. Two blanks line up under "- ". */
+static Text indent_with_blanks(Arena *arena, Text text) {
+    Buffer out = {0};
+    bool indenting = true;
+    for (size_t i = 0; i < text.length; i++) {
+        const char byte = text.bytes[i];
+        buffer_add_text(&out, indenting && byte == '\t' ? TEXT("  ") : text_slice(text, i, i + 1));
+        indenting = byte == '\n' || (indenting && byte_is_space(byte));
+    }
+    return buffer_finish(&out, arena);
+}
+
 bool settings_parse(Arena *arena, const Source *source, Settings *settings, Error *error) {
-    Reader reader = {.arena = arena, .source = source, .settings = settings, .error = error};
+    const Source indented = {source->path, indent_with_blanks(arena, source->text)};
+    Reader reader = {.arena = arena, .source = &indented, .settings = settings, .error = error};
     settings_default(settings);
-    return source->text.length == 0 ||
-           (with_parser(&reader, check_outline) && with_parser(&reader, read_document));
+    return indented.text.bytes
+               ? with_parser(&reader, check_outline) && with_parser(&reader, read_document)
+               : error_memory(error);
 }
 
 bool settings_read(Arena *arena, const char *path, Settings *settings, Error *error) {

@@ -5,6 +5,7 @@
 
 #define TIMES_4(text) text text text text
 #define IDLE "call void @free(ptr null), !dbg !6\n"
+#define BIG_BODY TIMES_4(TIMES_4(TIMES_4("alloca i64\n"))) "ret void\n}\n"
 #define IN_BODY(code)                                                                              \
     { "sum.ll", "; BODY", code }
 #define AT_EXIT(code)                                                                              \
@@ -158,6 +159,13 @@ static const RuleCase cases[] = {
      "size-up ",
      "size-up",
      "sum has 44 instructions, was 12"},
+    {"a callee that was absorbed",
+     "sum",
+     {{"x.ll", NULL, "define void @f() {\n" BIG_BODY}},
+     "",
+     .before = {{"x.ll", NULL,
+                 "define void @f() {\ncall void @g()\nret void\n}\ndefine internal void @g() "
+                 "{\n" BIG_BODY}}},
     {"stack-up",
      "sum",
      {{"sum.ll", "[16 x i8]", "[4096 x i8]"}},
@@ -279,7 +287,8 @@ static void test_rule(void **state) {
         assert_contains(test_json_at(finding_of(report, "findings", row->rule), "message"),
                         row->says);
     else if (!*row->alarms && strcmp(row->module, "sum") == 0)
-        assert_null(finding_of(report, "findings", "not-reached"));
+        assert_lacks(test_json_at(finding_of(report, "findings", "not-reached"), "function"),
+                     "sum");
 }
 
 /* Real output of compilers, in which one function's figures rose. */

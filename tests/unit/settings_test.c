@@ -43,6 +43,15 @@ static void test_nothing_gives_the_defaults(void **state) {
         assert_true(parse(texts[i]).rules[RULE_STEPS_UP].threshold.percent == 10);
 }
 
+static void test_tabs_and_capitals(void **state) {
+    (void)state;
+    const Settings settings = parse("rules:\n\tsize-up: Error\ncleanup:\n\tdbinfo: "
+                                    "FALSE\nignore:\n\t- rule: drift\n\t\tmodule: m\n");
+    assert_int_equal(settings.rules[RULE_SIZE_UP].severity, SEVERITY_ERROR);
+    assert_false(settings.cleanup.dbinfo);
+    assert_text_equal(settings.ignores.items[0].module, "m");
+}
+
 typedef struct {
     const char *name, *text, *problem;
 } Mistake;
@@ -128,6 +137,7 @@ int main(void) {
         cmocka_unit_test(test_thresholds),
         cmocka_unit_test(test_masks),
         cmocka_unit_test(test_patterns),
+        cmocka_unit_test(test_tabs_and_capitals),
     };
     return RUN_ROWS(test_mistake, mistakes) + cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -14,8 +14,13 @@ bool check_toolchain(Judge *judge) {
     for (uint32_t i = 1; i < comparison->toolchain.count && i < MOST_NAMED; i++)
         draft_explain(judge, &draft, "The %s changed too, from %s to %s.", first[i].aspect,
                       BRIEF(judge, first[i].before), BRIEF(judge, first[i].after));
-    draft_explain(judge, &draft,
-                  "Where it did, each rule on cost is told once, and at most warns.");
+    uint32_t modules = 0;
+    for (uint32_t i = 0; i < comparison->modules.count; i++)
+        modules += comparison->modules.items[i].toolchain_changed;
+    draft_explain(
+        judge, &draft,
+        "In the %s module%s concerned, each rule on cost is told once, and at most warns.",
+        phrase_count(modules).text, modules == 1 ? "" : "s");
     return draft_submit(judge, &draft, "The %s changed from %s to %s.", first->aspect,
                         BRIEF(judge, first->before), BRIEF(judge, first->after));
 }

@@ -16,14 +16,28 @@ static const CodeMeasure *measure_of(RuleId rule) {
     return measure;
 }
 
-/* The instructions of callees that it has absorbed: they are no longer anywhere else. */
-static int64_t absorbed_instructions(const Judge *judge, ItemRef before) {
+/* How much of a figure belonged to callees, direct or not, that it has absorbed: they are no longer
+ * anywhere else. */
+static int64_t absorbed_figure(const Judge *judge, const JudgedFunction *function,
+                               MetricId metric) {
+    const Comparison *comparison = judge->comparison;
+    VECTOR(ItemRef) callers = {0};
+    HandleMap seen = {0};
     int64_t absorbed = 0;
-    for (uint32_t i = 0; i < before.item->callee_count; i++) {
-        const ItemPair *callee =
-            comparison_resolve(judge->comparison, SIDE_BEFORE, before, before.item->callees[i]);
-        if (callee && !callee->after.item)
-            absorbed += callee->before.item->metrics.values[METRIC_INSTRUCTIONS];
+    (void)VECTOR_PUSH(function->arena, &callers, function->pair->before);
+    while (callers.count) {
+        const ItemRef caller = callers.items[--callers.count];
+        for (uint32_t i = 0; i < caller.item->callee_count; i++) {
+            const ItemPair *callee =
+                comparison_resolve(comparison, SIDE_BEFORE, caller, caller.item->callees[i]);
+            if (!callee || callee->after.item)
+                continue;
+            const uint64_t key = (uint64_t)(callee - comparison->pairs.items);
+            if (handle_map_get(&seen, key) == TABLE_NONE &&
+                handle_map_set(function->arena, &seen, key, 0) &&
+                VECTOR_PUSH(function->arena, &callers, callee->before))
+                absorbed += callee->before.item->metrics.values[metric];
+        }
     }
     return absorbed;
 }
@@ -138,7 +152,8 @@ bool check_metric(Judge *judge, RuleId rule, JudgedFunction *function) {
     if (before == after || !metrics_has(old, measure->metric) || !metrics_has(new, measure->metric))
         return true;
     const Threshold threshold = judge_threshold(judge, rule);
-    const int64_t absorbed = rule == RULE_SIZE_UP ? absorbed_instructions(judge, pair->before) : 0;
+    const int64_t absorbed =
+        rule == RULE_REGISTERS_UP ? 0 : absorbed_figure(judge, function, measure->metric);
     const bool worse = threshold_passed(threshold, before + absorbed, after);
     /* Code that shrank because it lost its vector loop is no good news. */
     if (!worse && (!threshold_passed(threshold, after, before) || has_regression(judge, function)))
