@@ -89,8 +89,11 @@ static int run(const Arguments *arguments) {
         buffer_release(&text);
         return print_error(&error);
     }
-    for (uint32_t i = 0; i < residual.pins.count; i++)
-        print_message("%s", residual.pins.items[i].reason.bytes);
+    /* One variable of the source can be several phis. */
+    Interner told = {0};
+    for (uint32_t i = 0, count = 0; i < residual.pins.count; i++, count = told.texts.count)
+        if (interner_add(arguments->arena, &told, residual.pins.items[i].reason) == count)
+            print_message("%s", residual.pins.items[i].reason.bytes);
     print_message("Specialized %s: %u states became %u blocks.", name, residual.state_count,
                   residual.blocks.count);
     text.length = strcmp(output, "-") == 0 ? text.length : 0;

@@ -26,6 +26,8 @@ typedef struct {
     Text compiler, target, cpu; /* each empty if the file does not tell */
     uint32_t opaque_count;      /* pieces of unknown syntax */
     uint32_t first_opaque_line;
+    bool
+        skips_places; /* set by a caller that needs only hashes; a reader may then save that work */
 } Unit;
 
 struct Format {

@@ -66,6 +66,7 @@ static bool summarize(OpenFile *file, FileSummary *summary, Error *error) {
     summary->cpu = arena_copy_text(arena, summary->cpu);
     summary->items = ARENA_ARRAY(arena, ItemSummary, file->unit.item_count);
     bool succeeded = !arena->failed || error_memory(error);
+    file->unit.skips_places = true;
     for (uint32_t i = 0; succeeded && i < file->unit.item_count; i++) {
         Arena scratch = {0};
         Listing listing;
@@ -73,6 +74,7 @@ static bool summarize(OpenFile *file, FileSummary *summary, Error *error) {
                     (keep_item(arena, &summary->items[i]) || error_memory(error));
         arena_release(&scratch);
     }
+    file->unit.skips_places = false;
     summary->item_count = succeeded ? file->unit.item_count : 0;
     return succeeded;
 }

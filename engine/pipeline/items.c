@@ -4,21 +4,6 @@
 #include "engine/base/table.h"
 #include "engine/listing/names.h"
 
-/* The first symbol of a call, unless its arguments begin before any. */
-static Text callee_of(const Listing *listing, const Statement *call) {
-    const Line *line = &listing->lines[call->line];
-    const Token *tokens = listing->tokens + line->first_token;
-    for (uint32_t i = 0; i < line->token_count; i++) {
-        const Word *word = &listing->words[tokens[i].word];
-        if (word->word_class == WORD_SYMBOL && word->symbol.length)
-            return word->symbol;
-        if (i && !tokens[i].spaced && listing->words[tokens[i - 1].word].word_class == WORD_VALUE &&
-            text_is(word->text, "("))
-            break;
-    }
-    return TEXT("");
-}
-
 bool item_describe(Arena *arena, Unit *unit, uint32_t item, ItemSummary *summary, Listing *listing,
                    Error *error) {
     const UnitItem *found = &unit->items[item];
@@ -32,9 +17,7 @@ bool item_describe(Arena *arena, Unit *unit, uint32_t item, ItemSummary *summary
         return false;
     Interner callees = {0};
     for (StatementId i = 0; i < listing->statement_count; i++) {
-        const Text callee = listing->statements[i].traits & TRAIT_CALL
-                                ? callee_of(listing, &listing->statements[i])
-                                : TEXT("");
+        const Text callee = listing_callee(listing, i);
         if (callee.length)
             interner_add(arena, &callees, callee);
     }

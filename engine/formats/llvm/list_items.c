@@ -282,6 +282,9 @@ static bool start_listing(LlvmUnit *unit) {
         unit->types = ARENA_ARRAY(unit->arena, Spelt, unit->module->type_count);
         unit->constants = ARENA_ARRAY(unit->arena, Spelt, unit->module->constant_count);
         unit->globals = ARENA_ARRAY(unit->arena, Spelt, unit->module->global_count);
+        unit->marks = ARENA_ARRAY(unit->arena, uint64_t, unit->module->global_count);
+        if (!unit->arena->failed && !unit->julia)
+            llvm_mark_namesakes(unit);
     }
     return !unit->arena->failed;
 }
@@ -290,9 +293,11 @@ bool llvm_list(Arena *arena, Unit *unit, uint32_t item, Listing *listing, Metric
                Error *error) {
     LlvmUnit *state = unit->state;
     const LlvmModule *module = state->module;
-    Lister lister = {arena, state, module, .function = llvm_unit_function(unit, item)};
+    Lister lister = {arena, state, module, .function = llvm_unit_function(unit, item),
+                     .skips_places = unit->skips_places};
     const uint32_t global = lister.function ? lister.function->global : state->item_globals[item];
     lister.own = global == LLVM_NONE ? NULL : &module->globals[global];
+    lister.named = lister.own ? &module->globals[state->item_globals[item]] : NULL;
     const uint32_t line = lister.own
                               ? lister.own->line
                               : source_locate(&module->source, module->assembly[0].start).line;

@@ -34,9 +34,11 @@ static uint32_t list_scope(Lister *lister, uint32_t node) {
 }
 
 static uint32_t list_place(Lister *lister, uint32_t node, unsigned depth) {
+    if (lister->skips_places || node == LLVM_NONE)
+        return NO_PLACE;
     uint32_t place = handle_map_get(&lister->places, node);
     LlvmLocation location;
-    if (place != TABLE_NONE || depth > DEEPEST_INLINING || node == LLVM_NONE ||
+    if (place != TABLE_NONE || depth > DEEPEST_INLINING ||
         !llvm_read_location(lister->module, node, &location))
         return place;
     const uint32_t inlined_at = list_place(lister, location.inlined_at, depth + 1);

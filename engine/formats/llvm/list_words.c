@@ -156,7 +156,7 @@ static Text intrinsic_key(Arena *arena, Text name) {
     return buffer_finish(&key, arena);
 }
 
-static Text global_key(LlvmUnit *unit, const LlvmGlobal *global) {
+Text llvm_global_key(LlvmUnit *unit, const LlvmGlobal *global) {
     Text *key = &unit->globals[global - unit->module->globals].text;
     if (key->bytes)
         return *key;
@@ -176,16 +176,20 @@ void list_symbol(Lister *lister, const LlvmGlobal *global, unsigned flags) {
     Spelt *spelt = &unit->globals[index];
     const Text original = llvm_text(lister->module, global->name_span);
     if (llvm_is_dependency(global))
-        spelt->word = add_dependency(lister, false, index, global_key(unit, global), original);
+        spelt->word = add_dependency(lister, false, index, llvm_global_key(unit, global), original);
     else if (spelt->listing != unit->listing_count) {
-        const Text text = unique_name(lister, '@', global_key(unit, global), global->numbered);
+        const LlvmGlobal *shown = global == lister->own ? lister->named : global;
+        const Word word = {unique_name(lister, '@', llvm_global_key(unit, shown), shown->numbered),
+                           llvm_text(lister->module, shown->name_span), shown->name,
+                           .word_class = WORD_SYMBOL};
+        const Text compared = unit->marks[index]
+                                  ? arena_format(lister->arena, "%.*s %llx", TEXT_FORMAT(word.text),
+                                                 (unsigned long long)unit->marks[index])
+                                  : (Text){0};
         spelt->listing = unit->listing_count;
-        spelt->word =
-            global == lister->own
-                ? listing_own_name(lister->builder, text, original, global->name)
-                : listing_word_with(
-                      lister->builder,
-                      &(Word){text, original, global->name, .word_class = WORD_SYMBOL}, (Text){0});
+        spelt->word = global == lister->own
+                          ? listing_own_name(lister->builder, word.text, word.original, word.symbol)
+                          : listing_word_with(lister->builder, &word, compared);
         if (global->kind == LLVM_GLOBAL_VARIABLE && global->address_space == 3)
             lister->shared_bytes += lister->module->types[global->type].size;
     }

@@ -34,6 +34,7 @@ typedef struct {
     bool julia;                   /* its code holds addresses, which differ from run to run */
     uint32_t listing_count;
     Spelt *types, *constants, *globals;
+    uint64_t *marks; /* by global: what tells it from others with its key; 0 if nothing need */
     HandleMap node_indices, scope_indices;
     VECTOR(NodeSummary) nodes;
     VECTOR(LlvmScope) scopes;
@@ -51,12 +52,12 @@ typedef struct {
     Arena *arena;
     LlvmUnit *unit;
     const LlvmModule *module;
-    const LlvmGlobal *own;
-    const LlvmFunction *function; /* NULL for a global */
+    const LlvmGlobal *own, *named; /* they differ for an alias, which has its target's body */
+    const LlvmFunction *function;  /* NULL for a global */
     ListingBuilder *builder;
     Weight weight; /* of the types and constants that are being added */
     const LlvmTypeUse *type_use, *type_uses_end; /* the next one to come */
-    bool capture_pending, in_attribute_set;
+    bool skips_places, capture_pending, in_attribute_set;
     const LlvmGlobal *in_initializer; /* whose initializer is being added, or NULL */
     LineKind initializer_lines;
     Text comment_file; /* if positions come from Julia's comments */
@@ -79,6 +80,11 @@ void list_members(Lister *lister, const LlvmType *structure, unsigned flags);
 void list_symbol(Lister *lister, const LlvmGlobal *global, unsigned flags);
 /* Whether the global is listed with its users, and is no item of its own. */
 bool llvm_is_dependency(const LlvmGlobal *global);
+
+Text llvm_global_key(LlvmUnit *unit, const LlvmGlobal *global);
+
+/* list_namesakes.c: fills unit->marks. */
+void llvm_mark_namesakes(LlvmUnit *unit);
 
 /* list_constants.c */
 void list_constant(Lister *lister, uint32_t constant, unsigned flags);

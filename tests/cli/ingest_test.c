@@ -1,0 +1,258 @@
+/* ingest_test.c: how files are named, what is archived, and what bad input does to a run. */
+#include <unistd.h>
+
+#include "engine/base/files.h"
+#include "engine/base/md5.h"
+#include "tests/support/support.h"
+
+#define MODULE "define i32 @f(i32 %a) {\n  %b = add i32 %a, 1\n  ret i32 %b\n}\n"
+
+static const char *ask(const char *folder, const char *sql) {
+    const Ran ran = IRLENS_IN(folder, "query", sql, "--format", "csv");
+    assert_status(ran, 0);
+    return test_replace(strchr(ran.output, '\n') + 1, "\n", strchr(ran.output, '\r') ? "" : "\r");
+}
+
+static const char *stages(const char *folder) {
+    return ask(folder, "SELECT DISTINCT module, stage FROM function_metrics ORDER BY 1, 2");
+}
+
+typedef struct {
+    const char *name, *expected;
+} Naming;
+
+static const Naming namings[] = {
+    {"a/x.O2.ll", "a/x,O2.ll\r"},
+    {"x.c.ll", "x.c,ll\r"},
+    {"X.LL", "X,ll\r"},
+    {"x.sm_80.ll.gz", "x,sm_80.ll\r"},
+    {"größe x.ll", "größe x,ll\r"},
+    {"deps/geo-0123456789abcdef.ll", "deps/geo,ll\r"},
+    {"geo-0123456789abcdef.geo.62e46c915d293219-cgu.0.rcgu.ll", "geo,ll\r"},
+};
+
+static void test_naming(void **state) {
+    const Naming *row = *state;
+    const char *folder = test_folder();
+    test_write(folder, test_format("ir/%s", row->name), MODULE);
+    test_write(folder, "ir/notes.txt", "passed over");
+    assert_status(IRLENS_IN(folder, "ingest", "ir"), 0);
+    assert_string_equal(stages(folder), row->expected);
+}
+
+static void test_ambiguous_names(void **state) {
+    (void)state;
+    const char *folder = test_folder();
+    test_write(folder, "ir/geo-0123456789abcdef.ll", MODULE);
+    test_write(folder, "ir/geo-fedcba9876543210.ll", MODULE);
+    assert_contains(IRLENS_IN(folder, "ingest", "ir").messages, "the name 'geo' is ambiguous");
+    assert_string_equal(stages(folder), "geo-0123456789abcdef,ll\rgeo-fedcba9876543210,ll\r");
+}
+
+typedef struct {
+    const char *name, *content;
+} Saving;
+
+static const Saving savings[] = {
+    {"CRLF", "define i32 @f(i32 %a) {\r\n  %b = add i32 %a, 1\r\n  ret i32 %b\r\n}\r\n"},
+    {"a byte-order mark", "\xef\xbb\xbf" MODULE},
+    {"tabs and no final newline",
+     "define\ti32 @f(i32 %a) {\n\t%b = add i32 %a,\t1\n\tret i32 %b\n}"},
+    {"colour codes", "\x1b[95mdefine\x1b[39m i32 @f(i32 %a) {\n  %b = \x1b[1;96madd\x1b[0m i32 %a, "
+                     "1\n  ret i32 %b\n}\n"},
+};
+
+static void test_saving(void **state) {
+    const Saving *row = *state;
+    const char *folder = test_folder();
+    test_write(folder, "one/x.ll", MODULE);
+    test_write(folder, "elsewhere/saved", row->content);
+    test_write(folder, "two/.keep", "");
+    assert_int_equal(symlink("../elsewhere/saved", test_format("%s/two/x.ll", folder)), 0);
+    assert_int_equal(symlink(".", test_format("%s/two/loop", folder)), 0);
+    assert_status(IRLENS_IN(folder, "ingest", "one"), 0);
+    const Ran ran = IRLENS_IN(folder, "run", "two", "--format", "json");
+    assert_status(ran, 0);
+    assert_string_equal(test_json_at(test_json(ran.output), "summary.same"), "1");
+    assert_status(IRLENS_IN(folder, "export", "--commit", "two", "--out", "back"), 0);
+    assert_string_equal(test_read(test_format("%s/back/x.ll", folder)), row->content);
+}
+
+static void test_bad_file(void **state) {
+    (void)state;
+    const char *folder = test_folder();
+    test_write(folder, "ir/good.ll", MODULE);
+    test_write(folder, "ir/bad.ll", "define i32 @g() {\n  ret i32 %nowhere\n}\n");
+    test_write(folder, "ir/new.ll", "define void @h() {\n  frobnicate\n  ret void\n}\n");
+    test_write(folder, "ir/kernel.cubin", "\177ELF");
+    for (int night = 0; night < 2; night++) {
+        const Ran ran = IRLENS_IN(folder, "run", "ir");
+        assert_status(ran, 2);
+        assert_contains(ran.messages, "ir/bad.ll:2:11: '%nowhere' is never defined");
+        assert_contains(ran.messages, "1 piece of unknown syntax");
+        assert_contains(ran.messages, "nvdisasm");
+    }
+    assert_contains(test_read(test_format("%s/irlens-report/report.json", folder)),
+                    "\"unreadable\"");
+    assert_string_equal(stages(folder), "good,ll\rnew,ll\r");
+    assert_status(IRLENS_IN(folder, "export", "--commit", "ir", "--out", "back"), 0);
+    assert_contains(test_read(test_format("%s/back/bad.ll", folder)), "%nowhere");
+}
+
+typedef struct {
+    const char *name, *arguments[4], *message;
+} Refusal;
+
+static const Refusal refusals[] = {
+    {"a missing folder", {"nowhere"}, "looked for compiler output in files ending in .ll"},
+    {"an empty folder", {"empty"}, "empty: nothing to read; looked for"},
+    {"two files by one path", {"ir", "other"}, "would both be stored as 'x.ll'"},
+    {"a base that is not stored", {"ir", "--base", "never"}, "never"},
+    {"a shard out of range", {"ir", "--shard", "3/2"}, "--shard takes I/N"},
+    {"a configuration that climbs", {"ir", "--config", "../x"}, "--config takes a name"},
+    {"a misspelt option", {"ir", "--comit", "x"}, "did you mean --commit?"},
+    {"no threads", {"ir", "-j0"}, "-j takes a number"},
+    {"no operand", {NULL}, "expected PATH..."},
+};
+
+static void test_refusal(void **state) {
+    const Refusal *row = *state;
+    const char *folder = test_folder();
+    test_write(folder, "ir/x.ll", MODULE);
+    test_write(folder, "other/x.ll", MODULE);
+    test_write(folder, "empty/notes.txt", "");
+    const Ran ran =
+        IRLENS_IN(folder, "run", row->arguments[0], row->arguments[1], row->arguments[2]);
+    assert_status(ran, 2);
+    assert_contains(ran.messages, row->message);
+}
+
+static void test_folder_names(void **state) {
+    (void)state;
+    const char *folder = test_folder();
+    static const char *const constants[] = {"1", "1", "2", "2", "3"};
+    for (size_t i = 0; i < COUNT_OF(constants); i++) {
+        test_write(folder, "night/x.ll", test_replace(MODULE, "1", constants[i]));
+        assert_status(IRLENS_IN(folder, "ingest", "night/"), 0);
+    }
+    assert_string_equal(ask(folder, "SELECT id, base FROM commits ORDER BY id"),
+                        "night,\rnight-2,night\rnight-3,night-2\r");
+}
+
+static void test_sources(void **state) {
+    (void)state;
+    const char *folder = test_folder(), *source = "int f(void) { return 1; } /* the source */\n";
+    test_write(folder, "secret.c", "outside every root");
+    test_write(folder, "project/src/f.c", source);
+    test_write(folder, "ir/x.ll",
+               test_format("define i32 @f() !dbg !0 {\n  ret i32 1, !dbg !2\n}\n!0 = distinct "
+                           "!DISubprogram(name: \"f\", file: !1, line: 1)\n"
+                           "!1 = !DIFile(filename: \"src/f.c\", directory: \"/elsewhere\", "
+                           "checksumkind: CSK_MD5, checksum: \"%s\")\n"
+                           "!2 = !DILocation(line: 1, scope: !0)\n!3 = !DIFile(filename: "
+                           "\"../secret.c\", directory: \".\")\n",
+                           md5_hex(text_of(source)).digits));
+    assert_status(IRLENS_IN(folder, "run", "ir", "--source-root", "project"), 0);
+    assert_status(RUN_IN(folder, "grep", "-rq", "the source \\*/", "irlens-report"), 0);
+    assert_status(RUN_IN(folder, "grep", "-rq", "outside every root", "irlens-report"), 1);
+    test_write(folder, "project/src/f.c", "another version");
+    assert_status(IRLENS_IN(folder, "run", "ir", "--source-root", "project"), 0);
+    assert_status(RUN_IN(folder, "grep", "-rq", "another version", "irlens-report"), 1);
+    assert_string_equal(md5_hex(TEXT("abc")).digits, "900150983cd24fb0d6963f7d28e17f72");
+}
+
+#define GIT(folder, ...)                                                                           \
+    assert_status(RUN_IN(folder, "git", "-c", "user.name=test", "-c",                              \
+                         "user.email=test@example.org", __VA_ARGS__),                              \
+                  0)
+
+static const char *commit(const char *folder, const char *constant) {
+    test_write(folder, "ir/x.ll", test_replace(MODULE, "1", constant));
+    GIT(folder, "add", "ir");
+    GIT(folder, "commit", "-qm", constant);
+    return test_replace(RUN_IN(folder, "git", "rev-parse", "HEAD").output, "\n", "");
+}
+
+static const char *ingest(const char *folder, const char *store) {
+    const Ran ran = IRLENS_IN(folder, "ingest", "ir", "--db", store);
+    assert_status(ran, 0);
+    return ran.output;
+}
+
+static void test_bases_in_git(void **state) {
+    (void)state;
+    const char *folder = test_folder(), *clone = test_folder(),
+               *store = test_format("%s/irlens.db", test_folder());
+    GIT(folder, "init", "-qb", "main");
+    test_write(folder, "ir/y.ll", MODULE);
+    const char *first = commit(folder, "10");
+    assert_contains(ingest(folder, store), "it has no base");
+    commit(folder, "20");
+    const char *third = commit(folder, "30");
+    assert_contains(
+        ingest(folder, store),
+        test_format("%s: 2 files, 2 functions; its base is %s, the nearest", third, first));
+    GIT(folder, "checkout", "-qb", "side", first);
+    commit(folder, "40");
+    assert_contains(ingest(folder, store), test_format("its base is %s", first));
+    GIT(folder, "checkout", "-q", "main");
+    test_write(folder, "ir/x.ll", MODULE);
+    assert_contains(ingest(folder, store),
+                    test_format("%s-dirty: 2 files, 2 functions; its base is %s,", third, third));
+    const char *fourth = commit(folder, "50");
+    GIT(clone, "clone", "-q", "--depth=1", test_format("file://%s", folder), ".");
+    assert_contains(ingest(clone, store),
+                    test_format("%s: 2 files, 2 functions; its base is %s,", fourth, third));
+    /* As if the build no longer wrote it. */
+    GIT(clone, "update-index", "--assume-unchanged", "ir/y.ll");
+    assert_int_equal(unlink(test_format("%s/ir/y.ll", clone)), 0);
+    assert_contains(ingest(clone, store),
+                    test_format("%s: 1 file, 1 function; its base is %s,", fourth, third));
+    assert_contains(IRLENS("check", "--db", store).output, "module-lost");
+}
+
+static void test_threads_and_store_alone(void **state) {
+    (void)state;
+    const char *folder = test_folder();
+    assert_status(RUN("cp", "-r", "corpus/commits/0-base", test_format("%s/night", folder)), 0);
+    assert_status(IRLENS_IN(folder, "run", "night", "-j1", "--db", "one.db", "--out", "one"), 0);
+    assert_status(IRLENS_IN(folder, "ingest", "night", "-j5", "--db", "five.db"), 0);
+    assert_status(RUN_IN(folder, "rm", "-r", "night"), 0);
+    assert_status(IRLENS_IN(folder, "report", "-j5", "--db", "one.db", "--out", "again"), 0);
+    assert_status(RUN_IN(folder, "diff", "-r", "one", "again"), 0);
+    assert_string_equal(IRLENS_IN(folder, "check", "--db", "five.db", "--format", "json").output,
+                        test_read(test_format("%s/one/report.json", folder)));
+}
+
+static void test_every_command_has_help(void **state) {
+    (void)state;
+    Text rest = text_of(strstr(IRLENS("--help").output, "Commands:\n") + strlen("Commands:\n"));
+    const char *manual = IRLENS("--manual").output, *completion = IRLENS("--completion").output;
+    unsigned count = 0;
+    for (Text line; text_split(&rest, '\n', &line) && line.length;) {
+        const char *name = test_string((Text){line.bytes + 2, strcspn(line.bytes + 2, " ")});
+        if (!*name)
+            continue;
+        const Ran ran = IRLENS(name, "--help");
+        assert_status(ran, 0);
+        assert_contains(strstr(ran.output, "Example:"), test_format("irlens %s", name));
+        assert_contains(manual, test_format(".SS \"irlens %s", name));
+        assert_contains(completion, test_format(" %s) ", name));
+        count++;
+    }
+    assert_true(count >= 20);
+    assert_contains(IRLENS("rn").messages, "did you mean run?");
+    assert_contains(IRLENS("--version").output, "irlens 1.");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(test_ambiguous_names),
+                                       cmocka_unit_test(test_bad_file),
+                                       cmocka_unit_test(test_folder_names),
+                                       cmocka_unit_test(test_sources),
+                                       cmocka_unit_test(test_bases_in_git),
+                                       cmocka_unit_test(test_threads_and_store_alone),
+                                       cmocka_unit_test(test_every_command_has_help)};
+    return RUN_ROWS(test_naming, namings) + RUN_ROWS(test_saving, savings) +
+           RUN_ROWS(test_refusal, refusals) + cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,23 @@
+#!/usr/bin/env bash
+# run.sh SECONDS FUZZER...: runs each target, seeded with the small files of the tests and the demo.
+# What a target finds is left beside it, as FUZZER-crash-HASH.
+set -eu
+seeds=$(dirname "$2")/seeds
+mkdir -p "$seeds"
+find tests/data corpus/commits/0-base -type f -size -24k -not -name '*.c' | while read -r file; do
+    gzip -dcf "$file" >"$seeds/${file//\//_}"
+done
+
+fuzz() {
+    mkdir -p "$3.found"
+    if "$3" -max_total_time="$1" -max_len=12000 -timeout=20 -artifact_prefix="$3-" \
+        "$3.found" "$2" >"$3.log" 2>&1; then
+        echo "${3##*/}: $(tail -n 1 "$3.log")"
+    else
+        echo "${3##*/}: FAILED; see $3.log"
+        return 1
+    fi
+}
+export -f fuzz
+# shellcheck disable=SC2016 # the inner shell expands these
+printf '%s\n' "${@:2}" | xargs -n 1 -P "${FUZZ_JOBS:-$(nproc)}" bash -c 'fuzz "$@"' - "$1" "$seeds"

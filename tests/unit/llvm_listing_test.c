@@ -1,0 +1,288 @@
+/* llvm_listing_test.c: which edits of LLVM IR give which status. */
+#include <stdlib.h>
+
+#include "engine/base/files.h"
+#include "engine/formats/llvm/format.h"
+#include "engine/formats/llvm/lexer.h"
+#include "tests/support/support.h"
+
+static Unit read_unit(Arena *arena, const char *text) {
+    Unit unit;
+    Error error;
+    assert_succeeds(unit_read(arena, "x.ll", text_of(text), &unit, &error), &error);
+    return unit;
+}
+
+static CodeHashes hashes_of(Unit *unit, Text symbol) {
+    Arena arena = {0};
+    uint32_t item = 0;
+    while (item < unit->item_count && !text_equal(unit->items[item].symbol, symbol))
+        item++;
+    assert_true(item < unit->item_count);
+    Listing listing;
+    CodeHashes hashes;
+    Error error;
+    assert_succeeds(unit->format->list(&arena, unit, item, &listing, &(Metrics){0}, &error),
+                    &error);
+    assert_true(listing_hash(&listing, &hashes));
+    arena_release(&arena);
+    return hashes;
+}
+
+static const char *status_between(const char *before, const char *after, Text symbol) {
+    Unit old = read_unit(test_arena(), before), new = read_unit(test_arena(), after);
+    const CodeHashes first = hashes_of(&old, symbol), second = hashes_of(&new, symbol);
+    return status_names[status_of_hashes(&first, &second)];
+}
+
+typedef struct {
+    const char *name, *text, *old, *replacement, *status;
+} Edit;
+
+#define F(lines) "define void @f(ptr %p, i1 %c) {\ntop:\n" lines "  ret void\n}\n"
+#define STRING(name, length, text) "@" name " = private constant [" #length " x i8] c\"" text "\"\n"
+#define ASSERTION                                                                                  \
+    STRING("file", 4, "a.c\\00")                                                                   \
+    STRING("test", 2, "x\\00")                                                                     \
+    F("  call void @__assert_fail(ptr @test, ptr @file, i32 12, ptr null)\n")
+#define LOG                                                                                        \
+    STRING("file", 4, "a.c\\00")                                                                   \
+    F("  call void @log(ptr @file, i32 12, i32 77), !dbg !0\n")                                    \
+    "!0 = !DILocation(line: 12, "                                                                  \
+    "scope: !1)\n!1 = distinct "                                                                   \
+    "!DISubprogram(name: \"f\", "                                                                  \
+    "file: !2)\n!2 = "                                                                             \
+    "!DIFile(filename: \"src/a.c\")\n"
+#define PANIC                                                                                      \
+    STRING("path", 4, "a.rs")                                                                      \
+    "@alloc_1 = private constant <{ ptr, [16 x i8] }> <{ ptr @path, [16 x i8] "                    \
+    "c\"\\04\\00\\00\\00\\00\\00\\00\\00\\09\\00\\00\\00\\05\\00\\00\\00\" }>\n" F(                \
+        "  call void @panic(ptr @alloc_1)\n")
+#define ALIASING F("  store i8 0, ptr %p, !tbaa !0\n") "!0 = !{!1, !1, i64 0}\n!1 = !{!\"char\"}\n"
+#define JULIA(lines) F(lines) "define void @julia_g_12() {\ntop:\n  ret void\n}\n"
+
+static const Edit edits[] = {
+    {"typed pointers", F("  store i8 0, ptr %p\n"), "ptr %p", "i8* %p", "same"},
+    {"a cast of a global", F("  store ptr @g, ptr %p\n"), "@g", "bitcast (i32* @g to i8*)", "same"},
+    {"nocapture", F("  call void @g(ptr nocapture readonly %p)\n"), "nocapture readonly",
+     "readonly captures(none)", "same"},
+    {"a lifetime's size", F("  call void @llvm.lifetime.end.p0(i64 4, ptr %p)\n"), "i64 4, ", "",
+     "same"},
+    {"a float's spelling", F("  store double 1.0, ptr %p\n"), "1.0", "0x3FF0000000000000", "same"},
+    {"zeros", F("  store [2 x i8] [i8 0, i8 0], ptr %p\n"), "[i8 0, i8 0]", "zeroinitializer",
+     "same"},
+    {"a zero's sign", F("  store double 0.0, ptr %p\n"), "0.0", "-0.0", "changed"},
+    {"a wide constant's top", F("  store i128 1, ptr %p\n"), "i128 1", "i128 18446744073709551617",
+     "changed"},
+    {"a type's counter", "%T.1 = type { i8 }\n" F("  %x = alloca [2 x %T.1]\n"), "T.1", "T.22",
+     "same"},
+    {"the data layout",
+     "target datalayout = \"i64:64\"\n%T = type { i8, i64 }\n" F("  %x = alloca %T\n"), ":64",
+     ":32", "changed"},
+    {"debug records", F("  store i8 0, ptr %p\n"), "  store",
+     "  #dbg_value(ptr %p, !1, !DIExpression(), !2)\n  store", "same"},
+    {"a loop's position alone",
+     F("  br label %b\nb:\n") "!0 = distinct !{!0, !1}\n!1 = !DILocation(line: 1)\n", "%b\n",
+     "%b, !llvm.loop !0\n", "same"},
+    {"a node's number", ALIASING, "!1", "!7", "same"},
+    {"a node's content", ALIASING, "char", "int", "facts"},
+    {"an unknown attachment", F("  store i8 0, ptr %p, !nontemporal !{i32 1}\n"), "i32 1}",
+     "i32 0}", "changed"},
+    {"an assertion's line", ASSERTION, "12", "13", "moved"},
+    {"an assertion's root", ASSERTION, "4 x i8] c\"a.c", "6 x i8] c\"b/a.c", "moved"},
+    {"an assertion's text", ASSERTION, "c\"x", "c\"y", "changed"},
+    {"merged assertions",
+     F("  %l = select i1 %c, i32 12, i32 20\n  call void @__assert_fail(ptr null, ptr null, i32 "
+       "%l, ptr null)\n"),
+     "12", "13", "moved"},
+    {"a logger's line", LOG, "12", "13", "moved"},
+    {"a logger's other number", LOG, "77", "78", "changed"},
+    {"a panic's place", PANIC, "\\09", "\\0A", "moved"},
+    {"Julia's addresses", JULIA("  store ptr inttoptr (i64 140593481269888 to ptr), ptr %p\n"),
+     "1405", "1397", "same"},
+    {"other addresses", F("  store ptr inttoptr (i64 140593481269888 to ptr), ptr %p\n"), "1405",
+     "1397", "changed"},
+    {"Julia's large numbers", JULIA("  store i64 140593481269888, ptr %p\n"), "1405", "1397",
+     "changed"},
+    {"two globals with one key", F("  call void @g(ptr @x.1, ptr @x.2)\n"), "x.2", "x.1",
+     "changed"},
+    {"the other global of a key",
+     "@x.3 = global i8 0\n@x.8 = global i8 0\n" F("  store i8 1, ptr @x.3\n"), "ptr @x.3",
+     "ptr @x.8", "changed"},
+    {"a global's counter", "@x.3 = global i8 0\n@x.8 = global i8 0\n" F("  store i8 1, ptr @x.8\n"),
+     "x.8", "x.11", "same"},
+    {"inline assembly", F("  call void asm \"nop\", \"\"()\n"), "nop", "pause", "changed"},
+    {"an unknown instruction", F("  frobnicate ptr %p, 1\n"), ", 1", ", 2", "changed"},
+    {"an unknown attribute", F("  call void @g() shiny(1)\n"), "(1)", "(2)", "changed"},
+};
+
+static void test_edit(void **state) {
+    const Edit *row = *state;
+    assert_string_equal(
+        status_between(row->text, test_replace(row->text, row->old, row->replacement), TEXT("f")),
+        row->status);
+}
+
+static void test_large_table(void **state) {
+    (void)state;
+    Buffer text = {0};
+    buffer_add_string(&text,
+                      F("  call void @g(ptr @t)\n") "@t = private constant [20001 x i8] c\"");
+    buffer_add_repeated(&text, 'a', 20000);
+    buffer_add_string(&text, "Y\"\n");
+    const char *before = buffer_finish(&text, test_arena()).bytes;
+    assert_string_equal(status_between(before, test_replace(before, "Y", "Z"), TEXT("f")),
+                        "changed");
+}
+
+static void test_cleaned_text(void **state) {
+    (void)state;
+    const Ran ran = IRLENS("clean", "tests/data/llvm/everything.ll");
+    assert_status(ran, 0);
+    assert_string_equal(ran.output, test_read("tests/data/llvm/everything.clean"));
+}
+
+/* Chooses another opcode, target, constant or operand. False if the dice gave no real edit. */
+static bool change_token(const LlvmModule *module, const LlvmFunction *function, uint64_t *seed,
+                         LlvmSpan *span, const char **text) {
+    const LlvmInstruction *instruction =
+        &function->instructions[test_random(seed, function->instruction_count)];
+    const LlvmBlock *block = &function->blocks[instruction->block];
+    const uint32_t choice = test_random(seed, 4);
+    if (choice == 0 && instruction->opcode >= LLVM_ADD && instruction->opcode <= LLVM_XOR) {
+        *span = (LlvmSpan){instruction->operation_start,
+                           llvm_operands(function, instruction)->type_start};
+        *text = instruction->opcode == LLVM_XOR ? "or " : "xor ";
+        return true;
+    }
+    if (choice == 1 && llvm_opcodes[instruction->opcode].terminator && block->edge_count) {
+        const LlvmTarget *target =
+            &function->targets[block->first_edge + test_random(seed, block->edge_count)];
+        const BlockId other = test_random(seed, function->block_count);
+        Buffer name = {0};
+        llvm_spell_name('%', function->blocks[other].name, function->blocks[other].numbered, &name);
+        *span = target->span;
+        *text = buffer_finish(&name, test_arena()).bytes;
+        return other != target->block;
+    }
+    if (!instruction->operand_count)
+        return false;
+    const LlvmOperand *operand =
+        &llvm_operands(function, instruction)[test_random(seed, instruction->operand_count)];
+    const LlvmConstant *constant = llvm_constant(module, operand->value);
+    const LlvmInstruction *donor =
+        &function->instructions[test_random(seed, function->instruction_count)];
+    const LlvmOperand *other = llvm_operands(function, donor);
+    const LlvmGlobal *callee = llvm_callee(module, function, instruction);
+    *span = operand->span;
+    if (constant && constant->kind == LLVM_CONSTANT_INTEGER)
+        *text = constant->bits ? "0" : "1";
+    else if (!constant && donor->operand_count && other->type == operand->type &&
+             other->value != operand->value)
+        *text = test_string(llvm_text(module, other->span));
+    else
+        return false;
+    /* An aggregate's index decides a type, and a lifetime's size is a spelling. */
+    return llvm_opcodes[instruction->opcode].shape != LLVM_SHAPE_AGGREGATE &&
+           !(constant && callee && text_starts_with(callee->name, "llvm.lifetime."));
+}
+
+/* Every local gets another name, and the functions come in reverse. */
+static const char *disguise(const LlvmModule *module) {
+    Buffer out = {0};
+    uint32_t end = (uint32_t)module->source.text.length;
+    Buffer rest = {0};
+    for (uint32_t i = module->function_count; i-- > 0;) {
+        const LlvmFunction *function = &module->functions[i];
+        const LlvmSpan span = module->globals[function->global].span;
+        buffer_add_text(&rest, llvm_text(module, (LlvmSpan){span.end, end}));
+        end = span.start;
+        LlvmLexer lexer = {module->source.text.bytes, span.start};
+        for (uint32_t at = span.start; at < span.end; at = lexer.at) {
+            const Lexeme token = llvm_lex(&lexer);
+            uint64_t number;
+            buffer_add_text(&out, llvm_text(module, (LlvmSpan){at, token.start}));
+            if ((token.kind == LEXEME_LOCAL || token.kind == LEXEME_LABEL) &&
+                text_to_unsigned(llvm_lexeme_content(lexer.text, token), &number))
+                buffer_format(&out, token.kind == LEXEME_LABEL ? "%llu:" : "%%%llu",
+                              (unsigned long long)number +
+                                  1000 * (number > function->parameter_count));
+            else
+                buffer_add_text(&out, llvm_lexeme_text(lexer.text, token));
+        }
+        buffer_add_byte(&out, '\n');
+    }
+    const char *text = test_format("%.*s%s%s", (int)end, module->source.text.bytes,
+                                   buffer_string(&out), buffer_string(&rest));
+    buffer_release(&out);
+    buffer_release(&rest);
+    return text;
+}
+
+/* An edited function is read with the module's types and globals alone, to keep each edit cheap. */
+static CodeHashes hashes_after(const LlvmModule *module, const LlvmFunction *function,
+                               LlvmSpan span, const char *text) {
+    const LlvmGlobal *global = &module->globals[function->global];
+    const Text start =
+        llvm_text(module, (LlvmSpan){0, module->globals[module->functions[0].global].span.start});
+    Arena arena = {0};
+    const size_t named = text_find(start, "target ");
+    const Text edited =
+        arena_format(&arena, "%.*s%.*s%s%.*s\n", TEXT_FORMAT(text_from(start, named)),
+                     TEXT_FORMAT(llvm_text(module, (LlvmSpan){global->span.start, span.start})),
+                     text, TEXT_FORMAT(llvm_text(module, (LlvmSpan){span.end, global->span.end})));
+    Unit unit = read_unit(&arena, edited.bytes);
+    const CodeHashes hashes = hashes_of(&unit, global->name);
+    arena_release(&arena);
+    return hashes;
+}
+
+/* MODULES=FOLDER EDITS=N gives a long run on other code, with N edits of each file. */
+static void test_random_edits(void **state) {
+    (void)state;
+    const char *folder = getenv("MODULES") ? getenv("MODULES") : "corpus/commits/0-base";
+    uint64_t seed = 1, wanted = 40, made = 0;
+    text_to_unsigned(text_of(getenv("EDITS")), &wanted);
+    TextVector paths = {0};
+    Error error;
+    assert_succeeds(folder_list(test_arena(), folder, &paths, &error), &error);
+    for (uint32_t i = 0; i < paths.count; i++) {
+        if (!text_ends_with(paths.items[i], ".ll"))
+            continue;
+        Arena arena = {0};
+        Unit unit =
+            read_unit(&arena, test_read(test_format("%s/%s", folder, paths.items[i].bytes)));
+        const LlvmModule *module = llvm_unit_module(&unit);
+        Unit disguised = read_unit(&arena, disguise(module));
+        for (uint32_t item = 0; item < unit.item_count; item++) {
+            const CodeHashes before = hashes_of(&unit, unit.items[item].symbol),
+                             after = hashes_of(&disguised, unit.items[item].symbol);
+            assert_int_equal(status_of_hashes(&before, &after), STATUS_SAME);
+        }
+        for (const uint64_t last = made + wanted; made < last;) {
+            const LlvmFunction *function =
+                &module->functions[test_random(&seed, module->function_count)];
+            LlvmSpan span;
+            const char *text;
+            if (!function->block_count || !change_token(module, function, &seed, &span, &text))
+                continue;
+            const CodeHashes before =
+                hashes_after(module, function, span, test_string(llvm_text(module, span)));
+            const CodeHashes after = hashes_after(module, function, span, text);
+            if (status_of_hashes(&before, &after) == STATUS_SAME)
+                fail_msg("%s:%u: '%s' reads as the same", paths.items[i].bytes,
+                         source_locate(&module->source, span.start).line, text);
+            made++;
+        }
+        arena_release(&arena);
+    }
+    assert_true(made >= wanted);
+    print_message("%llu edits\n", (unsigned long long)made);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(test_large_table),
+                                       cmocka_unit_test(test_cleaned_text),
+                                       cmocka_unit_test(test_random_edits)};
+    return RUN_ROWS(test_edit, edits) + cmocka_run_group_tests(tests, NULL, NULL);
+}
