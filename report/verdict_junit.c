@@ -156,7 +156,14 @@ static int append_output(void *out, const char *bytes, int length) {
     return length;
 }
 
+/* When memory runs out, libxml2's writer may drop text and still report success. */
+static void note_failure(void *out, const char *format, ...) {
+    (void)format;
+    ((Buffer *)out)->failed = true;
+}
+
 void verdict_write_junit(const Verdict *verdict, VerdictStyle style, Buffer *out) {
+    xmlSetGenericErrorFunc(out, note_failure);
     xmlOutputBufferPtr output = xmlOutputBufferCreateIO(append_output, NULL, out, NULL);
     Writer writer = {output ? xmlNewTextWriter(output) : NULL};
     if (writer.xml) {
@@ -165,6 +172,7 @@ void verdict_write_junit(const Verdict *verdict, VerdictStyle style, Buffer *out
     } else if (output) {
         xmlOutputBufferClose(output);
     }
+    xmlSetGenericErrorFunc(NULL, NULL);
     out->failed |= !writer.xml || writer.failed || writer.text.failed;
     buffer_release(&writer.text);
 }
