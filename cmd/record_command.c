@@ -1,4 +1,6 @@
 /* record_command.c: `irlens record`. */
+#include <stdio.h>
+
 #include "cmd/guest_cases.h"
 #include "cmd/terminal.h"
 #include "engine/base/files.h"
@@ -102,7 +104,11 @@ static int run(const Arguments *arguments) {
         return print_out_of_memory();
     vm_run_main(vm, main);
     const int guest_status = guest_finish(arguments, vm);
+    /* The guest may end with the same status as a failure of the host. */
+    const bool sound = !ferror(stdout) && vm_result(vm, arguments->arena, &(VmResult){0}, &error);
     vm_destroy(vm);
+    if (!sound)
+        return EXIT_BAD_INPUT;
     if (guest_status != EXIT_FINE)
         print_warning("the program ended with status %d; only calls that returned are kept",
                       guest_status);
@@ -120,8 +126,7 @@ const Command record_command = {
         "Calls that reach new blocks are preferred. If OUT exists, its hand-written cases\n"
         "and those of other functions stay. Record at -O0, where nothing is inlined; the\n"
         "cases then run at every level.\n",
-    .example =
-        "irlens record test.O0.ll --function 'filter_*' --function main -o test.inputs.json\n",
+    .example = "irlens record test.ll --function 'mix_*' --function main -o test.inputs.json\n",
     .least_operands = 1,
     .most_operands = 1,
     .takes_guest_arguments = true,

@@ -3,6 +3,7 @@
 #include "cmd/terminal.h"
 #include "engine/pipeline/runs.h"
 #include "engine/store/read.h"
+#include "engine/vm/cases/symbols.h"
 #include "engine/vm/cases/trace_lines.h"
 
 /* Prints why and returns false if the lines could not be written. */
@@ -79,6 +80,14 @@ static bool is_wanted(const Arguments *arguments, const char *option, Text value
     return !wanted || text_is(value, wanted);
 }
 
+/* With a store, FILE only tells which module and stage are meant. */
+static bool is_in_file(const Arguments *arguments, const RunSummary *run) {
+    return !arguments->operand_count ||
+           symbols_is_module(text_of(arguments->operands[0]),
+                             arena_format(arguments->arena, "%.*s.%.*s", TEXT_FORMAT(run->module),
+                                          TEXT_FORMAT(run->stage)));
+}
+
 /* Of several stages the first is taken, which is the least optimized. */
 static const RunSummary *choose_run(const Arguments *arguments, const StoredRunList *runs,
                                     Error *error) {
@@ -88,7 +97,7 @@ static const RunSummary *choose_run(const Arguments *arguments, const StoredRunL
     bool has_stages = false;
     for (uint32_t i = 0; i < runs->count; i++) {
         const RunSummary *run = &runs->items[i].summary;
-        if (!is_wanted(arguments, "module", run->module) ||
+        if (!is_in_file(arguments, run) || !is_wanted(arguments, "module", run->module) ||
             !is_wanted(arguments, "stage", run->stage))
             continue;
         nearest_name_offer(&nearest, run->case_name);
@@ -141,8 +150,9 @@ static int run(const Arguments *arguments) {
                         arguments_value(arguments, "commit", NULL);
     const bool has_case = arguments_value(arguments, "case", NULL),
                has_inputs = arguments_value(arguments, "inputs", NULL);
-    if (stored && (!has_case || has_inputs || arguments->operand_count || arguments->guest_count))
-        return usage_error(arguments, "give either a FILE or, with --case, a stored case");
+    if (stored && (!has_case || has_inputs || arguments->guest_count))
+        return usage_error(arguments,
+                           "give either a FILE to run or, with --case alone, a stored case");
     if (!stored && has_case && !has_inputs)
         return usage_error(arguments, "--case needs --inputs");
     Streams streams;
@@ -170,7 +180,7 @@ const Command trace_command = {
     .operands = "[FILE] [-- ARG...]",
     .summary = "run code and print each block that it executes",
     .description =
-        "Runs main, the cases of an inputs file, or without FILE a stored case. Each executed\n"
+        "Runs main, the cases of an inputs file, or a stored case. Each executed\n"
         "block prints as Stmt_NAME(1,0), indented by call depth, with the iterations of\n"
         "the cycles around it, outermost first. The guest's output appears in between.\n",
     .example = "irlens trace sum.ll --scalars | head\n"

@@ -53,14 +53,6 @@ bool reader_text(CaseReader *reader, const KeyPath *path, json_t *json, Text *te
     return text->bytes != NULL;
 }
 
-bool reader_count(CaseReader *reader, const KeyPath *path, json_t *json, uint64_t *count) {
-    if (!json_is_integer(json) || (uint64_t)json_integer_value(json) > CASE_BYTES_LIMIT)
-        return reader_mistake(reader, path, "expected a whole number from 0 to %llu",
-                              (unsigned long long)CASE_BYTES_LIMIT);
-    *count = (uint64_t)json_integer_value(json);
-    return true;
-}
-
 static bool read_hex(CaseReader *reader, const KeyPath *path, json_t *json, Text *bytes) {
     const Text digits = borrow_string(json);
     char *decoded = ARENA_ARRAY(reader->arena, char, digits.length / 2 + 1);
@@ -101,6 +93,14 @@ static bool read_number(CaseReader *reader, const KeyPath *path, json_t *json, T
                               "\"%.40s\" is not a number; write text as {\"string\": \"...\"}",
                               json_string_value(json));
     return number->bytes != NULL;
+}
+
+static bool read_count(CaseReader *reader, const KeyPath *path, json_t *json, uint64_t *count) {
+    Text number = {0};
+    return read_number(reader, path, json, &number) &&
+           ((text_to_unsigned(number, count) && *count <= CASE_BYTES_LIMIT) ||
+            reader_mistake(reader, path, "expected a whole number from 0 to %llu",
+                           (unsigned long long)CASE_BYTES_LIMIT));
 }
 
 static bool encode_element(Text number, char sort, uint32_t bits, uint8_t *bytes) {
@@ -156,7 +156,7 @@ static bool read_pattern(CaseReader *reader, const KeyPath *path, json_t *json,
                               "expected 'zeros', 'string', 'hex' or a type like 'i32'");
     json_t *content = json_object_get(json, inner.key);
     if (!strcmp(inner.key, "zeros"))
-        return reader_count(reader, &inner, content, &buffer->size);
+        return read_count(reader, &inner, content, &buffer->size);
     const bool string = !strcmp(inner.key, "string");
     const bool read = string ? reader_text(reader, &inner, content, &buffer->pattern)
                       : !strcmp(inner.key, "hex")
@@ -197,12 +197,12 @@ bool reader_buffer(CaseReader *reader, const KeyPath *path, json_t *json, CaseBu
     buffer->repeat = 1;
     if (!reader_check_keys(reader, path, json, buffer_keys) ||
         !read_pattern(reader, path, json, buffer) ||
-        (repeat && !reader_count(reader, &(KeyPath){path, "repeat"}, repeat, &buffer->repeat)))
+        (repeat && !read_count(reader, &(KeyPath){path, "repeat"}, repeat, &buffer->repeat)))
         return false;
     const uint64_t least =
         buffer->size * buffer->repeat + (json_object_get(json, "string") != NULL);
     buffer->size = least;
-    if (size && !reader_count(reader, &(KeyPath){path, "size"}, size, &buffer->size))
+    if (size && !read_count(reader, &(KeyPath){path, "size"}, size, &buffer->size))
         return false;
     if (buffer->size < least)
         return reader_mistake(reader, &(KeyPath){path, "size"}, "the content takes %llu bytes",

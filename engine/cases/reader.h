@@ -30,6 +30,5 @@ bool reader_check_keys(CaseReader *reader, const KeyPath *path, json_t *json,
 bool reader_text(CaseReader *reader, const KeyPath *path, json_t *json, Text *text);
 /* Text, or {"hex": ...} for bytes that are not UTF-8. */
 bool reader_bytes(CaseReader *reader, const KeyPath *path, json_t *json, Text *bytes);
-bool reader_count(CaseReader *reader, const KeyPath *path, json_t *json, uint64_t *count);
 bool reader_buffer(CaseReader *reader, const KeyPath *path, json_t *json, CaseBuffer *buffer);
 bool reader_value(CaseReader *reader, const KeyPath *path, json_t *json, CaseValue *value);

@@ -86,6 +86,9 @@ static void test_a_stored_case_needs_no_files(void **state) {
     assert_string_equal(
         ran.output,
         IRLENS("trace", NEST, "--inputs", inputs, "--case", "right", "--scalars").output);
+    assert_status(IRLENS_IN(folder, "trace", "ir/nest.ll", "--db", "irlens.db", "--case", "left"),
+                  0);
+    assert_status(IRLENS_IN(folder, "trace", "other.ll", "--db", "irlens.db", "--case", "left"), 2);
     assert_contains(IRLENS_IN(folder, "trace", "--case", "rihgt").messages,
                     "the nearest is 'right'");
 }

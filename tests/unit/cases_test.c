@@ -67,6 +67,7 @@ static const Row spellings[] = {
     {"elements", "{\"i16\": [-2, 258], \"repeat\": 3}", "{\"i16\":[-2,258],\"repeat\":3}"},
     {"floats", "{\"f32\": [1.5, \"inf\"]}", "{\"f32\":[1.5,\"inf\"]}"},
     {"string", "{\"string\": \"a\\n\"}", "{\"string\":\"a\\n\"}"},
+    {"sizes as others write them", "{\"zeros\": 4.0, \"repeat\": \"2\"}", "{\"zeros\":8}"},
     {"repeated zeros", "{\"zeros\": 4, \"repeat\": 2}", "{\"zeros\":8}"},
     {"graph",
      "{\"hex\": \"01\", \"size\": 16, \"pointers\": {\"8\": {\"global\": \"g\", \"offset\": 4}}}",

@@ -24,7 +24,7 @@ typedef struct {
 } ValueEncoder;
 
 /* value must have passed value_check, and bytes be zeros. */
-void value_encode(const ValueEncoder *encoder, LlvmTypeId type, const CaseValue *value,
+void value_encode(const ValueEncoder *encoder, LlvmTypeId id, const CaseValue *value,
                   uint8_t *bytes);
 
 typedef struct {
