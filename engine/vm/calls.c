@@ -188,7 +188,7 @@ static bool call_guest(Vm *vm, Symbol *callee) {
 static bool call_host(Vm *vm, const HostSymbol *host) {
     const Place *place = frame_place(vm->top);
     uint64_t *words = (uint64_t *)(vm->top->registers + vm->top->op->b);
-    memset(words + place->argument_words, 0, HOST_LEAST_WORDS * sizeof *words);
+    clear_few(words + place->argument_words, HOST_LEAST_WORDS * sizeof *words);
     HostCall call = {vm, host, words, place->argument_words};
     host->function(&call);
     if (vm_stopped(vm))

@@ -74,18 +74,18 @@ MOVE: GIVE(GET(b));
 MOVE_2: SET(a, GET(b)); SET(c, GET(d)); NEXT;
 MOVE_3: SET(a, GET(b)); SET(c, GET(d)); SET(e, GET(f)); NEXT;
 CONSTANT: GIVE(op->k);
-COPY: memmove(registers + op->a, registers + op->b, op->d); NEXT;
-COPY_CONSTANT: memcpy(registers + op->a, op->data, op->d); NEXT;
+COPY: memmove(registers + op->a, registers + op->b, op->d); NEXT_AFTER_CALL;
+COPY_CONSTANT: memcpy(registers + op->a, op->data, op->d); NEXT_AFTER_CALL;
 CONSTANT_16: memcpy(registers + op->a, op->data, 16); NEXT;
-ZERO: memset(registers + op->a, 0, op->d); NEXT;
+ZERO: memset(registers + op->a, 0, op->d); NEXT_AFTER_CALL;
 SPLAT: splat(registers + op->a, op->d, GET(b) * op->k); NEXT;
 
     CHAINABLE_HANDLERS()
     CHAINABLE_HANDLERS(CHAINED_)
     DIVISIONS(DIVISION_HANDLERS, )
-INTEGER: DIVIDE(op->e, op->d);
-UNARY: GIVE(integer_unary(op->e, op->d, GET(b)));
-OVERFLOWS: GIVE(integer_overflows(op->e, op->f, op->d, GET(b), GET(c)));
+INTEGER: UNCHAIN; DIVIDE(op->e, op->d);
+UNARY: GIVE_AFTER_CALL(integer_unary(op->e, op->d, GET(b)));
+OVERFLOWS: GIVE_AFTER_CALL(integer_overflows(op->e, op->f, op->d, GET(b), GET(c)));
 FUNNEL: GIVE((GET(b) << op->d | GET(c) >> op->e) & integer_mask(op->f));
 SELECT: GIVE(pick(GET(b), GET(c), GET(d)));
 SELECT_K: GIVE(pick(GET(b) == op->d, GET(c), op->k));
@@ -97,21 +97,21 @@ FMULADD_32: GIVE_SINGLE(SINGLE(b) * SINGLE(c) + SINGLE(d));
 FMULADD_64: GIVE_DOUBLE(DOUBLE(b) * DOUBLE(c) + DOUBLE(d));
 FMULADD_32_K: GIVE_SINGLE(SINGLE(b) * single_from_bits(op->e) + SINGLE(d));
 FMULADD_64_K: GIVE_DOUBLE(DOUBLE(b) * double_from_bits(op->k) + DOUBLE(d));
-FSQRT_32: GIVE_SINGLE(sqrtf(SINGLE(b)));
+FSQRT_32: UNCHAIN; GIVE_SINGLE(sqrtf(SINGLE(b)));
 FSET_32: GIVE(double_compare(op->k, SINGLE(b), SINGLE(c)));
 FSET_64: GIVE(double_compare(op->k, DOUBLE(b), DOUBLE(c)));
 FIF_32: BRANCH(double_compare(op->k, SINGLE(b), SINGLE(c)));
 FIF_64: BRANCH(double_compare(op->k, DOUBLE(b), DOUBLE(c)));
 FROM_INTEGER_32: GIVE_SINGLE((float)integer_signed(op->c, GET(b)));
 FROM_INTEGER_64: GIVE_DOUBLE((double)integer_signed(op->c, GET(b)));
-TO_INTEGER_32: GIVE(double_to_integer(op->c, op->d, SINGLE(b)));
-TO_INTEGER_64: GIVE(double_to_integer(op->c, op->d, DOUBLE(b)));
+TO_INTEGER_32: GIVE_AFTER_CALL(double_to_integer(op->c, op->d, SINGLE(b)));
+TO_INTEGER_64: GIVE_AFTER_CALL(double_to_integer(op->c, op->d, DOUBLE(b)));
 FEXTEND: GIVE_DOUBLE(SINGLE(b));
 FTRUNCATE: GIVE_SINGLE((float)DOUBLE(b));
 
     ACCESS_SIZES(ACCESS_HANDLERS, )
-LOAD_BYTES: ACCESS(GET(b) + op->k, op->d, false, refused_read) memmove(registers + op->a, bytes, op->d); NEXT;
-STORE_BYTES: STORE(GET(b) + op->k, op->d, registers + op->a);
+LOAD_BYTES: ACCESS(GET(b) + op->k, op->d, false, refused_read) memmove(registers + op->a, bytes, op->d); NEXT_AFTER_CALL;
+STORE_BYTES: ACCESS(GET(b) + op->k, op->d, true, refused_write) memmove(bytes, registers + op->a, op->d); NEXT_AFTER_CALL;
 
 JUMP: TAKE_JUMP;
 MOVE_JUMP: SET(b, GET(c)); TAKE_JUMP;
@@ -127,33 +127,39 @@ MEMMOVE : {
     uint8_t *to, *from;
     if (size - 1 < SMALL_MOVE && object_access(&vm->memory, GET(a), size, true, &to) &&
         object_access(&vm->memory, GET(b), size, false, &from)) {
-        memmove(to, from, size);
+        if (size == 16) /* the commonest, and then no call */
+            memmove(to, from, 16);
+        else
+            memmove(to, from, size);
         vm->costs.library_bytes += size;
-        NEXT;
+        NEXT_AFTER_CALL;
     }
     SAVE();
     if (!move_memory(vm, GET(a), GET(b), size))
         return NULL;
-    NEXT;
+    NEXT_AFTER_CALL;
 }
 MEMSET:
     SAVE();
     if (UNLIKELY(!set_memory(vm, GET(a), (uint8_t)GET(b), (GET(c) & op->k) + op->d)))
         return NULL;
-    NEXT;
+    NEXT_AFTER_CALL;
 ALLOCA:
     if (UNLIKELY(vm->memory.stack_top == vm->memory.stack_count)) {
         SAVE();
         if (!stack_reserve(vm))
             return NULL;
     }
-    memset(registers + op->b, 0, op->d);
-    GIVE(stack_push_in_frame(&vm->memory, registers + op->b, op->c));
+    if (op->d - 1 < 16)
+        splat(registers + op->b, 16, 0);
+    else
+        memset(registers + op->b, 0, op->d);
+    GIVE_AFTER_CALL(stack_push_in_frame(&vm->memory, registers + op->b, op->c));
 ROUTINE:
     SAVE();
     if (UNLIKELY(!((const Routine *)op->data)->run(vm, op->data, registers)))
         return NULL;
-    NEXT;
+    NEXT_AFTER_CALL;
 
 SWITCH_SORTED : {
     const SwitchCase *found = find_case(op->data, op->c, GET(b));
@@ -198,6 +204,7 @@ slow_call:
 #define LEAVE()                                                                                    \
     if (UNLIKELY(vm->memory.stack_top != frame->stack_mark))                                       \
         stack_pop_to(vm, frame->stack_mark);                                                       \
+    UNCHAIN;                                                                                       \
     vm->top = --frame;                                                                             \
     registers = frame->registers
 #define RETURN_WORD(value)                                                                         \
@@ -235,7 +242,7 @@ EVENT:
     if (UNLIKELY(!watch_event(vm)))
         return NULL;
     fuel = vm->fuel;
-    NEXT;
+    NEXT_AFTER_CALL;
 OBSERVE : {
     const Sight *sight = op->data, *floats = sight + op->a, *end = floats + op->b;
     for (; sight < floats; sight++)
@@ -244,8 +251,9 @@ OBSERVE : {
         profile_sight(frame->profile, registers, *sight, true);
     /* Nearly every block ends this way, and a direct jump is much cheaper than an indirect one. */
     if (op->c != OP_COUNT_IF && op->c != OP_COUNT_JUMP) {
-        NEXT;
+        NEXT_AFTER_CALL;
     }
+    UNCHAIN;
     if ((op++)->c == OP_COUNT_IF)
         goto COUNT_IF;
     goto COUNT_JUMP;
@@ -254,10 +262,10 @@ PROFILE_ENTER:
     SAVE();
     if (UNLIKELY(!profile_enter(vm)))
         return NULL;
-    NEXT;
+    NEXT_AFTER_CALL;
 PROFILE_LEAVE:
     profile_leave(vm, vm->horizon - fuel + op->d);
-    NEXT;
+    NEXT_AFTER_CALL;
 
 resume:
     RESTORE();

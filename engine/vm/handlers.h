@@ -21,17 +21,18 @@
 /* ---- Each of these ends a handler. */
 
 #define DISPATCH goto *op->handler
-/* Clearing them tells the compiler that it need not keep them across a call. */
+/* After a call, this tells the compiler that it need not have kept them. */
 #define UNCHAIN (word = 0, single = 0, real = 0)
-#define NEXT UNCHAIN; op++; DISPATCH
-#define GIVE(value) word = (value); single = 0; real = 0; SET(a, word); op++; DISPATCH
-#define GIVE_SINGLE(value) single = (value); word = 0; real = 0; SET(a, single_to_bits(single)); op++; DISPATCH
-#define GIVE_DOUBLE(value) real = (value); word = 0; single = 0; SET(a, double_to_bits(real)); op++; DISPATCH
+#define NEXT op++; DISPATCH
+#define NEXT_AFTER_CALL UNCHAIN; NEXT
+#define GIVE(value) word = (value); SET(a, word); NEXT
+#define GIVE_AFTER_CALL(value) SET(a, value); NEXT_AFTER_CALL
+#define GIVE_SINGLE(value) single = (value); SET(a, single_to_bits(single)); NEXT
+#define GIVE_DOUBLE(value) real = (value); SET(a, double_to_bits(real)); NEXT
 /* Charges this op's steps. */
 #define ARRIVE(target)                                                                             \
     fuel -= op->d;                                                                                 \
-    op = (target);                                                                                 \
-    UNCHAIN;                                                                                       \
+    op = (target);                                                                                       \
     if (UNLIKELY(fuel < 0)) goto attend;                                                           \
     DISPATCH
 #define JUMP_BY(distance) ARRIVE((const Op *)((const char *)op + (distance)))
@@ -113,7 +114,7 @@
     P##IF_NONE: BRANCH(!(P##GET(b) & op->k));                                                      \
     P##SEXT: GIVE(integer_signed(op->c, P##GET(b)) & op->k);                                       \
     P##ADDRESS: GIVE(GET(b) + op->k + P##GET(c) * op->d);                                          \
-    P##FSQRT_64: GIVE_DOUBLE(sqrt(P##DOUBLE(b)));                                                  \
+    P##FSQRT_64: word = 0; single = 0; GIVE_DOUBLE(sqrt(P##DOUBLE(b)));                                                  \
     P##SWITCH_DENSE:                                                                               \
         left = P##GET(b) - ((const SwitchCase *)op->data)->value;                                  \
         JUMP_BY(left < op->c ? ((const SwitchCase *)op->data)[left].distance : (int32_t)op->a);

@@ -1,7 +1,7 @@
 /* kernels.c: copies of the common vector routines for one lane type each, which the compiler turns
  * into the host's vector instructions. Those that keep the lane type work on whole pieces of 16
  * bytes, since a vector's register is padded to that. */
-#include "engine/vm/bytecode.h"
+#include "engine/vm/machine.h"
 #include "engine/vm/routine.h"
 
 #define PIECE 16
@@ -129,6 +129,20 @@ KERNEL(singles_to_integers) {
         double_to_integer(32, routine->sign, single_from_bits(get(first, lane, 32))));
 }
 
+/* For the operations that have no kernel of their own, divisions above all. */
+static bool any_integer_32(Vm *vm, const Routine *routine, uint8_t *registers) {
+    const uint8_t *first = operand_bytes(&routine->operands[0], registers),
+                  *second = operand_bytes(&routine->operands[1], registers);
+    LANES(lane) {
+        const uint64_t left = get(first, lane, 32), right = get(second, lane, 32);
+        if (integer_faults(routine->operation, 32, left, right))
+            return fault_division(vm, right == 0);
+        put(registers + routine->result.offset, lane, 32,
+            integer_binary(routine->operation, 32, left, right));
+    }
+    return true;
+}
+
 #define LONG_KERNEL(name, expression) PIECEWISE(long_##name, __uint128_t, expression)
 LONG_KERNEL(add, left + right)
 LONG_KERNEL(sub, left - right)
@@ -155,6 +169,8 @@ static RoutineFunction *integer_kernel(IntegerOperation operation, Shape shape) 
         operation == INTEGER_AND || operation == INTEGER_OR || operation == INTEGER_XOR;
     if (bitwise && shape.size % PIECE == 0)
         return kernels[operation][3];
+    if (shape.bits == 32 && shape.vector && !kernels[operation][2])
+        return any_integer_32;
     if (shape.bits == 128)
         return longs[operation];
     return stride_class(shape) < 0 || shape_is_packed(shape)

@@ -224,7 +224,7 @@ static void place_objects(const Sharing *sharing, Layout *layout, uint64_t *next
         if (layout->storage[statement] == NO_REGISTER && static_size(sharing, statement, &size) &&
             size <= FRAME_OBJECT_LIMIT && *next - start < FRAME_OBJECTS_LIMIT &&
             body->instructions[statement].alignment <= FRAME_OBJECT_ALIGNMENT)
-            layout->storage[statement] = take(next, size);
+            layout->storage[statement] = take(next, align_up(size, 16)); /* as ALLOCA zeroes it */
     for (uint32_t i = 0; i < body->parameter_count; i++)
         if (parameter_by_value(sharing->function, i, &size))
             layout->storage[body->instruction_count + i] =

@@ -99,7 +99,7 @@ static uint8_t *new_bytes(Vm *vm, uint64_t size) {
     if (!bytes)
         host_out_of_memory(vm);
     else if (size <= 256)
-        memset(bytes, 0, size);
+        clear_few(bytes, size);
     return bytes;
 }
 

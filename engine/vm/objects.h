@@ -89,6 +89,9 @@ static inline __attribute__((always_inline)) bool object_access(const Memory *me
     return true;
 }
 
+/* For a size that it knows to be small, gcc makes memset an instruction that is slow to start. */
+static inline void clear_few(void *bytes, size_t size) { explicit_bzero(bytes, size); }
+
 bool memory_start(Vm *vm);
 void memory_end(Vm *vm);
 /* Counts bytes towards the memory limit; stops the run if they pass it. */

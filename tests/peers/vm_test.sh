@@ -12,13 +12,6 @@ prints() {
     clang-22 -w -S -emit-llvm "${@:2}" -o program.ll && "$IRLENS" exec program.ll | diff "$1" -
 }
 
-# Some seeds give programs that never end; those are passed over.
-random_program() {
-    csmith --seed "$1" >random.c && clang-22 -w -I/usr/include/csmith random.c -o random || return
-    timeout 0.5 ./random >native || return 0
-    prints native random.c -I/usr/include/csmith -O0 && prints native random.c -I/usr/include/csmith -O3
-}
-
 for source in "$data"/*.c "$data"/*.cpp; do
     for level in -O0 -O3; do
         check "${source##*/} $level" prints "${source%.*}.out" "$source" $level
@@ -28,6 +21,12 @@ check "numbers.c with AVX-512" prints "$data/numbers.out" "$data/numbers.c" -O3 
 # The host's headers will do for what this program uses.
 check "control.c for AArch64" prints "$data/control.out" "$data/control.c" -O2 \
     --target=aarch64-linux-gnu -D__x86_64__ -isystem "/usr/include/$(gcc -dumpmachine)"
-for ((seed = 1; seed <= ${CSMITH_COUNT:-8}; seed++)); do
-    check "Csmith $seed" random_program "$seed"
+# Some seeds give programs that never end; those do not count.
+for ((seed = 1, left = ${CSMITH_COUNT:-6}; left > 0; seed++)); do
+    csmith --seed "$seed" >random.c && clang-22 -w -I/usr/include/csmith random.c -o random || exit
+    timeout 0.5 ./random >native || continue
+    for level in -O0 -O3; do
+        check "Csmith $seed $level" prints native random.c -I/usr/include/csmith $level
+    done
+    left=$((left - 1))
 done
