@@ -107,7 +107,7 @@ static const Refusal refusals[] = {
     {"a missing folder", {"nowhere"}, "looked for compiler output in files ending in .ll"},
     {"an empty folder", {"empty"}, "empty: nothing to read; looked for"},
     {"two files by one path", {"ir", "other"}, "would both be stored as 'x.ll'"},
-    {"a base that is not stored", {"ir", "--base", "never"}, "never"},
+    {"a base that is not stored", {"ir", "--base", "never"}, "no commit is stored"},
     {"a shard out of range", {"ir", "--shard", "3/2"}, "--shard takes I/N"},
     {"a configuration that climbs", {"ir", "--config", "../x"}, "--config takes a name"},
     {"a misspelt option", {"ir", "--comit", "x"}, "did you mean --commit?"},
