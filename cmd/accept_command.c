@@ -28,16 +28,15 @@ static bool is_wanted(const Request *request, const Finding *finding, const char
     return wanted ? text_is(finding->rule, wanted) : finding->severity != SEVERITY_NOTE;
 }
 
-/* With no commit, an acceptance holds wherever the finding turns up. */
+/* An acceptance holds wherever the finding turns up. */
 static bool record(Request *request, const Finding *finding, Error *error) {
-    const Acceptance acceptance = {finding->id, TEXT(""), request->reason, time(NULL)};
+    const Acceptance acceptance = {finding->id, request->reason, time(NULL)};
     buffer_format(&request->out, "%s %.*s: ", request->withdraw ? "Reopened" : "Accepted",
                   TEXT_FORMAT(finding->id));
     buffer_add_printable(&request->out, finding->message);
     buffer_add_byte(&request->out, '\n');
-    return request->withdraw
-               ? store_withdraw_acceptance(request->store, finding->id, acceptance.commit, error)
-               : store_accept(request->store, &acceptance, error);
+    return request->withdraw ? store_withdraw_acceptance(request->store, finding->id, error)
+                             : store_accept(request->store, &acceptance, error);
 }
 
 static bool record_wanted(Request *request, const char *wanted, Error *error) {

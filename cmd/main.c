@@ -1,5 +1,8 @@
 /* main.c: the table of commands, and the choice among them. */
+#include <libxml/xmlmemory.h>
 #include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
 
 #include "cmd/help.h"
 #include "cmd/terminal.h"
@@ -8,9 +11,10 @@
 /* In the order of --help. Each is defined in cmd/NAME_command.c. */
 #define COMMANDS(X)                                                                                \
     X(run)                                                                                         \
-    X(ingest) X(report) X(check) X(accept) X(capture) X(record) X(diff) X(clean) X(demangle)       \
-        X(analyze) X(exec) X(trace) X(instrument) X(specialize) X(query) X(log) X(export) X(merge) \
-            X(prune) X(verify)
+    X(ingest)                                                                                      \
+    X(report) X(check) X(accept) X(capture) X(record) X(diff) X(clean) X(demangle) X(analyze)      \
+        X(exec) X(trace) X(instrument) X(specialize) X(query) X(log) X(export) X(merge) X(prune)   \
+            X(verify)
 #define AS_DECLARATION(name) extern const Command name##_command __attribute__((weak));
 #define AS_ADDRESS(name) &name##_command,
 
@@ -51,12 +55,28 @@ static int start_command(const char *name, int count, char **words, bool wants_h
     return status;
 }
 
+/* libxml2 2.9 crashes after some failed allocations. It only reads templates and writes JUnit,
+ * when no transaction is open, so ending there loses nothing. */
+static void *or_exit(void *memory) {
+    if (memory)
+        return memory;
+    fputs("irlens: out of memory in libxml2\n", stderr);
+    exit(EXIT_BAD_INPUT);
+}
+
+static void *xml_allocate(size_t size) { return or_exit(malloc(size ? size : 1)); }
+static void *xml_grow(void *memory, size_t size) {
+    return or_exit(realloc(memory, size ? size : 1));
+}
+static char *xml_copy(const char *string) { return or_exit(strdup(string)); }
+
 int main(int count, char **words) {
     for (size_t i = 0, kept = 0; i < COUNT_OF(declared); i++)
         if (((const Command *const volatile *)declared)[i])
             commands[kept++] = declared[i];
     /* A file that outgrows `ulimit -f` is then a failed write like any other. */
     signal(SIGXFSZ, SIG_IGN);
+    xmlMemSetup(free, xml_allocate, xml_grow, xml_copy);
     const Text first = text_of(count > 1 ? words[1] : "");
     Buffer out = {0};
     if (count < 2) {

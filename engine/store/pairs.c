@@ -130,29 +130,26 @@ bool store_load_pair_blob(Store *store, Arena *arena, CommitPair pair, const Pai
 
 bool store_accept(Store *store, const Acceptance *acceptance, Error *error) {
     Access access = access_enter_to_write(store, error);
-    SQL_RUN(&access,
-            "REPLACE INTO stored_acceptance(finding, commit_name, reason, time) VALUES(?, ?, ?, ?)",
-            sql_text(acceptance->finding), sql_text(acceptance->commit),
-            sql_text(acceptance->reason), sql_integer(acceptance->time));
+    SQL_RUN(&access, "REPLACE INTO stored_acceptance(finding, reason, time) VALUES(?, ?, ?)",
+            sql_text(acceptance->finding), sql_text(acceptance->reason),
+            sql_integer(acceptance->time));
     return access_leave(&access);
 }
 
-bool store_withdraw_acceptance(Store *store, Text finding, Text commit, Error *error) {
+bool store_withdraw_acceptance(Store *store, Text finding, Error *error) {
     Access access = access_enter_to_write(store, error);
-    SQL_RUN(&access, "DELETE FROM stored_acceptance WHERE finding = ? AND commit_name = ?",
-            sql_text(finding), sql_text(commit));
+    SQL_RUN(&access, "DELETE FROM stored_acceptance WHERE finding = ?", sql_text(finding));
     return access_leave(&access);
 }
 
 bool store_load_acceptances(Store *store, Arena *arena, AcceptanceList *acceptances, Error *error) {
     *acceptances = (AcceptanceList){0};
     Access access = access_enter(store, error);
-    Rows rows = sql_rows(
-        &access, "SELECT finding, commit_name, reason, time FROM stored_acceptance ORDER BY 1, 2",
-        NULL);
+    Rows rows =
+        sql_rows(&access, "SELECT finding, reason, time FROM stored_acceptance ORDER BY 1", NULL);
     while (rows_next(&rows)) {
         const Acceptance acceptance = {row_text(&rows, arena, 0), row_text(&rows, arena, 1),
-                                       row_text(&rows, arena, 2), row_integer(&rows, 3)};
+                                       row_integer(&rows, 2)};
         access_allocated(&access, VECTOR_PUSH(arena, acceptances, acceptance));
     }
     return access_leave(&access);

@@ -37,15 +37,14 @@ bool store_load_pair_blob(Store *store, Arena *arena, CommitPair pair, const Pai
 
 typedef struct {
     Text finding; /* its id */
-    Text commit;  /* the name of the commit that brought the finding; it may since be pruned */
     Text reason;
     int64_t time;
 } Acceptance;
 
 typedef VECTOR(Acceptance) AcceptanceList;
 
-/* Replaces one with the same finding and commit. */
+/* Replaces one with the same finding. */
 bool store_accept(Store *store, const Acceptance *acceptance, Error *error);
-bool store_withdraw_acceptance(Store *store, Text finding, Text commit, Error *error);
-/* Sorted by finding and commit. */
+bool store_withdraw_acceptance(Store *store, Text finding, Error *error);
+/* Sorted by finding. */
 bool store_load_acceptances(Store *store, Arena *arena, AcceptanceList *acceptances, Error *error);

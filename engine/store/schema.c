@@ -85,9 +85,8 @@ static const char version_1[] =
     " kind TEXT NOT NULL, module TEXT NOT NULL, stage TEXT NOT NULL, case_name TEXT NOT NULL,"
     " blob INTEGER REFERENCES stored_blob,"
     " PRIMARY KEY(pair, kind, module, stage, case_name)) WITHOUT ROWID;"
-    "CREATE TABLE stored_acceptance(finding TEXT NOT NULL, commit_name TEXT NOT NULL,"
-    " reason TEXT NOT NULL, time INTEGER NOT NULL,"
-    " PRIMARY KEY(finding, commit_name)) WITHOUT ROWID;"
+    "CREATE TABLE stored_acceptance(finding TEXT PRIMARY KEY, reason TEXT NOT NULL,"
+    " time INTEGER NOT NULL) WITHOUT ROWID;"
 
     "CREATE VIEW commits(id, base, time) AS"
     " SELECT name, nullif(base, ''), strftime('%Y-%m-%dT%H:%M:%SZ', time, 'unixepoch')"

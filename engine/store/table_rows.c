@@ -47,12 +47,11 @@ static bool fill_chain(TableRows *rows) {
     return true;
 }
 
-static bool is_accepted(const AcceptanceList *acceptances, const Finding *finding, Text since) {
+static bool is_accepted(const AcceptanceList *acceptances, const Finding *finding) {
     for (uint32_t i = 0; i < acceptances->count; i++) {
         const Acceptance *acceptance = &acceptances->items[i];
-        if ((text_equal(acceptance->finding, finding->id) ||
-             text_equal(acceptance->finding, finding->folded_under)) &&
-            (acceptance->commit.length == 0 || text_equal(acceptance->commit, since)))
+        if (text_equal(acceptance->finding, finding->id) ||
+            text_equal(acceptance->finding, finding->folded_under))
             return true;
     }
     return false;
@@ -70,7 +69,7 @@ static bool fill_open_findings(TableRows *rows) {
     for (uint32_t i = 0; i < findings.count; i++) {
         const Finding *finding = &findings.items[i];
         const Text since = finding->since.length ? finding->since : rows->commit->name;
-        if (finding->severity != SEVERITY_NOTE && !is_accepted(&acceptances, finding, since))
+        if (finding->severity != SEVERITY_NOTE && !is_accepted(&acceptances, finding))
             ADD(rows, sql_text(finding->id), sql_text(since), sql_text(finding->rule),
                 sql_string(severity_names[finding->severity]),
                 sql_optional(finding->function.module), sql_optional(finding->function.stage),

@@ -54,7 +54,8 @@ static void check_fault(const Bench *bench, const char *fault) {
                             strstr(ran.messages, "space"));
     if (!explained && (ran.status != 0 || strcmp(ran.output, bench->verdict) != 0))
         fail_msg("%s: status %d, with another verdict\n%s", fault, ran.status, ran.messages);
-    if (live > bench->live)
+    /* libxml2 does not survive a failed allocation, so that one ends the program on the spot. */
+    if (live > bench->live && !strstr(ran.messages, "libxml2"))
         fail_msg("%s: %ld blocks were not freed", fault, live - bench->live);
     assert_status(RUN_IN(bench->folder, bench->program, "verify"), 0);
     const Ran stored =
@@ -91,7 +92,7 @@ static void test_interrupt(void **state) {
     test_write(folder, "two/x.ll", "define void @f() {\n  br label %1\n1:\n  br label %1\n}\n");
     test_write(folder, "two/x.inputs.json",
                "{\"cases\": [{\"name\": \"endless\", \"function\": \"f\", \"args\": []}]}");
-    test_write(folder, "two/irlens.yaml", "limits:\n  steps: 900G\n");
+    test_write(folder, "two/irlens.yaml", "limits:\n  max_steps: 900G\n");
     assert_status(IRLENS_IN(folder, "ingest", "one"), 0);
     assert_status(RUN_IN(folder, "timeout", "--preserve-status", "-s", "INT", "1", test_irlens(),
                          "ingest", "two"),
