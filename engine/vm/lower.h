@@ -74,7 +74,7 @@ uint32_t take_steps(Lowerer *lowerer);
 
 Operand immediate_operand(uint32_t bits, uint64_t value);
 Operand temporary_operand(Lowerer *lowerer, Shape shape);
-Operand value_operand(Lowerer *lowerer, const LlvmOperand *operand);
+Operand value_operand(Lowerer *lowerer, const LlvmOperand *written);
 /* Of the statement that is being lowered. A void result is a temporary. */
 Operand nth_operand(Lowerer *lowerer, uint32_t index);
 Operand result_operand(Lowerer *lowerer);

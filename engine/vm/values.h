@@ -21,7 +21,7 @@ typedef struct {
 } Shape;
 
 Shape shape_of_integer(uint32_t bits);
-Shape shape_of(const LlvmModule *module, LlvmTypeId type);
+Shape shape_of(const LlvmModule *module, LlvmTypeId id);
 
 /* Whether it is an integer, pointer or float in one register. */
 static inline bool shape_is_word(Shape shape) {
