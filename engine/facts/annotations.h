@@ -26,6 +26,11 @@ typedef enum { LATTICE_KINDS(LATTICE_AS_CONSTANT) LATTICE_KIND_COUNT } LatticeKi
 
 extern const char *const lattice_kind_names[LATTICE_KIND_COUNT];
 
+/* Whether values of that class need a check of their type at run time. */
+static inline bool lattice_kind_is_unstable(uint8_t kind) {
+    return kind == LATTICE_SMALL_UNION || kind == LATTICE_ABSTRACT || kind == LATTICE_BOX;
+}
+
 typedef enum {
     DIVERGENCE_NONE,        /* uniform */
     DIVERGENCE_SOURCE,      /* a thread id, a private load, an atomic */

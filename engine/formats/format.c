@@ -9,7 +9,6 @@
 #define AS_DECLARATION(name) extern const Format name##_format;
 #define AS_ADDRESS(name) &name##_format,
 
-extern const Format julia_format __attribute__((weak));
 FORMATS(AS_DECLARATION)
 const Format *const formats[] = {FORMATS(AS_ADDRESS)};
 const size_t format_count = COUNT_OF(formats);
@@ -18,15 +17,14 @@ const Format *format_of_extension(Text extension) {
     if (text_is_ignoring_case(extension, "bc"))
         return formats[0];
     for (size_t i = 0; i < format_count; i++)
-        if (formats[i] && text_is_ignoring_case(extension, formats[i]->extension))
+        if (text_is_ignoring_case(extension, formats[i]->extension))
             return formats[i];
     return NULL;
 }
 
 void formats_list_extensions(Buffer *out) {
     for (size_t i = 0; i < format_count; i++)
-        if (formats[i])
-            buffer_format(out, ".%s %s", formats[i]->extension, i ? "" : ".bc ");
+        buffer_format(out, ".%s %s", formats[i]->extension, i ? "" : ".bc ");
     buffer_add_string(out, "(each also as .gz)");
 }
 
@@ -37,8 +35,7 @@ static const Format *choose_format(const Source *source) {
     int highest = named ? named->recognize(source->text) : 0;
     /* A guess from the content does not overrule the extension; only certainty does. */
     for (size_t i = 0; i < format_count && highest < 2; i++) {
-        const int certainty =
-            formats[i] && formats[i] != named ? formats[i]->recognize(source->text) : 0;
+        const int certainty = formats[i] != named ? formats[i]->recognize(source->text) : 0;
         if (certainty > highest && (certainty == 2 || !named)) {
             best = formats[i];
             highest = certainty;

@@ -13,6 +13,7 @@ typedef struct {
     Text symbol; /* raw, without sigil or quotes; unique in its file */
     bool internal, kernel;
     bool alias; /* it has another item's body; `analyze` leaves it out */
+    Text key;   /* what pairs it across commits, where name_key cannot tell; else empty */
 } UnitItem;
 
 /* One file, read. It lives in the arena given to `read`, which must stay in place since a reader

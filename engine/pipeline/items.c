@@ -9,7 +9,7 @@ bool item_describe(Arena *arena, Unit *unit, uint32_t item, ItemSummary *summary
     const UnitItem *found = &unit->items[item];
     *summary = (ItemSummary){.kind = found->kind,
                              .symbol = found->symbol,
-                             .key = name_key(arena, found->symbol),
+                             .key = found->key.length ? found->key : name_key(arena, found->symbol),
                              .display = name_display(arena, found->symbol),
                              .internal = found->internal,
                              .kernel = found->kernel};

@@ -1,0 +1,10 @@
+/* instability.h: where types stop being concrete, whether a reader or a plugin gave the classes. */
+#pragma once
+
+#include "engine/facts/annotations.h"
+#include "engine/listing/listing.h"
+
+/* Sets lost_at of each unstable statement and result: to itself where the instability starts, else
+ * to the start that it inherits from through values and variables. The annotations are the
+ * listing's. False if memory runs out. O(tokens). */
+bool instability_trace(Arena *arena, const Listing *listing, Annotations *annotations);
