@@ -171,6 +171,18 @@ static void test_the_edit_is_named(void **state) {
                     "The edit is at sum.c:12: `sum += i / 2;`.");
 }
 
+static void test_one_function_in_two_modules(void **state) {
+    (void)state;
+    const Edit copy = {"twin.ll", NULL, test_read("tests/data/rules/scale.ll")};
+    Nights nights = {.module = "scale"};
+    int status;
+    NIGHT(&nights, copy);
+    NIGHT(&nights, copy, {"scale.ll", "<4 x i32>", "i32"}, {"twin.ll", "<4 x i32>", "i32"});
+    const json_t *report = nights_check(&nights, &status);
+    assert_string_equal(alarms_of(report, "findings"), "vectorization-lost ");
+    assert_contains(test_json_at(report, "findings.0.cause"), "Likewise module twin and caller.");
+}
+
 static void test_drift(void **state) {
     (void)state;
     Nights nights = {.module = "sum",
@@ -201,6 +213,7 @@ int main(void) {
         cmocka_unit_test(test_accept),
         cmocka_unit_test(test_leaving_an_accepted_result_is_an_error),
         cmocka_unit_test(test_the_edit_is_named),
+        cmocka_unit_test(test_one_function_in_two_modules),
         cmocka_unit_test(test_drift),
     };
     return RUN_ROWS(test_open_until_fixed, open_cases) + cmocka_run_group_tests(tests, NULL, NULL);

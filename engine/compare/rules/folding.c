@@ -130,6 +130,13 @@ static void fold_under(Entry *entry, Entry *leader) {
     entry->draft.finding.folded_under = leader->draft.finding.id;
 }
 
+/* Of two drafts with one origin. A header's function may be compiled into many modules. */
+static bool repeats(const Draft *draft, const Draft *first) {
+    return draft->inherited ||
+           (draft->origin.length &&
+            !text_equal(draft->finding.function.module, first->finding.function.module));
+}
+
 /* Entries are in order of importance, so none is folded under a lighter one. */
 static void fold_entries(Arena *arena, EntryList *entries) {
     HandleMap by_matter = {0}, by_origin = {0};
@@ -143,7 +150,7 @@ static void fold_entries(Arena *arena, EntryList *entries) {
         if (twin != TABLE_NONE &&
             !text_equal(entries->items[twin].draft.finding.function.stage, finding->function.stage))
             fold_under(entry, &entries->items[twin]);
-        else if (source != TABLE_NONE && entry->draft.inherited)
+        else if (source != TABLE_NONE && repeats(&entry->draft, &entries->items[source].draft))
             fold_under(entry, &entries->items[source]);
         if (twin == TABLE_NONE)
             handle_map_set(arena, &by_matter, matter, i);
@@ -158,6 +165,9 @@ static Text folded_label(Judge *judge, const Entry *entry) {
     if (matter_of(&entry->draft) == matter_of(&entry->leader->draft) &&
         !text_equal(finding->function.stage, entry->leader->draft.finding.function.stage))
         return arena_format(judge->arena, "stage %s", BRIEF(judge, finding->function.stage));
+    if (!finding->case_name.length && text_equal(entry->draft.key, entry->leader->draft.key) &&
+        !text_equal(finding->function.module, entry->leader->draft.finding.function.module))
+        return arena_format(judge->arena, "module %s", BRIEF(judge, finding->function.module));
     if (!finding->case_name.length && finding->source_line &&
         text_equal(finding->display, entry->leader->draft.finding.display))
         return arena_format(judge->arena, "line %u", finding->source_line);
