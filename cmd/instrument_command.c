@@ -13,7 +13,8 @@ static int run(const Arguments *arguments) {
     Buffer text = {0};
     const LlvmModule *module = llvm_load_file(arguments->arena, arguments->operands[0], &error);
     if (!module ||
-        !instrument(arguments->arena, module, arguments_flag(arguments, "scalars"), &text, &error) ||
+        !instrument(arguments->arena, module, arguments_flag(arguments, "scalars"), &text,
+                    &error) ||
         (!to_stdout && !file_write(output, buffer_text(&text), &error))) {
         buffer_release(&text);
         return print_error(&error);

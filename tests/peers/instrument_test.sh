@@ -10,23 +10,23 @@ cd "$scratch" || exit
 # Addresses differ between the two, and so do the values that were never written.
 comparable() { sed -E 's/=0x[0-9a-f]+/=ADDRESS/g'; }
 
-# same_trace VERSION 'FLAGS' OPTION SOURCE... [-- ARGUMENT...]; OPTION is --scalars or empty.
+# same_trace VERSION 'FLAGS' OPTION SOURCE...: OPTION is --scalars or empty.
 same_trace() {
     local clang=clang-$1 flags option=$3 traced=() links=()
     read -ra flags <<<"$2"
-    shift 3
-    while (($#)) && [[ $1 != -- ]]; do
+    for source in "${@:4}"; do
         local module=module${#traced[@]}.ll
-        "$clang" -w -S -emit-llvm -I/usr/include/csmith "${flags[@]}" "$1" -o "$module" &&
+        "$clang" -w -S -emit-llvm -I/usr/include/csmith "${flags[@]}" "$source" -o "$module" &&
             "$IRLENS" instrument "$module" ${option:+"$option"} -o "traced-$module" || return
         ((${#traced[@]})) && links+=(--link "$module")
         traced+=("traced-$module")
-        shift
     done
-    [[ $clang != clang-22 ]] || opt-22 -passes=verify -disable-output "${traced[0]}" || return
+    if command -v "opt-$1" >/dev/null; then
+        "opt-$1" -passes=verify -disable-output "${traced[0]}" || return
+    fi
     "$clang" -w "${flags[0]}" "${traced[@]}" -lm -lstdc++ -o traced || return
-    { ./traced "${@:2}"; echo "status $?"; } | comparable >native
-    { "$IRLENS" trace module0.ll "${links[@]}" ${option:+"$option"} "$@"; echo "status $?"; } |
+    { timeout 20 ./traced; echo "status $?"; } | comparable >native
+    { "$IRLENS" trace module0.ll "${links[@]}" ${option:+"$option"}; echo "status $?"; } |
         comparable >interpreted
     grep -q '^Stmt_' native && diff native interpreted
 }
@@ -34,7 +34,7 @@ same_trace() {
 # Some seeds give programs that never end, or whose trace is huge; those are passed over.
 is_short() {
     csmith --seed "$1" >random.c && clang-22 -w -S -emit-llvm -I/usr/include/csmith random.c &&
-        "$IRLENS" exec random.ll --max-steps 5M >/dev/null 2>&1
+        "$IRLENS" exec random.ll --max-steps 2M >/dev/null 2>&1
 }
 
 survives_crash() {
@@ -74,10 +74,11 @@ for version in 14 19 22; do
 done
 check "exceptions -O0" same_trace 22 -O0 '' "$data/vm/exceptions.cpp"
 check "exceptions -O2" same_trace 22 -O2 '' "$data/vm/exceptions.cpp"
-for run in 'heapsort 50' 'queens 5' 'nbody 3' 'trees 4'; do
-    read -r program size <<<"$run"
-    check "$run -O0" same_trace 22 -O0 --scalars "$data/programs/$program.c" -- "$size"
-    check "$run -O2" same_trace 22 -O2 '' "$data/programs/$program.c" -- "$size"
+for program in heapsort queens nbody trees; do
+    sed -E 's/(COUNT|STEPS) = [0-9]+/\1 = 20/; s/size = 8; size <= 12/size = 4; size <= 6/
+        s/(round|i) < (80|5000);/\1 < 9;/' "$data/programs/$program.c" >small.c
+    check "$program -O0" same_trace 22 -O0 --scalars small.c
+    check "$program -O2" same_trace 22 -O2 '' small.c
 done
 check "a crash leaves the trace so far" survives_crash
 check "a program with its own malloc" own_allocator

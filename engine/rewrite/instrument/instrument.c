@@ -100,8 +100,8 @@ static void trace_statements(const Tracer *tracer, StatementId first, StatementI
         const bool replaces =
             llvm_has_flag(instruction->flags, LLVM_FLAG_MUSTTAIL) ||
             (callee && llvm_intrinsic_is(callee->name, "llvm.experimental.deoptimize"));
-        if (!replaces && (calls ? callee && text_starts_with(callee->name, "llvm.")
-                                : !leaves || tracer->kernel))
+        if (!replaces &&
+            (calls ? callee && text_starts_with(callee->name, "llvm.") : !leaves || tracer->kernel))
             continue;
         splice_copy(instrumenter, instruction->span.start);
         store_depth(instrumenter, leaves ? "depth" : "deeper");

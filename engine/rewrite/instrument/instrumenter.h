@@ -11,9 +11,9 @@ typedef struct {
     bool typed;  /* pointers are spelt as i8* */
     bool device; /* nvptx, which has only vprintf */
     Buffer *out;
-    uint32_t copied;      /* how much of the module's text out has */
-    Buffer formats;       /* the globals that hold the lines, which go at the end */
-    uint32_t name_count;  /* numbers the values and globals that are added */
+    uint32_t copied;     /* how much of the module's text out has */
+    Buffer formats;      /* the globals that hold the lines, which go at the end */
+    uint32_t name_count; /* numbers the values and globals that are added */
 } Instrumenter;
 
 /* ---- splice.c: the module's own text. Offsets must not decrease from one call to the next. */

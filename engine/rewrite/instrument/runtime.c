@@ -5,8 +5,8 @@
 /* Where the C library keeps errno, by a part of the triple; the last row is for all others. */
 static const struct {
     const char *system, *function;
-} errno_functions[] = {{"apple", "__error"},  {"freebsd", "__error"}, {"android", "__errno"},
-                       {"netbsd", "__errno"}, {"openbsd", "__errno"}, {"windows", "_errno"},
+} errno_functions[] = {{"apple", "__error"},    {"freebsd", "__error"}, {"android", "__errno"},
+                       {"netbsd", "__errno"},   {"openbsd", "__errno"}, {"windows", "_errno"},
                        {"", "__errno_location"}};
 
 /* A function of the C library, which the module may have declared with types of its own. */

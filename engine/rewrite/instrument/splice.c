@@ -10,9 +10,16 @@ void splice_copy(Instrumenter *instrumenter, uint32_t end) {
 
 /* With these, a compiler would drop, merge or move the calls of a function that now prints. */
 static bool is_broken_promise(Text word) {
-    static const char *const promises[] = {
-        "memory",       "readnone", "readonly", "writeonly",           "argmemonly",
-        "speculatable", "nosync",   "nofree",   "inaccessiblememonly", "inaccessiblemem_or_argmemonly"};
+    static const char *const promises[] = {"memory",
+                                           "readnone",
+                                           "readonly",
+                                           "writeonly",
+                                           "argmemonly",
+                                           "speculatable",
+                                           "nosync",
+                                           "nofree",
+                                           "inaccessiblememonly",
+                                           "inaccessiblemem_or_argmemonly"};
     for (size_t i = 0; i < COUNT_OF(promises); i++)
         if (text_is(word, promises[i]))
             return true;
@@ -86,7 +93,8 @@ static void add_callee_type(Instrumenter *instrumenter, const LlvmFunction *func
                             const LlvmInstruction *call) {
     const LlvmType *types = instrumenter->module->types;
     const LlvmOperand *operands = llvm_operands(function, call);
-    if (types[add_type_at(instrumenter, function, call->operation_start)].kind != LLVM_TYPE_FUNCTION) {
+    if (types[add_type_at(instrumenter, function, call->operation_start)].kind !=
+        LLVM_TYPE_FUNCTION) {
         buffer_add_string(instrumenter->out, " (");
         for (uint32_t i = 1; i <= call->argument_count; i++) {
             buffer_add_string(instrumenter->out, i > 1 ? ", " : "");
