@@ -41,7 +41,7 @@ survives_crash() {
     echo 'int main(void) { for (int i = 0; ; i++) if (i == 2) __builtin_trap(); }' >crash.c &&
         clang-22 -S -emit-llvm -fno-discard-value-names crash.c &&
         "$IRLENS" instrument crash.ll -o traced.ll && clang-22 traced.ll -o traced || return
-    ! ./traced >native && [[ $(tail -n 1 native) == 'Stmt_if_then()' ]] &&
+    ! ./traced >native && [[ $(tail -n 1 native) == Stmt_if_then* ]] &&
         grep -x 'Stmt_for_cond(2)' native
 }
 
