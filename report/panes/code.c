@@ -1,7 +1,7 @@
 /* code.c: a word's markup is made once and copied for each of its tokens. */
 #include "report/panes/code.h"
 
-enum { LONGEST_WORD = 2000, HUGE_LINES = 8000 };
+enum { LONGEST_WORD = 2000, NEARBY_LINES = 8 };
 
 static const Snapshot *snapshot_of(const Page *page, Side side) {
     return side == SIDE_AFTER ? page->site->comparison->after : page->site->comparison->before;
@@ -48,11 +48,10 @@ bool code_start(CodeWriter *writer, Page *page, const Subject *subject, CodeStyl
 
 void code_release(CodeWriter *writer) { buffer_release(&writer->scratch); }
 
-/* A browser's time goes by the number of elements, and types are a quarter of them. */
 static bool is_plain(const CodeWriter *writer, const Word *word) {
-    if (word->word_class == WORD_TYPE)
-        return writer->style == CODE_LEAN || writer->subject->listing.line_count > HUGE_LINES;
-    return writer->style == CODE_LEAN && (word->local || word->word_class == WORD_REGISTER);
+    return (writer->style == CODE_LEAN || writer->style == CODE_SPARING) &&
+           (word->local || word->word_class == WORD_TYPE || word->word_class == WORD_REGISTER ||
+            (writer->style == CODE_SPARING && word->word_class == WORD_LITERAL));
 }
 
 static void add_tagged(const CodeWriter *writer, const Word *word, Text text, Buffer *out) {
@@ -87,7 +86,7 @@ static void add_symbol(const CodeWriter *writer, const Word *word, Text text, Bu
 
 /* The ids are those that listing.c gives. */
 static bool add_use(const CodeWriter *writer, const Word *word, Text text, Buffer *out) {
-    if (writer->style != CODE_LINKED || !word->local || word->definition == NO_LINE)
+    if (writer->style == CODE_DIFFED || writer->style == CODE_LEAN || !word->local || word->definition == NO_LINE)
         return false;
     const Line *line = &writer->subject->listing.lines[word->definition];
     const char *kind = "d";
@@ -157,7 +156,8 @@ void code_add_line(CodeWriter *writer, uint32_t line, Buffer *out) {
         if (marked && !marking)
             MARKUP(out, "<mark>");
         marking = marked;
-        if (attached)
+        const bool nearby = writer->style == CODE_SPARING && piece.word->local && piece.word->definition <= line && line - piece.word->definition <= NEARBY_LINES;
+        if (attached || nearby)
             markup_content(out, piece.text);
         else if (marked || token.defines) /* never shortened */
             add_tagged(writer, piece.word, piece.text, out);

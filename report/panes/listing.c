@@ -6,6 +6,7 @@
 enum { WIDEST_CELL = 16, MOST_BRANCHES_TOLD = 6 };
 /* Beyond these, a browser is asked to lay out only what is in sight, and the graph on request. */
 enum { LONG_LISTING_LINES = 1000, LONG_GRAPH_BLOCKS = 600 };
+enum { HUGE_LISTING_LINES = 8000 };
 
 typedef struct {
     Page *page;
@@ -233,13 +234,15 @@ void listing_describe(Page *page, View *view, const ListingRequest *request) {
                  &subject->annotations,
                  subject->observed,
                  measure_heat(&page->arena, subject->observed)};
-    if (code_start(&rows.code, page, subject, request->annotated ? CODE_LINKED : CODE_LEAN) &&
+    const CodeStyle style = !request->annotated ? CODE_LEAN : subject->listing.line_count > HUGE_LISTING_LINES ? CODE_SPARING : CODE_LINKED;
+    if (code_start(&rows.code, page, subject, style) &&
         !page->arena.failed)
         add_rows(&rows);
     rows.out.failed |= rows.cell.failed;
     view_take_markup(view, "code", &rows.out);
     view_flag(view, "counted", request->annotated && subject->observed);
     view_flag(view, "long", subject->listing.line_count > LONG_LISTING_LINES);
+    view_flag(view, "plain", style != CODE_LINKED);
     view_flag(view, "inferred", rows.inferred);
     buffer_release(&rows.cell);
     code_release(&rows.code);

@@ -162,8 +162,8 @@ test("pages can be read with scripts off", () =>
     async (page) => {
       await page.goto(demoUrl(SLOWER));
       await page.getByText("Go to the cause").first().click();
-      assert.ok(await page.locator(".finding:target").isVisible());
-      assert.ok(await page.locator("#g0").isVisible());
+      await page.locator(".finding:target").waitFor();
+      await page.locator("#g0").waitFor();
       assert.equal(await page.locator("button:visible").count(), 0);
     },
     { javaScriptEnabled: false },

@@ -193,6 +193,20 @@ static void test_what_was_lost_keeps_its_links(void **state) {
     assert_lacks(alone.output, " src=\"");
 }
 
+static void test_a_huge_function_links_only_distant_values(void **state) {
+    (void)state;
+    const char *folder = test_folder();
+    Buffer module = {0};
+    buffer_add_string(&module, "define i32 @huge(i32 %v0) {\n");
+    for (int i = 1; i <= 9000; i++)
+        buffer_format(&module, "  %%v%d = mul i32 %%v%d, %%v%d\n", i, i - 1, i > 1);
+    buffer_add_string(&module, "  ret i32 %v9000\n}\n");
+    test_write(folder, "in/a.ll", buffer_finish(&module, test_arena()).bytes);
+    assert_status(IRLENS_IN(folder, "run", "in", "--out", "site"), 0);
+    assert_contains(site_read(folder, "site/a-*/huge-*.html"),
+                    "%v9000 = <b>mul</b> i32 %v8999, <a href=\"#s0\">%v1</a>");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_a_regression_shows_with_its_cause),
@@ -201,6 +215,7 @@ int main(void) {
         cmocka_unit_test(test_a_range_of_only_what_changed),
         cmocka_unit_test(test_templates_can_be_replaced),
         cmocka_unit_test(test_mistakes_are_named),
+        cmocka_unit_test(test_a_huge_function_links_only_distant_values),
         cmocka_unit_test(test_awkward_names_stay_text),
         cmocka_unit_test(test_every_format_has_sound_pages),
         cmocka_unit_test(test_what_was_lost_keeps_its_links),
