@@ -53,17 +53,19 @@ uint32_t vm_value_words(const LlvmModule *module, LlvmTypeId type) {
 
 ValueKind vm_value_shown(const LlvmModule *module, LlvmTypeId type, const uint64_t *value,
                          uint64_t *bits) {
-    const Shape shape = scalar_shape(&module->types[type]);
-    if (shape.kind == SHAPE_FLOAT) {
-        const FloatBits number = shape.bits > 64 ? (FloatBits)value[1] << 64 | *value : *value;
-        *bits = (uint64_t)float_convert(shape.format, FLOAT_DOUBLE, number);
-        return VALUE_FLOAT;
+    const LlvmType *shown = &module->types[type];
+    const bool pointer = shown->kind == LLVM_TYPE_POINTER;
+    FloatFormat format;
+    if (pointer || (shown->kind == LLVM_TYPE_INTEGER && shown->bits - 1 < 64)) {
+        *bits =
+            pointer || shown->bits == 1 ? *value : (uint64_t)integer_signed(shown->bits, *value);
+        return pointer ? VALUE_POINTER : VALUE_INTEGER;
     }
-    if (!shape_is_word(shape))
+    if (!llvm_float_format(shown, &format))
         return VALUE_NONE;
-    const bool pointer = module->types[type].kind == LLVM_TYPE_POINTER;
-    *bits = pointer || shape.bits == 1 ? *value : (uint64_t)integer_signed(shape.bits, *value);
-    return pointer ? VALUE_POINTER : VALUE_INTEGER;
+    const FloatBits number = float_width(format) > 64 ? (FloatBits)value[1] << 64 | *value : *value;
+    *bits = (uint64_t)float_convert(format, FLOAT_DOUBLE, number);
+    return VALUE_FLOAT;
 }
 
 /* Sets bits in `to`, which starts as zeros. The strides are in bits. */

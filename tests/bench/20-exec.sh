@@ -1,9 +1,10 @@
 #!/bin/bash
-# 20-exec.sh: the interpreter beside native code and LLVM's own interpreter, and what a profile costs.
+# 20-exec.sh: the interpreter beside native code and LLVM's own interpreter, in CPU time.
 set -eu
 # shellcheck source=tests/bench/common.sh
 . tests/bench/common.sh
 programs=$CORPUS/programs
+processor_figure() { echo "$seconds s, $((kilobytes / 1024)) MB"; }
 
 # A native run is too short to time alone, so ten are timed together.
 product=1
@@ -12,17 +13,17 @@ for name in heapsort image javascript nbody queens trees; do
     measure bash -c 'for run in {1..10}; do "$0"; done' "$programs/$name"
     native=$(calculate "$seconds / 10")
     measure "$IRLENS" exec "$programs/$name.O2.ll"
-    row "exec $name" "$(figure)" native "$native s" "$(ratio "$seconds" "$native") times as long"
+    row "exec $name" "$(processor_figure)" native "$native s" "$(ratio "$seconds" "$native") times as long"
     product=$(calculate "$product * $seconds / $native")
 done
 row "exec, geometric mean" "" native "" "$(calculate "$product ^ (1 / 6)" 1) times as long"
 
 measure "$IRLENS" exec "$programs/queens.O2.ll"
-ours=$seconds shown=$(figure)
+ours=$seconds shown=$(processor_figure)
 RUNS=1 measure lli-22 -force-interpreter "$programs/queens.O2.ll"
-row "exec queens" "$shown" "lli -force-interpreter" "$(figure)" "$(ratio "$seconds" "$ours" 0) times faster"
+row "exec queens" "$shown" "lli -force-interpreter" "$(processor_figure)" "$(ratio "$seconds" "$ours" 0) times faster"
 
-# What ingest spends on a case is the difference that the inputs file makes.
+# What ingest spends on a case, which it runs twice, is the difference that the inputs file makes.
 forget() { rm -f "$SCRATCH"/store.db*; }
 for name in heapsort nbody queens trees; do
     mkdir "$SCRATCH/$name"
@@ -33,5 +34,5 @@ for name in heapsort nbody queens trees; do
     PREPARE=forget measure "$IRLENS" ingest "$SCRATCH/$name" --db "$SCRATCH/store.db"
     recorded=$(calculate "$seconds - $without")
     measure "$IRLENS" exec "$programs/$name.O2.ll"
-    row "recorded run of $name" "$recorded s" exec "$seconds s" "$(ratio "$recorded" "$seconds") times as long"
+    row "profile and trace of $name" "$recorded s" exec "$seconds s" "$(ratio "$recorded" "$seconds") times as long"
 done
