@@ -1,13 +1,32 @@
 /* json_reader.c: JSON as a Jansson tree. */
 #include "engine/base/json_reader.h"
 
+#include <pthread.h>
+#include <stdlib.h>
+
+/* Jansson takes a failed allocation for a syntax error, or drops part of a string and goes on. Its
+ * allocator has no context, so this is the only place to learn of the failure. */
+static _Thread_local bool allocation_failed;
+
+static void *allocate(size_t size) {
+    void *memory = malloc(size);
+    allocation_failed |= !memory;
+    return memory;
+}
+
+static void install_allocator(void) { json_set_alloc_funcs(allocate, free); }
+
 json_t *json_parse_source(const Source *source, Error *error) {
+    static pthread_once_t installed = PTHREAD_ONCE_INIT;
     json_error_t problem;
+    pthread_once(&installed, install_allocator);
+    allocation_failed = false;
     json_t *top = json_loadb(source->text.bytes, source->text.length,
                              JSON_REJECT_DUPLICATES | JSON_ALLOW_NUL, &problem);
-    if (top)
+    if (top && !allocation_failed)
         return top;
-    if (problem.line < 1 || json_error_code(&problem) == json_error_out_of_memory)
+    json_decref(top);
+    if (allocation_failed)
         error_memory(error);
     else
         error_at(error, (Location){source->path, problem.line, problem.column}, "%s%s",
