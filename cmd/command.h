@@ -63,7 +63,7 @@ struct Command {
 };
 
 /* Ends with NULL. */
-extern const Command *commands[];
+extern const Command *const commands[];
 
 /* Prints what is wrong and returns false. Sets *wants_help instead of checking, on --help. */
 bool arguments_parse(Arguments *arguments, int count, char **words, bool *wants_help);

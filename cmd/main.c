@@ -9,18 +9,17 @@
 #include "engine/base/version.h"
 
 /* In the order of --help. Each is defined in cmd/NAME_command.c. */
+// clang-format off
 #define COMMANDS(X)                                                                                \
-    X(run)                                                                                         \
-    X(ingest)                                                                                      \
-    X(report) X(check) X(accept) X(capture) X(record) X(diff) X(clean) X(demangle) X(analyze)      \
-        X(exec) X(trace) X(instrument) X(specialize) X(query) X(log) X(export) X(merge) X(prune)   \
-            X(verify)
-#define AS_DECLARATION(name) extern const Command name##_command __attribute__((weak));
+    X(run) X(ingest) X(report) X(check) X(accept) X(capture) X(record) X(diff) X(clean)            \
+    X(demangle) X(analyze) X(exec) X(trace) X(instrument) X(specialize) X(query) X(log) X(export)  \
+    X(merge) X(prune) X(verify)
+// clang-format on
+#define AS_DECLARATION(name) extern const Command name##_command;
 #define AS_ADDRESS(name) &name##_command,
 
 COMMANDS(AS_DECLARATION)
-const Command *const declared[] = {COMMANDS(AS_ADDRESS) NULL};
-const Command *commands[COUNT_OF(declared)];
+const Command *const commands[] = {COMMANDS(AS_ADDRESS) NULL};
 
 static int refuse_command(const char *name) {
     const Command *nearest = commands[0];
@@ -71,9 +70,6 @@ static void *xml_grow(void *memory, size_t size) {
 static char *xml_copy(const char *string) { return or_exit(strdup(string)); }
 
 int main(int count, char **words) {
-    for (size_t i = 0, kept = 0; i < COUNT_OF(declared); i++)
-        if (((const Command *const volatile *)declared)[i])
-            commands[kept++] = declared[i];
     /* A file that outgrows `ulimit -f` is then a failed write like any other. */
     signal(SIGXFSZ, SIG_IGN);
     xmlMemSetup(free, xml_allocate, xml_grow, xml_copy);

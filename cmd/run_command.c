@@ -19,7 +19,8 @@ static int report(const Arguments *arguments, Store *store, const StoredCommit *
     const int status = print_verdict(&verdict, printing);
     Buffer out = {0};
     buffer_add_string(&out, "Report: ");
-    buffer_add_printable(&out, path_join(arguments->arena, text_of(options->folder), TEXT(PAGE_INDEX)));
+    buffer_add_printable(&out,
+                         path_join(arguments->arena, text_of(options->folder), TEXT(PAGE_INDEX)));
     out.failed |= arguments->arena->failed;
     /* Any other format must stand alone on stdout. */
     if (printing->format != VERDICT_TEXT && !out.failed) {
@@ -27,7 +28,8 @@ static int report(const Arguments *arguments, Store *store, const StoredCommit *
         out.length = 0;
     } else
         buffer_add_byte(&out, '\n');
-    return print_result(&out, status == EXIT_FOUND && !arguments_flag(arguments, "check") ? EXIT_FINE : status);
+    return print_result(
+        &out, status == EXIT_FOUND && !arguments_flag(arguments, "check") ? EXIT_FINE : status);
 }
 
 static int run(const Arguments *arguments) {
@@ -38,7 +40,8 @@ static int run(const Arguments *arguments) {
     Store *store;
     IngestResult result;
     const int ingested = ingest_operands(arguments, &store, &result);
-    const int reported = store ? report(arguments, store, &result.commit, &options, &printing) : ingested;
+    const int reported =
+        store ? report(arguments, store, &result.commit, &options, &printing) : ingested;
     store_close(store);
     return reported > ingested ? reported : ingested;
 }
@@ -47,17 +50,21 @@ const Command run_command = {
     .name = "run",
     .operands = "PATH...",
     .summary = "store one commit's compiler output, compare it, and write its report",
-    .description = "The main job: `ingest`, then `report`. Reads the compiler output in each PATH, a\n"
-                   "folder or a file; analyses it; runs the cases of *.inputs.json; archives all of\n"
-                   "it as one commit; compares that with its base; writes the report and prints the\n"
-                   "verdict. A file that cannot be read is reported, the rest get their report, and\n"
-                   "the status is 2.\n",
+    .description =
+        "The main job: `ingest`, then `report`. Reads the compiler output in each PATH, a\n"
+        "folder or a file; analyses it; runs the cases of *.inputs.json; archives all of\n"
+        "it as one commit; compares that with its base; writes the report and prints the\n"
+        "verdict. A file that cannot be read is reported, the rest get their report, and\n"
+        "the status is 2.\n",
     .example = "irlens run build/ir\n"
                "irlens run build/ir --db nightly.db --out public --check --format markdown\n",
     .least_operands = 1,
     .most_operands = ANY_NUMBER,
-    .options = (const Option[]){OPTIONS_INGEST, OPTIONS_REPORT,
-                                {"check", 0, NULL, "exit with 1 if there is a new finding of severity error"},
-                                OPTIONS_VERDICT, {0}},
+    .options = (const Option[]){OPTIONS_INGEST,
+                                OPTIONS_REPORT,
+                                {"check", 0, NULL,
+                                 "exit with 1 if there is a new finding of severity error"},
+                                OPTIONS_VERDICT,
+                                {0}},
     .run = run,
 };

@@ -59,8 +59,8 @@ static bool renew(Arena *arena, Store *store, CommitId commit, const PipelineOpt
             return false;
         const InputFile *archived = inputs_find(&renewer.inputs, summary->path);
         if (!archived)
- continue;
- Renewal renewal = {.file = *archived};
+            continue;
+        Renewal renewal = {.file = *archived};
         renewal.file.module = summary->module;
         renewal.file.stage = summary->stage;
         if (!VECTOR_PUSH(arena, &renewer.renewals, renewal))
