@@ -291,7 +291,7 @@ static void test_rule(void **state) {
                      "sum");
 }
 
-/* Real output of compilers, in which one function's figures rose. */
+/* Real output of compilers, in which one function changed. */
 typedef struct {
     const char *name, *before, *after, *alarms;
 } SampleCase;
@@ -302,6 +302,10 @@ typedef struct {
 static const SampleCase samples[] = {
     {"spills-up and registers-up", SAMPLE("gcn/changed/spill", "gcn"),
      "spills-up registers-up size-up "},
+    {"a loop variable that is split", SAMPLE("julia/changed/unstable-opt-1.12", "jlir"),
+     "type-unstable "},
+    {"an unstable slot", SAMPLE("julia/changed/unstable-typed-1.10", "jlir"), "type-unstable "},
+    {"other stable code", SAMPLE("julia/changed/compare-opt-1.12", "jlir"), ""},
     {"the same figures", SAMPLE("gcn/changed/constant", "gcn"), ""},
 };
 

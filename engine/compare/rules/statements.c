@@ -178,6 +178,36 @@ static StatementId start_of_instability(const Code *code, StatementId statement)
     return start == NO_STATEMENT ? statement : start;
 }
 
+/* Whether a statement of the before side has no later self of its type. */
+static bool changed_type(const JudgedFunction *function, StatementId old) {
+    for (StatementId i = 0; i < function->after.listing.statement_count; i++)
+        if (function->partners[i] == old)
+            return !text_equal(statement_facts(&function->after, i)->text,
+                               statement_facts(&function->before, old)->text);
+    return true;
+}
+
+/* The optimizer splits a loop variable that turns into a union, so its phi may find no partner. It
+ * was then a phi of one of the union's members. Sets the partner, and returns the new phi. */
+static StatementId find_split_variable(JudgedFunction *function) {
+    const Code *before = &function->before, *after = &function->after;
+    for (StatementId i = 0; i < after->listing.statement_count; i++) {
+        if (function->partners[i] != NO_STATEMENT || !is_unstable(after, i) ||
+            !(after->listing.statements[i].traits & TRAIT_PHI))
+            continue;
+        for (StatementId old = before->listing.statement_count; old-- > 0;) {
+            const Text type = arena_copy_text(function->arena, statement_facts(before, old)->text);
+            if (before->listing.statements[old].traits & TRAIT_PHI && is_stable(before, old) &&
+                type.length && text_contains(statement_facts(after, i)->text, type.bytes) &&
+                changed_type(function, old)) {
+                function->partners[i] = old;
+                return i;
+            }
+        }
+    }
+    return NO_STATEMENT;
+}
+
 bool check_types(Judge *judge, RuleId rule, JudgedFunction *function) {
     const Code *before = &function->before, *after = &function->after;
     const StatementFacts *old = &before->annotations.returned, *new = &after->annotations.returned;
@@ -185,6 +215,8 @@ bool check_types(Judge *judge, RuleId rule, JudgedFunction *function) {
     Increase increase;
     if (!find_increase(judge, rule, function, in_result ? NULL : is_stable, &increase))
         return false;
+    if (!in_result && increase.first == NO_STATEMENT && increase.after > increase.before)
+        increase.first = find_split_variable(function);
     if (!in_result && increase.first == NO_STATEMENT)
         return true;
     if (!in_result) {
