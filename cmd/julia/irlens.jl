@@ -53,7 +53,6 @@ function inspect(options::Options, calls::Vector{Call})::Vector{Pair{String,Stri
         isempty(run.mismatch) ||
             println(stderr, "irlens.jl: warning: $(run.case), $(run.level): $(run.mismatch)")
     end
-    println("$(options.out): $(length(entries)) function(s), $(length(runs)) runs")
     return files
 end
 
@@ -68,6 +67,8 @@ function generate(options::Options)::Nothing
     for (suffix, text) in invokelatest(inspect, options, calls)
         write(joinpath(out, "$(options.name).$suffix"), replace(text, folder => ""))
     end
+    next = Base.shell_escape("irlens", "run", options.out, "--source-root", dirname(joinpath(".", options.file)))
+    println("Wrote $(joinpath(options.out, options.name)).*; next: $next")
     return nothing
 end
 

@@ -55,7 +55,7 @@ function spell!(speller::Speller, value::Any)::Nothing
     if value isa Literal
         show(io, value)
     elseif value isa String
-        show(io, first(value, speller.limit))
+        show(io, sizeof(value) <= speller.limit ? value : first(value, speller.limit))
     elseif value isa Union{Type,TypeVar}
         print(io, spell_type(value))
     elseif value isa Function && Base.issingletontype(typeof(value))
@@ -86,6 +86,8 @@ function spell_parts!(speller::Speller, value::Any)::Nothing
         items = speller.elements ?
             sort!(String[spell_apart(speller, item) for item in value]) : ["$(length(value)) items"]
         print(io, spell_type(type), "(", join(items, ", "), ")")
+    elseif value isa Pair
+        spell_list!(index -> spell!(speller, value[index]), speller, "", 2, "", " => ")
     elseif isprimitivetype(type)
         print(io, value isa Enum ? string(value) : "$(spell_type(type))(0b$(bitstring(value)))")
     else
@@ -114,11 +116,12 @@ function spell_fields!(speller::Speller, value::Any)::Nothing
     end
 end
 
-function spell_list!(item::Function, speller::Speller, open::String, count::Int, close::String)::Nothing
+function spell_list!(item::Function, speller::Speller, open::String, count::Int, close::String,
+                     separator::String = ", ")::Nothing
     print(speller.io, open)
     for index in 1:count
         position(speller.io) > speller.limit && break
-        index > 1 && print(speller.io, ", ")
+        index > 1 && print(speller.io, separator)
         item(index)
     end
     print(speller.io, close)
