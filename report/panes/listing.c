@@ -149,6 +149,9 @@ static uint32_t add_statement(Rows *rows, uint32_t line) {
     MARKUP_FORMAT(out, "<p id=\"%ss%u\"", request->prefix, statement);
     if (listing->statements[statement].place != NO_PLACE && rows->page->site->cleanup.dbinfo)
         source_pane_add_attributes(&request->places[listing->statements[statement].place], out);
+    const LatticeKind kind = statement < rows->annotations->statement_count ? rows->annotations->statements[statement].kind : LATTICE_NONE;
+    if (is_unstable(kind))
+        MARKUP_FORMAT(out, " data-unstable=\"%s\"", lattice_kind_names[kind]);
     if (callout.length)
         MARKUP(out, " class=\"cause\"");
     MARKUP(out, "><code>");
