@@ -40,7 +40,7 @@ write_commit() {
 
 edited=$(mktemp -d)
 trap 'rm -rf "$edited"' EXIT
-cp source/* "$edited"
+cp source/* ../engine/rewrite/irlens_concrete.h "$edited"
 if [ $# -eq 0 ]; then
     rm -rf commits
     cd source

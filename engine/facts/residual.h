@@ -1,6 +1,7 @@
 /* residual.h: how a function was partially evaluated, for people to follow. */
 #pragma once
 
+#include "engine/base/error.h"
 #include "engine/base/vector.h"
 #include "engine/facts/handles.h"
 
@@ -32,3 +33,28 @@ typedef struct {
     VECTOR(ResidualBlock) blocks; /* by BlockId of the residual function */
     uint32_t state_count;
 } Residual;
+
+/* A residual's stage is its original's, this, and its case's name. */
+#define RESIDUAL_STAGE_INFIX ".residual."
+/* A residual's ResidualRecord is archived under its path and this. */
+#define RESIDUAL_RECORD_SUFFIX ".explanation"
+
+typedef enum {
+    RESIDUAL_AGREES,
+    RESIDUAL_DISAGREES,
+    RESIDUAL_UNCHECKED, /* the case does not finish on the original */
+    RESIDUAL_CHECK_COUNT
+} ResidualCheck;
+
+/* The residual that an ingest made for one case, and what running that case showed. */
+typedef struct {
+    Text module, stage; /* of the original functions */
+    Text case_name;
+    ResidualCheck check;
+    uint64_t steps_before, steps_after;
+    Residual residual;
+} ResidualRecord;
+
+void residual_record_pack(const ResidualRecord *record, Buffer *out);
+/* Borrows from blob. The record has at least one function, and its indices of them are valid. */
+bool residual_record_unpack(Arena *arena, Text blob, ResidualRecord *record, Error *error);

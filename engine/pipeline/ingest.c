@@ -74,8 +74,8 @@ static bool phase_judge(Ingest *ingest, Error *error) {
 }
 
 static bool (*const phases[])(Ingest *, Error *) = {
-    phase_identify, phase_start,    phase_files,   phase_sources,
-    phase_runs,     phase_problems, phase_summary, phase_judge,
+    phase_identify,  phase_start,    phase_files,   phase_sources, phase_runs,
+    phase_residuals, phase_problems, phase_summary, phase_judge,
 };
 
 bool pipeline_ingest(Arena *arena, Store *store, InputSet *inputs, const IngestRequest *request,

@@ -12,6 +12,16 @@ bool link_is_llvm(const InputFile *file) {
     return file->role == ROLE_MODULE && (text_is(extension, "ll") || text_is(extension, "bc"));
 }
 
+const InputFile *link_find_module(const InputSet *inputs, Text module, Text stage) {
+    for (uint32_t i = 0; i < inputs->files.count; i++) {
+        const InputFile *file = &inputs->files.items[i];
+        if (text_equal(file->module, module) && text_equal(file->stage, stage) &&
+            link_is_llvm(file))
+            return file;
+    }
+    return NULL;
+}
+
 static bool may_link(const InputFile *module, const InputFile *other) {
     return other->role == ROLE_MODULE && text_equal(module->stage, other->stage) &&
            text_equal(module->config, other->config);

@@ -23,6 +23,8 @@ typedef struct {
 } Linker;
 
 bool link_is_llvm(const InputFile *file);
+/* The first file of LLVM IR that is that stage of that module, or NULL. */
+const InputFile *link_find_module(const InputSet *inputs, Text module, Text stage);
 
 /* Learns what the modules in the stage and configuration of `module` define: from the store's
  * summaries, so that only the modules that a program needs are ever parsed. */

@@ -21,3 +21,5 @@ bool phase_identify(Ingest *ingest, Error *error);
 bool phase_files(Ingest *ingest, Error *error);
 /* Archives the sources that debug info names. */
 bool phase_sources(Ingest *ingest, Error *error);
+/* After the runs: specializes for each case that has known arguments or leads to a hint. */
+bool phase_residuals(Ingest *ingest, Error *error);

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "engine/pipeline/link.h"
+#include "engine/pipeline/residuals.h"
 #include "engine/pipeline/runs.h"
 #include "engine/store/read.h"
 #include "engine/vm/cases/parting.h"
@@ -36,16 +37,6 @@ static bool archive_open(Archive *archive, Error *error) {
     return true;
 }
 
-static const InputFile *find_module(const Archive *archive, const RunSummary *run) {
-    for (uint32_t i = 0; i < archive->inputs.files.count; i++) {
-        const InputFile *file = &archive->inputs.files.items[i];
-        if (text_equal(file->module, run->module) && text_equal(file->stage, run->stage) &&
-            link_is_llvm(file))
-            return file;
-    }
-    return NULL;
-}
-
 static bool is_as_it_ran(const Archive *archive, const RunSummary *run, Digest key) {
     for (uint32_t i = 0; i < archive->runs.count; i++) {
         const StoredRun *stored = &archive->runs.items[i];
@@ -71,10 +62,25 @@ static bool load_program(Archive *archive, const InputFile *module, const InputF
     return true;
 }
 
+static bool bind_residual(const Archive *archive, Arena *arena, LinkedProgram **linked,
+                          BoundCase *bound, Error *error) {
+    const InputFile file = residual_file(arena, archive->module, bound->subject->name);
+    if (arena->failed)
+        return error_memory(error);
+    const InputFile *archived = inputs_find(&archive->inputs, file.path);
+    Text content;
+    if (!archived)
+        return error_at(error, (Location){file.path.bytes}, "this file is not in the archive");
+    return inputs_read(arena, &archive->inputs, archived, &content, error) &&
+           (*linked = residual_bind(arena, &archive->linked, &archive->cases, &file, content, bound,
+                                    error));
+}
+
 /* Fails also for a plugin's run, and in a shard's store that lacks a module which the run used. */
 static bool archive_bind(Archive *archive, Arena *arena, const RunSummary *run, BoundCase *bound,
                          Error *error) {
-    const InputFile *module = find_module(archive, run);
+    const InputFile *module = link_find_module(&archive->inputs, run->module,
+                                               residual_original_stage(run->stage, run->case_name));
     const InputFile *inputs =
         module ? inputs_companion(&archive->inputs, module, ROLE_INPUTS) : NULL;
     if (!inputs)
@@ -91,7 +97,11 @@ static bool archive_bind(Archive *archive, Arena *arena, const RunSummary *run, 
         return false;
     if (bound->fit != CASE_FITS)
         return cases_blame(&cases->file, subject, bound->reason, error);
-    if (!link_run_key(&archive->linked, bound, &key))
+    LinkedProgram *linked = &archive->linked;
+    if (!text_equal(module->stage, run->stage) &&
+        !bind_residual(archive, arena, &linked, bound, error))
+        return false;
+    if (!link_run_key(linked, bound, &key))
         return error_memory(error);
     return is_as_it_ran(archive, run, key) ||
            error_set(error,

@@ -119,25 +119,24 @@ static bool plan_file(RunPhase *phase, const InputFile *file, Error *error) {
            archive_attachments(phase, cases, error);
 }
 
-static bool run_and_prepare(RunPhase *phase, RunJob *job, Arena *scratch, const BoundCase *bound,
-                            PreparedRun *run, Error *error) {
-    RunSummary summary;
+bool runs_prepare(Store *store, Arena *arena, Arena *scratch, const BoundCase *bound,
+                  RunSummary *summary, PreparedRun *run, Error *error) {
     RunProfile profile;
     Trace trace;
     const bool runs = bound->fit == CASE_FITS;
-    if (!case_run(scratch, bound, &(CaseWatch){.profile = &profile}, &summary, error) ||
-        (runs && !case_trace(scratch, bound, summary.costs.steps, NO_STEP, &trace, error)))
+    if (!case_run(scratch, bound, &(CaseWatch){.profile = &profile}, summary, error) ||
+        (runs && !case_trace(scratch, bound, summary->costs.steps, NO_STEP, &trace, error)))
         return false;
     Buffer packed_profile = {0}, packed_trace = {0};
     if (runs) {
         run_profile_pack(&profile, &packed_profile);
         trace_pack(&trace, &packed_trace);
     }
-    const bool prepared = packed_profile.failed || packed_trace.failed
-                              ? error_memory(error)
-                              : store_prepare_run(phase->store, &job->arena, &summary, run->key,
-                                                  buffer_text(&packed_profile),
-                                                  buffer_text(&packed_trace), run, error);
+    const bool prepared =
+        packed_profile.failed || packed_trace.failed
+            ? error_memory(error)
+            : store_prepare_run(store, arena, summary, run->key, buffer_text(&packed_profile),
+                                buffer_text(&packed_trace), run, error);
     buffer_release(&packed_profile);
     buffer_release(&packed_trace);
     return prepared;
@@ -163,7 +162,8 @@ static bool run_one(RunPhase *phase, RunJob *job, Arena *scratch, LinkedProgram 
         return error_memory(error);
     const Digest identity = run_identity(job->module->module, job->module->stage, outcome->run.key);
     outcome->unchanged = interner_find(&phase->base_runs, digest_text(&identity)) != TABLE_NONE;
-    return outcome->unchanged || run_and_prepare(phase, job, scratch, &bound, &outcome->run, error);
+    return outcome->unchanged || runs_prepare(phase->store, &job->arena, scratch, &bound,
+                                              &(RunSummary){0}, &outcome->run, error);
 }
 
 static bool run_job(RunPhase *phase, RunJob *job, Arena *modules, Error *error) {

@@ -4,6 +4,7 @@
 #include "engine/compare/replay.h"
 #include "engine/pipeline/pipeline.h"
 #include "engine/store/pairs.h"
+#include "engine/store/write.h"
 #include "engine/vm/cases/run_case.h"
 
 /* Runs each case at every LLVM stage of its module, and stores the runs and the files that cases
@@ -11,6 +12,11 @@
  * taken over from base, which may be NO_COMMIT. Mistakes in inputs files are appended to errors. */
 bool runs_ingest(Arena *arena, Store *store, const InputSet *inputs, const CommitPart *part,
                  CommitId base, const PipelineOptions *options, ProblemList *errors, Error *error);
+
+/* Runs one case and makes it ready to be stored under run->key. run lives in arena, and summary in
+ * scratch. On any thread. */
+bool runs_prepare(Store *store, Arena *arena, Arena *scratch, const BoundCase *bound,
+                  RunSummary *summary, PreparedRun *run, Error *error);
 
 /* Replays from the archive, and stores the traces around a parting with the pair; so it is to be
  * used by one thread, within a transaction. False if memory runs out. */

@@ -6,6 +6,7 @@
 #include "report/panes/diff.h"
 #include "report/panes/findings.h"
 #include "report/panes/listing.h"
+#include "report/panes/residual.h"
 #include "report/panes/trends.h"
 
 enum { MOST_RELATIVES = 60 };
@@ -223,7 +224,7 @@ static bool describe_function(Page *page, ModuleWork *work, const Entry *entry, 
     describe_cases(page, entry);
     describe_calls(page, entry);
     describe_history(page, work, entry);
-    return true;
+    return residual_describe(page, &subject, error);
 }
 
 bool function_page_write(ModuleWork *work, const Entry *entry, Error *error) {

@@ -132,6 +132,7 @@ static int compare_stages(const void *left, const void *right) {
     const ItemRef a = (*(Entry *const *)left)->item, b = (*(Entry *const *)right)->item;
     int order = text_compare(a.file->module, b.file->module);
     order = order ? order : text_compare(a.item->key, b.item->key);
+    order = order ? order : a.file->derived - b.file->derived;
     order = order ? order : (int)stage_rank(a.file->stage) - (int)stage_rank(b.file->stage);
     order = order ? order : text_compare(a.file->stage, b.file->stage);
     return order ? order : text_compare(a.item->symbol, b.item->symbol);
