@@ -107,13 +107,27 @@ static bool describe_original(Panel *panel, uint32_t function, Error *error) {
     return true;
 }
 
+/* Sets `origin` to the name of an original block, and `target` to the id of a statement in it. */
+static void link_original(const Panel *panel, View *view, uint32_t function,
+                          StatementId statement) {
+    const Subject *original = &panel->originals[function];
+    Buffer name = {0};
+    if (statement >= original->listing.statement_count)
+        return;
+    if (function)
+        buffer_format(&name, "%.*s: ",
+                      TEXT_FORMAT(page_short_name(panel->page, original->item.item->display)));
+    graph_spell_block(&original->listing, original->listing.statements[statement].block, &name);
+    view_take_text(view, "origin", &name);
+    view_format(view, "target", "o%us%u", function, statement);
+}
+
 static void describe_pins(const Panel *panel) {
     for (uint32_t i = 0; i < panel->record.residual.pins.count; i++) {
         const Pin *pin = &panel->record.residual.pins.items[i];
         View *view = view_item(panel->view, "pins");
         view_text(view, "reason", pin->reason);
-        if (pin->statement < panel->originals[pin->function].listing.statement_count)
-            view_format(view, "target", "o%us%u", pin->function, pin->statement);
+        link_original(panel, view, pin->function, pin->statement);
     }
 }
 
@@ -121,22 +135,16 @@ static void describe_blocks(const Panel *panel, const Listing *listing) {
     const Residual *residual = &panel->record.residual;
     for (BlockId id = 0; id < residual->blocks.count && id < listing->block_count; id++) {
         const ResidualBlock *block = &residual->blocks.items[id];
-        const Subject *original = &panel->originals[block->function];
+        const Listing *original = &panel->originals[block->function].listing;
         View *view = view_item(panel->view, "copies");
-        Buffer name = {0}, origin = {0};
+        Buffer name = {0};
         graph_spell_block(listing, id, &name);
         view_take_text(view, "copy", &name);
         view_format(view, "copy_id", "b%u", id);
         view_text(view, "state", block->state);
-        if (block->original >= original->listing.block_count)
-            continue;
-        if (block->function)
-            buffer_format(&origin, "%.*s: ",
-                          TEXT_FORMAT(page_short_name(panel->page, original->item.item->display)));
-        graph_spell_block(&original->listing, block->original, &origin);
-        view_take_text(view, "origin", &origin);
-        view_format(view, "target", "o%us%u", block->function,
-                    original->listing.blocks[block->original].first_statement);
+        if (block->original < original->block_count)
+            link_original(panel, view, block->function,
+                          original->blocks[block->original].first_statement);
     }
 }
 

@@ -35,7 +35,7 @@ static Ran ingest(const char *folder, const char *commit, const char *module, co
 
 static const char *query(const char *folder, const char *expression, const char *rows) {
     const Ran ran = IRLENS_IN(
-        folder, "query", "--json",
+        folder, "query", "--format", "json",
         test_format("SELECT coalesce(group_concat(x, '; '), '') AS x FROM (SELECT %s AS x FROM %s)",
                     expression, rows));
     assert_status(ran, 0);

@@ -23,6 +23,7 @@ entry:
   %level = alloca i32, align 4
   %pc = alloca i32, align 4
   %operand = alloca i32, align 4
+  %opcode = alloca i64, align 8
   store ptr %patch, ptr %patch.addr, align 8
     #dbg_declare(ptr %patch.addr, !47, !DIExpression(), !48)
   store ptr %samples, ptr %samples.addr, align 8
@@ -33,11 +34,11 @@ entry:
   store i64 0, ptr %i, align 8, !dbg !55
   br label %for.cond, !dbg !56
 
-for.cond:                                         ; preds = %for.inc32, %entry
+for.cond:                                         ; preds = %for.inc27, %entry
   %0 = load i64, ptr %i, align 8, !dbg !57
   %1 = load i64, ptr %count.addr, align 8, !dbg !59
   %cmp = icmp ult i64 %0, %1, !dbg !60
-  br i1 %cmp, label %for.body, label %for.end33, !dbg !61
+  br i1 %cmp, label %for.body, label %for.end28, !dbg !61
 
 for.body:                                         ; preds = %for.cond
     #dbg_declare(ptr %level, !62, !DIExpression(), !67)
@@ -52,141 +53,137 @@ for.body:                                         ; preds = %for.cond
   br label %for.cond1, !dbg !73
 
 for.cond1:                                        ; preds = %for.inc, %for.body
-  %5 = load ptr, ptr %patch.addr, align 8, !dbg !74
-  %6 = load i32, ptr %pc, align 4, !dbg !76
-  %idxprom = sext i32 %6 to i64, !dbg !74
-  %arrayidx2 = getelementptr inbounds i16, ptr %5, i64 %idxprom, !dbg !74
-  %7 = load i16, ptr %arrayidx2, align 2, !dbg !74
-  %conv3 = sext i16 %7 to i64, !dbg !74
-  %call = call i64 @irlens_concrete(i64 noundef %conv3) #1, !dbg !77
-  %cmp4 = icmp ne i64 %call, 3, !dbg !78
-  br i1 %cmp4, label %for.body6, label %for.end, !dbg !79
+    #dbg_declare(ptr %operand, !74, !DIExpression(), !78)
+  %5 = load ptr, ptr %patch.addr, align 8, !dbg !79
+  %6 = load i32, ptr %pc, align 4, !dbg !80
+  %add = add nsw i32 %6, 1, !dbg !81
+  %idxprom = sext i32 %add to i64, !dbg !79
+  %arrayidx2 = getelementptr inbounds i16, ptr %5, i64 %idxprom, !dbg !79
+  %7 = load i16, ptr %arrayidx2, align 2, !dbg !79
+  %conv3 = sext i16 %7 to i32, !dbg !79
+  store i32 %conv3, ptr %operand, align 4, !dbg !78
+    #dbg_declare(ptr %opcode, !82, !DIExpression(), !84)
+  %8 = load ptr, ptr %patch.addr, align 8, !dbg !85
+  %9 = load i32, ptr %pc, align 4, !dbg !86
+  %idxprom4 = sext i32 %9 to i64, !dbg !85
+  %arrayidx5 = getelementptr inbounds i16, ptr %8, i64 %idxprom4, !dbg !85
+  %10 = load i16, ptr %arrayidx5, align 2, !dbg !85
+  %conv6 = sext i16 %10 to i64, !dbg !85
+  %call = call i64 @irlens_concrete(i64 noundef %conv6) #1, !dbg !87
+  store i64 %call, ptr %opcode, align 8, !dbg !84
+  %11 = load i64, ptr %opcode, align 8, !dbg !88
+  %cmp7 = icmp eq i64 %11, 3, !dbg !90
+  br i1 %cmp7, label %if.then, label %if.end, !dbg !90
 
-for.body6:                                        ; preds = %for.cond1
-    #dbg_declare(ptr %operand, !80, !DIExpression(), !83)
-  %8 = load ptr, ptr %patch.addr, align 8, !dbg !84
-  %9 = load i32, ptr %pc, align 4, !dbg !85
-  %add = add nsw i32 %9, 1, !dbg !86
-  %idxprom7 = sext i32 %add to i64, !dbg !84
-  %arrayidx8 = getelementptr inbounds i16, ptr %8, i64 %idxprom7, !dbg !84
-  %10 = load i16, ptr %arrayidx8, align 2, !dbg !84
-  %conv9 = sext i16 %10 to i32, !dbg !84
-  store i32 %conv9, ptr %operand, align 4, !dbg !83
-  %11 = load ptr, ptr %patch.addr, align 8, !dbg !87
-  %12 = load i32, ptr %pc, align 4, !dbg !89
-  %idxprom10 = sext i32 %12 to i64, !dbg !87
-  %arrayidx11 = getelementptr inbounds i16, ptr %11, i64 %idxprom10, !dbg !87
-  %13 = load i16, ptr %arrayidx11, align 2, !dbg !87
-  %conv12 = sext i16 %13 to i32, !dbg !87
-  %cmp13 = icmp eq i32 %conv12, 0, !dbg !90
-  br i1 %cmp13, label %if.then, label %if.else, !dbg !90
+if.then:                                          ; preds = %for.cond1
+  br label %for.end, !dbg !91
 
-if.then:                                          ; preds = %for.body6
-  %14 = load i32, ptr %level, align 4, !dbg !91
-  %15 = load i32, ptr %operand, align 4, !dbg !92
-  %mul = mul nsw i32 %14, %15, !dbg !93
-  %div = sdiv i32 %mul, 256, !dbg !94
-  store i32 %div, ptr %level, align 4, !dbg !95
-  br label %if.end28, !dbg !96
+if.end:                                           ; preds = %for.cond1
+  %12 = load i64, ptr %opcode, align 8, !dbg !92
+  %cmp9 = icmp eq i64 %12, 0, !dbg !94
+  br i1 %cmp9, label %if.then11, label %if.else, !dbg !94
 
-if.else:                                          ; preds = %for.body6
-  %16 = load ptr, ptr %patch.addr, align 8, !dbg !97
-  %17 = load i32, ptr %pc, align 4, !dbg !99
-  %idxprom15 = sext i32 %17 to i64, !dbg !97
-  %arrayidx16 = getelementptr inbounds i16, ptr %16, i64 %idxprom15, !dbg !97
-  %18 = load i16, ptr %arrayidx16, align 2, !dbg !97
-  %conv17 = sext i16 %18 to i32, !dbg !97
-  %cmp18 = icmp eq i32 %conv17, 1, !dbg !100
-  br i1 %cmp18, label %if.then20, label %if.else22, !dbg !100
+if.then11:                                        ; preds = %if.end
+  %13 = load i32, ptr %level, align 4, !dbg !95
+  %14 = load i32, ptr %operand, align 4, !dbg !96
+  %mul = mul nsw i32 %13, %14, !dbg !97
+  %div = sdiv i32 %mul, 256, !dbg !98
+  store i32 %div, ptr %level, align 4, !dbg !99
+  br label %if.end23, !dbg !100
 
-if.then20:                                        ; preds = %if.else
-  %19 = load i32, ptr %operand, align 4, !dbg !101
-  %20 = load i32, ptr %level, align 4, !dbg !102
-  %add21 = add nsw i32 %20, %19, !dbg !102
-  store i32 %add21, ptr %level, align 4, !dbg !102
-  br label %if.end27, !dbg !103
+if.else:                                          ; preds = %if.end
+  %15 = load i64, ptr %opcode, align 8, !dbg !101
+  %cmp12 = icmp eq i64 %15, 1, !dbg !103
+  br i1 %cmp12, label %if.then14, label %if.else16, !dbg !103
 
-if.else22:                                        ; preds = %if.else
-  %21 = load i32, ptr %level, align 4, !dbg !104
-  %22 = load i32, ptr %operand, align 4, !dbg !106
-  %cmp23 = icmp slt i32 %21, %22, !dbg !107
-  br i1 %cmp23, label %if.then25, label %if.end, !dbg !107
+if.then14:                                        ; preds = %if.else
+  %16 = load i32, ptr %operand, align 4, !dbg !104
+  %17 = load i32, ptr %level, align 4, !dbg !105
+  %add15 = add nsw i32 %17, %16, !dbg !105
+  store i32 %add15, ptr %level, align 4, !dbg !105
+  br label %if.end22, !dbg !106
 
-if.then25:                                        ; preds = %if.else22
-  %23 = load i32, ptr %pc, align 4, !dbg !108
-  %add26 = add nsw i32 %23, 4, !dbg !108
-  store i32 %add26, ptr %pc, align 4, !dbg !108
-  br label %if.end, !dbg !109
+if.else16:                                        ; preds = %if.else
+  %18 = load i32, ptr %level, align 4, !dbg !107
+  %19 = load i32, ptr %operand, align 4, !dbg !109
+  %cmp17 = icmp slt i32 %18, %19, !dbg !110
+  br i1 %cmp17, label %if.then19, label %if.end21, !dbg !110
 
-if.end:                                           ; preds = %if.then25, %if.else22
-  br label %if.end27
+if.then19:                                        ; preds = %if.else16
+  %20 = load i32, ptr %pc, align 4, !dbg !111
+  %add20 = add nsw i32 %20, 4, !dbg !111
+  store i32 %add20, ptr %pc, align 4, !dbg !111
+  br label %if.end21, !dbg !112
 
-if.end27:                                         ; preds = %if.end, %if.then20
-  br label %if.end28
+if.end21:                                         ; preds = %if.then19, %if.else16
+  br label %if.end22
 
-if.end28:                                         ; preds = %if.end27, %if.then
-  br label %for.inc, !dbg !110
+if.end22:                                         ; preds = %if.end21, %if.then14
+  br label %if.end23
 
-for.inc:                                          ; preds = %if.end28
-  %24 = load i32, ptr %pc, align 4, !dbg !111
-  %add29 = add nsw i32 %24, 2, !dbg !111
-  store i32 %add29, ptr %pc, align 4, !dbg !111
-  br label %for.cond1, !dbg !112, !llvm.loop !113
+if.end23:                                         ; preds = %if.end22, %if.then11
+  br label %for.inc, !dbg !113
 
-for.end:                                          ; preds = %for.cond1
-  %25 = load i32, ptr %level, align 4, !dbg !116
-  %call30 = call signext i16 @tone_clamp(i32 noundef %25), !dbg !117
-  %26 = load ptr, ptr %samples.addr, align 8, !dbg !118
-  %27 = load i64, ptr %i, align 8, !dbg !119
-  %arrayidx31 = getelementptr inbounds nuw i16, ptr %26, i64 %27, !dbg !118
-  store i16 %call30, ptr %arrayidx31, align 2, !dbg !120
-  br label %for.inc32, !dbg !121
+for.inc:                                          ; preds = %if.end23
+  %21 = load i32, ptr %pc, align 4, !dbg !114
+  %add24 = add nsw i32 %21, 2, !dbg !114
+  store i32 %add24, ptr %pc, align 4, !dbg !114
+  br label %for.cond1, !dbg !115, !llvm.loop !116
 
-for.inc32:                                        ; preds = %for.end
-  %28 = load i64, ptr %i, align 8, !dbg !122
-  %inc = add i64 %28, 1, !dbg !122
-  store i64 %inc, ptr %i, align 8, !dbg !122
-  br label %for.cond, !dbg !123, !llvm.loop !124
+for.end:                                          ; preds = %if.then
+  %22 = load i32, ptr %level, align 4, !dbg !119
+  %call25 = call signext i16 @tone_clamp(i32 noundef %22), !dbg !120
+  %23 = load ptr, ptr %samples.addr, align 8, !dbg !121
+  %24 = load i64, ptr %i, align 8, !dbg !122
+  %arrayidx26 = getelementptr inbounds nuw i16, ptr %23, i64 %24, !dbg !121
+  store i16 %call25, ptr %arrayidx26, align 2, !dbg !123
+  br label %for.inc27, !dbg !124
 
-for.end33:                                        ; preds = %for.cond
-  ret void, !dbg !126
+for.inc27:                                        ; preds = %for.end
+  %25 = load i64, ptr %i, align 8, !dbg !125
+  %inc = add i64 %25, 1, !dbg !125
+  store i64 %inc, ptr %i, align 8, !dbg !125
+  br label %for.cond, !dbg !126, !llvm.loop !127
+
+for.end28:                                        ; preds = %for.cond
+  ret void, !dbg !130
 }
 
 ; Function Attrs: noinline nounwind optnone uwtable
-define internal signext i16 @tone_clamp(i32 noundef %level) #0 !dbg !127 {
+define internal signext i16 @tone_clamp(i32 noundef %level) #0 !dbg !131 {
 entry:
   %level.addr = alloca i32, align 4
   store i32 %level, ptr %level.addr, align 4
-    #dbg_declare(ptr %level.addr, !130, !DIExpression(), !131)
-  %0 = load i32, ptr %level.addr, align 4, !dbg !132
-  %cmp = icmp sgt i32 %0, 32767, !dbg !133
-  br i1 %cmp, label %cond.true, label %cond.false, !dbg !132
+    #dbg_declare(ptr %level.addr, !134, !DIExpression(), !135)
+  %0 = load i32, ptr %level.addr, align 4, !dbg !136
+  %cmp = icmp sgt i32 %0, 32767, !dbg !137
+  br i1 %cmp, label %cond.true, label %cond.false, !dbg !136
 
 cond.true:                                        ; preds = %entry
-  br label %cond.end5, !dbg !132
+  br label %cond.end5, !dbg !136
 
 cond.false:                                       ; preds = %entry
-  %1 = load i32, ptr %level.addr, align 4, !dbg !134
-  %cmp1 = icmp slt i32 %1, -32768, !dbg !135
-  br i1 %cmp1, label %cond.true2, label %cond.false3, !dbg !134
+  %1 = load i32, ptr %level.addr, align 4, !dbg !138
+  %cmp1 = icmp slt i32 %1, -32768, !dbg !139
+  br i1 %cmp1, label %cond.true2, label %cond.false3, !dbg !138
 
 cond.true2:                                       ; preds = %cond.false
-  br label %cond.end, !dbg !134
+  br label %cond.end, !dbg !138
 
 cond.false3:                                      ; preds = %cond.false
-  %2 = load i32, ptr %level.addr, align 4, !dbg !136
-  %conv = trunc i32 %2 to i16, !dbg !137
-  %conv4 = sext i16 %conv to i32, !dbg !137
-  br label %cond.end, !dbg !134
+  %2 = load i32, ptr %level.addr, align 4, !dbg !140
+  %conv = trunc i32 %2 to i16, !dbg !141
+  %conv4 = sext i16 %conv to i32, !dbg !141
+  br label %cond.end, !dbg !138
 
 cond.end:                                         ; preds = %cond.false3, %cond.true2
-  %cond = phi i32 [ -32768, %cond.true2 ], [ %conv4, %cond.false3 ], !dbg !134
-  br label %cond.end5, !dbg !132
+  %cond = phi i32 [ -32768, %cond.true2 ], [ %conv4, %cond.false3 ], !dbg !138
+  br label %cond.end5, !dbg !136
 
 cond.end5:                                        ; preds = %cond.end, %cond.true
-  %cond6 = phi i32 [ 32767, %cond.true ], [ %cond, %cond.end ], !dbg !132
-  %conv7 = trunc i32 %cond6 to i16, !dbg !132
-  ret i16 %conv7, !dbg !138
+  %cond6 = phi i32 [ 32767, %cond.true ], [ %cond, %cond.end ], !dbg !136
+  %conv7 = trunc i32 %cond6 to i16, !dbg !136
+  ret i16 %conv7, !dbg !142
 }
 
 attributes #0 = { noinline nounwind optnone uwtable "frame-pointer"="all" "min-legal-vector-width"="0" "no-trapping-math"="true" "stack-protector-buffer-size"="8" "target-cpu"="x86-64" "target-features"="+cmov,+cx8,+fxsr,+mmx,+sse,+sse2,+x87" "tune-cpu"="generic" }
@@ -197,7 +194,7 @@ attributes #1 = { nounwind }
 !llvm.ident = !{!27}
 
 !0 = distinct !DICompileUnit(language: DW_LANG_C11, file: !1, producer: "Debian clang version 22.1.8 (1~deb12u1)", isOptimized: false, runtimeVersion: 0, emissionKind: FullDebug, enums: !2, retainedTypes: !14, splitDebugInlining: false, nameTableKind: None)
-!1 = !DIFile(filename: "patch.c", directory: ".", checksumkind: CSK_MD5, checksum: "b8d978f041442cd864ef832a11d5527d")
+!1 = !DIFile(filename: "patch.c", directory: ".", checksumkind: CSK_MD5, checksum: "ed35e3ce79f3763365a1e74f2a5e2502")
 !2 = !{!3, !10}
 !3 = !DICompositeType(tag: DW_TAG_enumeration_type, file: !1, line: 6, baseType: !4, size: 32, elements: !5)
 !4 = !DIBasicType(name: "unsigned int", size: 32, encoding: DW_ATE_unsigned)
@@ -270,68 +267,72 @@ attributes #1 = { nounwind }
 !71 = distinct !DILexicalBlock(scope: !63, file: !1, line: 12, column: 9)
 !72 = !DILocation(line: 12, column: 18, scope: !71)
 !73 = !DILocation(line: 12, column: 14, scope: !71)
-!74 = !DILocation(line: 12, column: 42, scope: !75)
-!75 = distinct !DILexicalBlock(scope: !71, file: !1, line: 12, column: 9)
-!76 = !DILocation(line: 12, column: 48, scope: !75)
-!77 = !DILocation(line: 12, column: 26, scope: !75)
-!78 = !DILocation(line: 12, column: 53, scope: !75)
-!79 = !DILocation(line: 12, column: 9, scope: !71)
-!80 = !DILocalVariable(name: "operand", scope: !81, file: !1, line: 13, type: !82)
-!81 = distinct !DILexicalBlock(scope: !75, file: !1, line: 12, column: 71)
-!82 = !DIDerivedType(tag: DW_TAG_const_type, baseType: !64)
-!83 = !DILocation(line: 13, column: 27, scope: !81)
-!84 = !DILocation(line: 13, column: 37, scope: !81)
-!85 = !DILocation(line: 13, column: 43, scope: !81)
-!86 = !DILocation(line: 13, column: 46, scope: !81)
-!87 = !DILocation(line: 14, column: 17, scope: !88)
-!88 = distinct !DILexicalBlock(scope: !81, file: !1, line: 14, column: 17)
-!89 = !DILocation(line: 14, column: 23, scope: !88)
-!90 = !DILocation(line: 14, column: 27, scope: !88)
-!91 = !DILocation(line: 15, column: 25, scope: !88)
-!92 = !DILocation(line: 15, column: 33, scope: !88)
-!93 = !DILocation(line: 15, column: 31, scope: !88)
-!94 = !DILocation(line: 15, column: 41, scope: !88)
-!95 = !DILocation(line: 15, column: 23, scope: !88)
-!96 = !DILocation(line: 15, column: 17, scope: !88)
-!97 = !DILocation(line: 16, column: 22, scope: !98)
-!98 = distinct !DILexicalBlock(scope: !88, file: !1, line: 16, column: 22)
-!99 = !DILocation(line: 16, column: 28, scope: !98)
-!100 = !DILocation(line: 16, column: 32, scope: !98)
-!101 = !DILocation(line: 17, column: 26, scope: !98)
-!102 = !DILocation(line: 17, column: 23, scope: !98)
-!103 = !DILocation(line: 17, column: 17, scope: !98)
-!104 = !DILocation(line: 18, column: 22, scope: !105)
-!105 = distinct !DILexicalBlock(scope: !98, file: !1, line: 18, column: 22)
-!106 = !DILocation(line: 18, column: 30, scope: !105)
-!107 = !DILocation(line: 18, column: 28, scope: !105)
-!108 = !DILocation(line: 19, column: 20, scope: !105)
-!109 = !DILocation(line: 19, column: 17, scope: !105)
-!110 = !DILocation(line: 20, column: 9, scope: !81)
-!111 = !DILocation(line: 12, column: 65, scope: !75)
-!112 = !DILocation(line: 12, column: 9, scope: !75)
-!113 = distinct !{!113, !79, !114, !115}
-!114 = !DILocation(line: 20, column: 9, scope: !71)
-!115 = !{!"llvm.loop.mustprogress"}
-!116 = !DILocation(line: 21, column: 33, scope: !63)
-!117 = !DILocation(line: 21, column: 22, scope: !63)
-!118 = !DILocation(line: 21, column: 9, scope: !63)
-!119 = !DILocation(line: 21, column: 17, scope: !63)
-!120 = !DILocation(line: 21, column: 20, scope: !63)
-!121 = !DILocation(line: 22, column: 5, scope: !63)
-!122 = !DILocation(line: 10, column: 36, scope: !58)
-!123 = !DILocation(line: 10, column: 5, scope: !58)
-!124 = distinct !{!124, !61, !125, !115}
-!125 = !DILocation(line: 22, column: 5, scope: !54)
-!126 = !DILocation(line: 23, column: 1, scope: !38)
-!127 = distinct !DISubprogram(name: "tone_clamp", scope: !11, file: !11, line: 9, type: !128, scopeLine: 9, flags: DIFlagPrototyped, spFlags: DISPFlagLocalToUnit | DISPFlagDefinition, unit: !0, retainedNodes: !33)
-!128 = !DISubroutineType(types: !129)
-!129 = !{!15, !64}
-!130 = !DILocalVariable(name: "level", arg: 1, scope: !127, file: !11, line: 9, type: !64)
-!131 = !DILocation(line: 9, column: 42, scope: !127)
-!132 = !DILocation(line: 10, column: 12, scope: !127)
-!133 = !DILocation(line: 10, column: 18, scope: !127)
-!134 = !DILocation(line: 10, column: 44, scope: !127)
-!135 = !DILocation(line: 10, column: 50, scope: !127)
-!136 = !DILocation(line: 10, column: 85, scope: !127)
-!137 = !DILocation(line: 10, column: 76, scope: !127)
-!138 = !DILocation(line: 10, column: 5, scope: !127)
+!74 = !DILocalVariable(name: "operand", scope: !75, file: !1, line: 13, type: !77)
+!75 = distinct !DILexicalBlock(scope: !76, file: !1, line: 12, column: 36)
+!76 = distinct !DILexicalBlock(scope: !71, file: !1, line: 12, column: 9)
+!77 = !DIDerivedType(tag: DW_TAG_const_type, baseType: !64)
+!78 = !DILocation(line: 13, column: 27, scope: !75)
+!79 = !DILocation(line: 13, column: 37, scope: !75)
+!80 = !DILocation(line: 13, column: 43, scope: !75)
+!81 = !DILocation(line: 13, column: 46, scope: !75)
+!82 = !DILocalVariable(name: "opcode", scope: !75, file: !1, line: 14, type: !83)
+!83 = !DIDerivedType(tag: DW_TAG_const_type, baseType: !32)
+!84 = !DILocation(line: 14, column: 24, scope: !75)
+!85 = !DILocation(line: 14, column: 49, scope: !75)
+!86 = !DILocation(line: 14, column: 55, scope: !75)
+!87 = !DILocation(line: 14, column: 33, scope: !75)
+!88 = !DILocation(line: 15, column: 17, scope: !89)
+!89 = distinct !DILexicalBlock(scope: !75, file: !1, line: 15, column: 17)
+!90 = !DILocation(line: 15, column: 24, scope: !89)
+!91 = !DILocation(line: 16, column: 17, scope: !89)
+!92 = !DILocation(line: 17, column: 17, scope: !93)
+!93 = distinct !DILexicalBlock(scope: !75, file: !1, line: 17, column: 17)
+!94 = !DILocation(line: 17, column: 24, scope: !93)
+!95 = !DILocation(line: 18, column: 25, scope: !93)
+!96 = !DILocation(line: 18, column: 33, scope: !93)
+!97 = !DILocation(line: 18, column: 31, scope: !93)
+!98 = !DILocation(line: 18, column: 41, scope: !93)
+!99 = !DILocation(line: 18, column: 23, scope: !93)
+!100 = !DILocation(line: 18, column: 17, scope: !93)
+!101 = !DILocation(line: 19, column: 22, scope: !102)
+!102 = distinct !DILexicalBlock(scope: !93, file: !1, line: 19, column: 22)
+!103 = !DILocation(line: 19, column: 29, scope: !102)
+!104 = !DILocation(line: 20, column: 26, scope: !102)
+!105 = !DILocation(line: 20, column: 23, scope: !102)
+!106 = !DILocation(line: 20, column: 17, scope: !102)
+!107 = !DILocation(line: 21, column: 22, scope: !108)
+!108 = distinct !DILexicalBlock(scope: !102, file: !1, line: 21, column: 22)
+!109 = !DILocation(line: 21, column: 30, scope: !108)
+!110 = !DILocation(line: 21, column: 28, scope: !108)
+!111 = !DILocation(line: 22, column: 20, scope: !108)
+!112 = !DILocation(line: 22, column: 17, scope: !108)
+!113 = !DILocation(line: 23, column: 9, scope: !75)
+!114 = !DILocation(line: 12, column: 30, scope: !76)
+!115 = !DILocation(line: 12, column: 9, scope: !76)
+!116 = distinct !{!116, !117, !118}
+!117 = !DILocation(line: 12, column: 9, scope: !71)
+!118 = !DILocation(line: 23, column: 9, scope: !71)
+!119 = !DILocation(line: 24, column: 33, scope: !63)
+!120 = !DILocation(line: 24, column: 22, scope: !63)
+!121 = !DILocation(line: 24, column: 9, scope: !63)
+!122 = !DILocation(line: 24, column: 17, scope: !63)
+!123 = !DILocation(line: 24, column: 20, scope: !63)
+!124 = !DILocation(line: 25, column: 5, scope: !63)
+!125 = !DILocation(line: 10, column: 36, scope: !58)
+!126 = !DILocation(line: 10, column: 5, scope: !58)
+!127 = distinct !{!127, !61, !128, !129}
+!128 = !DILocation(line: 25, column: 5, scope: !54)
+!129 = !{!"llvm.loop.mustprogress"}
+!130 = !DILocation(line: 26, column: 1, scope: !38)
+!131 = distinct !DISubprogram(name: "tone_clamp", scope: !11, file: !11, line: 9, type: !132, scopeLine: 9, flags: DIFlagPrototyped, spFlags: DISPFlagLocalToUnit | DISPFlagDefinition, unit: !0, retainedNodes: !33)
+!132 = !DISubroutineType(types: !133)
+!133 = !{!15, !64}
+!134 = !DILocalVariable(name: "level", arg: 1, scope: !131, file: !11, line: 9, type: !64)
+!135 = !DILocation(line: 9, column: 42, scope: !131)
+!136 = !DILocation(line: 10, column: 12, scope: !131)
+!137 = !DILocation(line: 10, column: 18, scope: !131)
+!138 = !DILocation(line: 10, column: 44, scope: !131)
+!139 = !DILocation(line: 10, column: 50, scope: !131)
+!140 = !DILocation(line: 10, column: 85, scope: !131)
+!141 = !DILocation(line: 10, column: 76, scope: !131)
+!142 = !DILocation(line: 10, column: 5, scope: !131)

@@ -1,7 +1,7 @@
 --- !Missed
 Pass:            inline
 Name:            NeverInline
-DebugLoc:        { File: patch.c, Line: 12, Column: 26 }
+DebugLoc:        { File: patch.c, Line: 14, Column: 33 }
 Function:        patch_apply
 Args:
   - String:          ''''
@@ -18,7 +18,7 @@ Args:
 --- !Passed
 Pass:            inline
 Name:            Inlined
-DebugLoc:        { File: patch.c, Line: 21, Column: 22 }
+DebugLoc:        { File: patch.c, Line: 24, Column: 22 }
 Function:        patch_apply
 Args:
   - String:          ''''
@@ -37,15 +37,24 @@ Args:
   - String:          ' at callsite '
   - String:          patch_apply
   - String:          ':'
-  - Line:            '12'
+  - Line:            '15'
   - String:          ':'
   - Column:          '22'
   - String:          ';'
 ...
 --- !Analysis
 Pass:            loop-vectorize
+Name:            LoopContainsUnsupportedSwitch
+DebugLoc:        { File: patch.c, Line: 15, Column: 24 }
+Function:        patch_apply
+Args:
+  - String:          'loop not vectorized: '
+  - String:          Loop contains an unsupported switch
+...
+--- !Analysis
+Pass:            loop-vectorize
 Name:            NonReductionValueUsedOutsideLoop
-DebugLoc:        { File: patch.c, Line: 12, Column: 9 }
+DebugLoc:        { File: patch.c, Line: 11, Column: 17 }
 Function:        patch_apply
 Args:
   - String:          'loop not vectorized: '
@@ -54,16 +63,7 @@ Args:
 --- !Analysis
 Pass:            loop-vectorize
 Name:            NonReductionValueUsedOutsideLoop
-DebugLoc:        { File: patch.c, Line: 12, Column: 9 }
-Function:        patch_apply
-Args:
-  - String:          'loop not vectorized: '
-  - String:          value that could not be identified as reduction is used outside the loop
-...
---- !Analysis
-Pass:            loop-vectorize
-Name:            NonReductionValueUsedOutsideLoop
-DebugLoc:        { File: patch.c, Line: 12, Column: 9 }
+DebugLoc:        { File: patch.c, Line: 12, Column: 0 }
 Function:        patch_apply
 Args:
   - String:          'loop not vectorized: '
@@ -72,7 +72,7 @@ Args:
 --- !Analysis
 Pass:            loop-vectorize
 Name:            CantVectorizeLibcall
-DebugLoc:        { File: patch.c, Line: 12, Column: 26 }
+DebugLoc:        { File: patch.c, Line: 14, Column: 33 }
 Function:        patch_apply
 Args:
   - String:          'loop not vectorized: '
@@ -116,7 +116,6 @@ Args:
 --- !Missed
 Pass:            slp-vectorizer
 Name:            NotPossible
-DebugLoc:        { File: patch.c, Line: 0, Column: 0 }
 Function:        patch_apply
 Args:
   - String:          'Cannot SLP vectorize list: vectorization was impossible'
@@ -125,6 +124,7 @@ Args:
 --- !Missed
 Pass:            slp-vectorizer
 Name:            NotPossible
+DebugLoc:        { File: patch.c, Line: 12, Column: 0 }
 Function:        patch_apply
 Args:
   - String:          'Cannot SLP vectorize list: vectorization was impossible'

@@ -13,96 +13,85 @@ entry:
 ; Function Attrs: nounwind uwtable
 define dso_local void @patch_apply(ptr noundef readonly captures(none) %patch, ptr noundef captures(none) %samples, i64 noundef %count) local_unnamed_addr #1 !dbg !41 {
 entry:
-    #dbg_value(ptr %patch, !51, !DIExpression(), !68)
-    #dbg_value(ptr %samples, !52, !DIExpression(), !68)
-    #dbg_value(i64 %count, !53, !DIExpression(), !68)
-    #dbg_value(i64 0, !54, !DIExpression(), !69)
-  %cmp58.not = icmp eq i64 %count, 0, !dbg !70
-  br i1 %cmp58.not, label %for.cond.cleanup, label %for.body, !dbg !71
+    #dbg_value(ptr %patch, !51, !DIExpression(), !70)
+    #dbg_value(ptr %samples, !52, !DIExpression(), !70)
+    #dbg_value(i64 %count, !53, !DIExpression(), !70)
+    #dbg_value(i64 0, !54, !DIExpression(), !71)
+  %cmp51.not = icmp eq i64 %count, 0, !dbg !72
+  br i1 %cmp51.not, label %for.cond.cleanup, label %for.body, !dbg !73
 
-for.cond.cleanup:                                 ; preds = %for.cond.cleanup6, %entry
-  ret void, !dbg !72
+for.cond.cleanup:                                 ; preds = %cleanup26, %entry
+  ret void, !dbg !74
 
-for.body:                                         ; preds = %entry, %for.cond.cleanup6
-  %i.059 = phi i64 [ %inc, %for.cond.cleanup6 ], [ 0, %entry ]
-    #dbg_value(i64 %i.059, !54, !DIExpression(), !69)
-  %arrayidx = getelementptr inbounds nuw i16, ptr %samples, i64 %i.059, !dbg !73
-  %0 = load i16, ptr %arrayidx, align 2, !dbg !74, !tbaa !75
-    #dbg_value(i16 %0, !56, !DIExpression(DW_OP_LLVM_convert, 16, DW_ATE_signed, DW_OP_LLVM_convert, 32, DW_ATE_signed, DW_OP_stack_value), !77)
-    #dbg_value(i32 0, !62, !DIExpression(), !78)
-  %1 = load i16, ptr %patch, align 2, !dbg !79, !tbaa !75
-  %conv352 = sext i16 %1 to i64, !dbg !79
-  %call53 = tail call i64 @irlens_concrete(i64 noundef %conv352) #3, !dbg !80
-  %cmp4.not54 = icmp eq i64 %call53, 3, !dbg !81
-  br i1 %cmp4.not54, label %for.cond.cleanup6, label %for.body7.preheader, !dbg !82
+for.body:                                         ; preds = %entry, %cleanup26
+  %i.052 = phi i64 [ %inc, %cleanup26 ], [ 0, %entry ]
+    #dbg_value(i64 %i.052, !54, !DIExpression(), !71)
+  %arrayidx = getelementptr inbounds nuw i16, ptr %samples, i64 %i.052, !dbg !75
+  %0 = load i16, ptr %arrayidx, align 2, !dbg !76, !tbaa !77
+  %conv = sext i16 %0 to i32, !dbg !79
+    #dbg_value(i32 %conv, !56, !DIExpression(), !80)
+    #dbg_value(i32 0, !62, !DIExpression(), !81)
+  br label %for.cond1, !dbg !82
 
-for.body7.preheader:                              ; preds = %for.body
-  %conv = sext i16 %0 to i32, !dbg !83
-    #dbg_value(i32 %conv, !56, !DIExpression(), !77)
-  br label %for.body7, !dbg !84
+for.cond1:                                        ; preds = %for.inc, %for.body
+  %level.0 = phi i32 [ %conv, %for.body ], [ %level.2.ph, %for.inc ], !dbg !83
+  %pc.0 = phi i32 [ 0, %for.body ], [ %add25, %for.inc ], !dbg !84
+    #dbg_value(i32 %pc.0, !62, !DIExpression(), !81)
+    #dbg_value(i32 %level.0, !56, !DIExpression(), !80)
+  %1 = sext i32 %pc.0 to i64, !dbg !85
+  %2 = getelementptr i16, ptr %patch, i64 %1, !dbg !85
+  %arrayidx2 = getelementptr i8, ptr %2, i64 2, !dbg !85
+  %3 = load i16, ptr %arrayidx2, align 2, !dbg !86, !tbaa !77
+  %conv3 = sext i16 %3 to i32, !dbg !87
+    #dbg_value(i32 %conv3, !64, !DIExpression(), !88)
+  %4 = load i16, ptr %2, align 2, !dbg !89, !tbaa !77
+  %conv6 = sext i16 %4 to i64, !dbg !89
+  %call = tail call i64 @irlens_concrete(i64 noundef %conv6) #3, !dbg !90
+    #dbg_value(i64 %call, !68, !DIExpression(), !88)
+  switch i64 %call, label %if.else16 [
+    i64 3, label %cleanup26
+    i64 0, label %if.then11
+    i64 1, label %if.then14
+  ], !dbg !91
 
-for.cond.cleanup6.loopexit:                       ; preds = %if.end29
-  %2 = tail call i32 @llvm.smax.i32(i32 %level.1, i32 -32768), !dbg !85
-  %3 = tail call i32 @llvm.smin.i32(i32 %2, i32 32767), !dbg !85
-  %4 = trunc nsw i32 %3 to i16, !dbg !85
-  br label %for.cond.cleanup6, !dbg !85
+if.then11:                                        ; preds = %for.cond1
+  %mul = mul nsw i32 %level.0, %conv3, !dbg !93
+  %div = sdiv i32 %mul, 256, !dbg !95
+    #dbg_value(i32 %div, !56, !DIExpression(), !80)
+  br label %for.inc, !dbg !96
 
-for.cond.cleanup6:                                ; preds = %for.cond.cleanup6.loopexit, %for.body
-  %level.0.lcssa = phi i16 [ %0, %for.body ], [ %4, %for.cond.cleanup6.loopexit ], !dbg !77
-    #dbg_value(i32 poison, !90, !DIExpression(), !92)
-  store i16 %level.0.lcssa, ptr %arrayidx, align 2, !dbg !93, !tbaa !75
-  %inc = add nuw i64 %i.059, 1, !dbg !94
-    #dbg_value(i64 %inc, !54, !DIExpression(), !69)
-  %exitcond.not = icmp eq i64 %inc, %count, !dbg !95
-  br i1 %exitcond.not, label %for.cond.cleanup, label %for.body, !dbg !96, !llvm.loop !97
+if.then14:                                        ; preds = %for.cond1
+  %add15 = add nsw i32 %level.0, %conv3, !dbg !97
+    #dbg_value(i32 %add15, !56, !DIExpression(), !80)
+  br label %for.inc, !dbg !99
 
-for.body7:                                        ; preds = %for.body7.preheader, %if.end29
-  %arrayidx257 = phi ptr [ %arrayidx2, %if.end29 ], [ %patch, %for.body7.preheader ]
-  %pc.056 = phi i32 [ %add30, %if.end29 ], [ 0, %for.body7.preheader ]
-  %level.055 = phi i32 [ %level.1, %if.end29 ], [ %conv, %for.body7.preheader ]
-    #dbg_value(i32 %pc.056, !62, !DIExpression(), !78)
-    #dbg_value(i32 %level.055, !56, !DIExpression(), !77)
-  %arrayidx9 = getelementptr i8, ptr %arrayidx257, i64 2, !dbg !101
-  %5 = load i16, ptr %arrayidx9, align 2, !dbg !102, !tbaa !75
-  %conv10 = sext i16 %5 to i32, !dbg !103
-    #dbg_value(i32 %conv10, !64, !DIExpression(), !104)
-  %6 = load i16, ptr %arrayidx257, align 2, !dbg !105, !tbaa !75
-  switch i16 %6, label %if.else23 [
-    i16 0, label %if.then
-    i16 1, label %if.then21
-  ], !dbg !107
+if.else16:                                        ; preds = %for.cond1
+  %cmp17 = icmp slt i32 %level.0, %conv3, !dbg !100
+  %add20 = add nsw i32 %pc.0, 4
+  %spec.select = select i1 %cmp17, i32 %add20, i32 %pc.0, !dbg !102
+  br label %for.inc, !dbg !102
 
-if.then:                                          ; preds = %for.body7
-  %mul = mul nsw i32 %level.055, %conv10, !dbg !108
-  %div = sdiv i32 %mul, 256, !dbg !109
-    #dbg_value(i32 %div, !56, !DIExpression(), !77)
-  br label %if.end29, !dbg !110
+for.inc:                                          ; preds = %if.else16, %if.then11, %if.then14
+  %level.2.ph = phi i32 [ %level.0, %if.else16 ], [ %add15, %if.then14 ], [ %div, %if.then11 ]
+  %pc.2.ph = phi i32 [ %spec.select, %if.else16 ], [ %pc.0, %if.then14 ], [ %pc.0, %if.then11 ]
+    #dbg_value(i32 %pc.2.ph, !62, !DIExpression(), !81)
+    #dbg_value(i32 %level.2.ph, !56, !DIExpression(), !80)
+  %add25 = add nsw i32 %pc.2.ph, 2, !dbg !103
+    #dbg_value(i32 %add25, !62, !DIExpression(), !81)
+  br label %for.cond1, !dbg !104, !llvm.loop !105
 
-if.then21:                                        ; preds = %for.body7
-  %add22 = add nsw i32 %level.055, %conv10, !dbg !111
-    #dbg_value(i32 %add22, !56, !DIExpression(), !77)
-  br label %if.end29, !dbg !113
-
-if.else23:                                        ; preds = %for.body7
-  %cmp24 = icmp slt i32 %level.055, %conv10, !dbg !114
-  %add27 = add nsw i32 %pc.056, 4
-  %spec.select = select i1 %cmp24, i32 %add27, i32 %pc.056, !dbg !116
-  br label %if.end29, !dbg !116
-
-if.end29:                                         ; preds = %if.else23, %if.then21, %if.then
-  %level.1 = phi i32 [ %div, %if.then ], [ %add22, %if.then21 ], [ %level.055, %if.else23 ], !dbg !77
-  %pc.1 = phi i32 [ %pc.056, %if.then ], [ %pc.056, %if.then21 ], [ %spec.select, %if.else23 ], !dbg !78
-    #dbg_value(i32 %pc.1, !62, !DIExpression(), !78)
-    #dbg_value(i32 %level.1, !56, !DIExpression(), !77)
-  %add30 = add nsw i32 %pc.1, 2, !dbg !117
-    #dbg_value(i32 %add30, !62, !DIExpression(), !78)
-  %idxprom = sext i32 %add30 to i64, !dbg !79
-  %arrayidx2 = getelementptr inbounds i16, ptr %patch, i64 %idxprom, !dbg !79
-  %7 = load i16, ptr %arrayidx2, align 2, !dbg !79, !tbaa !75
-  %conv3 = sext i16 %7 to i64, !dbg !79
-  %call = tail call i64 @irlens_concrete(i64 noundef %conv3) #3, !dbg !80
-  %cmp4.not = icmp eq i64 %call, 3, !dbg !118
-  br i1 %cmp4.not, label %for.cond.cleanup6.loopexit, label %for.body7, !dbg !119, !llvm.loop !120
+cleanup26:                                        ; preds = %for.cond1
+    #dbg_value(i32 %pc.0, !62, !DIExpression(), !81)
+    #dbg_value(i32 %level.0, !56, !DIExpression(), !80)
+    #dbg_value(i32 %level.0, !108, !DIExpression(), !113)
+  %5 = tail call i32 @llvm.smax.i32(i32 %level.0, i32 -32768), !dbg !115
+  %cond610.i = tail call i32 @llvm.smin.i32(i32 %5, i32 32767), !dbg !115
+  %cond6.i = trunc nsw i32 %cond610.i to i16, !dbg !115
+  store i16 %cond6.i, ptr %arrayidx, align 2, !dbg !116, !tbaa !77
+  %inc = add nuw i64 %i.052, 1, !dbg !117
+    #dbg_value(i64 %inc, !54, !DIExpression(), !71)
+  %exitcond.not = icmp eq i64 %inc, %count, !dbg !118
+  br i1 %exitcond.not, label %for.cond.cleanup, label %for.body, !dbg !119, !llvm.loop !120
 }
 
 ; Function Attrs: nocallback nocreateundeforpoison nofree nosync nounwind speculatable willreturn memory(none)
@@ -122,7 +111,7 @@ attributes #3 = { nounwind }
 !llvm.errno.tbaa = !{!28}
 
 !0 = distinct !DICompileUnit(language: DW_LANG_C11, file: !1, producer: "Debian clang version 22.1.8 (1~deb12u1)", isOptimized: true, runtimeVersion: 0, emissionKind: FullDebug, enums: !2, retainedTypes: !14, splitDebugInlining: false, nameTableKind: None)
-!1 = !DIFile(filename: "patch.c", directory: ".", checksumkind: CSK_MD5, checksum: "b8d978f041442cd864ef832a11d5527d")
+!1 = !DIFile(filename: "patch.c", directory: ".", checksumkind: CSK_MD5, checksum: "ed35e3ce79f3763365a1e74f2a5e2502")
 !2 = !{!3, !10}
 !3 = !DICompositeType(tag: DW_TAG_enumeration_type, file: !1, line: 6, baseType: !4, size: 32, elements: !5)
 !4 = !DIBasicType(name: "unsigned int", size: 32, encoding: DW_ATE_unsigned)
@@ -171,7 +160,7 @@ attributes #3 = { nounwind }
 !47 = !DIDerivedType(tag: DW_TAG_typedef, name: "size_t", file: !48, line: 18, baseType: !49)
 !48 = !DIFile(filename: "/usr/lib/llvm-22/lib/clang/22/include/__stddef_size_t.h", directory: "", checksumkind: CSK_MD5, checksum: "2c44e821a2b1951cde2eb0fb2e656867")
 !49 = !DIBasicType(name: "unsigned long", size: 64, encoding: DW_ATE_unsigned)
-!50 = !{!51, !52, !53, !54, !56, !62, !64}
+!50 = !{!51, !52, !53, !54, !56, !62, !64, !68}
 !51 = !DILocalVariable(name: "patch", arg: 1, scope: !41, file: !1, line: 9, type: !44)
 !52 = !DILocalVariable(name: "samples", arg: 2, scope: !41, file: !1, line: 9, type: !46)
 !53 = !DILocalVariable(name: "count", arg: 3, scope: !41, file: !1, line: 9, type: !47)
@@ -186,60 +175,62 @@ attributes #3 = { nounwind }
 !62 = !DILocalVariable(name: "pc", scope: !63, file: !1, line: 12, type: !61)
 !63 = distinct !DILexicalBlock(scope: !57, file: !1, line: 12, column: 9)
 !64 = !DILocalVariable(name: "operand", scope: !65, file: !1, line: 13, type: !67)
-!65 = distinct !DILexicalBlock(scope: !66, file: !1, line: 12, column: 71)
+!65 = distinct !DILexicalBlock(scope: !66, file: !1, line: 12, column: 36)
 !66 = distinct !DILexicalBlock(scope: !63, file: !1, line: 12, column: 9)
 !67 = !DIDerivedType(tag: DW_TAG_const_type, baseType: !59)
-!68 = !DILocation(line: 0, scope: !41)
-!69 = !DILocation(line: 0, scope: !55)
-!70 = !DILocation(line: 10, column: 26, scope: !58, atomGroup: 23, atomRank: 1)
-!71 = !DILocation(line: 10, column: 5, scope: !55, atomGroup: 24, atomRank: 1)
-!72 = !DILocation(line: 23, column: 1, scope: !41, atomGroup: 20, atomRank: 1)
-!73 = !DILocation(line: 11, column: 25, scope: !57)
-!74 = !DILocation(line: 11, column: 25, scope: !57, atomGroup: 4, atomRank: 3)
-!75 = !{!76, !76, i64 0}
-!76 = !{!"short", !30, i64 0}
-!77 = !DILocation(line: 0, scope: !57)
-!78 = !DILocation(line: 0, scope: !63)
-!79 = !DILocation(line: 12, column: 42, scope: !66)
-!80 = !DILocation(line: 12, column: 26, scope: !66)
-!81 = !DILocation(line: 12, column: 53, scope: !66, atomGroup: 21, atomRank: 1)
-!82 = !DILocation(line: 12, column: 9, scope: !63, atomGroup: 22, atomRank: 1)
-!83 = !DILocation(line: 11, column: 25, scope: !57, atomGroup: 4, atomRank: 2)
-!84 = !DILocation(line: 12, column: 9, scope: !63)
-!85 = !DILocation(line: 11, column: 12, scope: !86, inlinedAt: !91, atomGroup: 2, atomRank: 1)
-!86 = distinct !DISubprogram(name: "tone_clamp", scope: !11, file: !11, line: 10, type: !87, scopeLine: 10, flags: DIFlagPrototyped | DIFlagAllCallsDescribed, spFlags: DISPFlagLocalToUnit | DISPFlagDefinition | DISPFlagOptimized, unit: !0, retainedNodes: !89, keyInstructions: true)
-!87 = !DISubroutineType(types: !88)
-!88 = !{!15, !59}
-!89 = !{!90}
-!90 = !DILocalVariable(name: "level", arg: 1, scope: !86, file: !11, line: 10, type: !59)
-!91 = distinct !DILocation(line: 21, column: 22, scope: !57)
-!92 = !DILocation(line: 0, scope: !86, inlinedAt: !91)
-!93 = !DILocation(line: 21, column: 20, scope: !57, atomGroup: 17, atomRank: 1)
-!94 = !DILocation(line: 10, column: 36, scope: !58, atomGroup: 18, atomRank: 2)
-!95 = !DILocation(line: 10, column: 26, scope: !58, atomGroup: 2, atomRank: 1)
-!96 = !DILocation(line: 10, column: 5, scope: !55, atomGroup: 3, atomRank: 1)
-!97 = distinct !{!97, !98, !99, !100}
-!98 = !DILocation(line: 10, column: 5, scope: !55)
-!99 = !DILocation(line: 22, column: 5, scope: !55)
-!100 = !{!"llvm.loop.mustprogress"}
-!101 = !DILocation(line: 13, column: 37, scope: !65)
-!102 = !DILocation(line: 13, column: 37, scope: !65, atomGroup: 8, atomRank: 3)
-!103 = !DILocation(line: 13, column: 37, scope: !65, atomGroup: 8, atomRank: 2)
-!104 = !DILocation(line: 0, scope: !65)
-!105 = !DILocation(line: 14, column: 17, scope: !106)
-!106 = distinct !DILexicalBlock(scope: !65, file: !1, line: 14, column: 17)
-!107 = !DILocation(line: 14, column: 27, scope: !106, atomGroup: 9, atomRank: 1)
-!108 = !DILocation(line: 15, column: 31, scope: !106)
-!109 = !DILocation(line: 15, column: 41, scope: !106, atomGroup: 10, atomRank: 2)
-!110 = !DILocation(line: 15, column: 17, scope: !106)
-!111 = !DILocation(line: 17, column: 23, scope: !112, atomGroup: 12, atomRank: 2)
-!112 = distinct !DILexicalBlock(scope: !106, file: !1, line: 16, column: 22)
-!113 = !DILocation(line: 17, column: 17, scope: !112)
-!114 = !DILocation(line: 18, column: 28, scope: !115, atomGroup: 13, atomRank: 2)
-!115 = distinct !DILexicalBlock(scope: !112, file: !1, line: 18, column: 22)
-!116 = !DILocation(line: 18, column: 28, scope: !115, atomGroup: 13, atomRank: 1)
-!117 = !DILocation(line: 12, column: 65, scope: !66, atomGroup: 15, atomRank: 2)
-!118 = !DILocation(line: 12, column: 53, scope: !66, atomGroup: 6, atomRank: 1)
-!119 = !DILocation(line: 12, column: 9, scope: !63, atomGroup: 7, atomRank: 1)
-!120 = distinct !{!120, !84, !121, !100}
-!121 = !DILocation(line: 20, column: 9, scope: !63)
+!68 = !DILocalVariable(name: "opcode", scope: !65, file: !1, line: 14, type: !69)
+!69 = !DIDerivedType(tag: DW_TAG_const_type, baseType: !36)
+!70 = !DILocation(line: 0, scope: !41)
+!71 = !DILocation(line: 0, scope: !55)
+!72 = !DILocation(line: 10, column: 26, scope: !58, atomGroup: 23, atomRank: 1)
+!73 = !DILocation(line: 10, column: 5, scope: !55, atomGroup: 24, atomRank: 1)
+!74 = !DILocation(line: 26, column: 1, scope: !41, atomGroup: 21, atomRank: 1)
+!75 = !DILocation(line: 11, column: 25, scope: !57)
+!76 = !DILocation(line: 11, column: 25, scope: !57, atomGroup: 4, atomRank: 3)
+!77 = !{!78, !78, i64 0}
+!78 = !{!"short", !30, i64 0}
+!79 = !DILocation(line: 11, column: 25, scope: !57, atomGroup: 4, atomRank: 2)
+!80 = !DILocation(line: 0, scope: !57)
+!81 = !DILocation(line: 0, scope: !63)
+!82 = !DILocation(line: 12, column: 14, scope: !63)
+!83 = !DILocation(line: 11, column: 17, scope: !57, atomGroup: 4, atomRank: 1)
+!84 = !DILocation(line: 12, scope: !63, atomGroup: 5, atomRank: 1)
+!85 = !DILocation(line: 13, column: 37, scope: !65)
+!86 = !DILocation(line: 13, column: 37, scope: !65, atomGroup: 6, atomRank: 3)
+!87 = !DILocation(line: 13, column: 37, scope: !65, atomGroup: 6, atomRank: 2)
+!88 = !DILocation(line: 0, scope: !65)
+!89 = !DILocation(line: 14, column: 49, scope: !65)
+!90 = !DILocation(line: 14, column: 33, scope: !65, atomGroup: 7, atomRank: 2)
+!91 = !DILocation(line: 15, column: 24, scope: !92, atomGroup: 8, atomRank: 1)
+!92 = distinct !DILexicalBlock(scope: !65, file: !1, line: 15, column: 17)
+!93 = !DILocation(line: 18, column: 31, scope: !94)
+!94 = distinct !DILexicalBlock(scope: !65, file: !1, line: 17, column: 17)
+!95 = !DILocation(line: 18, column: 41, scope: !94, atomGroup: 11, atomRank: 2)
+!96 = !DILocation(line: 18, column: 17, scope: !94)
+!97 = !DILocation(line: 20, column: 23, scope: !98, atomGroup: 13, atomRank: 2)
+!98 = distinct !DILexicalBlock(scope: !94, file: !1, line: 19, column: 22)
+!99 = !DILocation(line: 20, column: 17, scope: !98)
+!100 = !DILocation(line: 21, column: 28, scope: !101, atomGroup: 14, atomRank: 2)
+!101 = distinct !DILexicalBlock(scope: !98, file: !1, line: 21, column: 22)
+!102 = !DILocation(line: 21, column: 28, scope: !101, atomGroup: 14, atomRank: 1)
+!103 = !DILocation(line: 12, column: 30, scope: !66, atomGroup: 16, atomRank: 2)
+!104 = !DILocation(line: 12, column: 9, scope: !66)
+!105 = distinct !{!105, !106, !107}
+!106 = !DILocation(line: 12, column: 9, scope: !63)
+!107 = !DILocation(line: 23, column: 9, scope: !63)
+!108 = !DILocalVariable(name: "level", arg: 1, scope: !109, file: !11, line: 10, type: !59)
+!109 = distinct !DISubprogram(name: "tone_clamp", scope: !11, file: !11, line: 10, type: !110, scopeLine: 10, flags: DIFlagPrototyped | DIFlagAllCallsDescribed, spFlags: DISPFlagLocalToUnit | DISPFlagDefinition | DISPFlagOptimized, unit: !0, retainedNodes: !112, keyInstructions: true)
+!110 = !DISubroutineType(types: !111)
+!111 = !{!15, !59}
+!112 = !{!108}
+!113 = !DILocation(line: 0, scope: !109, inlinedAt: !114)
+!114 = distinct !DILocation(line: 24, column: 22, scope: !57)
+!115 = !DILocation(line: 11, column: 12, scope: !109, inlinedAt: !114, atomGroup: 2, atomRank: 1)
+!116 = !DILocation(line: 24, column: 20, scope: !57, atomGroup: 18, atomRank: 1)
+!117 = !DILocation(line: 10, column: 36, scope: !58, atomGroup: 19, atomRank: 2)
+!118 = !DILocation(line: 10, column: 26, scope: !58, atomGroup: 2, atomRank: 1)
+!119 = !DILocation(line: 10, column: 5, scope: !55, atomGroup: 3, atomRank: 1)
+!120 = distinct !{!120, !121, !122, !123}
+!121 = !DILocation(line: 10, column: 5, scope: !55)
+!122 = !DILocation(line: 25, column: 5, scope: !55)
+!123 = !{!"llvm.loop.mustprogress"}

@@ -9,11 +9,14 @@ enum { GAIN, ADD, SKIP_IF_BELOW, STOP };
 void patch_apply(const int16_t *patch, int16_t *samples, size_t count) {
     for (size_t i = 0; i < count; i++) {
         int32_t level = samples[i];
-        for (int pc = 0; irlens_concrete(patch[pc]) != STOP; pc += 2) {
+        for (int pc = 0;; pc += 2) {
             const int32_t operand = patch[pc + 1];
-            if (patch[pc] == GAIN)
+            const long opcode = irlens_concrete(patch[pc]);
+            if (opcode == STOP)
+                break;
+            if (opcode == GAIN)
                 level = level * operand / TONE_UNITY;
-            else if (patch[pc] == ADD)
+            else if (opcode == ADD)
                 level += operand;
             else if (level < operand)
                 pc += 4;
