@@ -1,4 +1,6 @@
 /* residual_stage_test.c: the stage that an ingest makes by specializing a case's function. */
+#include <sqlite3.h>
+
 #include "tests/support/support.h"
 
 #define HINT "define weak i64 @irlens_concrete(i64 %x) {\n  ret i64 %x\n}\n"
@@ -80,6 +82,27 @@ static void the_function_may_be_in_another_module(void **state) {
     assert_string_equal(residual_runs(folder, "one"), "ll.residual.a/<b> a/<b> 3");
 }
 
+static void it_is_derived_again_from_the_archive(void **state) {
+    (void)state;
+    const char *folder = test_folder();
+    sqlite3 *database;
+    assert_status(ingest(folder, "one", MODULE, CUBE), 0);
+    assert_int_equal(sqlite3_open(test_format("%s/irlens.db", folder), &database), SQLITE_OK);
+    assert_int_equal(sqlite3_exec(database,
+                                  "UPDATE stored_derivation SET version = 0, seal = NULL,"
+                                  " key = randomblob(length(key));"
+                                  "UPDATE stored_commit SET seal = NULL",
+                                  NULL, NULL, NULL),
+                     SQLITE_OK);
+    sqlite3_close(database);
+    assert_status(ingest(folder, "two", MODULE, CUBE), 0);
+    assert_contains(IRLENS_IN(folder, "check").output, "Functions: 6 same.");
+    assert_string_equal(rules(folder, "two"), "");
+    assert_status(IRLENS_IN(folder, "report", "--commit", "one", "--out", "site"), 0);
+    assert_status(
+        RUN_IN(folder, "grep", "-rq", "--include=*.html", "How it was specialized", "site"), 0);
+}
+
 static void the_page_explains_it(void **state) {
     (void)state;
     const char *folder = test_folder();
@@ -140,6 +163,7 @@ static void next_night(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(each_case_gets_its_own_stage),
                                        cmocka_unit_test(the_function_may_be_in_another_module),
+                                       cmocka_unit_test(it_is_derived_again_from_the_archive),
                                        cmocka_unit_test(the_page_explains_it)};
     return cmocka_run_group_tests(tests, NULL, NULL) + RUN_ROWS(next_night, nights);
 }

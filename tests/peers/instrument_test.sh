@@ -12,7 +12,7 @@ comparable() { sed -E 's/=0x[0-9a-f]+/=ADDRESS/g'; }
 
 # same_trace VERSION 'FLAGS' OPTION SOURCE...: OPTION is --scalars or empty.
 same_trace() {
-    local clang=clang-$1 flags option=$3 traced=() links=()
+    local clang=clang-$1 source flags option=$3 traced=() links=()
     read -ra flags <<<"$2"
     for source in "${@:4}"; do
         local module=module${#traced[@]}.ll
@@ -60,7 +60,8 @@ EOF
 kernel_compiles() {
     "$IRLENS" instrument "$data/instrument/kernel.ll" --scalars -o kernel.ll &&
         opt-22 -passes=verify -disable-output kernel.ll &&
-        llc-22 -mcpu=sm_80 kernel.ll -o kernel.ptx && grep -q vprintf kernel.ptx
+        llc-22 -mcpu=sm_80 kernel.ll -o kernel.ptx && grep -q vprintf kernel.ptx || return
+    ! command -v ptxas >/dev/null || ptxas -arch=sm_80 kernel.ptx -o kernel.cubin
 }
 
 flow=("$data/instrument/flow.c" "$data/instrument/other.c")

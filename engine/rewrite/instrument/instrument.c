@@ -33,7 +33,7 @@ static void add_prologue(const Tracer *tracer) {
                       tracer->kernel ? "add i8 0, 0" : "load i8, ~{i8} %irlens.own");
     else
         splice_format(instrumenter, out,
-                      "%%irlens.depth = load i32, ~{i32} @irlens.depth\n  "
+                      "%%irlens.depth = load i32, ~{i32} @irlens_depth\n  "
                       "%%irlens.deeper = add i32 %%irlens.depth, 1\n  "
                       "%%irlens.indent = shl i32 %%irlens.depth, 1\n  ");
 }
@@ -41,7 +41,7 @@ static void add_prologue(const Tracer *tracer) {
 static void store_depth(Instrumenter *instrumenter, const char *depth) {
     splice_format(instrumenter, instrumenter->out,
                   instrumenter->device ? "store i8 %%irlens.%s, ~{i8} %%irlens.own\n  "
-                                       : "store i32 %%irlens.%s, ~{i32} @irlens.depth\n  ",
+                                       : "store i32 %%irlens.%s, ~{i32} @irlens_depth\n  ",
                   depth);
 }
 
@@ -155,7 +155,7 @@ static bool trace_function(Instrumenter *instrumenter, const LlvmFunction *funct
 
 static bool check_module(const LlvmModule *module, Error *error) {
     static const char *const without_printf[] = {"amdgcn", "r600", "spir", "dxil", "bpf", "air64"};
-    const LlvmGlobal *depth = llvm_find_global(module, TEXT("irlens.depth"));
+    const LlvmGlobal *depth = llvm_find_global(module, TEXT("irlens_depth"));
     if (depth)
         return error_at(error, (Location){module->source.path, depth->line},
                         "this module is instrumented already");

@@ -1,5 +1,5 @@
 /* instrumenter.h: what the parts of instrumentation share. Every name that they add starts with
- * "irlens.", and none is a number, so the module's numbered values keep their numbers. */
+ * "irlens", and none is a number, so the module's numbered values keep their numbers. */
 #pragma once
 
 #include "engine/formats/llvm/trace_plan.h"

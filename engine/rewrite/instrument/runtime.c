@@ -53,7 +53,7 @@ static void add_code(Instrumenter *instrumenter, const char *code, const Import 
  * signal handler then runs without a trace. @irlens.end flushes, so that no end of the process
  * loses a line, and gives the program its errno back. */
 static const char host_code[] =
-    "@irlens.depth = weak thread_local global i32 0\n"
+    "@irlens_depth = weak thread_local global i32 0\n"
     "@irlens.busy = weak thread_local global i32 0\n"
     "@irlens.errno = weak thread_local global i32 0\n"
     "@irlens.empty = private unnamed_addr constant [1 x i8] zeroinitializer\n"
@@ -112,10 +112,10 @@ static void read_special_registers(Instrumenter *instrumenter) {
 }
 
 /* A device has no thread-local variables, so each thread of a block has a byte of shared memory
- * for its depth. */
+ * for its depth. PTX allows no dot in a name that is linked. */
 static void add_device_depth(Instrumenter *instrumenter) {
     buffer_add_string(instrumenter->out,
-                      "@irlens.depth = weak addrspace(3) global [1024 x i8] undef\n");
+                      "@irlens_depth = weak addrspace(3) global [1024 x i8] undef\n");
     splice_format(instrumenter, instrumenter->out,
                   "define internal ~{i8} @irlens.own.depth() nounwind {\n");
     read_special_registers(instrumenter);
@@ -124,7 +124,7 @@ static void add_device_depth(Instrumenter *instrumenter) {
                   "  %%row = add i32 %%plane, %%tid.y\n"
                   "  %%first = mul i32 %%row, %%ntid.x\n"
                   "  %%thread = add i32 %%first, %%tid.x\n"
-                  "  %%all = addrspacecast %s @irlens.depth to ~{i8}\n"
+                  "  %%all = addrspacecast %s @irlens_depth to ~{i8}\n"
                   "  %%own = getelementptr i8, ~{i8} %%all, i32 %%thread\n"
                   "  ret ~{i8} %%own\n"
                   "}\n",
