@@ -4,6 +4,8 @@ set -eu
 irlens=$1 folder=$2
 rm -rf "$folder"
 mkdir -p "$folder"
+# These commits are not those of the repository that they lie in.
+export GIT_DIR=/dev/null
 for commit in "$(dirname "$0")"/commits/*/; do
     name=$(basename "$commit")
     echo "== $name"

@@ -29,7 +29,7 @@ typedef struct {
 #define LEVELS(name, ...)                                                                          \
     {name ".O0", __VA_ARGS__}, {name ".O1", __VA_ARGS__}, { name ".O2", __VA_ARGS__ }
 static const Interpreter interpreters[] = {
-    LEVELS("toy", "@collatz", "709\n", 2),          LEVELS("toy-depth", "@collatz", "701\n", 2),
+    LEVELS("toy", "@collatz", "709\n", 2),          LEVELS("toy-depth", "@collatz", "709\n", 2),
     LEVELS("regex", "@pattern", "111000001\n", -1), LEVELS("tape", "@.str,", "= 0\n", -1),
     LEVELS("threaded", "@program", "2 -2 -7\n", 1),
 };
