@@ -1,10 +1,12 @@
 /* derive.c: reads a module and its companions, and lists and analyses each item. */
 #include "engine/pipeline/derive.h"
 
+#include "engine/facts/finding.h"
 #include "engine/formats/analyses.h"
 #include "engine/formats/ptx/ptxas.h"
 #include "engine/formats/remarks/remarks.h"
 #include "engine/pipeline/items.h"
+#include "engine/pipeline/records/supplement.h"
 #include "engine/store/write.h"
 
 /* A file that adds to a module. */
@@ -20,6 +22,8 @@ typedef struct {
     const InputSet *inputs;
     const InputFile *file;
     Companion remarks, figures;
+    VECTOR(Companion) records;
+    Supplement supplement;
     Derived *derived;
     Error *error;
 } Deriver;
@@ -29,8 +33,8 @@ static void add_to_key(Derived *derived, Text text) {
 }
 
 /* One that cannot be opened is reported when it is archived. */
-static bool read_companion(Deriver *deriver, FileRole role, Companion *companion) {
-    companion->file = inputs_companion(deriver->inputs, deriver->file, role);
+static bool read_companion(Deriver *deriver, const InputFile *file, Companion *companion) {
+    companion->file = file;
     if (companion->file && !inputs_read(&deriver->reading, deriver->inputs, companion->file,
                                         &companion->content, deriver->error)) {
         companion->file = NULL;
@@ -52,8 +56,21 @@ static bool make_key(Deriver *deriver, Digest content) {
         for (size_t i = 0; i < COUNT_OF(known); i++)
             add_to_key(deriver->derived, known[i]);
     }
-    return read_companion(deriver, ROLE_REMARKS, &deriver->remarks) &&
-           read_companion(deriver, ROLE_FIGURES, &deriver->figures);
+    const InputSet *inputs = deriver->inputs;
+    RecordFiles records = {0};
+    if (!records_find(&deriver->reading, inputs, deriver->file, &records) ||
+        !VECTOR_RESERVE(&deriver->reading, &deriver->records, records.count))
+        return error_memory(deriver->error);
+    for (uint32_t i = 0; i < records.count; i++) {
+        Companion *companion = &deriver->records.items[deriver->records.count++];
+        *companion = (Companion){0};
+        if (!read_companion(deriver, records.items[i], companion))
+            return false;
+    }
+    return read_companion(deriver, inputs_companion(inputs, deriver->file, ROLE_REMARKS),
+                          &deriver->remarks) &&
+           read_companion(deriver, inputs_companion(inputs, deriver->file, ROLE_FIGURES),
+                          &deriver->figures);
 }
 
 /* A derivation with a fault gets a key of its own, so the next ingest tries, and says so, again. */
@@ -85,6 +102,33 @@ static bool read_companions(Deriver *deriver, const Unit *unit, RemarkList *rema
     return ptxas_read(arena, source.text, figures) || error_memory(deriver->error);
 }
 
+static bool read_records(Deriver *deriver, Unit *unit) {
+    ProblemList *problems = &deriver->derived->problems;
+    RecordSubject subject = {&deriver->reading, deriver->file, unit};
+    const uint32_t earlier = problems->count;
+    for (uint32_t i = 0; i < deriver->records.count; i++) {
+        const Companion *records = &deriver->records.items[i];
+        RecordReader reader = {&subject, records->file, deriver->arena, problems, deriver->error};
+        if (records->file && !supplement_read(&reader, records->content, &deriver->supplement))
+            return false;
+    }
+    if (problems->count > earlier) /* as in note_fault */
+        add_to_key(deriver->derived, problems->items[earlier].message);
+    return true;
+}
+
+static bool add_findings(const Deriver *deriver) {
+    Buffer packed = {0};
+    supplement_pack_findings(&deriver->supplement, &packed);
+    const bool added =
+        packed.failed ? error_memory(deriver->error)
+                      : !packed.length ||
+                            derivation_add_extra(deriver->derived->derivation, SUPPLIED_FINDINGS,
+                                                 buffer_text(&packed), deriver->error);
+    buffer_release(&packed);
+    return added;
+}
+
 static bool add_item(const Deriver *deriver, Unit *unit, UnitFacts *facts,
                      const PtxasReport *figures, uint32_t item) {
     Arena arena = {0};
@@ -97,7 +141,9 @@ static bool add_item(const Deriver *deriver, Unit *unit, UnitFacts *facts,
         item_describe(&arena, unit, item, &summary, &listing, error) &&
         (!function || (unit_facts_annotate(&arena, facts, item, &listing, &annotations,
                                            &summary.metrics, error) &&
-                       (ptxas_add_figures(&arena, figures, summary.symbol, &summary.metrics) ||
+                       ((ptxas_add_figures(&arena, figures, summary.symbol, &summary.metrics) &&
+                         supplement_apply(&arena, &deriver->supplement, item, &summary, &listing,
+                                          &annotations)) ||
                         error_memory(error)))) &&
         derivation_add_item(deriver->derived->derivation, &summary, &listing,
                             function ? &annotations : NULL, error);
@@ -140,7 +186,7 @@ static bool derive_unit(Deriver *deriver, Text content) {
     PtxasReport figures = {0};
     UnitFacts *facts;
     if (!unit_read(&deriver->reading, deriver->file->path.bytes, content, &unit, error) ||
-        !read_companions(deriver, &unit, &remarks, &figures) ||
+        !read_companions(deriver, &unit, &remarks, &figures) || !read_records(deriver, &unit) ||
         !(facts = unit_facts_prepare(&deriver->reading, &unit, error)) || !start(deriver))
         return false;
     for (uint32_t item = 0; item < unit.item_count; item++)
@@ -157,7 +203,7 @@ static bool derive_unit(Deriver *deriver, Text content) {
     }
     derived->first_opaque_line = unit.first_opaque_line;
     return (!remarks.count || derivation_add_remarks(derived->derivation, remarks, error)) &&
-           keep_references(deriver, &unit) &&
+           add_findings(deriver) && keep_references(deriver, &unit) &&
            derivation_finish(derived->derivation, &summary, &derived->references, error);
 }
 

@@ -146,7 +146,8 @@ static bool add_path(Arena *arena, InputSet *inputs, const char *path, Text conf
     if (!folder && !file_exists(path))
         return fail_to_find(path, "no such file or folder", error);
     const InputRoot root = {
-        config, arena_copy_text(arena, folder ? text_of(path) : path_folder(text_of(path)))};
+        config, arena_copy_text(arena, folder ? text_of(path) : path_folder(text_of(path))),
+        .whole = folder};
     if (!root.folder.bytes || !VECTOR_PUSH(arena, &inputs->roots, root))
         return error_memory(error);
     return folder ? add_folder(arena, inputs, path, error)

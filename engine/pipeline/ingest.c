@@ -1,4 +1,5 @@
 /* ingest.c: the table of phases, run in one transaction. */
+#include "engine/base/files.h"
 #include "engine/pipeline/phases.h"
 #include "engine/pipeline/runs.h"
 #include "engine/store/read.h"
@@ -74,8 +75,8 @@ static bool phase_judge(Ingest *ingest, Error *error) {
 }
 
 static bool (*const phases[])(Ingest *, Error *) = {
-    phase_identify,  phase_start,    phase_files,   phase_sources, phase_runs,
-    phase_residuals, phase_problems, phase_summary, phase_judge,
+    phase_identify,  phase_start,         phase_plugins,  phase_files,   phase_sources, phase_runs,
+    phase_residuals, phase_supplied_runs, phase_problems, phase_summary, phase_judge,
 };
 
 bool pipeline_ingest(Arena *arena, Store *store, InputSet *inputs, const IngestRequest *request,
@@ -90,6 +91,8 @@ bool pipeline_ingest(Arena *arena, Store *store, InputSet *inputs, const IngestR
     bool succeeded = store_begin(store, error);
     for (size_t i = 0; succeeded && i < COUNT_OF(phases); i++)
         succeeded = phases[i](&ingest, error);
+    if (ingest.plugin_folder)
+        folder_remove(ingest.plugin_folder, &(Error){0});
     result->commit.id = ingest.part.commit;
     if (succeeded && store_end(store, error))
         return true;

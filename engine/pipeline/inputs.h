@@ -31,6 +31,7 @@ typedef struct {
     Text config;
     Text folder;              /* on disk; empty in the archive */
     const Manifest *manifest; /* or NULL */
+    bool whole;               /* the PATH was the folder, not one file in it */
 } InputRoot;
 
 typedef struct {
