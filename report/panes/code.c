@@ -86,7 +86,8 @@ static void add_symbol(const CodeWriter *writer, const Word *word, Text text, Bu
 
 /* The ids are those that listing.c gives. */
 static bool add_use(const CodeWriter *writer, const Word *word, Text text, Buffer *out) {
-    if (writer->style == CODE_DIFFED || writer->style == CODE_LEAN || !word->local || word->definition == NO_LINE)
+    if (writer->style == CODE_DIFFED || writer->style == CODE_LEAN || !word->local ||
+        word->definition == NO_LINE)
         return false;
     const Line *line = &writer->subject->listing.lines[word->definition];
     const char *kind = "d";
@@ -156,7 +157,9 @@ void code_add_line(CodeWriter *writer, uint32_t line, Buffer *out) {
         if (marked && !marking)
             MARKUP(out, "<mark>");
         marking = marked;
-        const bool nearby = writer->style == CODE_SPARING && piece.word->local && piece.word->definition <= line && line - piece.word->definition <= NEARBY_LINES;
+        const bool nearby = writer->style == CODE_SPARING && piece.word->local &&
+                            piece.word->definition <= line &&
+                            line - piece.word->definition <= NEARBY_LINES;
         if (attached || nearby)
             markup_content(out, piece.text);
         else if (marked || token.defines) /* never shortened */

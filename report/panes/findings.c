@@ -51,7 +51,8 @@ static void describe_cause(View *view, Text cause) {
         const size_t close = text_find(rest, "`");
         if (close == TEXT_NOT_FOUND)
             break;
-        MARKUP_FORMAT(&markup, "%t <code>%t</code>", text_slice(cause, 0, open), text_slice(rest, 0, close));
+        MARKUP_FORMAT(&markup, "%t <code>%t</code>", text_slice(cause, 0, open),
+                      text_slice(rest, 0, close));
         cause = text_from(rest, close + 1);
     }
     markup_text(&markup, cause);

@@ -149,7 +149,9 @@ static uint32_t add_statement(Rows *rows, uint32_t line) {
     MARKUP_FORMAT(out, "<p id=\"%ss%u\"", request->prefix, statement);
     if (listing->statements[statement].place != NO_PLACE && rows->page->site->cleanup.dbinfo)
         source_pane_add_attributes(&request->places[listing->statements[statement].place], out);
-    const LatticeKind kind = statement < rows->annotations->statement_count ? rows->annotations->statements[statement].kind : LATTICE_NONE;
+    const LatticeKind kind = statement < rows->annotations->statement_count
+                                 ? rows->annotations->statements[statement].kind
+                                 : LATTICE_NONE;
     if (is_unstable(kind))
         MARKUP_FORMAT(out, " data-unstable=\"%s\"", lattice_kind_names[kind]);
     if (callout.length)
@@ -237,9 +239,10 @@ void listing_describe(Page *page, View *view, const ListingRequest *request) {
                  &subject->annotations,
                  subject->observed,
                  measure_heat(&page->arena, subject->observed)};
-    const CodeStyle style = !request->annotated ? CODE_LEAN : subject->listing.line_count > HUGE_LISTING_LINES ? CODE_SPARING : CODE_LINKED;
-    if (code_start(&rows.code, page, subject, style) &&
-        !page->arena.failed)
+    const CodeStyle style = !request->annotated                                ? CODE_LEAN
+                            : subject->listing.line_count > HUGE_LISTING_LINES ? CODE_SPARING
+                                                                               : CODE_LINKED;
+    if (code_start(&rows.code, page, subject, style) && !page->arena.failed)
         add_rows(&rows);
     rows.out.failed |= rows.cell.failed;
     view_take_markup(view, "code", &rows.out);

@@ -7,12 +7,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 enum { CALL_LIMIT = 24, ARGUMENT_COUNT = 6, POOL_SIZE = 16, BUFFER_SIZE = 512 };
 
 static const Row *const tables[] = {
-    allocation_rows,    string_rows,   ctype_rows,         number_rows,     math_rows,
-    printf_rows,        scanf_rows,    stdio_rows,         descriptor_rows, process_rows,
-    thread_rows,        time_rows,     sort_rows,          random_rows, option_rows,     rust_collection_rows,
-    cxx_runtime_rows,   cxx_type_rows, cxx_exception_rows, cxx_error_rows,  cxx_string_rows,
-    cxx_container_rows, cxx_ios_rows,  cxx_streambuf_rows, cxx_buffer_rows, cxx_ostream_rows,
-    cxx_istream_rows};
+    allocation_rows,      string_rows,        ctype_rows,    number_rows,        math_rows,
+    printf_rows,          scanf_rows,         stdio_rows,    descriptor_rows,    process_rows,
+    thread_rows,          time_rows,          sort_rows,     random_rows,        option_rows,
+    rust_collection_rows, cxx_runtime_rows,   cxx_type_rows, cxx_exception_rows, cxx_error_rows,
+    cxx_string_rows,      cxx_container_rows, cxx_ios_rows,  cxx_streambuf_rows, cxx_buffer_rows,
+    cxx_ostream_rows,     cxx_istream_rows};
 
 static uint8_t take(Text *rest) {
     const uint8_t byte = rest->length ? (uint8_t)rest->bytes[0] : 0;
