@@ -33,15 +33,15 @@ typedef enum {
     FLOAT_MAXIMUM,
 } FloatOperation;
 
+// clang-format off
 #define FLOAT_FUNCTIONS(X) /* constant, name in libm and after "llvm." */                          \
-    X(FLOAT_SQRT, sqrt)                                                                            \
-    X(FLOAT_FLOOR, floor)                                                                          \
-    X(FLOAT_CEIL, ceil)                                                                            \
-    X(FLOAT_TRUNC, trunc) X(FLOAT_RINT, rint) X(FLOAT_ROUND, round) X(FLOAT_SIN, sin)              \
-        X(FLOAT_COS, cos) X(FLOAT_TAN, tan) X(FLOAT_ASIN, asin) X(FLOAT_ACOS, acos)                \
-            X(FLOAT_ATAN, atan) X(FLOAT_SINH, sinh) X(FLOAT_COSH, cosh) X(FLOAT_TANH, tanh)        \
-                X(FLOAT_EXP, exp) X(FLOAT_EXP2, exp2) X(FLOAT_EXP10, exp10) X(FLOAT_LOG, log)      \
-                    X(FLOAT_LOG2, log2) X(FLOAT_LOG10, log10)
+    X(FLOAT_SQRT, sqrt) X(FLOAT_FLOOR, floor) X(FLOAT_CEIL, ceil) X(FLOAT_TRUNC, trunc)            \
+    X(FLOAT_RINT, rint) X(FLOAT_ROUND, round) X(FLOAT_SIN, sin) X(FLOAT_COS, cos)                  \
+    X(FLOAT_TAN, tan) X(FLOAT_ASIN, asin) X(FLOAT_ACOS, acos) X(FLOAT_ATAN, atan)                  \
+    X(FLOAT_SINH, sinh) X(FLOAT_COSH, cosh) X(FLOAT_TANH, tanh) X(FLOAT_EXP, exp)                  \
+    X(FLOAT_EXP2, exp2) X(FLOAT_EXP10, exp10) X(FLOAT_LOG, log) X(FLOAT_LOG2, log2)                \
+    X(FLOAT_LOG10, log10)
+// clang-format on
 
 #define FLOAT_AS_CONSTANT(constant, name) constant,
 typedef enum { FLOAT_NEG, FLOAT_ABS, FLOAT_FUNCTIONS(FLOAT_AS_CONSTANT) } FloatUnary;

@@ -38,14 +38,12 @@ bool cxx_throw_error(Vm *vm, const char *class_name, const char *format, ...) {
 }
 
 /* What a row's variant says is thrown. */
+// clang-format off
 #define THROWN(X)                                                                                  \
-    X(bad_exception)                                                                               \
-    X(bad_alloc)                                                                                   \
-    X(bad_array_new_length)                                                                        \
-    X(bad_cast)                                                                                    \
-    X(bad_typeid) X(bad_function_call) X(logic_error) X(domain_error) X(invalid_argument)          \
-        X(length_error) X(out_of_range) X(runtime_error) X(range_error) X(overflow_error)          \
-            X(underflow_error)
+    X(bad_exception) X(bad_alloc) X(bad_array_new_length) X(bad_cast) X(bad_typeid)                \
+    X(bad_function_call) X(logic_error) X(domain_error) X(invalid_argument) X(length_error)        \
+    X(out_of_range) X(runtime_error) X(range_error) X(overflow_error) X(underflow_error)
+// clang-format on
 #define AS_VARIANT(name) THROWS_##name,
 #define AS_NAME(name) #name,
 #define AS_ROW(name) {"__throw_" #name, throw_named, THROWS_##name},
