@@ -41,4 +41,4 @@ bool pipeline_prepare_pair(Store *store, Text commit, Text base, const PipelineO
  * Whatever it returns, end with snapshot_from_paths_release. */
 bool snapshot_from_paths(Arena *arena, const char *path, const char *settings,
                          const PipelineOptions *options, Snapshot *snapshot, Error *error);
-void snapshot_from_paths_release(Snapshot *snapshot);
+void snapshot_from_paths_release(Snapshot *result);

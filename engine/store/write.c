@@ -52,8 +52,8 @@ bool store_start_commit(Store *store, const StoredCommit *commit, CommitPart *pa
     /* Its findings described what it held before. */
     static const char *const pair_deletions[] = {
         "DELETE FROM stored_finding WHERE pair IN (SELECT id FROM stored_pair WHERE commit_id = ?)",
-        "DELETE FROM stored_pair_blob"
-        " WHERE pair IN (SELECT id FROM stored_pair WHERE commit_id = ?)",
+        ("DELETE FROM stored_pair_blob"
+         " WHERE pair IN (SELECT id FROM stored_pair WHERE commit_id = ?)"),
         "DELETE FROM stored_pair WHERE commit_id = ?"};
     for (size_t i = 0; i < COUNT_OF(pair_deletions); i++)
         SQL_RUN(&access, pair_deletions[i], sql_integer(part->commit));

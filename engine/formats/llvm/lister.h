@@ -75,8 +75,8 @@ typedef struct {
 /* list_words.c */
 void list_mark(Lister *lister, const char *mark, unsigned flags);
 void list_word(Lister *lister, WordClass word_class, Text text, unsigned flags);
-void list_type(Lister *lister, LlvmTypeId type, Text original, unsigned flags);
-void list_members(Lister *lister, const LlvmType *structure, unsigned flags);
+void list_type(Lister *lister, LlvmTypeId id, Text original, unsigned flags);
+void list_members(Lister *lister, const LlvmType *type, unsigned flags);
 void list_symbol(Lister *lister, const LlvmGlobal *global, unsigned flags);
 /* Whether the global is listed with its users, and is no item of its own. */
 bool llvm_is_dependency(const LlvmGlobal *global);
@@ -87,7 +87,7 @@ Text llvm_global_key(LlvmUnit *unit, const LlvmGlobal *global);
 void llvm_mark_namesakes(LlvmUnit *unit);
 
 /* list_constants.c */
-void list_constant(Lister *lister, uint32_t constant, unsigned flags);
+void list_constant(Lister *lister, uint32_t index, unsigned flags);
 void list_value(Lister *lister, LlvmValue value, unsigned flags);
 
 /* list_tokens.c: a span of the file. instruction is the one that it is part of, or NULL. */

@@ -327,6 +327,6 @@ LlvmTypeId llvm_attribute_type(const LlvmModule *module, const LlvmFunction *fun
                                LlvmSpan span, const char *name);
 
 /* As the current LLVM spells them. */
-void llvm_spell_type(const LlvmModule *module, LlvmTypeId type, Buffer *out);
+void llvm_spell_type(const LlvmModule *module, LlvmTypeId id, Buffer *out);
 void llvm_spell_name(char sigil, Text name, bool numbered, Buffer *out); /* sigil 0 for none */
 void llvm_spell_string(Text bytes, Buffer *out);                         /* in quotes */

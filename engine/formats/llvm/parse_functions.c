@@ -144,7 +144,7 @@ static bool parse_statement(Parser *parser) {
     LlvmInstruction instruction = {.span.start = parser->token.start,
                                    .line = parser->token.line,
                                    .block = body->blocks.count - 1};
-    const uint32_t type_use_count = parser->type_uses.count, target_count = body->targets.count;
+    const uint32_t type_use_count = parser->type_uses.count;
     const bool named = parser->token.kind == LEXEME_LOCAL;
     if ((named && !(take_name(parser, true, &instruction.name, &instruction.numbered) &&
                     parser_expect(parser, '=', "'='"))) ||
@@ -170,8 +170,7 @@ static bool parse_statement(Parser *parser) {
         instruction.opcode == LLVM_PHI && block->phi_count == block->statement_count;
     block->statement_count++;
     block->edge_count = body->targets.count - block->first_edge;
-    body->open =
-        !llvm_opcodes[instruction.opcode].terminator && body->targets.count == target_count;
+    body->open = !llvm_opcodes[instruction.opcode].terminator && !block->edge_count;
     return PARSER_PUSH(parser, &parser->scratch, &body->instructions, instruction);
 }
 
@@ -179,7 +178,8 @@ static bool skip_use_list_order(Parser *parser) {
     while (!(parser->token.kind == ',' && parser_peek(parser).kind == '{'))
         if (!parser_skip(parser))
             return false;
-    return parser_skip(parser) && parser_skip(parser);
+    parser_advance(parser);
+    return parser_skip(parser);
 }
 
 static bool parse_blocks(Parser *parser) {
