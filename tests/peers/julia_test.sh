@@ -1,0 +1,72 @@
+#!/usr/bin/env bash
+# The Julia plugin on a real Julia: $JULIA, or the one on PATH.
+set -u
+# shellcheck source=tests/peers/common.sh
+. "$(dirname "$0")/common.sh"
+data=tests/data/julia_plugin
+
+if ! julia=$(command -v "${JULIA:-julia}"); then
+    echo "skip the Julia plugin: no julia on PATH, and no JULIA"
+    exit 0
+fi
+
+plugin() { "$julia" --startup-file=no cmd/julia/irlens.jl "$@"; }
+
+# step SOURCE NAME: writes the folder NAME for the calls of expected.txt, and ingests it.
+step() {
+    local calls
+    mapfile -t calls < <(sed 's/ -> .*//; s/^/--call=/' "$data/expected.txt")
+    plugin "$1" "${calls[@]}" --steps 5000 --out "$scratch/$2" &&
+        "$IRLENS" ingest "$scratch/$2" --db "$scratch/irlens.db" --commit "$2"
+}
+
+# A mismatch is a result that native code does not give, or a value outside its inferred type.
+gives_expected_results() {
+    jq -r 'select(.record == "run") | "\(.case) -> \([.return, .message, .mismatch | values] | join("; "))"' \
+        "$scratch/first/hard.$1.records.jsonl" | diff "$data/expected.txt" -
+}
+
+sees_through_any() {
+    jq -se '"tape_gradient(::Float64, ::Int64)" as $f | map(select(.function == $f))
+        | map(select(.record == "call" and (.callee | startswith("(::var"))).statement) as [$call]
+        | any(.record == "lattice" and .statement == $call and .text == "Any")
+          and any(.statements[]?; .statement == $call and .types == {Float64: 3})' \
+        "$scratch/first/hard.typed.records.jsonl"
+}
+
+# Another process, another folder, and a closure that shifts the numbers of all the others.
+ignores_noise() {
+    mkdir "$scratch/edited" &&
+        { echo 'unrelated = x -> x' && cat "$data/hard.jl"; } >"$scratch/edited/hard.jl" &&
+        step "$scratch/edited/hard.jl" second &&
+        for level in lowered typed optimized; do
+            diff "$scratch"/{first,second}/"hard.$level.records.jsonl" || return
+        done &&
+        "$IRLENS" diff "$scratch/first" "$scratch/second"
+}
+
+finds_instability() {
+    local commit
+    for commit in 4-spills 5-unstable; do
+        plugin "corpus/commits/$commit/response.jl" --call 'sensitivity(1.5, 40)' --out "$scratch/$commit" &&
+            "$IRLENS" ingest "$scratch/$commit" --db "$scratch/demo.db" --commit "$commit" || return
+    done
+    "$IRLENS" check --db "$scratch/demo.db" | tee /dev/stderr | grep type-unstable
+}
+
+# refuses MESSAGE ARGUMENT...
+refuses() {
+    plugin "${@:2}" 2>"$scratch/error"
+    (($? == 2)) && grep -F -- "$1" "$scratch/error"
+}
+
+check "irlens takes what the plugin writes" step "$data/hard.jl" first
+for level in lowered typed optimized; do
+    check "$level code gives the native results" gives_expected_results "$level"
+done
+check "a dynamic call has its callee and run-time type" sees_through_any
+check "an unrelated edit changes nothing" ignores_noise
+check "an untyped field is found" finds_instability
+check "a bad option is refused" refuses "--depth needs a whole number" "$data/hard.jl" --depth deep
+check "a call without a method is refused" refuses "no single method matches swap(::Int64)" \
+    "$data/hard.jl" --call 'swap(1)' --out "$scratch/refused"
