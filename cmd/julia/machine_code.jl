@@ -19,9 +19,25 @@ function assembly_text(entry::Entry)::String
         wrapper, :intel, :source, binary, raw, CODE_PARAMETERS)
 end
 
+"""
+Generates code as for a package image, which refers to objects by name. Given their addresses, LLVM
+would fold them into offsets and shifted constants that nothing could recognise afterwards.
+"""
+function as_for_image(generate::Function, entry::Entry)::String
+    offset = fieldoffset(Base.JLOptions, Base.fieldindex(Base.JLOptions, :image_codegen))
+    option = cglobal(:jl_options, Int8) + offset
+    before = unsafe_load(option)
+    unsafe_store!(option, 1)
+    try
+        return generate(entry)
+    finally
+        unsafe_store!(option, before)
+    end
+end
+
 const COUNTED_NAME = r"""
     \b (?: (?: julia | japi[13] | j1? | jfptr | jlcapi | jlplt | ccall ) _ [^\s"(),]*? _ | tojlinvoke ) \K \d+ (?= (?:_got)? (?:\.jit)? (?:[\s"(),:\]-] | $) )
-    | \# \K \d+ (?= \.jit ) | \.L\+ [^\s"]* \# \K \d+ (?= " ) """x
+    | " (?: \.L )? (?: [+*-] | jl_ ) [^"\n]* \# \K \d+ (?= (?:\.jit)? " ) """x
 const FIRST_STAND_IN = 0x7f00_0000_0000
 
 "Whether a number points into this process. Its size alone cannot tell it from a constant."
@@ -31,7 +47,7 @@ function is_mapped(number::Union{Nothing,UInt})::Bool
     return ccall(:msync, Cint, (UInt, Csize_t, Cint), page, 1, asynchronously) == 0
 end
 
-"Numbers the addresses by first appearance."
+"Numbers the remaining addresses, such as a `Ptr` constant, by first appearance."
 function with_stand_ins(text::String)::String
     stand_ins = Dict{String,String}()
     function stand_in(digits::AbstractString)::String
@@ -46,7 +62,8 @@ function with_signature(text::String, entry::Entry)::String
     definition = match(r"^(?:define [^@]*@|\s*\.globl\s+)(\"[^\"]+\"|[^\s(]+)"m, text)
     definition === nothing && return text
     name = replace(entry.symbol, r"var\"|[\"\\]" => "")
-    return replace(text, definition[1] => "\"julia_$(name)_0\"")
+    table = "switch.table.$(definition[1])"
+    return replace(text, table => table, definition[1] => "\"julia_$(name)_0\"")
 end
 
 "Each function was assembled alone, so their local labels would clash."
@@ -58,7 +75,7 @@ function machine_code(generate::Function, entries::Vector{Entry})::String
     io, counters = IOBuffer(), Dict{String,String}()
     renumber(counter::AbstractString)::String = get!(counters, counter, string(length(counters) + 1))
     for (index, entry) in enumerate(entries)
-        text = replace(with_signature(generate(entry), entry), COUNTED_NAME => renumber)
+        text = with_signature(replace(as_for_image(generate, entry), COUNTED_NAME => renumber), entry)
         # The padding before a comment depends on the width of the counter that was there.
         println(io, replace(with_own_labels(with_stand_ins(text), index), r"(?<=\S) +(?=# )" => " "))
     end

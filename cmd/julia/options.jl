@@ -7,7 +7,7 @@ Loads FILE.jl and steps through each call in its lowered, typed and optimized co
 Writes that code, its LLVM IR, its native code and the runs to DIR, for `irlens run DIR`.
 
   --call CALL      a call, such as 'f(1, 2.0; scale = 3)'; give as many as you like
-  --out DIR        the folder to write to
+  --out DIR        the folder to write to (default: \$IRLENS_OUT)
   --name NAME      the module's name (default: FILE without .jl)
   --depth N        follow callees N calls deep (default: 4)
   --base           follow callees into Base and the standard library too
@@ -30,7 +30,7 @@ explain(exception::Any)::String = invokelatest(sprint, showerror, exception)
 Base.@kwdef mutable struct Options
     file::String = ""
     calls::Vector{String} = String[]
-    out::String = ""
+    out::String = get(ENV, "IRLENS_OUT", "")
     name::String = ""
     base::Bool = false
     depth::Int = 4

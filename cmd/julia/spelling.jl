@@ -47,8 +47,9 @@ in_full(value::Any)::String = spell(value, typemax(Int), true)
 
 const Literal = Union{Base.BitInteger,Base.IEEEFloat,Bool,BigInt,BigFloat,Char,Symbol,Nothing,
                       Missing,Module,Regex,UnitRange{Int},Core.IntrinsicFunction}
-const Opaque = Union{Ptr,IO,Task,Base.AbstractLock,Channel,WeakRef,Method,MethodInstance,
-                     Core.TypeName,Core.OpaqueClosure,@static(JULIA_1_10 ? Union{} : GenericMemoryRef)}
+const Opaque = Union{Ptr,Cstring,Cwstring,Core.LLVMPtr,IO,Task,Base.AbstractLock,Channel,WeakRef,Method,
+                     MethodInstance,Core.TypeName,Core.OpaqueClosure,
+                     @static(JULIA_1_10 ? Union{} : GenericMemoryRef)}
 
 function spell!(speller::Speller, value::Any)::Nothing
     io = speller.io

@@ -40,9 +40,11 @@ ignores_noise() {
         { echo 'unrelated = x -> x' && cat "$data/hard.jl"; } >"$scratch/edited/hard.jl" &&
         step "$scratch/edited/hard.jl" second &&
         for level in lowered typed optimized; do
-            diff "$scratch"/{first,second}/"hard.$level.records.jsonl" || return
+            diff "$scratch"/{first,second}/"hard.$level.records.jsonl" &&
+                "$IRLENS" diff "$scratch"/{first,second}/"hard.$level.jlir" || return
         done &&
-        "$IRLENS" diff "$scratch/first" "$scratch/second"
+        "$IRLENS" diff "$scratch"/{first,second}/hard.s --function 'callback(::Int64)' &&
+        "$IRLENS" check --db "$scratch/irlens.db" --format json | jq -e '.findings == []'
 }
 
 finds_instability() {
