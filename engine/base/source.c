@@ -42,7 +42,7 @@ static Text clean_copy(Arena *arena, Text text, bool keep_escapes) {
         if (escape)
             at += escape - 1;
         else if (byte != '\r')
-            bytes[length++] = byte;
+            bytes[length++] = byte ? byte : ' ';
         else if (text.bytes[at + 1] != '\n' && text.bytes[at + 1] != '\r')
             bytes[length++] = '\n';
     }
@@ -52,6 +52,12 @@ static Text clean_copy(Arena *arena, Text text, bool keep_escapes) {
     return (Text){bytes, length};
 }
 
+/* With -g, clang echoes each byte of a floating-point constant in a comment: ".byte 0 # ^@". */
+static bool is_echoed(Text text, size_t zero) {
+    return zero >= 2 && text.bytes[zero - 1] == ' ' && strchr("#/;@", text.bytes[zero - 2]) &&
+           (text.bytes[zero + 1] == '\n' || text.bytes[zero + 1] == '\r');
+}
+
 bool source_decode(Arena *arena, const char *path, Text content, Source *source, Error *error) {
     if (!source_decompress(arena, path, &content, error))
         return false;
@@ -59,14 +65,17 @@ bool source_decode(Arena *arena, const char *path, Text content, Source *source,
         return error_at(error, (Location){path}, "the file is in UTF-16; save it as UTF-8");
     text_skip(&content, "\xef\xbb\xbf");
     *source = (Source){path, content, content};
-    const size_t zero = content.length ? strnlen(content.bytes, content.length) : 0;
+    size_t zero = content.length ? strnlen(content.bytes, content.length) : 0;
+    const bool has_zeros = zero < content.length;
+    while (zero < content.length && is_echoed(content, zero))
+        zero += 1 + strnlen(content.bytes + zero + 1, content.length - zero - 1);
     if (zero < content.length)
         return error_at(error, source_locate(source, zero),
                         "a zero byte: the file is binary, damaged or in UTF-16, not UTF-8 text");
     const bool coloured = has_byte(content, 0x1b);
     if (!content.length)
         source->text = source->coloured = TEXT("");
-    else if (coloured || has_byte(content, '\r') || !text_ends_with(content, "\n")) {
+    else if (coloured || has_zeros || has_byte(content, '\r') || !text_ends_with(content, "\n")) {
         source->text = clean_copy(arena, content, false);
         source->coloured = coloured ? clean_copy(arena, content, true) : source->text;
     }
