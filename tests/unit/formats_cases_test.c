@@ -70,6 +70,16 @@ static const Edit edits[] = {
     {"an assertion's path", "x.s",
      FUNCTION("f", "adrp x1, .LC0\nmov w2, #3\nbl __assert_fail\n") STRING(".LC0", "/a/f.c"), "/a/",
      "/b/", STATUS_MOVED},
+    {"a lambda in an assertion's function", "x.s",
+     FUNCTION("f", "leaq .LC0(%rip), %rcx\ncall __assert_fail\n")
+         STRING(".LC0", "g(F) [F = (lambda at a.cpp:6:25)]"),
+     ":6:", ":7:", STATUS_MOVED},
+    {"a logger's build root", "x.s",
+     FUNCTION("f", "leaq .LC0(%rip), %rdi\ncall log\n") STRING(".LC0", "/a/f.c"), "/a/", "/b/",
+     STATUS_MOVED},
+    {"a path that is no source", "x.s",
+     FUNCTION("f", "leaq .LC0(%rip), %rdi\ncall log\n") STRING(".LC0", "/a/f.txt"), "/a/", "/b/",
+     STATUS_CHANGED},
     {"an assertion's line on RISC-V", "x.s", FUNCTION("f", "li a2, 12\ncall __assert_fail\n"), "12",
      "13", STATUS_MOVED},
     {"another function's argument", "x.s", FUNCTION("f", "movl $12, %edx\ncall report\n"), "$12",
@@ -103,6 +113,14 @@ static const Edit edits[] = {
     {"a PTX assertion", "x.ptx",
      KERNEL("st.param.b32 [param2], 12;\ncall.uni __assertfail, (param2);\n"), "12", "13",
      STATUS_MOVED},
+    {"a PTX assertion's path", "x.ptx",
+     ".version 8.0\n.global .align 1 .b8 $str[6] = {47, 97, 46, 99, 117};\n.visible .entry "
+     "k()\n{\nmov.u64 %rd1, $str;\ncall.uni __assertfail, (param2);\nret;\n}\n",
+     "97", "98", STATUS_MOVED},
+    {"a std::source_location", "x.s",
+     FUNCTION("f", "leaq .LC0(%rip), %rdi\ncall log\n") STRING(".LC1", "a.cpp")
+         STRING(".LC2", "void f()") ".LC0:\n.quad .LC1\n.quad .LC2\n.long 71\n.long 47\n",
+     "71", "72", STATUS_MOVED},
     {"a SASS literal", "x.sass",
      ".elftype @\"ET_EXEC\"\n.section .nv.constant2.k,\"a\"\n.nv.constant2.k:\n/*0000*/ .word "
      "0x1\n.section .text.k,\"ax\"\nk:\n/*0000*/ EXIT ;\n",
