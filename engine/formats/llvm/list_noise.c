@@ -41,6 +41,23 @@ static bool names_file(const LlvmModule *module, const LlvmOperand *operand, Tex
                                      text_from(file, text_find_last(file, '/') + 1));
 }
 
+static bool is_own_file(const LlvmModule *module, const LlvmOperand *operand) {
+    if (llvm_value_kind(operand->value) != LLVM_CONSTANT)
+        return false;
+    const Text path = pointed_string(module, llvm_value_index(operand->value));
+    return text_contains(path, ".") && text_equal(path, module->source_filename);
+}
+
+/* The module's own __FILE__ and, where no debug info can tell better, the int that follows it. */
+static bool is_own_file_or_line(const Lister *lister, const LlvmInstruction *call,
+                                uint32_t argument) {
+    const LlvmOperand *operand = llvm_operands(lister->function, call) + argument;
+    const LlvmConstant *line = llvm_constant(lister->module, operand->value);
+    return is_own_file(lister->module, operand) ||
+           (call->location == LLVM_NONE && argument > 1 && line && line->type == LLVM_I32 &&
+            line->kind == LLVM_CONSTANT_INTEGER && is_own_file(lister->module, operand - 1));
+}
+
 /* A project's own log(__FILE__, __LINE__), which debug info gives away. */
 static bool is_file_or_line(const Lister *lister, const LlvmInstruction *call, uint32_t argument) {
     const LlvmModule *module = lister->module;
@@ -82,7 +99,8 @@ Weight list_operand_weight(Lister *lister, const LlvmInstruction *instruction, u
     const LlvmGlobal *callee = llvm_callee(lister->module, lister->function, instruction);
     const char *arguments = callee ? position_arguments(callee->name) : NULL;
     const bool position = arguments ? operand <= strlen(arguments) && arguments[operand - 1] == 'p'
-                                    : is_file_or_line(lister, instruction, operand);
+                                    : is_own_file_or_line(lister, instruction, operand) ||
+                                          is_file_or_line(lister, instruction, operand);
     return position ? WEIGHT_POSITION : WEIGHT_CODE;
 }
 
