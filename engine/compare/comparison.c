@@ -170,7 +170,7 @@ static bool calls_other_instance(const Comparison *comparison, const ItemPair *p
     const ItemPair *new =
         comparison_resolve(comparison, SIDE_AFTER, pair->after, after->callees[callee]);
     return old && new &&old != new &&text_equal(old->before.item->key, new->after.item->key) &&
-           !digest_equal(old->before.item->hashes.facts, new->after.item->hashes.facts);
+           old->reach[SIDE_BEFORE] != new->reach[SIDE_AFTER];
 }
 
 static void count_statuses(Comparison *comparison) {
@@ -192,10 +192,14 @@ static void count_statuses(Comparison *comparison) {
 }
 
 static ItemPair pair_of(const Maker *maker, const Candidate *after) {
-    ItemPair pair = {.after = after->ref, .status = STATUS_ADDED, .module = after->module};
+    ItemPair pair = {.after = after->ref,
+                     .status = STATUS_ADDED,
+                     .module = after->module,
+                     .reach[SIDE_AFTER] = after->reach};
     if (after->partner != SINGLE) {
         const Candidate *before = &maker->candidates[SIDE_BEFORE].items[after->partner];
         pair.before = before->ref;
+        pair.reach[SIDE_BEFORE] = before->reach;
         pair.renamed = !text_equal(before->ref.item->key, after->ref.item->key) &&
                        !text_equal(before->ref.item->symbol, after->ref.item->symbol);
         pair.relocated = before->module != after->module;
@@ -215,7 +219,11 @@ static bool list_pairs(Maker *maker, Error *error) {
             if (!add_pair(maker->arena, comparison, pair_of(maker, &after->items[new]), error))
                 return false;
         for (; old < before->count && before->items[old].module == index; old++) {
-            const ItemPair removed = {before->items[old].ref, {0}, STATUS_REMOVED, index};
+            const ItemPair removed = {before->items[old].ref,
+                                      {0},
+                                      STATUS_REMOVED,
+                                      index,
+                                      .reach[SIDE_BEFORE] = before->items[old].reach};
             if (before->items[old].partner == SINGLE && !module->unreadable &&
                 !add_pair(maker->arena, comparison, removed, error))
                 return false;

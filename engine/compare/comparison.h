@@ -11,6 +11,7 @@ typedef struct {
     uint32_t module;       /* index into the comparison's modules */
     bool renamed;          /* its name differs by more than hashes and counters */
     bool relocated;        /* it is in another module now */
+    uint64_t reach[2];     /* by side: a hash of the code, with all that it calls in its module */
 } ItemPair;
 
 /* One module at one stage, which may be several files. */

@@ -13,6 +13,7 @@ enum {
     BY_ALL_CODE = 1 << 3, /* the hash for `same` */
     BY_CODE = 1 << 4,     /* the hash for `facts` */
     ONLY_EXTERNAL = 1 << 5,
+    BY_REACH = 1 << 6,
 };
 
 typedef enum {
@@ -26,6 +27,10 @@ static const struct {
     unsigned properties;
     Choice choice;
 } rounds[] = {
+    {BY_MODULE | BY_SYMBOL | BY_ALL_CODE | BY_REACH, IN_ORDER},
+    {BY_MODULE | BY_KEY | BY_ALL_CODE | BY_REACH, IN_ORDER},
+    {BY_MODULE | BY_SYMBOL | BY_REACH, IN_ORDER},
+    {BY_MODULE | BY_KEY | BY_REACH, IN_ORDER},
     {BY_MODULE | BY_SYMBOL | BY_ALL_CODE, IN_ORDER},
     {BY_MODULE | BY_KEY | BY_ALL_CODE, IN_ORDER},
     {BY_MODULE | BY_KEY | BY_CODE, IN_ORDER},
@@ -38,11 +43,14 @@ static const struct {
 
 /* Bounds the time that one crowded group can take. */
 enum { MOST_RIVALS = 64 };
+/* Unoptimized iterators and std::function wrap a closure in about this many calls. */
+enum { DEEPEST_REACH = 12 };
 
 static uint64_t group_key(const Candidate *candidate, unsigned properties) {
     const ItemSummary *item = candidate->ref.item;
     uint64_t key = (properties & BY_MODULE ? candidate->module : candidate->stage) * 2 + item->kind;
     key = properties & BY_SYMBOL ? hash_of(item->symbol, key) : key;
+    key = properties & BY_REACH ? key ^ candidate->reach : key;
     key = properties & BY_KEY ? hash_of(item->key, key) : key;
     key = properties & BY_ALL_CODE ? hash_of(digest_text(&item->hashes.same), key) : key;
     return properties & BY_CODE ? hash_of(digest_text(&item->hashes.facts), key) : key;
@@ -153,7 +161,47 @@ static bool run_round(CandidateList *sides[2], unsigned properties, Choice choic
     return fine;
 }
 
+/* Each round looks one call deeper. */
+static bool measure_reach(CandidateList *side) {
+    Arena arena = {0};
+    HandleMap by_symbol = {0};
+    HandleVector callees = {0};
+    uint64_t *deeper = ARENA_ARRAY(&arena, uint64_t, side->count);
+    for (uint32_t i = 0; i < side->count; i++) {
+        Candidate *candidate = &side->items[i];
+        candidate->reach = hash_of(digest_text(&candidate->ref.item->hashes.facts), 0);
+        handle_map_set(&arena, &by_symbol, hash_of(candidate->ref.item->symbol, candidate->module),
+                       i);
+    }
+    for (uint32_t i = 0; i < side->count; i++) {
+        const ItemSummary *item = side->items[i].ref.item;
+        for (uint32_t j = 0; j < item->callee_count; j++)
+            (void)VECTOR_PUSH(
+                &arena, &callees,
+                handle_map_get(&by_symbol, hash_of(item->callees[j], side->items[i].module)));
+    }
+    const bool fine = !arena.failed;
+    for (unsigned depth = 0; fine && depth < DEEPEST_REACH; depth++) {
+        for (uint32_t i = 0, next = 0; i < side->count; i++) {
+            deeper[i] = side->items[i].reach;
+            for (uint32_t j = 0; j < side->items[i].ref.item->callee_count; j++) {
+                const uint32_t callee = callees.items[next++];
+                if (callee != TABLE_NONE)
+                    deeper[i] =
+                        hash_of((Text){(const char *)&side->items[callee].reach, sizeof *deeper},
+                                deeper[i]);
+            }
+        }
+        for (uint32_t i = 0; i < side->count; i++)
+            side->items[i].reach = deeper[i];
+    }
+    arena_release(&arena);
+    return fine;
+}
+
 bool pairing_run(CandidateList *before, CandidateList *after) {
+    if (before->count && !(measure_reach(before) && measure_reach(after)))
+        return false;
     for (size_t i = 0; before->count && i < COUNT_OF(rounds); i++)
         if (!run_round((CandidateList *[]){before, after}, rounds[i].properties, rounds[i].choice))
             return false;

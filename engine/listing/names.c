@@ -183,6 +183,23 @@ static Text without_rust_hash(Arena *arena, Text symbol) {
     return without_file_hashes(arena, symbol);
 }
 
+/* clang counts a file's lambdas and unnamed types in their names: "3$_0", "4$_12". */
+static Text without_lambda_counters(Arena *arena, Text symbol) {
+    Buffer key = {0};
+    for (size_t mark; (mark = text_find(symbol, "$_")) != TEXT_NOT_FOUND;) {
+        const size_t length = mark ? (size_t)(symbol.bytes[mark - 1] - '0') : 0;
+        uint64_t counter;
+        const bool counted =
+            length > 2 && length <= 9 && mark + length <= symbol.length &&
+            text_to_unsigned(text_slice(symbol, mark + 2, mark + length), &counter);
+        buffer_add_text(&key, text_slice(symbol, 0, mark - counted));
+        buffer_add_string(&key, counted ? "2$_" : "$_");
+        symbol = text_from(symbol, mark + (counted ? length : 2));
+    }
+    buffer_add_text(&key, symbol);
+    return buffer_finish(&key, arena);
+}
+
 Text name_key(Arena *arena, Text symbol) {
     static const char *const arbitrary_after[] = {"__hip_cuid_", "__hip_gpubin_handle_",
                                                   "__hip_fatbin_", "_GLOBAL__sub_I_"};
@@ -202,7 +219,8 @@ Text name_key(Arena *arena, Text symbol) {
     /* A v0 name's back-references count bytes, so its crate ids cannot just be cut out. */
     if (text_starts_with(key, "_R") || text_starts_with(key, "__R"))
         return name_display(arena, key);
-    return without_rust_hash(arena, key);
+    key = without_rust_hash(arena, key);
+    return text_contains(key, "$_") ? without_lambda_counters(arena, key) : key;
 }
 
 static bool continues_name(char byte) {

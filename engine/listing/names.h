@@ -11,8 +11,8 @@ Text name_qualified(Arena *arena, Text symbol);
 /* The last component, without scope, template arguments or parameters. */
 Text name_base(Arena *arena, Text symbol);
 /* Without what differs between two compilations of the same code: Rust's hashes and crate ids,
- * ".llvm.N", nvcc's file hashes, Julia's counters, a final ".N". Two symbols of one file may share
- * a key, so a reader must tell references to them apart. */
+ * ".llvm.N", nvcc's file hashes, Julia's and lambdas' counters, a final ".N". Two symbols of one
+ * file may share a key, so a reader must tell references to them apart. */
 Text name_key(Arena *arena, Text symbol);
 
 /* Whether it starts as a C++ or Rust name does; it may still be invalid. */

@@ -1,10 +1,16 @@
 /* diff_test.c: irlens diff: statuses, pairing, and each way of showing them. */
+#include "engine/base/files.h"
 #include "tests/support/support.h"
 
 #define EDITS_MODULE "tests/data/samples/llvm/edits.ll"
 #define FUNCTION(name, value)                                                                      \
     "define i32 @" name "(i32 %x) {\n  %y = mul i32 %x, " value "\n  ret i32 %y\n}\n"
 #define CALLER(callee) "define i32 @top() {\n  %y = call i32 @" callee "(i32 1)\n  ret i32 %y\n}\n"
+#define WRAPPER(name, callee)                                                                      \
+    "define i32 @" name "(i32 %x) {\n  %y = call i32 @" callee "(i32 %x)\n  ret i32 %y\n}\n"
+#define LAMBDA(counter, value)                                                                     \
+    WRAPPER("_Z1wI3$_" counter "Eii", "_ZN3$_" counter "clEi")                                     \
+    FUNCTION("_ZN3$_" counter "clEi", value)
 #define INSTANCE(digit) "_ZN1m1g17h" digit "123456789abcdefE"
 
 static const json_t *entry_of(const json_t *diff, const char *name) {
@@ -16,6 +22,16 @@ static const json_t *entry_of(const json_t *diff, const char *name) {
                 return json_array_get(entries, i);
     }
     return NULL;
+}
+
+static void test_zero_byte_in_a_comment(void **state) {
+    (void)state;
+    static const char code[] =
+        ".text\n.type f,@function\nf:\nret\n.size f, .-f\n.section .debug_loclists\n.byte 0 # \0\n";
+    const char *path = test_write(test_folder(), "x.s", "");
+    Error error;
+    assert_succeeds(file_write(path, (Text){code, sizeof code - 1}, &error), &error);
+    assert_string_equal(IRLENS("diff", path, path).output, "Functions: 1 same.\n");
 }
 
 static void test_each_real_edit_shows(void **state) {
@@ -51,6 +67,16 @@ static const PairingCase pairings[] = {
      {FUNCTION("g", "3") FUNCTION("f", "2")},
      0,
      "Functions: 2 same.\n"},
+    {"lambdas that are counted anew",
+     {CALLER("_Z1wI3$_0Eii") LAMBDA("0", "2") LAMBDA("1", "3")},
+     {CALLER("_Z1wI3$_1Eii") LAMBDA("0", "3") LAMBDA("1", "2")},
+     0,
+     "Functions: 5 same.\n"},
+    {"another lambda behind a wrapper",
+     {CALLER("_Z1wI3$_0Eii") LAMBDA("0", "2") LAMBDA("1", "3")},
+     {CALLER("_Z1wI3$_1Eii") LAMBDA("0", "2") LAMBDA("1", "3")},
+     1,
+     "changed top"},
     {"a rename", {FUNCTION("f", "2")}, {FUNCTION("h", "2")}, 0, "renamed f -> h  (a.ll)\n"},
     {"a rename in doubt",
      {FUNCTION("f", "2") FUNCTION("g", "2")},
@@ -194,6 +220,7 @@ static void test_masks_hide_only_their_strings(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(test_each_real_edit_shows),
+                                       cmocka_unit_test(test_zero_byte_in_a_comment),
                                        cmocka_unit_test(test_masks_hide_only_their_strings)};
     return RUN_ROWS(test_pairing, pairings) + RUN_ROWS(test_usage, usages) +
            cmocka_run_group_tests(tests, NULL, NULL);

@@ -53,6 +53,18 @@ typedef struct {
     "!DISubprogram(name: \"f\", "                                                                  \
     "file: !2)\n!2 = "                                                                             \
     "!DIFile(filename: \"src/a.c\")\n"
+#define OWN_FILE(path) "source_filename = \"" path "\"\n" STRING("file", 6, path "\\00")
+#define PLAIN_LOG                                                                                  \
+    OWN_FILE("x/a.c")                                                                              \
+    "declare void @log(i32, ptr, i32, i32)\n" F(                                                   \
+        "  call void @log(i32 5, ptr @file, i32 12, i32 77)\n")
+#define RETURNS(name, body) "define i32 @\"" name "\"() {\n" body "\n}\n"
+#define THUNK(name, callee) RETURNS(name, "%r = call i32 @\"" callee "\"()\nret i32 %r")
+#define LAMBDAS                                                                                    \
+    F("  store ptr @\"_Z1tI3$_0Eiv\", ptr %p\n  store ptr @\"_Z1tI3$_1Eiv\", ptr null\n")          \
+    THUNK("_Z1tI3$_0Eiv", "_ZN3$_0clEv")                                                           \
+    THUNK("_Z1tI3$_1Eiv", "_ZN3$_1clEv")                                                           \
+    RETURNS("_ZN3$_0clEv", "ret i32 2") RETURNS("_ZN3$_1clEv", "ret i32 9")
 #define PANIC                                                                                      \
     STRING("path", 4, "a.rs")                                                                      \
     "@alloc_1 = private constant <{ ptr, [16 x i8] }> <{ ptr @path, [16 x i8] "                    \
@@ -95,6 +107,13 @@ static const Edit edits[] = {
      F("  %l = select i1 %c, i32 12, i32 20\n  call void @__assert_fail(ptr null, ptr null, i32 "
        "%l, ptr null)\n"),
      "12", "13", "moved"},
+    {"a logger's line without debug info", PLAIN_LOG, "12", "13", "moved"},
+    {"a logger's level without debug info", PLAIN_LOG, "i32 5", "i32 6", "changed"},
+    {"a logger's value without debug info", PLAIN_LOG, "77", "78", "changed"},
+    {"a logger's build root", PLAIN_LOG, OWN_FILE("x/a.c"), OWN_FILE("y/a.c"), "moved"},
+    {"a lambda's counter", F("  call void @\"_ZN3$_9clEv\"()\n"), "3$_9", "4$_10", "same"},
+    {"the addresses of two lambdas", LAMBDAS, "0Eiv\", ptr %p\n  store ptr @\"_Z1tI3$_1",
+     "1Eiv\", ptr %p\n  store ptr @\"_Z1tI3$_0", "changed"},
     {"a logger's line", LOG, "12", "13", "moved"},
     {"a logger's other number", LOG, "77", "78", "changed"},
     {"a panic's place", PANIC, "\\09", "\\0A", "moved"},
