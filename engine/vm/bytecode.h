@@ -8,6 +8,7 @@
  * Steps are charged by the branch, call or return that ends a run of statements. */
 #pragma once
 
+#include "engine/formats/llvm/trace_plan.h"
 #include "engine/vm/program.h"
 
 typedef struct {
@@ -185,6 +186,8 @@ struct Layout {
     uint32_t *use_counts;
     /* A cell is an alloca that is only loaded and stored. Its storage is a register. */
     uint32_t cells_start, cells_size; /* those that must start as zero */
+    TracePlan loops;                  /* without its blocks */
+    uint32_t arguments, coordinates;  /* where watched code keeps the frame's history */
     uint32_t size;                    /* where the temporaries begin */
     uint32_t room;                    /* and end; 0 if the frame would be too large */
 };

@@ -247,14 +247,21 @@ static void place_values(const Sharing *sharing, const uint8_t *cells, Layout *l
         if (zeroed)
             layout->cells_size = next - layout->cells_start;
     }
-    for (uint32_t number = 0; number < statement_count; number++)
-        layout->registers[number] = layout->registers[final_owner(sharing, number)];
+    bool parameters_shared = false;
+    for (uint32_t number = 0; number < statement_count; number++) {
+        const uint32_t owner = final_owner(sharing, number);
+        layout->registers[number] = layout->registers[owner];
+        parameters_shared |= owner >= statement_count;
+    }
     for (uint32_t number = 0; number < statement_count; number++)
         if (cells[number]) {
             layout->storage[number] = layout->registers[number];
             layout->registers[number] = NO_REGISTER;
         }
     place_objects(sharing, layout, &next);
+    /* Parameters that nothing overwrites are their own copy. They end where the cells start. */
+    layout->arguments = parameters_shared ? take(&next, layout->cells_start) : 0;
+    layout->coordinates = take(&next, 8 * (uint64_t)layout->loops.depth);
     const uint64_t room = next + temporary_room(sharing);
     layout->size = next;
     layout->room = room < FRAME_LIMIT ? room : 0;
@@ -304,8 +311,9 @@ const Layout *layout_compute(Arena *arena, const VmFunction *function) {
     layout->use_counts = ARENA_ARRAY(arena, uint32_t, count);
     Arena temporary = {0};
     Sharing sharing = {&temporary, function, body, count};
-    const bool assigned =
-        layout->registers && layout->storage && layout->use_counts && assign(&sharing, layout);
+    const bool assigned = layout->registers && layout->storage && layout->use_counts &&
+                          trace_plan_cycles(arena, body, &layout->loops) &&
+                          assign(&sharing, layout);
     arena_release(&temporary);
     return assigned ? layout : NULL;
 }

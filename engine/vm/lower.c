@@ -78,6 +78,7 @@ static void lower_block(Lowerer *lowerer, BlockId id) {
     lowerer->statement = block->first_statement;
     lowerer->pending = 0;
     emit_point(lowerer, block_point(id));
+    lower_iteration(lowerer, id);
     if (lowerer->watch >= VM_WATCH_BLOCKS)
         emit(lowerer, OP_EVENT, (Op){.a = EVENT_BLOCK, id});
     for (uint32_t i = 0; i < block->statement_count; i++) {
@@ -91,7 +92,6 @@ static void lower_block(Lowerer *lowerer, BlockId id) {
 
 static void lower_entry(Lowerer *lowerer) {
     const Layout *layout = lowerer->layout;
-    emit_point(lowerer, ENTRY_POINT);
     if (lowerer->profiled)
         emit(lowerer, OP_PROFILE_ENTER, (Op){0});
     for (uint32_t i = 0; i < lowerer->body->parameter_count; i++) {
@@ -106,6 +106,7 @@ static void lower_entry(Lowerer *lowerer) {
     }
     if (layout->cells_size)
         emit(lowerer, OP_ZERO, (Op){.a = layout->cells_start, .d = layout->cells_size});
+    lower_saved_arguments(lowerer);
     if (lowerer->watch >= VM_WATCH_CALLS)
         emit(lowerer, OP_EVENT, (Op){.a = EVENT_ENTER});
 }
@@ -117,6 +118,7 @@ static void lower_body(Lowerer *lowerer) {
         obstacle = "code for a target that is not 64-bit and little-endian";
     else if (!lowerer->layout->room || lowerer->body->instruction_count >= 1u << 24)
         obstacle = "a function of this size";
+    emit_point(lowerer, ENTRY_POINT);
     if (!obstacle) {
         lower_entry(lowerer);
         for (BlockId block = 0; block < lowerer->body->block_count; block++)

@@ -137,6 +137,15 @@ void lower_call(Lowerer *lowerer);
 void lower_terminator(Lowerer *lowerer);
 void lower_stubs(Lowerer *lowerer);
 
+/* ---- lower_history.c. These emit nothing for code that is not watched. */
+
+void lower_saved_arguments(Lowerer *lowerer);
+/* At the start of a block. */
+void lower_iteration(Lowerer *lowerer, BlockId block);
+/* For an edge of the current block: whether lower_loop_entry emits anything. */
+bool enters_loop(const Lowerer *lowerer, uint32_t edge);
+void lower_loop_entry(Lowerer *lowerer, uint32_t edge);
+
 /* ---- lower.c */
 
 /* Lets the profile take in the values that it has not yet seen. */

@@ -136,7 +136,7 @@ static bool edges_count(const Lowerer *lowerer) {
 static bool edge_is_empty(const Lowerer *lowerer, uint32_t edge) {
     uint32_t count;
     edge_values(lowerer, edge, &count);
-    return count == 0 && !edges_count(lowerer);
+    return count == 0 && !edges_count(lowerer) && !enters_loop(lowerer, edge);
 }
 
 static bool edge_leads_to_next(const Lowerer *lowerer, uint32_t edge) {
@@ -146,6 +146,7 @@ static bool edge_leads_to_next(const Lowerer *lowerer, uint32_t edge) {
 static void lower_edge(Lowerer *lowerer, uint32_t edge, bool may_fall_through) {
     const uint32_t target = block_point(lowerer->body->successors[edge]);
     lower_moves(lowerer, edge);
+    lower_loop_entry(lowerer, edge);
     if (edges_count(lowerer))
         emit_jump(lowerer, OP_COUNT_JUMP, (Op){.a = target, counter_offset(lowerer->body, edge)});
     else if (lowerer->pending || !may_fall_through || !edge_leads_to_next(lowerer, edge))

@@ -21,6 +21,7 @@ typedef struct {
     VmAddress variadic;  /* of a variadic function: its further arguments */
     uint8_t *profile;    /* its function's sightings and counters */
     struct ProfileNode *caller_node;
+    bool marked;
 } Frame;
 
 /* A call from the host into the guest, which has a frame of its own. */
@@ -96,6 +97,7 @@ static inline Frame *frame_push(Frame *caller, const Code *code, uint8_t *regist
     frame->chunk = chunk;
     frame->stack_mark = stack_mark;
     frame->serial = 0;
+    frame->marked = false;
     return frame;
 }
 

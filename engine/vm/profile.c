@@ -122,26 +122,39 @@ static void switch_node(Vm *vm, ProfileNode *next, uint64_t steps) {
     profiler->current = next;
 }
 
-bool profile_enter(Vm *vm) {
-    Profiler *profiler = vm->profiler;
-    const VmFunction *function = &vm->top->code->function->function;
-    Gathered *gathered = profiler->by_index[function->index];
-    if (!gathered && !(gathered = gather(profiler, function)))
-        return host_out_of_memory(vm);
-    if (gathered->last_caller != profiler->current) {
-        gathered->last_node = find_node(profiler, profiler->current, gathered);
-        gathered->last_caller = profiler->current;
-        if (!gathered->last_node)
-            return host_out_of_memory(vm);
-    }
+static inline bool count_call(Vm *vm, Gathered *gathered) {
+    ProfileNode *caller = vm->profiler->current;
     gathered->calls++;
     vm->top->profile = gathered->memory;
-    vm->top->caller_node = profiler->current;
-    switch_node(vm, gathered->last_node, machine_charged(vm));
+    vm->top->caller_node = caller;
+    if (gathered->last_node != caller)
+        switch_node(vm, gathered->last_node, machine_charged(vm));
     return true;
 }
 
-void profile_leave(Vm *vm, uint64_t steps) { switch_node(vm, vm->top->caller_node, steps); }
+/* Out of line, so that the common call saves no registers. */
+static __attribute__((noinline)) bool enter_by_new_path(Vm *vm, const VmFunction *function) {
+    Profiler *profiler = vm->profiler;
+    Gathered *gathered = profiler->by_index[function->index];
+    if (!gathered && !(gathered = gather(profiler, function)))
+        return host_out_of_memory(vm);
+    gathered->last_node = find_node(profiler, profiler->current, gathered);
+    gathered->last_caller = profiler->current;
+    return gathered->last_node ? count_call(vm, gathered) : host_out_of_memory(vm);
+}
+
+bool profile_enter(Vm *vm) {
+    const VmFunction *function = &vm->top->code->function->function;
+    Gathered *gathered = vm->profiler->by_index[function->index];
+    return gathered && gathered->last_caller == vm->profiler->current
+               ? count_call(vm, gathered)
+               : enter_by_new_path(vm, function);
+}
+
+void profile_leave(Vm *vm, uint64_t steps) {
+    if (vm->top->caller_node != vm->profiler->current)
+        switch_node(vm, vm->top->caller_node, steps);
+}
 
 void profile_settle(Vm *vm) {
     const Frame *frame = vm->top;

@@ -56,6 +56,7 @@ ValueKind vm_value_shown(const LlvmModule *module, LlvmTypeId type, const uint64
 /* Each level includes those before it. Code that is not watched runs at full speed. */
 typedef enum {
     VM_WATCH_NOTHING,
+    VM_WATCH_HISTORY,    /* no callback, and little cost: frames keep what vm_history gives */
     VM_WATCH_CALLS,      /* enter and leave */
     VM_WATCH_BLOCKS,     /* block */
     VM_WATCH_STATEMENTS, /* statement and access */
@@ -102,6 +103,20 @@ uint64_t vm_steps(const Vm *vm);
 uint32_t vm_depth(const Vm *vm); /* frames on the stack; library functions have none */
 /* Level 0 is the outermost. *statement is the one that the frame is executing. */
 const VmFunction *vm_frame(const Vm *vm, uint32_t level, StatementId *statement);
+
+/* What an observer would know of a frame, had it followed its calls and blocks. The frame must have
+ * been watched, at any level, since it was entered. The pointers last as long as it does. */
+typedef struct {
+    const VmFunction *function;
+    bool entered;                /* false if `enter` is yet to come; nothing below holds then */
+    bool marked;                 /* it was on the stack at a vm_mark_frames */
+    BlockId block;               /* NO_BLOCK if `block` is about to come */
+    const uint64_t *arguments;   /* one after another, as they were on entry */
+    const uint64_t *coordinates; /* in that block, as trace_plan.h defines them */
+} VmHistory;
+
+VmHistory vm_history(const Vm *vm, uint32_t level);
+void vm_mark_frames(Vm *vm);
 
 /* ---- Machines */
 

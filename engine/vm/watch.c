@@ -11,12 +11,38 @@ uint64_t vm_steps(const Vm *vm) {
 
 uint32_t vm_depth(const Vm *vm) { return (uint32_t)(vm->top - vm->frames) - vm->boundary_count; }
 
-const VmFunction *vm_frame(const Vm *vm, uint32_t level, StatementId *statement) {
+static const Frame *frame_at(const Vm *vm, uint32_t level) {
     uint32_t index = level + 1;
     for (uint32_t i = 0; i < vm->boundary_count && vm->boundaries[i]->frame <= index; i++)
         index++;
-    *statement = frame_place(&vm->frames[index])->statement;
-    return &vm->frames[index].code->function->function;
+    return &vm->frames[index];
+}
+
+const VmFunction *vm_frame(const Vm *vm, uint32_t level, StatementId *statement) {
+    const Frame *frame = frame_at(vm, level);
+    *statement = frame_place(frame)->statement;
+    return &frame->code->function->function;
+}
+
+VmHistory vm_history(const Vm *vm, uint32_t level) {
+    const Frame *frame = frame_at(vm, level);
+    const Function *function = frame->code->function;
+    const Place *place = frame_place(frame);
+    const uint32_t point = frame == vm->top && vm->between_ops ? place->point : NO_POINT;
+    if (point == ENTRY_POINT)
+        return (VmHistory){&function->function};
+    const BlockId block = function->function.body->instructions[place->statement].block;
+    return (VmHistory){&function->function,
+                       true,
+                       frame->marked,
+                       point == block_point(block) ? NO_BLOCK : block,
+                       (const uint64_t *)(frame->registers + function->layout->arguments),
+                       (const uint64_t *)(frame->registers + function->layout->coordinates)};
+}
+
+void vm_mark_frames(Vm *vm) {
+    for (Frame *frame = vm->top; frame->code; frame--)
+        frame->marked = true;
 }
 
 static const uint64_t *scratch_word(Vm *vm, uint64_t word) {

@@ -71,6 +71,52 @@ static void test_a_long_run_keeps_its_start_and_end(void **state) {
     assert_true(trace.held.count > 0);
 }
 
+/* The inner cycle has two entries, and %n shares its register with the phi that counts it down. */
+static const char tangle[] = "define i32 @inner(i32 %n, i32 %side) {\n"
+                             "entry:\n  %odd = trunc i32 %side to i1\n"
+                             "  br i1 %odd, label %a, label %b\n"
+                             "a:\n  %i = phi i32 [%n, %entry], [%less, %b]\n  br label %b\n"
+                             "b:\n  %j = phi i32 [%n, %entry], [%i, %a]\n"
+                             "  %less = sub i32 %j, 1\n  %more = icmp sgt i32 %less, 0\n"
+                             "  br i1 %more, label %a, label %exit\n"
+                             "exit:\n  ret i32 %side\n}\n"
+                             "define void @f() {\n"
+                             "entry:\n  br label %loop\n"
+                             "loop:\n  %k = phi i32 [0, %entry], [%next, %loop]\n"
+                             "  %got = call i32 @inner(i32 3, i32 %k)\n"
+                             "  %next = add i32 %got, 1\n  %on = icmp slt i32 %next, 2000\n"
+                             "  br i1 %on, label %loop, label %exit\n"
+                             "exit:\n  ret void\n}\n";
+
+/* The iterations and arguments of the innermost frame at the first event of a step. */
+static const char *stack_at(const BoundCase *bound, uint64_t step_count, uint64_t focus,
+                            uint64_t step) {
+    Trace trace;
+    Error error;
+    assert_succeeds(case_trace(test_arena(), bound, step_count, focus, &trace, &error), &error);
+    const TraceEvent *event = trace.events.items;
+    while (event->step < step)
+        event++;
+    assert_int_equal(event->step, step);
+    const TraceFrame *frame = &trace.frames.items[event->frame];
+    const char *text = test_format("s%u", event->statement);
+    for (uint32_t i = event->iteration; i != TRACE_NONE; i = trace.iterations.items[i].parent)
+        text = test_format("%s (%u)", text, (unsigned)trace.iterations.items[i].count);
+    for (uint32_t i = 0; i < frame->argument_count; i++)
+        text = test_format("%s %u", text,
+                           (unsigned)trace.arguments.items[frame->first_argument + i].bits);
+    return text;
+}
+
+static void test_a_window_may_start_anywhere(void **state) {
+    (void)state;
+    const BoundCase bound = test_bind(tangle, "\"function\": \"f\"");
+    const uint64_t step_count = test_run_case(&bound).costs.steps;
+    for (uint64_t step = 2 * TRACE_WINDOW_STEPS; step < 2 * TRACE_WINDOW_STEPS + 40; step++)
+        assert_string_equal(stack_at(&bound, step_count, step + TRACE_WINDOW_STEPS / 2 - 5, step),
+                            stack_at(&bound, step_count, step - 100, step));
+}
+
 static void test_an_endless_run_keeps_its_start(void **state) {
     (void)state;
     const BoundCase bound = test_bind("define void @f() {\n  br label %a\na:\n  br label %a\n}\n",
@@ -190,6 +236,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_a_value_leads_to_its_origin),
         cmocka_unit_test(test_a_long_run_keeps_its_start_and_end),
+        cmocka_unit_test(test_a_window_may_start_anywhere),
         cmocka_unit_test(test_an_endless_run_keeps_its_start),
         cmocka_unit_test(test_the_last_event_is_the_trap),
         cmocka_unit_test(test_a_vector_is_text),

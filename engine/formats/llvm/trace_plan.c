@@ -63,15 +63,26 @@ static Text statement_name(Arena *arena, Text block_name) {
     return buffer_finish(&name, arena);
 }
 
+bool trace_plan_cycles(Arena *arena, const LlvmFunction *function, TracePlan *plan) {
+    Graph graph;
+    *plan = (TracePlan){0};
+    if (!graph_from_cfg(arena, llvm_cfg(function), &graph) ||
+        !cycles_compute(arena, &graph, &plan->cycles))
+        return false;
+    for (BlockId id = 0; id < function->block_count; id++) {
+        const uint32_t depth = nest_depth(&plan->cycles, plan->cycles.innermost[id]);
+        plan->depth = depth > plan->depth ? depth : plan->depth;
+    }
+    return true;
+}
+
 bool trace_plan_make(Arena *arena, const LlvmModule *module, const LlvmFunction *function,
                      TracePlan *plan) {
     TraceBlock *blocks = ARENA_ARRAY(arena, TraceBlock, function->block_count);
     BlockId *listed_in = arena_handle_array(arena, function->instruction_count);
-    Graph graph;
-    *plan = (TracePlan){.blocks = blocks};
-    if (!blocks || !listed_in || !graph_from_cfg(arena, llvm_cfg(function), &graph) ||
-        !cycles_compute(arena, &graph, &plan->cycles))
+    if (!blocks || !listed_in || !trace_plan_cycles(arena, function, plan))
         return false;
+    plan->blocks = blocks;
     for (BlockId id = 0; id < function->block_count; id++) {
         Planner planner = {arena, module, function, .listed_in = listed_in};
         const Text name = statement_name(arena, function->blocks[id].name);
@@ -79,7 +90,6 @@ bool trace_plan_make(Arena *arena, const LlvmModule *module, const LlvmFunction 
             return false;
         blocks[id] = (TraceBlock){name, nest_depth(&plan->cycles, plan->cycles.innermost[id]),
                                   planner.scalars.items, planner.scalars.count};
-        plan->depth = blocks[id].depth > plan->depth ? blocks[id].depth : plan->depth;
     }
     return true;
 }

@@ -1,5 +1,5 @@
 /* stored_trace.c: the part of a case's trace that is kept. Within a window every statement is
- * watched; between windows only blocks are, to count the iterations. */
+ * watched; between windows the machine runs by itself, and its frames' history tells the rest. */
 #include "engine/vm/cases/stored_trace.h"
 
 #include "engine/vm/cases/values.h"
@@ -75,7 +75,7 @@ static uint32_t origin_of(const Tracer *tracer, const Activation *activation, Ll
 static TraceValue show(Tracer *tracer, Vm *vm, const VmFunction *function, LlvmTypeId type,
                        const uint64_t *words) {
     TraceValue value = TRACE_NO_VALUE;
-    if (!tracer->keeping) { /* a text for every call of a long run would know no bound */
+    if (!tracer->keeping) { /* what a pointer led to when its call began is no longer known */
         value.kind =
             words ? vm_value_shown(function->module, type, words, &value.bits) : VALUE_NONE;
         return value;
@@ -96,9 +96,10 @@ static TraceValue show(Tracer *tracer, Vm *vm, const VmFunction *function, LlvmT
     return value;
 }
 
-static void tell_iteration(Tracer *tracer, const WalkFrame *frame) {
+static void tell_iteration(Tracer *tracer, const Vm *vm, uint32_t level) {
+    const WalkFrame *frame = &tracer->walk.frames.items[level];
     if (frame->block != NO_BLOCK)
-        trace_iterate(&tracer->builder, walk_coordinates(&tracer->walk, frame),
+        trace_iterate(&tracer->builder, vm_history(vm, level).coordinates,
                       frame->plan->blocks[frame->block].depth);
 }
 
@@ -114,7 +115,7 @@ static void tell_frames(Tracer *tracer, Vm *vm, uint32_t first, uint32_t end) {
         trace_enter(&tracer->builder, trace_function(&tracer->builder, frame->function->name), call,
                     tracer->arguments.items + activation->first_argument,
                     frame->function->body->parameter_count);
-        tell_iteration(tracer, frame);
+        tell_iteration(tracer, vm, level);
     }
 }
 
@@ -124,33 +125,80 @@ static void tell_stack(Tracer *tracer, Vm *vm) {
     tell_frames(tracer, vm, depth > CALLERS_KEPT ? depth - CALLERS_KEPT : 0, depth);
 }
 
+static void pop_frame(Tracer *tracer) {
+    walk_leave(&tracer->walk);
+    tracer->arguments.count = top(tracer)->first_argument;
+    tracer->activations.count--;
+}
+
+/* call is the caller's, if the arguments have their origins there. */
+static bool push_frame(Tracer *tracer, Vm *vm, const LlvmInstruction *call) {
+    const VmHistory history = vm_history(vm, tracer->walk.frames.count);
+    const VmFunction *function = history.function;
+    const Activation activation = {tracer->arguments.count, 0, TRACE_NONE};
+    const uint64_t *words = history.arguments;
+    for (uint32_t i = 0; i < function->body->parameter_count; i++) {
+        const LlvmTypeId type = function->body->parameters[i].type;
+        const uint32_t word_count = vm_value_words(function->module, type);
+        TraceValue value = show(tracer, vm, function, type, word_count ? words : NULL);
+        words += word_count;
+        if (call && i < call->argument_count)
+            value.origin = origin_of(
+                tracer, top(tracer),
+                llvm_operands(walk_top(&tracer->walk)->function->body, call)[1 + i].value);
+        tracer->walk.failed |= !VECTOR_PUSH(tracer->arena, &tracer->arguments, value);
+    }
+    tracer->walk.failed |= !VECTOR_PUSH(tracer->arena, &tracer->activations, activation);
+    return walk_enter(&tracer->walk, vm, function);
+}
+
+/* Frames that have lasted since the previous window keep what it knew of their arguments. */
+static bool catch_up(Tracer *tracer, Vm *vm) {
+    const Walk *walk = &tracer->walk;
+    const uint32_t depth = vm_depth(vm);
+    while (walk->frames.count > depth ||
+           (walk->frames.count && !vm_history(vm, walk->frames.count - 1).marked))
+        pop_frame(tracer);
+    for (uint32_t level = 0; level < depth; level++) {
+        const VmHistory history = vm_history(vm, level);
+        if (!history.entered)
+            break;
+        if (level == walk->frames.count && !push_frame(tracer, vm, NULL))
+            return false;
+        walk->frames.items[level].block = history.block;
+    }
+    return true;
+}
+
 static void on_alarm(void *context, Vm *vm) {
     Tracer *tracer = context;
     const uint64_t step = vm_steps(vm);
-    const bool kept = tracer->keeping;
+    bool keeping = false;
     uint64_t next = NO_STEP;
-    tracer->keeping = false;
     for (size_t i = 0; i < COUNT_OF(tracer->windows); i++) {
         const Window window = tracer->windows[i];
         const uint64_t edge = step < window.start ? window.start : window.end;
-        tracer->keeping |= step >= window.start && step < window.end;
+        keeping |= step >= window.start && step < window.end;
         next = step < edge && edge < next ? edge : next;
     }
     if (next != NO_STEP)
         vm_set_alarm(vm, next);
-    if (tracer->keeping == kept || tracer->walk.failed)
+    if (keeping == tracer->keeping || tracer->walk.failed || (keeping && !catch_up(tracer, vm)))
         return;
+    tracer->keeping = keeping;
     vm_rewatch(vm);
     tracer->small_writes = (HandleMap){0};
     tracer->large_writes.count = 0;
     tracer->last_return = TRACE_NONE;
-    if (tracer->keeping)
+    if (keeping)
         tell_stack(tracer, vm);
+    else
+        vm_mark_frames(vm);
 }
 
 static VmWatch on_watch(void *context, const VmFunction *function) {
     (void)function;
-    return ((Tracer *)context)->keeping ? VM_WATCH_STATEMENTS : VM_WATCH_BLOCKS;
+    return ((Tracer *)context)->keeping ? VM_WATCH_STATEMENTS : VM_WATCH_HISTORY;
 }
 
 static uint32_t add_event(Tracer *tracer, uint64_t step, StatementId statement, TraceValue value) {
@@ -180,20 +228,8 @@ static const LlvmInstruction *begin_call(Tracer *tracer, Vm *vm, const VmFunctio
 static void on_enter(void *context, Vm *vm, const VmFunction *function) {
     Tracer *tracer = context;
     const uint32_t level = tracer->walk.frames.count;
-    const LlvmInstruction *call =
-        tracer->keeping && level && !tracer->walk.failed ? begin_call(tracer, vm, function) : NULL;
-    const Activation activation = {tracer->arguments.count, 0, TRACE_NONE};
-    for (uint32_t i = 0; i < function->body->parameter_count; i++) {
-        TraceValue value = show(tracer, vm, function, function->body->parameters[i].type,
-                                vm_value(vm, llvm_value(LLVM_ARGUMENT, i)));
-        if (call && i < call->argument_count)
-            value.origin = origin_of(
-                tracer, top(tracer),
-                llvm_operands(walk_top(&tracer->walk)->function->body, call)[1 + i].value);
-        tracer->walk.failed |= !VECTOR_PUSH(tracer->arena, &tracer->arguments, value);
-    }
-    tracer->walk.failed |= !VECTOR_PUSH(tracer->arena, &tracer->activations, activation);
-    if (walk_enter(&tracer->walk, vm, function) && tracer->keeping)
+    if (!tracer->walk.failed &&
+        push_frame(tracer, vm, level ? begin_call(tracer, vm, function) : NULL))
         tell_frames(tracer, vm, level, level + 1);
 }
 
@@ -202,12 +238,10 @@ static void on_leave(void *context, Vm *vm, const VmFunction *function, const ui
     (void)function, (void)result;
     if (tracer->walk.failed)
         return;
-    walk_leave(&tracer->walk);
-    tracer->arguments.count = top(tracer)->first_argument;
-    tracer->activations.count--;
-    if (tracer->keeping && tracer->builder.stack.count > 1)
+    pop_frame(tracer);
+    if (tracer->builder.stack.count > 1)
         trace_leave(&tracer->builder, tracer->builder.stack.count - 1);
-    else if (tracer->keeping)
+    else
         tell_stack(tracer, vm);
 }
 
@@ -244,13 +278,11 @@ static void on_block(void *context, Vm *vm, const VmFunction *function, BlockId 
     Tracer *tracer = context;
     if (tracer->walk.failed)
         return;
-    const WalkFrame *frame = walk_top(&tracer->walk);
+    WalkFrame *frame = walk_top(&tracer->walk);
     const BlockId from = frame->block;
-    walk_block(&tracer->walk, block);
-    if (!tracer->keeping)
-        return;
+    frame->block = block;
     top(tracer)->call = TRACE_NONE;
-    tell_iteration(tracer, frame);
+    tell_iteration(tracer, vm, tracer->walk.frames.count - 1);
     note_phi_origins(tracer, function->body, from, block);
     hold_earlier_values(tracer, vm, frame);
 }
@@ -270,8 +302,6 @@ static uint32_t find_write(const Tracer *tracer, VmAddress address) {
 static void on_access(void *context, Vm *vm, VmAddress address, uint64_t size, bool stored) {
     Tracer *tracer = context;
     (void)vm;
-    if (!tracer->keeping)
-        return;
     if (!stored) {
         tracer->read_from = find_write(tracer, address);
         tracer->read_size = size;
@@ -325,7 +355,7 @@ static TraceValue statement_value(Tracer *tracer, Vm *vm, const VmFunction *func
 static void on_statement(void *context, Vm *vm, const VmFunction *function, StatementId statement,
                          const uint64_t *words) {
     Tracer *tracer = context;
-    if (!tracer->keeping || tracer->walk.failed)
+    if (tracer->walk.failed)
         return;
     const LlvmOpcode opcode = function->body->instructions[statement].opcode;
     const TraceValue value = statement_value(tracer, vm, function, statement, words);
