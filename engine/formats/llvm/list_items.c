@@ -8,6 +8,9 @@ static void start_type_uses(Lister *lister, const LlvmGlobal *global) {
 }
 
 static void list_variable(Lister *lister, const LlvmGlobal *global, LineKind lines) {
+    /* The name of a lambda's type holds its counter, which tells only where it stands. */
+    if (text_starts_with(global->name, "_ZTS") && text_contains(global->name, "$_"))
+        lister->weight = WEIGHT_POSITION;
     start_type_uses(lister, global);
     listing_open_line(lister->builder, lines, SHOWN_ALWAYS, 0);
     list_symbol(lister, global, TOKEN_DEFINES);
@@ -276,8 +279,39 @@ static void measure(const Lister *lister, const Listing *listing, Metrics *metri
     }
 }
 
-static bool start_listing(LlvmUnit *unit) {
+bool llvm_hash_global(Arena *arena, LlvmUnit *unit, uint32_t index, uint64_t *hash,
+                      HandleVector *mentions) {
+    const LlvmGlobal *global = &unit->module->globals[index];
+    const LlvmFunction *function =
+        global->function == LLVM_NONE ? NULL : &unit->module->functions[global->function];
+    if (!global->defined || (!function && global->kind != LLVM_GLOBAL_VARIABLE))
+        return true;
     unit->listing_count++;
+    Lister lister = {arena,
+                     unit,
+                     unit->module,
+                     global,
+                     global,
+                     function,
+                     listing_begin(arena, global->line, LAYOUT_PLAIN),
+                     .skips_places = true,
+                     .mentions = mentions};
+    if (!lister.builder)
+        return false;
+    if (function)
+        list_function(&lister);
+    else
+        list_variable(&lister, global, LINE_HEADER);
+    list_dependencies(&lister);
+    Listing listing;
+    CodeHashes hashes;
+    if (!listing_finish(lister.builder, &listing, &(Error){0}) || !listing_hash(&listing, &hashes))
+        return false;
+    *hash = hash_of(digest_text(&hashes.facts), 0);
+    return true;
+}
+
+static bool start_listing(LlvmUnit *unit) {
     if (!unit->globals) {
         unit->types = ARENA_ARRAY(unit->arena, Spelt, unit->module->type_count);
         unit->constants = ARENA_ARRAY(unit->arena, Spelt, unit->module->constant_count);
@@ -286,6 +320,7 @@ static bool start_listing(LlvmUnit *unit) {
         if (!unit->arena->failed && !unit->julia)
             llvm_mark_namesakes(unit);
     }
+    unit->listing_count++;
     return !unit->arena->failed;
 }
 

@@ -17,78 +17,101 @@ static int compare_namesakes(const void *left, const void *right) {
                                         : text_compare(one, other);
 }
 
-/* How many calls deep a shape looks: a thunk or a shim differs only in the instance it calls. */
-enum { DEEPEST_SHAPE = 2 };
+/* How many references deep two namesakes are compared: a thunk differs only in what it calls. */
+enum { DEEPEST_CONTENT = 12 };
 
-/* What an instruction computes with. A call's or a choice's numbers may be source positions. */
-static uint64_t add_numbers(const LlvmModule *module, const LlvmFunction *function,
-                            const LlvmInstruction *instruction, uint64_t shape) {
-    if (llvm_opcodes[instruction->opcode].shape == LLVM_SHAPE_CALL ||
-        instruction->opcode == LLVM_PHI || instruction->opcode == LLVM_SELECT)
-        return shape;
-    for (uint32_t i = 0; i < instruction->operand_count; i++) {
-        const LlvmConstant *constant =
-            llvm_constant(module, llvm_operands(function, instruction)[i].value);
-        if (constant && constant->kind <= LLVM_CONSTANT_FLOAT)
-            shape = hash_of((Text){(const char *)&constant->bits, sizeof constant->bits}, shape);
-    }
-    return shape;
-}
+/* A namesake whose content is needed, with the globals that it names. */
+typedef struct {
+    uint32_t global;
+    uint64_t hash, deeper;
+    HandleVector mentions;
+} Content;
 
 typedef struct {
+    Arena arena;
     LlvmUnit *unit;
-    bool *shared;                       /* by global: another has its key */
-    uint64_t *known[DEEPEST_SHAPE + 1]; /* by depth and global; 0 until it is asked for */
-} Shapes;
+    bool *shared;      /* by global: another has its key */
+    HandleMap indices; /* from a global to its content */
+    VECTOR(Content) contents;
+} Contents;
 
-/* Hashes have no order that lasts, so instances of one generic are told apart by their shape. */
-static uint64_t shape_of(Shapes *shapes, const LlvmGlobal *global, unsigned depth) {
-    LlvmUnit *unit = shapes->unit;
-    const LlvmModule *module = unit->module;
-    uint64_t *known = &shapes->known[depth][global - module->globals];
-    if (*known)
-        return *known;
-    const LlvmFunction *function =
-        global->function == LLVM_NONE ? NULL : &module->functions[global->function];
-    uint64_t shape = module->types[global->type].size + 1;
-    for (StatementId i = 0; function && i < function->instruction_count; i++) {
-        const LlvmInstruction *instruction = &function->instructions[i];
-        const LlvmGlobal *callee = llvm_callee(module, function, instruction);
-        shape = hash_of(callee ? llvm_global_key(unit, callee) : TEXT(""),
-                        shape + instruction->opcode + (module->types[instruction->type].size << 8));
-        shape = add_numbers(module, function, instruction, shape);
-        if (callee && depth < DEEPEST_SHAPE && shapes->shared[callee - module->globals])
-            shape += shape_of(shapes, callee, depth + 1);
+static void want_content(Contents *contents, uint32_t global) {
+    if (contents->shared[global] && handle_map_get(&contents->indices, global) == TABLE_NONE &&
+        VECTOR_PUSH(&contents->arena, &contents->contents, (Content){global, 1}))
+        handle_map_set(&contents->arena, &contents->indices, global, contents->contents.count - 1);
+}
+
+/* Lists each wanted global once, and wants the namesakes that it names. */
+static void hash_own_code(Contents *contents) {
+    for (uint32_t i = 0; i < contents->contents.count && !contents->arena.failed; i++) {
+        Content content = contents->contents.items[i];
+        Arena scratch = {0};
+        HandleVector mentions = {0};
+        contents->arena.failed |=
+            !llvm_hash_global(&scratch, contents->unit, content.global, &content.hash, &mentions);
+        for (uint32_t j = 0; j < mentions.count; j++) {
+            want_content(contents, mentions.items[j]);
+            if (contents->shared[mentions.items[j]])
+                (void)VECTOR_PUSH(&contents->arena, &content.mentions,
+                                  handle_map_get(&contents->indices, mentions.items[j]));
+        }
+        contents->contents.items[i] = content;
+        arena_release(&scratch);
     }
-    return *known = shape;
+}
+
+/* Rounds, not a walk, so that a cycle hashes alike wherever it is entered. */
+static void hash_mentions(Contents *contents) {
+    Content *all = contents->contents.items;
+    for (unsigned depth = 0; depth < DEEPEST_CONTENT && !contents->arena.failed; depth++) {
+        for (uint32_t i = 0; i < contents->contents.count; i++) {
+            all[i].deeper = all[i].hash;
+            for (uint32_t j = 0; j < all[i].mentions.count; j++)
+                all[i].deeper = hash_of(
+                    (Text){(const char *)&all[all[i].mentions.items[j]].hash, sizeof all->hash},
+                    all[i].deeper);
+        }
+        for (uint32_t i = 0; i < contents->contents.count; i++)
+            all[i].hash = all[i].deeper;
+    }
+}
+
+/* Counters have an order that lasts and hashes have none. A lambda's counter shifts with any other
+ * lambda, so it is relied on only for variables, which may be alike and yet not interchangeable. */
+static bool goes_by_rank(const Namesake *namesake) {
+    const LlvmGlobal *global = namesake->global;
+    return text_equal(text_slice(global->name, 0, namesake->key.length), namesake->key) ||
+           (global->kind == LLVM_GLOBAL_VARIABLE && !global->constant &&
+            text_contains(namesake->key, "2$_"));
 }
 
 void llvm_mark_namesakes(LlvmUnit *unit) {
     const LlvmModule *module = unit->module;
-    Namesake *all = ARENA_ARRAY(unit->arena, Namesake, module->global_count);
+    Contents contents = {.unit = unit};
+    Namesake *all = ARENA_ARRAY(&contents.arena, Namesake, module->global_count);
+    contents.shared = ARENA_ARRAY(&contents.arena, bool, module->global_count);
     uint32_t count = 0;
-    for (uint32_t i = 0; all && i < module->global_count; i++)
+    for (uint32_t i = 0; !contents.arena.failed && i < module->global_count; i++)
         if (!llvm_is_dependency(&module->globals[i]) &&
             !text_starts_with(module->globals[i].name, "llvm."))
             all[count++] =
                 (Namesake){llvm_global_key(unit, &module->globals[i]), &module->globals[i]};
     array_sort(all, count, sizeof *all, compare_namesakes);
-    Shapes shapes = {unit, ARENA_ARRAY(unit->arena, bool, module->global_count)};
-    for (size_t depth = 0; depth < COUNT_OF(shapes.known); depth++)
-        shapes.known[depth] = ARENA_ARRAY(unit->arena, uint64_t, module->global_count);
-    if (unit->arena->failed)
-        return;
-    for (uint32_t i = 1; i < count; i++)
-        if (text_equal(all[i - 1].key, all[i].key))
-            shapes.shared[all[i - 1].global - module->globals] =
-                shapes.shared[all[i].global - module->globals] = true;
     for (uint32_t i = 0, first = 0; i < count; i++) {
-        const LlvmGlobal *global = all[i].global;
+        const uint32_t global = (uint32_t)(all[i].global - module->globals);
         first = text_equal(all[i].key, all[first].key) ? first : i;
+        contents.shared[global] =
+            i > first || (i + 1 < count && text_equal(all[i].key, all[i + 1].key));
+        unit->marks[global] = goes_by_rank(&all[i]) ? i - first : 0;
         /* Whether a call goes to the same instance is settled when functions are paired. */
-        if (text_equal(text_slice(global->name, 0, all[i].key.length), all[i].key))
-            unit->marks[global - module->globals] = i - first;
-        else if (shapes.shared[global - module->globals] && global->address_taken)
-            unit->marks[global - module->globals] = shape_of(&shapes, global, 0);
+        if (all[i].global->address_taken)
+            want_content(&contents, global);
     }
+    hash_own_code(&contents);
+    hash_mentions(&contents);
+    for (uint32_t i = 0; i < contents.contents.count; i++)
+        if (module->globals[contents.contents.items[i].global].address_taken)
+            unit->marks[contents.contents.items[i].global] += contents.contents.items[i].hash;
+    unit->arena->failed |= contents.arena.failed;
+    arena_release(&contents.arena);
 }

@@ -190,6 +190,8 @@ void list_symbol(Lister *lister, const LlvmGlobal *global, unsigned flags) {
         spelt->word = global == lister->own
                           ? listing_own_name(lister->builder, word.text, word.original, word.symbol)
                           : listing_word_with(lister->builder, &word, compared);
+        if (lister->mentions && global != lister->own)
+            (void)VECTOR_PUSH(lister->arena, lister->mentions, index);
         if (global->kind == LLVM_GLOBAL_VARIABLE && global->address_space == 3)
             lister->shared_bytes += lister->module->types[global->type].size;
     }

@@ -69,6 +69,7 @@ typedef struct {
     HandleMap addresses; /* from a number that is one to its word */
     Interner keys;
     HandleVector key_uses;
+    HandleVector *mentions; /* if not NULL, gets each other global that is named, once */
     uint64_t shared_bytes;
 } Lister;
 
@@ -108,6 +109,8 @@ Weight list_operand_weight(Lister *lister, const LlvmInstruction *instruction, u
 bool llvm_is_position(const LlvmModule *module, const LlvmGlobal *owner, uint32_t constant);
 bool llvm_is_address(uint64_t number);
 
-/* list_items.c */
+/* list_items.c. The first leaves the hash alone where there is no body or initializer. */
+bool llvm_hash_global(Arena *arena, LlvmUnit *unit, uint32_t global, uint64_t *hash,
+                      HandleVector *mentions);
 bool llvm_list(Arena *arena, Unit *unit, uint32_t item, Listing *listing, Metrics *metrics,
                Error *error);
