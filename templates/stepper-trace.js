@@ -126,12 +126,13 @@ class StoredTrace {
   }
 
   /** The event that produced the operand which the latest instance of `user` took from `definition`.
-   * @param {number} position @param {number} user @param {number} definition */
-  producer(position, user, definition) {
+   * A variable has several definitions, so only the trace knows which one it was.
+   * @param {number} position @param {number} user @param {number} definition @param {boolean} variable */
+  producer(position, user, definition, variable) {
     const { frame } = this.events[position];
     const use = this.seek(position + 1, -1, (event) => event.frame === frame && event.statement === user);
     const handed = this.events[this.events[use]?.value.origin];
-    if (handed?.frame === frame && handed.statement === definition) return handed.value.position;
+    if (handed?.frame === frame && (variable || handed.statement === definition)) return handed.value.position;
     return this.seek(use < 0 ? position + 1 : use, -1, (event) => event.frame === frame && event.statement === definition);
   }
 

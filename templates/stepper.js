@@ -218,7 +218,8 @@
     const argument = trace.argumentsOf(frame).find(({ name }) => name === use.textContent);
     if (definition < 0 && !argument) return;
     event.preventDefault();
-    if (definition >= 0) jump(trace.producer(position, Number(use.closest("p")?.id.slice(1)), definition));
+    const variable = !use.textContent?.startsWith("%");
+    if (definition >= 0) jump(trace.producer(position, Number(use.closest("p")?.id.slice(1)), definition, variable));
     else if (argument) jump(argument.origin >= 0 ? argument.origin : trace.callOf(frame));
   };
 

@@ -32,10 +32,6 @@ static const uint8_t *measure_heat(Arena *arena, const Observed *observed) {
     return heat;
 }
 
-static bool is_unstable(LatticeKind kind) {
-    return kind == LATTICE_SMALL_UNION || kind == LATTICE_ABSTRACT || kind == LATTICE_BOX;
-}
-
 static void add_reason(Rows *rows, StatementId cause, const char *reason, const char *label) {
     if (cause == NO_STATEMENT)
         MARKUP_FORMAT(&rows->out, "<b title=\"%s\">%s</b> ", reason, label);
@@ -94,9 +90,9 @@ static void add_inferred(Rows *rows, StatementId statement) {
     open_cell(&rows->out, "f ", lattice_kind_names[facts->kind], text);
     if (branch || facts->divergence)
         add_divergence(rows, facts, branch);
-    if (is_unstable(facts->kind) && facts->lost_at == statement)
+    if (lattice_kind_is_unstable(facts->kind) && facts->lost_at == statement)
         add_reason(rows, NO_STATEMENT, "The instability starts here", "⚑ starts");
-    else if (unproved || (is_unstable(facts->kind) && lost_elsewhere))
+    else if (unproved || (lattice_kind_is_unstable(facts->kind) && lost_elsewhere))
         add_reason(rows, facts->lost_at, "Go to where precision was lost",
                    unproved ? "any ↖" : "↖");
     MARKUP_FORMAT(&rows->out, "%t</span>", text);
@@ -152,7 +148,7 @@ static uint32_t add_statement(Rows *rows, uint32_t line) {
     const LatticeKind kind = statement < rows->annotations->statement_count
                                  ? rows->annotations->statements[statement].kind
                                  : LATTICE_NONE;
-    if (is_unstable(kind))
+    if (lattice_kind_is_unstable(kind))
         MARKUP_FORMAT(out, " data-unstable=\"%s\"", lattice_kind_names[kind]);
     if (callout.length)
         MARKUP(out, " class=\"cause\"");

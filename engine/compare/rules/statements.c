@@ -46,14 +46,10 @@ static bool kind_is_stable(uint8_t kind) {
     return kind == LATTICE_CONST || kind == LATTICE_PARTIAL || kind == LATTICE_CONCRETE;
 }
 
-static bool kind_is_unstable(uint8_t kind) {
-    return kind == LATTICE_SMALL_UNION || kind == LATTICE_ABSTRACT || kind == LATTICE_BOX;
-}
-
 /* Every iteration yields a union with Nothing, which is taken apart at once and costs nothing. */
 static bool is_unstable(const Code *code, StatementId statement) {
     const StatementFacts *facts = statement_facts(code, statement);
-    return kind_is_unstable(facts->kind) && !text_starts_with(facts->text, "Union{Nothing, Tuple{");
+    return lattice_kind_is_unstable(facts->kind) && !text_starts_with(facts->text, "Union{Nothing, Tuple{");
 }
 
 static bool is_stable(const Code *code, StatementId statement) {
@@ -78,7 +74,7 @@ static StatementTest *const unwelcome[RULE_COUNT] = {
 
 static uint32_t count_unwelcome(RuleId rule, const Code *code) {
     uint32_t count =
-        rule == RULE_TYPE_UNSTABLE && kind_is_unstable(code->annotations.returned.kind);
+        rule == RULE_TYPE_UNSTABLE && lattice_kind_is_unstable(code->annotations.returned.kind);
     for (StatementId i = 0; i < code->listing.statement_count; i++)
         count += unwelcome[rule](code, i);
     return count;
@@ -110,17 +106,31 @@ static bool find_increase(Judge *judge, RuleId rule, JudgedFunction *function, S
     return true;
 }
 
+/* Where a statement is in its function's own file, since a line of an inlined library tells the
+ * user little. */
+static uint32_t own_place(const Listing *listing, StatementId statement) {
+    uint32_t place = listing->statements[statement].place;
+    while (place != NO_PLACE && listing->places[place].inlined_at != NO_PLACE &&
+           !text_equal(listing->scopes[listing->places[place].scope].file, listing->scopes[0].file))
+        place = listing->places[place].inlined_at;
+    return place;
+}
+
 static Draft draft_about_increase(Judge *judge, RuleId rule, const JudgedFunction *function,
                                   Increase increase) {
     Draft draft = draft_about_function(judge, rule, function->pair->after);
-    draft_locate(judge, &draft, &function->after.listing, increase.first);
+    const Listing *listing = &function->after.listing;
+    draft_locate(judge, &draft, listing, increase.first);
+    if (increase.first != NO_STATEMENT)
+        draft_place(judge, &draft, listing, own_place(listing, increase.first));
     draft_figures(judge, &draft, increase.before, increase.after);
     return draft;
 }
 
 /* "`%3 = call ...` (line 12)" */
 static const char *cite(Judge *judge, const Listing *listing, StatementId statement) {
-    const Place *place = statement_place(listing, statement);
+    const uint32_t own = own_place(listing, statement);
+    const Place *place = own != NO_PLACE && listing->places[own].line ? &listing->places[own] : NULL;
     const char *quote = statement_quote(judge, listing, statement);
     const Text text = place ? arena_format(judge->arena, "`%s` (line %u)", quote, place->line)
                             : arena_format(judge->arena, "`%s`", quote);
@@ -208,10 +218,46 @@ static StatementId find_split_variable(JudgedFunction *function) {
     return NO_STATEMENT;
 }
 
+/* Whether a statement defines a value or variable that `user` reads. */
+static bool feeds(const Listing *listing, StatementId statement, StatementId user) {
+    const Line *line = &listing->lines[listing->statements[statement].line],
+               *use = &listing->lines[listing->statements[user].line];
+    for (uint32_t i = line->first_token; i < line->first_token + line->token_count; i++)
+        for (uint32_t j = 0; listing->tokens[i].defines && j < use->token_count; j++)
+            if (listing->tokens[use->first_token + j].word == listing->tokens[i].word &&
+                !listing->tokens[use->first_token + j].defines)
+                return true;
+    return false;
+}
+
+/* A variable turns unstable where it is read, though each assignment is stable. The one to mend is
+ * that whose type is new or, where the text gives no types, whose code is. Or NO_STATEMENT. */
+static StatementId find_changed_assignment(Judge *judge, const JudgedFunction *function,
+                                           StatementId read) {
+    const Code *before = &function->before, *after = &function->after;
+    if (!function->partners || after->listing.statements[read].traits & (TRAIT_CALL | TRAIT_PHI))
+        return NO_STATEMENT;
+    StatementId changed = NO_STATEMENT;
+    uint32_t assignments = 0;
+    for (StatementId i = after->listing.statement_count; i-- > 0;) {
+        if (!feeds(&after->listing, i, read))
+            continue;
+        assignments++;
+        const StatementId old = function->partners[i];
+        const Text type = statement_facts(after, i)->text;
+        if (old == NO_STATEMENT ||
+            (type.length ? !text_equal(type, statement_facts(before, old)->text)
+                         : strcmp(statement_quote(judge, &after->listing, i),
+                                  statement_quote(judge, &before->listing, old)) != 0))
+            changed = i;
+    }
+    return assignments > 1 ? changed : NO_STATEMENT;
+}
+
 bool check_types(Judge *judge, RuleId rule, JudgedFunction *function) {
     const Code *before = &function->before, *after = &function->after;
     const StatementFacts *old = &before->annotations.returned, *new = &after->annotations.returned;
-    const bool in_result = kind_is_stable(old->kind) && kind_is_unstable(new->kind);
+    const bool in_result = kind_is_stable(old->kind) && lattice_kind_is_unstable(new->kind);
     Increase increase;
     if (!find_increase(judge, rule, function, in_result ? NULL : is_stable, &increase))
         return false;
@@ -226,12 +272,19 @@ bool check_types(Judge *judge, RuleId rule, JudgedFunction *function) {
     increase.first = in_result && new->lost_at != NO_STATEMENT
                          ? new->lost_at
                          : start_of_instability(after, increase.first);
+    const StatementId start = increase.first;
+    const StatementId cause = start == NO_STATEMENT ? start : find_changed_assignment(judge, function, start);
+    increase.first = cause == NO_STATEMENT ? start : cause;
     Draft draft = draft_about_increase(judge, rule, function, increase);
     draft.finding.before = judge_brief(judge, old->text);
     draft.finding.after = judge_brief(judge, new->text);
-    if (increase.first != NO_STATEMENT)
-        draft_explain(judge, &draft, "It starts at %s.",
-                      cite(judge, &after->listing, increase.first));
+    if (cause != NO_STATEMENT) {
+        draft_explain(judge, &draft, "%s gives the variable a second type, which shows at %s.",
+                      cite(judge, &after->listing, cause), cite(judge, &after->listing, start));
+        draft.magnitude += UINT32_MAX; /* the stage that knows the cause leads the others */
+    } else if (start != NO_STATEMENT) {
+        draft_explain(judge, &draft, "It starts at %s.", cite(judge, &after->listing, start));
+    }
     return draft_submit(judge, &draft, "The type of %s %s is now %s, was %s.",
                         in_result ? "the result of" : "a value in",
                         BRIEF(judge, draft.finding.display), draft.finding.after.bytes,

@@ -13,6 +13,7 @@ typedef struct {
     uint32_t depth;
     CycleId cycles[DEEPEST_CYCLE]; /* around that step, outermost first */
     uint64_t iterations[DEEPEST_CYCLE];
+    HandleMap definitions; /* by word of its listing: the latest event that defined it */
 } Frame;
 
 typedef enum { NO_RUN_YET, READING, SKIPPING } RunState;
@@ -298,6 +299,33 @@ static void count_iterations(const Nest *nest, BlockId block, Frame *frame) {
     }
 }
 
+/* A statement that only names a value or a variable hands on what was last given to that. */
+static uint32_t find_origin(const Listing *listing, StatementId statement, const Frame *frame) {
+    const Line *line = &listing->lines[listing->statements[statement].line];
+    uint32_t operands = 0, origin = TRACE_NONE;
+    if (frame->lost || listing->statements[statement].traits & ~(uint32_t)TRAIT_RETURN)
+        return TRACE_NONE;
+    for (uint32_t i = line->first_token; i < line->first_token + line->token_count; i++) {
+        const Word *word = &listing->words[listing->tokens[i].word];
+        if (text_is(word->text, "::"))
+            break;
+        if (!listing->tokens[i].defines && word->word_class != WORD_PUNCTUATION &&
+            !text_is(word->text, "return")) {
+            operands++;
+            origin = handle_map_get(&frame->definitions, listing->tokens[i].word);
+        }
+    }
+    return operands == 1 ? origin : TRACE_NONE;
+}
+
+/* A failed allocation shows in the arena. */
+static void note_definitions(Arena *arena, const Listing *listing, Frame *frame) {
+    const Line *line = &listing->lines[listing->statements[frame->statement].line];
+    for (uint32_t i = line->first_token; i < line->first_token + line->token_count; i++)
+        if (listing->tokens[i].defines && frame->event != TRACE_NONE)
+            handle_map_set(arena, &frame->definitions, listing->tokens[i].word, frame->event);
+}
+
 static bool read_step(RecordReader *reader, RunReader *runs, Frame *frame) {
     OpenRun *run = &runs->run;
     StatementId statement;
@@ -313,7 +341,8 @@ static bool read_step(RecordReader *reader, RunReader *runs, Frame *frame) {
     for (uint32_t i = run->frames.count;
          step > run->next_step && i-- > 0 && !run->frames.items[i].lost;)
         run->frames.items[i].lost = true;
-    const Statement *statements = reader->subject->listings[frame->item]->statements;
+    const Listing *listing = reader->subject->listings[frame->item];
+    const Statement *statements = listing->statements;
     const BlockId block = statements[statement].block;
     if (block != NO_BLOCK && (frame->lost || statement <= frame->statement ||
                               statements[frame->statement].block != block)) {
@@ -322,7 +351,9 @@ static bool read_step(RecordReader *reader, RunReader *runs, Frame *frame) {
         trace_iterate(&run->trace, frame->iterations, frame->depth);
     }
     frame->statement = statement;
+    value.origin = find_origin(listing, statement, frame);
     frame->event = trace_add(&run->trace, step, statement, value);
+    note_definitions(&run->arena, listing, frame);
     run->next_step = step + 1;
     return true;
 }
