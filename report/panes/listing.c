@@ -115,6 +115,20 @@ static void spell_branches(const Rows *rows, BlockId block, Buffer *out) {
     }
 }
 
+/* Run-time types lead where inference left them open. Elsewhere they would hide the value. */
+static void spell_observed(const Rows *rows, StatementId statement, Buffer *out) {
+    ObservedValue value = *value_of(rows, statement);
+    const Text types = value.types;
+    const LatticeKind kind = statement < rows->annotations->statement_count
+                                 ? rows->annotations->statements[statement].kind
+                                 : LATTICE_NONE;
+    if (value.kind != VALUE_NONE && !lattice_kind_is_unstable(kind) && kind != LATTICE_UNKNOWN)
+        value.types = TEXT("");
+    observed_spell(&value, out);
+    if (kind == LATTICE_NONE && types.length > value.types.length)
+        buffer_format(out, " (%.*s)", TEXT_FORMAT(types));
+}
+
 static void add_observed(Rows *rows, StatementId statement) {
     const BlockId block = rows->listing->statements[statement].block;
     const uint64_t count = rows->observed->block_counts[block];
@@ -124,7 +138,9 @@ static void add_observed(Rows *rows, StatementId statement) {
     spell_brief(&rows->out, count);
     MARKUP(&rows->out, "</span>");
     rows->cell.length = 0;
-    observed_spell(value_of(rows, statement), &rows->cell);
+    if (!(rows->listing->statements[statement].traits & TRAIT_BRANCH) ||
+        value_of(rows, statement)->kind != VALUE_TEXT)
+        spell_observed(rows, statement, &rows->cell);
     if (!rows->cell.length && ends_block(rows->listing, statement) &&
         rows->listing->blocks[block].edge_count > 1 &&
         rows->observed->edge_count == rows->listing->edge_count)

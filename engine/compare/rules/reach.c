@@ -1,6 +1,7 @@
 /* reach.c: the rule not-reached: changed code that no case runs, at any stage, on its own or
  * inlined in a caller. */
 #include "engine/compare/rules/rules.h"
+#include "engine/listing/names.h"
 
 typedef struct {
     bool watched;    /* it changed, and cases could run it */
@@ -87,6 +88,9 @@ static bool report_unreached(Judge *judge, const Reach *reach, const ItemPair *p
                              const Reached *seen) {
     if (handle_map_get(&reach->reached, function_key(pair->after)) != TABLE_NONE ||
         handle_map_get(&reach->reached, seen->source) != TABLE_NONE)
+        return true;
+    /* Julia's cases run at the stages before its LLVM IR. */
+    if (!seen->ran && name_looks_generated(pair->after.item->symbol))
         return true;
     Draft draft = draft_about_function(judge, RULE_NOT_REACHED, pair->after);
     draft.origin = pair->after.file->module;

@@ -49,7 +49,8 @@ static bool kind_is_stable(uint8_t kind) {
 /* Every iteration yields a union with Nothing, which is taken apart at once and costs nothing. */
 static bool is_unstable(const Code *code, StatementId statement) {
     const StatementFacts *facts = statement_facts(code, statement);
-    return lattice_kind_is_unstable(facts->kind) && !text_starts_with(facts->text, "Union{Nothing, Tuple{");
+    return lattice_kind_is_unstable(facts->kind) &&
+           !text_starts_with(facts->text, "Union{Nothing, Tuple{");
 }
 
 static bool is_stable(const Code *code, StatementId statement) {
@@ -130,7 +131,8 @@ static Draft draft_about_increase(Judge *judge, RuleId rule, const JudgedFunctio
 /* "`%3 = call ...` (line 12)" */
 static const char *cite(Judge *judge, const Listing *listing, StatementId statement) {
     const uint32_t own = own_place(listing, statement);
-    const Place *place = own != NO_PLACE && listing->places[own].line ? &listing->places[own] : NULL;
+    const Place *place =
+        own != NO_PLACE && listing->places[own].line ? &listing->places[own] : NULL;
     const char *quote = statement_quote(judge, listing, statement);
     const Text text = place ? arena_format(judge->arena, "`%s` (line %u)", quote, place->line)
                             : arena_format(judge->arena, "`%s`", quote);
@@ -273,13 +275,15 @@ bool check_types(Judge *judge, RuleId rule, JudgedFunction *function) {
                          ? new->lost_at
                          : start_of_instability(after, increase.first);
     const StatementId start = increase.first;
-    const StatementId cause = start == NO_STATEMENT ? start : find_changed_assignment(judge, function, start);
+    const StatementId cause =
+        start == NO_STATEMENT ? start : find_changed_assignment(judge, function, start);
     increase.first = cause == NO_STATEMENT ? start : cause;
     Draft draft = draft_about_increase(judge, rule, function, increase);
     draft.finding.before = judge_brief(judge, old->text);
     draft.finding.after = judge_brief(judge, new->text);
     if (cause != NO_STATEMENT) {
-        draft_explain(judge, &draft, "%s gives the variable a second type, which shows at %s.",
+        draft_explain(judge, &draft,
+                      "The assignment %s gives the variable a second type, which shows at %s.",
                       cite(judge, &after->listing, cause), cite(judge, &after->listing, start));
         draft.magnitude += UINT32_MAX; /* the stage that knows the cause leads the others */
     } else if (start != NO_STATEMENT) {

@@ -2,6 +2,7 @@
 #include "engine/base/files.h"
 #include "engine/formats/common/lexeme.h"
 #include "engine/formats/julia/code.h"
+#include "engine/listing/names.h"
 
 static int recognize(Text text) {
     enum { GLANCE = 4096 };
@@ -86,6 +87,12 @@ static Text without_extension(Text name) {
     return text_slice(name, 0, name.length - length - (length > 0));
 }
 
+/* That of the function's machine code too, so that all its stages belong together. */
+static Text key_of(Arena *arena, Text name) {
+    const Text plain = julia_with_counters(arena, name, TEXT(""));
+    return name_key(arena, arena_format(arena, "julia_%.*s_0", TEXT_FORMAT(plain)));
+}
+
 /* `repeats` counts, for each item, the later ones that wanted its name. */
 static bool name_item(Arena *arena, JuliaFile *file, Text module, uint32_t *repeats,
                       UnitItem *item) {
@@ -94,8 +101,7 @@ static bool name_item(Arena *arena, JuliaFile *file, Text module, uint32_t *repe
     const uint32_t first = interner_find(&file->symbols, name);
     /* Nameless functions share a key, so that they pair whatever their files are called. */
     *item = (UnitItem){ITEM_FUNCTION, name, .internal = !given.length,
-                       .key = given.length ? julia_with_counters(arena, name, TEXT(""))
-                                           : TEXT("CodeInfo")};
+                       .key = given.length ? key_of(arena, name) : TEXT("CodeInfo")};
     while (!arena->failed && interner_find(&file->symbols, item->symbol) != TABLE_NONE)
         item->symbol = arena_format(arena, "%.*s (%u)", TEXT_FORMAT(name), ++repeats[first] + 1);
     return !arena->failed && interner_add(arena, &file->symbols, item->symbol) != TABLE_NONE;

@@ -248,6 +248,24 @@ static WordId statement_word(Lister *lister, const JuliaStatement *statement, ui
     return token_word(lister, &statement->tokens, index, in_type);
 }
 
+/* A plain type is one word, so that a page can colour it as a whole. False for a type that holds
+ * values, as Core.Const does. */
+static bool add_plain_type(Lister *lister, const JuliaTokens *tokens, uint32_t first) {
+    const Text original = julia_tokens_text(tokens, first, tokens->count);
+    if (text_contains(original, "(") || text_contains(original, "\n"))
+        return false;
+    Buffer text = {0};
+    for (uint32_t i = first; i < tokens->count; i++) {
+        const JuliaToken *token = &tokens->items[i];
+        buffer_add_string(&text, i > first && token->spaced ? " " : "");
+        buffer_add_text(&text, renumbered(lister, token->text));
+    }
+    const Word word = {buffer_finish(&text, lister->arena), original, .word_class = WORD_TYPE};
+    lister->arena->failed |= !word.text.bytes;
+    listing_add_token(lister->builder, listing_word_with(lister->builder, &word, TEXT("")), 0);
+    return true;
+}
+
 static void list_statement(Lister *lister, const JuliaStatement *statement) {
     const JuliaTokens *tokens = &statement->tokens;
     const uint32_t llvm = find_llvm(lister, statement);
@@ -256,6 +274,9 @@ static void list_statement(Lister *lister, const JuliaStatement *statement) {
                            statement_traits(lister->function, statement));
     for (uint32_t i = 0; i < tokens->count; i++) {
         const JuliaToken *token = &tokens->items[i];
+        if (i && i - 1 == statement->type && statement->kind != JULIA_PI &&
+            add_plain_type(lister, tokens, i))
+            break;
         if (token->depth < type_depth || (token->depth == type_depth && token->spaced))
             type_depth = UINT32_MAX;
         if (type_depth == UINT32_MAX && text_is(token->text, "::"))

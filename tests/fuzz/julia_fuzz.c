@@ -1,0 +1,64 @@
+/* julia_fuzz.c: any text is refused as Julia code, or else listed and classified. What follows a
+ * form feed is then read as records about that code. */
+#include <stdlib.h>
+
+#include "engine/pipeline/items.h"
+#include "engine/pipeline/records/supplement.h"
+#include "engine/pipeline/records/supplied_runs.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+/* Whatever records say, the store must be able to read it back. */
+static bool take_run(void *arena, const RunSummary *summary, const RunProfile *profile,
+                     const Trace *trace, Error *error) {
+    Buffer packed[3] = {{0}};
+    run_summary_pack(summary, &packed[0]);
+    run_profile_pack(profile, &packed[1]);
+    trace_pack(trace, &packed[2]);
+    if (!run_summary_unpack(arena, buffer_finish(&packed[0], arena), &(RunSummary){0}, error) ||
+        !run_profile_unpack(arena, buffer_finish(&packed[1], arena), &(RunProfile){0}, error) ||
+        !trace_unpack(arena, buffer_finish(&packed[2], arena), &(Trace){0}, error))
+        abort();
+    return true;
+}
+
+static void use_unit(Arena *arena, Unit *unit, Text records) {
+    const InputFile file = {TEXT("x.jlir"), .module = TEXT("x"), .stage = TEXT("jlir")};
+    RecordSubject subject = {arena, &file, unit};
+    ProblemList problems = {0};
+    Supplement supplement = {0};
+    Error error;
+    const RecordReader start = {&subject, &file, arena, &problems, &error};
+    RecordReader code = start, runs = start;
+    UnitFacts *facts = unit_facts_prepare(arena, unit, &error);
+    if (!facts || !supplement_read(&code, records, &supplement) ||
+        !supplied_runs_read(&runs, records, &(RunTaker){take_run, arena}))
+        abort();
+    for (uint32_t item = 0; item < unit->item_count; item++) {
+        ItemSummary summary;
+        Listing listing;
+        Annotations annotations;
+        CodeHashes hashes;
+        if (!item_describe(arena, unit, item, &summary, &listing, &error) ||
+            !unit_facts_annotate(arena, facts, item, &listing, &annotations, &summary.metrics,
+                                 &error) ||
+            !supplement_apply(arena, &supplement, item, &summary, &listing, &annotations) ||
+            !listing_hash(&listing, &hashes) ||
+            status_of_hashes(&summary.hashes, &hashes) != STATUS_SAME)
+            abort();
+    }
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    Arena arena = {0};
+    Error error;
+    const Text all = {(const char *)data, size};
+    const Text code = arena_copy_text(&arena, text_slice(all, 0, text_find(all, "\f")));
+    const Text records = arena_copy_text(&arena, text_from(all, code.length + 1));
+    Unit unit = {format_of_extension(TEXT("jlir"))};
+    if (!arena.failed && source_decode(&arena, "x.jlir", code, &unit.source, &error) &&
+        unit.format->read(&arena, &unit, &error))
+        use_unit(&arena, &unit, records);
+    arena_release(&arena);
+    return 0;
+}
