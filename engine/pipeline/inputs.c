@@ -13,7 +13,7 @@ bool inputs_read(Arena *arena, const InputSet *inputs, const InputFile *file, Te
 }
 
 const char *inputs_name(const InputFile *file) {
-    return file->origin ? file->origin : file->path.bytes;
+    return file->origin && !file->temporary ? file->origin : file->path.bytes;
 }
 
 /* The first file whose path is not less than `path`. */

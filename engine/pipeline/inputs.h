@@ -17,6 +17,7 @@ typedef struct {
     uint32_t root;
     bool outside;       /* it is not below its PATH */
     const char *origin; /* where it is on disk; NULL if it is in the archive */
+    bool temporary;     /* a plugin wrote it, and its origin ends with the ingest */
     BlobId blob;
     bool hashed; /* whether `content` is set; once the modules are derived, it is for each in_share
                   */

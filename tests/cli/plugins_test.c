@@ -31,7 +31,7 @@ static void test_records_reach_the_pages(void **state) {
                     "twice(bag),returned,20");
     assert_string_equal(
         test_json_at(finding_of(nights_check(&nights, &status), "findings", "heavy"), "message"),
-        "It is <heavy>.");
+        "x.jl:4: It is <heavy>.");
     assert_status(IRLENS_IN(nights.folder, "report", "--out", "site"), 0);
     const char *page =
         site_read(test_format("%s/site", nights.folder), "x-*/twice_bag-??????????.html");

@@ -106,6 +106,7 @@ static bool consume(void *context, size_t number, Error *error) {
             .config = job->file.config,
             .root = job->file.root,
             .origin = path_join(arena, text_of(job->folder), names.items[i]).bytes,
+            .temporary = true,
             .in_share = true};
         bool known;
         if (arena->failed ||
