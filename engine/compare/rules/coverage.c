@@ -29,7 +29,8 @@ static bool report_unreadable(Judge *judge, FunctionName name, Text path, Text p
     Draft draft = draft_new(judge, RULE_UNREADABLE);
     draft.finding.function = name;
     draft.finding.subject = path.length ? path : problem;
-    return draft_submit(judge, &draft, "Not checked: %.*s.", TEXT_FORMAT(problem));
+    return draft_submit(judge, &draft, "Not checked: %.*s%s", TEXT_FORMAT(problem),
+                        text_ends_with(problem, "?") ? "" : ".");
 }
 
 bool check_unreadable(Judge *judge) {
