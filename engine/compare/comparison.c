@@ -158,12 +158,11 @@ static bool add_pair(Arena *arena, Comparison *comparison, ItemPair pair, Error 
 }
 
 /* Listings name all instances of a generic alike, so no hash tells that a call went over to
- * another instance, with other code. */
+ * another instance, with other code. The symbol may even stay, if two lambdas changed places. */
 static bool calls_other_instance(const Comparison *comparison, const ItemPair *pair,
                                  uint32_t callee) {
     const ItemSummary *before = pair->before.item, *after = pair->after.item;
-    if (!before || !after || before->callee_count != after->callee_count ||
-        text_equal(before->callees[callee], after->callees[callee]))
+    if (!before || !after || before->callee_count != after->callee_count)
         return false;
     const ItemPair *old =
         comparison_resolve(comparison, SIDE_BEFORE, pair->before, before->callees[callee]);
@@ -335,12 +334,12 @@ const ItemPair *comparison_resolve(const Comparison *comparison, Side side, Item
 }
 
 /* Has a symbol compared and shown as the file spells it. */
-static bool spell_out_symbol(Arena *arena, Listing *listing, Text symbol) {
+static bool spell_out_symbol(Arena *arena, Listing *listing, Text symbol, Side side) {
     Word *words = ARENA_ARRAY(arena, Word, listing->word_count);
     for (uint32_t i = 0; words && i < listing->word_count; i++) {
         words[i] = listing->words[i];
         if (text_equal(words[i].symbol, symbol)) {
-            words[i].identity = hash_of(symbol, 0);
+            words[i].identity = hash_of(symbol, side);
             words[i].text = words[i].original.length ? words[i].original : words[i].text;
         }
     }
@@ -352,8 +351,8 @@ static bool spell_out_instances(const Comparison *comparison, Arena *arena, cons
                                 Listing *before, Listing *after) {
     for (uint32_t i = 0; i < pair_item(pair).item->callee_count; i++)
         if (calls_other_instance(comparison, pair, i) &&
-            (!spell_out_symbol(arena, before, pair->before.item->callees[i]) ||
-             !spell_out_symbol(arena, after, pair->after.item->callees[i])))
+            (!spell_out_symbol(arena, before, pair->before.item->callees[i], SIDE_BEFORE) ||
+             !spell_out_symbol(arena, after, pair->after.item->callees[i], SIDE_AFTER)))
             return false;
     return true;
 }
