@@ -1,5 +1,5 @@
 #!/bin/bash
-# Rebuilds commits/ from source/ and edits/. Needs clang-22 and nvcc.
+# Rebuilds commits/ from source/ and edits/. Needs clang-22, nvcc and Julia 1.12.
 #   rebuild.sh            everything
 #   rebuild.sh FILE...    only what is made from these files of source/
 set -euo pipefail
@@ -20,11 +20,17 @@ compile_cuda() {
     ptxas -v -arch=sm_80 "$1.ptx" -o /dev/null 2>&1 | grep -v 'Compile time' >"$1.ptxas.txt"
 }
 
+compile_julia() {
+    julia --startup-file=no --cpu-target=x86-64 "$corpus/../cmd/julia/irlens.jl" "$1" \
+        --call 'sensitivity(1.5, 40)' --trace 400 --out . >/dev/null
+}
+
 # One line for each kind of source. Other files are only copied.
 compile() {
     case $1 in
     *.c) compile_c "${1%.c}" ;;
     *.cu) compile_cuda "${1%.cu}" ;;
+    *.jl) compile_julia "$1" ;;
     esac
 }
 

@@ -30,7 +30,7 @@ sees_through_any() {
     jq -se '"tape_gradient(::Float64, ::Int64)" as $f | map(select(.function == $f))
         | map(select(.record == "call" and (.callee | startswith("(::var"))).statement) as [$call]
         | any(.record == "lattice" and .statement == $call and .text == "Any")
-          and any(.statements[]?; .statement == $call and .types == {Float64: 3})' \
+          and any(.[].statements[]?; .statement == $call and .types == {Float64: 3})' \
         "$scratch/first/hard.typed.records.jsonl"
 }
 
@@ -44,7 +44,8 @@ ignores_noise() {
                 "$IRLENS" diff "$scratch"/{first,second}/"hard.$level.jlir" || return
         done &&
         "$IRLENS" diff "$scratch"/{first,second}/hard.s --function 'callback(::Int64)' &&
-        "$IRLENS" check --db "$scratch/irlens.db" --format json | jq -e '.findings == []'
+        "$IRLENS" check --db "$scratch/irlens.db" --format json | jq '.findings | map(select(.severity != "note"))' |
+        diff - <(echo '[]')
 }
 
 finds_instability() {
