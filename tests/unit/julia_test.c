@@ -160,7 +160,7 @@ static const EditCase edits[] = {
     {"a quoted line", ONE("f(:(#= a.jl:3 =#))::Any"), ":3", ":4", STATUS_MOVED},
     {"a constant of several lines", ONE("f(quote\n    1\nend)::Any"), "  1\n", "  2\n",
      STATUS_CHANGED},
-    {"a nested CodeInfo", ONE("f(CodeInfo(\n1 ─ return 1\n))::Any"), "return 1", "return 2",
+    {"a nested CodeInfo", ONE("f(CodeInfo(\n\n1 ─ return 1\n))::Any"), "return 1", "return 2",
      STATUS_CHANGED},
     {"inline LLVM IR", ONE("Base.llvmcall(\"ret i8 1\", Int8)::Int8"), "i8 1", "i8 2",
      STATUS_CHANGED},
@@ -185,6 +185,7 @@ typedef struct {
 
 static const Refusal refusals[] = {
     {"cut short", "CodeInfo(\n1 ─ return 1\n", 2},
+    {"lacks its closing", "CodeInfo(\n1 ─ f(CodeInfo(\n\n", 3},
     {"before any statement", "CodeInfo(\n)\n", 2},
     {"before the first block", "CodeInfo(\n│ return 1\n)\n", 2},
     {"does not follow", TYPED("1 ─ goto #3\n3 ─ return 1\n", "Int64"), 3},

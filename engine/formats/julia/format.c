@@ -89,8 +89,18 @@ static Text without_extension(Text name) {
 
 /* That of the function's machine code too, so that all its stages belong together. */
 static Text key_of(Arena *arena, Text name) {
-    const Text plain = julia_with_counters(arena, name, TEXT(""));
-    return name_key(arena, arena_format(arena, "julia_%.*s_0", TEXT_FORMAT(plain)));
+    Buffer symbol = {0};
+    buffer_add_string(&symbol, "julia_");
+    for (Text rest = julia_with_counters(arena, name, TEXT("")); rest.length;) {
+        if (text_skip(&rest, "var\"") || text_skip(&rest, "\""))
+            continue;
+        buffer_add_byte(&symbol, rest.bytes[0]);
+        rest = text_from(rest, 1);
+    }
+    buffer_add_string(&symbol, "_0");
+    const Text made = buffer_finish(&symbol, arena);
+    arena->failed |= !made.bytes;
+    return name_key(arena, made);
 }
 
 /* `repeats` counts, for each item, the later ones that wanted its name. */

@@ -278,7 +278,8 @@ static bool read_line(Reader *reader, Text whole) {
     const bool continuable = reader->continuable;
     reader->continuable = false;
     if (reader->nesting) {
-        continue_statement(reader, line.length ? line : (Text){whole.bytes, 0});
+        if (line.length)
+            continue_statement(reader, line);
         return true;
     }
     if (text_starts_with(gutter.rest, "@ "))
