@@ -16,7 +16,6 @@ SUPPORT := $(call find,tests/support,*.c)
 # `make test ONLY=store` runs the test programs with that in their path.
 only = $(foreach test,$(1),$(if $(findstring $(ONLY),$(test))$(if $(ONLY),,all),$(test)))
 TESTS := $(call only,$(patsubst %.c,build/sanitized/%,$(call find,tests/unit tests/cli,*_test.c)))
-PEER_PROGRAMS := $(call only,$(patsubst %.c,build/release/%,$(call find,tests/peers,*_test.c)))
 PEER_SCRIPTS := $(call only,$(call find,tests/peers,*_test.sh))
 
 FUZZERS := $(call only,$(patsubst %.c,build/fuzz/%,$(call find,tests/fuzz,*_fuzz.c)))
@@ -77,8 +76,9 @@ test: ## run the tests under ASan and UBSan; ONLY=word chooses some
 
 test-peers: ## run the tests that need LLVM, Chromium, Julia or another real peer
 	@.ci/packages install build test peers node
-	@+$(BUILD) $(PEER_PROGRAMS) build/irlens
-	@IRLENS=$(CURDIR)/build/irlens tests/run.sh $(PEER_PROGRAMS) $(PEER_SCRIPTS)
+	@+$(BUILD) build/irlens
+	@.ci/packages julia build/julia
+	@PATH="$$PATH:$(CURDIR)/build/julia/bin" IRLENS=$(CURDIR)/build/irlens tests/run.sh $(PEER_SCRIPTS)
 
 test-threads: ## run the demo under ThreadSanitizer
 	@+$(BUILD) build/threads/irlens
