@@ -51,10 +51,9 @@ ignores_noise() {
 finds_instability() {
     local commit
     for commit in 4-spills 5-unstable; do
-        plugin "corpus/commits/$commit/response.jl" --call 'sensitivity(1.5, 40)' --out "$scratch/$commit" &&
-            "$IRLENS" ingest "$scratch/$commit" --db "$scratch/demo.db" --commit "$commit" || return
+        "$IRLENS" ingest "corpus/commits/$commit" --db "$scratch/demo.db" --commit "$commit" || return
     done
-    "$IRLENS" check --db "$scratch/demo.db" | tee /dev/stderr | grep type-unstable
+    "$IRLENS" check --db "$scratch/demo.db" | tee /dev/stderr | grep 'type-unstable response.jl:13'
 }
 
 # refuses MESSAGE ARGUMENT...
@@ -69,7 +68,7 @@ for level in lowered typed optimized; do
 done
 check "a dynamic call has its callee and run-time type" sees_through_any
 check "an unrelated edit changes nothing" ignores_noise
-check "an untyped field is found" finds_instability
+check "the demo's untyped field is found" finds_instability
 check "a bad option is refused" refuses "--depth needs a whole number" "$data/hard.jl" --depth deep
 check "a call without a method is refused" refuses "no single method matches swap(::Int64)" \
     "$data/hard.jl" --call 'swap(1)' --out "$scratch/refused"
