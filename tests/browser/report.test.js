@@ -36,6 +36,8 @@ for (const { commit, rule, source } of [
   { commit: SLOWER, rule: "steps-up", source: /for \(/ },
   { commit: "3-rounding", rule: "result-changed", source: /blend\(|>> 2/ },
   { commit: "4-spills", rule: "spills-up", source: /echo\(/ },
+  { commit: "5-unstable", rule: "type-unstable", source: /slope/ },
+  { commit: "5-unstable", rule: "dispatch-up", source: /slope/ },
 ])
   test(`one click leads from the index to the cause of ${rule}`, () =>
     withPage(async (page) => {

@@ -149,11 +149,10 @@ void test_expect_part(const char *text, const char *part, bool present, const ch
     _fail(file, line);
 }
 
-void test_expect_success(bool succeeded, const Error *error, const char *file, int line) {
-    if (succeeded)
-        return;
+void test_fail_with(const Error *error, const char *file, int line) {
     fprintf(stderr, "%s:%u:%u: %s\n", error->file, error->line, error->column, error->message);
     _fail(file, line);
+    abort(); /* _fail has left the test by now */
 }
 
 int test_rows(void (*function)(void **state), const void *rows, size_t count, size_t size) {

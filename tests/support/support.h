@@ -53,13 +53,13 @@ uint32_t test_random(uint64_t *seed, uint32_t limit);
 
 void test_expect_status(Ran ran, int status, const char *file, int line);
 void test_expect_part(const char *text, const char *part, bool present, const char *file, int line);
-void test_expect_success(bool succeeded, const Error *error, const char *file, int line);
+_Noreturn void test_fail_with(const Error *error, const char *file, int line);
 
 /* On failure each shows what there was instead. */
 #define assert_status(ran, status) test_expect_status(ran, status, __FILE__, __LINE__)
 #define assert_contains(text, part) test_expect_part(text, part, true, __FILE__, __LINE__)
 #define assert_lacks(text, part) test_expect_part(text, part, false, __FILE__, __LINE__)
-#define assert_succeeds(call, error) test_expect_success(call, error, __FILE__, __LINE__)
+#define assert_succeeds(call, error) ((call) ? (void)0 : test_fail_with(error, __FILE__, __LINE__))
 #define assert_text_equal(text, string) assert_string_equal(test_string(text), string)
 
 /* Runs function once per row, under the row's name, which must be its first member; the row is
