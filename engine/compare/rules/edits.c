@@ -28,6 +28,7 @@ static bool find_edits(Judge *judge, Arena *arena, const ItemPair *pair, Text na
     if (before.length && after.length && !text_equal(before, after)) {
         const Sequence old = split_lines(arena, before, &(TextVector){0});
         edits->partners = sequence_align(arena, old, split_lines(arena, after, &edits->lines));
+        return edits->partners || error_memory(judge->error);
     }
     return true;
 }
