@@ -4,11 +4,12 @@
 irlens.ready(() => {
   const diffs = [...document.querySelectorAll(".scroll.diff")];
   if (!diffs.length) return;
-  const hunks = diffs.flatMap((diff) => [...diff.querySelectorAll(".hunk")]);
   let current = -1;
 
   /** @param {number} step */
   const move = (step) => {
+    diffs.forEach(irlens.unpack);
+    const hunks = diffs.flatMap((diff) => [...diff.querySelectorAll(".hunk")]);
     if (!hunks.length) return;
     hunks[current]?.classList.remove("current");
     current = (Math.max(current, step > 0 ? -1 : 0) + step + hunks.length) % hunks.length;

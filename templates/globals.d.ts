@@ -20,6 +20,10 @@ interface Irlens {
   preference(name: string, value?: string): string | null;
   /** The same for a choice that is part of this page's URL; "" removes it. */
   parameter(name: string, value?: string): string | null;
+  /** The element of that id, which is taken off its shelf if it lies on one. */
+  find(id: string): HTMLElement | null;
+  /** Unpacks every shelf within parent. The document gets an "unpacked" event for each. */
+  unpack(parent: Element): void;
   /** Opens what folds the element, and scrolls its pane to it if it is out of sight or `always`. */
   reveal(element: Element, always?: boolean): void;
   /** Marks and reveals a statement in code, source and graph, with an edge between two blocks. */

@@ -42,14 +42,9 @@ irlens.ready(() => {
       const box = pane.getBoundingClientRect();
       zoom(scale * Math.exp(-event.deltaY / 300), event.clientX - box.left, event.clientY - box.top);
     });
-    const start = () => {
-      zoom(Math.max(SMALLEST_LEGIBLE, fitting()), 0, 0);
-      const first = [".current", ".added, .changed", 'a[href$="b0"]'].flatMap((kind) => sheets[0].querySelector(kind) ?? []);
-      if (first.length) irlens.reveal(first[0]);
-    };
-    const fold = pane.querySelector(".whole-graph");
-    if (fold) fold.addEventListener("toggle", start, { once: true });
-    else start();
+    zoom(Math.max(SMALLEST_LEGIBLE, fitting()), 0, 0);
+    const first = [".current", ".added, .changed", 'a[href$="b0"]'].flatMap((kind) => sheets[0].querySelector(kind) ?? []);
+    if (first.length) irlens.reveal(first[0]);
   };
 
   /** @param {HTMLElement} pane */
@@ -66,7 +61,13 @@ irlens.ready(() => {
 
   for (const graph of document.querySelectorAll(".graph")) {
     const [heading, pane] = /** @type {HTMLElement[]} */ ([...graph.children]);
-    addZoom(pane, heading);
-    addPan(pane);
+    const start = () => {
+      irlens.unpack(pane);
+      addZoom(pane, heading);
+      addPan(pane);
+    };
+    const fold = pane.querySelector(".whole-graph");
+    if (fold) fold.addEventListener("toggle", start, { once: true });
+    else start();
   }
 });

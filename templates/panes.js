@@ -4,42 +4,39 @@
 
 irlens.ready(() => {
   const listings = [...document.querySelectorAll(".listing .scroll")];
-  const statements = listings.flatMap((listing) => [...listing.querySelectorAll("p[id*=s]")]);
   const ROW = ".code p[id], .listing .label, .cfg a";
 
   /** @param {Element} row */
   const linesOf = (row) => ["data-i", "data-l"].flatMap((name) => row.getAttribute(name) ?? []);
   /** @param {string} id */
-  const byId = (id) => document.getElementById(id) ?? [];
+  const byId = (id) => irlens.find(id) ?? [];
 
-  /** @type {Map<string, Element[]>} */
-  const statementsOnLine = new Map();
-  for (const row of statements)
-    for (const line of linesOf(row))
-      if (!statementsOnLine.get(line)?.push(row)) statementsOnLine.set(line, [row]);
-  const nodes = new Map([...document.querySelectorAll(".cfg a")].map((node) => [node.getAttribute("href"), node]));
-  /** @param {Element} row */
-  const nodeOf = (row) => nodes.get(`#${row.parentElement?.id}`) ?? [];
+  /** @param {string} line */
+  const statementsOn = (line) => [...document.querySelectorAll(`.listing p:is([data-l="${line}"], [data-i="${line}"])`)];
+  /** The graph's nodes for these rows. @param {Element[]} rows */
+  const nodesOf = (rows) => {
+    const blocks = new Set(rows.map((row) => `#${row.parentElement?.id}`));
+    return [...document.querySelectorAll(".cfg a")].filter((node) => blocks.has(node.getAttribute("href") ?? ""));
+  };
 
   /** What belongs to a row or a node in every pane, the most telling first.
    * @param {Element} element @returns {Element[]} */
   const relatives = (element) => {
     if (element.closest(".source")) {
-      const rows = element.closest(".pane") ? (statementsOnLine.get(element.id.slice(1)) ?? []) : [];
-      return [element, ...rows, ...rows.flatMap(nodeOf)];
+      const rows = element.closest(".pane") ? statementsOn(element.id.slice(1)) : [];
+      return [element, ...rows, ...nodesOf(rows)];
     }
     if (element.closest(".cfg")) {
       const id = (element.getAttribute("href") ?? "").slice(1);
-      const rows = [...(document.getElementById(id)?.querySelectorAll(":scope > p") ?? [])];
+      const rows = [...(irlens.find(id)?.querySelectorAll(":scope > p") ?? [])];
       const block = id.slice(id.lastIndexOf("b") + 1);
       const edges = element.closest("svg")?.querySelectorAll(`[data-e^="${block} "], [data-e$=" ${block}"]`);
       return [element, ...rows, ...rows.flatMap(linesOf).flatMap((line) => byId(`l${line}`)), ...(edges ?? [])];
     }
     const lines = linesOf(element);
-    const elsewhere = (statementsOnLine.get(lines.at(-1) ?? "") ?? []).filter(
-      (row) => row.closest(".listing") !== element.closest(".listing"),
-    );
-    return [element, ...lines.flatMap((line) => byId(`l${line}`)), nodeOf(element), ...elsewhere].flat();
+    const abreast = listings.length > 1 ? statementsOn(lines.at(-1) ?? "") : [];
+    const elsewhere = abreast.filter((row) => row.closest(".listing") !== element.closest(".listing"));
+    return [element, ...lines.flatMap((line) => byId(`l${line}`)), ...nodesOf([element]), ...elsewhere];
   };
 
   /** @type {Map<string, Element[]>} */
@@ -66,13 +63,14 @@ irlens.ready(() => {
   };
 
   irlens.mark = (statement, edge) => {
-    const row = statement === null ? null : document.getElementById(`s${statement}`);
+    const row = statement === null ? null : irlens.find(`s${statement}`);
     const edges = edge ? document.querySelectorAll(`[data-e="${edge.join(" ")}"]`) : [];
     select(row ? [...relatives(row), ...edges] : []);
   };
 
   /** @type {Map<string | null, Element[]>[]} */
   const twins = [];
+  document.addEventListener("unpacked", () => (twins.length = 0));
   /** Every mention of the same value in a listing. @param {Element} token */
   const twinsOf = (token) => {
     const index = listings.findIndex((listing) => listing.contains(token));
@@ -95,8 +93,9 @@ irlens.ready(() => {
   document.addEventListener("focusin", light);
 
   const followHash = () => {
-    const target = document.getElementById(location.hash.slice(1));
+    const target = irlens.find(location.hash.slice(1));
     if (!target) return;
+    if (!target.matches(":target")) location.replace(location.hash); // it lay on a shelf
     irlens.reveal(target);
     if (!target.closest(".screen")) return target.scrollIntoView();
     let row = target.matches(".listing .scroll > div") ? target.firstElementChild : target;
@@ -109,7 +108,7 @@ irlens.ready(() => {
   /** The browser would scroll the whole page, and the target to its pane's top; only panes should
    * move, and only if they must. @param {string} hash */
   const go = (hash) => {
-    const pane = document.getElementById(hash.slice(1))?.closest(".scroll");
+    const pane = irlens.find(hash.slice(1))?.closest(".scroll");
     const [pageTop, paneTop] = [scrollY, pane?.scrollTop];
     location.hash = hash;
     if (pane && innerWidth > 900 && pane.closest(".screen")) {
@@ -140,7 +139,7 @@ irlens.ready(() => {
   addEventListener("load", () =>
     requestAnimationFrame(() =>
       setTimeout(() => {
-        const target = document.getElementById(location.hash.slice(1));
+        const target = irlens.find(location.hash.slice(1));
         if (target?.closest(".screen") && innerWidth > 900) {
           scrollTo(0, 0);
           irlens.reveal(target, true);
@@ -150,11 +149,14 @@ irlens.ready(() => {
     ),
   );
 
-  if (!statements.length) return;
+  if (!listings.length) return;
   /** @param {number} step */
   const move = (step) => {
+    listings.forEach(irlens.unpack);
+    const statements = [...document.querySelectorAll(".listing p[id*=s]")];
     const at = statements.findIndex((row) => row.classList.contains("current"));
-    go(`#${statements[Math.min(statements.length - 1, Math.max(0, at + step))].id}`);
+    const next = statements[Math.min(statements.length - 1, Math.max(0, at + step))];
+    if (next) go(`#${next.id}`);
   };
   irlens.key("j", "Next statement", () => move(1));
   irlens.key("k", "Previous statement", () => move(-1));

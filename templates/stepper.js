@@ -79,7 +79,7 @@
       const taken = id === branch?.from.statement ? ` → ${branch.to.label}` : "";
       const cell = make("span", { class: value.position > turnStart ? "now" : "now earlier" });
       cell.append(...(value.text ? valueButton(value) : []), taken);
-      document.getElementById(`${own ? "t" : "s"}${id}`)?.append(cell);
+      irlens.find(`${own ? "t" : "s"}${id}`)?.append(cell);
     }
     irlens.mark(own ? null : statement, branch && [branch.from.block, branch.to.block]);
     const row = own && document.getElementById(`t${statement}`);

@@ -1,7 +1,7 @@
 /* code.c: a word's markup is made once and copied for each of its tokens. */
 #include "report/panes/code.h"
 
-enum { LONGEST_WORD = 2000, NEARBY_LINES = 8 };
+enum { LONGEST_WORD = 2000 };
 
 static const Snapshot *snapshot_of(const Page *page, Side side) {
     return side == SIDE_AFTER ? page->site->comparison->after : page->site->comparison->before;
@@ -49,9 +49,8 @@ bool code_start(CodeWriter *writer, Page *page, const Subject *subject, CodeStyl
 void code_release(CodeWriter *writer) { buffer_release(&writer->scratch); }
 
 static bool is_plain(const CodeWriter *writer, const Word *word) {
-    return (writer->style == CODE_LEAN || writer->style == CODE_SPARING) &&
-           (word->local || word->word_class == WORD_TYPE || word->word_class == WORD_REGISTER ||
-            (writer->style == CODE_SPARING && word->word_class == WORD_LITERAL));
+    return writer->style == CODE_LEAN &&
+           (word->local || word->word_class == WORD_TYPE || word->word_class == WORD_REGISTER);
 }
 
 static void add_tagged(const CodeWriter *writer, const Word *word, Text text, Buffer *out) {
@@ -157,10 +156,7 @@ void code_add_line(CodeWriter *writer, uint32_t line, Buffer *out) {
         if (marked && !marking)
             MARKUP(out, "<mark>");
         marking = marked;
-        const bool nearby = writer->style == CODE_SPARING && piece.word->local &&
-                            piece.word->definition <= line &&
-                            line - piece.word->definition <= NEARBY_LINES;
-        if (attached || nearby)
+        if (attached)
             markup_content(out, piece.text);
         else if (marked || token.defines) /* never shortened */
             add_tagged(writer, piece.word, piece.text, out);

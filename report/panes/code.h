@@ -21,9 +21,9 @@ bool subject_describe(Page *page, const Entry *entry, Side side, const Listing *
                       Subject *subject, Error *error);
 
 typedef enum {
-    CODE_LINKED,  /* a use links to its definition */
-    CODE_SPARING, /* only if that is far, and few words get tags: a browser's time goes by them */
-    CODE_DIFFED,  /* symbols are spelt as they are compared, and values do not link */
+    CODE_LINKED, /* a use links to its definition */
+
+    CODE_DIFFED, /* symbols are spelt as they are compared, and values do not link */
     CODE_LEAN, /* values and types get no tags and metadata is left out, for code that has a fuller
                   page elsewhere */
 } CodeStyle;

@@ -3,6 +3,7 @@
 #include "report/panes/diff_rows.h"
 
 #include "engine/listing/diff_sequence.h"
+#include "report/html/shelves.h"
 
 enum { CONTEXT_ROWS = 3, FEWEST_FOLDED = 4 };
 
@@ -18,32 +19,51 @@ typedef struct {
     void *context;
 } RowList;
 
-static void add_rows(const RowList *list, uint32_t start, uint32_t end, Buffer *out) {
-    for (uint32_t i = start; i < end; i++)
-        list->add_row(list->context, &list->rows[i], out);
+static void add_rows(const RowList *list, uint32_t start, uint32_t end, Shelves *shelves) {
+    for (uint32_t i = start; i < end; i++) {
+        shelves_offer(shelves);
+        list->add_row(list->context, &list->rows[i], shelves->out);
+    }
+}
+
+/* A hunk, or a fold of unchanged rows. */
+static void add_group(const RowList *list, uint32_t start, uint32_t end, Shelves *shelves) {
+    Buffer *out = shelves->out;
+    const bool hunk = diff_row_stands_out(&list->rows[start]), large = end - start > SHELF_ROWS;
+    (large ? shelves_close : shelves_offer)(shelves);
+    if (hunk)
+        MARKUP(out, "<div class=\"hunk\">");
+    else
+        MARKUP_FORMAT(out, "<details><summary>%n unchanged lines</summary>",
+                      (uint64_t)(end - start));
+    if (large) {
+        add_rows(list, start, end, shelves);
+        shelves_close(shelves);
+    } else {
+        for (uint32_t i = start; i < end; i++)
+            list->add_row(list->context, &list->rows[i], out);
+    }
+    buffer_add_string(out, hunk ? "</div>" : "</details>");
 }
 
 static void add_folding(const RowList *list, Buffer *out) {
+    Shelves shelves = {out, list->count};
     for (uint32_t start = 0, end; start < list->count; start = end) {
         const bool stands_out = diff_row_stands_out(&list->rows[start]);
         for (end = start; end < list->count && diff_row_stands_out(&list->rows[end]) == stands_out;)
             end++;
         const uint32_t lead = start ? CONTEXT_ROWS : 1, tail = end < list->count ? CONTEXT_ROWS : 0;
         if (stands_out) {
-            MARKUP(out, "<div class=\"hunk\">");
-            add_rows(list, start, end, out);
-            MARKUP(out, "</div>");
+            add_group(list, start, end, &shelves);
         } else if (end - start < lead + tail + FEWEST_FOLDED) {
-            add_rows(list, start, end, out);
+            add_rows(list, start, end, &shelves);
         } else {
-            add_rows(list, start, start + lead, out);
-            MARKUP_FORMAT(out, "<details><summary>%n unchanged lines</summary>",
-                          (uint64_t)(end - start - lead - tail));
-            add_rows(list, start + lead, end - tail, out);
-            MARKUP(out, "</details>");
-            add_rows(list, end - tail, end, out);
+            add_rows(list, start, start + lead, &shelves);
+            add_group(list, start + lead, end - tail, &shelves);
+            add_rows(list, end - tail, end, &shelves);
         }
     }
+    shelves_close(&shelves);
 }
 
 typedef struct {

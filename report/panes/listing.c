@@ -2,11 +2,11 @@
 #include "report/panes/listing.h"
 
 #include "report/draw/graph.h"
+#include "report/html/shelves.h"
 
 enum { WIDEST_CELL = 16, MOST_BRANCHES_TOLD = 6 };
 /* Beyond these, a browser is asked to lay out only what is in sight, and the graph on request. */
 enum { LONG_LISTING_LINES = 1000, LONG_GRAPH_BLOCKS = 600 };
-enum { HUGE_LISTING_LINES = 8000 };
 
 typedef struct {
     Page *page;
@@ -219,15 +219,27 @@ static void open_block(Rows *rows, BlockId block) {
     MARKUP(&rows->out, ">");
 }
 
+static bool holds_shelves(const Listing *listing, BlockId block) {
+    return listing->blocks[block].statement_count > SHELF_ROWS;
+}
+
 static void add_rows(Rows *rows) {
     const Listing *listing = rows->listing;
+    Shelves shelves = {&rows->out, listing->line_count};
     BlockId open = NO_BLOCK, next = 0;
     for (uint32_t index = 0; index <= listing->line_count; index++) {
         const bool ended = index == listing->line_count;
         const BlockId block = ended ? NO_BLOCK : listing->lines[index].block;
-        if (block != open && open != NO_BLOCK)
+        if (block != open && open != NO_BLOCK) {
+            if (holds_shelves(listing, open))
+                shelves_close(&shelves);
             MARKUP(&rows->out, "</div>");
+        }
         open = block == open ? open : NO_BLOCK;
+        if (open == NO_BLOCK && block != NO_BLOCK && holds_shelves(listing, block))
+            shelves_close(&shelves);
+        else if (!ended && (open == NO_BLOCK || holds_shelves(listing, open)))
+            shelves_offer(&shelves);
         /* A block without lines is still the target of links. */
         while (next < listing->block_count && (ended || (block != NO_BLOCK && next <= block))) {
             open_block(rows, next);
@@ -241,6 +253,7 @@ static void add_rows(Rows *rows) {
         else if (!ended)
             add_other_line(rows, index);
     }
+    shelves_close(&shelves);
 }
 
 void listing_describe(Page *page, View *view, const ListingRequest *request) {
@@ -251,9 +264,7 @@ void listing_describe(Page *page, View *view, const ListingRequest *request) {
                  &subject->annotations,
                  subject->observed,
                  measure_heat(&page->arena, subject->observed)};
-    const CodeStyle style = !request->annotated                                ? CODE_LEAN
-                            : subject->listing.line_count > HUGE_LISTING_LINES ? CODE_SPARING
-                                                                               : CODE_LINKED;
+    const CodeStyle style = request->annotated ? CODE_LINKED : CODE_LEAN;
     if (code_start(&rows.code, page, subject, style) && !page->arena.failed)
         add_rows(&rows);
     rows.out.failed |= rows.cell.failed;
@@ -283,9 +294,13 @@ void listing_describe_graph(Page *page, View *view, const Subject *subject, cons
         .prefix = prefix,
     };
     Buffer out = {0};
+    Shelves shelves = {&out};
+    if (subject->listing.block_count > LONG_GRAPH_BLOCKS) {
+        view_count(view, "long_graph", subject->listing.block_count, "block");
+        shelves_open(&shelves);
+    }
     if (!page->arena.failed)
         graph_draw(&page->arena, &graph, &out);
+    shelves_close(&shelves);
     view_take_markup(view, "graph", &out);
-    if (subject->listing.block_count > LONG_GRAPH_BLOCKS)
-        view_count(view, "long_graph", subject->listing.block_count, "block");
 }

@@ -2,6 +2,7 @@
 #include "report/panes/source_pane.h"
 
 #include "engine/base/files.h"
+#include "report/html/shelves.h"
 
 enum { OWN_GAP = 60, INLINED_GAP = 4, CLOSING_LINES = 4, MOST_LOOSE_REMARKS = 200 };
 #define NO_FILE UINT32_MAX
@@ -168,15 +169,19 @@ static void add_file(SourcePane *pane, uint32_t *next, RemarkList remarks, bool 
     view_format(view, "link", "%.*s#l%u", TEXT_FORMAT(page_link(pane->page, text->path)),
                 (uint32_t)pane->lines.items[*next]);
     Buffer rows = {0};
+    Shelves shelves = {&rows, pane->lines.count};
     for (uint32_t done = 0; *next < pane->lines.count && pane->lines.items[*next] >> 32 == file;) {
         const uint32_t line = (uint32_t)pane->lines.items[(*next)++];
         if (done && line - done > (file ? INLINED_GAP : OWN_GAP))
             MARKUP(&rows, "<hr>");
         if (!done || line - done > (file ? INLINED_GAP : OWN_GAP))
             done = line - 1;
-        while (done < line)
+        while (done < line) {
+            shelves_offer(&shelves);
             add_row(pane, file, ++done, remarks, placed, &rows);
+        }
     }
+    shelves_close(&shelves);
     view_take_markup(view, "rows", &rows);
 }
 

@@ -2,6 +2,8 @@
  * wrong guess costs nothing but a colour. */
 #include "report/site/sources.h"
 
+#include "report/html/shelves.h"
+
 enum { LINES_IN_CHUNK = 200 };
 
 static bool is_keyword(Text word) {
@@ -103,16 +105,21 @@ static bool write_source_page(const Site *site, const SourceText *text, Error *e
     page_start_at(&page, site, text->path, text->name);
     view_text(page.view, "name", text->name);
     view_count(page.view, "lines", text->line_count, "line");
+    Buffer rows = {0};
+    Shelves shelves = {&rows, text->line_count};
     for (uint32_t start = 0; start < text->line_count; start += LINES_IN_CHUNK) {
-        Buffer rows = {0};
+        shelves_offer(&shelves);
+        MARKUP(&rows, "<div>");
         for (uint32_t line = start + 1; line <= start + LINES_IN_CHUNK && line <= text->line_count;
              line++) {
             MARKUP_FORMAT(&rows, "<p id=\"l%u\" data-l=\"%u\">", line, line);
             source_highlight(text, line, &rows);
             MARKUP(&rows, "\n");
         }
-        view_take_markup(view_item(page.view, "chunks"), "rows", &rows);
+        MARKUP(&rows, "</div>");
     }
+    shelves_close(&shelves);
+    view_take_markup(page.view, "rows", &rows);
     return page_finish(&page, true, "source.html", error);
 }
 
