@@ -131,6 +131,7 @@ const Command analyze_command = {
                "irlens analyze kernel.ll --only cycles,divergence --precise --json\n",
     .least_operands = 1,
     .most_operands = 1,
+    .reads_standard_input = true,
     .options =
         (const Option[]){
             {"only", 0, "LIST", "these analyses only, with commas between them"},

@@ -67,6 +67,11 @@ static bool describe_options(Arena *arena, const Command *command, struct option
     return *described && *letters;
 }
 
+static void add_operand(Arguments *arguments, const char *word) {
+    const bool is_input = arguments->command->reads_standard_input && strcmp(word, "-") == 0;
+    arguments->operands[arguments->operand_count++] = is_input ? "/dev/stdin" : word;
+}
+
 static bool check_operands(const Arguments *arguments) {
     const Command *command = arguments->command;
     if (arguments->operand_count < command->least_operands)
@@ -100,7 +105,7 @@ bool arguments_parse(Arguments *arguments, int count, char **words, bool *wants_
         const bool abbreviated =
             code >= FIRST_LONG_OPTION && strcspn(words[at], "=") != strlen(option->name) + 2;
         if (code == OPERAND)
-            arguments->operands[arguments->operand_count++] = optarg;
+            add_operand(arguments, optarg);
         else if (code == 'h')
             return *wants_help = true;
         else if (code == ':')
@@ -115,7 +120,7 @@ bool arguments_parse(Arguments *arguments, int count, char **words, bool *wants_
         if (command->takes_guest_arguments)
             arguments->guest[arguments->guest_count++] = words[i];
         else
-            arguments->operands[arguments->operand_count++] = words[i];
+            add_operand(arguments, words[i]);
     return check_operands(arguments);
 }
 
@@ -180,4 +185,14 @@ bool arguments_choice(const Arguments *arguments, const char *name, const char *
     usage_error(arguments, "--%s takes %s, not '%s'", name, buffer_string(&known), value);
     buffer_release(&known);
     return false;
+}
+
+bool arguments_format(const Arguments *arguments, const char *const *formats, int *format) {
+    const bool json = arguments_flag(arguments, "json");
+    if (json && strcmp(arguments_value(arguments, "format", "json"), "json") != 0)
+        return !usage_error(arguments, "choose either --json or another --format");
+    for (int i = 0; json && formats[i]; i++)
+        if (strcmp(formats[i], "json") == 0)
+            *format = i;
+    return arguments_choice(arguments, "format", formats, format);
 }

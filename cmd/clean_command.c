@@ -88,9 +88,6 @@ static int run_clean(const Arguments *arguments) {
 }
 
 #define AS_HELP(Type, name, initial, effect) "  " #name "=" #initial "\n      " effect "\n"
-/* stdbool.h's macros would make the defaults print as numbers. */
-#undef true
-#undef false
 
 const Command clean_command = {
     .name = "clean",
@@ -107,6 +104,7 @@ const Command clean_command = {
                "irlens clean kernels.gcn --function collatz --option keep_loop_comments=true\n",
     .least_operands = 1,
     .most_operands = 1,
+    .reads_standard_input = true,
     .options = (const Option[]){{"function", 0, "NAME", "print only the functions of that name"},
                                 OPTION_CLEANUP,
                                 {0}},

@@ -58,6 +58,7 @@ struct Command {
     const char *example;     /* the same; at least one command line */
     uint32_t least_operands, most_operands;
     bool takes_guest_arguments;
+    bool reads_standard_input;              /* where an operand is "-" */
     const Option *options;                  /* ends with {0} */
     int (*run)(const Arguments *arguments); /* returns the exit status */
 };
@@ -82,6 +83,8 @@ bool arguments_threads(const Arguments *arguments, unsigned *threads); /* OPTION
 /* The index of its value in choices, which ends with NULL. */
 bool arguments_choice(const Arguments *arguments, const char *name, const char *const *choices,
                       int *choice);
+/* The same for --format, where --json is short for --format json. */
+bool arguments_format(const Arguments *arguments, const char *const *formats, int *format);
 /* Prints a mistake in usage, with a pointer to --help. Returns EXIT_BAD_INPUT. */
 int usage_error(const Arguments *arguments, const char *format, ...)
     __attribute__((format(printf, 2, 3)));

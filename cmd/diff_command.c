@@ -262,6 +262,7 @@ const Command diff_command = {
                "git difftool -y -x 'irlens diff' HEAD~ -- '*.ll'\n",
     .least_operands = 1,
     .most_operands = 2,
+    .reads_standard_input = true,
     .options =
         (const Option[]){
             {"function", 'f', "NAME", "only this function or global, by symbol or demangled name"},

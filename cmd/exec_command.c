@@ -185,6 +185,7 @@ const Command exec_command = {
                "irlens exec filter.O2.ll --inputs filter.inputs.json --json\n",
     .least_operands = 1,
     .most_operands = 1,
+    .reads_standard_input = true,
     .takes_guest_arguments = true,
     .options = (const Option[]){GUEST_CASE_OPTIONS,
                                 OPTION_JSON,

@@ -9,6 +9,8 @@ static const char statuses[] =
     "0 success; 1 differences, failed expectations, damage, or findings of\n"
     "severity error; 2 bad usage or input; 125 irlens stopped an interpreted program.\n";
 
+static const char standard_input[] = "A file named - is standard input.\n";
+
 static void add_indented(Buffer *out, const char *lines) {
     Text rest = text_of(lines);
     for (Text line; text_split(&rest, '\n', &line);)
@@ -42,16 +44,18 @@ void help_overview(Buffer *out) {
     }
     buffer_format(out,
                   "\nExample:\n  irlens run build/ir --check\n\n"
-                  "`irlens COMMAND --help` explains a command; `irlens --version` gives the "
-                  "version.\n\nExit status: %s",
+                  "`irlens COMMAND --help` explains a command. `irlens --version` prints the\n"
+                  "version, `--manual` the manual page and `--completion` a script for bash.\n\n"
+                  "Exit status: %s",
                   statuses);
 }
 
 void help_command(const Command *command, Buffer *out) {
     enum { MARGIN = 26 };
     const char *operands = command->operands ? command->operands : "";
-    buffer_format(out, "Usage: irlens %s [OPTION]...%s%s\n\n%s\nOptions:\n", command->name,
-                  *operands ? " " : "", operands, command->description);
+    buffer_format(out, "Usage: irlens %s [OPTION]...%s%s\n\n%s%s\nOptions:\n", command->name,
+                  *operands ? " " : "", operands, command->description,
+                  command->reads_standard_input ? standard_input : "");
     for (const Option *option = command->options; option && option->name; option++) {
         const size_t start = out->length;
         if (option->letter)
@@ -83,6 +87,7 @@ static void add_manual_section(const Command *command, Buffer *out) {
     add_roff(out, command->operands);
     buffer_add_string(out, "\"\n.nf\n");
     add_roff(out, command->description);
+    add_roff(out, command->reads_standard_input ? standard_input : "");
     buffer_add_string(out, ".fi\n");
     for (const Option *option = command->options; option && option->name; option++) {
         buffer_add_string(out, ".TP\n\\fB");

@@ -5,7 +5,7 @@
 #include "engine/rewrite/instrument.h"
 
 static int run(const Arguments *arguments) {
-    const char *output = arguments_value(arguments, "output", NULL);
+    const char *output = arguments_value(arguments, "out", NULL);
     if (!output)
         return usage_error(arguments, "expected -o OUT");
     const bool to_stdout = strcmp(output, "-") == 0;
@@ -36,8 +36,9 @@ const Command instrument_command = {
                "clang traced.ll -o traced && ./traced\n",
     .least_operands = 1,
     .most_operands = 1,
+    .reads_standard_input = true,
     .options = (const Option[]){{"scalars", 0, NULL, "add the values that enter each block"},
-                                {"output", 'o', "OUT", "where the module goes; - for stdout"},
+                                {"out", 'o', "OUT", "where the module goes; - for stdout"},
                                 {0}},
     .run = run,
 };

@@ -79,7 +79,7 @@ const Command log_command = {
     .options = (const Option[]){OPTION_DB,
                                 {"branch", 0, "NAME", "only this branch"},
                                 {"limit", 'n', "N", "at most this many"},
-                                OPTION_ROW_FORMAT,
+                                OPTIONS_ROW_FORMAT,
                                 {0}},
     .run = run,
 };

@@ -50,7 +50,7 @@ const Command query_command = {
                "irlens query 'SELECT * FROM runs WHERE steps > :n' n=1000 --format csv\n",
     .most_operands = ANY_NUMBER,
     .options = (const Option[]){OPTION_DB,
-                                OPTION_ROW_FORMAT,
+                                OPTIONS_ROW_FORMAT,
                                 {"list", 0, NULL, "list the named queries, views and functions"},
                                 {0}},
     .run = run,

@@ -38,7 +38,7 @@ static int read_options(const Arguments *arguments, RecordOptions *options) {
     *options = (RecordOptions){.most_bytes = DEFAULT_BYTES, .command = spell_command(arguments)};
     if (!options->command.bytes || !guest_function_patterns(arguments, &options->functions))
         return print_out_of_memory();
-    if (!options->functions.count || !arguments_value(arguments, "output", NULL))
+    if (!options->functions.count || !arguments_value(arguments, "out", NULL))
         return usage_error(arguments, "both --function and -o are needed");
     if (!arguments_number(arguments, "max-calls", &calls) ||
         !arguments_bytes(arguments, "max-bytes", &options->most_bytes))
@@ -64,7 +64,7 @@ static bool save(Arena *arena, const char *path, CaseFile *file, Error *error) {
 }
 
 static int finish(const Arguments *arguments, Recorder *recorder, const VmFunction *main) {
-    const char *path = arguments_value(arguments, "output", NULL);
+    const char *path = arguments_value(arguments, "out", NULL);
     Recording recording;
     Error error;
     if (!recorder_finish(recorder, main, &recording, &error))
@@ -133,7 +133,7 @@ const Command record_command = {
     .options =
         (const Option[]){
             {"function", 0, "NAME", "a symbol, a demangled name or a shell pattern; repeatable"},
-            {"output", 'o', "OUT", "the inputs file to write"},
+            {"out", 'o', "OUT", "the inputs file to write"},
             {"max-calls", 0, "N", "cases to keep of each function (default 4)"},
             {"max-bytes", 0, "BYTES", "the most memory that a case may hold (default 4M)"},
             GUEST_OPTIONS,

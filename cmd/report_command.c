@@ -98,9 +98,10 @@ const Command report_command = {
     .operands = "",
     .summary = "write the pages of a stored commit against its base",
     .description =
-        "Writes index.html, report.json and the pages that they link, from the store\n"
-        "alone, and prints the index's path. The pages work from file:// and fetch\n"
-        "nothing. What an earlier report left in the folder is removed; nothing else is.\n",
+        "Writes index.html, report.json, functions.json and the pages that they link,\n"
+        "from the store alone, and prints the index's path. The pages work from file://\n"
+        "and fetch nothing. What an earlier report left in the folder is removed; nothing\n"
+        "else is.\n",
     .example = "irlens report --commit nightly-42 --base v1.0 --out public\n"
                "irlens report --range nightly-35..nightly-42 --only changed\n",
     .options = (const Option[]){OPTION_DB,

@@ -158,7 +158,7 @@ static void add_table(RowPrinter *printer) {
 bool row_printer_start(RowPrinter *printer, const Arguments *arguments, QuerySink *sink) {
     static const char *const formats[] = {"table", "csv", "json", NULL};
     int format = ROWS_TABLE;
-    if (!arguments_choice(arguments, "format", formats, &format))
+    if (!arguments_format(arguments, formats, &format))
         return false;
     *printer = (RowPrinter){arguments->arena, (RowFormat)format,
                             .json = {.out = &printer->out, .line_depth = 1}};

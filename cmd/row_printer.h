@@ -5,8 +5,7 @@
 #include "engine/base/json_writer.h"
 #include "engine/store/query.h"
 
-#define OPTION_ROW_FORMAT                                                                          \
-    { "format", 0, "FORMAT", "table (the default), csv or json" }
+#define OPTIONS_ROW_FORMAT {"format", 0, "FORMAT", "table (the default), csv or json"}, OPTION_JSON
 
 typedef enum { ROWS_TABLE, ROWS_CSV, ROWS_JSON } RowFormat;
 
@@ -26,7 +25,7 @@ typedef struct {
     bool output_failed;      /* and that has been said */
 } RowPrinter;
 
-/* Reads OPTION_ROW_FORMAT; prints what is wrong with it and returns false. */
+/* Reads OPTIONS_ROW_FORMAT; prints what is wrong with it and returns false. */
 bool row_printer_start(RowPrinter *printer, const Arguments *arguments, QuerySink *sink);
 /* Ends the output, or prints failure if that is not NULL. Returns the exit status. */
 int row_printer_finish(RowPrinter *printer, const Error *failure);

@@ -67,7 +67,7 @@ static bool read_case(const Arguments *arguments, const char *path, SpecializeRe
 
 static int run(const Arguments *arguments) {
     const char *name = arguments_value(arguments, "function", NULL),
-               *output = arguments_value(arguments, "output", NULL);
+               *output = arguments_value(arguments, "out", NULL);
     const char *inputs = arguments_value(arguments, "inputs", NULL);
     SpecializeRequest request = {0};
     if (!name || !output)
@@ -114,10 +114,11 @@ const Command specialize_command = {
                "    --case fibonacci --known 0,1 -o fibonacci.ll\n",
     .least_operands = 1,
     .most_operands = 1,
+    .reads_standard_input = true,
     .options =
         (const Option[]){
             {"function", 0, "NAME", "the function: its symbol or demangled name"},
-            {"output", 'o', "OUT", "where the module goes; - for stdout"},
+            {"out", 'o', "OUT", "where the module goes; - for stdout"},
             {"inputs", 0, "FILE", "recorded inputs that give the known arguments"},
             {"case", 0, "NAME", "which of their cases"},
             {"known", 0, "N,...",

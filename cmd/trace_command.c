@@ -1,6 +1,7 @@
 /* trace_command.c: `irlens trace`. */
 #include "cmd/guest_cases.h"
 #include "cmd/terminal.h"
+#include "engine/base/json_writer.h"
 #include "engine/pipeline/runs.h"
 #include "engine/store/read.h"
 #include "engine/vm/cases/symbols.h"
@@ -16,7 +17,20 @@ static bool finish_lines(TraceLines *lines, bool *cut) {
     return true;
 }
 
-static int trace_case(void *options, Arena *arena, const BoundCase *bound) {
+static bool print_case_name(Text name) {
+    Buffer line = {0};
+    JsonWriter json = {&line};
+    json_open_object(&json, NULL);
+    json_put_text(&json, "case", name);
+    json_close_object(&json);
+    buffer_add_byte(&line, '\n');
+    return print_result(&line, EXIT_FINE) == EXIT_FINE;
+}
+
+static int trace_case(void *context, Arena *arena, const BoundCase *bound) {
+    const TraceLineOptions *options = context;
+    if (options->json && !print_case_name(bound->subject->name))
+        return EXIT_BAD_INPUT;
     Error error;
     TraceLines *lines = trace_lines_create(arena, bound->program, options, &error);
     if (!lines)
@@ -187,6 +201,7 @@ const Command trace_command = {
                "irlens trace filter.O2.ll --inputs filter.inputs.json --case ramp --memory\n"
                "irlens trace --db irlens.db --commit 3-rounding --case halve-ramp\n",
     .most_operands = 1,
+    .reads_standard_input = true,
     .takes_guest_arguments = true,
     .options =
         (const Option[]){

@@ -5,7 +5,7 @@
 
 bool arguments_verdict(const Arguments *arguments, VerdictOptions *options) {
     int format = VERDICT_TEXT;
-    if (!arguments_choice(arguments, "format", verdict_format_names, &format))
+    if (!arguments_format(arguments, verdict_format_names, &format))
         return false;
     *options = (VerdictOptions){(VerdictFormat)format,
                                 {.colour = terminal_wants_colour(),

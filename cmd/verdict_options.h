@@ -7,6 +7,7 @@
 // clang-format off
 #define OPTIONS_VERDICT                                                                            \
     {"format", 0, "FORMAT", "text, json, markdown or junit (default text)"},                       \
+    OPTION_JSON,                                                                                   \
     {"fail-open", 0, NULL, "also fail on errors of earlier commits that still stand"},             \
     {"all", 0, NULL, "as text, list every finding: folded and accepted ones too"},                 \
     {"report-url", 0, "URL", "where the report is published, for links in Markdown"}

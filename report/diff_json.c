@@ -42,17 +42,32 @@ void diff_json_overview(JsonWriter *json, const Comparison *comparison) {
     json_close_array(json);
 }
 
-void diff_json_pair(JsonWriter *json, const ItemPair *pair) {
+void diff_json_pair(JsonWriter *json, const Comparison *comparison, const ItemPair *pair) {
     const ItemRef item = pair_item(pair);
     json_put_text(json, "name", item.item->symbol);
-    json_put_string(json, "status", status_names[pair->status]);
+    json_put_string(json, "status", comparison->before ? status_names[pair->status] : NULL);
     json_put_text(json, "display", item.item->display);
     json_put_text(json, "module", item.file->module);
     json_put_text(json, "stage", item.file->stage);
-    if (pair->renamed)
-        json_put_text(json, "renamed_from", pair->before.item->symbol);
-    if (pair->relocated)
-        json_put_text(json, "moved_from", pair->before.file->module);
+    json_put_optional(json, "renamed_from", pair->renamed ? pair->before.item->symbol : TEXT(""));
+    json_put_optional(json, "moved_from", pair->relocated ? pair->before.file->module : TEXT(""));
+}
+
+void diff_json_metrics(JsonWriter *json, const char *key, const ItemSummary *item) {
+    if (!item) {
+        json_put_null(json, key);
+        return;
+    }
+    Buffer name = {0};
+    NamedMetric metric;
+    json_open_object(json, key);
+    for (uint32_t position = 0; metrics_next(&item->metrics, &position, &metric); name.length = 0) {
+        buffer_add_printable(&name, metric.name);
+        json_put_signed(json, buffer_string(&name), metric.value);
+    }
+    json_close_object(json);
+    json->out->failed |= name.failed;
+    buffer_release(&name);
 }
 
 bool diff_json_lists(const Comparison *comparison, const ItemPair *pair, ItemKind kind) {
@@ -80,8 +95,10 @@ static bool put_lines(Arena *arena, JsonWriter *json, const Comparison *comparis
     json_put_unsigned(json, "lines_added", diff.lines_added);
     json_put_unsigned(json, "lines_removed", diff.lines_removed);
     json_put_unsigned(json, "blocks_moved", diff.blocks_moved);
-    if (!pair->before.item || !pair->after.item)
+    if (!pair->before.item || !pair->after.item) {
+        json_put_null(json, "lines");
         return true;
+    }
     if (!printer_start(arena, &diff.before.listing, options, SPELLING_CLEANED, &before) ||
         !printer_start(arena, &diff.after.listing, options, SPELLING_CLEANED, &after))
         return error_memory(error);
@@ -107,7 +124,7 @@ static bool put_items(JsonWriter *json, const char *key, const Comparison *compa
             continue;
         Arena arena = {0};
         json_open_object(json, NULL);
-        diff_json_pair(json, pair);
+        diff_json_pair(json, comparison, pair);
         const bool fine = put_lines(&arena, json, comparison, pair, error);
         json_close_object(json);
         arena_release(&arena);

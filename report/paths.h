@@ -8,6 +8,7 @@
 #define PAGE_INDEX "index.html"
 #define PAGE_HISTORY "history.html"
 #define PAGE_JSON "report.json"
+#define PAGE_FUNCTIONS_JSON "functions.json"
 
 /* A readable part of name, then a hash of all of it. */
 void page_slug(Text name, Buffer *out);

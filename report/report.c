@@ -55,7 +55,7 @@ static bool write_site(Site site, const Verdict *verdict, const ReportOptions *o
     const bool written = site_plan(&arena, &site, error) && assets_write(&site, error) &&
                          workers_run(&jobs, error) && absent_pages_write(&site, error) &&
                          history_page_write(&site, error) && write_json(&site, error) &&
-                         index_page_write(&site, error);
+                         functions_json_write(&site, error) && index_page_write(&site, error);
     arena_release(&arena);
     return written;
 }

@@ -26,14 +26,13 @@ static void put_finding(JsonWriter *json, const Finding *finding) {
     json_put_optional(json, "before", finding->before);
     json_put_optional(json, "after", finding->after);
     json_put_optional(json, "cause", finding->cause);
-    if (finding->source_line) {
-        json_put_text(json, "file", finding->source_file);
+    json_put_optional(json, "file", finding->source_line ? finding->source_file : TEXT(""));
+    if (finding->source_line)
         json_put_unsigned(json, "line", finding->source_line);
-    }
-    if (finding->since.length)
-        json_put_text(json, "since", finding->since);
-    if (finding->accepted.length)
-        json_put_text(json, "reason", finding->accepted);
+    else
+        json_put_null(json, "line");
+    json_put_optional(json, "since", finding->since);
+    json_put_optional(json, "reason", finding->accepted);
 }
 
 static void put_findings(JsonWriter *json, const char *key, const FindingList *findings) {
@@ -66,22 +65,7 @@ static void put_coverage(JsonWriter *json, const Coverage *coverage) {
     json_close_object(json);
 }
 
-static void put_metrics(JsonWriter *json, const char *key, const ItemSummary *item) {
-    if (!item)
-        return;
-    Buffer name = {0};
-    NamedMetric metric;
-    json_open_object(json, key);
-    for (uint32_t position = 0; metrics_next(&item->metrics, &position, &metric); name.length = 0) {
-        buffer_add_printable(&name, metric.name);
-        json_put_signed(json, buffer_string(&name), metric.value);
-    }
-    json_close_object(json);
-    json->out->failed |= name.failed;
-    buffer_release(&name);
-}
-
-/* Those that are not the same; `query` has the metrics of all. */
+/* Those that are not the same; functions.json has all. */
 static void put_items(JsonWriter *json, const char *key, const Comparison *comparison,
                       ItemKind kind) {
     json_open_array(json, key);
@@ -90,10 +74,10 @@ static void put_items(JsonWriter *json, const char *key, const Comparison *compa
         if (!diff_json_lists(comparison, pair, kind))
             continue;
         json_open_object(json, NULL);
-        diff_json_pair(json, pair);
+        diff_json_pair(json, comparison, pair);
         if (kind == ITEM_FUNCTION) {
-            put_metrics(json, "metrics", pair->after.item);
-            put_metrics(json, "base_metrics", pair->before.item);
+            diff_json_metrics(json, "metrics", pair->after.item);
+            diff_json_metrics(json, "base_metrics", pair->before.item);
         }
         json_close_object(json);
     }
@@ -152,6 +136,8 @@ static void put_runs(JsonWriter *json, const Comparison *comparison) {
             json_open_object(json, "base");
             put_run(json, pair->before);
             json_close_object(json);
+        } else {
+            json_put_null(json, "base");
         }
         json_close_object(json);
     }

@@ -24,6 +24,7 @@ bool raw_page_write(const Site *site, const ModulePair *module, const FileSummar
 bool case_page_write(const Site *site, const RunPair *run, Error *error);
 bool index_page_write(const Site *site, Error *error);
 bool history_page_write(const Site *site, Error *error);
+bool functions_json_write(const Site *site, Error *error);
 /* For findings about functions that neither commit has. */
 bool absent_pages_write(const Site *site, Error *error);
 /* Style sheets, scripts, and the names that the search box knows. */

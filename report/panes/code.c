@@ -124,9 +124,13 @@ static Text use_of(CodeWriter *writer, uint32_t index, const Piece *piece) {
     return writer->uses[index] = arena_copy_text(&writer->page->arena, buffer_text(out));
 }
 
-/* Whether a token is metadata that a statement carries, or the comma before that. */
-static bool is_attachment(const Listing *listing, const Pieces *pieces, const Piece *piece) {
+/* Whether a token is metadata that a statement carries, or the comma before that; or one of the
+ * "key"="value" settings that would bury a signature. */
+static bool is_attachment(const Listing *listing, uint32_t line, const Pieces *pieces,
+                          const Piece *piece) {
     const Word *word = piece->word;
+    if (listing->lines[line].kind == LINE_HEADER && word->word_class == WORD_STRING)
+        return text_starts_with(word->text, "\"") && text_contains(word->text, "\"=\"");
     if (word->weight != WEIGHT_FACT)
         return false;
     if (word->word_class == WORD_PUNCTUATION && pieces->next < pieces->end)
@@ -141,7 +145,7 @@ void code_add_line(CodeWriter *writer, uint32_t line, Buffer *out) {
         const Token token = writer->subject->listing.tokens[piece.token];
         const bool marked = writer->marked && writer->marked[piece.token];
         const bool attached = writer->style != CODE_DIFFED &&
-                              is_attachment(&writer->subject->listing, &pieces, &piece);
+                              is_attachment(&writer->subject->listing, line, &pieces, &piece);
         if (attached && writer->style == CODE_LEAN)
             continue;
         if (attached != attaching)

@@ -22,17 +22,3 @@ measure "$IRLENS" exec "$programs/queens.O2.ll"
 ours=$seconds shown=$(processor_figure)
 RUNS=1 measure lli-22 -force-interpreter "$programs/queens.O2.ll"
 row "exec queens" "$shown" "lli -force-interpreter" "$(processor_figure)" "$(ratio "$seconds" "$ours" 0) times faster"
-
-# What ingest spends on a case, which it runs twice, is the difference that the inputs file makes.
-forget() { rm -f "$SCRATCH"/store.db*; }
-for name in heapsort nbody queens trees; do
-    mkdir "$SCRATCH/$name"
-    cp "$programs/$name.O2.ll" "$SCRATCH/$name"
-    PREPARE=forget measure "$IRLENS" ingest "$SCRATCH/$name" --db "$SCRATCH/store.db"
-    without=$seconds
-    echo '{"cases": [{"name": "main", "argv": []}]}' >"$SCRATCH/$name/$name.inputs.json"
-    PREPARE=forget measure "$IRLENS" ingest "$SCRATCH/$name" --db "$SCRATCH/store.db"
-    recorded=$(calculate "$seconds - $without")
-    measure "$IRLENS" exec "$programs/$name.O2.ll"
-    row "profile and trace of $name" "$recorded s" exec "$seconds s" "$(ratio "$recorded" "$seconds") times as long"
-done

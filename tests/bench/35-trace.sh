@@ -25,7 +25,7 @@ done
 
 mkdir ir
 ln -s "$CORPUS/programs/image.O2.ll" ir/
-"$IRLENS" ingest ir --db without.db --commit one 2>/dev/null
+"$IRLENS" ingest ir --db without.db --commit one >/dev/null
 echo '{"cases": [{"name": "whole", "argv": ["image"]}]}' >ir/image.inputs.json
 measure "$IRLENS" exec ir/image.O2.ll
 peer=$(figure) plain=$seconds

@@ -20,8 +20,8 @@ const MODULE = /^mix-o2_ll-\w+\/index\.html$/;
 /** @param {RegExp} pattern */
 const urlOf = (pattern) => demoUrl(SLOWER, demoPage(SLOWER, pattern));
 
-/** @param {string} commit */
-const jsonOf = (commit) => JSON.parse(fs.readFileSync(path.join(demoFolder(commit), "report.json"), "utf8"));
+/** @param {string} folder @param {string} name */
+const readJson = (folder, name) => JSON.parse(fs.readFileSync(path.join(folder, name), "utf8"));
 
 /** Whether nothing covers the element, and it lies within its pane and the window.
  * @param {import("playwright-core").Locator} locator */
@@ -204,9 +204,16 @@ test("the page of irlens diff needs no other file", () =>
     await checkAccessibility(page);
   }));
 
-test("report.json keeps to its schema", () => {
-  const schema = JSON.parse(fs.readFileSync(path.join(TOP, "docs/report.schema.json"), "utf8"));
-  const validate = new Ajv2020({ allowUnionTypes: true }).compile(schema);
-  for (const commit of DEMO_COMMITS) assert.ok(validate(jsonOf(commit)), JSON.stringify(validate.errors));
-  assert.ok(!validate({ ...jsonOf(SLOWER), findings: [{ severity: "dire" }] }));
-});
+for (const [name, damage] of Object.entries({
+  report: { findings: [{ severity: "dire" }] },
+  functions: { functions: [{ name: "f" }] },
+}))
+  test(`${name}.json keeps to its schema`, () => {
+    const ajv = new Ajv2020({ allowUnionTypes: true });
+    for (const file of ["report.schema.json", "functions.schema.json"])
+      ajv.addSchema(readJson(path.join(TOP, "docs"), file), file);
+    /** @param {unknown} json */
+    const validate = (json) => ajv.validate(`${name}.schema.json`, json);
+    for (const commit of DEMO_COMMITS) assert.ok(validate(readJson(demoFolder(commit), `${name}.json`)), ajv.errorsText());
+    assert.ok(!validate({ ...readJson(demoFolder(SLOWER), `${name}.json`), ...damage }));
+  });

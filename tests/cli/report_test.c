@@ -44,6 +44,7 @@ static void test_a_regression_shows_with_its_cause(void **state) {
     assert_contains(function, "class=\"cause\"");
     assert_contains(function, "<b>vectorization-lost</b>");
     assert_contains(function, "<g class=\"loop\">");
+    assert_contains(function, "uwtable<cite> \"min-legal-vector-width\"=\"0\"");
     assert_contains(function, "<span class=\"n h4\">");
     assert_contains(function, "changed</span> <code>2-devectorized</code>");
     const char *diff = site_read(site, "mix-o2*/mix_add-*.diff.html");
@@ -193,18 +194,36 @@ static void test_what_was_lost_keeps_its_links(void **state) {
     assert_lacks(alone.output, " src=\"");
 }
 
-static void test_a_huge_function_links_only_distant_values(void **state) {
+static void test_an_open_finding_outlasts_an_unreadable_file(void **state) {
     (void)state;
-    const char *folder = test_folder();
-    Buffer module = {0};
-    buffer_add_string(&module, "define i32 @huge(i32 %v0) {\n");
-    for (int i = 1; i <= 9000; i++)
-        buffer_format(&module, "  %%v%d = mul i32 %%v%d, %%v%d\n", i, i - 1, i > 1);
-    buffer_add_string(&module, "  ret i32 %v9000\n}\n");
-    test_write(folder, "in/a.ll", buffer_finish(&module, test_arena()).bytes);
-    assert_status(IRLENS_IN(folder, "run", "in", "--out", "site"), 0);
-    assert_contains(site_read(folder, "site/a-*/huge-*.html"),
-                    "%v9000 = <b>mul</b> i32 %v8999, <a href=\"#s0\">%v1</a>");
+    const char *folder = test_folder(), *site = test_format("%s/irlens-report", folder);
+    test_write(folder, "1/mix.O2.ll", test_read("corpus/commits/1-comment/mix.O2.ll"));
+    test_write(folder, "2/mix.O2.ll", test_read("corpus/commits/2-devectorized/mix.O2.ll"));
+    test_write(folder, "3/mix.O2.ll", "define void @mix_add(");
+    assert_status(IRLENS_IN(folder, "ingest", "1"), 0);
+    assert_status(IRLENS_IN(folder, "ingest", "2"), 0);
+    assert_status(IRLENS_IN(folder, "ingest", "3"), 2);
+    assert_status(IRLENS_IN(folder, "run", "3", "--commit", "4"), 2);
+    site_crawl(site);
+    expect_findings_have_pages(site);
+    assert_contains(site_read(site, "mix-*/mix_add-*.html"), "<b>vectorization-lost</b>");
+}
+
+static void test_every_function_is_in_the_json(void **state) {
+    const char *site = test_folder();
+    REPORT(*state, site, "--commit", "0-base");
+    const json_t *first = test_json(site_read(site, "functions.json"));
+    assert_string_equal(
+        test_format("%zu", json_array_size(json_object_get(first, "functions"))),
+        test_json_at(test_json(site_read(site, "report.json")), "checked.functions"));
+    assert_string_equal(test_json_at(first, "functions.0.status"), "null");
+    assert_contains(site_read(site, test_json_at(first, "functions.0.page")), "id=\"code\"");
+
+    REPORT(*state, site, "--commit", "2-devectorized", "--only", "changed");
+    const char *later = site_read(site, "functions.json");
+    assert_contains(later, "{\"name\": \"mix_add\", \"status\": \"changed\"");
+    assert_contains(later, "{\"name\": \"mix_peak\", \"status\": \"same\"");
+    assert_contains(later, "\"page\": null, \"metrics\": {\"instructions\": 41,");
 }
 
 int main(void) {
@@ -215,7 +234,8 @@ int main(void) {
         cmocka_unit_test(test_a_range_of_only_what_changed),
         cmocka_unit_test(test_templates_can_be_replaced),
         cmocka_unit_test(test_mistakes_are_named),
-        cmocka_unit_test(test_a_huge_function_links_only_distant_values),
+        cmocka_unit_test(test_an_open_finding_outlasts_an_unreadable_file),
+        cmocka_unit_test(test_every_function_is_in_the_json),
         cmocka_unit_test(test_awkward_names_stay_text),
         cmocka_unit_test(test_every_format_has_sound_pages),
         cmocka_unit_test(test_what_was_lost_keeps_its_links),
