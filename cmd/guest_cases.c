@@ -15,11 +15,13 @@ static bool read_case_files(Arena *arena, const CaseFile *file, const Case *subj
         Error cause;
         if (!path.bytes)
             return error_memory(error);
-        if (!file_read(arena, path.bytes, &read[i], &cause))
-            return cases_blame(file, subject,
-                               arena_format(arena, "files.%s: %s: %s", named->name.bytes,
-                                            path.bytes, cause.message),
-                               error);
+        if (!file_read_regular(arena, path.bytes, FILE_SIZE_LIMIT, &read[i], &cause))
+            return cause.out_of_memory
+                       ? error_memory(error)
+                       : cases_blame(file, subject,
+                                     arena_format(arena, "files.%s: %s: %s", named->name.bytes,
+                                                  path.bytes, cause.message),
+                                     error);
     }
     return read || error_memory(error);
 }

@@ -1,6 +1,8 @@
 /* compress.c: zlib on buffers. */
 #include "engine/base/compress.h"
 
+#include <assert.h>
+
 #define ZLIB_CONST
 #include <zlib.h>
 
@@ -16,23 +18,28 @@ bool compress_zlib(Text content, int level, Buffer *out, Error *error) {
     return true;
 }
 
-static bool inflate_all(z_stream *stream, size_t limit, Buffer *out, Error *error) {
-    const size_t start = out->length;
-    for (;;) {
-        if (!buffer_reserve(out, (size_t)stream->avail_in + 256))
-            return error_memory(error);
-        const size_t room = out->capacity - out->length - 1;
-        const size_t allowed = limit - (out->length - start);
-        const size_t offered = room > allowed ? allowed + 1 : room;
-        stream->next_out = (Bytef *)out->bytes + out->length;
-        stream->avail_out = offered < INT32_MAX ? (uInt)offered : INT32_MAX;
+/* Archivers pad with zeros after the last member. */
+static bool is_padding(Text rest) {
+    for (size_t i = 0; i < rest.length; i++)
+        if (rest.bytes[i])
+            return false;
+    return true;
+}
+
+static bool inflate_all(z_stream *stream, char *out, size_t limit, size_t *length, Error *error) {
+    Bytef discarded[64 << 10];
+    for (*length = 0;;) {
+        const bool keeps = out && *length < limit;
+        const uInt room = keeps ? (uInt)(limit - *length) : sizeof discarded;
+        stream->next_out = keeps ? (Bytef *)out + *length : discarded;
+        stream->avail_out = room;
         const int status = inflate(stream, Z_NO_FLUSH);
-        out->length = (size_t)((char *)stream->next_out - out->bytes);
-        if (out->length - start > limit)
+        if ((*length += room - stream->avail_out) > limit)
             return error_set(error, "decompresses to more than the limit of %zu MiB", limit >> 20);
         if (status == Z_MEM_ERROR)
             return error_memory(error);
-        if (status == Z_STREAM_END && !stream->avail_in)
+        if (status == Z_STREAM_END &&
+            is_padding((Text){(const char *)stream->next_in, stream->avail_in}))
             return true;
         if (status == Z_STREAM_END)
             inflateReset(stream);
@@ -42,12 +49,14 @@ static bool inflate_all(z_stream *stream, size_t limit, Buffer *out, Error *erro
     }
 }
 
-bool decompress(Text packed, size_t limit, Buffer *out, Error *error) {
+bool decompress(Text packed, char *out, size_t limit, size_t *length, Error *error) {
     enum { EITHER_HEADER = 32 };
+    assert(packed.length <= UINT32_MAX && limit <= UINT32_MAX); /* zlib counts in 32 bits */
     z_stream stream = {.next_in = (const Bytef *)packed.bytes, .avail_in = (uInt)packed.length};
     if (inflateInit2(&stream, MAX_WBITS + EITHER_HEADER) != Z_OK)
         return error_memory(error);
-    const bool succeeded = inflate_all(&stream, limit, out, error);
+    inflateValidate(&stream, out != NULL);
+    const bool succeeded = inflate_all(&stream, out, limit, length, error);
     inflateEnd(&stream);
     return succeeded;
 }

@@ -1,9 +1,11 @@
-/* compress.h: zlib and gzip streams. Each function appends to out. */
+/* compress.h: zlib and gzip streams. */
 #pragma once
 
 #include "engine/base/error.h"
 
+/* Appends to out. */
 bool compress_zlib(Text content, int level, Buffer *out, Error *error);
-/* Takes zlib or gzip, several members too. Fails on damage and beyond limit bytes of output. */
-bool decompress(Text packed, size_t limit, Buffer *out, Error *error);
+/* Takes zlib or gzip, several members too. Fails on damage and beyond limit bytes of output.
+ * out has room for limit bytes; or it is NULL, to learn the length without using memory. */
+bool decompress(Text packed, char *out, size_t limit, size_t *length, Error *error);
 bool is_gzip(Text content);

@@ -11,7 +11,28 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static bool read_all(Arena *arena, int descriptor, const char *path, Text *content, Error *error) {
+#include "engine/base/table.h"
+
+bool file_blame_size(const char *path, size_t size, Error *error) {
+    enum { LARGE_FILE = 16 << 20 };
+    return error->out_of_memory && size >= LARGE_FILE &&
+           error_at(error, (Location){path}, "its %zu MiB are too much for the limit on memory",
+                    size >> 20);
+}
+
+char *file_allocate(Arena *arena, const char *path, char *bytes, size_t old_size, size_t new_size,
+                    Error *error) {
+    const bool failed_before = arena->failed;
+    if ((bytes = arena_grow(arena, bytes, old_size, new_size)))
+        return bytes;
+    error_memory(error);
+    file_blame_size(path, new_size, error);
+    arena->failed = failed_before || error->out_of_memory;
+    return NULL;
+}
+
+static bool read_all(Arena *arena, int descriptor, const char *path, size_t limit, Text *content,
+                     Error *error) {
     struct stat status;
     if (fstat(descriptor, &status) != 0)
         return error_system(error, path, "read");
@@ -19,14 +40,14 @@ static bool read_all(Arena *arena, int descriptor, const char *path, Text *conte
     size_t capacity = 0, length = 0, wanted = (size_t)status.st_size + 1;
     char *bytes = NULL;
     for (;;) {
-        if ((size_t)status.st_size > FILE_SIZE_LIMIT || length > FILE_SIZE_LIMIT)
+        if ((size_t)status.st_size > limit || length > limit)
             return error_at(error, (Location){path}, "larger than the limit of %zu MiB",
-                            FILE_SIZE_LIMIT >> 20);
+                            limit >> 20);
         if (length == capacity) {
-            if (!(bytes = arena_grow(arena, bytes, capacity, wanted)))
-                return error_memory(error);
+            if (!(bytes = file_allocate(arena, path, bytes, capacity, wanted, error)))
+                return false;
             capacity = wanted;
-            wanted = capacity < FILE_SIZE_LIMIT / 2 ? capacity * 2 + 4096 : FILE_SIZE_LIMIT + 1;
+            wanted = capacity < limit / 2 ? capacity * 2 + 4096 : limit + 1;
         }
         const ssize_t count = read(descriptor, bytes + length, capacity - length);
         if (count == 0)
@@ -40,13 +61,25 @@ static bool read_all(Arena *arena, int descriptor, const char *path, Text *conte
     return true;
 }
 
-bool file_read(Arena *arena, const char *path, Text *content, Error *error) {
+static bool read_path(Arena *arena, const char *path, size_t limit, Text *content, Error *error) {
     const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0)
         return error_system(error, path, "open");
-    const bool succeeded = read_all(arena, descriptor, path, content, error);
+    const bool succeeded = read_all(arena, descriptor, path, limit, content, error);
     close(descriptor);
     return succeeded;
+}
+
+bool file_read(Arena *arena, const char *path, Text *content, Error *error) {
+    return read_path(arena, path, FILE_SIZE_LIMIT, content, error);
+}
+
+bool file_read_regular(Arena *arena, const char *path, size_t limit, Text *content, Error *error) {
+    struct stat status;
+    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode) && strcmp(path, "/dev/null") != 0)
+        return error_at(error, (Location){path}, "this is a %s, not a file",
+                        S_ISDIR(status.st_mode) ? "folder" : "pipe or a device");
+    return read_path(arena, path, limit, content, error);
 }
 
 static bool create_folders(Text path, Error *error) {
@@ -93,7 +126,7 @@ bool file_write(const char *path, Text content, Error *error) {
 
 bool file_exists(const char *path) {
     struct stat status;
-    return stat(path, &status) == 0 && !S_ISDIR(status.st_mode);
+    return stat(path, &status) == 0 ? !S_ISDIR(status.st_mode) : lstat(path, &status) == 0;
 }
 
 bool file_is_regular(const char *path) {
@@ -137,8 +170,21 @@ typedef struct {
     Arena *arena;
     Text root;
     TextVector *paths;
+    HandleMap *visits; /* how often each folder was listed */
     Error *error;
 } Walk;
+
+/* Thirty folders, each with two links to the next, would have a billion paths. */
+static bool count_visit(const Walk *walk, const char *path, const struct stat *status) {
+    enum { MOST_VISITS = 1000 };
+    const uint64_t key = (uint64_t)status->st_dev << 40 ^ status->st_ino;
+    const uint32_t visits = handle_map_get(walk->visits, key) + 1; /* TABLE_NONE wraps to 0 */
+    if (visits == MOST_VISITS)
+        return error_at(walk->error, (Location){path},
+                        "symbolic links lead to this folder in more ways than the limit of %d",
+                        MOST_VISITS);
+    return handle_map_set(walk->arena, walk->visits, key, visits) || error_memory(walk->error);
+}
 
 static bool list_entries(const Walk *walk, Text below, const char *path, const Ancestor *self);
 
@@ -162,7 +208,8 @@ static bool list_path(const Walk *walk, Text below, const Ancestor *parent) {
     for (const Ancestor *ancestor = parent; ancestor; ancestor = ancestor->parent)
         if (ancestor->device == status.st_dev && ancestor->node == status.st_ino)
             return true;
-    return list_entries(walk, below, path, &(Ancestor){status.st_dev, status.st_ino, parent});
+    return count_visit(walk, path, &status) &&
+           list_entries(walk, below, path, &(Ancestor){status.st_dev, status.st_ino, parent});
 }
 
 static bool list_entries(const Walk *walk, Text below, const char *path, const Ancestor *self) {
@@ -189,7 +236,7 @@ static int compare_texts(const void *left, const void *right) {
 
 bool folder_list(Arena *arena, const char *folder, TextVector *paths, Error *error) {
     const uint32_t first = paths->count;
-    if (!list_path(&(Walk){arena, text_of(folder), paths, error}, TEXT(""), NULL))
+    if (!list_path(&(Walk){arena, text_of(folder), paths, &(HandleMap){0}, error}, TEXT(""), NULL))
         return false;
     if (paths->count > first)
         array_sort(paths->items + first, paths->count - first, sizeof(Text), compare_texts);

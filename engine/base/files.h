@@ -4,14 +4,23 @@
 #include "engine/base/error.h"
 #include "engine/base/vector.h"
 
-/* The largest input, before or after decompression. Offsets into one fit 32 bits. */
-#define FILE_SIZE_LIMIT ((size_t)1 << 30)
+/* The largest input, before or after decompression. Offsets into one fit 32 bits, and even if it
+ * does not compress it fits SQLite's longest value, of 10^9 bytes. */
+#define FILE_SIZE_LIMIT ((size_t)900 << 20)
 
-/* Also reads pipes and devices. */
+/* Also reads pipes and devices, so it is for what the user named. */
 bool file_read(Arena *arena, const char *path, Text *content, Error *error);
+/* Refuses pipes and devices, which may never end, but for /dev/null. */
+bool file_read_regular(Arena *arena, const char *path, size_t limit, Text *content, Error *error);
+/* If memory ran out over a large file, makes that the file's error, so that work on others goes
+ * on. Always false. */
+bool file_blame_size(const char *path, size_t size, Error *error);
+/* arena_grow for a file's content, failing by way of file_blame_size. */
+char *file_allocate(Arena *arena, const char *path, char *bytes, size_t old_size, size_t new_size,
+                    Error *error);
 /* Creates missing parent folders. */
 bool file_write(const char *path, Text content, Error *error);
-bool file_exists(const char *path);
+bool file_exists(const char *path);     /* or a link to one, even if that is broken */
 bool file_is_regular(const char *path); /* no pipe or device */
 bool folder_exists(const char *path);
 bool folder_create(const char *path, Error *error); /* with its parents */
@@ -20,7 +29,8 @@ const char *folder_create_temporary(Arena *arena, Error *error);
 /* Removes a folder and all in it, without following links. */
 bool folder_remove(const char *path, Error *error);
 /* Appends the paths, relative to folder and sorted by bytes, of the regular files below it.
- * Links are followed, but not into a folder's own ancestors; folders named ".git" are skipped. */
+ * Links are followed, but not into a folder's own ancestors; folders named ".git" are skipped.
+ * Fails if links multiply the ways to a folder beyond reason. */
 bool folder_list(Arena *arena, const char *folder, TextVector *paths, Error *error);
 
 Text path_base_name(Text path);    /* after the last slash */

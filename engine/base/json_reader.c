@@ -4,6 +4,8 @@
 #include <pthread.h>
 #include <stdlib.h>
 
+#include "engine/base/files.h"
+
 /* Jansson takes a failed allocation for a syntax error, or drops part of a string and goes on. Its
  * allocator has no context, so this is the only place to learn of the failure. */
 static _Thread_local bool allocation_failed;
@@ -26,13 +28,17 @@ json_t *json_parse_source(const Source *source, Error *error) {
     if (top && !allocation_failed)
         return top;
     json_decref(top);
-    if (allocation_failed)
+    const Location where = {source->path, problem.line, problem.column};
+    const enum json_error_code code = json_error_code(&problem);
+    if (allocation_failed) {
         error_memory(error);
-    else
-        error_at(error, (Location){source->path, problem.line, problem.column}, "%s%s",
-                 problem.text,
-                 json_error_code(&problem) == json_error_numeric_overflow ? "; write it as a string"
-                                                                          : "");
+        file_blame_size(source->path, source->text.length, error);
+    } else if (code == json_error_stack_overflow) {
+        error_at(error, where, "nested deeper than the limit of %d", JSON_PARSER_MAX_DEPTH);
+    } else {
+        error_at(error, where, "%s%s", problem.text,
+                 code == json_error_numeric_overflow ? "; write it as a string" : "");
+    }
     return NULL;
 }
 

@@ -8,16 +8,29 @@ static bool has_byte(Text text, char byte) {
     return text.length && memchr(text.bytes, byte, text.length);
 }
 
+/* Compiler output shrinks at most some thirty times, so the rest need not be inflated to the end.
+ */
+static size_t decompression_limit(size_t packed) {
+    enum { GREATEST_RATIO = 100, ALWAYS_ALLOWED = 128 << 20 };
+    const size_t limit = packed * GREATEST_RATIO;
+    return limit < ALWAYS_ALLOWED    ? ALWAYS_ALLOWED
+           : limit < FILE_SIZE_LIMIT ? limit
+                                     : FILE_SIZE_LIMIT;
+}
+
 bool source_decompress(Arena *arena, const char *path, Text *content, Error *error) {
     if (!is_gzip(*content))
         return true;
-    Buffer plain = {0};
-    if (!decompress(*content, FILE_SIZE_LIMIT, &plain, error)) {
-        buffer_release(&plain);
+    /* Measured first, so that a small file cannot take much memory merely to be refused. */
+    size_t length;
+    char *plain = NULL;
+    if (!decompress(*content, NULL, decompression_limit(content->length), &length, error) ||
+        !(plain = file_allocate(arena, path, NULL, 0, length + 1, error)) ||
+        !decompress(*content, plain, length, &length, error))
         return !error->out_of_memory && error_at(error, (Location){path}, "%s", error->message);
-    }
-    *content = buffer_finish(&plain, arena);
-    return content->bytes || error_memory(error);
+    plain[length] = 0;
+    *content = (Text){plain, length};
+    return true;
 }
 
 /* The length of the terminal's control sequence (ESC [ ... letter) at the start of text, or 0. */

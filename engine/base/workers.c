@@ -4,6 +4,7 @@
 #include <pthread.h>
 #include <sched.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 
 enum { THREAD_LIMIT = 256, STACK_BYTES = 16 << 20 };
 
@@ -90,9 +91,20 @@ static bool run_here(const Jobs *jobs, Error *error) {
     return true;
 }
 
+/* `ulimit -v` counts what a thread only reserves: its stack, and 64 MiB at a time for malloc. */
+static size_t affordable_threads(void) {
+    enum { BYTES_PER_THREAD = 256 << 20 };
+    struct rlimit limit;
+    return getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur / BYTES_PER_THREAD < THREAD_LIMIT
+               ? limit.rlim_cur / BYTES_PER_THREAD
+               : THREAD_LIMIT;
+}
+
 bool workers_run(const Jobs *jobs, Error *error) {
+    const size_t affordable = affordable_threads();
     size_t wanted = jobs->threads ? jobs->threads : workers_default_threads();
     wanted = wanted < jobs->count ? wanted : jobs->count;
+    wanted = wanted < affordable ? wanted : affordable;
     if (wanted <= 1)
         return run_here(jobs, error);
     Queue queue = {.jobs = jobs,
@@ -108,7 +120,7 @@ bool workers_run(const Jobs *jobs, Error *error) {
     pthread_attr_setstacksize(&attributes, STACK_BYTES);
     pthread_t threads[THREAD_LIMIT];
     size_t started = 0;
-    while (started < wanted && started < THREAD_LIMIT &&
+    while (started < wanted &&
            pthread_create(&threads[started], &attributes, produce_jobs, &queue) == 0)
         started++;
     pthread_attr_destroy(&attributes);

@@ -8,7 +8,7 @@
 
 #include "engine/base/files.h"
 
-enum { DEEPEST_NESTING = 16, PLUGIN_SECONDS = 60 };
+enum { DEEPEST_NESTING = 16, MOST_ANCHORS = 1000, PLUGIN_SECONDS = 60 };
 
 typedef struct {
     Arena *arena;
@@ -16,7 +16,8 @@ typedef struct {
     yaml_document_t document;
     Settings *settings;
     Error *error;
-    char keyword[8]; /* see node_keyword */
+    size_t text_read; /* an alias counts each time that it is used */
+    char keyword[8];  /* see node_keyword */
 } Reader;
 
 typedef const yaml_node_t Node;
@@ -63,6 +64,9 @@ static bool read_text(Reader *reader, Node *node, Text *text) {
     const Text value = node_text(node);
     if (value.length == 0 || node_is_empty(node) || strlen(value.bytes) != value.length)
         return FAIL(reader, node, "expected some text; quote it if it starts with '[' or '{'");
+    if ((reader->text_read += value.length + 1) > SETTINGS_SIZE_LIMIT)
+        return FAIL(reader, node, "aliases expand to more than the limit of %d MiB",
+                    SETTINGS_SIZE_LIMIT >> 20);
     *text = arena_copy_text(reader->arena, value);
     return text->bytes || error_memory(reader->error);
 }
@@ -210,8 +214,44 @@ static bool read_ignore(Reader *reader, Node *item, void *target) {
            error_memory(reader->error);
 }
 
+/* The C library's regcomp copies what a pattern repeats, and recurses on what it nests. This takes
+ * a bracket expression for the bytes that it is written with, which errs on the safe side. */
+static bool check_mask_size(Reader *reader, Node *node) {
+    enum { LONGEST = 1000, LONGEST_UNROLLED = 10000 };
+    const Text mask = node_text(node);
+    if (mask.length > LONGEST)
+        return FAIL(reader, node, "a mask is longer than the limit of %d bytes", LONGEST);
+    size_t groups[LONGEST], depth = 0, size = 0, last = 0; /* last: what would be repeated */
+    for (const char *at = mask.bytes; *at && size <= LONGEST_UNROLLED; at++) {
+        const size_t before = size;
+        if (*at == '+' || *at == '{') {
+            char *end;
+            size_t most = *at == '+' ? 1 : strtoul(at + 1, &end, 10);
+            if (*at == '{') {
+                at = end - 1;
+                if (*end == ',' && byte_is_digit(end[1]))
+                    most = strtoul(end + 1, &end, 10);
+                at += strspn(at + 1, ",0123456789}");
+            }
+            size += last * (most < LONGEST_UNROLLED ? most : LONGEST_UNROLLED);
+            last += size - before;
+        } else if (*at == '(') {
+            groups[depth++] = size;
+        } else if (*at == ')' && depth) {
+            last = size - groups[--depth];
+        } else if (*at != '*' && *at != '?') {
+            at += *at == '\\' && at[1];
+            size++;
+            last = 1;
+        }
+    }
+    return size <= LONGEST_UNROLLED ||
+           FAIL(reader, node, "a mask's repetitions exceed the limit of %d characters",
+                LONGEST_UNROLLED);
+}
+
 static bool read_mask(Reader *reader, Node *item, void *target) {
-    return read_text_item(reader, item, target) &&
+    return read_text_item(reader, item, target) && check_mask_size(reader, item) &&
            (mask_check(node_text(item).bytes, reader->error) || blame(reader, item));
 }
 
@@ -318,20 +358,35 @@ static bool parser_failed(Reader *reader, const yaml_parser_t *parser) {
                     parser->context ? parser->context : "");
 }
 
-/* libyaml's time grows with the square of the nesting, so that is checked before loading. */
+static bool has_anchor(const yaml_event_t *event) {
+    switch (event->type) {
+    case YAML_SCALAR_EVENT: return event->data.scalar.anchor;
+    case YAML_SEQUENCE_START_EVENT: return event->data.sequence_start.anchor;
+    case YAML_MAPPING_START_EVENT: return event->data.mapping_start.anchor;
+    default: return false;
+    }
+}
+
+/* libyaml's time grows with the square of the nesting and of the anchors, so those are checked
+ * before loading. */
 static bool check_outline(Reader *reader, yaml_parser_t *parser) {
-    for (int depth = 0, documents = 0;;) {
+    for (int depth = 0, documents = 0, anchors = 0;;) {
         yaml_event_t event;
         if (!yaml_parser_parse(parser, &event))
             return parser_failed(reader, parser);
         const yaml_event_type_t type = event.type;
         const Location where = locate_mark(reader, event.start_mark);
+        anchors += has_anchor(&event);
         yaml_event_delete(&event);
         depth += (type == YAML_MAPPING_START_EVENT || type == YAML_SEQUENCE_START_EVENT) -
                  (type == YAML_MAPPING_END_EVENT || type == YAML_SEQUENCE_END_EVENT);
         documents += type == YAML_DOCUMENT_START_EVENT;
         if (depth > DEEPEST_NESTING)
-            return error_at(reader->error, where, "nested more than %d deep", DEEPEST_NESTING);
+            return error_at(reader->error, where, "nested deeper than the limit of %d",
+                            DEEPEST_NESTING);
+        if (anchors > MOST_ANCHORS)
+            return error_at(reader->error, where, "more anchors than the limit of %d",
+                            MOST_ANCHORS);
         if (documents > 1)
             return error_at(reader->error, where, "the settings must be one document");
         if (type == YAML_STREAM_END_EVENT)
@@ -380,6 +435,9 @@ static Text indent_with_blanks(Arena *arena, Text text) {
 }
 
 bool settings_parse(Arena *arena, const Source *source, Settings *settings, Error *error) {
+    if (source->text.length > SETTINGS_SIZE_LIMIT)
+        return error_at(error, (Location){source->path}, "larger than the limit of %d MiB",
+                        SETTINGS_SIZE_LIMIT >> 20);
     const Source indented = {source->path, indent_with_blanks(arena, source->text)};
     Reader reader = {.arena = arena, .source = &indented, .settings = settings, .error = error};
     settings_default(settings);

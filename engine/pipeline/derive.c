@@ -32,13 +32,18 @@ static void add_to_key(Derived *derived, Text text) {
     derived->key = digest_combine(derived->key, digest_of(text));
 }
 
-/* One that cannot be opened is reported when it is archived. */
+/* A derivation with a fault gets a key of its own, so the next ingest tries, and says so, again. */
+static bool note_fault(Deriver *deriver, const InputFile *file) {
+    add_to_key(deriver->derived, text_of(deriver->error->message));
+    return problem_add(deriver->arena, &deriver->derived->problems, file, deriver->error);
+}
+
 static bool read_companion(Deriver *deriver, const InputFile *file, Companion *companion) {
     companion->file = file;
     if (companion->file && !inputs_read(&deriver->reading, deriver->inputs, companion->file,
                                         &companion->content, deriver->error)) {
         companion->file = NULL;
-        if (deriver->error->out_of_memory || deriver->inputs->store)
+        if (deriver->inputs->store || !note_fault(deriver, file))
             return false;
     }
     add_to_key(deriver->derived, companion->content);
@@ -71,12 +76,6 @@ static bool make_key(Deriver *deriver, Digest content) {
                           &deriver->remarks) &&
            read_companion(deriver, inputs_companion(inputs, deriver->file, ROLE_FIGURES),
                           &deriver->figures);
-}
-
-/* A derivation with a fault gets a key of its own, so the next ingest tries, and says so, again. */
-static bool note_fault(Deriver *deriver, const InputFile *file) {
-    add_to_key(deriver->derived, text_of(deriver->error->message));
-    return problem_add(deriver->arena, &deriver->derived->problems, file, deriver->error);
 }
 
 static bool read_companions(Deriver *deriver, const Unit *unit, RemarkList *remarks,

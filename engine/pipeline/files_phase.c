@@ -1,6 +1,7 @@
 /* files_phase.c: workers read, compress and derive; the calling thread writes the store. */
 #include <sys/stat.h>
 
+#include "engine/base/files.h"
 #include "engine/pipeline/derive.h"
 #include "engine/pipeline/phases.h"
 #include "engine/store/write.h"
@@ -26,23 +27,38 @@ static bool produce(void *context, size_t number, Error *error) {
     const InputFile *file = &ingest->inputs->files.items[job->file];
     Arena reading = {0};
     Text content;
-    bool succeeded;
-    if (!inputs_read(&reading, ingest->inputs, file, &content, error))
-        succeeded = problem_add(&job->arena, &job->derived.problems, file, error);
-    else
-        succeeded = store_prepare_file(ingest->store, &job->arena, ingest->part.commit, file->path,
-                                       content, &job->blob, error) &&
-                    (file->role != ROLE_MODULE ||
-                     derive_module(&job->arena, ingest->store, ingest->inputs, file, content,
-                                   job->blob.digest, &job->derived, error));
+    const bool opened = inputs_read(&reading, ingest->inputs, file, &content, error);
+    const bool succeeded = opened &&
+                           store_prepare_file(ingest->store, &job->arena, ingest->part.commit,
+                                              file->path, content, &job->blob, error) &&
+                           (file->role != ROLE_MODULE ||
+                            derive_module(&job->arena, ingest->store, ingest->inputs, file, content,
+                                          job->blob.digest, &job->derived, error));
     arena_release(&reading);
-    return succeeded;
+    if (succeeded || (opened && !error->out_of_memory))
+        return succeeded;
+    /* A file that cannot be opened, or is too much for memory, leaves only its problem. */
+    arena_release(&job->arena);
+    job->blob = (PreparedBlob){0};
+    job->derived = (Derived){0};
+    file_blame_size(inputs_name(file), job->size, error);
+    return problem_add(&job->arena, &job->derived.problems, file, error);
+}
+
+/* A companion is read for itself, and for each stage of its module. */
+static bool is_told(const ProblemList *told, const Problem *problem) {
+    for (uint32_t i = 0; i < told->count; i++)
+        if (text_equal(told->items[i].message, problem->message))
+            return true;
+    return false;
 }
 
 static bool keep_results(Ingest *ingest, const FileJob *job) {
     Arena *arena = ingest->arena;
     for (uint32_t i = 0; i < job->derived.problems.count; i++) {
         Problem problem = job->derived.problems.items[i];
+        if (is_told(&ingest->result->errors, &problem))
+            continue;
         problem.message = arena_copy_text(arena, problem.message);
         if (!problem.message.bytes || !VECTOR_PUSH(arena, &ingest->result->errors, problem))
             return false;

@@ -8,8 +8,15 @@
 
 bool inputs_read(Arena *arena, const InputSet *inputs, const InputFile *file, Text *content,
                  Error *error) {
-    return file->origin ? file_read(arena, file->origin, content, error)
-                        : store_load_blob(inputs->store, arena, file->blob, content, error);
+    if (!file->origin)
+        return store_load_blob(inputs->store, arena, file->blob, content, error);
+    /* A module is a pipe only if the user named it, as in `irlens diff <(...) <(...)`. */
+    return file->role == ROLE_MODULE
+               ? file_read(arena, file->origin, content, error)
+               : file_read_regular(arena, file->origin,
+                                   file->role == ROLE_SETTINGS ? SETTINGS_SIZE_LIMIT
+                                                               : FILE_SIZE_LIMIT,
+                                   content, error);
 }
 
 const char *inputs_name(const InputFile *file) {

@@ -6,6 +6,8 @@
 #include "engine/pipeline/phases.h"
 #include "engine/store/write.h"
 
+enum { LARGEST_SOURCE = 64 << 20 };
+
 typedef struct {
     const char *origin;
     PreparedFile prepared; /* its content is not present if it could not be read */
@@ -102,7 +104,7 @@ static bool produce(void *context, size_t number, Error *error) {
     const SourcesPhase *phase = context;
     FoundSource *source = &phase->sources.items[number];
     Text content;
-    if (!file_read(&source->arena, source->origin, &content, error))
+    if (!file_read_regular(&source->arena, source->origin, LARGEST_SOURCE, &content, error))
         return !error->out_of_memory;
     source->checksum = md5_hex(content);
     return store_prepare_file(phase->ingest->store, &source->arena, phase->ingest->part.commit,

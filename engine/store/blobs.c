@@ -56,10 +56,14 @@ static bool blob_damaged(const Store *store, const BlobRow *row, Error *error) {
                       digest_hex(row->digest).digits);
 }
 
-static bool inflate_row(const Store *store, const BlobRow *row, size_t limit, Buffer *out,
-                        Error *error) {
+/* A delta's own length is not stored. */
+static bool inflate_row(const Store *store, const BlobRow *row, Buffer *out, Error *error) {
+    const Text packed = buffer_text(&row->data);
+    size_t size = row->size;
     Error cause = {0};
-    return decompress(buffer_text(&row->data), limit, out, &cause) ||
+    return ((row->encoding != ENCODING_DELTA || decompress(packed, NULL, size, &size, &cause)) &&
+            (buffer_reserve(out, size) || error_memory(&cause)) &&
+            decompress(packed, out->bytes, size, &out->length, &cause)) ||
            (cause.out_of_memory ? error_memory(error) : blob_damaged(store, row, error));
 }
 
@@ -72,7 +76,7 @@ static bool restore_delta(Store *store, const BlobRow *row, unsigned depth, Buff
     Buffer delta = {0};
     const bool restored =
         restore(store, row->base, depth + 1, &base, error) &&
-        inflate_row(store, row, FILE_SIZE_LIMIT, &delta, error) &&
+        inflate_row(store, row, &delta, error) &&
         (delta_apply(buffer_text(&base), buffer_text(&delta), row->size, content) ||
          (content->failed ? error_memory(error) : blob_damaged(store, row, error)));
     buffer_release(&base);
@@ -90,7 +94,7 @@ static bool restore(Store *store, BlobId id, unsigned depth, Buffer *content, Er
     } else if (restored && row.encoding == ENCODING_DELTA) {
         restored = restore_delta(store, &row, depth, content, error);
     } else if (restored && row.encoding == ENCODING_ZLIB) {
-        restored = inflate_row(store, &row, row.size, content, error);
+        restored = inflate_row(store, &row, content, error);
     } else {
         *content = row.data;
         row.data = (Buffer){0};

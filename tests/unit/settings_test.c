@@ -86,7 +86,7 @@ static const Mistake mistakes[] = {
     {"not YAML", "rules: {\n", "irlens.yaml:2:1: "},
     {"not UTF-8", "\nmask: \xff\n", "irlens.yaml:2:"},
     {"two documents", "mask: a\n---\nmask: b\n", ":2:1: the settings must be one document"},
-    {"deep nesting", "mask: [[[[[[[[[[[[[[[[[[[[[[[[\n", "nested more than 16 deep"},
+    {"deep nesting", "mask: [[[[[[[[[[[[[[[[[[[[[[[[\n", "nested deeper than the limit of 16"},
     {"a list at the top", "- a\n", ":1:1: expected keys with values"},
 };
 
