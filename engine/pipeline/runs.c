@@ -4,7 +4,7 @@
 
 #include "engine/pipeline/link.h"
 #include "engine/store/read.h"
-#include "engine/vm/cases/stored_trace.h"
+#include "engine/vm/cases/observe.h"
 
 typedef struct {
     CaseFit fit;
@@ -124,8 +124,7 @@ bool runs_prepare(Store *store, Arena *arena, Arena *scratch, const BoundCase *b
     RunProfile profile;
     Trace trace;
     const bool runs = bound->fit == CASE_FITS;
-    if (!case_run(scratch, bound, &(CaseWatch){.profile = &profile}, summary, error) ||
-        (runs && !case_trace(scratch, bound, summary->costs.steps, NO_STEP, &trace, error)))
+    if (!case_observe(scratch, bound, summary, &profile, &trace, error))
         return false;
     Buffer packed_profile = {0}, packed_trace = {0};
     if (runs) {

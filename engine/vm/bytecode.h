@@ -42,6 +42,10 @@ typedef struct {
     X(Y, VFSUB_64, double, -, routine_float, FLOAT_SUB)                                            \
     X(Y, VFMUL_64, double, *, routine_float, FLOAT_MUL)
 #define ACCESS_SIZES(X, Y) X(Y, 1) X(Y, 2) X(Y, 4) X(Y, 8) X(Y, 16)
+/* How many values one op can sight, from the most down. */
+#define MOST_SIGHTS 12
+#define SIGHT_COUNTS(X, Y)                                                                         \
+    X(Y, 12) X(Y, 11) X(Y, 10) X(Y, 9) X(Y, 8) X(Y, 7) X(Y, 6) X(Y, 5) X(Y, 4) X(Y, 3) X(Y, 2) X(Y, 1)
 
 /* Below, a letter that is not said to be a number is a register. _K takes its last operand from k.
  * A branch has its target in a, as a distance in bytes, and its steps in d. */
@@ -62,6 +66,9 @@ typedef struct {
     X(STORE_##size##_K) /* of the numbers c and d, low half first */                               \
     X(GET_##size) /* a = the bytes at b, zero-extended */                                          \
     X(PUT_##size) /* the bytes at a = b */
+/* Each first sights that many values, whose Sightings start at the offset f. */
+#define SIGHT_OPS(X, count)                                                                        \
+    X(SIGHT_##count) X(SIGHT_FLOATS_##count) X(COUNT_JUMP_##count) X(COUNT_IF_##count)
 
 #define OPCODES(X)                                                                                 \
     X(MOVE)          /* a = b */                                                                   \
@@ -116,9 +123,9 @@ typedef struct {
     X(HALT)          /* back to the host */                                                        \
     X(EVENT)         /* tells the observer of the Event a */                                       \
     X(PROFILE_ENTER) X(PROFILE_LEAVE) /* the latter with d steps not yet charged */                \
-    X(COUNT_JUMP)    /* counts the edge whose counter is at the offset b */                        \
-    X(COUNT_IF)      /* if b is the number e; counts the edge at the offset c, or else f */        \
-    X(OBSERVE)       /* the a Sights at data, then b more of floats; c is the next op's opcode */
+    X(COUNT_JUMP)    /* counts the edge whose counter is at the offset c */                        \
+    X(COUNT_IF)      /* if b is the number e; the counters for true and false start at c */        \
+    SIGHT_COUNTS(SIGHT_OPS, X)
 /* clang-format on */
 
 #define AS_OPCODE(name) OP_##name,
@@ -138,11 +145,6 @@ typedef struct {
     int64_t distance;
 } SwitchCase;
 
-typedef struct {
-    uint32_t value;    /* a register */
-    uint32_t sighting; /* an offset into the function's profile */
-} Sight;
-
 #define NO_POINT UINT32_MAX
 
 /* What is known of an op besides what running it needs. */
@@ -152,6 +154,7 @@ typedef struct {
     uint32_t point;   /* that it begins, or NO_POINT */
     uint32_t argument_words, result_words; /* of a call */
     uint8_t result_bits;                   /* of its first word */
+    uint8_t sight_count;                   /* of the values that it sights */
     uint16_t opcode;
 } Place;
 

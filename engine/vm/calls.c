@@ -23,10 +23,8 @@ static Chunk *new_chunk(Vm *vm, uint64_t size) {
     return chunk;
 }
 
-static uint64_t chunk_size(const Chunk *chunk) { return (const uint8_t *)chunk - chunk->start; }
-
 /* Dispatch pushes frames freely up to frames_end, which is never beyond the depth limit. */
-static void set_frames_end(Vm *vm) {
+void calls_set_frames_end(Vm *vm) {
     const uint64_t depth = vm->options.limits.call_depth;
     const uint64_t allowed = depth < UINT32_MAX ? depth + vm->boundary_count + 1 : UINT32_MAX;
     vm->frames_end = vm->frames + (allowed < vm->frame_capacity ? allowed : vm->frame_capacity);
@@ -107,7 +105,7 @@ static bool push_frame(Vm *vm, const Code *code, uint8_t *start, uint64_t kept) 
     }
     vm->top = frame_push(vm->top, code, start, chunk, vm->memory.stack_top);
     vm->top->op = code->ops;
-    set_frames_end(vm);
+    calls_set_frames_end(vm);
     return true;
 }
 
@@ -237,7 +235,7 @@ static bool push_boundary(Vm *vm, uint32_t word_count, uint32_t result_words) {
     if (!push_frame(vm, &(*boundary)->code, start, 0))
         return false;
     vm->boundary_count++;
-    set_frames_end(vm);
+    calls_set_frames_end(vm);
     return true;
 }
 
@@ -250,15 +248,19 @@ bool calls_from_host(Vm *vm, VmAddress target, const uint64_t *words, uint32_t w
     memset(registers + BOUNDARY_ARGUMENTS, 0, vm->top->code->frame_room - BOUNDARY_ARGUMENTS);
     if (word_count)
         memcpy(registers + BOUNDARY_ARGUMENTS, words, word_count * sizeof *words);
+    return calls_run_to_boundary(vm, result, result_words);
+}
+
+bool calls_run_to_boundary(Vm *vm, uint64_t *result, uint32_t result_words) {
     dispatch(vm);
     /* The frames stay, to show where it stopped. */
     if (vm->stopped)
         return false;
     if (result_words)
-        memcpy(result, registers + BOUNDARY_ARGUMENTS, result_words * sizeof *result);
+        memcpy(result, vm->top->registers + BOUNDARY_ARGUMENTS, result_words * sizeof *result);
     vm->top--;
     vm->boundary_count--;
-    set_frames_end(vm);
+    calls_set_frames_end(vm);
     if (vm->unwinding.kind != UNWIND_NONE && !vm->top->code)
         vm_stop(vm, OUTCOME_TRAPPED, "abort: an exception was not caught");
     return !vm_stopped(vm);

@@ -64,6 +64,7 @@ static __attribute__((noinline)) const void *const *run(Vm *vm) {
     int64_t fuel;
     VmAddress address;
     uint64_t left, right, refused_size, word;
+    Sighting *sightings;
     float single;
     double real;
     RESTORE();
@@ -117,9 +118,13 @@ JUMP: TAKE_JUMP;
 MOVE_JUMP: SET(b, GET(c)); TAKE_JUMP;
 MOVE_2_JUMP: SET(b, GET(c)); SET(e, GET(f)); TAKE_JUMP;
 CONSTANT_JUMP: SET(b, op->k); TAKE_JUMP;
-COUNT_JUMP: ++*(uint64_t *)(frame->profile + op->b); TAKE_JUMP;
 
-COUNT_IF: ++*(uint64_t *)(frame->profile + (GET(b) == op->e ? op->c : op->f)); BRANCH(GET(b) == op->e);
+    SIGHT_HANDLERS(SIGHT, INTEGER_SIGHT) NEXT_AFTER_CALL;
+    SIGHT_HANDLERS(SIGHT_FLOATS, FLOAT_SIGHT) NEXT_AFTER_CALL;
+    SIGHT_HANDLERS(COUNT_JUMP, INTEGER_SIGHT)
+COUNT_JUMP: UNCHAIN; COUNTER(0)++; TAKE_JUMP;
+    SIGHT_HANDLERS(COUNT_IF, INTEGER_SIGHT)
+COUNT_IF: UNCHAIN; if (GET(b) == op->e) { COUNTER(!op->e)++; TAKE_JUMP; } COUNTER(op->e)++; ARRIVE(op + 1);
     /* clang-format on */
 
 MEMMOVE : {
@@ -243,21 +248,6 @@ EVENT:
         return NULL;
     fuel = vm->fuel;
     NEXT_AFTER_CALL;
-OBSERVE : {
-    const Sight *sight = op->data, *floats = sight + op->a, *end = floats + op->b;
-    for (; sight < floats; sight++)
-        profile_sight(frame->profile, registers, *sight, false);
-    for (; sight < end; sight++)
-        profile_sight(frame->profile, registers, *sight, true);
-    /* Nearly every block ends this way, and a direct jump is much cheaper than an indirect one. */
-    if (op->c != OP_COUNT_IF && op->c != OP_COUNT_JUMP) {
-        NEXT_AFTER_CALL;
-    }
-    UNCHAIN;
-    if ((op++)->c == OP_COUNT_IF)
-        goto COUNT_IF;
-    goto COUNT_JUMP;
-}
 PROFILE_ENTER:
     SAVE();
     if (UNLIKELY(!profile_enter(vm)))

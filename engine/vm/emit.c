@@ -1,5 +1,6 @@
 /* emit.c: appending ops, and finding the registers or constants that they work on. */
 #include "engine/vm/lower.h"
+#include "engine/vm/profile.h"
 
 Op *emit(Lowerer *lowerer, Opcode opcode, Op op) {
     const Place place = {lowerer->statement, lowerer->pending, lowerer->next_point,
@@ -38,6 +39,36 @@ static void replace_last(Lowerer *lowerer, Opcode opcode, Op op) {
     lowerer->places.items[lowerer->ops.count - 1].opcode = opcode;
 }
 
+#define SIGHT_ROW(unused, count)                                                                   \
+    [count] = {OP_SIGHT_##count, OP_SIGHT_FLOATS_##count, OP_COUNT_JUMP_##count,                   \
+               OP_COUNT_IF_##count},
+
+static const struct {
+    Opcode integers, floats, count_jump, count_if;
+} sight_opcodes[MOST_SIGHTS + 1] = {SIGHT_COUNTS(SIGHT_ROW, )};
+
+void emit_sights(Lowerer *lowerer, bool floating, uint32_t first, uint32_t count) {
+    const Opcode opcode = floating ? sight_opcodes[count].floats : sight_opcodes[count].integers;
+    if (emit(lowerer, opcode, (Op){.f = sighting_offset(first)}) != &lowerer->spare_op)
+        lowerer->places.items[lowerer->places.count - 1].sight_count = count;
+}
+
+/* Nearly every profiled block ends by sighting its values and counting an edge. */
+static void emit_counted_jump(Lowerer *lowerer, Opcode opcode, Op op) {
+    const uint32_t count =
+        lowerer->places.count ? lowerer->places.items[lowerer->places.count - 1].sight_count : 0;
+    const Op *last = count ? mergeable(lowerer, sight_opcodes[count].integers) : NULL;
+    if (!last) {
+        emit(lowerer, opcode, op);
+        return;
+    }
+    op.f = last->f;
+    replace_last(lowerer,
+                 opcode == OP_COUNT_IF ? sight_opcodes[count].count_if
+                                       : sight_opcodes[count].count_jump,
+                 op);
+}
+
 void emit_jump(Lowerer *lowerer, Opcode opcode, Op op) {
     const Op *last;
     op.d = take_steps(lowerer);
@@ -48,6 +79,8 @@ void emit_jump(Lowerer *lowerer, Opcode opcode, Op op) {
                      (Op){.a = op.a, last->a, last->b, op.d, .e = last->c, .f = last->d});
     else if (opcode == OP_JUMP && (last = mergeable(lowerer, OP_CONSTANT)))
         replace_last(lowerer, OP_CONSTANT_JUMP, (Op){.a = op.a, last->a, .d = op.d, .k = last->k});
+    else if (opcode == OP_COUNT_JUMP || opcode == OP_COUNT_IF)
+        emit_counted_jump(lowerer, opcode, op);
     else
         emit(lowerer, opcode, op);
     (void)VECTOR_PUSH(lowerer->arena, &lowerer->jumps, lowerer->ops.count - 1);

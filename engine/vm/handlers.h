@@ -105,6 +105,17 @@
     GET_##size: TAKE(registers + op->b, size);                                                     \
     PUT_##size: memmove(registers + op->a, registers + op->b, size); NEXT;
 
+/* Sighting is unrolled, since a loop's branches would crowd the guest's own out of
+ * the processor's history, and cost more than the sighting itself. */
+#define SIGHT_START(name, count)                                                                   \
+    name##_##count: sightings = (Sighting *)(frame->profile + op->f); goto name##_LEFT_##count;
+#define SIGHT_STEP(name, count, floating)                                                          \
+    name##_LEFT_##count: sightings = profile_sight(sightings + (count) - 1, registers, floating) - ((count) - 1);
+#define INTEGER_SIGHT(name, count) SIGHT_STEP(name, count, false)
+#define FLOAT_SIGHT(name, count) SIGHT_STEP(name, count, true)
+#define SIGHT_HANDLERS(name, step) SIGHT_COUNTS(SIGHT_START, name) SIGHT_COUNTS(step, name)
+#define COUNTER(index) ((uint64_t *)(frame->profile + op->c))[index]
+
 #define CHAINABLE_HANDLERS(P)                                                                      \
     FAST_INTEGER_OPERATIONS(INTEGER_HANDLERS, P)                                                   \
     INTEGER_PREDICATES(BRANCH_HANDLERS, P)                                                         \

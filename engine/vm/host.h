@@ -50,7 +50,15 @@ void library_run_exit_handlers(Vm *vm);
 /* ---- What the machine gives the library */
 
 Library *host_library(Vm *vm);
-Arena *host_arena(Vm *vm); /* ends with the machine */
+Arena *host_arena(Vm *vm); /* ends with the machine; only for what never changes */
+/* Whatever changes as the guest runs is made by these, so that a checkpoint can copy it. The state
+ * is zeroed, and a vector lies in a state. Both stop the run if memory runs out. */
+void *host_state(Vm *vm, size_t size);
+#define HOST_PUSH(vm, vector, ...)                                                                 \
+    ((((vector)->items || host_add_vector(vm, vector, sizeof *(vector)->items)) &&                 \
+      VECTOR_PUSH(host_arena(vm), vector, __VA_ARGS__)) ||                                         \
+     host_out_of_memory(vm))
+bool host_add_vector(Vm *vm, void *vector, size_t item_size); /* for HOST_PUSH */
 const VmOptions *host_options(const Vm *vm);
 bool host_is_aarch64(const Vm *vm);
 /* FLOAT_EXTENDED or FLOAT_QUAD, for float_to_host and float_from_host. */

@@ -11,19 +11,25 @@ static bool is_floating(const Lowerer *lowerer, StatementId statement) {
            SHAPE_FLOAT;
 }
 
-void flush_sightings(Lowerer *lowerer) {
-    const uint32_t count = lowerer->unsighted.count;
-    Sight *sights = count ? ARENA_ARRAY(lowerer->program->arena, Sight, count) : NULL;
-    uint32_t integers = 0, floats = 0;
-    lowerer->unsighted.count = 0;
-    if (!sights)
-        return;
-    for (uint32_t i = 0; i < count; i++) {
-        const StatementId statement = lowerer->unsighted.items[i];
-        sights[is_floating(lowerer, statement) ? count - ++floats : integers++] =
-            (Sight){lowerer->layout->registers[statement], sighting_offset(statement)};
+static void sight_next(Lowerer *lowerer, bool floating, uint32_t count) {
+    uint32_t *sighted = &lowerer->sighted[floating];
+    while (count > 0) {
+        const uint32_t taken = count < MOST_SIGHTS ? count : MOST_SIGHTS;
+        emit_sights(lowerer, floating,
+                    floating ? lowerer->body->instruction_count - *sighted - taken : *sighted,
+                    taken);
+        *sighted += taken;
+        count -= taken;
     }
-    emit(lowerer, OP_OBSERVE, (Op){.a = integers, floats, .data = sights});
+}
+
+void flush_sightings(Lowerer *lowerer) {
+    uint32_t floats = 0;
+    for (uint32_t i = 0; i < lowerer->unsighted.count; i++)
+        floats += is_floating(lowerer, lowerer->unsighted.items[i]);
+    sight_next(lowerer, true, floats);
+    sight_next(lowerer, false, lowerer->unsighted.count - floats);
+    lowerer->unsighted.count = 0;
 }
 
 /* A value can wait to be sighted with others, as long as its register still holds it. */
@@ -40,8 +46,7 @@ void finish_statement(Lowerer *lowerer) {
     const Shape shape = lowerer->profiled || lowerer->watch == VM_WATCH_STATEMENTS
                             ? shape_of(lowerer->module, lowered_instruction(lowerer)->type)
                             : (Shape){0};
-    if (lowerer->profiled && shape_is_word(shape) &&
-        lowerer->layout->registers[statement] != NO_REGISTER)
+    if (lowerer->profiled && is_sighted(lowerer->layout, statement, shape))
         (void)VECTOR_PUSH(lowerer->arena, &lowerer->unsighted, statement);
     for (uint32_t i = 0; i < lowerer->access_count; i++)
         emit(lowerer, OP_EVENT, lowerer->accesses[i]);
@@ -166,9 +171,6 @@ static const Code *keep_code(Lowerer *lowerer, const Function *function) {
     for (uint32_t i = 0; i < count; i++) {
         places[i] = lowerer->places.items[i];
         ops[i] = lowerer->ops.items[i];
-
-        if (places[i].opcode == OP_OBSERVE)
-            ops[i].c = lowerer->places.items[i + 1].opcode;
     }
     chain_ops(ops, places, count);
     *code = (Code){ops,   function->layout->room, function, places, lowerer->points,

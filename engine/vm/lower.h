@@ -45,6 +45,7 @@ typedef struct {
     Incoming *incoming;
     VECTOR(Stub) stubs;     /* edges whose moves follow the last block */
     HandleVector unsighted; /* statements whose values the profile has yet to take in */
+    uint32_t sighted[2];    /* how many integers and floats it has taken in */
     Op accesses[2];         /* events to send once the statement has run */
     uint32_t access_count;
 } Lowerer;
@@ -63,6 +64,8 @@ static inline bool operand_is_constant(Operand operand) {
 Op *emit(Lowerer *lowerer, Opcode opcode, Op op);
 /* op.a is a point. It charges the pending steps. */
 void emit_jump(Lowerer *lowerer, Opcode opcode, Op op);
+/* Of the Sightings from index `first` on; at most MOST_SIGHTS. */
+void emit_sights(Lowerer *lowerer, bool floating, uint32_t first, uint32_t count);
 void emit_stop(Lowerer *lowerer, Outcome outcome, const char *message);
 void emit_unsupported(Lowerer *lowerer, const char *format, ...)
     __attribute__((format(printf, 2, 3)));

@@ -148,7 +148,8 @@ static void lower_edge(Lowerer *lowerer, uint32_t edge, bool may_fall_through) {
     lower_moves(lowerer, edge);
     lower_loop_entry(lowerer, edge);
     if (edges_count(lowerer))
-        emit_jump(lowerer, OP_COUNT_JUMP, (Op){.a = target, counter_offset(lowerer->body, edge)});
+        emit_jump(lowerer, OP_COUNT_JUMP,
+                  (Op){.a = target, .c = counter_offset(lowerer->body, edge)});
     else if (lowerer->pending || !may_fall_through || !edge_leads_to_next(lowerer, edge))
         emit_jump(lowerer, OP_JUMP, (Op){.a = target});
 }
@@ -186,9 +187,8 @@ static void lower_br(Lowerer *lowerer, const LlvmInstruction *branch, uint32_t f
         emit_jump(lowerer, OP_COUNT_IF,
                   (Op){.a = point,
                        register_of(lowerer, nth_operand(lowerer, 0)),
-                       counter_offset(lowerer->body, taken),
-                       .e = !goes_on_if_true,
-                       .f = counter_offset(lowerer->body, other)});
+                       counter_offset(lowerer->body, first),
+                       .e = !goes_on_if_true});
     else
         lower_branch(lowerer, llvm_operands(lowerer->body, branch), !goes_on_if_true, point);
     lower_adjacent_edge(lowerer, other);

@@ -36,7 +36,7 @@ Vm *vm_create(VmProgram *program, const VmOptions *options) {
 void vm_destroy(Vm *vm) {
     if (!vm)
         return;
-
+    checkpoint_end(vm);
     profile_end(vm);
     memory_end(vm);
     calls_end(vm);

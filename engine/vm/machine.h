@@ -10,9 +10,13 @@ typedef struct Chunk {
     uint8_t *start;
 } Chunk;
 
+static inline uint64_t chunk_size(const Chunk *chunk) {
+    return (const uint8_t *)chunk - chunk->start;
+}
+
 typedef struct {
-    const Op
-        *op; /* the call that it is in; for the innermost, current whenever dispatch calls out */
+    /* The call that it is in; for the innermost, current whenever dispatch calls out. */
+    const Op *op;
     uint8_t *registers;
     const Code *code;
     Chunk *chunk;
@@ -44,6 +48,16 @@ typedef struct {
     uint32_t last_serial;
 } Unwinding;
 
+/* What the host is calling, unless that is a constructor or what exit runs. */
+typedef enum { ENTRY_NONE, ENTRY_FUNCTION, ENTRY_MAIN } Entry;
+
+/* Memory of the host that changes as the guest runs, so that a checkpoint must copy it. */
+typedef struct {
+    void *address;
+    size_t size; /* for a vector, of an item */
+    bool vector;
+} MachineState;
+
 struct Vm {
     Memory memory;
     const Code **ready; /* by callee: its code, if a call needs nothing but a new frame */
@@ -57,6 +71,9 @@ struct Vm {
     Arena arena;
     Library *library;
     struct Profiler *profiler;
+    struct Checkpoint *checkpoint;
+    VECTOR(MachineState) states;
+    Entry entry;
     uint8_t *watches; /* by function: one more than its VmWatch, or 0 if not yet asked */
     uint32_t frame_capacity;
     Chunk *first_chunk;
@@ -119,15 +136,27 @@ bool machine_check_steps(Vm *vm);
 bool fault_division(Vm *vm, bool by_zero);
 bool fault_free(Vm *vm, VmAddress address);
 
+/* ---- startup.c */
+
+/* Runs on from within the entry's call, as vm_call or vm_run_main would. */
+bool startup_finish_entry(Vm *vm);
+
+/* ---- checkpoint.c */
+
+void checkpoint_end(Vm *vm);
+
 /* ---- calls.c. Those that move control leave the op to run next in the innermost frame. */
 
 bool calls_start(Vm *vm);
 void calls_end(Vm *vm);
+void calls_set_frames_end(Vm *vm);
 const Code *calls_code(Vm *vm, Function *function);
 /* Whatever a call op cannot do by itself; false if dispatch must return. */
 bool calls_make(Vm *vm, VmAddress target);
 bool calls_from_host(Vm *vm, VmAddress target, const uint64_t *words, uint32_t word_count,
                      uint64_t *result, uint32_t result_words);
+/* The part of calls_from_host that runs the guest and takes its result. */
+bool calls_run_to_boundary(Vm *vm, uint64_t *result, uint32_t result_words);
 /* The next variadic argument after *cursor, which moves past it. */
 VmAddress variadic_take(VmAddress *cursor, uint64_t size, uint64_t alignment);
 /* Where a va_list keeps its cursor. */

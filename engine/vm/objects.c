@@ -73,12 +73,18 @@ bool memory_start(Vm *vm) {
     return true;
 }
 
+static bool owns_bytes(const Object *object) {
+    return object->state == OBJECT_LIVE && !object->in_frame;
+}
+
+void memory_free_bytes(Memory *memory) {
+    for (uint64_t slot = 0; slot < memory->count; slot++)
+        if (owns_bytes(&memory->objects[slot]))
+            free(memory->objects[slot].bytes);
+}
+
 void memory_end(Vm *vm) {
-    for (uint64_t slot = 0; slot < vm->memory.count; slot++) {
-        const Object *object = &vm->memory.objects[slot];
-        if (object->state == OBJECT_LIVE && !object->in_frame)
-            free(object->bytes);
-    }
+    memory_free_bytes(&vm->memory);
     free(vm->memory.objects);
     free(vm->memory.stack);
 }
@@ -101,6 +107,28 @@ static uint8_t *new_bytes(Vm *vm, uint64_t size) {
     else if (size <= 256)
         clear_few(bytes, size);
     return bytes;
+}
+
+const uint8_t *memory_save_bytes(const Memory *memory, Arena *arena) {
+    uint8_t *saved = arena_allocate(arena, memory->used), *next = saved;
+    for (uint64_t slot = 0; saved && slot < memory->count; slot++)
+        if (owns_bytes(&memory->objects[slot]))
+            next = mempcpy(next, memory->objects[slot].bytes, memory->objects[slot].size);
+    return saved;
+}
+
+void memory_restore_bytes(Vm *vm, const uint8_t *saved) {
+    for (uint64_t slot = 0; slot < vm->memory.count; slot++) {
+        Object *object = &vm->memory.objects[slot];
+        if (object->state == OBJECT_CONTINUED)
+            object->bytes = vm->memory.objects[object->link].bytes;
+        if (!owns_bytes(object))
+            continue;
+        object->bytes = new_bytes(vm, object->size);
+        if (object->bytes)
+            memcpy(object->bytes, saved, object->size);
+        saved += object->size;
+    }
 }
 
 /* Gives the object in a slot its bytes. */
@@ -211,8 +239,7 @@ static void release(Vm *vm, uint32_t slot) {
     for (uint32_t i = 0; i < count; i++)
         object[i].readable = object[i].writable = 0;
     if (count > 1) {
-        if (!VECTOR_PUSH(&vm->arena, &memory->free_runs, (SlotRun){slot, count}))
-            host_out_of_memory(vm);
+        (void)HOST_PUSH(vm, &memory->free_runs, (SlotRun){slot, count});
         return;
     }
     if (memory->free_count++)

@@ -94,6 +94,11 @@ static inline void clear_few(void *bytes, size_t size) { explicit_bzero(bytes, s
 
 bool memory_start(Vm *vm);
 void memory_end(Vm *vm);
+/* For a checkpoint: the bytes that objects own, one after another, or NULL. Before the table of
+ * objects is put back their bytes are freed, and afterwards restored. */
+const uint8_t *memory_save_bytes(const Memory *memory, Arena *arena);
+void memory_free_bytes(Memory *memory);
+void memory_restore_bytes(Vm *vm, const uint8_t *saved);
 /* Counts bytes towards the memory limit; stops the run if they pass it. */
 bool memory_charge(Vm *vm, uint64_t size);
 /* Initializes a global that address lies in, if that is still to do; false if the run stopped. */

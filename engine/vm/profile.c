@@ -50,24 +50,26 @@ void profile_end(Vm *vm) {
     vm->profiler = NULL;
 }
 
-void sighting_widen(Sighting *sighting, uint64_t value, bool floating) {
-    const uint64_t mask = sighting->mask, sign = mask - (mask >> 1);
+Sighting *sighting_widen(Sighting *sighting) {
+    const bool floating = sighting->floating;
+    const uint64_t value = sighting->last, mask = sighting->mask, sign = mask - (mask >> 1);
     const uint64_t key = sighting_key(value & mask, mask, floating);
     if (!sighting->seen)
         sighting->first = value;
     sighting->varied |= value != sighting->first;
     sighting->seen = true;
     if (floating && float_compare(FLOAT_UNORDERED, sighting->format, value, value))
-        return;
+        return sighting;
     if (!sighting->extent || (key ^ sign) < (sighting->least ^ sign))
         sighting->least = key;
     if (!sighting->extent || (key ^ sign) > (sighting->greatest ^ sign))
         sighting->greatest = key;
     const uint64_t span = (sighting->greatest - sighting->least) & mask;
     sighting->extent = span + (span != UINT64_MAX);
+    return sighting;
 }
 
-static Gathered *gather(Profiler *profiler, const VmFunction *function) {
+static Gathered *gather(Profiler *profiler, const VmFunction *function, const Layout *layout) {
     const LlvmFunction *body = function->body;
     Gathered *gathered = ARENA_NEW(&profiler->arena, Gathered);
     uint8_t *memory =
@@ -75,12 +77,18 @@ static Gathered *gather(Profiler *profiler, const VmFunction *function) {
     if (!gathered || !memory || !VECTOR_PUSH(&profiler->arena, &profiler->functions, gathered))
         return NULL;
     *gathered = (Gathered){function, profiler->functions.count - 1, .memory = memory};
+    Sighting *integers = (Sighting *)memory, *floats = integers + body->instruction_count;
     for (StatementId statement = 0; statement < body->instruction_count; statement++) {
         const Shape shape = shape_of(function->module, body->instructions[statement].type);
+        const bool floating = shape.kind == SHAPE_FLOAT;
         /* An i1 is shown as 0 or 1, so it must be ordered like a wider type. */
-        if (shape_is_word(shape))
-            ((Sighting *)memory)[statement] = (Sighting){
-                .mask = integer_mask(shape.bits + (shape.bits == 1)), .format = shape.format};
+        if (is_sighted(layout, statement, shape))
+            *(floating ? --floats : integers++) =
+                (Sighting){.mask = integer_mask(shape.bits + (shape.bits == 1)),
+                           .value = layout->registers[statement],
+                           .statement = statement,
+                           .format = shape.format,
+                           .floating = floating};
     }
     return profiler->by_index[function->index] = gathered;
 }
@@ -136,7 +144,7 @@ static inline bool count_call(Vm *vm, Gathered *gathered) {
 static __attribute__((noinline)) bool enter_by_new_path(Vm *vm, const VmFunction *function) {
     Profiler *profiler = vm->profiler;
     Gathered *gathered = profiler->by_index[function->index];
-    if (!gathered && !(gathered = gather(profiler, function)))
+    if (!gathered && !(gathered = gather(profiler, function, vm->top->code->function->layout)))
         return host_out_of_memory(vm);
     gathered->last_node = find_node(profiler, profiler->current, gathered);
     gathered->last_caller = profiler->current;
@@ -164,24 +172,20 @@ void profile_settle(Vm *vm) {
     const Place *place = frame_place(frame), *end = frame->code->places + frame->code->op_count;
     const StatementId stopped = place->statement;
     const Op *op = frame->op + 1;
-    for (place++; place < end && place->point == NO_POINT; place++, op++) {
-        const Sight *sights = op->data;
-        for (uint32_t i = 0; place->opcode == OP_OBSERVE && i < op->a + op->b; i++)
-            if (sights[i].sighting < sighting_offset(stopped))
-                profile_sight(frame->profile, frame->registers, sights[i], i >= op->a);
-    }
+    for (place++; place < end && place->point == NO_POINT; place++, op++)
+        for (uint32_t i = 0; i < place->sight_count; i++) {
+            Sighting *sighting = (Sighting *)(frame->profile + op->f) + i;
+            if (sighting->statement < stopped)
+                profile_sight(sighting, frame->registers, sighting->floating);
+        }
 }
 
-static Observation observation_of(const VmFunction *function, StatementId statement,
-                                  const Sighting *sighting) {
+static Observation observation_of(const VmFunction *function, const Sighting *sighting) {
     Observation observation = {.types = UINT32_MAX};
-    if (!sighting->seen)
-        return observation;
     const LlvmModule *module = function->module;
-    const LlvmTypeId type = function->body->instructions[statement].type;
-    const bool floating = shape_of(module, type).kind == SHAPE_FLOAT;
-    const uint64_t least = sighting_key(sighting->least, sighting->mask, floating);
-    const uint64_t greatest = sighting_key(sighting->greatest, sighting->mask, floating);
+    const LlvmTypeId type = function->body->instructions[sighting->statement].type;
+    const uint64_t least = sighting_key(sighting->least, sighting->mask, sighting->floating);
+    const uint64_t greatest = sighting_key(sighting->greatest, sighting->mask, sighting->floating);
     observation.constant = !sighting->varied;
     observation.kind = vm_value_shown(module, type, &sighting->first, &observation.first);
     vm_value_shown(module, type, &sighting->last, &observation.last);
@@ -212,8 +216,12 @@ static bool describe_function(Arena *arena, const Gathered *gathered, FunctionPr
         out->block_counts[body->successors[edge]] += out->edge_counts[edge];
     }
     for (StatementId statement = 0; statement < body->instruction_count; statement++)
-        out->observations[statement] = observation_of(
-            gathered->function, statement, &((const Sighting *)gathered->memory)[statement]);
+        out->observations[statement].types = UINT32_MAX;
+    const Sighting *sightings = (const Sighting *)gathered->memory;
+    for (uint32_t i = 0; i < body->instruction_count; i++)
+        if (sightings[i].seen)
+            out->observations[sightings[i].statement] =
+                observation_of(gathered->function, &sightings[i]);
     return true;
 }
 

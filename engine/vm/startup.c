@@ -115,21 +115,40 @@ static VmAddress address_of(const Vm *vm, const VmFunction *function) {
     return vm->program->functions[function->index].address;
 }
 
+/* status is what main returned, if the entry was that. */
+static bool end_entry(Vm *vm, uint64_t status) {
+    const bool was_main = vm->entry == ENTRY_MAIN;
+    vm->entry = ENTRY_NONE;
+    if (vm_stopped(vm) || !was_main)
+        return !vm_stopped(vm);
+    vm->exit_status = (int32_t)status;
+    return clean_up_at_exit(vm);
+}
+
 bool vm_call(Vm *vm, const VmFunction *function, const uint64_t *arguments, uint64_t *result) {
     const LlvmModule *module = function->module;
     const LlvmTypeId returned = module->types[module->globals[function->body->global].type].element;
     uint32_t word_count = 0;
     for (uint32_t i = 0; i < function->body->parameter_count; i++)
         word_count += vm_value_words(module, function->body->parameters[i].type);
-    return calls_from_host(vm, address_of(vm, function), arguments, word_count, result,
-                           vm_value_words(module, returned));
+    vm->entry = ENTRY_FUNCTION;
+    calls_from_host(vm, address_of(vm, function), arguments, word_count, result,
+                    vm_value_words(module, returned));
+    return end_entry(vm, 0);
 }
 
 bool vm_run_main(Vm *vm, const VmFunction *main) {
-    uint64_t status;
-    if (!vm_run_constructors(vm) || !host_call_back(vm, address_of(vm, main), vm->start_arguments,
-                                                    COUNT_OF(vm->start_arguments), &status))
+    uint64_t status = 0;
+    if (!vm_run_constructors(vm))
         return false;
-    vm->exit_status = (int32_t)status;
-    return clean_up_at_exit(vm);
+    vm->entry = ENTRY_MAIN;
+    host_call_back(vm, address_of(vm, main), vm->start_arguments, COUNT_OF(vm->start_arguments),
+                   &status);
+    return end_entry(vm, status);
+}
+
+bool startup_finish_entry(Vm *vm) {
+    uint64_t status = 0;
+    calls_run_to_boundary(vm, &status, vm->entry == ENTRY_MAIN);
+    return end_entry(vm, status);
 }

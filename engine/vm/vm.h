@@ -174,6 +174,14 @@ bool vm_run_main(Vm *vm, const VmFunction *main);
 /* Starts steps and the other costs again from 0, as between constructors and a case's call. */
 void vm_reset_costs(Vm *vm);
 
+/* From `alarm`: copies the machine, in place of any earlier copy. That is refused during
+ * constructors and exit, and while the library is calling the guest back. */
+bool vm_checkpoint(Vm *vm);
+uint64_t vm_checkpoint_size(const Vm *vm); /* about the bytes that a copy would take */
+/* Once the run has ended: runs it again from the checkpoint, which is used up, with this observer
+ * and alarm, and no profile or output. Options must have no `read`. False if memory runs out. */
+bool vm_run_from_checkpoint(Vm *vm, const VmObserver *observer, uint64_t alarm);
+
 /* Both copy into arena, but borrow names from the units. They fail only if the host's memory ran
  * out, now or during the run. */
 bool vm_result(Vm *vm, Arena *arena, VmResult *result, Error *error);

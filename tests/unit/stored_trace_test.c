@@ -1,4 +1,5 @@
 /* stored_trace_test.c: what a stored trace keeps, and where two runs part. */
+#include "engine/vm/cases/observe.h"
 #include "engine/vm/cases/parting.h"
 #include "engine/vm/cases/stored_trace.h"
 #include "tests/support/cases.h"
@@ -129,6 +130,36 @@ static void test_an_endless_run_keeps_its_start(void **state) {
     assert_in_range(trace.events.count, TRACE_WINDOW_STEPS - 2, TRACE_WINDOW_STEPS + 2);
 }
 
+typedef struct {
+    const char *name, *ending, *keys;
+    uint64_t step_limit;
+} CheckpointRow;
+
+static const CheckpointRow checkpoints[] = {
+    {"a checkpoint before a return", "ret i32 0", "\"function\": \"main\""},
+    {"a checkpoint before exit handlers", "ret i32 0", "\"argv\": []"},
+    {"a checkpoint before exit", "call void @exit(i32 3)\n  ret i32 0", "\"argv\": []"},
+    {"a checkpoint before a trap", "store i8 0, ptr null\n  ret i32 0", "\"argv\": []"},
+    {"a checkpoint before the limit", "ret i32 0", "\"argv\": []", 1000000},
+};
+
+static void test_checkpoint(void **state) {
+    const CheckpointRow *row = *state;
+    BoundCase bound = test_bind(
+        test_replace(test_read("tests/data/cases/churn.ll"), "ret i32 0", row->ending), row->keys);
+    bound.limits.steps = row->step_limit ? row->step_limit : bound.limits.steps;
+    RunSummary summary;
+    RunProfile profile;
+    Trace resumed, whole;
+    Error error;
+    assert_succeeds(
+        case_observe(test_arena(), &bound, &summary, &profile, &resumed, &error) &&
+            case_trace(test_arena(), &bound, summary.costs.steps, NO_STEP, &whole, &error),
+        &error);
+    assert_true(summary.outcome != OUTCOME_UNSUPPORTED && summary.costs.steps >= 1000000);
+    assert_true(text_equal(packed(&resumed), packed(&whole)));
+}
+
 static void test_the_last_event_is_the_trap(void **state) {
     (void)state;
     const Trace trace = trace_of(test_read("tests/data/cases/values.ll"),
@@ -243,5 +274,6 @@ int main(void) {
         cmocka_unit_test(test_a_cut_trace_is_refused),
         cmocka_unit_test(test_optimizing_is_no_difference),
     };
-    return RUN_ROWS(test_parting, partings) + cmocka_run_group_tests(tests, NULL, NULL);
+    return RUN_ROWS(test_parting, partings) + RUN_ROWS(test_checkpoint, checkpoints) +
+           cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -99,13 +99,14 @@ static bool run_on(Running *running, Vm *vm, RunSummary *summary, Error *error) 
     uint64_t *words =
         ARENA_ARRAY(running->arena, uint64_t,
                     1 + (size_t)vm_value_words(entry->module, function_result_type(entry)));
-    RunProfile *profile = running->watch->profile;
+    const CaseWatch *watch = running->watch;
     VmResult end;
     if (!words || !execute(running, vm, words))
         return error_memory(error);
     return vm_result(vm, running->arena, &end, error) &&
-           (!profile || vm_profile(vm, running->arena, profile, error)) &&
-           (summarize(running, &end, words, summary) || error_memory(error));
+           (!watch->profile || vm_profile(vm, running->arena, watch->profile, error)) &&
+           (summarize(running, &end, words, summary) || error_memory(error)) &&
+           (!watch->ended || watch->ended(watch_context(watch), vm, summary, error));
 }
 
 bool case_run(Arena *arena, const BoundCase *bound, const CaseWatch *watch, RunSummary *summary,

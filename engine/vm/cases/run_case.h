@@ -1,5 +1,5 @@
 /* run_case.h: one recorded case on a linked program. Runs repeat exactly, so whatever needs to
- * know how a run ends, as a stored trace does, simply runs the case again. */
+ * know how a run ends can run the case again. */
 #pragma once
 
 #include "engine/cases/cases.h"
@@ -50,6 +50,8 @@ typedef struct {
     bool (*write)(void *context, int stream, Text bytes);
     RunProfile *profile;
     CaseExpectation *observed; /* gets the expectation that the run meets */
+    /* With the observer's context, once all is summed up; the machine is destroyed next. */
+    bool (*ended)(void *context, Vm *vm, const RunSummary *summary, Error *error);
 } CaseWatch;
 
 /* The case must fit or be stale; a stale one is not run, and its summary says so. watch may be

@@ -11,8 +11,7 @@ enum {
     SMALL_STORE_SIZE = 32 /* up to here a store is indexed byte by byte */
 };
 
-/* A run that met a step limit this high is taken to be endless, so its end is not worth the wait.
- */
+/* A run that met a step limit this high is taken to be endless; its end is not worth the wait. */
 #define ENDLESS_STEPS UINT64_C(250000000)
 
 /* In `latest`, for a value that the trace holds from before the window. */
@@ -52,6 +51,7 @@ typedef struct {
     uint64_t read_size;
     uint32_t last_return;
     bool keeping;
+    bool only_start; /* the run stops after its first window */
 } Tracer;
 
 static Activation *top(Tracer *tracer) {
@@ -192,6 +192,8 @@ static void on_alarm(void *context, Vm *vm) {
     tracer->last_return = TRACE_NONE;
     if (keeping)
         tell_stack(tracer, vm);
+    else if (tracer->only_start)
+        vm_stop(vm, OUTCOME_LIMIT, "the start is traced");
     else
         vm_mark_frames(vm);
 }
@@ -388,33 +390,66 @@ static uint64_t steps_before(uint64_t step, uint64_t count) {
     return step > count ? step - count : 0;
 }
 
+static Tracer tracer_for(Arena *arena, Arena *scratch, uint64_t step_count) {
+    return (Tracer){scratch,
+                    {arena},
+                    .read_from = TRACE_NONE,
+                    .windows = {{0, TRACE_WINDOW_STEPS},
+                                {steps_before(step_count, TRACE_WINDOW_STEPS), NO_STEP}}};
+}
+
+static VmObserver observer_for(Tracer *tracer) {
+    return (VmObserver){tracer,   on_watch,     on_enter,  on_leave,
+                        on_block, on_statement, on_access, on_alarm};
+}
+
+static bool follow(Tracer *tracer, const BoundCase *bound, RunSummary *summary, Error *error) {
+    const VmObserver observer = observer_for(tracer);
+    if (!walk_create(tracer->arena, bound->program->program, &tracer->walk) ||
+        !VECTOR_RESERVE(tracer->arena, &tracer->arguments, 1))
+        return error_memory(error);
+    return case_run(tracer->arena, bound, &(CaseWatch){&observer, on_alarm}, summary, error);
+}
+
+static bool is_endless(const BoundCase *bound, uint64_t step_count) {
+    return step_count >= bound->limits.steps && step_count > ENDLESS_STEPS;
+}
+
 bool case_trace(Arena *arena, const BoundCase *bound, uint64_t step_count, uint64_t focus,
                 Trace *trace, Error *error) {
     Arena scratch = {0};
-    Tracer tracer = {&scratch,
-                     {arena},
-                     .read_from = TRACE_NONE,
-                     .windows = {{0, TRACE_WINDOW_STEPS},
-                                 {steps_before(step_count, TRACE_WINDOW_STEPS), NO_STEP}}};
+    Tracer tracer = tracer_for(arena, &scratch, step_count);
     if (focus != NO_STEP)
         tracer.windows[2] =
             (Window){steps_before(focus, TRACE_WINDOW_STEPS / 2), focus + TRACE_WINDOW_STEPS / 2};
-    const VmObserver observer = {&tracer,  on_watch,     on_enter,  on_leave,
-                                 on_block, on_statement, on_access, on_alarm};
     BoundCase shortened = *bound;
-    const bool endless = step_count >= bound->limits.steps && step_count > ENDLESS_STEPS;
+    const bool endless = is_endless(bound, step_count);
     if (endless)
         shortened.limits.steps =
             tracer.windows[2].end > TRACE_WINDOW_STEPS ? tracer.windows[2].end : TRACE_WINDOW_STEPS;
     RunSummary summary;
-    const bool ran =
-        ((walk_create(&scratch, bound->program->program, &tracer.walk) &&
-          VECTOR_RESERVE(&scratch, &tracer.arguments, 1)) ||
-         error_memory(error)) &&
-        case_run(&scratch, &shortened, &(CaseWatch){&observer, on_alarm}, &summary, error);
+    const bool ran = follow(&tracer, &shortened, &summary, error);
     if (ran)
         add_last_statement(&tracer, &summary);
     arena_release(&scratch);
     return ran &&
            trace_finish(&tracer.builder, endless ? step_count : summary.costs.steps, trace, error);
+}
+
+bool case_trace_from_checkpoint(Arena *arena, const BoundCase *bound, Vm *vm,
+                                const RunSummary *summary, Trace *trace, Error *error) {
+    const uint64_t step_count = summary->costs.steps;
+    if (is_endless(bound, step_count))
+        return case_trace(arena, bound, step_count, NO_STEP, trace, error);
+    Arena scratch = {0};
+    Tracer tracer = tracer_for(arena, &scratch, step_count);
+    tracer.only_start = true;
+    const VmObserver observer = observer_for(&tracer);
+    const bool ran =
+        follow(&tracer, bound, &(RunSummary){0}, error) &&
+        (vm_run_from_checkpoint(vm, &observer, tracer.windows[1].start) || error_memory(error));
+    if (ran)
+        add_last_statement(&tracer, summary);
+    arena_release(&scratch);
+    return ran && trace_finish(&tracer.builder, step_count, trace, error);
 }

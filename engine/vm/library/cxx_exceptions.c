@@ -20,7 +20,7 @@ struct Exceptions {
 static struct Exceptions *exceptions_of(Vm *vm) {
     Library *library = host_library(vm);
     if (!library->exceptions)
-        library->exceptions = library_state(vm, sizeof *library->exceptions);
+        library->exceptions = host_state(vm, sizeof *library->exceptions);
     return library->exceptions;
 }
 
@@ -39,7 +39,7 @@ static bool add_thrown(Vm *vm, VmAddress object, VmAddress type, VmAddress destr
     if (exceptions && exceptions->live.count == LIVE_LIMIT)
         return vm_stop(vm, OUTCOME_LIMIT, "more than %d exceptions at once", LIVE_LIMIT);
     return exceptions &&
-           LIBRARY_PUSH(vm, &exceptions->live, (Thrown){object, type, destructor, object});
+           HOST_PUSH(vm, &exceptions->live, (Thrown){object, type, destructor, object});
 }
 
 static VmAddress innermost(Vm *vm) {
@@ -131,7 +131,7 @@ static uint64_t begin_catch(Call *call) {
     if (!exceptions || !exceptions->in_flight)
         return vm_stop(call->vm, OUTCOME_TRAPPED, "a handler began with no exception in flight");
     exceptions->in_flight--;
-    return LIBRARY_PUSH(call->vm, &exceptions->caught, call->words[0]) ? adjusted_pointer(call) : 0;
+    return HOST_PUSH(call->vm, &exceptions->caught, call->words[0]) ? adjusted_pointer(call) : 0;
 }
 
 static uint64_t end_catch(Call *call) {

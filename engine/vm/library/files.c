@@ -31,8 +31,8 @@ struct Files {
 };
 
 static File *add_file(Vm *vm, struct Files *files, Text name, Text content) {
-    File *file = library_state(vm, sizeof *file);
-    if (!file || !LIBRARY_PUSH(vm, &files->files, file))
+    File *file = host_state(vm, sizeof *file);
+    if (!file || !HOST_PUSH(vm, &files->files, file))
         return NULL;
     text_skip(&name, "./");
     *file = (File){arena_copy_text(host_arena(vm), name), content};
@@ -43,7 +43,7 @@ static struct Files *files_of(Vm *vm) {
     Library *library = host_library(vm);
     if (library->files)
         return library->files;
-    struct Files *files = library_state(vm, sizeof *files);
+    struct Files *files = host_state(vm, sizeof *files);
     if (!files)
         return NULL;
     for (int i = 0; i <= VM_STDERR; i++)

@@ -81,7 +81,7 @@ const HostSymbol *library_find(Arena *arena, Text symbol) {
     return &binding->symbol;
 }
 
-Library *library_create(Vm *vm) { return ARENA_NEW(host_arena(vm), Library); }
+Library *library_create(Vm *vm) { return host_state(vm, sizeof(Library)); }
 
 void library_run_exit_handlers(Vm *vm) {
     Library *library = host_library(vm);
@@ -89,13 +89,6 @@ void library_run_exit_handlers(Vm *vm) {
         const ExitHandler handler = library->exit_handlers.items[--library->exit_handlers.count];
         GUEST_CALL(vm, handler.function, handler.argument);
     }
-}
-
-void *library_state(Vm *vm, size_t size) {
-    void *state = arena_zeroed_array(host_arena(vm), 1, size);
-    if (!state)
-        host_out_of_memory(vm);
-    return state;
 }
 
 bool library_buffer_fits(Vm *vm, const Buffer *buffer, uint64_t more) {

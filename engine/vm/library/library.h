@@ -102,10 +102,6 @@ uint64_t guest_fail(Vm *vm, int number);
 int guest_errno(Vm *vm);
 Text error_number_text(int number); /* as strerror */
 
-/* Zeroed state that ends with the machine; NULL, with the run stopped, if memory runs out. */
-void *library_state(Vm *vm, size_t size);
-#define LIBRARY_PUSH(vm, vector, ...)                                                              \
-    (VECTOR_PUSH(host_arena(vm), vector, __VA_ARGS__) || host_out_of_memory(vm))
 /* False, with the run stopped, if the buffer failed or outgrew the guest's memory limit. */
 bool library_buffer_fits(Vm *vm, const Buffer *buffer, uint64_t more);
 

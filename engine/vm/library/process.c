@@ -16,7 +16,7 @@ static uint64_t c_atexit(Call *call) {
     if (call->library->exit_handlers.count == EXIT_HANDLER_LIMIT)
         return UINT64_MAX;
     const ExitHandler handler = {call->words[0], call->words[1]};
-    return !LIBRARY_PUSH(call->vm, &call->library->exit_handlers, handler);
+    return !HOST_PUSH(call->vm, &call->library->exit_handlers, handler);
 }
 
 static uint64_t c_abort(Call *call) {
@@ -73,7 +73,7 @@ static uint64_t c_setenv(Call *call) {
     guest_put_string(vm, entry, name);
     memory_store(vm, entry + name.length, 1, '=');
     guest_put_string(vm, entry + name.length + 1, value);
-    return !LIBRARY_PUSH(vm, &call->library->environment, entry);
+    return !HOST_PUSH(vm, &call->library->environment, entry);
 }
 
 static uint64_t fill_environ(Call *call) {

@@ -15,7 +15,7 @@ static struct Generators *generators_of(Call *call) {
     Library *library = call->library;
     if (library->generators)
         return library->generators;
-    struct Generators *made = library_state(call->vm, sizeof *made);
+    struct Generators *made = host_state(call->vm, sizeof *made);
     if (made)
         initstate_r(1, (char *)made->additive_state, sizeof made->additive_state, &made->additive);
     return library->generators = made;
