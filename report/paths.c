@@ -31,7 +31,8 @@ static void add_hash(uint64_t hash, Buffer *out) {
     buffer_add(out, digits, HASH_DIGITS);
 }
 
-void page_slug(Text name, Buffer *out) {
+/* A readable part of name, then a hash of all of it. */
+static void add_slug(Text name, Buffer *out) {
     add_readable(name, READABLE_LENGTH, out);
     add_hash(hash_of(name, 0), out);
 }
@@ -47,7 +48,7 @@ static void add_module_folder(Text module, Text stage, Buffer *out) {
 /* All that belongs to one module lies in one folder, so that links among it are short. */
 static void add_member(Text module, Text stage, Text name, const char *ending, Buffer *out) {
     add_module_folder(module, stage, out);
-    page_slug(name, out);
+    add_slug(name, out);
     buffer_add_string(out, ending);
 }
 
@@ -110,4 +111,4 @@ void page_folder_of_trace(Text module, Text stage, Text case_name, Buffer *out) 
     add_member(module, stage, case_name, ".trace", out);
 }
 
-void page_folder_of_commit(Text commit, Buffer *out) { page_slug(commit, out); }
+void page_folder_of_commit(Text commit, Buffer *out) { add_slug(commit, out); }

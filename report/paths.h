@@ -10,9 +10,6 @@
 #define PAGE_JSON "report.json"
 #define PAGE_FUNCTIONS_JSON "functions.json"
 
-/* A readable part of name, then a hash of all of it. */
-void page_slug(Text name, Buffer *out);
-
 void page_of_module(Text module, Text stage, Buffer *out);
 void page_of_raw_text(Text file_path, Buffer *out);
 /* Modules may mean different files by one name, so the content counts too. */

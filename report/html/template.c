@@ -250,7 +250,7 @@ static bool load_file(Compiler *compiler, const char *folder, uint32_t file) {
             template->content = source.text;
         }
     }
-    if (!template_is_page(template))
+    if (!text_ends_with(text_of(template->name), ".html"))
         return true;
     compiler->documents[file] =
         parse_document(compiler->paths[file], template->content, compiler->error);
@@ -290,10 +290,6 @@ const Template *templates_find(const Templates *templates, const char *name) {
         if (strcmp(templates->items[i].name, name) == 0)
             return &templates->items[i];
     return NULL;
-}
-
-bool template_is_page(const Template *template) {
-    return text_ends_with(text_of(template->name), ".html");
 }
 
 typedef struct Surroundings {

@@ -24,5 +24,4 @@ typedef struct {
 bool templates_load(Arena *arena, const char *folder, Templates *templates, Error *error);
 /* name is that of a built-in file. */
 const Template *templates_find(const Templates *templates, const char *name);
-bool template_is_page(const Template *template);
 void template_render(const Template *template, const View *view, Buffer *out);

@@ -29,7 +29,8 @@ static void describe_stages(Page *page, const Entry *entry) {
     }
 }
 
-void heading_describe(Page *page, const Entry *entry, const char *tab) {
+/* The name, tabs and figures above the code; tab is the flag to set for the open one. */
+static void describe_heading(Page *page, const Entry *entry, const char *tab) {
     View *view = page->view;
     const ItemSummary *item = entry->item.item;
     const ItemPair *pair = entry->pair;
@@ -216,7 +217,7 @@ static bool describe_function(Page *page, ModuleWork *work, const Entry *entry, 
         !source_pane_add(&pane, &subject, &request.places, error) ||
         !describe_findings(&pane, &subject, &request.callouts, error))
         return false;
-    heading_describe(page, entry, "on_code");
+    describe_heading(page, entry, "on_code");
     listing_describe(page, page->view, &request);
     listing_describe_graph(page, page->view, &subject, "", NULL);
     source_pane_finish(&pane, remarks_of_function(work->remarks[side], subject.item.item->symbol));
@@ -238,7 +239,7 @@ bool diff_page_write(ModuleWork *work, const Entry *entry, Error *error) {
     Buffer path = {0};
     page_of_diff(item_name(entry->item), &path);
     page_start(&page, work->site, &path, entry->item.item->display);
-    heading_describe(&page, entry, "on_diff");
+    describe_heading(&page, entry, "on_diff");
     const bool filled =
         findings_describe(&page, &entry->findings, error) &&
         diff_describe(&page, page.view, entry, &work->sources, work->remarks, "", error);
@@ -263,7 +264,7 @@ bool stages_page_write(ModuleWork *work, const Entry *entry, Error *error) {
     Buffer path = {0};
     page_of_stages(item_name(entry->item), &path);
     page_start(&page, work->site, &path, entry->item.item->display);
-    heading_describe(&page, entry, "on_stages");
+    describe_heading(&page, entry, "on_stages");
     SourcePane pane = {&page, &work->sources};
     const bool filled = describe_stage(&pane, entry, "", error) &&
                         describe_stage(&pane, entry->next_stage, "n", error);

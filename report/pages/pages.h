@@ -25,7 +25,7 @@ bool case_page_write(const Site *site, const RunPair *run, Error *error);
 bool index_page_write(const Site *site, Error *error);
 bool history_page_write(const Site *site, Error *error);
 bool functions_json_write(const Site *site, Error *error);
-/* For findings about functions that neither commit has. */
+/* For open findings whose functions could be read in neither commit. */
 bool absent_pages_write(const Site *site, Error *error);
 /* Style sheets, scripts, and the names that the search box knows. */
 bool assets_write(const Site *site, Error *error);
@@ -35,8 +35,6 @@ bool standalone_page_add(const Site *site, Buffer *out, Error *error);
 
 /* Pieces that several pages show. */
 
-/* The name, tabs and figures above a function's code; tab is the flag to set for the open one. */
-void heading_describe(Page *page, const Entry *entry, const char *tab);
 /* Adds a row to the page's list `cases`. */
 void case_describe(Page *page, const RunPair *run);
 /* Adds the project's trends, and with `listed` a row for each commit. */
