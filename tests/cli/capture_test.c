@@ -197,11 +197,13 @@ static void test_cargo(void **state) {
     (void)state;
     const char *root = test_folder();
     test_write(root, "Cargo.toml", "");
+    assert_int_equal(setenv("XDG_CACHE_HOME", test_folder(), 1) | unsetenv("CARGO_TARGET_DIR"), 0);
     assert_status(IRLENS_IN(root, "capture", "Cargo.toml", "--out", "ir"), 0);
     assert_string_equal(captured(root, "core/core.lib.ll"), "current\n");
     assert_string_equal(captured(root, "core/core.lib.opt.yaml"), "remark\n");
     assert_string_equal(captured(root, "app/app.bin.ll"), "program\n");
     assert_string_equal(in_manifest(root, "files.3"), "(absent)");
+    assert_string_equal(RUN_IN(root, "ls").output, "Cargo.toml\nir\n");
     test_write(root, "broken", "");
     const Ran ran = IRLENS_IN(root, "capture", "Cargo.toml", "--out", "ir");
     assert_status(ran, 2);

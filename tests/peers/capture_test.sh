@@ -6,6 +6,7 @@ set -u
 cp -r tests/data/capture/{shop,ledger,cuda} "$scratch"
 cp corpus/source/echo.cu "$scratch/cuda"
 cd "$scratch" || exit
+export XDG_CACHE_HOME=$scratch/cache
 
 # capture_cmake PROJECT OPTION...
 capture_cmake() {
@@ -63,7 +64,8 @@ program=ir/report/report.bin
 
 ledger_runs() {
     rm -rf ir irlens.db* && "$IRLENS" capture ledger/Cargo.toml --out ir &&
-        ledger/target/irlens/programs/release/report 'shop 1' >expected &&
+        [ ! -e ledger/target ] &&
+        env cache/irlens/ledger-*/programs/release/report 'shop 1' >expected &&
         "$IRLENS" exec $program.ll -- 'shop 1' | diff expected - &&
         "$IRLENS" exec $program.ll -- none 2>&1 | grep 'trap.*panicked at .*main.rs.*no such shop' &&
         "$IRLENS" record $program.ll --function main --function money::total \

@@ -2,6 +2,7 @@
  * without link-time optimization, which would postpone vectorization. Programs are built with all
  * of it, so that each is one module that holds its crates and the standard library. */
 #include <dirent.h>
+#include <stdlib.h>
 #include <sys/stat.h>
 
 #include "engine/base/digest.h"
@@ -265,10 +266,25 @@ static bool tool_failed(const Cargo *cargo, const ProcessResult *result, Error *
                     TEXT_FORMAT(excerpt));
 }
 
+/* Outside the project, yet lasting, so that the next capture builds only what has changed. */
+static Text target_folder(const Cargo *cargo) {
+    Arena *arena = cargo->arena;
+    const Text cache = text_of(getenv("XDG_CACHE_HOME")), home = text_of(getenv("HOME"));
+    const char *pass = cargo->pass->name;
+    if (getenv("CARGO_TARGET_DIR"))
+        return arena_format(arena, "%s/irlens/%s", string_at(cargo->metadata, "target_directory"),
+                            pass);
+    const bool has_cache = text_starts_with(cache, "/");
+    if (!has_cache && !text_starts_with(home, "/"))
+        return arena_format(arena, "%s/.target/%s", cargo->staging->folder.bytes, pass);
+    return arena_format(arena, "%s%s/irlens/%.*s-%.8s/%s", has_cache ? cache.bytes : home.bytes,
+                        has_cache ? "" : "/.cache", TEXT_FORMAT(path_base_name(cargo->root)),
+                        digest_hex(digest_of(cargo->root)).digits, pass);
+}
+
 static bool build(Cargo *cargo, const Pass *pass, Error *error) {
     cargo->pass = pass;
-    cargo->folder = arena_format(cargo->arena, "%s/irlens/%s",
-                                 string_at(cargo->metadata, "target_directory"), pass->name);
+    cargo->folder = target_folder(cargo);
     progress_update(cargo->staging->options->progress, "building", pass == &programs, 2,
                     text_of(pass->name));
     Text wrapper;

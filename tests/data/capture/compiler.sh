@@ -15,7 +15,7 @@ artifact() { # PACKAGE KIND FILE
 }
 
 cargo_build() {
-    folder=$PWD/target/irlens/$1/release
+    folder=${RUSTC_WORKSPACE_WRAPPER%/*}/release
     mkdir -p "$folder/deps" "$folder/../remarks/core"
     if [ "$1" = libraries ]; then
         echo stale >"$folder/deps/core-01.ll"
