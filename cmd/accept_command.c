@@ -84,8 +84,8 @@ static int run_accept(const Arguments *arguments) {
     if (!request.withdraw && request.reason.length == 0)
         return usage_error(arguments, "say with --reason why it is intended");
     Error error;
-    request.store =
-        store_open(arguments_value(arguments, "db", DEFAULT_STORE), STORE_WRITE, &error);
+    request.store = store_open(arguments_value(arguments, "db", DEFAULT_STORE), STORE_WRITE,
+                               print_waiting, &error);
     const bool recorded = request.store && record_all(&request, &error);
     store_close(request.store);
     if (recorded)

@@ -10,8 +10,8 @@ static int run_check(const Arguments *arguments) {
         return EXIT_BAD_INPUT;
     Error error;
     Verdict verdict;
-    Store *store =
-        store_open(arguments_value(arguments, "db", DEFAULT_STORE), STORE_DERIVE, &error);
+    Store *store = store_open(arguments_value(arguments, "db", DEFAULT_STORE), STORE_DERIVE,
+                              print_waiting, &error);
     const bool loaded =
         store &&
         stored_pair_load(arguments->arena, store, arguments_value(arguments, "commit", NULL),

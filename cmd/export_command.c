@@ -11,7 +11,8 @@ static int run(const Arguments *arguments) {
     Error error;
     StoredCommit commit;
     uint32_t count = 0;
-    Store *store = store_open(arguments_value(arguments, "db", DEFAULT_STORE), STORE_READ, &error);
+    Store *store = store_open(arguments_value(arguments, "db", DEFAULT_STORE), STORE_READ,
+                              print_waiting, &error);
     const bool exported = store &&
                           store_require_commit(store, arguments->arena, name, &commit, &error) &&
                           store_export(store, commit.id, folder, &count, &error);

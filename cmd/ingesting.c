@@ -75,8 +75,8 @@ int ingest_operands(const Arguments *arguments, Store **store, IngestResult *res
                                  request.shard,
                                  request.shard_count};
     if (!inputs_from_paths(arguments->arena, &wanted, &inputs, &error) ||
-        !(*store =
-              store_open(arguments_value(arguments, "db", DEFAULT_STORE), STORE_CREATE, &error)) ||
+        !(*store = store_open(arguments_value(arguments, "db", DEFAULT_STORE), STORE_CREATE,
+                              print_waiting, &error)) ||
         !pipeline_ingest(arguments->arena, *store, &inputs, &request, result, &error)) {
         store_close(*store);
         *store = NULL;

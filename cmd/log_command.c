@@ -1,5 +1,6 @@
 /* log_command.c: irlens log. */
 #include "cmd/row_printer.h"
+#include "cmd/terminal.h"
 #include "engine/store/history.h"
 
 enum { GIT_HASH_LENGTH = 40, SHORT_HASH_LENGTH = 12 };
@@ -56,7 +57,8 @@ static int run(const Arguments *arguments) {
     const char *branch = arguments_value(arguments, "branch", NULL);
     Error error;
     CommitList commits = {0};
-    Store *store = store_open(arguments_value(arguments, "db", DEFAULT_STORE), STORE_READ, &error);
+    Store *store = store_open(arguments_value(arguments, "db", DEFAULT_STORE), STORE_READ,
+                              print_waiting, &error);
     bool listed = store && store_list_commits(store, arguments->arena, &commits, &error) &&
                   sink.columns(sink.context, columns, COUNT_OF(columns), &error);
     for (uint32_t i = commits.count; listed && limit > 0 && i-- > 0;) {

@@ -3,6 +3,7 @@
 
 #include "cmd/command.h"
 #include "cmd/terminal.h"
+#include "engine/pipeline/bases.h"
 #include "engine/pipeline/pipeline.h"
 #include "engine/store/upkeep.h"
 
@@ -21,7 +22,7 @@ static bool merge_each(const Arguments *arguments, const char *path, Store *stor
         if (is_same_file(name, path))
             continue; /* as `merge *.db` has it */
         progress_update(progress_bar(), "merging", i, arguments->operand_count, text_of(name));
-        Store *other = store_open(name, STORE_READ, error);
+        Store *other = store_open(name, STORE_READ, print_waiting, error);
         const bool done =
             other && (!store || store_merge(store, arguments->arena, other, merged, error));
         store_close(other);
@@ -40,10 +41,11 @@ static int run(const Arguments *arguments) {
     CommitList merged = {0};
     if (!merge_each(arguments, path, NULL, NULL, &error))
         return print_error(&error);
-    Store *store = store_open(path, STORE_CREATE, &error);
+    Store *store = store_open(path, STORE_CREATE, print_waiting, &error);
     bool done = store && store_begin(store, &error) &&
                 merge_each(arguments, path, store, &merged, &error) &&
-                store_adopt_bases(store, arguments->arena, &merged, &error);
+                bases_adopt(arguments->arena, store,
+                            arguments_value(arguments, "base-branch", NULL), &merged, &error);
     for (uint32_t i = 0; done && i < merged.count; i++)
         done = pipeline_prepare_pair(store, merged.items[i].name, merged.items[i].base, &options,
                                      &error);
@@ -62,10 +64,15 @@ const Command merge_command = {
     .description =
         "Adds the other stores' commits and acceptances, and computes findings afresh. A\n"
         "commit that several hold gets the files of all. One path with two contents is\n"
-        "refused, and then nothing is merged. The other stores are only read.\n",
+        "refused, and then nothing is merged. The other stores are only read. A commit\n"
+        "with no base gets one as in `ingest`, by the current folder's git repository.\n",
     .example = "irlens merge --db nightly.db shard-1.db shard-2.db\n",
     .least_operands = 1,
     .most_operands = ANY_NUMBER,
-    .options = (const Option[]){OPTION_DB, OPTION_JOBS, {0}},
+    .options = (const Option[]){OPTION_DB,
+                                {"base-branch", 0, "NAME",
+                                 "where to find a base if no ancestor is stored"},
+                                OPTION_JOBS,
+                                {0}},
     .run = run,
 };

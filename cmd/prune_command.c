@@ -71,7 +71,7 @@ static int run(const Arguments *arguments) {
     const double size_before = megabytes_of(path);
     Error error;
     CommitList doomed = {0};
-    Store *store = store_open(path, dry ? STORE_READ : STORE_WRITE, &error);
+    Store *store = store_open(path, dry ? STORE_READ : STORE_WRITE, print_waiting, &error);
     const bool pruned = store && (dry ? choose : prune)(arguments, store, &policy, &doomed, &error);
     const bool compacted = pruned && (dry || store_compact(store, &error));
     store_close(store);

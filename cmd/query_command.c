@@ -28,7 +28,8 @@ static int run(const Arguments *arguments) {
     if (!row_printer_start(&printer, arguments, &sink))
         return EXIT_BAD_INPUT;
     Error error;
-    Store *store = store_open(arguments_value(arguments, "db", DEFAULT_STORE), STORE_READ, &error);
+    Store *store = store_open(arguments_value(arguments, "db", DEFAULT_STORE), STORE_READ,
+                              print_waiting, &error);
     const bool answered =
         store && store_query(store, arguments->operands[0], arguments->operands + 1,
                              arguments->operand_count - 1, &sink, &error);

@@ -78,8 +78,8 @@ static int run(const Arguments *arguments) {
         return usage_error(arguments, "choose either --commit or --range");
     request.pipeline = (PipelineOptions){request.options.threads, request.options.progress};
     Error error;
-    request.store =
-        store_open(arguments_value(arguments, "db", DEFAULT_STORE), STORE_DERIVE, &error);
+    request.store = store_open(arguments_value(arguments, "db", DEFAULT_STORE), STORE_DERIVE,
+                               print_waiting, &error);
     const bool written = request.store && (range ? write_range(&request, text_of(range), &error)
                                                  : write_one(&request, &error));
     store_close(request.store);

@@ -69,6 +69,10 @@ void print_message(const char *format, ...) {
     va_end(arguments);
 }
 
+void print_waiting(const char *path) {
+    print_message("irlens: waiting for another process that is using %s", path);
+}
+
 bool print_flush(Buffer *buffer) {
     if (buffer->failed) {
         print_out_of_memory();

@@ -10,6 +10,7 @@ int print_error(const Error *error);
 int print_out_of_memory(void);
 void print_warning(const char *format, ...) __attribute__((format(printf, 1, 2)));
 void print_message(const char *format, ...) __attribute__((format(printf, 1, 2)));
+void print_waiting(const char *path); /* for store_open */
 
 /* Writes the buffer to stdout as it is, and empties it for more. If the buffer failed or the
  * write does, prints why and returns false. */

@@ -144,7 +144,8 @@ static int trace_stored(const Arguments *arguments, TraceLineOptions *options) {
     StoredRunList runs = {0};
     BoundCase bound;
     const RunSummary *run = NULL;
-    Store *store = store_open(arguments_value(arguments, "db", DEFAULT_STORE), STORE_READ, &error);
+    Store *store = store_open(arguments_value(arguments, "db", DEFAULT_STORE), STORE_READ,
+                              print_waiting, &error);
     const bool loaded =
         store &&
         store_require_commit(store, arena, arguments_value(arguments, "commit", NULL), &commit,

@@ -7,7 +7,7 @@ static int run(const Arguments *arguments) {
     const char *path = arguments_value(arguments, "db", DEFAULT_STORE);
     Error error;
     Verification result;
-    Store *store = store_open(path, STORE_READ, &error);
+    Store *store = store_open(path, STORE_READ, print_waiting, &error);
     const bool checked =
         store && store_verify(store, arguments->arena, progress_bar(), &result, &error);
     store_close(store);

@@ -30,6 +30,8 @@ const char *process_find(Arena *arena, const char *name) {
     return NULL;
 }
 
+static Text variable_name(const char *setting) { return (Text){setting, strcspn(setting, "=")}; }
+
 static const char **build_environment(Arena *arena, const char *const *additions) {
     size_t added = 0, inherited = 0;
     while (additions && additions[added])
@@ -40,12 +42,13 @@ static const char **build_environment(Arena *arena, const char *const *additions
     if (!environment)
         return NULL;
     size_t count = 0;
-    for (; count < added; count++)
-        environment[count] = additions[count];
+    for (size_t j = 0; j < added; j++)
+        if (strchr(additions[j], '='))
+            environment[count++] = additions[j];
     for (size_t i = 0; i < inherited; i++) {
         bool replaced = false;
         for (size_t j = 0; j < added; j++)
-            replaced |= strncmp(environ[i], additions[j], strcspn(additions[j], "=") + 1) == 0;
+            replaced |= text_equal(variable_name(environ[i]), variable_name(additions[j]));
         if (!replaced)
             environment[count++] = environ[i];
     }

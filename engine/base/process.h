@@ -6,7 +6,7 @@
 typedef struct {
     const char *const *arguments;   /* ends with NULL; the first is looked up in PATH */
     const char *folder;             /* NULL for the current one */
-    const char *const *environment; /* NULL, or "NAME=value" additions that end with NULL */
+    const char *const *environment; /* NULL, or ends with NULL: "NAME=value" sets, "NAME" unsets */
     Text input;                     /* its standard input */
     unsigned seconds;               /* it is killed after that, with its children; 0 for never */
 } ProcessRequest;

@@ -80,7 +80,7 @@ static bool load_pinned(Arena *arena, Store *store, const Snapshot *after, Heari
         return true;
     /* This also takes the start of a hash. A commit that is missing becomes a finding. */
     if (!store_require_commit(store, arena, name.bytes, &commit, error))
-        return !error->out_of_memory;
+        return !error->out_of_memory && !store_error_is_damage(error);
     Snapshot *pinned;
     Comparison *comparison = ARENA_NEW(arena, Comparison);
     hearing->pinned = comparison;

@@ -1,4 +1,4 @@
-/* git.c: asks the git program, by its plumbing commands. */
+/* git.c: asks the git program, in ways that no configuration or language changes. */
 #include "engine/pipeline/git.h"
 
 #include <stdlib.h>
@@ -7,19 +7,34 @@
 
 #define FARTHEST_ANCESTOR "20000"
 
-/* *answer is git's output, or empty if git fails. */
-static bool ask(Arena *arena, const char *folder, const char *const *arguments, Text *answer,
-                Error *error) {
-    static const char *const environment[] = {"GIT_OPTIONAL_LOCKS=0", NULL};
+typedef struct {
+    Arena *arena;
+    const char *folder;
+    Text input;
+    Text complaint; /* of the last question that failed */
+    Error *error;
+} Git;
+
+/* *answer is git's output, or empty if git fails or is not installed. */
+static bool ask(Git *git, const char *const *arguments, Text *answer) {
+    /* A hook inherits the last three, which would overrule the folder. */
+    static const char *const environment[] = {"GIT_OPTIONAL_LOCKS=0", "LC_ALL=C",       "GIT_DIR",
+                                              "GIT_WORK_TREE",        "GIT_INDEX_FILE", NULL};
+    *answer = TEXT("");
+    if (!process_find(git->arena, "git"))
+        return !git->arena->failed || error_memory(git->error);
+    const ProcessRequest request = {arguments, git->folder, environment, git->input};
     ProcessResult result;
-    if (!process_run(arena, &(ProcessRequest){arguments, folder, environment}, &result, error))
+    if (!process_run(git->arena, &request, &result, git->error))
         return false;
-    *answer = arena_copy_text(arena, result.status == 0 ? text_trim(result.output) : TEXT(""));
-    return answer->bytes || error_memory(error);
+    if (result.status == 0)
+        *answer = arena_copy_text(git->arena, text_trim(result.output));
+    else
+        git->complaint = text_trim(result.messages);
+    return answer->bytes || error_memory(git->error);
 }
 
-#define ASK(answer, ...)                                                                           \
-    ask(arena, folder, (const char *[]){"git", __VA_ARGS__, NULL}, answer, error)
+#define ASK(git, answer, ...) ask(git, (const char *[]){"git", __VA_ARGS__, NULL}, answer)
 
 static bool read_object(Arena *arena, Text object, GitCommit *commit) {
     Buffer parents = {0};
@@ -47,38 +62,42 @@ static Text branch_from_environment(void) {
 bool git_describe(Arena *arena, const char *folder, const char *revision, GitCommit *commit,
                   Error *error) {
     *commit = (GitCommit){0};
-    if (!process_find(arena, "git"))
-        return !arena->failed || error_memory(error);
+    Git *git = &(Git){arena, folder, .error = error};
     Text object, changes = {0};
-    if (revision && strlen(revision) >= 7 && !revision[strspn(revision, "0123456789abcdef")]) {
+    if (revision && strlen(revision) >= GIT_SHORT_HASH &&
+        !revision[strspn(revision, "0123456789abcdef")]) {
         const Text peeled = arena_format(arena, "%s^{commit}", revision);
-        if (!(peeled.bytes ? ASK(&commit->hash, "rev-parse", "-q", "--verify", peeled.bytes)
+        if (!(peeled.bytes ? ASK(git, &commit->hash, "rev-parse", "-q", "--verify", peeled.bytes)
                            : error_memory(error)))
             return false;
     }
     const bool of_head = !commit->hash.length;
-    if (of_head && !ASK(&commit->hash, "rev-parse", "-q", "--verify", "HEAD"))
+    if (of_head && !ASK(git, &commit->hash, "rev-parse", "-q", "--verify", "HEAD"))
         return false;
-    if (!commit->hash.length)
+    if (!commit->hash.length) {
+        commit->refusal =
+            text_contains(git->complaint, "not a git repository") ? TEXT("") : git->complaint;
         return true;
-    if (!ASK(&object, "cat-file", "-p", commit->hash.bytes) ||
-        !ASK(&commit->branch, "symbolic-ref", "-q", "--short", "HEAD") ||
-        (of_head && !ASK(&changes, "status", "--porcelain", "--untracked-files=no")))
+    }
+    /* With --short, a tag named like the branch would turn "main" into "heads/main". */
+    if (!ASK(git, &object, "cat-file", "-p", commit->hash.bytes) ||
+        !ASK(git, &commit->branch, "symbolic-ref", "-q", "HEAD") ||
+        (of_head && !ASK(git, &changes, "status", "--porcelain", "--untracked-files=no")))
         return false;
     commit->dirty = changes.length > 0;
-    if (!commit->branch.length)
+    if (!text_skip(&commit->branch, "refs/heads/"))
         commit->branch = branch_from_environment();
     return read_object(arena, object, commit) || error_memory(error);
 }
 
-bool git_ancestors(Arena *arena, const char *folder, const GitCommit *commit, TextVector *hashes,
-                   Error *error) {
-    Text parents = commit->parents, rest, hash;
-    if (!ASK(&rest, "rev-list", "--date-order", "--skip=1", "--max-count", FARTHEST_ANCESTOR,
-             commit->hash.bytes, "--"))
-        return false;
-    while (text_split(&parents, ' ', &hash) || text_split(&rest, '\n', &hash))
-        if (!VECTOR_PUSH(arena, hashes, hash))
-            return error_memory(error);
-    return true;
+bool git_ancestors(Arena *arena, const char *folder, Text parents, Text *hashes, Error *error) {
+    Buffer lines = {0};
+    /* They may come from another's store, and must not pass for options. */
+    for (Text parent; text_split(&parents, ' ', &parent);)
+        if (parent.length && byte_hex_value(parent.bytes[0]) >= 0)
+            buffer_format(&lines, "%.*s\n", TEXT_FORMAT(parent));
+    Git git = {arena, folder, buffer_finish(&lines, arena), .error = error};
+    return git.input.bytes ? ASK(&git, hashes, "rev-list", "--date-order", "--max-count",
+                                 FARTHEST_ANCESTOR, "--ignore-missing", "--stdin")
+                           : error_memory(error);
 }

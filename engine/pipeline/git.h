@@ -2,11 +2,14 @@
 #pragma once
 
 #include "engine/base/error.h"
-#include "engine/base/vector.h"
+
+enum { GIT_SHORT_HASH = 7 };
 
 typedef struct {
-    Text hash; /* empty outside a repository, before its first commit, and without git */
-    Text branch, parents, subject;
+    Text hash;    /* empty outside a repository, before its first commit, and without git */
+    Text refusal; /* why git would not look at a repository, such as one that another user owns */
+    Text branch, subject;
+    Text parents; /* separated by blanks; a shallow clone has them too */
     int64_t time;
     bool dirty; /* tracked files are modified */
 } GitCommit;
@@ -14,6 +17,5 @@ typedef struct {
 /* Of `revision` if that is the start of a commit's hash, else of HEAD. revision may be NULL. */
 bool git_describe(Arena *arena, const char *folder, const char *revision, GitCommit *commit,
                   Error *error);
-/* Nearest first, without the commit itself. A shallow clone still gives its parents. */
-bool git_ancestors(Arena *arena, const char *folder, const GitCommit *commit, TextVector *hashes,
-                   Error *error);
+/* A hash a line, nearest first: those of the parents that git has, and their ancestors. */
+bool git_ancestors(Arena *arena, const char *folder, Text parents, Text *hashes, Error *error);

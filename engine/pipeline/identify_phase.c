@@ -2,6 +2,7 @@
 #include <time.h>
 
 #include "engine/base/files.h"
+#include "engine/pipeline/bases.h"
 #include "engine/pipeline/git.h"
 #include "engine/pipeline/phases.h"
 #include "engine/store/read.h"
@@ -68,60 +69,31 @@ static bool name_after_folder(Ingest *ingest, Text *name, Error *error) {
     }
 }
 
-static bool find_hash(Ingest *ingest, Text hash, StoredCommit *found, Error *error) {
-    const Text own = ingest->result->commit.name;
-    if (text_equal(hash, own))
-        return true;
-    /* Whoever names commits by short hashes did so on earlier nights too. */
-    return store_find_commit(ingest->store, ingest->arena, hash, found, error) &&
-           (found->id || own.length < 7 || own.length >= hash.length ||
-            text_equal(text_slice(hash, 0, own.length), own) ||
-            store_find_commit(ingest->store, ingest->arena, text_slice(hash, 0, own.length), found,
-                              error));
-}
-
-static bool find_ancestor(Ingest *ingest, const char *folder, const GitCommit *git,
-                          StoredCommit *base, Error *error) {
-    StoredCommit *commit = &ingest->result->commit;
-    TextVector ancestors = {0};
-    commit->base_reason = TEXT("HEAD, which this working tree changes");
-    if (git->dirty && !find_hash(ingest, git->hash, base, error))
-        return false;
-    if (base->id)
-        return true;
-    commit->base_reason = TEXT("the nearest stored ancestor");
-    if (!git_ancestors(ingest->arena, folder, git, &ancestors, error))
-        return false;
-    for (uint32_t i = 0; i < ancestors.count && !base->id; i++)
-        if (!find_hash(ingest, ancestors.items[i], base, error))
-            return false;
-    return true;
-}
-
-static bool find_base(Ingest *ingest, const char *folder, const GitCommit *git, StoredCommit *base,
-                      Error *error) {
-    StoredCommit *commit = &ingest->result->commit;
+static bool find_base(Ingest *ingest, const char *folder, bool dirty, Error *error) {
+    StoredCommit *commit = &ingest->result->commit, base = {0};
     const IngestRequest *request = ingest->request;
-    if ((commit->base_given = request->base)) {
-        commit->base_reason = TEXT("named with --base");
-        return store_require_commit(ingest->store, ingest->arena, request->base, base, error) &&
-               (!text_equal(base->name, commit->name) ||
-                error_set(error, "'%s' cannot be its own base", request->base));
-    }
-    if (git->hash.length && !find_ancestor(ingest, folder, git, base, error))
+    const BaseSearch search = {folder,
+                               request->base_branch ? text_of(request->base_branch)
+                                                    : ingest->inputs->settings.base_branch,
+                               dirty};
+    commit->base_given = request->base;
+    commit->base_reason = TEXT("named with --base");
+    if (!(request->base
+              ? store_require_commit(ingest->store, ingest->arena, request->base, &base, error)
+              : base_choose(ingest->arena, ingest->store, &search, commit, &base, error)))
         return false;
-    const Text branches[] = {commit->branch, request->base_branch
-                                                 ? text_of(request->base_branch)
-                                                 : ingest->inputs->settings.base_branch};
-    for (size_t i = 0; i < 1u + (branches[1].length > 0) && !base->id; i++) {
-        commit->base_reason =
-            arena_format(ingest->arena, "the commit stored before it%s%.*s",
-                         branches[i].length ? " on " : "", TEXT_FORMAT(branches[i]));
-        if (!store_commit_before(ingest->store, ingest->arena, branches[i], commit->name, base,
-                                 error))
-            return false;
-    }
-    return commit->base_reason.bytes || error_memory(error);
+    ingest->base = base.id;
+    commit->base = base.name;
+    return !text_equal(base.name, commit->name) ||
+           error_set(error, "'%s' cannot be its own base", commit->name.bytes);
+}
+
+static bool warn_of_refusal(Ingest *ingest, Text refusal) {
+    const Problem warning = {
+        .message =
+            arena_format(ingest->arena, "the commit gets no hash or parents, as git says: %.*s",
+                         TEXT_FORMAT(refusal))};
+    return warning.message.bytes && VECTOR_PUSH(ingest->arena, &ingest->result->warnings, warning);
 }
 
 bool phase_identify(Ingest *ingest, Error *error) {
@@ -135,7 +107,9 @@ bool phase_identify(Ingest *ingest, Error *error) {
     GitCommit git;
     if (!git_describe(ingest->arena, folder, request->commit, &git, error))
         return false;
-    StoredCommit *commit = &ingest->result->commit, base = {0};
+    if (git.refusal.length && !warn_of_refusal(ingest, git.refusal))
+        return error_memory(error);
+    StoredCommit *commit = &ingest->result->commit;
     *commit = (StoredCommit){.name = text_of(request->commit),
                              .branch = request->branch ? text_of(request->branch) : git.branch,
                              .parents = git.dirty ? git.hash : git.parents,
@@ -146,11 +120,5 @@ bool phase_identify(Ingest *ingest, Error *error) {
             arena_format(ingest->arena, "%s%s", git.hash.bytes, git.dirty ? "-dirty" : "");
     else if (!request->commit && !name_after_folder(ingest, &commit->name, error))
         return false;
-    if (!(commit->name.bytes ? find_base(ingest, folder, &git, &base, error) : error_memory(error)))
-        return false;
-    ingest->base = base.id;
-    commit->base = base.name;
-    if (!base.id)
-        commit->base_reason = TEXT("");
-    return true;
+    return commit->name.bytes ? find_base(ingest, folder, git.dirty, error) : error_memory(error);
 }

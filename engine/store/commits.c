@@ -59,7 +59,15 @@ bool store_commit_by_id(Store *store, Arena *arena, CommitId id, StoredCommit *c
 }
 
 bool store_newest_commit(Store *store, Arena *arena, StoredCommit *commit, Error *error) {
-    return select_commit(store, arena, SELECT_COMMIT "ORDER BY ingested DESC LIMIT 1", NULL, commit,
+    /* The seal vouches for the row, and this for the index that led to it. */
+    Access access = access_enter(store, error);
+    if (sql_run(&access,
+                "SELECT (SELECT id FROM stored_commit ORDER BY ingested DESC LIMIT 1) IS NOT"
+                " (SELECT id FROM stored_commit NOT INDEXED ORDER BY +ingested DESC LIMIT 1)",
+                NULL))
+        access_damaged(&access, "the order of commits is not as it was written");
+    return access_leave(&access) &&
+           select_commit(store, arena, SELECT_COMMIT "ORDER BY ingested DESC LIMIT 1", NULL, commit,
                          error);
 }
 
@@ -92,20 +100,19 @@ static bool find_by_hash(Store *store, Arena *arena, Text name, CommitList *foun
 bool store_require_commit(Store *store, Arena *arena, const char *name, StoredCommit *commit,
                           Error *error) {
     StoredCommit newest;
-    if (!store_newest_commit(store, arena, &newest, error))
-        return false;
-    if (newest.id == NO_COMMIT)
-        return store_fail(store, error, "no commit is stored yet; `irlens run` stores one");
-    *commit = newest;
-    if (name && !store_find_commit(store, arena, text_of(name), commit, error))
+    CommitList found = {0};
+    if (!(name ? store_find_commit(store, arena, text_of(name), commit, error)
+               : store_newest_commit(store, arena, commit, error)))
         return false;
     if (commit->id != NO_COMMIT)
         return true;
-    CommitList found = {0};
-    if (!find_by_hash(store, arena, text_of(name), &found, error))
+    if (!find_by_hash(store, arena, text_of(name), &found, error) ||
+        (found.count == 0 && !store_newest_commit(store, arena, &newest, error)))
         return false;
     if (found.count > 1)
         return store_fail(store, error, "more than one stored commit starts with '%s'", name);
+    if (found.count == 0 && newest.id == NO_COMMIT)
+        return store_fail(store, error, "no commit is stored yet; `irlens run` stores one");
     if (found.count == 0)
         return store_fail(
             store, error,

@@ -72,6 +72,12 @@ bool access_check(Access *access, int sqlite_status) {
     const int cause = sqlite3_system_errno(store->connection);
     if (status == SQLITE_CORRUPT || status == SQLITE_NOTADB)
         store_damaged(store, access->error, message);
+    else if (sqlite_status == SQLITE_READONLY_ROLLBACK)
+        store_fail(store, access->error,
+                   "an interrupted write must be undone, and the store is read-only; copy it with "
+                   "its -journal file to a folder that can be written");
+    else if (sqlite_status == SQLITE_READONLY_DIRECTORY)
+        store_fail(store, access->error, "cannot write: its folder is read-only");
     else if ((status == SQLITE_IOERR || status == SQLITE_CANTOPEN) && cause != 0)
         store_fail(store, access->error, "%s: %s", message, strerror(cause));
     else

@@ -16,7 +16,8 @@ struct Store {
     Arena arena;
     const char *path;
     StoreMode mode;
-    unsigned depth; /* of store_begin */
+    StoreWaiting *waiting; /* NULL once it was called */
+    unsigned depth;        /* of store_begin */
     VECTOR(sqlite3_stmt *) statements;
     HandleMap statement_of_sql; /* by the address of the SQL */
 };

@@ -187,7 +187,8 @@ static bool merge_commit(Merger *merger, Arena *arena, CommitList *merged) {
         return true;
     if (commit.base.length == 0)
         commit = *merger->from;
-    if (!store_put_commit(store, &commit, &merger->commit, error))
+    if (!store_check_commit(store, commit.name, error) ||
+        !store_put_commit(store, &commit, &merger->commit, error))
         return false;
     commit.id = merger->commit;
     Arena lists = {0};
@@ -209,38 +210,4 @@ bool store_merge(Store *store, Arena *arena, Store *other, CommitList *merged, E
     for (uint32_t i = 0; done && i < acceptances.count; i++)
         done = store_accept(store, &acceptances.items[i], error);
     return done;
-}
-
-static bool adopt_base(Store *store, Arena *arena, StoredCommit *commit, Error *error) {
-    StoredCommit base = {0};
-    Text reason = TEXT("the nearest stored ancestor");
-    Text parent;
-    for (Text rest = commit->parents; base.id == NO_COMMIT && text_split(&rest, ' ', &parent);)
-        if (!store_find_commit(store, arena, parent, &base, error))
-            return false;
-    if (base.id == NO_COMMIT) {
-        reason = arena_format(arena, "the commit stored before it%s%s",
-                              commit->branch.length ? " on " : "", commit->branch.bytes);
-        if (!reason.bytes)
-            return error_memory(error);
-        if (!store_commit_before(store, arena, commit->branch, commit->name, &base, error))
-            return false;
-        /* Jobs finish in any order, so what was stored before may be a descendant. */
-        if (base.id == NO_COMMIT || text_contains(base.parents, commit->name.bytes) ||
-            (base.parents.length > 0 && base.time > commit->time))
-            return true;
-    }
-    commit->base = base.name;
-    commit->base_reason = reason;
-    return store_set_base(store, commit, error);
-}
-
-bool store_adopt_bases(Store *store, Arena *arena, CommitList *merged, Error *error) {
-    for (uint32_t i = 0; i < merged->count; i++) {
-        StoredCommit *commit = &merged->items[i];
-        if (!store_commit_by_id(store, arena, commit->id, commit, error) ||
-            (commit->base.length == 0 && !adopt_base(store, arena, commit, error)))
-            return false;
-    }
-    return true;
 }

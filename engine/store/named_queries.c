@@ -92,7 +92,7 @@ const NamedQuery named_queries[] = {
 
     {"open-findings", "[commit]",
      "warnings and errors that are neither fixed nor accepted",
-     "SELECT id, since, severity, rule, module, stage, function, case_name, message"
+     "SELECT id, since, rule, severity, module, stage, function, case_name, message"
      " FROM open_findings(:commit) WHERE folded_under IS NULL"},
     {0},
 };

@@ -49,15 +49,16 @@ static void put_finding_row(Access *access, int64_t pair, uint32_t position,
     access_allocated(access, !message.failed);
     SQL_RUN(access,
             "INSERT INTO stored_finding(pair, position, name, rule, severity, module, stage,"
-            " function, case_name, message, cause, source_file, source_line, folded_under)"
-            " VALUES(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            " function, case_name, message, cause, source_file, source_line, folded_under,"
+            " before, after) VALUES(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             sql_integer(pair), sql_integer(position), sql_text(finding->id),
             sql_text(finding->rule), sql_string(severity_names[finding->severity]),
             sql_optional(finding->function.module), sql_optional(finding->function.stage),
             sql_optional(finding->function.symbol), sql_optional(finding->case_name),
             sql_text(buffer_text(&message)), sql_optional(finding->cause),
             sql_optional(finding->source_file), sql_reference(finding->source_line),
-            sql_optional(finding->folded_under));
+            sql_optional(finding->folded_under), sql_optional(finding->before),
+            sql_optional(finding->after));
     buffer_release(&message);
 }
 
@@ -128,11 +129,20 @@ bool store_load_pair_blob(Store *store, Arena *arena, CommitPair pair, const Pai
     return access_leave(&access) && store_load_blob(store, arena, blob, content, error);
 }
 
+static Digest seal_of(const Acceptance *acceptance) {
+    const TimeText time = store_time_text(acceptance->time);
+    return digest_combine(
+        digest_combine(digest_of(acceptance->finding), digest_of(acceptance->reason)),
+        digest_of(text_of(time.text)));
+}
+
 bool store_accept(Store *store, const Acceptance *acceptance, Error *error) {
     Access access = access_enter_to_write(store, error);
-    SQL_RUN(&access, "REPLACE INTO stored_acceptance(finding, reason, time) VALUES(?, ?, ?)",
+    const Digest seal = seal_of(acceptance);
+    SQL_RUN(&access,
+            "REPLACE INTO stored_acceptance(finding, reason, time, seal) VALUES(?, ?, ?, ?)",
             sql_text(acceptance->finding), sql_text(acceptance->reason),
-            sql_integer(acceptance->time));
+            sql_integer(acceptance->time), sql_digest(&seal));
     return access_leave(&access);
 }
 
@@ -145,11 +155,13 @@ bool store_withdraw_acceptance(Store *store, Text finding, Error *error) {
 bool store_load_acceptances(Store *store, Arena *arena, AcceptanceList *acceptances, Error *error) {
     *acceptances = (AcceptanceList){0};
     Access access = access_enter(store, error);
-    Rows rows =
-        sql_rows(&access, "SELECT finding, reason, time FROM stored_acceptance ORDER BY 1", NULL);
+    Rows rows = sql_rows(
+        &access, "SELECT finding, reason, time, seal FROM stored_acceptance ORDER BY 1", NULL);
     while (rows_next(&rows)) {
         const Acceptance acceptance = {row_text(&rows, arena, 0), row_text(&rows, arena, 1),
                                        row_integer(&rows, 2)};
+        if (!digest_equal(row_digest(&rows, 3), seal_of(&acceptance)))
+            access_damaged(&access, "an acceptance is not as it was written");
         access_allocated(&access, VECTOR_PUSH(arena, acceptances, acceptance));
     }
     return access_leave(&access);

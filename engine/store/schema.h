@@ -15,4 +15,5 @@ typedef struct {
 extern const Schema store_schema;
 
 /* store_open, for any schema; tests pass a later one. */
-Store *store_open_with_schema(const char *path, StoreMode mode, const Schema *schema, Error *error);
+Store *store_open_with_schema(const char *path, StoreMode mode, StoreWaiting *waiting,
+                              const Schema *schema, Error *error);

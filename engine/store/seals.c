@@ -16,8 +16,8 @@ typedef struct {
 static const Seal seals[SEAL_KIND_COUNT] = {
     [SEAL_COMMIT] = {"a commit's rows are not as they were written",
                      SEAL_OF("stored_commit"),
-                     {"SELECT name, branch, parents, subject, time, base, base_reason, base_given"
-                      " FROM stored_commit WHERE id = ?",
+                     {"SELECT name, branch, parents, subject, time, base, base_reason, base_given,"
+                      " ingested FROM stored_commit WHERE id = ?",
                       "SELECT * FROM stored_file WHERE commit_id = ? ORDER BY 2, 3, 4, 5",
                       "SELECT * FROM stored_run WHERE commit_id = ? ORDER BY 2, 3, 4",
                       "SELECT * FROM stored_problem WHERE commit_id = ? ORDER BY 2, 3, 4, 5, 6"}},

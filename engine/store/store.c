@@ -2,7 +2,6 @@
  * a write-ahead log, so that at rest it is one file, which can be cached, copied and read-only. */
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -59,6 +58,17 @@ static bool check_header(const Store *store, const Schema *schema, Error *error)
     return check_version(store, schema, big_endian(header + HEADER_USER_VERSION), error);
 }
 
+static int wait_for_lock(void *context, int pauses) {
+    enum { PAUSE_MILLISECONDS = 10, SILENT_PAUSES = 100 };
+    Store *store = context;
+    if (pauses == SILENT_PAUSES && store->waiting) {
+        store->waiting(store->path);
+        store->waiting = NULL;
+    }
+    sqlite3_sleep(PAUSE_MILLISECONDS);
+    return true;
+}
+
 static void connect(Access *access, const char *name, int flags) {
     sqlite3 **connection = &access->store->connection;
     if (!access_check(access,
@@ -66,7 +76,7 @@ static void connect(Access *access, const char *name, int flags) {
                                       flags | SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL)))
         return;
     sqlite3_extended_result_codes(*connection, true);
-    sqlite3_busy_timeout(*connection, INT_MAX / 2);
+    sqlite3_busy_handler(*connection, wait_for_lock, access->store);
     sqlite3_db_config(*connection, SQLITE_DBCONFIG_DEFENSIVE, 1, NULL);
     sqlite3_db_config(*connection, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, NULL);
     sqlite3_db_config(*connection, SQLITE_DBCONFIG_ENABLE_TRIGGER, 0, NULL);
@@ -134,10 +144,12 @@ static bool open_file(Store *store, const char *name, const Schema *schema, Erro
     return access_leave(&access);
 }
 
-static Store *allocate_store(const char *path, StoreMode mode, Error *error) {
+static Store *allocate_store(const char *path, StoreMode mode, StoreWaiting *waiting,
+                             Error *error) {
     Store *store = malloc(sizeof *store);
     if (store) {
-        *store = (Store){.mode = mode, .lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP};
+        *store = (Store){
+            .mode = mode, .waiting = waiting, .lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP};
         store->path = arena_copy_text(&store->arena, text_of(path)).bytes;
         if (store->path)
             return store;
@@ -147,13 +159,13 @@ static Store *allocate_store(const char *path, StoreMode mode, Error *error) {
     return NULL;
 }
 
-Store *store_open_with_schema(const char *path, StoreMode mode, const Schema *schema,
-                              Error *error) {
+Store *store_open_with_schema(const char *path, StoreMode mode, StoreWaiting *waiting,
+                              const Schema *schema, Error *error) {
     if (!*path) {
         error_set(error, "the store's name is empty");
         return NULL;
     }
-    Store *store = allocate_store(path, mode, error);
+    Store *store = allocate_store(path, mode, waiting, error);
     /* With "./", SQLite cannot take the name for ":memory:" or a URI. */
     if (store && check_header(store, schema, error) &&
         open_file(store, path_join(&store->arena, TEXT("."), text_of(path)).bytes, schema, error))
@@ -162,12 +174,12 @@ Store *store_open_with_schema(const char *path, StoreMode mode, const Schema *sc
     return NULL;
 }
 
-Store *store_open(const char *path, StoreMode mode, Error *error) {
-    return store_open_with_schema(path, mode, &store_schema, error);
+Store *store_open(const char *path, StoreMode mode, StoreWaiting *waiting, Error *error) {
+    return store_open_with_schema(path, mode, waiting, &store_schema, error);
 }
 
 Store *store_open_empty(Error *error) {
-    Store *store = allocate_store("a temporary store", STORE_CREATE, error);
+    Store *store = allocate_store("a temporary store", STORE_CREATE, NULL, error);
     if (store && open_file(store, "", &store_schema, error))
         return store;
     store_close(store);

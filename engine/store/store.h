@@ -26,8 +26,12 @@ typedef enum {
     STORE_CREATE, /* as STORE_WRITE, and the file need not exist */
 } StoreMode;
 
-/* Refuses, untouched, a newer store or a file that is no store. NULL on failure. */
-Store *store_open(const char *path, StoreMode mode, Error *error);
+/* Called once, on any thread, when another process has kept the store busy for a second. */
+typedef void StoreWaiting(const char *path);
+
+/* Refuses, untouched, a newer store or a file that is no store. waiting may be NULL. NULL on
+ * failure. */
+Store *store_open(const char *path, StoreMode mode, StoreWaiting *waiting, Error *error);
 void store_close(Store *store); /* abandons an open transaction; takes NULL */
 const char *store_path(const Store *store);
 /* A store with nothing in it, which lasts until it is closed. */

@@ -68,14 +68,19 @@ static bool fill_open_findings(TableRows *rows) {
         return false;
     for (uint32_t i = 0; i < findings.count; i++) {
         const Finding *finding = &findings.items[i];
-        const Text since = finding->since.length ? finding->since : rows->commit->name;
-        if (finding->severity != SEVERITY_NOTE && !is_accepted(&acceptances, finding))
-            ADD(rows, sql_text(finding->id), sql_text(since), sql_text(finding->rule),
-                sql_string(severity_names[finding->severity]),
-                sql_optional(finding->function.module), sql_optional(finding->function.stage),
-                sql_optional(finding->function.symbol), sql_optional(finding->case_name),
-                sql_text(finding->message), sql_optional(finding->cause),
-                sql_optional(finding->folded_under));
+        if (finding->severity == SEVERITY_NOTE || is_accepted(&acceptances, finding))
+            continue;
+        Buffer message = {0};
+        finding_spell(finding, &message);
+        ADD(rows, sql_text(finding->id),
+            sql_text(finding->since.length ? finding->since : rows->commit->name),
+            sql_text(finding->rule), sql_string(severity_names[finding->severity]),
+            sql_optional(finding->function.module), sql_optional(finding->function.stage),
+            sql_optional(finding->function.symbol), sql_optional(finding->case_name),
+            finish(rows, &message), sql_optional(finding->cause),
+            sql_optional(finding->source_file), sql_reference(finding->source_line),
+            sql_optional(finding->folded_under), sql_optional(finding->before),
+            sql_optional(finding->after));
     }
     return true;
 }
@@ -126,10 +131,6 @@ static Text line_text(TableRows *rows, const Code *code, uint32_t line) {
     Buffer text = {0};
     printer_add_line(&code->printer, line, &text);
     return finish(rows, &text).text;
-}
-
-static Parameter block_name(const Code *code, BlockId block) {
-    return block < code->listing.block_count ? sql_text(code->listing.blocks[block].name) : NOTHING;
 }
 
 static bool fill_code(TableRows *rows) {
@@ -183,9 +184,8 @@ static bool fill_blocks(TableRows *rows) {
                                       : &(BlockFacts){NO_BLOCK, NO_BLOCK, NO_CYCLE};
         const CycleFacts *cycle = facts->cycle == NO_CYCLE ? &(CycleFacts){.header = NO_BLOCK}
                                                            : &annotations->cycles[facts->cycle];
-        ADD(rows, count(i), block_name(&code, i), block_name(&code, facts->idom),
-            block_name(&code, facts->ipdom), block_name(&code, cycle->header), count(cycle->depth),
-            count(facts->dead),
+        ADD(rows, count(i), sql_text(code.listing.blocks[i].name), handle(facts->idom),
+            handle(facts->ipdom), handle(cycle->header), count(cycle->depth), count(facts->dead),
             annotations->has_divergence ? count(facts->divergent_branch) : NOTHING);
     }
     return true;
@@ -321,7 +321,8 @@ static bool fill_trace(TableRows *rows) {
 const TableFunction table_functions[] = {
     {"chain", SCOPE_COMMIT, "position, id, time", fill_chain},
     {"open_findings", SCOPE_COMMIT,
-     "id, since, rule, severity, module, stage, function, case_name, message, cause, folded_under",
+     "id, since, rule, severity, module, stage, function, case_name, message, cause, "
+     "source_file, source_line, folded_under, before, after",
      fill_open_findings},
     {"file_lines", SCOPE_ARCHIVED, "line, text", fill_file_lines},
     {"remarks", SCOPE_FILE,
@@ -337,8 +338,7 @@ const TableFunction table_functions[] = {
     {"edges", SCOPE_ITEM, "edge, block, successor", fill_edges},
     {"calls", SCOPE_ITEM, "callee", fill_calls},
     {"results", SCOPE_RUN,
-     "function, outcome, returned, output, message, missed_expectation, stale, digest",
-     fill_results},
+     "function, outcome, return, stdout, message, missed_expectation, stale, digest", fill_results},
     {"profiles", SCOPE_RUN,
      FUNCTION_COLUMNS "calls, steps, allocations, bytes_allocated, library_bytes", fill_profiles},
     {"block_counts", SCOPE_RUN, FUNCTION_COLUMNS "block, count", fill_block_counts},

@@ -43,6 +43,3 @@ bool store_compact(Store *store, Error *error);
  * path with two contents is an error. Findings are not copied; each commit that gained anything is
  * added to merged, once, for its pair to be prepared. */
 bool store_merge(Store *store, Arena *arena, Store *other, CommitList *merged, Error *error);
-/* A job that began with no store found no base. This gives each such commit a stored parent, else
- * the commit before it on its branch. Call it after the last merge. */
-bool store_adopt_bases(Store *store, Arena *arena, CommitList *merged, Error *error);

@@ -1,4 +1,5 @@
 /* verify.c: every check that reading makes, on everything, and those that only SQL would need. */
+#include "engine/store/pairs.h"
 #include "engine/store/records.h"
 #include "engine/store/schema.h"
 #include "engine/store/seals.h"
@@ -198,6 +199,13 @@ static bool check_table(Verifier *verifier, const TableCheck *table) {
     return (access_leave(&access) || note_damage(verifier, text_of(table->phase), &cause)) && noted;
 }
 
+static bool check_acceptances(Verifier *verifier) {
+    AcceptanceList acceptances;
+    Error cause;
+    return store_load_acceptances(verifier->store, verifier->arena, &acceptances, &cause) ||
+           note_damage(verifier, TEXT(""), &cause);
+}
+
 bool store_verify(Store *store, Arena *arena, const Progress *progress, Verification *verification,
                   Error *error) {
     *verification = (Verification){0};
@@ -218,5 +226,5 @@ bool store_verify(Store *store, Arena *arena, const Progress *progress, Verifica
                       " WHERE base != '' AND base NOT IN (SELECT name FROM stored_commit)");
     for (size_t i = 0; checked && i < COUNT_OF(table_checks); i++)
         checked = check_table(&verifier, &table_checks[i]);
-    return checked;
+    return checked && check_acceptances(&verifier);
 }

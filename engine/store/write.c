@@ -11,6 +11,13 @@ static Access change_commit(Store *store, CommitId commit, Error *error) {
     return access;
 }
 
+bool store_check_commit(Store *store, Text name, Error *error) {
+    Access access = access_enter(store, error);
+    seal_check(&access, SEAL_COMMIT,
+               SQL_RUN(&access, "SELECT id FROM stored_commit WHERE name = ?", sql_text(name)));
+    return access_leave(&access);
+}
+
 bool store_put_commit(Store *store, const StoredCommit *commit, CommitId *id, Error *error) {
     Access access = access_enter_to_write(store, error);
     *id = SQL_RUN(&access,
@@ -43,7 +50,9 @@ bool store_set_base(Store *store, const StoredCommit *commit, Error *error) {
 bool store_start_commit(Store *store, const StoredCommit *commit, CommitPart *part, Error *error) {
     static const char *const deletions[] = {DELETE_PART("stored_file"), DELETE_PART("stored_run"),
                                             DELETE_PART("stored_problem")};
-    if (!store_put_commit(store, commit, &part->commit, error))
+    if (((part->config.length || part->shard.length) &&
+         !store_check_commit(store, commit->name, error)) ||
+        !store_put_commit(store, commit, &part->commit, error))
         return false;
     Access access = change_commit(store, part->commit, error);
     for (size_t i = 0; i < COUNT_OF(deletions); i++)

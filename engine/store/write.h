@@ -67,3 +67,5 @@ bool store_reuse_run(Store *store, const CommitPart *part, CommitId from, Text m
                      Text case_name, Digest key, bool *reused, Error *error);
 
 bool store_add_problem(Store *store, const CommitPart *part, const Problem *problem, Error *error);
+/* Before adding to a stored commit, whose damage would else be sealed in. It need not be stored. */
+bool store_check_commit(Store *store, Text name, Error *error);

@@ -211,6 +211,95 @@ static void test_bases_in_git(void **state) {
     assert_contains(IRLENS("check", "--db", store).output, "module-lost");
 }
 
+static const char *base_of(const char *store, const char *commit) {
+    const char *sql = "SELECT base, branch FROM commit_details WHERE id = :commit";
+    return strchr(IRLENS("query", sql, test_format("commit=%s", commit), "--db", store, "--format",
+                         "csv")
+                      .output,
+                  '\n') +
+           1;
+}
+
+/* SHA-256, a worktree, a tag named like the branch, and the environment of a hook. */
+static void test_unusual_repositories(void **state) {
+    (void)state;
+    const char *folder = test_folder(), *tree = test_format("%s/tree", test_folder()),
+               *store = test_format("%s/irlens.db", test_folder());
+    GIT(folder, "init", "-qb", "main", "--object-format=sha256");
+    const char *first = commit(folder, "10");
+    ingest(folder, store);
+    GIT(folder, "worktree", "add", "-qb", "side", tree);
+    commit(tree, "20");
+    const char *third = commit(tree, "30");
+    GIT(tree, "tag", "side");
+    assert_status(RUN_IN(tree, "env", test_format("GIT_DIR=%s/.git/worktrees/tree", folder),
+                         test_irlens(), "ingest", "ir", "--db", store),
+                  0);
+    assert_string_equal(base_of(store, third), test_format("%s,side\n", first));
+    assert_status(IRLENS("check", "--db", store, "--commit", test_format("%.8s", third)), 0);
+
+    const Ran ran =
+        RUN_IN(folder, "env", "GIT_TEST_ASSUME_DIFFERENT_OWNER=1", "GIT_CONFIG_NOSYSTEM=1",
+               "GIT_CONFIG_GLOBAL=/dev/null", test_irlens(), "ingest", "ir", "--db", store);
+    assert_status(ran, 0);
+    assert_contains(ran.messages, "safe.directory");
+}
+
+/* Each job starts with no store, so only the merge can find its base. */
+static void test_bases_after_merging(void **state) {
+    (void)state;
+    const char *folder = test_folder(), *elsewhere = test_folder();
+    const char *archive = test_format("%s/archive.db", elsewhere),
+               *job = test_format("%s/job.db", elsewhere);
+    GIT(folder, "init", "-qb", "main");
+    const char *first = commit(folder, "10");
+    ingest(folder, archive);
+    const char *second = commit(folder, "20");
+    ingest(folder, archive);
+    GIT(folder, "checkout", "-qb", "side", first);
+    commit(folder, "30");
+    const char *side = commit(folder, "40");
+    ingest(folder, job);
+    const char *store = test_format("%s/with-git.db", elsewhere);
+    assert_status(IRLENS_IN(folder, "merge", archive, job, "--db", store), 0);
+    assert_string_equal(base_of(store, side), test_format("%s,side\n", first));
+    assert_status(IRLENS_IN(elsewhere, "merge", job, "--db", archive, "--base-branch", "main"), 0);
+    assert_string_equal(base_of(archive, side), test_format("%s,side\n", second));
+}
+
+static void test_names_that_sqlite_would_take_for_something_else(void **state) {
+    (void)state;
+    static const char *const names[] = {":memory:", "file:x.db?mode=memory"};
+    const char *folder = test_folder();
+    test_write(folder, "ir/x.ll", MODULE);
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        ingest(folder, names[i]);
+        assert_contains(IRLENS("verify", "--db", test_format("%s/%s", folder, names[i])).output,
+                        "1 commit");
+    }
+}
+
+/* The first writer's plugin holds the store until the second has said that it waits. */
+static void test_a_second_writer_says_that_it_waits(void **state) {
+    (void)state;
+    const char *folder = test_folder();
+    test_write(folder, "one/x.ll", MODULE);
+    test_write(
+        folder, "one/irlens.yaml",
+        test_format("plugins: {match: x.ll, command: [sh, -c, "
+                    "'cd \"%s\"; touch held; until grep -qs waiting said; do sleep 0.1; done']}\n",
+                    folder));
+    test_write(folder, "two/x.ll", MODULE);
+    assert_status(RUN_IN(folder, "sh", "-c",
+                         "\"$0\" ingest one & until [ -e held ]; do sleep 0.1; done; "
+                         "\"$0\" ingest two 2>said && wait $!",
+                         test_irlens()),
+                  0);
+    assert_string_equal(test_read(test_format("%s/said", folder)),
+                        "irlens: waiting for another process that is using irlens.db\n");
+    assert_string_equal(base_of(test_format("%s/irlens.db", folder), "two"), "one,\n");
+}
+
 static void test_threads_and_store_alone(void **state) {
     (void)state;
     const char *folder = test_folder();
@@ -246,13 +335,18 @@ static void test_every_command_has_help(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(test_ambiguous_names),
-                                       cmocka_unit_test(test_bad_file),
-                                       cmocka_unit_test(test_folder_names),
-                                       cmocka_unit_test(test_sources),
-                                       cmocka_unit_test(test_bases_in_git),
-                                       cmocka_unit_test(test_threads_and_store_alone),
-                                       cmocka_unit_test(test_every_command_has_help)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(test_ambiguous_names),
+        cmocka_unit_test(test_bad_file),
+        cmocka_unit_test(test_folder_names),
+        cmocka_unit_test(test_sources),
+        cmocka_unit_test(test_bases_in_git),
+        cmocka_unit_test(test_unusual_repositories),
+        cmocka_unit_test(test_bases_after_merging),
+        cmocka_unit_test(test_names_that_sqlite_would_take_for_something_else),
+        cmocka_unit_test(test_a_second_writer_says_that_it_waits),
+        cmocka_unit_test(test_threads_and_store_alone),
+        cmocka_unit_test(test_every_command_has_help)};
     return RUN_ROWS(test_naming, namings) + RUN_ROWS(test_saving, savings) +
            RUN_ROWS(test_refusal, refusals) + cmocka_run_group_tests(tests, NULL, NULL);
 }

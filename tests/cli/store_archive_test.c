@@ -123,7 +123,7 @@ static void test_a_regression_outlives_pruning(void **state) {
     expect_exact_export(store, "2-devectorized");
     assert_status(IRLENS("report", "--db", store, "--out", test_folder()), 0);
     ingest(store, "3-rounding", NULL);
-    assert_contains(ask(store, "open-findings"), "2-devectorized,error,steps-up");
+    assert_contains(ask(store, "open-findings"), "2-devectorized,steps-up,error");
     assert_string_equal(test_store_damage(store), "");
 }
 
@@ -140,6 +140,7 @@ static void test_a_full_disk_leaves_the_store_as_it_was(void **state) {
     assert_string_equal(RUN("cksum", store).output, before);
 }
 
+/* tests/data/store/record.sh wrote both files. */
 static void test_a_released_store_still_works(void **state) {
     (void)state;
     const char *store = test_store_path();
@@ -147,9 +148,53 @@ static void test_a_released_store_still_works(void **state) {
     assert_status(IRLENS("verify", "--db", store), 0);
     assert_string_equal(ask(store, "SELECT id, base FROM commits"), "before,\nafter,before\n");
     assert_contains(ask(store, "SELECT text FROM code WHERE function = 'mix_add'"), "ret ");
+    /* Each line that starts with "> " is a query, and its answer follows. */
+    for (Text rest = text_of(test_read("tests/data/store/version-1.txt")), sql;
+         text_skip(&rest, "> ") && text_split(&rest, '\n', &sql);) {
+        const size_t next = text_find(rest, "\n> ");
+        const Text answer = next == TEXT_NOT_FOUND ? rest : text_slice(rest, 0, next + 1);
+        assert_text_equal(
+            answer, IRLENS("query", test_string(sql), "--db", store, "--format", "csv").output);
+        rest = text_from(rest, answer.length);
+    }
     assert_status(IRLENS("export", "--db", store, "--out", test_folder()), 0);
     assert_status(IRLENS("report", "--db", store, "--out", test_folder()), 0);
     assert_contains(verdict_of(store), "vectorization-lost");
+}
+
+/* A bit may be flipped in space that nothing uses; else it must show, and verify must see it. */
+static void test_flipped_bits_never_change_an_answer(void **state) {
+    (void)state;
+    static const char *const commands[][2] = {{"check", "--format=json"},
+                                              {"query", "SELECT * FROM results"}};
+    const char *store = test_store_path(), *answers[COUNT_OF(commands)];
+    assert_status(RUN("cp", "tests/data/store/version-1.db", store), 0);
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        answers[i] = IRLENS(commands[i][0], commands[i][1], "--db", store).output;
+    Text sound;
+    Error error;
+    assert_succeeds(file_read(test_arena(), store, &sound, &error), &error);
+    uint64_t seed = 1;
+    unsigned refused = 0;
+    for (int try = 0; try < 24; try++) {
+        Text damaged = arena_copy_text(test_arena(), sound);
+        uint32_t at;
+        while (!sound.bytes[at = test_random(&seed, (uint32_t)sound.length)]) {
+        }
+        ((char *)damaged.bytes)[at] ^= (char)(1 << test_random(&seed, 8));
+        damaged.length = try % 8 ? damaged.length : at;
+        assert_succeeds(file_write(store, damaged, &error), &error);
+        const bool noticed = IRLENS("verify", "--db", store).status != 0;
+        for (size_t i = 0; i < COUNT_OF(commands); i++) {
+            const Ran ran = IRLENS(commands[i][0], commands[i][1], "--db", store);
+            refused += ran.status == 2;
+            if (ran.status == 2)
+                assert_true(noticed);
+            else
+                assert_string_equal(ran.output, answers[i]);
+        }
+    }
+    assert_true(refused > 0);
 }
 
 static void test_the_manuals_examples_have_answers(void **state) {
@@ -215,6 +260,7 @@ int main(void) {
         cmocka_unit_test(test_a_regression_outlives_pruning),
         cmocka_unit_test(test_a_full_disk_leaves_the_store_as_it_was),
         cmocka_unit_test(test_a_released_store_still_works),
+        cmocka_unit_test(test_flipped_bits_never_change_an_answer),
         cmocka_unit_test(test_the_manuals_examples_have_answers),
     };
     return cmocka_run_group_tests(tests, NULL, NULL) + RUN_ROWS(test_truth, truths);

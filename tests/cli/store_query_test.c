@@ -123,6 +123,105 @@ static void test_the_manual_names_all_that_is_listed(void **state) {
             assert_contains(manual, test_format("`%s`", test_string(line)));
 }
 
+/* Released, so a row is never edited or removed. Columns may be added at its end. */
+static const Query promises[] = {
+    {"commits", {0}, "id,base,time"},
+    {"commit_details", {0}, "id,sequence,time,branch,parents,subject,base,base_reason"},
+    {"files", {0}, "commit_id,path,role,exported,size,digest"},
+    {"modules",
+     {0},
+     "commit_id,module,stage,path,format,compiler,target,cpu,flags,functions,instructions,problem,"
+     "unknown_syntax"},
+    {"functions", {0}, "commit_id,module,stage,function,display,same_hash,moved_hash,facts_hash"},
+    {"function_metrics", {0}, "commit_id,module,stage,function,metric,value"},
+    {"runs", {0}, "commit_id,module,stage,case_name,outcome,steps"},
+    {"run_costs",
+     {0},
+     "commit_id,module,stage,case_name,outcome,steps,allocations,bytes_allocated,peak_heap,library_"
+     "bytes"},
+    {"findings", {0}, "commit_id,base_id,rule,severity,module,function,message"},
+    {"finding_details",
+     {0},
+     "commit_id,base_id,id,rule,severity,module,stage,function,case_name,message,cause,source_file,"
+     "source_line,folded_under,before,after"},
+    {"acceptances", {0}, "finding_id,reason,time"},
+    {"problems", {0}, "commit_id,path,module,message"},
+    {"chain", {0}, "position,id,time"},
+    {"open_findings",
+     {0},
+     "id,since,rule,severity,module,stage,function,case_name,message,cause,source_file,source_line,"
+     "folded_under,before,after"},
+    {"file_lines", {0}, "path,line,text"},
+    {"remarks",
+     {0},
+     "module,stage,function,kind,pass,name,source_file,source_line,source_column,message,callee,"
+     "count"},
+    {"code", {0}, "module,stage,function,line,block,statement,text"},
+    {"statements",
+     {0},
+     "module,stage,function,statement,block,text,raw_line,source_file,source_line,source_column,"
+     "source_function,lattice,fact,divergent"},
+    {"blocks",
+     {0},
+     "module,stage,function,block,name,idom,ipdom,cycle_header,cycle_depth,dead,divergent_branch"},
+    {"edges", {0}, "module,stage,function,edge,block,successor"},
+    {"calls", {0}, "module,stage,function,callee"},
+    {"results",
+     {0},
+     "module,stage,case_name,function,outcome,return,stdout,message,missed_expectation,stale,"
+     "digest"},
+    {"profiles",
+     {0},
+     "module,stage,case_name,function_module,function,calls,steps,allocations,bytes_allocated,"
+     "library_bytes"},
+    {"block_counts", {0}, "module,stage,case_name,function_module,function,block,count"},
+    {"edge_counts", {0}, "module,stage,case_name,function_module,function,edge,count"},
+    {"observations",
+     {0},
+     "module,stage,case_name,function_module,function,statement,first,last,least,greatest,constant,"
+     "types"},
+    {"trace",
+     {0},
+     "module,stage,case_name,function_module,function,event,step,frame,statement,coordinates,value,"
+     "type,origin"},
+    {"function-history",
+     {"function-history", "f"},
+     "commit_id,time,module,stage,function,status,metric,value"},
+    {"first-change",
+     {"first-change", "f"},
+     "commit_id,time,previous,module,stage,function,status,metric,before,after"},
+    {"largest-growth", {"largest-growth"}, "module,stage,function,metric,before,after,growth"},
+    {"costliest-cases",
+     {"costliest-cases"},
+     "module,stage,case_name,outcome,steps,base_steps,allocations,bytes_allocated"},
+    {"case-history",
+     {"case-history", "c"},
+     "commit_id,time,module,stage,case_name,outcome,steps,allocations,bytes_allocated"},
+    {"open-findings",
+     {"open-findings"},
+     "id,since,rule,severity,module,stage,function,case_name,message"},
+};
+
+static void test_promise(void **state) {
+    Query query = *(const Query *)*state;
+    if (!query.words[0])
+        query.words[0] = test_format("SELECT * FROM %s LIMIT 0", query.name);
+    const Ran ran = ask(&query);
+    assert_status(ran, 0);
+    Text heading = text_of(ran.output);
+    if (!text_skip(&heading, query.expected) || !strchr(",\n", heading.bytes[0]))
+        fail_msg("the columns are now %s", ran.output);
+}
+
+static void test_all_that_is_listed_is_promised(void **state) {
+    (void)state;
+    size_t listed = 0;
+    for (Text rest = text_of(IRLENS("query", "--list").output), line;
+         text_split(&rest, '\n', &line);)
+        listed += text_skip(&line, "  ") && !text_starts_with(line, " ");
+    assert_int_equal(listed, COUNT_OF(promises));
+}
+
 static void test_log(void **state) {
     (void)state;
     const Ran ran = IRLENS("log", "--db", known_store(), "-n", "2", "--format", "csv");
@@ -136,8 +235,9 @@ static void test_log(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_the_manual_names_all_that_is_listed),
+        cmocka_unit_test(test_all_that_is_listed_is_promised),
         cmocka_unit_test(test_log),
     };
-    return RUN_ROWS(test_answer, answers) + RUN_ROWS(test_refusal, refusals) +
-           cmocka_run_group_tests(tests, NULL, NULL);
+    return RUN_ROWS(test_promise, promises) + RUN_ROWS(test_answer, answers) +
+           RUN_ROWS(test_refusal, refusals) + cmocka_run_group_tests(tests, NULL, NULL);
 }

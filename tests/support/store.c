@@ -10,7 +10,7 @@ const char *test_store_path(void) { return test_format("%s/test.db", test_folder
 
 Store *test_store_open(const char *path, StoreMode mode) {
     Error error;
-    Store *store = store_open(path, mode, &error);
+    Store *store = store_open(path, mode, NULL, &error);
     MUST(store);
     return store;
 }

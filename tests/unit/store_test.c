@@ -26,7 +26,7 @@ static void expect_refused(const char *path, const char *message) {
     const Digest before = digest_of_file(path);
     for (StoreMode mode = STORE_READ; mode <= STORE_CREATE; mode++) {
         Error error;
-        assert_null(store_open(path, mode, &error));
+        assert_null(store_open(path, mode, NULL, &error));
         assert_contains(error.message, message);
     }
     assert_true(digest_equal(digest_of_file(path), before));
@@ -45,10 +45,10 @@ static void test_what_is_not_ours_is_refused_untouched(void **state) {
     expect_refused(newer, "newer irlens");
     Error error;
     const char *missing = test_store_path();
-    assert_null(store_open(missing, STORE_WRITE, &error));
+    assert_null(store_open(missing, STORE_WRITE, NULL, &error));
     assert_contains(error.message, "no store here");
     assert_false(file_exists(missing));
-    assert_null(store_open(test_folder(), STORE_CREATE, &error));
+    assert_null(store_open(test_folder(), STORE_CREATE, NULL, &error));
     assert_contains(error.message, "directory");
 }
 
@@ -69,17 +69,17 @@ static void test_migration_is_whole_and_spares_readers(void **state) {
     const Digest before = digest_of_file(path);
 
     const Schema broken = with_step("DELETE FROM stored_run; SELECT nonsense");
-    assert_null(store_open_with_schema(path, STORE_WRITE, &broken, &error));
+    assert_null(store_open_with_schema(path, STORE_WRITE, NULL, &broken, &error));
     const Schema later = with_step("UPDATE stored_commit SET subject = 'migrated', seal = NULL");
     StoredCommit commit;
-    store = store_open_with_schema(path, STORE_READ, &later, &error);
+    store = store_open_with_schema(path, STORE_READ, NULL, &later, &error);
     MUST(store && store_newest_commit(store, test_arena(), &commit, &error));
     assert_text_equal(commit.subject, "migrated");
     store_close(store);
     assert_true(digest_equal(digest_of_file(path), before));
 
     StoredRunList runs;
-    store = store_open_with_schema(path, STORE_WRITE, &later, &error);
+    store = store_open_with_schema(path, STORE_WRITE, NULL, &later, &error);
     MUST(store && store_load_runs(store, test_arena(), commit.id, &runs, &error));
     assert_int_equal(runs.count, 1);
     store_close(store);
@@ -116,7 +116,7 @@ static void test_a_read_only_store_can_be_derived_in(void **state) {
     const Digest before = digest_of_file(path);
     bool prepared;
     setfsuid(NOBODY); /* root could write anyway; for others this does nothing */
-    store = store_open(path, STORE_DERIVE, &error);
+    store = store_open(path, STORE_DERIVE, NULL, &error);
     setfsuid(geteuid());
     MUST(store);
     MUST(store_begin(store, &error) &&

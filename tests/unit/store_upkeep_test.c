@@ -1,4 +1,5 @@
 /* store_upkeep_test.c: damage is found, and pruning and merging lose nothing that is needed. */
+#include "engine/pipeline/bases.h"
 #include "engine/store/pairs.h"
 #include "engine/store/read.h"
 #include "engine/store/upkeep.h"
@@ -65,6 +66,9 @@ static const Damage damages[] = {
     {"a metric", "UPDATE stored_metric SET value = -1", "metrics are not"},
     {"a lost metric", "DELETE FROM stored_metric", "metrics are not"},
     {"a finding", "UPDATE stored_finding SET severity = 'note'", "findings are not"},
+    {"the order of commits", "UPDATE stored_commit SET ingested = -ingested", "commit 1", true},
+    {"an acceptance", "INSERT INTO stored_acceptance VALUES('f', 'why', 0, zeroblob(16))",
+     "an acceptance is not"},
     {"a lost commit", "DELETE FROM stored_commit WHERE name = '0'", "base of commit 1"},
     {"a lost view", "DROP VIEW runs", "runs is missing"},
 };
@@ -155,7 +159,7 @@ static bool merge(const char *path, const char *other_path, uint32_t *count, Err
     CommitList merged = {0};
     const bool done =
         store_begin(store, error) && store_merge(store, test_arena(), other, &merged, error) &&
-        store_adopt_bases(store, test_arena(), &merged, error) && store_end(store, error);
+        bases_adopt(test_arena(), store, NULL, &merged, error) && store_end(store, error);
     *count = merged.count;
     store_close(other);
     store_close(store);
