@@ -139,12 +139,12 @@ irlens.ready(() => {
   addEventListener("load", () =>
     requestAnimationFrame(() =>
       setTimeout(() => {
+        followHash();
         const target = irlens.find(location.hash.slice(1));
         if (target?.closest(".screen") && innerWidth > 900) {
           scrollTo(0, 0);
           irlens.reveal(target, true);
         }
-        followHash();
       }),
     ),
   );

@@ -38,7 +38,7 @@ bool subject_load(Page *page, const Entry *entry, Side side, Subject *subject, E
 }
 
 bool code_start(CodeWriter *writer, Page *page, const Subject *subject, CodeStyle style) {
-    *writer = (CodeWriter){page, subject, .style = style};
+    *writer = (CodeWriter){page, subject, .style = style, .omits_metadata = style == CODE_LEAN};
     writer->uses = ARENA_ARRAY(&page->arena, Text, subject->listing.word_count);
     return writer->uses &&
            printer_start(&page->arena, &subject->listing, &page->site->cleanup,
@@ -144,9 +144,9 @@ void code_add_line(CodeWriter *writer, uint32_t line, Buffer *out) {
     for (Pieces pieces = printer_pieces(&writer->printer, line); pieces_next(&pieces, &piece);) {
         const Token token = writer->subject->listing.tokens[piece.token];
         const bool marked = writer->marked && writer->marked[piece.token];
-        const bool attached = writer->style != CODE_DIFFED &&
-                              is_attachment(&writer->subject->listing, line, &pieces, &piece);
-        if (attached && writer->style == CODE_LEAN)
+        const bool metadata = is_attachment(&writer->subject->listing, line, &pieces, &piece);
+        const bool attached = metadata && writer->style != CODE_DIFFED;
+        if (metadata && writer->omits_metadata)
             continue;
         if (attached != attaching)
             buffer_add_string(out, attached ? "<cite>" : "</cite>");

@@ -24,8 +24,7 @@ typedef enum {
     CODE_LINKED, /* a use links to its definition */
 
     CODE_DIFFED, /* symbols are spelt as they are compared, and values do not link */
-    CODE_LEAN, /* values and types get no tags and metadata is left out, for code that has a fuller
-                  page elsewhere */
+    CODE_LEAN,   /* values and types get no tags, for code that has a fuller page elsewhere */
 } CodeStyle;
 
 typedef struct {
@@ -34,7 +33,8 @@ typedef struct {
     Printer printer;
     CodeStyle style;
     const bool *marked; /* by token, or NULL */
-    Text *uses;         /* by word: its markup, once it has been needed */
+    bool omits_metadata;
+    Text *uses; /* by word: its markup, once it has been needed */
     Buffer scratch;
 } CodeWriter;
 

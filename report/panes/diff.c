@@ -123,18 +123,25 @@ static bool describe_sources(Page *page, View *view, Sources *sources, const Sub
 }
 
 /* Remarks pair by their words, since their lines move with every comment. */
+/* The inliner's costs and call sites shift with any edit, while its decision stays. */
+static Text remark_key(const Remark *remark) {
+    if (!text_is(remark->pass, "inline"))
+        return remark->message;
+    return text_slice(remark->message, 0, text_find(remark->message, "(cost="));
+}
+
 static void describe_remarks(Page *page, View *view, const RemarkList remarks[2]) {
     Interner messages[2] = {0};
     for (int side = SIDE_BEFORE; side <= SIDE_AFTER; side++)
         for (uint32_t i = 0; i < remarks[side].count; i++)
-            interner_add(&page->arena, &messages[side], remarks[side].items[i].message);
+            interner_add(&page->arena, &messages[side], remark_key(&remarks[side].items[i]));
     for (int side = SIDE_BEFORE; side <= SIDE_AFTER; side++) {
         uint32_t told = 0;
         for (uint32_t i = 0; i < remarks[side].count && told < MOST_REMARKS; i++) {
             const Remark *remark = &remarks[side].items[i];
-            if (interner_find(&messages[!side], remark->message) != TABLE_NONE)
+            if (interner_find(&messages[!side], remark_key(remark)) != TABLE_NONE)
                 continue;
-            interner_add(&page->arena, &messages[!side], remark->message);
+            interner_add(&page->arena, &messages[!side], remark_key(remark));
             View *item = view_item(view, "remarks");
             remark_describe(item, remark);
             view_string(item, "change", side == SIDE_BEFORE ? "removed" : "added");

@@ -128,6 +128,9 @@ static void add_code_row(void *context, const DiffRow *row, Buffer *out) {
     if (is != NO_STATEMENT)
         MARKUP_FORMAT(out, " id=\"%ss%u\"", rows->prefix, is);
     MARKUP(out, ">");
+    /* Metadata only distracts, except on a line where it may be what changed. */
+    rows->writers[SIDE_BEFORE].omits_metadata = rows->writers[SIDE_AFTER].omits_metadata =
+        row->kind == ROW_SAME || (was == NO_STATEMENT) != (is == NO_STATEMENT);
     if (row->before != NO_LINE)
         add_code_side(rows, SIDE_BEFORE, row->before, tell_fact, out);
     if (row->after != NO_LINE)

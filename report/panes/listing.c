@@ -125,6 +125,10 @@ static void spell_observed(const Rows *rows, StatementId statement, Buffer *out)
     if (value.kind != VALUE_NONE && !lattice_kind_is_unstable(kind) && kind != LATTICE_UNKNOWN)
         value.types = TEXT("");
     observed_spell(&value, out);
+    /* Else it would seem to lie outside an inferred range that is spelt as unsigned. */
+    if (value.kind == VALUE_INTEGER && (int64_t)value.least < 0 && kind == LATTICE_RANGE &&
+        !text_starts_with(rows->annotations->statements[statement].text, "-"))
+        buffer_add_string(out, " signed");
     if (kind == LATTICE_NONE && types.length > value.types.length)
         buffer_format(out, " (%.*s)", TEXT_FORMAT(types));
 }

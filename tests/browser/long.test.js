@@ -70,6 +70,7 @@ test("a link into a long function shows its row, which stays in sight", () =>
     await page.locator("#code .shelf").first().waitFor({ state: "detached" });
     const [inner, outer] = [await row.boundingBox(), await page.locator("#code").boundingBox()];
     assert.ok(inner && outer && inner.y >= outer.y && inner.y < outer.y + outer.height);
+    assert.equal(await page.evaluate(() => scrollY), 0);
     await row.getByRole("link").click();
     await page.locator(`#s${STRAIGHT - 1}.current`).waitFor();
   }));

@@ -209,6 +209,38 @@ static void test_an_open_finding_outlasts_an_unreadable_file(void **state) {
     assert_contains(site_read(site, "mix-*/mix_add-*.html"), "<b>vectorization-lost</b>");
 }
 
+static void test_noise_stays_off_the_pages(void **state) {
+    (void)state;
+    const char *folder = test_folder(), *site = test_format("%s/irlens-report", folder);
+    const char *module = "define i16 @f(i8 %x, ptr %p) {\n"
+                         "  %first = load i8, ptr %p, !noundef !0\n"
+                         "  %old = load i8, ptr %p, !range !1\n"
+                         "  %wide = zext i8 %x to i16\n"
+                         "  %y = mul i16 %wide, 151\n"
+                         "  ret i16 %y\n}\n"
+                         "!0 = !{}\n!1 = !{i8 -9, i8 9}\n";
+    const char *remarks = "--- !Passed\nPass: inline\nName: Inlined\nFunction: f\n"
+                          "Args:\n  - String: 'g inlined with (cost=15)'\n...\n";
+    test_write(folder, "1/a.ll", module);
+    test_write(folder, "1/a.opt.yaml", remarks);
+    test_write(folder, "2/a.ll", test_replace(module, "i8 9", "i8 8"));
+    test_write(folder, "2/a.opt.yaml", test_replace(remarks, "15", "20"));
+    test_write(folder, "2/a.inputs.json",
+               "{\"cases\": [{\"name\": \"c\", \"function\": \"f\","
+               " \"args\": [255, {\"zeros\": 1}]}]}");
+    assert_status(IRLENS_IN(folder, "ingest", "1"), 0);
+    assert_status(IRLENS_IN(folder, "run", "2"), 0);
+    const char *diff = site_read(site, "a-*/f-*.diff.html");
+    assert_contains(diff, "!range");
+    assert_lacks(diff, "!noundef");
+    assert_lacks(diff, "cost=");
+    const char *function = site_read(site, "a-*/f-??????????.html");
+    assert_contains(function, "cost=20");
+    assert_contains(function, "!noundef");
+    assert_contains(function, "0..38505");
+    assert_contains(function, "-27031 signed");
+}
+
 static void test_every_function_is_in_the_json(void **state) {
     const char *site = test_folder();
     REPORT(*state, site, "--commit", "0-base");
@@ -236,6 +268,7 @@ int main(void) {
         cmocka_unit_test(test_mistakes_are_named),
         cmocka_unit_test(test_an_open_finding_outlasts_an_unreadable_file),
         cmocka_unit_test(test_every_function_is_in_the_json),
+        cmocka_unit_test(test_noise_stays_off_the_pages),
         cmocka_unit_test(test_awkward_names_stay_text),
         cmocka_unit_test(test_every_format_has_sound_pages),
         cmocka_unit_test(test_what_was_lost_keeps_its_links),
