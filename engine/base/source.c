@@ -33,8 +33,11 @@ bool source_decompress(Arena *arena, const char *path, Text *content, Error *err
     return true;
 }
 
-/* The length of the terminal's control sequence (ESC [ ... letter) at the start of text, or 0. */
+/* The length of the terminal's escape sequence at the start of text, or 0: a control sequence
+ * (ESC [ ... letter), or the choice of a character set (ESC ( B) that `tput sgr0` prints. */
 static size_t escape_length(Text text) {
+    if (text_starts_with(text, "\x1b(B"))
+        return strlen("\x1b(B");
     if (!text_starts_with(text, "\x1b["))
         return 0;
     size_t end = 2;
@@ -71,6 +74,20 @@ static bool is_echoed(Text text, size_t zero) {
            (text.bytes[zero + 1] == '\n' || text.bytes[zero + 1] == '\r');
 }
 
+/* By its start. Text may hold a stray control character, or a comment in another encoding. */
+static bool looks_binary(Text content) {
+    const Text start = text_slice(content, 0, 4096);
+    size_t controls = 0, invalid = 0;
+    for (size_t at = 0; at < start.length;) {
+        const unsigned char byte = (unsigned char)start.bytes[at];
+        const size_t length = text_character_length(text_from(start, at));
+        controls += byte && byte < ' ' && byte != 0x1b && !byte_is_space((char)byte);
+        invalid += !length;
+        at += length + !length;
+    }
+    return (controls > 2 && controls > start.length / 20) || invalid > start.length * 3 / 4;
+}
+
 bool source_decode(Arena *arena, const char *path, Text content, Source *source, Error *error) {
     if (!source_decompress(arena, path, &content, error))
         return false;
@@ -85,6 +102,8 @@ bool source_decode(Arena *arena, const char *path, Text content, Source *source,
     if (zero < content.length)
         return error_at(error, source_locate(source, zero),
                         "a zero byte: the file is binary, damaged or in UTF-16, not UTF-8 text");
+    if (looks_binary(content))
+        return error_at(error, (Location){path}, "the file is binary, not UTF-8 text");
     const bool coloured = has_byte(content, 0x1b);
     if (!content.length)
         source->text = source->coloured = TEXT("");

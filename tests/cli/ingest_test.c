@@ -58,6 +58,9 @@ static const Saving savings[] = {
     {"a byte-order mark", "\xef\xbb\xbf" MODULE},
     {"tabs and no final newline",
      "define\ti32 @f(i32 %a) {\n\t%b = add i32 %a,\t1\n\tret i32 %b\n}"},
+    {"tput's colour codes",
+     "\x1b[1mdefine\x1b(B\x1b[m i32 @f(i32 %a) {\n  %b = add i32 %a, 1\n  ret i32 %b\n}\n"},
+    {"a comment in Latin-1", "; d\xe9j\xe0 vu\n" MODULE},
     {"colour codes", "\x1b[95mdefine\x1b[39m i32 @f(i32 %a) {\n  %b = \x1b[1;96madd\x1b[0m i32 %a, "
                      "1\n  ret i32 %b\n}\n"},
 };
@@ -76,6 +79,30 @@ static void test_saving(void **state) {
     assert_string_equal(test_json_at(test_json(ran.output), "summary.same"), "1");
     assert_status(IRLENS_IN(folder, "export", "--commit", "two", "--out", "back"), 0);
     assert_string_equal(test_read(test_format("%s/back/x.ll", folder)), row->content);
+}
+
+/* Assembly takes almost any text, so only decoding can tell. */
+static void test_what_is_no_text(void **state) {
+    (void)state;
+    static const char *const extensions[] = {"ll",  "mir",  "jlir", "spvasm",
+                                             "ptx", "sass", "gcn",  "s"};
+    char noise[600] = "", high[200] = "";
+    uint64_t seed = 1;
+    for (size_t i = 0; i + 1 < sizeof noise; i++)
+        noise[i] = (char)(1 + test_random(&seed, 255));
+    memset(high, 0xff, sizeof high - 1);
+    const char *const kinds[][3] = {
+        {"noise", noise, "binary"}, {"high", high, "binary"}, {"wide", "\xff\xfe;", "in UTF-16"}};
+    for (size_t k = 0; k < COUNT_OF(kinds); k++) {
+        const char *folder = test_folder();
+        for (size_t i = 0; i < COUNT_OF(extensions); i++)
+            test_write(folder, test_format("%s.%s", kinds[k][0], extensions[i]), kinds[k][1]);
+        const Ran ran = IRLENS_IN(folder, "ingest", ".");
+        assert_status(ran, 2);
+        for (size_t i = 0; i < COUNT_OF(extensions); i++)
+            assert_contains(ran.messages, test_format("%s.%s: the file is %s", kinds[k][0],
+                                                      extensions[i], kinds[k][2]));
+    }
 }
 
 static void test_bad_file(void **state) {
@@ -337,6 +364,7 @@ static void test_every_command_has_help(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_ambiguous_names),
+        cmocka_unit_test(test_what_is_no_text),
         cmocka_unit_test(test_bad_file),
         cmocka_unit_test(test_folder_names),
         cmocka_unit_test(test_sources),
