@@ -98,7 +98,7 @@ coverage: ## the share of lines in engine/ and report/ that `make test` runs
 
 CORPUS ?= build/corpus
 bench: ## measure irlens beside its peers, on real code that is compiled into CORPUS
-	@.ci/packages install build bench
+	@.ci/packages install build bench node
 	@+$(BUILD) build/irlens
 	@test -d $(CORPUS)/story/4-rounding || tests/bench/make-corpus $(CORPUS)
 	@IRLENS=$(CURDIR)/build/irlens CORPUS=$(abspath $(CORPUS)) tests/bench/run.sh $(BENCHMARKS)
@@ -117,7 +117,7 @@ install: build/irlens ## into PREFIX, below DESTDIR
 	install -D build/irlens '$(ROOT)/bin/irlens'
 	install -D -m 644 -t '$(ROOT)/include' engine/rewrite/irlens_concrete.h
 	install -D -m 644 -t '$(ROOT)/share/irlens/julia' cmd/julia/*.jl
-	install -D -m 644 -t '$(ROOT)/share/doc/irlens' README.md LICENSE docs/*.md docs/*.json
+	find README.md LICENSE docs -type f -exec install -D -m 644 {} '$(ROOT)/share/doc/irlens/{}' ';'
 	install -d '$(ROOT)/share/man/man1' '$(ROOT)/share/bash-completion/completions'
 	build/irlens --manual >'$(ROOT)/share/man/man1/irlens.1'
 	build/irlens --completion >'$(ROOT)/share/bash-completion/completions/irlens'

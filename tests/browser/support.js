@@ -8,7 +8,7 @@ const fs = require("node:fs");
 const path = require("node:path");
 const { after } = require("node:test");
 const { pathToFileURL } = require("node:url");
-const { chromium } = require("playwright-core");
+const { launchChromium } = require("./chromium.js");
 
 /** @typedef {import("playwright-core").Page} Page */
 
@@ -55,10 +55,7 @@ after(() => browser?.close());
  * @param {(page: Page) => Promise<unknown>} use
  * @param {import("playwright-core").BrowserContextOptions} options */
 async function withPage(use, options = {}) {
-  browser ??= await chromium.launch({
-    executablePath: process.env.CHROMIUM,
-    args: ["--disable-gpu", "--disable-quic", "--disable-background-networking"],
-  });
+  browser ??= await launchChromium();
   const page = await browser.newPage({ viewport: { width: 1440, height: 900 }, ...options });
   /** @type {string[]} */
   const problems = [];

@@ -8,6 +8,7 @@ cp -r corpus/commits/0-base "$scratch/ir"
 reports() {
     (cd "$scratch" && rm -rf irlens-report && "$1/bin/irlens" run ir && test -s irlens-report/index.html) &&
         test -s "$1/include/irlens_concrete.h" -a -s "$1/share/irlens/julia/irlens.jl" &&
+        test -s "$1/share/doc/irlens/docs/ci/gitlab-ci.yml" &&
         bash -n "$1/share/bash-completion/completions/irlens"
 }
 installs() { make -s install DESTDIR="$scratch/a root" PREFIX=/opt && reports "$scratch/a root/opt"; }
