@@ -263,6 +263,57 @@ static void test_optimizing_is_no_difference(void **state) {
     }
 }
 
+typedef struct {
+    const char *name, *body;
+    const char *edits[5]; /* what an optimizer might do: pairs of old and new */
+} LikenessRow;
+
+#define AT(line, column) ", !dbg !" #line #column "\n"
+
+static const LikenessRow likenesses[] = {
+    {"a call that is folded away",
+     "call void @g(i32 1)" AT(2, 1) "call void @g(i32 2)" AT(3, 1),
+     {"call void @g(i32 1)" AT(2, 1), ""}},
+    {"lines that match by chance",
+     "store i32 1, ptr @v" AT(2, 1) "store i32 2, ptr @v" AT(3, 1) "load i32, ptr @v" AT(
+         3, 2) "store i32 3, ptr @v" AT(4, 2) "store i32 4, ptr @v" AT(5, 2),
+     {"store i32 1, ptr @v" AT(2, 1), "",
+      "load i32, ptr @v" AT(3, 2) "store i32 3, ptr @v" AT(4, 2) "store i32 4, ptr @v" AT(5, 2),
+      ""}},
+    {"another store on the line",
+     "store i32 1, ptr @v" AT(2, 1) "load i32, ptr @v" AT(2, 2),
+     {"store i32 1, ptr @v" AT(2, 1) "load i32, ptr @v", "store i32 2, ptr @v"}},
+    {"an undefined value", "store i32 1, ptr @v" AT(2, 1), {"i32 1, ptr", "i32 poison, ptr"}},
+    {"the hash of an address",
+     "%p = call ptr @malloc(i64 1)\n%n = ptrtoint ptr %p to i32\nstore i32 %n, ptr @v" AT(2, 1),
+     {"@v =", "@unused = global i8 0\n@v ="}},
+    {"a tagged pointer",
+     "%n = xor i64 ptrtoint (ptr @v to i64), -281474976710656\nstore i64 %n, ptr @v" AT(2, 1),
+     {"@v =", "@unused = global i8 0\n@v ="}},
+};
+
+static void test_likeness(void **state) {
+    const LikenessRow *row = *state;
+    const char *old = test_format(
+        "@v = global i64 0\ndeclare ptr @malloc(i64)\n"
+        "define void @f() !dbg !0 {\n%sret void\n}\n"
+        "define void @g(i32 %%x) !dbg !1 {\nstore i32 %%x, ptr @v, !dbg !2\nret void\n}\n"
+        "!0 = distinct !DISubprogram(name: \"f\", file: !3, line: 1)\n"
+        "!1 = distinct !DISubprogram(name: \"g\", file: !3, line: 9)\n"
+        "!2 = !DILocation(line: 9, column: 1, scope: !1)\n"
+        "!3 = !DIFile(filename: \"x.c\", directory: \".\")\n",
+        row->body);
+    for (int place = 0; place < 8; place++)
+        old = test_format("%s!%d%d = !DILocation(line: %d, column: %d, scope: !0)\n", old,
+                          2 + place / 2, 1 + place % 2, 2 + place / 2, 1 + place % 2);
+    const char *now = old;
+    for (const char *const *edit = row->edits; *edit; edit += 2)
+        now = test_replace(now, edit[0], edit[1]);
+    const RunParting parting = part(old, now, "\"function\": \"f\"", &(PartingRun){0});
+    if (parting.found)
+        fail_msg("%s", test_string(parting.description));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_a_value_leads_to_its_origin),
@@ -274,6 +325,6 @@ int main(void) {
         cmocka_unit_test(test_a_cut_trace_is_refused),
         cmocka_unit_test(test_optimizing_is_no_difference),
     };
-    return RUN_ROWS(test_parting, partings) + RUN_ROWS(test_checkpoint, checkpoints) +
-           cmocka_run_group_tests(tests, NULL, NULL);
+    return RUN_ROWS(test_parting, partings) + RUN_ROWS(test_likeness, likenesses) +
+           RUN_ROWS(test_checkpoint, checkpoints) + cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -21,6 +21,7 @@ typedef struct {
 typedef struct {
     Arena *arena;
     StreamSet sets[SIDE_COUNT];
+    LinePairs lines;
     VECTOR(Suspect) suspects;
     uint64_t horizon; /* from this step on, a difference may not be the first */
     const Sample *agreed, *before, *after;
@@ -75,7 +76,12 @@ static bool pair(Search *search, Stream *before, Stream *after) {
 /* By column; in order where an edit has moved columns and left their number alone. */
 static bool pair_line(Search *search, Stream **before, uint32_t before_count, Stream **after,
                       uint32_t after_count) {
-    bool in_order = before_count == after_count;
+    if (!before_count || !after_count)
+        return true;
+    const SitePlace place = before[0]->site.place;
+    bool in_order = before_count == after_count &&
+                    handle_map_get(&search->lines.edited,
+                                   source_line_key(place.function, place.line)) != TABLE_NONE;
     for (uint32_t i = 0; in_order && i < after_count; i++)
         for (uint32_t j = 0; j < before_count; j++)
             in_order &= i == j || before[j]->site.place.column != after[i]->site.place.column;
@@ -105,12 +111,12 @@ static uint32_t line_length(Stream **streams) {
 
 static bool pair_streams(Search *search, SiteTable *sites) {
     StreamSet *later = &search->sets[SIDE_AFTER];
-    HandleMap before_of = {0};
-    if (!sites_pair_lines(sites, &before_of))
+    if (!sites_pair_lines(sites, &search->lines))
         return false;
     for (uint32_t i = 0; i < later->streams.count; i++) {
         SitePlace *place = &later->streams.items[i].site.place;
-        place->line = handle_map_get(&before_of, source_line_key(place->function, place->line));
+        place->line =
+            handle_map_get(&search->lines.before_of, source_line_key(place->function, place->line));
     }
     Stream **before = sorted_streams(search->arena, &search->sets[SIDE_BEFORE]);
     Stream **after = sorted_streams(search->arena, later);
@@ -145,6 +151,11 @@ static void choose_suspects(Search *search) {
     }
 }
 
+static bool samples_agree(const Sample *left, const Sample *right) {
+    return left->bits == right->bits && left->offset == right->offset &&
+           left->in_object == right->in_object;
+}
+
 static void examine(Search *search, const Suspect *suspect) {
     const Stream *before = suspect->before, *after = suspect->after;
     for (uint32_t i = 0; i < before->samples.count && i < after->samples.count; i++) {
@@ -155,11 +166,16 @@ static void examine(Search *search, const Suspect *suspect) {
         if (old->width != now->width || now->step >= search->horizon ||
             (old->offset != now->offset && !same_means))
             return;
-        if (old->bits == now->bits && old->offset == now->offset &&
-            old->in_object == now->in_object) {
+        if (samples_agree(old, now)) {
             note_agreement(search, now);
             continue;
         }
+        /* Where one side has fewer values, the optimizer may have left out just this one. */
+        if (before->count != after->count && old->instance != now->instance)
+            return;
+        /* What is computed from an address, such as a hash, differs for no reason. */
+        if (i >= after->displaced.count || !samples_agree(now, &after->displaced.items[i]))
+            return;
         search->horizon = now->step;
         search->before = old;
         search->after = now;
@@ -174,8 +190,9 @@ static bool search_runs(Search *search, SiteTable *sites, Error *error) {
     if (!pair_streams(search, sites))
         return error_memory(error);
     choose_suspects(search);
-    if (!streams_sample(&search->sets[SIDE_BEFORE], error) ||
-        !streams_sample(&search->sets[SIDE_AFTER], error))
+    if (!streams_sample(&search->sets[SIDE_BEFORE], false, error) ||
+        !streams_sample(&search->sets[SIDE_AFTER], false, error) ||
+        !streams_sample(&search->sets[SIDE_AFTER], true, error))
         return false;
     for (uint32_t i = 0; i < search->suspects.count; i++)
         examine(search, &search->suspects.items[i]);
@@ -237,7 +254,10 @@ static void spell_target(Arena *arena, const Sample *sample, Buffer *out) {
 }
 
 static void spell_sample(const Sample *sample, Buffer *out) {
-    if (sample->in_object)
+    if (sample->in_object && sample->bits > UINT32_MAX)
+        buffer_format(out, "a pointer with the tag 0x%" PRIx64 " to byte %" PRIu32,
+                      sample->bits >> 48, (uint32_t)sample->bits);
+    else if (sample->in_object)
         buffer_format(out, "a pointer to byte %" PRIu64, sample->bits);
     else if (sample->kind == VALUE_NONE)
         buffer_format(out, "an i%u with the hash %04x", sample->width,

@@ -125,6 +125,13 @@ static void add_shape(const Survey *survey, const LlvmInstruction *instruction, 
     site->shape += hash_mix(hash_mix(depth, type->kind), type->size);
 }
 
+/* What an optimizer leaves for a value that nothing uses. */
+static bool is_undefined(const LlvmModule *module, LlvmValue value) {
+    const LlvmConstant *constant = llvm_constant(module, value);
+    return constant &&
+           (constant->kind == LLVM_CONSTANT_UNDEF || constant->kind == LLVM_CONSTANT_POISON);
+}
+
 static bool find_sites(Survey *survey, Arena *scratch, FunctionSites *sites) {
     SiteTable *table = survey->table;
     const LlvmFunction *body = survey->function->body;
@@ -136,6 +143,8 @@ static bool find_sites(Survey *survey, Arena *scratch, FunctionSites *sites) {
         SitePlace *place = &survey->places[i];
         if (!instruction->operand_count || (opcode != LLVM_STORE && opcode != LLVM_RET &&
                                             opcode != LLVM_BR && opcode != LLVM_SWITCH))
+            continue;
+        if (is_undefined(survey->function->module, llvm_operands(body, instruction)->value))
             continue;
         place->kind = opcode == LLVM_STORE ? SITE_STORE
                       : opcode == LLVM_RET ? SITE_RETURN
@@ -152,6 +161,21 @@ static bool find_sites(Survey *survey, Arena *scratch, FunctionSites *sites) {
     return true;
 }
 
+static bool count_like_calls(const LlvmFunction *body, Arena *scratch, FunctionSites *sites) {
+    HandleMap last_call = {0}; /* by callee */
+    for (int spreading = 0; spreading < 2; spreading++)
+        for (StatementId i = 0; i < body->instruction_count; i++) {
+            if (llvm_opcodes[body->instructions[i].opcode].shape != LLVM_SHAPE_CALL)
+                continue;
+            const LlvmValue callee = llvm_operands(body, &body->instructions[i])->value;
+            const StatementId last = handle_map_get(&last_call, callee);
+            sites->like_calls[i] = (last == TABLE_NONE ? 0 : sites->like_calls[last]) + !spreading;
+            if (!spreading && !handle_map_set(scratch, &last_call, callee, i))
+                return false;
+        }
+    return true;
+}
+
 bool sites_add_function(SiteTable *table, int side, const VmFunction *function,
                         FunctionSites *sites) {
     const LlvmFunction *body = function->body;
@@ -163,7 +187,9 @@ bool sites_add_function(SiteTable *table, int side, const VmFunction *function,
                           : arena_format(table->arena, "@%.*s", /* no source's name */
                                          TEXT_FORMAT(name_key(&scratch, function->name.symbol)));
     *sites = (FunctionSites){interner_add(table->arena, &table->names, name),
-                             arena_handle_array(table->arena, body->instruction_count)};
+                             arena_handle_array(table->arena, body->instruction_count),
+                             ARENA_ARRAY(table->arena, uint32_t, body->instruction_count),
+                             ARENA_ARRAY(table->arena, uint32_t, body->block_count)};
     Survey survey = {table, function,
                      .places = ARENA_ARRAY(&scratch, SitePlace, body->instruction_count),
                      .unrolled = ARENA_ARRAY(&scratch, uint64_t, body->block_count)};
@@ -172,8 +198,10 @@ bool sites_add_function(SiteTable *table, int side, const VmFunction *function,
                  trace_plan_make(&scratch, function->module, body, &survey.plan) &&
                  find_places(&survey, side, sites->name, has_positions);
     if (added) {
+        for (BlockId block = 0; block < body->block_count; block++)
+            sites->depths[block] = survey.plan.blocks[block].depth;
         measure_unrolling(&survey, first_access);
-        added = find_sites(&survey, &scratch, sites);
+        added = find_sites(&survey, &scratch, sites) && count_like_calls(body, &scratch, sites);
     }
     arena_release(&scratch);
     return added;
@@ -184,6 +212,7 @@ bool sites_add_function(SiteTable *table, int side, const VmFunction *function,
 typedef struct {
     HandleVector numbers;
     VECTOR(uint64_t) columns;
+    const SourcePoint *first, *end;
 } Lines;
 
 static int compare_points(const void *left_point, const void *right_point) {
@@ -198,8 +227,10 @@ static int compare_points(const void *left_point, const void *right_point) {
 static bool take_lines(Arena *arena, const SourcePoints *points, uint32_t *next, uint32_t function,
                        Lines *lines) {
     lines->numbers.count = lines->columns.count = 0;
+    lines->first = lines->end = *next < points->count ? &points->items[*next] : NULL;
     for (; *next < points->count && points->items[*next].function == function; ++*next) {
         const SourcePoint *point = &points->items[*next];
+        lines->end = point + 1;
         const bool new_line = !lines->numbers.count || point[-1].line != point->line;
         if (new_line && (!VECTOR_PUSH(arena, &lines->numbers, point->line) ||
                          !VECTOR_PUSH(arena, &lines->columns, 0)))
@@ -211,8 +242,11 @@ static bool take_lines(Arena *arena, const SourcePoints *points, uint32_t *next,
     return true;
 }
 
-/* Whether as many lines match where they stand as the alignment found. */
-static bool nothing_moved(const Lines *before, const Lines *after, const uint32_t *partners) {
+typedef enum { LINES_IN_PLACE, LINES_MOVED, LINES_UNKNOWN } LineFate;
+
+/* Where an optimizer has thinned out the columns of one side, some lines match by chance. So lines
+ * have only moved if most of both sides' are aligned. */
+static LineFate fate_of_lines(const Lines *before, const Lines *after, const uint32_t *partners) {
     uint32_t aligned = 0, in_place = 0;
     for (uint32_t i = 0, j = 0; i < after->numbers.count; i++) {
         while (j + 1 < before->numbers.count && before->numbers.items[j] < after->numbers.items[i])
@@ -221,34 +255,70 @@ static bool nothing_moved(const Lines *before, const Lines *after, const uint32_
         in_place += before->numbers.items[j] == after->numbers.items[i] &&
                     before->columns.items[j] == after->columns.items[i];
     }
-    return in_place >= aligned;
+    if (in_place >= aligned)
+        return LINES_IN_PLACE;
+    return 2 * aligned >= before->numbers.count && 2 * aligned >= after->numbers.count
+               ? LINES_MOVED
+               : LINES_UNKNOWN;
+}
+
+/* The first point from a line and column on. */
+static const SourcePoint *point_from(const Lines *lines, uint32_t line, uint32_t column) {
+    const SourcePoint *low = lines->first, *high = lines->end;
+    const SourcePoint wanted = {low->function, line, column};
+    while (low < high) {
+        const SourcePoint *middle = low + (high - low) / 2;
+        if (compare_points(middle, &wanted) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+/* An optimizer only takes columns away, so a line was edited if each side has one of its own. */
+static bool has_own_column(const Lines *own, uint32_t line, const Lines *other,
+                           uint32_t other_line) {
+    for (const SourcePoint *point = point_from(own, line, 1);
+         point < own->end && point->line == line; point++) {
+        const SourcePoint *found = point_from(other, other_line, point->column);
+        if (found == other->end || found->line != other_line || found->column != point->column)
+            return true;
+    }
+    return false;
 }
 
 static bool pair_function(Arena *arena, uint32_t function, const Lines *before, const Lines *after,
-                          HandleMap *before_of) {
+                          LinePairs *pairs) {
     const uint32_t count = after->numbers.count, *numbers = after->numbers.items;
     const uint32_t *partners =
         sequence_align(arena, (Sequence){before->columns.items, before->columns.count},
                        (Sequence){after->columns.items, count});
     if (!partners)
         return false;
-    const bool still = nothing_moved(before, after, partners);
+    const LineFate fate = fate_of_lines(before, after, partners);
+    const bool still = fate == LINES_IN_PLACE;
     uint32_t shift = 0;
-    for (uint32_t i = 0, next = 0; i < count; i++) {
+    for (uint32_t i = 0, next = 0; fate != LINES_UNKNOWN && i < count; i++) {
         while (next < count && (next < i || still || partners[next] == NO_PARTNER))
             next++;
         const uint32_t next_shift =
             next < count ? before->numbers.items[partners[next]] - numbers[next] : shift;
         shift = next == i ? next_shift : shift;
-        if (shift == next_shift &&
-            !handle_map_set(arena, before_of, source_line_key(function, numbers[i]),
-                            numbers[i] + shift))
+        if (shift != next_shift)
+            continue;
+        const uint32_t line = numbers[i], old_line = line + shift;
+        const bool edited = has_own_column(after, line, before, old_line) &&
+                            has_own_column(before, old_line, after, line);
+        if (!handle_map_set(arena, &pairs->before_of, source_line_key(function, line), old_line) ||
+            (edited &&
+             !handle_map_set(arena, &pairs->edited, source_line_key(function, old_line), true)))
             return false;
     }
     return true;
 }
 
-bool sites_pair_lines(SiteTable *table, HandleMap *before_of) {
+bool sites_pair_lines(SiteTable *table, LinePairs *pairs) {
     Lines lines[SIDE_COUNT] = {0};
     uint32_t next[SIDE_COUNT] = {0};
     for (int side = 0; side < SIDE_COUNT; side++)
@@ -258,10 +328,10 @@ bool sites_pair_lines(SiteTable *table, HandleMap *before_of) {
             if (!take_lines(table->arena, &table->points[side], &next[side], function,
                             &lines[side]))
                 return false;
-        if (!handle_map_set(table->arena, before_of, source_line_key(function, 0), 0) ||
+        if (!handle_map_set(table->arena, &pairs->before_of, source_line_key(function, 0), 0) ||
             (lines[SIDE_BEFORE].numbers.count && lines[SIDE_AFTER].numbers.count &&
              !pair_function(table->arena, function, &lines[SIDE_BEFORE], &lines[SIDE_AFTER],
-                            before_of)))
+                            pairs)))
             return false;
     }
     return true;

@@ -27,7 +27,9 @@ typedef struct {
 
 typedef struct {
     uint32_t name;
-    uint32_t *site_of; /* by statement, into the table's sites; or NO_SITE */
+    uint32_t *site_of;    /* by statement, into the table's sites; or NO_SITE */
+    uint32_t *like_calls; /* by statement: how many of the function's calls have its callee */
+    uint32_t *depths;     /* by block: the cycles around it */
 } FunctionSites;
 
 typedef struct {
@@ -53,9 +55,15 @@ bool sites_inlined(SiteTable *table, const VmFunction *function, StatementId sta
 /* With no file if there is no debug info. */
 RunPlace sites_place(Arena *arena, const VmFunction *function, StatementId statement);
 
-/* From source_line_key of a line after to that line before. An edited line is there if the lines
- * around it moved alike; lines between edits that moved them apart are not. */
-bool sites_pair_lines(SiteTable *table, HandleMap *before_of);
+/* Both are keyed by source_line_key. */
+typedef struct {
+    /* From a line after to that line before. An edited line is there if the lines around it moved
+     * alike; lines between edits that moved them apart are not. */
+    HandleMap before_of;
+    HandleMap edited; /* holds the lines before whose code has moved to other columns */
+} LinePairs;
+
+bool sites_pair_lines(SiteTable *table, LinePairs *pairs);
 
 static inline uint64_t source_line_key(uint32_t function, uint32_t line) {
     return (uint64_t)function << 32 | line;

@@ -6,6 +6,7 @@
 
 /* Beyond these, deeper calls share their caller's path, and the run is not followed further. */
 enum { PATH_LIMIT = 1 << 15, STREAM_LIMIT = 1 << 17 };
+#define ADDRESS_MASK (UINT64_MAX >> 16) /* programs keep tags in the other bits */
 #define STEP_LIMIT UINT64_C(500000000)
 
 /* What a statement led to on the path on which it last ran. */
@@ -20,15 +21,22 @@ typedef struct WatchedFunction {
 } WatchedFunction;
 
 typedef struct {
+    uint32_t path;
+    uint64_t call; /* its number among those on that path, while sampling */
+    uint64_t way;  /* a hash of its callers' like_calls, which change as one of them is inlined */
+} Activation;
+
+typedef struct {
     StreamSet *set;
     Arena *arena;
-    HandleVector stack; /* each frame's path */
+    VECTOR(Activation) stack;
+    uint64_t *call_counts; /* by path, while sampling */
     HandleVector inlined;
     uint32_t statement_count;
     uint64_t stored_offset, stored_object_size;
     Stream *branch; /* that of the branch which has just run, or NULL */
     Sample sample;
-    bool sampling, started;
+    bool sampling, displacing, started;
     uint32_t unfinished; /* streams whose wanted chunk is not yet full */
 } Follower;
 
@@ -71,7 +79,7 @@ static uint32_t target_of(Follower *follower, const VmFunction *function, Statem
     StreamSet *set = follower->set;
     WatchedFunction *watched = &set->functions[function->index];
     Recent *recent = &watched->recent[statement];
-    uint32_t path = follower->stack.items[follower->stack.count - 1];
+    uint32_t path = follower->stack.items[follower->stack.count - 1].path;
     if (recent->path == path)
         return recent->target;
     const uint64_t key = (uint64_t)path << 32 | (watched->first_number + statement);
@@ -93,9 +101,10 @@ static uint32_t target_of(Follower *follower, const VmFunction *function, Statem
 static void add_sample(Follower *follower, Vm *vm, Stream *stream) {
     const Sample *sample = &follower->sample;
     if (follower->sampling) {
+        SampleVector *kept = follower->displacing ? &stream->displaced : &stream->samples;
         if (stream->seen++ / STREAM_CHUNK == stream->wanted_chunk &&
-            VECTOR_PUSH(follower->arena, &stream->samples, *sample) &&
-            (stream->samples.count == STREAM_CHUNK || stream->seen == stream->count) &&
+            VECTOR_PUSH(follower->arena, kept, *sample) &&
+            (kept->count == STREAM_CHUNK || stream->seen == stream->count) &&
             --follower->unfinished == 0)
             vm_stop(vm, OUTCOME_LIMIT, "all samples are taken");
         return;
@@ -132,10 +141,11 @@ static void add_value(Follower *follower, Vm *vm, Stream *stream, LlvmTypeId id,
     if (sample->kind == VALUE_NONE)
         sample->bits = hash_mix(words[0], words[1]);
     MemoryObject object;
+    const VmAddress address = sample->bits & ADDRESS_MASK;
     sample->in_object =
-        (sample->kind == VALUE_POINTER || id == LLVM_I64) && memory_find(vm, sample->bits, &object);
+        (sample->kind == VALUE_POINTER || id == LLVM_I64) && memory_find(vm, address, &object);
     if (sample->in_object)
-        sample->bits = object.live ? sample->bits - object.start : 0;
+        sample->bits -= object.live ? object.start : address;
     sample->offset = offset;
     sample->width = type->bits;
     add_sample(follower, vm, stream);
@@ -171,10 +181,17 @@ static void on_enter(void *context, Vm *vm, const VmFunction *function) {
     const VmFunction *caller = follower->stack.count ? vm_frame(vm, vm_depth(vm) - 2, &call) : NULL;
     const uint32_t from = caller ? target_of(follower, caller, call) : 0;
     StreamSet *set = follower->set;
-    follower->arena->failed |=
-        !watch_function(follower, function) ||
-        !VECTOR_PUSH(follower->arena, &follower->stack,
-                     extend_path(set->paths, from, set->functions[function->index].sites.name));
+    if (!watch_function(follower, function)) {
+        follower->arena->failed = true;
+        return;
+    }
+    const uint32_t path = extend_path(set->paths, from, set->functions[function->index].sites.name);
+    const uint64_t way = caller ? hash_mix(follower->stack.items[follower->stack.count - 1].way,
+                                           set->functions[caller->index].sites.like_calls[call])
+                                : 0;
+    (void)VECTOR_PUSH(
+        follower->arena, &follower->stack,
+        (Activation){path, follower->sampling ? follower->call_counts[path]++ : 0, way});
 }
 
 static void on_leave(void *context, Vm *vm, const VmFunction *function, const uint64_t *result) {
@@ -208,6 +225,17 @@ static void on_block(void *context, Vm *vm, const VmFunction *function, BlockId 
     follower->branch = NULL;
 }
 
+static uint64_t instance_of(const Follower *follower, const Vm *vm, const VmFunction *function,
+                            StatementId statement) {
+    const Activation *activation = &follower->stack.items[follower->stack.count - 1];
+    const uint64_t *coordinates = vm_history(vm, vm_depth(vm) - 1).coordinates;
+    const BlockId block = function->body->instructions[statement].block;
+    uint64_t hash = hash_mix(hash_mix(activation->way, activation->path), activation->call);
+    for (uint32_t i = 0; i < follower->set->functions[function->index].sites.depths[block]; i++)
+        hash = hash_mix(hash, coordinates[i]);
+    return hash;
+}
+
 static void on_statement(void *context, Vm *vm, const VmFunction *function, StatementId statement,
                          const uint64_t *value) {
     Follower *follower = context;
@@ -228,6 +256,8 @@ static void on_statement(void *context, Vm *vm, const VmFunction *function, Stat
                                 .step = vm_steps(vm) - 1,
                                 .function = function,
                                 .statement = statement};
+    if (follower->sampling)
+        follower->sample.instance = instance_of(follower, vm, function, statement);
     if (stream->site.place.kind == SITE_BRANCH) {
         follower->branch = stream;
         return;
@@ -241,8 +271,10 @@ static void on_statement(void *context, Vm *vm, const VmFunction *function, Stat
 }
 
 static void on_starting(void *context, Vm *vm) {
-    (void)vm;
-    ((Follower *)context)->started = true;
+    Follower *follower = context;
+    follower->started = true;
+    if (follower->displacing)
+        memory_allocate(vm, OBJECT_LIBRARY, 1, 0);
 }
 
 static bool follow(Follower *follower, Error *error) {
@@ -265,9 +297,14 @@ bool streams_hash(StreamSet *set, Error *error) {
     return set->functions ? follow(&follower, error) : error_memory(error);
 }
 
-bool streams_sample(StreamSet *set, Error *error) {
-    Follower follower = {set, set->paths->sites->arena, .sampling = true};
-    for (uint32_t i = 0; i < set->streams.count; i++)
+bool streams_sample(StreamSet *set, bool displaced, Error *error) {
+    Follower follower = {set, set->paths->sites->arena, .sampling = true, .displacing = displaced};
+    for (uint32_t i = 0; i < set->streams.count; i++) {
         follower.unfinished += set->streams.items[i].wanted_chunk != TABLE_NONE;
-    return !follower.unfinished || follow(&follower, error);
+        set->streams.items[i].seen = 0;
+    }
+    if (!follower.unfinished)
+        return true;
+    follower.call_counts = ARENA_ARRAY(follower.arena, uint64_t, PATH_LIMIT + 1);
+    return follower.call_counts ? follow(&follower, error) : error_memory(error);
 }

@@ -14,6 +14,7 @@ typedef struct {
     uint64_t offset; /* where it was stored, within its object */
     uint64_t object_size;
     uint64_t step;
+    uint64_t instance; /* a hash of which call on its path, and which iteration, gave it */
     const VmFunction *function;
     StatementId statement;
     uint32_t width; /* in bits */
@@ -21,6 +22,8 @@ typedef struct {
     uint8_t kind;   /* ValueKind */
     bool in_object;
 } Sample;
+
+typedef VECTOR(Sample) SampleVector;
 
 typedef struct {
     uint64_t hash, first_step;
@@ -35,7 +38,8 @@ typedef struct {
     Sample last;
     uint32_t wanted_chunk; /* for the second run to keep; TABLE_NONE for none */
     uint64_t seen;         /* by the second run */
-    VECTOR(Sample) samples;
+    SampleVector samples;
+    SampleVector displaced; /* the same from a run whose objects lie elsewhere */
 } Stream;
 
 typedef struct {
@@ -61,5 +65,5 @@ typedef struct {
 } StreamSet;
 
 bool streams_hash(StreamSet *set, Error *error);
-/* Runs as far as it must to fill in the samples of every wanted chunk. */
-bool streams_sample(StreamSet *set, Error *error);
+/* Runs as far as it must to fill in the samples of every wanted chunk, or their `displaced`. */
+bool streams_sample(StreamSet *set, bool displaced, Error *error);
