@@ -49,6 +49,9 @@ static int start_command(const char *name, int count, char **words, bool wants_h
             help_command(*command, &help);
         status = wants_help ? print_result(&help, EXIT_FINE) : (*command)->run(&arguments);
     }
+    /* What is still buffered would be written at exit, where nobody looks at the outcome. */
+    if (status != EXIT_BAD_INPUT)
+        status = print_result(&(Buffer){0}, status);
     progress_bar_erase();
     arena_release(&arena);
     return status;

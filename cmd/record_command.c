@@ -58,7 +58,7 @@ static bool save(Arena *arena, const char *path, CaseFile *file, Error *error) {
     Buffer json = {0};
     cases_write(file, &json);
     const bool saved =
-        json.failed ? error_memory(error) : file_write(path, buffer_text(&json), error);
+        json.failed ? error_memory(error) : file_replace(path, buffer_text(&json), error);
     buffer_release(&json);
     return saved;
 }

@@ -81,7 +81,8 @@ bool print_flush(Buffer *buffer) {
     progress_bar_erase();
     const Text text = buffer_text(buffer);
     buffer->length = 0;
-    if (fwrite(text.bytes, 1, text.length, stdout) == text.length && fflush(stdout) == 0)
+    if (fwrite(text.bytes, 1, text.length, stdout) == text.length && fflush(stdout) == 0 &&
+        !ferror(stdout))
         return true;
     fprintf(stderr, "irlens: cannot write to standard output: %s\n", strerror(errno));
     return false;

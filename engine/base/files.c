@@ -124,6 +124,22 @@ bool file_write(const char *path, Text content, Error *error) {
     return close(descriptor) == 0 || error_system(error, path, "write");
 }
 
+bool file_replace(const char *path, Text content, Error *error) {
+    char target[PATH_MAX], draft[PATH_MAX + 32];
+    struct stat status;
+    if (!file_is_regular(path))
+        return file_write(path, content, error);
+    if (!realpath(path, target) || stat(target, &status) != 0 || access(target, W_OK) != 0)
+        return error_system(error, path, "write");
+    snprintf(draft, sizeof draft, "%s.new-%d", target, (int)getpid());
+    if (file_write(draft, content, error) &&
+        ((chmod(draft, status.st_mode & 0777) == 0 && rename(draft, target) == 0) ||
+         error_system(error, path, "replace")))
+        return true;
+    unlink(draft);
+    return false;
+}
+
 bool file_exists(const char *path) {
     struct stat status;
     return stat(path, &status) == 0 ? !S_ISDIR(status.st_mode) : lstat(path, &status) == 0;

@@ -20,6 +20,8 @@ char *file_allocate(Arena *arena, const char *path, char *bytes, size_t old_size
                     Error *error);
 /* Creates missing parent folders. */
 bool file_write(const char *path, Text content, Error *error);
+/* As file_write, but a failure leaves the file as it was. */
+bool file_replace(const char *path, Text content, Error *error);
 bool file_exists(const char *path);     /* or a link to one, even if that is broken */
 bool file_is_regular(const char *path); /* no pipe or device */
 bool folder_exists(const char *path);

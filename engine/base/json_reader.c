@@ -2,43 +2,86 @@
 #include "engine/base/json_reader.h"
 
 #include <pthread.h>
+#include <setjmp.h>
 #include <stdlib.h>
 
 #include "engine/base/files.h"
 
-/* Jansson takes a failed allocation for a syntax error, or drops part of a string and goes on. Its
- * allocator has no context, so this is the only place to learn of the failure. */
-static _Thread_local bool allocation_failed;
+/* Jansson's lexer goes on after a failed allocation, and then reads beyond its buffer or aborts.
+ * So it never sees one: the allocator jumps out of the parse, and frees all that it gave. */
+typedef struct {
+    jmp_buf escape;
+    Buffer given, returned; /* addresses; nothing is freed until the parse ends */
+} Parse;
+
+/* Jansson's allocator takes no context. */
+static _Thread_local Parse *under_way;
 
 static void *allocate(size_t size) {
     void *memory = malloc(size);
-    allocation_failed |= !memory;
-    return memory;
+    if (!under_way)
+        return memory;
+    buffer_add(&under_way->given, &memory, sizeof memory);
+    if (memory && !under_way->given.failed)
+        return memory;
+    free(memory);
+    longjmp(under_way->escape, 1);
 }
 
-static void install_allocator(void) { json_set_alloc_funcs(allocate, free); }
+static void release(void *memory) {
+    if (!under_way) {
+        free(memory);
+        return;
+    }
+    buffer_add(&under_way->returned, &memory, sizeof memory);
+    if (under_way->returned.failed)
+        longjmp(under_way->escape, 1);
+}
+
+static void install_allocator(void) { json_set_alloc_funcs(allocate, release); }
+
+/* False if memory ran out. */
+static bool load(Parse *parse, Text text, json_t **top, json_error_t *problem) {
+    if (setjmp(parse->escape))
+        return false;
+    *top = json_loadb(text.bytes, text.length, JSON_REJECT_DUPLICATES | JSON_ALLOW_NUL, problem);
+    return true;
+}
+
+static bool load_and_free(Text text, json_t **top, json_error_t *problem) {
+    static pthread_once_t installed = PTHREAD_ONCE_INIT;
+    pthread_once(&installed, install_allocator);
+    Parse parse = {0};
+    under_way = &parse;
+    const bool ended = load(&parse, text, top, problem);
+    under_way = NULL;
+    const Buffer *unused = ended ? &parse.returned : &parse.given;
+    for (size_t i = 0; i < unused->length / sizeof(void *); i++)
+        free(((void **)unused->bytes)[i]);
+    buffer_release(&parse.given);
+    buffer_release(&parse.returned);
+    return ended;
+}
 
 json_t *json_parse_source(const Source *source, Error *error) {
-    static pthread_once_t installed = PTHREAD_ONCE_INIT;
+    json_t *top;
     json_error_t problem;
-    pthread_once(&installed, install_allocator);
-    allocation_failed = false;
-    json_t *top = json_loadb(source->text.bytes, source->text.length,
-                             JSON_REJECT_DUPLICATES | JSON_ALLOW_NUL, &problem);
-    if (top && !allocation_failed)
-        return top;
-    json_decref(top);
-    const Location where = {source->path, problem.line, problem.column};
-    const enum json_error_code code = json_error_code(&problem);
-    if (allocation_failed) {
+    if (!load_and_free(source->text, &top, &problem)) {
         error_memory(error);
         file_blame_size(source->path, source->text.length, error);
-    } else if (code == json_error_stack_overflow) {
+        return NULL;
+    }
+    if (top)
+        return top;
+    const Location where = {source->path, problem.line, problem.column};
+    const enum json_error_code code = json_error_code(&problem);
+    if (code == json_error_stack_overflow)
         error_at(error, where, "nested deeper than the limit of %d", JSON_PARSER_MAX_DEPTH);
-    } else {
+    else if (!text_trim(source->text).length)
+        error_at(error, (Location){source->path}, "the file is empty; expected JSON");
+    else
         error_at(error, where, "%s%s", problem.text,
                  code == json_error_numeric_overflow ? "; write it as a string" : "");
-    }
     return NULL;
 }
 
