@@ -35,7 +35,7 @@ static const Format *choose_format(const Source *source) {
     int highest = named ? named->recognize(source->text) : 0;
     /* A guess from the content does not overrule the extension; only certainty does. */
     for (size_t i = 0; i < format_count && highest < 2; i++) {
-        const int certainty = formats[i] != named ? formats[i]->recognize(source->text) : 0;
+        const int certainty = formats[i]->recognize(source->text);
         if (certainty > highest && (certainty == 2 || !named)) {
             best = formats[i];
             highest = certainty;

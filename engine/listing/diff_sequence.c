@@ -155,8 +155,8 @@ static bool align_stretch(const Aligner *aligner, Stretch s, unsigned cuts) {
 
 uint32_t *sequence_align(Arena *arena, Sequence before, Sequence after) {
     const Aligner aligner = {before.keys, after.keys, arena_handle_array(arena, after.count)};
-    if (!aligner.partners ||
-        !align_stretch(&aligner, (Stretch){0, before.count, 0, after.count}, 0))
-        return NULL;
-    return aligner.partners;
+    if (aligner.partners && align_stretch(&aligner, (Stretch){0, before.count, 0, after.count}, 0))
+        return aligner.partners;
+    arena->failed = true; /* the memory that ran out may have been another's */
+    return NULL;
 }

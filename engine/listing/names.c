@@ -75,6 +75,10 @@ static bool is_hexadecimal(Text text, size_t length) {
     return text.length == length;
 }
 
+bool name_is_rust_constant(Text symbol) {
+    return text_skip(&symbol, "alloc_") && is_hexadecimal(text_slice(symbol, 0, 32), 32);
+}
+
 /* nvcc's internal names hold "_HASH_9_memory_cu_HASH". Zeros keep the mangling valid. */
 static void blank_file_hashes(char *bytes, size_t length) {
     enum { DIGITS = 8 };
@@ -200,6 +204,20 @@ static Text without_lambda_counters(Arena *arena, Text symbol) {
     return buffer_finish(&key, arena);
 }
 
+/* Microsoft's names hold "<lambda_3>", and a hash of the path in an anonymous namespace's "?A0x".
+ */
+static Text microsoft_key(Arena *arena, Text symbol) {
+    Buffer key = {0};
+    for (size_t i = 0; i < symbol.length;) {
+        buffer_add_byte(&key, symbol.bytes[i++]);
+        const Text before = text_slice(symbol, 0, i);
+        if (text_ends_with(before, "<lambda_") || text_ends_with(before, "?A0x"))
+            while (i < symbol.length && byte_hex_value(symbol.bytes[i]) >= 0)
+                i++;
+    }
+    return buffer_finish(&key, arena);
+}
+
 Text name_key(Arena *arena, Text symbol) {
     static const char *const arbitrary_after[] = {"__hip_cuid_", "__hip_gpubin_handle_",
                                                   "__hip_fatbin_", "_GLOBAL__sub_I_"};
@@ -214,6 +232,8 @@ Text name_key(Arena *arena, Text symbol) {
             return text_of(arbitrary_after[i]);
     if (text_starts_with(key, "anon.") && is_hexadecimal(text_from(key, strlen("anon.")), 32))
         return TEXT("anon");
+    if (text_contains(key, "?") && (text_contains(key, "<lambda_") || text_contains(key, "?A0x")))
+        return microsoft_key(arena, key);
     if (!name_looks_mangled(key))
         return without_file_hashes(arena, key);
     /* A v0 name's back-references count bytes, so its crate ids cannot just be cut out. */

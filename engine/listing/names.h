@@ -20,5 +20,8 @@ bool name_looks_mangled(Text symbol);
 /* Whether it has the prefix and the counter of a name that Julia generates. */
 bool name_looks_generated(Text symbol);
 
+/* Whether it is "alloc_" and a hash, as rustc calls a constant. */
+bool name_is_rust_constant(Text symbol);
+
 /* Appends text with each C++ and Rust name in it demangled, or cut to its base name. */
 void names_filter(Text text, bool base_names, Buffer *out);

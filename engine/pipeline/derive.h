@@ -6,7 +6,7 @@
 
 /* Raise it whenever a reader or an analysis gives another result for the same file. Stored commits
  * are then derived again from their archived files before they are compared. */
-#define DERIVATION_VERSION 1
+#define DERIVATION_VERSION 2
 
 /* Lives in the arena given to derive_module. */
 typedef struct {

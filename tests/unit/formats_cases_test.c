@@ -20,6 +20,18 @@
     FUNCTION(INSTANCE("2"), "movl $2, "                                                            \
                             "%eax\nret\n")
 #define COUNTERS ".local n.0\n.comm n.0,4,4\n.local n.1\n.comm n.1,4,4\n"
+#define LOG(line)                                                                                  \
+    ".file 1 \"f.c\"\n" FUNCTION("f", ".loc 1 " line                                               \
+                                      " 3\nleaq .LC0(%rip), %rdi\nmovl $12, %esi\ncall log\n")     \
+        STRING(".LC0", "f.c")
+#define RECORD(label)                                                                              \
+    FUNCTION("f", "leaq " label "(%rip), %rdi\nretq\n")                                            \
+    STRING(".LC0", "f.c") ".data\n" label ":\n.quad .LC0\n.long 12\n.long 3\n"
+#define SASS_CALL(offset)                                                                          \
+    ".elftype @\"ET_EXEC\"\n.section .nv.constant4,\"a\"\n.nv.constant4:\n.dword vprintf\n.dword " \
+    "__assertfail\n"                                                                               \
+    ".section .text.k,\"ax\"\nk:\nMOV R0, " offset " ;\nIMAD.MOV.U32 R8, RZ, RZ, 0xc ;\n"          \
+    "LDC.64 R2, c[0x4][R0] ;\nCALL.ABS.NOINC R2 ;\nEXIT ;\n"
 
 typedef struct {
     const char *name, *path, *text, *old, *new;
@@ -75,8 +87,54 @@ static const Edit edits[] = {
          STRING(".LC0", "g(F) [F = (lambda at a.cpp:6:25)]"),
      ":6:", ":7:", STATUS_MOVED},
     {"a logger's build root", "x.s",
-     FUNCTION("f", "leaq .LC0(%rip), %rdi\ncall log\n") STRING(".LC0", "/a/f.c"), "/a/", "/b/",
-     STATUS_MOVED},
+     ".file \"f.c\"\n" FUNCTION("f", "leaq .LC0(%rip), %rdi\ncall log\n") STRING(".LC0", "/a/f.c"),
+     "/a/", "/b/", STATUS_MOVED},
+    {"the path of another source", "x.s",
+     ".file \"g.c\"\n" FUNCTION("f", "leaq .LC0(%rip), %rdi\ncall open\n") STRING(".LC0", "/a/f.c"),
+     "/a/", "/b/", STATUS_CHANGED},
+    {"merged assertions", "x.s",
+     FUNCTION("f",
+              "jne .L1\nmovl $12, %edx\njmp .L2\n.L1:\nmovl $20, %edx\n.L2:\ncall __assert_fail\n"),
+     "$12", "$13", STATUS_MOVED},
+    {"a number that an assertion's line replaces", "x.s",
+     FUNCTION("f", "movl $12, %edx\nmovl %edx, (%rdi)\nmovl %ebx, %edx\ncall __assert_fail\n"),
+     "$12", "$13", STATUS_CHANGED},
+    {"a number that another path uses", "x.s",
+     FUNCTION("f", "movl $12, %edx\njne .L1\nmovl %edx, %eax\nret\n.L1:\ncall __assert_fail\n"),
+     "$12", "$13", STATUS_CHANGED},
+    {"a logger's line", "x.s", LOG("12"), "12", "13", STATUS_MOVED},
+    {"a logger's number", "x.s", LOG("9"), "12", "13", STATUS_CHANGED},
+    {"a line that is printed as one", "x.s",
+     FUNCTION("f", "leaq .LC0(%rip), %rdi\nleaq .LC1(%rip), %rsi\nmovl $12, %edx\ncall printf\n")
+         STRING(".LC0", "%s:%d") STRING(".LC1", "f.c"),
+     "12", "13", STATUS_MOVED},
+    {"an assertion's line on Windows", "x.s",
+     ".def f;\n" FUNCTION("f", "movl $12, %r8d\ncallq _wassert\n"), "12", "13", STATUS_MOVED},
+    {"an assertion's line in GCN", "x.gcn",
+     "k:\ns_add_u32 s2, s2, __assert_fail@rel32@lo+4\nv_dual_mov_b32 v3, 7 :: v_dual_mov_b32 v4, "
+     "12\n"
+     "s_swappc_b64 s[30:31], s[2:3]\ns_endpgm\n",
+     "12", "13", STATUS_MOVED},
+    {"an assertion's line in SASS", "x.sass", SASS_CALL("0x8"), "0xc", "0xd", STATUS_MOVED},
+    {"another argument in SASS", "x.sass", SASS_CALL("0x0"), "0xc", "0xd", STATUS_CHANGED},
+    {"launch bounds in SASS", "x.sass",
+     ".section .nv.info.k\n//----- nvinfo : EIATTR_MAX_THREADS\n.word 0x80\n" SASS_CALL("0x0"),
+     "0x80", "0x40", STATUS_CHANGED},
+    {"a sanitizer's check", "x.s", RECORD(".Lubsan_data1"), "12", "13", STATUS_MOVED},
+    {"a record like a sanitizer's", "x.s", RECORD(".LC1"), "12", "13", STATUS_CHANGED},
+    {"a function's section", "x.s", ".section .fast,\"ax\"\nf:\nretq\n", ".fast", ".slow",
+     STATUS_CHANGED},
+    {"a section for each function", "x.s", ".section .text\nf:\nretq\n", ".text", ".text.f",
+     STATUS_SAME},
+    {"a variable's section", "x.s", ".section .bss.kept\nx:\n.zero 4\n", ".kept", "",
+     STATUS_CHANGED},
+    {"a weak declaration", "x.s", ".globl g\n" FUNCTION("f", "call g\nretq\n"), ".globl", ".weak",
+     STATUS_CHANGED},
+    {"a Thumb alias", "x.s", ".eabi_attribute 1, 1\n.thumb_set f,g\n", ",g", ",h", STATUS_CHANGED},
+    {"variables named like labels", "x.s",
+     FUNCTION("f", "incl L1(%rip)\nretq\n")
+         FUNCTION("g", "incl L1(%rip)\nincl L2(%rip)\nretq\n") ".comm L1,4\n.comm L2,4\n",
+     "L1(%rip)\nret", "L2(%rip)\nret", STATUS_CHANGED},
     {"a path that is no source", "x.s",
      FUNCTION("f", "leaq .LC0(%rip), %rdi\ncall log\n") STRING(".LC0", "/a/f.txt"), "/a/", "/b/",
      STATUS_CHANGED},
@@ -115,7 +173,8 @@ static const Edit edits[] = {
      STATUS_MOVED},
     {"a PTX assertion's path", "x.ptx",
      ".version 8.0\n.global .align 1 .b8 $str[6] = {47, 97, 46, 99, 117};\n.visible .entry "
-     "k()\n{\nmov.u64 %rd1, $str;\ncall.uni __assertfail, (param2);\nret;\n}\n",
+     "k()\n{\nmov.u64 %rd1, $str;\nst.param.b64 [param1], %rd1;\ncall.uni __assertfail, "
+     "(param2);\nret;\n}\n",
      "97", "98", STATUS_MOVED},
     {"a std::source_location", "x.s",
      FUNCTION("f", "leaq .LC0(%rip), %rdi\ncall log\n") STRING(".LC1", "a.cpp")

@@ -45,14 +45,48 @@ typedef struct {
     STRING("file", 4, "a.c\\00")                                                                   \
     STRING("test", 2, "x\\00")                                                                     \
     F("  call void @__assert_fail(ptr @test, ptr @file, i32 12, ptr null)\n")
+#define PLACES                                                                                     \
+    "!0 = !DILocation(line: 12, scope: !1)\n!1 = distinct !DISubprogram(name: \"f\", file: !2)\n"  \
+    "!2 = !DIFile(filename: \"src/a.c\")\n"
 #define LOG                                                                                        \
+    STRING("file", 4, "a.c\\00") F("  call void @log(ptr @file, i32 12, i32 77), !dbg !0\n") PLACES
+#define NEAR_LOG(next_line)                                                                        \
     STRING("file", 4, "a.c\\00")                                                                   \
-    F("  call void @log(ptr @file, i32 12, i32 77), !dbg !0\n")                                    \
-    "!0 = !DILocation(line: 12, "                                                                  \
-    "scope: !1)\n!1 = distinct "                                                                   \
-    "!DISubprogram(name: \"f\", "                                                                  \
-    "file: !2)\n!2 = "                                                                             \
-    "!DIFile(filename: \"src/a.c\")\n"
+    F("  call void @log(ptr @file, i32 15), !dbg !0\n  call void @g(), !dbg !3\n")                 \
+    PLACES "!3 = !DILocation(line: " next_line ", scope: !1)\n"
+#define MERGED_LOG                                                                                 \
+    STRING("file", 4, "a.c\\00")                                                                   \
+    F("  call void @log(ptr @file, i32 12), !dbg !0\n  %l = select i1 %c, i32 20, i32 30\n"        \
+      "  call void @log(ptr @file, i32 %l)\n")                                                     \
+    "declare void @log(ptr, i32)\n" PLACES
+#define PRINTED(format)                                                                            \
+    STRING("file", 3, "a.h")                                                                       \
+    STRING("format", 8, format)                                                                    \
+        F("  call void (ptr, ...) @printf(ptr @format, ptr @file, i32 12, i32 77)\n")
+#define PRINTED_BY_CALLEE                                                                          \
+    STRING("file", 3, "a.h")                                                                       \
+    STRING("format", 7, "line %d")                                                                 \
+        F("  call void @log(ptr @file, i32 12)\n") "define void @log(ptr %f, i32 %l) {\n%s = "     \
+                                                   "alloca i32\nstore i32 %l, ptr %s\n"            \
+                                                   "%v = load i32, ptr %s\ncall void (ptr, ...) "  \
+                                                   "@printf(ptr @format, i32 %v)\nret void\n}\n"
+#define OWN_CALL(callee, rest)                                                                     \
+    OWN_FILE("x/a.c")                                                                              \
+    STRING("__func__.f", 1, "f") "declare void @" callee "(ptr, i32, ...)\n" F(                    \
+        "  call void (ptr, i32, ...) @" callee "(ptr @file, i32 12" rest ")\n")
+#define MICROSOFT_STRING                                                                           \
+    "@\"??_C@_AAAA\" = linkonce_odr constant [1 x i8] c\"a\"\n" F(                                 \
+        "  call void @g(ptr @\"??_C@_AAAA\")\n")
+#define RECORD(start)                                                                              \
+    STRING("file", 3, "a.c")                                                                       \
+    "@" start " { ptr, i32, i32 } { ptr @file, i32 12, i32 3 }\n" F("  call void @g(ptr @0)\n")
+#define OPENMP                                                                                     \
+    STRING("0", 13, ";a.c;f;12;1;;")                                                               \
+    "@1 = private constant { i32, i32, i32, i32, ptr } { i32 0, i32 2, i32 0, i32 13, ptr @0 "     \
+    "}\n" F("  call void @__kmpc_barrier(ptr @1)\n")
+#define ANNOTATIONS                                                                                \
+    "!nvvm.annotations = !{!0, !1}\n!0 = !{ptr @f, !\"kernel\", i32 1}\n"                          \
+    "!1 = !{ptr @f, !\"maxntidx\", i32 128}\n"
 #define OWN_FILE(path) "source_filename = \"" path "\"\n" STRING("file", 6, path "\\00")
 #define PLAIN_LOG                                                                                  \
     OWN_FILE("x/a.c")                                                                              \
@@ -107,7 +141,40 @@ static const Edit edits[] = {
      F("  %l = select i1 %c, i32 12, i32 20\n  call void @__assert_fail(ptr null, ptr null, i32 "
        "%l, ptr null)\n"),
      "12", "13", "moved"},
-    {"a logger's line without debug info", PLAIN_LOG, "12", "13", "moved"},
+    {"a number after the file's name", PLAIN_LOG, "12", "13", "changed"},
+    {"a number near the call's line", NEAR_LOG("14"), "i32 15", "i32 16", "changed"},
+    {"the last line of a long macro", NEAR_LOG("17"), "i32 15", "i32 16", "moved"},
+    {"a line that another call gives away", MERGED_LOG, "i32 30", "i32 31", "moved"},
+    {"a line that is printed as one", PRINTED("%s:%d %d"), "12", "13", "moved"},
+    {"a number that is printed after it", PRINTED("%s:%d %d"), "77", "78", "changed"},
+    {"a line that is printed as a number", PRINTED("%s %d %d"), "12", "13", "changed"},
+    {"a line that the callee prints", PRINTED_BY_CALLEE, "12", "13", "moved"},
+    {"a line before the function's name", OWN_CALL("log", ", ptr @__func__.f"), "12", "13",
+     "moved"},
+    {"the line of a project's assertion", OWN_CALL("gpuAssert", ""), "12", "13", "moved"},
+    {"a namesake of the library's assertion",
+     F("  call void @assert_fail(ptr null, ptr null, i32 12)\n"), "12", "13", "changed"},
+    {"a Microsoft string", MICROSOFT_STRING, "c\"a", "c\"b", "changed"},
+    {"a Microsoft string's name", MICROSOFT_STRING, "AAAA", "BBBB", "same"},
+    {"a Microsoft lambda's counter", F("  call void @\"??R<lambda_1>@@Z\"()\n"), "_1>", "_12>",
+     "same"},
+    {"a sanitizer's check", RECORD("0 = private global"), "12", "13", "moved"},
+    {"a record like a sanitizer's", RECORD("0 = private constant"), "12", "13", "changed"},
+    {"where an OpenMP construct stands", OPENMP, ";12;", ";13;", "moved"},
+    {"an OpenMP construct's flags", OPENMP, "i32 2,", "i32 66,", "changed"},
+    {"a lambda's counter in a type's name",
+     F("  store i8 0, ptr %p, !tbaa !0\n") "!0 = !{!1}\n!1 = !{!\"_ZTS3$_0\"}\n", "$_0", "$_1",
+     "same"},
+    {"a weak declaration", "declare void @g()\n" F("  call void @g()\n"), "declare",
+     "declare extern_weak", "changed"},
+    {"a thread's own variable", "@g = external global i8\n" F("  store i8 0, ptr @g\n"), "external",
+     "external thread_local", "changed"},
+    {"a weak alias", "@f = alias i32 (), ptr @g\n" RETURNS("g", "ret i32 0"), "alias", "weak alias",
+     "changed"},
+    {"an alias for a definition", "@f = weak alias i32 (), ptr @g\n" RETURNS("g", "ret i32 0"),
+     "@f = weak alias i32 (), ptr @g\ndefine i32 @\"g\"", "define weak i32 @f", "same"},
+    {"a kernel's launch bounds", F("") ANNOTATIONS, "128", "256", "changed"},
+    {"a C name like Julia's", F("  call void @julia_set_1()\n"), "set_1", "set_2", "changed"},
     {"a logger's level without debug info", PLAIN_LOG, "i32 5", "i32 6", "changed"},
     {"a logger's value without debug info", PLAIN_LOG, "77", "78", "changed"},
     {"a logger's build root", PLAIN_LOG, OWN_FILE("x/a.c"), OWN_FILE("y/a.c"), "moved"},
@@ -143,6 +210,33 @@ static void test_edit(void **state) {
     assert_string_equal(
         status_between(row->text, test_replace(row->text, row->old, row->replacement), TEXT("f")),
         row->status);
+}
+
+static void test_annotated_kernel(void **state) {
+    (void)state;
+    assert_true(read_unit(test_arena(), F("") ANNOTATIONS).items[0].kernel);
+    assert_false(read_unit(test_arena(), F("")).items[0].kernel);
+}
+
+static void test_module_flags(void **state) {
+    (void)state;
+    const char *text =
+        F("") "!llvm.module.flags = !{!0, !1}\n"
+              "!0 = !{i32 7, !\"Dwarf Version\", i32 5}\n!1 = !{i32 1, !\"Code Model\", i32 3}\n";
+    const Text item = TEXT("module flags");
+    assert_string_equal(status_between(text, test_replace(text, "i32 5", "i32 4"), item), "same");
+    assert_string_equal(status_between(text, test_replace(text, "i32 3", "i32 4"), item),
+                        "changed");
+}
+
+static void test_constructors_are_not_renamed(void **state) {
+    (void)state;
+    const char *text = "@llvm.global_ctors = appending global [1 x ptr] [ptr @f]\n" F("");
+    Unit before = read_unit(test_arena(), text);
+    Unit after = read_unit(test_arena(), test_replace(text, "ctors", "dtors"));
+    const CodeHashes first = hashes_of(&before, TEXT("llvm.global_ctors"));
+    const CodeHashes second = hashes_of(&after, TEXT("llvm.global_dtors"));
+    assert_int_equal(status_of_hashes(&first, &second), STATUS_CHANGED);
 }
 
 static void test_large_table(void **state) {
@@ -303,7 +397,10 @@ static void test_random_edits(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(test_large_table),
+    const struct CMUnitTest tests[] = {cmocka_unit_test(test_annotated_kernel),
+                                       cmocka_unit_test(test_module_flags),
+                                       cmocka_unit_test(test_constructors_are_not_renamed),
+                                       cmocka_unit_test(test_large_table),
                                        cmocka_unit_test(test_cleaned_text),
                                        cmocka_unit_test(test_random_edits)};
     return RUN_ROWS(test_edit, edits) + cmocka_run_group_tests(tests, NULL, NULL);

@@ -60,11 +60,13 @@ static void describe(BodyLine *line) {
     }
 }
 
-static Lexeme *assertion_line(const BodyLine *line) {
-    return word_in(line_opcode(line), "mov movw") && word_in(line_operand(line, 0), "w2 r2")
-               ? line_last(line, ROLE_NUMBER)
-               : NULL;
+static Text whole_register(Text name) {
+    return word_in(name, "w# x# r#") ? text_from(name, 1) : name;
 }
+
+static const CallRules call_rules = {.arguments = "0 1 2 3 4 5 6 7",
+                                     .moves = "mov movs movw mov.w",
+                                     .whole_register = whole_register};
 
 static int64_t growth(const BodyLine *line) {
     const Text text = line->row->text;
@@ -93,6 +95,6 @@ const Dialect arm_dialect = {
     .prefixes = "",
     .classify = classify,
     .describe = describe,
-    .assertion_line = assertion_line,
+    .calls = &call_rules,
     .measure = measure,
 };

@@ -35,11 +35,7 @@ static void describe(BodyLine *line) {
     }
 }
 
-static Lexeme *assertion_line(const BodyLine *line) {
-    return text_is(line_opcode(line), "li") && text_is(line_operand(line, 0), "a2")
-               ? line_last(line, ROLE_NUMBER)
-               : NULL;
-}
+static const CallRules call_rules = {.arguments = "a0 a1 a2 a3 a4 a5 a6 a7", .moves = "li mv"};
 
 static int64_t growth(const BodyLine *line) {
     const bool moves_stack = text_is(line_opcode(line), "addi") &&
@@ -60,6 +56,6 @@ const Dialect riscv_dialect = {
     .prefixes = "",
     .classify = classify,
     .describe = describe,
-    .assertion_line = assertion_line,
+    .calls = &call_rules,
     .measure = measure,
 };

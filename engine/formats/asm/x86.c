@@ -116,11 +116,22 @@ static bool has_immediate_for(const BodyLine *line, const char *registers) {
            line_last(line, ROLE_NUMBER) && !(line->traits & (TRAIT_LOAD | TRAIT_STORE));
 }
 
-static Lexeme *assertion_line(const BodyLine *line) {
-    return word_in(line_opcode(line), "mov movl") && has_immediate_for(line, "%edx edx")
-               ? line_last(line, ROLE_NUMBER)
-               : NULL;
+/* "%rdx", "edx" and "dl" are all "d"; "%r8d" is "r8". */
+static Text whole_register(Text name) {
+    text_skip(&name, "%");
+    if (name.length > 1 && byte_is_digit(name.bytes[1]))
+        return text_slice(name, 0, name.length - !byte_is_digit(name.bytes[name.length - 1]));
+    if (name.length == 3 && strchr("er", name.bytes[0]))
+        name = text_from(name, 1);
+    return name.length > 1 && strchr("xlh", name.bytes[name.length - 1])
+               ? text_slice(name, 0, name.length - 1)
+               : name;
 }
+
+#define CALL_RULES(last)                                                                           \
+    { "di si d c r8 r9", "c d r8 r9", "mov movl movq", whole_register, .target_is_last = (last) }
+
+static const CallRules att_calls = CALL_RULES(true), intel_calls = CALL_RULES(false);
 
 static int64_t growth(const BodyLine *line) {
     const Text opcode = line_opcode(line);
@@ -138,13 +149,12 @@ static void measure(const Body *body, Metrics *metrics) {
     frame_measure(body, &(FrameRules){growth, ""}, metrics);
 }
 
-#define X86_DIALECT(describer)                                                                     \
+#define X86_DIALECT(describer, call_rules)                                                         \
     {                                                                                              \
         .layout = LAYOUT_TABBED_OPERANDS, .indent = 8, .label_sort = ".L", .data_sort = ".LC",     \
         .prefixes = "lock rep repe repz repne repnz notrack bnd data16 rex64 vex evex",            \
-        .classify = classify, .describe = describer, .assertion_line = assertion_line,             \
-        .measure = measure                                                                         \
+        .classify = classify, .describe = describer, .calls = &(call_rules), .measure = measure    \
     }
 
-const Dialect x86_att_dialect = X86_DIALECT(describe_att);
-const Dialect x86_intel_dialect = X86_DIALECT(describe_intel);
+const Dialect x86_att_dialect = X86_DIALECT(describe_att, att_calls);
+const Dialect x86_intel_dialect = X86_DIALECT(describe_intel, intel_calls);

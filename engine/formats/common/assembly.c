@@ -2,6 +2,7 @@
 #include "engine/formats/common/assembly.h"
 
 #include "engine/formats/common/comments.h"
+#include "engine/formats/common/reporters.h"
 
 Assembly *assembly_begin(Arena *arena, Unit *unit, const Dialect *dialect) {
     Assembly *assembly = ARENA_NEW(arena, Assembly);
@@ -94,6 +95,12 @@ void assembly_add_comment(Assembly *assembly, Definition *definition, Text comme
                          (Row){comment, .raw_line = raw_line, .kind = ROW_NOTE, .shown = shown});
 }
 
+void assembly_add_section(Assembly *assembly, Definition *definition, Text section) {
+    const Text text = arena_format(assembly->arena, ".section %.*s", TEXT_FORMAT(section));
+    assembly_add_row(assembly, definition,
+                     (Row){text, .kind = ROW_HEADER, .shown = SHOWN_METADATA, .depth = 4});
+}
+
 void assembly_attach(Assembly *assembly, Definition *owner, Definition *attached) {
     const DefinitionVector *known = &owner->attached;
     if (!known->count || known->items[known->count - 1] != attached)
@@ -103,6 +110,15 @@ void assembly_attach(Assembly *assembly, Definition *owner, Definition *attached
 void assembly_set_figure(Assembly *assembly, Definition *definition, const char *name,
                          int64_t value) {
     metrics_set_named(assembly->arena, &definition->figures, text_of(name), value);
+}
+
+bool assembly_is_own_file(const Assembly *assembly, Text path) {
+    if (!is_source_path(path))
+        return false;
+    for (uint32_t i = 0; i < assembly->files.count; i++)
+        if (same_file_name(path, assembly->files.items[i].name))
+            return true;
+    return same_file_name(path, assembly->source_name);
 }
 
 void assembly_count_opaque(Assembly *assembly, uint32_t raw_line) {

@@ -105,7 +105,8 @@ typedef struct {
     HandleMap file_numbers; /* from a .file directive's number to its place in files */
     HandleMap addresses;    /* from the address that Julia gave a symbol to that symbol */
     uint32_t position_count;
-    bool from_julia;
+    Text source_name; /* as a .file directive without a number gives it */
+    bool from_julia, for_windows;
     bool marks_spills; /* its compiler comments on them */
     Symbol spare_symbol;
     Definition spare_definition;
@@ -128,9 +129,13 @@ void assembly_add_label(Assembly *assembly, Definition *definition, Row row);
 /* Adds a line that holds only a comment, unless that is of a kind that is never shown. */
 void assembly_add_comment(Assembly *assembly, Definition *definition, Text comment,
                           uint32_t raw_line);
+/* Where a definition lies, and whether that is read-only, is part of what it is. */
+void assembly_add_section(Assembly *assembly, Definition *definition, Text section);
 void assembly_attach(Assembly *assembly, Definition *owner, Definition *attached);
 void assembly_set_figure(Assembly *assembly, Definition *definition, const char *name,
                          int64_t value);
+/* Whether path ends in the name of a file that the compiler says it read. */
+bool assembly_is_own_file(const Assembly *assembly, Text path);
 void assembly_count_opaque(Assembly *assembly, uint32_t raw_line);
 
 /* Format's `list` and `sources`. */

@@ -14,6 +14,7 @@ typedef struct {
     WordId *label_words;
     Interner value_names;
     HandleVector value_words;
+    HandleVector weak_symbols; /* that it names and the file does not define */
     BlockId block;
 } Writer;
 
@@ -46,9 +47,18 @@ static WordId own_word(Writer *writer) {
     return listing_own_name(writer->builder, name->text, name->raw, name->raw);
 }
 
+static void note_weak_symbol(Writer *writer, const Symbol *symbol) {
+    for (uint32_t i = 0; i < writer->weak_symbols.count; i++)
+        if (writer->weak_symbols.items[i] == symbol->name.id)
+            return;
+    (void)VECTOR_PUSH(writer->body.arena, &writer->weak_symbols, symbol->name.id);
+}
+
 static WordId symbol_word(Writer *writer, const Symbol *symbol) {
     if (symbol == writer->own || symbol == writer->body.definition->symbol)
         return own_word(writer);
+    if (!symbol->definition && symbol->flags & SYMBOL_WEAK)
+        note_weak_symbol(writer, symbol);
     if (!symbol->is_label || !symbol->definition->symbol)
         return clean_name_word(writer->builder, &symbol->name);
     /* A label in another definition goes by its place there. */
@@ -170,6 +180,19 @@ static void write_line(Writer *writer, const BodyLine *line, bool is_dependency)
     add_comment(writer, row->comment);
 }
 
+/* No use shows that a symbol's address may be null. */
+static void write_weak_symbols(Writer *writer) {
+    listing_end_blocks(writer->builder);
+    for (uint32_t i = 0; i < writer->weak_symbols.count; i++) {
+        const Symbol *symbol = writer->body.assembly->symbols.items[writer->weak_symbols.items[i]];
+        listing_open_line(writer->builder, LINE_DEPENDENCY, SHOWN_METADATA,
+                          writer->dialect->indent);
+        add_word(writer, WORD_KEYWORD, ".weak", 0);
+        listing_add_token(writer->builder, clean_name_word(writer->builder, &symbol->name),
+                          TOKEN_SPACED);
+    }
+}
+
 static bool measure(const Body *body, const Listing *listing, Metrics *metrics) {
     *metrics = (Metrics){0};
     if (body->definition->kind != DEFINITION_FUNCTION)
@@ -191,9 +214,11 @@ bool assembly_list_definition(Arena *arena, const Assembly *assembly, const Defi
     writer.builder = listing_begin(arena, definition->raw_line, writer.dialect->layout);
     if (!writer.builder || !body_read(arena, assembly, definition, body))
         return error_memory(error);
-    if (definition->kind == DEFINITION_FUNCTION)
+    if (definition->kind == DEFINITION_FUNCTION) {
         body_find_blocks(body);
-    body_mark_positions(body);
+        body_mark_position_calls(body);
+    }
+    body_mark_position_data(body);
     writer.placer = (Placer){arena, assembly, writer.builder, writer.own->name.raw};
     writer.label_words = arena_handle_array(arena, body->labels.count);
     if (arena->failed)
@@ -205,6 +230,7 @@ bool assembly_list_definition(Arena *arena, const Assembly *assembly, const Defi
     }
     if (body->block_count && !has_entry)
         listing_open_block(writer.builder, TEXT("0"));
+    write_weak_symbols(&writer);
     for (uint32_t i = 0; i < body->edges.count; i++)
         listing_add_edge(writer.builder, body->edges.items[i].from, body->edges.items[i].to);
     if (!listing_finish(writer.builder, listing, error))

@@ -51,6 +51,20 @@ typedef struct {
     uint32_t block_count;
 } Body;
 
+/* How calls get their arguments, which is needed to find the source positions among those. */
+typedef struct {
+    /* The registers for the first integers and pointers, as whole_register names them. */
+    const char *arguments, *windows_arguments; /* the second is optional */
+    const char *moves;                         /* opcodes that copy, for word_in */
+    /* Optional: one name for a register and its parts. */
+    Text (*whole_register)(Text name);
+    /* Optional: the callee, where the call's own line does not name it. */
+    Text (*callee)(const Body *body, uint32_t call);
+    const char *fillers;   /* optional: operands that a move has besides its source */
+    bool target_is_last;   /* of the operands */
+    bool stores_arguments; /* a move to an argument counts as a store */
+} CallRules;
+
 struct Dialect {
     uint32_t layout;    /* the LAYOUT_ flags of print.h */
     unsigned lex_rules; /* the LEX_ flags */
@@ -63,8 +77,7 @@ struct Dialect {
     void (*describe)(BodyLine *line);
     /* The rest is optional. This one gets a definition's lines before their names are resolved. */
     void (*refine)(Body *body, uint32_t first_line);
-    /* The literal, if there is one, by which this instruction passes an assertion its line. */
-    Lexeme *(*assertion_line)(const BodyLine *line);
+    const CallRules *calls;
     /* Adds what the format knows beyond the definition's figures. */
     void (*measure)(const Body *body, Metrics *metrics);
 };
@@ -73,8 +86,14 @@ struct Dialect {
 bool body_read(Arena *arena, const Assembly *assembly, const Definition *definition, Body *body);
 /* Gives a function its blocks and edges. Failure shows in the arena. */
 void body_find_blocks(Body *body);
-/* Lightens the literals and strings that only tell where an assertion or a panic stands. */
-void body_mark_positions(Body *body);
+/* Both lighten what only tells a position in the source. The first needs a function's blocks. */
+void body_mark_position_calls(Body *body);
+void body_mark_position_data(Body *body);
+void line_lighten(BodyLine *line);
+/* The first line of the private data that a lexeme names; else NULL. lexeme may be NULL. */
+BodyLine *body_data_at(const Body *body, const Lexeme *lexeme);
+/* The string that a line of data holds, with its escapes; else empty. line may be NULL. */
+Text body_string_in(const Body *body, const BodyLine *line);
 
 static inline Text line_opcode(const BodyLine *line) {
     return line->opcode < line->count ? line->lexemes[line->opcode].text : TEXT("");

@@ -6,7 +6,8 @@
     ".long .quad .byte .string* .ascii .asciz .zero .short .value .word .xword .hword .half "      \
     ".dword .2byte .4byte .8byte .octa .int .space .skip .fill .float .double .single .uleb128 "   \
     ".sleb128 .incbin .base64 .inst* .insn .reloc .secrel32 .rva .tlsdesccall .org .option "       \
-    ".variant_pcs .variant_cc .indirect_symbol"
+    ".variant_pcs .variant_cc .indirect_symbol .tc .localentry .gpword .functype .globaltype "     \
+    ".tabletype .int# .set"
 /* These describe the file or help a debugger, a linker or an unwinder. */
 #define NOTE_DIRECTIVES                                                                            \
     ".cfi_* .seh_* .cv_* .loh .addrsig* .intel_syntax .att_syntax .attribute .arch* .cpu .fpu "    \
@@ -16,13 +17,16 @@
     ".data_region .end_data_region .local .extern .no_dead_strip .cg_profile .prefalign "          \
     ".abiversion .machine .gnu_attribute .linker_option .amdgcn_target .amdhsa_code_object* "      \
     ".hsa_code_object* .amd_amdgpu_isa .target .elftype .headerflags .sectionflags "               \
-    ".sectioninfo .sectionentsize .aeabi_* .weak_reference .stabs .stabn"
+    ".sectioninfo .sectionentsize .aeabi_* .stabs .stabn .ent .end .frame .mask .fmask .abicalls " \
+    ".nan .module"
 
 static SectionKind section_kind(Text name, Text flags) {
-    if (word_in(name, ".debug* .zdebug* __DWARF* .note* .comment .eh_frame* .llvm* .gnu.lto* "
-                      ".GCC.command.line .rmeta .drectve .stab* .AMDGPU.* .nv.info* .nv.compat "
-                      ".nv.callgraph .nv.prototype .nv.rel.* .nv.constant0* .nv.shared* .nv_debug* "
-                      ".nv.merc.* .nv.capmerc.* __LLVM* __LD* __TEXT,__eh_frame"))
+    if (word_in(
+            name,
+            ".debug* .zdebug* __DWARF* .note* .comment .eh_frame* .llvm* .gnu.lto* .gnu.debuglto* "
+            ".GCC.command.line .rmeta .drectve .stab* .AMDGPU.* .nv.info* .nv.compat "
+            ".nv.callgraph .nv.prototype .nv.rel.* .nv.constant0* .nv.shared* .nv_debug* "
+            ".nv.merc.* .nv.capmerc.* __LLVM* __LD* __TEXT,__eh_frame .custom_section.* .mdebug*"))
         return SECTION_IGNORED;
     if (word_in(name, ".gcc_except_table* __TEXT,__gcc_except_tab .xdata* .ARM.extab*"))
         return SECTION_UNWIND;
@@ -77,7 +81,7 @@ static uint32_t symbol_flags(Text directive, Text rest) {
         const char *directives;
         uint32_t flag;
     } rows[] = {{".globl .global", SYMBOL_GLOBAL},
-                {".weak .weak_definition .weak_def_can_be_hidden", SYMBOL_WEAK},
+                {".weak .weak_reference .weak_definition .weak_def_can_be_hidden", SYMBOL_WEAK},
                 {".hidden .private_extern .internal", SYMBOL_HIDDEN},
                 {".protected", SYMBOL_PROTECTED},
                 {".size", SYMBOL_SIZED}};
@@ -146,8 +150,10 @@ static void take_common(Scanner *scanner, Text directive, Text operands, Text st
         take_field(&operands);
     }
     const Text name = without_quotes(take_field(&operands));
-    if (name.length)
-        define_aside(scanner, name, statement);
+    if (!name.length)
+        return;
+    assembly_symbol(scanner->assembly, name)->flags |= SYMBOL_OBJECT | SYMBOL_SIZED;
+    define_aside(scanner, name, statement);
 }
 
 static void take_note(Scanner *scanner, Text directive, Text statement) {
@@ -155,6 +161,7 @@ static void take_note(Scanner *scanner, Text directive, Text statement) {
         scanner->unfinished_line = scanner->raw_line;
     if (text_is(directive, ".cfi_endproc"))
         scanner->unfinished_line = 0;
+    scanner->assembly->for_windows |= text_is(directive, ".def");
     if (scanner->section.kind == SECTION_CODE)
         add_note(scanner, scanner->function, statement);
 }
@@ -177,6 +184,13 @@ void scanner_take_directive(Scanner *scanner, Text statement, Text comment) {
     const Text directive = take_field(&operands);
     if (text_is(directive, ".loc")) {
         scanner->position = positions_read_loc(assembly, operands);
+    } else if (text_is(directive, ".cv_loc")) {
+        take_field(&operands); /* CodeView numbers the function first, and adds a checksum below */
+        scanner->position = positions_read_loc(assembly, operands);
+    } else if (text_is(directive, ".cv_file")) {
+        const size_t quote = text_find(operands, "\"");
+        positions_read_file(
+            assembly, text_slice(operands, 0, quote + quoted_length(text_from(operands, quote))));
     } else if (text_is(directive, ".file")) {
         positions_read_file(assembly, operands);
     } else if (text_is(directive, ".ident")) {
@@ -185,11 +199,13 @@ void scanner_take_directive(Scanner *scanner, Text statement, Text comment) {
         return;
     } else if (word_in(directive, ".comm .lcomm .zerofill .tbss .amdgpu_lds")) {
         take_common(scanner, directive, operands, statement);
-    } else if (word_in(directive, ".set .equ .equiv") && text_contains(operands, ",")) {
+    } else if (word_in(directive, ".set .equ .equiv .thumb_set") && text_contains(operands, ",")) {
         const Text name = without_quotes(take_field(&operands));
         scanner_take_assignment(scanner, name, operands, statement);
-    } else if (word_in(directive, ".type .size .globl .global .weak .weak_def* .hidden .internal "
-                                  ".private_extern .protected .other")) {
+    } else if (word_in(
+                   directive,
+                   ".type .size .globl .global .weak .weak_def* .weak_reference .hidden .internal "
+                   ".private_extern .protected .other")) {
         take_symbol_directive(scanner, directive, operands);
     } else if (scanner->section.kind == SECTION_IGNORED) {
         return;

@@ -1,7 +1,8 @@
-/* lexeme.h: the words of one line of assembly-like text, and small tools for looking at them. */
+/* lexeme.h: the words of one line of assembly-like text. */
 #pragma once
 
 #include "engine/base/vector.h"
+#include "engine/formats/common/fields.h"
 #include "engine/listing/listing.h"
 
 /* The lexer tells the first four apart; a reader refines names into the rest. */
@@ -44,18 +45,3 @@ WordClass role_word_class(Role role);
 static inline bool lexeme_is_mark(const Lexeme *lexeme, char mark) {
     return lexeme->role == ROLE_MARK && lexeme->text.bytes[0] == mark;
 }
-
-/* The length of the quoted string that text starts with; all of text if it is not closed. */
-size_t quoted_length(Text text);
-Text without_quotes(Text text);
-Text without_final_digits(Text text);
-/* Takes the first run of bytes that are neither blanks nor commas, or the first quoted string,
- * off rest, and the separators after it. */
-Text take_field(Text *rest);
-/* A whole decimal or "0x" number, perhaps after a minus sign. One beyond 63 bits wraps. */
-bool parse_integer(Text text, int64_t *number);
-/* The decimal number that follows the first `label` in text, after any blanks. */
-bool number_after(Text text, const char *label, int64_t *number);
-/* Whether word is in a list that blanks separate. An entry that ends in "*" is a prefix, and one
- * that ends in "#" stands for any digits there. */
-bool word_in(Text word, const char *list);

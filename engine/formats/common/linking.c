@@ -125,6 +125,7 @@ static void gather_orphans(Assembly *assembly) {
             owner = assembly_define(assembly, DEFINITION_DATA, name, data->raw_line);
             owner->section = data->section;
             assembly_add_row(assembly, owner, (Row){.kind = ROW_HEADER});
+            assembly_add_section(assembly, owner, data->section);
         }
         assembly_attach(assembly, owner, data);
     }
@@ -186,7 +187,8 @@ bool assembly_finish(Assembly *assembly, Error *error) {
     LexemeVector lexemes = {0};
     if (assembly->arena->failed)
         return error_memory(error);
-    for (uint32_t i = 0; i < definitions->count; i++)
+    /* A C function may be called julia_set too, but C compilers sign their output. */
+    for (uint32_t i = 0; i < definitions->count && !assembly->unit->compiler.length; i++)
         if (definitions->items[i]->kind == DEFINITION_FUNCTION)
             assembly->from_julia |= word_in(definitions->items[i]->symbol->name.raw,
                                             "julia_* _julia_* japi1_* japi3_*");

@@ -20,10 +20,12 @@ static uint32_t take_number(Text *rest) {
     return parse_integer(take_field(rest), &number) ? (uint32_t)number : 0;
 }
 
-/* .file 1 "name", or .file 1 "folder" "name" md5 0x... */
+/* .file "name", .file 1 "name", or .file 1 "folder" "name" md5 0x... */
 void positions_read_file(Assembly *assembly, Text operands) {
-    if (!operands.length || !byte_is_digit(operands.bytes[0]))
+    if (!operands.length || !byte_is_digit(operands.bytes[0])) {
+        assembly->source_name = without_quotes(take_field(&operands));
         return;
+    }
     const uint32_t number = take_number(&operands);
     SourceReference file = {.name = without_quotes(take_field(&operands))};
     if (text_starts_with(operands, "\"")) {

@@ -3,6 +3,7 @@
 
 #include "engine/formats/common/comments.h"
 #include "engine/formats/common/positions.h"
+#include "engine/listing/names.h"
 
 Scanner scanner_start(Assembly *assembly, unsigned syntax) {
     const Section text = {TEXT(".text"), SECTION_CODE};
@@ -25,9 +26,13 @@ Row scanner_row(const Scanner *scanner, RowKind kind, Text text) {
 static bool is_private(const Scanner *scanner, Text name) {
     if (scanner->syntax & SYNTAX_MACH_O && word_in(name, "L* l*"))
         return true;
-    return byte_is_digit(name.bytes[0]) ||
-           word_in(name, ".* L# $L* GCC_except_table# CSWTCH.# C.* __func__.# __FUNCTION__.# "
-                         "__PRETTY_FUNCTION__.# ??_C@* __real@* __xmm@* __ymm@* anon.* alloc_*");
+    /* A program may well have variables called L2 or alloc_count. */
+    if (word_in(name, "L#"))
+        return !(assembly_symbol(scanner->assembly, name)->flags & SYMBOL_OBJECT);
+    return byte_is_digit(name.bytes[0]) || name_is_rust_constant(name) ||
+           word_in(name, ".* $L* $BB* $tmp# $func_* $.* $CPI* $JTI* $ehgcr_* GCC_except_table# "
+                         "CSWTCH.# C.* __func__.# __FUNCTION__.# "
+                         "__PRETTY_FUNCTION__.# ??_C@* __real@* __xmm@* __ymm@* anon.*");
 }
 
 static void add_alignment(Scanner *scanner, Definition *definition, RowKind kind) {
@@ -43,16 +48,37 @@ static void add_alignment(Scanner *scanner, Definition *definition, RowKind kind
     scanner->alignment = (Text){0};
 }
 
+/* A section's name without the part that repeats the name of the symbol in it. */
+static Text without_symbol(Text section, Text symbol) {
+    if (section.length > symbol.length) {
+        const Text rest = text_slice(section, 0, section.length - symbol.length);
+        if (text_equal(text_from(section, rest.length), symbol) &&
+            (text_ends_with(rest, ".") || text_ends_with(rest, "$")))
+            return text_slice(rest, 0, rest.length - 1);
+    }
+    /* Of merged or renamed functions, it may be another's name. */
+    static const char *const mangled[] = {"._Z", "._R", "$_Z", "$_R", "..L"};
+    for (size_t i = 0; i < COUNT_OF(mangled); i++)
+        section = text_slice(section, 0, text_find(section, mangled[i]));
+    return section;
+}
+
 void scanner_open_function(Scanner *scanner, Text name) {
     Assembly *assembly = scanner->assembly;
     Definition *function = assembly_define(assembly, DEFINITION_FUNCTION, name, scanner->raw_line);
     add_alignment(scanner, function, ROW_HEADER);
     assembly_add_row(assembly, function, scanner_row(scanner, ROW_HEADER, (Text){0}));
+    /* Compilers choose among the usual sections by their guesses at what is hot. */
+    const Text section = without_symbol(scanner->section.name, name);
+    if (!word_in(section, ".text .text.unlikely .text.hot .text.startup .text.exit .text.split "
+                          ".ltext __TEXT,__text __TEXT,__StaticInit") &&
+        scanner->syntax & SYNTAX_CHOSEN_SECTIONS)
+        assembly_add_section(assembly, function, section);
     scanner->function = scanner->latest_function = function;
     scanner->data = NULL;
 }
 
-/* Without the part that repeats a symbol's name. */
+/* What data that nothing names is gathered under. */
 static Text section_family(Text name) {
     static const char *const families[] = {".rodata", ".data.rel.ro", ".data",  ".bss",
                                            ".tdata",  ".tbss",        ".sdata", ".srodata",
@@ -82,16 +108,6 @@ void scanner_open_data(Scanner *scanner, Text name) {
     if (scanner->section.kind != SECTION_CODE)
         scanner->alignment = (Text){0};
     scanner->data = data;
-}
-
-/* Whether a section is read-only is part of what its data is. */
-static void add_section_row(Scanner *scanner) {
-    const Text text = arena_format(scanner->assembly->arena, ".section %.*s",
-                                   TEXT_FORMAT(scanner->data->section));
-    Row row = scanner_row(scanner, ROW_HEADER, text);
-    row.shown = SHOWN_METADATA;
-    row.depth = 4;
-    assembly_add_row(scanner->assembly, scanner->data, row);
 }
 
 static bool in_function(const Scanner *scanner) {
@@ -146,7 +162,8 @@ void scanner_take_label(Scanner *scanner, Text name, Text comment) {
     } else {
         scanner_open_data(scanner, name);
         if (scanner->data->kind == DEFINITION_DATA)
-            add_section_row(scanner);
+            assembly_add_section(scanner->assembly, scanner->data,
+                                 without_symbol(scanner->section.name, name));
     }
 }
 

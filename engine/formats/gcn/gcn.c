@@ -189,7 +189,8 @@ static Role classify(Text name) {
                    "off offen idxen offset* glc slc dlc nt sc# vmcnt lgkmcnt expcnt instid# "
                    "instskip VALU_* SALU_* TRANS32_* SKIP_# NEXT op_sel* neg_* clamp mul div "
                    "dst_* src0_sel src1_sel DWORD WORD_# BYTE_# UNUSED_* row_* bank_mask "
-                   "bound_ctrl quad_perm sendmsg MSG_* hwreg HW_* scope SCOPE_* th TH_* max or")
+                   "bound_ctrl quad_perm sendmsg MSG_* hwreg HW_* scope SCOPE_* th TH_* max or "
+                   "v_dual_*")
                ? ROLE_KEYWORD
                : ROLE_NAME;
 }
@@ -243,6 +244,20 @@ static void measure(const Body *body, Metrics *metrics) {
         body_add_figure(body, metrics, "spills", (body->lines.items[i].traits & TRAIT_SPILL) != 0);
 }
 
+/* A call goes through registers, to the function that its block named last. */
+static Text callee(const Body *body, uint32_t call) {
+    const BodyLine *lines = body->lines.items;
+    for (uint32_t i = call;
+         i-- > 0 && lines[i].block == lines[call].block && !(lines[i].traits & TRAIT_CALL);)
+        if (line_last(&lines[i], ROLE_SYMBOL))
+            return body_callee(body, &lines[i]);
+    return TEXT("");
+}
+
+/* A pointer takes two registers, so these suit only an assertion's arguments. */
+static const CallRules call_rules = {
+    .arguments = "v0 v2 v4 v5", .moves = "v_mov_b32* v_dual_mov_b32", .callee = callee};
+
 static const Dialect dialect = {
     .layout = LAYOUT_ALIGNED_OPERANDS,
     .indent = 4,
@@ -251,6 +266,7 @@ static const Dialect dialect = {
     .prefixes = "",
     .classify = classify,
     .describe = describe,
+    .calls = &call_rules,
     .measure = measure,
 };
 

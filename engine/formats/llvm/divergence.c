@@ -15,10 +15,6 @@ static bool has_attribute(const LlvmSsa *ssa, LlvmSpan span, const char *name) {
     return llvm_find_attribute(ssa->module, span, name, NULL);
 }
 
-static bool is_kernel(const LlvmSsa *ssa) {
-    return ssa->shared->kernels[ssa->body - ssa->module->functions];
-}
-
 static const LlvmInstruction *definition(const LlvmSsa *ssa, LlvmValue value) {
     return llvm_value_kind(value) == LLVM_RESULT ? &ssa->body->instructions[llvm_value_index(value)]
                                                  : NULL;
@@ -237,7 +233,7 @@ static bool points_to_common_memory(const LlvmSsa *ssa, LlvmValue pointer) {
     for (unsigned i = 0; i < LONGEST_POINTER_CHAIN; i++) {
         const LlvmInstruction *made = definition(ssa, pointer);
         if (!made)
-            return llvm_value_kind(pointer) == LLVM_CONSTANT || is_kernel(ssa);
+            return llvm_value_kind(pointer) == LLVM_CONSTANT || ssa->body->kernel;
         if (made->opcode != LLVM_GETELEMENTPTR && made->opcode != LLVM_BITCAST &&
             made->opcode != LLVM_ADDRSPACECAST)
             return false;
@@ -283,7 +279,7 @@ static Uniformity statement_uniformity(const void *function, StatementId id, boo
 static Uniformity value_uniformity(const void *function, ValueId value, bool precise) {
     (void)precise;
     const LlvmSsa *ssa = function;
-    return value >= ssa->body->parameter_count || is_kernel(ssa) ||
+    return value >= ssa->body->parameter_count || ssa->body->kernel ||
                    (is_amdgcn(ssa) && passed_in_scalar_register(ssa, &ssa->body->parameters[value]))
                ? UNIFORMITY_INHERITED
                : UNIFORMITY_NEVER;

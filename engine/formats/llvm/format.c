@@ -69,24 +69,28 @@ static int compare_entries(const void *left, const void *right) {
 static UnitItem describe_item(const LlvmModule *module, const LlvmGlobal *global) {
     const LlvmFunction *body = body_of(module, global);
     return (UnitItem){body ? ITEM_FUNCTION : ITEM_GLOBAL, global->name, llvm_is_local(global),
-                      body && text_contains(llvm_text(module, body->leading), "_kernel"),
-                      body && global->kind == LLVM_GLOBAL_ALIAS};
+                      body && body->kernel, body && global->kind == LLVM_GLOBAL_ALIAS};
+}
+
+/* The section llvm.metadata is never emitted, and holds lines and hashes. AddressSanitizer's only
+ * repeats the names and sizes of the variables. */
+static bool is_item(const LlvmModule *module, const LlvmGlobal *global) {
+    return global->defined && llvm_named_global(module, global) == global &&
+           !llvm_is_dependency(global) && !text_is(global->section, "llvm.metadata") &&
+           !text_starts_with(global->name, "__asan_global_") &&
+           !text_starts_with(global->name, "__asan_binder_");
 }
 
 static bool gather_items(Arena *arena, Unit *unit, LlvmUnit *state) {
     const LlvmModule *module = state->module;
     Entry *entries = ARENA_ARRAY(arena, Entry, module->global_count);
-    uint32_t *globals = ARENA_ARRAY(arena, uint32_t, module->global_count + 1), count = 0;
-    unit->items = ARENA_ARRAY(arena, UnitItem, module->global_count + 1);
+    uint32_t *globals = ARENA_ARRAY(arena, uint32_t, module->global_count + 2), count = 0;
+    unit->items = ARENA_ARRAY(arena, UnitItem, module->global_count + 2);
     if (!entries || !(state->item_globals = globals) || !unit->items)
         return false;
-    for (uint32_t i = 0; i < module->global_count; i++) {
-        const LlvmGlobal *global = &module->globals[i];
-        /* The section llvm.metadata is never emitted, and holds lines and hashes. */
-        if (global->defined && !llvm_is_dependency(global) &&
-            !text_is(global->section, "llvm.metadata"))
-            entries[count++] = (Entry){i, global->span.start};
-    }
+    for (uint32_t i = 0; i < module->global_count; i++)
+        if (is_item(module, &module->globals[i]))
+            entries[count++] = (Entry){i, module->globals[i].span.start};
     array_sort(entries, count, sizeof *entries, compare_entries);
     for (uint32_t i = 0; i < count; i++) {
         unit->items[i] = describe_item(module, &module->globals[globals[i] = entries[i].global]);
@@ -97,7 +101,11 @@ static bool gather_items(Arena *arena, Unit *unit, LlvmUnit *state) {
     }
     if (module->assembly_count) {
         globals[count] = LLVM_NONE;
-        unit->items[count++] = (UnitItem){ITEM_GLOBAL, TEXT("module asm")};
+        unit->items[count++] = (UnitItem){ITEM_GLOBAL, text_of(LLVM_ASSEMBLY_ITEM)};
+    }
+    if (llvm_has_code_flags(module)) {
+        globals[count] = LLVM_NONE;
+        unit->items[count++] = (UnitItem){ITEM_GLOBAL, text_of(LLVM_FLAGS_ITEM)};
     }
     unit->item_count = count;
     return true;

@@ -128,16 +128,21 @@ static void list_elements(Lister *lister, const LlvmConstant *constant, uint32_t
     const LlvmModule *module = lister->module;
     const bool wraps =
         lister->in_initializer && module->types[constant->type].kind == LLVM_TYPE_ARRAY;
+    const uint32_t first_position = llvm_first_position(module, lister->in_initializer, constant);
+    const Weight weight = lister->weight;
     for (uint32_t i = 0; i < count; i++) {
         const LlvmConstant *element = &module->constants[constant->elements[i]];
         const uint32_t per_line = is_number(element) ? ELEMENTS_PER_LINE : 1;
         if (i)
             list_mark(lister, ",", 0);
+        if (i == first_position)
+            lister->weight = WEIGHT_POSITION;
         if (wraps && count > per_line && i % per_line == 0)
             listing_open_line(lister->builder, lister->initializer_lines, SHOWN_ALWAYS, 4);
         list_type(lister, element->type, (Text){0}, i ? TOKEN_SPACED : first_flags);
         list_constant(lister, constant->elements[i], TOKEN_SPACED);
     }
+    lister->weight = weight;
 }
 
 /* A large table of plain numbers would be repeated in every function that uses it. */
@@ -170,9 +175,6 @@ static void list_aggregate(Lister *lister, uint32_t index, unsigned flags) {
         list_elements(lister, constant, 1, 0);
         list_mark(lister, ")", 0);
     } else if (!list_as_digest(lister, index, flags)) {
-        const Weight weight = lister->weight;
-        if (llvm_is_position(lister->module, lister->in_initializer, index))
-            lister->weight = WEIGHT_POSITION;
         list_mark(lister, array ? "[" : !structure ? "<" : type->packed ? "<{" : "{", flags);
         list_elements(lister, constant, constant->element_count, structure ? TOKEN_SPACED : 0);
         list_mark(lister,
@@ -181,7 +183,6 @@ static void list_aggregate(Lister *lister, uint32_t index, unsigned flags) {
                   : type->packed ? "}>"
                                  : "}",
                   structure ? TOKEN_SPACED : 0);
-        lister->weight = weight;
     }
 }
 

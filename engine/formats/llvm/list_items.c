@@ -8,8 +8,7 @@ static void start_type_uses(Lister *lister, const LlvmGlobal *global) {
 }
 
 static void list_variable(Lister *lister, const LlvmGlobal *global, LineKind lines) {
-    /* The name of a lambda's type holds its counter, which tells only where it stands. */
-    if (text_starts_with(global->name, "_ZTS") && text_contains(global->name, "$_"))
+    if (llvm_holds_only_positions(global))
         lister->weight = WEIGHT_POSITION;
     start_type_uses(lister, global);
     listing_open_line(lister->builder, lines, SHOWN_ALWAYS, 0);
@@ -41,6 +40,18 @@ static void list_type_definition(Lister *lister, const Dependency *dependency) {
                   TOKEN_SPACED);
 }
 
+static void list_declaration(Lister *lister, const Dependency *dependency) {
+    const LlvmGlobal *global = &lister->module->globals[dependency->index];
+    listing_open_line(lister->builder, LINE_DEPENDENCY, SHOWN_ALWAYS, 0);
+    listing_add_token(lister->builder, dependency->word, 0);
+    list_mark(lister, "=", TOKEN_SPACED);
+    list_word(lister, WORD_KEYWORD,
+              global->linkage == LLVM_LINKAGE_EXTERN_WEAK ? TEXT("extern_weak") : TEXT("external"),
+              TOKEN_SPACED);
+    if (global->thread_local)
+        list_word(lister, WORD_KEYWORD, TEXT("thread_local"), TOKEN_SPACED);
+}
+
 static void list_dependencies(Lister *lister) {
     /* Strings come last: only then is it known whether each is used as more than a position. */
     for (int strings = 0; strings < 2; strings++)
@@ -48,12 +59,13 @@ static void list_dependencies(Lister *lister) {
             const Dependency dependency = lister->dependencies.items[i];
             const LlvmGlobal *global =
                 dependency.is_type ? NULL : &lister->module->globals[dependency.index];
-            const bool string = global && lister->module->constants[global->initializer].kind ==
-                                              LLVM_CONSTANT_BYTES;
+            const bool string = global && global->defined && llvm_string_of(lister->module, global);
             if (string != strings)
                 continue;
             lister->weight = string && !dependency.is_code ? WEIGHT_POSITION : WEIGHT_CODE;
-            if (global)
+            if (global && !global->defined)
+                list_declaration(lister, &dependency);
+            else if (global)
                 list_variable(lister, global, LINE_DEPENDENCY);
             else
                 list_type_definition(lister, &dependency);
@@ -100,33 +112,6 @@ static bool add_locals(Lister *lister) {
     return true;
 }
 
-static void list_header(Lister *lister) {
-    const LlvmFunction *function = lister->function;
-    const LlvmGlobal *global = lister->own;
-    listing_open_line(lister->builder, LINE_HEADER, SHOWN_ALWAYS, 0);
-    list_span(lister, (LlvmSpan){global->span.start, global->name_span.start}, NULL, 0);
-    list_symbol(lister, global, TOKEN_SPACED);
-    list_mark(lister, "(", 0);
-    for (uint32_t i = 0; i < function->parameter_count; i++) {
-        const LlvmParameter *parameter = &function->parameters[i];
-        if (i)
-            list_mark(lister, ",", 0);
-        list_span(lister, (LlvmSpan){parameter->span.start, parameter->name_span.start}, NULL,
-                  i ? TOKEN_SPACED : 0);
-        listing_add_token(lister->builder, lister->arguments[i], TOKEN_SPACED | TOKEN_DEFINES);
-    }
-    if (lister->module->types[global->type].variadic)
-        list_mark(lister, function->parameter_count ? ", ..." : "...", 0);
-    list_mark(lister, ")", 0);
-    /* A written-out set of attributes is long, and would push the signature out of sight. */
-    const bool wraps = lister->module->attribute_sets.count &&
-                       text_contains(llvm_text(lister->module, function->trailing), "#");
-    if (wraps)
-        listing_open_line(lister->builder, LINE_HEADER, SHOWN_ALWAYS, 4);
-    list_span(lister, function->trailing, NULL, wraps ? 0 : TOKEN_SPACED);
-    list_mark(lister, "{", TOKEN_SPACED);
-}
-
 static int compare_incoming(const void *left, const void *right) {
     const uint64_t first = *(const uint64_t *)left, second = *(const uint64_t *)right;
     return (first > second) - (first < second);
@@ -149,7 +134,7 @@ static void list_phi(Lister *lister, const LlvmInstruction *phi) {
         if (i)
             list_mark(lister, ",", 0);
         list_mark(lister, "[", TOKEN_SPACED);
-        lister->weight = list_operand_weight(lister, phi, operand);
+        lister->weight = list_operand_weight(lister, &operands[operand]);
         list_value(lister, operands[operand].value, TOKEN_SPACED);
         lister->weight = WEIGHT_CODE;
         list_mark(lister, ",", 0);
@@ -234,7 +219,8 @@ static void list_function(Lister *lister) {
         return;
     start_type_uses(lister, lister->own);
     list_own_scope(lister);
-    list_find_noise(lister);
+    list_find_addresses(lister);
+    list_find_positions(lister);
     list_header(lister);
     for (BlockId id = 0; id < function->block_count; id++) {
         const LlvmBlock *block = &function->blocks[id];
@@ -333,19 +319,18 @@ bool llvm_list(Arena *arena, Unit *unit, uint32_t item, Listing *listing, Metric
     const uint32_t global = lister.function ? lister.function->global : state->item_globals[item];
     lister.own = global == LLVM_NONE ? NULL : &module->globals[global];
     lister.named = lister.own ? &module->globals[state->item_globals[item]] : NULL;
-    const uint32_t line = lister.own
-                              ? lister.own->line
-                              : source_locate(&module->source, module->assembly[0].start).line;
+    const uint32_t line = lister.own ? lister.own->line
+                          : text_is(unit->items[item].symbol, LLVM_ASSEMBLY_ITEM)
+                              ? source_locate(&module->source, module->assembly[0].start).line
+                              : 1;
     if (!start_listing(state) || !(lister.builder = listing_begin(arena, line, LAYOUT_PLAIN)))
         return error_memory(error);
     if (lister.function)
         list_function(&lister);
     else if (lister.own)
         list_variable(&lister, lister.own, LINE_HEADER);
-    for (uint32_t i = 0; !lister.own && i < module->assembly_count; i++) {
-        listing_open_line(lister.builder, LINE_HEADER, SHOWN_ALWAYS, 0);
-        list_span(&lister, module->assembly[i], NULL, 0);
-    }
+    else
+        list_module_item(&lister, unit->items[item].symbol);
     list_dependencies(&lister);
     if (state->arena->failed)
         return error_memory(error);

@@ -1,4 +1,5 @@
 /* list_metadata.c: attachments by what they say, and not by their numbers. */
+#include "engine/formats/common/fields.h"
 #include "engine/formats/llvm/lister.h"
 #include "engine/listing/names.h"
 
@@ -24,6 +25,9 @@ static void absorb(LlvmUnit *unit, NodeSummary *summary, Text item, unsigned dep
             item = name_key(unit->arena, llvm_lexeme_content(item.bytes + sigil, name));
         } else if (!summary->label.length && text_starts_with(item, "!"))
             summary->label = text_from(item, 1);
+        /* Aliasing is told by the names of types, and a lambda's holds a counter. */
+        if (text_starts_with(item, "!\"_ZTS"))
+            item = name_key(unit->arena, text_slice(item, 2, item.length - 1));
         summary->hash = hash_of(item, summary->hash);
     }
     summary->empty = false;
@@ -103,15 +107,8 @@ void list_node(Lister *lister, Text node, Weight weight, unsigned flags) {
         list_by_content(lister, node, weight, flags);
 }
 
-static bool is_among(Text name, const char *list) {
-    for (Text rest = text_of(list), entry; text_split(&rest, ' ', &entry);)
-        if (text_equal(name, entry))
-            return true;
-    return false;
-}
-
 void list_attachment(Lister *lister, Text name, Text node, bool after_comma) {
-    if (is_among(name, "!dbg !DIAssignID !srcloc !heapallocsite !annotation !pcsections"))
+    if (word_in(name, "!dbg !DIAssignID !srcloc !heapallocsite !annotation !pcsections"))
         return;
     const bool loop = text_is(name, "!llvm.loop");
     /* With debug info, every loop has a node for its source position alone. */
@@ -119,11 +116,11 @@ void list_attachment(Lister *lister, Text name, Text node, bool after_comma) {
         return;
     const bool inferred =
         loop || text_starts_with(name, "!amdgpu.") || text_starts_with(name, "!julia.") ||
-        is_among(name, "!tbaa !noalias !alias.scope !noundef !prof !nonnull !range !tbaa.struct "
-                       "!align !dereferenceable !dereferenceable_or_null !invariant.load "
-                       "!invariant.group !callees !unpredictable !nosanitize !llvm.access.group "
-                       "!noalias.addrspace !captures !nofpclass !nofree !type !vcall_visibility "
-                       "!inline_history !irr_loop !section_prefix !callback");
+        word_in(name, "!tbaa !noalias !alias.scope !noundef !prof !nonnull !range !tbaa.struct "
+                      "!align !dereferenceable !dereferenceable_or_null !invariant.load "
+                      "!invariant.group !callees !unpredictable !nosanitize !llvm.access.group "
+                      "!noalias.addrspace !captures !nofpclass !nofree !type !vcall_visibility "
+                      "!inline_history !irr_loop !section_prefix !callback");
     const Weight weight = inferred ? WEIGHT_FACT : WEIGHT_CODE;
     if (after_comma)
         listing_add_token(lister->builder,

@@ -82,7 +82,7 @@ static bool goes_by_rank(const Namesake *namesake) {
     const LlvmGlobal *global = namesake->global;
     return text_equal(text_slice(global->name, 0, namesake->key.length), namesake->key) ||
            (global->kind == LLVM_GLOBAL_VARIABLE && !global->constant &&
-            text_contains(namesake->key, "2$_"));
+            (text_contains(namesake->key, "2$_") || text_contains(namesake->key, "<lambda_>")));
 }
 
 void llvm_mark_namesakes(LlvmUnit *unit) {

@@ -3,6 +3,8 @@
 #include "engine/formats/llvm/vocabulary.h"
 #include "engine/listing/names.h"
 
+enum { MODULE_HASH_DIGITS = 32 };
+
 typedef struct {
     Lister *lister;
     const LlvmInstruction *instruction; /* or NULL */
@@ -148,7 +150,12 @@ static void list_comma(Walk *walk) {
 
 static void list_name(const Walk *walk, Lexeme token, unsigned flags) {
     Lister *lister = walk->lister;
-    const Text name = llvm_unescape(lister->arena, llvm_lexeme_content(walk->lexer.text, token));
+    Text name = llvm_unescape(lister->arena, llvm_lexeme_content(walk->lexer.text, token));
+    /* A sanitizer makes a local variable's comdat unique with a hash of the module's symbols. */
+    const size_t dot = text_find_last(name, '.');
+    if (token.kind == LEXEME_COMDAT && dot != TEXT_NOT_FOUND &&
+        name.length - dot - 1 == MODULE_HASH_DIGITS)
+        name.length = dot;
     const LlvmGlobal *global = llvm_find_global(lister->module, name);
     if (global)
         list_symbol(lister, global, flags);
@@ -195,7 +202,7 @@ static bool list_operand(Walk *walk, Lexeme token, unsigned flags) {
     flush_capture(walk);
     const Weight weight = lister->weight;
     if (llvm_value_kind(operand->value) == LLVM_CONSTANT && weight == WEIGHT_CODE)
-        lister->weight = list_operand_weight(lister, walk->instruction, walk->operand);
+        lister->weight = list_operand_weight(lister, operand);
     list_value(lister, operand->value, flags);
     lister->weight = weight;
     walk->operand++;

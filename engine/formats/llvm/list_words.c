@@ -1,4 +1,5 @@
 /* list_words.c: the words for types and globals. */
+#include "engine/formats/common/fields.h"
 #include "engine/formats/llvm/lister.h"
 #include "engine/listing/names.h"
 
@@ -136,9 +137,20 @@ void list_type(Lister *lister, LlvmTypeId id, Text original, unsigned flags) {
 }
 
 bool llvm_is_dependency(const LlvmGlobal *global) {
-    return global->kind == LLVM_GLOBAL_VARIABLE && global->defined &&
-           ((global->linkage == LLVM_LINKAGE_PRIVATE && global->constant) ||
-            (global->numbered && llvm_is_local(global)));
+    if (global->kind != LLVM_GLOBAL_VARIABLE || !global->defined)
+        return false;
+    if (global->numbered || !global->constant)
+        return global->numbered && llvm_is_local(global);
+    /* Strings are not private for Microsoft's linker, nor once AddressSanitizer has padded them. */
+    return global->linkage == LLVM_LINKAGE_PRIVATE || text_starts_with(global->name, "??_C@") ||
+           (llvm_is_local(global) &&
+            word_in(global->name, ".str .str.# __func__.* __PRETTY_FUNCTION__.*"));
+}
+
+const LlvmGlobal *llvm_named_global(const LlvmModule *module, const LlvmGlobal *global) {
+    const LlvmGlobal *target =
+        global->numbered && llvm_is_local(global) ? llvm_resolve_alias(module, global) : NULL;
+    return target ? target : global;
 }
 
 /* With typed pointers an intrinsic's name holds them: llvm.memset.p0i8.i64 is llvm.memset.p0.i64.
@@ -163,6 +175,10 @@ Text llvm_global_key(LlvmUnit *unit, const LlvmGlobal *global) {
     if (llvm_is_dependency(global) &&
         (global->numbered || text_starts_with(global->name, "alloc_")))
         *key = global->numbered ? TEXT("constant") : TEXT("alloc");
+    else if (text_starts_with(global->name, "??_C@") && global->defined)
+        *key = TEXT(".str");
+    else if (!unit->julia && name_looks_generated(global->name))
+        *key = global->name; /* a C function may be called julia_set_2 */
     else if (unit->module->typed_pointers && text_starts_with(global->name, "llvm."))
         *key = intrinsic_key(unit->arena, global->name);
     else
@@ -172,6 +188,7 @@ Text llvm_global_key(LlvmUnit *unit, const LlvmGlobal *global) {
 
 void list_symbol(Lister *lister, const LlvmGlobal *global, unsigned flags) {
     LlvmUnit *unit = lister->unit;
+    global = llvm_named_global(lister->module, global);
     const uint32_t index = (uint32_t)(global - lister->module->globals);
     Spelt *spelt = &unit->globals[index];
     const Text original = llvm_text(lister->module, global->name_span);
@@ -187,9 +204,15 @@ void list_symbol(Lister *lister, const LlvmGlobal *global, unsigned flags) {
                                                  (unsigned long long)unit->marks[index])
                                   : (Text){0};
         spelt->listing = unit->listing_count;
-        spelt->word = global == lister->own
+        /* Under another name, llvm.global_ctors would mean something else. */
+        spelt->word = global == lister->own && !text_starts_with(global->name, "llvm.")
                           ? listing_own_name(lister->builder, word.text, word.original, word.symbol)
                           : listing_word_with(lister->builder, &word, compared);
+        /* No use shows that an address may be null, or is each thread's own. */
+        if (!global->defined &&
+            (global->thread_local || global->linkage == LLVM_LINKAGE_EXTERN_WEAK))
+            (void)VECTOR_PUSH(lister->arena, &lister->dependencies,
+                              (Dependency){index, spelt->word});
         if (lister->mentions && global != lister->own)
             (void)VECTOR_PUSH(lister->arena, lister->mentions, index);
         if (global->kind == LLVM_GLOBAL_VARIABLE && global->address_space == 3)

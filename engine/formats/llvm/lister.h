@@ -30,17 +30,18 @@ typedef struct {
 typedef struct {
     Arena *arena;
     const LlvmModule *module;
-    const uint32_t *item_globals; /* by item; LLVM_NONE for the module's own assembly */
+    const uint32_t *item_globals; /* by item; LLVM_NONE for the module's assembly or flags */
     bool julia;                   /* its code holds addresses, which differ from run to run */
     uint32_t listing_count;
     Spelt *types, *constants, *globals;
     uint64_t *marks; /* by global: what tells it from others with its key; 0 if nothing need */
+    uint32_t *line_parameters; /* by global, a bit for each that is a source line; may be NULL */
     HandleMap node_indices, scope_indices;
     VECTOR(NodeSummary) nodes;
     VECTOR(LlvmScope) scopes;
 } LlvmUnit;
 
-/* A named type or a private constant, which is listed after the body that uses it. */
+/* A named type, a private constant or a telling declaration, listed after the body that uses it. */
 typedef struct {
     uint32_t index; /* of the type or the global */
     WordId word;
@@ -63,7 +64,8 @@ typedef struct {
     Text comment_file; /* if positions come from Julia's comments */
     uint32_t comment_place;
     WordId *results, *arguments, *labels;
-    bool *positional; /* by statement: it only chooses among source positions; may be NULL */
+    bool *positional;     /* by operand of the function: it is a source position; may be NULL */
+    uint32_t *use_counts; /* by statement, where `positional` is not NULL */
     VECTOR(Dependency) dependencies;
     HandleMap dependency_indices, node_ordinals, node_words, places, scopes;
     HandleMap addresses; /* from a number that is one to its word */
@@ -82,6 +84,8 @@ void list_symbol(Lister *lister, const LlvmGlobal *global, unsigned flags);
 /* Whether the global is listed with its users, and is no item of its own. */
 bool llvm_is_dependency(const LlvmGlobal *global);
 
+/* The global itself, or its target if it is a local alias without a name. */
+const LlvmGlobal *llvm_named_global(const LlvmModule *module, const LlvmGlobal *global);
 Text llvm_global_key(LlvmUnit *unit, const LlvmGlobal *global);
 
 /* list_namesakes.c: fills unit->marks. */
@@ -103,11 +107,35 @@ void list_own_scope(Lister *lister);
 uint32_t list_statement_place(Lister *lister, StatementId statement);
 uint32_t list_loop_place(Lister *lister, const LlvmInstruction *latch);
 
-/* list_noise.c: what in the code itself differs between two builds of the same source. */
-void list_find_noise(Lister *lister);
-Weight list_operand_weight(Lister *lister, const LlvmInstruction *instruction, uint32_t operand);
-bool llvm_is_position(const LlvmModule *module, const LlvmGlobal *owner, uint32_t constant);
+/* list_position_calls.c: fills lister->positional. */
+void list_find_positions(Lister *lister);
+
+static inline Weight list_operand_weight(const Lister *lister, const LlvmOperand *operand) {
+    return lister->positional && lister->positional[operand - lister->function->operands]
+               ? WEIGHT_POSITION
+               : WEIGHT_CODE;
+}
+
+/* list_position_data.c. The string that a dependency holds, or NULL. */
+const LlvmConstant *llvm_string_of(const LlvmModule *module, const LlvmGlobal *global);
+/* The bytes of the one that a constant points to, without the final zero; else empty. */
+Text llvm_pointed_string(const LlvmModule *module, uint32_t constant);
+/* From which member on a record in owner's initializer is a source position; or LLVM_NONE. */
+uint32_t llvm_first_position(const LlvmModule *module, const LlvmGlobal *owner,
+                             const LlvmConstant *record);
+bool llvm_holds_only_positions(const LlvmGlobal *global);
+
+/* list_addresses.c: fills lister->addresses. */
+void list_find_addresses(Lister *lister);
 bool llvm_is_address(uint64_t number);
+
+/* list_header.c: a function's signature, and what the module says of it elsewhere. */
+void list_header(Lister *lister);
+
+/* list_module.c: the items that stand for no global, and the lines of each. */
+extern const char LLVM_ASSEMBLY_ITEM[], LLVM_FLAGS_ITEM[];
+bool llvm_has_code_flags(const LlvmModule *module);
+void list_module_item(Lister *lister, Text item);
 
 /* list_items.c. The first leaves the hash alone where there is no body or initializer. */
 bool llvm_hash_global(Arena *arena, LlvmUnit *unit, uint32_t global, uint64_t *hash,

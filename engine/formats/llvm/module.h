@@ -202,6 +202,8 @@ typedef struct {
     LlvmSpan body;     /* from "{" to "}", both included */
     uint32_t personality; /* a constant, or LLVM_NONE */
     uint32_t subprogram;  /* the number of its !dbg node, or LLVM_NONE */
+    Text annotations;     /* what !nvvm.annotations says of it: !"maxntidx", i32 256 */
+    bool kernel;          /* by its calling convention or its annotations */
 } LlvmFunction;
 
 /* ---- Globals */

@@ -299,6 +299,7 @@ bool parse_function(Parser *parser) {
             return false;
     }
     function.leading.end = parser->previous_end;
+    function.kernel = text_contains(llvm_text(parser->module, function.leading), "_kernel");
     LlvmTypeId result;
     if (!parse_type(parser, &result) || !parser_declare_global(parser, &global, &function.global) ||
         !parse_signature(parser, result, &global.type) ||

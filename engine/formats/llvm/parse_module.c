@@ -310,6 +310,34 @@ static bool check_complete(Parser *parser) {
                        TEXT_FORMAT(llvm_lexeme_text(parser->text, name)));
 }
 
+/* Older versions say here that a CUDA function is a kernel, and what its launch bounds are:
+ * !{ptr @f, !"kernel", i32 1}. */
+static bool bind_annotations(Parser *parser) {
+    const LlvmModule *module = parser->module;
+    const Text list = llvm_metadata_named(module, "nvvm.annotations");
+    Text reference, subject;
+    for (size_t position = 0; llvm_metadata_next(list, &position, &reference);) {
+        const Text node = llvm_metadata_node(module, llvm_metadata_number(reference));
+        size_t rest = 0;
+        if (!llvm_metadata_next(node, &rest, &subject) || !text_contains(subject, "@"))
+            continue;
+        const char *sigil = subject.bytes + text_find(subject, "@");
+        const Text name = llvm_lexeme_content(sigil, llvm_lex(&(LlvmLexer){sigil}));
+        const LlvmGlobal *global = llvm_find_global(module, llvm_unescape(parser->arena, name));
+        if (!global || global->function == LLVM_NONE)
+            continue;
+        LlvmFunction *function = &parser->functions.items[global->function];
+        const Text said = text_trim(text_slice(node, rest, node.length - 1));
+        function->kernel |= text_contains(said, "!\"kernel\", i32 1");
+        function->annotations =
+            function->annotations.length
+                ? arena_format(parser->arena, "%.*s, %.*s", TEXT_FORMAT(function->annotations),
+                               TEXT_FORMAT(said))
+                : said;
+    }
+    return !parser->arena->failed || error_memory(parser->error);
+}
+
 static bool parse_module(Parser *parser) {
     if (!parse_basic_types(parser))
         return false;
@@ -332,7 +360,7 @@ static bool parse_module(Parser *parser) {
     module->assembly = parser->assembly.items;
     module->assembly_count = parser->assembly.count;
     module->named_metadata_offsets = parser->named_metadata_offsets.items;
-    return true;
+    return bind_annotations(parser);
 }
 
 const LlvmModule *llvm_parse(Arena *arena, const Source *source, Error *error) {

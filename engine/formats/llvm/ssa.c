@@ -144,25 +144,6 @@ bool llvm_ssa_open(Arena *arena, LlvmSsaModule *shared, const LlvmFunction *body
     return !arena->failed && llvm_lattice_open(arena, ssa);
 }
 
-/* Before nvptx had a calling convention for it: !{ptr @f, !"kernel", i32 1}. */
-static void find_annotated_kernels(LlvmSsaModule *shared) {
-    const LlvmModule *module = shared->module;
-    const Text list = llvm_metadata_named(module, "nvvm.annotations");
-    Text reference, subject;
-    for (size_t position = 0; llvm_metadata_next(list, &position, &reference);) {
-        const Text node = llvm_metadata_node(module, llvm_metadata_number(reference));
-        if (!text_contains(node, "!\"kernel\", i32 1") ||
-            !llvm_metadata_next(node, &(size_t){0}, &subject))
-            continue;
-        Text name = text_from(subject, text_find(subject, "@") + 1);
-        if (text_skip(&name, "\""))
-            name = llvm_unescape(shared->lattice->arena, text_slice(name, 0, name.length - 1));
-        const LlvmGlobal *global = llvm_find_global(module, name);
-        if (global && global->function != LLVM_NONE)
-            shared->kernels[global->function] = true;
-    }
-}
-
 LlvmSsaModule *llvm_ssa_share(Arena *arena, const LlvmModule *module) {
     LlvmSsaModule *shared = ARENA_NEW(arena, LlvmSsaModule);
     if (!shared)
@@ -170,17 +151,12 @@ LlvmSsaModule *llvm_ssa_share(Arena *arena, const LlvmModule *module) {
     *shared = (LlvmSsaModule){.module = module,
                               .function_ids = arena_handle_array(arena, module->function_count),
                               .constant_values = arena_handle_array(arena, module->constant_count),
-                              .kernels = ARENA_ARRAY(arena, bool, module->function_count),
                               .lattice = llvm_lattice_share(arena, module)};
     if (arena->failed)
         return NULL;
-    for (uint32_t i = 0; i < module->function_count; i++) {
+    for (uint32_t i = 0; i < module->function_count; i++)
         shared->function_ids[i] = module->functions[i].block_count ? i : NO_FUNCTION;
-        shared->kernels[i] =
-            text_contains(llvm_text(module, module->functions[i].leading), "_kernel");
-    }
-    find_annotated_kernels(shared);
-    return arena->failed ? NULL : shared;
+    return shared;
 }
 
 bool llvm_intrinsic_is(Text name, const char *intrinsic) {

@@ -14,7 +14,6 @@ typedef struct {
     const LlvmModule *module;
     FunctionId *function_ids; /* by the module's functions; NO_FUNCTION for a declaration */
     ValueId *constant_values; /* for each constant, its value in the function last opened */
-    bool *kernels;            /* by the module's functions */
     struct LlvmLattice *lattice;
 } LlvmSsaModule;
 

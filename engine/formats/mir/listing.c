@@ -147,7 +147,7 @@ static void lighten_assertion(const MirBody *body, uint32_t first_line, uint32_t
 static void lighten_assertions(const MirBody *body, const MirBlock *block) {
     for (uint32_t i = block->first_line; i < block->end_line; i++)
         for (uint32_t index = 0; index < body->lines.items[i].count; index++)
-            if (text_is(body->lines.items[i].lexemes[index].text, "__assert_fail"))
+            if (word_in(body->lines.items[i].lexemes[index].text, "__assert_fail __assert_rtn"))
                 lighten_assertion(body, block->first_line, i);
 }
 

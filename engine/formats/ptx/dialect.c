@@ -188,15 +188,6 @@ static void describe(BodyLine *line) {
         line->traits |= TRAIT_VECTOR;
 }
 
-/* The line is the third argument, stored as it is or moved into a register first. Of the others,
- * only the size of a character is a constant, and that has 64 bits. */
-static Lexeme *assertion_line(const BodyLine *line) {
-    const bool passes =
-        text_is(line_opcode(line), "st.param.b32") || word_in(line_opcode(line), "mov.u32 mov.b32");
-    Lexeme *last = line->count > 2 ? &line->lexemes[line->count - 2] : NULL;
-    return passes && last && last->role == ROLE_NUMBER ? last : NULL;
-}
-
 static uint64_t type_bytes(Text type) {
     int64_t bits;
     return number_after(text_from(type, 2), "", &bits) ? (uint64_t)bits / 8 : 2;
@@ -272,6 +263,10 @@ static void measure(const Body *body, Metrics *metrics) {
     }
 }
 
+static const CallRules call_rules = {.arguments = "param0 param1 param2 param3 param4 param5",
+                                     .moves = "mov.* st.param.*",
+                                     .stores_arguments = true};
+
 const Dialect ptx_dialect = {
     .layout = LAYOUT_WRAPPED_CALLS | LAYOUT_ALIGNED_GUARDS | LAYOUT_TABBED_OPERANDS,
     .lex_rules = LEX_DOLLAR_NAMES | LEX_PTX,
@@ -282,6 +277,6 @@ const Dialect ptx_dialect = {
     .classify = classify,
     .describe = describe,
     .refine = refine,
-    .assertion_line = assertion_line,
+    .calls = &call_rules,
     .measure = measure,
 };

@@ -2,6 +2,7 @@
  * lines; braces hold a function's body, a scope within it, a vector or an initial value. */
 #include "engine/formats/common/positions.h"
 #include "engine/formats/ptx/dialect.h"
+#include "engine/listing/names.h"
 
 typedef struct {
     Assembly *assembly;
@@ -154,10 +155,10 @@ static void open_function(Reader *reader, Text header, Text name, uint32_t raw_l
 
 static void add_variable(Reader *reader, Text statement, Text name, uint32_t raw_line) {
     Assembly *assembly = reader->assembly;
-    const bool is_private =
-        word_in(name, "$str* _$_str* __unnamed_# __const_$* __func___$* "
-                      "__PRETTY_FUNCTION___$* switch_$_table* anon_$* alloc_*") &&
-        !text_starts_with(statement, ".visible");
+    const bool is_private = (name_is_rust_constant(name) ||
+                             word_in(name, "$str* _$_str* __unnamed_# __const_$* __func___$* "
+                                           "__PRETTY_FUNCTION___$* switch_$_table* anon_$*")) &&
+                            !text_starts_with(statement, ".visible");
     Definition *data =
         assembly_define(assembly, is_private || !name.length ? DEFINITION_PRIVATE : DEFINITION_DATA,
                         name, raw_line);

@@ -1,6 +1,7 @@
 /* sass.c: NVIDIA's machine code, as nvdisasm and cuobjdump print it. */
 #include "engine/formats/common/body.h"
 #include "engine/formats/common/scanner.h"
+#include "engine/formats/sass/calls.h"
 #include "engine/formats/sass/offsets.h"
 #include "engine/listing/print.h"
 
@@ -19,6 +20,9 @@ typedef struct {
     Text end_label; /* that the latest function's size counts to, until it is seen */
     bool in_fatbin_header;
 } Reader;
+
+/* No metric: how many threads a kernel may be launched with, in one dimension. */
+static const char LAUNCH_BOUND[] = ".threads";
 
 static void add_figure(Reader *reader, Text function, const char *name, int64_t value) {
     (void)VECTOR_PUSH(reader->scanner.assembly->arena, &reader->figures,
@@ -46,6 +50,10 @@ static void read_info(Reader *reader, Text directive, Text operands) {
     } else if (text_is(reader->attribute, "EIATTR_NUM_BARRIERS") && text_is(directive, ".byte") &&
                in_section(reader, ".nv.info.", &function) && parse_integer(operands, &value)) {
         add_figure(reader, function, "named_barriers", value);
+    } else if (word_in(reader->attribute, "EIATTR_MAX_THREADS EIATTR_REQNTID") &&
+               text_is(directive, ".word") && in_section(reader, ".nv.info.", &function) &&
+               parse_integer(operands, &value)) {
+        add_figure(reader, function, LAUNCH_BOUND, value);
     }
 }
 
@@ -160,6 +168,14 @@ static void label_offsets(Assembly *assembly) {
     }
 }
 
+/* What is part of a kernel although no instruction shows it. */
+static void add_property(Assembly *assembly, Definition *function, const char *name,
+                         int64_t value) {
+    assembly_add_row(assembly, function,
+                     (Row){arena_format(assembly->arena, "%s %lld", name, (long long)value),
+                           .kind = ROW_DIRECTIVE, .shown = SHOWN_METADATA});
+}
+
 static void apply_figures(Reader *reader) {
     Assembly *assembly = reader->scanner.assembly;
     for (uint32_t i = 0; i < reader->figures.count; i++) {
@@ -167,17 +183,18 @@ static void apply_figures(Reader *reader) {
         Definition *function = assembly_function(assembly, figure->function);
         if (!function)
             continue;
+        if (figure->name == LAUNCH_BOUND) {
+            add_property(assembly, function, LAUNCH_BOUND, figure->value);
+            continue;
+        }
         const bool is_shared = strcmp(figure->name, "shared_bytes") == 0;
         int64_t earlier = 0;
         if (is_shared)
             metrics_find(&function->figures, TEXT("shared_bytes"), &earlier);
         assembly_set_figure(assembly, function, figure->name,
                             (int64_t)((uint64_t)earlier + (uint64_t)figure->value));
-        if (is_shared) /* which no instruction shows */
-            assembly_add_row(
-                assembly, function,
-                (Row){arena_format(assembly->arena, ".shared %lld", (long long)figure->value),
-                      .kind = ROW_DIRECTIVE, .shown = SHOWN_METADATA});
+        if (is_shared)
+            add_property(assembly, function, ".shared", figure->value);
     }
 }
 
@@ -249,6 +266,7 @@ static const Dialect dialect = {
     .prefixes = "",
     .classify = classify,
     .describe = describe,
+    .calls = &sass_call_rules,
     .measure = measure,
 };
 

@@ -174,14 +174,14 @@ bool instrument(Arena *arena, const LlvmModule *module, bool scalars, Buffer *ou
                                  .typed = splice_wants_typed_pointers(module),
                                  .device = text_starts_with(module->triple, "nvptx"),
                                  .out = out};
-    const LlvmSsaModule *shared = instrumenter.device ? llvm_ssa_share(arena, module) : NULL;
-    bool fine = shared || !instrumenter.device ? check_module(module, error) : error_memory(error);
+    bool fine = check_module(module, error);
     for (uint32_t i = 0; fine && i < module->function_count; i++) {
         const LlvmFunction *function = &module->functions[i];
         if (!function->block_count)
             continue;
         splice_copy_attributes(&instrumenter, function->body.start);
-        fine = trace_function(&instrumenter, function, shared && shared->kernels[i], error);
+        fine =
+            trace_function(&instrumenter, function, instrumenter.device && function->kernel, error);
         splice_copy(&instrumenter, function->body.end);
     }
     splice_copy_attributes(&instrumenter, (uint32_t)module->source.text.length);

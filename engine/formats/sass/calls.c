@@ -1,0 +1,49 @@
+/* calls.c: the callee's address is an entry of constant bank 4, which nvdisasm prints by name:
+ *
+ *     MOV R0, 0x8 ;  LDC.64 R2, c[0x4][R0] ;  CALL.ABS.NOINC R2 ;
+ */
+#include "engine/formats/sass/calls.h"
+
+enum { ADDRESS_BYTES = 8 };
+
+static Text bank_entry(const Assembly *assembly, int64_t offset) {
+    const Symbol *label = assembly_find(assembly, TEXT(".nv.constant4"));
+    const Definition *bank = label ? label->definition : NULL;
+    for (uint32_t i = 0; bank && i < bank->rows.count; i++) {
+        Text operands = bank->rows.items[i].text;
+        if (!text_is(take_field(&operands), ".dword"))
+            continue;
+        if (!offset)
+            return operands;
+        offset -= ADDRESS_BYTES;
+    }
+    return TEXT("");
+}
+
+static Text callee(const Body *body, uint32_t call) {
+    const BodyLine *lines = body->lines.items;
+    Text wanted = line_operand(&lines[call], 0);
+    bool loaded = false;
+    for (uint32_t i = call; i-- > 0 && lines[i].block == lines[call].block;) {
+        const BodyLine *line = &lines[i];
+        if (line->row->kind != ROW_INSTRUCTION || !text_equal(line_operand(line, 0), wanted))
+            continue;
+        if (loaded
+                ? !word_in(line_opcode(line), "MOV IMAD.MOV.U32")
+                : !text_is(line_opcode(line), "LDC.64") || !text_is(line_operand(line, 4), "0x4"))
+            break;
+        wanted = loaded ? line->lexemes[line->count - 2].text : line_operand(line, 7);
+        loaded = true;
+        int64_t offset = 0;
+        if (text_is(wanted, "RZ") || parse_integer(wanted, &offset))
+            return bank_entry(body->assembly, offset);
+    }
+    return TEXT("");
+}
+
+/* A pointer takes two registers, so these suit only an assertion's arguments. A constant may come
+ * as 0 * 0 + N, in integers or as two halves. */
+const CallRules sass_call_rules = {.arguments = "R4 R6 R8 R10",
+                                   .moves = "MOV IMAD.MOV.U32 HFMA2 HFMA2.MMA",
+                                   .callee = callee,
+                                   .fillers = "RZ - , 0"};
