@@ -3,6 +3,8 @@
 
 irlens.ready(() => {
   const FEWEST_ROWS_TO_FILTER = 16;
+  // A browser lays out every row before it shows any. base.css hides the rest until this has run.
+  const ROWS_AT_FIRST = 200;
 
   /** A figure is followed by its change, which does not count.
    * @param {HTMLTableCellElement} cell */
@@ -28,8 +30,8 @@ irlens.ready(() => {
     headings[column].setAttribute("aria-sort", descending ? "descending" : "ascending");
   };
 
-  /** @param {HTMLTableElement} table @param {string} parameter */
-  const makeSortable = (table, parameter) => {
+  /** @param {HTMLTableElement} table @param {string} parameter @param {() => void} sorted */
+  const makeSortable = (table, parameter, sorted) => {
     const wanted = Number(irlens.parameter(parameter));
     [...table.rows[0].cells].forEach((heading, column) => {
       const button = irlens.make("button", { type: "button" }, ...heading.childNodes);
@@ -38,38 +40,54 @@ irlens.ready(() => {
         const order = heading.getAttribute("aria-sort");
         const descending = order ? order === "ascending" : heading.classList.contains("number");
         sort(table, column, descending);
+        sorted();
         irlens.parameter(parameter, `${descending ? "-" : ""}${column + 1}`);
       });
       if (Math.abs(wanted) === column + 1) sort(table, column, wanted < 0);
     });
+    if (wanted) sorted();
   };
 
-  /** @param {HTMLTableElement} table @param {string} parameter */
+  /** Adds the filter, and the button that shows the rest of a long table. Returns what to call
+   * when the rows' order has changed.
+   * @param {HTMLTableElement} table @param {string} parameter */
   const makeFilter = (table, parameter) => {
-    const rows = [...table.tBodies[0].rows];
     const label = `Filter ${table.getAttribute("aria-label")?.toLowerCase()}`;
     const input = irlens.make("input", { type: "search", placeholder: label, "aria-label": label });
     const count = irlens.make("span", { role: "status" });
+    const more = irlens.make("button", { type: "button", class: "more" });
+    let most = ROWS_AT_FIRST;
     const filter = () => {
       const words = input.value.toLowerCase().split(/\s+/);
+      const rows = [...table.tBodies[0].rows];
+      let matches = 0;
       for (const row of rows) {
         const text = (row.textContent ?? "").toLowerCase();
-        row.hidden = !words.every((word) => text.includes(word));
+        row.hidden = !words.every((word) => text.includes(word)) || ++matches > most;
       }
-      count.textContent = input.value ? `${rows.filter((row) => !row.hidden).length} of ${rows.length}` : "";
+      count.textContent = input.value ? `${matches} of ${rows.length}` : "";
+      more.textContent = `Show all ${matches.toLocaleString("en-US")}`;
+      more.hidden = matches <= most;
     };
     input.value = irlens.parameter(parameter) ?? "";
-    if (input.value) filter();
     input.addEventListener("input", () => {
       filter();
       irlens.parameter(parameter, input.value);
     });
+    more.addEventListener("click", () => {
+      most = Infinity;
+      filter();
+    });
     table.parentElement?.before(irlens.make("div", { class: "filter" }, input, count));
+    table.parentElement?.after(more);
+    table.classList.add("filtered");
+    filter();
+    return filter;
   };
 
   document.querySelectorAll("table").forEach((table, index) => {
     if (!table.classList.contains("sortable")) return;
-    makeSortable(table, `sort${index}`);
-    if (table.rows.length > FEWEST_ROWS_TO_FILTER) makeFilter(table, `filter${index}`);
+    const long = table.rows.length > FEWEST_ROWS_TO_FILTER;
+    makeSortable(table, `sort${index}`, long ? makeFilter(table, `filter${index}`) : () => {});
   });
 });

@@ -1,4 +1,4 @@
-// long.test.js: the pages of a function so long that most of its rows start out on shelves.
+// long.test.js: a function so long that most of its rows start out on shelves, in a long module.
 "use strict";
 
 const assert = require("node:assert/strict");
@@ -10,6 +10,7 @@ const { SCRATCH, irlens, withPage } = require("./support.js");
 
 const STRAIGHT = 1500;
 const BLOCKS = 700;
+const SMALL_FUNCTIONS = 250;
 const STATEMENTS = STRAIGHT + 1 + 2 * BLOCKS + 1;
 
 /** One long block and many short ones. @param {number} last the operand of the last addition */
@@ -19,7 +20,9 @@ function longModule(last) {
   lines.push("  br label %b1");
   for (let i = 1; i <= BLOCKS; i++)
     lines.push(`b${i}:`, `  %w${i} = add i32 %v${STRAIGHT}, ${i < BLOCKS ? i : last}`, `  br label %b${i + 1}`);
-  return [...lines, `b${BLOCKS + 1}:`, `  ret i32 %w${BLOCKS}`, "}", ""].join("\n");
+  lines.push(`b${BLOCKS + 1}:`, `  ret i32 %w${BLOCKS}`, "}");
+  for (let i = 1; i <= SMALL_FUNCTIONS; i++) lines.push(`define i32 @small${i}() { ret i32 ${i} }`);
+  return `${lines.join("\n")}\n`;
 }
 
 before(() => {
@@ -89,4 +92,18 @@ test("a key leads to the change at the end of a long diff", () =>
     await page.goto(urlOf(/\.diff\.html$/));
     await page.keyboard.press("n");
     assert.deepEqual(await page.locator(".hunk.current mark").allInnerTexts(), ["1234", "5678"]);
+  }));
+
+test("a long table shows its first rows, and sorts and filters all", () =>
+  withPage(async (page) => {
+    await page.goto(urlOf(/^long-.*\/index\.html$/));
+    const names = page.locator("tbody tr:visible .name");
+    assert.equal(await names.count(), 200);
+    for (let i = 0; i < 2; i++) await page.getByRole("button", { name: /^Function/ }).click();
+    assert.equal(await names.first().innerText(), `small${SMALL_FUNCTIONS}`);
+    await page.getByLabel("Filter functions").fill("long");
+    assert.deepEqual(await names.allInnerTexts(), ["long"]);
+    await page.getByLabel("Filter functions").fill("");
+    await page.getByRole("button", { name: `Show all ${SMALL_FUNCTIONS + 1}` }).click();
+    assert.equal(await names.count(), SMALL_FUNCTIONS + 1);
   }));
