@@ -169,12 +169,11 @@ static bool write_text(const Request *request, const Comparison *comparison, Buf
 }
 
 static bool write_result(const Request *request, const Comparison *comparison, Buffer *out) {
-    const ReportOptions page = {.settings = &comparison->after->settings};
     Error error;
     if (arguments_flag(request->arguments, "json"))
         return diff_json_write(comparison, out, &error) || !print_error(&error);
     if (arguments_flag(request->arguments, "html"))
-        return report_diff_page(comparison, &page, out, &error) || !print_error(&error);
+        return report_diff_page(comparison, out, &error) || !print_error(&error);
     return write_text(request, comparison, out);
 }
 

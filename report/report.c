@@ -37,10 +37,9 @@ static bool write_json(const Site *site, Error *error) {
     return site_write_buffer(site, TEXT(PAGE_JSON), &json, error);
 }
 
-static void choose_comparison(Site *site, const Comparison *comparison,
-                              const ReportOptions *options) {
+static void choose_comparison(Site *site, const Comparison *comparison) {
     site->comparison = comparison;
-    site->cleanup = (options->settings ? options->settings : &comparison->after->settings)->cleanup;
+    site->cleanup = comparison->after->settings.cleanup;
 }
 
 /* The index comes last, so that it never links to pages that a failure has left out. */
@@ -48,7 +47,7 @@ static bool write_site(Site site, const Verdict *verdict, const ReportOptions *o
                        Error *error) {
     Arena arena = {0};
     site.verdict = verdict;
-    choose_comparison(&site, &verdict->comparison, options);
+    choose_comparison(&site, &verdict->comparison);
     Writing writing = {&site, options->progress,
                        (size_t)site.comparison->modules.count + site.comparison->runs.count};
     const Jobs jobs = {&writing, writing.count, options->threads, 0, write_part, tell_progress};
@@ -134,12 +133,11 @@ bool report_write_range(Store *store, const ReportRange *range, const ReportOpti
     return written;
 }
 
-bool report_diff_page(const Comparison *comparison, const ReportOptions *options, Buffer *out,
-                      Error *error) {
+bool report_diff_page(const Comparison *comparison, Buffer *out, Error *error) {
     Arena arena = {0};
     Site site;
-    bool added = start_site(&arena, NULL, options, &site, error);
-    choose_comparison(&site, comparison, options);
+    bool added = start_site(&arena, NULL, &(ReportOptions){0}, &site, error);
+    choose_comparison(&site, comparison);
     added = added && site_plan(&arena, &site, error) && standalone_page_add(&site, out, error);
     arena_release(&arena);
     return added;

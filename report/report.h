@@ -5,21 +5,18 @@
 #include "engine/base/workers.h"
 
 typedef struct Store Store;
-typedef struct Settings Settings;
-typedef struct Snapshot Snapshot;
 typedef struct Comparison Comparison;
 typedef struct Verdict Verdict;
 
 typedef struct {
     const char *folder;       /* where the site goes */
     const char *templates;    /* a folder whose files replace the built-in ones; or NULL */
-    const Settings *settings; /* for its cleanup options; NULL for those of the commit */
     bool only_changed;        /* pages only for functions that changed or have a finding */
     unsigned threads;         /* 0 for one per processor */
     const Progress *progress; /* or NULL */
 } ReportOptions;
 
-/* Writes index.html, report.json and the pages that they link, for the verdict's pair of commits.
+/* Writes index.html, the pages that it links and their JSON, for the verdict's pair of commits.
  * Removes what an earlier report left in the folder, and nothing else. */
 bool report_write(Store *store, const Verdict *verdict, const ReportOptions *options, Error *error);
 
@@ -34,7 +31,5 @@ typedef struct {
 bool report_write_range(Store *store, const ReportRange *range, const ReportOptions *options,
                         Error *error);
 
-/* Appends one page, which needs no other file, with all differences of a comparison. Of options,
- * only templates and settings count. */
-bool report_diff_page(const Comparison *comparison, const ReportOptions *options, Buffer *out,
-                      Error *error);
+/* Appends one page, which needs no other file, with all differences of a comparison. */
+bool report_diff_page(const Comparison *comparison, Buffer *out, Error *error);
