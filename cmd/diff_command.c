@@ -156,16 +156,44 @@ static bool compare(Request *request, Comparison *comparison, Error *error) {
                                comparison, error);
 }
 
+typedef struct {
+    const Comparison *comparison;
+    DiffStyle style;
+    Buffer *texts;  /* by pair */
+    bool unprinted; /* and that has been said */
+} PairTexts;
+
+static bool make_pair_text(void *context, size_t pair, Error *error) {
+    const PairTexts *pairs = context;
+    return diff_text_pair(pairs->comparison, &pairs->comparison->pairs.items[pair], pairs->style,
+                          &pairs->texts[pair], error) &&
+           (!pairs->texts[pair].failed || error_memory(error));
+}
+
+static bool print_pair_text(void *context, size_t pair, Error *error) {
+    (void)error;
+    PairTexts *pairs = context;
+    pairs->unprinted = pairs->texts[pair].length && !print_flush(&pairs->texts[pair]);
+    buffer_release(&pairs->texts[pair]);
+    return !pairs->unprinted;
+}
+
 static bool write_text(const Request *request, const Comparison *comparison, Buffer *out) {
-    Error error;
-    for (uint32_t i = 0; i < comparison->pairs.count; i++) {
-        if (!diff_text_pair(comparison, &comparison->pairs.items[i], request->style, out, &error))
-            return !print_error(&error);
-        if (out->length && !print_flush(out))
-            return false;
-    }
-    diff_text_summary(comparison, out);
-    return true;
+    enum { PAIRS_AHEAD = 32 };
+    Error error = {0};
+    const uint32_t count = comparison->pairs.count;
+    PairTexts pairs = {comparison, request->style,
+                       ARENA_ARRAY(request->arguments->arena, Buffer, count)};
+    const Jobs jobs = {&pairs,      count,          request->options.threads,
+                       PAIRS_AHEAD, make_pair_text, print_pair_text};
+    const bool written = pairs.texts ? workers_run(&jobs, &error) : error_memory(&error);
+    for (uint32_t i = 0; pairs.texts && i < count; i++)
+        buffer_release(&pairs.texts[i]);
+    if (written)
+        diff_text_summary(comparison, out);
+    else if (!pairs.unprinted)
+        print_error(&error);
+    return written;
 }
 
 static bool write_result(const Request *request, const Comparison *comparison, Buffer *out) {

@@ -23,23 +23,27 @@ typedef struct {
     SideWriter sides[2];
     DiffStyle style;
     Buffer *out;
+    Buffer new_lines; /* of the run of changed rows that is being written */
 } Writer;
 
-static void render(SideWriter *writer, const Printer *printer, uint32_t line) {
-    Rendered *rendered = &writer->line;
+static void render(const Writer *writer, SideWriter *side, bool exact, uint32_t line) {
+    Rendered *rendered = &side->line;
     rendered->text.length = rendered->marks.length = rendered->written = 0;
     if (line == NO_LINE)
         return;
     Piece piece;
     bool marked = false;
-    for (Pieces pieces = printer_pieces(printer, line); pieces_next(&pieces, &piece);) {
-        const bool joins_marks = marked && writer->side->marked[piece.token] && !piece.breaks;
-        marked = writer->side->marked[piece.token];
-        buffer_add_repeated(&rendered->text, '\n', piece.breaks);
-        buffer_add_repeated(&rendered->text, ' ', piece.blanks);
-        buffer_add_repeated(&rendered->marks, joins_marks, piece.breaks + piece.blanks);
+    for (Pieces pieces = printer_pieces(exact ? &side->exact : &side->tidy, line);
+         pieces_next(&pieces, &piece);) {
+        for (unsigned i = 0; i < piece.breaks + piece.blanks; i++)
+            buffer_add_byte(&rendered->text, i < piece.breaks ? '\n' : ' ');
         const size_t start = rendered->text.length;
         buffer_add_printable(&rendered->text, piece.text);
+        if (!writer->style.colour)
+            continue;
+        const bool joins_marks = marked && side->side->marked[piece.token] && !piece.breaks;
+        marked = side->side->marked[piece.token];
+        buffer_add_repeated(&rendered->marks, joins_marks, piece.breaks + piece.blanks);
         buffer_add_repeated(&rendered->marks, marked, rendered->text.length - start);
     }
     if (rendered->text.failed || rendered->marks.failed)
@@ -48,25 +52,27 @@ static void render(SideWriter *writer, const Printer *printer, uint32_t line) {
 
 static void render_row(Writer *writer, const DiffRow *row) {
     SideWriter *old = &writer->sides[SIDE_BEFORE], *new = &writer->sides[SIDE_AFTER];
-    render(old, &old->tidy, row->before);
-    render(new, &new->tidy, row->after);
-    if (row->weight != WEIGHT_NONE &&
-        text_equal(buffer_text(&old->line.text), buffer_text(&new->line.text))) {
-        render(old, &old->exact, row->before);
-        render(new, &new->exact, row->after);
+    const bool differs = row->weight != WEIGHT_NONE;
+    render(writer, old, false, differs || writer->style.side_by_side ? row->before : NO_LINE);
+    render(writer, new, false, row->after);
+    if (differs && text_equal(buffer_text(&old->line.text), buffer_text(&new->line.text))) {
+        render(writer, old, true, row->before);
+        render(writer, new, true, row->after);
     }
 }
 
 static bool is_written(const Rendered *line) { return line->written >= line->text.length; }
 
 /* Writes up to the next break or `columns` characters, and returns how many it wrote. */
-static size_t write_part(Writer *writer, Rendered *line, char sign, size_t columns) {
+static size_t write_part(const Writer *writer, Buffer *out, Rendered *line, char sign,
+                         size_t columns) {
     const char *style = sign == '-'   ? STYLE_RED
                         : sign == '+' ? STYLE_GREEN
                         : sign == '>' ? STYLE_MAGENTA
                                       : "";
     const bool colour = writer->style.colour && *style;
-    buffer_format(writer->out, "%s%c ", colour ? style : "", sign);
+    buffer_add_string(out, colour ? style : "");
+    buffer_add(out, (char[]){sign, ' '}, 2);
     size_t count = 0;
     for (bool marked = false; !is_written(line); line->written++) {
         const char byte = line->text.bytes[line->written];
@@ -76,13 +82,12 @@ static size_t write_part(Writer *writer, Rendered *line, char sign, size_t colum
             break;
         if (colour && marked != line->marks.bytes[line->written]) {
             marked = !marked;
-            buffer_format(writer->out, "%s%s", marked ? STYLE_MARKED : STYLE_PLAIN,
-                          marked ? "" : style);
+            buffer_format(out, "%s%s", marked ? STYLE_MARKED : STYLE_PLAIN, marked ? "" : style);
         }
-        buffer_add_byte(writer->out, byte);
+        buffer_add_byte(out, byte);
         count += starts_character;
     }
-    buffer_add_string(writer->out, colour ? STYLE_PLAIN : "");
+    buffer_add_string(out, colour ? STYLE_PLAIN : "");
     return count;
 }
 
@@ -92,11 +97,24 @@ static char sign_of(const DiffRow *row, Side side) {
     return side == SIDE_BEFORE ? '-' : '+';
 }
 
-static void write_unified(Writer *writer, const DiffRow *row, Side side) {
+static void write_plainly(Buffer *out, Text text, char sign) {
+    for (Text part; text_split(&text, '\n', &part); buffer_add_byte(out, '\n')) {
+        buffer_add(out, (char[]){sign, ' '}, 2);
+        buffer_add_text(out, part);
+    }
+}
+
+static void write_unified(Writer *writer, const DiffRow *row) {
     render_row(writer, row);
-    for (Rendered *line = &writer->sides[side].line; !is_written(line);) {
-        write_part(writer, line, sign_of(row, side), SIZE_MAX);
-        buffer_add_byte(writer->out, '\n');
+    for (Side side = SIDE_BEFORE; side <= SIDE_AFTER; side++) {
+        Buffer *out = side == SIDE_BEFORE ? writer->out : &writer->new_lines;
+        Rendered *line = &writer->sides[side].line;
+        if (!writer->style.colour)
+            write_plainly(out, buffer_text(&line->text), sign_of(row, side));
+        while (writer->style.colour && !is_written(line)) {
+            write_part(writer, out, line, sign_of(row, side), SIZE_MAX);
+            buffer_add_byte(out, '\n');
+        }
     }
 }
 
@@ -105,27 +123,26 @@ static void write_side_by_side(Writer *writer, const DiffRow *row) {
     Rendered *old = &writer->sides[SIDE_BEFORE].line, *new = &writer->sides[SIDE_AFTER].line;
     for (render_row(writer, row); !is_written(old) || !is_written(new);) {
         const char sign = is_written(old) ? ' ' : sign_of(row, SIDE_BEFORE);
-        buffer_add_repeated(writer->out, ' ', width - write_part(writer, old, sign, width));
+        buffer_add_repeated(writer->out, ' ',
+                            width - write_part(writer, writer->out, old, sign, width));
         buffer_add_string(writer->out, is_written(new) ? " |" : " | ");
         if (!is_written(new))
-            write_part(writer, new, sign_of(row, SIDE_AFTER), width);
+            write_part(writer, writer->out, new, sign_of(row, SIDE_AFTER), width);
         buffer_add_byte(writer->out, '\n');
     }
 }
 
 /* A run of changed rows gives its old lines first, then its new ones. */
 static void write_rows(Writer *writer, const DiffRow *rows, uint32_t count) {
-    for (uint32_t i = 0; i < count;) {
-        if (writer->style.side_by_side) {
-            write_side_by_side(writer, &rows[i++]);
-            continue;
+    for (uint32_t i = 0; i < count; i++) {
+        if (writer->style.side_by_side)
+            write_side_by_side(writer, &rows[i]);
+        else
+            write_unified(writer, &rows[i]);
+        if (i + 1 == count || rows[i].weight == WEIGHT_NONE || rows[i + 1].weight == WEIGHT_NONE) {
+            buffer_add_text(writer->out, buffer_text(&writer->new_lines));
+            writer->new_lines.length = 0;
         }
-        uint32_t end = i;
-        while (end < count && rows[end].weight != WEIGHT_NONE)
-            write_unified(writer, &rows[end++], SIDE_BEFORE);
-        end += end == i;
-        while (i < end)
-            write_unified(writer, &rows[i++], SIDE_AFTER);
     }
 }
 
@@ -214,6 +231,8 @@ static bool write_code(Arena *arena, Writer *writer, const CleanupOptions *optio
         buffer_release(&line->text);
         buffer_release(&line->marks);
     }
+    fine &= !writer->new_lines.failed;
+    buffer_release(&writer->new_lines);
     buffer_add_byte(writer->out, '\n');
     return fine;
 }

@@ -53,6 +53,22 @@ static ComparedTokens room_for_tokens(Arena *arena, const Listing *listing) {
     return (ComparedTokens){ARENA_ARRAY(arena, uint64_t, most), ARENA_ARRAY(arena, uint32_t, most)};
 }
 
+/* Most paired lines are, and this is quicker than finding out how they differ. */
+static bool lines_are_identical(const Alignment *alignment, const DiffRow *row) {
+    const AlignedSide *before = &alignment->before, *after = &alignment->after;
+    const Token *old = line_tokens(before->listing, row->before);
+    const Token *new = line_tokens(after->listing, row->after);
+    const uint32_t count = before->listing->lines[row->before].token_count;
+    if (count != after->listing->lines[row->after].token_count)
+        return false;
+    for (uint32_t i = 0; i < count; i++)
+        if (token_weight(before->listing, old[i]) != token_weight(after->listing, new[i]) ||
+            alignment_token_key(alignment, before, old[i]) !=
+                alignment_token_key(alignment, after, new[i]))
+            return false;
+    return true;
+}
+
 static bool compare_paired_rows(const Alignment *alignment, ListingDiff *diff) {
     ComparedTokens old = room_for_tokens(alignment->arena, alignment->before.listing);
     ComparedTokens new = room_for_tokens(alignment->arena, alignment->after.listing);
@@ -60,6 +76,8 @@ static bool compare_paired_rows(const Alignment *alignment, ListingDiff *diff) {
         return false;
     for (DiffRow *row = diff->rows; row < diff->rows + diff->row_count; row++) {
         if (row->kind != ROW_SAME)
+            continue;
+        if (lines_are_identical(alignment, row))
             continue;
         gather_tokens(alignment, &alignment->before, row->before, &old);
         gather_tokens(alignment, &alignment->after, row->after, &new);
@@ -194,21 +212,17 @@ static bool finish_diff(Arena *arena, const Alignment *alignment, ListingDiff *d
     return respell_words(arena, alignment, &diff->before.listing);
 }
 
-static bool make_diff(Arena *arena, const Listing *before, const Listing *after, bool edges_first,
-                      ListingDiff *diff) {
+static bool make_diff(Arena *arena, Alignment *alignment, ListingDiff *diff) {
+    const Listing *before = alignment->before.listing, *after = alignment->after.listing;
     *diff = (ListingDiff){
         .before = side_for(arena, before),
         .after = side_for(arena, after),
         .rows = ARENA_ARRAY(arena, DiffRow, (size_t)before->line_count + after->line_count),
     };
-    Arena scratch = {0};
-    Alignment alignment = {&scratch, edges_first};
-    const bool done = !arena->failed && alignment_describe(&scratch, before, &alignment.before) &&
-                      alignment_describe(&scratch, after, &alignment.after) &&
-                      alignment_pair_blocks(&alignment) && alignment_pair_lines(&alignment) &&
-                      finish_diff(arena, &alignment, diff);
-    arena_release(&scratch);
-    return done;
+    alignment_forget_partners(&alignment->before);
+    alignment_forget_partners(&alignment->after);
+    return !arena->failed && alignment_pair_blocks(alignment) && alignment_pair_lines(alignment) &&
+           finish_diff(arena, alignment, diff);
 }
 
 static uint64_t reading_cost(const ListingDiff *diff) {
@@ -217,19 +231,29 @@ static uint64_t reading_cost(const ListingDiff *diff) {
 
 /* In repetitive code a block that looks unique can pair with a distant one, and throw off all
  * between them. So a long diff is made in both ways, and the shorter is kept. */
-bool listing_diff(Arena *arena, const Listing *before, const Listing *after, ListingDiff *diff) {
+static bool make_shorter_diff(Arena *arena, Alignment *alignment, ListingDiff *diff) {
     enum { LONG_DIFF = 40 };
-    static const Listing nothing;
-    before = before ? before : &nothing;
-    after = after ? after : &nothing;
-    if (!make_diff(arena, before, after, false, diff))
+    if (!make_diff(arena, alignment, diff))
         return false;
-    if (reading_cost(diff) < LONG_DIFF || before->block_count < 2 || after->block_count < 2)
+    if (reading_cost(diff) < LONG_DIFF || alignment->before.listing->block_count < 2 ||
+        alignment->after.listing->block_count < 2)
         return true;
     ListingDiff other;
-    if (!make_diff(arena, before, after, true, &other))
+    alignment->edges_first = true;
+    if (!make_diff(arena, alignment, &other))
         return false;
     if (reading_cost(&other) < reading_cost(diff))
         *diff = other;
     return true;
+}
+
+bool listing_diff(Arena *arena, const Listing *before, const Listing *after, ListingDiff *diff) {
+    static const Listing nothing;
+    Arena scratch = {0};
+    Alignment alignment = {&scratch};
+    const bool done = alignment_describe(&scratch, before ? before : &nothing, &alignment.before) &&
+                      alignment_describe(&scratch, after ? after : &nothing, &alignment.after) &&
+                      make_shorter_diff(arena, &alignment, diff);
+    arena_release(&scratch);
+    return done;
 }

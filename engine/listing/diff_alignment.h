@@ -47,8 +47,10 @@ static inline const Token *line_tokens(const Listing *listing, uint32_t line) {
     return listing->tokens + listing->lines[line].first_token;
 }
 
-/* Computes the keys of one side; nothing has a partner yet. */
+/* Computes the keys of one side. */
 bool alignment_describe(Arena *arena, const Listing *listing, AlignedSide *side);
+/* Readies a side for the stages below, also for a second attempt. */
+void alignment_forget_partners(AlignedSide *side);
 /* Pairs the blocks that are clearly the same, wherever they stand, and sets the order. */
 bool alignment_pair_blocks(Alignment *alignment);
 /* Pairs lines, keeping the order, and with them the local words. */

@@ -24,8 +24,6 @@ static void describe_segments(AlignedSide *side) {
     uint32_t blocks_end = listing->line_count;
     while (blocks_end > 0 && listing->lines[blocks_end - 1].block == NO_BLOCK)
         blocks_end--;
-    for (uint32_t i = 0; i < side->segment_count; i++)
-        side->segments[i].partner = NO_PARTNER;
     uint32_t current = 0;
     for (uint32_t line = 0; line < listing->line_count; line++) {
         const BlockId block = listing->lines[line].block;
@@ -112,6 +110,15 @@ bool alignment_describe(Arena *arena, const Listing *listing, AlignedSide *side)
     }
     describe_uses(side);
     return true;
+}
+
+void alignment_forget_partners(AlignedSide *side) {
+    for (uint32_t i = 0; i < side->segment_count; i++) {
+        side->segments[i].partner = NO_PARTNER;
+        side->segments[i].moved = false;
+    }
+    memset(side->line_partners, 0xff, side->listing->line_count * sizeof *side->line_partners);
+    memset(side->word_partners, 0xff, side->listing->word_count * sizeof *side->word_partners);
 }
 
 uint64_t alignment_token_key(const Alignment *alignment, const AlignedSide *side, Token token) {

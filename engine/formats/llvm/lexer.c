@@ -1,11 +1,35 @@
 /* lexer.c: the text's final zero byte ends every scan, so none checks a length. */
 #include "engine/formats/llvm/lexer.h"
 
-bool llvm_is_name_byte(char byte) {
-    /* One bit per ASCII code: "$-.0-9" and "A-Z_a-z". */
-    static const uint64_t bits[4] = {0x03ff601000000000, 0x07fffffe87fffffe};
-    return bits[(unsigned char)byte >> 6] >> (byte & 63) & 1;
-}
+enum { IN_NAME = 1, STARTS_BLANK = 2, ENDS_RUN = 4 /* within brackets */ };
+
+static const uint8_t byte_classes[256] = {
+    ['a' ... 'z'] = IN_NAME,
+    ['A' ... 'Z'] = IN_NAME,
+    ['0' ... '9'] = IN_NAME,
+    ['_'] = IN_NAME,
+    ['.'] = IN_NAME,
+    ['-'] = IN_NAME,
+    ['$'] = IN_NAME,
+    [' '] = STARTS_BLANK,
+    ['\t'] = STARTS_BLANK,
+    ['\v' ... '\r'] = STARTS_BLANK,
+    ['/'] = STARTS_BLANK,
+    ['\n'] = STARTS_BLANK | ENDS_RUN,
+    [';'] = STARTS_BLANK | ENDS_RUN,
+    ['('] = ENDS_RUN,
+    [')'] = ENDS_RUN,
+    ['['] = ENDS_RUN,
+    [']'] = ENDS_RUN,
+    ['{'] = ENDS_RUN,
+    ['}'] = ENDS_RUN,
+    ['"'] = ENDS_RUN,
+    [0] = ENDS_RUN,
+};
+
+static bool byte_has(char byte, unsigned class) { return byte_classes[(uint8_t)byte] & class; }
+
+bool llvm_is_name_byte(char byte) { return byte_has(byte, IN_NAME); }
 
 static const char *skip_name(const char *at) {
     while (llvm_is_name_byte(*at))
@@ -100,7 +124,8 @@ static bool can_be_label(int kind) {
            kind == LEXEME_STRING || kind == LEXEME_COMDAT;
 }
 
-Lexeme llvm_lex(LlvmLexer *lexer) {
+/* Kept out of line, so that the common case saves no registers. */
+__attribute__((noinline)) static Lexeme lex_any(LlvmLexer *lexer) {
     const uint32_t previous_line = lexer->line;
     const char *start = skip_blanks(lexer, lexer->text + lexer->at);
     Lexeme lexeme = {.start = (uint32_t)(start - lexer->text), .line = lexer->line};
@@ -118,10 +143,38 @@ Lexeme llvm_lex(LlvmLexer *lexer) {
     return lexeme;
 }
 
+/* Nine tokens in ten are a plain name, word or mark after at most one blank. */
+Lexeme llvm_lex(LlvmLexer *lexer) {
+    const char *text = lexer->text;
+    const uint32_t previous = lexer->at, start = previous + (text[previous] == ' ');
+    uint32_t end = start + 1;
+    int kind = (unsigned char)text[start];
+    switch (kind) {
+    case ',':
+    case '=':
+    case '(':
+    case ')':
+    case '[':
+    case ']': break;
+    case '%':
+    case '!':
+    case 'a' ... 'z':
+        end = (uint32_t)(skip_name(text + end) - text);
+        if (end == start + 1 || text[end] == ':' || text[end] == '\\')
+            return lex_any(lexer);
+        kind = kind == '%' ? LEXEME_LOCAL : kind == '!' ? LEXEME_METADATA : LEXEME_WORD;
+        break;
+    default: return lex_any(lexer);
+    }
+    lexer->at = end;
+    return (Lexeme){kind, start, end, lexer->line, !previous, start != previous};
+}
+
 bool llvm_lex_past_bracket(LlvmLexer *lexer) {
     const char *at = lexer->text + lexer->at;
     for (size_t depth = 1; depth;) {
-        at += strcspn(at, "()[]{}\";\n");
+        while (!byte_has(*at, ENDS_RUN))
+            at++;
         if (!*at)
             return false;
         if (*at == '"') {

@@ -108,15 +108,18 @@ void list_node(Lister *lister, Text node, Weight weight, unsigned flags) {
 }
 
 void list_attachment(Lister *lister, Text name, Text node, bool after_comma) {
-    if (word_in(name, "!dbg !DIAssignID !srcloc !heapallocsite !annotation !pcsections"))
+    const bool aliasing = text_is(name, "!tbaa"); /* by far the most frequent */
+    if (!aliasing &&
+        word_in(name, "!dbg !DIAssignID !srcloc !heapallocsite !annotation !pcsections"))
         return;
     const bool loop = text_is(name, "!llvm.loop");
     /* With debug info, every loop has a node for its source position alone. */
     if (loop && summarize(lister->unit, node, 0).empty)
         return;
     const bool inferred =
-        loop || text_starts_with(name, "!amdgpu.") || text_starts_with(name, "!julia.") ||
-        word_in(name, "!tbaa !noalias !alias.scope !noundef !prof !nonnull !range !tbaa.struct "
+        aliasing || loop || text_starts_with(name, "!amdgpu.") ||
+        text_starts_with(name, "!julia.") ||
+        word_in(name, "!noalias !alias.scope !noundef !prof !nonnull !range !tbaa.struct "
                       "!align !dereferenceable !dereferenceable_or_null !invariant.load "
                       "!invariant.group !callees !unpredictable !nosanitize !llvm.access.group "
                       "!noalias.addrspace !captures !nofpclass !nofree !type !vcall_visibility "

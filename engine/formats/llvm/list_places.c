@@ -101,7 +101,8 @@ uint32_t list_statement_place(Lister *lister, StatementId statement) {
 
 uint32_t list_loop_place(Lister *lister, const LlvmInstruction *latch) {
     const LlvmSpan attachments = {latch->attachments_start, latch->span.end};
-    if (!text_contains(llvm_text(lister->module, attachments), "!llvm.loop"))
+    if (lister->skips_places ||
+        !text_contains(llvm_text(lister->module, attachments), "!llvm.loop"))
         return NO_PLACE;
     const Text node = llvm_metadata_node(
         lister->module, llvm_find_attachment(lister->module, attachments, "llvm.loop"));

@@ -131,6 +131,8 @@ static uint32_t line_parameters_of(LlvmUnit *unit, const LlvmGlobal *callee) {
 }
 
 static PositionArguments find_arguments(LlvmUnit *unit, const Call *call) {
+    if (text_starts_with(call->known.callee, "llvm."))
+        return (PositionArguments){0};
     PositionArguments found = reporter_known_arguments(call->known.callee);
     if (found.lines || !call->files)
         return found;

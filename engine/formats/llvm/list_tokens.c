@@ -4,6 +4,7 @@
 #include "engine/listing/names.h"
 
 enum { MODULE_HASH_DIGITS = 32 };
+#define DEBUG_ATTACHMENT " !dbg !"
 
 typedef struct {
     Lister *lister;
@@ -136,7 +137,16 @@ static void list_metadata(Walk *walk, Lexeme token, bool after_comma, unsigned f
 /* A comma weighs what follows it. */
 static void list_comma(Walk *walk) {
     const char *next = walk->lexer.text + walk->lexer.at;
-    next += strspn(next, " \t\n");
+    /* With debug info, this ends or follows nearly every instruction. */
+    if (!strncmp(next, DEBUG_ATTACHMENT, strlen(DEBUG_ATTACHMENT)) &&
+        byte_is_digit(next[strlen(DEBUG_ATTACHMENT)])) {
+        for (next += strlen(DEBUG_ATTACHMENT); byte_is_digit(*next);)
+            next++;
+        walk->lexer.at = (uint32_t)(next - walk->lexer.text);
+        return;
+    }
+    while (byte_is_space(*next))
+        next++;
     LlvmLexer after;
     const Lexeme token = *next == '!' || *next == 'a' ? peek(walk, &after) : (Lexeme){LEXEME_END};
     const Text text = llvm_lexeme_text(walk->lexer.text, token);
@@ -229,8 +239,8 @@ static bool list_target(Walk *walk, Lexeme token, unsigned flags) {
 /* LLVM 22 no longer states the size in a lifetime marker, so it is left out for every version. */
 static void skip_lifetime_size(Walk *walk) {
     const LlvmOperand *operands = llvm_operands(walk->lister->function, walk->instruction);
-    if (walk->instruction->argument_count == 2 && walk->operand == 1 &&
-        walk->lexer.at == operands[1].type_start && operands[1].type == LLVM_I64 &&
+    if (walk->instruction->argument_count == 2 && walk->lexer.at == operands[1].type_start &&
+        operands[1].type == LLVM_I64 &&
         text_starts_with(llvm_text(walk->lister->module, operands[0].span), "@llvm.lifetime.")) {
         walk->lexer.at = operands[2].type_start;
         walk->operand++;
@@ -241,7 +251,7 @@ static void skip_lifetime_size(Walk *walk) {
 void list_span(Lister *lister, LlvmSpan span, const LlvmInstruction *instruction, unsigned flags) {
     Walk walk = {lister, instruction, {lister->module->source.text.bytes, span.start}, span.end};
     for (bool first = true; walk.lexer.at < span.end; first = false) {
-        if (instruction)
+        if (walk.operand == 1)
             skip_lifetime_size(&walk);
         const Lexeme token = llvm_lex(&walk.lexer);
         if (token.start >= span.end || token.kind == LEXEME_END)

@@ -14,6 +14,8 @@ static Text node_start(const LlvmModule *module, uint32_t offset) {
     if (offset == TABLE_NONE)
         return TEXT("");
     Text rest = text_from(module->source.text, offset);
+    if (text_starts_with(rest, "!"))
+        return rest;
     text_skip(&rest, "distinct");
     while (rest.length && byte_is_space(rest.bytes[0]))
         rest = text_from(rest, 1);
@@ -41,7 +43,8 @@ Text llvm_metadata_named(const LlvmModule *module, const char *name) {
 
 uint32_t llvm_metadata_number(Text reference) {
     uint64_t number;
-    return text_skip(&reference, "!") && text_to_unsigned(reference, &number) && number < LLVM_NONE
+    return text_starts_with(reference, "!") && text_to_unsigned(text_from(reference, 1), &number) &&
+                   number < LLVM_NONE
                ? (uint32_t)number
                : LLVM_NONE;
 }
@@ -106,11 +109,36 @@ static uint32_t small_number(Text digits) {
     return text_to_unsigned(digits, &number) && number <= INT32_MAX ? (uint32_t)number : 0;
 }
 
+/* Takes `label` and the number after it off text. */
+static inline bool take_number(Text *text, const char *label, uint32_t *number) {
+    size_t end = strlen(label);
+    if (!text_starts_with(*text, label))
+        return false;
+    for (*number = 0;
+         end < text->length && end < strlen(label) + 9 && byte_is_digit(text->bytes[end]); end++)
+        *number = *number * 10 + (uint32_t)(text->bytes[end] - '0');
+    *text = text_from(*text, end);
+    return end > strlen(label);
+}
+
+/* Reads the fields in the order and spacing that LLVM prints, which is several times quicker. */
+static bool read_printed_location(Text text, LlvmLocation *location) {
+    if (!take_number(&text, "!DILocation(line: ", &location->line))
+        return false;
+    take_number(&text, ", column: ", &location->column);
+    if (!take_number(&text, ", scope: !", &location->scope))
+        return false;
+    take_number(&text, ", inlinedAt: !", &location->inlined_at);
+    return text_starts_with(text, ")");
+}
+
 bool llvm_read_location(const LlvmModule *module, uint32_t node, LlvmLocation *location) {
     const Text text = node_start(module, llvm_metadata_offset(module, node));
     if (!text_starts_with(text, "!DILocation("))
         return false;
     *location = (LlvmLocation){.scope = LLVM_NONE, .inlined_at = LLVM_NONE};
+    if (read_printed_location(text, location))
+        return true;
     size_t position = strlen("!DILocation(");
     for (Text item, value; llvm_metadata_next(text, &position, &item);)
         if (take_field(item, "line", &value))
