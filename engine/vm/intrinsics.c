@@ -29,9 +29,6 @@ LOWERING(floating) {
     lower_float(lowerer, intrinsic->operation, result, arguments[0], arguments[1]);
 }
 LOWERING(float_function) { lower_float_unary(lowerer, intrinsic->operation, result, arguments[0]); }
-LOWERING(saturating_cast) {
-    lower_cast(lowerer, CAST_TO_INTEGER_SATURATED, intrinsic->sign, result, arguments[0]);
-}
 
 /* "Unknown", which is 0 for the least size and -1 for the greatest. */
 LOWERING(object_size) {
@@ -168,6 +165,23 @@ LOWERING(start_variadic) {
     run_routine(lowerer, intrinsic, result, arguments);
 }
 
+LOWERING(cast) { lower_cast(lowerer, intrinsic->operation, intrinsic->sign, result, arguments[0]); }
+
+/* Its predicate is the third argument, as in `metadata !"ole"`. */
+LOWERING(constrained_compare) {
+    static const char *const names[] = {"\"oeq", "\"ogt", "\"oge", "\"olt", "\"ole",
+                                        "\"one", "\"ord", "\"uno", "\"ueq", "\"ugt",
+                                        "\"uge", "\"ult", "\"ule", "\"une"};
+    const Text call = llvm_text(lowerer->module, lowered_instruction(lowerer)->span);
+    FloatPredicate predicate = 1;
+    while (predicate < COUNT_OF(names) && !text_contains(call, names[predicate - 1]))
+        predicate++;
+    emit_routine(lowerer, (Routine){routine_float_compare,
+                                    predicate,
+                                    .result = result,
+                                    {arguments[0], arguments[1]}});
+}
+
 #define FLOAT_ROW(constant, name) {#name, float_function, NULL, constant},
 
 static const Intrinsic generic_intrinsics[] = {
@@ -277,9 +291,10 @@ static const Intrinsic generic_intrinsics[] = {
     {"modf", pair, routine_modf},
     {"sincos", sine_and_cosine},
     {"is.fpclass", NULL, routine_float_class},
-    {"fptoui.sat", saturating_cast, .sign = false},
-    {"fptosi.sat", saturating_cast, .sign = true},
+    {"fptoui.sat", cast, NULL, CAST_TO_INTEGER_SATURATED},
+    {"fptosi.sat", cast, NULL, CAST_TO_INTEGER_SATURATED, true},
 
+    {"vector.partial.reduce.add", NULL, routine_partial_sums},
     {"vector.reduce.add", NULL, routine_reduce, INTEGER_ADD},
     {"vector.reduce.mul", NULL, routine_reduce, INTEGER_MUL},
     {"vector.reduce.and", NULL, routine_reduce, INTEGER_AND},
@@ -298,6 +313,24 @@ static const Intrinsic generic_intrinsics[] = {
     FLOAT_FUNCTIONS(FLOAT_ROW){0},
 };
 
+/* With the default rounding and no flags to read, the rest of these are their generic namesakes. */
+static const Intrinsic constrained_intrinsics[] = {
+    {"fadd", floating, NULL, FLOAT_ADD},
+    {"fsub", floating, NULL, FLOAT_SUB},
+    {"fmul", floating, NULL, FLOAT_MUL},
+    {"fdiv", floating, NULL, FLOAT_DIV},
+    {"frem", floating, NULL, FLOAT_REM},
+    {"fcmp", constrained_compare},
+    {"fcmps", constrained_compare},
+    {"fpext", cast, NULL, CAST_FLOAT},
+    {"fptrunc", cast, NULL, CAST_FLOAT},
+    {"fptosi", cast, NULL, CAST_TO_INTEGER, true},
+    {"fptoui", cast, NULL, CAST_TO_INTEGER},
+    {"sitofp", cast, NULL, CAST_FROM_INTEGER, true},
+    {"uitofp", cast, NULL, CAST_FROM_INTEGER},
+    {0},
+};
+
 static const Intrinsic *find_row(const Intrinsic *rows, Text name) {
     for (; rows->name; rows++) {
         Text rest = name;
@@ -311,7 +344,9 @@ static const Intrinsic *find_intrinsic(Text name) {
     text_skip(&name, "llvm.");
     if (text_skip(&name, "x86."))
         return find_row(sse_intrinsics, name);
-    if (text_starts_with(name, "experimental.vector.reduce."))
+    if (text_skip(&name, "experimental.constrained.") && find_row(constrained_intrinsics, name))
+        return find_row(constrained_intrinsics, name);
+    if (text_starts_with(name, "experimental.vector.")) /* until each was promoted */
         text_skip(&name, "experimental.");
     return find_row(generic_intrinsics, name);
 }

@@ -261,6 +261,13 @@ bool routine_reduce_float(Vm *vm, const Routine *routine, uint8_t *registers) {
     return true;
 }
 
+LANEWISE(partial_sums) {
+    FloatBits sum = BITS(FIRST);
+    for (uint32_t i = lane; i < SECOND->shape.lanes; i += RESULT->shape.lanes)
+        sum += lane_bits(SECOND, registers, i);
+    GIVE(sum);
+}
+
 bool routine_encode(Vm *vm, const Routine *routine, uint8_t *registers) {
     (void)vm;
     shape_encode(FIRST->shape, operand_bytes(FIRST, registers), registers + RESULT->offset);

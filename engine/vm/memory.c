@@ -51,6 +51,9 @@ static bool fault_access(Vm *vm, VmAddress address, uint64_t size, bool writes) 
     if (!object && (address < NULL_PAGE || -address < NULL_PAGE))
         return vm_stop(vm, OUTCOME_TRAPPED, "null pointer dereference: %s at offset %" PRId64,
                        access, (int64_t)address);
+    /* -fsanitize=function looks for a signature just before a function. */
+    if (!writes && machine_callee(vm, align_up(address, FUNCTION_SPACING)))
+        return vm_stop(vm, OUTCOME_UNSUPPORTED, "a read of a function's machine code");
     if (!object)
         return vm_stop(vm, OUTCOME_TRAPPED,
                        "out of bounds: %s through a wild pointer, in no object", access);

@@ -68,6 +68,7 @@ RoutineFunction routine_cast;                /* operation: a Cast */
 RoutineFunction routine_select, routine_extract, routine_insert;
 RoutineFunction routine_shuffle; /* data: for each lane, a uint32_t index into both operands */
 RoutineFunction routine_reduce, routine_reduce_float; /* with `sign`, a start value comes first */
+RoutineFunction routine_partial_sums; /* adds a longer vector to the first, piece by piece */
 RoutineFunction routine_encode, routine_decode;
 
 /* ---- kernels.c */

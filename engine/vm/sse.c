@@ -1,4 +1,4 @@
-/* sse.c: the llvm.x86.* functions of SSE and SSE2, and a few later ones that libraries use. Clang
+/* sse.c: the llvm.x86.* functions of SSE and SSE2, and the common ones up to AVX2. Clang
  * writes the rest of those instruction sets as plain vector code. */
 #include "engine/vm/lower.h"
 
@@ -43,22 +43,55 @@ LANES_OF(sum_of_differences) {
     return sum;
 }
 
+/* Each 16 bytes of the result come from the same 16 of both operands. */
 LANES_OF(pack) {
-    const uint32_t half = FIRST->shape.lanes, width = width_of(&routine->result);
-    const int64_t value = lane < half ? SIGNED(FIRST, lane) : SIGNED(SECOND, lane - half);
+    const uint32_t half = 128 / width_of(FIRST), width = width_of(&routine->result);
+    const int64_t value =
+        SIGNED(lane / half % 2 ? SECOND : FIRST, lane / half / 2 * half + lane % half);
     const int64_t most = (int64_t)(integer_mask(width) >> routine->sign),
                   least = routine->sign ? ~most : 0;
     return value > most ? most : value < least ? least : value;
 }
 
-/* By the low 64 bits of the second operand, which shifts everything out if it is large. */
+/* By the low 64 bits of the second operand, or with `sign` by its lanes. A large amount shifts
+ * everything out. */
 LANES_OF(shift) {
-    const uint64_t amount = word_load(operand_bytes(SECOND, registers));
+    const uint64_t amount =
+        routine->sign ? WORD(SECOND, lane) : word_load(operand_bytes(SECOND, registers));
     const uint32_t width = width_of(FIRST);
     if (amount >= width && routine->operation != INTEGER_ASHR)
         return 0;
     return integer_binary(routine->operation, width, WORD(FIRST, lane),
                           amount < width ? amount : width - 1);
+}
+
+LANES_OF(permute) { return WORD(FIRST, WORD(SECOND, lane) % FIRST->shape.lanes); }
+LANES_OF(blend) { return WORD(SIGNED(&routine->operands[2], lane) < 0 ? SECOND : FIRST, lane); }
+
+/* Of neighbouring lanes, laid out like pack. */
+LANES_OF(add_pairs) {
+    const uint32_t half = 64 / width_of(FIRST), at = 2 * (lane / half / 2 * half + lane % half);
+    const Operand *source = lane / half % 2 ? SECOND : FIRST;
+    return (uint64_t)float_binary(FLOAT_ADD, FIRST->shape.format, WORD(source, at),
+                                  WORD(source, at + 1));
+}
+
+LANES_OF(checksum) {
+    const uint32_t castagnoli = 0x82f63b78;
+    uint32_t sum = (uint32_t)WORD(FIRST, lane);
+    for (uint32_t bit = 0; bit < width_of(SECOND); bit++)
+        sum = sum >> 1 ^ ((sum ^ WORD(SECOND, lane) >> bit) & 1 ? castagnoli : 0);
+    return sum;
+}
+
+/* Between the low bits and those of a mask. operation: whether towards the mask's. */
+LANES_OF(move_bits) {
+    const uint64_t value = WORD(FIRST, lane);
+    uint64_t result = 0, low = 1;
+    for (uint64_t mask = WORD(SECOND, lane); mask; mask &= mask - 1, low <<= 1)
+        if (value & (routine->operation ? low : mask & -mask))
+            result |= routine->operation ? mask & -mask : low;
+    return result;
 }
 
 LANES_OF(sign_mask) {
@@ -165,6 +198,19 @@ static bool store_masked(Vm *vm, const Routine *routine, uint8_t *registers) {
     COMPARISONS(set, "le", FLOAT_LESS | FLOAT_EQUAL),                                              \
     COMPARISONS(set, "gt", FLOAT_GREATER),                                                         \
     COMPARISONS(set, "ge", FLOAT_GREATER | FLOAT_EQUAL)
+#define INTEGER_ROWS(set)                                                                          \
+    {set ".pmulh", NULL, multiply_high, .sign = true},                                             \
+    {set ".pmulhu", NULL, multiply_high},                                                          \
+    {set ".pmadd.wd", NULL, multiply_add, .sign = true},                                           \
+    {set ".pavg", NULL, average},                                                                  \
+    {set ".psad.bw", NULL, sum_of_differences},                                                    \
+    {set ".packsswb", NULL, pack, .sign = true},                                                   \
+    {set ".packssdw", NULL, pack, .sign = true},                                                   \
+    {set ".packuswb", NULL, pack},                                                                 \
+    {set ".psll", NULL, shift, INTEGER_SHL}, {set ".pslli", NULL, shift, INTEGER_SHL},             \
+    {set ".psrl", NULL, shift, INTEGER_LSHR}, {set ".psrli", NULL, shift, INTEGER_LSHR},           \
+    {set ".psra", NULL, shift, INTEGER_ASHR}, {set ".psrai", NULL, shift, INTEGER_ASHR},           \
+    {set ".pmovmskb", NULL, sign_mask}
 /* clang-format on */
 
 const Intrinsic sse_intrinsics[] = {
@@ -176,27 +222,37 @@ const Intrinsic sse_intrinsics[] = {
     {"sse.rsqrt.ss", NULL, reciprocal, true, true},
     {"sse2.cvtpd2ps", NULL, narrow},
     {"sse2.cvtsd2ss", NULL, narrow, .sign = true},
-    {"sse2.pmulh", NULL, multiply_high, .sign = true},
-    {"sse2.pmulhu", NULL, multiply_high},
+    INTEGER_ROWS("sse2"),
+    INTEGER_ROWS("avx2"),
     {"sse2.pmulu.dq", NULL, multiply_even},
-    {"sse2.pmadd.wd", NULL, multiply_add, .sign = true},
-    {"sse2.pavg", NULL, average},
-    {"sse2.psad.bw", NULL, sum_of_differences},
-    {"sse2.packsswb", NULL, pack, .sign = true},
-    {"sse2.packssdw", NULL, pack, .sign = true},
-    {"sse2.packuswb", NULL, pack},
     {"sse41.packusdw", NULL, pack},
+    {"avx2.packusdw", NULL, pack},
     {"sse2.padds", NULL, routine_integer, INTEGER_SADD_SAT},
     {"sse2.paddus", NULL, routine_integer, INTEGER_UADD_SAT},
     {"sse2.psubs", NULL, routine_integer, INTEGER_SSUB_SAT},
     {"sse2.psubus", NULL, routine_integer, INTEGER_USUB_SAT},
-    {"sse2.psll", NULL, shift, INTEGER_SHL},
-    {"sse2.pslli", NULL, shift, INTEGER_SHL},
-    {"sse2.psrl", NULL, shift, INTEGER_LSHR},
-    {"sse2.psrli", NULL, shift, INTEGER_LSHR},
-    {"sse2.psra", NULL, shift, INTEGER_ASHR},
-    {"sse2.psrai", NULL, shift, INTEGER_ASHR},
-    {"sse2.pmovmskb", NULL, sign_mask},
+    {"avx2.psllv", NULL, shift, INTEGER_SHL, true},
+    {"avx2.psrlv", NULL, shift, INTEGER_LSHR, true},
+    {"avx2.psrav", NULL, shift, INTEGER_ASHR, true},
+    {"avx2.permd", NULL, permute},
+    {"avx2.permps", NULL, permute},
+    {"sse41.pblendvb", NULL, blend},
+    {"sse41.blendvps", NULL, blend},
+    {"sse41.blendvpd", NULL, blend},
+    {"avx2.pblendvb", NULL, blend},
+    {"avx.blendv", NULL, blend},
+    {"sse3.hadd", NULL, add_pairs},
+    {"avx.hadd", NULL, add_pairs},
+    {"avx.min", NULL, extreme, FLOAT_LESS},
+    {"avx.max", NULL, extreme, FLOAT_GREATER},
+    {"avx.cmp", NULL, compare},
+    {"avx.movmsk", NULL, sign_mask},
+    {"avx.cvt.ps2dq", NULL, to_integer, FLOAT_RINT},
+    {"avx.cvtt.ps2dq", NULL, to_integer, FLOAT_TRUNC},
+    {"avx.vzeroupper", NULL, constant},
+    {"sse42.crc32", NULL, checksum},
+    {"bmi.pdep", NULL, move_bits, true},
+    {"bmi.pext", NULL, move_bits, false},
     {"sse2.maskmov.dqu", NULL, store_masked},
     {"ssse3.pshuf.b.128", NULL, shuffle_bytes},
     {"avx2.pshuf.b", NULL, shuffle_bytes},

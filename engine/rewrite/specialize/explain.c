@@ -122,7 +122,6 @@ static void note_pin(Arena *arena, const Routine *source, NodeId id, uint32_t fu
     }
     (void)VECTOR_PUSH(arena, &residual->pins,
                       (Pin){function, statement, buffer_finish(&reason, arena)});
-    buffer_release(&reason);
 }
 
 static Text describe_state(Arena *arena, const Evaluator *evaluator, const State *state,

@@ -115,6 +115,8 @@ const Row ctype_rows[] = {
     {"__ctype_get_mb_cur_max", return_variant, 1},
     {"localeconv", c_localeconv},
     {"libc lconv", fill_conventions, .size = LCONV_SIZE},
+    {"newlocale|duplocale|uselocale", return_variant, 1},
+    {"freelocale", return_variant},
     {"setlocale", c_setlocale},
     {0},
 };

@@ -28,7 +28,8 @@ struct CxxClass {
 
 extern const Row cxx_runtime_rows[], cxx_type_rows[], cxx_exception_rows[], cxx_error_rows[],
     cxx_string_rows[], cxx_container_rows[], cxx_ios_rows[], cxx_streambuf_rows[],
-    cxx_buffer_rows[], cxx_ostream_rows[], cxx_istream_rows[];
+    cxx_buffer_rows[], cxx_ostream_rows[], cxx_istream_rows[], cxx_locale_rows[],
+    cxx_charconv_rows[];
 
 /* ---- cxx_classes.c */
 const CxxClass *cxx_class(Text name); /* or NULL */
@@ -74,6 +75,7 @@ typedef struct {
 CxxString string_load(Vm *vm, VmAddress string);
 void string_construct(Vm *vm, VmAddress string);
 void string_destroy(Vm *vm, VmAddress string);
+void string_swap(Vm *vm, VmAddress first, VmAddress second);
 void string_set_length(Vm *vm, VmAddress string, uint64_t length);
 bool string_reserve(Vm *vm, VmAddress string, uint64_t capacity);
 bool string_assign(Vm *vm, VmAddress string, VmAddress bytes, uint64_t length);

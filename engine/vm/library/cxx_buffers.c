@@ -203,6 +203,44 @@ bool filebuf_close(Vm *vm, VmAddress buffer) {
     return descriptor;
 }
 
+static uint64_t offset_in_string(Vm *vm, VmAddress buffer, int field) {
+    const VmAddress pointer = load_word(vm, buffer + (uint64_t)field);
+    return pointer ? pointer - load_word(vm, buffer + STRINGBUF_STRING) : 0;
+}
+
+static void swap_stringbufs(Vm *vm, const VmAddress buffers[2]) {
+    uint64_t read[2], written[2], modes[2];
+    for (int i = 0; i < 2; i++) {
+        string_set_length(vm, buffers[i] + STRINGBUF_STRING, contents_length(vm, buffers[i]));
+        read[i] = offset_in_string(vm, buffers[i], GET_NEXT);
+        written[i] = offset_in_string(vm, buffers[i], PUT_NEXT);
+        modes[i] = mode_of(vm, buffers[i]);
+    }
+    string_swap(vm, buffers[0] + STRINGBUF_STRING, buffers[1] + STRINGBUF_STRING);
+    for (int i = 0; i < 2; i++) {
+        memory_store(vm, buffers[i] + STRINGBUF_MODE, 4, modes[!i]);
+        guest_fill(vm, buffers[i] + PUT_START, 0, PUT_LIMIT + 8 - PUT_START);
+        point_at_string(vm, buffers[i], read[!i], written[!i]);
+    }
+}
+
+void streambuf_swap(Vm *vm, VmAddress first, VmAddress second, BufferKind kind) {
+    if (kind == BUFFER_STRING) {
+        swap_stringbufs(vm, (const VmAddress[]){first, second});
+        return;
+    }
+    const uint64_t kept = load_word(vm, file_field(vm, first));
+    store_word(vm, file_field(vm, first), load_word(vm, file_field(vm, second)));
+    store_word(vm, file_field(vm, second), kept);
+}
+
+void streambuf_empty(Vm *vm, VmAddress buffer, BufferKind kind) {
+    if (kind == BUFFER_STRING)
+        set_contents(vm, buffer, 0);
+    else
+        filebuf_close(vm, buffer);
+}
+
 void streambuf_destroy(Vm *vm, VmAddress buffer, BufferKind kind) {
     if (kind == BUFFER_STRING)
         string_destroy(vm, buffer + STRINGBUF_STRING);

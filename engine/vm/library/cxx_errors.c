@@ -83,6 +83,13 @@ static uint64_t throw_system_error(Call *call) {
     return throw_created(vm, class, object);
 }
 
+static uint64_t throw_regex_error(Call *call) {
+    const CxxClass *class = cxx_class(TEXT("regex_error"));
+    const VmAddress object = create(call->vm, class, TEXT("regex_error"));
+    store_word(call->vm, object + CODE, call->words[0]);
+    return throw_created(call->vm, class, object);
+}
+
 /* The first argument is the message, or another exception. */
 static Text message_argument(Call *call) {
     Vm *vm = call->vm;
@@ -170,10 +177,12 @@ const Row cxx_error_rows[] = {
     {"__throw_out_of_range_fmt", throw_formatted},
     {"__throw_ios_failure", throw_ios_failure},
     {"__throw_system_error", throw_system_error},
+    {"__throw_regex_error", throw_regex_error},
+    {"regex_error::regex_error", cxx_unknown_overload},
     {"error::new", error_construct},
     {"error::operator=", error_assign},
     {"error::delete", destroy, true},
-    {"exception::delete|category::delete|facet::delete|ios::delete", destroy},
+    {"exception::delete|category::delete|facet::delete|collation::delete|ios::delete", destroy},
     {"error::what|exception::what", what},
     {"__generic category|__system category", fill_category, .size = 8},
     {"generic_category", get_category, GENERIC},

@@ -1,11 +1,8 @@
-/* cxx_ios.c: the life and state of streams, the standard ones, and the little of locales that
- * their inlined code needs. */
+/* cxx_ios.c: the life and state of streams, and the standard ones. */
 #include "engine/vm/library/cxx_streams.h"
 
 enum { WORDS_LOCAL = 64, WORD_COUNT = 192, WORDS = 200, WORDS_IN_PLACE = 8, FILL_IS_SET = 225 };
 enum { STANDARD_BUFFER_SIZE = 248 };
-/* The fields of ctype<char>. */
-enum { CTYPE_TABLE = 48, CTYPE_WIDEN = 57, CTYPE_NARROW = 313, CTYPE_SIZE = 576 };
 
 static Stream ios_at(Vm *vm, VmAddress ios) {
     return (Stream){vm, 0, ios, load_word(vm, ios + IOS_BUFFER),
@@ -60,8 +57,6 @@ uint64_t stream_manipulate(Call *call) {
     return self;
 }
 
-static VmAddress ctype_address(Vm *vm) { return host_symbol_address(vm, "__ctype facet"); }
-
 static void construct_ios(Vm *vm, VmAddress ios, const char *class_name, uint64_t size) {
     const uint64_t words[IOS_SIZE / 8] = {cxx_vtable(vm, class_name),
                                           [WORD_COUNT / 8] = WORDS_IN_PLACE,
@@ -71,8 +66,7 @@ static void construct_ios(Vm *vm, VmAddress ios, const char *class_name, uint64_
 
 static void initialize_ios(Vm *vm, VmAddress ios, VmAddress buffer) {
     const uint64_t format[] = {6, 0, FLAG_SKIPWS | FLAG_DEC, buffer ? 0 : STATE_BAD};
-    const uint64_t links[] = {0, ' ' | 1 << 8 * (FILL_IS_SET - IOS_FILL), buffer,
-                              ctype_address(vm)};
+    const uint64_t links[] = {0, ' ' | 1 << 8 * (FILL_IS_SET - IOS_FILL), buffer, cxx_ctype(vm)};
     memory_write(vm, ios + IOS_PRECISION, format, sizeof format);
     memory_write(vm, ios + IOS_TIE, links, sizeof links);
 }
@@ -109,11 +103,42 @@ static void open_file(Call *call, const uint64_t *arguments) {
         stream_add_state(&stream, STATE_FAIL);
 }
 
+static void exchange(Vm *vm, VmAddress first, VmAddress second, unsigned size) {
+    const uint64_t kept = memory_load(vm, first, size);
+    memory_store(vm, first, size, memory_load(vm, second, size));
+    memory_store(vm, second, size, kept);
+}
+
+/* Each keeps its own streambuf, and those exchange what they hold. */
+static void swap_streams(Vm *vm, const CxxClass *class, VmAddress first, VmAddress second) {
+    static const unsigned fields[] = {IOS_PRECISION, IOS_WIDTH, IOS_FLAGS,
+                                      IOS_STATE,     IOS_TIE,   IOS_FILL};
+    for (size_t i = 0; i < COUNT_OF(fields); i++)
+        exchange(vm, find_ios(vm, first) + fields[i], find_ios(vm, second) + fields[i], 8);
+    if (class->directions & MODE_IN)
+        exchange(vm, first + 8, second + 8, 8);
+    const uint64_t offset = stream_buffer_offset(class);
+    streambuf_swap(vm, first + offset, second + offset, class->buffer);
+}
+
+/* variant: it is an assignment, which leaves the other stream empty or closed. */
+static uint64_t stream_swap(Call *call) {
+    const CxxClass *class = call->signature->owner;
+    const VmAddress own = call->words[0] + stream_buffer_offset(class);
+    if (!class->buffer)
+        return cxx_unknown_overload(call);
+    if (call->row->variant)
+        streambuf_empty(call->vm, own, class->buffer);
+    swap_streams(call->vm, class, call->words[0], call->words[1]);
+    return call->words[0];
+}
+
 static uint64_t stream_construct(Call *call) {
     Vm *vm = call->vm;
     const CxxClass *class = call->signature->owner;
     const char *shape = call->signature->shape, *mode = strchr(shape, 'M');
-    if (*shape == '?')
+    const bool moves = class->buffer && !strcmp(shape, "?");
+    if (*shape == '?' && !moves)
         return cxx_unknown_overload(call);
     const bool whole = call->signature->structor == '1';
     const uint64_t *arguments = call->words + (whole ? 1 : 2);
@@ -127,7 +152,9 @@ static uint64_t stream_construct(Call *call) {
             full_mode(class, mode ? arguments[mode - shape] : (uint64_t) class->directions));
     if (class->buffer == BUFFER_FILE)
         filebuf_construct(vm, own, -1);
-    if (class->buffer == BUFFER_FILE && *shape)
+    if (moves)
+        swap_streams(vm, class, self, arguments[0]);
+    else if (class->buffer == BUFFER_FILE && *shape)
         open_file(call, arguments);
     return 0;
 }
@@ -247,30 +274,6 @@ static uint64_t apply_manipulator(Call *call) {
     return stream.self;
 }
 
-static uint64_t return_second_argument(Call *call) { return call->words[1]; }
-static uint64_t get_ctype(Call *call) { return ctype_address(call->vm); }
-static uint64_t get_locale(Call *call) { return host_symbol_address(call->vm, "__classic locale"); }
-
-static uint64_t fill_ctype(Call *call) {
-    Vm *vm = call->vm;
-    const VmAddress facet = call->words[0];
-    store_word(vm, facet, cxx_vtable(vm, "ctype"));
-    store_word(vm, facet + CTYPE_TABLE, load_word(vm, host_symbol_address(vm, "libc classes")));
-    for (uint64_t byte = 0; byte < 256; byte++) {
-        memory_store(vm, facet + CTYPE_WIDEN + byte, 1, byte);
-        memory_store(vm, facet + CTYPE_NARROW + byte, 1, byte);
-    }
-    /* The flag before one table and that after the other say that they are filled. */
-    memory_store(vm, facet + CTYPE_WIDEN - 1, 1, 1);
-    return memory_store(vm, facet + CTYPE_NARROW + 256, 1, 1);
-}
-
-/* variant: to lower case. */
-static uint64_t change_case(Call *call) {
-    const char byte = (char)call->words[1];
-    return (uint8_t)(!byte_is_letter(byte) ? byte : call->row->variant ? byte | 32 : byte & ~32);
-}
-
 /* clang-format off */
 #define MANIPULATOR(type, variant)                                                                 \
     {"operator<<(ostream&, " type ")|operator>>(istream&, " type ")", apply_manipulator, variant}
@@ -279,6 +282,8 @@ static uint64_t change_case(Call *call) {
 const Row cxx_ios_rows[] = {
     {"stream::new", stream_construct},
     {"stream::delete", stream_destroy},
+    {"stream::swap", stream_swap},
+    {"stream::operator=", stream_swap, true},
     {"stream::open", stream_open},
     {"stream::close", stream_close},
     {"cin", fill_standard, 0, 16 + IOS_SIZE},
@@ -308,15 +313,5 @@ const Row cxx_ios_rows[] = {
     MANIPULATOR("_Setiosflags", SET_FLAGS),
     MANIPULATOR("_Resetiosflags", RESET_FLAGS),
     MANIPULATOR("_Setbase", SET_BASE),
-    {"ios::widen|ios::narrow|facet::do_widen|facet::do_narrow", return_second_argument},
-    {"facet::do_toupper", change_case},
-    {"facet::do_tolower", change_case, true},
-    {"facet::_M_widen_init|locale::locale()|locale::locale(locale&)|locale::~locale|"
-     "locale::operator=|ios::imbue",
-     return_first_argument},
-    {"locale::classic", get_locale},
-    {"__classic locale", .size = 8},
-    {"_ZSt9use_facetISt5ctypeIcEERKT_RKSt6locale", get_ctype},
-    {"__ctype facet", fill_ctype, .size = CTYPE_SIZE},
     {0},
 };

@@ -2,10 +2,10 @@
 #include "engine/listing/names.h"
 #include "engine/vm/library/cxx.h"
 
-static const Row *const tables[] = {cxx_runtime_rows, cxx_type_rows,      cxx_exception_rows,
-                                    cxx_error_rows,   cxx_string_rows,    cxx_container_rows,
-                                    cxx_ios_rows,     cxx_streambuf_rows, cxx_buffer_rows,
-                                    cxx_ostream_rows, cxx_istream_rows};
+static const Row *const tables[] = {
+    cxx_runtime_rows,   cxx_type_rows,   cxx_exception_rows, cxx_error_rows,  cxx_string_rows,
+    cxx_container_rows, cxx_ios_rows,    cxx_streambuf_rows, cxx_buffer_rows, cxx_ostream_rows,
+    cxx_istream_rows,   cxx_locale_rows, cxx_charconv_rows};
 
 enum { PARAMETER_LIMIT = 6 };
 

@@ -74,6 +74,9 @@ bool stream_prepare(const Stream *stream);
 uint64_t stream_take_width(const Stream *stream); /* which holds for one operation */
 uint64_t stream_manipulate(Call *call);           /* a routine; variant: it takes the ios */
 
+/* ---- cxx_locale.c */
+VmAddress cxx_ctype(Vm *vm);
+
 /* ---- cxx_streambuf.c. The first three give a byte, or END_OF_STREAM also if the run stopped. */
 int streambuf_peek(Vm *vm, VmAddress buffer);
 int streambuf_take(Vm *vm, VmAddress buffer);
@@ -102,4 +105,6 @@ void filebuf_construct(Vm *vm, VmAddress buffer, int number);
 /* name is a pointer to characters if letter is 'P', and else to a string or a path. */
 bool filebuf_open(Vm *vm, VmAddress buffer, char letter, VmAddress name, uint32_t mode);
 bool filebuf_close(Vm *vm, VmAddress buffer);
+void streambuf_swap(Vm *vm, VmAddress first, VmAddress second, BufferKind kind);
+void streambuf_empty(Vm *vm, VmAddress buffer, BufferKind kind); /* or closes it */
 void streambuf_destroy(Vm *vm, VmAddress buffer, BufferKind kind);

@@ -102,6 +102,10 @@ static Text content_of(Vm *vm, const File *file) {
                          : file->content;
 }
 
+Text descriptor_contents(Vm *vm, const Descriptor *descriptor) {
+    return descriptor->file ? content_of(vm, descriptor->file) : TEXT("");
+}
+
 Text descriptor_peek(Vm *vm, Descriptor *descriptor) {
     if (descriptor->ungotten_count)
         return (Text){descriptor->ungotten + UNGET_LIMIT - descriptor->ungotten_count,
@@ -268,6 +272,31 @@ static uint64_t write_from(Call *call, VmAddress from, uint64_t size) {
 
 static uint64_t c_write(Call *call) { return write_from(call, call->words[1], call->words[2]); }
 
+/* variant: it writes. */
+static uint64_t c_at_offset(Call *call) {
+    Descriptor *descriptor = first_argument(call);
+    if (!descriptor)
+        return UINT64_MAX;
+    const uint64_t position = descriptor->position;
+    if (descriptor_seek(call->vm, descriptor, (int64_t)call->words[3], SEEK_SET) < 0)
+        return UINT64_MAX;
+    const uint64_t done = call->row->variant ? c_write(call) : c_read(call);
+    descriptor->position = position;
+    return done;
+}
+
+static uint64_t c_ftruncate(Call *call) {
+    const Descriptor *descriptor = first_argument(call);
+    const uint64_t length = call->words[1];
+    if (!descriptor || !descriptor->file || (int64_t)length < 0)
+        return guest_fail(call->vm, descriptor ? EINVAL : EBADF);
+    if (length > descriptor->file->content.length &&
+        !write_file(call->vm, descriptor->file, length - 1, (Text){"", 1}))
+        return guest_fail(call->vm, ENOSPC);
+    descriptor->file->content.length = length;
+    return 0;
+}
+
 static uint64_t c_writev(Call *call) {
     uint64_t total = 0;
     for (uint64_t i = 0; i < (uint32_t)call->words[2] && !vm_stopped(call->vm); i++) {
@@ -339,6 +368,9 @@ const Row descriptor_rows[] = {
     {"close", c_close},
     {"read|__read_chk", c_read},
     {"write", c_write},
+    {"pread|__pread_chk", c_at_offset},
+    {"pwrite", c_at_offset, true},
+    {"ftruncate", c_ftruncate},
     {"writev", c_writev},
     {"lseek", c_lseek},
     {"access", c_access},

@@ -22,6 +22,7 @@ enum {
 
 int file_open(Vm *vm, Text name, int flags); /* an empty name makes a file that has none */
 Descriptor *descriptor_find(Vm *vm, int64_t number);
+Text descriptor_contents(Vm *vm, const Descriptor *descriptor); /* of its whole file */
 void descriptor_close(Descriptor *descriptor);
 /* Some of the bytes that come next; empty at the end. They last until the next call here. */
 Text descriptor_peek(Vm *vm, Descriptor *descriptor);

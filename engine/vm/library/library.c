@@ -1,10 +1,10 @@
 /* library.c: finds the row for a symbol, and passes the machine's calls on to its routine. */
 #include "engine/vm/library/library.h"
 
-static const Row *const c_tables[] = {allocation_rows, string_rows,     ctype_rows,   number_rows,
-                                      math_rows,       printf_rows,     scanf_rows,   stdio_rows,
-                                      sort_rows,       descriptor_rows, process_rows, thread_rows,
-                                      time_rows,       random_rows,     option_rows};
+static const Row *const c_tables[] = {
+    allocation_rows, string_rows, ctype_rows,  number_rows,     math_rows,    printf_rows,
+    scanf_rows,      stdio_rows,  sort_rows,   descriptor_rows, process_rows, thread_rows,
+    time_rows,       random_rows, option_rows, complex_rows,    wide_rows};
 
 typedef struct {
     HostSymbol symbol;

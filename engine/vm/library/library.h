@@ -40,13 +40,14 @@ struct Row {
 
 extern const Row allocation_rows[], string_rows[], ctype_rows[], number_rows[], math_rows[],
     printf_rows[], scanf_rows[], stdio_rows[], descriptor_rows[], process_rows[], thread_rows[],
-    time_rows[], sort_rows[], random_rows[], option_rows[], rust_collection_rows[];
+    time_rows[], sort_rows[], random_rows[], option_rows[], complex_rows[], wide_rows[],
+    rust_collection_rows[];
 
 typedef struct {
     VmAddress function, argument;
 } ExitHandler;
 
-enum { THREAD_KEY_LIMIT = 128 };
+enum { THREAD_KEY_LIMIT = 128, SIGNAL_LIMIT = 65 };
 
 struct Library {
     VECTOR(ExitHandler) exit_handlers;
@@ -55,8 +56,10 @@ struct Library {
     struct Exceptions *exceptions;
     VmAddress operators[2]; /* the program's own new and delete, or 0 */
     bool operators_known;
-    VmAddress token_rest, next_option; /* where strtok and getopt go on */
-    VECTOR(VmAddress) environment;     /* "NAME=value" strings that the guest has set */
+    VmAddress token_rest, next_option;    /* where strtok and getopt go on */
+    int32_t operands_start, operands_end; /* in argv, those that getopt has passed over */
+    VmAddress signal_handlers[SIGNAL_LIMIT];
+    VECTOR(VmAddress) environment; /* "NAME=value" strings that the guest has set */
     VmAddress thread_values[THREAD_KEY_LIMIT];
     uint32_t thread_key_count;
     uint64_t nanoseconds; /* since the run began */
@@ -115,7 +118,10 @@ uint64_t fill_one(Call *call);
 uint64_t return_first_argument(Call *call);
 uint64_t fail_with_variant(Call *call); /* as errno */
 uint64_t guest_now(Call *call);         /* nanoseconds since 1970 */
-uint64_t guest_entropy(Call *call);     /* 32 bits of a fixed sequence */
+uint64_t guest_elapsed(Call *call);     /* and since the run began */
+/* deadline is a timespec, since 1970 if `calendar` and else since the run began. */
+void guest_sleep_until(Call *call, VmAddress deadline, bool calendar);
+uint64_t guest_entropy(Call *call); /* 32 bits of a fixed sequence */
 
 /* printf.c: appends to out. False if the run stopped. */
 bool guest_format(Vm *vm, VmAddress format, HostVariadic *arguments, Buffer *out);

@@ -1,6 +1,5 @@
 /* math.c: math.h, by the host's library. One line gives a function for float, double and long
  * double. */
-#include <complex.h>
 #include <errno.h>
 #include <math.h>
 
@@ -132,40 +131,10 @@ static uint64_t c_fpclassify(Call *call) {
                                                      : fpclassify(x));
 }
 
-/* A complex double is two words; a complex float is one on x86-64 and two on AArch64, but the
- * compiler's helpers take the parts one by one. */
-static double complex complex_argument(const Call *call, uint32_t index) {
-    return __builtin_complex((double)real_argument(call, index),
-                             (double)real_argument(call, index + 1));
-}
-
-static uint64_t complex_result(Call *call, double complex value) {
-    if (call->row->variant == SINGLE)
-        return (uint64_t)single_to_bits((float)cimag(value)) << 32 |
-               single_to_bits((float)creal(value));
-    return return_pair(call, double_to_bits(creal(value)), double_to_bits(cimag(value)));
-}
-
-static uint64_t c_complex_multiply(Call *call) {
-    return complex_result(call, complex_argument(call, 0) * complex_argument(call, 2));
-}
-
-static uint64_t c_complex_divide(Call *call) {
-    return complex_result(call, complex_argument(call, 0) / complex_argument(call, 2));
-}
-
-static uint64_t c_complex_unary(Call *call) {
-    return complex_result(
-        call, ((double complex (*)(double complex))call->row->native)(complex_argument(call, 0)));
-}
-
-static uint64_t c_complex_to_real(Call *call) {
-    return double_to_bits(
-        ((double (*)(double complex))call->row->native)(complex_argument(call, 0)));
-}
-
-static uint64_t c_cpow(Call *call) {
-    return complex_result(call, cpow(complex_argument(call, 0), complex_argument(call, 2)));
+/* Every operation rounds to nearest, which is 0 on both targets. */
+static uint64_t c_fesetround(Call *call) {
+    return (uint32_t)call->words[0] &&
+           vm_stop(call->vm, OUTCOME_UNSUPPORTED, "rounding other than to nearest (fesetround)");
 }
 
 /* lgamma itself writes a global of the host's, which threads would share. */
@@ -202,19 +171,10 @@ const Row math_rows[] = {
     REALS(__fpclassify, c_fpclassify), REALS(__isnan, c_to_int), REALS(__isinf, c_to_int),
     REALS(__finite, c_to_int), REALS(__signbit, c_to_int),
     {"sincosf", c_sincos, SINGLE}, {"sincos", c_sincos, DOUBLE},
-    {"__mulsc3", c_complex_multiply, SINGLE}, {"__muldc3", c_complex_multiply, DOUBLE},
-    {"__divsc3", c_complex_divide, SINGLE}, {"__divdc3", c_complex_divide, DOUBLE},
-    {"cabs", c_complex_to_real, DOUBLE, NATIVE(cabs)},
-    {"creal", c_complex_to_real, DOUBLE, NATIVE(creal)},
-    {"cimag", c_complex_to_real, DOUBLE, NATIVE(cimag)},
-    {"carg", c_complex_to_real, DOUBLE, NATIVE(carg)},
-    {"cexp", c_complex_unary, DOUBLE, NATIVE(cexp)},
-    {"clog", c_complex_unary, DOUBLE, NATIVE(clog)},
-    {"csqrt", c_complex_unary, DOUBLE, NATIVE(csqrt)},
-    {"csin", c_complex_unary, DOUBLE, NATIVE(csin)},
-    {"ccos", c_complex_unary, DOUBLE, NATIVE(ccos)},
-    {"cpow", c_cpow, DOUBLE},
-    {"fegetround", return_variant},
+    {"lgammaf_r", c_frexp, SINGLE, NATIVE(lgammaf_r)},
+    {"lgamma_r", c_frexp, DOUBLE, NATIVE(lgamma_r)},
+    {"fesetround", c_fesetround},
+    {"fegetround|feclearexcept", return_variant},
     {0},
 };
 /* clang-format on */

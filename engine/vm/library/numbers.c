@@ -71,9 +71,9 @@ static uint64_t c_swap_bytes(Call *call) {
 const Row number_rows[] = {
     {"strtol|strtoll|strtoimax", c_strto, SIGNED},
     {"strtoul|strtoull|strtoumax", c_strto, UNSIGNED},
-    {"strtof", c_strto, SINGLE},
-    {"strtod", c_strto, DOUBLE},
-    {"strtold", c_strto, LONG_DOUBLE},
+    {"strtof|strtof_l", c_strto, SINGLE},
+    {"strtod|strtod_l", c_strto, DOUBLE},
+    {"strtold|strtold_l", c_strto, LONG_DOUBLE},
     {"atoi|atol|atoll", c_strto, SIGNED | SIMPLE},
     {"atof", c_strto, DOUBLE | SIMPLE},
     {"abs", c_abs, 32},

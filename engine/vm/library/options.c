@@ -1,5 +1,5 @@
-/* options.c: getopt and getopt_long. glibc moves operands behind the options that follow them;
- * here that order is `unsupported`. No message is printed for a mistake. */
+/* options.c: getopt and getopt_long. As in glibc, operands end up behind the options that follow
+ * them. No message is printed for a mistake. */
 #include "engine/vm/library/library.h"
 
 enum { LONG_OPTION_SIZE = 32, NO_VALUE = 0, NEEDS_VALUE = 1 };
@@ -89,21 +89,40 @@ static int parse_long_option(Parser *parser) {
     return flag ? !memory_store(vm, flag, 4, code) : (int)code;
 }
 
+/* Moves the options that were just parsed in front of the operands that were passed over. */
+static void gather_operands(const Parser *parser) {
+    Library *library = parser->call->library;
+    Vm *vm = parser->call->vm;
+    if (library->operands_start == library->operands_end || library->operands_end > parser->index)
+        library->operands_start = library->operands_end = parser->index;
+    for (; library->operands_end < parser->index && !vm_stopped(vm); library->operands_end++) {
+        const VmAddress option = word_at(parser, library->operands_end);
+        const VmAddress first = parser->call->words[1] + 8 * (uint64_t)library->operands_start;
+        const uint64_t count = (uint64_t)(library->operands_end - library->operands_start++);
+        guest_move(vm, first + 8, first, 8 * count);
+        store_word(vm, first, option);
+    }
+}
+
 static int parse(Parser *parser) {
+    Library *library = parser->call->library;
     const bool stops_at_operand = text_skip(&parser->letters, "+");
+    if (library->next_option)
+        return parse_letter(parser);
+    gather_operands(parser);
+    while (!stops_at_operand && parser->index < parser->count && !vm_stopped(parser->call->vm) &&
+           !is_option(text_at(parser, parser->index)))
+        library->operands_end = ++parser->index;
     const Text word = text_at(parser, parser->index);
     if (text_is(word, "--")) {
         parser->index++;
+        gather_operands(parser);
     } else if (is_option(word)) {
         return parser->call->row->variant && text_starts_with(word, "--")
                    ? parse_long_option(parser)
                    : parse_letter(parser);
-    } else if (!stops_at_operand) {
-        for (int32_t i = parser->index; i < parser->count && !vm_stopped(parser->call->vm); i++)
-            if (is_option(text_at(parser, i)))
-                vm_stop(parser->call->vm, OUTCOME_UNSUPPORTED,
-                        "getopt of an option after an operand");
     }
+    parser->index = library->operands_end = library->operands_start;
     return -1;
 }
 

@@ -224,6 +224,29 @@ static uint64_t c_printf(Call *call) {
     return printed ? length : UINT64_MAX;
 }
 
+enum { WITH_ERRNO = 0x10 };
+
+/* err.h. Those that exit have their status before the format. */
+static uint64_t c_warn(Call *call) {
+    Vm *vm = call->vm;
+    const uint32_t position = call->row->variant & POSITION;
+    const VmAddress format = call->words[position];
+    HostVariadic arguments = host_variadic(call->host, position + 1);
+    Buffer text = {0};
+    buffer_add_string(&text, "main: ");
+    if (format)
+        guest_format(vm, format, &arguments, &text);
+    if (call->row->variant & WITH_ERRNO)
+        buffer_format(&text, "%s%s", format ? ": " : "", error_number_text(guest_errno(vm)).bytes);
+    buffer_add_byte(&text, '\n');
+    if (library_buffer_fits(vm, &text, 0))
+        stream_write(vm, stream_standard(vm, VM_STDERR), buffer_text(&text));
+    buffer_release(&text);
+    if (position)
+        host_exit(vm, (int32_t)call->words[0], true);
+    return 0;
+}
+
 /* clang-format off */
 /* A function, its form with a va_list, and the checked forms of both. */
 #define FAMILY(name, to, position, checked_position)                                               \
@@ -240,5 +263,9 @@ const Row printf_rows[] = {
     FAMILY(sprintf, TO_STRING, 1, 3),
     FAMILY(snprintf, TO_BOUNDED_STRING, 2, 4),
     FAMILY(asprintf, TO_NEW_STRING, 1, 2),
+    {"warn", c_warn, WITH_ERRNO},
+    {"warnx", c_warn},
+    {"err", c_warn, WITH_ERRNO | 1},
+    {"errx", c_warn, 1},
     {0},
 };

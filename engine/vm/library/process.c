@@ -5,7 +5,8 @@
 
 #include "engine/vm/library/library.h"
 
-enum { PROCESS_ID = 1000, EXIT_HANDLER_LIMIT = 1 << 20, SIGACTION_SIZE = 152, SIGSET_SIZE = 128 };
+enum { PROCESS_ID = 1000, EXIT_HANDLER_LIMIT = 1 << 20 };
+enum { SIGACTION_SIZE = 152, SIGSET_SIZE = 128, SIGINFO_SIZE = 128 };
 
 static uint64_t c_exit(Call *call) {
     host_exit(call->vm, (int32_t)call->words[0], call->row->variant);
@@ -27,10 +28,6 @@ static uint64_t c_abort(Call *call) {
 static uint64_t c_assert_fail(Call *call) {
     return vm_stop(call->vm, OUTCOME_TRAPPED, "assertion failed: %s",
                    guest_string(call->vm, call->words[0]).bytes);
-}
-
-static uint64_t c_raise(Call *call) {
-    return vm_stop(call->vm, OUTCOME_TRAPPED, "signal %d was raised", (int32_t)call->words[0]);
 }
 
 static uint64_t c_errno_location(Call *call) { return host_symbol_address(call->vm, "libc errno"); }
@@ -100,10 +97,48 @@ static uint64_t c_sysconf(Call *call) {
     }
 }
 
-/* No signal ever arrives, so a handler need not be kept. variant: the size of the old state. */
-static uint64_t c_set_signals(Call *call) {
-    if (call->words[2])
-        guest_fill(call->vm, call->words[2], 0, (uint64_t)call->row->variant);
+/* Only raise sends a signal. A handler is a function, or else 0 for the default and 1 to ignore it.
+ */
+static VmAddress *handler_of(Call *call) {
+    const uint32_t number = (uint32_t)call->words[0];
+    return &call->library->signal_handlers[number < SIGNAL_LIMIT ? number : 0];
+}
+
+static uint64_t c_signal(Call *call) {
+    const VmAddress old = *handler_of(call);
+    *handler_of(call) = call->words[1];
+    return old;
+}
+
+static uint64_t c_sigaction(Call *call) {
+    const VmAddress old = *handler_of(call);
+    if (call->words[1])
+        *handler_of(call) = load_word(call->vm, call->words[1]);
+    if (call->words[2]) {
+        guest_fill(call->vm, call->words[2], 0, SIGACTION_SIZE);
+        store_word(call->vm, call->words[2], old);
+    }
+    return 0;
+}
+
+static uint64_t c_sigprocmask(Call *call) {
+    guest_fill(call->vm, call->words[2], 0, call->words[2] ? SIGSET_SIZE : 0);
+    return 0;
+}
+
+static uint64_t c_raise(Call *call) {
+    const VmAddress handler = *handler_of(call);
+    if (!handler)
+        return vm_stop(call->vm, OUTCOME_TRAPPED, "signal %d was raised", (int32_t)call->words[0]);
+    const VmAddress details = host_symbol_address(call->vm, "libc siginfo");
+    memory_store(call->vm, details, 4, call->words[0]);
+    if (handler != 1)
+        GUEST_CALL(call->vm, handler, call->words[0], details, 0);
+    return 0;
+}
+
+static uint64_t c_gethostname(Call *call) {
+    guest_put_cut(call->vm, call->words[0], call->words[1], TEXT("localhost"));
     return 0;
 }
 
@@ -135,12 +170,16 @@ const Row process_rows[] = {
     {"unsetenv", c_unsetenv},
     {"environ", fill_environ, .size = 8},
     {"getcwd", c_getcwd},
-    {"getpid|gettid|getuid|geteuid", return_variant, PROCESS_ID},
+    {"getpid|gettid|getuid|geteuid|getgid|getegid|getppid", return_variant, PROCESS_ID},
     {"sysconf", c_sysconf},
-    {"getauxval|dlsym|signal|__sysv_signal|sigaltstack|sigemptyset|sigaddset|alarm",
+    {"gethostname", c_gethostname},
+    {"getauxval|dlsym|sigaltstack|sigemptyset|sigfillset|sigaddset|sigdelset|alarm",
      return_variant},
-    {"sigaction", c_set_signals, SIGACTION_SIZE},
-    {"sigprocmask|pthread_sigmask", c_set_signals, SIGSET_SIZE},
+    {"signal|__sysv_signal", c_signal},
+    {"sigaction", c_sigaction},
+    {"sigprocmask|pthread_sigmask", c_sigprocmask},
+    {"libc siginfo", .size = SIGINFO_SIZE},
+    {"llvm_gcov_init", return_variant}, /* --coverage counts, and writes no file */
     {"syscall", c_syscall},
     {"sched_getaffinity", fail_with_variant, ENOSYS},
     {0},

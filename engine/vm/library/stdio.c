@@ -6,6 +6,14 @@
 #include "engine/vm/library/files.h"
 
 enum { FILE_NUMBER = 112, FILE_SIZE = 216, SEEN_END = 0x10, SEEN_ERROR = 0x20 };
+/* A stream into memory is a file without a name, and these fields say where flushing copies it: to
+ * a buffer with a capacity, or to a growing one whose address and length the guest is told. */
+enum {
+    MEMORY_BUFFER = 160,
+    MEMORY_CAPACITY = 168,
+    MEMORY_ADDRESS_TO = 176,
+    MEMORY_LENGTH_TO = 184
+};
 /* As a variant: the function has no stream among its arguments, and uses a standard one. */
 enum { STANDARD = -1 };
 
@@ -96,18 +104,53 @@ static uint64_t c_tmpfile(Call *call) {
     return stream_create(call->vm, file_open(call->vm, TEXT(""), OPEN_BOTH | OPEN_CREATE));
 }
 
-/* The stream has a copy, so writing through it would not reach the guest's buffer. */
 static uint64_t c_fmemopen(Call *call) {
-    if (!text_starts_with(guest_string(call->vm, call->words[2]), "r"))
-        return vm_stop(call->vm, OUTCOME_UNSUPPORTED, "fmemopen for writing");
+    Vm *vm = call->vm;
+    const Text mode = guest_string(vm, call->words[2]);
+    if (!text_starts_with(mode, "w") && (!text_starts_with(mode, "r") || text_contains(mode, "+")))
+        return vm_stop(vm, OUTCOME_UNSUPPORTED, "fmemopen for updating or appending");
     const VmAddress stream = c_tmpfile(call);
-    if (stream &&
-        stream_write(call->vm, stream, guest_bytes(call->vm, call->words[0], call->words[1])))
-        descriptor_seek(call->vm, stream_descriptor(call->vm, stream), 0, SEEK_SET);
+    if (stream && text_starts_with(mode, "w"))
+        memory_write(vm, stream + MEMORY_BUFFER, call->words, 16);
+    else if (stream && stream_write(vm, stream, guest_bytes(vm, call->words[0], call->words[1])))
+        descriptor_seek(vm, stream_descriptor(vm, stream), 0, SEEK_SET);
     return stream;
 }
 
+static uint64_t c_open_memstream(Call *call) {
+    const VmAddress stream = c_tmpfile(call);
+    if (stream) {
+        store_word(call->vm, stream + MEMORY_BUFFER, memory_allocate(call->vm, OBJECT_HEAP, 1, 0));
+        memory_write(call->vm, stream + MEMORY_ADDRESS_TO, call->words, 16);
+    }
+    return stream;
+}
+
+static uint64_t c_fflush(Call *call) {
+    Vm *vm = call->vm;
+    const VmAddress stream = call->words[0];
+    VmAddress buffer = stream ? load_word(vm, stream + MEMORY_BUFFER) : 0;
+    const Descriptor *descriptor = buffer ? stream_descriptor(vm, stream) : NULL;
+    if (!descriptor)
+        return 0;
+    const Text contents = descriptor_contents(vm, descriptor);
+    const VmAddress address_to = load_word(vm, stream + MEMORY_ADDRESS_TO);
+    if (address_to) {
+        buffer = memory_reallocate(vm, buffer, contents.length + 1, 0);
+        store_word(vm, stream + MEMORY_BUFFER, buffer);
+        store_word(vm, address_to, buffer);
+        store_word(vm, load_word(vm, stream + MEMORY_LENGTH_TO),
+                   (uint64_t)descriptor_tell(vm, descriptor));
+    } else if (contents.length >= load_word(vm, stream + MEMORY_CAPACITY)) {
+        return vm_stop(vm, OUTCOME_UNSUPPORTED, "filling the buffer of fmemopen");
+    }
+    host_count_bytes(vm, contents.length);
+    guest_put_string(vm, buffer, contents);
+    return 0;
+}
+
 static uint64_t c_fclose(Call *call) {
+    c_fflush(call);
     Descriptor *descriptor = stream_descriptor(call->vm, call->words[0]);
     if (descriptor)
         descriptor_close(descriptor);
@@ -293,7 +336,9 @@ const Row stdio_rows[] = {
     {"fmemopen", c_fmemopen},
     {"tmpfile", c_tmpfile},
     {"fclose", c_fclose},
-    {"fflush|setvbuf|setbuf|setlinebuf|flockfile|funlockfile", return_variant},
+    {"open_memstream", c_open_memstream},
+    {"fflush", c_fflush},
+    {"setvbuf|setbuf|setlinebuf|flockfile|funlockfile", return_variant},
     {"fileno", c_fileno},
     {"feof", c_has_flag, SEEN_END},
     {"ferror", c_has_flag, SEEN_ERROR},

@@ -223,16 +223,45 @@ static uint64_t c_strerror_r(Call *call) {
     return call->row->variant & POINTER ? call->words[1] : 0;
 }
 
-/* variant TO_END: the length of a wide string; else the order of two. */
-static uint64_t c_wcscmp(Call *call) {
-    for (uint64_t at = 0;; at++) {
-        const int32_t left = (int32_t)memory_load(call->vm, call->words[0] + 4 * at, 4);
-        const int32_t right = call->row->variant & TO_END
-                                  ? left
-                                  : (int32_t)memory_load(call->vm, call->words[1] + 4 * at, 4);
-        if (left != right || !left)
-            return call->row->variant & TO_END ? at : (uint64_t)((left > right) - (left < right));
-    }
+static uint64_t c_strverscmp(Call *call) {
+    const char *left = guest_string(call->vm, call->words[0]).bytes;
+    return (uint64_t)strverscmp(left, guest_string(call->vm, call->words[1]).bytes);
+}
+
+/* POSIX's basename and dirname may cut the path itself short. */
+static Text without_last_slashes(Text path) {
+    while (path.length > 1 && text_ends_with(path, "/"))
+        path.length--;
+    return path;
+}
+
+/* variant TO_END: GNU's, which changes nothing. */
+static uint64_t c_basename(Call *call) {
+    const VmAddress start = call->words[0];
+    const Text whole = start ? guest_string(call->vm, start) : TEXT("");
+    if (call->row->variant & TO_END)
+        return start + (text_find_last(whole, '/') + 1);
+    const Text path = without_last_slashes(whole);
+    if (!path.length)
+        return memory_copy_string(call->vm, TEXT("."));
+    if (path.length < whole.length)
+        memory_store(call->vm, start + path.length, 1, 0);
+    return start + (path.length == 1 ? 0 : text_find_last(path, '/') + 1);
+}
+
+static uint64_t c_dirname(Call *call) {
+    const VmAddress start = call->words[0];
+    const Text path = without_last_slashes(start ? guest_string(call->vm, start) : TEXT(""));
+    const Text folder = without_last_slashes(text_slice(path, 0, text_find_last(path, '/') + 1));
+    if (!folder.length)
+        return memory_copy_string(call->vm, TEXT("."));
+    memory_store(call->vm, start + folder.length, 1, 0);
+    return start;
+}
+
+static uint64_t c_strsignal(Call *call) {
+    const char *text = sigdescr_np((int32_t)call->words[0]);
+    return memory_copy_string(call->vm, text_of(text ? text : "Unknown signal"));
 }
 
 const Row string_rows[] = {
@@ -278,7 +307,10 @@ const Row string_rows[] = {
     {"strerror_r", c_strerror_r, POINTER},
     {"__xpg_strerror_r", c_strerror_r},
     {"libc strerror", .size = 128},
-    {"wcslen", c_wcscmp, TO_END},
-    {"wcscmp", c_wcscmp},
+    {"strsignal", c_strsignal},
+    {"strverscmp", c_strverscmp},
+    {"basename", c_basename, TO_END},
+    {"__xpg_basename", c_basename},
+    {"dirname", c_dirname},
     {0},
 };

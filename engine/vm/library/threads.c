@@ -43,6 +43,31 @@ static uint64_t c_create(Call *call) {
     return vm_stop(call->vm, OUTCOME_UNSUPPORTED, "a second thread (pthread_create)");
 }
 
+/* Nothing could signal it, so a wait lasts until its deadline. variant: which argument that is. */
+static uint64_t c_timed_wait(Call *call) {
+    const bool calendar = call->row->variant == 2 || !(uint32_t)call->words[2];
+    guest_sleep_until(call, call->words[call->row->variant], calendar);
+    return ETIMEDOUT;
+}
+
+/* The compiler calls these for atomics that no instruction can handle. The size comes first. */
+static uint64_t c_atomic_load(Call *call) {
+    guest_move(call->vm, call->words[2], call->words[1], call->words[0]);
+    return 0;
+}
+
+static uint64_t c_atomic_store(Call *call) {
+    guest_move(call->vm, call->words[1], call->words[2], call->words[0]);
+    return 0;
+}
+
+static uint64_t c_atomic_compare_exchange(Call *call) {
+    const uint64_t *words = call->words;
+    const bool equal = !guest_compare(call->vm, words[1], words[2], words[0]);
+    guest_move(call->vm, words[equal ? 1 : 2], words[equal ? 3 : 1], words[0]);
+    return equal;
+}
+
 const Row thread_rows[] = {
     {"pthread_mutex_init|pthread_mutex_destroy|pthread_mutex_lock|pthread_mutex_trylock|"
      "pthread_mutex_unlock|pthread_mutexattr_init|pthread_mutexattr_settype|"
@@ -53,9 +78,18 @@ const Row thread_rows[] = {
      return_variant},
     {"pthread_cond_init|pthread_cond_destroy|pthread_cond_signal|pthread_cond_broadcast",
      return_variant},
-    {"pthread_attr_setstacksize|pthread_attr_init|pthread_attr_destroy|pthread_key_delete|sched_"
-     "yield",
+    {"pthread_cond_timedwait", c_timed_wait, 2},
+    {"pthread_cond_clockwait", c_timed_wait, 3},
+    {"pthread_condattr_init|pthread_condattr_destroy", return_variant},
+    {"pthread_spin_init|pthread_spin_destroy|pthread_spin_lock|pthread_spin_trylock|"
+     "pthread_spin_unlock",
      return_variant},
+    {"mtx_init|mtx_destroy|mtx_lock|mtx_trylock|mtx_unlock", return_variant},
+    {"pthread_attr_setstacksize|pthread_attr_init|pthread_attr_destroy", return_variant},
+    {"pthread_key_delete|sched_yield", return_variant},
+    {"__atomic_load", c_atomic_load},
+    {"__atomic_store", c_atomic_store},
+    {"__atomic_compare_exchange", c_atomic_compare_exchange},
     {"pthread_create", c_create},
     {"pthread_self", return_variant, 1},
     {"pthread_getattr_np", return_variant, ENOSYS},

@@ -12,9 +12,9 @@ enum { START_OF_RUN = 1704067200 /* 2024-01-01 */, TICK = 1000000 /* nanoseconds
 enum { TM_FIELDS = 9 * sizeof(int), TM_OFFSET = 40, TM_ZONE = 48, TM_SIZE = 56 };
 enum { RUSAGE_SIZE = 144, ASCTIME_SIZE = 64, REENTRANT = 1, FROM_SECONDS = 2 };
 
-static uint64_t elapsed(Call *call) { return call->library->nanoseconds += TICK; }
+uint64_t guest_elapsed(Call *call) { return call->library->nanoseconds += TICK; }
 
-uint64_t guest_now(Call *call) { return START_OF_RUN * BILLION + elapsed(call); }
+uint64_t guest_now(Call *call) { return START_OF_RUN * BILLION + guest_elapsed(call); }
 
 static uint64_t c_time(Call *call) {
     const uint64_t seconds = guest_now(call) / BILLION;
@@ -23,7 +23,7 @@ static uint64_t c_time(Call *call) {
     return seconds;
 }
 
-static uint64_t c_clock(Call *call) { return elapsed(call) / 1000; }
+static uint64_t c_clock(Call *call) { return guest_elapsed(call) / 1000; }
 
 static void store_time(Vm *vm, VmAddress address, uint64_t nanoseconds, uint64_t unit) {
     if (!address)
@@ -39,13 +39,13 @@ static uint64_t c_gettimeofday(Call *call) {
 
 static uint64_t c_clock_gettime(Call *call) {
     const bool calendar = (int32_t)call->words[0] == CLOCK_REALTIME;
-    store_time(call->vm, call->words[1], calendar ? guest_now(call) : elapsed(call), 1);
+    store_time(call->vm, call->words[1], calendar ? guest_now(call) : guest_elapsed(call), 1);
     return 0;
 }
 
 static uint64_t c_getrusage(Call *call) {
     guest_fill(call->vm, call->words[1], 0, RUSAGE_SIZE);
-    store_time(call->vm, call->words[1], elapsed(call), 1000);
+    store_time(call->vm, call->words[1], guest_elapsed(call), 1000);
     return 0;
 }
 
@@ -65,11 +65,27 @@ static uint64_t c_sleep(Call *call) {
     return 0;
 }
 
-/* variant: which argument holds the duration. */
+static uint64_t load_time(Vm *vm, VmAddress address) {
+    return load_word(vm, address) * BILLION + load_word(vm, address + 8);
+}
+
+void guest_sleep_until(Call *call, VmAddress deadline, bool calendar) {
+    const uint64_t start = calendar ? START_OF_RUN * BILLION : 0;
+    const uint64_t wanted = load_time(call->vm, deadline) - start;
+    if ((int64_t)wanted > (int64_t)call->library->nanoseconds)
+        call->library->nanoseconds = wanted;
+}
+
 static uint64_t c_nanosleep(Call *call) {
-    const VmAddress duration = call->words[call->row->variant];
-    call->library->nanoseconds +=
-        load_word(call->vm, duration) * BILLION + load_word(call->vm, duration + 8);
+    call->library->nanoseconds += load_time(call->vm, call->words[0]);
+    return 0;
+}
+
+static uint64_t c_clock_nanosleep(Call *call) {
+    if (call->words[1] & TIMER_ABSTIME)
+        guest_sleep_until(call, call->words[2], (int32_t)call->words[0] == CLOCK_REALTIME);
+    else
+        call->library->nanoseconds += load_time(call->vm, call->words[2]);
     return 0;
 }
 
@@ -181,8 +197,8 @@ const Row time_rows[] = {
     {"timespec_get", c_timespec_get},
     {"sleep", c_sleep, BILLION},
     {"usleep", c_sleep, 1000},
-    {"nanosleep", c_nanosleep, 0},
-    {"clock_nanosleep", c_nanosleep, 2},
+    {"nanosleep", c_nanosleep},
+    {"clock_nanosleep", c_clock_nanosleep},
     {"difftime", c_difftime},
     {"gmtime|localtime", c_gmtime},
     {"gmtime_r|localtime_r", c_gmtime, REENTRANT},

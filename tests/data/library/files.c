@@ -102,4 +102,18 @@ static void descriptors(void) {
     perror("remove");
 }
 
-int main(void) { printing(), scanning(), streams(), descriptors(); }
+static void in_memory(void) {
+    char *grown, fixed[8] = "";
+    size_t length;
+    FILE *stream = open_memstream(&grown, &length);
+    fprintf(stream, "%d", 12), fflush(stream), STRING(grown), NUMBER(length);
+    fputs("345", stream), fclose(stream), STRING(grown), NUMBER(length), free(grown);
+    stream = fmemopen(fixed, sizeof fixed, "w");
+    fputs("abc", stream), fclose(stream), STRING(fixed);
+    const int number = fileno(tmpfile());
+    NUMBER(pwrite(number, "wxyz", 4, 2)), NUMBER(ftruncate(number, 5));
+    NUMBER(pread(number, fixed, 7, 3)), STRING(fixed), NUMBER(lseek(number, 0, SEEK_CUR));
+    NUMBER(ftruncate(number, 9)), NUMBER(lseek(number, 0, SEEK_END));
+}
+
+int main(void) { printing(), scanning(), streams(), descriptors(), in_memory(); }

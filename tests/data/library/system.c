@@ -2,6 +2,7 @@
 #define _GNU_SOURCE
 #include <complex.h>
 #include <errno.h>
+#include <fenv.h>
 #include <getopt.h>
 #include <math.h>
 #include <pthread.h>
@@ -32,6 +33,9 @@ static void mathematics(void) {
     REAL(log(0)), NUMBER(errno);
     const double complex number = whole + 2 * I;
     REAL(cabs(number)), REAL(cimag(csqrt(number))), REAL(creal(cpow(number, number)));
+    REAL(cabsf(number)), REAL(cimagf(cexpf(number))), REAL(crealf(cpowf(number, 1.5F)));
+    REAL(cimag(ctanh(number))), REAL(lgamma_r(-0.5, &part)), NUMBER(part);
+    NUMBER(fesetround(FE_TONEAREST)), NUMBER(feclearexcept(FE_ALL_EXCEPT));
     REAL(creal(3 / number)), REAL(__imag__(3 / (float complex)number));
     REAL(creal(number * __builtin_complex((double)INFINITY, (double)NAN)));
 }
@@ -80,6 +84,13 @@ static void options(void) {
     NUMBER(optind), optind = 1;
     NUMBER(getopt(2, (char *[]){"test", "-n", NULL}, ":n:")), NUMBER(optopt), optind = 1;
     NUMBER(getopt(2, (char *[]){"test", "file", NULL}, "n")), NUMBER(optind);
+    char *mixed[] = {"test", "a", "-vn", "3", "b", "c", "--size", "4", "d", "--", "-v", NULL};
+    optind = 0;
+    for (int code; (code = getopt_long(11, mixed, "vn:", names, NULL)) != -1;)
+        NUMBER(code), STRING(optarg), NUMBER(optind);
+    NUMBER(optind);
+    for (int i = 0; i < 11; i++)
+        STRING(mixed[i]);
 }
 
 static void once(void) { STRING("once"); }
@@ -94,9 +105,27 @@ static void one_thread(void) {
     STRING(pthread_getspecific(key));
 }
 
+static void handle(int number) { NUMBER(number); }
+
+static void waits_and_signals(void) {
+    NUMBER(signal(SIGUSR1, handle) == SIG_DFL), NUMBER(raise(SIGUSR1));
+    struct sigaction old;
+    sigaction(SIGUSR1, &(struct sigaction){.sa_handler = SIG_IGN}, &old);
+    NUMBER(old.sa_handler == handle), NUMBER(raise(SIGUSR1));
+    pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    pthread_cond_t condition = PTHREAD_COND_INITIALIZER;
+    const struct timespec deadline = {time(NULL) + 1};
+    pthread_mutex_lock(&lock);
+    NUMBER(pthread_cond_timedwait(&condition, &lock, &deadline));
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    NUMBER(now.tv_sec >= deadline.tv_sec);
+}
+
 static void last(void) { STRING("last"); }
 
 int main(void) {
+    waits_and_signals();
     atexit(last), atexit(once);
     mathematics(), calendars(), surroundings(), options(), one_thread();
     exit(0);

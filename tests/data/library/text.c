@@ -3,6 +3,7 @@
 #include <arpa/inet.h>
 #include <ctype.h>
 #include <errno.h>
+#include <libgen.h>
 #include <limits.h>
 #include <locale.h>
 #include <malloc.h>
@@ -111,4 +112,25 @@ static void allocation(void) {
     NUMBER(page[4095]), NUMBER(munmap(page, 100));
 }
 
-int main(void) { copying(), searching(), classes(), numbers(), sorting(), allocation(); }
+static void paths(void) {
+    static const char *const given[] = {"/a/b.c", "a//b//", "a", "/", "/a", ""};
+    char path[16];
+    for (size_t i = 0; i < sizeof given / sizeof *given; i++)
+        STRING(basename(strcpy(path, given[i]))), STRING(dirname(strcpy(path, given[i])));
+    SIGN(strverscmp("a10", "a9")), STRING(strsignal(11));
+}
+
+static void wide_strings(void) {
+    wchar_t first[16], second[16];
+    char narrow[16];
+    NUMBER(mbstowcs(first, "abc", 16)), NUMBER(mbstowcs(NULL, "abcd", 0));
+    wcsncat(wcscat(wcscpy(second, first), L"de"), L"fgh", 2), wmemset(second + 1, 'x', 2);
+    NUMBER(wcstombs(narrow, second, 16)), STRING(narrow), NUMBER(wcstombs(narrow, L"\x100", 16));
+    SIGN(wcsncmp(first, second, 1)), SIGN(wmemcmp(L"a\0b", L"a\0c", 3));
+    NUMBER(wcschr(second, 'e') - second), NUMBER(!wmemchr(second, 'e', 4));
+    NUMBER(wcsncpy(second, first, 6)[5]), NUMBER(wmemmove(second + 1, second, 3)[2]);
+}
+
+int main(void) {
+    copying(), searching(), classes(), numbers(), sorting(), allocation(), paths(), wide_strings();
+}

@@ -364,3 +364,50 @@ declare ptr @llvm.stacksave(...)
 declare void @llvm.stackrestore(...)
 declare void @llvm.trap(...)
 declare void @llvm.nvvm.barrier0(...)
+
+define i32 @"gives 7: constrained floating point"() {
+  %three = call double @llvm.experimental.constrained.sitofp.f64.i32(i32 3, metadata !"round.dynamic", metadata !"fpexcept.strict")
+  %six = call double @llvm.experimental.constrained.fadd.f64(double %three, double %three, metadata !"round.dynamic", metadata !"fpexcept.strict")
+  %root = call double @llvm.experimental.constrained.sqrt.f64(double 36.0, metadata !"round.dynamic", metadata !"fpexcept.strict")
+  %holds = call i1 @llvm.experimental.constrained.fcmps.f64(double %six, double %root, metadata !"ole", metadata !"fpexcept.strict")
+  %fails = call i1 @llvm.experimental.constrained.fcmp.f64(double %six, double %root, metadata !"une", metadata !"fpexcept.strict")
+  %whole = call i32 @llvm.experimental.constrained.fptosi.i32.f64(double %six, metadata !"fpexcept.strict")
+  %either = xor i1 %holds, %fails
+  %one = zext i1 %either to i32
+  %sum = add i32 %whole, %one
+  ret i32 %sum
+}
+
+define i32 @"gives 40: partial sums"() {
+  %sums = call <2 x i32> @llvm.vector.partial.reduce.add.v2i32.v4i32(<2 x i32> <i32 10, i32 20>, <4 x i32> <i32 1, i32 2, i32 3, i32 4>)
+  %sum = call i32 @llvm.vector.reduce.add.v2i32(<2 x i32> %sums)
+  ret i32 %sum
+}
+
+define i32 @"gives 5: large atomics"() {
+  %expected = alloca [4 x i32]
+  %desired = alloca [4 x i32]
+  store i32 5, ptr %desired
+  %missed = call i1 @__atomic_compare_exchange(i64 16, ptr @words, ptr %expected, ptr %desired)
+  %done = call i1 @__atomic_compare_exchange(i64 16, ptr @words, ptr %expected, ptr %desired)
+  call void @__atomic_load(i64 16, ptr @words, ptr %expected)
+  %value = load i32, ptr %expected
+  %result = select i1 %missed, i32 0, i32 %value
+  ret i32 %result
+}
+
+define void @"unsupported a read of a function's machine code"() {
+  %signature = load i32, ptr getelementptr (i8, ptr @"gives 40: partial sums", i64 -8)
+  ret void
+}
+
+declare double @llvm.experimental.constrained.sitofp.f64.i32(i32, metadata, metadata)
+declare double @llvm.experimental.constrained.fadd.f64(double, double, metadata, metadata)
+declare double @llvm.experimental.constrained.sqrt.f64(double, metadata, metadata)
+declare i1 @llvm.experimental.constrained.fcmps.f64(double, double, metadata, metadata)
+declare i1 @llvm.experimental.constrained.fcmp.f64(double, double, metadata, metadata)
+declare i32 @llvm.experimental.constrained.fptosi.i32.f64(double, metadata)
+declare <2 x i32> @llvm.vector.partial.reduce.add.v2i32.v4i32(<2 x i32>, <4 x i32>)
+declare i32 @llvm.vector.reduce.add.v2i32(<2 x i32>)
+declare i1 @__atomic_compare_exchange(i64, ptr, ptr, ptr)
+declare void @__atomic_load(i64, ptr, ptr)
