@@ -61,12 +61,6 @@ uint32_t interner_find(const Interner *interner, Text text) {
                                 : TABLE_NONE;
 }
 
-void interner_clear(Interner *interner) {
-    if (interner->texts.count)
-        memset(interner->slots, 0, interner->slot_count * sizeof *interner->slots);
-    interner->texts.count = 0;
-}
-
 struct HandleMapSlot {
     uint64_t key;
     uint32_t successor; /* the handle + 1, so that a zeroed slot is empty */

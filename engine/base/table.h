@@ -17,8 +17,6 @@ typedef struct {
 uint32_t interner_add(Arena *arena, Interner *interner, Text text);
 uint32_t interner_add_copy(Arena *arena, Interner *interner, Text text);
 uint32_t interner_find(const Interner *interner, Text text); /* or TABLE_NONE */
-/* Forgets every text and keeps the memory. */
-void interner_clear(Interner *interner);
 
 /* From any 64-bit key to a handle other than TABLE_NONE. */
 typedef struct {

@@ -7,6 +7,7 @@
 #include <yaml.h>
 
 #include "engine/base/files.h"
+#include "engine/compare/mask_size.h"
 
 enum { DEEPEST_NESTING = 16, MOST_ANCHORS = 1000, PLUGIN_SECONDS = 60 };
 
@@ -214,45 +215,11 @@ static bool read_ignore(Reader *reader, Node *item, void *target) {
            error_memory(reader->error);
 }
 
-/* The C library's regcomp copies what a pattern repeats, and recurses on what it nests. This takes
- * a bracket expression for the bytes that it is written with, which errs on the safe side. */
-static bool check_mask_size(Reader *reader, Node *node) {
-    enum { LONGEST = 1000, LONGEST_UNROLLED = 10000 };
-    const Text mask = node_text(node);
-    if (mask.length > LONGEST)
-        return FAIL(reader, node, "a mask is longer than the limit of %d bytes", LONGEST);
-    size_t groups[LONGEST], depth = 0, size = 0, last = 0; /* last: what would be repeated */
-    for (const char *at = mask.bytes; *at && size <= LONGEST_UNROLLED; at++) {
-        const size_t before = size;
-        if (*at == '+' || *at == '{') {
-            char *end;
-            size_t most = *at == '+' ? 1 : strtoul(at + 1, &end, 10);
-            if (*at == '{') {
-                at = end - 1;
-                if (*end == ',' && byte_is_digit(end[1]))
-                    most = strtoul(end + 1, &end, 10);
-                at += strspn(at + 1, ",0123456789}");
-            }
-            size += last * (most < LONGEST_UNROLLED ? most : LONGEST_UNROLLED);
-            last += size - before;
-        } else if (*at == '(') {
-            groups[depth++] = size;
-        } else if (*at == ')' && depth) {
-            last = size - groups[--depth];
-        } else if (*at != '*' && *at != '?') {
-            at += *at == '\\' && at[1];
-            size++;
-            last = 1;
-        }
-    }
-    return size <= LONGEST_UNROLLED ||
-           FAIL(reader, node, "a mask's repetitions exceed the limit of %d characters",
-                LONGEST_UNROLLED);
-}
-
 static bool read_mask(Reader *reader, Node *item, void *target) {
-    return read_text_item(reader, item, target) && check_mask_size(reader, item) &&
-           (mask_check(node_text(item).bytes, reader->error) || blame(reader, item));
+    return read_text_item(reader, item, target) &&
+           ((mask_check_size(node_text(item).bytes, reader->error) &&
+             mask_check(node_text(item).bytes, reader->error)) ||
+            blame(reader, item));
 }
 
 static bool read_masks(Reader *reader, Node *node, Masks *masks) {

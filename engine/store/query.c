@@ -20,7 +20,7 @@ static int authorize(void *context, int action, const char *first, const char *s
 
 /* A mistake in the statement is not the store's fault, so the message does not name the store. */
 static void check_query(Access *access, int status) {
-    if ((status & 0xff) == SQLITE_ERROR && !access->failed)
+    if (((status & 0xff) == SQLITE_ERROR || status == SQLITE_AUTH) && !access->failed)
         access_require(access, error_set(access->error, "in the query: %s",
                                          sqlite3_errmsg(access->store->connection)));
     access_check(access, status);

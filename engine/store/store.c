@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "engine/base/files.h"
@@ -32,7 +33,10 @@ static bool check_version(const Store *store, const Schema *schema, int64_t vers
 /* Done by hand, since SQLite may write to a database merely by opening it. An empty file is a new
  * store: it is what a kill leaves before the first write. */
 static bool check_header(const Store *store, const Schema *schema, Error *error) {
-    const int descriptor = open(store->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    struct stat status;
+    if (stat(store->path, &status) == 0 && !S_ISREG(status.st_mode))
+        return store_fail(store, error, "a store is a file, and this is none");
+    const int descriptor = open(store->path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0 && errno == ENOENT) {
         if (store->mode != STORE_CREATE)
             return store_fail(store, error,

@@ -137,6 +137,7 @@ static const Refusal refusals[] = {
     {"a base that is not stored", {"ir", "--base", "never"}, "no commit is stored"},
     {"a shard out of range", {"ir", "--shard", "3/2"}, "--shard takes I/N"},
     {"a configuration that climbs", {"ir", "--config", "../x"}, "--config takes a name"},
+    {"a folder as the store", {"ir", "--db", "other"}, "other: a store is a file"},
     {"a misspelt option", {"ir", "--comit", "x"}, "did you mean --commit?"},
     {"no threads", {"ir", "-j0"}, "-j takes a number"},
     {"no operand", {NULL}, "expected PATH..."},

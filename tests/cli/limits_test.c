@@ -63,7 +63,7 @@ static const Excess excesses[] = {
      "more anchors than the limit of 1000", true},
     {"a deep mask", "echo \"mask: '$(repeat 99999 '(')'\" >irlens.yaml", "limit of 1000 bytes",
      true},
-    {"a mask that repeats", "echo \"mask: '((a{255}){2,255}){255,}'\" >irlens.yaml",
+    {"a mask that repeats", "echo \"mask: '((a{255}[[:digit:](]){2,255}){255,}'\" >irlens.yaml",
      "irlens.yaml:1:7: a mask's repetitions exceed the limit", true},
     {"a mask that doubles", "echo \"mask: 'a$(repeat 40 +)'\" >irlens.yaml",
      "repetitions exceed the limit", true},

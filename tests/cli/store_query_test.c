@@ -94,6 +94,7 @@ static const Query refusals[] = {
     {"attach", {"ATTACH ':memory:' AS other"}, "read-only"},
     {"vacuum", {"VACUUM INTO ':memory:'"}, "read-only"},
     {"pragma", {"PRAGMA query_only = OFF"}, "read-only"},
+    {"an extension", {"SELECT load_extension('x')"}, "in the query: not authorized"},
     {"two statements", {"SELECT 1; DROP VIEW runs"}, "one statement"},
     {"nothing", {" "}, "empty"},
     {"a mistake", {"SELECT nothing_here FROM runs"}, "no such column: nothing_here"},

@@ -49,7 +49,7 @@ static void test_what_is_not_ours_is_refused_untouched(void **state) {
     assert_contains(error.message, "no store here");
     assert_false(file_exists(missing));
     assert_null(store_open(test_folder(), STORE_CREATE, NULL, &error));
-    assert_contains(error.message, "directory");
+    assert_contains(error.message, "a store is a file");
 }
 
 static Schema with_step(const char *sql) {
