@@ -183,8 +183,29 @@ static void test_mistake(void **state) {
         assert_contains(ran.messages, row->messages[i]);
 }
 
+static void test_typed_pointers_stay_typed(void **state) {
+    (void)state;
+    const char *folder = test_folder(), *residual = test_format("%s/residual.ll", folder);
+    const char *module =
+        test_write(folder, "typed.ll",
+                   "@cells = global [4 x i32] zeroinitializer\n"
+                   "declare i64 @irlens_concrete(i64)\n"
+                   "define i32 @f(i32* %given, i1 %which) {\n"
+                   "entry:\n  %index = call i64 @irlens_concrete(i64 2)\n"
+                   "  %cell = getelementptr [4 x i32], [4 x i32]* @cells, i64 0, i64 %index\n"
+                   "  store i32 1, i32* %cell\n  br i1 %which, label %other, label %end\n"
+                   "other:\n  store i32 2, i32* %given\n  br label %end\n"
+                   "end:\n  %either = phi i32* [ %cell, %entry ], [ %given, %other ]\n"
+                   "  %value = load i32, i32* %either\n  ret i32 %value\n}\n");
+    assert_status(IRLENS("specialize", module, "--function", "f", "-o", residual), 0);
+    assert_lacks(body_of(residual, "f"), " ptr ");
+    assert_contains(body_of(residual, "f"), "bitcast [4 x i32]* @cells to i8*");
+    assert_contains(body_of(residual, "f"), " to i32*\n  store i32 1, i32* %cast.");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(test_random_guests),
+                                       cmocka_unit_test(test_typed_pointers_stay_typed),
                                        cmocka_unit_test(test_pushed_constants_merge)};
     return RUN_ROWS(test_interpreter, interpreters) + RUN_ROWS(test_mistake, mistakes) +
            cmocka_run_group_tests(tests, NULL, NULL);

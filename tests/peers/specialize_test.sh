@@ -11,6 +11,23 @@ agrees() {
         diff <(lli-22 "$scratch/original.ll" 300) <(lli-22 "$scratch/residual.ll" 300)
 }
 
+# Typed pointers stay typed.
+agrees_in_llvm_14() {
+    clang-14 -S -emit-llvm -Iengine/rewrite "$@" -o "$scratch/original.ll" &&
+        "$IRLENS" specialize "$scratch/original.ll" --function run -o "$scratch/residual.ll" &&
+        opt-14 -verify -disable-output "$scratch/residual.ll" &&
+        diff <(lli-22 "$scratch/original.ll" 300) <(lli-22 "$scratch/residual.ll" 300)
+}
+
+if command -v clang-14 >/dev/null && command -v opt-14 >/dev/null; then
+    for source in tests/data/specialize/{regex,tape,threaded}.c tests/data/programs/hinted/toy.c; do
+        for level in -O0 -O2; do
+            check "${source##*/} $level from clang 14" agrees_in_llvm_14 "$source" $level
+        done
+    done
+else
+    echo "skip typed pointers"
+fi
 for module in tests/data/specialize/*.O?.ll.gz; do
     check "${module##*/}" agrees "$module"
 done

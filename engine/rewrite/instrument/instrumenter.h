@@ -25,11 +25,9 @@ void splice_copy_attributes(Instrumenter *instrumenter, uint32_t end);
 void splice_format(Instrumenter *instrumenter, Buffer *out, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 bool splice_wants_typed_pointers(const LlvmModule *module);
-/* Add a type as the module spells it: that of what an instruction defines and block uses or has
- * as a phi, and that of a function's address. */
+/* Adds the type, as the module spells it, of what block uses or has as a phi. */
 void splice_scalar_type(Instrumenter *instrumenter, const LlvmFunction *function, BlockId block,
                         StatementId scalar);
-void splice_function_type(Instrumenter *instrumenter, const LlvmFunction *function);
 
 /* ---- lines.c: the code that prints the line of one block. */
 

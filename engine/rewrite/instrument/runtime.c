@@ -1,6 +1,7 @@
 /* runtime.c: the little that instrumented code calls, written into each module so that there is
  * nothing to link. Its variables are weak, so the modules of a program share them. */
 #include "engine/rewrite/instrument/instrumenter.h"
+#include "engine/rewrite/written_types.h"
 
 /* Where the C library keeps errno, by a part of the triple; the last row is for all others. */
 static const struct {
@@ -32,7 +33,7 @@ static void add_address(Instrumenter *instrumenter, Import import) {
     const LlvmGlobal *global = llvm_find_global(module, text_of(import.name));
     if (global && global->function != LLVM_NONE && instrumenter->typed) {
         buffer_add_string(instrumenter->out, "bitcast (");
-        splice_function_type(instrumenter, &module->functions[global->function]);
+        written_global_type(module, global, instrumenter->out);
         splice_format(instrumenter, instrumenter->out, " @%s to %s (%s)*)", import.name,
                       import.result, import.parameters);
     } else

@@ -118,5 +118,11 @@ void describe_name(const Routine *routine, NodeId id, Buffer *out);
 void describe_place(const Routine *routine, NodeId id, Buffer *out); /* "toy.c:23" */
 void describe_operation(const Routine *routine, NodeId id, Buffer *out);
 
+/* typed_pointers.c, for a module that spells pointers as i8*. The first gives, by node, the type of
+ * each value that may hold a pointer, or else an empty text; it is NULL if memory runs out. */
+const Text *typed_values(const Routine *routine);
+Text typed_operand(const Routine *routine, const LlvmFunction *function,
+                   const LlvmInstruction *instruction, uint32_t operand);
+
 /* write.c: the module, with the routine as the body of its function. */
 bool routine_write(const Routine *routine, Buffer *out);

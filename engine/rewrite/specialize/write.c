@@ -11,11 +11,17 @@ typedef struct {
     Buffer nodes;                            /* the debug locations of inlined code */
     HandleMap locations;
     uint32_t next_node;
+    const Text *types;  /* by node, if pointers are typed; else NULL */
+    BlockId *cast_from; /* by block: the last whose casts for it were written */
 } Writer;
 
-static void write_type(const Writer *writer, LlvmTypeId type) {
-    llvm_spell_type(writer->module, type, writer->out);
+static void write_type(const Writer *writer, NodeId id) {
+    if (writer->types && writer->types[id].length)
+        buffer_add_text(writer->out, writer->types[id]);
+    else
+        llvm_spell_type(writer->module, routine_node(writer->routine, id)->type, writer->out);
 }
+
 static void write_label(const Writer *writer, BlockId block) {
     buffer_format(writer->out, "%%block.%u", writer->block_numbers[block]);
 }
@@ -54,10 +60,70 @@ static void write_value(const Writer *writer, NodeId id) {
 }
 
 static void write_typed(const Writer *writer, NodeId id) {
-    write_type(writer, routine_node(writer->routine, id)->type);
+    write_type(writer, id);
     buffer_add_byte(writer->out, ' ');
     write_value(writer, id);
 }
+
+/* ---- A typed pointer is cast where its user wants another type. */
+
+/* Empty if the operand needs no cast. */
+static Text wanted_type(const Writer *writer, const Node *user, uint32_t operand) {
+    const Routine *routine = writer->routine;
+    const NodeId value = user->operands.items[operand];
+    if (!writer->types || routine_node(routine, value)->type != LLVM_PTR)
+        return (Text){0};
+    const Text wanted =
+        user->kind == NODE_COPY
+            ? typed_operand(routine, node_function(routine, user), user->origin, operand)
+        : user->kind == NODE_PHI    ? writer->types[user - routine->nodes.items]
+        : user->kind == NODE_OFFSET ? TEXT("i8*")
+                                    : writer->types[value];
+    return text_equal(wanted, writer->types[value]) ? (Text){0} : wanted;
+}
+
+/* Two edges from one block must bring a phi the very same value. */
+static void write_cast_name(const Writer *writer, const Node *user, uint32_t operand) {
+    buffer_format(writer->out, "%%cast.%td.%u", user - writer->routine->nodes.items,
+                  user->kind == NODE_PHI ? user->incoming.items[operand] : operand);
+}
+
+static void write_operand(const Writer *writer, const Node *user, uint32_t operand) {
+    if (wanted_type(writer, user, operand).length)
+        write_cast_name(writer, user, operand);
+    else
+        write_value(writer, user->operands.items[operand]);
+}
+
+static void write_cast(const Writer *writer, const Node *user, uint32_t operand) {
+    const Text wanted = wanted_type(writer, user, operand);
+    if (!wanted.length)
+        return;
+    buffer_add_string(writer->out, "  ");
+    write_cast_name(writer, user, operand);
+    buffer_add_string(writer->out, " = bitcast ");
+    write_typed(writer, user->operands.items[operand]);
+    buffer_format(writer->out, " to %.*s\n", TEXT_FORMAT(wanted));
+}
+
+/* Those of the phis that a block leads to. */
+static void write_edge_casts(Writer *writer, BlockId block) {
+    const HandleVector *successors = &routine_block(writer->routine, block)->successors;
+    for (uint32_t i = 0; i < successors->count; i++) {
+        const BlockId target = successors->items[i];
+        const HandleVector *phis = &routine_block(writer->routine, target)->phis;
+        for (uint32_t j = 0; writer->cast_from[target] != block && j < phis->count; j++) {
+            const Node *phi = routine_node(writer->routine, phis->items[j]);
+            uint32_t operand = 0;
+            while (operand + 1 < phi->incoming.count && phi->incoming.items[operand] != block)
+                operand++;
+            write_cast(writer, phi, operand);
+        }
+        writer->cast_from[target] = block;
+    }
+}
+
+/* ---- Instructions */
 
 /* The node of a location as seen from the outermost function; LLVM_NONE for none. */
 static uint32_t place_location(Writer *writer, uint32_t frame, uint32_t node, unsigned depth) {
@@ -104,7 +170,7 @@ static void write_copy(const Writer *writer, const Node *node) {
         if (label)
             write_label(writer, successors->items[target++]);
         else
-            write_value(writer, node->operands.items[operand++]);
+            write_operand(writer, node, operand++);
         at = span.end;
     }
     buffer_add_text(writer->out,
@@ -115,12 +181,13 @@ static void write_copy(const Writer *writer, const Node *node) {
         buffer_format(writer->out, ", !tbaa !%u", access);
 }
 
-static void write_phi(const Writer *writer, const Node *phi) {
+static void write_phi(const Writer *writer, NodeId id) {
+    const Node *phi = routine_node(writer->routine, id);
     buffer_add_string(writer->out, "phi ");
-    write_type(writer, phi->type);
+    write_type(writer, id);
     for (uint32_t i = 0; i < phi->operands.count; i++) {
         buffer_add_string(writer->out, i ? ", [ " : " [ ");
-        write_value(writer, phi->operands.items[i]);
+        write_operand(writer, phi, i);
         buffer_add_string(writer->out, ", ");
         write_label(writer, phi->incoming.items[i]);
         buffer_add_string(writer->out, " ]");
@@ -135,8 +202,12 @@ static void write_made(const Writer *writer, const Node *node) {
                                            [NODE_BRANCH] = "br ",
                                            [NODE_UNREACHABLE] = "unreachable"};
     buffer_add_string(writer->out, openings[node->kind]);
-    if (node->operands.count)
+    if (node->operands.count && wanted_type(writer, node, 0).length) {
+        buffer_add_string(writer->out, "i8* ");
+        write_cast_name(writer, node, 0);
+    } else if (node->operands.count) {
         write_typed(writer, node->operands.items[0]);
+    }
     if (node->kind == NODE_OFFSET)
         buffer_format(writer->out, ", i64 %lld", (long long)node->bits);
     buffer_add_string(writer->out, node->kind == NODE_TO_INTEGER ? " to i64"
@@ -149,14 +220,18 @@ static void write_made(const Writer *writer, const Node *node) {
     }
 }
 
-static void write_nodes(Writer *writer, const HandleVector *nodes) {
+static void write_nodes(Writer *writer, BlockId block, const HandleVector *nodes) {
     for (uint32_t i = 0; i < nodes->count; i++) {
         const Node *node = routine_node(writer->routine, nodes->items[i]);
+        for (uint32_t j = 0; node->kind != NODE_PHI && j < node->operands.count; j++)
+            write_cast(writer, node, j);
+        if (writer->types && node->kind != NODE_PHI && i + 1 == nodes->count)
+            write_edge_casts(writer, block);
         buffer_add_string(writer->out, "  ");
         if (node->type != LLVM_VOID)
             buffer_format(writer->out, "%%value.%u = ", writer->value_numbers[nodes->items[i]]);
         if (node->kind == NODE_PHI)
-            write_phi(writer, node);
+            write_phi(writer, nodes->items[i]);
         else if (node->kind == NODE_COPY)
             write_copy(writer, node);
         else
@@ -204,7 +279,9 @@ bool routine_write(const Routine *routine, Buffer *out) {
                      out,
                      ARENA_ARRAY(routine->arena, uint32_t, routine->nodes.count),
                      ARENA_ARRAY(routine->arena, uint32_t, routine->blocks.count),
-                     .next_node = routine->module->metadata.count};
+                     .next_node = routine->module->metadata.count,
+                     .types = routine->module->typed_pointers ? typed_values(routine) : NULL,
+                     .cast_from = arena_handle_array(routine->arena, routine->blocks.count)};
     if (routine->arena->failed)
         return false;
     for (uint32_t position = 0, count = 0; position < routine->graph.reached_count; position++) {
@@ -217,8 +294,9 @@ bool routine_write(const Routine *routine, Buffer *out) {
     write_header(&writer);
     for (uint32_t position = 0; position < routine->graph.reached_count; position++) {
         buffer_format(out, "\nblock.%u:\n", position);
-        write_nodes(&writer, &routine_block(routine, routine_ordered(routine, position))->phis);
-        write_nodes(&writer, &routine_block(routine, routine_ordered(routine, position))->body);
+        const BlockId block = routine_ordered(routine, position);
+        write_nodes(&writer, block, &routine_block(routine, block)->phis);
+        write_nodes(&writer, block, &routine_block(routine, block)->body);
     }
     buffer_add_text(out, text_from(routine->module->source.text,
                                    routine->frames.items[0].function->body.end - 1));
