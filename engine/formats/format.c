@@ -10,20 +10,19 @@
 #define AS_ADDRESS(name) &name##_format,
 
 FORMATS(AS_DECLARATION)
-const Format *const formats[] = {FORMATS(AS_ADDRESS)};
-const size_t format_count = COUNT_OF(formats);
+static const Format *const formats[] = {FORMATS(AS_ADDRESS)};
 
 const Format *format_of_extension(Text extension) {
     if (text_is_ignoring_case(extension, "bc"))
         return formats[0];
-    for (size_t i = 0; i < format_count; i++)
+    for (size_t i = 0; i < COUNT_OF(formats); i++)
         if (text_is_ignoring_case(extension, formats[i]->extension))
             return formats[i];
     return NULL;
 }
 
 void formats_list_extensions(Buffer *out) {
-    for (size_t i = 0; i < format_count; i++)
+    for (size_t i = 0; i < COUNT_OF(formats); i++)
         buffer_format(out, ".%s %s", formats[i]->extension, i ? "" : ".bc ");
     buffer_add_string(out, "(each also as .gz)");
 }
@@ -34,7 +33,7 @@ static const Format *choose_format(const Source *source) {
     const Format *best = named;
     int highest = named ? named->recognize(source->text) : 0;
     /* A guess from the content does not overrule the extension; only certainty does. */
-    for (size_t i = 0; i < format_count && highest < 2; i++) {
+    for (size_t i = 0; i < COUNT_OF(formats) && highest < 2; i++) {
         const int certainty = formats[i]->recognize(source->text);
         if (certainty > highest && (certainty == 2 || !named)) {
             best = formats[i];

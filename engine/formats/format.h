@@ -1,4 +1,4 @@
-/* format.h: what a reader offers, and the table of readers. */
+/* format.h: what a reader offers, and the choice of one for a file. */
 #pragma once
 
 #include "engine/base/source.h"
@@ -50,9 +50,6 @@ struct Format {
     /* Optional: Ssa and the analyses' adapters; see analyses.h. */
     const FormatAnalyses *analyses;
 };
-
-extern const Format *const formats[];
-extern const size_t format_count;
 
 /* Of "ll", in either case; NULL if no format has that extension. */
 const Format *format_of_extension(Text extension);

@@ -39,7 +39,7 @@ bool cleanup_set(CleanupOptions *options, Text name, Text value, Error *error) {
                      TEXT_FORMAT(text_slice(name, 0, 100)), known + 1);
 }
 
-bool cleanup_shows(const CleanupOptions *options, Shown shown) {
+static bool cleanup_shows(const CleanupOptions *options, Shown shown) {
     switch (shown) {
     case SHOWN_DBINFO: return options->dbinfo;
     case SHOWN_LOOP_COMMENTS: return options->keep_loop_comments;

@@ -28,7 +28,6 @@ extern const CleanupOptions cleanup_defaults;
 
 /* The error for an unknown name lists the known ones. */
 bool cleanup_set(CleanupOptions *options, Text name, Text value, Error *error);
-bool cleanup_shows(const CleanupOptions *options, Shown shown);
 
 /* A listing's layout: which arrangements suit its format. */
 enum {

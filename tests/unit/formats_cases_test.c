@@ -1,4 +1,5 @@
 /* formats_cases_test.c: small files, each with one thing that a reader must get right. */
+#include "engine/formats/common/fields.h"
 #include "tests/support/formats.h"
 
 #define FUNCTION(name, code)                                                                       \
@@ -135,6 +136,11 @@ static const Edit edits[] = {
      FUNCTION("f", "incl L1(%rip)\nretq\n")
          FUNCTION("g", "incl L1(%rip)\nincl L2(%rip)\nretq\n") ".comm L1,4\n.comm L2,4\n",
      "L1(%rip)\nret", "L2(%rip)\nret", STATUS_CHANGED},
+    {"a label's number on 32-bit Windows", "x.s",
+     "\t.def _f;\n\t.endef\n_f:\njmp LBB0_1\nLBB0_1:\n\tretl\n", "LBB0", "LBB7", STATUS_SAME},
+    {"an old kernel descriptor", "x.gcn",
+     "k:\n.amd_kernel_code_t\nwavefront_size = 6\n.end_amd_kernel_code_t\ns_endpgm\n", "= 6", "= 5",
+     STATUS_CHANGED},
     {"a path that is no source", "x.s",
      FUNCTION("f", "leaq .LC0(%rip), %rdi\ncall log\n") STRING(".LC0", "/a/f.txt"), "/a/", "/b/",
      STATUS_CHANGED},
@@ -338,6 +344,26 @@ static void test_machine_positions(void **state) {
     assert_text_equal(listing->scopes[0].file, "f.c");
 }
 
+static void test_prefix_belongs_to_its_function(void **state) {
+    (void)state;
+    const char *text = ".file \"f.c\"\n.text\n.LPFE1:\nnop\n.type f,@function\nf:\nretq\n";
+    const Code before = code_of("x.s", text),
+               after = code_of("x.s", test_replace(text, "nop", "int3"));
+    assert_int_equal(before.count, 1);
+    assert_text_equal(code_compare(&before, &after).changed, "f");
+}
+
+static void test_word_lists(void **state) {
+    (void)state;
+    const char *list = "x# .cfi_* setfield! #* mov";
+    const char *const among[] = {"x12", ".cfi_offset", "setfield!", "# note", "mov"};
+    const char *const others[] = {"", "x", "x1y", "setfield", "field!", "ov", "movl", "12"};
+    for (size_t i = 0; i < COUNT_OF(among); i++)
+        assert_true(word_in(text_of(among[i]), list));
+    for (size_t i = 0; i < COUNT_OF(others); i++)
+        assert_false(word_in(text_of(others[i]), list));
+}
+
 static void test_renamed_function_keeps_its_hashes(void **state) {
     (void)state;
     const Code code = code_of("x.s", FUNCTION("f", "call f\nretq\n") FUNCTION("g", "call g\nretq\n")
@@ -349,6 +375,8 @@ static void test_renamed_function_keeps_its_hashes(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(test_machine_positions),
+                                       cmocka_unit_test(test_word_lists),
+                                       cmocka_unit_test(test_prefix_belongs_to_its_function),
                                        cmocka_unit_test(test_renamed_function_keeps_its_hashes)};
     return RUN_ROWS(test_edit, edits) + RUN_ROWS(test_graph, graphs) +
            RUN_ROWS(test_mistake, mistakes) + cmocka_run_group_tests(tests, NULL, NULL);

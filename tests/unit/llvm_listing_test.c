@@ -62,18 +62,20 @@ typedef struct {
 #define PRINTED(format)                                                                            \
     STRING("file", 3, "a.h")                                                                       \
     STRING("format", 8, format)                                                                    \
-        F("  call void (ptr, ...) @printf(ptr @format, ptr @file, i32 12, i32 77)\n")
+    F("  call void (ptr, ...) @printf(ptr @format, ptr @file, i32 12, i32 77)\n")
 #define PRINTED_BY_CALLEE                                                                          \
     STRING("file", 3, "a.h")                                                                       \
     STRING("format", 7, "line %d")                                                                 \
-        F("  call void @log(ptr @file, i32 12)\n") "define void @log(ptr %f, i32 %l) {\n%s = "     \
-                                                   "alloca i32\nstore i32 %l, ptr %s\n"            \
-                                                   "%v = load i32, ptr %s\ncall void (ptr, ...) "  \
-                                                   "@printf(ptr @format, i32 %v)\nret void\n}\n"
+    F("  call void @log(ptr @file, i32 12)\n")                                                     \
+    "define void @log(ptr %f, i32 %l) {\n%s = "                                                    \
+    "alloca i32\nstore i32 %l, ptr %s\n"                                                           \
+    "%v = load i32, ptr %s\ncall void (ptr, ...) "                                                 \
+    "@printf(ptr @format, i32 %v)\nret void\n}\n"
 #define OWN_CALL(callee, rest)                                                                     \
     OWN_FILE("x/a.c")                                                                              \
-    STRING("__func__.f", 1, "f") "declare void @" callee "(ptr, i32, ...)\n" F(                    \
-        "  call void (ptr, i32, ...) @" callee "(ptr @file, i32 12" rest ")\n")
+    STRING("__func__.f", 1, "f")                                                                   \
+    "declare void @" callee                                                                        \
+    "(ptr, i32, ...)\n" F("  call void (ptr, i32, ...) @" callee "(ptr @file, i32 12" rest ")\n")
 #define MICROSOFT_STRING                                                                           \
     "@\"??_C@_AAAA\" = linkonce_odr constant [1 x i8] c\"a\"\n" F(                                 \
         "  call void @g(ptr @\"??_C@_AAAA\")\n")
@@ -112,6 +114,8 @@ static const Edit edits[] = {
     {"a cast of a global", F("  store ptr @g, ptr %p\n"), "@g", "bitcast (i32* @g to i8*)", "same"},
     {"nocapture", F("  call void @g(ptr nocapture readonly %p)\n"), "nocapture readonly",
      "readonly captures(none)", "same"},
+    {"nocapture before a type", F("  call void @g(ptr nocapture byval(i8) %p)\n"),
+     "nocapture byval(i8)", "byval(i8) captures(none)", "same"},
     {"a lifetime's size", F("  call void @llvm.lifetime.end.p0(i64 4, ptr %p)\n"), "i64 4, ", "",
      "same"},
     {"a float's spelling", F("  store double 1.0, ptr %p\n"), "1.0", "0x3FF0000000000000", "same"},

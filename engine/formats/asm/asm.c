@@ -90,6 +90,10 @@ static bool read_asm(Arena *arena, Unit *unit, Error *error) {
     unsigned syntax = architecture->syntax;
     if (text_contains(text, "\t__TEXT,__text") || text_contains(text, "\n.subsections_via_symbols"))
         syntax |= SYNTAX_MACH_O | (!syntax ? SYNTAX_SEMICOLON_COMMENTS : 0);
+    if (text_contains(text, "\t.endef") &&
+        (text_contains(text, "%esp") || text_contains(text, "[esp") ||
+         text_contains(text, "\tretl")))
+        syntax |= SYNTAX_WINDOWS_32;
     Scanner scanner = scanner_start(assembly, syntax | SYNTAX_CHOSEN_SECTIONS);
     for (Text line; scanner_next(&scanner, &line);)
         scanner_take(&scanner, line);

@@ -7,12 +7,13 @@
     ".dword .2byte .4byte .8byte .octa .int .space .skip .fill .float .double .single .uleb128 "   \
     ".sleb128 .incbin .base64 .inst* .insn .reloc .secrel32 .rva .tlsdesccall .org .option "       \
     ".variant_pcs .variant_cc .indirect_symbol .tc .localentry .gpword .functype .globaltype "     \
-    ".tabletype .int# .set"
+    ".tabletype .tagtype .pseudoprobe .int# .set"
 /* These describe the file or help a debugger, a linker or an unwinder. */
 #define NOTE_DIRECTIVES                                                                            \
     ".cfi_* .seh_* .cv_* .loh .addrsig* .intel_syntax .att_syntax .attribute .arch* .cpu .fpu "    \
     ".eabi_attribute .syntax .code* .thumb* .arm .fnstart .fnend .cantunwind .save .setfp .pad "   \
-    ".vsave .personality .def .scl .endef .build_version .macosx_version_min "                     \
+    ".vsave .personality .def .scl .endef .build_version .macosx_version_min .ios_version_min "    \
+    ".amdgpu_hsa_kernel "                                                                          \
     ".subsections_via_symbols "                                                                    \
     ".data_region .end_data_region .local .extern .no_dead_strip .cg_profile .prefalign "          \
     ".abiversion .machine .gnu_attribute .linker_option .amdgcn_target .amdhsa_code_object* "      \
@@ -182,6 +183,10 @@ void scanner_take_directive(Scanner *scanner, Text statement, Text comment) {
     Assembly *assembly = scanner->assembly;
     Text operands = statement;
     const Text directive = take_field(&operands);
+    /* With debug info, this is most of a file. */
+    if (scanner->section.kind == SECTION_IGNORED &&
+        word_in(directive, ".byte .uleb128 .long .quad .value .short .string .asciz .sleb128"))
+        return;
     if (text_is(directive, ".loc")) {
         scanner->position = positions_read_loc(assembly, operands);
     } else if (text_is(directive, ".cv_loc")) {

@@ -69,8 +69,12 @@ bool number_after(Text text, const char *label, int64_t *number) {
 }
 
 bool word_in(Text word, const char *list) {
-    for (const char *entry = list; *entry;) {
-        size_t same = 0;
+    if (!word.length || (unsigned char)word.bytes[0] <= ' ')
+        return false;
+    for (const char *entry = list; (entry = strchr(entry, word.bytes[0])); entry++) {
+        if (entry != list && entry[-1] != ' ')
+            continue;
+        size_t same = 1;
         while (same < word.length && entry[same] == word.bytes[same] && entry[same] > ' ' &&
                entry[same] != '#' && entry[same] != '*')
             same++;
@@ -78,8 +82,6 @@ bool word_in(Text word, const char *list) {
         if (next == '*' || (same == word.length && (next == ' ' || !next)) ||
             (next == '#' && same < word.length && without_final_digits(word).length <= same))
             return true;
-        for (entry += same; *entry && *entry++ != ' ';)
-            continue;
     }
     return false;
 }

@@ -13,6 +13,12 @@ static int compare_numbers(uint64_t left, uint64_t right) {
     return (left > right) - (left < right);
 }
 
+/* Shorter first, so that counters go by value. */
+int namesakes_compare_counters(Text left, Text right) {
+    return left.length != right.length ? compare_numbers(left.length, right.length)
+                                       : text_compare(left, right);
+}
+
 static int compare_names(const void *left_item, const void *right_item) {
     const CleanName *left = *(CleanName *const *)left_item,
                     *right = *(CleanName *const *)right_item;
@@ -20,9 +26,7 @@ static int compare_names(const void *left_item, const void *right_item) {
     order = order ? order : compare_numbers(left->content, right->content);
     order = order ? order : compare_numbers(left->users, right->users);
     order = order ? order : compare_numbers(left->order, right->order);
-    /* Shorter first, so that counters go by value. */
-    order = order ? order : compare_numbers(left->raw.length, right->raw.length);
-    return order ? order : text_compare(left->raw, right->raw);
+    return order ? order : namesakes_compare_counters(left->raw, right->raw);
 }
 
 static bool same_content(const CleanName *left, const CleanName *right) {
@@ -46,14 +50,19 @@ static uint32_t find_ambiguous(CleanName **names, uint32_t count) {
     return found;
 }
 
+bool namesakes_hash_content(const Listing *listing, uint64_t *content) {
+    CodeHashes hashes;
+    if (!listing_hash(listing, &hashes))
+        return false;
+    *content = hash_of(digest_text(&hashes.facts), 0);
+    return true;
+}
+
 static bool hash_content(CleanName *name, NameLister list, const void *context, Error *error) {
     Arena scratch = {0};
     Listing listing;
-    CodeHashes hashes;
     const bool done = list(&scratch, context, name->id, &listing, error) &&
-                      (listing_hash(&listing, &hashes) || error_memory(error));
-    if (done)
-        name->content = hash_of(digest_text(&hashes.facts), 0);
+                      (namesakes_hash_content(&listing, &name->content) || error_memory(error));
     arena_release(&scratch);
     return done;
 }

@@ -25,4 +25,9 @@ typedef bool (*NameLister)(Arena *arena, const void *context, uint32_t id, Listi
 bool namesakes_settle(Arena *arena, CleanName **names, uint32_t count, NameLister list,
                       const void *context, Error *error);
 
+/* Orders the raw names of two namesakes. */
+int namesakes_compare_counters(Text left, Text right);
+/* Of a listing's code alone. False if memory runs out. */
+bool namesakes_hash_content(const Listing *listing, uint64_t *content);
+
 WordId clean_name_word(ListingBuilder *builder, const CleanName *name);

@@ -26,6 +26,8 @@ Row scanner_row(const Scanner *scanner, RowKind kind, Text text) {
 static bool is_private(const Scanner *scanner, Text name) {
     if (scanner->syntax & SYNTAX_MACH_O && word_in(name, "L* l*"))
         return true;
+    if (scanner->syntax & SYNTAX_WINDOWS_32 && word_in(name, "L*"))
+        return true;
     /* A program may well have variables called L2 or alloc_count. */
     if (word_in(name, "L#"))
         return !(assembly_symbol(scanner->assembly, name)->flags & SYMBOL_OBJECT);
@@ -74,6 +76,11 @@ void scanner_open_function(Scanner *scanner, Text name) {
                           ".ltext __TEXT,__text __TEXT,__StaticInit") &&
         scanner->syntax & SYNTAX_CHOSEN_SECTIONS)
         assembly_add_section(assembly, function, section);
+    /* What stands right before a function, such as room for a patch or its type's hash, is its. */
+    Definition *prefix = scanner->data;
+    if (prefix && prefix->kind == DEFINITION_PRIVATE && prefix->content_count &&
+        (!prefix->symbol || word_in(prefix->symbol->name.raw, ".LPFE# .Ltmp#")))
+        assembly_attach(assembly, function, prefix);
     scanner->function = scanner->latest_function = function;
     scanner->data = NULL;
 }
@@ -198,11 +205,12 @@ static void take_statement(Scanner *scanner, Text statement, Text comment) {
         scanner_take_directive(scanner, statement, comment);
     } else if (scanner->section.kind != SECTION_IGNORED) {
         const bool is_code = scanner->section.kind == SECTION_CODE;
-        if (is_code && !scanner->function)
+        if (is_code && !scanner->function && !scanner->assembly->source_name.length)
             open_unlabelled_function(scanner);
         if (!is_code)
             assembly_count_opaque(scanner->assembly, scanner->raw_line);
-        Row row = scanner_row(scanner, is_code ? ROW_INSTRUCTION : ROW_DIRECTIVE, statement);
+        Row row =
+            scanner_row(scanner, in_function(scanner) ? ROW_INSTRUCTION : ROW_DIRECTIVE, statement);
         row.comment = comment;
         scanner_add_content(scanner, row);
     }

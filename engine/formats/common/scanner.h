@@ -24,7 +24,8 @@ enum {
     SYNTAX_SEMICOLON_ENDS = 1 << 2,     /* or is part of the statement, as in SASS */
     SYNTAX_AT_COMMENTS = 1 << 3,
     SYNTAX_MACH_O = 1 << 4,          /* private labels start with "L" or "l" */
-    SYNTAX_CHOSEN_SECTIONS = 1 << 5, /* a program may choose a function's section */
+    SYNTAX_WINDOWS_32 = 1 << 5,      /* with "L" */
+    SYNTAX_CHOSEN_SECTIONS = 1 << 6, /* a program may choose a function's section */
 };
 
 typedef struct {

@@ -284,6 +284,8 @@ static bool read_line(Scanner *scanner, Text line, Error *error) {
     const Text first = take_field(&rest);
     if (text_is(first, ".amdhsa_kernel"))
         return read_descriptor(scanner, line, without_quotes(take_field(&rest)), error);
+    if (text_is(first, ".amd_kernel_code_t") && scanner->function)
+        return read_descriptor(scanner, line, scanner->function->symbol->name.raw, error);
     if (text_is(first, ".amdgpu_metadata"))
         return read_metadata(scanner, error);
     if (text_is(first, ".amdgcn_target"))

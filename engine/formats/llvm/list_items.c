@@ -1,4 +1,5 @@
 /* list_items.c: the lines of a function or global, and of all that it depends on. */
+#include "engine/formats/common/namesakes.h"
 #include "engine/formats/llvm/lister.h"
 #include "engine/listing/print.h"
 
@@ -290,11 +291,8 @@ bool llvm_hash_global(Arena *arena, LlvmUnit *unit, uint32_t index, uint64_t *ha
         list_variable(&lister, global, LINE_HEADER);
     list_dependencies(&lister);
     Listing listing;
-    CodeHashes hashes;
-    if (!listing_finish(lister.builder, &listing, &(Error){0}) || !listing_hash(&listing, &hashes))
-        return false;
-    *hash = hash_of(digest_text(&hashes.facts), 0);
-    return true;
+    return listing_finish(lister.builder, &listing, &(Error){0}) &&
+           namesakes_hash_content(&listing, hash);
 }
 
 static bool start_listing(LlvmUnit *unit) {

@@ -1,5 +1,8 @@
 /* list_namesakes.c: globals whose names differ only in a counter or a hash share a key. Code that
- * uses one in place of another has changed, so each gets a mark that is free of that noise. */
+ * uses one in place of another has changed, so each gets a mark that is free of that noise.
+ * Unlike namesakes_settle, this lists only those whose address is taken, and what they name: most
+ * of a Rust module's functions are namesakes, and listing them all would double the work. */
+#include "engine/formats/common/namesakes.h"
 #include "engine/formats/llvm/lister.h"
 
 typedef struct {
@@ -10,11 +13,8 @@ typedef struct {
 /* Within a key, by counter. */
 static int compare_namesakes(const void *left, const void *right) {
     const Namesake *first = left, *second = right;
-    const Text one = first->global->name, other = second->global->name;
     const int order = text_compare(first->key, second->key);
-    return order                        ? order
-           : one.length != other.length ? (one.length < other.length ? -1 : 1)
-                                        : text_compare(one, other);
+    return order ? order : namesakes_compare_counters(first->global->name, second->global->name);
 }
 
 /* How many references deep two namesakes are compared: a thunk differs only in what it calls. */

@@ -13,6 +13,7 @@ typedef struct {
     uint32_t end;
     uint32_t operand, target; /* the next ones to come */
     bool has_opcode;
+    bool in_attribute; /* in the brackets of one that follows "nocapture", such as byval */
 } Walk;
 
 static void add_word(const Walk *walk, WordClass word_class, Weight weight, Text text,
@@ -175,8 +176,11 @@ static void list_name(const Walk *walk, Lexeme token, unsigned flags) {
 
 static void list_token(Walk *walk, Lexeme token, unsigned flags) {
     const Text text = text_since(walk, token);
-    if (token.kind != LEXEME_WORD)
+    if (walk->lister->capture_pending && token.kind == '(')
+        walk->in_attribute = true;
+    if (token.kind != LEXEME_WORD && !walk->in_attribute)
         flush_capture(walk);
+    walk->in_attribute &= token.kind != ')';
     switch (token.kind) {
     case LEXEME_WORD: list_bare_word(walk, token, flags); break;
     case LEXEME_STRING: list_string(walk, token, flags); break;

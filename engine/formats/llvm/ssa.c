@@ -53,7 +53,7 @@ static Text value_name(const void *function, ValueId id) {
                                            : ssa->body->instructions[index].name;
 }
 
-LlvmTypeId llvm_ssa_type(const LlvmSsa *ssa, ValueId id) {
+static LlvmTypeId type_of(const LlvmSsa *ssa, ValueId id) {
     const LlvmValue value = ssa->values.items[id];
     switch (llvm_value_kind(value)) {
     case LLVM_RESULT: return ssa->body->instructions[llvm_value_index(value)].type;
@@ -64,7 +64,7 @@ LlvmTypeId llvm_ssa_type(const LlvmSsa *ssa, ValueId id) {
 
 static void spell_type(const void *function, ValueId id, Buffer *out) {
     const LlvmSsa *ssa = function;
-    llvm_spell_type(ssa->module, llvm_ssa_type(ssa, id), out);
+    llvm_spell_type(ssa->module, type_of(ssa, id), out);
 }
 
 static const SsaOps llvm_ssa_ops = {value_count, value_kind, statement_count,

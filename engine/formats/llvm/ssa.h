@@ -38,7 +38,6 @@ LlvmSsaModule *llvm_ssa_share(Arena *arena, const LlvmModule *module);
 /* Of a function with a body. False if memory runs out. */
 bool llvm_ssa_open(Arena *arena, LlvmSsaModule *shared, const LlvmFunction *body, Ssa *ssa);
 
-LlvmTypeId llvm_ssa_type(const LlvmSsa *ssa, ValueId id);
 /* Whether name is that intrinsic's, with or without further parts after a dot. */
 bool llvm_intrinsic_is(Text name, const char *intrinsic);
 bool llvm_intrinsic_among(Text name, const char *const *intrinsics, size_t count);

@@ -9,7 +9,7 @@ enum { ADDRESS_BYTES = 8 };
 static Text bank_entry(const Assembly *assembly, int64_t offset) {
     const Symbol *label = assembly_find(assembly, TEXT(".nv.constant4"));
     const Definition *bank = label ? label->definition : NULL;
-    for (uint32_t i = 0; bank && i < bank->rows.count; i++) {
+    for (uint32_t i = 0; bank && offset >= 0 && i < bank->rows.count; i++) {
         Text operands = bank->rows.items[i].text;
         if (!text_is(take_field(&operands), ".dword"))
             continue;
@@ -24,7 +24,7 @@ static Text callee(const Body *body, uint32_t call) {
     const BodyLine *lines = body->lines.items;
     Text wanted = line_operand(&lines[call], 0);
     bool loaded = false;
-    for (uint32_t i = call; i-- > 0 && lines[i].block == lines[call].block;) {
+    for (uint32_t i = call; wanted.length && i-- > 0 && lines[i].block == lines[call].block;) {
         const BodyLine *line = &lines[i];
         if (line->row->kind != ROW_INSTRUCTION || !text_equal(line_operand(line, 0), wanted))
             continue;
