@@ -25,7 +25,8 @@ bool file_replace(const char *path, Text content, Error *error);
 bool file_exists(const char *path);     /* or a link to one, even if that is broken */
 bool file_is_regular(const char *path); /* no pipe or device */
 bool folder_exists(const char *path);
-bool folder_create(const char *path, Error *error); /* with its parents */
+bool folder_create(const char *path, Error *error);     /* with its parents */
+bool folder_create_for(const char *file, Error *error); /* the one that will hold file */
 /* A new, private folder under TMPDIR; remove it with folder_remove. NULL on failure. */
 const char *folder_create_temporary(Arena *arena, Error *error);
 /* Removes a folder and all in it, without following links. */

@@ -164,12 +164,13 @@ static bool calls_other_instance(const Comparison *comparison, const ItemPair *p
     const ItemSummary *before = pair->before.item, *after = pair->after.item;
     if (!before || !after || before->callee_count != after->callee_count)
         return false;
-    const ItemPair *old =
+    const ItemPair *was_called =
         comparison_resolve(comparison, SIDE_BEFORE, pair->before, before->callees[callee]);
-    const ItemPair *new =
+    const ItemPair *is_called =
         comparison_resolve(comparison, SIDE_AFTER, pair->after, after->callees[callee]);
-    return old && new &&old != new &&text_equal(old->before.item->key, new->after.item->key) &&
-           old->reach[SIDE_BEFORE] != new->reach[SIDE_AFTER];
+    return was_called && is_called && was_called != is_called &&
+           text_equal(was_called->before.item->key, is_called->after.item->key) &&
+           was_called->reach[SIDE_BEFORE] != is_called->reach[SIDE_AFTER];
 }
 
 static void count_statuses(Comparison *comparison) {
@@ -210,12 +211,12 @@ static bool list_pairs(Maker *maker, Error *error) {
     Comparison *comparison = maker->comparison;
     const CandidateList *before = &maker->candidates[SIDE_BEFORE];
     const CandidateList *after = &maker->candidates[SIDE_AFTER];
-    for (uint32_t index = 0, old = 0, new = 0; index < comparison->modules.count; index++) {
+    for (uint32_t index = 0, old = 0, next = 0; index < comparison->modules.count; index++) {
         ModulePair *module = &comparison->modules.items[index];
         module->first_pair = comparison->pairs.count;
         describe_module(maker, module);
-        for (; new < after->count && after->items[new].module == index; new ++)
-            if (!add_pair(maker->arena, comparison, pair_of(maker, &after->items[new]), error))
+        for (; next < after->count && after->items[next].module == index; next++)
+            if (!add_pair(maker->arena, comparison, pair_of(maker, &after->items[next]), error))
                 return false;
         for (; old < before->count && before->items[old].module == index; old++) {
             const ItemPair removed = {before->items[old].ref,

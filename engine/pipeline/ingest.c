@@ -15,10 +15,12 @@ static bool phase_runs(Ingest *ingest, Error *error) {
 
 static bool store_problems(Ingest *ingest, const ProblemList *problems, ProblemList *told,
                            Error *error) {
-    for (uint32_t i = 0; i < problems->count; i++)
-        if (!store_add_problem(ingest->store, &ingest->part, &problems->items[i], error) ||
-            (told && !VECTOR_PUSH(ingest->arena, told, problems->items[i]) && !error_memory(error)))
+    for (uint32_t i = 0; i < problems->count; i++) {
+        if (!store_add_problem(ingest->store, &ingest->part, &problems->items[i], error))
             return false;
+        if (told && !VECTOR_PUSH(ingest->arena, told, problems->items[i]))
+            return error_memory(error);
+    }
     return true;
 }
 

@@ -19,8 +19,7 @@ typedef struct {
     const char *origin; /* where it is on disk; NULL if it is in the archive */
     bool temporary;     /* a plugin wrote it, and its origin ends with the ingest */
     BlobId blob;
-    bool hashed; /* whether `content` is set; once the modules are derived, it is for each in_share
-                  */
+    bool hashed; /* `content` is set, as it is for the whole share once that is archived */
     Digest content;
     bool in_share;                /* this shard stores it, or runs its cases */
     const ManifestFile *captured; /* or NULL */

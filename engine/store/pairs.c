@@ -42,6 +42,16 @@ bool store_clear_pair(Store *store, CommitPair pair, Error *error) {
     return access_leave(&access);
 }
 
+#define ITS_PAIRS "(SELECT id FROM stored_pair WHERE commit_id = ?)"
+
+bool store_clear_pairs_of(Store *store, CommitId commit, Error *error) {
+    Access access = access_enter_to_write(store, error);
+    SQL_RUN(&access, "DELETE FROM stored_finding WHERE pair IN " ITS_PAIRS, sql_integer(commit));
+    SQL_RUN(&access, "DELETE FROM stored_pair_blob WHERE pair IN " ITS_PAIRS, sql_integer(commit));
+    SQL_RUN(&access, "DELETE FROM stored_pair WHERE commit_id = ?", sql_integer(commit));
+    return access_leave(&access);
+}
+
 static void put_finding_row(Access *access, int64_t pair, uint32_t position,
                             const Finding *finding) {
     Buffer message = {0};

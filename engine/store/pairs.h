@@ -14,6 +14,7 @@ bool store_pair_is_prepared(Store *store, CommitPair pair, Digest key, bool *pre
                             Error *error);
 /* Removes the pair's findings and blobs, before it is prepared again. */
 bool store_clear_pair(Store *store, CommitPair pair, Error *error);
+bool store_clear_pairs_of(Store *store, CommitId commit, Error *error); /* with every base */
 /* Replaces the pair's findings and marks it as prepared. key is the caller's, of whatever else
  * they depend on, such as irlens's version and the settings. A finding with `since` is an open
  * one, which the view `findings` leaves out. */

@@ -59,16 +59,12 @@ bool store_plan_prune(Store *store, Arena *arena, const PrunePolicy *policy, Com
     return planned || error_memory(error);
 }
 
-#define ITS_PAIRS "(SELECT id FROM stored_pair WHERE commit_id = ?)"
-
 static void remove_commit(Access *access, const StoredCommit *commit) {
-    static const char *const deletions[] = {"DELETE FROM stored_finding WHERE pair IN " ITS_PAIRS,
-                                            "DELETE FROM stored_pair_blob WHERE pair IN " ITS_PAIRS,
-                                            "DELETE FROM stored_pair WHERE commit_id = ?",
-                                            "DELETE FROM stored_file WHERE commit_id = ?",
-                                            "DELETE FROM stored_run WHERE commit_id = ?",
-                                            "DELETE FROM stored_problem WHERE commit_id = ?",
-                                            "DELETE FROM stored_commit WHERE id = ?"};
+    static const char *const deletions[] = {
+        "DELETE FROM stored_file WHERE commit_id = ?", "DELETE FROM stored_run WHERE commit_id = ?",
+        "DELETE FROM stored_problem WHERE commit_id = ?", "DELETE FROM stored_commit WHERE id = ?"};
+    access_require(access, access->failed ||
+                               store_clear_pairs_of(access->store, commit->id, access->error));
     for (size_t i = 0; i < COUNT_OF(deletions); i++)
         SQL_RUN(access, deletions[i], sql_integer(commit->id));
     /* What was found against it stays on record, without the replays. */

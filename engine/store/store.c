@@ -38,14 +38,11 @@ static bool check_header(const Store *store, const Schema *schema, Error *error)
         return store_fail(store, error, "a store is a file, and this is none");
     const int descriptor = open(store->path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0 && errno == ENOENT) {
-        if (store->mode != STORE_CREATE)
-            return store_fail(store, error,
-                              "there is no store here; `irlens run` makes one, and --db names it");
-        Arena arena = {0};
-        const Text folder = arena_copy_text(&arena, path_folder(text_of(store->path)));
-        const bool made = folder.bytes ? folder_create(folder.bytes, error) : error_memory(error);
-        arena_release(&arena);
-        return made;
+        return store->mode == STORE_CREATE
+                   ? folder_create_for(store->path, error)
+                   : store_fail(
+                         store, error,
+                         "there is no store here; `irlens run` makes one, and --db names it");
     }
     if (descriptor < 0)
         return error_system(error, store->path, "open");

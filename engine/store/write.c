@@ -2,6 +2,7 @@
 #include "engine/store/write.h"
 
 #include "engine/store/blobs.h"
+#include "engine/store/pairs.h"
 #include "engine/store/records.h"
 #include "engine/store/seals.h"
 
@@ -59,14 +60,7 @@ bool store_start_commit(Store *store, const StoredCommit *commit, CommitPart *pa
         SQL_RUN(&access, deletions[i], sql_integer(part->commit), sql_text(part->config),
                 sql_text(part->shard));
     /* Its findings described what it held before. */
-    static const char *const pair_deletions[] = {
-        "DELETE FROM stored_finding WHERE pair IN (SELECT id FROM stored_pair WHERE commit_id = ?)",
-        ("DELETE FROM stored_pair_blob"
-         " WHERE pair IN (SELECT id FROM stored_pair WHERE commit_id = ?)"),
-        "DELETE FROM stored_pair WHERE commit_id = ?"};
-    for (size_t i = 0; i < COUNT_OF(pair_deletions); i++)
-        SQL_RUN(&access, pair_deletions[i], sql_integer(part->commit));
-    return access_leave(&access);
+    return access_leave(&access) && store_clear_pairs_of(store, part->commit, error);
 }
 
 bool store_add_file(Store *store, const CommitPart *part, const PreparedFile *file, Error *error) {
