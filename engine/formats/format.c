@@ -12,13 +12,18 @@
 FORMATS(AS_DECLARATION)
 static const Format *const formats[] = {FORMATS(AS_ADDRESS)};
 
+enum { NO_FORMAT = COUNT_OF(formats) };
+
+static size_t index_of_extension(Text extension) {
+    size_t index = 0;
+    while (index < NO_FORMAT && !text_is_ignoring_case(extension, formats[index]->extension))
+        index++;
+    return text_is_ignoring_case(extension, "bc") ? 0 : index;
+}
+
 const Format *format_of_extension(Text extension) {
-    if (text_is_ignoring_case(extension, "bc"))
-        return formats[0];
-    for (size_t i = 0; i < COUNT_OF(formats); i++)
-        if (text_is_ignoring_case(extension, formats[i]->extension))
-            return formats[i];
-    return NULL;
+    const size_t index = index_of_extension(extension);
+    return index == NO_FORMAT ? NULL : formats[index];
 }
 
 void formats_list_extensions(Buffer *out) {
@@ -28,19 +33,19 @@ void formats_list_extensions(Buffer *out) {
 }
 
 static const Format *choose_format(const Source *source) {
-    const Format *named =
-        format_of_extension(path_extension(path_without_gzip(text_of(source->path))));
-    const Format *best = named;
-    int highest = named ? named->recognize(source->text) : 0;
+    const size_t named =
+        index_of_extension(path_extension(path_without_gzip(text_of(source->path))));
+    size_t best = named;
+    int highest = named == NO_FORMAT ? 0 : formats[named]->recognize(source->text);
     /* A guess from the content does not overrule the extension; only certainty does. */
     for (size_t i = 0; i < COUNT_OF(formats) && highest < 2; i++) {
-        const int certainty = formats[i]->recognize(source->text);
-        if (certainty > highest && (certainty == 2 || !named)) {
-            best = formats[i];
+        const int certainty = i == named ? 0 : formats[i]->recognize(source->text);
+        if (certainty > highest && (certainty == 2 || named == NO_FORMAT)) {
+            best = i;
             highest = certainty;
         }
     }
-    return best;
+    return best == NO_FORMAT ? NULL : formats[best];
 }
 
 bool unit_read(Arena *arena, const char *path, Text content, Unit *unit, Error *error) {

@@ -46,6 +46,8 @@ static bool introduces_line(Text before) {
         return true;
     while (before.length && strchr(" :=", before.bytes[before.length - 1]))
         before.length--;
+    if (before.length < strlen("line"))
+        return false;
     const size_t start = before.length - strlen("line");
     return text_is_ignoring_case(text_from(before, start), "line") &&
            (!start || !byte_is_letter(before.bytes[start - 1]));
