@@ -24,8 +24,7 @@ typedef struct {
     Queue pending;
     ValueId batch[BATCH];
     uint32_t batch_count;
-    int32_t *change;     /* for each statement, how many more values are live after than before */
-    PairVector *live_in; /* NULL if only counts are wanted */
+    int32_t *change; /* for each statement, how many more values are live after than before */
 } Walk;
 
 static BlockState *touch(Walk *walk, BlockId block) {
@@ -81,7 +80,7 @@ static void note_ends(Walk *walk, ValueId value, uint64_t bit) {
         walk->change[definition]++;
 }
 
-static bool finish_batch(Walk *walk) {
+static void finish_batch(Walk *walk) {
     for (uint32_t i = 0; i < walk->batch_count; i++)
         seed(walk, walk->batch[i], UINT64_C(1) << i);
     /* In sweeps, so that a loop is walked again only when all that it needs is known. */
@@ -96,17 +95,11 @@ static bool finish_batch(Walk *walk) {
     for (uint32_t i = 0; i < walk->batch_count; i++)
         note_ends(walk, walk->batch[i], UINT64_C(1) << i);
     while (walk->touched_count > 0) {
-        const BlockId block = walk->touched[--walk->touched_count];
-        BlockState *state = &walk->blocks[block];
-        for (uint64_t rest = walk->live_in ? state->in : 0; rest; rest &= rest - 1)
-            if (!VECTOR_PUSH(walk->arena, walk->live_in,
-                             (Pair){block, walk->batch[__builtin_ctzll(rest)]}))
-                return false;
+        BlockState *state = &walk->blocks[walk->touched[--walk->touched_count]];
         state->live_in_count += __builtin_popcountll(state->in);
         *state = (BlockState){.rank = state->rank, .live_in_count = state->live_in_count};
     }
     walk->batch_count = 0;
-    return true;
 }
 
 static bool find_phis(Walk *walk) {
@@ -153,16 +146,11 @@ static bool walk_all(Walk *walk) {
             continue;
         }
         walk->batch[walk->batch_count++] = value;
-        if (walk->batch_count == BATCH && !finish_batch(walk))
-            return false;
+        if (walk->batch_count == BATCH)
+            finish_batch(walk);
     }
-    return finish_batch(walk);
-}
-
-bool liveness_compute(Arena *arena, const Graph *graph, const Uses *uses, Lists *live_in) {
-    PairVector pairs = {0};
-    Walk walk = {.arena = arena, .graph = graph, .uses = uses, .live_in = &pairs};
-    return walk_all(&walk) && lists_group(arena, &pairs, graph->block_count, live_in);
+    finish_batch(walk);
+    return true;
 }
 
 bool liveness_peak(Arena *arena, const Graph *graph, const Uses *uses, uint32_t *peak) {

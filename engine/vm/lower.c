@@ -167,11 +167,8 @@ static const Code *keep_code(Lowerer *lowerer, const Function *function) {
     if (arena->failed || lowerer->arena->failed || count > INT32_MAX / sizeof(Op))
         return NULL;
     resolve_jumps(lowerer);
-
-    for (uint32_t i = 0; i < count; i++) {
-        places[i] = lowerer->places.items[i];
-        ops[i] = lowerer->ops.items[i];
-    }
+    memcpy(places, lowerer->places.items, count * sizeof *places);
+    memcpy(ops, lowerer->ops.items, count * sizeof *ops);
     chain_ops(ops, places, count);
     *code = (Code){ops,   function->layout->room, function, places, lowerer->points,
                    count, lowerer->watch};

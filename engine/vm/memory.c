@@ -221,12 +221,3 @@ bool memory_global_changed(Vm *vm, const MemoryObject *object) {
     free(initial);
     return changed;
 }
-
-bool memory_next_global(Vm *vm, uint32_t *position, MemoryObject *object) {
-    while (*position < vm->program->variables.count) {
-        const VmAddress address = vm->program->variables.items[(*position)++].address;
-        if (vm->memory.objects[slot_of(address)].state == OBJECT_LIVE)
-            return memory_find(vm, address, object);
-    }
-    return false;
-}

@@ -64,5 +64,3 @@ bool memory_find(Vm *vm, VmAddress address, MemoryObject *object);
 bool memory_next_pointer(Vm *vm, const MemoryObject *object, uint64_t *offset, VmAddress *pointer);
 /* Whether a global variable's bytes differ from its initializer. */
 bool memory_global_changed(Vm *vm, const MemoryObject *object);
-/* The next global variable that the run has touched; start with *position = 0. */
-bool memory_next_global(Vm *vm, uint32_t *position, MemoryObject *object);

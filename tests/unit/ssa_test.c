@@ -109,7 +109,7 @@ static void check_cycles(Arena *arena, const Toy *toy) {
 }
 
 /* Adds value to the count of each point, before a statement, where it is live. */
-static Blocks plain_live_in(const Toy *toy, ValueId value, uint32_t *live_before) {
+static void count_live(const Toy *toy, ValueId value, uint32_t *live_before) {
     const Graph *graph = &toy->code.flow.graph;
     const Uses *uses = &toy->code.uses;
     Blocks used = 0, out = 0;
@@ -134,20 +134,15 @@ static Blocks plain_live_in(const Toy *toy, ValueId value, uint32_t *live_before
             live |= statement.operands.ids[k] == value;
         live_before[id] += live && reachable & bit(block);
     }
-    return in;
 }
 
 static void check_liveness(Arena *arena, const Toy *toy) {
     const Graph *graph = &toy->code.flow.graph;
-    Lists live_in, by_value;
     uint32_t peak, live_before[TOY_STATEMENTS] = {0}, most = 0;
-    assert_true(liveness_compute(arena, graph, &toy->code.uses, &live_in));
     assert_true(liveness_peak(arena, graph, &toy->code.uses, &peak));
-    assert_true(lists_invert(arena, &live_in, graph->block_count, toy->statement_count, &by_value));
     for (ValueId value = 0; value < toy->statement_count; value++)
         if (uses_is_local(&toy->code.uses, value))
-            assert_int_equal(set_of(lists_get(&by_value, value)),
-                             plain_live_in(toy, value, live_before));
+            count_live(toy, value, live_before);
     for (StatementId id = 0; id < toy->statement_count; id++)
         most = live_before[id] > most ? live_before[id] : most;
     assert_int_equal(peak, most);

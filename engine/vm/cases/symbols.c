@@ -6,7 +6,8 @@
 #include "engine/listing/names.h"
 #include "engine/vm/cases/layouts.h"
 
-const FunctionSpellings *symbols_spellings(CaseProgram *program) {
+/* By VmFunction.index; NULL if memory runs out. */
+static const FunctionSpellings *symbols_spellings(CaseProgram *program) {
     if (program->spellings)
         return program->spellings;
     Arena *arena = program->arena;

@@ -42,7 +42,6 @@ VmAddress cxx_vtable_table(Vm *vm, const CxxClass *stream);
 /* The vtables in a stream's table: 'p' for its own, 'o' for its ostream's and 'i' for its ios's. */
 const char *cxx_table_roles(const CxxClass *stream);
 uint64_t stream_buffer_offset(const CxxClass *stream);
-uint64_t stream_ios_offset(Vm *vm, const CxxClass *stream);
 
 static inline VmAddress cxx_virtual(Vm *vm, VmAddress object, uint64_t slot) {
     return load_word(vm, load_word(vm, object) + 8 * slot);

@@ -115,7 +115,7 @@ uint64_t stream_buffer_offset(const CxxClass *stream) {
     return (stream->directions & MODE_IN ? 16 : 0) + (stream->directions & MODE_OUT ? 8 : 0);
 }
 
-uint64_t stream_ios_offset(Vm *vm, const CxxClass *stream) {
+static uint64_t stream_ios_offset(Vm *vm, const CxxClass *stream) {
     const uint64_t sizes[] = {
         [BUFFER_STRING] = 104, [BUFFER_FILE] = host_is_aarch64(vm) ? 248 : 240};
     return stream_buffer_offset(stream) + sizes[stream->buffer];

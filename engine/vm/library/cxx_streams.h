@@ -13,7 +13,6 @@ enum {
     IOS_TIE = 216,
     IOS_FILL = 224,
     IOS_BUFFER = 232,
-    IOS_CTYPE = 240,
     IOS_SIZE = 264,
 };
 
