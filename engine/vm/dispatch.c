@@ -88,7 +88,6 @@ INTEGER: UNCHAIN; DIVIDE(op->e, op->d);
 UNARY: GIVE_AFTER_CALL(integer_unary(op->e, op->d, GET(b)));
 OVERFLOWS: GIVE_AFTER_CALL(integer_overflows(op->e, op->f, op->d, GET(b), GET(c)));
 FUNNEL: GIVE((GET(b) << op->d | GET(c) >> op->e) & integer_mask(op->f));
-SELECT: GIVE(pick(GET(b), GET(c), GET(d)));
 SELECT_K: GIVE(pick(GET(b) == op->d, GET(c), op->k));
 ADDRESS_GLOBAL: GIVE(GET(c) * op->d + op->k);
     INTEGER_PREDICATES(COMPARISON_HANDLERS, )

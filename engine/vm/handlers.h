@@ -123,6 +123,7 @@
     ACCESS_SIZES(LOAD_HANDLERS, P)                                                                 \
     P##IF_ANY: BRANCH(P##GET(b) & op->k);                                                          \
     P##IF_NONE: BRANCH(!(P##GET(b) & op->k));                                                      \
+    P##SELECT: GIVE(pick(P##GET(b), GET(c), GET(d)));                                              \
     P##SEXT: GIVE(integer_signed(op->c, P##GET(b)) & op->k);                                       \
     P##ADDRESS: GIVE(GET(b) + op->k + P##GET(c) * op->d);                                          \
     P##FSQRT_64: word = 0; single = 0; GIVE_DOUBLE(sqrt(P##DOUBLE(b)));                                                  \
@@ -135,5 +136,5 @@
 #define CHAINABLE_OPS(X)                                                                           \
     FAST_INTEGER_OPERATIONS(INTEGER_OPS, X) INTEGER_PREDICATES(BRANCH_OPS, X)                      \
     FAST_FLOAT_OPERATIONS(FLOAT_OPS, X) ACCESS_SIZES(LOAD_OPS, X)                                  \
-    X(IF_ANY) X(IF_NONE) X(SEXT) X(ADDRESS) X(FSQRT_64) X(SWITCH_DENSE)
+    X(IF_ANY) X(IF_NONE) X(SELECT) X(SEXT) X(ADDRESS) X(FSQRT_64) X(SWITCH_DENSE)
 /* clang-format on */

@@ -50,23 +50,36 @@ void profile_end(Vm *vm) {
     vm->profiler = NULL;
 }
 
-Sighting *sighting_widen(Sighting *sighting) {
-    const bool floating = sighting->floating;
-    const uint64_t value = sighting->last, mask = sighting->mask, sign = mask - (mask >> 1);
-    const uint64_t key = sighting_key(value & mask, mask, floating);
-    if (!sighting->seen)
-        sighting->first = value;
-    sighting->varied |= value != sighting->first;
-    sighting->seen = true;
-    if (floating && float_compare(FLOAT_UNORDERED, sighting->format, value, value))
-        return sighting;
-    if (!sighting->extent || (key ^ sign) < (sighting->least ^ sign))
+static Sighting *take_in(Sighting *sighting, uint64_t key) {
+    const uint64_t mask = sighting->mask, sign = mask - (mask >> 1);
+    if ((key ^ sign) < (sighting->least ^ sign))
         sighting->least = key;
-    if (!sighting->extent || (key ^ sign) > (sighting->greatest ^ sign))
+    else if ((key ^ sign) > (sighting->greatest ^ sign))
         sighting->greatest = key;
     const uint64_t span = (sighting->greatest - sighting->least) & mask;
     sighting->extent = span + (span != UINT64_MAX);
     return sighting;
+}
+
+/* Out of line, so that a counter, which comes here at every turn, saves no registers. */
+static __attribute__((noinline)) Sighting *widen_with_care(Sighting *sighting) {
+    const uint64_t value = sighting->last, mask = sighting->mask;
+    const uint64_t key = sighting_key(value & mask, mask, sighting->floating);
+    if (!sighting->seen)
+        sighting->first = value;
+    sighting->varied |= value != sighting->first;
+    sighting->seen = true;
+    if (sighting->floating && float_compare(FLOAT_UNORDERED, sighting->format, value, value))
+        return sighting;
+    if (!sighting->extent)
+        sighting->least = sighting->greatest = key;
+    return take_in(sighting, key);
+}
+
+Sighting *sighting_widen(Sighting *sighting) {
+    return sighting->floating || !sighting->varied
+               ? widen_with_care(sighting)
+               : take_in(sighting, sighting->last & sighting->mask);
 }
 
 static Gathered *gather(Profiler *profiler, const VmFunction *function, const Layout *layout) {
