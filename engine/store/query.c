@@ -36,8 +36,9 @@ static sqlite3_stmt *prepare_query(Access *access, const char *sql) {
     check_query(access, status);
     if (!access->failed && !statement)
         access_require(access, error_set(access->error, "the query is empty"));
-    if (!access->failed &&
-        (sqlite3_prepare_v2(connection, sql, -1, &second, NULL) != SQLITE_OK || second))
+    const int rest =
+        access->failed ? SQLITE_OK : sqlite3_prepare_v2(connection, sql, -1, &second, NULL);
+    if (access_allocated(access, rest != SQLITE_NOMEM) && (rest != SQLITE_OK || second))
         access_require(access, error_set(access->error, "a query is one statement"));
     sqlite3_finalize(second);
     return statement;
