@@ -39,7 +39,12 @@ static bool check_no_rows(Verifier *verifier, const char *sql) {
     for (Rows rows = sql_rows(&access, sql, NULL);
          noted && has_room(verifier) && rows_next(&rows);) {
         Error complaint;
-        error_set(&complaint, "%s", row_text(&rows, verifier->arena, 0).bytes);
+        const Text said = row_text(&rows, verifier->arena, 0);
+        /* The integrity check tells of SQLITE_NOMEM as of a page that it could not get. */
+        if (text_contains(said, "unable to get the page. error code=7"))
+            error_memory(&complaint);
+        else
+            error_set(&complaint, "%s", said.bytes);
         noted = note_damage(verifier, TEXT(""), &complaint);
     }
     return (access_leave(&access) || note_damage(verifier, TEXT(""), &cause)) && noted;
@@ -216,7 +221,7 @@ bool store_verify(Store *store, Arena *arena, const Progress *progress, Verifica
         return true; /* no other check means anything */
     bool checked =
         check_no_rows(&verifier,
-                      "SELECT 'SQLite: ' || integrity_check"
+                      "SELECT 'SQLite: ' || replace(integrity_check, char(10), ' ')"
                       " FROM pragma_integrity_check(10) WHERE integrity_check != 'ok'") &&
         check_no_rows(&verifier,
                       "SELECT count(*) || ' rows of ' || \"table\" || ' refer to missing rows of '"
