@@ -11,7 +11,10 @@ static void add_worst(const Verdict *verdict, Buffer *out) {
     const Finding *worst = verdict->findings.items;
     while (worst->severity == SEVERITY_NOTE)
         worst++;
-    const Text name = text_slice(worst->display, 0, text_find(worst->display, "("));
+    const Text base = text_slice(worst->display, 0, text_find(worst->display, "("));
+    /* An operator of Julia's says nothing without its arguments. */
+    const bool is_word = base.length && (byte_is_letter(*base.bytes) || strchr("_<", *base.bytes));
+    const Text name = is_word ? base : worst->display;
     const Text place = name.length && name.length <= LONGEST_NAME ? name : worst->function.module;
     buffer_format(out, "%.*s%s%.*s", TEXT_FORMAT(worst->rule), place.length ? " in " : "",
                   TEXT_FORMAT(place));

@@ -56,6 +56,8 @@ bool unit_read(Arena *arena, const char *path, Text content, Unit *unit, Error *
                         "x.sass`, and compile anything else with -S");
     if (!llvm_decode(arena, path, content, &unit->source, error))
         return false;
+    if (!text_trim(unit->source.text).length)
+        return error_at(error, (Location){path}, "the file is empty");
     if ((unit->format = choose_format(&unit->source)))
         return unit->format->read(arena, unit, error);
     Buffer known = {0};

@@ -105,6 +105,42 @@ static void test_what_is_no_text(void **state) {
     }
 }
 
+typedef struct {
+    const char *name, *cut_at, *message;
+} Cut;
+
+static const Cut cuts[] = {
+    {"asm/noise/gcc_att.a.s", "\t.ident", "is it cut short?"},
+    {"asm/noise/clang_aarch64.a.s", "\t.ident", "is it cut short?"},
+    {"gcn/noise/order.a.gcn", "\t.ident", "is it cut short?"},
+    {"sass/noise/nvdisasm_lineinfo.a.sass", "\t.section\t.text.", "ends before the code"},
+    {"mir/amdgcn-generic.mir", "\n  attributes", "ends within the module"},
+    {"llvm/awkward.ll", "", "the file is empty"},
+};
+
+static void test_cut(void **state) {
+    const Cut *row = *state;
+    const Text whole = text_of(test_read(test_format("tests/data/samples/%s", row->name)));
+    const char *folder = test_folder(), *name = strrchr(row->name, '/') + 1;
+    test_write(folder, name, test_string(text_slice(whole, 0, text_find(whole, row->cut_at))));
+    const Ran ran = IRLENS_IN(folder, "ingest", name);
+    assert_status(ran, 2);
+    assert_contains(ran.messages, name);
+    assert_contains(ran.messages, row->message);
+}
+
+/* Whatever the width of a tab in the editor that saved them. */
+static void test_samples_indented_with_tabs(void **state) {
+    (void)state;
+    const char *script = "cp -r tests/data/samples $0/tabs && find $0/tabs -type f | while read f; "
+                         "do unexpand --first-only -t $1 $f >$0/copy && mv $0/copy $f; done";
+    for (int width = 2; width <= 8; width *= 2) {
+        const char *folder = test_folder();
+        assert_status(RUN("sh", "-c", script, folder, test_format("%d", width)), 0);
+        assert_status(IRLENS("diff", "tests/data/samples", test_format("%s/tabs", folder)), 0);
+    }
+}
+
 static void test_bad_file(void **state) {
     (void)state;
     const char *folder = test_folder();
@@ -367,6 +403,7 @@ int main(void) {
         cmocka_unit_test(test_ambiguous_names),
         cmocka_unit_test(test_what_is_no_text),
         cmocka_unit_test(test_bad_file),
+        cmocka_unit_test(test_samples_indented_with_tabs),
         cmocka_unit_test(test_folder_names),
         cmocka_unit_test(test_sources),
         cmocka_unit_test(test_bases_in_git),
@@ -377,5 +414,6 @@ int main(void) {
         cmocka_unit_test(test_threads_and_store_alone),
         cmocka_unit_test(test_every_command_has_help)};
     return RUN_ROWS(test_naming, namings) + RUN_ROWS(test_saving, savings) +
-           RUN_ROWS(test_refusal, refusals) + cmocka_run_group_tests(tests, NULL, NULL);
+           RUN_ROWS(test_cut, cuts) + RUN_ROWS(test_refusal, refusals) +
+           cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -53,7 +53,8 @@ finds_instability() {
     for commit in 4-spills 5-unstable; do
         "$IRLENS" ingest "corpus/commits/$commit" --db "$scratch/demo.db" --commit "$commit" || return
     done
-    "$IRLENS" check --db "$scratch/demo.db" | tee /dev/stderr | grep 'type-unstable response.jl:13'
+    "$IRLENS" check --db "$scratch/demo.db" | tee /dev/stderr |
+        grep -Pzo 'led by type-unstable in \*\(::Dual, ::Dual\)(?s:.*)type-unstable response.jl:13'
 }
 
 # refuses MESSAGE ARGUMENT...

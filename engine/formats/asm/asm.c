@@ -97,6 +97,10 @@ static bool read_asm(Arena *arena, Unit *unit, Error *error) {
     Scanner scanner = scanner_start(assembly, syntax | SYNTAX_CHOSEN_SECTIONS);
     for (Text line; scanner_next(&scanner, &line);)
         scanner_take(&scanner, line);
+    /* The labels are LLVM's and gcc's. For other processors they may end a file with nothing. */
+    scanner.needs_ending = assembly->source_name.length && word_in(unit->target, "x86* aarch64") &&
+                           text_contains(text, ".size") &&
+                           (text_contains(text, "\n.Lfunc_end") || text_contains(text, "\n.LFE"));
     return scanner_finish(&scanner, error);
 }
 

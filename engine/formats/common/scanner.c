@@ -344,5 +344,11 @@ bool scanner_finish(Scanner *scanner, Error *error) {
     if (scanner->unfinished_line && !assembly->arena->failed)
         return error_at(error, (Location){assembly->unit->source.path, scanner->unfinished_line},
                         "the file ends within the function that starts here");
+    const Source *source = &assembly->unit->source;
+    if (scanner->needs_ending && !text_contains(source->text, ".ident") &&
+        !text_contains(source->text, ".note.GNU-stack"))
+        return error_at(error, (Location){source->path, scanner->raw_line},
+                        "the file lacks the .ident or .note.GNU-stack with which its compiler "
+                        "ends; is it cut short?");
     return assembly_finish(assembly, error);
 }

@@ -40,6 +40,7 @@ typedef struct {
     Text alignment; /* a directive that waits for what it aligns */
     const Position *position;
     uint32_t unfinished_line; /* where a compiler opened a function that it has not yet closed */
+    bool needs_ending; /* a compiler began the file, and would end it with .ident or a note */
     bool in_comment;
 } Scanner;
 
@@ -47,7 +48,7 @@ Scanner scanner_start(Assembly *assembly, unsigned syntax);
 /* The next line as it stands; false at the end. */
 bool scanner_next(Scanner *scanner, Text *line);
 void scanner_take(Scanner *scanner, Text line);
-/* Finishes the assembly too. A file that ends within a function is an error. */
+/* Finishes the assembly too. A file that ends too soon is an error. */
 bool scanner_finish(Scanner *scanner, Error *error);
 
 void scanner_open_function(Scanner *scanner, Text name);

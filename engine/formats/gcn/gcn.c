@@ -73,10 +73,8 @@ static bool read_descriptor(Scanner *scanner, Text line, Text name, Error *error
     return unclosed(scanner, first_line, ".end_amdhsa_kernel", error);
 }
 
-/* The keys of a kernel's entry stand in this column, after "  - " or blanks. */
-enum { KEY_COLUMN = 4 };
-
-/* Gives a finished entry, and its figures, to the kernel that it names. */
+/* Gives a finished entry, and its figures, to the kernel that it names. No argument has their keys.
+ */
 static void close_entry(Assembly *assembly, Definition *entry, Text name) {
     Definition *kernel = entry ? assembly_function(assembly, name) : NULL;
     if (!kernel)
@@ -84,12 +82,9 @@ static void close_entry(Assembly *assembly, Definition *entry, Text name) {
     assembly_attach(assembly, kernel, entry);
     int64_t arguments = 0;
     for (uint32_t i = 0; i < entry->rows.count; i++) {
-        const Row *row = &entry->rows.items[i];
-        Text text = row->text;
-        const bool is_element = text_skip(&text, "- ");
+        Text text = entry->rows.items[i].text;
+        text_skip(&text, "- ");
         arguments += text_starts_with(text, ".value_kind:");
-        if (row->depth + (is_element ? 2 : 0) != KEY_COLUMN)
-            continue;
         take_figures(assembly, kernel, text, listed_figures, COUNT_OF(listed_figures));
         if (text_skip(&text, ".uses_dynamic_stack:"))
             assembly_set_figure(assembly, kernel, "dynamic_stack", text_contains(text, "true"));
@@ -109,23 +104,33 @@ static void add_entry_row(Scanner *scanner, Definition *entry, Text line) {
     assembly_add_row(scanner->assembly, entry, row);
 }
 
+/* "f.kd", which YAML may put in single quotes, describes the kernel f. */
+static Text kernel_of_descriptor(Text symbol) {
+    text_skip(&symbol, "'");
+    return text_slice(symbol, 0, text_find_last(symbol, '.'));
+}
+
 static bool read_metadata(Scanner *scanner, Error *error) {
     Assembly *assembly = scanner->assembly;
     const uint32_t first_line = scanner->raw_line;
     Definition *entry = NULL;
     Text name = {0};
+    size_t entry_indent = SIZE_MAX; /* the least of any list's, be it blanks or tabs */
     bool in_kernels = false;
     for (Text line; scanner_next(scanner, &line);) {
         const Text text = text_trim(line);
         if (!text.length || word_in(text, ";* #*"))
             continue;
-        const bool opens_entry = text_starts_with(line, "  - ");
-        if (opens_entry || line.bytes[0] != ' ') {
+        const size_t indent = (size_t)(text.bytes - line.bytes);
+        const bool ends = text_starts_with(text, ".end_amdgpu_metadata");
+        const bool opens_entry = text_starts_with(text, "- ") && indent <= entry_indent;
+        entry_indent = opens_entry ? indent : entry_indent;
+        if (opens_entry || ends || !indent) {
             close_entry(assembly, entry, name);
             entry = NULL;
             in_kernels = opens_entry ? in_kernels : text_is(text, "amdhsa.kernels:");
         }
-        if (text_starts_with(text, ".end_amdgpu_metadata"))
+        if (ends)
             return true;
         if (opens_entry && in_kernels) {
             entry = assembly_define(assembly, DEFINITION_PRIVATE, TEXT(""), scanner->raw_line);
@@ -133,9 +138,9 @@ static bool read_metadata(Scanner *scanner, Error *error) {
         }
         if (!entry)
             continue;
-        Text key = text_from(line, KEY_COLUMN);
-        if (text_skip(&key, ".name:"))
-            name = text_trim(key);
+        Text key = text;
+        if (text_skip(&key, ".symbol:"))
+            name = kernel_of_descriptor(text_trim(key));
         add_entry_row(scanner, entry, line);
     }
     return unclosed(scanner, first_line, ".end_amdgpu_metadata", error);
@@ -307,6 +312,10 @@ static bool read_gcn(Arena *arena, Unit *unit, Error *error) {
     for (Text line; scanner_next(&scanner, &line);)
         if (!read_line(&scanner, line, error))
             return false;
+    const Text text = unit->source.text;
+    scanner.needs_ending = text_contains(text, ".amdgcn_target") &&
+                           text_contains(text, ".AMDGPU.csdata") &&
+                           !text_contains(text, ".end_amdgpu_metadata");
     return scanner_finish(&scanner, error);
 }
 

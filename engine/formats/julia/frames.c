@@ -37,7 +37,7 @@ static bool fail(const Reader *reader, const char *message) {
 }
 
 static Gutter read_gutter(Text line) {
-    enum { MARK_BYTES = 3, MOST_DIGITS = 9 };
+    enum { MARK_BYTES = 3, MOST_DIGITS = 9, TAB_COLUMNS = 8 };
     Gutter gutter = {.rest = line};
     for (size_t length; gutter.rest.length; gutter.rest = text_from(gutter.rest, length)) {
         const Text rest = gutter.rest;
@@ -51,6 +51,8 @@ static Gutter read_gutter(Text line) {
             uint32_t *number = &gutter.numbers[gutter.number_count++];
             for (length = 0; length < MOST_DIGITS && byte_is_digit(rest.bytes[length]); length++)
                 *number = *number * 10 + (uint32_t)(rest.bytes[length] - '0');
+        } else if (rest.bytes[0] == '\t') {
+            gutter.columns |= TAB_COLUMNS - 1;
         } else if (rest.bytes[0] != ' ') {
             break;
         }

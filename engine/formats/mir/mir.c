@@ -224,7 +224,10 @@ static bool read_mir(Arena *arena, Unit *unit, Error *error) {
             if (!read_document(&reader, error))
                 return false;
         } else if (text_contains(take_line(&reader), "|")) {
+            const Location start = {unit->source.path, reader.raw_line - 1};
             read_module(&reader);
+            if (!reader.rest.length)
+                return error_at(error, start, "the file ends within the module that starts here");
         }
     }
     /* A file written by hand often has no triple. */

@@ -289,6 +289,10 @@ static bool read_sass(Arena *arena, Unit *unit, Error *error) {
     Reader reader = {scanner_start(assembly, SYNTAX_SEMICOLON_ENDS)};
     for (Text line; scanner_next(&reader.scanner, &line);)
         read_line(&reader, line);
+    if (!reader.scanner.latest_function && text_contains(unit->source.text, ".nv.info.") &&
+        !arena->failed)
+        return error_at(error, (Location){unit->source.path, reader.scanner.raw_line},
+                        "the file ends before the code of the functions that it describes");
     label_offsets(assembly);
     apply_figures(&reader);
     attach_constants(assembly);
