@@ -1,6 +1,7 @@
 /* export_command.c: irlens export. */
 #include "cmd/command.h"
 #include "cmd/terminal.h"
+#include "engine/pipeline/bases.h"
 #include "engine/store/upkeep.h"
 
 static int run(const Arguments *arguments) {
@@ -14,7 +15,7 @@ static int run(const Arguments *arguments) {
     Store *store = store_open(arguments_value(arguments, "db", DEFAULT_STORE), STORE_READ,
                               print_waiting, &error);
     const bool exported = store &&
-                          store_require_commit(store, arguments->arena, name, &commit, &error) &&
+                          commit_require(arguments->arena, store, ".", name, &commit, &error) &&
                           store_export(store, commit.id, folder, &count, &error);
     store_close(store);
     if (!exported)

@@ -63,7 +63,8 @@ static bool save(Arena *arena, const char *path, CaseFile *file, Error *error) {
     return saved;
 }
 
-static int finish(const Arguments *arguments, Recorder *recorder, const VmFunction *main) {
+static int finish(const Arguments *arguments, Recorder *recorder, const VmFunction *main,
+                  bool stopped) {
     const char *path = arguments_value(arguments, "out", NULL);
     Recording recording;
     Error error;
@@ -74,9 +75,10 @@ static int finish(const Arguments *arguments, Recorder *recorder, const VmFuncti
     const uint32_t count = recording.file.cases.count;
     if (!count) {
         error_set(&error, "nothing was recorded%s",
-                  recording.warnings.count ? ""
-                                           : ": no call of those functions returned. If they "
-                                             "are inlined, record from a build at -O0");
+                  recording.warnings.count || stopped
+                      ? ""
+                      : ": no call of those functions returned. If they "
+                        "are inlined, record from a build at -O0");
         return print_error(&error);
     }
     if (!save(arguments->arena, path, &recording.file, &error))
@@ -112,7 +114,7 @@ static int run(const Arguments *arguments) {
     if (guest_status != EXIT_FINE)
         print_warning("the program ended with status %d; only calls that returned are kept",
                       guest_status);
-    const int status = finish(arguments, recorder, main);
+    const int status = finish(arguments, recorder, main, guest_status == EXIT_GUEST_STOPPED);
     return guest_status == EXIT_GUEST_STOPPED ? guest_status : status;
 }
 

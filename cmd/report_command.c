@@ -4,6 +4,7 @@
 #include "cmd/stored_pair.h"
 #include "cmd/terminal.h"
 #include "engine/base/files.h"
+#include "engine/pipeline/bases.h"
 #include "engine/store/history.h"
 #include "report/paths.h"
 
@@ -52,8 +53,8 @@ static bool write_range(Request *request, Text range, Error *error) {
     CommitList chain = {0};
     if (!from.bytes)
         return error_memory(error);
-    if ((from.length && !store_require_commit(request->store, arena, from.bytes, &first, error)) ||
-        !store_require_commit(request->store, arena, to.length ? to.bytes : NULL, &last, error) ||
+    if ((from.length && !commit_require(arena, request->store, ".", from.bytes, &first, error)) ||
+        !commit_require(arena, request->store, ".", to.length ? to.bytes : NULL, &last, error) ||
         !store_load_chain(request->store, arena, last.id, UINT32_MAX, &chain, error))
         return false;
     uint32_t start = 0;

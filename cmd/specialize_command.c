@@ -94,8 +94,9 @@ static int run(const Arguments *arguments) {
     for (uint32_t i = 0, count = 0; i < residual.pins.count; i++, count = told.texts.count)
         if (interner_add(arguments->arena, &told, residual.pins.items[i].reason) == count)
             print_message("%s", residual.pins.items[i].reason.bytes);
-    print_message("Specialized %s: %u states became %u blocks.", name, residual.state_count,
-                  residual.blocks.count);
+    print_message("Specialized %s: %u state%s became %u block%s.", name, residual.state_count,
+                  residual.state_count == 1 ? "" : "s", residual.blocks.count,
+                  residual.blocks.count == 1 ? "" : "s");
     text.length = strcmp(output, "-") == 0 ? text.length : 0;
     return print_result(&text, EXIT_FINE);
 }

@@ -1,11 +1,13 @@
 /* stored_pair.c: from two names to a verdict. */
 #include "cmd/stored_pair.h"
 
+#include "engine/pipeline/bases.h"
+
 bool stored_pair_load(Arena *arena, Store *store, const char *commit, const char *base,
                       const PipelineOptions *options, Verdict *verdict, Error *error) {
     StoredCommit found, named;
-    if (!store_require_commit(store, arena, commit, &found, error) ||
-        (base && !store_require_commit(store, arena, base, &named, error)))
+    if (!commit_require(arena, store, ".", commit, &found, error) ||
+        (base && !commit_require(arena, store, ".", base, &named, error)))
         return false;
     const Text against = base ? named.name : found.base;
     return pipeline_prepare_pair(store, found.name, against, options, error) &&

@@ -2,6 +2,7 @@
 #include "cmd/guest_cases.h"
 #include "cmd/terminal.h"
 #include "engine/base/json_writer.h"
+#include "engine/pipeline/bases.h"
 #include "engine/pipeline/runs.h"
 #include "engine/store/read.h"
 #include "engine/vm/cases/symbols.h"
@@ -148,8 +149,8 @@ static int trace_stored(const Arguments *arguments, TraceLineOptions *options) {
                               print_waiting, &error);
     const bool loaded =
         store &&
-        store_require_commit(store, arena, arguments_value(arguments, "commit", NULL), &commit,
-                             &error) &&
+        commit_require(arena, store, ".", arguments_value(arguments, "commit", NULL), &commit,
+                       &error) &&
         store_load_runs(store, arena, commit.id, &runs, &error) &&
         (run = choose_run(arguments, &runs, &error)) &&
         runs_load_case(arena, store, commit.id, run, &bound, &error);
@@ -186,6 +187,12 @@ static int run(const Arguments *arguments) {
     Guest guest;
     if (!guest_load(arguments, &guest))
         return EXIT_BAD_INPUT;
+    /* A wrong --function is told once, and not for each case. */
+    CaseProgram program = {arguments->arena, guest.program, guest.units, guest.unit_count};
+    Error error;
+    if (options.functions.count &&
+        !symbols_choose(arguments->arena, &program, &options.functions, &error))
+        return print_error(&error);
     return has_inputs ? guest_visit_cases(arguments, &guest, trace_case, &options)
                       : trace_main(arguments, &guest, &options, &streams);
 }

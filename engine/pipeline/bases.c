@@ -5,6 +5,16 @@
 #include "engine/pipeline/inputs.h"
 #include "engine/store/write.h"
 
+bool commit_require(Arena *arena, Store *store, const char *repository, const char *name,
+                    StoredCommit *commit, Error *error) {
+    Text hash = {0};
+    if (name && name[strspn(name, "0123456789abcdef")] &&
+        (!store_find_commit(store, arena, text_of(name), commit, error) ||
+         (!commit->id && !git_resolve(arena, repository, name, &hash, error))))
+        return false;
+    return store_require_commit(store, arena, hash.length ? hash.bytes : name, commit, error);
+}
+
 static bool find_hash(Arena *arena, Store *store, Text own, Text hash, StoredCommit *found,
                       Error *error) {
     if (text_equal(hash, own))

@@ -1,7 +1,12 @@
-/* bases.h: which stored commit another is compared with, unless --base names it. */
+/* bases.h: which stored commit a user names, and which another is compared with if none is named.
+ */
 #pragma once
 
 #include "engine/store/store.h"
+
+/* store_require_commit, which also takes git's names for a commit in the repository's folder. */
+bool commit_require(Arena *arena, Store *store, const char *repository, const char *name,
+                    StoredCommit *commit, Error *error);
 
 typedef struct {
     const char *repository; /* a folder in which git is asked for the parents' ancestors */

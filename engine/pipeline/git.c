@@ -59,18 +59,25 @@ static Text branch_from_environment(void) {
     return branch;
 }
 
+bool git_resolve(Arena *arena, const char *folder, const char *name, Text *hash, Error *error) {
+    const Text peeled = arena_format(arena, "%s^{commit}", name);
+    *hash = TEXT("");
+    if (!peeled.bytes)
+        return error_memory(error);
+    /* git would take it for an option. */
+    return *name == '-' || ASK(&((Git){arena, folder, .error = error}), hash, "rev-parse", "-q",
+                               "--verify", peeled.bytes);
+}
+
 bool git_describe(Arena *arena, const char *folder, const char *revision, GitCommit *commit,
                   Error *error) {
     *commit = (GitCommit){0};
     Git *git = &(Git){arena, folder, .error = error};
     Text object, changes = {0};
     if (revision && strlen(revision) >= GIT_SHORT_HASH &&
-        !revision[strspn(revision, "0123456789abcdef")]) {
-        const Text peeled = arena_format(arena, "%s^{commit}", revision);
-        if (!(peeled.bytes ? ASK(git, &commit->hash, "rev-parse", "-q", "--verify", peeled.bytes)
-                           : error_memory(error)))
-            return false;
-    }
+        !revision[strspn(revision, "0123456789abcdef")] &&
+        !git_resolve(arena, folder, revision, &commit->hash, error))
+        return false;
     const bool of_head = !commit->hash.length;
     if (of_head && !ASK(git, &commit->hash, "rev-parse", "-q", "--verify", "HEAD"))
         return false;

@@ -17,5 +17,7 @@ typedef struct {
 /* Of `revision` if that is the start of a commit's hash, else of HEAD. revision may be NULL. */
 bool git_describe(Arena *arena, const char *folder, const char *revision, GitCommit *commit,
                   Error *error);
+/* The hash of the commit that git calls `name`, such as a tag or HEAD~; empty if there is none. */
+bool git_resolve(Arena *arena, const char *folder, const char *name, Text *hash, Error *error);
 /* A hash a line, nearest first: those of the parents that git has, and their ancestors. */
 bool git_ancestors(Arena *arena, const char *folder, Text parents, Text *hashes, Error *error);

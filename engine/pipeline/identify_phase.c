@@ -79,7 +79,7 @@ static bool find_base(Ingest *ingest, const char *folder, bool dirty, Error *err
     commit->base_given = request->base;
     commit->base_reason = TEXT("named with --base");
     if (!(request->base
-              ? store_require_commit(ingest->store, ingest->arena, request->base, &base, error)
+              ? commit_require(ingest->arena, ingest->store, folder, request->base, &base, error)
               : base_choose(ingest->arena, ingest->store, &search, commit, &base, error)))
         return false;
     ingest->base = base.id;

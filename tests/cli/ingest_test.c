@@ -113,7 +113,7 @@ static const Cut cuts[] = {
     {"asm/noise/gcc_att.a.s", "\t.ident", "is it cut short?"},
     {"asm/noise/clang_aarch64.a.s", "\t.ident", "is it cut short?"},
     {"gcn/noise/order.a.gcn", "\t.ident", "is it cut short?"},
-    {"sass/noise/nvdisasm_lineinfo.a.sass", "\t.section\t.text.", "ends before the code"},
+    {"sass/kernels_nvdisasm.sass", "\t.section\t.text.", "ends before the code"},
     {"mir/amdgcn-generic.mir", "\n  attributes", "ends within the module"},
     {"llvm/awkward.ll", "", "the file is empty"},
 };
@@ -256,6 +256,14 @@ static void test_bases_in_git(void **state) {
     assert_contains(
         ingest(folder, store),
         test_format("%s: 2 files, 2 functions; its base is %s, the nearest", third, first));
+    GIT(folder, "tag", "v1", first);
+    const json_t *named = test_json(
+        IRLENS_IN(folder, "check", "--db", store, "--commit", "v1", "--base", "HEAD", "--json")
+            .output);
+    assert_string_equal(test_json_at(named, "commit"), first);
+    assert_string_equal(test_json_at(named, "base"), third);
+    assert_contains(IRLENS_IN(folder, "check", "--db", store, "--base", "HEAD~").messages,
+                    "no commit '");
     GIT(folder, "checkout", "-qb", "side", first);
     commit(folder, "40");
     assert_contains(ingest(folder, store), test_format("its base is %s", first));

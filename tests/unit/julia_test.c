@@ -286,11 +286,25 @@ static void test_llvmcall(void **state) {
     assert_lacks(listing_text(&code.items[0].listing, &options), "  %s = add");
 }
 
+static void test_a_vector_as_println_writes_it(void **state) {
+    (void)state;
+    const Code apart = code_of("x.jlir", TYPED("1 ─     return 1\n", "Int64")
+                                             TYPED("1 ─     return v\n", "Vector{Int64}"));
+    const Code listed = code_of("x.jlir", "Any[CodeInfo(\n1 ─     return 1\n) => Int64, CodeInfo(\n"
+                                          "1 ─     return v\n) => Vector{Int64}]\n");
+    assert_int_equal(listed.unit.opaque_count, 0);
+    assert_int_equal(listed.unit.item_count, 2);
+    for (int i = 0; i < 2; i++)
+        assert_memory_equal(&listed.items[i].hashes, &apart.items[i].hashes, sizeof(CodeHashes));
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(test_compilers_view), cmocka_unit_test(test_sample_pairs),
-        cmocka_unit_test(test_names_and_links), cmocka_unit_test(test_places),
-        cmocka_unit_test(test_llvmcall)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(test_compilers_view),
+                                       cmocka_unit_test(test_sample_pairs),
+                                       cmocka_unit_test(test_names_and_links),
+                                       cmocka_unit_test(test_places),
+                                       cmocka_unit_test(test_llvmcall),
+                                       cmocka_unit_test(test_a_vector_as_println_writes_it)};
     return cmocka_run_group_tests(tests, NULL, NULL) + RUN_ROWS(test_type, types) +
            RUN_ROWS(test_edit, edits) + RUN_ROWS(test_refusal, refusals) +
            RUN_ROWS(test_instability, instabilities);

@@ -1,5 +1,6 @@
 /* frames.c: what stands around Julia's statements: the lines that open and close a function, the
  * gutter that draws its blocks, and the source lines with their own gutter for inlining. */
+#include "engine/formats/common/fields.h"
 #include "engine/formats/julia/code.h"
 
 /* A source line that is in force. Those that one printed line names share its column. */
@@ -17,6 +18,7 @@ typedef struct {
     Text coloured;          /* the line, with its escapes */
     JuliaFunction function; /* the one being read, or what is known of the next */
     bool framed;            /* "CodeInfo(" opened it, so ")" must close it */
+    bool listed;            /* it is an element of a vector that println wrote */
     bool continuable;       /* the line before was part of a statement */
     uint32_t nesting;       /* of CodeInfos that a statement holds as constants */
     VECTOR(OpenPlace) places;
@@ -257,7 +259,8 @@ static bool read_unframed_line(Reader *reader, Text line, bool continuable) {
     }
     if (function->warntype && !function->blocks.count)
         return read_warntype_header(reader, line);
-    if (text_is(line, "CodeInfo("))
+    reader->listed = word_in(line, "Any[CodeInfo( Core.CodeInfo[CodeInfo( CodeInfo[CodeInfo(");
+    if (reader->listed || text_is(line, "CodeInfo("))
         return reader->framed = open_function(reader);
     if (function->blocks.count && text_skip(&line, "=> ")) {
         function->returned.text = line;
@@ -272,6 +275,15 @@ static bool read_unframed_line(Reader *reader, Text line, bool continuable) {
         return add_note(reader, line, true);
     continue_statement(reader, line);
     return true;
+}
+
+/* In a vector, the line that closes a function also opens the next or ends the vector. */
+static bool close_frame(Reader *reader, Text line) {
+    const bool continues = reader->listed && text_ends_with(line, ", CodeInfo(");
+    line.length -= continues ? strlen(", CodeInfo(") : reader->listed && text_ends_with(line, "]");
+    reader->function.returned.text = text_from(line, strlen(") => "));
+    reader->framed = false;
+    return continues ? (reader->framed = open_function(reader)) : close_function(reader);
 }
 
 static bool read_line(Reader *reader, Text whole) {
@@ -295,11 +307,9 @@ static bool read_line(Reader *reader, Text whole) {
     }
     if (!reader->framed)
         return read_unframed_line(reader, line, continuable);
-    if (text_is(line, ")") || text_starts_with(line, ") => ")) {
-        reader->function.returned.text = text_from(line, strlen(") => "));
-        reader->framed = false;
-        return close_function(reader);
-    }
+    if (text_is(line, ")") || text_starts_with(line, ") => ") ||
+        (reader->listed && (text_is(line, ")]") || text_is(line, "), CodeInfo("))))
+        return close_frame(reader, line);
     if (!continuable)
         return add_note(reader, line, true);
     continue_statement(reader, line);
