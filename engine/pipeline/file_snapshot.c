@@ -121,8 +121,7 @@ static bool reopen(FileSnapshot *snapshot, OpenFile *file, const FileSummary *su
     return false;
 }
 
-/* A listing borrows from its unit, which may be closed later, so it is copied by way of its blobs.
- */
+/* A listing borrows from its unit. One that will be closed is copied by way of its blobs. */
 static bool copy_listing(Arena *arena, Unit *unit, uint32_t item, Listing *listing, Error *error) {
     Arena scratch = {0};
     Buffer packed[LISTING_PART_COUNT] = {{0}};
@@ -145,10 +144,13 @@ static bool load_listing(void *context, Arena *arena, ItemRef item, Listing *lis
     while (snapshot->summaries[number].items != item.file->items)
         number++;
     OpenFile *file = &snapshot->files.items[number];
+    const uint32_t index = (uint32_t)(item.item - item.file->items);
     pthread_mutex_lock(&snapshot->lock);
     const bool loaded =
         (file->unit.format || reopen(snapshot, file, &snapshot->summaries[number], error)) &&
-        copy_listing(arena, &file->unit, (uint32_t)(item.item - item.file->items), listing, error);
+        (file == snapshot->reopened
+             ? copy_listing(arena, &file->unit, index, listing, error)
+             : file->unit.format->list(arena, &file->unit, index, listing, &(Metrics){0}, error));
     pthread_mutex_unlock(&snapshot->lock);
     return loaded;
 }
