@@ -80,9 +80,10 @@ test-peers: ## run the tests that need LLVM, Chromium, Julia or another real pee
 	@.ci/packages julia build/julia
 	@PATH="$$PATH:$(CURDIR)/build/julia/bin" IRLENS=$(CURDIR)/build/irlens tests/run.sh $(PEER_SCRIPTS)
 
-test-threads: ## run the demo under ThreadSanitizer
+test-threads: ## run the demo and a diff under ThreadSanitizer
 	@+$(BUILD) build/threads/irlens
 	@TSAN_OPTIONS=halt_on_error=1 corpus/demo.sh build/threads/irlens build/threads/demo >/dev/null
+	@TSAN_OPTIONS=halt_on_error=1 build/threads/irlens diff -j4 corpus/commits/[05]-* >/dev/null; [ $$? = 1 ]
 	@echo "threads: clean"
 
 lint: ## check format, warnings, types and layers

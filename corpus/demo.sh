@@ -5,7 +5,8 @@ irlens=$1 folder=$2
 rm -rf "$folder"
 mkdir -p "$folder"
 # These commits are not those of the repository that they lie in.
-export GIT_DIR=/dev/null
+GIT_CEILING_DIRECTORIES=$(realpath "$(dirname "$0")")
+export GIT_CEILING_DIRECTORIES
 for commit in "$(dirname "$0")"/commits/*/; do
     name=$(basename "$commit")
     echo "== $name"
