@@ -1,6 +1,7 @@
 /* accept_command.c: irlens accept, which records findings as intended. */
 #include <time.h>
 
+#include "cmd/store_option.h"
 #include "cmd/stored_pair.h"
 #include "cmd/terminal.h"
 #include "engine/store/pairs.h"
@@ -84,8 +85,7 @@ static int run_accept(const Arguments *arguments) {
     if (!request.withdraw && request.reason.length == 0)
         return usage_error(arguments, "say with --reason why it is intended");
     Error error;
-    request.store = store_open(arguments_value(arguments, "db", DEFAULT_STORE), STORE_WRITE,
-                               print_waiting, &error);
+    request.store = arguments_store(arguments, STORE_WRITE, &error);
     const bool recorded = request.store && record_all(&request, &error);
     store_close(request.store);
     if (recorded)

@@ -1,4 +1,5 @@
 /* check_command.c: irlens check, the gate. */
+#include "cmd/store_option.h"
 #include "cmd/stored_pair.h"
 #include "cmd/terminal.h"
 #include "cmd/verdict_options.h"
@@ -10,8 +11,7 @@ static int run_check(const Arguments *arguments) {
         return EXIT_BAD_INPUT;
     Error error;
     Verdict verdict;
-    Store *store = store_open(arguments_value(arguments, "db", DEFAULT_STORE), STORE_DERIVE,
-                              print_waiting, &error);
+    Store *store = arguments_store(arguments, STORE_DERIVE, &error);
     const bool loaded =
         store &&
         stored_pair_load(arguments->arena, store, arguments_value(arguments, "commit", NULL),

@@ -1,5 +1,6 @@
 /* export_command.c: irlens export. */
 #include "cmd/command.h"
+#include "cmd/store_option.h"
 #include "cmd/terminal.h"
 #include "engine/pipeline/bases.h"
 #include "engine/store/upkeep.h"
@@ -12,8 +13,7 @@ static int run(const Arguments *arguments) {
     Error error;
     StoredCommit commit;
     uint32_t count = 0;
-    Store *store = store_open(arguments_value(arguments, "db", DEFAULT_STORE), STORE_READ,
-                              print_waiting, &error);
+    Store *store = arguments_store(arguments, STORE_READ, &error);
     const bool exported = store &&
                           commit_require(arguments->arena, store, ".", name, &commit, &error) &&
                           store_export(store, commit.id, folder, &count, &error);

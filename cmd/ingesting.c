@@ -1,6 +1,7 @@
 /* ingesting.c: from options to an ingest, and its problems to the terminal. */
 #include "cmd/ingesting.h"
 
+#include "cmd/store_option.h"
 #include "cmd/terminal.h"
 #include "engine/base/files.h"
 
@@ -75,8 +76,7 @@ int ingest_operands(const Arguments *arguments, Store **store, IngestResult *res
                                  request.shard,
                                  request.shard_count};
     if (!inputs_from_paths(arguments->arena, &wanted, &inputs, &error) ||
-        !(*store = store_open(arguments_value(arguments, "db", DEFAULT_STORE), STORE_CREATE,
-                              print_waiting, &error)) ||
+        !(*store = arguments_store(arguments, STORE_CREATE, &error)) ||
         !pipeline_ingest(arguments->arena, *store, &inputs, &request, result, &error)) {
         store_close(*store);
         *store = NULL;

@@ -1,6 +1,6 @@
 /* log_command.c: irlens log. */
 #include "cmd/row_printer.h"
-#include "cmd/terminal.h"
+#include "cmd/store_option.h"
 #include "engine/store/history.h"
 
 enum { GIT_HASH_LENGTH = 40, SHORT_HASH_LENGTH = 12 };
@@ -57,8 +57,7 @@ static int run(const Arguments *arguments) {
     const char *branch = arguments_value(arguments, "branch", NULL);
     Error error;
     CommitList commits = {0};
-    Store *store = store_open(arguments_value(arguments, "db", DEFAULT_STORE), STORE_READ,
-                              print_waiting, &error);
+    Store *store = arguments_store(arguments, STORE_READ, &error);
     bool listed = store && store_list_commits(store, arguments->arena, &commits, &error) &&
                   sink.columns(sink.context, columns, COUNT_OF(columns), &error);
     for (uint32_t i = commits.count; listed && limit > 0 && i-- > 0;) {

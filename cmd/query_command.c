@@ -1,5 +1,6 @@
 /* query_command.c: irlens query. */
 #include "cmd/row_printer.h"
+#include "cmd/store_option.h"
 #include "cmd/terminal.h"
 
 static int print_list(void) {
@@ -28,8 +29,7 @@ static int run(const Arguments *arguments) {
     if (!row_printer_start(&printer, arguments, &sink))
         return EXIT_BAD_INPUT;
     Error error;
-    Store *store = store_open(arguments_value(arguments, "db", DEFAULT_STORE), STORE_READ,
-                              print_waiting, &error);
+    Store *store = arguments_store(arguments, STORE_READ, &error);
     const bool answered =
         store && store_query(store, arguments->operands[0], arguments->operands + 1,
                              arguments->operand_count - 1, &sink, &error);

@@ -1,6 +1,7 @@
 /* report_command.c: irlens report. */
 #include "cmd/cleanup_options.h"
 #include "cmd/report_options.h"
+#include "cmd/store_option.h"
 #include "cmd/stored_pair.h"
 #include "cmd/terminal.h"
 #include "engine/base/files.h"
@@ -79,8 +80,7 @@ static int run(const Arguments *arguments) {
         return usage_error(arguments, "choose either --commit or --range");
     request.pipeline = (PipelineOptions){request.options.threads, request.options.progress};
     Error error;
-    request.store = store_open(arguments_value(arguments, "db", DEFAULT_STORE), STORE_DERIVE,
-                               print_waiting, &error);
+    request.store = arguments_store(arguments, STORE_DERIVE, &error);
     const bool written = request.store && (range ? write_range(&request, text_of(range), &error)
                                                  : write_one(&request, &error));
     store_close(request.store);

@@ -1,5 +1,6 @@
 /* trace_command.c: `irlens trace`. */
 #include "cmd/guest_cases.h"
+#include "cmd/store_option.h"
 #include "cmd/terminal.h"
 #include "engine/base/json_writer.h"
 #include "engine/pipeline/bases.h"
@@ -145,8 +146,7 @@ static int trace_stored(const Arguments *arguments, TraceLineOptions *options) {
     StoredRunList runs = {0};
     BoundCase bound;
     const RunSummary *run = NULL;
-    Store *store = store_open(arguments_value(arguments, "db", DEFAULT_STORE), STORE_READ,
-                              print_waiting, &error);
+    Store *store = arguments_store(arguments, STORE_READ, &error);
     const bool loaded =
         store &&
         commit_require(arena, store, ".", arguments_value(arguments, "commit", NULL), &commit,

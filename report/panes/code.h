@@ -22,7 +22,6 @@ bool subject_describe(Page *page, const Entry *entry, Side side, const Listing *
 
 typedef enum {
     CODE_LINKED, /* a use links to its definition */
-
     CODE_DIFFED, /* symbols are spelt as they are compared, and values do not link */
     CODE_LEAN,   /* values and types get no tags, for code that has a fuller page elsewhere */
 } CodeStyle;

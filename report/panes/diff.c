@@ -122,7 +122,6 @@ static bool describe_sources(Page *page, View *view, Sources *sources, const Sub
     return described;
 }
 
-/* Remarks pair by their words, since their lines move with every comment. */
 /* The inliner's costs and call sites shift with any edit, while its decision stays. */
 static Text remark_key(const Remark *remark) {
     if (!text_is(remark->pass, "inline"))
@@ -130,6 +129,7 @@ static Text remark_key(const Remark *remark) {
     return text_slice(remark->message, 0, text_find(remark->message, "(cost="));
 }
 
+/* Remarks pair by their words, since their lines move with every comment. */
 static void describe_remarks(Page *page, View *view, const RemarkList remarks[2]) {
     Interner messages[2] = {0};
     for (int side = SIDE_BEFORE; side <= SIDE_AFTER; side++)
