@@ -1,11 +1,13 @@
 # Everything is written below build/. `make help` lists the targets.
 
-CFLAGS ?= -O2 -g
+CFLAGS ?= -O2 -g -DNDEBUG
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla \
             -Wno-missing-field-initializers $(WERROR)
 # Contraction would make the interpreter's floating point depend on the host.
-LANGUAGE := -std=c17 -D_GNU_SOURCE -ffp-contract=off -pthread -I. -isystem /usr/include/libxml2
-LIBRARIES := -lsqlite3 -lz -lxml2 -ljansson -lyaml -liberty -lxxhash -lm -pthread
+# -fexceptions lets a failed allocation unwind; see engine/base/recovery.h.
+LANGUAGE := -std=c17 -D_GNU_SOURCE -ffp-contract=off -fexceptions -pthread -I. \
+            -isystem /usr/include/libxml2
+LIBRARIES := -lsqlite3 -lz -lxml2 -ljansson -lyaml -liberty -lxxhash -lmd -lm -pthread
 SANITIZE := -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all
 
 find = $(sort $(shell find $(1) -type f -name '$(2)' 2>/dev/null))

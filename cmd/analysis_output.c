@@ -1,7 +1,7 @@
 /* analysis_output.c: the results of the analyses as JSON, and as a line of text. */
 #include "cmd/analysis_output.h"
 
-#include "engine/ssa/lattice_report.h"
+#include "engine/ssa/lattice/explain.h"
 
 typedef struct {
     const AnalyzedFunction *function;
@@ -85,7 +85,7 @@ static void put_scratch(Writer *writer, const char *key) {
 static void put_fact(Writer *writer, ValueId value, const Fact *fact) {
     const Ssa *ssa = &writer->uses->ssa;
     const LatticeKind kind =
-        lattice_describe(writer->function->facts->unit->format->analyses->lattice, ssa->function,
+        lattice_describe(writer->function->facts->unit->reader->analyses->lattice, ssa->function,
                          fact, &writer->scratch);
     json_put_string(writer->json, "kind", lattice_kind_names[kind]);
     if (kind == LATTICE_TYPE)
@@ -188,7 +188,7 @@ static void put_functions(const Writer *writer, const char *key, const Lists *li
 }
 
 void analysis_write_json(const AnalyzedFunction *function, JsonWriter *json) {
-    const UnitFacts *facts = function->facts;
+    const UnitAnalyses *facts = function->facts;
     Writer writer = {function, &function->analysis, &function->analysis.code.uses, json};
     json_open_object(json, NULL);
     json_put_text(json, "name", facts->unit->items[function->item].symbol);
@@ -242,10 +242,10 @@ static void add_lattice(const AnalyzedFunction *function, Buffer *out) {
     const FunctionAnalysis *analysis = &function->analysis;
     const Uses *uses = &analysis->code.uses;
     uint32_t kinds[LATTICE_KIND_COUNT] = {0}, dead = 0;
-    Buffer ignored = {0};
+    SCOPED(buffer_release) Buffer ignored = {0};
     for (ValueId value = 0; value < uses->value_count; value++, ignored.length = 0)
         if (uses_is_local(uses, value))
-            kinds[lattice_describe(function->facts->unit->format->analyses->lattice,
+            kinds[lattice_describe(function->facts->unit->reader->analyses->lattice,
                                    uses->ssa.function, lattice_fact(analysis->lattice, value),
                                    &ignored)]++;
     buffer_release(&ignored);

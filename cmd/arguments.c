@@ -7,7 +7,7 @@
 enum { OPERAND = 1, FIRST_LONG_OPTION = 256 };
 
 int usage_error(const Arguments *arguments, const char *format, ...) {
-    Buffer message = {0};
+    SCOPED(buffer_release) Buffer message = {0};
     va_list rest;
     va_start(rest, format);
     buffer_format_list(&message, format, rest);
@@ -52,7 +52,7 @@ static bool describe_options(Arena *arena, const Command *command, struct option
         count++;
     *described = ARENA_ARRAY(arena, struct option, count + 2);
     /* "-" keeps operands in their order, and ":" tells a missing value from an unknown option. */
-    Buffer short_options = {0};
+    SCOPED(buffer_release) Buffer short_options = {0};
     buffer_add_string(&short_options, "-:h");
     for (size_t i = 0; *described && i < count; i++) {
         const Option *option = &command->options[i];
@@ -179,7 +179,7 @@ bool arguments_choice(const Arguments *arguments, const char *name, const char *
             *choice = i;
             return true;
         }
-    Buffer known = {0};
+    SCOPED(buffer_release) Buffer known = {0};
     for (int i = 0; choices[i]; i++)
         buffer_format(&known, "%s%s", !i ? "" : choices[i + 1] ? ", " : " or ", choices[i]);
     usage_error(arguments, "--%s takes %s, not '%s'", name, buffer_string(&known), value);

@@ -64,7 +64,7 @@ static bool same_place(const RunPlace *left, const RunPlace *right) {
 }
 
 void guest_print_stack(const RunPlace *stack, uint32_t depth) {
-    Arena arena = {0};
+    SCOPED(arena_release) Arena arena = {0};
     for (uint32_t i = 0, next; i < depth; i = next) {
         const Text name = name_display(&arena, stack[i].function.symbol);
         if (stack[i].source_line)

@@ -3,7 +3,7 @@
 
 #include "cmd/terminal.h"
 #include "engine/base/files.h"
-#include "engine/vm/cases/symbols.h"
+#include "engine/run/cases/symbols.h"
 
 static bool read_case_files(Arena *arena, const CaseFile *file, const Case *subject,
                             const Text **contents, Error *error) {
@@ -101,7 +101,7 @@ int guest_visit_cases(const Arguments *arguments, const Guest *guest, GuestCaseV
     for (uint32_t i = 0; i < file.cases.count; i++) {
         if (only && !text_is(file.cases.items[i].name, only))
             continue;
-        Arena arena = {0};
+        SCOPED(arena_release) Arena arena = {0};
         BoundCase bound;
         const int status =
             bind_case(&arena, &program, &file, &file.cases.items[i], limits, &bound, &error)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cmd/guest.h"
-#include "engine/vm/cases/run_case.h"
+#include "engine/run/cases/run_case.h"
 
 /* clang-format off */
 #define GUEST_CASE_OPTIONS                                                                         \

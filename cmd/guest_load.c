@@ -3,7 +3,7 @@
 
 #include "cmd/terminal.h"
 #include "engine/base/files.h"
-#include "engine/pipeline/naming.h"
+#include "engine/fileset/naming.h"
 
 typedef struct {
     Arena *arena;
@@ -14,16 +14,16 @@ typedef struct {
 
 typedef enum { JOIN_ALWAYS, JOIN_UNLESS_PROGRAM, JOIN_IF_NEEDED } Joining;
 
-static bool classify(Loader *loader, Text name, InputFile *file) {
+static bool classify(Loader *loader, Text name, CommitFile *file) {
     bool known;
-    *file = (InputFile){.path = name};
+    *file = (CommitFile){.path = name};
     return naming_classify(loader->arena, &(TextVector){0}, file, &known) ||
            error_memory(&loader->error);
 }
 
 static bool load_unit(Loader *loader, const char *path, Text name, Joining joining) {
     const Text resolved = path_resolve(loader->arena, path);
-    InputFile file;
+    CommitFile file;
     if (resolved.bytes && interner_find(&loader->loaded, resolved) != TABLE_NONE)
         return true;
     const LlvmModule *module = llvm_load_file(loader->arena, path, &loader->error);
@@ -50,7 +50,7 @@ static bool load_folder(Loader *loader, const char *folder) {
     for (int any_stage = 0; any_stage < 2; any_stage++) {
         bool found = false;
         for (uint32_t i = 0; i < names.count; i++) {
-            InputFile file;
+            CommitFile file;
             if (!classify(loader, names.items[i], &file))
                 return false;
             const bool llvm = text_ends_with(file.stage, "ll") || text_ends_with(file.stage, "bc");

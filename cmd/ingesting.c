@@ -50,34 +50,34 @@ static bool read_request(const Arguments *arguments, IngestRequest *request) {
 }
 
 /* The store knows a file by its path below PATH; the user needs one that can be opened. */
-static void print_problems(const InputSet *inputs, const ProblemList *problems,
-                           const char *prefix) {
+static void print_problems(const FileSet *inputs, const ProblemList *problems, const char *prefix) {
     for (uint32_t i = 0; i < problems->count; i++) {
         const Problem *problem = &problems->items[i];
-        const InputFile *file = inputs_find(inputs, problem->path);
+        const CommitFile *file = fileset_find(inputs, problem->path);
         Text message = problem->message;
         const bool placed = file && text_starts_with(text_from(message, file->path.length), ":") &&
                             text_skip(&message, file->path.bytes);
-        print_message("%s%s%.*s", prefix, placed ? inputs_name(file) : "", TEXT_FORMAT(message));
+        print_message("%s%s%.*s", prefix, placed ? fileset_display_name(file) : "",
+                      TEXT_FORMAT(message));
     }
 }
 
 int ingest_operands(const Arguments *arguments, Store **store, IngestResult *result) {
     IngestRequest request;
-    InputSet inputs;
+    FileSet inputs;
     Error error;
     *store = NULL;
     if (!read_request(arguments, &request))
         return EXIT_BAD_INPUT;
-    const InputRequest wanted = {arguments->operands,
-                                 arguments->operand_count,
-                                 arguments_value(arguments, "settings", NULL),
-                                 request.config,
-                                 request.shard,
-                                 request.shard_count};
-    if (!inputs_from_paths(arguments->arena, &wanted, &inputs, &error) ||
+    const FileSetRequest wanted = {arguments->operands,
+                                   arguments->operand_count,
+                                   arguments_value(arguments, "settings", NULL),
+                                   request.config,
+                                   request.shard,
+                                   request.shard_count};
+    if (!fileset_from_paths(arguments->arena, &wanted, &inputs, &error) ||
         !(*store = arguments_store(arguments, STORE_CREATE, &error)) ||
-        !pipeline_ingest(arguments->arena, *store, &inputs, &request, result, &error)) {
+        !ingest_commit(arguments->arena, *store, &inputs, &request, result, &error)) {
         store_close(*store);
         *store = NULL;
         return print_error(&error);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cmd/command.h"
-#include "engine/pipeline/pipeline.h"
+#include "engine/ingest/ingest.h"
 
 #define OPTIONS_INGEST                                                                             \
     OPTION_DB,                                                                                     \

@@ -6,9 +6,10 @@
 
 #include "cmd/help.h"
 #include "cmd/terminal.h"
+#include "engine/base/recovery.h"
 #include "engine/base/version.h"
 
-/* In the order of --help. Each is defined in cmd/NAME_command.c. */
+/* In the order of --help. Each is defined in cmd/commands/NAME.c. */
 // clang-format off
 #define COMMANDS(X)                                                                                \
     X(run) X(ingest) X(report) X(check) X(accept) X(capture) X(record) X(diff) X(clean)            \
@@ -40,11 +41,11 @@ static int start_command(const char *name, int count, char **words, bool wants_h
         command++;
     if (!*command)
         return refuse_command(name);
-    Arena arena = {0};
+    SCOPED(arena_release) Arena arena = {0};
     Arguments arguments = {.command = *command, .arena = &arena};
     int status = EXIT_BAD_INPUT;
     if (wants_help || arguments_parse(&arguments, count, words, &wants_help)) {
-        Buffer help = {0};
+        SCOPED(buffer_release) Buffer help = {0};
         if (wants_help)
             help_command(*command, &help);
         status = wants_help ? print_result(&help, EXIT_FINE) : (*command)->run(&arguments);
@@ -72,12 +73,9 @@ static void *xml_grow(void *memory, size_t size) {
 }
 static char *xml_copy(const char *string) { return or_exit(strdup(string)); }
 
-int main(int count, char **words) {
-    /* A file that outgrows `ulimit -f` is then a failed write like any other. */
-    signal(SIGXFSZ, SIG_IGN);
-    xmlMemSetup(free, xml_allocate, xml_grow, xml_copy);
+static int follow_words(int count, char **words) {
     const Text first = text_of(count > 1 ? words[1] : "");
-    Buffer out = {0};
+    SCOPED(buffer_release) Buffer out = {0};
     if (count < 2) {
         help_overview(&out);
         print_message("%s", buffer_string(&out));
@@ -97,4 +95,28 @@ int main(int count, char **words) {
     else
         return start_command(words[1], count - 1, words + 1, false);
     return print_result(&out, EXIT_FINE);
+}
+
+typedef struct {
+    int count;
+    char **words;
+    int status;
+} CommandLine;
+
+static bool run_command_line(void *context, Error *error) {
+    (void)error;
+    CommandLine *line = context;
+    line->status = follow_words(line->count, line->words);
+    return true;
+}
+
+int main(int count, char **words) {
+    /* A file that outgrows `ulimit -f` is then a failed write like any other. */
+    signal(SIGXFSZ, SIG_IGN);
+    xmlMemSetup(free, xml_allocate, xml_grow, xml_copy);
+    CommandLine line = {.count = count, .words = words};
+    Error error;
+    if (recovery_run(run_command_line, &line, &error) == WORK_OUT_OF_MEMORY)
+        return print_error(&error);
+    return line.status;
 }

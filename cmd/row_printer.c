@@ -52,7 +52,7 @@ static void add_json_cell(RowPrinter *printer, const char *name, const Cell *cel
 }
 
 static void add_table_cell(RowPrinter *printer, const Cell *cell) {
-    Buffer printable = {0};
+    SCOPED(buffer_release) Buffer printable = {0};
     buffer_add_printable(&printable, spell(printer, cell));
     const TableCell kept = {buffer_finish(&printable, printer->arena),
                             cell->kind == CELL_INTEGER || cell->kind == CELL_REAL};

@@ -3,7 +3,7 @@
 
 #include "cmd/command.h"
 #include "engine/compare/verdict.h"
-#include "engine/pipeline/pipeline.h"
+#include "engine/ingest/ingest.h"
 
 #define OPTIONS_STORED_PAIR                                                                        \
     {"commit", 0, "ID", "the commit (default: the newest stored)"}, {                              \
@@ -13,4 +13,4 @@
 /* Prepares the pair if need be, and loads its verdict into arena. commit and base are as a user
  * gives them; NULL means the newest commit, and that commit's own base. */
 bool stored_pair_load(Arena *arena, Store *store, const char *commit, const char *base,
-                      const PipelineOptions *options, Verdict *verdict, Error *error);
+                      const WorkOptions *options, Verdict *verdict, Error *error);

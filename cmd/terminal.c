@@ -19,7 +19,7 @@ void progress_bar_erase(void) {
 }
 
 static void print_lines(const char *prefix, Buffer *message) {
-    Buffer safe = {0};
+    SCOPED(buffer_release) Buffer safe = {0};
     buffer_add_string(&safe, prefix);
     Text rest = buffer_text(message);
     for (Text line; text_split(&rest, '\n', &line);) {
@@ -35,7 +35,7 @@ static void print_lines(const char *prefix, Buffer *message) {
 }
 
 int print_error(const Error *error) {
-    Buffer message = {0};
+    SCOPED(buffer_release) Buffer message = {0};
     error_describe(error, &message);
     /* Editors and CI logs recognize a line that starts with its place. */
     print_lines(error->line && error->file[0] ? "" : "irlens: ", &message);
@@ -50,7 +50,7 @@ int print_out_of_memory(void) {
 
 __attribute__((format(printf, 2, 0))) static void
 print_formatted(const char *prefix, const char *format, va_list arguments) {
-    Buffer message = {0};
+    SCOPED(buffer_release) Buffer message = {0};
     buffer_format_list(&message, format, arguments);
     print_lines(prefix, &message);
 }
@@ -119,7 +119,7 @@ static void draw_bar(void *context, const char *phase, uint64_t done, uint64_t t
         return;
     *last_drawn = now;
     const size_t filled = done < total ? done * WIDTH / total : WIDTH;
-    Buffer line = {0};
+    SCOPED(buffer_release) Buffer line = {0};
     buffer_format(&line, "%-10s [", phase);
     buffer_add_repeated(&line, '#', filled);
     buffer_add_repeated(&line, '.', WIDTH - filled);

@@ -16,7 +16,7 @@ bool arguments_verdict(const Arguments *arguments, VerdictOptions *options) {
 }
 
 int print_verdict(const Verdict *verdict, const VerdictOptions *options) {
-    Buffer out = {0};
+    SCOPED(buffer_release) Buffer out = {0};
     verdict_write(verdict, options->format, options->style, &out);
     return print_result(&out,
                         verdict_fails(verdict, options->style.fail_open) ? EXIT_FOUND : EXIT_FINE);

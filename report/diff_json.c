@@ -48,7 +48,7 @@ void diff_json_pair(JsonWriter *json, const Comparison *comparison, const ItemPa
     json_put_string(json, "status", comparison->before ? status_names[pair->status] : NULL);
     json_put_text(json, "display", item.item->display);
     json_put_text(json, "module", item.file->module);
-    json_put_text(json, "stage", item.file->stage);
+    json_put_text(json, "stage", item.file->stage.name);
     json_put_optional(json, "renamed_from", pair->renamed ? pair->before.item->symbol : TEXT(""));
     json_put_optional(json, "moved_from", pair->relocated ? pair->before.file->module : TEXT(""));
 }
@@ -58,7 +58,7 @@ void diff_json_metrics(JsonWriter *json, const char *key, const ItemSummary *ite
         json_put_null(json, key);
         return;
     }
-    Buffer name = {0};
+    SCOPED(buffer_release) Buffer name = {0};
     NamedMetric metric;
     json_open_object(json, key);
     for (uint32_t position = 0; metrics_next(&item->metrics, &position, &metric); name.length = 0) {
@@ -77,7 +77,7 @@ bool diff_json_lists(const Comparison *comparison, const ItemPair *pair, ItemKin
 }
 
 static void put_line(JsonWriter *json, const char *key, const Printer *printer, uint32_t line) {
-    Buffer text = {0};
+    SCOPED(buffer_release) Buffer text = {0};
     if (line != NO_LINE)
         printer_add_line(printer, line, &text);
     json_put_optional(json, key, text_trim(buffer_text(&text)));
@@ -122,7 +122,7 @@ static bool put_items(JsonWriter *json, const char *key, const Comparison *compa
         const ItemPair *pair = &comparison->pairs.items[i];
         if (!diff_json_lists(comparison, pair, kind))
             continue;
-        Arena arena = {0};
+        SCOPED(arena_release) Arena arena = {0};
         json_open_object(json, NULL);
         diff_json_pair(json, comparison, pair);
         const bool fine = put_lines(&arena, json, comparison, pair, error);

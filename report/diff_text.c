@@ -148,7 +148,7 @@ static void write_rows(Writer *writer, const DiffRow *rows, uint32_t count) {
 
 /* Names the source line of the first row that differs and has one. */
 static void write_hunk_heading(Writer *writer, const DiffRow *rows, uint32_t count) {
-    Buffer heading = {0};
+    SCOPED(buffer_release) Buffer heading = {0};
     bool moved = false;
     for (uint32_t i = 0; i < count; i++) {
         const DiffRow *row = &rows[i];
@@ -270,7 +270,7 @@ bool diff_text_pair(const Comparison *comparison, const ItemPair *pair, DiffStyl
     if (pair->status == STATUS_SAME || (only_shifted && !style.everything) ||
         (!pair->before.item && comparison->modules.items[pair->module].unreadable))
         return true;
-    Arena arena = {0};
+    SCOPED(arena_release) Arena arena = {0};
     Writer writer = {.style = style, .out = out};
     bool fine = comparison_diff(comparison, &arena, pair, &writer.diff, error);
     if (fine)

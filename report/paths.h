@@ -3,7 +3,7 @@
  * "_-./#", so it needs no escaping as a URL, as a file name or where case is ignored. */
 #pragma once
 
-#include "engine/facts/finding.h"
+#include "engine/model/finding.h"
 
 #define PAGE_INDEX "index.html"
 #define PAGE_HISTORY "history.html"

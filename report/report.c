@@ -32,7 +32,7 @@ static bool tell_progress(void *context, size_t job, Error *error) {
 }
 
 static bool write_json(const Site *site, Error *error) {
-    Buffer json = {0};
+    SCOPED(buffer_release) Buffer json = {0};
     verdict_write(site->verdict, VERDICT_JSON, (VerdictStyle){0}, &json);
     return site_write_buffer(site, TEXT(PAGE_JSON), &json, error);
 }
@@ -45,7 +45,7 @@ static void choose_comparison(Site *site, const Comparison *comparison) {
 /* The index comes last, so that it never links to pages that a failure has left out. */
 static bool write_site(Site site, const Verdict *verdict, const ReportOptions *options,
                        Error *error) {
-    Arena arena = {0};
+    SCOPED(arena_release) Arena arena = {0};
     site.verdict = verdict;
     choose_comparison(&site, &verdict->comparison);
     Writing writing = {&site, options->progress,
@@ -72,7 +72,7 @@ static bool start_site(Arena *arena, Store *store, const ReportOptions *options,
 
 bool report_write(Store *store, const Verdict *verdict, const ReportOptions *options,
                   Error *error) {
-    Arena arena = {0};
+    SCOPED(arena_release) Arena arena = {0};
     Site site;
     const bool written = start_site(&arena, store, options, &site, error) &&
                          write_site(site, verdict, options, error) &&
@@ -85,7 +85,7 @@ bool report_write(Store *store, const Verdict *verdict, const ReportOptions *opt
 static bool write_night(Page *nights, View *row, const Verdict *verdict,
                         const ReportOptions *options, StoredCommit *commit, Error *error) {
     Site site = *nights->site;
-    Buffer folder = {0};
+    SCOPED(buffer_release) Buffer folder = {0};
     page_folder_of_commit(verdict->commit, &folder);
     buffer_add_byte(&folder, '/');
     site.folder = buffer_finish(&folder, &nights->arena);
@@ -111,7 +111,7 @@ static bool write_nights(Site *site, const ReportRange *range, const ReportOptio
     for (uint32_t night = range->count; written && night-- > 0;)
         rows[night] = view_item(page.view, "nights");
     for (uint32_t night = 0; written && night < range->count; night++) {
-        Arena arena = {0};
+        SCOPED(arena_release) Arena arena = {0};
         const Verdict *verdict = range->judge(range->context, &arena, night, error);
         written = verdict && write_night(&page, rows[night], verdict, options,
                                          &site->chain.items[night], error);
@@ -123,7 +123,7 @@ static bool write_nights(Site *site, const ReportRange *range, const ReportOptio
 
 bool report_write_range(Store *store, const ReportRange *range, const ReportOptions *options,
                         Error *error) {
-    Arena arena = {0};
+    SCOPED(arena_release) Arena arena = {0};
     Site site;
     const bool written = start_site(&arena, store, options, &site, error) &&
                          write_nights(&site, range, options, error) &&
@@ -134,7 +134,7 @@ bool report_write_range(Store *store, const ReportRange *range, const ReportOpti
 }
 
 bool report_diff_page(const Comparison *comparison, Buffer *out, Error *error) {
-    Arena arena = {0};
+    SCOPED(arena_release) Arena arena = {0};
     Site site;
     bool added = start_site(&arena, NULL, &(ReportOptions){0}, &site, error);
     choose_comparison(&site, comparison);

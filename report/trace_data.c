@@ -4,8 +4,8 @@
 
 #include "engine/base/files.h"
 #include "engine/base/json_writer.h"
-#include "engine/facts/trace.h"
 #include "engine/listing/names.h"
+#include "engine/model/trace.h"
 #include "engine/store/pairs.h"
 #include "engine/store/read.h"
 #include "report/paths.h"
@@ -15,7 +15,7 @@ typedef struct {
     const Verdict *verdict;
     const RunSummary *run;
     const TraceSink *sink;
-    const Finding *parting; /* or NULL */
+    const Finding *difference; /* or NULL */
     Side side;
     Trace trace;
     JsonWriter json;
@@ -135,7 +135,7 @@ static bool put_function(Script *script, uint32_t function, Error *error) {
     const FunctionName name = script->trace.functions.items[function];
     const ItemPair *pair = comparison_find(&script->verdict->comparison, script->side, name);
     const bool after = script->side == SIDE_AFTER;
-    Arena scratch = {0};
+    SCOPED(arena_release) Arena scratch = {0};
     Listing listing = {0};
     json_open_object(&script->json, NULL);
     json_put_text(&script->json, "name", name_qualified(&scratch, name.symbol));
@@ -217,10 +217,10 @@ static bool put_trace(Script *script, Text path, Error *error) {
     json_put_text(json, "commit", after ? script->verdict->commit : script->verdict->base);
     json_put_unsigned(json, "stepCount", script->trace.step_count);
     json_put_text(json, "ending", after ? script->run->message : TEXT(""));
-    if (script->parting) {
+    if (script->difference) {
         json_open_object(json, "parting");
-        json_put_unsigned(json, "commit", script->parting->step_after);
-        json_put_unsigned(json, "base", script->parting->step_before);
+        json_put_unsigned(json, "commit", script->difference->step_after);
+        json_put_unsigned(json, "base", script->difference->step_before);
         json_close_object(json);
     }
     json_open_array(json, "functions");
@@ -237,7 +237,8 @@ static bool put_trace(Script *script, Text path, Error *error) {
 
 static bool write_side(Script *script, Side side, Text packed, Error *error) {
     const RunSummary *run = script->run;
-    Buffer path = {0}, out = {0};
+    SCOPED(buffer_release) Buffer path = {0};
+    SCOPED(buffer_release) Buffer out = {0};
     page_folder_of_trace(run->module, run->stage, run->case_name, &path);
     buffer_add_string(&path, side == SIDE_AFTER ? "/commit.js" : "/base.js");
     script->side = side;
@@ -255,10 +256,10 @@ static bool write_side(Script *script, Side side, Text packed, Error *error) {
     return written;
 }
 
-static const Finding *find_parting(const FindingList *findings, const RunSummary *run) {
+static const Finding *find_difference(const FindingList *findings, const RunSummary *run) {
     for (uint32_t i = 0; i < findings->count; i++) {
         const Finding *finding = &findings->items[i];
-        if (finding->has_parting && text_equal(finding->case_name, run->case_name) &&
+        if (finding->has_difference && text_equal(finding->case_name, run->case_name) &&
             text_equal(finding->case_module, run->module) &&
             text_equal(finding->function.stage, run->stage))
             return finding;
@@ -272,11 +273,13 @@ static bool write_sides(Script *script, Store *store, Error *error) {
     StoredCommit commit, base = {0};
     Text before = {0}, after = {0};
     if (!store_find_commit(store, arena, script->verdict->commit, &commit, error) ||
-        (script->parting && !store_find_commit(store, arena, script->verdict->base, &base, error)))
+        (script->difference &&
+         !store_find_commit(store, arena, script->verdict->base, &base, error)))
         return false;
     const CommitPair pair = {commit.id, base.id};
-    const PairBlobName names[] = {{TRACE_PARTING_BEFORE, run->module, run->stage, run->case_name},
-                                  {TRACE_PARTING_AFTER, run->module, run->stage, run->case_name}};
+    const PairBlobName names[] = {
+        {TRACE_DIFFERENCE_BEFORE, run->module, run->stage, run->case_name},
+        {TRACE_DIFFERENCE_AFTER, run->module, run->stage, run->case_name}};
     if (base.id != NO_COMMIT &&
         (!store_load_pair_blob(store, arena, pair, &names[SIDE_BEFORE], &before, error) ||
          !store_load_pair_blob(store, arena, pair, &names[SIDE_AFTER], &after, error)))
@@ -284,7 +287,7 @@ static bool write_sides(Script *script, Store *store, Error *error) {
     if (after.length)
         return write_side(script, SIDE_BEFORE, before, error) &&
                write_side(script, SIDE_AFTER, after, error);
-    script->parting = NULL;
+    script->difference = NULL;
     return store_load_trace(store, arena, commit.id, run->module, run->stage, run->case_name,
                             &after, error) &&
            write_side(script, SIDE_AFTER, after, error);
@@ -292,11 +295,11 @@ static bool write_sides(Script *script, Store *store, Error *error) {
 
 bool trace_data_write(Store *store, const Verdict *verdict, const RunPair *run,
                       const TraceSink *sink, Error *error) {
-    Arena arena = {0};
+    SCOPED(arena_release) Arena arena = {0};
     Script script = {&arena, verdict, run->after, sink,
-                     find_parting(&verdict->findings, run->after)};
-    if (!script.parting)
-        script.parting = find_parting(&verdict->accepted, run->after);
+                     find_difference(&verdict->findings, run->after)};
+    if (!script.difference)
+        script.difference = find_difference(&verdict->accepted, run->after);
     const bool written = write_sides(&script, store, error);
     buffer_release(&script.piece);
     arena_release(&arena);

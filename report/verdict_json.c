@@ -10,7 +10,7 @@ static void take_text(JsonWriter *json, const char *key, Buffer *text) {
 }
 
 static void put_finding(JsonWriter *json, const Finding *finding) {
-    Buffer text = {0};
+    SCOPED(buffer_release) Buffer text = {0};
     json_put_text(json, "id", finding->id);
     json_put_text(json, "rule", finding->rule);
     json_put_string(json, "severity", severity_names[finding->severity]);
@@ -100,7 +100,7 @@ static void put_modules(JsonWriter *json, const Comparison *comparison) {
         json_open_object(json, NULL);
         json_put_text(json, "module", module->module);
         json_put_text(json, "stage", module->stage);
-        json_put_optional(json, "format", module->after->format);
+        json_put_optional(json, "format", text_of(module->after->stage.format->name));
         json_put_optional(json, "compiler", module->after->compiler);
         json_put_optional(json, "target", module->after->target);
         json_put_optional(json, "cpu", module->after->cpu);

@@ -53,7 +53,8 @@ static Result result_of(const Finding *finding, VerdictStyle style) {
 }
 
 static void write_finding(Writer *writer, const Finding *finding, Result result) {
-    Buffer name = {0}, story = {0};
+    SCOPED(buffer_release) Buffer name = {0};
+    SCOPED(buffer_release) Buffer story = {0};
     const Text subject = finding->case_name.length ? finding->case_name
                          : finding->display.length ? finding->display
                                                    : finding->function.module;

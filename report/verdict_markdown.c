@@ -24,7 +24,7 @@ static size_t inner_underscores(const char *text, size_t at) {
 
 /* Users' text makes no markup, link or mention. */
 static void add_escaped(Buffer *out, Text text) {
-    Buffer printable = {0};
+    SCOPED(buffer_release) Buffer printable = {0};
     buffer_add_printable(&printable, text_slice(text, 0, LONGEST_TEXT));
     const char *bytes = buffer_string(&printable);
     for (size_t i = 0; bytes[i];) {
@@ -60,7 +60,7 @@ static void open_link(Buffer *out, const char *label, const char *url) {
 }
 
 static void write_finding(const Finding *finding, VerdictStyle style, Buffer *out) {
-    Buffer place = {0};
+    SCOPED(buffer_release) Buffer place = {0};
     finding_add_place(finding, &place);
     buffer_format(out, "- **%s: ", severity_names[finding->severity]);
     add_escaped(out, finding->rule);
@@ -120,7 +120,7 @@ void verdict_write_markdown(const Verdict *verdict, VerdictStyle style, Buffer *
     write_list(&verdict->findings, false, NULL, style, out);
     write_list(&verdict->findings, true, "Notes", style, out);
     write_list(&verdict->open, false, "Still open", style, out);
-    Buffer footer = {0};
+    SCOPED(buffer_release) Buffer footer = {0};
     buffer_format(&footer, "Commit %.*s%s%.*s. ", TEXT_FORMAT(commit_short_name(verdict->commit)),
                   verdict->before ? " against " : "",
                   TEXT_FORMAT(commit_short_name(verdict->base)));

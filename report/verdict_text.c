@@ -19,7 +19,7 @@ static void write_finding(const Finding *finding, VerdictStyle style, Buffer *ou
     const char *label = finding->accepted.length ? "accepted"
                         : finding->since.length  ? "open"
                                                  : severity_names[finding->severity];
-    Buffer details = {0};
+    SCOPED(buffer_release) Buffer details = {0};
     finding_add_place(finding, &details);
     buffer_format(&details, "%s[%.*s]", details.length ? " " : "", TEXT_FORMAT(finding->id));
     if (finding->since.length)
@@ -60,7 +60,7 @@ static uint32_t write_list(const FindingList *findings, uint32_t most_alarms, ui
 }
 
 void verdict_write_text(const Verdict *verdict, VerdictStyle style, Buffer *out) {
-    Buffer line = {0};
+    SCOPED(buffer_release) Buffer line = {0};
     add_styled(out, style.colour, STYLE_BOLD, verdict->sentence);
     buffer_add_byte(out, '\n');
     buffer_format(&line, "Commit %.*s", TEXT_FORMAT(commit_short_name(verdict->commit)));

@@ -34,18 +34,11 @@ void arena_release(Arena *arena) {
     *arena = (Arena){0};
 }
 
-static void *fail(Arena *arena) {
-    arena->failed = true;
-    return NULL;
-}
-
 static char *add_block(Arena *arena, size_t size, bool zeroed) {
     if (size > PTRDIFF_MAX / 2)
-        return fail(arena);
+        out_of_memory();
     size += sizeof(ArenaBlock);
-    ArenaBlock *block = zeroed ? calloc(1, size) : malloc(size);
-    if (!block)
-        return fail(arena);
+    ArenaBlock *block = zeroed ? heap_zeroed_array(1, size) : heap_allocate(size);
     /* Touching fresh memory page by page is a quarter of the time that reading a module takes. */
     if (size >= 2 * HUGE_PAGE) {
         const size_t skipped = HUGE_PAGE - (uintptr_t)block % HUGE_PAGE;
@@ -67,8 +60,6 @@ void *arena_allocate(Arena *arena, size_t size) {
         if (arena->block_size < LARGEST_BLOCK)
             arena->block_size = arena->block_size ? arena->block_size * 2 : FIRST_BLOCK;
         char *memory = add_block(arena, arena->block_size, false);
-        if (!memory)
-            return NULL;
         ASAN_POISON_MEMORY_REGION(memory, arena->block_size);
         arena->next = memory;
         arena->end = memory + arena->block_size;
@@ -81,18 +72,17 @@ void *arena_allocate(Arena *arena, size_t size) {
 
 void *arena_zeroed_array(Arena *arena, size_t count, size_t size) {
     if (__builtin_mul_overflow(count, size, &size))
-        return fail(arena);
+        out_of_memory();
     if (size >= LARGE)
         return add_block(arena, size, true);
-    void *memory = arena_allocate(arena, size);
-    return memory ? memset(memory, 0, size) : NULL;
+    return memset(arena_allocate(arena, size), 0, size);
 }
 
 uint32_t *arena_handle_array(Arena *arena, size_t count) {
     if (count > SIZE_MAX / sizeof(uint32_t))
-        return fail(arena);
+        out_of_memory();
     uint32_t *handles = arena_allocate(arena, count * sizeof *handles);
-    return handles ? memset(handles, 0xff, count * sizeof *handles) : NULL;
+    return memset(handles, 0xff, count * sizeof *handles);
 }
 
 void *arena_grow(Arena *arena, void *memory, size_t old_size, size_t new_size) {
@@ -100,24 +90,25 @@ void *arena_grow(Arena *arena, void *memory, size_t old_size, size_t new_size) {
         return memory;
     if (old_size < LARGE) {
         void *moved = arena_allocate(arena, new_size);
-        return moved && old_size ? memcpy(moved, memory, old_size) : moved;
+        if (old_size)
+            memcpy(moved, memory, old_size);
+        return moved;
     }
     if (new_size > PTRDIFF_MAX / 2)
-        return fail(arena);
+        out_of_memory();
     ArenaBlock *block =
-        realloc((char *)memory - offsetof(ArenaBlock, memory), sizeof *block + new_size);
-    if (!block)
-        return fail(arena);
+        heap_resize((char *)memory - offsetof(ArenaBlock, memory), sizeof *block + new_size);
     if (block->older)
         block->older->newer = block;
-    *(block->newer ? &block->newer->older : &arena->blocks) = block;
+    if (block->newer)
+        block->newer->older = block;
+    else
+        arena->blocks = block;
     return block->memory;
 }
 
 Text arena_copy_text(Arena *arena, Text text) {
     char *copy = arena_allocate(arena, text.length + 1);
-    if (!copy)
-        return (Text){0};
     if (text.length)
         memcpy(copy, text.bytes, text.length);
     copy[text.length] = 0;
@@ -130,13 +121,11 @@ Text arena_format(Arena *arena, const char *format, ...) {
     va_start(arguments, format);
     const int length = vsnprintf(attempt, sizeof attempt, format, arguments);
     va_end(arguments);
-    if (length < 0)
-        return (Text){fail(arena), 0};
+    if (length < 0) /* longer than INT_MAX, or the C library could not allocate */
+        out_of_memory();
     if ((size_t)length < sizeof attempt)
         return arena_copy_text(arena, (Text){attempt, (size_t)length});
     char *bytes = arena_allocate(arena, (size_t)length + 1);
-    if (!bytes)
-        return (Text){0};
     va_start(arguments, format);
     vsnprintf(bytes, (size_t)length + 1, format, arguments);
     va_end(arguments);

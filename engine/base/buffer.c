@@ -9,27 +9,22 @@ void buffer_release(Buffer *buffer) {
     *buffer = (Buffer){0};
 }
 
-bool buffer_grow(Buffer *buffer, size_t extra) {
-    if (buffer->failed)
-        return false;
+void buffer_grow(Buffer *buffer, size_t extra) {
+    if (extra >= PTRDIFF_MAX / 4)
+        out_of_memory();
     size_t capacity = buffer->capacity < 128 ? 256 : buffer->capacity * 2;
     if (capacity <= buffer->length + extra)
         capacity = buffer->length + extra + 1;
-    char *bytes = extra < PTRDIFF_MAX / 4 ? realloc(buffer->bytes, capacity) : NULL;
-    if (!bytes) {
-        buffer->failed = true;
-        return false;
-    }
-    buffer->bytes = bytes;
+    buffer->bytes = heap_resize(buffer->bytes, capacity);
     buffer->capacity = capacity;
-    return true;
 }
 
 void buffer_add_repeated(Buffer *buffer, char byte, size_t count) {
-    if (count && buffer_reserve(buffer, count)) {
-        memset(buffer->bytes + buffer->length, byte, count);
-        buffer->length += count;
-    }
+    if (!count)
+        return;
+    buffer_reserve(buffer, count);
+    memset(buffer->bytes + buffer->length, byte, count);
+    buffer->length += count;
 }
 
 void buffer_add_unsigned(Buffer *buffer, uint64_t number) {
@@ -48,17 +43,21 @@ void buffer_add_signed(Buffer *buffer, int64_t number) {
     buffer_add_unsigned(buffer, number < 0 ? 0 - (uint64_t)number : (uint64_t)number);
 }
 
+void buffer_add_count(Buffer *buffer, uint64_t count, const char *noun) {
+    buffer_add_unsigned(buffer, count);
+    buffer_format(buffer, " %s%s", noun, plural_ending(count));
+}
+
 void buffer_format_list(Buffer *buffer, const char *format, va_list arguments) {
-    for (size_t needed = 64; buffer_reserve(buffer, needed);) {
+    for (size_t needed = 64;;) {
+        buffer_reserve(buffer, needed);
         const size_t room = buffer->capacity - buffer->length;
         va_list copy;
         va_copy(copy, arguments);
         const int length = vsnprintf(buffer->bytes + buffer->length, room, format, copy);
         va_end(copy);
-        if (length < 0) {
-            buffer->failed = true;
-            return;
-        }
+        if (length < 0) /* longer than INT_MAX, or the C library could not allocate */
+            out_of_memory();
         needed = (size_t)length;
         if (needed < room) {
             buffer->length += needed;
@@ -94,15 +93,13 @@ void buffer_add_printable(Buffer *buffer, Text text) {
 }
 
 const char *buffer_string(Buffer *buffer) {
-    if (buffer->failed || !buffer_reserve(buffer, 0))
-        return "";
+    buffer_reserve(buffer, 0);
     buffer->bytes[buffer->length] = 0;
     return buffer->bytes;
 }
 
 Text buffer_finish(Buffer *buffer, Arena *arena) {
-    arena->failed |= buffer->failed;
-    const Text copy = buffer->failed ? (Text){0} : arena_copy_text(arena, buffer_text(buffer));
+    const Text copy = arena_copy_text(arena, buffer_text(buffer));
     buffer_release(buffer);
     return copy;
 }

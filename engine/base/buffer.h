@@ -1,5 +1,5 @@
-/* buffer.h: bytes being written, on the heap. Start with {0} and end with buffer_release.
- * A failed allocation sets `failed` and drops later writes, so check once at the end. */
+/* buffer.h: bytes being written, on the heap.
+ * Start with `SCOPED(buffer_release) Buffer buffer = {0}`. */
 #pragma once
 
 #include <stdarg.h>
@@ -13,18 +13,21 @@ typedef struct {
 } Buffer;
 
 void buffer_release(Buffer *buffer);
-bool buffer_grow(Buffer *buffer, size_t extra);
+void buffer_grow(Buffer *buffer, size_t extra);
 
 /* Room for extra more bytes at bytes + length. */
-static inline bool buffer_reserve(Buffer *buffer, size_t extra) {
-    return extra < buffer->capacity - buffer->length || buffer_grow(buffer, extra);
+static inline WILL_BE_VOID buffer_reserve(Buffer *buffer, size_t extra) {
+    if (extra >= buffer->capacity - buffer->length)
+        buffer_grow(buffer, extra);
+    return true;
 }
 
 static inline void buffer_add(Buffer *buffer, const void *bytes, size_t length) {
-    if (length && buffer_reserve(buffer, length)) {
-        memcpy(buffer->bytes + buffer->length, bytes, length);
-        buffer->length += length;
-    }
+    if (!length)
+        return;
+    buffer_reserve(buffer, length);
+    memcpy(buffer->bytes + buffer->length, bytes, length);
+    buffer->length += length;
 }
 
 static inline void buffer_add_byte(Buffer *buffer, char byte) { buffer_add(buffer, &byte, 1); }
@@ -41,6 +44,8 @@ static inline Text buffer_text(const Buffer *buffer) {
 void buffer_add_repeated(Buffer *buffer, char byte, size_t count);
 void buffer_add_unsigned(Buffer *buffer, uint64_t number); /* in decimal */
 void buffer_add_signed(Buffer *buffer, int64_t number);
+/* "1 file", "2 files". */
+void buffer_add_count(Buffer *buffer, uint64_t count, const char *noun);
 void buffer_format(Buffer *buffer, const char *format, ...) __attribute__((format(printf, 2, 3)));
 void buffer_format_list(Buffer *buffer, const char *format, va_list arguments)
     __attribute__((format(printf, 2, 0)));
@@ -48,7 +53,7 @@ void buffer_format_list(Buffer *buffer, const char *format, va_list arguments)
  * UTF-8 become \XX, as in LLVM's names. */
 void buffer_add_printable(Buffer *buffer, Text text);
 
-/* The contents with a zero byte after them; "" if the buffer failed. */
+/* The contents with a zero byte after them. */
 const char *buffer_string(Buffer *buffer);
-/* Copies the contents into arena and releases the buffer. bytes is NULL if either failed. */
+/* Copies the contents into arena and releases the buffer. */
 Text buffer_finish(Buffer *buffer, Arena *arena);

@@ -8,12 +8,12 @@
 
 bool is_gzip(Text content) { return text_starts_with(content, "\x1f\x8b"); }
 
-bool compress_zlib(Text content, int level, Buffer *out, Error *error) {
+WILL_BE_VOID compress_zlib(Text content, int level, Buffer *out, WILL_GO Error *error) {
     uLongf length = compressBound(content.length);
-    if (!buffer_reserve(out, length) ||
-        compress2((Bytef *)out->bytes + out->length, &length, (const Bytef *)content.bytes,
+    buffer_reserve(out, length);
+    if (compress2((Bytef *)out->bytes + out->length, &length, (const Bytef *)content.bytes,
                   content.length, level) != Z_OK)
-        return error_memory(error);
+        out_of_memory();
     out->length += length;
     return true;
 }
@@ -37,7 +37,7 @@ static bool inflate_all(z_stream *stream, char *out, size_t limit, size_t *lengt
         if ((*length += room - stream->avail_out) > limit)
             return error_set(error, "decompresses to more than the limit of %zu MiB", limit >> 20);
         if (status == Z_MEM_ERROR)
-            return error_memory(error);
+            out_of_memory();
         if (status == Z_STREAM_END &&
             is_padding((Text){(const char *)stream->next_in, stream->avail_in}))
             return true;
@@ -49,14 +49,15 @@ static bool inflate_all(z_stream *stream, char *out, size_t limit, size_t *lengt
     }
 }
 
+static void end_stream(z_stream *stream) { inflateEnd(stream); }
+
 bool decompress(Text packed, char *out, size_t limit, size_t *length, Error *error) {
     enum { EITHER_HEADER = 32 };
     assert(packed.length <= UINT32_MAX && limit <= UINT32_MAX); /* zlib counts in 32 bits */
+    SCOPED(end_stream)
     z_stream stream = {.next_in = (const Bytef *)packed.bytes, .avail_in = (uInt)packed.length};
     if (inflateInit2(&stream, MAX_WBITS + EITHER_HEADER) != Z_OK)
-        return error_memory(error);
+        out_of_memory();
     inflateValidate(&stream, out != NULL);
-    const bool succeeded = inflate_all(&stream, out, limit, length, error);
-    inflateEnd(&stream);
-    return succeeded;
+    return inflate_all(&stream, out, limit, length, error);
 }

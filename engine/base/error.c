@@ -21,6 +21,14 @@ bool error_at(Error *error, Location where, const char *format, ...) {
     return false;
 }
 
+bool error_in_file(Error *error, const char *path, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    fill(error, (Location){.file = path}, format, arguments);
+    va_end(arguments);
+    return false;
+}
+
 bool error_set(Error *error, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
@@ -30,13 +38,18 @@ bool error_set(Error *error, const char *format, ...) {
 }
 
 bool error_memory(Error *error) {
-    *error = (Error){.message = "out of memory", .out_of_memory = true};
-    return false;
+    (void)error;
+    out_of_memory();
+}
+
+void error_blame_file(Error *error, Text file) {
+    snprintf(error->file, sizeof error->file, "%.*s", TEXT_FORMAT(file));
+    error->line = error->column = 0;
 }
 
 bool error_system(Error *error, const char *path, const char *action) {
     if (errno == ENOMEM)
-        return error_memory(error);
+        out_of_memory();
     return error_at(error, (Location){path}, "cannot %s: %s", action, strerror(errno));
 }
 
@@ -50,4 +63,10 @@ void error_describe(const Error *error, Buffer *out) {
         buffer_add_string(out, ": ");
     }
     buffer_add_string(out, error->message);
+}
+
+Text error_text(Arena *arena, const Error *error) {
+    SCOPED(buffer_release) Buffer text = {0};
+    error_describe(error, &text);
+    return buffer_finish(&text, arena);
 }

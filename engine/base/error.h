@@ -19,10 +19,16 @@ typedef struct {
 /* All of these return false. */
 bool error_at(Error *error, Location where, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
+bool error_in_file(Error *error, const char *path, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
 bool error_set(Error *error, const char *format, ...) __attribute__((format(printf, 2, 3)));
 bool error_memory(Error *error);
 /* From errno: "PATH: cannot ACTION: No such file or directory". */
 bool error_system(Error *error, const char *path, const char *action);
 
+/* Makes the error that file's, at no line. */
+void error_blame_file(Error *error, Text file);
+
 /* "sum.ll:12:9: expected a type", less the parts that are unknown. */
 void error_describe(const Error *error, Buffer *out);
+Text error_text(Arena *arena, const Error *error); /* the same, in arena */

@@ -9,22 +9,43 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-bool file_blame_size(const char *path, size_t size, Error *error) {
+bool file_work_on(const char *path, size_t size, Work *work, void *context, Error *error) {
     enum { LARGE_FILE = 16 << 20 };
-    return error->out_of_memory && size >= LARGE_FILE &&
-           error_at(error, (Location){path}, "its %zu MiB are too much for the limit on memory",
-                    size >> 20);
+    if (size < LARGE_FILE) {
+        WORKING_ON_FILE(text_of(path));
+        return work(context, error);
+    }
+    const WorkOutcome outcome = recovery_run(work, context, error);
+    if (outcome == WORK_OUT_OF_MEMORY)
+        return error_in_file(error, path, "its %zu MiB are too much for the limit on memory",
+                             size >> 20);
+    return outcome == WORK_DONE;
+}
+
+typedef struct {
+    Arena *arena;
+    char *bytes;
+    size_t old_size, new_size;
+} Growth;
+
+static bool grow(void *context, Error *error) {
+    (void)error;
+    Growth *growth = context;
+    growth->bytes = arena_grow(growth->arena, growth->bytes, growth->old_size, growth->new_size);
+    return true;
 }
 
 char *file_allocate(Arena *arena, const char *path, char *bytes, size_t old_size, size_t new_size,
                     Error *error) {
-    const bool failed_before = arena->failed;
-    if ((bytes = arena_grow(arena, bytes, old_size, new_size)))
-        return bytes;
-    error_memory(error);
-    file_blame_size(path, new_size, error);
-    arena->failed = failed_before || error->out_of_memory;
-    return NULL;
+    Growth growth = {.arena = arena, .bytes = bytes, .old_size = old_size, .new_size = new_size};
+    if (!file_work_on(path, new_size, grow, &growth, error))
+        return NULL;
+    return growth.bytes;
+}
+
+void host_descriptor_close(const int *descriptor) {
+    if (*descriptor >= 0)
+        close(*descriptor);
 }
 
 static bool read_all(Arena *arena, int descriptor, const char *path, size_t limit, Text *content,
@@ -58,12 +79,10 @@ static bool read_all(Arena *arena, int descriptor, const char *path, size_t limi
 }
 
 static bool read_path(Arena *arena, const char *path, size_t limit, Text *content, Error *error) {
-    const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    SCOPED(host_descriptor_close) const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0)
         return error_system(error, path, "open");
-    const bool succeeded = read_all(arena, descriptor, path, limit, content, error);
-    close(descriptor);
-    return succeeded;
+    return read_all(arena, descriptor, path, limit, content, error);
 }
 
 bool file_read(Arena *arena, const char *path, Text *content, Error *error) {

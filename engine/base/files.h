@@ -1,7 +1,7 @@
 /* files.h: whole files, folders and paths. Texts that are returned end with a zero byte. */
 #pragma once
 
-#include "engine/base/error.h"
+#include "engine/base/recovery.h"
 #include "engine/base/vector.h"
 
 /* The largest input, before or after decompression. Offsets into one fit 32 bits, and even if it
@@ -12,12 +12,14 @@
 bool file_read(Arena *arena, const char *path, Text *content, Error *error);
 /* Refuses pipes and devices, which may never end, but for /dev/null. */
 bool file_read_regular(Arena *arena, const char *path, size_t limit, Text *content, Error *error);
-/* If memory ran out over a large file, makes that the file's error, so that work on others goes
- * on. Always false. */
-bool file_blame_size(const char *path, size_t size, Error *error);
-/* arena_grow for a file's content, failing by way of file_blame_size. */
+/* Calls work on a file of that size. If memory runs out and the file is large, the file is to
+ * blame: that is then an ordinary error, so that work on other files can go on. */
+bool file_work_on(const char *path, size_t size, Work *work, void *context, Error *error);
+/* arena_grow for a file's content, by way of file_work_on. NULL if the file is too large. */
 char *file_allocate(Arena *arena, const char *path, char *bytes, size_t old_size, size_t new_size,
                     Error *error);
+/* For SCOPED. A negative descriptor is left alone. */
+void host_descriptor_close(const int *descriptor);
 /* Creates missing parent folders. */
 bool file_write(const char *path, Text content, Error *error);
 /* As file_write, but a failure leaves the file as it was. */
@@ -40,7 +42,7 @@ Text path_base_name(Text path);    /* after the last slash */
 Text path_folder(Text path);       /* before the last slash; "." if there is none */
 Text path_extension(Text path);    /* after the base name's last dot; empty if it has none */
 Text path_without_gzip(Text path); /* less a final ".gz", in either case */
-/* name alone if it is absolute or folder is empty. bytes is NULL if memory runs out. */
+/* name alone if it is absolute or folder is empty. */
 Text path_join(Arena *arena, Text folder, Text name);
 /* Without "." and doubled slashes, and with "name/.." folded; the disk is not consulted. */
 Text path_normalize(Arena *arena, Text path);

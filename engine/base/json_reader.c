@@ -1,97 +1,86 @@
-/* json_reader.c: JSON as a Jansson tree. */
+/* json_reader.c: Jansson allocates from an arena. So it never sees a failed allocation, which its
+ * lexer would not survive, and unwinding through it loses nothing. */
 #include "engine/base/json_reader.h"
 
 #include <pthread.h>
-#include <setjmp.h>
 #include <stdlib.h>
 
 #include "engine/base/files.h"
 
-/* Jansson's lexer goes on after a failed allocation, and then reads beyond its buffer or aborts.
- * So it never sees one: the allocator jumps out of the parse, and frees all that it gave. */
-typedef struct {
-    jmp_buf escape;
-    Buffer given, returned; /* addresses; nothing is freed until the parse ends */
-} Parse;
-
-/* Jansson's allocator takes no context. */
-static _Thread_local Parse *under_way;
+/* Jansson's allocator takes no context. NULL outside this file, where Jansson uses the heap. */
+static _Thread_local Arena *jansson_arena;
 
 static void *allocate(size_t size) {
-    void *memory = malloc(size);
-    if (!under_way)
-        return memory;
-    buffer_add(&under_way->given, &memory, sizeof memory);
-    if (memory && !under_way->given.failed)
-        return memory;
-    free(memory);
-    longjmp(under_way->escape, 1);
+    return jansson_arena ? arena_allocate(jansson_arena, size) : malloc(size);
 }
 
 static void release(void *memory) {
-    if (!under_way) {
+    if (!jansson_arena)
         free(memory);
-        return;
-    }
-    buffer_add(&under_way->returned, &memory, sizeof memory);
-    if (under_way->returned.failed)
-        longjmp(under_way->escape, 1);
 }
 
 static void install_allocator(void) { json_set_alloc_funcs(allocate, release); }
 
-/* False if memory ran out. */
-static bool load(Parse *parse, Text text, json_t **top, json_error_t *problem) {
-    if (setjmp(parse->escape))
-        return false;
-    *top = json_loadb(text.bytes, text.length, JSON_REJECT_DUPLICATES | JSON_ALLOW_NUL, problem);
+static Arena *lend_arena(Arena *arena) {
+    static pthread_once_t installed = PTHREAD_ONCE_INIT;
+    pthread_once(&installed, install_allocator);
+    jansson_arena = arena;
+    return arena;
+}
+
+static void take_arena_back(Arena **lent) {
+    (void)lent;
+    jansson_arena = NULL;
+}
+
+typedef struct {
+    Arena *arena;
+    const Source *source;
+    json_t *top;
+} Parse;
+
+static bool refuse(const Source *source, const json_error_t *problem, Error *error) {
+    const Location where = {.file = source->path, .line = problem->line, .column = problem->column};
+    const enum json_error_code code = json_error_code(problem);
+    if (code == json_error_stack_overflow)
+        return error_at(error, where, "nested deeper than the limit of %d", JSON_PARSER_MAX_DEPTH);
+    if (!text_trim(source->text).length)
+        return error_in_file(error, source->path, "the file is empty; expected JSON");
+    if (code == json_error_numeric_overflow)
+        return error_at(error, where, "%s; write it as a string", problem->text);
+    return error_at(error, where, "%s", problem->text);
+}
+
+static bool parse_text(void *context, Error *error) {
+    Parse *parse = context;
+    const Text text = parse->source->text;
+    SCOPED(take_arena_back) Arena *lent = lend_arena(parse->arena);
+    json_error_t problem;
+    parse->top =
+        json_loadb(text.bytes, text.length, JSON_REJECT_DUPLICATES | JSON_ALLOW_NUL, &problem);
+    if (!parse->top)
+        return refuse(parse->source, &problem, error);
     return true;
 }
 
-static bool load_and_free(Text text, json_t **top, json_error_t *problem) {
-    static pthread_once_t installed = PTHREAD_ONCE_INIT;
-    pthread_once(&installed, install_allocator);
-    Parse parse = {0};
-    under_way = &parse;
-    const bool ended = load(&parse, text, top, problem);
-    under_way = NULL;
-    const Buffer *unused = ended ? &parse.returned : &parse.given;
-    for (size_t i = 0; i < unused->length / sizeof(void *); i++)
-        free(((void **)unused->bytes)[i]);
-    buffer_release(&parse.given);
-    buffer_release(&parse.returned);
-    return ended;
-}
-
-json_t *json_parse_source(const Source *source, Error *error) {
-    json_t *top;
-    json_error_t problem;
-    if (!load_and_free(source->text, &top, &problem)) {
-        error_memory(error);
-        file_blame_size(source->path, source->text.length, error);
+json_t *json_parse_source(Arena *arena, const Source *source, Error *error) {
+    Parse parse = {.arena = arena, .source = source};
+    if (!file_work_on(source->path, source->text.length, parse_text, &parse, error))
         return NULL;
-    }
-    if (top)
-        return top;
-    const Location where = {source->path, problem.line, problem.column};
-    const enum json_error_code code = json_error_code(&problem);
-    if (code == json_error_stack_overflow)
-        error_at(error, where, "nested deeper than the limit of %d", JSON_PARSER_MAX_DEPTH);
-    else if (!text_trim(source->text).length)
-        error_at(error, (Location){source->path}, "the file is empty; expected JSON");
-    else
-        error_at(error, where, "%s%s", problem.text,
-                 code == json_error_numeric_overflow ? "; write it as a string" : "");
-    return NULL;
+    return parse.top;
 }
 
-json_t *json_parse_file(const char *path, Error *error) {
-    Arena arena = {0};
+json_t *json_parse_file(Arena *arena, const char *path, Error *error) {
+    SCOPED(arena_release) Arena scratch = {0};
     Source source;
-    json_t *top =
-        source_read(&arena, path, &source, error) ? json_parse_source(&source, error) : NULL;
-    arena_release(&arena);
-    return top;
+    if (!source_read(&scratch, path, &source, error))
+        return NULL;
+    return json_parse_source(arena, &source, error);
+}
+
+Text json_spell(Arena *arena, const json_t *value) {
+    SCOPED(take_arena_back) Arena *lent = lend_arena(arena);
+    return text_of(json_dumps(value, JSON_ENCODE_ANY));
 }
 
 Text json_copy_text(Arena *arena, const json_t *string) {

@@ -23,11 +23,13 @@ bool source_decompress(Arena *arena, const char *path, Text *content, Error *err
         return true;
     /* Measured first, so that a small file cannot take much memory merely to be refused. */
     size_t length;
-    char *plain = NULL;
-    if (!decompress(*content, NULL, decompression_limit(content->length), &length, error) ||
-        !(plain = file_allocate(arena, path, NULL, 0, length + 1, error)) ||
-        !decompress(*content, plain, length, &length, error))
-        return !error->out_of_memory && error_at(error, (Location){path}, "%s", error->message);
+    if (!decompress(*content, NULL, decompression_limit(content->length), &length, error))
+        return error_in_file(error, path, "%s", error->message);
+    char *plain = file_allocate(arena, path, NULL, 0, length + 1, error);
+    if (!plain)
+        return false;
+    if (!decompress(*content, plain, length, &length, error))
+        return error_in_file(error, path, "%s", error->message);
     plain[length] = 0;
     *content = (Text){plain, length};
     return true;
@@ -48,8 +50,6 @@ static size_t escape_length(Text text) {
 
 static Text clean_copy(Arena *arena, Text text, bool keep_escapes) {
     char *bytes = arena_allocate(arena, text.length + 2);
-    if (!bytes)
-        return (Text){0};
     size_t length = 0;
     for (size_t at = 0; at < text.length; at++) {
         const char byte = text.bytes[at];
@@ -74,20 +74,6 @@ static bool is_echoed(Text text, size_t zero) {
            (text.bytes[zero + 1] == '\n' || text.bytes[zero + 1] == '\r');
 }
 
-/* By its start. Text may hold a stray control character, or a comment in another encoding. */
-static bool looks_binary(Text content) {
-    const Text start = text_slice(content, 0, 4096);
-    size_t controls = 0, invalid = 0;
-    for (size_t at = 0; at < start.length;) {
-        const unsigned char byte = (unsigned char)start.bytes[at];
-        const size_t length = text_character_length(text_from(start, at));
-        controls += byte && byte < ' ' && byte != 0x1b && !byte_is_space((char)byte);
-        invalid += !length;
-        at += length + !length;
-    }
-    return (controls > 2 && controls > start.length / 20) || invalid > start.length * 3 / 4;
-}
-
 bool source_decode(Arena *arena, const char *path, Text content, Source *source, Error *error) {
     if (!source_decompress(arena, path, &content, error))
         return false;
@@ -102,8 +88,6 @@ bool source_decode(Arena *arena, const char *path, Text content, Source *source,
     if (zero < content.length)
         return error_at(error, source_locate(source, zero),
                         "a zero byte: the file is binary, damaged or in UTF-16, not UTF-8 text");
-    if (looks_binary(content))
-        return error_at(error, (Location){path}, "the file is binary, not UTF-8 text");
     const bool coloured = has_byte(content, 0x1b);
     if (!content.length)
         source->text = source->coloured = TEXT("");
@@ -111,7 +95,7 @@ bool source_decode(Arena *arena, const char *path, Text content, Source *source,
         source->text = clean_copy(arena, content, false);
         source->coloured = coloured ? clean_copy(arena, content, true) : source->text;
     }
-    return (source->text.bytes && source->coloured.bytes) || error_memory(error);
+    return true;
 }
 
 bool source_read(Arena *arena, const char *path, Source *source, Error *error) {

@@ -16,11 +16,11 @@ static uint64_t *find_text(const Interner *interner, Text text, uint32_t hash) {
     }
 }
 
-static bool grow_interner(Arena *arena, Interner *interner) {
+static void grow_interner(Arena *arena, Interner *interner) {
     const uint32_t count = interner->slot_count ? interner->slot_count * 4 : 32;
-    uint64_t *slots = count ? ARENA_ARRAY(arena, uint64_t, count) : NULL;
-    if (!slots)
-        return false;
+    if (!count) /* it wrapped around */
+        out_of_memory();
+    uint64_t *slots = ARENA_ARRAY(arena, uint64_t, count);
     for (uint32_t old = 0; old < interner->slot_count; old++) {
         if (!interner->slots[old])
             continue;
@@ -31,18 +31,16 @@ static bool grow_interner(Arena *arena, Interner *interner) {
     }
     interner->slots = slots;
     interner->slot_count = count;
-    return true;
 }
 
 static uint32_t add_text(Arena *arena, Interner *interner, Text text, bool copy) {
-    if (interner->texts.count >= interner->slot_count / 2 && !grow_interner(arena, interner))
-        return TABLE_NONE;
+    if (interner->texts.count >= interner->slot_count / 2)
+        grow_interner(arena, interner);
     const uint32_t hash = hash_text(text);
     uint64_t *slot = find_text(interner, text, hash);
     if (!*slot) {
         const Text kept = copy ? arena_copy_text(arena, text) : text;
-        if ((copy && !kept.bytes) || !VECTOR_PUSH(arena, &interner->texts, kept))
-            return TABLE_NONE;
+        VECTOR_PUSH(arena, &interner->texts, kept);
         *slot = (uint64_t)hash << 32 | interner->texts.count;
     }
     return (uint32_t)*slot - 1;
@@ -74,13 +72,13 @@ static struct HandleMapSlot *find_key(const HandleMap *map, uint64_t key) {
     }
 }
 
-bool handle_map_set(Arena *arena, HandleMap *map, uint64_t key, uint32_t handle) {
+WILL_BE_VOID handle_map_set(Arena *arena, HandleMap *map, uint64_t key, uint32_t handle) {
     if (map->count >= map->slot_count / 2) {
-        HandleMap grown = {NULL, map->count, map->slot_count ? map->slot_count * 2 : 32};
-        if (grown.slot_count)
-            grown.slots = ARENA_ARRAY(arena, struct HandleMapSlot, grown.slot_count);
-        if (!grown.slots)
-            return false;
+        HandleMap grown = {.count = map->count,
+                           .slot_count = map->slot_count ? map->slot_count * 2 : 32};
+        if (!grown.slot_count) /* it wrapped around */
+            out_of_memory();
+        grown.slots = ARENA_ARRAY(arena, struct HandleMapSlot, grown.slot_count);
         for (uint32_t i = 0; i < map->slot_count; i++)
             if (map->slots[i].successor)
                 *find_key(&grown, map->slots[i].key) = map->slots[i];

@@ -12,7 +12,7 @@ typedef struct {
     uint32_t slot_count;
 } Interner;
 
-/* The number of text; a new one equals the count before the call. TABLE_NONE if memory runs out.
+/* The number of text; a new one equals the count before the call.
  * interner_add borrows a new text, and interner_add_copy copies it into arena. */
 uint32_t interner_add(Arena *arena, Interner *interner, Text text);
 uint32_t interner_add_copy(Arena *arena, Interner *interner, Text text);
@@ -24,5 +24,5 @@ typedef struct {
     uint32_t count, slot_count;
 } HandleMap;
 
-bool handle_map_set(Arena *arena, HandleMap *map, uint64_t key, uint32_t handle);
+WILL_BE_VOID handle_map_set(Arena *arena, HandleMap *map, uint64_t key, uint32_t handle);
 uint32_t handle_map_get(const HandleMap *map, uint64_t key); /* or TABLE_NONE */

@@ -15,6 +15,9 @@ typedef struct {
 /* The two arguments that "%.*s" takes. */
 #define TEXT_FORMAT(text) (int)(text).length, ((text).bytes ? (text).bytes : "")
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
+/* Both evaluate their arguments twice. */
+#define LESSER(left, right) ((left) < (right) ? (left) : (right))
+#define GREATER(left, right) ((left) > (right) ? (left) : (right))
 #define TEXT_NOT_FOUND SIZE_MAX
 
 /* NULL gives the empty text. */
@@ -49,6 +52,9 @@ static inline bool text_ends_with(Text text, const char *suffix) {
     return text.length >= strlen(suffix) &&
            text_is(text_from(text, text.length - strlen(suffix)), suffix);
 }
+
+/* For "%u file%s". */
+static inline const char *plural_ending(uint64_t count) { return count == 1 ? "" : "s"; }
 
 /* ASCII classes, which no locale changes. */
 static inline bool byte_is_digit(char byte) { return byte >= '0' && byte <= '9'; }

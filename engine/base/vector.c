@@ -3,22 +3,17 @@
 
 #include <stdlib.h>
 
-bool vector_grow(Arena *arena, void *items_address, uint32_t *capacity, size_t item_size,
+void vector_grow(Arena *arena, void *items_address, uint32_t *capacity, size_t item_size,
                  size_t wanted) {
-    if (wanted > INT32_MAX) {
-        arena->failed = true;
-        return false;
-    }
+    if (wanted > INT32_MAX)
+        out_of_memory();
     size_t grown = *capacity ? (size_t)*capacity * 2 : 8;
-    grown = grown < wanted ? wanted : grown;
+    grown = GREATER(grown, wanted);
     void *items;
     memcpy(&items, items_address, sizeof items);
     items = arena_grow(arena, items, *capacity * item_size, grown * item_size);
-    if (!items)
-        return false;
     memcpy(items_address, &items, sizeof items);
     *capacity = (uint32_t)grown;
-    return true;
 }
 
 void array_sort(void *items, size_t count, size_t size,

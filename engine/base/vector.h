@@ -13,17 +13,19 @@ typedef VECTOR(uint32_t) HandleVector;
 typedef VECTOR(Text) TextVector;
 
 /* Use the macros. items_address is the address of the vector's items pointer. */
-bool vector_grow(Arena *arena, void *items_address, uint32_t *capacity, size_t item_size,
+void vector_grow(Arena *arena, void *items_address, uint32_t *capacity, size_t item_size,
                  size_t wanted);
 
-/* Both are false, and leave the vector as it was, when memory runs out. */
 #define VECTOR_RESERVE(arena, vector, wanted)                                                      \
-    ((size_t)(wanted) <= (vector)->capacity ||                                                     \
-     vector_grow(arena, &(vector)->items, &(vector)->capacity, sizeof *(vector)->items, wanted))
+    ((size_t)(wanted) > (vector)->capacity                                                         \
+         ? vector_grow(arena, &(vector)->items, &(vector)->capacity, sizeof *(vector)->items,      \
+                       wanted)                                                                     \
+         : (void)0,                                                                                \
+     always_true())
 /* The value must not read the vector's count. */
 #define VECTOR_PUSH(arena, vector, ...)                                                            \
-    (VECTOR_RESERVE(arena, vector, (size_t)(vector)->count + 1) &&                                 \
-     ((vector)->items[(vector)->count] = (__VA_ARGS__), (vector)->count++, true))
+    (VECTOR_RESERVE(arena, vector, (size_t)(vector)->count + 1),                                   \
+     (vector)->items[(vector)->count] = (__VA_ARGS__), (vector)->count++, always_true())
 
 /* qsort, which also accepts the NULL items of an empty vector. */
 void array_sort(void *items, size_t count, size_t size, int (*compare)(const void *, const void *));

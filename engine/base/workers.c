@@ -15,6 +15,7 @@ typedef struct {
     size_t begun, consumed;
     size_t failed_job; /* the lowest; jobs->count if none has failed */
     bool *finished;
+    WorkOutcome outcome; /* of the failed job */
     Error error;
 } Queue;
 
@@ -29,10 +30,30 @@ void progress_update(const Progress *progress, const char *phase, uint64_t done,
         progress->update(progress->context, phase, done, total, item);
 }
 
-static void record_failure(Queue *queue, size_t job, const Error *error) {
+typedef struct {
+    bool (*step)(void *context, size_t job, Error *error);
+    void *context;
+    size_t job;
+} JobStep;
+
+static bool take_step(void *context, Error *error) {
+    const JobStep *step = context;
+    return step->step(step->context, step->job, error);
+}
+
+/* Called with the lock held, and gives it up meanwhile. */
+static void run_step(Queue *queue, bool (*function)(void *, size_t, Error *), size_t job) {
+    JobStep step = {.step = function, .context = queue->jobs->context, .job = job};
+    Error error;
+    pthread_mutex_unlock(&queue->lock);
+    const WorkOutcome outcome = recovery_run(take_step, &step, &error);
+    pthread_mutex_lock(&queue->lock);
+    if (outcome == WORK_DONE)
+        return;
     if (job < queue->failed_job) {
         queue->failed_job = job;
-        queue->error = *error;
+        queue->outcome = outcome;
+        queue->error = error;
     }
     pthread_cond_broadcast(&queue->room);
 }
@@ -47,12 +68,7 @@ static void *produce_jobs(void *context) {
             continue;
         }
         const size_t job = queue->begun++;
-        pthread_mutex_unlock(&queue->lock);
-        Error error;
-        const bool succeeded = jobs->produce(jobs->context, job, &error);
-        pthread_mutex_lock(&queue->lock);
-        if (!succeeded)
-            record_failure(queue, job, &error);
+        run_step(queue, jobs->produce, job);
         queue->finished[job] = true;
         if (job == queue->consumed)
             pthread_cond_signal(&queue->result);
@@ -70,12 +86,8 @@ static void consume_jobs(Queue *queue) {
             pthread_cond_wait(&queue->result, &queue->lock);
             continue;
         }
-        pthread_mutex_unlock(&queue->lock);
-        Error error;
-        const bool succeeded = !jobs->consume || jobs->consume(jobs->context, job, &error);
-        pthread_mutex_lock(&queue->lock);
-        if (!succeeded)
-            record_failure(queue, job, &error);
+        if (jobs->consume)
+            run_step(queue, jobs->consume, job);
         queue->consumed++;
         pthread_cond_signal(&queue->room);
     }
@@ -84,10 +96,12 @@ static void consume_jobs(Queue *queue) {
 }
 
 static bool run_here(const Jobs *jobs, Error *error) {
-    for (size_t job = 0; job < jobs->count; job++)
-        if (!jobs->produce(jobs->context, job, error) ||
-            (jobs->consume && !jobs->consume(jobs->context, job, error)))
+    for (size_t job = 0; job < jobs->count; job++) {
+        if (!jobs->produce(jobs->context, job, error))
             return false;
+        if (jobs->consume && !jobs->consume(jobs->context, job, error))
+            return false;
+    }
     return true;
 }
 
@@ -95,16 +109,16 @@ static bool run_here(const Jobs *jobs, Error *error) {
 static size_t affordable_threads(void) {
     enum { BYTES_PER_THREAD = 256 << 20 };
     struct rlimit limit;
-    return getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur / BYTES_PER_THREAD < THREAD_LIMIT
-               ? limit.rlim_cur / BYTES_PER_THREAD
-               : THREAD_LIMIT;
+    if (getrlimit(RLIMIT_AS, &limit) != 0)
+        return THREAD_LIMIT;
+    return LESSER(limit.rlim_cur / BYTES_PER_THREAD, THREAD_LIMIT);
 }
 
 bool workers_run(const Jobs *jobs, Error *error) {
     const size_t affordable = affordable_threads();
     size_t wanted = jobs->threads ? jobs->threads : workers_default_threads();
-    wanted = wanted < jobs->count ? wanted : jobs->count;
-    wanted = wanted < affordable ? wanted : affordable;
+    wanted = LESSER(wanted, jobs->count);
+    wanted = LESSER(wanted, affordable);
     if (wanted <= 1)
         return run_here(jobs, error);
     Queue queue = {.jobs = jobs,
@@ -112,9 +126,7 @@ bool workers_run(const Jobs *jobs, Error *error) {
                    .room = PTHREAD_COND_INITIALIZER,
                    .result = PTHREAD_COND_INITIALIZER,
                    .failed_job = jobs->count,
-                   .finished = calloc(jobs->count, sizeof(bool))};
-    if (!queue.finished)
-        return error_memory(error);
+                   .finished = heap_zeroed_array(jobs->count, sizeof(bool))};
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, STACK_BYTES);
@@ -131,7 +143,10 @@ bool workers_run(const Jobs *jobs, Error *error) {
     free(queue.finished);
     if (!started)
         return run_here(jobs, error);
-    if (queue.failed_job < jobs->count)
-        *error = queue.error;
-    return queue.failed_job == jobs->count;
+    if (queue.outcome == WORK_DONE)
+        return true;
+    if (queue.outcome == WORK_OUT_OF_MEMORY)
+        recovery_pass_on(&queue.error);
+    *error = queue.error;
+    return false;
 }

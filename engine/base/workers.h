@@ -2,7 +2,7 @@
  * output never depends on the number of threads. */
 #pragma once
 
-#include "engine/base/error.h"
+#include "engine/base/recovery.h"
 
 typedef struct {
     void *context;
@@ -16,7 +16,8 @@ typedef struct {
 } Jobs;
 
 /* Stops at the failure of the lowest job. Later jobs may have been produced and not consumed;
- * the caller releases what they made. Returns only when all threads have ended. */
+ * the caller releases what they made. Returns only when all threads have ended. If that job ran
+ * out of memory, the calling thread then unwinds in its place. */
 bool workers_run(const Jobs *jobs, Error *error);
 unsigned workers_default_threads(void);
 

@@ -23,11 +23,11 @@ static void gather_files(Maker *maker, const Snapshot *snapshot, Side side, Comp
     for (uint32_t i = 0; snapshot && i < snapshot->file_count; i++) {
         const FileSummary *file = &snapshot->files[i];
         const bool any_stage = scope.stages[side].length == 0;
-        if (any_stage || text_equal(file->stage, scope.stages[side]))
+        if (any_stage || text_equal(file->stage.name, scope.stages[side]))
             (void)VECTOR_PUSH(
                 &maker->scratch, &maker->files,
                 (NamedFile){scope.ignores_names ? (Text){0} : file->module,
-                            any_stage && !scope.ignores_names ? file->stage : (Text){0}, side,
+                            any_stage && !scope.ignores_names ? file->stage.name : (Text){0}, side,
                             file});
     }
 }
@@ -50,7 +50,7 @@ static void add_file(Maker *maker, const NamedFile *named, ModulePair *module) {
     const FileSummary **first = named->side == SIDE_BEFORE ? &module->before : &module->after;
     *first = *first ? *first : file;
     module->module = file->module;
-    module->stage = file->stage;
+    module->stage = file->stage.name;
     module->unreadable |= file->problem.length > 0;
     module->no_functions &= !module->unreadable;
     for (uint32_t i = 0; i < file->item_count; i++) {
@@ -116,7 +116,7 @@ static bool judge_pair(const Comparison *comparison, ItemPair *pair, Error *erro
     pair->status = status_of_hashes(&pair->before.item->hashes, &pair->after.item->hashes);
     if (pair->status == STATUS_SAME || comparison->after->settings.masks.count == 0)
         return true;
-    Arena arena = {0};
+    SCOPED(arena_release) Arena arena = {0};
     Listing old, new;
     CodeHashes before, after;
     const bool fine =
@@ -283,8 +283,9 @@ bool comparison_of_items(Arena *arena, const Snapshot *before, ItemRef before_it
     const ItemPair pair = {before_item, after_item,
                            before_item.item ? STATUS_REMOVED : STATUS_ADDED};
     const FileSummary *file = pair_item(&pair).file;
-    if (!VECTOR_PUSH(arena, &comparison->modules,
-                     (ModulePair){file->module, file->stage, before_item.file, after_item.file}))
+    if (!VECTOR_PUSH(
+            arena, &comparison->modules,
+            (ModulePair){file->module, file->stage.name, before_item.file, after_item.file}))
         return error_memory(error);
     if (!add_pair(arena, comparison, pair, error))
         return false;
@@ -328,10 +329,10 @@ const ItemPair *comparison_find(const Comparison *comparison, Side side, Functio
 const ItemPair *comparison_resolve(const Comparison *comparison, Side side, ItemRef from,
                                    Text symbol) {
     const ItemPair *own = comparison_find(
-        comparison, side, (FunctionName){from.file->module, from.file->stage, symbol});
+        comparison, side, (FunctionName){from.file->module, from.file->stage.name, symbol});
     return own ? own
                : pair_at(comparison, &comparison->exported[side],
-                         (FunctionName){{0}, from.file->stage, symbol});
+                         (FunctionName){{0}, from.file->stage.name, symbol});
 }
 
 /* Has a symbol compared and shown as the file spells it. */

@@ -53,8 +53,6 @@ typedef struct Comparison {
     HandleMap by_name[2], exported[2];             /* from hashes of names to pairs */
 } Comparison;
 
-typedef enum { SIDE_BEFORE, SIDE_AFTER } Side;
-
 /* Which files pair, where it is not those of one module and stage. Start with {0}. */
 typedef struct {
     bool ignores_names; /* each side is one module, whatever it is called */

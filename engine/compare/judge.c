@@ -7,7 +7,7 @@ static const Rule rules[RULE_COUNT] = {RULES(RULE_AS_FUNCTIONS)};
 static bool is_on(const Judge *judge, RuleId rule) { return !judge->settings->rules[rule].off; }
 
 static bool judge_function(Judge *judge, const ItemPair *pair) {
-    Arena arena = {0};
+    SCOPED(arena_release) Arena arena = {0};
     JudgedFunction function = {.arena = &arena, .pair = pair, .first_draft = judge->drafts.count};
     bool fine = true;
     for (RuleId rule = 0; fine && rule < RULE_COUNT; rule++) {
@@ -47,7 +47,7 @@ static bool load_case(Judge *judge, const RunPair *pair, Replay *replay, JudgedC
     if (replayer && !replayer->replay(replayer->context, judged->arena, pair->before, pair->after,
                                       replay, judge->error))
         return false;
-    judged->parting = replay->parting;
+    judged->difference = replay->difference;
     if (replay->replayed && run_happened(&replay->before)) {
         judged->before = &replay->before;
         judged->profiles[SIDE_BEFORE] = replay->profile;
@@ -66,7 +66,7 @@ static bool judge_case(Judge *judge, const RunPair *pair) {
         return false;
     if (agree && !costs_differ(judge, pair->before, pair->after))
         return true;
-    Arena arena = {0};
+    SCOPED(arena_release) Arena arena = {0};
     Replay replay = {0};
     JudgedCase judged = {.arena = &arena, .before = pair->before, .after = pair->after};
     bool fine = load_case(judge, pair, &replay, &judged);
@@ -108,7 +108,7 @@ static bool judge_commit(Judge *judge) {
 static void follow_function(const Judge *judge, Finding *finding) {
     const ItemPair *pair = comparison_find(judge->comparison, SIDE_BEFORE, finding->function);
     pair = pair ? pair : finding_function(judge, finding); /* the base may have been unreadable */
-    finding->has_parting = false;
+    finding->has_difference = false;
     if (!pair || !pair->after.item || pair->status >= STATUS_CHANGED)
         finding->statement = NO_STATEMENT;
     if (!pair || !pair->after.item) {

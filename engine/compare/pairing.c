@@ -144,7 +144,7 @@ static void pair_group(CandidateList *sides[2], const Groups groups[2], uint32_t
 }
 
 static bool run_round(CandidateList *sides[2], unsigned properties, Choice choice) {
-    Arena arena = {0};
+    SCOPED(arena_release) Arena arena = {0};
     const Groups groups[2] = {make_groups(&arena, sides[0], properties),
                               make_groups(&arena, sides[1], properties)};
     const bool fine = !arena.failed;
@@ -163,7 +163,7 @@ static bool run_round(CandidateList *sides[2], unsigned properties, Choice choic
 
 /* Each round looks one call deeper. */
 static bool measure_reach(CandidateList *side) {
-    Arena arena = {0};
+    SCOPED(arena_release) Arena arena = {0};
     HandleMap by_symbol = {0};
     HandleVector callees = {0};
     uint64_t *deeper = ARENA_ARRAY(&arena, uint64_t, side->count);

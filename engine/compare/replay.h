@@ -2,13 +2,13 @@
  * cost, since the base may have been run by another irlens or on another machine. */
 #pragma once
 
-#include "engine/facts/run.h"
+#include "engine/model/run.h"
 
 typedef struct {
     bool replayed; /* false if it cannot be, as for a plugin's run; the stored run then counts */
-    RunSummary before;  /* the base's case as it runs here and now */
-    RunProfile profile; /* of that run */
-    RunParting parting; /* if its result is not that of `after` */
+    RunSummary before;        /* the base's case as it runs here and now */
+    RunProfile profile;       /* of that run */
+    RunDifference difference; /* if its result is not that of `after` */
 } Replay;
 
 typedef struct {

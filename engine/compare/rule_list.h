@@ -2,7 +2,7 @@
  * that rules.h declares. docs/findings.md says when each fires. */
 #pragma once
 
-#include "engine/facts/finding.h"
+#include "engine/model/finding.h"
 
 /* What a rule reports, which decides what a change of toolchain does to it. */
 typedef enum {

@@ -95,7 +95,7 @@ static bool read_percent(Reader *reader, Node *node, double *percent) {
 
 static bool unknown_key(Reader *reader, Node *key, const char *const *names) {
     const Text name = node_text(key);
-    Buffer known = {0};
+    SCOPED(buffer_release) Buffer known = {0};
     const char *nearest = NULL;
     for (unsigned least = 3; *names; names++) {
         buffer_format(&known, "%s%s", known.length ? ", " : "", *names);
@@ -391,7 +391,7 @@ void settings_default(Settings *settings) {
 
 /* YAML forbids tabs in indentation, and editors put them there. Two blanks line up under "- ". */
 static Text indent_with_blanks(Arena *arena, Text text) {
-    Buffer out = {0};
+    SCOPED(buffer_release) Buffer out = {0};
     bool indenting = true;
     for (size_t i = 0; i < text.length; i++) {
         const char byte = text.bytes[i];

@@ -4,10 +4,10 @@
 #pragma once
 
 #include "engine/compare/settings.h"
-#include "engine/facts/annotations.h"
-#include "engine/facts/remark.h"
-#include "engine/facts/run.h"
 #include "engine/listing/listing.h"
+#include "engine/model/annotations.h"
+#include "engine/model/remark.h"
+#include "engine/model/run.h"
 
 typedef struct Store Store;
 
@@ -67,5 +67,5 @@ bool snapshot_source(const Snapshot *snapshot, Arena *arena, const FileSummary *
                      Text *content, Error *error);
 
 static inline FunctionName item_name(ItemRef item) {
-    return (FunctionName){item.file->module, item.file->stage, item.item->symbol};
+    return (FunctionName){item.file->module, item.file->stage.name, item.item->symbol};
 }

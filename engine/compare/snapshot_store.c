@@ -91,7 +91,7 @@ static bool load_supplied(Arena *arena, Store *store, const StoredFile *file, Fi
         if (!finding_unpack(unpack_text(&unpacker), &finding, error))
             return false;
         finding.function.module = file->summary.module;
-        finding.function.stage = file->summary.stage;
+        finding.function.stage = file->summary.stage.name;
         if (!VECTOR_PUSH(arena, supplied, finding))
             return error_memory(error);
     }

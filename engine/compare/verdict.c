@@ -91,7 +91,7 @@ static bool load_pinned(Arena *arena, Store *store, const Snapshot *after, Heari
 
 bool verdict_judge(Store *store, Text commit, Text base, Digest key, const Replayer *replayer,
                    Error *error) {
-    Arena arena = {0};
+    SCOPED(arena_release) Arena arena = {0};
     StoredPair pair;
     Verdict verdict;
     FindingList findings;
@@ -165,7 +165,7 @@ bool verdict_load(Arena *arena, Store *store, Text commit, Text base, Verdict *v
     if (!sort_findings(arena, &all, verdict))
         return error_memory(error);
     verdict->coverage = measure_coverage(&verdict->comparison);
-    Buffer sentence = {0};
+    SCOPED(buffer_release) Buffer sentence = {0};
     sentence_of_verdict(verdict, &sentence);
     verdict->sentence = buffer_finish(&sentence, arena);
     return verdict->sentence.bytes || error_memory(error);

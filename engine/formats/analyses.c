@@ -1,7 +1,7 @@
 /* analyses.c: runs the analyses of engine/ssa on a file of any format. */
 #include "engine/formats/analyses.h"
 
-#include "engine/ssa/lattice_report.h"
+#include "engine/ssa/lattice/explain.h"
 #include "engine/ssa/liveness.h"
 
 enum {
@@ -9,13 +9,14 @@ enum {
     NEEDS_VALUES = ANALYSIS_DIVERGENCE | ANALYSIS_LIVENESS | NEEDS_WHOLE_FILE,
 };
 
-static bool open_ssa(Arena *arena, const UnitFacts *facts, uint32_t item, Ssa *ssa, Error *error) {
-    const FormatAnalyses *analyses = facts->unit->format->analyses;
+static bool open_ssa(Arena *arena, const UnitAnalyses *facts, uint32_t item, Ssa *ssa,
+                     Error *error) {
+    const FormatAnalyses *analyses = facts->unit->reader->analyses;
     *ssa = (Ssa){0};
     return !analyses || analyses->ssa(arena, facts->unit, facts->shared, item, ssa, error);
 }
 
-static bool solve_whole_file(Arena *arena, UnitFacts *facts, Error *error) {
+static bool solve_whole_file(Arena *arena, UnitAnalyses *facts, Error *error) {
     Unit *unit = facts->unit;
     facts->functions = ARENA_ARRAY(arena, SsaFunction, unit->item_count);
     if (!facts->functions)
@@ -33,7 +34,7 @@ static bool solve_whole_file(Arena *arena, UnitFacts *facts, Error *error) {
     }
     if (!call_graph_compute(arena, facts->functions, unit->item_count, &facts->calls))
         return error_memory(error);
-    const LatticeAdapter *adapter = unit->format->analyses->lattice;
+    const LatticeAdapter *adapter = unit->reader->analyses->lattice;
     if (!adapter || !(facts->wanted & ANALYSIS_LATTICE))
         return true;
     facts->lattice =
@@ -41,14 +42,14 @@ static bool solve_whole_file(Arena *arena, UnitFacts *facts, Error *error) {
     return facts->lattice || error_memory(error);
 }
 
-UnitFacts *unit_facts_select(Arena *arena, Unit *unit, uint32_t wanted, Error *error) {
-    UnitFacts *facts = ARENA_NEW(arena, UnitFacts);
+UnitAnalyses *unit_facts_select(Arena *arena, Unit *unit, uint32_t wanted, Error *error) {
+    UnitAnalyses *facts = ARENA_NEW(arena, UnitAnalyses);
     if (!facts) {
         error_memory(error);
         return NULL;
     }
-    *facts = (UnitFacts){.unit = unit, .wanted = wanted};
-    const FormatAnalyses *analyses = unit->format->analyses;
+    *facts = (UnitAnalyses){.unit = unit, .wanted = wanted};
+    const FormatAnalyses *analyses = unit->reader->analyses;
     if (!analyses || !(wanted & NEEDS_VALUES))
         return facts;
     if (analyses->share && !analyses->share(arena, unit, &facts->shared, error))
@@ -56,7 +57,7 @@ UnitFacts *unit_facts_select(Arena *arena, Unit *unit, uint32_t wanted, Error *e
     return !(wanted & NEEDS_WHOLE_FILE) || solve_whole_file(arena, facts, error) ? facts : NULL;
 }
 
-UnitFacts *unit_facts_prepare(Arena *arena, Unit *unit, Error *error) {
+UnitAnalyses *unit_analyses_prepare(Arena *arena, Unit *unit, Error *error) {
     return unit_facts_select(arena, unit, ANALYSIS_ALL | ANALYSIS_PRECISE, error);
 }
 
@@ -77,9 +78,9 @@ static bool analyze_control(Arena *arena, uint32_t wanted, FunctionAnalysis *ana
     return true;
 }
 
-static bool analyze_values(Arena *arena, const UnitFacts *facts, uint32_t item,
+static bool analyze_values(Arena *arena, const UnitAnalyses *facts, uint32_t item,
                            FunctionAnalysis *analysis, Metrics *metrics) {
-    const FormatAnalyses *analyses = facts->unit->format->analyses;
+    const FormatAnalyses *analyses = facts->unit->reader->analyses;
     const SsaFunction *code = &analysis->code;
     if (facts->wanted & ANALYSIS_DIVERGENCE && analyses->divergence &&
         analyses->divergence->has_threads(code->uses.ssa.function)) {
@@ -101,8 +102,9 @@ static bool analyze_values(Arena *arena, const UnitFacts *facts, uint32_t item,
     return analysis->losses != NULL;
 }
 
-bool unit_facts_analyze(Arena *arena, const UnitFacts *facts, uint32_t item, const Listing *listing,
-                        FunctionAnalysis *analysis, Metrics *metrics, Error *error) {
+bool unit_facts_analyze(Arena *arena, const UnitAnalyses *facts, uint32_t item,
+                        const Listing *listing, FunctionAnalysis *analysis, Metrics *metrics,
+                        Error *error) {
     *analysis = (FunctionAnalysis){0};
     if (!unit_cfg(arena, facts->unit, item, listing, &analysis->cfg, error))
         return false;
@@ -157,7 +159,7 @@ static void annotate_fact(Arena *arena, const LatticeAdapter *adapter, const Use
 static bool annotate_lattice(Arena *arena, const LatticeAdapter *adapter,
                              const FunctionAnalysis *analysis, Annotations *annotations) {
     const Uses *uses = &analysis->code.uses;
-    Buffer scratch = {0};
+    SCOPED(buffer_release) Buffer scratch = {0};
     for (StatementId id = 0; id < uses->statement_count; id++) {
         const ValueSpan results = uses_statement(uses, id).results;
         annotations->statements[id].lost_at = analysis->losses[id];
@@ -175,7 +177,7 @@ static bool annotate_lattice(Arena *arena, const LatticeAdapter *adapter,
 
 static const StatementFacts no_facts = {.lost_at = NO_STATEMENT, .divergence_cause = NO_STATEMENT};
 
-bool function_analysis_annotate(Arena *arena, const UnitFacts *facts,
+bool function_analysis_annotate(Arena *arena, const UnitAnalyses *facts,
                                 const FunctionAnalysis *analysis, uint32_t statement_count,
                                 Annotations *annotations) {
     const Flow *flow = &analysis->code.flow;
@@ -197,15 +199,16 @@ bool function_analysis_annotate(Arena *arena, const UnitFacts *facts,
                 analysis->divergence.statements[id].cause;
         }
     }
-    const FormatAnalyses *analyses = facts->unit->format->analyses;
+    const FormatAnalyses *analyses = facts->unit->reader->analyses;
     if (analysis->lattice)
         return annotate_lattice(arena, analyses->lattice, analysis, annotations);
     return !analysis->code.uses.ssa.ops || !analyses->classify ||
            analyses->classify(arena, &analysis->code.uses, annotations);
 }
 
-bool unit_facts_annotate(Arena *arena, UnitFacts *facts, uint32_t item, const Listing *listing,
-                         Annotations *annotations, Metrics *metrics, Error *error) {
+bool unit_analyses_annotate(Arena *arena, UnitAnalyses *facts, uint32_t item,
+                            const Listing *listing, Annotations *annotations, Metrics *metrics,
+                            Error *error) {
     *annotations = (Annotations){.returned = no_facts};
     if (facts->unit->items[item].kind != ITEM_FUNCTION)
         return true;

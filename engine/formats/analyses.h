@@ -1,10 +1,10 @@
 /* analyses.h: how a format joins the analyses, and how they are run on a file. */
 #pragma once
 
-#include "engine/facts/annotations.h"
-#include "engine/formats/format.h"
-#include "engine/ssa/divergence.h"
-#include "engine/ssa/lattice.h"
+#include "engine/formats/reader.h"
+#include "engine/model/annotations.h"
+#include "engine/ssa/divergence/divergence.h"
+#include "engine/ssa/lattice/lattice.h"
 
 struct FormatAnalyses {
     /* Optional: makes what the Ssa of all the file's functions share. */
@@ -21,17 +21,18 @@ struct FormatAnalyses {
 };
 
 /* What is known of a whole file: who calls whom, with what, and what comes back. */
-typedef struct UnitFacts UnitFacts;
+typedef struct UnitAnalyses UnitAnalyses;
 
 /* For a unit of any format. The result lives in arena, which must not outlive the unit's, and one
  * thread uses it at a time. On failure, fills error and returns NULL. */
-UnitFacts *unit_facts_prepare(Arena *arena, Unit *unit, Error *error);
+UnitAnalyses *unit_analyses_prepare(Arena *arena, Unit *unit, Error *error);
 
 /* All analyses of one function, with precise divergence; for a global, empty annotations. listing
  * is the item's. Adds the metrics loops and, where they apply, peak_live_values and
  * divergent_branches. The annotations live in arena, which may be short-lived. */
-bool unit_facts_annotate(Arena *arena, UnitFacts *facts, uint32_t item, const Listing *listing,
-                         Annotations *annotations, Metrics *metrics, Error *error);
+bool unit_analyses_annotate(Arena *arena, UnitAnalyses *facts, uint32_t item,
+                            const Listing *listing, Annotations *annotations, Metrics *metrics,
+                            Error *error);
 
 /* ---- Single analyses, for a caller that wants more detail or less work */
 
@@ -48,7 +49,7 @@ enum {
     ANALYSIS_PRECISE = 1 << 8, /* divergence may know better than LLVM */
 };
 
-struct UnitFacts {
+struct UnitAnalyses {
     Unit *unit;
     uint32_t wanted; /* ANALYSIS_ flags */
     void *shared;
@@ -69,12 +70,13 @@ typedef struct {
     const StatementId *losses; /* see lattice_losses */
 } FunctionAnalysis;
 
-/* unit_facts_prepare, for some analyses only. */
-UnitFacts *unit_facts_select(Arena *arena, Unit *unit, uint32_t wanted, Error *error);
+/* unit_analyses_prepare, for some analyses only. */
+UnitAnalyses *unit_facts_select(Arena *arena, Unit *unit, uint32_t wanted, Error *error);
 /* For a function. listing may be NULL. Adds the metrics that follow from what is wanted. */
-bool unit_facts_analyze(Arena *arena, const UnitFacts *facts, uint32_t item, const Listing *listing,
-                        FunctionAnalysis *analysis, Metrics *metrics, Error *error);
+bool unit_facts_analyze(Arena *arena, const UnitAnalyses *facts, uint32_t item,
+                        const Listing *listing, FunctionAnalysis *analysis, Metrics *metrics,
+                        Error *error);
 /* False if memory runs out. */
-bool function_analysis_annotate(Arena *arena, const UnitFacts *facts,
+bool function_analysis_annotate(Arena *arena, const UnitAnalyses *facts,
                                 const FunctionAnalysis *analysis, uint32_t statement_count,
                                 Annotations *annotations);

@@ -249,7 +249,7 @@ static bool make_shorter_diff(Arena *arena, Alignment *alignment, ListingDiff *d
 
 bool listing_diff(Arena *arena, const Listing *before, const Listing *after, ListingDiff *diff) {
     static const Listing nothing;
-    Arena scratch = {0};
+    SCOPED(arena_release) Arena scratch = {0};
     Alignment alignment = {&scratch};
     const bool done = alignment_describe(&scratch, before ? before : &nothing, &alignment.before) &&
                       alignment_describe(&scratch, after ? after : &nothing, &alignment.after) &&

@@ -106,7 +106,7 @@ static bool align_window(const Aligner *aligner, Stretch *s) {
 /* Pairs the keys that occur once on each side, as far as they rise. */
 static bool anchor_unique_keys(const Aligner *aligner, Stretch s) {
     enum { REPEATED = TABLE_NONE - 1 };
-    Arena scratch = {0};
+    SCOPED(arena_release) Arena scratch = {0};
     HandleMap before = {0}, after = {0};
     for (uint32_t i = s.before_start; i < s.before_end; i++) {
         const bool seen = handle_map_get(&before, aligner->before[i]) != TABLE_NONE;

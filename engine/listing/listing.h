@@ -3,7 +3,7 @@
  * and lives in one arena; it may borrow from the text or the blobs that it was made from. */
 #pragma once
 
-#include "engine/facts/summary.h"
+#include "engine/model/summary.h"
 
 #define NO_LINE UINT32_MAX
 #define NO_PLACE UINT32_MAX

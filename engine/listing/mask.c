@@ -60,7 +60,7 @@ static void mask_matches(const regex_t *expression, Text text, Buffer *out) {
 static Text masker_apply(const Masker *masker, Arena *arena, Text text) {
     text = arena_copy_text(arena, text);
     for (uint32_t i = 0; text.bytes && i < masker->count; i++) {
-        Buffer masked = {0};
+        SCOPED(buffer_release) Buffer masked = {0};
         mask_matches(&masker->expressions[i], text, &masked);
         text = buffer_finish(&masked, arena);
     }

@@ -139,7 +139,7 @@ static Text readable_name(Arena *arena, Text symbol, DemangleDetail detail) {
     }
     if (name_looks_mangled(symbol)) {
         const Text plain = without_file_hashes(arena, without_link_suffixes(symbol));
-        Buffer out = {0};
+        SCOPED(buffer_release) Buffer out = {0};
         if (!plain.bytes)
             return plain;
         if (demangle(plain, detail, &out) || out.failed) {
@@ -189,7 +189,7 @@ static Text without_rust_hash(Arena *arena, Text symbol) {
 
 /* clang counts a file's lambdas and unnamed types in their names: "3$_0", "4$_12". */
 static Text without_lambda_counters(Arena *arena, Text symbol) {
-    Buffer key = {0};
+    SCOPED(buffer_release) Buffer key = {0};
     for (size_t mark; (mark = text_find(symbol, "$_")) != TEXT_NOT_FOUND;) {
         const size_t length = mark ? (size_t)(symbol.bytes[mark - 1] - '0') : 0;
         uint64_t counter;
@@ -207,7 +207,7 @@ static Text without_lambda_counters(Arena *arena, Text symbol) {
 /* Microsoft's names hold "<lambda_3>", and a hash of the path in an anonymous namespace's "?A0x".
  */
 static Text microsoft_key(Arena *arena, Text symbol) {
-    Buffer key = {0};
+    SCOPED(buffer_release) Buffer key = {0};
     for (size_t i = 0; i < symbol.length;) {
         buffer_add_byte(&key, symbol.bytes[i++]);
         const Text before = text_slice(symbol, 0, i);

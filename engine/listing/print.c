@@ -82,7 +82,7 @@ static Text spell_word(Arena *arena, const Word *word, bool demangle, Spelling s
     const bool may_hold_names = word->word_class == WORD_SYMBOL || word->word_class == WORD_COMMENT;
     if (!demangle || !may_hold_names || !(text_contains(text, "_Z") || text_contains(text, "_R")))
         return text;
-    Buffer filtered = {0};
+    SCOPED(buffer_release) Buffer filtered = {0};
     names_filter(text, false, &filtered);
     arena->failed |= filtered.failed;
     return buffer_finish(&filtered, arena);

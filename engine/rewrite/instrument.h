@@ -2,7 +2,7 @@
  * trace_plan.h. The module's text is copied and added to, so it stays in its own dialect. */
 #pragma once
 
-#include "engine/formats/llvm/module.h"
+#include "engine/llvm/module.h"
 
 /* Appends the module to out; arena is scratch. On failure, fills error and returns false. */
 bool instrument(Arena *arena, const LlvmModule *module, bool scalars, Buffer *out, Error *error);

@@ -2,9 +2,9 @@
  * docs/specialize.md has the rules. */
 #pragma once
 
-#include "engine/cases/cases.h"
-#include "engine/facts/residual.h"
-#include "engine/formats/llvm/module.h"
+#include "engine/llvm/module.h"
+#include "engine/model/cases/cases.h"
+#include "engine/model/residual.h"
 
 #define HINT_NAME "irlens_concrete"
 #define DEFAULT_STATE_LIMIT 200000

@@ -2,7 +2,7 @@
  * so a rewrite of a module with typed pointers needs these to stay in its dialect. */
 #pragma once
 
-#include "engine/formats/llvm/module.h"
+#include "engine/llvm/module.h"
 
 void written_operand_type(const LlvmModule *module, const LlvmFunction *function,
                           const LlvmInstruction *instruction, uint32_t operand, Buffer *out);

@@ -2,7 +2,7 @@
  * given, and takes linear time. */
 #pragma once
 
-#include "engine/ssa/flow.h"
+#include "engine/ssa/flow/flow.h"
 #include "engine/ssa/uses.h"
 
 /* A function as the analyses of a whole file see it. */

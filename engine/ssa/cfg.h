@@ -1,7 +1,7 @@
 /* cfg.h: a function's blocks and edges, whatever its format. */
 #pragma once
 
-#include "engine/facts/handles.h"
+#include "engine/model/handles.h"
 
 typedef struct {
     uint32_t (*block_count)(const void *function);

@@ -2,7 +2,7 @@
  * analyses of values all read a function through this. It lives in the arena it is given. */
 #pragma once
 
-#include "engine/ssa/graph.h"
+#include "engine/ssa/flow/graph.h"
 #include "engine/ssa/ssa.h"
 
 typedef struct {

@@ -72,8 +72,8 @@ static bool restore(Store *store, BlobId id, unsigned depth, Buffer *content, Er
 // NOLINTNEXTLINE(misc-no-recursion): DEPTH_LIMIT bounds it
 static bool restore_delta(Store *store, const BlobRow *row, unsigned depth, Buffer *content,
                           Error *error) {
-    Buffer base = {0};
-    Buffer delta = {0};
+    SCOPED(buffer_release) Buffer base = {0};
+    SCOPED(buffer_release) Buffer delta = {0};
     const bool restored =
         restore(store, row->base, depth + 1, &base, error) &&
         inflate_row(store, row, &delta, error) &&
@@ -109,7 +109,7 @@ bool store_load_blob(Store *store, Arena *arena, BlobId blob, Text *content, Err
     *content = TEXT("");
     if (blob == NO_BLOB)
         return true;
-    Buffer restored = {0};
+    SCOPED(buffer_release) Buffer restored = {0};
     if (!restore(store, blob, 0, &restored, error)) {
         buffer_release(&restored);
         return false;
@@ -137,7 +137,7 @@ static bool identify(Store *store, Text content, PreparedBlob *blob, Error *erro
 }
 
 static bool encode_whole(Arena *arena, Text content, PreparedBlob *blob, Error *error) {
-    Buffer packed = {0};
+    SCOPED(buffer_release) Buffer packed = {0};
     const bool tried = content.length >= SMALLEST_COMPRESSED && !is_gzip(content);
     const bool sound = !tried || compress_zlib(content, LEVEL_FAST, &packed, error);
     const bool smaller = tried && packed.length < content.length;
@@ -216,10 +216,10 @@ static bool plan_delta(Store *store, CommitId commit, Text path, DeltaPlan *plan
 /* Leaves blob as it is unless the delta restores and takes under half of what a copy would. */
 static bool encode_delta(Store *store, Arena *arena, const DeltaPlan *plan, Text content,
                          PreparedBlob *blob, Error *error) {
-    Buffer base = {0};
-    Buffer delta = {0};
-    Buffer packed = {0};
-    Buffer check = {0};
+    SCOPED(buffer_release) Buffer base = {0};
+    SCOPED(buffer_release) Buffer delta = {0};
+    SCOPED(buffer_release) Buffer packed = {0};
+    SCOPED(buffer_release) Buffer check = {0};
     Error cause = {0};
     /* A damaged earlier version must not keep this one out of the archive. */
     bool worthwhile = restore(store, plan->base, 1, &base, &cause);
@@ -279,7 +279,7 @@ BlobId blob_put(Access *access, const PreparedBlob *blob) {
 }
 
 BlobId blob_put_packed(Access *access, Buffer *packed) {
-    Arena arena = {0};
+    SCOPED(arena_release) Arena arena = {0};
     PreparedBlob blob = {0};
     if (!access->failed)
         access_require(access,

@@ -308,7 +308,7 @@ static void add_steps(Encoder *encoder) {
 }
 
 void delta_make(Text base, Text target, Buffer *out) {
-    Arena arena = {0};
+    SCOPED(arena_release) Arena arena = {0};
     Encoder encoder = {0};
     if (split_lines(&arena, base, &encoder.base) && split_lines(&arena, target, &encoder.target) &&
         index_base(&arena, &encoder) && guesser_start(&arena, &encoder.guesser, base)) {
@@ -357,7 +357,7 @@ static void copy_lines(Decoder *decoder, size_t start, size_t end, Buffer *out) 
 }
 
 bool delta_apply(Text base, Text delta, size_t size, Buffer *out) {
-    Arena arena = {0};
+    SCOPED(arena_release) Arena arena = {0};
     Unpacker streams = {delta};
     Unpacker steps = {unpack_text(&streams)};
     Decoder decoder = {.base = base, .corrections = {unpack_text(&streams)}};

@@ -94,8 +94,8 @@ bool derivation_add_packed_item(Derivation *derivation, const ItemSummary *item,
     PreparedItem *prepared = ARENA_NEW(arena, PreparedItem);
     if (!prepared || !VECTOR_PUSH(arena, &derivation->items, prepared))
         return error_memory(error);
-    Buffer details = {0};
-    Buffer layout = {0};
+    SCOPED(buffer_release) Buffer details = {0};
+    SCOPED(buffer_release) Buffer layout = {0};
     item_details_pack(item, listing_parts_digest(parts), digest_of(annotations), &details);
     item_layout_pack(item, parts[LISTING_ANCHORS], &layout);
     *prepared = (PreparedItem){.symbol_digest = symbol_digest(item),
@@ -119,7 +119,7 @@ bool derivation_add_packed_item(Derivation *derivation, const ItemSummary *item,
 bool derivation_add_item(Derivation *derivation, const ItemSummary *item, const Listing *listing,
                          const Annotations *annotations, Error *error) {
     Buffer buffers[LISTING_PART_COUNT] = {0};
-    Buffer facts = {0};
+    SCOPED(buffer_release) Buffer facts = {0};
     listing_pack(listing, buffers);
     if (annotations)
         annotations_pack(annotations, &facts);
@@ -161,7 +161,7 @@ bool derivation_add_remarks(Derivation *derivation, RemarkList remarks, Error *e
 bool derivation_finish(Derivation *derivation, const FileSummary *file,
                        const SourceReferenceList *references, Error *error) {
     Arena *arena = derivation->arena;
-    derivation->file = (FileSummary){.format = arena_copy_text(arena, file->format),
+    derivation->file = (FileSummary){.stage.format = file->stage.format,
                                      .compiler = arena_copy_text(arena, file->compiler),
                                      .target = arena_copy_text(arena, file->target),
                                      .cpu = arena_copy_text(arena, file->cpu),
@@ -171,7 +171,7 @@ bool derivation_finish(Derivation *derivation, const FileSummary *file,
                                      .opaque_count = file->opaque_count};
     if (arena->failed)
         return error_memory(error);
-    Buffer packed = {0};
+    SCOPED(buffer_release) Buffer packed = {0};
     for (uint32_t i = 0; i < derivation->items.count; i++)
         buffer_add_text(&packed, derivation->items.items[i]->layout);
     if (!blob_prepare_packed(derivation->store, arena, &packed, &derivation->layout, error))
@@ -196,7 +196,7 @@ static int64_t put_symbol(Access *access, const PreparedItem *item) {
 
 /* The metrics once more, as rows for plain SQL. */
 static void put_metrics(Access *access, int64_t id, Text details) {
-    Arena arena = {0};
+    SCOPED(arena_release) Arena arena = {0};
     ItemSummary item = {0};
     StoredItem stored;
     access_allocated(access, item_details_unpack(&arena, details, &item, &stored));
@@ -268,7 +268,7 @@ bool store_add_derivation(Store *store, const Derivation *derivation, Error *err
         " compiler, target, cpu, flags, problem, note, opaque)"
         " VALUES(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         sql_digest(&derivation->key), sql_integer(derivation->version), sql_integer(roster),
-        sql_reference(layout), sql_reference(references), sql_text(file->format),
+        sql_reference(layout), sql_reference(references), sql_string(file->stage.format->name),
         sql_text(file->compiler), sql_text(file->target), sql_text(file->cpu),
         sql_text(file->flags), sql_text(file->problem), sql_text(file->note),
         sql_integer(file->opaque_count));

@@ -3,9 +3,9 @@
  * One worker builds it item by item; the writing thread then adds it. */
 #pragma once
 
-#include "engine/facts/annotations.h"
-#include "engine/facts/remark.h"
 #include "engine/listing/listing.h"
+#include "engine/model/annotations.h"
+#include "engine/model/remark.h"
 #include "engine/store/store.h"
 
 typedef struct Derivation Derivation;

@@ -9,7 +9,7 @@ static bool export_file(Store *store, const ArchivedFile *file, const char *fold
     if (!path_stays_inside(file->path) || strlen(file->path.bytes) != file->path.length)
         return store_fail(store, error, "'%s' would be written outside %s", file->path.bytes,
                           folder);
-    Arena arena = {0};
+    SCOPED(arena_release) Arena arena = {0};
     Text content;
     const Text path = path_join(&arena, text_of(folder), file->path);
     const bool written = (path.bytes || error_memory(error)) &&
@@ -21,7 +21,7 @@ static bool export_file(Store *store, const ArchivedFile *file, const char *fold
 
 bool store_export(Store *store, CommitId commit, const char *folder, uint32_t *count,
                   Error *error) {
-    Arena arena = {0};
+    SCOPED(arena_release) Arena arena = {0};
     ArchivedFileList files;
     bool exported =
         store_list_archive(store, &arena, commit, &files, error) && folder_create(folder, error);

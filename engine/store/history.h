@@ -2,9 +2,9 @@
  * per commit of that chain, in the same order. */
 #pragma once
 
-#include "engine/facts/finding.h"
-#include "engine/facts/run.h"
-#include "engine/facts/summary.h"
+#include "engine/model/finding.h"
+#include "engine/model/run.h"
+#include "engine/model/summary.h"
 #include "engine/store/store.h"
 
 /* The commit and what led to it, oldest first, at most `limit` in all. The step back from a commit

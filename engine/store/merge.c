@@ -45,7 +45,7 @@ static bool merge_file(const Merger *merger, Arena *arena, const ArchivedFile *f
 
 static bool copy_item(const Merger *merger, Derivation *derivation, const ItemSummary *item,
                       const StoredItem *stored) {
-    Arena arena = {0};
+    SCOPED(arena_release) Arena arena = {0};
     Text parts[LISTING_PART_COUNT];
     Text annotations;
     const bool copied =
@@ -95,7 +95,7 @@ static bool merge_module(const Merger *merger, Arena *arena, const StoredFile *f
     return store_find_derivation(store, arena, file->key, &found, NULL, error) &&
            (found || copy_derivation(merger, arena, *file)) &&
            store_attach_derivation(store, merger->commit, summary->path, summary->module,
-                                   summary->stage, file->key, error) &&
+                                   summary->stage.name, file->key, error) &&
            store_load_source_links(merger->other, arena, file, &links, error) &&
            store_link_sources(store, merger->commit, summary->path, &links, error);
 }
@@ -136,7 +136,7 @@ static bool merge_contents(const Merger *merger, Arena *arena) {
     bool merged = store_list_archive_by_part(merger->other, arena, from, &archive, merger->error) &&
                   store_list_files(merger->other, arena, from, &modules, merger->error) &&
                   store_load_runs(merger->other, arena, from, &runs, merger->error);
-    Arena scratch = {0};
+    SCOPED(arena_release) Arena scratch = {0};
     for (uint32_t i = 0; merged && i < archive.count; i++, arena_release(&scratch))
         merged = merge_file(merger, &scratch, &archive.items[i]);
     for (uint32_t i = 0; merged && i < modules.count; i++, arena_release(&scratch))
@@ -191,7 +191,7 @@ static bool merge_commit(Merger *merger, Arena *arena, CommitList *merged) {
         !store_put_commit(store, &commit, &merger->commit, error))
         return false;
     commit.id = merger->commit;
-    Arena lists = {0};
+    SCOPED(arena_release) Arena lists = {0};
     const bool done = merge_contents(merger, &lists) &&
                       (note_merged(arena, merged, &commit) || error_memory(error));
     arena_release(&lists);

@@ -54,7 +54,7 @@ bool store_clear_pairs_of(Store *store, CommitId commit, Error *error) {
 
 static void put_finding_row(Access *access, int64_t pair, uint32_t position,
                             const Finding *finding) {
-    Buffer message = {0};
+    SCOPED(buffer_release) Buffer message = {0};
     finding_spell(finding, &message);
     access_allocated(access, !message.failed);
     SQL_RUN(access,
@@ -77,8 +77,8 @@ bool store_put_findings(Store *store, CommitPair pair, Digest key, const Finding
     Access access = access_enter_to_write(store, error);
     const int64_t id = change_pair(&access, pair);
     delete_finding_rows(&access, id);
-    Buffer all = {0};
-    Buffer one = {0};
+    SCOPED(buffer_release) Buffer all = {0};
+    SCOPED(buffer_release) Buffer one = {0};
     for (uint32_t i = 0; i < findings->count; i++) {
         one.length = 0;
         finding_pack(&findings->items[i], &one);

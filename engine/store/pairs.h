@@ -1,7 +1,7 @@
 /* pairs.h: what belongs to a commit together with a base, and the findings that were accepted. */
 #pragma once
 
-#include "engine/facts/finding.h"
+#include "engine/model/finding.h"
 #include "engine/store/write.h"
 
 typedef struct {

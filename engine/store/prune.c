@@ -94,7 +94,7 @@ static void keep_findings_open(Access *access, Arena *arena, const StoredCommit 
     uint32_t kept = 0;
     for (uint32_t i = 0; i < findings.count; i++) {
         Finding finding = findings.items[i];
-        finding.has_parting = false;
+        finding.has_difference = false;
         if (finding.since.length == 0)
             finding.since = commit->name;
         if (finding.severity != SEVERITY_NOTE)

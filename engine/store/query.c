@@ -168,7 +168,7 @@ bool store_query(Store *store, const char *query, const char *const *arguments,
     const NamedQuery *named;
     if (!find_named(query, &named, error))
         return false;
-    Arena arena = {0};
+    SCOPED(arena_release) Arena arena = {0};
     Access access = access_enter(store, error);
     table_functions_register(&access);
     sqlite3_set_authorizer(store->connection, authorize, NULL);

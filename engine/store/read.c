@@ -45,14 +45,13 @@ bool store_list_archive_by_part(Store *store, Arena *arena, CommitId commit,
 }
 
 static StoredFile read_file(Rows *rows, Arena *arena, CommitId commit) {
-    return (StoredFile){
+    StoredFile file = {
         .part = read_part(rows, arena, commit),
         .summary = {.path = row_text(rows, arena, 2),
                     .module = row_text(rows, arena, 3),
-                    .stage = row_text(rows, arena, 4),
+                    .stage = stage_make(row_text(rows, arena, 4)),
                     .derived = row_choice(rows, 5, file_role_names, ROLE_COUNT) == ROLE_DERIVED,
                     .content = row_digest(rows, 6),
-                    .format = row_text(rows, arena, 7),
                     .compiler = row_text(rows, arena, 8),
                     .target = row_text(rows, arena, 9),
                     .cpu = row_text(rows, arena, 10),
@@ -67,6 +66,8 @@ static StoredFile read_file(Rows *rows, Arena *arena, CommitId commit) {
         .derivation = row_integer(rows, 19),
         .blob = row_integer(rows, 20),
         .sources = row_integer(rows, 21)};
+    file.summary.stage.format = format_named(row_view(rows, 7));
+    return file;
 }
 
 bool store_list_files(Store *store, Arena *arena, CommitId commit, StoredFileList *files,

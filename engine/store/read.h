@@ -2,10 +2,10 @@
  * damage is an error and never a wrong answer. */
 #pragma once
 
-#include "engine/facts/annotations.h"
-#include "engine/facts/remark.h"
-#include "engine/facts/run.h"
 #include "engine/listing/listing.h"
+#include "engine/model/annotations.h"
+#include "engine/model/remark.h"
+#include "engine/model/run.h"
 #include "engine/store/store.h"
 
 /* NO_BLOB gives the empty text. */

@@ -36,7 +36,7 @@ static const Seal seals[SEAL_KIND_COUNT] = {
 };
 
 static Digest digest_of_rows(Access *access, const Seal *seal, int64_t id) {
-    Buffer packed = {0};
+    SCOPED(buffer_release) Buffer packed = {0};
     for (const char *const *sql = seal->covered; *sql; sql++) {
         Rows rows = SQL_ROWS(access, *sql, sql_integer(id));
         while (rows_next(&rows)) {

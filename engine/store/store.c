@@ -202,7 +202,7 @@ const char *store_path(const Store *store) { return store->path; }
 
 /* A writable file in a read-only folder shows itself only when the journal cannot be made. */
 static bool can_write(Store *store) {
-    Arena arena = {0};
+    SCOPED(arena_release) Arena arena = {0};
     const Text file = text_of(sqlite3_db_filename(store->connection, "main"));
     const Text folder = arena_copy_text(&arena, path_folder(file));
     const bool blocked = file.length && folder.bytes && access(folder.bytes, W_OK) != 0;
@@ -244,4 +244,22 @@ void store_abandon(Store *store) {
     }
     store->depth = 0;
     pthread_mutex_unlock(&store->lock);
+}
+
+bool transaction_begin(Transaction *transaction, Store *store, Error *error) {
+    transaction->store = store;
+    return store_begin(store, error);
+}
+
+bool transaction_commit(Transaction *transaction, Error *error) {
+    if (!store_end(transaction->store, error))
+        return false;
+    transaction->store = NULL;
+    return true;
+}
+
+void transaction_abandon(Transaction *transaction) {
+    if (transaction->store)
+        store_abandon(transaction->store);
+    transaction->store = NULL;
 }

@@ -33,6 +33,7 @@ typedef void StoreWaiting(const char *path);
  * failure. */
 Store *store_open(const char *path, StoreMode mode, StoreWaiting *waiting, Error *error);
 void store_close(Store *store); /* abandons an open transaction; takes NULL */
+static inline void store_release(Store **store) { store_close(*store); } /* for SCOPED */
 const char *store_path(const Store *store);
 /* A store with nothing in it, which lasts until it is closed. */
 Store *store_open_empty(Error *error);
@@ -44,6 +45,16 @@ bool store_error_is_damage(const Error *error);
 bool store_begin(Store *store, Error *error);
 bool store_end(Store *store, Error *error);
 void store_abandon(Store *store); /* undoes every level; harmless if there is none */
+
+/* Start with `SCOPED(transaction_abandon) Transaction transaction = {0}`. Leaving the block before
+ * transaction_commit has succeeded then undoes all that was written, at every level. */
+typedef struct {
+    Store *store; /* NULL unless it is open */
+} Transaction;
+
+bool transaction_begin(Transaction *transaction, Store *store, Error *error);
+bool transaction_commit(Transaction *transaction, Error *error);
+void transaction_abandon(Transaction *transaction);
 
 typedef struct {
     CommitId id;      /* NO_COMMIT: there is no such commit */

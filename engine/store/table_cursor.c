@@ -186,7 +186,7 @@ static Text subject_name(const Cursor *cursor, int column) {
         return (Text[]){run->module, run->stage, run->case_name}[column];
     }
     const FileSummary *file = &cursor->files.items[subject.outer].summary;
-    return column < 2 ? (Text[]){file->module, file->stage}[column]
+    return column < 2 ? (Text[]){file->module, file->stage.name}[column]
                       : cursor->file.summary.items[subject.item].symbol;
 }
 
@@ -327,7 +327,7 @@ static void commit_name(sqlite3_context *context, int count, sqlite3_value **val
     (void)count;
     Store *store = sqlite3_user_data(context);
     const char *name = (const char *)sqlite3_value_text(values[0]);
-    Arena arena = {0};
+    SCOPED(arena_release) Arena arena = {0};
     Error error = {.out_of_memory = true};
     StoredCommit commit;
     if (sqlite3_value_type(values[0]) == SQLITE_NULL

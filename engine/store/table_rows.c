@@ -1,6 +1,6 @@
 /* table_rows.c: the rows of each table-valued function. A new one is a row in the table below. */
-#include "engine/facts/trace.h"
 #include "engine/listing/print.h"
+#include "engine/model/trace.h"
 #include "engine/store/history.h"
 #include "engine/store/pairs.h"
 #include "engine/store/table_functions.h"
@@ -26,7 +26,7 @@ static Parameter finish(TableRows *rows, Buffer *buffer) {
 static Parameter spell(TableRows *rows, ValueKind kind, uint64_t bits, const Text *texts) {
     if (kind == VALUE_NONE || kind == VALUE_INTEGER)
         return kind == VALUE_NONE ? NOTHING : count(bits);
-    Buffer spelling = {0};
+    SCOPED(buffer_release) Buffer spelling = {0};
     run_value_spell(kind, bits, texts, &spelling);
     return finish(rows, &spelling);
 }
@@ -70,7 +70,7 @@ static bool fill_open_findings(TableRows *rows) {
         const Finding *finding = &findings.items[i];
         if (finding->severity == SEVERITY_NOTE || is_accepted(&acceptances, finding))
             continue;
-        Buffer message = {0};
+        SCOPED(buffer_release) Buffer message = {0};
         finding_spell(finding, &message);
         ADD(rows, sql_text(finding->id),
             sql_text(finding->since.length ? finding->since : rows->commit->name),
@@ -128,7 +128,7 @@ static bool load_code(TableRows *rows, Code *code) {
 }
 
 static Text line_text(TableRows *rows, const Code *code, uint32_t line) {
-    Buffer text = {0};
+    SCOPED(buffer_release) Buffer text = {0};
     printer_add_line(&code->printer, line, &text);
     return finish(rows, &text).text;
 }
@@ -291,7 +291,7 @@ static Parameter coordinates(TableRows *rows, const Trace *trace, uint32_t itera
     for (; iteration != TRACE_NONE; iteration = trace->iterations.items[iteration].parent)
         rows->arena->failed |=
             !VECTOR_PUSH(rows->arena, &counts, trace->iterations.items[iteration].count);
-    Buffer text = {0};
+    SCOPED(buffer_release) Buffer text = {0};
     for (uint32_t i = counts.count; i-- > 0;) {
         buffer_add_unsigned(&text, counts.items[i]);
         buffer_add_string(&text, i ? "," : "");

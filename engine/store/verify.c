@@ -131,7 +131,7 @@ static bool check_item(Verifier *verifier, const ItemSummary *item, const Stored
     if (handle_map_get(&verifier->checked_items, key) != TABLE_NONE)
         return true;
     Store *store = verifier->store;
-    Arena arena = {0};
+    SCOPED(arena_release) Arena arena = {0};
     Text parts[LISTING_PART_COUNT];
     Text annotations;
     const bool sound = (handle_map_set(verifier->arena, &verifier->checked_items, key, 0) ||
@@ -195,7 +195,7 @@ static bool check_table(Verifier *verifier, const TableCheck *table) {
         if (id == 0)
             break;
         progress_update(verifier->progress, table->phase, done, total, TEXT(""));
-        Arena arena = {0};
+        SCOPED(arena_release) Arena arena = {0};
         Error failure = {0};
         noted = table->check(verifier, &arena, id, &failure) ||
                 note_damage(verifier, describe_row(verifier, table, id), &failure);

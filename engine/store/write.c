@@ -113,7 +113,7 @@ bool store_attach_derivation(Store *store, CommitId commit, Text path, Text modu
 
 bool store_link_sources(Store *store, CommitId commit, Text path, const SourceLinkList *links,
                         Error *error) {
-    Buffer packed = {0};
+    SCOPED(buffer_release) Buffer packed = {0};
     source_links_pack(links, &packed);
     Access access = change_commit(store, commit, error);
     const BlobId blob = blob_put_packed(&access, &packed);
@@ -134,7 +134,7 @@ bool store_prepare_run(Store *store, Arena *arena, const RunSummary *summary, Di
                          .costs = summary->costs};
     if (!run->module.bytes || !run->stage.bytes || !run->case_name.bytes)
         return error_memory(error);
-    Buffer packed = {0};
+    SCOPED(buffer_release) Buffer packed = {0};
     run_summary_pack(summary, &packed);
     return blob_prepare_packed(store, arena, &packed, &run->summary, error) &&
            blob_prepare_optional(store, arena, profile, &run->profile, error) &&

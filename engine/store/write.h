@@ -2,7 +2,7 @@
  * functions, which write nothing; one thread then adds what they made, within a transaction. */
 #pragma once
 
-#include "engine/facts/run.h"
+#include "engine/model/run.h"
 #include "engine/store/store.h"
 
 /* Content on its way in. {0} stands for no blob. */

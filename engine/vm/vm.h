@@ -8,8 +8,8 @@
  * vector's lanes take whole bytes (1, 2, 4, 8, or a multiple of 8). */
 #pragma once
 
-#include "engine/facts/run.h"
-#include "engine/formats/llvm/module.h"
+#include "engine/llvm/module.h"
+#include "engine/model/run.h"
 
 typedef struct VmProgram VmProgram;
 typedef struct Vm Vm;
@@ -163,7 +163,8 @@ typedef struct {
 #define VM_STACK_SHOWN 64
 
 Vm *vm_create(VmProgram *program, const VmOptions *options); /* NULL if memory runs out */
-void vm_destroy(Vm *vm);
+void vm_destroy(Vm *vm); /* takes NULL */
+static inline void vm_release(Vm **vm) { vm_destroy(*vm); } /* for SCOPED */
 
 /* These are true if the guest returned, and false once the run has stopped, by exit too. */
 bool vm_run_constructors(Vm *vm);

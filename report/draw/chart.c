@@ -22,7 +22,7 @@ static int32_t y_of(uint64_t value, uint64_t most) {
 }
 
 static void draw_commit_name(Text commit, int32_t x, const char *anchor, Buffer *out) {
-    Buffer name = {0};
+    SCOPED(buffer_release) Buffer name = {0};
     spell_clipped(&name, commit, LONGEST_NAME);
     MARKUP_FORMAT(out, "<text x=\"%d\" y=\"%d\" text-anchor=\"%s\">%t</text>", x, HEIGHT - 5,
                   anchor, buffer_text(&name));

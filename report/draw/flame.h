@@ -1,7 +1,7 @@
 /* flame.h: where a case's steps went, as a flame graph with the entry at the top. */
 #pragma once
 
-#include "engine/facts/run.h"
+#include "engine/model/run.h"
 
 /* One for each of a profile's functions. */
 typedef struct {

@@ -28,7 +28,7 @@ void graph_spell_block(const Listing *listing, BlockId block, Buffer *out) {
 }
 
 static Text make_label(Arena *arena, const GraphSubject *subject, BlockId block, int32_t *width) {
-    Buffer label = {0};
+    SCOPED(buffer_release) Buffer label = {0};
     const BlockChange change = subject->changes ? subject->changes[block].change : BLOCK_SAME;
     buffer_add_string(&label, change == BLOCK_ADDED ? "+ " : change == BLOCK_CHANGED ? "~ " : "");
     graph_spell_block(subject->listing, block, &label);

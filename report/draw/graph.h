@@ -1,8 +1,8 @@
 /* graph.h: a function's control-flow graph as SVG. Each node links to its block, as "#b3". */
 #pragma once
 
-#include "engine/facts/annotations.h"
 #include "engine/listing/diff.h"
+#include "engine/model/annotations.h"
 
 typedef struct {
     const Listing *listing;

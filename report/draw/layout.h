@@ -4,8 +4,8 @@
 #pragma once
 
 #include "engine/base/vector.h"
-#include "engine/facts/annotations.h"
 #include "engine/listing/listing.h"
+#include "engine/model/annotations.h"
 
 typedef struct {
     int32_t x, y;

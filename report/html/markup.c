@@ -133,7 +133,7 @@ void spell_short_name(Buffer *out, Text name) {
         buffer_add_text(out, name);
         return;
     }
-    Buffer folded = {0};
+    SCOPED(buffer_release) Buffer folded = {0};
     bool balanced = true;
     for (size_t i = 0; i < name.length && folded.length < 4 * LONGEST; i++) {
         const char byte = name.bytes[i];

@@ -69,7 +69,7 @@ void view_take_markup(View *view, const char *name, Buffer *markup) {
 }
 
 void view_number(View *view, const char *name, int64_t number) {
-    Buffer text = {0};
+    SCOPED(buffer_release) Buffer text = {0};
     if (number < 0)
         buffer_add_string(&text, "−");
     spell_grouped(&text, number < 0 ? -(uint64_t)number : (uint64_t)number);
@@ -77,14 +77,14 @@ void view_number(View *view, const char *name, int64_t number) {
 }
 
 void view_count(View *view, const char *name, uint64_t count, const char *noun) {
-    Buffer text = {0};
+    SCOPED(buffer_release) Buffer text = {0};
     spell_grouped(&text, count);
     buffer_format(&text, " %s%s", noun, count == 1 ? "" : "s");
     take(view, name, &text);
 }
 
 void view_format(View *view, const char *name, const char *format, ...) {
-    Buffer text = {0};
+    SCOPED(buffer_release) Buffer text = {0};
     va_list arguments;
     va_start(arguments, format);
     buffer_format_list(&text, format, arguments);

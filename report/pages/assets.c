@@ -14,7 +14,7 @@ void assets_bundle(const Templates *templates, const char *ending, bool stepper,
 /* Each module is [name, stage, functions], and each function [whole name, short name, page]. */
 static void add_names(const Site *site, Buffer *out) {
     JsonWriter json = {.out = out, .line_depth = 1};
-    Buffer name = {0};
+    SCOPED(buffer_release) Buffer name = {0};
     buffer_add_string(out, "irlens.receiveNames(");
     json_open_array(&json, NULL);
     for (uint32_t i = 0; i < site->comparison->modules.count; i++) {
@@ -24,7 +24,7 @@ static void add_names(const Site *site, Buffer *out) {
         json_put_text(&json, NULL, module->stage);
         json_open_array(&json, NULL);
         for (uint32_t j = 0; j < module->pair_count; j++) {
-            const Entry *entry = &site->entries[module->first_pair + j];
+            const SiteEntry *entry = &site->entries[module->first_pair + j];
             if (!entry->path.length)
                 continue;
             name.length = 0;
@@ -56,7 +56,7 @@ bool assets_write(const Site *site, Error *error) {
     };
     bool written = true;
     for (size_t i = 0; written && i < COUNT_OF(bundles); i++) {
-        Buffer bundle = {0};
+        SCOPED(buffer_release) Buffer bundle = {0};
         assets_bundle(site->templates, bundles[i].ending, bundles[i].stepper, &bundle);
         written = site_write_buffer(site, text_of(bundles[i].path), &bundle, error);
     }
@@ -64,7 +64,7 @@ bool assets_write(const Site *site, Error *error) {
                                     templates_find(site->templates, "icon.svg")->content, error);
     if (!written || !site->comparison)
         return written;
-    Buffer names = {0};
+    SCOPED(buffer_release) Buffer names = {0};
     add_names(site, &names);
     return site_write_buffer(site, TEXT("assets/names.js"), &names, error);
 }

@@ -55,13 +55,13 @@ void case_describe(Page *page, const RunPair *run) {
 }
 
 static Text name_of(Page *page, Side side, FunctionName function) {
-    const Entry *entry = site_entry(page->site, side, function);
+    const SiteEntry *entry = site_entry(page->site, side, function);
     return entry ? entry->item.item->display : function.symbol;
 }
 
 static void describe_result(Page *page, const RunSummary *run, Text commit) {
     View *view = view_item(page->view, "results");
-    Buffer output = {0};
+    SCOPED(buffer_release) Buffer output = {0};
     spell_clipped(&output, run->output, LONGEST_OUTPUT);
     view_take_text(view, "output", &output);
     view_text(view, "commit", page_commit_name(page, commit));
@@ -95,7 +95,7 @@ static void describe_profile(Page *page, const RunProfile *profile, const RunPro
     const FunctionProfile **sorted = ARENA_ARRAY(arena, const FunctionProfile *, count);
     HandleMap earlier = {0}; /* from an entry's number */
     for (uint32_t i = 0; i < before->function_count; i++) {
-        const Entry *entry = site_entry(page->site, SIDE_BEFORE, before->functions[i].function);
+        const SiteEntry *entry = site_entry(page->site, SIDE_BEFORE, before->functions[i].function);
         if (entry)
             handle_map_set(arena, &earlier, (uint64_t)(entry - page->site->entries), i);
     }
@@ -103,12 +103,12 @@ static void describe_profile(Page *page, const RunProfile *profile, const RunPro
         return;
     for (uint32_t i = 0; i < count; i++) {
         const FunctionName name = (sorted[i] = &profile->functions[i])->function;
-        const Entry *entry = site_entry(page->site, SIDE_AFTER, name);
+        const SiteEntry *entry = site_entry(page->site, SIDE_AFTER, name);
         functions[i] = (FlameFunction){
             name_of(page, SIDE_AFTER, name), page_link_to_statement(page, name, NO_STATEMENT),
             entry ? handle_map_get(&earlier, (uint64_t)(entry - page->site->entries)) : TABLE_NONE};
     }
-    Buffer flame = {0};
+    SCOPED(buffer_release) Buffer flame = {0};
     flame_draw(arena, profile, functions, before, &flame);
     view_take_markup(page->view, "flame", &flame);
     array_sort(sorted, count, sizeof *sorted, compare_steps);
@@ -193,13 +193,13 @@ static bool write_trace_file(void *context, Text path, Text content, Error *erro
 }
 
 static bool has_page(void *context, FunctionName function) {
-    const Entry *entry = site_entry(context, SIDE_AFTER, function);
+    const SiteEntry *entry = site_entry(context, SIDE_AFTER, function);
     return entry && entry->path.length;
 }
 
 bool case_page_write(const Site *site, const RunPair *run, Error *error) {
     Page page;
-    Buffer path = {0};
+    SCOPED(buffer_release) Buffer path = {0};
     page_of_case(run->after->module, run->after->stage, run->after->case_name, &path);
     page_start(&page, site, &path, run->after->case_name);
     const TraceSink sink = {write_trace_file, has_page, (void *)site};

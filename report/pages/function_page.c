@@ -11,26 +11,26 @@
 
 enum { MOST_RELATIVES = 60 };
 
-static void describe_stages(Page *page, const Entry *entry) {
-    for (const Entry *stage = entry->first_stage ? entry->first_stage : entry; stage;
+static void describe_stages(Page *page, const SiteEntry *entry) {
+    for (const SiteEntry *stage = entry->first_stage ? entry->first_stage : entry; stage;
          stage = stage->next_stage) {
         View *tab = view_item(page->view, "stages");
         page_describe_entry(page, tab, stage);
         view_flag(tab, "current", stage == entry);
         if (!stage->next_stage || (stage != entry && stage->next_stage != entry))
             continue;
-        Buffer path = {0};
+        SCOPED(buffer_release) Buffer path = {0};
         page_of_stages(item_name(stage->item), &path);
         View *pair = view_item(page->view, "stage_pairs");
         view_text(pair, "link", page_take_link(page, &path));
-        view_text(pair, "first", stage->item.file->stage);
-        view_text(pair, "second", stage->next_stage->item.file->stage);
+        view_text(pair, "first", stage->item.file->stage.name);
+        view_text(pair, "second", stage->next_stage->item.file->stage.name);
         view_flag(pair, "own", stage == entry);
     }
 }
 
 /* The name, tabs and figures above the code; tab is the flag to set for the open one. */
-static void describe_heading(Page *page, const Entry *entry, const char *tab) {
+static void describe_heading(Page *page, const SiteEntry *entry, const char *tab) {
     View *view = page->view;
     const ItemSummary *item = entry->item.item;
     const ItemPair *pair = entry->pair;
@@ -49,11 +49,11 @@ static void describe_heading(Page *page, const Entry *entry, const char *tab) {
     if (pair->relocated)
         view_text(view, "old_module", pair->before.file->module);
     view_text(view, "module_link",
-              page_link_to_module(page, entry->item.file->module, entry->item.file->stage));
+              page_link_to_module(page, entry->item.file->module, entry->item.file->stage.name));
     view_text(view, "diff_link", page_link_to_diff(page, entry));
     if (pair->after.item &&
         page->site->file_has_page[pair->after.file - page->site->comparison->after->files]) {
-        Buffer path = {0};
+        SCOPED(buffer_release) Buffer path = {0};
         page_of_raw_text(entry->item.file->path, &path);
         buffer_format(&path, "#r%u", item->raw_line);
         view_text(view, "raw_link", page_take_link(page, &path));
@@ -103,7 +103,7 @@ static bool describe_findings(SourcePane *pane, const Subject *subject, const Te
             return false;
         if (statement == NO_STATEMENT)
             continue;
-        Buffer markup = {0};
+        SCOPED(buffer_release) Buffer markup = {0};
         buffer_add_text(&markup, under[statement]);
         template_render(templates_find(page->site->templates, "finding.html"), view, &markup);
         under[statement] = buffer_finish(&markup, &page->arena);
@@ -114,7 +114,7 @@ static bool describe_findings(SourcePane *pane, const Subject *subject, const Te
     return true;
 }
 
-static void describe_cases(Page *page, const Entry *entry) {
+static void describe_cases(Page *page, const SiteEntry *entry) {
     const Observed *observed = entry->pair->after.item ? entry->observed[SIDE_AFTER] : NULL;
     const Observed *before = entry->observed[SIDE_BEFORE];
     for (uint32_t i = 0, old = 0; observed && i < observed->visits.count; i++) {
@@ -133,7 +133,7 @@ static void describe_cases(Page *page, const Entry *entry) {
         view_number(view, "calls", (int64_t)visit->calls);
         if (!page->site->run_has_page[visit->run])
             continue;
-        Buffer folder = {0};
+        SCOPED(buffer_release) Buffer folder = {0};
         page_folder_of_trace(run->after->module, run->after->stage, run->after->case_name, &folder);
         View *traced = view_item(page->view, "cases");
         view_text(traced, "name", run->after->case_name);
@@ -142,20 +142,20 @@ static void describe_cases(Page *page, const Entry *entry) {
     }
 }
 
-static void describe_relative(Page *page, const char *list, const Entry *relative) {
+static void describe_relative(Page *page, const char *list, const SiteEntry *relative) {
     View *view = view_item(page->view, list);
     view_text(view, "name", page_short_name(page, relative->item.item->display));
     view_text(view, "link", page_link(page, relative->path));
 }
 
-static void describe_calls(Page *page, const Entry *entry) {
+static void describe_calls(Page *page, const SiteEntry *entry) {
     for (uint32_t i = 0; i < entry->callers.count && i < MOST_RELATIVES; i++)
         describe_relative(page, "callers", entry->callers.items[i]);
     if (entry->callers.count > MOST_RELATIVES)
         view_number(page->view, "more_callers", entry->callers.count - MOST_RELATIVES);
     const ItemSummary *item = entry->item.item;
     for (uint32_t i = 0; i < item->callee_count; i++) {
-        const Entry *callee = site_callee(page->site, entry, item->callees[i]);
+        const SiteEntry *callee = site_callee(page->site, entry, item->callees[i]);
         if (callee)
             describe_relative(page, "callees", callee);
     }
@@ -175,7 +175,7 @@ static void describe_trend(Page *page, const FunctionPoint *history, MetricId me
         trend_add(page, metric_headings[metric], points, metric_more_is_better(metric));
 }
 
-static void describe_history(Page *page, const ModuleWork *work, const Entry *entry) {
+static void describe_history(Page *page, const ModuleWork *work, const SiteEntry *entry) {
     static const MetricId charted[] = {METRIC_INSTRUCTIONS, METRIC_VECTOR_OPERATIONS,
                                        METRIC_STACK_BYTES, METRIC_SPILLS, METRIC_REGISTERS};
     const CommitList *chain = &page->site->chain;
@@ -208,7 +208,7 @@ static void describe_legend(Page *page, const Annotations *annotations) {
         view_text(page->view, "returns", annotations->returned.text);
 }
 
-static bool describe_function(Page *page, ModuleWork *work, const Entry *entry, Error *error) {
+static bool describe_function(Page *page, ModuleWork *work, const SiteEntry *entry, Error *error) {
     const Side side = entry->pair->after.item ? SIDE_AFTER : SIDE_BEFORE;
     Subject subject;
     SourcePane pane = {page, &work->sources};
@@ -228,15 +228,15 @@ static bool describe_function(Page *page, ModuleWork *work, const Entry *entry, 
     return residual_describe(page, &subject, error);
 }
 
-bool function_page_write(ModuleWork *work, const Entry *entry, Error *error) {
+bool function_page_write(ModuleWork *work, const SiteEntry *entry, Error *error) {
     Page page;
     page_start_at(&page, work->site, entry->path, entry->item.item->display);
     return page_finish(&page, describe_function(&page, work, entry, error), "function.html", error);
 }
 
-bool diff_page_write(ModuleWork *work, const Entry *entry, Error *error) {
+bool diff_page_write(ModuleWork *work, const SiteEntry *entry, Error *error) {
     Page page;
-    Buffer path = {0};
+    SCOPED(buffer_release) Buffer path = {0};
     page_of_diff(item_name(entry->item), &path);
     page_start(&page, work->site, &path, entry->item.item->display);
     describe_heading(&page, entry, "on_diff");
@@ -246,7 +246,8 @@ bool diff_page_write(ModuleWork *work, const Entry *entry, Error *error) {
     return page_finish(&page, filled, "diff.html", error);
 }
 
-static bool describe_stage(SourcePane *pane, const Entry *entry, const char *prefix, Error *error) {
+static bool describe_stage(SourcePane *pane, const SiteEntry *entry, const char *prefix,
+                           Error *error) {
     Subject subject;
     ListingRequest request = {&subject, .prefix = prefix};
     if (!subject_load(pane->page, entry, SIDE_AFTER, &subject, error) ||
@@ -259,9 +260,9 @@ static bool describe_stage(SourcePane *pane, const Entry *entry, const char *pre
     return true;
 }
 
-bool stages_page_write(ModuleWork *work, const Entry *entry, Error *error) {
+bool stages_page_write(ModuleWork *work, const SiteEntry *entry, Error *error) {
     Page page;
-    Buffer path = {0};
+    SCOPED(buffer_release) Buffer path = {0};
     page_of_stages(item_name(entry->item), &path);
     page_start(&page, work->site, &path, entry->item.item->display);
     describe_heading(&page, entry, "on_stages");
@@ -283,7 +284,7 @@ bool absent_pages_write(const Site *site, Error *error) {
     for (uint32_t i = 0; written && i < all->count; i++) {
         const FunctionName name = all->items[i]->function;
         Page page;
-        Buffer path = {0};
+        SCOPED(buffer_release) Buffer path = {0};
         page_of_function(name, &path);
         page_start(&page, site, &path, name.symbol);
         view_text(page.view, "module", name.module);

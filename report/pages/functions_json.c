@@ -4,14 +4,14 @@
 #include "report/pages/pages.h"
 
 bool functions_json_write(const Site *site, Error *error) {
-    Buffer out = {0};
+    SCOPED(buffer_release) Buffer out = {0};
     JsonWriter json = {.out = &out, .line_depth = 2};
     json_open_object(&json, NULL);
     json_put_text(&json, "commit", site->verdict->commit);
     json_put_optional(&json, "base", site->verdict->base);
     json_open_array(&json, "functions");
     for (uint32_t i = 0; i < site->comparison->pairs.count; i++) {
-        const Entry *entry = &site->entries[i];
+        const SiteEntry *entry = &site->entries[i];
         if (!entry->pair->after.item || entry->item.item->kind != ITEM_FUNCTION)
             continue;
         json_open_object(&json, NULL);

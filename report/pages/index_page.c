@@ -40,7 +40,8 @@ static bool describe_findings(Page *page, const FindingList *findings, const cha
 
 /* Findings first, then real changes by how much the function grew or shrank. */
 static int compare_changes(const void *left, const void *right) {
-    const Entry *entries[] = {*(const Entry *const *)left, *(const Entry *const *)right};
+    const SiteEntry *entries[] = {*(const SiteEntry *const *)left,
+                                  *(const SiteEntry *const *)right};
     static const int64_t ranks[] = {[STATUS_CHANGED] = 5,
                                     [STATUS_ADDED] = 4,
                                     [STATUS_REMOVED] = 3,
@@ -61,19 +62,20 @@ static int compare_changes(const void *left, const void *right) {
 
 static void describe_changes(Page *page) {
     const Site *site = page->site;
-    VECTOR(const Entry *) changes = {0};
+    VECTOR(const SiteEntry *) changes = {0};
     for (uint32_t i = 0; i < site->comparison->pairs.count; i++)
         if (entry_stands_out(site, &site->entries[i]))
             (void)VECTOR_PUSH(&page->arena, &changes, &site->entries[i]);
     VECTOR_SORT(&changes, compare_changes);
     for (uint32_t i = 0; i < changes.count && i < MOST_CHANGES; i++) {
-        const Entry *entry = changes.items[i];
+        const SiteEntry *entry = changes.items[i];
         View *row = view_item(page->view, "changes");
         page_describe_entry(page, row, entry);
         if (entry->has_diff)
             view_text(row, "link", page_link_to_diff(page, entry));
-        view_text(row, "module_link",
-                  page_link_to_module(page, entry->item.file->module, entry->item.file->stage));
+        view_text(
+            row, "module_link",
+            page_link_to_module(page, entry->item.file->module, entry->item.file->stage.name));
         page_add_change(row, "cells", change_of_metric(entry->pair, METRIC_INSTRUCTIONS));
         page_add_change(row, "cells", change_of_steps(entry));
     }
@@ -161,7 +163,7 @@ static void describe_files(Page *page, uint32_t *gaps) {
         describe_distinct(page, &notes, "advice", file->note);
         if (file->problem.length)
             describe_gap(page, gaps, "unreadable", file->problem,
-                         page_link_to_module(page, file->module, file->stage));
+                         page_link_to_module(page, file->module, file->stage.name));
     }
 }
 

@@ -15,11 +15,11 @@ void statuses_describe(View *view, const uint32_t counts[STATUS_COUNT]) {
     }
 }
 
-static const Entry *entry_at(const ModuleWork *work, uint32_t index) {
+static const SiteEntry *entry_at(const ModuleWork *work, uint32_t index) {
     return &work->site->entries[work->module->first_pair + index];
 }
 
-static bool is_listed(const Entry *entry) {
+static bool is_listed(const SiteEntry *entry) {
     return entry->item.item->kind == ITEM_FUNCTION || entry->path.length;
 }
 
@@ -27,7 +27,7 @@ static bool is_listed(const Entry *entry) {
 static uint64_t choose_columns(const ModuleWork *work, bool *ran) {
     uint64_t columns = 0;
     for (uint32_t i = 0; i < work->module->pair_count; i++) {
-        const Entry *entry = entry_at(work, i);
+        const SiteEntry *entry = entry_at(work, i);
         *ran |= entry->observed[SIDE_AFTER] != NULL;
         for (int metric = 0; metric < METRIC_COUNT; metric++) {
             const Change change = change_of_metric(entry->pair, metric);
@@ -48,7 +48,7 @@ static void describe_functions(Page *page, const ModuleWork *work) {
     /* What differs comes first. */
     for (int differing = 1; differing >= 0; differing--) {
         for (uint32_t i = 0; i < work->module->pair_count; i++) {
-            const Entry *entry = entry_at(work, i);
+            const SiteEntry *entry = entry_at(work, i);
             if (!is_listed(entry) || entry_differs(page->site, entry) != differing)
                 continue;
             View *row = view_item(page->view, "functions");
@@ -89,12 +89,12 @@ static bool describe_files(Page *page, const ModulePair *module, Error *error) {
     const Snapshot *snapshot = page->site->comparison->after;
     for (uint32_t i = 0; i < snapshot->file_count; i++) {
         const FileSummary *file = &snapshot->files[i];
-        if (!is_of_module(module, file->module, file->stage))
+        if (!is_of_module(module, file->module, file->stage.name))
             continue;
         const bool shown = page->site->file_has_page[i];
         if (shown && !raw_page_write(page->site, module, file, error))
             return false;
-        Buffer path = {0};
+        SCOPED(buffer_release) Buffer path = {0};
         if (shown)
             page_of_raw_text(file->path, &path);
         View *view = view_item(page->view, "files");
@@ -128,7 +128,7 @@ static bool module_page_write(const ModuleWork *work, Error *error) {
     const Comparison *comparison = work->site->comparison;
     const FileSummary *file = module->after ? module->after : module->before;
     Page page;
-    Buffer path = {0};
+    SCOPED(buffer_release) Buffer path = {0};
     page_of_module(module->module, module->stage, &path);
     page_start(&page, work->site, &path, module->module);
     view_text(page.view, "name", module->module);
@@ -167,11 +167,11 @@ static bool load_work(ModuleWork *work, Arena *arena, Error *error) {
 }
 
 bool module_pages_write(const Site *site, const ModulePair *module, Error *error) {
-    Arena arena = {0};
+    SCOPED(arena_release) Arena arena = {0};
     ModuleWork work = {site, module, {site}};
     bool written = load_work(&work, &arena, error) && module_page_write(&work, error);
     for (uint32_t i = 0; written && i < module->pair_count; i++) {
-        const Entry *entry = entry_at(&work, i);
+        const SiteEntry *entry = entry_at(&work, i);
         written = (!entry->path.length || function_page_write(&work, entry, error)) &&
                   (!entry->has_diff || diff_page_write(&work, entry, error)) &&
                   (!entry->next_stage || stages_page_write(&work, entry, error));

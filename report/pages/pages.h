@@ -15,9 +15,9 @@ typedef struct {
 
 /* The module's own page, its raw text, and all pages of its functions. */
 bool module_pages_write(const Site *site, const ModulePair *module, Error *error);
-bool function_page_write(ModuleWork *work, const Entry *entry, Error *error);
-bool diff_page_write(ModuleWork *work, const Entry *entry, Error *error);
-bool stages_page_write(ModuleWork *work, const Entry *entry, Error *error);
+bool function_page_write(ModuleWork *work, const SiteEntry *entry, Error *error);
+bool diff_page_write(ModuleWork *work, const SiteEntry *entry, Error *error);
+bool stages_page_write(ModuleWork *work, const SiteEntry *entry, Error *error);
 bool raw_page_write(const Site *site, const ModulePair *module, const FileSummary *file,
                     Error *error);
 /* With its trace data. */

@@ -17,7 +17,7 @@ static bool find_lines(Page *page, const ModulePair *module, const FileSummary *
                        HandleVector *starts, uint32_t *last_line, Error *error) {
     ItemRef last = {0};
     for (uint32_t i = 0; i < module->pair_count; i++) {
-        const Entry *entry = &page->site->entries[module->first_pair + i];
+        const SiteEntry *entry = &page->site->entries[module->first_pair + i];
         if (entry->pair->after.file != file || !entry->path.length)
             continue;
         if (!VECTOR_PUSH(&page->arena, starts, entry->item.item->raw_line))
@@ -48,7 +48,7 @@ static Text take_lines(Text *rest, uint32_t *line, uint32_t end) {
 }
 
 static void describe_text(Page *page, Text text, const HandleVector *starts, uint32_t last_line) {
-    Buffer out = {0};
+    SCOPED(buffer_release) Buffer out = {0};
     uint32_t line = 1;
     MARKUP(&out, "<pre>\n");
     for (uint32_t i = 0; i < starts->count; i++) {
@@ -81,8 +81,8 @@ static bool describe_file(Page *page, const ModulePair *module, const FileSummar
         return false;
     view_text(page->view, "name", file->path);
     view_text(page->view, "module", file->module);
-    view_text(page->view, "stage", file->stage);
-    view_text(page->view, "module_link", page_link_to_module(page, file->module, file->stage));
+    view_text(page->view, "stage", file->stage.name);
+    view_text(page->view, "module_link", page_link_to_module(page, file->module, file->stage.name));
     view_text(page->view, "problem", file->problem);
     view_flag(page->view, "binary", !is_text);
     describe_text(page, is_text ? source.text : TEXT(""), &starts, last_line);
@@ -92,7 +92,7 @@ static bool describe_file(Page *page, const ModulePair *module, const FileSummar
 bool raw_page_write(const Site *site, const ModulePair *module, const FileSummary *file,
                     Error *error) {
     Page page;
-    Buffer path = {0};
+    SCOPED(buffer_release) Buffer path = {0};
     page_of_raw_text(file->path, &path);
     page_start(&page, site, &path, file->path);
     return page_finish(&page, describe_file(&page, module, file, error), "raw.html", error);

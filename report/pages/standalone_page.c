@@ -3,7 +3,7 @@
 #include "report/panes/diff.h"
 
 /* Each difference is made on a page of its own, so that only its markup stays in memory. */
-static bool add_difference(Page *whole, const Entry *entry, Sources *sources, Buffer *out,
+static bool add_difference(Page *whole, const SiteEntry *entry, Sources *sources, Buffer *out,
                            Error *error) {
     const Text prefix =
         arena_format(&whole->arena, "x%u-", (unsigned)(entry - whole->site->entries));
@@ -39,7 +39,7 @@ static void describe_unreadable(Page *page, const Snapshot *snapshot) {
 static void describe_inline_assets(Page *page, Text differences) {
     const DigestHex nonce = digest_hex(digest_of(differences));
     view_format(page->view, "nonce", "%s", nonce.digits);
-    Buffer assets = {0};
+    SCOPED(buffer_release) Buffer assets = {0};
     MARKUP_FORMAT(&assets, "<style nonce=\"%s\">\n", nonce.digits);
     assets_bundle(page->site->templates, ".css", false, &assets);
     MARKUP_FORMAT(&assets, "</style><script nonce=\"%s\">\n", nonce.digits);
@@ -53,7 +53,7 @@ bool standalone_page_add(const Site *site, Buffer *out, Error *error) {
     Page page;
     page_start_at(&page, site, TEXT(""), TEXT("Differences"));
     Sources sources = {site};
-    Buffer differences = {0};
+    SCOPED(buffer_release) Buffer differences = {0};
     bool added = true;
     for (uint32_t i = 0; added && i < comparison->pairs.count; i++)
         if (entry_differs(site, &site->entries[i]))

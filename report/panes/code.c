@@ -7,11 +7,11 @@ static const Snapshot *snapshot_of(const Page *page, Side side) {
     return side == SIDE_AFTER ? page->site->comparison->after : page->site->comparison->before;
 }
 
-static ItemRef item_of(const Entry *entry, Side side) {
+static ItemRef item_of(const SiteEntry *entry, Side side) {
     return side == SIDE_AFTER ? entry->pair->after : entry->pair->before;
 }
 
-bool subject_describe(Page *page, const Entry *entry, Side side, const Listing *listing,
+bool subject_describe(Page *page, const SiteEntry *entry, Side side, const Listing *listing,
                       Subject *subject, Error *error) {
     *subject = (Subject){entry, side, item_of(entry, side), *listing};
     if (!subject->item.item)
@@ -30,7 +30,7 @@ bool subject_describe(Page *page, const Entry *entry, Side side, const Listing *
     return true;
 }
 
-bool subject_load(Page *page, const Entry *entry, Side side, Subject *subject, Error *error) {
+bool subject_load(Page *page, const SiteEntry *entry, Side side, Subject *subject, Error *error) {
     Listing listing;
     return snapshot_listing(snapshot_of(page, side), &page->arena, item_of(entry, side), &listing,
                             error) &&
@@ -71,9 +71,9 @@ static void add_tagged(const CodeWriter *writer, const Word *word, Text text, Bu
 
 static void add_symbol(const CodeWriter *writer, const Word *word, Text text, Buffer *out) {
     Page *page = writer->page;
-    const Entry *callee = page->site->output && writer->subject->side == SIDE_AFTER
-                              ? site_callee(page->site, writer->subject->entry, word->symbol)
-                              : NULL;
+    const SiteEntry *callee = page->site->output && writer->subject->side == SIDE_AFTER
+                                  ? site_callee(page->site, writer->subject->entry, word->symbol)
+                                  : NULL;
     const Text name = page_short_name(page, text);
     if (callee && callee->path.length && callee != writer->subject->entry)
         MARKUP_FORMAT(out, "<em><a href=\"%t\">%t</a></em>", page_link(page, callee->path), name);
@@ -112,7 +112,7 @@ static Text use_of(CodeWriter *writer, uint32_t index, const Piece *piece) {
     Buffer *out = &writer->scratch;
     out->length = 0;
     if (text.length > LONGEST_WORD) {
-        Buffer clipped = {0};
+        SCOPED(buffer_release) Buffer clipped = {0};
         spell_clipped(&clipped, text, LONGEST_WORD);
         text = buffer_finish(&clipped, &writer->page->arena);
     }

@@ -7,7 +7,7 @@
 
 /* One function or global of one side, with all that is known about its statements. */
 typedef struct {
-    const Entry *entry;
+    const SiteEntry *entry;
     Side side;
     ItemRef item;
     Listing listing;
@@ -15,9 +15,9 @@ typedef struct {
     const Observed *observed; /* or NULL */
 } Subject;
 
-bool subject_load(Page *page, const Entry *entry, Side side, Subject *subject, Error *error);
+bool subject_load(Page *page, const SiteEntry *entry, Side side, Subject *subject, Error *error);
 /* The same for a listing that is at hand. */
-bool subject_describe(Page *page, const Entry *entry, Side side, const Listing *listing,
+bool subject_describe(Page *page, const SiteEntry *entry, Side side, const Listing *listing,
                       Subject *subject, Error *error);
 
 typedef enum {

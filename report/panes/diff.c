@@ -77,7 +77,7 @@ static bool describe_scope(Page *page, View *view, Sources *sources, const Subje
         return true;
     view_flag(view, "has_source", true);
     even_out(ranges);
-    Buffer rows = {0};
+    SCOPED(buffer_release) Buffer rows = {0};
     diff_rows_of_source(page, ranges, &rows);
     if (!rows.length && !rows.failed)
         return true;
@@ -151,7 +151,7 @@ static void describe_remarks(Page *page, View *view, const RemarkList remarks[2]
     }
 }
 
-bool diff_describe(Page *page, View *view, const Entry *entry, Sources *sources,
+bool diff_describe(Page *page, View *view, const SiteEntry *entry, Sources *sources,
                    const RemarkList remarks[2], const char *prefix, Error *error) {
     const ItemPair *pair = entry->pair;
     ListingDiff diff;
@@ -160,7 +160,7 @@ bool diff_describe(Page *page, View *view, const Entry *entry, Sources *sources,
         !subject_describe(page, entry, SIDE_BEFORE, &diff.before.listing, &subjects[0], error) ||
         !subject_describe(page, entry, SIDE_AFTER, &diff.after.listing, &subjects[1], error))
         return false;
-    Buffer rows = {0};
+    SCOPED(buffer_release) Buffer rows = {0};
     diff_rows_of_code(page, &diff, subjects, prefix, &rows);
     view_take_markup(view, "rows", &rows);
     view_number(view, "lines_added", diff.lines_added);

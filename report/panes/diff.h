@@ -5,7 +5,7 @@
 #include "report/site/sources.h"
 
 /* remarks holds those of the entry's module, by Side. prefix starts every id. */
-bool diff_describe(Page *page, View *view, const Entry *entry, Sources *sources,
+bool diff_describe(Page *page, View *view, const SiteEntry *entry, Sources *sources,
                    const RemarkList remarks[2], const char *prefix, Error *error);
 /* Adds the list `metrics`, with only the figures that changed, or else with all that formats
  * share, and `figures` with the rest. */

@@ -3,7 +3,7 @@
 #include "report/panes/diff_rows.h"
 
 #include "engine/listing/diff_sequence.h"
-#include "report/html/shelves.h"
+#include "report/html/deferred_rows.h"
 
 enum { CONTEXT_ROWS = 3, FEWEST_FOLDED = 4 };
 

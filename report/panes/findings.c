@@ -4,21 +4,22 @@
 #include "engine/base/files.h"
 #include "report/trace_data.h"
 
-static bool quote_source(View *view, const Finding *finding, const Entry *entry, Sources *sources,
-                         Error *error) {
+static bool quote_source(View *view, const Finding *finding, const SiteEntry *entry,
+                         Sources *sources, Error *error) {
     const SourceText *text;
     if (!sources_find(sources, SIDE_AFTER, entry->item.file, finding->source_file, &text, error))
         return false;
     if (!text || !finding->source_line || finding->source_line > text->line_count)
         return true;
-    Buffer quoted = {0};
+    SCOPED(buffer_release) Buffer quoted = {0};
     source_highlight(text, finding->source_line, &quoted);
     view_take_markup(view, "quoted", &quoted);
     return true;
 }
 
-static void describe_links(Page *page, View *view, const Finding *finding, const Entry *entry) {
-    Buffer anchor = {0}, path = {0};
+static void describe_links(Page *page, View *view, const Finding *finding, const SiteEntry *entry) {
+    SCOPED(buffer_release) Buffer anchor = {0};
+    SCOPED(buffer_release) Buffer path = {0};
     page_finding_anchor(finding, &anchor);
     view_take_text(view, "anchor", &anchor);
     if (finding->function.symbol.length) {
@@ -33,7 +34,7 @@ static void describe_links(Page *page, View *view, const Finding *finding, const
     view_text(view, "diff_link", page_link_to_diff(page, entry));
     const RunPair *run = site_run_of_finding(page->site, finding);
     view_text(view, "case_link", page_link_to_case(page, run));
-    if (!run || !finding->has_parting || finding->since.length)
+    if (!run || !finding->has_difference || finding->since.length)
         return;
     view_text(view, "step_link",
               page_link_to_step(page, finding->function, run->after, finding->step_after));
@@ -45,7 +46,7 @@ static void describe_links(Page *page, View *view, const Finding *finding, const
 
 /* A cause quotes source between backticks. */
 static void describe_cause(View *view, Text cause) {
-    Buffer markup = {0};
+    SCOPED(buffer_release) Buffer markup = {0};
     for (size_t open; (open = text_find(cause, " `")) != TEXT_NOT_FOUND;) {
         const Text rest = text_from(cause, open + 2);
         const size_t close = text_find(rest, "`");
@@ -61,7 +62,7 @@ static void describe_cause(View *view, Text cause) {
 
 bool finding_describe(Page *page, View *view, const Finding *finding, Sources *sources,
                       Error *error) {
-    const Entry *entry = site_entry(page->site, SIDE_AFTER, finding->function);
+    const SiteEntry *entry = site_entry(page->site, SIDE_AFTER, finding->function);
     view_string(view, "severity", severity_names[finding->severity]);
     view_text(view, "rule", finding->rule);
     view_text(view, "id", finding->id);

@@ -2,7 +2,7 @@
 #include "report/panes/listing.h"
 
 #include "report/draw/graph.h"
-#include "report/html/shelves.h"
+#include "report/html/deferred_rows.h"
 
 enum { WIDEST_CELL = 16, MOST_BRANCHES_TOLD = 6 };
 /* Beyond these, a browser is asked to lay out only what is in sight, and the graph on request. */
@@ -297,7 +297,7 @@ void listing_describe_graph(Page *page, View *view, const Subject *subject, cons
         .changes = changes,
         .prefix = prefix,
     };
-    Buffer out = {0};
+    SCOPED(buffer_release) Buffer out = {0};
     Shelves shelves = {&out};
     if (subject->listing.block_count > LONG_GRAPH_BLOCKS) {
         view_count(view, "long_graph", subject->listing.block_count, "block");

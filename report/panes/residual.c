@@ -1,7 +1,7 @@
 /* residual.c: the original coloured by what was constant, the pins, and each block's state. */
 #include "report/panes/residual.h"
 
-#include "engine/facts/residual.h"
+#include "engine/model/residual.h"
 #include "engine/store/read.h"
 #include "report/draw/graph.h"
 
@@ -35,7 +35,7 @@ static void describe_check(const Panel *panel, const Subject *subject) {
     const ResidualRecord *record = &panel->record;
     const FileSummary *file = subject->item.file;
     const RunPair *run = comparison_find_run(panel->page->site->comparison, file->module,
-                                             file->stage, record->case_name);
+                                             file->stage.name, record->case_name);
     View *view = panel->view;
     view_flag(view, flags[record->check], true);
     view_text(view, "case_name", record->case_name);
@@ -47,7 +47,7 @@ static void describe_check(const Panel *panel, const Subject *subject) {
     view_number(view, "steps_before", (int64_t)record->steps_before);
     if (record->steps_after >= record->steps_before)
         return;
-    Buffer growth = {0};
+    SCOPED(buffer_release) Buffer growth = {0};
     spell_growth(&growth, record->steps_before, record->steps_after);
     view_take_text(view, "steps_growth", &growth);
     view_number(view, "steps_saved", (int64_t)(record->steps_before - record->steps_after));
@@ -86,7 +86,7 @@ static bool describe_original(Panel *panel, uint32_t function, Error *error) {
     Page *page = panel->page;
     const ResidualRecord *record = &panel->record;
     const EvaluatedFunction *evaluated = &record->residual.functions.items[function];
-    const Entry *entry = site_entry(
+    const SiteEntry *entry = site_entry(
         page->site, SIDE_AFTER, (FunctionName){record->module, record->stage, evaluated->symbol});
     Subject *original = &panel->originals[function];
     if (entry && !subject_load(page, entry, SIDE_AFTER, original, error))
@@ -97,7 +97,7 @@ static bool describe_original(Panel *panel, uint32_t function, Error *error) {
     }
     View *view = view_item(panel->view, "originals");
     CodeWriter code;
-    Buffer out = {0};
+    SCOPED(buffer_release) Buffer out = {0};
     if (code_start(&code, page, original, CODE_LEAN))
         add_original(panel, function, &code, &out);
     code_release(&code);
@@ -111,7 +111,7 @@ static bool describe_original(Panel *panel, uint32_t function, Error *error) {
 static void link_original(const Panel *panel, View *view, uint32_t function,
                           StatementId statement) {
     const Subject *original = &panel->originals[function];
-    Buffer name = {0};
+    SCOPED(buffer_release) Buffer name = {0};
     if (statement >= original->listing.statement_count)
         return;
     if (function)
@@ -137,7 +137,7 @@ static void describe_blocks(const Panel *panel, const Listing *listing) {
         const ResidualBlock *block = &residual->blocks.items[id];
         const Listing *original = &panel->originals[block->function].listing;
         View *view = view_item(panel->view, "copies");
-        Buffer name = {0};
+        SCOPED(buffer_release) Buffer name = {0};
         graph_spell_block(listing, id, &name);
         view_take_text(view, "copy", &name);
         view_format(view, "copy_id", "b%u", id);

@@ -2,7 +2,7 @@
 #include "report/panes/source_pane.h"
 
 #include "engine/base/files.h"
-#include "report/html/shelves.h"
+#include "report/html/deferred_rows.h"
 
 enum { OWN_GAP = 60, INLINED_GAP = 4, CLOSING_LINES = 4, MOST_LOOSE_REMARKS = 200 };
 #define NO_FILE UINT32_MAX
@@ -91,7 +91,7 @@ bool source_pane_add_finding(SourcePane *pane, const Subject *subject, const Fin
     if (finding->source_line && !finding->since.length &&
         !find_file(pane, subject, finding->source_file, &file, error))
         return false;
-    Buffer key = {0};
+    SCOPED(buffer_release) Buffer key = {0};
     if (show_line(pane, file, finding->source_line))
         add_line_key(file, finding->source_line, &key);
     view_take_text(view, "line", &key);
@@ -168,7 +168,7 @@ static void add_file(SourcePane *pane, uint32_t *next, RemarkList remarks, bool 
     view_flag(view, "inlined", file > 0);
     view_format(view, "link", "%.*s#l%u", TEXT_FORMAT(page_link(pane->page, text->path)),
                 (uint32_t)pane->lines.items[*next]);
-    Buffer rows = {0};
+    SCOPED(buffer_release) Buffer rows = {0};
     Shelves shelves = {&rows, pane->lines.count};
     for (uint32_t done = 0; *next < pane->lines.count && pane->lines.items[*next] >> 32 == file;) {
         const uint32_t line = (uint32_t)pane->lines.items[(*next)++];

@@ -22,7 +22,7 @@ void trend_add(Page *page, const char *title, const ChartPoint *points, bool mor
                                  (Change){before->present, last->present, (int64_t)before->value,
                                           (int64_t)last->value, more_is_better});
     view_string(view, "heading", title);
-    Buffer chart = {0};
+    SCOPED(buffer_release) Buffer chart = {0};
     chart_draw(text_of(title), points, count, &chart);
     view_take_markup(view, "chart", &chart);
 }

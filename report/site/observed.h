@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/base/vector.h"
-#include "engine/facts/run.h"
+#include "engine/model/run.h"
 
 typedef struct {
     uint64_t least, greatest; /* as an Observation's */

@@ -87,7 +87,7 @@ bool output_write(Output *output, Text path, Text content, Error *error) {
     pthread_mutex_unlock(&output->lock);
     if (!listed || !is_new)
         return listed;
-    Buffer whole = {0};
+    SCOPED(buffer_release) Buffer whole = {0};
     buffer_format(&whole, "%s/%.*s", output->folder.bytes, TEXT_FORMAT(path));
     const char *name = buffer_string(&whole);
     const bool written = whole.failed ? error_memory(error) : file_write(name, content, error);
@@ -135,7 +135,7 @@ bool output_finish(Output *output, Error *error) {
             return false;
     TextVector *paths = &output->written.texts;
     VECTOR_SORT(paths, compare_paths);
-    Buffer list = {0};
+    SCOPED(buffer_release) Buffer list = {0};
     for (uint32_t i = 0; i < paths->count; i++)
         buffer_format(&list, "%.*s\n", TEXT_FORMAT(paths->items[i]));
     const bool written = list.failed

@@ -33,7 +33,7 @@ void page_render(Page *page, const char *template, Buffer *out) {
 }
 
 bool page_finish(Page *page, bool filled, const char *template, Error *error) {
-    Buffer out = {0};
+    SCOPED(buffer_release) Buffer out = {0};
     if (filled)
         page_render(page, template, &out);
     filled = filled && site_write_buffer(page->site, page->path, &out, error);
@@ -54,8 +54,8 @@ Text page_take_link(Page *page, Buffer *path) {
     return page_link(page, buffer_finish(path, &page->arena));
 }
 
-Text page_link_to_diff(Page *page, const Entry *entry) {
-    Buffer path = {0};
+Text page_link_to_diff(Page *page, const SiteEntry *entry) {
+    SCOPED(buffer_release) Buffer path = {0};
     if (entry && entry->has_diff)
         page_of_diff(item_name(entry->item), &path);
     return page_take_link(page, &path);
@@ -64,22 +64,22 @@ Text page_link_to_diff(Page *page, const Entry *entry) {
 Text page_link_to_module(Page *page, Text module, Text stage) {
     const Comparison *comparison = page->site->comparison;
     const ModulePair *found = comparison_find_module(comparison, module, stage);
-    Buffer path = {0};
+    SCOPED(buffer_release) Buffer path = {0};
     if (found && page->site->module_has_page[found - comparison->modules.items])
         page_of_module(module, stage, &path);
     return page_take_link(page, &path);
 }
 
 Text page_link_to_case(Page *page, const RunPair *run) {
-    Buffer path = {0};
+    SCOPED(buffer_release) Buffer path = {0};
     if (run && page->site->run_has_page[run - page->site->comparison->runs.items])
         page_of_case(run->after->module, run->after->stage, run->after->case_name, &path);
     return page_take_link(page, &path);
 }
 
 Text page_link_to_statement(Page *page, FunctionName function, StatementId statement) {
-    const Entry *entry = site_entry(page->site, SIDE_AFTER, function);
-    Buffer path = {0};
+    const SiteEntry *entry = site_entry(page->site, SIDE_AFTER, function);
+    SCOPED(buffer_release) Buffer path = {0};
     if (entry && entry->path.length && statement == NO_STATEMENT)
         buffer_add_text(&path, entry->path);
     else if (entry && entry->path.length)
@@ -88,8 +88,8 @@ Text page_link_to_statement(Page *page, FunctionName function, StatementId state
 }
 
 Text page_link_to_step(Page *page, FunctionName function, const RunSummary *run, uint64_t step) {
-    const Entry *entry = site_entry(page->site, SIDE_AFTER, function);
-    Buffer path = {0};
+    const SiteEntry *entry = site_entry(page->site, SIDE_AFTER, function);
+    SCOPED(buffer_release) Buffer path = {0};
     if (entry && entry->path.length && entry->observed[SIDE_AFTER]) {
         buffer_add_text(&path, entry->path);
         trace_data_fragment(run->module, run->stage, run->case_name, step, &path);
@@ -98,7 +98,7 @@ Text page_link_to_step(Page *page, FunctionName function, const RunSummary *run,
 }
 
 Text page_short_name(Page *page, Text name) {
-    Buffer text = {0};
+    SCOPED(buffer_release) Buffer text = {0};
     spell_short_name(&text, name);
     return buffer_finish(&text, &page->arena);
 }
@@ -107,7 +107,7 @@ Text page_commit_name(Page *page, Text commit) {
     size_t digits = 0;
     while (digits < commit.length && byte_hex_value(commit.bytes[digits]) >= 0)
         digits++;
-    Buffer name = {0};
+    SCOPED(buffer_release) Buffer name = {0};
     if (digits >= GIT_HASH_LENGTH) {
         buffer_add(&name, commit.bytes, SHORT_HASH_LENGTH);
         commit = text_from(commit, digits);
@@ -116,11 +116,11 @@ Text page_commit_name(Page *page, Text commit) {
     return buffer_finish(&name, &page->arena);
 }
 
-void page_describe_entry(Page *page, View *view, const Entry *entry) {
+void page_describe_entry(Page *page, View *view, const SiteEntry *entry) {
     view_text(view, "name", page_short_name(page, entry->item.item->display));
     view_text(view, "link", page_link(page, entry->path));
     view_text(view, "module", entry->item.file->module);
-    view_text(view, "stage", entry->item.file->stage);
+    view_text(view, "stage", entry->item.file->stage.name);
     view_flag(view, "global", entry->item.item->kind == ITEM_GLOBAL);
     if (entry->pair->status <= STATUS_MOVED && entry_stands_out(page->site, entry))
         view_string(view, "status", entry->pair->renamed ? "renamed" : "relocated");
@@ -138,14 +138,14 @@ View *page_add_change(View *view, const char *list, Change change) {
     if (!change.has_after)
         return item;
     const bool up = change.after > change.before;
-    Buffer text = {0};
+    SCOPED(buffer_release) Buffer text = {0};
     buffer_add_string(&text, up ? "+" : "−");
     spell_grouped(&text, up ? (uint64_t)change.after - (uint64_t)change.before
                             : (uint64_t)change.before - (uint64_t)change.after);
     view_take_text(item, "delta", &text);
     view_string(item, "direction", up == change.more_is_better ? "better" : "worse");
     if (change.before > 0 && change.after >= 0) {
-        Buffer growth = {0};
+        SCOPED(buffer_release) Buffer growth = {0};
         spell_growth(&growth, (uint64_t)change.before, (uint64_t)change.after);
         view_take_text(item, "growth", &growth);
     }
@@ -164,7 +164,7 @@ Change change_of_metric(const ItemPair *pair, MetricId metric) {
                     after ? after->metrics.values[metric] : 0, metric_more_is_better(metric)};
 }
 
-Change change_of_steps(const Entry *entry) {
+Change change_of_steps(const SiteEntry *entry) {
     const Observed *before = entry->observed[SIDE_BEFORE], *after = entry->observed[SIDE_AFTER];
     return (Change){before, after, before ? (int64_t)before->steps : 0,
                     after ? (int64_t)after->steps : 0};

@@ -27,7 +27,7 @@ Text page_link(Page *page, Text path);
 /* The same for a path that paths.h has just written; the buffer is released. */
 Text page_take_link(Page *page, Buffer *path);
 /* Each is empty if there is no such page. */
-Text page_link_to_diff(Page *page, const Entry *entry);
+Text page_link_to_diff(Page *page, const SiteEntry *entry);
 Text page_link_to_module(Page *page, Text module, Text stage);
 Text page_link_to_case(Page *page, const RunPair *run);
 Text page_link_to_statement(Page *page, FunctionName function, StatementId statement);
@@ -37,7 +37,7 @@ Text page_link_to_step(Page *page, FunctionName function, const RunSummary *run,
 Text page_short_name(Page *page, Text name);
 Text page_commit_name(Page *page, Text commit); /* with a git hash cut short */
 /* Sets name, link, module and stage, and status where there is a base. */
-void page_describe_entry(Page *page, View *view, const Entry *entry);
+void page_describe_entry(Page *page, View *view, const SiteEntry *entry);
 
 /* A figure on both sides; either may be absent. */
 typedef struct {
@@ -51,4 +51,4 @@ typedef struct {
 View *page_add_change(View *view, const char *list, Change change);
 bool metric_more_is_better(MetricId metric);
 Change change_of_metric(const ItemPair *pair, MetricId metric);
-Change change_of_steps(const Entry *entry);
+Change change_of_steps(const SiteEntry *entry);

@@ -6,21 +6,21 @@
 
 enum { COMMITS_IN_TRENDS = 60, MOST_RAW_LINES = 60000 };
 
-static Entry *find_entry(const Site *site, Side side, FunctionName name) {
+static SiteEntry *find_entry(const Site *site, Side side, FunctionName name) {
     const ItemPair *pair = comparison_find(site->comparison, side, name);
     return pair ? &site->entries[pair - site->comparison->pairs.items] : NULL;
 }
 
-const Entry *site_entry(const Site *site, Side side, FunctionName name) {
+const SiteEntry *site_entry(const Site *site, Side side, FunctionName name) {
     return find_entry(site, side, name);
 }
 
-static Entry *find_callee(const Site *site, const Entry *caller, Text symbol) {
+static SiteEntry *find_callee(const Site *site, const SiteEntry *caller, Text symbol) {
     const ItemPair *pair = comparison_resolve(site->comparison, SIDE_AFTER, caller->item, symbol);
     return pair ? &site->entries[pair - site->comparison->pairs.items] : NULL;
 }
 
-const Entry *site_callee(const Site *site, const Entry *caller, Text symbol) {
+const SiteEntry *site_callee(const Site *site, const SiteEntry *caller, Text symbol) {
     return find_callee(site, caller, symbol);
 }
 
@@ -47,7 +47,7 @@ static bool attach_findings(Arena *arena, Site *site, const FindingList *finding
             site->run_has_page[run - site->comparison->runs.items] = true;
         if (!finding->function.symbol.length)
             continue;
-        Entry *entry = find_entry(site, SIDE_AFTER, finding->function);
+        SiteEntry *entry = find_entry(site, SIDE_AFTER, finding->function);
         if (!entry && (entry = find_entry(site, SIDE_BEFORE, finding->function)) &&
             entry->pair->after.item)
             entry = NULL; /* it has another name now, and so another page */
@@ -58,7 +58,7 @@ static bool attach_findings(Arena *arena, Site *site, const FindingList *finding
     return true;
 }
 
-static void choose_page(Arena *arena, const Site *site, Entry *entry) {
+static void choose_page(Arena *arena, const Site *site, SiteEntry *entry) {
     const bool wanted = site->only_changed
                             ? entry_stands_out(site, entry)
                             : entry_differs(site, entry) || entry->item.item->kind == ITEM_FUNCTION;
@@ -67,7 +67,7 @@ static void choose_page(Arena *arena, const Site *site, Entry *entry) {
     /* Another item may have taken the name of one that was removed. */
     if (!entry->pair->after.item && find_entry(site, SIDE_AFTER, item_name(entry->item)))
         return;
-    Buffer path = {0};
+    SCOPED(buffer_release) Buffer path = {0};
     page_of_function(item_name(entry->item), &path);
     entry->path = buffer_finish(&path, arena);
     const ItemSummary *before = entry->pair->before.item, *after = entry->pair->after.item;
@@ -110,7 +110,7 @@ static bool link_callers(Arena *arena, Site *site) {
     for (uint32_t i = 0; i < count && !arena->failed; i++) {
         const ItemSummary *item = site->entries[i].pair->after.item;
         for (uint32_t j = 0; item && j < item->callee_count; j++) {
-            Entry *callee = find_callee(site, &site->entries[i], item->callees[j]);
+            SiteEntry *callee = find_callee(site, &site->entries[i], item->callees[j]);
             if (callee && callee->path.length)
                 (void)VECTOR_PUSH(arena, &callee->callers, &site->entries[i]);
         }
@@ -118,34 +118,23 @@ static bool link_callers(Arena *arena, Site *site) {
     return !arena->failed;
 }
 
-/* The order in which a compiler goes through stages, as far as their names tell. */
-static unsigned stage_rank(Text stage) {
-    static const char *const endings[] = {"lowered.jlir", "typed.jlir", "jlir", "ll",  "bc",
-                                          "mir",          "spvasm",     "ptx",  "sass"};
-    unsigned rank = 0;
-    while (rank < COUNT_OF(endings) && !text_ends_with(stage, endings[rank]))
-        rank++;
-    return rank;
-}
-
 static int compare_stages(const void *left, const void *right) {
-    const ItemRef a = (*(Entry *const *)left)->item, b = (*(Entry *const *)right)->item;
+    const ItemRef a = (*(SiteEntry *const *)left)->item, b = (*(SiteEntry *const *)right)->item;
     int order = text_compare(a.file->module, b.file->module);
     order = order ? order : text_compare(a.item->key, b.item->key);
-    order = order ? order : a.file->derived - b.file->derived;
-    order = order ? order : (int)stage_rank(a.file->stage) - (int)stage_rank(b.file->stage);
-    order = order ? order : text_compare(a.file->stage, b.file->stage);
+    order = order ? order : stage_compare(&a.file->stage, &b.file->stage);
     return order ? order : text_compare(a.item->symbol, b.item->symbol);
 }
 
 /* Chains entries of one module and key. Where a stage has several, as of one generic function,
  * only equal symbols belong together. */
-static void chain_stages(Arena *arena, Entry **entries, uint32_t count) {
+static void chain_stages(Arena *arena, SiteEntry **entries, uint32_t count) {
     bool ambiguous = false;
     for (uint32_t i = 1; i < count; i++)
-        ambiguous |= text_equal(entries[i]->item.file->stage, entries[i - 1]->item.file->stage);
+        ambiguous |=
+            text_equal(entries[i]->item.file->stage.name, entries[i - 1]->item.file->stage.name);
     Interner names = {0};
-    Entry **last = ARENA_ARRAY(arena, Entry *, count);
+    SiteEntry **last = ARENA_ARRAY(arena, SiteEntry *, count);
     for (uint32_t i = 0; i < count && !arena->failed; i++) {
         const uint32_t chain =
             ambiguous ? interner_add(arena, &names, entries[i]->item.item->symbol) : 0;
@@ -159,7 +148,7 @@ static void chain_stages(Arena *arena, Entry **entries, uint32_t count) {
 }
 
 static bool link_stages(Arena *arena, Site *site) {
-    Entry **sorted = ARENA_ARRAY(arena, Entry *, site->comparison->pairs.count);
+    SiteEntry **sorted = ARENA_ARRAY(arena, SiteEntry *, site->comparison->pairs.count);
     uint32_t count = 0;
     for (uint32_t i = 0; sorted && i < site->comparison->pairs.count; i++)
         if (site->entries[i].path.length && site->entries[i].pair->after.item)
@@ -179,13 +168,13 @@ static bool observe_run(Arena *arena, Site *site, Side side, uint32_t index, Err
     const Comparison *comparison = site->comparison;
     const RunPair *pair = &comparison->runs.items[index];
     const RunSummary *run = side == SIDE_AFTER ? pair->after : pair->before;
-    Arena scratch = {0};
+    SCOPED(arena_release) Arena scratch = {0};
     RunProfile profile = {0};
     bool done =
         !run || snapshot_profile(side == SIDE_AFTER ? comparison->after : comparison->before,
                                  &scratch, run, &profile, error);
     for (uint32_t i = 0; done && i < profile.function_count; i++) {
-        Entry *entry = find_entry(site, side, profile.functions[i].function);
+        SiteEntry *entry = find_entry(site, side, profile.functions[i].function);
         done = !entry ||
                observed_add(arena, &entry->observed[side], index, &profile.functions[i],
                             profile.texts) ||
@@ -197,7 +186,7 @@ static bool observe_run(Arena *arena, Site *site, Side side, uint32_t index, Err
 
 bool site_plan(Arena *arena, Site *site, Error *error) {
     const Comparison *comparison = site->comparison;
-    site->entries = ARENA_ARRAY(arena, Entry, comparison->pairs.count);
+    site->entries = ARENA_ARRAY(arena, SiteEntry, comparison->pairs.count);
     site->module_has_page = ARENA_ARRAY(arena, bool, comparison->modules.count);
     site->file_has_page = ARENA_ARRAY(arena, bool, comparison->after->file_count);
     site->run_has_page = ARENA_ARRAY(arena, bool, comparison->runs.count);
@@ -205,7 +194,7 @@ bool site_plan(Arena *arena, Site *site, Error *error) {
         return error_memory(error);
     for (uint32_t i = 0; i < comparison->pairs.count; i++)
         site->entries[i] =
-            (Entry){&comparison->pairs.items[i], pair_item(&comparison->pairs.items[i])};
+            (SiteEntry){&comparison->pairs.items[i], pair_item(&comparison->pairs.items[i])};
     if (!site->verdict)
         return true;
     if (!choose_pages(arena, site) || !link_callers(arena, site) || !link_stages(arena, site))
@@ -222,7 +211,7 @@ bool site_plan(Arena *arena, Site *site, Error *error) {
 }
 
 bool site_write(const Site *site, Text path, Text content, Error *error) {
-    Buffer whole = {0};
+    SCOPED(buffer_release) Buffer whole = {0};
     buffer_add_text(&whole, site->folder);
     buffer_add_text(&whole, path);
     const bool written = whole.failed

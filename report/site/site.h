@@ -12,16 +12,16 @@
 typedef VECTOR(const Finding *) FindingRefs;
 
 /* A function or a global; there is one for each pair of the comparison. */
-typedef struct Entry {
+typedef struct SiteEntry {
     const ItemPair *pair;
     ItemRef item;  /* the commit's, or if it was removed the base's */
     Text path;     /* of its page; empty if it has none */
     bool has_diff; /* page */
-    const struct Entry *first_stage, *next_stage; /* itself at each stage that has a page */
-    VECTOR(const struct Entry *) callers;
+    const struct SiteEntry *first_stage, *next_stage; /* itself at each stage that has a page */
+    VECTOR(const struct SiteEntry *) callers;
     FindingRefs findings;
     Observed *observed[2]; /* by Side; NULL if no case reached it */
-} Entry;
+} SiteEntry;
 
 typedef struct {
     /* These are given. */
@@ -37,7 +37,7 @@ typedef struct {
 
     StoredCommit commit, base;
     CommitList chain;
-    Entry *entries;        /* parallel to the comparison's pairs */
+    SiteEntry *entries;    /* parallel to the comparison's pairs */
     bool *module_has_page; /* parallel to its modules */
     bool *run_has_page;    /* parallel to its runs */
     bool *file_has_page;  /* parallel to the commit's files: its raw text is short enough to show */
@@ -47,22 +47,22 @@ typedef struct {
 bool site_plan(Arena *arena, Site *site, Error *error);
 
 /* Each gives NULL if there is none. */
-const Entry *site_entry(const Site *site, Side side, FunctionName name);
+const SiteEntry *site_entry(const Site *site, Side side, FunctionName name);
 /* What a symbol means in the code of `caller`. */
-const Entry *site_callee(const Site *site, const Entry *caller, Text symbol);
+const SiteEntry *site_callee(const Site *site, const SiteEntry *caller, Text symbol);
 const RunPair *site_run_of_finding(const Site *site, const Finding *finding);
 
 /* With no base, nothing is "added". */
-static inline Status entry_status(const Site *site, const Entry *entry) {
+static inline Status entry_status(const Site *site, const SiteEntry *entry) {
     return site->comparison->before ? entry->pair->status : STATUS_SAME;
 }
 /* Whether there is anything to tell about it besides that it is the same. */
-static inline bool entry_differs(const Site *site, const Entry *entry) {
+static inline bool entry_differs(const Site *site, const SiteEntry *entry) {
     return entry_status(site, entry) != STATUS_SAME || entry->pair->renamed ||
            entry->pair->relocated;
 }
 /* The same, less what has only moved within its source file. */
-static inline bool entry_stands_out(const Site *site, const Entry *entry) {
+static inline bool entry_stands_out(const Site *site, const SiteEntry *entry) {
     return entry_status(site, entry) > STATUS_MOVED || entry->pair->renamed ||
            entry->pair->relocated;
 }

@@ -2,7 +2,7 @@
  * wrong guess costs nothing but a colour. */
 #include "report/site/sources.h"
 
-#include "report/html/shelves.h"
+#include "report/html/deferred_rows.h"
 
 enum { LINES_IN_CHUNK = 200 };
 
@@ -105,7 +105,7 @@ static bool write_source_page(const Site *site, const SourceText *text, Error *e
     page_start_at(&page, site, text->path, text->name);
     view_text(page.view, "name", text->name);
     view_count(page.view, "lines", text->line_count, "line");
-    Buffer rows = {0};
+    SCOPED(buffer_release) Buffer rows = {0};
     Shelves shelves = {&rows, text->line_count};
     for (uint32_t start = 0; start < text->line_count; start += LINES_IN_CHUNK) {
         shelves_offer(&shelves);
@@ -138,7 +138,7 @@ static bool load_source(Sources *sources, Side side, const FileSummary *file, Te
         return error_memory(error);
     if (!site->output || side != SIDE_AFTER)
         return true;
-    Buffer path = {0};
+    SCOPED(buffer_release) Buffer path = {0};
     buffer_add_text(&path, site->folder);
     page_of_source(name, content, &path);
     const Text whole = buffer_finish(&path, arena);
@@ -155,7 +155,7 @@ bool sources_find(Sources *sources, Side side, const FileSummary *file, Text nam
         return true;
     Arena *arena = &sources->arena;
     /* The cache's owner may ask for several modules, which can mean different files by one name. */
-    Buffer key = {0};
+    SCOPED(buffer_release) Buffer key = {0};
     buffer_add_text(&key, file->path);
     buffer_add_byte(&key, '\n');
     buffer_add_text(&key, name);

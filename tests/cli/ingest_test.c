@@ -1,8 +1,9 @@
 /* ingest_test.c: how files are named, what is archived, and what bad input does to a run. */
 #include <unistd.h>
 
+#include <md5.h>
+
 #include "engine/base/files.h"
-#include "engine/base/md5.h"
 #include "tests/support/support.h"
 
 #define MODULE "define i32 @f(i32 %a) {\n  %b = add i32 %a, 1\n  ret i32 %b\n}\n"
@@ -215,14 +216,14 @@ static void test_sources(void **state) {
                            "checksumkind: CSK_MD5, checksum: \"%s\")\n"
                            "!2 = !DILocation(line: 1, scope: !0)\n!3 = !DIFile(filename: "
                            "\"../secret.c\", directory: \".\")\n",
-                           md5_hex(text_of(source)).digits));
+                           MD5Data((const uint8_t *)source, strlen(source),
+                                   (char[MD5_DIGEST_STRING_LENGTH]){0})));
     assert_status(IRLENS_IN(folder, "run", "ir", "--source-root", "project"), 0);
     assert_status(RUN_IN(folder, "grep", "-rq", "the source \\*/", "irlens-report"), 0);
     assert_status(RUN_IN(folder, "grep", "-rq", "outside every root", "irlens-report"), 1);
     test_write(folder, "project/src/f.c", "another version");
     assert_status(IRLENS_IN(folder, "run", "ir", "--source-root", "project"), 0);
     assert_status(RUN_IN(folder, "grep", "-rq", "another version", "irlens-report"), 1);
-    assert_string_equal(md5_hex(TEXT("abc")).digits, "900150983cd24fb0d6963f7d28e17f72");
 }
 
 #define GIT(folder, ...)                                                                           \

@@ -8,15 +8,15 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 static void analyze(Arena *arena, Unit *unit) {
     Error error;
-    UnitFacts *facts = unit_facts_prepare(arena, unit, &error);
+    UnitAnalyses *facts = unit_analyses_prepare(arena, unit, &error);
     for (uint32_t item = 0; facts && item < unit->item_count; item++) {
         Listing listing;
         Metrics metrics = {0};
         Annotations annotations;
         Buffer blob = {0};
-        if (!unit->format->list(arena, unit, item, &listing, &metrics, &error))
+        if (!unit->reader->list(arena, unit, item, &listing, &metrics, &error))
             continue;
-        if (!unit_facts_annotate(arena, facts, item, &listing, &annotations, &metrics, &error))
+        if (!unit_analyses_annotate(arena, facts, item, &listing, &annotations, &metrics, &error))
             abort();
         annotations_pack(&annotations, &blob);
         if (!annotations_unpack(arena, buffer_text(&blob), &annotations, &error))

@@ -1,5 +1,5 @@
 /* capture_fuzz.c: any manifest is read or refused, and any command line splits into words. */
-#include "engine/pipeline/capture/unit.h"
+#include "engine/project/capture/compilation.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
@@ -11,7 +11,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     const Text content = arena_copy_text(&arena, (Text){(const char *)data, size});
     if (content.bytes && manifest_parse(&arena, "fuzz", content, &manifest, &error))
         manifest_write(&manifest, &out);
-    Unit unit = {.directory = TEXT("/build"), .source = TEXT("/a.c")};
+    Compilation unit = {.directory = TEXT("/build"), .source = TEXT("/a.c")};
     words_split(&arena, content, &unit.arguments);
     TextVector flags =
         flags_keep(&arena, &unit, size % 2 ? COMPILER_GCC : COMPILER_NVCC, &manifest);

@@ -1,5 +1,5 @@
 /* cases_fuzz.c: any inputs file is read or refused, and what was read can be written. */
-#include "engine/cases/cases.h"
+#include "engine/model/cases/cases.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

@@ -22,14 +22,14 @@ static void expect_round_trip(Arena *arena, const Listing *listing) {
         abort();
 }
 
-static void use_item(Arena *arena, Unit *unit, UnitFacts *facts, uint32_t item) {
+static void use_item(Arena *arena, Unit *unit, UnitAnalyses *facts, uint32_t item) {
     Listing listing;
     Metrics metrics = {0};
     Annotations annotations;
     Printer printer;
     Buffer out = {0};
     Error error;
-    if (!unit->format->list(arena, unit, item, &listing, &metrics, &error))
+    if (!unit->reader->list(arena, unit, item, &listing, &metrics, &error))
         return;
     if (unit->items[item].kind == ITEM_FUNCTION && !listing.block_count)
         abort();
@@ -38,7 +38,7 @@ static void use_item(Arena *arena, Unit *unit, UnitFacts *facts, uint32_t item) 
         printer_add_listing(&printer, &out);
     buffer_release(&out);
     if (facts)
-        (void)unit_facts_annotate(arena, facts, item, &listing, &annotations, &metrics, &error);
+        (void)unit_analyses_annotate(arena, facts, item, &listing, &annotations, &metrics, &error);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
@@ -50,7 +50,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (content.bytes && !text_starts_with(content, "BC") &&
         !text_starts_with(content, "\xde\xc0") &&
         unit_read(&arena, "fuzz.s", content, &unit, &error)) {
-        UnitFacts *facts = unit_facts_prepare(&arena, &unit, &error);
+        UnitAnalyses *facts = unit_analyses_prepare(&arena, &unit, &error);
         for (uint32_t item = 0; item < unit.item_count; item++)
             use_item(&arena, &unit, facts, item);
     }

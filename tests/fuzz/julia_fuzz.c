@@ -2,9 +2,9 @@
  * form feed is then read as records about that code. */
 #include <stdlib.h>
 
-#include "engine/pipeline/items.h"
-#include "engine/pipeline/records/supplement.h"
-#include "engine/pipeline/records/supplied_runs.h"
+#include "engine/ingest/items.h"
+#include "engine/ingest/records/supplement.h"
+#include "engine/ingest/records/supplied_runs.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
@@ -23,14 +23,14 @@ static bool take_run(void *arena, const RunSummary *summary, const RunProfile *p
 }
 
 static void use_unit(Arena *arena, Unit *unit, Text records) {
-    const InputFile file = {TEXT("x.jlir"), .module = TEXT("x"), .stage = TEXT("jlir")};
+    const CommitFile file = {TEXT("x.jlir"), .module = TEXT("x"), .stage = TEXT("jlir")};
     RecordSubject subject = {arena, &file, unit};
     ProblemList problems = {0};
     Supplement supplement = {0};
     Error error;
     const RecordReader start = {&subject, &file, arena, &problems, &error};
     RecordReader code = start, runs = start;
-    UnitFacts *facts = unit_facts_prepare(arena, unit, &error);
+    UnitAnalyses *facts = unit_analyses_prepare(arena, unit, &error);
     if (!facts || !supplement_read(&code, records, &supplement) ||
         !supplied_runs_read(&runs, records, &(RunTaker){take_run, arena}))
         abort();
@@ -40,8 +40,8 @@ static void use_unit(Arena *arena, Unit *unit, Text records) {
         Annotations annotations;
         CodeHashes hashes;
         if (!item_describe(arena, unit, item, &summary, &listing, &error) ||
-            !unit_facts_annotate(arena, facts, item, &listing, &annotations, &summary.metrics,
-                                 &error) ||
+            !unit_analyses_annotate(arena, facts, item, &listing, &annotations, &summary.metrics,
+                                    &error) ||
             !supplement_apply(arena, &supplement, item, &summary, &listing, &annotations) ||
             !listing_hash(&listing, &hashes) ||
             status_of_hashes(&summary.hashes, &hashes) != STATUS_SAME)
@@ -55,9 +55,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     const Text all = {(const char *)data, size};
     const Text code = arena_copy_text(&arena, text_slice(all, 0, text_find(all, "\f")));
     const Text records = arena_copy_text(&arena, text_from(all, code.length + 1));
-    Unit unit = {format_of_extension(TEXT("jlir"))};
+    Unit unit = {.reader = reader_of_format(&julia_format)};
     if (!arena.failed && source_decode(&arena, "x.jlir", code, &unit.source, &error) &&
-        unit.format->read(&arena, &unit, &error))
+        unit.reader->read(&arena, &unit, &error))
         use_unit(&arena, &unit, records);
     arena_release(&arena);
     return 0;

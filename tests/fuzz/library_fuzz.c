@@ -1,12 +1,12 @@
 /* library_fuzz.c: whatever a guest passes to its library, the host stays sound. The input is a list
  * of calls, each a row and its arguments, and also the contents of the guest's buffers. */
-#include "engine/vm/library/cxx.h"
+#include "engine/vm/library/cxx/cxx.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 enum { CALL_LIMIT = 24, ARGUMENT_COUNT = 6, POOL_SIZE = 16, BUFFER_SIZE = 512 };
 
-static const Row *const tables[] = {
+static const LibraryRow *const tables[] = {
     allocation_rows,      string_rows,        ctype_rows,    number_rows,        math_rows,
     printf_rows,          scanf_rows,         stdio_rows,    descriptor_rows,    process_rows,
     thread_rows,          time_rows,          sort_rows,     random_rows,        option_rows,
@@ -20,12 +20,12 @@ static uint8_t take(Text *rest) {
     return byte;
 }
 
-static const Row *take_function(Text *rest) {
-    const Row *rows = tables[take(rest) % COUNT_OF(tables)];
+static const LibraryRow *take_function(Text *rest) {
+    const LibraryRow *rows = tables[take(rest) % COUNT_OF(tables)];
     size_t count = 1;
     while (rows[count].names)
         count++;
-    const Row *row = &rows[take(rest) % count];
+    const LibraryRow *row = &rows[take(rest) % count];
     return row->size ? NULL : row;
 }
 
@@ -51,7 +51,7 @@ static void call_rows(Vm *vm, Text rest) {
     }
     string_construct(vm, pool[4]);
     for (int i = 0; i < CALL_LIMIT && rest.length && !vm_stopped(vm); i++) {
-        const Row *row = take_function(&rest);
+        const LibraryRow *row = take_function(&rest);
         const uint8_t form = take(&rest);
         const bool is_error = row && strstr(row->names, "error::");
         const CxxSignature signature = {cxx_class(text_of(owners[is_error ? 3 : form / 64 % 3])),

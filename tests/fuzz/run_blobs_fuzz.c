@@ -1,5 +1,5 @@
 /* run_blobs_fuzz.c: a stored run, profile or trace is unpacked or refused. */
-#include "engine/facts/trace.h"
+#include "engine/model/trace.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

@@ -13,7 +13,7 @@ bool code_try(Arena *arena, const char *path, const char *text, Code *code, Erro
         Listed *listed = &code->items[i];
         listed->item = code->unit.items[i];
         listed->key = name_key(arena, listed->item.symbol);
-        if (!code->unit.format->list(arena, &code->unit, i, &listed->listing, &listed->metrics,
+        if (!code->unit.reader->list(arena, &code->unit, i, &listed->listing, &listed->metrics,
                                      error))
             return false;
         assert_true(listing_hash(&listed->listing, &listed->hashes));

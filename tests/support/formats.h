@@ -1,7 +1,7 @@
 /* formats.h: reading code in tests of the formats. Everything lives in the arena that is given. */
 #pragma once
 
-#include "engine/formats/format.h"
+#include "engine/formats/reader.h"
 #include "engine/listing/print.h"
 #include "tests/support/support.h"
 

@@ -57,11 +57,12 @@ void test_store_add_module(Store *store, const CommitPart *part, const char *nam
         if (word.length > 0)
             add_function(derivation, word, line);
     test_store_add_file(store, part, path, ROLE_MODULE, text_of(functions));
-    MUST(derivation_add_extra(derivation, "note", text_of(functions), &error) &&
-         derivation_finish(derivation, &(FileSummary){.format = TEXT("llvm")}, NULL, &error) &&
-         store_add_derivation(store, derivation, &error) &&
-         store_attach_derivation(store, part->commit, text_of(path), text_of(name), TEXT("ll"), key,
-                                 &error));
+    MUST(
+        derivation_add_extra(derivation, "note", text_of(functions), &error) &&
+        derivation_finish(derivation, &(FileSummary){.stage.format = &llvm_format}, NULL, &error) &&
+        store_add_derivation(store, derivation, &error) &&
+        store_attach_derivation(store, part->commit, text_of(path), text_of(name), TEXT("ll"), key,
+                                &error));
 }
 
 void test_store_add_run(Store *store, const CommitPart *part, const char *name, uint64_t steps) {

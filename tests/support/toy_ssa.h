@@ -3,8 +3,8 @@
 #pragma once
 
 #include "engine/ssa/call_graph.h"
-#include "engine/ssa/divergence_adapter.h"
-#include "engine/ssa/lattice_adapter.h"
+#include "engine/ssa/divergence/adapter.h"
+#include "engine/ssa/lattice/adapter.h"
 
 enum { TOY_BLOCKS = 14, TOY_SUCCESSORS = 3, TOY_STATEMENTS = TOY_BLOCKS * 18, TOY_WIDTH = 8 };
 

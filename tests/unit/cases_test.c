@@ -1,5 +1,5 @@
 /* cases_test.c: inputs files, read and written. */
-#include "engine/cases/cases.h"
+#include "engine/model/cases/cases.h"
 #include "tests/support/support.h"
 
 static CaseFile read_cases(const char *json) {

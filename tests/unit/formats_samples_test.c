@@ -69,7 +69,7 @@ static void test_pair(void **state) {
     const Code after = code_of(
         "after.txt", test_read(test_format(SAMPLES "%s.b.%s", pair->name, pair->extension)));
     const Difference difference = code_compare(&before, &after);
-    assert_ptr_equal(before.unit.format, after.unit.format);
+    assert_ptr_equal(before.unit.reader, after.unit.reader);
     assert_int_equal(before.unit.opaque_count + after.unit.opaque_count, 0);
     assert_int_equal(difference.changed_functions, pair->changed != NULL);
     if (pair->changed)

@@ -10,10 +10,10 @@
 static Annotations annotate(Code *code, uint32_t item) {
     Error error;
     Annotations annotations;
-    UnitFacts *facts = unit_facts_prepare(test_arena(), &code->unit, &error);
-    assert_succeeds(facts &&
-                        unit_facts_annotate(test_arena(), facts, item, &code->items[item].listing,
-                                            &annotations, &(Metrics){0}, &error),
+    UnitAnalyses *facts = unit_analyses_prepare(test_arena(), &code->unit, &error);
+    assert_succeeds(facts && unit_analyses_annotate(test_arena(), facts, item,
+                                                    &code->items[item].listing, &annotations,
+                                                    &(Metrics){0}, &error),
                     &error);
     return annotations;
 }

@@ -1,7 +1,7 @@
 /* listing_diff_test.c: the alignment of sequences and of listings. */
 #include "tests/support/support.h"
 
-#include "engine/formats/format.h"
+#include "engine/formats/reader.h"
 #include "engine/listing/diff.h"
 #include "engine/listing/diff_sequence.h"
 #include "engine/listing/print.h"
@@ -14,7 +14,7 @@ static Listing list_function(const char *body) {
     Metrics metrics = {0};
     Error error;
     assert_succeeds(unit_read(test_arena(), "f.ll", text_of(text), &unit, &error), &error);
-    assert_succeeds(unit.format->list(test_arena(), &unit, 0, &listing, &metrics, &error), &error);
+    assert_succeeds(unit.reader->list(test_arena(), &unit, 0, &listing, &metrics, &error), &error);
     return listing;
 }
 

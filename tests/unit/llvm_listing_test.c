@@ -2,8 +2,8 @@
 #include <stdlib.h>
 
 #include "engine/base/files.h"
-#include "engine/formats/llvm/format.h"
-#include "engine/formats/llvm/lexer.h"
+#include "engine/formats/llvm/reader.h"
+#include "engine/llvm/lexer.h"
 #include "tests/support/support.h"
 
 static Unit read_unit(Arena *arena, const char *text) {
@@ -22,7 +22,7 @@ static CodeHashes hashes_of(Unit *unit, Text symbol) {
     Listing listing;
     CodeHashes hashes;
     Error error;
-    assert_succeeds(unit->format->list(&arena, unit, item, &listing, &(Metrics){0}, &error),
+    assert_succeeds(unit->reader->list(&arena, unit, item, &listing, &(Metrics){0}, &error),
                     &error);
     assert_true(listing_hash(&listing, &hashes));
     arena_release(&arena);
@@ -319,7 +319,7 @@ static const char *disguise(const LlvmModule *module) {
         end = span.start;
         LlvmLexer lexer = {module->source.text.bytes, span.start};
         for (uint32_t at = span.start; at < span.end; at = lexer.at) {
-            const Lexeme token = llvm_lex(&lexer);
+            const LlvmToken token = llvm_lex(&lexer);
             uint64_t number;
             buffer_add_text(&out, llvm_text(module, (LlvmSpan){at, token.start}));
             if ((token.kind == LEXEME_LOCAL || token.kind == LEXEME_LABEL) &&

@@ -1,5 +1,5 @@
 /* llvm_parse_test.c: what the reader makes of valid, unknown and damaged LLVM IR. */
-#include "engine/formats/llvm/format.h"
+#include "engine/formats/llvm/reader.h"
 #include "tests/support/support.h"
 
 #define EVERYTHING "tests/data/llvm/everything.ll"

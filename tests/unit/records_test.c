@@ -1,7 +1,7 @@
 /* records_test.c: what plugin records become, and how faulty ones are told of. */
-#include "engine/pipeline/items.h"
-#include "engine/pipeline/records/supplement.h"
-#include "engine/pipeline/records/supplied_runs.h"
+#include "engine/ingest/items.h"
+#include "engine/ingest/records/supplement.h"
+#include "engine/ingest/records/supplied_runs.h"
 #include "tests/support/formats.h"
 
 #define DATA "tests/data/records/"
@@ -31,9 +31,9 @@ static bool take_run(void *context, const RunSummary *summary, const RunProfile 
 
 static void read_records(const char *records, Reading *reading) {
     *reading = (Reading){code_of_file(DATA "x.typed.jlir")};
-    const InputFile module = {TEXT("x.typed.jlir"), .module = TEXT("x"),
-                              .stage = TEXT("typed.jlir")};
-    const InputFile file = {TEXT("r")};
+    const CommitFile module = {TEXT("x.typed.jlir"), .module = TEXT("x"),
+                               .stage = TEXT("typed.jlir")};
+    const CommitFile file = {TEXT("r")};
     RecordSubject subject = {test_arena(), &module, &reading->code.unit};
     Error error;
     RecordReader code = {&subject, &file, test_arena(), &reading->problems, &error}, runs = code;
@@ -53,11 +53,12 @@ static void test_code(void **state) {
     Annotations annotations;
     CodeHashes hashes;
     Error error;
-    UnitFacts *facts = unit_facts_prepare(arena, &reading.code.unit, &error);
-    assert_succeeds(
-        facts && item_describe(arena, &reading.code.unit, 0, &summary, &listing, &error) &&
-            unit_facts_annotate(arena, facts, 0, &listing, &annotations, &summary.metrics, &error),
-        &error);
+    UnitAnalyses *facts = unit_analyses_prepare(arena, &reading.code.unit, &error);
+    assert_succeeds(facts &&
+                        item_describe(arena, &reading.code.unit, 0, &summary, &listing, &error) &&
+                        unit_analyses_annotate(arena, facts, 0, &listing, &annotations,
+                                               &summary.metrics, &error),
+                    &error);
     assert_int_equal(annotations.statements[1].kind, LATTICE_UNKNOWN);
     assert_int_equal(annotations.returned.lost_at, 3);
     assert_true(supplement_apply(arena, &reading.supplement, 0, &summary, &listing, &annotations));

@@ -1,7 +1,7 @@
 /* report_layout_test.c: what must hold of any drawing, on random graphs and on a few known ones. */
 #include <stdlib.h>
 
-#include "engine/ssa/cycles.h"
+#include "engine/ssa/flow/cycles.h"
 #include "report/draw/graph.h"
 #include "report/draw/layout.h"
 #include "tests/support/support.h"

@@ -7,7 +7,7 @@ static Annotations annotate(const char *path, const char *symbol, Metrics *metri
     Error error;
     Unit *unit = ARENA_NEW(arena, Unit);
     assert_succeeds(unit_read_file(arena, path, unit, &error), &error);
-    UnitFacts *facts = unit_facts_prepare(arena, unit, &error);
+    UnitAnalyses *facts = unit_analyses_prepare(arena, unit, &error);
     assert_succeeds(facts != NULL, &error);
     uint32_t item = 0;
     while (item < unit->item_count && (unit->items[item].kind != ITEM_FUNCTION ||
@@ -17,8 +17,8 @@ static Annotations annotate(const char *path, const char *symbol, Metrics *metri
     Listing listing;
     Annotations annotations;
     assert_succeeds(
-        unit->format->list(arena, unit, item, &listing, metrics, &error) &&
-            unit_facts_annotate(arena, facts, item, &listing, &annotations, metrics, &error),
+        unit->reader->list(arena, unit, item, &listing, metrics, &error) &&
+            unit_analyses_annotate(arena, facts, item, &listing, &annotations, metrics, &error),
         &error);
     assert_int_equal(annotations.statement_count, listing.statement_count);
     return annotations;

@@ -1,6 +1,6 @@
 /* ssa_check_test.c: the check of the lattice against runs passes, and fails when it should. */
 #include "engine/formats/llvm/ssa.h"
-#include "engine/vm/lattice_check.h"
+#include "engine/vm/observe/lattice_check.h"
 #include "tests/support/support.h"
 
 static Operation adds_as_subtraction(const void *function, StatementId statement) {

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "engine/base/table.h"
-#include "engine/ssa/integer_transfer.h"
+#include "engine/ssa/lattice/integer_transfer.h"
 #include "tests/support/support.h"
 
 enum { MOST_MEMBERS = 32, RANDOM_MEMBERS = 4, RANDOM_PAIRS = 6000 };

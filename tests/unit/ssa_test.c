@@ -2,10 +2,10 @@
  * what the programs do when they run. $IRLENS_TOY_PROGRAMS sets how many. */
 #include <stdlib.h>
 
-#include "engine/ssa/divergence.h"
-#include "engine/ssa/lattice.h"
+#include "engine/ssa/divergence/divergence.h"
+#include "engine/ssa/lattice/lattice.h"
+#include "engine/ssa/lattice/queue.h"
 #include "engine/ssa/liveness.h"
-#include "engine/ssa/queue.h"
 #include "tests/support/support.h"
 #include "tests/support/toy_ssa.h"
 

@@ -1,5 +1,5 @@
 /* store_upkeep_test.c: damage is found, and pruning and merging lose nothing that is needed. */
-#include "engine/pipeline/bases.h"
+#include "engine/ingest/bases.h"
 #include "engine/store/pairs.h"
 #include "engine/store/read.h"
 #include "engine/store/upkeep.h"

@@ -1,7 +1,7 @@
 /* stored_trace_test.c: what a stored trace keeps, and where two runs part. */
-#include "engine/vm/cases/observe.h"
-#include "engine/vm/cases/parting.h"
-#include "engine/vm/cases/stored_trace.h"
+#include "engine/run/cases/observe.h"
+#include "engine/run/difference/first_difference.h"
+#include "engine/run/trace/stored_trace.h"
 #include "tests/support/cases.h"
 #include "tests/support/support.h"
 
@@ -187,9 +187,9 @@ typedef struct {
     const char *name, *file, *keys;
     const char *edits[7]; /* pairs of old and new */
     const char *description;
-} PartingRow;
+} DifferenceRow;
 
-static const PartingRow partings[] = {
+static const DifferenceRow partings[] = {
     {"in the omitted middle",
      "cases/ring.O0.ll",
      LONG_RAMP,
@@ -227,28 +227,29 @@ static const PartingRow partings[] = {
      "where they can be aligned, the runs agree as far as block exit of main"},
 };
 
-static RunParting part(const char *old, const char *now, const char *keys, PartingRun *after) {
+static RunDifference part(const char *old, const char *now, const char *keys, ComparedRun *after) {
     const BoundCase bounds[] = {test_bind(old, keys), test_bind(now, keys)};
-    PartingRun before = {&bounds[0], test_run_case(&bounds[0]).costs.steps};
-    *after = (PartingRun){&bounds[1], test_run_case(&bounds[1]).costs.steps};
-    RunParting parting;
+    ComparedRun before = {&bounds[0], test_run_case(&bounds[0]).costs.steps};
+    *after = (ComparedRun){&bounds[1], test_run_case(&bounds[1]).costs.steps};
+    RunDifference difference;
     Error error;
-    assert_succeeds(parting_find(test_arena(), &before, after, &parting, &error), &error);
-    return parting;
+    assert_succeeds(first_difference_find(test_arena(), &before, after, &difference, &error),
+                    &error);
+    return difference;
 }
 
-static void test_parting(void **state) {
-    const PartingRow *row = *state;
+static void test_difference(void **state) {
+    const DifferenceRow *row = *state;
     const char *old = test_read(test_format("tests/data/%s", row->file)), *now = old;
     for (const char *const *edit = row->edits; *edit; edit += 2)
         now = test_replace(now, edit[0], edit[1]);
-    PartingRun after;
-    const RunParting parting = part(old, now, row->keys, &after);
-    assert_text_equal(parting.description, row->description);
+    ComparedRun after;
+    const RunDifference difference = part(old, now, row->keys, &after);
+    assert_text_equal(difference.description, row->description);
     bool kept = false;
     for (uint32_t i = 0; i < after.trace.events.count; i++)
-        kept |= after.trace.events.items[i].step == parting.step_after &&
-                after.trace.events.items[i].statement == parting.place.statement;
+        kept |= after.trace.events.items[i].step == difference.step_after &&
+                after.trace.events.items[i].statement == difference.place.statement;
     assert_true(kept);
 }
 
@@ -257,9 +258,9 @@ static void test_optimizing_is_no_difference(void **state) {
     const char *optimized = test_read("tests/data/cases/ring.O2.ll");
     static const char *const cases[] = {LONG_RAMP, "\"argv\": [], \"stdin\": \"2\""};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        const RunParting parting = part(ring(), optimized, cases[i], &(PartingRun){0});
-        if (parting.found)
-            fail_msg("%s", test_string(parting.description));
+        const RunDifference difference = part(ring(), optimized, cases[i], &(ComparedRun){0});
+        if (difference.found)
+            fail_msg("%s", test_string(difference.description));
     }
 }
 
@@ -309,9 +310,9 @@ static void test_likeness(void **state) {
     const char *now = old;
     for (const char *const *edit = row->edits; *edit; edit += 2)
         now = test_replace(now, edit[0], edit[1]);
-    const RunParting parting = part(old, now, "\"function\": \"f\"", &(PartingRun){0});
-    if (parting.found)
-        fail_msg("%s", test_string(parting.description));
+    const RunDifference difference = part(old, now, "\"function\": \"f\"", &(ComparedRun){0});
+    if (difference.found)
+        fail_msg("%s", test_string(difference.description));
 }
 
 int main(void) {
@@ -325,6 +326,6 @@ int main(void) {
         cmocka_unit_test(test_a_cut_trace_is_refused),
         cmocka_unit_test(test_optimizing_is_no_difference),
     };
-    return RUN_ROWS(test_parting, partings) + RUN_ROWS(test_likeness, likenesses) +
+    return RUN_ROWS(test_difference, partings) + RUN_ROWS(test_likeness, likenesses) +
            RUN_ROWS(test_checkpoint, checkpoints) + cmocka_run_group_tests(tests, NULL, NULL);
 }

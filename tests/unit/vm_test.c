@@ -2,7 +2,7 @@
  * lowering, and all of them must agree to the step. */
 #include <stdlib.h>
 
-#include "engine/vm/memory.h"
+#include "engine/vm/machine/memory.h"
 #include "tests/support/support.h"
 
 #define DATA "tests/data/vm/"

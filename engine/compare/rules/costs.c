@@ -92,7 +92,7 @@ static void name_shares(Judge *judge, const ShareList *shares, int sign, Draft *
     while (count < shares->count && count < MOST_NAMED && shares->items[count].growth > 0 &&
            shares->items[count].growth >= shares->items[0].growth / 20)
         count++;
-    Buffer list = {0};
+    SCOPED(buffer_release) Buffer list = {0};
     for (uint32_t i = 0; i < count; i++) {
         const Share *share = &shares->items[i];
         const FunctionProfile *before = share->profiles[SIDE_BEFORE],

@@ -38,7 +38,7 @@ bool check_unreadable(Judge *judge) {
     for (uint32_t i = 0; i < snapshot->file_count; i++) {
         const FileSummary *file = &snapshot->files[i];
         if (file->problem.length &&
-            !report_unreadable(judge, (FunctionName){file->module, file->stage}, file->path,
+            !report_unreadable(judge, (FunctionName){file->module, file->stage.name}, file->path,
                                file->problem))
             return false;
     }

@@ -31,7 +31,7 @@ Text judge_brief(Judge *judge, Text text) {
     size_t length = text.length < LONGEST ? text.length : LONGEST;
     while (length > 0 && length < text.length && (text.bytes[length] & 0xc0) == 0x80)
         length--;
-    Buffer brief = {0};
+    SCOPED(buffer_release) Buffer brief = {0};
     buffer_add_printable(&brief, text_slice(text, 0, length));
     buffer_add_string(&brief, length < text.length ? "..." : "");
     const Text kept = buffer_finish(&brief, judge->arena);
@@ -120,7 +120,7 @@ void draft_figures(Judge *judge, Draft *draft, int64_t before, int64_t after) {
 
 __attribute__((format(printf, 3, 0))) static Text
 append_sentence(Arena *arena, Text start, const char *format, va_list arguments) {
-    Buffer text = {0};
+    SCOPED(buffer_release) Buffer text = {0};
     buffer_add_text(&text, start);
     buffer_add_string(&text, start.length ? " " : "");
     buffer_format_list(&text, format, arguments);

@@ -5,8 +5,8 @@ static const Snapshot *snapshot_of(const Judge *judge, Side side) {
     return side == SIDE_BEFORE ? judge->comparison->before : judge->comparison->after;
 }
 
-bool code_load(const Judge *judge, Arena *arena, Side side, ItemRef item, Code *code) {
-    *code = (Code){item};
+bool code_load(const Judge *judge, Arena *arena, Side side, ItemRef item, LoadedCode *code) {
+    *code = (LoadedCode){item};
     if (!item.item)
         return true;
     const Snapshot *snapshot = snapshot_of(judge, side);
@@ -71,8 +71,8 @@ const Place *statement_place(const Listing *listing, StatementId statement) {
 }
 
 const char *statement_quote(Judge *judge, const Listing *listing, StatementId statement) {
-    Arena arena = {0};
-    Buffer line = {0};
+    SCOPED(arena_release) Arena arena = {0};
+    SCOPED(buffer_release) Buffer line = {0};
     Printer printer;
     CleanupOptions options = cleanup_defaults;
     options.dbinfo = options.indent_calls = false;
@@ -92,7 +92,7 @@ bool runs_agree(Judge *judge, const RunSummary *left, const RunSummary *right, b
     if (*agree || masks.count == 0 || !digest_equal(left->state, right->state) ||
         text_equal(left->output, right->output))
         return true;
-    Arena arena = {0};
+    SCOPED(arena_release) Arena arena = {0};
     Text first, second;
     const bool fine = mask_text(&arena, masks, left->output, &first, judge->error) &&
                       mask_text(&arena, masks, right->output, &second, judge->error);

@@ -183,7 +183,7 @@ static void name_folded(Judge *judge, Entry *leader) {
         interner_add(judge->arena, &labels, folded_label(judge, entry));
     const uint32_t count = labels.texts.count;
     const uint32_t named = count > MOST_NAMED + 1 ? MOST_NAMED : count;
-    Buffer list = {0};
+    SCOPED(buffer_release) Buffer list = {0};
     for (uint32_t i = 0; i < named; i++)
         buffer_format(&list, "%s%.*s", list_separator(i, named + (named < count)),
                       TEXT_FORMAT(labels.texts.items[i]));

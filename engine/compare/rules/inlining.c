@@ -121,8 +121,8 @@ bool check_inlining(Judge *judge, RuleId rule, JudgedFunction *function) {
 
 bool inlining_loss_stands(Judge *judge, RuleId rule, const Finding *finding, bool *stands) {
     const ItemPair *pair = finding_function(judge, finding);
-    Arena arena = {0};
-    Code code;
+    SCOPED(arena_release) Arena arena = {0};
+    LoadedCode code;
     const bool fine =
         code_load(judge, &arena, SIDE_AFTER, pair ? pair->after : (ItemRef){0}, &code);
     const Calls calls = fine ? count_calls(&arena, &code.listing) : (Calls){0};

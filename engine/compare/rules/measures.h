@@ -3,8 +3,8 @@
 #pragma once
 
 #include "engine/compare/rule_list.h"
-#include "engine/facts/metrics.h"
-#include "engine/facts/run.h"
+#include "engine/model/metrics.h"
+#include "engine/model/run.h"
 
 /* Of a run. A sentence reads "Case x VERB 12 UNIT". */
 typedef struct {

@@ -25,7 +25,7 @@ static uint64_t source_key(const Scope *scope) {
 }
 
 static bool note_profile(Judge *judge, Reach *reach, const RunSummary *run) {
-    Arena arena = {0};
+    SCOPED(arena_release) Arena arena = {0};
     RunProfile profile;
     const bool fine =
         snapshot_profile(judge->comparison->after, &arena, run, &profile, judge->error);
@@ -70,7 +70,7 @@ static void note_changes(Reach *reach, const ItemPair *pair, const ListingDiff *
 }
 
 static bool note_function(Judge *judge, Reach *reach, const ItemPair *pair, Reached *seen) {
-    Arena arena = {0};
+    SCOPED(arena_release) Arena arena = {0};
     ListingDiff diff;
     const bool fine = seen->ran
                           ? comparison_diff(judge->comparison, &arena, pair, &diff, judge->error)
@@ -104,10 +104,10 @@ static bool watch_functions(const Comparison *comparison, Reached *seen) {
     bool any = false;
     for (uint32_t i = 0; i < comparison->pairs.count; i++) {
         const ItemPair *pair = &comparison->pairs.items[i];
-        seen[i].watched = pair->status == STATUS_CHANGED &&
-                          pair->after.item->kind == ITEM_FUNCTION &&
-                          text_is(pair->after.file->format, "llvm") && !pair->after.file->derived &&
-                          !comparison->modules.items[pair->module].toolchain_changed;
+        seen[i].watched =
+            pair->status == STATUS_CHANGED && pair->after.item->kind == ITEM_FUNCTION &&
+            pair->after.file->stage.format->runs_in_vm && !pair->after.file->derived &&
+            !comparison->modules.items[pair->module].toolchain_changed;
         any |= seen[i].watched;
     }
     return any;

@@ -85,7 +85,7 @@ static bool name_suspects(Judge *judge, const JudgedCase *judged, bool blame, Dr
         draft_blame(judge, draft, item_name(suspects[0]->after));
     if (count == 0)
         return true;
-    Buffer list = {0};
+    SCOPED(buffer_release) Buffer list = {0};
     for (uint32_t i = 0; i < count && i < MOST_SUSPECTS; i++)
         buffer_format(&list, "%s%s", list_separator(i, count),
                       BRIEF(judge, suspects[i]->after.item->display));
@@ -97,14 +97,14 @@ static bool name_suspects(Judge *judge, const JudgedCase *judged, bool blame, Dr
     return count > 1 || draft_explain_edit(judge, draft, suspects[0], first);
 }
 
-static void explain_parting(Judge *judge, const JudgedCase *judged, Draft *draft) {
-    const RunParting *parting = &judged->parting;
-    if (parting->description.length)
-        draft_explain(judge, draft, "%s %.*s.", parting->found ? "It" : "In the replay,",
-                      TEXT_FORMAT(parting->description));
-    draft->finding.has_parting = parting->found;
-    draft->finding.step_before = parting->step_before;
-    draft->finding.step_after = parting->step_after;
+static void explain_difference(Judge *judge, const JudgedCase *judged, Draft *draft) {
+    const RunDifference *difference = &judged->difference;
+    if (difference->description.length)
+        draft_explain(judge, draft, "%s %.*s.", difference->found ? "It" : "In the replay,",
+                      TEXT_FORMAT(difference->description));
+    draft->finding.has_difference = difference->found;
+    draft->finding.step_before = difference->step_before;
+    draft->finding.step_after = difference->step_after;
 }
 
 static void allow_for_fitting(Judge *judge, const RunSummary *left, const RunSummary *right,
@@ -128,7 +128,7 @@ bool check_trap(Judge *judge, RuleId rule, JudgedCase *judged) {
     if (!run_finished(after)) {
         if (after->stack_depth)
             point_at(judge, &draft, &after->stack[0]);
-        explain_parting(judge, judged, &draft);
+        explain_difference(judge, judged, &draft);
         if (!name_suspects(judge, judged, after->stack_depth == 0, &draft))
             return false;
         allow_for_fitting(judge, before, after, &draft);
@@ -185,10 +185,10 @@ bool check_result(Judge *judge, RuleId rule, JudgedCase *judged) {
         !masked_result(judge, before, &draft.finding.evidence) ||
         !masked_result(judge, after, &result))
         return false;
-    if (judged->parting.found)
-        point_at(judge, &draft, &judged->parting.place);
-    explain_parting(judge, judged, &draft);
-    if (!name_suspects(judge, judged, !judged->parting.found, &draft))
+    if (judged->difference.found)
+        point_at(judge, &draft, &judged->difference.place);
+    explain_difference(judge, judged, &draft);
+    if (!name_suspects(judge, judged, !judged->difference.found, &draft))
         return false;
     allow_for_fitting(judge, before, after, &draft);
     const Finding *undone = undone_finding(judge, &draft.finding, result);

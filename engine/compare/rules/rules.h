@@ -36,13 +36,13 @@ typedef struct {
     ItemRef item;
     Listing listing;
     Annotations annotations; /* all zero unless they fit the listing */
-} Code;
+} LoadedCode;
 
 /* A function of the commit. Its code is loaded when a rule first asks. */
 typedef struct {
     Arena *arena; /* ends when all rules have seen the function */
     const ItemPair *pair;
-    Code before, after;
+    LoadedCode before, after;
     bool loaded;
     uint32_t first_draft;  /* the drafts from here on are about this function */
     StatementId *partners; /* see function_partners */
@@ -53,7 +53,7 @@ typedef struct {
     Arena *arena;
     const RunSummary *before, *after; /* before is the replayed one, where there is one */
     RunProfile profiles[2];           /* by Side */
-    RunParting parting;
+    RunDifference difference;
     bool same_result;
 } JudgedCase;
 
@@ -115,7 +115,7 @@ bool draft_submit(Judge *judge, Draft *draft, const char *format, ...)
 
 /* evidence.c: what several rules look at. */
 
-bool code_load(const Judge *judge, Arena *arena, Side side, ItemRef item, Code *code);
+bool code_load(const Judge *judge, Arena *arena, Side side, ItemRef item, LoadedCode *code);
 bool function_load(Judge *judge, JudgedFunction *function);
 /* Sets function->partners: for each statement after, the one that it was before, or NO_STATEMENT.
  */

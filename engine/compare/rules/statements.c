@@ -2,9 +2,9 @@
  * one: divergence-up, barrier-divergent, type-unstable, dispatch-up and box-new. */
 #include "engine/compare/rules/rules.h"
 
-typedef bool StatementTest(const Code *code, StatementId statement);
+typedef bool StatementTest(const LoadedCode *code, StatementId statement);
 
-static const BlockFacts *block_facts(const Code *code, StatementId statement) {
+static const BlockFacts *block_facts(const LoadedCode *code, StatementId statement) {
     static const BlockFacts none = {.divergent_control = NO_BLOCK};
     const BlockId block = code->listing.statements[statement].block;
     return code->annotations.has_divergence && block < code->annotations.block_count
@@ -12,7 +12,7 @@ static const BlockFacts *block_facts(const Code *code, StatementId statement) {
                : &none;
 }
 
-static const StatementFacts *statement_facts(const Code *code, StatementId statement) {
+static const StatementFacts *statement_facts(const LoadedCode *code, StatementId statement) {
     static const StatementFacts none = {.lost_at = NO_STATEMENT, .divergence_cause = NO_STATEMENT};
     return statement < code->annotations.statement_count ? &code->annotations.statements[statement]
                                                          : &none;
@@ -27,17 +27,17 @@ static StatementId block_choice(const Listing *listing, BlockId block) {
     return NO_STATEMENT;
 }
 
-static bool is_choice(const Code *code, StatementId statement) {
+static bool is_choice(const LoadedCode *code, StatementId statement) {
     const Statement *found = &code->listing.statements[statement];
     return found->traits & TRAIT_BRANCH && found->block != NO_BLOCK &&
            block_choice(&code->listing, found->block) == statement;
 }
 
-static bool is_divergent_branch(const Code *code, StatementId statement) {
+static bool is_divergent_branch(const LoadedCode *code, StatementId statement) {
     return block_facts(code, statement)->divergent_branch && is_choice(code, statement);
 }
 
-static bool is_divergent_barrier(const Code *code, StatementId statement) {
+static bool is_divergent_barrier(const LoadedCode *code, StatementId statement) {
     return code->listing.statements[statement].traits & TRAIT_BARRIER &&
            block_facts(code, statement)->divergent_control != NO_BLOCK;
 }
@@ -47,21 +47,21 @@ static bool kind_is_stable(uint8_t kind) {
 }
 
 /* Every iteration yields a union with Nothing, which is taken apart at once and costs nothing. */
-static bool is_unstable(const Code *code, StatementId statement) {
+static bool is_unstable(const LoadedCode *code, StatementId statement) {
     const StatementFacts *facts = statement_facts(code, statement);
     return lattice_kind_is_unstable(facts->kind) &&
            !text_starts_with(facts->text, "Union{Nothing, Tuple{");
 }
 
-static bool is_stable(const Code *code, StatementId statement) {
+static bool is_stable(const LoadedCode *code, StatementId statement) {
     return kind_is_stable(statement_facts(code, statement)->kind);
 }
 
-static bool is_dispatch(const Code *code, StatementId statement) {
+static bool is_dispatch(const LoadedCode *code, StatementId statement) {
     return code->listing.statements[statement].traits & TRAIT_DISPATCH;
 }
 
-static bool is_box(const Code *code, StatementId statement) {
+static bool is_box(const LoadedCode *code, StatementId statement) {
     return code->listing.statements[statement].traits & TRAIT_BOX;
 }
 
@@ -73,7 +73,7 @@ static StatementTest *const unwelcome[RULE_COUNT] = {
     [RULE_BOX_NEW] = is_box,
 };
 
-static uint32_t count_unwelcome(RuleId rule, const Code *code) {
+static uint32_t count_unwelcome(RuleId rule, const LoadedCode *code) {
     uint32_t count =
         rule == RULE_TYPE_UNSTABLE && lattice_kind_is_unstable(code->annotations.returned.kind);
     for (StatementId i = 0; i < code->listing.statement_count; i++)
@@ -89,7 +89,7 @@ typedef struct {
 /* If `was` is given, only a statement whose earlier self passes it is new. */
 static bool find_increase(Judge *judge, RuleId rule, JudgedFunction *function, StatementTest *was,
                           Increase *increase) {
-    const Code *before = &function->before, *after = &function->after;
+    const LoadedCode *before = &function->before, *after = &function->after;
     *increase =
         (Increase){count_unwelcome(rule, before), count_unwelcome(rule, after), NO_STATEMENT};
     if (increase->after <= increase->before)
@@ -139,7 +139,8 @@ static const char *cite(Judge *judge, const Listing *listing, StatementId statem
     return text.bytes ? text.bytes : "";
 }
 
-static void explain_divergence(Judge *judge, const Code *code, StatementId branch, Draft *draft) {
+static void explain_divergence(Judge *judge, const LoadedCode *code, StatementId branch,
+                               Draft *draft) {
     StatementId source = branch;
     for (uint32_t steps = 0; steps < code->listing.statement_count &&
                              statement_facts(code, source)->divergence_cause != NO_STATEMENT;
@@ -170,7 +171,7 @@ bool check_barriers(Judge *judge, RuleId rule, JudgedFunction *function) {
         return false;
     if (increase.first == NO_STATEMENT)
         return true;
-    const Code *code = &function->after;
+    const LoadedCode *code = &function->after;
     Draft draft = draft_about_increase(judge, rule, function, increase);
     const StatementId branch =
         block_choice(&code->listing, block_facts(code, increase.first)->divergent_control);
@@ -185,7 +186,7 @@ bool check_barriers(Judge *judge, RuleId rule, JudgedFunction *function) {
 }
 
 /* Where the instability that a statement inherits starts. */
-static StatementId start_of_instability(const Code *code, StatementId statement) {
+static StatementId start_of_instability(const LoadedCode *code, StatementId statement) {
     const StatementId start = statement_facts(code, statement)->lost_at;
     return start == NO_STATEMENT ? statement : start;
 }
@@ -202,7 +203,7 @@ static bool changed_type(const JudgedFunction *function, StatementId old) {
 /* The optimizer splits a loop variable that turns into a union, so its phi may find no partner. It
  * was then a phi of one of the union's members. Sets the partner, and returns the new phi. */
 static StatementId find_split_variable(JudgedFunction *function) {
-    const Code *before = &function->before, *after = &function->after;
+    const LoadedCode *before = &function->before, *after = &function->after;
     for (StatementId i = 0; i < after->listing.statement_count; i++) {
         if (function->partners[i] != NO_STATEMENT || !is_unstable(after, i) ||
             !(after->listing.statements[i].traits & TRAIT_PHI))
@@ -236,7 +237,7 @@ static bool feeds(const Listing *listing, StatementId statement, StatementId use
  * that whose type is new or, where the text gives no types, whose code is. Or NO_STATEMENT. */
 static StatementId find_changed_assignment(Judge *judge, const JudgedFunction *function,
                                            StatementId read) {
-    const Code *before = &function->before, *after = &function->after;
+    const LoadedCode *before = &function->before, *after = &function->after;
     if (!function->partners || after->listing.statements[read].traits & (TRAIT_CALL | TRAIT_PHI))
         return NO_STATEMENT;
     StatementId changed = NO_STATEMENT;
@@ -257,7 +258,7 @@ static StatementId find_changed_assignment(Judge *judge, const JudgedFunction *f
 }
 
 bool check_types(Judge *judge, RuleId rule, JudgedFunction *function) {
-    const Code *before = &function->before, *after = &function->after;
+    const LoadedCode *before = &function->before, *after = &function->after;
     const StatementFacts *old = &before->annotations.returned, *new = &after->annotations.returned;
     const bool in_result = kind_is_stable(old->kind) && lattice_kind_is_unstable(new->kind);
     Increase increase;
@@ -320,8 +321,8 @@ bool check_boxes(Judge *judge, RuleId rule, JudgedFunction *function) {
 
 bool statements_stand(Judge *judge, RuleId rule, const Finding *finding, bool *stands) {
     const ItemPair *pair = finding_function(judge, finding);
-    Arena arena = {0};
-    Code code;
+    SCOPED(arena_release) Arena arena = {0};
+    LoadedCode code;
     const bool fine =
         code_load(judge, &arena, SIDE_AFTER, pair ? pair->after : (ItemRef){0}, &code);
     *stands = fine && count_unwelcome(rule, &code) > finding->baseline;

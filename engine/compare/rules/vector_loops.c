@@ -17,7 +17,7 @@ typedef struct {
 } SourceLoop;
 
 typedef struct {
-    const Code *code;
+    const LoadedCode *code;
     VECTOR(SourceLoop) list; /* by scope, line and column */
     uint32_t *of_cycle;      /* the number of each cycle's loop */
 } SourceLoops;
@@ -33,7 +33,7 @@ static uint32_t latch_place(const Listing *listing, BlockId latch) {
     return place;
 }
 
-static uint32_t *place_cycles(Arena *arena, const Code *code) {
+static uint32_t *place_cycles(Arena *arena, const LoadedCode *code) {
     const Annotations *facts = &code->annotations;
     uint32_t *places = arena_handle_array(arena, facts->cycle_count);
     for (BlockId block = 0; places && block < facts->block_count; block++) {
@@ -91,7 +91,7 @@ static int compare_loops(const void *left, const void *right) {
 }
 
 /* Loops without a position cannot be told apart, and count as one. */
-static bool find_loops(Arena *arena, const Code *code, SourceLoops *loops) {
+static bool find_loops(Arena *arena, const LoadedCode *code, SourceLoops *loops) {
     const Listing *listing = &code->listing;
     const uint32_t *places = place_cycles(arena, code);
     *loops =
@@ -189,7 +189,7 @@ static void quote_reasons(Judge *judge, Arena *arena, RemarkList remarks, const 
                           const SourceLoop *loop, Draft *draft) {
     const HandleMap lines = lines_of_loop(arena, loops, loop);
     Interner reasons = {0};
-    Buffer quotes = {0};
+    SCOPED(buffer_release) Buffer quotes = {0};
     for (int on_loop_line = 0; on_loop_line <= 1; on_loop_line++) {
         for (uint32_t i = 0; i < remarks.count && reasons.texts.count < MOST_REASONS; i++) {
             const Remark *remark = &remarks.items[i];
@@ -241,7 +241,7 @@ static bool report_loss(Judge *judge, JudgedFunction *function, const SourceLoop
     if (loop->call != NO_STATEMENT && old->call == NO_STATEMENT)
         draft_explain(judge, &draft, "The loop now holds a call.");
     if (judge->remarks[SIDE_AFTER].list.count == 0 &&
-        text_is(function->pair->after.file->format, "llvm"))
+        function->pair->after.file->stage.format->marks_vectorized_loops)
         draft_explain(judge, &draft,
                       "Compile with -fsave-optimization-record to see the compiler's reason.");
     return draft_submit(
@@ -285,8 +285,8 @@ bool check_vector_loops(Judge *judge, RuleId rule, JudgedFunction *function) {
 bool vector_loss_stands(Judge *judge, RuleId rule, const Finding *finding, bool *stands) {
     (void)rule;
     const ItemPair *pair = finding_function(judge, finding);
-    Arena arena = {0};
-    Code code;
+    SCOPED(arena_release) Arena arena = {0};
+    LoadedCode code;
     SourceLoops loops;
     const bool fine =
         code_load(judge, &arena, SIDE_AFTER, pair ? pair->after : (ItemRef){0}, &code) &&

@@ -1,7 +1,7 @@
 /* architectures.h: the instruction sets of native assembly. */
 #pragma once
 
-#include "engine/formats/common/body.h"
+#include "engine/formats/assembly/body.h"
 
 extern const Dialect x86_att_dialect, x86_intel_dialect, arm_dialect, riscv_dialect;
 

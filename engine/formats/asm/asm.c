@@ -1,7 +1,7 @@
 /* asm.c: native assembly from gcc, clang, rustc and Julia. The text seldom names its architecture,
  * so the instructions vote. */
 #include "engine/formats/asm/architectures.h"
-#include "engine/formats/common/scanner.h"
+#include "engine/formats/assembly/scanner.h"
 #include "engine/listing/print.h"
 
 enum { ENOUGH_VOTES = 50, SNIFFED_BYTES = 1 << 16 };
@@ -104,9 +104,8 @@ static bool read_asm(Arena *arena, Unit *unit, Error *error) {
     return scanner_finish(&scanner, error);
 }
 
-const Format asm_format = {
-    .name = "asm",
-    .extension = "s",
+const FormatReader asm_reader = {
+    .format = &asm_format,
     .recognize = recognize,
     .read = read_asm,
     .list = assembly_list,

@@ -1,7 +1,7 @@
 /* gcn.c: AMD's GPU assembly, as LLVM prints it. */
-#include "engine/formats/common/body.h"
-#include "engine/formats/common/comments.h"
-#include "engine/formats/common/scanner.h"
+#include "engine/formats/assembly/body.h"
+#include "engine/formats/assembly/comments.h"
+#include "engine/formats/assembly/scanner.h"
 #include "engine/listing/print.h"
 
 typedef struct {
@@ -62,7 +62,7 @@ static bool read_descriptor(Scanner *scanner, Text line, Text name, Error *error
     do {
         line = text_trim(text_slice(line, 0, text_find(line, ";")));
         const bool ends = text_starts_with(line, ".end_amd");
-        Row row = scanner_row(scanner, ROW_DIRECTIVE, line);
+        AssemblyRow row = scanner_row(scanner, ROW_DIRECTIVE, line);
         row.shown = SHOWN_KERNEL_METADATA;
         row.depth = ends || scanner->raw_line == first_line ? 0 : 4;
         if (line.length)
@@ -98,7 +98,7 @@ static void add_entry_row(Scanner *scanner, Definition *entry, Text line) {
     Text rest = text;
     text_skip(&rest, "- ");
     const bool is_name = word_in(take_field(&rest), ".name: .symbol: .type_name:");
-    Row row = scanner_row(scanner, is_name ? ROW_NOTE : ROW_DIRECTIVE, text);
+    AssemblyRow row = scanner_row(scanner, is_name ? ROW_NOTE : ROW_DIRECTIVE, text);
     row.shown = SHOWN_METADATA;
     row.depth = (uint8_t)(text.bytes - line.bytes);
     assembly_add_row(scanner->assembly, entry, row);
@@ -179,7 +179,7 @@ static void read_target(Arena *arena, Unit *unit, Text target) {
 }
 
 static void take_summary(Scanner *scanner, Text comment) {
-    Row row = scanner_row(scanner, ROW_NOTE, comment);
+    AssemblyRow row = scanner_row(scanner, ROW_NOTE, comment);
     row.shown = SHOWN_METADATA;
     assembly_add_row(scanner->assembly, scanner->latest_function, row);
     take_figures(scanner->assembly, scanner->latest_function, comment_content(comment),
@@ -319,9 +319,8 @@ static bool read_gcn(Arena *arena, Unit *unit, Error *error) {
     return scanner_finish(&scanner, error);
 }
 
-const Format gcn_format = {
-    .name = "gcn",
-    .extension = "gcn",
+const FormatReader gcn_reader = {
+    .format = &gcn_format,
     .recognize = recognize,
     .read = read_gcn,
     .list = assembly_list,

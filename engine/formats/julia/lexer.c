@@ -165,7 +165,7 @@ Text julia_unqualified(Text name) {
 }
 
 Text julia_with_counters(Arena *arena, Text name, Text number) {
-    Buffer out = {0};
+    SCOPED(buffer_release) Buffer out = {0};
     size_t copied = 0;
     for (size_t at = 1; at < name.length; at++) {
         if (name.bytes[at - 1] != '#' || !byte_is_digit(name.bytes[at]))

@@ -254,7 +254,7 @@ static bool add_plain_type(Lister *lister, const JuliaTokens *tokens, uint32_t f
     const Text original = julia_tokens_text(tokens, first, tokens->count);
     if (text_contains(original, "(") || text_contains(original, "\n"))
         return false;
-    Buffer text = {0};
+    SCOPED(buffer_release) Buffer text = {0};
     for (uint32_t i = first; i < tokens->count; i++) {
         const JuliaToken *token = &tokens->items[i];
         buffer_add_string(&text, i > first && token->spaced ? " " : "");

@@ -200,7 +200,7 @@ uint32_t julia_invoked_item(Arena *arena, const JuliaFile *file, const JuliaStat
     const uint32_t open = statement->body + 1;
     if (statement->kind != JULIA_INVOKE || !julia_token_is(tokens, open, "("))
         return TABLE_NONE;
-    Buffer name = {0};
+    SCOPED(buffer_release) Buffer name = {0};
     buffer_add_text(&name, julia_unqualified(tokens->items[statement->body].text));
     buffer_add_byte(&name, '(');
     const uint32_t close = julia_closing(tokens, open);

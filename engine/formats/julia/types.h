@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/base/table.h"
-#include "engine/facts/annotations.h"
+#include "engine/model/annotations.h"
 
 /* What code_warntype made of a type. */
 typedef enum {

@@ -1,7 +1,7 @@
 /* divergence.c: the sources of divergence in LLVM IR for AMD's and NVIDIA's GPUs. */
 #include "engine/formats/llvm/amdgcn.h"
-#include "engine/formats/llvm/metadata.h"
 #include "engine/formats/llvm/ssa.h"
+#include "engine/llvm/metadata.h"
 #include "engine/semantics/integer.h"
 
 enum { GENERIC_SPACE = 0, PRIVATE_SPACE = 5, LONGEST_POINTER_CHAIN = 16 };

@@ -1,6 +1,6 @@
 /* lattice_operations.c: LLVM's instructions and intrinsics as the lattice's generic operations. */
 #include "engine/formats/llvm/lattice_values.h"
-#include "engine/formats/llvm/operations.h"
+#include "engine/llvm/operations.h"
 
 #define INTEGER(operation)                                                                         \
     { OPERATION_INTEGER, 1, .integer = operation }

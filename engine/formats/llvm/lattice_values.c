@@ -1,7 +1,7 @@
 /* lattice_values.c: facts from types, constants, attributes and metadata. */
 #include "engine/formats/llvm/lattice_values.h"
 
-#include "engine/formats/llvm/metadata.h"
+#include "engine/llvm/metadata.h"
 
 static Fact scalar_type_fact(const LlvmType *type) {
     switch (type->kind) {

@@ -1,9 +1,9 @@
 /* ssa.c: numbers the values of an LLVM function. */
 #include "engine/formats/llvm/ssa.h"
 
-#include "engine/formats/llvm/format.h"
 #include "engine/formats/llvm/lattice_values.h"
-#include "engine/formats/llvm/metadata.h"
+#include "engine/formats/llvm/reader.h"
+#include "engine/llvm/metadata.h"
 
 static uint32_t value_count(const void *function) {
     return ((const LlvmSsa *)function)->values.count;

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "engine/formats/analyses.h"
-#include "engine/formats/llvm/module.h"
+#include "engine/llvm/module.h"
 
 extern const FormatAnalyses llvm_analyses;
 extern const DivergenceAdapter llvm_divergence_adapter;

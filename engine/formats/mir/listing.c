@@ -1,9 +1,9 @@
 /* listing.c: a MachineIR function as a listing: its name, its blocks, and then its frame and the
  * private constants that it uses. */
-#include "engine/formats/common/positions.h"
-#include "engine/formats/llvm/format.h"
-#include "engine/formats/llvm/metadata.h"
+#include "engine/formats/assembly/positions.h"
+#include "engine/formats/llvm/reader.h"
 #include "engine/formats/mir/module.h"
+#include "engine/llvm/metadata.h"
 
 typedef struct {
     Arena *arena;

@@ -1,8 +1,8 @@
 /* mir.c: splits a .mir file into its IR module and its functions' documents. */
-#include "engine/formats/llvm/format.h"
-#include "engine/formats/llvm/metadata.h"
+#include "engine/formats/llvm/reader.h"
 #include "engine/formats/mir/module.h"
 #include "engine/listing/names.h"
+#include "engine/llvm/metadata.h"
 
 typedef struct {
     Arena *arena;
@@ -98,14 +98,14 @@ static void read_module_line(Reader *reader, Text line, uint32_t raw_line) {
 /* The code is whole without its positions, so a module that cannot be read only costs those. */
 static void read_debug_info(Reader *reader, Text module) {
     Unit *ir = ARENA_NEW(reader->arena, Unit);
-    Buffer plain = {0};
+    SCOPED(buffer_release) Buffer plain = {0};
     for (Text line; text_split(&module, '\n', &line); buffer_add_byte(&plain, '\n'))
         buffer_add_text(&plain, text_trim(line));
     reader->arena->failed |= plain.failed;
     const Text text = buffer_finish(&plain, reader->arena);
     Error error = {0};
     if (ir && text.bytes && unit_read(reader->arena, "module.ll", text, ir, &error) &&
-        ir->format == &llvm_format)
+        ir->reader == &llvm_reader)
         reader->module->ir = ir;
     reader->arena->failed |= error.out_of_memory;
 }
@@ -127,7 +127,7 @@ static Text function_name(Arena *arena, Text frame) {
         line = text_trim(line);
         if (!text_starts_with(line, "'"))
             return without_quotes(text_trim(text_slice(line, 0, text_find(line, " #"))));
-        Buffer name = {0};
+        SCOPED(buffer_release) Buffer name = {0};
         for (size_t i = 1; i + 1 < line.length; i += line.bytes[i] == '\'' ? 2 : 1)
             buffer_add_byte(&name, line.bytes[i]);
         arena->failed |= name.failed;
@@ -185,7 +185,7 @@ static bool settle_names(Arena *arena, MirModule *module, Error *error) {
     }
     if (arena->failed)
         return error_memory(error);
-    return namesakes_settle(arena, names.items, names.count, list_symbol, module, error);
+    return homonyms_distinguish(arena, names.items, names.count, list_symbol, module, error);
 }
 
 static int compare_places(const void *left, const void *right) {
@@ -263,12 +263,11 @@ static bool list_sources(Arena *arena, Unit *unit, SourceReference **sources, ui
     Unit *ir = ((const MirModule *)unit->state)->ir;
     *sources = NULL;
     *count = 0;
-    return !ir || ir->format->sources(arena, ir, sources, count, error);
+    return !ir || ir->reader->sources(arena, ir, sources, count, error);
 }
 
-const Format mir_format = {
-    .name = "mir",
-    .extension = "mir",
+const FormatReader mir_reader = {
+    .format = &mir_format,
     .recognize = recognize,
     .read = read_mir,
     .list = list_item,

@@ -4,8 +4,8 @@
 
 #include "engine/base/table.h"
 #include "engine/formats/analyses.h"
+#include "engine/formats/common/homonyms.h"
 #include "engine/formats/common/lexeme.h"
-#include "engine/formats/common/namesakes.h"
 
 #define MIR_NONE UINT32_MAX
 

@@ -229,7 +229,7 @@ static void count_variables(const Body *body, const BodyLine *line, HandleMap *c
     if (!data || data->kind != DEFINITION_DATA || handle_map_get(counted, data->id) != TABLE_NONE)
         return;
     handle_map_set(body->arena, counted, data->id, 0);
-    const Row *row = &data->rows.items[data->rows.count - 1];
+    const AssemblyRow *row = &data->rows.items[data->rows.count - 1];
     LexemeVector lexemes = {0};
     lexemes_add(body->arena, text_slice(row->text, 0, text_find(row->text, "=")),
                 ptx_dialect.lex_rules, &lexemes);

@@ -1,6 +1,6 @@
 /* dialect.h: PTX's instructions, virtual registers and figures. */
 #pragma once
 
-#include "engine/formats/common/body.h"
+#include "engine/formats/assembly/body.h"
 
 extern const Dialect ptx_dialect;

@@ -1,6 +1,6 @@
 /* ptx.c: NVIDIA's PTX, from nvcc and from LLVM. A statement ends at a semicolon and may span
  * lines; braces hold a function's body, a scope within it, a vector or an initial value. */
-#include "engine/formats/common/positions.h"
+#include "engine/formats/assembly/positions.h"
 #include "engine/formats/ptx/dialect.h"
 #include "engine/listing/names.h"
 
@@ -53,7 +53,7 @@ static Text take_final_comment(Reader *reader) {
 /* Takes text up to and with the first of `ends`, without comments. Empty if the file ends first. */
 static Text take_until(Reader *reader, const char *ends) {
     const Text text = reader->rest;
-    Buffer kept = {0};
+    SCOPED(buffer_release) Buffer kept = {0};
     size_t start = 0, i = 0;
     while (i < text.length && !strchr(ends, text.bytes[i])) {
         const size_t comment = text.bytes[i] == '/' ? comment_length(text_from(text, i)) : 0;
@@ -123,18 +123,18 @@ static void add_header(Reader *reader, Definition *definition, Text header, Text
         if (i < header.length && !(byte == '(' && !start) && !(in_list && strchr(",)", byte)))
             continue;
         const size_t end = byte == ')' ? i : i + 1;
-        const Row row = {text_trim(text_slice(header, start, end)),
-                         .raw_line = definition->raw_line, .kind = ROW_HEADER,
-                         .depth = in_list ? 8 : 0};
+        const AssemblyRow row = {text_trim(text_slice(header, start, end)),
+                                 .raw_line = definition->raw_line, .kind = ROW_HEADER,
+                                 .depth = in_list ? 8 : 0};
         if (row.text.length)
             assembly_add_row(reader->assembly, definition, row);
         start = end;
     }
 }
 
-static void add_brace(Reader *reader, RowKind kind, Text brace) {
+static void add_brace(Reader *reader, AssemblyRowKind kind, Text brace) {
     assembly_add_row(reader->assembly, reader->function,
-                     (Row){brace, .raw_line = reader->raw_line, .kind = kind});
+                     (AssemblyRow){brace, .raw_line = reader->raw_line, .kind = kind});
 }
 
 static void open_function(Reader *reader, Text header, Text name, uint32_t raw_line) {
@@ -166,11 +166,11 @@ static void add_variable(Reader *reader, Text statement, Text name, uint32_t raw
     if (!name.length)
         assembly_count_opaque(assembly, raw_line);
     else if (is_private)
-        assembly_add_row(assembly, data, (Row){name, .kind = ROW_LABEL});
+        assembly_add_row(assembly, data, (AssemblyRow){name, .kind = ROW_LABEL});
     else if (word_in(statement, ".visible* .weak* .common*"))
         data->symbol->flags |= SYMBOL_GLOBAL;
-    const RowKind kind = data->kind == DEFINITION_DATA ? ROW_HEADER : ROW_DIRECTIVE;
-    assembly_add_row(assembly, data, (Row){statement, .raw_line = raw_line, .kind = kind});
+    const AssemblyRowKind kind = data->kind == DEFINITION_DATA ? ROW_HEADER : ROW_DIRECTIVE;
+    assembly_add_row(assembly, data, (AssemblyRow){statement, .raw_line = raw_line, .kind = kind});
 }
 
 static bool truncated(const Reader *reader, uint32_t raw_line, const char *what, Error *error) {
@@ -241,7 +241,7 @@ static void read_brace(Reader *reader) {
 }
 
 static void read_body_statement(Reader *reader) {
-    Row row = {.position = reader->position, .raw_line = reader->raw_line};
+    AssemblyRow row = {.position = reader->position, .raw_line = reader->raw_line};
     const size_t label = label_length(reader->rest);
     if (label) {
         row.kind = ROW_LABEL;
@@ -292,9 +292,8 @@ static int recognize(Text text) {
     return 0;
 }
 
-const Format ptx_format = {
-    .name = "ptx",
-    .extension = "ptx",
+const FormatReader ptx_reader = {
+    .format = &ptx_format,
     .recognize = recognize,
     .read = read_ptx,
     .list = assembly_list,

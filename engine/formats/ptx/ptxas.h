@@ -4,7 +4,7 @@
 
 #include "engine/base/error.h"
 #include "engine/base/table.h"
-#include "engine/facts/metrics.h"
+#include "engine/model/metrics.h"
 
 /* Lives in the arena given to ptxas_read, and borrows from the text. */
 typedef struct {

@@ -7,7 +7,7 @@
 enum { ADDRESS_BYTES = 8 };
 
 static Text bank_entry(const Assembly *assembly, int64_t offset) {
-    const Symbol *label = assembly_find(assembly, TEXT(".nv.constant4"));
+    const AssemblySymbol *label = assembly_find(assembly, TEXT(".nv.constant4"));
     const Definition *bank = label ? label->definition : NULL;
     for (uint32_t i = 0; bank && offset >= 0 && i < bank->rows.count; i++) {
         Text operands = bank->rows.items[i].text;

@@ -1,6 +1,6 @@
 /* calls.h: how SASS calls a function of the driver's, such as that for a failed assertion. */
 #pragma once
 
-#include "engine/formats/common/body.h"
+#include "engine/formats/assembly/body.h"
 
 extern const CallRules sass_call_rules;

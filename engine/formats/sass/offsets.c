@@ -13,7 +13,7 @@ typedef struct {
     bool *labelled;
 } Code;
 
-static Text opcode_of(const Row *row) {
+static Text opcode_of(const AssemblyRow *row) {
     Text rest = row->text;
     const Text first = take_field(&rest);
     return row->kind != ROW_INSTRUCTION   ? TEXT("")
@@ -38,7 +38,7 @@ static bool final_number(Text text, Text *before, uint64_t *number) {
 }
 
 /* `wanted` is the only offset to take, or NULL for any. */
-static bool label_operand(Code *code, Row *row, const uint64_t *wanted) {
+static bool label_operand(Code *code, AssemblyRow *row, const uint64_t *wanted) {
     Text before;
     uint64_t offset;
     if (!final_number(row->text, &before, &offset) || (wanted && offset != *wanted))
@@ -54,7 +54,7 @@ static bool label_operand(Code *code, Row *row, const uint64_t *wanted) {
 
 /* A relative call's return address is moved into a register as a plain constant. */
 static void label_return_address(Code *code, uint32_t call) {
-    Row *rows = code->function->rows.items;
+    AssemblyRow *rows = code->function->rows.items;
     uint32_t next = call + 1;
     while (next < code->function->rows.count && next - call < MOVE_REACH &&
            rows[next].kind != ROW_INSTRUCTION)
@@ -67,14 +67,14 @@ static void label_return_address(Code *code, uint32_t call) {
 
 /* After the last real instruction come a branch to itself and NOPs. */
 static int64_t mark_padding(Code *code) {
-    Row *rows = code->function->rows.items;
+    AssemblyRow *rows = code->function->rows.items;
     uint32_t first = code->function->rows.count;
     while (first && (rows[first - 1].kind != ROW_INSTRUCTION ||
                      word_in(opcode_of(&rows[first - 1]), "NOP NOP;")))
         first--;
     if (first < 2 || !text_starts_with(rows[first - 1].text, "BRA"))
         return 0;
-    Row *branch = &rows[--first];
+    AssemblyRow *branch = &rows[--first];
     Text before;
     uint64_t offset;
     const size_t name = text_find(branch->text, "`(");
@@ -97,14 +97,14 @@ static int64_t mark_padding(Code *code) {
 
 static void insert_labels(const Code *code) {
     Definition *function = code->function;
-    const Row *rows = function->rows.items;
+    const AssemblyRow *rows = function->rows.items;
     const uint32_t count = function->rows.count;
     function->rows.items = NULL;
     function->rows.count = function->rows.capacity = function->content_count = 0;
     for (uint32_t i = 0; i < count; i++) {
         if (code->labelled[i])
             assembly_add_row(code->assembly, function,
-                             (Row){label_at(code, code->offsets[i]), .kind = ROW_LABEL});
+                             (AssemblyRow){label_at(code, code->offsets[i]), .kind = ROW_LABEL});
         assembly_add_row(code->assembly, function, rows[i]);
     }
 }
@@ -118,7 +118,7 @@ uint64_t sass_label_offsets(Assembly *assembly, Definition *function, uint64_t s
     if (!code.offsets || !code.labelled)
         return start;
     for (uint32_t i = 0; i < count; i++) {
-        const Row *row = &function->rows.items[i];
+        const AssemblyRow *row = &function->rows.items[i];
         if (row->kind != ROW_INSTRUCTION)
             continue;
         code.offsets[i] = row->has_offset ? row->offset : start;

@@ -2,7 +2,7 @@
  * shifts. This turns them into labels, and the padding after a section's code into notes. */
 #pragma once
 
-#include "engine/formats/common/assembly.h"
+#include "engine/formats/assembly/assembly.h"
 
 /* `start` is the offset of the function's first instruction in its section. Returns the offset
  * after its last, and adds the number of padding instructions to *padding. */

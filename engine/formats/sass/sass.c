@@ -1,6 +1,6 @@
 /* sass.c: NVIDIA's machine code, as nvdisasm and cuobjdump print it. */
-#include "engine/formats/common/body.h"
-#include "engine/formats/common/scanner.h"
+#include "engine/formats/assembly/body.h"
+#include "engine/formats/assembly/scanner.h"
 #include "engine/formats/sass/calls.h"
 #include "engine/formats/sass/offsets.h"
 #include "engine/listing/print.h"
@@ -172,8 +172,8 @@ static void label_offsets(Assembly *assembly) {
 static void add_property(Assembly *assembly, Definition *function, const char *name,
                          int64_t value) {
     assembly_add_row(assembly, function,
-                     (Row){arena_format(assembly->arena, "%s %lld", name, (long long)value),
-                           .kind = ROW_DIRECTIVE, .shown = SHOWN_METADATA});
+                     (AssemblyRow){arena_format(assembly->arena, "%s %lld", name, (long long)value),
+                                   .kind = ROW_DIRECTIVE, .shown = SHOWN_METADATA});
 }
 
 static void apply_figures(Reader *reader) {
@@ -299,9 +299,8 @@ static bool read_sass(Arena *arena, Unit *unit, Error *error) {
     return scanner_finish(&reader.scanner, error);
 }
 
-const Format sass_format = {
-    .name = "sass",
-    .extension = "sass",
+const FormatReader sass_reader = {
+    .format = &sass_format,
     .recognize = recognize,
     .read = read_sass,
     .list = assembly_list,

@@ -141,7 +141,7 @@ static bool name_symbols(Arena *arena, SpirvModule *module, const HandleVector *
         names[i] = &module->ids.items[symbols->items[i]].name;
         note_users(module, symbols->items[i]);
     }
-    return namesakes_settle(arena, names, symbols->count, list_symbol, module, error);
+    return homonyms_distinguish(arena, names, symbols->count, list_symbol, module, error);
 }
 
 static bool publish_items(Arena *arena, SpirvModule *module, const HandleVector *symbols,

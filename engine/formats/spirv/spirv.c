@@ -240,9 +240,8 @@ static bool list_item(Arena *arena, Unit *unit, uint32_t item, Listing *listing,
     return spirv_list_id(arena, module, module->items.items[item], listing, metrics, error);
 }
 
-const Format spirv_format = {
-    .name = "spirv",
-    .extension = "spvasm",
+const FormatReader spirv_reader = {
+    .format = &spirv_format,
     .recognize = recognize,
     .read = read_spirv,
     .list = list_item,

@@ -3,8 +3,8 @@
  * or a longjmp, and in callbacks from code that has no trace. No block is split or added. */
 #include "engine/rewrite/instrument.h"
 
-#include "engine/formats/llvm/format.h"
 #include "engine/formats/llvm/ssa.h"
+#include "engine/llvm/cfg.h"
 #include "engine/rewrite/instrument/instrumenter.h"
 
 typedef struct {
@@ -141,7 +141,7 @@ static bool trace_function(Instrumenter *instrumenter, const LlvmFunction *funct
                             "cannot instrument Windows exception handling ('%s')",
                             llvm_opcodes[instruction->opcode].spelling);
     }
-    Arena scratch = {0};
+    SCOPED(arena_release) Arena scratch = {0};
     Tracer tracer = {instrumenter, function, kernel};
     const bool planned = trace_plan_make(&scratch, module, function, &tracer.plan) &&
                          graph_from_cfg(&scratch, llvm_cfg(function), &tracer.graph);

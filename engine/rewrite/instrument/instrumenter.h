@@ -2,7 +2,7 @@
  * "irlens", and none is a number, so the module's numbered values keep their numbers. */
 #pragma once
 
-#include "engine/formats/llvm/trace_plan.h"
+#include "engine/llvm/trace_plan.h"
 
 typedef struct {
     Arena *arena;

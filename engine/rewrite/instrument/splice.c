@@ -1,5 +1,5 @@
 /* splice.c: copying a module's text, and spelling types as it does. */
-#include "engine/formats/llvm/lexer.h"
+#include "engine/llvm/lexer.h"
 #include "engine/rewrite/instrument/instrumenter.h"
 #include "engine/rewrite/written_types.h"
 
@@ -29,7 +29,7 @@ static bool is_broken_promise(Text word) {
 
 void splice_copy_attributes(Instrumenter *instrumenter, uint32_t end) {
     LlvmLexer lexer = {instrumenter->module->source.text.bytes, instrumenter->copied};
-    for (Lexeme token; (token = llvm_lex(&lexer)).kind != LEXEME_END && token.start < end;) {
+    for (LlvmToken token; (token = llvm_lex(&lexer)).kind != LEXEME_END && token.start < end;) {
         const Text word = llvm_lexeme_text(lexer.text, token);
         if (token.kind == '(') /* a parameter's readonly stays true */
             llvm_lex_past_bracket(&lexer);
@@ -46,7 +46,7 @@ void splice_copy_attributes(Instrumenter *instrumenter, uint32_t end) {
 }
 
 void splice_format(Instrumenter *instrumenter, Buffer *out, const char *format, ...) {
-    Buffer text = {0};
+    SCOPED(buffer_release) Buffer text = {0};
     va_list arguments;
     va_start(arguments, format);
     buffer_format_list(&text, format, arguments);
@@ -66,7 +66,7 @@ void splice_format(Instrumenter *instrumenter, Buffer *out, const char *format, 
 /* A module with no pointer at all may be of any version, and every version reads i8*. */
 bool splice_wants_typed_pointers(const LlvmModule *module) {
     LlvmLexer lexer = {module->source.text.bytes};
-    for (Lexeme token; !module->typed_pointers && (token = llvm_lex(&lexer)).kind != LEXEME_END;)
+    for (LlvmToken token; !module->typed_pointers && (token = llvm_lex(&lexer)).kind != LEXEME_END;)
         if (token.kind == LEXEME_WORD && text_is(llvm_lexeme_text(lexer.text, token), "ptr"))
             return false;
     return true;

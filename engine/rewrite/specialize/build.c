@@ -1,12 +1,12 @@
 /* build.c: a function as a routine, with chosen calls inlined. */
 #include "engine/rewrite/specialize.h"
-#include "engine/rewrite/specialize/routine.h"
+#include "engine/rewrite/specialize/function.h"
 
 enum { DEEPEST_INLINING = 64, MOST_NODES = 1 << 21 };
 
 /* One copy of a function. Its statements and blocks have consecutive numbers. */
 typedef struct {
-    Routine *routine;
+    MutableFunction *routine;
     const bool *inlined;
     Error *error;
     uint32_t frame, depth;
@@ -48,7 +48,7 @@ static bool refuse(const Copy *copy, const LlvmInstruction *instruction, const c
 }
 
 static bool should_inline(const Copy *copy, const LlvmInstruction *call, const LlvmGlobal *callee) {
-    const Routine *routine = copy->routine;
+    const MutableFunction *routine = copy->routine;
     if (!callee || callee->function == LLVM_NONE || !copy->inlined[callee->function] ||
         callee->type != call->source_type || copy->depth == DEEPEST_INLINING ||
         !function_can_be_inlined(routine->module, callee))
@@ -63,10 +63,10 @@ static bool should_inline(const Copy *copy, const LlvmInstruction *call, const L
 
 /* The call's own node becomes the phi of what the callee returns. */
 static bool inline_call(Copy *copy, NodeId call, const LlvmGlobal *callee, BlockId *block) {
-    Routine *routine = copy->routine;
+    MutableFunction *routine = copy->routine;
     const Node original = *routine_node(routine, call);
-    const Frame frame = {&routine->module->functions[callee->function], copy->frame,
-                         original.origin};
+    const InlinedCall frame = {&routine->module->functions[callee->function], copy->frame,
+                               original.origin};
     if (original.origin->argument_count != frame.function->parameter_count)
         return refuse(copy, original.origin, "this call has the wrong number of arguments");
     Copy inner = {routine,
@@ -97,13 +97,13 @@ static bool is_marker(const LlvmGlobal *callee) {
                       text_is(callee->name, "llvm.experimental.noalias.scope.decl"));
 }
 
-static void place(Routine *routine, NodeId id, BlockId block) {
+static void place(MutableFunction *routine, NodeId id, BlockId block) {
     routine_node(routine, id)->block = block;
     routine_push(routine, &routine_block(routine, block)->body, id);
 }
 
 static bool copy_call(Copy *copy, NodeId id, const LlvmFunction *function, BlockId *block) {
-    Routine *routine = copy->routine;
+    MutableFunction *routine = copy->routine;
     const LlvmInstruction *call = routine_node(routine, id)->origin;
     const LlvmGlobal *callee =
         llvm_resolve_alias(routine->module, llvm_callee(routine->module, function, call));
@@ -137,7 +137,7 @@ static bool copy_call(Copy *copy, NodeId id, const LlvmFunction *function, Block
 
 static bool copy_statement(Copy *copy, const LlvmFunction *function, StatementId statement,
                            BlockId *block) {
-    Routine *routine = copy->routine;
+    MutableFunction *routine = copy->routine;
     const LlvmInstruction *instruction = &function->instructions[statement];
     const LlvmShape shape = llvm_opcodes[instruction->opcode].shape;
     const NodeId id = copy->first_node + statement;
@@ -178,7 +178,7 @@ static bool copy_statement(Copy *copy, const LlvmFunction *function, StatementId
 }
 
 static bool copy_function(Copy *copy) {
-    Routine *routine = copy->routine;
+    MutableFunction *routine = copy->routine;
     const LlvmFunction *function = routine->frames.items[copy->frame].function;
     if (routine->nodes.count + function->instruction_count > MOST_NODES)
         return refuse(copy, function->instructions,
@@ -213,10 +213,11 @@ static bool copy_function(Copy *copy) {
     return !routine->arena->failed || error_memory(copy->error);
 }
 
-bool routine_build(Routine *routine, const LlvmFunction *function, const bool *inlined,
+bool routine_build(MutableFunction *routine, const LlvmFunction *function, const bool *inlined,
                    Error *error) {
     NodeId *arguments = ARENA_ARRAY(routine->arena, NodeId, function->parameter_count);
-    if (!arguments || !VECTOR_PUSH(routine->arena, &routine->frames, (Frame){function, LLVM_NONE}))
+    if (!arguments ||
+        !VECTOR_PUSH(routine->arena, &routine->frames, (InlinedCall){function, LLVM_NONE}))
         return error_memory(error);
     for (uint32_t i = 0; i < function->parameter_count; i++)
         arguments[i] =

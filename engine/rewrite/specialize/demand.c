@@ -31,7 +31,7 @@ static void add_step(Demand *demand, Step step) {
 }
 
 /* If the node can only be zero or one other value, as compilers spell a condition, that value. */
-static uint64_t other_value(const Routine *routine, const Node *node) {
+static uint64_t other_value(const MutableFunction *routine, const Node *node) {
     const LlvmType *type = &routine->module->types[node->type];
     if (type->kind != LLVM_TYPE_INTEGER || type->bits > 64 || node_is(node, LLVM_INVOKE))
         return 0;
@@ -56,7 +56,7 @@ static uint64_t other_value(const Routine *routine, const Node *node) {
 
 /* Branches on the value just after it is made, and gives its users a pinned phi of its two values.
  */
-static void split_choice(Routine *routine, NodeId id) {
+static void split_choice(MutableFunction *routine, NodeId id) {
     const Node value = *routine_node(routine, id);
     const BlockId head = value.kind == NODE_ARGUMENT ? 0 : value.block;
     const Block old = *routine_block(routine, head);
@@ -102,7 +102,7 @@ static void split_choice(Routine *routine, NodeId id) {
                          routine_add(routine, (Node){NODE_INTEGER, value.type}));
 }
 
-static NodeId object_of(const Routine *routine, NodeId address) {
+static NodeId object_of(const MutableFunction *routine, NodeId address) {
     for (unsigned depth = 0; depth < LLVM_NESTING_LIMIT; depth++) {
         const Node *node = routine_node(routine, address);
         if (!node_is(node, LLVM_GETELEMENTPTR) && !node_is(node, LLVM_BITCAST))
@@ -115,7 +115,7 @@ static NodeId object_of(const Routine *routine, NodeId address) {
 /* Adds the steps behind a variable. Returns why it is dynamic, if it is. */
 static const char *follow(Demand *demand, uint32_t index) {
     const Evaluator *evaluator = demand->evaluator;
-    Routine *source = evaluator->source;
+    MutableFunction *source = evaluator->source;
     const Step step = demand->steps.items[index];
     const State *state = &evaluator->states.items[step.state];
     const Node *node = routine_node(source, step.node);
@@ -161,7 +161,7 @@ static const char *follow(Demand *demand, uint32_t index) {
 
 static bool report_chain(const Demand *demand, uint32_t origin, const char *reason) {
     const Evaluator *evaluator = demand->evaluator;
-    const Routine *source = evaluator->source;
+    const MutableFunction *source = evaluator->source;
     HandleVector chain = {0};
     HandleMap listed = {0};
     for (uint32_t step = origin; step != LLVM_NONE; step = demand->steps.items[step].user) {
@@ -171,7 +171,7 @@ static bool report_chain(const Demand *demand, uint32_t origin, const char *reas
                    VECTOR_PUSH(evaluator->arena, &chain, id));
     }
     (void)VECTOR_PUSH(evaluator->arena, &chain, evaluator->stopped_hint);
-    Buffer text = {0};
+    SCOPED(buffer_release) Buffer text = {0};
     for (uint32_t i = chain.count; i-- > 0;) {
         if (i >= LONGEST_CHAIN / 2 && chain.count - i > LONGEST_CHAIN / 2 &&
             chain.count > LONGEST_CHAIN) {
@@ -192,14 +192,14 @@ static bool report_chain(const Demand *demand, uint32_t origin, const char *reas
     return failed && error_memory(evaluator->error);
 }
 
-static bool mark_inlined(const Routine *routine, const Node *call, bool *inlined) {
+static bool mark_inlined(const MutableFunction *routine, const Node *call, bool *inlined) {
     const LlvmGlobal *callee = llvm_resolve_alias(routine->module, routine_callee(routine, call));
     if (!function_can_be_inlined(routine->module, callee) || inlined[callee->function])
         return false;
     return inlined[callee->function] = true;
 }
 
-static bool only_reads(const Routine *routine, const Node *call, uint32_t operand) {
+static bool only_reads(const MutableFunction *routine, const Node *call, uint32_t operand) {
     static const char *const readers[] = {"strlen", "strcmp", "strncmp", "memcmp", "bcmp",
                                           "puts",   "printf", "atoi",    "atol"};
     const LlvmModule *module = routine->module;
@@ -224,7 +224,7 @@ static bool passes_address(const Node *node) {
            node_is(node, LLVM_SELECT) || node_is(node, LLVM_BITCAST) || node_is(node, LLVM_FREEZE);
 }
 
-bool inline_users(const Routine *routine, Arena *arena, NodeId object, bool *inlined,
+bool inline_users(const MutableFunction *routine, Arena *arena, NodeId object, bool *inlined,
                   bool *written) {
     PairVector uses = {0};
     Lists users;
@@ -263,7 +263,7 @@ bool inline_users(const Routine *routine, Arena *arena, NodeId object, bool *inl
 /* A dynamic origin may lie behind a call, or behind a condition that can be split instead. */
 static bool avoid_origin(Demand *demand, uint32_t origin, const char *reason, bool *inlined,
                          bool *rebuild) {
-    Routine *source = demand->evaluator->source;
+    MutableFunction *source = demand->evaluator->source;
     const Node *node = routine_node(source, demand->steps.items[origin].node);
     const NodeId object =
         node_is(node, LLVM_LOAD) ? object_of(source, node->operands.items[0]) : NO_NODE;
@@ -283,7 +283,7 @@ static bool avoid_origin(Demand *demand, uint32_t origin, const char *reason, bo
 
 static bool trace_back(Demand *demand, bool *inlined, bool *rebuild) {
     const Evaluator *evaluator = demand->evaluator;
-    Routine *source = evaluator->source;
+    MutableFunction *source = evaluator->source;
     const Node *hint = routine_node(source, evaluator->stopped_hint);
     add_step(demand, (Step){hint->operands.items[0], evaluator->stopped_state, LLVM_NONE});
     for (uint32_t i = 0; i < demand->steps.count; i++) {

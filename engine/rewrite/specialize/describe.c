@@ -1,7 +1,7 @@
 /* describe.c: a routine's values in the terms of their source. */
-#include "engine/formats/llvm/lexer.h"
-#include "engine/formats/llvm/metadata.h"
-#include "engine/rewrite/specialize/routine.h"
+#include "engine/llvm/lexer.h"
+#include "engine/llvm/metadata.h"
+#include "engine/rewrite/specialize/function.h"
 
 enum { LONGEST_OPERATION = 56 };
 
@@ -12,7 +12,7 @@ static Text source_variable(const LlvmModule *module, const LlvmFunction *functi
         LlvmLexer lexer = {module->source.text.bytes, span.start};
         bool named = false;
         while (lexer.at < span.end) {
-            const Lexeme token = llvm_lex(&lexer);
+            const LlvmToken token = llvm_lex(&lexer);
             named |= token.kind == LEXEME_LOCAL &&
                      text_equal(llvm_lexeme_content(lexer.text, token), name);
             if (named && token.kind == LEXEME_METADATA)
@@ -25,7 +25,7 @@ static Text source_variable(const LlvmModule *module, const LlvmFunction *functi
     return TEXT("");
 }
 
-void describe_name(const Routine *routine, NodeId id, Buffer *out) {
+void describe_name(const MutableFunction *routine, NodeId id, Buffer *out) {
     const Node *node = routine_node(routine, id);
     const LlvmFunction *function = node_function(routine, node);
     const Text name = node->kind == NODE_ARGUMENT ? function->parameters[node->bits].name
@@ -36,7 +36,7 @@ void describe_name(const Routine *routine, NodeId id, Buffer *out) {
     buffer_add_text(out, variable.length ? variable : name);
 }
 
-void describe_place(const Routine *routine, NodeId id, Buffer *out) {
+void describe_place(const MutableFunction *routine, NodeId id, Buffer *out) {
     const LlvmModule *module = routine->module;
     const Node *node = routine_node(routine, id);
     const LlvmFunction *function = node_function(routine, node);
@@ -53,7 +53,7 @@ void describe_place(const Routine *routine, NodeId id, Buffer *out) {
                       node->origin ? node->origin->line : module->globals[function->global].line);
 }
 
-void describe_operation(const Routine *routine, NodeId id, Buffer *out) {
+void describe_operation(const MutableFunction *routine, NodeId id, Buffer *out) {
     const Node *node = routine_node(routine, id);
     if (!node->origin || node->kind == NODE_PHI) {
         buffer_add_string(out, node->kind == NODE_PHI ? "where paths meet, " : "");

@@ -6,7 +6,7 @@ enum { DEEPEST_CONDITION = 4, NODES_PER_STATE = 16 };
 
 static void mark_live(Evaluator *evaluator, NodeId id, BlockId block, NodeId *marks,
                       HandleVector *pending, PairVector *pairs) {
-    const Routine *source = evaluator->source;
+    const MutableFunction *source = evaluator->source;
     (void)VECTOR_PUSH(evaluator->arena, pending, block);
     while (pending->count) {
         block = pending->items[--pending->count];
@@ -21,7 +21,7 @@ static void mark_live(Evaluator *evaluator, NodeId id, BlockId block, NodeId *ma
 }
 
 static bool find_live_values(Evaluator *evaluator) {
-    const Routine *source = evaluator->source;
+    const MutableFunction *source = evaluator->source;
     PairVector uses = {0}, live = {0};
     for (BlockId id = 0; id < source->blocks.count; id++) {
         const Block *block = routine_block(source, id);
@@ -108,7 +108,8 @@ static NodeId place_value(Evaluator *evaluator, BlockId block, Known value, Llvm
 }
 
 /* The successor that a terminator takes on that condition, or LLVM_NONE. */
-static uint32_t choose_successor(const Routine *source, const Node *terminator, Known condition) {
+static uint32_t choose_successor(const MutableFunction *source, const Node *terminator,
+                                 Known condition) {
     const HandleVector *successors = &routine_block(source, terminator->block)->successors;
     if (node_is(terminator, LLVM_INDIRECTBR) && condition.kind == KNOWN_CONSTANT &&
         condition.base == NO_NODE)
@@ -176,7 +177,7 @@ static bool add_state(Evaluator *evaluator, State state, BlockId from) {
 }
 
 static bool follow_edge(Evaluator *evaluator, uint32_t from_state, BlockId to) {
-    const Routine *source = evaluator->source;
+    const MutableFunction *source = evaluator->source;
     const BlockId from = evaluator->states.items[from_state].block;
     const HandleVector *body = &routine_block(source, to)->body;
     const Node *terminator = routine_node(source, body->items[body->count - 1]);
@@ -202,7 +203,7 @@ static bool follow_edge(Evaluator *evaluator, uint32_t from_state, BlockId to) {
     if (!target || evaluator->key.failed ||
         (target == evaluator->states.count && !add_state(evaluator, state, from)))
         return false;
-    Routine *residual = &evaluator->residual;
+    MutableFunction *residual = &evaluator->residual;
     for (uint32_t i = 0; i < count; i++) {
         const Known value = entering(evaluator, &state, i, from, &stays);
         if (stays)
@@ -303,8 +304,9 @@ static bool evaluate_state(Evaluator *evaluator, uint32_t number) {
 }
 
 bool evaluate(Evaluator *evaluator) {
-    const Routine *source = evaluator->source;
-    evaluator->residual = (Routine){evaluator->arena, source->module, .frames = source->frames};
+    const MutableFunction *source = evaluator->source;
+    evaluator->residual =
+        (MutableFunction){evaluator->arena, source->module, .frames = source->frames};
     evaluator->stopped_hint = NO_NODE;
     evaluator->current = ARENA_ARRAY(evaluator->arena, Known, source->nodes.count);
     for (NodeId id = 0; routine_node(source, id)->kind == NODE_ARGUMENT; id++)

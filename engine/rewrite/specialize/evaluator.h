@@ -1,7 +1,7 @@
 /* evaluator.h: one pass over the states of a routine, and what is done when a hint stops it. */
 #pragma once
 
-#include "engine/facts/residual.h"
+#include "engine/model/residual.h"
 #include "engine/rewrite/specialize/values.h"
 
 /* A block together with the constants that enter it. */
@@ -14,12 +14,12 @@ typedef struct {
 
 typedef struct {
     Arena *arena; /* of this pass */
-    Routine *source;
+    MutableFunction *source;
     const KnownArgument *arguments;
     uint64_t state_limit;
     Error *error;
-    Routine residual; /* its block N is that of state N */
-    Lists live;       /* by block: the values of other blocks that it or its successors use */
+    MutableFunction residual; /* its block N is that of state N */
+    Lists live; /* by block: the values of other blocks that it or its successors use */
     VECTOR(State) states;
     Interner state_keys;
     Known *current; /* by node, in the state being evaluated */
@@ -42,7 +42,7 @@ NodeId phi_input(const Node *phi, BlockId from); /* or NO_NODE */
 bool meet_demand(const Evaluator *evaluator, bool *inlined, bool *rebuild);
 /* Marks the functions that are given an address in `object` and could be inlined; whether any was
  * new. *written tells whether anything else may write there. */
-bool inline_users(const Routine *routine, Arena *arena, NodeId object, bool *inlined,
+bool inline_users(const MutableFunction *routine, Arena *arena, NodeId object, bool *inlined,
                   bool *written);
 
 /* explain.c */

@@ -2,7 +2,7 @@
 #include "engine/rewrite/specialize/evaluator.h"
 #include "engine/semantics/integer.h"
 
-static void describe_value(const Routine *routine, NodeId id, Known value, Buffer *out) {
+static void describe_value(const MutableFunction *routine, NodeId id, Known value, Buffer *out) {
     const unsigned width = routine->module->types[routine_node(routine, id)->type].bits;
     if (value.kind == KNOWN_INTEGER)
         buffer_add_signed(out,
@@ -24,7 +24,7 @@ static bool differ(Known left, Known right) {
 }
 
 bool explain_runaway(const Evaluator *evaluator) {
-    const Routine *source = evaluator->source;
+    const MutableFunction *source = evaluator->source;
     uint32_t *changes = ARENA_ARRAY(evaluator->arena, uint32_t, source->nodes.count);
     Known *latest = ARENA_ARRAY(evaluator->arena, Known, source->nodes.count);
     HandleMap seen = {0};
@@ -45,7 +45,7 @@ bool explain_runaway(const Evaluator *evaluator) {
             worst = ++changes[id] > (worst == NO_NODE ? 0 : changes[worst]) ? id : worst;
         }
     }
-    Buffer text = {0};
+    SCOPED(buffer_release) Buffer text = {0};
     if (worst != NO_NODE) {
         buffer_add_string(&text, ": ");
         describe_name(source, worst, &text);
@@ -101,7 +101,7 @@ static void note_bindings(const Evaluator *evaluator, const uint32_t *functions,
     }
 }
 
-static void note_pin(Arena *arena, const Routine *source, NodeId id, uint32_t function,
+static void note_pin(Arena *arena, const MutableFunction *source, NodeId id, uint32_t function,
                      Residual *residual) {
     const Node *phi = routine_node(source, id);
     const StatementId statement =
@@ -110,7 +110,7 @@ static void note_pin(Arena *arena, const Routine *source, NodeId id, uint32_t fu
         if (residual->pins.items[i].function == function &&
             residual->pins.items[i].statement == statement)
             return;
-    Buffer reason = {0};
+    SCOPED(buffer_release) Buffer reason = {0};
     describe_name(source, id, &reason);
     if (phi->pinned_by == NO_NODE)
         buffer_add_string(
@@ -126,13 +126,13 @@ static void note_pin(Arena *arena, const Routine *source, NodeId id, uint32_t fu
 
 static Text describe_state(Arena *arena, const Evaluator *evaluator, const State *state,
                            const bool *changing, Text *names) {
-    Buffer text = {0};
+    SCOPED(buffer_release) Buffer text = {0};
     for (uint32_t i = 0; i < state_value_count(evaluator, state, false); i++) {
         const NodeId id = state_node(evaluator, state, i);
         if (!changing[id] || !state->values[i].kind)
             continue;
         if (!names[id].bytes) {
-            Buffer name = {0};
+            SCOPED(buffer_release) Buffer name = {0};
             describe_name(evaluator->source, id, &name);
             names[id] = buffer_finish(&name, evaluator->arena);
         }
@@ -143,7 +143,7 @@ static Text describe_state(Arena *arena, const Evaluator *evaluator, const State
 }
 
 bool explain_residual(Arena *arena, const Evaluator *evaluator, Residual *residual) {
-    const Routine *source = evaluator->source, *result = &evaluator->residual;
+    const MutableFunction *source = evaluator->source, *result = &evaluator->residual;
     uint32_t *functions = ARENA_ARRAY(evaluator->arena, uint32_t, source->frames.count);
     Known *first = ARENA_ARRAY(evaluator->arena, Known, source->nodes.count);
     bool *changing = ARENA_ARRAY(evaluator->arena, bool, source->nodes.count);

@@ -1,5 +1,5 @@
 /* fold.c: operations on known integers and addresses. */
-#include "engine/formats/llvm/operations.h"
+#include "engine/llvm/operations.h"
 #include "engine/rewrite/specialize/values.h"
 
 typedef enum {
@@ -15,7 +15,7 @@ typedef struct {
     int operation;
 } Intrinsic;
 
-static const Intrinsic *find_intrinsic(const Routine *routine, const Node *node) {
+static const Intrinsic *find_intrinsic(const MutableFunction *routine, const Node *node) {
     static const Intrinsic intrinsics[] = {
         {"llvm.umin.", INTRINSIC_BINARY, INTEGER_UMIN},
         {"llvm.umax.", INTRINSIC_BINARY, INTEGER_UMAX},
@@ -41,12 +41,12 @@ static const Intrinsic *find_intrinsic(const Routine *routine, const Node *node)
     return NULL;
 }
 
-static unsigned width_of(const Routine *routine, LlvmTypeId id) {
+static unsigned width_of(const MutableFunction *routine, LlvmTypeId id) {
     const LlvmType *type = &routine->module->types[id];
     return id == LLVM_PTR || (type->kind == LLVM_TYPE_INTEGER && type->bits <= 64) ? type->bits : 0;
 }
 
-bool node_can_fold(const Routine *routine, const Node *node) {
+bool node_can_fold(const MutableFunction *routine, const Node *node) {
     if (node->kind != NODE_COPY)
         return node->kind == NODE_NONZERO || node->kind == NODE_OFFSET ||
                node->kind == NODE_TO_INTEGER;
@@ -82,8 +82,8 @@ static bool share_object(Known left, Known right) {
     return is_address(left) && left.kind == right.kind && left.base == right.base;
 }
 
-static Known fold_comparison(const Routine *routine, const Node *node, unsigned width, Known left,
-                             Known right) {
+static Known fold_comparison(const MutableFunction *routine, const Node *node, unsigned width,
+                             Known left, Known right) {
     IntegerPredicate predicate;
     if (!llvm_integer_predicate(node->origin->predicate, &predicate))
         return (Known){KNOWN_NOTHING};
@@ -136,8 +136,8 @@ static Known fold_intrinsic(const Intrinsic *intrinsic, unsigned width, const Kn
     }
 }
 
-static Known fold_copy(const Routine *routine, const KnownArgument *arguments, const Node *node,
-                       const Known *operands) {
+static Known fold_copy(const MutableFunction *routine, const KnownArgument *arguments,
+                       const Node *node, const Known *operands) {
     const unsigned width = width_of(routine, node->type);
     const unsigned from = width_of(routine, routine_node(routine, node->operands.items[0])->type);
     const LlvmOpcode opcode = node->origin->opcode;
@@ -169,7 +169,7 @@ static Known fold_copy(const Routine *routine, const KnownArgument *arguments, c
     }
 }
 
-Known known_fold(const Routine *routine, const KnownArgument *arguments, const Node *node,
+Known known_fold(const MutableFunction *routine, const KnownArgument *arguments, const Node *node,
                  const Known *operands) {
     if (node_is(node, LLVM_SELECT) && operands[0].kind == KNOWN_INTEGER) {
         Known chosen = operands[operands[0].bits ? 1 : 2];

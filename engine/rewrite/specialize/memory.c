@@ -21,7 +21,7 @@ static bool add_index(const LlvmModule *module, bool first, Known index, LlvmTyp
     return true;
 }
 
-bool known_offset(const Routine *routine, const Node *node, const Known *operands,
+bool known_offset(const MutableFunction *routine, const Node *node, const Known *operands,
                   uint64_t *offset) {
     LlvmTypeId type = node->origin->source_type;
     *offset = 0;
@@ -68,7 +68,7 @@ static Known known_constant(const LlvmModule *module, uint32_t index) {
     return address.kind == KNOWN_GLOBAL ? address : (Known){KNOWN_NOTHING};
 }
 
-Known known_literal(const Routine *routine, NodeId id) {
+Known known_literal(const MutableFunction *routine, NodeId id) {
     const Node *node = routine_node(routine, id);
     if (node->kind == NODE_INTEGER || node->kind == NODE_GLOBAL)
         return node->kind == NODE_INTEGER ? (Known){KNOWN_INTEGER, .bits = node->bits}
@@ -146,7 +146,7 @@ Known known_load(const LlvmModule *module, const KnownArgument *arguments, Known
     return (Known){KNOWN_INTEGER, .bits = bits & integer_mask(module->types[type].bits)};
 }
 
-NodeId known_place(Routine *routine, BlockId block, Known value, LlvmTypeId type) {
+NodeId known_place(MutableFunction *routine, BlockId block, Known value, LlvmTypeId type) {
     if (value.kind == KNOWN_INTEGER || value.kind == KNOWN_CONSTANT)
         return routine_add(routine,
                            (Node){value.kind == KNOWN_INTEGER ? NODE_INTEGER : NODE_CONSTANT, type,

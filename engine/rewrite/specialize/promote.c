@@ -25,7 +25,7 @@ typedef struct {
 } Fill;
 
 typedef struct {
-    Routine *routine;
+    MutableFunction *routine;
     uint32_t node_count;        /* before this round adds any */
     Address *addresses;         /* by node */
     bool *refused;              /* by alloca */
@@ -34,14 +34,14 @@ typedef struct {
     PairVector unfilled;        /* a phi and its slot */
 } Promotion;
 
-static Known literal_of(const Routine *routine, NodeId id) {
+static Known literal_of(const MutableFunction *routine, NodeId id) {
     const NodeKind kind = routine_node(routine, id)->kind;
     return kind > NODE_ARGUMENT && kind < NODE_PHI ? known_literal(routine, id)
                                                    : (Known){KNOWN_NOTHING};
 }
 
 static Address find_address(const Promotion *promotion, NodeId id) {
-    const Routine *routine = promotion->routine;
+    const MutableFunction *routine = promotion->routine;
     const Node *node = routine_node(routine, id);
     if (node_is(node, LLVM_ALLOCA) && !node->operands.count)
         return (Address){id};
@@ -58,7 +58,7 @@ static Address find_address(const Promotion *promotion, NodeId id) {
 }
 
 static bool is_fill(const Promotion *promotion, const Node *node, Fill *fill) {
-    const Routine *routine = promotion->routine;
+    const MutableFunction *routine = promotion->routine;
     const LlvmGlobal *callee = node_is(node, LLVM_CALL) ? routine_callee(routine, node) : NULL;
     if (!callee || node->operands.count != 5)
         return false;
@@ -153,7 +153,7 @@ static uint64_t slot_key(BlockId block, uint32_t slot) { return (uint64_t)block 
 
 /* With block NO_BLOCK, only checks that each slot it touches gets a known value. */
 static void apply_fill(Promotion *promotion, const Fill *fill, BlockId block) {
-    Routine *routine = promotion->routine;
+    MutableFunction *routine = promotion->routine;
     for (uint32_t i = find_slot(promotion, (Address){fill->address.alloca});
          i < promotion->slots.count &&
          promotion->slots.items[i].address.alloca == fill->address.alloca;
@@ -184,7 +184,7 @@ static void apply_fill(Promotion *promotion, const Fill *fill, BlockId block) {
 
 /* The slot's value at the point of the block that has been reached. */
 static NodeId current_value(Promotion *promotion, BlockId block, uint32_t slot) {
-    Routine *routine = promotion->routine;
+    MutableFunction *routine = promotion->routine;
     NodeId value = handle_map_get(&promotion->at_end, slot_key(block, slot));
     if (value != NO_NODE ||
         (value = handle_map_get(&promotion->at_entry, slot_key(block, slot))) != NO_NODE)
@@ -206,7 +206,7 @@ static bool is_promoted(const Promotion *promotion, Address address) {
 }
 
 static bool rewrite_block(Promotion *promotion, BlockId block) {
-    Routine *routine = promotion->routine;
+    MutableFunction *routine = promotion->routine;
     const HandleVector body = routine_block(routine, block)->body;
     routine_block(routine, block)->body = (HandleVector){0};
     for (uint32_t i = 0; i < body.count; i++) {
@@ -233,7 +233,7 @@ static bool rewrite_block(Promotion *promotion, BlockId block) {
 }
 
 /* Sets *any if it promoted an alloca. */
-static bool promote_once(Routine *routine, bool *any) {
+static bool promote_once(MutableFunction *routine, bool *any) {
     Promotion promotion = {routine, routine->nodes.count,
                            ARENA_ARRAY(routine->arena, Address, routine->nodes.count),
                            ARENA_ARRAY(routine->arena, bool, routine->nodes.count)};
@@ -275,7 +275,7 @@ static bool promote_once(Routine *routine, bool *any) {
 }
 
 /* A promoted slot may have held another alloca's address, which frees that one in turn. */
-bool routine_promote(Routine *routine) {
+bool routine_promote(MutableFunction *routine) {
     enum { MOST_ROUNDS = 16 };
     bool any = true;
     for (int round = 0; any && round < MOST_ROUNDS; round++)

@@ -118,14 +118,14 @@ typedef struct {
 } Job;
 
 static bool finish(const Job *job, Evaluator *evaluator) {
-    Routine *residual = &evaluator->residual;
+    MutableFunction *residual = &evaluator->residual;
     return (routine_tidy(residual) && routine_straighten(residual) && routine_promote(residual) &&
             routine_straighten(residual) && routine_write(residual, job->out) &&
             explain_residual(job->arena, evaluator, job->residual)) ||
            error_memory(job->error);
 }
 
-static bool specialize_routine(Job *job, Routine *source) {
+static bool specialize_routine(Job *job, MutableFunction *source) {
     const SpecializeRequest *request = job->request;
     KnownArgument *arguments = learn_arguments(source->arena, job->module, request, job->error);
     if (!arguments || !routine_build(source, request->function, job->inlined, job->error))
@@ -140,7 +140,7 @@ static bool specialize_routine(Job *job, Routine *source) {
     }
     bool succeeded = !source->arena->failed || error_memory(job->error);
     for (bool done = false; succeeded && !done && !job->rebuild;) {
-        Arena pass = {0};
+        SCOPED(arena_release) Arena pass = {0};
         Evaluator evaluator = {&pass, source, arguments,
                                request->state_limit ? request->state_limit : DEFAULT_STATE_LIMIT,
                                job->error};
@@ -168,9 +168,9 @@ bool specialize(Arena *arena, const LlvmModule *module, const SpecializeRequest 
                true,  out,    residual, error};
     bool succeeded = job.inlined || error_memory(error);
     while (succeeded && job.rebuild) {
-        Arena building = {0};
+        SCOPED(arena_release) Arena building = {0};
         job.rebuild = false;
-        succeeded = specialize_routine(&job, &(Routine){&building, module});
+        succeeded = specialize_routine(&job, &(MutableFunction){&building, module});
         arena_release(&building);
     }
     return succeeded;

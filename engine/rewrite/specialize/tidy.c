@@ -1,7 +1,7 @@
 /* tidy.c: removes what evaluation and promotion leave behind. */
-#include "engine/rewrite/specialize/routine.h"
+#include "engine/rewrite/specialize/function.h"
 
-static bool find_graph(Routine *routine) {
+static bool find_graph(MutableFunction *routine) {
     PairVector edges = {0};
     Lists successors;
     for (BlockId block = 0; block < routine->blocks.count; block++)
@@ -13,7 +13,7 @@ static bool find_graph(Routine *routine) {
            graph_from_lists(routine->arena, routine->blocks.count, successors, 0, &routine->graph);
 }
 
-static bool has_edge(const Routine *routine, BlockId from, BlockId to) {
+static bool has_edge(const MutableFunction *routine, BlockId from, BlockId to) {
     const HandleVector *successors = &routine_block(routine, from)->successors;
     for (uint32_t i = 0; i < successors->count; i++)
         if (successors->items[i] == to)
@@ -21,7 +21,7 @@ static bool has_edge(const Routine *routine, BlockId from, BlockId to) {
     return false;
 }
 
-static bool drop_unreachable(Routine *routine) {
+static bool drop_unreachable(MutableFunction *routine) {
     if (!find_graph(routine))
         return false;
     bool dropped = false;
@@ -46,14 +46,14 @@ static bool drop_unreachable(Routine *routine) {
     return !dropped || find_graph(routine);
 }
 
-static bool are_same(const Routine *routine, NodeId left, NodeId right) {
+static bool are_same(const MutableFunction *routine, NodeId left, NodeId right) {
     const Node *first = routine_node(routine, left), *second = routine_node(routine, right);
     return left == right ||
            (first->kind < NODE_PHI && first->kind == second->kind && first->bits == second->bits);
 }
 
 /* The one value other than itself that a phi has, or NO_NODE. */
-static NodeId sole_input(const Routine *routine, NodeId id) {
+static NodeId sole_input(const MutableFunction *routine, NodeId id) {
     const Node *phi = routine_node(routine, id);
     NodeId sole = NO_NODE;
     for (uint32_t i = 0; i < phi->operands.count; i++) {
@@ -65,7 +65,7 @@ static NodeId sole_input(const Routine *routine, NodeId id) {
     return sole;
 }
 
-static void replace_phis(Routine *routine) {
+static void replace_phis(MutableFunction *routine) {
     for (bool changed = true; changed;) {
         changed = false;
         for (uint32_t position = 0; position < routine->graph.reached_count; position++) {
@@ -81,7 +81,7 @@ static void replace_phis(Routine *routine) {
     }
 }
 
-static bool has_effect(const Routine *routine, const Node *node) {
+static bool has_effect(const MutableFunction *routine, const Node *node) {
     if (node->kind != NODE_COPY)
         return node->kind == NODE_HINT || node->kind >= NODE_JUMP;
     const LlvmGlobal *callee = routine_callee(routine, node);
@@ -112,7 +112,7 @@ static void keep_used(HandleVector *nodes, const bool *used) {
     nodes->count = kept;
 }
 
-static bool drop_unused(Routine *routine) {
+static bool drop_unused(MutableFunction *routine) {
     bool *used = ARENA_ARRAY(routine->arena, bool, routine->nodes.count);
     NodeId *pending = ARENA_ARRAY(routine->arena, NodeId, routine->nodes.count);
     if (!used || !pending)
@@ -143,19 +143,19 @@ static bool drop_unused(Routine *routine) {
     return true;
 }
 
-bool routine_tidy(Routine *routine) {
+bool routine_tidy(MutableFunction *routine) {
     if (!drop_unreachable(routine))
         return false;
     replace_phis(routine);
     return drop_unused(routine);
 }
 
-static bool only_jumps(const Routine *routine, const Block *block) {
+static bool only_jumps(const MutableFunction *routine, const Block *block) {
     const Node *last = routine_node(routine, block->body.items[block->body.count - 1]);
     return last->kind == NODE_JUMP || (node_is(last, LLVM_BR) && block->successors.count == 1);
 }
 
-static void rename_incoming(Routine *routine, BlockId target, BlockId from, BlockId to) {
+static void rename_incoming(MutableFunction *routine, BlockId target, BlockId from, BlockId to) {
     for (uint32_t i = 0; i < routine_block(routine, target)->phis.count; i++) {
         const HandleVector *incoming =
             &routine_node(routine, routine_block(routine, target)->phis.items[i])->incoming;
@@ -164,7 +164,7 @@ static void rename_incoming(Routine *routine, BlockId target, BlockId from, Bloc
     }
 }
 
-static void join_chain(Routine *routine, BlockId id) {
+static void join_chain(MutableFunction *routine, BlockId id) {
     Block *block = routine_block(routine, id);
     BlockId last = id;
     while (block->body.count && only_jumps(routine, block) && !routine->arena->failed &&
@@ -189,7 +189,7 @@ static void join_chain(Routine *routine, BlockId id) {
 }
 
 /* A phi tells its predecessors apart, so a second edge from one block cannot be added to it. */
-static void bypass_empty(Routine *routine, BlockId id) {
+static void bypass_empty(MutableFunction *routine, BlockId id) {
     const HandleVector *successors = &routine_block(routine, id)->successors;
     for (uint32_t i = 0; i < successors->count; i++) {
         const BlockId skipped = successors->items[i];
@@ -212,7 +212,7 @@ static void bypass_empty(Routine *routine, BlockId id) {
     }
 }
 
-bool routine_straighten(Routine *routine) {
+bool routine_straighten(MutableFunction *routine) {
     for (uint32_t position = 0; position < routine->graph.reached_count; position++)
         join_chain(routine, routine_ordered(routine, position));
     /* Successors first, so that a run of empty blocks is bypassed whole. */

@@ -1,10 +1,10 @@
 /* typed_pointers.c: the written type of each value that is or holds a typed pointer. An instruction
  * does not always spell its result's type, but each of its users does. */
-#include "engine/rewrite/specialize/routine.h"
+#include "engine/rewrite/specialize/function.h"
 #include "engine/rewrite/written_types.h"
 
 typedef struct {
-    const Routine *routine;
+    const MutableFunction *routine;
     HandleMap numbers; /* from the offset of an instruction or a constant in the text */
     TextVector types;
 } Uses;
@@ -15,16 +15,16 @@ static bool may_hold_pointer(const LlvmModule *module, LlvmTypeId type) {
            kind == LLVM_TYPE_VECTOR;
 }
 
-Text typed_operand(const Routine *routine, const LlvmFunction *function,
+Text typed_operand(const MutableFunction *routine, const LlvmFunction *function,
                    const LlvmInstruction *instruction, uint32_t operand) {
-    Buffer type = {0};
+    SCOPED(buffer_release) Buffer type = {0};
     written_operand_type(routine->module, function, instruction, operand, &type);
     routine->arena->failed |= type.failed;
     return buffer_finish(&type, routine->arena);
 }
 
 static void learn_from(Uses *uses, const LlvmFunction *function, const LlvmInstruction *user) {
-    const Routine *routine = uses->routine;
+    const MutableFunction *routine = uses->routine;
     for (uint32_t i = 0; i < user->operand_count; i++) {
         const LlvmOperand *operand = &llvm_operands(function, user)[i];
         const uint32_t offset =
@@ -44,9 +44,9 @@ static Text type_at(const Uses *uses, uint64_t offset) {
 }
 
 static Text own_type(const Uses *uses, const Node *node) {
-    const Routine *routine = uses->routine;
+    const MutableFunction *routine = uses->routine;
     const LlvmModule *module = routine->module;
-    Buffer type = {0};
+    SCOPED(buffer_release) Buffer type = {0};
     switch (node->kind) {
     case NODE_COPY: return type_at(uses, node->origin->span.start);
     case NODE_OFFSET: return TEXT("i8*");
@@ -64,7 +64,7 @@ static Text own_type(const Uses *uses, const Node *node) {
 }
 
 /* A phi takes the type of an input. One that only ever gets zeros may have any. */
-static void type_phis(const Routine *routine, Text *types) {
+static void type_phis(const MutableFunction *routine, Text *types) {
     for (bool changed = true; changed;) {
         changed = false;
         for (NodeId id = 0; id < routine->nodes.count; id++) {
@@ -81,7 +81,7 @@ static void type_phis(const Routine *routine, Text *types) {
             types[id] = TEXT("i8*");
 }
 
-const Text *typed_values(const Routine *routine) {
+const Text *typed_values(const MutableFunction *routine) {
     Uses uses = {routine};
     Text *types = ARENA_ARRAY(routine->arena, Text, routine->nodes.count);
     for (uint32_t frame = 0; frame < routine->frames.count; frame++) {

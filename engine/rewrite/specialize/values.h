@@ -1,7 +1,7 @@
 /* values.h: what the evaluator knows of a value, and the folding of operations on such values. */
 #pragma once
 
-#include "engine/rewrite/specialize/routine.h"
+#include "engine/rewrite/specialize/function.h"
 
 typedef enum {
     KNOWN_NOTHING, /* a variable */
@@ -26,17 +26,17 @@ typedef struct {
 } KnownArgument;
 
 /* Of a node that stands in no block, other than an argument. */
-Known known_literal(const Routine *routine, NodeId id);
+Known known_literal(const MutableFunction *routine, NodeId id);
 /* What a load of that type gives. arguments may be NULL. */
 Known known_load(const LlvmModule *module, const KnownArgument *arguments, Known address,
                  LlvmTypeId type);
 /* Whether known_fold can ever give a constant for the node. */
-bool node_can_fold(const Routine *routine, const Node *node);
+bool node_can_fold(const MutableFunction *routine, const Node *node);
 /* A variable if it does not fold. A select on a known condition gives its operand as it is. */
-Known known_fold(const Routine *routine, const KnownArgument *arguments, const Node *node,
+Known known_fold(const MutableFunction *routine, const KnownArgument *arguments, const Node *node,
                  const Known *operands);
 /* The node, made in `block` if need be, that has the constant as its value. */
-NodeId known_place(Routine *routine, BlockId block, Known value, LlvmTypeId type);
+NodeId known_place(MutableFunction *routine, BlockId block, Known value, LlvmTypeId type);
 /* The offset that a getelementptr adds, if its indices are all known. */
-bool known_offset(const Routine *routine, const Node *node, const Known *operands,
+bool known_offset(const MutableFunction *routine, const Node *node, const Known *operands,
                   uint64_t *offset);

@@ -1,10 +1,10 @@
 /* write.c: a routine as text. An instruction is its original with other names spliced in. */
-#include "engine/formats/llvm/metadata.h"
-#include "engine/rewrite/specialize/routine.h"
+#include "engine/llvm/metadata.h"
+#include "engine/rewrite/specialize/function.h"
 #include "engine/semantics/integer.h"
 
 typedef struct {
-    const Routine *routine;
+    const MutableFunction *routine;
     const LlvmModule *module;
     Buffer *out;
     uint32_t *value_numbers, *block_numbers; /* in the order in which they are written */
@@ -69,7 +69,7 @@ static void write_typed(const Writer *writer, NodeId id) {
 
 /* Empty if the operand needs no cast. */
 static Text wanted_type(const Writer *writer, const Node *user, uint32_t operand) {
-    const Routine *routine = writer->routine;
+    const MutableFunction *routine = writer->routine;
     const NodeId value = user->operands.items[operand];
     if (!writer->types || routine_node(routine, value)->type != LLVM_PTR)
         return (Text){0};
@@ -127,7 +127,7 @@ static void write_edge_casts(Writer *writer, BlockId block) {
 
 /* The node of a location as seen from the outermost function; LLVM_NONE for none. */
 static uint32_t place_location(Writer *writer, uint32_t frame, uint32_t node, unsigned depth) {
-    const Frame *holder = &writer->routine->frames.items[frame];
+    const InlinedCall *holder = &writer->routine->frames.items[frame];
     LlvmLocation location;
     if (!frame)
         return node;
@@ -273,7 +273,7 @@ static void write_header(const Writer *writer) {
                     llvm_text(writer->module, (LlvmSpan){cut, function->body.start + 1}));
 }
 
-bool routine_write(const Routine *routine, Buffer *out) {
+bool routine_write(const MutableFunction *routine, Buffer *out) {
     Writer writer = {routine,
                      routine->module,
                      out,

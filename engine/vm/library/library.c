@@ -1,18 +1,18 @@
 /* library.c: finds the row for a symbol, and passes the machine's calls on to its routine. */
 #include "engine/vm/library/library.h"
 
-static const Row *const c_tables[] = {
+static const LibraryRow *const c_tables[] = {
     allocation_rows, string_rows, ctype_rows,  number_rows,     math_rows,    printf_rows,
     scanf_rows,      stdio_rows,  sort_rows,   descriptor_rows, process_rows, thread_rows,
     time_rows,       random_rows, option_rows, complex_rows,    wide_rows};
 
 typedef struct {
     HostSymbol symbol;
-    Row row;
+    LibraryRow row;
     CxxSignature signature;
 } Binding;
 
-const Row *rows_find(const Row *rows, Text name) {
+const LibraryRow *rows_find(const LibraryRow *rows, Text name) {
     for (; rows->names; rows++)
         for (const char *next = rows->names, *end;; next = end + 1) {
             end = strchrnul(next, '|');
@@ -24,19 +24,19 @@ const Row *rows_find(const Row *rows, Text name) {
     return NULL;
 }
 
-static const Row *find_exactly(Text name) {
-    const Row *row = NULL;
+static const LibraryRow *find_exactly(Text name) {
+    const LibraryRow *row = NULL;
     for (size_t i = 0; !row && i < COUNT_OF(c_tables); i++)
         row = rows_find(c_tables[i], name);
     return row;
 }
 
 /* glibc's headers rename many functions without changing their arguments. */
-static const Row *find_c(Text name) {
+static const LibraryRow *find_c(Text name) {
     static const char *const suffixes[] = {"64", "_unlocked"};
     if (!text_skip(&name, "__isoc99_"))
         text_skip(&name, "__isoc23_");
-    const Row *row = find_exactly(name);
+    const LibraryRow *row = find_exactly(name);
     for (size_t i = 0; !row && i < COUNT_OF(suffixes); i++)
         if (text_ends_with(name, suffixes[i]))
             row = find_exactly(text_slice(name, 0, name.length - strlen(suffixes[i])));
@@ -62,7 +62,7 @@ static void fill_variable(Vm *vm, const HostSymbol *symbol, VmAddress address) {
 
 const HostSymbol *library_find(Arena *arena, Text symbol) {
     Binding found = {0};
-    const Row *row = find_c(symbol);
+    const LibraryRow *row = find_c(symbol);
     row = row ? row : rust_find(arena, symbol);
     if (row)
         found.row = *row;

@@ -5,10 +5,10 @@
  * that. So a routine may carry on to its end, as long as each of its loops looks at vm_stopped. */
 #pragma once
 
-#include "engine/vm/host.h"
+#include "engine/vm/machine/host.h"
 
 typedef struct CxxClass CxxClass;
-typedef struct Row Row;
+typedef struct LibraryRow LibraryRow;
 
 /* What the mangled name of a C++ function says. */
 typedef struct {
@@ -22,12 +22,12 @@ typedef struct {
     Library *library;
     const uint64_t *words; /* the arguments; for a variable, its address */
     HostCall *host;        /* for variadic arguments, and results wider than a word */
-    const Row *row;
+    const LibraryRow *row;
     const CxxSignature *signature;
     const char *symbol;
 } Call;
 
-struct Row {
+struct LibraryRow {
     const char *names; /* separated by "|"; NULL ends a table */
     /* Returns the result's first word. For a variable it fills that in, and may be NULL. */
     uint64_t (*routine)(Call *call);
@@ -38,7 +38,7 @@ struct Row {
 
 #define NATIVE(function) .native = (void (*)(void))(function)
 
-extern const Row allocation_rows[], string_rows[], ctype_rows[], number_rows[], math_rows[],
+extern const LibraryRow allocation_rows[], string_rows[], ctype_rows[], number_rows[], math_rows[],
     printf_rows[], scanf_rows[], stdio_rows[], descriptor_rows[], process_rows[], thread_rows[],
     time_rows[], sort_rows[], random_rows[], option_rows[], complex_rows[], wide_rows[],
     rust_collection_rows[];
@@ -132,8 +132,8 @@ unsigned format_take_size(Text *rest);
 /* rust.c: traps if the last thing on stderr is a panic's message. */
 bool rust_trap_if_panicking(Vm *vm);
 /* rust.c: the row for a function of Rust's core, alloc or std, by its demangled path. */
-const Row *rust_find(Arena *arena, Text symbol);
+const LibraryRow *rust_find(Arena *arena, Text symbol);
 /* cxx_names.c: fills in row and signature for a function or variable of C++'s run time. */
-bool cxx_find(Arena *arena, Text symbol, Row *row, CxxSignature *signature);
+bool cxx_find(Arena *arena, Text symbol, LibraryRow *row, CxxSignature *signature);
 
-const Row *rows_find(const Row *rows, Text name);
+const LibraryRow *rows_find(const LibraryRow *rows, Text name);

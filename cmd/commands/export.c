@@ -1,0 +1,40 @@
+/* export.c: irlens export. */
+#include "cmd/command.h"
+#include "cmd/store_option.h"
+#include "cmd/terminal.h"
+#include "engine/ingest/bases.h"
+#include "engine/store/upkeep.h"
+
+static int run(const Arguments *arguments) {
+    const char *name = arguments_value(arguments, "commit", NULL);
+    const char *folder = arguments_value(arguments, "out", "");
+    if (!*folder)
+        return usage_error(arguments, "--out must name the folder to write to");
+    Error error;
+    StoredCommit commit;
+    uint32_t count = 0;
+    Store *store = arguments_store(arguments, STORE_READ, &error);
+    const bool exported = store &&
+                          commit_require(arguments->arena, store, ".", name, &commit, &error) &&
+                          store_export(store, commit.id, folder, &count, &error);
+    store_close(store);
+    if (!exported)
+        return print_error(&error);
+    print_message("exported %u file%s of %s to %s", count, count == 1 ? "" : "s", commit.name.bytes,
+                  folder);
+    return EXIT_FINE;
+}
+
+const Command export_command = {
+    .name = "export",
+    .operands = "",
+    .summary = "write a commit's input files, byte for byte",
+    .description = "Each file goes to its path below the folder that was ingested, and is checked\n"
+                   "against its digest first. Sources from elsewhere are left out.\n",
+    .example = "irlens export --commit 4f2a9c1 --out old\n",
+    .options = (const Option[]){OPTION_DB,
+                                {"commit", 0, "ID", "the commit (default: the newest)"},
+                                {"out", 'o', "DIR", "where to write"},
+                                {0}},
+    .run = run,
+};

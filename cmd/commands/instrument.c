@@ -1,0 +1,44 @@
+/* instrument.c: irlens instrument. */
+#include "engine/rewrite/instrument.h"
+#include "cmd/command.h"
+#include "cmd/terminal.h"
+#include "engine/base/files.h"
+
+static int run(const Arguments *arguments) {
+    const char *output = arguments_value(arguments, "out", NULL);
+    if (!output)
+        return usage_error(arguments, "expected -o OUT");
+    const bool to_stdout = strcmp(output, "-") == 0;
+    Error error;
+    SCOPED(buffer_release) Buffer text = {0};
+    const LlvmModule *module = llvm_load_file(arguments->arena, arguments->operands[0], &error);
+    if (!module ||
+        !instrument(arguments->arena, module, arguments_flag(arguments, "scalars"), &text,
+                    &error) ||
+        (!to_stdout && !file_write(output, buffer_text(&text), &error))) {
+        buffer_release(&text);
+        return print_error(&error);
+    }
+    text.length = to_stdout ? text.length : 0;
+    return print_result(&text, EXIT_FINE);
+}
+
+const Command instrument_command = {
+    .name = "instrument",
+    .operands = "FILE",
+    .summary = "write LLVM IR that prints its own trace when it runs natively",
+    .description =
+        "Adds code that prints the lines of `irlens trace` on stdout, for programs that\n"
+        "the interpreter cannot run. The result is for the input's own version of LLVM\n"
+        "and needs only the C library. Instrument any of a program's modules and link\n"
+        "them as usual. On nvptx, each line starts with the block and thread.\n",
+    .example = "irlens instrument server.ll --scalars -o traced.ll\n"
+               "clang traced.ll -o traced && ./traced\n",
+    .least_operands = 1,
+    .most_operands = 1,
+    .reads_standard_input = true,
+    .options = (const Option[]){{"scalars", 0, NULL, "add the values that enter each block"},
+                                {"out", 'o', "OUT", "where the module goes; - for stdout"},
+                                {0}},
+    .run = run,
+};

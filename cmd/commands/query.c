@@ -1,0 +1,58 @@
+/* query.c: irlens query. */
+#include "cmd/row_printer.h"
+#include "cmd/store_option.h"
+#include "cmd/terminal.h"
+
+static int print_list(void) {
+    SCOPED(buffer_release) Buffer out = {0};
+    buffer_add_string(&out, "Named queries, with parameters in order or as NAME=VALUE:\n");
+    for (const NamedQuery *query = named_queries; query->name; query++)
+        buffer_format(&out, "  %s %s\n      %s\n", query->name, query->parameters, query->summary);
+    buffer_add_byte(&out, '\n');
+    Error error;
+    Store *store = store_open_empty(&error);
+    const bool described = store && store_describe_tables(store, &out, &error);
+    store_close(store);
+    if (described)
+        return print_result(&out, EXIT_FINE);
+    buffer_release(&out);
+    return print_error(&error);
+}
+
+static int run(const Arguments *arguments) {
+    if (arguments_flag(arguments, "list"))
+        return print_list();
+    if (arguments->operand_count == 0)
+        return usage_error(arguments, "give SQL or a query's name; --list shows the names");
+    RowPrinter printer;
+    QuerySink sink;
+    if (!row_printer_start(&printer, arguments, &sink))
+        return EXIT_BAD_INPUT;
+    Error error;
+    Store *store = arguments_store(arguments, STORE_READ, &error);
+    const bool answered =
+        store && store_query(store, arguments->operands[0], arguments->operands + 1,
+                             arguments->operand_count - 1, &sink, &error);
+    store_close(store);
+    return row_printer_finish(&printer, answered ? NULL : &error);
+}
+
+const Command query_command = {
+    .name = "query",
+    .operands = "SQL|NAME [[PARAMETER=]VALUE]...",
+    .summary = "ask the store with read-only SQL or a named query",
+    .description =
+        "Views hold commits, functions, metrics, runs and findings. Table-valued\n"
+        "functions reach code, facts, observed values, traces, remarks and files.\n"
+        "PARAMETER=VALUE sets :PARAMETER. JSON is an array of row objects, and CSV is safe\n"
+        "to open in a spreadsheet.\n",
+    .example = "irlens query --list\n"
+               "irlens query function-history mix_add\n"
+               "irlens query 'SELECT * FROM runs WHERE steps > :n' n=1000 --format csv\n",
+    .most_operands = ANY_NUMBER,
+    .options = (const Option[]){OPTION_DB,
+                                OPTIONS_ROW_FORMAT,
+                                {"list", 0, NULL, "list the named queries, views and functions"},
+                                {0}},
+    .run = run,
+};

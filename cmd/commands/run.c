@@ -1,0 +1,70 @@
+/* run.c: irlens run, which is ingest and then report. */
+#include "cmd/cleanup_options.h"
+#include "cmd/ingesting.h"
+#include "cmd/report_options.h"
+#include "cmd/terminal.h"
+#include "cmd/verdict_options.h"
+#include "engine/base/files.h"
+#include "report/paths.h"
+
+static int report(const Arguments *arguments, Store *store, const StoredCommit *commit,
+                  const ReportOptions *options, const VerdictOptions *printing) {
+    Verdict verdict;
+    Error error;
+    if (!verdict_load(arguments->arena, store, commit->name, commit->base, &verdict, &error))
+        return print_error(&error);
+    arguments_cleanup(arguments, &verdict.after->settings.cleanup);
+    if (!report_write(store, &verdict, options, &error))
+        return print_error(&error);
+    const int status = print_verdict(&verdict, printing);
+    SCOPED(buffer_release) Buffer out = {0};
+    buffer_add_string(&out, "Report: ");
+    buffer_add_printable(&out,
+                         path_join(arguments->arena, text_of(options->folder), TEXT(PAGE_INDEX)));
+    out.failed |= arguments->arena->failed;
+    /* Any other format must stand alone on stdout. */
+    if (printing->format != VERDICT_TEXT && !out.failed) {
+        print_message("%s", buffer_string(&out));
+        out.length = 0;
+    } else
+        buffer_add_byte(&out, '\n');
+    return print_result(
+        &out, status == EXIT_FOUND && !arguments_flag(arguments, "check") ? EXIT_FINE : status);
+}
+
+static int run(const Arguments *arguments) {
+    ReportOptions options;
+    VerdictOptions printing;
+    if (!arguments_report(arguments, &options) || !arguments_verdict(arguments, &printing))
+        return EXIT_BAD_INPUT;
+    Store *store;
+    IngestResult result;
+    const int ingested = ingest_operands(arguments, &store, &result);
+    const int reported =
+        store ? report(arguments, store, &result.commit, &options, &printing) : ingested;
+    store_close(store);
+    return reported > ingested ? reported : ingested;
+}
+
+const Command run_command = {
+    .name = "run",
+    .operands = "PATH...",
+    .summary = "store one commit's compiler output, compare it, and write its report",
+    .description =
+        "The main job: `ingest`, then `report`. Reads the compiler output in each PATH, a\n"
+        "folder or a file; analyses it; runs the cases of *.inputs.json; archives all of\n"
+        "it as one commit; compares that with its base; writes the report and prints the\n"
+        "verdict. A file that cannot be read is reported, the rest get their report, and\n"
+        "the status is 2.\n",
+    .example = "irlens run build/ir\n"
+               "irlens run build/ir --db nightly.db --out public --check --format markdown\n",
+    .least_operands = 1,
+    .most_operands = ANY_NUMBER,
+    .options = (const Option[]){OPTIONS_INGEST,
+                                OPTIONS_REPORT,
+                                {"check", 0, NULL,
+                                 "exit with 1 if there is a new finding of severity error"},
+                                OPTIONS_VERDICT,
+                                {0}},
+    .run = run,
+};

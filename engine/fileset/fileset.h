@@ -1,0 +1,80 @@
+/* fileset.h: the files of one commit, whether they lie in folders or in the archive. A set lives in
+ * the arena that it was made in. Several threads may read from it at once. */
+#pragma once
+
+#include "engine/compare/settings.h"
+#include "engine/fileset/manifest.h"
+#include "engine/store/store.h"
+
+typedef struct {
+    Text path; /* as it is archived: below its PATH, after the configuration's name */
+    FileRole role;
+    /* For a module. A file that belongs to one (inputs, remarks, figures, records) has only its
+     * module and label. The module starts with the configuration's name too. */
+    Text module, stage;
+    Text label;  /* the "O2" of the stage "O2.ll"; or empty */
+    Text config; /* linking stays within one configuration */
+    uint32_t root;
+    bool outside;       /* it is not below its PATH */
+    const char *origin; /* where it is on disk; NULL if it is in the archive */
+    bool temporary;     /* a plugin wrote it, and its origin ends with the ingest */
+    BlobId blob;
+    bool hashed; /* `content` is set, as it is for the whole share once that is archived */
+    Digest content;
+    bool in_share;                /* this shard stores it, or runs its cases */
+    const ManifestFile *captured; /* or NULL */
+    uint32_t first_opaque_line;   /* 0 if it has none, or was derived on an earlier night */
+} CommitFile;
+
+/* One PATH of the command line, or one configuration of an archived commit. */
+typedef struct {
+    Text config;
+    Text folder;              /* on disk; empty in the archive */
+    const Manifest *manifest; /* or NULL */
+    bool whole;               /* the PATH was the folder, not one file in it */
+} FileRoot;
+
+typedef struct {
+    VECTOR(CommitFile) files; /* sorted by path */
+    VECTOR(FileRoot) roots;
+    ProblemList problems; /* a damaged manifest, units that did not compile */
+    ProblemList warnings; /* ambiguous names, files that need converting */
+    Settings settings;
+    Store *store; /* NULL if the files are on disk */
+} FileSet;
+
+typedef struct {
+    const char *const *paths; /* files and folders */
+    uint32_t path_count;
+    const char *settings; /* NULL: irlens.yaml in the first path or the current folder, if any */
+    const char *config;   /* or NULL */
+    uint32_t shard, shard_count; /* shard counts from 1; both 0 for all files */
+} FileSetRequest;
+
+/* Fails if a path is missing or they hold no compiler output, saying what was looked for. */
+bool fileset_from_paths(Arena *arena, const FileSetRequest *request, FileSet *inputs, Error *error);
+bool fileset_from_archive(Arena *arena, Store *store, CommitId commit, FileSet *inputs,
+                          Error *error);
+
+/* The file's bytes as they were given, with a zero after them. */
+bool fileset_read(Arena *arena, const FileSet *inputs, const CommitFile *file, Text *content,
+                  Error *error);
+/* What messages call it: a path that the user can open, where there is one. */
+const char *fileset_display_name(const CommitFile *file);
+const CommitFile *fileset_find(const FileSet *inputs, Text path); /* or NULL */
+/* The file of that role which belongs to a module's stage: the one with its label, else the one
+ * with none. NULL if there is neither. */
+const CommitFile *fileset_companion(const FileSet *inputs, const CommitFile *module, FileRole role);
+
+/* One of a file's names, less its configuration. */
+Text fileset_below_root(const CommitFile *file, Text path);
+/* Turns an error about file into a problem, so that work goes on. False if memory ran out. */
+bool problem_add(Arena *arena, ProblemList *problems, const CommitFile *file, Error *error);
+
+/* A file that a case names, relative to the inputs file `from`. Fills *file, ready for fileset_read
+ * and for archiving as ROLE_CASE_FILE; *outside tells whether it lies outside the PATH. */
+bool fileset_case_file(Arena *arena, const FileSet *inputs, const CommitFile *from, Text name,
+                       CommitFile *file, bool *outside, Error *error);
+/* Appends the modules of the executable that a captured module belongs to; none if unknown. */
+bool fileset_executable(Arena *arena, const FileSet *inputs, const CommitFile *module,
+                        TextVector *modules, Error *error);

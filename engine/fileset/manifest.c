@@ -1,0 +1,238 @@
+/* manifest.c: reading, writing and searching the manifest of a captured folder. */
+#include "engine/fileset/manifest.h"
+
+#include <stdlib.h>
+
+#include "engine/base/files.h"
+#include "engine/base/json_reader.h"
+#include "engine/base/json_writer.h"
+
+enum { MANIFEST_VERSION = 1 };
+
+static int compare_files(const void *left, const void *right) {
+    return text_compare(((const ManifestFile *)left)->path, ((const ManifestFile *)right)->path);
+}
+
+static int compare_executables(const void *left, const void *right) {
+    return text_compare(((const ManifestExecutable *)left)->name,
+                        ((const ManifestExecutable *)right)->name);
+}
+
+static bool read_names(Arena *arena, const json_t *array, TextVector *names) {
+    for (size_t i = 0; i < json_array_size(array); i++)
+        if (!VECTOR_PUSH(arena, names, json_copy_text(arena, json_array_get(array, i))))
+            return false;
+    return true;
+}
+
+static bool read_lists(Arena *arena, const json_t *top, Manifest *manifest) {
+    bool kept = true;
+    size_t i;
+    const json_t *row;
+    json_array_foreach(json_object_get(top, "source_roots"), i, row) {
+        const ManifestRoot root = {json_member_text(arena, row, "prefix"),
+                                   json_member_text(arena, row, "folder")};
+        kept &= VECTOR_PUSH(arena, &manifest->roots, root);
+    }
+    json_array_foreach(json_object_get(top, "files"), i, row) {
+        const ManifestFile file = {
+            json_member_text(arena, row, "path"),  json_member_text(arena, row, "module"),
+            json_member_text(arena, row, "stage"), json_member_text(arena, row, "compiler"),
+            json_member_text(arena, row, "flags"), json_member_text(arena, row, "cpu"),
+            json_member_text(arena, row, "note")};
+        kept &= VECTOR_PUSH(arena, &manifest->files, file);
+    }
+    json_array_foreach(json_object_get(top, "executables"), i, row) {
+        ManifestExecutable executable = {.name = json_member_text(arena, row, "name")};
+        kept &= read_names(arena, json_object_get(row, "modules"), &executable.modules);
+        executable.own_count = executable.modules.count;
+        kept &= read_names(arena, json_object_get(row, "library_modules"), &executable.modules);
+        kept &= VECTOR_PUSH(arena, &manifest->executables, executable);
+    }
+    json_array_foreach(json_object_get(top, "failures"), i, row) {
+        const ManifestFailure failure = {json_member_text(arena, row, "module"),
+                                         json_member_text(arena, row, "message")};
+        kept &= VECTOR_PUSH(arena, &manifest->failures, failure);
+    }
+    return kept && !arena->failed;
+}
+
+static bool read_document(Arena *arena, const char *path, const json_t *top, Manifest *manifest,
+                          Error *error) {
+    const Location where = {.file = path};
+    if (json_integer_value(json_object_get(top, "version")) != MANIFEST_VERSION ||
+        !json_is_array(json_object_get(top, "files")))
+        return error_at(error, where, "expected a manifest of version %d; capture again",
+                        MANIFEST_VERSION);
+    if (!read_lists(arena, top, manifest))
+        return error_memory(error);
+    for (uint32_t i = 0; i < manifest->files.count; i++) {
+        const ManifestFile *file = &manifest->files.items[i];
+        if (!file->path.length || !file->module.length || !path_stays_inside(file->path))
+            return error_at(error, where, "file %u needs a module and a path inside the folder",
+                            i + 1);
+    }
+    VECTOR_SORT(&manifest->files, compare_files);
+    return true;
+}
+
+bool manifest_parse(Arena *arena, const char *path, Text content, Manifest *manifest,
+                    Error *error) {
+    *manifest = (Manifest){0};
+    Source source;
+    if (!source_decode(arena, path, content, &source, error))
+        return false;
+    SCOPED(arena_release) Arena tree = {0};
+    json_t *top = json_parse_source(&tree, &source, error);
+    const bool read = top && read_document(arena, path, top, manifest, error);
+    return read;
+}
+
+bool manifest_read(Arena *arena, const char *path, Manifest *manifest, Error *error) {
+    Text content;
+    return file_read(arena, path, &content, error) &&
+           manifest_parse(arena, path, content, manifest, error);
+}
+
+static void put_if_known(JsonWriter *writer, const char *key, Text text) {
+    if (text.length)
+        json_put_text(writer, key, text);
+}
+
+static void put_names(JsonWriter *writer, const char *key, const TextVector *names, uint32_t start,
+                      uint32_t end) {
+    json_open_array(writer, key);
+    for (uint32_t i = start; i < end; i++)
+        json_put_text(writer, NULL, names->items[i]);
+    json_close_array(writer);
+}
+
+static void put_file(JsonWriter *writer, const ManifestFile *file) {
+    json_open_object(writer, NULL);
+    json_put_text(writer, "path", file->path);
+    json_put_text(writer, "module", file->module);
+    put_if_known(writer, "stage", file->stage);
+    put_if_known(writer, "compiler", file->compiler);
+    put_if_known(writer, "flags", file->flags);
+    put_if_known(writer, "cpu", file->cpu);
+    put_if_known(writer, "note", file->note);
+    json_close_object(writer);
+}
+
+void manifest_write(Manifest *manifest, Buffer *out) {
+    VECTOR_SORT(&manifest->files, compare_files);
+    VECTOR_SORT(&manifest->executables, compare_executables);
+    JsonWriter *writer = &(JsonWriter){.out = out, .line_depth = 3};
+    json_open_object(writer, NULL);
+    json_put_unsigned(writer, "version", MANIFEST_VERSION);
+    json_open_array(writer, "source_roots");
+    for (uint32_t i = 0; i < manifest->roots.count; i++) {
+        json_open_object(writer, NULL);
+        json_put_text(writer, "prefix", manifest->roots.items[i].prefix);
+        json_put_text(writer, "folder", manifest->roots.items[i].folder);
+        json_close_object(writer);
+    }
+    json_close_array(writer);
+    json_open_array(writer, "files");
+    for (uint32_t i = 0; i < manifest->files.count; i++)
+        put_file(writer, &manifest->files.items[i]);
+    json_close_array(writer);
+    json_open_array(writer, "executables");
+    for (uint32_t i = 0; i < manifest->executables.count; i++) {
+        const ManifestExecutable *executable = &manifest->executables.items[i];
+        const TextVector *modules = &executable->modules;
+        json_open_object(writer, NULL);
+        json_put_text(writer, "name", executable->name);
+        put_names(writer, "modules", modules, 0, executable->own_count);
+        put_names(writer, "library_modules", modules, executable->own_count, modules->count);
+        json_close_object(writer);
+    }
+    json_close_array(writer);
+    json_open_array(writer, "failures");
+    for (uint32_t i = 0; i < manifest->failures.count; i++) {
+        json_open_object(writer, NULL);
+        json_put_text(writer, "module", manifest->failures.items[i].module);
+        json_put_text(writer, "message", manifest->failures.items[i].message);
+        json_close_object(writer);
+    }
+    json_close_array(writer);
+    json_close_object(writer);
+    buffer_add_byte(out, '\n');
+}
+
+const ManifestFile *manifest_file(const Manifest *manifest, Text path) {
+    const ManifestFile key = {.path = path};
+    return manifest->files.count ? bsearch(&key, manifest->files.items, manifest->files.count,
+                                           sizeof key, compare_files)
+                                 : NULL;
+}
+
+static uint32_t position_in(const ManifestExecutable *executable, Text module) {
+    for (uint32_t i = 0; i < executable->modules.count; i++)
+        if (text_equal(executable->modules.items[i], module))
+            return i;
+    return UINT32_MAX;
+}
+
+const ManifestExecutable *manifest_executable(const Manifest *manifest, Text module) {
+    const ManifestExecutable *first = NULL;
+    for (uint32_t i = 0; i < manifest->executables.count; i++) {
+        const ManifestExecutable *executable = &manifest->executables.items[i];
+        const uint32_t position = position_in(executable, module);
+        if (position < executable->own_count)
+            return executable;
+        if (position != UINT32_MAX && !first)
+            first = executable;
+    }
+    return first;
+}
+
+Text manifest_source(Arena *arena, const Manifest *manifest, Text name) {
+    for (uint32_t i = 0; i < manifest->roots.count; i++) {
+        const ManifestRoot *root = &manifest->roots.items[i];
+        Text rest = path_normalize(arena, name);
+        if (!root->folder.length || !text_skip(&rest, root->prefix.bytes) ||
+            !path_stays_inside(rest))
+            continue;
+        const Text path = path_join(arena, root->folder, rest);
+        if (path.bytes && file_exists(path.bytes))
+            return path;
+    }
+    return (Text){0};
+}
+
+static bool add_companions(Arena *arena, const Manifest *manifest, Text folder, Text path,
+                           TextVector *paths, bool *exact) {
+    const ManifestFile *own = manifest_file(manifest, path);
+    if (!own)
+        return true;
+    const ManifestExecutable *executable = manifest_executable(manifest, own->module);
+    *exact = executable != NULL;
+    for (uint32_t i = 0; i < manifest->files.count; i++) {
+        const ManifestFile *file = &manifest->files.items[i];
+        if (file != own && text_equal(file->stage, own->stage) &&
+            (!executable || position_in(executable, file->module) != UINT32_MAX) &&
+            !VECTOR_PUSH(arena, paths, path_join(arena, folder, file->path)))
+            return false;
+    }
+    return !arena->failed;
+}
+
+bool manifest_companions(Arena *arena, const char *path, TextVector *paths, bool *exact,
+                         Error *error) {
+    *exact = true;
+    const Text whole = path_resolve(arena, path);
+    for (size_t end = whole.length; end-- > 1;) {
+        if (whole.bytes[end] != '/')
+            continue;
+        const Text folder = text_slice(whole, 0, end);
+        const Text candidate = path_join(arena, folder, TEXT(MANIFEST_NAME));
+        if (!candidate.bytes || !file_exists(candidate.bytes))
+            continue;
+        Manifest manifest;
+        return manifest_read(arena, candidate.bytes, &manifest, error) &&
+               (add_companions(arena, &manifest, folder, text_from(whole, end + 1), paths, exact) ||
+                error_memory(error));
+    }
+    return !arena->failed || error_memory(error);
+}

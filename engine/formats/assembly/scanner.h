@@ -1,0 +1,64 @@
+/* scanner.h: reads the GNU assembler's syntax of sections, labels and directives, which native
+ * assembly, GCN and nvdisasm's SASS share. A reader takes the lines one by one, keeps those that
+ * are peculiar to it, and gives the rest to scanner_take. */
+#pragma once
+
+#include "engine/formats/assembly/assembly.h"
+
+typedef enum {
+    SECTION_CODE,
+    SECTION_DATA,
+    SECTION_UNWIND,  /* tables for exceptions */
+    SECTION_IGNORED, /* debug info and notes */
+} SectionKind;
+
+typedef struct {
+    Text name;
+    SectionKind kind;
+} Section;
+
+/* "//" always starts a comment, as do "#", ";" and "@ " at the start of a line. */
+enum {
+    SYNTAX_HASH_COMMENTS = 1 << 0,      /* else "#" does so only before a blank */
+    SYNTAX_SEMICOLON_COMMENTS = 1 << 1, /* else ";" parts statements */
+    SYNTAX_SEMICOLON_ENDS = 1 << 2,     /* or is part of the statement, as in SASS */
+    SYNTAX_AT_COMMENTS = 1 << 3,
+    SYNTAX_MACH_O = 1 << 4,          /* private labels start with "L" or "l" */
+    SYNTAX_WINDOWS_32 = 1 << 5,      /* with "L" */
+    SYNTAX_CHOSEN_SECTIONS = 1 << 6, /* a program may choose a function's section */
+};
+
+typedef struct {
+    Assembly *assembly;
+    unsigned syntax;
+    Text rest;
+    uint32_t raw_line;
+    Section section, previous_section;
+    VECTOR(Section) pushed_sections;
+    Definition *function, *data; /* those being read, or NULL */
+    Definition *latest_function;
+    Text alignment; /* a directive that waits for what it aligns */
+    const Position *position;
+    uint32_t unfinished_line; /* where a compiler opened a function that it has not yet closed */
+    bool needs_ending; /* a compiler began the file, and would end it with .ident or a note */
+    bool in_comment;
+} Scanner;
+
+Scanner scanner_start(Assembly *assembly, unsigned syntax);
+/* The next line as it stands; false at the end. */
+bool scanner_next(Scanner *scanner, Text *line);
+void scanner_take(Scanner *scanner, Text line);
+/* Finishes the assembly too. A file that ends too soon is an error. */
+bool scanner_finish(Scanner *scanner, Error *error);
+
+void scanner_open_function(Scanner *scanner, Text name);
+/* A row at the current line and position. */
+AssemblyRow scanner_row(const Scanner *scanner, AssemblyRowKind kind, Text text);
+
+/* For scanner.c and directives.c. */
+void scanner_take_directive(Scanner *scanner, Text statement, Text comment);
+void scanner_take_assignment(Scanner *scanner, Text name, Text value, Text statement);
+void scanner_take_label(Scanner *scanner, Text name, Text comment);
+/* Adds a row to the function or data being read. */
+void scanner_add_content(Scanner *scanner, AssemblyRow row);
+void scanner_open_data(Scanner *scanner, Text name);

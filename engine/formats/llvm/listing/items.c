@@ -1,0 +1,340 @@
+/* items.c: the lines of a function or global, and of all that it depends on. */
+#include "engine/formats/common/homonyms.h"
+#include "engine/formats/llvm/listing/lister.h"
+#include "engine/listing/print.h"
+
+static void start_type_uses(Lister *lister, const LlvmGlobal *global) {
+    lister->type_use = lister->module->type_uses + global->first_type_use;
+    lister->type_uses_end = lister->type_use + global->type_use_count;
+}
+
+static void list_variable(Lister *lister, const LlvmGlobal *global, LineKind lines) {
+    if (llvm_holds_only_positions(global))
+        lister->weight = WEIGHT_POSITION;
+    start_type_uses(lister, global);
+    listing_open_line(lister->builder, lines, SHOWN_ALWAYS, 0);
+    list_symbol(lister, global, TOKEN_DEFINES);
+    list_span(lister, (LlvmSpan){global->name_span.end, global->initializer_span.start}, NULL,
+              TOKEN_SPACED);
+    lister->in_initializer = global;
+    lister->initializer_lines = lines;
+    list_constant(lister, global->initializer, TOKEN_SPACED);
+    lister->in_initializer = NULL;
+    list_span(lister, (LlvmSpan){global->initializer_span.end, global->span.end}, NULL,
+              TOKEN_SPACED);
+}
+
+static void list_type_definition(Lister *lister, const Dependency *dependency) {
+    const LlvmType *type = &lister->module->types[dependency->index];
+    listing_open_line(lister->builder, LINE_DEPENDENCY, SHOWN_ALWAYS, 0);
+    listing_add_token(lister->builder, dependency->word, TOKEN_DEFINES);
+    list_mark(lister, "=", TOKEN_SPACED);
+    list_word(lister, WORD_KEYWORD, type->members ? TEXT("type") : TEXT("type opaque"),
+              TOKEN_SPACED);
+    if (type->members)
+        list_members(lister, type, TOKEN_SPACED);
+    /* Another data layout moves the members although the text stays. */
+    if (type->sized)
+        list_word(lister, WORD_COMMENT,
+                  arena_format(lister->arena, "; %llu bytes, aligned to %u",
+                               (unsigned long long)type->size, type->alignment),
+                  TOKEN_SPACED);
+}
+
+static void list_declaration(Lister *lister, const Dependency *dependency) {
+    const LlvmGlobal *global = &lister->module->globals[dependency->index];
+    listing_open_line(lister->builder, LINE_DEPENDENCY, SHOWN_ALWAYS, 0);
+    listing_add_token(lister->builder, dependency->word, 0);
+    list_mark(lister, "=", TOKEN_SPACED);
+    list_word(lister, WORD_KEYWORD,
+              global->linkage == LLVM_LINKAGE_EXTERN_WEAK ? TEXT("extern_weak") : TEXT("external"),
+              TOKEN_SPACED);
+    if (global->thread_local)
+        list_word(lister, WORD_KEYWORD, TEXT("thread_local"), TOKEN_SPACED);
+}
+
+static void list_dependencies(Lister *lister) {
+    /* Strings come last: only then is it known whether each is used as more than a position. */
+    for (int strings = 0; strings < 2; strings++)
+        for (uint32_t i = 0; i < lister->dependencies.count; i++) {
+            const Dependency dependency = lister->dependencies.items[i];
+            const LlvmGlobal *global =
+                dependency.is_type ? NULL : &lister->module->globals[dependency.index];
+            const bool string = global && global->defined && llvm_string_of(lister->module, global);
+            if (string != strings)
+                continue;
+            lister->weight = string && !dependency.is_code ? WEIGHT_POSITION : WEIGHT_CODE;
+            if (global && !global->defined)
+                list_declaration(lister, &dependency);
+            else if (global)
+                list_variable(lister, global, LINE_DEPENDENCY);
+            else
+                list_type_definition(lister, &dependency);
+        }
+}
+
+static WordId add_local(Lister *lister, WordClass word_class, Text name, bool numbered,
+                        LlvmSpan written) {
+    Text original = llvm_text(lister->module, written);
+    if (!text_starts_with(original, "%")) {
+        SCOPED(buffer_release) Buffer spelt = {0};
+        llvm_spell_name('%', name, numbered, &spelt);
+        original = buffer_finish(&spelt, lister->arena);
+    }
+    return listing_local(lister->builder, word_class,
+                         word_class == WORD_LABEL ? TEXT("%bb") : TEXT("%"), (Text){0}, original);
+}
+
+static bool add_locals(Lister *lister) {
+    const LlvmFunction *function = lister->function;
+    lister->arguments = ARENA_ARRAY(lister->arena, WordId, function->parameter_count);
+    lister->labels = ARENA_ARRAY(lister->arena, WordId, function->block_count);
+    lister->results = ARENA_ARRAY(lister->arena, WordId, function->instruction_count);
+    if (!lister->arguments || !lister->labels || !lister->results)
+        return false;
+    for (uint32_t i = 0; i < function->parameter_count; i++) {
+        const LlvmParameter *parameter = &function->parameters[i];
+        lister->arguments[i] = add_local(lister, WORD_VALUE, parameter->name, parameter->numbered,
+                                         parameter->name_span);
+    }
+    for (BlockId i = 0; i < function->block_count; i++)
+        lister->labels[i] = add_local(lister, WORD_LABEL, function->blocks[i].name,
+                                      function->blocks[i].numbered, (LlvmSpan){0});
+    for (StatementId i = 0; i < function->instruction_count; i++) {
+        const LlvmInstruction *instruction = &function->instructions[i];
+        LlvmSpan written = {instruction->span.start, instruction->span.start};
+        if (instruction->operation_start != instruction->span.start)
+            written.end =
+                llvm_lex(&(LlvmLexer){lister->module->source.text.bytes, written.start}).end;
+        if (instruction->type != LLVM_VOID)
+            lister->results[i] =
+                add_local(lister, WORD_VALUE, instruction->name, instruction->numbered, written);
+    }
+    return true;
+}
+
+static int compare_incoming(const void *left, const void *right) {
+    const uint64_t first = *(const uint64_t *)left, second = *(const uint64_t *)right;
+    return (first > second) - (first < second);
+}
+
+/* The order of a phi's inputs means nothing, so they follow the order of their blocks. */
+static void list_phi(Lister *lister, const LlvmInstruction *phi) {
+    const LlvmOperand *operands = llvm_operands(lister->function, phi);
+    const uint32_t count = phi->operand_count / 2;
+    uint64_t *order = ARENA_ARRAY(lister->arena, uint64_t, count);
+    if (!order)
+        return;
+    for (uint32_t i = 0; i < count; i++)
+        order[i] = (uint64_t)operands[2 * i + 1].value << 32 | 2 * i;
+    array_sort(order, count, sizeof *order, compare_incoming);
+    list_span(lister, (LlvmSpan){phi->operation_start, lister->type_use->span.end}, phi,
+              TOKEN_SPACED);
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t operand = (uint32_t)order[i];
+        if (i)
+            list_mark(lister, ",", 0);
+        list_mark(lister, "[", TOKEN_SPACED);
+        lister->weight = list_operand_weight(lister, &operands[operand]);
+        list_value(lister, operands[operand].value, TOKEN_SPACED);
+        lister->weight = WEIGHT_CODE;
+        list_mark(lister, ",", 0);
+        list_value(lister, operands[operand + 1].value, TOKEN_SPACED);
+        list_mark(lister, "]", TOKEN_SPACED);
+    }
+    LlvmLexer rest = {lister->module->source.text.bytes, operands[2 * count - 1].span.end};
+    llvm_lex(&rest);
+    list_span(lister, (LlvmSpan){rest.at, phi->span.end}, NULL, 0);
+}
+
+static uint32_t call_traits(const Lister *lister, const LlvmInstruction *call) {
+    static const struct {
+        const char *prefix;
+        uint32_t traits;
+    } known[] = {
+        {"llvm.masked.load", TRAIT_LOAD},
+        {"llvm.masked.gather", TRAIT_LOAD},
+        {"llvm.masked.store", TRAIT_STORE},
+        {"llvm.masked.scatter", TRAIT_STORE},
+        {"llvm.nvvm.barrier", TRAIT_BARRIER},
+        {"llvm.nvvm.bar.sync", TRAIT_BARRIER},
+        {"llvm.amdgcn.s.barrier.wait", 0},
+        {"llvm.amdgcn.s.barrier", TRAIT_BARRIER},
+        {"llvm.", 0},
+        {"_Z7barrierj", TRAIT_CALL | TRAIT_BARRIER},
+    };
+    const LlvmGlobal *callee = llvm_callee(lister->module, lister->function, call);
+    const LlvmConstant *target =
+        llvm_constant(lister->module, llvm_operands(lister->function, call)[0].value);
+    for (size_t i = 0; callee && i < COUNT_OF(known); i++)
+        if (text_starts_with(callee->name, known[i].prefix))
+            return known[i].traits;
+    return target && target->kind == LLVM_CONSTANT_ASSEMBLY ? 0 : TRAIT_CALL;
+}
+
+static uint32_t traits_of(const Lister *lister, const LlvmInstruction *instruction) {
+    static const uint16_t by_opcode[LLVM_OPCODE_COUNT] = {[LLVM_LOAD] = TRAIT_LOAD,
+                                                          [LLVM_STORE] = TRAIT_STORE,
+                                                          [LLVM_ATOMICRMW] =
+                                                              TRAIT_LOAD | TRAIT_STORE,
+                                                          [LLVM_CMPXCHG] = TRAIT_LOAD | TRAIT_STORE,
+                                                          [LLVM_PHI] = TRAIT_PHI,
+                                                          [LLVM_RET] = TRAIT_RETURN,
+                                                          [LLVM_RESUME] = TRAIT_RETURN};
+    uint32_t traits = by_opcode[instruction->opcode];
+    if (llvm_opcodes[instruction->opcode].shape == LLVM_SHAPE_CALL)
+        traits |= call_traits(lister, instruction);
+    if (llvm_opcodes[instruction->opcode].terminator && !(traits & TRAIT_RETURN) &&
+        instruction->opcode != LLVM_UNREACHABLE)
+        traits |= TRAIT_BRANCH;
+    bool vector = lister->module->types[instruction->type].kind == LLVM_TYPE_VECTOR;
+    for (uint32_t i = 0; i < instruction->operand_count; i++)
+        vector |=
+            lister->module->types[llvm_operands(lister->function, instruction)[i].type].kind ==
+            LLVM_TYPE_VECTOR;
+    /* A phi or a return only passes a vector on. */
+    return traits | (vector && !(traits & (TRAIT_PHI | TRAIT_RETURN)) ? TRAIT_VECTOR : 0);
+}
+
+static void list_statement(Lister *lister, StatementId statement) {
+    const LlvmInstruction *instruction = &lister->function->instructions[statement];
+    listing_open_statement(lister->builder, 2, instruction->line,
+                           list_statement_place(lister, statement), traits_of(lister, instruction));
+    if (instruction->type != LLVM_VOID) {
+        listing_add_token(lister->builder, lister->results[statement], TOKEN_DEFINES);
+        list_mark(lister, "=", TOKEN_SPACED);
+    }
+    while (lister->type_use != lister->type_uses_end &&
+           lister->type_use->span.start < instruction->span.start)
+        lister->type_use++;
+    if (instruction->opcode == LLVM_PHI && instruction->operand_count)
+        list_phi(lister, instruction);
+    else
+        list_span(lister, (LlvmSpan){instruction->operation_start, instruction->span.end},
+                  instruction, instruction->type != LLVM_VOID ? TOKEN_SPACED : 0);
+}
+
+static void list_function(Lister *lister) {
+    const LlvmFunction *function = lister->function;
+    if (!add_locals(lister))
+        return;
+    start_type_uses(lister, lister->own);
+    list_own_scope(lister);
+    list_find_addresses(lister);
+    list_find_positions(lister);
+    list_header(lister);
+    for (BlockId id = 0; id < function->block_count; id++) {
+        const LlvmBlock *block = &function->blocks[id];
+        listing_open_block(lister->builder, block->name);
+        listing_open_line(lister->builder, LINE_LABEL, SHOWN_ALWAYS, 0);
+        listing_add_token(lister->builder, lister->labels[id], TOKEN_DEFINES);
+        list_mark(lister, ":", 0);
+        for (uint32_t i = 0; i < block->statement_count; i++)
+            list_statement(lister, block->first_statement + i);
+        for (uint32_t i = 0; i < block->edge_count; i++)
+            listing_add_edge(lister->builder, id, function->successors[block->first_edge + i]);
+        const uint32_t loop = list_loop_place(
+            lister, &function->instructions[block->first_statement + block->statement_count - 1]);
+        if (loop != NO_PLACE)
+            listing_set_loop_place(lister->builder, id, loop);
+    }
+    listing_end_blocks(lister->builder);
+    listing_open_line(lister->builder, LINE_HEADER, SHOWN_ALWAYS, 0);
+    list_mark(lister, "}", 0);
+}
+
+static void measure(const Lister *lister, const Listing *listing, Metrics *metrics) {
+    const LlvmModule *module = lister->module;
+    const LlvmFunction *function = lister->function;
+    uint64_t stack_bytes = 0;
+    for (StatementId i = 0; i < function->instruction_count; i++) {
+        const LlvmInstruction *slot = &function->instructions[i];
+        if (slot->opcode != LLVM_ALLOCA)
+            continue;
+        const LlvmConstant *count =
+            slot->operand_count ? llvm_constant(module, llvm_operands(function, slot)[0].value)
+                                : NULL;
+        stack_bytes +=
+            module->types[slot->source_type].size * (count ? count->bits : !slot->operand_count);
+    }
+    listing_measure(listing, metrics);
+    metrics_set(metrics, METRIC_STACK_BYTES, (int64_t)stack_bytes);
+    if (text_starts_with(module->triple, "nvptx") || text_starts_with(module->triple, "amdg") ||
+        text_starts_with(module->triple, "spir")) {
+        metrics_set(metrics, METRIC_BARRIERS, listing_count_trait(listing, TRAIT_BARRIER));
+        metrics_set(metrics, METRIC_SHARED_BYTES, (int64_t)lister->shared_bytes);
+    }
+}
+
+bool llvm_hash_global(Arena *arena, LlvmUnit *unit, uint32_t index, uint64_t *hash,
+                      HandleVector *mentions) {
+    const LlvmGlobal *global = &unit->module->globals[index];
+    const LlvmFunction *function =
+        global->function == LLVM_NONE ? NULL : &unit->module->functions[global->function];
+    if (!global->defined || (!function && global->kind != LLVM_GLOBAL_VARIABLE))
+        return true;
+    unit->listing_count++;
+    Lister lister = {arena,
+                     unit,
+                     unit->module,
+                     global,
+                     global,
+                     function,
+                     listing_begin(arena, global->line, LAYOUT_PLAIN),
+                     .skips_places = true,
+                     .mentions = mentions};
+    if (!lister.builder)
+        return false;
+    if (function)
+        list_function(&lister);
+    else
+        list_variable(&lister, global, LINE_HEADER);
+    list_dependencies(&lister);
+    Listing listing;
+    return listing_finish(lister.builder, &listing, &(Error){0}) &&
+           homonyms_hash_content(&listing, hash);
+}
+
+static bool start_listing(LlvmUnit *unit) {
+    if (!unit->globals) {
+        unit->types = ARENA_ARRAY(unit->arena, Spelt, unit->module->type_count);
+        unit->constants = ARENA_ARRAY(unit->arena, Spelt, unit->module->constant_count);
+        unit->globals = ARENA_ARRAY(unit->arena, Spelt, unit->module->global_count);
+        unit->marks = ARENA_ARRAY(unit->arena, uint64_t, unit->module->global_count);
+        if (!unit->arena->failed && !unit->julia)
+            llvm_mark_homonyms(unit);
+    }
+    unit->listing_count++;
+    return !unit->arena->failed;
+}
+
+bool llvm_list(Arena *arena, Unit *unit, uint32_t item, Listing *listing, Metrics *metrics,
+               Error *error) {
+    LlvmUnit *state = unit->state;
+    const LlvmModule *module = state->module;
+    Lister lister = {arena, state, module, .function = llvm_unit_function(unit, item),
+                     .skips_places = unit->skips_places};
+    const uint32_t global = lister.function ? lister.function->global : state->item_globals[item];
+    lister.own = global == LLVM_NONE ? NULL : &module->globals[global];
+    lister.named = lister.own ? &module->globals[state->item_globals[item]] : NULL;
+    const uint32_t line = lister.own ? lister.own->line
+                          : text_is(unit->items[item].symbol, LLVM_ASSEMBLY_ITEM)
+                              ? source_locate(&module->source, module->assembly[0].start).line
+                              : 1;
+    if (!start_listing(state) || !(lister.builder = listing_begin(arena, line, LAYOUT_PLAIN)))
+        return error_memory(error);
+    if (lister.function)
+        list_function(&lister);
+    else if (lister.own)
+        list_variable(&lister, lister.own, LINE_HEADER);
+    else
+        list_module_item(&lister, unit->items[item].symbol);
+    list_dependencies(&lister);
+    if (state->arena->failed)
+        return error_memory(error);
+    if (!listing_finish(lister.builder, listing, error))
+        return false;
+    if (lister.function)
+        measure(&lister, listing, metrics);
+    return true;
+}

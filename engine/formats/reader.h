@@ -1,0 +1,63 @@
+/* reader.h: what a reader offers, and the choice of one for a file. */
+#pragma once
+
+#include "engine/base/source.h"
+#include "engine/listing/listing.h"
+#include "engine/model/format.h"
+#include "engine/ssa/cfg.h"
+
+typedef struct FormatReader FormatReader;
+typedef struct FormatAnalyses FormatAnalyses;
+
+typedef struct {
+    ItemKind kind;
+    Text symbol; /* raw, without sigil or quotes; unique in its file */
+    bool internal, kernel;
+    bool alias; /* it has another item's body; `analyze` leaves it out */
+    Text key;   /* what pairs it across commits, where name_key cannot tell; else empty */
+} UnitItem;
+
+/* One file, read. It lives in the arena given to `read`, which must stay in place since a reader
+ * may keep using it. One thread uses a unit at a time. */
+typedef struct {
+    const FormatReader *reader;
+    void *state; /* the reader's own */
+    Source source;
+    UnitItem *items; /* defined functions and globals, each kind in the file's order */
+    uint32_t item_count;
+    Text compiler, target, cpu; /* each empty if the file does not tell */
+    uint32_t opaque_count;      /* pieces of unknown syntax */
+    uint32_t first_opaque_line;
+    bool
+        skips_places; /* set by a caller that needs only hashes; a reader may then save that work */
+} Unit;
+
+struct FormatReader {
+    const Format *format;
+    /* How sure it is, from a quick look, that text is its own: 0 no, 1 perhaps, 2 certainly. */
+    int (*recognize)(Text text);
+    /* Fills in unit, whose reader and source are set and whose rest is zero. */
+    bool (*read)(Arena *arena, Unit *unit, Error *error);
+    /* What follows allocates in an arena that may be shorter-lived than the unit's. */
+    /* Sets *metrics too: listing_measure, and what else the format knows. */
+    bool (*list)(Arena *arena, Unit *unit, uint32_t item, Listing *listing, Metrics *metrics,
+                 Error *error);
+    /* Optional, where it is quicker than a listing; see unit_cfg. */
+    bool (*cfg)(Arena *arena, Unit *unit, uint32_t item, Cfg *cfg, Error *error);
+    /* Optional: every source file that its positions name. */
+    bool (*sources)(Arena *arena, Unit *unit, SourceReference **sources, uint32_t *count,
+                    Error *error);
+    /* Optional: Ssa and the analyses' adapters; see analyses.h. */
+    const FormatAnalyses *analyses;
+};
+
+/* NULL for unknown_format. */
+const FormatReader *reader_of_format(const Format *format);
+
+/* Reads a file's bytes, which a zero must follow, in whichever format they are: plain, gzipped or
+ * bitcode. Borrows path and content. A file with no function is no error here. */
+bool unit_read(Arena *arena, const char *path, Text content, Unit *unit, Error *error);
+bool unit_read_file(Arena *arena, const char *path, Unit *unit, Error *error);
+/* The graph of a function. listing is the item's, or NULL to have one made if it is needed. */
+bool unit_cfg(Arena *arena, Unit *unit, uint32_t item, const Listing *listing, Cfg *cfg,
+              Error *error);

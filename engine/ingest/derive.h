@@ -1,0 +1,29 @@
+/* derive.h: from a module's bytes to all that is stored about it. Runs on any thread. */
+#pragma once
+
+#include "engine/fileset/fileset.h"
+#include "engine/store/derivation.h"
+
+/* Raise it whenever a reader or an analysis gives another result for the same file. Stored commits
+ * are then derived again from their archived files before they are compared. */
+#define DERIVATION_VERSION 2
+
+/* Lives in the arena given to derive_module. */
+typedef struct {
+    Digest key;
+    Derivation *derivation; /* NULL if the store has it already */
+    SourceReferenceList references;
+    ProblemList problems; /* with the module's companions */
+    uint32_t first_opaque_line;
+} Derived;
+
+/* content is the file's. A module that cannot be read is derived as unreadable, so this fails
+ * only if memory or the store does. */
+bool derive_module(Arena *arena, Store *store, const FileSet *inputs, const CommitFile *file,
+                   Text content, Digest digest, Derived *derived, Error *error);
+/* Appends a copy that lives in arena. False if memory runs out. */
+bool source_reference_keep(Arena *arena, SourceReferenceList *list,
+                           const SourceReference *reference);
+/* Adds what derive_module made, as a stage of the commit. */
+bool derive_store(Store *store, CommitId commit, const CommitFile *file, const Derived *derived,
+                  Error *error);

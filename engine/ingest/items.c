@@ -1,0 +1,40 @@
+/* items.c: names, hashes and callees, which need no knowledge of the format. */
+#include "engine/ingest/items.h"
+
+#include "engine/base/table.h"
+#include "engine/listing/names.h"
+
+bool item_describe(Arena *arena, Unit *unit, uint32_t item, ItemSummary *summary, Listing *listing,
+                   Error *error) {
+    const UnitItem *found = &unit->items[item];
+    *summary = (ItemSummary){.kind = found->kind,
+                             .symbol = found->symbol,
+                             .key = found->key.length ? found->key : name_key(arena, found->symbol),
+                             .display = name_display(arena, found->symbol),
+                             .internal = found->internal,
+                             .kernel = found->kernel};
+    if (!unit->reader->list(arena, unit, item, listing, &summary->metrics, error))
+        return false;
+    Interner callees = {0};
+    for (StatementId i = 0; i < listing->statement_count; i++) {
+        const Text callee = listing_callee(listing, i);
+        if (callee.length)
+            interner_add(arena, &callees, callee);
+    }
+    summary->callees = callees.texts.items;
+    summary->callee_count = callees.texts.count;
+    summary->raw_line = listing->raw_line;
+    if (listing->scope_count) {
+        summary->source_file = listing->scopes[0].file;
+        summary->source_line = listing->scopes[0].line;
+    }
+    return (!arena->failed && listing_hash(listing, &summary->hashes)) || error_memory(error);
+}
+
+void unit_describe(const Unit *unit, FileSummary *file) {
+    file->stage.format = unit->reader->format;
+    file->compiler = unit->compiler;
+    file->target = unit->target;
+    file->cpu = unit->cpu;
+    file->opaque_count = unit->opaque_count;
+}

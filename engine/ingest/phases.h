@@ -1,0 +1,30 @@
+/* phases.h: the steps of an ingest, and what they share. ingest.c has their table. */
+#pragma once
+
+#include "engine/ingest/ingest.h"
+#include "engine/store/derivation.h"
+
+typedef struct {
+    Arena *arena;
+    Store *store;
+    FileSet *inputs;
+    const IngestRequest *request;
+    IngestResult *result;
+    CommitPart part;
+    CommitId base;                   /* or NO_COMMIT */
+    SourceReferenceList *references; /* by file, once the modules are derived */
+    const char *plugin_folder;       /* holds what plugins wrote until the ingest ends; or NULL */
+} Ingest;
+
+/* Names the commit and chooses its base: fills result->commit and base. */
+bool phase_identify(Ingest *ingest, Error *error);
+/* Runs the plugins of the settings, and adds the files that they write to the inputs. */
+bool phase_plugins(Ingest *ingest, Error *error);
+/* Archives every file of the share, and derives the modules among them. */
+bool phase_files(Ingest *ingest, Error *error);
+/* Archives the sources that debug info names. */
+bool phase_sources(Ingest *ingest, Error *error);
+/* After the runs: specializes for each case that has known arguments or leads to a hint. */
+bool phase_residuals(Ingest *ingest, Error *error);
+/* Stores the runs that plugin records describe. */
+bool phase_supplied_runs(Ingest *ingest, Error *error);

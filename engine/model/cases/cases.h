@@ -1,0 +1,133 @@
+/* cases.h: recorded inputs, the cases of an x.inputs.json. docs/inputs.md describes the format.
+ * All of a CaseFile lives in the arena that it was read into, and is read-only from then on.
+ * Each Text in it has a zero byte after it. */
+#pragma once
+
+#include "engine/base/source.h"
+#include "engine/base/vector.h"
+#include "engine/model/run.h"
+
+/* The largest buffer, and the most that all buffers of one case may hold. */
+#define CASE_BYTES_LIMIT ((uint64_t)1 << 30)
+/* How deep lists and unnamed buffers nest, so code may recurse over them. */
+#define CASE_NESTING_LIMIT 64
+
+typedef enum {
+    CASE_NUMBER,
+    CASE_NULL,   /* or, with an offset, another address that no object has */
+    CASE_LIST,   /* a struct, an array or a vector, by value */
+    CASE_BUFFER, /* a pointer to a new buffer */
+    CASE_OBJECT, /* a pointer into one of the case's named objects */
+    CASE_GLOBAL, /* a pointer into a global, or to a function */
+} CaseValueKind;
+
+typedef struct CaseBuffer CaseBuffer;
+
+typedef struct CaseValue {
+    CaseValueKind kind;
+    Text text;       /* a number as spelt, or the name of an object or a global */
+    uint32_t object; /* into the case's objects */
+    int64_t offset;
+    const CaseBuffer *buffer;
+    const struct CaseValue *items;
+    uint32_t item_count;
+} CaseValue;
+
+typedef struct {
+    uint64_t offset;
+    CaseValue target;
+} CasePointer;
+
+/* How a buffer's bytes are best spelt: {'i', 4} as "i32". Zero for a string or for hex. */
+typedef struct {
+    char sort; /* 'i', 'u' or 'f' */
+    uint8_t size;
+} CaseElement;
+
+struct CaseBuffer {
+    Text name;    /* of an object or a global */
+    Text pattern; /* it starts with this, `repeat` times, and the rest is zeros */
+    uint64_t repeat, size;
+    CaseElement element;
+    const CasePointer *pointers; /* eight bytes each, written over the pattern */
+    uint32_t pointer_count;
+};
+
+/* Two texts: a guest's name for a file and its path, or a type's name and its layout. */
+typedef struct {
+    Text name, value;
+} CasePair;
+
+typedef VECTOR(CaseBuffer) CaseBufferList;
+typedef VECTOR(CasePair) CasePairList;
+
+typedef struct {
+    bool has_outcome, has_output;
+    Outcome outcome;
+    const CaseValue *returned; /* or NULL */
+    Text output;
+    Text memory; /* the digest of what the arguments and the result reach; or empty */
+} CaseExpectation;
+
+typedef struct {
+    Text name;
+    Text function; /* empty if the case runs main */
+    Text module;   /* which module has the function, where several do; else empty */
+    VECTOR(CaseValue) arguments;
+    TextVector argv; /* all of main's argv, the program's name first */
+    CaseBufferList objects, globals;
+    Text input;         /* stdin */
+    CasePairList files; /* paths are relative to the inputs file */
+    HandleVector known;
+    CaseExpectation expect;
+    /* What `record` notes, so that the case can tell when it no longer fits. */
+    Text signature;
+    CasePairList layouts;
+    Text command;
+    /* What is wrong with the case, as "args[2]: reason"; it is then not to be run. Else empty. */
+    Text mistake;
+    Text verbatim; /* if set, the JSON that is written in place of all the above */
+} Case;
+
+typedef struct {
+    const char *path;
+    VECTOR(Case) cases;
+    TextVector link; /* modules that settle which definition of a symbol is meant */
+} CaseFile;
+
+/* False only if the file as a whole is unusable; a case's own mistake is kept in that case. */
+bool cases_read(Arena *arena, const Source *source, CaseFile *file, Error *error);
+/* NULL, with the nearest name in error, if there is none. */
+const Case *cases_find(const CaseFile *file, Text name, Error *error);
+/* Fills error with "PATH: case 'NAME': MISTAKE" and returns false. */
+bool cases_blame(const CaseFile *file, const Case *blamed, Text mistake, Error *error);
+
+/* A number as an integer of that width, signed or not, in (bits + 7) / 8 bytes, least significant
+ * first. False if it is no whole number or does not fit. */
+bool case_number_integer(Text number, uint32_t bits, uint8_t *bytes);
+/* False if it is no number. Exact for a double, and with `extended` for x86's long double. */
+bool case_number_real(Text number, bool extended, long double *real);
+/* The spellings that read back exactly. bytes is NULL if memory runs out. */
+Text case_spell_integer(Arena *arena, const uint8_t *bytes, uint32_t bits, bool is_signed);
+Text case_spell_real(Arena *arena, long double real);
+
+/* Writes the pattern; bytes holds buffer->size zeros. */
+void case_buffer_fill(const CaseBuffer *buffer, uint8_t *bytes);
+
+/* Puts the cases of old, which may be NULL, before those of a recording, and numbers the latter's
+ * names so that each is unique. Left out are old cases that were recorded by the same command or
+ * from a function that has new ones. */
+bool cases_merge(Arena *arena, const Source *old, CaseFile *recording, Error *error);
+void cases_write(const CaseFile *file, Buffer *out);
+void case_value_write(const CaseValue *value, Buffer *out); /* as JSON, on one line */
+/* Of all that the guest is given, with the contents of its files in place of their paths; not of
+ * its name or expectation. False if memory runs out. */
+bool case_digest(const Case *digested, const Text *file_contents, Digest *digest);
+
+/* Finds what a misspelt name may have meant. Start with {wanted}. */
+typedef struct {
+    Text wanted, name;
+    unsigned distance; /* 0 if name is the wanted one */
+} NearestName;
+
+void nearest_name_offer(NearestName *nearest, Text name);

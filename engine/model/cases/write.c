@@ -1,0 +1,256 @@
+/* write.c: cases as JSON, and the digest of a case's input. */
+#include <stdio.h>
+
+#include "engine/base/json_writer.h"
+#include "engine/base/packing.h"
+#include "engine/model/cases/cases.h"
+
+/* Beyond this, readers that hold numbers as doubles would round an integer. */
+#define EXACT_INTEGER_LIMIT (INT64_C(1) << 53)
+
+static void write_value(JsonWriter *writer, const char *key, const CaseValue *value);
+
+static bool is_json_number(Text number) {
+    int64_t integer;
+    if (text_to_signed(number, &integer) &&
+        (integer > EXACT_INTEGER_LIMIT || integer < -EXACT_INTEGER_LIMIT))
+        return false;
+    text_skip(&number, "-");
+    if (!number.length || !byte_is_digit(number.bytes[0]) ||
+        !byte_is_digit(number.bytes[number.length - 1]) ||
+        (number.bytes[0] == '0' && number.length > 1 && number.bytes[1] != '.'))
+        return false;
+    return number.length <= 16 || text_contains(number, ".") || text_contains(number, "e");
+}
+
+/* UTF-8 without control characters, but for those that lay text out. */
+static bool is_readable(Text bytes) {
+    for (size_t length; bytes.length; bytes = text_from(bytes, length)) {
+        length = text_character_length(bytes);
+        if (!length || ((uint8_t)bytes.bytes[0] < ' ' && !byte_is_space(bytes.bytes[0])))
+            return false;
+    }
+    return true;
+}
+
+static void write_hex(JsonWriter *writer, Text bytes) {
+    json_put_raw(writer, "hex", TEXT("\""));
+    for (size_t i = 0; i < bytes.length; i++) {
+        buffer_add_byte(writer->out, "0123456789abcdef"[(uint8_t)bytes.bytes[i] >> 4]);
+        buffer_add_byte(writer->out, "0123456789abcdef"[bytes.bytes[i] & 15]);
+    }
+    buffer_add_byte(writer->out, '"');
+}
+
+static void write_bytes(JsonWriter *writer, const char *key, Text bytes) {
+    if (is_readable(bytes)) {
+        json_put_text(writer, key, bytes);
+        return;
+    }
+    json_open_object(writer, key);
+    write_hex(writer, bytes);
+    json_close_object(writer);
+}
+
+static Text spell_element(Arena *arena, CaseElement element, const char *bytes) {
+    float narrow;
+    double wide;
+    if (element.sort != 'f')
+        return case_spell_integer(arena, (const uint8_t *)bytes, element.size * 8,
+                                  element.sort == 'i');
+    memcpy(element.size == sizeof wide ? (void *)&wide : &narrow, bytes, element.size);
+    return case_spell_real(arena, element.size == sizeof wide ? wide : narrow);
+}
+
+static void write_elements(JsonWriter *writer, const CaseBuffer *buffer) {
+    const CaseElement element = buffer->element;
+    SCOPED(arena_release) Arena scratch = {0};
+    char key[8];
+    snprintf(key, sizeof key, "%c%u", element.sort, element.size * 8u);
+    json_open_array(writer, key);
+    for (size_t i = 0; i < buffer->pattern.length; i += element.size)
+        write_value(
+            writer, NULL,
+            &(CaseValue){CASE_NUMBER, spell_element(&scratch, element, buffer->pattern.bytes + i)});
+    json_close_array(writer);
+    writer->out->failed |= scratch.failed;
+    arena_release(&scratch);
+}
+
+static void write_buffer(JsonWriter *writer, const char *key, const CaseBuffer *buffer) {
+    const uint64_t filled = buffer->pattern.length * buffer->repeat;
+    /* A few printable bytes before zeros are more likely a small integer than a string. */
+    const bool string = !buffer->element.size && filled < buffer->size && !buffer->pointer_count &&
+                        (filled >= 4 || filled + 1 == buffer->size) && is_readable(buffer->pattern);
+    json_open_object(writer, key);
+    if (!filled)
+        json_put_unsigned(writer, "zeros", buffer->size);
+    else if (string)
+        json_put_text(writer, "string", buffer->pattern);
+    else if (buffer->element.size)
+        write_elements(writer, buffer);
+    else
+        write_hex(writer, buffer->pattern);
+    if (filled && buffer->repeat > 1)
+        json_put_unsigned(writer, "repeat", buffer->repeat);
+    if (filled && filled + string < buffer->size)
+        json_put_unsigned(writer, "size", buffer->size);
+    if (buffer->pointer_count) {
+        json_open_object(writer, "pointers");
+        for (uint32_t i = 0; i < buffer->pointer_count; i++) {
+            char offset[24];
+            snprintf(offset, sizeof offset, "%llu", (unsigned long long)buffer->pointers[i].offset);
+            write_value(writer, offset, &buffer->pointers[i].target);
+        }
+        json_close_object(writer);
+    }
+    json_close_object(writer);
+}
+
+static void write_address(JsonWriter *writer, const char *key, int64_t address) {
+    if (!address) {
+        json_put_null(writer, key);
+        return;
+    }
+    json_open_object(writer, key);
+    json_put_signed(writer, "address", address);
+    json_close_object(writer);
+}
+
+static void write_list(JsonWriter *writer, const char *key, const CaseValue *items,
+                       uint32_t count) {
+    json_open_array(writer, key);
+    for (uint32_t i = 0; i < count; i++)
+        write_value(writer, NULL, &items[i]);
+    json_close_array(writer);
+}
+
+static void write_value(JsonWriter *writer, const char *key, const CaseValue *value) {
+    switch (value->kind) {
+    case CASE_NUMBER:
+        (is_json_number(value->text) ? json_put_raw : json_put_text)(writer, key, value->text);
+        break;
+    case CASE_NULL: write_address(writer, key, value->offset); break;
+    case CASE_LIST: write_list(writer, key, value->items, value->item_count); break;
+    case CASE_BUFFER: write_buffer(writer, key, value->buffer); break;
+    case CASE_OBJECT:
+    case CASE_GLOBAL:
+        json_open_object(writer, key);
+        json_put_text(writer, value->kind == CASE_OBJECT ? "object" : "global", value->text);
+        if (value->offset)
+            json_put_signed(writer, "offset", value->offset);
+        json_close_object(writer);
+        break;
+    }
+}
+
+void case_value_write(const CaseValue *value, Buffer *out) {
+    write_value(&(JsonWriter){out}, NULL, value);
+}
+
+static void write_texts(JsonWriter *writer, const char *key, const TextVector *texts) {
+    json_open_array(writer, key);
+    for (uint32_t i = 0; i < texts->count; i++)
+        json_put_text(writer, NULL, texts->items[i]);
+    json_close_array(writer);
+}
+
+static void write_buffers(JsonWriter *writer, const char *key, const CaseBufferList *buffers) {
+    if (!buffers->count)
+        return;
+    json_open_object(writer, key);
+    for (uint32_t i = 0; i < buffers->count; i++)
+        write_buffer(writer, buffers->items[i].name.bytes, &buffers->items[i]);
+    json_close_object(writer);
+}
+
+static void write_pairs(JsonWriter *writer, const char *key, const CasePairList *pairs) {
+    if (!pairs->count)
+        return;
+    json_open_object(writer, key);
+    for (uint32_t i = 0; i < pairs->count; i++)
+        json_put_text(writer, pairs->items[i].name.bytes, pairs->items[i].value);
+    json_close_object(writer);
+}
+
+static void write_input(JsonWriter *writer, const Case *written) {
+    if (written->function.length) {
+        json_put_text(writer, "function", written->function);
+        if (written->module.length)
+            json_put_text(writer, "module", written->module);
+        write_list(writer, "args", written->arguments.items, written->arguments.count);
+    } else {
+        write_texts(writer, "argv", &written->argv);
+    }
+    write_buffers(writer, "objects", &written->objects);
+    write_buffers(writer, "globals", &written->globals);
+    if (written->input.length)
+        write_bytes(writer, "stdin", written->input);
+}
+
+static void write_expectation(JsonWriter *writer, const CaseExpectation *expect) {
+    if (!expect->has_outcome && !expect->returned && !expect->has_output && !expect->memory.length)
+        return;
+    json_open_object(writer, "expect");
+    if (expect->has_outcome)
+        json_put_string(writer, "outcome", outcome_names[expect->outcome]);
+    if (expect->returned)
+        write_value(writer, "return", expect->returned);
+    if (expect->has_output)
+        write_bytes(writer, "stdout", expect->output);
+    if (expect->memory.length)
+        json_put_text(writer, "memory", expect->memory);
+    json_close_object(writer);
+}
+
+static void write_case(JsonWriter *writer, const Case *written) {
+    if (written->verbatim.length) {
+        json_put_raw(writer, NULL, written->verbatim);
+        return;
+    }
+    json_open_object(writer, NULL);
+    json_put_text(writer, "name", written->name);
+    write_input(writer, written);
+    write_pairs(writer, "files", &written->files);
+    if (written->known.count) {
+        json_open_array(writer, "known");
+        for (uint32_t i = 0; i < written->known.count; i++)
+            json_put_unsigned(writer, NULL, written->known.items[i]);
+        json_close_array(writer);
+    }
+    write_expectation(writer, &written->expect);
+    if (written->signature.length)
+        json_put_text(writer, "signature", written->signature);
+    write_pairs(writer, "layouts", &written->layouts);
+    if (written->command.length)
+        json_put_text(writer, "command", written->command);
+    json_close_object(writer);
+}
+
+void cases_write(const CaseFile *file, Buffer *out) {
+    JsonWriter writer = {out, .line_depth = 4};
+    json_open_object(&writer, NULL);
+    if (file->link.count)
+        write_texts(&writer, "link", &file->link);
+    json_open_array(&writer, "cases");
+    for (uint32_t i = 0; i < file->cases.count; i++)
+        write_case(&writer, &file->cases.items[i]);
+    json_close_array(&writer);
+    json_close_object(&writer);
+    buffer_add_byte(out, '\n');
+}
+
+bool case_digest(const Case *digested, const Text *file_contents, Digest *digest) {
+    SCOPED(buffer_release) Buffer all = {0};
+    JsonWriter writer = {&all};
+    json_open_object(&writer, NULL);
+    write_input(&writer, digested);
+    for (uint32_t i = 0; i < digested->files.count; i++) {
+        pack_text(&all, digested->files.items[i].name);
+        pack_digest(&all, digest_of(file_contents[i]));
+    }
+    *digest = digest_of(buffer_text(&all));
+    const bool whole = !all.failed;
+    buffer_release(&all);
+    return whole;
+}

@@ -1,0 +1,231 @@
+/* run.c: runs and their profiles, spelt and packed. */
+#include "engine/model/run_packing.h"
+
+#include <inttypes.h>
+
+const char *const outcome_names[OUTCOME_COUNT] = {"returned", "exited", "trapped", "limit",
+                                                  "unsupported"};
+
+void run_value_spell(ValueKind kind, uint64_t bits, const Text *texts, Buffer *out) {
+    double real;
+    switch (kind) {
+    case VALUE_INTEGER: buffer_add_signed(out, (int64_t)bits); break;
+    case VALUE_FLOAT:
+        memcpy(&real, &bits, sizeof real);
+        buffer_format(out, "%.17g", real);
+        break;
+    case VALUE_POINTER: buffer_format(out, "0x%" PRIx64, bits); break;
+    case VALUE_TEXT: buffer_add_text(out, texts[bits]); break;
+    case VALUE_NONE: break;
+    }
+}
+
+void function_name_pack(FunctionName name, Buffer *out) {
+    pack_text(out, name.module);
+    pack_text(out, name.stage);
+    pack_text(out, name.symbol);
+}
+
+FunctionName function_name_unpack(Unpacker *unpacker) {
+    FunctionName name;
+    name.module = unpack_text(unpacker);
+    name.stage = unpack_text(unpacker);
+    name.symbol = unpack_text(unpacker);
+    return name;
+}
+
+static void run_place_pack(const RunPlace *place, Buffer *out) {
+    function_name_pack(place->function, out);
+    pack_handle(out, place->statement);
+    pack_text(out, place->source_file);
+    pack_unsigned(out, place->source_line);
+}
+
+static RunPlace run_place_unpack(Unpacker *unpacker) {
+    RunPlace place;
+    place.function = function_name_unpack(unpacker);
+    place.statement = unpack_handle(unpacker, NO_STATEMENT);
+    place.source_file = unpack_text(unpacker);
+    place.source_line = (uint32_t)unpack_unsigned(unpacker);
+    return place;
+}
+
+uint64_t unpack_below(Unpacker *unpacker, uint64_t limit) {
+    const uint64_t number = unpack_unsigned(unpacker);
+    unpacker->failed |= number >= limit;
+    return number < limit ? number : 0;
+}
+
+bool unpack_end(const Unpacker *unpacker, const char *what, Error *error) {
+    return (!unpacker->failed && !unpacker->rest.length) ||
+           error_set(error, "a stored %s is damaged", what);
+}
+
+void run_summary_pack(const RunSummary *run, Buffer *out) {
+    pack_text(out, run->module);
+    pack_text(out, run->stage);
+    pack_text(out, run->case_name);
+    function_name_pack(run->entry, out);
+    pack_digest(out, run->input);
+    pack_unsigned(out, run->outcome);
+    pack_text(out, run->returned);
+    pack_text(out, run->output);
+    pack_digest(out, run->result);
+    pack_digest(out, run->state);
+    pack_text(out, run->message);
+    pack_unsigned(out, run->costs.steps);
+    pack_unsigned(out, run->costs.allocations);
+    pack_unsigned(out, run->costs.bytes_allocated);
+    pack_unsigned(out, run->costs.peak_heap);
+    pack_unsigned(out, run->costs.library_bytes);
+    pack_text(out, run->missed_expectation);
+    pack_text(out, run->stale);
+    pack_unsigned(out, run->fitted_entry);
+    pack_unsigned(out, run->stack_depth);
+    for (uint32_t i = 0; i < run->stack_depth; i++)
+        run_place_pack(&run->stack[i], out);
+}
+
+bool run_summary_unpack(Arena *arena, Text blob, RunSummary *run, Error *error) {
+    Unpacker unpacker = {blob};
+    *run = (RunSummary){0};
+    run->module = unpack_text(&unpacker);
+    run->stage = unpack_text(&unpacker);
+    run->case_name = unpack_text(&unpacker);
+    run->entry = function_name_unpack(&unpacker);
+    run->input = unpack_digest(&unpacker);
+    run->outcome = (Outcome)unpack_below(&unpacker, OUTCOME_COUNT);
+    run->returned = unpack_text(&unpacker);
+    run->output = unpack_text(&unpacker);
+    run->result = unpack_digest(&unpacker);
+    run->state = unpack_digest(&unpacker);
+    run->message = unpack_text(&unpacker);
+    run->costs.steps = unpack_unsigned(&unpacker);
+    run->costs.allocations = unpack_unsigned(&unpacker);
+    run->costs.bytes_allocated = unpack_unsigned(&unpacker);
+    run->costs.peak_heap = unpack_unsigned(&unpacker);
+    run->costs.library_bytes = unpack_unsigned(&unpacker);
+    run->missed_expectation = unpack_text(&unpacker);
+    run->stale = unpack_text(&unpacker);
+    run->fitted_entry = unpack_below(&unpacker, 2);
+    run->stack_depth = unpack_count(&unpacker);
+    RunPlace *stack = ARENA_ARRAY(arena, RunPlace, run->stack_depth);
+    if (!stack)
+        return error_memory(error);
+    for (uint32_t i = 0; i < run->stack_depth; i++)
+        stack[i] = run_place_unpack(&unpacker);
+    run->stack = stack;
+    return unpack_end(&unpacker, "run", error);
+}
+
+static void pack_counts(const uint64_t *counts, uint32_t count, Buffer *out) {
+    pack_unsigned(out, count);
+    for (uint32_t i = 0; i < count; i++)
+        pack_unsigned(out, counts[i]);
+}
+
+static uint64_t *unpack_counts(Arena *arena, Unpacker *unpacker, uint32_t *count) {
+    *count = unpack_count(unpacker);
+    uint64_t *counts = ARENA_ARRAY(arena, uint64_t, *count);
+    for (uint32_t i = 0; counts && i < *count; i++)
+        counts[i] = unpack_unsigned(unpacker);
+    return counts;
+}
+
+static void pack_observation(const Observation *seen, Buffer *out) {
+    pack_unsigned(out, (uint64_t)seen->kind << 1 | seen->constant);
+    if (seen->kind == VALUE_NONE)
+        return;
+    pack_handle(out, seen->types);
+    pack_signed(out, (int64_t)seen->first);
+    pack_signed(out, (int64_t)(seen->last - seen->first));
+    pack_signed(out, (int64_t)(seen->least - seen->first));
+    pack_signed(out, (int64_t)(seen->greatest - seen->last));
+}
+
+static Observation unpack_observation(Unpacker *unpacker, uint32_t text_count) {
+    const uint64_t head = unpack_below(unpacker, (VALUE_TEXT + 1) << 1);
+    Observation seen = {.kind = (uint8_t)(head >> 1), .constant = head & 1, .types = UINT32_MAX};
+    if (seen.kind == VALUE_NONE)
+        return seen;
+    seen.types = unpack_handle(unpacker, text_count);
+    seen.first = (uint64_t)unpack_signed(unpacker);
+    seen.last = seen.first + (uint64_t)unpack_signed(unpacker);
+    seen.least = seen.first + (uint64_t)unpack_signed(unpacker);
+    seen.greatest = seen.last + (uint64_t)unpack_signed(unpacker);
+    if (seen.kind == VALUE_TEXT)
+        unpacker->failed |= seen.first >= text_count || seen.last >= text_count ||
+                            seen.least >= text_count || seen.greatest >= text_count;
+    return seen;
+}
+
+static void pack_function(const FunctionProfile *function, Buffer *out) {
+    function_name_pack(function->function, out);
+    pack_unsigned(out, function->calls);
+    pack_unsigned(out, function->steps);
+    pack_unsigned(out, function->allocations);
+    pack_unsigned(out, function->bytes_allocated);
+    pack_unsigned(out, function->library_bytes);
+    pack_counts(function->block_counts, function->block_count, out);
+    pack_counts(function->edge_counts, function->edge_count, out);
+    pack_unsigned(out, function->statement_count);
+    for (uint32_t i = 0; i < function->statement_count; i++)
+        pack_observation(&function->observations[i], out);
+}
+
+static bool unpack_function(Arena *arena, Unpacker *unpacker, uint32_t text_count,
+                            FunctionProfile *function) {
+    function->function = function_name_unpack(unpacker);
+    function->calls = unpack_unsigned(unpacker);
+    function->steps = unpack_unsigned(unpacker);
+    function->allocations = unpack_unsigned(unpacker);
+    function->bytes_allocated = unpack_unsigned(unpacker);
+    function->library_bytes = unpack_unsigned(unpacker);
+    function->block_counts = unpack_counts(arena, unpacker, &function->block_count);
+    function->edge_counts = unpack_counts(arena, unpacker, &function->edge_count);
+    function->statement_count = unpack_count(unpacker);
+    function->observations = ARENA_ARRAY(arena, Observation, function->statement_count);
+    if (!function->block_counts || !function->edge_counts || !function->observations)
+        return false;
+    for (uint32_t i = 0; i < function->statement_count; i++)
+        function->observations[i] = unpack_observation(unpacker, text_count);
+    return true;
+}
+
+void run_profile_pack(const RunProfile *profile, Buffer *out) {
+    pack_unsigned(out, profile->text_count);
+    pack_unsigned(out, profile->function_count);
+    pack_unsigned(out, profile->call_count);
+    for (uint32_t i = 0; i < profile->text_count; i++)
+        pack_text(out, profile->texts[i]);
+    for (uint32_t i = 0; i < profile->function_count; i++)
+        pack_function(&profile->functions[i], out);
+    for (uint32_t i = 0; i < profile->call_count; i++) {
+        pack_handle(out, profile->calls[i].parent);
+        pack_unsigned(out, profile->calls[i].function);
+        pack_unsigned(out, profile->calls[i].steps);
+    }
+}
+
+bool run_profile_unpack(Arena *arena, Text blob, RunProfile *profile, Error *error) {
+    Unpacker unpacker = {blob};
+    profile->text_count = unpack_count(&unpacker);
+    profile->function_count = unpack_count(&unpacker);
+    profile->call_count = unpack_count(&unpacker);
+    profile->texts = ARENA_ARRAY(arena, Text, profile->text_count);
+    profile->functions = ARENA_ARRAY(arena, FunctionProfile, profile->function_count);
+    profile->calls = ARENA_ARRAY(arena, CallNode, profile->call_count);
+    if (!profile->texts || !profile->functions || !profile->calls)
+        return error_memory(error);
+    for (uint32_t i = 0; i < profile->text_count; i++)
+        profile->texts[i] = unpack_text(&unpacker);
+    for (uint32_t i = 0; i < profile->function_count; i++)
+        if (!unpack_function(arena, &unpacker, profile->text_count, &profile->functions[i]))
+            return error_memory(error);
+    for (uint32_t i = 0; i < profile->call_count; i++) {
+        profile->calls[i].parent = unpack_handle(&unpacker, i);
+        profile->calls[i].function = (uint32_t)unpack_below(&unpacker, profile->function_count);
+        profile->calls[i].steps = unpack_unsigned(&unpacker);
+    }
+    return unpack_end(&unpacker, "profile", error);
+}

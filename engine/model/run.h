@@ -1,0 +1,100 @@
+/* run.h: what one case did, whether the VM ran it or a plugin did. */
+#pragma once
+
+#include "engine/base/digest.h"
+#include "engine/base/error.h"
+#include "engine/model/handles.h"
+
+typedef enum {
+    OUTCOME_RETURNED,
+    OUTCOME_EXITED,
+    OUTCOME_TRAPPED,
+    OUTCOME_LIMIT,
+    OUTCOME_UNSUPPORTED,
+    OUTCOME_COUNT
+} Outcome;
+
+extern const char *const outcome_names[OUTCOME_COUNT];
+
+typedef struct {
+    uint64_t steps, allocations, bytes_allocated, peak_heap, library_bytes;
+} RunCosts;
+
+/* A statement of a run, such as the one that trapped or a call on the way to it. */
+typedef struct {
+    FunctionName function;
+    StatementId statement;
+    Text source_file;
+    uint32_t source_line;
+} RunPlace;
+
+/* Small enough to load for every case of a commit. A run is (module, stage, case_name). */
+typedef struct {
+    Text module, stage, case_name;
+    FunctionName entry;
+    Digest input; /* of the case's arguments, stdin and files: equal means "the same case" */
+    Outcome outcome;
+    Text returned; /* JSON, spelt like an argument; empty for void */
+    Text output;
+    Digest result; /* outcome, return value, output and reachable memory; never an address */
+    Digest state;  /* the same without the output, of which parts may be masked */
+    Text message;  /* of a trap, a limit or what is unsupported */
+    const RunPlace *stack; /* where it stopped, innermost first */
+    uint32_t stack_depth;
+    RunCosts costs;
+    Text missed_expectation; /* "return: expected 3, got 4"; empty if met or absent */
+    Text stale;              /* why the case no longer fits the code and was not run; else empty */
+    bool fitted_entry;       /* it enters an internal function that an optimizer may have fitted */
+} RunSummary;
+
+/* The first difference that matters between two runs of one case. */
+typedef struct {
+    bool found;       /* else `description` says how far the runs agreed, or is empty */
+    RunPlace place;   /* on the after side */
+    Text description; /* "first differs at filter.c:41, iteration (2,7): 124, was 123" */
+    uint64_t step_before, step_after;
+} RunDifference;
+
+typedef enum { VALUE_NONE, VALUE_INTEGER, VALUE_FLOAT, VALUE_POINTER, VALUE_TEXT } ValueKind;
+
+/* bits is a sign-extended integer (i1: 0 or 1), a double, a guest address, or for VALUE_TEXT an
+ * index into the texts of the profile or trace that holds it. */
+typedef struct {
+    uint64_t first, last, least, greatest;
+    uint8_t kind; /* ValueKind; VALUE_NONE if the statement gave no value that can be shown */
+    bool constant;
+    uint32_t types; /* index of a text that counts run-time types, or UINT32_MAX */
+} Observation;
+
+typedef struct {
+    FunctionName function;
+    uint64_t calls, steps; /* its own steps, without its callees' */
+    uint64_t allocations, bytes_allocated, library_bytes;
+    uint64_t *block_counts;
+    uint64_t *edge_counts;     /* block by block, in the order of each block's successors */
+    Observation *observations; /* by StatementId */
+    uint32_t block_count, edge_count, statement_count;
+} FunctionProfile;
+
+/* One call path. Deep recursion folds into its first frame of the same function. */
+typedef struct {
+    uint32_t parent;   /* an earlier node, or UINT32_MAX */
+    uint32_t function; /* index into the profile's functions */
+    uint64_t steps;    /* its own */
+} CallNode;
+
+typedef struct {
+    FunctionProfile *functions; /* those that ran, in order of first call */
+    CallNode *calls;
+    Text *texts;
+    uint32_t function_count, call_count, text_count;
+} RunProfile;
+
+/* Spells one of an observation's or a trace's values for people. */
+void run_value_spell(ValueKind kind, uint64_t bits, const Text *texts, Buffer *out);
+
+/* The unpackers borrow from blob. */
+void run_summary_pack(const RunSummary *run, Buffer *out);
+bool run_summary_unpack(Arena *arena, Text blob, RunSummary *run, Error *error);
+void run_profile_pack(const RunProfile *profile, Buffer *out);
+bool run_profile_unpack(Arena *arena, Text blob, RunProfile *profile, Error *error);

@@ -1,0 +1,192 @@
+/* cmake.c: which modules make up each executable of a CMake build. The file API tells if the
+ * user's tools have asked for it. Asking would change the build folder, so otherwise the link
+ * commands that CMake generated for Ninja or make do. */
+#include "engine/base/files.h"
+#include "engine/base/json_reader.h"
+#include "engine/project/capture/compilation.h"
+
+/* One step of linking. Its inputs are other steps' outputs, or objects. */
+typedef struct {
+    Text target;
+    TextVector outputs, inputs;
+    bool executable;
+} Link;
+
+typedef struct {
+    Arena *arena;
+    Text build;
+    VECTOR(Link) links;
+} Graph;
+
+/* bytes is NULL where the file is absent or unreadable: all that is read here is optional. */
+static Text read_optional(Arena *arena, Text folder, Text name) {
+    const Text path = path_join(arena, folder, name);
+    Source source;
+    Error problem = {0};
+    if (path.bytes && file_exists(path.bytes) && source_read(arena, path.bytes, &source, &problem))
+        return source.text;
+    arena->failed |= problem.out_of_memory;
+    return (Text){0};
+}
+
+Text cmake_source_folder(Arena *arena, Text build_folder) {
+    Text cache = read_optional(arena, build_folder, TEXT("CMakeCache.txt")), line;
+    while (text_split(&cache, '\n', &line))
+        if (text_skip(&line, "CMAKE_HOME_DIRECTORY:INTERNAL="))
+            return arena_copy_text(arena, line);
+    return (Text){0};
+}
+
+static void add_link(Graph *graph, Link link) {
+    if (link.target.length && !VECTOR_PUSH(graph->arena, &graph->links, link))
+        graph->arena->failed = true;
+}
+
+static void add_reply_target(Graph *graph, const json_t *target) {
+    Arena *arena = graph->arena;
+    Link link = {.target = json_member_text(arena, target, "name"),
+                 .executable = text_is(json_member_text(arena, target, "type"), "EXECUTABLE")};
+    words_add(arena, &link.outputs, json_member_text(arena, target, "id"));
+    const json_t *dependencies = json_object_get(target, "dependencies");
+    for (size_t i = 0; i < json_array_size(dependencies); i++)
+        words_add(arena, &link.inputs,
+                  json_member_text(arena, json_array_get(dependencies, i), "id"));
+    add_link(graph, link);
+}
+
+/* CMake removes the files of earlier replies, so every target's file is a current one. */
+static bool read_file_api(Graph *graph, Error *error) {
+    const Text folder = path_join(graph->arena, graph->build, TEXT(".cmake/api/v1/reply"));
+    TextVector names = {0};
+    if (folder.bytes && folder_exists(folder.bytes) &&
+        !folder_list(graph->arena, folder.bytes, &names, error))
+        return false;
+    for (uint32_t i = 0; i < names.count; i++) {
+        const Text path = path_join(graph->arena, folder, names.items[i]);
+        if (!path.bytes || !word_matches(names.items[i], "target-*.json"))
+            continue;
+        SCOPED(arena_release) Arena tree = {0};
+        json_t *target = json_parse_file(&tree, path.bytes, error);
+        if (!target)
+            return false;
+        add_reply_target(graph, target);
+    }
+    return true;
+}
+
+/* "build OUTPUTS: CXX_EXECUTABLE_LINKER__name_Release OBJECTS | LIBRARIES || ORDER" */
+static void add_ninja_statement(Graph *graph, Text line) {
+    Link link = {.executable = text_contains(line, "_EXECUTABLE_LINKER__")};
+    TextVector *list = &link.outputs;
+    Text word;
+    while (text_split(&line, ' ', &word) && !text_is(word, "||")) {
+        const bool last_output = list == &link.outputs && text_ends_with(word, ":");
+        if (!text_is(word, "|"))
+            words_add(graph->arena, list, text_slice(word, 0, word.length - last_output));
+        list = last_output ? &link.inputs : list;
+        if (target_of_object(word).length && !link.target.length)
+            link.target = target_of_object(word);
+    }
+    /* An object library's objects may come before the target's own. */
+    for (uint32_t i = 0; link.outputs.count && i < link.inputs.count; i++)
+        if (text_equal(target_of_object(link.inputs.items[i]),
+                       path_base_name(link.outputs.items[0])))
+            link.target = path_base_name(link.outputs.items[0]);
+    add_link(graph, link);
+}
+
+static void read_ninja(Graph *graph) {
+    Text rest = read_optional(graph->arena, graph->build, TEXT("build.ninja")), line;
+    while (text_split(&rest, '\n', &line))
+        if (text_skip(&line, "build ") && text_contains(line, "_LINKER__"))
+            add_ninja_statement(graph, line);
+}
+
+/* "c++ OBJECTS -o OUTPUT LIBRARIES" or "ar qc OUTPUT OBJECTS", run in the target's folder. */
+static void add_link_script(Graph *graph, Text target_folder) {
+    Arena *arena = graph->arena;
+    const Text folder = path_folder(path_folder(target_folder));
+    TextVector given = {0}, words = {0};
+    Error ignored;
+    words_split(arena, read_optional(arena, target_folder, TEXT("link.txt")), &given);
+    if (!words_expand(arena, folder, &given, &words, &ignored) || !words.count)
+        return;
+    Link link = {.target = target_of_object(target_folder),
+                 .executable =
+                     words_contain(&words, TEXT("-o")) && !words_contain(&words, TEXT("-shared"))};
+    for (uint32_t i = 1; i < words.count; i++)
+        words_add(arena,
+                  word_matches(words.items[i - 1], "-o qc cr") ? &link.outputs : &link.inputs,
+                  path_normalize(arena, path_join(arena, folder, words.items[i])));
+    add_link(graph, link);
+}
+
+static void read_link_scripts(Graph *graph) {
+    Text rest = read_optional(graph->arena, graph->build, TEXT("CMakeFiles/TargetDirectories.txt"));
+    Text folder;
+    while (text_split(&rest, '\n', &folder))
+        add_link_script(graph, folder);
+}
+
+static void include_target(Arena *arena, TextVector *targets, Text target) {
+    if (target.length)
+        words_include(arena, targets, target);
+}
+
+/* The executable's own target first. */
+static TextVector linked_targets(const Graph *graph, const Link *executable) {
+    Arena *arena = graph->arena;
+    TextVector targets = {0}, pending = {0};
+    include_target(arena, &targets, executable->target);
+    words_add_all(arena, &pending, &executable->inputs);
+    bool *seen = ARENA_ARRAY(arena, bool, graph->links.count);
+    for (uint32_t next = 0; seen && next < pending.count; next++) {
+        const Text input = pending.items[next];
+        if (text_ends_with(input, ".o")) {
+            include_target(arena, &targets, target_of_object(input));
+            continue;
+        }
+        for (uint32_t i = 0; i < graph->links.count; i++) {
+            const Link *link = &graph->links.items[i];
+            if (seen[i] || link->executable || !words_contain(&link->outputs, input))
+                continue;
+            seen[i] = true;
+            include_target(arena, &targets, link->target);
+            words_add_all(arena, &pending, &link->inputs);
+        }
+    }
+    return targets;
+}
+
+static ManifestExecutable describe(const Graph *graph, const Link *link, const UnitVector *units) {
+    const TextVector targets = linked_targets(graph, link);
+    ManifestExecutable executable = {.name = link->target};
+    for (uint32_t i = 0; i < targets.count; i++) {
+        for (uint32_t j = 0; j < units->count; j++)
+            if (text_equal(units->items[j].target, targets.items[i]))
+                words_add(graph->arena, &executable.modules, units->items[j].module);
+        if (i == 0)
+            executable.own_count = executable.modules.count;
+    }
+    return executable;
+}
+
+bool cmake_find_executables(Staging *staging, const UnitVector *units, Error *error) {
+    Graph graph = {.arena = staging->arena, .build = path_folder(staging->project)};
+    Manifest *manifest = &staging->result->manifest;
+    if (!read_file_api(&graph, error))
+        return false;
+    if (!graph.links.count)
+        read_ninja(&graph);
+    if (!graph.links.count)
+        read_link_scripts(&graph);
+    for (uint32_t i = 0; i < graph.links.count; i++) {
+        if (!graph.links.items[i].executable)
+            continue;
+        const ManifestExecutable executable = describe(&graph, &graph.links.items[i], units);
+        if (executable.modules.count &&
+            !VECTOR_PUSH(graph.arena, &manifest->executables, executable))
+            return error_memory(error);
+    }
+    return !graph.arena->failed || error_memory(error);
+}

@@ -1,0 +1,77 @@
+/* compilation.h: one entry of a compilation database, on its way to being compiled again. */
+#pragma once
+
+#include "engine/project/capture/staging.h"
+#include "engine/project/capture/words.h"
+
+typedef enum { COMPILER_CLANG, COMPILER_GCC, COMPILER_NVCC } CompilerKind;
+
+typedef struct {
+    CompilerKind kind;
+    Text program, version;
+    Text machine; /* gcc's target triple */
+    Text problem; /* why it cannot be used; else empty */
+} Compiler;
+
+typedef struct {
+    Text directory, source; /* absolute */
+    Text program;           /* the compiler, without launchers */
+    TextVector arguments;   /* all that followed it */
+    Text object;            /* what the build makes of it; may be empty */
+    Text target;            /* may be empty */
+    Text module;
+    Text problem; /* why it cannot be compiled; else empty */
+} Compilation;
+
+typedef VECTOR(Compilation) UnitVector;
+
+/* ---- compile_database.c. Entries that are no C, C++ or CUDA source are only counted. */
+bool units_read(Arena *arena, const char *path, UnitVector *units, uint32_t *skipped, Error *error);
+
+/* ---- naming.c */
+/* The target that a path such as lib/CMakeFiles/core.dir/a.cpp.o was built for; or empty. */
+Text target_of_object(Text object);
+/* Fills in the manifest's roots. */
+bool units_find_roots(Staging *staging, const UnitVector *units, Error *error);
+/* Gives each unit a module of its own, and drops repeated entries. */
+bool units_name(Arena *arena, const Manifest *manifest, UnitVector *units);
+
+/* ---- flags.c */
+/* The unit's flags, less those that name outputs or would spoil the capture. */
+TextVector flags_keep(Arena *arena, const Compilation *unit, CompilerKind kind,
+                      const Manifest *manifest);
+/* Those that shape the code, as one text that is the same in any checkout. */
+Text flags_describe(Arena *arena, const TextVector *flags);
+/* Moves the flags that clang's messages reject to dropped. False if there was none. */
+bool flags_drop_rejected(Arena *arena, TextVector *flags, Text messages, TextVector *dropped);
+/* text with the roots' folders replaced by their prefixes. */
+Text roots_strip(Arena *arena, const Manifest *manifest, Text text);
+
+/* ---- compile.c and cuda.c */
+typedef struct {
+    Arena arena;
+    const Staging *staging;
+    const Compilation *unit;
+    const Compiler *compiler, *clang;
+    VECTOR(ManifestFile) files;
+    TextVector dropped_flags;
+    Text failure; /* the compiler's message; else empty */
+} UnitJob;
+
+/* A compiler that fails is no error, and sets the job's failure. */
+bool unit_compile(UnitJob *job, Error *error);
+bool unit_compile_cuda(UnitJob *job, Error *error);
+/* Runs a tool in the unit's folder. False, with the job's failure set, if that fails. */
+bool job_run(UnitJob *job, const TextVector *words, ProcessResult *result);
+/* The file MODULE.LABEL.extension in the temporary folder; label may be empty. */
+Text job_path(UnitJob *job, Text label, const char *extension);
+/* Lists that file, with what details gives of its compiler; NULL for one that holds no code. */
+void job_list(UnitJob *job, Text label, const char *extension, const ManifestFile *details);
+/* -ffile-prefix-map for each root, each after `lead`. */
+void job_map_roots(UnitJob *job, const char *lead, TextVector *words);
+
+/* ---- cmake.c */
+/* Fills in the manifest's executables, if CMake wrote the database. */
+bool cmake_find_executables(Staging *staging, const UnitVector *units, Error *error);
+/* The source folder that the cache in a build folder names; bytes is NULL if there is none. */
+Text cmake_source_folder(Arena *arena, Text build_folder);

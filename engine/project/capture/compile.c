@@ -1,0 +1,186 @@
+/* compile.c: compiles one unit of C or C++ again: to IR and remarks with clang, and in a project
+ * of gcc's also to gcc's own assembly. */
+#include "engine/base/files.h"
+#include "engine/project/capture/compilation.h"
+
+bool job_run(UnitJob *job, const TextVector *words, ProcessResult *result) {
+    Arena *arena = &job->arena;
+    Error problem;
+    *result = (ProcessResult){0};
+    if (!words_run(arena, words, job->unit->directory, result, &problem)) {
+        SCOPED(buffer_release) Buffer message = {0};
+        error_describe(&problem, &message);
+        job->failure = buffer_finish(&message, arena);
+        arena->failed |= problem.out_of_memory || !job->failure.bytes;
+        return false;
+    }
+    if (result->status == 0)
+        return true;
+    job->failure = capture_excerpt(arena, result->messages);
+    if (!job->failure.length)
+        job->failure =
+            arena_format(arena, "%s ended with status %d", words->items[0].bytes, result->status);
+    return false;
+}
+
+static Text stage_of(Arena *arena, Text label, const char *extension) {
+    return arena_format(arena, "%.*s%s%s", TEXT_FORMAT(label), label.length ? "." : "", extension);
+}
+
+static Text file_name(UnitJob *job, Text label, const char *extension) {
+    const Text stage = stage_of(&job->arena, label, extension);
+    return arena_format(&job->arena, "%s.%.*s", job->unit->module.bytes, TEXT_FORMAT(stage));
+}
+
+Text job_path(UnitJob *job, Text label, const char *extension) {
+    return path_join(&job->arena, job->staging->folder, file_name(job, label, extension));
+}
+
+void job_list(UnitJob *job, Text label, const char *extension, const ManifestFile *details) {
+    ManifestFile file = details ? *details : (ManifestFile){0};
+    file.path = file_name(job, label, extension);
+    file.module = job->unit->module;
+    if (details)
+        file.stage = stage_of(&job->arena, label, extension);
+    if (!VECTOR_PUSH(&job->arena, &job->files, file))
+        job->arena.failed = true;
+}
+
+void job_map_roots(UnitJob *job, const char *lead, TextVector *words) {
+    const Manifest *manifest = &job->staging->result->manifest;
+    /* Where two maps fit a path, compilers take the later. */
+    for (uint32_t i = 0; i < manifest->roots.count; i++) {
+        const ManifestRoot *root = &manifest->roots.items[i];
+        words_add(&job->arena, words,
+                  arena_format(&job->arena, "%s-ffile-prefix-map=%s/=%s", lead, root->folder.bytes,
+                               root->prefix.bytes));
+    }
+}
+
+static TextVector clang_command(UnitJob *job, const TextVector *flags, Text level) {
+    Arena *arena = &job->arena;
+    TextVector words = {0};
+    words_add(arena, &words, job->clang->program);
+    if (job->compiler->kind == COMPILER_GCC) {
+        if (text_contains(path_base_name(job->compiler->program), "++"))
+            WORDS_ADD(arena, &words, "--driver-mode=g++");
+        words_add(arena, &words, arena_format(arena, "--target=%s", job->compiler->machine.bytes));
+    }
+    for (uint32_t i = 0; i < flags->count; i++) {
+        /* The driver would take a precompiled header that lies beside the named one. */
+        if (text_is(flags->items[i], "-include") &&
+            (!i || !text_is(flags->items[i - 1], "-Xclang")))
+            WORDS_ADD(arena, &words, "-Xclang", "-include", "-Xclang");
+        else
+            words_add(arena, &words, flags->items[i]);
+    }
+    WORDS_ADD(arena, &words, "-w", "-g", "-S", "-emit-llvm", "-fno-discard-value-names",
+              "-fno-color-diagnostics", "-fdebug-compilation-dir=.",
+              "-foptimization-record-passes=inline|vectorize|unroll");
+    /* Without it a class is described only beside its constructor, and a case could not tell that
+     * the class has changed. */
+    WORDS_ADD(arena, &words, "-fstandalone-debug");
+    job_map_roots(job, "", &words);
+    const Text remarks = job_path(job, level, "opt.yaml");
+    words_add(arena, &words,
+              arena_format(arena, "-foptimization-record-file=%.*s", TEXT_FORMAT(remarks)));
+    WORDS_ADD(arena, &words, job->unit->source.bytes, "-o", job_path(job, level, "ll").bytes);
+    return words;
+}
+
+/* A prefix map does not reach the two lines that name a module's source. */
+static bool rewrite_heading(UnitJob *job, Text path, Text module, Error *error) {
+    const Text heading = text_slice(module, 0, text_find(module, "\ntarget "));
+    SCOPED(buffer_release) Buffer out = {0};
+    buffer_add_text(&out, roots_strip(&job->arena, &job->staging->result->manifest, heading));
+    buffer_add_text(&out, text_from(module, heading.length));
+    const bool written =
+        out.failed ? error_memory(error) : file_write(path.bytes, buffer_text(&out), error);
+    buffer_release(&out);
+    return written;
+}
+
+static bool compile_ir(UnitJob *job, TextVector flags, Text level, Text *cpu, Error *error) {
+    Arena *arena = &job->arena;
+    const bool borrowed = job->compiler->kind == COMPILER_GCC;
+    for (;;) {
+        const TextVector words = clang_command(job, &flags, level);
+        ProcessResult result;
+        if (job_run(job, &words, &result))
+            break;
+        if (!borrowed || !flags_drop_rejected(arena, &flags, result.messages, &job->dropped_flags))
+            return true;
+        job->failure = TEXT("");
+    }
+    const Text path = job_path(job, level, "ll"), remarks = job_path(job, level, "opt.yaml");
+    if (arena->failed)
+        return error_memory(error);
+    SCOPED(arena_release) Arena contents = {0};
+    Text module, records = {0};
+    const bool read =
+        file_read(&contents, path.bytes, &module, error) &&
+        rewrite_heading(job, path, module, error) &&
+        (!file_exists(remarks.bytes) || file_read(&contents, remarks.bytes, &records, error));
+    *cpu = read ? capture_target_cpu(arena, module) : TEXT("");
+    arena_release(&contents);
+    ManifestFile details = {
+        .compiler = job->clang->version, .flags = flags_describe(arena, &flags), .cpu = *cpu};
+    if (borrowed)
+        details.note = TEXT("The project is built with gcc; this IR is clang's.");
+    job_list(job, level, "ll", &details);
+    if (records.length)
+        job_list(job, level, "opt.yaml", NULL);
+    return read;
+}
+
+static void compile_assembly(UnitJob *job, const TextVector *flags, Text cpu) {
+    Arena *arena = &job->arena;
+    TextVector words = {0};
+    words_add(arena, &words, job->compiler->program);
+    words_add_all(arena, &words, flags);
+    WORDS_ADD(arena, &words, "-w", "-g1", "-S", "-fdiagnostics-color=never");
+    words_add(arena, &words,
+              arena_format(arena, "-fdebug-prefix-map=%s=.", job->unit->directory.bytes));
+    job_map_roots(job, "", &words);
+    WORDS_ADD(arena, &words, job->unit->source.bytes, "-o", job_path(job, TEXT(""), "s").bytes);
+    ProcessResult result;
+    if (job_run(job, &words, &result))
+        job_list(job, TEXT(""), "s",
+                 &(ManifestFile){.compiler = job->compiler->version,
+                                 .flags = flags_describe(arena, flags),
+                                 .cpu = cpu});
+}
+
+static bool compile_stages(UnitJob *job, Error *error) {
+    Arena *arena = &job->arena;
+    const TextVector *levels = &job->staging->options->levels;
+    const TextVector flags =
+        flags_keep(arena, job->unit, job->compiler->kind, &job->staging->result->manifest);
+    Text cpu = TEXT("");
+    job->failure = job->clang->problem;
+    for (uint32_t i = 0; i <= levels->count && !job->failure.length; i++) {
+        const Text level = i ? levels->items[i - 1] : TEXT("");
+        TextVector own = {0};
+        words_add_all(arena, &own, &flags);
+        if (i)
+            words_add(arena, &own, arena_format(arena, "-%s", level.bytes));
+        if (!compile_ir(job, own, level, &cpu, error))
+            return false;
+    }
+    if (job->compiler->kind == COMPILER_GCC)
+        compile_assembly(job, &flags, cpu);
+    return true;
+}
+
+bool unit_compile(UnitJob *job, Error *error) {
+    job->failure = job->unit->problem.length ? job->unit->problem : job->compiler->problem;
+    if (job->failure.length)
+        return true;
+    const Text folder = arena_copy_text(&job->arena, path_folder(job_path(job, TEXT(""), "ll")));
+    if (job->arena.failed)
+        return error_memory(error);
+    return folder_create(folder.bytes, error) &&
+           (job->compiler->kind == COMPILER_NVCC ? unit_compile_cuda : compile_stages)(job,
+                                                                                       error) &&
+           (!job->arena.failed || error_memory(error));
+}

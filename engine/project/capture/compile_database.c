@@ -1,0 +1,95 @@
+/* compile_database.c: reads the entries of a compile_commands.json. */
+#include "engine/base/files.h"
+#include "engine/base/json_reader.h"
+#include "engine/project/capture/compilation.h"
+
+#define LAUNCHERS "ccache sccache distcc icecc buildcache env time"
+#define SOURCES "*.c *.cc *.cp *.cpp *.cxx *.c++ *.C *.CPP *.cu *.i *.ii"
+/* An entry that precompiles a header, or that is a compiler's call of its own back end. */
+#define NOT_A_UNIT "c-header c++-header -xc-header -xc++-header -emit-pch -cc1"
+
+static Text absolute(Arena *arena, Text folder, Text name) {
+    return path_normalize(arena, path_join(arena, folder, name));
+}
+
+static void read_words(Arena *arena, const json_t *entry, TextVector *words) {
+    const json_t *arguments = json_object_get(entry, "arguments");
+    for (size_t i = 0; i < json_array_size(arguments); i++)
+        words_add(arena, words, json_copy_text(arena, json_array_get(arguments, i)));
+    if (!words->count)
+        words_split(arena, json_member_text(arena, entry, "command"), words);
+}
+
+static bool is_launcher(Text word) {
+    return word_matches(path_base_name(word), LAUNCHERS) || word_matches(word, "[A-Z]*=*");
+}
+
+static void take_command(Arena *arena, const TextVector *words, Compilation *unit) {
+    uint32_t first = 0;
+    while (first + 1 < words->count && is_launcher(words->items[first]))
+        first++;
+    unit->program = words->items[first];
+    if (text_contains(unit->program, "/"))
+        unit->program = absolute(arena, unit->directory, unit->program);
+    const TextVector rest = {words->items + first + 1, words->count - first - 1};
+    Error problem;
+    if (!words_expand(arena, unit->directory, &rest, &unit->arguments, &problem)) {
+        SCOPED(buffer_release) Buffer message = {0};
+        error_describe(&problem, &message);
+        unit->problem = buffer_finish(&message, arena);
+        arena->failed |= problem.out_of_memory || !unit->problem.bytes;
+    }
+    for (uint32_t i = 0; i + 1 < rest.count; i++)
+        if (text_is(rest.items[i], "-o"))
+            unit->object = rest.items[i + 1];
+}
+
+static bool is_compiled(const Compilation *unit) {
+    bool has_language = word_matches(unit->source, SOURCES);
+    for (uint32_t i = 0; i < unit->arguments.count; i++) {
+        if (word_matches(unit->arguments.items[i], NOT_A_UNIT))
+            return false;
+        has_language |= word_matches(unit->arguments.items[i], "c c++ cu -xc -xc++");
+    }
+    return has_language && !word_matches(unit->source, "*.h *.hh *.hpp *.hxx *.cuh");
+}
+
+static bool read_entries(Arena *arena, const char *path, const json_t *top, UnitVector *units,
+                         uint32_t *skipped, Error *error) {
+    const Location where = {.file = path};
+    if (!json_is_array(top))
+        return error_at(error, where, "expected an array of compile commands");
+    for (size_t i = 0; i < json_array_size(top); i++) {
+        const json_t *entry = json_array_get(top, i);
+        const Text directory = json_member_text(arena, entry, "directory");
+        const Text file = json_member_text(arena, entry, "file");
+        Compilation unit = {.object = json_member_text(arena, entry, "output")};
+        unit.directory = absolute(arena, path_folder(text_of(path)), directory);
+        unit.source = absolute(arena, unit.directory, file);
+        TextVector words = {0};
+        read_words(arena, entry, &words);
+        if (arena->failed)
+            return error_memory(error);
+        if (!directory.length || !file.length || !words.count)
+            return error_at(error, where,
+                            "entry %zu needs \"directory\", \"file\", and \"command\" or "
+                            "\"arguments\"",
+                            i + 1);
+        take_command(arena, &words, &unit);
+        if (!is_compiled(&unit))
+            ++*skipped;
+        else if (!VECTOR_PUSH(arena, units, unit))
+            return error_memory(error);
+    }
+    if (arena->failed)
+        return error_memory(error);
+    return units->count || error_at(error, where, "no entry compiles a C, C++ or CUDA source");
+}
+
+bool units_read(Arena *arena, const char *path, UnitVector *units, uint32_t *skipped,
+                Error *error) {
+    SCOPED(arena_release) Arena tree = {0};
+    json_t *top = json_parse_file(&tree, path, error);
+    const bool read = top && read_entries(arena, path, top, units, skipped, error);
+    return read;
+}

@@ -1,0 +1,169 @@
+/* flags.c: which of a build's flags carry over to the capture. */
+#include "engine/base/files.h"
+#include "engine/project/capture/compilation.h"
+
+/* Outputs, warnings, debug info, link-time optimization (which postpones vectorization),
+ * precompiled headers, and instrumentation, which needs a run time of its own. */
+#define DROPPED                                                                                    \
+    "-c -S -E -- -o?* -M* -Wp,-M* -W -W[!ap]* -W[ap] -W[ap][!,]* -pedantic* -g -g[!ec]* "          \
+    "-gcolumn-info -flto* -f*fat-lto-objects -fwhole-program* -fvirtual-function-elimination "     \
+    "-fuse-linker-plugin -fpch-* -f*-prefix-map=* -f*-compilation-dir=* -fsanitize* "              \
+    "-fno-sanitize* --coverage -ftest-coverage -fprofile-arcs -fprofile*-generate* "               \
+    "-fcoverage-mapping -save-temps* -ftime-trace* -fdump-* -fstack-usage -fopt-info* "            \
+    "-fdiagnostics-* -fcolor-diagnostics -f*optimization-record* -fmodules-ts -fmodule-mapper=* "  \
+    "-fdeps-* -fanalyzer -pipe"
+#define DROPPED_WITH_VALUE "-o -MF -MT -MQ -MJ -include-pch --serialize-diagnostics"
+#define DROPPED_BY_NVCC                                                                            \
+    "-dc --device-c --compile -ptx --ptx -cubin --cubin -fatbin --fatbin -dlto -lto -keep --keep " \
+    "-lineinfo --generate-line-info --generate-dependencies-with-compile"
+#define NVCC_DROPPED_WITH_VALUE "-Werror --Werror --keep-dir -keep-dir --output-file"
+#define PATH_FLAGS "-I -iquote -isystem -idirafter"
+
+static bool ends_in_path(Text text) {
+    const char last = text.length ? text.bytes[text.length - 1] : ' ';
+    return !byte_is_space(last) && !strchr("=\"',:(", last);
+}
+
+static Text strip_root(Arena *arena, const ManifestRoot *root, Text text) {
+    SCOPED(buffer_release) Buffer out = {0};
+    size_t at;
+    while (root->folder.length && (at = text_find(text, root->folder.bytes)) != TEXT_NOT_FOUND) {
+        buffer_add_text(&out, text_slice(text, 0, at));
+        text = text_from(text, at + root->folder.length);
+        const bool starts_path = !ends_in_path(buffer_text(&out));
+        if (starts_path && text_skip(&text, "/"))
+            buffer_add_text(&out, root->prefix);
+        else if (starts_path && (!text.length || text.bytes[0] == '"'))
+            buffer_format(&out, "%s.", root->prefix.bytes);
+        else
+            buffer_add_text(&out, root->folder);
+    }
+    buffer_add_text(&out, text);
+    text = buffer_finish(&out, arena);
+    arena->failed |= !text.bytes;
+    return text;
+}
+
+Text roots_strip(Arena *arena, const Manifest *manifest, Text text) {
+    /* The last root first, since it may lie inside the first. */
+    for (uint32_t i = manifest->roots.count; i-- > 0;)
+        text = strip_root(arena, &manifest->roots.items[i], text);
+    return text;
+}
+
+typedef struct {
+    Arena *arena;
+    const Compilation *unit;
+    const Manifest *manifest;
+    CompilerKind kind;
+    TextVector kept;
+} Filter;
+
+static Text absolute(const Filter *filter, Text path) {
+    return path_normalize(filter->arena, path_join(filter->arena, filter->unit->directory, path));
+}
+
+/* Folders become absolute, so that one prefix map covers every name in debug info. Returns how
+ * many words it took. */
+static uint32_t keep_folder(Filter *filter, Text word, Text next) {
+    Text flags = TEXT(PATH_FLAGS), flag;
+    while (text_split(&flags, ' ', &flag)) {
+        if (!text_equal(text_slice(word, 0, flag.length), flag))
+            continue;
+        Text folder = word.length > flag.length ? text_from(word, flag.length) : next;
+        if (filter->kind == COMPILER_NVCC)
+            text_skip(&folder, "=");
+        words_add(filter->arena, &filter->kept, arena_copy_text(filter->arena, flag));
+        words_add(filter->arena, &filter->kept,
+                  text_starts_with(folder, "=") ? folder : absolute(filter, folder));
+        return word.length > flag.length ? 1 : 2;
+    }
+    return 0;
+}
+
+/* Returns how many words it took. */
+static uint32_t filter_flag(Filter *filter, Text word, Text next) {
+    Arena *arena = filter->arena;
+    const bool nvcc = filter->kind == COMPILER_NVCC;
+    if (word_matches(word, DROPPED_WITH_VALUE) ||
+        (nvcc && word_matches(word, NVCC_DROPPED_WITH_VALUE)))
+        return 2;
+    if (text_is(word, "-Xclang") && text_is(next, "-include-pch"))
+        return 4;
+    if (word_matches(word, "-X* -mllvm --compiler-options") && !text_contains(word, "=")) {
+        words_add(arena, &filter->kept, word);
+        words_add(arena, &filter->kept, next);
+        return 2;
+    }
+    if (nvcc && word_matches(word, "-dc --device-c"))
+        WORDS_ADD(arena, &filter->kept, "-rdc=true");
+    if (word_matches(word, DROPPED) || (nvcc && word_matches(word, DROPPED_BY_NVCC)) ||
+        (!text_starts_with(word, "-") && text_equal(absolute(filter, word), filter->unit->source)))
+        return 1;
+    const uint32_t taken = keep_folder(filter, word, next);
+    if (taken)
+        return taken;
+    /* A definition may hold the checkout's path, which must stay only if it is included. */
+    const bool portable = text_starts_with(word, "-D") && !word_matches(word, "*.h* *.inc*");
+    words_add(arena, &filter->kept, portable ? roots_strip(arena, filter->manifest, word) : word);
+    return 1;
+}
+
+TextVector flags_keep(Arena *arena, const Compilation *unit, CompilerKind kind,
+                      const Manifest *manifest) {
+    Filter filter = {arena, unit, manifest, kind};
+    const TextVector *words = &unit->arguments;
+    for (uint32_t i = 0; i < words->count;)
+        i += filter_flag(&filter, words->items[i],
+                         i + 1 < words->count ? words->items[i + 1] : TEXT(""));
+    return filter.kept;
+}
+
+Text flags_describe(Arena *arena, const TextVector *flags) {
+    SCOPED(buffer_release) Buffer out = {0};
+    for (uint32_t i = 0; i < flags->count; i++) {
+        const Text flag = flags->items[i];
+        if (word_matches(flag, PATH_FLAGS " -include -Xclang") || text_contains(flag, "/"))
+            continue;
+        buffer_format(&out, "%s%s", out.length ? " " : "", flag.bytes);
+    }
+    const Text text = buffer_finish(&out, arena);
+    arena->failed |= !text.bytes;
+    return text;
+}
+
+/* clang quotes the flag, or its name up to "=", or only the value that it does not know. */
+static bool is_quoted_in(Text line, Text flag) {
+    Text before, quoted;
+    const size_t equals = text_find(flag, "=");
+    while (text_split(&line, '\'', &before) && text_split(&line, '\'', &quoted))
+        if (text_equal(quoted, flag) ||
+            (equals != TEXT_NOT_FOUND && (text_equal(quoted, text_slice(flag, 0, equals + 1)) ||
+                                          text_equal(quoted, text_from(flag, equals + 1)))))
+            return true;
+    return false;
+}
+
+static bool is_rejected(Text messages, Text flag) {
+    Text line;
+    while (text_starts_with(flag, "-") && text_split(&messages, '\n', &line)) {
+        /* An error in the source begins with its file, line and column instead. */
+        if ((text_starts_with(line, "error: ") ||
+             text_starts_with(text_from(line, text_find(line, ":")), ": error: ")) &&
+            is_quoted_in(text_slice(line, 0, text_find(line, "; did you mean")), flag))
+            return true;
+    }
+    return false;
+}
+
+bool flags_drop_rejected(Arena *arena, TextVector *flags, Text messages, TextVector *dropped) {
+    const uint32_t count = flags->count;
+    flags->count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        if (is_rejected(messages, flags->items[i]))
+            words_include(arena, dropped, flags->items[i]);
+        else
+            flags->items[flags->count++] = flags->items[i];
+    }
+    return flags->count < count;
+}

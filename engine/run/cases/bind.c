@@ -1,0 +1,195 @@
+/* bind.c: checks a case against the program that is to run it. */
+#include "engine/run/cases/layouts.h"
+#include "engine/run/cases/symbols.h"
+#include "engine/run/cases/values.h"
+
+typedef struct {
+    Arena *arena;
+    BoundCase *bound;
+    Buffer reason;
+} Binder;
+
+/* Always false. */
+__attribute__((format(printf, 3, 4))) static bool reject(Binder *binder, CaseFit fit,
+                                                         const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_format_list(&binder->reason, format, arguments);
+    va_end(arguments);
+    binder->bound->fit = fit;
+    return false;
+}
+
+static bool is_recorded(const Binder *binder) { return binder->bound->subject->signature.length; }
+
+/* What is a mistake in a case that someone wrote means, in a recorded one, that the code changed.
+ */
+static CaseFit misfit(const Binder *binder) {
+    return is_recorded(binder) ? CASE_STALE : CASE_MISTAKEN;
+}
+
+static bool find_entry(Binder *binder) {
+    const Case *subject = binder->bound->subject;
+    const CaseFit absent = is_recorded(binder) ? CASE_STALE : CASE_ABSENT;
+    FunctionMatch match;
+    if (!symbols_find_function(binder->arena, binder->bound->program, subject, &match))
+        return !(binder->arena->failed = true);
+    binder->bound->entry = match.function;
+    if (!match.function && !subject->function.length)
+        return reject(binder, absent, "argv: the program has no main");
+    if (!match.function) {
+        reject(binder, absent, "function: there is no '%s'", subject->function.bytes);
+        if (subject->module.length)
+            reject(binder, absent, " in module '%s'", subject->module.bytes);
+        if (match.nearest.length && !text_equal(match.nearest, subject->function))
+            reject(binder, absent, "; the nearest is '%.*s'", TEXT_FORMAT(match.nearest));
+        return false;
+    }
+    return !match.rival ||
+           reject(binder, misfit(binder),
+                  "function: it may be %.*s of %.*s or %.*s of %.*s; give its symbol or a 'module'",
+                  TEXT_FORMAT(match.function->name.symbol),
+                  TEXT_FORMAT(match.function->name.module), TEXT_FORMAT(match.rival->name.symbol),
+                  TEXT_FORMAT(match.rival->name.module));
+}
+
+static bool check_layouts(Binder *binder) {
+    const Case *subject = binder->bound->subject;
+    const Text signature = layouts_signature(binder->arena, binder->bound->entry);
+    if (is_recorded(binder) && !text_equal(signature, subject->signature))
+        return reject(binder, CASE_STALE, "the signature is now %.*s, was %s",
+                      TEXT_FORMAT(signature), subject->signature.bytes);
+    CasePairList layouts = {0};
+    if (subject->layouts.count && !layouts_collect(binder->arena, binder->bound->entry, &layouts))
+        return !(binder->arena->failed = true);
+    for (uint32_t i = 0; i < subject->layouts.count; i++) {
+        const CasePair *old = &subject->layouts.items[i];
+        for (const CasePair *now = layouts.items; now && now < layouts.items + layouts.count; now++)
+            if (text_equal(now->name, old->name) && !text_equal(now->value, old->value))
+                return reject(binder, CASE_STALE, "the layout of %s is now \"%s\", was \"%s\"",
+                              old->name.bytes, now->value.bytes, old->value.bytes);
+    }
+    return true;
+}
+
+static bool check_targets(Binder *binder, const char *key, const CaseValue *value);
+
+static bool check_buffer_targets(Binder *binder, const char *key, const CaseBuffer *buffer) {
+    for (uint32_t i = 0; i < buffer->pointer_count; i++)
+        if (!check_targets(binder, key, &buffer->pointers[i].target))
+            return false;
+    return true;
+}
+
+static bool check_targets(Binder *binder, const char *key, const CaseValue *value) {
+    for (uint32_t i = 0; i < value->item_count; i++)
+        if (!check_targets(binder, key, &value->items[i]))
+            return false;
+    if (value->kind == CASE_BUFFER)
+        return check_buffer_targets(binder, key, value->buffer);
+    return value->kind != CASE_GLOBAL ||
+           symbols_find_global(binder->bound->program, binder->bound->entry, value->text).address ||
+           reject(binder, misfit(binder), "%s: there is no global '%s'", key, value->text.bytes);
+}
+
+static bool check_value(Binder *binder, const char *key, LlvmTypeId type, const CaseValue *value) {
+    buffer_add_string(&binder->reason, key);
+    if (!value_check(binder->bound->entry->module, type, value, &binder->reason)) {
+        binder->bound->fit = misfit(binder);
+        return false;
+    }
+    binder->reason.length = 0;
+    return check_targets(binder, key, value);
+}
+
+static bool check_arguments(Binder *binder) {
+    const Case *subject = binder->bound->subject;
+    const VmFunction *entry = binder->bound->entry;
+    if (subject->arguments.count != entry->body->parameter_count)
+        return reject(binder, misfit(binder), "args: %u given, but %s takes %u: %.*s",
+                      subject->arguments.count, subject->function.bytes,
+                      entry->body->parameter_count,
+                      TEXT_FORMAT(layouts_signature(binder->arena, entry)));
+    for (uint32_t i = 0; i < subject->arguments.count; i++) {
+        const char *key = arena_format(binder->arena, "args[%u]", i).bytes;
+        if (!key || !check_value(binder, key, entry->body->parameters[i].type,
+                                 &subject->arguments.items[i]))
+            return false;
+    }
+    return true;
+}
+
+/* The optimizer splits an internal struct into "name.0", "name.1" and so on. */
+static bool was_split(const CaseProgram *program, Text name) {
+    for (uint32_t unit = 0; unit < program->unit_count; unit++) {
+        const LlvmModule *module = program->units[unit].module;
+        for (uint32_t i = 0; i < module->global_count; i++) {
+            Text rest = module->globals[i].name;
+            if (text_skip(&rest, name.bytes) && text_skip(&rest, ".") &&
+                text_to_unsigned(rest, &(uint64_t){0}))
+                return true;
+        }
+    }
+    return false;
+}
+
+static bool check_global(Binder *binder, const CaseBuffer *content) {
+    const BoundCase *bound = binder->bound;
+    const char *name = content->name.bytes;
+    const GlobalMatch match = symbols_find_global(bound->program, bound->entry, content->name);
+    if (!match.address) /* one that was optimized away whole is one that nothing reads */
+        return (is_recorded(binder) && !was_split(bound->program, content->name)) ||
+               reject(binder, misfit(binder), "globals.%s: there is no such global", name);
+    const LlvmType *type = &match.module->types[match.global->type];
+    if (match.global->kind != LLVM_GLOBAL_VARIABLE || match.global->constant ||
+        !match.global->defined)
+        return is_recorded(binder) ||
+               reject(binder, CASE_MISTAKEN, "globals.%s: it is no variable of the program", name);
+    if (is_recorded(binder) ? content->size != type->size : content->size > type->size)
+        return reject(binder, misfit(binder), "globals.%s: %llu bytes given, but it has %llu", name,
+                      (unsigned long long)content->size, (unsigned long long)type->size);
+    return check_buffer_targets(binder, "globals", content);
+}
+
+static bool check_case(Binder *binder) {
+    const Case *subject = binder->bound->subject;
+    if (subject->mistake.length)
+        return reject(binder, CASE_MISTAKEN, "%s", subject->mistake.bytes);
+    if (!find_entry(binder) || !check_layouts(binder) ||
+        (subject->function.length && !check_arguments(binder)))
+        return false;
+    for (uint32_t i = 0; i < subject->objects.count; i++)
+        if (!check_buffer_targets(binder, "objects", &subject->objects.items[i]))
+            return false;
+    for (uint32_t i = 0; i < subject->globals.count; i++)
+        if (!check_global(binder, &subject->globals.items[i]))
+            return false;
+    const CaseExpectation *expect = &subject->expect;
+    const bool exits =
+        !subject->function.length || (expect->has_outcome && expect->outcome == OUTCOME_EXITED);
+    return !expect->returned ||
+           check_value(binder, "expect.return",
+                       exits ? LLVM_I32 : function_result_type(binder->bound->entry),
+                       expect->returned);
+}
+
+bool case_bind(Arena *arena, CaseProgram *program, const Case *subject, const Text *contents,
+               VmLimits limits, BoundCase *bound, Error *error) {
+    VmFile *files = ARENA_ARRAY(arena, VmFile, subject->files.count);
+    *bound = (BoundCase){program, subject, limits, files};
+    if (!files || !case_digest(subject, contents, &bound->input))
+        return error_memory(error);
+    for (uint32_t i = 0; i < subject->files.count; i++)
+        files[i] = (VmFile){subject->files.items[i].name, contents[i]};
+    Binder binder = {arena, bound};
+    check_case(&binder);
+    if (bound->fit == CASE_STALE && subject->command.length)
+        buffer_format(&binder.reason, "; record it again with: %s", subject->command.bytes);
+    bound->reason = buffer_finish(&binder.reason, arena);
+    return (bound->reason.bytes && !arena->failed) || error_memory(error);
+}
+
+bool case_entry_is_fitted(const BoundCase *bound) {
+    const LlvmGlobal *global = &bound->entry->module->globals[bound->entry->body->global];
+    return llvm_is_local(global) && !global->address_taken;
+}

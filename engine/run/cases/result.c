@@ -1,0 +1,159 @@
+/* result.c: what a case's run left behind. Objects are numbered as they are reached, and a pointer
+ * counts as its object's number and its offset, so equal graphs have equal digests. */
+#include "engine/run/cases/result.h"
+
+#include "engine/listing/names.h"
+#include "engine/run/cases/values.h"
+
+/* How much of the memory behind a returned pointer is spelt out. */
+enum { RETURNED_BYTES_SHOWN = 1024 };
+
+typedef struct {
+    Arena *arena;
+    Vm *vm;
+    VECTOR(MemoryObject) reached;
+    HandleMap numbers;
+    Digest digest;
+    bool failed;
+} Digester;
+
+static void add_text(Digester *digester, Text text) {
+    digester->digest = digest_combine(digester->digest, digest_of(text));
+}
+
+static void add_numbers(Digester *digester, uint64_t first, uint64_t second) {
+    const uint64_t both[] = {first, second};
+    add_text(digester, (Text){(const char *)both, sizeof both});
+}
+
+static Text bytes_of(const MemoryObject *object, uint64_t start, uint64_t end) {
+    return text_slice((Text){(const char *)object->bytes, object->bytes ? object->size : 0}, start,
+                      end);
+}
+
+static void add_pointer(Digester *digester, VmAddress address);
+
+static void add_contents(Digester *digester, const MemoryObject *object, uint64_t start,
+                         bool follow) {
+    uint64_t offset = start;
+    VmAddress pointer;
+    for (; object->bytes && memory_next_pointer(digester->vm, object, &offset, &pointer);
+         start = offset += sizeof pointer) {
+        add_text(digester, bytes_of(object, start, offset));
+        if (follow)
+            add_pointer(digester, pointer);
+    }
+    add_text(digester, bytes_of(object, start, object->size));
+}
+
+static void add_pointer(Digester *digester, VmAddress address) {
+    MemoryObject object;
+    if (!memory_find(digester->vm, address, &object) || !object.live) {
+        add_text(digester, TEXT("dead"));
+        return;
+    }
+    const uint64_t offset = address - object.start;
+    /* Compilers rename, merge and copy their own constants, so only the bytes of those count. */
+    if (object.read_only && object.bytes && object.global && llvm_is_local(object.global)) {
+        add_contents(digester, &object, offset, false);
+        return;
+    }
+    if (object.symbol.length) {
+        const Text key = name_key(digester->arena, object.symbol);
+        digester->failed |= !key.bytes;
+        add_text(digester, key);
+        add_numbers(digester, 0, offset);
+        if (object.read_only || !object.global || !object.global->defined || !object.bytes)
+            return;
+    }
+    uint32_t number = handle_map_get(&digester->numbers, object.start);
+    if (number == TABLE_NONE) {
+        number = digester->reached.count;
+        digester->failed |=
+            !handle_map_set(digester->arena, &digester->numbers, object.start, number) ||
+            !VECTOR_PUSH(digester->arena, &digester->reached, object);
+    }
+    add_numbers(digester, number, offset);
+}
+
+static bool note_pointer(void *context, VmAddress address, const MemoryObject *object,
+                         CaseValue *value) {
+    (void)object;
+    *value = (CaseValue){CASE_NULL};
+    add_pointer(context, address);
+    return true;
+}
+
+/* Spells the memory behind a pointer, with zeros for the addresses in it. */
+static bool spell_pointer(void *context, VmAddress address, const MemoryObject *object,
+                          CaseValue *value) {
+    Digester *digester = context;
+    const uint64_t start = address - object->start;
+    note_pointer(context, address, object, value);
+    if (object->symbol.length &&
+        (!object->bytes || !object->global || !llvm_is_local(object->global))) {
+        *value = (CaseValue){CASE_GLOBAL, arena_copy_text(digester->arena, object->symbol),
+                             .offset = (int64_t)start};
+        return value->text.bytes != NULL;
+    }
+    const Text shown =
+        arena_copy_text(digester->arena, bytes_of(object, start, start + RETURNED_BYTES_SHOWN));
+    CaseBuffer *buffer = ARENA_NEW(digester->arena, CaseBuffer);
+    if (!shown.bytes || !buffer)
+        return false;
+    VmAddress inner;
+    for (uint64_t offset = start;
+         shown.length && memory_next_pointer(digester->vm, object, &offset, &inner) &&
+         offset - start < shown.length;
+         offset += sizeof inner)
+        memset((char *)shown.bytes + (offset - start), 0,
+               text_slice(shown, offset - start, offset - start + sizeof inner).length);
+    *value = (CaseValue){CASE_BUFFER, .buffer = buffer};
+    return value_make_buffer(digester->arena, shown, buffer);
+}
+
+static void add_arguments(Digester *digester, const CaseArguments *arguments) {
+    const VmFunction *entry = arguments->bound->entry;
+    const ValueDecoder decoder = {digester->arena, digester->vm, entry->module, note_pointer,
+                                  digester};
+    const uint64_t *words = arguments->words;
+    for (uint32_t i = 0; i < arguments->bound->subject->arguments.count; i++) {
+        const LlvmParameter *parameter = &entry->body->parameters[i];
+        const uint32_t count = vm_value_words(entry->module, parameter->type);
+        CaseValue ignored;
+        digester->failed |= count && !value_decode(&decoder, parameter->type, (LlvmSpan){0},
+                                                   (const uint8_t *)words, &ignored);
+        words += count;
+    }
+}
+
+/* Its numbers and shape; the digester has seen where its pointers lead. */
+static void add_value(Digester *digester, const CaseValue *value) {
+    if (value->kind == CASE_NUMBER)
+        add_text(digester, value->text);
+    else if (value->kind == CASE_NULL)
+        add_numbers(digester, CASE_NULL, (uint64_t)value->offset);
+    for (uint32_t i = 0; i < value->item_count; i++)
+        add_value(digester, &value->items[i]);
+}
+
+bool result_describe(Arena *arena, const CaseArguments *arguments, bool returned,
+                     CaseResult *result) {
+    const VmFunction *entry = arguments->bound->entry;
+    Digester digester = {arena, arguments->vm};
+    const ValueDecoder decoder = {arena, arguments->vm, entry->module, spell_pointer, &digester};
+    if (returned)
+        add_arguments(&digester, arguments);
+    if (result->type != LLVM_VOID &&
+        !value_decode(&decoder, result->type, returned ? entry->body->leading : (LlvmSpan){0},
+                      (const uint8_t *)result->words, &result->returned))
+        return false;
+    for (uint32_t i = 0; i < digester.reached.count && !digester.failed; i++) {
+        const MemoryObject object = digester.reached.items[i];
+        add_contents(&digester, &object, 0, true);
+    }
+    result->memory = digester.digest;
+    add_value(&digester, &result->returned);
+    result->all = digester.digest;
+    return !digester.failed;
+}

@@ -1,0 +1,21 @@
+/* result.h: what a case's run left behind, in a form that holds no address. */
+#pragma once
+
+#include "engine/run/cases/arguments.h"
+
+typedef struct {
+    LlvmTypeId type;       /* of what it returned, or i32 for an exit status; void if neither */
+    const uint64_t *words; /* that value */
+    CaseValue returned;    /* the same, spelt like an argument */
+    Digest memory;         /* of what the arguments and that value reach */
+    Digest all;            /* of that memory and the value */
+} CaseResult;
+
+/* Fills in the rest from type and words. Memory counts only if the entry `returned`: how far a run
+ * got before it stopped depends on the optimizer. False if memory runs out. */
+bool result_describe(Arena *arena, const CaseArguments *arguments, bool returned,
+                     CaseResult *result);
+
+/* Adds to out each way in which the run misses the case's expectation. */
+void result_check(Arena *arena, CaseArguments *arguments, const CaseResult *result,
+                  const RunSummary *summary, Buffer *out);

@@ -1,0 +1,60 @@
+/* run_case.h: one recorded case on a linked program. Runs repeat exactly, so whatever needs to
+ * know how a run ends can run the case again. */
+#pragma once
+
+#include "engine/model/cases/cases.h"
+#include "engine/vm/vm.h"
+
+/* Start with the first four members; the first unit is the module of the inputs file. */
+typedef struct {
+    Arena *arena; /* the program's */
+    VmProgram *program;
+    const VmUnit *units;
+    uint32_t unit_count;
+    const struct FunctionSpellings *spellings; /* made when first needed */
+} CaseProgram;
+
+typedef enum {
+    CASE_FITS,
+    CASE_STALE,    /* it was recorded for other code */
+    CASE_ABSENT,   /* its function is not there, perhaps only because it was inlined */
+    CASE_MISTAKEN, /* it cannot be right as it is written */
+} CaseFit;
+
+/* A case, checked against a program. It borrows both. */
+typedef struct {
+    CaseProgram *program;
+    const Case *subject;
+    VmLimits limits;
+    const VmFile *files; /* parallel to the case's */
+    Digest input;
+    const VmFunction *entry; /* NULL if the case is absent or has a mistake of its own */
+    CaseFit fit;
+    Text reason; /* why it does not fit, starting with the key at fault */
+} BoundCase;
+
+/* contents holds those of the case's files. False only if memory runs out. */
+bool case_bind(Arena *arena, CaseProgram *program, const Case *subject, const Text *contents,
+               VmLimits limits, BoundCase *bound, Error *error);
+
+/* Whether an optimizer may have fitted the entry to its callers. */
+bool case_entry_is_fitted(const BoundCase *bound);
+
+/* What follows a run; each member may be NULL. */
+typedef struct {
+    /* It also sees the constructors, whose steps count only for a case that runs main. */
+    const VmObserver *observer;
+    /* With the observer's context, after the constructors and before the entry is called. */
+    void (*starting)(void *context, Vm *vm);
+    /* With the observer's context; it gets the output too, as VmOptions.write would. */
+    bool (*write)(void *context, int stream, Text bytes);
+    RunProfile *profile;
+    CaseExpectation *observed; /* gets the expectation that the run meets */
+    /* With the observer's context, once all is summed up; the machine is destroyed next. */
+    bool (*ended)(void *context, Vm *vm, const RunSummary *summary, Error *error);
+} CaseWatch;
+
+/* The case must fit or be stale; a stale one is not run, and its summary says so. watch may be
+ * NULL. False only if the host's memory runs out. */
+bool case_run(Arena *arena, const BoundCase *bound, const CaseWatch *watch, RunSummary *summary,
+              Error *error);

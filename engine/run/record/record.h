@@ -1,0 +1,30 @@
+/* record.h: calls of a running program, saved as cases. The program runs once for all to see, which
+ * chooses the calls, and once more in silence, which copies their inputs. Each case is then run by
+ * itself, and kept only if it does what the call did. */
+#pragma once
+
+#include "engine/run/cases/run_case.h"
+
+typedef struct {
+    TextVector functions; /* patterns */
+    uint32_t most_calls;  /* of each function; at least 1 */
+    uint64_t most_bytes;  /* of each case's memory */
+    Text command;         /* that records them again */
+} RecordOptions;
+
+typedef struct Recorder Recorder;
+
+/* Changes *guest so that a machine made with it runs for the recorder, which lives in arena and
+ * borrows options. NULL on failure. */
+Recorder *recorder_create(Arena *arena, CaseProgram *program, const RecordOptions *options,
+                          VmOptions *guest, Error *error);
+
+typedef struct {
+    CaseFile file;
+    uint32_t function_count; /* that have a case */
+    TextVector warnings;     /* for each function that was called and has none, why */
+} Recording;
+
+/* Once main has run. */
+bool recorder_finish(Recorder *recorder, const VmFunction *main, Recording *recording,
+                     Error *error);

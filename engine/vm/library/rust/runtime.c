@@ -1,0 +1,129 @@
+/* runtime.c: what a crate compiled on its own leaves to core, alloc and std: the allocator and
+ * panics. A program built with fat LTO has all of that in its module, and its
+ * panics arrive here only after they have written their message. */
+#include "engine/listing/names.h"
+#include "engine/vm/library/library.h"
+
+enum { PLACE_LIMIT = 512 };
+
+static uint64_t rust_alloc(Call *call) {
+    const uint64_t alignment = call->words[1];
+    if (alignment & (alignment - 1))
+        return vm_stop(call->vm, OUTCOME_TRAPPED, "an alignment that is no power of two");
+    return memory_allocate(call->vm, OBJECT_HEAP, call->words[0], alignment);
+}
+
+static uint64_t rust_dealloc(Call *call) {
+    return memory_free(call->vm, OBJECT_HEAP, call->words[0]);
+}
+
+static uint64_t rust_realloc(Call *call) {
+    const uint64_t alignment = call->words[2];
+    return memory_reallocate(call->vm, call->words[0], call->words[3], alignment & -alignment);
+}
+
+static bool trap_panic(Vm *vm, Text place, Text message) {
+    return !vm_stop(vm, OUTCOME_TRAPPED, "panicked%s%.*s: %.*s", place.length ? " at " : "",
+                    TEXT_FORMAT(place), TEXT_FORMAT(message));
+}
+
+/* A function that tracks its caller gets a Location last: a file's name, a line and a column. */
+static Text place_of(Call *call) {
+    Vm *vm = call->vm;
+    const uint32_t count = call->host->word_count;
+    const VmAddress location = count ? call->words[count - 1] : 0;
+    if (memory_rest(vm, location).length != 24)
+        return TEXT("");
+    const Text file = text_slice(memory_rest(vm, load_word(vm, location)), 0,
+                                 least(load_word(vm, location + 8), PLACE_LIMIT));
+    if (!file.length)
+        return file;
+    return arena_format(host_arena(vm), "%.*s:%u:%u", TEXT_FORMAT(file),
+                        (unsigned)memory_load(vm, location + 16, 4),
+                        (unsigned)memory_load(vm, location + 20, 4));
+}
+
+static Text text_at(Vm *vm, VmAddress address, uint64_t length) {
+    return text_slice(memory_rest(vm, address), 0, least(length, PLACE_LIMIT));
+}
+
+enum { SAYS_NOTHING, SAYS_TEXT, SAYS_FORMAT, SAYS_BOUNDS };
+
+static Text message_of(Call *call) {
+    Vm *vm = call->vm;
+    const uint64_t *words = call->words;
+    if (call->row->variant == SAYS_TEXT)
+        return text_at(vm, words[0], words[1]);
+    /* Since Rust 1.93, a format without arguments is its text, and its length doubled plus one. */
+    if (call->row->variant == SAYS_FORMAT && call->host->word_count == 3 && words[1] & 1)
+        return text_at(vm, words[0], words[1] >> 1);
+    if (call->row->variant == SAYS_BOUNDS)
+        return arena_format(host_arena(vm),
+                            "index out of bounds: the len is %llu but the index is %llu",
+                            (unsigned long long)words[1], (unsigned long long)words[0]);
+    return name_base(host_arena(vm), text_of(call->symbol));
+}
+
+static uint64_t rust_panic(Call *call) {
+    return trap_panic(call->vm, place_of(call), message_of(call));
+}
+
+/* "thread 'main' panicked at src/main.rs:4:5:\nMESSAGE\nnote: run with..." */
+bool rust_trap_if_panicking(Vm *vm) {
+    static const char mark[] = " panicked at ";
+    const Library *library = host_library(vm);
+    Text rest = {library->last_errors, library->last_error_length}, place;
+    const size_t at = text_find(rest, mark);
+    if (at == TEXT_NOT_FOUND)
+        return false;
+    rest = text_from(rest, at + strlen(mark));
+    text_split(&rest, '\n', &place);
+    return trap_panic(vm, text_slice(place, 0, place.length - text_ends_with(place, ":")),
+                      text_trim(text_slice(rest, 0, text_find(rest, "\nnote: "))));
+}
+
+static uint64_t rust_unwind(Call *call) {
+    return rust_trap_if_panicking(call->vm) || vm_stop(call->vm, OUTCOME_TRAPPED, "panicked");
+}
+
+static const LibraryRow rust_rows[] = {
+    {"__rust_alloc|__rust_alloc_zeroed", rust_alloc},
+    {"__rust_dealloc", rust_dealloc},
+    {"__rust_realloc", rust_realloc},
+    {"__rust_no_alloc_shim_is_unstable_v2", return_variant},
+    {"__rust_no_alloc_shim_is_unstable", .size = 1},
+    {"_Unwind_RaiseException", rust_unwind},
+    {"core::panicking::panic|core::panicking::panic_nounwind|core::option::expect_failed|"
+     "core::result::unwrap_failed",
+     rust_panic, SAYS_TEXT},
+    {"core::panicking::panic_fmt", rust_panic, SAYS_FORMAT},
+    {"core::panicking::panic_bounds_check", rust_panic, SAYS_BOUNDS},
+    {0},
+};
+
+/* The standard library's cold functions that only panic are many, and named alike. */
+static bool only_panics(Text path) {
+    static const char *const marks[] = {
+        "::panicking::",        "::panic_",           "_fail", "::handle_error",
+        "::handle_alloc_error", "::capacity_overflow"};
+    text_skip(&path, "<");
+    if ((!text_starts_with(path, "core::") && !text_starts_with(path, "alloc::") &&
+         !text_starts_with(path, "std::")) ||
+        text_contains(path, "panic_count"))
+        return false;
+    for (size_t i = 0; i < COUNT_OF(marks); i++)
+        if (text_contains(path, marks[i]))
+            return true;
+    return false;
+}
+
+const LibraryRow *rust_find(Arena *arena, Text symbol) {
+    static const LibraryRow any_panic = {"", rust_panic, SAYS_NOTHING};
+    const bool mangled = text_starts_with(symbol, "_R") ||
+                         (text_starts_with(symbol, "_ZN") && text_contains(symbol, "17h"));
+    Text path = mangled ? name_display(arena, symbol) : symbol;
+    text_skip(&path, "__rustc::");
+    const LibraryRow *row = rows_find(rust_rows, path);
+    row = row ? row : rows_find(rust_collection_rows, path);
+    return row || !mangled || !only_panics(path) ? row : &any_panic;
+}

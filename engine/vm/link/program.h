@@ -1,0 +1,90 @@
+/* program.h: the inside of a linked program: what each global of each unit stands for, and the
+ * values of constants. All of it lives in the program's arena. */
+#pragma once
+
+#include "engine/vm/machine/host.h"
+#include "engine/vm/machine/values.h"
+
+/* Addresses are far from small numbers and from text, so that pointers can be told from data. */
+#define CELL_ADDRESSES 0x400000000000  /* of locals that live in registers; never accessed */
+#define BLOCK_ADDRESSES 0x4d9c00000000 /* plus a BlockId */
+#define FUNCTION_ADDRESSES 0x4d9d00000000
+#define FUNCTION_SPACING 16
+
+typedef struct VmCode VmCode;
+typedef struct RegisterLayout RegisterLayout;
+typedef struct Intrinsic Intrinsic;
+
+typedef struct {
+    VmFunction function;
+    VmAddress address; /* of the definition that won, if this one is weak */
+    const RegisterLayout *layout;
+    const VmCode *codes[2][VM_WATCH_COUNT]; /* by whether it is profiled, and how it is watched */
+} Function;
+
+/* A function or a variable, however many modules name it. */
+typedef struct {
+    Text name;
+    uint32_t unit;
+    const LlvmGlobal *global; /* its definition, or else the first declaration */
+    VmAddress address;
+    Function *function;     /* if it has a body */
+    const HostSymbol *host; /* see symbol_host */
+    const Intrinsic *intrinsic;
+    bool asked_library;
+    const char *problem; /* why it cannot be used, such as an ambiguity; or NULL */
+} VmSymbol;
+
+typedef VECTOR(VmSymbol) SymbolVector;
+
+typedef struct {
+    VmUnit given;
+    bool joined;
+    struct Binding *bindings; /* by global */
+} LinkedUnit;
+
+struct VmProgram {
+    Arena *arena;
+    LinkedUnit *units;
+    uint32_t unit_count;
+    Function *functions;
+    uint32_t function_count;
+    SymbolVector callees;       /* in order of address */
+    SymbolVector variables;     /* in order of address */
+    uint32_t slot_count;        /* that the variables take in a machine's table of objects */
+    Interner names;             /* of external symbols */
+    struct External *externals; /* by name */
+    uint32_t alias_depth;
+    /* From where a 32-bit relative pointer leads, to where it would with all its bits. */
+    HandleMap relative_numbers;
+    VECTOR(VmAddress) relative_targets;
+    bool aarch64;
+};
+
+/* 0 for an undefined weak symbol, and for an alias of nothing that has an address. */
+VmAddress program_address(VmProgram *program, uint32_t unit, uint32_t global);
+/* Of an external symbol that some module mentions; or 0. */
+VmAddress program_address_by_name(VmProgram *program, Text name);
+
+/* Its number among the callees; beyond any count if address is not a function's. */
+static inline uint64_t callee_number(VmAddress address) {
+    const uint64_t offset = address - FUNCTION_ADDRESSES;
+    return offset / FUNCTION_SPACING | offset << 60;
+}
+
+/* The function that starts at address, or NULL. */
+VmSymbol *program_callee(const VmProgram *program, VmAddress address);
+/* The row of the machine or the library that stands for symbol, or NULL. */
+const HostSymbol *symbol_host(VmProgram *program, VmSymbol *symbol);
+
+/* These are false if irlens cannot evaluate the constant. */
+/* Writes it as it lies in memory, over `room` bytes that are zero. */
+bool constant_write(VmProgram *program, uint32_t unit, uint32_t constant, uint8_t *bytes,
+                    uint64_t room);
+/* Of a constant that fits one word. */
+bool constant_word(VmProgram *program, uint32_t unit, uint32_t constant, uint64_t *word);
+/* As it lies in registers, allocated in arena; NULL on failure. */
+const uint64_t *constant_registers(VmProgram *program, uint32_t unit, uint32_t constant,
+                                   Shape shape, Arena *arena);
+/* What llvm.load.relative makes of an entry of the table at base. */
+VmAddress constant_relative_target(const VmProgram *program, VmAddress base, uint32_t entry);

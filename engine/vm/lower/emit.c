@@ -1,0 +1,253 @@
+/* emit.c: appending ops, and finding the registers or constants that they work on. */
+#include "engine/vm/lower/lower.h"
+#include "engine/vm/observe/profile.h"
+
+Op *emit(Lowerer *lowerer, Opcode opcode, Op op) {
+    const OpPlace place = {lowerer->statement, lowerer->pending, lowerer->next_point,
+                           .opcode = opcode};
+    lowerer->next_point = NO_POINT;
+    if (!VECTOR_RESERVE(lowerer->arena, &lowerer->places, (size_t)lowerer->ops.count + 1) ||
+        !VECTOR_PUSH(lowerer->arena, &lowerer->ops, op))
+        return &lowerer->spare_op;
+    lowerer->places.items[lowerer->places.count++] = place;
+    return &lowerer->ops.items[lowerer->ops.count - 1];
+}
+
+void emit_point(Lowerer *lowerer, uint32_t point) {
+    lowerer->points[point] = lowerer->ops.count;
+    /* Of points that coincide here, the entry and then a block have ops of their own elsewhere. */
+    if (lowerer->next_point != ENTRY_POINT)
+        lowerer->next_point = point;
+}
+
+uint32_t take_steps(Lowerer *lowerer) {
+    const uint32_t steps = lowerer->pending;
+    lowerer->pending = 0;
+    return steps;
+}
+
+/* The last op, if it has this opcode and the next one could be merged into it. */
+static Op *mergeable(Lowerer *lowerer, Opcode opcode) {
+    const uint32_t count = lowerer->ops.count;
+    const bool found = count && lowerer->next_point == NO_POINT &&
+                       lowerer->places.items[count - 1].opcode == opcode;
+    return found ? &lowerer->ops.items[count - 1] : NULL;
+}
+
+static void replace_last(Lowerer *lowerer, Opcode opcode, Op op) {
+    lowerer->ops.items[lowerer->ops.count - 1] = op;
+    lowerer->places.items[lowerer->ops.count - 1].opcode = opcode;
+}
+
+#define SIGHT_ROW(unused, count)                                                                   \
+    [count] = {OP_SIGHT_##count, OP_SIGHT_FLOATS_##count, OP_COUNT_JUMP_##count,                   \
+               OP_COUNT_IF_##count},
+
+static const struct {
+    Opcode integers, floats, count_jump, count_if;
+} sight_opcodes[MOST_SIGHTS + 1] = {SIGHT_COUNTS(SIGHT_ROW, )};
+
+void emit_sights(Lowerer *lowerer, bool floating, uint32_t first, uint32_t count) {
+    const Opcode opcode = floating ? sight_opcodes[count].floats : sight_opcodes[count].integers;
+    if (emit(lowerer, opcode, (Op){.f = sighting_offset(first)}) != &lowerer->spare_op)
+        lowerer->places.items[lowerer->places.count - 1].sight_count = count;
+}
+
+/* Nearly every profiled block ends by sighting its values and counting an edge. */
+static void emit_counted_jump(Lowerer *lowerer, Opcode opcode, Op op) {
+    const uint32_t count =
+        lowerer->places.count ? lowerer->places.items[lowerer->places.count - 1].sight_count : 0;
+    const Op *last = count ? mergeable(lowerer, sight_opcodes[count].integers) : NULL;
+    if (!last) {
+        emit(lowerer, opcode, op);
+        return;
+    }
+    op.f = last->f;
+    replace_last(lowerer,
+                 opcode == OP_COUNT_IF ? sight_opcodes[count].count_if
+                                       : sight_opcodes[count].count_jump,
+                 op);
+}
+
+void emit_jump(Lowerer *lowerer, Opcode opcode, Op op) {
+    const Op *last;
+    op.d = take_steps(lowerer);
+    if (opcode == OP_JUMP && (last = mergeable(lowerer, OP_MOVE)))
+        replace_last(lowerer, OP_MOVE_JUMP, (Op){.a = op.a, last->a, last->b, op.d});
+    else if (opcode == OP_JUMP && (last = mergeable(lowerer, OP_MOVE_2)))
+        replace_last(lowerer, OP_MOVE_2_JUMP,
+                     (Op){.a = op.a, last->a, last->b, op.d, .e = last->c, .f = last->d});
+    else if (opcode == OP_JUMP && (last = mergeable(lowerer, OP_CONSTANT)))
+        replace_last(lowerer, OP_CONSTANT_JUMP, (Op){.a = op.a, last->a, .d = op.d, .k = last->k});
+    else if (opcode == OP_COUNT_JUMP || opcode == OP_COUNT_IF)
+        emit_counted_jump(lowerer, opcode, op);
+    else
+        emit(lowerer, opcode, op);
+    (void)VECTOR_PUSH(lowerer->arena, &lowerer->jumps, lowerer->ops.count - 1);
+}
+
+void emit_stop(Lowerer *lowerer, Outcome outcome, const char *message) {
+    emit(lowerer, OP_STOP, (Op){.b = outcome, .data = message});
+}
+
+void emit_unsupported(Lowerer *lowerer, const char *format, ...) {
+    SCOPED(buffer_release) Buffer message = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_format_list(&message, format, arguments);
+    va_end(arguments);
+    const Text kept = buffer_finish(&message, lowerer->program->arena);
+    lowerer->arena->failed |= !kept.bytes;
+    emit_stop(lowerer, OUTCOME_UNSUPPORTED, kept.bytes);
+}
+
+static void move_word(Lowerer *lowerer, uint32_t target, uint32_t source) {
+    const Op *last;
+    if ((last = mergeable(lowerer, OP_MOVE)))
+        replace_last(lowerer, OP_MOVE_2, (Op){.a = last->a, last->b, target, source});
+    else if ((last = mergeable(lowerer, OP_MOVE_2)))
+        replace_last(lowerer, OP_MOVE_3,
+                     (Op){.a = last->a, last->b, last->c, last->d, .e = target, .f = source});
+    else
+        emit(lowerer, OP_MOVE, (Op){.a = target, source});
+}
+
+void emit_move(Lowerer *lowerer, Operand target, Operand source) {
+    const uint32_t size =
+        source.shape.size < target.shape.size ? source.shape.size : target.shape.size;
+    if (source.immediate)
+        emit(lowerer, OP_CONSTANT, (Op){.a = target.offset, .k = source.bits});
+    else if (source.constant)
+        emit(lowerer, size == 16 ? OP_CONSTANT_16 : OP_COPY_CONSTANT,
+             (Op){.a = target.offset, .d = size, .data = source.constant});
+    else if (source.offset == target.offset)
+        return;
+    else if (size == 8)
+        move_word(lowerer, target.offset, source.offset);
+    else
+        emit(lowerer, size == 16 ? OP_PUT_16 : OP_COPY,
+             (Op){.a = target.offset, source.offset, .d = size});
+}
+
+static bool works_in_place(const VmOperation *routine) {
+    return routine->result.shape.size == 8 || routine->run == routine_integer ||
+           routine->run == routine_float || routine->run == routine_select ||
+           routine->run == routine_insert;
+}
+
+#define VECTOR_ROW(unused, name, Type, operator, routine, operation)                               \
+    {OP_##name, sizeof(Type), routine, operation},
+
+/* False if no op does the routine's work. */
+static bool emit_vector_op(Lowerer *lowerer, const VmOperation *routine) {
+    static const struct {
+        Opcode opcode;
+        uint32_t lane_size;
+        RoutineFunction *run;
+        uint32_t operation;
+    } rows[] = {VECTOR_OPERATIONS(VECTOR_ROW, )};
+    const Operand *operands = routine->operands;
+    const Shape shape = routine->result.shape;
+    if (shape.size != 16 || !shape_has_same_lanes(shape, operands[0].shape) ||
+        !shape_has_same_lanes(shape, operands[1].shape))
+        return false;
+    for (size_t i = 0; i < COUNT_OF(rows); i++)
+        if (rows[i].run == routine->run && rows[i].operation == routine->operation &&
+            8 * rows[i].lane_size == shape.bits) {
+            const uint32_t b = register_of(lowerer, operands[0]),
+                           c = register_of(lowerer, operands[1]);
+            emit(lowerer, rows[i].opcode, (Op){.a = routine->result.offset, b, c});
+            return true;
+        }
+    return false;
+}
+
+void emit_routine(Lowerer *lowerer, VmOperation routine) {
+    if (emit_vector_op(lowerer, &routine))
+        return;
+    VmOperation *kept = ARENA_NEW(lowerer->program->arena, VmOperation);
+    if (!kept)
+        return;
+    *kept = routine;
+    bool overlaps = false;
+    for (uint32_t i = 0; i < ROUTINE_OPERANDS; i++) {
+        Operand *operand = &kept->operands[i];
+        if (!operand->shape.size)
+            *operand = immediate_operand(64, 0);
+        if (operand->immediate)
+            operand->constant = (const uint8_t *)&operand->bits;
+        overlaps |= !operand->constant && operand->offset == routine.result.offset;
+    }
+    if (overlaps && !works_in_place(kept))
+        kept->result = temporary_operand(lowerer, routine.result.shape);
+    kept->run = routine_specialize(kept);
+    emit(lowerer, OP_ROUTINE, (Op){.data = kept});
+    emit_move(lowerer, routine.result, kept->result);
+}
+
+Operand immediate_operand(uint32_t bits, uint64_t value) {
+    return (Operand){.shape = shape_of_integer(bits), .immediate = true, .bits = value};
+}
+
+Operand temporary_operand(Lowerer *lowerer, Shape shape) {
+    const Operand operand = {.offset = lowerer->temporary, .shape = shape};
+    lowerer->temporary += shape.size;
+    if (!shape.size || lowerer->temporary > lowerer->layout->room)
+        emit_unsupported(lowerer, "an operation on values of this size");
+    return operand;
+}
+
+static Operand refuse_type(Lowerer *lowerer, LlvmTypeId type) {
+    SCOPED(buffer_release) Buffer spelling = {0};
+    llvm_spell_type(lowerer->module, type, &spelling);
+    lowerer->arena->failed |= spelling.failed;
+    emit_unsupported(lowerer, "a value of type %.200s", buffer_string(&spelling));
+    buffer_release(&spelling);
+    return (Operand){.shape = shape_of_integer(64)};
+}
+
+Operand value_operand(Lowerer *lowerer, const LlvmOperand *written) {
+    const uint32_t index = llvm_value_index(written->value), unit = lowerer->function->unit;
+    Operand operand = {.shape = shape_of(lowerer->module, written->type)};
+    if (!operand.shape.size || llvm_value_kind(written->value) == LLVM_BLOCK)
+        return refuse_type(lowerer, written->type);
+    if (value_is_local(written->value)) {
+        operand.offset = lowerer->layout->registers[value_number(lowerer->body, written->value)];
+        return operand.offset == NO_REGISTER ? refuse_type(lowerer, written->type) : operand;
+    }
+    if (shape_is_word(operand.shape))
+        operand.immediate = constant_word(lowerer->program, unit, index, &operand.bits);
+    else
+        operand.constant = (const uint8_t *)constant_registers(
+            lowerer->program, unit, index, operand.shape, lowerer->program->arena);
+    if (!operand_is_constant(operand))
+        emit_unsupported(
+            lowerer, "the constant %.*s",
+            TEXT_FORMAT(text_slice(llvm_text(lowerer->module, written->span), 0, 200)));
+    return operand;
+}
+
+Operand nth_operand(Lowerer *lowerer, uint32_t index) {
+    const LlvmInstruction *instruction = lowered_instruction(lowerer);
+    if (index < instruction->operand_count)
+        return value_operand(lowerer, &llvm_operands(lowerer->body, instruction)[index]);
+    emit_unsupported(lowerer, "'%s' with too few operands",
+                     llvm_opcodes[instruction->opcode].spelling);
+    return immediate_operand(64, 0);
+}
+
+Operand result_operand(Lowerer *lowerer) {
+    const LlvmTypeId type = lowered_instruction(lowerer)->type;
+    if (type == LLVM_VOID)
+        return temporary_operand(lowerer, shape_of_integer(64));
+    return value_operand(lowerer,
+                         &(LlvmOperand){llvm_value(LLVM_RESULT, lowerer->statement), type});
+}
+
+uint32_t register_of(Lowerer *lowerer, Operand operand) {
+    if (!operand_is_constant(operand))
+        return operand.offset;
+    const Operand temporary = temporary_operand(lowerer, operand.shape);
+    emit_move(lowerer, temporary, operand);
+    return temporary.offset;
+}

@@ -1,0 +1,204 @@
+/* lower.c: turns one function into bytecode, with the ops that a profile or an observer needs. */
+#include "engine/vm/lower/lower.h"
+
+#include "engine/vm/observe/profile.h"
+
+/* Bounds the search for a register among those that wait to be sighted. */
+#define UNSIGHTED_LIMIT 64
+
+static bool is_floating(const Lowerer *lowerer, StatementId statement) {
+    return shape_of(lowerer->module, lowerer->body->instructions[statement].type).kind ==
+           SHAPE_FLOAT;
+}
+
+static void sight_next(Lowerer *lowerer, bool floating, uint32_t count) {
+    uint32_t *sighted = &lowerer->sighted[floating];
+    while (count > 0) {
+        const uint32_t taken = count < MOST_SIGHTS ? count : MOST_SIGHTS;
+        emit_sights(lowerer, floating,
+                    floating ? lowerer->body->instruction_count - *sighted - taken : *sighted,
+                    taken);
+        *sighted += taken;
+        count -= taken;
+    }
+}
+
+void flush_sightings(Lowerer *lowerer) {
+    uint32_t floats = 0;
+    for (uint32_t i = 0; i < lowerer->unsighted.count; i++)
+        floats += is_floating(lowerer, lowerer->unsighted.items[i]);
+    sight_next(lowerer, true, floats);
+    sight_next(lowerer, false, lowerer->unsighted.count - floats);
+    lowerer->unsighted.count = 0;
+}
+
+/* A value can wait to be sighted with others, as long as its register still holds it. */
+static void flush_before_change(Lowerer *lowerer) {
+    const uint32_t changed = written_register(lowerer, lowerer->statement);
+    for (uint32_t i = 0; i < lowerer->unsighted.count; i++)
+        if (i + 1 == UNSIGHTED_LIMIT ||
+            lowerer->layout->registers[lowerer->unsighted.items[i]] == changed)
+            flush_sightings(lowerer);
+}
+
+void finish_statement(Lowerer *lowerer) {
+    const StatementId statement = lowerer->statement;
+    const Shape shape = lowerer->profiled || lowerer->watch == VM_WATCH_STATEMENTS
+                            ? shape_of(lowerer->module, lowered_instruction(lowerer)->type)
+                            : (Shape){0};
+    if (lowerer->profiled && is_sighted(lowerer->layout, statement, shape))
+        (void)VECTOR_PUSH(lowerer->arena, &lowerer->unsighted, statement);
+    for (uint32_t i = 0; i < lowerer->access_count; i++)
+        emit(lowerer, OP_EVENT, lowerer->accesses[i]);
+    lowerer->access_count = 0;
+    if (lowerer->watch == VM_WATCH_STATEMENTS)
+        emit(lowerer, OP_EVENT, (Op){.a = EVENT_STATEMENT, statement, shape.size != 0});
+}
+
+static void lower_statement(Lowerer *lowerer) {
+    const LlvmInstruction *instruction = lowered_instruction(lowerer);
+    lowerer->temporary = lowerer->layout->size;
+    lowerer->pending++;
+    if (lowerer->profiled)
+        flush_before_change(lowerer);
+    if (llvm_opcodes[instruction->opcode].terminator) {
+        lower_terminator(lowerer);
+        return;
+    }
+    if (lowerer->folded_until[lowerer->statement])
+        return;
+    if (instruction->opcode == LLVM_CALL)
+        lower_call(lowerer);
+    else if (!lower_memory(lowerer) && !lower_arithmetic(lowerer) && !lower_parts(lowerer))
+        emit_unsupported(
+            lowerer, "the instruction %.*s",
+            TEXT_FORMAT(text_slice(llvm_text(lowerer->module, instruction->span), 0, 100)));
+    finish_statement(lowerer);
+}
+
+static void lower_block(Lowerer *lowerer, BlockId id) {
+    const LlvmBlock *block = &lowerer->body->blocks[id];
+    if (!lowerer->profiled && lowerer->watch < VM_WATCH_STATEMENTS)
+        fold_block(lowerer, id);
+    lowerer->statement = block->first_statement;
+    lowerer->pending = 0;
+    emit_point(lowerer, block_point(id));
+    lower_iteration(lowerer, id);
+    if (lowerer->watch >= VM_WATCH_BLOCKS)
+        emit(lowerer, OP_EVENT, (Op){.a = EVENT_BLOCK, id});
+    for (uint32_t i = 0; i < block->statement_count; i++) {
+        lowerer->statement = block->first_statement + i;
+        if (i < block->phi_count)
+            finish_statement(lowerer);
+        else
+            lower_statement(lowerer);
+    }
+}
+
+static void lower_entry(Lowerer *lowerer) {
+    const RegisterLayout *layout = lowerer->layout;
+    if (lowerer->profiled)
+        emit(lowerer, OP_PROFILE_ENTER, (Op){0});
+    for (uint32_t i = 0; i < lowerer->body->parameter_count; i++) {
+        const uint32_t number = value_number(lowerer->body, llvm_value(LLVM_ARGUMENT, i));
+        const uint32_t pointer = layout->registers[number], copy = layout->storage[number];
+        uint64_t size;
+        if (copy == NO_REGISTER || !parameter_by_value(lowerer->function, i, &size))
+            continue;
+        if (size)
+            emit(lowerer, OP_LOAD_BYTES, (Op){.a = copy, pointer, .d = size});
+        emit(lowerer, OP_ALLOCA, (Op){.a = pointer, copy, size});
+    }
+    if (layout->cells_size)
+        emit(lowerer, OP_ZERO, (Op){.a = layout->cells_start, .d = layout->cells_size});
+    lower_saved_arguments(lowerer);
+    if (lowerer->watch >= VM_WATCH_CALLS)
+        emit(lowerer, OP_EVENT, (Op){.a = EVENT_ENTER});
+}
+
+static void lower_body(Lowerer *lowerer) {
+    const LlvmModule *module = lowerer->module;
+    const char *obstacle = NULL;
+    if (module->big_endian || module->types[LLVM_PTR].bits != 64)
+        obstacle = "code for a target that is not 64-bit and little-endian";
+    else if (!lowerer->layout->room || lowerer->body->instruction_count >= 1u << 24)
+        obstacle = "a function of this size";
+    emit_point(lowerer, ENTRY_POINT);
+    if (!obstacle) {
+        lower_entry(lowerer);
+        for (BlockId block = 0; block < lowerer->body->block_count; block++)
+            lower_block(lowerer, block);
+        lower_stubs(lowerer);
+    }
+    emit_stop(lowerer, OUTCOME_UNSUPPORTED, obstacle ? obstacle : "a block without an end");
+}
+
+static int32_t distance_to(const Lowerer *lowerer, uint32_t from, uint32_t point) {
+    return ((int32_t)lowerer->points[point] - (int32_t)from) * (int32_t)sizeof(Op);
+}
+
+static void resolve_jumps(Lowerer *lowerer) {
+    const LlvmFunction *body = lowerer->body;
+    for (uint32_t edge = 0; edge < body->edge_count; edge++)
+        if (lowerer->points[edge_point(body, edge)] == NO_POINT)
+            lowerer->points[edge_point(body, edge)] =
+                lowerer->points[block_point(body->successors[edge])];
+    for (uint32_t point = 0; point < call_point(body, body->instruction_count); point++)
+        if (lowerer->points[point] == NO_POINT)
+            lowerer->points[point] = lowerer->ops.count - 1;
+    for (uint32_t i = 0; i < lowerer->jumps.count; i++) {
+        const uint32_t index = lowerer->jumps.items[i];
+        const Opcode opcode = lowerer->places.items[index].opcode;
+        Op *op = &lowerer->ops.items[index];
+        op->a = distance_to(lowerer, index, op->a);
+        OpSwitchCase *cases = opcode == OP_SWITCH_DENSE || opcode == OP_SWITCH_SORTED
+                                  ? (OpSwitchCase *)op->data
+                                  : NULL;
+        for (uint32_t j = 0; cases && j < op->c; j++)
+            cases[j].distance = distance_to(lowerer, index, cases[j].distance);
+    }
+}
+
+static const VmCode *keep_code(Lowerer *lowerer, const Function *function) {
+    Arena *arena = lowerer->program->arena;
+    const uint32_t count = lowerer->ops.count;
+    VmCode *code = ARENA_NEW(arena, VmCode);
+    Op *ops = arena_allocate(arena, count * sizeof *ops);
+    OpPlace *places = arena_allocate(arena, count * sizeof *places);
+    if (arena->failed || lowerer->arena->failed || count > INT32_MAX / sizeof(Op))
+        return NULL;
+    resolve_jumps(lowerer);
+    memcpy(places, lowerer->places.items, count * sizeof *places);
+    memcpy(ops, lowerer->ops.items, count * sizeof *ops);
+    chain_ops(ops, places, count);
+    *code = (VmCode){ops,   function->layout->room, function, places, lowerer->points,
+                     count, lowerer->watch};
+    return code;
+}
+
+const VmCode *lower_function(VmProgram *program, Function *function, bool profiled, VmWatch watch) {
+    const LlvmFunction *body = function->function.body;
+    if (!function->layout)
+        function->layout = layout_compute(program->arena, &function->function);
+    SCOPED(arena_release) Arena arena = {0};
+    Lowerer lowerer = {
+        .program = program,
+        .arena = &arena,
+        .function = &function->function,
+        .module = function->function.module,
+        .body = body,
+        .layout = function->layout,
+        .profiled = profiled,
+        .watch = watch,
+        .points = arena_handle_array(program->arena, call_point(body, body->instruction_count)),
+        .next_point = NO_POINT,
+        .folded_until = ARENA_ARRAY(&arena, StatementId, body->instruction_count),
+    };
+    const VmCode *code = NULL;
+    if (lowerer.layout && lowerer.points && lowerer.folded_until && gather_incoming(&lowerer)) {
+        lower_body(&lowerer);
+        code = keep_code(&lowerer, function);
+    }
+    arena_release(&arena);
+    return code;
+}

@@ -1,0 +1,174 @@
+/* lower.h: what the files that turn a function into bytecode share.
+ *
+ * Nothing here fails. What cannot be lowered becomes an op that stops the run if it is reached, and
+ * the ops after it are dead. Memory that runs out is noticed once, at the end. A result may share
+ * its register with an operand, so it is only written by the last op that reads one. */
+#pragma once
+
+#include "engine/vm/machine/bytecode.h"
+#include "engine/vm/operations/operation.h"
+
+typedef struct {
+    StatementId phi;
+    const LlvmOperand *value;
+} Incoming;
+
+typedef struct {
+    StatementId terminator;
+    uint32_t edge;
+} Stub;
+
+typedef struct {
+    VmProgram *program;
+    Arena *arena; /* ends with the lowering */
+    const VmFunction *function;
+    const LlvmModule *module;
+    const LlvmFunction *body;
+    const RegisterLayout *layout;
+    bool profiled;
+    VmWatch watch;
+
+    VECTOR(Op) ops;
+    VECTOR(OpPlace) places;
+    uint32_t *points;
+    HandleVector jumps;  /* the ops whose targets are still points */
+    uint32_t next_point; /* that the next op begins, or NO_POINT */
+    Op spare_op;         /* stands in for an op that there was no memory for */
+
+    StatementId statement;
+    uint32_t pending;   /* steps since the last charge */
+    uint64_t temporary; /* the next free register of this statement */
+
+    /* By statement: the last one that does its work for it, or 0 if it does its own. */
+    StatementId *folded_until;
+    uint32_t *first_incoming; /* by block: the values that it hands to phis, in their order */
+    Incoming *incoming;
+    VECTOR(Stub) stubs;     /* edges whose moves follow the last block */
+    HandleVector unsighted; /* statements whose values the profile has yet to take in */
+    uint32_t sighted[2];    /* how many integers and floats it has taken in */
+    Op accesses[2];         /* events to send once the statement has run */
+    uint32_t access_count;
+} Lowerer;
+
+static inline const LlvmInstruction *lowered_instruction(const Lowerer *lowerer) {
+    return &lowerer->body->instructions[lowerer->statement];
+}
+
+static inline bool operand_is_constant(Operand operand) {
+    return operand.immediate || operand.constant;
+}
+
+/* ---- emit.c */
+
+/* The op stays where it is until the next is emitted. */
+Op *emit(Lowerer *lowerer, Opcode opcode, Op op);
+/* op.a is a point. It charges the pending steps. */
+void emit_jump(Lowerer *lowerer, Opcode opcode, Op op);
+/* Of the Sightings from index `first` on; at most MOST_SIGHTS. */
+void emit_sights(Lowerer *lowerer, bool floating, uint32_t first, uint32_t count);
+void emit_stop(Lowerer *lowerer, Outcome outcome, const char *message);
+void emit_unsupported(Lowerer *lowerer, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+void emit_move(Lowerer *lowerer, Operand target, Operand source);
+void emit_routine(Lowerer *lowerer, VmOperation routine);
+/* The next op begins this point. */
+void emit_point(Lowerer *lowerer, uint32_t point);
+uint32_t take_steps(Lowerer *lowerer);
+
+Operand immediate_operand(uint32_t bits, uint64_t value);
+Operand temporary_operand(Lowerer *lowerer, Shape shape);
+Operand value_operand(Lowerer *lowerer, const LlvmOperand *written);
+/* Of the statement that is being lowered. A void result is a temporary. */
+Operand nth_operand(Lowerer *lowerer, uint32_t index);
+Operand result_operand(Lowerer *lowerer);
+/* Puts a constant into a temporary. */
+uint32_t register_of(Lowerer *lowerer, Operand operand);
+
+/* ---- fold.c */
+
+void fold_block(Lowerer *lowerer, BlockId block);
+/* The instruction that defines value, if its users do its work; else NULL. */
+const LlvmInstruction *folded_definition(const Lowerer *lowerer, LlvmValue value);
+/* The register that a statement changes, or NO_REGISTER. */
+uint32_t written_register(const Lowerer *lowerer, StatementId statement);
+/* Whether it is a shuffle that repeats the first lane, and that lane fits a word. */
+bool is_splat(const Lowerer *lowerer, const LlvmInstruction *instruction);
+/* Whether it is a call of anything but an intrinsic or assembly. */
+bool makes_call(const Lowerer *lowerer, const LlvmInstruction *instruction);
+
+/* ---- lower_arithmetic.c */
+
+void lower_integer(Lowerer *lowerer, IntegerOperation operation, Operand result, Operand left,
+                   Operand right);
+void lower_float(Lowerer *lowerer, FloatOperation operation, Operand result, Operand left,
+                 Operand right);
+void lower_float_unary(Lowerer *lowerer, FloatUnary operation, Operand result, Operand value);
+void lower_compare(Lowerer *lowerer, IntegerPredicate predicate, Operand result, Operand left,
+                   Operand right);
+void lower_select(Lowerer *lowerer, Operand result, Operand condition, Operand chosen,
+                  Operand other);
+void lower_cast(Lowerer *lowerer, Cast cast, bool sign, Operand result, Operand value);
+/* Goes to point if condition is as wanted. */
+void lower_branch(Lowerer *lowerer, const LlvmOperand *condition, bool wanted, uint32_t point);
+/* Any instruction that computes its result from its operands alone; false for others. */
+bool lower_arithmetic(Lowerer *lowerer);
+/* 32 or 64 for a float or double, else 0. */
+uint32_t fast_float_bits(Shape shape);
+
+/* ---- lower_memory.c */
+
+/* Between a value and its form in memory, which lies in registers at offset. */
+void lower_encode(Lowerer *lowerer, uint32_t offset, Operand value);
+void lower_decode(Lowerer *lowerer, Operand result, uint32_t offset);
+/* For an observer; call it before the statement changes any register. */
+void note_access(Lowerer *lowerer, Event event, Operand address, Operand size);
+/* Any instruction on memory or addresses; false for others. */
+bool lower_memory(Lowerer *lowerer);
+
+/* ---- lower_parts.c */
+
+/* Of the struct that the statement gives. */
+Shape member_shape(Lowerer *lowerer, uint32_t index);
+void lower_set_member(Lowerer *lowerer, uint32_t index, Operand value);
+/* Any instruction that builds or takes apart an aggregate or a vector; false for others. */
+bool lower_parts(Lowerer *lowerer);
+
+/* ---- lower_control.c */
+
+bool gather_incoming(Lowerer *lowerer);
+void lower_call(Lowerer *lowerer);
+void lower_terminator(Lowerer *lowerer);
+void lower_stubs(Lowerer *lowerer);
+
+/* ---- lower_history.c. These emit nothing for code that is not watched. */
+
+void lower_saved_arguments(Lowerer *lowerer);
+/* At the start of a block. */
+void lower_iteration(Lowerer *lowerer, BlockId block);
+/* For an edge of the current block: whether lower_loop_entry emits anything. */
+bool enters_loop(const Lowerer *lowerer, uint32_t edge);
+void lower_loop_entry(Lowerer *lowerer, uint32_t edge);
+
+/* ---- lower.c */
+
+/* Lets the profile take in the values that it has not yet seen. */
+void flush_sightings(Lowerer *lowerer);
+/* Whatever the profile and the observer want once the statement has run. */
+void finish_statement(Lowerer *lowerer);
+
+/* ---- intrinsics.c and sse.c */
+
+#define INTRINSIC_ARGUMENTS 4
+
+struct Intrinsic {
+    const char *name; /* without "llvm." and without the types that follow */
+    /* NULL to run `routine` on the arguments. Missing arguments are zero. */
+    void (*lower)(Lowerer *lowerer, const Intrinsic *intrinsic, Operand result,
+                  const Operand *arguments);
+    RoutineFunction *routine;
+    uint32_t operation;
+    bool sign;
+};
+
+extern const Intrinsic sse_intrinsics[]; /* ends with {0} */
+void lower_intrinsic(Lowerer *lowerer, const LlvmGlobal *callee);

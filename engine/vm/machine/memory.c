@@ -1,0 +1,223 @@
+/* memory.c: checked access to a guest's objects, what to say when it fails, and inspection. */
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "engine/listing/names.h"
+#include "engine/vm/machine/machine.h"
+
+#define NULL_PAGE 65536
+
+/* The first slot of the object whose range holds address; NULL if there never was one. */
+static const Object *object_near(const Vm *vm, VmAddress address, VmAddress *start) {
+    uint64_t slot = slot_of(address);
+    if (slot >= vm->memory.count)
+        return NULL;
+    if (vm->memory.objects[slot].state == OBJECT_CONTINUED)
+        slot = vm->memory.objects[slot].link;
+    const Object *object = &vm->memory.objects[slot];
+    *start = object_address(slot, object);
+    return object->state == OBJECT_UNUSED ? NULL : object;
+}
+
+static const char *describe_object(Vm *vm, const Object *object) {
+    static const char *const kinds[] = {
+        [OBJECT_HEAP] = "heap", [OBJECT_STACK] = "stack", [OBJECT_LIBRARY] = "library"};
+    Text text;
+    if (object->kind == OBJECT_GLOBAL) {
+        const Text name = name_display(&vm->arena, vm->program->variables.items[object->link].name);
+        text = arena_format(&vm->arena, "the global '%.*s' of %u bytes", TEXT_FORMAT(name),
+                            object->size);
+    } else {
+        text =
+            arena_format(&vm->arena, "a %s object of %u bytes", kinds[object->kind], object->size);
+    }
+    return text.bytes ? text.bytes : "an object";
+}
+
+/* Whether an earlier object of the slot explains offset better than a stray from this one. */
+static bool is_stale(const Object *object, int64_t offset) {
+    const uint32_t position = (object->start + (uint32_t)offset) & ((1u << SLOT_BITS) - 1);
+    return object->reused && position >= OBJECT_WINDOW && position < 2 * OBJECT_WINDOW &&
+           (offset <= -OBJECT_GAP || offset > (int64_t)object->size + OBJECT_WINDOW / 2);
+}
+
+static bool fault_access(Vm *vm, VmAddress address, uint64_t size, bool writes) {
+    char access[64];
+    snprintf(access, sizeof access, "%s of %" PRIu64 " byte%s", writes ? "write" : "read", size,
+             size == 1 ? "" : "s");
+    VmAddress start;
+    const Object *object = object_near(vm, address, &start);
+    if (!object && (address < NULL_PAGE || -address < NULL_PAGE))
+        return vm_stop(vm, OUTCOME_TRAPPED, "null pointer dereference: %s at offset %" PRId64,
+                       access, (int64_t)address);
+    /* -fsanitize=function looks for a signature just before a function. */
+    if (!writes && machine_callee(vm, align_up(address, FUNCTION_SPACING)))
+        return vm_stop(vm, OUTCOME_UNSUPPORTED, "a read of a function's machine code");
+    if (!object)
+        return vm_stop(vm, OUTCOME_TRAPPED,
+                       "out of bounds: %s through a wild pointer, in no object", access);
+    const int64_t offset = (int64_t)(address - start);
+    const bool stack = object->kind == OBJECT_STACK;
+    const char *death = stack ? "use after return" : "use after free";
+    if (is_stale(object, offset))
+        return vm_stop(vm, OUTCOME_TRAPPED, "%s, or far out of bounds: %s in no live object", death,
+                       access);
+    const char *fault = "out of bounds";
+    if (object->state == OBJECT_DEAD)
+        fault = death;
+    else if (offset >= 0 && size <= object->size && (uint64_t)offset <= object->size - size)
+        fault = "write to read-only memory";
+    return vm_stop(vm, OUTCOME_TRAPPED, "%s: %s at offset %" PRId64 " of %s", fault, access, offset,
+                   describe_object(vm, object));
+}
+
+bool fault_free(Vm *vm, VmAddress address) {
+    VmAddress start;
+    const Object *object = memory_touch(vm, address) ? object_near(vm, address, &start) : NULL;
+    if (!object)
+        return vm_stop(vm, OUTCOME_TRAPPED, "invalid free: the pointer is in no object");
+    const int64_t offset = (int64_t)(address - start);
+    if (object->kind == OBJECT_HEAP && (is_stale(object, offset) || object->state == OBJECT_DEAD))
+        return vm_stop(vm, OUTCOME_TRAPPED, "double free of a heap object");
+    return vm_stop(vm, OUTCOME_TRAPPED, "invalid free: offset %" PRId64 " of %s", offset,
+                   describe_object(vm, object));
+}
+
+static uint8_t *access_checked(Vm *vm, VmAddress address, uint64_t size, bool writes) {
+    uint8_t *bytes;
+    if (size == 0)
+        return (uint8_t *)vm->scratch;
+    if (size <= OBJECT_SIZE_LIMIT && object_access(&vm->memory, address, size, writes, &bytes))
+        return bytes;
+    if (!memory_touch(vm, address))
+        return NULL;
+    if (size <= OBJECT_SIZE_LIMIT && object_access(&vm->memory, address, size, writes, &bytes))
+        return bytes;
+    fault_access(vm, address, size, writes);
+    return NULL;
+}
+
+const uint8_t *memory_readable(Vm *vm, VmAddress address, uint64_t size) {
+    return access_checked(vm, address, size, false);
+}
+
+uint8_t *memory_writable(Vm *vm, VmAddress address, uint64_t size) {
+    return access_checked(vm, address, size, true);
+}
+
+bool memory_read(Vm *vm, VmAddress address, void *bytes, uint64_t size) {
+    const uint8_t *source = memory_readable(vm, address, size);
+    if (source && size)
+        memmove(bytes, source, size);
+    return source != NULL;
+}
+
+bool memory_write(Vm *vm, VmAddress address, const void *bytes, uint64_t size) {
+    uint8_t *target = memory_writable(vm, address, size);
+    if (target && size)
+        memmove(target, bytes, size);
+    return target != NULL;
+}
+
+uint64_t memory_load(Vm *vm, VmAddress address, unsigned size) {
+    uint64_t value = 0;
+    memory_read(vm, address, &value, size);
+    return value;
+}
+
+bool memory_store(Vm *vm, VmAddress address, unsigned size, uint64_t value) {
+    return memory_write(vm, address, &value, size);
+}
+
+/* As memory_touch, for those who only look: the run goes on whatever happens. */
+static void touch_quietly(Vm *vm, VmAddress address) {
+    const bool before = vm->inspecting;
+    vm->inspecting = true;
+    memory_touch(vm, address);
+    vm->inspecting = before;
+}
+
+Text memory_rest(Vm *vm, VmAddress address) {
+    uint8_t *bytes;
+    if (!object_access(&vm->memory, address, 1, false, &bytes)) {
+        touch_quietly(vm, address);
+        if (!object_access(&vm->memory, address, 1, false, &bytes))
+            return (Text){"", 0};
+    }
+    const Object *object = &vm->memory.objects[slot_of(address)];
+    return (Text){(const char *)bytes, object->bytes + object->readable - bytes};
+}
+
+bool memory_string(Vm *vm, VmAddress address, uint64_t most, Text *string) {
+    *string = text_slice(memory_rest(vm, address), 0, most);
+    const char *end = memchr(string->bytes, 0, string->length);
+    if (end)
+        string->length = end - string->bytes;
+    return end || string->length == most || memory_readable(vm, address + string->length, 1);
+}
+
+VmAddress memory_copy_string(Vm *vm, Text text) {
+    const VmAddress address = memory_allocate(vm, OBJECT_LIBRARY, text.length + 1, 1);
+    return address && memory_write(vm, address, text.bytes, text.length) ? address : 0;
+}
+
+static void name_object(MemoryObject *found, const VmSymbol *symbol) {
+    found->symbol = symbol->name;
+    found->unit = symbol->unit;
+    found->global = symbol->global;
+}
+
+bool memory_find(Vm *vm, VmAddress address, MemoryObject *found) {
+    const VmSymbol *callee = machine_callee(vm, address);
+    if (callee) {
+        *found = (MemoryObject){OBJECT_FUNCTION, address, .live = true, .read_only = true};
+        name_object(found, callee);
+        return true;
+    }
+    VmAddress start;
+    touch_quietly(vm, address);
+    const Object *object = object_near(vm, address, &start);
+    if (!object)
+        return false;
+    if (object->state != OBJECT_UNTOUCHED && address - start > object->size) {
+        *found = (MemoryObject){object->kind == OBJECT_STACK ? OBJECT_STACK : OBJECT_HEAP, address};
+        return true;
+    }
+    *found =
+        (MemoryObject){object->kind, start, object->size, .live = object->state != OBJECT_DEAD};
+    if (object->state == OBJECT_LIVE) {
+        found->bytes = object->bytes;
+        found->read_only = object->writable < object->size;
+    }
+    if (object->kind == OBJECT_GLOBAL)
+        name_object(found, &vm->program->variables.items[object->link]);
+    for (uint32_t i = 0; object->kind == OBJECT_LIBRARY && i < vm->extras.count; i++)
+        if (vm->extras.items[i].address == start)
+            name_object(found, &vm->extras.items[i]);
+    return true;
+}
+
+bool memory_next_pointer(Vm *vm, const MemoryObject *object, uint64_t *offset, VmAddress *pointer) {
+    MemoryObject target;
+    for (; object->bytes && *offset + sizeof *pointer <= object->size; ++*offset) {
+        *pointer = word_load(object->bytes + *offset);
+        const bool plausible =
+            *pointer >= FUNCTION_ADDRESSES && *pointer >> SLOT_BITS < FIRST_SLOT + vm->memory.count;
+        if (plausible && memory_find(vm, *pointer, &target))
+            return true;
+    }
+    return false;
+}
+
+bool memory_global_changed(Vm *vm, const MemoryObject *object) {
+    if (object->kind != OBJECT_GLOBAL || !object->bytes || object->read_only ||
+        !object->global->defined)
+        return false;
+    const uint32_t number = vm->memory.objects[slot_of(object->start)].link;
+    uint8_t *initial =
+        memory_initial_bytes(vm, &vm->program->variables.items[number], object->size);
+    const bool changed = initial && memcmp(initial, object->bytes, object->size) != 0;
+    free(initial);
+    return changed;
+}

@@ -1,0 +1,125 @@
+/* objects.h: the table behind memory.h. Each slot owns 16 MiB of addresses, and holds one object
+ * at a time. The next object in a slot starts further on, so a pointer to a dead one fails the
+ * same bounds check as any other stray, and nothing has to be kept for the dead. */
+#pragma once
+
+#include "engine/vm/link/program.h"
+
+#define SLOT_BITS 24
+#define FIRST_SLOT 0x4d9e00
+#define SLOT_LIMIT (1u << 28)
+/* Objects start between WINDOW and 2 * WINDOW into their slot. */
+#define OBJECT_WINDOW (1u << 22)
+/* Between an object and the next in its slot. */
+#define OBJECT_GAP 1024
+#define OBJECT_SIZE_LIMIT 0xf0000000
+#define FRAME_OBJECT_ALIGNMENT 64
+
+typedef enum {
+    OBJECT_UNUSED,
+    OBJECT_UNTOUCHED, /* a global, which is initialized when it is first accessed */
+    OBJECT_LIVE,
+    OBJECT_DEAD,
+    OBJECT_CONTINUED, /* a further slot of a large object; `link` is its first */
+} ObjectState;
+
+typedef struct {
+    uint8_t *bytes;
+    uint32_t start;              /* the low half of its address */
+    uint32_t readable, writable; /* its size, or 0 where that access is not plainly allowed */
+    uint32_t size;
+    /* For a global, its number among the variables. For a free slot, the next. For a slot of the
+     * stack, one more than the slot that it stands in for, or 0. */
+    uint32_t link;
+    uint8_t kind, state;
+    bool in_frame; /* a slot of the stack, whose bytes are not its own */
+    bool reused;
+} Object;
+
+typedef struct {
+    uint32_t first, count;
+} SlotRun;
+
+typedef struct {
+    Object *objects;
+    uintptr_t
+        origin; /* where they would start if addresses did at 0, which saves an access two steps */
+    uint64_t count;
+    uint32_t capacity;
+    uint32_t *stack; /* the slots of stack objects; those from stack_top on wait for reuse */
+    uint32_t stack_top, stack_count, stack_capacity;
+    uint32_t first_free, last_free, free_count; /* oldest first */
+    VECTOR(SlotRun) free_runs;                  /* of large objects, oldest first */
+    uint64_t used, heap;                        /* bytes */
+    uint64_t heap_before;                       /* when the costs were last reset */
+} Memory;
+
+static inline uint64_t slot_of(VmAddress address) { return (address >> SLOT_BITS) - FIRST_SLOT; }
+
+static inline VmAddress object_address(uint64_t slot, const Object *object) {
+    return (slot + FIRST_SLOT) << SLOT_BITS | (object->start & ((1u << SLOT_BITS) - 1));
+}
+
+/* Where the first object of a slot goes. */
+VmAddress object_first_address(uint32_t slot, uint64_t alignment);
+uint32_t object_slot_count(uint64_t size);
+
+/* Moves a slot on to where its next object starts, and returns that address. */
+static inline VmAddress object_advance(uint64_t slot, Object *object, uint32_t alignment) {
+    const uint32_t next = object->start + object->size + OBJECT_GAP + alignment - 1;
+    const VmAddress address = (slot + FIRST_SLOT) << SLOT_BITS | OBJECT_WINDOW |
+                              (next & (OBJECT_WINDOW - 1) & -alignment);
+    object->start = (uint32_t)address;
+    return address;
+}
+
+/* Whether an access is plainly allowed, and then its bytes. size is below 2^32. */
+static inline __attribute__((always_inline)) bool object_access(const Memory *memory,
+                                                                VmAddress address, uint64_t size,
+                                                                bool writes, uint8_t **bytes) {
+    const uint64_t slot = slot_of(address);
+    if (__builtin_expect(slot >= memory->count, 0))
+        return false;
+    const Object *object =
+        (const Object *)(memory->origin + (address >> SLOT_BITS) * sizeof *object);
+    const uint64_t offset = (uint32_t)address - object->start;
+    if (__builtin_expect(offset + size > (writes ? object->writable : object->readable), 0))
+        return false;
+    *bytes = object->bytes + offset;
+    return true;
+}
+
+/* For a size that it knows to be small, gcc makes memset an instruction that is slow to start. */
+static inline void clear_few(void *bytes, size_t size) { explicit_bzero(bytes, size); }
+
+bool memory_start(Vm *vm);
+void memory_end(Vm *vm);
+/* For a checkpoint: the bytes that objects own, one after another, or NULL. Before the table of
+ * objects is put back their bytes are freed, and afterwards restored. */
+const uint8_t *memory_save_bytes(const Memory *memory, Arena *arena);
+void memory_free_bytes(Memory *memory);
+void memory_restore_bytes(Vm *vm, const uint8_t *saved);
+/* Counts bytes towards the memory limit; stops the run if they pass it. */
+bool memory_charge(Vm *vm, uint64_t size);
+/* Initializes a global that address lies in, if that is still to do; false if the run stopped. */
+bool memory_touch(Vm *vm, VmAddress address);
+/* A global's initial bytes, for the caller to free; NULL if the run stopped. */
+uint8_t *memory_initial_bytes(Vm *vm, const VmSymbol *variable, uint64_t size);
+
+/* Makes sure that stack_push_in_frame has a slot. */
+bool stack_reserve(Vm *vm);
+
+static inline VmAddress stack_push_in_frame(Memory *memory, uint8_t *bytes, uint32_t size) {
+    const uint32_t slot = memory->stack[memory->stack_top++];
+    Object *object = &memory->objects[slot];
+    const VmAddress address = object_advance(slot, object, FRAME_OBJECT_ALIGNMENT);
+    object->bytes = bytes;
+    object->readable = object->writable = object->size = size;
+    object->reused = object->state == OBJECT_DEAD;
+    object->state = OBJECT_LIVE;
+    return address;
+}
+
+/* A stack object with bytes of its own; 0 if the run stopped. */
+VmAddress stack_push(Vm *vm, uint64_t size, uint64_t alignment);
+void stack_pop_to(Vm *vm, uint32_t top);

@@ -1,0 +1,154 @@
+/* startup.c: what runs around a program's own code: constructors, main's arguments, and exit. */
+#include "engine/vm/machine/machine.h"
+
+#define DEFAULT_PRIORITY 65535
+
+typedef struct {
+    uint64_t priority;
+    uint32_t order;
+    VmAddress function;
+} Hook;
+
+typedef VECTOR(Hook) HookVector;
+
+static int compare_hooks(const void *left, const void *right) {
+    const Hook *a = left, *b = right;
+    if (a->priority != b->priority)
+        return a->priority < b->priority ? -1 : 1;
+    return (a->order > b->order) - (a->order < b->order);
+}
+
+static bool add_hook(Vm *vm, HookVector *hooks, uint32_t unit, uint64_t priority,
+                     uint32_t constant) {
+    Hook hook = {priority, hooks->count};
+    if (!constant_word(vm->program, unit, constant, &hook.function) || !hook.function)
+        return true;
+    return VECTOR_PUSH(&vm->arena, hooks, hook) || host_out_of_memory(vm);
+}
+
+/* From llvm.global_ctors or llvm.global_dtors, whose entries are a priority and a function. */
+static bool add_listed(Vm *vm, HookVector *hooks, uint32_t unit, const char *name) {
+    const LlvmModule *module = vm->program->units[unit].given.module;
+    const LlvmGlobal *list = llvm_find_global(module, text_of(name));
+    if (!list || list->initializer == LLVM_NONE)
+        return true;
+    const LlvmConstant *entries = &module->constants[list->initializer];
+    for (uint32_t i = 0; i < entries->element_count; i++) {
+        const LlvmConstant *entry = &module->constants[entries->elements[i]];
+        if (entry->element_count >= 2 &&
+            !add_hook(vm, hooks, unit, module->constants[entry->elements[0]].bits,
+                      entry->elements[1]))
+            return false;
+    }
+    return true;
+}
+
+/* From pointers in sections such as .init_array.00099, which is how Rust gets its arguments. */
+static bool add_placed(Vm *vm, HookVector *hooks, uint32_t unit, const char *section) {
+    const LlvmModule *module = vm->program->units[unit].given.module;
+    for (uint32_t i = 0; i < module->global_count; i++) {
+        const LlvmGlobal *global = &module->globals[i];
+        Text rest = global->section;
+        uint64_t priority;
+        if (global->initializer == LLVM_NONE || !text_skip(&rest, section))
+            continue;
+        if (!text_skip(&rest, ".") || !text_to_unsigned(rest, &priority))
+            priority = DEFAULT_PRIORITY;
+        const LlvmConstant *value = &module->constants[global->initializer];
+        const bool several = value->kind == LLVM_CONSTANT_AGGREGATE;
+        for (uint32_t j = 0; j < (several ? value->element_count : 1); j++)
+            if (!add_hook(vm, hooks, unit, priority,
+                          several ? value->elements[j] : global->initializer))
+                return false;
+    }
+    return true;
+}
+
+static bool run_hooks(Vm *vm, const char *list, const char *section, bool backwards) {
+    HookVector hooks = {0};
+    for (uint32_t unit = 0; unit < vm->program->unit_count; unit++)
+        if (vm->program->units[unit].joined &&
+            (!add_listed(vm, &hooks, unit, list) || !add_placed(vm, &hooks, unit, section)))
+            return false;
+    VECTOR_SORT(&hooks, compare_hooks);
+    for (uint32_t i = 0; i < hooks.count; i++)
+        if (!host_call_back(vm, hooks.items[backwards ? hooks.count - 1 - i : i].function,
+                            vm->start_arguments, COUNT_OF(vm->start_arguments), NULL))
+            return false;
+    return true;
+}
+
+/* argv is followed by a null pointer, and then by the environment, which is empty. */
+static bool make_arguments(Vm *vm) {
+    const uint64_t count = vm->options.argument_count;
+    const VmAddress list = memory_allocate(vm, OBJECT_LIBRARY, 8 * (count + 2), 8);
+    for (uint64_t i = 0; list && i < count; i++)
+        memory_store(vm, list + 8 * i, 8, memory_copy_string(vm, vm->options.arguments[i]));
+    vm->start_arguments[0] = count;
+    vm->start_arguments[1] = list;
+    vm->start_arguments[2] = list + 8 * (count + 1);
+    return !vm->stopped;
+}
+
+bool vm_run_constructors(Vm *vm) {
+    const bool ran = vm->start_arguments[1] != 0;
+    return ran ? !vm->stopped
+               : make_arguments(vm) && run_hooks(vm, "llvm.global_ctors", ".init_array", false);
+}
+
+static bool clean_up_at_exit(Vm *vm) {
+    library_run_exit_handlers(vm);
+    if (vm->exiting || vm_stopped(vm))
+        return !vm_stopped(vm);
+    vm->exiting = true;
+    return run_hooks(vm, "llvm.global_dtors", ".fini_array", true);
+}
+
+void host_exit(Vm *vm, int status, bool clean_up) {
+    if (vm_stopped(vm) || (clean_up && !clean_up_at_exit(vm)))
+        return;
+    vm->exit_status = status;
+    vm_stop(vm, OUTCOME_EXITED, "%s", "");
+}
+
+static VmAddress address_of(const Vm *vm, const VmFunction *function) {
+    return vm->program->functions[function->index].address;
+}
+
+/* status is what main returned, if the entry was that. */
+static bool end_entry(Vm *vm, uint64_t status) {
+    const bool was_main = vm->entry == ENTRY_MAIN;
+    vm->entry = ENTRY_NONE;
+    if (vm_stopped(vm) || !was_main)
+        return !vm_stopped(vm);
+    vm->exit_status = (int32_t)status;
+    return clean_up_at_exit(vm);
+}
+
+bool vm_call(Vm *vm, const VmFunction *function, const uint64_t *arguments, uint64_t *result) {
+    const LlvmModule *module = function->module;
+    const LlvmTypeId returned = module->types[module->globals[function->body->global].type].element;
+    uint32_t word_count = 0;
+    for (uint32_t i = 0; i < function->body->parameter_count; i++)
+        word_count += vm_value_words(module, function->body->parameters[i].type);
+    vm->entry = ENTRY_FUNCTION;
+    calls_from_host(vm, address_of(vm, function), arguments, word_count, result,
+                    vm_value_words(module, returned));
+    return end_entry(vm, 0);
+}
+
+bool vm_run_main(Vm *vm, const VmFunction *main) {
+    uint64_t status = 0;
+    if (!vm_run_constructors(vm))
+        return false;
+    vm->entry = ENTRY_MAIN;
+    host_call_back(vm, address_of(vm, main), vm->start_arguments, COUNT_OF(vm->start_arguments),
+                   &status);
+    return end_entry(vm, status);
+}
+
+bool startup_finish_entry(Vm *vm) {
+    uint64_t status = 0;
+    calls_run_to_boundary(vm, &status, vm->entry == ENTRY_MAIN);
+    return end_entry(vm, status);
+}

@@ -1,0 +1,170 @@
+/* unwind.c: leaving frames without returning, by an exception or by longjmp. Either one stops at a
+ * boundary, lets the library function there return, and goes on from that function's call. */
+#include "engine/vm/machine/machine.h"
+#include "engine/vm/observe/profile.h"
+
+#define FILTER_SELECTOR UINT32_MAX
+
+/* What setjmp leaves in a jmp_buf. The guest can forge it, so longjmp checks all of it. */
+typedef struct {
+    uint32_t frame, serial, statement, stack_top;
+} JumpTarget;
+
+static void set_jump(HostCall *call) {
+    Vm *vm = call->vm;
+    if (!vm->top->serial)
+        vm->top->serial = ++vm->unwinding.last_serial;
+    const JumpTarget target = {vm->top - vm->frames, vm->top->serial,
+                               frame_place(vm->top)->statement, vm->memory.stack_top};
+    memory_write(vm, call->words[0], &target, sizeof target);
+}
+
+/* The op of a call in frame's code, or NULL. */
+static const Op *find_call(const Frame *frame, StatementId statement) {
+    const VmCode *code = frame->code;
+    if (!code || !code->function || statement >= code->function->function.body->instruction_count)
+        return NULL;
+    const uint32_t index = code->points[call_point(code->function->function.body, statement)];
+    const Opcode opcode = code->places[index].opcode;
+    return opcode == OP_CALL || opcode == OP_CALL_INDIRECT ? code->ops + index : NULL;
+}
+
+static void long_jump(HostCall *call) {
+    Vm *vm = call->vm;
+    JumpTarget target;
+    if (!memory_read(vm, call->words[0], &target, sizeof target))
+        return;
+    if (target.frame > vm->top - vm->frames || !target.serial ||
+        vm->frames[target.frame].serial != target.serial ||
+        !find_call(&vm->frames[target.frame], target.statement)) {
+        vm_stop(vm, OUTCOME_TRAPPED, "longjmp to a function that has returned, or without setjmp");
+        return;
+    }
+    vm->unwinding.kind = UNWIND_JUMP;
+    vm->unwinding.frame = target.frame;
+    vm->unwinding.statement = target.statement;
+    vm->unwinding.stack_top = target.stack_top;
+    vm->unwinding.value = (uint32_t)call->words[1] ? (uint32_t)call->words[1] : 1;
+}
+
+const HostSymbol *unwind_find_builtin(Text name) {
+    static const HostSymbol builtins[] = {
+        {"setjmp", set_jump},      {"_setjmp", set_jump},        {"sigsetjmp", set_jump},
+        {"__sigsetjmp", set_jump}, {"longjmp", long_jump},       {"_longjmp", long_jump},
+        {"siglongjmp", long_jump}, {"__longjmp_chk", long_jump},
+    };
+    for (size_t i = 0; i < COUNT_OF(builtins); i++)
+        if (text_is(name, builtins[i].name))
+            return &builtins[i];
+    return NULL;
+}
+
+uint32_t unwind_selector(VmAddress type_info) {
+    return type_info ? (uint32_t)slot_of(type_info) % SLOT_LIMIT + 2 : 1;
+}
+
+static bool type_catches(Vm *vm, const VmFunction *function, uint32_t constant, VmAddress *type) {
+    return constant_word(vm->program, function->unit, constant, type) && vm->unwinding.catches &&
+           vm->unwinding.catches(vm, vm->unwinding.exception, *type);
+}
+
+/* The selector of the first clause that takes the exception, or 0. */
+static uint32_t choose_clause(Vm *vm, const VmFunction *function, const LlvmInstruction *pad) {
+    for (uint32_t i = 0; i < pad->operand_count; i++) {
+        const LlvmValue value = llvm_operands(function->body, pad)[i].value;
+        const LlvmConstant *clause = llvm_constant(function->module, value);
+        VmAddress type;
+        if (!clause)
+            continue;
+        if (function->module->types[clause->type].kind != LLVM_TYPE_ARRAY) {
+            if (type_catches(vm, function, llvm_value_index(value), &type))
+                return unwind_selector(type);
+            continue;
+        }
+        bool allowed = false;
+        for (uint32_t j = 0; j < clause->element_count && !allowed; j++)
+            allowed = type_catches(vm, function, clause->elements[j], &type);
+        if (!allowed)
+            return FILTER_SELECTOR;
+    }
+    return 0;
+}
+
+/* The landing pad of the invoke that frame is in, and the edge to it; or NULL. */
+static const LlvmInstruction *find_pad(const Frame *frame, uint32_t *edge) {
+    if (!frame->code->function)
+        return NULL;
+    const LlvmFunction *body = frame->code->function->function.body;
+    const LlvmInstruction *call = &body->instructions[frame_place(frame)->statement];
+    if (call->opcode != LLVM_INVOKE || body->blocks[call->block].edge_count != 2)
+        return NULL;
+    *edge = body->blocks[call->block].first_edge + 1;
+    const LlvmBlock *block = &body->blocks[body->successors[*edge]];
+    const LlvmInstruction *pad = &body->instructions[block->first_statement + block->phi_count];
+    return pad->opcode == LLVM_LANDINGPAD ? pad : NULL;
+}
+
+bool host_throw(Vm *vm, VmAddress exception, HostCatches *catches) {
+    vm->unwinding.exception = exception;
+    vm->unwinding.catches = catches;
+    for (size_t index = vm->top - vm->frames; index > 0 && !vm->stopped; index--) {
+        uint32_t edge;
+        const LlvmInstruction *pad = find_pad(&vm->frames[index], &edge);
+        if (pad && choose_clause(vm, &vm->frames[index].code->function->function, pad)) {
+            vm->unwinding.kind = UNWIND_EXCEPTION;
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool lands_exception(Vm *vm) {
+    uint32_t edge;
+    const LlvmInstruction *pad = find_pad(vm->top, &edge);
+    if (!pad)
+        return false;
+    const VmCode *code = vm->top->code;
+    vm->unwinding.selector = choose_clause(vm, &code->function->function, pad);
+    if (vm->stopped || (!vm->unwinding.selector && !llvm_has_flag(pad->flags, LLVM_FLAG_CLEANUP)))
+        return false;
+    vm->top->op = code->ops + code->points[edge_point(code->function->function.body, edge)];
+    return true;
+}
+
+static bool lands_jump(Vm *vm) {
+    Frame *frame = vm->top;
+    const Unwinding *jump = &vm->unwinding;
+    const Op *call = frame - vm->frames == jump->frame ? find_call(frame, jump->statement) : NULL;
+    if (!call)
+        return false;
+    stack_pop_to(vm, jump->stack_top > frame->stack_mark ? jump->stack_top : frame->stack_mark);
+    word_store(frame->registers + call->a, jump->value);
+    frame->op = call + 1;
+    return true;
+}
+
+static void abandon_frame(Vm *vm) {
+    const VmObserver *observer = vm->options.observer;
+    if (vm->top->code->watch >= VM_WATCH_CALLS && observer->leave)
+        observer->leave(observer->context, vm, &vm->top->code->function->function, NULL);
+    if (vm->stopped)
+        return;
+    if (vm->options.profile)
+        profile_leave(vm, machine_charged(vm));
+    stack_pop_to(vm, vm->top->stack_mark);
+    vm->top--;
+}
+
+bool unwind_continue(Vm *vm) {
+    /* The library's callback and the observer must not take this for a failure of their own. */
+    const UnwindKind kind = vm->unwinding.kind;
+    vm->unwinding.kind = UNWIND_NONE;
+    while (!vm->stopped && vm->top->code->function) {
+        if (kind == UNWIND_JUMP ? lands_jump(vm) : lands_exception(vm))
+            return true;
+        if (!vm->stopped)
+            abandon_frame(vm);
+    }
+    vm->unwinding.kind = kind;
+    return false;
+}

@@ -1,0 +1,281 @@
+/* lanes.c: the pure operations, for every type, by way of engine/semantics. */
+#include <math.h>
+
+#include "engine/vm/machine/machine.h"
+#include "engine/vm/operations/operation.h"
+
+typedef uint64_t Wide[WIDE_MOST_WORDS];
+
+#define FIRST (&routine->operands[0])
+#define SECOND (&routine->operands[1])
+#define THIRD (&routine->operands[2])
+#define RESULT (&routine->result)
+
+static FloatBits cut_bits(FloatBits value, uint32_t bits) {
+    return bits < 128 ? value & (((FloatBits)1 << bits) - 1) : value;
+}
+
+FloatBits lane_bits(const Operand *operand, const uint8_t *registers, uint32_t lane) {
+    const uint8_t *bytes = lane_bytes(operand, registers, lane);
+    FloatBits value = word_load_part(bytes, operand->shape.stride);
+    if (operand->shape.stride > 8)
+        value |= (FloatBits)word_load(bytes + 8) << 64;
+    return cut_bits(value, operand->shape.bits);
+}
+
+int64_t lane_signed(const Operand *operand, const uint8_t *registers, uint32_t lane) {
+    const uint32_t bits = operand->shape.bits;
+    return integer_signed(bits < 64 ? bits : 64, lane_word(operand, registers, lane));
+}
+
+void lane_set(const Operand *operand, uint8_t *registers, uint32_t lane, FloatBits value) {
+    const size_t stride = operand->shape.stride;
+    value = cut_bits(value, operand->shape.bits);
+    if (lane < operand->shape.lanes)
+        memcpy(registers + operand->offset + lane * stride, &value, stride < 16 ? stride : 16);
+}
+
+/* A lane as an integer of `width` bits. */
+static void read_wide(const Operand *operand, const uint8_t *registers, uint32_t lane,
+                      uint32_t width, uint64_t *value) {
+    const uint32_t bits = operand->shape.bits;
+    const uint8_t *bytes = lane_bytes(operand, registers, lane);
+    if (bits <= 64)
+        value[0] = word_load_part(bytes, operand->shape.stride);
+    else
+        memcpy(value, bytes, operand->shape.stride);
+    value[(bits - 1) / 64] &= integer_mask((bits - 1) % 64 + 1);
+    if (width != bits)
+        wide_resize(bits, width, false, value, value);
+}
+
+static void write_wide(const Operand *operand, uint8_t *registers, uint32_t lane,
+                       const uint64_t *value) {
+    const size_t stride = operand->shape.stride;
+    memcpy(registers + operand->offset + lane * stride, value, stride);
+}
+
+static void copy_lane(const Operand *from, uint32_t from_lane, const Operand *to, uint32_t to_lane,
+                      uint8_t *registers) {
+    Wide value;
+    read_wide(from, registers, from_lane, to->shape.bits, value);
+    write_wide(to, registers, to_lane, value);
+}
+
+bool routine_integer(Vm *vm, const VmOperation *routine, uint8_t *registers) {
+    const uint32_t width = RESULT->shape.bits;
+    Wide left, right, result;
+    EACH_LANE(lane) {
+        read_wide(FIRST, registers, lane, width, left);
+        read_wide(SECOND, registers, lane, width, right);
+        if (wide_faults(routine->operation, width, left, right))
+            return fault_division(vm, wide_is_zero(width, right));
+        wide_binary(routine->operation, width, left, right, result);
+        write_wide(RESULT, registers, lane, result);
+    }
+    return true;
+}
+
+/* Defines a routine that cannot fail by what it does for each lane. */
+#define LANEWISE(name)                                                                             \
+    static void name##_lane(const VmOperation *routine, uint8_t *registers, uint32_t lane);        \
+    bool routine_##name(Vm *vm, const VmOperation *routine, uint8_t *registers) {                  \
+        (void)vm;                                                                                  \
+        EACH_LANE(lane) name##_lane(routine, registers, lane);                                     \
+        return true;                                                                               \
+    }                                                                                              \
+    static void name##_lane(const VmOperation *routine, uint8_t *registers, uint32_t lane)
+#define BITS(operand) lane_bits(operand, registers, lane)
+#define GIVE(value) lane_set(RESULT, registers, lane, value)
+
+LANEWISE(integer_unary) {
+    Wide value, result;
+    read_wide(FIRST, registers, lane, RESULT->shape.bits, value);
+    wide_unary(routine->operation, RESULT->shape.bits, value, result);
+    write_wide(RESULT, registers, lane, result);
+}
+
+LANEWISE(funnel) {
+    const uint32_t width = RESULT->shape.bits;
+    Wide high, low, amount, result;
+    read_wide(FIRST, registers, lane, width, high);
+    read_wide(SECOND, registers, lane, width, low);
+    read_wide(THIRD, registers, lane, width, amount);
+    wide_funnel(routine->operation, width, high, low, amount, result);
+    write_wide(RESULT, registers, lane, result);
+}
+
+LANEWISE(overflows) {
+    const uint32_t width = FIRST->shape.bits;
+    Wide left, right;
+    read_wide(FIRST, registers, lane, width, left);
+    read_wide(SECOND, registers, lane, width, right);
+    GIVE(wide_overflows(routine->operation, routine->sign, width, left, right));
+}
+
+static bool holds(IntegerPredicate predicate, const VmOperation *routine, const uint8_t *registers,
+                  uint32_t lane) {
+    const uint32_t width = FIRST->shape.bits;
+    Wide left, right;
+    read_wide(FIRST, registers, lane, width, left);
+    read_wide(SECOND, registers, lane, width, right);
+    return wide_compare(predicate, width, left, right);
+}
+
+LANEWISE(compare) { GIVE(holds(routine->operation, routine, registers, lane)); }
+
+LANEWISE(three_way) {
+    Wide order = {holds(routine->operation, routine, registers, lane)
+                      ? 3
+                      : holds(INTEGER_NE, routine, registers, lane)};
+    wide_resize(2, RESULT->shape.bits, true, order, order);
+    write_wide(RESULT, registers, lane, order);
+}
+
+#define FORMAT FIRST->shape.format
+
+LANEWISE(float) { GIVE(float_binary(routine->operation, FORMAT, BITS(FIRST), BITS(SECOND))); }
+LANEWISE(float_unary) { GIVE(float_unary(routine->operation, FORMAT, BITS(FIRST))); }
+LANEWISE(fused) { GIVE(float_fused(FORMAT, BITS(FIRST), BITS(SECOND), BITS(THIRD))); }
+LANEWISE(float_class) { GIVE((float_class(FORMAT, BITS(FIRST)) & BITS(SECOND)) != 0); }
+
+LANEWISE(float_compare) {
+    GIVE(float_compare(routine->operation, FORMAT, BITS(FIRST), BITS(SECOND)));
+}
+
+/* By repeated squaring, as the compilers' run-time libraries do it. */
+LANEWISE(power) {
+    const int32_t exponent = (int32_t)lane_signed(SECOND, registers, lane);
+    const FloatBits one = float_from_host(FORMAT, 1);
+    FloatBits base = BITS(FIRST), result = one;
+    for (uint32_t rest = exponent < 0 ? -(uint32_t)exponent : (uint32_t)exponent; rest; rest /= 2) {
+        if (rest & 1)
+            result = float_binary(FLOAT_MUL, FORMAT, result, base);
+        base = float_binary(FLOAT_MUL, FORMAT, base, base);
+    }
+    GIVE(exponent < 0 ? float_binary(FLOAT_DIV, FORMAT, one, result) : result);
+}
+
+LANEWISE(scale) {
+    const int exponent = (int)lane_signed(SECOND, registers, lane);
+    GIVE(float_from_host(FORMAT, ldexpl(float_to_host(FORMAT, BITS(FIRST)), exponent)));
+}
+
+LANEWISE(frexp) {
+    int exponent = 0;
+    const long double fraction = frexpl(float_to_host(FORMAT, BITS(FIRST)), &exponent);
+    GIVE(routine->operation ? (FloatBits)exponent : float_from_host(FORMAT, fraction));
+}
+
+LANEWISE(modf) {
+    long double whole;
+    const long double fraction = modfl(float_to_host(FORMAT, BITS(FIRST)), &whole);
+    GIVE(float_from_host(FORMAT, routine->operation ? whole : fraction));
+}
+
+LANEWISE(cast) {
+    const Shape from = FIRST->shape, to = RESULT->shape;
+    Wide value;
+    read_wide(FIRST, registers, lane, from.bits, value);
+    switch ((Cast)routine->operation) {
+    case CAST_FLOAT: GIVE(float_convert(from.format, to.format, BITS(FIRST))); return;
+    case CAST_FROM_INTEGER: GIVE(wide_to_float(to.format, from.bits, routine->sign, value)); return;
+    case CAST_RESIZE: wide_resize(from.bits, to.bits, routine->sign, value, value); break;
+    case CAST_TO_INTEGER:
+        wide_from_float(from.format, to.bits, routine->sign, BITS(FIRST), value);
+        break;
+    default: {
+        const uint32_t width = to.bits < 128 ? to.bits : 128;
+        const __uint128_t result =
+            float_to_integer_saturated(from.format, width, routine->sign, BITS(FIRST));
+        memcpy(value, &result, sizeof result);
+        wide_resize(width, to.bits, routine->sign, value, value);
+    }
+    }
+    write_wide(RESULT, registers, lane, value);
+}
+
+LANEWISE(shuffle) {
+    const uint32_t index = ((const uint32_t *)routine->data)[lane], lanes = FIRST->shape.lanes;
+    if (index >= 2 * lanes)
+        memset(registers + RESULT->offset + (size_t)lane * RESULT->shape.stride, 0,
+               RESULT->shape.stride);
+    else
+        copy_lane(index < lanes ? FIRST : SECOND, index % lanes, RESULT, lane, registers);
+}
+
+static void copy_value(const Operand *from, const Operand *to, uint8_t *registers) {
+    memmove(registers + to->offset, operand_bytes(from, registers),
+            from->shape.size < to->shape.size ? from->shape.size : to->shape.size);
+}
+
+bool routine_select(Vm *vm, const VmOperation *routine, uint8_t *registers) {
+    (void)vm;
+    if (!FIRST->shape.vector)
+        copy_value(lane_word(FIRST, registers, 0) ? SECOND : THIRD, RESULT, registers);
+    else
+        EACH_LANE(lane) copy_lane(BITS(FIRST) ? SECOND : THIRD, lane, RESULT, lane, registers);
+    return true;
+}
+
+bool routine_extract(Vm *vm, const VmOperation *routine, uint8_t *registers) {
+    (void)vm;
+    const FloatBits index = lane_bits(SECOND, registers, 0);
+    if (index < FIRST->shape.lanes)
+        copy_lane(FIRST, (uint32_t)index, RESULT, 0, registers);
+    else
+        memset(registers + RESULT->offset, 0, RESULT->shape.size);
+    return true;
+}
+
+bool routine_insert(Vm *vm, const VmOperation *routine, uint8_t *registers) {
+    (void)vm;
+    const FloatBits index = lane_bits(THIRD, registers, 0);
+    copy_value(FIRST, RESULT, registers);
+    if (index < RESULT->shape.lanes)
+        copy_lane(SECOND, 0, RESULT, (uint32_t)index, registers);
+    return true;
+}
+
+bool routine_reduce(Vm *vm, const VmOperation *routine, uint8_t *registers) {
+    (void)vm;
+    const uint32_t width = RESULT->shape.bits;
+    Wide total, value, next;
+    read_wide(FIRST, registers, 0, width, total);
+    for (uint32_t lane = 1; lane < FIRST->shape.lanes; lane++) {
+        read_wide(FIRST, registers, lane, width, value);
+        wide_binary(routine->operation, width, total, value, next);
+        memcpy(total, next, wide_words(width) * sizeof *next);
+    }
+    write_wide(RESULT, registers, 0, total);
+    return true;
+}
+
+bool routine_reduce_float(Vm *vm, const VmOperation *routine, uint8_t *registers) {
+    (void)vm;
+    const Operand *values = &routine->operands[routine->sign];
+    FloatBits total = lane_bits(FIRST, registers, 0);
+    for (uint32_t lane = !routine->sign; lane < values->shape.lanes; lane++)
+        total = float_binary(routine->operation, FORMAT, total, BITS(values));
+    lane_set(RESULT, registers, 0, total);
+    return true;
+}
+
+LANEWISE(partial_sums) {
+    FloatBits sum = BITS(FIRST);
+    for (uint32_t i = lane; i < SECOND->shape.lanes; i += RESULT->shape.lanes)
+        sum += lane_bits(SECOND, registers, i);
+    GIVE(sum);
+}
+
+bool routine_encode(Vm *vm, const VmOperation *routine, uint8_t *registers) {
+    (void)vm;
+    shape_encode(FIRST->shape, operand_bytes(FIRST, registers), registers + RESULT->offset);
+    return true;
+}
+
+bool routine_decode(Vm *vm, const VmOperation *routine, uint8_t *registers) {
+    (void)vm;
+    shape_decode(RESULT->shape, operand_bytes(FIRST, registers), registers + RESULT->offset);
+    return true;
+}

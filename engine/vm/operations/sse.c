@@ -1,0 +1,268 @@
+/* sse.c: the llvm.x86.* functions of SSE and SSE2, and the common ones up to AVX2. Clang
+ * writes the rest of those instruction sets as plain vector code. */
+#include "engine/vm/lower/lower.h"
+
+#define FIRST (&routine->operands[0])
+#define SECOND (&routine->operands[1])
+#define WORD(operand, lane) lane_word(operand, registers, lane)
+#define SIGNED(operand, lane) lane_signed(operand, registers, lane)
+/* Whether an operation on the lowest lane alone leaves this one as the first operand has it. */
+#define PASSES_THROUGH (routine->sign && lane > 0)
+
+/* Defines a routine by the value of each lane of its result. */
+#define LANES_OF(name)                                                                             \
+    static uint64_t name##_lane(const VmOperation *routine, const uint8_t *registers,              \
+                                uint32_t lane);                                                    \
+    static bool name(Vm *vm, const VmOperation *routine, uint8_t *registers) {                     \
+        (void)vm;                                                                                  \
+        EACH_LANE(lane)                                                                            \
+        lane_set(&routine->result, registers, lane, name##_lane(routine, registers, lane));        \
+        return true;                                                                               \
+    }                                                                                              \
+    static uint64_t name##_lane(const VmOperation *routine, const uint8_t *registers, uint32_t lane)
+
+static uint32_t width_of(const Operand *operand) {
+    return operand->shape.bits < 64 ? operand->shape.bits : 64;
+}
+
+static uint64_t product(const VmOperation *routine, const uint8_t *registers, uint32_t lane) {
+    return routine->sign ? (uint64_t)SIGNED(FIRST, lane) * (uint64_t)SIGNED(SECOND, lane)
+                         : WORD(FIRST, lane) * WORD(SECOND, lane);
+}
+
+LANES_OF(multiply_high) { return product(routine, registers, lane) >> 16; }
+LANES_OF(multiply_even) { return product(routine, registers, 2 * lane); }
+LANES_OF(multiply_add) {
+    return product(routine, registers, 2 * lane) + product(routine, registers, 2 * lane + 1);
+}
+LANES_OF(average) { return (WORD(FIRST, lane) + WORD(SECOND, lane) + 1) / 2; }
+
+LANES_OF(sum_of_differences) {
+    uint64_t sum = 0;
+    for (uint32_t i = 8 * lane; i < 8 * lane + 8; i++)
+        sum += integer_unary(INTEGER_ABS, 64, WORD(FIRST, i) - WORD(SECOND, i));
+    return sum;
+}
+
+/* Each 16 bytes of the result come from the same 16 of both operands. */
+LANES_OF(pack) {
+    const uint32_t half = 128 / width_of(FIRST), width = width_of(&routine->result);
+    const int64_t value =
+        SIGNED(lane / half % 2 ? SECOND : FIRST, lane / half / 2 * half + lane % half);
+    const int64_t most = (int64_t)(integer_mask(width) >> routine->sign),
+                  least = routine->sign ? ~most : 0;
+    return value > most ? most : value < least ? least : value;
+}
+
+/* By the low 64 bits of the second operand, or with `sign` by its lanes. A large amount shifts
+ * everything out. */
+LANES_OF(shift) {
+    const uint64_t amount =
+        routine->sign ? WORD(SECOND, lane) : word_load(operand_bytes(SECOND, registers));
+    const uint32_t width = width_of(FIRST);
+    if (amount >= width && routine->operation != INTEGER_ASHR)
+        return 0;
+    return integer_binary(routine->operation, width, WORD(FIRST, lane),
+                          amount < width ? amount : width - 1);
+}
+
+LANES_OF(permute) { return WORD(FIRST, WORD(SECOND, lane) % FIRST->shape.lanes); }
+LANES_OF(blend) { return WORD(SIGNED(&routine->operands[2], lane) < 0 ? SECOND : FIRST, lane); }
+
+/* Of neighbouring lanes, laid out like pack. */
+LANES_OF(add_pairs) {
+    const uint32_t half = 64 / width_of(FIRST), at = 2 * (lane / half / 2 * half + lane % half);
+    const Operand *source = lane / half % 2 ? SECOND : FIRST;
+    return (uint64_t)float_binary(FLOAT_ADD, FIRST->shape.format, WORD(source, at),
+                                  WORD(source, at + 1));
+}
+
+LANES_OF(checksum) {
+    const uint32_t castagnoli = 0x82f63b78;
+    uint32_t sum = (uint32_t)WORD(FIRST, lane);
+    for (uint32_t bit = 0; bit < width_of(SECOND); bit++)
+        sum = sum >> 1 ^ ((sum ^ WORD(SECOND, lane) >> bit) & 1 ? castagnoli : 0);
+    return sum;
+}
+
+/* Between the low bits and those of a mask. operation: whether towards the mask's. */
+LANES_OF(move_bits) {
+    const uint64_t value = WORD(FIRST, lane);
+    uint64_t result = 0, low = 1;
+    for (uint64_t mask = WORD(SECOND, lane); mask; mask &= mask - 1, low <<= 1)
+        if (value & (routine->operation ? low : mask & -mask))
+            result |= routine->operation ? mask & -mask : low;
+    return result;
+}
+
+LANES_OF(sign_mask) {
+    uint64_t mask = 0;
+    for (uint32_t i = lane; i < FIRST->shape.lanes && i < 64; i++)
+        mask |= (uint64_t)(SIGNED(FIRST, i) < 0) << i;
+    return mask;
+}
+
+LANES_OF(shuffle_bytes) {
+    return SIGNED(SECOND, lane) < 0 ? 0 : WORD(FIRST, (lane & ~15u) | (WORD(SECOND, lane) & 15));
+}
+
+static bool holds(FloatPredicate predicate, const VmOperation *routine, const uint8_t *registers,
+                  uint32_t lane) {
+    return float_compare(predicate, FIRST->shape.format, WORD(FIRST, lane), WORD(SECOND, lane));
+}
+
+LANES_OF(extreme) {
+    return WORD(PASSES_THROUGH || holds(routine->operation, routine, registers, lane) ? FIRST
+                                                                                      : SECOND,
+                lane);
+}
+
+LANES_OF(compare_lowest) { return holds(routine->operation, routine, registers, lane); }
+
+LANES_OF(compare) {
+    static const FloatPredicate predicates[] = {FLOAT_EQUAL, FLOAT_LESS, FLOAT_LESS | FLOAT_EQUAL,
+                                                FLOAT_UNORDERED};
+    const uint64_t code = WORD(&routine->operands[2], 0);
+    const FloatPredicate predicate = (code & 4 ? ~predicates[code & 3] : predicates[code & 3]) ^
+                                     (code & 8 ? FLOAT_UNORDERED : 0);
+    return PASSES_THROUGH ? WORD(FIRST, lane)
+                          : -(uint64_t)holds(predicate, routine, registers, lane);
+}
+
+/* Exact, where each make of processor has its own approximation. operation: whether of the root. */
+LANES_OF(reciprocal) {
+    const FloatBits value = routine->operation
+                                ? float_unary(FLOAT_SQRT, FLOAT_SINGLE, WORD(FIRST, lane))
+                                : WORD(FIRST, lane);
+    return PASSES_THROUGH
+               ? WORD(FIRST, lane)
+               : (uint64_t)float_binary(FLOAT_DIV, FLOAT_SINGLE, single_to_bits(1), value);
+}
+
+LANES_OF(to_integer) {
+    const FloatFormat format = FIRST->shape.format;
+    const FloatBits rounded = float_unary(routine->operation, format, WORD(FIRST, lane));
+    return lane < FIRST->shape.lanes
+               ? (uint64_t)float_to_integer(format, width_of(&routine->result), true, rounded)
+               : 0;
+}
+
+LANES_OF(narrow) {
+    const Operand *source = &routine->operands[routine->sign];
+    if (PASSES_THROUGH)
+        return WORD(FIRST, lane);
+    return lane < source->shape.lanes
+               ? (uint64_t)float_convert(FLOAT_DOUBLE, FLOAT_SINGLE, WORD(source, lane))
+               : 0;
+}
+
+LANES_OF(constant) {
+    (void)registers;
+    return lane ? 0 : routine->operation;
+}
+
+#define DEFAULT_CONTROL 0x1f80
+
+static bool store_control(Vm *vm, const VmOperation *routine, uint8_t *registers) {
+    return memory_store(vm, WORD(FIRST, 0), 4, DEFAULT_CONTROL);
+}
+
+static bool store_masked(Vm *vm, const VmOperation *routine, uint8_t *registers) {
+    for (uint32_t lane = 0; lane < FIRST->shape.lanes; lane++)
+        if (SIGNED(SECOND, lane) < 0 &&
+            !memory_store(vm, WORD(&routine->operands[2], 0) + lane, 1, WORD(FIRST, lane)))
+            return false;
+    return true;
+}
+
+/* clang-format off */
+#define COMPARISONS(set, name, predicate)                                                          \
+    {set ".comi" name, NULL, compare_lowest, predicate},                                           \
+    {set ".ucomi" name, NULL, compare_lowest, predicate}
+#define FLOAT_ROWS(set, packed, scalar)                                                            \
+    {set ".min." packed, NULL, extreme, FLOAT_LESS},                                               \
+    {set ".min." scalar, NULL, extreme, FLOAT_LESS, true},                                         \
+    {set ".max." packed, NULL, extreme, FLOAT_GREATER},                                            \
+    {set ".max." scalar, NULL, extreme, FLOAT_GREATER, true},                                      \
+    {set ".cmp." packed, NULL, compare},                                                           \
+    {set ".cmp." scalar, NULL, compare, .sign = true},                                             \
+    {set ".movmsk", NULL, sign_mask},                                                              \
+    {set ".cvt" scalar "2si", NULL, to_integer, FLOAT_RINT},                                       \
+    {set ".cvt" scalar "2si64", NULL, to_integer, FLOAT_RINT},                                     \
+    {set ".cvtt" scalar "2si", NULL, to_integer, FLOAT_TRUNC},                                     \
+    {set ".cvtt" scalar "2si64", NULL, to_integer, FLOAT_TRUNC},                                   \
+    {"sse2.cvt" packed "2dq", NULL, to_integer, FLOAT_RINT},                                       \
+    {"sse2.cvtt" packed "2dq", NULL, to_integer, FLOAT_TRUNC},                                     \
+    COMPARISONS(set, "eq", FLOAT_EQUAL),                                                           \
+    COMPARISONS(set, "neq", FLOAT_LESS | FLOAT_GREATER | FLOAT_UNORDERED),                         \
+    COMPARISONS(set, "lt", FLOAT_LESS),                                                            \
+    COMPARISONS(set, "le", FLOAT_LESS | FLOAT_EQUAL),                                              \
+    COMPARISONS(set, "gt", FLOAT_GREATER),                                                         \
+    COMPARISONS(set, "ge", FLOAT_GREATER | FLOAT_EQUAL)
+#define INTEGER_ROWS(set)                                                                          \
+    {set ".pmulh", NULL, multiply_high, .sign = true},                                             \
+    {set ".pmulhu", NULL, multiply_high},                                                          \
+    {set ".pmadd.wd", NULL, multiply_add, .sign = true},                                           \
+    {set ".pavg", NULL, average},                                                                  \
+    {set ".psad.bw", NULL, sum_of_differences},                                                    \
+    {set ".packsswb", NULL, pack, .sign = true},                                                   \
+    {set ".packssdw", NULL, pack, .sign = true},                                                   \
+    {set ".packuswb", NULL, pack},                                                                 \
+    {set ".psll", NULL, shift, INTEGER_SHL}, {set ".pslli", NULL, shift, INTEGER_SHL},             \
+    {set ".psrl", NULL, shift, INTEGER_LSHR}, {set ".psrli", NULL, shift, INTEGER_LSHR},           \
+    {set ".psra", NULL, shift, INTEGER_ASHR}, {set ".psrai", NULL, shift, INTEGER_ASHR},           \
+    {set ".pmovmskb", NULL, sign_mask}
+/* clang-format on */
+
+const Intrinsic sse_intrinsics[] = {
+    FLOAT_ROWS("sse", "ps", "ss"),
+    FLOAT_ROWS("sse2", "pd", "sd"),
+    {"sse.rcp.ps", NULL, reciprocal, false},
+    {"sse.rcp.ss", NULL, reciprocal, false, true},
+    {"sse.rsqrt.ps", NULL, reciprocal, true},
+    {"sse.rsqrt.ss", NULL, reciprocal, true, true},
+    {"sse2.cvtpd2ps", NULL, narrow},
+    {"sse2.cvtsd2ss", NULL, narrow, .sign = true},
+    INTEGER_ROWS("sse2"),
+    INTEGER_ROWS("avx2"),
+    {"sse2.pmulu.dq", NULL, multiply_even},
+    {"sse41.packusdw", NULL, pack},
+    {"avx2.packusdw", NULL, pack},
+    {"sse2.padds", NULL, routine_integer, INTEGER_SADD_SAT},
+    {"sse2.paddus", NULL, routine_integer, INTEGER_UADD_SAT},
+    {"sse2.psubs", NULL, routine_integer, INTEGER_SSUB_SAT},
+    {"sse2.psubus", NULL, routine_integer, INTEGER_USUB_SAT},
+    {"avx2.psllv", NULL, shift, INTEGER_SHL, true},
+    {"avx2.psrlv", NULL, shift, INTEGER_LSHR, true},
+    {"avx2.psrav", NULL, shift, INTEGER_ASHR, true},
+    {"avx2.permd", NULL, permute},
+    {"avx2.permps", NULL, permute},
+    {"sse41.pblendvb", NULL, blend},
+    {"sse41.blendvps", NULL, blend},
+    {"sse41.blendvpd", NULL, blend},
+    {"avx2.pblendvb", NULL, blend},
+    {"avx.blendv", NULL, blend},
+    {"sse3.hadd", NULL, add_pairs},
+    {"avx.hadd", NULL, add_pairs},
+    {"avx.min", NULL, extreme, FLOAT_LESS},
+    {"avx.max", NULL, extreme, FLOAT_GREATER},
+    {"avx.cmp", NULL, compare},
+    {"avx.movmsk", NULL, sign_mask},
+    {"avx.cvt.ps2dq", NULL, to_integer, FLOAT_RINT},
+    {"avx.cvtt.ps2dq", NULL, to_integer, FLOAT_TRUNC},
+    {"avx.vzeroupper", NULL, constant},
+    {"sse42.crc32", NULL, checksum},
+    {"bmi.pdep", NULL, move_bits, true},
+    {"bmi.pext", NULL, move_bits, false},
+    {"sse2.maskmov.dqu", NULL, store_masked},
+    {"ssse3.pshuf.b.128", NULL, shuffle_bytes},
+    {"avx2.pshuf.b", NULL, shuffle_bytes},
+    {"sse.stmxcsr", NULL, store_control},
+    {"sse.sfence", NULL, constant},
+    {"sse2.lfence", NULL, constant},
+    {"sse2.mfence", NULL, constant},
+    {"sse2.pause", NULL, constant},
+    {"sse2.clflush", NULL, constant},
+    {"rdtsc", NULL, constant},
+    {0},
+};
