@@ -33,6 +33,12 @@ typedef enum {
     WEIGHT_NONE,     /* same: comments */
 } Weight;
 
+/* Of two weights, the one whose differences matter less, and the one whose matter more. */
+static inline Weight weight_lower(Weight left, Weight right) { return left > right ? left : right; }
+static inline Weight weight_higher(Weight left, Weight right) {
+    return left < right ? left : right;
+}
+
 /* The cleanup option that lets a word or a line be printed. It never affects a hash. */
 typedef enum {
     SHOWN_ALWAYS,

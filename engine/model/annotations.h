@@ -26,6 +26,9 @@ typedef enum { LATTICE_KINDS(LATTICE_AS_CONSTANT) LATTICE_KIND_COUNT } LatticeKi
 
 extern const char *const lattice_kind_names[LATTICE_KIND_COUNT];
 
+/* Whether it is a class of a dynamic language's inference. */
+static inline bool lattice_kind_is_dynamic(uint8_t kind) { return kind >= LATTICE_BOTTOM; }
+
 /* Whether values of that class need a check of their type at run time. */
 static inline bool lattice_kind_is_unstable(uint8_t kind) {
     return kind == LATTICE_SMALL_UNION || kind == LATTICE_ABSTRACT || kind == LATTICE_BOX;

@@ -9,6 +9,8 @@ typedef enum { SEVERITY_NOTE, SEVERITY_WARNING, SEVERITY_ERROR, SEVERITY_COUNT }
 
 extern const char *const severity_names[SEVERITY_COUNT];
 
+static inline bool severity_is_worse(Severity severity, Severity other) { return severity > other; }
+
 typedef struct {
     Text id;   /* short, and stable from night to night; what `accept` takes */
     Text rule; /* "steps-up" */

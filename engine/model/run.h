@@ -16,6 +16,16 @@ typedef enum {
 
 extern const char *const outcome_names[OUTCOME_COUNT];
 
+/* The guest returned from its entry or called exit. */
+static inline bool outcome_is_normal_end(Outcome outcome) {
+    return outcome == OUTCOME_RETURNED || outcome == OUTCOME_EXITED;
+}
+
+/* irlens stopped the run, so how far the guest got says nothing about the guest. */
+static inline bool outcome_is_cut_short(Outcome outcome) {
+    return outcome == OUTCOME_LIMIT || outcome == OUTCOME_UNSUPPORTED;
+}
+
 typedef struct {
     uint64_t steps, allocations, bytes_allocated, peak_heap, library_bytes;
 } RunCosts;

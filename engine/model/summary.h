@@ -18,6 +18,11 @@ typedef enum {
 
 extern const char *const status_names[STATUS_COUNT];
 
+/* More differs than source positions: `facts`, `changed`, `added` or `removed`. */
+static inline bool status_changes_code_or_facts(Status status) { return status >= STATUS_FACTS; }
+/* The instructions differ: `changed`, `added` or `removed`. */
+static inline bool status_changes_code(Status status) { return status >= STATUS_CHANGED; }
+
 /* Two listings have the first status whose hashes agree, else STATUS_CHANGED. The item's own
  * name is in none of them, so a renamed function keeps its hashes. */
 typedef struct {
