@@ -84,42 +84,68 @@ bool store_list_commits(Store *store, Arena *arena, CommitList *commits, Error *
     return select_commits(store, arena, SELECT_COMMIT "ORDER BY id", NULL, commits, error);
 }
 
-/* "4f2a" finds "4f2a...9c", and "4f2a-dirty" finds "4f2a...9c-dirty". */
+/* "4f2a" finds "4f2a...9c", and "4f2a-dirty" finds "4f2a...9c-dirty". At most two are listed. */
 static bool find_by_hash(Store *store, Arena *arena, Text name, CommitList *found, Error *error) {
     const Text suffix = text_ends_with(name, "-dirty") ? TEXT("-dirty") : TEXT("");
     const Text start = text_slice(name, 0, name.length - suffix.length);
-    return start.length < SHORTEST_HASH ||
-           select_commits(
-               store, arena,
-               SELECT_COMMIT "WHERE name > ?1 AND name < ?1 || 'g' AND length(name) >= ?3"
-                             " AND ltrim(name, '0123456789abcdef') = ?2 LIMIT 2",
-               SQL_PARAMETERS(sql_text(start), sql_text(suffix), sql_integer(GIT_HASH_LENGTH)),
-               found, error);
+    *found = (CommitList){0};
+    if (start.length < SHORTEST_HASH)
+        return true;
+    return select_commits(
+        store, arena,
+        SELECT_COMMIT "WHERE name > ?1 AND name < ?1 || 'g' AND length(name) >= ?3"
+                      " AND ltrim(name, '0123456789abcdef') = ?2 LIMIT 2",
+        SQL_PARAMETERS(sql_text(start), sql_text(suffix), sql_integer(GIT_HASH_LENGTH)), found,
+        error);
+}
+
+static bool resolve(Store *store, Arena *arena, Text name, StoredCommit *commit, bool *ambiguous,
+                    Error *error) {
+    *ambiguous = false;
+    if (!store_find_commit(store, arena, name, commit, error))
+        return false;
+    if (commit->id != NO_COMMIT)
+        return true;
+    CommitList found;
+    if (!find_by_hash(store, arena, name, &found, error))
+        return false;
+    if (found.count == 1)
+        *commit = found.items[0];
+    *ambiguous = found.count > 1;
+    return true;
+}
+
+bool store_resolve_commit(Store *store, Arena *arena, Text name, StoredCommit *commit,
+                          Error *error) {
+    bool ambiguous;
+    return resolve(store, arena, name, commit, &ambiguous, error);
+}
+
+static bool require_newest(Store *store, Arena *arena, StoredCommit *commit, Error *error) {
+    if (!store_newest_commit(store, arena, commit, error))
+        return false;
+    if (commit->id == NO_COMMIT)
+        return store_fail(store, error, "no commit is stored yet; `irlens run` stores one");
+    return true;
 }
 
 bool store_require_commit(Store *store, Arena *arena, const char *name, StoredCommit *commit,
                           Error *error) {
-    StoredCommit newest;
-    CommitList found = {0};
-    if (!(name ? store_find_commit(store, arena, text_of(name), commit, error)
-               : store_newest_commit(store, arena, commit, error)))
+    if (!name)
+        return require_newest(store, arena, commit, error);
+    bool ambiguous;
+    if (!resolve(store, arena, text_of(name), commit, &ambiguous, error))
         return false;
     if (commit->id != NO_COMMIT)
         return true;
-    if (!find_by_hash(store, arena, text_of(name), &found, error) ||
-        (found.count == 0 && !store_newest_commit(store, arena, &newest, error)))
-        return false;
-    if (found.count > 1)
+    if (ambiguous)
         return store_fail(store, error, "more than one stored commit starts with '%s'", name);
-    if (found.count == 0 && newest.id == NO_COMMIT)
-        return store_fail(store, error, "no commit is stored yet; `irlens run` stores one");
-    if (found.count == 0)
-        return store_fail(
-            store, error,
-            "no commit '%s' is stored; the newest is '%s', and `irlens log` lists all", name,
-            newest.name.bytes);
-    *commit = found.items[0];
-    return true;
+    StoredCommit newest;
+    if (!require_newest(store, arena, &newest, error))
+        return false;
+    return store_fail(store, error,
+                      "no commit '%s' is stored; the newest is '%s', and `irlens log` lists all",
+                      name, newest.name.bytes);
 }
 
 static bool step_back(Store *store, Arena *arena, const StoredCommit *commit, StoredCommit *before,

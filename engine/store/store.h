@@ -85,8 +85,11 @@ bool store_newest_commit(Store *store, Arena *arena, StoredCommit *commit, Error
 /* The last one on branch that was first stored before `name` was; name need not be stored. */
 bool store_commit_before(Store *store, Arena *arena, Text branch, Text name, StoredCommit *commit,
                          Error *error);
-/* For a name from the command line: NULL means the newest, and the start of a git hash will do.
- * Fails, saying what is stored, if there is none. */
+/* For a name that a user wrote: the start of a git hash will do. If no commit fits, or more than
+ * one, it succeeds and zeroes *commit. */
+bool store_resolve_commit(Store *store, Arena *arena, Text name, StoredCommit *commit,
+                          Error *error);
+/* The same, but then it fails and says what is stored. A name of NULL means the newest commit. */
 bool store_require_commit(Store *store, Arena *arena, const char *name, StoredCommit *commit,
                           Error *error);
 /* All of them, in the order in which they were first stored. */
@@ -116,6 +119,11 @@ typedef struct {
 typedef enum { FILE_ROLES(ROLE_AS_CONSTANT) ROLE_COUNT } FileRole;
 
 extern const char *const file_role_names[ROLE_COUNT];
+
+/* A module, or a file that is named after one: "x.ll" or "x.opt.yaml", but not "irlens.yaml". */
+static inline bool file_role_belongs_to_module(FileRole role) { return role <= ROLE_RECORDS; }
+/* Found by listing the ingested folder; not named by another file, nor made by irlens. */
+static inline bool file_role_is_discovered(FileRole role) { return role <= ROLE_MANIFEST; }
 
 /* Which archived file a name in a module's positions means. */
 typedef struct {
