@@ -9,6 +9,7 @@
 
 #include "engine/base/source.h"
 #include "engine/base/table.h"
+#include "engine/llvm/intrinsics.h"
 #include "engine/llvm/opcodes.h"
 #include "engine/model/handles.h"
 
@@ -237,6 +238,7 @@ typedef struct {
     bool defined; /* it has a body, an initializer or a target */
     bool constant, thread_local, externally_initialized;
     bool address_taken; /* it is named other than as the callee of a call */
+    uint16_t intrinsic; /* LlvmIntrinsicId, by its name alone */
     LlvmTypeId type;    /* of its value; for a function, the function type */
     uint32_t address_space;
     uint32_t alignment;   /* 0 if none is written */
@@ -296,6 +298,11 @@ static inline bool llvm_has_flag(uint32_t flags, LlvmFlag flag) { return flags >
 
 static inline bool llvm_is_local(const LlvmGlobal *global) {
     return global->linkage == LLVM_LINKAGE_PRIVATE || global->linkage == LLVM_LINKAGE_INTERNAL;
+}
+
+/* Never NULL: the class is LLVM_CLASS_NONE if callee is NULL or is not in the table. */
+static inline const LlvmIntrinsic *llvm_intrinsic(const LlvmGlobal *callee) {
+    return &llvm_intrinsics[callee ? callee->intrinsic : LLVM_NO_INTRINSIC];
 }
 
 /* The constant that value is, or NULL. */

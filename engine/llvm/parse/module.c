@@ -347,6 +347,8 @@ static bool parse_module(Parser *parser) {
             return false;
     if (!check_complete(parser) || !bind_block_addresses(parser) || !parser_lay_out_types(parser))
         return false;
+    for (uint32_t i = 0; i < parser->globals.count; i++)
+        parser->globals.items[i].intrinsic = llvm_find_intrinsic(parser->globals.items[i].name);
     LlvmModule *module = parser->module;
     module->types = parser->types.items;
     module->type_count = parser->types.count;
