@@ -3,12 +3,19 @@
 
 #include "engine/ssa/lattice/explain.h"
 
+static LatticeKind describe_fact(const AnalyzedFunction *function, const Fact *fact, Buffer *out) {
+    const LatticeAdapter *adapter = function->unit_analyses->unit->reader->analyses->lattice;
+    return lattice_describe(adapter, function->analysis.code.uses.ssa.function, fact, out);
+}
+
+/* ---- JSON */
+
 typedef struct {
     const AnalyzedFunction *function;
     const FunctionAnalysis *analysis;
     const Uses *uses;
     JsonWriter *json;
-    Buffer scratch;
+    Buffer *scratch; /* empty between uses */
 } Writer;
 
 static void put_block(const Writer *writer, const char *key, BlockId block) {
@@ -70,30 +77,28 @@ static void put_value_name(const Writer *writer, const char *key, ValueId value)
 
 /* By its first result, if it has one. */
 static void put_statement(const Writer *writer, const char *key, StatementId statement) {
-    const ValueSpan results = statement == NO_STATEMENT
-                                  ? (ValueSpan){0}
-                                  : uses_statement(writer->uses, statement).results;
+    if (statement == NO_STATEMENT)
+        return;
+    const ValueSpan results = uses_statement(writer->uses, statement).results;
     if (results.count)
         put_value_name(writer, key, results.ids[0]);
 }
 
-static void put_scratch(Writer *writer, const char *key) {
-    json_put_text(writer->json, key, buffer_text(&writer->scratch));
-    writer->scratch.length = 0;
+static void put_scratch(const Writer *writer, const char *key) {
+    json_put_text(writer->json, key, buffer_text(writer->scratch));
+    writer->scratch->length = 0;
 }
 
-static void put_fact(Writer *writer, ValueId value, const Fact *fact) {
+static void put_fact(const Writer *writer, ValueId value, const Fact *fact) {
     const Ssa *ssa = &writer->uses->ssa;
-    const LatticeKind kind =
-        lattice_describe(writer->function->facts->unit->reader->analyses->lattice, ssa->function,
-                         fact, &writer->scratch);
+    const LatticeKind kind = describe_fact(writer->function, fact, writer->scratch);
     json_put_string(writer->json, "kind", lattice_kind_names[kind]);
     if (kind == LATTICE_TYPE)
-        ssa->ops->spell_type(ssa->function, value, &writer->scratch);
+        ssa->ops->spell_type(ssa->function, value, writer->scratch);
     put_scratch(writer, "text");
 }
 
-static void put_operand_facts(Writer *writer, StatementId statement) {
+static void put_operand_facts(const Writer *writer, StatementId statement) {
     const FunctionLattice *lattice = writer->analysis->lattice;
     const ValueSpan operands = uses_statement(writer->uses, statement).operands;
     if (!lattice_operand(lattice, statement, 0))
@@ -110,26 +115,43 @@ static void put_operand_facts(Writer *writer, StatementId statement) {
     json_close_array(writer->json);
 }
 
-static void put_lattice(Writer *writer, ValueId value) {
+/* What irlens has inferred about the value. */
+static void put_inferred(const Writer *writer, ValueId value) {
     const FunctionAnalysis *analysis = writer->analysis;
+    put_fact(writer, value, lattice_fact(analysis->lattice, value));
+    const StatementId definition = writer->uses->definition[value];
+    if (definition == NO_STATEMENT)
+        return;
+    put_statement(writer, "lost_at", analysis->losses[definition]);
+    put_operand_facts(writer, definition);
+}
+
+static void put_bare_kind(const Writer *writer, LatticeKind kind) {
+    json_put_string(writer->json, "kind", lattice_kind_names[kind]);
+    json_put_string(writer->json, "text", "");
+}
+
+/* What the language's own compiler has inferred about the value. */
+static void put_classified(const Writer *writer, ValueId value) {
     const StatementFacts *classes = writer->function->annotations.statements;
     const StatementId definition = writer->uses->definition[value];
-    json_open_object(writer->json, "lattice");
-    if (analysis->lattice) {
-        put_fact(writer, value, lattice_fact(analysis->lattice, value));
-        if (definition != NO_STATEMENT) {
-            put_statement(writer, "lost_at", analysis->losses[definition]);
-            put_operand_facts(writer, definition);
-        }
-    } else if (classes && definition != NO_STATEMENT && classes[definition].kind != LATTICE_NONE) {
-        json_put_string(writer->json, "kind", lattice_kind_names[classes[definition].kind]);
-        json_put_text(writer->json, "text", classes[definition].text);
-        put_statement(writer, "lost_at", classes[definition].lost_at);
-    } else {
-        json_put_string(writer->json, "kind",
-                        lattice_kind_names[classes ? LATTICE_UNKNOWN : LATTICE_TYPE]);
-        json_put_string(writer->json, "text", "");
+    if (definition == NO_STATEMENT || classes[definition].kind == LATTICE_NONE) {
+        put_bare_kind(writer, LATTICE_UNKNOWN);
+        return;
     }
+    json_put_string(writer->json, "kind", lattice_kind_names[classes[definition].kind]);
+    json_put_text(writer->json, "text", classes[definition].text);
+    put_statement(writer, "lost_at", classes[definition].lost_at);
+}
+
+static void put_lattice(const Writer *writer, ValueId value) {
+    json_open_object(writer->json, "lattice");
+    if (writer->analysis->lattice)
+        put_inferred(writer, value);
+    else if (writer->function->annotations.statements)
+        put_classified(writer, value);
+    else
+        put_bare_kind(writer, LATTICE_TYPE);
     json_close_object(writer->json);
 }
 
@@ -145,9 +167,9 @@ static void put_divergence(const Writer *writer, ValueId value) {
     if (!divergent)
         return;
     const StatementId definition = writer->uses->definition[value];
-    const DivergenceCause why = definition == NO_STATEMENT
-                                    ? (DivergenceCause){DIVERGENCE_SOURCE, NO_STATEMENT}
-                                    : divergence->statements[definition];
+    DivergenceCause why = {.reason = DIVERGENCE_SOURCE, .cause = NO_STATEMENT}; /* of an argument */
+    if (definition != NO_STATEMENT)
+        why = divergence->statements[definition];
     json_open_object(writer->json, "divergence");
     json_put_string(writer->json, "reason", reasons[why.reason]);
     if (why.reason == DIVERGENCE_OPERAND)
@@ -157,7 +179,7 @@ static void put_divergence(const Writer *writer, ValueId value) {
     json_close_object(writer->json);
 }
 
-static void put_values(Writer *writer, uint32_t wanted) {
+static void put_values(const Writer *writer, uint32_t wanted) {
     const Uses *uses = writer->uses;
     json_open_array(writer->json, "values");
     for (ValueId value = 0; value < uses->value_count; value++) {
@@ -165,7 +187,7 @@ static void put_values(Writer *writer, uint32_t wanted) {
             continue;
         json_open_object(writer->json, NULL);
         put_value_name(writer, "name", value);
-        uses->ssa.ops->spell_type(uses->ssa.function, value, &writer->scratch);
+        uses->ssa.ops->spell_type(uses->ssa.function, value, writer->scratch);
         put_scratch(writer, "type");
         json_put_unsigned(writer->json, "uses", lists_get(&uses->users, value).count);
         if (wanted & ANALYSIS_DIVERGENCE)
@@ -178,42 +200,53 @@ static void put_values(Writer *writer, uint32_t wanted) {
 }
 
 static void put_functions(const Writer *writer, const char *key, const Lists *lists) {
+    const Unit *unit = writer->function->unit_analyses->unit;
     const BlockSpan items = lists_get(lists, writer->function->item);
     json_open_array(writer->json, key);
-    for (uint32_t i = 0; i < items.count; i++)
-        if (!writer->function->facts->unit->items[items.ids[i]].alias)
-            json_put_text(writer->json, NULL,
-                          writer->function->facts->unit->items[items.ids[i]].symbol);
+    for (uint32_t i = 0; i < items.count; i++) {
+        const UnitItem *item = &unit->items[items.ids[i]];
+        if (!item->alias)
+            json_put_text(writer->json, NULL, item->symbol);
+    }
     json_close_array(writer->json);
 }
 
-void analysis_write_json(const AnalyzedFunction *function, JsonWriter *json) {
-    const UnitAnalyses *facts = function->facts;
-    Writer writer = {function, &function->analysis, &function->analysis.code.uses, json};
-    json_open_object(json, NULL);
-    json_put_text(json, "name", facts->unit->items[function->item].symbol);
-    put_blocks(&writer, facts->wanted);
-    if (facts->wanted & ANALYSIS_LOOPS)
-        put_nest(&writer, "loops", &function->analysis.loops, false);
-    if (facts->wanted & ANALYSIS_CYCLES)
-        put_nest(&writer, "cycles", &function->analysis.code.flow.cycles, true);
-    if (facts->wanted & (ANALYSIS_DIVERGENCE | ANALYSIS_LATTICE))
-        put_values(&writer, facts->wanted);
-    if (facts->wanted & ANALYSIS_CALLS && facts->functions) {
-        put_functions(&writer, "callees", &facts->calls.callees);
-        put_functions(&writer, "callers", &facts->calls.callers);
-    }
-    json_open_object(json, "metrics");
+static void put_metrics(const Writer *writer) {
+    json_open_object(writer->json, "metrics");
     NamedMetric metric;
-    for (uint32_t position = 0; metrics_next(&function->metrics, &position, &metric);) {
-        buffer_add_text(&writer.scratch, metric.name);
-        json_put_signed(json, buffer_string(&writer.scratch), metric.value);
-        writer.scratch.length = 0;
+    uint32_t position = 0;
+    while (metrics_next(&writer->function->metrics, &position, &metric)) {
+        buffer_add_text(writer->scratch, metric.name); /* a key needs a zero byte after it */
+        json_put_signed(writer->json, buffer_string(writer->scratch), metric.value);
+        writer->scratch->length = 0;
     }
+    json_close_object(writer->json);
+}
+
+void analysis_write_json(const AnalyzedFunction *function, JsonWriter *json) {
+    const UnitAnalyses *analyses = function->unit_analyses;
+    const uint32_t wanted = analyses->wanted;
+    SCOPED(buffer_release) Buffer scratch = {0};
+    const Writer writer = {.function = function,
+                           .analysis = &function->analysis,
+                           .uses = &function->analysis.code.uses,
+                           .json = json,
+                           .scratch = &scratch};
+    json_open_object(json, NULL);
+    json_put_text(json, "name", analyses->unit->items[function->item].symbol);
+    put_blocks(&writer, wanted);
+    if (wanted & ANALYSIS_LOOPS)
+        put_nest(&writer, "loops", &function->analysis.loops, false);
+    if (wanted & ANALYSIS_CYCLES)
+        put_nest(&writer, "cycles", &function->analysis.code.flow.cycles, true);
+    if (wanted & (ANALYSIS_DIVERGENCE | ANALYSIS_LATTICE))
+        put_values(&writer, wanted);
+    if ((wanted & ANALYSIS_CALLS) && analyses->functions) {
+        put_functions(&writer, "callees", &analyses->calls.callees);
+        put_functions(&writer, "callers", &analyses->calls.callers);
+    }
+    put_metrics(&writer);
     json_close_object(json);
-    json_close_object(json);
-    json->out->failed |= writer.scratch.failed;
-    buffer_release(&writer.scratch);
 }
 
 /* ---- Text */
@@ -228,8 +261,9 @@ static void add_count(Buffer *out, uint64_t count, const char *one, const char *
 static void add_nest(Buffer *out, const Nest *nest, const char *one, const char *several) {
     uint32_t depth = 0, irreducible = 0;
     for (CycleId id = 0; id < nest->count; id++) {
-        depth = nest->cycles[id].depth > depth ? nest->cycles[id].depth : depth;
-        irreducible += nest->cycles[id].entries.count > 1;
+        depth = GREATER(depth, nest->cycles[id].depth);
+        if (nest->cycles[id].entries.count > 1)
+            irreducible++;
     }
     add_count(out, nest->count, one, several);
     if (depth > 1)
@@ -243,14 +277,15 @@ static void add_lattice(const AnalyzedFunction *function, Buffer *out) {
     const Uses *uses = &analysis->code.uses;
     uint32_t kinds[LATTICE_KIND_COUNT] = {0}, dead = 0;
     SCOPED(buffer_release) Buffer ignored = {0};
-    for (ValueId value = 0; value < uses->value_count; value++, ignored.length = 0)
-        if (uses_is_local(uses, value))
-            kinds[lattice_describe(function->facts->unit->reader->analyses->lattice,
-                                   uses->ssa.function, lattice_fact(analysis->lattice, value),
-                                   &ignored)]++;
-    buffer_release(&ignored);
+    for (ValueId value = 0; value < uses->value_count; value++) {
+        if (!uses_is_local(uses, value))
+            continue;
+        kinds[describe_fact(function, lattice_fact(analysis->lattice, value), &ignored)]++;
+        ignored.length = 0;
+    }
     for (BlockId block = 0; block < analysis->code.flow.graph.block_count; block++)
-        dead += !lattice_reaches(analysis->lattice, block);
+        if (!lattice_reaches(analysis->lattice, block))
+            dead++;
     add_count(out, kinds[LATTICE_CONSTANT], "constant", "constants");
     add_count(out, kinds[LATTICE_RANGE], "range", "ranges");
     if (dead)
@@ -260,15 +295,17 @@ static void add_lattice(const AnalyzedFunction *function, Buffer *out) {
 void analysis_write_line(const AnalyzedFunction *function, Buffer *out) {
     const FunctionAnalysis *analysis = &function->analysis;
     const Metrics *metrics = &function->metrics;
-    const uint32_t wanted = function->facts->wanted, blocks = analysis->code.flow.graph.block_count;
-    buffer_add_printable(out, function->facts->unit->items[function->item].symbol);
-    buffer_format(out, ": %u block%s", blocks, blocks == 1 ? "" : "s");
+    const uint32_t wanted = function->unit_analyses->wanted;
+    buffer_add_printable(out, function->unit_analyses->unit->items[function->item].symbol);
+    buffer_add_string(out, ": ");
+    buffer_add_count(out, analysis->code.flow.graph.block_count, "block");
     if (metrics_has(metrics, METRIC_INSTRUCTIONS))
         add_count(out, metrics->values[METRIC_INSTRUCTIONS], "instruction", "instructions");
     if (wanted & ANALYSIS_LOOPS)
         add_nest(out, &analysis->loops, "loop", "loops");
-    if (wanted & ANALYSIS_CYCLES &&
-        (analysis->code.flow.cycles.irreducible || !(wanted & ANALYSIS_LOOPS)))
+    /* Unless a cycle is irreducible, the cycles are just the loops again. */
+    const bool repeats_loops = (wanted & ANALYSIS_LOOPS) && !analysis->code.flow.cycles.irreducible;
+    if ((wanted & ANALYSIS_CYCLES) && !repeats_loops)
         add_nest(out, &analysis->code.flow.cycles, "cycle", "cycles");
     if (analysis->divergence.values)
         add_count(out, analysis->divergence.branch_count, "divergent branch", "divergent branches");

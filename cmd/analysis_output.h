@@ -5,7 +5,7 @@
 #include "engine/formats/analyses.h"
 
 typedef struct {
-    const UnitAnalyses *facts;
+    const UnitAnalyses *unit_analyses;
     uint32_t item;
     FunctionAnalysis analysis;
     Annotations annotations; /* zero unless the format has its own classes, and they are wanted */

@@ -4,7 +4,10 @@
 #include "cmd/command.h"
 #include "cmd/terminal.h"
 
-enum { OPERAND = 1, FIRST_LONG_OPTION = 256 };
+/* What getopt_long returns, besides the letter of a short option. */
+enum { OPERAND = 1, MISSING_VALUE = ':', HELP = 'h', FIRST_LONG_OPTION = 256 };
+
+enum { MOST_THREADS = 1024 };
 
 int usage_error(const Arguments *arguments, const char *format, ...) {
     SCOPED(buffer_release) Buffer message = {0};
@@ -14,115 +17,156 @@ int usage_error(const Arguments *arguments, const char *format, ...) {
     va_end(rest);
     const char *name = arguments->command->name;
     print_message("irlens %s: %s\nSee `irlens %s --help`.", name, buffer_string(&message), name);
-    buffer_release(&message);
     return EXIT_BAD_INPUT;
 }
 
-static const Option *find_option(const Command *command, int code) {
-    for (const Option *option = command->options; option && option->name; option++)
-        if (code == option->letter || code == FIRST_LONG_OPTION + (option - command->options))
-            return option;
+int command_option_count(const Command *command) {
+    if (!command->options)
+        return 0;
+    int count = 0;
+    while (command->options[count].name)
+        count++;
+    return count;
+}
+
+/* The option for which getopt_long returned `code` as it read `word`; NULL if there is none. */
+static const Option *find_option(const Command *command, int code, const char *word) {
+    if (code >= FIRST_LONG_OPTION) {
+        const Option *option = &command->options[code - FIRST_LONG_OPTION];
+        /* An abbreviation would stop working when a later release adds an option. */
+        const bool is_spelt_out = strcspn(word, "=") == strlen("--") + strlen(option->name);
+        return is_spelt_out ? option : NULL;
+    }
+    const int count = command_option_count(command);
+    for (int i = 0; i < count; i++)
+        if (command->options[i].letter == code)
+            return &command->options[i];
     return NULL;
 }
 
-static bool refuse_option(const Arguments *arguments, const char *word) {
-    const Text given = {word, strcspn(word, "=")};
+static void refuse_option(const Arguments *arguments, const char *word) {
+    const Command *command = arguments->command;
+    const Text name = text_slice(text_of(word), strlen("--"), strcspn(word, "="));
     const char *nearest = NULL;
-    unsigned least = 3;
-    for (const Option *option = arguments->command->options; option && option->name; option++) {
-        const unsigned distance = text_distance(text_from(given, 2), text_of(option->name));
-        if (distance < least && given.length > 3) {
-            least = distance;
-            nearest = option->name;
+    unsigned least_distance = 3; /* a name this far away is no likely typing mistake */
+    const int count = command_option_count(command);
+    for (int i = 0; i < count; i++) {
+        const unsigned distance = text_distance(name, text_of(command->options[i].name));
+        if (distance < least_distance && name.length > 1) {
+            least_distance = distance;
+            nearest = command->options[i].name;
         }
     }
-    if (least == 0)
+    if (least_distance == 0)
         usage_error(arguments, "--%s takes no value", nearest);
     else if (nearest)
         usage_error(arguments, "unknown option '%s'; did you mean --%s?", word, nearest);
     else
         usage_error(arguments, "unknown option '%s'", word);
-    return false;
 }
 
-static bool describe_options(Arena *arena, const Command *command, struct option **described,
-                             const char **letters) {
-    size_t count = 0;
-    while (command->options && command->options[count].name)
-        count++;
-    *described = ARENA_ARRAY(arena, struct option, count + 2);
-    /* "-" keeps operands in their order, and ":" tells a missing value from an unknown option. */
-    SCOPED(buffer_release) Buffer short_options = {0};
-    buffer_add_string(&short_options, "-:h");
-    for (size_t i = 0; *described && i < count; i++) {
+static const struct option *long_options_of(Arena *arena, const Command *command) {
+    const int count = command_option_count(command);
+    /* --help and a row of zeros end the table. */
+    struct option *table = ARENA_ARRAY(arena, struct option, (size_t)count + 2);
+    for (int i = 0; i < count; i++) {
         const Option *option = &command->options[i];
-        (*described)[i] = (struct option){option->name, option->value ? required_argument : 0, NULL,
-                                          FIRST_LONG_OPTION + (int)i};
-        if (option->letter)
-            buffer_format(&short_options, "%c%s", option->letter, option->value ? ":" : "");
+        table[i] = (struct option){.name = option->name,
+                                   .has_arg = option->value ? required_argument : no_argument,
+                                   .val = FIRST_LONG_OPTION + i};
     }
-    if (*described)
-        (*described)[count] = (struct option){"help", no_argument, NULL, 'h'};
-    *letters = buffer_finish(&short_options, arena).bytes;
-    return *described && *letters;
+    table[count] = (struct option){.name = "help", .has_arg = no_argument, .val = HELP};
+    return table;
+}
+
+static const char *short_options_of(Arena *arena, const Command *command) {
+    SCOPED(buffer_release) Buffer letters = {0};
+    /* "-" keeps operands in their order, and ":" tells a missing value from an unknown option. */
+    buffer_add_string(&letters, "-:h");
+    const int count = command_option_count(command);
+    for (int i = 0; i < count; i++) {
+        const Option *option = &command->options[i];
+        if (option->letter)
+            buffer_format(&letters, "%c%s", option->letter, option->value ? ":" : "");
+    }
+    return buffer_finish(&letters, arena).bytes;
+}
+
+static void make_room(Arguments *arguments, int count, char **words) {
+    size_t most_options = 0;
+    for (int i = 0; i < count; i++)
+        most_options += strlen(words[i]); /* one word can hold many letters */
+    arguments->operands = ARENA_ARRAY(arguments->arena, const char *, (size_t)count + 1);
+    arguments->guest = ARENA_ARRAY(arguments->arena, const char *, (size_t)count + 1);
+    arguments->options = ARENA_ARRAY(arguments->arena, GivenOption, most_options);
 }
 
 static void add_operand(Arguments *arguments, const char *word) {
-    const bool is_input = arguments->command->reads_standard_input && strcmp(word, "-") == 0;
-    arguments->operands[arguments->operand_count++] = is_input ? "/dev/stdin" : word;
+    if (arguments->command->reads_standard_input && strcmp(word, "-") == 0)
+        word = "/dev/stdin";
+    arguments->operands[arguments->operand_count++] = word;
+}
+
+static bool add_option(Arguments *arguments, int code, const char *word) {
+    if (code == MISSING_VALUE) {
+        usage_error(arguments, "%s needs a value", word);
+        return false;
+    }
+    const Option *option = find_option(arguments->command, code, word);
+    if (!option) {
+        refuse_option(arguments, word);
+        return false;
+    }
+    arguments->options[arguments->option_count++] =
+        (GivenOption){.option = option, .value = option->value ? optarg : ""};
+    return true;
 }
 
 static bool check_operands(const Arguments *arguments) {
     const Command *command = arguments->command;
-    if (arguments->operand_count < command->least_operands)
+    if (arguments->operand_count < command->least_operands) {
         usage_error(arguments, "expected %s", command->operands);
-    else if (arguments->operand_count > command->most_operands)
+        return false;
+    }
+    if (arguments->operand_count > command->most_operands) {
         usage_error(arguments, "unexpected argument '%s'%s",
                     arguments->operands[command->most_operands],
                     command->takes_guest_arguments ? "; the program's own go after --" : "");
-    else
-        return true;
-    return false;
+        return false;
+    }
+    return true;
 }
 
 bool arguments_parse(Arguments *arguments, int count, char **words, bool *wants_help) {
     const Command *command = arguments->command;
-    struct option *described;
-    const char *letters;
-    size_t option_limit = 0;
-    for (int i = 0; i < count; i++)
-        option_limit += strlen(words[i]); /* one word can hold many letters */
-    arguments->operands = ARENA_ARRAY(arguments->arena, const char *, (size_t)count + 1);
-    arguments->guest = ARENA_ARRAY(arguments->arena, const char *, (size_t)count + 1);
-    arguments->options = ARENA_ARRAY(arguments->arena, GivenOption, option_limit);
-    if (!arguments->operands || !arguments->guest || !arguments->options ||
-        !describe_options(arguments->arena, command, &described, &letters))
-        return !print_out_of_memory();
-    for (int code, at = 1; (code = getopt_long(count, words, letters, described, NULL)) != -1;
-         at = optind) {
-        const Option *option = find_option(command, code);
-        /* An abbreviation would stop working when a later release adds an option. */
-        const bool abbreviated =
-            code >= FIRST_LONG_OPTION && strcspn(words[at], "=") != strlen(option->name) + 2;
+    const struct option *long_options = long_options_of(arguments->arena, command);
+    const char *short_options = short_options_of(arguments->arena, command);
+    make_room(arguments, count, words);
+    for (;;) {
+        const int at = optind; /* the word that getopt_long is about to read */
+        const int code = getopt_long(count, words, short_options, long_options, NULL);
+        if (code == -1)
+            break;
+        if (code == HELP) {
+            *wants_help = true;
+            return true;
+        }
         if (code == OPERAND)
             add_operand(arguments, optarg);
-        else if (code == 'h')
-            return *wants_help = true;
-        else if (code == ':')
-            return !usage_error(arguments, "%s needs a value", words[at]);
-        else if (!option || abbreviated)
-            return refuse_option(arguments, words[at]);
-        else
-            arguments->options[arguments->option_count++] =
-                (GivenOption){option, option->value ? optarg : ""};
+        else if (!add_option(arguments, code, words[at]))
+            return false;
     }
-    for (int i = optind; i < count; i++)
+    /* The words that are left came after "--". */
+    for (int i = optind; i < count; i++) {
         if (command->takes_guest_arguments)
             arguments->guest[arguments->guest_count++] = words[i];
         else
             add_operand(arguments, words[i]);
+    }
     return check_operands(arguments);
 }
+
+/* ---- Reading what was given */
 
 const char *arguments_next(const Arguments *arguments, const char *name, uint32_t *position) {
     while (*position < arguments->option_count) {
@@ -133,10 +177,18 @@ const char *arguments_next(const Arguments *arguments, const char *name, uint32_
     return NULL;
 }
 
+TextVector arguments_values(const Arguments *arguments, const char *name) {
+    TextVector values = {0};
+    for (uint32_t i = 0; i < arguments->option_count; i++)
+        if (strcmp(arguments->options[i].option->name, name) == 0)
+            VECTOR_PUSH(arguments->arena, &values, text_of(arguments->options[i].value));
+    return values;
+}
+
 const char *arguments_value(const Arguments *arguments, const char *name, const char *fallback) {
-    uint32_t position = 0;
-    for (const char *value; (value = arguments_next(arguments, name, &position));)
-        fallback = value;
+    for (uint32_t i = arguments->option_count; i-- > 0;)
+        if (strcmp(arguments->options[i].option->name, name) == 0)
+            return arguments->options[i].value;
     return fallback;
 }
 
@@ -147,9 +199,12 @@ bool arguments_flag(const Arguments *arguments, const char *name) {
 static bool read_scaled(const Arguments *arguments, const char *name, uint64_t unit,
                         uint64_t *result) {
     const char *value = arguments_value(arguments, name, NULL);
-    return !value || text_to_scaled(text_of(value), unit, result) ||
-           !usage_error(arguments, "--%s takes a whole number, such as 500 or 64M, not '%s'", name,
-                        value);
+    if (!value)
+        return true;
+    if (text_to_scaled(text_of(value), unit, result))
+        return true;
+    usage_error(arguments, "--%s takes a whole number, such as 500 or 64M, not '%s'", name, value);
+    return false;
 }
 
 bool arguments_number(const Arguments *arguments, const char *name, uint64_t *number) {
@@ -162,37 +217,49 @@ bool arguments_bytes(const Arguments *arguments, const char *name, uint64_t *byt
 
 bool arguments_threads(const Arguments *arguments, unsigned *threads) {
     const char *value = arguments_value(arguments, "jobs", NULL);
-    uint64_t number = *threads;
-    if (value && (!text_to_unsigned(text_of(value), &number) || number < 1 || number > 1024))
-        return !usage_error(arguments, "-j takes a number from 1 to 1024, not '%s'", value);
+    if (!value)
+        return true;
+    uint64_t number;
+    if (!text_to_unsigned(text_of(value), &number) || number < 1 || number > MOST_THREADS) {
+        usage_error(arguments, "-j takes a number from 1 to %d, not '%s'", MOST_THREADS, value);
+        return false;
+    }
     *threads = (unsigned)number;
     return true;
+}
+
+static bool find_choice(const char *const *choices, const char *value, int *choice) {
+    for (int i = 0; choices[i]; i++) {
+        if (strcmp(choices[i], value) == 0) {
+            *choice = i;
+            return true;
+        }
+    }
+    return false;
 }
 
 bool arguments_choice(const Arguments *arguments, const char *name, const char *const *choices,
                       int *choice) {
     const char *value = arguments_value(arguments, name, NULL);
-    if (!value)
+    if (!value || find_choice(choices, value, choice))
         return true;
-    for (int i = 0; choices[i]; i++)
-        if (strcmp(choices[i], value) == 0) {
-            *choice = i;
-            return true;
-        }
     SCOPED(buffer_release) Buffer known = {0};
-    for (int i = 0; choices[i]; i++)
-        buffer_format(&known, "%s%s", !i ? "" : choices[i + 1] ? ", " : " or ", choices[i]);
+    for (int i = 0; choices[i]; i++) {
+        if (i > 0)
+            buffer_add_string(&known, choices[i + 1] ? ", " : " or ");
+        buffer_add_string(&known, choices[i]);
+    }
     usage_error(arguments, "--%s takes %s, not '%s'", name, buffer_string(&known), value);
-    buffer_release(&known);
     return false;
 }
 
 bool arguments_format(const Arguments *arguments, const char *const *formats, int *format) {
-    const bool json = arguments_flag(arguments, "json");
-    if (json && strcmp(arguments_value(arguments, "format", "json"), "json") != 0)
-        return !usage_error(arguments, "choose either --json or another --format");
-    for (int i = 0; json && formats[i]; i++)
-        if (strcmp(formats[i], "json") == 0)
-            *format = i;
+    if (arguments_flag(arguments, "json")) {
+        if (strcmp(arguments_value(arguments, "format", "json"), "json") != 0) {
+            usage_error(arguments, "choose either --json or another --format");
+            return false;
+        }
+        find_choice(formats, "json", format);
+    }
     return arguments_choice(arguments, "format", formats, format);
 }

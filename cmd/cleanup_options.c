@@ -2,13 +2,14 @@
 #include "cmd/cleanup_options.h"
 
 bool arguments_cleanup(const Arguments *arguments, CleanupOptions *options) {
-    uint32_t position = 0;
-    for (const char *given; (given = arguments_next(arguments, "option", &position));) {
-        const Text setting = text_of(given);
-        const size_t equals = strcspn(given, "=");
+    const TextVector settings = arguments_values(arguments, "option");
+    for (uint32_t i = 0; i < settings.count; i++) {
+        const Text setting = settings.items[i];
+        const size_t equals = strcspn(setting.bytes, "=");
+        const Text name = text_slice(setting, 0, equals);
+        const Text value = text_from(setting, equals + 1);
         Error error;
-        if (!cleanup_set(options, text_slice(setting, 0, equals), text_from(setting, equals + 1),
-                         &error)) {
+        if (!cleanup_set(options, name, value, &error)) {
             usage_error(arguments, "%s", error.message);
             return false;
         }

@@ -1,8 +1,13 @@
 /* command.h: what a command declares, and how it reads its arguments. --help, the manual page
- * and shell completion are all made from these declarations. */
+ * and shell completion are all made from these declarations.
+ *
+ * A command prints its own errors and returns an exit status. If memory runs out, it unwinds to
+ * main instead, which prints that. So a command holds its store and buffers as SCOPED variables,
+ * and names the file that it works on with WORKING_ON_FILE. */
 #pragma once
 
-#include "engine/base/arena.h"
+#include "engine/base/recovery.h"
+#include "engine/base/vector.h"
 
 enum {
     EXIT_FINE = 0,
@@ -66,13 +71,17 @@ struct Command {
 /* Ends with NULL. */
 extern const Command *const commands[];
 
+int command_option_count(const Command *command); /* without --help */
+
 /* Prints what is wrong and returns false. Sets *wants_help instead of checking, on --help. */
 bool arguments_parse(Arguments *arguments, int count, char **words, bool *wants_help);
 
 bool arguments_flag(const Arguments *arguments, const char *name);
 /* The last one given, or fallback. */
 const char *arguments_value(const Arguments *arguments, const char *name, const char *fallback);
-/* The next value of a repeatable option, or NULL; start with *position = 0. */
+/* Every value of a repeatable option, in order. Each has a zero byte after it. */
+TextVector arguments_values(const Arguments *arguments, const char *name);
+/* The same one by one: the next value, or NULL. Start with *position = 0. */
 const char *arguments_next(const Arguments *arguments, const char *name, uint32_t *position);
 
 /* These leave the result as it is if the option is absent. They print what is wrong and return

@@ -3,6 +3,8 @@
 
 #include "engine/base/version.h"
 
+enum { LINE_WIDTH = 80, SUMMARY_MARGIN = 14, OPTION_MARGIN = 26 };
+
 static const char purpose[] = "tells, for every commit, whether compiled code got worse or "
                               "behaves differently, and why";
 static const char statuses[] =
@@ -11,18 +13,24 @@ static const char statuses[] =
 
 static const char standard_input[] = "A file named - is standard input.\n";
 
+/* ---- --help */
+
 static void add_indented(Buffer *out, const char *lines) {
-    Text rest = text_of(lines);
-    for (Text line; text_split(&rest, '\n', &line);)
-        buffer_format(out, "%s%.*s\n", line.length ? "  " : "", TEXT_FORMAT(line));
+    Text rest = text_of(lines), line;
+    while (text_split(&rest, '\n', &line)) {
+        if (line.length)
+            buffer_add_string(out, "  ");
+        buffer_add_text(out, line);
+        buffer_add_byte(out, '\n');
+    }
 }
 
-/* Fills lines of 80 columns; the text starts at `margin`, and so do further lines. */
+/* Fills lines with the words of text. It starts at column `margin`, and so do further lines. */
 static void add_wrapped(Buffer *out, const char *text, size_t margin) {
     size_t column = margin;
-    Text rest = text_of(text);
-    for (Text word; text_split(&rest, ' ', &word); column += word.length) {
-        if (column > margin && column + 1 + word.length > 80) {
+    Text rest = text_of(text), word;
+    while (text_split(&rest, ' ', &word)) {
+        if (column > margin && column + 1 + word.length > LINE_WIDTH) {
             buffer_format(out, "\n%*s", (int)margin, "");
             column = margin;
         } else if (column > margin) {
@@ -30,6 +38,7 @@ static void add_wrapped(Buffer *out, const char *text, size_t margin) {
             column++;
         }
         buffer_add_text(out, word);
+        column += word.length;
     }
     buffer_add_byte(out, '\n');
 }
@@ -39,8 +48,8 @@ void help_overview(Buffer *out) {
     add_wrapped(out, purpose, strlen("irlens "));
     buffer_add_string(out, "\nUsage: irlens COMMAND [OPTION]...\n\nCommands:\n");
     for (const Command *const *command = commands; *command; command++) {
-        buffer_format(out, "  %-12s", (*command)->name);
-        add_wrapped(out, (*command)->summary, 14);
+        buffer_format(out, "  %-*s", SUMMARY_MARGIN - 2, (*command)->name);
+        add_wrapped(out, (*command)->summary, SUMMARY_MARGIN);
     }
     buffer_format(out,
                   "\nExample:\n  irlens run build/ir --check\n\n"
@@ -50,36 +59,66 @@ void help_overview(Buffer *out) {
                   statuses);
 }
 
+static void add_option_help(Buffer *out, const Option *option) {
+    const size_t start = out->length;
+    buffer_add_string(out, "  ");
+    if (option->letter)
+        buffer_format(out, "-%c, ", option->letter);
+    buffer_format(out, "--%s ", option->name);
+    buffer_add_text(out, text_of(option->value));
+    const size_t width = out->length - start;
+    if (width >= OPTION_MARGIN)
+        buffer_format(out, "\n%*s", OPTION_MARGIN, "");
+    else
+        buffer_add_repeated(out, ' ', OPTION_MARGIN - width);
+    add_wrapped(out, option->help, OPTION_MARGIN);
+}
+
 void help_command(const Command *command, Buffer *out) {
-    enum { MARGIN = 26 };
-    const char *operands = command->operands ? command->operands : "";
-    buffer_format(out, "Usage: irlens %s [OPTION]...%s%s\n\n%s%s\nOptions:\n", command->name,
-                  *operands ? " " : "", operands, command->description,
-                  command->reads_standard_input ? standard_input : "");
-    for (const Option *option = command->options; option && option->name; option++) {
-        const size_t start = out->length;
-        if (option->letter)
-            buffer_format(out, "  -%c, ", option->letter);
-        buffer_format(out, "%s--%s %s", option->letter ? "" : "  ", option->name,
-                      option->value ? option->value : "");
-        if (out->length - start >= MARGIN)
-            buffer_format(out, "\n%*s", MARGIN, "");
-        else
-            buffer_add_repeated(out, ' ', MARGIN - (out->length - start));
-        add_wrapped(out, option->help, MARGIN);
-    }
-    buffer_format(out, "%-*sthis text\n\nExample:\n", MARGIN, "  -h, --help");
+    buffer_format(out, "Usage: irlens %s [OPTION]...", command->name);
+    if (text_of(command->operands).length)
+        buffer_format(out, " %s", command->operands);
+    buffer_format(out, "\n\n%s", command->description);
+    if (command->reads_standard_input)
+        buffer_add_string(out, standard_input);
+    buffer_add_string(out, "\nOptions:\n");
+    for (int i = 0; i < command_option_count(command); i++)
+        add_option_help(out, &command->options[i]);
+    buffer_format(out, "%-*sthis text\n\nExample:\n", OPTION_MARGIN, "  -h, --help");
     add_indented(out, command->example);
 }
 
-static void add_roff(Buffer *out, const char *text) {
-    for (const char *at = text; at && *at; at++) {
-        if ((at == text || at[-1] == '\n') && (*at == '.' || *at == '\''))
+/* ---- The manual page */
+
+/* Escapes what roff would act on. string may be NULL. */
+static void add_roff(Buffer *out, const char *string) {
+    const Text text = text_of(string);
+    bool starts_line = true;
+    for (size_t i = 0; i < text.length; i++) {
+        const char byte = text.bytes[i];
+        if (starts_line && strchr(".'", byte)) /* the line would be a request */
             buffer_add_string(out, "\\&");
-        if (*at == '\\' || *at == '-')
-            buffer_add_byte(out, '\\');
-        buffer_add_byte(out, *at == '\\' ? 'e' : *at);
+        if (byte == '\\')
+            buffer_add_string(out, "\\e");
+        else if (byte == '-')
+            buffer_add_string(out, "\\-");
+        else
+            buffer_add_byte(out, byte);
+        starts_line = byte == '\n';
     }
+}
+
+static void add_manual_option(Buffer *out, const Option *option) {
+    buffer_add_string(out, ".TP\n\\fB");
+    if (option->letter)
+        buffer_format(out, "\\-%c, ", option->letter);
+    buffer_add_string(out, "\\-\\-");
+    add_roff(out, option->name);
+    buffer_add_string(out, "\\fP \\fI");
+    add_roff(out, option->value);
+    buffer_add_string(out, "\\fP\n");
+    add_roff(out, option->help);
+    buffer_add_byte(out, '\n');
 }
 
 static void add_manual_section(const Command *command, Buffer *out) {
@@ -87,20 +126,11 @@ static void add_manual_section(const Command *command, Buffer *out) {
     add_roff(out, command->operands);
     buffer_add_string(out, "\"\n.nf\n");
     add_roff(out, command->description);
-    add_roff(out, command->reads_standard_input ? standard_input : "");
+    if (command->reads_standard_input)
+        add_roff(out, standard_input);
     buffer_add_string(out, ".fi\n");
-    for (const Option *option = command->options; option && option->name; option++) {
-        buffer_add_string(out, ".TP\n\\fB");
-        if (option->letter)
-            buffer_format(out, "\\-%c, ", option->letter);
-        buffer_add_string(out, "\\-\\-");
-        add_roff(out, option->name);
-        buffer_add_string(out, "\\fP \\fI");
-        add_roff(out, option->value);
-        buffer_add_string(out, "\\fP\n");
-        add_roff(out, option->help);
-        buffer_add_byte(out, '\n');
-    }
+    for (int i = 0; i < command_option_count(command); i++)
+        add_manual_option(out, &command->options[i]);
     buffer_add_string(out, ".PP\nExample:\n.RS\n.nf\n");
     add_roff(out, command->example);
     buffer_add_string(out, ".fi\n.RE\n");
@@ -117,6 +147,8 @@ void help_manual(Buffer *out) {
                   statuses);
 }
 
+/* ---- Shell completion */
+
 void help_completion(Buffer *out) {
     buffer_add_string(out, "# bash completion for irlens\n_irlens() {\n"
                            "    local word=${COMP_WORDS[COMP_CWORD]} choices\n"
@@ -127,8 +159,8 @@ void help_completion(Buffer *out) {
                            "        case ${COMP_WORDS[1]} in\n");
     for (const Command *const *command = commands; *command; command++) {
         buffer_format(out, "        %s) choices='", (*command)->name);
-        for (const Option *option = (*command)->options; option && option->name; option++)
-            buffer_format(out, "--%s ", option->name);
+        for (int i = 0; i < command_option_count(*command); i++)
+            buffer_format(out, "--%s ", (*command)->options[i].name);
         buffer_add_string(out, "--help' ;;\n");
     }
     buffer_add_string(out, "        esac\n    fi\n"

@@ -21,5 +21,6 @@
         OPTION_SETTINGS, OPTION_JOBS
 
 /* Ingests the operands, and prints what was wrong with them. Returns the exit status so far.
- * *store, which the caller closes, is NULL if nothing was stored. */
+ * *store is a SCOPED variable of the caller's. It starts as NULL, and is NULL afterwards if nothing
+ * was stored. */
 int ingest_operands(const Arguments *arguments, Store **store, IngestResult *result);

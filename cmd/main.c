@@ -1,4 +1,4 @@
-/* main.c: the table of commands, and the choice among them. */
+/* main.c: the table of commands, the choice among them, and their recovery point. */
 #include <libxml/xmlmemory.h>
 #include <signal.h>
 #include <stdio.h>
@@ -6,7 +6,6 @@
 
 #include "cmd/help.h"
 #include "cmd/terminal.h"
-#include "engine/base/recovery.h"
 #include "engine/base/version.h"
 
 /* In the order of --help. Each is defined in cmd/commands/NAME.c. */
@@ -22,40 +21,57 @@
 COMMANDS(AS_DECLARATION)
 const Command *const commands[] = {COMMANDS(AS_ADDRESS) NULL};
 
-static int refuse_command(const char *name) {
-    const Command *nearest = commands[0];
+static const Command *find_command(const char *name) {
     for (const Command *const *command = commands; *command; command++)
-        if (text_distance(text_of(name), text_of((*command)->name)) <
-            text_distance(text_of(name), text_of(nearest->name)))
-            nearest = *command;
-    if (text_distance(text_of(name), text_of(nearest->name)) <= 2)
-        print_message("irlens: unknown command '%s'; did you mean %s?", name, nearest->name);
+        if (strcmp((*command)->name, name) == 0)
+            return *command;
+    return NULL;
+}
+
+static int refuse_command(const char *name) {
+    const char *nearest = NULL;
+    unsigned least_distance = 3; /* a name this far away is no likely typing mistake */
+    for (const Command *const *command = commands; *command; command++) {
+        const unsigned distance = text_distance(text_of(name), text_of((*command)->name));
+        if (distance < least_distance) {
+            least_distance = distance;
+            nearest = (*command)->name;
+        }
+    }
+    if (nearest)
+        print_message("irlens: unknown command '%s'; did you mean %s?", name, nearest);
     else
         print_message("irlens: unknown command '%s'; `irlens --help` lists them", name);
     return EXIT_BAD_INPUT;
 }
 
-static int start_command(const char *name, int count, char **words, bool wants_help) {
-    const Command *const *command = commands;
-    while (*command && strcmp((*command)->name, name) != 0)
-        command++;
-    if (!*command)
+static int explain_command(const char *name) {
+    const Command *command = find_command(name);
+    if (!command)
         return refuse_command(name);
+    SCOPED(buffer_release) Buffer help = {0};
+    help_command(command, &help);
+    return print_result(&help, EXIT_FINE);
+}
+
+/* The first word is the command's name. */
+static int start_command(int count, char **words) {
+    const Command *command = find_command(words[0]);
+    if (!command)
+        return refuse_command(words[0]);
     SCOPED(arena_release) Arena arena = {0};
-    Arguments arguments = {.command = *command, .arena = &arena};
-    int status = EXIT_BAD_INPUT;
-    if (wants_help || arguments_parse(&arguments, count, words, &wants_help)) {
-        SCOPED(buffer_release) Buffer help = {0};
-        if (wants_help)
-            help_command(*command, &help);
-        status = wants_help ? print_result(&help, EXIT_FINE) : (*command)->run(&arguments);
-    }
-    /* What is still buffered would be written at exit, where nobody looks at the outcome. */
-    if (status != EXIT_BAD_INPUT)
-        status = print_result(&(Buffer){0}, status);
+    Arguments arguments = {.command = command, .arena = &arena};
+    bool wants_help = false;
+    if (!arguments_parse(&arguments, count, words, &wants_help))
+        return EXIT_BAD_INPUT;
+    if (wants_help)
+        return explain_command(command->name);
+    const int status = command->run(&arguments);
     progress_bar_erase();
-    arena_release(&arena);
-    return status;
+    if (status == EXIT_BAD_INPUT)
+        return status;
+    /* What stdout still buffers would be written at exit, where a failed write goes unnoticed. */
+    return print_result(&(Buffer){0}, status);
 }
 
 /* libxml2 2.9 crashes after some failed allocations. It only reads templates and writes JUnit,
@@ -73,17 +89,17 @@ static void *xml_grow(void *memory, size_t size) {
 }
 static char *xml_copy(const char *string) { return or_exit(strdup(string)); }
 
-static int follow_words(int count, char **words) {
-    const Text first = text_of(count > 1 ? words[1] : "");
+/* Does what the command line asks for, and returns the exit status. */
+static int dispatch(int count, char **words) {
     SCOPED(buffer_release) Buffer out = {0};
     if (count < 2) {
         help_overview(&out);
         print_message("%s", buffer_string(&out));
-        buffer_release(&out);
         return EXIT_BAD_INPUT;
     }
+    const Text first = text_of(words[1]);
     if (text_is(first, "help") && count > 2)
-        return start_command(words[2], 0, NULL, true);
+        return explain_command(words[2]);
     if (text_is(first, "--help") || text_is(first, "-h") || text_is(first, "help"))
         help_overview(&out);
     else if (text_is(first, "--version"))
@@ -93,7 +109,7 @@ static int follow_words(int count, char **words) {
     else if (text_is(first, "--completion"))
         help_completion(&out);
     else
-        return start_command(words[1], count - 1, words + 1, false);
+        return start_command(count - 1, words + 1);
     return print_result(&out, EXIT_FINE);
 }
 
@@ -106,7 +122,7 @@ typedef struct {
 static bool run_command_line(void *context, Error *error) {
     (void)error;
     CommandLine *line = context;
-    line->status = follow_words(line->count, line->words);
+    line->status = dispatch(line->count, line->words);
     return true;
 }
 
@@ -116,6 +132,7 @@ int main(int count, char **words) {
     xmlMemSetup(free, xml_allocate, xml_grow, xml_copy);
     CommandLine line = {.count = count, .words = words};
     Error error;
+    /* Unwinding has closed the store and undone its transaction. Printing needs no memory. */
     if (recovery_run(run_command_line, &line, &error) == WORK_OUT_OF_MEMORY)
         return print_error(&error);
     return line.status;

@@ -3,19 +3,31 @@
 
 #include "cmd/cleanup_options.h"
 #include "cmd/terminal.h"
+#include "engine/base/files.h"
+#include "report/paths.h"
 
 bool arguments_report(const Arguments *arguments, ReportOptions *options) {
-    static const char *const choices[] = {"changed", "all", NULL};
-    int only = 1;
-    CleanupOptions cleanup = cleanup_defaults;
+    enum { ONLY_CHANGED, ONLY_ALL };
+    static const char *const choices[] = {[ONLY_CHANGED] = "changed", [ONLY_ALL] = "all", NULL};
     *options = (ReportOptions){.folder = arguments_value(arguments, "out", DEFAULT_REPORT),
                                .templates = arguments_value(arguments, "templates", NULL),
                                .progress = progress_bar()};
-    if (!*options->folder)
-        return !usage_error(arguments, "--out must name a folder");
-    if (!arguments_choice(arguments, "only", choices, &only) ||
-        !arguments_threads(arguments, &options->threads) || !arguments_cleanup(arguments, &cleanup))
+    if (!*options->folder) {
+        usage_error(arguments, "--out must name a folder");
         return false;
-    options->only_changed = only == 0;
-    return true;
+    }
+    int only = ONLY_ALL;
+    if (!arguments_choice(arguments, "only", choices, &only))
+        return false;
+    options->only_changed = only == ONLY_CHANGED;
+    if (!arguments_threads(arguments, &options->threads))
+        return false;
+    /* The cleanup options are only checked here, since the commit's settings are not yet known. */
+    CleanupOptions cleanup = cleanup_defaults;
+    return arguments_cleanup(arguments, &cleanup);
+}
+
+void report_index_path(const Arguments *arguments, const ReportOptions *options, Buffer *out) {
+    const Text path = path_join(arguments->arena, text_of(options->folder), TEXT(PAGE_INDEX));
+    buffer_add_printable(out, path);
 }

@@ -12,3 +12,5 @@
 /* Reads OPTIONS_REPORT and OPTION_JOBS. Prints what is wrong and returns false. Before writing,
  * apply arguments_cleanup to the settings of the verdict's commit; it cannot fail after this. */
 bool arguments_report(const Arguments *arguments, ReportOptions *options);
+/* Appends the path of the report's index.html, fit for a terminal. */
+void report_index_path(const Arguments *arguments, const ReportOptions *options, Buffer *out);

@@ -11,21 +11,23 @@ typedef enum { ROWS_TABLE, ROWS_CSV, ROWS_JSON } RowFormat;
 
 typedef struct {
     Text text;
-    bool number;
+    bool is_number;
 } TableCell;
 
+/* Start with `SCOPED(row_printer_release) RowPrinter printer = {0}`. */
 typedef struct {
     Arena *arena;
     RowFormat format;
     Buffer out, scratch;
     JsonWriter json;
-    const char **names;
+    const char **names; /* the keys of JSON objects, by column */
     uint32_t column_count;
     VECTOR(TableCell) table; /* a table waits for its widths; the others stream */
-    bool output_failed;      /* and that has been said */
+    bool output_failed;      /* a write to stdout failed, and the reason is printed */
 } RowPrinter;
 
 /* Reads OPTIONS_ROW_FORMAT; prints what is wrong with it and returns false. */
 bool row_printer_start(RowPrinter *printer, const Arguments *arguments, QuerySink *sink);
 /* Ends the output, or prints failure if that is not NULL. Returns the exit status. */
 int row_printer_finish(RowPrinter *printer, const Error *failure);
+void row_printer_release(RowPrinter *printer);

@@ -14,3 +14,6 @@
  * gives them; NULL means the newest commit, and that commit's own base. */
 bool stored_pair_load(Arena *arena, Store *store, const char *commit, const char *base,
                       const WorkOptions *options, Verdict *verdict, Error *error);
+/* Prepares the pair of each commit and its own base, after a command has changed the bases. */
+bool stored_pairs_prepare(Store *store, const CommitList *commits, const WorkOptions *options,
+                          Error *error);

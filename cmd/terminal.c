@@ -18,41 +18,39 @@ void progress_bar_erase(void) {
     bar_is_shown = false;
 }
 
-static void print_lines(const char *prefix, Buffer *message) {
-    SCOPED(buffer_release) Buffer safe = {0};
-    buffer_add_string(&safe, prefix);
-    Text rest = buffer_text(message);
-    for (Text line; text_split(&rest, '\n', &line);) {
-        buffer_add_printable(&safe, line);
-        buffer_add_byte(&safe, '\n');
+/* Makes the message printable in `printable`, which is empty, and writes that to stderr. */
+static void print_lines(const char *prefix, Text message, Buffer *printable) {
+    buffer_add_string(printable, prefix);
+    Text line;
+    while (text_split(&message, '\n', &line)) {
+        buffer_add_printable(printable, line);
+        buffer_add_byte(printable, '\n');
     }
     progress_bar_erase();
-    fflush(stdout);
-    fputs(safe.failed || message->failed ? "irlens: out of memory\n" : buffer_string(&safe),
-          stderr);
-    buffer_release(&safe);
-    buffer_release(message);
+    fflush(stdout); /* keeps the order where both streams go to one place */
+    fputs(buffer_string(printable), stderr);
 }
 
 int print_error(const Error *error) {
-    SCOPED(buffer_release) Buffer message = {0};
+    /* These buffers lie on the stack and never grow, since the longest Error fits. Making a byte
+     * printable turns it into three at most. */
+    enum { SPARE = 256, LONGEST = sizeof error->file + sizeof error->message + SPARE };
+    char message_bytes[LONGEST], printable_bytes[3 * LONGEST];
+    Buffer message = {.bytes = message_bytes, .capacity = sizeof message_bytes};
+    Buffer printable = {.bytes = printable_bytes, .capacity = sizeof printable_bytes};
     error_describe(error, &message);
     /* Editors and CI logs recognize a line that starts with its place. */
-    print_lines(error->line && error->file[0] ? "" : "irlens: ", &message);
-    return EXIT_BAD_INPUT;
-}
-
-int print_out_of_memory(void) {
-    progress_bar_erase();
-    fputs("irlens: out of memory\n", stderr);
+    const bool has_place = error->line && error->file[0];
+    print_lines(has_place ? "" : "irlens: ", buffer_text(&message), &printable);
     return EXIT_BAD_INPUT;
 }
 
 __attribute__((format(printf, 2, 0))) static void
 print_formatted(const char *prefix, const char *format, va_list arguments) {
     SCOPED(buffer_release) Buffer message = {0};
+    SCOPED(buffer_release) Buffer printable = {0};
     buffer_format_list(&message, format, arguments);
-    print_lines(prefix, &message);
+    print_lines(prefix, buffer_text(&message), &printable);
 }
 
 void print_warning(const char *format, ...) {
@@ -73,16 +71,17 @@ void print_waiting(const char *path) {
     print_message("irlens: waiting for another process that is using %s", path);
 }
 
-bool print_flush(Buffer *buffer) {
-    if (buffer->failed) {
-        print_out_of_memory();
+static bool write_to_stdout(Text text) {
+    if (fwrite(text.bytes, 1, text.length, stdout) != text.length)
         return false;
-    }
+    return fflush(stdout) == 0 && !ferror(stdout);
+}
+
+bool print_flush(Buffer *buffer) {
     progress_bar_erase();
     const Text text = buffer_text(buffer);
     buffer->length = 0;
-    if (fwrite(text.bytes, 1, text.length, stdout) == text.length && fflush(stdout) == 0 &&
-        !ferror(stdout))
+    if (write_to_stdout(text))
         return true;
     fprintf(stderr, "irlens: cannot write to standard output: %s\n", strerror(errno));
     return false;
@@ -104,38 +103,56 @@ bool terminal_wants_colour(void) {
 
 static unsigned columns_of(int descriptor, unsigned fallback) {
     struct winsize size;
-    return ioctl(descriptor, TIOCGWINSZ, &size) == 0 && size.ws_col ? size.ws_col : fallback;
+    if (ioctl(descriptor, TIOCGWINSZ, &size) != 0 || size.ws_col == 0)
+        return fallback;
+    return size.ws_col;
 }
 
 unsigned terminal_columns(void) { return columns_of(STDOUT_FILENO, 160); }
 
+static uint64_t milliseconds_now(void) {
+    struct timespec clock;
+    clock_gettime(CLOCK_MONOTONIC, &clock);
+    return (uint64_t)clock.tv_sec * 1000 + (uint64_t)clock.tv_nsec / 1000000;
+}
+
+/* At most `length` bytes of text, without cutting a UTF-8 character in two. */
+static Text shorten(Text text, size_t length) {
+    if (text.length <= length)
+        return text;
+    while (length > 0 && (text.bytes[length] & 0xc0) == 0x80)
+        length--;
+    return text_slice(text, 0, length);
+}
+
 static void draw_bar(void *context, const char *phase, uint64_t done, uint64_t total, Text item) {
     enum { WIDTH = 24, REDRAW_MILLISECONDS = 50 };
     uint64_t *last_drawn = context;
-    struct timespec clock;
-    clock_gettime(CLOCK_MONOTONIC, &clock);
-    const uint64_t now = (uint64_t)clock.tv_sec * 1000 + (uint64_t)clock.tv_nsec / 1000000;
-    if (bar_is_shown && done > 0 && done < total && now - *last_drawn < REDRAW_MILLISECONDS)
+    const uint64_t now = milliseconds_now();
+    const bool is_midway = done > 0 && done < total;
+    if (bar_is_shown && is_midway && now - *last_drawn < REDRAW_MILLISECONDS)
         return;
     *last_drawn = now;
-    const size_t filled = done < total ? done * WIDTH / total : WIDTH;
+    size_t filled = WIDTH;
+    unsigned percent = 100;
+    if (done < total) {
+        filled = done * WIDTH / total;
+        percent = (unsigned)(done * 100 / total);
+    }
     SCOPED(buffer_release) Buffer line = {0};
     buffer_format(&line, "%-10s [", phase);
     buffer_add_repeated(&line, '#', filled);
     buffer_add_repeated(&line, '.', WIDTH - filled);
-    buffer_format(&line, "] %3u%% ", done < total ? (unsigned)(done * 100 / total) : 100);
+    buffer_format(&line, "] %3u%% ", percent);
     buffer_add_printable(&line, item);
     /* A line that wrapped could not be drawn over. */
-    Text shown = text_slice(buffer_text(&line), 0, columns_of(STDERR_FILENO, 80) - 1);
-    while (shown.length && shown.length < line.length && (line.bytes[shown.length] & 0xc0) == 0x80)
-        shown.length--;
+    const Text shown = shorten(buffer_text(&line), columns_of(STDERR_FILENO, 80) - 1);
     fprintf(stderr, "\r%.*s\x1b[K", TEXT_FORMAT(shown));
-    buffer_release(&line);
     bar_is_shown = true;
 }
 
 const Progress *progress_bar(void) {
     static uint64_t last_drawn;
-    static const Progress bar = {draw_bar, &last_drawn};
+    static const Progress bar = {.update = draw_bar, .context = &last_drawn};
     return is_capable_terminal(STDERR_FILENO) ? &bar : NULL;
 }

@@ -5,15 +5,15 @@
 #include "engine/base/error.h"
 #include "engine/base/workers.h"
 
-/* Both return EXIT_BAD_INPUT. */
+/* Returns EXIT_BAD_INPUT. It allocates nothing, so it can also say that memory ran out. */
 int print_error(const Error *error);
-int print_out_of_memory(void);
+static inline int print_out_of_memory(void) { out_of_memory(); }
 void print_warning(const char *format, ...) __attribute__((format(printf, 1, 2)));
 void print_message(const char *format, ...) __attribute__((format(printf, 1, 2)));
 void print_waiting(const char *path); /* for store_open */
 
-/* Writes the buffer to stdout as it is, and empties it for more. If the buffer failed or the
- * write does, prints why and returns false. */
+/* Writes the buffer to stdout as it is, and empties it for more. If the write fails, prints why
+ * and returns false. */
 bool print_flush(Buffer *buffer);
 /* The same, and releases the buffer. Returns status, or EXIT_BAD_INPUT on failure. */
 int print_result(Buffer *buffer, int status);

@@ -7,8 +7,7 @@ bool arguments_verdict(const Arguments *arguments, VerdictOptions *options) {
     int format = VERDICT_TEXT;
     if (!arguments_format(arguments, verdict_format_names, &format))
         return false;
-    *options = (VerdictOptions){(VerdictFormat)format,
-                                {.colour = terminal_wants_colour(),
+    *options = (VerdictOptions){.format = (VerdictFormat)format, .style = {.colour = terminal_wants_colour(),
                                  .everything = arguments_flag(arguments, "all"),
                                  .fail_open = arguments_flag(arguments, "fail-open"),
                                  .report_url = arguments_value(arguments, "report-url", NULL)}};
@@ -18,6 +17,6 @@ bool arguments_verdict(const Arguments *arguments, VerdictOptions *options) {
 int print_verdict(const Verdict *verdict, const VerdictOptions *options) {
     SCOPED(buffer_release) Buffer out = {0};
     verdict_write(verdict, options->format, options->style, &out);
-    return print_result(&out,
-                        verdict_fails(verdict, options->style.fail_open) ? EXIT_FOUND : EXIT_FINE);
+    const bool fails = verdict_fails(verdict, options->style.fail_open);
+    return print_result(&out, fails ? EXIT_FOUND : EXIT_FINE);
 }

@@ -1,8 +1,11 @@
 /* diff_json.c: a comparison as JSON. */
 #include "report/diff_json.h"
 
-static void put_files(JsonWriter *json, const Snapshot *snapshot, const char *side) {
-    for (uint32_t i = 0; snapshot && i < snapshot->file_count; i++) {
+#include "engine/base/recovery.h"
+#include "report/sides.h"
+
+static void put_unreadable(JsonWriter *json, const Snapshot *snapshot, const char *side) {
+    for (uint32_t i = 0; i < snapshot->file_count; i++) {
         if (snapshot->files[i].problem.length == 0)
             continue;
         json_open_object(json, NULL);
@@ -30,14 +33,15 @@ void diff_json_overview(JsonWriter *json, const Comparison *comparison) {
     }
     json_close_array(json);
     json_open_array(json, "unreadable");
-    put_files(json, comparison->before, "before");
-    put_files(json, comparison->after, "after");
+    if (comparison->before)
+        put_unreadable(json, comparison->before, "before");
+    put_unreadable(json, comparison->after, "after");
     json_close_array(json);
     json_open_array(json, "no_functions");
     for (uint32_t i = 0; i < comparison->modules.count; i++) {
         const ModulePair *module = &comparison->modules.items[i];
         if (module->no_functions)
-            json_put_text(json, NULL, (module->after ? module->after : module->before)->path);
+            json_put_text(json, NULL, side_file_of_module(module)->path);
     }
     json_close_array(json);
 }
@@ -61,19 +65,18 @@ void diff_json_metrics(JsonWriter *json, const char *key, const ItemSummary *ite
     SCOPED(buffer_release) Buffer name = {0};
     NamedMetric metric;
     json_open_object(json, key);
-    for (uint32_t position = 0; metrics_next(&item->metrics, &position, &metric); name.length = 0) {
+        for (uint32_t position = 0; metrics_next(&item->metrics, &position, &metric);) {
+        name.length = 0;
         buffer_add_printable(&name, metric.name);
         json_put_signed(json, buffer_string(&name), metric.value);
     }
     json_close_object(json);
-    json->out->failed |= name.failed;
-    buffer_release(&name);
 }
 
 bool diff_json_lists(const Comparison *comparison, const ItemPair *pair, ItemKind kind) {
-    return comparison->before && pair->status != STATUS_SAME &&
-           pair_item(pair).item->kind == kind &&
-           (pair->before.item || !comparison->modules.items[pair->module].unreadable);
+    if (!comparison->before || pair->status == STATUS_SAME)
+        return false;
+    return pair_item(pair).item->kind == kind && !side_before_is_unknown(comparison, pair);
 }
 
 static void put_line(JsonWriter *json, const char *key, const Printer *printer, uint32_t line) {
@@ -81,16 +84,14 @@ static void put_line(JsonWriter *json, const char *key, const Printer *printer, 
     if (line != NO_LINE)
         printer_add_line(printer, line, &text);
     json_put_optional(json, key, text_trim(buffer_text(&text)));
-    json->out->failed |= text.failed;
-    buffer_release(&text);
 }
 
-static bool put_lines(Arena *arena, JsonWriter *json, const Comparison *comparison,
-                      const ItemPair *pair, Error *error) {
-    const CleanupOptions *options = &comparison->after->settings.cleanup;
+static bool put_lines(JsonWriter *json, const Comparison *comparison, const ItemPair *pair,
+                      Error *error) {
+    WORKING_ON_FILE(pair_item(pair).file->path);
+    SCOPED(arena_release) Arena arena = {0};
     ListingDiff diff;
-    Printer before, after;
-    if (!comparison_diff(comparison, arena, pair, &diff, error))
+    if (!comparison_diff(comparison, &arena, pair, &diff, error))
         return false;
     json_put_unsigned(json, "lines_added", diff.lines_added);
     json_put_unsigned(json, "lines_removed", diff.lines_removed);
@@ -99,9 +100,10 @@ static bool put_lines(Arena *arena, JsonWriter *json, const Comparison *comparis
         json_put_null(json, "lines");
         return true;
     }
-    if (!printer_start(arena, &diff.before.listing, options, SPELLING_CLEANED, &before) ||
-        !printer_start(arena, &diff.after.listing, options, SPELLING_CLEANED, &after))
-        return error_memory(error);
+    const CleanupOptions *options = &comparison->after->settings.cleanup;
+    Printer before, after;
+    printer_start(&arena, &diff.before.listing, options, SPELLING_CLEANED, &before);
+    printer_start(&arena, &diff.after.listing, options, SPELLING_CLEANED, &after);
     json_open_array(json, "lines");
     for (const DiffRow *row = diff.rows; row < diff.rows + diff.row_count; row++) {
         if (row->weight == WEIGHT_NONE)
@@ -122,14 +124,11 @@ static bool put_items(JsonWriter *json, const char *key, const Comparison *compa
         const ItemPair *pair = &comparison->pairs.items[i];
         if (!diff_json_lists(comparison, pair, kind))
             continue;
-        SCOPED(arena_release) Arena arena = {0};
         json_open_object(json, NULL);
         diff_json_pair(json, comparison, pair);
-        const bool fine = put_lines(&arena, json, comparison, pair, error);
-        json_close_object(json);
-        arena_release(&arena);
-        if (!fine)
+        if (!put_lines(json, comparison, pair, error))
             return false;
+        json_close_object(json);
     }
     json_close_array(json);
     return true;
@@ -139,8 +138,9 @@ bool diff_json_write(const Comparison *comparison, Buffer *out, Error *error) {
     JsonWriter json = {.out = out, .line_depth = 2};
     json_open_object(&json, NULL);
     diff_json_overview(&json, comparison);
-    if (!put_items(&json, "functions", comparison, ITEM_FUNCTION, error) ||
-        !put_items(&json, "globals", comparison, ITEM_GLOBAL, error))
+    if (!put_items(&json, "functions", comparison, ITEM_FUNCTION, error))
+        return false;
+    if (!put_items(&json, "globals", comparison, ITEM_GLOBAL, error))
         return false;
     json_close_object(&json);
     buffer_add_byte(out, '\n');

@@ -1,5 +1,4 @@
-/* diff_text.h: a comparison for a terminal. Appends to out, in whose `failed` a lack of memory may
- * also show. */
+/* diff_text.h: a comparison for a terminal. Both functions append to out. */
 #pragma once
 
 #include "engine/compare/comparison.h"

@@ -2,32 +2,37 @@
 #include "report/paths.h"
 
 #include "engine/base/digest.h"
+#include "engine/base/files.h"
 
 enum { READABLE_LENGTH = 28, HASH_DIGITS = 10 };
 
+/* At most `room` bytes of the name's letters and digits, with "_" between its words, and a "-":
+ * "Mixer::add(int)" gives "mixer_add_int-". Nothing if it has no letter or digit. */
 static void add_readable(Text name, size_t room, Buffer *out) {
-    size_t added = 0;
-    bool parted = false;
-    for (size_t i = 0; i < name.length && added + parted < room; i++) {
+    const size_t start = out->length;
+    bool between_words = false;
+    for (size_t i = 0; i < name.length; i++) {
         const char byte = name.bytes[i];
         if (!byte_is_letter(byte) && !byte_is_digit(byte)) {
-            parted = added > 0;
+            between_words = out->length > start;
             continue;
         }
-        if (parted)
+        const size_t needed = between_words ? 2 : 1;
+        if (out->length - start + needed > room)
+            break;
+        if (between_words)
             buffer_add_byte(out, '_');
         buffer_add_byte(out, byte_is_letter(byte) ? byte | 32 : byte);
-        added += 1 + parted;
-        parted = false;
+        between_words = false;
     }
-    if (added)
+    if (out->length > start)
         buffer_add_byte(out, '-');
 }
 
 static void add_hash(uint64_t hash, Buffer *out) {
     char digits[HASH_DIGITS];
-    for (size_t i = 0; i < HASH_DIGITS; i++, hash >>= 5)
-        digits[i] = "0123456789abcdefghjkmnpqrstvwxyz"[hash & 31];
+    for (size_t i = 0; i < HASH_DIGITS; i++)
+        digits[i] = "0123456789abcdefghjkmnpqrstvwxyz"[hash >> (5 * i) & 31];
     buffer_add(out, digits, HASH_DIGITS);
 }
 
@@ -38,8 +43,7 @@ static void add_slug(Text name, Buffer *out) {
 }
 
 static void add_module_folder(Text module, Text stage, Buffer *out) {
-    const size_t slash = text_find_last(module, '/');
-    add_readable(slash == TEXT_NOT_FOUND ? module : text_from(module, slash), READABLE_LENGTH, out);
+    add_readable(path_base_name(module), READABLE_LENGTH, out);
     add_readable(stage, READABLE_LENGTH / 2, out);
     add_hash(hash_of(stage, hash_of(module, 0)), out);
     buffer_add_byte(out, '/');
@@ -53,9 +57,8 @@ static void add_member(Text module, Text stage, Text name, const char *ending, B
 }
 
 static void add_file(const char *folder, Text path, uint64_t seed, Buffer *out) {
-    const size_t slash = text_find_last(path, '/');
     buffer_add_string(out, folder);
-    add_readable(slash == TEXT_NOT_FOUND ? path : text_from(path, slash), READABLE_LENGTH, out);
+    add_readable(path_base_name(path), READABLE_LENGTH, out);
     add_hash(hash_of(path, seed), out);
     buffer_add_string(out, ".html");
 }

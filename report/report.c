@@ -5,36 +5,56 @@
 #include "report/pages/pages.h"
 #include "report/verdict_formats.h"
 
+/* The jobs are first the modules and then the runs. */
 typedef struct {
     const Site *site;
     const Progress *progress;
     size_t count;
 } Writing;
 
-static bool write_part(void *context, size_t job, Error *error) {
-    const Site *site = ((const Writing *)context)->site;
+static bool write_job(void *context, size_t job, Error *error) {
+    const Writing *writing = context;
+    const Site *site = writing->site;
     const Comparison *comparison = site->comparison;
-    if (job < comparison->modules.count)
-        return !site->module_has_page[job] ||
-               module_pages_write(site, &comparison->modules.items[job], error);
-    job -= comparison->modules.count;
-    return !site->run_has_page[job] || case_page_write(site, &comparison->runs.items[job], error);
+    if (job < comparison->modules.count) {
+        if (!site->module_has_page[job])
+            return true;
+        return module_pages_write(site, &comparison->modules.items[job], error);
+    }
+    const size_t run = job - comparison->modules.count;
+    if (!site->run_has_page[run])
+        return true;
+    return case_page_write(site, &comparison->runs.items[run], error);
 }
 
 static bool tell_progress(void *context, size_t job, Error *error) {
     (void)error;
     const Writing *writing = context;
     const Comparison *comparison = writing->site->comparison;
-    progress_update(writing->progress, "writing pages", job + 1, writing->count,
-                    job < comparison->modules.count ? comparison->modules.items[job].module
-                                                    : TEXT("cases"));
+    Text item = TEXT("cases");
+    if (job < comparison->modules.count)
+        item = comparison->modules.items[job].module;
+    progress_update(writing->progress, "writing pages", job + 1, writing->count, item);
     return true;
 }
 
 static bool write_json(const Site *site, Error *error) {
     SCOPED(buffer_release) Buffer json = {0};
     verdict_write(site->verdict, VERDICT_JSON, (VerdictStyle){0}, &json);
-    return site_write_buffer(site, TEXT(PAGE_JSON), &json, error);
+    return site_write(site, TEXT(PAGE_JSON), buffer_text(&json), error);
+}
+
+static bool write_modules_and_cases(const Site *site, const ReportOptions *options, Error *error) {
+    const Comparison *comparison = site->comparison;
+    Writing writing = {.site = site,
+                       .progress = options->progress,
+                       .count = (size_t)comparison->modules.count + comparison->runs.count};
+    const Jobs jobs = {.context = &writing,
+                       .count = writing.count,
+                       .threads = options->threads,
+                       .produce = write_job,
+                       .consume = tell_progress};
+    return workers_run(&jobs, error);
 }
 
 static void choose_comparison(Site *site, const Comparison *comparison) {
@@ -42,46 +62,64 @@ static void choose_comparison(Site *site, const Comparison *comparison) {
     site->cleanup = comparison->after->settings.cleanup;
 }
 
-/* The index comes last, so that it never links to pages that a failure has left out. */
+/* `site` has only what does not depend on the commit. */
 static bool write_site(Site site, const Verdict *verdict, const ReportOptions *options,
                        Error *error) {
     SCOPED(arena_release) Arena arena = {0};
     site.verdict = verdict;
     choose_comparison(&site, &verdict->comparison);
-    Writing writing = {&site, options->progress,
-                       (size_t)site.comparison->modules.count + site.comparison->runs.count};
-    const Jobs jobs = {&writing, writing.count, options->threads, 0, write_part, tell_progress};
-    const bool written = site_plan(&arena, &site, error) && assets_write(&site, error) &&
-                         workers_run(&jobs, error) && absent_pages_write(&site, error) &&
-                         history_page_write(&site, error) && write_json(&site, error) &&
-                         functions_json_write(&site, error) && index_page_write(&site, error);
-    arena_release(&arena);
-    return written;
+    if (!site_plan(&arena, &site, error))
+        return false;
+    if (!assets_write(&site, error))
+        return false;
+    if (!write_modules_and_cases(&site, options, error))
+        return false;
+    if (!absent_pages_write(&site, error))
+        return false;
+    if (!history_page_write(&site, error))
+        return false;
+    if (!write_json(&site, error))
+        return false;
+    if (!functions_json_write(&site, error))
+        return false;
+    /* The index comes last, so that it never links to pages that a failure has left out. */
+    return index_page_write(&site, error);
 }
 
-/* Fills what does not depend on the commit. */
-static bool start_site(Arena *arena, Store *store, const ReportOptions *options, Site *site,
-                       Error *error) {
-    Templates *templates = ARENA_NEW(arena, Templates);
-    *site = (Site){.templates = templates, .store = store, .only_changed = options->only_changed};
-    if (!templates)
-        return error_memory(error);
-    return templates_load(arena, options->templates, templates, error) &&
-           (!store || (site->output = output_open(options->folder, error)));
+/* What all sites of one report share. */
+typedef struct {
+    Arena arena;
+    Templates templates;
+    Output output;
+    Site site; /* with only what does not depend on the commit */
+} Report;
+
+static void report_release(Report *report) {
+    output_release(&report->output);
+    arena_release(&report->arena);
+}
+
+static bool report_open(Report *report, Store *store, const ReportOptions *options, Error *error) {
+    report->site = (Site){.templates = &report->templates,
+                          .store = store,
+                          .output = &report->output,
+                          .only_changed = options->only_changed};
+    if (!templates_load(&report->arena, options->templates, &report->templates, error))
+        return false;
+    return output_open(&report->output, options->folder, error);
 }
 
 bool report_write(Store *store, const Verdict *verdict, const ReportOptions *options,
                   Error *error) {
-    SCOPED(arena_release) Arena arena = {0};
-    Site site;
-    const bool written = start_site(&arena, store, options, &site, error) &&
-                         write_site(site, verdict, options, error) &&
-                         output_finish(site.output, error);
-    output_close(site.output);
-    arena_release(&arena);
-    return written;
+    SCOPED(report_release) Report report = {0};
+    if (!report_open(&report, store, options, error))
+        return false;
+    if (!write_site(report.site, verdict, options, error))
+        return false;
+    return output_finish(&report.output, error);
 }
 
+/* Writes one commit's site, and fills `commit` and its row on the index of the range. */
 static bool write_night(Page *nights, View *row, const Verdict *verdict,
                         const ReportOptions *options, StoredCommit *commit, Error *error) {
     Site site = *nights->site;
@@ -89,8 +127,6 @@ static bool write_night(Page *nights, View *row, const Verdict *verdict,
     page_folder_of_commit(verdict->commit, &folder);
     buffer_add_byte(&folder, '/');
     site.folder = buffer_finish(&folder, &nights->arena);
-    if (nights->arena.failed)
-        return error_memory(error);
     if (!store_find_commit(site.store, &nights->arena, verdict->commit, commit, error))
         return false;
     commit_describe(nights, row, commit);
@@ -103,42 +139,46 @@ static bool write_night(Page *nights, View *row, const Verdict *verdict,
 
 static bool write_nights(Site *site, const ReportRange *range, const ReportOptions *options,
                          Error *error) {
-    Page page;
-    page_start_at(&page, site, TEXT(PAGE_INDEX), TEXT("Nights"));
-    site->chain = (CommitList){ARENA_ARRAY(&page.arena, StoredCommit, range->count), range->count};
+    SCOPED(page_release) Page page = {0};
+    page_start(&page, site, TEXT(PAGE_INDEX), TEXT("Nights"));
+    StoredCommit *commits = ARENA_ARRAY(&page.arena, StoredCommit, range->count);
+    site->chain = (CommitList){.items = commits, .count = range->count};
+    /* Commits are judged from the oldest, but listed from the newest. */
     View **rows = ARENA_ARRAY(&page.arena, View *, range->count);
-    bool written = !page.arena.failed || error_memory(error);
-    for (uint32_t night = range->count; written && night-- > 0;)
+    for (uint32_t night = range->count; night-- > 0;)
         rows[night] = view_item(page.view, "nights");
-    for (uint32_t night = 0; written && night < range->count; night++) {
+    for (uint32_t night = 0; night < range->count; night++) {
         SCOPED(arena_release) Arena arena = {0};
         const Verdict *verdict = range->judge(range->context, &arena, night, error);
-        written = verdict && write_night(&page, rows[night], verdict, options,
-                                         &site->chain.items[night], error);
-        arena_release(&arena);
+        if (!verdict)
+            return false;
+        if (!write_night(&page, rows[night], verdict, options, &commits[night], error))
+            return false;
     }
-    written = written && assets_write(site, error) && history_describe(&page, false, error);
-    return page_finish(&page, written, "nights.html", error);
+    if (!assets_write(site, error))
+        return false;
+    if (!history_describe(&page, false, error))
+        return false;
+    return page_write(&page, "nights.html", error);
 }
 
 bool report_write_range(Store *store, const ReportRange *range, const ReportOptions *options,
                         Error *error) {
-    SCOPED(arena_release) Arena arena = {0};
-    Site site;
-    const bool written = start_site(&arena, store, options, &site, error) &&
-                         write_nights(&site, range, options, error) &&
-                         output_finish(site.output, error);
-    output_close(site.output);
-    arena_release(&arena);
-    return written;
+    SCOPED(report_release) Report report = {0};
+    if (!report_open(&report, store, options, error))
+        return false;
+    if (!write_nights(&report.site, range, options, error))
+        return false;
+    return output_finish(&report.output, error);
 }
 
 bool report_diff_page(const Comparison *comparison, Buffer *out, Error *error) {
     SCOPED(arena_release) Arena arena = {0};
-    Site site;
-    bool added = start_site(&arena, NULL, &(ReportOptions){0}, &site, error);
+    Templates templates;
+    if (!templates_load(&arena, NULL, &templates, error))
+        return false;
+    Site site = {.templates = &templates};
     choose_comparison(&site, comparison);
-    added = added && site_plan(&arena, &site, error) && standalone_page_add(&site, out, error);
-    arena_release(&arena);
-    return added;
+    site_make_entries(&arena, &site);
+    return standalone_page_add(&site, out, error);
 }

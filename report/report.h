@@ -1,5 +1,18 @@
 /* report.h: the static site of a report. It is made from the store alone, and its bytes depend on
- * nothing else: not on the time, the folder or the number of threads. */
+ * nothing else: not on the time, the folder or the number of threads.
+ *
+ * A report is first planned and then written:
+ *   site/   plans which pages exist (a Site), and owns the folder that they go to. Every link is
+ *           made from the plan, so none is dead, and pages can be written in any order.
+ *   pages/  has a file for each kind of page. Its functions "describe" the page: they fill a View,
+ *           a tree of named values.
+ *   panes/  describes the parts that several pages show: code, source, diffs, findings, trends.
+ *   draw/   makes the pictures, as SVG.
+ *   html/   renders a View through one of templates/, and escapes all text.
+ * For example, function_page.c loads mix_add's listing, panes/listing.c sets the value `code` to
+ * its rows, and templates/function.html places that with {code}.
+ *
+ * The other files here are what commands print: a verdict (verdict_*.c) and a diff (diff_*.c). */
 #pragma once
 
 #include "engine/base/workers.h"
@@ -21,7 +34,7 @@ typedef struct {
 bool report_write(Store *store, const Verdict *verdict, const ReportOptions *options, Error *error);
 
 /* The site of several commits: each gets a report in a folder of its own, under one index.
- * `judge` prepares the pair of commit number `night` and gives its verdict in arena. */
+ * `judge` compares commit number `night` with its base and gives the verdict in arena; or NULL. */
 typedef struct {
     uint32_t count; /* oldest first */
     const Verdict *(*judge)(void *context, Arena *arena, uint32_t night, Error *error);

@@ -15,7 +15,9 @@
 
 /* Users' text, made safe, and in a style if `colour` is set. */
 static inline void add_styled(Buffer *out, bool colour, const char *style, Text text) {
-    buffer_add_string(out, colour ? style : "");
+    if (colour)
+        buffer_add_string(out, style);
     buffer_add_printable(out, text);
-    buffer_add_string(out, colour ? STYLE_PLAIN : "");
+    if (colour)
+        buffer_add_string(out, STYLE_PLAIN);
 }

@@ -9,18 +9,24 @@
 #include "engine/store/pairs.h"
 #include "engine/store/read.h"
 #include "report/paths.h"
+#include "report/sides.h"
 
 typedef struct {
-    Arena *arena;
-    const Verdict *verdict;
+    const Site *site;
     const RunSummary *run;
-    const TraceSink *sink;
-    const Finding *difference; /* or NULL */
+    const Finding *difference; /* the finding that knows the run's first difference; or NULL */
+    Arena arena;
+    /* Of the side that is being written. */
     Side side;
     Trace trace;
     JsonWriter json;
-    Buffer piece;
+    Buffer piece; /* the text that put_piece writes next */
 } Script;
+
+static void script_release(Script *script) {
+    buffer_release(&script->piece);
+    arena_release(&script->arena);
+}
 
 void trace_data_fragment(Text module, Text stage, Text case_name, uint64_t step, Buffer *out) {
     buffer_add_string(out, "#trace=");
@@ -48,16 +54,21 @@ static void put_value(Script *script, TraceValue value) {
         json_put_text(&script->json, NULL, script->trace.texts.items[value.type]);
 }
 
+static bool is_use_of_value(const Listing *listing, const Piece *piece) {
+    if (piece->word->word_class != WORD_VALUE || piece->word->definition == NO_LINE)
+        return false;
+    return !listing->tokens[piece->token].defines;
+}
+
+/* Plain text alternates with uses of values, each as [name, the statement that defines it]. */
 static void put_code(Script *script, const Printer *printer, uint32_t line) {
     const Listing *listing = printer->listing;
     Piece piece;
     json_open_array(&script->json, "code");
     for (Pieces pieces = printer_pieces(printer, line); pieces_next(&pieces, &piece);) {
-        const bool is_use = piece.word->word_class == WORD_VALUE &&
-                            piece.word->definition != NO_LINE &&
-                            !listing->tokens[piece.token].defines;
-        buffer_add_repeated(&script->piece, ' ', piece.blanks > 0);
-        if (!is_use) {
+        if (piece.blanks)
+            buffer_add_byte(&script->piece, ' ');
+        if (!is_use_of_value(listing, &piece)) {
             buffer_add_text(&script->piece, piece.text);
             continue;
         }
@@ -91,8 +102,9 @@ static void put_row(Script *script, const Printer *printer, StatementId id) {
 static void put_parameters(Script *script, const Printer *printer) {
     const Listing *listing = printer->listing;
     json_open_array(&script->json, "parameters");
-    for (uint32_t line = 0; line < listing->line_count && listing->lines[line].kind == LINE_HEADER;
-         line++) {
+    for (uint32_t line = 0; line < listing->line_count; line++) {
+        if (listing->lines[line].kind != LINE_HEADER)
+            break;
         for (uint32_t i = 0; i < listing->lines[line].token_count; i++) {
             const Token token = listing->tokens[listing->lines[line].first_token + i];
             if (token.defines && listing->words[token.word].word_class == WORD_VALUE)
@@ -107,13 +119,10 @@ static void mark_visit(const Listing *listing, StatementId statement, bool *visi
         visited[listing->statements[statement].block] = true;
 }
 
-static bool put_rows(Script *script, Arena *arena, uint32_t function, const Listing *listing) {
-    const Trace *trace = &script->trace;
+/* By block: whether the trace has an event in it, or a call from it. */
+static const bool *find_visited_blocks(Arena *arena, const Trace *trace, uint32_t function,
+                                       const Listing *listing) {
     bool *visited = ARENA_ARRAY(arena, bool, listing->block_count);
-    Printer printer;
-    if (!visited || !printer_start(arena, listing, &script->verdict->after->settings.cleanup,
-                                   SPELLING_ORIGINAL, &printer))
-        return false;
     for (uint32_t i = 0; i < trace->events.count; i++)
         if (trace->frames.items[trace->events.items[i].frame].function == function)
             mark_visit(listing, trace->events.items[i].statement, visited);
@@ -122,35 +131,40 @@ static bool put_rows(Script *script, Arena *arena, uint32_t function, const List
         if (frame->parent != TRACE_NONE && trace->frames.items[frame->parent].function == function)
             mark_visit(listing, frame->call, visited);
     }
+    return visited;
+}
+
+static void put_rows(Script *script, Arena *arena, uint32_t function, const Listing *listing) {
+    const bool *visited = find_visited_blocks(arena, &script->trace, function, listing);
+    Printer printer;
+    printer_start(arena, listing, &script->site->cleanup, SPELLING_ORIGINAL, &printer);
     put_parameters(script, &printer);
     json_open_array(&script->json, "rows");
     for (StatementId i = 0; i < listing->statement_count; i++)
         if (listing->statements[i].block != NO_BLOCK && visited[listing->statements[i].block])
             put_row(script, &printer, i);
     json_close_array(&script->json);
-    return true;
 }
 
 static bool put_function(Script *script, uint32_t function, Error *error) {
     const FunctionName name = script->trace.functions.items[function];
-    const ItemPair *pair = comparison_find(&script->verdict->comparison, script->side, name);
-    const bool after = script->side == SIDE_AFTER;
+    const Side side = script->side;
+    const SiteEntry *entry = site_entry(script->site, side, name);
     SCOPED(arena_release) Arena scratch = {0};
     Listing listing = {0};
+    if (entry) {
+        const Snapshot *snapshot = side_snapshot(script->site->comparison, side);
+        if (!snapshot_listing(snapshot, &scratch, side_item(entry->pair, side), &listing, error))
+            return false;
+    }
     json_open_object(&script->json, NULL);
     json_put_text(&script->json, "name", name_qualified(&scratch, name.symbol));
-    if (after && script->sink->has_page(script->sink->context, name))
+    if (side == SIDE_AFTER && entry_has_page(entry))
         page_of_function(name, &script->piece);
     put_piece(script, "page");
-    const bool put =
-        (!pair ||
-         snapshot_listing(after ? script->verdict->after : script->verdict->before, &scratch,
-                          after ? pair->after : pair->before, &listing, error)) &&
-        ((put_rows(script, &scratch, function, &listing) && !scratch.failed) ||
-         error_memory(error));
+    put_rows(script, &scratch, function, &listing);
     json_close_object(&script->json);
-    arena_release(&scratch);
-    return put;
+    return true;
 }
 
 static void put_frames(Script *script) {
@@ -194,10 +208,12 @@ static void put_events(Script *script) {
     }
     json_close_array(json);
     json_open_array(json, "events");
+    uint64_t previous_step = 0;
     for (uint32_t i = 0; i < trace->events.count; i++) {
         const TraceEvent *event = &trace->events.items[i];
         json_open_array(json, NULL);
-        json_put_unsigned(json, NULL, event->step - (i ? event[-1].step : 0));
+        json_put_unsigned(json, NULL, event->step - previous_step);
+        previous_step = event->step;
         put_index(script, event->frame);
         put_index(script, event->statement);
         put_index(script, event->iteration);
@@ -209,16 +225,17 @@ static void put_events(Script *script) {
 
 static bool put_trace(Script *script, Text path, Error *error) {
     JsonWriter *json = &script->json;
+    const Verdict *verdict = script->site->verdict;
     const bool after = script->side == SIDE_AFTER;
     buffer_add_string(json->out, "irlensStepper.receive(");
     json_open_object(json, NULL);
     json_put_text(json, "path", path);
     json_put_text(json, "name", script->run->case_name);
-    json_put_text(json, "commit", after ? script->verdict->commit : script->verdict->base);
+    json_put_text(json, "commit", after ? verdict->commit : verdict->base);
     json_put_unsigned(json, "stepCount", script->trace.step_count);
     json_put_text(json, "ending", after ? script->run->message : TEXT(""));
     if (script->difference) {
-        json_open_object(json, "parting");
+        json_open_object(json, "parting"); /* stepper.js's name for the first difference */
         json_put_unsigned(json, "commit", script->difference->step_after);
         json_put_unsigned(json, "base", script->difference->step_before);
         json_close_object(json);
@@ -242,66 +259,63 @@ static bool write_side(Script *script, Side side, Text packed, Error *error) {
     page_folder_of_trace(run->module, run->stage, run->case_name, &path);
     buffer_add_string(&path, side == SIDE_AFTER ? "/commit.js" : "/base.js");
     script->side = side;
-    script->json = (JsonWriter){&out};
+    script->json = (JsonWriter){.out = &out};
     script->trace = (Trace){0};
-    const bool written =
-        (!packed.length || trace_unpack(script->arena, packed, &script->trace, error)) &&
-        put_trace(script, buffer_text(&path), error) &&
-        (path.failed || out.failed || script->piece.failed
-             ? error_memory(error)
-             : script->sink->write(script->sink->context, buffer_text(&path), buffer_text(&out),
-                                   error));
-    buffer_release(&path);
-    buffer_release(&out);
-    return written;
+    if (packed.length && !trace_unpack(&script->arena, packed, &script->trace, error))
+        return false;
+    if (!put_trace(script, buffer_text(&path), error))
+        return false;
+    return site_write(script->site, buffer_text(&path), buffer_text(&out), error);
+}
+
+static bool is_about_run(const Finding *finding, const RunSummary *run) {
+    return text_equal(finding->case_name, run->case_name) &&
+           text_equal(finding->case_module, run->module) &&
+           text_equal(finding->function.stage, run->stage);
 }
 
 static const Finding *find_difference(const FindingList *findings, const RunSummary *run) {
-    for (uint32_t i = 0; i < findings->count; i++) {
-        const Finding *finding = &findings->items[i];
-        if (finding->has_difference && text_equal(finding->case_name, run->case_name) &&
-            text_equal(finding->case_module, run->module) &&
-            text_equal(finding->function.stage, run->stage))
-            return finding;
-    }
+    for (uint32_t i = 0; i < findings->count; i++)
+        if (findings->items[i].has_difference && is_about_run(&findings->items[i], run))
+            return &findings->items[i];
     return NULL;
 }
 
-static bool write_sides(Script *script, Store *store, Error *error) {
-    Arena *arena = script->arena;
+/* Each side's trace around the first difference; empty where none is stored. */
+static bool load_difference(Script *script, Text packed[SIDE_COUNT], Error *error) {
+    static const char *const kinds[SIDE_COUNT] = {TRACE_DIFFERENCE_BEFORE, TRACE_DIFFERENCE_AFTER};
+    const Site *site = script->site;
     const RunSummary *run = script->run;
-    StoredCommit commit, base = {0};
-    Text before = {0}, after = {0};
-    if (!store_find_commit(store, arena, script->verdict->commit, &commit, error) ||
-        (script->difference &&
-         !store_find_commit(store, arena, script->verdict->base, &base, error)))
-        return false;
-    const CommitPair pair = {commit.id, base.id};
-    const PairBlobName names[] = {
-        {TRACE_DIFFERENCE_BEFORE, run->module, run->stage, run->case_name},
-        {TRACE_DIFFERENCE_AFTER, run->module, run->stage, run->case_name}};
-    if (base.id != NO_COMMIT &&
-        (!store_load_pair_blob(store, arena, pair, &names[SIDE_BEFORE], &before, error) ||
-         !store_load_pair_blob(store, arena, pair, &names[SIDE_AFTER], &after, error)))
-        return false;
-    if (after.length)
-        return write_side(script, SIDE_BEFORE, before, error) &&
-               write_side(script, SIDE_AFTER, after, error);
-    script->difference = NULL;
-    return store_load_trace(store, arena, commit.id, run->module, run->stage, run->case_name,
-                            &after, error) &&
-           write_side(script, SIDE_AFTER, after, error);
+    const CommitPair pair = {.commit = site->commit.id, .base = site->base.id};
+    for (Side side = 0; side < SIDE_COUNT; side++) {
+        const PairBlobName name = {.kind = kinds[side],
+                                   .module = run->module,
+                                   .stage = run->stage,
+                                   .case_name = run->case_name};
+        if (!store_load_pair_blob(site->store, &script->arena, pair, &name, &packed[side], error))
+            return false;
+    }
+    return true;
 }
 
-bool trace_data_write(Store *store, const Verdict *verdict, const RunPair *run,
-                      const TraceSink *sink, Error *error) {
-    SCOPED(arena_release) Arena arena = {0};
-    Script script = {&arena, verdict, run->after, sink,
-                     find_difference(&verdict->findings, run->after)};
+bool trace_data_write(const Site *site, const RunPair *pair, Error *error) {
+    const RunSummary *run = pair->after;
+    SCOPED(script_release) Script script = {.site = site, .run = run};
+    script.difference = find_difference(&site->verdict->findings, run);
     if (!script.difference)
-        script.difference = find_difference(&verdict->accepted, run->after);
-    const bool written = write_sides(&script, store, error);
-    buffer_release(&script.piece);
-    arena_release(&arena);
-    return written;
+        script.difference = find_difference(&site->verdict->accepted, run);
+    Text packed[SIDE_COUNT] = {0};
+    if (script.difference && !load_difference(&script, packed, error))
+        return false;
+    if (packed[SIDE_AFTER].length) {
+        if (!write_side(&script, SIDE_BEFORE, packed[SIDE_BEFORE], error))
+            return false;
+    } else {
+        /* Then there is only the trace that was stored with the run. */
+        script.difference = NULL;
+        if (!store_load_trace(site->store, &script.arena, site->commit.id, run->module, run->stage,
+                              run->case_name, &packed[SIDE_AFTER], error))
+            return false;
+    }
+    return write_side(&script, SIDE_AFTER, packed[SIDE_AFTER], error);
 }

@@ -2,18 +2,11 @@
  * templates/stepper.d.ts describes the data. */
 #pragma once
 
-#include "engine/compare/verdict.h"
+#include "report/site/site.h"
 
-typedef struct {
-    /* path is below the report's folder. */
-    bool (*write)(void *context, Text path, Text content, Error *error);
-    bool (*has_page)(void *context, FunctionName function);
-    void *context;
-} TraceSink;
-
-/* Writes the commit's trace of the case, and the base's if the two runs part. Thread-safe. */
-bool trace_data_write(Store *store, const Verdict *verdict, const RunPair *run,
-                      const TraceSink *sink, Error *error);
+/* Writes the commit's trace of the case, and the base's if the two runs have a first difference.
+ * Thread-safe. */
+bool trace_data_write(const Site *site, const RunPair *run, Error *error);
 
 /* Appends the "#..." that opens a function page's stepper at a step of the commit's run. */
 void trace_data_fragment(Text module, Text stage, Text case_name, uint64_t step, Buffer *out);

@@ -17,14 +17,19 @@ uint32_t findings_group_end(const FindingList *findings, uint32_t leader) {
 }
 
 void finding_add_place(const Finding *finding, Buffer *out) {
-    if (finding->source_file.length && finding->source_line)
+    const FunctionName *function = &finding->function;
+    const bool has_source = finding->source_file.length && finding->source_line;
+    if (has_source)
         buffer_format(out, "%.*s:%u", TEXT_FORMAT(finding->source_file), finding->source_line);
-    if (finding->function.module.length == 0)
+    if (function->module.length == 0)
         return;
-    const bool after_source = finding->source_file.length && finding->source_line;
-    buffer_format(out, "%s%.*s%s%.*s%s", after_source ? " (" : "",
-                  TEXT_FORMAT(finding->function.module), finding->function.stage.length ? "." : "",
-                  TEXT_FORMAT(finding->function.stage), after_source ? ")" : "");
+    if (has_source)
+        buffer_add_string(out, " (");
+    buffer_format(out, "%.*s", TEXT_FORMAT(function->module));
+    if (function->stage.length)
+        buffer_format(out, ".%.*s", TEXT_FORMAT(function->stage));
+    if (has_source)
+        buffer_add_byte(out, ')');
 }
 
 Text commit_short_name(Text commit) {
@@ -32,6 +37,7 @@ Text commit_short_name(Text commit) {
     size_t digits = 0;
     while (digits < commit.length && byte_hex_value(commit.bytes[digits]) >= 0)
         digits++;
-    return digits == commit.length && digits >= HASH_DIGITS ? text_slice(commit, 0, SHORT_DIGITS)
-                                                            : commit;
+    if (digits < commit.length || digits < HASH_DIGITS)
+        return commit;
+    return text_slice(commit, 0, SHORT_DIGITS);
 }

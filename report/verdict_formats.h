@@ -16,5 +16,5 @@ typedef struct {
     const char *report_url; /* where the report is published, for links; or NULL */
 } VerdictStyle;
 
-/* Appends to out, in whose `failed` a lack of memory shows. As JSON, this is report.json. */
+/* Appends to out. As JSON, this is report.json. */
 void verdict_write(const Verdict *verdict, VerdictFormat format, VerdictStyle style, Buffer *out);

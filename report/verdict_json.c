@@ -3,11 +3,6 @@
 #include "report/paths.h"
 #include "report/verdict_writers.h"
 
-static void take_text(JsonWriter *json, const char *key, Buffer *text) {
-    json_put_text(json, key, buffer_text(text));
-    json->out->failed |= text->failed;
-    buffer_release(text);
-}
 
 static void put_finding(JsonWriter *json, const Finding *finding) {
     SCOPED(buffer_release) Buffer text = {0};
@@ -18,33 +13,36 @@ static void put_finding(JsonWriter *json, const Finding *finding) {
     json_put_text(json, "stage", finding->function.stage);
     json_put_text(json, "function", finding->function.symbol);
     finding_spell(finding, &text);
-    take_text(json, "message", &text);
+    json_put_text(json, "message", buffer_text(&text));
+    text.length = 0;
     page_of_finding(finding, &text);
-    take_text(json, "page", &text);
+    json_put_text(json, "page", buffer_text(&text));
     json_put_optional(json, "display", finding->display);
     json_put_optional(json, "case", finding->case_name);
     json_put_optional(json, "before", finding->before);
     json_put_optional(json, "after", finding->after);
     json_put_optional(json, "cause", finding->cause);
-    json_put_optional(json, "file", finding->source_line ? finding->source_file : TEXT(""));
-    if (finding->source_line)
+    if (finding->source_line) {
+        json_put_optional(json, "file", finding->source_file);
         json_put_unsigned(json, "line", finding->source_line);
-    else
+    } else {
+        json_put_null(json, "file");
         json_put_null(json, "line");
+    }
     json_put_optional(json, "since", finding->since);
     json_put_optional(json, "reason", finding->accepted);
 }
 
 static void put_findings(JsonWriter *json, const char *key, const FindingList *findings) {
     json_open_array(json, key);
-    for (uint32_t i = 0; i < findings->count;) {
+    for (uint32_t i = 0; i < findings->count; i = findings_group_end(findings, i)) {
         const uint32_t end = findings_group_end(findings, i);
         json_open_object(json, NULL);
         put_finding(json, &findings->items[i]);
         json_open_array(json, "folded");
-        while (++i < end) {
+        for (uint32_t folded = i + 1; folded < end; folded++) {
             json_open_object(json, NULL);
-            put_finding(json, &findings->items[i]);
+            put_finding(json, &findings->items[folded]);
             json_close_object(json);
         }
         json_close_array(json);
@@ -91,11 +89,13 @@ static void put_modules(JsonWriter *json, const Comparison *comparison) {
         if (!module->after)
             continue;
         uint64_t functions = 0, instructions = 0;
-        for (uint32_t pair = module->first_pair; pair < module->first_pair + module->pair_count;
-             pair++) {
-            const ItemSummary *item = comparison->pairs.items[pair].after.item;
-            functions += item && item->kind == ITEM_FUNCTION;
-            instructions += item ? (uint64_t)item->metrics.values[METRIC_INSTRUCTIONS] : 0;
+        for (uint32_t j = 0; j < module->pair_count; j++) {
+            const ItemSummary *item = comparison->pairs.items[module->first_pair + j].after.item;
+            if (!item)
+                continue;
+            if (item->kind == ITEM_FUNCTION)
+                functions++;
+            instructions += (uint64_t)item->metrics.values[METRIC_INSTRUCTIONS];
         }
         json_open_object(json, NULL);
         json_put_text(json, "module", module->module);

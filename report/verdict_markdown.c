@@ -3,23 +3,39 @@
 #include "report/paths.h"
 #include "report/verdict_writers.h"
 
-/* GitHub refuses a comment of more than 65,536 characters, and people one of far fewer. */
+/* GitHub refuses a comment of more than 65,536 characters, and a reader gives up long before. */
 enum { MOST_LISTED = 15, MOST_BYTES = 48000, LONGEST_TEXT = 1000 };
 
 /* The length of the `code` that text starts with, in which nothing is markup; or 0. */
 static size_t code_span_length(const char *text) {
-    const char *end = *text == '`' ? strchr(text + 1, '`') : NULL;
-    return end && end > text + 1 && end[1] != '`' ? (size_t)(end + 1 - text) : 0;
+    if (*text != '`')
+        return 0;
+    const char *end = strchr(text + 1, '`');
+    if (!end || end == text + 1 || end[1] == '`')
+        return 0;
+    return (size_t)(end + 1 - text);
 }
+
+static bool is_in_word(char byte) { return byte_is_letter(byte) || byte_is_digit(byte); }
 
 /* Within a word, "_" is harmless. Returns the length of such a run at `at`, or 0. */
 static size_t inner_underscores(const char *text, size_t at) {
+    if (at == 0 || !is_in_word(text[at - 1]))
+        return 0;
     const size_t length = strspn(text + at, "_");
-    const char before = at ? text[at - 1] : ' ', after = text[at + length];
-    return (byte_is_letter(before) || byte_is_digit(before)) &&
-                   (byte_is_letter(after) || byte_is_digit(after))
-               ? length
-               : 0;
+    return is_in_word(text[at + length]) ? length : 0;
+}
+
+static void add_escaped_byte(Buffer *out, char byte) {
+    switch (byte) {
+    case '<': buffer_add_string(out, "&lt;"); break;
+    case '&': buffer_add_string(out, "&amp;"); break;
+    case '@': buffer_add_string(out, "@&#8203;"); break; /* a zero-width space stops a mention */
+    default:
+        if (strchr("\\`*_[]|~$#", byte))
+            buffer_add_byte(out, '\\');
+        buffer_add_byte(out, byte);
+    }
 }
 
 /* Users' text makes no markup, link or mention. */
@@ -29,34 +45,30 @@ static void add_escaped(Buffer *out, Text text) {
     const char *bytes = buffer_string(&printable);
     for (size_t i = 0; bytes[i];) {
         const size_t harmless = code_span_length(bytes + i) + inner_underscores(bytes, i);
-        if (harmless)
+        if (harmless) {
             buffer_add(out, bytes + i, harmless);
-        else if (strchr("<&@", bytes[i]))
-            buffer_add_string(out, bytes[i] == '<'   ? "&lt;"
-                                   : bytes[i] == '&' ? "&amp;"
-                                                     : "@&#8203;");
-        else
-            buffer_format(out, "%s%c", strchr("\\`*_[]|~$#", bytes[i]) ? "\\" : "", bytes[i]);
-        i += harmless ? harmless : 1;
+            i += harmless;
+        } else {
+            add_escaped_byte(out, bytes[i++]);
+        }
     }
-    buffer_add_string(out, text.length > LONGEST_TEXT ? "..." : "");
-    out->failed |= printable.failed;
-    buffer_release(&printable);
+    if (text.length > LONGEST_TEXT)
+        buffer_add_string(out, "...");
 }
 
-static void take_escaped(Buffer *out, Buffer *text) {
-    add_escaped(out, buffer_text(text));
-    out->failed |= text->failed;
-    buffer_release(text);
-}
 
 /* Up to where a page's path follows; the caller closes the link with ">)". */
 static void open_link(Buffer *out, const char *label, const char *url) {
     buffer_format(out, "[%s](<", label);
-    for (const char *at = url; *at; at++)
-        buffer_format(out, (unsigned char)*at <= ' ' || strchr("<>\\", *at) ? "%%%02X" : "%c",
-                      (unsigned char)*at);
-    buffer_add_string(out, text_ends_with(text_of(url), "/") ? "" : "/");
+    for (const char *at = url; *at; at++) {
+        const unsigned char byte = *at;
+        if (byte <= ' ' || strchr("<>\\", byte))
+            buffer_format(out, "%%%02X", byte);
+        else
+            buffer_add_byte(out, *at);
+    }
+    if (!text_ends_with(text_of(url), "/"))
+        buffer_add_byte(out, '/');
 }
 
 static void write_finding(const Finding *finding, VerdictStyle style, Buffer *out) {
@@ -65,7 +77,7 @@ static void write_finding(const Finding *finding, VerdictStyle style, Buffer *ou
     buffer_format(out, "- **%s: ", severity_names[finding->severity]);
     add_escaped(out, finding->rule);
     buffer_add_string(out, "** ");
-    take_escaped(out, &place);
+    add_escaped(out, buffer_text(&place));
     buffer_format(out, " `%.*s`", TEXT_FORMAT(finding->id));
     if (finding->since.length) {
         buffer_add_string(out, " since ");
@@ -79,29 +91,33 @@ static void write_finding(const Finding *finding, VerdictStyle style, Buffer *ou
     }
     buffer_add_string(out, "<br>");
     add_escaped(out, finding->message);
-    buffer_add_string(out, finding->cause.length ? " " : "");
-    add_escaped(out, finding->cause);
+    if (finding->cause.length) {
+        buffer_add_byte(out, ' ');
+        add_escaped(out, finding->cause);
+    }
     buffer_add_byte(out, '\n');
 }
 
-/* A note, unless it is the first finding and so tells the story of those that follow. */
+/* Notes are listed apart, but for a change of toolchain: that explains the findings after it. */
 static bool is_aside(const FindingList *findings, uint32_t index) {
     return findings->items[index].severity == SEVERITY_NOTE &&
            rule_named(findings->items[index].rule) != RULE_TOOLCHAIN_CHANGED;
 }
 
-/* With a heading, the list is folded away under it. */
+/* Lists either the asides or the others. With a heading, the list is collapsed under it. */
 static void write_list(const FindingList *findings, bool asides, const char *heading,
                        VerdictStyle style, Buffer *out) {
     uint32_t count = 0, listed = 0;
     for (uint32_t i = 0; i < findings->count; i = findings_group_end(findings, i))
-        count += is_aside(findings, i) == asides;
+        if (is_aside(findings, i) == asides)
+            count++;
     if (count == 0)
         return;
     if (heading)
         buffer_format(out, "<details><summary>%s (%u)</summary>\n\n", heading, count);
-    for (uint32_t i = 0; i < findings->count && listed < MOST_LISTED && out->length < MOST_BYTES;
-         i = findings_group_end(findings, i)) {
+    for (uint32_t i = 0; i < findings->count; i = findings_group_end(findings, i)) {
+        if (listed == MOST_LISTED || out->length >= MOST_BYTES)
+            break;
         if (is_aside(findings, i) == asides) {
             write_finding(&findings->items[i], style, out);
             listed++;
@@ -125,7 +141,7 @@ void verdict_write_markdown(const Verdict *verdict, VerdictStyle style, Buffer *
                   verdict->before ? " against " : "",
                   TEXT_FORMAT(commit_short_name(verdict->base)));
     sentences_of_coverage(verdict, &footer);
-    take_escaped(out, &footer);
+    add_escaped(out, buffer_text(&footer));
     if (style.report_url) {
         buffer_add_byte(out, ' ');
         open_link(out, "Full report", style.report_url);

@@ -7,91 +7,137 @@
 #include "engine/store/pairs.h"
 
 typedef struct {
-    const Arguments *arguments;
-    Store *store;
-    Verdict verdict;
+    const char *function, *case_name; /* what --function and --case give; or NULL */
     Text reason;
     bool withdraw;
-    Buffer out;
+    Store *store;
+    Verdict verdict;
+    Buffer *out;
+    uint32_t recorded_count;
 } Request;
 
-/* `wanted` is an id, or a rule for all its findings, or NULL for every warning and error. */
-static bool is_wanted(const Request *request, const Finding *finding, const char *wanted) {
-    const char *function = arguments_value(request->arguments, "function", NULL);
-    const char *case_name = arguments_value(request->arguments, "case", NULL);
-    if (wanted && text_is(finding->id, wanted))
-        return true;
-    if ((function && !text_is(finding->function.symbol, function) &&
-         !text_is(finding->display, function)) ||
-        (case_name && !text_is(finding->case_name, case_name)) ||
-        (finding->folded_under.length && !function && !case_name))
-        return false;
-    return wanted ? text_is(finding->rule, wanted) : finding->severity != SEVERITY_NOTE;
+/* `wanted`, here and below, is the id of a finding, or a rule for all of its findings, or NULL for
+ * every warning and error. */
+static bool is_named_by_id(const Finding *finding, const char *wanted) {
+    return wanted && text_is(finding->id, wanted);
 }
 
-/* An acceptance holds wherever the finding turns up. */
+static bool is_about_function(const Finding *finding, const char *name) {
+    return text_is(finding->function.symbol, name) || text_is(finding->display, name);
+}
+
+static bool is_wanted(const Request *request, const Finding *finding, const char *wanted) {
+    if (is_named_by_id(finding, wanted))
+        return true;
+    if (request->function && !is_about_function(finding, request->function))
+        return false;
+    if (request->case_name && !text_is(finding->case_name, request->case_name))
+        return false;
+    /* A folded finding goes with the one that it is folded under, unless it is singled out. */
+    const bool is_singled_out = request->function || request->case_name;
+    if (finding->folded_under.length && !is_singled_out)
+        return false;
+    if (wanted)
+        return text_is(finding->rule, wanted);
+    return finding->severity != SEVERITY_NOTE;
+}
+
+/* An acceptance holds for every commit in which the finding turns up. */
 static bool record(Request *request, const Finding *finding, Error *error) {
-    const Acceptance acceptance = {finding->id, request->reason, time(NULL)};
-    buffer_format(&request->out, "%s %.*s: ", request->withdraw ? "Reopened" : "Accepted",
+    buffer_format(request->out, "%s %.*s: ", request->withdraw ? "Reopened" : "Accepted",
                   TEXT_FORMAT(finding->id));
-    buffer_add_printable(&request->out, finding->message);
-    buffer_add_byte(&request->out, '\n');
-    return request->withdraw ? store_withdraw_acceptance(request->store, finding->id, error)
-                             : store_accept(request->store, &acceptance, error);
+    buffer_add_printable(request->out, finding->message);
+    buffer_add_byte(request->out, '\n');
+    request->recorded_count++;
+    if (request->withdraw)
+        return store_withdraw_acceptance(request->store, finding->id, error);
+    const Acceptance acceptance = {
+        .finding = finding->id, .reason = request->reason, .time = time(NULL)};
+    return store_accept(request->store, &acceptance, error);
+}
+
+static bool record_among(Request *request, const FindingList *findings, const char *wanted,
+                         Error *error) {
+    for (uint32_t i = 0; i < findings->count; i++) {
+        const Finding *finding = &findings->items[i];
+        if (is_wanted(request, finding, wanted) && !record(request, finding, error))
+            return false;
+    }
+    return true;
+}
+
+static bool accept_wanted(Request *request, const char *wanted, Error *error) {
+    const Verdict *verdict = &request->verdict;
+    /* An accepted finding gets a new reason only if it is named by its id. */
+    for (uint32_t i = 0; i < verdict->accepted.count; i++) {
+        const Finding *finding = &verdict->accepted.items[i];
+        if (is_named_by_id(finding, wanted) && !record(request, finding, error))
+            return false;
+    }
+    if (!record_among(request, &verdict->findings, wanted, error))
+        return false;
+    return record_among(request, &verdict->open, wanted, error);
+}
+
+static bool refuse_missing(const Request *request, const char *wanted, Error *error) {
+    SCOPED(buffer_release) Buffer quoted = {0};
+    if (wanted)
+        buffer_format(&quoted, " '%s'", wanted);
+    return error_set(error, "%.*s has no %s finding%s; `irlens check --all` lists its findings",
+                     TEXT_FORMAT(request->verdict.commit),
+                     request->withdraw ? "accepted" : "new or open", buffer_string(&quoted));
 }
 
 static bool record_wanted(Request *request, const char *wanted, Error *error) {
-    const Verdict *verdict = &request->verdict;
-    const FindingList *lists[] = {&verdict->accepted, &verdict->findings, &verdict->open};
-    bool found = false;
-    for (size_t list = 0; list < (request->withdraw ? 1 : COUNT_OF(lists)); list++) {
-        for (uint32_t i = 0; i < lists[list]->count; i++) {
-            const Finding *finding = &lists[list]->items[i];
-            /* A reason is replaced only for a finding that is named by its id. */
-            if (!is_wanted(request, finding, wanted) ||
-                (list == 0 && !request->withdraw && !(wanted && text_is(finding->id, wanted))))
-                continue;
-            if (!record(request, finding, error))
-                return false;
-            found = true;
-        }
+    request->recorded_count = 0;
+    if (request->withdraw) {
+        if (!record_among(request, &request->verdict.accepted, wanted, error))
+            return false;
+    } else if (!accept_wanted(request, wanted, error)) {
+        return false;
     }
-    return found ||
-           error_set(error, "%.*s has no %s finding%s%s%s; `irlens check --all` lists its findings",
-                     TEXT_FORMAT(verdict->commit), request->withdraw ? "accepted" : "new or open",
-                     wanted ? " '" : "", wanted ? wanted : "", wanted ? "'" : "");
+    if (request->recorded_count == 0)
+        return refuse_missing(request, wanted, error);
+    return true;
 }
 
-static bool record_all(Request *request, Error *error) {
-    const Arguments *arguments = request->arguments;
-    if (!stored_pair_load(
-            arguments->arena, request->store, arguments_value(arguments, "commit", NULL),
-            arguments_value(arguments, "base", NULL), NULL, &request->verdict, error) ||
-        !store_begin(request->store, error) ||
-        (arguments->operand_count == 0 && !record_wanted(request, NULL, error)))
+static bool record_all(const Arguments *arguments, Request *request, Error *error) {
+    WORKING_ON_FILE(text_of(arguments_store_path(arguments)));
+    SCOPED(store_release) Store *store = arguments_store(arguments, STORE_WRITE, error);
+    if (!store)
+        return false;
+    request->store = store;
+    const char *commit = arguments_value(arguments, "commit", NULL);
+    const char *base = arguments_value(arguments, "base", NULL);
+    if (!stored_pair_load(arguments->arena, store, commit, base, NULL, &request->verdict, error))
+        return false;
+    SCOPED(transaction_abandon) Transaction transaction = {0};
+    if (!transaction_begin(&transaction, store, error))
+        return false;
+    if (arguments_flag(arguments, "all") && !record_wanted(request, NULL, error))
         return false;
     for (uint32_t i = 0; i < arguments->operand_count; i++)
         if (!record_wanted(request, arguments->operands[i], error))
             return false;
-    return store_end(request->store, error);
+    return transaction_commit(&transaction, error);
 }
 
 static int run_accept(const Arguments *arguments) {
-    Request request = {.arguments = arguments,
+    SCOPED(buffer_release) Buffer out = {0};
+    Request request = {.function = arguments_value(arguments, "function", NULL),
+                       .case_name = arguments_value(arguments, "case", NULL),
                        .reason = text_trim(text_of(arguments_value(arguments, "reason", NULL))),
-                       .withdraw = arguments_flag(arguments, "withdraw")};
-    if ((arguments->operand_count > 0) == arguments_flag(arguments, "all"))
+                       .withdraw = arguments_flag(arguments, "withdraw"),
+                       .out = &out};
+    const bool names_findings = arguments->operand_count > 0;
+    if (names_findings == arguments_flag(arguments, "all"))
         return usage_error(arguments, "name findings by id or by rule, or else give --all");
     if (!request.withdraw && request.reason.length == 0)
         return usage_error(arguments, "say with --reason why it is intended");
     Error error;
-    request.store = arguments_store(arguments, STORE_WRITE, &error);
-    const bool recorded = request.store && record_all(&request, &error);
-    store_close(request.store);
-    if (recorded)
-        return print_result(&request.out, EXIT_FINE);
-    buffer_release(&request.out);
-    return print_error(&error);
+    if (!record_all(arguments, &request, &error))
+        return print_error(&error);
+    return print_result(&out, EXIT_FINE);
 }
 
 const Command accept_command = {

@@ -8,7 +8,7 @@ enum { FLUSH_AT = 1 << 16 };
 static const struct {
     const char *name;
     uint32_t flag;
-} analyses[] = {
+} named_analyses[] = {
     {"dom", ANALYSIS_DOMINATORS},        {"postdom", ANALYSIS_POST_DOMINATORS},
     {"loops", ANALYSIS_LOOPS},           {"cycles", ANALYSIS_CYCLES},
     {"divergence", ANALYSIS_DIVERGENCE}, {"lattice", ANALYSIS_LATTICE},
@@ -17,104 +17,133 @@ static const struct {
 
 #define ANALYSIS_NAMES "dom, postdom, loops, cycles, divergence, lattice, liveness, calls"
 
-/* 0 after a mistake, which it prints. */
-static uint32_t wanted_analyses(const Arguments *arguments) {
-    uint32_t wanted = 0, position = 0;
-    for (const char *list; (list = arguments_next(arguments, "only", &position));) {
-        Text rest = text_of(list), name = rest;
-        do {
-            text_split(&rest, ',', &name);
-            size_t row = 0;
-            while (row < COUNT_OF(analyses) && !text_is(text_trim(name), analyses[row].name))
-                row++;
-            if (row == COUNT_OF(analyses)) {
-                usage_error(arguments, "there is no analysis '%.*s'; --only takes " ANALYSIS_NAMES,
-                            TEXT_FORMAT(name));
-                return 0;
-            }
-            wanted |= analyses[row].flag;
-        } while (rest.length);
-    }
-    return (wanted ? wanted : ANALYSIS_ALL) |
-           (arguments_flag(arguments, "precise") ? ANALYSIS_PRECISE : 0);
+/* 0 if there is none of that name. */
+static uint32_t flag_of_analysis(Text name) {
+    for (size_t i = 0; i < COUNT_OF(named_analyses); i++)
+        if (text_is(name, named_analyses[i].name))
+            return named_analyses[i].flag;
+    return 0;
+}
+
+/* Adds the flags of a list such as "dom,loops". An empty list is one empty name, and is refused. */
+static bool add_analyses(const Arguments *arguments, Text list, uint32_t *wanted) {
+    do {
+        Text name = TEXT("");
+        text_split(&list, ',', &name);
+        const uint32_t flag = flag_of_analysis(text_trim(name));
+        if (!flag) {
+            usage_error(arguments, "there is no analysis '%.*s'; --only takes " ANALYSIS_NAMES,
+                        TEXT_FORMAT(name));
+            return false;
+        }
+        *wanted |= flag;
+    } while (list.length);
+    return true;
+}
+
+static bool read_wanted(const Arguments *arguments, uint32_t *wanted) {
+    const TextVector lists = arguments_values(arguments, "only");
+    *wanted = lists.count ? 0 : ANALYSIS_ALL;
+    for (uint32_t i = 0; i < lists.count; i++)
+        if (!add_analyses(arguments, lists.items[i], wanted))
+            return false;
+    if (arguments_flag(arguments, "precise"))
+        *wanted |= ANALYSIS_PRECISE;
+    return true;
 }
 
 /* A listing costs more than the analyses of control flow, so only a full answer has all metrics. */
-static bool analyze(Arena *arena, AnalyzedFunction *function, Error *error) {
-    const UnitAnalyses *facts = function->facts;
-    const FormatReader *format = facts->unit->reader;
-    Metrics *metrics = &function->metrics;
-    Listing *listing = NULL;
-    if ((facts->wanted & ANALYSIS_ALL) != ANALYSIS_ALL && format->analyses &&
-        format->analyses->statement_count)
-        metrics_set(metrics, METRIC_INSTRUCTIONS,
-                    format->analyses->statement_count(facts->unit, function->item));
-    else if (!(listing = ARENA_NEW(arena, Listing)))
-        return error_memory(error);
-    if ((listing && !format->list(arena, facts->unit, function->item, listing, metrics, error)) ||
-        !unit_facts_analyze(arena, facts, function->item, listing, &function->analysis, metrics,
-                            error))
-        return false;
-    metrics_set(metrics, METRIC_BLOCKS, function->analysis.code.flow.graph.block_count);
-    const Uses *uses = &function->analysis.code.uses;
-    return !(facts->wanted & ANALYSIS_LATTICE) || !uses->ssa.ops || !format->analyses->classify ||
-           function_analysis_annotate(arena, facts, &function->analysis, uses->statement_count,
-                                      &function->annotations) ||
-           error_memory(error);
+static bool needs_listing(const UnitAnalyses *analyses) {
+    const FormatAnalyses *offered = analyses->unit->reader->analyses;
+    if (!offered || !offered->statement_count)
+        return true;
+    return (analyses->wanted & ANALYSIS_ALL) == ANALYSIS_ALL;
 }
 
-static int print_functions(const UnitAnalyses *facts, JsonWriter *json, Buffer *out) {
-    for (uint32_t item = 0; item < facts->unit->item_count; item++) {
-        if (facts->unit->items[item].kind != ITEM_FUNCTION || facts->unit->items[item].alias)
+static bool analyze(Arena *arena, AnalyzedFunction *function, Error *error) {
+    const UnitAnalyses *analyses = function->unit_analyses;
+    Unit *unit = analyses->unit;
+    const FormatAnalyses *offered = unit->reader->analyses;
+    FunctionAnalysis *analysis = &function->analysis;
+    Metrics *metrics = &function->metrics;
+    Listing *listing = NULL;
+    if (needs_listing(analyses)) {
+        listing = ARENA_NEW(arena, Listing);
+        if (!unit->reader->list(arena, unit, function->item, listing, metrics, error))
+            return false;
+    } else {
+        metrics_set(metrics, METRIC_INSTRUCTIONS, offered->statement_count(unit, function->item));
+    }
+    if (!unit_facts_analyze(arena, analyses, function->item, listing, analysis, metrics, error))
+        return false;
+    metrics_set(metrics, METRIC_BLOCKS, analysis->code.flow.graph.block_count);
+    /* Where the language's own compiler has done the inference, that stands in for the lattice. */
+    const Uses *uses = &analysis->code.uses;
+    const bool is_classified = uses->ssa.ops && offered->classify;
+    if (is_classified && (analyses->wanted & ANALYSIS_LATTICE))
+        function_analysis_annotate(arena, analyses, analysis, uses->statement_count,
+                                   &function->annotations);
+    return true;
+}
+
+/* As text if json is NULL. Prints what is wrong and returns false. */
+static bool print_functions(const UnitAnalyses *analyses, JsonWriter *json, Buffer *out) {
+    const Unit *unit = analyses->unit;
+    for (uint32_t item = 0; item < unit->item_count; item++) {
+        if (unit->items[item].kind != ITEM_FUNCTION || unit->items[item].alias)
             continue;
         SCOPED(arena_release) Arena arena = {0};
+        AnalyzedFunction function = {.unit_analyses = analyses, .item = item};
         Error error;
-        AnalyzedFunction function = {facts, item};
-        const bool analyzed = analyze(&arena, &function, &error);
-        if (analyzed && json)
+        if (!analyze(&arena, &function, &error)) {
+            print_error(&error);
+            return false;
+        }
+        if (json)
             analysis_write_json(&function, json);
-        else if (analyzed)
+        else
             analysis_write_line(&function, out);
-        arena_release(&arena);
-        if (!analyzed)
-            return print_error(&error);
         if (out->length >= FLUSH_AT && !print_flush(out))
-            return EXIT_BAD_INPUT;
+            return false;
     }
-    return EXIT_FINE;
+    return true;
+}
+
+static bool print_json(const UnitAnalyses *analyses, Buffer *out) {
+    JsonWriter json = {.out = out, .line_depth = 4};
+    json_open_object(&json, NULL);
+    json_put_string(&json, "format", analyses->unit->reader->format->name);
+    json_open_array(&json, "functions");
+    if (!print_functions(analyses, &json, out))
+        return false;
+    json_close_array(&json);
+    json_close_object(&json);
+    buffer_add_byte(out, '\n');
+    return true;
 }
 
 static int run(const Arguments *arguments) {
-    const uint32_t wanted = wanted_analyses(arguments);
-    if (!wanted)
+    uint32_t wanted;
+    if (!read_wanted(arguments, &wanted))
         return EXIT_BAD_INPUT;
+    const char *path = arguments->operands[0];
+    WORKING_ON_FILE(text_of(path));
     Unit unit;
     Error error;
-    const UnitAnalyses *facts =
-        unit_read_file(arguments->arena, arguments->operands[0], &unit, &error)
-            ? unit_facts_select(arguments->arena, &unit, wanted, &error)
-            : NULL;
-    if (!facts)
+    if (!unit_read_file(arguments->arena, path, &unit, &error))
+        return print_error(&error);
+    const UnitAnalyses *analyses = unit_facts_select(arguments->arena, &unit, wanted, &error);
+    if (!analyses)
         return print_error(&error);
     if (unit.opaque_count)
         print_warning("%s:%u: unknown syntax (%u in all) is taken as opaque", unit.source.path,
                       unit.first_opaque_line, unit.opaque_count);
     SCOPED(buffer_release) Buffer out = {0};
-    JsonWriter writer = {.out = &out, .line_depth = 4};
-    JsonWriter *json = arguments_flag(arguments, "json") ? &writer : NULL;
-    if (json) {
-        json_open_object(json, NULL);
-        json_put_string(json, "format", unit.reader->format->name);
-        json_open_array(json, "functions");
-    }
-    if (print_functions(facts, json, &out) != EXIT_FINE) {
-        buffer_release(&out);
+    if (arguments_flag(arguments, "json")) {
+        if (!print_json(analyses, &out))
+            return EXIT_BAD_INPUT;
+    } else if (!print_functions(analyses, NULL, &out)) {
         return EXIT_BAD_INPUT;
-    }
-    if (json) {
-        json_close_array(json);
-        json_close_object(json);
-        buffer_add_byte(&out, '\n');
     }
     return print_result(&out, EXIT_FINE);
 }

@@ -9,30 +9,36 @@ static bool is_level(Text level) {
     return level.length == 2 && level.bytes[0] == 'O' && strchr("0123sz", level.bytes[1]);
 }
 
-static int read_options(const Arguments *arguments, CaptureOptions *options) {
+static bool check_levels(const Arguments *arguments, const TextVector *levels) {
+    for (uint32_t i = 0; i < levels->count; i++) {
+        const Text level = levels->items[i];
+        if (!is_level(level)) {
+            usage_error(arguments, "--stage takes O0, O1, O2, O3, Os or Oz, not '%s'", level.bytes);
+            return false;
+        }
+        for (uint32_t earlier = 0; earlier < i; earlier++) {
+            if (text_equal(levels->items[earlier], level)) {
+                usage_error(arguments, "--stage %s is given twice", level.bytes);
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+static bool read_options(const Arguments *arguments, CaptureOptions *options) {
     *options = (CaptureOptions){.project = arguments->operands[0],
                                 .out = arguments_value(arguments, "out", DEFAULT_CAPTURE),
                                 .source_root = arguments_value(arguments, "source-root", NULL),
                                 .clang = arguments_value(arguments, "clang", NULL),
+                                .levels = arguments_values(arguments, "stage"),
                                 .tests = arguments_flag(arguments, "tests"),
                                 .progress = progress_bar()};
-    if (!arguments_threads(arguments, &options->threads))
-        return EXIT_BAD_INPUT;
-    uint32_t position = 0;
-    for (const char *level; (level = arguments_next(arguments, "stage", &position));) {
-        if (!is_level(text_of(level)))
-            return usage_error(arguments, "--stage takes O0, O1, O2, O3, Os or Oz, not '%s'",
-                               level);
-        for (uint32_t i = 0; i < options->levels.count; i++)
-            if (text_is(options->levels.items[i], level))
-                return usage_error(arguments, "--stage %s is given twice", level);
-        if (!VECTOR_PUSH(arguments->arena, &options->levels, text_of(level)))
-            return print_out_of_memory();
-    }
     for (uint32_t i = 0; i < arguments->guest_count; i++)
-        if (!VECTOR_PUSH(arguments->arena, &options->cargo_options, text_of(arguments->guest[i])))
-            return print_out_of_memory();
-    return EXIT_FINE;
+        VECTOR_PUSH(arguments->arena, &options->cargo_options, text_of(arguments->guest[i]));
+    if (!arguments_threads(arguments, &options->threads))
+        return false;
+    return check_levels(arguments, &options->levels);
 }
 
 static void print_problems(const CaptureResult *result) {
@@ -42,7 +48,6 @@ static void print_problems(const CaptureResult *result) {
     if (flags.length)
         print_warning("the IR is compiled without these flags, which clang rejects:%s",
                       buffer_string(&flags));
-    buffer_release(&flags);
     for (uint32_t i = 0; i < result->manifest.failures.count; i++) {
         const ManifestFailure *failure = &result->manifest.failures.items[i];
         print_message("%s did not compile:\n%s", failure->module.bytes, failure->message.bytes);
@@ -68,9 +73,9 @@ static void describe_executables(const Manifest *manifest, const char *folder, B
 
 static int run(const Arguments *arguments) {
     CaptureOptions options;
-    const int status = read_options(arguments, &options);
-    if (status != EXIT_FINE)
-        return status;
+    if (!read_options(arguments, &options))
+        return EXIT_BAD_INPUT;
+    WORKING_ON_FILE(text_of(options.project));
     CaptureResult result;
     Error error;
     if (!capture_project(arguments->arena, &options, &result, &error))
@@ -79,7 +84,7 @@ static int run(const Arguments *arguments) {
     const uint32_t failures = result.manifest.failures.count;
     SCOPED(buffer_release) Buffer out = {0};
     buffer_format(&out, "captured %u module%s in ", result.module_count,
-                  result.module_count == 1 ? "" : "s");
+                  plural_ending(result.module_count));
     buffer_add_printable(&out, text_of(options.out));
     if (failures)
         buffer_format(&out, "; %u failed", failures);

@@ -6,19 +6,22 @@
 
 static int run_check(const Arguments *arguments) {
     VerdictOptions options;
-    WorkOptions pipeline = {.progress = progress_bar()};
-    if (!arguments_verdict(arguments, &options) || !arguments_threads(arguments, &pipeline.threads))
+    if (!arguments_verdict(arguments, &options))
         return EXIT_BAD_INPUT;
+    WorkOptions work = {.progress = progress_bar()};
+    if (!arguments_threads(arguments, &work.threads))
+        return EXIT_BAD_INPUT;
+    WORKING_ON_FILE(text_of(arguments_store_path(arguments)));
     Error error;
+    SCOPED(store_release) Store *store = arguments_store(arguments, STORE_DERIVE, &error);
+    if (!store)
+        return print_error(&error);
+    const char *commit = arguments_value(arguments, "commit", NULL);
+    const char *base = arguments_value(arguments, "base", NULL);
     Verdict verdict;
-    Store *store = arguments_store(arguments, STORE_DERIVE, &error);
-    const bool loaded =
-        store &&
-        stored_pair_load(arguments->arena, store, arguments_value(arguments, "commit", NULL),
-                         arguments_value(arguments, "base", NULL), &pipeline, &verdict, &error);
-    const int status = loaded ? print_verdict(&verdict, &options) : print_error(&error);
-    store_close(store);
-    return status;
+    if (!stored_pair_load(arguments->arena, store, commit, base, &work, &verdict, &error))
+        return print_error(&error);
+    return print_verdict(&verdict, &options);
 }
 
 const Command check_command = {

@@ -1,16 +1,17 @@
 /* clean.c: `irlens clean`, a file's code without its noise. */
 #include "cmd/cleanup_options.h"
 #include "cmd/terminal.h"
-#include "engine/base/vector.h"
 #include "engine/formats/reader.h"
 #include "engine/listing/names.h"
 
+/* One function or global. */
 typedef struct {
-    uint32_t item;
     ItemKind kind;
     Text key;
     Text code; /* as it is printed */
 } Entry;
+
+typedef VECTOR(Entry) EntryVector;
 
 /* A compiler's order of functions is noise too. */
 static int compare_entries(const void *left_item, const void *right_item) {
@@ -18,65 +19,69 @@ static int compare_entries(const void *left_item, const void *right_item) {
     if (left->kind != right->kind)
         return left->kind == ITEM_GLOBAL ? -1 : 1;
     const int order = text_compare(left->key, right->key);
-    return order ? order : text_compare(left->code, right->code);
+    if (order != 0)
+        return order;
+    return text_compare(left->code, right->code);
 }
 
-static bool is_wanted(const Arguments *arguments, Text symbol) {
-    const char *name = arguments_value(arguments, "function", NULL);
-    Arena *arena = arguments->arena;
-    return !name || text_is(symbol, name) || text_is(name_display(arena, symbol), name) ||
-           text_is(name_qualified(arena, symbol), name) || text_is(name_base(arena, symbol), name);
+static bool is_called(Arena *arena, Text symbol, const char *name) {
+    if (text_is(symbol, name) || text_is(name_display(arena, symbol), name))
+        return true;
+    return text_is(name_qualified(arena, symbol), name) || text_is(name_base(arena, symbol), name);
 }
 
-static bool print_item(Arena *arena, Unit *unit, const CleanupOptions *options, Entry *entry,
-                       Error *error) {
+static bool add_entry(Arena *arena, Unit *unit, uint32_t item, const CleanupOptions *options,
+                      EntryVector *entries, Error *error) {
     SCOPED(arena_release) Arena scratch = {0};
     Listing listing;
     Metrics metrics = {0};
+    if (!unit->reader->list(&scratch, unit, item, &listing, &metrics, error))
+        return false;
     Printer printer;
-    const bool listed =
-        unit->reader->list(&scratch, unit, entry->item, &listing, &metrics, error) &&
-        (printer_start(&scratch, &listing, options, SPELLING_CLEANED, &printer) ||
-         error_memory(error));
-    if (listed) {
-        SCOPED(buffer_release) Buffer code = {0};
-        printer_add_listing(&printer, &code);
-        entry->code = buffer_finish(&code, arena);
+    printer_start(&scratch, &listing, options, SPELLING_CLEANED, &printer);
+    SCOPED(buffer_release) Buffer code = {0};
+    printer_add_listing(&printer, &code);
+    const Entry entry = {.kind = unit->items[item].kind,
+                         .key = name_key(arena, unit->items[item].symbol),
+                         .code = buffer_finish(&code, arena)};
+    VECTOR_PUSH(arena, entries, entry);
+    return true;
+}
+
+/* Fails unless a function is among them. */
+static bool collect_entries(const Arguments *arguments, Unit *unit, const CleanupOptions *options,
+                            EntryVector *entries, Error *error) {
+    const char *path = arguments->operands[0];
+    const char *name = arguments_value(arguments, "function", NULL);
+    bool has_function = false;
+    for (uint32_t i = 0; i < unit->item_count; i++) {
+        if (name && !is_called(arguments->arena, unit->items[i].symbol, name))
+            continue;
+        if (unit->items[i].kind == ITEM_FUNCTION)
+            has_function = true;
+        if (!add_entry(arguments->arena, unit, i, options, entries, error))
+            return false;
     }
-    arena_release(&scratch);
-    return listed && (entry->code.bytes || error_memory(error));
+    if (has_function)
+        return true;
+    if (name)
+        return error_in_file(error, path, "no function named %s was found", name);
+    return error_in_file(error, path, "no function was found");
 }
 
 static int run_clean(const Arguments *arguments) {
-    Arena *arena = arguments->arena;
-    const char *path = arguments->operands[0];
     CleanupOptions options = cleanup_defaults;
-    Unit unit;
-    Error error;
     if (!arguments_cleanup(arguments, &options))
         return EXIT_BAD_INPUT;
-    if (!unit_read_file(arena, path, &unit, &error))
+    const char *path = arguments->operands[0];
+    WORKING_ON_FILE(text_of(path));
+    Unit unit;
+    Error error;
+    if (!unit_read_file(arguments->arena, path, &unit, &error))
         return print_error(&error);
-    VECTOR(Entry) entries = {0};
-    bool has_function = false;
-    for (uint32_t i = 0; i < unit.item_count; i++) {
-        const UnitItem *item = &unit.items[i];
-        if (!is_wanted(arguments, item->symbol))
-            continue;
-        Entry entry = {i, item->kind, name_key(arena, item->symbol)};
-        has_function |= item->kind == ITEM_FUNCTION;
-        if (!print_item(arena, &unit, &options, &entry, &error))
-            return print_error(&error);
-        (void)VECTOR_PUSH(arena, &entries, entry);
-    }
-    if (arena->failed)
-        return print_out_of_memory();
-    if (!has_function) {
-        const char *name = arguments_value(arguments, "function", NULL);
-        error_at(&error, (Location){path}, "no function%s%s was found", name ? " named " : "",
-                 name ? name : "");
+    EntryVector entries = {0};
+    if (!collect_entries(arguments, &unit, &options, &entries, &error))
         return print_error(&error);
-    }
     if (unit.opaque_count)
         print_warning("%s:%u: syntax that irlens does not know is kept as it is (%u in all)", path,
                       unit.first_opaque_line, unit.opaque_count);

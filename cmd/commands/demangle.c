@@ -1,28 +1,28 @@
 /* demangle.c: `irlens demangle`, a filter from stdin to stdout. */
 #include <stdio.h>
-#include <stdlib.h>
 
 #include "cmd/command.h"
 #include "cmd/terminal.h"
 #include "engine/listing/names.h"
 
+/* A line at a time, so that it can follow a build's output as that arrives. */
 static int filter_input(bool base_names) {
+    SCOPED(buffer_release) Buffer line = {0};
     SCOPED(buffer_release) Buffer out = {0};
-    char *line = NULL;
-    size_t capacity = 0;
-    bool written = true;
-    /* A line at a time, so that it can follow a build's output as that arrives. */
-    for (ssize_t length; written && (length = getline(&line, &capacity, stdin)) >= 0;) {
-        names_filter((Text){line, (size_t)length}, base_names, &out);
-        written = print_flush(&out);
+    for (;;) {
+        const ssize_t length = getline(&line.bytes, &line.capacity, stdin);
+        if (length < 0)
+            break;
+        line.length = (size_t)length;
+        names_filter(buffer_text(&line), base_names, &out);
+        if (!print_flush(&out))
+            return EXIT_BAD_INPUT;
     }
+    if (feof(stdin))
+        return EXIT_FINE;
     Error error;
-    const bool complete = !written || feof(stdin) || error_system(&error, "standard input", "read");
-    free(line);
-    buffer_release(&out);
-    if (!complete)
-        return print_error(&error);
-    return written ? EXIT_FINE : EXIT_BAD_INPUT;
+    error_system(&error, "standard input", "read");
+    return print_error(&error);
 }
 
 static int run_demangle(const Arguments *arguments) {

@@ -10,269 +10,365 @@
 
 enum { DEFAULT_CONTEXT = 3, FEWEST_COLUMNS = 40, MOST_COLUMNS = 10000 };
 
+/* Its arrays are by Side. */
 typedef struct {
     const Arguments *arguments;
-    const char *paths[2], *functions[2]; /* by Side */
+    const char *paths[SIDE_COUNT];
+    const char *functions[SIDE_COUNT]; /* both NULL to compare everything */
     ComparisonScope scope;
     DiffStyle style;
     WorkOptions options;
-    Snapshot snapshots[2];
-    Arena arenas[2]; /* of the snapshots, which may be read at the same time */
+    Snapshot snapshots[SIDE_COUNT];
+    Arena arenas[SIDE_COUNT]; /* of the snapshots, which may be read at the same time */
 } Request;
 
+static void request_release(Request *request) {
+    for (int side = 0; side < SIDE_COUNT; side++) {
+        snapshot_from_paths_release(&request->snapshots[side]);
+        arena_release(&request->arenas[side]);
+    }
+}
+
+/* ---- The options */
+
 /* An option that is given once holds for both sides, and twice for one each. */
-static bool read_sides(const Arguments *arguments, const char *name, const char *values[2],
-                       bool *twice) {
-    uint32_t position = 0;
-    values[SIDE_BEFORE] = arguments_next(arguments, name, &position);
-    const char *second = arguments_next(arguments, name, &position);
-    values[SIDE_AFTER] = second ? second : values[SIDE_BEFORE];
-    *twice |= second != NULL;
-    return !arguments_next(arguments, name, &position) ||
-           !usage_error(arguments, "--%s is given once for both sides, or once for each", name);
+static bool read_sides(const Arguments *arguments, const char *name,
+                       const char *values[SIDE_COUNT]) {
+    const TextVector given = arguments_values(arguments, name);
+    if (given.count > SIDE_COUNT) {
+        usage_error(arguments, "--%s is given once for both sides, or once for each", name);
+        return false;
+    }
+    if (given.count > 0) {
+        values[SIDE_BEFORE] = given.items[0].bytes;
+        values[SIDE_AFTER] = given.items[given.count - 1].bytes;
+    }
+    return true;
+}
+
+static bool is_given_twice(const Arguments *arguments, const char *name) {
+    return arguments_values(arguments, name).count == 2;
 }
 
 static bool read_style(const Arguments *arguments, DiffStyle *style) {
-    static const char *const choices[] = {"auto", "always", "never", NULL};
+    enum { COLOUR_AUTO, COLOUR_ALWAYS, COLOUR_NEVER };
+    static const char *const choices[] = {
+        [COLOUR_AUTO] = "auto", [COLOUR_ALWAYS] = "always", [COLOUR_NEVER] = "never", NULL};
     uint64_t context = DEFAULT_CONTEXT, columns = terminal_columns();
-    int colour = 0;
-    if (!arguments_number(arguments, "context", &context) ||
-        !arguments_number(arguments, "width", &columns) ||
-        !arguments_choice(arguments, "color", choices, &colour))
+    int colour = COLOUR_AUTO;
+    if (!arguments_number(arguments, "context", &context))
         return false;
-    columns = columns < FEWEST_COLUMNS ? FEWEST_COLUMNS : columns;
+    if (!arguments_number(arguments, "width", &columns))
+        return false;
+    if (!arguments_choice(arguments, "color", choices, &colour))
+        return false;
+    columns = GREATER(columns, FEWEST_COLUMNS);
     *style = (DiffStyle){
-        .colour = colour == 1 || (colour == 0 && terminal_wants_colour()),
+        .colour = colour == COLOUR_AUTO ? terminal_wants_colour() : colour == COLOUR_ALWAYS,
         .side_by_side = arguments_flag(arguments, "side-by-side"),
         .names_only = arguments_flag(arguments, "stat"),
-        .everything =
-            arguments_flag(arguments, "all") || arguments_value(arguments, "function", NULL),
-        .context = context < UINT32_MAX ? (uint32_t)context : UINT32_MAX,
-        .columns = columns < MOST_COLUMNS ? (uint32_t)columns : MOST_COLUMNS,
+        .everything = arguments_flag(arguments, "all") || arguments_flag(arguments, "function"),
+        .context = (uint32_t)LESSER(context, UINT32_MAX),
+        .columns = (uint32_t)LESSER(columns, MOST_COLUMNS),
     };
     return true;
 }
 
-static bool read_request(const Arguments *arguments, Request *request) {
-    const char *stages[2];
-    bool twice = false;
-    if (!read_sides(arguments, "function", request->functions, &twice) ||
-        !read_sides(arguments, "stage", stages, &twice) ||
-        !read_style(arguments, &request->style) ||
-        !arguments_threads(arguments, &request->options.threads))
+/* A path that does not exist is no mistake in usage: reading it says what is wrong. */
+static bool is_folder_and_file(const char *first, const char *second) {
+    return folder_exists(first) && file_exists(second) && !folder_exists(second);
+}
+
+static bool check_usage(const Request *request) {
+    const Arguments *arguments = request->arguments;
+    const char *before = request->paths[SIDE_BEFORE], *after = request->paths[SIDE_AFTER];
+    const bool tells_sides_apart =
+        is_given_twice(arguments, "function") || is_given_twice(arguments, "stage");
+    if (arguments->operand_count == 1 && !tells_sides_apart) {
+        usage_error(arguments, "give two paths, or one with --function or --stage twice");
         return false;
-    if (arguments->operand_count == 1 && !twice)
-        return !usage_error(arguments, "give two paths, or one with --function or --stage twice");
-    if (arguments_flag(arguments, "json") && arguments_flag(arguments, "html"))
-        return !usage_error(arguments, "choose either --json or --html");
-    request->paths[SIDE_BEFORE] = arguments->operands[0];
-    request->paths[SIDE_AFTER] = arguments->operands[arguments->operand_count - 1];
-    const bool folder = folder_exists(request->paths[SIDE_BEFORE]);
-    if (folder != folder_exists(request->paths[SIDE_AFTER]) &&
-        file_exists(request->paths[folder ? SIDE_AFTER : SIDE_BEFORE]))
-        return !usage_error(arguments, "give two files or two folders, not one of each");
-    request->scope = (ComparisonScope){!folder, {text_of(stages[0]), text_of(stages[1])}};
+    }
+    if (arguments_flag(arguments, "json") && arguments_flag(arguments, "html")) {
+        usage_error(arguments, "choose either --json or --html");
+        return false;
+    }
+    if (is_folder_and_file(before, after) || is_folder_and_file(after, before)) {
+        usage_error(arguments, "give two files or two folders, not one of each");
+        return false;
+    }
     return true;
 }
 
-static bool in_scope(const Request *request, Side side, const FileSummary *file) {
-    return !request->scope.stages[side].length ||
-           text_equal(file->stage.name, request->scope.stages[side]);
-}
-
-/* "O2" will do for "O2.ll". */
-static bool resolve_stage(Request *request, Side side, Error *error) {
-    const Snapshot *snapshot = &request->snapshots[side];
-    const Text wanted = request->scope.stages[side];
-    Text found = {0};
-    for (uint32_t i = 0; i < snapshot->file_count; i++)
-        if (in_scope(request, side, &snapshot->files[i]))
-            return true;
-    for (uint32_t i = 0; wanted.length && i < snapshot->file_count; i++) {
-        const Text stage = snapshot->files[i].stage.name;
-        if (!text_equal(text_slice(stage, 0, text_find(stage, ".")), wanted))
-            continue;
-        if (found.length && !text_equal(found, stage))
-            return error_set(error, "--stage %s may mean %.*s or %.*s", wanted.bytes,
-                             TEXT_FORMAT(found), TEXT_FORMAT(stage));
-        found = stage;
-    }
-    request->scope.stages[side] = found;
-    return found.length || !wanted.length ||
-           error_set(error, "%s has no stage '%s'", request->paths[side], wanted.bytes);
-}
-
-/* 2 for its symbol, 1 for a name by which people know it, else 0. */
-static int rate_name(Arena *arena, const ItemSummary *item, const char *name) {
-    if (text_is(item->symbol, name))
-        return 2;
-    return text_is(item->display, name) || text_is(name_qualified(arena, item->symbol), name);
-}
-
-/* Leaves *found empty if there is none. */
-static bool find_function(const Request *request, Side side, ItemRef *found, Error *error) {
-    const Snapshot *snapshot = &request->snapshots[side];
-    ItemRef rival = {0};
-    int best = 0;
-    for (uint32_t index = 0; index < snapshot->file_count; index++) {
-        const FileSummary *file = &snapshot->files[index];
-        for (uint32_t i = 0; in_scope(request, side, file) && i < file->item_count; i++) {
-            const int rating =
-                rate_name(request->arguments->arena, &file->items[i], request->functions[side]);
-            if (rating > best)
-                *found = (ItemRef){file, &file->items[i]}, rival = (ItemRef){0}, best = rating;
-            else if (rating && rating == best)
-                rival = (ItemRef){file, &file->items[i]};
-        }
-    }
-    if (request->arguments->arena->failed)
-        return error_memory(error);
-    return !rival.item || error_set(error,
-                                    "'%s' may mean %.*s in %.*s or %.*s in %.*s; give its symbol, "
-                                    "its file or its --stage",
-                                    request->functions[side], TEXT_FORMAT(found->item->symbol),
-                                    TEXT_FORMAT(found->file->path), TEXT_FORMAT(rival.item->symbol),
-                                    TEXT_FORMAT(rival.file->path));
-}
-
-static bool compare(Request *request, Comparison *comparison, Error *error) {
-    Arena *arena = request->arguments->arena;
-    const Snapshot *before = &request->snapshots[SIDE_BEFORE],
-                   *after = &request->snapshots[SIDE_AFTER];
-    if (!resolve_stage(request, SIDE_BEFORE, error) || !resolve_stage(request, SIDE_AFTER, error))
+static bool read_request(const Arguments *arguments, Request *request) {
+    const char *stages[SIDE_COUNT] = {0};
+    if (!read_sides(arguments, "function", request->functions))
         return false;
-    if (!request->functions[SIDE_BEFORE])
-        return comparison_make(arena, before, after, request->scope, comparison, error);
-    ItemRef items[2] = {{0}};
-    if (!find_function(request, SIDE_BEFORE, &items[SIDE_BEFORE], error) ||
-        !find_function(request, SIDE_AFTER, &items[SIDE_AFTER], error))
+    if (!read_sides(arguments, "stage", stages))
         return false;
-    const bool one_name = request->functions[SIDE_BEFORE] == request->functions[SIDE_AFTER];
-    for (Side side = SIDE_BEFORE; side <= SIDE_AFTER; side++)
-        if (!items[side].item && !(one_name && items[!side].item))
-            return error_set(error, "%s defines no '%s'", request->paths[side],
-                             request->functions[side]);
-    return comparison_of_items(arena, before, items[SIDE_BEFORE], after, items[SIDE_AFTER],
-                               comparison, error);
+    if (!read_style(arguments, &request->style))
+        return false;
+    if (!arguments_threads(arguments, &request->options.threads))
+        return false;
+    request->paths[SIDE_BEFORE] = arguments->operands[0];
+    request->paths[SIDE_AFTER] = arguments->operands[arguments->operand_count - 1];
+    request->scope =
+        (ComparisonScope){.ignores_names = !folder_exists(request->paths[SIDE_BEFORE]),
+                          .stages = {text_of(stages[SIDE_BEFORE]), text_of(stages[SIDE_AFTER])}};
+    return check_usage(request);
 }
 
-typedef struct {
-    const Comparison *comparison;
-    DiffStyle style;
-    Buffer *texts;  /* by pair */
-    bool unprinted; /* and that has been said */
-} PairTexts;
+/* ---- Reading both sides */
 
-static bool make_pair_text(void *context, size_t pair, Error *error) {
-    const PairTexts *pairs = context;
-    return diff_text_pair(pairs->comparison, &pairs->comparison->pairs.items[pair], pairs->style,
-                          &pairs->texts[pair], error) &&
-           (!pairs->texts[pair].failed || error_memory(error));
+static bool load_side(void *context, size_t side, Error *error) {
+    Request *request = context;
+    const char *path = request->paths[side];
+    WORKING_ON_FILE(text_of(path));
+    const char *settings = arguments_value(request->arguments, "settings", NULL);
+    Arena *arena = &request->arenas[side];
+    Snapshot *snapshot = &request->snapshots[side];
+    /* git difftool gives /dev/null for the side on which a file does not exist. */
+    if (strcmp(path, "/dev/null") == 0) {
+        snapshot->name = text_of(path);
+        return settings_read(arena, settings, &snapshot->settings, error);
+    }
+    return snapshot_from_paths(arena, path, settings, &request->options, snapshot, error);
 }
 
-static bool print_pair_text(void *context, size_t pair, Error *error) {
-    (void)error;
-    PairTexts *pairs = context;
-    pairs->unprinted = pairs->texts[pair].length && !print_flush(&pairs->texts[pair]);
-    buffer_release(&pairs->texts[pair]);
-    return !pairs->unprinted;
+static bool load_sides(Request *request, Error *error) {
+    Jobs jobs = {.context = request,
+                 .count = SIDE_COUNT,
+                 .threads = request->options.threads,
+                 .produce = load_side};
+    /* Two files are read at the same time, but a folder keeps all threads busy by itself. */
+    const bool are_folders = !request->scope.ignores_names;
+    if (are_folders) {
+        jobs.threads = 1;
+        request->options.progress = progress_bar();
+    }
+    return workers_run(&jobs, error);
 }
 
-static bool write_text(const Request *request, const Comparison *comparison, Buffer *out) {
-    enum { PAIRS_AHEAD = 32 };
-    Error error = {0};
-    const uint32_t count = comparison->pairs.count;
-    PairTexts pairs = {comparison, request->style,
-                       ARENA_ARRAY(request->arguments->arena, Buffer, count)};
-    const Jobs jobs = {&pairs,      count,          request->options.threads,
-                       PAIRS_AHEAD, make_pair_text, print_pair_text};
-    const bool written = pairs.texts ? workers_run(&jobs, &error) : error_memory(&error);
-    for (uint32_t i = 0; pairs.texts && i < count; i++)
-        buffer_release(&pairs.texts[i]);
-    if (written)
-        diff_text_summary(comparison, out);
-    else if (!pairs.unprinted)
-        print_error(&error);
-    return written;
-}
-
-static bool write_result(const Request *request, const Comparison *comparison, Buffer *out) {
-    Error error;
-    if (arguments_flag(request->arguments, "json"))
-        return diff_json_write(comparison, out, &error) || !print_error(&error);
-    if (arguments_flag(request->arguments, "html"))
-        return report_diff_page(comparison, out, &error) || !print_error(&error);
-    return write_text(request, comparison, out);
-}
-
-/* Says what is wrong with the files, and whether all were read. */
-static bool warn_of_files(const Snapshot *snapshot) {
+/* Says what is wrong with the files, and returns whether all were read. */
+static bool warn_of_files(const Request *request) {
     bool readable = true;
-    for (const FileSummary *file = snapshot->files;
-         file && file < snapshot->files + snapshot->file_count; file++) {
-        if (file->problem.length)
-            print_message("%.*s", TEXT_FORMAT(file->problem));
-        if (file->opaque_count)
-            print_warning("%.*s: unknown syntax in %u place%s was compared as text",
-                          TEXT_FORMAT(file->path), file->opaque_count,
-                          file->opaque_count == 1 ? "" : "s");
-        readable &= file->problem.length == 0;
+    for (int side = 0; side < SIDE_COUNT; side++) {
+        const Snapshot *snapshot = &request->snapshots[side];
+        for (uint32_t i = 0; i < snapshot->file_count; i++) {
+            const FileSummary *file = &snapshot->files[i];
+            if (file->problem.length) {
+                print_message("%.*s", TEXT_FORMAT(file->problem));
+                readable = false;
+            }
+            if (file->opaque_count)
+                print_warning("%.*s: unknown syntax in %u place%s was compared as text",
+                              TEXT_FORMAT(file->path), file->opaque_count,
+                              plural_ending(file->opaque_count));
+        }
     }
     return readable;
 }
 
-/* git difftool gives /dev/null for the side on which a file does not exist. */
-static bool load_side(void *context, size_t side, Error *error) {
-    Request *request = context;
-    const Arguments *arguments = request->arguments;
-    const char *settings = arguments_value(arguments, "settings", NULL);
-    Snapshot *snapshot = &request->snapshots[side];
-    if (strcmp(request->paths[side], "/dev/null") != 0)
-        return snapshot_from_paths(&request->arenas[side], request->paths[side], settings,
-                                   &request->options, snapshot, error);
-    snapshot->name = text_of(request->paths[side]);
-    return settings_read(&request->arenas[side], settings, &snapshot->settings, error);
+/* ---- Choosing what to compare */
+
+static bool in_scope(const Request *request, Side side, const FileSummary *file) {
+    const Text stage = request->scope.stages[side];
+    return stage.length == 0 || text_equal(file->stage.name, stage);
 }
 
-static int run_request(Request *request) {
-    Error error;
-    Comparison comparison = {0};
-    /* A folder keeps all threads busy by itself. */
-    const bool files = request->scope.ignores_names;
-    request->options.progress = files ? NULL : progress_bar();
-    if (!workers_run(&(Jobs){request, 2, files ? request->options.threads : 1, 0, load_side},
-                     &error))
-        return print_error(&error);
-    if (!arguments_cleanup(request->arguments, &request->snapshots[SIDE_AFTER].settings.cleanup))
-        return EXIT_BAD_INPUT;
-    bool readable = warn_of_files(&request->snapshots[SIDE_BEFORE]);
-    readable &= warn_of_files(&request->snapshots[SIDE_AFTER]);
-    if (!compare(request, &comparison, &error))
-        return print_error(&error);
-    SCOPED(buffer_release) Buffer out = {0};
-    if (!write_result(request, &comparison, &out)) {
-        buffer_release(&out);
-        return EXIT_BAD_INPUT;
+/* Turns a label into the name of its stage, since "O2" will do for "O2.ll". */
+static bool resolve_stage(Request *request, Side side, Error *error) {
+    const Snapshot *snapshot = &request->snapshots[side];
+    const Text wanted = request->scope.stages[side];
+    if (wanted.length == 0)
+        return true;
+    for (uint32_t i = 0; i < snapshot->file_count; i++)
+        if (text_equal(snapshot->files[i].stage.name, wanted))
+            return true;
+    Text found = {0};
+    for (uint32_t i = 0; i < snapshot->file_count; i++) {
+        const Stage *stage = &snapshot->files[i].stage;
+        if (!text_equal(stage->label, wanted))
+            continue;
+        if (found.length && !text_equal(found, stage->name))
+            return error_set(error, "--stage %s may mean %.*s or %.*s", wanted.bytes,
+                             TEXT_FORMAT(found), TEXT_FORMAT(stage->name));
+        found = stage->name;
     }
-    const bool quiet = comparison_is_quiet(&comparison);
-    const bool nothing_compared = readable && comparison.pairs.count == 0;
-    if (nothing_compared)
-        print_message("no function was found in %s or %s", request->paths[0], request->paths[1]);
-    return print_result(&out, !readable || nothing_compared ? EXIT_BAD_INPUT
-                              : quiet                       ? EXIT_FINE
-                                                            : EXIT_FOUND);
+    if (found.length == 0)
+        return error_set(error, "%s has no stage '%s'", request->paths[side], wanted.bytes);
+    request->scope.stages[side] = found;
+    return true;
+}
+
+/* How well a name fits an item. The later is the better. */
+typedef enum { MATCH_NONE, MATCH_DEMANGLED, MATCH_SYMBOL } NameMatch;
+
+static NameMatch match_name(Arena *arena, const ItemSummary *item, const char *name) {
+    if (text_is(item->symbol, name))
+        return MATCH_SYMBOL;
+    if (text_is(item->display, name) || text_is(name_qualified(arena, item->symbol), name))
+        return MATCH_DEMANGLED;
+    return MATCH_NONE;
+}
+
+/* Leaves *found empty if there is none, and fails if two fit equally well. */
+static bool find_function(const Request *request, Side side, ItemRef *found, Error *error) {
+    const Snapshot *snapshot = &request->snapshots[side];
+    const char *name = request->functions[side];
+    ItemRef rival = {0};
+    NameMatch best = MATCH_NONE;
+    for (uint32_t index = 0; index < snapshot->file_count; index++) {
+        const FileSummary *file = &snapshot->files[index];
+        if (!in_scope(request, side, file))
+            continue;
+        for (uint32_t i = 0; i < file->item_count; i++) {
+            const ItemRef candidate = {file, &file->items[i]};
+            const NameMatch match = match_name(request->arguments->arena, candidate.item, name);
+            if (match > best) {
+                best = match;
+                *found = candidate;
+                rival = (ItemRef){0};
+            } else if (match != MATCH_NONE && match == best) {
+                rival = candidate;
+            }
+        }
+    }
+    if (!rival.item)
+        return true;
+    return error_set(error,
+                     "'%s' may mean %.*s in %.*s or %.*s in %.*s; give its symbol, "
+                     "its file or its --stage",
+                     name, TEXT_FORMAT(found->item->symbol), TEXT_FORMAT(found->file->path),
+                     TEXT_FORMAT(rival.item->symbol), TEXT_FORMAT(rival.file->path));
+}
+
+static bool find_functions(const Request *request, ItemRef items[SIDE_COUNT], Error *error) {
+    for (int side = 0; side < SIDE_COUNT; side++)
+        if (!find_function(request, side, &items[side], error))
+            return false;
+    /* A function that is named once for both sides may have been added or removed. */
+    const bool has_either = items[SIDE_BEFORE].item || items[SIDE_AFTER].item;
+    if (has_either && !is_given_twice(request->arguments, "function"))
+        return true;
+    for (int side = 0; side < SIDE_COUNT; side++)
+        if (!items[side].item)
+            return error_set(error, "%s defines no '%s'", request->paths[side],
+                             request->functions[side]);
+    return true;
+}
+
+static bool compare(Request *request, Comparison *comparison, Error *error) {
+    Arena *arena = request->arguments->arena;
+    const Snapshot *before = &request->snapshots[SIDE_BEFORE];
+    const Snapshot *after = &request->snapshots[SIDE_AFTER];
+    for (int side = 0; side < SIDE_COUNT; side++)
+        if (!resolve_stage(request, side, error))
+            return false;
+    if (!request->functions[SIDE_BEFORE])
+        return comparison_make(arena, before, after, request->scope, comparison, error);
+    ItemRef items[SIDE_COUNT] = {{0}};
+    if (!find_functions(request, items, error))
+        return false;
+    return comparison_of_items(arena, before, items[SIDE_BEFORE], after, items[SIDE_AFTER],
+                               comparison, error);
+}
+
+/* ---- Printing */
+
+/* The text of each pair is made on a worker thread, and printed in order. */
+typedef struct {
+    const Comparison *comparison;
+    DiffStyle style;
+    Buffer *texts;      /* by pair */
+    bool output_failed; /* a write to stdout failed, and the reason is printed */
+} PairTexts;
+
+static void pair_texts_release(PairTexts *pairs) {
+    for (uint32_t i = 0; i < pairs->comparison->pairs.count; i++)
+        buffer_release(&pairs->texts[i]);
+}
+
+static bool make_pair_text(void *context, size_t pair, Error *error) {
+    const PairTexts *pairs = context;
+    return diff_text_pair(pairs->comparison, &pairs->comparison->pairs.items[pair], pairs->style,
+                          &pairs->texts[pair], error);
+}
+
+static bool print_pair_text(void *context, size_t pair, Error *error) {
+    PairTexts *pairs = context;
+    Buffer *text = &pairs->texts[pair];
+    if (text->length && !print_flush(text)) {
+        pairs->output_failed = true;
+        return error_set(error, "cannot print");
+    }
+    buffer_release(text);
+    return true;
+}
+
+/* Prints the pairs, and leaves the summary in out. Prints what is wrong and returns false. */
+static bool write_text(const Request *request, const Comparison *comparison, Buffer *out) {
+    enum { PAIRS_AHEAD = 32 };
+    const uint32_t count = comparison->pairs.count;
+    SCOPED(pair_texts_release)
+    PairTexts pairs = {.comparison = comparison,
+                       .style = request->style,
+                       .texts = ARENA_ARRAY(request->arguments->arena, Buffer, count)};
+    const Jobs jobs = {.context = &pairs,
+                       .count = count,
+                       .threads = request->options.threads,
+                       .window = PAIRS_AHEAD,
+                       .produce = make_pair_text,
+                       .consume = print_pair_text};
+    Error error;
+    if (!workers_run(&jobs, &error)) {
+        if (!pairs.output_failed)
+            print_error(&error);
+        return false;
+    }
+    diff_text_summary(comparison, out);
+    return true;
+}
+
+/* Prints what is wrong and returns false. */
+static bool write_result(const Request *request, const Comparison *comparison, Buffer *out) {
+    Error error;
+    bool written;
+    if (arguments_flag(request->arguments, "json"))
+        written = diff_json_write(comparison, out, &error);
+    else if (arguments_flag(request->arguments, "html"))
+        written = report_diff_page(comparison, out, &error);
+    else
+        return write_text(request, comparison, out);
+    if (!written)
+        print_error(&error);
+    return written;
 }
 
 static int run_diff(const Arguments *arguments) {
-    Request request = {.arguments = arguments};
+    SCOPED(request_release) Request request = {.arguments = arguments};
     if (!read_request(arguments, &request))
         return EXIT_BAD_INPUT;
-    const int status = run_request(&request);
-    for (Side side = SIDE_BEFORE; side <= SIDE_AFTER; side++) {
-        snapshot_from_paths_release(&request.snapshots[side]);
-        arena_release(&request.arenas[side]);
+    WORKING_ON_FILE(text_of(request.paths[SIDE_AFTER]));
+    Error error;
+    if (!load_sides(&request, &error))
+        return print_error(&error);
+    if (!arguments_cleanup(arguments, &request.snapshots[SIDE_AFTER].settings.cleanup))
+        return EXIT_BAD_INPUT;
+    const bool readable = warn_of_files(&request);
+    Comparison comparison = {0};
+    if (!compare(&request, &comparison, &error))
+        return print_error(&error);
+    SCOPED(buffer_release) Buffer out = {0};
+    if (!write_result(&request, &comparison, &out))
+        return EXIT_BAD_INPUT;
+    if (!readable)
+        return print_result(&out, EXIT_BAD_INPUT);
+    if (comparison.pairs.count == 0) {
+        print_message("no function was found in %s or %s", request.paths[SIDE_BEFORE],
+                      request.paths[SIDE_AFTER]);
+        return print_result(&out, EXIT_BAD_INPUT);
     }
-    return status;
+    return print_result(&out, comparison_is_quiet(&comparison) ? EXIT_FINE : EXIT_FOUND);
 }
 
 const Command diff_command = {

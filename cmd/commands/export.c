@@ -1,5 +1,4 @@
 /* export.c: irlens export. */
-#include "cmd/command.h"
 #include "cmd/store_option.h"
 #include "cmd/terminal.h"
 #include "engine/ingest/bases.h"
@@ -10,17 +9,18 @@ static int run(const Arguments *arguments) {
     const char *folder = arguments_value(arguments, "out", "");
     if (!*folder)
         return usage_error(arguments, "--out must name the folder to write to");
+    WORKING_ON_FILE(text_of(arguments_store_path(arguments)));
     Error error;
-    StoredCommit commit;
-    uint32_t count = 0;
-    Store *store = arguments_store(arguments, STORE_READ, &error);
-    const bool exported = store &&
-                          commit_require(arguments->arena, store, ".", name, &commit, &error) &&
-                          store_export(store, commit.id, folder, &count, &error);
-    store_close(store);
-    if (!exported)
+    SCOPED(store_release) Store *store = arguments_store(arguments, STORE_READ, &error);
+    if (!store)
         return print_error(&error);
-    print_message("exported %u file%s of %s to %s", count, count == 1 ? "" : "s", commit.name.bytes,
+    StoredCommit commit;
+    if (!commit_require(arguments->arena, store, ".", name, &commit, &error))
+        return print_error(&error);
+    uint32_t count = 0;
+    if (!store_export(store, commit.id, folder, &count, &error))
+        return print_error(&error);
+    print_message("exported %u file%s of %s to %s", count, plural_ending(count), commit.name.bytes,
                   folder);
     return EXIT_FINE;
 }

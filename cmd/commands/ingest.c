@@ -1,28 +1,36 @@
 /* ingest.c: irlens ingest. */
 #include "cmd/ingesting.h"
+#include "cmd/store_option.h"
 #include "cmd/terminal.h"
 
+static void describe_result(const IngestResult *result, Buffer *out) {
+    const StoredCommit *commit = &result->commit;
+    buffer_add_string(out, "Stored ");
+    buffer_add_printable(out, commit->name);
+    buffer_add_string(out, ": ");
+    buffer_add_count(out, result->module_count, "file");
+    buffer_add_string(out, ", ");
+    buffer_add_count(out, result->function_count, "function");
+    if (commit->base.length) {
+        buffer_add_string(out, "; its base is ");
+        buffer_add_printable(out, commit->base);
+        buffer_add_string(out, ", ");
+        buffer_add_printable(out, commit->base_reason);
+    } else {
+        buffer_add_string(out, "; it has no base");
+    }
+    buffer_add_string(out, ".\n");
+}
+
 static int ingest(const Arguments *arguments) {
-    Store *store;
+    WORKING_ON_FILE(text_of(arguments_store_path(arguments)));
+    SCOPED(store_release) Store *store = NULL;
     IngestResult result;
     const int status = ingest_operands(arguments, &store, &result);
     if (!store)
         return status;
-    store_close(store);
     SCOPED(buffer_release) Buffer out = {0};
-    buffer_add_string(&out, "Stored ");
-    buffer_add_printable(&out, result.commit.name);
-    buffer_format(&out, ": %u file%s, %u function%s; ", result.module_count,
-                  result.module_count == 1 ? "" : "s", result.function_count,
-                  result.function_count == 1 ? "" : "s");
-    if (result.commit.base.length) {
-        buffer_add_string(&out, "its base is ");
-        buffer_add_printable(&out, result.commit.base);
-        buffer_add_string(&out, ", ");
-        buffer_add_printable(&out, result.commit.base_reason);
-    } else
-        buffer_add_string(&out, "it has no base");
-    buffer_add_string(&out, ".\n");
+    describe_result(&result, &out);
     return print_result(&out, status);
 }
 

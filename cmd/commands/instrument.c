@@ -8,19 +8,20 @@ static int run(const Arguments *arguments) {
     const char *output = arguments_value(arguments, "out", NULL);
     if (!output)
         return usage_error(arguments, "expected -o OUT");
-    const bool to_stdout = strcmp(output, "-") == 0;
+    const char *path = arguments->operands[0];
+    WORKING_ON_FILE(text_of(path));
     Error error;
-    SCOPED(buffer_release) Buffer text = {0};
-    const LlvmModule *module = llvm_load_file(arguments->arena, arguments->operands[0], &error);
-    if (!module ||
-        !instrument(arguments->arena, module, arguments_flag(arguments, "scalars"), &text,
-                    &error) ||
-        (!to_stdout && !file_write(output, buffer_text(&text), &error))) {
-        buffer_release(&text);
+    const LlvmModule *module = llvm_load_file(arguments->arena, path, &error);
+    if (!module)
         return print_error(&error);
-    }
-    text.length = to_stdout ? text.length : 0;
-    return print_result(&text, EXIT_FINE);
+    SCOPED(buffer_release) Buffer text = {0};
+    if (!instrument(arguments->arena, module, arguments_flag(arguments, "scalars"), &text, &error))
+        return print_error(&error);
+    if (strcmp(output, "-") == 0)
+        return print_result(&text, EXIT_FINE);
+    if (!file_write(output, buffer_text(&text), &error))
+        return print_error(&error);
+    return EXIT_FINE;
 }
 
 const Command instrument_command = {

@@ -6,20 +6,21 @@
 enum { GIT_HASH_LENGTH = 40, SHORT_HASH_LENGTH = 12 };
 
 static Cell text_cell(Text text) {
-    return (Cell){text.length ? CELL_TEXT : CELL_NULL, .text = text};
+    return (Cell){.kind = text.length ? CELL_TEXT : CELL_NULL, .text = text};
 }
-static Cell number_cell(int64_t number) { return (Cell){CELL_INTEGER, .integer = number}; }
 
-/* People get the start of a git hash, which every --commit takes. */
+static Cell number_cell(int64_t number) { return (Cell){.kind = CELL_INTEGER, .integer = number}; }
+
+/* A table is for people, who get the start of a git hash. Every --commit takes that. */
 static Cell name_cell(const RowPrinter *printer, Text name) {
     const size_t digits = strspn(name.bytes, "0123456789abcdef");
-    const Text suffix = text_from(name, digits);
-    if (printer->format != ROWS_TABLE || digits < GIT_HASH_LENGTH ||
-        (suffix.length > 0 && !text_is(suffix, "-dirty")))
+    if (printer->format != ROWS_TABLE || digits < GIT_HASH_LENGTH)
         return text_cell(name);
-    const Text brief =
-        arena_format(printer->arena, "%.*s%s", SHORT_HASH_LENGTH, name.bytes, name.bytes + digits);
-    return text_cell(brief.bytes ? brief : name);
+    const Text suffix = text_from(name, digits);
+    if (suffix.length > 0 && !text_is(suffix, "-dirty"))
+        return text_cell(name);
+    return text_cell(arena_format(printer->arena, "%.*s%.*s", SHORT_HASH_LENGTH, name.bytes,
+                                  TEXT_FORMAT(suffix)));
 }
 
 static const char *const columns[] = {"commit",  "time",      "branch",       "base",
@@ -47,27 +48,43 @@ static bool add_commit(Store *store, const StoredCommit *commit, const QuerySink
     return sink->row(sink->context, cells, error);
 }
 
-static int run(const Arguments *arguments) {
-    RowPrinter printer;
-    QuerySink sink;
-    uint64_t limit = UINT64_MAX;
-    if (!arguments_number(arguments, "limit", &limit) ||
-        !row_printer_start(&printer, arguments, &sink))
-        return EXIT_BAD_INPUT;
-    const char *branch = arguments_value(arguments, "branch", NULL);
-    Error error;
+static bool list_commits(const Arguments *arguments, uint64_t limit, const QuerySink *sink,
+                         Error *error) {
+    SCOPED(store_release) Store *store = arguments_store(arguments, STORE_READ, error);
+    if (!store)
+        return false;
     CommitList commits = {0};
-    Store *store = arguments_store(arguments, STORE_READ, &error);
-    bool listed = store && store_list_commits(store, arguments->arena, &commits, &error) &&
-                  sink.columns(sink.context, columns, COUNT_OF(columns), &error);
-    for (uint32_t i = commits.count; listed && limit > 0 && i-- > 0;) {
-        if (!branch || text_is(commits.items[i].branch, branch)) {
-            listed = add_commit(store, &commits.items[i], &sink, &error);
-            limit--;
-        }
+    if (!store_list_commits(store, arguments->arena, &commits, error))
+        return false;
+    if (!sink->columns(sink->context, columns, COUNT_OF(columns), error))
+        return false;
+    const char *branch = arguments_value(arguments, "branch", NULL);
+    uint64_t listed = 0;
+    for (uint32_t i = commits.count; i > 0 && listed < limit; i--) {
+        const StoredCommit *commit = &commits.items[i - 1];
+        if (branch && !text_is(commit->branch, branch))
+            continue;
+        if (!add_commit(store, commit, sink, error))
+            return false;
+        listed++;
     }
-    store_close(store);
-    return row_printer_finish(&printer, listed ? NULL : &error);
+    return true;
+}
+
+static int run(const Arguments *arguments) {
+    uint64_t limit = UINT64_MAX;
+    if (!arguments_number(arguments, "limit", &limit))
+        return EXIT_BAD_INPUT;
+    SCOPED(row_printer_release) RowPrinter printer = {0};
+    QuerySink sink;
+    if (!row_printer_start(&printer, arguments, &sink))
+        return EXIT_BAD_INPUT;
+    WORKING_ON_FILE(text_of(arguments_store_path(arguments)));
+    Error error;
+    /* The store is closed before a table is printed, so that a pager keeps no writer waiting. */
+    if (!list_commits(arguments, limit, &sink, &error))
+        return row_printer_finish(&printer, &error);
+    return row_printer_finish(&printer, NULL);
 }
 
 const Command log_command = {

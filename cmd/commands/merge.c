@@ -1,59 +1,68 @@
 /* merge.c: irlens merge. */
 #include <sys/stat.h>
 
-#include "cmd/command.h"
+#include "cmd/store_option.h"
+#include "cmd/stored_pair.h"
 #include "cmd/terminal.h"
 #include "engine/ingest/bases.h"
-#include "engine/ingest/ingest.h"
 #include "engine/store/upkeep.h"
 
 static bool is_same_file(const char *first, const char *second) {
-    struct stat one;
-    struct stat other;
-    return stat(first, &one) == 0 && stat(second, &other) == 0 && one.st_dev == other.st_dev &&
-           one.st_ino == other.st_ino;
+    struct stat one, other;
+    if (stat(first, &one) != 0 || stat(second, &other) != 0)
+        return false;
+    return one.st_dev == other.st_dev && one.st_ino == other.st_ino;
 }
 
-/* With no store, only makes sure that the others can be opened. */
-static bool merge_each(const Arguments *arguments, const char *path, Store *store,
-                       CommitList *merged, Error *error) {
+/* If store is NULL, this only makes sure that the others can be opened. */
+static bool merge_each(const Arguments *arguments, Store *store, CommitList *merged, Error *error) {
     for (uint32_t i = 0; i < arguments->operand_count; i++) {
         const char *name = arguments->operands[i];
-        if (is_same_file(name, path))
-            continue; /* as `merge *.db` has it */
+        if (is_same_file(name, arguments_store_path(arguments)))
+            continue; /* `merge *.db` names the store itself too */
+        WORKING_ON_FILE(text_of(name));
         progress_update(progress_bar(), "merging", i, arguments->operand_count, text_of(name));
-        Store *other = store_open(name, STORE_READ, print_waiting, error);
-        const bool done =
-            other && (!store || store_merge(store, arguments->arena, other, merged, error));
-        store_close(other);
-        if (!done)
+        SCOPED(store_release) Store *other = store_open(name, STORE_READ, print_waiting, error);
+        if (!other)
+            return false;
+        if (store && !store_merge(store, arguments->arena, other, merged, error))
             return false;
     }
     return true;
+}
+
+static bool merge(const Arguments *arguments, const WorkOptions *options, CommitList *merged,
+                  Error *error) {
+    /* A mistyped operand must not leave a new, empty store behind. */
+    if (!merge_each(arguments, NULL, NULL, error))
+        return false;
+    SCOPED(store_release) Store *store = arguments_store(arguments, STORE_CREATE, error);
+    if (!store)
+        return false;
+    SCOPED(transaction_abandon) Transaction transaction = {0};
+    if (!transaction_begin(&transaction, store, error))
+        return false;
+    if (!merge_each(arguments, store, merged, error))
+        return false;
+    const char *base_branch = arguments_value(arguments, "base-branch", NULL);
+    if (!bases_adopt(arguments->arena, store, base_branch, merged, error))
+        return false;
+    if (!stored_pairs_prepare(store, merged, options, error))
+        return false;
+    return transaction_commit(&transaction, error);
 }
 
 static int run(const Arguments *arguments) {
     WorkOptions options = {.progress = progress_bar()};
     if (!arguments_threads(arguments, &options.threads))
         return EXIT_BAD_INPUT;
-    const char *path = arguments_value(arguments, "db", DEFAULT_STORE);
+    const char *path = arguments_store_path(arguments);
+    WORKING_ON_FILE(text_of(path));
     Error error;
     CommitList merged = {0};
-    if (!merge_each(arguments, path, NULL, NULL, &error))
+    if (!merge(arguments, &options, &merged, &error))
         return print_error(&error);
-    Store *store = store_open(path, STORE_CREATE, print_waiting, &error);
-    bool done = store && store_begin(store, &error) &&
-                merge_each(arguments, path, store, &merged, &error) &&
-                bases_adopt(arguments->arena, store,
-                            arguments_value(arguments, "base-branch", NULL), &merged, &error);
-    for (uint32_t i = 0; done && i < merged.count; i++)
-        done = ingest_prepare_pair(store, merged.items[i].name, merged.items[i].base, &options,
-                                   &error);
-    done = done && store_end(store, &error);
-    store_close(store);
-    if (!done)
-        return print_error(&error);
-    print_message("merged %u commit%s into %s", merged.count, merged.count == 1 ? "" : "s", path);
+    print_message("merged %u commit%s into %s", merged.count, plural_ending(merged.count), path);
     return EXIT_FINE;
 }
 

@@ -2,94 +2,139 @@
 #include <sys/stat.h>
 #include <time.h>
 
-#include "cmd/command.h"
+#include "cmd/store_option.h"
+#include "cmd/stored_pair.h"
 #include "cmd/terminal.h"
-#include "engine/ingest/ingest.h"
 #include "engine/store/upkeep.h"
 
 enum { DEFAULT_KEEP = 100, SECONDS_A_DAY = 86400 };
 
-static bool read_policy(const Arguments *arguments, PrunePolicy *policy) {
-    static const char *const periods[] = {"none", "day", "week", "month", NULL};
+/* --commit names what is removed, so no option of the policy may go with it. */
+static bool check_commit_stands_alone(const Arguments *arguments) {
     static const char *const policy_options[] = {"keep", "thin", "max-age", "branch"};
-    *policy = (PrunePolicy){.keep = DEFAULT_KEEP,
-                            .not_before = INT64_MIN,
-                            .branch = arguments_value(arguments, "branch", NULL)};
-    int thinning = THIN_WEEK;
-    uint64_t days = UINT64_MAX;
-    if (!arguments_number(arguments, "keep", &policy->keep) ||
-        !arguments_number(arguments, "max-age", &days) ||
-        !arguments_choice(arguments, "thin", periods, &thinning))
-        return false;
-    policy->thinning = (Thinning)thinning;
-    if (days < INT32_MAX)
-        policy->not_before = time(NULL) - (int64_t)days * SECONDS_A_DAY;
-    for (size_t i = 0; arguments_flag(arguments, "commit") && i < COUNT_OF(policy_options); i++)
-        if (arguments_flag(arguments, policy_options[i]))
-            return !usage_error(arguments, "--commit cannot go with --%s", policy_options[i]);
-    return true;
-}
-
-static bool choose(const Arguments *arguments, Store *store, const PrunePolicy *policy,
-                   CommitList *doomed, Error *error) {
     if (!arguments_flag(arguments, "commit"))
-        return store_plan_prune(store, arguments->arena, policy, doomed, error);
-    uint32_t position = 0;
-    for (const char *name; (name = arguments_next(arguments, "commit", &position));) {
-        StoredCommit commit;
-        if (!store_require_commit(store, arguments->arena, name, &commit, error))
+        return true;
+    for (size_t i = 0; i < COUNT_OF(policy_options); i++) {
+        if (arguments_flag(arguments, policy_options[i])) {
+            usage_error(arguments, "--commit cannot go with --%s", policy_options[i]);
             return false;
-        if (!VECTOR_PUSH(arguments->arena, doomed, commit))
-            return error_memory(error);
+        }
     }
     return true;
 }
 
-static bool prune(const Arguments *arguments, Store *store, const PrunePolicy *policy,
-                  CommitList *doomed, Error *error) {
-    const WorkOptions options = {.progress = progress_bar()};
+static bool read_policy(const Arguments *arguments, PrunePolicy *policy) {
+    static const char *const periods[] = {"none", "day", "week", "month", NULL}; /* by Thinning */
+    *policy = (PrunePolicy){.keep = DEFAULT_KEEP,
+                            .not_before = INT64_MIN,
+                            .branch = arguments_value(arguments, "branch", NULL)};
+    if (!arguments_number(arguments, "keep", &policy->keep))
+        return false;
+    uint64_t days = UINT64_MAX;
+    if (!arguments_number(arguments, "max-age", &days))
+        return false;
+    if (days < INT32_MAX)
+        policy->not_before = time(NULL) - (int64_t)days * SECONDS_A_DAY;
+    int thinning = THIN_WEEK;
+    if (!arguments_choice(arguments, "thin", periods, &thinning))
+        return false;
+    policy->thinning = (Thinning)thinning;
+    return check_commit_stands_alone(arguments);
+}
+
+/* The commits to remove. */
+static bool choose(const Arguments *arguments, Store *store, const PrunePolicy *policy,
+                   CommitList *chosen, Error *error) {
+    const TextVector names = arguments_values(arguments, "commit");
+    if (names.count == 0)
+        return store_plan_prune(store, arguments->arena, policy, chosen, error);
+    for (uint32_t i = 0; i < names.count; i++) {
+        StoredCommit commit;
+        if (!store_require_commit(store, arguments->arena, names.items[i].bytes, &commit, error))
+            return false;
+        VECTOR_PUSH(arguments->arena, chosen, commit);
+    }
+    return true;
+}
+
+static bool remove_commits(const Arguments *arguments, Store *store, const PrunePolicy *policy,
+                           CommitList *removed, Error *error) {
+    SCOPED(transaction_abandon) Transaction transaction = {0};
+    if (!transaction_begin(&transaction, store, error))
+        return false;
+    if (!choose(arguments, store, policy, removed, error))
+        return false;
     CommitList rebased = {0};
-    bool pruned = store_begin(store, error) && choose(arguments, store, policy, doomed, error) &&
-                  store_remove_commits(store, arguments->arena, doomed, &rebased, error);
-    for (uint32_t i = 0; pruned && i < rebased.count; i++)
-        pruned = ingest_prepare_pair(store, rebased.items[i].name, rebased.items[i].base, &options,
-                                     error);
-    return pruned && store_end(store, error);
+    if (!store_remove_commits(store, arguments->arena, removed, &rebased, error))
+        return false;
+    const WorkOptions options = {.progress = progress_bar()};
+    if (!stored_pairs_prepare(store, &rebased, &options, error))
+        return false;
+    return transaction_commit(&transaction, error);
+}
+
+static void list_commits(const char *verb, const CommitList *commits, Buffer *out) {
+    for (uint32_t i = 0; i < commits->count; i++) {
+        buffer_format(out, "%s ", verb);
+        buffer_add_printable(out, commits->items[i].name);
+        buffer_add_byte(out, '\n');
+    }
+    if (commits->count == 0)
+        buffer_add_string(out, "no commit to remove\n");
+}
+
+static bool dry_run(const Arguments *arguments, const PrunePolicy *policy, Buffer *out,
+                    Error *error) {
+    SCOPED(store_release) Store *store = arguments_store(arguments, STORE_READ, error);
+    if (!store)
+        return false;
+    CommitList chosen = {0};
+    if (!choose(arguments, store, policy, &chosen, error))
+        return false;
+    list_commits("would remove", &chosen, out);
+    return true;
+}
+
+static bool remove_and_compact(const Arguments *arguments, const PrunePolicy *policy, Buffer *out,
+                               Error *error) {
+    SCOPED(store_release) Store *store = arguments_store(arguments, STORE_WRITE, error);
+    if (!store)
+        return false;
+    CommitList removed = {0};
+    if (!remove_commits(arguments, store, policy, &removed, error))
+        return false;
+    list_commits("removed", &removed, out);
+    return store_compact(store, error);
 }
 
 static double megabytes_of(const char *path) {
     struct stat status;
-    return stat(path, &status) == 0 ? (double)status.st_size / 1e6 : 0;
+    if (stat(path, &status) != 0)
+        return 0;
+    return (double)status.st_size / 1e6;
 }
 
 static int run(const Arguments *arguments) {
     PrunePolicy policy;
     if (!read_policy(arguments, &policy))
         return EXIT_BAD_INPUT;
-    const char *path = arguments_value(arguments, "db", DEFAULT_STORE);
-    const bool dry = arguments_flag(arguments, "dry-run");
-    const double size_before = megabytes_of(path);
-    Error error;
-    CommitList doomed = {0};
-    Store *store = store_open(path, dry ? STORE_READ : STORE_WRITE, print_waiting, &error);
-    const bool pruned = store && (dry ? choose : prune)(arguments, store, &policy, &doomed, &error);
-    const bool compacted = pruned && (dry || store_compact(store, &error));
-    store_close(store);
-    if (!pruned)
-        return print_error(&error);
+    const char *path = arguments_store_path(arguments);
+    WORKING_ON_FILE(text_of(path));
     SCOPED(buffer_release) Buffer out = {0};
-    for (uint32_t i = 0; i < doomed.count; i++) {
-        buffer_add_string(&out, dry ? "would remove " : "removed ");
-        buffer_add_printable(&out, doomed.items[i].name);
-        buffer_add_byte(&out, '\n');
+    Error error;
+    if (arguments_flag(arguments, "dry-run")) {
+        if (!dry_run(arguments, &policy, &out, &error))
+            return print_error(&error);
+        return print_result(&out, EXIT_FINE);
     }
-    if (doomed.count == 0)
-        buffer_add_string(&out, "no commit to remove\n");
-    if (!dry && compacted)
-        buffer_format(&out, "the store takes %.2f MB, and took %.2f MB\n", megabytes_of(path),
-                      size_before);
-    const int status = print_result(&out, EXIT_FINE);
-    return compacted ? status : print_error(&error);
+    const double size_before = megabytes_of(path);
+    if (!remove_and_compact(arguments, &policy, &out, &error)) {
+        print_flush(&out); /* if only compacting failed, the commits are gone all the same */
+        return print_error(&error);
+    }
+    buffer_format(&out, "the store takes %.2f MB, and took %.2f MB\n", megabytes_of(path),
+                  size_before);
+    return print_result(&out, EXIT_FINE);
 }
 
 const Command prune_command = {

@@ -10,13 +10,20 @@ static int print_list(void) {
         buffer_format(&out, "  %s %s\n      %s\n", query->name, query->parameters, query->summary);
     buffer_add_byte(&out, '\n');
     Error error;
-    Store *store = store_open_empty(&error);
-    const bool described = store && store_describe_tables(store, &out, &error);
-    store_close(store);
-    if (described)
-        return print_result(&out, EXIT_FINE);
-    buffer_release(&out);
-    return print_error(&error);
+    SCOPED(store_release) Store *store = store_open_empty(&error);
+    if (!store)
+        return print_error(&error);
+    if (!store_describe_tables(store, &out, &error))
+        return print_error(&error);
+    return print_result(&out, EXIT_FINE);
+}
+
+static bool ask_store(const Arguments *arguments, const QuerySink *sink, Error *error) {
+    SCOPED(store_release) Store *store = arguments_store(arguments, STORE_READ, error);
+    if (!store)
+        return false;
+    return store_query(store, arguments->operands[0], arguments->operands + 1,
+                       arguments->operand_count - 1, sink, error);
 }
 
 static int run(const Arguments *arguments) {
@@ -24,17 +31,16 @@ static int run(const Arguments *arguments) {
         return print_list();
     if (arguments->operand_count == 0)
         return usage_error(arguments, "give SQL or a query's name; --list shows the names");
-    RowPrinter printer;
+    SCOPED(row_printer_release) RowPrinter printer = {0};
     QuerySink sink;
     if (!row_printer_start(&printer, arguments, &sink))
         return EXIT_BAD_INPUT;
+    WORKING_ON_FILE(text_of(arguments_store_path(arguments)));
     Error error;
-    Store *store = arguments_store(arguments, STORE_READ, &error);
-    const bool answered =
-        store && store_query(store, arguments->operands[0], arguments->operands + 1,
-                             arguments->operand_count - 1, &sink, &error);
-    store_close(store);
-    return row_printer_finish(&printer, answered ? NULL : &error);
+    /* The store is closed before a table is printed, so that a pager keeps no writer waiting. */
+    if (!ask_store(arguments, &sink, &error))
+        return row_printer_finish(&printer, &error);
+    return row_printer_finish(&printer, NULL);
 }
 
 const Command query_command = {

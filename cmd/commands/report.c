@@ -4,93 +4,101 @@
 #include "cmd/store_option.h"
 #include "cmd/stored_pair.h"
 #include "cmd/terminal.h"
-#include "engine/base/files.h"
 #include "engine/ingest/bases.h"
 #include "engine/store/history.h"
-#include "report/paths.h"
 
 typedef struct {
     const Arguments *arguments;
     ReportOptions options;
-    WorkOptions pipeline;
     Store *store;
-    const StoredCommit *nights;
+    const StoredCommit *range; /* the commits of --range, oldest first */
 } Request;
 
 /* NULL on failure. */
 static Verdict *load_verdict(const Request *request, Arena *arena, const char *commit,
                              Error *error) {
+    const char *base = arguments_value(request->arguments, "base", NULL);
+    const WorkOptions work = {.threads = request->options.threads,
+                              .progress = request->options.progress};
     Verdict *verdict = ARENA_NEW(arena, Verdict);
-    if (!verdict) {
-        error_memory(error);
-        return NULL;
-    }
-    if (!stored_pair_load(arena, request->store, commit,
-                          arguments_value(request->arguments, "base", NULL), &request->pipeline,
-                          verdict, error))
+    if (!stored_pair_load(arena, request->store, commit, base, &work, verdict, error))
         return NULL;
     arguments_cleanup(request->arguments, &verdict->after->settings.cleanup);
     return verdict;
 }
 
 static bool write_one(const Request *request, Error *error) {
-    const Arguments *arguments = request->arguments;
-    const Verdict *verdict =
-        load_verdict(request, arguments->arena, arguments_value(arguments, "commit", NULL), error);
-    return verdict && report_write(request->store, verdict, &request->options, error);
+    const char *commit = arguments_value(request->arguments, "commit", NULL);
+    const Verdict *verdict = load_verdict(request, request->arguments->arena, commit, error);
+    if (!verdict)
+        return false;
+    return report_write(request->store, verdict, &request->options, error);
 }
 
-static const Verdict *judge_night(void *context, Arena *arena, uint32_t night, Error *error) {
+static const Verdict *judge_in_range(void *context, Arena *arena, uint32_t index, Error *error) {
     const Request *request = context;
-    return load_verdict(request, arena, request->nights[night].name.bytes, error);
+    return load_verdict(request, arena, request->range[index].name.bytes, error);
+}
+
+/* The commits of "FIRST..LAST", oldest first. Either name may be left out. */
+static bool find_range(Arena *arena, Store *store, Text range, CommitList *commits, Error *error) {
+    const size_t dots = text_find(range, "..");
+    const Text from = arena_copy_text(arena, text_slice(range, 0, dots));
+    const Text to = text_from(range, dots + strlen(".."));
+    StoredCommit first = {0}, last;
+    if (from.length && !commit_require(arena, store, ".", from.bytes, &first, error))
+        return false;
+    if (!commit_require(arena, store, ".", to.length ? to.bytes : NULL, &last, error))
+        return false;
+    CommitList chain = {0};
+    if (!store_load_chain(store, arena, last.id, UINT32_MAX, &chain, error))
+        return false;
+    for (uint32_t i = 0; i < chain.count; i++) {
+        if (from.length == 0 || chain.items[i].id == first.id) {
+            *commits = (CommitList){.items = chain.items + i, .count = chain.count - i};
+            return true;
+        }
+    }
+    return error_set(error, "%s is not among the commits that led to %s", first.name.bytes,
+                     last.name.bytes);
 }
 
 static bool write_range(Request *request, Text range, Error *error) {
-    Arena *arena = request->arguments->arena;
-    const size_t dots = text_find(range, "..");
-    const Text from = arena_copy_text(arena, text_slice(range, 0, dots));
-    const Text to = text_from(range, dots + 2);
-    StoredCommit first = {0}, last;
-    CommitList chain = {0};
-    if (!from.bytes)
-        return error_memory(error);
-    if ((from.length && !commit_require(arena, request->store, ".", from.bytes, &first, error)) ||
-        !commit_require(arena, request->store, ".", to.length ? to.bytes : NULL, &last, error) ||
-        !store_load_chain(request->store, arena, last.id, UINT32_MAX, &chain, error))
+    CommitList commits = {0};
+    if (!find_range(request->arguments->arena, request->store, range, &commits, error))
         return false;
-    uint32_t start = 0;
-    while (from.length && start < chain.count && chain.items[start].id != first.id)
-        start++;
-    if (start == chain.count)
-        return error_set(error, "%s is not among the commits that led to %s", first.name.bytes,
-                         last.name.bytes);
-    request->nights = chain.items + start;
-    const ReportRange nights = {chain.count - start, judge_night, request};
-    return report_write_range(request->store, &nights, &request->options, error);
+    request->range = commits.items;
+    const ReportRange reports = {
+        .count = commits.count, .judge = judge_in_range, .context = request};
+    return report_write_range(request->store, &reports, &request->options, error);
+}
+
+static bool write_report(Request *request, const char *range, Error *error) {
+    SCOPED(store_release) Store *store = arguments_store(request->arguments, STORE_DERIVE, error);
+    if (!store)
+        return false;
+    request->store = store;
+    if (range)
+        return write_range(request, text_of(range), error);
+    return write_one(request, error);
 }
 
 static int run(const Arguments *arguments) {
-    Request request = {arguments};
-    const char *range = arguments_value(arguments, "range", NULL);
+    Request request = {.arguments = arguments};
     if (!arguments_report(arguments, &request.options))
         return EXIT_BAD_INPUT;
+    const char *range = arguments_value(arguments, "range", NULL);
     if (range && !strstr(range, ".."))
         return usage_error(arguments, "--range takes FIRST..LAST, not '%s'", range);
-    if (range && arguments_value(arguments, "commit", NULL))
+    if (range && arguments_flag(arguments, "commit"))
         return usage_error(arguments, "choose either --commit or --range");
-    request.pipeline = (WorkOptions){request.options.threads, request.options.progress};
+    WORKING_ON_FILE(text_of(arguments_store_path(arguments)));
     Error error;
-    request.store = arguments_store(arguments, STORE_DERIVE, &error);
-    const bool written = request.store && (range ? write_range(&request, text_of(range), &error)
-                                                 : write_one(&request, &error));
-    store_close(request.store);
-    if (!written)
+    if (!write_report(&request, range, &error))
         return print_error(&error);
     SCOPED(buffer_release) Buffer out = {0};
-    buffer_add_printable(
-        &out, path_join(arguments->arena, text_of(request.options.folder), TEXT(PAGE_INDEX)));
+    report_index_path(arguments, &request.options, &out);
     buffer_add_byte(&out, '\n');
-    out.failed |= arguments->arena->failed;
     return print_result(&out, EXIT_FINE);
 }
 

@@ -2,10 +2,9 @@
 #include "cmd/cleanup_options.h"
 #include "cmd/ingesting.h"
 #include "cmd/report_options.h"
+#include "cmd/store_option.h"
 #include "cmd/terminal.h"
 #include "cmd/verdict_options.h"
-#include "engine/base/files.h"
-#include "report/paths.h"
 
 static int report(const Arguments *arguments, Store *store, const StoredCommit *commit,
                   const ReportOptions *options, const VerdictOptions *printing) {
@@ -16,34 +15,36 @@ static int report(const Arguments *arguments, Store *store, const StoredCommit *
     arguments_cleanup(arguments, &verdict.after->settings.cleanup);
     if (!report_write(store, &verdict, options, &error))
         return print_error(&error);
-    const int status = print_verdict(&verdict, printing);
+    int status = print_verdict(&verdict, printing);
+    if (status == EXIT_FOUND && !arguments_flag(arguments, "check"))
+        status = EXIT_FINE;
     SCOPED(buffer_release) Buffer out = {0};
     buffer_add_string(&out, "Report: ");
-    buffer_add_printable(&out,
-                         path_join(arguments->arena, text_of(options->folder), TEXT(PAGE_INDEX)));
-    out.failed |= arguments->arena->failed;
-    /* Any other format must stand alone on stdout. */
-    if (printing->format != VERDICT_TEXT && !out.failed) {
+    report_index_path(arguments, options, &out);
+    if (printing->format != VERDICT_TEXT) {
+        /* JSON, Markdown and JUnit must stand alone on stdout. */
         print_message("%s", buffer_string(&out));
-        out.length = 0;
-    } else
-        buffer_add_byte(&out, '\n');
-    return print_result(
-        &out, status == EXIT_FOUND && !arguments_flag(arguments, "check") ? EXIT_FINE : status);
+        return status;
+    }
+    buffer_add_byte(&out, '\n');
+    return print_result(&out, status);
 }
 
 static int run(const Arguments *arguments) {
     ReportOptions options;
-    VerdictOptions printing;
-    if (!arguments_report(arguments, &options) || !arguments_verdict(arguments, &printing))
+    if (!arguments_report(arguments, &options))
         return EXIT_BAD_INPUT;
-    Store *store;
+    VerdictOptions printing;
+    if (!arguments_verdict(arguments, &printing))
+        return EXIT_BAD_INPUT;
+    WORKING_ON_FILE(text_of(arguments_store_path(arguments)));
+    SCOPED(store_release) Store *store = NULL;
     IngestResult result;
-    const int ingested = ingest_operands(arguments, &store, &result);
-    const int reported =
-        store ? report(arguments, store, &result.commit, &options, &printing) : ingested;
-    store_close(store);
-    return reported > ingested ? reported : ingested;
+    const int ingest_status = ingest_operands(arguments, &store, &result);
+    if (!store)
+        return ingest_status;
+    const int report_status = report(arguments, store, &result.commit, &options, &printing);
+    return GREATER(ingest_status, report_status); /* bad input outranks a finding */
 }
 
 const Command run_command = {

@@ -1,17 +1,21 @@
 /* verify.c: irlens verify. */
-#include "cmd/command.h"
+#include "cmd/store_option.h"
 #include "cmd/terminal.h"
 #include "engine/store/upkeep.h"
 
+static bool verify(const Arguments *arguments, Verification *result, Error *error) {
+    SCOPED(store_release) Store *store = arguments_store(arguments, STORE_READ, error);
+    if (!store)
+        return false;
+    return store_verify(store, arguments->arena, progress_bar(), result, error);
+}
+
 static int run(const Arguments *arguments) {
-    const char *path = arguments_value(arguments, "db", DEFAULT_STORE);
+    const char *path = arguments_store_path(arguments);
+    WORKING_ON_FILE(text_of(path));
     Error error;
     Verification result;
-    Store *store = store_open(path, STORE_READ, print_waiting, &error);
-    const bool checked =
-        store && store_verify(store, arguments->arena, progress_bar(), &result, &error);
-    store_close(store);
-    if (!checked) {
+    if (!verify(arguments, &result, &error)) {
         print_error(&error);
         return store_error_is_damage(&error) ? EXIT_FOUND : EXIT_BAD_INPUT;
     }
@@ -19,7 +23,7 @@ static int run(const Arguments *arguments) {
     buffer_add_printable(&out, text_of(path));
     if (result.damage.count == 0) {
         buffer_format(&out, " is sound: %llu commit%s, %llu blobs of %.1f MB when restored\n",
-                      (unsigned long long)result.commits, result.commits == 1 ? "" : "s",
+                      (unsigned long long)result.commits, plural_ending(result.commits),
                       (unsigned long long)result.blobs, (double)result.bytes / 1e6);
         return print_result(&out, EXIT_FINE);
     }

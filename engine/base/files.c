@@ -58,20 +58,22 @@ static bool read_all(Arena *arena, int descriptor, const char *path, size_t limi
     char *bytes = NULL;
     for (;;) {
         if ((size_t)status.st_size > limit || length > limit)
-            return error_at(error, (Location){path}, "larger than the limit of %zu MiB",
-                            limit >> 20);
+            return error_in_file(error, path, "larger than the limit of %zu MiB", limit >> 20);
         if (length == capacity) {
-            if (!(bytes = file_allocate(arena, path, bytes, capacity, wanted, error)))
+            bytes = file_allocate(arena, path, bytes, capacity, wanted, error);
+            if (!bytes)
                 return false;
             capacity = wanted;
+            /* A pipe has no size, so the room doubles. One byte past the limit shows an excess. */
             wanted = capacity < limit / 2 ? capacity * 2 + 4096 : limit + 1;
         }
         const ssize_t count = read(descriptor, bytes + length, capacity - length);
         if (count == 0)
             break;
-        if (count < 0 && errno != EINTR)
+        if (count > 0)
+            length += (size_t)count;
+        else if (errno != EINTR)
             return error_system(error, path, "read");
-        length += count < 0 ? 0 : (size_t)count;
     }
     bytes[length] = 0;
     *content = (Text){bytes, length};
@@ -91,10 +93,24 @@ bool file_read(Arena *arena, const char *path, Text *content, Error *error) {
 
 bool file_read_regular(Arena *arena, const char *path, size_t limit, Text *content, Error *error) {
     struct stat status;
-    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode) && strcmp(path, "/dev/null") != 0)
-        return error_at(error, (Location){path}, "this is a %s, not a file",
-                        S_ISDIR(status.st_mode) ? "folder" : "pipe or a device");
+    /* If there is no such file, opening it gives the message. */
+    const bool is_special = stat(path, &status) == 0 && !S_ISREG(status.st_mode);
+    if (is_special && strcmp(path, "/dev/null") != 0)
+        return error_in_file(error, path, "this is a %s, not a file",
+                             S_ISDIR(status.st_mode) ? "folder" : "pipe or a device");
     return read_path(arena, path, limit, content, error);
+}
+
+/* On failure, errno says why. */
+static bool write_all(int descriptor, Text content) {
+    while (content.length) {
+        const ssize_t count = write(descriptor, content.bytes, content.length);
+        if (count >= 0)
+            content = text_from(content, (size_t)count);
+        else if (errno != EINTR)
+            return false;
+    }
+    return true;
 }
 
 bool file_write(const char *path, Text content, Error *error) {
@@ -107,37 +123,60 @@ bool file_write(const char *path, Text content, Error *error) {
     }
     if (descriptor < 0)
         return error_system(error, path, "write");
-    while (content.length) {
-        const ssize_t count = write(descriptor, content.bytes, content.length);
-        if (count < 0 && errno != EINTR) {
-            error_system(error, path, "write");
-            close(descriptor);
-            return false;
-        }
-        content = text_from(content, count < 0 ? 0 : (size_t)count);
+    /* The descriptor is not SCOPED, since closing it can report a failed write too. */
+    if (!write_all(descriptor, content)) {
+        const int cause = errno;
+        close(descriptor);
+        errno = cause;
+        return error_system(error, path, "write");
     }
-    return close(descriptor) == 0 || error_system(error, path, "write");
+    if (close(descriptor) != 0)
+        return error_system(error, path, "write");
+    return true;
+}
+
+/* Follows links to the file that is to be replaced. On failure, errno says why. */
+static bool find_writable(const char *path, char target[PATH_MAX], struct stat *status) {
+    if (!realpath(path, target))
+        return false;
+    if (stat(target, status) != 0)
+        return false;
+    return access(target, W_OK) == 0;
+}
+
+static bool rename_with_mode(const char *from, const char *to, mode_t mode) {
+    if (chmod(from, mode) != 0)
+        return false;
+    return rename(from, to) == 0;
 }
 
 bool file_replace(const char *path, Text content, Error *error) {
-    char target[PATH_MAX], draft[PATH_MAX + 32];
-    struct stat status;
     if (!file_is_regular(path))
         return file_write(path, content, error);
-    if (!realpath(path, target) || stat(target, &status) != 0 || access(target, W_OK) != 0)
+    char target[PATH_MAX];
+    struct stat status;
+    if (!find_writable(path, target, &status))
         return error_system(error, path, "write");
+    /* The draft lies beside the file, so that renaming it is atomic. */
+    char draft[PATH_MAX + 32];
     snprintf(draft, sizeof draft, "%s.new-%d", target, (int)getpid());
-    if (file_write(draft, content, error) &&
-        ((chmod(draft, status.st_mode & 0777) == 0 && rename(draft, target) == 0) ||
-         error_system(error, path, "replace")))
-        return true;
-    unlink(draft);
-    return false;
+    if (!file_write(draft, content, error)) {
+        unlink(draft);
+        return false;
+    }
+    if (!rename_with_mode(draft, target, status.st_mode & 0777)) {
+        error_system(error, path, "replace");
+        unlink(draft);
+        return false;
+    }
+    return true;
 }
 
 bool file_exists(const char *path) {
     struct stat status;
-    return stat(path, &status) == 0 ? !S_ISDIR(status.st_mode) : lstat(path, &status) == 0;
+    if (stat(path, &status) == 0)
+        return !S_ISDIR(status.st_mode);
+    return lstat(path, &status) == 0; /* a broken link */
 }
 
 bool file_is_regular(const char *path) {

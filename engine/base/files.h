@@ -44,9 +44,9 @@ Text path_extension(Text path);    /* after the base name's last dot; empty if i
 Text path_without_gzip(Text path); /* less a final ".gz", in either case */
 /* name alone if it is absolute or folder is empty. */
 Text path_join(Arena *arena, Text folder, Text name);
-/* Without "." and doubled slashes, and with "name/.." folded; the disk is not consulted. */
+/* Without ".", "name/.." and doubled slashes; the disk is not consulted. */
 Text path_normalize(Arena *arena, Text path);
 /* Absolute and free of links; bytes is NULL if there is no such file. */
 Text path_resolve(Arena *arena, const char *path);
-/* Whether path is relative and has no ".." step, so that it stays below any folder. */
+/* Whether path is relative and has no ".." component, so that it stays below any folder. */
 bool path_stays_inside(Text path);

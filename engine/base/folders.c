@@ -19,7 +19,9 @@ static bool create_folders(Text path, Error *error) {
             continue;
         memcpy(partial, path.bytes, end);
         partial[end] = 0;
-        if (folder_exists(partial) || mkdir(partial, 0777) == 0)
+        if (folder_exists(partial))
+            continue;
+        if (mkdir(partial, 0777) == 0)
             continue;
         /* Another thread may have made it meanwhile. */
         if (errno != EEXIST || !folder_exists(partial))
@@ -41,25 +43,32 @@ bool folder_exists(const char *path) {
 
 const char *folder_create_temporary(Arena *arena, Error *error) {
     const char *parent = getenv("TMPDIR");
-    parent = parent && *parent ? parent : "/tmp";
+    if (!parent || !*parent)
+        parent = "/tmp";
     char *path = (char *)arena_format(arena, "%s/irlens-XXXXXX", parent).bytes;
-    if (!path)
-        error_memory(error);
-    else if (!(path = mkdtemp(path)))
+    if (!mkdtemp(path)) {
         error_system(error, parent, "create a temporary folder");
+        return NULL;
+    }
     return path;
 }
 
 static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk) {
-    (void)status, (void)kind, (void)walk;
+    (void)status;
+    (void)kind;
+    (void)walk;
     return remove(path);
 }
 
 bool folder_remove(const char *path, Error *error) {
-    return nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS) == 0 || errno == ENOENT ||
-           error_system(error, path, "remove");
+    if (nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS) == 0)
+        return true;
+    if (errno == ENOENT)
+        return true;
+    return error_system(error, path, "remove");
 }
 
+/* The folders on the way from the root to a path, innermost first. */
 typedef struct Ancestor {
     dev_t device;
     ino_t node;
@@ -80,54 +89,74 @@ static bool count_visit(const Walk *walk, const char *path, const struct stat *s
     const uint64_t key = (uint64_t)status->st_dev << 40 ^ status->st_ino;
     const uint32_t visits = handle_map_get(walk->visits, key) + 1; /* TABLE_NONE wraps to 0 */
     if (visits == MOST_VISITS)
-        return error_at(walk->error, (Location){path},
-                        "symbolic links lead to this folder in more ways than the limit of %d",
-                        MOST_VISITS);
-    return handle_map_set(walk->arena, walk->visits, key, visits) || error_memory(walk->error);
+        return error_in_file(walk->error, path,
+                             "symbolic links lead to this folder in more ways than the limit of %d",
+                             MOST_VISITS);
+    handle_map_set(walk->arena, walk->visits, key, visits);
+    return true;
 }
 
-static bool list_entries(const Walk *walk, Text below, const char *path, const Ancestor *self);
+static bool is_ancestor(const Ancestor *parent, const struct stat *status) {
+    for (const Ancestor *ancestor = parent; ancestor; ancestor = ancestor->parent)
+        if (ancestor->device == status->st_dev && ancestor->node == status->st_ino)
+            return true;
+    return false;
+}
+
+typedef struct {
+    struct dirent **items;
+    int count;
+} Entries;
+
+static void entries_release(Entries *entries) {
+    for (int i = 0; i < entries->count; i++)
+        free(entries->items[i]);
+    free(entries->items);
+}
+
+static bool is_skipped(Text name) {
+    return text_is(name, ".") || text_is(name, "..") || text_is(name, ".git");
+}
+
+static bool list_entry(const Walk *walk, Text below, const Ancestor *parent);
+
+/* path leads to the folder from the current one, and `below` from the root. */
+static bool list_folder(const Walk *walk, Text below, const char *path, const struct stat *status,
+                        const Ancestor *parent) {
+    if (is_ancestor(parent, status))
+        return true;
+    if (!count_visit(walk, path, status))
+        return false;
+    SCOPED(entries_release) Entries entries = {0};
+    entries.count = scandir(path, &entries.items, NULL, NULL);
+    if (entries.count < 0)
+        return error_system(walk->error, path, "list");
+    const Ancestor self = {.device = status->st_dev, .node = status->st_ino, .parent = parent};
+    for (int i = 0; i < entries.count; i++) {
+        const Text name = text_of(entries.items[i]->d_name);
+        if (is_skipped(name))
+            continue;
+        if (!list_entry(walk, path_join(walk->arena, below, name), &self))
+            return false;
+    }
+    return true;
+}
 
 /* Recursion ends at PATH_MAX, where stat fails. */
-static bool list_path(const Walk *walk, Text below, const Ancestor *parent) {
-    const char *path =
-        below.length ? path_join(walk->arena, walk->root, below).bytes : walk->root.bytes;
+static bool list_entry(const Walk *walk, Text below, const Ancestor *parent) {
+    const char *path = path_join(walk->arena, walk->root, below).bytes;
     struct stat status;
-    if (!path)
-        return error_memory(walk->error);
     if (stat(path, &status) != 0) {
-        /* A dangling link is listed, so that whoever wants that file learns what is wrong. */
-        if (!parent || (errno != ENOENT && errno != ELOOP))
+        if (errno != ENOENT && errno != ELOOP)
             return error_system(walk->error, path, "open");
+        /* A dangling link is listed, so that whoever wants that file learns what is wrong. */
         status.st_mode = S_IFREG;
     }
-    if (S_ISREG(status.st_mode) && parent)
-        return VECTOR_PUSH(walk->arena, walk->paths, below) || error_memory(walk->error);
-    if (!S_ISDIR(status.st_mode) && parent)
-        return true;
-    for (const Ancestor *ancestor = parent; ancestor; ancestor = ancestor->parent)
-        if (ancestor->device == status.st_dev && ancestor->node == status.st_ino)
-            return true;
-    return count_visit(walk, path, &status) &&
-           list_entries(walk, below, path, &(Ancestor){status.st_dev, status.st_ino, parent});
-}
-
-static bool list_entries(const Walk *walk, Text below, const char *path, const Ancestor *self) {
-    struct dirent **entries;
-    const int count = scandir(path, &entries, NULL, NULL);
-    if (count < 0)
-        return error_system(walk->error, path, "list");
-    bool succeeded = true;
-    for (int i = 0; i < count; i++) {
-        const Text name = text_of(entries[i]->d_name);
-        if (succeeded && !text_is(name, ".") && !text_is(name, "..") && !text_is(name, ".git")) {
-            const Text child = path_join(walk->arena, below, name);
-            succeeded = child.bytes ? list_path(walk, child, self) : error_memory(walk->error);
-        }
-        free(entries[i]);
-    }
-    free(entries);
-    return succeeded;
+    if (S_ISDIR(status.st_mode))
+        return list_folder(walk, below, path, &status, parent);
+    if (S_ISREG(status.st_mode))
+        VECTOR_PUSH(walk->arena, walk->paths, below);
+    return true;
 }
 
 static int compare_texts(const void *left, const void *right) {
@@ -135,8 +164,14 @@ static int compare_texts(const void *left, const void *right) {
 }
 
 bool folder_list(Arena *arena, const char *folder, TextVector *paths, Error *error) {
+    struct stat status;
+    if (stat(folder, &status) != 0)
+        return error_system(error, folder, "open");
     const uint32_t first = paths->count;
-    if (!list_path(&(Walk){arena, text_of(folder), paths, &(HandleMap){0}, error}, TEXT(""), NULL))
+    HandleMap visits = {0};
+    const Walk walk = {
+        .arena = arena, .root = text_of(folder), .paths = paths, .visits = &visits, .error = error};
+    if (!list_folder(&walk, TEXT(""), folder, &status, NULL))
         return false;
     if (paths->count > first)
         array_sort(paths->items + first, paths->count - first, sizeof(Text), compare_texts);

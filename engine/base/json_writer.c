@@ -1,37 +1,55 @@
 /* json_writer.c: commas, indentation and escapes. */
 #include "engine/base/json_writer.h"
 
+#include <assert.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
+static inline bool is_plain_ascii(unsigned char byte) {
+    return byte >= 0x20 && byte < 0x7f && byte != '"' && byte != '\\' && byte != '<';
+}
+
+/* U+2028 and U+2029, which end a line in JavaScript. */
+static bool starts_with_separator(Text text) {
+    return text_starts_with(text, "\xe2\x80\xa8") || text_starts_with(text, "\xe2\x80\xa9");
+}
+
+static void add_escaped_ascii(Buffer *out, unsigned char byte) {
+    switch (byte) {
+    case '"': buffer_add_string(out, "\\\""); break;
+    case '\\': buffer_add_string(out, "\\\\"); break;
+    case '\n': buffer_add_string(out, "\\n"); break;
+    case '\t': buffer_add_string(out, "\\t"); break;
+    default: buffer_format(out, "\\u%04x", byte); break;
+    }
+}
+
 static void add_quoted(Buffer *out, Text text) {
     buffer_add_byte(out, '"');
+    /* The bytes from `plain` up to `at` need no escape, and are added in one piece. */
     size_t plain = 0;
     for (size_t at = 0; at < text.length;) {
         const unsigned char byte = (unsigned char)text.bytes[at];
-        if (byte >= 0x20 && byte < 0x7f && byte != '"' && byte != '\\' && byte != '<') {
+        if (is_plain_ascii(byte)) {
             at++;
             continue;
         }
         const Text rest = text_from(text, at);
         const size_t length = text_character_length(rest);
-        const bool separator =
-            text_starts_with(rest, "\xe2\x80\xa8") || text_starts_with(rest, "\xe2\x80\xa9");
-        if (length > 1 && !separator) {
+        if (length > 1 && !starts_with_separator(rest)) {
             at += length;
             continue;
         }
         buffer_add_text(out, text_slice(text, plain, at));
-        if (!length)
+        if (length == 0) /* not UTF-8 */
             buffer_format(out, "\\\\%02X", byte);
-        else if (separator)
-            buffer_add_string(out, rest.bytes[2] == '\xa8' ? "\\u2028" : "\\u2029");
-        else if (byte == '"' || byte == '\\' || byte == '\n' || byte == '\t')
-            buffer_format(out, "\\%c", byte == '\n' ? 'n' : byte == '\t' ? 't' : byte);
+        else if (length == 1)
+            add_escaped_ascii(out, byte);
         else
-            buffer_format(out, "\\u%04x", byte);
-        plain = at += length ? length : 1;
+            buffer_add_string(out, rest.bytes[2] == '\xa8' ? "\\u2028" : "\\u2029");
+        at += GREATER(length, 1);
+        plain = at;
     }
     buffer_add_text(out, text_from(text, plain));
     buffer_add_byte(out, '"');
@@ -44,12 +62,14 @@ static void break_line(const JsonWriter *writer) {
 
 static void begin_value(JsonWriter *writer, const char *key) {
     const bool readable = writer->line_depth > 0;
-    if (writer->needs_comma && writer->depth)
-        buffer_add_byte(writer->out, ',');
-    if (writer->depth && writer->depth <= writer->line_depth)
-        break_line(writer);
-    else if (writer->needs_comma && writer->depth && readable)
-        buffer_add_byte(writer->out, ' ');
+    if (writer->depth) {
+        if (writer->needs_comma)
+            buffer_add_byte(writer->out, ',');
+        if (writer->depth <= writer->line_depth)
+            break_line(writer);
+        else if (writer->needs_comma && readable)
+            buffer_add_byte(writer->out, ' ');
+    }
     if (key) {
         add_quoted(writer->out, text_of(key));
         buffer_add(writer->out, ": ", readable ? 2 : 1);
@@ -65,7 +85,10 @@ static void open_container(JsonWriter *writer, const char *key, char bracket) {
 }
 
 static void close_container(JsonWriter *writer, char bracket) {
-    if (writer->depth-- <= writer->line_depth && writer->needs_comma)
+    assert(writer->depth > 0);
+    const bool has_lines = writer->depth <= writer->line_depth && writer->needs_comma;
+    writer->depth--;
+    if (has_lines)
         break_line(writer);
     buffer_add_byte(writer->out, bracket);
     writer->needs_comma = true;
@@ -113,9 +136,13 @@ void json_put_unsigned(JsonWriter *writer, const char *key, uint64_t number) {
 }
 
 void json_put_real(JsonWriter *writer, const char *key, double number) {
-    char digits[32] = "null";
+    if (!isfinite(number)) {
+        json_put_null(writer, key);
+        return;
+    }
+    char digits[32];
     /* The fewest digits that read back as the same number. */
-    for (int precision = 15; precision <= 17 && isfinite(number); precision++) {
+    for (int precision = 15; precision <= 17; precision++) {
         snprintf(digits, sizeof digits, "%.*g", precision, number);
         if (strtod(digits, NULL) == number)
             break;

@@ -1,9 +1,11 @@
-/* packing.c: numbers as LEB128, signed ones folded so that small magnitudes stay short. */
+/* packing.c: numbers as LEB128. Signed ones are zigzag-encoded (0, -1, 1, -2... become 0, 1, 2,
+ * 3...), so that small magnitudes stay short. */
 #include "engine/base/packing.h"
 
+enum { LONGEST_NUMBER = 10 }; /* in bytes, at 7 bits each */
+
 void pack_unsigned(Buffer *buffer, uint64_t number) {
-    if (!buffer_reserve(buffer, 10))
-        return;
+    buffer_reserve(buffer, LONGEST_NUMBER);
     char *at = buffer->bytes + buffer->length;
     for (; number >= 0x80; number >>= 7)
         *at++ = (char)(number | 0x80);
@@ -25,14 +27,15 @@ void pack_text(Buffer *buffer, Text text) {
 void pack_digest(Buffer *buffer, Digest digest) { buffer_add_text(buffer, digest_text(&digest)); }
 
 static uint32_t fail(Unpacker *unpacker) {
-    *unpacker = (Unpacker){TEXT(""), true};
+    *unpacker = (Unpacker){.rest = TEXT(""), .failed = true};
     return 0;
 }
 
 static Text take(Unpacker *unpacker, uint64_t length) {
-    if (length > unpacker->rest.length || !length) {
-        if (length)
-            fail(unpacker);
+    if (!length)
+        return TEXT("");
+    if (length > unpacker->rest.length) {
+        fail(unpacker);
         return TEXT("");
     }
     const Text taken = {unpacker->rest.bytes, length};
@@ -42,7 +45,7 @@ static Text take(Unpacker *unpacker, uint64_t length) {
 
 uint64_t unpack_unsigned(Unpacker *unpacker) {
     uint64_t number = 0;
-    for (size_t i = 0; i < unpacker->rest.length && i < 10; i++) {
+    for (size_t i = 0; i < unpacker->rest.length && i < LONGEST_NUMBER; i++) {
         const unsigned char byte = (unsigned char)unpacker->rest.bytes[i];
         number |= (uint64_t)(byte & 0x7f) << (7 * i);
         if (byte < 0x80) {
@@ -55,18 +58,24 @@ uint64_t unpack_unsigned(Unpacker *unpacker) {
 }
 
 int64_t unpack_signed(Unpacker *unpacker) {
-    const uint64_t folded = unpack_unsigned(unpacker);
-    return (int64_t)(folded >> 1 ^ (0 - (folded & 1)));
+    const uint64_t zigzag = unpack_unsigned(unpacker);
+    return (int64_t)(zigzag >> 1 ^ (0 - (zigzag & 1)));
 }
 
 uint32_t unpack_handle(Unpacker *unpacker, uint32_t limit) {
     const uint64_t number = unpack_unsigned(unpacker);
-    return (number <= limit ? (uint32_t)number : fail(unpacker)) - 1;
+    if (number > limit) {
+        fail(unpacker);
+        return UINT32_MAX;
+    }
+    return (uint32_t)number - 1; /* 0 wraps to "none" */
 }
 
 uint32_t unpack_count(Unpacker *unpacker) {
     const uint64_t count = unpack_unsigned(unpacker);
-    return count <= unpacker->rest.length && count <= INT32_MAX ? (uint32_t)count : fail(unpacker);
+    if (count > unpacker->rest.length || count > INT32_MAX)
+        return fail(unpacker);
+    return (uint32_t)count;
 }
 
 Text unpack_text(Unpacker *unpacker) { return take(unpacker, unpack_unsigned(unpacker)); }

@@ -11,7 +11,9 @@ Text path_base_name(Text path) {
 
 Text path_folder(Text path) {
     const size_t slash = text_find_last(path, '/');
-    return slash == TEXT_NOT_FOUND ? TEXT(".") : text_slice(path, 0, slash ? slash : 1);
+    if (slash == TEXT_NOT_FOUND)
+        return TEXT(".");
+    return text_slice(path, 0, GREATER(slash, 1)); /* the root keeps its slash */
 }
 
 Text path_extension(Text path) {
@@ -21,8 +23,9 @@ Text path_extension(Text path) {
 }
 
 Text path_without_gzip(Text path) {
-    return text_is_ignoring_case(path_extension(path), "gz") ? text_slice(path, 0, path.length - 3)
-                                                             : path;
+    if (!text_is_ignoring_case(path_extension(path), "gz"))
+        return path;
+    return text_slice(path, 0, path.length - strlen(".gz"));
 }
 
 Text path_join(Arena *arena, Text folder, Text name) {
@@ -34,22 +37,29 @@ Text path_join(Arena *arena, Text folder, Text name) {
 
 Text path_normalize(Arena *arena, Text path) {
     char *bytes = arena_allocate(arena, path.length + 2);
-    if (!bytes)
-        return (Text){0};
-    const size_t root = text_starts_with(path, "/");
-    size_t length = root;
+    const bool is_absolute = text_starts_with(path, "/");
+    const size_t root_length = is_absolute ? 1 : 0;
+    size_t length = root_length;
     bytes[0] = '/';
-    for (Text step; text_split(&path, '/', &step);) {
-        const Text last = path_base_name((Text){bytes, length});
-        if (text_is(step, "..") && last.length && !text_is(last, "..")) {
-            length -= last.length;
-            length -= length > root;
-        } else if (step.length && !text_is(step, ".") && !(root && text_is(step, ".."))) {
-            if (length > root)
-                bytes[length++] = '/';
-            memcpy(bytes + length, step.bytes, step.length);
-            length += step.length;
+    for (Text component; text_split(&path, '/', &component);) {
+        if (!component.length || text_is(component, "."))
+            continue;
+        if (text_is(component, "..")) {
+            /* It cancels the name before it. At the start of a relative path it has to stay. */
+            const Text last = path_base_name((Text){bytes, length});
+            if (last.length && !text_is(last, "..")) {
+                length -= last.length;
+                if (length > root_length)
+                    length--;
+                continue;
+            }
+            if (is_absolute)
+                continue;
         }
+        if (length > root_length)
+            bytes[length++] = '/';
+        memcpy(bytes + length, component.bytes, component.length);
+        length += component.length;
     }
     if (!length)
         bytes[length++] = '.';
@@ -59,14 +69,16 @@ Text path_normalize(Arena *arena, Text path) {
 
 Text path_resolve(Arena *arena, const char *path) {
     char resolved[PATH_MAX];
-    return realpath(path, resolved) ? arena_copy_text(arena, text_of(resolved)) : (Text){0};
+    if (!realpath(path, resolved))
+        return (Text){0};
+    return arena_copy_text(arena, text_of(resolved));
 }
 
 bool path_stays_inside(Text path) {
     if (!path.length || path.bytes[0] == '/' || memchr(path.bytes, 0, path.length))
         return false;
-    for (Text step; text_split(&path, '/', &step);)
-        if (text_is(step, ".."))
+    for (Text component; text_split(&path, '/', &component);)
+        if (text_is(component, ".."))
             return false;
     return true;
 }

@@ -4,18 +4,20 @@
 #include "engine/base/compress.h"
 #include "engine/base/files.h"
 
+enum { ESCAPE = 0x1b };
+
 static bool has_byte(Text text, char byte) {
     return text.length && memchr(text.bytes, byte, text.length);
 }
 
-/* Compiler output shrinks at most some thirty times, so the rest need not be inflated to the end.
- */
+/* Compiler output shrinks at most some thirty times. A file that would grow far more than that is
+ * refused without being inflated to its end. */
 static size_t decompression_limit(size_t packed) {
     enum { GREATEST_RATIO = 100, ALWAYS_ALLOWED = 128 << 20 };
     const size_t limit = packed * GREATEST_RATIO;
-    return limit < ALWAYS_ALLOWED    ? ALWAYS_ALLOWED
-           : limit < FILE_SIZE_LIMIT ? limit
-                                     : FILE_SIZE_LIMIT;
+    if (limit < ALWAYS_ALLOWED)
+        return ALWAYS_ALLOWED;
+    return LESSER(limit, FILE_SIZE_LIMIT);
 }
 
 bool source_decompress(Arena *arena, const char *path, Text *content, Error *error) {
@@ -45,21 +47,30 @@ static size_t escape_length(Text text) {
     size_t end = 2;
     while (end < text.length && text.bytes[end] >= 0x20 && text.bytes[end] < 0x40)
         end++;
-    return end < text.length && text.bytes[end] >= 0x40 && text.bytes[end] < 0x7f ? end + 1 : 0;
+    if (end == text.length)
+        return 0;
+    const bool is_final_byte = text.bytes[end] >= 0x40 && text.bytes[end] < 0x7f;
+    return is_final_byte ? end + 1 : 0;
 }
 
+static bool is_line_end(char byte) { return byte == '\n' || byte == '\r'; }
+
+/* A copy whose lines all end in "\n", with spaces for zero bytes. A zero byte follows text. */
 static Text clean_copy(Arena *arena, Text text, bool keep_escapes) {
     char *bytes = arena_allocate(arena, text.length + 2);
     size_t length = 0;
     for (size_t at = 0; at < text.length; at++) {
         const char byte = text.bytes[at];
-        const size_t escape =
-            byte == 0x1b && !keep_escapes ? escape_length(text_from(text, at)) : 0;
-        if (escape)
-            at += escape - 1;
-        else if (byte != '\r')
+        if (byte == ESCAPE && !keep_escapes) {
+            const size_t escape = escape_length(text_from(text, at));
+            if (escape) {
+                at += escape - 1;
+                continue;
+            }
+        }
+        if (byte != '\r')
             bytes[length++] = byte ? byte : ' ';
-        else if (text.bytes[at + 1] != '\n' && text.bytes[at + 1] != '\r')
+        else if (!is_line_end(text.bytes[at + 1])) /* a lone one ends a line too */
             bytes[length++] = '\n';
     }
     if (length && bytes[length - 1] != '\n')
@@ -70,45 +81,66 @@ static Text clean_copy(Arena *arena, Text text, bool keep_escapes) {
 
 /* With -g, clang echoes each byte of a floating-point constant in a comment: ".byte 0 # ^@". */
 static bool is_echoed(Text text, size_t zero) {
-    return zero >= 2 && text.bytes[zero - 1] == ' ' && strchr("#/;@", text.bytes[zero - 2]) &&
-           (text.bytes[zero + 1] == '\n' || text.bytes[zero + 1] == '\r');
+    if (zero < 2)
+        return false;
+    const bool starts_comment = text.bytes[zero - 1] == ' ' && strchr("#/;@", text.bytes[zero - 2]);
+    return starts_comment && is_line_end(text.bytes[zero + 1]);
+}
+
+/* The offset of the next zero byte from start on, or the text's length. */
+static size_t find_zero(Text text, size_t start) {
+    return start + strnlen(text.bytes + start, text.length - start);
 }
 
 bool source_decode(Arena *arena, const char *path, Text content, Source *source, Error *error) {
     if (!source_decompress(arena, path, &content, error))
         return false;
     if (text_starts_with(content, "\xff\xfe") || text_starts_with(content, "\xfe\xff"))
-        return error_at(error, (Location){path}, "the file is in UTF-16; save it as UTF-8");
-    text_skip(&content, "\xef\xbb\xbf");
-    *source = (Source){path, content, content};
-    size_t zero = content.length ? strnlen(content.bytes, content.length) : 0;
+        return error_in_file(error, path, "the file is in UTF-16; save it as UTF-8");
+    text_skip(&content, "\xef\xbb\xbf"); /* the byte-order mark */
+    if (!content.length) {
+        *source = (Source){.path = path, .text = TEXT(""), .coloured = TEXT("")};
+        return true;
+    }
+    *source = (Source){.path = path, .text = content, .coloured = content};
+
+    size_t zero = find_zero(content, 0);
     const bool has_zeros = zero < content.length;
     while (zero < content.length && is_echoed(content, zero))
-        zero += 1 + strnlen(content.bytes + zero + 1, content.length - zero - 1);
+        zero = find_zero(content, zero + 1);
     if (zero < content.length)
         return error_at(error, source_locate(source, zero),
                         "a zero byte: the file is binary, damaged or in UTF-16, not UTF-8 text");
-    const bool coloured = has_byte(content, 0x1b);
-    if (!content.length)
-        source->text = source->coloured = TEXT("");
-    else if (coloured || has_zeros || has_byte(content, '\r') || !text_ends_with(content, "\n")) {
+
+    /* Most files need no mending, and are not copied. */
+    if (has_byte(content, ESCAPE)) {
         source->text = clean_copy(arena, content, false);
-        source->coloured = coloured ? clean_copy(arena, content, true) : source->text;
+        source->coloured = clean_copy(arena, content, true);
+    } else if (has_zeros || has_byte(content, '\r') || !text_ends_with(content, "\n")) {
+        source->text = clean_copy(arena, content, false);
+        source->coloured = source->text;
     }
     return true;
 }
 
 bool source_read(Arena *arena, const char *path, Source *source, Error *error) {
+    WORKING_ON_FILE(text_of(path));
     Text content;
-    return file_read(arena, path, &content, error) &&
-           source_decode(arena, path, content, source, error);
+    if (!file_read(arena, path, &content, error))
+        return false;
+    return source_decode(arena, path, content, source, error);
 }
 
 Location source_locate(const Source *source, size_t offset) {
-    Location where = {source->path, 1, 1};
+    Location where = {.file = source->path, .line = 1, .column = 1};
     Text before = text_slice(source->text, 0, offset);
-    for (const char *newline; (newline = memchr(before.bytes, '\n', before.length)); where.line++)
+    for (;;) {
+        const char *newline = memchr(before.bytes, '\n', before.length);
+        if (!newline)
+            break;
         before = text_from(before, (size_t)(newline - before.bytes) + 1);
+        where.line++;
+    }
     where.column += (uint32_t)before.length;
     return where;
 }

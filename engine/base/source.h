@@ -11,10 +11,10 @@ typedef struct {
 } Source;
 
 /* Borrows path and, where nothing needs mending, content, which a zero byte must follow.
- * Refuses UTF-16, binary data and damaged gzip, each by name. */
+ * Refuses UTF-16, zero bytes and damaged gzip, and says which it was. */
 bool source_decode(Arena *arena, const char *path, Text content, Source *source, Error *error);
 bool source_read(Arena *arena, const char *path, Source *source, Error *error);
-/* The first step of source_decode alone: replaces content if it is gzipped. */
+/* Only the first part of source_decode: replaces content if it is gzipped. */
 bool source_decompress(Arena *arena, const char *path, Text *content, Error *error);
 /* The line and column of an offset into source->text. O(offset). */
 Location source_locate(const Source *source, size_t offset);

@@ -1,268 +1,263 @@
-/* discovery.c: gathers an FileSet from folders or from the archive; both are named alike. */
+/* discovery.c: gathers a FileSet from folders or from the archive; both are named alike. */
 #include "engine/base/files.h"
 #include "engine/base/table.h"
 #include "engine/fileset/naming.h"
-#include "engine/model/format.h"
 #include "engine/store/read.h"
 
 static int compare_files(const void *left, const void *right) {
     const CommitFile *first = left, *second = right;
     const int order = text_compare(first->path, second->path);
-    return order ? order : (first->root > second->root) - (first->root < second->root);
+    if (order)
+        return order;
+    return (first->root > second->root) - (first->root < second->root);
 }
 
-static bool load_settings(Arena *arena, FileSet *inputs, const CommitFile *file, Error *error) {
+static bool load_settings(Arena *arena, FileSet *set, const CommitFile *file, Error *error) {
+    WORKING_ON_FILE(text_of(fileset_display_name(file)));
     Text content;
     Source source;
-    return fileset_read(arena, inputs, file, &content, error) &&
-           source_decode(arena, fileset_display_name(file), content, &source, error) &&
-           settings_parse(arena, &source, &inputs->settings, error);
+    if (!fileset_read(arena, set, file, &content, error))
+        return false;
+    if (!source_decode(arena, fileset_display_name(file), content, &source, error))
+        return false;
+    return settings_parse(arena, &source, &set->settings, error);
 }
 
-static bool load_manifest(Arena *arena, FileSet *inputs, const CommitFile *file, Error *error) {
+/* A manifest that cannot be read is a problem, and its folder is then read without it. */
+static void load_manifest(Arena *arena, FileSet *set, const CommitFile *file) {
     Manifest *manifest = ARENA_NEW(arena, Manifest);
     Text content;
-    if (!manifest)
-        return error_memory(error);
-    if (!fileset_read(arena, inputs, file, &content, error) ||
-        !manifest_parse(arena, fileset_display_name(file), content, manifest, error))
-        return problem_add(arena, &inputs->problems, file, error);
-    inputs->roots.items[file->root].manifest = manifest;
+    Error error;
+    if (!fileset_read(arena, set, file, &content, &error) ||
+        !manifest_parse(arena, fileset_display_name(file), content, manifest, &error)) {
+        problem_add(arena, &set->problems, file, &error);
+        return;
+    }
+    set->roots.items[file->root].manifest = manifest;
     for (uint32_t i = 0; i < manifest->failures.count; i++) {
         const ManifestFailure *failure = &manifest->failures.items[i];
-        const Problem problem = {TEXT(""), path_join(arena, file->config, failure->module),
-                                 arena_format(arena, "%s did not compile: %s",
-                                              failure->module.bytes, failure->message.bytes)};
-        if (!problem.module.bytes || !problem.message.bytes ||
-            !VECTOR_PUSH(arena, &inputs->problems, problem))
-            return error_memory(error);
+        const Problem problem = {.path = TEXT(""),
+                                 .module = path_join(arena, file->config, failure->module),
+                                 .message = arena_format(arena, "%s did not compile: %s",
+                                                         failure->module.bytes, failure->message.bytes)};
+        VECTOR_PUSH(arena, &set->problems, problem);
     }
-    return true;
 }
 
-static bool name_file(Arena *arena, const FileSet *inputs, CommitFile *file, bool *known) {
-    const Manifest *manifest = inputs->roots.items[file->root].manifest;
-    if (!naming_classify(arena, &inputs->settings.stages, file, known))
-        return false;
-    file->captured =
-        manifest ? manifest_file(manifest, fileset_below_root(file, file->path)) : NULL;
+/* By its path, unless a manifest knows better. False for a file that irlens does not read. */
+static bool name_file(Arena *arena, const FileSet *set, CommitFile *file) {
+    const bool known = naming_classify(arena, &set->settings.stages, file);
+    const Manifest *manifest = set->roots.items[file->root].manifest;
+    if (manifest)
+        file->captured = manifest_file(manifest, fileset_below_root(file, file->path));
     if (!file->captured)
-        return true;
+        return known;
     file->module = path_join(arena, file->config, file->captured->module);
-    if (file->role == ROLE_MODULE && file->captured->stage.length) {
-        file->stage = file->captured->stage;
-        const size_t dot = text_find_last(file->stage, '.');
-        file->label = text_slice(file->stage, 0, dot == TEXT_NOT_FOUND ? 0 : dot);
+    if (file->role == ROLE_MODULE && file->captured->stage.length)
+        file->stage = stage_make(file->captured->stage);
+    return known;
+}
+
+static void settle_names(Arena *arena, FileSet *set) {
+    VECTOR_SORT(&set->files, compare_files);
+    naming_separate(arena, set->files.items, set->files.count, &set->warnings);
+}
+
+/* A file below the root that was added last. */
+static CommitFile file_below_root(Arena *arena, const FileSet *set, Text below, FileRole role) {
+    const uint32_t index = set->roots.count - 1;
+    const FileRoot *root = &set->roots.items[index];
+    const Text folder = text_is(root->folder, ".") ? TEXT("") : root->folder;
+    return (CommitFile){.path = path_join(arena, root->config, below),
+                        .role = role,
+                        .config = root->config,
+                        .root = index,
+                        .origin = path_join(arena, folder, below).bytes};
+}
+
+static void add_file(Arena *arena, FileSet *set, Text below, bool named_by_user) {
+    CommitFile file = file_below_root(arena, set, below, ROLE_MODULE);
+    if (name_file(arena, set, &file) || named_by_user) {
+        VECTOR_PUSH(arena, &set->files, file);
+        return;
     }
-    return file->module.bytes;
-}
-
-static bool settle_names(Arena *arena, FileSet *inputs, Error *error) {
-    VECTOR_SORT(&inputs->files, compare_files);
-    return naming_separate(arena, inputs->files.items, inputs->files.count, &inputs->warnings) ||
-           error_memory(error);
-}
-
-static bool make_file(Arena *arena, const FileSet *inputs, Text below, FileRole role,
-                      CommitFile *file) {
-    const uint32_t index = inputs->roots.count - 1;
-    const FileRoot *root = &inputs->roots.items[index];
-    *file = (CommitFile){
-        .path = path_join(arena, root->config, below),
-        .role = role,
-        .config = root->config,
-        .root = index,
-        .origin =
-            path_join(arena, text_is(root->folder, ".") ? TEXT("") : root->folder, below).bytes};
-    return file->path.bytes && file->origin;
-}
-
-static bool add_file(Arena *arena, FileSet *inputs, Text below, bool named_by_user) {
-    CommitFile file;
-    bool known;
-    if (!make_file(arena, inputs, below, ROLE_MODULE, &file) ||
-        !name_file(arena, inputs, &file, &known))
-        return false;
-    if (known || named_by_user)
-        return VECTOR_PUSH(arena, &inputs->files, file);
     if (!text_is_ignoring_case(path_extension(below), "cubin"))
-        return true;
+        return;
     const Text advice =
         arena_format(arena, "%s: a cubin is not read; convert it with `nvdisasm %s > %s.sass`",
                      file.path.bytes, file.path.bytes, file.module.bytes);
-    return advice.bytes &&
-           VECTOR_PUSH(arena, &inputs->warnings, (Problem){file.path, file.module, advice});
+    VECTOR_PUSH(arena, &set->warnings, (Problem){.path = file.path, .module = file.module, .message = advice});
 }
 
-static bool add_folder(Arena *arena, FileSet *inputs, const char *folder, Error *error) {
+static bool add_folder(Arena *arena, FileSet *set, const char *folder, Error *error) {
+    const CommitFile manifest = file_below_root(arena, set, TEXT(MANIFEST_NAME), ROLE_MANIFEST);
+    if (file_exists(manifest.origin)) {
+        load_manifest(arena, set, &manifest);
+        VECTOR_PUSH(arena, &set->files, manifest);
+    }
     TextVector paths = {0};
-    CommitFile manifest;
-    if (!make_file(arena, inputs, TEXT(MANIFEST_NAME), ROLE_MANIFEST, &manifest))
-        return error_memory(error);
-    if (file_exists(manifest.origin) &&
-        !(load_manifest(arena, inputs, &manifest, error) &&
-          (VECTOR_PUSH(arena, &inputs->files, manifest) || error_memory(error))))
-        return false;
     if (!folder_list(arena, folder, &paths, error))
         return false;
     for (uint32_t i = 0; i < paths.count; i++)
-        if (!add_file(arena, inputs, paths.items[i], false))
-            return error_memory(error);
+        add_file(arena, set, paths.items[i], false);
     return true;
 }
 
-/* A single file brings along the inputs, remarks and the like that lie beside it. */
-static bool add_single_file(Arena *arena, FileSet *inputs, Text name) {
-    static const char *const endings[] = {".inputs.json", ".opt.yaml", ".ptxas.txt",
-                                          ".records.jsonl"};
-    if (!add_file(arena, inputs, name, true))
-        return false;
-    const CommitFile module = inputs->files.items[inputs->files.count - 1];
-    for (size_t i = 0;
-         module.role == ROLE_MODULE && i < COUNT_OF(endings) * (1 + (module.label.length > 0));
-         i++) {
-        const Text label = i < COUNT_OF(endings) ? TEXT("") : module.label;
-        const Text below = arena_format(
-            arena, "%.*s%s%.*s%s", TEXT_FORMAT(path_base_name(module.module)),
-            label.length ? "." : "", TEXT_FORMAT(label), endings[i % COUNT_OF(endings)]);
-        CommitFile file;
-        if (!below.bytes || !make_file(arena, inputs, below, ROLE_MODULE, &file) ||
-            (file_exists(file.origin) && !add_file(arena, inputs, below, false)))
-            return false;
+static void add_companions(Arena *arena, FileSet *set, Text stem) {
+    for (size_t i = 0; i < COMPANION_KIND_COUNT; i++) {
+        const Text below = arena_format(arena, "%.*s.%s.%s", TEXT_FORMAT(stem),
+                                        companion_kinds[i].kind, companion_kinds[i].extension);
+        if (file_exists(file_below_root(arena, set, below, ROLE_MODULE).origin))
+            add_file(arena, set, below, false);
     }
-    return true;
+}
+
+/* A single file brings along the inputs, remarks and the like that lie beside it. */
+static void add_single_file(Arena *arena, FileSet *set, Text name) {
+    add_file(arena, set, name, true);
+    const CommitFile module = set->files.items[set->files.count - 1];
+    if (module.role != ROLE_MODULE)
+        return;
+    const Text stem = path_base_name(module.module);
+    add_companions(arena, set, stem);
+    if (module.stage.label.length)
+        add_companions(arena, set, arena_format(arena, "%.*s.%.*s", TEXT_FORMAT(stem),
+                                                TEXT_FORMAT(module.stage.label)));
 }
 
 static bool fail_to_find(const char *path, const char *problem, Error *error) {
     SCOPED(buffer_release) Buffer known = {0};
     formats_list_extensions(&known);
-    error_at(error, (Location){path}, "%s; looked for compiler output in files ending in %s",
-             problem, buffer_string(&known));
-    buffer_release(&known);
-    return false;
+    return error_in_file(error, path, "%s; looked for compiler output in files ending in %s",
+                         problem, buffer_string(&known));
 }
 
-static bool add_path(Arena *arena, FileSet *inputs, const char *path, Text config, Error *error) {
-    const bool folder = folder_exists(path);
-    if (!folder && !file_exists(path))
+static bool add_path(Arena *arena, FileSet *set, const char *path, Text config, Error *error) {
+    FileRoot root = {.config = config, .whole = folder_exists(path)};
+    if (!root.whole && !file_exists(path))
         return fail_to_find(path, "no such file or folder", error);
-    const FileRoot root = {
-        config, arena_copy_text(arena, folder ? text_of(path) : path_folder(text_of(path))),
-        .whole = folder};
-    if (!root.folder.bytes || !VECTOR_PUSH(arena, &inputs->roots, root))
-        return error_memory(error);
-    return folder ? add_folder(arena, inputs, path, error)
-                  : add_single_file(arena, inputs, path_base_name(text_of(path))) ||
-                        error_memory(error);
+    root.folder = arena_copy_text(arena, root.whole ? text_of(path) : path_folder(text_of(path)));
+    VECTOR_PUSH(arena, &set->roots, root);
+    if (root.whole)
+        return add_folder(arena, set, path, error);
+    add_single_file(arena, set, path_base_name(text_of(path)));
+    return true;
 }
 
-static bool add_settings(Arena *arena, const FileSetRequest *request, FileSet *inputs,
-                         Error *error) {
-    const char *beside = path_join(arena, text_of(request->paths[0]), TEXT(SETTINGS_FILE)).bytes;
+/* Those that were named, else those in the first PATH, else those in the current folder. */
+static bool add_settings(Arena *arena, const FileSetRequest *request, FileSet *set, Error *error) {
+    const char *in_path = path_join(arena, text_of(request->paths[0]), TEXT(SETTINGS_FILE)).bytes;
     CommitFile file = {.path = path_join(arena, text_of(request->config), TEXT(SETTINGS_FILE)),
                        .role = ROLE_SETTINGS,
                        .config = text_of(request->config)};
-    if (!beside || !file.path.bytes)
-        return error_memory(error);
-    file.origin = request->settings     ? request->settings
-                  : file_exists(beside) ? beside
-                                        : SETTINGS_FILE;
-    file.outside = file.origin != beside;
-    settings_default(&inputs->settings);
-    return (!request->settings && !file_exists(file.origin)) ||
-           (load_settings(arena, inputs, &file, error) &&
-            (VECTOR_PUSH(arena, &inputs->files, file) || error_memory(error)));
+    settings_default(&set->settings);
+    if (request->settings)
+        file.origin = request->settings;
+    else if (file_exists(in_path))
+        file.origin = in_path;
+    else if (file_exists(SETTINGS_FILE))
+        file.origin = SETTINGS_FILE;
+    else
+        return true;
+    file.outside = file.origin != in_path;
+    VECTOR_PUSH(arena, &set->files, file);
+    return load_settings(arena, set, &file, error);
 }
 
 /* Two PATHs may name one file, but not two files by one path. */
-static bool drop_repeats(FileSet *inputs, Error *error) {
-    VECTOR_SORT(&inputs->files, compare_files);
+static bool drop_repeats(FileSet *set, Error *error) {
+    VECTOR_SORT(&set->files, compare_files);
     uint32_t kept = 0;
-    for (uint32_t i = 0; i < inputs->files.count; i++) {
-        const CommitFile *file = &inputs->files.items[i],
-                         *last = kept ? &inputs->files.items[kept - 1] : NULL;
+    for (uint32_t i = 0; i < set->files.count; i++) {
+        const CommitFile *file = &set->files.items[i];
+        const CommitFile *last = kept ? &set->files.items[kept - 1] : NULL;
         if (!last || !text_equal(file->path, last->path))
-            inputs->files.items[kept++] = *file;
+            set->files.items[kept++] = *file;
         else if (strcmp(file->origin, last->origin) != 0)
             return error_set(error,
                              "%s and %s would both be stored as '%s'; give the folder above them, "
                              "or ingest each with its own --config or --commit",
                              last->origin, file->origin, file->path.bytes);
     }
-    inputs->files.count = kept;
+    set->files.count = kept;
     return true;
 }
 
 /* Modules are dealt out in turn, each with all its stages and companions. */
-static bool deal_shares(Arena *arena, const FileSetRequest *request, FileSet *inputs) {
+static void deal_shares(Arena *arena, const FileSetRequest *request, FileSet *set) {
     Interner modules = {0};
-    for (uint32_t i = 0; i < inputs->files.count; i++) {
-        CommitFile *file = &inputs->files.items[i];
-        const bool dealt = request->shard_count && file->module.length;
-        const uint32_t number = dealt ? interner_add(arena, &modules, file->module) : 0;
-        if (number == TABLE_NONE)
-            return false;
-        file->in_share = !dealt || number % request->shard_count == request->shard - 1;
+    for (uint32_t i = 0; i < set->files.count; i++) {
+        CommitFile *file = &set->files.items[i];
+        file->in_share = true;
+        if (!request->shard_count || !file->module.length)
+            continue;
+        const uint32_t number = interner_add(arena, &modules, file->module);
+        file->in_share = number % request->shard_count == request->shard - 1;
     }
+}
+
+static bool has_module(const FileSet *set) {
+    for (uint32_t i = 0; i < set->files.count; i++)
+        if (set->files.items[i].role == ROLE_MODULE)
+            return true;
+    return false;
+}
+
+bool fileset_from_paths(Arena *arena, const FileSetRequest *request, FileSet *set, Error *error) {
+    *set = (FileSet){0};
+    if (!add_settings(arena, request, set, error))
+        return false;
+    for (uint32_t i = 0; i < request->path_count; i++)
+        if (!add_path(arena, set, request->paths[i], text_of(request->config), error))
+            return false;
+    /* A plugin may yet write modules. */
+    if (!has_module(set) && !set->settings.plugins.count) {
+        if (set->warnings.count)
+            return error_set(error, "%s", set->warnings.items[0].message.bytes);
+        return fail_to_find(request->paths[0], "nothing to read", error);
+    }
+    if (!drop_repeats(set, error))
+        return false;
+    settle_names(arena, set);
+    deal_shares(arena, request, set);
     return true;
 }
 
-bool fileset_from_paths(Arena *arena, const FileSetRequest *request, FileSet *inputs,
-                        Error *error) {
-    *inputs = (FileSet){0};
-    if (!add_settings(arena, request, inputs, error))
-        return false;
-    for (uint32_t i = 0; i < request->path_count; i++)
-        if (!add_path(arena, inputs, request->paths[i], text_of(request->config), error))
-            return false;
-    bool found = inputs->settings.plugins.count > 0;
-    for (uint32_t i = 0; i < inputs->files.count; i++)
-        found |= inputs->files.items[i].role == ROLE_MODULE;
-    if (!found && inputs->warnings.count)
-        return error_set(error, "%s", inputs->warnings.items[0].message.bytes);
-    if (!found)
-        return fail_to_find(request->paths[0], "nothing to read", error);
-    return drop_repeats(inputs, error) && settle_names(arena, inputs, error) &&
-           (deal_shares(arena, request, inputs) || error_memory(error));
+static uint32_t root_of_config(Arena *arena, FileSet *set, Text config) {
+    for (uint32_t i = 0; i < set->roots.count; i++)
+        if (text_equal(set->roots.items[i].config, config))
+            return i;
+    VECTOR_PUSH(arena, &set->roots, (FileRoot){.config = config});
+    return set->roots.count - 1;
 }
 
-static bool add_archived(Arena *arena, FileSet *inputs, const ArchivedFile *archived) {
-    CommitFile file = {.path = archived->path,
-                       .role = archived->role,
-                       .config = archived->part.config,
-                       .outside = archived->outside,
-                       .blob = archived->blob,
-                       .hashed = true,
-                       .content = archived->content,
-                       .in_share = true};
-    while (file.root < inputs->roots.count &&
-           !text_equal(inputs->roots.items[file.root].config, file.config))
-        file.root++;
-    return (file.root < inputs->roots.count ||
-            VECTOR_PUSH(arena, &inputs->roots, (FileRoot){file.config})) &&
-           VECTOR_PUSH(arena, &inputs->files, file);
-}
-
-bool fileset_from_archive(Arena *arena, Store *store, CommitId commit, FileSet *inputs,
-                          Error *error) {
-    *inputs = (FileSet){.store = store};
-    settings_default(&inputs->settings);
+bool fileset_from_archive(Arena *arena, Store *store, CommitId commit, FileSet *set, Error *error) {
+    *set = (FileSet){.store = store};
+    settings_default(&set->settings);
     ArchivedFileList archive = {0};
     if (!store_list_archive(store, arena, commit, &archive, error))
         return false;
     for (uint32_t i = 0; i < archive.count; i++) {
-        if (!add_archived(arena, inputs, &archive.items[i]))
-            return error_memory(error);
-        const CommitFile *file = &inputs->files.items[i];
-        if ((file->role == ROLE_SETTINGS && !load_settings(arena, inputs, file, error)) ||
-            (file->role == ROLE_MANIFEST && !load_manifest(arena, inputs, file, error)))
+        const ArchivedFile *archived = &archive.items[i];
+        const CommitFile file = {.path = archived->path,
+                                 .role = archived->role,
+                                 .config = archived->part.config,
+                                 .root = root_of_config(arena, set, archived->part.config),
+                                 .outside = archived->outside,
+                                 .blob = archived->blob,
+                                 .hashed = true,
+                                 .content = archived->content,
+                                 .in_share = true};
+        VECTOR_PUSH(arena, &set->files, file);
+        if (file.role == ROLE_MANIFEST)
+            load_manifest(arena, set, &file);
+        if (file.role == ROLE_SETTINGS && !load_settings(arena, set, &file, error))
             return false;
     }
-    for (uint32_t i = 0; i < inputs->files.count; i++) {
-        CommitFile *file = &inputs->files.items[i];
-        bool known;
-        if (file->role <= ROLE_RECORDS && !name_file(arena, inputs, file, &known))
-            return error_memory(error);
-    }
-    return settle_names(arena, inputs, error);
+    /* Only now are the settings' labels and the manifests known. */
+    for (uint32_t i = 0; i < set->files.count; i++)
+        if (role_belongs_to_module(set->files.items[i].role))
+            name_file(arena, set, &set->files.items[i]);
+    settle_names(arena, set);
+    return true;
 }

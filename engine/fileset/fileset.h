@@ -4,20 +4,22 @@
 
 #include "engine/compare/settings.h"
 #include "engine/fileset/manifest.h"
+#include "engine/model/stage.h"
 #include "engine/store/store.h"
 
 typedef struct {
     Text path; /* as it is archived: below its PATH, after the configuration's name */
     FileRole role;
-    /* For a module. A file that belongs to one (inputs, remarks, figures, records) has only its
-     * module and label. The module starts with the configuration's name too. */
-    Text module, stage;
-    Text label;  /* the "O2" of the stage "O2.ll"; or empty */
+    /* The module starts with the configuration's name too. A companion of a module (its inputs,
+     * remarks, figures or records) has that module, and of the stage only the label. */
+    Text module;
+    Stage stage;
     Text config; /* linking stays within one configuration */
     uint32_t root;
     bool outside;       /* it is not below its PATH */
     const char *origin; /* where it is on disk; NULL if it is in the archive */
     bool temporary;     /* a plugin wrote it, and its origin ends with the ingest */
+    bool may_be_pipe;   /* the user named it */
     BlobId blob;
     bool hashed; /* `content` is set, as it is for the whole share once that is archived */
     Digest content;
@@ -52,29 +54,31 @@ typedef struct {
 } FileSetRequest;
 
 /* Fails if a path is missing or they hold no compiler output, saying what was looked for. */
-bool fileset_from_paths(Arena *arena, const FileSetRequest *request, FileSet *inputs, Error *error);
-bool fileset_from_archive(Arena *arena, Store *store, CommitId commit, FileSet *inputs,
+bool fileset_from_paths(Arena *arena, const FileSetRequest *request, FileSet *set, Error *error);
+bool fileset_from_archive(Arena *arena, Store *store, CommitId commit, FileSet *set,
                           Error *error);
 
 /* The file's bytes as they were given, with a zero after them. */
-bool fileset_read(Arena *arena, const FileSet *inputs, const CommitFile *file, Text *content,
+bool fileset_read(Arena *arena, const FileSet *set, const CommitFile *file, Text *content,
                   Error *error);
 /* What messages call it: a path that the user can open, where there is one. */
 const char *fileset_display_name(const CommitFile *file);
-const CommitFile *fileset_find(const FileSet *inputs, Text path); /* or NULL */
+const CommitFile *fileset_find(const FileSet *set, Text path); /* or NULL */
 /* The file of that role which belongs to a module's stage: the one with its label, else the one
  * with none. NULL if there is neither. */
-const CommitFile *fileset_companion(const FileSet *inputs, const CommitFile *module, FileRole role);
+const CommitFile *fileset_companion(const FileSet *set, const CommitFile *module, FileRole role);
 
 /* One of a file's names, less its configuration. */
 Text fileset_below_root(const CommitFile *file, Text path);
-/* Turns an error about file into a problem, so that work goes on. False if memory ran out. */
-bool problem_add(Arena *arena, ProblemList *problems, const CommitFile *file, Error *error);
+/* Turns an error about file into a problem, so that work goes on. */
+void problem_add(Arena *arena, ProblemList *problems, const CommitFile *file, const Error *error);
 
 /* A file that a case names, relative to the inputs file `from`. Fills *file, ready for fileset_read
- * and for archiving as ROLE_CASE_FILE; *outside tells whether it lies outside the PATH. */
-bool fileset_case_file(Arena *arena, const FileSet *inputs, const CommitFile *from, Text name,
-                       CommitFile *file, bool *outside, Error *error);
-/* Appends the modules of the executable that a captured module belongs to; none if unknown. */
-bool fileset_executable(Arena *arena, const FileSet *inputs, const CommitFile *module,
-                        TextVector *modules, Error *error);
+ * and for archiving as ROLE_CASE_FILE. Fails only if the archive lacks it. */
+bool fileset_case_file(Arena *arena, const FileSet *set, const CommitFile *from, Text name,
+                       CommitFile *file, Error *error);
+
+/* A module, or one of its companions. */
+static inline bool role_belongs_to_module(FileRole role) { return role <= ROLE_RECORDS; }
+/* It was found below a PATH, and not by way of what another file names. */
+static inline bool role_is_given(FileRole role) { return role <= ROLE_MANIFEST; }

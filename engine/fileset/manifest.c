@@ -18,43 +18,56 @@ static int compare_executables(const void *left, const void *right) {
                         ((const ManifestExecutable *)right)->name);
 }
 
-static bool read_names(Arena *arena, const json_t *array, TextVector *names) {
+static void read_names(Arena *arena, const json_t *array, TextVector *names) {
     for (size_t i = 0; i < json_array_size(array); i++)
-        if (!VECTOR_PUSH(arena, names, json_copy_text(arena, json_array_get(array, i))))
-            return false;
-    return true;
+        VECTOR_PUSH(arena, names, json_copy_text(arena, json_array_get(array, i)));
 }
 
-static bool read_lists(Arena *arena, const json_t *top, Manifest *manifest) {
-    bool kept = true;
+static void read_lists(Arena *arena, const json_t *top, Manifest *manifest) {
     size_t i;
     const json_t *row;
     json_array_foreach(json_object_get(top, "source_roots"), i, row) {
-        const ManifestRoot root = {json_member_text(arena, row, "prefix"),
-                                   json_member_text(arena, row, "folder")};
-        kept &= VECTOR_PUSH(arena, &manifest->roots, root);
+        const ManifestRoot root = {.prefix = json_member_text(arena, row, "prefix"),
+                                   .folder = json_member_text(arena, row, "folder")};
+        VECTOR_PUSH(arena, &manifest->roots, root);
     }
     json_array_foreach(json_object_get(top, "files"), i, row) {
-        const ManifestFile file = {
-            json_member_text(arena, row, "path"),  json_member_text(arena, row, "module"),
-            json_member_text(arena, row, "stage"), json_member_text(arena, row, "compiler"),
-            json_member_text(arena, row, "flags"), json_member_text(arena, row, "cpu"),
-            json_member_text(arena, row, "note")};
-        kept &= VECTOR_PUSH(arena, &manifest->files, file);
+        const ManifestFile file = {.path = json_member_text(arena, row, "path"),
+                                   .module = json_member_text(arena, row, "module"),
+                                   .stage = json_member_text(arena, row, "stage"),
+                                   .compiler = json_member_text(arena, row, "compiler"),
+                                   .flags = json_member_text(arena, row, "flags"),
+                                   .cpu = json_member_text(arena, row, "cpu"),
+                                   .note = json_member_text(arena, row, "note")};
+        VECTOR_PUSH(arena, &manifest->files, file);
     }
     json_array_foreach(json_object_get(top, "executables"), i, row) {
         ManifestExecutable executable = {.name = json_member_text(arena, row, "name")};
-        kept &= read_names(arena, json_object_get(row, "modules"), &executable.modules);
+        read_names(arena, json_object_get(row, "modules"), &executable.modules);
         executable.own_count = executable.modules.count;
-        kept &= read_names(arena, json_object_get(row, "library_modules"), &executable.modules);
-        kept &= VECTOR_PUSH(arena, &manifest->executables, executable);
+        read_names(arena, json_object_get(row, "library_modules"), &executable.modules);
+        VECTOR_PUSH(arena, &manifest->executables, executable);
     }
     json_array_foreach(json_object_get(top, "failures"), i, row) {
-        const ManifestFailure failure = {json_member_text(arena, row, "module"),
-                                         json_member_text(arena, row, "message")};
-        kept &= VECTOR_PUSH(arena, &manifest->failures, failure);
+        const ManifestFailure failure = {.module = json_member_text(arena, row, "module"),
+                                         .message = json_member_text(arena, row, "message")};
+        VECTOR_PUSH(arena, &manifest->failures, failure);
     }
-    return kept && !arena->failed;
+}
+
+/* A module's own executable outranks one that only links it as part of a library. */
+static void index_executables(Arena *arena, Manifest *manifest) {
+    for (int own = 1; own >= 0; own--) {
+        for (uint32_t i = 0; i < manifest->executables.count; i++) {
+            const ManifestExecutable *executable = &manifest->executables.items[i];
+            const uint32_t count = own ? executable->own_count : executable->modules.count;
+            for (uint32_t j = 0; j < count; j++) {
+                const uint32_t module = interner_add(arena, &manifest->linked_modules, executable->modules.items[j]);
+                if (module == manifest->executable_of.count)
+                    VECTOR_PUSH(arena, &manifest->executable_of, i);
+            }
+        }
+    }
 }
 
 static bool read_document(Arena *arena, const char *path, const json_t *top, Manifest *manifest,
@@ -64,8 +77,8 @@ static bool read_document(Arena *arena, const char *path, const json_t *top, Man
         !json_is_array(json_object_get(top, "files")))
         return error_at(error, where, "expected a manifest of version %d; capture again",
                         MANIFEST_VERSION);
-    if (!read_lists(arena, top, manifest))
-        return error_memory(error);
+    read_lists(arena, top, manifest);
+    index_executables(arena, manifest);
     for (uint32_t i = 0; i < manifest->files.count; i++) {
         const ManifestFile *file = &manifest->files.items[i];
         if (!file->path.length || !file->module.length || !path_stays_inside(file->path))
@@ -83,15 +96,17 @@ bool manifest_parse(Arena *arena, const char *path, Text content, Manifest *mani
     if (!source_decode(arena, path, content, &source, error))
         return false;
     SCOPED(arena_release) Arena tree = {0};
-    json_t *top = json_parse_source(&tree, &source, error);
-    const bool read = top && read_document(arena, path, top, manifest, error);
-    return read;
+    const json_t *top = json_parse_source(&tree, &source, error);
+    if (!top)
+        return false;
+    return read_document(arena, path, top, manifest, error);
 }
 
 bool manifest_read(Arena *arena, const char *path, Manifest *manifest, Error *error) {
     Text content;
-    return file_read(arena, path, &content, error) &&
-           manifest_parse(arena, path, content, manifest, error);
+    if (!file_read(arena, path, &content, error))
+        return false;
+    return manifest_parse(arena, path, content, manifest, error);
 }
 
 static void put_if_known(JsonWriter *writer, const char *key, Text text) {
@@ -162,29 +177,16 @@ void manifest_write(Manifest *manifest, Buffer *out) {
 
 const ManifestFile *manifest_file(const Manifest *manifest, Text path) {
     const ManifestFile key = {.path = path};
-    return manifest->files.count ? bsearch(&key, manifest->files.items, manifest->files.count,
-                                           sizeof key, compare_files)
-                                 : NULL;
-}
-
-static uint32_t position_in(const ManifestExecutable *executable, Text module) {
-    for (uint32_t i = 0; i < executable->modules.count; i++)
-        if (text_equal(executable->modules.items[i], module))
-            return i;
-    return UINT32_MAX;
+    if (!manifest->files.count)
+        return NULL;
+    return bsearch(&key, manifest->files.items, manifest->files.count, sizeof key, compare_files);
 }
 
 const ManifestExecutable *manifest_executable(const Manifest *manifest, Text module) {
-    const ManifestExecutable *first = NULL;
-    for (uint32_t i = 0; i < manifest->executables.count; i++) {
-        const ManifestExecutable *executable = &manifest->executables.items[i];
-        const uint32_t position = position_in(executable, module);
-        if (position < executable->own_count)
-            return executable;
-        if (position != UINT32_MAX && !first)
-            first = executable;
-    }
-    return first;
+    const uint32_t number = interner_find(&manifest->linked_modules, module);
+    if (number == TABLE_NONE)
+        return NULL;
+    return &manifest->executables.items[manifest->executable_of.items[number]];
 }
 
 Text manifest_source(Arena *arena, const Manifest *manifest, Text name) {
@@ -195,44 +197,19 @@ Text manifest_source(Arena *arena, const Manifest *manifest, Text name) {
             !path_stays_inside(rest))
             continue;
         const Text path = path_join(arena, root->folder, rest);
-        if (path.bytes && file_exists(path.bytes))
+        if (file_exists(path.bytes))
             return path;
     }
     return (Text){0};
 }
 
-static bool add_companions(Arena *arena, const Manifest *manifest, Text folder, Text path,
-                           TextVector *paths, bool *exact) {
-    const ManifestFile *own = manifest_file(manifest, path);
-    if (!own)
-        return true;
-    const ManifestExecutable *executable = manifest_executable(manifest, own->module);
-    *exact = executable != NULL;
-    for (uint32_t i = 0; i < manifest->files.count; i++) {
-        const ManifestFile *file = &manifest->files.items[i];
-        if (file != own && text_equal(file->stage, own->stage) &&
-            (!executable || position_in(executable, file->module) != UINT32_MAX) &&
-            !VECTOR_PUSH(arena, paths, path_join(arena, folder, file->path)))
-            return false;
-    }
-    return !arena->failed;
-}
-
-bool manifest_companions(Arena *arena, const char *path, TextVector *paths, bool *exact,
-                         Error *error) {
-    *exact = true;
-    const Text whole = path_resolve(arena, path);
-    for (size_t end = whole.length; end-- > 1;) {
-        if (whole.bytes[end] != '/')
+Text manifest_folder_above(Arena *arena, Text path) {
+    for (size_t end = path.length; end-- > 1;) {
+        if (path.bytes[end] != '/')
             continue;
-        const Text folder = text_slice(whole, 0, end);
-        const Text candidate = path_join(arena, folder, TEXT(MANIFEST_NAME));
-        if (!candidate.bytes || !file_exists(candidate.bytes))
-            continue;
-        Manifest manifest;
-        return manifest_read(arena, candidate.bytes, &manifest, error) &&
-               (add_companions(arena, &manifest, folder, text_from(whole, end + 1), paths, exact) ||
-                error_memory(error));
+        const Text folder = text_slice(path, 0, end);
+        if (file_exists(path_join(arena, folder, TEXT(MANIFEST_NAME)).bytes))
+            return folder;
     }
-    return !arena->failed || error_memory(error);
+    return TEXT("");
 }

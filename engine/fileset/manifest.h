@@ -3,7 +3,7 @@
 #pragma once
 
 #include "engine/base/error.h"
-#include "engine/base/vector.h"
+#include "engine/base/table.h"
 
 #define MANIFEST_NAME "irlens-manifest.json"
 
@@ -36,6 +36,9 @@ typedef struct {
     VECTOR(ManifestFile) files; /* sorted by path */
     VECTOR(ManifestExecutable) executables;
     VECTOR(ManifestFailure) failures;
+    /* For manifest_executable; made when a manifest is read. */
+    Interner linked_modules;
+    HandleVector executable_of;
 } Manifest;
 
 /* From a file's bytes, which a zero must follow. path is for messages. */
@@ -46,13 +49,10 @@ void manifest_write(Manifest *manifest, Buffer *out);
 
 const ManifestFile *manifest_file(const Manifest *manifest, Text path); /* or NULL */
 /* The executable whose modules the cases of module link with: the one that it was compiled for,
- * else the first that links it. NULL if none does, and then the design's general rule holds. */
+ * else the first that links it. NULL if none does. */
 const ManifestExecutable *manifest_executable(const Manifest *manifest, Text module);
 /* The file on this machine that debug info means by name. bytes is NULL if there is none. */
 Text manifest_source(Arena *arena, const Manifest *manifest, Text name);
 
-/* For exec, trace and record. If the file at path lies in a captured folder, appends the paths of
- * the other files of its stage that belong to its executable; to all of the folder where no
- * executable is known, and then sets *exact to false. Otherwise appends nothing. */
-bool manifest_companions(Arena *arena, const char *path, TextVector *paths, bool *exact,
-                         Error *error);
+/* The nearest folder above an absolute path that holds a manifest, as a part of path; or empty. */
+Text manifest_folder_above(Arena *arena, Text path);

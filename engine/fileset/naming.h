@@ -3,9 +3,18 @@
 
 #include "engine/fileset/fileset.h"
 
-/* Sets role, module, stage and label from path. *known is false for a file to pass over; it is
- * then named as a module would be. False if memory runs out. */
-bool naming_classify(Arena *arena, const TextVector *extra_labels, CommitFile *file, bool *known);
+/* x.inputs.json and the like: files that belong to the module x. */
+typedef struct {
+    const char *kind, *extension;
+    FileRole role;
+} CompanionKind;
+
+enum { COMPANION_KIND_COUNT = 4 };
+extern const CompanionKind companion_kinds[COMPANION_KIND_COUNT];
+
+/* Sets role, module and stage from path. False for a file that irlens does not read, which is then
+ * named as a module would be. */
+bool naming_classify(Arena *arena, const TextVector *extra_labels, CommitFile *file);
 /* Gives modules that share a name, other than a crate's codegen units, their whole names back
- * and appends a problem for each. files are sorted by path. False if memory runs out. */
-bool naming_separate(Arena *arena, CommitFile *files, uint32_t count, ProblemList *problems);
+ * and appends a problem for each. files are sorted by path. */
+void naming_separate(Arena *arena, CommitFile *files, uint32_t count, ProblemList *problems);

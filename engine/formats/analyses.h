@@ -1,4 +1,9 @@
-/* analyses.h: how a format joins the analyses, and how they are run on a file. */
+/* analyses.h: how a format joins the analyses of engine/ssa, and how they are run on a file.
+ *
+ * Every format gets the analyses of control flow, which need only a function's blocks and edges.
+ * A format with SSA values also fills in a FormatAnalyses. Calls and the lattice are solved once for
+ * the whole file, in a UnitAnalyses. All else is computed for one function at a time, in a
+ * FunctionAnalysis, from which the Annotations that are stored and shown are made. */
 #pragma once
 
 #include "engine/formats/reader.h"
@@ -14,8 +19,8 @@ struct FormatAnalyses {
     const DivergenceAdapter *divergence; /* optional */
     const LatticeAdapter *lattice;       /* optional */
     /* Optional, for a language whose compiler has done the inference: sets kind, text and lost_at
-     * of the statements and of `returned`. The rest is filled in. False if memory runs out. */
-    bool (*classify)(Arena *arena, const Uses *uses, Annotations *annotations);
+     * of the statements and of `returned`. The rest is already filled in. */
+void (*classify)(Arena *arena, const Uses *uses, Annotations *annotations);
     /* Optional, with the format's `cfg`: lets control flow be analysed with no listing or Ssa. */
     uint32_t (*statement_count)(const Unit *unit, uint32_t item);
 };
@@ -30,7 +35,7 @@ UnitAnalyses *unit_analyses_prepare(Arena *arena, Unit *unit, Error *error);
 /* All analyses of one function, with precise divergence; for a global, empty annotations. listing
  * is the item's. Adds the metrics loops and, where they apply, peak_live_values and
  * divergent_branches. The annotations live in arena, which may be short-lived. */
-bool unit_analyses_annotate(Arena *arena, UnitAnalyses *facts, uint32_t item,
+bool unit_analyses_annotate(Arena *arena, UnitAnalyses *analyses, uint32_t item,
                             const Listing *listing, Annotations *annotations, Metrics *metrics,
                             Error *error);
 
@@ -59,7 +64,7 @@ struct UnitAnalyses {
     const Lattice *lattice;
 };
 
-/* What was not wanted or does not apply is zero, but for flow. */
+/* What was not wanted or does not apply is zero. code.flow is always computed. */
 typedef struct {
     Cfg cfg;
     SsaFunction code;
@@ -73,10 +78,10 @@ typedef struct {
 /* unit_analyses_prepare, for some analyses only. */
 UnitAnalyses *unit_facts_select(Arena *arena, Unit *unit, uint32_t wanted, Error *error);
 /* For a function. listing may be NULL. Adds the metrics that follow from what is wanted. */
-bool unit_facts_analyze(Arena *arena, const UnitAnalyses *facts, uint32_t item,
+bool unit_facts_analyze(Arena *arena, const UnitAnalyses *analyses, uint32_t item,
                         const Listing *listing, FunctionAnalysis *analysis, Metrics *metrics,
                         Error *error);
-/* False if memory runs out. */
-bool function_analysis_annotate(Arena *arena, const UnitAnalyses *facts,
+/* Turns an analysis into the facts about each statement, block and cycle. */
+WILL_BE_VOID function_analysis_annotate(Arena *arena, const UnitAnalyses *analyses,
                                 const FunctionAnalysis *analysis, uint32_t statement_count,
                                 Annotations *annotations);

@@ -17,18 +17,21 @@ const FormatReader *reader_of_format(const Format *format) {
     return NULL;
 }
 
+/* Certainty about the content overrules the extension, but a guess from the content does not. */
 static const FormatReader *choose_reader(const Source *source) {
     const Text extension = path_extension(path_without_gzip(text_of(source->path)));
     const FormatReader *named = reader_of_format(format_of_extension(extension));
+    if (named && named->recognize(source->text) == RECOGNIZED_CERTAINLY)
+        return named;
     const FormatReader *best = named;
-    int highest = named ? named->recognize(source->text) : 0;
-    /* A guess from the content does not overrule the extension; only certainty does. */
-    for (size_t i = 0; i < COUNT_OF(readers) && highest < 2; i++) {
-        const int certainty = readers[i] == named ? 0 : readers[i]->recognize(source->text);
-        if (certainty > highest && (certainty == 2 || !named)) {
+    for (size_t i = 0; i < COUNT_OF(readers); i++) {
+        if (readers[i] == named)
+            continue;
+        const int certainty = readers[i]->recognize(source->text);
+        if (certainty == RECOGNIZED_CERTAINLY)
+            return readers[i];
+        if (certainty == RECOGNIZED_PERHAPS && !best)
             best = readers[i];
-            highest = certainty;
-        }
     }
     return best;
 }
@@ -36,26 +39,34 @@ static const FormatReader *choose_reader(const Source *source) {
 bool unit_read(Arena *arena, const char *path, Text content, Unit *unit, Error *error) {
     *unit = (Unit){0};
     if (text_starts_with(content, "\177ELF"))
-        return error_at(error, (Location){path},
+        return error_in_file(error, path,
                         "this is a binary, not text; convert a cubin with `nvdisasm x.cubin > "
                         "x.sass`, and compile anything else with -S");
     if (!llvm_decode(arena, path, content, &unit->source, error))
         return false;
     if (!text_trim(unit->source.text).length)
-        return error_at(error, (Location){path}, "the file is empty");
-    if ((unit->reader = choose_reader(&unit->source)))
-        return unit->reader->read(arena, unit, error);
-    SCOPED(buffer_release) Buffer known = {0};
-    formats_list_extensions(&known);
-    error_at(error, (Location){path}, "not compiler output that irlens knows: %s",
-             buffer_string(&known));
-    buffer_release(&known);
-    return false;
+        return error_in_file(error, path, "the file is empty");
+    unit->reader = choose_reader(&unit->source);
+    if (!unit->reader) {
+        SCOPED(buffer_release) Buffer known = {0};
+        formats_list_extensions(&known);
+        return error_in_file(error, path, "not compiler output that irlens knows: %s", buffer_string(&known));
+    }
+    return unit->reader->read(arena, unit, error);
 }
 
 bool unit_read_file(Arena *arena, const char *path, Unit *unit, Error *error) {
+    WORKING_ON_FILE(text_of(path));
     Text content;
-    return file_read(arena, path, &content, error) && unit_read(arena, path, content, unit, error);
+    if (!file_read(arena, path, &content, error))
+        return false;
+    return unit_read(arena, path, content, unit, error);
+}
+
+void unit_count_opaque(Unit *unit, uint32_t line) {
+    if (!unit->opaque_count)
+        unit->first_opaque_line = line;
+    unit->opaque_count++;
 }
 
 static uint32_t block_count(const void *listing) { return ((const Listing *)listing)->block_count; }
@@ -66,14 +77,16 @@ static Text block_name(const void *listing, BlockId block) {
     return ((const Listing *)listing)->blocks[block].name;
 }
 
-bool unit_cfg(Arena *arena, Unit *unit, uint32_t item, const Listing *listing, Cfg *cfg,
-              Error *error) {
-    static const CfgOps listing_ops = {block_count, successors, block_name};
+bool unit_cfg(Arena *arena, Unit *unit, uint32_t item, const Listing *listing, Cfg *cfg, Error *error) {
+    static const CfgOps listing_ops = {.block_count = block_count, .successors = successors, .block_name = block_name};
     if (unit->reader->cfg)
         return unit->reader->cfg(arena, unit, item, cfg, error);
-    Listing *made = listing ? NULL : ARENA_NEW(arena, Listing);
-    if (!listing && !made)
-        return error_memory(error);
-    *cfg = (Cfg){&listing_ops, listing ? listing : made};
-    return listing || unit->reader->list(arena, unit, item, made, &(Metrics){0}, error);
+    if (!listing) {
+        Listing *made = ARENA_NEW(arena, Listing);
+        if (!unit->reader->list(arena, unit, item, made, &(Metrics){0}, error))
+            return false;
+        listing = made;
+    }
+    *cfg = (Cfg){&listing_ops, listing};
+    return true;
 }

@@ -1,4 +1,22 @@
-/* reader.h: what a reader offers, and the choice of one for a file. */
+/* reader.h: what the reader of a format offers, and the choice of one for a file.
+ *
+ * A *unit* is one file of compiler output, read. Its *items* are the functions and globals that it
+ * defines. A reader works in two phases: `read` finds the items of the whole file, and `list` makes
+ * the Listing of one item when that is asked for. Hashing, diffing and printing work on listings,
+ * so nothing outside this folder knows a format's syntax.
+ *
+ * The invariant: two compilations of the same code give equal listings, and no difference in the
+ * code is lost. So a reader removes noise, such as the numbers of labels, but keeps syntax that it
+ * does not know. Such text is *opaque*: it is compared as it stands, and counted for a warning.
+ *
+ *     Unit unit;
+ *     if (!unit_read_file(arena, "sum.ptx", &unit, error))
+ *         return false;
+ *     for (uint32_t item = 0; item < unit.item_count; item++)
+ *         if (!unit.reader->list(arena, &unit, item, &listing, &metrics, error))
+ *             return false;
+ *
+ * To add a format, add a row to FORMATS in model/format.h and a folder here. */
 #pragma once
 
 #include "engine/base/source.h"
@@ -28,15 +46,19 @@ typedef struct {
     Text compiler, target, cpu; /* each empty if the file does not tell */
     uint32_t opaque_count;      /* pieces of unknown syntax */
     uint32_t first_opaque_line;
-    bool
-        skips_places; /* set by a caller that needs only hashes; a reader may then save that work */
+    /* A caller that needs only hashes sets this; a reader may then leave source places out. */
+bool skips_places;
 } Unit;
+
+/* What `recognize` returns. */
+enum { RECOGNIZED_NO, RECOGNIZED_PERHAPS, RECOGNIZED_CERTAINLY };
 
 struct FormatReader {
     const Format *format;
-    /* How sure it is, from a quick look, that text is its own: 0 no, 1 perhaps, 2 certainly. */
+    /* How sure it is, from a quick look, that text is in its format. */
     int (*recognize)(Text text);
-    /* Fills in unit, whose reader and source are set and whose rest is zero. */
+    /* Fills in unit, which is zero but for its reader and source. Text in which the reader
+     * understands nothing is an error; a well-formed module without functions is none. */
     bool (*read)(Arena *arena, Unit *unit, Error *error);
     /* What follows allocates in an arena that may be shorter-lived than the unit's. */
     /* Sets *metrics too: listing_measure, and what else the format knows. */
@@ -58,6 +80,14 @@ const FormatReader *reader_of_format(const Format *format);
  * bitcode. Borrows path and content. A file with no function is no error here. */
 bool unit_read(Arena *arena, const char *path, Text content, Unit *unit, Error *error);
 bool unit_read_file(Arena *arena, const char *path, Unit *unit, Error *error);
+
+/* For a reader's messages. */
+static inline Location unit_line(const Unit *unit, uint32_t line) {
+return (Location){.file = unit->source.path, .line = line};
+}
+
+/* Counts one piece of unknown syntax, on that line. */
+void unit_count_opaque(Unit *unit, uint32_t line);
 /* The graph of a function. listing is the item's, or NULL to have one made if it is needed. */
 bool unit_cfg(Arena *arena, Unit *unit, uint32_t item, const Listing *listing, Cfg *cfg,
               Error *error);

@@ -18,11 +18,11 @@ typedef struct {
 } Derived;
 
 /* content is the file's. A module that cannot be read is derived as unreadable, so this fails
- * only if memory or the store does. */
-bool derive_module(Arena *arena, Store *store, const FileSet *inputs, const CommitFile *file,
+ * only if the store does. */
+bool derive_module(Arena *arena, Store *store, const FileSet *set, const CommitFile *file,
                    Text content, Digest digest, Derived *derived, Error *error);
-/* Appends a copy that lives in arena. False if memory runs out. */
-bool source_reference_keep(Arena *arena, SourceReferenceList *list,
+/* Appends a copy that lives in arena. */
+void source_reference_keep(Arena *arena, SourceReferenceList *list,
                            const SourceReference *reference);
 /* Adds what derive_module made, as a stage of the commit. */
 bool derive_store(Store *store, CommitId commit, const CommitFile *file, const Derived *derived,

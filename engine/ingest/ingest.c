@@ -1,60 +1,70 @@
 /* ingest.c: the table of phases, run in one transaction. */
 #include "engine/base/files.h"
 #include "engine/ingest/phases.h"
-#include "engine/ingest/runs_phase.h"
 #include "engine/store/read.h"
 
 static bool phase_start(Ingest *ingest, Error *error) {
     return store_start_commit(ingest->store, &ingest->result->commit, &ingest->part, error);
 }
 
-static bool phase_runs(Ingest *ingest, Error *error) {
-    return runs_ingest(ingest->arena, ingest->store, ingest->inputs, &ingest->part, ingest->base,
-                       &ingest->request->options, &ingest->result->errors, error);
+void ingest_report(Ingest *ingest, const Problem *problem) {
+    const uint32_t known = ingest->told.texts.count;
+    if (interner_add_copy(ingest->arena, &ingest->told, problem->message) < known)
+        return;
+    Problem kept = *problem;
+    kept.message = ingest->told.texts.items[known];
+    VECTOR_PUSH(ingest->arena, &ingest->result->errors, kept);
 }
 
-static bool store_problems(Ingest *ingest, const ProblemList *problems, ProblemList *told,
-                           Error *error) {
-    for (uint32_t i = 0; i < problems->count; i++) {
+void ingest_report_error(Ingest *ingest, const CommitFile *file, const Error *error) {
+    SCOPED(buffer_release) Buffer message = {0};
+    error_describe(error, &message);
+    ingest_report(ingest, &(Problem){.path = file->path, .module = file->module, .message = buffer_text(&message)});
+}
+
+static bool store_problems(Ingest *ingest, const ProblemList *problems, Error *error) {
+    for (uint32_t i = 0; i < problems->count; i++)
         if (!store_add_problem(ingest->store, &ingest->part, &problems->items[i], error))
             return false;
-        if (told && !VECTOR_PUSH(ingest->arena, told, problems->items[i]))
-            return error_memory(error);
-    }
     return true;
 }
 
+static void append_problems(Arena *arena, ProblemList *list, const ProblemList *more) {
+    for (uint32_t i = 0; i < more->count; i++)
+        VECTOR_PUSH(arena, list, more->items[i]);
+}
+
+/* The result's own warnings are only printed; the set's stay with the commit. */
 static bool phase_problems(Ingest *ingest, Error *error) {
     IngestResult *result = ingest->result;
-    return store_problems(ingest, &result->errors, NULL, error) &&
-           store_problems(ingest, &ingest->inputs->problems, &result->errors, error) &&
-           store_problems(ingest, &ingest->inputs->warnings, &result->warnings, error);
+    append_problems(ingest->arena, &result->errors, &ingest->set->problems);
+    append_problems(ingest->arena, &result->warnings, &ingest->set->warnings);
+    if (!store_problems(ingest, &result->errors, error))
+        return false;
+    return store_problems(ingest, &ingest->set->warnings, error);
 }
 
-static bool tell(Ingest *ingest, ProblemList *list, const CommitFile *file, Text message) {
-    return message.bytes &&
-           VECTOR_PUSH(ingest->arena, list, (Problem){file->path, file->module, message});
-}
-
-static bool tell_of_module(Ingest *ingest, const CommitFile *file, const StoredFile *stored) {
+static void summarize_module(Ingest *ingest, const CommitFile *file, const StoredFile *stored) {
+    Arena *arena = ingest->arena;
     IngestResult *result = ingest->result;
-    const uint32_t unknown = stored->summary.opaque_count;
+    Problem problem = {.path = file->path, .module = file->module, .message = stored->summary.problem};
     result->module_count++;
     result->function_count += stored->function_count;
-    if (stored->summary.problem.length)
-        return tell(ingest, &result->errors, file, stored->summary.problem);
-    const Text line = file->first_opaque_line
-                          ? arena_format(ingest->arena, ":%u", file->first_opaque_line)
-                          : TEXT("");
-    return (stored->function_count ||
-            tell(ingest, &result->warnings, file,
-                 arena_format(ingest->arena, "%s: no function was found", file->path.bytes))) &&
-           (!unknown ||
-            tell(ingest, &result->warnings, file,
-                 arena_format(
-                     ingest->arena,
-                     "%s%.*s: %u piece%s of unknown syntax, kept opaque and compared as text",
-                     file->path.bytes, TEXT_FORMAT(line), unknown, unknown == 1 ? "" : "s")));
+    if (problem.message.length) {
+        VECTOR_PUSH(arena, &result->errors, problem);
+        return;
+    }
+    if (!stored->function_count) {
+        problem.message = arena_format(arena, "%s: no function was found", file->path.bytes);
+        VECTOR_PUSH(arena, &result->warnings, problem);
+    }
+    const uint32_t unknown = stored->summary.opaque_count;
+    if (!unknown)
+        return;
+    const Text line = file->first_opaque_line ? arena_format(arena, ":%u", file->first_opaque_line) : TEXT("");
+    problem.message = arena_format(arena, "%s%.*s: %u piece%s of unknown syntax, kept opaque and compared as text",
+                                   file->path.bytes, TEXT_FORMAT(line), unknown, plural_ending(unknown));
+    VECTOR_PUSH(arena, &result->warnings, problem);
 }
 
 /* From the store, so that a module which was derived on an earlier night is told of again. */
@@ -63,9 +73,9 @@ static bool phase_summary(Ingest *ingest, Error *error) {
     if (!store_list_files(ingest->store, ingest->arena, ingest->part.commit, &files, error))
         return false;
     for (uint32_t i = 0; i < files.count; i++) {
-        const CommitFile *file = fileset_find(ingest->inputs, files.items[i].summary.path);
-        if (file && file->in_share && !tell_of_module(ingest, file, &files.items[i]))
-            return error_memory(error);
+        const CommitFile *file = fileset_find(ingest->set, files.items[i].summary.path);
+        if (file && file->in_share)
+            summarize_module(ingest, file, &files.items[i]);
     }
     return true;
 }
@@ -81,23 +91,25 @@ static bool (*const phases[])(Ingest *, Error *) = {
     phase_residuals, phase_supplied_runs, phase_problems, phase_summary, phase_judge,
 };
 
-bool ingest_commit(Arena *arena, Store *store, FileSet *inputs, const IngestRequest *request,
+static void ingest_release(Ingest *ingest) {
+    linker_release(&ingest->linker);
+    Error ignored;
+    if (ingest->plugin_folder)
+        folder_remove(ingest->plugin_folder, &ignored);
+}
+
+bool ingest_commit(Arena *arena, Store *store, FileSet *set, const IngestRequest *request,
                    IngestResult *result, Error *error) {
     *result = (IngestResult){0};
-    Ingest ingest = {arena,   store,  inputs,
-                     request, result, .part.config = text_of(request->config)};
-    if (request->shard_count &&
-        !(ingest.part.shard = arena_format(arena, "%u/%u", request->shard, request->shard_count))
-             .bytes)
-        return error_memory(error);
-    bool succeeded = store_begin(store, error);
-    for (size_t i = 0; succeeded && i < COUNT_OF(phases); i++)
-        succeeded = phases[i](&ingest, error);
-    if (ingest.plugin_folder)
-        folder_remove(ingest.plugin_folder, &(Error){0});
+    SCOPED(ingest_release) Ingest ingest = {.arena = arena, .store = store, .set = set, .request = request, .result = result, .part.config = text_of(request->config)};
+    if (request->shard_count)
+        ingest.part.shard = arena_format(arena, "%u/%u", request->shard, request->shard_count);
+    SCOPED(transaction_abandon) Transaction transaction = {0};
+    if (!transaction_begin(&transaction, store, error))
+        return false;
+    for (size_t i = 0; i < COUNT_OF(phases); i++)
+        if (!phases[i](&ingest, error))
+            return false;
     result->commit.id = ingest.part.commit;
-    if (succeeded && store_end(store, error))
-        return true;
-    store_abandon(store);
-    return false;
+    return transaction_commit(&transaction, error);
 }

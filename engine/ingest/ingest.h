@@ -27,7 +27,7 @@ typedef struct {
 } IngestResult;
 
 /* Runs every phase in one transaction, so a failure leaves the store as it was. */
-bool ingest_commit(Arena *arena, Store *store, FileSet *inputs, const IngestRequest *request,
+bool ingest_commit(Arena *arena, Store *store, FileSet *set, const IngestRequest *request,
                    IngestResult *result, Error *error);
 
 /* Makes sure that verdict_load can read the pair: derives again what an older irlens stored,

@@ -28,7 +28,8 @@ bool item_describe(Arena *arena, Unit *unit, uint32_t item, ItemSummary *summary
         summary->source_file = listing->scopes[0].file;
         summary->source_line = listing->scopes[0].line;
     }
-    return (!arena->failed && listing_hash(listing, &summary->hashes)) || error_memory(error);
+    listing_hash(listing, &summary->hashes);
+    return true;
 }
 
 void unit_describe(const Unit *unit, FileSummary *file) {

@@ -1,20 +1,28 @@
-/* phases.h: the steps of an ingest, and what they share. ingest.c has their table. */
+/* phases.h: the phases of an ingest, and what they share. ingest.c has their table. */
 #pragma once
 
 #include "engine/ingest/ingest.h"
+#include "engine/run/linker.h"
 #include "engine/store/derivation.h"
 
 typedef struct {
     Arena *arena;
     Store *store;
-    FileSet *inputs;
+    FileSet *set;
     const IngestRequest *request;
     IngestResult *result;
     CommitPart part;
     CommitId base;                   /* or NO_COMMIT */
     SourceReferenceList *references; /* by file, once the modules are derived */
     const char *plugin_folder;       /* holds what plugins wrote until the ingest ends; or NULL */
+    Linker linker;                   /* from phase_runs on */
+    Interner told;                   /* the messages of result->errors */
 } Ingest;
+
+/* Adds a copy to result->errors, unless that has the message: a companion's mistake is found once
+ * for each stage of its module. */
+void ingest_report(Ingest *ingest, const Problem *problem);
+void ingest_report_error(Ingest *ingest, const CommitFile *file, const Error *error);
 
 /* Names the commit and chooses its base: fills result->commit and base. */
 bool phase_identify(Ingest *ingest, Error *error);
@@ -24,6 +32,9 @@ bool phase_plugins(Ingest *ingest, Error *error);
 bool phase_files(Ingest *ingest, Error *error);
 /* Archives the sources that debug info names. */
 bool phase_sources(Ingest *ingest, Error *error);
+/* Runs each case at every stage of its module that the VM can run. A run that depends on nothing
+ * that changed is taken over from the base. */
+bool phase_runs(Ingest *ingest, Error *error);
 /* After the runs: specializes for each case that has known arguments or leads to a hint. */
 bool phase_residuals(Ingest *ingest, Error *error);
 /* Stores the runs that plugin records describe. */

@@ -1,4 +1,4 @@
-/* encoding.h: a Listing as blobs, parted so that noise in a file changes few and small ones. */
+/* encoding.h: a Listing as blobs, split so that an added comment or a renamed value changes only a small one. */
 #pragma once
 
 #include "engine/base/error.h"
@@ -11,6 +11,8 @@ typedef enum {
     LISTING_ANCHORS,   /* the few absolute lines that those count from */
     LISTING_PART_COUNT
 } ListingPart;
+
+void listing_parts_release(Buffer (*parts)[LISTING_PART_COUNT]); /* for SCOPED */
 
 /* Appends to each part. */
 void listing_pack(const Listing *listing, Buffer parts[LISTING_PART_COUNT]);

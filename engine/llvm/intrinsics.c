@@ -7,17 +7,26 @@
 const LlvmIntrinsic llvm_intrinsics[LLVM_INTRINSIC_COUNT] = {
     {LLVM_NO_INTRINSIC, "", LLVM_CLASS_NONE}, LLVM_INTRINSICS(AS_ROW)};
 
+bool llvm_intrinsic_is(Text name, const char *intrinsic) {
+    if (!text_skip(&name, intrinsic))
+        return false;
+    return name.length == 0 || name.bytes[0] == '.';
+}
+
+bool llvm_intrinsic_among(Text name, const char *const *intrinsics, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (llvm_intrinsic_is(name, intrinsics[i]))
+            return true;
+    return false;
+}
+
 /* name is what follows "llvm.". */
 static LlvmIntrinsicId find_row(Text name) {
     if (name.length == 0)
         return LLVM_NO_INTRINSIC;
     for (LlvmIntrinsicId id = LLVM_NO_INTRINSIC + 1; id < LLVM_INTRINSIC_COUNT; id++) {
-        Text rest = name;
-        if (llvm_intrinsics[id].name[0] != name.bytes[0])
-            continue;
-        if (!text_skip(&rest, llvm_intrinsics[id].name))
-            continue;
-        if (rest.length == 0 || rest.bytes[0] == '.')
+        const char *row_name = llvm_intrinsics[id].name;
+        if (row_name[0] == name.bytes[0] && llvm_intrinsic_is(name, row_name))
             return id;
     }
     return LLVM_NO_INTRINSIC;

@@ -254,3 +254,8 @@ static inline bool llvm_is_reserved(Text symbol) { return text_starts_with(symbo
 /* llvm.experimental.constrained.sqrt has the row of llvm.sqrt, since the two agree under the
  * default rounding mode. A client that may not assume that mode must ask this too. */
 bool llvm_is_constrained(Text symbol);
+
+/* For a target's own intrinsics, which have no rows: whether name is that intrinsic's, with or
+ * without further parts after a dot. */
+bool llvm_intrinsic_is(Text name, const char *intrinsic);
+bool llvm_intrinsic_among(Text name, const char *const *intrinsics, size_t count);

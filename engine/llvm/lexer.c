@@ -1,7 +1,10 @@
-/* lexer.c: the text's final zero byte ends every scan, so none checks a length. */
+/* lexer.c: from text to tokens. The final zero byte ends every scan, so none checks a length. */
 #include "engine/llvm/lexer.h"
 
-enum { IN_NAME = 1, STARTS_BLANK = 2, ENDS_RUN = 4 /* within brackets */ };
+enum {
+    IN_NAME = 1,
+    STOPS_SKIP = 2, /* the search for a closing bracket must look at it */
+};
 
 static const uint8_t byte_classes[256] = {
     ['a' ... 'z'] = IN_NAME,
@@ -11,20 +14,16 @@ static const uint8_t byte_classes[256] = {
     ['.'] = IN_NAME,
     ['-'] = IN_NAME,
     ['$'] = IN_NAME,
-    [' '] = STARTS_BLANK,
-    ['\t'] = STARTS_BLANK,
-    ['\v' ... '\r'] = STARTS_BLANK,
-    ['/'] = STARTS_BLANK,
-    ['\n'] = STARTS_BLANK | ENDS_RUN,
-    [';'] = STARTS_BLANK | ENDS_RUN,
-    ['('] = ENDS_RUN,
-    [')'] = ENDS_RUN,
-    ['['] = ENDS_RUN,
-    [']'] = ENDS_RUN,
-    ['{'] = ENDS_RUN,
-    ['}'] = ENDS_RUN,
-    ['"'] = ENDS_RUN,
-    [0] = ENDS_RUN,
+    ['\n'] = STOPS_SKIP,
+    [';'] = STOPS_SKIP,
+    ['('] = STOPS_SKIP,
+    [')'] = STOPS_SKIP,
+    ['['] = STOPS_SKIP,
+    [']'] = STOPS_SKIP,
+    ['{'] = STOPS_SKIP,
+    ['}'] = STOPS_SKIP,
+    ['"'] = STOPS_SKIP,
+    [0] = STOPS_SKIP,
 };
 
 static bool byte_has(char byte, unsigned class) { return byte_classes[(uint8_t)byte] & class; }
@@ -38,57 +37,84 @@ static const char *skip_name(const char *at) {
 }
 
 static void count_lines(LlvmLexer *lexer, const char *from, const char *to) {
-    while ((from = memchr(from, '\n', (size_t)(to - from)))) {
+    for (;;) {
+        const char *newline = memchr(from, '\n', (size_t)(to - from));
+        if (!newline)
+            return;
         lexer->line++;
-        from++;
+        from = newline + 1;
     }
 }
 
 /* After the closing quote, or NULL. */
 static const char *skip_string(LlvmLexer *lexer, const char *quote) {
     const char *close = strchr(quote + 1, '"');
-    if (close)
-        count_lines(lexer, quote, close);
-    return close ? close + 1 : NULL;
+    if (!close)
+        return NULL;
+    count_lines(lexer, quote, close);
+    return close + 1;
 }
 
+/* Skips comments too, but stops at one that does not end. */
 static const char *skip_blanks(LlvmLexer *lexer, const char *at) {
     for (;;) {
-        const char *close;
-        if (*at == ' ' || byte_is_space(*at))
-            lexer->line += *at++ == '\n';
-        else if (*at == ';')
+        if (*at == '\n') {
+            lexer->line++;
+            at++;
+        } else if (byte_is_space(*at)) {
+            at++;
+        } else if (*at == ';') {
             at = strchrnul(at, '\n');
-        else if (at[0] == '/' && at[1] == '*' && (close = strstr(at + 2, "*/"))) {
+        } else if (at[0] == '/' && at[1] == '*') {
+            const char *close = strstr(at + 2, "*/");
+            if (!close)
+                return at;
             count_lines(lexer, at, close);
             at = close + 2;
-        } else
+        } else {
             return at;
+        }
     }
 }
 
+/* A plus may open a number or follow the letter of its exponent. */
+static bool continues_number(const char *start, const char *at) {
+    if (*at == '+')
+        return at == start || strchr("eEpP", at[-1]);
+    return llvm_is_name_byte(*at);
+}
+
 static const char *scan_number(const char *at, int *kind) {
-    const char *end = at + (*at == '-');
+    const char *digits = *at == '-' ? at + 1 : at;
+    const char *end = digits;
     while (byte_is_digit(*end))
         end++;
-    *kind = end > at && byte_is_digit(end[-1]) ? LEXEME_INTEGER : LEXEME_NUMBER;
-    while (llvm_is_name_byte(*end) || (*end == '+' && (end == at || strchr("eEpP", end[-1])))) {
+    *kind = end > digits ? LEXEME_INTEGER : LEXEME_NUMBER;
+    while (continues_number(at, end)) {
         *kind = LEXEME_NUMBER;
         end++;
     }
     return end;
 }
 
+/* After a sigil: a bare or quoted name, which makes a token of name_kind. */
+static const char *scan_name(LlvmLexer *lexer, const char *sigil, int name_kind, int *kind) {
+    *kind = name_kind;
+    if (sigil[1] == '"')
+        return skip_string(lexer, sigil + 1);
+    if (llvm_is_name_byte(sigil[1]))
+        return skip_name(sigil + 1);
+    *kind = *sigil; /* a sigil alone is punctuation */
+    return sigil + 1;
+}
+
+/* The end of the token that starts there; NULL for a string or comment that does not end. */
 static const char *scan(LlvmLexer *lexer, const char *at, int *kind) {
     switch (*at) {
     case 0: *kind = LEXEME_END; return at;
-    case '%':
-    case '@':
-    case '$':
-        if (at[1] != '"' && !llvm_is_name_byte(at[1]))
-            break;
-        *kind = *at == '%' ? LEXEME_LOCAL : *at == '@' ? LEXEME_GLOBAL : LEXEME_COMDAT;
-        return at[1] == '"' ? skip_string(lexer, at + 1) : skip_name(at + 1);
+    case '%': return scan_name(lexer, at, LEXEME_LOCAL, kind);
+    case '@': return scan_name(lexer, at, LEXEME_GLOBAL, kind);
+    case '$': return scan_name(lexer, at, LEXEME_COMDAT, kind);
     case '!':
         if (!llvm_is_name_byte(at[1]) && at[1] != '\\')
             break;
@@ -106,22 +132,31 @@ static const char *scan(LlvmLexer *lexer, const char *at, int *kind) {
             return NULL;
         break;
     case '+':
-    case '-': return scan_number(at, kind);
+    case '-':
+    case '0' ... '9': return scan_number(at, kind);
     default:
-        if (byte_is_digit(*at))
-            return scan_number(at, kind);
         if (!llvm_is_name_byte(*at))
             break;
-        *kind = at[0] == 'c' && at[1] == '"' ? LEXEME_BYTES : LEXEME_WORD;
-        return *kind == LEXEME_BYTES ? skip_string(lexer, at + 1) : skip_name(at);
+        if (at[0] == 'c' && at[1] == '"') {
+            *kind = LEXEME_BYTES;
+            return skip_string(lexer, at + 1);
+        }
+        *kind = LEXEME_WORD;
+        return skip_name(at);
     }
     *kind = (unsigned char)*at;
     return at + 1;
 }
 
 static bool can_be_label(int kind) {
-    return kind == LEXEME_WORD || kind == LEXEME_INTEGER || kind == LEXEME_NUMBER ||
-           kind == LEXEME_STRING || kind == LEXEME_COMDAT;
+    switch (kind) {
+    case LEXEME_WORD:
+    case LEXEME_INTEGER:
+    case LEXEME_NUMBER:
+    case LEXEME_STRING:
+    case LEXEME_COMDAT: return true;
+    default: return false;
+    }
 }
 
 /* Kept out of line, so that the common case saves no registers. */
@@ -139,14 +174,16 @@ __attribute__((noinline)) static LlvmToken lex_any(LlvmLexer *lexer) {
         lexeme.kind = LEXEME_LABEL;
         end++;
     }
-    lexer->at = lexeme.end = (uint32_t)(end - lexer->text);
+    lexeme.end = (uint32_t)(end - lexer->text);
+    lexer->at = lexeme.end;
     return lexeme;
 }
 
 /* Nine tokens in ten are a plain name, word or mark after at most one blank. */
 LlvmToken llvm_lex(LlvmLexer *lexer) {
     const char *text = lexer->text;
-    const uint32_t previous = lexer->at, start = previous + (text[previous] == ' ');
+    const uint32_t previous = lexer->at;
+    const uint32_t start = text[previous] == ' ' ? previous + 1 : previous;
     uint32_t end = start + 1;
     int kind = (unsigned char)text[start];
     switch (kind) {
@@ -162,28 +199,37 @@ LlvmToken llvm_lex(LlvmLexer *lexer) {
         end = (uint32_t)(skip_name(text + end) - text);
         if (end == start + 1 || text[end] == ':' || text[end] == '\\')
             return lex_any(lexer);
-        kind = kind == '%' ? LEXEME_LOCAL : kind == '!' ? LEXEME_METADATA : LEXEME_WORD;
+        if (kind == '%')
+            kind = LEXEME_LOCAL;
+        else if (kind == '!')
+            kind = LEXEME_METADATA;
+        else
+            kind = LEXEME_WORD;
         break;
     default: return lex_any(lexer);
     }
     lexer->at = end;
-    return (LlvmToken){kind, start, end, lexer->line, !previous, start != previous};
+    return (LlvmToken){.kind = kind, .start = start, .end = end, .line = lexer->line, .opens_line = previous == 0, .spaced = start != previous};
 }
 
 bool llvm_lex_past_bracket(LlvmLexer *lexer) {
     const char *at = lexer->text + lexer->at;
     for (size_t depth = 1; depth;) {
-        while (!byte_has(*at, ENDS_RUN))
+        while (!byte_has(*at, STOPS_SKIP))
             at++;
         if (!*at)
             return false;
         if (*at == '"') {
-            if (!(at = skip_string(lexer, at)))
+            at = skip_string(lexer, at);
+            if (!at)
                 return false;
-        } else if (*at == ';' || *at == '\n')
+        } else if (*at == ';' || *at == '\n') {
             at = skip_blanks(lexer, at);
-        else {
-            depth = *at == '(' || *at == '[' || *at == '{' ? depth + 1 : depth - 1;
+        } else if (llvm_opens_bracket(*at)) {
+            depth++;
+            at++;
+        } else {
+            depth--;
             at++;
         }
     }
@@ -191,21 +237,41 @@ bool llvm_lex_past_bracket(LlvmLexer *lexer) {
     return true;
 }
 
-static bool has_sigil(int kind) {
-    return (kind >= LEXEME_LOCAL && kind <= LEXEME_RECORD) || kind == LEXEME_BYTES;
+LlvmToken llvm_peek_past_parentheses(LlvmLexer lexer) {
+    const LlvmToken next = llvm_lex(&lexer);
+    if (next.kind == '(' && llvm_lex_past_bracket(&lexer))
+        return llvm_lex(&lexer);
+    return next;
+}
+
+/* Without sigil and colon; quotes stay. */
+static Text undecorated(const char *text, LlvmToken lexeme) {
+    const char *start = text + lexeme.start;
+    const size_t length = lexeme.end - lexeme.start;
+    switch (lexeme.kind) {
+    case LEXEME_LOCAL:
+    case LEXEME_GLOBAL:
+    case LEXEME_COMDAT:
+    case LEXEME_METADATA:
+    case LEXEME_ATTRIBUTE_SET:
+    case LEXEME_RECORD:
+    case LEXEME_BYTES: return (Text){start + 1, length - 1};
+    case LEXEME_LABEL: return (Text){start, length - 1};
+    default: return (Text){start, length};
+    }
 }
 
 Text llvm_lexeme_content(const char *text, LlvmToken lexeme) {
-    const uint32_t start = lexeme.start + has_sigil(lexeme.kind);
-    const uint32_t end = lexeme.end - (lexeme.kind == LEXEME_LABEL);
-    const uint32_t quoted = end - start >= 2 && text[start] == '"';
-    return (Text){text + start + quoted, end - start - 2 * quoted};
+    const Text content = undecorated(text, lexeme);
+    if (content.length >= 2 && content.bytes[0] == '"')
+        return (Text){content.bytes + 1, content.length - 2};
+    return content;
 }
 
 bool llvm_lexeme_is_numbered(const char *text, LlvmToken lexeme) {
-    const uint32_t end = lexeme.end - (lexeme.kind == LEXEME_LABEL);
-    for (uint32_t at = lexeme.start + has_sigil(lexeme.kind); at < end; at++)
-        if (!byte_is_digit(text[at]))
+    const Text name = undecorated(text, lexeme);
+    for (size_t i = 0; i < name.length; i++)
+        if (!byte_is_digit(name.bytes[i]))
             return false;
     return true;
 }

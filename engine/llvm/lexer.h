@@ -39,6 +39,18 @@ LlvmToken llvm_lex(LlvmLexer *lexer);
 bool llvm_lex_past_bracket(LlvmLexer *lexer);
 bool llvm_is_name_byte(char byte);
 
+/* The next token; or, if a parenthesis comes next, the one after all that it encloses. */
+LlvmToken llvm_peek_past_parentheses(LlvmLexer lexer);
+
+/* The first token at or after offset. */
+static inline LlvmToken llvm_token_at(const char *text, uint32_t offset) {
+    return llvm_lex(&(LlvmLexer){.text = text, .at = offset});
+}
+
+/* Angle brackets do not count. */
+static inline bool llvm_opens_bracket(int kind) { return kind == '(' || kind == '[' || kind == '{'; }
+static inline bool llvm_closes_bracket(int kind) { return kind == ')' || kind == ']' || kind == '}'; }
+
 static inline Text llvm_lexeme_text(const char *text, LlvmToken lexeme) {
     return (Text){text + lexeme.start, lexeme.end - lexeme.start};
 }

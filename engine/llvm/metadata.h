@@ -13,6 +13,8 @@ uint32_t llvm_metadata_number(Text reference);
 /* Takes the next item off a node: "i32 4" or "!7" from "!{...}", "line: 3" from "!DIFile(...)".
  * Start with *position = 0. */
 bool llvm_metadata_next(Text node, size_t *position, Text *item);
+/* The first item of a node; or empty. */
+Text llvm_metadata_first(Text node);
 /* The value of a specialized node's field, a string without its quotes; or empty. */
 Text llvm_metadata_field(Text node, const char *name);
 /* The node that "!name !N" attaches, or LLVM_NONE. span is an instruction's from its
@@ -36,6 +38,5 @@ bool llvm_read_location(const LlvmModule *module, uint32_t node, LlvmLocation *l
 /* The source function around a scope, with the file of the scope itself. */
 bool llvm_read_scope(const LlvmModule *module, uint32_t node, LlvmScope *scope);
 
-/* The bytes that a quoted string or name stands for: text itself if it has no escape.
- * bytes is NULL if memory runs out. */
+/* The bytes that a quoted string or name stands for: text itself if it has no escape. */
 Text llvm_unescape(Arena *arena, Text text);

@@ -1,11 +1,24 @@
-/* module.h: one file of LLVM IR, from any version, read-only once parsed and so safe to share
- * between threads. It lives in the arena given to llvm_parse and borrows the source's text.
+/* module.h: one file of LLVM IR, from any version. It is read-only once parsed, and so safe to
+ * share between threads. It lives in the arena given to llvm_parse and borrows the source's text.
+ *
+ * A module is a set of arrays: types, constants, globals and functions. A function is another:
+ * parameters, blocks, instructions and operands. They refer to each other by index. A *value* is
+ * such an index with a tag that says into which array. A *span* is a range of the file's text. A
+ * *raw* name is one without its sigil, quotes and escapes. In `%s = add nsw i32 %x, 1`, the
+ * instruction has the opcode LLVM_ADD, one flag, and two operands of type LLVM_I32: an
+ * LLVM_ARGUMENT and an LLVM_CONSTANT, whose spans are "%x" and "1".
+ *
+ * Nothing of the file is lost. What has no member here (attributes, metadata, unknown syntax) stays
+ * in the text, inside some span, and is read on demand. So a listing can compare it, and a rewrite
+ * can copy it. Syntax that irlens does not know is called *opaque*, and is counted.
  *
  * The parser checks syntax, that every local name is defined, and that a local value has the type
  * that its uses state. It is not LLVM's verifier: a use need not be dominated by its definition,
  * and an operation may have operands that make no sense for it. A global that is used and never
  * declared, as in the fragments that Julia prints, is an external one. */
 #pragma once
+
+#include <assert.h>
 
 #include "engine/base/source.h"
 #include "engine/base/table.h"
@@ -46,6 +59,15 @@ typedef enum {
     LLVM_TYPE_OTHER, /* token, x86_mmx, target("x") and what irlens does not know; see name */
 } LlvmTypeKind;
 
+static inline bool llvm_is_float_kind(LlvmTypeKind kind) {
+    return kind >= LLVM_TYPE_HALF && kind <= LLVM_TYPE_PPC_FP128;
+}
+
+/* A float of more than 64 bits. */
+static inline bool llvm_is_wide_float_kind(LlvmTypeKind kind) {
+    return kind >= LLVM_TYPE_X86_FP80 && kind <= LLVM_TYPE_PPC_FP128;
+}
+
 /* The same ids in every module. */
 enum { LLVM_VOID, LLVM_I1, LLVM_I8, LLVM_I32, LLVM_I64, LLVM_PTR };
 
@@ -64,6 +86,16 @@ typedef struct {
     uint32_t alignment;
     Text name; /* of a named struct, raw; or the spelling of LLVM_TYPE_OTHER */
 } LlvmType;
+
+/* Whether irlens does not know what the type holds. */
+static inline bool llvm_is_opaque_type(const LlvmType *type) {
+    return type->kind == LLVM_TYPE_OTHER || (type->kind == LLVM_TYPE_STRUCT && !type->members);
+}
+
+/* The type of a struct's member, or of any element of an array or vector. */
+static inline LlvmTypeId llvm_member_type(const LlvmType *aggregate, uint64_t index) {
+    return aggregate->kind == LLVM_TYPE_STRUCT ? aggregate->members[index] : aggregate->element;
+}
 
 /* ---- Values. A kind in the top two bits, and an index below. */
 
@@ -116,6 +148,14 @@ typedef struct {
     const uint64_t *words; /* least significant first; NULL up to 64 bits */
     Text text;
 } LlvmConstant;
+
+static inline bool llvm_is_number(const LlvmConstant *constant) {
+    return constant->kind == LLVM_CONSTANT_INTEGER || constant->kind == LLVM_CONSTANT_FLOAT;
+}
+
+static inline bool llvm_is_undefined(const LlvmConstant *constant) {
+    return constant->kind == LLVM_CONSTANT_UNDEF || constant->kind == LLVM_CONSTANT_POISON;
+}
 
 /* ---- Functions */
 
@@ -290,6 +330,7 @@ static inline const LlvmOperand *llvm_operands(const LlvmFunction *function,
 }
 
 static inline BlockSpan llvm_successors(const LlvmFunction *function, BlockId block) {
+    assert(block < function->block_count);
     const LlvmBlock *found = &function->blocks[block];
     return (BlockSpan){function->successors + found->first_edge, found->edge_count};
 }
@@ -300,15 +341,26 @@ static inline bool llvm_is_local(const LlvmGlobal *global) {
     return global->linkage == LLVM_LINKAGE_PRIVATE || global->linkage == LLVM_LINKAGE_INTERNAL;
 }
 
-/* Never NULL: the class is LLVM_CLASS_NONE if callee is NULL or is not in the table. */
+/* The callee's row of intrinsics.h. Never NULL: the class is LLVM_CLASS_NONE if callee is NULL or is not in the table. */
 static inline const LlvmIntrinsic *llvm_intrinsic(const LlvmGlobal *callee) {
     return &llvm_intrinsics[callee ? callee->intrinsic : LLVM_NO_INTRINSIC];
 }
 
 /* The constant that value is, or NULL. */
 static inline const LlvmConstant *llvm_constant(const LlvmModule *module, LlvmValue value) {
-    return llvm_value_kind(value) == LLVM_CONSTANT ? &module->constants[llvm_value_index(value)]
-                                                   : NULL;
+    if (llvm_value_kind(value) != LLVM_CONSTANT)
+        return NULL;
+    assert(llvm_value_index(value) < module->constant_count);
+    return &module->constants[llvm_value_index(value)];
+}
+
+/* The instruction whose result value is, or NULL. */
+static inline const LlvmInstruction *llvm_definition(const LlvmFunction *function,
+                                                     LlvmValue value) {
+    if (llvm_value_kind(value) != LLVM_RESULT)
+        return NULL;
+    assert(llvm_value_index(value) < function->instruction_count);
+    return &function->instructions[llvm_value_index(value)];
 }
 
 /* By raw name; NULL if there is none. */
@@ -325,6 +377,9 @@ const LlvmGlobal *llvm_callee(const LlvmModule *module, const LlvmFunction *func
  * quoted key ("target-cpu", given without quotes). *value, if asked for, is what stands in its
  * parentheses, after "align", or in the quotes after "=". */
 bool llvm_find_attribute(const LlvmModule *module, LlvmSpan span, const char *name, Text *value);
+
+/* Where the attributes of "#12" start, given "12"; LLVM_NONE if the file has no such set. */
+uint32_t llvm_attribute_set_offset(const LlvmModule *module, Text digits);
 
 static inline LlvmSpan llvm_argument_attributes(const LlvmOperand *operand) {
     return (LlvmSpan){operand->attributes_start, operand->span.start};

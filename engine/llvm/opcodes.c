@@ -1,8 +1,6 @@
 /* opcodes.c: the tables of opcodes.h. */
 #include "engine/llvm/opcodes.h"
 
-#include <stdbool.h>
-
 #define AS_ROW(constant, spelling, shape, terminator)                                              \
     [constant] = {spelling, LLVM_SHAPE_##shape, terminator},
 #define AS_FLAG_SPELLING(constant, spelling, inferred) [constant] = spelling,

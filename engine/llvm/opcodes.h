@@ -1,6 +1,8 @@
 /* opcodes.h: LLVM's instructions, flags and predicates. */
 #pragma once
 
+#include <stdbool.h>
+
 /* The shape tells the parser an instruction's syntax, and everyone else its operands:
  *   UNARY, CAST  value            BINARY, COMPARE  left, right
  *   LIST         typed values as written: select (condition, then, else), extractelement (vector,
@@ -166,7 +168,7 @@ typedef enum {
 typedef struct {
     const char *spelling;
     LlvmShape shape;
-    _Bool terminator;
+    bool terminator;
 } LlvmOpcodeRow;
 
 extern const LlvmOpcodeRow llvm_opcodes[LLVM_OPCODE_COUNT];

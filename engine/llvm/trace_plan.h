@@ -28,11 +28,11 @@ typedef struct {
     uint32_t depth; /* the greatest of its blocks' */
 } TracePlan;
 
-/* The plan lives in arena. False if memory runs out. */
-bool trace_plan_make(Arena *arena, const LlvmModule *module, const LlvmFunction *function,
+/* The plan lives in arena. */
+WILL_BE_VOID trace_plan_make(Arena *arena, const LlvmModule *module, const LlvmFunction *function,
                      TracePlan *plan);
 /* The same without the blocks, which is enough for trace_plan_move. */
-bool trace_plan_cycles(Arena *arena, const LlvmFunction *function, TracePlan *plan);
+WILL_BE_VOID trace_plan_cycles(Arena *arena, const LlvmFunction *function, TracePlan *plan);
 
 /* What going from one block to another does to the coordinates: the first `kept` stay, the last of
  * those goes up by one if `advances`, and the rest of the target's start from 0. */
@@ -46,6 +46,6 @@ static inline TraceMove trace_plan_move(const TracePlan *plan, BlockId from, Blo
     CycleId shared = nest->innermost[to];
     while (!nest_contains(nest, shared, from))
         shared = nest->cycles[shared].parent;
-    return (TraceMove){nest_depth(nest, shared),
-                       shared != NO_CYCLE && nest->cycles[shared].header == to};
+    return (TraceMove){.kept = nest_depth(nest, shared),
+                       .advances = shared != NO_CYCLE && nest->cycles[shared].header == to};
 }

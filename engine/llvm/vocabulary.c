@@ -83,50 +83,59 @@ static const LlvmWord number_word = WORD(LLVM_ROLE_CONSTANT, LLVM_WORD_NONE);
 static LlvmWord table[2048];
 static pthread_once_t table_once = PTHREAD_ONCE_INIT;
 
+/* The slot that holds the word, or the free one where it belongs. */
 static LlvmWord *find_slot(Text spelling) {
     const unsigned char *bytes = (const unsigned char *)spelling.bytes;
-    size_t at = spelling.length * 577 + bytes[0] * (size_t)131 + bytes[spelling.length / 2] * 29 +
-                bytes[spelling.length - 1];
-    while (table[at %= COUNT_OF(table)].spelling.length &&
-           !text_equal(table[at].spelling, spelling))
-        at++;
+    const size_t hash = spelling.length * 577 + bytes[0] * (size_t)131 +
+                        bytes[spelling.length / 2] * 29 + bytes[spelling.length - 1];
+    size_t at = hash % COUNT_OF(table);
+    while (table[at].spelling.length && !text_equal(table[at].spelling, spelling))
+        at = (at + 1) % COUNT_OF(table);
     return &table[at];
 }
 
-/* Gives each word of a list the role, and `value` in the member at `member`, if that is not 0. */
-static void define(const char *list, LlvmRole role, size_t member, size_t value) {
+/* A word that is defined again takes the new role, and keeps its other meanings. */
+static LlvmWord *define_word(Text spelling, LlvmRole role) {
+    LlvmWord *word = find_slot(spelling);
+    if (!word->spelling.length)
+        *word = unknown_word;
+    word->spelling = spelling;
+    word->role = role;
+    return word;
+}
+
+static void define_words(const char *list, LlvmRole role) {
     Text rest = text_of(list);
-    for (Text spelling; text_split(&rest, ' ', &spelling);) {
-        LlvmWord *word = find_slot(spelling);
-        if (!word->spelling.length)
-            *word = unknown_word;
-        word->spelling = spelling;
-        word->role = role;
-        if (member)
-            ((uint8_t *)word)[member] = (uint8_t)value;
-    }
+    for (Text spelling; text_split(&rest, ' ', &spelling);)
+        define_word(spelling, role);
 }
 
 static void build_table(void) {
 #define AS_INFERRED(constant, spelling, inferred) inferred,
     static const bool inferred[] = {LLVM_FLAGS(AS_INFERRED)};
-    for (size_t i = 0; i < LLVM_OPCODE_COUNT; i++)
-        define(llvm_opcodes[i].spelling, LLVM_ROLE_KEYWORD, offsetof(LlvmWord, opcode), i);
-    for (size_t i = 0; i < LLVM_FLAG_COUNT; i++)
-        define(llvm_flag_spellings[i], inferred[i] ? LLVM_ROLE_FACT : LLVM_ROLE_KEYWORD,
-               offsetof(LlvmWord, flag), i);
-    for (size_t i = 0; i < LLVM_PREDICATE_COUNT; i++)
-        define(llvm_predicate_spellings[i], LLVM_ROLE_KEYWORD, offsetof(LlvmWord, predicate), i);
-    for (size_t i = 0; i < COUNT_OF(linkages); i++)
-        define(linkages[i], LLVM_ROLE_KEYWORD, offsetof(LlvmWord, linkage), i);
-    for (size_t i = 0; i < COUNT_OF(types); i++)
-        define(types[i], LLVM_ROLE_TYPE, offsetof(LlvmWord, type), i);
-    define(keywords, LLVM_ROLE_KEYWORD, 0, 0);
-    define(facts, LLVM_ROLE_FACT, 0, 0);
-    define(constants, LLVM_ROLE_CONSTANT, 0, 0);
-    define(entities, LLVM_ROLE_ENTITY, 0, 0);
+    for (LlvmOpcode opcode = 0; opcode < LLVM_OPCODE_COUNT; opcode++)
+        if (opcode != LLVM_OPAQUE)
+            define_word(text_of(llvm_opcodes[opcode].spelling), LLVM_ROLE_KEYWORD)->opcode = opcode;
+    for (LlvmFlag flag = 0; flag < LLVM_FLAG_COUNT; flag++) {
+        const LlvmRole role = inferred[flag] ? LLVM_ROLE_FACT : LLVM_ROLE_KEYWORD;
+        define_word(text_of(llvm_flag_spellings[flag]), role)->flag = flag;
+    }
+    for (LlvmPredicate i = 0; i < LLVM_PREDICATE_COUNT; i++)
+        define_word(text_of(llvm_predicate_spellings[i]), LLVM_ROLE_KEYWORD)->predicate = i;
+    for (LlvmLinkage linkage = 0; linkage < COUNT_OF(linkages); linkage++)
+        define_word(text_of(linkages[linkage]), LLVM_ROLE_KEYWORD)->linkage = linkage;
+    for (LlvmTypeKind kind = 0; kind < COUNT_OF(types); kind++) {
+        Text rest = text_of(types[kind]);
+        for (Text spelling; text_split(&rest, ' ', &spelling);)
+            define_word(spelling, LLVM_ROLE_TYPE)->type = kind;
+    }
+    define_words(keywords, LLVM_ROLE_KEYWORD);
+    define_words(facts, LLVM_ROLE_FACT);
+    define_words(constants, LLVM_ROLE_CONSTANT);
+    define_words(entities, LLVM_ROLE_ENTITY);
 }
 
+/* Whether all that follows the prefix is a number. */
 static bool is_numbered(Text spelling, size_t prefix_length) {
     for (size_t i = prefix_length; i < spelling.length; i++)
         if (!byte_is_digit(spelling.bytes[i]))
@@ -134,7 +143,20 @@ static bool is_numbered(Text spelling, size_t prefix_length) {
     return spelling.length > prefix_length;
 }
 
+/* u0x1F, s0x1F or f0x3F800000. */
+static bool is_hexadecimal(Text spelling) {
+    return strchr("usf", spelling.bytes[0]) && text_starts_with(text_from(spelling, 1), "0x");
+}
+
+/* fastcc or cc10. */
+static bool is_convention(Text spelling) {
+    if (text_ends_with(spelling, "cc"))
+        return true;
+    return text_starts_with(spelling, "cc") && is_numbered(spelling, 2);
+}
+
 const LlvmWord *llvm_word(Text spelling) {
+    assert(spelling.length > 0);
     if (spelling.bytes[0] == 'i' && is_numbered(spelling, 1))
         return &integer_type;
     pthread_once(&table_once, build_table);
@@ -143,9 +165,7 @@ const LlvmWord *llvm_word(Text spelling) {
         return word;
     if (spelling.bytes[0] == 'b' && is_numbered(spelling, 1))
         return &byte_type;
-    if (strchr("usf", spelling.bytes[0]) && text_starts_with(text_from(spelling, 1), "0x"))
+    if (is_hexadecimal(spelling))
         return &number_word;
-    const bool convention = text_ends_with(spelling, "cc") ||
-                            (text_starts_with(spelling, "cc") && is_numbered(spelling, 2));
-    return convention ? &plain_keyword : &unknown_word;
+    return is_convention(spelling) ? &plain_keyword : &unknown_word;
 }

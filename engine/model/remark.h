@@ -37,7 +37,9 @@ RemarkList remarks_on_line(RemarkList remarks, Text file, uint32_t line);
 /* Two blobs, so that a comment that shifts lines changes only the second, of a few kilobytes. */
 typedef enum { REMARKS_TEXT, REMARKS_LINES, REMARKS_PART_COUNT } RemarksPart;
 
-/* Appends to each part; a lack of memory shows in their `failed`. */
+void remarks_parts_release(Buffer (*parts)[REMARKS_PART_COUNT]); /* for SCOPED */
+
+/* Appends to each part. */
 void remarks_pack(RemarkList remarks, Buffer parts[REMARKS_PART_COUNT]);
 /* Borrows from parts. */
 bool remarks_unpack(Arena *arena, const Text parts[REMARKS_PART_COUNT], RemarkList *remarks,

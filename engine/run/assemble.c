@@ -1,299 +1,317 @@
-/* assemble.c: the program that a module's cases run in. */
+/* assemble.c: gathers a program's modules.
+ *
+ * A real linker follows every declaration, so one module may pull in all the others although its
+ * cases call none of them. Doing that for each of N modules takes N * N. But where no module has a
+ * constructor, a module that the cases' code cannot reach makes no difference to any run. So there
+ * only the reachable functions and variables are followed. */
 #include "engine/run/assemble.h"
 
 #include "engine/base/files.h"
-#include "engine/base/packing.h"
-#include "engine/base/version.h"
-#include "engine/store/read.h"
 
-bool link_is_llvm(const CommitFile *file) {
-    const size_t dot = text_find_last(file->stage, '.');
-    const Text extension = text_from(file->stage, dot == TEXT_NOT_FOUND ? 0 : dot + 1);
-    return file->role == ROLE_MODULE && (text_is(extension, "ll") || text_is(extension, "bc"));
-}
-
-const CommitFile *link_find_module(const FileSet *inputs, Text module, Text stage) {
-    for (uint32_t i = 0; i < inputs->files.count; i++) {
-        const CommitFile *file = &inputs->files.items[i];
-        if (text_equal(file->module, module) && text_equal(file->stage, stage) &&
-            link_is_llvm(file))
-            return file;
-    }
-    return NULL;
-}
-
-static bool may_link(const CommitFile *module, const CommitFile *other) {
-    return other->role == ROLE_MODULE && text_equal(module->stage, other->stage) &&
-           text_equal(module->config, other->config);
-}
-
-static const LlvmModule *load_module(Arena *arena, const FileSet *inputs, const CommitFile *file,
-                                     Digest *digest, Error *error) {
-    Text content;
-    if (!fileset_read(arena, inputs, file, &content, error))
-        return NULL;
-    *digest = file->hashed ? file->content : digest_of(content);
-    return llvm_load(arena, fileset_display_name(file), content, error);
-}
-
-static bool add_definition(Linker *linker, Text symbol, uint32_t file) {
-    const uint32_t number = interner_add_copy(linker->arena, &linker->symbols, symbol);
-    if (number == TABLE_NONE ||
-        (number == linker->first_definitions.count &&
-         !VECTOR_PUSH(linker->arena, &linker->first_definitions, TABLE_NONE)) ||
-        !VECTOR_PUSH(linker->arena, &linker->definitions,
-                     (SymbolDefinition){file, linker->first_definitions.items[number]}))
-        return false;
-    linker->first_definitions.items[number] = linker->definitions.count - 1;
-    return true;
-}
-
-static bool index_stored(Linker *linker, Arena *scratch, StoredFile stored, uint32_t file,
-                         Error *error) {
-    if (!store_load_items(linker->store, scratch, &stored, error))
-        return false;
-    for (uint32_t i = 0; i < stored.summary.item_count; i++)
-        if (!stored.summary.items[i].internal &&
-            !add_definition(linker, stored.summary.items[i].symbol, file))
-            return error_memory(error);
-    return true;
-}
-
-static bool defines_for_others(const LlvmGlobal *global) {
-    return global->defined && !llvm_is_local(global) &&
-           global->linkage != LLVM_LINKAGE_AVAILABLE_EXTERNALLY;
-}
-
-/* For a module of another shard. If it is unreadable, that shard says so. */
-static bool index_parsed(Linker *linker, Arena *scratch, uint32_t file, Error *error) {
-    const LlvmModule *module = load_module(scratch, linker->inputs,
-                                           &linker->inputs->files.items[file], &(Digest){0}, error);
-    for (uint32_t i = 0; module && i < module->global_count; i++)
-        if (defines_for_others(&module->globals[i]) &&
-            !add_definition(linker, module->globals[i].name, file))
-            return error_memory(error);
-    return module || !error->out_of_memory;
-}
-
-static bool index_stage(Linker *linker, const CommitFile *module, const StoredFileList *stored,
-                        Error *error) {
-    const CommitFile *files = linker->inputs->files.items;
-    bool sound = true;
-    for (uint32_t i = 0; sound && i < stored->count + linker->inputs->files.count; i++) {
-        const CommitFile *file = i < stored->count
-                                     ? fileset_find(linker->inputs, stored->items[i].summary.path)
-                                     : &files[i - stored->count];
-        if (!file || !may_link(module, file) || linker->indexed[file - files])
-            continue;
-        const uint32_t index = (uint32_t)(file - files);
-        SCOPED(arena_release) Arena scratch = {0};
-        linker->indexed[index] = true;
-        sound = i < stored->count ? index_stored(linker, &scratch, stored->items[i], index, error)
-                                  : index_parsed(linker, &scratch, index, error);
-        arena_release(&scratch);
-    }
-    return sound;
-}
-
-bool linker_prepare(Linker *linker, const CommitFile *module, Error *error) {
-    if (!linker->indexed &&
-        !(linker->indexed = ARENA_ARRAY(linker->arena, bool, linker->inputs->files.count)))
-        return error_memory(error);
-    if (linker->indexed[module - linker->inputs->files.items])
-        return true;
-    SCOPED(arena_release) Arena scratch = {0};
-    StoredFileList stored = {0};
-    const bool prepared =
-        store_list_files(linker->store, &scratch, linker->commit, &stored, error) &&
-        index_stage(linker, module, &stored, error);
-    arena_release(&scratch);
-    return prepared;
-}
+/* A global of one of the gathered units. */
+typedef struct {
+    uint32_t unit, global;
+} UnitGlobal;
 
 typedef struct {
-    Arena *arena;
+    Arena *arena; /* of the program */
+    Arena scratch;
     const Linker *linker;
-    const CommitFile *home;
+    const ProgramRequest *request;
     LinkedProgram *linked;
     VECTOR(VmUnit) units;
-    bool *tried;   /* by file */
-    bool *settled; /* by symbol: a unit that is not optional defines it */
+    HandleMap unit_of_module; /* LEFT_OUT for one that is unreadable */
+    Interner settled;         /* symbols that a required module defines */
     Error *error;
 } Gathering;
 
-static bool add_unit(Gathering *gathering, uint32_t index, bool optional) {
-    const Linker *linker = gathering->linker;
-    const CommitFile *file = &linker->inputs->files.items[index];
-    if (gathering->tried[index] || !may_link(gathering->home, file))
-        return true;
-    gathering->tried[index] = true;
+#define LEFT_OUT (TABLE_NONE - 1)
+
+static void gathering_release(Gathering *gathering) { arena_release(&gathering->scratch); }
+
+static const CommitFile *home_file(const Gathering *gathering) { return gathering->request->home->file; }
+
+/* The unit that the module is, by now; LEFT_OUT if it is unreadable. */
+static uint32_t add_unit(Gathering *gathering, LinkModule *module, bool optional) {
+    const uint64_t key = (uint64_t)(module - gathering->linker->modules);
+    const uint32_t known = handle_map_get(&gathering->unit_of_module, key);
+    if (known != TABLE_NONE)
+        return known;
+    const CommitFile *file = module->file;
+    const bool is_home = text_equal(file->module, home_file(gathering)->module);
     Digest digest;
-    const LlvmModule *module =
-        load_module(gathering->arena, linker->inputs, file, &digest, gathering->error);
-    if (!module) {
-        gathering->linked->unreadable = text_equal(file->module, gathering->home->module);
-        return !gathering->linked->unreadable && !gathering->error->out_of_memory;
+    const LlvmModule *parsed = linker_parse(gathering->linker, module,
+                                            is_home ? gathering->arena : NULL, &digest, gathering->error);
+    const uint32_t unit = parsed ? gathering->units.count : LEFT_OUT;
+    handle_map_set(&gathering->scratch, &gathering->unit_of_module, key, unit);
+    if (!parsed) {
+        gathering->linked->home_unreadable |= is_home;
+        return LEFT_OUT;
     }
-    gathering->linked->digest = digest_combine(digest_combine(gathering->linked->digest, digest),
-                                               digest_of(text_from(file->path, optional)));
-    for (uint32_t i = 0; !optional && i < module->global_count; i++) {
-        const uint32_t symbol = interner_find(&linker->symbols, module->globals[i].name);
-        if (symbol != TABLE_NONE && defines_for_others(&module->globals[i]))
-            gathering->settled[symbol] = true;
-    }
-    return VECTOR_PUSH(gathering->arena, &gathering->units,
-                       (VmUnit){module, file->module, file->stage, optional}) ||
-           error_memory(gathering->error);
+    /* An optional module's path counts without its first byte, which tells the two kinds apart. */
+    const Digest name = digest_of(text_from(file->path, optional ? 1 : 0));
+    gathering->linked->digest = digest_combine(digest_combine(gathering->linked->digest, digest), name);
+    for (uint32_t i = 0; !optional && i < parsed->global_count; i++)
+        if (global_is_defined_for_others(&parsed->globals[i]))
+            interner_add(&gathering->scratch, &gathering->settled, parsed->globals[i].name);
+    const VmUnit added = {.module = parsed, .name = file->module, .stage = file->stage.name, .optional = optional};
+    VECTOR_PUSH(gathering->arena, &gathering->units, added);
+    return unit;
 }
 
-/* All its files: a crate has one for each codegen unit. */
-static bool add_module(Gathering *gathering, Text name) {
-    const FileSet *inputs = gathering->linker->inputs;
-    for (uint32_t i = 0; i < inputs->files.count; i++)
-        if (text_equal(inputs->files.items[i].module, name) && !add_unit(gathering, i, false))
-            return false;
-    return true;
+/* All its files in the home's pool: a crate has one for each codegen unit. */
+static void require_module(Gathering *gathering, Text name) {
+    for (LinkModule *file = linker_named(gathering->linker, name); file; file = file->next)
+        if (file->pool == gathering->request->home->pool)
+            add_unit(gathering, file, false);
+}
+
+static bool runs_at_some_stage(const LinkModule *module) {
+    for (; module; module = module->next)
+        if (module->runs_in_vm)
+            return true;
+    return false;
 }
 
 /* A module or one of its files, beside the inputs file or else from the top of the folder. */
-static bool add_listed(Gathering *gathering, const CaseFile *cases, Text listed) {
-    Arena *arena = gathering->arena;
-    const FileSet *inputs = gathering->linker->inputs;
-    const Text folders[] = {path_folder(gathering->home->path), gathering->home->config};
+static bool require_listed(Gathering *gathering, Text listed) {
+    Arena *scratch = &gathering->scratch;
+    const Text folders[] = {path_folder(home_file(gathering)->path), home_file(gathering)->config};
     for (size_t i = 0; i < COUNT_OF(folders); i++) {
-        const Text name = path_normalize(arena, path_join(arena, folders[i], listed));
-        if (arena->failed)
-            return error_memory(gathering->error);
-        for (uint32_t j = 0; j < inputs->files.count; j++) {
-            const CommitFile *file = &inputs->files.items[j];
-            if (link_is_llvm(file) &&
-                (text_equal(file->module, name) || text_equal(file->path, name)))
-                return add_module(gathering, file->module);
+        const Text name = path_normalize(scratch, path_join(scratch, folders[i], listed));
+        if (runs_at_some_stage(linker_named(gathering->linker, name))) {
+            require_module(gathering, name);
+            return true;
         }
     }
-    return error_at(gathering->error, (Location){cases->path}, "link: there is no module '%s'",
-                    listed.bytes);
+    return error_in_file(gathering->error, gathering->request->cases->path,
+                         "link: there is no module '%s'", listed.bytes);
 }
 
-static bool add_definers(Gathering *gathering, Text name, bool optional) {
-    const Linker *linker = gathering->linker;
-    const uint32_t symbol = interner_find(&linker->symbols, name);
-    if (symbol == TABLE_NONE || gathering->settled[symbol])
-        return true;
-    for (uint32_t i = linker->first_definitions.items[symbol]; i != TABLE_NONE;
-         i = linker->definitions.items[i].next)
-        if (!add_unit(gathering, linker->definitions.items[i].file, optional))
-            return false;
+/* False if the home is part of no captured executable. */
+static bool require_executable(Gathering *gathering) {
+    const CommitFile *home = home_file(gathering);
+    if (!home->captured)
+        return false;
+    const Manifest *manifest = gathering->linker->set->roots.items[home->root].manifest;
+    const ManifestExecutable *executable = manifest_executable(manifest, home->captured->module);
+    if (!executable)
+        return false;
+    for (uint32_t i = 0; i < executable->modules.count; i++)
+        require_module(gathering, path_join(&gathering->scratch, home->config, executable->modules.items[i]));
     return true;
 }
 
-static bool gather(Gathering *gathering, const CaseFile *cases) {
-    TextVector executable = {0};
-    if (!add_module(gathering, gathering->home->module) ||
-        !fileset_executable(gathering->arena, gathering->linker->inputs, gathering->home,
-                            &executable, gathering->error))
-        return false;
-    for (uint32_t i = 0; i < cases->link.count; i++)
-        if (!add_listed(gathering, cases, cases->link.items[i]))
-            return false;
-    for (uint32_t i = 0; i < executable.count; i++)
-        if (!add_module(gathering, executable.items[i]))
-            return false;
-    for (uint32_t i = 0; i < cases->cases.count; i++) {
-        const Text function = cases->cases.items[i].function;
-        if (!llvm_find_global(gathering->units.items[0].module, function) &&
-            !add_definers(gathering, function, false))
-            return false;
-    }
-    for (uint32_t unit = 0; !executable.count && unit < gathering->units.count; unit++) {
+/* NULL if a required module defines the symbol, since that definition wins. */
+static const SymbolDefinition *definitions_to_add(const Gathering *gathering, Text symbol) {
+    if (interner_find(&gathering->settled, symbol) != TABLE_NONE)
+        return NULL;
+    return pool_definitions(gathering->request->home->pool, symbol);
+}
+
+static void add_definers(Gathering *gathering, Text symbol, bool optional) {
+    const SymbolDefinition *definition = definitions_to_add(gathering, symbol);
+    for (; definition; definition = definition->next)
+        add_unit(gathering, definition->module, optional);
+}
+
+static bool is_defined_elsewhere(const LlvmGlobal *global) {
+    return !global->defined || global->linkage == LLVM_LINKAGE_AVAILABLE_EXTERNALLY;
+}
+
+static void follow_all_declarations(Gathering *gathering) {
+    for (uint32_t unit = 0; unit < gathering->units.count; unit++) {
         const LlvmModule *module = gathering->units.items[unit].module;
         for (uint32_t i = 0; i < module->global_count; i++)
-            if ((!module->globals[i].defined ||
-                 module->globals[i].linkage == LLVM_LINKAGE_AVAILABLE_EXTERNALLY) &&
-                !add_definers(gathering, module->globals[i].name, true))
-                return false;
+            if (is_defined_elsewhere(&module->globals[i]))
+                add_definers(gathering, module->globals[i].name, true);
+    }
+}
+
+/* ---- Following only what the cases can reach */
+
+typedef struct {
+    Gathering *gathering;
+    VECTOR(UnitGlobal) pending;
+    HandleMap seen;
+    HandleVector constants; /* of the global at hand, still to be looked into */
+} Reach;
+
+static void reach_global(Reach *reach, uint32_t unit, uint32_t global) {
+    Arena *scratch = &reach->gathering->scratch;
+    const uint64_t key = (uint64_t)unit << 32 | global;
+    if (handle_map_get(&reach->seen, key) != TABLE_NONE)
+        return;
+    handle_map_set(scratch, &reach->seen, key, 0);
+    VECTOR_PUSH(scratch, &reach->pending, (UnitGlobal){unit, global});
+}
+
+/* False if the unit has no such global. */
+static bool reach_named(Reach *reach, uint32_t unit, Text symbol) {
+    const LlvmModule *module = reach->gathering->units.items[unit].module;
+    const LlvmGlobal *global = llvm_find_global(module, symbol);
+    if (global)
+        reach_global(reach, unit, (uint32_t)(global - module->globals));
+    return global != NULL;
+}
+
+static void reach_constant(Reach *reach, uint32_t unit, uint32_t root) {
+    if (root == LLVM_NONE)
+        return;
+    Arena *scratch = &reach->gathering->scratch;
+    const LlvmModule *module = reach->gathering->units.items[unit].module;
+    VECTOR_PUSH(scratch, &reach->constants, root);
+    while (reach->constants.count) {
+        const LlvmConstant *constant = &module->constants[reach->constants.items[--reach->constants.count]];
+        if (constant->kind == LLVM_CONSTANT_GLOBAL || constant->kind == LLVM_CONSTANT_BLOCK_ADDRESS)
+            reach_global(reach, unit, constant->global);
+        for (uint32_t i = 0; i < constant->element_count; i++)
+            VECTOR_PUSH(scratch, &reach->constants, constant->elements[i]);
+    }
+}
+
+static void reach_from_function(Reach *reach, uint32_t unit, const LlvmFunction *function) {
+    reach_constant(reach, unit, function->personality);
+    for (uint32_t i = 0; i < function->instruction_count; i++) {
+        const LlvmInstruction *instruction = &function->instructions[i];
+        const LlvmOperand *operands = llvm_operands(function, instruction);
+        for (uint32_t j = 0; j < instruction->operand_count; j++)
+            if (llvm_value_kind(operands[j].value) == LLVM_CONSTANT)
+                reach_constant(reach, unit, llvm_value_index(operands[j].value));
+    }
+}
+
+/* Whether another module's definition may take the place of this one, and be another. */
+static bool can_be_overridden(const LlvmGlobal *global) {
+    return global->linkage == LLVM_LINKAGE_WEAK || global->linkage == LLVM_LINKAGE_LINKONCE ||
+           global->linkage == LLVM_LINKAGE_COMMON;
+}
+
+/* False if which definition counts depends on modules that nothing reaches. */
+static bool reach_from_global(Reach *reach, UnitGlobal reached) {
+    Gathering *gathering = reach->gathering;
+    const LlvmModule *module = gathering->units.items[reached.unit].module;
+    const LlvmGlobal *global = &module->globals[reached.global];
+    reach_constant(reach, reached.unit, global->initializer);
+    if (global->function != LLVM_NONE)
+        reach_from_function(reach, reached.unit, &module->functions[global->function]);
+    if (llvm_is_local(global))
+        return true;
+    const SymbolDefinition *definition = pool_definitions(gathering->request->home->pool, global->name);
+    if (!is_defined_elsewhere(global))
+        return !can_be_overridden(global) || !definition || !definition->next;
+    add_definers(gathering, global->name, true);
+    for (; definition; definition = definition->next) {
+        const uint64_t key = (uint64_t)(definition->module - gathering->linker->modules);
+        const uint32_t unit = handle_map_get(&gathering->unit_of_module, key);
+        if (unit < gathering->units.count)
+            reach_named(reach, unit, global->name);
     }
     return true;
 }
 
-bool linker_link(Arena *arena, const Linker *linker, const CommitFile *module,
-                 const CaseFile *cases, LinkedProgram *linked, Error *error) {
-    Gathering gathering = {arena,
-                           linker,
-                           module,
-                           linked,
-                           .tried = ARENA_ARRAY(arena, bool, linker->inputs->files.count),
-                           .settled = ARENA_ARRAY(arena, bool, linker->symbols.texts.count),
-                           .error = error};
-    *linked = (LinkedProgram){0};
-    if (!gathering.tried || !gathering.settled)
-        return error_memory(error);
-    if (!gather(&gathering, cases))
-        return false;
-    linked->program =
-        (CaseProgram){arena, vm_link(arena, gathering.units.items, gathering.units.count, error),
-                      gathering.units.items, gathering.units.count};
-    return linked->program.program != NULL;
+/* A case may name a function or a global in ways that only the whole program can resolve. */
+static bool reach_from_value(Reach *reach, const CaseValue *value);
+
+static bool reach_from_buffer(Reach *reach, const CaseBuffer *buffer) {
+    for (uint32_t i = 0; i < buffer->pointer_count; i++)
+        if (!reach_from_value(reach, &buffer->pointers[i].target))
+            return false;
+    return true;
 }
 
-static bool load_attachments(Arena *arena, const FileSet *inputs, const CommitFile *from,
-                             uint32_t index, LoadedCases *loaded) {
-    Case *subject = &loaded->file.cases.items[index];
-    loaded->contents[index] = ARENA_ARRAY(arena, Text, subject->files.count);
-    for (uint32_t i = 0; loaded->contents[index] && i < subject->files.count; i++) {
-        const CasePair *named = &subject->files.items[i];
-        CaseAttachment attachment = {0};
-        Error cause;
-        if (!fileset_case_file(arena, inputs, from, named->value, &attachment.file,
-                               &attachment.outside, &cause) ||
-            !fileset_read(arena, inputs, &attachment.file, &attachment.content, &cause)) {
-            subject->mistake = arena_format(arena, "files.%s: %s: %s", named->name.bytes,
-                                            named->value.bytes, cause.message);
-            return subject->mistake.bytes && !cause.out_of_memory;
-        }
-        loaded->contents[index][i] = attachment.content;
-        if (!VECTOR_PUSH(arena, &loaded->attachments, attachment))
+static bool reach_from_value(Reach *reach, const CaseValue *value) {
+    if (value->kind == CASE_GLOBAL)
+        return reach_named(reach, 0, value->text);
+    if (value->kind == CASE_BUFFER)
+        return reach_from_buffer(reach, value->buffer);
+    for (uint32_t i = 0; i < value->item_count; i++)
+        if (!reach_from_value(reach, &value->items[i]))
+            return false;
+    return true;
+}
+
+static bool reach_from_case(Reach *reach, const Case *subject) {
+    const Text entry = subject->function.length ? subject->function : TEXT("main");
+    if (subject->module.length || !reach_named(reach, 0, entry))
+        return false;
+    for (uint32_t i = 0; i < subject->arguments.count; i++)
+        if (!reach_from_value(reach, &subject->arguments.items[i]))
+            return false;
+    for (uint32_t i = 0; i < subject->objects.count; i++)
+        if (!reach_from_buffer(reach, &subject->objects.items[i]))
+            return false;
+    for (uint32_t i = 0; i < subject->globals.count; i++) {
+        const CaseBuffer *global = &subject->globals.items[i];
+        if (!reach_named(reach, 0, global->name) || !reach_from_buffer(reach, global))
             return false;
     }
-    return loaded->contents[index] != NULL;
+    return !subject->expect.returned || reach_from_value(reach, subject->expect.returned);
 }
 
-bool link_load_cases(Arena *arena, const FileSet *inputs, const CommitFile *file,
-                     LoadedCases *loaded, Error *error) {
-    const Settings *settings = &inputs->settings;
-    Text content;
-    Source source;
-    *loaded = (LoadedCases){.limits = vm_case_limits};
-    loaded->limits.steps = settings->max_steps ? settings->max_steps : loaded->limits.steps;
-    loaded->limits.memory = settings->max_memory ? settings->max_memory : loaded->limits.memory;
-    if (!fileset_read(arena, inputs, file, &content, error) ||
-        !source_decode(arena, fileset_display_name(file), content, &source, error) ||
-        !cases_read(arena, &source, &loaded->file, error))
+/* Rust registers its constructors by placing pointers in such a section. */
+static bool places_constructors(const LlvmModule *module) {
+    for (uint32_t i = 0; i < module->global_count; i++) {
+        const Text section = module->globals[i].section;
+        if (text_starts_with(section, ".init_array") || text_starts_with(section, ".fini_array"))
+            return true;
+    }
+    return false;
+}
+
+/* False if that is not enough, and all declarations must be followed after all. */
+static bool follow_what_cases_reach(Gathering *gathering) {
+    const CaseFile *cases = gathering->request->cases;
+    if (!cases || gathering->request->home->pool->has_constructors)
         return false;
-    loaded->contents = ARENA_ARRAY(arena, Text *, loaded->file.cases.count);
-    for (uint32_t i = 0; loaded->contents && i < loaded->file.cases.count; i++)
-        if (!load_attachments(arena, inputs, file, i, loaded))
-            return error_memory(error);
-    return loaded->contents || error_memory(error);
+    Reach reach = {.gathering = gathering};
+    for (uint32_t i = 0; i < cases->cases.count; i++)
+        if (!reach_from_case(&reach, &cases->cases.items[i]))
+            return false;
+    while (reach.pending.count)
+        if (!reach_from_global(&reach, reach.pending.items[--reach.pending.count]))
+            return false;
+    for (uint32_t unit = 0; unit < gathering->units.count; unit++)
+        if (places_constructors(gathering->units.items[unit].module))
+            return false;
+    return true;
 }
 
-enum { KEY_HALF = sizeof(Digest) / 2 };
+/* ---- The whole */
 
-bool link_run_key(const LinkedProgram *linked, const BoundCase *bound, Digest *key) {
-    Case subject = *bound->subject;
-    SCOPED(buffer_release) Buffer all = {0};
-    cases_write(&(CaseFile){.cases = {&subject, 1}}, &all);
-    pack_digest(&all, linked->digest);
-    pack_digest(&all, bound->input);
-    pack_unsigned(&all, bound->limits.steps);
-    pack_unsigned(&all, bound->limits.memory);
-    *key = digest_of(buffer_text(&all));
-    memcpy(key->bytes + KEY_HALF, digest_of(TEXT(IRLENS_VERSION)).bytes, KEY_HALF);
-    const bool whole = !all.failed;
-    buffer_release(&all);
-    return whole;
+static bool gather(Gathering *gathering) {
+    const ProgramRequest *request = gathering->request;
+    const CaseFile *cases = request->cases;
+    add_unit(gathering, request->home, false);
+    require_module(gathering, home_file(gathering)->module);
+    if (gathering->linked->home_unreadable)
+        return false;
+    for (uint32_t i = 0; cases && i < cases->link.count; i++)
+        if (!require_listed(gathering, cases->link.items[i]))
+            return false;
+    for (uint32_t i = 0; i < request->named_count; i++)
+        add_unit(gathering, request->named[i], false);
+    const bool is_executable = require_executable(gathering);
+    for (uint32_t i = 0; cases && i < cases->cases.count; i++) {
+        const Text function = cases->cases.items[i].function;
+        if (!llvm_find_global(gathering->units.items[0].module, function))
+            add_definers(gathering, function, false);
+    }
+    if (!is_executable && !follow_what_cases_reach(gathering))
+        follow_all_declarations(gathering);
+    return true;
 }
 
-bool link_same_sources(Digest key, Digest other) {
-    return !memcmp(key.bytes, other.bytes, KEY_HALF);
+bool program_assemble(Arena *arena, const Linker *linker, const ProgramRequest *request,
+                      LinkedProgram *linked, Error *error) {
+    *linked = (LinkedProgram){0};
+    SCOPED(gathering_release) Gathering gathering = {
+        .arena = arena, .linker = linker, .request = request, .linked = linked, .error = error};
+    if (!gather(&gathering))
+        return false;
+    linked->program = (CaseProgram){.arena = arena,
+                                    .program = vm_link(arena, gathering.units.items, gathering.units.count, error),
+                                    .units = gathering.units.items,
+                                    .unit_count = gathering.units.count};
+    return linked->program.program != NULL;
 }

@@ -1,4 +1,4 @@
-/* residual.c: where the residual of a case is stored, and the program that it runs in. */
+/* residual.c: a program with one module replaced by its residual. */
 #include "engine/run/residual.h"
 
 #include "engine/model/residual.h"
@@ -8,44 +8,32 @@ CommitFile residual_file(Arena *arena, const CommitFile *module, Text case_name)
                                              TEXT_FORMAT(module->path), TEXT_FORMAT(case_name)),
                         .role = ROLE_DERIVED,
                         .module = module->module,
-                        .stage = arena_format(arena, "%.*s" RESIDUAL_STAGE_INFIX "%.*s",
-                                              TEXT_FORMAT(module->stage), TEXT_FORMAT(case_name)),
+                        .stage = stage_of_residual(arena, &module->stage, case_name),
                         .config = module->config};
-}
-
-Text residual_original_stage(Text stage, Text case_name) {
-    const size_t length = stage.length - case_name.length;
-    const Text start = text_slice(stage, 0, length);
-    return text_equal(text_from(stage, length), case_name) &&
-                   text_ends_with(start, RESIDUAL_STAGE_INFIX)
-               ? text_slice(start, 0, length - strlen(RESIDUAL_STAGE_INFIX))
-               : stage;
 }
 
 LinkedProgram *residual_bind(Arena *arena, const LinkedProgram *original, const LoadedCases *cases,
                              const CommitFile *file, Text content, BoundCase *bound, Error *error) {
-    const uint32_t count = original->program.unit_count;
-    const Case *subject = bound->subject;
-    LinkedProgram *linked = ARENA_NEW(arena, LinkedProgram);
-    VmUnit *units = ARENA_ARRAY(arena, VmUnit, count);
-    if (!linked || !units) {
-        error_memory(error);
+    const LlvmModule *residual = llvm_load(arena, file->path.bytes, content, error);
+    if (!residual)
         return NULL;
-    }
+    const uint32_t count = original->program.unit_count;
+    VmUnit *units = ARENA_ARRAY(arena, VmUnit, count);
     /* All take the residual's stage, so that its run adds nothing to the original's counts. */
     for (uint32_t i = 0; i < count; i++) {
         units[i] = original->program.units[i];
-        units[i].stage = file->stage;
+        units[i].stage = file->stage.name;
     }
-    if (!(units[bound->entry->unit].module = llvm_load(arena, file->path.bytes, content, error)))
+    units[bound->entry->unit].module = residual;
+    VmProgram *program = vm_link(arena, units, count, error);
+    if (!program)
         return NULL;
-    *linked = (LinkedProgram){{arena, vm_link(arena, units, count, error), units, count},
-                              digest_combine(original->digest, digest_of(content))};
-    return linked->program.program &&
-                   case_bind(arena, &linked->program, subject,
-                             cases->contents[subject - cases->file.cases.items], cases->limits,
-                             bound, error) &&
-                   (bound->fit == CASE_FITS || error_set(error, "%.*s", TEXT_FORMAT(bound->reason)))
-               ? linked
-               : NULL;
+    LinkedProgram *linked = ARENA_NEW(arena, LinkedProgram);
+    linked->program = (CaseProgram){.arena = arena, .program = program, .units = units, .unit_count = count};
+    linked->digest = digest_combine(original->digest, digest_of(content));
+    *bound = cases_bind(arena, cases, bound->subject, &linked->program);
+    if (bound->fit == CASE_FITS)
+        return linked;
+    error_set(error, "%.*s", TEXT_FORMAT(bound->reason));
+    return NULL;
 }

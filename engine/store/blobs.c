@@ -1,8 +1,9 @@
 /* blobs.c: compressing, making deltas, and loading. Only fetching a row holds the store's lock.
  *
- * Versions of a file count up from a whole copy. Written in base 4, a version's number with its
- * last digit that is not 0 made 0 is that of its delta's base. So 256 versions share one copy, yet
- * none is more than 4 deltas from it, and the time to ingest does not grow with the history. */
+ * The versions of a file are numbered from its last whole copy, which is generation 0. To find the
+ * base of a delta, write its generation in base 4 and set the last digit that is not 0 to 0: 123 is
+ * a delta against 120, that against 100, and that against the whole copy. So 256 versions share one
+ * copy, yet none is more than 4 deltas from it, and the time to ingest does not grow with the history. */
 #include "engine/store/blobs.h"
 
 #include "engine/base/compress.h"
@@ -35,19 +36,22 @@ typedef struct {
     Buffer data;
 } BlobRow;
 
+static void blob_row_release(BlobRow *row) { buffer_release(&row->data); }
+
 static bool fetch(Store *store, BlobId id, BlobRow *row, Error *error) {
-    Access access = access_enter(store, error);
+    SCOPED(access_leave) Access access = access_enter(store, error);
     Rows rows =
         SQL_ROWS(&access, "SELECT digest, size, encoding, base, data FROM stored_blob WHERE id = ?",
                  sql_integer(id));
-    if (rows_next(&rows)) {
-        *row = (BlobRow){row_digest(&rows, 0), (uint64_t)row_integer(&rows, 1),
-                         row_integer(&rows, 2), row_integer(&rows, 3)};
-        buffer_add_text(&row->data, row_view(&rows, 4));
-        access_allocated(&access, !row->data.failed);
-    } else {
+    if (!rows_next(&rows)) {
         access_damaged(&access, "a blob is missing");
+        return false;
     }
+    *row = (BlobRow){.digest = row_digest(&rows, 0),
+                     .size = (uint64_t)row_integer(&rows, 1),
+                     .encoding = row_integer(&rows, 2),
+                     .base = row_integer(&rows, 3)};
+    buffer_add_text(&row->data, row_view(&rows, 4));
     return access_leave(&access);
 }
 
@@ -56,15 +60,16 @@ static bool blob_damaged(const Store *store, const BlobRow *row, Error *error) {
                       digest_hex(row->digest).digits);
 }
 
-/* A delta's own length is not stored. */
-static bool inflate_row(const Store *store, const BlobRow *row, Buffer *out, Error *error) {
+/* False if the data is damaged. */
+static bool inflate_row(const BlobRow *row, Buffer *out) {
     const Text packed = buffer_text(&row->data);
     size_t size = row->size;
-    Error cause = {0};
-    return ((row->encoding != ENCODING_DELTA || decompress(packed, NULL, size, &size, &cause)) &&
-            (buffer_reserve(out, size) || error_memory(&cause)) &&
-            decompress(packed, out->bytes, size, &out->length, &cause)) ||
-           (cause.out_of_memory ? error_memory(error) : blob_damaged(store, row, error));
+    Error ignored;
+    /* A delta's own length is not stored, so a first pass measures it. */
+    if (row->encoding == ENCODING_DELTA && !decompress(packed, NULL, size, &size, &ignored))
+        return false;
+    buffer_reserve(out, size);
+    return decompress(packed, out->bytes, size, &out->length, &ignored);
 }
 
 static bool restore(Store *store, BlobId id, unsigned depth, Buffer *content, Error *error);
@@ -73,36 +78,37 @@ static bool restore(Store *store, BlobId id, unsigned depth, Buffer *content, Er
 static bool restore_delta(Store *store, const BlobRow *row, unsigned depth, Buffer *content,
                           Error *error) {
     SCOPED(buffer_release) Buffer base = {0};
+    if (!restore(store, row->base, depth + 1, &base, error))
+        return false;
     SCOPED(buffer_release) Buffer delta = {0};
-    const bool restored =
-        restore(store, row->base, depth + 1, &base, error) &&
-        inflate_row(store, row, &delta, error) &&
-        (delta_apply(buffer_text(&base), buffer_text(&delta), row->size, content) ||
-         (content->failed ? error_memory(error) : blob_damaged(store, row, error)));
-    buffer_release(&base);
-    buffer_release(&delta);
-    return restored;
+    if (!inflate_row(row, &delta))
+        return blob_damaged(store, row, error);
+    if (!delta_apply(buffer_text(&base), buffer_text(&delta), row->size, content))
+        return blob_damaged(store, row, error);
+    return true;
 }
 
-/* content starts empty, and the caller releases it. */
+/* content starts empty, and the caller releases it. depth counts the deltas that wait for it. */
 // NOLINTNEXTLINE(misc-no-recursion): DEPTH_LIMIT bounds it
 static bool restore(Store *store, BlobId id, unsigned depth, Buffer *content, Error *error) {
-    BlobRow row = {0};
-    bool restored = fetch(store, id, &row, error);
-    if (restored && (row.size > FILE_SIZE_LIMIT || depth > DEPTH_LIMIT)) {
-        restored = blob_damaged(store, &row, error);
-    } else if (restored && row.encoding == ENCODING_DELTA) {
-        restored = restore_delta(store, &row, depth, content, error);
-    } else if (restored && row.encoding == ENCODING_ZLIB) {
-        restored = inflate_row(store, &row, content, error);
+    SCOPED(blob_row_release) BlobRow row = {0};
+    if (!fetch(store, id, &row, error))
+        return false;
+    if (row.size > FILE_SIZE_LIMIT || depth > DEPTH_LIMIT)
+        return blob_damaged(store, &row, error);
+    if (row.encoding == ENCODING_DELTA) {
+        if (!restore_delta(store, &row, depth, content, error))
+            return false;
+    } else if (row.encoding == ENCODING_ZLIB) {
+        if (!inflate_row(&row, content))
+            return blob_damaged(store, &row, error);
     } else {
         *content = row.data;
         row.data = (Buffer){0};
     }
-    buffer_release(&row.data);
-    return restored && ((content->length == row.size &&
-                         digest_equal(digest_of(buffer_text(content)), row.digest)) ||
-                        blob_damaged(store, &row, error));
+    if (content->length != row.size || !digest_equal(digest_of(buffer_text(content)), row.digest))
+        return blob_damaged(store, &row, error);
+    return true;
 }
 
 bool store_load_blob(Store *store, Arena *arena, BlobId blob, Text *content, Error *error) {
@@ -110,63 +116,68 @@ bool store_load_blob(Store *store, Arena *arena, BlobId blob, Text *content, Err
     if (blob == NO_BLOB)
         return true;
     SCOPED(buffer_release) Buffer restored = {0};
-    if (!restore(store, blob, 0, &restored, error)) {
-        buffer_release(&restored);
+    if (!restore(store, blob, 0, &restored, error))
         return false;
-    }
     *content = buffer_finish(&restored, arena);
-    return content->bytes || error_memory(error);
+    return true;
 }
 
 bool store_load_content(Store *store, Arena *arena, Digest digest, Text *content, Error *error) {
-    Access access = access_enter(store, error);
+    SCOPED(access_leave) Access access = access_enter(store, error);
     const BlobId blob = find_blob(&access, &digest);
     if (blob == NO_BLOB)
         access_damaged(&access, "an archived file is missing");
-    return access_leave(&access) && store_load_blob(store, arena, blob, content, error);
+    if (!access_leave(&access))
+        return false;
+    return store_load_blob(store, arena, blob, content, error);
 }
+
+
+
 
 static bool identify(Store *store, Text content, PreparedBlob *blob, Error *error) {
     if (content.length > FILE_SIZE_LIMIT)
         return store_fail(store, error, "cannot store more than %zu MiB in one piece",
                           FILE_SIZE_LIMIT >> 20);
     *blob = (PreparedBlob){.present = true, .digest = digest_of(content), .size = content.length};
-    Access access = access_enter(store, error);
+    SCOPED(access_leave) Access access = access_enter(store, error);
     blob->stored = find_blob(&access, &blob->digest);
     return access_leave(&access);
 }
 
-static bool encode_whole(Arena *arena, Text content, PreparedBlob *blob, Error *error) {
-    SCOPED(buffer_release) Buffer packed = {0};
-    const bool tried = content.length >= SMALLEST_COMPRESSED && !is_gzip(content);
-    const bool sound = !tried || compress_zlib(content, LEVEL_FAST, &packed, error);
-    const bool smaller = tried && packed.length < content.length;
-    blob->encoding = smaller ? ENCODING_ZLIB : ENCODING_PLAIN;
-    blob->data = arena_copy_text(arena, smaller ? buffer_text(&packed) : content);
-    buffer_release(&packed);
-    return sound && (blob->data.bytes || error_memory(error));
+static void encode_whole(Arena *arena, Text content, PreparedBlob *blob) {
+    if (content.length >= SMALLEST_COMPRESSED && !is_gzip(content)) {
+        SCOPED(buffer_release) Buffer packed = {0};
+        compress_zlib(content, LEVEL_FAST, &packed, NULL);
+        if (packed.length < content.length) {
+            blob->encoding = ENCODING_ZLIB;
+            blob->data = buffer_finish(&packed, arena);
+            return;
+        }
+    }
+    blob->encoding = ENCODING_PLAIN;
+    blob->data = arena_copy_text(arena, content);
 }
 
 bool store_prepare_blob(Store *store, Arena *arena, Text content, PreparedBlob *blob,
                         Error *error) {
-    return identify(store, content, blob, error) &&
-           (blob->stored || encode_whole(arena, content, blob, error));
+    if (!identify(store, content, blob, error))
+        return false;
+    if (blob->stored == NO_BLOB)
+        encode_whole(arena, content, blob);
+    return true;
 }
 
 bool blob_prepare_optional(Store *store, Arena *arena, Text content, PreparedBlob *blob,
                            Error *error) {
     *blob = (PreparedBlob){0};
-    return content.length == 0 || store_prepare_blob(store, arena, content, blob, error);
+    if (content.length == 0)
+        return true;
+    return store_prepare_blob(store, arena, content, blob, error);
 }
 
-bool blob_prepare_packed(Store *store, Arena *arena, Buffer *packed, PreparedBlob *blob,
-                         Error *error) {
-    const bool prepared =
-        packed->failed ? error_memory(error)
-                       : blob_prepare_optional(store, arena, buffer_text(packed), blob, error);
-    buffer_release(packed);
-    return prepared;
-}
+
+
 
 /* The path in the commit's base, else in the latest commit that has it, among the last few. */
 static BlobId earlier_version(Access *access, CommitId commit, Text path) {
@@ -194,8 +205,9 @@ static uint32_t base_generation(uint32_t generation) {
 }
 
 static bool plan_delta(Store *store, CommitId commit, Text path, DeltaPlan *plan, Error *error) {
-    Access access = access_enter(store, error);
+    SCOPED(access_leave) Access access = access_enter(store, error);
     BlobId id = earlier_version(&access, commit, path);
+    /* The wanted base is the earlier version, or lies on the way from that to the whole copy. */
     for (unsigned depth = 0; id != NO_BLOB && depth <= DEPTH_LIMIT; depth++) {
         Rows rows = SQL_ROWS(
             &access, "SELECT generation, base, length(data), size FROM stored_blob WHERE id = ?",
@@ -213,63 +225,65 @@ static bool plan_delta(Store *store, CommitId commit, Text path, DeltaPlan *plan
     return access_leave(&access);
 }
 
-/* Leaves blob as it is unless the delta restores and takes under half of what a copy would. */
+static bool delta_restores(Text base, Text delta, Text content) {
+    SCOPED(buffer_release) Buffer restored = {0};
+    if (!delta_apply(base, delta, content.length, &restored))
+        return false;
+    return text_equal(buffer_text(&restored), content);
+}
+
+/* False, with blob as it was, unless the delta takes under half of what a copy would. */
 static bool encode_delta(Store *store, Arena *arena, const DeltaPlan *plan, Text content,
-                         PreparedBlob *blob, Error *error) {
+                         PreparedBlob *blob) {
     SCOPED(buffer_release) Buffer base = {0};
-    SCOPED(buffer_release) Buffer delta = {0};
-    SCOPED(buffer_release) Buffer packed = {0};
-    SCOPED(buffer_release) Buffer check = {0};
-    Error cause = {0};
+    Error ignored;
     /* A damaged earlier version must not keep this one out of the archive. */
-    bool worthwhile = restore(store, plan->base, 1, &base, &cause);
-    if (worthwhile) {
-        delta_make(buffer_text(&base), content, &delta);
-        worthwhile = !delta.failed && delta.length < content.length / 2 &&
-                     compress_zlib(buffer_text(&delta), LEVEL_THOROUGH, &packed, &cause) &&
-                     (double)packed.length < plan->whole_ratio * (double)content.length / 2 &&
-                     delta_apply(buffer_text(&base), buffer_text(&delta), content.length, &check) &&
-                     text_equal(buffer_text(&check), content);
-    }
-    if (worthwhile) {
-        blob->encoding = ENCODING_DELTA;
-        blob->base = plan->base;
-        blob->generation = plan->generation;
-        blob->data = buffer_finish(&packed, arena);
-    }
-    const bool starved =
-        cause.out_of_memory || delta.failed || check.failed || (worthwhile && !blob->data.bytes);
-    buffer_release(&base);
-    buffer_release(&delta);
-    buffer_release(&packed);
-    buffer_release(&check);
-    return !starved || error_memory(error);
+    if (!restore(store, plan->base, 1, &base, &ignored))
+        return false;
+    SCOPED(buffer_release) Buffer delta = {0};
+    delta_make(buffer_text(&base), content, &delta);
+    if (delta.length >= content.length / 2)
+        return false;
+    SCOPED(buffer_release) Buffer packed = {0};
+    compress_zlib(buffer_text(&delta), LEVEL_THOROUGH, &packed, NULL);
+    if ((double)packed.length >= plan->whole_ratio * (double)content.length / 2)
+        return false;
+    /* Lines are matched by their hashes, which may collide. */
+    if (!delta_restores(buffer_text(&base), buffer_text(&delta), content))
+        return false;
+    blob->encoding = ENCODING_DELTA;
+    blob->base = plan->base;
+    blob->generation = plan->generation;
+    blob->data = buffer_finish(&packed, arena);
+    return true;
 }
 
 bool store_prepare_file(Store *store, Arena *arena, CommitId commit, Text path, Text content,
                         PreparedBlob *blob, Error *error) {
     if (!identify(store, content, blob, error))
         return false;
-    if (blob->stored)
+    if (blob->stored != NO_BLOB)
         return true;
-    DeltaPlan plan = {0};
-    if (content.length >= SMALLEST_DELTA_TARGET && !is_gzip(content) &&
-        !plan_delta(store, commit, path, &plan, error))
-        return false;
-    if (plan.base != NO_BLOB && !encode_delta(store, arena, &plan, content, blob, error))
-        return false;
-    return blob->encoding == ENCODING_DELTA || encode_whole(arena, content, blob, error);
+    if (content.length >= SMALLEST_DELTA_TARGET && !is_gzip(content)) {
+        DeltaPlan plan = {0};
+        if (!plan_delta(store, commit, path, &plan, error))
+            return false;
+        if (plan.base != NO_BLOB && encode_delta(store, arena, &plan, content, blob))
+            return true;
+    }
+    encode_whole(arena, content, blob);
+    return true;
 }
 
 BlobId blob_put(Access *access, const PreparedBlob *blob) {
     if (!blob->present)
         return NO_BLOB;
     const BlobId known = find_blob(access, &blob->digest);
-    if (known != NO_BLOB || access->failed)
+    if (known != NO_BLOB)
         return known;
+    /* It was there when it was prepared, so its data was not kept. */
     if (blob->stored != NO_BLOB)
-        access_require(access, store_fail(access->store, access->error,
-                                          "the store was pruned meanwhile; try again"));
+        access_fail(access, "the store was pruned meanwhile; try again");
     return SQL_INSERT(access,
                       "INSERT INTO stored_blob(digest, size, encoding, base, generation, data)"
                       " VALUES(?, ?, ?, ?, ?, ?)",
@@ -278,14 +292,15 @@ BlobId blob_put(Access *access, const PreparedBlob *blob) {
                       sql_integer(blob->generation), sql_bytes(blob->data));
 }
 
-BlobId blob_put_packed(Access *access, Buffer *packed) {
+BlobId blob_put_text(Access *access, Text content) {
+    if (access->failed)
+        return NO_BLOB;
     SCOPED(arena_release) Arena arena = {0};
-    PreparedBlob blob = {0};
-    if (!access->failed)
-        access_require(access,
-                       blob_prepare_packed(access->store, &arena, packed, &blob, access->error));
-    const BlobId id = blob_put(access, &blob);
-    buffer_release(packed);
-    arena_release(&arena);
-    return id;
+    PreparedBlob blob;
+    access_require(access,
+                   blob_prepare_optional(access->store, &arena, content, &blob, access->error));
+    return blob_put(access, &blob);
 }
+
+
+

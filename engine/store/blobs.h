@@ -8,10 +8,7 @@
 /* As store_prepare_blob, but the empty text is no blob. */
 bool blob_prepare_optional(Store *store, Arena *arena, Text content, PreparedBlob *blob,
                            Error *error);
-/* Of what a packer wrote. Releases the buffer. */
-bool blob_prepare_packed(Store *store, Arena *arena, Buffer *packed, PreparedBlob *blob,
-                         Error *error);
 /* NO_BLOB if it is not present, or on failure. */
 BlobId blob_put(Access *access, const PreparedBlob *blob);
-/* Prepares and puts in one go, for small things on the writing thread. Releases the buffer. */
-BlobId blob_put_packed(Access *access, Buffer *packed);
+/* Prepares and puts in one go, for small things on the writing thread. */
+BlobId blob_put_text(Access *access, Text content);

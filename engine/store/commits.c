@@ -14,7 +14,8 @@ TimeText store_time_text(int64_t time) {
     TimeText spelling;
     struct tm date = {0};
     gmtime_r(&(time_t){time}, &date);
-    spelling.text[strftime(spelling.text, sizeof spelling.text, "%FT%TZ", &date)] = 0;
+    const size_t length = strftime(spelling.text, sizeof spelling.text, "%FT%TZ", &date);
+    spelling.text[length] = 0; /* a year of five digits does not fit, and gives the empty text */
     return spelling;
 }
 
@@ -32,18 +33,21 @@ static StoredCommit read_commit(Rows *rows, Arena *arena) {
 
 static bool select_commit(Store *store, Arena *arena, const char *sql, const Parameter *parameters,
                           StoredCommit *commit, Error *error) {
-    Access access = access_enter(store, error);
+    SCOPED(access_leave) Access access = access_enter(store, error);
     Rows rows = sql_rows(&access, sql, parameters);
-    *commit = rows_next(&rows) ? read_commit(&rows, arena) : (StoredCommit){0};
+    *commit = (StoredCommit){0};
+    if (rows_next(&rows))
+        *commit = read_commit(&rows, arena);
     return access_leave(&access);
 }
 
 static bool select_commits(Store *store, Arena *arena, const char *sql, const Parameter *parameters,
                            CommitList *commits, Error *error) {
     *commits = (CommitList){0};
-    Access access = access_enter(store, error);
-    for (Rows rows = sql_rows(&access, sql, parameters); rows_next(&rows);)
-        access_allocated(&access, VECTOR_PUSH(arena, commits, read_commit(&rows, arena)));
+    SCOPED(access_leave) Access access = access_enter(store, error);
+    Rows rows = sql_rows(&access, sql, parameters);
+    while (rows_next(&rows))
+        VECTOR_PUSH(arena, commits, read_commit(&rows, arena));
     return access_leave(&access);
 }
 
@@ -59,15 +63,16 @@ bool store_commit_by_id(Store *store, Arena *arena, CommitId id, StoredCommit *c
 }
 
 bool store_newest_commit(Store *store, Arena *arena, StoredCommit *commit, Error *error) {
-    /* The seal vouches for the row, and this for the index that led to it. */
-    Access access = access_enter(store, error);
+    /* A seal covers the row but not the index that finds it, so ask without the index as well. */
+    SCOPED(access_leave) Access access = access_enter(store, error);
     if (sql_run(&access,
                 "SELECT (SELECT id FROM stored_commit ORDER BY ingested DESC LIMIT 1) IS NOT"
                 " (SELECT id FROM stored_commit NOT INDEXED ORDER BY +ingested DESC LIMIT 1)",
                 NULL))
         access_damaged(&access, "the order of commits is not as it was written");
-    return access_leave(&access) &&
-           select_commit(store, arena, SELECT_COMMIT "ORDER BY ingested DESC LIMIT 1", NULL, commit,
+    if (!access_leave(&access))
+        return false;
+    return select_commit(store, arena, SELECT_COMMIT "ORDER BY ingested DESC LIMIT 1", NULL, commit,
                          error);
 }
 
@@ -148,47 +153,57 @@ bool store_require_commit(Store *store, Arena *arena, const char *name, StoredCo
                       name, newest.name.bytes);
 }
 
-static bool step_back(Store *store, Arena *arena, const StoredCommit *commit, StoredCommit *before,
-                      Error *error) {
+/* By the rule that history.h gives for store_load_chain. */
+static bool find_predecessor(Store *store, Arena *arena, const StoredCommit *commit,
+                             StoredCommit *before, Error *error) {
     Text parents = commit->parents;
     Text first_parent;
-    *before = (StoredCommit){0};
-    if (text_split(&parents, ' ', &first_parent) &&
-        !store_find_commit(store, arena, first_parent, before, error))
-        return false;
-    if (before->id != NO_COMMIT)
-        return true;
+    if (text_split(&parents, ' ', &first_parent)) {
+        if (!store_find_commit(store, arena, first_parent, before, error))
+            return false;
+        if (before->id != NO_COMMIT)
+            return true;
+    }
     StoredCommit base;
     if (!store_find_commit(store, arena, commit->base, &base, error))
         return false;
     const bool base_precedes =
         base.id != NO_COMMIT && !commit->base_given && text_equal(base.branch, commit->branch);
-    if (!base_precedes &&
-        !store_commit_before(store, arena, commit->branch, commit->name, before, error))
-        return false;
-    if (before->id == NO_COMMIT)
-        *before = base;
+    if (!base_precedes) {
+        if (!store_commit_before(store, arena, commit->branch, commit->name, before, error))
+            return false;
+        if (before->id != NO_COMMIT)
+            return true;
+    }
+    *before = base;
     return true;
+}
+
+static void reverse(CommitList *commits) {
+    for (uint32_t i = 0; i < commits->count / 2; i++) {
+        const StoredCommit first = commits->items[i];
+        commits->items[i] = commits->items[commits->count - 1 - i];
+        commits->items[commits->count - 1 - i] = first;
+    }
 }
 
 bool store_load_chain(Store *store, Arena *arena, CommitId commit, uint32_t limit,
                       CommitList *chain, Error *error) {
     *chain = (CommitList){0};
-    HandleMap seen = {0}; /* given bases can form a circle */
+    HandleMap seen = {0};
     StoredCommit next;
     if (!store_commit_by_id(store, arena, commit, &next, error))
         return false;
-    while (next.id != NO_COMMIT && chain->count < limit &&
-           handle_map_get(&seen, (uint64_t)next.id) == TABLE_NONE) {
-        if (!VECTOR_PUSH(arena, chain, next) || !handle_map_set(arena, &seen, (uint64_t)next.id, 0))
-            return error_memory(error);
-        if (!step_back(store, arena, &chain->items[chain->count - 1], &next, error))
+    while (next.id != NO_COMMIT && chain->count < limit) {
+        /* Bases that --base gave can form a circle. */
+        if (handle_map_get(&seen, (uint64_t)next.id) != TABLE_NONE)
+            break;
+        handle_map_set(arena, &seen, (uint64_t)next.id, 0);
+        VECTOR_PUSH(arena, chain, next);
+        if (!find_predecessor(store, arena, &chain->items[chain->count - 1], &next, error))
             return false;
     }
-    for (uint32_t i = 0; i < chain->count / 2; i++) {
-        const StoredCommit newer = chain->items[i];
-        chain->items[i] = chain->items[chain->count - 1 - i];
-        chain->items[chain->count - 1 - i] = newer;
-    }
+    reverse(chain);
     return true;
 }
+

@@ -4,13 +4,19 @@
 #include <assert.h>
 #include <stdio.h>
 
-bool store_fail(const Store *store, Error *error, const char *format, ...) {
+__attribute__((format(printf, 3, 0))) static void fail_with_list(const Store *store, Error *error,
+                                                                 const char *format, va_list arguments) {
     char message[sizeof error->message];
+    (void)vsnprintf(message, sizeof message, format, arguments);
+    error_in_file(error, store->path, "%s", message);
+}
+
+bool store_fail(const Store *store, Error *error, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    (void)vsnprintf(message, sizeof message, format, arguments);
+    fail_with_list(store, error, format, arguments);
     va_end(arguments);
-    return error_at(error, (Location){.file = store->path}, "%s", message);
+    return false;
 }
 
 bool store_damaged(const Store *store, Error *error, const char *what) {
@@ -36,54 +42,71 @@ Access access_enter(Store *store, Error *error) {
 Access access_enter_to_write(Store *store, Error *error) {
     Access access = access_enter(store, error);
     if (store->depth == 0 || sqlite3_get_autocommit(store->connection))
-        access_require(&access, store_fail(store, error, "cannot write: no transaction is open"));
+        access_fail(&access, "cannot write: no transaction is open");
     return access;
 }
 
 bool access_leave(Access *access) {
-    for (unsigned i = 0; i < access->open_count; i++)
-        sqlite3_reset(access->open[i]);
-    pthread_mutex_unlock(&access->store->lock);
+    if (access->store) {
+        for (unsigned i = 0; i < access->open_count; i++)
+            sqlite3_reset(access->open[i]);
+        pthread_mutex_unlock(&access->store->lock);
+        access->store = NULL;
+    }
     return !access->failed;
 }
 
 bool access_require(Access *access, bool succeeded) {
-    access->failed |= !succeeded;
+    if (!succeeded)
+        access->failed = true;
     return !access->failed;
 }
 
-bool access_allocated(Access *access, bool allocated) {
-    return !access->failed && access_require(access, allocated || error_memory(access->error));
+void access_fail(Access *access, const char *format, ...) {
+    if (access->failed)
+        return;
+    access->failed = true;
+    va_list arguments;
+    va_start(arguments, format);
+    fail_with_list(access->store, access->error, format, arguments);
+    va_end(arguments);
 }
 
 void access_damaged(Access *access, const char *what) {
-    if (!access->failed)
-        access_require(access, store_damaged(access->store, access->error, what));
+    access_fail(access, STORE_DAMAGED "%s", what);
 }
 
 bool access_check(Access *access, int sqlite_status) {
-    const int status = sqlite_status & 0xff;
-    if (access->failed || status == SQLITE_OK || status == SQLITE_ROW || status == SQLITE_DONE)
-        return !access->failed;
+    if (access->failed)
+        return false;
+    const int status = sqlite_status & 0xff; /* without the extended code */
+    if (status == SQLITE_OK || status == SQLITE_ROW || status == SQLITE_DONE)
+        return true;
     if (status == SQLITE_NOMEM || sqlite_status == SQLITE_IOERR_NOMEM)
-        return access_allocated(access, false);
-    const Store *store = access->store;
-    const char *message = sqlite3_errmsg(store->connection);
-    const int cause = sqlite3_system_errno(store->connection);
-    if (status == SQLITE_CORRUPT || status == SQLITE_NOTADB)
-        store_damaged(store, access->error, message);
-    else if (sqlite_status == SQLITE_READONLY_ROLLBACK)
-        store_fail(store, access->error,
-                   "an interrupted write must be undone, and the store is read-only; copy it with "
-                   "its -journal file to a folder that can be written");
-    else if (sqlite_status == SQLITE_READONLY_DIRECTORY)
-        store_fail(store, access->error, "cannot write: its folder is read-only");
-    else if ((status == SQLITE_IOERR || status == SQLITE_CANTOPEN) && cause != 0)
-        store_fail(store, access->error, "%s: %s", message, strerror(cause));
-    else
-        store_fail(store, access->error, "%s", message);
-    return access_require(access, false);
+        out_of_memory();
+    const char *message = sqlite3_errmsg(access->store->connection);
+    const int cause = sqlite3_system_errno(access->store->connection);
+    if (status == SQLITE_CORRUPT || status == SQLITE_NOTADB) {
+        access->store->corrupt = true;
+        access_damaged(access, message);
+    } else if (sqlite_status == SQLITE_READONLY_ROLLBACK) {
+        access_fail(access,
+                    "an interrupted write must be undone, and the store is read-only; copy it with "
+                    "its -journal file to a folder that can be written");
+    } else if (sqlite_status == SQLITE_READONLY_DIRECTORY) {
+        access_fail(access, "cannot write: its folder is read-only");
+    } else if ((status == SQLITE_IOERR || status == SQLITE_CANTOPEN) && cause != 0) {
+        access_fail(access, "%s: %s", message, strerror(cause));
+    } else {
+        access_fail(access, "%s", message);
+    }
+    return false;
 }
+
+
+
+
+
 
 int sql_bind(sqlite3_stmt *statement, int index, Parameter parameter) {
     const char *bytes = parameter.text.bytes ? parameter.text.bytes : "";
@@ -97,27 +120,37 @@ int sql_bind(sqlite3_stmt *statement, int index, Parameter parameter) {
     }
 }
 
+void sql_finalize(sqlite3_stmt **statement) { sqlite3_finalize(*statement); }
+
 static sqlite3_stmt *prepare(Access *access, const char *sql) {
     Store *store = access->store;
     const uint32_t known = handle_map_get(&store->statement_of_sql, (uintptr_t)sql);
     if (known != TABLE_NONE)
         return store->statements.items[known];
+    /* Room comes first, so that the store owns the statement as soon as it exists. */
+    const uint32_t index = store->statements.count;
+    VECTOR_RESERVE(&store->arena, &store->statements, index + 1);
     sqlite3_stmt *statement = NULL;
-    if (!access_check(access, sqlite3_prepare_v2(store->connection, sql, -1, &statement, NULL)) ||
-        !access_allocated(access, VECTOR_PUSH(&store->arena, &store->statements, statement))) {
-        sqlite3_finalize(statement);
+    if (!access_check(access, sqlite3_prepare_v2(store->connection, sql, -1, &statement, NULL)))
         return NULL;
-    }
-    access_allocated(access, handle_map_set(&store->arena, &store->statement_of_sql, (uintptr_t)sql,
-                                            store->statements.count - 1));
+    VECTOR_PUSH(&store->arena, &store->statements, statement);
+    handle_map_set(&store->arena, &store->statement_of_sql, (uintptr_t)sql, index);
     return statement;
 }
 
+/* The statement is NULL if the access has failed before it was prepared. */
 static Rows start(Access *access, const char *sql, const Parameter *parameters) {
-    const Rows rows = {access, access->failed ? NULL : prepare(access, sql)};
+    assert(access->store);
+    Rows rows = {.access = access};
+    if (access->failed)
+        return rows;
+    rows.statement = prepare(access, sql);
+    if (!rows.statement)
+        return rows;
     sqlite3_reset(rows.statement);
-    for (int i = 0; !access->failed && parameters && parameters[i].type; i++)
-        access_check(access, sql_bind(rows.statement, i + 1, parameters[i]));
+    for (int i = 0; parameters && parameters[i].type; i++)
+        if (!access_check(access, sql_bind(rows.statement, i + 1, parameters[i])))
+            break;
     return rows;
 }
 
@@ -131,22 +164,28 @@ Rows sql_rows(Access *access, const char *sql, const Parameter *parameters) {
     return rows;
 }
 
+static void rows_reset(Rows *rows) { sqlite3_reset(rows->statement); }
+
 int64_t sql_run(Access *access, const char *sql, const Parameter *parameters) {
-    Rows rows = start(access, sql, parameters);
-    int64_t first = 0;
-    if (rows_next(&rows)) {
-        first = row_integer(&rows, 0);
-        while (rows_next(&rows)) {
-        }
-    }
-    sqlite3_reset(rows.statement);
+    SCOPED(rows_reset) Rows rows = start(access, sql, parameters);
+    if (!rows_next(&rows))
+        return 0;
+    const int64_t first = row_integer(&rows, 0);
+    while (rows_next(&rows))
+        continue;
     return first;
 }
 
 int64_t sql_insert(Access *access, const char *sql, const Parameter *parameters) {
     sql_run(access, sql, parameters);
-    return access->failed ? 0 : sqlite3_last_insert_rowid(access->store->connection);
+    if (access->failed)
+        return 0;
+    return sqlite3_last_insert_rowid(access->store->connection);
 }
+
+
+
+
 
 void sql_script(Access *access, const char *sql) {
     if (!access->failed)
@@ -157,7 +196,8 @@ bool rows_next(Rows *rows) {
     if (rows->access->failed)
         return false;
     const int status = sqlite3_step(rows->statement);
-    return access_check(rows->access, status) && status == SQLITE_ROW;
+    access_check(rows->access, status);
+    return status == SQLITE_ROW;
 }
 
 int64_t row_integer(Rows *rows, int column) {
@@ -168,16 +208,19 @@ Text row_view(Rows *rows, int column) {
     const char *bytes = sqlite3_column_blob(rows->statement, column);
     if (bytes)
         return (Text){bytes, (size_t)sqlite3_column_bytes(rows->statement, column)};
-    access_allocated(rows->access,
-                     sqlite3_errcode(rows->access->store->connection) != SQLITE_NOMEM);
+    /* SQLite gives no bytes for NULL, for an empty value, and when memory runs out. */
+    if (sqlite3_errcode(rows->access->store->connection) == SQLITE_NOMEM)
+        out_of_memory();
     return TEXT("");
 }
 
 Text row_text(Rows *rows, Arena *arena, int column) {
     const Text view = row_view(rows, column);
-    const Text copy = view.length ? arena_copy_text(arena, view) : view;
-    return access_allocated(rows->access, copy.bytes) ? copy : TEXT("");
+    if (view.length == 0)
+        return TEXT("");
+    return arena_copy_text(arena, view);
 }
+
 
 Digest row_digest(Rows *rows, int column) {
     const Text view = row_view(rows, column);

@@ -1,7 +1,14 @@
 /* database.h: the connection, and how the store's own files run SQL on it. Private to this folder.
  *
  * An Access holds the store's lock and remembers the first failure, after which every call on it
- * does nothing. So a function runs its statements in a row and checks once, at access_leave. */
+ * does nothing. So a function runs its statements in a row and checks once, at access_leave:
+ *
+ *     SCOPED(access_leave) Access access = access_enter(store, error);
+ *     *id = SQL_RUN(&access, "SELECT id FROM stored_commit WHERE name = ?", sql_text(name));
+ *     return access_leave(&access);
+ *
+ * SCOPED gives the lock back after an early return, or if memory runs out. Leave before slow work,
+ * such as loading a blob, so that other threads can go on. */
 #pragma once
 
 #include <pthread.h>
@@ -17,7 +24,8 @@ struct Store {
     const char *path;
     StoreMode mode;
     StoreWaiting *waiting; /* NULL once it was called */
-    unsigned depth;        /* of store_begin */
+    unsigned depth;        /* of nested transactions */
+    bool corrupt;          /* SQLite has said so */
     VECTOR(sqlite3_stmt *) statements;
     HandleMap statement_of_sql; /* by the address of the SQL */
 };
@@ -25,7 +33,7 @@ struct Store {
 enum { ACCESS_STATEMENT_LIMIT = 8 };
 
 typedef struct {
-    Store *store;
+    Store *store; /* NULL once it is left */
     Error *error;
     bool failed;
     sqlite3_stmt *open[ACCESS_STATEMENT_LIMIT]; /* to be reset on leaving */
@@ -35,12 +43,13 @@ typedef struct {
 Access access_enter(Store *store, Error *error);
 /* Also fails unless a transaction is open: SQLite ends one by itself when the disk is full. */
 Access access_enter_to_write(Store *store, Error *error);
-bool access_leave(Access *access); /* false if anything failed */
+bool access_leave(Access *access); /* false if anything failed; harmless the second time */
 
-/* Each of these three returns whether the access is still sound. */
+/* Both return whether the access is still sound. SQLITE_NOMEM unwinds. */
 bool access_check(Access *access, int sqlite_status);
-bool access_allocated(Access *access, bool allocated);
 bool access_require(Access *access, bool succeeded); /* of a call that filled the same error */
+/* Both do nothing if the access has failed already, and both messages name the store. */
+void access_fail(Access *access, const char *format, ...) __attribute__((format(printf, 2, 3)));
 void access_damaged(Access *access, const char *what);
 
 /* How every message about damage starts. */
@@ -60,17 +69,16 @@ typedef struct {
 static inline Parameter sql_integer(int64_t integer) {
     return (Parameter){.type = SQLITE_INTEGER, .integer = integer};
 }
-/* A row number, NULL for 0. */
-static inline Parameter sql_reference(int64_t id) {
-    return (Parameter){.type = id ? SQLITE_INTEGER : SQLITE_NULL, .integer = id};
-}
+static inline Parameter sql_null(void) { return (Parameter){.type = SQLITE_NULL}; }
+/* A row number or a line, NULL for 0. */
+static inline Parameter sql_reference(int64_t id) { return id ? sql_integer(id) : sql_null(); }
 static inline Parameter sql_text(Text text) {
     return (Parameter){.type = SQLITE_TEXT, .text = text};
 }
 static inline Parameter sql_string(const char *string) { return sql_text(text_of(string)); }
 /* NULL for the empty text. */
 static inline Parameter sql_optional(Text text) {
-    return (Parameter){.type = text.length ? SQLITE_TEXT : SQLITE_NULL, .text = text};
+    return text.length ? sql_text(text) : sql_null();
 }
 static inline Parameter sql_bytes(Text bytes) {
     return (Parameter){.type = SQLITE_BLOB, .text = bytes};
@@ -78,6 +86,7 @@ static inline Parameter sql_bytes(Text bytes) {
 static inline Parameter sql_digest(const Digest *digest) { return sql_bytes(digest_text(digest)); }
 
 int sql_bind(sqlite3_stmt *statement, int index, Parameter parameter); /* borrows its text */
+void sql_finalize(sqlite3_stmt **statement); /* for SCOPED; takes NULL */
 
 typedef struct {
     Access *access;

@@ -26,7 +26,7 @@ struct Derivation {
     uint32_t version;
     VECTOR(PreparedItem *) items;
     VECTOR(Extra) extras;
-    Digest roster; /* of the items' identities, in order */
+    Digest item_list; /* of the items' identities, in order */
     int64_t functions, instructions;
     FileSummary file;
     PreparedBlob layout, references;
@@ -42,26 +42,27 @@ static int64_t find_item(Access *access, const Digest *identity) {
 
 bool store_find_derivation(Store *store, Arena *arena, Digest key, bool *found,
                            SourceReferenceList *references, Error *error) {
-    Access access = access_enter(store, error);
+    SCOPED(access_leave) Access access = access_enter(store, error);
     Rows rows = SQL_ROWS(&access, "SELECT source_references FROM stored_derivation WHERE key = ?",
                          sql_digest(&key));
     *found = rows_next(&rows);
     const BlobId blob = *found ? row_integer(&rows, 0) : NO_BLOB;
     if (!access_leave(&access))
         return false;
+    if (!references)
+        return true;
     Text packed;
-    return !references || (store_load_blob(store, arena, blob, &packed, error) &&
-                           (source_references_unpack(arena, packed, references) ||
-                            record_failed(store, arena, error)));
+    if (!store_load_blob(store, arena, blob, &packed, error))
+        return false;
+    if (!source_references_unpack(arena, packed, references))
+        return store_damaged(store, error, RECORD_UNREADABLE);
+    return true;
 }
 
 Derivation *derivation_start(Store *store, Arena *arena, Digest key, uint32_t version,
-                             Error *error) {
+                             WILL_GO Error *error) {
     Derivation *derivation = ARENA_NEW(arena, Derivation);
-    if (derivation)
-        *derivation = (Derivation){.store = store, .arena = arena, .key = key, .version = version};
-    else
-        error_memory(error);
+    *derivation = (Derivation){.store = store, .arena = arena, .key = key, .version = version};
     return derivation;
 }
 
@@ -73,18 +74,21 @@ static bool prepare_blobs(Derivation *derivation, PreparedItem *item,
                           const Text parts[LISTING_PART_COUNT], Text annotations, Error *error) {
     Store *store = derivation->store;
     Arena *arena = derivation->arena;
-    Access access = access_enter(store, error);
+    SCOPED(access_leave) Access access = access_enter(store, error);
     const bool stored = find_item(&access, &item->identity);
     if (!access_leave(&access))
         return false;
-    if (stored)
+    if (stored) {
         item->details = (Text){0};
-    return stored ||
-           (blob_prepare_optional(store, arena, parts[LISTING_CODE], &item->code, error) &&
-            blob_prepare_optional(store, arena, parts[LISTING_NAMES], &item->names, error) &&
-            blob_prepare_optional(store, arena, parts[LISTING_POSITIONS], &item->positions,
-                                  error) &&
-            blob_prepare_optional(store, arena, annotations, &item->annotations, error));
+        return true;
+    }
+    if (!blob_prepare_optional(store, arena, parts[LISTING_CODE], &item->code, error))
+        return false;
+    if (!blob_prepare_optional(store, arena, parts[LISTING_NAMES], &item->names, error))
+        return false;
+    if (!blob_prepare_optional(store, arena, parts[LISTING_POSITIONS], &item->positions, error))
+        return false;
+    return blob_prepare_optional(store, arena, annotations, &item->annotations, error);
 }
 
 bool derivation_add_packed_item(Derivation *derivation, const ItemSummary *item,
@@ -92,8 +96,7 @@ bool derivation_add_packed_item(Derivation *derivation, const ItemSummary *item,
                                 Error *error) {
     Arena *arena = derivation->arena;
     PreparedItem *prepared = ARENA_NEW(arena, PreparedItem);
-    if (!prepared || !VECTOR_PUSH(arena, &derivation->items, prepared))
-        return error_memory(error);
+    VECTOR_PUSH(arena, &derivation->items, prepared);
     SCOPED(buffer_release) Buffer details = {0};
     SCOPED(buffer_release) Buffer layout = {0};
     item_details_pack(item, listing_parts_digest(parts), digest_of(annotations), &details);
@@ -106,57 +109,50 @@ bool derivation_add_packed_item(Derivation *derivation, const ItemSummary *item,
                                .hashes = item->hashes,
                                .details = buffer_finish(&details, arena),
                                .layout = buffer_finish(&layout, arena)};
-    if (arena->failed || !prepared->details.bytes || !prepared->layout.bytes)
-        return error_memory(error);
+
     prepared->identity = item_identity(item, prepared->details);
-    derivation->roster = digest_combine(derivation->roster, prepared->identity);
-    derivation->functions += item->kind == ITEM_FUNCTION;
-    if (item->kind == ITEM_FUNCTION && metrics_has(&item->metrics, METRIC_INSTRUCTIONS))
-        derivation->instructions += item->metrics.values[METRIC_INSTRUCTIONS];
+    derivation->item_list = digest_combine(derivation->item_list, prepared->identity);
+    if (item->kind == ITEM_FUNCTION) {
+        derivation->functions++;
+        if (metrics_has(&item->metrics, METRIC_INSTRUCTIONS))
+            derivation->instructions += item->metrics.values[METRIC_INSTRUCTIONS];
+    }
     return prepare_blobs(derivation, prepared, parts, annotations, error);
 }
 
 bool derivation_add_item(Derivation *derivation, const ItemSummary *item, const Listing *listing,
                          const Annotations *annotations, Error *error) {
-    Buffer buffers[LISTING_PART_COUNT] = {0};
-    SCOPED(buffer_release) Buffer facts = {0};
-    listing_pack(listing, buffers);
-    if (annotations)
-        annotations_pack(annotations, &facts);
+    SCOPED(listing_parts_release) Buffer packed_listing[LISTING_PART_COUNT] = {0};
+    listing_pack(listing, packed_listing);
     Text parts[LISTING_PART_COUNT];
-    bool failed = facts.failed;
-    for (int i = 0; i < LISTING_PART_COUNT; i++) {
-        parts[i] = buffer_text(&buffers[i]);
-        failed |= buffers[i].failed;
-    }
-    const bool added =
-        failed ? error_memory(error)
-               : derivation_add_packed_item(derivation, item, parts, buffer_text(&facts), error);
-    for (int i = 0; i < LISTING_PART_COUNT; i++)
-        buffer_release(&buffers[i]);
-    buffer_release(&facts);
-    return added;
+    for (ListingPart part = 0; part < LISTING_PART_COUNT; part++)
+        parts[part] = buffer_text(&packed_listing[part]);
+    SCOPED(buffer_release) Buffer packed_annotations = {0};
+    if (annotations)
+        annotations_pack(annotations, &packed_annotations);
+    return derivation_add_packed_item(derivation, item, parts, buffer_text(&packed_annotations),
+                                      error);
 }
 
 bool derivation_add_extra(Derivation *derivation, const char *kind, Text content, Error *error) {
     Arena *arena = derivation->arena;
     Extra extra = {.kind = arena_copy_text(arena, text_of(kind))};
-    return blob_prepare_optional(derivation->store, arena, content, &extra.content, error) &&
-           ((extra.kind.bytes && VECTOR_PUSH(arena, &derivation->extras, extra)) ||
-            error_memory(error));
+    if (!blob_prepare_optional(derivation->store, arena, content, &extra.content, error))
+        return false;
+    VECTOR_PUSH(arena, &derivation->extras, extra);
+    return true;
 }
 
 bool derivation_add_remarks(Derivation *derivation, RemarkList remarks, Error *error) {
-    Buffer parts[REMARKS_PART_COUNT] = {0};
+    SCOPED(remarks_parts_release) Buffer parts[REMARKS_PART_COUNT] = {0};
     remarks_pack(remarks, parts);
-    bool added = true;
-    for (int i = 0; i < REMARKS_PART_COUNT; i++) {
-        added = added && (!parts[i].failed || error_memory(error)) &&
-                derivation_add_extra(derivation, remarks_extras[i], buffer_text(&parts[i]), error);
-        buffer_release(&parts[i]);
-    }
-    return added;
+    for (RemarksPart part = 0; part < REMARKS_PART_COUNT; part++)
+        if (!derivation_add_extra(derivation, remarks_extras[part], buffer_text(&parts[part]), error))
+            return false;
+    return true;
 }
+
+
 
 bool derivation_finish(Derivation *derivation, const FileSummary *file,
                        const SourceReferenceList *references, Error *error) {
@@ -169,29 +165,38 @@ bool derivation_finish(Derivation *derivation, const FileSummary *file,
                                      .problem = arena_copy_text(arena, file->problem),
                                      .note = arena_copy_text(arena, file->note),
                                      .opaque_count = file->opaque_count};
-    if (arena->failed)
-        return error_memory(error);
+    Store *store = derivation->store;
     SCOPED(buffer_release) Buffer packed = {0};
     for (uint32_t i = 0; i < derivation->items.count; i++)
         buffer_add_text(&packed, derivation->items.items[i]->layout);
-    if (!blob_prepare_packed(derivation->store, arena, &packed, &derivation->layout, error))
+    if (!blob_prepare_optional(store, arena, buffer_text(&packed), &derivation->layout, error))
         return false;
+    packed.length = 0;
     if (references)
         source_references_pack(references, &packed);
-    return blob_prepare_packed(derivation->store, arena, &packed, &derivation->references, error);
+    return blob_prepare_optional(store, arena, buffer_text(&packed), &derivation->references, error);
 }
 
-static Parameter unless_unset(Text text) { return text.bytes ? sql_text(text) : sql_reference(0); }
+static Parameter unless_unset(Text text) { return text.bytes ? sql_text(text) : sql_null(); }
 
 static int64_t put_symbol(Access *access, const PreparedItem *item) {
     const int64_t known = SQL_RUN(access, "SELECT id FROM stored_symbol WHERE digest = ?",
                                   sql_digest(&item->symbol_digest));
-    return known ? known
-                 : SQL_INSERT(
+    if (known)
+        return known;
+    return SQL_INSERT(
                        access,
                        "INSERT INTO stored_symbol(digest, name, key, display) VALUES(?, ?, ?, ?)",
                        sql_digest(&item->symbol_digest), sql_text(item->symbol),
                        unless_unset(item->key), unless_unset(item->display));
+}
+
+static int64_t put_metric_name(Access *access, Text name) {
+    const int64_t known =
+        SQL_RUN(access, "SELECT id FROM stored_metric_name WHERE name = ?", sql_text(name));
+    if (known)
+        return known;
+    return SQL_INSERT(access, "INSERT INTO stored_metric_name(name) VALUES(?)", sql_text(name));
 }
 
 /* The metrics once more, as rows for plain SQL. */
@@ -199,24 +204,21 @@ static void put_metrics(Access *access, int64_t id, Text details) {
     SCOPED(arena_release) Arena arena = {0};
     ItemSummary item = {0};
     StoredItem stored;
-    access_allocated(access, item_details_unpack(&arena, details, &item, &stored));
+    if (!item_details_unpack(&arena, details, &item, &stored))
+        access_damaged(access, RECORD_UNREADABLE);
     NamedMetric metric;
-    for (uint32_t at = 0; !access->failed && metrics_next(&item.metrics, &at, &metric);) {
-        int64_t name = SQL_RUN(access, "SELECT id FROM stored_metric_name WHERE name = ?",
-                               sql_text(metric.name));
-        if (!name)
-            name = SQL_INSERT(access, "INSERT INTO stored_metric_name(name) VALUES(?)",
-                              sql_text(metric.name));
+    for (uint32_t at = 0; metrics_next(&item.metrics, &at, &metric);) {
+        const int64_t name = put_metric_name(access, metric.name);
         SQL_RUN(access, "INSERT INTO stored_metric(item, name, value) VALUES(?, ?, ?)",
                 sql_integer(id), sql_integer(name), sql_integer(metric.value));
     }
-    arena_release(&arena);
 }
 
 static int64_t put_item(Access *access, const PreparedItem *item) {
     const int64_t known = find_item(access, &item->identity);
     if (known)
         return known;
+    /* It was there when it was prepared, so nothing was kept of it. */
     if (item->details.length == 0)
         access_damaged(access, "a function has vanished");
     const BlobId code = blob_put(access, &item->code);
@@ -235,31 +237,31 @@ static int64_t put_item(Access *access, const PreparedItem *item) {
     return id;
 }
 
-static int64_t put_roster(Access *access, const Derivation *derivation) {
+static int64_t put_item_list(Access *access, const Derivation *derivation) {
     const int64_t known = SQL_RUN(access, "SELECT id FROM stored_roster WHERE digest = ?",
-                                  sql_digest(&derivation->roster));
+                                  sql_digest(&derivation->item_list));
     if (known)
         return known;
-    const int64_t roster = SQL_INSERT(
+    const int64_t item_list = SQL_INSERT(
         access, "INSERT INTO stored_roster(digest, functions, instructions) VALUES(?, ?, ?)",
-        sql_digest(&derivation->roster), sql_integer(derivation->functions),
+        sql_digest(&derivation->item_list), sql_integer(derivation->functions),
         sql_integer(derivation->instructions));
     for (uint32_t i = 0; i < derivation->items.count && !access->failed; i++) {
         const int64_t symbol = put_symbol(access, derivation->items.items[i]);
         const int64_t item = put_item(access, derivation->items.items[i]);
         SQL_RUN(access,
                 "INSERT INTO stored_member(roster, symbol, position, item) VALUES(?, ?, ?, ?)",
-                sql_integer(roster), sql_integer(symbol), sql_integer(i), sql_integer(item));
+                sql_integer(item_list), sql_integer(symbol), sql_integer(i), sql_integer(item));
     }
-    return roster;
+    return item_list;
 }
 
 bool store_add_derivation(Store *store, const Derivation *derivation, Error *error) {
-    Access access = access_enter_to_write(store, error);
+    SCOPED(access_leave) Access access = access_enter_to_write(store, error);
     if (find_derivation(&access, &derivation->key))
         return access_leave(&access);
     const FileSummary *file = &derivation->file;
-    const int64_t roster = put_roster(&access, derivation);
+    const int64_t item_list = put_item_list(&access, derivation);
     const BlobId layout = blob_put(&access, &derivation->layout);
     const BlobId references = blob_put(&access, &derivation->references);
     const int64_t id = SQL_INSERT(
@@ -267,7 +269,7 @@ bool store_add_derivation(Store *store, const Derivation *derivation, Error *err
         "INSERT INTO stored_derivation(key, version, roster, layout, source_references, format,"
         " compiler, target, cpu, flags, problem, note, opaque)"
         " VALUES(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        sql_digest(&derivation->key), sql_integer(derivation->version), sql_integer(roster),
+        sql_digest(&derivation->key), sql_integer(derivation->version), sql_integer(item_list),
         sql_reference(layout), sql_reference(references), sql_string(file->stage.format->name),
         sql_text(file->compiler), sql_text(file->target), sql_text(file->cpu),
         sql_text(file->flags), sql_text(file->problem), sql_text(file->note),

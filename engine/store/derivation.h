@@ -16,9 +16,9 @@ typedef VECTOR(SourceReference) SourceReferenceList;
 bool store_find_derivation(Store *store, Arena *arena, Digest key, bool *found,
                            SourceReferenceList *references, Error *error);
 
-/* It lives in arena, compressed, and keeps nothing of the arguments below. NULL on failure. */
+/* It lives in arena, compressed, and keeps nothing of the arguments below. */
 Derivation *derivation_start(Store *store, Arena *arena, Digest key, uint32_t version,
-                             Error *error);
+                             WILL_GO Error *error);
 /* In the file's order. annotations may be NULL. */
 bool derivation_add_item(Derivation *derivation, const ItemSummary *item, const Listing *listing,
                          const Annotations *annotations, Error *error);

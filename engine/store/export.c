@@ -5,34 +5,37 @@
 #include "engine/store/upkeep.h"
 
 static bool export_file(Store *store, const ArchivedFile *file, const char *folder, Error *error) {
-    /* A store may come from anywhere. */
-    if (!path_stays_inside(file->path) || strlen(file->path.bytes) != file->path.length)
+    /* A store may come from anywhere, so its paths are not trusted. */
+    const bool holds_zero_byte = strlen(file->path.bytes) != file->path.length;
+    if (holds_zero_byte || !path_stays_inside(file->path))
         return store_fail(store, error, "'%s' would be written outside %s", file->path.bytes,
                           folder);
     SCOPED(arena_release) Arena arena = {0};
-    Text content;
     const Text path = path_join(&arena, text_of(folder), file->path);
-    const bool written = (path.bytes || error_memory(error)) &&
-                         store_load_blob(store, &arena, file->blob, &content, error) &&
-                         file_write(path.bytes, content, error);
-    arena_release(&arena);
-    return written;
+    WORKING_ON_FILE(path);
+    Text content;
+    if (!store_load_blob(store, &arena, file->blob, &content, error))
+        return false;
+    return file_write(path.bytes, content, error);
 }
 
 bool store_export(Store *store, CommitId commit, const char *folder, uint32_t *count,
                   Error *error) {
+    *count = 0;
     SCOPED(arena_release) Arena arena = {0};
     ArchivedFileList files;
-    bool exported =
-        store_list_archive(store, &arena, commit, &files, error) && folder_create(folder, error);
-    *count = 0;
-    for (uint32_t i = 0; exported && i < files.count; i++) {
+    if (!store_list_archive(store, &arena, commit, &files, error))
+        return false;
+    if (!folder_create(folder, error))
+        return false;
+    for (uint32_t i = 0; i < files.count; i++) {
         const ArchivedFile *file = &files.items[i];
-        if (!file->outside && file->role != ROLE_DERIVED) {
-            exported = export_file(store, file, folder, error);
-            ++*count;
-        }
+        if (file->outside || file->role == ROLE_DERIVED)
+            continue;
+        if (!export_file(store, file, folder, error))
+            return false;
+        ++*count;
     }
-    arena_release(&arena);
-    return exported;
+    return true;
 }
+

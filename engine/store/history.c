@@ -4,9 +4,17 @@
 #include "engine/store/database.h"
 #include "engine/store/records.h"
 
+/* Each row holds the steps of one run. */
+static void add_runs(Rows *rows, Totals *totals) {
+    while (rows_next(rows)) {
+        totals->cases++;
+        totals->steps += (uint64_t)row_integer(rows, 0);
+    }
+}
+
 bool store_load_totals(Store *store, const StoredCommit *commit, Totals *totals, Error *error) {
     *totals = (Totals){0};
-    Access access = access_enter(store, error);
+    SCOPED(access_leave) Access access = access_enter(store, error);
     Rows rows = SQL_ROWS(&access,
                          "SELECT count(*), sum(problem != ''), sum(functions), total(instructions)"
                          " FROM stored_file CROSS JOIN stored_derivation d ON d.id = derivation"
@@ -19,8 +27,7 @@ bool store_load_totals(Store *store, const StoredCommit *commit, Totals *totals,
                            .instructions = row_integer(&rows, 3)};
     rows = SQL_ROWS(&access, "SELECT steps FROM stored_run WHERE commit_id = ?",
                     sql_integer(commit->id));
-    for (; rows_next(&rows); totals->cases++)
-        totals->steps += (uint64_t)row_integer(&rows, 0);
+    add_runs(&rows, totals);
     rows = SQL_ROWS(&access,
                     "SELECT severity FROM stored_pair JOIN stored_finding ON pair = id"
                     " WHERE commit_id = ? AND base = ? AND folded_under IS NULL",
@@ -30,19 +37,22 @@ bool store_load_totals(Store *store, const StoredCommit *commit, Totals *totals,
     return access_leave(&access);
 }
 
+/* One state of a function, which many commits may share. */
 typedef struct {
     CodeHashes hashes;
     Metrics metrics;
 } Version;
 
-/* A roster maps a name's number, doubled, and plus one for a key, to a version. */
-#define AMBIGUOUS (TABLE_NONE - 1)
+/* An item list is loaded as a map from a symbol, and from a key, to the index of a version. */
+static uint64_t by_symbol(uint32_t name) { return 2 * (uint64_t)name; }
+static uint64_t by_key(uint32_t name) { return 2 * (uint64_t)name + 1; }
+#define AMBIGUOUS (TABLE_NONE - 1) /* several functions have that key */
 
 struct ModuleHistory {
-    uint32_t count;
-    Totals *totals;
-    HandleVector *rosters_of_commit;
-    VECTOR(HandleMap) rosters;
+    uint32_t count;                /* of points */
+    Totals *totals;                /* by point */
+    HandleVector *lists_of_point; /* into item_lists; one for each file of the module */
+    VECTOR(HandleMap) item_lists;
     VECTOR(Version) versions;
     Interner names; /* symbols and keys */
 };
@@ -51,12 +61,13 @@ typedef struct {
     uint32_t symbol, key;
 } NameNumbers;
 
+/* Each load_ function below returns an index, and reads a row only the first time. */
 typedef struct {
-    Access access;
+    Access *access;
     Arena *arena;
     ModuleHistory *history;
     VECTOR(NameNumbers) symbols;
-    HandleMap roster_of_row, version_of_row, symbol_of_row;
+    HandleMap list_of_row, version_of_row, symbol_of_row;
 } Loader;
 
 static uint32_t load_symbol(Loader *loader, int64_t id) {
@@ -64,7 +75,7 @@ static uint32_t load_symbol(Loader *loader, int64_t id) {
     if (index != TABLE_NONE)
         return index;
     Arena *arena = loader->arena;
-    Rows rows = SQL_ROWS(&loader->access,
+    Rows rows = SQL_ROWS(loader->access,
                          "SELECT name, coalesce(key, name) FROM stored_symbol WHERE id = ?",
                          sql_integer(id));
     if (!rows_next(&rows))
@@ -73,10 +84,8 @@ static uint32_t load_symbol(Loader *loader, int64_t id) {
     numbers.symbol = interner_add_copy(arena, &loader->history->names, row_view(&rows, 0));
     numbers.key = interner_add_copy(arena, &loader->history->names, row_view(&rows, 1));
     index = loader->symbols.count;
-    access_allocated(&loader->access,
-                     numbers.symbol != TABLE_NONE && numbers.key != TABLE_NONE &&
-                         VECTOR_PUSH(arena, &loader->symbols, numbers) &&
-                         handle_map_set(arena, &loader->symbol_of_row, (uint64_t)id, index));
+    VECTOR_PUSH(arena, &loader->symbols, numbers);
+    handle_map_set(arena, &loader->symbol_of_row, (uint64_t)id, index);
     return index;
 }
 
@@ -84,7 +93,7 @@ static uint32_t load_version(Loader *loader, int64_t id) {
     uint32_t index = handle_map_get(&loader->version_of_row, (uint64_t)id);
     if (index != TABLE_NONE)
         return index;
-    Access *access = &loader->access;
+    Access *access = loader->access;
     Arena *arena = loader->arena;
     Rows rows =
         SQL_ROWS(access, "SELECT hashes, details FROM stored_item WHERE id = ?", sql_integer(id));
@@ -92,50 +101,44 @@ static uint32_t load_version(Loader *loader, int64_t id) {
         return TABLE_NONE;
     ItemSummary item = {0};
     StoredItem stored;
-    const Text hashes = text_slice(row_view(&rows, 0), 0, sizeof item.hashes);
-    memcpy(&item.hashes, hashes.bytes, hashes.length);
+    item.hashes = code_hashes_of(row_view(&rows, 0));
     if (!item_details_unpack(arena, row_text(&rows, arena, 1), &item, &stored))
-        access_require(access, record_failed(access->store, arena, access->error));
+        access_damaged(access, RECORD_UNREADABLE);
     index = loader->history->versions.count;
-    access_allocated(
-        access,
-        VECTOR_PUSH(arena, &loader->history->versions, (Version){item.hashes, item.metrics}) &&
-            handle_map_set(arena, &loader->version_of_row, (uint64_t)id, index));
+    VECTOR_PUSH(arena, &loader->history->versions, (Version){item.hashes, item.metrics});
+    handle_map_set(arena, &loader->version_of_row, (uint64_t)id, index);
     return index;
 }
 
-static uint32_t load_roster(Loader *loader, int64_t id) {
-    uint32_t index = handle_map_get(&loader->roster_of_row, (uint64_t)id);
+static uint32_t load_item_list(Loader *loader, int64_t id) {
+    uint32_t index = handle_map_get(&loader->list_of_row, (uint64_t)id);
     if (index != TABLE_NONE)
         return index;
-    Access *access = &loader->access;
+    Access *access = loader->access;
     Arena *arena = loader->arena;
-    HandleMap roster = {0};
+    HandleMap list = {0};
     Rows rows = SQL_ROWS(access, "SELECT symbol, item FROM stored_member WHERE roster = ?",
                          sql_integer(id));
     while (rows_next(&rows)) {
         const uint32_t symbol = load_symbol(loader, row_integer(&rows, 0));
         const uint32_t version = load_version(loader, row_integer(&rows, 1));
-        if (symbol == TABLE_NONE || version == TABLE_NONE)
+        if (symbol == TABLE_NONE || version == TABLE_NONE) {
             access_damaged(access, "a function is missing");
-        if (access->failed)
             break;
-        const NameNumbers *names = &loader->symbols.items[symbol];
-        const uint64_t key = 2 * (uint64_t)names->key + 1;
-        const bool shared = handle_map_get(&roster, key) != TABLE_NONE;
-        access_allocated(access,
-                         handle_map_set(arena, &roster, 2 * (uint64_t)names->symbol, version) &&
-                             handle_map_set(arena, &roster, key, shared ? AMBIGUOUS : version));
+        }
+        const NameNumbers names = loader->symbols.items[symbol];
+        const bool key_is_taken = handle_map_get(&list, by_key(names.key)) != TABLE_NONE;
+        handle_map_set(arena, &list, by_symbol(names.symbol), version);
+        handle_map_set(arena, &list, by_key(names.key), key_is_taken ? AMBIGUOUS : version);
     }
-    index = loader->history->rosters.count;
-    access_allocated(access,
-                     VECTOR_PUSH(arena, &loader->history->rosters, roster) &&
-                         handle_map_set(arena, &loader->roster_of_row, (uint64_t)id, index));
+    index = loader->history->item_lists.count;
+    VECTOR_PUSH(arena, &loader->history->item_lists, list);
+    handle_map_set(arena, &loader->list_of_row, (uint64_t)id, index);
     return index;
 }
 
 static void load_point(Loader *loader, uint32_t point, CommitId commit, Text module, Text stage) {
-    Access *access = &loader->access;
+    Access *access = loader->access;
     Totals *totals = &loader->history->totals[point];
     Rows rows = SQL_ROWS(access,
                          "SELECT roster, problem != '', functions, instructions FROM stored_file"
@@ -143,72 +146,80 @@ static void load_point(Loader *loader, uint32_t point, CommitId commit, Text mod
                          " CROSS JOIN stored_roster r ON r.id = roster"
                          " WHERE commit_id = ? AND module = ? AND stage = ?",
                          sql_integer(commit), sql_text(module), sql_text(stage));
-    for (; rows_next(&rows); totals->files++) {
+    while (rows_next(&rows)) {
+        totals->files++;
         totals->unreadable += (uint32_t)row_integer(&rows, 1);
         totals->functions += (uint32_t)row_integer(&rows, 2);
         totals->instructions += (uint32_t)row_integer(&rows, 3);
-        const uint32_t roster = load_roster(loader, row_integer(&rows, 0));
-        access_allocated(
-            access, VECTOR_PUSH(loader->arena, &loader->history->rosters_of_commit[point], roster));
+        const uint32_t list = load_item_list(loader, row_integer(&rows, 0));
+        VECTOR_PUSH(loader->arena, &loader->history->lists_of_point[point], list);
     }
     rows = SQL_ROWS(access,
                     "SELECT steps FROM stored_run WHERE commit_id = ? AND module = ? AND stage = ?",
                     sql_integer(commit), sql_text(module), sql_text(stage));
-    for (; rows_next(&rows); totals->cases++)
-        totals->steps += (uint64_t)row_integer(&rows, 0);
+    add_runs(&rows, totals);
 }
 
 ModuleHistory *store_load_module_history(Store *store, Arena *arena, const CommitList *chain,
                                          Text module, Text stage, Error *error) {
     ModuleHistory *history = ARENA_NEW(arena, ModuleHistory);
-    Totals *totals = ARENA_ARRAY(arena, Totals, chain->count);
-    HandleVector *rosters = ARENA_ARRAY(arena, HandleVector, chain->count);
-    if (!history || !totals || !rosters) {
-        error_memory(error);
-        return NULL;
-    }
-    *history = (ModuleHistory){chain->count, totals, rosters};
-    Loader loader = {access_enter(store, error), arena, history};
+    *history = (ModuleHistory){.count = chain->count,
+                               .totals = ARENA_ARRAY(arena, Totals, chain->count),
+                               .lists_of_point = ARENA_ARRAY(arena, HandleVector, chain->count)};
+    SCOPED(access_leave) Access access = access_enter(store, error);
+    Loader loader = {.access = &access, .arena = arena, .history = history};
     for (uint32_t i = 0; i < chain->count; i++)
         load_point(&loader, i, chain->items[i].id, module, stage);
-    return access_leave(&loader.access) ? history : NULL;
+    if (!access_leave(&access))
+        return NULL;
+    return history;
 }
 
 const Totals *module_history_totals(const ModuleHistory *history) { return history->totals; }
 
-static const Version *find_version(const ModuleHistory *history, uint32_t point, uint32_t name,
-                                   bool is_key) {
-    const HandleVector *rosters = &history->rosters_of_commit[point];
-    for (uint32_t i = 0; name != TABLE_NONE && i < rosters->count; i++) {
-        const uint32_t version =
-            handle_map_get(&history->rosters.items[rosters->items[i]], 2 * (uint64_t)name + is_key);
-        if (version < AMBIGUOUS)
+/* wanted comes from by_symbol or by_key. NULL if no function fits, or more than one. */
+static const Version *find_version(const ModuleHistory *history, uint32_t point, uint64_t wanted) {
+    const HandleVector *lists = &history->lists_of_point[point];
+    for (uint32_t i = 0; i < lists->count; i++) {
+        const uint32_t version = handle_map_get(&history->item_lists.items[lists->items[i]], wanted);
+        if (version != TABLE_NONE && version != AMBIGUOUS)
             return &history->versions.items[version];
     }
     return NULL;
 }
 
+/* NULL stands for a function that is absent. */
+static Status status_of_versions(const Version *before, const Version *after) {
+    if (before && after)
+        return status_of_hashes(&before->hashes, &after->hashes);
+    if (after)
+        return STATUS_ADDED;
+    return before ? STATUS_REMOVED : STATUS_SAME;
+}
+
 void module_history_function(const ModuleHistory *history, const ItemSummary *item,
                              FunctionPoint *points) {
+    /* A name that no commit has gets TABLE_NONE, which no item list maps. */
     const uint32_t symbol = interner_find(&history->names, item->symbol);
     const uint32_t key = interner_find(&history->names, item->key);
     const Version *before = NULL;
     for (uint32_t i = 0; i < history->count; i++) {
-        const Version *version = find_version(history, i, symbol, false);
+        const Version *version = find_version(history, i, by_symbol(symbol));
         if (!version)
-            version = find_version(history, i, key, true);
-        points[i] = (FunctionPoint){version ? &version->metrics : NULL, STATUS_SAME};
-        if (version && before)
-            points[i].status = status_of_hashes(&before->hashes, &version->hashes);
-        else if (i > 0 && version != before)
-            points[i].status = version ? STATUS_ADDED : STATUS_REMOVED;
+            version = find_version(history, i, by_key(key));
+        points[i] = (FunctionPoint){.status = STATUS_SAME};
+        if (version)
+            points[i].metrics = &version->metrics;
+        if (i > 0)
+            points[i].status = status_of_versions(before, version);
         before = version;
     }
 }
 
+
 bool store_load_case_history(Store *store, const CommitList *chain, Text module, Text stage,
                              Text case_name, CasePoint *points, Error *error) {
-    Access access = access_enter(store, error);
+    SCOPED(access_leave) Access access = access_enter(store, error);
     for (uint32_t i = 0; i < chain->count; i++) {
         Rows rows = SQL_ROWS(&access,
                              "SELECT outcome, steps, allocations, bytes_allocated, peak_heap,"

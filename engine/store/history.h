@@ -7,9 +7,7 @@
 #include "engine/model/summary.h"
 #include "engine/store/store.h"
 
-/* The commit and what led to it, oldest first, at most `limit` in all. The step back from a commit
- * is to its first parent if that is stored, else to a base on its branch that irlens chose, else to
- * the commit stored before it on its branch, else to its base. So other branches stay out. */
+/* The commit and what led to it, oldest first, at most `limit` in all. Before a commit comes the first of these that is stored: its first parent; its base, if irlens chose that and it is on the same branch; the commit stored before it on its branch; its base. So other branches stay out. */
 bool store_load_chain(Store *store, Arena *arena, CommitId commit, uint32_t limit,
                       CommitList *chain, Error *error);
 

@@ -2,7 +2,7 @@
 #include "engine/store/query.h"
 
 /* `history` has a row for each commit of the chain that has the function. A function is named by
- * its symbol or its demangled name, with or without its parameters, and followed by its key. */
+ * its symbol or its demangled name, with or without its parameters. From commit to commit it is tracked by its key, or by its symbol where several functions have that key. */
 #define WITH_HISTORY                                                                               \
     "WITH wanted AS MATERIALIZED (SELECT id, name, coalesce(key, name) AS key FROM stored_symbol"  \
     " WHERE coalesce(key, name) IN (SELECT coalesce(key, name) FROM stored_symbol"                 \
@@ -17,7 +17,7 @@
     " CROSS JOIN stored_member m ON m.roster = d.roster AND m.symbol = w.id"                       \
     " CROSS JOIN stored_item i ON i.id = m.item"                                                   \
     " WHERE f.module = coalesce(:module, f.module) AND f.stage = coalesce(:stage, f.stage)),"      \
-    "stepped AS (SELECT *, lag(position) OVER one AS last, lag(hashes) OVER one AS old,"           \
+    "lagged AS (SELECT *, lag(position) OVER one AS last, lag(hashes) OVER one AS old,"           \
     " lag(item) OVER one AS old_item, lag(commit_id) OVER one AS previous FROM found"              \
     " WINDOW one AS (PARTITION BY module, stage, iif(alike = 1, key, name) ORDER BY position)),"   \
     "history AS (SELECT *, CASE WHEN position = 1 THEN 'first'"                                    \
@@ -25,25 +25,23 @@
     " WHEN substr(hashes, 1, 16) = substr(old, 1, 16) THEN 'same'"                                 \
     " WHEN substr(hashes, 17, 16) = substr(old, 17, 16) THEN 'moved'"                              \
     " WHEN substr(hashes, 33) = substr(old, 33) THEN 'facts' ELSE 'changed' END AS status"         \
-    " FROM stepped)"
+    " FROM lagged)"
 
 #define METRIC "coalesce(:metric, 'instructions')"
 #define METRIC_OF(item)                                                                            \
     "(SELECT value FROM stored_metric v WHERE v.item = " item " AND v.name ="                      \
     " (SELECT id FROM stored_metric_name WHERE name = " METRIC "))"
 
+/* clang-format off */
 /* The figure of each function of one commit, summed over those that share a key. */
 #define FIGURES_OF(commit)                                                                         \
     "(SELECT module, stage, coalesce(s.key, s.name) AS key, min(s.name) AS name,"                  \
-    " sum(" METRIC_OF(                                                                             \
-        "m.item") ") AS value FROM stored_commit c"                                                \
-                  " CROSS JOIN stored_file f ON f.commit_id = c.id"                                \
-                  " CROSS JOIN stored_derivation d ON d.id = f.derivation"                         \
-                  " CROSS JOIN stored_member m ON m.roster = d.roster"                             \
-                  " CROSS JOIN stored_symbol s ON s.id = m.symbol WHERE c.name = " commit          \
-                  " GROUP BY 1, 2, 3)"
+    " sum(" METRIC_OF("m.item") ") AS value FROM stored_commit c"                                  \
+    " CROSS JOIN stored_file f ON f.commit_id = c.id"                                              \
+    " CROSS JOIN stored_derivation d ON d.id = f.derivation"                                       \
+    " CROSS JOIN stored_member m ON m.roster = d.roster"                                           \
+    " CROSS JOIN stored_symbol s ON s.id = m.symbol WHERE c.name = " commit " GROUP BY 1, 2, 3)"
 
-/* clang-format off */
 const NamedQuery named_queries[] = {
     {"function-history", "function [module] [stage] [metric] [commit]",
      "a function's status and size in each commit",

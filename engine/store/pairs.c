@@ -1,8 +1,9 @@
 /* pairs.c: findings, the blobs of a pair, and acceptances. */
 #include "engine/store/pairs.h"
 
+#include "engine/base/packing.h"
 #include "engine/store/blobs.h"
-#include "engine/store/records.h"
+#include "engine/store/read.h"
 #include "engine/store/seals.h"
 
 #define BASE_NAME "coalesce((SELECT name FROM stored_commit WHERE id = ?2), '')"
@@ -22,7 +23,7 @@ static int64_t change_pair(Access *access, CommitPair pair) {
 
 bool store_pair_is_prepared(Store *store, CommitPair pair, Digest key, bool *prepared,
                             Error *error) {
-    Access access = access_enter(store, error);
+    SCOPED(access_leave) Access access = access_enter(store, error);
     const int64_t id = find_pair(&access, pair);
     *prepared = SQL_RUN(&access, "SELECT 1 FROM stored_pair WHERE id = ? AND key = ?",
                         sql_integer(id), sql_digest(&key));
@@ -34,7 +35,7 @@ static void delete_finding_rows(Access *access, int64_t pair) {
 }
 
 bool store_clear_pair(Store *store, CommitPair pair, Error *error) {
-    Access access = access_enter_to_write(store, error);
+    SCOPED(access_leave) Access access = access_enter_to_write(store, error);
     const int64_t id = find_pair(&access, pair);
     delete_finding_rows(&access, id);
     SQL_RUN(&access, "DELETE FROM stored_pair_blob WHERE pair = ?", sql_integer(id));
@@ -45,7 +46,7 @@ bool store_clear_pair(Store *store, CommitPair pair, Error *error) {
 #define ITS_PAIRS "(SELECT id FROM stored_pair WHERE commit_id = ?)"
 
 bool store_clear_pairs_of(Store *store, CommitId commit, Error *error) {
-    Access access = access_enter_to_write(store, error);
+    SCOPED(access_leave) Access access = access_enter_to_write(store, error);
     SQL_RUN(&access, "DELETE FROM stored_finding WHERE pair IN " ITS_PAIRS, sql_integer(commit));
     SQL_RUN(&access, "DELETE FROM stored_pair_blob WHERE pair IN " ITS_PAIRS, sql_integer(commit));
     SQL_RUN(&access, "DELETE FROM stored_pair WHERE commit_id = ?", sql_integer(commit));
@@ -56,7 +57,6 @@ static void put_finding_row(Access *access, int64_t pair, uint32_t position,
                             const Finding *finding) {
     SCOPED(buffer_release) Buffer message = {0};
     finding_spell(finding, &message);
-    access_allocated(access, !message.failed);
     SQL_RUN(access,
             "INSERT INTO stored_finding(pair, position, name, rule, severity, module, stage,"
             " function, case_name, message, cause, source_file, source_line, folded_under,"
@@ -69,12 +69,11 @@ static void put_finding_row(Access *access, int64_t pair, uint32_t position,
             sql_optional(finding->source_file), sql_reference(finding->source_line),
             sql_optional(finding->folded_under), sql_optional(finding->before),
             sql_optional(finding->after));
-    buffer_release(&message);
 }
 
 bool store_put_findings(Store *store, CommitPair pair, Digest key, const FindingList *findings,
                         Error *error) {
-    Access access = access_enter_to_write(store, error);
+    SCOPED(access_leave) Access access = access_enter_to_write(store, error);
     const int64_t id = change_pair(&access, pair);
     delete_finding_rows(&access, id);
     SCOPED(buffer_release) Buffer all = {0};
@@ -83,12 +82,11 @@ bool store_put_findings(Store *store, CommitPair pair, Digest key, const Finding
         one.length = 0;
         finding_pack(&findings->items[i], &one);
         pack_text(&all, buffer_text(&one));
+        /* Only new findings get a row, since the views leave out the open ones. */
         if (findings->items[i].since.length == 0)
             put_finding_row(&access, id, i, &findings->items[i]);
     }
-    all.failed |= one.failed;
-    buffer_release(&one);
-    const BlobId blob = blob_put_packed(&access, &all);
+    const BlobId blob = blob_put_text(&access, buffer_text(&all));
     SQL_RUN(&access, "UPDATE stored_pair SET key = ?, findings = ? WHERE id = ?", sql_digest(&key),
             sql_reference(blob), sql_integer(id));
     return access_leave(&access);
@@ -97,26 +95,29 @@ bool store_put_findings(Store *store, CommitPair pair, Digest key, const Finding
 bool store_load_findings(Store *store, Arena *arena, CommitPair pair, FindingList *findings,
                          Error *error) {
     *findings = (FindingList){0};
-    Access access = access_enter(store, error);
+    SCOPED(access_leave) Access access = access_enter(store, error);
     const int64_t id = find_pair(&access, pair);
     seal_check(&access, SEAL_PAIR, id);
     const BlobId blob =
         SQL_RUN(&access, "SELECT findings FROM stored_pair WHERE id = ?", sql_integer(id));
-    Unpacker all = {0};
-    if (!access_leave(&access) || !store_load_blob(store, arena, blob, &all.rest, error))
+    if (!access_leave(&access))
         return false;
-    while (all.rest.length > 0 && !all.failed) {
+    Unpacker all = {0};
+    if (!store_load_blob(store, arena, blob, &all.rest, error))
+        return false;
+    while (all.rest.length > 0) {
+        /* A damaged length gives the empty text, which is no finding. */
         Finding finding;
         if (!finding_unpack(unpack_text(&all), &finding, error))
             return false;
-        all.failed |= !VECTOR_PUSH(arena, findings, finding);
+        VECTOR_PUSH(arena, findings, finding);
     }
-    return !all.failed || record_failed(store, arena, error);
+    return true;
 }
 
 bool store_put_pair_blob(Store *store, CommitPair pair, const PairBlobName *name,
                          const PreparedBlob *blob, Error *error) {
-    Access access = access_enter_to_write(store, error);
+    SCOPED(access_leave) Access access = access_enter_to_write(store, error);
     const int64_t id = change_pair(&access, pair);
     const BlobId stored = blob_put(&access, blob);
     SQL_RUN(&access,
@@ -129,14 +130,16 @@ bool store_put_pair_blob(Store *store, CommitPair pair, const PairBlobName *name
 
 bool store_load_pair_blob(Store *store, Arena *arena, CommitPair pair, const PairBlobName *name,
                           Text *content, Error *error) {
-    Access access = access_enter(store, error);
+    SCOPED(access_leave) Access access = access_enter(store, error);
     const int64_t id = find_pair(&access, pair);
     const BlobId blob = SQL_RUN(&access,
                                 "SELECT blob FROM stored_pair_blob WHERE pair = ? AND kind = ?"
                                 " AND module = ? AND stage = ? AND case_name = ?",
                                 sql_integer(id), sql_string(name->kind), sql_text(name->module),
                                 sql_text(name->stage), sql_text(name->case_name));
-    return access_leave(&access) && store_load_blob(store, arena, blob, content, error);
+    if (!access_leave(&access))
+        return false;
+    return store_load_blob(store, arena, blob, content, error);
 }
 
 static Digest seal_of(const Acceptance *acceptance) {
@@ -147,7 +150,7 @@ static Digest seal_of(const Acceptance *acceptance) {
 }
 
 bool store_accept(Store *store, const Acceptance *acceptance, Error *error) {
-    Access access = access_enter_to_write(store, error);
+    SCOPED(access_leave) Access access = access_enter_to_write(store, error);
     const Digest seal = seal_of(acceptance);
     SQL_RUN(&access,
             "REPLACE INTO stored_acceptance(finding, reason, time, seal) VALUES(?, ?, ?, ?)",
@@ -157,22 +160,22 @@ bool store_accept(Store *store, const Acceptance *acceptance, Error *error) {
 }
 
 bool store_withdraw_acceptance(Store *store, Text finding, Error *error) {
-    Access access = access_enter_to_write(store, error);
+    SCOPED(access_leave) Access access = access_enter_to_write(store, error);
     SQL_RUN(&access, "DELETE FROM stored_acceptance WHERE finding = ?", sql_text(finding));
     return access_leave(&access);
 }
 
 bool store_load_acceptances(Store *store, Arena *arena, AcceptanceList *acceptances, Error *error) {
     *acceptances = (AcceptanceList){0};
-    Access access = access_enter(store, error);
+    SCOPED(access_leave) Access access = access_enter(store, error);
     Rows rows = sql_rows(
         &access, "SELECT finding, reason, time, seal FROM stored_acceptance ORDER BY 1", NULL);
     while (rows_next(&rows)) {
-        const Acceptance acceptance = {row_text(&rows, arena, 0), row_text(&rows, arena, 1),
-                                       row_integer(&rows, 2)};
+        const Acceptance acceptance = {.finding = row_text(&rows, arena, 0), .reason = row_text(&rows, arena, 1),
+                                       .time = row_integer(&rows, 2)};
         if (!digest_equal(row_digest(&rows, 3), seal_of(&acceptance)))
             access_damaged(&access, "an acceptance is not as it was written");
-        access_allocated(&access, VECTOR_PUSH(arena, acceptances, acceptance));
+        VECTOR_PUSH(arena, acceptances, acceptance);
     }
     return access_leave(&access);
 }

@@ -10,36 +10,52 @@ enum { SECONDS_A_DAY = 86400, DAYS_A_WEEK = 7, EPOCH_WEEKDAY = 3 /* a Thursday, 
 /* In UTC, with weeks from Monday. */
 static uint32_t period_of(int64_t seconds, Thinning thinning) {
     const int64_t day = seconds / SECONDS_A_DAY;
+    if (thinning == THIN_WEEK)
+        return (uint32_t)((day + EPOCH_WEEKDAY) / DAYS_A_WEEK);
     if (thinning != THIN_MONTH)
-        return (uint32_t)(thinning == THIN_WEEK ? (day + EPOCH_WEEKDAY) / DAYS_A_WEEK : day);
+        return (uint32_t)day;
     struct tm date = {0};
     gmtime_r(&(time_t){seconds}, &date);
     return (uint32_t)date.tm_year * 12 + (uint32_t)date.tm_mon;
 }
 
 typedef struct {
-    Interner branches, pinned;
-    HandleVector seen_of_branch;
-    HandleMap kept_periods; /* by branch and period */
+    Arena *arena;
+    const PrunePolicy *policy;
+    Interner branches;
+    Interner pinned;             /* the names of bases that must stay */
+    HandleVector seen_of_branch; /* how many commits of each branch were decided on */
+    HandleMap kept_periods;      /* by branch and period */
 } Planner;
 
-/* Commits come newest first. False if memory runs out. */
-static bool decide(Arena *arena, Planner *planner, const PrunePolicy *policy,
-                   const StoredCommit *commit, bool *stays) {
+/* newer counts the later commits of its branch, and period_has_one tells if one of those stays in its period. */
+static bool policy_keeps(const PrunePolicy *policy, const StoredCommit *commit, uint32_t newer,
+                         bool period_has_one) {
+    if (policy->branch && !text_is(commit->branch, policy->branch))
+        return true;
+    if (commit->time < policy->not_before)
+        return false;
+    if (newer < policy->keep)
+        return true;
+    return policy->thinning != THIN_NONE && !period_has_one;
+}
+
+/* Whether it stays. Commits come newest first. */
+static bool decide(Planner *planner, const StoredCommit *commit) {
+    Arena *arena = planner->arena;
     const uint32_t branch = interner_add(arena, &planner->branches, commit->branch);
-    if (branch == TABLE_NONE || (branch == planner->seen_of_branch.count &&
-                                 !VECTOR_PUSH(arena, &planner->seen_of_branch, 0)))
-        return false;
+    if (branch == planner->seen_of_branch.count)
+        VECTOR_PUSH(arena, &planner->seen_of_branch, 0);
     const uint32_t newer = planner->seen_of_branch.items[branch]++;
-    const uint64_t period = (uint64_t)branch << 32 | period_of(commit->time, policy->thinning);
-    const bool last_of_period = policy->thinning != THIN_NONE &&
-                                handle_map_get(&planner->kept_periods, period) == TABLE_NONE;
-    *stays = (policy->branch && !text_is(commit->branch, policy->branch)) ||
-             (commit->time >= policy->not_before && (newer < policy->keep || last_of_period));
-    if (*stays && newer == 0 && commit->base_given &&
-        interner_add(arena, &planner->pinned, commit->base) == TABLE_NONE)
+    const uint64_t period =
+        (uint64_t)branch << 32 | period_of(commit->time, planner->policy->thinning);
+    const bool period_has_one = handle_map_get(&planner->kept_periods, period) != TABLE_NONE;
+    if (!policy_keeps(planner->policy, commit, newer, period_has_one))
         return false;
-    return !*stays || handle_map_set(arena, &planner->kept_periods, period, 0);
+    if (newer == 0 && commit->base_given)
+        interner_add(arena, &planner->pinned, commit->base);
+    handle_map_set(arena, &planner->kept_periods, period, 0);
+    return true;
 }
 
 bool store_plan_prune(Store *store, Arena *arena, const PrunePolicy *policy, CommitList *doomed,
@@ -48,23 +64,26 @@ bool store_plan_prune(Store *store, Arena *arena, const PrunePolicy *policy, Com
     CommitList commits;
     if (!store_list_commits(store, arena, &commits, error))
         return false;
-    Planner planner = {0};
+    Planner planner = {.arena = arena, .policy = policy};
     bool *stays = ARENA_ARRAY(arena, bool, commits.count);
-    bool planned = stays;
-    for (uint32_t i = commits.count; planned && i-- > 0;)
-        planned = decide(arena, &planner, policy, &commits.items[i], &stays[i]);
-    for (uint32_t i = 0; planned && i < commits.count; i++)
-        if (!stays[i] && interner_find(&planner.pinned, commits.items[i].name) == TABLE_NONE)
-            planned = VECTOR_PUSH(arena, doomed, commits.items[i]);
-    return planned || error_memory(error);
+    for (uint32_t i = commits.count; i-- > 0;)
+        stays[i] = decide(&planner, &commits.items[i]);
+    for (uint32_t i = 0; i < commits.count; i++) {
+        const bool pinned = interner_find(&planner.pinned, commits.items[i].name) != TABLE_NONE;
+        if (!stays[i] && !pinned)
+            VECTOR_PUSH(arena, doomed, commits.items[i]);
+    }
+    return true;
 }
+
 
 static void remove_commit(Access *access, const StoredCommit *commit) {
     static const char *const deletions[] = {
         "DELETE FROM stored_file WHERE commit_id = ?", "DELETE FROM stored_run WHERE commit_id = ?",
         "DELETE FROM stored_problem WHERE commit_id = ?", "DELETE FROM stored_commit WHERE id = ?"};
-    access_require(access, access->failed ||
-                               store_clear_pairs_of(access->store, commit->id, access->error));
+    if (access->failed)
+        return;
+    access_require(access, store_clear_pairs_of(access->store, commit->id, access->error));
     for (size_t i = 0; i < COUNT_OF(deletions); i++)
         SQL_RUN(access, deletions[i], sql_integer(commit->id));
     /* What was found against it stays on record, without the replays. */
@@ -76,8 +95,7 @@ static void remove_commit(Access *access, const StoredCommit *commit) {
             sql_text(commit->name));
 }
 
-/* With no base left to find them against, what stood in the commit becomes its open findings.
- * The new pair takes the old one's key, or judging it again would lose them. */
+/* A commit without a base cannot be compared again, so its warnings and errors are kept as open findings. The new pair takes the old one's key and so counts as prepared: preparing it again would lose them. */
 static void keep_findings_open(Access *access, Arena *arena, const StoredCommit *commit,
                                const StoredCommit *old_base) {
     Rows rows = SQL_ROWS(
@@ -87,9 +105,9 @@ static void keep_findings_open(Access *access, Arena *arena, const StoredCommit 
         return;
     const Digest key = row_digest(&rows, 0);
     FindingList findings;
-    if (!access_require(access, store_load_findings(access->store, arena,
-                                                    (CommitPair){commit->id, old_base->id},
-                                                    &findings, access->error)))
+    const CommitPair old_pair = {commit->id, old_base->id};
+    access_require(access, store_load_findings(access->store, arena, old_pair, &findings, access->error));
+    if (access->failed)
         return;
     uint32_t kept = 0;
     for (uint32_t i = 0; i < findings.count; i++) {
@@ -101,25 +119,50 @@ static void keep_findings_open(Access *access, Arena *arena, const StoredCommit 
             findings.items[kept++] = finding;
     }
     findings.count = kept;
-    if (kept > 0)
-        access_require(access,
-                       store_put_findings(access->store, (CommitPair){commit->id, NO_COMMIT}, key,
-                                          &findings, access->error));
+    if (kept == 0)
+        return;
+    const CommitPair new_pair = {commit->id, NO_COMMIT};
+    access_require(access, store_put_findings(access->store, new_pair, key, &findings, access->error));
 }
 
-static void rebase(Access *access, Arena *arena, const CommitList *doomed, const Interner *names,
-                   StoredCommit *commit) {
-    const StoredCommit *old = &doomed->items[interner_find(names, commit->base)];
-    uint32_t steps = 0;
-    for (uint32_t at; (at = interner_find(names, commit->base)) != TABLE_NONE; steps++)
-        commit->base = steps < doomed->count ? doomed->items[at].base : TEXT("");
-    if (text_equal(commit->base, commit->name))
-        commit->base = TEXT("");
-    commit->base_reason = commit->base.length ? TEXT("the nearest one that was not pruned")
-                                              : TEXT("its base was pruned");
+/* The commits to remove, each once. */
+typedef struct {
+    CommitList commits;
+    Interner names; /* numbered as the commits are */
+} Removal;
+
+/* NULL if that commit stays. */
+static const StoredCommit *find_removed(const Removal *removal, Text name) {
+    const uint32_t index = interner_find(&removal->names, name);
+    if (index == TABLE_NONE)
+        return NULL;
+    return &removal->commits.items[index];
+}
+
+/* Empty if there is none, or if the bases form a circle. */
+static Text nearest_kept_base(const Removal *removal, const StoredCommit *commit) {
+    Text base = commit->base;
+    for (uint32_t passed = 0; passed <= removal->commits.count; passed++) {
+        if (text_equal(base, commit->name))
+            break;
+        const StoredCommit *removed = find_removed(removal, base);
+        if (!removed)
+            return base;
+        base = removed->base;
+    }
+    return TEXT("");
+}
+
+static void rebase(Access *access, Arena *arena, const Removal *removal, StoredCommit *commit) {
+    const StoredCommit *old_base = find_removed(removal, commit->base);
+    commit->base = nearest_kept_base(removal, commit);
+    if (commit->base.length > 0)
+        commit->base_reason = TEXT("the nearest one that was not pruned");
+    else
+        commit->base_reason = TEXT("its base was pruned");
     access_require(access, store_set_base(access->store, commit, access->error));
     if (commit->base.length == 0)
-        keep_findings_open(access, arena, commit, old);
+        keep_findings_open(access, arena, commit, old_base);
 }
 
 static const char collect_garbage[] =
@@ -148,31 +191,27 @@ bool store_remove_commits(Store *store, Arena *arena, const CommitList *doomed, 
     CommitList commits;
     if (!store_list_commits(store, arena, &commits, error))
         return false;
-    Access access = access_enter_to_write(store, error);
-    Interner names = {0};
-    CommitList distinct = {0};
-    for (uint32_t i = 0; i < doomed->count && !access.failed; i++) {
-        const uint32_t number = interner_add(arena, &names, doomed->items[i].name);
-        access_allocated(&access,
-                         number != TABLE_NONE && (number < distinct.count ||
-                                                  VECTOR_PUSH(arena, &distinct, doomed->items[i])));
-    }
-    for (uint32_t i = 0; i < commits.count && distinct.count > 0 && !access.failed; i++) {
+    Removal removal = {0};
+    for (uint32_t i = 0; i < doomed->count; i++)
+        if (interner_add(arena, &removal.names, doomed->items[i].name) == removal.commits.count)
+            VECTOR_PUSH(arena, &removal.commits, doomed->items[i]);
+    SCOPED(access_leave) Access access = access_enter_to_write(store, error);
+    /* This comes first, since it reads findings against the bases that are about to go. */
+    for (uint32_t i = 0; i < commits.count && !access.failed; i++) {
         StoredCommit *commit = &commits.items[i];
-        if (interner_find(&names, commit->name) == TABLE_NONE &&
-            interner_find(&names, commit->base) != TABLE_NONE) {
-            rebase(&access, arena, &distinct, &names, commit);
-            access_allocated(&access, VECTOR_PUSH(arena, rebased, *commit));
-        }
+        if (find_removed(&removal, commit->name) || !find_removed(&removal, commit->base))
+            continue;
+        rebase(&access, arena, &removal, commit);
+        VECTOR_PUSH(arena, rebased, *commit);
     }
-    for (uint32_t i = 0; i < distinct.count; i++)
-        remove_commit(&access, &distinct.items[i]);
+    for (uint32_t i = 0; i < removal.commits.count; i++)
+        remove_commit(&access, &removal.commits.items[i]);
     sql_script(&access, collect_garbage);
     return access_leave(&access);
 }
 
 bool store_compact(Store *store, Error *error) {
-    Access access = access_enter(store, error);
+    SCOPED(access_leave) Access access = access_enter(store, error);
     sql_script(&access, "VACUUM");
     return access_leave(&access);
 }

@@ -3,189 +3,243 @@
 
 #include "engine/store/table_functions.h"
 
+static bool is_harmless_pragma(const char *name) {
+    static const char *const harmless[] = {"table_info", "table_xinfo", "table_list",
+                                           "index_list", "index_info",  "function_list"};
+    for (size_t i = 0; i < COUNT_OF(harmless); i++)
+        if (sqlite3_stricmp(name, harmless[i]) == 0)
+            return true;
+    return false;
+}
+
+/* Refuses what sqlite3_stmt_readonly lets pass although it has an effect. */
 static int authorize(void *context, int action, const char *first, const char *second,
                      const char *database, const char *trigger) {
     (void)context, (void)second, (void)database, (void)trigger;
-    static const char *const harmless_pragmas[] = {"table_info", "table_xinfo", "table_list",
-                                                   "index_list", "index_info",  "function_list"};
-    for (size_t i = 0; action == SQLITE_PRAGMA && i < COUNT_OF(harmless_pragmas); i++)
-        if (sqlite3_stricmp(first, harmless_pragmas[i]) == 0)
-            return SQLITE_OK;
-    /* What sqlite3_stmt_readonly lets pass although it has an effect. */
-    const bool refused = action == SQLITE_PRAGMA || action == SQLITE_ATTACH ||
-                         action == SQLITE_DETACH || action == SQLITE_TRANSACTION ||
-                         action == SQLITE_SAVEPOINT;
-    return refused ? SQLITE_DENY : SQLITE_OK;
+    switch (action) {
+    case SQLITE_PRAGMA: return is_harmless_pragma(first) ? SQLITE_OK : SQLITE_DENY;
+    case SQLITE_ATTACH:
+    case SQLITE_DETACH:
+    case SQLITE_TRANSACTION:
+    case SQLITE_SAVEPOINT: return SQLITE_DENY;
+    default: return SQLITE_OK;
+    }
 }
 
-/* A mistake in the statement is not the store's fault, so the message does not name the store. */
-static void check_query(Access *access, int status) {
-    if (((status & 0xff) == SQLITE_ERROR || status == SQLITE_AUTH) && !access->failed)
-        access_require(access, error_set(access->error, "in the query: %s",
-                                         sqlite3_errmsg(access->store->connection)));
-    access_check(access, status);
+/* A user's statement, and the connection that the authorizer guards for as long as that lives. */
+typedef struct {
+    Access *access;
+    sqlite3 *connection;
+    const NamedQuery *named; /* or NULL */
+    sqlite3_stmt *statement;
+} Query;
+
+static void query_release(Query *query) {
+    sqlite3_finalize(query->statement);
+    sqlite3_set_authorizer(query->connection, NULL, NULL);
 }
 
-static sqlite3_stmt *prepare_query(Access *access, const char *sql) {
-    sqlite3 *connection = access->store->connection;
-    sqlite3_stmt *statement = NULL;
-    sqlite3_stmt *second = NULL;
-    const int status = sqlite3_prepare_v2(connection, sql, -1, &statement, &sql);
-    if (status == SQLITE_AUTH || (statement && !sqlite3_stmt_readonly(statement)))
-        access_require(access, error_set(access->error, "a query is read-only; use SELECT"));
-    check_query(access, status);
-    if (!access->failed && !statement)
-        access_require(access, error_set(access->error, "the query is empty"));
-    const int rest =
-        access->failed ? SQLITE_OK : sqlite3_prepare_v2(connection, sql, -1, &second, NULL);
-    if (access_allocated(access, rest != SQLITE_NOMEM) && (rest != SQLITE_OK || second))
-        access_require(access, error_set(access->error, "a query is one statement"));
-    sqlite3_finalize(second);
-    return statement;
+static bool check_status(const Query *query, int status) {
+    /* A mistake in the statement is not the store's fault, so the message does not name the store. */
+    if ((status & 0xff) == SQLITE_ERROR || status == SQLITE_AUTH)
+        return error_set(query->access->error, "in the query: %s", sqlite3_errmsg(query->connection));
+    return access_check(query->access, status);
 }
 
+static bool prepare_query(Query *query, const char *sql) {
+    Error *error = query->access->error;
+    const char *rest;
+    int status = sqlite3_prepare_v2(query->connection, sql, -1, &query->statement, &rest);
+    const bool writes = query->statement && !sqlite3_stmt_readonly(query->statement);
+    if (status == SQLITE_AUTH || writes)
+        return error_set(error, "a query is read-only; use SELECT");
+    if (!check_status(query, status))
+        return false;
+    if (!query->statement)
+        return error_set(error, "the query is empty");
+    /* Only blanks and comments may follow, which give no statement. */
+    SCOPED(sql_finalize) sqlite3_stmt *second = NULL;
+    status = sqlite3_prepare_v2(query->connection, rest, -1, &second, NULL);
+    if (status == SQLITE_NOMEM)
+        out_of_memory();
+    if (status != SQLITE_OK || second)
+        return error_set(error, "a query is one statement");
+    return true;
+}
+
+/* Without its colon; empty for "?". */
+static Text parameter_name(sqlite3_stmt *statement, int index) {
+    return text_from(text_of(sqlite3_bind_parameter_name(statement, index)), 1);
+}
+
+/* 0 if there is none. */
 static int parameter_index(sqlite3_stmt *statement, Text name) {
     for (int i = 1; i <= sqlite3_bind_parameter_count(statement); i++)
-        if (text_equal(text_from(text_of(sqlite3_bind_parameter_name(statement, i)), 1), name))
+        if (text_equal(parameter_name(statement, i), name))
             return i;
     return 0;
 }
 
+
+
+
 static Text without_brackets(Text word) {
-    return text_skip(&word, "[") ? text_slice(word, 0, word.length - 1) : word;
+    if (text_skip(&word, "["))
+        return text_slice(word, 0, word.length - 1);
+    return word;
 }
 
-/* "007" stays text, since it may name a commit. */
 static Parameter parameter_of(Text value) {
+    /* "007" stays text, since it may name a commit. */
+    const bool leading_zero = value.length > 1 && text_starts_with(value, "0");
     int64_t number;
-    const bool plain = !text_starts_with(value, "0") || value.length == 1;
-    return plain && text_to_signed(value, &number) ? sql_integer(number) : sql_text(value);
+    if (!leading_zero && text_to_signed(value, &number))
+        return sql_integer(number);
+    return sql_text(value);
 }
 
-/* Binds the argument and returns its parameter's index, or 0 if there is none. */
-static int bind_argument(Access *access, sqlite3_stmt *statement, Text argument, Text *unnamed) {
-    const size_t equals = text_find(argument, "=");
-    int index = 0;
+/* The index of the parameter that argument is for, or 0. Cuts "NAME=" off the argument; one without it takes the next name of unused. */
+static int match_argument(sqlite3_stmt *statement, Text *argument, Text *unused) {
+    const size_t equals = text_find(*argument, "=");
     Text name;
     if (equals != TEXT_NOT_FOUND && equals > 0) {
-        index = parameter_index(statement, text_slice(argument, 0, equals));
-        argument = text_from(argument, equals + 1);
-    } else if (text_split(unnamed, ' ', &name)) {
-        index = parameter_index(statement, without_brackets(name));
+        name = text_slice(*argument, 0, equals);
+        *argument = text_from(*argument, equals + 1);
+        return parameter_index(statement, name);
     }
-    if (index)
-        access_check(access, sql_bind(statement, index, parameter_of(argument)));
-    return index;
+    if (text_split(unused, ' ', &name))
+        return parameter_index(statement, without_brackets(name));
+    return 0;
 }
 
-static bool is_optional(const NamedQuery *named, Text name) {
+static bool refuse_argument(const NamedQuery *named, const char *argument, Error *error) {
+    if (named)
+        return error_set(error, "'%s' fits no parameter; %s takes %s", argument, named->name,
+                         named->parameters);
+    return error_set(error, "'%s' fits no parameter; SQL takes NAME=VALUE for each :NAME", argument);
+}
+
+static bool is_optional(Text parameters, Text name) {
     Text word;
-    for (Text rest = text_of(named ? named->parameters : NULL); text_split(&rest, ' ', &word);)
+    while (text_split(&parameters, ' ', &word))
         if (text_starts_with(word, "[") && text_equal(without_brackets(word), name))
             return true;
     return false;
 }
 
-static void bind_arguments(Access *access, Arena *arena, sqlite3_stmt *statement,
-                           const NamedQuery *named, const char *const *arguments, uint32_t count) {
-    const int parameter_count = sqlite3_bind_parameter_count(statement);
-    bool *bound = ARENA_ARRAY(arena, bool, (size_t)parameter_count + 1);
-    if (!access_allocated(access, bound))
-        return;
-    Text unnamed = text_of(named ? named->parameters : NULL);
-    for (uint32_t i = 0; i < count && !access->failed; i++) {
-        const int index = bind_argument(access, statement, text_of(arguments[i]), &unnamed);
-        bound[index] = true;
+static bool bind_arguments(const Query *query, const char *const *arguments, uint32_t count) {
+    Error *error = query->access->error;
+    const int parameter_count = sqlite3_bind_parameter_count(query->statement);
+    SCOPED(arena_release) Arena arena = {0};
+    bool *bound = ARENA_ARRAY(&arena, bool, (size_t)parameter_count + 1);
+    const Text parameters = query->named ? text_of(query->named->parameters) : TEXT("");
+    Text unused = parameters;
+    for (uint32_t i = 0; i < count; i++) {
+        Text value = text_of(arguments[i]);
+        const int index = match_argument(query->statement, &value, &unused);
         if (index == 0)
-            access_require(access,
-                           error_set(access->error, "'%s' fits no parameter; %s takes %s",
-                                     arguments[i], named ? named->name : "SQL",
-                                     named ? named->parameters : "NAME=VALUE for each :NAME"));
+            return refuse_argument(query->named, arguments[i], error);
+        if (!access_check(query->access, sql_bind(query->statement, index, parameter_of(value))))
+            return false;
+        bound[index] = true;
     }
-    for (int i = 1; i <= parameter_count && !access->failed; i++) {
-        const Text name = text_from(text_of(sqlite3_bind_parameter_name(statement, i)), 1);
-        if (!bound[i] && !is_optional(named, name))
-            access_require(access,
-                           error_set(access->error, "the query needs %.*s=VALUE",
-                                     TEXT_FORMAT(name.length ? name : TEXT(":NAME and NAME"))));
+    for (int i = 1; i <= parameter_count; i++) {
+        const Text name = parameter_name(query->statement, i);
+        if (bound[i] || is_optional(parameters, name))
+            continue;
+        if (name.length == 0)
+            return error_set(error, "the query needs :NAME and NAME=VALUE");
+        return error_set(error, "the query needs %.*s=VALUE", TEXT_FORMAT(name));
     }
+    return true;
 }
 
 static Cell read_cell(Rows *rows, int column) {
     switch (sqlite3_column_type(rows->statement, column)) {
-    case SQLITE_INTEGER: return (Cell){CELL_INTEGER, .integer = row_integer(rows, column)};
+    case SQLITE_INTEGER: return (Cell){.kind = CELL_INTEGER, .integer = row_integer(rows, column)};
     case SQLITE_FLOAT:
-        return (Cell){CELL_REAL, .real = sqlite3_column_double(rows->statement, column)};
-    case SQLITE_TEXT: return (Cell){CELL_TEXT, .text = row_view(rows, column)};
-    case SQLITE_BLOB: return (Cell){CELL_BYTES, .text = row_view(rows, column)};
-    default: return (Cell){CELL_NULL};
+        return (Cell){.kind = CELL_REAL, .real = sqlite3_column_double(rows->statement, column)};
+    case SQLITE_TEXT: return (Cell){.kind = CELL_TEXT, .text = row_view(rows, column)};
+    case SQLITE_BLOB: return (Cell){.kind = CELL_BYTES, .text = row_view(rows, column)};
+    default: return (Cell){.kind = CELL_NULL};
     }
 }
 
-static void deliver_rows(Access *access, Arena *arena, sqlite3_stmt *statement,
-                         const QuerySink *sink) {
-    const uint32_t count = (uint32_t)sqlite3_column_count(statement);
-    const char **names = ARENA_ARRAY(arena, const char *, count);
-    Cell *cells = ARENA_ARRAY(arena, Cell, count);
-    if (!access_allocated(access, names && cells))
-        return;
+static bool deliver_rows(const Query *query, const QuerySink *sink) {
+    Error *error = query->access->error;
+    const uint32_t count = (uint32_t)sqlite3_column_count(query->statement);
+    SCOPED(arena_release) Arena arena = {0};
+    const char **names = ARENA_ARRAY(&arena, const char *, count);
+    Cell *cells = ARENA_ARRAY(&arena, Cell, count);
     for (uint32_t i = 0; i < count; i++) {
-        names[i] = sqlite3_column_name(statement, (int)i);
-        access_allocated(access, names[i]);
+        names[i] = sqlite3_column_name(query->statement, (int)i);
+        if (!names[i])
+            out_of_memory();
     }
-    if (!access->failed)
-        access_require(access, sink->columns(sink->context, names, count, access->error));
-    Rows rows = {access, statement};
-    while (!access->failed) {
-        const int status = sqlite3_step(statement);
-        check_query(access, status);
+    if (!sink->columns(sink->context, names, count, error))
+        return false;
+    Rows rows = {query->access, query->statement};
+    for (;;) {
+        const int status = sqlite3_step(query->statement);
         if (status != SQLITE_ROW)
-            return;
+            return check_status(query, status);
         for (uint32_t i = 0; i < count; i++)
             cells[i] = read_cell(&rows, (int)i);
-        if (!access->failed)
-            access_require(access, sink->row(sink->context, cells, access->error));
+        if (!sink->row(sink->context, cells, error))
+            return false;
     }
 }
 
-static bool find_named(const char *query, const NamedQuery **named, Error *error) {
-    *named = NULL;
-    if (!*query || query[strspn(query, "abcdefghijklmnopqrstuvwxyz_-")] != 0)
-        return true;
+/* No SQL statement is one word in lower case. */
+static bool looks_like_name(const char *text) {
+    return *text && text[strspn(text, "abcdefghijklmnopqrstuvwxyz_-")] == 0;
+}
+
+static const NamedQuery *find_named(const char *name, Error *error) {
     const NamedQuery *nearest = named_queries;
     for (const NamedQuery *other = named_queries; other->name; other++)
-        if (text_distance(text_of(query), text_of(other->name)) <
-            text_distance(text_of(query), text_of(nearest->name)))
+        if (text_distance(text_of(name), text_of(other->name)) <
+            text_distance(text_of(name), text_of(nearest->name)))
             nearest = other;
-    *named = nearest;
-    return strcmp(query, nearest->name) == 0 ||
-           error_set(error, "no query is named '%s'; the nearest is %s, and --list shows all",
-                     query, nearest->name);
+    if (strcmp(name, nearest->name) == 0)
+        return nearest;
+    error_set(error, "no query is named '%s'; the nearest is %s, and --list shows all", name,
+              nearest->name);
+    return NULL;
 }
 
-bool store_query(Store *store, const char *query, const char *const *arguments,
+bool store_query(Store *store, const char *text, const char *const *arguments,
                  uint32_t argument_count, const QuerySink *sink, Error *error) {
-    const NamedQuery *named;
-    if (!find_named(query, &named, error))
-        return false;
-    SCOPED(arena_release) Arena arena = {0};
-    Access access = access_enter(store, error);
+    const NamedQuery *named = NULL;
+    if (looks_like_name(text)) {
+        named = find_named(text, error);
+        if (!named)
+            return false;
+        text = named->sql;
+    }
+    SCOPED(access_leave) Access access = access_enter(store, error);
     table_functions_register(&access);
-    sqlite3_set_authorizer(store->connection, authorize, NULL);
-    sqlite3_stmt *statement =
-        access.failed ? NULL : prepare_query(&access, named ? named->sql : query);
-    if (!access.failed)
-        bind_arguments(&access, &arena, statement, named, arguments, argument_count);
-    if (!access.failed)
-        deliver_rows(&access, &arena, statement, sink);
-    sqlite3_finalize(statement);
-    sqlite3_set_authorizer(store->connection, NULL, NULL);
-    arena_release(&arena);
-    return access_leave(&access);
+    if (access.failed)
+        return false;
+    SCOPED(query_release) Query query = {.access = &access, .connection = store->connection, .named = named};
+    sqlite3_set_authorizer(query.connection, authorize, NULL);
+    if (!prepare_query(&query, text))
+        return false;
+    if (!bind_arguments(&query, arguments, argument_count))
+        return false;
+    return deliver_rows(&query, sink);
 }
+
+
+
+
+
+
+
+
 
 bool store_describe_tables(Store *store, Buffer *out, Error *error) {
-    Access access = access_enter(store, error);
+    SCOPED(access_leave) Access access = access_enter(store, error);
     buffer_add_string(out, "Views:\n");
     Rows rows = sql_rows(&access,
                          "SELECT v.name, (SELECT group_concat(name, ', ')"

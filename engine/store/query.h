@@ -29,10 +29,10 @@ typedef struct {
 
 extern const NamedQuery named_queries[]; /* ends with {0} */
 
-/* query is one SQL statement or a name. Each argument is "NAME=VALUE", for the parameter :NAME;
+/* text is one SQL statement or a name. Each argument is "NAME=VALUE", for the parameter :NAME;
  * a named query also takes bare values, in the order of its parameters. The store is opened with
  * STORE_READ. */
-bool store_query(Store *store, const char *query, const char *const *arguments,
+bool store_query(Store *store, const char *text, const char *const *arguments,
                  uint32_t argument_count, const QuerySink *sink, Error *error);
 
 /* Appends a line for each view and table-valued function, with its columns. */

@@ -1,24 +1,17 @@
 /* records.c: stores hold these layouts, so a new field goes at the end and may be absent. */
 #include "engine/store/records.h"
 
-#include "engine/store/database.h"
-
 _Static_assert(sizeof(CodeHashes) == 48, "the view `functions` cuts the hashes by position");
 
 enum { FLAG_INTERNAL = 1, FLAG_KERNEL = 2 };
 
 const char *const remarks_extras[REMARKS_PART_COUNT] = {"remarks", "remark-lines"};
 
-bool record_failed(const Store *store, const Arena *arena, Error *error) {
-    return arena->failed ? error_memory(error)
-                         : store_damaged(store, error, "a record cannot be read");
+/* With a zero byte after it, as store.h promises of names and paths. */
+static Text unpack_copy(Arena *arena, Unpacker *unpacker) {
+    return arena_copy_text(arena, unpack_text(unpacker));
 }
 
-static Text unpack_copy(Arena *arena, Unpacker *unpacker) {
-    const Text copy = arena_copy_text(arena, unpack_text(unpacker));
-    unpacker->failed |= !copy.bytes;
-    return copy;
-}
 
 void source_links_pack(const SourceLinkList *links, Buffer *out) {
     for (uint32_t i = 0; i < links->count; i++) {
@@ -36,7 +29,7 @@ bool source_links_unpack(Arena *arena, Text blob, SourceLinkList *links) {
         link.name = unpack_copy(arena, &unpacker);
         link.path = unpack_copy(arena, &unpacker);
         link.content = unpack_digest(&unpacker);
-        unpacker.failed |= !VECTOR_PUSH(arena, links, link);
+        VECTOR_PUSH(arena, links, link);
     }
     return !unpacker.failed;
 }
@@ -57,13 +50,18 @@ bool source_references_unpack(Arena *arena, Text blob, SourceReferenceList *refe
         reference.name = unpack_copy(arena, &unpacker);
         reference.folder = unpack_copy(arena, &unpacker);
         reference.checksum = unpack_copy(arena, &unpacker);
-        unpacker.failed |= !VECTOR_PUSH(arena, references, reference);
+        VECTOR_PUSH(arena, references, reference);
     }
     return !unpacker.failed;
 }
 
 void item_details_pack(const ItemSummary *item, Digest listing, Digest annotations, Buffer *out) {
-    pack_unsigned(out, (item->internal ? FLAG_INTERNAL : 0) | (item->kernel ? FLAG_KERNEL : 0));
+    unsigned flags = 0;
+    if (item->internal)
+        flags |= FLAG_INTERNAL;
+    if (item->kernel)
+        flags |= FLAG_KERNEL;
+    pack_unsigned(out, flags);
     pack_digest(out, listing);
     pack_digest(out, annotations);
     metrics_pack(&item->metrics, out);
@@ -80,14 +78,13 @@ bool item_details_unpack(Arena *arena, Text details, ItemSummary *item, StoredIt
     item->kernel = flags & FLAG_KERNEL;
     stored->listing_digest = unpack_digest(&unpacker);
     stored->annotations_digest = unpack_digest(&unpacker);
-    if (!metrics_unpack(arena, &unpacker, &item->metrics))
-        return false;
+    metrics_unpack(arena, &unpacker, &item->metrics);
     item->callee_count = unpack_count(&unpacker);
     Text *callees = ARENA_ARRAY(arena, Text, item->callee_count);
-    for (uint32_t i = 0; callees && i < item->callee_count; i++)
+    for (uint32_t i = 0; i < item->callee_count; i++)
         callees[i] = unpack_text(&unpacker);
     item->callees = callees;
-    return callees && !unpacker.failed;
+    return !unpacker.failed;
 }
 
 void item_layout_pack(const ItemSummary *item, Text anchors, Buffer *out) {
@@ -103,6 +100,12 @@ bool item_layout_unpack(Arena *arena, Unpacker *layout, ItemSummary *item, Store
     item->raw_line = (uint32_t)unpack_unsigned(layout);
     stored->anchors = unpack_text(layout);
     return !layout->failed;
+}
+
+CodeHashes code_hashes_of(Text column) {
+    CodeHashes hashes = {0};
+    memcpy(&hashes, column.bytes, LESSER(column.length, sizeof hashes));
+    return hashes;
 }
 
 Digest symbol_digest(const ItemSummary *item) {

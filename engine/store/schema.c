@@ -1,6 +1,4 @@
-/* schema.c: every version of the schema. A released step is never edited: add one, and a store
- * written by that version to the tests. A step that changes sealed rows sets their seals to NULL.
- * The stored_ tables are private; the views are a promise, and use nothing but plain SQL. */
+/* schema.c: every version of the schema. A released migration is never edited: add one, and add a store written by that version to the tests. A migration that changes sealed rows sets their seals to NULL. The stored_ tables are private. The views are a promise to users, and use nothing but plain SQL. */
 #include "engine/store/schema.h"
 
 static const char version_1[] =
@@ -22,7 +20,7 @@ static const char version_1[] =
     " name INTEGER NOT NULL REFERENCES stored_metric_name, value INTEGER NOT NULL,"
     " PRIMARY KEY(item, name)) WITHOUT ROWID;"
 
-    /* The items of one file. A roster outlives comments, which change only a layout. */
+    /* The item list of one file is a row of stored_roster, with a row of stored_member for each item. Line numbers are stored apart from it, in the derivation's layout, so adding a comment does not rewrite the list. */
     "CREATE TABLE stored_roster(id INTEGER PRIMARY KEY, digest BLOB NOT NULL UNIQUE,"
     " functions INTEGER NOT NULL, instructions INTEGER NOT NULL);"
     "CREATE TABLE stored_member(roster INTEGER NOT NULL REFERENCES stored_roster,"
@@ -147,6 +145,6 @@ static const char version_1[] =
     " SELECT DISTINCT c.name, nullif(p.path, ''), nullif(p.module, ''), p.message"
     " FROM stored_commit c JOIN stored_problem p ON p.commit_id = c.id;";
 
-static const char *const steps[] = {version_1};
+static const char *const migrations[] = {version_1};
 
-const Schema store_schema = {steps, COUNT_OF(steps)};
+const Schema store_schema = {migrations, COUNT_OF(migrations)};

@@ -1,4 +1,4 @@
-/* schema.h: the store's tables and views, and the steps from each version to the next. */
+/* schema.h: the store's tables and views, and the migrations from each version to the next. */
 #pragma once
 
 #include "engine/store/database.h"
@@ -6,9 +6,9 @@
 /* "IRLS", in the header of every store. */
 #define STORE_APPLICATION_ID 0x49524c53
 
-/* steps[n] is the SQL that turns version n into version n + 1; an empty file is version 0. */
+/* migrations[n] is the SQL that turns version n into version n + 1; an empty file is version 0. */
 typedef struct {
-    const char *const *steps;
+    const char *const *migrations;
     int version;
 } Schema;
 

@@ -4,9 +4,9 @@
 #include "engine/base/packing.h"
 
 typedef struct {
-    const char *damage;
-    const char *read, *write, *next_unsealed;
-    const char *covered[5]; /* ends with NULL */
+    const char *damage;                       /* the message if the seal does not fit */
+    const char *read, *write, *next_unsealed; /* SQL on the seal itself */
+    const char *covered[5];                   /* SQL for the rows that it covers; ends with NULL */
 } Seal;
 
 #define SEAL_OF(table)                                                                             \
@@ -35,55 +35,70 @@ static const Seal seals[SEAL_KIND_COUNT] = {
                     "SELECT * FROM stored_pair_blob WHERE pair = ? ORDER BY 2, 3, 4, 5"}},
 };
 
+static void pack_row(Rows *rows, Buffer *out) {
+    for (int column = 0; column < sqlite3_column_count(rows->statement); column++) {
+        const int type = sqlite3_column_type(rows->statement, column);
+        pack_unsigned(out, (unsigned)type);
+        if (type == SQLITE_INTEGER)
+            pack_signed(out, row_integer(rows, column));
+        else
+            pack_text(out, row_view(rows, column));
+    }
+}
+
 static Digest digest_of_rows(Access *access, const Seal *seal, int64_t id) {
     SCOPED(buffer_release) Buffer packed = {0};
     for (const char *const *sql = seal->covered; *sql; sql++) {
         Rows rows = SQL_ROWS(access, *sql, sql_integer(id));
-        while (rows_next(&rows)) {
-            for (int column = 0; column < sqlite3_column_count(rows.statement); column++) {
-                const int type = sqlite3_column_type(rows.statement, column);
-                pack_unsigned(&packed, (unsigned)type);
-                if (type == SQLITE_INTEGER)
-                    pack_signed(&packed, row_integer(&rows, column));
-                else
-                    pack_text(&packed, row_view(&rows, column));
-            }
-        }
-        pack_unsigned(&packed, 0);
+        while (rows_next(&rows))
+            pack_row(&rows, &packed);
+        pack_unsigned(&packed, 0); /* ends the table, since no type is 0 */
     }
-    access_allocated(access, !packed.failed);
-    const Digest digest = digest_of(buffer_text(&packed));
-    buffer_release(&packed);
-    return digest;
+    return digest_of(buffer_text(&packed));
 }
 
+static void check_rows(Access *access, const Seal *seal, int64_t id) {
+    Rows rows = SQL_ROWS(access, seal->read, sql_integer(id));
+    if (!rows_next(&rows))
+        return;
+    const bool in_transaction = access->store->depth > 0;
+    if (in_transaction && row_view(&rows, 0).length == 0)
+        return;
+    const Digest written = row_digest(&rows, 0);
+    if (!digest_equal(written, digest_of_rows(access, seal, id)))
+        access_damaged(access, seal->damage);
+}
+
+/* This and seals_renew take accesses of their own, to keep below ACCESS_STATEMENT_LIMIT. */
 void seal_check(Access *outer, SealKind kind, int64_t id) {
     if (outer->failed)
         return;
-    Access access = access_enter(outer->store, outer->error);
-    Rows rows = SQL_ROWS(&access, seals[kind].read, sql_integer(id));
-    if (rows_next(&rows) && (access.store->depth == 0 || row_view(&rows, 0).length > 0)) {
-        const Digest written = row_digest(&rows, 0);
-        if (!digest_equal(written, digest_of_rows(&access, &seals[kind], id)))
-            access_damaged(&access, seals[kind].damage);
-    }
+    SCOPED(access_leave) Access access = access_enter(outer->store, outer->error);
+    check_rows(&access, &seals[kind], id);
     access_require(outer, access_leave(&access));
 }
 
+
 void seal_break(Access *access, SealKind kind, int64_t id) {
-    SQL_RUN(access, seals[kind].write, sql_integer(id), sql_reference(0));
+    SQL_RUN(access, seals[kind].write, sql_integer(id), sql_null());
+}
+
+static void seal_unsealed(Access *access, const Seal *seal) {
+    for (int64_t last = 0;;) {
+        const int64_t id = sql_run(access, seal->next_unsealed, NULL);
+        /* A damaged index may name one row for ever. */
+        if (id == 0 || id == last)
+            return;
+        const Digest digest = digest_of_rows(access, seal, id);
+        SQL_RUN(access, seal->write, sql_integer(id), sql_digest(&digest));
+        last = id;
+    }
 }
 
 void seals_renew(Access *outer) {
-    for (const Seal *seal = seals; seal < seals + SEAL_KIND_COUNT && !outer->failed; seal++) {
-        Access access = access_enter(outer->store, outer->error);
-        int64_t last = 0;
-        /* A damaged index may name one row for ever. */
-        for (int64_t id; (id = sql_run(&access, seal->next_unsealed, NULL)) && id != last;) {
-            const Digest digest = digest_of_rows(&access, seal, id);
-            SQL_RUN(&access, seal->write, sql_integer(id), sql_digest(&digest));
-            last = id;
-        }
+    for (SealKind kind = 0; kind < SEAL_KIND_COUNT && !outer->failed; kind++) {
+        SCOPED(access_leave) Access access = access_enter(outer->store, outer->error);
+        seal_unsealed(&access, &seals[kind]);
         access_require(outer, access_leave(&access));
     }
 }

@@ -10,5 +10,5 @@ typedef enum { SEAL_COMMIT, SEAL_DERIVATION, SEAL_PAIR, SEAL_KIND_COUNT } SealKi
 void seal_break(Access *access, SealKind kind, int64_t id);
 /* At the end of a transaction: seals all that is unsealed. */
 void seals_renew(Access *outer);
-/* Reports damage. What the open transaction has changed passes. */
+/* Reports damage. Rows whose seal the open transaction has broken are not checked. */
 void seal_check(Access *outer, SealKind kind, int64_t id);

@@ -23,35 +23,35 @@ static uint32_t big_endian(const unsigned char *bytes) {
 }
 
 static bool check_version(const Store *store, const Schema *schema, int64_t version, Error *error) {
-    return (version >= 0 && version <= schema->version) ||
-           store_fail(store, error,
+    if (version >= 0 && version <= schema->version)
+        return true;
+    return store_fail(store, error,
                       "this store was written by a newer irlens (its version is %lld, and this "
                       "irlens knows up to %d)",
                       (long long)version, schema->version);
 }
 
-/* Done by hand, since SQLite may write to a database merely by opening it. An empty file is a new
- * store: it is what a kill leaves before the first write. */
+/* Done by hand, since SQLite may write to a database merely by opening it. */
 static bool check_header(const Store *store, const Schema *schema, Error *error) {
     struct stat status;
     if (stat(store->path, &status) == 0 && !S_ISREG(status.st_mode))
         return store_fail(store, error, "a store is a file, and this is none");
-    const int descriptor = open(store->path, O_RDONLY | O_CLOEXEC);
-    if (descriptor < 0 && errno == ENOENT) {
-        return store->mode == STORE_CREATE
-                   ? folder_create_for(store->path, error)
-                   : store_fail(
-                         store, error,
-                         "there is no store here; `irlens run` makes one, and --db names it");
+    SCOPED(host_descriptor_close) const int descriptor = open(store->path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0) {
+        if (errno != ENOENT)
+            return error_system(error, store->path, "open");
+        if (store->mode == STORE_CREATE)
+            return folder_create_for(store->path, error);
+        return store_fail(store, error,
+                          "there is no store here; `irlens run` makes one, and --db names it");
     }
-    if (descriptor < 0)
-        return error_system(error, store->path, "open");
     unsigned char header[HEADER_SIZE] = {0};
     const ssize_t length = pread(descriptor, header, sizeof header, 0);
-    const bool read = length >= 0 || error_system(error, store->path, "read");
-    close(descriptor);
-    if (length <= 0)
-        return read;
+    if (length < 0)
+        return error_system(error, store->path, "read");
+    /* An empty file is a new store: it is what a kill leaves before the first write. */
+    if (length == 0)
+        return true;
     if (memcmp(header, header_magic, sizeof header_magic) != 0)
         return store_fail(store, error, "this is not an irlens store, nor any SQLite database");
     if (big_endian(header + HEADER_APPLICATION_ID) != STORE_APPLICATION_ID)
@@ -59,11 +59,21 @@ static bool check_header(const Store *store, const Schema *schema, Error *error)
     return check_version(store, schema, big_endian(header + HEADER_USER_VERSION), error);
 }
 
+static bool announce_wait(void *context, Error *error) {
+    (void)error;
+    const Store *store = context;
+    store->waiting(store->path);
+    return true;
+}
+
+/* SQLite's busy handler. It never gives up. */
 static int wait_for_lock(void *context, int pauses) {
     enum { PAUSE_MILLISECONDS = 10, SILENT_PAUSES = 100 };
     Store *store = context;
     if (pauses == SILENT_PAUSES && store->waiting) {
-        store->waiting(store->path);
+        /* Without memory for the notice, the wait goes on in silence. */
+        Error ignored;
+        recovery_run(announce_wait, store, &ignored);
         store->waiting = NULL;
     }
     sqlite3_sleep(PAUSE_MILLISECONDS);
@@ -72,12 +82,12 @@ static int wait_for_lock(void *context, int pauses) {
 
 static void connect(Access *access, const char *name, int flags) {
     sqlite3 **connection = &access->store->connection;
-    if (!access_check(access,
-                      sqlite3_open_v2(name, connection,
-                                      flags | SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL)))
+    flags |= SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX;
+    if (!access_check(access, sqlite3_open_v2(name, connection, flags, NULL)))
         return;
     sqlite3_extended_result_codes(*connection, true);
     sqlite3_busy_handler(*connection, wait_for_lock, access->store);
+    /* A store may come from anywhere, so nothing in its schema may run. */
     sqlite3_db_config(*connection, SQLITE_DBCONFIG_DEFENSIVE, 1, NULL);
     sqlite3_db_config(*connection, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, NULL);
     sqlite3_db_config(*connection, SQLITE_DBCONFIG_ENABLE_TRIGGER, 0, NULL);
@@ -85,27 +95,25 @@ static void connect(Access *access, const char *name, int flags) {
                        "PRAGMA secure_delete = OFF");
 }
 
+static void disconnect(sqlite3 **connection) { sqlite3_close(*connection); }
+
 /* From here on the store is a temporary file, which SQLite deletes on closing. */
 static void switch_to_private_copy(Access *access) {
-    Store *store = access->store;
     if (access->failed)
         return;
-    sqlite3 *original = store->connection;
+    Store *store = access->store;
     store_forget_statements(store);
+    SCOPED(disconnect) sqlite3 *original = store->connection;
     connect(access, "", SQLITE_OPEN_CREATE);
-    if (!access->failed) {
-        sqlite3_backup *backup = sqlite3_backup_init(store->connection, "main", original, "main");
-        if (backup) {
-            sqlite3_backup_step(backup, -1);
-            sqlite3_backup_finish(backup);
-        }
-        access_check(access, sqlite3_errcode(store->connection));
+    if (access->failed)
+        return;
+    sqlite3_backup *backup = sqlite3_backup_init(store->connection, "main", original, "main");
+    if (backup) {
+        sqlite3_backup_step(backup, -1);
+        sqlite3_backup_finish(backup);
     }
-    sqlite3_close(original);
-}
-
-static bool is_read_only(const Store *store) {
-    return sqlite3_db_readonly(store->connection, "main") == 1;
+    /* A backup leaves its failure with the connection that it writes to. */
+    access_check(access, sqlite3_errcode(store->connection));
 }
 
 static int64_t read_version(Access *access, const Schema *schema) {
@@ -120,72 +128,100 @@ static void migrate(Access *access, const Schema *schema) {
         return;
     if (access->store->mode == STORE_READ)
         switch_to_private_copy(access);
-    if (access->failed || !access_require(access, store_begin(access->store, access->error)))
+    if (access->failed)
         return;
+    SCOPED(transaction_abandon) Transaction transaction = {0};
+    access_require(access, transaction_begin(&transaction, access->store, access->error));
     /* Another process may have done it while this one waited. */
-    for (int64_t version = read_version(access, schema);
-         !access->failed && version < schema->version; version++)
-        sql_script(access, schema->steps[version]);
+    int64_t version = read_version(access, schema);
+    if (access->failed)
+        return;
+    for (; version < schema->version; version++)
+        sql_script(access, schema->migrations[version]);
     char stamp[80];
     (void)snprintf(stamp, sizeof stamp, "PRAGMA application_id = %d; PRAGMA user_version = %d",
                    STORE_APPLICATION_ID, schema->version);
     sql_script(access, stamp);
     if (!access->failed)
-        access_require(access, store_end(access->store, access->error));
+        access_require(access, transaction_commit(&transaction, access->error));
 }
 
 /* name is SQLite's, for which "" is a temporary file. */
-static bool open_file(Store *store, const char *name, const Schema *schema, Error *error) {
-    Access access = access_enter(store, error);
-    if (access_allocated(&access, name))
-        connect(&access, name, store->mode == STORE_CREATE ? SQLITE_OPEN_CREATE : 0);
+static bool open_database(Store *store, const char *name, const Schema *schema, Error *error) {
+    SCOPED(access_leave) Access access = access_enter(store, error);
+    connect(&access, name, store->mode == STORE_CREATE ? SQLITE_OPEN_CREATE : 0);
     migrate(&access, schema);
+    /* The SELECT takes the shared lock, which the transaction then holds until the store closes. */
     if (store->mode == STORE_READ)
         sql_script(&access, "PRAGMA query_only = ON; BEGIN; SELECT 1 FROM stored_commit LIMIT 1");
     return access_leave(&access);
 }
 
-static Store *allocate_store(const char *path, StoreMode mode, StoreWaiting *waiting,
-                             Error *error) {
-    Store *store = malloc(sizeof *store);
-    if (store) {
-        *store = (Store){
-            .mode = mode, .waiting = waiting, .lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP};
-        store->path = arena_copy_text(&store->arena, text_of(path)).bytes;
-        if (store->path)
-            return store;
-    }
-    free(store);
-    error_memory(error);
-    return NULL;
+static bool open_path(Store *store, const char *path, const Schema *schema, Error *error) {
+    if (!*path)
+        return error_set(error, "the store's name is empty");
+    store->path = arena_copy_text(&store->arena, text_of(path)).bytes;
+    if (!check_header(store, schema, error))
+        return false;
+    /* With "./", SQLite cannot take the name for ":memory:" or a URI. */
+    const Text name = path_join(&store->arena, TEXT("."), text_of(path));
+    return open_database(store, name.bytes, schema, error);
+}
+
+static Store *allocate_store(StoreMode mode, StoreWaiting *waiting) {
+    Store *store = heap_allocate(sizeof *store);
+    *store =
+        (Store){.mode = mode, .waiting = waiting, .lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP};
+    return store;
+}
+
+/* Takes a store out of its SCOPED variable, so that it stays open. */
+static Store *hand_over(Store **variable) {
+    Store *store = *variable;
+    *variable = NULL;
+    return store;
 }
 
 Store *store_open_with_schema(const char *path, StoreMode mode, StoreWaiting *waiting,
                               const Schema *schema, Error *error) {
-    if (!*path) {
-        error_set(error, "the store's name is empty");
+    SCOPED(store_release) Store *store = allocate_store(mode, waiting);
+    if (!open_path(store, path, schema, error))
         return NULL;
-    }
-    Store *store = allocate_store(path, mode, waiting, error);
-    /* With "./", SQLite cannot take the name for ":memory:" or a URI. */
-    if (store && check_header(store, schema, error) &&
-        open_file(store, path_join(&store->arena, TEXT("."), text_of(path)).bytes, schema, error))
-        return store;
-    store_close(store);
-    return NULL;
+    return hand_over(&store);
 }
 
 Store *store_open(const char *path, StoreMode mode, StoreWaiting *waiting, Error *error) {
     return store_open_with_schema(path, mode, waiting, &store_schema, error);
 }
 
-Store *store_open_empty(Error *error) {
-    Store *store = allocate_store("a temporary store", STORE_CREATE, NULL, error);
-    if (store && open_file(store, "", &store_schema, error))
-        return store;
-    store_close(store);
-    return NULL;
+Store *store_open_to_verify(const char *path, StoreWaiting *waiting, bool *damaged, Error *error) {
+    SCOPED(store_release) Store *store = allocate_store(STORE_READ, waiting);
+    const bool opened = open_path(store, path, &store_schema, error);
+    *damaged = store->corrupt;
+    if (!opened)
+        return NULL;
+    return hand_over(&store);
 }
+
+Store *store_open_empty(Error *error) {
+    SCOPED(store_release) Store *store = allocate_store(STORE_CREATE, NULL);
+    store->path = "a temporary store";
+    if (!open_database(store, "", &store_schema, error))
+        return NULL;
+    return hand_over(&store);
+}
+
+
+
+
+
+
+
+
+
+
+
+
 
 void store_close(Store *store) {
     if (!store)
@@ -200,29 +236,32 @@ void store_close(Store *store) {
 
 const char *store_path(const Store *store) { return store->path; }
 
-/* A writable file in a read-only folder shows itself only when the journal cannot be made. */
-static bool can_write(Store *store) {
-    SCOPED(arena_release) Arena arena = {0};
+static bool can_write(const Store *store) {
+    if (sqlite3_db_readonly(store->connection, "main") == 1)
+        return false;
     const Text file = text_of(sqlite3_db_filename(store->connection, "main"));
+    if (file.length == 0) /* a private copy */
+        return true;
+    /* SQLite notices a read-only folder only when it fails to make the journal there. */
+    SCOPED(arena_release) Arena arena = {0};
     const Text folder = arena_copy_text(&arena, path_folder(file));
-    const bool blocked = file.length && folder.bytes && access(folder.bytes, W_OK) != 0;
-    arena_release(&arena);
-    return !blocked && !is_read_only(store);
+    return access(folder.bytes, W_OK) == 0;
 }
 
 bool store_begin(Store *store, Error *error) {
-    Access access = access_enter(store, error);
+    SCOPED(access_leave) Access access = access_enter(store, error);
     if (store->depth == 0) {
         if (store->mode == STORE_DERIVE && !can_write(store))
             switch_to_private_copy(&access);
         sql_script(&access, "BEGIN IMMEDIATE");
     }
-    store->depth += !access.failed;
+    if (!access.failed)
+        store->depth++;
     return access_leave(&access);
 }
 
 bool store_end(Store *store, Error *error) {
-    Access access = access_enter_to_write(store, error);
+    SCOPED(access_leave) Access access = access_enter_to_write(store, error);
     if (store->depth == 1) {
         seals_renew(&access);
         sql_script(&access, "COMMIT");

@@ -4,7 +4,10 @@
  *
  * Open a file once per process and share the Store: every function may be called from any thread,
  * and reads see what the open transaction has written. Results live in the arena that was passed,
- * and names, paths and loaded contents have a zero byte after them. */
+ * and names, paths and loaded contents have a zero byte after them.
+ *
+ * A thread that runs out of memory in one of these functions leaves the Store usable. Only if
+ * SQLite itself ran out may it have undone the open transaction, and then every later write fails. */
 #pragma once
 
 #include "engine/base/digest.h"
@@ -37,16 +40,20 @@ static inline void store_release(Store **store) { store_close(*store); } /* for 
 const char *store_path(const Store *store);
 /* A store with nothing in it, which lasts until it is closed. */
 Store *store_open_empty(Error *error);
+/* As store_open with STORE_READ. On failure, *damaged tells whether the file is a damaged store. */
+Store *store_open_to_verify(const char *path, StoreWaiting *waiting, bool *damaged, Error *error);
 /* Whether a function of the store failed because the store is damaged. */
 bool store_error_is_damage(const Error *error);
 
-/* All writing happens between store_begin, which waits for other writers, and store_end. They
- * nest, and only the outermost store_end makes anything last. After any failed write, abandon. */
+/* What a Transaction is made of. */
 bool store_begin(Store *store, Error *error);
 bool store_end(Store *store, Error *error);
 void store_abandon(Store *store); /* undoes every level; harmless if there is none */
 
-/* Start with `SCOPED(transaction_abandon) Transaction transaction = {0}`. Leaving the block before
+/* All writing happens within a transaction; beginning one waits for other writers. Transactions
+ * nest, and only committing the outermost makes anything last.
+ *
+ * Start with `SCOPED(transaction_abandon) Transaction transaction = {0}`. Leaving the block before
  * transaction_commit has succeeded then undoes all that was written, at every level. */
 typedef struct {
     Store *store; /* NULL unless it is open */
@@ -80,7 +87,7 @@ TimeText store_time_text(int64_t time); /* as the views spell it */
 bool store_find_commit(Store *store, Arena *arena, Text name, StoredCommit *commit, Error *error);
 bool store_commit_by_id(Store *store, Arena *arena, CommitId id, StoredCommit *commit,
                         Error *error);
-/* The one that was ingested last, be it for the second time. */
+/* The one that was ingested last, even if that ingest repeated an earlier one. */
 bool store_newest_commit(Store *store, Arena *arena, StoredCommit *commit, Error *error);
 /* The last one on branch that was first stored before `name` was; name need not be stored. */
 bool store_commit_before(Store *store, Arena *arena, Text branch, Text name, StoredCommit *commit,
@@ -95,7 +102,7 @@ bool store_require_commit(Store *store, Arena *arena, const char *name, StoredCo
 /* All of them, in the order in which they were first stored. */
 bool store_list_commits(Store *store, Arena *arena, CommitList *commits, Error *error);
 
-/* What one ingest owns of a commit. */
+/* The part of a commit that one ingest writes, and that repeating the ingest replaces. */
 typedef struct {
     CommitId commit;
     Text config; /* of --config, or empty */

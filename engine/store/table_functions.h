@@ -22,7 +22,7 @@ typedef struct {
     const ItemSummary *item;
     const StoredItem *stored;
     const StoredRun *run;
-    VECTOR(Parameter) cells; /* row after row; a lack of memory shows in the arena */
+    VECTOR(Parameter) cells; /* row after row */
 } TableRows;
 
 typedef struct {

@@ -7,29 +7,29 @@
 
 static void add_cells(TableRows *rows, const Parameter *cells) {
     for (; cells->type; cells++)
-        rows->arena->failed |= !VECTOR_PUSH(rows->arena, &rows->cells, *cells);
+        VECTOR_PUSH(rows->arena, &rows->cells, *cells);
 }
 
 #define ADD(rows, ...) add_cells(rows, SQL_PARAMETERS(__VA_ARGS__))
-#define NOTHING sql_reference(0)
 
 static Parameter count(uint64_t number) { return sql_integer((int64_t)number); }
-static Parameter handle(uint32_t number) { return number == UINT32_MAX ? NOTHING : count(number); }
+static Parameter handle(uint32_t number) { return number == UINT32_MAX ? sql_null() : count(number); }
 
-/* Releases the buffer. */
+/* Moves the text into the rows' arena. NULL if it is empty. */
 static Parameter finish(TableRows *rows, Buffer *buffer) {
-    const Text text = buffer_finish(buffer, rows->arena);
-    rows->arena->failed |= !text.bytes;
-    return sql_optional(text);
+    return sql_optional(buffer_finish(buffer, rows->arena));
 }
 
 static Parameter spell(TableRows *rows, ValueKind kind, uint64_t bits, const Text *texts) {
-    if (kind == VALUE_NONE || kind == VALUE_INTEGER)
-        return kind == VALUE_NONE ? NOTHING : count(bits);
+    if (kind == VALUE_NONE)
+        return sql_null();
+    if (kind == VALUE_INTEGER)
+        return count(bits);
     SCOPED(buffer_release) Buffer spelling = {0};
     run_value_spell(kind, bits, texts, &spelling);
     return finish(rows, &spelling);
 }
+
 
 /* ---- Commits and files ---- */
 
@@ -59,12 +59,14 @@ static bool is_accepted(const AcceptanceList *acceptances, const Finding *findin
 
 static bool fill_open_findings(TableRows *rows) {
     StoredCommit base;
+    if (!store_find_commit(rows->store, rows->arena, rows->commit->base, &base, rows->error))
+        return false;
+    const CommitPair pair = {rows->commit->id, base.id};
     FindingList findings;
+    if (!store_load_findings(rows->store, rows->arena, pair, &findings, rows->error))
+        return false;
     AcceptanceList acceptances;
-    if (!store_find_commit(rows->store, rows->arena, rows->commit->base, &base, rows->error) ||
-        !store_load_findings(rows->store, rows->arena, (CommitPair){rows->commit->id, base.id},
-                             &findings, rows->error) ||
-        !store_load_acceptances(rows->store, rows->arena, &acceptances, rows->error))
+    if (!store_load_acceptances(rows->store, rows->arena, &acceptances, rows->error))
         return false;
     for (uint32_t i = 0; i < findings.count; i++) {
         const Finding *finding = &findings.items[i];
@@ -118,20 +120,26 @@ typedef struct {
 } Code;
 
 static bool load_code(TableRows *rows, Code *code) {
-    return store_load_listing(rows->store, rows->arena, rows->stored, &code->listing,
-                              rows->error) &&
-           store_load_annotations(rows->store, rows->arena, rows->stored, &code->annotations,
-                                  rows->error) &&
-           (printer_start(rows->arena, &code->listing, &cleanup_defaults, SPELLING_ORIGINAL,
-                          &code->printer) ||
-            error_memory(rows->error));
+    Store *store = rows->store;
+    if (!store_load_listing(store, rows->arena, rows->stored, &code->listing, rows->error))
+        return false;
+    if (!store_load_annotations(store, rows->arena, rows->stored, &code->annotations, rows->error))
+        return false;
+    printer_start(rows->arena, &code->listing, &cleanup_defaults, SPELLING_ORIGINAL, &code->printer);
+    return true;
 }
 
 static Text line_text(TableRows *rows, const Code *code, uint32_t line) {
     SCOPED(buffer_release) Buffer text = {0};
     printer_add_line(&code->printer, line, &text);
-    return finish(rows, &text).text;
+    return buffer_finish(&text, rows->arena);
 }
+
+/* NULL for a target without threads, where nothing is either uniform or divergent. */
+static Parameter divergence(const Code *code, bool divergent) {
+    return code->annotations.has_divergence ? count(divergent) : sql_null();
+}
+
 
 static bool fill_code(TableRows *rows) {
     Code code;
@@ -145,10 +153,14 @@ static bool fill_code(TableRows *rows) {
 }
 
 static void add_position(TableRows *rows, const Listing *listing, uint32_t index) {
-    const Place *place = index == NO_PLACE ? &(Place){0} : &listing->places[index];
-    const Scope *scope = index == NO_PLACE ? &(Scope){0} : &listing->scopes[place->scope];
-    ADD(rows, sql_optional(scope->file), sql_reference(place->line), sql_reference(place->column),
-        sql_optional(scope->name));
+    Place place = {0};
+    Scope scope = {0};
+    if (index != NO_PLACE) {
+        place = listing->places[index];
+        scope = listing->scopes[place.scope];
+    }
+    ADD(rows, sql_optional(scope.file), sql_reference(place.line), sql_reference(place.column),
+        sql_optional(scope.name));
 }
 
 static bool fill_statements(TableRows *rows) {
@@ -157,18 +169,16 @@ static bool fill_statements(TableRows *rows) {
         return false;
     for (StatementId i = 0; i < code.listing.statement_count; i++) {
         const Statement *statement = &code.listing.statements[i];
-        const StatementFacts *facts = i < code.annotations.statement_count
-                                          ? &code.annotations.statements[i]
-                                          : &(StatementFacts){0};
+        StatementFacts facts = {0};
+        if (i < code.annotations.statement_count)
+            facts = code.annotations.statements[i];
         ADD(rows, count(i), count(statement->block),
             sql_text(text_trim(line_text(rows, &code, statement->line))),
             sql_reference(statement->raw_line));
         add_position(rows, &code.listing, statement->place);
         ADD(rows,
-            facts->kind == LATTICE_NONE ? NOTHING : sql_string(lattice_kind_names[facts->kind]),
-            sql_optional(facts->text),
-            code.annotations.has_divergence ? count(facts->divergence != DIVERGENCE_NONE)
-                                            : NOTHING);
+            facts.kind == LATTICE_NONE ? sql_null() : sql_string(lattice_kind_names[facts.kind]),
+            sql_optional(facts.text), divergence(&code, facts.divergence != DIVERGENCE_NONE));
     }
     return true;
 }
@@ -177,19 +187,21 @@ static bool fill_blocks(TableRows *rows) {
     Code code;
     if (!load_code(rows, &code))
         return false;
-    const Annotations *annotations = &code.annotations;
     for (BlockId i = 0; i < code.listing.block_count; i++) {
-        const BlockFacts *facts = i < annotations->block_count
-                                      ? &annotations->blocks[i]
-                                      : &(BlockFacts){NO_BLOCK, NO_BLOCK, NO_CYCLE};
-        const CycleFacts *cycle = facts->cycle == NO_CYCLE ? &(CycleFacts){.header = NO_BLOCK}
-                                                           : &annotations->cycles[facts->cycle];
-        ADD(rows, count(i), sql_text(code.listing.blocks[i].name), handle(facts->idom),
-            handle(facts->ipdom), handle(cycle->header), count(cycle->depth), count(facts->dead),
-            annotations->has_divergence ? count(facts->divergent_branch) : NOTHING);
+        BlockFacts facts = {.idom = NO_BLOCK, .ipdom = NO_BLOCK, .cycle = NO_CYCLE};
+        if (i < code.annotations.block_count)
+            facts = code.annotations.blocks[i];
+        CycleFacts cycle = {.header = NO_BLOCK};
+        if (facts.cycle != NO_CYCLE)
+            cycle = code.annotations.cycles[facts.cycle];
+        ADD(rows, count(i), sql_text(code.listing.blocks[i].name), handle(facts.idom),
+            handle(facts.ipdom), handle(cycle.header), count(cycle.depth), count(facts.dead),
+            divergence(&code, facts.divergent_branch));
     }
     return true;
 }
+
+
 
 static bool fill_edges(TableRows *rows) {
     Listing listing;
@@ -229,9 +241,12 @@ static void add_function(TableRows *rows, const FunctionName *function) {
 static bool for_each_profiled(TableRows *rows, void (*add)(TableRows *, const RunProfile *,
                                                            const FunctionProfile *)) {
     Text packed;
-    RunProfile profile = {0};
-    if (!store_load_blob(rows->store, rows->arena, rows->run->profile, &packed, rows->error) ||
-        (packed.length && !run_profile_unpack(rows->arena, packed, &profile, rows->error)))
+    if (!store_load_blob(rows->store, rows->arena, rows->run->profile, &packed, rows->error))
+        return false;
+    if (packed.length == 0)
+        return true;
+    RunProfile profile;
+    if (!run_profile_unpack(rows->arena, packed, &profile, rows->error))
         return false;
     for (uint32_t i = 0; i < profile.function_count; i++)
         add(rows, &profile, &profile.functions[i]);
@@ -276,7 +291,7 @@ static void add_observations(TableRows *rows, const RunProfile *profile,
         ADD(rows, count(i), spell(rows, seen->kind, seen->first, texts),
             spell(rows, seen->kind, seen->last, texts), spell(rows, seen->kind, seen->least, texts),
             spell(rows, seen->kind, seen->greatest, texts), count(seen->constant),
-            seen->types < profile->text_count ? sql_text(texts[seen->types]) : NOTHING);
+            seen->types < profile->text_count ? sql_text(texts[seen->types]) : sql_null());
     }
 }
 
@@ -289,21 +304,24 @@ static bool fill_observations(TableRows *rows) { return for_each_profiled(rows, 
 static Parameter coordinates(TableRows *rows, const Trace *trace, uint32_t iteration) {
     VECTOR(uint64_t) counts = {0};
     for (; iteration != TRACE_NONE; iteration = trace->iterations.items[iteration].parent)
-        rows->arena->failed |=
-            !VECTOR_PUSH(rows->arena, &counts, trace->iterations.items[iteration].count);
+        VECTOR_PUSH(rows->arena, &counts, trace->iterations.items[iteration].count);
     SCOPED(buffer_release) Buffer text = {0};
     for (uint32_t i = counts.count; i-- > 0;) {
         buffer_add_unsigned(&text, counts.items[i]);
-        buffer_add_string(&text, i ? "," : "");
+        if (i > 0)
+            buffer_add_byte(&text, ',');
     }
     return finish(rows, &text);
 }
 
 static bool fill_trace(TableRows *rows) {
     Text packed;
-    Trace trace = {0};
-    if (!store_load_blob(rows->store, rows->arena, rows->run->trace, &packed, rows->error) ||
-        (packed.length && !trace_unpack(rows->arena, packed, &trace, rows->error)))
+    if (!store_load_blob(rows->store, rows->arena, rows->run->trace, &packed, rows->error))
+        return false;
+    if (packed.length == 0)
+        return true;
+    Trace trace;
+    if (!trace_unpack(rows->arena, packed, &trace, rows->error))
         return false;
     for (uint32_t i = 0; i < trace.events.count; i++) {
         const TraceEvent *event = &trace.events.items[i];
@@ -312,7 +330,7 @@ static bool fill_trace(TableRows *rows) {
         ADD(rows, count(i), count(event->step), count(event->frame), count(event->statement),
             coordinates(rows, &trace, event->iteration),
             spell(rows, value->kind, value->bits, trace.texts.items),
-            value->type == TRACE_NONE ? NOTHING : sql_text(trace.texts.items[value->type]),
+            value->type == TRACE_NONE ? sql_null() : sql_text(trace.texts.items[value->type]),
             handle(value->origin));
     }
     return true;

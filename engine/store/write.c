@@ -6,21 +6,17 @@
 #include "engine/store/records.h"
 #include "engine/store/seals.h"
 
-static Access change_commit(Store *store, CommitId commit, Error *error) {
-    Access access = access_enter_to_write(store, error);
-    seal_break(&access, SEAL_COMMIT, commit);
-    return access;
-}
 
 bool store_check_commit(Store *store, Text name, Error *error) {
-    Access access = access_enter(store, error);
-    seal_check(&access, SEAL_COMMIT,
-               SQL_RUN(&access, "SELECT id FROM stored_commit WHERE name = ?", sql_text(name)));
+    SCOPED(access_leave) Access access = access_enter(store, error);
+    const CommitId id =
+        SQL_RUN(&access, "SELECT id FROM stored_commit WHERE name = ?", sql_text(name));
+    seal_check(&access, SEAL_COMMIT, id);
     return access_leave(&access);
 }
 
 bool store_put_commit(Store *store, const StoredCommit *commit, CommitId *id, Error *error) {
-    Access access = access_enter_to_write(store, error);
+    SCOPED(access_leave) Access access = access_enter_to_write(store, error);
     *id = SQL_RUN(&access,
                   "INSERT INTO stored_commit(name, branch, parents, subject, time, base,"
                   " base_reason, base_given, ingested) VALUES(?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8,"
@@ -37,7 +33,7 @@ bool store_put_commit(Store *store, const StoredCommit *commit, CommitId *id, Er
 }
 
 bool store_set_base(Store *store, const StoredCommit *commit, Error *error) {
-    Access access = access_enter_to_write(store, error);
+    SCOPED(access_leave) Access access = access_enter_to_write(store, error);
     seal_check(&access, SEAL_COMMIT, commit->id);
     SQL_RUN(&access, "UPDATE stored_commit SET base = ?, base_reason = ?, seal = NULL WHERE id = ?",
             sql_text(commit->base), sql_text(commit->base_reason), sql_integer(commit->id));
@@ -51,20 +47,25 @@ bool store_set_base(Store *store, const StoredCommit *commit, Error *error) {
 bool store_start_commit(Store *store, const StoredCommit *commit, CommitPart *part, Error *error) {
     static const char *const deletions[] = {DELETE_PART("stored_file"), DELETE_PART("stored_run"),
                                             DELETE_PART("stored_problem")};
-    if (((part->config.length || part->shard.length) &&
-         !store_check_commit(store, commit->name, error)) ||
-        !store_put_commit(store, commit, &part->commit, error))
+    const bool keeps_other_parts = part->config.length || part->shard.length;
+    if (keeps_other_parts && !store_check_commit(store, commit->name, error))
         return false;
-    Access access = change_commit(store, part->commit, error);
+    if (!store_put_commit(store, commit, &part->commit, error))
+        return false;
+    SCOPED(access_leave) Access access = access_enter_to_write(store, error);
+    seal_break(&access, SEAL_COMMIT, part->commit);
     for (size_t i = 0; i < COUNT_OF(deletions); i++)
         SQL_RUN(&access, deletions[i], sql_integer(part->commit), sql_text(part->config),
                 sql_text(part->shard));
+    if (!access_leave(&access))
+        return false;
     /* Its findings described what it held before. */
-    return access_leave(&access) && store_clear_pairs_of(store, part->commit, error);
+    return store_clear_pairs_of(store, part->commit, error);
 }
 
 bool store_add_file(Store *store, const CommitPart *part, const PreparedFile *file, Error *error) {
-    Access access = change_commit(store, part->commit, error);
+    SCOPED(access_leave) Access access = access_enter_to_write(store, error);
+    seal_break(&access, SEAL_COMMIT, part->commit);
     const BlobId blob = blob_put(&access, &file->content);
     /* Other parts may share the path, but not with other content, and not as a module twice. */
     SQL_RUN(&access,
@@ -90,24 +91,23 @@ bool store_add_file(Store *store, const CommitPart *part, const PreparedFile *fi
     " role IN ('source', 'case-file'), outside LIMIT 1) RETURNING 1"
 
 static void require_file(Access *access, int64_t found, Text path) {
-    if (!found && !access->failed)
-        access_require(access, store_fail(access->store, access->error, "'%.*s' is not stored yet",
-                                          TEXT_FORMAT(path)));
+    if (!found)
+        access_fail(access, "'%.*s' is not stored yet", TEXT_FORMAT(path));
 }
 
 bool store_attach_derivation(Store *store, CommitId commit, Text path, Text module, Text stage,
                              Digest key, Error *error) {
-    Access access = change_commit(store, commit, error);
+    SCOPED(access_leave) Access access = access_enter_to_write(store, error);
+    seal_break(&access, SEAL_COMMIT, commit);
     const int64_t derivation =
         SQL_RUN(&access, "SELECT id FROM stored_derivation WHERE key = ?", sql_digest(&key));
     require_file(&access, derivation, path);
-    require_file(
-        &access,
+    const int64_t updated =
         SQL_RUN(&access,
                 "UPDATE stored_file SET module = ?3, stage = ?4, derivation = ?5" THE_MODULE_ROW,
                 sql_integer(commit), sql_text(path), sql_text(module), sql_text(stage),
-                sql_integer(derivation)),
-        path);
+                sql_integer(derivation));
+    require_file(&access, updated, path);
     return access_leave(&access);
 }
 
@@ -115,12 +115,12 @@ bool store_link_sources(Store *store, CommitId commit, Text path, const SourceLi
                         Error *error) {
     SCOPED(buffer_release) Buffer packed = {0};
     source_links_pack(links, &packed);
-    Access access = change_commit(store, commit, error);
-    const BlobId blob = blob_put_packed(&access, &packed);
-    require_file(&access,
-                 SQL_RUN(&access, "UPDATE stored_file SET sources = ?3" THE_MODULE_ROW,
-                         sql_integer(commit), sql_text(path), sql_reference(blob)),
-                 path);
+    SCOPED(access_leave) Access access = access_enter_to_write(store, error);
+    seal_break(&access, SEAL_COMMIT, commit);
+    const BlobId blob = blob_put_text(&access, buffer_text(&packed));
+    const int64_t updated = SQL_RUN(&access, "UPDATE stored_file SET sources = ?3" THE_MODULE_ROW,
+                         sql_integer(commit), sql_text(path), sql_reference(blob));
+    require_file(&access, updated, path);
     return access_leave(&access);
 }
 
@@ -132,13 +132,14 @@ bool store_prepare_run(Store *store, Arena *arena, const RunSummary *summary, Di
                          .key = key,
                          .outcome = summary->outcome,
                          .costs = summary->costs};
-    if (!run->module.bytes || !run->stage.bytes || !run->case_name.bytes)
-        return error_memory(error);
+
     SCOPED(buffer_release) Buffer packed = {0};
     run_summary_pack(summary, &packed);
-    return blob_prepare_packed(store, arena, &packed, &run->summary, error) &&
-           blob_prepare_optional(store, arena, profile, &run->profile, error) &&
-           blob_prepare_optional(store, arena, trace, &run->trace, error);
+    if (!blob_prepare_optional(store, arena, buffer_text(&packed), &run->summary, error))
+        return false;
+    if (!blob_prepare_optional(store, arena, profile, &run->profile, error))
+        return false;
+    return blob_prepare_optional(store, arena, trace, &run->trace, error);
 }
 
 #define REPLACE_RUN                                                                                \
@@ -146,7 +147,8 @@ bool store_prepare_run(Store *store, Arena *arena, const RunSummary *summary, Di
     " steps, allocations, bytes_allocated, peak_heap, library_bytes, summary, profile, trace) "
 
 bool store_add_run(Store *store, const CommitPart *part, const PreparedRun *run, Error *error) {
-    Access access = change_commit(store, part->commit, error);
+    SCOPED(access_leave) Access access = access_enter_to_write(store, error);
+    seal_break(&access, SEAL_COMMIT, part->commit);
     const BlobId summary = blob_put(&access, &run->summary);
     const BlobId profile = blob_put(&access, &run->profile);
     const BlobId trace = blob_put(&access, &run->trace);
@@ -164,7 +166,8 @@ bool store_add_run(Store *store, const CommitPart *part, const PreparedRun *run,
 
 bool store_reuse_run(Store *store, const CommitPart *part, CommitId from, Text module, Text stage,
                      Text case_name, Digest key, bool *reused, Error *error) {
-    Access access = change_commit(store, part->commit, error);
+    SCOPED(access_leave) Access access = access_enter_to_write(store, error);
+    seal_break(&access, SEAL_COMMIT, part->commit);
     *reused = SQL_RUN(&access,
                       REPLACE_RUN "SELECT ?, ?, ?, module, stage, case_name, key, outcome, steps,"
                                   " allocations, bytes_allocated, peak_heap, library_bytes,"
@@ -178,7 +181,8 @@ bool store_reuse_run(Store *store, const CommitPart *part, CommitId from, Text m
 }
 
 bool store_add_problem(Store *store, const CommitPart *part, const Problem *problem, Error *error) {
-    Access access = change_commit(store, part->commit, error);
+    SCOPED(access_leave) Access access = access_enter_to_write(store, error);
+    seal_break(&access, SEAL_COMMIT, part->commit);
     SQL_RUN(&access,
             "INSERT OR IGNORE INTO stored_problem(commit_id, path, module, message, config, shard)"
             " VALUES(?, ?, ?, ?, ?, ?)",

@@ -3,6 +3,14 @@
  * to one thread at a time. A run depends on nothing but its program, options and arguments: not on
  * earlier runs, nor on whether it is profiled or observed.
  *
+ *     SCOPED(vm_release) Vm *vm = vm_create(program, &options);
+ *     if (vm_run_constructors(vm))
+ *         vm_call(vm, vm_find_function(program, 0, TEXT("sum")), arguments, &returned);
+ *
+ * The guest is the code that runs, and the host is irlens. Whatever the guest does wrong, passing
+ * its memory limit included, is an outcome of the run, which vm_result gives. A failed allocation
+ * of the host unwinds instead (recovery.h), and then the machine can only be destroyed.
+ *
  * A value is vm_value_words() 64-bit words. An integer or pointer is zero-extended, a float is the
  * bits of its own format, and an aggregate or vector is laid out as in memory, except that a
  * vector's lanes take whole bytes (1, 2, 4, 8, or a multiple of 8). */
@@ -34,9 +42,10 @@ typedef struct {
     uint32_t index; /* below vm_function_count, for side tables */
 } VmFunction;
 
-/* The program lives in arena, goes on allocating there, and borrows the modules. A symbol that is
- * missing or ambiguous is no error here: a run that reaches it is `unsupported`. */
-VmProgram *vm_link(Arena *arena, const VmUnit *units, uint32_t unit_count, Error *error);
+/* The program lives in arena, goes on allocating there, and borrows the modules. Linking never
+ * fails: a run that reaches a missing or ambiguous symbol is `unsupported`. It takes time linear
+ * in the number of the units' globals. */
+VmProgram *vm_link(Arena *arena, const VmUnit *units, uint32_t unit_count, WILL_GO Error *error);
 /* Of the units that joined, unit by unit in the files' order. */
 uint32_t vm_function_count(const VmProgram *program);
 const VmFunction *vm_function(const VmProgram *program, uint32_t index);
@@ -47,7 +56,7 @@ VmAddress vm_find_address(const VmProgram *program, uint32_t unit, Text symbol);
 
 /* 0 for void and for types that have no values in the VM. */
 uint32_t vm_value_words(const LlvmModule *module, LlvmTypeId type);
-/* Converts a value to the form that facts/run.h shows; VALUE_NONE if it has no such form. */
+/* Converts a value to the form that model/run.h shows; VALUE_NONE if it has no such form. */
 ValueKind vm_value_shown(const LlvmModule *module, LlvmTypeId type, const uint64_t *value,
                          uint64_t *bits);
 
@@ -89,7 +98,7 @@ typedef struct {
 /* Calls `alarm` once, at the first branch, call or return after more than `steps` in all. */
 void vm_set_alarm(Vm *vm, uint64_t steps);
 /* Asks `watch` again, also for the functions on the stack. It takes effect at the next branch,
- * call or return, or at once from `alarm`. So a frame may be left that was never entered. */
+ * call or return, or at once from `alarm`. So `leave` may come for a frame that had no `enter`. */
 void vm_rewatch(Vm *vm);
 /* Ends the run, unless it has ended already. Always false. */
 bool vm_stop(Vm *vm, Outcome outcome, const char *format, ...)
@@ -162,8 +171,9 @@ typedef struct {
 
 #define VM_STACK_SHOWN 64
 
-Vm *vm_create(VmProgram *program, const VmOptions *options); /* NULL if memory runs out */
-void vm_destroy(Vm *vm); /* takes NULL */
+Vm *vm_create(VmProgram *program, const VmOptions *options);
+/* Takes NULL, and a machine in any state. It allocates nothing, and does not touch the program. */
+void vm_destroy(Vm *vm);
 static inline void vm_release(Vm **vm) { vm_destroy(*vm); } /* for SCOPED */
 
 /* These are true if the guest returned, and false once the run has stopped, by exit too. */
@@ -175,15 +185,14 @@ bool vm_run_main(Vm *vm, const VmFunction *main);
 /* Starts steps and the other costs again from 0, as between constructors and a case's call. */
 void vm_reset_costs(Vm *vm);
 
-/* From `alarm`: copies the machine, in place of any earlier copy. That is refused during
+/* From `alarm`: copies the machine, in place of any earlier copy. It refuses, with false, during
  * constructors and exit, and while the library is calling the guest back. */
 bool vm_checkpoint(Vm *vm);
 uint64_t vm_checkpoint_size(const Vm *vm); /* about the bytes that a copy would take */
 /* Once the run has ended: runs it again from the checkpoint, which is used up, with this observer
- * and alarm, and no profile or output. Options must have no `read`. False if memory runs out. */
-bool vm_run_from_checkpoint(Vm *vm, const VmObserver *observer, uint64_t alarm);
+ * and alarm, and no profile or output. Options must have no `read`. */
+WILL_BE_VOID vm_run_from_checkpoint(Vm *vm, const VmObserver *observer, uint64_t alarm);
 
-/* Both copy into arena, but borrow names from the units. They fail only if the host's memory ran
- * out, now or during the run. */
-bool vm_result(Vm *vm, Arena *arena, VmResult *result, Error *error);
-bool vm_profile(Vm *vm, Arena *arena, RunProfile *profile, Error *error);
+/* Both copy into arena, but borrow names from the units. */
+WILL_BE_VOID vm_result(Vm *vm, Arena *arena, VmResult *result, WILL_GO Error *error);
+WILL_BE_VOID vm_profile(Vm *vm, Arena *arena, RunProfile *profile, WILL_GO Error *error);

@@ -6,17 +6,20 @@
 #include "report/html/markup.h"
 
 #define NONE UINT32_MAX
-enum { ROW_HEIGHT = 22, DEEPEST = 64, WHOLE = 10000, NARROWEST = 10 };
+enum { ROW_HEIGHT = 22, DEEPEST = 64 };
+enum { WHOLE = 10000, NARROWEST = 10 }; /* shares of the width */
 
 typedef struct {
     uint64_t total; /* with its callees' steps */
-    uint64_t start, filled;
+    uint64_t start; /* the steps to its left */
+    uint64_t filled; /* the steps of the callees that have been placed so far */
     uint32_t depth, before; /* the same call path in the base, or NONE */
 } Frame;
 
+/* One for each of the profile's calls, in which a caller comes before its callees. */
 static Frame *sum_frames(Arena *arena, const RunProfile *profile) {
     Frame *frames = ARENA_ARRAY(arena, Frame, profile->call_count);
-    for (uint32_t i = profile->call_count; frames && i-- > 0;) {
+    for (uint32_t i = profile->call_count; i-- > 0;) {
         frames[i].total += profile->calls[i].steps;
         if (profile->calls[i].parent != NONE)
             frames[profile->calls[i].parent].total += frames[i].total;
@@ -34,13 +37,17 @@ static uint64_t place_frames(const RunProfile *profile, const FlameFunction *fun
     Frame root = {.before = NONE};
     for (uint32_t i = 0; i < profile->call_count; i++) {
         const CallNode *call = &profile->calls[i];
-        Frame *parent = call->parent == NONE ? &root : &frames[call->parent];
-        frames[i].start = parent->start + parent->filled;
-        frames[i].depth = parent == &root ? 0 : parent->depth + 1;
-        parent->filled += frames[i].total;
+        const bool outermost = call->parent == NONE;
+        Frame *parent = outermost ? &root : &frames[call->parent];
+        Frame *frame = &frames[i];
+        frame->start = parent->start + parent->filled;
+        frame->depth = outermost ? 0 : parent->depth + 1;
+        parent->filled += frame->total;
+        /* The base can have this call path only if it has the parent's. */
         const uint64_t key = path_key(parent->before, functions[call->function].in_before);
-        frames[i].before =
-            parent == &root || parent->before != NONE ? handle_map_get(paths_before, key) : NONE;
+        frame->before = NONE;
+        if (outermost || parent->before != NONE)
+            frame->before = handle_map_get(paths_before, key);
     }
     return root.filled;
 }
@@ -56,9 +63,12 @@ static void add_percent(Buffer *out, uint32_t share) {
 static const char *class_of(const Frame *frame, const Frame *old, bool compared) {
     if (!old)
         return compared ? "grew" : "level";
-    if (frame->total > old->total + old->total / 50)
+    const uint64_t noise = old->total / 50;
+    if (frame->total > old->total + noise)
         return "grew";
-    return frame->total < old->total - old->total / 50 ? "shrank" : "level";
+    if (frame->total < old->total - noise)
+        return "shrank";
+    return "level";
 }
 
 static void draw_frame(const Frame *frame, const FlameFunction *function, const Frame *old,
@@ -85,8 +95,6 @@ static void draw_frame(const Frame *frame, const FlameFunction *function, const 
                   "><title>%t</title><rect width=\"100%%\" height=\"100%%\"/>"
                   "<text x=\"6\" y=\"15\">%t</text></a></svg>\n",
                   buffer_text(&label), buffer_text(&label));
-    out->failed |= label.failed;
-    buffer_release(&label);
 }
 
 static bool is_drawn(const Frame *frame, uint64_t whole) {
@@ -98,16 +106,16 @@ void flame_draw(Arena *arena, const RunProfile *profile, const FlameFunction *fu
     Frame *frames = sum_frames(arena, profile);
     const Frame *old = sum_frames(arena, before);
     HandleMap paths = {0};
-    for (uint32_t i = 0; i < before->call_count && !arena->failed; i++)
+    for (uint32_t i = 0; i < before->call_count; i++)
         handle_map_set(arena, &paths, path_key(before->calls[i].parent, before->calls[i].function),
                        i);
-    const uint64_t whole = arena->failed ? 0 : place_frames(profile, functions, &paths, frames);
+    const uint64_t whole = place_frames(profile, functions, &paths, frames);
     if (whole == 0)
         return;
     uint32_t rows = 0;
     for (uint32_t i = 0; i < profile->call_count; i++)
-        if (is_drawn(&frames[i], whole) && frames[i].depth >= rows)
-            rows = frames[i].depth + 1;
+        if (is_drawn(&frames[i], whole))
+            rows = GREATER(rows, frames[i].depth + 1);
     MARKUP_FORMAT(out, "<svg class=\"flame\" width=\"100%%\" height=\"%u\">", rows * ROW_HEIGHT);
     for (uint32_t i = 0; i < profile->call_count; i++)
         if (is_drawn(&frames[i], whole))

@@ -10,7 +10,6 @@ typedef struct {
     uint32_t in_before; /* the same function in the base's profile, or UINT32_MAX */
 } FlameFunction;
 
-/* Frames show their growth against `before`, unless that has no calls. A lack of memory shows in
- * out or in the arena. */
+/* Frames show their growth against `before`, unless that has no calls. */
 void flame_draw(Arena *arena, const RunProfile *profile, const FlameFunction *functions,
                 const RunProfile *before, Buffer *out);

@@ -12,7 +12,17 @@ typedef struct {
     Layout layout;
     Text *labels;
     Buffer *sheets; /* by sheet */
+    uint32_t sheet_count;
 } Drawing;
+
+static void drawing_release(Drawing *drawing) {
+    for (uint32_t sheet = 0; sheet < drawing->sheet_count; sheet++)
+        buffer_release(&drawing->sheets[sheet]);
+}
+
+static BlockChange change_of(const GraphSubject *subject, BlockId block) {
+    return subject->changes ? subject->changes[block].change : BLOCK_SAME;
+}
 
 static const BlockFacts *facts_of(const GraphSubject *subject, BlockId block) {
     static const BlockFacts none = {0};
@@ -27,10 +37,12 @@ void graph_spell_block(const Listing *listing, BlockId block, Buffer *out) {
     spell_clipped(out, name, LONGEST_NAME);
 }
 
-static Text make_label(Arena *arena, const GraphSubject *subject, BlockId block, int32_t *width) {
+static Text make_label(Arena *arena, const GraphSubject *subject, BlockId block) {
     SCOPED(buffer_release) Buffer label = {0};
-    const BlockChange change = subject->changes ? subject->changes[block].change : BLOCK_SAME;
-    buffer_add_string(&label, change == BLOCK_ADDED ? "+ " : change == BLOCK_CHANGED ? "~ " : "");
+    if (change_of(subject, block) == BLOCK_ADDED)
+        buffer_add_string(&label, "+ ");
+    else if (change_of(subject, block) == BLOCK_CHANGED)
+        buffer_add_string(&label, "~ ");
     graph_spell_block(subject->listing, block, &label);
     if (facts_of(subject, block)->divergent_branch)
         buffer_add_string(&label, " ◆");
@@ -38,11 +50,16 @@ static Text make_label(Arena *arena, const GraphSubject *subject, BlockId block,
         buffer_add_string(&label, " ×");
         spell_brief(&label, subject->block_counts[block]);
     }
-    *width = NODE_PADDING;
-    for (size_t i = 0; i < label.length; i++)
-        *width += (label.bytes[i] & 0xC0) == 0x80 ? 0 : CHARACTER_WIDTH;
-    *width = *width < NARROWEST_NODE ? NARROWEST_NODE : *width + *width % 2;
     return buffer_finish(&label, arena);
+}
+
+/* Even, so that the node's centre falls on a pixel. */
+static int32_t node_width(Text label) {
+    int32_t width = NODE_PADDING;
+    for (size_t i = 0; i < label.length; i++)
+        if ((label.bytes[i] & 0xC0) != 0x80) /* the first byte of a character */
+            width += CHARACTER_WIDTH;
+    return GREATER(width + width % 2, NARROWEST_NODE);
 }
 
 static void draw_rectangle(Buffer *out, const Box *box) {
@@ -61,9 +78,10 @@ static void draw_block(const Drawing *drawing, BlockId block) {
     Buffer *out = &drawing->sheets[box->sheet];
     const BlockFacts *facts = facts_of(subject, block);
     MARKUP_FORMAT(out, "<a href=\"#%sb%u\"", subject->prefix, block);
-    if (subject->changes && subject->changes[block].change != BLOCK_SAME)
-        MARKUP_FORMAT(out, " class=\"%s\"",
-                      subject->changes[block].change == BLOCK_ADDED ? "added" : "changed");
+    if (change_of(subject, block) == BLOCK_ADDED)
+        MARKUP(out, " class=\"added\"");
+    else if (change_of(subject, block) != BLOCK_SAME)
+        MARKUP(out, " class=\"changed\"");
     else if (facts->dead)
         MARKUP(out, " class=\"dead\"");
     else if (facts->divergent_branch)
@@ -96,7 +114,7 @@ static void draw_cycle(const Drawing *drawing, CycleId cycle) {
                   header_name(drawing, cycle));
     draw_rectangle(out, &laid->inside);
     MARKUP(out, "</g>");
-    if (!laid->folded)
+    if (!laid->collapsed)
         return;
     out = &drawing->sheets[laid->box.sheet];
     MARKUP_FORMAT(out, "<a href=\"#%sg%u\" class=\"folded\">", drawing->subject->prefix, cycle + 1);
@@ -105,15 +123,33 @@ static void draw_cycle(const Drawing *drawing, CycleId cycle) {
     MARKUP_FORMAT(out, "⟳ %u blocks</text></a>", laid->block_count);
 }
 
+/* Where the rounding of a corner at `from` ends, on the way to `to`. */
 static int32_t toward(int32_t from, int32_t to) {
-    return from + (to > from ? CORNER : to < from ? -CORNER : 0);
+    if (to > from)
+        return from + CORNER;
+    if (to < from)
+        return from - CORNER;
+    return from;
+}
+
+static void add_route_class(const GraphSubject *subject, const Route *route, Buffer *out) {
+    const bool forward = route->kind == ROUTE_FORWARD;
+    if (forward && !subject->edge_counts)
+        return;
+    MARKUP(out, " class=\"");
+    if (!forward)
+        MARKUP(out, "back ");
+    if (subject->edge_counts)
+        buffer_add_string(out, subject->edge_counts[route->edge] ? "taken" : "cold");
+    MARKUP(out, "\"");
 }
 
 static void draw_route(const Drawing *drawing, const Route *route) {
     Buffer *out = &drawing->sheets[route->sheet];
     const Point *points = drawing->layout.points.items + route->first_point;
-    const uint32_t curved =
-        route->point_count - (route->kind == ROUTE_BACK ? BACK_ROUTE_CORNERS : 0);
+    uint32_t first_corner = route->point_count;
+    if (route->kind == ROUTE_BACK)
+        first_corner -= BACK_ROUTE_CORNERS;
     MARKUP_FORMAT(out, "<path data-e=\"%u %u\" d=\"M%d %d", route->from, route->to, points[0].x,
                   points[0].y);
     for (uint32_t i = 1; i < route->point_count; i++) {
@@ -121,7 +157,7 @@ static void draw_route(const Drawing *drawing, const Route *route) {
         const int32_t right = at.x - points[i - 1].x, down = at.y - points[i - 1].y;
         if (route->kind == ROUTE_STRAY)
             MARKUP_FORMAT(out, "c90 50 %d %d %d %d", right + 90, down - 50, right, down);
-        else if (i >= curved && i + 1 < route->point_count)
+        else if (i >= first_corner && i + 1 < route->point_count)
             MARKUP_FORMAT(out, "L%d %dQ%d %d %d %d", toward(at.x, points[i - 1].x),
                           toward(at.y, points[i - 1].y), at.x, at.y, toward(at.x, points[i + 1].x),
                           toward(at.y, points[i + 1].y));
@@ -130,13 +166,9 @@ static void draw_route(const Drawing *drawing, const Route *route) {
         else
             MARKUP_FORMAT(out, "c0 %d %d %d %d %d", down * 2 / 3, right, down / 4, right, down);
     }
-    const uint64_t *counts = drawing->subject->edge_counts;
-    if (route->kind != ROUTE_FORWARD || counts)
-        MARKUP_FORMAT(out, "\" class=\"%s%s", route->kind != ROUTE_FORWARD ? "back " : "",
-                      !counts               ? ""
-                      : counts[route->edge] ? "taken"
-                                            : "cold");
-    MARKUP(out, "\"/>");
+    MARKUP(out, "\"");
+    add_route_class(drawing->subject, route, out);
+    MARKUP(out, "/>");
 }
 
 static void add_sheet(const char *prefix, Buffer *out, const Buffer *sheet, const Box *size) {
@@ -144,7 +176,6 @@ static void add_sheet(const char *prefix, Buffer *out, const Buffer *sheet, cons
         out, "<svg id=\"%sg%u\" class=\"cfg\" viewBox=\"0 0 %d %d\" width=\"%d\" height=\"%d\">",
         prefix, size->sheet, size->width, size->height, size->width, size->height);
     buffer_add_text(out, buffer_text(sheet));
-    out->failed |= sheet->failed;
     MARKUP(out, "</svg>\n");
 }
 
@@ -158,7 +189,7 @@ static void draw_sheets(const Drawing *drawing, Buffer *out) {
         draw_block(drawing, block);
     add_sheet(drawing->subject->prefix, out, &drawing->sheets[0], &layout->whole);
     for (CycleId cycle = 0; cycle < layout->cycle_count; cycle++) {
-        if (!layout->cycles[cycle].folded)
+        if (!layout->cycles[cycle].collapsed)
             continue;
         MARKUP_FORMAT(out, "<details><summary>Inside the %s at %t (%u blocks)</summary>",
                       cycle_noun(drawing, cycle), header_name(drawing, cycle),
@@ -172,20 +203,21 @@ static void draw_sheets(const Drawing *drawing, Buffer *out) {
 void graph_draw(Arena *arena, const GraphSubject *subject, Buffer *out) {
     const uint32_t block_count = subject->listing->block_count;
     const uint32_t sheet_count = subject->annotations->cycle_count + 1;
-    Drawing drawing = {.subject = subject,
-                       .labels = ARENA_ARRAY(arena, Text, block_count),
-                       .sheets = ARENA_ARRAY(arena, Buffer, sheet_count)};
+    SCOPED(drawing_release) Drawing drawing = {
+        .subject = subject,
+        .labels = ARENA_ARRAY(arena, Text, block_count),
+        .sheets = ARENA_ARRAY(arena, Buffer, sheet_count),
+        .sheet_count = sheet_count,
+    };
     int32_t *widths = ARENA_ARRAY(arena, int32_t, block_count);
-    for (BlockId block = 0; block < block_count && !arena->failed; block++)
-        drawing.labels[block] = make_label(arena, subject, block, &widths[block]);
-    if (arena->failed ||
-        !layout_make(arena, subject->listing, subject->annotations, widths, &drawing.layout))
-        return;
+    for (BlockId block = 0; block < block_count; block++) {
+        drawing.labels[block] = make_label(arena, subject, block);
+        widths[block] = node_width(drawing.labels[block]);
+    }
+    layout_make(arena, subject->listing, subject->annotations, widths, &drawing.layout);
     if (drawing.layout.too_large)
         MARKUP_FORMAT(out, "<p class=\"empty\">This graph of %n blocks is too large to draw.</p>",
                       (uint64_t)block_count);
     else
         draw_sheets(&drawing, out);
-    for (uint32_t sheet = 0; sheet < sheet_count; sheet++)
-        buffer_release(&drawing.sheets[sheet]);
 }

@@ -16,5 +16,4 @@ typedef struct {
 /* A block that has only a number gets a "#", to set it apart from the counts beside it. */
 void graph_spell_block(const Listing *listing, BlockId block, Buffer *out);
 
-/* A lack of memory shows in out or in the arena. */
 void graph_draw(Arena *arena, const GraphSubject *subject, Buffer *out);

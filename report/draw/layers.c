@@ -20,26 +20,28 @@ typedef struct {
     uint32_t *links[2], *link_start[2]; /* by side, then by node */
     uint32_t *counts;                   /* scratch, one more than nodes */
     Ranked *ranked;
-    bool *crosses_trunk; /* by link */
+    bool *crosses_inner; /* by link */
     /* Of one alignment: nodes that stand in line form a column, named after its first. */
     uint32_t *column, *next_in_column, *ready;
     int32_t *shift, *column_x;
 } Placer;
 
-static bool is_trunk(const LayeredGraph *graph, uint32_t link) {
+static bool is_inner_segment(const LayeredGraph *graph, uint32_t link) {
     const uint32_t *ends = graph->links[link].ends;
     return graph->nodes[ends[ABOVE]].waypoint && graph->nodes[ends[BELOW]].waypoint;
 }
 
-/* The links on one side of a node that count for its place: a trunk's alone, to keep it straight.
- */
+/* The links on one side of a node that count for its place. If one is an inner segment, only that
+ * counts, to keep it straight. */
 static uint32_t pulling_links(const Placer *placer, uint32_t node, int side,
                               const uint32_t **links) {
     const uint32_t start = placer->link_start[side][node];
     const uint32_t count = placer->link_start[side][node + 1] - start;
     *links = placer->links[side] + start;
-    for (uint32_t i = 0; count > 1 && i < count; i++) {
-        if (is_trunk(placer->graph, (*links)[i])) {
+    if (count < 2)
+        return count;
+    for (uint32_t i = 0; i < count; i++) {
+        if (is_inner_segment(placer->graph, (*links)[i])) {
             *links += i;
             return 1;
         }
@@ -47,6 +49,12 @@ static uint32_t pulling_links(const Placer *placer, uint32_t node, int side,
     return count;
 }
 
+/* The layer that comes index-th in a sweep that looks at that side of each node. */
+static uint32_t layer_in_sweep(const LayeredGraph *graph, uint32_t index, int side) {
+    return side == ABOVE ? index : graph->layer_count - 1 - index;
+}
+
+/* Counting sorts: of the links by node, on each side, and of the nodes by layer. */
 static void index_links(Placer *placer) {
     const LayeredGraph *graph = placer->graph;
     for (int side = ABOVE; side <= BELOW; side++) {
@@ -70,9 +78,12 @@ static void index_links(Placer *placer) {
 
 static int compare_ranked(const void *left, const void *right) {
     const Ranked *a = left, *b = right;
-    return a->key != b->key ? (a->key < b->key ? -1 : 1) : a->rank < b->rank ? -1 : 1;
+    if (a->key != b->key)
+        return a->key < b->key ? -1 : 1;
+    return a->rank < b->rank ? -1 : 1;
 }
 
+/* Sorts a layer by the mean position of what each node is linked to on that side. */
 static void order_layer(Placer *placer, uint32_t layer, int side) {
     const uint32_t start = placer->layer_start[layer];
     const uint32_t count = placer->layer_start[layer + 1] - start;
@@ -89,8 +100,9 @@ static void order_layer(Placer *placer, uint32_t layer, int side) {
                    (int64_t)link->ports[side] * KEY_SCALE /
                        (placer->graph->nodes[link->ends[side]].width + 1);
         }
-        key = link_count ? sum / link_count : key;
-        placer->ranked[i] = (Ranked){key, i, node};
+        if (link_count)
+            key = sum / link_count;
+        placer->ranked[i] = (Ranked){.key = key, .rank = i, .node = node};
     }
     array_sort(placer->ranked, count, sizeof *placer->ranked, compare_ranked);
     for (uint32_t i = 0; i < count; i++) {
@@ -112,7 +124,8 @@ static uint64_t count_crossings(const Placer *placer) {
             for (uint32_t at = placer->rank[end] + 1; at; at &= at - 1)
                 crossings -= placer->counts[at];
         }
-        for (uint32_t j = start[0]; j < start[1]; j++, seen++) {
+        for (uint32_t j = start[0]; j < start[1]; j++) {
+            seen++;
             const uint32_t end = graph->links[placer->links[BELOW][j]].ends[BELOW];
             for (uint32_t at = placer->rank[end] + 1; at <= graph->node_count; at += at & -at)
                 placer->counts[at]++;
@@ -121,14 +134,15 @@ static uint64_t count_crossings(const Placer *placer) {
     return crossings;
 }
 
+/* Sweeps down and up in turn, and keeps the order with the fewest crossings. */
 static void order_layers(Placer *placer) {
     const LayeredGraph *graph = placer->graph;
-    uint32_t *best = placer->ready;
+    uint32_t *best = placer->ready; /* which is free until the alignments */
     uint64_t fewest = UINT64_MAX;
     for (int sweep = 0; sweep < SWEEPS && fewest; sweep++) {
         const int side = sweep % 2;
         for (uint32_t i = 1; i < graph->layer_count; i++)
-            order_layer(placer, side == ABOVE ? i : graph->layer_count - 1 - i, side);
+            order_layer(placer, layer_in_sweep(graph, i, side), side);
         const uint64_t crossings = count_crossings(placer);
         if (crossings < fewest) {
             fewest = crossings;
@@ -159,37 +173,42 @@ static uint32_t node_at(const Placer *placer, uint32_t index, int direction) {
     return placer->order[direction > 0 ? index : placer->graph->node_count - 1 - index];
 }
 
-static void mark_trunk_crossings(Placer *placer, int direction) {
+/* A link that crosses an inner segment must not be used to align its ends. */
+static void mark_inner_crossings(Placer *placer, int direction) {
     const LayeredGraph *graph = placer->graph;
-    int64_t trunk = INT64_MIN;
+    int64_t inner = INT64_MIN;
     for (uint32_t i = 0; i < graph->node_count; i++) {
         const uint32_t *start = &placer->link_start[ABOVE][node_at(placer, i, direction)];
-        const int64_t passed = trunk;
+        const int64_t passed = inner;
         for (uint32_t j = start[0]; j < start[1]; j++) {
             const uint32_t link = placer->links[ABOVE][j];
             const int64_t rank = direction * (int64_t)placer->rank[graph->links[link].ends[ABOVE]];
-            if (is_trunk(graph, link))
-                trunk = rank;
+            if (is_inner_segment(graph, link))
+                inner = rank;
             else if (rank < passed)
-                placer->crosses_trunk[link] = true;
+                placer->crosses_inner[link] = true;
         }
     }
 }
 
 static void align_layer(Placer *placer, uint32_t layer, int side, int direction) {
     const uint32_t start = placer->layer_start[layer], end = placer->layer_start[layer + 1];
-    int64_t taken = INT64_MIN;
+    int64_t taken = INT64_MIN; /* how far the neighbouring layer is used up; alignments never cross */
     for (uint32_t i = 0; i < end - start; i++) {
         const uint32_t node = placer->order[direction > 0 ? start + i : end - 1 - i], *links;
         placer->column[node] = node;
         placer->next_in_column[node] = NONE;
         placer->shift[node] = 0;
         const uint32_t count = pulling_links(placer, node, side, &links);
-        for (uint32_t second = 0; count && second < 2; second++) {
-            const uint32_t median = links[(count - (second == (direction < 0))) / 2];
+        if (count == 0)
+            continue;
+        /* An even count has two medians. The one that we come to first is tried first. */
+        const uint32_t medians[2] = {links[(count - 1) / 2], links[count / 2]};
+        for (uint32_t attempt = 0; attempt < 2; attempt++) {
+            const uint32_t median = medians[direction > 0 ? attempt : 1 - attempt];
             const LayerLink *link = &placer->graph->links[median];
             const uint32_t other = link->ends[side];
-            if (placer->crosses_trunk[median] || direction * (int64_t)placer->rank[other] <= taken)
+            if (placer->crosses_inner[median] || direction * (int64_t)placer->rank[other] <= taken)
                 continue;
             taken = direction * (int64_t)placer->rank[other];
             placer->column[node] = placer->column[other];
@@ -208,45 +227,56 @@ static uint32_t neighbour(const Placer *placer, uint32_t node, int direction, in
     if (rank >= placer->graph->node_count || nodes[placer->order[rank]].layer != nodes[node].layer)
         return NONE;
     const uint32_t next = placer->order[rank];
-    *distance = placer->shift[node] - placer->shift[next] +
-                (nodes[node].width + nodes[next].width + 1) / 2 +
-                (nodes[node].waypoint || nodes[next].waypoint ? WAYPOINT_GAP : NODE_GAP);
+    const bool beside_waypoint = nodes[node].waypoint || nodes[next].waypoint;
+    const int32_t gap = beside_waypoint ? WAYPOINT_GAP : NODE_GAP;
+    const int32_t half_widths = (nodes[node].width + nodes[next].width + 1) / 2;
+    *distance = placer->shift[node] - placer->shift[next] + half_widths + gap;
     return next;
 }
 
-/* Packs the columns to one side, then draws each back until it meets its neighbour. */
-static void compact(Placer *placer, int direction) {
+/* Packs the columns to one side, in topological order. Leaves that order in placer->ready, and
+ * returns the number of columns. */
+static uint32_t pack_columns(Placer *placer, int direction) {
     const uint32_t node_count = placer->graph->node_count;
-    uint32_t *waiting = placer->counts, ready_count = 0;
+    uint32_t *waiting = placer->counts; /* by column: neighbours that are not placed yet */
+    uint32_t ready_count = 0;
     int32_t *x = placer->column_x, distance = 0;
     memset(waiting, 0, node_count * sizeof *waiting);
     memset(x, 0, node_count * sizeof *x);
     for (uint32_t node = 0; node < node_count; node++)
-        waiting[placer->column[node]] += neighbour(placer, node, -direction, &distance) != NONE;
+        if (neighbour(placer, node, -direction, &distance) != NONE)
+            waiting[placer->column[node]]++;
     for (uint32_t node = 0; node < node_count; node++)
         if (placer->column[node] == node && !waiting[node])
             placer->ready[ready_count++] = node;
     for (uint32_t i = 0; i < ready_count; i++) {
-        for (uint32_t node = placer->ready[i]; node != NONE; node = placer->next_in_column[node]) {
+        const uint32_t placed = placer->ready[i];
+        for (uint32_t node = placed; node != NONE; node = placer->next_in_column[node]) {
             const uint32_t next = neighbour(placer, node, direction, &distance);
             if (next == NONE)
                 continue;
             const uint32_t column = placer->column[next];
-            if (x[column] < x[placer->ready[i]] + distance)
-                x[column] = x[placer->ready[i]] + distance;
+            x[column] = GREATER(x[column], x[placed] + distance);
             if (--waiting[column] == 0)
                 placer->ready[ready_count++] = column;
         }
     }
-    while (ready_count-- > 0) {
+    return ready_count;
+}
+
+/* Packs the columns, then draws each back until it meets its neighbour. */
+static void compact(Placer *placer, int direction) {
+    int32_t *x = placer->column_x, distance = 0;
+    for (uint32_t i = pack_columns(placer, direction); i-- > 0;) {
+        const uint32_t column = placer->ready[i];
         int32_t farthest = INT32_MAX;
-        const uint32_t column = placer->ready[ready_count];
         for (uint32_t node = column; node != NONE; node = placer->next_in_column[node]) {
             const uint32_t next = neighbour(placer, node, direction, &distance);
-            if (next != NONE && x[placer->column[next]] - distance < farthest)
-                farthest = x[placer->column[next]] - distance;
+            if (next != NONE)
+                farthest = LESSER(farthest, x[placer->column[next]] - distance);
         }
-        x[column] = farthest == INT32_MAX ? x[column] : farthest;
+        if (farthest != INT32_MAX)
+            x[column] = farthest;
     }
 }
 
@@ -255,8 +285,8 @@ static int32_t start_at_zero(const LayeredGraph *graph, int32_t *x) {
     int32_t left = INT32_MAX, right = INT32_MIN;
     for (uint32_t node = 0; node < graph->node_count; node++) {
         const int32_t half = (graph->nodes[node].width + 1) / 2;
-        left = x[node] - half < left ? x[node] - half : left;
-        right = x[node] + half > right ? x[node] + half : right;
+        left = LESSER(left, x[node] - half);
+        right = GREATER(right, x[node] + half);
     }
     for (uint32_t node = 0; node < graph->node_count; node++)
         x[node] -= left;
@@ -271,22 +301,23 @@ static void balance(Placer *placer, int32_t *places) {
     for (int way = 0; way < 4; way++) {
         const int side = way / 2, direction = way % 2 ? -1 : 1;
         for (uint32_t i = 0; i < graph->layer_count; i++)
-            align_layer(placer, side == ABOVE ? i : graph->layer_count - 1 - i, side, direction);
+            align_layer(placer, layer_in_sweep(graph, i, side), side, direction);
         compact(placer, direction);
         int32_t *x = places + (size_t)way * count;
         for (uint32_t node = 0; node < count; node++)
             x[node] = direction * (placer->column_x[placer->column[node]] + placer->shift[node]);
         widths[way] = start_at_zero(graph, x);
-        narrowest = widths[way] < narrowest ? widths[way] : narrowest;
+        narrowest = LESSER(narrowest, widths[way]);
     }
     for (uint32_t node = 0; node < count; node++) {
         int32_t sum = 0, least = INT32_MAX, most = INT32_MIN;
         for (int way = 0; way < 4; way++) {
-            const int32_t x = places[(size_t)way * count + node] +
-                              (way % 2 ? narrowest : widths[way]) - widths[way];
+            int32_t x = places[(size_t)way * count + node];
+            if (way % 2) /* made from the right, so its right edge meets the narrowest one's */
+                x += narrowest - widths[way];
             sum += x;
-            least = x < least ? x : least;
-            most = x > most ? x : most;
+            least = LESSER(least, x);
+            most = GREATER(most, x);
         }
         placer->column_x[node] = (sum - least - most) / 2;
     }
@@ -295,9 +326,9 @@ static void balance(Placer *placer, int32_t *places) {
         graph->nodes[node].x = placer->column_x[node];
 }
 
-bool layers_place(Arena *arena, LayeredGraph *graph) {
+void layers_place(Arena *arena, LayeredGraph *graph) {
     if (graph->node_count == 0)
-        return true;
+        return;
     const size_t nodes = graph->node_count + 1, links = graph->link_count;
     Placer placer = {
         .graph = graph,
@@ -308,7 +339,7 @@ bool layers_place(Arena *arena, LayeredGraph *graph) {
         .link_start = {ARENA_ARRAY(arena, uint32_t, nodes), ARENA_ARRAY(arena, uint32_t, nodes)},
         .counts = ARENA_ARRAY(arena, uint32_t, nodes),
         .ranked = ARENA_ARRAY(arena, Ranked, nodes),
-        .crosses_trunk = ARENA_ARRAY(arena, bool, links),
+        .crosses_inner = ARENA_ARRAY(arena, bool, links),
         .column = ARENA_ARRAY(arena, uint32_t, nodes),
         .next_in_column = ARENA_ARRAY(arena, uint32_t, nodes),
         .ready = ARENA_ARRAY(arena, uint32_t, nodes),
@@ -316,14 +347,11 @@ bool layers_place(Arena *arena, LayeredGraph *graph) {
         .column_x = ARENA_ARRAY(arena, int32_t, nodes),
     };
     int32_t *places = ARENA_ARRAY(arena, int32_t, 4 * nodes);
-    if (arena->failed)
-        return false;
     index_links(&placer);
     order_layers(&placer);
     sort_links(&placer, ABOVE);
     sort_links(&placer, BELOW);
-    mark_trunk_crossings(&placer, 1);
-    mark_trunk_crossings(&placer, -1);
+    mark_inner_crossings(&placer, 1);
+    mark_inner_crossings(&placer, -1);
     balance(&placer, places);
-    return true;
 }

@@ -1,5 +1,13 @@
 /* layers.h: the horizontal placement of a layered graph whose links all join one layer to the next.
- * Barycentre sweeps order each layer; then Brandes and Köpf's alignment makes chains straight. */
+ *
+ * A link that would span several layers is given as a chain through *waypoints*, one in each layer
+ * between. A link between two waypoints is an *inner segment*; these are kept vertical.
+ *
+ * First, barycentre sweeps order each layer so that few links cross. Then comes the method of
+ * Brandes and Köpf ("Fast and simple horizontal coordinate assignment"): each node is aligned with
+ * a median neighbour, aligned nodes form a *column*, and the columns are packed together. That is
+ * done four ways (from the top or the bottom, the left or the right), and the results are averaged.
+ * The nodes of a layer never overlap. */
 #pragma once
 
 #include "engine/base/arena.h"
@@ -23,5 +31,5 @@ typedef struct {
     int32_t width; /* the result; the leftmost node starts at 0 */
 } LayeredGraph;
 
-/* False if memory runs out. O((nodes + links) log nodes). */
-bool layers_place(Arena *arena, LayeredGraph *graph);
+/* O((nodes + links) log nodes). */
+void layers_place(Arena *arena, LayeredGraph *graph);

@@ -3,21 +3,26 @@
  * their waypoints, which keeps a hundred jumps to one exit a single line. */
 #include "report/draw/layout.h"
 
+#include <assert.h>
+#include <stdlib.h>
+
 #include "engine/base/table.h"
 #include "report/draw/layers.h"
 
 #define NONE UINT32_MAX
 enum {
     LAYER_GAP = 24,
+    MOST_EXTRA_GAP = 80,
     RIM_GAP = 14,
     LEFT_MARGIN = 18,
     RIGHT_MARGIN = 10,
     END_MARGIN = 8,
     LANE = 7
 };
-enum { FOLD_ABOVE_BLOCKS = 120, FOLD_FROM_NODES = 10 };
-enum { MOST_BLOCKS = 4000, DEEPEST_CYCLE = 40, MOST_WAYPOINTS = 200000, MOST_STEPS = 2000000 };
+enum { COLLAPSE_ABOVE_BLOCKS = 120, COLLAPSE_FROM_NODES = 10 };
+enum { MOST_BLOCKS = 4000, DEEPEST_CYCLE = 40, MOST_WAYPOINTS = 200000, MOST_MOVES = 2000000 };
 
+/* The part of an edge that lies in one region. */
 typedef struct {
     uint32_t from, to; /* nodes; NONE for the region's upper and lower rim */
     BlockId target;
@@ -36,9 +41,10 @@ typedef struct {
     VECTOR(LayerNode) nodes;
     VECTOR(LayerLink) links;
     VECTOR(Hop) hops;
-    HandleMap hopped, next; /* by node and target */
+    HandleMap known_hops; /* by node and target */
+    HandleMap next; /* by node and target: the node that comes next on the way there */
     HandleMap waypoints;    /* by layer and target */
-    uint32_t last_layer;
+    uint32_t last_layer; /* the lower rim; layer 0 is the upper one, and both hold only waypoints */
     int32_t *tops, *bottoms; /* by layer */
     LaidCycle laid;
 } Region;
@@ -50,13 +56,13 @@ typedef struct {
     Region *regions;
     uint32_t region_count;
     uint32_t *region_of, *node_of; /* by block */
-    uint32_t waypoint_count, step_count;
+    uint32_t waypoint_count, move_count;
     Layout *layout;
 } Planner;
 
 static uint64_t key_of(uint32_t first, BlockId target) { return (uint64_t)first << 32 | target; }
 
-static bool make_regions(Planner *planner, const Annotations *annotations) {
+static void make_regions(Planner *planner, const Annotations *annotations) {
     Arena *arena = planner->arena;
     planner->regions[0].header = NO_BLOCK;
     for (BlockId block = 0; block < planner->listing->block_count; block++) {
@@ -64,9 +70,9 @@ static bool make_regions(Planner *planner, const Annotations *annotations) {
         Region *region = &planner->regions[index];
         planner->region_of[block] = index;
         planner->node_of[block] = region->members.count;
-        region->shown_nodes = ++region->laid.block_count;
-        if (!VECTOR_PUSH(arena, &region->members, (Member){block, 0}))
-            return false;
+        region->laid.block_count++;
+        region->shown_nodes++;
+        VECTOR_PUSH(arena, &region->members, (Member){.block = block});
     }
     for (uint32_t index = 1; index < planner->region_count; index++) {
         const CycleFacts *cycle = &annotations->cycles[index - 1];
@@ -77,22 +83,21 @@ static bool make_regions(Planner *planner, const Annotations *annotations) {
         Region *parent = &planner->regions[region->parent];
         region->depth = parent->depth + 1;
         region->node_in_parent = parent->members.count;
-        planner->layout->too_large |= region->depth > DEEPEST_CYCLE;
-        if (!VECTOR_PUSH(arena, &parent->members, (Member){NO_BLOCK, index}))
-            return false;
+        if (region->depth > DEEPEST_CYCLE)
+            planner->layout->too_large = true;
+        VECTOR_PUSH(arena, &parent->members, (Member){.block = NO_BLOCK, .region = index});
     }
-    return true;
 }
 
 /* A cycle that is nearly the whole function stays open, or there would be nothing to see. */
-static void choose_folds(Planner *planner) {
+static void choose_collapsed(Planner *planner) {
     const uint32_t block_count = planner->listing->block_count;
     for (uint32_t index = planner->region_count; index-- > 1;) {
         Region *region = &planner->regions[index], *parent = &planner->regions[region->parent];
-        region->laid.folded = block_count > FOLD_ABOVE_BLOCKS &&
-                              region->shown_nodes >= FOLD_FROM_NODES &&
+        region->laid.collapsed = block_count > COLLAPSE_ABOVE_BLOCKS &&
+                              region->shown_nodes >= COLLAPSE_FROM_NODES &&
                               region->laid.block_count < block_count / 4 * 3;
-        parent->shown_nodes += region->laid.folded ? 1 : region->shown_nodes;
+        parent->shown_nodes += region->laid.collapsed ? 1 : region->shown_nodes;
         parent->laid.block_count += region->laid.block_count;
     }
 }
@@ -108,21 +113,28 @@ static uint32_t node_holding(const Planner *planner, uint32_t index, BlockId blo
     return node;
 }
 
-static bool cut_edge(Planner *planner, BlockId from, BlockId target) {
+/* Follows an edge out of the regions that it leaves and into those that it enters. */
+static void cut_edge(Planner *planner, BlockId from, BlockId target) {
     uint32_t index = planner->region_of[from], node = planner->node_of[from];
     for (;;) {
         Region *region = &planner->regions[index];
-        if (handle_map_get(&region->hopped, key_of(node, target)) != TABLE_NONE)
-            return true;
+        if (handle_map_get(&region->known_hops, key_of(node, target)) != TABLE_NONE)
+            return; /* another edge has been cut from here on */
         const bool back = target == region->header && node != NONE;
         const uint32_t to = back ? NONE : node_holding(planner, index, target);
-        if (!handle_map_set(planner->arena, &region->hopped, key_of(node, target), 0) ||
-            !VECTOR_PUSH(planner->arena, &region->hops, (Hop){node, to, target}))
-            return false;
-        if (back || (to != NONE && !region->members.items[to].region))
-            return true;
-        node = to == NONE ? region->node_in_parent : NONE;
-        index = to == NONE ? region->parent : region->members.items[to].region;
+        handle_map_set(planner->arena, &region->known_hops, key_of(node, target), 0);
+        VECTOR_PUSH(planner->arena, &region->hops, (Hop){.from = node, .to = to, .target = target});
+        if (back)
+            return;
+        if (to == NONE) { /* out, to the parent */
+            node = region->node_in_parent;
+            index = region->parent;
+        } else if (region->members.items[to].region) { /* into a child, by its upper rim */
+            node = NONE;
+            index = region->members.items[to].region;
+        } else {
+            return;
+        }
     }
 }
 
@@ -131,22 +143,23 @@ static bool cut_edge(Planner *planner, BlockId from, BlockId target) {
 static uint32_t choose_stuck_node(const Region *region, const uint32_t *waiting) {
     uint32_t first = NONE;
     for (uint32_t node = 0; node < region->members.count; node++) {
-        if (waiting[node] && region->nodes.items[node].layer > 1)
+        if (!waiting[node])
+            continue;
+        if (region->nodes.items[node].layer > 1)
             return node;
-        first = waiting[node] && first == NONE ? node : first;
+        if (first == NONE)
+            first = node;
     }
     return first;
 }
 
-/* Longest paths from the top. */
-static bool assign_layers(Arena *arena, Region *region) {
+/* A node's layer is the length of the longest path to it from the top. */
+static void assign_layers(Arena *arena, Region *region) {
     const uint32_t count = region->members.count;
     uint32_t *waiting = ARENA_ARRAY(arena, uint32_t, count);
     uint32_t *ready = ARENA_ARRAY(arena, uint32_t, count);
     uint32_t *first_hop = arena_handle_array(arena, count);
     uint32_t *next_hop = ARENA_ARRAY(arena, uint32_t, region->hops.count);
-    if (arena->failed)
-        return false;
     for (uint32_t i = 0; i < region->hops.count; i++) {
         const Hop *hop = &region->hops.items[i];
         if (hop->from == NONE || hop->to == NONE)
@@ -167,19 +180,19 @@ static bool assign_layers(Arena *arena, Region *region) {
             waiting[ready[done]] = 0;
         }
         const uint32_t below = nodes[ready[done]].layer + 1;
-        region->last_layer = below > region->last_layer ? below : region->last_layer;
+        region->last_layer = GREATER(region->last_layer, below);
         for (uint32_t i = first_hop[ready[done]]; i != NONE; i = next_hop[i]) {
             const uint32_t to = region->hops.items[i].to;
             if (!waiting[to])
                 continue;
-            nodes[to].layer = below > nodes[to].layer ? below : nodes[to].layer;
+            nodes[to].layer = GREATER(nodes[to].layer, below);
             if (--waiting[to] == 0)
                 ready[ready_count++] = to;
         }
     }
-    return true;
 }
 
+/* The region that a node stands for; 0 if it is a block or a waypoint. */
 static uint32_t child_at(const Region *region, uint32_t node) {
     return node < region->members.count ? region->members.items[node].region : 0;
 }
@@ -188,114 +201,130 @@ static uint32_t child_at(const Region *region, uint32_t node) {
 static int32_t port_of(const Planner *planner, const Region *region, uint32_t node, BlockId target,
                        bool lower) {
     const Region *child = &planner->regions[child_at(region, node)];
-    if (child == planner->regions || child->laid.folded)
+    if (child == planner->regions || child->laid.collapsed)
         return 0;
     const uint32_t rim =
         handle_map_get(&child->waypoints, key_of(lower ? child->last_layer : 0, target));
+    assert(rim != TABLE_NONE);
     return LEFT_MARGIN + child->nodes.items[rim].x - child->laid.box.width / 2;
 }
 
-/* NONE if memory runs out. */
+/* Adds it if there is none yet. */
 static uint32_t waypoint_at(Planner *planner, Region *region, uint32_t layer, BlockId target) {
     const uint32_t found = handle_map_get(&region->waypoints, key_of(layer, target));
     if (found != TABLE_NONE)
         return found;
-    planner->layout->too_large |= ++planner->waypoint_count > MOST_WAYPOINTS;
+    if (++planner->waypoint_count > MOST_WAYPOINTS)
+        planner->layout->too_large = true;
     const uint32_t node = region->nodes.count;
-    return VECTOR_PUSH(planner->arena, &region->nodes, (LayerNode){layer, 0, true}) &&
-                   handle_map_set(planner->arena, &region->waypoints, key_of(layer, target), node)
-               ? node
-               : NONE;
+    VECTOR_PUSH(planner->arena, &region->nodes, (LayerNode){.layer = layer, .waypoint = true});
+    handle_map_set(planner->arena, &region->waypoints, key_of(layer, target), node);
+    return node;
 }
 
-static bool link_hop(Planner *planner, Region *region, Hop hop) {
-    uint32_t node = hop.from == NONE ? waypoint_at(planner, region, 0, hop.target) : hop.from;
+/* Makes a hop a chain of links, each from one layer to the next. */
+static void link_hop(Planner *planner, Region *region, Hop hop) {
+    uint32_t node = hop.from;
     if (node == NONE)
-        return false;
+        node = waypoint_at(planner, region, 0, hop.target);
     const uint32_t end = hop.to == NONE ? region->last_layer : region->nodes.items[hop.to].layer;
     for (uint32_t layer = region->nodes.items[node].layer + 1; layer <= end; layer++) {
         if (handle_map_get(&region->next, key_of(node, hop.target)) != TABLE_NONE)
-            break;
-        const uint32_t next = layer == end && hop.to != NONE
-                                  ? hop.to
-                                  : waypoint_at(planner, region, layer, hop.target);
-        if (next == NONE)
-            return false;
-        const LayerLink link = {{node, next},
-                                {port_of(planner, region, node, hop.target, true),
-                                 port_of(planner, region, next, hop.target, false)}};
-        if (!VECTOR_PUSH(planner->arena, &region->links, link) ||
-            !handle_map_set(planner->arena, &region->next, key_of(node, hop.target), next))
-            return false;
+            return; /* it has joined another hop to the same target */
+        uint32_t next = hop.to;
+        if (layer < end || hop.to == NONE)
+            next = waypoint_at(planner, region, layer, hop.target);
+        const LayerLink link = {.ends = {node, next},
+                                .ports = {port_of(planner, region, node, hop.target, true),
+                                          port_of(planner, region, next, hop.target, false)}};
+        VECTOR_PUSH(planner->arena, &region->links, link);
+        handle_map_set(planner->arena, &region->next, key_of(node, hop.target), next);
         node = next;
     }
-    return true;
+}
+
+static void link_hops(Planner *planner, Region *region, bool back_edges) {
+    for (uint32_t i = 0; i < region->hops.count && !planner->layout->too_large; i++) {
+        const Hop hop = region->hops.items[i];
+        const bool back = hop.target == region->header;
+        if (back == back_edges)
+            link_hop(planner, region, hop);
+    }
 }
 
 static Box *box_of(const Planner *planner, Member member) {
-    return member.region ? &planner->regions[member.region].laid.box
-                         : &planner->layout->blocks[member.block];
+    if (member.region)
+        return &planner->regions[member.region].laid.box;
+    return &planner->layout->blocks[member.block];
 }
 
-static bool stack_layers(Planner *planner, Region *region) {
-    region->tops = ARENA_ARRAY(planner->arena, int32_t, region->last_layer + 1);
-    region->bottoms = ARENA_ARRAY(planner->arena, int32_t, region->last_layer + 1);
-    if (!region->tops || !region->bottoms)
-        return false;
+/* By layer: the height of its tallest node. */
+static const int32_t *measure_heights(const Planner *planner, const Region *region) {
+    int32_t *heights = ARENA_ARRAY(planner->arena, int32_t, region->last_layer + 1);
     for (uint32_t node = 0; node < region->members.count; node++) {
         const int32_t height = box_of(planner, region->members.items[node])->height;
-        int32_t *tallest = &region->bottoms[region->nodes.items[node].layer];
-        *tallest = height > *tallest ? height : *tallest;
+        const uint32_t layer = region->nodes.items[node].layer;
+        heights[layer] = GREATER(heights[layer], height);
     }
-    /* Until the end of this loop, tops holds how far links reach sideways into each layer. */
+    return heights;
+}
+
+/* By layer: how far sideways the links into it go. */
+static const int32_t *measure_reaches(const Planner *planner, const Region *region) {
+    int32_t *reaches = ARENA_ARRAY(planner->arena, int32_t, region->last_layer + 1);
     for (uint32_t i = 0; i < region->links.count; i++) {
         const LayerLink *link = &region->links.items[i];
         const LayerNode *above = &region->nodes.items[link->ends[0]];
         const LayerNode *below = &region->nodes.items[link->ends[1]];
-        int32_t reach = above->x + link->ports[0] - below->x - link->ports[1];
-        reach = reach < 0 ? -reach : reach;
-        if (reach > region->tops[below->layer])
-            region->tops[below->layer] = reach;
+        const int32_t reach = abs(above->x + link->ports[0] - below->x - link->ports[1]);
+        reaches[below->layer] = GREATER(reaches[below->layer], reach);
     }
-    int32_t y = END_MARGIN;
-    for (uint32_t layer = 0; layer <= region->last_layer; layer++) {
-        const int32_t extra = region->tops[layer] < 800 ? region->tops[layer] / 10 : 80;
-        if (layer > 0)
-            y += (layer == 1 || layer == region->last_layer ? RIM_GAP : LAYER_GAP) + extra;
-        region->tops[layer] = y;
-        y = region->bottoms[layer] += y;
-    }
-    region->laid.inside.height = y + 2 * END_MARGIN;
-    return true;
+    return reaches;
 }
 
-static bool lay_out_region(Planner *planner, Region *region) {
-    for (uint32_t node = 0; node < region->members.count; node++) {
-        const LayerNode laid = {1, box_of(planner, region->members.items[node])->width};
-        if (!VECTOR_PUSH(planner->arena, &region->nodes, laid))
-            return false;
-    }
-    if (!assign_layers(planner->arena, region))
-        return false;
-    /* Back edges come first, which starts them on the side where they turn up. */
-    for (int back = 1; back >= 0; back--) {
-        for (uint32_t i = 0; i < region->hops.count && !planner->layout->too_large; i++) {
-            const Hop hop = region->hops.items[i];
-            if ((hop.target == region->header) == back && !link_hop(planner, region, hop))
-                return false;
+static void stack_layers(Planner *planner, Region *region) {
+    const int32_t *heights = measure_heights(planner, region);
+    const int32_t *reaches = measure_reaches(planner, region);
+    region->tops = ARENA_ARRAY(planner->arena, int32_t, region->last_layer + 1);
+    region->bottoms = ARENA_ARRAY(planner->arena, int32_t, region->last_layer + 1);
+    int32_t y = END_MARGIN;
+    for (uint32_t layer = 0; layer <= region->last_layer; layer++) {
+        if (layer > 0) {
+            const bool at_rim = layer == 1 || layer == region->last_layer;
+            y += at_rim ? RIM_GAP : LAYER_GAP;
+            y += LESSER(reaches[layer] / 10, MOST_EXTRA_GAP); /* so that no link is nearly flat */
         }
+        region->tops[layer] = y;
+        y += heights[layer];
+        region->bottoms[layer] = y;
     }
+    region->laid.inside.height = y + 2 * END_MARGIN;
+}
+
+/* Its children must have been laid out. */
+static void lay_out_region(Planner *planner, Region *region) {
+    for (uint32_t node = 0; node < region->members.count; node++) {
+        const int32_t width = box_of(planner, region->members.items[node])->width;
+        VECTOR_PUSH(planner->arena, &region->nodes, (LayerNode){.layer = 1, .width = width});
+    }
+    assign_layers(planner->arena, region);
+    /* Back edges come first, which starts them on the left, where they turn upwards. */
+    link_hops(planner, region, true);
+    link_hops(planner, region, false);
     if (planner->layout->too_large)
-        return true;
-    LayeredGraph graph = {region->nodes.items, region->links.items, region->nodes.count,
-                          region->links.count, region->last_layer + 1};
-    if (!layers_place(planner->arena, &graph) || !stack_layers(planner, region))
-        return false;
+        return;
+    LayeredGraph graph = {.nodes = region->nodes.items,
+                          .links = region->links.items,
+                          .node_count = region->nodes.count,
+                          .link_count = region->links.count,
+                          .layer_count = region->last_layer + 1};
+    layers_place(planner->arena, &graph);
+    stack_layers(planner, region);
     region->laid.inside.width = LEFT_MARGIN + graph.width + RIGHT_MARGIN;
-    region->laid.box = region->laid.folded
-                           ? (Box){.width = LAYOUT_FOLDED_WIDTH, .height = LAYOUT_BLOCK_HEIGHT + 8}
-                           : region->laid.inside;
-    return true;
+    if (region->laid.collapsed)
+        region->laid.box = (Box){.width = LAYOUT_COLLAPSED_WIDTH, .height = LAYOUT_BLOCK_HEIGHT + 8};
+    else
+        region->laid.box = region->laid.inside;
 }
 
 static int32_t node_x(const Region *region, uint32_t node) {
@@ -304,7 +333,7 @@ static int32_t node_x(const Region *region, uint32_t node) {
 
 static void place_members(Planner *planner, uint32_t index) {
     Region *region = &planner->regions[index];
-    if (index && !region->laid.folded)
+    if (index && !region->laid.collapsed)
         region->laid.inside = region->laid.box;
     else
         region->laid.inside.sheet = index;
@@ -316,21 +345,29 @@ static void place_members(Planner *planner, uint32_t index) {
     }
 }
 
-/* Failures of the next two show in the arena. */
 static void add_point(Planner *planner, Route *route, int32_t x, int32_t y) {
     Layout *layout = planner->layout;
-    Point *end = route->point_count ? &layout->points.items[layout->points.count - 1] : NULL;
-    if (route->kind == ROUTE_FORWARD && route->point_count >= 2 && end[0].x == x && end[-1].x == x)
-        end->y = y;
-    else if (route->kind != ROUTE_FORWARD || !end || end->x != x || end->y != y)
-        route->point_count += VECTOR_PUSH(planner->arena, &layout->points, (Point){x, y});
+    if (route->kind == ROUTE_FORWARD && route->point_count > 0) {
+        Point *end = &layout->points.items[layout->points.count - 1];
+        if (end->x == x && end->y == y)
+            return;
+        if (route->point_count >= 2 && end->x == x && end[-1].x == x) {
+            end->y = y; /* a vertical line only grows longer */
+            return;
+        }
+    }
+    VECTOR_PUSH(planner->arena, &layout->points, (Point){x, y});
+    route->point_count++;
 }
 
 /* Ends the route so far, if there is one, and goes on with it on another sheet. */
 static void turn_sheet(Planner *planner, Route *route, uint32_t sheet) {
     if (route->point_count)
-        (void)VECTOR_PUSH(planner->arena, &planner->layout->routes, *route);
-    *route = (Route){route->from, route->to, route->edge, sheet, planner->layout->points.count};
+        VECTOR_PUSH(planner->arena, &planner->layout->routes, *route);
+    route->sheet = sheet;
+    route->first_point = planner->layout->points.count;
+    route->point_count = 0;
+    route->kind = ROUTE_FORWARD;
 }
 
 static void add_side(Planner *planner, Route *route, const Box *box, bool lower) {
@@ -349,7 +386,7 @@ static void route_back(Planner *planner, Route *route, const Region *region, int
 }
 
 /* Moves *node one layer down, or out of or into a region. False once the edge has arrived. */
-static bool route_step(Planner *planner, Route *route, const Region **at, uint32_t *node) {
+static bool advance_route(Planner *planner, Route *route, const Region **at, uint32_t *node) {
     const Region *region = *at;
     const BlockId target = route->to;
     const uint32_t layer = region->nodes.items[*node].layer;
@@ -360,7 +397,7 @@ static bool route_step(Planner *planner, Route *route, const Region **at, uint32
             route_back(planner, route, region, x);
             return false;
         }
-        if (region->laid.folded) {
+        if (region->laid.collapsed) {
             add_point(planner, route, x, region->laid.inside.height);
             turn_sheet(planner, route, region->laid.box.sheet);
             add_side(planner, route, &region->laid.box, true);
@@ -370,7 +407,7 @@ static bool route_step(Planner *planner, Route *route, const Region **at, uint32
         return true;
     }
     const uint32_t next = handle_map_get(&region->next, key_of(*node, target));
-    if (next == TABLE_NONE) {
+    if (next == TABLE_NONE) { /* the edge goes upwards, though it is no known back edge */
         const uint32_t holder =
             node_holding(planner, (uint32_t)(region - planner->regions), target);
         turn_sheet(planner, route, route->sheet);
@@ -384,10 +421,11 @@ static bool route_step(Planner *planner, Route *route, const Region **at, uint32
     *node = next;
     const uint32_t child = child_at(region, next);
     if (!child)
-        return next >= region->members.count;
-    *at = region = &planner->regions[child];
+        return next >= region->members.count; /* it goes on from a waypoint, and ends at a block */
+    region = &planner->regions[child];
+    *at = region;
     *node = handle_map_get(&region->waypoints, key_of(0, target));
-    if (region->laid.folded) {
+    if (region->laid.collapsed) {
         turn_sheet(planner, route, child);
         add_point(planner, route, node_x(region, *node), 0);
     }
@@ -395,30 +433,34 @@ static bool route_step(Planner *planner, Route *route, const Region **at, uint32
 }
 
 static void route_edge(Planner *planner, BlockId from, uint32_t edge) {
-    Route route = {from, planner->listing->edges[edge], edge};
+    Route route = {.from = from, .to = planner->listing->edges[edge], .edge = edge};
     turn_sheet(planner, &route, planner->layout->blocks[from].sheet);
     add_side(planner, &route, &planner->layout->blocks[from], true);
     const Region *region = &planner->regions[planner->region_of[from]];
-    for (uint32_t node = planner->node_of[from]; route_step(planner, &route, &region, &node);)
-        planner->layout->too_large |= ++planner->step_count > MOST_STEPS;
+    uint32_t node = planner->node_of[from];
+    while (advance_route(planner, &route, &region, &node))
+        if (++planner->move_count > MOST_MOVES)
+            planner->layout->too_large = true;
     turn_sheet(planner, &route, 0);
 }
 
-static bool lay_out(Planner *planner) {
+static void lay_out(Planner *planner) {
     const Listing *listing = planner->listing;
     Layout *layout = planner->layout;
-    choose_folds(planner);
+    choose_collapsed(planner);
     for (BlockId block = 0; block < listing->block_count; block++) {
-        layout->blocks[block] = (Box){0, 0, planner->widths[block], LAYOUT_BLOCK_HEIGHT};
+        layout->blocks[block] = (Box){.width = planner->widths[block], .height = LAYOUT_BLOCK_HEIGHT};
         const BlockSpan successors = listing_successors(listing, block);
         for (uint32_t i = 0; i < successors.count; i++)
-            if (!cut_edge(planner, block, successors.ids[i]))
-                return false;
+            cut_edge(planner, block, successors.ids[i]);
     }
-    for (uint32_t index = planner->region_count; index-- > 0 && !layout->too_large;)
-        if (!lay_out_region(planner, &planner->regions[index]))
-            return false;
-    for (uint32_t index = 0; index < planner->region_count && !layout->too_large; index++) {
+    /* Sizes are found from the innermost region outwards, and then places from the outermost. */
+    for (uint32_t index = planner->region_count; index-- > 0;) {
+        lay_out_region(planner, &planner->regions[index]);
+        if (layout->too_large)
+            return;
+    }
+    for (uint32_t index = 0; index < planner->region_count; index++) {
         place_members(planner, index);
         if (index)
             layout->cycles[index - 1] = planner->regions[index].laid;
@@ -427,10 +469,9 @@ static bool lay_out(Planner *planner) {
     for (BlockId block = 0; block < listing->block_count; block++)
         for (uint32_t i = 0; i < listing->blocks[block].edge_count && !layout->too_large; i++)
             route_edge(planner, block, listing->blocks[block].first_edge + i);
-    return !planner->arena->failed;
 }
 
-bool layout_make(Arena *arena, const Listing *listing, const Annotations *annotations,
+void layout_make(Arena *arena, const Listing *listing, const Annotations *annotations,
                  const int32_t *widths, Layout *layout) {
     const uint32_t block_count = listing->block_count;
     const uint32_t cycle_count =
@@ -451,6 +492,7 @@ bool layout_make(Arena *arena, const Listing *listing, const Annotations *annota
         .node_of = ARENA_ARRAY(arena, uint32_t, block_count),
         .layout = layout,
     };
-    return !arena->failed && make_regions(&planner, annotations) &&
-           (layout->too_large || lay_out(&planner));
+    make_regions(&planner, annotations);
+    if (!layout->too_large)
+        lay_out(&planner);
 }

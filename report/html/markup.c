@@ -3,17 +3,23 @@
 
 #include <inttypes.h>
 
-static inline void escape(Buffer *out, Text text, bool quotes) {
+/* Whether a byte is ASCII that may stand in a page as it is. */
+static inline bool is_harmless(unsigned char byte, bool escapes_quotes) {
+    if (byte < ' ')
+        return byte == '\n' || byte == '\t';
+    if (byte == '"')
+        return !escapes_quotes;
+    return byte < 127 && byte != '<' && byte != '>' && byte != '&';
+}
+
+static inline void escape(Buffer *out, Text text, bool escapes_quotes) {
     size_t written = 0;
     for (size_t i = 0; i < text.length; i++) {
         const unsigned char byte = text.bytes[i];
-        if (byte >= ' ' && byte < 127 && byte != '<' && byte != '>' && byte != '&' &&
-            (byte != '"' || !quotes))
-            continue;
-        if (byte == '\n' || byte == '\t')
+        if (is_harmless(byte, escapes_quotes))
             continue;
         const size_t length = byte > 127 ? text_character_length(text_from(text, i)) : 0;
-        if (length) {
+        if (length) { /* valid UTF-8 */
             i += length - 1;
             continue;
         }
@@ -37,7 +43,7 @@ void markup_content(Buffer *out, Text text) { escape(out, text, false); }
 void markup_format(Buffer *out, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    for (const char *mark; (mark = strchr(format, '%')); format = mark + 2) {
+    for (const char *mark = strchr(format, '%'); mark; mark = strchr(format, '%')) {
         buffer_add(out, format, (size_t)(mark - format));
         switch (mark[1]) {
         case 't': markup_text(out, va_arg(arguments, Text)); break;
@@ -47,6 +53,7 @@ void markup_format(Buffer *out, const char *format, ...) {
         case 'n': spell_grouped(out, va_arg(arguments, uint64_t)); break;
         default: buffer_add_byte(out, mark[1]);
         }
+        format = mark + 2;
     }
     buffer_add_string(out, format);
     va_end(arguments);
@@ -55,14 +62,18 @@ void markup_format(Buffer *out, const char *format, ...) {
 void spell_grouped(Buffer *out, uint64_t number) {
     char digits[28];
     size_t start = sizeof digits;
-    for (unsigned count = 0; number || count == 0; count++, number /= 10) {
+    unsigned count = 0;
+    do {
         if (count && count % 3 == 0)
             digits[--start] = ',';
         digits[--start] = (char)('0' + number % 10);
-    }
+        number /= 10;
+        count++;
+    } while (number);
     buffer_add(out, digits + start, sizeof digits - start);
 }
 
+/* "12.3". The fraction is left out if it is 0, or if the number is at least whole_from. */
 static void spell_tenths(Buffer *out, uint64_t tenths, uint64_t whole_from) {
     buffer_add_unsigned(out, tenths / 10);
     if (tenths / 10 < whole_from && tenths % 10)
@@ -88,13 +99,15 @@ void spell_growth(Buffer *out, uint64_t before, uint64_t after) {
         spell_brief(out, after / before);
         return;
     }
-    const double difference = (double)(after > before ? after - before : before - after);
-    const uint64_t tenths = (uint64_t)(difference * 1000 / (double)before + 0.5);
+    const double difference = (double)(GREATER(before, after) - LESSER(before, after));
+    uint64_t tenths = (uint64_t)(difference * 1000 / (double)before + 0.5);
+    if (tenths >= 100)
+        tenths += 5; /* from 10% on no fraction is shown, so round to a whole number */
     buffer_add_string(out, after >= before ? "+" : "−");
     if (tenths == 0 && after != before)
         buffer_add_string(out, "<0.1");
     else
-        spell_tenths(out, tenths >= 100 ? tenths + 5 : tenths, 10);
+        spell_tenths(out, tenths, 10);
     buffer_add_byte(out, '%');
 }
 
@@ -117,14 +130,29 @@ void spell_clipped(Buffer *out, Text text, size_t room) {
 /* Where the bracket that opens at `start` closes, or TEXT_NOT_FOUND. */
 static size_t closing_bracket(Text name, size_t start) {
     const char open = name.bytes[start], close = open == '<' ? '>' : ')';
-    size_t depth = 0;
-    for (size_t i = start; i < name.length; i++) {
-        depth += name.bytes[i] == open;
-        const bool arrow = close == '>' && i > 0 && name.bytes[i - 1] == '-';
-        if (name.bytes[i] == close && !arrow && --depth == 0)
+    size_t depth = 1;
+    for (size_t i = start + 1; i < name.length; i++) {
+        const bool arrow = name.bytes[i] == '>' && name.bytes[i - 1] == '-';
+        if (name.bytes[i] == open)
+            depth++;
+        else if (name.bytes[i] == close && !arrow)
+            depth--;
+        if (depth == 0)
             return i;
     }
     return TEXT_NOT_FOUND;
+}
+
+/* Whether template arguments or parameters start here, which may be left out. */
+static bool opens_arguments(Text name, size_t at) {
+    const char byte = name.bytes[at];
+    if (byte != '<' && byte != '(')
+        return false;
+    if (at == 0) /* Rust's "<T as Trait>::method" starts with the part that tells most */
+        return false;
+    if (name.bytes[at - 1] == byte) /* as in "operator<<" */
+        return false;
+    return !text_ends_with(text_slice(name, 0, at), "operator");
 }
 
 void spell_short_name(Buffer *out, Text name) {
@@ -133,23 +161,18 @@ void spell_short_name(Buffer *out, Text name) {
         buffer_add_text(out, name);
         return;
     }
-    SCOPED(buffer_release) Buffer folded = {0};
+    SCOPED(buffer_release) Buffer shortened = {0};
     bool balanced = true;
-    for (size_t i = 0; i < name.length && folded.length < 4 * LONGEST; i++) {
-        const char byte = name.bytes[i];
-        buffer_add_byte(&folded, byte);
-        /* Rust's "<T as Trait>::method" starts with the part that tells most. */
-        if ((byte != '<' && byte != '(') || i == 0 || !balanced ||
-            text_ends_with(text_slice(name, 0, i), "operator") || name.bytes[i - 1] == byte)
+    for (size_t i = 0; i < name.length && shortened.length < 4 * LONGEST; i++) {
+        buffer_add_byte(&shortened, name.bytes[i]);
+        if (!balanced || !opens_arguments(name, i))
             continue;
         const size_t end = closing_bracket(name, i);
         balanced = end != TEXT_NOT_FOUND;
         if (balanced && end - i > SHORT_ARGUMENTS) {
-            buffer_add_string(&folded, "…");
+            buffer_add_string(&shortened, "…");
             i = end - 1;
         }
     }
-    spell_clipped(out, buffer_text(&folded), LONGEST);
-    out->failed |= folded.failed;
-    buffer_release(&folded);
+    spell_clipped(out, buffer_text(&shortened), LONGEST);
 }

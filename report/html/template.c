@@ -1,6 +1,8 @@
-/* template.c: from XML to steps, and from steps to HTML. */
+/* template.c: from XML to a flat list of operations, and from those to HTML.
+ * `<b if="x">{y}</b>` becomes: IF x with a body of 3, MARKUP "<b>", CONTENT y, MARKUP "</b>". */
 #include "report/html/template.h"
 
+#include <assert.h>
 #include <libxml/parser.h>
 
 #include "engine/base/files.h"
@@ -11,18 +13,18 @@
 enum { DEEPEST_INCLUDE = 8 };
 
 typedef enum {
-    STEP_MARKUP,
-    STEP_CONTENT,
-    STEP_ATTRIBUTE,
-    STEP_IF,
-    STEP_UNLESS,
-    STEP_EACH
-} StepKind;
+    OP_MARKUP,    /* writes its text as it is */
+    OP_CONTENT,   /* writes a value, escaped unless it is markup */
+    OP_ATTRIBUTE, /* writes a value, always escaped */
+    OP_IF,        /* skips its body if the value is empty */
+    OP_UNLESS,    /* skips its body unless the value is empty */
+    OP_EACH,      /* runs its body for each item of a list */
+} OpKind;
 
-struct TemplateStep {
-    StepKind kind;
+struct TemplateOp {
+    OpKind kind;
     Text text;     /* markup, or the name of a value */
-    uint32_t body; /* how many of the following steps a condition or a loop governs */
+    uint32_t body; /* how many of the following operations a condition or a loop governs */
 };
 
 typedef struct {
@@ -31,48 +33,52 @@ typedef struct {
     xmlDoc **documents; /* by template */
     const char **paths; /* by template, for messages */
     uint32_t current, depth;
-    VECTOR(TemplateStep) steps;
-    Buffer pending; /* markup that is no step yet */
+    VECTOR(TemplateOp) ops;
+    Buffer pending; /* markup that is not in an operation yet */
     Error *error;
 } Compiler;
 
-static bool flush(Compiler *compiler) {
-    if (!compiler->pending.length && !compiler->pending.failed)
-        return true;
+static void compiler_release(Compiler *compiler) {
+    for (uint32_t i = 0; i < compiler->templates->count; i++)
+        xmlFreeDoc(compiler->documents[i]);
+    buffer_release(&compiler->pending);
+}
+
+static void flush(Compiler *compiler) {
+    if (!compiler->pending.length)
+        return;
     const Text text = buffer_finish(&compiler->pending, compiler->arena);
-    compiler->pending = (Buffer){0};
-    return (text.bytes &&
-            VECTOR_PUSH(compiler->arena, &compiler->steps, (TemplateStep){STEP_MARKUP, text, 0})) ||
-           error_memory(compiler->error);
+    VECTOR_PUSH(compiler->arena, &compiler->ops, (TemplateOp){.kind = OP_MARKUP, .text = text});
 }
 
-static bool add_step(Compiler *compiler, StepKind kind, Text name) {
+/* Returns its index. */
+static uint32_t add_op(Compiler *compiler, OpKind kind, Text name) {
+    flush(compiler);
     name = arena_copy_text(compiler->arena, name);
-    return (flush(compiler) && name.bytes &&
-            VECTOR_PUSH(compiler->arena, &compiler->steps, (TemplateStep){kind, name, 0})) ||
-           error_memory(compiler->error);
+    VECTOR_PUSH(compiler->arena, &compiler->ops, (TemplateOp){.kind = kind, .text = name});
+    return compiler->ops.count - 1;
 }
 
-/* Ends the body of the step that was the last when there were `count` of them. */
-static bool end_body(Compiler *compiler, uint32_t count) {
-    if (!flush(compiler))
-        return false;
-    compiler->steps.items[count - 1].body = compiler->steps.count - count;
-    return true;
+/* Makes all that was added after a condition or a loop its body. */
+static void end_body(Compiler *compiler, uint32_t op) {
+    flush(compiler);
+    compiler->ops.items[op].body = compiler->ops.count - op - 1;
 }
 
 static bool refuse(const Compiler *compiler, const xmlNode *node, const char *reason, Text detail) {
-    const Location where = {compiler->paths[compiler->current], (uint32_t)xmlGetLineNo(node), 0};
+    const Location where = {.file = compiler->paths[compiler->current], .line = (uint32_t)xmlGetLineNo(node)};
     return error_at(compiler->error, where, "%s%.*s", reason, TEXT_FORMAT(detail));
 }
 
 static Text xml_text(const xmlChar *string) { return text_of((const char *)string); }
 
 static Text attribute_value(const xmlAttr *attribute) {
-    return attribute && attribute->children ? xml_text(attribute->children->content) : TEXT("");
+    if (!attribute || !attribute->children)
+        return TEXT("");
+    return xml_text(attribute->children->content);
 }
 
-/* Indentation between two tags is dropped; other blanks shrink to one. */
+/* Each run of blanks shrinks to one. */
 static void add_prose(Buffer *out, Text text) {
     for (size_t i = 0; i < text.length;) {
         size_t end = i;
@@ -84,15 +90,14 @@ static void add_prose(Buffer *out, Text text) {
     }
 }
 
-static bool compile_text(Compiler *compiler, const xmlNode *node, Text text, StepKind kind) {
-    for (size_t open; (open = text_find(text, "{")) != TEXT_NOT_FOUND;) {
+static bool compile_text(Compiler *compiler, const xmlNode *node, Text text, OpKind kind) {
+    for (size_t open = text_find(text, "{"); open != TEXT_NOT_FOUND; open = text_find(text, "{")) {
         add_prose(&compiler->pending, text_slice(text, 0, open));
         text = text_from(text, open + 1);
         const size_t close = text_find(text, "}");
         if (close == TEXT_NOT_FOUND)
             return refuse(compiler, node, "expected '}' after {", text);
-        if (!add_step(compiler, kind, text_slice(text, 0, close)))
-            return false;
+        add_op(compiler, kind, text_slice(text, 0, close));
         text = text_from(text, close + 1);
     }
     add_prose(&compiler->pending, text);
@@ -106,22 +111,25 @@ static bool is_among(Text name, const char *list) {
     return false;
 }
 
-/* An attribute that is one value alone is left out where the value is empty. */
 static bool compile_attribute(Compiler *compiler, const xmlNode *node, const xmlAttr *attribute) {
     const Text name = xml_text(attribute->name), value = attribute_value(attribute);
     if (is_among(name, "each if unless"))
         return true;
-    if ((text_starts_with(name, "on") || text_is(name, "style")) && text_contains(value, "{"))
+    const bool holds_code = text_starts_with(name, "on") || text_is(name, "style");
+    if (holds_code && text_contains(value, "{"))
         return refuse(compiler, node, "a value cannot be used safely in the attribute ", name);
+    /* An attribute that is one value alone is left out where the value is empty. */
     const bool optional = text_starts_with(value, "{") && text_find(value, "}") == value.length - 1;
-    if (optional && !add_step(compiler, STEP_IF, text_slice(value, 1, value.length - 1)))
-        return false;
-    const uint32_t count = compiler->steps.count;
+    uint32_t condition = 0;
+    if (optional)
+        condition = add_op(compiler, OP_IF, text_slice(value, 1, value.length - 1));
     MARKUP_FORMAT(&compiler->pending, " %t=\"", name);
-    if (!compile_text(compiler, node, value, STEP_ATTRIBUTE))
+    if (!compile_text(compiler, node, value, OP_ATTRIBUTE))
         return false;
     MARKUP(&compiler->pending, "\"");
-    return !optional || end_body(compiler, count);
+    if (optional)
+        end_body(compiler, condition);
+    return true;
 }
 
 static bool compile_nodes(Compiler *compiler, const xmlNode *first);
@@ -162,7 +170,7 @@ static bool compile_tag(Compiler *compiler, const xmlNode *node) {
             return false;
     MARKUP(&compiler->pending, ">");
     if (is_among(name, "area base br col embed hr img input link meta source track wbr"))
-        return true;
+        return true; /* these have no end tag */
     if (!compile_nodes(compiler, node->children))
         return false;
     MARKUP_FORMAT(&compiler->pending, "</%t>", name);
@@ -174,124 +182,142 @@ static bool compile_tag(Compiler *compiler, const xmlNode *node) {
 static bool compile_element(Compiler *compiler, const xmlNode *node) {
     static const struct {
         const char *attribute;
-        StepKind kind;
-    } directives[] = {{"each", STEP_EACH}, {"if", STEP_IF}, {"unless", STEP_UNLESS}};
+        OpKind kind;
+    } directives[] = {{"each", OP_EACH}, {"if", OP_IF}, {"unless", OP_UNLESS}};
     uint32_t opened[COUNT_OF(directives)], open_count = 0;
     for (size_t i = 0; i < COUNT_OF(directives); i++) {
         const xmlAttr *attribute = xmlHasProp(node, BAD_CAST directives[i].attribute);
-        if (!attribute)
-            continue;
-        if (!add_step(compiler, directives[i].kind, attribute_value(attribute)))
-            return false;
-        opened[open_count++] = compiler->steps.count;
+        if (attribute)
+            opened[open_count++] = add_op(compiler, directives[i].kind, attribute_value(attribute));
     }
-    bool compiled = compile_tag(compiler, node);
-    while (compiled && open_count)
-        compiled = end_body(compiler, opened[--open_count]);
-    return compiled;
+    if (!compile_tag(compiler, node))
+        return false;
+    while (open_count)
+        end_body(compiler, opened[--open_count]);
+    return true;
+}
+
+static bool compile_node(Compiler *compiler, const xmlNode *node) {
+    if (node->type == XML_ELEMENT_NODE)
+        return compile_element(compiler, node);
+    if (node->type != XML_TEXT_NODE)
+        return true;
+    const Text text = xml_text(node->content);
+    const bool is_indentation = !text_trim(text).length && text_contains(text, "\n");
+    if (is_indentation)
+        return true;
+    return compile_text(compiler, node, text, OP_CONTENT);
 }
 
 /* libxml2 bounds the depth of a document, and with it this recursion. */
 static bool compile_nodes(Compiler *compiler, const xmlNode *first) {
-    for (const xmlNode *node = first; node; node = node->next) {
-        if (node->type == XML_ELEMENT_NODE && !compile_element(compiler, node))
+    for (const xmlNode *node = first; node; node = node->next)
+        if (!compile_node(compiler, node))
             return false;
-        if (node->type != XML_TEXT_NODE)
-            continue;
-        const Text text = xml_text(node->content);
-        if ((text_trim(text).length || !text_contains(text, "\n")) &&
-            !compile_text(compiler, node, text, STEP_CONTENT))
-            return false;
-    }
     return true;
 }
 
-/* Keeps the first complaint, since later ones only follow from it. */
+/* libxml2's first complaint about a document. Later ones only follow from it. */
+typedef struct {
+    int code; /* XML_ERR_OK while there is none */
+    Error *error;
+} Complaint;
+
+/* libxml2 calls this, so it must not allocate or unwind. */
 static void keep_first_error(void *context, xmlError *problem) {
-    Error *error = context;
-    if (error->message[0] || problem->level < XML_ERR_ERROR)
+    Complaint *first = context;
+    if (first->code != XML_ERR_OK || problem->level < XML_ERR_ERROR)
         return;
-    if (problem->code == XML_ERR_NO_MEMORY)
-        error_memory(error);
-    else
-        error_at(error, (Location){problem->file, (uint32_t)problem->line, (uint32_t)problem->int2},
-                 "%.*s", TEXT_FORMAT(text_trim(text_of(problem->message))));
+    first->code = problem->code;
+    const Location where = {
+        .file = problem->file, .line = (uint32_t)problem->line, .column = (uint32_t)problem->int2};
+    error_at(first->error, where, "%.*s", TEXT_FORMAT(text_trim(text_of(problem->message))));
 }
 
-static xmlDoc *parse_document(const char *path, Text content, Error *error) {
-    Error problem = {0};
-    xmlSetStructuredErrorFunc(&problem, (xmlStructuredErrorFunc)keep_first_error);
-    xmlDoc *document =
+static bool parse_file(Compiler *compiler, uint32_t file) {
+    const char *path = compiler->paths[file];
+    const Text content = compiler->templates->items[file].content;
+    Complaint first = {.code = XML_ERR_OK, .error = compiler->error};
+    xmlSetStructuredErrorFunc(&first, (xmlStructuredErrorFunc)keep_first_error);
+    compiler->documents[file] =
         xmlReadMemory(content.bytes, (int)content.length, path, "UTF-8", XML_PARSE_NONET);
     xmlSetStructuredErrorFunc(NULL, NULL);
-    if (document && !problem.message[0])
-        return document;
-    xmlFreeDoc(document);
-    if (problem.message[0])
-        *error = problem;
-    else
-        error_at(error, (Location){path, 0, 0}, "cannot be read as XML");
-    return NULL;
+    if (first.code == XML_ERR_NO_MEMORY)
+        out_of_memory();
+    if (first.code != XML_ERR_OK)
+        return false;
+    if (!compiler->documents[file])
+        return error_in_file(compiler->error, path, "cannot be read as XML");
+    return true;
+}
+
+/* Replaces a built-in file's content if the folder has a file of its name. */
+static bool read_replacement(Compiler *compiler, const char *folder, uint32_t file) {
+    Template *template = &compiler->templates->items[file];
+    const Text path = path_join(compiler->arena, text_of(folder), text_of(template->name));
+    if (!file_exists(path.bytes))
+        return true;
+    Source source;
+    if (!source_read(compiler->arena, path.bytes, &source, compiler->error))
+        return false;
+    compiler->paths[file] = path.bytes;
+    template->content = source.text;
+    return true;
 }
 
 static bool load_file(Compiler *compiler, const char *folder, uint32_t file) {
-    Template *template = &compiler->templates->items[file];
-    *template = (Template){embedded_templates[file].name, embedded_templates[file].content};
-    compiler->paths[file] = template->name;
-    if (folder) {
-        const Text path = path_join(compiler->arena, text_of(folder), text_of(template->name));
-        if (!path.bytes)
-            return error_memory(compiler->error);
-        Source source;
-        if (file_exists(path.bytes)) {
-            if (!source_read(compiler->arena, path.bytes, &source, compiler->error))
-                return false;
-            compiler->paths[file] = path.bytes;
-            template->content = source.text;
-        }
-    }
-    if (!text_ends_with(text_of(template->name), ".html"))
+    const EmbeddedFile *built_in = &embedded_templates[file];
+    compiler->templates->items[file] =
+        (Template){.name = built_in->name, .content = built_in->content};
+    compiler->paths[file] = built_in->name;
+    if (folder && !read_replacement(compiler, folder, file))
+        return false;
+    if (!text_ends_with(text_of(built_in->name), ".html"))
         return true;
-    compiler->documents[file] =
-        parse_document(compiler->paths[file], template->content, compiler->error);
-    return compiler->documents[file] != NULL;
+    return parse_file(compiler, file);
 }
 
 bool templates_load(Arena *arena, const char *folder, Templates *templates, Error *error) {
     if (folder && !folder_exists(folder))
-        return error_at(error, (Location){folder, 0, 0}, "no such folder of templates");
+        return error_in_file(error, folder, "no such folder of templates");
     uint32_t count = 0;
     while (embedded_templates[count].name)
         count++;
     *templates = (Templates){ARENA_ARRAY(arena, Template, count), count};
-    Compiler compiler = {arena, templates, ARENA_ARRAY(arena, xmlDoc *, count),
-                         ARENA_ARRAY(arena, const char *, count), .error = error};
-    if (!templates->items || !compiler.documents || !compiler.paths)
-        return error_memory(error);
-    bool loaded = true;
-    for (uint32_t i = 0; loaded && i < count; i++)
-        loaded = load_file(&compiler, folder, i);
-    for (uint32_t i = 0; loaded && i < count; i++) {
+    SCOPED(compiler_release) Compiler compiler = {
+        .arena = arena,
+        .templates = templates,
+        .documents = ARENA_ARRAY(arena, xmlDoc *, count),
+        .paths = ARENA_ARRAY(arena, const char *, count),
+        .error = error,
+    };
+    /* All are parsed before any is compiled, since one may include another. */
+    for (uint32_t i = 0; i < count; i++)
+        if (!load_file(&compiler, folder, i))
+            return false;
+    for (uint32_t i = 0; i < count; i++) {
         if (!compiler.documents[i])
             continue;
-        memset(&compiler.steps, 0, sizeof compiler.steps);
-        loaded = compile_file(&compiler, i) && flush(&compiler);
-        templates->items[i].steps = compiler.steps.items;
-        templates->items[i].step_count = compiler.steps.count;
+        memset(&compiler.ops, 0, sizeof compiler.ops);
+        if (!compile_file(&compiler, i))
+            return false;
+        flush(&compiler);
+        templates->items[i].ops = compiler.ops.items;
+        templates->items[i].op_count = compiler.ops.count;
     }
-    for (uint32_t i = 0; i < count; i++)
-        xmlFreeDoc(compiler.documents[i]);
-    buffer_release(&compiler.pending);
-    return loaded;
+    return true;
 }
 
 const Template *templates_find(const Templates *templates, const char *name) {
-    for (uint32_t i = 0; i < templates->count; i++)
-        if (strcmp(templates->items[i].name, name) == 0)
-            return &templates->items[i];
-    return NULL;
+    uint32_t index = 0;
+    while (strcmp(templates->items[index].name, name) != 0) {
+        index++;
+        assert(index < templates->count);
+    }
+    return &templates->items[index];
 }
 
+/* The item that a loop is at, within the items of the loops around it and at last the page. */
 typedef struct Surroundings {
     const View *view;
     const struct Surroundings *outer;
@@ -307,30 +333,40 @@ static const ViewField *look_up(const Surroundings *around, Text name) {
     return field ? field : &absent;
 }
 
-static void run_steps(const TemplateStep *steps, uint32_t count, const Surroundings *around,
-                      Buffer *out) {
+static bool is_empty(const ViewField *field) { return !field->text.length && !field->first; }
+
+static void run_ops(const TemplateOp *ops, uint32_t count, const Surroundings *around,
+                    Buffer *out) {
     for (uint32_t i = 0; i < count; i++) {
-        const TemplateStep *step = &steps[i];
-        if (step->kind == STEP_MARKUP) {
-            buffer_add_text(out, step->text);
-            continue;
+        const TemplateOp *op = &ops[i];
+        switch (op->kind) {
+        case OP_MARKUP: buffer_add_text(out, op->text); break;
+        case OP_CONTENT: {
+            const ViewField *field = look_up(around, op->text);
+            if (field->is_markup)
+                buffer_add_text(out, field->text);
+            else
+                markup_text(out, field->text);
+            break;
         }
-        const ViewField *field = look_up(around, step->text);
-        if (step->kind == STEP_EACH) {
-            for (const View *item = field->first; item; item = item->next)
-                run_steps(step + 1, step->body, &(Surroundings){item, around}, out);
-            i += step->body;
-        } else if (step->kind == STEP_IF || step->kind == STEP_UNLESS) {
-            if ((field->text.length || field->first) != (step->kind == STEP_IF))
-                i += step->body;
-        } else if (step->kind == STEP_CONTENT && field->is_markup) {
-            buffer_add_text(out, field->text);
-        } else {
-            markup_text(out, field->text);
+        case OP_ATTRIBUTE: markup_text(out, look_up(around, op->text)->text); break;
+        case OP_IF:
+            if (is_empty(look_up(around, op->text)))
+                i += op->body;
+            break;
+        case OP_UNLESS:
+            if (!is_empty(look_up(around, op->text)))
+                i += op->body;
+            break;
+        case OP_EACH:
+            for (const View *item = look_up(around, op->text)->first; item; item = item->next)
+                run_ops(op + 1, op->body, &(Surroundings){item, around}, out);
+            i += op->body;
+            break;
         }
     }
 }
 
 void template_render(const Template *template, const View *view, Buffer *out) {
-    run_steps(template->steps, template->step_count, &(Surroundings){view, NULL}, out);
+    run_ops(template->ops, template->op_count, &(Surroundings){view, NULL}, out);
 }

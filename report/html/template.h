@@ -1,4 +1,4 @@
-/* template.h: the files of templates/, with each *.html parsed once into a list of steps that any
+/* template.h: the files of templates/, with each *.html parsed once into a list of operations that any
  * number of threads can run. docs/report.md describes the language. A value can only become an
  * element's content or part of a quoted attribute, and is escaped in both. */
 #pragma once
@@ -6,13 +6,13 @@
 #include "engine/base/error.h"
 #include "report/html/view.h"
 
-typedef struct TemplateStep TemplateStep;
+typedef struct TemplateOp TemplateOp;
 
 typedef struct {
     const char *name;
     Text content;
-    const TemplateStep *steps; /* none for a style sheet or a script */
-    uint32_t step_count;
+    const TemplateOp *ops; /* none for a style sheet or a script */
+    uint32_t op_count;
 } Template;
 
 typedef struct {

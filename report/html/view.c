@@ -5,8 +5,7 @@
 
 View *view_new(Arena *arena) {
     View *view = ARENA_NEW(arena, View);
-    if (view)
-        view->arena = arena;
+    view->arena = arena;
     return view;
 }
 
@@ -18,27 +17,28 @@ static ViewField *find_field(const View *view, Text name) {
 }
 
 const ViewField *view_find(const View *view, Text name) {
-    return view && name.length ? find_field(view, name) : NULL;
+    if (!name.length)
+        return NULL;
+    return find_field(view, name);
 }
 
 static ViewField *add_field(View *view, const char *name, Text text) {
-    ViewField *field = view ? ARENA_NEW(view->arena, ViewField) : NULL;
-    if (field) {
-        *field = (ViewField){.name = name, .text = text, .next = view->fields};
-        view->fields = field;
-    }
+    ViewField *field = ARENA_NEW(view->arena, ViewField);
+    *field = (ViewField){.name = name, .text = text, .next = view->fields};
+    view->fields = field;
     return field;
 }
 
 View *view_item(View *view, const char *list) {
-    ViewField *field = view ? find_field(view, text_of(list)) : NULL;
+    ViewField *field = find_field(view, text_of(list));
     if (!field)
         field = add_field(view, list, (Text){0});
-    View *item = field ? view_new(view->arena) : NULL;
-    if (item) {
-        *(field->last ? &field->last->next : &field->first) = item;
-        field->last = item;
-    }
+    View *item = view_new(view->arena);
+    if (field->last)
+        field->last->next = item;
+    else
+        field->first = item;
+    field->last = item;
     return item;
 }
 
@@ -52,20 +52,14 @@ void view_flag(View *view, const char *name, bool value) {
     view_string(view, name, value ? "true" : "");
 }
 
-static ViewField *take(View *view, const char *name, Buffer *buffer) {
-    if (!view) {
-        buffer_release(buffer);
-        return NULL;
-    }
-    return add_field(view, name, buffer_finish(buffer, view->arena));
+
+void view_take_text(View *view, const char *name, Buffer *text) {
+    add_field(view, name, buffer_finish(text, view->arena));
 }
 
-void view_take_text(View *view, const char *name, Buffer *text) { take(view, name, text); }
-
 void view_take_markup(View *view, const char *name, Buffer *markup) {
-    ViewField *field = take(view, name, markup);
-    if (field)
-        field->is_markup = true;
+    ViewField *field = add_field(view, name, buffer_finish(markup, view->arena));
+    field->is_markup = true;
 }
 
 void view_number(View *view, const char *name, int64_t number) {
@@ -73,14 +67,14 @@ void view_number(View *view, const char *name, int64_t number) {
     if (number < 0)
         buffer_add_string(&text, "−");
     spell_grouped(&text, number < 0 ? -(uint64_t)number : (uint64_t)number);
-    take(view, name, &text);
+    view_take_text(view, name, &text);
 }
 
 void view_count(View *view, const char *name, uint64_t count, const char *noun) {
     SCOPED(buffer_release) Buffer text = {0};
     spell_grouped(&text, count);
-    buffer_format(&text, " %s%s", noun, count == 1 ? "" : "s");
-    take(view, name, &text);
+    buffer_format(&text, " %s%s", noun, plural_ending(count));
+    view_take_text(view, name, &text);
 }
 
 void view_format(View *view, const char *name, const char *format, ...) {
@@ -89,5 +83,5 @@ void view_format(View *view, const char *name, const char *format, ...) {
     va_start(arguments, format);
     buffer_format_list(&text, format, arguments);
     va_end(arguments);
-    take(view, name, &text);
+    view_take_text(view, name, &text);
 }

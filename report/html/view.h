@@ -1,5 +1,5 @@
-/* view.h: the named values that fill a template. A view lives in its arena. Every function takes a
- * NULL view and then does nothing, so a page checks arena->failed once, at its end. */
+/* view.h: the named values that fill a template. A value is text, markup, or a list of further
+ * views; a flag is a text that is empty when false. A view lives in its arena. */
 #pragma once
 
 #include "engine/base/buffer.h"

@@ -1,24 +1,21 @@
 /* code.c: a word's markup is made once and copied for each of its tokens. */
 #include "report/panes/code.h"
 
+#include "report/sides.h"
+
 enum { LONGEST_WORD = 2000 };
 
-static const Snapshot *snapshot_of(const Page *page, Side side) {
-    return side == SIDE_AFTER ? page->site->comparison->after : page->site->comparison->before;
-}
 
-static ItemRef item_of(const SiteEntry *entry, Side side) {
-    return side == SIDE_AFTER ? entry->pair->after : entry->pair->before;
-}
 
 bool subject_describe(Page *page, const SiteEntry *entry, Side side, const Listing *listing,
                       Subject *subject, Error *error) {
-    *subject = (Subject){entry, side, item_of(entry, side), *listing};
+    *subject = (Subject){
+        .entry = entry, .side = side, .item = side_item(entry->pair, side), .listing = *listing};
     if (!subject->item.item)
         return true;
+    const Snapshot *snapshot = side_snapshot(page->site->comparison, side);
     Annotations annotations;
-    if (!snapshot_annotations(snapshot_of(page, side), &page->arena, subject->item, &annotations,
-                              error))
+    if (!snapshot_annotations(snapshot, &page->arena, subject->item, &annotations, error))
         return false;
     /* Facts that were made for other code, as by a plugin, must not index this. */
     if (annotations.block_count == listing->block_count &&
@@ -31,26 +28,31 @@ bool subject_describe(Page *page, const SiteEntry *entry, Side side, const Listi
 }
 
 bool subject_load(Page *page, const SiteEntry *entry, Side side, Subject *subject, Error *error) {
+    const Snapshot *snapshot = side_snapshot(page->site->comparison, side);
     Listing listing;
-    return snapshot_listing(snapshot_of(page, side), &page->arena, item_of(entry, side), &listing,
-                            error) &&
-           subject_describe(page, entry, side, &listing, subject, error);
+    if (!snapshot_listing(snapshot, &page->arena, side_item(entry->pair, side), &listing, error))
+        return false;
+    return subject_describe(page, entry, side, &listing, subject, error);
 }
 
-bool code_start(CodeWriter *writer, Page *page, const Subject *subject, CodeStyle style) {
-    *writer = (CodeWriter){page, subject, .style = style, .omits_metadata = style == CODE_LEAN};
-    writer->uses = ARENA_ARRAY(&page->arena, Text, subject->listing.word_count);
-    return writer->uses &&
-           printer_start(&page->arena, &subject->listing, &page->site->cleanup,
-                         style == CODE_DIFFED ? SPELLING_CLEANED : SPELLING_ORIGINAL,
-                         &writer->printer);
+void code_start(CodeWriter *writer, Page *page, const Subject *subject, CodeStyle style) {
+    *writer = (CodeWriter){
+        .page = page,
+        .subject = subject,
+        .style = style,
+        .omits_metadata = style == CODE_LEAN,
+        .uses = ARENA_ARRAY(&page->arena, Text, subject->listing.word_count),
+    };
+    const Spelling spelling = style == CODE_DIFFED ? SPELLING_CLEANED : SPELLING_ORIGINAL;
+    printer_start(&page->arena, &subject->listing, &page->site->cleanup, spelling, &writer->printer);
 }
 
 void code_release(CodeWriter *writer) { buffer_release(&writer->scratch); }
 
 static bool is_plain(const CodeWriter *writer, const Word *word) {
-    return writer->style == CODE_LEAN &&
-           (word->local || word->word_class == WORD_TYPE || word->word_class == WORD_REGISTER);
+    if (writer->style != CODE_LEAN)
+        return false;
+    return word->local || word->word_class == WORD_TYPE || word->word_class == WORD_REGISTER;
 }
 
 static void add_tagged(const CodeWriter *writer, const Word *word, Text text, Buffer *out) {
@@ -61,21 +63,33 @@ static void add_tagged(const CodeWriter *writer, const Word *word, Text text, Bu
         [WORD_LITERAL] = {"<u>", "</u>"},         [WORD_STRING] = {"<q>", "</q>"},
         [WORD_COMMENT] = {"<small>", "</small>"}, [WORD_OPAQUE] = {"<samp>", "</samp>"},
     };
-    const char *const *tag = tags[is_plain(writer, word) ? WORD_PUNCTUATION : word->word_class];
-    if (tag[0])
-        buffer_add_string(out, tag[0]);
+    const char *const *tag = tags[word->word_class];
+    if (!tag[0] || is_plain(writer, word)) {
+        markup_content(out, text);
+        return;
+    }
+    buffer_add_string(out, tag[0]);
     markup_content(out, text);
-    if (tag[0])
-        buffer_add_string(out, tag[1]);
+    buffer_add_string(out, tag[1]);
+}
+
+/* The other function or global whose page a symbol links to; or NULL. */
+static const SiteEntry *link_target(const CodeWriter *writer, Text symbol) {
+    const Site *site = writer->page->site;
+    const Subject *subject = writer->subject;
+    if (!site->output || subject->side != SIDE_AFTER)
+        return NULL;
+    const SiteEntry *callee = site_callee(site, subject->entry, symbol);
+    if (!entry_has_page(callee) || callee == subject->entry)
+        return NULL;
+    return callee;
 }
 
 static void add_symbol(const CodeWriter *writer, const Word *word, Text text, Buffer *out) {
     Page *page = writer->page;
-    const SiteEntry *callee = page->site->output && writer->subject->side == SIDE_AFTER
-                                  ? site_callee(page->site, writer->subject->entry, word->symbol)
-                                  : NULL;
+    const SiteEntry *callee = link_target(writer, word->symbol);
     const Text name = page_short_name(page, text);
-    if (callee && callee->path.length && callee != writer->subject->entry)
+    if (callee)
         MARKUP_FORMAT(out, "<em><a href=\"%t\">%t</a></em>", page_link(page, callee->path), name);
     else if (name.length != text.length)
         MARKUP_FORMAT(out, "<em title=\"%t\">%t</em>", text, name);
@@ -83,27 +97,20 @@ static void add_symbol(const CodeWriter *writer, const Word *word, Text text, Bu
         add_tagged(writer, word, text, out);
 }
 
-/* The ids are those that listing.c gives. */
-static bool add_use(const CodeWriter *writer, const Word *word, Text text, Buffer *out) {
-    if (writer->style == CODE_DIFFED || writer->style == CODE_LEAN || !word->local ||
-        word->definition == NO_LINE)
-        return false;
+/* Links a value or a label to the row that defines it, by an id that listing.c gives. */
+static void add_local(const CodeWriter *writer, const Word *word, Text text, Buffer *out) {
     const Line *line = &writer->subject->listing.lines[word->definition];
-    const char *kind = "d";
-    uint32_t number = word->definition;
-    if (line->statement != NO_STATEMENT) {
-        kind = "s";
-        number = line->statement;
-    } else if (line->kind == LINE_LABEL && line->block != NO_BLOCK) {
-        kind = "b";
-        number = line->block;
-    } else if (!printer_shows_line(&writer->printer, word->definition)) {
-        return false;
-    }
-    MARKUP_FORMAT(out, "<a href=\"#%s%u\">%t</a>", kind, number, text);
-    return true;
+    if (line->statement != NO_STATEMENT)
+        MARKUP_FORMAT(out, "<a href=\"#s%u\">%t</a>", line->statement, text);
+    else if (line->kind == LINE_LABEL && line->block != NO_BLOCK)
+        MARKUP_FORMAT(out, "<a href=\"#b%u\">%t</a>", line->block, text);
+    else if (printer_shows_line(&writer->printer, word->definition))
+        MARKUP_FORMAT(out, "<a href=\"#d%u\">%t</a>", word->definition, text);
+    else
+        add_tagged(writer, word, text, out);
 }
 
+/* The markup of word number `index` where it is used, not defined. */
 static Text use_of(CodeWriter *writer, uint32_t index, const Piece *piece) {
     if (writer->uses[index].bytes)
         return writer->uses[index];
@@ -118,10 +125,12 @@ static Text use_of(CodeWriter *writer, uint32_t index, const Piece *piece) {
     }
     if (word->word_class == WORD_SYMBOL && word->symbol.length && !word->local)
         add_symbol(writer, word, text, out);
-    else if (!add_use(writer, word, text, out))
+    else if (writer->style == CODE_LINKED && word->local && word->definition != NO_LINE)
+        add_local(writer, word, text, out);
+    else
         add_tagged(writer, word, text, out);
-    writer->page->arena.failed |= out->failed;
-    return writer->uses[index] = arena_copy_text(&writer->page->arena, buffer_text(out));
+    writer->uses[index] = arena_copy_text(&writer->page->arena, buffer_text(out));
+    return writer->uses[index];
 }
 
 /* Whether a token is metadata that a statement carries, or the comma before that; or one of the
@@ -139,7 +148,7 @@ static bool is_attachment(const Listing *listing, uint32_t line, const Pieces *p
 }
 
 void code_add_line(CodeWriter *writer, uint32_t line, Buffer *out) {
-    bool marking = false, attaching = false;
+    bool marking = false, attaching = false; /* whether a <mark> or a <cite> is open */
     Piece piece;
     for (Pieces pieces = printer_pieces(&writer->printer, line); pieces_next(&pieces, &piece);) {
         const Token token = writer->subject->listing.tokens[piece.token];

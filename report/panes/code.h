@@ -20,6 +20,13 @@ bool subject_load(Page *page, const SiteEntry *entry, Side side, Subject *subjec
 bool subject_describe(Page *page, const SiteEntry *entry, Side side, const Listing *listing,
                       Subject *subject, Error *error);
 
+/* The place of the call that `place` was inlined at, or NO_PLACE. Always an earlier place, so a
+ * walk outwards ends even in a damaged listing. */
+static inline uint32_t code_outer_place(const Listing *listing, uint32_t place) {
+    const uint32_t outer = listing->places[place].inlined_at;
+    return outer < place ? outer : NO_PLACE;
+}
+
 typedef enum {
     CODE_LINKED, /* a use links to its definition */
     CODE_DIFFED, /* symbols are spelt as they are compared, and values do not link */
@@ -37,7 +44,7 @@ typedef struct {
     Buffer scratch;
 } CodeWriter;
 
-/* False if memory runs out. Later failures show in out or in the page's arena. */
-bool code_start(CodeWriter *writer, Page *page, const Subject *subject, CodeStyle style);
+/* Start with `SCOPED(code_release) CodeWriter writer = {0}`. */
+void code_start(CodeWriter *writer, Page *page, const Subject *subject, CodeStyle style);
 void code_add_line(CodeWriter *writer, uint32_t line, Buffer *out);
 void code_release(CodeWriter *writer);

@@ -3,6 +3,7 @@
 
 #include "report/panes/diff_rows.h"
 #include "report/panes/listing.h"
+#include "report/sides.h"
 
 enum { MOST_REMARKS = 40 };
 
@@ -11,10 +12,10 @@ void metrics_describe(View *view, const ItemPair *pair, bool only_changed) {
     NamedMetric metric;
     for (uint32_t position = 0; metrics_next(metrics, &position, &metric);) {
         Change change = {.has_after = true, .after = metric.value};
-        change.has_before = pair->before.item &&
-                            metrics_find(&pair->before.item->metrics, metric.name, &change.before);
-        if ((only_changed || metric.value == 0) &&
-            (!change.has_before || change.before == change.after))
+        if (pair->before.item)
+            change.has_before = metrics_find(&pair->before.item->metrics, metric.name, &change.before);
+        const bool changed = change.has_before && change.before != change.after;
+        if (!changed && (only_changed || metric.value == 0))
             continue;
         Text heading = metric.name;
         const char *list = only_changed ? "metrics" : "figures";
@@ -29,9 +30,6 @@ void metrics_describe(View *view, const ItemPair *pair, bool only_changed) {
     }
 }
 
-static Text source_name(const Subject *subject, uint32_t scope) {
-    return subject->listing.scopes[scope].file;
-}
 
 /* The lines that one scope of the listing covers; range->text stays NULL if they are not known. */
 static bool find_range(Sources *sources, const Subject *subject, uint32_t scope, SourceRange *range,
@@ -41,36 +39,42 @@ static bool find_range(Sources *sources, const Subject *subject, uint32_t scope,
     const SourceText *text;
     if (!sources_find(sources, subject->side, subject->item.file, own->file, &text, error))
         return false;
+    if (!text)
+        return true;
+    /* It starts at its declaration, or if that is unknown at its lowest line. */
     uint32_t first = own->line ? own->line : UINT32_MAX, last = own->line;
-    for (uint32_t i = 0; text && i < listing->place_count; i++) {
+    for (uint32_t i = 0; i < listing->place_count; i++) {
         const Place *place = &listing->places[i];
         if (place->scope != scope || !place->line)
             continue;
-        first = !own->line && place->line < first ? place->line : first;
-        last = place->line > last ? place->line : last;
+        if (!own->line)
+            first = LESSER(first, place->line);
+        last = GREATER(last, place->line);
     }
-    if (text && first <= last && last <= text->line_count)
-        *range = (SourceRange){text, first, source_function_end(text, last)};
+    if (first <= last && last <= text->line_count)
+        *range = (SourceRange){.text = text, .first = first, .last = source_function_end(text, last)};
     return true;
 }
 
+static Text last_line_of(const SourceRange *range) { return range->text->lines[range->last - 1]; }
+
 /* Optimizing can drop a function's last lines on one side only, which is no change of source. */
-static void even_out(SourceRange ranges[2]) {
-    for (int side = SIDE_BEFORE; side <= SIDE_AFTER; side++) {
+static void even_out(SourceRange ranges[SIDE_COUNT]) {
+    for (Side side = 0; side < SIDE_COUNT; side++) {
         SourceRange *shorter = &ranges[side];
-        const SourceRange *longer = &ranges[!side];
+        const SourceRange *longer = &ranges[side_opposite(side)];
         const uint32_t wanted = shorter->first + (longer->last - longer->first);
-        if (wanted > shorter->last && wanted <= shorter->text->line_count &&
-            !text_equal(shorter->text->lines[shorter->last - 1],
-                        longer->text->lines[longer->last - 1]))
+        if (wanted <= shorter->last || wanted > shorter->text->line_count)
+            continue;
+        if (!text_equal(last_line_of(shorter), last_line_of(longer)))
             shorter->last = wanted;
     }
 }
 
-static bool describe_scope(Page *page, View *view, Sources *sources, const Subject subjects[2],
-                           const uint32_t scopes[2], Error *error) {
-    SourceRange ranges[2] = {0};
-    for (int side = SIDE_BEFORE; side <= SIDE_AFTER; side++)
+static bool describe_scope(Page *page, View *view, Sources *sources, const Subject subjects[SIDE_COUNT],
+                           const uint32_t scopes[SIDE_COUNT], Error *error) {
+    SourceRange ranges[SIDE_COUNT] = {0};
+    for (Side side = 0; side < SIDE_COUNT; side++)
         if (!find_range(sources, &subjects[side], scopes[side], &ranges[side], error))
             return false;
     if (!ranges[SIDE_BEFORE].text || !ranges[SIDE_AFTER].text)
@@ -79,14 +83,13 @@ static bool describe_scope(Page *page, View *view, Sources *sources, const Subje
     even_out(ranges);
     SCOPED(buffer_release) Buffer rows = {0};
     diff_rows_of_source(page, ranges, &rows);
-    if (!rows.length && !rows.failed)
+    if (!rows.length)
         return true;
+    const Scope *scope = &subjects[SIDE_AFTER].listing.scopes[scopes[SIDE_AFTER]];
     View *item = view_item(view, "sources");
-    view_text(item, "name", source_name(&subjects[SIDE_AFTER], scopes[SIDE_AFTER]));
-    if (scopes[SIDE_AFTER])
-        view_text(
-            item, "inlined",
-            page_short_name(page, subjects[SIDE_AFTER].listing.scopes[scopes[SIDE_AFTER]].name));
+    view_text(item, "name", scope->file);
+    if (scopes[SIDE_AFTER] != 0)
+        view_text(item, "inlined", page_short_name(page, scope->name));
     view_take_markup(item, "rows", &rows);
     return true;
 }
@@ -95,31 +98,41 @@ static Text scope_key(Arena *arena, const Scope *scope) {
     return arena_format(arena, "%.*s\n%.*s", TEXT_FORMAT(scope->name), TEXT_FORMAT(scope->file));
 }
 
+/* In place of an inlined function's scope. Scope 0 is the function's own, so 0 is free. */
+#define NOT_INLINED 0
+#define OVERLOADED UINT32_MAX
+
+static bool is_one_scope(uint32_t scope) { return scope != NOT_INLINED && scope != OVERLOADED; }
+
 /* The function's own source, and that of each function that is inlined on both sides, unless its
  * name is overloaded. */
-static bool describe_sources(Page *page, View *view, Sources *sources, const Subject subjects[2],
+static bool describe_sources(Page *page, View *view, Sources *sources, const Subject subjects[SIDE_COUNT],
                              Error *error) {
     Arena *arena = &page->arena;
-    const uint32_t counts[2] = {subjects[0].listing.scope_count, subjects[1].listing.scope_count};
+    const uint32_t counts[SIDE_COUNT] = {subjects[SIDE_BEFORE].listing.scope_count,
+                                subjects[SIDE_AFTER].listing.scope_count};
     if (!counts[SIDE_BEFORE] || !counts[SIDE_AFTER])
         return true;
+    /* By name and then by side: the scope of the inlined function of that name. */
     Interner names = {0};
-    uint32_t(*scopes)[2] = arena_zeroed_array(arena, counts[0] + counts[1], sizeof *scopes);
-    for (int side = SIDE_BEFORE; side <= SIDE_AFTER; side++) {
+    uint32_t(*scopes)[SIDE_COUNT] =
+        arena_zeroed_array(arena, counts[SIDE_BEFORE] + counts[SIDE_AFTER], sizeof *scopes);
+    for (Side side = 0; side < SIDE_COUNT; side++) {
         for (uint32_t i = 1; i < counts[side]; i++) {
             const uint32_t name =
                 interner_add(arena, &names, scope_key(arena, &subjects[side].listing.scopes[i]));
-            if (arena->failed)
-                return error_memory(error);
-            scopes[name][side] = scopes[name][side] ? UINT32_MAX : i;
+            scopes[name][side] = scopes[name][side] == NOT_INLINED ? i : OVERLOADED;
         }
     }
-    bool described = describe_scope(page, view, sources, subjects, (uint32_t[]){0, 0}, error);
-    for (uint32_t i = 0; described && i < names.texts.count; i++)
-        if (scopes[i][0] && scopes[i][0] != UINT32_MAX && scopes[i][1] &&
-            scopes[i][1] != UINT32_MAX)
-            described = describe_scope(page, view, sources, subjects, scopes[i], error);
-    return described;
+    if (!describe_scope(page, view, sources, subjects, (uint32_t[]){0, 0}, error))
+        return false;
+    for (uint32_t i = 0; i < names.texts.count; i++) {
+        if (!is_one_scope(scopes[i][SIDE_BEFORE]) || !is_one_scope(scopes[i][SIDE_AFTER]))
+            continue;
+        if (!describe_scope(page, view, sources, subjects, scopes[i], error))
+            return false;
+    }
+    return true;
 }
 
 /* The inliner's costs and call sites shift with any edit, while its decision stays. */
@@ -130,18 +143,19 @@ static Text remark_key(const Remark *remark) {
 }
 
 /* Remarks pair by their words, since their lines move with every comment. */
-static void describe_remarks(Page *page, View *view, const RemarkList remarks[2]) {
-    Interner messages[2] = {0};
-    for (int side = SIDE_BEFORE; side <= SIDE_AFTER; side++)
+static void describe_remarks(Page *page, View *view, const RemarkList remarks[SIDE_COUNT]) {
+    Interner messages[SIDE_COUNT] = {0};
+    for (Side side = 0; side < SIDE_COUNT; side++)
         for (uint32_t i = 0; i < remarks[side].count; i++)
             interner_add(&page->arena, &messages[side], remark_key(&remarks[side].items[i]));
-    for (int side = SIDE_BEFORE; side <= SIDE_AFTER; side++) {
+    for (Side side = 0; side < SIDE_COUNT; side++) {
+        Interner *other = &messages[side_opposite(side)];
         uint32_t told = 0;
         for (uint32_t i = 0; i < remarks[side].count && told < MOST_REMARKS; i++) {
             const Remark *remark = &remarks[side].items[i];
-            if (interner_find(&messages[!side], remark_key(remark)) != TABLE_NONE)
+            if (interner_find(other, remark_key(remark)) != TABLE_NONE)
                 continue;
-            interner_add(&page->arena, &messages[!side], remark_key(remark));
+            interner_add(&page->arena, other, remark_key(remark)); /* so that it is told once */
             View *item = view_item(view, "remarks");
             remark_describe(item, remark);
             view_string(item, "change", side == SIDE_BEFORE ? "removed" : "added");
@@ -152,13 +166,16 @@ static void describe_remarks(Page *page, View *view, const RemarkList remarks[2]
 }
 
 bool diff_describe(Page *page, View *view, const SiteEntry *entry, Sources *sources,
-                   const RemarkList remarks[2], const char *prefix, Error *error) {
+                   const RemarkList remarks[SIDE_COUNT], const char *prefix, Error *error) {
     const ItemPair *pair = entry->pair;
     ListingDiff diff;
-    Subject subjects[2];
-    if (!comparison_diff(page->site->comparison, &page->arena, pair, &diff, error) ||
-        !subject_describe(page, entry, SIDE_BEFORE, &diff.before.listing, &subjects[0], error) ||
-        !subject_describe(page, entry, SIDE_AFTER, &diff.after.listing, &subjects[1], error))
+    Subject subjects[SIDE_COUNT];
+    Subject *before = &subjects[SIDE_BEFORE], *after = &subjects[SIDE_AFTER];
+    if (!comparison_diff(page->site->comparison, &page->arena, pair, &diff, error))
+        return false;
+    if (!subject_describe(page, entry, SIDE_BEFORE, &diff.before.listing, before, error))
+        return false;
+    if (!subject_describe(page, entry, SIDE_AFTER, &diff.after.listing, after, error))
         return false;
     SCOPED(buffer_release) Buffer rows = {0};
     diff_rows_of_code(page, &diff, subjects, prefix, &rows);
@@ -169,9 +186,10 @@ bool diff_describe(Page *page, View *view, const SiteEntry *entry, Sources *sour
         view_count(view, "blocks_moved", diff.blocks_moved, "block");
     if (!pair->before.item || !pair->after.item)
         return true;
-    listing_describe_graph(page, view, &subjects[SIDE_AFTER], prefix, diff.after.blocks);
-    describe_remarks(page, view,
-                     (RemarkList[]){remarks_of_function(remarks[0], pair->before.item->symbol),
-                                    remarks_of_function(remarks[1], pair->after.item->symbol)});
+    listing_describe_graph(page, view, after, prefix, diff.after.blocks);
+    const RemarkList own_remarks[SIDE_COUNT] = {
+        remarks_of_function(remarks[SIDE_BEFORE], pair->before.item->symbol),
+        remarks_of_function(remarks[SIDE_AFTER], pair->after.item->symbol)};
+    describe_remarks(page, view, own_remarks);
     return describe_sources(page, view, sources, subjects, error);
 }

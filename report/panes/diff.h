@@ -6,7 +6,7 @@
 
 /* remarks holds those of the entry's module, by Side. prefix starts every id. */
 bool diff_describe(Page *page, View *view, const SiteEntry *entry, Sources *sources,
-                   const RemarkList remarks[2], const char *prefix, Error *error);
-/* Adds the list `metrics`, with only the figures that changed, or else with all that formats
- * share, and `figures` with the rest. */
+                   const RemarkList remarks[SIDE_COUNT], const char *prefix, Error *error);
+/* With only_changed, adds the figures that changed to the list `metrics`. Without it, adds there
+ * those that all formats share, and the others to the list `figures`. */
 void metrics_describe(View *view, const ItemPair *pair, bool only_changed);

@@ -4,8 +4,9 @@
 
 #include "engine/listing/diff_sequence.h"
 #include "report/html/deferred_rows.h"
+#include "report/sides.h"
 
-enum { CONTEXT_ROWS = 3, FEWEST_FOLDED = 4 };
+enum { CONTEXT_ROWS = 3, FEWEST_COLLAPSED = 4 };
 
 static const char *const row_classes[] = {[ROW_SAME] = "same",
                                           [ROW_CHANGED] = "changed",
@@ -26,11 +27,15 @@ static void add_rows(const RowList *list, uint32_t start, uint32_t end, Shelves 
     }
 }
 
-/* A hunk, or a fold of unchanged rows. */
+/* A hunk, or unchanged rows that are collapsed. */
 static void add_group(const RowList *list, uint32_t start, uint32_t end, Shelves *shelves) {
     Buffer *out = shelves->out;
-    const bool hunk = diff_row_stands_out(&list->rows[start]), large = end - start > SHELF_ROWS;
-    (large ? shelves_close : shelves_offer)(shelves);
+    const bool hunk = diff_row_stands_out(&list->rows[start]);
+    const bool large = end - start > SHELF_ROWS;
+    if (large)
+        shelves_close(shelves);
+    else
+        shelves_offer(shelves);
     if (hunk)
         MARKUP(out, "<div class=\"hunk\">");
     else
@@ -46,16 +51,18 @@ static void add_group(const RowList *list, uint32_t start, uint32_t end, Shelves
     buffer_add_string(out, hunk ? "</div>" : "</details>");
 }
 
-static void add_folding(const RowList *list, Buffer *out) {
+static void add_all_rows(const RowList *list, Buffer *out) {
     Shelves shelves = {out, list->count};
-    for (uint32_t start = 0, end; start < list->count; start = end) {
+    for (uint32_t start = 0, end = 0; start < list->count; start = end) {
         const bool stands_out = diff_row_stands_out(&list->rows[start]);
-        for (end = start; end < list->count && diff_row_stands_out(&list->rows[end]) == stands_out;)
+        while (end < list->count && diff_row_stands_out(&list->rows[end]) == stands_out)
             end++;
-        const uint32_t lead = start ? CONTEXT_ROWS : 1, tail = end < list->count ? CONTEXT_ROWS : 0;
+        /* Context stays in sight around a hunk, and so does the very first row. */
+        const uint32_t lead = start ? CONTEXT_ROWS : 1;
+        const uint32_t tail = end < list->count ? CONTEXT_ROWS : 0;
         if (stands_out) {
             add_group(list, start, end, &shelves);
-        } else if (end - start < lead + tail + FEWEST_FOLDED) {
+        } else if (end - start < lead + tail + FEWEST_COLLAPSED) {
             add_rows(list, start, end, &shelves);
         } else {
             add_rows(list, start, start + lead, &shelves);
@@ -68,35 +75,48 @@ static void add_folding(const RowList *list, Buffer *out) {
 
 typedef struct {
     const Subject *subjects;
-    CodeWriter writers[2];
+    CodeWriter writers[SIDE_COUNT];
     const char *prefix;
     BlockId next_block; /* the first that has no anchor yet */
 } CodeRows;
 
+static void code_rows_release(CodeRows *rows) {
+    code_release(&rows->writers[SIDE_BEFORE]);
+    code_release(&rows->writers[SIDE_AFTER]);
+}
+
+/* The source line in the function itself: for inlined code, that of the call. 0 if unknown. */
 static uint32_t own_line(const Listing *listing, StatementId statement) {
-    uint32_t place = statement == NO_STATEMENT ? NO_PLACE : listing->statements[statement].place;
-    while (place != NO_PLACE && listing->places[place].inlined_at < place)
-        place = listing->places[place].inlined_at;
-    return place == NO_PLACE ? 0 : listing->places[place].line;
+    if (statement == NO_STATEMENT)
+        return 0;
+    uint32_t line = 0;
+    for (uint32_t place = listing->statements[statement].place; place != NO_PLACE;
+         place = code_outer_place(listing, place))
+        line = listing->places[place].line;
+    return line;
 }
 
 static StatementId statement_at(const Subject *subject, uint32_t line) {
-    return line != NO_LINE && subject->listing.lines[line].kind == LINE_STATEMENT
-               ? subject->listing.lines[line].statement
-               : NO_STATEMENT;
+    if (line == NO_LINE || subject->listing.lines[line].kind != LINE_STATEMENT)
+        return NO_STATEMENT;
+    return subject->listing.lines[line].statement;
 }
 
 static Text fact_at(const Subject *subject, StatementId statement) {
-    const bool known = statement < subject->annotations.statement_count;
-    return known ? subject->annotations.statements[statement].text : TEXT("");
+    if (statement >= subject->annotations.statement_count)
+        return TEXT("");
+    return subject->annotations.statements[statement].text;
 }
+
+static const char *const side_classes[SIDE_COUNT] = {[SIDE_BEFORE] = "was", [SIDE_AFTER] = "is"};
 
 static void add_code_side(CodeRows *rows, Side side, uint32_t line, bool tell_fact, Buffer *out) {
     const Subject *subject = &rows->subjects[side];
     const StatementId statement = statement_at(subject, line);
-    MARKUP_FORMAT(out, "<code class=\"%s\"", side == SIDE_BEFORE ? "was" : "is");
-    if (own_line(&subject->listing, statement))
-        MARKUP_FORMAT(out, " data-l=\"%u\"", own_line(&subject->listing, statement));
+    MARKUP_FORMAT(out, "<code class=\"%s\"", side_classes[side]);
+    const uint32_t source_line = own_line(&subject->listing, statement);
+    if (source_line)
+        MARKUP_FORMAT(out, " data-l=\"%u\"", source_line);
     MARKUP(out, ">");
     if (subject->observed && statement != NO_STATEMENT) {
         MARKUP(out, "<span class=\"n\">×");
@@ -129,89 +149,89 @@ static void add_code_row(void *context, const DiffRow *row, Buffer *out) {
         MARKUP_FORMAT(out, " id=\"%ss%u\"", rows->prefix, is);
     MARKUP(out, ">");
     /* Metadata only distracts, except on a line where it may be what changed. */
-    rows->writers[SIDE_BEFORE].omits_metadata = rows->writers[SIDE_AFTER].omits_metadata =
-        row->kind == ROW_SAME || (was == NO_STATEMENT) != (is == NO_STATEMENT);
-    if (row->before != NO_LINE)
-        add_code_side(rows, SIDE_BEFORE, row->before, tell_fact, out);
-    if (row->after != NO_LINE)
-        add_code_side(rows, SIDE_AFTER, row->after, tell_fact, out);
+    const bool statement_on_one_side = (was == NO_STATEMENT) != (is == NO_STATEMENT);
+    for (Side side = 0; side < SIDE_COUNT; side++) {
+        rows->writers[side].omits_metadata = row->kind == ROW_SAME || statement_on_one_side;
+        if (side_line(row, side) != NO_LINE)
+            add_code_side(rows, side, side_line(row, side), tell_fact, out);
+    }
     MARKUP(out, "\n");
 }
 
 /* A line that differs is shown whatever the cleanup options say. */
 static bool is_shown(const CodeRows *rows, const DiffRow *row) {
-    const Side side = row->after == NO_LINE ? SIDE_BEFORE : SIDE_AFTER;
-    return row->weight != WEIGHT_NONE ||
-           printer_shows_line(&rows->writers[side].printer,
-                              side == SIDE_AFTER ? row->after : row->before);
+    if (row->weight != WEIGHT_NONE)
+        return true;
+    const Side side = side_of_row(row);
+    return printer_shows_line(&rows->writers[side].printer, side_line(row, side));
 }
 
-static bool has_own_name(const Word *word) {
-    return word->local && word->original.length &&
-           (word->word_class == WORD_VALUE || word->word_class == WORD_LABEL);
+/* A value's or a label's name in the file; any other word's spelling. */
+static Text original_name(const Printer *printer, uint32_t index) {
+    const Word *word = &printer->listing->words[index];
+    const bool value_or_label = word->word_class == WORD_VALUE || word->word_class == WORD_LABEL;
+    if (word->local && value_or_label && word->original.length)
+        return word->original;
+    return printer->spellings[index];
 }
 
 /* Gives values and labels the names that the function's page and graph show. On the before side a
  * word takes its partner's name, or else keeps its own, with a prime if that is taken. */
-static bool restore_names(Arena *arena, Printer *before, Printer *after) {
-    Text *spellings[2] = {ARENA_ARRAY(arena, Text, before->listing->word_count),
-                          ARENA_ARRAY(arena, Text, after->listing->word_count)};
+static void restore_names(Arena *arena, Printer *before, Printer *after) {
+    Interner partners = {0}; /* a local word has the same text as its partner */
+    Interner taken = {0};
     Text *by_partner = ARENA_ARRAY(arena, Text, after->listing->word_count);
-    Interner partners = {0}, taken = {0};
-    for (uint32_t i = 0; i < after->listing->word_count && !arena->failed; i++) {
+    Text *new_names = ARENA_ARRAY(arena, Text, after->listing->word_count);
+    for (uint32_t i = 0; i < after->listing->word_count; i++) {
         const Word *word = &after->listing->words[i];
-        spellings[SIDE_AFTER][i] = has_own_name(word) ? word->original : after->spellings[i];
-        const uint32_t partner =
-            word->local ? interner_add(arena, &partners, word->text) : TABLE_NONE;
-        if (partner != TABLE_NONE) {
-            by_partner[partner] = spellings[SIDE_AFTER][i];
-            interner_add(arena, &taken, by_partner[partner]);
-        }
+        new_names[i] = original_name(after, i);
+        if (!word->local)
+            continue;
+        by_partner[interner_add(arena, &partners, word->text)] = new_names[i];
+        interner_add(arena, &taken, new_names[i]);
     }
-    for (uint32_t i = 0; i < before->listing->word_count && !arena->failed; i++) {
+    Text *old_names = ARENA_ARRAY(arena, Text, before->listing->word_count);
+    for (uint32_t i = 0; i < before->listing->word_count; i++) {
         const Word *word = &before->listing->words[i];
-        const uint32_t partner = word->local ? interner_find(&partners, word->text) : TABLE_NONE;
-        Text name = has_own_name(word) ? word->original : before->spellings[i];
+        old_names[i] = original_name(before, i);
+        if (!word->local)
+            continue;
+        const uint32_t partner = interner_find(&partners, word->text);
         if (partner != TABLE_NONE)
-            name = by_partner[partner];
-        else if (word->local && interner_find(&taken, name) != TABLE_NONE)
-            name = arena_format(arena, "%.*s'", TEXT_FORMAT(name));
-        spellings[SIDE_BEFORE][i] = name;
+            old_names[i] = by_partner[partner];
+        else if (interner_find(&taken, old_names[i]) != TABLE_NONE)
+            old_names[i] = arena_format(arena, "%.*s'", TEXT_FORMAT(old_names[i]));
     }
-    before->spellings = spellings[SIDE_BEFORE];
-    after->spellings = spellings[SIDE_AFTER];
-    return !arena->failed;
+    before->spellings = old_names;
+    after->spellings = new_names;
 }
 
-void diff_rows_of_code(Page *page, const ListingDiff *diff, const Subject subjects[2],
+void diff_rows_of_code(Page *page, const ListingDiff *diff, const Subject subjects[SIDE_COUNT],
                        const char *prefix, Buffer *out) {
-    CodeRows rows = {subjects, .prefix = prefix};
+    SCOPED(code_rows_release) CodeRows rows = {.subjects = subjects, .prefix = prefix};
+    CodeWriter *before = &rows.writers[SIDE_BEFORE], *after = &rows.writers[SIDE_AFTER];
+    code_start(before, page, &subjects[SIDE_BEFORE], CODE_DIFFED);
+    code_start(after, page, &subjects[SIDE_AFTER], CODE_DIFFED);
+    restore_names(&page->arena, &before->printer, &after->printer);
+    before->marked = diff->before.marked;
+    after->marked = diff->after.marked;
     DiffRow *shown = ARENA_ARRAY(&page->arena, DiffRow, diff->row_count);
-    if (!shown ||
-        !code_start(&rows.writers[SIDE_BEFORE], page, &subjects[SIDE_BEFORE], CODE_DIFFED) ||
-        !code_start(&rows.writers[SIDE_AFTER], page, &subjects[SIDE_AFTER], CODE_DIFFED) ||
-        !restore_names(&page->arena, &rows.writers[SIDE_BEFORE].printer,
-                       &rows.writers[SIDE_AFTER].printer))
-        return;
-    rows.writers[SIDE_BEFORE].marked = diff->before.marked;
-    rows.writers[SIDE_AFTER].marked = diff->after.marked;
-    RowList list = {shown, 0, add_code_row, &rows};
+    RowList list = {.rows = shown, .add_row = add_code_row, .context = &rows};
     for (uint32_t i = 0; i < diff->row_count; i++)
         if (is_shown(&rows, &diff->rows[i]))
             shown[list.count++] = diff->rows[i];
-    add_folding(&list, out);
+    add_all_rows(&list, out);
+    /* The graph links to every block, also to the last ones if they have no row. */
     if (diff->after.listing.block_count)
         add_block_anchors(&rows, diff->after.listing.block_count - 1, out);
-    code_release(&rows.writers[SIDE_BEFORE]);
-    code_release(&rows.writers[SIDE_AFTER]);
 }
 
 static void add_source_row(void *context, const DiffRow *row, Buffer *out) {
     const SourceRange *ranges = context;
-    const Side side = row->after == NO_LINE ? SIDE_BEFORE : SIDE_AFTER;
-    const uint32_t line = ranges[side].first + (side == SIDE_AFTER ? row->after : row->before);
+    const Side side = side_of_row(row);
+    const uint32_t line = ranges[side].first + side_line(row, side);
     MARKUP_FORMAT(out, "<p class=\"%s\"><code class=\"%s\" data-l=\"%u\">", row_classes[row->kind],
-                  side == SIDE_BEFORE ? "was" : "is", line);
+                  side_classes[side], line);
     source_highlight(ranges[side].text, line, out);
     MARKUP(out, "</code>\n");
 }
@@ -219,30 +239,38 @@ static void add_source_row(void *context, const DiffRow *row, Buffer *out) {
 static Sequence hash_lines(Arena *arena, const SourceRange *range) {
     const uint32_t count = range->last - range->first + 1;
     uint64_t *keys = ARENA_ARRAY(arena, uint64_t, count);
-    for (uint32_t i = 0; keys && i < count; i++)
+    for (uint32_t i = 0; i < count; i++)
         keys[i] = hash_of(range->text->lines[range->first - 1 + i], 0);
     return (Sequence){keys, count};
 }
 
-void diff_rows_of_source(Page *page, const SourceRange ranges[2], Buffer *out) {
+static DiffRow source_row(RowKind kind, uint32_t before, uint32_t after) {
+    const uint8_t weight = kind == ROW_SAME ? WEIGHT_NONE : WEIGHT_CODE;
+    return (DiffRow){.before = before, .after = after, .kind = kind, .weight = weight};
+}
+
+void diff_rows_of_source(Page *page, const SourceRange ranges[SIDE_COUNT], Buffer *out) {
     Arena *arena = &page->arena;
     const Sequence before = hash_lines(arena, &ranges[SIDE_BEFORE]);
     const Sequence after = hash_lines(arena, &ranges[SIDE_AFTER]);
+    const uint32_t *partners = sequence_align(arena, before, after);
     DiffRow *rows = ARENA_ARRAY(arena, DiffRow, before.count + after.count);
-    const uint32_t *partners = arena->failed ? NULL : sequence_align(arena, before, after);
-    if (!partners)
-        return;
-    RowList list = {rows, 0, add_source_row, (void *)ranges};
-    for (uint32_t same = 0, old = 0, new = 0; same <= after.count; same++) {
-        if (same < after.count && partners[same] == NO_PARTNER)
+    RowList list = {.rows = rows, .add_row = add_source_row, .context = (void *)ranges};
+    /* Up to each line that both sides have, and then up to the end: the old lines, then the new. */
+    uint32_t old_line = 0, new_line = 0;
+    for (uint32_t common = 0; common <= after.count; common++) {
+        const bool at_end = common == after.count;
+        const uint32_t partner = at_end ? before.count : partners[common];
+        if (partner == NO_PARTNER)
             continue;
-        while (old < (same < after.count ? partners[same] : before.count))
-            rows[list.count++] = (DiffRow){old++, NO_LINE, ROW_REMOVED, WEIGHT_CODE};
-        while (new < same)
-            rows[list.count++] = (DiffRow){NO_LINE, new ++, ROW_ADDED, WEIGHT_CODE};
-        if (same < after.count)
-            rows[list.count++] = (DiffRow){old++, new ++, ROW_SAME, WEIGHT_NONE};
+        while (old_line < partner)
+            rows[list.count++] = source_row(ROW_REMOVED, old_line++, NO_LINE);
+        while (new_line < common)
+            rows[list.count++] = source_row(ROW_ADDED, NO_LINE, new_line++);
+        if (!at_end)
+            rows[list.count++] = source_row(ROW_SAME, old_line++, new_line++);
     }
-    if (list.count > before.count || list.count > after.count)
-        add_folding(&list, out);
+    const bool differs = list.count > LESSER(before.count, after.count);
+    if (differs)
+        add_all_rows(&list, out);
 }

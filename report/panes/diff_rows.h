@@ -4,7 +4,7 @@
 #include "report/panes/source_pane.h"
 
 /* subjects is by Side, and holds the diff's own listings. */
-void diff_rows_of_code(Page *page, const ListingDiff *diff, const Subject subjects[2],
+void diff_rows_of_code(Page *page, const ListingDiff *diff, const Subject subjects[SIDE_COUNT],
                        const char *prefix, Buffer *out);
 
 typedef struct {
@@ -13,4 +13,4 @@ typedef struct {
 } SourceRange;
 
 /* Appends nothing if the ranges are equal. */
-void diff_rows_of_source(Page *page, const SourceRange ranges[2], Buffer *out);
+void diff_rows_of_source(Page *page, const SourceRange ranges[SIDE_COUNT], Buffer *out);

@@ -1,11 +1,13 @@
 /* findings.c: a finding's fields and links. */
 #include "report/panes/findings.h"
 
-#include "engine/base/files.h"
 #include "report/trace_data.h"
 
-static bool quote_source(View *view, const Finding *finding, const SiteEntry *entry,
-                         Sources *sources, Error *error) {
+bool finding_quote_source(View *view, const Finding *finding, Sources *sources, Error *error) {
+    const SiteEntry *entry = site_entry(sources->site, SIDE_AFTER, finding->function);
+    /* An older finding's line is that of an older source. */
+    if (!entry || finding->since.length)
+        return true;
     const SourceText *text;
     if (!sources_find(sources, SIDE_AFTER, entry->item.file, finding->source_file, &text, error))
         return false;
@@ -17,7 +19,8 @@ static bool quote_source(View *view, const Finding *finding, const SiteEntry *en
     return true;
 }
 
-static void describe_links(Page *page, View *view, const Finding *finding, const SiteEntry *entry) {
+static void describe_links(Page *page, View *view, const Finding *finding) {
+    const SiteEntry *entry = site_entry(page->site, SIDE_AFTER, finding->function);
     SCOPED(buffer_release) Buffer anchor = {0};
     SCOPED(buffer_release) Buffer path = {0};
     page_finding_anchor(finding, &anchor);
@@ -34,6 +37,7 @@ static void describe_links(Page *page, View *view, const Finding *finding, const
     view_text(view, "diff_link", page_link_to_diff(page, entry));
     const RunPair *run = site_run_of_finding(page->site, finding);
     view_text(view, "case_link", page_link_to_case(page, run));
+    /* Traces of a first difference are kept only with the commit that brought it. */
     if (!run || !finding->has_difference || finding->since.length)
         return;
     view_text(view, "step_link",
@@ -47,7 +51,10 @@ static void describe_links(Page *page, View *view, const Finding *finding, const
 /* A cause quotes source between backticks. */
 static void describe_cause(View *view, Text cause) {
     SCOPED(buffer_release) Buffer markup = {0};
-    for (size_t open; (open = text_find(cause, " `")) != TEXT_NOT_FOUND;) {
+    for (;;) {
+        const size_t open = text_find(cause, " `");
+        if (open == TEXT_NOT_FOUND)
+            break;
         const Text rest = text_from(cause, open + 2);
         const size_t close = text_find(rest, "`");
         if (close == TEXT_NOT_FOUND)
@@ -60,9 +67,7 @@ static void describe_cause(View *view, Text cause) {
     view_take_markup(view, "cause", &markup);
 }
 
-bool finding_describe(Page *page, View *view, const Finding *finding, Sources *sources,
-                      Error *error) {
-    const SiteEntry *entry = site_entry(page->site, SIDE_AFTER, finding->function);
+void finding_describe(Page *page, View *view, const Finding *finding) {
     view_string(view, "severity", severity_names[finding->severity]);
     view_text(view, "rule", finding->rule);
     view_text(view, "id", finding->id);
@@ -76,22 +81,9 @@ bool finding_describe(Page *page, View *view, const Finding *finding, Sources *s
     view_text(view, "accepted", finding->accepted);
     view_text(view, "module", finding->function.module);
     view_text(view, "stage", finding->function.stage);
-    view_text(view, "function",
-              page_short_name(page, finding->display.length ? finding->display
-                                                            : finding->function.symbol));
-    if (finding->source_line)
-        view_format(view, "where", "%.*s:%u", TEXT_FORMAT(path_base_name(finding->source_file)),
-                    finding->source_line);
-    describe_links(page, view, finding, entry);
-    /* An older finding's line is that of an older source. */
-    return !sources || !entry || finding->since.length ||
-           quote_source(view, finding, entry, sources, error);
+    const Text name = finding->display.length ? finding->display : finding->function.symbol;
+    view_text(view, "function", page_short_name(page, name));
+    where_describe(view, finding->source_file, finding->source_line);
+    describe_links(page, view, finding);
 }
 
-bool findings_describe(Page *page, const FindingRefs *findings, Error *error) {
-    for (uint32_t i = 0; i < findings->count; i++)
-        if (!finding_describe(page, view_item(page->view, "findings"), findings->items[i], NULL,
-                              error))
-            return false;
-    return true;
-}

@@ -3,8 +3,6 @@
 
 #include "report/site/sources.h"
 
-/* With `sources`, which may be NULL, the causing source line is quoted. */
-bool finding_describe(Page *page, View *view, const Finding *finding, Sources *sources,
-                      Error *error);
-/* Adds each to the list `findings` of the page. */
-bool findings_describe(Page *page, const FindingRefs *findings, Error *error);
+void finding_describe(Page *page, View *view, const Finding *finding);
+/* Adds the source line that causes it to the finding's view, where that line is known. */
+bool finding_quote_source(View *view, const Finding *finding, Sources *sources, Error *error);

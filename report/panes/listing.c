@@ -1,6 +1,8 @@
 /* listing.c: rows leave out their end tags and their empty cells, to keep large functions small. */
 #include "report/panes/listing.h"
 
+#include <assert.h>
+
 #include "report/draw/graph.h"
 #include "report/html/deferred_rows.h"
 
@@ -16,19 +18,34 @@ typedef struct {
     const Observed *observed;
     const uint8_t *heat;
     CodeWriter code;
-    Buffer out, cell;
-    bool inferred;
+    Buffer out;
+    Buffer cell;   /* the text of the cell that is being written */
+    bool inferred; /* some row has a cell of inferred facts */
+    DeferredRows deferred;
+    BlockId open_block; /* whose <div> is open, or NO_BLOCK */
+    BlockId next_block; /* the first that has no <div> yet */
 } Rows;
+
+static void rows_release(Rows *rows) {
+    code_release(&rows->code);
+    buffer_release(&rows->out);
+    buffer_release(&rows->cell);
+}
 
 /* By block: 0 to 4, on a scale where each level ran about a quarter as often as the next. */
 static const uint8_t *measure_heat(Arena *arena, const Observed *observed) {
-    uint8_t *heat = observed ? ARENA_ARRAY(arena, uint8_t, observed->block_count) : NULL;
+    const uint64_t *counts = observed->block_counts;
     uint64_t most = 0;
-    for (BlockId block = 0; heat && block < observed->block_count; block++)
-        most = observed->block_counts[block] > most ? observed->block_counts[block] : most;
-    for (BlockId block = 0; heat && block < observed->block_count; block++)
-        for (int shift = 7; shift > 0 && observed->block_counts[block] > 1; shift -= 2)
-            heat[block] += observed->block_counts[block] > most >> shift;
+    for (BlockId block = 0; block < observed->block_count; block++)
+        most = GREATER(most, counts[block]);
+    uint8_t *heat = ARENA_ARRAY(arena, uint8_t, observed->block_count);
+    for (BlockId block = 0; block < observed->block_count; block++) {
+        if (counts[block] <= 1)
+            continue;
+        for (int shift = 7; shift > 0; shift -= 2)
+            if (counts[block] > most >> shift)
+                heat[block]++;
+    }
     return heat;
 }
 
@@ -48,11 +65,15 @@ static void add_divergence(Rows *rows, const StatementFacts *facts, bool branch)
         [DIVERGENCE_TEMPORAL] = "Threads leave a loop at different iterations",
         [DIVERGENCE_IRREDUCIBLE] = "A divergent branch enters a cycle in several places",
     };
-    add_reason(rows, facts->divergence_cause,
-               reasons[facts->divergence < COUNT_OF(reasons) ? facts->divergence : 0],
-               branch                                   ? "◆ divergent branch"
-               : facts->divergence == DIVERGENCE_SOURCE ? "◇ per thread"
-                                                        : "◇ divergent");
+    const char *reason = reasons[DIVERGENCE_NONE];
+    if (facts->divergence < COUNT_OF(reasons))
+        reason = reasons[facts->divergence];
+    const char *label = "◇ divergent";
+    if (branch)
+        label = "◆ divergent branch";
+    else if (facts->divergence == DIVERGENCE_SOURCE)
+        label = "◇ per thread";
+    add_reason(rows, facts->divergence_cause, reason, label);
 }
 
 static bool ends_block(const Listing *listing, StatementId statement) {
@@ -62,8 +83,15 @@ static bool ends_block(const Listing *listing, StatementId statement) {
 
 static const ObservedValue *value_of(const Rows *rows, StatementId statement) {
     static const ObservedValue none = {0};
-    const bool seen = rows->observed && statement < rows->observed->statement_count;
-    return seen ? &rows->observed->values[statement] : &none;
+    if (!rows->observed || statement >= rows->observed->statement_count)
+        return &none;
+    return &rows->observed->values[statement];
+}
+
+static LatticeKind inferred_kind(const Rows *rows, StatementId statement) {
+    if (statement >= rows->annotations->statement_count)
+        return LATTICE_NONE;
+    return rows->annotations->statements[statement].kind;
 }
 
 static void open_cell(Buffer *out, const char *column, const char *kind, Text text) {
@@ -81,34 +109,39 @@ static void add_inferred(Rows *rows, StatementId statement) {
     const ObservedValue *value = value_of(rows, statement);
     const bool lost_elsewhere = facts->lost_at != NO_STATEMENT && facts->lost_at != statement;
     /* Where an integer never varied, it is worth asking why that could not be proved. */
-    const bool unproved = facts->kind == LATTICE_TYPE && lost_elsewhere && value->constant &&
-                          value->kind == VALUE_INTEGER;
+    const bool never_varied = value->constant && value->kind == VALUE_INTEGER;
+    const bool unproved = never_varied && facts->kind == LATTICE_TYPE && lost_elsewhere;
+    const bool divergent = branch || facts->divergence != DIVERGENCE_NONE;
     const Text text = facts->kind == LATTICE_UNREACHABLE ? TEXT("unreachable") : facts->text;
-    if (!text.length && !branch && !facts->divergence && !unproved)
+    if (!text.length && !divergent && !unproved)
         return;
     rows->inferred = true;
     open_cell(&rows->out, "f ", lattice_kind_names[facts->kind], text);
-    if (branch || facts->divergence)
+    if (divergent)
         add_divergence(rows, facts, branch);
-    if (lattice_kind_is_unstable(facts->kind) && facts->lost_at == statement)
+    const bool unstable = lattice_kind_is_unstable(facts->kind);
+    if (unstable && facts->lost_at == statement)
         add_reason(rows, NO_STATEMENT, "The instability starts here", "⚑ starts");
-    else if (unproved || (lattice_kind_is_unstable(facts->kind) && lost_elsewhere))
-        add_reason(rows, facts->lost_at, "Go to where precision was lost",
-                   unproved ? "any ↖" : "↖");
+    else if (unproved)
+        add_reason(rows, facts->lost_at, "Go to where precision was lost", "any ↖");
+    else if (unstable && lost_elsewhere)
+        add_reason(rows, facts->lost_at, "Go to where precision was lost", "↖");
     MARKUP_FORMAT(&rows->out, "%t</span>", text);
 }
 
+/* "→ body ×49, exit ×1" */
 static void spell_branches(const Rows *rows, BlockId block, Buffer *out) {
     const ListingBlock *from = &rows->listing->blocks[block];
     uint32_t told = 0;
     for (uint32_t i = from->first_edge; i < from->first_edge + from->edge_count; i++) {
-        if (!rows->observed->edge_counts[i] || told++ > MOST_BRANCHES_TOLD)
+        if (!rows->observed->edge_counts[i])
             continue;
-        if (told > MOST_BRANCHES_TOLD) {
+        if (told == MOST_BRANCHES_TOLD) {
             buffer_add_string(out, ", …");
-            continue;
+            return;
         }
-        buffer_add_string(out, told > 1 ? ", " : "→ ");
+        buffer_add_string(out, told ? ", " : "→ ");
+        told++;
         graph_spell_block(rows->listing, rows->listing->edges[i], out);
         buffer_add_string(out, " ×");
         spell_brief(out, rows->observed->edge_counts[i]);
@@ -119,18 +152,31 @@ static void spell_branches(const Rows *rows, BlockId block, Buffer *out) {
 static void spell_observed(const Rows *rows, StatementId statement, Buffer *out) {
     ObservedValue value = *value_of(rows, statement);
     const Text types = value.types;
-    const LatticeKind kind = statement < rows->annotations->statement_count
-                                 ? rows->annotations->statements[statement].kind
-                                 : LATTICE_NONE;
-    if (value.kind != VALUE_NONE && !lattice_kind_is_unstable(kind) && kind != LATTICE_UNKNOWN)
+    const LatticeKind kind = inferred_kind(rows, statement);
+    const bool type_left_open = lattice_kind_is_unstable(kind) || kind == LATTICE_UNKNOWN;
+    if (value.kind != VALUE_NONE && !type_left_open)
         value.types = TEXT("");
     observed_spell(&value, out);
-    /* Else it would seem to lie outside an inferred range that is spelt as unsigned. */
-    if (value.kind == VALUE_INTEGER && (int64_t)value.least < 0 && kind == LATTICE_RANGE &&
-        !text_starts_with(rows->annotations->statements[statement].text, "-"))
-        buffer_add_string(out, " signed");
+    /* A negative value would seem to lie outside an inferred range that is spelt as unsigned. */
+    const bool negative = value.kind == VALUE_INTEGER && (int64_t)value.least < 0;
+    if (negative && kind == LATTICE_RANGE) {
+        const Text range = rows->annotations->statements[statement].text;
+        if (!text_starts_with(range, "-"))
+            buffer_add_string(out, " signed");
+    }
     if (kind == LATTICE_NONE && types.length > value.types.length)
         buffer_format(out, " (%.*s)", TEXT_FORMAT(types));
+}
+
+static bool has_edge_counts(const Subject *subject) {
+    return subject->observed && subject->observed->edge_count == subject->listing.edge_count;
+}
+
+static bool has_branches_to_tell(const Rows *rows, StatementId statement) {
+    const Listing *listing = rows->listing;
+    if (!ends_block(listing, statement) || !has_edge_counts(rows->request->subject))
+        return false;
+    return listing->blocks[listing->statements[statement].block].edge_count > 1;
 }
 
 static void add_observed(Rows *rows, StatementId statement) {
@@ -142,12 +188,10 @@ static void add_observed(Rows *rows, StatementId statement) {
     spell_brief(&rows->out, count);
     MARKUP(&rows->out, "</span>");
     rows->cell.length = 0;
-    if (!(rows->listing->statements[statement].traits & TRAIT_BRANCH) ||
-        value_of(rows, statement)->kind != VALUE_TEXT)
+    const bool is_branch = rows->listing->statements[statement].traits & TRAIT_BRANCH;
+    if (!is_branch || value_of(rows, statement)->kind != VALUE_TEXT)
         spell_observed(rows, statement, &rows->cell);
-    if (!rows->cell.length && ends_block(rows->listing, statement) &&
-        rows->listing->blocks[block].edge_count > 1 &&
-        rows->observed->edge_count == rows->listing->edge_count)
+    if (!rows->cell.length && has_branches_to_tell(rows, statement))
         spell_branches(rows, block, &rows->cell);
     if (!rows->cell.length)
         return;
@@ -165,9 +209,7 @@ static uint32_t add_statement(Rows *rows, uint32_t line) {
     MARKUP_FORMAT(out, "<p id=\"%ss%u\"", request->prefix, statement);
     if (listing->statements[statement].place != NO_PLACE && rows->page->site->cleanup.dbinfo)
         source_pane_add_attributes(&request->places[listing->statements[statement].place], out);
-    const LatticeKind kind = statement < rows->annotations->statement_count
-                                 ? rows->annotations->statements[statement].kind
-                                 : LATTICE_NONE;
+    const LatticeKind kind = inferred_kind(rows, statement);
     if (lattice_kind_is_unstable(kind))
         MARKUP_FORMAT(out, " data-unstable=\"%s\"", lattice_kind_names[kind]);
     if (callout.length)
@@ -175,7 +217,8 @@ static uint32_t add_statement(Rows *rows, uint32_t line) {
     MARKUP(out, "><code>");
     code_add_line(&rows->code, line, out);
     while (line + 1 < listing->line_count && listing->lines[line + 1].kind == LINE_CONTINUED) {
-        if (printer_shows_line(&rows->code.printer, ++line)) {
+        line++;
+        if (printer_shows_line(&rows->code.printer, line)) {
             buffer_add_byte(out, '\n');
             code_add_line(&rows->code, line, out);
         }
@@ -192,11 +235,14 @@ static uint32_t add_statement(Rows *rows, uint32_t line) {
 
 static void add_block_notes(Rows *rows, BlockId block) {
     const BlockFacts *facts = &rows->annotations->blocks[block];
-    const CycleFacts *cycle =
-        facts->cycle == NO_CYCLE ? NULL : &rows->annotations->cycles[facts->cycle];
-    if (facts->dead)
+    if (facts->dead) {
         MARKUP(&rows->out, " <ins>dead</ins>");
-    else if (cycle && cycle->header == block)
+        return;
+    }
+    if (facts->cycle == NO_CYCLE)
+        return;
+    const CycleFacts *cycle = &rows->annotations->cycles[facts->cycle];
+    if (cycle->header == block)
         MARKUP_FORMAT(&rows->out, " <ins>⟳ %s, depth %u</ins>",
                       cycle->irreducible ? "irreducible cycle" : "loop", cycle->depth);
 }
@@ -216,95 +262,117 @@ static void add_other_line(Rows *rows, uint32_t index) {
     MARKUP(&rows->out, "</code>\n");
 }
 
-static void open_block(Rows *rows, BlockId block) {
+static void start_block(Rows *rows, BlockId block) {
     MARKUP_FORMAT(&rows->out, "<div id=\"%sb%u\"", rows->request->prefix, block);
     if (rows->annotations->block_count && rows->annotations->blocks[block].dead)
         MARKUP(&rows->out, " class=\"dead\"");
     MARKUP(&rows->out, ">");
 }
 
-static bool holds_shelves(const Listing *listing, BlockId block) {
-    return listing->blocks[block].statement_count > SHELF_ROWS;
+/* A large block has batches of deferred rows inside it. Any other goes into one as a whole. */
+static bool is_large(const Listing *listing, BlockId block) {
+    return block != NO_BLOCK && listing->blocks[block].statement_count > SHELF_ROWS;
+}
+
+static void end_open_block(Rows *rows) {
+    if (rows->open_block == NO_BLOCK)
+        return;
+    if (is_large(rows->listing, rows->open_block))
+        shelves_close(&rows->deferred);
+    MARKUP(&rows->out, "</div>");
+    rows->open_block = NO_BLOCK;
+}
+
+/* A block without lines is still the target of links. */
+static void add_empty_blocks_before(Rows *rows, BlockId end) {
+    for (; rows->next_block < end; rows->next_block++) {
+        start_block(rows, rows->next_block);
+        MARKUP(&rows->out, "</div>");
+    }
+}
+
+/* Writes what must come before a row of that block, which may be NO_BLOCK. */
+static void prepare_row(Rows *rows, BlockId block) {
+    if (block != NO_BLOCK && block == rows->open_block) {
+        if (is_large(rows->listing, block))
+            shelves_offer(&rows->deferred);
+        return;
+    }
+    end_open_block(rows);
+    if (is_large(rows->listing, block))
+        shelves_close(&rows->deferred);
+    else
+        shelves_offer(&rows->deferred);
+    /* A block gets one <div>. Lines that return to it later stand outside any. */
+    if (block == NO_BLOCK || block < rows->next_block)
+        return;
+    add_empty_blocks_before(rows, block);
+    start_block(rows, block);
+    rows->open_block = block;
+    rows->next_block = block + 1;
 }
 
 static void add_rows(Rows *rows) {
     const Listing *listing = rows->listing;
-    Shelves shelves = {&rows->out, listing->line_count};
-    BlockId open = NO_BLOCK, next = 0;
-    for (uint32_t index = 0; index <= listing->line_count; index++) {
-        const bool ended = index == listing->line_count;
-        const BlockId block = ended ? NO_BLOCK : listing->lines[index].block;
-        if (block != open && open != NO_BLOCK) {
-            if (holds_shelves(listing, open))
-                shelves_close(&shelves);
-            MARKUP(&rows->out, "</div>");
-        }
-        open = block == open ? open : NO_BLOCK;
-        if (open == NO_BLOCK && block != NO_BLOCK && holds_shelves(listing, block))
-            shelves_close(&shelves);
-        else if (!ended && (open == NO_BLOCK || holds_shelves(listing, open)))
-            shelves_offer(&shelves);
-        /* A block without lines is still the target of links. */
-        while (next < listing->block_count && (ended || (block != NO_BLOCK && next <= block))) {
-            open_block(rows, next);
-            if (next++ == block)
-                open = block;
-            else
-                MARKUP(&rows->out, "</div>");
-        }
-        if (!ended && listing->lines[index].kind == LINE_STATEMENT)
+    rows->deferred = (DeferredRows){.out = &rows->out, .row_count = listing->line_count};
+    for (uint32_t index = 0; index < listing->line_count; index++) {
+        prepare_row(rows, listing->lines[index].block);
+        if (listing->lines[index].kind == LINE_STATEMENT)
             index = add_statement(rows, index);
-        else if (!ended)
+        else
             add_other_line(rows, index);
     }
-    shelves_close(&shelves);
+    end_open_block(rows);
+    add_empty_blocks_before(rows, listing->block_count);
+    shelves_close(&rows->deferred);
 }
 
 void listing_describe(Page *page, View *view, const ListingRequest *request) {
     const Subject *subject = request->subject;
-    Rows rows = {page,
-                 request,
-                 &subject->listing,
-                 &subject->annotations,
-                 subject->observed,
-                 measure_heat(&page->arena, subject->observed)};
+    assert(!request->annotated || !*request->prefix);
+    SCOPED(rows_release) Rows rows = {
+        .page = page,
+        .request = request,
+        .listing = &subject->listing,
+        .annotations = &subject->annotations,
+        .observed = subject->observed,
+        .open_block = NO_BLOCK,
+    };
+    if (subject->observed)
+        rows.heat = measure_heat(&page->arena, subject->observed);
     const CodeStyle style = request->annotated ? CODE_LINKED : CODE_LEAN;
-    if (code_start(&rows.code, page, subject, style) && !page->arena.failed)
-        add_rows(&rows);
-    rows.out.failed |= rows.cell.failed;
+    code_start(&rows.code, page, subject, style);
+    add_rows(&rows);
     view_take_markup(view, "code", &rows.out);
     view_flag(view, "counted", request->annotated && subject->observed);
     view_flag(view, "long", subject->listing.line_count > LONG_LISTING_LINES);
     view_flag(view, "plain", style != CODE_LINKED);
     view_flag(view, "inferred", rows.inferred);
-    buffer_release(&rows.cell);
-    code_release(&rows.code);
 }
 
 void listing_describe_graph(Page *page, View *view, const Subject *subject, const char *prefix,
                             const DiffBlock *changes) {
     if (!subject->listing.edge_count)
         return;
-    const Observed *observed = subject->observed;
-    const GraphSubject graph = {
+    GraphSubject graph = {
         .listing = &subject->listing,
         .annotations = &subject->annotations,
-        .block_counts = observed ? observed->block_counts : NULL,
-        .edge_counts = observed && observed->edge_count == subject->listing.edge_count
-                           ? observed->edge_counts
-                           : NULL,
-        .block_heat = measure_heat(&page->arena, observed),
         .changes = changes,
         .prefix = prefix,
     };
+    if (subject->observed) {
+        graph.block_counts = subject->observed->block_counts;
+        graph.block_heat = measure_heat(&page->arena, subject->observed);
+    }
+    if (has_edge_counts(subject))
+        graph.edge_counts = subject->observed->edge_counts;
     SCOPED(buffer_release) Buffer out = {0};
-    Shelves shelves = {&out};
+    Shelves shelves = {.out = &out};
     if (subject->listing.block_count > LONG_GRAPH_BLOCKS) {
         view_count(view, "long_graph", subject->listing.block_count, "block");
         shelves_open(&shelves);
     }
-    if (!page->arena.failed)
-        graph_draw(&page->arena, &graph, &out);
+    graph_draw(&page->arena, &graph, &out);
     shelves_close(&shelves);
     view_take_markup(view, "graph", &out);
 }

@@ -9,7 +9,7 @@ typedef struct {
     const PlaceInPane *places;
     const char *prefix;   /* of every id */
     const Text *callouts; /* by statement, markup to put under it; or NULL */
-    bool annotated;       /* and linked; its prefix must be empty */
+    bool annotated;       /* with counts, facts and links to definitions; prefix must be empty */
 } ListingRequest;
 
 /* Sets `code`, and the flags `counted` and `inferred` for the columns that it filled. */

@@ -18,13 +18,16 @@ static bool load_record(Panel *panel, const FileSummary *file, Error *error) {
     Arena *arena = &panel->page->arena;
     const Text path = arena_format(arena, "%.*s" RESIDUAL_RECORD_SUFFIX, TEXT_FORMAT(file->path));
     ArchivedFileList archive = {0};
-    Text packed;
     if (!store_list_archive(site->store, arena, site->commit.id, &archive, error))
         return false;
-    for (uint32_t i = 0; i < archive.count; i++)
-        if (archive.items[i].role == ROLE_DERIVED && text_equal(archive.items[i].path, path))
-            return store_load_blob(site->store, arena, archive.items[i].blob, &packed, error) &&
-                   residual_record_unpack(arena, packed, &panel->record, error);
+    for (uint32_t i = 0; i < archive.count; i++) {
+        if (archive.items[i].role != ROLE_DERIVED || !text_equal(archive.items[i].path, path))
+            continue;
+        Text packed;
+        if (!store_load_blob(site->store, arena, archive.items[i].blob, &packed, error))
+            return false;
+        return residual_record_unpack(arena, packed, &panel->record, error);
+    }
     return true;
 }
 
@@ -39,7 +42,7 @@ static void describe_check(const Panel *panel, const Subject *subject) {
     View *view = panel->view;
     view_flag(view, flags[record->check], true);
     view_text(view, "case_name", record->case_name);
-    view_text(view, "case_link", run ? page_link_to_case(panel->page, run) : TEXT(""));
+    view_text(view, "case_link", page_link_to_case(panel->page, run));
     view_text(view, "original_stage", record->stage);
     view_count(view, "state_count", record->residual.state_count, "state");
     view_count(view, "block_count", record->residual.blocks.count, "block");
@@ -68,14 +71,17 @@ static void add_original(const Panel *panel, uint32_t function, CodeWriter *code
     const EvaluatedFunction *evaluated = &panel->record.residual.functions.items[function];
     for (uint32_t i = 0; i < listing->line_count; i++) {
         const Line *line = &listing->lines[i];
-        const bool statement = line->kind == LINE_STATEMENT;
-        if (line->block == NO_BLOCK || (!statement && !printer_shows_line(&code->printer, i)))
+        if (line->block == NO_BLOCK)
             continue;
-        if (statement)
+        if (line->kind == LINE_STATEMENT) {
             MARKUP_FORMAT(out, "<p id=\"o%us%u\">", function, line->statement);
-        else
+            add_bindings(evaluated->bindings[line->statement], out);
+        } else if (printer_shows_line(&code->printer, i)) {
             MARKUP(out, "<p>");
-        add_bindings(statement ? evaluated->bindings[line->statement] : 0, out);
+            add_bindings(0, out);
+        } else {
+            continue;
+        }
         MARKUP(out, "<code>");
         code_add_line(code, i, out);
         MARKUP(out, "</code></p>\n");
@@ -86,21 +92,22 @@ static bool describe_original(Panel *panel, uint32_t function, Error *error) {
     Page *page = panel->page;
     const ResidualRecord *record = &panel->record;
     const EvaluatedFunction *evaluated = &record->residual.functions.items[function];
-    const SiteEntry *entry = site_entry(
-        page->site, SIDE_AFTER, (FunctionName){record->module, record->stage, evaluated->symbol});
-    Subject *original = &panel->originals[function];
-    if (entry && !subject_load(page, entry, SIDE_AFTER, original, error))
-        return false;
-    if (!entry || original->listing.statement_count != evaluated->statement_count) {
-        *original = (Subject){0};
+    const FunctionName name = {
+        .module = record->module, .stage = record->stage, .symbol = evaluated->symbol};
+    const SiteEntry *entry = site_entry(page->site, SIDE_AFTER, name);
+    if (!entry)
         return true;
-    }
+    Subject original;
+    if (!subject_load(page, entry, SIDE_AFTER, &original, error))
+        return false;
+    if (original.listing.statement_count != evaluated->statement_count)
+        return true; /* the record is about other code */
+    panel->originals[function] = original;
     View *view = view_item(panel->view, "originals");
-    CodeWriter code;
+    SCOPED(code_release) CodeWriter code = {0};
     SCOPED(buffer_release) Buffer out = {0};
-    if (code_start(&code, page, original, CODE_LEAN))
-        add_original(panel, function, &code, &out);
-    code_release(&code);
+    code_start(&code, page, &original, CODE_LEAN);
+    add_original(panel, function, &code, &out);
     view_take_markup(view, "lines", &out);
     view_text(view, "name", page_short_name(page, entry->item.item->display));
     view_text(view, "link", page_link(page, entry->path));
@@ -114,7 +121,7 @@ static void link_original(const Panel *panel, View *view, uint32_t function,
     SCOPED(buffer_release) Buffer name = {0};
     if (statement >= original->listing.statement_count)
         return;
-    if (function)
+    if (function != 0) /* a callee of the function that was specialized */
         buffer_format(&name, "%.*s: ",
                       TEXT_FORMAT(page_short_name(panel->page, original->item.item->display)));
     graph_spell_block(&original->listing, original->listing.statements[statement].block, &name);
@@ -149,7 +156,7 @@ static void describe_blocks(const Panel *panel, const Listing *listing) {
 }
 
 bool residual_describe(Page *page, const Subject *subject, Error *error) {
-    Panel panel = {page};
+    Panel panel = {.page = page};
     const Residual *residual = &panel.record.residual;
     if (subject->side != SIDE_AFTER || !subject->item.file->derived || !page->site->store)
         return true;
@@ -158,8 +165,7 @@ bool residual_describe(Page *page, const Subject *subject, Error *error) {
     if (!residual->functions.count ||
         !text_equal(residual->functions.items[0].symbol, subject->item.item->symbol))
         return true;
-    if (!(panel.originals = ARENA_ARRAY(&page->arena, Subject, residual->functions.count)))
-        return error_memory(error);
+    panel.originals = ARENA_ARRAY(&page->arena, Subject, residual->functions.count);
     panel.view = view_item(page->view, "residual");
     for (uint32_t i = 0; i < residual->functions.count; i++)
         if (!describe_original(&panel, i, error))

@@ -4,43 +4,65 @@
 #include "engine/base/files.h"
 #include "report/html/deferred_rows.h"
 
-enum { OWN_GAP = 60, INLINED_GAP = 4, CLOSING_LINES = 4, MOST_LOOSE_REMARKS = 200 };
+/* Between two lines that matter, up to this many others are shown; more become a rule. */
+enum { OWN_GAP = 60, INLINED_GAP = 4 };
+enum { CLOSING_LINES = 4, MOST_LOOSE_REMARKS = 200 };
 #define NO_FILE UINT32_MAX
 
+static bool is_same_file(const SourcePane *pane, uint32_t number, PaneFile file) {
+    const PaneFile *known = &pane->files.items[number];
+    if (text_equal(known->name, file.name))
+        return true;
+    if (file.text)
+        return known->text == file.text;
+    /* Without its text, only the base name tells that it is the function's own file. */
+    return number == 0 && text_equal(path_base_name(file.name), path_base_name(known->name));
+}
+
+/* Adds the file if it is new. *number is NO_FILE if it cannot be shown. */
 static bool find_file(SourcePane *pane, const Subject *subject, Text name, uint32_t *number,
                       Error *error) {
-    PaneFile file = {name};
+    PaneFile file = {.name = name};
     if (!sources_find(pane->sources, subject->side, subject->item.file, name, &file.text, error))
         return false;
-    /* The first file is the function's own, whose line numbers show even without its text. */
-    *number = NO_FILE;
-    for (uint32_t i = 0; i < pane->files.count && *number == NO_FILE; i++)
-        if (text_equal(pane->files.items[i].name, name) ||
-            (file.text && pane->files.items[i].text == file.text) ||
-            (i == 0 &&
-             text_equal(path_base_name(name), path_base_name(pane->files.items[0].name)) &&
-             !file.text))
+    for (uint32_t i = 0; i < pane->files.count; i++) {
+        if (is_same_file(pane, i, file)) {
             *number = i;
-    if (*number != NO_FILE || (!file.text && pane->files.count))
+            return true;
+        }
+    }
+    /* The first file is the function's own, whose line numbers show even without its text. */
+    if (!file.text && pane->files.count > 0) {
+        *number = NO_FILE;
         return true;
+    }
     *number = pane->files.count;
-    return VECTOR_PUSH(&pane->page->arena, &pane->files, file) || error_memory(error);
+    VECTOR_PUSH(&pane->page->arena, &pane->files, file);
+    return true;
 }
 
+/* False if there is no such line. */
 static bool show_line(SourcePane *pane, uint32_t file, uint32_t line) {
-    const SourceText *text = file == NO_FILE ? NULL : pane->files.items[file].text;
-    return text && line && line <= text->line_count &&
-           VECTOR_PUSH(&pane->page->arena, &pane->lines, (uint64_t)file << 32 | line);
+    if (file == NO_FILE || line == 0)
+        return false;
+    const SourceText *text = pane->files.items[file].text;
+    if (!text || line > text->line_count)
+        return false;
+    VECTOR_PUSH(&pane->page->arena, &pane->lines, (uint64_t)file << 32 | line);
+    return true;
 }
+
+static bool closes_scope(Text line) { return text_starts_with(line, "}") || text_is(line, "end"); }
 
 uint32_t source_function_end(const SourceText *text, uint32_t last_line) {
-    for (uint32_t line = last_line;
-         line && line <= text->line_count && line <= last_line + CLOSING_LINES; line++) {
+    if (last_line == 0)
+        return 0;
+    const uint32_t limit = LESSER(last_line + CLOSING_LINES, text->line_count);
+    for (uint32_t line = last_line; line <= limit; line++) {
         const Text content = text->lines[line - 1];
-        if (text_starts_with(content, "}") || text_is(content, "end"))
+        if (closes_scope(content)) /* without indentation, so it closes the function */
             return line;
-        if (line > last_line && !text_starts_with(text_trim(content), "}") &&
-            !text_is(text_trim(content), "end"))
+        if (line > last_line && !closes_scope(text_trim(content)))
             return line - 1;
     }
     return last_line;
@@ -51,8 +73,6 @@ bool source_pane_add(SourcePane *pane, const Subject *subject, const PlaceInPane
     const Listing *listing = &subject->listing;
     uint32_t *files = ARENA_ARRAY(&pane->page->arena, uint32_t, listing->scope_count);
     PlaceInPane *found = ARENA_ARRAY(&pane->page->arena, PlaceInPane, listing->place_count);
-    if (!files || !found)
-        return error_memory(error);
     for (uint32_t i = 0; i < listing->scope_count; i++) {
         if (!find_file(pane, subject, listing->scopes[i].file, &files[i], error))
             return false;
@@ -63,11 +83,11 @@ bool source_pane_add(SourcePane *pane, const Subject *subject, const PlaceInPane
         const Place *place = &listing->places[i];
         const uint32_t file = files[place->scope];
         const bool shown = show_line(pane, file, place->line);
-        if (place->inlined_at < i)
+        if (place->inlined_at < i) /* inlined code starts with what is known of its call */
             found[i] = found[place->inlined_at];
         if (file == 0 && place->inlined_at == NO_PLACE) {
             found[i].own_line = place->line;
-            last_line = place->line > last_line ? place->line : last_line;
+            last_line = GREATER(last_line, place->line);
         } else if (shown) {
             found[i].file = file;
             found[i].line = place->line;
@@ -88,8 +108,8 @@ static void add_line_key(uint32_t file, uint32_t line, Buffer *out) {
 bool source_pane_add_finding(SourcePane *pane, const Subject *subject, const Finding *finding,
                              View *view, Error *error) {
     uint32_t file = NO_FILE;
-    if (finding->source_line && !finding->since.length &&
-        !find_file(pane, subject, finding->source_file, &file, error))
+    const bool has_current_line = finding->source_line && !finding->since.length;
+    if (has_current_line && !find_file(pane, subject, finding->source_file, &file, error))
         return false;
     SCOPED(buffer_release) Buffer key = {0};
     if (show_line(pane, file, finding->source_line))
@@ -112,18 +132,20 @@ void remark_describe(View *view, const Remark *remark) {
     view_string(view, "kind", remark_kind_names[remark->kind]);
     view_text(view, "pass", remark->pass);
     view_text(view, "message", remark->message);
-    if (remark->line)
-        view_format(view, "where", "%.*s:%u", TEXT_FORMAT(path_base_name(remark->file)),
-                    remark->line);
+    where_describe(view, remark->file, remark->line);
     if (remark->count > 1)
         view_number(view, "times", remark->count);
 }
 
-/* What became of a loop or a call is worth more of a glance than the rest. */
+/* Of several remarks on one line, the most interesting is shown first. */
 static int remark_interest(const Remark *remark) {
-    return text_is(remark->pass, "loop-vectorize") ? 3 + (remark->kind != REMARK_MISSED)
-           : text_is(remark->pass, "inline")       ? 2
-                                                   : text_starts_with(remark->pass, "loop");
+    if (text_is(remark->pass, "loop-vectorize"))
+        return remark->kind == REMARK_MISSED ? 3 : 4;
+    if (text_is(remark->pass, "inline"))
+        return 2;
+    if (text_starts_with(remark->pass, "loop"))
+        return 1;
+    return 0;
 }
 
 static void add_remarks(Page *page, RemarkList remarks, Buffer *out) {
@@ -131,8 +153,8 @@ static void add_remarks(Page *page, RemarkList remarks, Buffer *out) {
     const Remark *first = &remarks.items[0];
     for (uint32_t i = 0; i < remarks.count; i++) {
         remark_describe(view_item(view, "remarks"), &remarks.items[i]);
-        first =
-            remark_interest(&remarks.items[i]) > remark_interest(first) ? &remarks.items[i] : first;
+        if (remark_interest(&remarks.items[i]) > remark_interest(first))
+            first = &remarks.items[i];
     }
     remark_describe(view, first);
     if (remarks.count > 1)
@@ -170,15 +192,20 @@ static void add_file(SourcePane *pane, uint32_t *next, RemarkList remarks, bool 
                 (uint32_t)pane->lines.items[*next]);
     SCOPED(buffer_release) Buffer rows = {0};
     Shelves shelves = {&rows, pane->lines.count};
-    for (uint32_t done = 0; *next < pane->lines.count && pane->lines.items[*next] >> 32 == file;) {
-        const uint32_t line = (uint32_t)pane->lines.items[(*next)++];
-        if (done && line - done > (file ? INLINED_GAP : OWN_GAP))
-            MARKUP(&rows, "<hr>");
-        if (!done || line - done > (file ? INLINED_GAP : OWN_GAP))
+    const uint32_t widest_gap = file == 0 ? OWN_GAP : INLINED_GAP;
+    uint32_t done = 0; /* the last line that has a row */
+    for (; *next < pane->lines.count && pane->lines.items[*next] >> 32 == file; ++*next) {
+        const uint32_t line = (uint32_t)pane->lines.items[*next];
+        if (done == 0) {
             done = line - 1;
+        } else if (line - done > widest_gap) {
+            MARKUP(&rows, "<hr>");
+            done = line - 1;
+        }
         while (done < line) {
+            done++;
             shelves_offer(&shelves);
-            add_row(pane, file, ++done, remarks, placed, &rows);
+            add_row(pane, file, done, remarks, placed, &rows);
         }
     }
     shelves_close(&shelves);
@@ -188,8 +215,6 @@ static void add_file(SourcePane *pane, uint32_t *next, RemarkList remarks, bool 
 void source_pane_finish(SourcePane *pane, RemarkList remarks) {
     View *view = pane->page->view;
     bool *placed = ARENA_ARRAY(&pane->page->arena, bool, remarks.count);
-    if (!placed)
-        return;
     VECTOR_SORT(&pane->lines, compare_lines);
     for (uint32_t next = 0; next < pane->lines.count;)
         add_file(pane, &next, remarks, placed);

@@ -10,18 +10,18 @@ typedef struct {
     const SourceText *text; /* or NULL */
 } PaneFile;
 
-/* Start with {page, sources}. */
+/* Start with `page` and `sources`. */
 typedef struct {
     Page *page;
     Sources *sources;
     VECTOR(PaneFile) files;
-    VECTOR(uint64_t) lines; /* file number and line */
+    VECTOR(uint64_t) lines; /* to show: the file's number in the upper half, the line in the lower */
 } SourcePane;
 
 /* Where one place of a listing shows. */
 typedef struct {
     uint32_t own_line;   /* in the function's own file, where an inlined call stands; or 0 */
-    uint32_t file, line; /* the innermost that the pane shows, if it is another; else line is 0 */
+    uint32_t file, line; /* of inlined code, the innermost line that the pane has; or line 0 */
 } PlaceInPane;
 
 /* *places is by place, in the page's arena. */
@@ -35,6 +35,7 @@ void source_pane_add_attributes(const PlaceInPane *place, Buffer *out);
 /* Sets the list `sources`, with each remark under its line, and the list `remarks` for the rest. */
 void source_pane_finish(SourcePane *pane, RemarkList remarks);
 
-/* The last line of the function that holds last_line, as far as a closing line can be told. */
+/* Where a function ends whose last line with code is last_line: after the lines such as "}" or
+ * "end" that follow it. */
 uint32_t source_function_end(const SourceText *text, uint32_t last_line);
 void remark_describe(View *view, const Remark *remark);

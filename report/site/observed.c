@@ -10,35 +10,45 @@ static double real_of(uint64_t bits) {
 }
 
 static bool is_less(ValueKind kind, uint64_t left, uint64_t right) {
-    return kind == VALUE_FLOAT     ? real_of(left) < real_of(right)
-           : kind == VALUE_INTEGER ? (int64_t)left < (int64_t)right
-                                   : left < right;
+    switch (kind) {
+    case VALUE_FLOAT: return real_of(left) < real_of(right);
+    case VALUE_INTEGER: return (int64_t)left < (int64_t)right;
+    default: return left < right;
+    }
 }
 
 static void merge_types(Arena *arena, ObservedValue *value, Text types) {
-    if (value->types.length < LONGEST_TYPES)
-        value->types = arena_format(arena, "%.*s%s%.*s", TEXT_FORMAT(value->types),
-                                    value->types.length ? "; " : "", TEXT_FORMAT(types));
+    if (value->types.length >= LONGEST_TYPES)
+        return;
+    const char *separator = value->types.length ? "; " : "";
+    value->types =
+        arena_format(arena, "%.*s%s%.*s", TEXT_FORMAT(value->types), separator, TEXT_FORMAT(types));
 }
 
 static void merge_value(Arena *arena, ObservedValue *value, const Observation *seen,
                         const Text *texts) {
     if (seen->types != UINT32_MAX)
         merge_types(arena, value, texts[seen->types]);
-    if (seen->kind == VALUE_NONE || (value->kind != VALUE_NONE && value->kind != seen->kind))
+    if (seen->kind == VALUE_NONE)
         return;
-    if (value->kind == VALUE_NONE) {
-        *value = (ObservedValue){seen->least, seen->greatest, .types = value->types,
-                                 .kind = seen->kind, .constant = true};
+    if (value->kind == VALUE_NONE) { /* the first case to reach the statement */
+        value->kind = seen->kind;
+        value->least = seen->least;
+        value->greatest = seen->greatest;
+        value->constant = true;
         if (seen->kind == VALUE_TEXT)
             value->first = arena_copy_text(arena, texts[seen->first]);
     }
+    if (value->kind != seen->kind)
+        return;
     if (seen->kind == VALUE_TEXT) {
         value->last = arena_copy_text(arena, texts[seen->last]);
-        value->constant &= seen->constant && text_equal(value->first, value->last);
+        if (!seen->constant || !text_equal(value->first, value->last))
+            value->constant = false;
         return;
     }
-    value->constant &= seen->constant && seen->least == value->least;
+    if (!seen->constant || seen->least != value->least)
+        value->constant = false;
     if (is_less(seen->kind, seen->least, value->least))
         value->least = seen->least;
     if (is_less(seen->kind, value->greatest, seen->greatest))
@@ -47,8 +57,7 @@ static void merge_value(Arena *arena, ObservedValue *value, const Observation *s
 
 static Observed *observed_new(Arena *arena, const FunctionProfile *function) {
     Observed *observed = ARENA_NEW(arena, Observed);
-    if (observed)
-        *observed = (Observed){
+    *observed = (Observed){
             .block_counts = ARENA_ARRAY(arena, uint64_t, function->block_count),
             .edge_counts = ARENA_ARRAY(arena, uint64_t, function->edge_count),
             .values = ARENA_ARRAY(arena, ObservedValue, function->statement_count),
@@ -59,20 +68,21 @@ static Observed *observed_new(Arena *arena, const FunctionProfile *function) {
     return observed;
 }
 
-bool observed_add(Arena *arena, Observed **observed, uint32_t run, const FunctionProfile *function,
+void observed_add(Arena *arena, Observed **observed, uint32_t run, const FunctionProfile *function,
                   const Text *texts) {
-    Observed *sum = *observed = *observed ? *observed : observed_new(arena, function);
-    if (arena->failed)
-        return false;
+    if (!*observed)
+        *observed = observed_new(arena, function);
+    Observed *sum = *observed;
     sum->steps += function->steps;
-    for (uint32_t i = 0; i < sum->block_count && i < function->block_count; i++)
+    /* A profile from a plugin need not have the sizes that the first one had. */
+    for (uint32_t i = 0; i < LESSER(sum->block_count, function->block_count); i++)
         sum->block_counts[i] += function->block_counts[i];
-    for (uint32_t i = 0; i < sum->edge_count && i < function->edge_count; i++)
+    for (uint32_t i = 0; i < LESSER(sum->edge_count, function->edge_count); i++)
         sum->edge_counts[i] += function->edge_counts[i];
-    for (uint32_t i = 0; i < sum->statement_count && i < function->statement_count; i++)
+    for (uint32_t i = 0; i < LESSER(sum->statement_count, function->statement_count); i++)
         merge_value(arena, &sum->values[i], &function->observations[i], texts);
-    return VECTOR_PUSH(arena, &sum->visits, (Visit){run, function->calls, function->steps}) &&
-           !arena->failed;
+    const Visit visit = {.run = run, .calls = function->calls, .steps = function->steps};
+    VECTOR_PUSH(arena, &sum->visits, visit);
 }
 
 static void spell_number(ValueKind kind, uint64_t bits, Buffer *out) {
@@ -82,20 +92,27 @@ static void spell_number(ValueKind kind, uint64_t bits, Buffer *out) {
         buffer_add_signed(out, (int64_t)bits);
 }
 
+/* An address means nothing outside its run, so only whether it was null is told. */
+static const char *pointer_phrase(const ObservedValue *value) {
+    if (!value->greatest)
+        return "null";
+    return value->least ? "non-null" : "null at times";
+}
+
 void observed_spell(const ObservedValue *value, Buffer *out) {
     if (value->types.length)
-        buffer_format(out, "was %.*s%s", TEXT_FORMAT(value->types),
-                      value->kind == VALUE_NONE ? "" : ": ");
+        buffer_format(out, "was %.*s", TEXT_FORMAT(value->types));
+    if (value->kind == VALUE_NONE)
+        return;
+    if (value->types.length)
+        buffer_add_string(out, ": ");
     if (value->kind == VALUE_POINTER) {
-        /* An address means nothing outside its run. */
-        buffer_add_string(out, !value->greatest ? "null"
-                               : value->least   ? "non-null"
-                                                : "null at times");
+        buffer_add_string(out, pointer_phrase(value));
     } else if (value->kind == VALUE_TEXT) {
         buffer_add_text(out, value->first);
         if (!value->constant)
             buffer_format(out, " … %.*s", TEXT_FORMAT(value->last));
-    } else if (value->kind != VALUE_NONE) {
+    } else {
         spell_number(value->kind, value->least, out);
         if (value->constant)
             return;

@@ -12,6 +12,7 @@ typedef struct {
     bool constant;
 } ObservedValue;
 
+/* What the function did in one case. */
 typedef struct {
     uint32_t run; /* index into the comparison's runs */
     uint64_t calls, steps;
@@ -25,9 +26,8 @@ typedef struct {
     VECTOR(Visit) visits;
 } Observed;
 
-/* Adds one run's share to *observed, which starts as NULL, and copies what it keeps. False if
- * memory runs out. */
-bool observed_add(Arena *arena, Observed **observed, uint32_t run, const FunctionProfile *function,
+/* Adds one run's share to *observed, which starts as NULL, and copies what it keeps. */
+void observed_add(Arena *arena, Observed **observed, uint32_t run, const FunctionProfile *function,
                   const Text *texts);
 /* "7", "0..49", "non-null"; nothing where no value was seen. */
 void observed_spell(const ObservedValue *value, Buffer *out);

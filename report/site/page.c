@@ -1,16 +1,18 @@
 /* page.c: the frame, links and small pieces that pages share. */
 #include "report/site/page.h"
 
+#include "engine/base/files.h"
 #include "report/trace_data.h"
 
 enum { LONGEST_COMMIT_NAME = 24, GIT_HASH_LENGTH = 40, SHORT_HASH_LENGTH = 10 };
 
 static bool is_in_folder(const Page *page) { return text_contains(page->path, "/"); }
 
-void page_start_at(Page *page, const Site *site, Text path, Text title) {
+void page_start(Page *page, const Site *site, Text path, Text title) {
     *page = (Page){.site = site};
     page->path = arena_copy_text(&page->arena, path);
-    View *view = page->view = view_new(&page->arena);
+    View *view = view_new(&page->arena);
+    page->view = view;
     view_text(view, "title", page_short_name(page, title));
     view_text(view, "path", page->path);
     view_string(view, "root", is_in_folder(page) ? "../" : "./");
@@ -21,29 +23,22 @@ void page_start_at(Page *page, const Site *site, Text path, Text title) {
     }
 }
 
-void page_start(Page *page, const Site *site, Buffer *path, Text title) {
-    page_start_at(page, site, buffer_text(path), title);
-    page->arena.failed |= path->failed;
-    buffer_release(path);
-}
+void page_release(Page *page) { arena_release(&page->arena); }
 
-void page_render(Page *page, const char *template, Buffer *out) {
+void page_render(const Page *page, const char *template, Buffer *out) {
     template_render(templates_find(page->site->templates, template), page->view, out);
-    out->failed |= page->arena.failed;
 }
 
-bool page_finish(Page *page, bool filled, const char *template, Error *error) {
+bool page_write(const Page *page, const char *template, Error *error) {
     SCOPED(buffer_release) Buffer out = {0};
-    if (filled)
-        page_render(page, template, &out);
-    filled = filled && site_write_buffer(page->site, page->path, &out, error);
-    arena_release(&page->arena);
-    return filled;
+    page_render(page, template, &out);
+    return site_write(page->site, page->path, buffer_text(&out), error);
 }
 
 Text page_link(Page *page, Text path) {
     if (!path.length || !is_in_folder(page))
         return arena_copy_text(&page->arena, path);
+    /* No page lies more than one folder deep. */
     const Text folder = text_slice(page->path, 0, text_find(page->path, "/") + 1);
     if (text_equal(text_slice(path, 0, folder.length), folder))
         return arena_copy_text(&page->arena, text_from(path, folder.length));
@@ -70,6 +65,10 @@ Text page_link_to_module(Page *page, Text module, Text stage) {
     return page_take_link(page, &path);
 }
 
+Text page_link_to_file_module(Page *page, const FileSummary *file) {
+    return page_link_to_module(page, file->module, file->stage.name);
+}
+
 Text page_link_to_case(Page *page, const RunPair *run) {
     SCOPED(buffer_release) Buffer path = {0};
     if (run && page->site->run_has_page[run - page->site->comparison->runs.items])
@@ -79,21 +78,22 @@ Text page_link_to_case(Page *page, const RunPair *run) {
 
 Text page_link_to_statement(Page *page, FunctionName function, StatementId statement) {
     const SiteEntry *entry = site_entry(page->site, SIDE_AFTER, function);
+    if (!entry_has_page(entry))
+        return TEXT("");
+    if (statement == NO_STATEMENT)
+        return page_link(page, entry->path);
     SCOPED(buffer_release) Buffer path = {0};
-    if (entry && entry->path.length && statement == NO_STATEMENT)
-        buffer_add_text(&path, entry->path);
-    else if (entry && entry->path.length)
-        page_of_statement(function, statement, &path);
+    page_of_statement(function, statement, &path);
     return page_take_link(page, &path);
 }
 
 Text page_link_to_step(Page *page, FunctionName function, const RunSummary *run, uint64_t step) {
     const SiteEntry *entry = site_entry(page->site, SIDE_AFTER, function);
+    if (!entry_has_page(entry) || !entry->observed[SIDE_AFTER])
+        return TEXT("");
     SCOPED(buffer_release) Buffer path = {0};
-    if (entry && entry->path.length && entry->observed[SIDE_AFTER]) {
-        buffer_add_text(&path, entry->path);
-        trace_data_fragment(run->module, run->stage, run->case_name, step, &path);
-    }
+    buffer_add_text(&path, entry->path);
+    trace_data_fragment(run->module, run->stage, run->case_name, step, &path);
     return page_take_link(page, &path);
 }
 
@@ -116,39 +116,50 @@ Text page_commit_name(Page *page, Text commit) {
     return buffer_finish(&name, &page->arena);
 }
 
+void where_describe(View *view, Text source_file, uint32_t line) {
+    if (line)
+        view_format(view, "where", "%.*s:%u", TEXT_FORMAT(path_base_name(source_file)), line);
+}
+
 void page_describe_entry(Page *page, View *view, const SiteEntry *entry) {
     view_text(view, "name", page_short_name(page, entry->item.item->display));
     view_text(view, "link", page_link(page, entry->path));
     view_text(view, "module", entry->item.file->module);
     view_text(view, "stage", entry->item.file->stage.name);
     view_flag(view, "global", entry->item.item->kind == ITEM_GLOBAL);
-    if (entry->pair->status <= STATUS_MOVED && entry_stands_out(page->site, entry))
+    const bool same_code = !status_changes_code_or_facts(entry->pair->status);
+    if (same_code && entry_was_renamed_or_relocated(entry))
         view_string(view, "status", entry->pair->renamed ? "renamed" : "relocated");
     else if (page->site->comparison->before)
         view_string(view, "status", status_names[entry->pair->status]);
+}
+
+static void describe_delta(View *item, Change change) {
+    const bool up = change.after > change.before;
+    const uint64_t higher = (uint64_t)GREATER(change.before, change.after);
+    const uint64_t lower = (uint64_t)LESSER(change.before, change.after);
+    SCOPED(buffer_release) Buffer text = {0};
+    buffer_add_string(&text, up ? "+" : "−");
+    spell_grouped(&text, higher - lower);
+    view_take_text(item, "delta", &text);
+    view_string(item, "direction", up == change.more_is_better ? "better" : "worse");
+    if (change.before > 0 && change.after >= 0) {
+        spell_growth(&text, (uint64_t)change.before, (uint64_t)change.after);
+        view_take_text(item, "growth", &text);
+    }
 }
 
 View *page_add_change(View *view, const char *list, Change change) {
     View *item = view_item(view, list);
     if (change.has_after)
         view_number(item, "after", change.after);
-    if (!change.has_before || (change.has_after && change.before == change.after))
+    if (!change.has_before)
+        return item;
+    if (change.has_after && change.before == change.after)
         return item;
     view_number(item, "before", change.before);
-    if (!change.has_after)
-        return item;
-    const bool up = change.after > change.before;
-    SCOPED(buffer_release) Buffer text = {0};
-    buffer_add_string(&text, up ? "+" : "−");
-    spell_grouped(&text, up ? (uint64_t)change.after - (uint64_t)change.before
-                            : (uint64_t)change.before - (uint64_t)change.after);
-    view_take_text(item, "delta", &text);
-    view_string(item, "direction", up == change.more_is_better ? "better" : "worse");
-    if (change.before > 0 && change.after >= 0) {
-        SCOPED(buffer_release) Buffer growth = {0};
-        spell_growth(&growth, (uint64_t)change.before, (uint64_t)change.after);
-        view_take_text(item, "growth", &growth);
-    }
+    if (change.has_after)
+        describe_delta(item, change);
     return item;
 }
 
@@ -158,14 +169,24 @@ bool metric_more_is_better(MetricId metric) {
 
 Change change_of_metric(const ItemPair *pair, MetricId metric) {
     const ItemSummary *before = pair->before.item, *after = pair->after.item;
-    return (Change){before && metrics_has(&before->metrics, metric),
-                    after && metrics_has(&after->metrics, metric),
-                    before ? before->metrics.values[metric] : 0,
-                    after ? after->metrics.values[metric] : 0, metric_more_is_better(metric)};
+    Change change = {.more_is_better = metric_more_is_better(metric)};
+    if (before) {
+        change.has_before = metrics_has(&before->metrics, metric);
+        change.before = before->metrics.values[metric];
+    }
+    if (after) {
+        change.has_after = metrics_has(&after->metrics, metric);
+        change.after = after->metrics.values[metric];
+    }
+    return change;
 }
 
 Change change_of_steps(const SiteEntry *entry) {
     const Observed *before = entry->observed[SIDE_BEFORE], *after = entry->observed[SIDE_AFTER];
-    return (Change){before, after, before ? (int64_t)before->steps : 0,
-                    after ? (int64_t)after->steps : 0};
+    Change change = {.has_before = before != NULL, .has_after = after != NULL};
+    if (before)
+        change.before = (int64_t)before->steps;
+    if (after)
+        change.after = (int64_t)after->steps;
+    return change;
 }

@@ -1,5 +1,11 @@
-/* page.h: one page being made: its view, its links, and the frame that every page has. A lack of
- * memory is remembered in the page's arena and reported by page_finish. */
+/* page.h: one page being made: its view, its links, and the frame that every page has.
+ *
+ *     SCOPED(page_release) Page page = {0};
+ *     page_start(&page, site, TEXT("history.html"), TEXT("History"));
+ *     view_text(page.view, "name", name);
+ *     return page_write(&page, "history.html", error);
+ *
+ * All that is loaded or made for a page lives in its arena. */
 #pragma once
 
 #include "report/html/markup.h"
@@ -13,14 +19,13 @@ typedef struct {
     View *view;
 } Page;
 
-/* Takes and releases path. The page must not move until it is finished. */
-void page_start(Page *page, const Site *site, Buffer *path, Text title);
-void page_start_at(Page *page, const Site *site, Text path, Text title);
-/* If `filled`, writes the page from the template; either way releases it. Returns `filled`, or
- * false on failure. */
-bool page_finish(Page *page, bool filled, const char *template, Error *error);
+/* Copies path. From then on the page must not move. */
+void page_start(Page *page, const Site *site, Text path, Text title);
+void page_release(Page *page);
+/* Fills the template from the view, and writes that to the page's path. */
+bool page_write(const Page *page, const char *template, Error *error);
 /* Appends the template, filled from the view. */
-void page_render(Page *page, const char *template, Buffer *out);
+void page_render(const Page *page, const char *template, Buffer *out);
 
 /* The URL, from this page, of a path of the site. An empty path gives an empty URL. */
 Text page_link(Page *page, Text path);
@@ -29,6 +34,7 @@ Text page_take_link(Page *page, Buffer *path);
 /* Each is empty if there is no such page. */
 Text page_link_to_diff(Page *page, const SiteEntry *entry);
 Text page_link_to_module(Page *page, Text module, Text stage);
+Text page_link_to_file_module(Page *page, const FileSummary *file);
 Text page_link_to_case(Page *page, const RunPair *run);
 Text page_link_to_statement(Page *page, FunctionName function, StatementId statement);
 /* The stepper on a function's page, at one step of a case. */
@@ -36,6 +42,8 @@ Text page_link_to_step(Page *page, FunctionName function, const RunSummary *run,
 
 Text page_short_name(Page *page, Text name);
 Text page_commit_name(Page *page, Text commit); /* with a git hash cut short */
+/* Sets `where` to "mix.c:11", unless line is 0. */
+void where_describe(View *view, Text source_file, uint32_t line);
 /* Sets name, link, module and stage, and status where there is a base. */
 void page_describe_entry(Page *page, View *view, const SiteEntry *entry);
 

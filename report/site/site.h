@@ -1,5 +1,15 @@
-/* site.h: what all pages of one report share: which pages exist, who calls whom, and what the cases
- * saw. It is planned once, in one arena, and then read by every thread. */
+/* site.h: the plan of one report, which all its pages share.
+ *
+ * An *entry* is a function or a global, with all that pages want to know about it: where its page
+ * is, who calls it, its findings, what the cases saw of it, and the same function at other stages.
+ * The plan also says which modules, cases and raw files get a page. With `--only changed`, most do
+ * not.
+ *
+ * Invariant: a page is written if and only if the plan has it, and a link is made only by asking
+ * the plan. So no link is dead. For example, with `--only changed` an unchanged callee's entry has
+ * an empty path, and a call to it shows as plain text.
+ *
+ * The plan is made once, in one arena. After that it is only read, by every thread. */
 #pragma once
 
 #include "engine/compare/verdict.h"
@@ -16,11 +26,11 @@ typedef struct SiteEntry {
     const ItemPair *pair;
     ItemRef item;  /* the commit's, or if it was removed the base's */
     Text path;     /* of its page; empty if it has none */
-    bool has_diff; /* page */
+    bool has_diff; /* it also has a page that compares it with the base's */
     const struct SiteEntry *first_stage, *next_stage; /* itself at each stage that has a page */
     VECTOR(const struct SiteEntry *) callers;
     FindingRefs findings;
-    Observed *observed[2]; /* by Side; NULL if no case reached it */
+    Observed *observed[SIDE_COUNT]; /* by Side; NULL if no case reached it */
 } SiteEntry;
 
 typedef struct {
@@ -36,15 +46,17 @@ typedef struct {
     bool only_changed;
 
     StoredCommit commit, base;
-    CommitList chain;
+    CommitList chain; /* the commits that led to this one, oldest first */
     SiteEntry *entries;    /* parallel to the comparison's pairs */
     bool *module_has_page; /* parallel to its modules */
     bool *run_has_page;    /* parallel to its runs */
     bool *file_has_page;  /* parallel to the commit's files: its raw text is short enough to show */
-    FindingRefs homeless; /* they name a function that neither commit has */
+    FindingRefs absent; /* findings that name a function that neither commit has */
 } Site;
 
 bool site_plan(Arena *arena, Site *site, Error *error);
+/* The first part of site_plan, which is all that the page that stands alone needs. */
+void site_make_entries(Arena *arena, Site *site);
 
 /* Each gives NULL if there is none. */
 const SiteEntry *site_entry(const Site *site, Side side, FunctionName name);
@@ -56,19 +68,21 @@ const RunPair *site_run_of_finding(const Site *site, const Finding *finding);
 static inline Status entry_status(const Site *site, const SiteEntry *entry) {
     return site->comparison->before ? entry->pair->status : STATUS_SAME;
 }
+/* entry may be NULL. */
+static inline bool entry_has_page(const SiteEntry *entry) { return entry && entry->path.length; }
+static inline bool entry_was_renamed_or_relocated(const SiteEntry *entry) {
+    return entry->pair->renamed || entry->pair->relocated;
+}
 /* Whether there is anything to tell about it besides that it is the same. */
 static inline bool entry_differs(const Site *site, const SiteEntry *entry) {
-    return entry_status(site, entry) != STATUS_SAME || entry->pair->renamed ||
-           entry->pair->relocated;
+    return entry_status(site, entry) != STATUS_SAME || entry_was_renamed_or_relocated(entry);
 }
-/* The same, less what has only moved within its source file. */
+/* As entry_differs, but false for what has only moved within its source file. */
 static inline bool entry_stands_out(const Site *site, const SiteEntry *entry) {
-    return entry_status(site, entry) > STATUS_MOVED || entry->pair->renamed ||
-           entry->pair->relocated;
+    return status_changes_code_or_facts(entry_status(site, entry)) ||
+           entry_was_renamed_or_relocated(entry);
 }
 bool run_differs(const Site *site, const RunPair *run);
 
 /* path is below the site's own folder. */
 bool site_write(const Site *site, Text path, Text content, Error *error);
-/* The same; it fails if the buffer has, and releases it. */
-bool site_write_buffer(const Site *site, Text path, Buffer *content, Error *error);

@@ -2,7 +2,10 @@
  * wrong guess costs nothing but a colour. */
 #include "report/site/sources.h"
 
+#include <assert.h>
+
 #include "report/html/deferred_rows.h"
+#include "report/sides.h"
 
 enum { LINES_IN_CHUNK = 200 };
 
@@ -26,44 +29,75 @@ static bool is_word_byte(char byte) {
 }
 
 static size_t quoted_length(Text rest) {
-    for (size_t i = 1; i < rest.length; i += rest.bytes[i] == '\\' ? 2 : 1)
+    for (size_t i = 1; i < rest.length; i++) {
         if (rest.bytes[i] == rest.bytes[0])
             return i + 1;
+        if (rest.bytes[i] == '\\')
+            i++;
+    }
     return rest.length;
+}
+
+/* Of a name or a number; 1 for any other byte. */
+static size_t word_length(Text rest) {
+    if (!is_word_byte(rest.bytes[0]))
+        return 1;
+    const bool is_number = byte_is_digit(rest.bytes[0]);
+    for (size_t i = 1; i < rest.length; i++)
+        if (!is_word_byte(rest.bytes[i]) && !(is_number && rest.bytes[i] == '.'))
+            return i;
+    return rest.length;
+}
+
+/* Up to the end of a block comment whose text starts at `start`, or else of the line. */
+static size_t comment_length(Text rest, size_t start, bool *in_comment) {
+    const size_t end = text_find(text_from(rest, start), "*/");
+    *in_comment = end == TEXT_NOT_FOUND;
+    if (*in_comment)
+        return rest.length;
+    return start + end + 2;
+}
+
+static bool starts_quotation(Text rest) {
+    if (rest.bytes[0] == '"')
+        return true;
+    if (rest.bytes[0] != '\'' || rest.length <= 2)
+        return false;
+    /* Any other apostrophe is a lifetime or a transposition. */
+    return rest.bytes[1] == '\\' || rest.bytes[2] == '\'';
 }
 
 /* The length of the token that rest starts with, and its tag, or NULL for a plain one. */
 static size_t next_token(const SourceText *text, Text rest, bool *in_comment, const char **tag) {
     const char first = rest.bytes[0];
     *tag = "small";
-    if (*in_comment || (first == '/' && !text->hash_comments && text_starts_with(rest, "/*"))) {
-        const size_t skipped = *in_comment ? 0 : 2, end = text_find(text_from(rest, skipped), "*/");
-        *in_comment = end == TEXT_NOT_FOUND;
-        return *in_comment ? rest.length : skipped + end + 2;
+    if (*in_comment)
+        return comment_length(rest, 0, in_comment);
+    if (text->hash_comments) {
+        if (first == '#')
+            return rest.length;
+    } else if (first == '/') {
+        if (text_starts_with(rest, "/*"))
+            return comment_length(rest, 2, in_comment);
+        if (text_starts_with(rest, "//"))
+            return rest.length;
     }
-    if (text->hash_comments ? first == '#' : first == '/' && text_starts_with(rest, "//"))
-        return rest.length;
-    /* Any other apostrophe is a lifetime or a transposition. */
-    const bool character =
-        first == '\'' && rest.length > 2 && (rest.bytes[1] == '\\' || rest.bytes[2] == '\'');
-    *tag = "q";
-    if (first == '"' || character)
+    if (starts_quotation(rest)) {
+        *tag = "q";
         return quoted_length(rest);
-    size_t length = 1;
-    while (
-        is_word_byte(first) && length < rest.length &&
-        (is_word_byte(rest.bytes[length]) || (byte_is_digit(first) && rest.bytes[length] == '.')))
-        length++;
+    }
     *tag = byte_is_digit(first) ? "u" : NULL;
-    return length;
+    return word_length(rest);
 }
 
 void source_highlight(const SourceText *text, uint32_t line, Buffer *out) {
+    assert(line >= 1 && line <= text->line_count);
     bool in_comment = text->in_comment[line - 1];
     for (Text rest = text->lines[line - 1]; rest.length;) {
         const char *tag;
         const Text token = text_slice(rest, 0, next_token(text, rest, &in_comment, &tag));
-        tag = !tag && is_keyword(token) ? "b" : tag;
+        if (!tag && is_keyword(token))
+            tag = "b";
         if (tag)
             MARKUP_FORMAT(out, "<%s>%t</%s>", tag, token, tag);
         else
@@ -78,26 +112,29 @@ static SourceText *split_lines(Arena *arena, Text name, Text content) {
     for (Text rest = content, line; text_split(&rest, '\n', &line);)
         count++;
     SourceText *text = ARENA_NEW(arena, SourceText);
-    if (!text)
-        return NULL;
-    *text = (SourceText){name,
-                         {0},
-                         ARENA_ARRAY(arena, Text, count),
-                         ARENA_ARRAY(arena, bool, count),
-                         count,
-                         text_ends_with(name, ".jl") || text_ends_with(name, ".py")};
+    *text = (SourceText){
+        .name = name,
+        .lines = ARENA_ARRAY(arena, Text, count),
+        .in_comment = ARENA_ARRAY(arena, bool, count),
+        .line_count = count,
+        .hash_comments = text_ends_with(name, ".jl") || text_ends_with(name, ".py"),
+    };
     bool in_comment = false;
-    for (uint32_t i = 0; i < count && !arena->failed; i++) {
+    for (uint32_t i = 0; i < count; i++) {
         Text line;
         text_split(&content, '\n', &line);
-        text->lines[i] = line = text_slice(line, 0, line.length - text_ends_with(line, "\r"));
+        if (text_ends_with(line, "\r"))
+            line.length--;
+        text->lines[i] = line;
         text->in_comment[i] = in_comment;
+        /* Only a line that may start or end a block comment needs lexing now. */
         if (!in_comment && !text_contains(line, "/*"))
             continue;
-        for (const char *tag; line.length;)
+        const char *tag;
+        while (line.length)
             line = text_from(line, next_token(text, line, &in_comment, &tag));
     }
-    return arena->failed ? NULL : text;
+    return text;
 }
 
 static bool write_source_page(const Site *site, const SourceText *text, Error *error) {
@@ -110,8 +147,8 @@ static bool write_source_page(const Site *site, const SourceText *text, Error *e
     for (uint32_t start = 0; start < text->line_count; start += LINES_IN_CHUNK) {
         shelves_offer(&shelves);
         MARKUP(&rows, "<div>");
-        for (uint32_t line = start + 1; line <= start + LINES_IN_CHUNK && line <= text->line_count;
-             line++) {
+        const uint32_t last = LESSER(start + LINES_IN_CHUNK, text->line_count);
+        for (uint32_t line = start + 1; line <= last; line++) {
             MARKUP_FORMAT(&rows, "<p id=\"l%u\" data-l=\"%u\">", line, line);
             source_highlight(text, line, &rows);
             MARKUP(&rows, "\n");
@@ -120,7 +157,7 @@ static bool write_source_page(const Site *site, const SourceText *text, Error *e
     }
     shelves_close(&shelves);
     view_take_markup(page.view, "rows", &rows);
-    return page_finish(&page, true, "source.html", error);
+    return page_write(&page, "source.html", error);
 }
 
 static bool load_source(Sources *sources, Side side, const FileSummary *file, Text name,
@@ -128,24 +165,23 @@ static bool load_source(Sources *sources, Side side, const FileSummary *file, Te
     const Site *site = sources->site;
     Arena *arena = &sources->arena;
     Text content;
-    if (!snapshot_source(side == SIDE_AFTER ? site->comparison->after : site->comparison->before,
+    if (!snapshot_source(side_snapshot(site->comparison, side),
                          arena, file, name, &content, error))
         return false;
     if (!content.length)
         return true;
     SourceText *text = split_lines(arena, name, content);
-    if (!(*loaded = text))
-        return error_memory(error);
+    *loaded = text;
     if (!site->output || side != SIDE_AFTER)
         return true;
     SCOPED(buffer_release) Buffer path = {0};
     buffer_add_text(&path, site->folder);
     page_of_source(name, content, &path);
     const Text whole = buffer_finish(&path, arena);
-    if (!whole.bytes)
-        return error_memory(error);
     text->path = text_from(whole, site->folder.length);
-    return output_has(site->output, whole) || write_source_page(site, text, error);
+    if (output_has(site->output, whole)) /* by another module that uses this source */
+        return true;
+    return write_source_page(site, text, error);
 }
 
 bool sources_find(Sources *sources, Side side, const FileSummary *file, Text name,
@@ -159,19 +195,17 @@ bool sources_find(Sources *sources, Side side, const FileSummary *file, Text nam
     buffer_add_text(&key, file->path);
     buffer_add_byte(&key, '\n');
     buffer_add_text(&key, name);
-    const uint32_t number =
-        key.failed ? TABLE_NONE
-                   : interner_add_copy(arena, &sources->names[side], buffer_text(&key));
-    buffer_release(&key);
-    if (number == TABLE_NONE)
-        return error_memory(error);
+    const uint32_t number = interner_add_copy(arena, &sources->names[side], buffer_text(&key));
     if (number < sources->texts[side].count) {
         *text = sources->texts[side].items[number];
         return true;
     }
+    /* The key's copy of the name lives as long as the cache. */
     name = text_from(sources->names[side].texts.items[number], file->path.length + 1);
-    return load_source(sources, side, file, name, text, error) &&
-           (VECTOR_PUSH(arena, &sources->texts[side], *text) || error_memory(error));
+    if (!load_source(sources, side, file, name, text, error))
+        return false;
+    VECTOR_PUSH(arena, &sources->texts[side], *text);
+    return true;
 }
 
 void sources_release(Sources *sources) { arena_release(&sources->arena); }

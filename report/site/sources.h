@@ -12,12 +12,12 @@ typedef struct {
     bool hash_comments; /* "#" starts a comment, as in Julia */
 } SourceText;
 
-/* Start with {site}; end with sources_release. */
+/* Start with `SCOPED(sources_release) Sources sources = {.site = site}`. */
 typedef struct {
     const Site *site;
     Arena arena;
-    Interner names[2]; /* by Side */
-    VECTOR(const SourceText *) texts[2];
+    Interner names[SIDE_COUNT]; /* by Side */
+    VECTOR(const SourceText *) texts[SIDE_COUNT];
 } Sources;
 
 /* The source that `file` calls `name`; *text is NULL if it was not archived. In a report, the first

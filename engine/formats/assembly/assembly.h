@@ -1,9 +1,20 @@
-/* assembly.h: one file of PTX, SASS, GCN or native assembly, as definitions made of rows.
+/* assembly.h: one file of PTX, SASS, GCN or native assembly.
  *
- * A reader scans the text into an Assembly and calls assembly_finish; listings are then made from
- * it in one way for all, with a Dialect for what differs. Everything lives in the unit's arena.
- * The functions that build it cannot fail: if memory runs out they hand out spare objects, and
- * assembly_finish reports it. */
+ * A *definition* is a function or a piece of data, and is made of *rows*: its labels, instructions,
+ * directives and comments, still as text. A *symbol* is a name that the file mentions. Data behind
+ * a label that the compiler made up, such as a string or a jump table, is *private*: it is no item
+ * of its own, but is listed after each function that uses it.
+ *
+ *     .LC0:   .string "hi"         private data, with a label row and a directive row
+ *     greet:  leaq .LC0(%rip), %rdi
+ *             jmp puts             the function greet; its listing ends with the rows of .LC0
+ *
+ * A reader scans the text into an Assembly (scanner.h) and calls assembly_finish (linking.c). To
+ * list a definition, its rows are lexed into a Body (body.h), which is split into blocks (blocks.c)
+ * and written out (listing.c). A Dialect holds what differs between instruction sets.
+ *
+ * The invariant: no code or data is lost. Private data that nothing uses is listed under the name
+ * of its section. Everything lives in the unit's arena. */
 #pragma once
 
 #include "engine/base/table.h"
@@ -15,7 +26,7 @@ typedef struct Dialect Dialect;
 typedef struct Definition Definition;
 
 typedef enum {
-    ROW_HEADER, /* before the blocks; without text, it stands for the label "NAME:" */
+    ROW_HEADER, /* outside the blocks; one without text stands for the label "NAME:" */
     ROW_LABEL,  /* its text is the name alone */
     ROW_INSTRUCTION,
     ROW_DIRECTIVE,
@@ -49,8 +60,10 @@ static inline bool row_holds_text(Text directive) {
     return word_in(directive, ".ascii .asciz .string* .pragma .incbin .base64");
 }
 
+static inline bool row_is_own_label(const AssemblyRow *row) { return row->kind == ROW_HEADER && !row->text.length; }
+
 enum {
-    SYMBOL_GLOBAL = 1 << 0,
+SYMBOL_GLOBAL = 1 << 0,
     SYMBOL_WEAK = 1 << 1,
     SYMBOL_HIDDEN = 1 << 2,
     SYMBOL_PROTECTED = 1 << 3,
@@ -63,14 +76,16 @@ enum {
 typedef struct {
     CleanName name;
     Definition *definition; /* that it names or lies in; NULL if the file has none */
-    bool is_label;          /* it lies in that definition, */
-    uint32_t offset;        /* after this many of its instructions and directives */
-    uint32_t flags;
-    const Definition *latest_user;
+    bool is_label; /* it lies within its definition, and is not that definition's name */
+uint32_t offset; /* of a label: how many instructions and directives precede it there */
+    uint32_t flags; /* SYMBOL_ flags */
+const Definition *latest_user; /* so that assembly_finish counts each user once */
 } AssemblySymbol;
 
+static inline bool assembly_symbol_is_exported(const AssemblySymbol *symbol) { return symbol->flags & (SYMBOL_GLOBAL | SYMBOL_WEAK); }
+
 typedef enum {
-    DEFINITION_FUNCTION,
+DEFINITION_FUNCTION,
     DEFINITION_DATA,
     DEFINITION_PRIVATE,     /* data whose name means nothing; listed with whatever uses it */
     DEFINITION_DECLARATION, /* listed with its users too, but known by its name */
@@ -87,9 +102,9 @@ struct Definition {
     DefinitionVector attached; /* listed with it although it does not name them */
     Text alias_of;             /* the name that a .set makes it stand for */
     const Definition *body;    /* for an alias of a function, that function */
-    Metrics figures;           /* what the text states about it */
+    Metrics stated_metrics; /* those that the text gives, such as a count of registers */
     uint32_t raw_line, id;
-    bool used;
+    bool used; /* another definition names it, or has it attached */
     bool unwinds; /* a table for exceptions, whose labels are no jump's targets */
 };
 
@@ -108,16 +123,15 @@ typedef struct {
     Text source_name; /* as a .file directive without a number gives it */
     bool from_julia, for_windows;
     bool marks_spills; /* its compiler comments on them */
-    AssemblySymbol spare_symbol;
-    Definition spare_definition;
+    
 } Assembly;
 
-/* Becomes the unit's state. NULL if memory runs out. */
+/* Becomes the unit's state. */
 Assembly *assembly_begin(Arena *arena, Unit *unit, const Dialect *dialect);
-/* Resolves names, and gives the unit its items. */
+/* Finds who uses what, tells homonyms apart, and gives the unit its items. */
 bool assembly_finish(Assembly *assembly, Error *error);
 
-AssemblySymbol *assembly_symbol(Assembly *assembly, Text name);
+AssemblySymbol *assembly_symbol(Assembly *assembly, Text name); /* made if it is new */
 AssemblySymbol *assembly_find(const Assembly *assembly, Text name); /* or NULL */
 /* The function of that name, or NULL. */
 Definition *assembly_function(const Assembly *assembly, Text name);
@@ -129,16 +143,17 @@ void assembly_add_label(Assembly *assembly, Definition *definition, AssemblyRow 
 /* Adds a line that holds only a comment, unless that is of a kind that is never shown. */
 void assembly_add_comment(Assembly *assembly, Definition *definition, Text comment,
                           uint32_t raw_line);
-/* Where a definition lies, and whether that is read-only, is part of what it is. */
+/* Adds a row that names the section, so that a move to another section counts as a change. */
 void assembly_add_section(Assembly *assembly, Definition *definition, Text section);
+/* Has `attached` listed with `owner`, although no row of owner names it. */
 void assembly_attach(Assembly *assembly, Definition *owner, Definition *attached);
-void assembly_set_figure(Assembly *assembly, Definition *definition, const char *name,
+void assembly_set_metric(Assembly *assembly, Definition *definition, const char *name,
                          int64_t value);
 /* Whether path ends in the name of a file that the compiler says it read. */
 bool assembly_is_own_file(const Assembly *assembly, Text path);
-void assembly_count_opaque(Assembly *assembly, uint32_t raw_line);
 
-/* Format's `list` and `sources`. */
+
+/* FormatReader's `list` and `sources`. */
 bool assembly_list(Arena *arena, Unit *unit, uint32_t item, Listing *listing, Metrics *metrics,
                    Error *error);
 bool assembly_sources(Arena *arena, Unit *unit, SourceReference **sources, uint32_t *count,

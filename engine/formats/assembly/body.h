@@ -45,7 +45,7 @@ typedef struct {
     const Assembly *assembly;
     const Definition *definition;
     VECTOR(BodyLine) lines;
-    uint32_t own_count; /* the lines after these are its dependencies' */
+    uint32_t own_count; /* the lines after these belong to the private data that it uses */
     VECTOR(Label) labels;
     VECTOR(BodyEdge) edges;
     uint32_t block_count;
@@ -78,22 +78,37 @@ struct Dialect {
     /* The rest is optional. This one gets a definition's lines before their names are resolved. */
     void (*refine)(Body *body, uint32_t first_line);
     const CallRules *calls;
-    /* Adds what the format knows beyond the definition's figures. */
+    /* Adds what the format knows beyond the definition's stated metrics. */
     void (*measure)(const Body *body, Metrics *metrics);
 };
 
-/* False if memory runs out. */
-bool body_read(Arena *arena, const Assembly *assembly, const Definition *definition, Body *body);
-/* Gives a function its blocks and edges. Failure shows in the arena. */
+/* The phases, in their order. Only a function goes through the second and the third. */
+void body_read(Arena *arena, const Assembly *assembly, const Definition *definition, Body *body);
 void body_find_blocks(Body *body);
-/* Both lighten what only tells a position in the source. The first needs a function's blocks. */
+/* These two give WEIGHT_POSITION to what only tells a position in the source. */
 void body_mark_position_calls(Body *body);
 void body_mark_position_data(Body *body);
+
+/* Gives all its lexemes WEIGHT_POSITION. */
 void line_lower_weight(BodyLine *line);
 /* The first line of the private data that a lexeme names; else NULL. lexeme may be NULL. */
 BodyLine *body_data_at(const Body *body, const Lexeme *lexeme);
 /* The string that a line of data holds, with its escapes; else empty. line may be NULL. */
 Text body_string_in(const Body *body, const BodyLine *line);
+
+static inline bool line_is_instruction(const BodyLine *line) { return line->row->kind == ROW_INSTRUCTION; }
+
+/* TRAIT_LOAD, TRAIT_STORE, both or neither. */
+static inline uint32_t line_access_traits(bool loads, bool stores) {
+return (loads ? TRAIT_LOAD : 0) | (stores ? TRAIT_STORE : 0);
+}
+
+static inline bool line_accesses_memory(const BodyLine *line) { return line->traits & (TRAIT_LOAD | TRAIT_STORE); }
+
+/* TRAIT_SPILL if LLVM's comment on the line says so. */
+static inline uint32_t line_spill_trait(const BodyLine *line) {
+return text_ends_with(line->row->comment, " Spill") ? TRAIT_SPILL : 0;
+}
 
 static inline Text line_opcode(const BodyLine *line) {
     return line->opcode < line->count ? line->lexemes[line->opcode].text : TEXT("");
@@ -109,7 +124,11 @@ static inline Text line_operand(const BodyLine *line, uint32_t index) {
 Lexeme *line_last(const BodyLine *line, Role role);
 /* The raw name of the last symbol that it names, or the empty text. */
 Text body_callee(const Body *body, const BodyLine *line);
-/* How many of its instructions have an opcode in the list, which is one for word_in. */
-uint32_t body_count_opcodes(const Body *body, const char *list);
-/* Adds to a figure, which counts from 0. The name is copied. */
-void body_add_figure(const Body *body, Metrics *metrics, const char *name, int64_t amount);
+/* A metric that counts the instructions with one of some opcodes, which are a list for word_in. */
+typedef struct {
+const char *metric, *opcodes;
+} OpcodeMetric;
+
+void body_count_opcodes(const Body *body, const OpcodeMetric *rows, size_t count, Metrics *metrics);
+/* Adds to a metric, which counts from 0. The name is copied. */
+void body_add_metric(const Body *body, Metrics *metrics, const char *name, int64_t amount);

@@ -37,17 +37,23 @@ static const struct {
 };
 
 Text comment_content(Text comment) {
-    size_t start = text_starts_with(comment, "@") ? 1 : 0;
-    while (start < comment.length && strchr("/#;", comment.bytes[start]))
-        start++;
-    return text_trim(text_from(comment, start));
+    text_skip(&comment, "@");
+    while (comment.length && strchr("/#;", comment.bytes[0]))
+        comment = text_from(comment, 1);
+    return text_trim(comment);
+}
+
+static Shown shown_of(Text content) {
+    if (text_ends_with(content, " has been demoted"))
+        return SHOWN_DEMOTING_COMMENTS;
+    for (size_t i = 0; i < COUNT_OF(kinds); i++)
+        if (text_starts_with(content, kinds[i].start))
+            return kinds[i].shown;
+    return SHOWN_ALWAYS;
 }
 
 bool comment_is_kept(Text comment, Shown *shown) {
     const Text content = comment_content(comment);
-    *shown = text_ends_with(content, " has been demoted") ? SHOWN_DEMOTING_COMMENTS : SHOWN_ALWAYS;
-    for (size_t i = 0; *shown == SHOWN_ALWAYS && i < COUNT_OF(kinds); i++)
-        if (text_starts_with(content, kinds[i].start))
-            *shown = kinds[i].shown;
+    *shown = shown_of(content);
     return content.length && *shown != DROPPED;
 }

@@ -31,16 +31,18 @@ static SectionKind section_kind(Text name, Text flags) {
         return SECTION_IGNORED;
     if (word_in(name, ".gcc_except_table* __TEXT,__gcc_except_tab .xdata* .ARM.extab*"))
         return SECTION_UNWIND;
-    const bool executable = text_starts_with(flags, "\"") && text_contains(flags, "x");
-    return executable || word_in(name, ".text* .ltext* .init .fini __TEXT,__text* "
-                                       "__TEXT,__StaticInit")
-               ? SECTION_CODE
-               : SECTION_DATA;
+    if (text_starts_with(flags, "\"") && text_contains(flags, "x"))
+        return SECTION_CODE;
+    if (word_in(name, ".text* .ltext* .init .fini __TEXT,__text* __TEXT,__StaticInit"))
+        return SECTION_CODE;
+    return SECTION_DATA;
 }
 
 static void enter_section(Scanner *scanner, Section section) {
-    /* gcc may mark the cold section between a function's alignment and its label. */
-    if (scanner->function || scanner->section.kind != SECTION_CODE || section.kind != SECTION_CODE)
+    /* gcc may open the cold section between a function's alignment and its label, so there a
+ * pending alignment outlives the change of section. */
+const bool stays_in_code = scanner->section.kind == SECTION_CODE && section.kind == SECTION_CODE;
+if (scanner->function || !stays_in_code)
         scanner->alignment = (Text){0};
     scanner->previous_section = scanner->section;
     scanner->section = section;
@@ -56,12 +58,13 @@ static void take_section(Scanner *scanner, Text operands) {
     enter_section(scanner, (Section){name, section_kind(name, flags)});
 }
 
+/* False if it is no directive that changes the section. */
 static bool take_section_directive(Scanner *scanner, Text directive, Text operands) {
     if (word_in(directive, ".text .data .bss .rodata .const .cstring")) {
         take_section(scanner, directive);
     } else if (word_in(directive, ".section .pushsection")) {
         if (text_is(directive, ".pushsection"))
-            (void)VECTOR_PUSH(scanner->assembly->arena, &scanner->pushed_sections,
+            VECTOR_PUSH(scanner->assembly->arena, &scanner->pushed_sections,
                               scanner->section);
         take_section(scanner, operands);
     } else if (text_is(directive, ".popsection") && scanner->pushed_sections.count) {
@@ -90,9 +93,11 @@ static uint32_t symbol_flags(Text directive, Text rest) {
         if (word_in(directive, rows[i].directives))
             return rows[i].flag;
     if (text_is(directive, ".other"))
-        return text_contains(rest, "STO_CUDA_ENTRY") ? SYMBOL_KERNEL : 0;
-    return text_contains(rest, "function") || text_contains(rest, "FUNC") ? SYMBOL_FUNCTION
-                                                                          : SYMBOL_OBJECT;
+return text_contains(rest, "STO_CUDA_ENTRY") ? SYMBOL_KERNEL : 0;
+/* What is left is .type. */
+if (text_contains(rest, "function") || text_contains(rest, "FUNC"))
+return SYMBOL_FUNCTION;
+return SYMBOL_OBJECT;
 }
 
 static void take_symbol_directive(Scanner *scanner, Text directive, Text operands) {
@@ -101,7 +106,8 @@ static void take_symbol_directive(Scanner *scanner, Text directive, Text operand
     symbol->flags |= symbol_flags(directive, operands);
     if (!text_is(directive, ".size"))
         return;
-    if (scanner->function && symbol == scanner->function->symbol) {
+    /* A symbol's size follows its last line. */
+if (scanner->function && symbol == scanner->function->symbol) {
         scanner->function = NULL;
         scanner->position = NULL;
     }
@@ -109,15 +115,17 @@ static void take_symbol_directive(Scanner *scanner, Text directive, Text operand
         scanner->data = NULL;
 }
 
+/* function may be NULL. */
 static void add_note(Scanner *scanner, Definition *function, Text statement) {
+    if (!function)
+        return;
     AssemblyRow row = scanner_row(scanner, ROW_NOTE, statement);
     row.shown = SHOWN_METADATA;
-    if (function)
-        assembly_add_row(scanner->assembly, function, row);
+    assembly_add_row(scanner->assembly, function, row);
 }
 
-/* Defines a name by one directive, whatever is being read around it. */
-static Definition *define_aside(Scanner *scanner, Text name, Text statement) {
+/* Defines a name by one directive, without ending the data that is being read around it. */
+static Definition *define_by_directive(Scanner *scanner, Text name, Text statement) {
     Definition *interrupted = scanner->data;
     scanner_open_data(scanner, name);
     Definition *data = scanner->data;
@@ -132,9 +140,12 @@ void scanner_take_assignment(Scanner *scanner, Text name, Text value, Text state
     const AssemblySymbol *symbol = assembly_symbol(assembly, name);
     const Text suffix = text_from(name, text_find_last(name, '.'));
     int64_t address;
-    if (!text_equal(symbol->name.raw, name) || !name.length ||
-        word_in(name, "@feat.00 .LVU# Lset# amdgpu.max_*"))
-        return;
+    const bool is_local_alias = !text_equal(symbol->name.raw, name);
+if (is_local_alias || !name.length)
+return;
+/* These only serve the linker or debug info. */
+if (word_in(name, "@feat.00 .LVU# Lset# amdgpu.max_*"))
+return;
     if (word_in(suffix, ".num_* .numbered_sgpr .private_seg_size .uses_* .has_*")) {
         add_note(scanner, scanner->latest_function, statement); /* AMD's counts of resources */
     } else if (text_is(suffix, ".jit") && parse_integer(value, &address)) {
@@ -142,12 +153,13 @@ void scanner_take_assignment(Scanner *scanner, Text name, Text value, Text state
     } else if (text_is(value, ".") || text_is(value, ". + 0")) {
         scanner_take_label(scanner, name, TEXT(""));
     } else {
-        define_aside(scanner, name, statement)->alias_of = without_quotes(value);
+        define_by_directive(scanner, name, statement)->alias_of = without_quotes(value);
     }
 }
 
 static void take_common(Scanner *scanner, Text directive, Text operands, Text statement) {
     if (text_is(directive, ".zerofill")) {
+/* Mach-O's segment and section precede the name. */
         take_field(&operands);
         take_field(&operands);
     }
@@ -155,7 +167,7 @@ static void take_common(Scanner *scanner, Text directive, Text operands, Text st
     if (!name.length)
         return;
     assembly_symbol(scanner->assembly, name)->flags |= SYMBOL_OBJECT | SYMBOL_SIZED;
-    define_aside(scanner, name, statement);
+    define_by_directive(scanner, name, statement);
 }
 
 static void take_note(Scanner *scanner, Text directive, Text statement) {
@@ -163,64 +175,97 @@ static void take_note(Scanner *scanner, Text directive, Text statement) {
         scanner->unfinished_line = scanner->raw_line;
     if (text_is(directive, ".cfi_endproc"))
         scanner->unfinished_line = 0;
-    scanner->assembly->for_windows |= text_is(directive, ".def");
+    if (text_is(directive, ".def"))
+scanner->assembly->for_windows = true;
     if (scanner->section.kind == SECTION_CODE)
         add_note(scanner, scanner->function, statement);
 }
 
-static void take_content(Scanner *scanner, Text directive, Text statement, Text comment) {
-    /* LLVM pads the end of AMD's code against prefetching. */
-    if (text_is(directive, ".fill") && scanner->section.kind == SECTION_CODE &&
-        !scanner->function && text_starts_with(scanner->alignment, ".p2alignl"))
-        return;
-    if (!word_in(directive, DATA_DIRECTIVES))
-        assembly_count_opaque(scanner->assembly, scanner->raw_line);
+/* LLVM pads the end of AMD's code against prefetching. */
+static bool is_final_padding(const Scanner *scanner, Text directive) {
+    if (scanner->function || scanner->section.kind != SECTION_CODE)
+        return false;
+    return text_is(directive, ".fill") && text_starts_with(scanner->alignment, ".p2alignl");
+}
+
+static void take_content(Scanner *scanner, Text statement, Text comment) {
     AssemblyRow row = scanner_row(scanner, ROW_DIRECTIVE, statement);
     row.comment = comment;
     scanner_add_content(scanner, row);
 }
 
-void scanner_take_directive(Scanner *scanner, Text statement, Text comment) {
+/* False if it is no directive about the source or the compiler. */
+static bool take_source_directive(Scanner *scanner, Text directive, Text operands) {
     Assembly *assembly = scanner->assembly;
-    Text operands = statement;
-    const Text directive = take_field(&operands);
-    /* With debug info, this is most of a file. */
-    if (scanner->section.kind == SECTION_IGNORED &&
-        word_in(directive, ".byte .uleb128 .long .quad .value .short .string .asciz .sleb128"))
-        return;
     if (text_is(directive, ".loc")) {
         scanner->position = positions_read_loc(assembly, operands);
     } else if (text_is(directive, ".cv_loc")) {
-        take_field(&operands); /* CodeView numbers the function first, and adds a checksum below */
+        take_field(&operands); /* CodeView numbers the function first */
         scanner->position = positions_read_loc(assembly, operands);
     } else if (text_is(directive, ".cv_file")) {
+        /* CodeView's checksum is a second string, which would pass for the name after a folder. */
         const size_t quote = text_find(operands, "\"");
-        positions_read_file(
-            assembly, text_slice(operands, 0, quote + quoted_length(text_from(operands, quote))));
+        const size_t end = quote + quoted_length(text_from(operands, quote));
+        positions_read_file(assembly, text_slice(operands, 0, end));
     } else if (text_is(directive, ".file")) {
         positions_read_file(assembly, operands);
     } else if (text_is(directive, ".ident")) {
         assembly->unit->compiler = without_quotes(operands);
-    } else if (take_section_directive(scanner, directive, operands)) {
-        return;
-    } else if (word_in(directive, ".comm .lcomm .zerofill .tbss .amdgpu_lds")) {
+    } else {
+        return false;
+    }
+    return true;
+}
+
+/* False if it is no directive that defines or describes a symbol. */
+static bool take_naming_directive(Scanner *scanner, Text directive, Text operands, Text statement) {
+    if (word_in(directive, ".comm .lcomm .zerofill .tbss .amdgpu_lds")) {
         take_common(scanner, directive, operands, statement);
     } else if (word_in(directive, ".set .equ .equiv .thumb_set") && text_contains(operands, ",")) {
         const Text name = without_quotes(take_field(&operands));
         scanner_take_assignment(scanner, name, operands, statement);
-    } else if (word_in(
-                   directive,
-                   ".type .size .globl .global .weak .weak_def* .weak_reference .hidden .internal "
-                   ".private_extern .protected .other")) {
+    } else if (word_in(directive, ".type .size .globl .global .weak .weak_def* .weak_reference "
+                   ".hidden .internal .private_extern .protected .other")) {
         take_symbol_directive(scanner, directive, operands);
-    } else if (scanner->section.kind == SECTION_IGNORED) {
-        return;
-    } else if (word_in(directive, ".p2align* .align .balign*")) {
-        scanner->alignment = statement;
-    } else if (word_in(directive, NOTE_DIRECTIVES) ||
-               (text_is(directive, ".option") && !scanner->function)) {
-        take_note(scanner, directive, statement);
     } else {
-        take_content(scanner, directive, statement, comment);
+        return false;
+    }
+    return true;
+}
+
+/* False, with nothing done, for an unknown directive in a section that is compared. */
+static bool take_known_directive(Scanner *scanner, Text statement, Text comment) {
+    Text operands = statement;
+    const Text directive = take_field(&operands);
+    const bool is_ignored = scanner->section.kind == SECTION_IGNORED;
+    /* With debug info, this is most of a file. */
+    if (is_ignored && word_in(directive, ".byte .uleb128 .long .quad .value .short .string .asciz .sleb128"))
+        return true;
+    if (take_source_directive(scanner, directive, operands))
+        return true;
+    if (take_section_directive(scanner, directive, operands))
+        return true;
+    if (take_naming_directive(scanner, directive, operands, statement))
+        return true;
+    if (is_ignored || is_final_padding(scanner, directive))
+        return true;
+    const bool is_file_option = !scanner->function && text_is(directive, ".option");
+    if (word_in(directive, ".p2align* .align .balign*"))
+        scanner->alignment = statement;
+    else if (is_file_option || word_in(directive, NOTE_DIRECTIVES))
+        take_note(scanner, directive, statement);
+    else if (word_in(directive, DATA_DIRECTIVES))
+        take_content(scanner, statement, comment);
+    else
+        return false;
+    return true;
+}
+
+void scanner_take_directive(Scanner *scanner, Text statement, Text comment) {
+    if (take_known_directive(scanner, statement, comment)) {
+        scanner->is_assembly = true;
+    } else {
+        unit_count_opaque(scanner->assembly->unit, scanner->raw_line);
+        take_content(scanner, statement, comment);
     }
 }

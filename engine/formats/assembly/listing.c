@@ -10,25 +10,28 @@ typedef struct {
     const Dialect *dialect;
     const AssemblySymbol *own; /* differs from the body's for an alias */
     ListingBuilder *builder;
-    Placer placer;
-    WordId *label_words;
+    PlaceBuilder places;
+WordId *label_words; /* by label; each is made when it is first needed */
     Interner value_names;
     HandleVector value_words;
     HandleVector weak_symbols; /* that it names and the file does not define */
-    BlockId block;
+    BlockId block; /* the open one, or NO_BLOCK */
 } Writer;
 
 static WordId label_word(Writer *writer, uint32_t index) {
+    if (writer->label_words[index] != NO_WORD)
+        return writer->label_words[index];
     const Label *label = &writer->body.labels.items[index];
-    if (writer->label_words[index] == NO_WORD) {
-        const bool is_data = label->line >= writer->body.own_count;
-        const char *sort = !label->shown ? ".Lunwind"
-                           : is_data     ? writer->dialect->data_sort
-                                         : writer->dialect->label_sort;
-        writer->label_words[index] =
-            listing_local(writer->builder, is_data ? WORD_SYMBOL : WORD_LABEL, text_of(sort),
-                          (Text){0}, label->name);
+    WordClass word_class = WORD_LABEL;
+    const char *sort = writer->dialect->label_sort;
+    if (label->line >= writer->body.own_count) {
+        word_class = WORD_SYMBOL;
+        sort = writer->dialect->data_sort;
     }
+    /* Hidden labels are numbered apart, so that those which are shown have no gaps. */
+    if (!label->shown)
+        sort = ".Lunwind";
+    writer->label_words[index] = listing_local(writer->builder, word_class, text_of(sort), (Text){0}, label->name);
     return writer->label_words[index];
 }
 
@@ -38,20 +41,17 @@ static WordId value_word(Writer *writer, Text name) {
         return writer->value_words.items[id];
     const WordId word =
         listing_local(writer->builder, WORD_VALUE, without_final_digits(name), (Text){0}, name);
-    (void)VECTOR_PUSH(writer->body.arena, &writer->value_words, word);
+    VECTOR_PUSH(writer->body.arena, &writer->value_words, word);
     return word;
 }
 
-static WordId own_word(Writer *writer) {
-    const CleanName *name = &writer->own->name;
-    return listing_own_name(writer->builder, name->text, name->raw, name->raw);
-}
+static WordId own_word(Writer *writer) { return clean_name_own_word(writer->builder, &writer->own->name); }
 
 static void note_weak_symbol(Writer *writer, const AssemblySymbol *symbol) {
     for (uint32_t i = 0; i < writer->weak_symbols.count; i++)
         if (writer->weak_symbols.items[i] == symbol->name.id)
             return;
-    (void)VECTOR_PUSH(writer->body.arena, &writer->weak_symbols, symbol->name.id);
+    VECTOR_PUSH(writer->body.arena, &writer->weak_symbols, symbol->name.id);
 }
 
 static WordId symbol_word(Writer *writer, const AssemblySymbol *symbol) {
@@ -61,7 +61,7 @@ static WordId symbol_word(Writer *writer, const AssemblySymbol *symbol) {
         note_weak_symbol(writer, symbol);
     if (!symbol->is_label || !symbol->definition->symbol)
         return clean_name_word(writer->builder, &symbol->name);
-    /* A label in another definition goes by its place there. */
+    /* A label in another definition is named by its place there, as in "table+3". */
     CleanName name = symbol->definition->symbol->name;
     name.text = arena_format(writer->body.arena, "%.*s+%u", TEXT_FORMAT(name.text), symbol->offset);
     name.compared = (Text){0};
@@ -81,14 +81,13 @@ static WordId lexeme_word(Writer *writer, const Lexeme *lexeme) {
 }
 
 static void add_word(Writer *writer, WordClass word_class, const char *text, unsigned flags) {
-    listing_add_token(writer->builder,
-                      listing_word(writer->builder, word_class, WEIGHT_CODE, text_of(text)), flags);
+    lexeme_list_text(writer->builder, word_class, WEIGHT_CODE, text_of(text), flags);
 }
 
-/* Tabs become tokens' blanks, as no listing may hold one. */
+/* No word of a listing may hold a tab, so the text is split into tokens at its tabs. */
 static void add_note(Writer *writer, Text text, Shown shown, unsigned flags) {
     for (Text piece; text_split(&text, '\t', &piece); flags = TOKEN_SPACED) {
-        const Word word = {text_trim(piece), .word_class = WORD_COMMENT, .weight = WEIGHT_NONE,
+        const Word word = {.text = text_trim(piece), .word_class = WORD_COMMENT, .weight = WEIGHT_NONE,
                            .shown = shown};
         if (word.text.length)
             listing_add_token(writer->builder, listing_word_with(writer->builder, &word, (Text){0}),
@@ -102,17 +101,17 @@ static void add_comment(Writer *writer, Text comment) {
         add_note(writer, comment, shown, TOKEN_SPACED);
 }
 
+/* Moves on to the line's block, if that is another one. */
 static void open_block(Writer *writer, const BodyLine *line) {
     if (line->block == writer->block)
         return;
     writer->block = line->block;
-    const bool named = line->label != NO_LABEL && writer->body.labels.items[line->label].used;
     if (line->block == NO_BLOCK)
         listing_end_blocks(writer->builder);
+    else if (line->label != NO_LABEL && writer->body.labels.items[line->label].used)
+        listing_open_block(writer->builder, line->row->text);
     else
-        listing_open_block(writer->builder,
-                           named ? line->row->text
-                                 : arena_format(writer->body.arena, "%u", line->block));
+        listing_open_block(writer->builder, arena_format(writer->body.arena, "%u", line->block));
 }
 
 static void write_label(Writer *writer, const BodyLine *line, LineKind kind, Shown shown) {
@@ -122,13 +121,17 @@ static void write_label(Writer *writer, const BodyLine *line, LineKind kind, Sho
         listing_add_token(writer->builder, label_word(writer, line->label), TOKEN_DEFINES);
         add_word(writer, WORD_PUNCTUATION, ":", 0);
         add_comment(writer, line->row->comment);
-    } else if (comment_is_kept(line->row->comment, &shown) && shown != SHOWN_ALWAYS) {
-        listing_open_line(writer->builder, kind == LINE_LABEL ? LINE_DIRECTIVE : kind, shown, 0);
-        add_note(writer, line->row->comment, SHOWN_ALWAYS, 0);
+        return;
     }
+    /* An unused label is left out, but a cleanup option may still ask for its comment. */
+    Shown comment_shown;
+    if (!comment_is_kept(line->row->comment, &comment_shown) || comment_shown == SHOWN_ALWAYS)
+        return;
+    listing_open_line(writer->builder, kind == LINE_LABEL ? LINE_DIRECTIVE : kind, comment_shown, 0);
+    add_note(writer, line->row->comment, SHOWN_ALWAYS, 0);
 }
 
-/* The line of a definition that only a label names, and before it how that label is linked. */
+/* Writes "NAME:", after the directives that say how that name is linked. */
 static void write_heading(Writer *writer) {
     static const struct {
         uint32_t flag;
@@ -149,38 +152,46 @@ static void write_heading(Writer *writer) {
     add_word(writer, WORD_PUNCTUATION, ":", 0);
 }
 
+/* For a line that is no statement. Ask before moving on to the line's block. */
+static LineKind line_kind(const Writer *writer, const BodyLine *line, bool is_dependency) {
+    if (is_dependency)
+        return LINE_DEPENDENCY;
+    if (line->block == NO_BLOCK)
+        return LINE_HEADER;
+    if (line->row->kind == ROW_LABEL && line->block != writer->block)
+        return LINE_LABEL;
+    return LINE_DIRECTIVE;
+}
+
 static void write_line(Writer *writer, const BodyLine *line, bool is_dependency) {
     const AssemblyRow *row = line->row;
-    const bool opens_block = line->block != writer->block && line->block != NO_BLOCK;
-    const LineKind kind = is_dependency             ? LINE_DEPENDENCY
-                          : line->block == NO_BLOCK ? LINE_HEADER
-                                                    : LINE_DIRECTIVE;
+    const LineKind kind = line_kind(writer, line, is_dependency);
     const Shown shown = line->definition->unwinds ? SHOWN_METADATA : row->shown;
-    const unsigned indent = row->depth + (row->kind == ROW_HEADER ? 0 : writer->dialect->indent);
     open_block(writer, line);
     if (row->kind == ROW_LABEL) {
-        write_label(writer, line, opens_block ? LINE_LABEL : kind, shown);
+        write_label(writer, line, kind, shown);
         return;
     }
-    if (row->kind == ROW_HEADER && !row->text.length) {
+    if (row_is_own_label(row)) {
         if (!is_dependency)
             write_heading(writer);
         return;
     }
+    unsigned indent = row->depth;
+    if (row->kind != ROW_HEADER)
+        indent += writer->dialect->indent;
     if (row->kind == ROW_INSTRUCTION && !is_dependency)
-        listing_open_statement(writer->builder, indent, row->raw_line,
-                               placer_place(&writer->placer, row->position), line->traits);
+        listing_open_statement(writer->builder, indent, row->raw_line, place_builder_add(&writer->places, row->position), line->traits);
     else
         listing_open_line(writer->builder, kind, shown, indent);
     if (row->kind == ROW_NOTE)
         add_note(writer, row->text, SHOWN_ALWAYS, 0);
     for (uint32_t i = 0; i < line->count; i++)
-        listing_add_token(writer->builder, lexeme_word(writer, &line->lexemes[i]),
-                          line->lexemes[i].flags);
+        listing_add_token(writer->builder, lexeme_word(writer, &line->lexemes[i]), line->lexemes[i].flags);
     add_comment(writer, row->comment);
 }
 
-/* No use shows that a symbol's address may be null. */
+/* A weak symbol's address may be null, which the instructions that use it do not show. */
 static void write_weak_symbols(Writer *writer) {
     listing_end_blocks(writer->builder);
     for (uint32_t i = 0; i < writer->weak_symbols.count; i++) {
@@ -194,49 +205,55 @@ static void write_weak_symbols(Writer *writer) {
     }
 }
 
-static bool measure(const Body *body, const Listing *listing, Metrics *metrics) {
-    *metrics = (Metrics){0};
-    if (body->definition->kind != DEFINITION_FUNCTION)
-        return true;
-    listing_measure(listing, metrics);
-    NamedMetric figure;
-    for (uint32_t position = 0; metrics_next(&body->definition->figures, &position, &figure);)
-        metrics_set_named(body->arena, metrics, figure.name, figure.value);
-    if (body->assembly->dialect->measure)
-        body->assembly->dialect->measure(body, metrics);
-    return !body->arena->failed;
+static void write_body(Writer *writer) {
+    const Body *body = &writer->body;
+    bool has_entry = false;
+    for (uint32_t i = 0; i < body->lines.count; i++) {
+        write_line(writer, &body->lines.items[i], i >= body->own_count);
+        if (writer->block != NO_BLOCK)
+            has_entry = true;
+    }
+    /* Even a function without instructions has an entry block. */
+    if (body->block_count && !has_entry)
+        listing_open_block(writer->builder, TEXT("0"));
+    write_weak_symbols(writer);
+    for (uint32_t i = 0; i < body->edges.count; i++)
+        listing_add_edge(writer->builder, body->edges.items[i].from, body->edges.items[i].to);
 }
 
-bool assembly_list_definition(Arena *arena, const Assembly *assembly, const Definition *definition,
-                              Listing *listing, Metrics *metrics, Error *error) {
+static void measure(const Body *body, const Listing *listing, Metrics *metrics) {
+    *metrics = (Metrics){0};
+    if (body->definition->kind != DEFINITION_FUNCTION)
+        return;
+    listing_measure(listing, metrics);
+    NamedMetric stated;
+    for (uint32_t position = 0; metrics_next(&body->definition->stated_metrics, &position, &stated);)
+        metrics_set_named(body->arena, metrics, stated.name, stated.value);
+    if (body->assembly->dialect->measure)
+        body->assembly->dialect->measure(body, metrics);
+}
+
+bool assembly_list_definition(Arena *arena, const Assembly *assembly, const Definition *definition, Listing *listing, Metrics *metrics, Error *error) {
     Writer writer = {.dialect = assembly->dialect, .own = definition->symbol, .block = NO_BLOCK};
+    if (definition->body)
+        definition = definition->body; /* an alias is listed with its target's code */
     Body *body = &writer.body;
-    definition = definition->body ? definition->body : definition;
-    writer.builder = listing_begin(arena, definition->raw_line, writer.dialect->layout);
-    if (!writer.builder || !body_read(arena, assembly, definition, body))
-        return error_memory(error);
+    body_read(arena, assembly, definition, body);
     if (definition->kind == DEFINITION_FUNCTION) {
         body_find_blocks(body);
         body_mark_position_calls(body);
     }
     body_mark_position_data(body);
-    writer.placer = (Placer){arena, assembly, writer.builder, writer.own->name.raw};
+
+    writer.builder = listing_begin(arena, definition->raw_line, writer.dialect->layout);
+    writer.places = (PlaceBuilder){.arena = arena, .assembly = assembly, .builder = writer.builder, .own_name = writer.own->name.raw};
     writer.label_words = arena_handle_array(arena, body->labels.count);
-    if (arena->failed)
-        return error_memory(error);
-    bool has_entry = false;
-    for (uint32_t i = 0; i < body->lines.count; i++) {
-        write_line(&writer, &body->lines.items[i], i >= body->own_count);
-        has_entry |= writer.block != NO_BLOCK;
-    }
-    if (body->block_count && !has_entry)
-        listing_open_block(writer.builder, TEXT("0"));
-    write_weak_symbols(&writer);
-    for (uint32_t i = 0; i < body->edges.count; i++)
-        listing_add_edge(writer.builder, body->edges.items[i].from, body->edges.items[i].to);
+    write_body(&writer);
     if (!listing_finish(writer.builder, listing, error))
         return false;
-    return !metrics || measure(body, listing, metrics) || error_memory(error);
+    if (metrics)
+        measure(body, listing, metrics);
+    return true;
 }
 
 bool assembly_list(Arena *arena, Unit *unit, uint32_t item, Listing *listing, Metrics *metrics,

@@ -1,7 +1,7 @@
 /* position_calls.c: finds the literals and strings that only tell where a call stands in the
  * source, by following each argument's register back to the instructions that set it. */
 #include "engine/formats/assembly/body.h"
-#include "engine/formats/common/position_arguments.h"
+#include "engine/formats/common/source_positions.h"
 
 /* How many lines are looked at for one argument. An address may be loaded before a long loop. */
 enum { REACH = 400 };
@@ -17,8 +17,9 @@ typedef struct {
 static Text register_of(const Tracer *tracer, const Lexeme *lexeme) {
     if (lexeme->role != ROLE_REGISTER && lexeme->role != ROLE_VALUE)
         return TEXT("");
-    return tracer->rules->whole_register ? tracer->rules->whole_register(lexeme->text)
-                                         : lexeme->text;
+    if (!tracer->rules->whole_register)
+        return lexeme->text;
+    return tracer->rules->whole_register(lexeme->text);
 }
 
 static bool mentions(const Tracer *tracer, const BodyLine *line, Text name) {
@@ -31,7 +32,7 @@ static bool mentions(const Tracer *tracer, const BodyLine *line, Text name) {
 /* What an instruction puts into a register: the lexemes of its other operands. */
 typedef struct {
     Lexeme *first, *end;
-    bool moves;
+    bool moves; /* the instruction only copies them */
 } Operands;
 
 /* AMD's GPUs issue two instructions as "first :: second". */
@@ -42,41 +43,70 @@ static Lexeme *find_second_instruction(const BodyLine *line) {
     return NULL;
 }
 
-static bool instruction_sets(const Tracer *tracer, Lexeme *opcode, Lexeme *end, Text name,
-                             Operands *source) {
+/* The lexeme after the first comma; or end. */
+static Lexeme *after_comma(Lexeme *first, Lexeme *end) {
+    for (Lexeme *lexeme = first; lexeme < end; lexeme++)
+        if (lexeme_is_mark(lexeme, ','))
+            return lexeme + 1;
+    return end;
+}
+
+/* Whether the instruction from `opcode` to `end` has the register `name` as its target. */
+static bool instruction_sets(const Tracer *tracer, Lexeme *opcode, Lexeme *end, Text name, Operands *source) {
     Lexeme *first = opcode + 1;
     if (end - first < 3)
         return false;
-    const Lexeme *target = first + lexeme_is_mark(first, '[');
+    const Lexeme *target = first;
     if (tracer->rules->target_is_last) {
         target = end - 1;
         end -= 2;
     } else {
-        while (first < end && !lexeme_is_mark(first++, ','))
-            continue;
+        if (lexeme_is_mark(first, '['))
+            target++; /* PTX stores an argument, as in "st.param.b32 [param0], 12" */
+        first = after_comma(first, end);
     }
-    *source = (Operands){first, end, word_in(opcode->text, tracer->rules->moves)};
+    *source = (Operands){.first = first, .end = end, .moves = word_in(opcode->text, tracer->rules->moves)};
     return text_equal(register_of(tracer, target), name);
 }
 
-static bool sets_register(const Tracer *tracer, const BodyLine *line, Text name, Operands *source) {
-    if (line->row->kind != ROW_INSTRUCTION || line->opcode >= line->count)
-        return false;
-    Lexeme *end = line->lexemes + line->count, *second = find_second_instruction(line);
-    return (instruction_sets(tracer, line->lexemes + line->opcode, second ? second - 2 : end, name,
-                             source) ||
-            (second && instruction_sets(tracer, second, end, name, source))) &&
-           (!(line->traits & TRAIT_STORE) || (source->moves && tracer->rules->stores_arguments));
+static bool either_instruction_sets(const Tracer *tracer, const BodyLine *line, Text name, Operands *source) {
+    Lexeme *opcode = line->lexemes + line->opcode;
+    Lexeme *end = line->lexemes + line->count;
+    Lexeme *second = find_second_instruction(line);
+    if (!second)
+        return instruction_sets(tracer, opcode, end, name, source);
+    if (instruction_sets(tracer, opcode, second - 2, name, source))
+        return true;
+    return instruction_sets(tracer, second, end, name, source);
 }
 
-/* The one number or register that a move copies; else NULL. */
-static Lexeme *copied(const Tracer *tracer, const BodyLine *line, Operands source) {
-    Lexeme *found = NULL;
+static bool sets_register(const Tracer *tracer, const BodyLine *line, Text name, Operands *source) {
+    if (!line_is_instruction(line) || line->opcode >= line->count)
+        return false;
+    if (!either_instruction_sets(tracer, line, name, source))
+        return false;
+    /* A store's first operand may look like a target, but only PTX passes arguments that way. */
+    if (line->traits & TRAIT_STORE)
+        return source->moves && tracer->rules->stores_arguments;
+    return true;
+}
+
+static bool is_filler(const CallRules *rules, const Lexeme *lexeme) {
+    if (word_in(lexeme->text, "$ ;") || lexeme_is_mark(lexeme, '#'))
+        return true;
+    return rules->fillers && word_in(lexeme->text, rules->fillers);
+}
+
+/* The one number or register that a line copies into the register `name`; else NULL. */
+static Lexeme *copied(const Tracer *tracer, const BodyLine *line, Text name) {
+    Operands source;
+    if (!sets_register(tracer, line, name, &source))
+        return NULL;
     if (!source.moves || line->traits & TRAIT_LOAD)
         return NULL;
+    Lexeme *found = NULL;
     for (Lexeme *lexeme = source.first; lexeme < source.end; lexeme++) {
-        if (word_in(lexeme->text, "$ ;") || lexeme_is_mark(lexeme, '#') ||
-            (tracer->rules->fillers && word_in(lexeme->text, tracer->rules->fillers)))
+        if (is_filler(tracer->rules, lexeme))
             continue;
         if (found)
             return NULL;
@@ -85,50 +115,73 @@ static Lexeme *copied(const Tracer *tracer, const BodyLine *line, Operands sourc
     return found;
 }
 
+/* 32-bit Arm keeps addresses in a pool after the code, as in ".LCPI0_0: .long .L.str". */
+static BodyLine *pooled_data(const Body *body, const Lexeme *lexeme) {
+    if (lexeme->role != ROLE_LABEL)
+        return NULL;
+    const uint32_t index = body->labels.items[lexeme->referent].line + 1;
+    if (index >= body->own_count)
+        return NULL;
+    const BodyLine *entry = &body->lines.items[index];
+    if (entry->count < 2 || entry->row->kind != ROW_DIRECTIVE)
+        return NULL;
+    return body_data_at(body, &entry->lexemes[1]);
+}
+
 /* The line of data that an instruction's source names, also through a pool of literals. */
 static BodyLine *named_data(const Body *body, Operands source) {
     for (const Lexeme *lexeme = source.first; lexeme < source.end; lexeme++) {
         BodyLine *data = body_data_at(body, lexeme);
-        const uint32_t pool =
-            lexeme->role == ROLE_LABEL ? body->labels.items[lexeme->referent].line + 1 : NO_LINE;
-        if (!data && pool < body->own_count && body->lines.items[pool].count > 1 &&
-            body->lines.items[pool].row->kind == ROW_DIRECTIVE)
-            data = body_data_at(body, &body->lines.items[pool].lexemes[1]);
+        if (!data)
+            data = pooled_data(body, lexeme);
         if (data)
             return data;
     }
     return NULL;
 }
 
-/* The data that a register points to before a line. It goes by the order of the text, since it only
- * gathers evidence, and lightens nothing but paths. */
+/* The last register among the operands; or the empty text. */
+static Text last_register(const Tracer *tracer, Operands source) {
+    Text last = TEXT("");
+    for (const Lexeme *lexeme = source.first; lexeme < source.end; lexeme++) {
+        const Text name = register_of(tracer, lexeme);
+        if (name.length)
+            last = name;
+    }
+    return last;
+}
+
+/* The data that a register points to before the line `start`. This follows the order of the text
+ * and not the edges. That is safe, since only a string that is a path may lose weight by it. */
 static BodyLine *trace_string(const Tracer *tracer, uint32_t start, Text name) {
     const Body *body = tracer->body;
-    bool copied_from = false; /* a register that calls keep, perhaps */
+    /* A call overwrites the argument's own register, but maybe not one that it was copied from. */
+    bool survives_calls = false;
     for (uint32_t i = start; i-- > 0 && start - i < REACH && name.length;) {
         const BodyLine *line = &body->lines.items[i];
-        Operands source;
-        if (line->traits & TRAIT_CALL && !copied_from)
+        if (line->traits & TRAIT_CALL && !survives_calls)
             break;
+        Operands source;
         if (!sets_register(tracer, line, name, &source))
             continue;
         BodyLine *data = named_data(body, source);
         if (data)
             return data;
-        const Text earlier = name;
-        name = TEXT("");
-        for (const Lexeme *lexeme = source.first; lexeme < source.end; lexeme++)
-            if (register_of(tracer, lexeme).length && !(line->traits & TRAIT_LOAD))
-                name = register_of(tracer, lexeme);
-        copied_from |= !text_equal(name, earlier);
+        if (line->traits & TRAIT_LOAD)
+            break;
+        const Text origin = last_register(tracer, source);
+        if (!text_equal(origin, name))
+            survives_calls = true;
+        name = origin;
     }
     return NULL;
 }
 
+/* A search for the numbers that one argument of a call may have. */
 typedef struct {
-    const BodyLine *call;
-    bool certain;    /* the argument is a line; else only where debug info has the same one */
-    unsigned budget; /* of lines */
+const BodyLine *call;
+bool certain; /* the argument is known to be a line; else debug info must agree with it */
+    unsigned budget; /* how many more lines and edges may be looked at */
     bool found;
 } Search;
 
@@ -136,13 +189,13 @@ static bool stands_on_line(const BodyLine *line, int64_t number) {
     return line->row->position && line->row->position->line == number;
 }
 
-/* clang's __LINE__ in a macro is that of its last line, and its debug position that of its first.
- * No code stands between the two. */
+/* Whether `number` may be the last line of a macro's call: code follows it, and none precedes it
+ * but that of the first line. */
 static bool ends_macro(const Body *body, const BodyLine *line, int64_t number) {
     const Position *start = line->row->position;
-    bool has_later = false;
-    if (!start || number <= start->line || number - start->line >= LONGEST_MACRO_CALL)
+    if (!start || !may_end_macro_call(start->line, (uint64_t)number))
         return false;
+    bool has_later = false;
     for (uint32_t i = 0; i < body->own_count; i++) {
         const Position *other = body->lines.items[i].row->position;
         if (!other || other->file_number != start->file_number || other->line <= start->line)
@@ -154,40 +207,45 @@ static bool ends_macro(const Body *body, const BodyLine *line, int64_t number) {
     return has_later;
 }
 
-static void take_number(const Body *body, Search *search, const BodyLine *line, Lexeme *number) {
+static bool agrees_with_debug_info(const Body *body, const BodyLine *call, const BodyLine *line, Text number) {
     int64_t value;
-    if (search->certain || (parse_integer(number->text, &value) &&
-                            (stands_on_line(line, value) || stands_on_line(search->call, value) ||
-                             ends_macro(body, line, value)))) {
+    if (!parse_integer(number, &value))
+        return false;
+    return stands_on_line(line, value) || stands_on_line(call, value) || ends_macro(body, line, value);
+}
+
+static void take_number(const Body *body, Search *search, const BodyLine *line, Lexeme *number) {
+    if (search->certain || agrees_with_debug_info(body, search->call, line, number->text)) {
         number->weight = WEIGHT_POSITION;
         search->found = true;
     }
 }
 
-/* Looks at the lines of a block before `end`, and then at the blocks that lead only there: an
- * optimizer merges calls, and leaves each its own line. */
-static void trace_number(const Tracer *tracer, Search *search, BlockId block, uint32_t end,
-                         Text name) {
+/* Looks back from the line `end` for the number that the register `name` gets. An optimizer merges
+ * several calls into one, with a block before it for each line number. So the search goes on into
+ * every block that leads only to this one. */
+static void trace_number(const Tracer *tracer, Search *search, BlockId block, uint32_t end, Text name) {
     const Body *body = tracer->body;
     for (uint32_t i = end; i-- > 0 && body->lines.items[i].block == block;) {
         const BodyLine *line = &body->lines.items[i];
-        Operands source;
-        if (line->row->kind != ROW_INSTRUCTION)
+        if (!line_is_instruction(line))
             continue;
         if (!search->budget || line->traits & TRAIT_CALL)
             return;
         search->budget--;
         if (!mentions(tracer, line, name))
             continue;
-        Lexeme *value =
-            sets_register(tracer, line, name, &source) ? copied(tracer, line, source) : NULL;
-        if (value && value->role == ROLE_NUMBER)
+        /* Any use but a copy into the register shows that the number is more than a line. */
+        Lexeme *value = copied(tracer, line, name);
+        if (!value)
+            return;
+        if (value->role == ROLE_NUMBER)
             take_number(body, search, line, value);
-        if (!value || !(name = register_of(tracer, value)).length)
+        name = register_of(tracer, value);
+        if (!name.length)
             return;
     }
-    for (uint32_t edge = tracer->first_edges[block]; edge != TABLE_NONE && search->budget;
-         edge = tracer->next_edges[edge]) {
+    for (uint32_t edge = tracer->first_edges[block]; edge != TABLE_NONE && search->budget; edge = tracer->next_edges[edge]) {
         const BlockId from = body->edges.items[edge].from;
         search->budget--;
         if (tracer->exit_counts[from] == 1)
@@ -195,66 +253,91 @@ static void trace_number(const Tracer *tracer, Search *search, BlockId block, ui
     }
 }
 
-static bool mark_line(const Tracer *tracer, uint32_t call, Text name, bool certain) {
-    const BodyLine *line = &tracer->body->lines.items[call];
-    Search search = {line, certain, REACH};
-    trace_number(tracer, &search, line->block, call, name);
+typedef struct {
+    uint32_t line;
+    CallStrings known;
+    /* By argument. */
+    Text registers[POSITION_ARGUMENT_LIMIT];
+    BodyLine *data[POSITION_ARGUMENT_LIMIT]; /* that it points to, or NULL */
+} Call;
+
+/* Lowers the weight of the numbers that an argument gets. Returns whether it found any. */
+static bool mark_line(const Tracer *tracer, const Call *call, uint32_t argument, bool certain) {
+    if (argument >= call->known.count)
+        return false;
+    const BodyLine *line = &tracer->body->lines.items[call->line];
+    Search search = {.call = line, .certain = certain, .budget = REACH};
+    trace_number(tracer, &search, line->block, call->line, call->registers[argument]);
     return search.found;
 }
 
-/* clang names a lambda or an unnamed type in __PRETTY_FUNCTION__ by its file, line and column. */
-static bool names_by_position(Text function) {
-    return text_contains(function, "(lambda at ") ||
-           (text_contains(function, "(unnamed ") && text_contains(function, " at "));
+
+static void read_arguments(const Tracer *tracer, Call *call) {
+    const Body *body = tracer->body;
+    Text rest = text_of(tracer->rules->arguments);
+    if (body->assembly->for_windows && tracer->rules->windows_arguments)
+        rest = text_of(tracer->rules->windows_arguments);
+    for (Text name; text_split(&rest, ' ', &name);) {
+        const uint32_t argument = call->known.count++;
+        BodyLine *data = trace_string(tracer, call->line, name);
+        call->registers[argument] = name;
+        call->data[argument] = data;
+        if (!data)
+            continue;
+        const Text string = body_string_in(body, data);
+        const Text label = data[-1].row->text;
+        call_strings_set(&call->known, argument, string, label);
+        if (assembly_is_own_file(body->assembly, string))
+            call->known.own_files |= 1u << argument;
+    }
 }
 
-static void mark_call(const Tracer *tracer, uint32_t call, bool has_path) {
+/* Debug info gives away a project's own log(__FILE__, __LINE__), where the line may also come two
+ * arguments after the file, or just before it. */
+static void mark_line_near_file(const Tracer *tracer, const Call *call, uint32_t file) {
+    if (mark_line(tracer, call, file + 1, false))
+        return;
+    if (mark_line(tracer, call, file + 2, false))
+        return;
+    if (file > 0)
+        mark_line(tracer, call, file - 1, false);
+}
+
+/* has_path tells whether the function uses any string that is a source file's path. */
+static void mark_call(const Tracer *tracer, uint32_t line, bool has_path) {
     const Body *body = tracer->body;
-    const CallRules *rules = tracer->rules;
-    CallStrings known = {body_callee(body, &body->lines.items[call])};
-    if (!known.callee.length && rules->callee)
-        known.callee = rules->callee(body, call);
-    PositionArguments found = reporter_known_arguments(known.callee);
+    Text callee = body_callee(body, &body->lines.items[line]);
+    if (!callee.length && tracer->rules->callee)
+        callee = tracer->rules->callee(body, line);
+    PositionArguments found = position_arguments_of_library(callee);
     if (!found.lines && !has_path)
         return;
-    Text registers[MOST_REPORTED_ARGUMENTS];
-    BodyLine *data[MOST_REPORTED_ARGUMENTS];
-    Text rest =
-        text_of(body->assembly->for_windows && rules->windows_arguments ? rules->windows_arguments
-                                                                        : rules->arguments);
-    for (uint32_t i = 0; text_split(&rest, ' ', &registers[i]); known.count = ++i) {
-        data[i] = trace_string(tracer, call, registers[i]);
-        known.strings[i] = body_string_in(body, data[i]);
-        if (assembly_is_own_file(body->assembly, known.strings[i]))
-            known.own_files |= 1u << i;
-        if (data[i] && is_function_name_constant(data[i][-1].row->text))
-            known.own_functions |= 1u << i;
-    }
+    Call call = {.line = line, .known = {.callee = callee}};
+    read_arguments(tracer, &call);
     if (!found.lines)
-        found = reporter_arguments(&known);
-    for (uint32_t i = 0; i < known.count; i++) {
-        const Text string = known.strings[i];
-        if (found.lines >> i & 1)
-            mark_line(tracer, call, registers[i], true);
-        if (found.names >> i & 1 && (is_source_path(string) || names_by_position(string)))
-            line_lower_weight(data[i]);
+        found = position_arguments_of_call(&call.known);
+    for (uint32_t i = 0; i < call.known.count; i++) {
+        if (argument_set_has(found.lines, i))
+            mark_line(tracer, &call, i, true);
+        if (!argument_set_has(found.names, i))
+            continue;
+        if (argument_set_has(call.known.files, i) || is_function_named_by_position(call.known.strings[i]))
+            line_lower_weight(call.data[i]);
     }
-    /* Debug info gives away a project's own log(__FILE__, __LINE__), in any order. */
-    for (uint32_t i = 0; !found.lines && i < known.count; i++)
-        if (known.own_files >> i & 1 &&
-            !(i + 1 < known.count && mark_line(tracer, call, registers[i + 1], false)) &&
-            !(i + 2 < known.count && mark_line(tracer, call, registers[i + 2], false)) && i)
-            mark_line(tracer, call, registers[i - 1], false);
+    if (found.lines)
+        return;
+    for (uint32_t i = 0; i < call.known.count; i++)
+        if (argument_set_has(call.known.own_files, i))
+            mark_line_near_file(tracer, &call, i);
 }
 
-static bool start_tracing(Tracer *tracer) {
+static void start_tracing(Tracer *tracer) {
     const Body *body = tracer->body;
     tracer->last_lines = ARENA_ARRAY(body->arena, uint32_t, body->block_count);
     tracer->exit_counts = ARENA_ARRAY(body->arena, uint32_t, body->block_count);
     tracer->first_edges = arena_handle_array(body->arena, body->block_count);
     tracer->next_edges = arena_handle_array(body->arena, body->edges.count);
-    if (body->arena->failed)
-        return false;
+    
     for (uint32_t i = 0; i < body->own_count; i++)
         if (body->lines.items[i].block != NO_BLOCK)
             tracer->last_lines[body->lines.items[i].block] = i;
@@ -263,17 +346,22 @@ static bool start_tracing(Tracer *tracer) {
         tracer->exit_counts[edge.from]++;
         tracer->next_edges[i] = tracer->first_edges[edge.to];
         tracer->first_edges[edge.to] = i;
-    }
-    return true;
+}
+}
+
+static bool uses_source_path(const Body *body) {
+    for (uint32_t i = body->own_count; i < body->lines.count; i++)
+        if (is_source_path(body_string_in(body, &body->lines.items[i])))
+            return true;
+    return false;
 }
 
 void body_mark_position_calls(Body *body) {
-    Tracer tracer = {body, body->assembly->dialect->calls};
-    if (!tracer.rules || !start_tracing(&tracer))
+    Tracer tracer = {.body = body, .rules = body->assembly->dialect->calls};
+    if (!tracer.rules)
         return;
-    bool has_path = false;
-    for (uint32_t i = body->own_count; i < body->lines.count && !has_path; i++)
-        has_path = is_source_path(body_string_in(body, &body->lines.items[i]));
+    start_tracing(&tracer);
+    const bool has_path = uses_source_path(body);
     for (uint32_t i = 0; i < body->own_count; i++)
         if (body->lines.items[i].traits & TRAIT_CALL && body->lines.items[i].block != NO_BLOCK)
             mark_call(&tracer, i, has_path);

@@ -16,7 +16,7 @@ typedef struct {
     ListingBuilder *builder;
     Text own_name;
     HandleMap places, scopes;
-} Placer;
+} PlaceBuilder;
 
 /* NO_PLACE for NULL. */
-uint32_t placer_place(Placer *placer, const Position *position);
+uint32_t place_builder_add(PlaceBuilder *places, const Position *position);

@@ -1,18 +1,26 @@
 /* fields.c: quoted strings, fields, numbers and lists of words. */
 #include "engine/formats/common/fields.h"
 
+size_t digits_end(Text text, size_t start) {
+    while (byte_is_digit(field_byte(text, start)))
+        start++;
+    return start;
+}
+
 size_t quoted_length(Text text) {
     for (size_t i = 1; i < text.length; i++) {
         if (text.bytes[i] == '"')
             return i + 1;
-        i += text.bytes[i] == '\\';
+        if (text.bytes[i] == '\\')
+            i++;
     }
     return text.length;
 }
 
 Text without_quotes(Text text) {
-    const bool quoted = text.length >= 2 && text.bytes[0] == '"' && text_ends_with(text, "\"");
-    return quoted ? text_slice(text, 1, text.length - 1) : text;
+    if (text.length < 2 || text.bytes[0] != '"' || !text_ends_with(text, "\""))
+        return text;
+    return text_slice(text, 1, text.length - 1);
 }
 
 Text without_final_digits(Text text) {
@@ -38,18 +46,25 @@ Text take_field(Text *rest) {
     return text_slice(text, 0, end);
 }
 
+static bool parse_hexadecimal(Text digits, uint64_t *number) {
+    if (!digits.length || digits.length > 16)
+        return false;
+    *number = 0;
+    for (size_t i = 0; i < digits.length; i++) {
+        const int digit = byte_hex_value(digits.bytes[i]);
+        if (digit < 0)
+            return false;
+        *number = *number << 4 | (uint64_t)digit;
+    }
+    return true;
+}
+
 bool parse_integer(Text text, int64_t *number) {
     const bool negative = text_skip(&text, "-");
-    uint64_t value = 0;
+    uint64_t value;
     if (text_skip(&text, "0x")) {
-        if (!text.length || text.length > 16)
+        if (!parse_hexadecimal(text, &value))
             return false;
-        for (size_t i = 0; i < text.length; i++) {
-            const int digit = byte_hex_value(text.bytes[i]);
-            if (digit < 0)
-                return false;
-            value = value << 4 | (uint64_t)digit;
-        }
     } else if (!text_to_unsigned(text, &value)) {
         return false;
     }
@@ -62,25 +77,42 @@ bool number_after(Text text, const char *label, int64_t *number) {
     if (found == TEXT_NOT_FOUND)
         return false;
     const Text rest = text_trim(text_from(text, found + strlen(label)));
-    size_t end = 0;
-    while (end < rest.length && byte_is_digit(rest.bytes[end]))
-        end++;
-    return text_to_signed(text_slice(rest, 0, end), number);
+    return text_to_signed(text_slice(rest, 0, digits_end(rest, 0)), number);
+}
+
+bool split_file_and_line(Text text, Text *file, uint64_t *line) {
+    const size_t colon = text_find_last(text, ':');
+    uint64_t number;
+    if (colon == TEXT_NOT_FOUND || !text_to_unsigned(text_from(text, colon + 1), &number))
+        return false;
+    *file = text_slice(text, 0, colon);
+    *line = number;
+    return true;
+}
+
+static inline bool is_literal_byte(char byte) { return byte > ' ' && byte != '#' && byte != '*'; }
+
+/* The first bytes are already known to be equal. */
+static inline bool matches_entry(Text word, const char *entry) {
+    size_t same = 1;
+    while (same < word.length && entry[same] == word.bytes[same] && is_literal_byte(entry[same]))
+        same++;
+    const char next = entry[same];
+    if (next == '*')
+        return true;
+    if (same == word.length)
+        return next == ' ' || !next;
+    return next == '#' && without_final_digits(word).length <= same;
 }
 
 bool word_in(Text word, const char *list) {
     if (!word.length || (unsigned char)word.bytes[0] <= ' ')
         return false;
-    for (const char *entry = list; (entry = strchr(entry, word.bytes[0])); entry++) {
-        if (entry != list && entry[-1] != ' ')
-            continue;
-        size_t same = 1;
-        while (same < word.length && entry[same] == word.bytes[same] && entry[same] > ' ' &&
-               entry[same] != '#' && entry[same] != '*')
-            same++;
-        const char next = entry[same];
-        if (next == '*' || (same == word.length && (next == ' ' || !next)) ||
-            (next == '#' && same < word.length && without_final_digits(word).length <= same))
+    /* Readers ask this of every word, so strchr skips to the entries that could match. */
+    const char first = word.bytes[0];
+    for (const char *entry = strchr(list, first); entry; entry = strchr(entry + 1, first)) {
+        const bool starts_entry = entry == list || entry[-1] == ' ';
+        if (starts_entry && matches_entry(word, entry))
             return true;
     }
     return false;

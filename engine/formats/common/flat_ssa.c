@@ -48,7 +48,9 @@ static bool has_threads(const void *function) {
 
 static Uniformity statement_uniformity(const void *function, StatementId statement, bool precise) {
     const FlatStatement *found = statement_at(function, statement);
-    return precise && found->precisely_inherited ? UNIFORMITY_INHERITED : found->uniformity;
+    if (precise && found->precisely_inherited)
+        return UNIFORMITY_INHERITED;
+    return found->uniformity;
 }
 
 static Uniformity value_uniformity(const void *function, ValueId value, bool precise) {
@@ -79,5 +81,5 @@ Operation flat_find_operation(const OperationRow *rows, Text opcode) {
     for (; rows->opcodes; rows++)
         if (word_in(opcode, rows->opcodes))
             return rows->operation;
-    return (Operation){OPERATION_UNKNOWN};
+    return (Operation){.kind = OPERATION_UNKNOWN};
 }

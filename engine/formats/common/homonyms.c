@@ -1,44 +1,50 @@
-/* homonyms.c: names that share a key go by their content, then by their users, and last by rank.
- * Each step counts only where those before it tie, since each is more easily disturbed. */
+/* homonyms.c: orders and numbers the names that share a key. */
 #include "engine/formats/common/homonyms.h"
 
 #include <inttypes.h>
 
 #include "engine/base/vector.h"
+#include "engine/formats/common/fields.h"
 
 /* Instances may differ only in which instances they call; each round looks one call deeper. */
 enum { MOST_ROUNDS = 4 };
 
-static int compare_numbers(uint64_t left, uint64_t right) {
-    return (left > right) - (left < right);
-}
 
 /* Shorter first, so that counters go by value. */
 int homonyms_compare_counters(Text left, Text right) {
-    return left.length != right.length ? compare_numbers(left.length, right.length)
-                                       : text_compare(left, right);
+    if (left.length != right.length)
+        return field_order(left.length, right.length);
+    return text_compare(left, right);
 }
 
 static int compare_names(const void *left_item, const void *right_item) {
-    const CleanName *left = *(CleanName *const *)left_item,
-                    *right = *(CleanName *const *)right_item;
-    int order = text_compare(left->key, right->key);
-    order = order ? order : compare_numbers(left->content, right->content);
-    order = order ? order : compare_numbers(left->users, right->users);
-    order = order ? order : compare_numbers(left->order, right->order);
-    return order ? order : homonyms_compare_counters(left->raw, right->raw);
+    const CleanName *left = *(CleanName *const *)left_item;
+    const CleanName *right = *(CleanName *const *)right_item;
+    const int by_key = text_compare(left->key, right->key);
+    if (by_key)
+        return by_key;
+    if (left->content != right->content)
+        return field_order(left->content, right->content);
+    if (left->users != right->users)
+        return field_order(left->users, right->users);
+    if (left->order != right->order)
+        return field_order(left->order, right->order);
+    return homonyms_compare_counters(left->raw, right->raw);
 }
 
 static bool same_content(const CleanName *left, const CleanName *right) {
     return text_equal(left->key, right->key) && left->content == right->content;
 }
 
-/* Sorts the names, and moves those that are like a neighbour to the front. Returns their number. */
+/* Sorts the names, and moves to the front those that share both key and content with another.
+ * Returns their number. */
 static uint32_t find_ambiguous(CleanName **names, uint32_t count) {
     array_sort(names, count, sizeof *names, compare_names);
-    for (uint32_t i = 0; i < count; i++)
-        names[i]->ambiguous = (i && same_content(names[i - 1], names[i])) ||
-                              (i + 1 < count && same_content(names[i], names[i + 1]));
+    for (uint32_t i = 0; i < count; i++) {
+        names[i]->ambiguous = i > 0 && same_content(names[i - 1], names[i]);
+        if (names[i]->ambiguous)
+            names[i - 1]->ambiguous = true;
+    }
     uint32_t found = 0;
     for (uint32_t i = 0; i < count; i++) {
         CleanName *name = names[i];
@@ -50,10 +56,9 @@ static uint32_t find_ambiguous(CleanName **names, uint32_t count) {
     return found;
 }
 
-bool homonyms_hash_content(const Listing *listing, uint64_t *content) {
+WILL_BE_VOID homonyms_hash_content(const Listing *listing, uint64_t *content) {
     CodeHashes hashes;
-    if (!listing_hash(listing, &hashes))
-        return false;
+    listing_hash(listing, &hashes);
     *content = hash_of(digest_text(&hashes.facts), 0);
     return true;
 }
@@ -61,20 +66,27 @@ bool homonyms_hash_content(const Listing *listing, uint64_t *content) {
 static bool hash_content(CleanName *name, NameLister list, const void *context, Error *error) {
     SCOPED(arena_release) Arena scratch = {0};
     Listing listing;
-    const bool done = list(&scratch, context, name->id, &listing, error) &&
-                      (homonyms_hash_content(&listing, &name->content) || error_memory(error));
-    arena_release(&scratch);
-    return done;
+    if (!list(&scratch, context, name->id, &listing, error))
+        return false;
+    homonyms_hash_content(&listing, &name->content);
+    return true;
 }
 
 static void spell(Arena *arena, CleanName **names, uint32_t count) {
     array_sort(names, count, sizeof *names, compare_names);
-    for (uint32_t i = 0, number = 0, rank = 0; i < count; i++) {
+    uint32_t number = 0; /* among those with one key */
+    uint32_t rank = 0;   /* among those that have the same content and users too */
+    for (uint32_t i = 0; i < count; i++) {
         CleanName *name = names[i];
-        number = i && text_equal(names[i - 1]->key, name->key) ? number + 1 : 1;
-        rank = i && same_content(names[i - 1], name) && names[i - 1]->users == name->users
-                   ? rank + 1
-                   : 0;
+        if (i == 0 || !text_equal(names[i - 1]->key, name->key)) {
+            number = 0;
+            rank = 0;
+        } else if (names[i - 1]->content == name->content && names[i - 1]->users == name->users) {
+            rank++;
+        } else {
+            rank = 0;
+        }
+        number++;
         name->text = arena_format(arena, "%.*s#%" PRIu32, TEXT_FORMAT(name->key), number);
         if (name->ambiguous)
             name->compared = arena_format(arena, "%.*s %" PRIx64 " %" PRIx64 " %" PRIu32,
@@ -82,25 +94,30 @@ static void spell(Arena *arena, CleanName **names, uint32_t count) {
     }
 }
 
-bool homonyms_distinguish(Arena *arena, CleanName **names, uint32_t count, NameLister list,
-                          const void *context, Error *error) {
+bool homonyms_distinguish(Arena *arena, CleanName **names, uint32_t count, NameLister list, const void *context, Error *error) {
     for (uint32_t i = 0; i < count; i++)
         names[i]->text = names[i]->key;
-    const uint32_t shared = find_ambiguous(names, count);
-    for (uint32_t round = 0, open = shared; round < MOST_ROUNDS && open; round++) {
-        for (uint32_t i = 0; i < open; i++)
+    /* No content is hashed yet, so this finds all the homonyms. */
+    const uint32_t homonym_count = find_ambiguous(names, count);
+    uint32_t unsettled = homonym_count;
+    for (uint32_t round = 0; round < MOST_ROUNDS && unsettled; round++) {
+        for (uint32_t i = 0; i < unsettled; i++)
             if (names[i]->defined && !hash_content(names[i], list, context, error))
                 return false;
-        for (uint32_t i = 0; i < open; i++)
-            names[i]->compared =
-                arena_format(arena, "%.*s %" PRIx64, TEXT_FORMAT(names[i]->key), names[i]->content);
-        open = find_ambiguous(names, open);
+        /* Only now, so that no hash depends on the order in which this round took the names. */
+        for (uint32_t i = 0; i < unsettled; i++)
+            names[i]->compared = arena_format(arena, "%.*s %" PRIx64, TEXT_FORMAT(names[i]->key), names[i]->content);
+        unsettled = find_ambiguous(names, unsettled);
     }
-    spell(arena, names, shared);
-    return !arena->failed || error_memory(error);
+    spell(arena, names, homonym_count);
+    return true;
 }
 
 WordId clean_name_word(ListingBuilder *builder, const CleanName *name) {
-    const Word word = {name->text, name->raw, name->raw, .word_class = WORD_SYMBOL};
+    const Word word = {.text = name->text, .original = name->raw, .symbol = name->raw, .word_class = WORD_SYMBOL};
     return listing_word_with(builder, &word, name->compared);
+}
+
+WordId clean_name_own_word(ListingBuilder *builder, const CleanName *name) {
+    return listing_own_name(builder, name->text, name->raw, name->raw);
 }

@@ -1,7 +1,7 @@
 /* lexeme.c: the lexer that the assembly-like formats share. */
 #include "engine/formats/common/lexeme.h"
 
-#include "engine/listing/builder.h"
+
 
 static bool continues_name(char byte) {
     return byte_is_letter(byte) || byte_is_digit(byte) || byte == '_' || byte == '.' ||
@@ -13,10 +13,11 @@ static size_t name_length(Text text, unsigned rules) {
     size_t end = 1;
     while (end < text.length) {
         const char byte = text.bytes[end];
-        if (continues_name(byte) ? !(stops_at_dot && byte == '.')
-                                 : byte == '-' && rules & LEX_DASHED_NAMES)
+        if (stops_at_dot && byte == '.')
+            break;
+        if (continues_name(byte) || (byte == '-' && rules & LEX_DASHED_NAMES))
             end++;
-        else if (byte == ':' && rules & LEX_PTX && text_starts_with(text_from(text, end), "::"))
+        else if (rules & LEX_PTX && text_starts_with(text_from(text, end), "::"))
             end += 2;
         else
             break;
@@ -27,32 +28,43 @@ static size_t name_length(Text text, unsigned rules) {
 static size_t number_length(Text text) {
     const char exponent = text_starts_with(text, "0x") ? 'p' : 'e';
     size_t end = 1;
-    while (end < text.length && (continues_name(text.bytes[end]) ||
-                                 ((text.bytes[end] == '-' || text.bytes[end] == '+') &&
-                                  (text.bytes[end - 1] | 32) == exponent)))
-        end++;
+    for (; end < text.length; end++) {
+        const char byte = text.bytes[end];
+        if (continues_name(byte))
+            continue;
+        /* A sign belongs to the number only in its exponent, as in 1e-5 or 0x1P+3. */
+        const bool is_sign = byte == '-' || byte == '+';
+        if (!is_sign || (text.bytes[end - 1] | 32) != exponent)
+            break;
+    }
     return end;
 }
 
-static Lexeme first_lexeme(Text text, unsigned rules) {
+static bool starts_name(Text text, unsigned rules) {
     const char byte = text.bytes[0];
-    const bool is_sigil = byte == '%' || (byte == '$' && rules & LEX_DOLLAR_NAMES);
+    if (byte == '$' && !(rules & LEX_DOLLAR_NAMES))
+        return false;
+    if (byte == '%' || byte == '$')
+        return continues_name(field_byte(text, 1));
+    return continues_name(byte);
+}
+
+static Lexeme first_lexeme(Text text, unsigned rules) {
     Lexeme lexeme = {.text = {text.bytes, 1}, .role = ROLE_MARK};
-    if (byte == '"') {
+    if (text.bytes[0] == '"') {
         lexeme.role = ROLE_STRING;
         lexeme.text.length = quoted_length(text);
-    } else if (byte_is_digit(byte)) {
+    } else if (byte_is_digit(text.bytes[0])) {
         lexeme.role = ROLE_NUMBER;
         lexeme.text.length = number_length(text);
-    } else if (is_sigil ? text.length > 1 && continues_name(text.bytes[1])
-                        : byte != '$' && continues_name(byte)) {
+    } else if (starts_name(text, rules)) {
         lexeme.role = ROLE_NAME;
         lexeme.text.length = name_length(text, rules);
     }
     return lexeme;
 }
 
-bool lexemes_add(Arena *arena, Text text, unsigned rules, LexemeVector *lexemes) {
+void lexemes_add(Arena *arena, Text text, unsigned rules, LexemeVector *lexemes) {
     unsigned flags = 0;
     for (size_t i = 0; i < text.length;) {
         if (byte_is_space(text.bytes[i])) {
@@ -62,12 +74,10 @@ bool lexemes_add(Arena *arena, Text text, unsigned rules, LexemeVector *lexemes)
         }
         Lexeme lexeme = first_lexeme(text_from(text, i), rules);
         lexeme.flags = flags;
-        if (!VECTOR_PUSH(arena, lexemes, lexeme))
-            return false;
+        VECTOR_PUSH(arena, lexemes, lexeme);
         i += lexeme.text.length;
         flags = 0;
-    }
-    return true;
+}
 }
 
 WordClass role_word_class(Role role) {
@@ -79,4 +89,8 @@ WordClass role_word_class(Role role) {
         [ROLE_VALUE] = WORD_VALUE,      [ROLE_LABEL] = WORD_LABEL,
         [ROLE_SYMBOL] = WORD_SYMBOL};
     return classes[role];
+}
+
+void lexeme_list_text(ListingBuilder *builder, WordClass word_class, Weight weight, Text text, unsigned flags) {
+    listing_add_token(builder, listing_word(builder, word_class, weight, text), flags);
 }

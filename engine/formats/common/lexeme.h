@@ -3,7 +3,7 @@
 
 #include "engine/base/vector.h"
 #include "engine/formats/common/fields.h"
-#include "engine/listing/listing.h"
+#include "engine/listing/builder.h"
 
 /* The lexer tells the first four apart; a reader refines names into the rest. */
 typedef enum {
@@ -37,11 +37,22 @@ enum {
     LEX_DASHED_NAMES = 1 << 2, /* "-" joins a name, as in MachineIR's implicit-def */
 };
 
-/* Appends the lexemes of text, which holds no comment. False if memory runs out. */
-bool lexemes_add(Arena *arena, Text text, unsigned rules, LexemeVector *lexemes);
+/* Appends the lexemes of text, which holds no comment. */
+void lexemes_add(Arena *arena, Text text, unsigned rules, LexemeVector *lexemes);
 
 WordClass role_word_class(Role role);
+/* Adds a token whose word is only its text: no local, and no symbol to link to. */
+void lexeme_list_text(ListingBuilder *builder, WordClass word_class, Weight weight, Text text, unsigned flags);
 
 static inline bool lexeme_is_mark(const Lexeme *lexeme, char mark) {
     return lexeme->role == ROLE_MARK && lexeme->text.bytes[0] == mark;
+}
+
+/* The depth of brackets after a lexeme. A closing bracket too many is passed over. */
+static inline unsigned lexeme_depth_after(const Lexeme *lexeme, unsigned depth, char opening, char closing) {
+    if (lexeme_is_mark(lexeme, opening))
+        return depth + 1;
+    if (depth && lexeme_is_mark(lexeme, closing))
+        return depth - 1;
+    return depth;
 }

@@ -39,7 +39,7 @@ static void take_figures(Assembly *assembly, Definition *function, Text text, co
         /* An expression, as where a callee is in another file, is no figure. */
         if (text_skip(&rest, figures[i].label) && parse_integer(take_field(&rest), &value) &&
             (!rest.length || text_starts_with(rest, "bytes")))
-            assembly_set_figure(assembly, function, figures[i].figure, value);
+            assembly_set_metric(assembly, function, figures[i].figure, value);
     }
 }
 
@@ -87,9 +87,9 @@ static void close_entry(Assembly *assembly, Definition *entry, Text name) {
         arguments += text_starts_with(text, ".value_kind:");
         take_figures(assembly, kernel, text, listed_figures, COUNT_OF(listed_figures));
         if (text_skip(&text, ".uses_dynamic_stack:"))
-            assembly_set_figure(assembly, kernel, "dynamic_stack", text_contains(text, "true"));
+            assembly_set_metric(assembly, kernel, "dynamic_stack", text_contains(text, "true"));
     }
-    assembly_set_figure(assembly, kernel, "arguments", arguments);
+    assembly_set_metric(assembly, kernel, "arguments", arguments);
 }
 
 /* Names of arguments and their types come and go with debug info. */
@@ -236,17 +236,17 @@ static void measure(const Body *body, Metrics *metrics) {
         {"s_waitcnt* s_wait_*", "waits"},
         {"s_cbranch_join s_cbranch_g_fork s_cbranch_i_fork", "complex_branches"}};
     for (size_t i = 0; i < COUNT_OF(counted); i++)
-        body_add_figure(body, metrics, counted[i].figure,
+        body_add_metric(body, metrics, counted[i].figure,
                         body_count_opcodes(body, counted[i].label));
     int64_t spills;
     if (metrics_find(metrics, TEXT("sgpr_spills"), &spills))
-        body_add_figure(body, metrics, "spills", spills);
+        body_add_metric(body, metrics, "spills", spills);
     if (metrics_find(metrics, TEXT("vgpr_spills"), &spills))
-        body_add_figure(body, metrics, "spills", spills);
+        body_add_metric(body, metrics, "spills", spills);
     if (metrics_has(metrics, METRIC_SPILLS) || !body->assembly->marks_spills)
         return;
     for (uint32_t i = 0; i < body->own_count; i++)
-        body_add_figure(body, metrics, "spills", (body->lines.items[i].traits & TRAIT_SPILL) != 0);
+        body_add_metric(body, metrics, "spills", (body->lines.items[i].traits & TRAIT_SPILL) != 0);
 }
 
 /* A call goes through registers, to the function that its block named last. */

@@ -30,7 +30,7 @@ static Text renumbered(Lister *lister, Text name) {
         return name;
     const uint32_t number = interner_add(arena, &lister->stems, stem);
     if (number == lister->stem_counts.count)
-        (void)VECTOR_PUSH(arena, &lister->stem_counts, 0);
+        VECTOR_PUSH(arena, &lister->stem_counts, 0);
     if (arena->failed || number >= lister->stem_counts.count)
         return name;
     const Text made = julia_with_counters(

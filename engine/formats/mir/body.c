@@ -32,7 +32,7 @@ static Text without_ir_name(Text name) {
 static uint32_t find_register(Arena *arena, MirBody *body, Text name) {
     const uint32_t id = interner_add(arena, &body->register_names, name);
     if (id == body->registers.count)
-        (void)VECTOR_PUSH(arena, &body->registers, (MirRegister){name});
+        VECTOR_PUSH(arena, &body->registers, (MirRegister){name});
     return id;
 }
 
@@ -83,9 +83,9 @@ static void classify_name(Arena *arena, MirBody *body, Lexeme *lexeme, LexemeVec
         lexeme->referent = find_register(arena, body, text_from(lexeme->text, 1));
         lexeme->role = ROLE_VALUE;
     }
-    (void)VECTOR_PUSH(arena, out, *lexeme);
+    VECTOR_PUSH(arena, out, *lexeme);
     if (lexeme->role == ROLE_VALUE && lexeme->text.length < text.length)
-        (void)VECTOR_PUSH(arena, out,
+        VECTOR_PUSH(arena, out,
                           (Lexeme){text_from(text, lexeme->text.length), .role = ROLE_KEYWORD});
 }
 
@@ -144,7 +144,7 @@ bool mir_lex(Arena *arena, MirBody *body, Text text, MirLine *line) {
         if (lexeme->role == ROLE_NAME)
             classify_name(arena, body, lexeme, &kept);
         else
-            (void)VECTOR_PUSH(arena, &kept, *lexeme);
+            VECTOR_PUSH(arena, &kept, *lexeme);
         if (kept.count)
             weigh(kept.items, kept.count);
     }
@@ -228,7 +228,7 @@ static bool add_successors(Arena *arena, const MirBody *body, BlockId index, Blo
         for (const Lexeme *lexeme = line->lexemes; lexeme < line->lexemes + line->count; lexeme++) {
             if (lexeme->role == ROLE_LABEL && (listed || latest[lexeme->referent] != index)) {
                 latest[lexeme->referent] = index;
-                (void)VECTOR_PUSH(arena, &block->successors, lexeme->referent);
+                VECTOR_PUSH(arena, &block->successors, lexeme->referent);
             }
         }
     }
@@ -245,7 +245,7 @@ static void link_blocks(Arena *arena, MirBody *body) {
         while (last > block->first_line && !body->lines.items[last].is_statement)
             last--;
         if (!mir_is_barrier(&body->lines.items[last]) && latest[index + 1] != index)
-            (void)VECTOR_PUSH(arena, &block->successors, index + 1);
+            VECTOR_PUSH(arena, &block->successors, index + 1);
     }
 }
 
@@ -277,7 +277,7 @@ static bool add_line(Arena *arena, MirBody *body, Text text, Location where, Err
         if (line.lexemes->referent != body->blocks.count)
             return error_at(error, where, "the block %.*s is defined twice",
                             TEXT_FORMAT(label_of(text)));
-        (void)VECTOR_PUSH(arena, &body->blocks, (MirBlock){line.lexemes->text, body->lines.count});
+        VECTOR_PUSH(arena, &body->blocks, (MirBlock){line.lexemes->text, body->lines.count});
     } else if (!body->blocks.count) {
         return error_at(error, where, "expected a block, such as bb.0:");
     } else if (!word_in(line.lexemes->text, "successors liveins")) {

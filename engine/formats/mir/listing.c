@@ -14,7 +14,7 @@ typedef struct {
     HandleMap locals;      /* by what local_word is given */
     HandleVector privates; /* symbols */
     Interner marks;        /* labels within the code, such as <mcsymbol .Ltmp3> */
-    Placer placer;
+    PlaceBuilder placer;
 } Writer;
 
 static WordId local_word(Writer *writer, WordClass word_class, uint32_t index, const char *sort,
@@ -25,7 +25,7 @@ static WordId local_word(Writer *writer, WordClass word_class, uint32_t index, c
         word = listing_local(writer->builder, word_class, text_of(sort), (Text){0}, original);
         handle_map_set(writer->arena, &writer->locals, key, word);
         if (word_class == WORD_SYMBOL)
-            (void)VECTOR_PUSH(writer->arena, &writer->privates, index);
+            VECTOR_PUSH(writer->arena, &writer->privates, index);
     }
     return word;
 }
@@ -179,7 +179,7 @@ static void add_block(Writer *writer, BlockId index) {
         if (line->is_statement)
             listing_open_statement(
                 writer->builder, 4, line->raw_line,
-                placer_place(&writer->placer, position_of(writer, line->location, 0)),
+                place_builder_add(&writer->places, position_of(writer, line->location, 0)),
                 traits_of(writer, line));
         else if (line->opcode < line->count)
             continue;
@@ -301,7 +301,7 @@ bool mir_list_symbol(Arena *arena, const MirModule *module, const MirSymbol *sym
     Writer writer = {arena, module, symbol, .builder = listing_begin(arena, symbol->raw_line, 0)};
     if (!writer.builder)
         return error_memory(error);
-    writer.placer = (Placer){arena, NULL, writer.builder, symbol->name.raw};
+    writer.places = (PlaceBuilder){arena, NULL, writer.builder, symbol->name.raw};
     if (!symbol->is_function)
         add_global(&writer, symbol, own_word(&writer), LINE_HEADER);
     else if (mir_read_body(arena, module, symbol, &writer.body, error))

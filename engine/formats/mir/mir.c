@@ -54,7 +54,7 @@ static MirSymbol *find_symbol(Reader *reader, Text name) {
     MirModule *module = reader->module;
     const uint32_t id = interner_add(reader->arena, &module->names, name);
     if (id == module->symbols.count)
-        (void)VECTOR_PUSH(reader->arena, &module->symbols,
+        VECTOR_PUSH(reader->arena, &module->symbols,
                           (MirSymbol){.name = {.raw = name, .id = id}, .item = MIR_NONE});
     return reader->arena->failed ? NULL : &module->symbols.items[id];
 }
@@ -181,7 +181,7 @@ static bool settle_names(Arena *arena, MirModule *module, Error *error) {
         symbol->name.key = symbol->raw_line || name_looks_mangled(raw) ? name_key(arena, raw) : raw;
         symbol->name.defined = symbol->item != MIR_NONE;
         if (!symbol->is_private)
-            (void)VECTOR_PUSH(arena, &names, &symbol->name);
+            VECTOR_PUSH(arena, &names, &symbol->name);
     }
     if (arena->failed)
         return error_memory(error);
@@ -199,7 +199,7 @@ static bool publish_items(Arena *arena, MirModule *module, Unit *unit) {
         const MirSymbol *symbol = &module->symbols.items[i];
         const bool has_code = !symbol->is_function || text_contains(symbol->body, "bb.");
         if (symbol->raw_line && !symbol->is_private && has_code)
-            (void)VECTOR_PUSH(arena, &places, (uint64_t)symbol->raw_line << 32 | i);
+            VECTOR_PUSH(arena, &places, (uint64_t)symbol->raw_line << 32 | i);
     }
     VECTOR_SORT(&places, compare_places);
     unit->items = ARENA_ARRAY(arena, UnitItem, places.count);
@@ -209,7 +209,7 @@ static bool publish_items(Arena *arena, MirModule *module, Unit *unit) {
         unit->items[unit->item_count++] =
             (UnitItem){symbol->is_function ? ITEM_FUNCTION : ITEM_GLOBAL, symbol->name.raw,
                        symbol->internal, symbol->kernel};
-        (void)VECTOR_PUSH(arena, &module->items, (uint32_t)places.items[i]);
+        VECTOR_PUSH(arena, &module->items, (uint32_t)places.items[i]);
     }
     return !arena->failed;
 }

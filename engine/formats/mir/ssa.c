@@ -151,9 +151,9 @@ static void add_registers(Arena *arena, const MirLine *line, SsaStatement *state
             continue;
         const BlockId from = is_phi ? named_block(line, i) : NO_BLOCK;
         if (lexeme->flags & TOKEN_DEFINES)
-            (void)VECTOR_PUSH(arena, &results, lexeme->referent);
+            VECTOR_PUSH(arena, &results, lexeme->referent);
         else if (!is_phi || (from != NO_BLOCK && VECTOR_PUSH(arena, &incoming, from)))
-            (void)VECTOR_PUSH(arena, &operands, lexeme->referent);
+            VECTOR_PUSH(arena, &operands, lexeme->referent);
     }
     statement->results = (ValueSpan){results.items, results.count};
     statement->operands = (ValueSpan){operands.items, operands.count};
@@ -225,9 +225,9 @@ static void add_block(Arena *arena, const MirBody *body, BlockId block, FlatFunc
         if (text_is(opcode, "G_CONSTANT") && flat.statement.results.count == 1)
             note_constant(line, &body->registers.items[flat.statement.results.ids[0]],
                           &function->values.items[flat.statement.results.ids[0]]);
-        (void)VECTOR_PUSH(arena, &function->statements, flat);
+        VECTOR_PUSH(arena, &function->statements, flat);
     }
-    (void)VECTOR_PUSH(arena, &function->block_sizes, function->statements.count - first);
+    VECTOR_PUSH(arena, &function->block_sizes, function->statements.count - first);
 }
 
 static bool make_ssa(Arena *arena, Unit *unit, void *shared, uint32_t item, Ssa *ssa,

@@ -199,13 +199,13 @@ static void count_declaration(const Body *body, const Declaration *found, Metric
         snprintf(name, sizeof name, "virtual_registers_%.*s",
                  TEXT_FORMAT(text_from(found->type, 1)));
         if (found->type.length && found->type.length < 8)
-            body_add_figure(body, metrics, name, (int64_t)found->elements);
+            body_add_metric(body, metrics, name, (int64_t)found->elements);
         return;
     }
     const uint64_t bytes =
         found->elements * (text_ends_with(found->type, "x2") ? 4 : type_bytes(found->type));
     snprintf(name, sizeof name, "%.*s_bytes", TEXT_FORMAT(text_from(found->space, 1)));
-    body_add_figure(body, metrics, name, (int64_t)bytes);
+    body_add_metric(body, metrics, name, (int64_t)bytes);
     if (found->unsized && text_is(found->space, ".shared"))
         metrics_set_named(body->arena, metrics, TEXT("dynamic_shared"), 1);
 }
@@ -242,7 +242,7 @@ static void measure(const Body *body, Metrics *metrics) {
                                          "const_bytes", "global_bytes", "dynamic_shared",
                                          "barriers"};
     for (size_t i = 0; i < COUNT_OF(always); i++)
-        body_add_figure(body, metrics, always[i], 0);
+        body_add_metric(body, metrics, always[i], 0);
     HandleMap counted = {0};
     for (uint32_t i = 0; i < body->own_count; i++) {
         const BodyLine *line = &body->lines.items[i];
@@ -252,13 +252,13 @@ static void measure(const Body *body, Metrics *metrics) {
         }
         count_variables(body, line, &counted, metrics);
         if (line->traits & TRAIT_BARRIER)
-            body_add_figure(body, metrics, "barriers", 1);
+            body_add_metric(body, metrics, "barriers", 1);
         if (word_in(opcode_stem(line), "ld ldu st")) {
             const Access access = read_access(line_opcode(line));
             char name[64];
             snprintf(name, sizeof name, "%.*s_%s_%.*s", TEXT_FORMAT(access.space),
                      line->traits & TRAIT_LOAD ? "loads" : "stores", TEXT_FORMAT(access.type));
-            body_add_figure(body, metrics, name, access.lanes);
+            body_add_metric(body, metrics, name, access.lanes);
         }
     }
 }

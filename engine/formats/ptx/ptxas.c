@@ -32,7 +32,7 @@ static void read_figures(Arena *arena, Text line, Metrics *figures) {
 static uint32_t find_function(Arena *arena, PtxasReport *report, Text name) {
     const uint32_t id = interner_add(arena, &report->functions, name);
     if (id == report->figures.count)
-        (void)VECTOR_PUSH(arena, &report->figures, (Metrics){0});
+        VECTOR_PUSH(arena, &report->figures, (Metrics){0});
     return id;
 }
 

@@ -222,7 +222,7 @@ static bool add_remark(Reader *reader, const Remark *remark) {
     const uint32_t number = interner_add_copy(&reader->scratch, &reader->seen,
                                               (Text){(const char *)identity, sizeof identity});
     if (number == reader->entries.count)
-        (void)VECTOR_PUSH(&reader->scratch, &reader->entries, *remark);
+        VECTOR_PUSH(&reader->scratch, &reader->entries, *remark);
     if (reader->scratch.failed || reader->arena->failed || reader->value.failed ||
         reader->message.failed)
         return error_memory(reader->error);

@@ -25,7 +25,7 @@ typedef struct {
 static const char LAUNCH_BOUND[] = ".threads";
 
 static void add_figure(Reader *reader, Text function, const char *name, int64_t value) {
-    (void)VECTOR_PUSH(reader->scanner.assembly->arena, &reader->figures,
+    VECTOR_PUSH(reader->scanner.assembly->arena, &reader->figures,
                       (Figure){function, name, value});
 }
 
@@ -164,7 +164,7 @@ static void label_offsets(Assembly *assembly) {
         }
         int64_t padding = 0;
         offset = sass_label_offsets(assembly, function, offset, &padding);
-        assembly_set_figure(assembly, first, "padding_instructions", padding);
+        assembly_set_metric(assembly, first, "padding_instructions", padding);
     }
 }
 
@@ -191,7 +191,7 @@ static void apply_figures(Reader *reader) {
         int64_t earlier = 0;
         if (is_shared)
             metrics_find(&function->figures, TEXT("shared_bytes"), &earlier);
-        assembly_set_figure(assembly, function, figure->name,
+        assembly_set_metric(assembly, function, figure->name,
                             (int64_t)((uint64_t)earlier + (uint64_t)figure->value));
         if (is_shared)
             add_property(assembly, function, ".shared", figure->value);
@@ -250,11 +250,11 @@ static void measure(const Body *body, Metrics *metrics) {
                    {"local_loads", "LDL*"},
                    {"local_stores", "STL*"}};
     for (size_t i = 0; i < COUNT_OF(counted); i++)
-        body_add_figure(body, metrics, counted[i].figure,
+        body_add_metric(body, metrics, counted[i].figure,
                         body_count_opcodes(body, counted[i].opcodes));
     int64_t padding;
     if (metrics_find(metrics, TEXT("padding_instructions"), &padding))
-        body_add_figure(body, metrics, "instructions", padding);
+        body_add_metric(body, metrics, "instructions", padding);
 }
 
 static const Dialect dialect = {

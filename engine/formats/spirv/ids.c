@@ -175,13 +175,13 @@ bool spirv_name_ids(Arena *arena, SpirvModule *module, Unit *unit, Error *error)
         if (!id || id->kind == ID_LOCAL)
             continue;
         if (id->kind != ID_STRUCTURAL) {
-            (void)VECTOR_PUSH(arena, &symbols, instruction->result);
+            VECTOR_PUSH(arena, &symbols, instruction->result);
             continue;
         }
         id->hash = hash_id(module, id);
         name_structural(arena, module, id);
         if (text_is(spirv_decoration(module, instruction->result, "BuiltIn"), "WorkgroupSize"))
-            (void)VECTOR_PUSH(arena, &module->built_in_constants, instruction->result);
+            VECTOR_PUSH(arena, &module->built_in_constants, instruction->result);
     }
     return name_symbols(arena, module, &symbols, error) &&
            (publish_items(arena, module, &symbols, unit) || error_memory(error));

@@ -27,7 +27,7 @@ static WordId new_id_word(Writer *writer, uint32_t number) {
     if (number == writer->own)
         return listing_own_name(writer->builder, text, spelling, id->name.raw);
     if (id->kind != ID_FUNCTION)
-        (void)VECTOR_PUSH(writer->arena, &writer->dependencies, number);
+        VECTOR_PUSH(writer->arena, &writer->dependencies, number);
     const bool is_type =
         text_starts_with(spirv_definition(writer->module, number)->opcode, "OpType");
     const Word word = {text, spelling, id->name.raw,

@@ -52,7 +52,7 @@ static uint32_t find_id(Reader *reader, Text spelling) {
     SpirvModule *module = reader->module;
     const uint32_t id = interner_add(reader->arena, &module->spellings, spelling);
     if (id == module->ids.count)
-        (void)VECTOR_PUSH(reader->arena, &module->ids,
+        VECTOR_PUSH(reader->arena, &module->ids,
                           (SpirvId){.item = SPIRV_NONE, .block = NO_BLOCK, .function = SPIRV_NONE});
     return id;
 }
@@ -88,7 +88,7 @@ static bool read_operands(Reader *reader, Text rest, SpirvInstruction *instructi
         operand.role = operand_role(operand.text);
         if (operand.role == ROLE_VALUE)
             operand.referent = find_id(reader, operand.text);
-        (void)VECTOR_PUSH(reader->arena, &reader->lexemes, operand);
+        VECTOR_PUSH(reader->arena, &reader->lexemes, operand);
     }
     Lexeme *operands = ARENA_ARRAY(reader->arena, Lexeme, reader->lexemes.count);
     for (uint32_t i = 0; operands && i < reader->lexemes.count; i++)
@@ -144,7 +144,7 @@ static void annotate(Reader *reader, const SpirvInstruction *instruction, uint32
             id->kernel ? id->given_name : without_quotes(spirv_operand_text(instruction, 1));
     } else if (id && word_in(instruction->opcode,
                              "OpDecorate* OpMemberDecorate* OpExecutionMode* OpEntryPoint")) {
-        (void)VECTOR_PUSH(reader->arena, &id->decorations, index);
+        VECTOR_PUSH(reader->arena, &id->decorations, index);
         id->exported |=
             is_entry || text_is(spirv_operand_text(instruction, 1), "LinkageAttributes");
         id->kernel |= is_entry;
@@ -152,7 +152,7 @@ static void annotate(Reader *reader, const SpirvInstruction *instruction, uint32
             id->given_name = without_quotes(spirv_operand_text(instruction, 2));
     } else if (!instruction->debug && !text_is(instruction->opcode, "OpTypeForwardPointer") &&
                !text_is(spirv_operand_text(instruction, 0), "\"SPV_KHR_non_semantic_info\"")) {
-        (void)VECTOR_PUSH(reader->arena, &module->preamble, index);
+        VECTOR_PUSH(reader->arena, &module->preamble, index);
         if (!word_in(instruction->opcode, "OpCapability OpExtension OpMemoryModel") &&
             !reader->unit->opaque_count++)
             reader->unit->first_opaque_line = reader->raw_line;

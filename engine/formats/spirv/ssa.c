@@ -74,7 +74,7 @@ static ValueId add_value(Translator *translator, uint32_t id, SsaValueKind kind)
                              type == SPIRV_NONE ? TEXT("") : module->ids.items[type].name.text,
                              fact_of(module, definition)};
     const ValueId number = translator->function->values.count;
-    (void)VECTOR_PUSH(translator->arena, &translator->function->values, value);
+    VECTOR_PUSH(translator->arena, &translator->function->values, value);
     handle_map_set(translator->arena, &translator->values, id, number);
     return number;
 }
@@ -198,7 +198,7 @@ static void add_statement(Translator *translator, const SpirvInstruction *instru
                                       "_Z15get_global_size* _Z12get_work_dim*"))
             flat.precisely_inherited = true;
     }
-    (void)VECTOR_PUSH(translator->arena, &translator->function->statements, flat);
+    VECTOR_PUSH(translator->arena, &translator->function->statements, flat);
     translator->function->block_sizes.items[translator->function->block_sizes.count - 1]++;
 }
 
@@ -222,7 +222,7 @@ static bool make_ssa(Arena *arena, Unit *unit, void *shared, uint32_t item, Ssa 
         if (spirv_is_statement(instruction))
             add_statement(&translator, instruction);
         else if (text_is(instruction->opcode, "OpLabel") && instruction->result != SPIRV_NONE)
-            (void)VECTOR_PUSH(arena, &translator.function->block_sizes, 0);
+            VECTOR_PUSH(arena, &translator.function->block_sizes, 0);
     }
     if (arena->failed)
         return error_memory(error);

@@ -1,4 +1,4 @@
-/* plugins_phase.c: runs the plugins that the settings name. What they write joins the inputs, so
+/* plugins_phase.c: runs the plugins that the settings name. What they write joins the set, so
  * the later phases read and archive it like any other file. */
 #include "engine/base/files.h"
 #include "engine/base/process.h"
@@ -33,9 +33,9 @@ static bool save_records(Arena *arena, const PluginsPhase *phase, const PluginJo
     const Text name = path_base_name(job->plugin->name);
     const Text path = arena_format(arena, "%s/%.*s" PLUGIN_OUTPUT_MARK "%td-%.*s.records.jsonl",
                                    job->folder, TEXT_FORMAT(path_base_name(job->file.path)),
-                                   job->plugin - phase->ingest->inputs->settings.plugins.items + 1,
+                                   job->plugin - phase->ingest->set->settings.plugins.items + 1,
                                    TEXT_FORMAT(name));
-    return path.bytes ? file_write(path.bytes, records, error) : error_memory(error);
+    return file_write(path.bytes, records, error);
 }
 
 static bool run_plugin(Arena *arena, const PluginsPhase *phase, PluginJob *job, Error *error) {
@@ -46,24 +46,17 @@ static bool run_plugin(Arena *arena, const PluginsPhase *phase, PluginJob *job, 
     const char **arguments = ARENA_ARRAY(arena, const char *, count + 2);
     const char *environment[] = {arena_format(arena, "IRLENS_OUT=%s", job->folder).bytes, NULL};
     const Text path = path_resolve(arena, job->file.origin);
-    if (!arguments || arena->failed)
-        return error_memory(error);
     memcpy(arguments, plugin->command, count * sizeof *arguments);
     arguments[count] = path.bytes ? path.bytes : job->file.origin;
     if (!folder_create(job->folder, error))
         return false;
-    const ProcessRequest request = {arguments, phase->home, environment,
-                                    .seconds = plugin->seconds};
-    const Location where = {job->file.path.bytes};
+    const ProcessRequest request = {.arguments = arguments, .folder = phase->home, .environment = environment, .seconds = plugin->seconds};
+    const Location where = {.file = job->file.path.bytes};
     ProcessResult result;
     job->failed = true;
     if (!process_run(arena, &request, &result, error)) {
-        SCOPED(buffer_release) Buffer reason = {0};
-        error_describe(error, &reason);
-        error_at(&job->failure, where, "the plugin '%s' did not run: %s", plugin->name.bytes,
-                 buffer_string(&reason));
-        buffer_release(&reason);
-        return !error->out_of_memory;
+        error_at(&job->failure, where, "the plugin '%s' did not run: %s", plugin->name.bytes, error_text(arena, error).bytes);
+        return true;
     }
     const Text said = last_line(result.messages);
     if (result.timed_out)
@@ -73,16 +66,17 @@ static bool run_plugin(Arena *arena, const PluginsPhase *phase, PluginJob *job, 
         error_at(&job->failure, where, "the plugin '%s' failed with status %d%s%.*s",
                  plugin->name.bytes, result.status, said.length ? ": " : "", TEXT_FORMAT(said));
     job->failed = result.timed_out || result.status;
-    return job->failed || !job->is_module || !result.output.length ||
-           save_records(arena, phase, job, result.output, error);
+    if (job->failed || !job->is_module || !result.output.length)
+        return true;
+    return save_records(arena, phase, job, result.output, error);
 }
 
 static bool produce(void *context, size_t number, Error *error) {
     const PluginsPhase *phase = context;
     SCOPED(arena_release) Arena arena = {0};
-    const bool ran = run_plugin(&arena, phase, &phase->jobs.items[number], error);
-    arena_release(&arena);
-    return ran;
+    PluginJob *job = &phase->jobs.items[number];
+    WORKING_ON_FILE(job->file.path);
+    return run_plugin(&arena, phase, job, error);
 }
 
 /* A written file is known as if it lay beside the one that the plugin was run on. */
@@ -94,9 +88,10 @@ static bool consume(void *context, size_t number, Error *error) {
     TextVector names = {0};
     progress_update(ingest->request->options.progress, "plugins", number + 1, phase->jobs.count,
                     job->file.path);
-    if (job->failed)
-        return problem_add(arena, &ingest->result->errors, &job->file, &job->failure) ||
-               error_memory(error);
+    if (job->failed) {
+        ingest_report_error(ingest, &job->file, &job->failure);
+        return true;
+    }
     if (!folder_list(arena, job->folder, &names, error))
         return false;
     const Text beside = text_slice(job->file.path, 0, text_find_last(job->file.path, '/') + 1);
@@ -108,30 +103,25 @@ static bool consume(void *context, size_t number, Error *error) {
             .origin = path_join(arena, text_of(job->folder), names.items[i]).bytes,
             .temporary = true,
             .in_share = true};
-        bool known;
-        if (arena->failed ||
-            !naming_classify(arena, &ingest->inputs->settings.stages, &file, &known) ||
-            (known && !VECTOR_PUSH(arena, &phase->written, file)))
-            return error_memory(error);
+        if (naming_classify(arena, &ingest->set->settings.stages, &file))
+            VECTOR_PUSH(arena, &phase->written, file);
     }
     return true;
 }
 
-static bool plan_file(PluginsPhase *phase, const CommitFile *file, bool is_module) {
-    const Settings *settings = &phase->ingest->inputs->settings;
+static void plan_file(PluginsPhase *phase, const CommitFile *file, bool is_module) {
+    const Settings *settings = &phase->ingest->set->settings;
     for (uint32_t i = 0; i < settings->plugins.count; i++) {
         const PluginSetting *plugin = &settings->plugins.items[i];
-        if (settings_match(plugin->match, fileset_below_root(file, file->path)) &&
-            !VECTOR_PUSH(phase->ingest->arena, &phase->jobs, (PluginJob){plugin, *file, is_module}))
-            return false;
+        if (settings_match(plugin->match, fileset_below_root(file, file->path)))
+            VECTOR_PUSH(phase->ingest->arena, &phase->jobs, (PluginJob){.plugin = plugin, .file = *file, .is_module = is_module});
     }
-    return true;
 }
 
 /* Files that are no compiler output, such as a Julia program, are the first shard's. */
 static bool plan_other_files(PluginsPhase *phase, uint32_t index, Error *error) {
     Arena *arena = phase->ingest->arena;
-    const FileRoot *root = &phase->ingest->inputs->roots.items[index];
+    const FileRoot *root = &phase->ingest->set->roots.items[index];
     TextVector names = {0};
     if (!root->whole || phase->ingest->request->shard > 1)
         return true;
@@ -142,33 +132,35 @@ static bool plan_other_files(PluginsPhase *phase, uint32_t index, Error *error) 
                                  .config = root->config,
                                  .root = index,
                                  .origin = path_join(arena, root->folder, names.items[i]).bytes};
-        if (arena->failed ||
-            (!fileset_find(phase->ingest->inputs, file.path) && !plan_file(phase, &file, false)))
-            return error_memory(error);
+        if (!fileset_find(phase->ingest->set, file.path))
+            plan_file(phase, &file, false);
     }
     return true;
 }
 
 static bool plan_jobs(PluginsPhase *phase, Error *error) {
     Ingest *ingest = phase->ingest;
-    const FileSet *inputs = ingest->inputs;
-    for (uint32_t i = 0; i < inputs->files.count; i++) {
-        const CommitFile *file = &inputs->files.items[i];
+    const FileSet *set = ingest->set;
+    for (uint32_t i = 0; i < set->files.count; i++) {
+        const CommitFile *file = &set->files.items[i];
         if (file->role == ROLE_SETTINGS)
             phase->home = arena_copy_text(ingest->arena, path_folder(text_of(file->origin))).bytes;
-        if (file->role == ROLE_MODULE && file->in_share && !plan_file(phase, file, true))
-            return error_memory(error);
+        if (file->role == ROLE_MODULE && file->in_share)
+            plan_file(phase, file, true);
     }
-    for (uint32_t i = 0; i < inputs->roots.count; i++)
+    for (uint32_t i = 0; i < set->roots.count; i++)
         if (!plan_other_files(phase, i, error))
             return false;
-    if (!(ingest->plugin_folder = folder_create_temporary(ingest->arena, error)))
+    ingest->plugin_folder = folder_create_temporary(ingest->arena, error);
+    if (!ingest->plugin_folder)
         return false;
     const Text folder = path_resolve(ingest->arena, ingest->plugin_folder);
+    if (!folder.bytes)
+        return error_system(error, ingest->plugin_folder, "find");
     for (uint32_t i = 0; i < phase->jobs.count; i++)
         phase->jobs.items[i].folder =
             arena_format(ingest->arena, "%.*s/%u", TEXT_FORMAT(folder), i).bytes;
-    return (folder.bytes && !ingest->arena->failed) || error_memory(error);
+    return true;
 }
 
 static int compare_paths(const void *left, const void *right) {
@@ -176,40 +168,39 @@ static int compare_paths(const void *left, const void *right) {
 }
 
 /* What a plugin wrote tonight replaces a file of the same path, which an export leaves behind. */
-static bool join_inputs(PluginsPhase *phase, Error *error) {
+static void join_set(PluginsPhase *phase) {
     Ingest *ingest = phase->ingest;
-    FileSet *inputs = ingest->inputs;
+    FileSet *set = ingest->set;
     Interner paths = {0};
     uint32_t fresh = 0;
     for (uint32_t i = 0; i < phase->written.count; i++) {
-        const CommitFile *file = &phase->written.items[i], *old = fileset_find(inputs, file->path);
+        const CommitFile *file = &phase->written.items[i], *old = fileset_find(set, file->path);
         if (interner_find(&paths, file->path) != TABLE_NONE) {
-            error_at(error, (Location){file->path.bytes},
-                     "two runs of plugins wrote this file; only the first is read");
-            if (!problem_add(ingest->arena, &ingest->result->errors, file, error))
-                return false;
+            Error twice;
+            error_in_file(&twice, file->path.bytes, "two runs of plugins wrote this file; only the first is read");
+            ingest_report_error(ingest, file, &twice);
             continue;
         }
-        if (interner_add(ingest->arena, &paths, file->path) == TABLE_NONE)
-            return error_memory(error);
+        interner_add(ingest->arena, &paths, file->path);
         if (old)
-            inputs->files.items[old - inputs->files.items] = *file;
+            set->files.items[old - set->files.items] = *file;
         else
             phase->written.items[fresh++] = *file;
     }
     for (uint32_t i = 0; i < fresh; i++)
-        if (!VECTOR_PUSH(ingest->arena, &inputs->files, phase->written.items[i]))
-            return error_memory(error);
-    VECTOR_SORT(&inputs->files, compare_paths);
-    return true;
+        VECTOR_PUSH(ingest->arena, &set->files, phase->written.items[i]);
+    VECTOR_SORT(&set->files, compare_paths);
 }
 
 bool phase_plugins(Ingest *ingest, Error *error) {
-    PluginsPhase phase = {ingest};
-    return !ingest->inputs->settings.plugins.count ||
-           (plan_jobs(&phase, error) &&
-            workers_run(&(Jobs){&phase, phase.jobs.count, ingest->request->options.threads, 0,
-                                produce, consume},
-                        error) &&
-            join_inputs(&phase, error));
+    if (!ingest->set->settings.plugins.count)
+        return true;
+    PluginsPhase phase = {.ingest = ingest};
+    if (!plan_jobs(&phase, error))
+        return false;
+    const Jobs jobs = {.context = &phase, .count = phase.jobs.count, .threads = ingest->request->options.threads, .produce = produce, .consume = consume};
+    if (!workers_run(&jobs, error))
+        return false;
+    join_set(&phase);
+    return true;
 }

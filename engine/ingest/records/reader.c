@@ -1,28 +1,28 @@
 /* reader.c: the lines of a file of records, and the checked members of each. */
 #include "engine/ingest/records/reader.h"
 
+#include "engine/base/recovery.h"
+
 enum { RECORDS_VERSION = 1, MOST_FAULTS = 20 };
 
 static const char *const kind_names[RECORD_DAMAGED] = {
     "header", "lattice", "call", "metric", "finding", "run", "profile", "enter", "step", "leave"};
 
-bool records_find(Arena *arena, const FileSet *inputs, const CommitFile *module,
-                  RecordFiles *files) {
-    const CommitFile *companion = fileset_companion(inputs, module, ROLE_RECORDS);
-    if (companion && !VECTOR_PUSH(arena, files, companion))
-        return false;
+RecordFiles records_find(Arena *arena, const FileSet *set, const CommitFile *module) {
+    RecordFiles files = {0};
+    const CommitFile *companion = fileset_companion(set, module, ROLE_RECORDS);
+    if (companion)
+        VECTOR_PUSH(arena, &files, companion);
     /* Sorted by path, so the files whose paths start with the module's come right after it. */
-    const CommitFile *end = inputs->files.items + inputs->files.count;
-    for (const CommitFile *file = fileset_find(inputs, module->path); file && file < end; file++) {
-        Text rest = file->path;
-        if (!text_equal(text_slice(rest, 0, module->path.length), module->path))
+    const CommitFile *end = set->files.items + set->files.count;
+    for (const CommitFile *file = fileset_find(set, module->path); file && file < end; file++) {
+        if (!text_equal(text_slice(file->path, 0, module->path.length), module->path))
             break;
-        rest = text_from(rest, module->path.length);
-        if (file->role == ROLE_RECORDS && text_starts_with(rest, PLUGIN_OUTPUT_MARK) &&
-            !VECTOR_PUSH(arena, files, file))
-            return false;
+        const Text rest = text_from(file->path, module->path.length);
+        if (file->role == ROLE_RECORDS && text_starts_with(rest, PLUGIN_OUTPUT_MARK))
+            VECTOR_PUSH(arena, &files, file);
     }
-    return true;
+    return files;
 }
 
 bool record_fail(RecordReader *reader, const char *format, ...) {
@@ -31,12 +31,8 @@ bool record_fail(RecordReader *reader, const char *format, ...) {
     va_start(arguments, format);
     buffer_format_list(&message, format, arguments);
     va_end(arguments);
-    error_at(reader->error, (Location){reader->file->path.bytes, reader->line}, "%s",
-             buffer_string(&message));
-    if (message.failed)
-        error_memory(reader->error);
-    buffer_release(&message);
-    return false;
+    const Location where = {.file = reader->file->path.bytes, .line = reader->line};
+    return error_at(reader->error, where, "%s", buffer_string(&message));
 }
 
 static bool is_absent(const json_t *member) { return !member || json_is_null(member); }
@@ -65,8 +61,9 @@ bool record_count(RecordReader *reader, const json_t *object, const char *key, P
 
 bool record_array(RecordReader *reader, const char *key, const json_t **array) {
     *array = json_object_get(reader->record, key);
-    return is_absent(*array) || json_is_array(*array) ||
-           record_fail(reader, "expected an array as '%s'", key);
+    if (is_absent(*array) || json_is_array(*array))
+        return true;
+    return record_fail(reader, "expected an array as '%s'", key);
 }
 
 bool record_choice(RecordReader *reader, const char *key, Presence presence,
@@ -82,25 +79,22 @@ bool record_choice(RecordReader *reader, const char *key, Presence presence,
     SCOPED(buffer_release) Buffer known = {0};
     for (size_t i = 0; i < count; i++)
         buffer_format(&known, "%s%s", i ? ", " : "", names[i]);
-    record_fail(reader, "'%s' is '%.*s', but must be one of %s", key, TEXT_FORMAT(name),
+    return record_fail(reader, "'%s' is '%.*s', but must be one of %s", key, TEXT_FORMAT(name),
                 buffer_string(&known));
-    buffer_release(&known);
-    return false;
 }
 
 bool record_applies(RecordReader *reader, bool *applies) {
-    Text stage = reader->subject->module->stage;
+    Text stage = reader->subject->module->stage.name;
     const bool valid = record_text(reader, reader->record, "stage", OPTIONAL, &stage);
-    *applies = valid && text_equal(stage, reader->subject->module->stage);
+    *applies = valid && text_equal(stage, reader->subject->module->stage.name);
     return valid;
 }
 
-static bool index_symbols(RecordSubject *subject) {
+static void index_symbols(RecordSubject *subject) {
     const Unit *unit = subject->unit;
     subject->listings = ARENA_ARRAY(subject->arena, Listing *, unit->item_count);
     for (uint32_t i = 0; i < unit->item_count; i++)
         interner_add(subject->arena, &subject->symbols, unit->items[i].symbol);
-    return !subject->arena->failed;
 }
 
 bool record_function(RecordReader *reader, const char *key, uint32_t *item) {
@@ -108,8 +102,8 @@ bool record_function(RecordReader *reader, const char *key, uint32_t *item) {
     Text symbol = {0};
     if (!record_text(reader, reader->record, key, REQUIRED, &symbol))
         return false;
-    if (!subject->listings && !index_symbols(subject))
-        return error_memory(reader->error);
+    if (!subject->listings)
+        index_symbols(subject);
     *item = interner_find(&subject->symbols, symbol);
     if (*item == TABLE_NONE || subject->unit->items[*item].kind != ITEM_FUNCTION)
         return record_fail(reader, "%.*s defines no function '%.*s'",
@@ -117,8 +111,6 @@ bool record_function(RecordReader *reader, const char *key, uint32_t *item) {
     if (subject->listings[*item])
         return true;
     Listing *listing = ARENA_NEW(subject->arena, Listing);
-    if (!listing)
-        return error_memory(reader->error);
     if (!subject->unit->reader->list(subject->arena, subject->unit, *item, listing, &(Metrics){0},
                                      reader->error))
         return false;
@@ -139,28 +131,25 @@ bool record_statement(RecordReader *reader, const json_t *number, uint32_t item,
 }
 
 /* A plugin that gets one thing wrong gets it wrong in every record. */
-static bool note_fault(RecordReader *reader) {
-    if (reader->error->out_of_memory)
-        return false;
-    if (++reader->fault_count > MOST_FAULTS + 1)
-        return true;
+static void note_fault(RecordReader *reader) {
+    reader->fault_count++;
+    if (reader->fault_count > MOST_FAULTS + 1)
+        return;
     if (reader->fault_count > MOST_FAULTS)
         record_fail(reader, "more records from here on are faulty, and are skipped too");
-    return problem_add(reader->problem_arena, reader->problems, reader->file, reader->error);
+    problem_add(reader->problem_arena, reader->problems, reader->file, reader->error);
 }
 
 /* Sets the reader's record, or NULL, and its kind. */
-static json_t *parse_line(Arena *tree, RecordReader *reader, Text line) {
-    json_t *record =
-        json_parse_source(tree, &(Source){reader->file->path.bytes, line}, reader->error);
-    unsigned kind = RECORD_DAMAGED;
-    reader->record = record;
-    if (!record && !reader->error->out_of_memory)
+static void parse_line(Arena *tree, RecordReader *reader, Text line) {
+    const Source source = {.path = reader->file->path.bytes, .text = line};
+    reader->record = json_parse_source(tree, &source, reader->error);
+    reader->kind = RECORD_DAMAGED;
+    unsigned kind = 0;
+    if (!reader->record)
         reader->error->line = reader->line;
-    if (record && !record_choice(reader, "record", REQUIRED, kind_names, RECORD_DAMAGED, &kind))
-        kind = RECORD_DAMAGED;
-    reader->kind = kind;
-    return record;
+    else if (record_choice(reader, "record", REQUIRED, kind_names, RECORD_DAMAGED, &kind))
+        reader->kind = kind;
 }
 
 static bool check_header(RecordReader *reader) {
@@ -168,9 +157,11 @@ static bool check_header(RecordReader *reader) {
     if (reader->kind != RECORD_HEADER)
         return record_fail(reader, "expected {\"record\": \"header\", \"version\": %d} first",
                            RECORDS_VERSION);
-    return record_count(reader, reader->record, "version", REQUIRED, &version) &&
-           (version == RECORDS_VERSION ||
-            record_fail(reader, "this irlens reads only version %d of records", RECORDS_VERSION));
+    if (!record_count(reader, reader->record, "version", REQUIRED, &version))
+        return false;
+    if (version != RECORDS_VERSION)
+        return record_fail(reader, "this irlens reads only version %d of records", RECORDS_VERSION);
+    return true;
 }
 
 /* Most lines are steps, which the reading for code need not parse. */
@@ -178,12 +169,11 @@ static bool is_plainly_step(Text line) {
     return text_skip(&line, "{\"record\":") && text_starts_with(text_trim(line), "\"step\"");
 }
 
-bool records_read(RecordReader *reader, Text content, bool runs, RecordHandler handler,
-                  void *context) {
+/* False for a fault of the file as such, after which nothing more is read. */
+static bool read_lines(RecordReader *reader, Text content, bool runs, RecordHandler handler, void *context) {
     Source source;
-    if (!source_decode(reader->subject->arena, reader->file->path.bytes, content, &source,
-                       reader->error))
-        return runs ? note_fault(reader) : !reader->error->out_of_memory;
+    if (!source_decode(reader->subject->arena, reader->file->path.bytes, content, &source, reader->error))
+        return false;
     bool has_header = false;
     for (Text rest = source.text, line; text_split(&rest, '\n', &line);) {
         reader->line++;
@@ -191,17 +181,19 @@ bool records_read(RecordReader *reader, Text content, bool runs, RecordHandler h
             continue;
         SCOPED(arena_release) Arena tree = {0};
         parse_line(&tree, reader, line);
-        if (reader->kind == RECORD_DAMAGED && reader->error->out_of_memory) {
-            return false;
+        if (!has_header || reader->kind == RECORD_HEADER) {
+            if (!check_header(reader))
+                return false;
+            has_header = true;
+        } else if (record_is_about_runs(reader->kind) == runs && !handler(reader, context)) {
+            note_fault(reader);
         }
-        const bool valid = !has_header || reader->kind == RECORD_HEADER ? check_header(reader)
-                           : (reader->kind >= RECORD_RUN) == runs       ? handler(reader, context)
-                                                                        : true;
-        if (!valid && (!has_header || reader->kind == RECORD_HEADER))
-            return runs ? note_fault(reader) : !reader->error->out_of_memory;
-        if (!valid && !note_fault(reader))
-            return false;
-        has_header = true;
     }
     return true;
+}
+
+void records_read(RecordReader *reader, Text content, bool runs, RecordHandler handler, void *context) {
+    WORKING_ON_FILE(reader->file->path);
+    if (!read_lines(reader, content, runs, handler, context) && runs)
+        note_fault(reader);
 }

@@ -22,6 +22,9 @@ typedef enum {
     RECORD_DAMAGED, /* a line that is no record at all */
 } RecordKind;
 
+/* A damaged line counts too, since it may have been a part of a run. */
+static inline bool record_is_about_runs(RecordKind kind) { return kind >= RECORD_RUN; }
+
 /* The stage that records speak of. Start with the first three members. */
 typedef struct {
     Arena *arena;
@@ -45,16 +48,15 @@ typedef struct {
 /* False for a faulty record, with the reader's error set. RECORD_DAMAGED has it set already. */
 typedef bool (*RecordHandler)(RecordReader *reader, void *context);
 
-/* Appends the module's companion and what plugins wrote about it. False if memory runs out. */
 typedef VECTOR(const CommitFile *) RecordFiles;
-bool records_find(Arena *arena, const FileSet *inputs, const CommitFile *module,
-                  RecordFiles *files);
+/* The module's companion, and what plugins wrote about it. */
+RecordFiles records_find(Arena *arena, const FileSet *set, const CommitFile *module);
 /* What stands between a module's path and a plugin's name in the path of its output. */
 #define PLUGIN_OUTPUT_MARK ".plugin-"
 
 /* Hands on the records about runs, or those about code. Faults become problems, and those of the
- * file as such do so only with the runs. Fails only if memory runs out. */
-bool records_read(RecordReader *reader, Text content, bool runs, RecordHandler handler,
+ * file as such do so only with the runs. */
+void records_read(RecordReader *reader, Text content, bool runs, RecordHandler handler,
                   void *context);
 
 /* The rest is for handlers. Those that return false have set the reader's error. */

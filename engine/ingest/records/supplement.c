@@ -25,7 +25,9 @@ typedef struct ItemSupplement {
 static bool read_optional_statement(RecordReader *reader, uint32_t item, StatementId *statement) {
     const json_t *number = json_object_get(reader->record, "statement");
     *statement = NO_STATEMENT;
-    return !number || json_is_null(number) || record_statement(reader, number, item, statement);
+    if (!number || json_is_null(number))
+        return true;
+    return record_statement(reader, number, item, statement);
 }
 
 static bool read_lattice(RecordReader *reader, uint32_t item, ItemSupplement *supplement) {
@@ -39,18 +41,20 @@ static bool read_lattice(RecordReader *reader, uint32_t item, ItemSupplement *su
     supplied.kind = kind;
     if (supplied.text.bytes)
         supplied.text = arena_copy_text(arena, supplied.text);
-    return VECTOR_PUSH(arena, &supplement->classes, supplied) || error_memory(reader->error);
+    VECTOR_PUSH(arena, &supplement->classes, supplied);
+    return true;
 }
 
 static bool read_call(RecordReader *reader, uint32_t item, ItemSupplement *supplement) {
     StatementId statement;
     uint32_t callee;
-    return record_statement(reader, json_object_get(reader->record, "statement"), item,
-                            &statement) &&
-           record_function(reader, "callee", &callee) &&
-           (VECTOR_PUSH(reader->subject->arena, &supplement->calls,
-                        (SuppliedCall){statement, reader->subject->unit->items[callee].symbol}) ||
-            error_memory(reader->error));
+    if (!record_statement(reader, json_object_get(reader->record, "statement"), item, &statement))
+        return false;
+    if (!record_function(reader, "callee", &callee))
+        return false;
+    const SuppliedCall call = {statement, reader->subject->unit->items[callee].symbol};
+    VECTOR_PUSH(reader->subject->arena, &supplement->calls, call);
+    return true;
 }
 
 static bool read_metric(RecordReader *reader, ItemSupplement *supplement) {
@@ -61,9 +65,9 @@ static bool read_metric(RecordReader *reader, ItemSupplement *supplement) {
         return false;
     if (!json_is_integer(value))
         return record_fail(reader, "expected an integer as 'value'");
-    return VECTOR_PUSH(arena, &supplement->metrics,
-                       (NamedMetric){arena_copy_text(arena, name), json_integer_value(value)}) ||
-           error_memory(reader->error);
+    VECTOR_PUSH(arena, &supplement->metrics,
+                       (NamedMetric){arena_copy_text(arena, name), json_integer_value(value)});
+    return true;
 }
 
 static bool locate_finding(RecordReader *reader, Finding *finding) {
@@ -101,9 +105,8 @@ static bool read_finding(RecordReader *reader, Supplement *supplement) {
     finding.severity = severity;
     SCOPED(buffer_release) Buffer packed = {0};
     finding_pack(&finding, &packed);
-    const Text kept = buffer_finish(&packed, arena);
-    return (kept.bytes && VECTOR_PUSH(arena, &supplement->findings, kept)) ||
-           error_memory(reader->error);
+    VECTOR_PUSH(arena, &supplement->findings, buffer_finish(&packed, arena));
+    return true;
 }
 
 static bool read_record(RecordReader *reader, void *context) {
@@ -119,13 +122,14 @@ static bool read_record(RecordReader *reader, void *context) {
         return read_finding(reader, supplement);
     if (!record_function(reader, "function", &item))
         return false;
-    if (!supplement->items && !(supplement->items = ARENA_ARRAY(subject->arena, ItemSupplement,
-                                                                subject->unit->item_count)))
-        return error_memory(reader->error);
+    if (!supplement->items)
+        supplement->items = ARENA_ARRAY(subject->arena, ItemSupplement, subject->unit->item_count);
     ItemSupplement *found = &supplement->items[item];
-    return reader->kind == RECORD_LATTICE ? read_lattice(reader, item, found)
-           : reader->kind == RECORD_CALL  ? read_call(reader, item, found)
-                                          : read_metric(reader, found);
+    switch (reader->kind) {
+    case RECORD_LATTICE: return read_lattice(reader, item, found);
+    case RECORD_CALL: return read_call(reader, item, found);
+    default: return read_metric(reader, found);
+    }
 }
 
 static int compare_calls(const void *left, const void *right) {
@@ -135,15 +139,13 @@ static int compare_calls(const void *left, const void *right) {
     return text_compare(first->callee, second->callee);
 }
 
-bool supplement_read(RecordReader *reader, Text content, Supplement *supplement) {
-    if (!records_read(reader, content, false, read_record, supplement))
-        return false;
+void supplement_read(RecordReader *reader, Text content, Supplement *supplement) {
+    records_read(reader, content, false, read_record, supplement);
     for (uint32_t i = 0; supplement->items && i < reader->subject->unit->item_count; i++)
         VECTOR_SORT(&supplement->items[i].calls, compare_calls);
-    return !reader->subject->arena->failed || error_memory(reader->error);
 }
 
-static bool apply_classes(Arena *arena, const ItemSupplement *supplement, const Listing *listing,
+static void apply_classes(Arena *arena, const ItemSupplement *supplement, const Listing *listing,
                           Annotations *annotations) {
     for (uint32_t i = 0; i < supplement->classes.count; i++) {
         const SuppliedClass *supplied = &supplement->classes.items[i];
@@ -151,10 +153,12 @@ static bool apply_classes(Arena *arena, const ItemSupplement *supplement, const 
                                     ? &annotations->returned
                                     : &annotations->statements[supplied->statement];
         facts->kind = supplied->kind;
-        facts->text = supplied->text.bytes ? supplied->text : facts->text;
+        if (supplied->text.bytes)
+            facts->text = supplied->text;
         facts->lost_at = NO_STATEMENT;
     }
-    return !supplement->classes.count || instability_trace(arena, listing, annotations);
+    if (supplement->classes.count)
+        instability_trace(arena, listing, annotations);
 }
 
 static Word aside_word(WordClass word_class, Text text) {
@@ -167,14 +171,12 @@ static Word aside_word(WordClass word_class, Text text) {
 }
 
 /* Each link is a comment at the end of its statement, unless the code has that link already. */
-static bool link_calls(Arena *arena, const ItemSupplement *supplement, Listing *listing) {
+static void link_calls(Arena *arena, const ItemSupplement *supplement, Listing *listing) {
     const SuppliedCall *calls = supplement->calls.items;
     const uint32_t count = supplement->calls.count;
     Word *words = ARENA_ARRAY(arena, Word, (size_t)listing->word_count + count + 1);
     Token *tokens = ARENA_ARRAY(arena, Token, listing->token_count + 2 * (size_t)count);
     Line *lines = ARENA_ARRAY(arena, Line, listing->line_count);
-    if (!words || !tokens || !lines)
-        return false;
     memcpy(words, listing->words, listing->word_count * sizeof *words);
     uint32_t word_count = listing->word_count, token_count = 0, next = 0;
     const uint32_t arrow = word_count++;
@@ -200,10 +202,9 @@ static bool link_calls(Arena *arena, const ItemSupplement *supplement, Listing *
     listing->tokens = tokens;
     listing->token_count = token_count;
     listing->lines = lines;
-    return true;
 }
 
-static bool add_callees(Arena *arena, const ItemSupplement *supplement, ItemSummary *summary) {
+static void add_callees(Arena *arena, const ItemSupplement *supplement, ItemSummary *summary) {
     Interner callees = {0};
     for (uint32_t i = 0; i < summary->callee_count; i++)
         interner_add(arena, &callees, summary->callees[i]);
@@ -211,21 +212,20 @@ static bool add_callees(Arena *arena, const ItemSupplement *supplement, ItemSumm
         interner_add(arena, &callees, supplement->calls.items[i].callee);
     summary->callees = callees.texts.items;
     summary->callee_count = callees.texts.count;
-    return !arena->failed;
 }
 
-bool supplement_apply(Arena *arena, const Supplement *supplement, uint32_t item,
+void supplement_apply(Arena *arena, const Supplement *supplement, uint32_t item,
                       ItemSummary *summary, Listing *listing, Annotations *annotations) {
     if (!supplement->items)
-        return true;
+        return;
     const ItemSupplement *found = &supplement->items[item];
     for (uint32_t i = 0; i < found->metrics.count; i++)
-        if (!metrics_set_named(arena, &summary->metrics, found->metrics.items[i].name,
-                               found->metrics.items[i].value))
-            return false;
-    return apply_classes(arena, found, listing, annotations) &&
-           (!found->calls.count ||
-            (link_calls(arena, found, listing) && add_callees(arena, found, summary)));
+        metrics_set_named(arena, &summary->metrics, found->metrics.items[i].name, found->metrics.items[i].value);
+    apply_classes(arena, found, listing, annotations);
+    if (found->calls.count) {
+        link_calls(arena, found, listing);
+        add_callees(arena, found, summary);
+    }
 }
 
 void supplement_pack_findings(const Supplement *supplement, Buffer *out) {

@@ -11,10 +11,10 @@ typedef struct {
 } Supplement;
 
 /* Adds one file's records. See records_read. */
-bool supplement_read(RecordReader *reader, Text content, Supplement *supplement);
+void supplement_read(RecordReader *reader, Text content, Supplement *supplement);
 /* Changes a function as its records say, which leaves its hashes as they are. What is new lives in
- * arena. False if memory runs out. */
-bool supplement_apply(Arena *arena, const Supplement *supplement, uint32_t item,
+ * arena. */
+void supplement_apply(Arena *arena, const Supplement *supplement, uint32_t item,
                       ItemSummary *summary, Listing *listing, Annotations *annotations);
 /* As the blob SUPPLIED_FINDINGS holds them. */
 void supplement_pack_findings(const Supplement *supplement, Buffer *out);

@@ -14,7 +14,7 @@ typedef struct {
     CycleId cycles[DEEPEST_CYCLE]; /* around that step, outermost first */
     uint64_t iterations[DEEPEST_CYCLE];
     HandleMap definitions; /* by word of its listing: the latest event that defined it */
-} Frame;
+} SuppliedFrame;
 
 typedef enum { NO_RUN_YET, READING, SKIPPING } RunState;
 
@@ -26,7 +26,7 @@ typedef struct {
     HandleMap profiled; /* items */
     Interner texts;
     TraceBuilder trace;
-    VECTOR(Frame) frames;
+    VECTOR(SuppliedFrame) frames;
     uint64_t next_step;
 } OpenRun;
 
@@ -41,24 +41,24 @@ typedef struct {
 } RunReader;
 
 static FunctionName function_name(const RecordSubject *subject, uint32_t item) {
-    return (FunctionName){subject->module->module, subject->module->stage,
+    return (FunctionName){subject->module->module, subject->module->stage.name,
                           subject->unit->items[item].symbol};
+}
+
+static void hand_on_run(RunReader *runs) {
+    OpenRun *run = &runs->run;
+    const RunProfile profile = {.functions = run->functions.items, .texts = run->texts.texts.items, .function_count = run->functions.count, .text_count = run->texts.texts.count};
+    RunCosts *costs = &run->summary.costs;
+    costs->steps = GREATER(costs->steps, run->next_step);
+    Trace trace;
+    trace_finish(&run->trace, costs->steps, &trace, NULL);
+    runs->taker_failed = !runs->taker->take(runs->taker->context, &run->summary, &profile, &trace, &runs->taker_error);
 }
 
 static void close_run(RunReader *runs) {
     OpenRun *run = &runs->run;
-    if (runs->state == READING && !runs->taker_failed) {
-        const RunProfile profile = {run->functions.items, .texts = run->texts.texts.items,
-                                    .function_count = run->functions.count,
-                                    .text_count = run->texts.texts.count};
-        uint64_t *steps = &run->summary.costs.steps;
-        Trace trace;
-        *steps = *steps > run->next_step ? *steps : run->next_step;
-        runs->taker_failed = !(!run->arena.failed || error_memory(&runs->taker_error)) ||
-                             !trace_finish(&run->trace, *steps, &trace, &runs->taker_error) ||
-                             !runs->taker->take(runs->taker->context, &run->summary, &profile,
-                                                &trace, &runs->taker_error);
-    }
+    if (runs->state == READING && !runs->taker_failed)
+        hand_on_run(runs);
     arena_release(&run->arena);
     *run = (OpenRun){.trace.arena = &run->arena};
     runs->state = SKIPPING;
@@ -70,7 +70,7 @@ static bool keep_text(RecordReader *reader, Arena *arena, const char *key, Text 
     if (!record_text(reader, reader->record, key, OPTIONAL, text))
         return false;
     *text = arena_copy_text(arena, *text);
-    return text->bytes || error_memory(reader->error);
+    return true;
 }
 
 static bool read_run(RecordReader *reader, RunReader *runs) {
@@ -101,10 +101,8 @@ static bool read_run(RecordReader *reader, RunReader *runs) {
         return record_fail(reader, "%.*s has a run of the case '%.*s' already",
                            TEXT_FORMAT(subject->module->path), TEXT_FORMAT(name));
     const uint32_t number = interner_add_copy(subject->arena, cases, name);
-    if (number == TABLE_NONE)
-        return error_memory(reader->error);
     run->module = subject->module->module;
-    run->stage = subject->module->stage;
+    run->stage = subject->module->stage.name;
     run->case_name = cases->texts.items[number];
     run->entry = function_name(subject, item);
     run->outcome = outcome;
@@ -125,10 +123,10 @@ static bool read_types(RecordReader *reader, OpenRun *run, json_t *types, uint32
     if (!json_is_object(types))
         return record_fail(reader, "expected an object as 'types'");
     SCOPED(buffer_release) Buffer text = {0};
-    bool valid = true;
-    for (void *at = json_object_iter(types); valid && at; at = json_object_iter_next(types, at)) {
+    for (void *at = json_object_iter(types); at; at = json_object_iter_next(types, at)) {
         uint64_t count = 0;
-        valid = record_count(reader, types, json_object_iter_key(at), REQUIRED, &count);
+        if (!record_count(reader, types, json_object_iter_key(at), REQUIRED, &count))
+            return false;
         buffer_format(&text, "%s%s ", text.length ? ", " : "", json_object_iter_key(at));
         if (count == 1)
             buffer_add_string(&text, "once");
@@ -138,9 +136,7 @@ static bool read_types(RecordReader *reader, OpenRun *run, json_t *types, uint32
     }
     if (text.length)
         *index = interner_add_copy(&run->arena, &run->texts, buffer_text(&text));
-    run->arena.failed |= text.failed;
-    buffer_release(&text);
-    return valid;
+    return true;
 }
 
 static bool read_observation(RecordReader *reader, OpenRun *run, uint32_t item, const json_t *entry,
@@ -211,8 +207,7 @@ static bool read_profile(RecordReader *reader, OpenRun *run) {
                                .block_count = listing->block_count,
                                .edge_count = listing->edge_count,
                                .statement_count = listing->statement_count};
-    if (arena->failed || !handle_map_set(arena, &run->profiled, item, 0))
-        return error_memory(reader->error);
+    handle_map_set(arena, &run->profiled, item, 0);
     for (StatementId i = 0; i < listing->statement_count; i++)
         profile.observations[i].types = UINT32_MAX;
     for (size_t i = 0; i < json_array_size(statements); i++)
@@ -221,8 +216,10 @@ static bool read_profile(RecordReader *reader, OpenRun *run) {
     for (size_t i = 0; i < json_array_size(edges); i++)
         if (!read_edge(reader, item, json_array_get(edges, i), &profile))
             return false;
-    return record_count(reader, reader->record, "calls", OPTIONAL, &profile.calls) &&
-           (VECTOR_PUSH(arena, &run->functions, profile) || error_memory(reader->error));
+    if (!record_count(reader, reader->record, "calls", OPTIONAL, &profile.calls))
+        return false;
+    VECTOR_PUSH(arena, &run->functions, profile);
+    return true;
 }
 
 /* ---- The trace */
@@ -243,7 +240,7 @@ static bool read_value(RecordReader *reader, OpenRun *run, const json_t *object,
     return true;
 }
 
-static Frame *innermost_frame(OpenRun *run) {
+static SuppliedFrame *innermost_frame(OpenRun *run) {
     return run->frames.count ? &run->frames.items[run->frames.count - 1] : NULL;
 }
 
@@ -253,12 +250,12 @@ static bool find_cycles(RecordReader *reader, RunReader *runs, uint32_t item) {
     Flow flow;
     if (handle_map_get(&runs->nest_of_item, item) != TABLE_NONE)
         return true;
-    return unit_cfg(subject->arena, subject->unit, item, subject->listings[item], &cfg,
-                    reader->error) &&
-           ((flow_compute(subject->arena, cfg, &flow) &&
-             handle_map_set(subject->arena, &runs->nest_of_item, item, runs->nests.count) &&
-             VECTOR_PUSH(subject->arena, &runs->nests, flow.cycles)) ||
-            error_memory(reader->error));
+    if (!unit_cfg(subject->arena, subject->unit, item, subject->listings[item], &cfg, reader->error))
+        return false;
+    flow_compute(subject->arena, cfg, &flow);
+    handle_map_set(subject->arena, &runs->nest_of_item, item, runs->nests.count);
+    VECTOR_PUSH(subject->arena, &runs->nests, flow.cycles);
+    return true;
 }
 
 static bool read_enter(RecordReader *reader, RunReader *runs) {
@@ -270,23 +267,22 @@ static bool read_enter(RecordReader *reader, RunReader *runs) {
         return false;
     const uint32_t count = (uint32_t)json_array_size(given);
     TraceValue *arguments = ARENA_ARRAY(&run->arena, TraceValue, count);
-    if (!arguments)
-        return error_memory(reader->error);
     for (uint32_t i = 0; i < count; i++)
         if (!read_value(reader, run, json_array_get(given, i), &arguments[i]))
             return false;
-    const Frame *caller = innermost_frame(run);
+    const SuppliedFrame *caller = innermost_frame(run);
     trace_enter(&run->trace, trace_function(&run->trace, function_name(reader->subject, item)),
                 caller ? caller->statement : NO_STATEMENT, arguments, count);
-    return VECTOR_PUSH(&run->arena, &run->frames, (Frame){item, NO_STATEMENT, TRACE_NONE}) ||
-           error_memory(reader->error);
+    const SuppliedFrame frame = {.item = item, .statement = NO_STATEMENT, .event = TRACE_NONE};
+    VECTOR_PUSH(&run->arena, &run->frames, frame);
+    return true;
 }
 
 /* Control has entered a block: a cycle that goes on counts up at its header, and any other starts
  * from 0. */
-static void count_iterations(const Nest *nest, BlockId block, Frame *frame) {
+static void count_iterations(const Nest *nest, BlockId block, SuppliedFrame *frame) {
     const uint32_t before = frame->depth, depth = nest_depth(nest, nest->innermost[block]);
-    frame->depth = frame->lost ? 0 : depth < DEEPEST_CYCLE ? depth : DEEPEST_CYCLE;
+    frame->depth = frame->lost ? 0 : LESSER(depth, DEEPEST_CYCLE);
     for (CycleId id = nest->innermost[block]; id != NO_CYCLE; id = nest->cycles[id].parent) {
         const uint32_t level = nest->cycles[id].depth - 1;
         if (level >= frame->depth)
@@ -300,7 +296,7 @@ static void count_iterations(const Nest *nest, BlockId block, Frame *frame) {
 }
 
 /* A statement that only names a value or a variable hands on what was last given to that. */
-static uint32_t find_origin(const Listing *listing, StatementId statement, const Frame *frame) {
+static uint32_t find_origin(const Listing *listing, StatementId statement, const SuppliedFrame *frame) {
     const Line *line = &listing->lines[listing->statements[statement].line];
     uint32_t operands = 0, origin = TRACE_NONE;
     if (frame->lost || listing->statements[statement].traits & ~(uint32_t)TRAIT_RETURN)
@@ -318,15 +314,14 @@ static uint32_t find_origin(const Listing *listing, StatementId statement, const
     return operands == 1 ? origin : TRACE_NONE;
 }
 
-/* A failed allocation shows in the arena. */
-static void note_definitions(Arena *arena, const Listing *listing, Frame *frame) {
+static void note_definitions(Arena *arena, const Listing *listing, SuppliedFrame *frame) {
     const Line *line = &listing->lines[listing->statements[frame->statement].line];
     for (uint32_t i = line->first_token; i < line->first_token + line->token_count; i++)
         if (listing->tokens[i].defines && frame->event != TRACE_NONE)
             handle_map_set(arena, &frame->definitions, listing->tokens[i].word, frame->event);
 }
 
-static bool read_step(RecordReader *reader, RunReader *runs, Frame *frame) {
+static bool read_step(RecordReader *reader, RunReader *runs, SuppliedFrame *frame) {
     OpenRun *run = &runs->run;
     StatementId statement;
     TraceValue value;
@@ -338,9 +333,9 @@ static bool read_step(RecordReader *reader, RunReader *runs, Frame *frame) {
         return false;
     if (step < run->next_step)
         return record_fail(reader, "'step' must be at least %" PRIu64 " here", run->next_step);
-    for (uint32_t i = run->frames.count;
-         step > run->next_step && i-- > 0 && !run->frames.items[i].lost;)
-        run->frames.items[i].lost = true;
+    if (step > run->next_step)
+        for (uint32_t i = run->frames.count; i > 0 && !run->frames.items[i - 1].lost; i--)
+            run->frames.items[i - 1].lost = true;
     const Listing *listing = reader->subject->listings[frame->item];
     const Statement *statements = listing->statements;
     const BlockId block = statements[statement].block;
@@ -358,7 +353,7 @@ static bool read_step(RecordReader *reader, RunReader *runs, Frame *frame) {
     return true;
 }
 
-static bool read_leave(RecordReader *reader, OpenRun *run, const Frame *frame) {
+static bool read_leave(RecordReader *reader, OpenRun *run, const SuppliedFrame *frame) {
     TraceValue value;
     if (!read_value(reader, run, reader->record, &value))
         return false;
@@ -370,43 +365,50 @@ static bool read_leave(RecordReader *reader, OpenRun *run, const Frame *frame) {
 }
 
 static bool read_part(RecordReader *reader, RunReader *runs) {
-    Frame *frame = innermost_frame(&runs->run);
+    SuppliedFrame *frame = innermost_frame(&runs->run);
     if (reader->kind == RECORD_PROFILE)
         return read_profile(reader, &runs->run);
     if (reader->kind == RECORD_ENTER)
         return read_enter(reader, runs);
     if (!frame)
         return record_fail(reader, "no frame is open; an 'enter' must come first");
-    return reader->kind == RECORD_STEP ? read_step(reader, runs, frame)
-                                       : read_leave(reader, &runs->run, frame);
+    if (reader->kind == RECORD_STEP)
+        return read_step(reader, runs, frame);
+    return read_leave(reader, &runs->run, frame);
 }
 
+/* One faulty record spoils its whole run, whose further records are skipped in silence. */
 static bool read_record(RecordReader *reader, void *context) {
     RunReader *runs = context;
-    bool applies;
     if (reader->kind == RECORD_RUN) {
         close_run(runs);
-        return record_applies(reader, &applies) && (!applies || read_run(reader, runs));
+        bool applies;
+        if (!record_applies(reader, &applies))
+            return false;
+        return !applies || read_run(reader, runs);
     }
-    if (runs->state == READING && reader->kind != RECORD_DAMAGED && read_part(reader, runs))
-        return true;
-    if (reader->kind == RECORD_DAMAGED || runs->state == READING) {
-        runs->state = runs->state == READING ? SKIPPING : runs->state;
+    if (runs->state == READING) {
+        if (reader->kind != RECORD_DAMAGED && read_part(reader, runs))
+            return true;
+        runs->state = SKIPPING;
         return false;
     }
+    if (reader->kind == RECORD_DAMAGED)
+        return false;
     if (runs->state == SKIPPING)
         return true;
     runs->state = SKIPPING;
     return record_fail(reader, "this record belongs to a run, but no 'run' precedes it");
 }
 
+static void run_reader_release(RunReader *runs) { arena_release(&runs->run.arena); }
+
 bool supplied_runs_read(RecordReader *reader, Text content, RunTaker *taker) {
-    RunReader runs = {taker};
+    SCOPED(run_reader_release) RunReader runs = {.taker = taker};
     runs.run.trace.arena = &runs.run.arena;
-    const bool read = records_read(reader, content, true, read_record, &runs);
-    runs.state = read ? runs.state : SKIPPING;
+    records_read(reader, content, true, read_record, &runs);
     close_run(&runs);
     if (runs.taker_failed)
         *reader->error = runs.taker_error;
-    return read && !runs.taker_failed;
+    return !runs.taker_failed;
 }

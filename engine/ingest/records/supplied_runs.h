@@ -12,6 +12,6 @@ typedef struct {
     Interner cases; /* those of the stage so far, in the subject's arena; start with {0} */
 } RunTaker;
 
-/* Hands on each valid run of one file. Faults become problems, as in records_read; this fails if
- * memory runs out or the taker fails. */
+/* Hands on each valid run of one file. Faults become problems, as in records_read; this fails only
+ * if the taker does. */
 bool supplied_runs_read(RecordReader *reader, Text content, RunTaker *taker);

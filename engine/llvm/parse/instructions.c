@@ -1,50 +1,43 @@
-/* instructions.c: one function per shape of instruction; see opcodes.h. */
+/* instructions.c: one function for each shape of instruction in opcodes.h, but for those of
+ * control.c. Each adds the operands and works out the type of the result. */
 #include "engine/llvm/parse/parser.h"
 
-static LlvmOperand *operand_at(Parser *parser, const LlvmInstruction *instruction, uint32_t index) {
-    return &parser->body.operands.items[instruction->first_operand + index];
-}
-
-static uint32_t operand_count(const Parser *parser, const LlvmInstruction *instruction) {
-    return parser->body.operands.count - instruction->first_operand;
-}
-
-static bool expect_comma(Parser *parser) { return parser_expect(parser, ',', "','"); }
-
-static bool parse_untyped(Parser *parser, LlvmTypeId type) {
-    return parse_value(parser, type, parser->token.start, parser->token.start);
-}
-
-/* Takes a comma if an operand follows it, and not an alignment or attachment. */
-static bool accept_further_operand(Parser *parser) {
-    if (parser->token.kind != ',')
+static bool parse_further_operand(LlvmParser *parser) {
+    if (!parser_expect_mark(parser, ','))
         return false;
+    return parse_operand(parser);
+}
+
+/* At a comma: whether an operand follows it, and not an alignment or attachment. */
+static bool operand_follows(const LlvmParser *parser) {
     LlvmLexer ahead = parser->lexer;
     const LlvmToken next = llvm_lex(&ahead);
-    const bool unknown_type =
-        next.kind == LEXEME_WORD &&
-        llvm_word(llvm_lexeme_text(parser->text, next))->role == LLVM_ROLE_UNKNOWN &&
-        llvm_lex(&ahead).kind == LEXEME_LOCAL && ahead.line == next.line;
-    return (unknown_type || parser_starts_type(parser, next)) && parser_accept(parser, ',');
+    if (next.kind != LEXEME_WORD)
+        return parser_starts_type(parser, next);
+    const LlvmRole role = llvm_word(llvm_lexeme_text(parser->text, next))->role;
+    if (role != LLVM_ROLE_UNKNOWN)
+        return role == LLVM_ROLE_TYPE;
+    /* An unknown word is a type if a value comes after it on its line. */
+    return llvm_lex(&ahead).kind == LEXEME_LOCAL && ahead.line == next.line;
 }
 
-static bool parse_operands(Parser *parser) {
-    do
-        if (!parse_operand(parser))
-            return false;
-    while (accept_further_operand(parser));
-    return true;
+static bool at_further_operand(const LlvmParser *parser) {
+    return parser_at(parser, ',') && operand_follows(parser);
 }
 
-static bool parse_leading_words(Parser *parser, LlvmInstruction *instruction) {
+static bool at_next_instruction(const LlvmParser *parser) {
+    return parser->token.opens_line && parser_at_opcode(parser);
+}
+
+/* What stands between the opcode and the first type: flags, a predicate, attributes. */
+static bool parse_leading_words(LlvmParser *parser, LlvmInstruction *instruction) {
     instruction->leading = (LlvmSpan){parser->token.start, parser->token.start};
-    while (parser_before_type(parser) &&
-           !(parser->token.opens_line && parser->word && parser->word->opcode != LLVM_WORD_NONE)) {
-        const LlvmWord *word = parser->word;
-        if (word && word->flag != LLVM_WORD_NONE)
-            instruction->flags |= UINT32_C(1) << word->flag;
-        if (word && word->predicate != LLVM_WORD_NONE)
-            instruction->predicate = word->predicate;
+    while (parser_before_type(parser) && !at_next_instruction(parser)) {
+        if (parser_at_flag(parser))
+            instruction->flags |= UINT32_C(1) << parser->word->flag;
+        if (parser_at_predicate(parser))
+            instruction->predicate = parser->word->predicate;
+        /* Only the last word is kept, which is the operation. */
         if (instruction->opcode == LLVM_ATOMICRMW)
             instruction->leading.start = parser->token.start;
         if (!parser_skip_attribute(parser))
@@ -55,310 +48,246 @@ static bool parse_leading_words(Parser *parser, LlvmInstruction *instruction) {
 }
 
 /* element, or a vector of it with as many lanes as `model` has. */
-static bool shaped_like(Parser *parser, LlvmTypeId model, LlvmTypeId element, LlvmTypeId *result) {
+static LlvmTypeId shaped_like(LlvmParser *parser, LlvmTypeId model, LlvmTypeId element) {
     const LlvmType *vector = &parser->types.items[model];
-    *result = element;
-    return vector->kind != LLVM_TYPE_VECTOR ||
-           parser_intern_type(parser,
-                              (LlvmType){.kind = LLVM_TYPE_VECTOR,
-                                         .element = element,
-                                         .count = vector->count,
-                                         .scalable = vector->scalable},
-                              result);
+    if (vector->kind != LLVM_TYPE_VECTOR)
+        return element;
+    return parser_intern_type(parser, (LlvmType){.kind = LLVM_TYPE_VECTOR,
+                                                 .element = element,
+                                                 .count = vector->count,
+                                                 .scalable = vector->scalable});
 }
 
-static LlvmTypeId lane_type(const Parser *parser, LlvmTypeId type) {
+static LlvmTypeId lane_type(const LlvmParser *parser, LlvmTypeId type) {
     const LlvmType *vector = &parser->types.items[type];
     return vector->kind == LLVM_TYPE_VECTOR ? vector->element : type;
 }
 
-static bool parse_pair(Parser *parser, LlvmInstruction *instruction) {
-    if (!parse_operand(parser) || !parser_expect(parser, ',', "',' after the first operand"))
+/* The first operand, whose type the result has too. */
+static bool parse_first_operand(LlvmParser *parser, LlvmInstruction *instruction) {
+    if (!parse_operand(parser))
         return false;
-    const LlvmTypeId type = instruction->type = operand_at(parser, instruction, 0)->type;
-    return parse_untyped(parser, type) &&
-           (llvm_opcodes[instruction->opcode].shape != LLVM_SHAPE_COMPARE ||
-            shaped_like(parser, type, LLVM_I1, &instruction->type));
-}
-
-static bool parse_return(Parser *parser) {
-    const uint32_t start = parser->token.start;
-    LlvmTypeId type;
-    return parse_type(parser, &type) &&
-           (type == LLVM_VOID || parse_value(parser, type, start, parser->token.start));
-}
-
-static bool parse_list(Parser *parser, LlvmInstruction *instruction) {
-    const LlvmOpcode opcode = instruction->opcode;
-    if (opcode == LLVM_RET)
-        return parse_return(parser);
-    const uint32_t wanted =
-        opcode == LLVM_RESUME                                                               ? 1
-        : opcode == LLVM_STORE || opcode == LLVM_ATOMICRMW || opcode == LLVM_EXTRACTELEMENT ? 2
-                                                                                            : 3;
-    for (uint32_t i = 0; i < wanted; i++)
-        if ((i && !expect_comma(parser)) || !parse_operand(parser))
-            return false;
-    const LlvmOperand *operands = operand_at(parser, instruction, 0);
-    switch (opcode) {
-    case LLVM_SELECT:
-    case LLVM_ATOMICRMW: instruction->type = operands[1].type; return true;
-    case LLVM_INSERTELEMENT: instruction->type = operands[0].type; return true;
-    case LLVM_EXTRACTELEMENT: instruction->type = lane_type(parser, operands[0].type); return true;
-    case LLVM_SHUFFLEVECTOR:
-        return shaped_like(parser, operands[2].type, lane_type(parser, operands[0].type),
-                           &instruction->type);
-    case LLVM_CMPXCHG:
-        return parser_intern_type(parser,
-                                  (LlvmType){.kind = LLVM_TYPE_STRUCT,
-                                             .count = 2,
-                                             .members = (LlvmTypeId[]){operands[1].type, LLVM_I1}},
-                                  &instruction->type);
-    default: return true;
-    }
-}
-
-static bool parse_targets(Parser *parser) {
-    if (!parser_expect(parser, '[', "'['"))
-        return false;
-    while (parser->token.kind != ']') {
-        if (!parse_target(parser))
-            return false;
-        if (!parser_accept(parser, ','))
-            break;
-    }
-    return parser_expect(parser, ']', "',' or ']'");
-}
-
-static bool parse_branch(Parser *parser, const LlvmInstruction *instruction) {
-    if (instruction->opcode == LLVM_BR && parser_at_word(parser, "label"))
-        return parse_target(parser);
-    if (!parse_operand(parser) || !expect_comma(parser))
-        return false;
-    if (instruction->opcode == LLVM_INDIRECTBR)
-        return parse_targets(parser);
-    if (!parse_target(parser))
-        return false;
-    if (instruction->opcode == LLVM_BR)
-        return expect_comma(parser) && parse_target(parser);
-    if (!parser_expect(parser, '[', "'['"))
-        return false;
-    while (!parser_accept(parser, ']')) {
-        const uint32_t start = parser->token.start;
-        if (!parse_operand(parser) || !expect_comma(parser) || !parse_target(parser))
-            return false;
-        const LlvmOperand *last = &parser->body.operands.items[parser->body.operands.count - 1];
-        if (llvm_value_kind(last->value) != LLVM_CONSTANT)
-            return parser_fail(parser, start, "a case of a switch must be a constant");
-    }
+    instruction->type = parser_operands(parser, instruction)[0].type;
     return true;
 }
 
-/* After the opening bracket. A musttail call passes its own variable arguments on as "...". */
-static bool parse_arguments(Parser *parser, char closing) {
-    while (parser->token.kind != closing) {
-        if (!parser_accept_word(parser, "...") && !parse_argument(parser))
-            return false;
-        if (!parser_accept(parser, ','))
-            break;
+static bool parse_binary(LlvmParser *parser, LlvmInstruction *instruction) {
+    if (!parse_first_operand(parser, instruction))
+        return false;
+    if (!parser_expect(parser, ',', "',' after the first operand"))
+        return false;
+    return parse_bare_value(parser, instruction->type);
+}
+
+static bool parse_comparison(LlvmParser *parser, LlvmInstruction *instruction) {
+    if (!parse_binary(parser, instruction))
+        return false;
+    instruction->type = shaped_like(parser, instruction->type, LLVM_I1);
+    return true;
+}
+
+static bool parse_cast(LlvmParser *parser, LlvmInstruction *instruction) {
+    if (!parse_operand(parser))
+        return false;
+    if (!parser_expect_word(parser, "to"))
+        return false;
+    return parse_type(parser, &instruction->type);
+}
+
+static bool parse_return(LlvmParser *parser) {
+    const uint32_t start = parser->token.start;
+    LlvmTypeId type;
+    if (!parse_type(parser, &type))
+        return false;
+    if (type == LLVM_VOID)
+        return true;
+    return parse_value(parser, type, start, parser->token.start);
+}
+
+static uint32_t list_length(LlvmOpcode opcode) {
+    switch (opcode) {
+    case LLVM_RESUME: return 1;
+    case LLVM_STORE:
+    case LLVM_ATOMICRMW:
+    case LLVM_EXTRACTELEMENT: return 2;
+    default: return 3;
     }
-    return parser_expect(parser, closing, closing == ')' ? "',' or ')'" : "',' or ']'");
 }
 
-static bool parse_bundles(Parser *parser) {
-    if (!parser_accept(parser, '['))
-        return true;
-    do
-        if (!parser_expect(parser, LEXEME_STRING, "a bundle's name") ||
-            !parser_expect(parser, '(', "'('") || !parse_arguments(parser, ')'))
+static LlvmTypeId list_result(LlvmParser *parser, LlvmOpcode opcode, const LlvmOperand *operands) {
+    switch (opcode) {
+    case LLVM_SELECT:
+    case LLVM_ATOMICRMW: return operands[1].type;
+    case LLVM_INSERTELEMENT: return operands[0].type;
+    case LLVM_EXTRACTELEMENT: return lane_type(parser, operands[0].type);
+    case LLVM_SHUFFLEVECTOR:
+        return shaped_like(parser, operands[2].type, lane_type(parser, operands[0].type));
+    case LLVM_CMPXCHG: {
+        const LlvmTypeId members[] = {operands[1].type, LLVM_I1};
+        return parser_intern_type(
+            parser, (LlvmType){.kind = LLVM_TYPE_STRUCT, .count = 2, .members = members});
+    }
+    default: return LLVM_VOID;
+    }
+}
+
+static bool parse_list(LlvmParser *parser, LlvmInstruction *instruction) {
+    const LlvmOpcode opcode = instruction->opcode;
+    if (opcode == LLVM_RET)
+        return parse_return(parser);
+    if (!parse_operand(parser))
+        return false;
+    for (uint32_t i = 1; i < list_length(opcode); i++)
+        if (!parse_further_operand(parser))
             return false;
-    while (parser_accept(parser, ','));
-    return parser_expect(parser, ']', "',' or ']'");
+    instruction->type = list_result(parser, opcode, parser_operands(parser, instruction));
+    return true;
 }
 
-/* A word at the start of a line continues an instruction only if it is known not to open one. */
-static bool at_trailing_word(const Parser *parser) {
-    const LlvmWord *word = parser->word;
-    if (!word)
-        return parser->token.kind == LEXEME_ATTRIBUTE_SET || parser->token.kind == LEXEME_STRING;
-    if (word->role == LLVM_ROLE_UNKNOWN)
-        return !parser->token.opens_line;
-    return word->opcode == LLVM_WORD_NONE && word->flag == LLVM_WORD_NONE &&
-           (word->role == LLVM_ROLE_KEYWORD || word->role == LLVM_ROLE_FACT) &&
-           !parser_at_word(parser, "to");
+/* "%value, %block ]" */
+static bool parse_incoming(LlvmParser *parser, LlvmTypeId type, LlvmTypeId label) {
+    if (!parse_bare_value(parser, type))
+        return false;
+    if (!parser_expect_mark(parser, ','))
+        return false;
+    if (!parser_at(parser, LEXEME_LOCAL))
+        return parser_expected(parser, "a label");
+    if (!parse_bare_value(parser, label))
+        return false;
+    return parser_expect_mark(parser, ']');
 }
 
-static bool type_call(Parser *parser, LlvmInstruction *instruction, LlvmTypeId written) {
-    const LlvmType *type = &parser->types.items[written];
-    const bool whole = type->kind == LLVM_TYPE_FUNCTION;
-    instruction->type = whole ? type->element : written;
-    instruction->source_type = written;
-    if (whole)
-        return true;
-    parser->stack.count = 0;
-    for (uint32_t i = 1; i <= instruction->argument_count; i++)
-        if (!PARSER_PUSH(parser, &parser->scratch, &parser->stack,
-                         operand_at(parser, instruction, i)->type))
-            return false;
-    parser->stack.count = 0;
-    return parser_intern_type(parser,
-                              (LlvmType){.kind = LLVM_TYPE_FUNCTION,
-                                         .element = written,
-                                         .count = instruction->argument_count,
-                                         .members = parser->stack.items},
-                              &instruction->source_type);
-}
-
-static bool parse_call(Parser *parser, LlvmInstruction *instruction) {
-    LlvmTypeId written;
-    if (!parse_type(parser, &written))
+static bool parse_phi(LlvmParser *parser, LlvmInstruction *instruction) {
+    if (!parse_type(parser, &instruction->type))
         return false;
-    /* No type is written for the callee: a local one brings its own. */
-    if (!parse_untyped(parser, parser->token.kind == LEXEME_LOCAL ? TYPE_UNKNOWN : LLVM_PTR) ||
-        !parser_expect(parser, '(', "'('") || !parse_arguments(parser, ')'))
-        return false;
-    instruction->argument_count = operand_count(parser, instruction) - 1;
-    instruction->trailing.start = parser->previous_end;
-    while (at_trailing_word(parser))
-        if (!parser_skip_attribute(parser))
-            return false;
-    instruction->trailing.end = parser->previous_end;
-    if (!type_call(parser, instruction, written) || !parse_bundles(parser))
-        return false;
-    if (instruction->opcode == LLVM_CALL)
-        return true;
-    if (!parser_expect_word(parser, "to") || !parse_target(parser))
-        return false;
-    return instruction->opcode == LLVM_CALLBR
-               ? parse_targets(parser)
-               : parser_expect_word(parser, "unwind") && parse_target(parser);
-}
-
-static bool parse_phi(Parser *parser, LlvmInstruction *instruction) {
-    LlvmTypeId label;
-    if (!parse_type(parser, &instruction->type) ||
-        !parser_intern_type(parser, (LlvmType){.kind = LLVM_TYPE_LABEL}, &label))
-        return false;
+    const LlvmTypeId label = parser_intern_type(parser, (LlvmType){.kind = LLVM_TYPE_LABEL});
     while (parser_accept(parser, '[')) {
-        if (!parse_untyped(parser, instruction->type) || !expect_comma(parser) ||
-            !(parser->token.kind == LEXEME_LOCAL ? parse_untyped(parser, label)
-                                                 : parser_expected(parser, "a label")) ||
-            !parser_expect(parser, ']', "']'"))
+        if (!parse_incoming(parser, instruction->type, label))
             return false;
-        if (parser->token.kind != ',' || parser_peek(parser).kind != '[')
+        if (!parser_at_pair(parser, ',', '['))
             break;
         parser_advance(parser);
     }
     return true;
 }
 
-static bool parse_element_pointer(Parser *parser, LlvmInstruction *instruction) {
-    if (!parse_type(parser, &instruction->source_type) || !expect_comma(parser) ||
-        !parse_operands(parser))
+static bool parse_alloca(LlvmParser *parser, LlvmInstruction *instruction) {
+    instruction->type = LLVM_PTR;
+    if (!parse_type(parser, &instruction->source_type))
         return false;
-    instruction->type = operand_at(parser, instruction, 0)->type;
-    for (uint32_t i = 1; i < operand_count(parser, instruction); i++)
-        if (parser->types.items[instruction->type].kind != LLVM_TYPE_VECTOR &&
-            !shaped_like(parser, operand_at(parser, instruction, i)->type, instruction->type,
-                         &instruction->type))
-            return false;
+    if (at_further_operand(parser))
+        return parse_further_operand(parser);
     return true;
 }
 
-static bool parse_aggregate_access(Parser *parser, LlvmInstruction *instruction) {
-    const bool inserts = instruction->opcode == LLVM_INSERTVALUE;
-    if (!parse_operand(parser) || (inserts && !(expect_comma(parser) && parse_operand(parser))))
+static bool parse_load(LlvmParser *parser, LlvmInstruction *instruction) {
+    if (!parse_type(parser, &instruction->type))
         return false;
-    LlvmTypeId reached = instruction->type = operand_at(parser, instruction, 0)->type;
+    return parse_further_operand(parser);
+}
+
+static bool parse_va_arg(LlvmParser *parser, LlvmInstruction *instruction) {
+    if (!parse_operand(parser))
+        return false;
+    if (!parser_expect_mark(parser, ','))
+        return false;
+    return parse_type(parser, &instruction->type);
+}
+
+static bool parse_element_pointer(LlvmParser *parser, LlvmInstruction *instruction) {
+    if (!parse_type(parser, &instruction->source_type))
+        return false;
     do {
-        uint64_t index = 0;
-        if (!expect_comma(parser))
+        if (!parse_further_operand(parser))
             return false;
-        const LlvmType *type = &parser->types.items[reached];
-        const bool structure = type->kind == LLVM_TYPE_STRUCT;
-        const bool known = type->kind != LLVM_TYPE_OTHER && (!structure || type->members);
-        if (!text_to_unsigned(parser_text(parser), &index) ||
-            (known && (index >= type->count || (!structure && type->kind != LLVM_TYPE_ARRAY))))
+    } while (at_further_operand(parser));
+    /* One vector among the operands makes the result a vector of pointers. */
+    const LlvmOperand *operands = parser_operands(parser, instruction);
+    instruction->type = operands[0].type;
+    for (uint32_t i = 1; i < parser_operand_count(parser, instruction); i++)
+        if (parser->types.items[instruction->type].kind != LLVM_TYPE_VECTOR)
+            instruction->type = shaped_like(parser, operands[i].type, instruction->type);
+    return true;
+}
+
+/* False if the aggregate has no member of that index. */
+static bool find_member(const LlvmType *aggregate, Text digits, LlvmTypeId *member) {
+    uint64_t index;
+    if (!text_to_unsigned(digits, &index))
+        return false;
+    if (llvm_is_opaque_type(aggregate)) {
+        *member = LLVM_UNKNOWN_TYPE;
+        return true;
+    }
+    if (aggregate->kind != LLVM_TYPE_STRUCT && aggregate->kind != LLVM_TYPE_ARRAY)
+        return false;
+    if (index >= aggregate->count)
+        return false;
+    *member = llvm_member_type(aggregate, index);
+    return true;
+}
+
+static bool parse_aggregate_access(LlvmParser *parser, LlvmInstruction *instruction) {
+    if (!parse_first_operand(parser, instruction))
+        return false;
+    if (instruction->opcode == LLVM_INSERTVALUE && !parse_further_operand(parser))
+        return false;
+    LlvmTypeId reached = instruction->type;
+    do {
+        if (!parser_expect_mark(parser, ','))
+            return false;
+        if (!find_member(&parser->types.items[reached], parser_text(parser), &reached))
             return parser_expected(parser, "an index within the aggregate");
-        reached = !known ? TYPE_UNKNOWN : structure ? type->members[index] : type->element;
-        if (!parse_untyped(parser, LLVM_I32))
+        if (!parse_bare_value(parser, LLVM_I32))
             return false;
-    } while (parser->token.kind == ',' && parser_peek(parser).kind == LEXEME_INTEGER);
-    if (!inserts)
+    } while (parser_at_pair(parser, ',', LEXEME_INTEGER));
+    if (instruction->opcode == LLVM_EXTRACTVALUE)
         instruction->type = reached;
     return true;
 }
 
-static bool parse_landing_pad(Parser *parser, LlvmInstruction *instruction) {
-    if (!parse_type(parser, &instruction->type))
-        return false;
-    if (parser_accept_word(parser, "cleanup"))
-        instruction->flags |= UINT32_C(1) << LLVM_FLAG_CLEANUP;
-    while (parser_accept_word(parser, "catch") || parser_accept_word(parser, "filter"))
-        if (!parse_operand(parser))
-            return false;
-    return true;
+/* One token of an unknown instruction, or the type, value or label that starts with it. */
+static bool parse_unknown_part(LlvmParser *parser) {
+    if (parser_at_word(parser, "label"))
+        return parse_target(parser);
+    if (parser_at(parser, LEXEME_GLOBAL))
+        return parse_bare_value(parser, LLVM_PTR);
+    if (!parser_at(parser, LEXEME_LOCAL))
+        return parser_skip(parser);
+    /* A type may be called %0, but a value is the more likely. */
+    if (parser_names_type(parser, parser->token) && !parser_name_is_numbered(parser)) {
+        LlvmTypeId type;
+        return parse_type(parser, &type);
+    }
+    return parse_bare_value(parser, LLVM_UNKNOWN_TYPE);
 }
 
-static bool parse_pad(Parser *parser, LlvmInstruction *instruction) {
-    const LlvmOpcode opcode = instruction->opcode;
-    const bool returns = opcode == LLVM_CATCHRET || opcode == LLVM_CLEANUPRET;
-    LlvmTypeId token;
-    if (!parser_intern_type(parser, (LlvmType){.kind = LLVM_TYPE_OTHER, .name = TEXT("token")},
-                            &token) ||
-        !parser_expect_word(parser, returns ? "from" : "within") || !parse_untyped(parser, token))
-        return false;
-    instruction->type = returns ? LLVM_VOID : token;
-    if (opcode == LLVM_CATCHPAD || opcode == LLVM_CLEANUPPAD)
-        return parser_expect(parser, '[', "'['") && parse_arguments(parser, ']');
-    if (opcode == LLVM_CATCHRET)
-        return parser_expect_word(parser, "to") && parse_target(parser);
-    const uint32_t first = parser->body.targets.count;
-    if ((opcode == LLVM_CATCHSWITCH && !parse_targets(parser)) ||
-        !parser_expect_word(parser, "unwind"))
-        return false;
-    if (parser_accept_word(parser, "to"))
-        return parser_expect_word(parser, "caller");
-    if (!parse_target(parser))
-        return false;
-    /* The unwind target is written last and is the first successor. */
-    LlvmTarget *targets = parser->body.targets.items + first;
-    const uint32_t handlers = parser->body.targets.count - first - 1;
-    const LlvmTarget unwind = targets[handlers];
-    memmove(targets + 1, targets, handlers * sizeof *targets);
-    targets[0] = unwind;
-    return true;
+static bool at_attachment(const LlvmParser *parser) {
+    return parser_at_pair(parser, ',', LEXEME_METADATA);
 }
 
 /* Everything up to the end of the line, or of a bracket that runs past it. */
-static bool parse_unknown(Parser *parser) {
+static bool parse_unknown(LlvmParser *parser) {
     parser_note_opaque(parser);
     parser_advance(parser);
-    for (int depth = 0; depth > 0 || !parser->token.opens_line;) {
-        const int kind = parser->token.kind;
-        const bool type =
-            kind == LEXEME_LOCAL &&
-            interner_find(&parser->type_names, llvm_lexeme_content(parser->text, parser->token)) !=
-                TABLE_NONE &&
-            !llvm_lexeme_is_numbered(parser->text, parser->token);
-        LlvmTypeId ignored;
-        if (!depth && (kind == '}' || (kind == ',' && parser_peek(parser).kind == LEXEME_METADATA)))
+    int depth = 0;
+    while (depth > 0 || !parser->token.opens_line) {
+        if (depth == 0 && (parser_at(parser, '}') || at_attachment(parser)))
             break;
-        depth += (kind == '(' || kind == '[' || kind == '{') -
-                 (kind == ')' || kind == ']' || kind == '}');
-        if (kind == '(' || kind == '[' || kind == '{')
+        if (llvm_opens_bracket(parser->token.kind)) {
+            depth++;
             parser_advance(parser);
-        else if (!(parser_at_word(parser, "label") ? parse_target(parser)
-                   : type                          ? parse_type(parser, &ignored)
-                   : kind == LEXEME_LOCAL          ? parse_untyped(parser, TYPE_UNKNOWN)
-                   : kind == LEXEME_GLOBAL         ? parse_untyped(parser, LLVM_PTR)
-                                                   : parser_skip(parser)))
+        } else if (llvm_closes_bracket(parser->token.kind)) {
+            depth--;
+            parser_advance(parser);
+        } else if (!parse_unknown_part(parser)) {
             return false;
+        }
     }
     return true;
 }
 
-static bool parse_operation(Parser *parser, LlvmInstruction *instruction) {
+static bool parse_operation(LlvmParser *parser, LlvmInstruction *instruction) {
     const LlvmShape shape = llvm_opcodes[instruction->opcode].shape;
     if (shape == LLVM_SHAPE_OPAQUE)
         return parse_unknown(parser);
@@ -368,28 +297,17 @@ static bool parse_operation(Parser *parser, LlvmInstruction *instruction) {
     if (shape != LLVM_SHAPE_PAD && !parse_leading_words(parser, instruction))
         return false;
     switch (shape) {
-    case LLVM_SHAPE_UNARY:
-        return parse_operand(parser) &&
-               (instruction->type = operand_at(parser, instruction, 0)->type, true);
-    case LLVM_SHAPE_BINARY:
-    case LLVM_SHAPE_COMPARE: return parse_pair(parser, instruction);
-    case LLVM_SHAPE_CAST:
-        return parse_operand(parser) && parser_expect_word(parser, "to") &&
-               parse_type(parser, &instruction->type);
+    case LLVM_SHAPE_UNARY: return parse_first_operand(parser, instruction);
+    case LLVM_SHAPE_BINARY: return parse_binary(parser, instruction);
+    case LLVM_SHAPE_COMPARE: return parse_comparison(parser, instruction);
+    case LLVM_SHAPE_CAST: return parse_cast(parser, instruction);
     case LLVM_SHAPE_LIST: return parse_list(parser, instruction);
     case LLVM_SHAPE_BRANCH: return parse_branch(parser, instruction);
     case LLVM_SHAPE_CALL: return parse_call(parser, instruction);
     case LLVM_SHAPE_PHI: return parse_phi(parser, instruction);
-    case LLVM_SHAPE_ALLOCA:
-        instruction->type = LLVM_PTR;
-        return parse_type(parser, &instruction->source_type) &&
-               (!accept_further_operand(parser) || parse_operand(parser));
-    case LLVM_SHAPE_LOAD:
-        return parse_type(parser, &instruction->type) && expect_comma(parser) &&
-               parse_operand(parser);
-    case LLVM_SHAPE_VA_ARG:
-        return parse_operand(parser) && expect_comma(parser) &&
-               parse_type(parser, &instruction->type);
+    case LLVM_SHAPE_ALLOCA: return parse_alloca(parser, instruction);
+    case LLVM_SHAPE_LOAD: return parse_load(parser, instruction);
+    case LLVM_SHAPE_VA_ARG: return parse_va_arg(parser, instruction);
     case LLVM_SHAPE_GEP: return parse_element_pointer(parser, instruction);
     case LLVM_SHAPE_AGGREGATE: return parse_aggregate_access(parser, instruction);
     case LLVM_SHAPE_LANDINGPAD: return parse_landing_pad(parser, instruction);
@@ -397,61 +315,90 @@ static bool parse_operation(Parser *parser, LlvmInstruction *instruction) {
     }
 }
 
-static bool parse_option(Parser *parser, LlvmInstruction *instruction) {
-    uint64_t alignment;
-    uint32_t space;
-    if (parser_accept_word(parser, "align"))
-        return parser_number(parser, UINT64_C(1) << 32, &alignment) &&
-               (instruction->alignment = alignment >> 32 ? UINT32_C(1) << 31 : (uint32_t)alignment,
-                true);
-    if (instruction->opcode == LLVM_ALLOCA && parser_accept_word(parser, "addrspace"))
-        return parser_address_space(parser, &space) &&
-               parser_pointer_type(parser, space, &instruction->type);
-    if (!at_trailing_word(parser))
-        return parser_expected(parser, "an alignment or an attachment");
-    return parser_skip_attribute(parser) && (parser->token.kind != LEXEME_INTEGER ||
-                                             parser->token.opens_line || parser_skip(parser));
+bool parser_at_trailing_word(const LlvmParser *parser) {
+    if (!parser->word)
+        return parser_at_set_or_string(parser);
+    /* An unknown word at the start of a line may be the next instruction's opcode. */
+    if (parser->word->role == LLVM_ROLE_UNKNOWN)
+        return !parser->token.opens_line;
+    if (parser_at_flag(parser) || parser_at_word(parser, "to"))
+        return false;
+    return parser_at_attribute_word(parser);
 }
 
-/* Orderings, alignment and the like, then the attachments. */
-static bool parse_ending(Parser *parser, LlvmInstruction *instruction) {
-    instruction->attachments_start = 0;
-    while (parser->token.kind == ',' || at_trailing_word(parser)) {
-        const uint32_t start = parser->token.start;
-        parser_accept(parser, ',');
-        const bool attachment = parser->token.kind == LEXEME_METADATA;
-        if (!attachment)
-            instruction->attachments_start = 0;
-        else if (!instruction->attachments_start)
-            instruction->attachments_start = start;
-        if (!(attachment ? parser_skip_attachment(parser, &instruction->location)
-                         : parse_option(parser, instruction)))
+/* An alignment, an address space, an ordering or the like. */
+static bool parse_option(LlvmParser *parser, LlvmInstruction *instruction) {
+    if (parser_accept_word(parser, "align"))
+        return parse_alignment(parser, &instruction->alignment);
+    if (instruction->opcode == LLVM_ALLOCA && parser_accept_word(parser, "addrspace")) {
+        uint32_t space;
+        if (!parse_address_space(parser, &space))
             return false;
+        instruction->type = parser_pointer_type(parser, space);
+        return true;
     }
-    instruction->span.end = parser->previous_end;
-    if (!instruction->attachments_start)
-        instruction->attachments_start = instruction->span.end;
+    if (!parser_at_trailing_word(parser))
+        return parser_expected(parser, "an alignment or an attachment");
+    if (!parser_skip_attribute(parser))
+        return false;
+    /* An unknown option may have a number. */
+    if (!parser->token.opens_line)
+        parser_accept(parser, LEXEME_INTEGER);
     return true;
 }
 
-bool parse_instruction(Parser *parser, LlvmInstruction *instruction) {
+/* The options and attachments. Only the attachments after the last option count as such. */
+static bool parse_ending(LlvmParser *parser, LlvmInstruction *instruction) {
+    uint32_t attachments_start = LLVM_NONE;
+    while (parser_at(parser, ',') || parser_at_trailing_word(parser)) {
+        const uint32_t start = parser->token.start;
+        parser_accept(parser, ',');
+        if (parser_at(parser, LEXEME_METADATA)) {
+            attachments_start = LESSER(attachments_start, start);
+            if (!parser_skip_attachment(parser, &instruction->location))
+                return false;
+        } else {
+            attachments_start = LLVM_NONE;
+            if (!parse_option(parser, instruction))
+                return false;
+        }
+    }
+    instruction->span.end = parser->previous_end;
+    instruction->attachments_start = LESSER(attachments_start, instruction->span.end);
+    return true;
+}
+
+/* These flags stand before the opcode "call". */
+static bool at_tail_marker(const LlvmParser *parser) {
+    if (!parser->word)
+        return false;
+    const unsigned flag = parser->word->flag;
+    return flag == LLVM_FLAG_TAIL || flag == LLVM_FLAG_MUSTTAIL || flag == LLVM_FLAG_NOTAIL;
+}
+
+static bool expected_instruction(LlvmParser *parser) {
+    /* Here a token that opens a line is itself at fault, and not the line before. */
+    if (parser->token.opens_line && !parser_at(parser, LEXEME_END))
+        return parser_fail(parser, parser->token.start, "expected an instruction or '}'");
+    return parser_expected(parser, "an instruction or '}'");
+}
+
+bool parse_instruction(LlvmParser *parser, LlvmInstruction *instruction) {
     instruction->operation_start = parser->token.start;
     instruction->first_operand = parser->body.operands.count;
     instruction->location = LLVM_NONE;
-    if (parser->word && parser->word->flag >= LLVM_FLAG_TAIL &&
-        parser->word->flag <= LLVM_FLAG_NOTAIL) {
+    if (at_tail_marker(parser)) {
         instruction->flags = UINT32_C(1) << parser->word->flag;
         parser_advance(parser);
     }
-    if (!parser->word ||
-        (parser->word->opcode == LLVM_WORD_NONE && parser->word->role != LLVM_ROLE_UNKNOWN))
-        return parser->token.kind == LEXEME_END || !parser->token.opens_line
-                   ? parser_expected(parser, "an instruction or '}'")
-                   : parser_fail(parser, parser->token.start, "expected an instruction or '}'");
-    instruction->opcode =
-        parser->word->opcode == LLVM_WORD_NONE ? LLVM_OPAQUE : parser->word->opcode;
+    if (parser_at_opcode(parser))
+        instruction->opcode = parser->word->opcode;
+    else if (parser_at_role(parser, LLVM_ROLE_UNKNOWN))
+        instruction->opcode = LLVM_OPAQUE;
+    else
+        return expected_instruction(parser);
     if (!parse_operation(parser, instruction))
         return false;
-    instruction->operand_count = operand_count(parser, instruction);
+    instruction->operand_count = parser_operand_count(parser, instruction);
     return parse_ending(parser, instruction);
 }

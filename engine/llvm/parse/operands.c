@@ -1,103 +1,144 @@
 /* operands.c: the values and labels that instructions name. */
 #include "engine/llvm/parse/parser.h"
 
-bool parser_local(Parser *parser, Text name, bool numbered, uint32_t *local) {
+uint32_t parser_local(LlvmParser *parser, Text name, bool numbered) {
     ParsedBody *body = &parser->body;
-    const uint32_t number = interner_add(&body->arena, &body->names[numbered], name);
-    if (number == TABLE_NONE)
-        return error_memory(parser->error);
-    HandleVector *known = &body->locals_by_name[numbered];
-    if (number < known->count) {
-        *local = known->items[number];
-        return true;
+    ParsedNames *sort = numbered ? &body->numbered : &body->named;
+    const uint32_t index = interner_add(&body->arena, &sort->names, name);
+    if (index == sort->locals.count) {
+        VECTOR_PUSH(&parser->scratch, &sort->locals, body->locals.count);
+        VECTOR_PUSH(&parser->scratch, &body->locals, LLVM_NONE);
     }
-    *local = body->locals.count;
-    return PARSER_PUSH(parser, &parser->scratch, &body->locals, LLVM_NONE) &&
-           PARSER_PUSH(parser, &parser->scratch, known, *local);
+    return sort->locals.items[index];
 }
 
-static bool parse_local(Parser *parser, uint32_t *local) {
-    Text name;
-    if (parser->token.kind != LEXEME_LOCAL)
+static bool parse_local(LlvmParser *parser, uint32_t *local) {
+    if (!parser_at(parser, LEXEME_LOCAL))
         return parser_expected(parser, "a label");
     /* A name that "=" follows opens the next instruction, so this one stopped short. */
     if (parser->token.opens_line && parser_peek(parser).kind == '=')
         return parser_expected(parser, "a value");
-    if (!parser_content(parser, &name) ||
-        !parser_local(parser, name, llvm_lexeme_is_numbered(parser->text, parser->token), local))
-        return false;
+    *local = parser_local(parser, parser_content(parser), parser_name_is_numbered(parser));
     parser_advance(parser);
     return true;
 }
 
-static bool parse_metadata_argument(Parser *parser, LlvmTypeId type, uint32_t *index) {
+/* Kept as text, up to the comma or parenthesis that ends the argument. */
+static bool parse_metadata_argument(LlvmParser *parser, LlvmTypeId type, uint32_t *index) {
     const uint32_t start = parser->token.start;
-    for (int vectors = 0;
-         (parser->token.kind != ',' || vectors > 0) && parser->token.kind != ')';) {
-        vectors += (parser->token.kind == '<') - (parser->token.kind == '>');
+    int open_vectors = 0; /* parser_skip does not pair angle brackets */
+    while (!parser_at(parser, ')')) {
+        if (parser_at(parser, ',') && open_vectors <= 0)
+            break;
+        if (parser_at(parser, '<'))
+            open_vectors++;
+        else if (parser_at(parser, '>'))
+            open_vectors--;
         if (!parser_skip(parser))
             return false;
     }
     if (parser->token.start == start)
         return parser_expected(parser, "metadata");
-    const Text text = {parser->text + start, parser->previous_end - start};
-    return parser_add_constant(
-        parser, (LlvmConstant){.kind = LLVM_CONSTANT_METADATA, .type = type, .text = text}, index);
+    const LlvmConstant constant = {
+        .kind = LLVM_CONSTANT_METADATA, .type = type, .text = parser_text_since(parser, start)};
+    *index = parser_add_constant(parser, constant);
+    return true;
 }
 
-bool parse_value(Parser *parser, LlvmTypeId type, uint32_t type_start, uint32_t attributes_start) {
-    LlvmOperand operand = {.type = type,
-                           .span.start = parser->token.start,
-                           .type_start = type_start,
-                           .attributes_start = attributes_start};
-    const bool metadata = parser->types.items[type].kind == LLVM_TYPE_METADATA;
-    const bool local = parser->token.kind == LEXEME_LOCAL && !metadata;
-    uint32_t index;
-    if (!(local      ? parse_local(parser, &index)
-          : metadata ? parse_metadata_argument(parser, type, &index)
-                     : parse_constant(parser, type, &index)))
+static bool is_metadata(const LlvmParser *parser, LlvmTypeId type) {
+    return parser->types.items[type].kind == LLVM_TYPE_METADATA;
+}
+
+bool parse_value(LlvmParser *parser, LlvmTypeId type, uint32_t type_start,
+                 uint32_t attributes_start) {
+    const uint32_t start = parser->token.start;
+    LlvmValueKind kind = LLVM_CONSTANT;
+    uint32_t index = 0;
+    if (is_metadata(parser, type)) {
+        if (!parse_metadata_argument(parser, type, &index))
+            return false;
+    } else if (parser_at(parser, LEXEME_LOCAL)) {
+        kind = LLVM_RESULT; /* any local counts as one until the function ends */
+        if (!parse_local(parser, &index))
+            return false;
+    } else if (!parse_constant(parser, type, &index)) {
         return false;
-    operand.value = llvm_value(local ? LLVM_RESULT : LLVM_CONSTANT, index);
-    operand.span.end = parser->previous_end;
-    return PARSER_PUSH(parser, &parser->scratch, &parser->body.operands, operand);
+    }
+    const LlvmOperand operand = {.value = llvm_value(kind, index),
+                                 .type = type,
+                                 .span = {start, parser->previous_end},
+                                 .type_start = type_start,
+                                 .attributes_start = attributes_start};
+    VECTOR_PUSH(&parser->scratch, &parser->body.operands, operand);
+    return true;
 }
 
-bool parse_operand(Parser *parser) {
+bool parse_bare_value(LlvmParser *parser, LlvmTypeId type) {
+    return parse_value(parser, type, parser->token.start, parser->token.start);
+}
+
+bool parse_operand(LlvmParser *parser) {
     const uint32_t start = parser->token.start;
     LlvmTypeId type;
-    return parse_type(parser, &type) && parse_value(parser, type, start, parser->token.start);
+    if (!parse_type(parser, &type))
+        return false;
+    return parse_value(parser, type, start, parser->token.start);
 }
 
-static bool at_attribute(const Parser *parser) {
+static bool at_argument_attribute(const LlvmParser *parser) {
     if (!parser->word)
-        return parser->token.kind == LEXEME_STRING;
+        return parser_at(parser, LEXEME_STRING);
     if (parser->word->role != LLVM_ROLE_UNKNOWN)
-        return parser->word->opcode == LLVM_WORD_NONE &&
-               (parser->word->role == LLVM_ROLE_KEYWORD || parser->word->role == LLVM_ROLE_FACT);
+        return parser_at_attribute_word(parser);
     /* An unknown word is the value itself if the argument ends with it. */
-    LlvmLexer ahead = parser->lexer;
-    LlvmToken next = llvm_lex(&ahead);
-    if (next.kind == '(' && llvm_lex_past_bracket(&ahead))
-        next = llvm_lex(&ahead);
-    return next.kind != ',' && next.kind != ')' && next.kind != ']';
+    const int next = llvm_peek_past_parentheses(parser->lexer).kind;
+    return next != ',' && next != ')' && next != ']';
 }
 
-bool parse_argument(Parser *parser) {
+/* A type, attributes and a value. */
+static bool parse_argument(LlvmParser *parser) {
     const uint32_t start = parser->token.start;
     LlvmTypeId type;
     if (!parse_type(parser, &type))
         return false;
     const uint32_t attributes_start = parser->token.start;
-    while (parser->types.items[type].kind != LLVM_TYPE_METADATA && at_attribute(parser))
+    while (!is_metadata(parser, type) && at_argument_attribute(parser))
         if (!parser_skip_attribute(parser))
             return false;
     return parse_value(parser, type, start, attributes_start);
 }
 
-bool parse_target(Parser *parser) {
+bool parse_arguments(LlvmParser *parser, char closing) {
+    while (!parser_at(parser, closing)) {
+        /* A musttail call passes its own variable arguments on as "...". */
+        if (parser_at_word(parser, "..."))
+            parser_advance(parser);
+        else if (!parse_argument(parser))
+            return false;
+        if (!parser_accept(parser, ','))
+            break;
+    }
+    return parser_expect_list_end(parser, closing);
+}
+
+bool parse_target(LlvmParser *parser) {
     if (!parser_expect_word(parser, "label"))
         return false;
-    LlvmTarget target = {.span = {parser->token.start, parser->token.end}};
-    return parse_local(parser, &target.block) &&
-           PARSER_PUSH(parser, &parser->scratch, &parser->body.targets, target);
+    LlvmTarget target = {.span = parser_token_span(parser)};
+    if (!parse_local(parser, &target.block))
+        return false;
+    VECTOR_PUSH(&parser->scratch, &parser->body.targets, target);
+    return true;
+}
+
+bool parse_targets(LlvmParser *parser) {
+    if (!parser_expect_mark(parser, '['))
+        return false;
+    while (!parser_at(parser, ']')) {
+        if (!parse_target(parser))
+            return false;
+        if (!parser_accept(parser, ','))
+            break;
+    }
+    return parser_expect_list_end(parser, ']');
 }

@@ -1,4 +1,16 @@
 /* cases.h: recorded inputs, the cases of an x.inputs.json. docs/inputs.md describes the format.
+ *
+ * A *case* is one call of a function, or one run of main. Its arguments are *values*: numbers,
+ * lists, or pointers. A *buffer* is the memory behind a pointer: a pattern of bytes that may be
+ * repeated and padded with zeros, with pointers written over it. An *object* is a buffer with a
+ * name, so that several pointers can share it and structures can have cycles.
+ *
+ *     {"name": "ramp", "function": "sum", "args": [{"i16": [1, 2], "repeat": 3}, 6]}
+ *
+ * has a CASE_BUFFER, with a pattern of 4 bytes and a size of 12, and the CASE_NUMBER "6". This
+ * layer knows no IR, so a number stays text until a parameter gives it a type.
+ *
+ * A *mistake* in one case is kept in that case, so that the file's other cases still run.
  * All of a CaseFile lives in the arena that it was read into, and is read-only from then on.
  * Each Text in it has a zero byte after it. */
 #pragma once
@@ -107,24 +119,24 @@ bool cases_blame(const CaseFile *file, const Case *blamed, Text mistake, Error *
 bool case_number_integer(Text number, uint32_t bits, uint8_t *bytes);
 /* False if it is no number. Exact for a double, and with `extended` for x86's long double. */
 bool case_number_real(Text number, bool extended, long double *real);
-/* The spellings that read back exactly. bytes is NULL if memory runs out. */
+/* The spellings that read back exactly. */
 Text case_spell_integer(Arena *arena, const uint8_t *bytes, uint32_t bits, bool is_signed);
 Text case_spell_real(Arena *arena, long double real);
 
 /* Writes the pattern; bytes holds buffer->size zeros. */
 void case_buffer_fill(const CaseBuffer *buffer, uint8_t *bytes);
 
-/* Puts the cases of old, which may be NULL, before those of a recording, and numbers the latter's
- * names so that each is unique. Left out are old cases that were recorded by the same command or
- * from a function that has new ones. */
+/* Puts the cases of old, which may be NULL, before those of a recording, and adds a number to each
+ * new name to make it unique. An old case that was recorded is dropped if the recording is by the
+ * same command or has cases of the same function. False only if old is unusable. */
 bool cases_merge(Arena *arena, const Source *old, CaseFile *recording, Error *error);
 void cases_write(const CaseFile *file, Buffer *out);
 void case_value_write(const CaseValue *value, Buffer *out); /* as JSON, on one line */
-/* Of all that the guest is given, with the contents of its files in place of their paths; not of
- * its name or expectation. False if memory runs out. */
-bool case_digest(const Case *digested, const Text *file_contents, Digest *digest);
+/* The digest of all that the guest is given, with the contents of its files in place of their
+ * paths. The case's name and expectation are no part of it. */
+WILL_BE_VOID case_digest(const Case *digested, const Text *file_contents, Digest *digest);
 
-/* Finds what a misspelt name may have meant. Start with {wanted}. */
+/* Finds what a misspelt name may have meant. Start with {.wanted = name}. */
 typedef struct {
     Text wanted, name;
     unsigned distance; /* 0 if name is the wanted one */

@@ -3,11 +3,16 @@
 #include "engine/base/table.h"
 #include "engine/model/cases/cases.h"
 
+static bool is_hand_written(const Case *old) { return !old->command.length; }
+
 static bool is_replaced(const Case *old, const CaseFile *recording) {
-    for (uint32_t i = 0; old->command.length && i < recording->cases.count; i++) {
+    if (is_hand_written(old))
+        return false;
+    for (uint32_t i = 0; i < recording->cases.count; i++) {
         const Case *fresh = &recording->cases.items[i];
-        if (text_equal(old->command, fresh->command) ||
-            (text_equal(old->function, fresh->function) && text_equal(old->module, fresh->module)))
+        if (text_equal(old->command, fresh->command))
+            return true;
+        if (text_equal(old->function, fresh->function) && text_equal(old->module, fresh->module))
             return true;
     }
     return false;
@@ -15,43 +20,48 @@ static bool is_replaced(const Case *old, const CaseFile *recording) {
 
 static bool keep_old(Arena *arena, const Source *source, const CaseFile *recording,
                      CaseFile *merged, Error *error) {
-    json_t *json =
-        cases_read(arena, source, merged, error) ? json_parse_source(arena, source, error) : NULL;
+    if (!cases_read(arena, source, merged, error))
+        return false;
+    const json_t *json = json_parse_source(arena, source, error);
     if (!json)
         return false;
-    const uint32_t count = merged->cases.count;
-    bool sound = true;
-    merged->cases.count = 0;
-    for (uint32_t i = 0; sound && i < count; i++) {
+    const json_t *list = json_object_get(json, "cases");
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < merged->cases.count; i++) {
         Case old = merged->cases.items[i];
         if (is_replaced(&old, recording))
             continue;
-        if (!old.command.length || old.mistake.length) { /* it keeps its own spelling of values */
-            old.verbatim = json_spell(arena, json_array_get(json_object_get(json, "cases"), i));
-        }
-        merged->cases.items[merged->cases.count++] = old;
+        /* Writing such a case anew would respell its values, or lose what could not be read. */
+        if (is_hand_written(&old) || old.mistake.length)
+            old.verbatim = json_spell(arena, json_array_get(list, i));
+        merged->cases.items[kept++] = old;
     }
-    return sound || error_memory(error);
+    merged->cases.count = kept;
+    return true;
+}
+
+/* The first of "base-1", "base-2"... that is not among names. */
+static Text unused_name(Arena *arena, const Interner *names, Text base) {
+    for (unsigned number = 1;; number++) {
+        const Text name = arena_format(arena, "%.*s-%u", TEXT_FORMAT(base), number);
+        if (interner_find(names, name) == TABLE_NONE)
+            return name;
+    }
 }
 
 bool cases_merge(Arena *arena, const Source *old, CaseFile *recording, Error *error) {
     CaseFile merged = {0};
-    Interner names = {0};
     if (old && !keep_old(arena, old, recording, &merged, error))
         return false;
+    Interner names = {0};
     for (uint32_t i = 0; i < merged.cases.count; i++)
         interner_add(arena, &names, merged.cases.items[i].name);
-    for (uint32_t i = 0; i < recording->cases.count && !arena->failed; i++) {
+    for (uint32_t i = 0; i < recording->cases.count; i++) {
         Case fresh = recording->cases.items[i];
-        const Text base = fresh.name;
-        unsigned number = 0;
-        do
-            fresh.name = arena_format(arena, "%.*s-%u", TEXT_FORMAT(base), ++number);
-        while (fresh.name.bytes && interner_find(&names, fresh.name) != TABLE_NONE);
-        if (interner_add(arena, &names, fresh.name) == TABLE_NONE ||
-            !VECTOR_PUSH(arena, &merged.cases, fresh))
-            return error_memory(error);
+        fresh.name = unused_name(arena, &names, fresh.name);
+        interner_add(arena, &names, fresh.name);
+        VECTOR_PUSH(arena, &merged.cases, fresh);
     }
     *recording = merged;
-    return !arena->failed || error_memory(error);
+    return true;
 }

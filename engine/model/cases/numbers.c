@@ -1,4 +1,5 @@
 /* numbers.c: the numbers of a case, which stay text until a parameter gives them a type. */
+#include <assert.h>
 #include <float.h>
 #include <math.h>
 #include <stdio.h>
@@ -16,6 +17,7 @@ static bool multiply_add(uint8_t *bytes, size_t size, unsigned factor, unsigned 
     return carry == 0;
 }
 
+/* The bits of the last byte that belong to an integer of that width. */
 static uint8_t top_byte_mask(uint32_t bits) { return (uint8_t)(0xff >> (-bits & 7)); }
 
 static bool is_negative(const uint8_t *bytes, uint32_t bits) {
@@ -34,19 +36,24 @@ bool case_number_integer(Text number, uint32_t bits, uint8_t *bytes) {
     const size_t size = (bits + 7) / 8;
     const bool negative = text_skip(&number, "-");
     const int base = text_skip(&number, "0x") ? 16 : 10;
-    bool zero = true;
+    bool is_zero = true;
     memset(bytes, 0, size);
     for (size_t i = 0; i < number.length; i++) {
         const int digit = byte_hex_value(number.bytes[i]);
-        if (digit < 0 || digit >= base || !multiply_add(bytes, size, base, digit))
+        if (digit < 0 || digit >= base)
             return false;
-        zero &= digit == 0;
+        if (!multiply_add(bytes, size, base, digit))
+            return false;
+        if (digit)
+            is_zero = false;
     }
     if (!number.length || bytes[size - 1] > top_byte_mask(bits))
         return false;
-    if (negative)
-        negate(bytes, bits);
-    return !negative || zero || is_negative(bytes, bits);
+    if (!negative || is_zero)
+        return true;
+    /* A magnitude that is too great for the width comes out without the sign bit. */
+    negate(bytes, bits);
+    return is_negative(bytes, bits);
 }
 
 bool case_number_real(Text number, bool extended, long double *real) {
@@ -57,13 +64,22 @@ bool case_number_real(Text number, bool extended, long double *real) {
     return end == number.bytes + number.length;
 }
 
+/* bytes = bytes / 10. Returns the remainder. */
+static unsigned divide_by_ten(uint8_t *bytes, size_t size) {
+    unsigned remainder = 0;
+    for (size_t i = size; i-- > 0;) {
+        remainder = remainder << 8 | bytes[i];
+        bytes[i] = (uint8_t)(remainder / 10);
+        remainder %= 10;
+    }
+    return remainder;
+}
+
 Text case_spell_integer(Arena *arena, const uint8_t *bytes, uint32_t bits, bool is_signed) {
     size_t size = (bits + 7) / 8;
-    const size_t room = size * 3 + 1;
+    const size_t room = size * 3 + 1; /* a byte makes at most three digits; and a sign */
     uint8_t *rest = arena_allocate(arena, size);
     char *digits = ARENA_ARRAY(arena, char, room + 1);
-    if (!rest || !digits)
-        return (Text){0};
     memcpy(rest, bytes, size);
     rest[size - 1] &= top_byte_mask(bits);
     const bool negative = is_signed && is_negative(rest, bits);
@@ -71,13 +87,8 @@ Text case_spell_integer(Arena *arena, const uint8_t *bytes, uint32_t bits, bool 
         negate(rest, bits);
     size_t start = room;
     do {
-        unsigned remainder = 0;
-        for (size_t i = size; i-- > 0;) {
-            remainder = remainder << 8 | rest[i];
-            rest[i] = (uint8_t)(remainder / 10);
-            remainder %= 10;
-        }
-        digits[--start] = (char)('0' + remainder);
+        assert(start > 1);
+        digits[--start] = (char)('0' + divide_by_ten(rest, size));
         while (size && !rest[size - 1])
             size--;
     } while (size);
@@ -93,6 +104,7 @@ Text case_spell_real(Arena *arena, long double real) {
         return TEXT("-0.0");
     if (real != (double)real) /* no JSON number holds it, and hexadecimal keeps it a string */
         return arena_format(arena, "%La", real);
+    /* The fewest digits that read back as the same number; 17 always do. */
     char digits[40];
     for (int precision = DBL_DIG;; precision++) {
         snprintf(digits, sizeof digits, "%.*g", precision, (double)real);

@@ -1,14 +1,18 @@
 /* read.c: an inputs file and its cases, from JSON. */
 #include "engine/base/json_reader.h"
+#include "engine/base/recovery.h"
 #include "engine/model/cases/reader.h"
 
 /* Reads one key of a case, or one item of that key's list or object. */
 typedef bool ReadKey(CaseReader *reader, const KeyPath *path, json_t *json);
 
 static bool read_name(CaseReader *reader, const KeyPath *path, json_t *json, Text *name) {
-    if (json_is_string(json) &&
-        (!json_string_length(json) || strlen(json_string_value(json)) < json_string_length(json)))
-        return reader_mistake(reader, path, "expected a name, not empty and without zero bytes");
+    if (json_is_string(json)) {
+        const size_t length = json_string_length(json);
+        if (!length || strlen(json_string_value(json)) < length)
+            return reader_mistake(reader, path,
+                                  "expected a name, not empty and without zero bytes");
+    }
     return reader_text(reader, path, json, name);
 }
 
@@ -38,29 +42,37 @@ static bool read_input(CaseReader *reader, const KeyPath *path, json_t *json) {
 
 static bool read_argument(CaseReader *reader, const KeyPath *path, json_t *json) {
     CaseValue value;
-    return reader_value(reader, path, json, &value) &&
-           VECTOR_PUSH(reader->arena, &reader->current->arguments, value);
+    if (!reader_value(reader, path, json, &value))
+        return false;
+    VECTOR_PUSH(reader->arena, &reader->current->arguments, value);
+    return true;
 }
 
 static bool read_word(CaseReader *reader, const KeyPath *path, json_t *json) {
     Text word;
-    return reader_text(reader, path, json, &word) &&
-           VECTOR_PUSH(reader->arena, &reader->current->argv, word);
+    if (!reader_text(reader, path, json, &word))
+        return false;
+    VECTOR_PUSH(reader->arena, &reader->current->argv, word);
+    return true;
 }
 
 static bool read_known(CaseReader *reader, const KeyPath *path, json_t *json) {
-    if (!json_is_integer(json) ||
-        (uint64_t)json_integer_value(json) >= reader->current->arguments.count)
+    const uint32_t count = reader->current->arguments.count;
+    const uint64_t position = (uint64_t)json_integer_value(json);
+    if (!json_is_integer(json) || position >= count)
         return reader_mistake(reader, path, "expected the position, from 0, of one of %u arguments",
-                              reader->current->arguments.count);
-    return VECTOR_PUSH(reader->arena, &reader->current->known, (uint32_t)json_integer_value(json));
+                              count);
+    VECTOR_PUSH(reader->arena, &reader->current->known, (uint32_t)position);
+    return true;
 }
 
 static bool read_named_buffer(CaseReader *reader, const KeyPath *path, json_t *json,
                               CaseBufferList *list) {
-    CaseBuffer buffer = {arena_copy_text(reader->arena, text_of(path->key))};
-    return buffer.name.bytes && reader_buffer(reader, path, json, &buffer) &&
-           VECTOR_PUSH(reader->arena, list, buffer);
+    CaseBuffer buffer = {.name = arena_copy_text(reader->arena, text_of(path->key))};
+    if (!reader_buffer(reader, path, json, &buffer))
+        return false;
+    VECTOR_PUSH(reader->arena, list, buffer);
+    return true;
 }
 
 static bool read_object(CaseReader *reader, const KeyPath *path, json_t *json) {
@@ -72,9 +84,11 @@ static bool read_global(CaseReader *reader, const KeyPath *path, json_t *json) {
 }
 
 static bool read_pair(CaseReader *reader, const KeyPath *path, json_t *json, CasePairList *list) {
-    CasePair pair = {arena_copy_text(reader->arena, text_of(path->key))};
-    return pair.name.bytes && read_name(reader, path, json, &pair.value) &&
-           VECTOR_PUSH(reader->arena, list, pair);
+    CasePair pair = {.name = arena_copy_text(reader->arena, text_of(path->key))};
+    if (!read_name(reader, path, json, &pair.value))
+        return false;
+    VECTOR_PUSH(reader->arena, list, pair);
+    return true;
 }
 
 static bool read_file(CaseReader *reader, const KeyPath *path, json_t *json) {
@@ -94,20 +108,34 @@ static bool read_outcome(CaseReader *reader, const KeyPath *path, json_t *json) 
     return reader_mistake(reader, path, "expected returned, exited, trapped, limit or unsupported");
 }
 
+static bool read_returned(CaseReader *reader, const KeyPath *path, json_t *json) {
+    CaseValue *value = ARENA_NEW(reader->arena, CaseValue);
+    reader->current->expect.returned = value;
+    return reader_value(reader, path, json, value);
+}
+
+static bool read_output(CaseReader *reader, const KeyPath *path, json_t *json) {
+    reader->current->expect.has_output = true;
+    return reader_bytes(reader, path, json, &reader->current->expect.output);
+}
+
+static bool read_memory(CaseReader *reader, const KeyPath *path, json_t *json) {
+    return read_name(reader, path, json, &reader->current->expect.memory);
+}
+
 static bool read_expectation(CaseReader *reader, const KeyPath *path, json_t *json) {
     static const char *const keys[] = {"outcome", "return", "stdout", "memory", NULL};
-    CaseExpectation *expect = &reader->current->expect;
-    json_t *outcome = json_object_get(json, "outcome"), *returned = json_object_get(json, "return");
-    json_t *output = json_object_get(json, "stdout"), *memory = json_object_get(json, "memory");
-    CaseValue *value = returned ? ARENA_NEW(reader->arena, CaseValue) : NULL;
-    expect->returned = value;
-    expect->has_output = output != NULL;
-    return reader_check_keys(reader, path, json, keys) &&
-           (!outcome || read_outcome(reader, &(KeyPath){path, "outcome"}, outcome)) &&
-           (!returned ||
-            (value && reader_value(reader, &(KeyPath){path, "return"}, returned, value))) &&
-           (!output || reader_bytes(reader, &(KeyPath){path, "stdout"}, output, &expect->output)) &&
-           (!memory || read_name(reader, &(KeyPath){path, "memory"}, memory, &expect->memory));
+    static ReadKey *const readers[] = {read_outcome, read_returned, read_output, read_memory};
+    if (!reader_check_keys(reader, path, json, keys))
+        return false;
+    for (size_t i = 0; i < COUNT_OF(readers); i++) {
+        json_t *member = json_object_get(json, keys[i]);
+        if (!member)
+            continue;
+        if (!readers[i](reader, KEY_PATH_MEMBER(path, keys[i]), member))
+            return false;
+    }
+    return true;
 }
 
 typedef enum { WHOLE, EACH_ELEMENT, EACH_MEMBER } KeyShape;
@@ -138,90 +166,106 @@ static const struct CaseKey {
     ReadKey *read;
 } case_keys[] = {CASE_KEYS(AS_ROW)};
 
-static bool read_key(CaseReader *reader, const struct CaseKey *key, json_t *json) {
-    const KeyPath path = {NULL, key->name};
-    if (key->shape == WHOLE)
-        return key->read(reader, &path, json);
-    if (key->shape == EACH_ELEMENT ? !json_is_array(json) : !json_is_object(json))
-        return reader_mistake(reader, &path, "expected %s",
-                              key->shape == EACH_ELEMENT ? "a list" : "an object");
-    size_t index;
-    const char *name;
-    json_t *item;
-    json_array_foreach(json, index, item) {
-        if (!key->read(reader, &(KeyPath){&path, NULL, index}, item))
+static bool read_each_element(CaseReader *reader, const KeyPath *path, json_t *json,
+                              ReadKey *read) {
+    if (!json_is_array(json))
+        return reader_mistake(reader, path, "expected a list");
+    for (size_t i = 0; i < json_array_size(json); i++)
+        if (!read(reader, KEY_PATH_ELEMENT(path, i), json_array_get(json, i)))
             return false;
-    }
-    json_object_foreach(json, name, item) {
-        if (!key->read(reader, &(KeyPath){&path, name}, item))
+    return true;
+}
+
+static bool read_each_member(CaseReader *reader, const KeyPath *path, json_t *json, ReadKey *read) {
+    if (!json_is_object(json))
+        return reader_mistake(reader, path, "expected an object");
+    const char *name;
+    json_t *member;
+    json_object_foreach(json, name, member) {
+        if (!read(reader, KEY_PATH_MEMBER(path, name), member))
             return false;
     }
     return true;
 }
 
+static bool read_key(CaseReader *reader, const struct CaseKey *key, json_t *json) {
+    const KeyPath path = {.key = key->name};
+    switch (key->shape) {
+    case EACH_ELEMENT: return read_each_element(reader, &path, json, key->read);
+    case EACH_MEMBER: return read_each_member(reader, &path, json, key->read);
+    default: return key->read(reader, &path, json);
+    }
+}
+
 static bool read_case(CaseReader *reader, json_t *json) {
+    /* The objects are numbered first, since a pointer may come before the object that it names. */
     const char *name;
-    json_t *item;
-    json_object_foreach(json_object_get(json, "objects"), name, item) {
-        if (interner_add(reader->arena, &reader->object_names, text_of(name)) == TABLE_NONE)
+    json_t *object;
+    json_object_foreach(json_object_get(json, "objects"), name, object) {
+        interner_add(reader->arena, &reader->object_names, text_of(name));
+    }
+    for (size_t i = 0; i < COUNT_OF(case_keys); i++) {
+        json_t *member = json_object_get(json, case_keys[i].name);
+        if (!member)
+            continue;
+        if (!read_key(reader, &case_keys[i], member))
             return false;
     }
-    for (size_t i = 0; i < COUNT_OF(case_keys); i++)
-        if ((item = json_object_get(json, case_keys[i].name)) &&
-            !read_key(reader, &case_keys[i], item))
-            return false;
+    /* By now the case has its name, so that a message about an unknown key can give it. */
     if (!reader_check_keys(reader, NULL, json, case_key_names))
         return false;
     if (!json_object_get(json, "name"))
         return reader_mistake(reader, NULL, "name: every case needs one");
     const bool runs_main = json_object_get(json, "argv") != NULL;
-    if (runs_main == (reader->current->function.length > 0))
+    const bool calls_function = reader->current->function.length > 0;
+    if (runs_main == calls_function)
         return reader_mistake(reader, NULL, "expected either 'function' or, to run main, 'argv'");
-    return !runs_main || !json_object_get(json, "args") ||
-           reader_mistake(reader, NULL, "args: goes with 'function', not with 'argv'");
-}
-
-static bool read_cases(Arena *arena, json_t *list, CaseFile *file) {
-    Interner names = {0};
-    size_t index;
-    json_t *json;
-    json_array_foreach(list, index, json) {
-        Case current = {.name = arena_format(arena, "#%zu", index + 1)};
-        CaseReader reader = {arena, &current};
-        read_case(&reader, json);
-        if (interner_find(&names, current.name) != TABLE_NONE)
-            reader_mistake(&reader, NULL, "name: an earlier case has it too");
-        if (arena->failed || interner_add(arena, &names, current.name) == TABLE_NONE ||
-            !VECTOR_PUSH(arena, &file->cases, current))
-            return false;
-    }
+    if (runs_main && json_object_get(json, "args"))
+        return reader_mistake(reader, NULL, "args: goes with 'function', not with 'argv'");
     return true;
 }
 
-static bool read_document(Arena *arena, json_t *json, CaseFile *file, Error *error) {
-    Case top = {0}; /* takes the file's own mistake, and its link list as words */
-    CaseReader reader = {arena, &top};
-    json_t *cases = json_object_get(json, "cases"), *link = json_object_get(json, "link");
-    const bool read =
-        reader_check_keys(&reader, NULL, json, (const char *const[]){"cases", "link", NULL}) &&
-        (json_is_array(cases) || reader_mistake(&reader, NULL, "cases: expected a list")) &&
-        (!link || read_key(&reader, &(struct CaseKey){"link", EACH_ELEMENT, read_word}, link)) &&
-        read_cases(arena, cases, file);
-    file->link = top.argv;
-    if (read)
+static void read_cases(Arena *arena, json_t *list, CaseFile *file) {
+    Interner names = {0};
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        /* A case that has no name is called by its position. */
+        Case current = {.name = arena_format(arena, "#%zu", i + 1)};
+        CaseReader reader = {.arena = arena, .current = &current};
+        read_case(&reader, json_array_get(list, i));
+        if (interner_find(&names, current.name) != TABLE_NONE)
+            reader_mistake(&reader, NULL, "name: an earlier case has it too");
+        interner_add(arena, &names, current.name);
+        VECTOR_PUSH(arena, &file->cases, current);
+    }
+}
+
+/* Checks the outermost object, and reads its link list into the current case's argv. */
+static bool read_top_level(CaseReader *reader, json_t *json) {
+    static const char *const keys[] = {"cases", "link", NULL};
+    if (!reader_check_keys(reader, NULL, json, keys))
+        return false;
+    if (!json_is_array(json_object_get(json, "cases")))
+        return reader_mistake(reader, NULL, "cases: expected a list");
+    json_t *link = json_object_get(json, "link");
+    if (!link)
         return true;
-    return top.mistake.length ? error_at(error, (Location){file->path}, "%s", top.mistake.bytes)
-                              : error_memory(error);
+    return read_each_element(reader, KEY_PATH_MEMBER(NULL, "link"), link, read_word);
 }
 
 bool cases_read(Arena *arena, const Source *source, CaseFile *file, Error *error) {
-    *file = (CaseFile){source->path};
+    WORKING_ON_FILE(text_of(source->path));
+    *file = (CaseFile){.path = source->path};
     SCOPED(arena_release) Arena tree = {0};
     json_t *json = json_parse_source(&tree, source, error);
     if (!json)
         return false;
-    const bool read = read_document(arena, json, file, error);
-    return read;
+    Case top = {0}; /* takes the file's own mistake and its link list */
+    CaseReader reader = {.arena = arena, .current = &top};
+    if (!read_top_level(&reader, json))
+        return error_in_file(error, file->path, "%s", top.mistake.bytes);
+    file->link = top.argv;
+    read_cases(arena, json_object_get(json, "cases"), file);
+    return true;
 }
 
 void nearest_name_offer(NearestName *nearest, Text name) {
@@ -234,21 +278,21 @@ void nearest_name_offer(NearestName *nearest, Text name) {
 }
 
 const Case *cases_find(const CaseFile *file, Text name, Error *error) {
-    NearestName nearest = {name};
+    NearestName nearest = {.wanted = name};
     for (uint32_t i = 0; i < file->cases.count; i++) {
         if (text_equal(file->cases.items[i].name, name))
             return &file->cases.items[i];
         nearest_name_offer(&nearest, file->cases.items[i].name);
     }
     if (file->cases.count)
-        error_at(error, (Location){file->path}, "no case '%.*s'; the nearest is '%.*s'",
-                 TEXT_FORMAT(name), TEXT_FORMAT(nearest.name));
+        error_in_file(error, file->path, "no case '%.*s'; the nearest is '%.*s'", TEXT_FORMAT(name),
+                      TEXT_FORMAT(nearest.name));
     else
-        error_at(error, (Location){file->path}, "it has no cases");
+        error_in_file(error, file->path, "it has no cases");
     return NULL;
 }
 
 bool cases_blame(const CaseFile *file, const Case *blamed, Text mistake, Error *error) {
-    return error_at(error, (Location){file->path}, "case '%.*s': %.*s", TEXT_FORMAT(blamed->name),
-                    TEXT_FORMAT(mistake));
+    return error_in_file(error, file->path, "case '%.*s': %.*s", TEXT_FORMAT(blamed->name),
+                         TEXT_FORMAT(mistake));
 }

@@ -1,5 +1,5 @@
 /* reader.h: what the parts of the reader of inputs files share. Every function that returns false
- * has noted a mistake in the current case, or run out of memory, which shows in the arena. */
+ * has noted a mistake in the current case. */
 #pragma once
 
 #include <jansson.h>
@@ -22,9 +22,14 @@ typedef struct {
     unsigned depth;
 } CaseReader;
 
+/* The path to a member of an object, and to an element of a list. Both last for the block. */
+#define KEY_PATH_MEMBER(path, name) (&(KeyPath){.parent = (path), .key = (name)})
+#define KEY_PATH_ELEMENT(path, position) (&(KeyPath){.parent = (path), .index = (position)})
+
+/* Notes "PATH: MESSAGE" as the case's mistake and returns false. path may be NULL. */
 bool reader_mistake(CaseReader *reader, const KeyPath *path, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
-/* That json is an object with none but the known keys, which end with NULL. */
+/* Checks that json is an object and has only known keys. That list ends with NULL. */
 bool reader_check_keys(CaseReader *reader, const KeyPath *path, json_t *json,
                        const char *const *known);
 bool reader_text(CaseReader *reader, const KeyPath *path, json_t *json, Text *text);

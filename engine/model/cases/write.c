@@ -10,25 +10,35 @@
 
 static void write_value(JsonWriter *writer, const char *key, const CaseValue *value);
 
+/* Whether JSON has this spelling and every reader keeps its value. Else it is written as a string.
+ */
 static bool is_json_number(Text number) {
     int64_t integer;
-    if (text_to_signed(number, &integer) &&
-        (integer > EXACT_INTEGER_LIMIT || integer < -EXACT_INTEGER_LIMIT))
-        return false;
+    if (text_to_signed(number, &integer)) {
+        if (integer > EXACT_INTEGER_LIMIT || integer < -EXACT_INTEGER_LIMIT)
+            return false;
+    }
     text_skip(&number, "-");
-    if (!number.length || !byte_is_digit(number.bytes[0]) ||
-        !byte_is_digit(number.bytes[number.length - 1]) ||
-        (number.bytes[0] == '0' && number.length > 1 && number.bytes[1] != '.'))
+    if (!number.length)
         return false;
-    return number.length <= 16 || text_contains(number, ".") || text_contains(number, "e");
+    /* "nan", "inf", "1." and ".5" are no JSON, and nor are "0x1e" and "007". */
+    if (!byte_is_digit(number.bytes[0]) || !byte_is_digit(number.bytes[number.length - 1]))
+        return false;
+    if (number.bytes[0] == '0' && number.length > 1 && number.bytes[1] != '.')
+        return false;
+    const bool is_real = text_contains(number, ".") || text_contains(number, "e");
+    return is_real || number.length <= 16;
 }
 
 /* UTF-8 without control characters, but for those that lay text out. */
 static bool is_readable(Text bytes) {
-    for (size_t length; bytes.length; bytes = text_from(bytes, length)) {
-        length = text_character_length(bytes);
-        if (!length || ((uint8_t)bytes.bytes[0] < ' ' && !byte_is_space(bytes.bytes[0])))
+    while (bytes.length) {
+        const size_t length = text_character_length(bytes);
+        if (!length)
             return false;
+        if ((uint8_t)bytes.bytes[0] < ' ' && !byte_is_space(bytes.bytes[0]))
+            return false;
+        bytes = text_from(bytes, length);
     }
     return true;
 }
@@ -53,13 +63,24 @@ static void write_bytes(JsonWriter *writer, const char *key, Text bytes) {
 }
 
 static Text spell_element(Arena *arena, CaseElement element, const char *bytes) {
-    float narrow;
-    double wide;
     if (element.sort != 'f')
         return case_spell_integer(arena, (const uint8_t *)bytes, element.size * 8,
                                   element.sort == 'i');
-    memcpy(element.size == sizeof wide ? (void *)&wide : &narrow, bytes, element.size);
-    return case_spell_real(arena, element.size == sizeof wide ? wide : narrow);
+    if (element.size == sizeof(double)) {
+        double wide;
+        memcpy(&wide, bytes, sizeof wide);
+        return case_spell_real(arena, wide);
+    }
+    float narrow;
+    memcpy(&narrow, bytes, sizeof narrow);
+    return case_spell_real(arena, narrow);
+}
+
+static void write_number(JsonWriter *writer, const char *key, Text number) {
+    if (is_json_number(number))
+        json_put_raw(writer, key, number);
+    else
+        json_put_text(writer, key, number);
 }
 
 static void write_elements(JsonWriter *writer, const CaseBuffer *buffer) {
@@ -69,41 +90,58 @@ static void write_elements(JsonWriter *writer, const CaseBuffer *buffer) {
     snprintf(key, sizeof key, "%c%u", element.sort, element.size * 8u);
     json_open_array(writer, key);
     for (size_t i = 0; i < buffer->pattern.length; i += element.size)
-        write_value(
-            writer, NULL,
-            &(CaseValue){CASE_NUMBER, spell_element(&scratch, element, buffer->pattern.bytes + i)});
+        write_number(writer, NULL, spell_element(&scratch, element, buffer->pattern.bytes + i));
     json_close_array(writer);
-    writer->out->failed |= scratch.failed;
-    arena_release(&scratch);
+}
+
+/* filled is how many bytes the repeated pattern takes. */
+static bool looks_like_string(const CaseBuffer *buffer, uint64_t filled) {
+    if (buffer->element.size || buffer->pointer_count)
+        return false;
+    if (filled >= buffer->size) /* there is no final zero */
+        return false;
+    /* A few printable bytes before several zeros are more likely a small integer. */
+    if (filled < 4 && filled + 1 < buffer->size)
+        return false;
+    return is_readable(buffer->pattern);
+}
+
+static void write_content(JsonWriter *writer, const CaseBuffer *buffer) {
+    const uint64_t filled = buffer->pattern.length * buffer->repeat;
+    if (!filled) {
+        json_put_unsigned(writer, "zeros", buffer->size);
+        return;
+    }
+    uint64_t implied_size = filled;
+    if (looks_like_string(buffer, filled)) {
+        json_put_text(writer, "string", buffer->pattern);
+        implied_size++;
+    } else if (buffer->element.size) {
+        write_elements(writer, buffer);
+    } else {
+        write_hex(writer, buffer->pattern);
+    }
+    if (buffer->repeat > 1)
+        json_put_unsigned(writer, "repeat", buffer->repeat);
+    if (implied_size < buffer->size)
+        json_put_unsigned(writer, "size", buffer->size);
+}
+
+static void write_pointers(JsonWriter *writer, const CaseBuffer *buffer) {
+    json_open_object(writer, "pointers");
+    for (uint32_t i = 0; i < buffer->pointer_count; i++) {
+        char offset[24];
+        snprintf(offset, sizeof offset, "%llu", (unsigned long long)buffer->pointers[i].offset);
+        write_value(writer, offset, &buffer->pointers[i].target);
+    }
+    json_close_object(writer);
 }
 
 static void write_buffer(JsonWriter *writer, const char *key, const CaseBuffer *buffer) {
-    const uint64_t filled = buffer->pattern.length * buffer->repeat;
-    /* A few printable bytes before zeros are more likely a small integer than a string. */
-    const bool string = !buffer->element.size && filled < buffer->size && !buffer->pointer_count &&
-                        (filled >= 4 || filled + 1 == buffer->size) && is_readable(buffer->pattern);
     json_open_object(writer, key);
-    if (!filled)
-        json_put_unsigned(writer, "zeros", buffer->size);
-    else if (string)
-        json_put_text(writer, "string", buffer->pattern);
-    else if (buffer->element.size)
-        write_elements(writer, buffer);
-    else
-        write_hex(writer, buffer->pattern);
-    if (filled && buffer->repeat > 1)
-        json_put_unsigned(writer, "repeat", buffer->repeat);
-    if (filled && filled + string < buffer->size)
-        json_put_unsigned(writer, "size", buffer->size);
-    if (buffer->pointer_count) {
-        json_open_object(writer, "pointers");
-        for (uint32_t i = 0; i < buffer->pointer_count; i++) {
-            char offset[24];
-            snprintf(offset, sizeof offset, "%llu", (unsigned long long)buffer->pointers[i].offset);
-            write_value(writer, offset, &buffer->pointers[i].target);
-        }
-        json_close_object(writer);
-    }
+    write_content(writer, buffer);
+    if (buffer->pointer_count)
+        write_pointers(writer, buffer);
     json_close_object(writer);
 }
 
@@ -127,9 +165,7 @@ static void write_list(JsonWriter *writer, const char *key, const CaseValue *ite
 
 static void write_value(JsonWriter *writer, const char *key, const CaseValue *value) {
     switch (value->kind) {
-    case CASE_NUMBER:
-        (is_json_number(value->text) ? json_put_raw : json_put_text)(writer, key, value->text);
-        break;
+    case CASE_NUMBER: write_number(writer, key, value->text); break;
     case CASE_NULL: write_address(writer, key, value->offset); break;
     case CASE_LIST: write_list(writer, key, value->items, value->item_count); break;
     case CASE_BUFFER: write_buffer(writer, key, value->buffer); break;
@@ -145,7 +181,7 @@ static void write_value(JsonWriter *writer, const char *key, const CaseValue *va
 }
 
 void case_value_write(const CaseValue *value, Buffer *out) {
-    write_value(&(JsonWriter){out}, NULL, value);
+    write_value(&(JsonWriter){.out = out}, NULL, value);
 }
 
 static void write_texts(JsonWriter *writer, const char *key, const TextVector *texts) {
@@ -188,8 +224,12 @@ static void write_input(JsonWriter *writer, const Case *written) {
         write_bytes(writer, "stdin", written->input);
 }
 
+static bool expects_anything(const CaseExpectation *expect) {
+    return expect->has_outcome || expect->returned || expect->has_output || expect->memory.length;
+}
+
 static void write_expectation(JsonWriter *writer, const CaseExpectation *expect) {
-    if (!expect->has_outcome && !expect->returned && !expect->has_output && !expect->memory.length)
+    if (!expects_anything(expect))
         return;
     json_open_object(writer, "expect");
     if (expect->has_outcome)
@@ -228,7 +268,7 @@ static void write_case(JsonWriter *writer, const Case *written) {
 }
 
 void cases_write(const CaseFile *file, Buffer *out) {
-    JsonWriter writer = {out, .line_depth = 4};
+    JsonWriter writer = {.out = out, .line_depth = 4};
     json_open_object(&writer, NULL);
     if (file->link.count)
         write_texts(&writer, "link", &file->link);
@@ -240,9 +280,9 @@ void cases_write(const CaseFile *file, Buffer *out) {
     buffer_add_byte(out, '\n');
 }
 
-bool case_digest(const Case *digested, const Text *file_contents, Digest *digest) {
+WILL_BE_VOID case_digest(const Case *digested, const Text *file_contents, Digest *digest) {
     SCOPED(buffer_release) Buffer all = {0};
-    JsonWriter writer = {&all};
+    JsonWriter writer = {.out = &all};
     json_open_object(&writer, NULL);
     write_input(&writer, digested);
     for (uint32_t i = 0; i < digested->files.count; i++) {
@@ -250,7 +290,5 @@ bool case_digest(const Case *digested, const Text *file_contents, Digest *digest
         pack_digest(&all, digest_of(file_contents[i]));
     }
     *digest = digest_of(buffer_text(&all));
-    const bool whole = !all.failed;
-    buffer_release(&all);
-    return whole;
+    return true;
 }

@@ -11,8 +11,10 @@ static VmAddress allocate(CaseArguments *arguments, const CaseBuffer *buffer) {
 }
 
 static void fill(CaseArguments *arguments, const CaseBuffer *buffer, VmAddress address) {
-    uint8_t *bytes = buffer->size ? memory_writable(arguments->vm, address, buffer->size) : NULL;
-    if (!bytes)
+    if (!buffer->size)
+        return;
+    uint8_t *bytes = memory_writable(arguments->vm, address, buffer->size);
+    if (!bytes) /* a limit has stopped the run */
         return;
     case_buffer_fill(buffer, bytes);
     for (uint32_t i = 0; i < buffer->pointer_count; i++) {
@@ -25,12 +27,15 @@ VmAddress case_arguments_address(void *context, const CaseValue *pointer) {
     CaseArguments *arguments = context;
     const BoundCase *bound = arguments->bound;
     VmAddress start = 0;
-    if (pointer->kind == CASE_OBJECT)
+    if (pointer->kind == CASE_OBJECT) {
         start = arguments->objects[pointer->object];
-    else if (pointer->kind == CASE_GLOBAL)
+    } else if (pointer->kind == CASE_GLOBAL) {
         start = symbols_find_global(bound->program, bound->entry, pointer->text).address;
-    else if (pointer->kind == CASE_BUFFER && (start = allocate(arguments, pointer->buffer)))
-        fill(arguments, pointer->buffer, start);
+    } else if (pointer->kind == CASE_BUFFER) {
+        start = allocate(arguments, pointer->buffer);
+        if (start)
+            fill(arguments, pointer->buffer, start);
+    }
     return start + (uint64_t)pointer->offset;
 }
 
@@ -38,31 +43,30 @@ static void set_global(CaseArguments *arguments, const CaseBuffer *content) {
     const BoundCase *bound = arguments->bound;
     const GlobalMatch match = symbols_find_global(bound->program, bound->entry, content->name);
     MemoryObject object;
-    if (!memory_find(arguments->vm, match.address, &object) || !object.bytes || object.read_only ||
-        object.size < content->size)
+    if (!memory_find(arguments->vm, match.address, &object))
+        return;
+    if (!object.bytes || object.read_only || object.size < content->size)
         return;
     memset(object.bytes, 0, content->size);
     fill(arguments, content, match.address);
 }
 
-bool case_arguments_build(Arena *arena, const BoundCase *bound, Vm *vm, CaseArguments *arguments) {
+void case_arguments_build(Arena *arena, const BoundCase *bound, Vm *vm, CaseArguments *arguments) {
     const Case *subject = bound->subject;
     const LlvmModule *module = bound->entry->module;
     const LlvmParameter *parameters = bound->entry->body->parameters;
     size_t word_count = 0;
     for (uint32_t i = 0; i < subject->arguments.count; i++)
         word_count += vm_value_words(module, parameters[i].type);
-    *arguments = (CaseArguments){bound, vm, ARENA_ARRAY(arena, VmAddress, subject->objects.count),
-                                 ARENA_ARRAY(arena, uint64_t, word_count)};
-    if (!arguments->objects || !arguments->words)
-        return false;
+    *arguments = (CaseArguments){.bound = bound, .vm = vm, .objects = ARENA_ARRAY(arena, VmAddress, subject->objects.count), .words = ARENA_ARRAY(arena, uint64_t, word_count)};
+    /* Objects may point at each other, so all have an address before any is filled. */
     for (uint32_t i = 0; i < subject->objects.count; i++)
         arguments->objects[i] = allocate(arguments, &subject->objects.items[i]);
     for (uint32_t i = 0; i < subject->objects.count; i++)
         fill(arguments, &subject->objects.items[i], arguments->objects[i]);
     for (uint32_t i = 0; i < subject->globals.count; i++)
         set_global(arguments, &subject->globals.items[i]);
-    const ValueEncoder encoder = {module, case_arguments_address, arguments};
+    const ValueEncoder encoder = {.module = module, .address_of = case_arguments_address, .context = arguments};
     uint64_t *next = arguments->words;
     for (uint32_t i = 0; i < subject->arguments.count; i++) {
         const uint32_t words = vm_value_words(module, parameters[i].type);
@@ -71,5 +75,4 @@ bool case_arguments_build(Arena *arena, const BoundCase *bound, Vm *vm, CaseArgu
                          (uint8_t *)next);
         next += words;
     }
-    return true;
 }

@@ -12,8 +12,8 @@ typedef struct {
 } CaseArguments;
 
 /* Buffers are on the heap, so the guest may free them. A limit may stop the run meanwhile, which
- * vm_call then reports. False if the host's memory runs out. */
-bool case_arguments_build(Arena *arena, const BoundCase *bound, Vm *vm, CaseArguments *arguments);
+ * vm_call then reports. */
+void case_arguments_build(Arena *arena, const BoundCase *bound, Vm *vm, CaseArguments *arguments);
 /* The address that a pointer of the case stands for; a buffer is made anew. context is the
  * CaseArguments. */
 VmAddress case_arguments_address(void *context, const CaseValue *pointer);

@@ -6,7 +6,7 @@
 typedef struct {
     Arena *arena;
     BoundCase *bound;
-    Buffer reason;
+    Buffer *reason;
 } Binder;
 
 /* Always false. */
@@ -14,7 +14,7 @@ __attribute__((format(printf, 3, 4))) static bool reject(Binder *binder, CaseFit
                                                          const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    buffer_format_list(&binder->reason, format, arguments);
+    buffer_format_list(binder->reason, format, arguments);
     va_end(arguments);
     binder->bound->fit = fit;
     return false;
@@ -31,9 +31,7 @@ static CaseFit misfit(const Binder *binder) {
 static bool find_entry(Binder *binder) {
     const Case *subject = binder->bound->subject;
     const CaseFit absent = is_recorded(binder) ? CASE_STALE : CASE_ABSENT;
-    FunctionMatch match;
-    if (!symbols_find_function(binder->arena, binder->bound->program, subject, &match))
-        return !(binder->arena->failed = true);
+    const FunctionMatch match = symbols_find_function(binder->arena, binder->bound->program, subject);
     binder->bound->entry = match.function;
     if (!match.function && !subject->function.length)
         return reject(binder, absent, "argv: the program has no main");
@@ -45,8 +43,9 @@ static bool find_entry(Binder *binder) {
             reject(binder, absent, "; the nearest is '%.*s'", TEXT_FORMAT(match.nearest));
         return false;
     }
-    return !match.rival ||
-           reject(binder, misfit(binder),
+    if (!match.rival)
+        return true;
+    return reject(binder, misfit(binder),
                   "function: it may be %.*s of %.*s or %.*s of %.*s; give its symbol or a 'module'",
                   TEXT_FORMAT(match.function->name.symbol),
                   TEXT_FORMAT(match.function->name.module), TEXT_FORMAT(match.rival->name.symbol),
@@ -60,14 +59,16 @@ static bool check_layouts(Binder *binder) {
         return reject(binder, CASE_STALE, "the signature is now %.*s, was %s",
                       TEXT_FORMAT(signature), subject->signature.bytes);
     CasePairList layouts = {0};
-    if (subject->layouts.count && !layouts_collect(binder->arena, binder->bound->entry, &layouts))
-        return !(binder->arena->failed = true);
+    if (subject->layouts.count)
+        layouts_collect(binder->arena, binder->bound->entry, &layouts);
     for (uint32_t i = 0; i < subject->layouts.count; i++) {
         const CasePair *old = &subject->layouts.items[i];
-        for (const CasePair *now = layouts.items; now && now < layouts.items + layouts.count; now++)
+        for (uint32_t j = 0; j < layouts.count; j++) {
+            const CasePair *now = &layouts.items[j];
             if (text_equal(now->name, old->name) && !text_equal(now->value, old->value))
                 return reject(binder, CASE_STALE, "the layout of %s is now \"%s\", was \"%s\"",
                               old->name.bytes, now->value.bytes, old->value.bytes);
+        }
     }
     return true;
 }
@@ -87,18 +88,20 @@ static bool check_targets(Binder *binder, const char *key, const CaseValue *valu
             return false;
     if (value->kind == CASE_BUFFER)
         return check_buffer_targets(binder, key, value->buffer);
-    return value->kind != CASE_GLOBAL ||
-           symbols_find_global(binder->bound->program, binder->bound->entry, value->text).address ||
-           reject(binder, misfit(binder), "%s: there is no global '%s'", key, value->text.bytes);
+    if (value->kind != CASE_GLOBAL)
+        return true;
+    if (symbols_find_global(binder->bound->program, binder->bound->entry, value->text).address)
+        return true;
+    return reject(binder, misfit(binder), "%s: there is no global '%s'", key, value->text.bytes);
 }
 
 static bool check_value(Binder *binder, const char *key, LlvmTypeId type, const CaseValue *value) {
-    buffer_add_string(&binder->reason, key);
-    if (!value_check(binder->bound->entry->module, type, value, &binder->reason)) {
+    buffer_add_string(binder->reason, key);
+    if (!value_check(binder->bound->entry->module, type, value, binder->reason)) {
         binder->bound->fit = misfit(binder);
         return false;
     }
-    binder->reason.length = 0;
+    binder->reason->length = 0;
     return check_targets(binder, key, value);
 }
 
@@ -112,7 +115,7 @@ static bool check_arguments(Binder *binder) {
                       TEXT_FORMAT(layouts_signature(binder->arena, entry)));
     for (uint32_t i = 0; i < subject->arguments.count; i++) {
         const char *key = arena_format(binder->arena, "args[%u]", i).bytes;
-        if (!key || !check_value(binder, key, entry->body->parameters[i].type,
+        if (!check_value(binder, key, entry->body->parameters[i].type,
                                  &subject->arguments.items[i]))
             return false;
     }
@@ -137,15 +140,21 @@ static bool check_global(Binder *binder, const CaseBuffer *content) {
     const BoundCase *bound = binder->bound;
     const char *name = content->name.bytes;
     const GlobalMatch match = symbols_find_global(bound->program, bound->entry, content->name);
-    if (!match.address) /* one that was optimized away whole is one that nothing reads */
-        return (is_recorded(binder) && !was_split(bound->program, content->name)) ||
-               reject(binder, misfit(binder), "globals.%s: there is no such global", name);
-    const LlvmType *type = &match.module->types[match.global->type];
-    if (match.global->kind != LLVM_GLOBAL_VARIABLE || match.global->constant ||
-        !match.global->defined)
-        return is_recorded(binder) ||
-               reject(binder, CASE_MISTAKEN, "globals.%s: it is no variable of the program", name);
-    if (is_recorded(binder) ? content->size != type->size : content->size > type->size)
+    if (!match.address) {
+        /* One that was optimized away whole is one that nothing reads. */
+        if (is_recorded(binder) && !was_split(bound->program, content->name))
+            return true;
+        return reject(binder, misfit(binder), "globals.%s: there is no such global", name);
+    }
+    const LlvmGlobal *global = match.global;
+    if (global->kind != LLVM_GLOBAL_VARIABLE || global->constant || !global->defined) {
+        if (is_recorded(binder))
+            return true;
+        return reject(binder, CASE_MISTAKEN, "globals.%s: it is no variable of the program", name);
+    }
+    /* Whoever writes a case may give only the start of a global. */
+    const LlvmType *type = &match.module->types[global->type];
+    if (content->size > type->size || (is_recorded(binder) && content->size < type->size))
         return reject(binder, misfit(binder), "globals.%s: %llu bytes given, but it has %llu", name,
                       (unsigned long long)content->size, (unsigned long long)type->size);
     return check_buffer_targets(binder, "globals", content);
@@ -155,8 +164,11 @@ static bool check_case(Binder *binder) {
     const Case *subject = binder->bound->subject;
     if (subject->mistake.length)
         return reject(binder, CASE_MISTAKEN, "%s", subject->mistake.bytes);
-    if (!find_entry(binder) || !check_layouts(binder) ||
-        (subject->function.length && !check_arguments(binder)))
+    if (!find_entry(binder))
+        return false;
+    if (!check_layouts(binder))
+        return false;
+    if (subject->function.length && !check_arguments(binder))
         return false;
     for (uint32_t i = 0; i < subject->objects.count; i++)
         if (!check_buffer_targets(binder, "objects", &subject->objects.items[i]))
@@ -165,28 +177,27 @@ static bool check_case(Binder *binder) {
         if (!check_global(binder, &subject->globals.items[i]))
             return false;
     const CaseExpectation *expect = &subject->expect;
-    const bool exits =
-        !subject->function.length || (expect->has_outcome && expect->outcome == OUTCOME_EXITED);
-    return !expect->returned ||
-           check_value(binder, "expect.return",
-                       exits ? LLVM_I32 : function_result_type(binder->bound->entry),
-                       expect->returned);
+    if (!expect->returned)
+        return true;
+    const bool expects_exit = expect->has_outcome && expect->outcome == OUTCOME_EXITED;
+    const bool gives_status = expects_exit || !subject->function.length;
+    const LlvmTypeId type = gives_status ? LLVM_I32 : function_result_type(binder->bound->entry);
+    return check_value(binder, "expect.return", type, expect->returned);
 }
 
-bool case_bind(Arena *arena, CaseProgram *program, const Case *subject, const Text *contents,
-               VmLimits limits, BoundCase *bound, Error *error) {
+WILL_BE_VOID case_bind(Arena *arena, CaseProgram *program, const Case *subject, const Text *contents,
+               VmLimits limits, BoundCase *bound, WILL_GO Error *error) {
     VmFile *files = ARENA_ARRAY(arena, VmFile, subject->files.count);
-    *bound = (BoundCase){program, subject, limits, files};
-    if (!files || !case_digest(subject, contents, &bound->input))
-        return error_memory(error);
     for (uint32_t i = 0; i < subject->files.count; i++)
         files[i] = (VmFile){subject->files.items[i].name, contents[i]};
-    Binder binder = {arena, bound};
-    check_case(&binder);
+    *bound = (BoundCase){.program = program, .subject = subject, .limits = limits, .files = files};
+    case_digest(subject, contents, &bound->input);
+    SCOPED(buffer_release) Buffer reason = {0};
+    check_case(&(Binder){.arena = arena, .bound = bound, .reason = &reason});
     if (bound->fit == CASE_STALE && subject->command.length)
-        buffer_format(&binder.reason, "; record it again with: %s", subject->command.bytes);
-    bound->reason = buffer_finish(&binder.reason, arena);
-    return (bound->reason.bytes && !arena->failed) || error_memory(error);
+        buffer_format(&reason, "; record it again with: %s", subject->command.bytes);
+    bound->reason = buffer_finish(&reason, arena);
+    return true;
 }
 
 bool case_entry_is_fitted(const BoundCase *bound) {

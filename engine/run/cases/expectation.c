@@ -11,9 +11,9 @@ static bool memory_matches(Arena *arena, Vm *vm, VmAddress address, const CaseBu
     MemoryObject object;
     if (!memory_find(vm, address, &object) || memory_rest(vm, address).length < expected->size)
         return false;
-    uint8_t *bytes = ARENA_ARRAY(arena, uint8_t, expected->size + sizeof address);
-    if (!bytes || !expected->size)
+    if (!expected->size)
         return true;
+    uint8_t *bytes = ARENA_ARRAY(arena, uint8_t, expected->size + sizeof address);
     case_buffer_fill(expected, bytes);
     const uint64_t start = address - object.start;
     VmAddress inner;
@@ -39,19 +39,17 @@ static bool value_matches(Arena *arena, CaseArguments *arguments, LlvmTypeId id,
     }
     const size_t size = (type->bits + 7) / 8;
     FloatBits actual = 0, *wanted = ARENA_ARRAY(arena, FloatBits, size / sizeof actual + 1);
-    if (!wanted)
-        return true;
-    memcpy(&actual, bytes, size < sizeof actual ? size : sizeof actual);
+    memcpy(&actual, bytes, LESSER(size, sizeof actual));
     if (expected->kind == CASE_BUFFER)
         return memory_matches(arena, arguments->vm, (VmAddress)actual, expected->buffer);
-    value_encode(&(ValueEncoder){module, case_arguments_address, arguments}, id, expected,
+    value_encode(&(ValueEncoder){.module = module, .address_of = case_arguments_address, .context = arguments}, id, expected,
                  (uint8_t *)wanted);
     FloatFormat format;
     if (!llvm_float_format(type, &format))
         return memcmp(bytes, wanted, size) == 0;
-    return float_compare(FLOAT_EQUAL, format, actual, *wanted) ||
-           (float_compare(FLOAT_UNORDERED, format, actual, actual) &&
-            float_compare(FLOAT_UNORDERED, format, *wanted, *wanted));
+    const bool both_nan = float_compare(FLOAT_UNORDERED, format, actual, actual) &&
+                          float_compare(FLOAT_UNORDERED, format, *wanted, *wanted);
+    return both_nan || float_compare(FLOAT_EQUAL, format, actual, *wanted);
 }
 
 static void begin_miss(Buffer *out, const char *key) {
@@ -69,10 +67,8 @@ static void check_returned(Arena *arena, CaseArguments *arguments, const CaseRes
     SCOPED(buffer_release) Buffer spelt = {0};
     if (result->type != LLVM_VOID &&
         value_check(arguments->bound->entry->module, result->type, expected, &spelt) &&
-        value_matches(arena, arguments, result->type, (const uint8_t *)result->words, expected)) {
-        buffer_release(&spelt);
+        value_matches(arena, arguments, result->type, (const uint8_t *)result->words, expected))
         return;
-    }
     spelt.length = 0;
     case_value_write(expected, &spelt);
     begin_miss(out, "return");
@@ -82,16 +78,15 @@ static void check_returned(Arena *arena, CaseArguments *arguments, const CaseRes
     else
         buffer_add_string(out, ", got ");
     quote(out, summary->returned);
-    out->failed |= spelt.failed;
-    buffer_release(&spelt);
 }
 
 /* Quotes both from the first line that differs. */
 static void miss_output(Text expected, Text actual, Buffer *out) {
     size_t start = 0, line = 1;
-    for (size_t i = 0;
-         i < expected.length && i < actual.length && expected.bytes[i] == actual.bytes[i]; i++) {
-        line += expected.bytes[i] == '\n';
+    const size_t shared = LESSER(expected.length, actual.length);
+    for (size_t i = 0; i < shared && expected.bytes[i] == actual.bytes[i]; i++) {
+        if (expected.bytes[i] == '\n')
+            line++;
         if (expected.bytes[i] == '\n' || i - start > QUOTED_BYTES * 2 / 3)
             start = i + 1;
     }

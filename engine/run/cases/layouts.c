@@ -30,9 +30,7 @@ Text layouts_signature(Arena *arena, const VmFunction *function) {
     SCOPED(buffer_release) Buffer out = {0};
     llvm_spell_type(function->module, function->module->globals[function->body->global].type, &out);
     buffer_add_string(&out, was_rewritten(function) ? " as optimized" : "");
-    const Text signature = buffer_finish(&out, arena);
-    arena->failed |= !signature.bytes;
-    return signature;
+    return buffer_finish(&out, arena);
 }
 
 typedef struct {
@@ -47,27 +45,26 @@ typedef struct {
     VECTOR(PendingType) pending;
     HandleMap seen;
     bool met_declaration; /* of a type whose members this module does not describe */
-    bool failed;
 } Collector;
 
-/* Releases layout. The first of several types with one name counts. */
-static void add_layout(Collector *collector, Text name, Buffer *layout) {
-    const CasePair pair = {arena_copy_text(collector->arena, name),
-                           buffer_finish(layout, collector->arena)};
-    collector->failed |= !pair.name.bytes || !pair.value.bytes;
+/* The first of several types with one name counts. */
+static void add_layout(Collector *collector, Text name, const Buffer *layout) {
+    if (!name.length || collector->layouts->count == LAYOUT_LIMIT)
+        return;
     for (uint32_t i = 0; i < collector->layouts->count; i++)
         if (text_equal(collector->layouts->items[i].name, name))
             return;
-    if (name.length && collector->layouts->count < LAYOUT_LIMIT)
-        collector->failed |= !VECTOR_PUSH(collector->arena, collector->layouts, pair);
+    const CasePair pair = {arena_copy_text(collector->arena, name),
+                           arena_copy_text(collector->arena, buffer_text(layout))};
+    VECTOR_PUSH(collector->arena, collector->layouts, pair);
 }
 
 static void visit_later(Collector *collector, Text reference, Text alias) {
     const uint32_t node = llvm_metadata_number(reference);
-    if (node != LLVM_NONE && handle_map_get(&collector->seen, node) == TABLE_NONE)
-        collector->failed |=
-            !handle_map_set(collector->arena, &collector->seen, node, 0) ||
-            !VECTOR_PUSH(collector->arena, &collector->pending, (PendingType){node, alias});
+    if (node == LLVM_NONE || handle_map_get(&collector->seen, node) != TABLE_NONE)
+        return;
+    handle_map_set(collector->arena, &collector->seen, node, 0);
+    VECTOR_PUSH(collector->arena, &collector->pending, (PendingType){node, alias});
 }
 
 static uint64_t field_number(Text node, const char *field) {
@@ -82,10 +79,11 @@ static bool has_tag(Text node, const char *tag) {
 
 /* Through typedefs and qualifiers, which have no size of their own. */
 static Text underlying(const LlvmModule *module, Text type) {
-    for (unsigned i = 0; i < LLVM_NESTING_LIMIT && text_starts_with(type, "!DIDerivedType") &&
-                         !field_number(type, "size");
-         i++)
+    for (unsigned i = 0; i < LLVM_NESTING_LIMIT; i++) {
+        if (!text_starts_with(type, "!DIDerivedType") || field_number(type, "size"))
+            break;
         type = follow_field(module, type, "baseType");
+    }
     return type;
 }
 
@@ -95,24 +93,32 @@ static Text declared_types(const LlvmModule *module, const LlvmFunction *body) {
     return follow_field(module, follow_field(module, subprogram, "type"), "types");
 }
 
+static char sort_of_encoding(Text encoding) {
+    if (text_is(encoding, "DW_ATE_signed"))
+        return 'i';
+    if (text_is(encoding, "DW_ATE_unsigned"))
+        return 'u';
+    return text_is(encoding, "DW_ATE_float") ? 'f' : 0;
+}
+
 CaseElement layouts_pointee(const VmFunction *function, uint32_t parameter) {
     const LlvmModule *module = function->module;
     const Text types = declared_types(module, function->body);
     Text item, pointer = {0};
     uint32_t count = 0;
     for (size_t position = 0; llvm_metadata_next(types, &position, &item); count++)
-        pointer = count == parameter + 1 ? underlying(module, follow(module, item)) : pointer;
-    const Text pointee = underlying(module, follow_field(module, pointer, "baseType"));
-    const Text encoding = llvm_metadata_field(pointee, "encoding");
-    const uint64_t bits = field_number(pointee, "size");
-    const char sort = text_is(encoding, "DW_ATE_signed")     ? 'i'
-                      : text_is(encoding, "DW_ATE_unsigned") ? 'u'
-                      : text_is(encoding, "DW_ATE_float")    ? 'f'
-                                                             : 0;
+        if (count == parameter + 1)
+            pointer = underlying(module, follow(module, item));
     /* A calling convention may have split or added parameters. */
-    const bool known = count == function->body->parameter_count + 1 && sort &&
-                       (bits == 32 || bits == 64 || (bits == 16 && sort != 'f'));
-    return known ? (CaseElement){sort, (uint8_t)(bits / 8)} : (CaseElement){0};
+    if (count != function->body->parameter_count + 1)
+        return (CaseElement){0};
+    const Text pointee = underlying(module, follow_field(module, pointer, "baseType"));
+    const char sort = sort_of_encoding(llvm_metadata_field(pointee, "encoding"));
+    const uint64_t bits = field_number(pointee, "size");
+    const bool has_spelling = bits == 32 || bits == 64 || (bits == 16 && sort != 'f');
+    if (!sort || !has_spelling)
+        return (CaseElement){0};
+    return (CaseElement){sort, (uint8_t)(bits / 8)};
 }
 
 static void spell_member(const LlvmModule *module, Text member, Buffer *out) {
@@ -170,7 +176,8 @@ static void visit_composite(Collector *collector, Text node, Text alias) {
         spell_member(collector->module, member, &layout);
         visit_later(collector, llvm_metadata_field(member, "baseType"), (Text){0});
     }
-    add_layout(collector, !has_members ? (Text){0} : name.length ? name : alias, &layout);
+    if (has_members)
+        add_layout(collector, name.length ? name : alias, &layout);
 }
 
 static void collect_from_debug_info(Collector *collector, const LlvmFunction *body) {
@@ -208,7 +215,6 @@ static void add_struct(Collector *collector, LlvmTypeId id) {
     for (uint64_t i = 0; i < type->count; i++)
         buffer_format(&layout, " @%llu", (unsigned long long)type->offsets[i]);
     const Text name = arena_format(collector->arena, "%%%.*s", TEXT_FORMAT(type->name));
-    collector->failed |= !name.bytes;
     add_layout(collector, name, &layout);
 }
 
@@ -226,7 +232,6 @@ static void collect_from_code(Collector *collector, const LlvmFunction *body) {
         SCOPED(buffer_release) Buffer layout = {0};
         buffer_format(&layout, "%.*s bytes", TEXT_FORMAT(size));
         const Text name = arena_format(collector->arena, "args[%u]", i);
-        collector->failed |= !name.bytes;
         add_layout(collector, name, &layout);
     }
     for (uint32_t i = 0; i < body->instruction_count; i++)
@@ -245,11 +250,11 @@ static void add_instance(Collector *collector, const LlvmFunction *body) {
     add_layout(collector, TEXT("the instance"), &instance);
 }
 
-bool layouts_collect(Arena *arena, const VmFunction *function, CasePairList *layouts) {
-    Collector collector = {arena, function->module, layouts};
+WILL_BE_VOID layouts_collect(Arena *arena, const VmFunction *function, CasePairList *layouts) {
+    Collector collector = {.arena = arena, .module = function->module, .layouts = layouts};
     collect_from_debug_info(&collector, function->body);
     if (!layouts->count || collector.met_declaration)
         collect_from_code(&collector, function->body);
     add_instance(&collector, function->body);
-    return !collector.failed;
+    return true;
 }

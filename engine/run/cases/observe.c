@@ -31,29 +31,29 @@ static void on_starting(void *context, Vm *vm) {
 static void on_alarm(void *context, Vm *vm) {
     Observing *observing = context;
     const uint64_t step = vm_steps(vm), size = vm_checkpoint_size(vm);
+    const bool worth_copying = size <= SIZE_LIMIT && step - observing->checkpoint >= STEPS_PER_BYTE * size;
     if (!observing->marked)
         vm_mark_frames(vm);
-    else if (size <= SIZE_LIMIT && step - observing->checkpoint >= STEPS_PER_BYTE * size &&
-             vm_checkpoint(vm))
+    else if (worth_copying && vm_checkpoint(vm))
         observing->checkpoint = step;
     observing->marked = true;
     vm_set_alarm(vm, step + step / REPEATED_SHARE);
 }
 
-static bool on_ended(void *context, Vm *vm, const RunSummary *summary, Error *error) {
+static void on_ended(void *context, Vm *vm, const RunSummary *summary) {
     Observing *observing = context;
     observing->traced =
         observing->checkpoint && observing->checkpoint + TRACE_WINDOW_STEPS <= summary->costs.steps;
-    return !observing->traced || case_trace_from_checkpoint(observing->arena, observing->bound, vm,
-                                                            summary, observing->trace, error);
+    if (observing->traced)
+        case_trace_from_checkpoint(observing->arena, observing->bound, vm, summary, observing->trace, NULL);
 }
 
-bool case_observe(Arena *arena, const BoundCase *bound, RunSummary *summary, RunProfile *profile,
-                  Trace *trace, Error *error) {
-    Observing observing = {arena, bound, trace};
-    const VmObserver observer = {&observing, on_watch, .alarm = on_alarm};
-    const CaseWatch watch = {&observer, on_starting, .profile = profile, .ended = on_ended};
-    return case_run(arena, bound, &watch, summary, error) &&
-           (bound->fit != CASE_FITS || observing.traced ||
-            case_trace(arena, bound, summary->costs.steps, NO_STEP, trace, error));
+void case_observe(Arena *arena, const BoundCase *bound, RunSummary *summary, RunProfile *profile,
+                  Trace *trace) {
+    Observing observing = {.arena = arena, .bound = bound, .trace = trace};
+    const VmObserver observer = {.context = &observing, .watch = on_watch, .alarm = on_alarm};
+    const CaseWatch watch = {.observer = &observer, .starting = on_starting, .profile = profile, .ended = on_ended};
+    case_run(arena, bound, &watch, summary, NULL);
+    if (bound->fit == CASE_FITS && !observing.traced)
+        case_trace(arena, bound, summary->costs.steps, NO_STEP, trace, NULL);
 }

@@ -6,5 +6,5 @@
 
 /* As case_run and then case_trace, but a long run is not repeated whole. A case that does not fit
  * gets only its summary. */
-bool case_observe(Arena *arena, const BoundCase *bound, RunSummary *summary, RunProfile *profile,
-                  Trace *trace, Error *error);
+void case_observe(Arena *arena, const BoundCase *bound, RunSummary *summary, RunProfile *profile,
+                  Trace *trace);

@@ -14,7 +14,6 @@ typedef struct {
     VECTOR(MemoryObject) reached;
     HandleMap numbers;
     Digest digest;
-    bool failed;
 } Digester;
 
 static void add_text(Digester *digester, Text text) {
@@ -37,11 +36,12 @@ static void add_contents(Digester *digester, const MemoryObject *object, uint64_
                          bool follow) {
     uint64_t offset = start;
     VmAddress pointer;
-    for (; object->bytes && memory_next_pointer(digester->vm, object, &offset, &pointer);
-         start = offset += sizeof pointer) {
+    while (object->bytes && memory_next_pointer(digester->vm, object, &offset, &pointer)) {
         add_text(digester, bytes_of(object, start, offset));
         if (follow)
             add_pointer(digester, pointer);
+        offset += sizeof pointer;
+        start = offset;
     }
     add_text(digester, bytes_of(object, start, object->size));
 }
@@ -59,9 +59,7 @@ static void add_pointer(Digester *digester, VmAddress address) {
         return;
     }
     if (object.symbol.length) {
-        const Text key = name_key(digester->arena, object.symbol);
-        digester->failed |= !key.bytes;
-        add_text(digester, key);
+        add_text(digester, name_key(digester->arena, object.symbol));
         add_numbers(digester, 0, offset);
         if (object.read_only || !object.global || !object.global->defined || !object.bytes)
             return;
@@ -69,9 +67,8 @@ static void add_pointer(Digester *digester, VmAddress address) {
     uint32_t number = handle_map_get(&digester->numbers, object.start);
     if (number == TABLE_NONE) {
         number = digester->reached.count;
-        digester->failed |=
-            !handle_map_set(digester->arena, &digester->numbers, object.start, number) ||
-            !VECTOR_PUSH(digester->arena, &digester->reached, object);
+        handle_map_set(digester->arena, &digester->numbers, object.start, number);
+        VECTOR_PUSH(digester->arena, &digester->reached, object);
     }
     add_numbers(digester, number, offset);
 }
@@ -79,7 +76,7 @@ static void add_pointer(Digester *digester, VmAddress address) {
 static bool note_pointer(void *context, VmAddress address, const MemoryObject *object,
                          CaseValue *value) {
     (void)object;
-    *value = (CaseValue){CASE_NULL};
+    *value = (CaseValue){.kind = CASE_NULL};
     add_pointer(context, address);
     return true;
 }
@@ -92,15 +89,13 @@ static bool spell_pointer(void *context, VmAddress address, const MemoryObject *
     note_pointer(context, address, object, value);
     if (object->symbol.length &&
         (!object->bytes || !object->global || !llvm_is_local(object->global))) {
-        *value = (CaseValue){CASE_GLOBAL, arena_copy_text(digester->arena, object->symbol),
+        *value = (CaseValue){.kind = CASE_GLOBAL, .text = arena_copy_text(digester->arena, object->symbol),
                              .offset = (int64_t)start};
-        return value->text.bytes != NULL;
+        return true;
     }
     const Text shown =
         arena_copy_text(digester->arena, bytes_of(object, start, start + RETURNED_BYTES_SHOWN));
     CaseBuffer *buffer = ARENA_NEW(digester->arena, CaseBuffer);
-    if (!shown.bytes || !buffer)
-        return false;
     VmAddress inner;
     for (uint64_t offset = start;
          shown.length && memory_next_pointer(digester->vm, object, &offset, &inner) &&
@@ -108,20 +103,21 @@ static bool spell_pointer(void *context, VmAddress address, const MemoryObject *
          offset += sizeof inner)
         memset((char *)shown.bytes + (offset - start), 0,
                text_slice(shown, offset - start, offset - start + sizeof inner).length);
-    *value = (CaseValue){CASE_BUFFER, .buffer = buffer};
-    return value_make_buffer(digester->arena, shown, buffer);
+    *value = (CaseValue){.kind = CASE_BUFFER, .buffer = buffer};
+    value_make_buffer(digester->arena, shown, buffer);
+    return true;
 }
 
 static void add_arguments(Digester *digester, const CaseArguments *arguments) {
     const VmFunction *entry = arguments->bound->entry;
-    const ValueDecoder decoder = {digester->arena, digester->vm, entry->module, note_pointer,
-                                  digester};
+    const ValueDecoder decoder = {.arena = digester->arena, .vm = digester->vm, .module = entry->module, .describe = note_pointer, .context = digester};
     const uint64_t *words = arguments->words;
     for (uint32_t i = 0; i < arguments->bound->subject->arguments.count; i++) {
         const LlvmParameter *parameter = &entry->body->parameters[i];
         const uint32_t count = vm_value_words(entry->module, parameter->type);
         CaseValue ignored;
-        digester->failed |= count && !value_decode(&decoder, parameter->type, (LlvmSpan){0},
+        if (count)
+            value_decode(&decoder, parameter->type, (LlvmSpan){0},
                                                    (const uint8_t *)words, &ignored);
         words += count;
     }
@@ -137,23 +133,22 @@ static void add_value(Digester *digester, const CaseValue *value) {
         add_value(digester, &value->items[i]);
 }
 
-bool result_describe(Arena *arena, const CaseArguments *arguments, bool returned,
+void result_describe(Arena *arena, const CaseArguments *arguments, bool returned,
                      CaseResult *result) {
     const VmFunction *entry = arguments->bound->entry;
-    Digester digester = {arena, arguments->vm};
-    const ValueDecoder decoder = {arena, arguments->vm, entry->module, spell_pointer, &digester};
+    Digester digester = {.arena = arena, .vm = arguments->vm};
+    const ValueDecoder decoder = {.arena = arena, .vm = arguments->vm, .module = entry->module, .describe = spell_pointer, .context = &digester};
     if (returned)
         add_arguments(&digester, arguments);
-    if (result->type != LLVM_VOID &&
-        !value_decode(&decoder, result->type, returned ? entry->body->leading : (LlvmSpan){0},
-                      (const uint8_t *)result->words, &result->returned))
-        return false;
-    for (uint32_t i = 0; i < digester.reached.count && !digester.failed; i++) {
+    const LlvmSpan attributes = returned ? entry->body->leading : (LlvmSpan){0};
+    if (result->type != LLVM_VOID)
+        value_decode(&decoder, result->type, attributes, (const uint8_t *)result->words, &result->returned);
+    /* Each object's pointers may add further ones. */
+    for (uint32_t i = 0; i < digester.reached.count; i++) {
         const MemoryObject object = digester.reached.items[i];
         add_contents(&digester, &object, 0, true);
     }
     result->memory = digester.digest;
     add_value(&digester, &result->returned);
     result->all = digester.digest;
-    return !digester.failed;
 }

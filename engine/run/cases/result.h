@@ -12,8 +12,8 @@ typedef struct {
 } CaseResult;
 
 /* Fills in the rest from type and words. Memory counts only if the entry `returned`: how far a run
- * got before it stopped depends on the optimizer. False if memory runs out. */
-bool result_describe(Arena *arena, const CaseArguments *arguments, bool returned,
+ * got before it stopped depends on the optimizer. */
+void result_describe(Arena *arena, const CaseArguments *arguments, bool returned,
                      CaseResult *result);
 
 /* Adds to out each way in which the run misses the case's expectation. */

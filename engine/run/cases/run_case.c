@@ -1,6 +1,7 @@
 /* run_case.c: runs one case and sums up what it did. */
 #include "engine/run/cases/run_case.h"
 
+#include "engine/base/recovery.h"
 #include "engine/run/cases/result.h"
 #include "engine/run/cases/values.h"
 
@@ -8,7 +9,7 @@ typedef struct {
     Arena *arena;
     const BoundCase *bound;
     const CaseWatch *watch;
-    Buffer output;
+    Buffer *output;
     CaseArguments arguments;
     CaseResult result;
 } Running;
@@ -21,20 +22,19 @@ static bool take_output(void *context, int stream, Text bytes) {
     Running *running = context;
     const CaseWatch *watch = running->watch;
     if (stream == VM_STDOUT)
-        buffer_add_text(&running->output, bytes);
-    return !running->output.failed &&
-           (!watch->write || watch->write(watch_context(watch), stream, bytes));
+        buffer_add_text(running->output, bytes);
+    if (!watch->write)
+        return true;
+    return watch->write(watch_context(watch), stream, bytes);
 }
 
-/* False if the host's memory runs out. */
-static bool execute(Running *running, Vm *vm, uint64_t *returned) {
+static void execute(Running *running, Vm *vm, uint64_t *returned) {
     const BoundCase *bound = running->bound;
     const bool runs_main = !bound->subject->function.length;
     const bool alive = runs_main || vm_run_constructors(vm);
-    if (!case_arguments_build(running->arena, bound, vm, &running->arguments))
-        return false;
+    case_arguments_build(running->arena, bound, vm, &running->arguments);
     if (!alive)
-        return true;
+        return;
     vm_reset_costs(vm);
     if (running->watch->starting)
         running->watch->starting(watch_context(running->watch), vm);
@@ -42,93 +42,99 @@ static bool execute(Running *running, Vm *vm, uint64_t *returned) {
         vm_run_main(vm, bound->entry);
     else
         vm_call(vm, bound->entry, running->arguments.words, returned);
-    return true;
 }
 
-static bool observe(Running *running, const RunSummary *summary, CaseExpectation *observed) {
-    CaseValue *returned = ARENA_NEW(running->arena, CaseValue);
-    *observed =
-        (CaseExpectation){true, summary->output.length > 0, summary->outcome,
-                          running->result.type == LLVM_VOID ? NULL : returned, summary->output};
-    if (!digest_equal(running->result.memory, (Digest){0}))
-        observed->memory =
-            arena_format(running->arena, "%s", digest_hex(running->result.memory).digits);
-    if (returned)
+static CaseExpectation expectation_met(Running *running, const RunSummary *summary) {
+    CaseExpectation met = {.has_outcome = true,
+                           .has_output = summary->output.length > 0,
+                           .outcome = summary->outcome,
+                           .output = summary->output};
+    if (running->result.type != LLVM_VOID) {
+        CaseValue *returned = ARENA_NEW(running->arena, CaseValue);
         *returned = running->result.returned;
-    return !running->arena->failed;
+        met.returned = returned;
+    }
+    if (!digest_equal(running->result.memory, (Digest){0}))
+        met.memory = arena_format(running->arena, "%s", digest_hex(running->result.memory).digits);
+    return met;
 }
 
-static bool summarize(Running *running, const VmResult *end, uint64_t *words, RunSummary *summary) {
-    Arena *arena = running->arena;
+/* words holds what the entry returned. main and exit give a status in its place. */
+static void describe_result(Running *running, const VmResult *end, uint64_t *words) {
+    const VmFunction *entry = running->bound->entry;
+    const bool returned = end->outcome == OUTCOME_RETURNED && running->bound->subject->function.length;
     CaseResult *result = &running->result;
-    const bool returned =
-        end->outcome == OUTCOME_RETURNED && running->bound->subject->function.length;
-    const LlvmTypeId type = function_result_type(running->bound->entry);
-    *result = (CaseResult){LLVM_VOID, words};
-    if (returned && vm_value_words(running->bound->entry->module, type)) {
-        result->type = type;
-    } else if (!returned && end->outcome <= OUTCOME_EXITED) {
+    *result = (CaseResult){.type = LLVM_VOID, .words = words};
+    if (returned && vm_value_words(entry->module, function_result_type(entry))) {
+        result->type = function_result_type(entry);
+    } else if (!returned && outcome_is_normal_end(end->outcome)) {
         result->type = LLVM_I32;
         words[0] = (uint32_t)end->exit_status;
     }
-    if (!result_describe(arena, &running->arguments, returned, result))
-        return false;
-    SCOPED(buffer_release) Buffer spelt = {0};
-    SCOPED(buffer_release) Buffer missed = {0};
+    result_describe(running->arena, &running->arguments, returned, result);
+}
+
+static void summarize(Running *running, const VmResult *end, RunSummary *summary) {
+    Arena *arena = running->arena;
+    const CaseResult *result = &running->result;
+    SCOPED(buffer_release) Buffer text = {0};
     if (result->type != LLVM_VOID)
-        case_value_write(&result->returned, &spelt);
+        case_value_write(&result->returned, &text);
+    summary->returned = buffer_finish(&text, arena);
     summary->outcome = end->outcome;
-    summary->returned = buffer_finish(&spelt, arena);
-    summary->output = buffer_finish(&running->output, arena);
+    summary->output = buffer_finish(running->output, arena);
     summary->state = digest_combine(digest_of(text_of(outcome_names[end->outcome])), result->all);
     /* How much a run printed before a limit tells only how fast it is. */
-    summary->result = digest_combine(
-        summary->state, digest_of(end->outcome < OUTCOME_LIMIT ? summary->output : TEXT("")));
+    const Text counted_output = outcome_is_cut_short(end->outcome) ? TEXT("") : summary->output;
+    summary->result = digest_combine(summary->state, digest_of(counted_output));
     summary->message = end->message;
     summary->stack = end->stack;
     summary->stack_depth = end->stack_depth;
     summary->costs = end->costs;
-    result_check(arena, &running->arguments, result, summary, &missed);
-    summary->missed_expectation = buffer_finish(&missed, arena);
-    return summary->returned.bytes && summary->output.bytes && summary->missed_expectation.bytes &&
-           !arena->failed &&
-           (!running->watch->observed || observe(running, summary, running->watch->observed));
+    result_check(arena, &running->arguments, result, summary, &text);
+    summary->missed_expectation = buffer_finish(&text, arena);
 }
 
-static bool run_on(Running *running, Vm *vm, RunSummary *summary, Error *error) {
+static void run_on(Running *running, Vm *vm, RunSummary *summary) {
     const VmFunction *entry = running->bound->entry;
-    uint64_t *words =
-        ARENA_ARRAY(running->arena, uint64_t,
-                    1 + (size_t)vm_value_words(entry->module, function_result_type(entry)));
     const CaseWatch *watch = running->watch;
+    const size_t word_count = vm_value_words(entry->module, function_result_type(entry));
+    uint64_t *words = ARENA_ARRAY(running->arena, uint64_t, word_count + 1);
+    execute(running, vm, words);
     VmResult end;
-    if (!words || !execute(running, vm, words))
-        return error_memory(error);
-    return vm_result(vm, running->arena, &end, error) &&
-           (!watch->profile || vm_profile(vm, running->arena, watch->profile, error)) &&
-           (summarize(running, &end, words, summary) || error_memory(error)) &&
-           (!watch->ended || watch->ended(watch_context(watch), vm, summary, error));
+    vm_result(vm, running->arena, &end, NULL);
+    if (watch->profile)
+        vm_profile(vm, running->arena, watch->profile, NULL);
+    describe_result(running, &end, words);
+    summarize(running, &end, summary);
+    if (watch->observed)
+        *watch->observed = expectation_met(running, summary);
+    if (watch->ended)
+        watch->ended(watch_context(watch), vm, summary);
 }
 
-bool case_run(Arena *arena, const BoundCase *bound, const CaseWatch *watch, RunSummary *summary,
-              Error *error) {
+WILL_BE_VOID case_run(Arena *arena, const BoundCase *bound, const CaseWatch *watch, RunSummary *summary,
+              WILL_GO Error *error) {
     const VmUnit *home = &bound->program->units[0];
     const Case *subject = bound->subject;
-    *summary = (RunSummary){home->name, home->stage, subject->name, .input = bound->input};
+    WORKING_ON_CASE(text_of(home->module->source.path), subject->name);
+    *summary = (RunSummary){.module = home->name, .stage = home->stage, .case_name = subject->name, .input = bound->input};
     if (bound->entry) {
         summary->entry = bound->entry->name;
         summary->fitted_entry = case_entry_is_fitted(bound);
     }
     if (bound->fit != CASE_FITS) {
         summary->outcome = OUTCOME_UNSUPPORTED;
-        summary->message = summary->stale = bound->reason;
+        summary->message = bound->reason;
+        summary->stale = bound->reason;
         return true;
     }
-    Running running = {arena, bound, watch ? watch : &(CaseWatch){0}};
+    SCOPED(buffer_release) Buffer output = {0};
+    Running running = {.arena = arena, .bound = bound, .watch = watch ? watch : &(CaseWatch){0}, .output = &output};
     const VmOptions options = {
         .limits = bound->limits,
         .arguments = subject->argv.count ? subject->argv.items : &TEXT("main"),
-        .argument_count = subject->argv.count ? subject->argv.count : 1,
+        .argument_count = GREATER(subject->argv.count, 1),
         .files = bound->files,
         .file_count = subject->files.count,
         .input = subject->input,
@@ -137,11 +143,7 @@ bool case_run(Arena *arena, const BoundCase *bound, const CaseWatch *watch, RunS
         .profile = running.watch->profile != NULL,
         .observer = running.watch->observer,
     };
-    Vm *vm = vm_create(bound->program->program, &options);
-    if (!vm)
-        return error_memory(error);
-    const bool ran = run_on(&running, vm, summary, error);
-    vm_destroy(vm);
-    buffer_release(&running.output);
-    return ran;
+    SCOPED(vm_release) Vm *vm = vm_create(bound->program->program, &options);
+    run_on(&running, vm, summary);
+    return true;
 }

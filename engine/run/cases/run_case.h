@@ -21,6 +21,9 @@ typedef enum {
     CASE_MISTAKEN, /* it cannot be right as it is written */
 } CaseFit;
 
+/* The case gets a run: one that happened, or one that says that the case is stale. */
+static inline bool case_fit_gives_run(CaseFit fit) { return fit == CASE_FITS || fit == CASE_STALE; }
+
 /* A case, checked against a program. It borrows both. */
 typedef struct {
     CaseProgram *program;
@@ -33,9 +36,9 @@ typedef struct {
     Text reason; /* why it does not fit, starting with the key at fault */
 } BoundCase;
 
-/* contents holds those of the case's files. False only if memory runs out. */
-bool case_bind(Arena *arena, CaseProgram *program, const Case *subject, const Text *contents,
-               VmLimits limits, BoundCase *bound, Error *error);
+/* contents holds those of the case's files. */
+WILL_BE_VOID case_bind(Arena *arena, CaseProgram *program, const Case *subject, const Text *contents,
+               VmLimits limits, BoundCase *bound, WILL_GO Error *error);
 
 /* Whether an optimizer may have fitted the entry to its callers. */
 bool case_entry_is_fitted(const BoundCase *bound);
@@ -51,10 +54,9 @@ typedef struct {
     RunProfile *profile;
     CaseExpectation *observed; /* gets the expectation that the run meets */
     /* With the observer's context, once all is summed up; the machine is destroyed next. */
-    bool (*ended)(void *context, Vm *vm, const RunSummary *summary, Error *error);
+    void (*ended)(void *context, Vm *vm, const RunSummary *summary);
 } CaseWatch;
 
 /* The case must fit or be stale; a stale one is not run, and its summary says so. watch may be
- * NULL. False only if the host's memory runs out. */
-bool case_run(Arena *arena, const BoundCase *bound, const CaseWatch *watch, RunSummary *summary,
-              Error *error);
+ * NULL. */
+WILL_BE_VOID case_run(Arena *arena, const BoundCase *bound, const CaseWatch *watch, RunSummary *summary, WILL_GO Error *error);

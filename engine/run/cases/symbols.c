@@ -6,32 +6,33 @@
 #include "engine/listing/names.h"
 #include "engine/run/cases/layouts.h"
 
-/* By VmFunction.index; NULL if memory runs out. */
+/* By VmFunction.index. */
 static const FunctionSpellings *symbols_spellings(CaseProgram *program) {
     if (program->spellings)
         return program->spellings;
     Arena *arena = program->arena;
     const uint32_t count = vm_function_count(program->program);
     FunctionSpellings *all = ARENA_ARRAY(arena, FunctionSpellings, count);
-    for (uint32_t i = 0; all && i < count; i++) {
+    for (uint32_t i = 0; i < count; i++) {
         const VmFunction *function = vm_function(program->program, i);
         const Text symbol = function->name.symbol;
         if (vm_find_function(program->program, function->unit, symbol) != function)
             continue;
-        all[i] = (FunctionSpellings){name_key(arena, symbol), name_display(arena, symbol),
-                                     name_qualified(arena, symbol)};
-        if (!all[i].key.bytes || !all[i].display.bytes || !all[i].qualified.bytes)
-            return NULL;
+        all[i] = (FunctionSpellings){.key = name_key(arena, symbol), .display = name_display(arena, symbol), .qualified = name_qualified(arena, symbol)};
     }
-    return program->spellings = all;
+    program->spellings = all;
+    return all;
 }
 
 bool symbols_is_module(Text name, Text wanted) {
+    if (!wanted.length)
+        return true;
     const Text longer = name.length > wanted.length ? name : wanted;
     const Text shorter = name.length > wanted.length ? wanted : name;
     const size_t start = longer.length - shorter.length;
-    return !wanted.length || (text_equal(text_from(longer, start), shorter) &&
-                              (!start || longer.bytes[start - 1] == '/'));
+    if (start && longer.bytes[start - 1] != '/')
+        return false;
+    return text_equal(text_from(longer, start), shorter);
 }
 
 typedef struct {
@@ -41,6 +42,8 @@ typedef struct {
     unsigned rank;
 } Search;
 
+enum { RANK_ANY = 1, RANK_HOME = 2, RANK_SIGNATURE = 4, RANK_EXACT = 8 };
+
 /* Among functions of one name, the recorded signature decides, and then the case's own module. */
 static void offer(Search *search, const VmFunction *function, bool exact) {
     if (!function || !symbols_is_module(function->name.module, search->subject->module))
@@ -48,12 +51,18 @@ static void offer(Search *search, const VmFunction *function, bool exact) {
     const bool signed_alike =
         search->subject->signature.length &&
         text_equal(search->subject->signature, layouts_signature(search->arena, function));
-    const unsigned rank = 1 + 4 * exact + 2 * signed_alike + (function->unit == 0);
+    unsigned rank = RANK_ANY;
+    if (exact)
+        rank |= RANK_EXACT;
+    if (signed_alike)
+        rank |= RANK_SIGNATURE;
+    if (function->unit == 0)
+        rank |= RANK_HOME;
     if (rank > search->rank)
-        *search->match = (FunctionMatch){function};
+        *search->match = (FunctionMatch){.function = function};
     else if (rank == search->rank && function != search->match->function)
         search->match->rival = function;
-    search->rank = rank > search->rank ? rank : search->rank;
+    search->rank = GREATER(rank, search->rank);
 }
 
 /* The variants of a C++ constructor or destructor share their whole name; any will do. */
@@ -63,107 +72,124 @@ static bool are_variants(const FunctionSpellings *all, const FunctionMatch *matc
            text_equal(one->display, other->display) && text_contains(one->display, "(");
 }
 
-bool symbols_find_function(Arena *arena, CaseProgram *program, const Case *subject,
-                           FunctionMatch *match) {
+static bool has_name(const FunctionSpellings *spellings, Text name, Text key) {
+    if (text_equal(spellings->key, key))
+        return true;
+    /* A deleting destructor has the plain one's name, but also frees the object. */
+    if (text_ends_with(spellings->key, "D0Ev") && text_contains(spellings->display, "~"))
+        return false;
+    return text_equal(spellings->display, name) || text_equal(spellings->qualified, name);
+}
+
+static Text nearest_function(CaseProgram *program, Text name) {
+    const FunctionSpellings *all = symbols_spellings(program);
+    const bool has_parameters = text_contains(name, "(");
+    NearestName nearest = {.wanted = name};
+    for (uint32_t i = 0; i < vm_function_count(program->program); i++)
+        if (all[i].key.length)
+            nearest_name_offer(&nearest, has_parameters ? all[i].display : all[i].qualified);
+    return nearest.name;
+}
+
+FunctionMatch symbols_find_function(Arena *arena, CaseProgram *program, const Case *subject) {
     const Text name = subject->function.length ? subject->function : TEXT("main");
-    Search search = {arena, subject, match};
-    *match = (FunctionMatch){0};
-    for (uint32_t unit = 0; unit < program->unit_count && !(unit == 1 && match->function); unit++)
+    FunctionMatch match = {0};
+    Search search = {.arena = arena, .subject = subject, .match = &match};
+    /* As a symbol: first what it means in the case's own module, then in any other. */
+    offer(&search, vm_find_function(program->program, 0, name), true);
+    if (match.function)
+        return match;
+    for (uint32_t unit = 1; unit < program->unit_count; unit++)
         offer(&search, vm_find_function(program->program, unit, name), true);
-    if (match->function)
-        return !arena->failed;
+    if (match.function)
+        return match;
     const FunctionSpellings *all = symbols_spellings(program);
     const Text key = name_key(arena, name);
-    if (!all || !key.bytes)
-        return false;
-    const uint32_t count = vm_function_count(program->program);
-    for (uint32_t i = 0; i < count; i++) {
-        /* A deleting destructor has the plain one's name, but also frees the object. */
-        const bool deletes =
-            text_ends_with(all[i].key, "D0Ev") && text_contains(all[i].display, "~");
-        if (text_equal(all[i].key, key) ||
-            (!deletes && (text_equal(all[i].display, name) || text_equal(all[i].qualified, name))))
+    for (uint32_t i = 0; i < vm_function_count(program->program); i++)
+        if (has_name(&all[i], name, key))
             offer(&search, vm_function(program->program, i), false);
-    }
-    if (match->rival && are_variants(all, match))
-        match->rival = NULL;
-    NearestName nearest = {name};
-    for (uint32_t i = 0; !match->function && i < count; i++)
-        if (all[i].key.length)
-            nearest_name_offer(&nearest,
-                               text_contains(name, "(") ? all[i].display : all[i].qualified);
-    match->nearest = nearest.name;
-    return !arena->failed;
+    if (match.rival && are_variants(all, &match))
+        match.rival = NULL;
+    if (!match.function)
+        match.nearest = nearest_function(program, name);
+    return match;
 }
 
+/* For a name with a hash, which another compilation changes. */
 static const LlvmGlobal *find_by_key(const LlvmModule *module, Text name) {
     SCOPED(arena_release) Arena scratch = {0};
-    const LlvmGlobal *found = NULL;
     const Text key = name_key(&scratch, name);
-    const bool has_hash = key.bytes && !text_equal(key, name);
-    for (uint32_t i = 0; has_hash && i < module->global_count && !found; i++)
+    if (text_equal(key, name))
+        return NULL;
+    for (uint32_t i = 0; i < module->global_count; i++)
         if (text_equal(name_key(&scratch, module->globals[i].name), key))
-            found = &module->globals[i];
-    arena_release(&scratch);
-    return found;
+            return &module->globals[i];
+    return NULL;
 }
 
-GlobalMatch symbols_find_global(const CaseProgram *program, const VmFunction *entry, Text name) {
+typedef const LlvmGlobal *GlobalLookup(const LlvmModule *module, Text name);
+
+/* The definition that the first mention stands for; else that mention. */
+static GlobalMatch search_units(const CaseProgram *program, uint32_t first_unit, Text name, GlobalLookup *look_up) {
     GlobalMatch declared = {0};
-    for (int by_key = 0; by_key < 2 && !declared.address; by_key++) {
-        for (uint32_t i = 0; i < program->unit_count; i++) {
-            const uint32_t unit = (entry->unit + i) % program->unit_count;
-            const LlvmModule *module = program->units[unit].module;
-            const LlvmGlobal *global = (by_key ? find_by_key : llvm_find_global)(module, name);
-            const GlobalMatch match = {
-                global ? vm_find_address(program->program, unit, global->name) : 0, module, global};
-            if (match.address && global->defined &&
-                (!declared.address || declared.address == match.address))
-                return match;
-            declared = declared.address ? declared : match;
-        }
+    for (uint32_t i = 0; i < program->unit_count; i++) {
+        const uint32_t unit = (first_unit + i) % program->unit_count;
+        const LlvmModule *module = program->units[unit].module;
+        const LlvmGlobal *global = look_up(module, name);
+        const VmAddress address = global ? vm_find_address(program->program, unit, global->name) : 0;
+        if (!address)
+            continue;
+        const GlobalMatch match = {.address = address, .module = module, .global = global};
+        if (!declared.address)
+            declared = match;
+        if (global->defined && address == declared.address)
+            return match;
     }
     return declared;
 }
 
+GlobalMatch symbols_find_global(const CaseProgram *program, const VmFunction *entry, Text name) {
+    const GlobalMatch match = search_units(program, entry->unit, name, llvm_find_global);
+    if (match.address)
+        return match;
+    return search_units(program, entry->unit, name, find_by_key);
+}
+
 static bool matches(Arena *scratch, Text pattern, Text name) {
-    const char *string = arena_copy_text(scratch, name).bytes;
-    return text_equal(pattern, name) || (string && fnmatch(pattern.bytes, string, 0) == 0);
+    return text_equal(pattern, name) || fnmatch(pattern.bytes, arena_copy_text(scratch, name).bytes, 0) == 0;
 }
 
 static bool choose(CaseProgram *program, Text pattern, bool *chosen, Error *error) {
     SCOPED(arena_release) Arena scratch = {0};
-    NearestName nearest = {pattern};
+    const FunctionSpellings *all = symbols_spellings(program);
+    NearestName nearest = {.wanted = pattern};
     bool any = false;
     for (uint32_t unit = 0; unit < program->unit_count; unit++) { /* it may be an alias */
         const VmFunction *function = vm_find_function(program->program, unit, pattern);
-        if (function)
-            any = chosen[function->index] = true;
+        if (function) {
+            chosen[function->index] = true;
+            any = true;
+        }
     }
     for (uint32_t i = 0; i < vm_function_count(program->program); i++) {
-        const FunctionSpellings *names = &program->spellings[i];
-        if (!names->key.length)
+        if (!all[i].key.length)
             continue;
-        if (matches(&scratch, pattern, names->qualified) || text_equal(pattern, names->display) ||
-            matches(&scratch, pattern, vm_function(program->program, i)->name.symbol))
-            any = chosen[i] = true;
-        else if (!any)
-            nearest_name_offer(&nearest, names->qualified);
+        if (matches(&scratch, pattern, all[i].qualified) || text_equal(pattern, all[i].display) ||
+            matches(&scratch, pattern, vm_function(program->program, i)->name.symbol)) {
+            chosen[i] = true;
+            any = true;
+        } else if (!any) {
+            nearest_name_offer(&nearest, all[i].qualified);
+        }
     }
-    const bool failed = scratch.failed;
-    arena_release(&scratch);
-    if (failed)
-        return error_memory(error);
-    return any || error_set(error, "no function matches '%s'; the nearest is '%.*s'", pattern.bytes,
+    if (any)
+        return true;
+    return error_set(error, "no function matches '%s'; the nearest is '%.*s'", pattern.bytes,
                             TEXT_FORMAT(nearest.name));
 }
 
 bool *symbols_choose(Arena *arena, CaseProgram *program, const TextVector *patterns, Error *error) {
     bool *chosen = ARENA_ARRAY(arena, bool, vm_function_count(program->program));
-    if (!chosen || !symbols_spellings(program)) {
-        error_memory(error);
-        return NULL;
-    }
     for (uint32_t i = 0; i < patterns->count; i++)
         if (!choose(program, patterns->items[i], chosen, error))
             return NULL;

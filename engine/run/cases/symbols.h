@@ -17,9 +17,8 @@ typedef struct {
  * An empty `wanted` is any module. */
 bool symbols_is_module(Text name, Text wanted);
 
-/* What the case's function, module and signature stand for. False if memory runs out. */
-bool symbols_find_function(Arena *arena, CaseProgram *program, const Case *subject,
-                           FunctionMatch *match);
+/* What the case's function, module and signature stand for. */
+FunctionMatch symbols_find_function(Arena *arena, CaseProgram *program, const Case *subject);
 
 typedef struct {
     VmAddress address; /* 0 if there is none */

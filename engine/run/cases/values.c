@@ -51,8 +51,9 @@ bool value_check(const LlvmModule *module, LlvmTypeId id, const CaseValue *value
         buffer_add_string(out, ": expected null or a buffer, such as {\"zeros\": 16}, for ");
     } else if (type->kind == LLVM_TYPE_INTEGER && type->bits <= WIDEST_INTEGER) {
         /* Calling conventions pass pointers within small structs as i64. */
-        if (number ? case_number_integer(value->text, type->bits, scratch)
-                   : id == LLVM_I64 && (value->kind == CASE_OBJECT || value->kind == CASE_GLOBAL))
+        if (id == LLVM_I64 && (value->kind == CASE_OBJECT || value->kind == CASE_GLOBAL))
+            return true;
+        if (number && case_number_integer(value->text, type->bits, scratch))
             return true;
         buffer_add_string(out, ": expected a whole number that fits ");
     } else if (llvm_float_format(type, &format)) {
@@ -77,10 +78,10 @@ void value_encode(const ValueEncoder *encoder, LlvmTypeId id, const CaseValue *v
         }
     } else if (value->kind != CASE_NUMBER) {
         const VmAddress address = encoder->address_of(encoder->context, value);
-        memcpy(bytes, &address, type->bits < 64 ? type->bits / 8 : sizeof address);
+        memcpy(bytes, &address, LESSER(type->bits / 8, sizeof address));
     } else if (llvm_float_format(type, &format)) {
         long double real = 0;
-        case_number_real(value->text, format > FLOAT_DOUBLE, &real);
+        case_number_real(value->text, float_width(format) > 64, &real);
         const FloatBits bits = float_from_host(format, real);
         memcpy(bytes, &bits, float_width(format) / 8);
     } else {
@@ -91,25 +92,25 @@ void value_encode(const ValueEncoder *encoder, LlvmTypeId id, const CaseValue *v
 static bool decode_parts(const ValueDecoder *decoder, const LlvmType *type, const uint8_t *bytes,
                          CaseValue *value) {
     CaseValue *items = ARENA_ARRAY(decoder->arena, CaseValue, type->count);
-    *value = (CaseValue){CASE_LIST, .items = items, .item_count = (uint32_t)type->count};
-    for (uint32_t i = 0; items && i < value->item_count; i++) {
+    *value = (CaseValue){.kind = CASE_LIST, .items = items, .item_count = (uint32_t)type->count};
+    for (uint32_t i = 0; i < value->item_count; i++) {
         const ValuePart part = value_part(decoder->module, type, i);
         if (!value_decode(decoder, part.type, (LlvmSpan){0}, bytes + part.offset, &items[i]))
             return false;
     }
-    return items != NULL;
+    return true;
 }
 
 bool value_decode(const ValueDecoder *decoder, LlvmTypeId id, LlvmSpan attributes,
                   const uint8_t *bytes, CaseValue *value) {
     const LlvmType *type = &decoder->module->types[id];
     FloatFormat format;
-    *value = (CaseValue){CASE_NULL};
+    *value = (CaseValue){.kind = CASE_NULL};
     if (value_has_parts(type))
         return decode_parts(decoder, type, bytes, value);
     if (type->kind == LLVM_TYPE_POINTER || id == LLVM_I64) {
         MemoryObject object;
-        memcpy(&value->offset, bytes, type->bits < 64 ? type->bits / 8 : sizeof value->offset);
+        memcpy(&value->offset, bytes, LESSER(type->bits / 8, sizeof value->offset));
         if (memory_find(decoder->vm, (VmAddress)value->offset, &object))
             return decoder->describe(decoder->context, (VmAddress)value->offset, &object, value);
     }
@@ -117,43 +118,42 @@ bool value_decode(const ValueDecoder *decoder, LlvmTypeId id, LlvmSpan attribute
         FloatBits bits = 0;
         memcpy(&bits, bytes, float_width(format) / 8);
         *value =
-            (CaseValue){CASE_NUMBER, case_spell_real(decoder->arena, float_to_host(format, bits))};
+            (CaseValue){.kind = CASE_NUMBER, .text = case_spell_real(decoder->arena, float_to_host(format, bits))};
     } else if (type->kind == LLVM_TYPE_INTEGER && type->bits <= WIDEST_INTEGER) {
         const bool is_signed = id != LLVM_I1 && !llvm_find_attribute(decoder->module, attributes,
                                                                      "zeroext", &(Text){0});
-        *value = (CaseValue){CASE_NUMBER,
-                             case_spell_integer(decoder->arena, bytes, type->bits, is_signed)};
+        *value = (CaseValue){.kind = CASE_NUMBER, .text = case_spell_integer(decoder->arena, bytes, type->bits, is_signed)};
     }
-    return value->kind == CASE_NULL || value->text.bytes;
+    return true;
 }
 
-bool value_make_buffer(Arena *arena, Text bytes, CaseBuffer *buffer) {
+WILL_BE_VOID value_make_buffer(Arena *arena, Text bytes, CaseBuffer *buffer) {
     buffer->size = bytes.length;
     buffer->repeat = 1;
     while (bytes.length && !bytes.bytes[bytes.length - 1])
         bytes.length--;
     buffer->pattern = arena_copy_text(arena, bytes);
-    return buffer->pattern.bytes != NULL;
+    return true;
 }
 
 static bool describe_address(void *arena, VmAddress address, const MemoryObject *object,
                              CaseValue *value) {
     (void)object;
-    *value = (CaseValue){CASE_NUMBER, arena_format(arena, "0x%llx", (unsigned long long)address)};
-    return value->text.bytes != NULL;
+    *value = (CaseValue){.kind = CASE_NUMBER, .text = arena_format(arena, "0x%llx", (unsigned long long)address)};
+    return true;
 }
 
 ValueKind value_show(Arena *scratch, Vm *vm, const LlvmModule *module, LlvmTypeId type,
                      const uint64_t *words, uint64_t *bits, Buffer *text) {
     const uint32_t count = words ? vm_value_words(module, type) : 0;
-    const ValueKind kind = count ? vm_value_shown(module, type, words, bits) : VALUE_NONE;
-    if (kind != VALUE_NONE || !count || count > MOST_WORDS_SHOWN)
+    if (!count)
+        return VALUE_NONE;
+    const ValueKind kind = vm_value_shown(module, type, words, bits);
+    if (kind != VALUE_NONE || count > MOST_WORDS_SHOWN)
         return kind;
-    const ValueDecoder decoder = {scratch, vm, module, describe_address, scratch};
+    const ValueDecoder decoder = {.arena = scratch, .vm = vm, .module = module, .describe = describe_address, .context = scratch};
     CaseValue value;
-    if (value_decode(&decoder, type, (LlvmSpan){0}, (const uint8_t *)words, &value))
-        case_value_write(&value, text);
-    else
-        text->failed = true;
+    value_decode(&decoder, type, (LlvmSpan){0}, (const uint8_t *)words, &value);
+    case_value_write(&value, text);
     return VALUE_TEXT;
 }

@@ -37,12 +37,12 @@ typedef struct {
     void *context;
 } ValueDecoder;
 
-/* An integer is signed unless the attributes say zeroext. False if memory runs out. */
+/* An integer is signed unless the attributes say zeroext. False if `describe` was. */
 bool value_decode(const ValueDecoder *decoder, LlvmTypeId type, LlvmSpan attributes,
                   const uint8_t *bytes, CaseValue *value);
 
 /* A buffer with a copy of bytes, whose trailing zeros are left to its size. */
-bool value_make_buffer(Arena *arena, Text bytes, CaseBuffer *buffer);
+WILL_BE_VOID value_make_buffer(Arena *arena, Text bytes, CaseBuffer *buffer);
 
 static inline LlvmTypeId function_result_type(const VmFunction *function) {
     const LlvmModule *module = function->module;

@@ -9,26 +9,33 @@ Text guest_string(Vm *vm, VmAddress address) {
     return string;
 }
 
+Text guest_optional_string(Vm *vm, VmAddress address) {
+    return address ? guest_string(vm, address) : TEXT("");
+}
+
 Text guest_bytes(Vm *vm, VmAddress address, uint64_t size) {
-    const uint8_t *bytes = size ? memory_readable(vm, address, size) : NULL;
+    if (!size)
+        return TEXT("");
+    const uint8_t *bytes = memory_readable(vm, address, size);
     if (!bytes)
         return TEXT("");
     host_count_bytes(vm, size);
     return (Text){(const char *)bytes, size};
 }
 
-static void put_bytes(Vm *vm, VmAddress to, Text text) {
-    uint8_t *bytes = text.length ? memory_writable(vm, to, text.length) : NULL;
-    if (bytes)
-        memmove(bytes, text.bytes, text.length);
-}
-
 void guest_move(Vm *vm, VmAddress to, VmAddress from, uint64_t size) {
-    put_bytes(vm, to, guest_bytes(vm, from, size));
+    const Text source = guest_bytes(vm, from, size);
+    if (!source.length)
+        return;
+    uint8_t *bytes = memory_writable(vm, to, size);
+    if (bytes)
+        memmove(bytes, source.bytes, size);
 }
 
 void guest_fill(Vm *vm, VmAddress to, int byte, uint64_t size) {
-    uint8_t *bytes = size ? memory_writable(vm, to, size) : NULL;
+    if (!size)
+        return;
+    uint8_t *bytes = memory_writable(vm, to, size);
     if (!bytes)
         return;
     memset(bytes, byte, size);
@@ -37,7 +44,8 @@ void guest_fill(Vm *vm, VmAddress to, int byte, uint64_t size) {
 
 uint64_t guest_compare(Vm *vm, VmAddress first, VmAddress second, uint64_t size) {
     const Text left = guest_bytes(vm, first, size), right = guest_bytes(vm, second, size);
-    if (left.length != right.length || text_equal(left, right))
+    const bool trapped = left.length != right.length;
+    if (trapped || text_equal(left, right))
         return 0;
     size_t at = 0;
     while (left.bytes[at] == right.bytes[at])
@@ -72,13 +80,17 @@ void guest_put_long_double(Vm *vm, VmAddress to, long double value) {
 }
 
 uint64_t guest_call(Vm *vm, VmAddress function, const uint64_t *words, uint32_t count) {
+    if (vm_stopped(vm))
+        return 0;
     uint64_t result = 0;
-    return !vm_stopped(vm) && host_call_back(vm, function, words, count, &result) ? result : 0;
+    if (!host_call_back(vm, function, words, count, &result))
+        return 0;
+    return result;
 }
 
 uint64_t guest_fail(Vm *vm, int number) {
     memory_store(vm, host_symbol_address(vm, "libc errno"), 4, (uint64_t)number);
-    return UINT64_MAX;
+    return GUEST_FAILURE;
 }
 
 int guest_errno(Vm *vm) { return (int)memory_load(vm, host_symbol_address(vm, "libc errno"), 4); }

@@ -1,4 +1,5 @@
-/* library.c: finds the row for a symbol, and passes the machine's calls on to its routine. */
+/* library.c: finds the row for a symbol, and passes the machine's calls on to its implementation.
+ */
 #include "engine/vm/library/library.h"
 
 static const LibraryRow *const c_tables[] = {
@@ -6,29 +7,39 @@ static const LibraryRow *const c_tables[] = {
     scanf_rows,      stdio_rows,  sort_rows,   descriptor_rows, process_rows, thread_rows,
     time_rows,       random_rows, option_rows, complex_rows,    wide_rows};
 
+/* What one symbol of one program was resolved to. */
 typedef struct {
     HostSymbol symbol;
     LibraryRow row;
     CxxSignature signature;
 } Binding;
 
+static bool row_has_name(const LibraryRow *row, Text name) {
+    const char *start = row->names;
+    for (;;) {
+        const char *end = strchrnul(start, '|');
+        if (text_equal((Text){start, end - start}, name))
+            return true;
+        if (!*end)
+            return false;
+        start = end + 1;
+    }
+}
+
 const LibraryRow *rows_find(const LibraryRow *rows, Text name) {
-    for (; rows->names; rows++)
-        for (const char *next = rows->names, *end;; next = end + 1) {
-            end = strchrnul(next, '|');
-            if (text_equal((Text){next, end - next}, name))
-                return rows;
-            if (!*end)
-                break;
-        }
+    for (const LibraryRow *row = rows; row->names; row++)
+        if (row_has_name(row, name))
+            return row;
     return NULL;
 }
 
 static const LibraryRow *find_exactly(Text name) {
-    const LibraryRow *row = NULL;
-    for (size_t i = 0; !row && i < COUNT_OF(c_tables); i++)
-        row = rows_find(c_tables[i], name);
-    return row;
+    for (size_t i = 0; i < COUNT_OF(c_tables); i++) {
+        const LibraryRow *row = rows_find(c_tables[i], name);
+        if (row)
+            return row;
+    }
+    return NULL;
 }
 
 /* glibc's headers rename many functions without changing their arguments. */
@@ -45,35 +56,44 @@ static const LibraryRow *find_c(Text name) {
 
 static Call call_of(Vm *vm, const HostSymbol *symbol, const uint64_t *words, HostCall *host) {
     const Binding *binding = symbol->data;
-    return (Call){vm,          host_library(vm), words, host, &binding->row, &binding->signature,
-                  symbol->name};
+    return (Call){.vm = vm,
+                  .library = host_library(vm),
+                  .words = words,
+                  .host = host,
+                  .row = &binding->row,
+                  .signature = &binding->signature,
+                  .symbol = symbol->name};
 }
 
 static void call_function(HostCall *host) {
     Call call = call_of(host->vm, host->symbol, host->words, host);
-    host->result[0] = call.row->routine(&call);
+    host->result[0] = call.row->implementation(&call);
 }
 
 static void fill_variable(Vm *vm, const HostSymbol *symbol, VmAddress address) {
     Call call = call_of(vm, symbol, &address, NULL);
-    if (call.row->routine)
-        call.row->routine(&call);
+    if (call.row->implementation)
+        call.row->implementation(&call);
+}
+
+static bool resolve(Arena *arena, Text symbol, Binding *binding) {
+    const LibraryRow *row = find_c(symbol);
+    if (!row)
+        row = rust_find(arena, symbol);
+    if (!row)
+        return cxx_find(arena, symbol, &binding->row, &binding->signature);
+    binding->row = *row;
+    return true;
 }
 
 const HostSymbol *library_find(Arena *arena, Text symbol) {
     Binding found = {0};
-    const LibraryRow *row = find_c(symbol);
-    row = row ? row : rust_find(arena, symbol);
-    if (row)
-        found.row = *row;
-    else if (!cxx_find(arena, symbol, &found.row, &found.signature))
+    if (!resolve(arena, symbol, &found))
         return NULL;
     Binding *binding = ARENA_NEW(arena, Binding);
-    const Text name = arena_copy_text(arena, symbol);
-    if (!binding || !name.bytes)
-        return NULL;
     *binding = found;
-    binding->symbol = (HostSymbol){.name = name.bytes, .data = binding, .size = found.row.size};
+    binding->symbol = (HostSymbol){
+        .name = arena_copy_text(arena, symbol).bytes, .data = binding, .size = found.row.size};
     if (found.row.size)
         binding->symbol.initialize = fill_variable;
     else
@@ -85,6 +105,7 @@ Library *library_create(Vm *vm) { return host_state(vm, sizeof(Library)); }
 
 void library_run_exit_handlers(Vm *vm) {
     Library *library = host_library(vm);
+    /* A handler may register more, so the count is read anew each time. */
     while (library->exit_handlers.count && !vm_stopped(vm)) {
         const ExitHandler handler = library->exit_handlers.items[--library->exit_handlers.count];
         GUEST_CALL(vm, handler.function, handler.argument);
@@ -93,10 +114,15 @@ void library_run_exit_handlers(Vm *vm) {
 
 bool library_buffer_fits(Vm *vm, const Buffer *buffer, uint64_t more) {
     const uint64_t limit = host_options(vm)->limits.memory;
-    if (buffer->failed)
-        return host_out_of_memory(vm);
-    return (more <= limit && buffer->length <= limit - more) ||
-           vm_stop(vm, OUTCOME_LIMIT, "a library call needs more than the memory limit");
+    if (more > limit || buffer->length > limit - more)
+        return vm_stop(vm, OUTCOME_LIMIT, "a library call needs more than the memory limit");
+    return true;
+}
+
+HostVariadic call_variadic(const Call *call, uint32_t first_word, bool is_list) {
+    if (is_list)
+        return host_va_list(call->vm, call->words[first_word]);
+    return host_variadic(call->host, first_word);
 }
 
 long double call_long_double(const Call *call, uint32_t first_word) {

@@ -1,9 +1,8 @@
 /* constants.c: evaluates constants, constant expressions among them. A constant need not have the
  * type that its place calls for, so every write is bounded by the room that is left. */
-#include <stdlib.h>
 
 #include "engine/llvm/operations.h"
-#include "engine/vm/link/program.h"
+#include "engine/vm/machine/objects.h"
 
 typedef struct {
     VmProgram *program;
@@ -18,6 +17,7 @@ static Shape shape_of_constant(const Scope *scope, uint32_t index) {
     return shape_of(scope->module, scope->module->constants[index].type);
 }
 
+/* Adds the offsets of a getelementptr to its base, which is in *word. */
 static bool evaluate_address(const Scope *scope, const LlvmConstant *constant, uint64_t *word) {
     LlvmTypeId type = constant->source_type;
     for (uint32_t i = 1; i < constant->element_count; i++) {
@@ -27,7 +27,7 @@ static bool evaluate_address(const Scope *scope, const LlvmConstant *constant, u
         index = integer_signed(shape_of_constant(scope, constant->elements[i]).bits, index);
         if (i == 1)
             offset = index * scope->module->types[type].size;
-        else if (!type_step(scope->module, &type, index, &offset))
+        else if (!type_select_member(scope->module, &type, index, &offset))
             return false;
         *word += offset;
     }
@@ -35,13 +35,13 @@ static bool evaluate_address(const Scope *scope, const LlvmConstant *constant, u
 }
 
 /* Objects lie too far apart for 32 bits, so remember what a difference of addresses stands for. */
-static bool note_relative(VmProgram *program, VmAddress target, VmAddress base) {
+static void note_relative(VmProgram *program, VmAddress target, VmAddress base) {
     const VmAddress reached = base + (uint64_t)integer_signed(32, target - base);
     if (reached == target || handle_map_get(&program->relative_numbers, reached) != TABLE_NONE)
-        return true;
-    return VECTOR_PUSH(program->arena, &program->relative_targets, target) &&
-           handle_map_set(program->arena, &program->relative_numbers, reached,
-                          program->relative_targets.count - 1);
+        return;
+    const uint32_t number = program->relative_targets.count;
+    VECTOR_PUSH(program->arena, &program->relative_targets, target);
+    handle_map_set(program->arena, &program->relative_numbers, reached, number);
 }
 
 VmAddress constant_relative_target(const VmProgram *program, VmAddress base, uint32_t entry) {
@@ -50,19 +50,21 @@ VmAddress constant_relative_target(const VmProgram *program, VmAddress base, uin
     return number == TABLE_NONE ? reached : program->relative_targets.items[number];
 }
 
-static bool evaluate_cast(LlvmOpcode opcode, Shape from, Shape to, uint64_t *word) {
-    const bool sign = opcode == LLVM_SEXT || opcode == LLVM_SITOFP || opcode == LLVM_FPTOSI;
-    if (opcode == LLVM_SITOFP || opcode == LLVM_UITOFP)
-        *word = (uint64_t)float_from_integer(to.format, from.bits, sign, *word);
-    else if (opcode == LLVM_FPTOSI || opcode == LLVM_FPTOUI)
-        *word = (uint64_t)float_to_integer(from.format, to.bits, sign, *word);
-    else if (opcode == LLVM_FPEXT || opcode == LLVM_FPTRUNC)
-        *word = (uint64_t)float_convert(from.format, to.format, *word);
-    else
-        *word = integer_resize(from.bits, to.bits, sign, *word);
-    return true;
+static uint64_t cast_word(LlvmOpcode opcode, Shape from, Shape to, uint64_t word) {
+    switch (opcode) {
+    case LLVM_SITOFP:
+    case LLVM_UITOFP:
+        return (uint64_t)float_from_integer(to.format, from.bits, opcode == LLVM_SITOFP, word);
+    case LLVM_FPTOSI:
+    case LLVM_FPTOUI:
+        return (uint64_t)float_to_integer(from.format, to.bits, opcode == LLVM_FPTOSI, word);
+    case LLVM_FPEXT:
+    case LLVM_FPTRUNC: return (uint64_t)float_convert(from.format, to.format, word);
+    default: return integer_resize(from.bits, to.bits, opcode == LLVM_SEXT, word);
+    }
 }
 
+/* The left operand is in *word, and has this shape. */
 static bool evaluate_binary(const Scope *scope, const LlvmConstant *constant, Shape shape,
                             uint64_t *word) {
     const uint64_t left = *word;
@@ -86,7 +88,9 @@ static bool evaluate_binary(const Scope *scope, const LlvmConstant *constant, Sh
         *word = integer_binary(operation, shape.bits, left, right);
     else
         return false;
-    return constant->opcode != LLVM_SUB || note_relative(scope->program, left, right);
+    if (constant->opcode == LLVM_SUB)
+        note_relative(scope->program, left, right);
+    return true;
 }
 
 static bool evaluate_expression(const Scope *scope, const LlvmConstant *constant, uint64_t *word) {
@@ -99,12 +103,15 @@ static bool evaluate_expression(const Scope *scope, const LlvmConstant *constant
     const Shape first = shape_of_constant(scope, constant->elements[0]);
     if (constant->opcode == LLVM_GETELEMENTPTR)
         return evaluate_address(scope, constant, word);
-    if (constant->opcode == LLVM_SELECT)
-        return constant->element_count == 3 &&
-               evaluate(scope, constant->elements[*word ? 1 : 2], word);
-    if (llvm_opcodes[constant->opcode].shape == LLVM_SHAPE_CAST)
-        return evaluate_cast(constant->opcode, first, shape_of(scope->module, constant->type),
-                             word);
+    if (constant->opcode == LLVM_SELECT) {
+        if (constant->element_count != 3)
+            return false;
+        return evaluate(scope, constant->elements[*word ? 1 : 2], word);
+    }
+    if (llvm_opcodes[constant->opcode].shape == LLVM_SHAPE_CAST) {
+        *word = cast_word(constant->opcode, first, shape_of(scope->module, constant->type), *word);
+        return true;
+    }
     return evaluate_binary(scope, constant, first, word);
 }
 
@@ -136,26 +143,26 @@ static bool evaluate(const Scope *scope, uint32_t index, uint64_t *word) {
 
 static void write_bytes(uint8_t *bytes, uint64_t room, const void *source, uint64_t size) {
     if (size && room)
-        memcpy(bytes, source, size < room ? size : room);
+        memcpy(bytes, source, LESSER(size, room));
 }
 
 static bool write_vector(const Scope *scope, const LlvmConstant *constant, uint8_t *bytes,
                          uint64_t room) {
     const Shape shape = shape_of(scope->module, constant->type);
     const bool splat = constant->kind == LLVM_CONSTANT_SPLAT;
-    if (!shape.vector || shape.stored_size > room ||
-        constant->element_count != (splat ? 1 : shape.lanes))
+    if (!shape.vector || shape.stored_size > room)
         return false;
-    uint8_t *lanes = calloc(1, shape.size);
-    bool written = lanes != NULL;
-    scope->program->arena->failed |= !lanes;
-    for (uint32_t i = 0; written && i < shape.lanes; i++)
-        written = write_constant(scope, constant->elements[splat ? 0 : i],
-                                 lanes + (size_t)i * shape.stride, shape.stride);
-    if (written)
-        shape_encode(shape, lanes, bytes);
-    free(lanes);
-    return written;
+    if (constant->element_count != (splat ? 1 : shape.lanes))
+        return false;
+    /* Lanes may be packed in memory, so build the vector as in registers first. */
+    SCOPED(object_bytes_release) uint8_t *lanes = object_bytes_create(shape.size);
+    for (uint32_t i = 0; i < shape.lanes; i++) {
+        const uint32_t element = constant->elements[splat ? 0 : i];
+        if (!write_constant(scope, element, lanes + (size_t)i * shape.stride, shape.stride))
+            return false;
+    }
+    shape_encode(shape, lanes, bytes);
+    return true;
 }
 
 static bool write_aggregate(const Scope *scope, const LlvmConstant *constant, uint8_t *bytes,
@@ -165,8 +172,9 @@ static bool write_aggregate(const Scope *scope, const LlvmConstant *constant, ui
     for (uint32_t i = 0; i < constant->element_count; i++) {
         LlvmTypeId type = constant->type;
         uint64_t offset;
-        if (!type_step(scope->module, &type, i, &offset) || offset > room ||
-            !write_constant(scope, constant->elements[i], bytes + offset, room - offset))
+        if (!type_select_member(scope->module, &type, i, &offset) || offset > room)
+            return false;
+        if (!write_constant(scope, constant->elements[i], bytes + offset, room - offset))
             return false;
     }
     return true;
@@ -184,26 +192,28 @@ static bool write_constant(const Scope *scope, uint32_t index, uint8_t *bytes, u
         return true;
     case LLVM_CONSTANT_AGGREGATE:
     case LLVM_CONSTANT_SPLAT: return write_aggregate(scope, constant, bytes, room);
+    case LLVM_CONSTANT_INTEGER:
+    case LLVM_CONSTANT_FLOAT:
+        if (constant->words)
+            write_bytes(bytes, room, constant->words, size);
+        else
+            write_bytes(bytes, room, &constant->bits, LESSER(size, sizeof constant->bits));
+        return true;
     case LLVM_CONSTANT_EXPRESSION:
         if (constant->opcode == LLVM_BITCAST && constant->element_count == 1)
             return write_constant(scope, constant->elements[0], bytes, room);
         break;
     default: break;
     }
-    uint64_t word = constant->bits;
-    const bool literal =
-        constant->kind == LLVM_CONSTANT_INTEGER || constant->kind == LLVM_CONSTANT_FLOAT;
-    if (literal && constant->words)
-        write_bytes(bytes, room, constant->words, size);
-    else if (literal || evaluate(scope, index, &word))
-        write_bytes(bytes, room, &word, size < sizeof word ? size : sizeof word);
-    else
+    uint64_t word;
+    if (!evaluate(scope, index, &word))
         return false;
+    write_bytes(bytes, room, &word, LESSER(size, sizeof word));
     return true;
 }
 
 static Scope scope_of(VmProgram *program, uint32_t unit) {
-    return (Scope){program, unit, program->units[unit].given.module};
+    return (Scope){.program = program, .unit = unit, .module = program->units[unit].given.module};
 }
 
 bool constant_write(VmProgram *program, uint32_t unit, uint32_t constant, uint8_t *bytes,
@@ -219,10 +229,12 @@ bool constant_word(VmProgram *program, uint32_t unit, uint32_t constant, uint64_
 
 const uint64_t *constant_registers(VmProgram *program, uint32_t unit, uint32_t constant,
                                    Shape shape, Arena *arena) {
-    uint8_t *registers = arena_zeroed_array(arena, 2, shape.size);
-    if (!registers || !shape.size ||
-        !constant_write(program, unit, constant, registers + shape.size, shape.stored_size))
+    if (!shape.size)
         return NULL;
-    shape_decode(shape, registers + shape.size, registers);
+    uint8_t *registers = arena_zeroed_array(arena, 2, shape.size);
+    uint8_t *stored = registers + shape.size;
+    if (!constant_write(program, unit, constant, stored, shape.stored_size))
+        return NULL;
+    shape_decode(shape, stored, registers);
     return (const uint64_t *)registers;
 }

@@ -2,20 +2,23 @@
  *
  * A name means its own module's definition, then the only strong one, then the first weak one.
  * Weak variables and overridable functions are looked up like declarations, because all modules
- * must agree on them. Whatever no module defines is left to the library. */
-#include <stdlib.h>
+ * must agree on them. Whatever no module defines is left to the library.
+ *
+ * Each pass visits each global once and finds its name by hashing, so linking is linear. */
+#include <assert.h>
 
 #include "engine/vm/machine/machine.h"
 
 typedef enum { ALIAS_NONE, ALIAS_WAITING, ALIAS_RESOLVED } AliasState;
 
+/* What one global of one unit stands for. */
 typedef struct Binding {
     VmAddress address;
     uint32_t unit, global; /* the definition that it stands for; else its first declaration */
     AliasState alias;
 } Binding;
 
-/* Later ones win. */
+/* How strongly a global claims its name. A later rank wins. */
 typedef enum {
     RANK_DECLARED,
     RANK_COPY, /* available_externally */
@@ -25,6 +28,7 @@ typedef enum {
     RANK_STRONG
 } Rank;
 
+/* A name that units share, and the global with the best claim to it. */
 typedef struct External {
     Rank rank;
     uint32_t unit, global;
@@ -53,20 +57,27 @@ static Rank rank_of(const LlvmGlobal *global, bool optional) {
     return optional ? RANK_OPTIONAL_WEAK : RANK_WEAK;
 }
 
+static bool is_strong(Rank rank) { return rank == RANK_STRONG || rank == RANK_OPTIONAL_STRONG; }
+
+/* Of an external global: whether its unit uses it, whatever other units define. */
 static bool keeps_own_definition(const LlvmGlobal *global) {
+    if (!global->defined)
+        return false;
+    if (global->linkage == LLVM_LINKAGE_EXTERNAL)
+        return true;
+    /* The copies of an inline function are all alike, unless their addresses are compared. */
     const bool same_everywhere =
         global->linkage == LLVM_LINKAGE_LINKONCE_ODR || global->linkage == LLVM_LINKAGE_WEAK_ODR;
-    return !is_external(global) ||
-           (global->defined &&
-            (global->linkage == LLVM_LINKAGE_EXTERNAL ||
-             (same_everywhere && global->kind == LLVM_GLOBAL_FUNCTION && !global->address_taken)));
+    return same_everywhere && global->kind == LLVM_GLOBAL_FUNCTION && !global->address_taken;
 }
 
 static External *external_of(const VmProgram *program, const LlvmGlobal *global) {
-    return &program->externals[interner_find(&program->names, global->name)];
+    const uint32_t number = interner_find(&program->names, global->name);
+    assert(number != TABLE_NONE);
+    return &program->externals[number];
 }
 
-static bool rank_unit(VmProgram *program, uint32_t unit) {
+static void rank_unit(VmProgram *program, uint32_t unit) {
     const LlvmModule *module = module_of(program, unit);
     for (uint32_t i = 0; i < module->global_count; i++) {
         const LlvmGlobal *global = &module->globals[i];
@@ -74,77 +85,81 @@ static bool rank_unit(VmProgram *program, uint32_t unit) {
             continue;
         const uint32_t known = program->names.texts.count;
         const uint32_t number = interner_add(program->arena, &program->names, global->name);
-        if (number == TABLE_NONE)
-            return false;
         External *external = &program->externals[number];
         const Rank rank = rank_of(global, program->units[unit].given.optional);
         if (number == known || rank > external->rank)
-            *external = (External){rank, unit, i, LLVM_NONE};
-        else if (rank == external->rank && (rank == RANK_STRONG || rank == RANK_OPTIONAL_STRONG))
+            *external = (External){.rank = rank, .unit = unit, .global = i, .rival = LLVM_NONE};
+        else if (rank == external->rank && is_strong(rank))
             external->rival = unit;
     }
-    return true;
 }
 
-/* Binds a unit's globals to definitions, and queues the units that hold those. */
-static void bind_unit(VmProgram *program, uint32_t unit, uint32_t *queue, uint32_t *queued) {
-    const LlvmModule *module = module_of(program, unit);
-    for (uint32_t i = 0; i < module->global_count; i++) {
-        const LlvmGlobal *global = &module->globals[i];
-        Binding *binding = &program->units[unit].bindings[i];
-        *binding = (Binding){.unit = unit, .global = i};
-        if (!is_external(global))
-            continue;
-        External *external = external_of(program, global);
-        const bool lacking = external->rank <= RANK_COPY || external->rival != LLVM_NONE;
-        if (keeps_own_definition(global) || (global->defined && external->rival != LLVM_NONE)) {
-            external->mentioned |= external->rival == LLVM_NONE && external->unit == unit;
-            continue;
-        }
-        /* No unit joins for the sake of what this one can stand for as well. */
-        const bool as_good = lacking
-                                 ? !global->defined || external->rank == RANK_COPY
-                                 : global->linkage != LLVM_LINKAGE_AVAILABLE_EXTERNALLY &&
-                                       global->defined && !program->units[external->unit].joined;
-        if (!external->mentioned && as_good) {
-            external->unit = unit;
-            external->global = i;
-        }
-        external->mentioned = true;
-        external->required |= global->linkage != LLVM_LINKAGE_EXTERN_WEAK;
-        binding->unit = external->unit;
-        binding->global = external->global;
-        if (!program->units[external->unit].joined) {
-            program->units[external->unit].joined = true;
-            queue[(*queued)++] = external->unit;
-        }
-    }
-}
-
-static bool join_units(VmProgram *program) {
-    uint32_t *queue = ARENA_ARRAY(program->arena, uint32_t, program->unit_count), queued = 0;
-    if (!queue)
+/* Whether global can stand for its name as well as the best claim does. No further unit needs to
+ * join for that name then. */
+static bool is_as_good(const VmProgram *program, const LlvmGlobal *global,
+                       const External *external) {
+    const bool has_one_definition = external->rank > RANK_COPY && external->rival == LLVM_NONE;
+    if (!has_one_definition)
+        return !global->defined || external->rank == RANK_COPY;
+    if (!global->defined || global->linkage == LLVM_LINKAGE_AVAILABLE_EXTERNALLY)
         return false;
+    return !program->units[external->unit].joined;
+}
+
+static Binding bind_global(VmProgram *program, uint32_t unit, uint32_t index) {
+    const LlvmGlobal *global = &module_of(program, unit)->globals[index];
+    const Binding own = {.unit = unit, .global = index};
+    if (!is_external(global))
+        return own;
+    External *external = external_of(program, global);
+    const bool ambiguous = external->rival != LLVM_NONE;
+    if (ambiguous && global->defined)
+        return own;
+    if (keeps_own_definition(global)) {
+        if (external->unit == unit)
+            external->mentioned = true;
+        return own;
+    }
+    /* The first unit to mention the name settles what it stands for. */
+    if (!external->mentioned && is_as_good(program, global, external)) {
+        external->unit = unit;
+        external->global = index;
+    }
+    external->mentioned = true;
+    if (global->linkage != LLVM_LINKAGE_EXTERN_WEAK)
+        external->required = true;
+    return (Binding){.unit = external->unit, .global = external->global};
+}
+
+/* Binds the globals of the units that are not optional, and then of each unit that they need. */
+static void join_units(VmProgram *program) {
+    uint32_t *queue = ARENA_ARRAY(program->arena, uint32_t, program->unit_count);
+    uint32_t queued = 0;
     for (uint32_t unit = 0; unit < program->unit_count; unit++)
         if (program->units[unit].joined)
             queue[queued++] = unit;
-    for (uint32_t i = 0; i < queued; i++) {
-        LinkedUnit *unit = &program->units[queue[i]];
-        unit->bindings = ARENA_ARRAY(program->arena, Binding, unit->given.module->global_count);
-        if (!unit->bindings)
-            return false;
-        bind_unit(program, queue[i], queue, &queued);
+    for (uint32_t next = 0; next < queued; next++) {
+        const uint32_t unit = queue[next];
+        const uint32_t global_count = module_of(program, unit)->global_count;
+        Binding *bindings = ARENA_ARRAY(program->arena, Binding, global_count);
+        program->units[unit].bindings = bindings;
+        for (uint32_t i = 0; i < global_count; i++) {
+            bindings[i] = bind_global(program, unit, i);
+            LinkedUnit *needed = &program->units[bindings[i].unit];
+            if (!needed->joined)
+                queue[queued++] = bindings[i].unit; /* once each, so it fits */
+            needed->joined = true;
+        }
     }
-    return true;
 }
 
 const HostSymbol *symbol_host(VmProgram *program, VmSymbol *symbol) {
-    if (!symbol->asked_library && !symbol->problem && !symbol->global->defined) {
-        symbol->host = unwind_find_builtin(symbol->name);
-        if (!symbol->host)
-            symbol->host = library_find(program->arena, symbol->name);
-        symbol->asked_library = !program->arena->failed;
-    }
+    if (symbol->asked_library || symbol->problem || symbol->global->defined)
+        return symbol->host;
+    symbol->host = unwind_find_builtin(symbol->name);
+    if (!symbol->host)
+        symbol->host = library_find(program->arena, symbol->name);
+    symbol->asked_library = true;
     return symbol->host;
 }
 
@@ -160,57 +175,71 @@ static bool examine_declaration(VmProgram *program, VmSymbol *symbol) {
     return true;
 }
 
-static bool add_symbol(VmProgram *program, uint32_t unit, uint32_t index, Function *function) {
-    const LlvmModule *module = module_of(program, unit);
-    const LlvmGlobal *global = &module->globals[index];
-    Binding *binding = &program->units[unit].bindings[index];
-    if (binding->unit != unit || binding->global != index)
-        return true;
-    VmSymbol symbol = {.name = global->name, .unit = unit, .global = global, .function = function};
-    if (!global->defined && !examine_declaration(program, &symbol))
-        return true;
-    if (global->kind == LLVM_GLOBAL_IFUNC)
+static VmAddress add_callee(VmProgram *program, VmSymbol symbol) {
+    if (symbol.global->kind == LLVM_GLOBAL_IFUNC)
         symbol.problem = "is an ifunc";
-    if (global->kind != LLVM_GLOBAL_VARIABLE) {
-        symbol.address = FUNCTION_ADDRESSES + (uint64_t)program->callees.count * FUNCTION_SPACING;
-        binding->address = symbol.address;
-        return VECTOR_PUSH(program->arena, &program->callees, symbol);
-    }
-    uint64_t size = global->defined ? module->types[global->type].size : 0;
+    symbol.address = callee_address(program->callees.count);
+    VECTOR_PUSH(program->arena, &program->callees, symbol);
+    return symbol.address;
+}
+
+static VmAddress add_variable(VmProgram *program, VmSymbol symbol) {
+    const LlvmGlobal *global = symbol.global;
+    uint64_t size = global->defined ? module_of(program, symbol.unit)->types[global->type].size : 0;
     if (size > OBJECT_SIZE_LIMIT) {
         symbol.problem = "is too large";
         size = 0;
     }
     symbol.address = object_first_address(program->slot_count, global->alignment);
-    binding->address = symbol.address;
     program->slot_count += object_slot_count(size);
-    return program->slot_count < SLOT_LIMIT &&
-           VECTOR_PUSH(program->arena, &program->variables, symbol);
+    if (program->slot_count >= SLOT_LIMIT) /* each machine's table of objects would take 16 GiB */
+        out_of_memory();
+    VECTOR_PUSH(program->arena, &program->variables, symbol);
+    return symbol.address;
 }
 
-static bool add_symbols(VmProgram *program, uint32_t unit) {
+/* Makes a symbol of the global, unless it stands for another. function is its body, or NULL. */
+static void add_symbol(VmProgram *program, uint32_t unit, uint32_t index, Function *function) {
+    const LlvmGlobal *global = &module_of(program, unit)->globals[index];
+    Binding *binding = &program->units[unit].bindings[index];
+    if (binding->unit != unit || binding->global != index)
+        return;
+    VmSymbol symbol = {.name = global->name, .unit = unit, .global = global, .function = function};
+    if (!global->defined && !examine_declaration(program, &symbol))
+        return;
+    if (global->kind == LLVM_GLOBAL_VARIABLE)
+        binding->address = add_variable(program, symbol);
+    else
+        binding->address = add_callee(program, symbol);
+}
+
+static Function *add_function(VmProgram *program, uint32_t unit, const LlvmFunction *body) {
     const VmUnit *given = &program->units[unit].given;
-    const LlvmModule *module = given->module;
+    const uint32_t index = program->function_count++;
+    program->functions[index].function = (VmFunction){
+        .name = {given->name, given->stage, given->module->globals[body->global].name},
+        .module = given->module,
+        .body = body,
+        .unit = unit,
+        .index = index,
+    };
+    return &program->functions[index];
+}
+
+static void add_symbols(VmProgram *program, uint32_t unit) {
+    const LlvmModule *module = module_of(program, unit);
     for (uint32_t i = 0; i < module->function_count; i++) {
         const LlvmFunction *body = &module->functions[i];
-        Function *function = NULL;
-        if (body->block_count) {
-            const FunctionName name = {given->name, given->stage,
-                                       module->globals[body->global].name};
-            function = &program->functions[program->function_count];
-            function->function = (VmFunction){name, module, body, unit, program->function_count++};
-        }
-        if (!add_symbol(program, unit, body->global, function))
-            return false;
+        Function *function = body->block_count ? add_function(program, unit, body) : NULL;
+        add_symbol(program, unit, body->global, function);
     }
     for (uint32_t i = 0; i < module->global_count; i++) {
         const LlvmGlobalKind kind = module->globals[i].kind;
         if (kind == LLVM_GLOBAL_ALIAS)
             program->units[unit].bindings[i].alias = ALIAS_WAITING;
-        else if (kind != LLVM_GLOBAL_FUNCTION && !add_symbol(program, unit, i, NULL))
-            return false;
+        else if (kind != LLVM_GLOBAL_FUNCTION)
+            add_symbol(program, unit, i, NULL);
     }
-    return true;
 }
 
 static Binding *definition_of(const VmProgram *program, uint32_t unit, uint32_t global) {
@@ -223,7 +252,7 @@ VmAddress program_address(VmProgram *program, uint32_t unit, uint32_t global) {
     if (definition->alias == ALIAS_WAITING && program->alias_depth < ALIAS_DEPTH_LIMIT) {
         const LlvmModule *module = module_of(program, definition->unit);
         const uint32_t target = module->globals[definition->global].initializer;
-        definition->alias = ALIAS_RESOLVED;
+        definition->alias = ALIAS_RESOLVED; /* already, so that a cycle of aliases ends at 0 */
         program->alias_depth++;
         if (target == LLVM_NONE ||
             !constant_word(program, definition->unit, target, &definition->address))
@@ -241,56 +270,65 @@ VmAddress program_address_by_name(VmProgram *program, Text name) {
                            program->externals[number].global);
 }
 
-static bool link_units(VmProgram *program) {
-    size_t global_count = 0, function_count = 0;
+static void rank_units(VmProgram *program) {
+    size_t global_count = 0;
     for (uint32_t unit = 0; unit < program->unit_count; unit++)
         global_count += module_of(program, unit)->global_count;
     program->externals = ARENA_ARRAY(program->arena, External, global_count);
     for (uint32_t unit = 0; unit < program->unit_count; unit++)
-        if (!program->externals || !rank_unit(program, unit))
-            return false;
-    if (!join_units(program))
-        return false;
+        rank_unit(program, unit);
+}
+
+static void assign_addresses(VmProgram *program) {
+    size_t function_count = 0;
     for (uint32_t unit = 0; unit < program->unit_count; unit++)
-        function_count +=
-            program->units[unit].joined ? module_of(program, unit)->function_count : 0;
+        if (program->units[unit].joined)
+            function_count += module_of(program, unit)->function_count;
     program->functions = ARENA_ARRAY(program->arena, Function, function_count);
     for (uint32_t unit = 0; unit < program->unit_count; unit++)
-        if (!program->functions || (program->units[unit].joined && !add_symbols(program, unit)))
-            return false;
-    for (uint32_t unit = 0; unit < program->unit_count; unit++)
-        for (uint32_t i = 0;
-             program->units[unit].joined && i < module_of(program, unit)->global_count; i++)
+        if (program->units[unit].joined)
+            add_symbols(program, unit);
+}
+
+static void resolve_aliases(VmProgram *program) {
+    for (uint32_t unit = 0; unit < program->unit_count; unit++) {
+        if (!program->units[unit].joined)
+            continue;
+        for (uint32_t i = 0; i < module_of(program, unit)->global_count; i++)
             program_address(program, unit, i);
+    }
+}
+
+static bool is_for_aarch64(const LlvmModule *module) {
+    return text_starts_with(module->triple, "aarch64") || text_starts_with(module->triple, "arm64");
+}
+
+VmProgram *vm_link(Arena *arena, const VmUnit *units, uint32_t unit_count, WILL_GO Error *error) {
+    VmProgram *program = ARENA_NEW(arena, VmProgram);
+    program->arena = arena;
+    program->units = ARENA_ARRAY(arena, LinkedUnit, unit_count);
+    program->unit_count = unit_count;
+    for (uint32_t i = 0; i < unit_count; i++) {
+        program->units[i] = (LinkedUnit){.given = units[i], .joined = !units[i].optional};
+        if (!units[i].optional && is_for_aarch64(units[i].module))
+            program->aarch64 = true;
+    }
+    rank_units(program);
+    join_units(program);
+    assign_addresses(program);
+    resolve_aliases(program);
     for (uint32_t i = 0; i < program->function_count; i++) {
         const VmFunction *function = &program->functions[i].function;
         program->functions[i].address =
             program_address(program, function->unit, function->body->global);
     }
-    return !program->arena->failed;
-}
-
-VmProgram *vm_link(Arena *arena, const VmUnit *units, uint32_t unit_count, Error *error) {
-    VmProgram *program = ARENA_NEW(arena, VmProgram);
-    LinkedUnit *own = ARENA_ARRAY(arena, LinkedUnit, unit_count);
-    if (program && own) {
-        *program = (VmProgram){.arena = arena, .units = own, .unit_count = unit_count};
-        for (uint32_t i = 0; i < unit_count; i++) {
-            const Text triple = units[i].module->triple;
-            own[i] = (LinkedUnit){units[i], .joined = !units[i].optional};
-            program->aarch64 |= own[i].joined && (text_starts_with(triple, "aarch64") ||
-                                                  text_starts_with(triple, "arm64"));
-        }
-        if (link_units(program))
-            return program;
-    }
-    error_memory(error);
-    return NULL;
+    return program;
 }
 
 uint32_t vm_function_count(const VmProgram *program) { return program->function_count; }
 
 const VmFunction *vm_function(const VmProgram *program, uint32_t index) {
+    assert(index < program->function_count);
     return &program->functions[index].function;
 }
 
@@ -299,21 +337,28 @@ VmSymbol *program_callee(const VmProgram *program, VmAddress address) {
     return number < program->callees.count ? &program->callees.items[number] : NULL;
 }
 
+static VmAddress address_if_joined(const VmProgram *program, uint32_t unit, uint32_t global) {
+    return program->units[unit].joined ? definition_of(program, unit, global)->address : 0;
+}
+
 VmAddress vm_find_address(const VmProgram *program, uint32_t unit, Text symbol) {
+    assert(unit < program->unit_count);
     const LlvmModule *module = module_of(program, unit);
     const LlvmGlobal *global = llvm_find_global(module, symbol);
-    uint32_t index = global ? (uint32_t)(global - module->globals) : 0;
-    if (!global) {
-        const uint32_t number = interner_find(&program->names, symbol);
-        if (number == TABLE_NONE || program->externals[number].rival != LLVM_NONE)
-            return 0;
-        unit = program->externals[number].unit;
-        index = program->externals[number].global;
-    }
-    return program->units[unit].joined ? definition_of(program, unit, index)->address : 0;
+    if (global)
+        return address_if_joined(program, unit, global - module->globals);
+    const uint32_t number = interner_find(&program->names, symbol);
+    if (number == TABLE_NONE)
+        return 0;
+    const External *external = &program->externals[number];
+    if (external->rival != LLVM_NONE)
+        return 0;
+    return address_if_joined(program, external->unit, external->global);
 }
 
 const VmFunction *vm_find_function(const VmProgram *program, uint32_t unit, Text symbol) {
     const VmSymbol *callee = program_callee(program, vm_find_address(program, unit, symbol));
-    return callee && callee->function ? &callee->function->function : NULL;
+    if (!callee || !callee->function)
+        return NULL;
+    return &callee->function->function;
 }

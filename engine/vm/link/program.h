@@ -1,5 +1,9 @@
 /* program.h: the inside of a linked program: what each global of each unit stands for, and the
- * values of constants. All of it lives in the program's arena. */
+ * values of constants. All of it lives in the program's arena.
+ *
+ * A unit is one module given to vm_link. A symbol is one function or variable of the program: if
+ * a.ll declares @f and b.ll defines it, both globals are bound to one VmSymbol with one address.
+ * A callee is a symbol that is a function, with or without a body. */
 #pragma once
 
 #include "engine/vm/machine/host.h"
@@ -12,13 +16,18 @@
 #define FUNCTION_SPACING 16
 
 typedef struct VmCode VmCode;
-typedef struct RegisterLayout RegisterLayout;
-typedef struct Intrinsic Intrinsic;
+typedef struct RegisterMap RegisterMap;
+typedef struct IntrinsicLowering IntrinsicLowering;
+
+static inline const LlvmType *function_type(const VmFunction *function) {
+    const LlvmModule *module = function->module;
+    return &module->types[module->globals[function->body->global].type];
+}
 
 typedef struct {
     VmFunction function;
-    VmAddress address; /* of the definition that won, if this one is weak */
-    const RegisterLayout *layout;
+    VmAddress address;                      /* of the definition that won, if this one is weak */
+    const RegisterMap *registers;           /* NULL until it is first lowered */
     const VmCode *codes[2][VM_WATCH_COUNT]; /* by whether it is profiled, and how it is watched */
 } Function;
 
@@ -30,8 +39,8 @@ typedef struct {
     VmAddress address;
     Function *function;     /* if it has a body */
     const HostSymbol *host; /* see symbol_host */
-    const Intrinsic *intrinsic;
-    bool asked_library;
+    const IntrinsicLowering *intrinsic;
+    bool asked_library;  /* so `host` is known */
     const char *problem; /* why it cannot be used, such as an ambiguity; or NULL */
 } VmSymbol;
 
@@ -54,8 +63,9 @@ struct VmProgram {
     uint32_t slot_count;        /* that the variables take in a machine's table of objects */
     Interner names;             /* of external symbols */
     struct External *externals; /* by name */
-    uint32_t alias_depth;
-    /* From where a 32-bit relative pointer leads, to where it would with all its bits. */
+    uint32_t alias_depth;       /* of the aliases that are being resolved, one within another */
+    /* A relative table holds 32-bit differences of addresses, and objects lie further apart than
+     * that. So this maps the wrong address that an entry leads to, to the one that was meant. */
     HandleMap relative_numbers;
     VECTOR(VmAddress) relative_targets;
     bool aarch64;
@@ -66,7 +76,12 @@ VmAddress program_address(VmProgram *program, uint32_t unit, uint32_t global);
 /* Of an external symbol that some module mentions; or 0. */
 VmAddress program_address_by_name(VmProgram *program, Text name);
 
-/* Its number among the callees; beyond any count if address is not a function's. */
+static inline VmAddress callee_address(uint64_t number) {
+    return FUNCTION_ADDRESSES + number * FUNCTION_SPACING;
+}
+
+/* The inverse. The low bits are rotated to the top, so an address that is not a function's gives a
+ * number beyond any count. */
 static inline uint64_t callee_number(VmAddress address) {
     const uint64_t offset = address - FUNCTION_ADDRESSES;
     return offset / FUNCTION_SPACING | offset << 60;
@@ -77,13 +92,14 @@ VmSymbol *program_callee(const VmProgram *program, VmAddress address);
 /* The row of the machine or the library that stands for symbol, or NULL. */
 const HostSymbol *symbol_host(VmProgram *program, VmSymbol *symbol);
 
-/* These are false if irlens cannot evaluate the constant. */
+/* ---- constants.c. The first two are false if irlens cannot evaluate the constant. */
+
 /* Writes it as it lies in memory, over `room` bytes that are zero. */
 bool constant_write(VmProgram *program, uint32_t unit, uint32_t constant, uint8_t *bytes,
                     uint64_t room);
 /* Of a constant that fits one word. */
 bool constant_word(VmProgram *program, uint32_t unit, uint32_t constant, uint64_t *word);
-/* As it lies in registers, allocated in arena; NULL on failure. */
+/* As it lies in registers, allocated in arena; NULL if irlens cannot evaluate it. */
 const uint64_t *constant_registers(VmProgram *program, uint32_t unit, uint32_t constant,
                                    Shape shape, Arena *arena);
 /* What llvm.load.relative makes of an entry of the table at base. */

@@ -75,11 +75,14 @@ void lower_integer(Lowerer *lowerer, IntegerOperation operation, Operand result,
                    Operand right) {
     const uint32_t width = result.shape.bits, serving = serving_width(operation, width);
     if (!are_words(result, left, right)) {
-        emit_routine(lowerer,
-                     (VmOperation){routine_integer, operation, .result = result, {left, right}});
+        emit_operation(lowerer, (VmOperation){.run = operation_integer,
+                                              .variant = operation,
+                                              .result = result,
+                                              .operands = {left, right}});
     } else if (!serving) {
         const uint32_t b = register_of(lowerer, left), c = register_of(lowerer, right);
-        emit(lowerer, OP_INTEGER, (Op){.a = result.offset, b, c, width, .e = operation});
+        emit(lowerer, OP_INTEGER,
+             (Op){.a = result.offset, .b = b, .c = c, .d = width, .e = operation});
     } else {
         const bool swaps = left.immediate && commutes(operation);
         emit_form(lowerer, integer_forms[operation], serving == 64,
@@ -95,8 +98,10 @@ void lower_float(Lowerer *lowerer, FloatOperation operation, Operand result, Ope
         emit_form(lowerer, float_forms[operation], bits == 64, (Op){.a = result.offset}, left,
                   right);
     else
-        emit_routine(lowerer,
-                     (VmOperation){routine_float, operation, .result = result, {left, right}});
+        emit_operation(lowerer, (VmOperation){.run = operation_float,
+                                              .variant = operation,
+                                              .result = result,
+                                              .operands = {left, right}});
 }
 
 void lower_float_unary(Lowerer *lowerer, FloatUnary operation, Operand result, Operand value) {
@@ -109,10 +114,12 @@ void lower_float_unary(Lowerer *lowerer, FloatUnary operation, Operand result, O
                       immediate_operand(bits, integer_mask(bits - 1)));
     else if (bits && operation == FLOAT_SQRT)
         emit(lowerer, bits == 64 ? OP_FSQRT_64 : OP_FSQRT_32,
-             (Op){.a = result.offset, register_of(lowerer, value)});
+             (Op){.a = result.offset, .b = register_of(lowerer, value)});
     else
-        emit_routine(lowerer,
-                     (VmOperation){routine_float_unary, operation, .result = result, {value}});
+        emit_operation(lowerer, (VmOperation){.run = operation_float_unary,
+                                              .variant = operation,
+                                              .result = result,
+                                              .operands = {value}});
 }
 
 /* Fills in the operands of a comparison of words, and returns its opcode. */
@@ -130,8 +137,10 @@ static Opcode form_comparison(Lowerer *lowerer, ComparisonUse use, IntegerPredic
 void lower_compare(Lowerer *lowerer, IntegerPredicate predicate, Operand result, Operand left,
                    Operand right) {
     if (!are_words(result, left, right)) {
-        emit_routine(lowerer,
-                     (VmOperation){routine_compare, predicate, .result = result, {left, right}});
+        emit_operation(lowerer, (VmOperation){.run = operation_compare,
+                                              .variant = predicate,
+                                              .result = result,
+                                              .operands = {left, right}});
         return;
     }
     Op op = {.a = result.offset};
@@ -165,7 +174,7 @@ static FloatPredicate float_predicate(Lowerer *lowerer, const LlvmInstruction *c
 static void branch_on_bits(Lowerer *lowerer, Operand value, uint64_t bits, bool any,
                            uint32_t point) {
     emit_jump(lowerer, any ? OP_IF_ANY : OP_IF_NONE,
-              (Op){.a = point, register_of(lowerer, value), .k = bits});
+              (Op){.a = point, .b = register_of(lowerer, value), .k = bits});
 }
 
 static void branch_on_integers(Lowerer *lowerer, const LlvmInstruction *comparison, bool wanted,
@@ -173,7 +182,7 @@ static void branch_on_integers(Lowerer *lowerer, const LlvmInstruction *comparis
     IntegerPredicate predicate = integer_predicate(lowerer, comparison);
     predicate = wanted ? predicate : integer_predicate_negated(predicate);
     const LlvmInstruction *masking =
-        folded_definition(lowerer, llvm_operands(lowerer->body, comparison)->value);
+        fused_definition(lowerer, llvm_operands(lowerer->body, comparison)->value);
     if (masking) {
         const Operand value = operand_of(lowerer, masking, 0);
         branch_on_bits(lowerer, value, operand_of(lowerer, masking, 1).bits,
@@ -188,38 +197,45 @@ static void branch_on_integers(Lowerer *lowerer, const LlvmInstruction *comparis
 }
 
 void lower_branch(Lowerer *lowerer, const LlvmOperand *condition, bool wanted, uint32_t point) {
-    const LlvmInstruction *folded = folded_definition(lowerer, condition->value);
-    if (!folded) {
+    const LlvmInstruction *fused = fused_definition(lowerer, condition->value);
+    if (!fused) {
         branch_on_bits(lowerer, value_operand(lowerer, condition), 1, wanted, point);
-    } else if (folded->opcode == LLVM_TRUNC) {
-        branch_on_bits(lowerer, operand_of(lowerer, folded, 0), 1, wanted, point);
-    } else if (folded->opcode == LLVM_ICMP) {
-        branch_on_integers(lowerer, folded, wanted, point);
+    } else if (fused->opcode == LLVM_TRUNC) {
+        branch_on_bits(lowerer, operand_of(lowerer, fused, 0), 1, wanted, point);
+    } else if (fused->opcode == LLVM_ICMP) {
+        branch_on_integers(lowerer, fused, wanted, point);
     } else {
-        const FloatPredicate predicate = float_predicate(lowerer, folded);
-        const Operand left = operand_of(lowerer, folded, 0);
+        const FloatPredicate predicate = float_predicate(lowerer, fused);
+        const Operand left = operand_of(lowerer, fused, 0);
         const uint32_t b = register_of(lowerer, left),
-                       c = register_of(lowerer, operand_of(lowerer, folded, 1));
+                       c = register_of(lowerer, operand_of(lowerer, fused, 1));
         emit_jump(lowerer, left.shape.bits == 64 ? OP_FIF_64 : OP_FIF_32,
-                  (Op){.a = point, b, c, .k = wanted ? predicate : ~predicate});
+                  (Op){.a = point, .b = b, .c = c, .k = wanted ? predicate : ~predicate});
     }
 }
 
 void lower_select(Lowerer *lowerer, Operand result, Operand condition, Operand chosen,
                   Operand other) {
     if (!are_words(result, chosen, other) || !shape_is_word(condition.shape)) {
-        emit_routine(lowerer,
-                     (VmOperation){routine_select, .result = result, {condition, chosen, other}});
+        emit_operation(lowerer, (VmOperation){.run = operation_select,
+                                              .result = result,
+                                              .operands = {condition, chosen, other}});
         return;
     }
     const uint32_t b = register_of(lowerer, condition);
     if (other.immediate)
         emit(lowerer, OP_SELECT_K,
-             (Op){.a = result.offset, b, register_of(lowerer, chosen), 1, .k = other.bits});
+             (Op){.a = result.offset,
+                  .b = b,
+                  .c = register_of(lowerer, chosen),
+                  .d = 1,
+                  .k = other.bits});
     else if (chosen.immediate)
-        emit(lowerer, OP_SELECT_K, (Op){.a = result.offset, b, other.offset, 0, .k = chosen.bits});
+        emit(lowerer, OP_SELECT_K,
+             (Op){.a = result.offset, .b = b, .c = other.offset, .d = 0, .k = chosen.bits});
     else
-        emit(lowerer, OP_SELECT, (Op){.a = result.offset, b, chosen.offset, other.offset});
+        emit(lowerer, OP_SELECT,
+             (Op){.a = result.offset, .b = b, .c = chosen.offset, .d = other.offset});
 }
 
 static void lower_select_instruction(Lowerer *lowerer, const LlvmInstruction *select) {
@@ -227,7 +243,7 @@ static void lower_select_instruction(Lowerer *lowerer, const LlvmInstruction *se
     const Operand chosen = nth_operand(lowerer, 1), other = nth_operand(lowerer, 2);
     const LlvmInstruction *comparison =
         select->operand_count
-            ? folded_definition(lowerer, llvm_operands(lowerer->body, select)->value)
+            ? fused_definition(lowerer, llvm_operands(lowerer->body, select)->value)
             : NULL;
     if (!comparison) {
         lower_select(lowerer, result, condition, chosen, other);
@@ -238,9 +254,9 @@ static void lower_select_instruction(Lowerer *lowerer, const LlvmInstruction *se
                   right = operand_of(lowerer, comparison, 1);
     emit(lowerer, comparison_forms[predicate][USE_SELECT][0],
          (Op){.a = result.offset,
-              left.offset,
-              right.offset,
-              64 - left.shape.bits,
+              .b = left.offset,
+              .c = right.offset,
+              .d = 64 - left.shape.bits,
               .e = chosen.offset,
               .f = other.offset});
 }
@@ -249,15 +265,18 @@ static void resize_word(Lowerer *lowerer, bool sign, Operand result, Operand val
     const uint64_t mask = integer_mask(result.shape.bits);
     if (result.shape.bits < value.shape.bits)
         emit(lowerer, OP_AND_64_K,
-             (Op){.a = result.offset, register_of(lowerer, value), .k = mask});
+             (Op){.a = result.offset, .b = register_of(lowerer, value), .k = mask});
     else if (sign)
         emit(lowerer, OP_SEXT,
-             (Op){.a = result.offset, register_of(lowerer, value), value.shape.bits, .k = mask});
+             (Op){.a = result.offset,
+                  .b = register_of(lowerer, value),
+                  .c = value.shape.bits,
+                  .k = mask});
     else
         emit_move(lowerer, result, value);
 }
 
-/* False if it takes a routine. */
+/* False if it takes an operation. */
 static bool cast_scalar(Lowerer *lowerer, Cast cast, bool sign, Operand result, Operand value) {
     const uint32_t from = fast_float_bits(value.shape), to = fast_float_bits(result.shape);
     const bool from_word = shape_is_word(value.shape), to_word = shape_is_word(result.shape);
@@ -292,7 +311,11 @@ static bool cast_scalar(Lowerer *lowerer, Cast cast, bool sign, Operand result, 
 void lower_cast(Lowerer *lowerer, Cast cast, bool sign, Operand result, Operand value) {
     if (result.shape.vector || value.shape.vector ||
         !cast_scalar(lowerer, cast, sign, result, value))
-        emit_routine(lowerer, (VmOperation){routine_cast, cast, sign, .result = result, {value}});
+        emit_operation(lowerer, (VmOperation){.run = operation_cast,
+                                              .variant = cast,
+                                              .sign = sign,
+                                              .result = result,
+                                              .operands = {value}});
 }
 
 static void lower_bitcast(Lowerer *lowerer, Operand result, Operand value) {
@@ -332,14 +355,15 @@ static void lower_float_compare(Lowerer *lowerer, FloatPredicate predicate, Oper
                                 Operand left, Operand right) {
     const uint32_t bits = fast_float_bits(left.shape);
     if (!bits) {
-        emit_routine(
-            lowerer,
-            (VmOperation){routine_float_compare, predicate, .result = result, {left, right}});
+        emit_operation(lowerer, (VmOperation){.run = operation_float_compare,
+                                              .variant = predicate,
+                                              .result = result,
+                                              .operands = {left, right}});
         return;
     }
     const uint32_t b = register_of(lowerer, left), c = register_of(lowerer, right);
     emit(lowerer, bits == 64 ? OP_FSET_64 : OP_FSET_32,
-         (Op){.a = result.offset, b, c, .k = predicate});
+         (Op){.a = result.offset, .b = b, .c = c, .k = predicate});
 }
 
 bool lower_arithmetic(Lowerer *lowerer) {

@@ -21,11 +21,11 @@ bool gather_incoming(Lowerer *lowerer) {
                  i += 2) {
                 const BlockId from = llvm_value_index(operands[i].value);
                 const LlvmValue value = operands[i - 1].value;
-                const uint32_t *registers = lowerer->layout->registers;
+                const uint32_t *registers = lowerer->registers->offsets;
                 if (value_is_local(value) && registers[value_number(body, value)] == registers[phi])
                     continue;
                 if (filling)
-                    lowerer->incoming[first[from + 1]++] = (Incoming){phi, &operands[i - 1]};
+                    lowerer->incoming[first[from + 1]++] = (PhiIncoming){phi, &operands[i - 1]};
                 else
                     first[from + 2]++;
             }
@@ -34,7 +34,7 @@ bool gather_incoming(Lowerer *lowerer) {
             return true;
         for (BlockId block = 0; block < body->block_count; block++)
             first[block + 2] += first[block + 1];
-        lowerer->incoming = ARENA_ARRAY(lowerer->arena, Incoming, first[body->block_count + 1]);
+        lowerer->incoming = ARENA_ARRAY(lowerer->arena, PhiIncoming, first[body->block_count + 1]);
         if (!lowerer->incoming)
             break;
     }
@@ -42,7 +42,7 @@ bool gather_incoming(Lowerer *lowerer) {
 }
 
 /* The first value that the current block hands to a phi from `phi` on. */
-static const Incoming *incoming_from(const Lowerer *lowerer, StatementId phi) {
+static const PhiIncoming *incoming_from(const Lowerer *lowerer, StatementId phi) {
     const uint32_t *bounds = &lowerer->first_incoming[lowered_instruction(lowerer)->block];
     uint32_t low = bounds[0], high = bounds[1];
     while (low < high) {
@@ -55,9 +55,9 @@ static const Incoming *incoming_from(const Lowerer *lowerer, StatementId phi) {
     return &lowerer->incoming[low];
 }
 
-static const Incoming *edge_values(const Lowerer *lowerer, uint32_t edge, uint32_t *count) {
+static const PhiIncoming *edge_values(const Lowerer *lowerer, uint32_t edge, uint32_t *count) {
     const LlvmBlock *target = &lowerer->body->blocks[lowerer->body->successors[edge]];
-    const Incoming *first = incoming_from(lowerer, target->first_statement);
+    const PhiIncoming *first = incoming_from(lowerer, target->first_statement);
     *count = incoming_from(lowerer, target->first_statement + target->phi_count) - first;
     return first;
 }
@@ -87,7 +87,7 @@ static void move_in_parallel(Lowerer *lowerer, Move *moves, uint32_t count) {
         if (next == count) {
             /* Only cycles are left, and saving the source of any one move opens its cycle. */
             uint32_t saved = 0;
-            while (moves[saved].source.offset >= lowerer->layout->size)
+            while (moves[saved].source.offset >= lowerer->registers->size)
                 saved++;
             save_source(lowerer, &moves[saved]);
             continue;
@@ -99,9 +99,9 @@ static void move_in_parallel(Lowerer *lowerer, Move *moves, uint32_t count) {
 
 static void lower_moves(Lowerer *lowerer, uint32_t edge) {
     uint32_t count, moved = 0;
-    const Incoming *values = edge_values(lowerer, edge, &count);
+    const PhiIncoming *values = edge_values(lowerer, edge, &count);
     Move *moves = count ? ARENA_ARRAY(lowerer->arena, Move, count) : NULL;
-    lowerer->temporary = lowerer->layout->size;
+    lowerer->temporary = lowerer->registers->size;
     /* Constants come last, since their targets may still be read. */
     for (int constants = 0; moves && constants < 2; constants++) {
         for (uint32_t i = 0; i < count; i++) {
@@ -157,7 +157,7 @@ static void lower_edge(Lowerer *lowerer, uint32_t edge, bool may_fall_through) {
 /* The point of an edge that is lowered elsewhere, if at all. */
 static uint32_t distant_edge(Lowerer *lowerer, uint32_t edge) {
     if (!edge_is_empty(lowerer, edge))
-        (void)VECTOR_PUSH(lowerer->arena, &lowerer->stubs, (Stub){lowerer->statement, edge});
+        (void)VECTOR_PUSH(lowerer->arena, &lowerer->stubs, (EdgeStub){lowerer->statement, edge});
     return edge_point(lowerer->body, edge);
 }
 
@@ -168,7 +168,7 @@ static void lower_adjacent_edge(Lowerer *lowerer, uint32_t edge) {
 
 void lower_stubs(Lowerer *lowerer) {
     for (uint32_t i = 0; i < lowerer->stubs.count; i++) {
-        const Stub stub = lowerer->stubs.items[i];
+        const EdgeStub stub = lowerer->stubs.items[i];
         lowerer->statement = stub.terminator;
         lowerer->pending = 0;
         emit_point(lowerer, edge_point(lowerer->body, stub.edge));
@@ -186,8 +186,8 @@ static void lower_br(Lowerer *lowerer, const LlvmInstruction *branch, uint32_t f
     if (lowerer->profiled)
         emit_jump(lowerer, OP_COUNT_IF,
                   (Op){.a = point,
-                       register_of(lowerer, nth_operand(lowerer, 0)),
-                       counter_offset(lowerer->body, first),
+                       .b = register_of(lowerer, nth_operand(lowerer, 0)),
+                       .c = counter_offset(lowerer->body, first),
                        .e = !goes_on_if_true});
     else
         lower_branch(lowerer, llvm_operands(lowerer->body, branch), !goes_on_if_true, point);
@@ -216,7 +216,7 @@ static void emit_switch(Lowerer *lowerer, uint32_t selector, OpSwitchCase *cases
     for (uint32_t i = 0; i < count; i++)
         kept[dense ? cases[i].value - least : i] = cases[i];
     emit_jump(lowerer, dense ? OP_SWITCH_DENSE : OP_SWITCH_SORTED,
-              (Op){.a = otherwise, selector, kept_count, .data = kept});
+              (Op){.a = otherwise, .b = selector, .c = kept_count, .data = kept});
 }
 
 /* The number of the case that a selector of several words equals, or 0. */
@@ -262,7 +262,7 @@ static void lower_return(Lowerer *lowerer, const LlvmInstruction *instruction) {
     const Operand value =
         instruction->operand_count ? nth_operand(lowerer, 0) : immediate_operand(64, 0);
     if (lowerer->watch >= VM_WATCH_CALLS)
-        emit(lowerer, OP_EVENT, (Op){.a = EVENT_LEAVE, register_of(lowerer, value)});
+        emit(lowerer, OP_EVENT, (Op){.a = EVENT_LEAVE, .b = register_of(lowerer, value)});
     if (lowerer->profiled)
         emit(lowerer, OP_PROFILE_LEAVE, (Op){.d = lowerer->pending});
     const uint32_t source = value.immediate ? 0 : register_of(lowerer, value);
@@ -270,7 +270,7 @@ static void lower_return(Lowerer *lowerer, const LlvmInstruction *instruction) {
                           : value.shape.size == 8 ? OP_RETURN
                                                   : OP_RETURN_BYTES;
     emit(lowerer, opcode,
-         (Op){.b = source, value.shape.size, take_steps(lowerer), .k = value.bits});
+         (Op){.b = source, .c = value.shape.size, .d = take_steps(lowerer), .k = value.bits});
 }
 
 /* Assembly without instructions only hides values from the optimizer, so its result is its input.
@@ -304,7 +304,7 @@ static void lower_assembly(Lowerer *lowerer, const LlvmInstruction *call) {
 
 /* Puts the arguments where the callee's frame will begin, but for those that the call op moves. */
 static uint32_t lower_arguments(Lowerer *lowerer, const LlvmInstruction *call, Op *op) {
-    const uint32_t start = lowerer->layout->size;
+    const uint32_t start = lowerer->registers->size;
     uint64_t size = 0;
     op->e = start;
     op->f = start + 8;
@@ -331,8 +331,8 @@ void lower_call(Lowerer *lowerer) {
             lower_assembly(lowerer, call);
         return;
     }
-    flush_sightings(lowerer);
-    Op op = {.b = lowerer->layout->size};
+    flush_observations(lowerer);
+    Op op = {.b = lowerer->registers->size};
     const uint32_t argument_words = lower_arguments(lowerer, call, &op);
     const Operand target = nth_operand(lowerer, 0), result = result_operand(lowerer);
     const bool direct = target.immediate && program_callee(lowerer->program, target.bits);
@@ -356,7 +356,7 @@ void lower_terminator(Lowerer *lowerer) {
     if (opcode == LLVM_INVOKE || opcode == LLVM_CALLBR)
         lower_call(lowerer);
     finish_statement(lowerer);
-    flush_sightings(lowerer);
+    flush_observations(lowerer);
     if (opcode == LLVM_RET) {
         lower_return(lowerer, instruction);
     } else if (opcode == LLVM_RESUME) {

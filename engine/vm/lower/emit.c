@@ -39,33 +39,34 @@ static void replace_last(Lowerer *lowerer, Opcode opcode, Op op) {
     lowerer->places.items[lowerer->ops.count - 1].opcode = opcode;
 }
 
-#define SIGHT_ROW(unused, count)                                                                   \
-    [count] = {OP_SIGHT_##count, OP_SIGHT_FLOATS_##count, OP_COUNT_JUMP_##count,                   \
+#define OBSERVE_ROW(unused, count)                                                                 \
+    [count] = {OP_OBSERVE_##count, OP_OBSERVE_FLOATS_##count, OP_COUNT_JUMP_##count,               \
                OP_COUNT_IF_##count},
 
 static const struct {
     Opcode integers, floats, count_jump, count_if;
-} sight_opcodes[MOST_SIGHTS + 1] = {SIGHT_COUNTS(SIGHT_ROW, )};
+} observe_opcodes[OP_MOST_OBSERVED + 1] = {OBSERVE_COUNTS(OBSERVE_ROW, )};
 
-void emit_sights(Lowerer *lowerer, bool floating, uint32_t first, uint32_t count) {
-    const Opcode opcode = floating ? sight_opcodes[count].floats : sight_opcodes[count].integers;
-    if (emit(lowerer, opcode, (Op){.f = sighting_offset(first)}) != &lowerer->spare_op)
-        lowerer->places.items[lowerer->places.count - 1].sight_count = count;
+void emit_observe(Lowerer *lowerer, bool floating, uint32_t first, uint32_t count) {
+    const Opcode opcode =
+        floating ? observe_opcodes[count].floats : observe_opcodes[count].integers;
+    if (emit(lowerer, opcode, (Op){.f = value_profile_offset(first)}) != &lowerer->spare_op)
+        lowerer->places.items[lowerer->places.count - 1].observed_count = count;
 }
 
-/* Nearly every profiled block ends by sighting its values and counting an edge. */
+/* Nearly every profiled block ends by profile its values and counting an edge. */
 static void emit_counted_jump(Lowerer *lowerer, Opcode opcode, Op op) {
     const uint32_t count =
-        lowerer->places.count ? lowerer->places.items[lowerer->places.count - 1].sight_count : 0;
-    const Op *last = count ? mergeable(lowerer, sight_opcodes[count].integers) : NULL;
+        lowerer->places.count ? lowerer->places.items[lowerer->places.count - 1].observed_count : 0;
+    const Op *last = count ? mergeable(lowerer, observe_opcodes[count].integers) : NULL;
     if (!last) {
         emit(lowerer, opcode, op);
         return;
     }
     op.f = last->f;
     replace_last(lowerer,
-                 opcode == OP_COUNT_IF ? sight_opcodes[count].count_if
-                                       : sight_opcodes[count].count_jump,
+                 opcode == OP_COUNT_IF ? observe_opcodes[count].count_if
+                                       : observe_opcodes[count].count_jump,
                  op);
 }
 
@@ -73,12 +74,14 @@ void emit_jump(Lowerer *lowerer, Opcode opcode, Op op) {
     const Op *last;
     op.d = take_steps(lowerer);
     if (opcode == OP_JUMP && (last = mergeable(lowerer, OP_MOVE)))
-        replace_last(lowerer, OP_MOVE_JUMP, (Op){.a = op.a, last->a, last->b, op.d});
+        replace_last(lowerer, OP_MOVE_JUMP, (Op){.a = op.a, .b = last->a, .c = last->b, .d = op.d});
     else if (opcode == OP_JUMP && (last = mergeable(lowerer, OP_MOVE_2)))
-        replace_last(lowerer, OP_MOVE_2_JUMP,
-                     (Op){.a = op.a, last->a, last->b, op.d, .e = last->c, .f = last->d});
+        replace_last(
+            lowerer, OP_MOVE_2_JUMP,
+            (Op){.a = op.a, .b = last->a, .c = last->b, .d = op.d, .e = last->c, .f = last->d});
     else if (opcode == OP_JUMP && (last = mergeable(lowerer, OP_CONSTANT)))
-        replace_last(lowerer, OP_CONSTANT_JUMP, (Op){.a = op.a, last->a, .d = op.d, .k = last->k});
+        replace_last(lowerer, OP_CONSTANT_JUMP,
+                     (Op){.a = op.a, .b = last->a, .d = op.d, .k = last->k});
     else if (opcode == OP_COUNT_JUMP || opcode == OP_COUNT_IF)
         emit_counted_jump(lowerer, opcode, op);
     else
@@ -104,12 +107,14 @@ void emit_unsupported(Lowerer *lowerer, const char *format, ...) {
 static void move_word(Lowerer *lowerer, uint32_t target, uint32_t source) {
     const Op *last;
     if ((last = mergeable(lowerer, OP_MOVE)))
-        replace_last(lowerer, OP_MOVE_2, (Op){.a = last->a, last->b, target, source});
+        replace_last(lowerer, OP_MOVE_2,
+                     (Op){.a = last->a, .b = last->b, .c = target, .d = source});
     else if ((last = mergeable(lowerer, OP_MOVE_2)))
-        replace_last(lowerer, OP_MOVE_3,
-                     (Op){.a = last->a, last->b, last->c, last->d, .e = target, .f = source});
+        replace_last(
+            lowerer, OP_MOVE_3,
+            (Op){.a = last->a, .b = last->b, .c = last->c, .d = last->d, .e = target, .f = source});
     else
-        emit(lowerer, OP_MOVE, (Op){.a = target, source});
+        emit(lowerer, OP_MOVE, (Op){.a = target, .b = source});
 }
 
 void emit_move(Lowerer *lowerer, Operand target, Operand source) {
@@ -126,63 +131,63 @@ void emit_move(Lowerer *lowerer, Operand target, Operand source) {
         move_word(lowerer, target.offset, source.offset);
     else
         emit(lowerer, size == 16 ? OP_PUT_16 : OP_COPY,
-             (Op){.a = target.offset, source.offset, .d = size});
+             (Op){.a = target.offset, .b = source.offset, .d = size});
 }
 
-static bool works_in_place(const VmOperation *routine) {
-    return routine->result.shape.size == 8 || routine->run == routine_integer ||
-           routine->run == routine_float || routine->run == routine_select ||
-           routine->run == routine_insert;
+static bool works_in_place(const VmOperation *operation) {
+    return operation->result.shape.size == 8 || operation->run == operation_integer ||
+           operation->run == operation_float || operation->run == operation_select ||
+           operation->run == operation_insert;
 }
 
-#define VECTOR_ROW(unused, name, Type, operator, routine, operation)                               \
-    {OP_##name, sizeof(Type), routine, operation},
+#define VECTOR_ROW(unused, name, Type, operator, run, variant)                                     \
+    {OP_##name, sizeof(Type), run, variant},
 
-/* False if no op does the routine's work. */
-static bool emit_vector_op(Lowerer *lowerer, const VmOperation *routine) {
+/* False if no op does the operation's work. */
+static bool emit_vector_op(Lowerer *lowerer, const VmOperation *operation) {
     static const struct {
         Opcode opcode;
         uint32_t lane_size;
-        RoutineFunction *run;
+        OperationFunction *run;
         uint32_t operation;
     } rows[] = {VECTOR_OPERATIONS(VECTOR_ROW, )};
-    const Operand *operands = routine->operands;
-    const Shape shape = routine->result.shape;
+    const Operand *operands = operation->operands;
+    const Shape shape = operation->result.shape;
     if (shape.size != 16 || !shape_has_same_lanes(shape, operands[0].shape) ||
         !shape_has_same_lanes(shape, operands[1].shape))
         return false;
     for (size_t i = 0; i < COUNT_OF(rows); i++)
-        if (rows[i].run == routine->run && rows[i].operation == routine->operation &&
+        if (rows[i].run == operation->run && rows[i].operation == operation->variant &&
             8 * rows[i].lane_size == shape.bits) {
             const uint32_t b = register_of(lowerer, operands[0]),
                            c = register_of(lowerer, operands[1]);
-            emit(lowerer, rows[i].opcode, (Op){.a = routine->result.offset, b, c});
+            emit(lowerer, rows[i].opcode, (Op){.a = operation->result.offset, .b = b, .c = c});
             return true;
         }
     return false;
 }
 
-void emit_routine(Lowerer *lowerer, VmOperation routine) {
-    if (emit_vector_op(lowerer, &routine))
+void emit_operation(Lowerer *lowerer, VmOperation operation) {
+    if (emit_vector_op(lowerer, &operation))
         return;
     VmOperation *kept = ARENA_NEW(lowerer->program->arena, VmOperation);
     if (!kept)
         return;
-    *kept = routine;
+    *kept = operation;
     bool overlaps = false;
-    for (uint32_t i = 0; i < ROUTINE_OPERANDS; i++) {
+    for (uint32_t i = 0; i < OPERATION_OPERANDS; i++) {
         Operand *operand = &kept->operands[i];
         if (!operand->shape.size)
             *operand = immediate_operand(64, 0);
         if (operand->immediate)
             operand->constant = (const uint8_t *)&operand->bits;
-        overlaps |= !operand->constant && operand->offset == routine.result.offset;
+        overlaps |= !operand->constant && operand->offset == operation.result.offset;
     }
     if (overlaps && !works_in_place(kept))
-        kept->result = temporary_operand(lowerer, routine.result.shape);
-    kept->run = routine_specialize(kept);
-    emit(lowerer, OP_ROUTINE, (Op){.data = kept});
-    emit_move(lowerer, routine.result, kept->result);
+        kept->result = temporary_operand(lowerer, operation.result.shape);
+    kept->run = operation_fastest(kept);
+    emit(lowerer, OP_OPERATION, (Op){.data = kept});
+    emit_move(lowerer, operation.result, kept->result);
 }
 
 Operand immediate_operand(uint32_t bits, uint64_t value) {
@@ -192,7 +197,7 @@ Operand immediate_operand(uint32_t bits, uint64_t value) {
 Operand temporary_operand(Lowerer *lowerer, Shape shape) {
     const Operand operand = {.offset = lowerer->temporary, .shape = shape};
     lowerer->temporary += shape.size;
-    if (!shape.size || lowerer->temporary > lowerer->layout->room)
+    if (!shape.size || lowerer->temporary > lowerer->registers->room)
         emit_unsupported(lowerer, "an operation on values of this size");
     return operand;
 }
@@ -212,7 +217,7 @@ Operand value_operand(Lowerer *lowerer, const LlvmOperand *written) {
     if (!operand.shape.size || llvm_value_kind(written->value) == LLVM_BLOCK)
         return refuse_type(lowerer, written->type);
     if (value_is_local(written->value)) {
-        operand.offset = lowerer->layout->registers[value_number(lowerer->body, written->value)];
+        operand.offset = lowerer->registers->offsets[value_number(lowerer->body, written->value)];
         return operand.offset == NO_REGISTER ? refuse_type(lowerer, written->type) : operand;
     }
     if (shape_is_word(operand.shape))

@@ -3,7 +3,7 @@
  * block, before any call and before the operands' registers change. */
 #include "engine/vm/lower/lower.h"
 
-#define FOLD_DISTANCE 24
+#define FUSE_DISTANCE 24
 
 bool makes_call(const Lowerer *lowerer, const LlvmInstruction *instruction) {
     if (llvm_opcodes[instruction->opcode].shape != LLVM_SHAPE_CALL)
@@ -16,28 +16,28 @@ bool makes_call(const Lowerer *lowerer, const LlvmInstruction *instruction) {
 }
 
 static uint32_t register_of_value(const Lowerer *lowerer, LlvmValue value) {
-    return value_is_local(value) ? lowerer->layout->registers[value_number(lowerer->body, value)]
+    return value_is_local(value) ? lowerer->registers->offsets[value_number(lowerer->body, value)]
                                  : NO_REGISTER;
 }
 
 uint32_t written_register(const Lowerer *lowerer, StatementId statement) {
     const LlvmInstruction *instruction = &lowerer->body->instructions[statement];
     const LlvmOperand *operands = llvm_operands(lowerer->body, instruction);
-    const uint32_t result = lowerer->layout->registers[statement];
+    const uint32_t result = lowerer->registers->offsets[statement];
     if (instruction->opcode == LLVM_STORE && instruction->operand_count > 1) {
-        const uint32_t cell = layout_cell(lowerer->layout, operands[1].value);
+        const uint32_t cell = registers_cell(lowerer->registers, operands[1].value);
         return cell == register_of_value(lowerer, operands[0].value) ? NO_REGISTER : cell;
     }
     if (instruction->opcode == LLVM_LOAD &&
-        layout_cell(lowerer->layout, operands[0].value) == result)
+        registers_cell(lowerer->registers, operands[0].value) == result)
         return NO_REGISTER;
     const bool copies = instruction->opcode == LLVM_ZEXT || instruction->opcode == LLVM_BITCAST;
     return copies && register_of_value(lowerer, operands[0].value) == result ? NO_REGISTER : result;
 }
 
-const LlvmInstruction *folded_definition(const Lowerer *lowerer, LlvmValue value) {
+const LlvmInstruction *fused_definition(const Lowerer *lowerer, LlvmValue value) {
     const uint32_t index = llvm_value_index(value);
-    return llvm_value_kind(value) == LLVM_RESULT && lowerer->folded_until[index]
+    return llvm_value_kind(value) == LLVM_RESULT && lowerer->fused_until[index]
                ? &lowerer->body->instructions[index]
                : NULL;
 }
@@ -64,10 +64,10 @@ bool is_splat(const Lowerer *lowerer, const LlvmInstruction *instruction) {
     return mask && mask->kind == LLVM_CONSTANT_ZERO && shape.vector && shape.stride <= 8;
 }
 
-static bool is_foldable(const Lowerer *lowerer, StatementId statement) {
+static bool is_fusable(const Lowerer *lowerer, StatementId statement) {
     const LlvmInstruction *instruction = &lowerer->body->instructions[statement];
     const LlvmOperand *operands = llvm_operands(lowerer->body, instruction);
-    const uint32_t uses = lowerer->layout->use_counts[statement];
+    const uint32_t uses = lowerer->registers->use_counts[statement];
     switch (instruction->opcode) {
     case LLVM_GETELEMENTPTR:
         return instruction->type == LLVM_PTR &&
@@ -86,9 +86,9 @@ static bool is_foldable(const Lowerer *lowerer, StatementId statement) {
 
 /* Whether a user can do the work of the instruction that defines its operand number `index`. */
 static bool absorbs(const Lowerer *lowerer, StatementId statement, uint32_t index,
-                    const LlvmInstruction *folded) {
+                    const LlvmInstruction *fused) {
     const LlvmInstruction *user = &lowerer->body->instructions[statement];
-    switch (folded->opcode) {
+    switch (fused->opcode) {
     case LLVM_GETELEMENTPTR:
         return user->opcode == LLVM_STORE
                    ? index == 1
@@ -96,16 +96,16 @@ static bool absorbs(const Lowerer *lowerer, StatementId statement, uint32_t inde
                                                    index == 0 && user->type == LLVM_PTR);
     case LLVM_INSERTELEMENT: return index == 0 && is_splat(lowerer, user);
     case LLVM_AND:
-        return user->opcode == LLVM_ICMP && lowerer->folded_until[statement] && index == 0 &&
+        return user->opcode == LLVM_ICMP && lowerer->fused_until[statement] && index == 0 &&
                (user->predicate == LLVM_EQ || user->predicate == LLVM_NE) &&
                is_literal(lowerer, llvm_operands(lowerer->body, user)[1].value, 0) &&
-               is_literal(lowerer, llvm_operands(lowerer->body, folded)[1].value, UINT64_MAX);
+               is_literal(lowerer, llvm_operands(lowerer->body, fused)[1].value, UINT64_MAX);
     case LLVM_ICMP:
         if (user->opcode == LLVM_SELECT)
             return index == 0 && user->operand_count == 3 &&
                    shape_is_word(shape_of(lowerer->module, user->type)) &&
                    count_local_operands(lowerer, user, 1) +
-                           count_local_operands(lowerer, folded, 0) ==
+                           count_local_operands(lowerer, fused, 0) ==
                        4;
         return user->opcode == LLVM_BR;
     default: return user->opcode == LLVM_BR;
@@ -122,36 +122,36 @@ static bool reads_register(const Lowerer *lowerer, const LlvmInstruction *instru
 }
 
 /* The last statement at which a statement's work would be done, or 0 if it must do its own. */
-static StatementId find_fold(const Lowerer *lowerer, StatementId statement, StatementId end) {
+static StatementId find_fusion(const Lowerer *lowerer, StatementId statement, StatementId end) {
     const LlvmInstruction *instructions = lowerer->body->instructions,
-                          *folded = &instructions[statement];
-    uint32_t uses = lowerer->layout->use_counts[statement];
+                          *fused = &instructions[statement];
+    uint32_t uses = lowerer->registers->use_counts[statement];
     StatementId until = 0;
-    for (StatementId at = statement + 1; at < end && at - statement <= FOLD_DISTANCE; at++) {
+    for (StatementId at = statement + 1; at < end && at - statement <= FUSE_DISTANCE; at++) {
         const LlvmInstruction *user = &instructions[at];
         for (uint32_t i = 0; i < user->operand_count && i < 3; i++) {
             if (llvm_operands(lowerer->body, user)[i].value != llvm_value(LLVM_RESULT, statement))
                 continue;
-            if (!absorbs(lowerer, at, i, folded))
+            if (!absorbs(lowerer, at, i, fused))
                 return 0;
-            const StatementId done = lowerer->folded_until[at] ? lowerer->folded_until[at] : at;
+            const StatementId done = lowerer->fused_until[at] ? lowerer->fused_until[at] : at;
             until = done > until ? done : until;
             uses--;
         }
         if (uses == 0 && until <= at)
             return until;
         if (makes_call(lowerer, user) ||
-            (!lowerer->folded_until[at] &&
-             reads_register(lowerer, folded, written_register(lowerer, at))))
+            (!lowerer->fused_until[at] &&
+             reads_register(lowerer, fused, written_register(lowerer, at))))
             break;
     }
     return 0;
 }
 
-void fold_block(Lowerer *lowerer, BlockId block) {
+void fuse_block(Lowerer *lowerer, BlockId block) {
     const LlvmBlock *found = &lowerer->body->blocks[block];
     const StatementId end = found->first_statement + found->statement_count;
     for (StatementId statement = end; statement-- > found->first_statement;)
-        if (is_foldable(lowerer, statement))
-            lowerer->folded_until[statement] = find_fold(lowerer, statement, end);
+        if (is_fusable(lowerer, statement))
+            lowerer->fused_until[statement] = find_fusion(lowerer, statement, end);
 }

@@ -4,27 +4,27 @@
 #include "engine/vm/lower/lower.h"
 
 static uint32_t coordinate_register(const Lowerer *lowerer, uint32_t depth) {
-    return lowerer->layout->coordinates + 8 * (depth - 1);
+    return lowerer->registers->coordinates + 8 * (depth - 1);
 }
 
 static uint32_t loop_depth(const Lowerer *lowerer, BlockId block) {
-    const Nest *nest = &lowerer->layout->loops.cycles;
+    const Nest *nest = &lowerer->registers->loops.cycles;
     return nest_depth(nest, nest->innermost[block]);
 }
 
 static bool is_header(const Lowerer *lowerer, BlockId block) {
-    const Nest *nest = &lowerer->layout->loops.cycles;
+    const Nest *nest = &lowerer->registers->loops.cycles;
     const CycleId cycle = nest->innermost[block];
     return cycle != NO_CYCLE && nest->cycles[cycle].header == block;
 }
 
 void lower_saved_arguments(Lowerer *lowerer) {
-    const RegisterLayout *layout = lowerer->layout;
+    const RegisterMap *registers = lowerer->registers;
     uint32_t offset = 0;
     for (uint32_t i = 0; lowerer->watch >= VM_WATCH_HISTORY && i < lowerer->body->parameter_count;
          i++) {
         const Shape shape = shape_of(lowerer->module, lowerer->body->parameters[i].type);
-        emit_move(lowerer, (Operand){.offset = layout->arguments + offset, .shape = shape},
+        emit_move(lowerer, (Operand){.offset = registers->arguments + offset, .shape = shape},
                   (Operand){.offset = offset, .shape = shape});
         offset += shape.size;
     }
@@ -34,11 +34,11 @@ void lower_iteration(Lowerer *lowerer, BlockId block) {
     if (lowerer->watch < VM_WATCH_HISTORY || !is_header(lowerer, block))
         return;
     const uint32_t coordinate = coordinate_register(lowerer, loop_depth(lowerer, block));
-    emit(lowerer, OP_ADD_64_K, (Op){.a = coordinate, coordinate, .k = 1});
+    emit(lowerer, OP_ADD_64_K, (Op){.a = coordinate, .b = coordinate, .k = 1});
 }
 
 static uint32_t loops_kept(const Lowerer *lowerer, BlockId target) {
-    return trace_plan_move(&lowerer->layout->loops, lowered_instruction(lowerer)->block, target)
+    return trace_plan_move(&lowerer->registers->loops, lowered_instruction(lowerer)->block, target)
         .kept;
 }
 

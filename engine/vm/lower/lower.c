@@ -3,42 +3,42 @@
 
 #include "engine/vm/observe/profile.h"
 
-/* Bounds the search for a register among those that wait to be sighted. */
-#define UNSIGHTED_LIMIT 64
+/* Bounds the search for a register among those that wait to be observed. */
+#define UNOBSERVED_LIMIT 64
 
 static bool is_floating(const Lowerer *lowerer, StatementId statement) {
     return shape_of(lowerer->module, lowerer->body->instructions[statement].type).kind ==
            SHAPE_FLOAT;
 }
 
-static void sight_next(Lowerer *lowerer, bool floating, uint32_t count) {
-    uint32_t *sighted = &lowerer->sighted[floating];
+static void observe_next(Lowerer *lowerer, bool floating, uint32_t count) {
+    uint32_t *observed = &lowerer->observed[floating];
     while (count > 0) {
-        const uint32_t taken = count < MOST_SIGHTS ? count : MOST_SIGHTS;
-        emit_sights(lowerer, floating,
-                    floating ? lowerer->body->instruction_count - *sighted - taken : *sighted,
-                    taken);
-        *sighted += taken;
+        const uint32_t taken = count < OP_MOST_OBSERVED ? count : OP_MOST_OBSERVED;
+        emit_observe(lowerer, floating,
+                     floating ? lowerer->body->instruction_count - *observed - taken : *observed,
+                     taken);
+        *observed += taken;
         count -= taken;
     }
 }
 
-void flush_sightings(Lowerer *lowerer) {
+void flush_observations(Lowerer *lowerer) {
     uint32_t floats = 0;
-    for (uint32_t i = 0; i < lowerer->unsighted.count; i++)
-        floats += is_floating(lowerer, lowerer->unsighted.items[i]);
-    sight_next(lowerer, true, floats);
-    sight_next(lowerer, false, lowerer->unsighted.count - floats);
-    lowerer->unsighted.count = 0;
+    for (uint32_t i = 0; i < lowerer->unobserved.count; i++)
+        floats += is_floating(lowerer, lowerer->unobserved.items[i]);
+    observe_next(lowerer, true, floats);
+    observe_next(lowerer, false, lowerer->unobserved.count - floats);
+    lowerer->unobserved.count = 0;
 }
 
-/* A value can wait to be sighted with others, as long as its register still holds it. */
+/* A value can wait to be observed with others, as long as its register still holds it. */
 static void flush_before_change(Lowerer *lowerer) {
     const uint32_t changed = written_register(lowerer, lowerer->statement);
-    for (uint32_t i = 0; i < lowerer->unsighted.count; i++)
-        if (i + 1 == UNSIGHTED_LIMIT ||
-            lowerer->layout->registers[lowerer->unsighted.items[i]] == changed)
-            flush_sightings(lowerer);
+    for (uint32_t i = 0; i < lowerer->unobserved.count; i++)
+        if (i + 1 == UNOBSERVED_LIMIT ||
+            lowerer->registers->offsets[lowerer->unobserved.items[i]] == changed)
+            flush_observations(lowerer);
 }
 
 void finish_statement(Lowerer *lowerer) {
@@ -46,18 +46,18 @@ void finish_statement(Lowerer *lowerer) {
     const Shape shape = lowerer->profiled || lowerer->watch == VM_WATCH_STATEMENTS
                             ? shape_of(lowerer->module, lowered_instruction(lowerer)->type)
                             : (Shape){0};
-    if (lowerer->profiled && is_sighted(lowerer->layout, statement, shape))
-        (void)VECTOR_PUSH(lowerer->arena, &lowerer->unsighted, statement);
+    if (lowerer->profiled && has_value_profile(lowerer->registers, statement, shape))
+        (void)VECTOR_PUSH(lowerer->arena, &lowerer->unobserved, statement);
     for (uint32_t i = 0; i < lowerer->access_count; i++)
         emit(lowerer, OP_EVENT, lowerer->accesses[i]);
     lowerer->access_count = 0;
     if (lowerer->watch == VM_WATCH_STATEMENTS)
-        emit(lowerer, OP_EVENT, (Op){.a = EVENT_STATEMENT, statement, shape.size != 0});
+        emit(lowerer, OP_EVENT, (Op){.a = EVENT_STATEMENT, .b = statement, .c = shape.size != 0});
 }
 
 static void lower_statement(Lowerer *lowerer) {
     const LlvmInstruction *instruction = lowered_instruction(lowerer);
-    lowerer->temporary = lowerer->layout->size;
+    lowerer->temporary = lowerer->registers->size;
     lowerer->pending++;
     if (lowerer->profiled)
         flush_before_change(lowerer);
@@ -65,7 +65,7 @@ static void lower_statement(Lowerer *lowerer) {
         lower_terminator(lowerer);
         return;
     }
-    if (lowerer->folded_until[lowerer->statement])
+    if (lowerer->fused_until[lowerer->statement])
         return;
     if (instruction->opcode == LLVM_CALL)
         lower_call(lowerer);
@@ -79,13 +79,13 @@ static void lower_statement(Lowerer *lowerer) {
 static void lower_block(Lowerer *lowerer, BlockId id) {
     const LlvmBlock *block = &lowerer->body->blocks[id];
     if (!lowerer->profiled && lowerer->watch < VM_WATCH_STATEMENTS)
-        fold_block(lowerer, id);
+        fuse_block(lowerer, id);
     lowerer->statement = block->first_statement;
     lowerer->pending = 0;
     emit_point(lowerer, block_point(id));
     lower_iteration(lowerer, id);
     if (lowerer->watch >= VM_WATCH_BLOCKS)
-        emit(lowerer, OP_EVENT, (Op){.a = EVENT_BLOCK, id});
+        emit(lowerer, OP_EVENT, (Op){.a = EVENT_BLOCK, .b = id});
     for (uint32_t i = 0; i < block->statement_count; i++) {
         lowerer->statement = block->first_statement + i;
         if (i < block->phi_count)
@@ -96,21 +96,21 @@ static void lower_block(Lowerer *lowerer, BlockId id) {
 }
 
 static void lower_entry(Lowerer *lowerer) {
-    const RegisterLayout *layout = lowerer->layout;
+    const RegisterMap *registers = lowerer->registers;
     if (lowerer->profiled)
         emit(lowerer, OP_PROFILE_ENTER, (Op){0});
     for (uint32_t i = 0; i < lowerer->body->parameter_count; i++) {
         const uint32_t number = value_number(lowerer->body, llvm_value(LLVM_ARGUMENT, i));
-        const uint32_t pointer = layout->registers[number], copy = layout->storage[number];
+        const uint32_t pointer = registers->offsets[number], copy = registers->storage[number];
         uint64_t size;
         if (copy == NO_REGISTER || !parameter_by_value(lowerer->function, i, &size))
             continue;
         if (size)
-            emit(lowerer, OP_LOAD_BYTES, (Op){.a = copy, pointer, .d = size});
-        emit(lowerer, OP_ALLOCA, (Op){.a = pointer, copy, size});
+            emit(lowerer, OP_LOAD_BYTES, (Op){.a = copy, .b = pointer, .d = size});
+        emit(lowerer, OP_ALLOCA, (Op){.a = pointer, .b = copy, .c = size});
     }
-    if (layout->cells_size)
-        emit(lowerer, OP_ZERO, (Op){.a = layout->cells_start, .d = layout->cells_size});
+    if (registers->cells_size)
+        emit(lowerer, OP_ZERO, (Op){.a = registers->cells_start, .d = registers->cells_size});
     lower_saved_arguments(lowerer);
     if (lowerer->watch >= VM_WATCH_CALLS)
         emit(lowerer, OP_EVENT, (Op){.a = EVENT_ENTER});
@@ -121,7 +121,7 @@ static void lower_body(Lowerer *lowerer) {
     const char *obstacle = NULL;
     if (module->big_endian || module->types[LLVM_PTR].bits != 64)
         obstacle = "code for a target that is not 64-bit and little-endian";
-    else if (!lowerer->layout->room || lowerer->body->instruction_count >= 1u << 24)
+    else if (!lowerer->registers->room || lowerer->body->instruction_count >= 1u << 24)
         obstacle = "a function of this size";
     emit_point(lowerer, ENTRY_POINT);
     if (!obstacle) {
@@ -171,15 +171,20 @@ static const VmCode *keep_code(Lowerer *lowerer, const Function *function) {
     memcpy(places, lowerer->places.items, count * sizeof *places);
     memcpy(ops, lowerer->ops.items, count * sizeof *ops);
     chain_ops(ops, places, count);
-    *code = (VmCode){ops,   function->layout->room, function, places, lowerer->points,
-                     count, lowerer->watch};
+    *code = (VmCode){.ops = ops,
+                     .frame_room = function->registers->room,
+                     .function = function,
+                     .places = places,
+                     .points = lowerer->points,
+                     .op_count = count,
+                     .watch = lowerer->watch};
     return code;
 }
 
 const VmCode *lower_function(VmProgram *program, Function *function, bool profiled, VmWatch watch) {
     const LlvmFunction *body = function->function.body;
-    if (!function->layout)
-        function->layout = layout_compute(program->arena, &function->function);
+    if (!function->registers)
+        function->registers = registers_assign(program->arena, &function->function);
     SCOPED(arena_release) Arena arena = {0};
     Lowerer lowerer = {
         .program = program,
@@ -187,15 +192,15 @@ const VmCode *lower_function(VmProgram *program, Function *function, bool profil
         .function = &function->function,
         .module = function->function.module,
         .body = body,
-        .layout = function->layout,
+        .registers = function->registers,
         .profiled = profiled,
         .watch = watch,
         .points = arena_handle_array(program->arena, call_point(body, body->instruction_count)),
         .next_point = NO_POINT,
-        .folded_until = ARENA_ARRAY(&arena, StatementId, body->instruction_count),
+        .fused_until = ARENA_ARRAY(&arena, StatementId, body->instruction_count),
     };
     const VmCode *code = NULL;
-    if (lowerer.layout && lowerer.points && lowerer.folded_until && gather_incoming(&lowerer)) {
+    if (lowerer.registers && lowerer.points && lowerer.fused_until && gather_incoming(&lowerer)) {
         lower_body(&lowerer);
         code = keep_code(&lowerer, function);
     }

@@ -11,12 +11,12 @@
 typedef struct {
     StatementId phi;
     const LlvmOperand *value;
-} Incoming;
+} PhiIncoming;
 
 typedef struct {
     StatementId terminator;
     uint32_t edge;
-} Stub;
+} EdgeStub;
 
 typedef struct {
     VmProgram *program;
@@ -24,7 +24,7 @@ typedef struct {
     const VmFunction *function;
     const LlvmModule *module;
     const LlvmFunction *body;
-    const RegisterLayout *layout;
+    const RegisterMap *registers;
     bool profiled;
     VmWatch watch;
 
@@ -40,13 +40,13 @@ typedef struct {
     uint64_t temporary; /* the next free register of this statement */
 
     /* By statement: the last one that does its work for it, or 0 if it does its own. */
-    StatementId *folded_until;
+    StatementId *fused_until;
     uint32_t *first_incoming; /* by block: the values that it hands to phis, in their order */
-    Incoming *incoming;
-    VECTOR(Stub) stubs;     /* edges whose moves follow the last block */
-    HandleVector unsighted; /* statements whose values the profile has yet to take in */
-    uint32_t sighted[2];    /* how many integers and floats it has taken in */
-    Op accesses[2];         /* events to send once the statement has run */
+    PhiIncoming *incoming;
+    VECTOR(EdgeStub) stubs;  /* edges whose moves follow the last block */
+    HandleVector unobserved; /* statements whose values the profile has yet to take in */
+    uint32_t observed[2];    /* how many integers and floats it has taken in */
+    Op accesses[2];          /* events to send once the statement has run */
     uint32_t access_count;
 } Lowerer;
 
@@ -64,13 +64,13 @@ static inline bool operand_is_constant(Operand operand) {
 Op *emit(Lowerer *lowerer, Opcode opcode, Op op);
 /* op.a is a point. It charges the pending steps. */
 void emit_jump(Lowerer *lowerer, Opcode opcode, Op op);
-/* Of the Sightings from index `first` on; at most MOST_SIGHTS. */
-void emit_sights(Lowerer *lowerer, bool floating, uint32_t first, uint32_t count);
+/* Of the ValueProfiles from index `first` on; at most OP_MOST_OBSERVED. */
+void emit_observe(Lowerer *lowerer, bool floating, uint32_t first, uint32_t count);
 void emit_stop(Lowerer *lowerer, Outcome outcome, const char *message);
 void emit_unsupported(Lowerer *lowerer, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 void emit_move(Lowerer *lowerer, Operand target, Operand source);
-void emit_routine(Lowerer *lowerer, VmOperation routine);
+void emit_operation(Lowerer *lowerer, VmOperation operation);
 /* The next op begins this point. */
 void emit_point(Lowerer *lowerer, uint32_t point);
 uint32_t take_steps(Lowerer *lowerer);
@@ -86,9 +86,9 @@ uint32_t register_of(Lowerer *lowerer, Operand operand);
 
 /* ---- fold.c */
 
-void fold_block(Lowerer *lowerer, BlockId block);
+void fuse_block(Lowerer *lowerer, BlockId block);
 /* The instruction that defines value, if its users do its work; else NULL. */
-const LlvmInstruction *folded_definition(const Lowerer *lowerer, LlvmValue value);
+const LlvmInstruction *fused_definition(const Lowerer *lowerer, LlvmValue value);
 /* The register that a statement changes, or NO_REGISTER. */
 uint32_t written_register(const Lowerer *lowerer, StatementId statement);
 /* Whether it is a shuffle that repeats the first lane, and that lane fits a word. */
@@ -152,7 +152,7 @@ void lower_loop_entry(Lowerer *lowerer, uint32_t edge);
 /* ---- lower.c */
 
 /* Lets the profile take in the values that it has not yet seen. */
-void flush_sightings(Lowerer *lowerer);
+void flush_observations(Lowerer *lowerer);
 /* Whatever the profile and the observer want once the statement has run. */
 void finish_statement(Lowerer *lowerer);
 
@@ -160,15 +160,15 @@ void finish_statement(Lowerer *lowerer);
 
 #define INTRINSIC_ARGUMENTS 4
 
-struct Intrinsic {
+struct IntrinsicLowering {
     const char *name; /* without "llvm." and without the types that follow */
-    /* NULL to run `routine` on the arguments. Missing arguments are zero. */
-    void (*lower)(Lowerer *lowerer, const Intrinsic *intrinsic, Operand result,
+    /* NULL to run `operation` on the arguments. Missing arguments are zero. */
+    void (*lower)(Lowerer *lowerer, const IntrinsicLowering *intrinsic, Operand result,
                   const Operand *arguments);
-    RoutineFunction *routine;
+    OperationFunction *operation;
     uint32_t operation;
     bool sign;
 };
 
-extern const Intrinsic sse_intrinsics[]; /* ends with {0} */
+extern const IntrinsicLowering sse_intrinsics[]; /* ends with {0} */
 void lower_intrinsic(Lowerer *lowerer, const LlvmGlobal *callee);

@@ -31,11 +31,19 @@ static Operand word_at(uint32_t offset) {
 
 static Address address_at(Operand pointer) {
     const uint32_t base = operand_is_constant(pointer) ? NO_REGISTER : pointer.offset;
-    return (Address){base, NO_REGISTER, 0, pointer.bits, NO_REGISTER};
+    return (Address){.base = base,
+                     .index = NO_REGISTER,
+                     .scale = 0,
+                     .offset = pointer.bits,
+                     .temporaries = NO_REGISTER};
 }
 
 static void compute_address(Lowerer *lowerer, uint32_t target, Address address) {
-    const Op op = {.a = target, address.base, address.index, address.scale, .k = address.offset};
+    const Op op = {.a = target,
+                   .b = address.base,
+                   .c = address.index,
+                   .d = address.scale,
+                   .k = address.offset};
     if (address.index != NO_REGISTER)
         emit(lowerer, address.base == NO_REGISTER ? OP_ADDRESS_GLOBAL : OP_ADDRESS, op);
     else if (address.base == NO_REGISTER)
@@ -56,7 +64,7 @@ static uint32_t address_temporary(Lowerer *lowerer, Address *address, uint32_t w
 static void reduce_address(Lowerer *lowerer, Address *address) {
     const uint32_t base = address_temporary(lowerer, address, 0);
     compute_address(lowerer, base, *address);
-    *address = (Address){base, NO_REGISTER, .temporaries = address->temporaries};
+    *address = (Address){.base = base, .index = NO_REGISTER, .temporaries = address->temporaries};
 }
 
 static void add_index(Lowerer *lowerer, Address *address, Operand index, uint64_t scale) {
@@ -80,7 +88,7 @@ static void add_index(Lowerer *lowerer, Address *address, Operand index, uint64_
 }
 
 /* What index number `position` of a getelementptr adds: *index times the result. */
-static uint64_t step_index(Lowerer *lowerer, LlvmTypeId *type, uint32_t position, Operand *index) {
+static uint64_t index_scale(Lowerer *lowerer, LlvmTypeId *type, uint32_t position, Operand *index) {
     const LlvmType *outer = &lowerer->module->types[*type];
     uint64_t scale = outer->size, member = 1;
     const bool in_struct = position > 1 && outer->kind == LLVM_TYPE_STRUCT;
@@ -90,7 +98,8 @@ static uint64_t step_index(Lowerer *lowerer, LlvmTypeId *type, uint32_t position
                                    : UINT64_MAX;
         *index = immediate_operand(64, 1);
     }
-    if (outer->scalable || (position > 1 && !type_step(lowerer->module, type, member, &scale)))
+    if (outer->scalable ||
+        (position > 1 && !type_select_member(lowerer->module, type, member, &scale)))
         emit_unsupported(lowerer, "this 'getelementptr', whose offset is not known");
     return scale;
 }
@@ -103,15 +112,15 @@ static Address element_address(Lowerer *lowerer, const LlvmInstruction *instruct
     LlvmTypeId type = instruction->source_type;
     for (uint32_t i = 1; i < instruction->operand_count; i++) {
         Operand index = value_operand(lowerer, &operands[i]);
-        const uint64_t scale = step_index(lowerer, &type, i, &index);
+        const uint64_t scale = index_scale(lowerer, &type, i, &index);
         add_index(lowerer, &address, index, scale);
     }
     return address;
 }
 
 static Address address_of(Lowerer *lowerer, const LlvmOperand *pointer) {
-    const LlvmInstruction *folded = folded_definition(lowerer, pointer->value);
-    return folded ? element_address(lowerer, folded) : address_at(value_operand(lowerer, pointer));
+    const LlvmInstruction *fused = fused_definition(lowerer, pointer->value);
+    return fused ? element_address(lowerer, fused) : address_at(value_operand(lowerer, pointer));
 }
 
 static void lower_getelementptr(Lowerer *lowerer, const LlvmInstruction *instruction) {
@@ -126,7 +135,7 @@ static void lower_getelementptr(Lowerer *lowerer, const LlvmInstruction *instruc
     lower_cast(lowerer, CAST_RESIZE, false, total, nth_operand(lowerer, 0));
     for (uint32_t i = 1; i < instruction->operand_count; i++) {
         Operand index = nth_operand(lowerer, i);
-        const uint64_t scale = step_index(lowerer, &type, i, &index);
+        const uint64_t scale = index_scale(lowerer, &type, i, &index);
         lower_cast(lowerer, CAST_RESIZE, true, term, index);
         lower_integer(lowerer, INTEGER_MUL, term, term, immediate_operand(64, scale));
         lower_integer(lowerer, INTEGER_ADD, total, total, term);
@@ -141,9 +150,9 @@ static void emit_access(Lowerer *lowerer, bool stores, uint32_t value, Address a
         reduce_address(lowerer, &address);
     const bool indexed = address.index != NO_REGISTER;
     const Op op = {.a = value,
-                   address.base,
-                   indexed ? address.index : 0,
-                   ops ? address.scale : size,
+                   .b = address.base,
+                   .c = indexed ? address.index : 0,
+                   .d = ops ? address.scale : size,
                    .k = address.offset};
     if (ops)
         emit(lowerer, ops->accesses[stores][address.base == NO_REGISTER ? 2 : indexed], op);
@@ -160,29 +169,33 @@ static bool is_plain(Shape shape) {
 void lower_encode(Lowerer *lowerer, uint32_t offset, Operand value) {
     const uint32_t size = value.shape.stored_size;
     if (shape_is_packed(value.shape))
-        emit_routine(lowerer, (VmOperation){routine_encode, .result = word_at(offset), {value}});
+        emit_operation(
+            lowerer,
+            (VmOperation){.run = operation_encode, .result = word_at(offset), .operands = {value}});
     else
         emit(lowerer, sized_ops(size) ? sized_ops(size)->put : OP_COPY,
-             (Op){.a = offset, register_of(lowerer, value), .d = size});
+             (Op){.a = offset, .b = register_of(lowerer, value), .d = size});
 }
 
 static void clear_spare_bits(Lowerer *lowerer, Operand result) {
     if (result.shape.bits % 8)
         emit(lowerer, OP_AND_64_K,
-             (Op){.a = result.offset, result.offset, .k = integer_mask(result.shape.bits)});
+             (Op){.a = result.offset, .b = result.offset, .k = integer_mask(result.shape.bits)});
 }
 
 void lower_decode(Lowerer *lowerer, Operand result, uint32_t offset) {
     const SizedOps *ops = sized_ops(result.shape.stored_size);
     if (is_plain(result.shape) || (ops && shape_is_word(result.shape))) {
         emit(lowerer, ops ? ops->get : OP_COPY,
-             (Op){.a = result.offset, offset, .d = result.shape.stored_size});
+             (Op){.a = result.offset, .b = offset, .d = result.shape.stored_size});
         clear_spare_bits(lowerer, result);
         return;
     }
     /* Through a temporary, since the stored form may lie in the result's own register. */
     const Operand decoded = temporary_operand(lowerer, result.shape);
-    emit_routine(lowerer, (VmOperation){routine_decode, .result = decoded, {word_at(offset)}});
+    emit_operation(
+        lowerer,
+        (VmOperation){.run = operation_decode, .result = decoded, .operands = {word_at(offset)}});
     emit_move(lowerer, result, decoded);
 }
 
@@ -202,7 +215,10 @@ static void store_value(Lowerer *lowerer, Operand value, Address address) {
     const SizedOps *ops = sized_ops(value.shape.stored_size);
     if (value.immediate && ops && address.base != NO_REGISTER && address.index == NO_REGISTER) {
         emit(lowerer, ops->store_constant,
-             (Op){.b = address.base, (uint32_t)value.bits, value.bits >> 32, .k = address.offset});
+             (Op){.b = address.base,
+                  .c = (uint32_t)value.bits,
+                  .d = value.bits >> 32,
+                  .k = address.offset});
         return;
     }
     uint32_t source;
@@ -225,7 +241,7 @@ void note_access(Lowerer *lowerer, Event event, Operand address, Operand size) {
     if (lowerer->watch < VM_WATCH_STATEMENTS)
         return;
     const uint32_t b = keep_word(lowerer, address), c = keep_word(lowerer, size);
-    lowerer->accesses[lowerer->access_count++] = (Op){.a = event, b, c};
+    lowerer->accesses[lowerer->access_count++] = (Op){.a = event, .b = b, .c = c};
 }
 
 static void lower_access(Lowerer *lowerer, const LlvmInstruction *instruction, bool stores) {
@@ -237,11 +253,11 @@ static void lower_access(Lowerer *lowerer, const LlvmInstruction *instruction, b
         return;
     }
     const LlvmOperand *pointer = &llvm_operands(lowerer->body, instruction)[stores];
-    const Operand cell = {.offset = layout_cell(lowerer->layout, pointer->value),
+    const Operand cell = {.offset = registers_cell(lowerer->registers, pointer->value),
                           .shape = value.shape};
     if (lowerer->watch == VM_WATCH_STATEMENTS && cell.offset != NO_REGISTER)
         lowerer->accesses[lowerer->access_count++] =
-            (Op){.a = event, NO_REGISTER, keep_word(lowerer, size), cell.offset};
+            (Op){.a = event, .b = NO_REGISTER, .c = keep_word(lowerer, size), .d = cell.offset};
     else if (lowerer->watch == VM_WATCH_STATEMENTS)
         note_access(lowerer, event, value_operand(lowerer, pointer), size);
     if (cell.offset != NO_REGISTER)
@@ -253,9 +269,10 @@ static void lower_access(Lowerer *lowerer, const LlvmInstruction *instruction, b
 }
 
 static void lower_alloca(Lowerer *lowerer, const LlvmInstruction *instruction) {
-    const uint32_t storage = lowerer->layout->storage[lowerer->statement];
+    const uint32_t storage = lowerer->registers->storage[lowerer->statement];
     const LlvmType *type = &lowerer->module->types[instruction->source_type];
-    if (layout_cell(lowerer->layout, llvm_value(LLVM_RESULT, lowerer->statement)) != NO_REGISTER)
+    if (registers_cell(lowerer->registers, llvm_value(LLVM_RESULT, lowerer->statement)) !=
+        NO_REGISTER)
         return;
     const Operand result = result_operand(lowerer);
     const Operand count =
@@ -264,12 +281,13 @@ static void lower_alloca(Lowerer *lowerer, const LlvmInstruction *instruction) {
     if (!type->sized || type->scalable)
         emit_unsupported(lowerer, "an 'alloca' of unknown size");
     else if (storage != NO_REGISTER)
-        emit(lowerer, OP_ALLOCA, (Op){.a = result.offset, storage, size, size});
+        emit(lowerer, OP_ALLOCA, (Op){.a = result.offset, .b = storage, .c = size, .d = size});
     else
-        emit_routine(lowerer, (VmOperation){routine_alloca,
-                                            .result = result,
-                                            {count, immediate_operand(64, type->size),
-                                             immediate_operand(64, instruction->alignment)}});
+        emit_operation(lowerer,
+                       (VmOperation){.run = operation_alloca,
+                                     .result = result,
+                                     .operands = {count, immediate_operand(64, type->size),
+                                                  immediate_operand(64, instruction->alignment)}});
 }
 
 static Operand temporary_flag(Lowerer *lowerer, IntegerPredicate predicate, Operand left,
@@ -356,10 +374,11 @@ static void lower_atomic(Lowerer *lowerer, const LlvmInstruction *instruction) {
 static void lower_va_arg(Lowerer *lowerer, const LlvmInstruction *instruction) {
     const LlvmType *type = &lowerer->module->types[instruction->type];
     const Operand address = temporary_operand(lowerer, shape_of_integer(64));
-    emit_routine(lowerer, (VmOperation){routine_va_next,
-                                        .result = address,
-                                        {nth_operand(lowerer, 0), immediate_operand(64, type->size),
-                                         immediate_operand(64, type->alignment)}});
+    emit_operation(lowerer, (VmOperation){.run = operation_va_next,
+                                          .result = address,
+                                          .operands = {nth_operand(lowerer, 0),
+                                                       immediate_operand(64, type->size),
+                                                       immediate_operand(64, type->alignment)}});
     load_value(lowerer, result_operand(lowerer), address_at(address));
 }
 

@@ -12,7 +12,7 @@ static bool part_fits(Lowerer *lowerer, Shape whole, uint64_t offset, Shape part
 Shape member_shape(Lowerer *lowerer, uint32_t index) {
     LlvmTypeId type = lowered_instruction(lowerer)->type;
     uint64_t offset;
-    const bool found = type_step(lowerer->module, &type, index, &offset);
+    const bool found = type_select_member(lowerer->module, &type, index, &offset);
     const Shape shape = shape_of(lowerer->module, type);
     return found && shape.size ? shape : shape_of_integer(64);
 }
@@ -21,7 +21,7 @@ void lower_set_member(Lowerer *lowerer, uint32_t index, Operand value) {
     const Operand result = result_operand(lowerer);
     LlvmTypeId type = lowered_instruction(lowerer)->type;
     uint64_t offset = UINT64_MAX;
-    type_step(lowerer->module, &type, index, &offset);
+    type_select_member(lowerer->module, &type, index, &offset);
     if (part_fits(lowerer, result.shape, offset, value.shape))
         lower_encode(lowerer, result.offset + offset, value);
 }
@@ -32,7 +32,7 @@ static uint64_t member_offset(Lowerer *lowerer, const LlvmInstruction *instructi
     LlvmTypeId type = llvm_operands(lowerer->body, instruction)->type;
     uint64_t total = 0, offset;
     for (uint32_t i = first; i < instruction->operand_count; i++) {
-        if (!type_step(lowerer->module, &type, nth_operand(lowerer, i).bits, &offset))
+        if (!type_select_member(lowerer->module, &type, nth_operand(lowerer, i).bits, &offset))
             return UINT64_MAX;
         total += offset;
     }
@@ -71,15 +71,18 @@ static void lower_extract(Lowerer *lowerer) {
         lower_decode(lowerer, as_stored_lane(result, vector.shape),
                      register_of(lowerer, vector) + index.bits * vector.shape.stride);
     else
-        emit_routine(lowerer, (VmOperation){routine_extract, .result = result, {vector, index}});
+        emit_operation(
+            lowerer,
+            (VmOperation){.run = operation_extract, .result = result, .operands = {vector, index}});
 }
 
 static void lower_insert(Lowerer *lowerer) {
     const Operand result = result_operand(lowerer), vector = nth_operand(lowerer, 0);
     const Operand element = nth_operand(lowerer, 1), index = nth_operand(lowerer, 2);
     if (!is_known_lane(result.shape, element.shape, index)) {
-        emit_routine(lowerer,
-                     (VmOperation){routine_insert, .result = result, {vector, element, index}});
+        emit_operation(lowerer, (VmOperation){.run = operation_insert,
+                                              .result = result,
+                                              .operands = {vector, element, index}});
         return;
     }
     emit_move(lowerer, result, vector);
@@ -90,7 +93,7 @@ static void lower_insert(Lowerer *lowerer) {
 static void lower_splat(Lowerer *lowerer, const LlvmInstruction *instruction) {
     const Operand result = result_operand(lowerer);
     const LlvmInstruction *insertion =
-        folded_definition(lowerer, llvm_operands(lowerer->body, instruction)->value);
+        fused_definition(lowerer, llvm_operands(lowerer->body, instruction)->value);
     const Operand element =
         insertion ? value_operand(lowerer, &llvm_operands(lowerer->body, insertion)[1])
                   : temporary_operand(lowerer, shape_of_integer(64));
@@ -99,7 +102,7 @@ static void lower_splat(Lowerer *lowerer, const LlvmInstruction *instruction) {
                      register_of(lowerer, nth_operand(lowerer, 0)));
     emit(lowerer, OP_SPLAT,
          (Op){.a = result.offset,
-              register_of(lowerer, element),
+              .b = register_of(lowerer, element),
               .d = result.shape.size,
               .k = UINT64_MAX / integer_mask(8 * result.shape.stride)});
 }
@@ -122,14 +125,17 @@ static void lower_shuffle(Lowerer *lowerer, const LlvmInstruction *instruction) 
         const bool absent = kind == LLVM_CONSTANT_UNDEF || kind == LLVM_CONSTANT_POISON;
         indices[lane] = absent ? UINT32_MAX : lane_word(&mask, NULL, lane);
     }
-    emit_routine(lowerer,
-                 (VmOperation){routine_shuffle, .data = indices, .result = result, {left, right}});
+    emit_operation(lowerer, (VmOperation){.run = operation_shuffle,
+                                          .data = indices,
+                                          .result = result,
+                                          .operands = {left, right}});
 }
 
 static void lower_landing_pad(Lowerer *lowerer) {
     for (uint32_t member = 0; member < 2; member++) {
         const Operand value = temporary_operand(lowerer, member_shape(lowerer, member));
-        emit_routine(lowerer, (VmOperation){routine_landing, member, .result = value});
+        emit_operation(lowerer,
+                       (VmOperation){.run = operation_landing, .variant = member, .result = value});
         lower_set_member(lowerer, member, value);
     }
 }

@@ -78,7 +78,7 @@ static bool gather_uses(Sharing *sharing, uint32_t *use_counts) {
                     continue;
                 const uint32_t number = value_number(body, value), owner = sharing->owners[number];
                 if (filling) {
-                    sharing->uses[first[owner + 1]++] = (Use){statement, i};
+                    sharing->uses[first[owner + 1]++] = (SharingUse){statement, i};
                     use_counts[number]++;
                 } else {
                     first[owner + 2]++;
@@ -88,7 +88,7 @@ static bool gather_uses(Sharing *sharing, uint32_t *use_counts) {
             return true;
         for (uint32_t i = 0; i <= sharing->value_count; i++)
             first[i + 1] += first[i];
-        sharing->uses = ARENA_ARRAY(sharing->arena, Use, first[sharing->value_count + 1]);
+        sharing->uses = ARENA_ARRAY(sharing->arena, SharingUse, first[sharing->value_count + 1]);
         if (!sharing->uses)
             break;
     }
@@ -128,7 +128,7 @@ static uint32_t cell_size(const Sharing *sharing, StatementId alloca) {
     if (!static_size(sharing, alloca, &size))
         return 0;
     for (uint32_t i = sharing->first_use[alloca]; i < sharing->first_use[alloca + 1]; i++) {
-        const Use use = sharing->uses[i];
+        const SharingUse use = sharing->uses[i];
         const LlvmInstruction *user = &sharing->body->instructions[use.statement];
         const bool stores = user->opcode == LLVM_STORE && use.operand == 1;
         if (calls_name(sharing, user, "llvm.lifetime."))
@@ -216,58 +216,58 @@ static uint32_t take(uint64_t *next, uint64_t size) {
     return (uint32_t)(*next - align_up(size, 8));
 }
 
-static void place_objects(const Sharing *sharing, RegisterLayout *layout, uint64_t *next) {
+static void place_objects(const Sharing *sharing, RegisterMap *map, uint64_t *next) {
     const LlvmFunction *body = sharing->body;
     const uint64_t start = *next;
     uint64_t size;
     for (StatementId statement = 0; statement < body->blocks[0].statement_count; statement++)
-        if (layout->storage[statement] == NO_REGISTER && static_size(sharing, statement, &size) &&
+        if (map->storage[statement] == NO_REGISTER && static_size(sharing, statement, &size) &&
             size <= FRAME_OBJECT_LIMIT && *next - start < FRAME_OBJECTS_LIMIT &&
             body->instructions[statement].alignment <= FRAME_OBJECT_ALIGNMENT)
-            layout->storage[statement] = take(next, align_up(size, 16)); /* as ALLOCA zeroes it */
+            map->storage[statement] = take(next, align_up(size, 16)); /* as ALLOCA zeroes it */
     for (uint32_t i = 0; i < body->parameter_count; i++)
         if (parameter_by_value(sharing->function, i, &size))
-            layout->storage[body->instruction_count + i] =
+            map->storage[body->instruction_count + i] =
                 take(next, size <= OBJECT_WINDOW ? size : FRAME_LIMIT);
 }
 
 typedef enum { NO_CELL, CELL_STORED_FIRST, CELL_ZEROED } CellKind;
 
-static void place_values(const Sharing *sharing, const uint8_t *cells, RegisterLayout *layout) {
+static void place_values(const Sharing *sharing, const uint8_t *cells, RegisterMap *map) {
     const uint32_t statement_count = sharing->body->instruction_count;
     uint64_t next = 0;
     for (uint32_t number = statement_count; number < sharing->value_count; number++)
-        layout->registers[number] = take(&next, sharing->sizes[number]);
-    layout->cells_start = next;
+        map->offsets[number] = take(&next, sharing->sizes[number]);
+    map->cells_start = next;
     for (int zeroed = 1; zeroed >= 0; zeroed--) {
         for (uint32_t number = 0; number < statement_count; number++)
             if (sharing->owners[number] == number && sharing->sizes[number] &&
                 (cells[number] == CELL_ZEROED) == zeroed)
-                layout->registers[number] = take(&next, sharing->sizes[number]);
+                map->offsets[number] = take(&next, sharing->sizes[number]);
         if (zeroed)
-            layout->cells_size = next - layout->cells_start;
+            map->cells_size = next - map->cells_start;
     }
     bool parameters_shared = false;
     for (uint32_t number = 0; number < statement_count; number++) {
         const uint32_t owner = final_owner(sharing, number);
-        layout->registers[number] = layout->registers[owner];
+        map->offsets[number] = map->offsets[owner];
         parameters_shared |= owner >= statement_count;
     }
     for (uint32_t number = 0; number < statement_count; number++)
         if (cells[number]) {
-            layout->storage[number] = layout->registers[number];
-            layout->registers[number] = NO_REGISTER;
+            map->storage[number] = map->offsets[number];
+            map->offsets[number] = NO_REGISTER;
         }
-    place_objects(sharing, layout, &next);
+    place_objects(sharing, map, &next);
     /* Parameters that nothing overwrites are their own copy. They end where the cells start. */
-    layout->arguments = parameters_shared ? take(&next, layout->cells_start) : 0;
-    layout->coordinates = take(&next, 8 * (uint64_t)layout->loops.depth);
+    map->arguments = parameters_shared ? take(&next, map->cells_start) : 0;
+    map->coordinates = take(&next, 8 * (uint64_t)map->loops.depth);
     const uint64_t room = next + temporary_room(sharing);
-    layout->size = next;
-    layout->room = room < FRAME_LIMIT ? room : 0;
+    map->size = next;
+    map->room = room < FRAME_LIMIT ? room : 0;
 }
 
-static bool assign(Sharing *sharing, RegisterLayout *layout) {
+static bool assign(Sharing *sharing, RegisterMap *map) {
     const LlvmFunction *body = sharing->body;
     uint8_t *cells = ARENA_ARRAY(sharing->arena, uint8_t, body->instruction_count);
     sharing->sizes = ARENA_ARRAY(sharing->arena, uint32_t, sharing->value_count);
@@ -284,7 +284,7 @@ static bool assign(Sharing *sharing, RegisterLayout *layout) {
         returns_twice |= result && calls_name(sharing, &body->instructions[number], "setjmp");
     }
     share_casts(sharing);
-    if (!gather_uses(sharing, layout->use_counts))
+    if (!gather_uses(sharing, map->use_counts))
         return false;
     for (StatementId statement = 0; statement < body->blocks[0].statement_count; statement++) {
         const uint32_t size = cell_size(sharing, statement);
@@ -296,24 +296,23 @@ static bool assign(Sharing *sharing, RegisterLayout *layout) {
     /* A longjmp takes an edge that the graph does not have, so its liveness would be wrong. */
     if (!returns_twice && !coalesce_phis(sharing))
         return false;
-    place_values(sharing, cells, layout);
+    place_values(sharing, cells, map);
     return true;
 }
 
-const RegisterLayout *layout_compute(Arena *arena, const VmFunction *function) {
+const RegisterMap *registers_assign(Arena *arena, const VmFunction *function) {
     const LlvmFunction *body = function->body;
     const uint32_t count = body->instruction_count + body->parameter_count;
-    RegisterLayout *layout = ARENA_NEW(arena, RegisterLayout);
-    if (!layout)
+    RegisterMap *map = ARENA_NEW(arena, RegisterMap);
+    if (!map)
         return NULL;
-    layout->registers = arena_handle_array(arena, count);
-    layout->storage = arena_handle_array(arena, count);
-    layout->use_counts = ARENA_ARRAY(arena, uint32_t, count);
+    map->offsets = arena_handle_array(arena, count);
+    map->storage = arena_handle_array(arena, count);
+    map->use_counts = ARENA_ARRAY(arena, uint32_t, count);
     SCOPED(arena_release) Arena temporary = {0};
     Sharing sharing = {&temporary, function, body, count};
-    const bool assigned = layout->registers && layout->storage && layout->use_counts &&
-                          trace_plan_cycles(arena, body, &layout->loops) &&
-                          assign(&sharing, layout);
+    const bool assigned = map->offsets && map->storage && map->use_counts &&
+                          trace_plan_cycles(arena, body, &map->loops) && assign(&sharing, map);
     arena_release(&temporary);
-    return assigned ? layout : NULL;
+    return assigned ? map : NULL;
 }

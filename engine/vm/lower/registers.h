@@ -6,7 +6,7 @@
 typedef struct {
     StatementId statement;
     uint32_t operand; /* among that statement's */
-} Use;
+} SharingUse;
 
 /* The arrays are indexed by value_number. */
 typedef struct {
@@ -19,7 +19,7 @@ typedef struct {
     uint32_t *owners;
     /* Its uses, in order; those of a cast that changes no bits count as its operand's. */
     uint32_t *first_use;
-    Use *uses;
+    SharingUse *uses;
 } Sharing;
 
 /* Lets phis share registers with their incoming values wherever those do not interfere, so that

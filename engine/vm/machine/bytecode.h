@@ -1,11 +1,19 @@
-/* bytecode.h: the machine's instructions, and a function as it is lowered to them.
+/* bytecode.h: the machine's instructions, which are called ops, and a function as it is lowered to
+ * them.
  *
  * A frame is one run of bytes: parameters, then results and locals, then an area that holds a
  * statement's temporaries or a call's arguments, where the callee's frame begins. A register is a
- * byte offset into the frame. Every way of lowering a function uses the same registers, so a frame
- * can change from one to another while it runs.
+ * byte offset into the frame. With %x in register 0 and %y in register 8,
  *
- * Steps are charged by the branch, call or return that ends a run of statements. */
+ *     %y = add i64 %x, 5        is       ADD_64_K a=8 b=0 k=5
+ *     ret i64 %y                         RETURN b=8 d=2
+ *
+ * An op is not a step. Steps are charged by the branch, call or return that ends a run of
+ * statements: here RETURN charges both.
+ *
+ * A function is lowered anew for each way of profiling and watching it. All of these versions use
+ * the same registers and have the same points, the places where control can arrive. So a frame can
+ * change from one version to another while it runs. */
 #pragma once
 
 #include "engine/llvm/trace_plan.h"
@@ -31,23 +39,26 @@ typedef struct {
 #define INTEGER_PREDICATES(X, Y)                                                                   \
     X(Y, EQ) X(Y, NE) X(Y, UGT) X(Y, UGE) X(Y, ULT) X(Y, ULE) X(Y, SGT) X(Y, SGE) X(Y, SLT) X(Y, SLE)
 #define FAST_FLOAT_OPERATIONS(X, Y) X(Y, ADD) X(Y, SUB) X(Y, MUL) X(Y, DIV)
-/* On 16 bytes: opcode, lane, operator, routine, operation. */
+/* On 16 bytes: opcode, lane, operator, and the function and variant of the VmOperation it replaces. */
 #define VECTOR_OPERATIONS(X, Y)                                                                    \
-    X(Y, VADD_32, uint32_t, +, routine_integer, INTEGER_ADD)                                       \
-    X(Y, VSUB_32, uint32_t, -, routine_integer, INTEGER_SUB)                                       \
-    X(Y, VFADD_32, float, +, routine_float, FLOAT_ADD)                                             \
-    X(Y, VFSUB_32, float, -, routine_float, FLOAT_SUB)                                             \
-    X(Y, VFMUL_32, float, *, routine_float, FLOAT_MUL)                                             \
-    X(Y, VFADD_64, double, +, routine_float, FLOAT_ADD)                                            \
-    X(Y, VFSUB_64, double, -, routine_float, FLOAT_SUB)                                            \
-    X(Y, VFMUL_64, double, *, routine_float, FLOAT_MUL)
+    X(Y, VADD_32, uint32_t, +, operation_integer, INTEGER_ADD)                                       \
+    X(Y, VSUB_32, uint32_t, -, operation_integer, INTEGER_SUB)                                       \
+    X(Y, VFADD_32, float, +, operation_float, FLOAT_ADD)                                             \
+    X(Y, VFSUB_32, float, -, operation_float, FLOAT_SUB)                                             \
+    X(Y, VFMUL_32, float, *, operation_float, FLOAT_MUL)                                             \
+    X(Y, VFADD_64, double, +, operation_float, FLOAT_ADD)                                            \
+    X(Y, VFSUB_64, double, -, operation_float, FLOAT_SUB)                                            \
+    X(Y, VFMUL_64, double, *, operation_float, FLOAT_MUL)
 #define ACCESS_SIZES(X, Y) X(Y, 1) X(Y, 2) X(Y, 4) X(Y, 8) X(Y, 16)
-/* How many values one op can sight, from the most down. */
-#define MOST_SIGHTS 12
-#define SIGHT_COUNTS(X, Y)                                                                         \
+/* How many values one op can observe, from the most down. */
+#define OP_MOST_OBSERVED 12
+#define OBSERVE_COUNTS(X, Y)                                                                         \
     X(Y, 12) X(Y, 11) X(Y, 10) X(Y, 9) X(Y, 8) X(Y, 7) X(Y, 6) X(Y, 5) X(Y, 4) X(Y, 3) X(Y, 2) X(Y, 1)
 
-/* Below, a letter that is not said to be a number is a register. _K takes its last operand from k.
+#define PREDICATE_IS_SIGNED(predicate) ((predicate) >= INTEGER_SGT)
+
+/* Below, the letters a to f are an Op's members. Each names a register, unless it is called a
+ * number, a width or a count. An opcode that ends in _K takes its last operand from the constant k.
  * A branch has its target in a, as a distance in bytes, and its steps in d. */
 
 /* a = b op c; the 32-bit ones then mask with the number d, and so serve narrower types too. */
@@ -66,9 +77,9 @@ typedef struct {
     X(STORE_##size##_K) /* of the numbers c and d, low half first */                               \
     X(GET_##size) /* a = the bytes at b, zero-extended */                                          \
     X(PUT_##size) /* the bytes at a = b */
-/* Each first sights that many values, whose Sightings start at the offset f. */
-#define SIGHT_OPS(X, count)                                                                        \
-    X(SIGHT_##count) X(SIGHT_FLOATS_##count) X(COUNT_JUMP_##count) X(COUNT_IF_##count)
+/* Each first updates `count` ValueProfiles, which start at the offset f of the frame's profile. */
+#define OBSERVE_OPS(X, count)                                                                        \
+    X(OBSERVE_##count) X(OBSERVE_FLOATS_##count) X(COUNT_JUMP_##count) X(COUNT_IF_##count)
 
 #define OPCODES(X)                                                                                 \
     X(MOVE)          /* a = b */                                                                   \
@@ -105,7 +116,7 @@ typedef struct {
     X(LOAD_BYTES) X(STORE_BYTES) /* d bytes at b + k */                                            \
     X(MEMMOVE) X(MEMSET) /* to a, from or with b; (c & k) + d bytes */                             \
     X(ALLOCA)        /* a = a new object: c bytes of the frame at b, the first d of them zeroed */ \
-    X(ROUTINE)       /* data is a Routine */                                                       \
+    X(OPERATION)       /* data is a VmOperation */                                                 \
     X(JUMP)                                                                                        \
     X(MOVE_JUMP)     /* b = c first */                                                             \
     X(MOVE_2_JUMP)   /* b = c and e = f first */                                                   \
@@ -125,7 +136,7 @@ typedef struct {
     X(PROFILE_ENTER) X(PROFILE_LEAVE) /* the latter with d steps not yet charged */                \
     X(COUNT_JUMP)    /* counts the edge whose counter is at the offset c */                        \
     X(COUNT_IF)      /* if b is the number e; the counters for true and false start at c */        \
-    SIGHT_COUNTS(SIGHT_OPS, X)
+    OBSERVE_COUNTS(OBSERVE_OPS, X)
 /* clang-format on */
 
 #define AS_OPCODE(name) OP_##name,
@@ -136,7 +147,7 @@ typedef enum {
     EVENT_LEAVE,
     EVENT_BLOCK,
     EVENT_STATEMENT,
-    EVENT_LOAD, /* of the address in b and the size in c */
+    EVENT_LOAD, /* of the address in b, or the cell d if b is NO_REGISTER; the size is in c */
     EVENT_STORE
 } Event;
 
@@ -154,11 +165,11 @@ typedef struct {
     uint32_t point;   /* that it begins, or NO_POINT */
     uint32_t argument_words, result_words; /* of a call */
     uint8_t result_bits;                   /* of its first word */
-    uint8_t sight_count;                   /* of the values that it sights */
+    uint8_t observed_count;                /* of the ValueProfiles that it updates */
     uint16_t opcode;
 } OpPlace;
 
-/* The points of a function are where control can arrive, in whichever way it is lowered. */
+/* Points are numbered: the entry, then the blocks, the edges and the statements. */
 #define ENTRY_POINT 0
 static inline uint32_t block_point(BlockId block) { return 1 + block; }
 /* Before the edge's phis take their values. An unconditional branch has no such point. */
@@ -183,21 +194,24 @@ struct VmCode {
 #define NO_REGISTER UINT32_MAX
 
 /* The arrays are indexed by value_number. */
-struct RegisterLayout {
-    uint32_t *registers; /* NO_REGISTER for a value that has none, such as a cell's address */
+struct RegisterMap {
+    uint32_t *
+        offsets; /* its register; NO_REGISTER for a value that has none, such as a cell's address */
     uint32_t *storage; /* of an alloca or byval parameter that lies in the frame, or NO_REGISTER */
     uint32_t *use_counts;
     /* A cell is an alloca that is only loaded and stored. Its storage is a register. */
-    uint32_t cells_start, cells_size; /* those that must start as zero */
+    uint32_t cells_start, cells_size; /* of the cells that must start as zero */
     TracePlan loops;                  /* without its blocks */
     uint32_t arguments, coordinates;  /* where watched code keeps the frame's history */
     uint32_t size;                    /* where the temporaries begin */
     uint32_t room;                    /* and end; 0 if the frame would be too large */
 };
 
+/* Numbers a function's local values: first the statements' results, then the parameters. */
 static inline uint32_t value_number(const LlvmFunction *body, LlvmValue value) {
-    return llvm_value_index(value) +
-           (llvm_value_kind(value) == LLVM_ARGUMENT ? body->instruction_count : 0);
+    if (llvm_value_kind(value) == LLVM_ARGUMENT)
+        return body->instruction_count + llvm_value_index(value);
+    return llvm_value_index(value);
 }
 
 static inline bool value_is_local(LlvmValue value) {
@@ -205,15 +219,14 @@ static inline bool value_is_local(LlvmValue value) {
 }
 
 /* The register of the cell that value is the address of, or NO_REGISTER. */
-static inline uint32_t layout_cell(const RegisterLayout *layout, LlvmValue value) {
+static inline uint32_t registers_cell(const RegisterMap *map, LlvmValue value) {
     const uint32_t index = llvm_value_index(value);
-    return llvm_value_kind(value) == LLVM_RESULT && layout->registers[index] == NO_REGISTER
-               ? layout->storage[index]
-               : NO_REGISTER;
+    if (llvm_value_kind(value) != LLVM_RESULT || map->offsets[index] != NO_REGISTER)
+        return NO_REGISTER;
+    return map->storage[index];
 }
 
-/* Both are NULL if memory runs out. */
-const RegisterLayout *layout_compute(Arena *arena, const VmFunction *function);
+const RegisterMap *registers_assign(Arena *arena, const VmFunction *function);
 const VmCode *lower_function(VmProgram *program, Function *function, bool profiled, VmWatch watch);
 /* The size of what a byval parameter points to; false for any other parameter. */
 bool parameter_by_value(const VmFunction *function, uint32_t parameter, uint64_t *size);

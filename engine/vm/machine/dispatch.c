@@ -2,7 +2,11 @@
  * jumping to the next one's. bytecode.h says what the ops do. Guest calls do not use the C stack.
  *
  * Registers may hold anything if a module is ill-formed, so no handler trusts them further than
- * memory's own checks. Before calling out, a handler saves its op and its fuel. */
+ * memory's own checks. Before calling out, a handler saves its op and its fuel.
+ *
+ * A failed allocation unwinds through `run`, which therefore must hold nothing: a computed goto
+ * does not run the release of a SCOPED variable. */
+#include <assert.h>
 #include <math.h>
 
 #include "engine/vm/machine/handlers.h"
@@ -29,6 +33,7 @@ SEMANTICS_INLINE void splat(uint8_t *target, uint32_t size, uint64_t word) {
         memcpy(target + at, &piece, sizeof piece);
 }
 
+/* A binary search without branches. There is at least one case. */
 static const OpSwitchCase *find_case(const OpSwitchCase *cases, uint32_t count, uint64_t value) {
     for (; count > 1; count -= count / 2)
         cases += cases[count / 2].value <= value ? count / 2 : 0;
@@ -53,7 +58,7 @@ static bool set_memory(Vm *vm, VmAddress to, uint8_t byte, uint64_t size) {
 #define AS_HANDLER(name) &&name,
 #define AS_CHAINED_HANDLER(name) [OPCODE_COUNT + OP_##name] = &&CHAINED_##name,
 
-/* Given no machine, it only returns its handlers. */
+/* Given no machine, it only returns its handlers: labels have no address outside their function. */
 static __attribute__((noinline)) const void *const *run(Vm *vm) {
     static const void *const handlers[] = {OPCODES(AS_HANDLER) CHAINABLE_OPS(AS_CHAINED_HANDLER)};
     if (!vm)
@@ -61,10 +66,11 @@ static __attribute__((noinline)) const void *const *run(Vm *vm) {
     Frame *frame;
     const Op *op;
     uint8_t *registers, *bytes;
-    int64_t fuel;
-    VmAddress address;
-    uint64_t left, right, refused_size, word;
-    Sighting *sightings;
+    int64_t fuel;      /* the machine's, between RESTORE and SAVE */
+    VmAddress address; /* of the access or call under way */
+    uint64_t left, right, refused_size;
+    uint64_t word; /* the last result, for a chained handler; so are `single` and `real` */
+    ValueProfile *profiles;
     float single;
     double real;
     RESTORE();
@@ -118,11 +124,11 @@ MOVE_JUMP: SET(b, GET(c)); TAKE_JUMP;
 MOVE_2_JUMP: SET(b, GET(c)); SET(e, GET(f)); TAKE_JUMP;
 CONSTANT_JUMP: SET(b, op->k); TAKE_JUMP;
 
-    SIGHT_HANDLERS(SIGHT, INTEGER_SIGHT) NEXT_AFTER_CALL;
-    SIGHT_HANDLERS(SIGHT_FLOATS, FLOAT_SIGHT) NEXT_AFTER_CALL;
-    SIGHT_HANDLERS(COUNT_JUMP, INTEGER_SIGHT)
+    OBSERVE_HANDLERS(OBSERVE, OBSERVE_INTEGER) NEXT_AFTER_CALL;
+    OBSERVE_HANDLERS(OBSERVE_FLOATS, OBSERVE_FLOAT) NEXT_AFTER_CALL;
+    OBSERVE_HANDLERS(COUNT_JUMP, OBSERVE_INTEGER)
 COUNT_JUMP: UNCHAIN; COUNTER(0)++; TAKE_JUMP;
-    SIGHT_HANDLERS(COUNT_IF, INTEGER_SIGHT)
+    OBSERVE_HANDLERS(COUNT_IF, OBSERVE_INTEGER)
 COUNT_IF: UNCHAIN; if (GET(b) == op->e) { COUNTER(!op->e)++; TAKE_JUMP; } COUNTER(op->e)++; ARRIVE(op + 1);
     /* clang-format on */
 
@@ -159,7 +165,7 @@ ALLOCA:
     else
         memset(registers + op->b, 0, op->d);
     GIVE_AFTER_CALL(stack_push_in_frame(&vm->memory, registers + op->b, op->c));
-ROUTINE:
+OPERATION:
     SAVE();
     if (UNLIKELY(!((const VmOperation *)op->data)->run(vm, op->data, registers)))
         return NULL;
@@ -170,11 +176,14 @@ SWITCH_SORTED : {
     JUMP_BY(found ? found->distance : (int32_t)op->a);
 }
 
+/* A call op moves the first two words of the arguments itself. */
 #define PASS_ARGUMENTS()                                                                           \
     left = GET(e);                                                                                 \
     right = GET(f);                                                                                \
     word_store(registers + op->b, left);                                                           \
     word_store(registers + op->b + 8, right)
+/* The fast path of a call. It falls through if the callee is not ready or its frame does not fit.
+ */
 #define ENTER(callee)                                                                              \
     do {                                                                                           \
         const VmCode *code = vm->ready[callee];                                                    \
@@ -205,6 +214,7 @@ slow_call:
         return NULL;
     goto resume;
 
+/* Pops the frame and its stack objects. */
 #define LEAVE()                                                                                    \
     if (UNLIKELY(vm->memory.stack_top != frame->stack_mark))                                       \
         stack_pop_to(vm, frame->stack_mark);                                                       \
@@ -222,7 +232,7 @@ RETURN_K:
     RETURN_WORD(op->k);
 RETURN_BYTES:
     left = 8 * (uint64_t)frame_place(frame - 1)->result_words;
-    memmove(frame[-1].registers + frame[-1].op->a, registers + op->b, op->c < left ? op->c : left);
+    memmove(frame[-1].registers + frame[-1].op->a, registers + op->b, LESSER(op->c, left));
     LEAVE();
     ARRIVE(frame->op + 1);
 RESUME:
@@ -249,25 +259,26 @@ EVENT:
     NEXT_AFTER_CALL;
 PROFILE_ENTER:
     SAVE();
-    if (UNLIKELY(!profile_enter(vm)))
-        return NULL;
+    profile_enter(vm);
     NEXT_AFTER_CALL;
 PROFILE_LEAVE:
     profile_leave(vm, vm->horizon - fuel + op->d);
     NEXT_AFTER_CALL;
 
+/* After a function that may have changed the innermost frame. */
 resume:
     RESTORE();
     if (fuel >= 0)
         goto * op->handler;
-attend:
+poll:
     SAVE();
-    if (!machine_attend(vm))
+    if (!machine_poll(vm))
         return NULL;
     RESTORE();
     goto * op->handler;
 
-    /* Either it is the first access to a global, and the op starts again, or it is a trap. */
+    /* The quick check of an access has failed. If it is the first access to a global, the full
+     * check initializes that and the op starts again, unchained. Otherwise the full check traps. */
 refused_read:
     SAVE();
     if (!memory_readable(vm, address, refused_size))
@@ -289,5 +300,7 @@ division_fault:
 void dispatch(Vm *vm) { run(vm); }
 
 const void *dispatch_handler(Opcode opcode, bool chained) {
-    return run(NULL)[opcode + (chained ? OPCODE_COUNT : 0)];
+    const void *handler = run(NULL)[opcode + (chained ? OPCODE_COUNT : 0)];
+    assert(handler);
+    return handler;
 }

@@ -21,7 +21,7 @@
 /* ---- Each of these ends a handler. */
 
 #define DISPATCH goto *op->handler
-/* After a call, this tells the compiler that it need not have kept them. */
+/* Overwrites the three results after a call, so that the compiler does not save them across it. */
 #define UNCHAIN (word = 0, single = 0, real = 0)
 #define NEXT op++; DISPATCH
 #define NEXT_AFTER_CALL UNCHAIN; NEXT
@@ -29,11 +29,11 @@
 #define GIVE_AFTER_CALL(value) SET(a, value); NEXT_AFTER_CALL
 #define GIVE_SINGLE(value) single = (value); SET(a, single_to_bits(single)); NEXT
 #define GIVE_DOUBLE(value) real = (value); SET(a, double_to_bits(real)); NEXT
-/* Charges this op's steps. */
+/* Goes on at target, and charges this op's steps. */
 #define ARRIVE(target)                                                                             \
     fuel -= op->d;                                                                                 \
-    op = (target);                                                                                       \
-    if (UNLIKELY(fuel < 0)) goto attend;                                                           \
+    op = (target);                                                                                 \
+    if (UNLIKELY(fuel < 0)) goto poll;                                                           \
     DISPATCH
 #define JUMP_BY(distance) ARRIVE((const Op *)((const char *)op + (distance)))
 #define TAKE_JUMP JUMP_BY((int32_t)op->a)
@@ -69,7 +69,8 @@
     name##_32: DIVIDE(INTEGER_##name, 32);                                                         \
     name##_64: DIVIDE(INTEGER_##name, 64);
 
-#define RAISED(name, value, amount) (INTEGER_##name >= INTEGER_SGT ? (value) << (amount) : (value))
+/* A signed comparison moves the sign bits of its operands to the top of the word first. */
+#define RAISED(name, value, amount) (PREDICATE_IS_SIGNED(INTEGER_##name) ? (value) << (amount) : (value))
 #define HOLDS(name, left, amount) integer_compare(INTEGER_##name, 64, RAISED(name, left, amount), RAISED(name, GET(c), amount))
 #define HOLDS_K(name, left) integer_compare(INTEGER_##name, 64, RAISED(name, left, op->c), op->k)
 #define COMPARISON_HANDLERS(P, name)                                                               \
@@ -105,15 +106,16 @@
     GET_##size: TAKE(registers + op->b, size);                                                     \
     PUT_##size: memmove(registers + op->a, registers + op->b, size); NEXT;
 
-/* Sighting is unrolled, since a loop's branches would crowd the guest's own out of
- * the processor's history, and cost more than the sighting itself. */
-#define SIGHT_START(name, count)                                                                   \
-    name##_##count: sightings = (Sighting *)(frame->profile + op->f); goto name##_LEFT_##count;
-#define SIGHT_STEP(name, count, floating)                                                          \
-    name##_LEFT_##count: sightings = profile_sight(sightings + (count) - 1, registers, floating) - ((count) - 1);
-#define INTEGER_SIGHT(name, count) SIGHT_STEP(name, count, false)
-#define FLOAT_SIGHT(name, count) SIGHT_STEP(name, count, true)
-#define SIGHT_HANDLERS(name, step) SIGHT_COUNTS(SIGHT_START, name) SIGHT_COUNTS(step, name)
+/* The updates of value profiles are unrolled: the handler for 3 values jumps to the label _LEFT_3,
+ * and falls through _LEFT_2 and _LEFT_1. The branches of a loop would crowd the guest's own out of
+ * the processor's history, and cost more than the updates themselves. */
+#define OBSERVE_START(name, count)                                                                   \
+    name##_##count: profiles = (ValueProfile *)(frame->profile + op->f); goto name##_LEFT_##count;
+#define OBSERVE_ONE(name, count, floating)                                                          \
+    name##_LEFT_##count: profiles = value_profile_update(profiles + (count) - 1, registers, floating) - ((count) - 1);
+#define OBSERVE_INTEGER(name, count) OBSERVE_ONE(name, count, false)
+#define OBSERVE_FLOAT(name, count) OBSERVE_ONE(name, count, true)
+#define OBSERVE_HANDLERS(name, update) OBSERVE_COUNTS(OBSERVE_START, name) OBSERVE_COUNTS(update, name)
 #define COUNTER(index) ((uint64_t *)(frame->profile + op->c))[index]
 
 #define CHAINABLE_HANDLERS(P)                                                                      \

@@ -1,6 +1,6 @@
 /* host.h: how the guest's library is written. A function takes its arguments from a HostCall,
  * reaches guest memory only through memory.h, and leaves its result in the call. When something
- * that it calls fails, it releases what it holds and returns; the machine knows why. It traps with
+ * that it calls fails, the run has already stopped, so the function just returns. It traps with
  * vm_stop(vm, OUTCOME_TRAPPED, ...). The machine itself does setjmp, longjmp and llvm.*. */
 #pragma once
 
@@ -42,7 +42,7 @@ struct HostSymbol {
 const HostSymbol *library_find(Arena *arena, Text symbol);
 
 typedef struct Library Library;
-/* One machine's state; NULL if memory runs out. It must not touch guest memory yet. */
+/* One machine's state. It must not touch guest memory yet. */
 Library *library_create(Vm *vm);
 /* Runs what atexit and its kin registered, last first, through host_call_back. */
 void library_run_exit_handlers(Vm *vm);
@@ -52,13 +52,12 @@ void library_run_exit_handlers(Vm *vm);
 Library *host_library(Vm *vm);
 Arena *host_arena(Vm *vm); /* ends with the machine; only for what never changes */
 /* Whatever changes as the guest runs is made by these, so that a checkpoint can copy it. The state
- * is zeroed, and a vector lies in a state. Both stop the run if memory runs out. */
+ * is zeroed, and a vector lies in a state. */
 void *host_state(Vm *vm, size_t size);
 #define HOST_PUSH(vm, vector, ...)                                                                 \
-    ((((vector)->items || host_add_vector(vm, vector, sizeof *(vector)->items)) &&                 \
-      VECTOR_PUSH(host_arena(vm), vector, __VA_ARGS__)) ||                                         \
-     host_out_of_memory(vm))
-bool host_add_vector(Vm *vm, void *vector, size_t item_size); /* for HOST_PUSH */
+    ((vector)->items ? (void)0 : host_add_vector(vm, vector, sizeof *(vector)->items),             \
+     VECTOR_PUSH(host_arena(vm), vector, __VA_ARGS__))
+void host_add_vector(Vm *vm, void *vector, size_t item_size); /* for HOST_PUSH */
 const VmOptions *host_options(const Vm *vm);
 bool host_is_aarch64(const Vm *vm);
 /* FLOAT_EXTENDED or FLOAT_QUAD, for float_to_host and float_from_host. */
@@ -66,7 +65,7 @@ FloatFormat host_long_double(const Vm *vm);
 
 /* Whether the run has ended, or an exception or longjmp is on its way through this call. */
 bool vm_stopped(const Vm *vm);
-bool host_out_of_memory(Vm *vm); /* the host's own; ends the run and is always false */
+static inline WILL_BE_VOID host_out_of_memory(WILL_GO Vm *vm) { out_of_memory(); }
 /* Ends the run as `exited`; with clean_up, after the exit handlers and the modules' destructors. */
 void host_exit(Vm *vm, int status, bool clean_up);
 void host_count_bytes(Vm *vm, uint64_t bytes); /* towards RunCosts.library_bytes */

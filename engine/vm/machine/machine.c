@@ -1,6 +1,7 @@
 /* machine.c: a machine's life, how a run ends, and what the library may ask of it. */
 #include "engine/vm/machine/machine.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -9,27 +10,31 @@
 #include "engine/llvm/metadata.h"
 #include "engine/vm/observe/profile.h"
 
-const VmLimits vm_exec_limits = {100000000000, (uint64_t)2 << 30, 500000, (uint64_t)4 << 30};
-const VmLimits vm_case_limits = {2000000000, 1 << 30, 500000, 16 << 20};
+const VmLimits vm_exec_limits = {.steps = 100000000000,
+                                 .memory = (uint64_t)2 << 30,
+                                 .call_depth = 500000,
+                                 .output = (uint64_t)4 << 30};
+const VmLimits vm_case_limits = {
+    .steps = 2000000000, .memory = 1 << 30, .call_depth = 500000, .output = 16 << 20};
 
 /* One step can move any number of bytes, so those have a limit too: this many for each step of
  * the step limit, or of a case's if that is more. */
 #define BYTES_PER_STEP 32
 
 Vm *vm_create(VmProgram *program, const VmOptions *options) {
-    Vm *vm = calloc(1, sizeof *vm);
-    if (!vm)
-        return NULL;
+    SCOPED(vm_release) Vm *unfinished = heap_zeroed_array(1, sizeof(Vm));
+    Vm *vm = unfinished;
     vm->program = program;
     vm->options = *options;
     vm->ready = ARENA_ARRAY(&vm->arena, const VmCode *, program->callees.count);
     vm->watches = ARENA_ARRAY(&vm->arena, uint8_t, program->function_count);
     vm_set_alarm(vm, UINT64_MAX);
-    if (!vm->ready || !vm->watches || !calls_start(vm) || !memory_start(vm) ||
-        (options->profile && !profile_start(vm)) || !(vm->library = library_create(vm))) {
-        vm_destroy(vm);
-        return NULL;
-    }
+    calls_start(vm);
+    memory_start(vm);
+    if (options->profile)
+        profile_start(vm);
+    vm->library = library_create(vm);
+    unfinished = NULL; /* it is the caller's now */
     return vm;
 }
 
@@ -58,7 +63,7 @@ void vm_reset_costs(Vm *vm) {
 }
 
 bool vm_stop(Vm *vm, Outcome outcome, const char *format, ...) {
-    if (vm->stopped || (vm->inspecting && !vm->out_of_memory))
+    if (vm->stopped || vm->inspecting)
         return false;
     va_list arguments;
     va_start(arguments, format);
@@ -67,48 +72,48 @@ bool vm_stop(Vm *vm, Outcome outcome, const char *format, ...) {
     vm->final_steps = vm_steps(vm);
     vm->outcome = outcome;
     vm->stopped = true;
-    if (vm->profiler && !vm->out_of_memory)
+    if (vm->profiler)
         profile_settle(vm);
     return false;
 }
 
 bool vm_stopped(const Vm *vm) { return vm->stopped || vm->unwinding.kind != UNWIND_NONE; }
 
-bool host_out_of_memory(Vm *vm) {
-    vm->out_of_memory = true;
-    return vm_stop(vm, OUTCOME_LIMIT, "out of memory");
-}
-
 bool machine_check_steps(Vm *vm) {
-    return machine_charged(vm) <= vm->options.limits.steps ||
-           vm_stop(vm, OUTCOME_LIMIT, "step limit of %" PRIu64 " reached; see --max-steps",
-                   vm->options.limits.steps);
+    const uint64_t limit = vm->options.limits.steps;
+    if (machine_charged(vm) > limit)
+        return vm_stop(vm, OUTCOME_LIMIT, "step limit of %" PRIu64 " reached; see --max-steps",
+                       limit);
+    return true;
 }
 
 bool machine_refuse_symbol(Vm *vm, Text name, const char *problem) {
-    const Text shown = name_display(&vm->arena, name);
-    if (!shown.bytes || vm->program->arena->failed)
-        return host_out_of_memory(vm);
-    return vm_stop(vm, OUTCOME_UNSUPPORTED, "'%.*s' %s", TEXT_FORMAT(text_slice(shown, 0, 300)),
-                   problem ? problem : "is defined neither by a linked module nor by irlens");
+    const Text shown = text_slice(name_display(&vm->arena, name), 0, 300);
+    if (!problem)
+        problem = "is defined neither by a linked module nor by irlens";
+    return vm_stop(vm, OUTCOME_UNSUPPORTED, "'%.*s' %s", TEXT_FORMAT(shown), problem);
 }
 
 bool fault_division(Vm *vm, bool by_zero) {
-    return vm_stop(vm, OUTCOME_TRAPPED, "%s",
-                   by_zero ? "division by zero" : "division overflow: the least integer by -1");
+    if (by_zero)
+        return vm_stop(vm, OUTCOME_TRAPPED, "division by zero");
+    return vm_stop(vm, OUTCOME_TRAPPED, "division overflow: the least integer by -1");
 }
 
 static RunPlace place_of(const Vm *vm, uint32_t level, Arena *arena) {
     RunPlace place = {0};
     const VmFunction *function = vm_frame(vm, level, &place.statement);
+    const LlvmModule *module = function->module;
+    const LlvmInstruction *instruction = &function->body->instructions[place.statement];
+    place.function = function->name;
+
+    /* A statement without a line of its own gets its function's. */
     LlvmLocation location;
     LlvmScope scope;
-    place.function = function->name;
-    if (llvm_read_location(function->module, function->body->instructions[place.statement].location,
-                           &location) &&
-        llvm_read_scope(function->module, location.scope, &scope))
+    if (llvm_read_location(module, instruction->location, &location) &&
+        llvm_read_scope(module, location.scope, &scope))
         place.source_line = location.line;
-    else if (llvm_read_scope(function->module, function->body->subprogram, &scope))
+    else if (llvm_read_scope(module, function->body->subprogram, &scope))
         place.source_line = scope.line;
     else
         return place;
@@ -116,11 +121,12 @@ static RunPlace place_of(const Vm *vm, uint32_t level, Arena *arena) {
     return place;
 }
 
-bool vm_result(Vm *vm, Arena *arena, VmResult *result, Error *error) {
-    const uint32_t depth = vm->stopped && vm->outcome != OUTCOME_EXITED ? vm_depth(vm) : 0;
-    const uint32_t shown = depth < VM_STACK_SHOWN ? depth : VM_STACK_SHOWN;
+WILL_BE_VOID vm_result(Vm *vm, Arena *arena, VmResult *result, WILL_GO Error *error) {
+    const bool shows_stack = vm->stopped && vm->outcome != OUTCOME_EXITED;
+    const uint32_t depth = shows_stack ? vm_depth(vm) : 0;
+    const uint32_t shown = LESSER(depth, VM_STACK_SHOWN);
     RunPlace *stack = ARENA_ARRAY(arena, RunPlace, shown);
-    for (uint32_t i = 0; stack && i < shown; i++)
+    for (uint32_t i = 0; i < shown; i++)
         stack[i] = place_of(vm, depth - 1 - i, arena);
     *result = (VmResult){
         .outcome = vm->outcome,
@@ -132,10 +138,11 @@ bool vm_result(Vm *vm, Arena *arena, VmResult *result, Error *error) {
         .stack_depth = shown,
         .costs = vm->costs,
     };
-    /* The limit is only noticed at the end of a block. */
-    const uint64_t steps = vm_steps(vm), most = vm->options.limits.steps;
-    result->costs.steps = vm->outcome == OUTCOME_LIMIT && steps > most ? most : steps;
-    return (!vm->out_of_memory && !arena->failed) || error_memory(error);
+    result->costs.steps = vm_steps(vm);
+    /* The step limit is only noticed at the end of a block, so the run may have gone past it. */
+    if (vm->outcome == OUTCOME_LIMIT)
+        result->costs.steps = LESSER(result->costs.steps, vm->options.limits.steps);
+    return true;
 }
 
 Library *host_library(Vm *vm) { return vm->library; }
@@ -157,21 +164,21 @@ void host_count_bytes(Vm *vm, uint64_t bytes) {
 }
 
 bool host_write(Vm *vm, int stream, Text bytes) {
-    const uint64_t most = vm->options.limits.output;
-    const Text allowed = text_slice(bytes, 0, most - vm->output_size);
-    Buffer *captured = &vm->streams[stream == VM_STDERR];
+    assert(stream == VM_STDOUT || stream == VM_STDERR);
     if (vm->stopped)
         return false;
+    /* What fits below the limit is still written. */
+    const uint64_t limit = vm->options.limits.output;
+    const Text allowed = text_slice(bytes, 0, limit - vm->output_size);
     vm->output_size += allowed.length;
     if (!vm->options.write)
-        buffer_add_text(captured, allowed);
+        buffer_add_text(&vm->streams[stream - VM_STDOUT], allowed);
     else if (!vm->options.write(vm->options.context, stream, allowed))
         return vm_stop(vm, OUTCOME_LIMIT, "the output could not be written");
-    if (captured->failed)
-        return host_out_of_memory(vm);
-    return allowed.length == bytes.length ||
-           vm_stop(vm, OUTCOME_LIMIT, "output limit of %" PRIu64 " bytes reached; see --max-output",
-                   most);
+    if (allowed.length < bytes.length)
+        return vm_stop(vm, OUTCOME_LIMIT,
+                       "output limit of %" PRIu64 " bytes reached; see --max-output", limit);
+    return true;
 }
 
 size_t host_read(Vm *vm, char *bytes, size_t capacity) {
@@ -186,31 +193,43 @@ size_t host_read(Vm *vm, char *bytes, size_t capacity) {
 
 VmSymbol *machine_callee(const Vm *vm, VmAddress address) {
     VmSymbol *callee = program_callee(vm->program, address);
-    const uint64_t extra = callee_number(address) - vm->program->callees.count;
-    if (callee || extra >= vm->extras.count || vm->extras.items[extra].address != address)
+    if (callee)
         return callee;
+    /* The extras are numbered after the program's callees. */
+    const uint64_t extra = callee_number(address) - vm->program->callees.count;
+    if (extra >= vm->extras.count || vm->extras.items[extra].address != address)
+        return NULL;
     return &vm->extras.items[extra];
+}
+
+/* Gives an address to a symbol of the library that no module mentions; 0 if the run stopped. */
+static VmAddress add_extra(Vm *vm, Text name) {
+    const HostSymbol *host = library_find(&vm->arena, name);
+    if (!host) {
+        machine_refuse_symbol(vm, name, NULL);
+        return 0;
+    }
+    VmSymbol extra = {.name = name, .host = host, .asked_library = true};
+    if (host->function)
+        extra.address = callee_address((uint64_t)vm->program->callees.count + vm->extras.count);
+    else
+        extra.address = memory_allocate(vm, OBJECT_LIBRARY, host->size, 16);
+    if (!extra.address)
+        return 0;
+    /* It is listed first, since its initializer may ask for its address. */
+    VECTOR_PUSH(&vm->arena, &vm->extras, extra);
+    interner_add(&vm->arena, &vm->extra_names, name);
+    if (!host->function && host->initialize)
+        host->initialize(vm, host, extra.address);
+    return extra.address;
 }
 
 VmAddress host_symbol_address(Vm *vm, const char *name) {
     const uint32_t known = interner_find(&vm->extra_names, text_of(name));
     if (known != TABLE_NONE)
         return vm->extras.items[known].address;
-    VmAddress address = program_address_by_name(vm->program, text_of(name));
+    const VmAddress address = program_address_by_name(vm->program, text_of(name));
     if (address)
         return address;
-    const Text kept = arena_copy_text(&vm->arena, text_of(name));
-    const HostSymbol *host = library_find(&vm->arena, kept);
-    if (!host)
-        return machine_refuse_symbol(vm, text_of(name), NULL);
-    const uint64_t number = vm->program->callees.count + vm->extras.count;
-    address = host->function ? FUNCTION_ADDRESSES + number * FUNCTION_SPACING
-                             : memory_allocate(vm, OBJECT_LIBRARY, host->size, 16);
-    const VmSymbol extra = {.name = kept, .address = address, .host = host, .asked_library = true};
-    if (address && (!VECTOR_PUSH(&vm->arena, &vm->extras, extra) ||
-                    interner_add(&vm->arena, &vm->extra_names, kept) == TABLE_NONE))
-        return host_out_of_memory(vm);
-    if (address && !host->function && host->initialize)
-        host->initialize(vm, host, address);
-    return address;
+    return add_extra(vm, arena_copy_text(&vm->arena, text_of(name)));
 }

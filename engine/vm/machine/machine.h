@@ -1,10 +1,21 @@
-/* machine.h: the inside of a running machine, shared by the files of engine/vm. */
+/* machine.h: the inside of a running machine, shared by the files of engine/vm.
+ *
+ * Each call of a guest function has a Frame, whose registers lie in a StackChunk. Where the host
+ * calls the guest, the stack has a frame that belongs to no function: a Boundary. While main sorts
+ * with qsort, the frames are: the base, a boundary, main, a boundary, the comparison function.
+ *
+ * Steps are counted down: dispatch subtracts them from `fuel`, and calls machine_poll once that is
+ * negative. `horizon` is the count of steps at which the fuel runs out, which is the step limit or
+ * the alarm, whichever comes first.
+ *
+ * Any allocation may unwind to the machine's owner, who calls vm_destroy. So at every allocation,
+ * each block of heap that the machine holds must be reachable from the Vm exactly once. */
 #pragma once
 
 #include "engine/vm/machine/bytecode.h"
 #include "engine/vm/machine/objects.h"
 
-/* Frames lie in chunks that never move. This is the end of one. */
+/* Frames lie in chunks that never move. This struct lies at the end of its chunk. */
 typedef struct StackChunk {
     struct StackChunk *next;
     uint8_t *start;
@@ -15,24 +26,25 @@ static inline uint64_t chunk_size(const StackChunk *chunk) {
 }
 
 typedef struct {
-    /* The call that it is in; for the innermost, current whenever dispatch calls out. */
+    /* The call that the frame is making. For the innermost frame, the op that is running; dispatch
+     * stores it here before it calls any function. */
     const Op *op;
     uint8_t *registers;
     const VmCode *code;
     StackChunk *chunk;
-    uint32_t stack_mark; /* its stack objects start here */
-    uint32_t serial;     /* 0 until it calls setjmp */
-    VmAddress variadic;  /* of a variadic function: its further arguments */
-    uint8_t *profile;    /* its function's sightings and counters */
-    struct ProfileNode *caller_node;
-    bool marked;
+    uint32_t stack_mark;             /* its stack objects start here */
+    uint32_t serial;                 /* 0 until it calls setjmp */
+    VmAddress variadic;              /* of a variadic function: its further arguments */
+    uint8_t *profile;                /* its function's value profiles and edge counters */
+    struct ProfileNode *caller_node; /* where the call tree goes on once it returns */
+    bool marked;                     /* by vm_mark_frames */
 } Frame;
 
 /* A call from the host into the guest, which has a frame of its own. */
 typedef struct {
     VmCode code;
     OpPlace places[2];
-    uint32_t frame;
+    uint32_t frame; /* its index among the machine's */
 } Boundary;
 
 #define BOUNDARY_LIMIT 200
@@ -48,7 +60,7 @@ typedef struct {
     uint32_t last_serial;
 } Unwinding;
 
-/* What the host is calling, unless that is a constructor or what exit runs. */
+/* Whether the run is inside vm_call, or inside main. ENTRY_NONE during constructors and exit. */
 typedef enum { ENTRY_NONE, ENTRY_FUNCTION, ENTRY_MAIN } Entry;
 
 /* Memory of the host that changes as the guest runs, so that a checkpoint must copy it. */
@@ -63,9 +75,8 @@ struct Vm {
     const VmCode **ready; /* by callee: its code, if a call needs nothing but a new frame */
     Frame *frames;        /* frames[0] is no function's */
     Frame *top, *frames_end;
-    /* The steps so far are horizon - fuel. Dispatch calls machine_attend when fuel is negative. */
-    int64_t fuel, horizon;
-    RunCosts costs; /* but for the steps */
+    int64_t fuel, horizon; /* the steps so far are horizon - fuel */
+    RunCosts costs;        /* all except the steps */
     VmProgram *program;
     VmOptions options;
     Arena arena;
@@ -80,14 +91,15 @@ struct Vm {
     Boundary *boundaries[BOUNDARY_LIMIT];
     uint32_t boundary_count;
     Op boundary_ops[2];
-    SymbolVector extras; /* of the library, which no module mentions */
+    SymbolVector extras; /* the library's symbols that were asked for and no module mentions */
     Interner extra_names;
     Unwinding unwinding;
     uint64_t alarm;
-    bool rewatching;
+    bool rewatching;  /* vm_rewatch has yet to take effect */
     bool between_ops; /* the innermost frame's op has not begun */
-    bool inspecting;  /* nothing stops the run but the host's memory running out */
-    bool exiting, stopped, out_of_memory;
+    bool inspecting;  /* an observer is reading memory, so vm_stop does nothing */
+    bool exiting;     /* the destructors have begun */
+    bool stopped;
     Outcome outcome;
     int exit_status;
     uint64_t final_steps;
@@ -105,7 +117,7 @@ static inline const OpPlace *frame_place(const Frame *frame) {
     return &frame->code->places[frame->op - frame->code->ops];
 }
 
-/* The other members are set by the ops that need them. */
+/* Leaves op, variadic, profile and caller_node unset: whoever needs them sets them. */
 static inline Frame *frame_push(Frame *caller, const VmCode *code, uint8_t *registers,
                                 StackChunk *chunk, uint32_t stack_mark) {
     Frame *frame = caller + 1;
@@ -118,7 +130,7 @@ static inline Frame *frame_push(Frame *caller, const VmCode *code, uint8_t *regi
     return frame;
 }
 
-/* Steps that are charged, which is all of them while a call is made. */
+/* The steps up to the last branch, call or return. vm_steps adds those since. */
 static inline uint64_t machine_charged(const Vm *vm) { return vm->horizon - vm->fuel; }
 
 /* ---- dispatch.c */
@@ -132,13 +144,14 @@ void dispatch(Vm *vm);
 bool machine_refuse_symbol(Vm *vm, Text name, const char *problem);
 /* The function at address, the program's or an extra one; or NULL. */
 VmSymbol *machine_callee(const Vm *vm, VmAddress address);
-bool machine_check_steps(Vm *vm);
+bool machine_check_steps(Vm *vm); /* stops the run if it is past the step limit */
+/* Both trap, and are always false. */
 bool fault_division(Vm *vm, bool by_zero);
 bool fault_free(Vm *vm, VmAddress address);
 
 /* ---- startup.c */
 
-/* Runs on from within the entry's call, as vm_call or vm_run_main would. */
+/* For a machine restored from a checkpoint: does the rest of vm_call or vm_run_main. */
 bool startup_finish_entry(Vm *vm);
 
 /* ---- checkpoint.c */
@@ -147,11 +160,12 @@ void checkpoint_end(Vm *vm);
 
 /* ---- calls.c. Those that move control leave the op to run next in the innermost frame. */
 
-bool calls_start(Vm *vm);
+void calls_start(Vm *vm);
 void calls_end(Vm *vm);
 void calls_set_frames_end(Vm *vm);
+/* The function, lowered as this machine's profile and observer need it. */
 const VmCode *calls_code(Vm *vm, Function *function);
-/* Whatever a call op cannot do by itself; false if dispatch must return. */
+/* The slow path of a call op; false if dispatch must return. */
 bool calls_make(Vm *vm, VmAddress target);
 bool calls_from_host(Vm *vm, VmAddress target, const uint64_t *words, uint32_t word_count,
                      uint64_t *result, uint32_t result_words);
@@ -171,7 +185,7 @@ uint32_t unwind_selector(VmAddress type_info);
 
 /* ---- watch.c */
 
-void watch_update_horizon(Vm *vm);
+void watch_update_horizon(Vm *vm); /* after the alarm, the steps or `rewatching` have changed */
 /* Sees to the step limit, the alarm and vm_rewatch; false if the run stopped. */
-bool machine_attend(Vm *vm);
-bool watch_event(Vm *vm);
+bool machine_poll(Vm *vm);
+bool watch_event(Vm *vm); /* runs an EVENT op; false if the run stopped */

@@ -1,7 +1,6 @@
 /* memory.c: checked access to a guest's objects, what to say when it fails, and inspection. */
 #include <inttypes.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 #include "engine/listing/names.h"
 #include "engine/vm/machine/machine.h"
@@ -16,39 +15,49 @@ static const Object *object_near(const Vm *vm, VmAddress address, VmAddress *sta
     if (vm->memory.objects[slot].state == OBJECT_CONTINUED)
         slot = vm->memory.objects[slot].link;
     const Object *object = &vm->memory.objects[slot];
+    if (object->state == OBJECT_UNUSED)
+        return NULL;
     *start = object_address(slot, object);
-    return object->state == OBJECT_UNUSED ? NULL : object;
+    return object;
 }
 
 static const char *describe_object(Vm *vm, const Object *object) {
     static const char *const kinds[] = {
         [OBJECT_HEAP] = "heap", [OBJECT_STACK] = "stack", [OBJECT_LIBRARY] = "library"};
-    Text text;
-    if (object->kind == OBJECT_GLOBAL) {
-        const Text name = name_display(&vm->arena, vm->program->variables.items[object->link].name);
-        text = arena_format(&vm->arena, "the global '%.*s' of %u bytes", TEXT_FORMAT(name),
-                            object->size);
-    } else {
-        text =
-            arena_format(&vm->arena, "a %s object of %u bytes", kinds[object->kind], object->size);
-    }
-    return text.bytes ? text.bytes : "an object";
+    if (object->kind != OBJECT_GLOBAL)
+        return arena_format(&vm->arena, "a %s object of %u bytes", kinds[object->kind],
+                            object->size)
+            .bytes;
+    const Text name = name_display(&vm->arena, vm->program->variables.items[object->link].name);
+    return arena_format(&vm->arena, "the global '%.*s' of %u bytes", TEXT_FORMAT(name),
+                        object->size)
+        .bytes;
 }
 
-/* Whether an earlier object of the slot explains offset better than a stray from this one. */
+/* Whether a pointer at this offset from object more likely points to an earlier, dead object of
+ * the same slot than that it strayed from this one. */
 static bool is_stale(const Object *object, int64_t offset) {
+    if (!object->reused)
+        return false;
     const uint32_t position = (object->start + (uint32_t)offset) & ((1u << SLOT_BITS) - 1);
-    return object->reused && position >= OBJECT_WINDOW && position < 2 * OBJECT_WINDOW &&
-           (offset <= -OBJECT_GAP || offset > (int64_t)object->size + OBJECT_WINDOW / 2);
+    if (position < OBJECT_WINDOW || position >= 2 * OBJECT_WINDOW)
+        return false; /* no object starts there */
+    return offset <= -OBJECT_GAP || offset > (int64_t)object->size + OBJECT_WINDOW / 2;
+}
+
+static bool is_near_null(VmAddress address) { return address < NULL_PAGE || -address < NULL_PAGE; }
+
+static bool lies_within(const Object *object, int64_t offset, uint64_t size) {
+    return offset >= 0 && size <= object->size && (uint64_t)offset <= object->size - size;
 }
 
 static bool fault_access(Vm *vm, VmAddress address, uint64_t size, bool writes) {
     char access[64];
     snprintf(access, sizeof access, "%s of %" PRIu64 " byte%s", writes ? "write" : "read", size,
-             size == 1 ? "" : "s");
+             plural_ending(size));
     VmAddress start;
     const Object *object = object_near(vm, address, &start);
-    if (!object && (address < NULL_PAGE || -address < NULL_PAGE))
+    if (!object && is_near_null(address))
         return vm_stop(vm, OUTCOME_TRAPPED, "null pointer dereference: %s at offset %" PRId64,
                        access, (int64_t)address);
     /* -fsanitize=function looks for a signature just before a function. */
@@ -66,7 +75,7 @@ static bool fault_access(Vm *vm, VmAddress address, uint64_t size, bool writes) 
     const char *fault = "out of bounds";
     if (object->state == OBJECT_DEAD)
         fault = death;
-    else if (offset >= 0 && size <= object->size && (uint64_t)offset <= object->size - size)
+    else if (lies_within(object, offset, size))
         fault = "write to read-only memory";
     return vm_stop(vm, OUTCOME_TRAPPED, "%s: %s at offset %" PRId64 " of %s", fault, access, offset,
                    describe_object(vm, object));
@@ -74,7 +83,9 @@ static bool fault_access(Vm *vm, VmAddress address, uint64_t size, bool writes) 
 
 bool fault_free(Vm *vm, VmAddress address) {
     VmAddress start;
-    const Object *object = memory_touch(vm, address) ? object_near(vm, address, &start) : NULL;
+    const Object *object = NULL;
+    if (memory_touch(vm, address))
+        object = object_near(vm, address, &start);
     if (!object)
         return vm_stop(vm, OUTCOME_TRAPPED, "invalid free: the pointer is in no object");
     const int64_t offset = (int64_t)(address - start);
@@ -90,6 +101,7 @@ static uint8_t *access_checked(Vm *vm, VmAddress address, uint64_t size, bool wr
         return (uint8_t *)vm->scratch;
     if (size <= OBJECT_SIZE_LIMIT && object_access(&vm->memory, address, size, writes, &bytes))
         return bytes;
+    /* It may be the first access to a global. */
     if (!memory_touch(vm, address))
         return NULL;
     if (size <= OBJECT_SIZE_LIMIT && object_access(&vm->memory, address, size, writes, &bytes))
@@ -108,16 +120,20 @@ uint8_t *memory_writable(Vm *vm, VmAddress address, uint64_t size) {
 
 bool memory_read(Vm *vm, VmAddress address, void *bytes, uint64_t size) {
     const uint8_t *source = memory_readable(vm, address, size);
-    if (source && size)
+    if (!source)
+        return false;
+    if (size)
         memmove(bytes, source, size);
-    return source != NULL;
+    return true;
 }
 
 bool memory_write(Vm *vm, VmAddress address, const void *bytes, uint64_t size) {
     uint8_t *target = memory_writable(vm, address, size);
-    if (target && size)
+    if (!target)
+        return false;
+    if (size)
         memmove(target, bytes, size);
-    return target != NULL;
+    return true;
 }
 
 uint64_t memory_load(Vm *vm, VmAddress address, unsigned size) {
@@ -130,7 +146,7 @@ bool memory_store(Vm *vm, VmAddress address, unsigned size, uint64_t value) {
     return memory_write(vm, address, &value, size);
 }
 
-/* As memory_touch, for those who only look: the run goes on whatever happens. */
+/* As memory_touch, but a global that cannot be initialized does not stop the run. */
 static void touch_quietly(Vm *vm, VmAddress address) {
     const bool before = vm->inspecting;
     vm->inspecting = true;
@@ -152,14 +168,21 @@ Text memory_rest(Vm *vm, VmAddress address) {
 bool memory_string(Vm *vm, VmAddress address, uint64_t most, Text *string) {
     *string = text_slice(memory_rest(vm, address), 0, most);
     const char *end = memchr(string->bytes, 0, string->length);
-    if (end)
+    if (end) {
         string->length = end - string->bytes;
-    return end || string->length == most || memory_readable(vm, address + string->length, 1);
+        return true;
+    }
+    if (string->length == most)
+        return true;
+    /* The object ends before the string does, so reading the next byte traps. */
+    return memory_readable(vm, address + string->length, 1) != NULL;
 }
 
 VmAddress memory_copy_string(Vm *vm, Text text) {
     const VmAddress address = memory_allocate(vm, OBJECT_LIBRARY, text.length + 1, 1);
-    return address && memory_write(vm, address, text.bytes, text.length) ? address : 0;
+    if (!address || !memory_write(vm, address, text.bytes, text.length))
+        return 0;
+    return address;
 }
 
 static void name_object(MemoryObject *found, const VmSymbol *symbol) {
@@ -168,10 +191,17 @@ static void name_object(MemoryObject *found, const VmSymbol *symbol) {
     found->global = symbol->global;
 }
 
+static void name_library_object(const Vm *vm, MemoryObject *found) {
+    for (uint32_t i = 0; i < vm->extras.count; i++)
+        if (vm->extras.items[i].address == found->start)
+            name_object(found, &vm->extras.items[i]);
+}
+
 bool memory_find(Vm *vm, VmAddress address, MemoryObject *found) {
     const VmSymbol *callee = machine_callee(vm, address);
     if (callee) {
-        *found = (MemoryObject){OBJECT_FUNCTION, address, .live = true, .read_only = true};
+        *found = (MemoryObject){
+            .kind = OBJECT_FUNCTION, .start = address, .live = true, .read_only = true};
         name_object(found, callee);
         return true;
     }
@@ -181,26 +211,31 @@ bool memory_find(Vm *vm, VmAddress address, MemoryObject *found) {
     if (!object)
         return false;
     if (object->state != OBJECT_UNTOUCHED && address - start > object->size) {
-        *found = (MemoryObject){object->kind == OBJECT_STACK ? OBJECT_STACK : OBJECT_HEAP, address};
+        /* It has strayed, or points to an earlier object of the slot. */
+        *found = (MemoryObject){.kind = object->kind == OBJECT_STACK ? OBJECT_STACK : OBJECT_HEAP,
+                                .start = address};
         return true;
     }
-    *found =
-        (MemoryObject){object->kind, start, object->size, .live = object->state != OBJECT_DEAD};
+    *found = (MemoryObject){.kind = object->kind,
+                            .start = start,
+                            .size = object->size,
+                            .live = object->state != OBJECT_DEAD};
     if (object->state == OBJECT_LIVE) {
         found->bytes = object->bytes;
         found->read_only = object->writable < object->size;
     }
     if (object->kind == OBJECT_GLOBAL)
         name_object(found, &vm->program->variables.items[object->link]);
-    for (uint32_t i = 0; object->kind == OBJECT_LIBRARY && i < vm->extras.count; i++)
-        if (vm->extras.items[i].address == start)
-            name_object(found, &vm->extras.items[i]);
+    else if (object->kind == OBJECT_LIBRARY)
+        name_library_object(vm, found);
     return true;
 }
 
 bool memory_next_pointer(Vm *vm, const MemoryObject *object, uint64_t *offset, VmAddress *pointer) {
+    if (!object->bytes)
+        return false;
     MemoryObject target;
-    for (; object->bytes && *offset + sizeof *pointer <= object->size; ++*offset) {
+    for (; *offset + sizeof *pointer <= object->size; ++*offset) {
         *pointer = word_load(object->bytes + *offset);
         const bool plausible =
             *pointer >= FUNCTION_ADDRESSES && *pointer >> SLOT_BITS < FIRST_SLOT + vm->memory.count;
@@ -211,13 +246,13 @@ bool memory_next_pointer(Vm *vm, const MemoryObject *object, uint64_t *offset, V
 }
 
 bool memory_global_changed(Vm *vm, const MemoryObject *object) {
-    if (object->kind != OBJECT_GLOBAL || !object->bytes || object->read_only ||
-        !object->global->defined)
+    if (object->kind != OBJECT_GLOBAL || !object->bytes)
+        return false;
+    if (object->read_only || !object->global->defined)
         return false;
     const uint32_t number = vm->memory.objects[slot_of(object->start)].link;
-    uint8_t *initial =
-        memory_initial_bytes(vm, &vm->program->variables.items[number], object->size);
-    const bool changed = initial && memcmp(initial, object->bytes, object->size) != 0;
-    free(initial);
-    return changed;
+    SCOPED(object_bytes_release) uint8_t *initial = object_bytes_create(object->size);
+    if (!memory_write_initializer(vm, &vm->program->variables.items[number], initial, object->size))
+        return false;
+    return memcmp(initial, object->bytes, object->size) != 0;
 }

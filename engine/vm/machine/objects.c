@@ -1,4 +1,5 @@
 /* objects.c: the birth and death of a guest's objects. */
+#include <assert.h>
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -9,11 +10,15 @@
 #define QUARANTINED_RUNS 32
 /* What the host spends on an object besides its bytes. */
 #define OBJECT_OVERHEAD 48
+#define SMALL_OBJECT 256
+/* No address has this bit, so no object can have a size with it. */
+#define ADDRESS_BITS 47
 
 static uint32_t usable_alignment(uint64_t alignment) {
-    if (alignment <= 16 || alignment & (alignment - 1))
+    const bool power_of_two = (alignment & (alignment - 1)) == 0;
+    if (alignment <= 16 || !power_of_two)
         return 16;
-    return alignment < OBJECT_WINDOW ? alignment : OBJECT_WINDOW;
+    return LESSER(alignment, OBJECT_WINDOW);
 }
 
 VmAddress object_first_address(uint32_t slot, uint64_t alignment) {
@@ -23,28 +28,22 @@ VmAddress object_first_address(uint32_t slot, uint64_t alignment) {
 }
 
 uint32_t object_slot_count(uint64_t size) {
-    return size <= OBJECT_WINDOW ? 1 : 2 + (uint32_t)((size + 3 * OBJECT_WINDOW) >> SLOT_BITS);
+    if (size <= OBJECT_WINDOW)
+        return 1;
+    return 2 + (uint32_t)((size + 3 * OBJECT_WINDOW) >> SLOT_BITS);
 }
 
-static bool grow(Vm *vm, void *items_address, uint32_t *capacity, size_t size, uint64_t wanted) {
-    if (wanted <= *capacity)
-        return true;
-    if (wanted > SLOT_LIMIT)
-        return vm_stop(vm, OUTCOME_LIMIT, "memory limit: more than %u objects", SLOT_LIMIT);
-    void *items;
-    memcpy(&items, items_address, sizeof items);
-    items = realloc(items, 2 * wanted * size);
-    if (!items)
-        return host_out_of_memory(vm);
-    memcpy(items_address, &items, sizeof items);
-    *capacity = 2 * wanted;
-    return true;
-}
-
+/* Appends unused slots; false if the run stopped. */
 static bool add_slots(Vm *vm, uint32_t count, uint32_t *first) {
     Memory *memory = &vm->memory;
-    if (!grow(vm, &memory->objects, &memory->capacity, sizeof(Object), memory->count + count))
-        return false;
+    const uint64_t wanted = memory->count + count;
+    if (wanted > memory->capacity) {
+        if (wanted > SLOT_LIMIT)
+            return vm_stop(vm, OUTCOME_LIMIT, "memory limit: more than %u objects", SLOT_LIMIT);
+        memory->objects = heap_resize(memory->objects, 2 * wanted * sizeof(Object));
+        memory->capacity = 2 * wanted;
+    }
+
     memory->origin = (uintptr_t)memory->objects - FIRST_SLOT * sizeof(Object);
     *first = memory->count;
     for (uint32_t slot = *first; slot < *first + count; slot++)
@@ -53,24 +52,24 @@ static bool add_slots(Vm *vm, uint32_t count, uint32_t *first) {
     return true;
 }
 
-bool memory_start(Vm *vm) {
+/* The program's variables take the first slots, at the addresses that vm_link gave them. */
+void memory_start(Vm *vm) {
+    const SymbolVector *variables = &vm->program->variables;
     uint32_t first;
-    if (!add_slots(vm, vm->program->slot_count, &first))
-        return false;
-    for (uint32_t i = 0; i < vm->program->variables.count; i++) {
-        const VmAddress address = vm->program->variables.items[i].address;
+    assert(vm->program->slot_count < SLOT_LIMIT);
+    add_slots(vm, vm->program->slot_count, &first);
+    uint32_t end = vm->program->slot_count;
+    for (uint32_t i = variables->count; i-- > 0;) {
+        const VmAddress address = variables->items[i].address;
         const uint32_t slot = slot_of(address);
-        const uint32_t end = i + 1 < vm->program->variables.count
-                                 ? slot_of(vm->program->variables.items[i + 1].address)
-                                 : vm->program->slot_count;
         vm->memory.objects[slot] = (Object){.start = (uint32_t)address,
                                             .link = i,
                                             .kind = OBJECT_GLOBAL,
                                             .state = OBJECT_UNTOUCHED};
         for (uint32_t further = slot + 1; further < end; further++)
             vm->memory.objects[further] = (Object){.link = slot, .state = OBJECT_CONTINUED};
+        end = slot;
     }
-    return true;
 }
 
 static bool owns_bytes(const Object *object) {
@@ -99,34 +98,41 @@ bool memory_charge(Vm *vm, uint64_t size) {
     return true;
 }
 
-static uint8_t *new_bytes(Vm *vm, uint64_t size) {
-    /* calloc passes the allocator's cache of small blocks by; malloc and memset do not. */
-    uint8_t *bytes = size <= 256 ? malloc(align_up(size + 1, 8)) : calloc(1, size);
-    if (!bytes)
-        host_out_of_memory(vm);
-    else if (size <= 256)
-        clear_few(bytes, size);
+uint8_t *object_bytes_create(uint64_t size) {
+    if (size > SMALL_OBJECT)
+        return heap_zeroed_array(1, size);
+    /* malloc has a cache of small blocks, which calloc does not use. */
+    uint8_t *bytes = heap_allocate(align_up(size + 1, 8));
+    clear_few(bytes, size);
     return bytes;
 }
 
+void object_bytes_release(uint8_t **bytes) { free(*bytes); }
+
 const uint8_t *memory_save_bytes(const Memory *memory, Arena *arena) {
-    uint8_t *saved = arena_allocate(arena, memory->used), *next = saved;
-    for (uint64_t slot = 0; saved && slot < memory->count; slot++)
+    uint8_t *saved = arena_allocate(arena, memory->used);
+    uint8_t *next = saved;
+    for (uint64_t slot = 0; slot < memory->count; slot++)
         if (owns_bytes(&memory->objects[slot]))
             next = mempcpy(next, memory->objects[slot].bytes, memory->objects[slot].size);
     return saved;
 }
 
-void memory_restore_bytes(Vm *vm, const uint8_t *saved) {
-    for (uint64_t slot = 0; slot < vm->memory.count; slot++) {
-        Object *object = &vm->memory.objects[slot];
+void memory_restore_bytes(Memory *memory, const uint8_t *saved) {
+    /* The table still points to freed bytes. If an allocation below unwinds, memory_end must not
+     * free those again. */
+    for (uint64_t slot = 0; slot < memory->count; slot++)
+        if (owns_bytes(&memory->objects[slot]))
+            memory->objects[slot].bytes = NULL;
+
+    for (uint64_t slot = 0; slot < memory->count; slot++) {
+        Object *object = &memory->objects[slot];
         if (object->state == OBJECT_CONTINUED)
-            object->bytes = vm->memory.objects[object->link].bytes;
+            object->bytes = memory->objects[object->link].bytes;
         if (!owns_bytes(object))
             continue;
-        object->bytes = new_bytes(vm, object->size);
-        if (object->bytes)
-            memcpy(object->bytes, saved, object->size);
+        object->bytes = object_bytes_create(object->size);
+        memcpy(object->bytes, saved, object->size);
         saved += object->size;
     }
 }
@@ -135,6 +141,7 @@ void memory_restore_bytes(Vm *vm, const uint8_t *saved) {
 static void bring_to_life(Memory *memory, uint32_t slot, uint8_t *bytes, uint32_t size,
                           bool read_only) {
     Object *object = &memory->objects[slot];
+    assert(object->state != OBJECT_LIVE);
     object->bytes = bytes;
     object->size = object->readable = size;
     object->writable = read_only ? 0 : size;
@@ -147,14 +154,35 @@ static void bring_to_life(Memory *memory, uint32_t slot, uint8_t *bytes, uint32_
     }
 }
 
-uint8_t *memory_initial_bytes(Vm *vm, const VmSymbol *variable, uint64_t size) {
-    uint8_t *bytes = new_bytes(vm, size);
-    if (!bytes || !variable->global->defined ||
-        constant_write(vm->program, variable->unit, variable->global->initializer, bytes, size))
-        return bytes;
-    free(bytes);
-    machine_refuse_symbol(vm, variable->name, "has an initializer that irlens cannot evaluate");
-    return NULL;
+bool memory_write_initializer(Vm *vm, const VmSymbol *variable, uint8_t *bytes, uint64_t size) {
+    const LlvmGlobal *global = variable->global;
+    if (global->defined &&
+        !constant_write(vm->program, variable->unit, global->initializer, bytes, size))
+        return machine_refuse_symbol(vm, variable->name,
+                                     "has an initializer that irlens cannot evaluate");
+    return true;
+}
+
+static bool initialize_global(Vm *vm, uint32_t slot) {
+    VmSymbol *variable = &vm->program->variables.items[vm->memory.objects[slot].link];
+    const LlvmGlobal *global = variable->global;
+    const HostSymbol *host = symbol_host(vm->program, variable);
+    const bool in_library = host && !host->function;
+    if (variable->problem || !(global->defined || in_library))
+        return machine_refuse_symbol(vm, variable->name, variable->problem);
+
+    const LlvmModule *module = vm->program->units[variable->unit].given.module;
+    const uint64_t size = in_library ? host->size : module->types[global->type].size;
+    if (!memory_charge(vm, size))
+        return false;
+    SCOPED(object_bytes_release) uint8_t *bytes = object_bytes_create(size);
+    if (!memory_write_initializer(vm, variable, bytes, size))
+        return false;
+    bring_to_life(&vm->memory, slot, bytes, size, !in_library && global->constant);
+    bytes = NULL; /* they are the object's now */
+    if (in_library && host->initialize)
+        host->initialize(vm, host, variable->address);
+    return true;
 }
 
 bool memory_touch(Vm *vm, VmAddress address) {
@@ -165,19 +193,7 @@ bool memory_touch(Vm *vm, VmAddress address) {
         slot = vm->memory.objects[slot].link;
     if (vm->memory.objects[slot].state != OBJECT_UNTOUCHED)
         return true;
-    VmSymbol *variable = &vm->program->variables.items[vm->memory.objects[slot].link];
-    const HostSymbol *host = symbol_host(vm->program, variable);
-    const LlvmModule *module = vm->program->units[variable->unit].given.module;
-    if (variable->problem || (!variable->global->defined && (!host || host->function)))
-        return machine_refuse_symbol(vm, variable->name, variable->problem);
-    const uint64_t size = host ? host->size : module->types[variable->global->type].size;
-    uint8_t *bytes = memory_charge(vm, size) ? memory_initial_bytes(vm, variable, size) : NULL;
-    if (!bytes)
-        return false;
-    bring_to_life(&vm->memory, slot, bytes, size, !host && variable->global->constant);
-    if (host && host->initialize)
-        host->initialize(vm, host, variable->address);
-    return true;
+    return initialize_global(vm, slot);
 }
 
 static bool take_run(Vm *vm, uint32_t count, uint32_t *first) {
@@ -185,7 +201,8 @@ static bool take_run(Vm *vm, uint32_t count, uint32_t *first) {
     for (uint32_t i = 0; i + QUARANTINED_RUNS < vm->memory.free_runs.count; i++)
         if (runs[i].count == count) {
             *first = runs[i].first;
-            memmove(runs + i, runs + i + 1, (--vm->memory.free_runs.count - i) * sizeof *runs);
+            vm->memory.free_runs.count--;
+            memmove(runs + i, runs + i + 1, (vm->memory.free_runs.count - i) * sizeof *runs);
             return true;
         }
     return add_slots(vm, count, first);
@@ -206,14 +223,15 @@ static bool take_slots(Vm *vm, uint64_t size, uint32_t *first) {
 VmAddress memory_allocate(Vm *vm, ObjectKind kind, uint64_t size, uint64_t alignment) {
     Memory *memory = &vm->memory;
     uint32_t slot = 0;
-    if (size >> 47 || !memory_charge(vm, size + OBJECT_OVERHEAD))
+    if (size >> ADDRESS_BITS || !memory_charge(vm, size + OBJECT_OVERHEAD))
         return 0;
-    if (size > OBJECT_SIZE_LIMIT)
-        return vm_stop(vm, OUTCOME_LIMIT, "memory limit: no object can have %" PRIu64 " bytes",
-                       size);
-    uint8_t *bytes = take_slots(vm, size, &slot) ? new_bytes(vm, size) : NULL;
-    if (!bytes)
+    if (size > OBJECT_SIZE_LIMIT) {
+        vm_stop(vm, OUTCOME_LIMIT, "memory limit: no object can have %" PRIu64 " bytes", size);
         return 0;
+    }
+    if (!take_slots(vm, size, &slot))
+        return 0;
+    uint8_t *bytes = object_bytes_create(size);
     Object *object = &memory->objects[slot];
     const VmAddress address = object_advance(slot, object, usable_alignment(alignment));
     object->kind = kind;
@@ -231,50 +249,59 @@ VmAddress memory_allocate(Vm *vm, ObjectKind kind, uint64_t size, uint64_t align
 static void release(Vm *vm, uint32_t slot) {
     Memory *memory = &vm->memory;
     Object *object = &memory->objects[slot];
+    assert(owns_bytes(object));
     const uint32_t count = object_slot_count(object->size);
     free(object->bytes);
-    memory->used -= object->size + OBJECT_OVERHEAD;
-    memory->heap -= object->kind == OBJECT_HEAP ? object->size : 0;
     object->state = OBJECT_DEAD;
+    memory->used -= object->size + OBJECT_OVERHEAD;
+    if (object->kind == OBJECT_HEAP)
+        memory->heap -= object->size;
     for (uint32_t i = 0; i < count; i++)
         object[i].readable = object[i].writable = 0;
+
+    /* The slots go to the back of their queue. */
     if (count > 1) {
-        (void)HOST_PUSH(vm, &memory->free_runs, (SlotRun){slot, count});
+        HOST_PUSH(vm, &memory->free_runs, (SlotRun){slot, count});
         return;
     }
-    if (memory->free_count++)
+    if (memory->free_count > 0)
         memory->objects[memory->last_free].link = slot;
     else
         memory->first_free = slot;
     memory->last_free = slot;
+    memory->free_count++;
 }
 
 static bool check_freeable(Vm *vm, ObjectKind kind, VmAddress address) {
     const uint64_t slot = slot_of(address);
-    const Object *object = slot < vm->memory.count ? &vm->memory.objects[slot] : NULL;
-    return (object && object->start == (uint32_t)address && object->state == OBJECT_LIVE &&
-            object->kind == kind) ||
-           fault_free(vm, address);
+    if (slot >= vm->memory.count)
+        return fault_free(vm, address);
+    const Object *object = &vm->memory.objects[slot];
+    if (object->start != (uint32_t)address || object->state != OBJECT_LIVE || object->kind != kind)
+        return fault_free(vm, address);
+    return true;
 }
 
 bool memory_free(Vm *vm, ObjectKind kind, VmAddress address) {
-    if (address && !check_freeable(vm, kind, address))
+    if (!address)
+        return true;
+    if (!check_freeable(vm, kind, address))
         return false;
-    if (address)
-        release(vm, slot_of(address));
+    release(vm, slot_of(address));
     return true;
 }
 
 VmAddress memory_reallocate(Vm *vm, VmAddress address, uint64_t size, uint64_t alignment) {
-    if (address && !check_freeable(vm, OBJECT_HEAP, address))
+    if (!address)
+        return memory_allocate(vm, OBJECT_HEAP, size, alignment);
+    if (!check_freeable(vm, OBJECT_HEAP, address))
         return 0;
     const VmAddress moved = memory_allocate(vm, OBJECT_HEAP, size, alignment);
-    if (moved && address) {
-        const Object *old = &vm->memory.objects[slot_of(address)];
-        memcpy(vm->memory.objects[slot_of(moved)].bytes, old->bytes,
-               size < old->size ? size : old->size);
-        release(vm, slot_of(address));
-    }
+    if (!moved)
+        return 0;
+    const Object *old = &vm->memory.objects[slot_of(address)];
+    memcpy(vm->memory.objects[slot_of(moved)].bytes, old->bytes, LESSER(size, old->size));
+    release(vm, slot_of(address));
     return moved;
 }
 
@@ -283,9 +310,15 @@ bool stack_reserve(Vm *vm) {
     uint32_t slot;
     if (memory->stack_top < memory->stack_count)
         return true;
-    if (!memory_charge(vm, OBJECT_OVERHEAD) || !add_slots(vm, 1, &slot) ||
-        !grow(vm, &memory->stack, &memory->stack_capacity, sizeof slot, memory->stack_count + 1))
+    if (!memory_charge(vm, OBJECT_OVERHEAD))
         return false;
+    if (!add_slots(vm, 1, &slot))
+        return false;
+    if (memory->stack_count == memory->stack_capacity) {
+        const uint32_t capacity = 2 * (memory->stack_count + 1);
+        memory->stack = heap_resize(memory->stack, capacity * sizeof *memory->stack);
+        memory->stack_capacity = capacity;
+    }
     memory->objects[slot].kind = OBJECT_STACK;
     memory->objects[slot].in_frame = true;
     memory->stack[memory->stack_count++] = slot;
@@ -293,13 +326,18 @@ bool stack_reserve(Vm *vm) {
 }
 
 VmAddress stack_push(Vm *vm, uint64_t size, uint64_t alignment) {
-    if (size >> 47)
-        return vm_stop(vm, OUTCOME_LIMIT, "memory limit: a stack object of %" PRIu64 " bytes",
-                       size);
-    const VmAddress address =
-        stack_reserve(vm) ? memory_allocate(vm, OBJECT_STACK, size, alignment) : 0;
-    if (address)
-        vm->memory.objects[vm->memory.stack[vm->memory.stack_top++]].link = slot_of(address) + 1;
+    if (size >> ADDRESS_BITS) {
+        vm_stop(vm, OUTCOME_LIMIT, "memory limit: a stack object of %" PRIu64 " bytes", size);
+        return 0;
+    }
+    if (!stack_reserve(vm))
+        return 0;
+    const VmAddress address = memory_allocate(vm, OBJECT_STACK, size, alignment);
+    if (!address)
+        return 0;
+    /* The stack's own slot only points to the object, so that stack_pop_to frees it. */
+    const uint32_t slot = vm->memory.stack[vm->memory.stack_top++];
+    vm->memory.objects[slot].link = slot_of(address) + 1;
     return address;
 }
 

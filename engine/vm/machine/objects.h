@@ -1,6 +1,12 @@
-/* objects.h: the table behind memory.h. Each slot owns 16 MiB of addresses, and holds one object
- * at a time. The next object in a slot starts further on, so a pointer to a dead one fails the
- * same bounds check as any other stray, and nothing has to be kept for the dead. */
+/* objects.h: the table behind memory.h. An object is one global, one heap block or one local.
+ *
+ * The addresses are cut into slots of 16 MiB, and a slot holds one object at a time, so an access
+ * finds its object by a shift and checks it by one comparison. A large object takes several slots
+ * in a row. The next object in a slot starts further on than the last one ended, so a pointer to a
+ * dead object fails the same bounds check as any other stray, and nothing is kept for the dead.
+ *
+ * For example, a block of 100 bytes at 0x4d9e05400000 is in slot 5. Once it is freed and the slot
+ * is used again, the new object starts at 0x4d9e05400470. */
 #pragma once
 
 #include "engine/vm/link/program.h"
@@ -29,11 +35,11 @@ typedef struct {
     uint32_t readable, writable; /* its size, or 0 where that access is not plainly allowed */
     uint32_t size;
     /* For a global, its number among the variables. For a free slot, the next. For a slot of the
-     * stack, one more than the slot that it stands in for, or 0. */
+     * stack whose object did not fit the frame, one more than the slot of that object; else 0. */
     uint32_t link;
     uint8_t kind, state;
     bool in_frame; /* a slot of the stack, whose bytes are not its own */
-    bool reused;
+    bool reused;   /* the slot has held an object before */
 } Object;
 
 typedef struct {
@@ -42,16 +48,17 @@ typedef struct {
 
 typedef struct {
     Object *objects;
-    uintptr_t
-        origin; /* where they would start if addresses did at 0, which saves an access two steps */
+    /* &objects[-FIRST_SLOT], so that an access can index by address >> SLOT_BITS directly. */
+    uintptr_t origin;
     uint64_t count;
     uint32_t capacity;
     uint32_t *stack; /* the slots of stack objects; those from stack_top on wait for reuse */
     uint32_t stack_top, stack_count, stack_capacity;
     uint32_t first_free, last_free, free_count; /* oldest first */
     VECTOR(SlotRun) free_runs;                  /* of large objects, oldest first */
-    uint64_t used, heap;                        /* bytes */
-    uint64_t heap_before;                       /* when the costs were last reset */
+    uint64_t used;                              /* the bytes that count towards the limit */
+    uint64_t heap;                              /* the bytes of live heap objects */
+    uint64_t heap_before;                       /* the same when the costs were last reset */
 } Memory;
 
 static inline uint64_t slot_of(VmAddress address) { return (address >> SLOT_BITS) - FIRST_SLOT; }
@@ -89,22 +96,28 @@ static inline __attribute__((always_inline)) bool object_access(const Memory *me
     return true;
 }
 
-/* For a size that it knows to be small, gcc makes memset an instruction that is slow to start. */
+/* Not memset: for a size that it knows to be small, gcc emits `rep stos`, which is slow to start.
+ */
 static inline void clear_few(void *bytes, size_t size) { explicit_bzero(bytes, size); }
 
-bool memory_start(Vm *vm);
+/* Zeroed bytes on the host's heap. */
+uint8_t *object_bytes_create(uint64_t size);
+void object_bytes_release(uint8_t **bytes);
+
+void memory_start(Vm *vm);
 void memory_end(Vm *vm);
-/* For a checkpoint: the bytes that objects own, one after another, or NULL. Before the table of
- * objects is put back their bytes are freed, and afterwards restored. */
+/* For a checkpoint. memory_save_bytes copies the bytes of all objects, one after another. To go
+ * back: memory_free_bytes, put the table of objects back, and then memory_restore_bytes, with no
+ * allocation in between. */
 const uint8_t *memory_save_bytes(const Memory *memory, Arena *arena);
 void memory_free_bytes(Memory *memory);
-void memory_restore_bytes(Vm *vm, const uint8_t *saved);
+void memory_restore_bytes(Memory *memory, const uint8_t *saved);
 /* Counts bytes towards the memory limit; stops the run if they pass it. */
 bool memory_charge(Vm *vm, uint64_t size);
 /* Initializes a global that address lies in, if that is still to do; false if the run stopped. */
 bool memory_touch(Vm *vm, VmAddress address);
-/* A global's initial bytes, for the caller to free; NULL if the run stopped. */
-uint8_t *memory_initial_bytes(Vm *vm, const VmSymbol *variable, uint64_t size);
+/* Writes a global's initial value over bytes that are zero; false if the run stopped. */
+bool memory_write_initializer(Vm *vm, const VmSymbol *variable, uint8_t *bytes, uint64_t size);
 
 /* Makes sure that stack_push_in_frame has a slot. */
 bool stack_reserve(Vm *vm);

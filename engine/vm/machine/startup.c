@@ -3,9 +3,10 @@
 
 #define DEFAULT_PRIORITY 65535
 
+/* A constructor or a destructor. */
 typedef struct {
     uint64_t priority;
-    uint32_t order;
+    uint32_t order; /* of its arrival, which breaks ties */
     VmAddress function;
 } Hook;
 
@@ -18,33 +19,30 @@ static int compare_hooks(const void *left, const void *right) {
     return (a->order > b->order) - (a->order < b->order);
 }
 
-static bool add_hook(Vm *vm, HookVector *hooks, uint32_t unit, uint64_t priority,
+static void add_hook(Vm *vm, HookVector *hooks, uint32_t unit, uint64_t priority,
                      uint32_t constant) {
-    Hook hook = {priority, hooks->count};
-    if (!constant_word(vm->program, unit, constant, &hook.function) || !hook.function)
-        return true;
-    return VECTOR_PUSH(&vm->arena, hooks, hook) || host_out_of_memory(vm);
+    Hook hook = {.priority = priority, .order = hooks->count};
+    if (constant_word(vm->program, unit, constant, &hook.function) && hook.function)
+        VECTOR_PUSH(&vm->arena, hooks, hook);
 }
 
 /* From llvm.global_ctors or llvm.global_dtors, whose entries are a priority and a function. */
-static bool add_listed(Vm *vm, HookVector *hooks, uint32_t unit, const char *name) {
+static void add_listed(Vm *vm, HookVector *hooks, uint32_t unit, const char *name) {
     const LlvmModule *module = vm->program->units[unit].given.module;
     const LlvmGlobal *list = llvm_find_global(module, text_of(name));
     if (!list || list->initializer == LLVM_NONE)
-        return true;
+        return;
     const LlvmConstant *entries = &module->constants[list->initializer];
     for (uint32_t i = 0; i < entries->element_count; i++) {
         const LlvmConstant *entry = &module->constants[entries->elements[i]];
-        if (entry->element_count >= 2 &&
-            !add_hook(vm, hooks, unit, module->constants[entry->elements[0]].bits,
-                      entry->elements[1]))
-            return false;
+        if (entry->element_count >= 2)
+            add_hook(vm, hooks, unit, module->constants[entry->elements[0]].bits,
+                     entry->elements[1]);
     }
-    return true;
 }
 
 /* From pointers in sections such as .init_array.00099, which is how Rust gets its arguments. */
-static bool add_placed(Vm *vm, HookVector *hooks, uint32_t unit, const char *section) {
+static void add_placed(Vm *vm, HookVector *hooks, uint32_t unit, const char *section) {
     const LlvmModule *module = vm->program->units[unit].given.module;
     for (uint32_t i = 0; i < module->global_count; i++) {
         const LlvmGlobal *global = &module->globals[i];
@@ -55,26 +53,30 @@ static bool add_placed(Vm *vm, HookVector *hooks, uint32_t unit, const char *sec
         if (!text_skip(&rest, ".") || !text_to_unsigned(rest, &priority))
             priority = DEFAULT_PRIORITY;
         const LlvmConstant *value = &module->constants[global->initializer];
-        const bool several = value->kind == LLVM_CONSTANT_AGGREGATE;
-        for (uint32_t j = 0; j < (several ? value->element_count : 1); j++)
-            if (!add_hook(vm, hooks, unit, priority,
-                          several ? value->elements[j] : global->initializer))
-                return false;
+        if (value->kind != LLVM_CONSTANT_AGGREGATE) {
+            add_hook(vm, hooks, unit, priority, global->initializer);
+            continue;
+        }
+        for (uint32_t j = 0; j < value->element_count; j++)
+            add_hook(vm, hooks, unit, priority, value->elements[j]);
     }
-    return true;
 }
 
 static bool run_hooks(Vm *vm, const char *list, const char *section, bool backwards) {
     HookVector hooks = {0};
-    for (uint32_t unit = 0; unit < vm->program->unit_count; unit++)
-        if (vm->program->units[unit].joined &&
-            (!add_listed(vm, &hooks, unit, list) || !add_placed(vm, &hooks, unit, section)))
-            return false;
+    for (uint32_t unit = 0; unit < vm->program->unit_count; unit++) {
+        if (!vm->program->units[unit].joined)
+            continue;
+        add_listed(vm, &hooks, unit, list);
+        add_placed(vm, &hooks, unit, section);
+    }
     VECTOR_SORT(&hooks, compare_hooks);
-    for (uint32_t i = 0; i < hooks.count; i++)
-        if (!host_call_back(vm, hooks.items[backwards ? hooks.count - 1 - i : i].function,
-                            vm->start_arguments, COUNT_OF(vm->start_arguments), NULL))
+    for (uint32_t i = 0; i < hooks.count; i++) {
+        const Hook *hook = &hooks.items[backwards ? hooks.count - 1 - i : i];
+        if (!host_call_back(vm, hook->function, vm->start_arguments, COUNT_OF(vm->start_arguments),
+                            NULL))
             return false;
+    }
     return true;
 }
 
@@ -91,21 +93,28 @@ static bool make_arguments(Vm *vm) {
 }
 
 bool vm_run_constructors(Vm *vm) {
-    const bool ran = vm->start_arguments[1] != 0;
-    return ran ? !vm->stopped
-               : make_arguments(vm) && run_hooks(vm, "llvm.global_ctors", ".init_array", false);
+    const bool ran_before = vm->start_arguments[1] != 0;
+    if (ran_before)
+        return !vm->stopped;
+    if (!make_arguments(vm))
+        return false;
+    return run_hooks(vm, "llvm.global_ctors", ".init_array", false);
 }
 
 static bool clean_up_at_exit(Vm *vm) {
     library_run_exit_handlers(vm);
-    if (vm->exiting || vm_stopped(vm))
-        return !vm_stopped(vm);
+    if (vm_stopped(vm))
+        return false;
+    if (vm->exiting) /* a destructor has called exit */
+        return true;
     vm->exiting = true;
     return run_hooks(vm, "llvm.global_dtors", ".fini_array", true);
 }
 
 void host_exit(Vm *vm, int status, bool clean_up) {
-    if (vm_stopped(vm) || (clean_up && !clean_up_at_exit(vm)))
+    if (vm_stopped(vm))
+        return;
+    if (clean_up && !clean_up_at_exit(vm))
         return;
     vm->exit_status = status;
     vm_stop(vm, OUTCOME_EXITED, "%s", "");
@@ -119,15 +128,17 @@ static VmAddress address_of(const Vm *vm, const VmFunction *function) {
 static bool end_entry(Vm *vm, uint64_t status) {
     const bool was_main = vm->entry == ENTRY_MAIN;
     vm->entry = ENTRY_NONE;
-    if (vm_stopped(vm) || !was_main)
-        return !vm_stopped(vm);
+    if (vm_stopped(vm))
+        return false;
+    if (!was_main)
+        return true;
     vm->exit_status = (int32_t)status;
     return clean_up_at_exit(vm);
 }
 
 bool vm_call(Vm *vm, const VmFunction *function, const uint64_t *arguments, uint64_t *result) {
     const LlvmModule *module = function->module;
-    const LlvmTypeId returned = module->types[module->globals[function->body->global].type].element;
+    const LlvmTypeId returned = function_type(function)->element;
     uint32_t word_count = 0;
     for (uint32_t i = 0; i < function->body->parameter_count; i++)
         word_count += vm_value_words(module, function->body->parameters[i].type);
@@ -149,6 +160,7 @@ bool vm_run_main(Vm *vm, const VmFunction *main) {
 
 bool startup_finish_entry(Vm *vm) {
     uint64_t status = 0;
-    calls_run_to_boundary(vm, &status, vm->entry == ENTRY_MAIN);
+    const uint32_t result_words = vm->entry == ENTRY_MAIN ? 1 : 0;
+    calls_run_to_boundary(vm, &status, result_words);
     return end_entry(vm, status);
 }

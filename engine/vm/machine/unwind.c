@@ -14,19 +14,34 @@ static void set_jump(HostCall *call) {
     Vm *vm = call->vm;
     if (!vm->top->serial)
         vm->top->serial = ++vm->unwinding.last_serial;
-    const JumpTarget target = {vm->top - vm->frames, vm->top->serial,
-                               frame_place(vm->top)->statement, vm->memory.stack_top};
+    const JumpTarget target = {.frame = vm->top - vm->frames,
+                               .serial = vm->top->serial,
+                               .statement = frame_place(vm->top)->statement,
+                               .stack_top = vm->memory.stack_top};
     memory_write(vm, call->words[0], &target, sizeof target);
 }
 
 /* The op of a call in frame's code, or NULL. */
 static const Op *find_call(const Frame *frame, StatementId statement) {
     const VmCode *code = frame->code;
-    if (!code || !code->function || statement >= code->function->function.body->instruction_count)
+    if (!code || !code->function)
         return NULL;
-    const uint32_t index = code->points[call_point(code->function->function.body, statement)];
+    const LlvmFunction *body = code->function->function.body;
+    if (statement >= body->instruction_count)
+        return NULL;
+    const uint32_t index = code->points[call_point(body, statement)];
     const Opcode opcode = code->places[index].opcode;
-    return opcode == OP_CALL || opcode == OP_CALL_INDIRECT ? code->ops + index : NULL;
+    if (opcode != OP_CALL && opcode != OP_CALL_INDIRECT)
+        return NULL;
+    return code->ops + index;
+}
+
+/* Whether the frame that called setjmp is still on the stack. */
+static bool is_live_target(const Vm *vm, JumpTarget target) {
+    if (target.frame > vm->top - vm->frames || !target.serial)
+        return false;
+    const Frame *frame = &vm->frames[target.frame];
+    return frame->serial == target.serial && find_call(frame, target.statement);
 }
 
 static void long_jump(HostCall *call) {
@@ -34,9 +49,7 @@ static void long_jump(HostCall *call) {
     JumpTarget target;
     if (!memory_read(vm, call->words[0], &target, sizeof target))
         return;
-    if (target.frame > vm->top - vm->frames || !target.serial ||
-        vm->frames[target.frame].serial != target.serial ||
-        !find_call(&vm->frames[target.frame], target.statement)) {
+    if (!is_live_target(vm, target)) {
         vm_stop(vm, OUTCOME_TRAPPED, "longjmp to a function that has returned, or without setjmp");
         return;
     }
@@ -44,7 +57,7 @@ static void long_jump(HostCall *call) {
     vm->unwinding.frame = target.frame;
     vm->unwinding.statement = target.statement;
     vm->unwinding.stack_top = target.stack_top;
-    vm->unwinding.value = (uint32_t)call->words[1] ? (uint32_t)call->words[1] : 1;
+    vm->unwinding.value = GREATER((uint32_t)call->words[1], 1); /* setjmp never returns 0 again */
 }
 
 const HostSymbol *unwind_find_builtin(Text name) {
@@ -59,13 +72,26 @@ const HostSymbol *unwind_find_builtin(Text name) {
     return NULL;
 }
 
+/* Never 0. A catch-all clause has 1, and each type_info lies in a slot of its own. */
 uint32_t unwind_selector(VmAddress type_info) {
-    return type_info ? (uint32_t)slot_of(type_info) % SLOT_LIMIT + 2 : 1;
+    if (!type_info)
+        return 1;
+    return (uint32_t)slot_of(type_info) % SLOT_LIMIT + 2;
 }
 
 static bool type_catches(Vm *vm, const VmFunction *function, uint32_t constant, VmAddress *type) {
-    return constant_word(vm->program, function->unit, constant, type) && vm->unwinding.catches &&
-           vm->unwinding.catches(vm, vm->unwinding.exception, *type);
+    if (!constant_word(vm->program, function->unit, constant, type) || !vm->unwinding.catches)
+        return false;
+    return vm->unwinding.catches(vm, vm->unwinding.exception, *type);
+}
+
+/* A filter lists the types that may pass, and takes every other exception. */
+static bool filter_allows(Vm *vm, const VmFunction *function, const LlvmConstant *filter) {
+    VmAddress type;
+    for (uint32_t i = 0; i < filter->element_count; i++)
+        if (type_catches(vm, function, filter->elements[i], &type))
+            return true;
+    return false;
 }
 
 /* The selector of the first clause that takes the exception, or 0. */
@@ -76,16 +102,13 @@ static uint32_t choose_clause(Vm *vm, const VmFunction *function, const LlvmInst
         VmAddress type;
         if (!clause)
             continue;
-        if (function->module->types[clause->type].kind != LLVM_TYPE_ARRAY) {
-            if (type_catches(vm, function, llvm_value_index(value), &type))
-                return unwind_selector(type);
-            continue;
+        const bool is_filter = function->module->types[clause->type].kind == LLVM_TYPE_ARRAY;
+        if (is_filter) {
+            if (!filter_allows(vm, function, clause))
+                return FILTER_SELECTOR;
+        } else if (type_catches(vm, function, llvm_value_index(value), &type)) {
+            return unwind_selector(type);
         }
-        bool allowed = false;
-        for (uint32_t j = 0; j < clause->element_count && !allowed; j++)
-            allowed = type_catches(vm, function, clause->elements[j], &type);
-        if (!allowed)
-            return FILTER_SELECTOR;
     }
     return 0;
 }
@@ -118,6 +141,7 @@ bool host_throw(Vm *vm, VmAddress exception, HostCatches *catches) {
     return false;
 }
 
+/* These two send the innermost frame to where the unwinding ends, if it ends in that frame. */
 static bool lands_exception(Vm *vm) {
     uint32_t edge;
     const LlvmInstruction *pad = find_pad(vm->top, &edge);
@@ -125,7 +149,9 @@ static bool lands_exception(Vm *vm) {
         return false;
     const VmCode *code = vm->top->code;
     vm->unwinding.selector = choose_clause(vm, &code->function->function, pad);
-    if (vm->stopped || (!vm->unwinding.selector && !llvm_has_flag(pad->flags, LLVM_FLAG_CLEANUP)))
+    if (vm->stopped)
+        return false;
+    if (!vm->unwinding.selector && !llvm_has_flag(pad->flags, LLVM_FLAG_CLEANUP))
         return false;
     vm->top->op = code->ops + code->points[edge_point(code->function->function.body, edge)];
     return true;
@@ -134,10 +160,12 @@ static bool lands_exception(Vm *vm) {
 static bool lands_jump(Vm *vm) {
     Frame *frame = vm->top;
     const Unwinding *jump = &vm->unwinding;
-    const Op *call = frame - vm->frames == jump->frame ? find_call(frame, jump->statement) : NULL;
+    if (frame - vm->frames != jump->frame)
+        return false;
+    const Op *call = find_call(frame, jump->statement);
     if (!call)
         return false;
-    stack_pop_to(vm, jump->stack_top > frame->stack_mark ? jump->stack_top : frame->stack_mark);
+    stack_pop_to(vm, GREATER(jump->stack_top, frame->stack_mark));
     word_store(frame->registers + call->a, jump->value);
     frame->op = call + 1;
     return true;
@@ -156,11 +184,13 @@ static void abandon_frame(Vm *vm) {
 }
 
 bool unwind_continue(Vm *vm) {
-    /* The library's callback and the observer must not take this for a failure of their own. */
+    /* vm_stopped is true while `kind` is set. Clear it meanwhile, or `catches` and the observer
+     * would think that their own accesses had failed. */
     const UnwindKind kind = vm->unwinding.kind;
     vm->unwinding.kind = UNWIND_NONE;
     while (!vm->stopped && vm->top->code->function) {
-        if (kind == UNWIND_JUMP ? lands_jump(vm) : lands_exception(vm))
+        const bool landed = kind == UNWIND_JUMP ? lands_jump(vm) : lands_exception(vm);
+        if (landed)
             return true;
         if (!vm->stopped)
             abandon_frame(vm);

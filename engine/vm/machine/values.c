@@ -5,14 +5,23 @@
 
 Shape shape_of_integer(uint32_t bits) {
     const uint32_t size = 8 * wide_words(bits);
-    return (Shape){SHAPE_INTEGER, FLOAT_DOUBLE, false, bits, size, 1, size, (bits + 7) / 8};
+    return (Shape){.kind = SHAPE_INTEGER,
+                   .format = FLOAT_DOUBLE,
+                   .vector = false,
+                   .bits = bits,
+                   .stride = size,
+                   .lanes = 1,
+                   .size = size,
+                   .stored_size = (bits + 7) / 8};
 }
 
 static Shape scalar_shape(const LlvmType *type) {
     FloatFormat format;
-    if (type->kind == LLVM_TYPE_INTEGER || type->kind == LLVM_TYPE_POINTER)
-        return type->bits && type->bits <= WIDE_MOST_BITS ? shape_of_integer(type->bits)
-                                                          : (Shape){0};
+    if (type->kind == LLVM_TYPE_INTEGER || type->kind == LLVM_TYPE_POINTER) {
+        if (type->bits == 0 || type->bits > WIDE_MOST_BITS)
+            return (Shape){0};
+        return shape_of_integer(type->bits);
+    }
     if (!llvm_float_format(type, &format))
         return (Shape){0};
     Shape shape = shape_of_integer(float_width(format));
@@ -23,10 +32,12 @@ static Shape scalar_shape(const LlvmType *type) {
 
 static Shape vector_shape(const LlvmModule *module, const LlvmType *type) {
     Shape shape = scalar_shape(&module->types[type->element]);
+    if (!shape.size || type->scalable)
+        return (Shape){0};
+    /* A narrow lane takes the fewest of 1, 2, 4 or 8 bytes that hold it. */
     while (shape.stride > 1 && shape.stride <= 8 && shape.bits <= 4 * shape.stride)
         shape.stride /= 2;
-    if (!shape.size || type->scalable || !type->count ||
-        type->count > VALUE_SIZE_LIMIT / shape.stride)
+    if (type->count == 0 || type->count > VALUE_SIZE_LIMIT / shape.stride)
         return (Shape){0};
     shape.vector = true;
     shape.lanes = type->count;
@@ -44,7 +55,14 @@ Shape shape_of(const LlvmModule *module, LlvmTypeId id) {
     if (!type->sized || type->size > VALUE_SIZE_LIMIT)
         return (Shape){0};
     const uint32_t size = type->size ? align_up(type->size, 8) : 8;
-    return (Shape){SHAPE_AGGREGATE, FLOAT_DOUBLE, false, 64, 8, 1, size, type->size};
+    return (Shape){.kind = SHAPE_AGGREGATE,
+                   .format = FLOAT_DOUBLE,
+                   .vector = false,
+                   .bits = 64,
+                   .stride = 8,
+                   .lanes = 1,
+                   .size = size,
+                   .stored_size = type->size};
 }
 
 uint32_t vm_value_words(const LlvmModule *module, LlvmTypeId type) {
@@ -54,16 +72,20 @@ uint32_t vm_value_words(const LlvmModule *module, LlvmTypeId type) {
 ValueKind vm_value_shown(const LlvmModule *module, LlvmTypeId type, const uint64_t *value,
                          uint64_t *bits) {
     const LlvmType *shown = &module->types[type];
-    const bool pointer = shown->kind == LLVM_TYPE_POINTER;
-    FloatFormat format;
-    if (pointer || (shown->kind == LLVM_TYPE_INTEGER && shown->bits - 1 < 64)) {
-        *bits =
-            pointer || shown->bits == 1 ? *value : (uint64_t)integer_signed(shown->bits, *value);
-        return pointer ? VALUE_POINTER : VALUE_INTEGER;
+    if (shown->kind == LLVM_TYPE_POINTER) {
+        *bits = value[0];
+        return VALUE_POINTER;
     }
+    if (shown->kind == LLVM_TYPE_INTEGER && shown->bits >= 1 && shown->bits <= 64) {
+        *bits = shown->bits == 1 ? value[0] : (uint64_t)integer_signed(shown->bits, value[0]);
+        return VALUE_INTEGER;
+    }
+    FloatFormat format;
     if (!llvm_float_format(shown, &format))
         return VALUE_NONE;
-    const FloatBits number = float_width(format) > 64 ? (FloatBits)value[1] << 64 | *value : *value;
+    FloatBits number = value[0];
+    if (float_width(format) > 64)
+        number |= (FloatBits)value[1] << 64;
     *bits = (uint64_t)float_convert(format, FLOAT_DOUBLE, number);
     return VALUE_FLOAT;
 }
@@ -98,7 +120,8 @@ void shape_decode(Shape shape, const uint8_t *memory, uint8_t *registers) {
         registers[shape.bits / 8] &= integer_mask(shape.bits % 8);
 }
 
-bool type_step(const LlvmModule *module, LlvmTypeId *type, uint64_t index, uint64_t *offset) {
+bool type_select_member(const LlvmModule *module, LlvmTypeId *type, uint64_t index,
+                        uint64_t *offset) {
     const LlvmType *outer = &module->types[*type];
     if (!outer->sized)
         return false;

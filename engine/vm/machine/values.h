@@ -8,8 +8,9 @@
 
 typedef enum { SHAPE_NONE, SHAPE_INTEGER, SHAPE_FLOAT, SHAPE_AGGREGATE } ShapeKind;
 
-/* A type as the machine sees it. A scalar is one lane, a pointer is an integer, and an aggregate
- * passes for an i64, so that code for lanes stays within any value's registers. */
+/* A type as the machine sees it. A scalar is one lane, and a pointer is an integer. An aggregate
+ * has one lane of 64 bits, so that code for lanes stays within its register even if an ill-formed
+ * module applies that code to it. A type that has no values here has the size 0. */
 typedef struct {
     uint8_t kind;   /* ShapeKind */
     uint8_t format; /* FloatFormat */
@@ -33,6 +34,9 @@ static inline bool shape_is_packed(Shape shape) {
     return shape.vector && shape.bits != 8 * shape.stride;
 }
 
+/* Whether it is a vector whose lanes each fit a word. */
+static inline bool shape_has_word_lanes(Shape shape) { return shape.vector && shape.stride <= 8; }
+
 static inline bool shape_has_same_lanes(Shape left, Shape right) {
     return left.vector == right.vector && left.lanes == right.lanes && left.bits == right.bits &&
            left.size == right.size;
@@ -44,7 +48,8 @@ void shape_decode(Shape shape, const uint8_t *memory, uint8_t *registers);
 
 /* The offset of a member or element, whose type replaces *type. False if there is no such thing;
  * an array's index is not checked. */
-bool type_step(const LlvmModule *module, LlvmTypeId *type, uint64_t index, uint64_t *offset);
+bool type_select_member(const LlvmModule *module, LlvmTypeId *type, uint64_t index,
+                        uint64_t *offset);
 
 static inline uint64_t align_up(uint64_t value, uint64_t alignment) {
     return (value + alignment - 1) & ~(alignment - 1);

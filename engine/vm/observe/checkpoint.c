@@ -1,5 +1,6 @@
 /* checkpoint.c: a copy of a running machine, from which it can run to its end a second time. The
  * copy goes back to where it was taken from, so no pointer into a frame or the library changes. */
+#include <assert.h>
 #include <stdlib.h>
 
 #include "engine/vm/observe/profile.h"
@@ -13,7 +14,7 @@ typedef struct {
 
 typedef struct {
     StackChunk *chunk;
-    const void *bytes; /* with the Chunk at their end */
+    const void *bytes; /* with the StackChunk at their end */
 } SavedChunk;
 
 typedef struct Checkpoint {
@@ -31,14 +32,13 @@ typedef struct Checkpoint {
 
 void *host_state(Vm *vm, size_t size) {
     void *state = arena_zeroed_array(&vm->arena, 1, size);
-    if (state && VECTOR_PUSH(&vm->arena, &vm->states, (MachineState){state, size}))
-        return state;
-    host_out_of_memory(vm);
-    return NULL;
+    VECTOR_PUSH(&vm->arena, &vm->states, (MachineState){.address = state, .size = size});
+    return state;
 }
 
-bool host_add_vector(Vm *vm, void *vector, size_t item_size) {
-    return VECTOR_PUSH(&vm->arena, &vm->states, (MachineState){vector, item_size, true});
+void host_add_vector(Vm *vm, void *vector, size_t item_size) {
+    const MachineState state = {.address = vector, .size = item_size, .vector = true};
+    VECTOR_PUSH(&vm->arena, &vm->states, state);
 }
 
 void checkpoint_end(Vm *vm) {
@@ -54,29 +54,33 @@ uint64_t vm_checkpoint_size(const Vm *vm) {
 
 static void *copy_of(Arena *arena, const void *bytes, size_t size) {
     void *copy = arena_allocate(arena, size);
-    return copy && size ? memcpy(copy, bytes, size) : copy;
+    if (size)
+        memcpy(copy, bytes, size);
+    return copy;
 }
 
 static void save_states(const Vm *vm, Checkpoint *saved) {
     saved->states = ARENA_ARRAY(&saved->arena, SavedState, vm->states.count);
-    for (uint32_t i = 0; saved->states && i < vm->states.count; i++) {
+    for (uint32_t i = 0; i < vm->states.count; i++) {
         const MachineState *state = &vm->states.items[i];
-        AnyVector *header = &saved->states[i].header;
-        if (state->vector)
-            memcpy(header, state->address, sizeof *header);
-        saved->states[i].bytes =
-            state->vector ? copy_of(&saved->arena, header->items, header->count * state->size)
-                          : copy_of(&saved->arena, state->address, state->size);
+        SavedState *copy = &saved->states[i];
+        if (state->vector) {
+            memcpy(&copy->header, state->address, sizeof copy->header);
+            copy->bytes =
+                copy_of(&saved->arena, copy->header.items, copy->header.count * state->size);
+        } else {
+            copy->bytes = copy_of(&saved->arena, state->address, state->size);
+        }
     }
 }
 
 bool vm_checkpoint(Vm *vm) {
+    /* A further boundary means a library function on the host's stack, which cannot be copied. */
     if (vm->entry == ENTRY_NONE || vm->boundary_count != 1 || vm_stopped(vm))
         return false;
     checkpoint_end(vm);
-    Checkpoint *saved = vm->checkpoint = calloc(1, sizeof *saved);
-    if (!saved)
-        return host_out_of_memory(vm);
+    vm->checkpoint = heap_zeroed_array(1, sizeof(Checkpoint));
+    Checkpoint *saved = vm->checkpoint;
     Arena *arena = &saved->arena;
     const Memory *memory = &vm->memory;
     saved->machine = *vm;
@@ -90,12 +94,12 @@ bool vm_checkpoint(Vm *vm) {
     for (StackChunk *chunk = vm->first_chunk; chunk; chunk = chunk->next) {
         const SavedChunk copy = {chunk,
                                  copy_of(arena, chunk->start, chunk_size(chunk) + sizeof *chunk)};
-        (void)VECTOR_PUSH(arena, &saved->chunks, copy);
+        VECTOR_PUSH(arena, &saved->chunks, copy);
     }
-    return !arena->failed || host_out_of_memory(vm);
+    return true;
 }
 
-/* Later chunks go, since the run must be charged for them again. */
+/* Chunks that were added since are freed, so that the second run is charged for them as well. */
 static void restore_chunks(Vm *vm, const Checkpoint *saved) {
     uint32_t kept = 0;
     for (StackChunk *chunk = vm->first_chunk, *next; chunk; chunk = next) {
@@ -108,7 +112,8 @@ static void restore_chunks(Vm *vm, const Checkpoint *saved) {
     }
 }
 
-/* What has grown since stays where it is now, which has room for what it was. */
+/* Arrays only grow, and may have moved since. So each keeps its present address, and gets its old
+ * contents. This must not allocate: see memory_restore_bytes. */
 static void restore_machine(Vm *vm, const Checkpoint *saved) {
     const Vm now = *vm;
     *vm = saved->machine;
@@ -123,9 +128,6 @@ static void restore_machine(Vm *vm, const Checkpoint *saved) {
 
     vm->extras = now.extras;
     vm->extras.count = saved->machine.extras.count;
-    vm->extra_names = (Interner){0};
-    for (uint32_t i = 0; i < vm->extras.count; i++)
-        interner_add(&vm->arena, &vm->extra_names, vm->extras.items[i].name);
 
     *vm->boundaries[0] = saved->boundary;
     vm->frames = memcpy(now.frames, saved->frames, saved->frame_count * sizeof(Frame));
@@ -140,7 +142,14 @@ static void restore_machine(Vm *vm, const Checkpoint *saved) {
         memcpy(memory->stack, saved->stack, memory->stack_count * sizeof *memory->stack);
 }
 
-/* A vector comes after the state that it lies in, and gets new room for its items. */
+/* An Interner cannot forget names, so make a new one. */
+static void restore_extra_names(Vm *vm) {
+    vm->extra_names = (Interner){0};
+    for (uint32_t i = 0; i < vm->extras.count; i++)
+        interner_add(&vm->arena, &vm->extra_names, vm->extras.items[i].name);
+}
+
+/* A vector is listed after the state that it lies in, so its new header overwrites the old one. */
 static void restore_states(Vm *vm, const Checkpoint *saved) {
     for (uint32_t i = 0; i < vm->states.count; i++) {
         const MachineState *state = &vm->states.items[i];
@@ -156,27 +165,30 @@ static void restore_states(Vm *vm, const Checkpoint *saved) {
 }
 
 static bool discard(void *context, int stream, Text bytes) {
-    (void)context, (void)stream, (void)bytes;
+    (void)context;
+    (void)stream;
+    (void)bytes;
     return true;
 }
 
-bool vm_run_from_checkpoint(Vm *vm, const VmObserver *observer, uint64_t alarm) {
+WILL_BE_VOID vm_run_from_checkpoint(Vm *vm, const VmObserver *observer, uint64_t alarm) {
     const Checkpoint *saved = vm->checkpoint;
+    assert(saved);
     profile_end(vm);
     memory_free_bytes(&vm->memory);
     restore_chunks(vm, saved);
     restore_machine(vm, saved);
-    memory_restore_bytes(vm, saved->object_bytes);
+    memory_restore_bytes(&vm->memory, saved->object_bytes);
+    restore_extra_names(vm);
     restore_states(vm, saved);
     checkpoint_end(vm);
-    if (vm->arena.failed)
-        host_out_of_memory(vm);
+
     vm->options.profile = false;
     vm->options.write = discard;
     vm->options.observer = observer;
     vm_set_alarm(vm, alarm);
     vm_rewatch(vm);
-    if (!vm->stopped && machine_attend(vm))
+    if (machine_poll(vm))
         startup_finish_entry(vm);
-    return !vm->out_of_memory;
+    return true;
 }

@@ -5,7 +5,7 @@
 #include "engine/formats/llvm/ssa.h"
 #include "engine/llvm/cfg.h"
 #include "engine/ssa/lattice/explain.h"
-#include "engine/vm/machine/memory.h"
+#include "engine/vm/link/program.h"
 
 enum { MOST_MESSAGES = 10 };
 
@@ -17,7 +17,8 @@ typedef struct {
     bool entered_from_outside;  /* in this run */
 } UnitState;
 
-/* A statement, or with NO_STATEMENT a function's entry or exit. */
+/* A place that has had its message: a statement, or with NO_STATEMENT a function's entry or exit.
+ */
 typedef struct {
     const VmFunction *function;
     StatementId statement;
@@ -45,71 +46,69 @@ struct LatticeCheck {
     Fault faults[MOST_MESSAGES];
     uint32_t fault_count;
     Text messages;
-    bool failed;
 };
 
-static bool open_unit(LatticeCheck *check, const VmFunction *member, UnitState *unit) {
+static void open_unit(LatticeCheck *check, const VmFunction *member, UnitState *unit) {
     Arena *arena = check->arena;
     const LlvmModule *module = member->module;
     LlvmSsaModule *shared = llvm_ssa_share(arena, module);
     unit->functions = ARENA_ARRAY(arena, SsaFunction, module->function_count);
     unit->addresses = ARENA_ARRAY(arena, VmAddress, module->global_count);
-    if (!shared || !unit->functions || !unit->addresses)
-        return false;
     for (uint32_t i = 0; i < module->global_count; i++)
         unit->addresses[i] = vm_find_address(check->program, member->unit, module->globals[i].name);
     for (uint32_t i = 0; i < module->function_count; i++) {
         const LlvmFunction *body = &module->functions[i];
+        if (!body->block_count)
+            continue;
         Ssa ssa;
-        if (body->block_count &&
-            (!llvm_ssa_open(arena, shared, body, &ssa) ||
-             !ssa_function_compute(arena, llvm_cfg(body), ssa, &unit->functions[i])))
-            return false;
+        llvm_ssa_open(arena, shared, body, &ssa);
+        ssa_function_compute(arena, llvm_cfg(body), ssa, &unit->functions[i]);
     }
-    return call_graph_compute(arena, unit->functions, module->function_count, &unit->calls);
+    call_graph_compute(arena, unit->functions, module->function_count, &unit->calls);
 }
 
-static bool open_subject(LatticeCheck *check, const VmFunction *function, bool trust,
+static void open_subject(LatticeCheck *check, const VmFunction *function, bool trust,
                          Subject *subject) {
     const LlvmModule *module = function->module;
     UnitState *unit = &check->units[function->unit];
-    if (!unit->functions && !open_unit(check, function, unit))
-        return false;
+    if (!unit->functions)
+        open_unit(check, function, unit);
     if (!unit->lattices[trust])
         unit->lattices[trust] = lattice_solve(check->arena, check->adapter, unit->functions,
                                               module->function_count, &unit->calls, trust);
     const Fact **results =
         ARENA_ARRAY(check->arena, const Fact *, function->body->instruction_count);
-    if (!unit->lattices[trust] || !results)
-        return false;
     const FunctionId id = (FunctionId)(function->body - module->functions);
-    *subject = (Subject){check, function, unit->functions[id].uses.ssa.function,
-                         lattice_function(unit->lattices[trust], id), results};
+    *subject = (Subject){.check = check,
+                         .function = function,
+                         .ssa = unit->functions[id].uses.ssa.function,
+                         .facts = lattice_function(unit->lattices[trust], id),
+                         .results = results};
     for (StatementId statement = 0; statement < function->body->instruction_count; statement++) {
         const ValueId value = subject->ssa->results[statement];
         if (value != NO_VALUE && !fact_is_bare(lattice_fact(subject->facts, value)))
             results[statement] = lattice_fact(subject->facts, value);
     }
-    return true;
 }
 
-/* NULL if memory has run out. */
 static const Subject *subject_of(LatticeCheck *check, Vm *vm, const VmFunction *function) {
     const bool trust = !check->units[function->unit].entered_from_outside;
     Subject *subject = &check->subjects[trust][function->index];
     check->vm = vm;
-    if (!subject->function && !check->failed)
-        check->failed = !open_subject(check, function, trust, subject);
-    return check->failed ? NULL : subject;
+    if (!subject->function)
+        open_subject(check, function, trust, subject);
+    return subject;
 }
 
-/* A local that is only loaded and stored is no object of the VM's, so where a pointer into a local
- * starts can be tested only if it finds one. */
+/* A fact may say at which offsets of which object a pointer lies. That goes untested if the
+ * object's start is unknown, as for a local that the VM keeps in a register. */
 static bool pointer_fits(const Subject *subject, const Fact *fact, VmAddress address) {
     if (address == 0)
         return !fact_excludes_null(fact);
-    if (!fact->may_be_other || fact->object == NO_OBJECT)
-        return fact->may_be_other;
+    if (!fact->may_be_other)
+        return false;
+    if (fact->object == NO_OBJECT)
+        return true;
     const LlvmModule *module = subject->function->module;
     VmAddress start = 0;
     MemoryObject local;
@@ -121,22 +120,27 @@ static bool pointer_fits(const Subject *subject, const Fact *fact, VmAddress add
 }
 
 static bool scalar_fits(const Subject *subject, const Fact *fact, uint64_t bits) {
-    return fact->sort == FACT_POINTER ? pointer_fits(subject, fact, bits)
-                                      : (fact->sort == FACT_INTEGER || fact->sort == FACT_FLOAT) &&
-                                            integer_fact_contains(&fact->integer, bits);
+    switch (fact->sort) {
+    case FACT_POINTER: return pointer_fits(subject, fact, bits);
+    case FACT_INTEGER:
+    case FACT_FLOAT: return integer_fact_contains(&fact->integer, bits);
+    default: return false;
+    }
 }
 
 static bool fits(const Subject *subject, const Fact *fact, LlvmTypeId type_id, const char *bytes) {
     const LlvmType *type = &subject->function->module->types[type_id];
-    if (fact->sort == FACT_NOTHING || fact->sort == FACT_OTHER)
-        return fact->sort == FACT_OTHER;
+    if (fact->sort == FACT_NOTHING)
+        return false;
+    if (fact->sort == FACT_OTHER)
+        return true;
     if (fact->sort != FACT_AGGREGATE) {
         uint64_t bits = 0;
-        memcpy(&bits, bytes, type->store_size < sizeof bits ? type->store_size : sizeof bits);
+        memcpy(&bits, bytes, LESSER(type->store_size, sizeof bits));
         return scalar_fits(subject, fact, bits);
     }
-    const bool is_struct = type->kind == LLVM_TYPE_STRUCT;
     for (uint32_t i = 0; i < fact->field_count; i++) {
+        const bool is_struct = type->kind == LLVM_TYPE_STRUCT;
         const LlvmTypeId field = is_struct ? type->members[i] : type->element;
         const uint64_t offset =
             is_struct ? type->offsets[i] : i * subject->function->module->types[field].size;
@@ -158,24 +162,25 @@ static bool note_violation(const Subject *subject, StatementId statement, Buffer
         return false;
     check->faults[check->fault_count++] = (Fault){function, statement};
     buffer_add_text(out, check->messages);
-    buffer_format(out, "%s:%u: ", function->module->source.path,
-                  statement == NO_STATEMENT ? function->module->globals[function->body->global].line
-                                            : function->body->instructions[statement].line);
+    uint32_t line = function->module->globals[function->body->global].line;
+    if (statement != NO_STATEMENT)
+        line = function->body->instructions[statement].line;
+    buffer_format(out, "%s:%u: ", function->module->source.path, line);
     return true;
 }
 
 static void finish_message(LatticeCheck *check, Buffer *out) {
     buffer_add_byte(out, '\n');
     check->messages = buffer_finish(out, check->arena);
-    check->failed |= !check->messages.bytes;
 }
 
 /* name is empty for the function's result. */
 static void check_value(const Subject *subject, StatementId statement, Text name, LlvmTypeId type,
                         const Fact *fact, const uint64_t *value) {
+    if (!value || fits(subject, fact, type, (const char *)value))
+        return;
     SCOPED(buffer_release) Buffer out = {0};
-    if (!value || fits(subject, fact, type, (const char *)value) ||
-        !note_violation(subject, statement, &out))
+    if (!note_violation(subject, statement, &out))
         return;
     buffer_add_string(&out, name.length ? "%" : "the result");
     buffer_add_printable(&out, name);
@@ -198,11 +203,12 @@ static VmWatch watch(void *context, const VmFunction *function) {
 static void on_enter(void *context, Vm *vm, const VmFunction *function) {
     LatticeCheck *check = context;
     const Subject *subject = subject_of(check, vm, function);
-    if (subject && vm_depth(vm) == 1 && check->adapter->callers_known(subject->ssa)) {
+    /* A case may call an internal function with arguments that its module never passes. */
+    if (vm_depth(vm) == 1 && check->adapter->callers_known(subject->ssa)) {
         check->units[function->unit].entered_from_outside = true;
         subject = subject_of(check, vm, function);
     }
-    for (uint32_t i = 0; subject && i < function->body->parameter_count; i++) {
+    for (uint32_t i = 0; i < function->body->parameter_count; i++) {
         const LlvmParameter *parameter = &function->body->parameters[i];
         check_value(subject, NO_STATEMENT, parameter->name, parameter->type,
                     lattice_fact(subject->facts, i), vm_value(vm, llvm_value(LLVM_ARGUMENT, i)));
@@ -211,19 +217,17 @@ static void on_enter(void *context, Vm *vm, const VmFunction *function) {
 
 static void on_leave(void *context, Vm *vm, const VmFunction *function, const uint64_t *result) {
     const Subject *subject = subject_of(context, vm, function);
-    const LlvmModule *module = function->module;
-    if (subject)
-        check_value(subject, NO_STATEMENT, (Text){0},
-                    module->types[module->globals[function->body->global].type].element,
-                    lattice_returned(subject->facts), result);
+    check_value(subject, NO_STATEMENT, (Text){0}, function_type(function)->element,
+                lattice_returned(subject->facts), result);
 }
 
 static void on_block(void *context, Vm *vm, const VmFunction *function, BlockId id) {
     const Subject *subject = subject_of(context, vm, function);
     const LlvmBlock *block = &function->body->blocks[id];
+    if (lattice_reaches(subject->facts, id))
+        return;
     SCOPED(buffer_release) Buffer out = {0};
-    if (!subject || lattice_reaches(subject->facts, id) ||
-        !note_violation(subject, block->first_statement, &out))
+    if (!note_violation(subject, block->first_statement, &out))
         return;
     buffer_add_string(&out, "block %");
     buffer_add_printable(&out, block->name);
@@ -233,8 +237,11 @@ static void on_block(void *context, Vm *vm, const VmFunction *function, BlockId 
 
 static void on_statement(void *context, Vm *vm, const VmFunction *function, StatementId id,
                          const uint64_t *value) {
-    const Subject *subject = value ? subject_of(context, vm, function) : NULL;
-    const Fact *fact = subject ? subject->results[id] : NULL;
+    if (!value)
+        return;
+    const Subject *subject = subject_of(context, vm, function);
+    const Fact *fact = subject->results[id];
+    /* Nearly every value is a scalar that fits, so try that first. */
     if (!fact || scalar_fits(subject, fact, *value))
         return;
     const LlvmInstruction *instruction = &function->body->instructions[id];
@@ -249,13 +256,16 @@ LatticeCheck *lattice_check_create(Arena *arena, const VmProgram *program,
     LatticeCheck *check = ARENA_NEW(arena, LatticeCheck);
     UnitState *units = ARENA_ARRAY(arena, UnitState, unit_count);
     Subject *subjects = ARENA_ARRAY(arena, Subject, 2 * (size_t)function_count);
-    if (!check || !units || !subjects)
-        return NULL;
     *check = (LatticeCheck){.subjects = {subjects, subjects + function_count},
                             .arena = arena,
                             .program = program,
                             .adapter = adapter,
-                            .observer = {check, watch, on_enter, on_leave, on_block, on_statement},
+                            .observer = {.context = check,
+                                         .watch = watch,
+                                         .enter = on_enter,
+                                         .leave = on_leave,
+                                         .block = on_block,
+                                         .statement = on_statement},
                             .units = units,
                             .unit_count = unit_count};
     return check;
@@ -269,7 +279,8 @@ const VmObserver *lattice_check_begin(LatticeCheck *check) {
     return &check->observer;
 }
 
-bool lattice_check_result(LatticeCheck *check, LatticeViolations *violations, Error *error) {
+WILL_BE_VOID lattice_check_result(LatticeCheck *check, LatticeViolations *violations,
+                                  WILL_GO Error *error) {
     *violations = (LatticeViolations){check->violations, check->messages};
-    return (!check->failed && !check->arena->failed) || error_memory(error);
+    return true;
 }

@@ -7,7 +7,7 @@
 
 typedef struct LatticeCheck LatticeCheck;
 
-/* adapter is &llvm_lattice_adapter, of formats/llvm/ssa.h. NULL if memory runs out. */
+/* adapter is &llvm_lattice_adapter, of formats/llvm/ssa.h. */
 LatticeCheck *lattice_check_create(Arena *arena, const VmProgram *program,
                                    const LatticeAdapter *adapter);
 
@@ -22,5 +22,6 @@ typedef struct {
     Text messages;
 } LatticeViolations;
 
-/* Of the run since lattice_check_begin. Fails only if memory ran out. */
-bool lattice_check_result(LatticeCheck *check, LatticeViolations *violations, Error *error);
+/* Of the run since lattice_check_begin. */
+WILL_BE_VOID lattice_check_result(LatticeCheck *check, LatticeViolations *violations,
+                                  WILL_GO Error *error);

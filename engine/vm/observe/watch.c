@@ -1,17 +1,22 @@
 /* watch.c: what an observer is told and may ask, and changing the code of running frames when it
  * asks to watch more or less. */
+#include <assert.h>
+
 #include "engine/vm/machine/machine.h"
 
 uint64_t vm_steps(const Vm *vm) {
     if (vm->stopped)
         return vm->final_steps;
-    const bool begun = vm->top && vm->top->code && !vm->between_ops;
-    return machine_charged(vm) + (begun ? frame_place(vm->top)->pending : 0);
+    if (!vm->top->code || vm->between_ops)
+        return machine_charged(vm);
+    return machine_charged(vm) + frame_place(vm->top)->pending;
 }
 
 uint32_t vm_depth(const Vm *vm) { return (uint32_t)(vm->top - vm->frames) - vm->boundary_count; }
 
+/* Levels count only the frames of functions, and skip the base and the boundaries. */
 static const Frame *frame_at(const Vm *vm, uint32_t level) {
+    assert(level < vm_depth(vm));
     uint32_t index = level + 1;
     for (uint32_t i = 0; i < vm->boundary_count && vm->boundaries[i]->frame <= index; i++)
         index++;
@@ -28,16 +33,19 @@ VmHistory vm_history(const Vm *vm, uint32_t level) {
     const Frame *frame = frame_at(vm, level);
     const Function *function = frame->code->function;
     const OpPlace *place = frame_place(frame);
-    const uint32_t point = frame == vm->top && vm->between_ops ? place->point : NO_POINT;
+    /* During an alarm, the innermost frame may stand at a point whose event is yet to come. */
+    const bool waiting = frame == vm->top && vm->between_ops;
+    const uint32_t point = waiting ? place->point : NO_POINT;
     if (point == ENTRY_POINT)
-        return (VmHistory){&function->function};
+        return (VmHistory){.function = &function->function};
     const BlockId block = function->function.body->instructions[place->statement].block;
-    return (VmHistory){&function->function,
-                       true,
-                       frame->marked,
-                       point == block_point(block) ? NO_BLOCK : block,
-                       (const uint64_t *)(frame->registers + function->layout->arguments),
-                       (const uint64_t *)(frame->registers + function->layout->coordinates)};
+    return (VmHistory){
+        .function = &function->function,
+        .entered = true,
+        .marked = frame->marked,
+        .block = point == block_point(block) ? NO_BLOCK : block,
+        .arguments = (const uint64_t *)(frame->registers + function->registers->arguments),
+        .coordinates = (const uint64_t *)(frame->registers + function->registers->coordinates)};
 }
 
 void vm_mark_frames(Vm *vm) {
@@ -62,12 +70,12 @@ static const uint64_t *constant_value(Vm *vm, const VmFunction *function, uint32
     const Shape shape = shape_of(function->module, function->module->constants[constant].type);
     const uint64_t *value =
         constant_registers(vm->program, function->unit, constant, shape, &vm->arena);
-    if (!VECTOR_PUSH(&vm->arena, &vm->constants, value) ||
-        !handle_map_set(&vm->arena, &vm->constant_numbers, key, vm->constants.count - 1))
-        host_out_of_memory(vm);
+    VECTOR_PUSH(&vm->arena, &vm->constants, value);
+    handle_map_set(&vm->arena, &vm->constant_numbers, key, vm->constants.count - 1);
     return value;
 }
 
+/* A cell lies in a register, so it has no address. This makes one up, for observers alone. */
 static VmAddress cell_address(const Vm *vm, uint32_t cell) {
     return CELL_ADDRESSES + ((uint64_t)vm_depth(vm) << 20) + cell;
 }
@@ -82,11 +90,16 @@ const uint64_t *vm_value(Vm *vm, LlvmValue value) {
     if (llvm_value_kind(value) == LLVM_CONSTANT)
         return constant_value(vm, &function->function, llvm_value_index(value));
     const uint32_t offset =
-        function->layout->registers[value_number(function->function.body, value)];
-    if (offset != NO_REGISTER)
-        return function->layout->room ? (const uint64_t *)(frame->registers + offset) : NULL;
-    const uint32_t cell = layout_cell(function->layout, value);
-    return cell == NO_REGISTER ? NULL : scratch_word(vm, cell_address(vm, cell));
+        function->registers->offsets[value_number(function->function.body, value)];
+    if (offset != NO_REGISTER) {
+        if (!function->registers->room) /* the frame was too large to be made */
+            return NULL;
+        return (const uint64_t *)(frame->registers + offset);
+    }
+    const uint32_t cell = registers_cell(function->registers, value);
+    if (cell == NO_REGISTER)
+        return NULL;
+    return scratch_word(vm, cell_address(vm, cell));
 }
 
 static void tell_access(Vm *vm, const Op *op) {
@@ -122,16 +135,19 @@ bool watch_event(Vm *vm) {
             observer->statement(observer->context, vm, function, op->b,
                                 op->c ? vm_value(vm, llvm_value(LLVM_RESULT, op->b)) : NULL);
         break;
-    default: tell_access(vm, op);
+    case EVENT_LOAD:
+    case EVENT_STORE: tell_access(vm, op); break;
     }
     return !vm->stopped;
 }
 
 void watch_update_horizon(Vm *vm) {
     const int64_t steps = (int64_t)machine_charged(vm);
-    uint64_t horizon = vm->alarm < vm->options.limits.steps ? vm->alarm : vm->options.limits.steps;
-    horizon = horizon < INT64_MAX / 2 ? horizon : INT64_MAX / 2;
-    vm->horizon = vm->rewatching ? steps - 1 : (int64_t)horizon;
+    const uint64_t due = LESSER(vm->alarm, vm->options.limits.steps);
+    if (vm->rewatching)
+        vm->horizon = steps - 1; /* the fuel is negative at once */
+    else
+        vm->horizon = (int64_t)LESSER(due, INT64_MAX / 2);
     vm->fuel = vm->horizon - steps;
 }
 
@@ -147,34 +163,44 @@ void vm_rewatch(Vm *vm) {
     watch_update_horizon(vm);
 }
 
-/* The innermost frame is at a point or just after a call, and every other is in a call. */
-static bool change_code(Vm *vm, Frame *frame) {
-    Function *function = &vm->program->functions[frame->code->function->function.index];
-    const VmCode *code = calls_code(vm, function);
-    if (!code)
-        return false;
+/* The op of `code` at which a frame goes on, that has run other code of its function so far. */
+static const Op *matching_op(const Vm *vm, const Frame *frame, const VmCode *code) {
+    const LlvmFunction *body = code->function->function.body;
     const OpPlace *place = frame_place(frame);
-    const bool returned = frame == vm->top && place->point == NO_POINT;
-    const uint32_t point = frame == vm->top && !returned
-                               ? place->point
-                               : call_point(function->function.body, place[-returned].statement);
-    if (code != frame->code)
-        frame->op = code->ops + code->points[point] + returned;
-    frame->code = code;
-    return true;
+    if (frame != vm->top) /* it is in a call */
+        return code->ops + code->points[call_point(body, place->statement)];
+    if (place->point != NO_POINT)
+        return code->ops + code->points[place->point];
+    /* A call has just returned to it. */
+    return code->ops + code->points[call_point(body, place[-1].statement)] + 1;
 }
 
-bool machine_attend(Vm *vm) {
+static void change_code(Vm *vm, Frame *frame) {
+    Function *function = &vm->program->functions[frame->code->function->function.index];
+    const VmCode *code = calls_code(vm, function);
+    if (code == frame->code)
+        return;
+    frame->op = matching_op(vm, frame, code);
+    frame->code = code;
+}
+
+static void ring_alarm(Vm *vm) {
+    const VmObserver *observer = vm->options.observer;
+    vm->alarm = UINT64_MAX;
+    if (observer && observer->alarm)
+        observer->alarm(observer->context, vm);
+}
+
+bool machine_poll(Vm *vm) {
     vm->between_ops = true;
-    if (machine_check_steps(vm) && machine_charged(vm) > vm->alarm) {
-        vm->alarm = UINT64_MAX;
-        if (vm->options.observer && vm->options.observer->alarm)
-            vm->options.observer->alarm(vm->options.observer->context, vm);
-    }
-    for (Frame *frame = vm->top; vm->rewatching && !vm->stopped && frame->code; frame--)
-        if (frame->code->function)
-            change_code(vm, frame);
-    vm->rewatching = vm->between_ops = false;
+    if (machine_check_steps(vm) && machine_charged(vm) > vm->alarm)
+        ring_alarm(vm);
+    if (vm->rewatching)
+        for (Frame *frame = vm->top; frame->code && !vm->stopped; frame--)
+            if (frame->code->function)
+                change_code(vm, frame);
+    vm->rewatching = false;
+    vm->between_ops = false;
     watch_update_horizon(vm);
     return !vm->stopped;
 }

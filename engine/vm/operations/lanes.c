@@ -6,10 +6,10 @@
 
 typedef uint64_t Wide[WIDE_MOST_WORDS];
 
-#define FIRST (&routine->operands[0])
-#define SECOND (&routine->operands[1])
-#define THIRD (&routine->operands[2])
-#define RESULT (&routine->result)
+#define FIRST (&operation->operands[0])
+#define SECOND (&operation->operands[1])
+#define THIRD (&operation->operands[2])
+#define RESULT (&operation->result)
 
 static FloatBits cut_bits(FloatBits value, uint32_t bits) {
     return bits < 128 ? value & (((FloatBits)1 << bits) - 1) : value;
@@ -62,36 +62,36 @@ static void copy_lane(const Operand *from, uint32_t from_lane, const Operand *to
     write_wide(to, registers, to_lane, value);
 }
 
-bool routine_integer(Vm *vm, const VmOperation *routine, uint8_t *registers) {
+bool operation_integer(Vm *vm, const VmOperation *operation, uint8_t *registers) {
     const uint32_t width = RESULT->shape.bits;
     Wide left, right, result;
     EACH_LANE(lane) {
         read_wide(FIRST, registers, lane, width, left);
         read_wide(SECOND, registers, lane, width, right);
-        if (wide_faults(routine->operation, width, left, right))
+        if (wide_faults(operation->variant, width, left, right))
             return fault_division(vm, wide_is_zero(width, right));
-        wide_binary(routine->operation, width, left, right, result);
+        wide_binary(operation->variant, width, left, right, result);
         write_wide(RESULT, registers, lane, result);
     }
     return true;
 }
 
-/* Defines a routine that cannot fail by what it does for each lane. */
+/* Defines an operation that cannot fail by what it does for each lane. */
 #define LANEWISE(name)                                                                             \
-    static void name##_lane(const VmOperation *routine, uint8_t *registers, uint32_t lane);        \
-    bool routine_##name(Vm *vm, const VmOperation *routine, uint8_t *registers) {                  \
+    static void name##_lane(const VmOperation *operation, uint8_t *registers, uint32_t lane);      \
+    bool operation_##name(Vm *vm, const VmOperation *operation, uint8_t *registers) {              \
         (void)vm;                                                                                  \
-        EACH_LANE(lane) name##_lane(routine, registers, lane);                                     \
+        EACH_LANE(lane) name##_lane(operation, registers, lane);                                   \
         return true;                                                                               \
     }                                                                                              \
-    static void name##_lane(const VmOperation *routine, uint8_t *registers, uint32_t lane)
+    static void name##_lane(const VmOperation *operation, uint8_t *registers, uint32_t lane)
 #define BITS(operand) lane_bits(operand, registers, lane)
 #define GIVE(value) lane_set(RESULT, registers, lane, value)
 
 LANEWISE(integer_unary) {
     Wide value, result;
     read_wide(FIRST, registers, lane, RESULT->shape.bits, value);
-    wide_unary(routine->operation, RESULT->shape.bits, value, result);
+    wide_unary(operation->variant, RESULT->shape.bits, value, result);
     write_wide(RESULT, registers, lane, result);
 }
 
@@ -101,7 +101,7 @@ LANEWISE(funnel) {
     read_wide(FIRST, registers, lane, width, high);
     read_wide(SECOND, registers, lane, width, low);
     read_wide(THIRD, registers, lane, width, amount);
-    wide_funnel(routine->operation, width, high, low, amount, result);
+    wide_funnel(operation->variant, width, high, low, amount, result);
     write_wide(RESULT, registers, lane, result);
 }
 
@@ -110,11 +110,11 @@ LANEWISE(overflows) {
     Wide left, right;
     read_wide(FIRST, registers, lane, width, left);
     read_wide(SECOND, registers, lane, width, right);
-    GIVE(wide_overflows(routine->operation, routine->sign, width, left, right));
+    GIVE(wide_overflows(operation->variant, operation->sign, width, left, right));
 }
 
-static bool holds(IntegerPredicate predicate, const VmOperation *routine, const uint8_t *registers,
-                  uint32_t lane) {
+static bool holds(IntegerPredicate predicate, const VmOperation *operation,
+                  const uint8_t *registers, uint32_t lane) {
     const uint32_t width = FIRST->shape.bits;
     Wide left, right;
     read_wide(FIRST, registers, lane, width, left);
@@ -122,25 +122,25 @@ static bool holds(IntegerPredicate predicate, const VmOperation *routine, const 
     return wide_compare(predicate, width, left, right);
 }
 
-LANEWISE(compare) { GIVE(holds(routine->operation, routine, registers, lane)); }
+LANEWISE(compare) { GIVE(holds(operation->variant, operation, registers, lane)); }
 
 LANEWISE(three_way) {
-    Wide order = {holds(routine->operation, routine, registers, lane)
+    Wide order = {holds(operation->variant, operation, registers, lane)
                       ? 3
-                      : holds(INTEGER_NE, routine, registers, lane)};
+                      : holds(INTEGER_NE, operation, registers, lane)};
     wide_resize(2, RESULT->shape.bits, true, order, order);
     write_wide(RESULT, registers, lane, order);
 }
 
 #define FORMAT FIRST->shape.format
 
-LANEWISE(float) { GIVE(float_binary(routine->operation, FORMAT, BITS(FIRST), BITS(SECOND))); }
-LANEWISE(float_unary) { GIVE(float_unary(routine->operation, FORMAT, BITS(FIRST))); }
+LANEWISE(float) { GIVE(float_binary(operation->variant, FORMAT, BITS(FIRST), BITS(SECOND))); }
+LANEWISE(float_unary) { GIVE(float_unary(operation->variant, FORMAT, BITS(FIRST))); }
 LANEWISE(fused) { GIVE(float_fused(FORMAT, BITS(FIRST), BITS(SECOND), BITS(THIRD))); }
 LANEWISE(float_class) { GIVE((float_class(FORMAT, BITS(FIRST)) & BITS(SECOND)) != 0); }
 
 LANEWISE(float_compare) {
-    GIVE(float_compare(routine->operation, FORMAT, BITS(FIRST), BITS(SECOND)));
+    GIVE(float_compare(operation->variant, FORMAT, BITS(FIRST), BITS(SECOND)));
 }
 
 /* By repeated squaring, as the compilers' run-time libraries do it. */
@@ -164,39 +164,41 @@ LANEWISE(scale) {
 LANEWISE(frexp) {
     int exponent = 0;
     const long double fraction = frexpl(float_to_host(FORMAT, BITS(FIRST)), &exponent);
-    GIVE(routine->operation ? (FloatBits)exponent : float_from_host(FORMAT, fraction));
+    GIVE(operation->variant ? (FloatBits)exponent : float_from_host(FORMAT, fraction));
 }
 
 LANEWISE(modf) {
     long double whole;
     const long double fraction = modfl(float_to_host(FORMAT, BITS(FIRST)), &whole);
-    GIVE(float_from_host(FORMAT, routine->operation ? whole : fraction));
+    GIVE(float_from_host(FORMAT, operation->variant ? whole : fraction));
 }
 
 LANEWISE(cast) {
     const Shape from = FIRST->shape, to = RESULT->shape;
     Wide value;
     read_wide(FIRST, registers, lane, from.bits, value);
-    switch ((Cast)routine->operation) {
+    switch ((Cast)operation->variant) {
     case CAST_FLOAT: GIVE(float_convert(from.format, to.format, BITS(FIRST))); return;
-    case CAST_FROM_INTEGER: GIVE(wide_to_float(to.format, from.bits, routine->sign, value)); return;
-    case CAST_RESIZE: wide_resize(from.bits, to.bits, routine->sign, value, value); break;
+    case CAST_FROM_INTEGER:
+        GIVE(wide_to_float(to.format, from.bits, operation->sign, value));
+        return;
+    case CAST_RESIZE: wide_resize(from.bits, to.bits, operation->sign, value, value); break;
     case CAST_TO_INTEGER:
-        wide_from_float(from.format, to.bits, routine->sign, BITS(FIRST), value);
+        wide_from_float(from.format, to.bits, operation->sign, BITS(FIRST), value);
         break;
     default: {
         const uint32_t width = to.bits < 128 ? to.bits : 128;
         const __uint128_t result =
-            float_to_integer_saturated(from.format, width, routine->sign, BITS(FIRST));
+            float_to_integer_saturated(from.format, width, operation->sign, BITS(FIRST));
         memcpy(value, &result, sizeof result);
-        wide_resize(width, to.bits, routine->sign, value, value);
+        wide_resize(width, to.bits, operation->sign, value, value);
     }
     }
     write_wide(RESULT, registers, lane, value);
 }
 
 LANEWISE(shuffle) {
-    const uint32_t index = ((const uint32_t *)routine->data)[lane], lanes = FIRST->shape.lanes;
+    const uint32_t index = ((const uint32_t *)operation->data)[lane], lanes = FIRST->shape.lanes;
     if (index >= 2 * lanes)
         memset(registers + RESULT->offset + (size_t)lane * RESULT->shape.stride, 0,
                RESULT->shape.stride);
@@ -209,7 +211,7 @@ static void copy_value(const Operand *from, const Operand *to, uint8_t *register
             from->shape.size < to->shape.size ? from->shape.size : to->shape.size);
 }
 
-bool routine_select(Vm *vm, const VmOperation *routine, uint8_t *registers) {
+bool operation_select(Vm *vm, const VmOperation *operation, uint8_t *registers) {
     (void)vm;
     if (!FIRST->shape.vector)
         copy_value(lane_word(FIRST, registers, 0) ? SECOND : THIRD, RESULT, registers);
@@ -218,7 +220,7 @@ bool routine_select(Vm *vm, const VmOperation *routine, uint8_t *registers) {
     return true;
 }
 
-bool routine_extract(Vm *vm, const VmOperation *routine, uint8_t *registers) {
+bool operation_extract(Vm *vm, const VmOperation *operation, uint8_t *registers) {
     (void)vm;
     const FloatBits index = lane_bits(SECOND, registers, 0);
     if (index < FIRST->shape.lanes)
@@ -228,7 +230,7 @@ bool routine_extract(Vm *vm, const VmOperation *routine, uint8_t *registers) {
     return true;
 }
 
-bool routine_insert(Vm *vm, const VmOperation *routine, uint8_t *registers) {
+bool operation_insert(Vm *vm, const VmOperation *operation, uint8_t *registers) {
     (void)vm;
     const FloatBits index = lane_bits(THIRD, registers, 0);
     copy_value(FIRST, RESULT, registers);
@@ -237,26 +239,26 @@ bool routine_insert(Vm *vm, const VmOperation *routine, uint8_t *registers) {
     return true;
 }
 
-bool routine_reduce(Vm *vm, const VmOperation *routine, uint8_t *registers) {
+bool operation_reduce(Vm *vm, const VmOperation *operation, uint8_t *registers) {
     (void)vm;
     const uint32_t width = RESULT->shape.bits;
     Wide total, value, next;
     read_wide(FIRST, registers, 0, width, total);
     for (uint32_t lane = 1; lane < FIRST->shape.lanes; lane++) {
         read_wide(FIRST, registers, lane, width, value);
-        wide_binary(routine->operation, width, total, value, next);
+        wide_binary(operation->variant, width, total, value, next);
         memcpy(total, next, wide_words(width) * sizeof *next);
     }
     write_wide(RESULT, registers, 0, total);
     return true;
 }
 
-bool routine_reduce_float(Vm *vm, const VmOperation *routine, uint8_t *registers) {
+bool operation_reduce_float(Vm *vm, const VmOperation *operation, uint8_t *registers) {
     (void)vm;
-    const Operand *values = &routine->operands[routine->sign];
+    const Operand *values = &operation->operands[operation->sign];
     FloatBits total = lane_bits(FIRST, registers, 0);
-    for (uint32_t lane = !routine->sign; lane < values->shape.lanes; lane++)
-        total = float_binary(routine->operation, FORMAT, total, BITS(values));
+    for (uint32_t lane = !operation->sign; lane < values->shape.lanes; lane++)
+        total = float_binary(operation->variant, FORMAT, total, BITS(values));
     lane_set(RESULT, registers, 0, total);
     return true;
 }
@@ -268,13 +270,13 @@ LANEWISE(partial_sums) {
     GIVE(sum);
 }
 
-bool routine_encode(Vm *vm, const VmOperation *routine, uint8_t *registers) {
+bool operation_encode(Vm *vm, const VmOperation *operation, uint8_t *registers) {
     (void)vm;
     shape_encode(FIRST->shape, operand_bytes(FIRST, registers), registers + RESULT->offset);
     return true;
 }
 
-bool routine_decode(Vm *vm, const VmOperation *routine, uint8_t *registers) {
+bool operation_decode(Vm *vm, const VmOperation *operation, uint8_t *registers) {
     (void)vm;
     shape_decode(RESULT->shape, operand_bytes(FIRST, registers), registers + RESULT->offset);
     return true;

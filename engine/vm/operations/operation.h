@@ -1,5 +1,5 @@
 /* operation.h: operations that have no op of their own: on vectors, on wide or unusual types, and
- * rare ones. A routine works lane by lane, and accepts operands of any shape: one with too few
+ * rare ones. An operation works lane by lane, and accepts operands of any shape: one with too few
  * lanes repeats its first, which is also how a scalar applies to a vector. */
 #pragma once
 
@@ -13,18 +13,19 @@ typedef struct {
     uint64_t bits;
 } Operand;
 
-#define ROUTINE_OPERANDS 4
+#define OPERATION_OPERANDS 4
 
 typedef struct VmOperation VmOperation;
 /* False if the run stopped. */
-typedef bool RoutineFunction(Vm *vm, const VmOperation *routine, uint8_t *registers);
+typedef bool OperationFunction(Vm *vm, const VmOperation *operation, uint8_t *registers);
 
 struct VmOperation {
-    RoutineFunction *run;
-    uint32_t operation; /* an enumeration of engine/semantics, unless the routine says otherwise */
+    OperationFunction *run;
+    uint32_t
+        operation; /* an enumeration of engine/semantics, unless the operation says otherwise */
     bool sign;
     const void *data;
-    Operand result, operands[ROUTINE_OPERANDS];
+    Operand result, operands[OPERATION_OPERANDS];
 };
 
 static inline const uint8_t *operand_bytes(const Operand *operand, const uint8_t *registers) {
@@ -46,7 +47,7 @@ int64_t lane_signed(const Operand *operand, const uint8_t *registers, uint32_t l
 /* Does nothing if there is no such lane. */
 void lane_set(const Operand *operand, uint8_t *registers, uint32_t lane, FloatBits value);
 
-#define EACH_LANE(lane) for (uint32_t lane = 0; lane < routine->result.shape.lanes; lane++)
+#define EACH_LANE(lane) for (uint32_t lane = 0; lane < operation->result.shape.lanes; lane++)
 
 typedef enum {
     CAST_RESIZE,
@@ -58,33 +59,36 @@ typedef enum {
 
 /* ---- lanes.c */
 
-RoutineFunction routine_integer, routine_integer_unary, routine_overflows, routine_compare;
-RoutineFunction routine_funnel;    /* operation: whether rightwards */
-RoutineFunction routine_three_way; /* operation: the predicate for "less" */
-RoutineFunction routine_float, routine_float_unary, routine_fused, routine_float_compare;
-RoutineFunction routine_float_class, routine_power, routine_scale;
-RoutineFunction routine_frexp, routine_modf; /* operation: which of their two results */
-RoutineFunction routine_cast;                /* operation: a Cast */
-RoutineFunction routine_select, routine_extract, routine_insert;
-RoutineFunction routine_shuffle; /* data: for each lane, a uint32_t index into both operands */
-RoutineFunction routine_reduce, routine_reduce_float; /* with `sign`, a start value comes first */
-RoutineFunction routine_partial_sums; /* adds a longer vector to the first, piece by piece */
-RoutineFunction routine_encode, routine_decode;
+OperationFunction operation_integer, operation_integer_unary, operation_overflows,
+    operation_compare;
+OperationFunction operation_funnel;    /* variant: whether rightwards */
+OperationFunction operation_three_way; /* variant: the predicate for "less" */
+OperationFunction operation_float, operation_float_unary, operation_fma, operation_float_compare;
+OperationFunction operation_float_class, operation_power, operation_scale;
+OperationFunction operation_frexp, operation_modf; /* variant: which of their two results */
+OperationFunction operation_cast;                  /* variant: a Cast */
+OperationFunction operation_select, operation_extract, operation_insert;
+OperationFunction operation_shuffle; /* data: for each lane, a uint32_t index into both operands */
+OperationFunction operation_reduce,
+    operation_reduce_float;               /* with `sign`, a start value comes first */
+OperationFunction operation_partial_sums; /* adds a longer vector to the first, piece by piece */
+OperationFunction operation_encode, operation_decode;
 
 /* ---- kernels.c */
 
-/* A routine that does the same for these shapes, faster if there is one. */
-RoutineFunction *routine_specialize(const VmOperation *routine);
+/* An operation that does the same for these shapes, faster if there is one. */
+OperationFunction *operation_fastest(const VmOperation *operation);
 
 /* ---- effects.c */
 
 typedef enum { LANES_IN_PLACE, LANES_SCATTERED, LANES_COMPRESSED } LaneAddressing;
 
-/* operation: a LaneAddressing. Operands: address, mask, and the values to keep or to store. */
-RoutineFunction routine_masked_load, routine_masked_store;
-RoutineFunction routine_alloca; /* operands: count, size of each, alignment */
-RoutineFunction routine_stack_save, routine_stack_restore, routine_frame_address;
-RoutineFunction routine_va_start, routine_va_copy;
-RoutineFunction routine_va_next; /* operands: list, size, alignment; gives the argument's address */
-RoutineFunction routine_landing; /* operation: whether it gives the selector, or the exception */
-RoutineFunction routine_load_relative;
+/* variant: a LaneAddressing. Operands: address, mask, and the values to keep or to store. */
+OperationFunction operation_masked_load, operation_masked_store;
+OperationFunction operation_alloca; /* operands: count, size of each, alignment */
+OperationFunction operation_stack_save, operation_stack_restore, operation_frame_address;
+OperationFunction operation_va_start, operation_va_copy;
+OperationFunction
+    operation_va_next; /* operands: list, size, alignment; gives the argument's address */
+OperationFunction operation_landing; /* variant: whether it gives the selector, or the exception */
+OperationFunction operation_load_relative;

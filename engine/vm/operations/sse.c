@@ -2,38 +2,39 @@
  * writes the rest of those instruction sets as plain vector code. */
 #include "engine/vm/lower/lower.h"
 
-#define FIRST (&routine->operands[0])
-#define SECOND (&routine->operands[1])
+#define FIRST (&operation->operands[0])
+#define SECOND (&operation->operands[1])
 #define WORD(operand, lane) lane_word(operand, registers, lane)
 #define SIGNED(operand, lane) lane_signed(operand, registers, lane)
 /* Whether an operation on the lowest lane alone leaves this one as the first operand has it. */
-#define PASSES_THROUGH (routine->sign && lane > 0)
+#define PASSES_THROUGH (operation->sign && lane > 0)
 
-/* Defines a routine by the value of each lane of its result. */
+/* Defines an operation by the value of each lane of its result. */
 #define LANES_OF(name)                                                                             \
-    static uint64_t name##_lane(const VmOperation *routine, const uint8_t *registers,              \
+    static uint64_t name##_lane(const VmOperation *operation, const uint8_t *registers,            \
                                 uint32_t lane);                                                    \
-    static bool name(Vm *vm, const VmOperation *routine, uint8_t *registers) {                     \
+    static bool name(Vm *vm, const VmOperation *operation, uint8_t *registers) {                   \
         (void)vm;                                                                                  \
         EACH_LANE(lane)                                                                            \
-        lane_set(&routine->result, registers, lane, name##_lane(routine, registers, lane));        \
+        lane_set(&operation->result, registers, lane, name##_lane(operation, registers, lane));    \
         return true;                                                                               \
     }                                                                                              \
-    static uint64_t name##_lane(const VmOperation *routine, const uint8_t *registers, uint32_t lane)
+    static uint64_t name##_lane(const VmOperation *operation, const uint8_t *registers,            \
+                                uint32_t lane)
 
 static uint32_t width_of(const Operand *operand) {
     return operand->shape.bits < 64 ? operand->shape.bits : 64;
 }
 
-static uint64_t product(const VmOperation *routine, const uint8_t *registers, uint32_t lane) {
-    return routine->sign ? (uint64_t)SIGNED(FIRST, lane) * (uint64_t)SIGNED(SECOND, lane)
-                         : WORD(FIRST, lane) * WORD(SECOND, lane);
+static uint64_t product(const VmOperation *operation, const uint8_t *registers, uint32_t lane) {
+    return operation->sign ? (uint64_t)SIGNED(FIRST, lane) * (uint64_t)SIGNED(SECOND, lane)
+                           : WORD(FIRST, lane) * WORD(SECOND, lane);
 }
 
-LANES_OF(multiply_high) { return product(routine, registers, lane) >> 16; }
-LANES_OF(multiply_even) { return product(routine, registers, 2 * lane); }
+LANES_OF(multiply_high) { return product(operation, registers, lane) >> 16; }
+LANES_OF(multiply_even) { return product(operation, registers, 2 * lane); }
 LANES_OF(multiply_add) {
-    return product(routine, registers, 2 * lane) + product(routine, registers, 2 * lane + 1);
+    return product(operation, registers, 2 * lane) + product(operation, registers, 2 * lane + 1);
 }
 LANES_OF(average) { return (WORD(FIRST, lane) + WORD(SECOND, lane) + 1) / 2; }
 
@@ -46,11 +47,11 @@ LANES_OF(sum_of_differences) {
 
 /* Each 16 bytes of the result come from the same 16 of both operands. */
 LANES_OF(pack) {
-    const uint32_t half = 128 / width_of(FIRST), width = width_of(&routine->result);
+    const uint32_t half = 128 / width_of(FIRST), width = width_of(&operation->result);
     const int64_t value =
         SIGNED(lane / half % 2 ? SECOND : FIRST, lane / half / 2 * half + lane % half);
-    const int64_t most = (int64_t)(integer_mask(width) >> routine->sign),
-                  least = routine->sign ? ~most : 0;
+    const int64_t most = (int64_t)(integer_mask(width) >> operation->sign),
+                  least = operation->sign ? ~most : 0;
     return value > most ? most : value < least ? least : value;
 }
 
@@ -58,16 +59,16 @@ LANES_OF(pack) {
  * everything out. */
 LANES_OF(shift) {
     const uint64_t amount =
-        routine->sign ? WORD(SECOND, lane) : word_load(operand_bytes(SECOND, registers));
+        operation->sign ? WORD(SECOND, lane) : word_load(operand_bytes(SECOND, registers));
     const uint32_t width = width_of(FIRST);
-    if (amount >= width && routine->operation != INTEGER_ASHR)
+    if (amount >= width && operation->variant != INTEGER_ASHR)
         return 0;
-    return integer_binary(routine->operation, width, WORD(FIRST, lane),
+    return integer_binary(operation->variant, width, WORD(FIRST, lane),
                           amount < width ? amount : width - 1);
 }
 
 LANES_OF(permute) { return WORD(FIRST, WORD(SECOND, lane) % FIRST->shape.lanes); }
-LANES_OF(blend) { return WORD(SIGNED(&routine->operands[2], lane) < 0 ? SECOND : FIRST, lane); }
+LANES_OF(blend) { return WORD(SIGNED(&operation->operands[2], lane) < 0 ? SECOND : FIRST, lane); }
 
 /* Of neighbouring lanes, laid out like pack. */
 LANES_OF(add_pairs) {
@@ -85,13 +86,13 @@ LANES_OF(checksum) {
     return sum;
 }
 
-/* Between the low bits and those of a mask. operation: whether towards the mask's. */
+/* Between the low bits and those of a mask. variant: whether towards the mask's. */
 LANES_OF(move_bits) {
     const uint64_t value = WORD(FIRST, lane);
     uint64_t result = 0, low = 1;
     for (uint64_t mask = WORD(SECOND, lane); mask; mask &= mask - 1, low <<= 1)
-        if (value & (routine->operation ? low : mask & -mask))
-            result |= routine->operation ? mask & -mask : low;
+        if (value & (operation->variant ? low : mask & -mask))
+            result |= operation->variant ? mask & -mask : low;
     return result;
 }
 
@@ -106,32 +107,32 @@ LANES_OF(shuffle_bytes) {
     return SIGNED(SECOND, lane) < 0 ? 0 : WORD(FIRST, (lane & ~15u) | (WORD(SECOND, lane) & 15));
 }
 
-static bool holds(FloatPredicate predicate, const VmOperation *routine, const uint8_t *registers,
+static bool holds(FloatPredicate predicate, const VmOperation *operation, const uint8_t *registers,
                   uint32_t lane) {
     return float_compare(predicate, FIRST->shape.format, WORD(FIRST, lane), WORD(SECOND, lane));
 }
 
 LANES_OF(extreme) {
-    return WORD(PASSES_THROUGH || holds(routine->operation, routine, registers, lane) ? FIRST
-                                                                                      : SECOND,
+    return WORD(PASSES_THROUGH || holds(operation->variant, operation, registers, lane) ? FIRST
+                                                                                        : SECOND,
                 lane);
 }
 
-LANES_OF(compare_lowest) { return holds(routine->operation, routine, registers, lane); }
+LANES_OF(compare_lowest) { return holds(operation->variant, operation, registers, lane); }
 
 LANES_OF(compare) {
     static const FloatPredicate predicates[] = {FLOAT_EQUAL, FLOAT_LESS, FLOAT_LESS | FLOAT_EQUAL,
                                                 FLOAT_UNORDERED};
-    const uint64_t code = WORD(&routine->operands[2], 0);
+    const uint64_t code = WORD(&operation->operands[2], 0);
     const FloatPredicate predicate = (code & 4 ? ~predicates[code & 3] : predicates[code & 3]) ^
                                      (code & 8 ? FLOAT_UNORDERED : 0);
     return PASSES_THROUGH ? WORD(FIRST, lane)
-                          : -(uint64_t)holds(predicate, routine, registers, lane);
+                          : -(uint64_t)holds(predicate, operation, registers, lane);
 }
 
-/* Exact, where each make of processor has its own approximation. operation: whether of the root. */
+/* Exact, where each make of processor has its own approximation. variant: whether of the root. */
 LANES_OF(reciprocal) {
-    const FloatBits value = routine->operation
+    const FloatBits value = operation->variant
                                 ? float_unary(FLOAT_SQRT, FLOAT_SINGLE, WORD(FIRST, lane))
                                 : WORD(FIRST, lane);
     return PASSES_THROUGH
@@ -141,14 +142,14 @@ LANES_OF(reciprocal) {
 
 LANES_OF(to_integer) {
     const FloatFormat format = FIRST->shape.format;
-    const FloatBits rounded = float_unary(routine->operation, format, WORD(FIRST, lane));
+    const FloatBits rounded = float_unary(operation->variant, format, WORD(FIRST, lane));
     return lane < FIRST->shape.lanes
-               ? (uint64_t)float_to_integer(format, width_of(&routine->result), true, rounded)
+               ? (uint64_t)float_to_integer(format, width_of(&operation->result), true, rounded)
                : 0;
 }
 
 LANES_OF(narrow) {
-    const Operand *source = &routine->operands[routine->sign];
+    const Operand *source = &operation->operands[operation->sign];
     if (PASSES_THROUGH)
         return WORD(FIRST, lane);
     return lane < source->shape.lanes
@@ -158,19 +159,19 @@ LANES_OF(narrow) {
 
 LANES_OF(constant) {
     (void)registers;
-    return lane ? 0 : routine->operation;
+    return lane ? 0 : operation->variant;
 }
 
 #define DEFAULT_CONTROL 0x1f80
 
-static bool store_control(Vm *vm, const VmOperation *routine, uint8_t *registers) {
+static bool store_control(Vm *vm, const VmOperation *operation, uint8_t *registers) {
     return memory_store(vm, WORD(FIRST, 0), 4, DEFAULT_CONTROL);
 }
 
-static bool store_masked(Vm *vm, const VmOperation *routine, uint8_t *registers) {
+static bool store_masked(Vm *vm, const VmOperation *operation, uint8_t *registers) {
     for (uint32_t lane = 0; lane < FIRST->shape.lanes; lane++)
         if (SIGNED(SECOND, lane) < 0 &&
-            !memory_store(vm, WORD(&routine->operands[2], 0) + lane, 1, WORD(FIRST, lane)))
+            !memory_store(vm, WORD(&operation->operands[2], 0) + lane, 1, WORD(FIRST, lane)))
             return false;
     return true;
 }
@@ -214,7 +215,7 @@ static bool store_masked(Vm *vm, const VmOperation *routine, uint8_t *registers)
     {set ".pmovmskb", NULL, sign_mask}
 /* clang-format on */
 
-const Intrinsic sse_intrinsics[] = {
+const IntrinsicLowering sse_intrinsics[] = {
     FLOAT_ROWS("sse", "ps", "ss"),
     FLOAT_ROWS("sse2", "pd", "sd"),
     {"sse.rcp.ps", NULL, reciprocal, false},
@@ -228,10 +229,10 @@ const Intrinsic sse_intrinsics[] = {
     {"sse2.pmulu.dq", NULL, multiply_even},
     {"sse41.packusdw", NULL, pack},
     {"avx2.packusdw", NULL, pack},
-    {"sse2.padds", NULL, routine_integer, INTEGER_SADD_SAT},
-    {"sse2.paddus", NULL, routine_integer, INTEGER_UADD_SAT},
-    {"sse2.psubs", NULL, routine_integer, INTEGER_SSUB_SAT},
-    {"sse2.psubus", NULL, routine_integer, INTEGER_USUB_SAT},
+    {"sse2.padds", NULL, operation_integer, INTEGER_SADD_SAT},
+    {"sse2.paddus", NULL, operation_integer, INTEGER_UADD_SAT},
+    {"sse2.psubs", NULL, operation_integer, INTEGER_SSUB_SAT},
+    {"sse2.psubus", NULL, operation_integer, INTEGER_USUB_SAT},
     {"avx2.psllv", NULL, shift, INTEGER_SHL, true},
     {"avx2.psrlv", NULL, shift, INTEGER_LSHR, true},
     {"avx2.psrav", NULL, shift, INTEGER_ASHR, true},

@@ -1,58 +1,82 @@
 /* position_data.c: the records and strings in which compilers keep source positions. */
 #include "engine/formats/common/fields.h"
-#include "engine/formats/common/position_arguments.h"
+#include "engine/formats/common/source_positions.h"
 #include "engine/formats/llvm/listing/lister.h"
 
+/* AddressSanitizer wraps a string in a struct, with zeros after it. */
+static const LlvmConstant *without_padding(const LlvmModule *module, const LlvmConstant *value) {
+    if (value->kind != LLVM_CONSTANT_AGGREGATE || value->element_count != 2)
+        return value;
+    if (module->constants[value->elements[1]].kind != LLVM_CONSTANT_ZERO)
+        return value;
+    return &module->constants[value->elements[0]];
+}
+
 const LlvmConstant *llvm_string_of(const LlvmModule *module, const LlvmGlobal *global) {
-    const LlvmConstant *value = &module->constants[global->initializer];
-    /* AddressSanitizer pads it. */
-    if (value->kind == LLVM_CONSTANT_AGGREGATE && value->element_count == 2 &&
-        module->constants[value->elements[1]].kind == LLVM_CONSTANT_ZERO)
-        value = &module->constants[value->elements[0]];
-    const LlvmType *type = &module->types[value->type];
-    const bool wide = value->kind == LLVM_CONSTANT_AGGREGATE && type->kind == LLVM_TYPE_ARRAY &&
-                      text_starts_with(global->name, "??_C@");
-    return value->kind == LLVM_CONSTANT_BYTES || wide ? value : NULL;
+    const LlvmConstant *value = without_padding(module, &module->constants[global->initializer]);
+    if (value->kind == LLVM_CONSTANT_BYTES)
+        return value;
+    /* A wide string is an array of integers, which only Microsoft's name for it gives away. */
+    const bool is_array = value->kind == LLVM_CONSTANT_AGGREGATE && module->types[value->type].kind == LLVM_TYPE_ARRAY;
+    if (is_array && text_starts_with(global->name, "??_C@"))
+        return value;
+    return NULL;
 }
 
 Text llvm_pointed_string(const LlvmModule *module, uint32_t constant) {
     const LlvmGlobal *global = llvm_constant_global(module, constant);
-    const LlvmConstant *string =
-        global && llvm_is_dependency(global) ? llvm_string_of(module, global) : NULL;
-    const Text bytes = string ? string->text : TEXT("");
-    return text_slice(bytes, 0, bytes.length - (bytes.length && !bytes.bytes[bytes.length - 1]));
+    if (!global || !llvm_is_dependency(global))
+        return TEXT("");
+    const LlvmConstant *string = llvm_string_of(module, global);
+    if (!string || !string->text.length)
+        return TEXT("");
+    Text bytes = string->text;
+    if (!bytes.bytes[bytes.length - 1])
+        bytes.length--;
+    return bytes;
 }
 
-static bool is_position_record(const LlvmModule *module, const LlvmGlobal *owner,
-                               const LlvmConstant *record) {
+/* `numbers` holds the path's length, which is as wide as a pointer, and a line and a column. */
+static bool is_rust_location(const LlvmModule *module, Text file, const LlvmConstant *numbers) {
+    if (!text_ends_with(file, ".rs") || numbers->kind != LLVM_CONSTANT_BYTES)
+        return false;
+    if (numbers->text.length != module->types[LLVM_PTR].size + 2 * sizeof(uint32_t))
+        return false;
+    return (uint8_t)numbers->text.bytes[0] == (uint8_t)file.length;
+}
+
+static bool is_position_record(const LlvmModule *module, const LlvmGlobal *owner, const LlvmConstant *record) {
     const Text file = llvm_pointed_string(module, record->elements[0]);
-    const LlvmConstant *last = &module->constants[record->elements[record->element_count - 1]];
     if (!file.length)
         return false;
-    /* Rust's Location: the file, then its length, a line and a column. */
-    if (record->element_count == 2)
-        return text_ends_with(file, ".rs") && last->kind == LLVM_CONSTANT_BYTES &&
-               last->text.length == 8 + module->types[LLVM_PTR].size &&
-               (uint8_t)last->text.bytes[0] == (uint8_t)file.length;
-    /* The file, line and column of a sanitizer's check, whose record has no name and is written to
-     * when it fails; and std::source_location. */
-    return last->type == LLVM_I32 &&
-           (record->element_count == 3
-                ? owner->numbered && !owner->constant
-                : record->element_count == 4 && text_starts_with(owner->name, ".constant"));
+    const LlvmConstant *last = &module->constants[record->elements[record->element_count - 1]];
+    switch (record->element_count) {
+    case POSITION_RUST_MEMBERS: return is_rust_location(module, file, last);
+    case POSITION_CHECK_MEMBERS:
+        /* A sanitizer's record has no name, and is written to when its check fails. */
+        return last->type == LLVM_I32 && owner->numbered && !owner->constant;
+    case POSITION_CXX_MEMBERS:
+        return last->type == LLVM_I32 && text_starts_with(owner->name, ".constant");
+    default: return false;
+    }
 }
 
-uint32_t llvm_first_position(const LlvmModule *module, const LlvmGlobal *owner,
-                             const LlvmConstant *record) {
-    /* OpenMP's ident_t has three words of flags, then a string's length and the string. */
-    enum { IDENT_MEMBERS = 5, IDENT_FLAGS = 3 };
-    if (!owner || !llvm_is_dependency(owner) || record->element_count < 2 ||
-        module->types[record->type].kind != LLVM_TYPE_STRUCT)
+static bool is_openmp_record(const LlvmModule *module, const LlvmGlobal *owner, const LlvmConstant *record) {
+    if (record->element_count != POSITION_OPENMP_MEMBERS || !owner->numbered)
+        return false;
+    return is_openmp_position(llvm_pointed_string(module, record->elements[POSITION_OPENMP_STRING]));
+}
+
+uint32_t llvm_first_position(const LlvmModule *module, const LlvmGlobal *owner, const LlvmConstant *record) {
+    if (!owner || !llvm_is_dependency(owner))
         return LLVM_NONE;
-    if (record->element_count == IDENT_MEMBERS && owner->numbered &&
-        is_openmp_position(llvm_pointed_string(module, record->elements[IDENT_MEMBERS - 1])))
-        return IDENT_FLAGS;
-    return is_position_record(module, owner, record) ? 0 : LLVM_NONE;
+    if (record->element_count < 2 || module->types[record->type].kind != LLVM_TYPE_STRUCT)
+        return LLVM_NONE;
+    if (is_openmp_record(module, owner, record))
+        return POSITION_OPENMP_LENGTH;
+    if (is_position_record(module, owner, record))
+        return 0;
+    return LLVM_NONE;
 }
 
 bool llvm_holds_only_positions(const LlvmGlobal *global) {

@@ -7,36 +7,44 @@ enum { PAGE_SIZE = 4096, MAPPING_ANONYMOUS = 0x20, MAPPING_FIXED = 0x10 };
 
 static bool is_power_of_two(uint64_t number) { return number && !(number & (number - 1)); }
 
-static VmAddress or_no_memory(Vm *vm, VmAddress address) {
+/* Passes address on, and sets the guest's errno if it is 0. */
+static VmAddress note_if_refused(Vm *vm, VmAddress address) {
     if (!address)
         guest_fail(vm, ENOMEM);
     return address;
 }
 
 static VmAddress allocate(Vm *vm, uint64_t size, uint64_t alignment) {
-    return or_no_memory(vm, memory_allocate(vm, OBJECT_HEAP, size, alignment));
+    return note_if_refused(vm, memory_allocate(vm, OBJECT_HEAP, size, alignment));
 }
 
+/* variant: the alignment, or 0 for the usual one. */
 static uint64_t c_malloc(Call *call) {
     return allocate(call->vm, call->words[0], (uint64_t)call->row->variant);
 }
 
 static uint64_t c_calloc(Call *call) {
-    return allocate(call->vm, product(call->words[0], call->words[1]), 0);
+    return allocate(call->vm, saturating_product(call->words[0], call->words[1]), 0);
 }
 
 static uint64_t c_free(Call *call) { return memory_free(call->vm, OBJECT_HEAP, call->words[0]); }
 
-/* variant: the size is a count and an element's size. */
-static uint64_t c_realloc(Call *call) {
-    const VmAddress old = call->words[0];
-    const uint64_t size = product(call->words[1], call->row->variant ? call->words[2] : 1);
+static VmAddress reallocate(Vm *vm, VmAddress old, uint64_t size) {
     if (!old)
-        return allocate(call->vm, size, 0);
-    if (size)
-        return or_no_memory(call->vm, memory_reallocate(call->vm, old, size, 0));
-    memory_free(call->vm, OBJECT_HEAP, old);
-    return 0;
+        return allocate(vm, size, 0);
+    if (!size) {
+        memory_free(vm, OBJECT_HEAP, old);
+        return 0;
+    }
+    return note_if_refused(vm, memory_reallocate(vm, old, size, 0));
+}
+
+static uint64_t c_realloc(Call *call) {
+    return reallocate(call->vm, call->words[0], call->words[1]);
+}
+
+static uint64_t c_reallocarray(Call *call) {
+    return reallocate(call->vm, call->words[0], saturating_product(call->words[1], call->words[2]));
 }
 
 static uint64_t c_aligned_alloc(Call *call) {
@@ -65,17 +73,23 @@ static uint64_t c_mmap(Call *call) {
     const uint64_t size = call->words[1], flags = call->words[3];
     if (!(flags & MAPPING_ANONYMOUS) || flags & MAPPING_FIXED)
         return vm_stop(call->vm, OUTCOME_UNSUPPORTED, "mmap of a file or at a fixed address");
-    const VmAddress address = memory_allocate(
-        call->vm, OBJECT_LIBRARY, greatest(size, (size + PAGE_SIZE - 1) & -PAGE_SIZE), PAGE_SIZE);
-    return address ? address : guest_fail(call->vm, ENOMEM);
+    /* If rounding up to whole pages wraps, the huge size is kept, and is refused. */
+    const uint64_t rounded = greatest(size, (size + PAGE_SIZE - 1) & -PAGE_SIZE);
+    const VmAddress address = memory_allocate(call->vm, OBJECT_LIBRARY, rounded, PAGE_SIZE);
+    if (!address)
+        return guest_fail(call->vm, ENOMEM);
+    return address;
 }
 
-/* A mapping goes only as a whole. */
+/* Unmapping only a part of a mapping succeeds and does nothing. */
 static uint64_t c_munmap(Call *call) {
+    const VmAddress start = call->words[0];
     MemoryObject object;
-    if (memory_find(call->vm, call->words[0], &object) && object.start == call->words[0] &&
-        call->words[1] + PAGE_SIZE > object.size)
-        memory_free(call->vm, OBJECT_LIBRARY, object.start);
+    if (!memory_find(call->vm, start, &object))
+        return 0;
+    const bool is_whole = object.start == start && call->words[1] + PAGE_SIZE > object.size;
+    if (is_whole)
+        memory_free(call->vm, OBJECT_LIBRARY, start);
     return 0;
 }
 
@@ -84,7 +98,7 @@ const LibraryRow allocation_rows[] = {
     {"valloc", c_malloc, PAGE_SIZE},
     {"calloc", c_calloc},
     {"realloc", c_realloc},
-    {"reallocarray", c_realloc, true},
+    {"reallocarray", c_reallocarray},
     {"free", c_free},
     {"aligned_alloc|memalign", c_aligned_alloc},
     {"posix_memalign", c_posix_memalign},

@@ -4,7 +4,7 @@
 
 #include "engine/vm/library/library.h"
 
-enum { SINGLE, DOUBLE };
+enum { SINGLE, DOUBLE }; /* the variant of a row */
 
 static double complex from_parts(const Call *call, uint64_t real, uint64_t imaginary) {
     if (call->row->variant == SINGLE)
@@ -14,9 +14,11 @@ static double complex from_parts(const Call *call, uint64_t real, uint64_t imagi
 }
 
 static double complex argument(const Call *call, size_t index) {
-    const bool single = call->row->variant == SINGLE;
-    const uint64_t *words = call->words + (single && host_is_aarch64(call->vm) ? index : 2 * index);
-    return from_parts(call, words[0], single ? words[0] >> 32 : words[1]);
+    const uint64_t *words = call->words;
+    if (call->row->variant == DOUBLE)
+        return from_parts(call, words[2 * index], words[2 * index + 1]);
+    const uint64_t both = words[host_is_aarch64(call->vm) ? index : 2 * index];
+    return from_parts(call, both, both >> 32);
 }
 
 static uint64_t result(Call *call, double complex value) {
@@ -60,8 +62,8 @@ static uint64_t c_power(Call *call) {
 }
 
 /* clang-format off */
-#define BOTH(name, routine)                                                                        \
-    {#name "f", routine, SINGLE, NATIVE(name##f)}, {#name, routine, DOUBLE, NATIVE(name)}
+#define BOTH(name, implementation)                                                                        \
+    {#name "f", implementation, SINGLE, NATIVE(name##f)}, {#name, implementation, DOUBLE, NATIVE(name)}
 
 const LibraryRow complex_rows[] = {
     {"__mulsc3", c_multiply, SINGLE}, {"__muldc3", c_multiply, DOUBLE},

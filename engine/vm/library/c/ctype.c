@@ -28,21 +28,34 @@ static int classes_of(int code) {
     if (code < 0 || code > 127)
         return 0;
     const char byte = (char)code;
-    const bool letter = byte_is_letter(byte), digit = byte_is_digit(byte);
-    const bool graph = code > ' ' && code < 127;
-    return (letter ? IS_ALPHA | (code & 32 ? IS_LOWER : IS_UPPER) : 0) | (digit ? IS_DIGIT : 0) |
-           (letter || digit ? IS_ALNUM
-            : graph         ? IS_PUNCT
-                            : 0) |
-           (graph ? IS_GRAPH : 0) | (graph || code == ' ' ? IS_PRINT : IS_CNTRL) |
-           (byte_is_space(byte) ? IS_SPACE : 0) | (byte_hex_value(byte) >= 0 ? IS_XDIGIT : 0) |
-           (code == ' ' || code == '\t' ? IS_BLANK : 0);
+    const int visible = IS_GRAPH | IS_PRINT;
+    int classes;
+    if (byte_is_letter(byte))
+        classes = visible | IS_ALNUM | IS_ALPHA | (byte >= 'a' ? IS_LOWER : IS_UPPER);
+    else if (byte_is_digit(byte))
+        classes = visible | IS_ALNUM | IS_DIGIT;
+    else if (byte == ' ')
+        classes = IS_PRINT | IS_BLANK;
+    else if (byte == '\t')
+        classes = IS_CNTRL | IS_BLANK;
+    else if (byte < ' ' || byte == 127)
+        classes = IS_CNTRL;
+    else
+        classes = visible | IS_PUNCT;
+    if (byte_is_space(byte))
+        classes |= IS_SPACE;
+    if (byte_hex_value(byte) >= 0)
+        classes |= IS_XDIGIT;
+    return classes;
 }
 
 static int converted(int code, int table) {
     if (classes_of(code) & (table == TO_UPPER ? IS_LOWER : IS_UPPER))
         return code ^ 32;
-    return code < -1 && code >= -NEGATIVE ? code + 256 : code;
+    /* As in glibc, a negative char other than EOF becomes the same byte without a sign. */
+    if (code < -1 && code >= -NEGATIVE)
+        return code + 256;
+    return code;
 }
 
 static uint64_t c_classify(Call *call) {
@@ -61,8 +74,8 @@ static uint64_t fill_table(Call *call) {
     const VmAddress first = call->words[0] + 8;
     for (int i = 0; i < ENTRIES; i++) {
         const int code = i - NEGATIVE;
-        memory_store(call->vm, first + size * i, size,
-                     (uint64_t)(table == CLASSES ? classes_of(code) : converted(code, table)));
+        const int entry = table == CLASSES ? classes_of(code) : converted(code, table);
+        memory_store(call->vm, first + size * i, size, (uint64_t)entry);
     }
     store_word(call->vm, call->words[0], first + size * NEGATIVE);
     return 0;
@@ -73,19 +86,25 @@ static uint64_t c_table_location(Call *call) {
     return host_symbol_address(call->vm, names[call->row->variant]);
 }
 
+/* In the "C" locale's struct lconv the first string is ".", the others are empty, and all the
+ * chars that follow them are CHAR_MAX. */
 static uint64_t fill_conventions(Call *call) {
-    const VmAddress start = call->words[0], point = memory_copy_string(call->vm, TEXT("."));
-    for (uint64_t i = 0; i < LCONV_STRINGS; i++)
-        store_word(call->vm, start + 8 * i, i ? point + 1 : point);
+    Vm *vm = call->vm;
+    const VmAddress start = call->words[0];
+    const VmAddress point = memory_copy_string(vm, TEXT(".")), empty = point + 1;
+    store_word(vm, start, point);
+    for (uint64_t i = 1; i < LCONV_STRINGS; i++)
+        store_word(vm, start + 8 * i, empty);
+    const uint64_t char_max = host_is_aarch64(vm) ? UCHAR_MAX : SCHAR_MAX;
     for (uint64_t at = 8 * (uint64_t)LCONV_STRINGS; at < LCONV_SIZE; at++)
-        memory_store(call->vm, start + at, 1, host_is_aarch64(call->vm) ? UCHAR_MAX : SCHAR_MAX);
+        memory_store(vm, start + at, 1, char_max);
     return 0;
 }
 
 static uint64_t c_localeconv(Call *call) { return host_symbol_address(call->vm, "libc lconv"); }
 
 static uint64_t c_setlocale(Call *call) {
-    const Text name = call->words[1] ? guest_string(call->vm, call->words[1]) : TEXT("");
+    const Text name = guest_optional_string(call->vm, call->words[1]);
     const bool known = !name.length || text_is(name, "C") || text_is(name, "POSIX");
     return known ? memory_copy_string(call->vm, TEXT("C")) : 0;
 }

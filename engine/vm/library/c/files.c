@@ -1,6 +1,7 @@
 /* files.c: the guest's files and descriptors, and the calls of unistd.h on them. */
 #include "engine/vm/library/c/files.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <stdio.h>
 
@@ -26,17 +27,16 @@ struct Descriptor {
 struct Files {
     VECTOR(File *) files;
     Descriptor descriptors[DESCRIPTOR_LIMIT];
-    char input[4096];
+    char input[4096]; /* the piece of stdin that is being read */
     size_t input_length;
 };
 
 static File *add_file(Vm *vm, struct Files *files, Text name, Text content) {
     File *file = host_state(vm, sizeof *file);
-    if (!file || !HOST_PUSH(vm, &files->files, file))
-        return NULL;
+    HOST_PUSH(vm, &files->files, file);
     text_skip(&name, "./");
-    *file = (File){arena_copy_text(host_arena(vm), name), content};
-    return file->name.bytes || host_out_of_memory(vm) ? file : NULL;
+    *file = (File){.name = arena_copy_text(host_arena(vm), name), .content = content};
+    return file;
 }
 
 static struct Files *files_of(Vm *vm) {
@@ -44,21 +44,22 @@ static struct Files *files_of(Vm *vm) {
     if (library->files)
         return library->files;
     struct Files *files = host_state(vm, sizeof *files);
-    if (!files)
-        return NULL;
     for (int i = 0; i <= VM_STDERR; i++)
         files->descriptors[i] =
             (Descriptor){.stream = i, .flags = i ? OPEN_WRITE : OPEN_READ, .open = true};
     const VmOptions *options = host_options(vm);
     for (uint32_t i = 0; i < options->file_count; i++)
         add_file(vm, files, options->files[i].name, options->files[i].content);
-    return library->files = files;
+    library->files = files;
+    return files;
 }
 
 static File *find_file(Vm *vm, Text name) {
     const struct Files *files = files_of(vm);
     text_skip(&name, "./");
-    for (uint32_t i = 0; files && name.length && i < files->files.count; i++)
+    if (!name.length)
+        return NULL;
+    for (uint32_t i = 0; i < files->files.count; i++)
         if (text_equal(files->files.items[i]->name, name))
             return files->files.items[i];
     return NULL;
@@ -67,19 +68,20 @@ static File *find_file(Vm *vm, Text name) {
 int file_open(Vm *vm, Text name, int flags) {
     struct Files *files = files_of(vm);
     int number = 0;
-    while (files && number < DESCRIPTOR_LIMIT && files->descriptors[number].open)
+    while (number < DESCRIPTOR_LIMIT && files->descriptors[number].open)
         number++;
-    if (!files || number == DESCRIPTOR_LIMIT)
+    if (number == DESCRIPTOR_LIMIT)
         return (int)guest_fail(vm, EMFILE);
     File *file = find_file(vm, name);
     if (file && flags & OPEN_EXCLUSIVE)
         return (int)guest_fail(vm, EEXIST);
-    if (!file && !(flags & OPEN_CREATE))
-        return (int)guest_fail(vm, ENOENT);
-    if (!file && files->files.count < FILE_LIMIT && name.length < NAME_LIMIT)
+    if (!file) {
+        if (!(flags & OPEN_CREATE))
+            return (int)guest_fail(vm, ENOENT);
+        if (files->files.count >= FILE_LIMIT || name.length >= NAME_LIMIT)
+            return (int)guest_fail(vm, ENOSPC);
         file = add_file(vm, files, name, TEXT(""));
-    if (!file)
-        return (int)guest_fail(vm, ENOSPC);
+    }
     if (flags & OPEN_TRUNCATE)
         file->content.length = 0;
     files->descriptors[number] = (Descriptor){.file = file, .flags = flags, .open = true};
@@ -88,7 +90,7 @@ int file_open(Vm *vm, Text name, int flags) {
 
 Descriptor *descriptor_find(Vm *vm, int64_t number) {
     struct Files *files = files_of(vm);
-    if (files && number >= 0 && number < DESCRIPTOR_LIMIT && files->descriptors[number].open)
+    if (number >= 0 && number < DESCRIPTOR_LIMIT && files->descriptors[number].open)
         return &files->descriptors[number];
     guest_fail(vm, EBADF);
     return NULL;
@@ -98,8 +100,9 @@ void descriptor_close(Descriptor *descriptor) { descriptor->open = false; }
 
 /* Storage is looked up each time, since a guest that guesses its address could unmap it. */
 static Text content_of(Vm *vm, const File *file) {
-    return file->storage ? text_slice(memory_rest(vm, file->storage), 0, file->content.length)
-                         : file->content;
+    if (!file->storage)
+        return file->content;
+    return text_slice(memory_rest(vm, file->storage), 0, file->content.length);
 }
 
 Text descriptor_contents(Vm *vm, const Descriptor *descriptor) {
@@ -114,6 +117,7 @@ Text descriptor_peek(Vm *vm, Descriptor *descriptor) {
         return TEXT("");
     if (descriptor->file)
         return text_from(content_of(vm, descriptor->file), descriptor->position);
+    /* Stdin comes a piece at a time, and the position counts within the current piece. */
     struct Files *files = host_library(vm)->files;
     if (descriptor->position == files->input_length) {
         descriptor->position = 0;
@@ -123,6 +127,7 @@ Text descriptor_peek(Vm *vm, Descriptor *descriptor) {
 }
 
 void descriptor_skip(Descriptor *descriptor, size_t count) {
+    assert(!descriptor->ungotten_count || count <= descriptor->ungotten_count);
     if (descriptor->ungotten_count)
         descriptor->ungotten_count -= count;
     else
@@ -140,19 +145,25 @@ int descriptor_get(Vm *vm, Descriptor *descriptor) {
 bool descriptor_unget(Descriptor *descriptor, uint8_t byte) {
     if (descriptor->ungotten_count == UNGET_LIMIT)
         return false;
-    descriptor->ungotten[UNGET_LIMIT - ++descriptor->ungotten_count] = (char)byte;
+    descriptor->ungotten_count++;
+    descriptor->ungotten[UNGET_LIMIT - descriptor->ungotten_count] = (char)byte;
     return true;
 }
 
-bool descriptor_step_back(Descriptor *descriptor) {
-    return !descriptor->ungotten_count && descriptor->position && descriptor->position--;
+bool descriptor_move_back(Descriptor *descriptor) {
+    if (descriptor->ungotten_count || !descriptor->position)
+        return false;
+    descriptor->position--;
+    return true;
 }
 
 uint64_t descriptor_read(Vm *vm, Descriptor *descriptor, VmAddress to, uint64_t size) {
     uint64_t done = 0;
     while (done < size) {
         const Text next = text_slice(descriptor_peek(vm, descriptor), 0, size - done);
-        if (!next.length || !memory_write(vm, to + done, next.bytes, next.length))
+        if (!next.length)
+            break;
+        if (!memory_write(vm, to + done, next.bytes, next.length))
             break;
         descriptor_skip(descriptor, next.length);
         done += next.length;
@@ -177,10 +188,15 @@ static bool write_file(Vm *vm, File *file, uint64_t position, Text bytes) {
     if (position > length)
         guest_fill(vm, file->storage + length, 0, position - length);
     file->content.length = greatest(length, end);
-    return memory_write(vm, file->storage + position, bytes.bytes, bytes.length) &&
-           (old == file->storage || memory_free(vm, OBJECT_LIBRARY, old));
+    if (!memory_write(vm, file->storage + position, bytes.bytes, bytes.length))
+        return false;
+    /* The old storage goes last, since the bytes to write could lie in it. */
+    if (old != file->storage)
+        return memory_free(vm, OBJECT_LIBRARY, old);
+    return true;
 }
 
+/* Keeps as much of the end of stderr as fits. */
 static void remember_errors(Library *library, Text bytes) {
     const size_t room = sizeof library->last_errors;
     bytes = text_from(bytes, bytes.length - least(bytes.length, room));
@@ -191,8 +207,10 @@ static void remember_errors(Library *library, Text bytes) {
 }
 
 bool descriptor_write(Vm *vm, Descriptor *descriptor, Text bytes) {
-    if (!(descriptor->flags & (OPEN_WRITE | OPEN_BOTH)))
-        return !guest_fail(vm, EBADF);
+    if (!(descriptor->flags & (OPEN_WRITE | OPEN_BOTH))) {
+        guest_fail(vm, EBADF);
+        return false;
+    }
     if (!bytes.length || vm_stopped(vm))
         return true;
     if (descriptor->stream == VM_STDERR)
@@ -201,32 +219,39 @@ bool descriptor_write(Vm *vm, Descriptor *descriptor, Text bytes) {
         return host_write(vm, descriptor->stream, bytes);
     if (descriptor->flags & OPEN_APPEND)
         descriptor->position = descriptor->file->content.length;
-    if (!write_file(vm, descriptor->file, descriptor->position, bytes))
-        return !guest_fail(vm, ENOSPC);
+    if (!write_file(vm, descriptor->file, descriptor->position, bytes)) {
+        guest_fail(vm, ENOSPC);
+        return false;
+    }
     descriptor->position += bytes.length;
     return true;
 }
 
 int64_t descriptor_tell(Vm *vm, const Descriptor *descriptor) {
-    return (int64_t)(descriptor->file ? descriptor->position - descriptor->ungotten_count
-                                      : guest_fail(vm, ESPIPE));
+    if (!descriptor->file)
+        return (int64_t)guest_fail(vm, ESPIPE);
+    return (int64_t)(descriptor->position - descriptor->ungotten_count);
 }
 
 int64_t descriptor_seek(Vm *vm, Descriptor *descriptor, int64_t offset, int whence) {
     if (!descriptor->file)
         return (int64_t)guest_fail(vm, ESPIPE);
-    const uint64_t base = whence == SEEK_CUR   ? (uint64_t)descriptor_tell(vm, descriptor)
-                          : whence == SEEK_END ? descriptor->file->content.length
-                                               : 0;
+    uint64_t base;
+    switch (whence) {
+    case SEEK_SET: base = 0; break;
+    case SEEK_CUR: base = (uint64_t)descriptor_tell(vm, descriptor); break;
+    case SEEK_END: base = descriptor->file->content.length; break;
+    default: return (int64_t)guest_fail(vm, EINVAL);
+    }
     const int64_t position = (int64_t)(base + (uint64_t)offset);
-    if (position < 0 || whence < SEEK_SET || whence > SEEK_END)
+    if (position < 0)
         return (int64_t)guest_fail(vm, EINVAL);
     descriptor->ungotten_count = 0;
     descriptor->position = (uint64_t)position;
     return position;
 }
 
-static Descriptor *first_argument(Call *call) {
+static Descriptor *descriptor_argument(Call *call) {
     return descriptor_find(call->vm, (int32_t)call->words[0]);
 }
 
@@ -238,7 +263,7 @@ static uint64_t c_open(Call *call) {
 static uint64_t c_mkstemp(Call *call) {
     const Text name = guest_string(call->vm, call->words[0]);
     const struct Files *files = files_of(call->vm);
-    if (!files || !text_ends_with(name, "XXXXXX"))
+    if (!text_ends_with(name, "XXXXXX"))
         return guest_fail(call->vm, EINVAL);
     char digits[16];
     snprintf(digits, sizeof digits, "%06u", files->files.count);
@@ -248,52 +273,62 @@ static uint64_t c_mkstemp(Call *call) {
 }
 
 static uint64_t c_close(Call *call) {
-    Descriptor *descriptor = first_argument(call);
-    if (descriptor)
-        descriptor_close(descriptor);
-    return descriptor ? 0 : UINT64_MAX;
+    Descriptor *descriptor = descriptor_argument(call);
+    if (!descriptor)
+        return GUEST_FAILURE;
+    descriptor_close(descriptor);
+    return 0;
 }
 
 static uint64_t c_read(Call *call) {
-    Descriptor *descriptor = first_argument(call);
+    Descriptor *descriptor = descriptor_argument(call);
     if (!descriptor)
-        return UINT64_MAX;
+        return GUEST_FAILURE;
     /* Waiting for more than is there would stall a dialogue on a terminal. */
     const uint64_t ready = descriptor_peek(call->vm, descriptor).length;
     return descriptor_read(call->vm, descriptor, call->words[1], least(call->words[2], ready));
 }
 
 static uint64_t write_from(Call *call, VmAddress from, uint64_t size) {
-    Descriptor *descriptor = first_argument(call);
-    return descriptor && descriptor_write(call->vm, descriptor, guest_bytes(call->vm, from, size))
-               ? size
-               : UINT64_MAX;
+    Descriptor *descriptor = descriptor_argument(call);
+    if (!descriptor)
+        return GUEST_FAILURE;
+    if (!descriptor_write(call->vm, descriptor, guest_bytes(call->vm, from, size)))
+        return GUEST_FAILURE;
+    return size;
 }
 
 static uint64_t c_write(Call *call) { return write_from(call, call->words[1], call->words[2]); }
 
-/* variant: it writes. */
+enum { READS, WRITES };
+
+/* pread and pwrite, which leave the descriptor's position as it was. */
 static uint64_t c_at_offset(Call *call) {
-    Descriptor *descriptor = first_argument(call);
+    Descriptor *descriptor = descriptor_argument(call);
     if (!descriptor)
-        return UINT64_MAX;
+        return GUEST_FAILURE;
     const uint64_t position = descriptor->position;
     if (descriptor_seek(call->vm, descriptor, (int64_t)call->words[3], SEEK_SET) < 0)
-        return UINT64_MAX;
-    const uint64_t done = call->row->variant ? c_write(call) : c_read(call);
+        return GUEST_FAILURE;
+    const uint64_t done = call->row->variant == WRITES ? c_write(call) : c_read(call);
     descriptor->position = position;
     return done;
 }
 
 static uint64_t c_ftruncate(Call *call) {
-    const Descriptor *descriptor = first_argument(call);
+    const Descriptor *descriptor = descriptor_argument(call);
     const uint64_t length = call->words[1];
-    if (!descriptor || !descriptor->file || (int64_t)length < 0)
-        return guest_fail(call->vm, descriptor ? EINVAL : EBADF);
-    if (length > descriptor->file->content.length &&
-        !write_file(call->vm, descriptor->file, length - 1, (Text){"", 1}))
-        return guest_fail(call->vm, ENOSPC);
-    descriptor->file->content.length = length;
+    if (!descriptor)
+        return GUEST_FAILURE;
+    File *file = descriptor->file;
+    if (!file || (int64_t)length < 0)
+        return guest_fail(call->vm, EINVAL);
+    if (length > file->content.length) {
+        /* Writing the last byte fills the gap before it with zeros. */
+        if (!write_file(call->vm, file, length - 1, (Text){"", 1}))
+            return guest_fail(call->vm, ENOSPC);
+    }
+    file->content.length = length;
     return 0;
 }
 
@@ -303,7 +338,7 @@ static uint64_t c_writev(Call *call) {
         const VmAddress piece = call->words[1] + 16 * i;
         const uint64_t written =
             write_from(call, load_word(call->vm, piece), load_word(call->vm, piece + 8));
-        if (written == UINT64_MAX)
+        if (written == GUEST_FAILURE)
             return written;
         total += written;
     }
@@ -311,29 +346,42 @@ static uint64_t c_writev(Call *call) {
 }
 
 static uint64_t c_lseek(Call *call) {
-    Descriptor *descriptor = first_argument(call);
-    return descriptor ? (uint64_t)descriptor_seek(call->vm, descriptor, (int64_t)call->words[1],
-                                                  (int32_t)call->words[2])
-                      : UINT64_MAX;
+    Descriptor *descriptor = descriptor_argument(call);
+    if (!descriptor)
+        return GUEST_FAILURE;
+    return (uint64_t)descriptor_seek(call->vm, descriptor, (int64_t)call->words[1],
+                                     (int32_t)call->words[2]);
 }
 
-/* variant: removes it too. */
+static File *file_argument(Call *call) {
+    return find_file(call->vm, guest_string(call->vm, call->words[0]));
+}
+
 static uint64_t c_access(Call *call) {
-    File *file = find_file(call->vm, guest_string(call->vm, call->words[0]));
-    if (file && call->row->variant)
-        file->name.length = 0;
-    return file ? 0 : guest_fail(call->vm, ENOENT);
+    if (!file_argument(call))
+        return guest_fail(call->vm, ENOENT);
+    return 0;
+}
+
+/* The file only loses its name, so descriptors that have it open still work. */
+static uint64_t c_unlink(Call *call) {
+    File *file = file_argument(call);
+    if (!file)
+        return guest_fail(call->vm, ENOENT);
+    file->name.length = 0;
+    return 0;
 }
 
 static uint64_t c_rename(Call *call) {
     Vm *vm = call->vm;
     const Text name = guest_string(vm, call->words[1]);
-    File *file = find_file(vm, guest_string(vm, call->words[0]));
+    File *file = file_argument(call);
     if (!file)
         return guest_fail(vm, ENOENT);
+    /* Opening checks the new name and copies it. The file then takes it from the opened one. */
     const int number = file_open(vm, name, OPEN_CREATE);
     if (number < 0)
-        return UINT64_MAX;
+        return GUEST_FAILURE;
     Descriptor *replaced = descriptor_find(vm, number);
     const Text kept = replaced->file->name;
     replaced->file->name.length = 0;
@@ -342,24 +390,30 @@ static uint64_t c_rename(Call *call) {
     return 0;
 }
 
-/* Only the kind and the size are filled in. file is NULL for a standard stream, a pipe. */
+/* Fills in the kind and the size of a struct stat. file is NULL for a standard stream, which is
+ * described as a pipe. */
 static uint64_t describe_file(Vm *vm, const File *file, VmAddress status) {
     enum { REGULAR = 0100644, PIPE = 0010600, SIZE_OFFSET = 48 };
     const bool aarch64 = host_is_aarch64(vm);
-    guest_fill(vm, status, 0, aarch64 ? 128 : 144);
-    memory_store(vm, status + (aarch64 ? 16 : 24), 4, file ? REGULAR : PIPE);
+    const uint64_t struct_size = aarch64 ? 128 : 144, mode_offset = aarch64 ? 16 : 24;
+    guest_fill(vm, status, 0, struct_size);
+    memory_store(vm, status + mode_offset, 4, file ? REGULAR : PIPE);
     store_word(vm, status + SIZE_OFFSET, file ? file->content.length : 0);
     return 0;
 }
 
 static uint64_t c_stat(Call *call) {
-    const File *file = find_file(call->vm, guest_string(call->vm, call->words[0]));
-    return file ? describe_file(call->vm, file, call->words[1]) : guest_fail(call->vm, ENOENT);
+    const File *file = file_argument(call);
+    if (!file)
+        return guest_fail(call->vm, ENOENT);
+    return describe_file(call->vm, file, call->words[1]);
 }
 
 static uint64_t c_fstat(Call *call) {
-    const Descriptor *descriptor = first_argument(call);
-    return descriptor ? describe_file(call->vm, descriptor->file, call->words[1]) : UINT64_MAX;
+    const Descriptor *descriptor = descriptor_argument(call);
+    if (!descriptor)
+        return GUEST_FAILURE;
+    return describe_file(call->vm, descriptor->file, call->words[1]);
 }
 
 const LibraryRow descriptor_rows[] = {
@@ -368,13 +422,13 @@ const LibraryRow descriptor_rows[] = {
     {"close", c_close},
     {"read|__read_chk", c_read},
     {"write", c_write},
-    {"pread|__pread_chk", c_at_offset},
-    {"pwrite", c_at_offset, true},
+    {"pread|__pread_chk", c_at_offset, READS},
+    {"pwrite", c_at_offset, WRITES},
     {"ftruncate", c_ftruncate},
     {"writev", c_writev},
     {"lseek", c_lseek},
     {"access", c_access},
-    {"remove|unlink", c_access, true},
+    {"remove|unlink", c_unlink},
     {"rename", c_rename},
     {"stat|lstat", c_stat},
     {"fstat", c_fstat},

@@ -17,11 +17,12 @@ static long double real_argument(const Call *call, uint32_t index) {
     }
 }
 
-/* The word that follows so many reals. */
+/* The integer or pointer argument that follows this number of real arguments. */
 static uint64_t word_after(const Call *call, uint32_t reals) {
     return call->words[call->row->variant == LONG_DOUBLE ? 2 * reals : reals];
 }
 
+/* Also passes the host's errno on to the guest, so clear that before the computation. */
 static uint64_t real_result(Call *call, long double value) {
     if (errno)
         guest_fail(call->vm, errno);
@@ -32,7 +33,8 @@ static uint64_t real_result(Call *call, long double value) {
     }
 }
 
-/* Calls the row's function. SIGNATURE(Real) is its type for each of the three reals. */
+/* Clears errno and calls the row's host function. SIGNATURE(Real) is its type for each of the three
+ * reals. */
 #define APPLY(call, SIGNATURE, ...)                                                                \
     (errno = 0, (call)->row->variant == SINGLE                                                     \
                     ? ((SIGNATURE(float))(call)->row->native)(__VA_ARGS__)                         \
@@ -126,15 +128,18 @@ static uint64_t c_nan(Call *call) {
 
 static uint64_t c_fpclassify(Call *call) {
     const long double x = real_argument(call, 0);
-    return (uint64_t)(call->row->variant == SINGLE   ? fpclassify((float)x)
-                      : call->row->variant == DOUBLE ? fpclassify((double)x)
-                                                     : fpclassify(x));
+    switch (call->row->variant) {
+    case SINGLE: return (uint64_t)fpclassify((float)x);
+    case DOUBLE: return (uint64_t)fpclassify((double)x);
+    default: return (uint64_t)fpclassify(x);
+    }
 }
 
 /* Every operation rounds to nearest, which is 0 on both targets. */
 static uint64_t c_fesetround(Call *call) {
-    return (uint32_t)call->words[0] &&
-           vm_stop(call->vm, OUTCOME_UNSUPPORTED, "rounding other than to nearest (fesetround)");
+    if ((uint32_t)call->words[0] != 0)
+        vm_stop(call->vm, OUTCOME_UNSUPPORTED, "rounding other than to nearest (fesetround)");
+    return 0;
 }
 
 /* lgamma itself writes a global of the host's, which threads would share. */
@@ -143,10 +148,10 @@ static double own_lgamma(double x) { return lgamma_r(x, &(int){0}); }
 static long double own_lgammal(long double x) { return lgammal_r(x, &(int){0}); }
 
 /* clang-format off */
-#define REALS_AS(name, routine, host)                                                              \
-    {#name "f", routine, SINGLE, NATIVE(host##f)}, {#name, routine, DOUBLE, NATIVE(host)},         \
-    {#name "l", routine, LONG_DOUBLE, NATIVE(host##l)}
-#define REALS(name, routine) REALS_AS(name, routine, name)
+#define REALS_AS(name, implementation, host)                                                              \
+    {#name "f", implementation, SINGLE, NATIVE(host##f)}, {#name, implementation, DOUBLE, NATIVE(host)},         \
+    {#name "l", implementation, LONG_DOUBLE, NATIVE(host##l)}
+#define REALS(name, implementation) REALS_AS(name, implementation, name)
 
 const LibraryRow math_rows[] = {
     REALS(sin, c_unary), REALS(cos, c_unary), REALS(tan, c_unary),

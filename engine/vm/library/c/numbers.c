@@ -4,7 +4,16 @@
 
 #include "engine/vm/library/library.h"
 
+/* The variant of a conversion is its result's type. SIMPLE marks atoi and its kin, which take
+ * neither an end nor a base. */
 enum { SIGNED, UNSIGNED, SINGLE, DOUBLE, LONG_DOUBLE, SIMPLE = 8 };
+
+/* As in "-0x1.8p+3" or "nan(a_1)". */
+static bool may_be_in_number(char byte) {
+    if (byte_is_digit(byte) || byte_is_letter(byte))
+        return true;
+    return byte && strchr("+-.()_", byte);
+}
 
 /* Finds the end of the string only as far as a number could reach, since parsers call strtod again
  * and again on one long text. The host's function stops at the same byte or before it. */
@@ -13,9 +22,9 @@ static const char *number_at(Vm *vm, VmAddress address) {
     size_t at = 0;
     while (at < rest.length && byte_is_space(rest.bytes[at]))
         at++;
-    while (at < rest.length && (byte_is_digit(rest.bytes[at]) || byte_is_letter(rest.bytes[at]) ||
-                                (rest.bytes[at] && strchr("+-.()_", rest.bytes[at]))))
+    while (at < rest.length && may_be_in_number(rest.bytes[at]))
         at++;
+    /* This takes in the byte after the number, and so traps if the object ends before it. */
     const Text number = guest_bytes(vm, address, at + 1);
     return number.length ? number.bytes : "";
 }
@@ -30,7 +39,6 @@ static uint64_t convert(Call *call, const char *string, char **end, int base) {
     }
 }
 
-/* variant SIMPLE: atoi and its kin, which take neither an end nor a base. */
 static uint64_t c_strto(Call *call) {
     const bool simple = call->row->variant & SIMPLE;
     const char *string = number_at(call->vm, call->words[0]);
@@ -56,10 +64,15 @@ static uint64_t c_abs(Call *call) {
 static uint64_t c_div(Call *call) {
     const int64_t left = signed_argument(call, 0), right = signed_argument(call, 1);
     const bool narrow = call->row->variant == 32;
-    if (!right || (right == -1 && left == (narrow ? INT32_MIN : INT64_MIN)))
-        return vm_stop(call->vm, OUTCOME_TRAPPED, right ? "division overflow" : "division by zero");
+    const int64_t lowest = narrow ? INT32_MIN : INT64_MIN;
+    if (!right)
+        return vm_stop(call->vm, OUTCOME_TRAPPED, "division by zero");
+    if (right == -1 && left == lowest)
+        return vm_stop(call->vm, OUTCOME_TRAPPED, "division overflow");
     const uint64_t quotient = (uint64_t)(left / right), remainder = (uint64_t)(left % right);
-    return narrow ? remainder << 32 | (uint32_t)quotient : return_pair(call, quotient, remainder);
+    if (narrow) /* the two ints of a div_t share a word */
+        return remainder << 32 | (uint32_t)quotient;
+    return return_pair(call, quotient, remainder);
 }
 
 static uint64_t c_ffs(Call *call) { return (uint64_t)ffsll(signed_argument(call, 0)); }

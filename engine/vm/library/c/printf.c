@@ -9,8 +9,9 @@ enum { POSITION_LIMIT = 4096, FIELD_LIMIT = 1 << 28 };
 
 typedef struct {
     Vm *vm;
-    Text rest;
-    HostVariadic *next, first;
+    Text rest;          /* of the format */
+    HostVariadic *next; /* the arguments that are left */
+    HostVariadic first; /* all of them, for a conversion such as "%2$d" */
     Buffer *out;
 } Formatter;
 
@@ -23,8 +24,10 @@ typedef struct {
 
 int format_take_number(Text *rest) {
     uint64_t number = 0;
-    for (; rest->length && byte_is_digit(rest->bytes[0]); *rest = text_from(*rest, 1))
+    while (rest->length && byte_is_digit(rest->bytes[0])) {
         number = least(number * 10 + (uint64_t)(rest->bytes[0] - '0'), FIELD_LIMIT);
+        *rest = text_from(*rest, 1);
+    }
     return (int)number;
 }
 
@@ -40,7 +43,8 @@ unsigned format_take_size(Text *rest) {
     return 4;
 }
 
-/* Where the next value comes from: its position, if "N$" follows. */
+/* The arguments whose first one is the next value. That is `chosen`, if the format goes on with a
+ * position such as "2$". */
 static HostVariadic *take_source(Formatter *formatter, HostVariadic *chosen) {
     Text rest = formatter->rest;
     const int position = format_take_number(&rest);
@@ -53,20 +57,24 @@ static HostVariadic *take_source(Formatter *formatter, HostVariadic *chosen) {
     return chosen;
 }
 
+/* A width or a precision: digits, or "*" for an argument. */
 static int take_field(Formatter *formatter) {
     if (!text_skip(&formatter->rest, "*"))
         return format_take_number(&formatter->rest);
     HostVariadic chosen;
     const int32_t number = (int32_t)host_next_word(take_source(formatter, &chosen));
-    return number < -FIELD_LIMIT ? -FIELD_LIMIT : number > FIELD_LIMIT ? FIELD_LIMIT : number;
+    return GREATER(-FIELD_LIMIT, LESSER(number, FIELD_LIMIT));
 }
 
 static Conversion take_conversion(Formatter *formatter) {
     Conversion conversion = {.precision = -1};
     Text *rest = &formatter->rest;
-    for (; rest->length && strchr("-+ #0'", rest->bytes[0]); *rest = text_from(*rest, 1))
+    while (rest->length && strchr("-+ #0'", rest->bytes[0])) {
+        /* Each flag is kept once, so they always fit. */
         if (!strchr(conversion.flags, rest->bytes[0]))
             conversion.flags[strlen(conversion.flags)] = rest->bytes[0];
+        *rest = text_from(*rest, 1);
+    }
     conversion.width = take_field(formatter);
     if (text_skip(rest, "."))
         conversion.precision = take_field(formatter);
@@ -80,26 +88,41 @@ static void add_padded(Buffer *out, const Conversion *conversion, Text text) {
     const size_t width = (size_t)abs(conversion->width);
     const size_t padding = width - least(width, text.length);
     const bool left = conversion->width < 0 || strchr(conversion->flags, '-');
-    buffer_add_repeated(out, ' ', left ? 0 : padding);
+    if (!left)
+        buffer_add_repeated(out, ' ', padding);
     buffer_add_text(out, text);
-    buffer_add_repeated(out, ' ', left ? padding : 0);
+    if (left)
+        buffer_add_repeated(out, ' ', padding);
+}
+
+/* For "%ls". A character outside ASCII becomes a question mark. */
+static void narrow_string(Vm *vm, VmAddress address, uint64_t most, Buffer *out) {
+    while (out->length < most) {
+        const uint64_t code = memory_load(vm, address + 4 * out->length, 4);
+        if (!code)
+            break;
+        buffer_add_byte(out, code < 128 ? (char)code : '?');
+    }
 }
 
 static void add_string(Formatter *formatter, const Conversion *conversion, VmAddress address) {
     const uint64_t most = conversion->precision < 0 ? UINT64_MAX : (uint64_t)conversion->precision;
     SCOPED(buffer_release) Buffer narrowed = {0};
-    Text string = most < strlen("(null)") ? TEXT("") : TEXT("(null)");
-    if (address && conversion->size == 8) {
-        for (uint64_t code; narrowed.length < most && !narrowed.failed &&
-                            (code = memory_load(formatter->vm, address + 4 * narrowed.length, 4));)
-            buffer_add_byte(&narrowed, code < 128 ? (char)code : '?');
+    Text string;
+    if (!address) {
+        /* glibc prints this word whole or not at all. */
+        string = most < strlen("(null)") ? TEXT("") : TEXT("(null)");
+    } else if (conversion->size == 8) {
+        narrow_string(formatter->vm, address, most, &narrowed);
         string = buffer_text(&narrowed);
-    } else if (address && !memory_string(formatter->vm, address, most, &string)) {
+    } else if (!memory_string(formatter->vm, address, most, &string)) {
         string = TEXT("");
     }
     add_padded(formatter->out, conversion, string);
-    formatter->out->failed |= narrowed.failed;
-    buffer_release(&narrowed);
+}
+
+static void add_character(Buffer *out, const Conversion *conversion, char character) {
+    add_padded(out, conversion, (Text){&character, 1});
 }
 
 /* Holds "%", the flags, "*.*", a length and the letter. */
@@ -115,6 +138,7 @@ static Specification specify(const Conversion *conversion, const char *length) {
 }
 
 static void add_integer(Buffer *out, const Conversion *conversion, uint64_t word) {
+    /* Shifting up and back down cuts the word to its size, and extends the sign if it has one. */
     const unsigned unused = 64 - 8 * (unsigned)least(conversion->size, 8);
     word <<= unused;
     const bool is_signed = conversion->letter == 'd' || conversion->letter == 'i';
@@ -138,14 +162,26 @@ static void add_pointer(Buffer *out, const Conversion *conversion, VmAddress add
     add_padded(out, conversion, text_of(text));
 }
 
+/* The room that the width and the precision ask for. A string's precision only cuts it. */
+static uint64_t requested_length(const Conversion *conversion) {
+    const int width = abs(conversion->width);
+    if (conversion->letter == 's' || conversion->precision < 0)
+        return width;
+    return width + conversion->precision;
+}
+
+/* One conversion, after its "%". */
 static void convert(Formatter *formatter) {
+    Vm *vm = formatter->vm;
     Buffer *out = formatter->out;
     const Text start = formatter->rest;
-    HostVariadic chosen, *source = take_source(formatter, &chosen);
+    HostVariadic chosen;
+    HostVariadic *source = take_source(formatter, &chosen);
     const Conversion conversion = take_conversion(formatter);
     const char letter = conversion.letter;
-    const int digits = letter == 's' || conversion.precision < 0 ? 0 : conversion.precision;
-    if (!letter || !library_buffer_fits(formatter->vm, out, abs(conversion.width) + digits))
+    if (!letter)
+        return;
+    if (!library_buffer_fits(vm, out, requested_length(&conversion)))
         return;
     if (strchr("diouxX", letter))
         add_integer(out, &conversion, host_next_word(source));
@@ -154,22 +190,23 @@ static void convert(Formatter *formatter) {
     else if (letter == 's')
         add_string(formatter, &conversion, host_next_word(source));
     else if (letter == 'c')
-        add_padded(out, &conversion, (Text){&(char){(char)host_next_word(source)}, 1});
+        add_character(out, &conversion, (char)host_next_word(source));
     else if (letter == 'p')
         add_pointer(out, &conversion, host_next_word(source));
     else if (letter == 'm')
-        add_padded(out, &conversion, error_number_text(guest_errno(formatter->vm)));
+        add_padded(out, &conversion, error_number_text(guest_errno(vm)));
     else if (letter == 'n')
-        memory_store(formatter->vm, host_next_word(source), least(conversion.size, 8), out->length);
+        memory_store(vm, host_next_word(source), least(conversion.size, 8), out->length);
     else if (letter == '%')
         buffer_add_byte(out, '%');
     else
-        vm_stop(formatter->vm, OUTCOME_UNSUPPORTED, "the conversion %%%.*s of printf",
+        vm_stop(vm, OUTCOME_UNSUPPORTED, "the conversion %%%.*s of printf",
                 (int)(start.length - formatter->rest.length), start.bytes);
 }
 
 bool guest_format(Vm *vm, VmAddress format, HostVariadic *arguments, Buffer *out) {
-    Formatter formatter = {vm, TEXT(""), arguments, *arguments, out};
+    Formatter formatter = {
+        .vm = vm, .rest = TEXT(""), .next = arguments, .first = *arguments, .out = out};
     memory_string(vm, format, UINT64_MAX, &formatter.rest);
     while (!vm_stopped(vm) && formatter.rest.length) {
         const Text plain = text_slice(formatter.rest, 0, text_find(formatter.rest, "%"));
@@ -179,7 +216,9 @@ bool guest_format(Vm *vm, VmAddress format, HostVariadic *arguments, Buffer *out
             convert(&formatter);
     }
     host_count_bytes(vm, out->length);
-    return !vm_stopped(vm) && library_buffer_fits(vm, out, 0);
+    if (vm_stopped(vm))
+        return false;
+    return library_buffer_fits(vm, out, 0);
 }
 
 /* A row's variant is the position of its format, where its text goes, and whether it takes a
@@ -195,16 +234,20 @@ enum {
     LIST = 0x80,
 };
 
+static bool write_to_descriptor(Vm *vm, int32_t number, Text text) {
+    Descriptor *descriptor = descriptor_find(vm, number);
+    if (!descriptor)
+        return false;
+    return descriptor_write(vm, descriptor, text);
+}
+
 static bool deliver(Call *call, Text text) {
     Vm *vm = call->vm;
     const uint64_t to = call->words[0];
-    Descriptor *descriptor;
     switch (call->row->variant & ~(POSITION | LIST)) {
     case TO_STDOUT: return stream_write(vm, stream_standard(vm, VM_STDOUT), text);
     case TO_STREAM: return stream_write(vm, to, text);
-    case TO_DESCRIPTOR:
-        descriptor = descriptor_find(vm, (int32_t)to);
-        return descriptor && descriptor_write(vm, descriptor, text);
+    case TO_DESCRIPTOR: return write_to_descriptor(vm, (int32_t)to, text);
     case TO_STRING: guest_put_string(vm, to, text); return true;
     case TO_BOUNDED_STRING: guest_put_cut(vm, to, call->words[1], text); return true;
     default: return memory_store(vm, to, 8, guest_duplicate(vm, text));
@@ -213,20 +256,18 @@ static bool deliver(Call *call, Text text) {
 
 static uint64_t c_printf(Call *call) {
     const uint32_t position = call->row->variant & POSITION;
-    HostVariadic arguments = call->row->variant & LIST
-                                 ? host_va_list(call->vm, call->words[position + 1])
-                                 : host_variadic(call->host, position + 1);
+    HostVariadic arguments = call_variadic(call, position + 1, call->row->variant & LIST);
     SCOPED(buffer_release) Buffer text = {0};
-    const bool printed = guest_format(call->vm, call->words[position], &arguments, &text) &&
-                         deliver(call, buffer_text(&text));
-    const uint64_t length = text.length;
-    buffer_release(&text);
-    return printed ? length : UINT64_MAX;
+    if (!guest_format(call->vm, call->words[position], &arguments, &text))
+        return GUEST_FAILURE;
+    if (!deliver(call, buffer_text(&text)))
+        return GUEST_FAILURE;
+    return text.length;
 }
 
 enum { WITH_ERRNO = 0x10 };
 
-/* err.h. Those that exit have their status before the format. */
+/* The functions of err.h. err and errx have an exit status before the format. */
 static uint64_t c_warn(Call *call) {
     Vm *vm = call->vm;
     const uint32_t position = call->row->variant & POSITION;
@@ -241,7 +282,6 @@ static uint64_t c_warn(Call *call) {
     buffer_add_byte(&text, '\n');
     if (library_buffer_fits(vm, &text, 0))
         stream_write(vm, stream_standard(vm, VM_STDERR), buffer_text(&text));
-    buffer_release(&text);
     if (position)
         host_exit(vm, (int32_t)call->words[0], true);
     return 0;

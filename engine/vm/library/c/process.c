@@ -6,23 +6,28 @@
 #include "engine/vm/library/library.h"
 
 enum { PROCESS_ID = 1000, EXIT_HANDLER_LIMIT = 1 << 20 };
+enum { HANDLER_DEFAULT = 0, HANDLER_IGNORE = 1 }; /* any other handler is a function */
 enum { SIGACTION_SIZE = 152, SIGSET_SIZE = 128, SIGINFO_SIZE = 128 };
 
+enum { EXIT_AT_ONCE, EXIT_AFTER_HANDLERS };
+
 static uint64_t c_exit(Call *call) {
-    host_exit(call->vm, (int32_t)call->words[0], call->row->variant);
+    host_exit(call->vm, (int32_t)call->words[0], call->row->variant == EXIT_AFTER_HANDLERS);
     return 0;
 }
 
 static uint64_t c_atexit(Call *call) {
     if (call->library->exit_handlers.count == EXIT_HANDLER_LIMIT)
-        return UINT64_MAX;
-    const ExitHandler handler = {call->words[0], call->words[1]};
-    return !HOST_PUSH(call->vm, &call->library->exit_handlers, handler);
+        return GUEST_FAILURE;
+    const ExitHandler handler = {.function = call->words[0], .argument = call->words[1]};
+    HOST_PUSH(call->vm, &call->library->exit_handlers, handler);
+    return 0;
 }
 
 static uint64_t c_abort(Call *call) {
-    return rust_trap_if_panicking(call->vm) ||
-           vm_stop(call->vm, OUTCOME_TRAPPED, "%s was called", call->symbol);
+    if (!rust_trap_if_panicking(call->vm))
+        vm_stop(call->vm, OUTCOME_TRAPPED, "%s was called", call->symbol);
+    return 0;
 }
 
 static uint64_t c_assert_fail(Call *call) {
@@ -32,7 +37,7 @@ static uint64_t c_assert_fail(Call *call) {
 
 static uint64_t c_errno_location(Call *call) { return host_symbol_address(call->vm, "libc errno"); }
 
-/* The environment starts empty. The index of name in it, or its count. */
+/* The index of name in the environment, which starts empty; or the count of variables. */
 static uint32_t find_variable(Call *call, Text name) {
     uint32_t i = 0;
     for (; i < call->library->environment.count; i++) {
@@ -46,9 +51,9 @@ static uint32_t find_variable(Call *call, Text name) {
 static uint64_t c_getenv(Call *call) {
     const Text name = guest_string(call->vm, call->words[0]);
     const uint32_t index = find_variable(call, name);
-    return index < call->library->environment.count
-               ? call->library->environment.items[index] + name.length + 1
-               : 0;
+    if (index == call->library->environment.count)
+        return 0;
+    return call->library->environment.items[index] + name.length + strlen("=");
 }
 
 static uint64_t c_unsetenv(Call *call) {
@@ -62,7 +67,8 @@ static uint64_t c_unsetenv(Call *call) {
 
 static uint64_t c_setenv(Call *call) {
     Vm *vm = call->vm;
-    if (!(uint32_t)call->words[2] && c_getenv(call))
+    const bool overwrites = (uint32_t)call->words[2] != 0;
+    if (!overwrites && c_getenv(call))
         return 0;
     c_unsetenv(call);
     const Text name = guest_string(vm, call->words[0]), value = guest_string(vm, call->words[1]);
@@ -70,7 +76,8 @@ static uint64_t c_setenv(Call *call) {
     guest_put_string(vm, entry, name);
     memory_store(vm, entry + name.length, 1, '=');
     guest_put_string(vm, entry + name.length + 1, value);
-    return !HOST_PUSH(vm, &call->library->environment, entry);
+    HOST_PUSH(vm, &call->library->environment, entry);
+    return 0;
 }
 
 static uint64_t fill_environ(Call *call) {
@@ -97,8 +104,7 @@ static uint64_t c_sysconf(Call *call) {
     }
 }
 
-/* Only raise sends a signal. A handler is a function, or else 0 for the default and 1 to ignore it.
- */
+/* Only raise sends a signal. Numbers out of range share the unused entry 0. */
 static VmAddress *handler_of(Call *call) {
     const uint32_t number = (uint32_t)call->words[0];
     return &call->library->signal_handlers[number < SIGNAL_LIMIT ? number : 0];
@@ -122,17 +128,19 @@ static uint64_t c_sigaction(Call *call) {
 }
 
 static uint64_t c_sigprocmask(Call *call) {
-    guest_fill(call->vm, call->words[2], 0, call->words[2] ? SIGSET_SIZE : 0);
+    const VmAddress old_mask = call->words[2];
+    if (old_mask)
+        guest_fill(call->vm, old_mask, 0, SIGSET_SIZE);
     return 0;
 }
 
 static uint64_t c_raise(Call *call) {
     const VmAddress handler = *handler_of(call);
-    if (!handler)
+    if (handler == HANDLER_DEFAULT)
         return vm_stop(call->vm, OUTCOME_TRAPPED, "signal %d was raised", (int32_t)call->words[0]);
     const VmAddress details = host_symbol_address(call->vm, "libc siginfo");
     memory_store(call->vm, details, 4, call->words[0]);
-    if (handler != 1)
+    if (handler != HANDLER_IGNORE)
         GUEST_CALL(call->vm, handler, call->words[0], details, 0);
     return 0;
 }
@@ -144,20 +152,25 @@ static uint64_t c_gethostname(Call *call) {
 
 /* Rust's standard library asks the kernel directly for futexes, which one thread never waits on. */
 static uint64_t c_syscall(Call *call) {
-    const bool aarch64 = host_is_aarch64(call->vm);
-    if (call->words[0] == (aarch64 ? 98 : 202))
+    typedef struct {
+        uint64_t futex, gettid, getrandom;
+    } Numbers;
+    static const Numbers aarch64 = {.futex = 98, .gettid = 178, .getrandom = 278};
+    static const Numbers x86_64 = {.futex = 202, .gettid = 186, .getrandom = 318};
+    const Numbers *numbers = host_is_aarch64(call->vm) ? &aarch64 : &x86_64;
+    if (call->words[0] == numbers->futex)
         return 0;
-    if (call->words[0] == (aarch64 ? 178 : 186))
+    if (call->words[0] == numbers->gettid)
         return PROCESS_ID;
-    if (call->words[0] == (aarch64 ? 278 : 318))
+    if (call->words[0] == numbers->getrandom)
         return GUEST_CALL(call->vm, host_symbol_address(call->vm, "getrandom"), call->words[1],
                           call->words[2]);
     return guest_fail(call->vm, ENOSYS);
 }
 
 const LibraryRow process_rows[] = {
-    {"exit", c_exit, true},
-    {"_exit|_Exit|quick_exit", c_exit},
+    {"exit", c_exit, EXIT_AFTER_HANDLERS},
+    {"_exit|_Exit|quick_exit", c_exit, EXIT_AT_ONCE},
     {"atexit|__cxa_atexit|__cxa_thread_atexit|__cxa_thread_atexit_impl", c_atexit},
     {"abort|__stack_chk_fail|__chk_fail", c_abort},
     {"__assert_fail|__assert", c_assert_fail},

@@ -3,8 +3,6 @@
 
 #include "engine/vm/library/library.h"
 
-enum { FRACTION, UNSIGNED, SIGNED };
-
 struct Generators {
     struct random_data additive;
     int32_t additive_state[32];
@@ -16,22 +14,20 @@ static struct Generators *generators_of(Call *call) {
     if (library->generators)
         return library->generators;
     struct Generators *made = host_state(call->vm, sizeof *made);
-    if (made)
-        initstate_r(1, (char *)made->additive_state, sizeof made->additive_state, &made->additive);
-    return library->generators = made;
+    initstate_r(1, (char *)made->additive_state, sizeof made->additive_state, &made->additive);
+    library->generators = made;
+    return made;
 }
 
 static uint64_t c_rand(Call *call) {
-    struct Generators *generators = generators_of(call);
     int32_t number = 0;
-    if (generators)
-        random_r(&generators->additive, &number);
+    random_r(&generators_of(call)->additive, &number);
     return (uint64_t)number;
 }
 
 static uint64_t c_srand(Call *call) {
-    struct Generators *generators = generators_of(call);
-    return generators && srandom_r((uint32_t)call->words[0], &generators->additive);
+    srandom_r((uint32_t)call->words[0], &generators_of(call)->additive);
+    return 0;
 }
 
 static uint64_t c_rand_r(Call *call) {
@@ -41,53 +37,61 @@ static uint64_t c_rand_r(Call *call) {
     return (uint64_t)number;
 }
 
-static uint64_t c_rand48(Call *call) {
-    struct Generators *generators = generators_of(call);
+static uint64_t c_drand48(Call *call) {
     double fraction = 0;
+    drand48_r(&generators_of(call)->congruential, &fraction);
+    return double_to_bits(fraction);
+}
+
+static uint64_t c_lrand48(Call *call) {
     long number = 0;
-    if (!generators)
-        return 0;
-    if (call->row->variant == FRACTION) {
-        drand48_r(&generators->congruential, &fraction);
-        return double_to_bits(fraction);
-    }
-    (call->row->variant == SIGNED ? mrand48_r : lrand48_r)(&generators->congruential, &number);
+    lrand48_r(&generators_of(call)->congruential, &number);
+    return (uint64_t)number;
+}
+
+static uint64_t c_mrand48(Call *call) {
+    long number = 0;
+    mrand48_r(&generators_of(call)->congruential, &number);
     return (uint64_t)number;
 }
 
 static uint64_t c_srand48(Call *call) {
-    struct Generators *generators = generators_of(call);
-    return generators && srand48_r((long)call->words[0], &generators->congruential);
+    srand48_r((long)call->words[0], &generators_of(call)->congruential);
+    return 0;
 }
 
 uint64_t guest_entropy(Call *call) {
-    struct Generators *generators = generators_of(call);
     long number = 0;
-    if (generators)
-        mrand48_r(&generators->entropy, &number);
+    mrand48_r(&generators_of(call)->entropy, &number);
     return (uint32_t)number;
 }
 
-/* variant: returns the size. */
-static uint64_t c_getrandom(Call *call) {
+static uint64_t c_getentropy(Call *call) {
     const uint64_t size = call->words[1];
     uint8_t *bytes = memory_writable(call->vm, call->words[0], size);
-    for (uint64_t i = 0; bytes && i < size; i++)
+    if (!bytes)
+        return 0;
+    for (uint64_t i = 0; i < size; i++)
         bytes[i] = (uint8_t)(guest_entropy(call) >> 24);
-    host_count_bytes(call->vm, bytes ? size : 0);
-    return call->row->variant ? size : 0;
+    host_count_bytes(call->vm, size);
+    return 0;
+}
+
+static uint64_t c_getrandom(Call *call) {
+    c_getentropy(call);
+    return call->words[1];
 }
 
 const LibraryRow random_rows[] = {
     {"rand|random", c_rand},
     {"srand|srandom", c_srand},
     {"rand_r", c_rand_r},
-    {"drand48", c_rand48, FRACTION},
-    {"lrand48", c_rand48, UNSIGNED},
-    {"mrand48", c_rand48, SIGNED},
+    {"drand48", c_drand48},
+    {"lrand48", c_lrand48},
+    {"mrand48", c_mrand48},
     {"srand48", c_srand48},
     {"arc4random", guest_entropy},
-    {"getrandom", c_getrandom, true},
-    {"getentropy|arc4random_buf", c_getrandom},
+    {"getrandom", c_getrandom},
+    {"getentropy|arc4random_buf", c_getentropy},
     {0},
 };

@@ -1,14 +1,14 @@
 /* sort.c: qsort and bsearch. qsort merges, as glibc's does, so equal elements keep their order. */
-#include <stdlib.h>
 
 #include "engine/vm/library/library.h"
 
 typedef struct {
     Vm *vm;
     VmAddress compare, context;
-    VmAddress *spare;
+    VmAddress *spare; /* room to merge into */
 } Sorter;
 
+/* Sorts the elements' addresses. The elements themselves stay in place until all is compared. */
 static void merge_sort(const Sorter *sorter, VmAddress *order, size_t count) {
     if (count < 2 || vm_stopped(sorter->vm))
         return;
@@ -19,8 +19,12 @@ static void merge_sort(const Sorter *sorter, VmAddress *order, size_t count) {
     while (left < half && right < count) {
         const int32_t relation = (int32_t)GUEST_CALL(sorter->vm, sorter->compare, order[left],
                                                      order[right], sorter->context);
-        sorter->spare[merged++] = order[relation <= 0 ? left++ : right++];
+        if (relation <= 0)
+            sorter->spare[merged++] = order[left++];
+        else
+            sorter->spare[merged++] = order[right++];
     }
+    /* What is left of the first half goes to the end; what is left of the second is there. */
     memmove(order + merged, order + left, (half - left) * sizeof *order);
     memcpy(order, sorter->spare, merged * sizeof *order);
 }
@@ -28,7 +32,9 @@ static void merge_sort(const Sorter *sorter, VmAddress *order, size_t count) {
 /* The comparison may have freed the array, so it is checked again here. */
 static void permute(Vm *vm, VmAddress base, const VmAddress *order, size_t count, size_t size,
                     char *copy) {
-    uint8_t *elements = vm_stopped(vm) ? NULL : memory_writable(vm, base, count * size);
+    if (vm_stopped(vm))
+        return;
+    uint8_t *elements = memory_writable(vm, base, count * size);
     if (!elements)
         return;
     memcpy(copy, elements, count * size);
@@ -40,21 +46,23 @@ static uint64_t c_qsort(Call *call) {
     Vm *vm = call->vm;
     const VmAddress base = call->words[0];
     const uint64_t count = call->words[1], size = call->words[2];
-    if (count < 2 || !guest_bytes(vm, base, product(count, size)).length)
+    if (count < 2)
         return 0;
-    SCOPED(buffer_release) Buffer room = {0};
+    if (!guest_bytes(vm, base, saturating_product(count, size)).length)
+        return 0;
+    /* One block holds two arrays of addresses and a copy of the elements. */
+    SCOPED(buffer_release) Buffer scratch = {0};
     const size_t needed = count * (2 * sizeof(VmAddress) + size);
-    if (!library_buffer_fits(vm, &room, needed))
+    if (!library_buffer_fits(vm, &scratch, needed))
         return 0;
-    VmAddress *order = malloc(needed);
-    if (!order)
-        return host_out_of_memory(vm);
+    buffer_reserve(&scratch, needed);
+    VmAddress *order = (VmAddress *)scratch.bytes;
     for (size_t i = 0; i < count; i++)
         order[i] = base + i * size;
-    const Sorter sorter = {vm, call->words[3], call->words[4], order + count};
+    const Sorter sorter = {
+        .vm = vm, .compare = call->words[3], .context = call->words[4], .spare = order + count};
     merge_sort(&sorter, order, count);
     permute(vm, base, order, count, size, (char *)(order + 2 * count));
-    free(order);
     return 0;
 }
 

@@ -14,11 +14,15 @@ enum {
     MEMORY_ADDRESS_TO = 176,
     MEMORY_LENGTH_TO = 184
 };
-/* As a variant: the function has no stream among its arguments, and uses a standard one. */
+/* The variant of most rows is the position of the stream among the arguments, or else this: the
+ * function has no such argument, and uses a standard stream. */
 enum { STANDARD = -1 };
 
+/* 0 if number is that of a failed open. */
 static VmAddress stream_create(Vm *vm, int number) {
-    const VmAddress stream = number < 0 ? 0 : memory_allocate(vm, OBJECT_LIBRARY, FILE_SIZE, 0);
+    if (number < 0)
+        return 0;
+    const VmAddress stream = memory_allocate(vm, OBJECT_LIBRARY, FILE_SIZE, 0);
     if (stream)
         memory_store(vm, stream + FILE_NUMBER, 4, (uint64_t)number);
     return stream;
@@ -36,7 +40,9 @@ VmAddress stream_standard(Vm *vm, int number) {
 
 Descriptor *stream_descriptor(Vm *vm, VmAddress stream) {
     const int32_t number = (int32_t)memory_load(vm, stream + FILE_NUMBER, 4);
-    return vm_stopped(vm) ? NULL : descriptor_find(vm, number);
+    if (vm_stopped(vm))
+        return NULL;
+    return descriptor_find(vm, number);
 }
 
 static void change_flags(Vm *vm, VmAddress stream, uint64_t cleared, uint64_t set) {
@@ -61,21 +67,28 @@ static int stream_get(Vm *vm, VmAddress stream) {
     return byte;
 }
 
-/* variant: which argument is the stream. */
 static VmAddress stream_argument(Call *call, int standard) {
-    return call->row->variant == STANDARD ? stream_standard(call->vm, standard)
-                                          : call->words[call->row->variant];
+    if (call->row->variant == STANDARD)
+        return stream_standard(call->vm, standard);
+    return call->words[call->row->variant];
 }
 
 static int open_by_mode(Vm *vm, VmAddress path, VmAddress mode_string) {
     const Text mode = guest_string(vm, mode_string), name = guest_string(vm, path);
-    if (!mode.length || !strchr("rwa", mode.bytes[0]) || !name.length)
-        return (int)guest_fail(vm, name.length ? EINVAL : ENOENT);
-    const bool reads = mode.bytes[0] == 'r';
-    const int access = text_contains(mode, "+") ? OPEN_BOTH : reads ? OPEN_READ : OPEN_WRITE;
-    const int creation = OPEN_CREATE | (mode.bytes[0] == 'w' ? OPEN_TRUNCATE : OPEN_APPEND) |
-                         (text_contains(mode, "x") ? OPEN_EXCLUSIVE : 0);
-    return file_open(vm, name, access | (reads ? 0 : creation));
+    if (!name.length)
+        return (int)guest_fail(vm, ENOENT);
+    int flags;
+    switch (mode.bytes[0]) {
+    case 'r': flags = OPEN_READ; break;
+    case 'w': flags = OPEN_WRITE | OPEN_CREATE | OPEN_TRUNCATE; break;
+    case 'a': flags = OPEN_WRITE | OPEN_CREATE | OPEN_APPEND; break;
+    default: return (int)guest_fail(vm, EINVAL);
+    }
+    if (text_contains(mode, "+"))
+        flags = (flags & ~OPEN_WRITE) | OPEN_BOTH;
+    if (flags & OPEN_CREATE && text_contains(mode, "x"))
+        flags |= OPEN_EXCLUSIVE;
+    return file_open(vm, name, flags);
 }
 
 static uint64_t c_fopen(Call *call) {
@@ -97,7 +110,9 @@ static uint64_t c_freopen(Call *call) {
 
 static uint64_t c_fdopen(Call *call) {
     const int number = (int32_t)call->words[0];
-    return descriptor_find(call->vm, number) ? stream_create(call->vm, number) : 0;
+    if (!descriptor_find(call->vm, number))
+        return 0;
+    return stream_create(call->vm, number);
 }
 
 static uint64_t c_tmpfile(Call *call) {
@@ -107,12 +122,19 @@ static uint64_t c_tmpfile(Call *call) {
 static uint64_t c_fmemopen(Call *call) {
     Vm *vm = call->vm;
     const Text mode = guest_string(vm, call->words[2]);
-    if (!text_starts_with(mode, "w") && (!text_starts_with(mode, "r") || text_contains(mode, "+")))
+    const bool writes = text_starts_with(mode, "w");
+    const bool only_reads = text_starts_with(mode, "r") && !text_contains(mode, "+");
+    if (!writes && !only_reads)
         return vm_stop(vm, OUTCOME_UNSUPPORTED, "fmemopen for updating or appending");
     const VmAddress stream = c_tmpfile(call);
-    if (stream && text_starts_with(mode, "w"))
+    if (!stream)
+        return 0;
+    if (writes) {
+        /* The first two arguments are the buffer and its capacity. */
         memory_write(vm, stream + MEMORY_BUFFER, call->words, 16);
-    else if (stream && stream_write(vm, stream, guest_bytes(vm, call->words[0], call->words[1])))
+        return stream;
+    }
+    if (stream_write(vm, stream, guest_bytes(vm, call->words[0], call->words[1])))
         descriptor_seek(vm, stream_descriptor(vm, stream), 0, SEEK_SET);
     return stream;
 }
@@ -126,16 +148,21 @@ static uint64_t c_open_memstream(Call *call) {
     return stream;
 }
 
+/* Only a stream into memory has anything to flush. */
 static uint64_t c_fflush(Call *call) {
     Vm *vm = call->vm;
     const VmAddress stream = call->words[0];
-    VmAddress buffer = stream ? load_word(vm, stream + MEMORY_BUFFER) : 0;
-    const Descriptor *descriptor = buffer ? stream_descriptor(vm, stream) : NULL;
+    if (!stream)
+        return 0;
+    VmAddress buffer = load_word(vm, stream + MEMORY_BUFFER);
+    if (!buffer)
+        return 0;
+    const Descriptor *descriptor = stream_descriptor(vm, stream);
     if (!descriptor)
         return 0;
     const Text contents = descriptor_contents(vm, descriptor);
     const VmAddress address_to = load_word(vm, stream + MEMORY_ADDRESS_TO);
-    if (address_to) {
+    if (address_to) { /* open_memstream */
         buffer = memory_reallocate(vm, buffer, contents.length + 1, 0);
         store_word(vm, stream + MEMORY_BUFFER, buffer);
         store_word(vm, address_to, buffer);
@@ -155,7 +182,7 @@ static uint64_t c_fclose(Call *call) {
     if (descriptor)
         descriptor_close(descriptor);
     memory_free(call->vm, OBJECT_LIBRARY, call->words[0]);
-    return descriptor ? 0 : UINT64_MAX;
+    return descriptor ? 0 : GUEST_FAILURE;
 }
 
 static uint64_t c_fileno(Call *call) {
@@ -173,7 +200,9 @@ static uint64_t c_clearerr(Call *call) {
 
 static uint64_t put_byte(Vm *vm, VmAddress stream, uint64_t word) {
     const char byte = (char)word;
-    return stream_write(vm, stream, (Text){&byte, 1}) ? (uint8_t)byte : UINT64_MAX;
+    if (!stream_write(vm, stream, (Text){&byte, 1}))
+        return GUEST_FAILURE;
+    return (uint8_t)byte;
 }
 
 static uint64_t c_fputc(Call *call) {
@@ -188,22 +217,29 @@ static uint64_t c_fputs(Call *call) {
     const VmAddress stream = stream_argument(call, VM_STDOUT);
     const Text string = guest_string(call->vm, call->words[0]);
     if (!stream_write(call->vm, stream, string))
-        return UINT64_MAX;
+        return GUEST_FAILURE;
     if (call->row->variant != STANDARD)
         return 1;
-    return stream_write(call->vm, stream, TEXT("\n")) ? string.length + 1 : UINT64_MAX;
+    /* puts also ends the line. */
+    if (!stream_write(call->vm, stream, TEXT("\n")))
+        return GUEST_FAILURE;
+    return string.length + 1;
 }
 
 static uint64_t c_fwrite(Call *call) {
     const Text bytes =
-        guest_bytes(call->vm, call->words[0], product(call->words[1], call->words[2]));
-    return bytes.length && stream_write(call->vm, call->words[3], bytes) ? call->words[2] : 0;
+        guest_bytes(call->vm, call->words[0], saturating_product(call->words[1], call->words[2]));
+    if (!bytes.length)
+        return 0;
+    if (!stream_write(call->vm, call->words[3], bytes))
+        return 0;
+    return call->words[2];
 }
 
 static uint64_t c_perror(Call *call) {
     Vm *vm = call->vm;
     const VmAddress stream = stream_standard(vm, VM_STDERR);
-    const Text prefix = call->words[0] ? guest_string(vm, call->words[0]) : TEXT("");
+    const Text prefix = guest_optional_string(vm, call->words[0]);
     const Text pieces[] = {prefix, prefix.length ? TEXT(": ") : prefix,
                            error_number_text(guest_errno(vm)), TEXT("\n")};
     for (size_t i = 0; i < COUNT_OF(pieces); i++)
@@ -217,17 +253,19 @@ static uint64_t c_fgetc(Call *call) {
 
 static uint64_t c_ungetc(Call *call) {
     Descriptor *descriptor = stream_descriptor(call->vm, call->words[1]);
-    if ((int32_t)call->words[0] == EOF || !descriptor ||
-        !descriptor_unget(descriptor, (uint8_t)call->words[0]))
-        return UINT64_MAX;
+    if ((int32_t)call->words[0] == EOF || !descriptor)
+        return GUEST_FAILURE;
+    if (!descriptor_unget(descriptor, (uint8_t)call->words[0]))
+        return GUEST_FAILURE;
     change_flags(call->vm, call->words[1], SEEN_END, 0);
     return (uint8_t)call->words[0];
 }
 
-/* variant: where the element's size is; the count and the stream follow it. */
+/* variant: the position of the element's size among the arguments. The count and the stream follow
+ * it. */
 static uint64_t c_fread(Call *call) {
     const uint64_t *rest = call->words + call->row->variant;
-    const uint64_t size = product(rest[0], rest[1]);
+    const uint64_t size = saturating_product(rest[0], rest[1]);
     Descriptor *descriptor = stream_descriptor(call->vm, rest[2]);
     if (!descriptor || !size)
         return 0;
@@ -241,63 +279,76 @@ static uint64_t c_fread(Call *call) {
 static bool read_line(Vm *vm, VmAddress stream, int delimiter, uint64_t most, Buffer *line) {
     while (line->length < most && library_buffer_fits(vm, line, 1)) {
         const int byte = stream_get(vm, stream);
-        if (byte != EOF)
-            buffer_add_byte(line, (char)byte);
-        if (byte == EOF || byte == delimiter)
+        if (byte == EOF)
+            break;
+        buffer_add_byte(line, (char)byte);
+        if (byte == delimiter)
             break;
     }
     host_count_bytes(vm, line->length);
-    return library_buffer_fits(vm, line, 0) && !vm_stopped(vm);
+    if (!library_buffer_fits(vm, line, 0))
+        return false;
+    return !vm_stopped(vm);
 }
 
-/* variant: where the capacity is; the stream follows it. */
+/* variant: the position of the capacity among the arguments. The stream follows it. */
 static uint64_t c_fgets(Call *call) {
     const uint64_t *rest = call->words + call->row->variant;
     const int32_t capacity = (int32_t)rest[0];
+    if (capacity <= 0)
+        return 0;
     SCOPED(buffer_release) Buffer line = {0};
-    const bool read = capacity > 0 &&
-                      read_line(call->vm, rest[1], '\n', (uint64_t)capacity - 1, &line) &&
-                      (line.length || capacity == 1);
-    if (read)
-        guest_put_string(call->vm, call->words[0], buffer_text(&line));
-    buffer_release(&line);
-    return read ? call->words[0] : 0;
+    if (!read_line(call->vm, rest[1], '\n', (uint64_t)capacity - 1, &line))
+        return 0;
+    const bool at_end = !line.length && capacity > 1;
+    if (at_end)
+        return 0;
+    guest_put_string(call->vm, call->words[0], buffer_text(&line));
+    return call->words[0];
 }
 
+/* pointer and capacity are the addresses of getline's two variables. */
 static void store_line(Vm *vm, VmAddress pointer, VmAddress capacity, Text line) {
     enum { FIRST_CAPACITY = 120 };
     VmAddress buffer = load_word(vm, pointer);
     if (!buffer || load_word(vm, capacity) <= line.length) {
         const uint64_t size = greatest(FIRST_CAPACITY, 2 * line.length);
-        buffer = buffer ? memory_reallocate(vm, buffer, size, 0)
-                        : memory_allocate(vm, OBJECT_HEAP, size, 0);
+        if (buffer)
+            buffer = memory_reallocate(vm, buffer, size, 0);
+        else
+            buffer = memory_allocate(vm, OBJECT_HEAP, size, 0);
         store_word(vm, pointer, buffer);
         store_word(vm, capacity, size);
     }
     guest_put_string(vm, buffer, line);
 }
 
-static uint64_t c_getdelim(Call *call) {
-    const int delimiter = call->row->variant == 2 ? '\n' : (uint8_t)call->words[2];
+static uint64_t get_delimited(Call *call, int delimiter, VmAddress stream) {
     SCOPED(buffer_release) Buffer line = {0};
-    uint64_t length = UINT64_MAX;
-    if (read_line(call->vm, stream_argument(call, 0), delimiter, UINT64_MAX, &line) &&
-        line.length) {
-        store_line(call->vm, call->words[0], call->words[1], buffer_text(&line));
-        length = line.length;
-    }
-    buffer_release(&line);
-    return length;
+    if (!read_line(call->vm, stream, delimiter, UINT64_MAX, &line))
+        return GUEST_FAILURE;
+    if (!line.length)
+        return GUEST_FAILURE;
+    store_line(call->vm, call->words[0], call->words[1], buffer_text(&line));
+    return line.length;
+}
+
+static uint64_t c_getline(Call *call) { return get_delimited(call, '\n', call->words[2]); }
+
+static uint64_t c_getdelim(Call *call) {
+    return get_delimited(call, (uint8_t)call->words[2], call->words[3]);
 }
 
 static int64_t seek(Call *call, int64_t offset, int whence) {
     Descriptor *descriptor = stream_descriptor(call->vm, call->words[0]);
-    return descriptor ? descriptor_seek(call->vm, descriptor, offset, whence) : -1;
+    if (!descriptor)
+        return -1;
+    return descriptor_seek(call->vm, descriptor, offset, whence);
 }
 
 static uint64_t move_to(Call *call, int64_t offset, int whence) {
     if (seek(call, offset, whence) < 0)
-        return UINT64_MAX;
+        return GUEST_FAILURE;
     change_flags(call->vm, call->words[0], SEEN_END, 0);
     return 0;
 }
@@ -308,7 +359,9 @@ static uint64_t c_fseek(Call *call) {
 
 static uint64_t c_ftell(Call *call) {
     const Descriptor *descriptor = stream_descriptor(call->vm, call->words[0]);
-    return descriptor ? (uint64_t)descriptor_tell(call->vm, descriptor) : UINT64_MAX;
+    if (!descriptor)
+        return GUEST_FAILURE;
+    return (uint64_t)descriptor_tell(call->vm, descriptor);
 }
 
 static uint64_t c_rewind(Call *call) {
@@ -319,7 +372,7 @@ static uint64_t c_rewind(Call *call) {
 static uint64_t c_fgetpos(Call *call) {
     const uint64_t position = c_ftell(call);
     store_word(call->vm, call->words[1], position);
-    return position == UINT64_MAX ? position : 0;
+    return position == GUEST_FAILURE ? GUEST_FAILURE : 0;
 }
 
 static uint64_t c_fsetpos(Call *call) {
@@ -357,8 +410,8 @@ const LibraryRow stdio_rows[] = {
     {"__fread_chk", c_fread, 2},
     {"fgets", c_fgets, 1},
     {"__fgets_chk", c_fgets, 2},
-    {"getline", c_getdelim, 2},
-    {"getdelim|__getdelim", c_getdelim, 3},
+    {"getline", c_getline},
+    {"getdelim|__getdelim", c_getdelim},
     {"fseek|fseeko", c_fseek},
     {"ftell|ftello", c_ftell},
     {"rewind", c_rewind},

@@ -2,16 +2,33 @@
  * the end, and every access is checked anyway. */
 #include "engine/vm/library/library.h"
 
-enum { TO_END = 1, BOUNDED = 2, FOLD_CASE = 4, COMPLEMENT = 8, POINTER = 16 };
+/* The bits of a row's variant. */
+enum {
+    TO_END = 1,  /* the result is where the work ended, as of stpcpy and strchrnul */
+    BOUNDED = 2, /* a further argument limits the length, as of strncpy */
+    IGNORE_CASE = 4,
+    COMPLEMENT = 8, /* it spans the bytes that are not in the set */
+    POINTER = 16,   /* the result is a pointer, where a similar function gives a number */
+    APPENDS = 32,
+};
+
+/* The argument at that position if the row is BOUNDED; else no bound. */
+static uint64_t bound_argument(const Call *call, int position) {
+    return call->row->variant & BOUNDED ? call->words[position] : UINT64_MAX;
+}
 
 static Text bounded_string(Vm *vm, VmAddress address, uint64_t most) {
     Text string;
-    if (!most || !memory_string(vm, address, most, &string))
+    if (!most)
+        return TEXT("");
+    if (!memory_string(vm, address, most, &string))
         return TEXT("");
     host_count_bytes(vm, string.length);
     return string;
 }
 
+/* The guest's address of `found`, a host pointer into text, which the guest has at start. 0 for
+ * NULL. */
 static VmAddress address_of(VmAddress start, Text text, const void *found) {
     return found ? start + (uint64_t)((const char *)found - text.bytes) : 0;
 }
@@ -40,17 +57,17 @@ static uint64_t c_memcmp(Call *call) {
     return guest_compare(call->vm, call->words[0], call->words[1], call->words[2]);
 }
 
-/* It may be given more than the object holds, as long as the byte is found first. */
+/* size may be more than the object holds, as long as the byte is found first. */
 static VmAddress find_byte(Vm *vm, VmAddress start, int byte, uint64_t size) {
     const Text there = text_slice(memory_rest(vm, start), 0, size);
     const VmAddress found = address_of(start, there, memchr(there.bytes, byte, there.length));
+    /* This counts the bytes that were searched, and traps if the search left the object. */
     guest_bytes(vm, start, found ? found - start + 1 : size);
     return found;
 }
 
 static uint64_t c_memchr(Call *call) {
-    return find_byte(call->vm, call->words[0], (uint8_t)call->words[1],
-                     call->row->variant & BOUNDED ? call->words[2] : UINT64_MAX);
+    return find_byte(call->vm, call->words[0], (uint8_t)call->words[1], bound_argument(call, 2));
 }
 
 static uint64_t c_memrchr(Call *call) {
@@ -62,8 +79,13 @@ static uint64_t c_memrchr(Call *call) {
 static uint64_t c_memccpy(Call *call) {
     const VmAddress to = call->words[0], from = call->words[1];
     const VmAddress found = find_byte(call->vm, from, (uint8_t)call->words[2], call->words[3]);
-    guest_move(call->vm, to, from, found ? found - from + 1 : call->words[3]);
-    return found ? to + (found - from) + 1 : 0;
+    if (!found) {
+        guest_move(call->vm, to, from, call->words[3]);
+        return 0;
+    }
+    const uint64_t length = found - from + 1;
+    guest_move(call->vm, to, from, length);
+    return to + length;
 }
 
 static uint64_t c_memmem(Call *call) {
@@ -75,8 +97,7 @@ static uint64_t c_memmem(Call *call) {
 
 /* The string in words[index], bounded by the next word where the row says so. */
 static Text string_argument(Call *call, int index) {
-    return bounded_string(call->vm, call->words[index],
-                          call->row->variant & BOUNDED ? call->words[index + 1] : UINT64_MAX);
+    return bounded_string(call->vm, call->words[index], bound_argument(call, index + 1));
 }
 
 static uint64_t c_strlen(Call *call) { return string_argument(call, 0).length; }
@@ -100,34 +121,38 @@ static uint64_t c_strcat(Call *call) {
     return to;
 }
 
-/* variant TO_END: strlcat. */
 static uint64_t c_strlcpy(Call *call) {
     const uint64_t capacity = call->words[2];
-    const uint64_t used =
-        call->row->variant & TO_END ? bounded_string(call->vm, call->words[0], capacity).length : 0;
+    uint64_t used = 0;
+    if (call->row->variant & APPENDS)
+        used = bounded_string(call->vm, call->words[0], capacity).length;
     const Text string = guest_string(call->vm, call->words[1]);
     guest_put_cut(call->vm, call->words[0] + used, capacity - used, string);
     return used + string.length;
 }
 
-static int folded(char byte, int variant) {
-    return variant & FOLD_CASE && byte_is_letter(byte) ? byte | 32 : (uint8_t)byte;
+static int as_compared(char byte, int variant) {
+    if (variant & IGNORE_CASE && byte_is_letter(byte))
+        return byte | 32;
+    return (uint8_t)byte;
 }
 
 /* Reads no further than the first difference. */
 static uint64_t c_strcmp(Call *call) {
     const int variant = call->row->variant;
-    const uint64_t most = variant & BOUNDED ? call->words[2] : UINT64_MAX;
+    const uint64_t most = bound_argument(call, 2);
     const Text left = memory_rest(call->vm, call->words[0]);
     const Text right = memory_rest(call->vm, call->words[1]);
     const uint64_t safe = least(most, least(left.length, right.length));
     for (uint64_t at = 0; at < safe; at++) {
-        const int difference = folded(left.bytes[at], variant) - folded(right.bytes[at], variant);
+        const int difference =
+            as_compared(left.bytes[at], variant) - as_compared(right.bytes[at], variant);
         if (difference || !left.bytes[at]) {
             host_count_bytes(call->vm, 2 * at);
             return (uint64_t)difference;
         }
     }
+    /* Either the bound was reached, or one string has no end and reading on traps. */
     guest_bytes(call->vm, call->words[0], least(most, safe + 1));
     guest_bytes(call->vm, call->words[1], least(most, safe + 1));
     return 0;
@@ -141,8 +166,9 @@ static uint64_t c_strrchr(Call *call) {
 static uint64_t c_strstr(Call *call) {
     const Text string = guest_string(call->vm, call->words[0]);
     const char *wanted = guest_string(call->vm, call->words[1]).bytes;
-    return address_of(call->words[0], string,
-                      (call->row->variant & FOLD_CASE ? strcasestr : strstr)(string.bytes, wanted));
+    if (call->row->variant & IGNORE_CASE)
+        return address_of(call->words[0], string, strcasestr(string.bytes, wanted));
+    return address_of(call->words[0], string, strstr(string.bytes, wanted));
 }
 
 /* How many bytes at start are in set, or are not. It reads no further, so that walking a long
@@ -150,10 +176,12 @@ static uint64_t c_strstr(Call *call) {
 static uint64_t span(Vm *vm, VmAddress start, Text set, bool in_set) {
     const Text rest = memory_rest(vm, start);
     size_t at = 0;
-    while (at < rest.length && rest.bytes[at] &&
-           (memchr(set.bytes, rest.bytes[at], set.length) != NULL) == in_set)
-        at++;
-    guest_bytes(vm, start, at + 1);
+    for (; at < rest.length && rest.bytes[at]; at++) {
+        const bool is_member = memchr(set.bytes, rest.bytes[at], set.length) != NULL;
+        if (is_member != in_set)
+            break;
+    }
+    guest_bytes(vm, start, at + 1); /* counts them, and traps if the string has no end */
     return at;
 }
 
@@ -161,7 +189,9 @@ static uint64_t c_strchr(Call *call) {
     const char wanted = (char)call->words[1];
     const VmAddress end =
         call->words[0] + span(call->vm, call->words[0], (Text){&wanted, 1}, false);
-    return call->row->variant & TO_END || (char)memory_load(call->vm, end, 1) == wanted ? end : 0;
+    if (call->row->variant & TO_END)
+        return end;
+    return (char)memory_load(call->vm, end, 1) == wanted ? end : 0;
 }
 
 static uint64_t c_strspn(Call *call) {
@@ -176,7 +206,11 @@ static uint64_t c_strspn(Call *call) {
 /* Ends the token at start and returns what follows it, or 0 at the string's end. */
 static VmAddress cut_token(Vm *vm, VmAddress start, Text separators) {
     const VmAddress end = start + span(vm, start, separators, false);
-    return memory_load(vm, end, 1) && memory_store(vm, end, 1, 0) ? end + 1 : 0;
+    if (!memory_load(vm, end, 1))
+        return 0;
+    if (!memory_store(vm, end, 1, 0))
+        return 0;
+    return end + 1;
 }
 
 static VmAddress next_token(Call *call, VmAddress *rest) {
@@ -228,31 +262,38 @@ static uint64_t c_strverscmp(Call *call) {
     return (uint64_t)strverscmp(left, guest_string(call->vm, call->words[1]).bytes);
 }
 
-/* POSIX's basename and dirname may cut the path itself short. */
 static Text without_last_slashes(Text path) {
     while (path.length > 1 && text_ends_with(path, "/"))
         path.length--;
     return path;
 }
 
-/* variant TO_END: GNU's, which changes nothing. */
-static uint64_t c_basename(Call *call) {
+/* Where the last component starts. Without a slash, TEXT_NOT_FOUND wraps to 0. */
+static size_t last_component(Text path) { return text_find_last(path, '/') + 1; }
+
+static uint64_t c_gnu_basename(Call *call) {
     const VmAddress start = call->words[0];
-    const Text whole = start ? guest_string(call->vm, start) : TEXT("");
-    if (call->row->variant & TO_END)
-        return start + (text_find_last(whole, '/') + 1);
+    return start + last_component(guest_optional_string(call->vm, start));
+}
+
+/* Like dirname, this may cut the caller's string short. */
+static uint64_t c_posix_basename(Call *call) {
+    const VmAddress start = call->words[0];
+    const Text whole = guest_optional_string(call->vm, start);
     const Text path = without_last_slashes(whole);
     if (!path.length)
         return memory_copy_string(call->vm, TEXT("."));
     if (path.length < whole.length)
         memory_store(call->vm, start + path.length, 1, 0);
-    return start + (path.length == 1 ? 0 : text_find_last(path, '/') + 1);
+    if (text_is(path, "/"))
+        return start;
+    return start + last_component(path);
 }
 
 static uint64_t c_dirname(Call *call) {
     const VmAddress start = call->words[0];
-    const Text path = without_last_slashes(start ? guest_string(call->vm, start) : TEXT(""));
-    const Text folder = without_last_slashes(text_slice(path, 0, text_find_last(path, '/') + 1));
+    const Text path = without_last_slashes(guest_optional_string(call->vm, start));
+    const Text folder = without_last_slashes(text_slice(path, 0, last_component(path)));
     if (!folder.length)
         return memory_copy_string(call->vm, TEXT("."));
     memory_store(call->vm, start + folder.length, 1, 0);
@@ -287,16 +328,16 @@ const LibraryRow string_rows[] = {
     {"strcat|__strcat_chk", c_strcat},
     {"strncat|__strncat_chk", c_strcat, BOUNDED},
     {"strlcpy|strxfrm", c_strlcpy},
-    {"strlcat", c_strlcpy, TO_END},
+    {"strlcat", c_strlcpy, APPENDS},
     {"strcmp|strcoll", c_strcmp},
     {"strncmp", c_strcmp, BOUNDED},
-    {"strcasecmp", c_strcmp, FOLD_CASE},
-    {"strncasecmp", c_strcmp, FOLD_CASE | BOUNDED},
+    {"strcasecmp", c_strcmp, IGNORE_CASE},
+    {"strncasecmp", c_strcmp, IGNORE_CASE | BOUNDED},
     {"strchr|index", c_strchr},
     {"strchrnul", c_strchr, TO_END},
     {"strrchr|rindex", c_strrchr},
     {"strstr", c_strstr},
-    {"strcasestr", c_strstr, FOLD_CASE},
+    {"strcasestr", c_strstr, IGNORE_CASE},
     {"strspn", c_strspn},
     {"strcspn", c_strspn, COMPLEMENT},
     {"strpbrk", c_strspn, COMPLEMENT | POINTER},
@@ -309,8 +350,8 @@ const LibraryRow string_rows[] = {
     {"libc strerror", .size = 128},
     {"strsignal", c_strsignal},
     {"strverscmp", c_strverscmp},
-    {"basename", c_basename, TO_END},
-    {"__xpg_basename", c_basename},
+    {"basename", c_gnu_basename},
+    {"__xpg_basename", c_posix_basename},
     {"dirname", c_dirname},
     {0},
 };

@@ -1,14 +1,18 @@
 /* threads.c: what a program with one thread uses of pthreads. Locks are always free. */
 #include <errno.h>
+#include <time.h>
 
 #include "engine/vm/library/library.h"
 
 static uint64_t c_once(Call *call) {
-    if (memory_load(call->vm, call->words[0], 4))
+    enum { ONCE_DONE = 2 }; /* as in glibc */
+    const VmAddress control = call->words[0];
+    if (memory_load(call->vm, control, 4))
         return 0;
     GUEST_CALL(call->vm, call->words[1], 0);
+    /* If the function threw, the next call tries again. */
     if (!vm_stopped(call->vm))
-        memory_store(call->vm, call->words[0], 4, 2);
+        memory_store(call->vm, control, 4, ONCE_DONE);
     return 0;
 }
 
@@ -36,17 +40,24 @@ static uint64_t c_setspecific(Call *call) {
 /* Rust's test harness runs a test itself if it cannot have a thread. Any other program would take
  * that answer for a failure of its own. */
 static uint64_t c_create(Call *call) {
-    for (uint32_t level = 0; level < vm_depth(call->vm); level++)
-        if (text_contains(vm_frame(call->vm, level, &(StatementId){0})->name.symbol,
-                          "4test8run_test"))
+    for (uint32_t level = 0; level < vm_depth(call->vm); level++) {
+        StatementId statement = {0};
+        const Text caller = vm_frame(call->vm, level, &statement)->name.symbol;
+        if (text_contains(caller, "4test8run_test"))
             return EAGAIN;
+    }
     return vm_stop(call->vm, OUTCOME_UNSUPPORTED, "a second thread (pthread_create)");
 }
 
-/* Nothing could signal it, so a wait lasts until its deadline. variant: which argument that is. */
+/* No other thread could signal the condition, so these waits last until their deadlines. */
 static uint64_t c_timed_wait(Call *call) {
-    const bool calendar = call->row->variant == 2 || !(uint32_t)call->words[2];
-    guest_sleep_until(call, call->words[call->row->variant], calendar);
+    guest_sleep_until(call, call->words[2], true);
+    return ETIMEDOUT;
+}
+
+static uint64_t c_clock_wait(Call *call) {
+    const bool calendar = (int32_t)call->words[2] == CLOCK_REALTIME;
+    guest_sleep_until(call, call->words[3], calendar);
     return ETIMEDOUT;
 }
 
@@ -62,10 +73,14 @@ static uint64_t c_atomic_store(Call *call) {
 }
 
 static uint64_t c_atomic_compare_exchange(Call *call) {
-    const uint64_t *words = call->words;
-    const bool equal = !guest_compare(call->vm, words[1], words[2], words[0]);
-    guest_move(call->vm, words[equal ? 1 : 2], words[equal ? 3 : 1], words[0]);
-    return equal;
+    const uint64_t size = call->words[0];
+    const VmAddress object = call->words[1], expected = call->words[2], desired = call->words[3];
+    if (guest_compare(call->vm, object, expected, size) != 0) {
+        guest_move(call->vm, expected, object, size);
+        return false;
+    }
+    guest_move(call->vm, object, desired, size);
+    return true;
 }
 
 const LibraryRow thread_rows[] = {
@@ -78,8 +93,8 @@ const LibraryRow thread_rows[] = {
      return_variant},
     {"pthread_cond_init|pthread_cond_destroy|pthread_cond_signal|pthread_cond_broadcast",
      return_variant},
-    {"pthread_cond_timedwait", c_timed_wait, 2},
-    {"pthread_cond_clockwait", c_timed_wait, 3},
+    {"pthread_cond_timedwait", c_timed_wait},
+    {"pthread_cond_clockwait", c_clock_wait},
     {"pthread_condattr_init|pthread_condattr_destroy", return_variant},
     {"pthread_spin_init|pthread_spin_destroy|pthread_spin_lock|pthread_spin_trylock|"
      "pthread_spin_unlock",

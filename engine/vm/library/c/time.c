@@ -10,9 +10,14 @@
 enum { START_OF_RUN = 1704067200 /* 2024-01-01 */, TICK = 1000000 /* nanoseconds a reading */ };
 /* struct tm is nine ints, an offset and the zone's name. */
 enum { TM_FIELDS = 9 * sizeof(int), TM_OFFSET = 40, TM_ZONE = 48, TM_SIZE = 56 };
-enum { RUSAGE_SIZE = 144, ASCTIME_SIZE = 64, REENTRANT = 1, FROM_SECONDS = 2 };
+enum { RUSAGE_SIZE = 144, ASCTIME_SIZE = 64 };
+/* Bits of a variant: the caller gives the result's buffer, and the argument is a time_t. */
+enum { REENTRANT = 1, FROM_SECONDS = 2 };
 
-uint64_t guest_elapsed(Call *call) { return call->library->nanoseconds += TICK; }
+uint64_t guest_elapsed(Call *call) {
+    call->library->nanoseconds += TICK;
+    return call->library->nanoseconds;
+}
 
 uint64_t guest_now(Call *call) { return START_OF_RUN * BILLION + guest_elapsed(call); }
 
@@ -25,6 +30,7 @@ static uint64_t c_time(Call *call) {
 
 static uint64_t c_clock(Call *call) { return guest_elapsed(call) / 1000; }
 
+/* Fills a timespec if unit is 1, or a timeval if it is 1000. */
 static void store_time(Vm *vm, VmAddress address, uint64_t nanoseconds, uint64_t unit) {
     if (!address)
         return;
@@ -59,7 +65,7 @@ static uint64_t c_timespec_get(Call *call) {
     return call->words[1];
 }
 
-/* variant: nanoseconds in its unit. */
+/* variant: the nanoseconds in one unit of the argument. */
 static uint64_t c_sleep(Call *call) {
     call->library->nanoseconds += (uint32_t)call->words[0] * (uint64_t)call->row->variant;
     return 0;
@@ -119,7 +125,9 @@ static bool load_moment(Vm *vm, VmAddress address, struct tm *calendar) {
 }
 
 static VmAddress result_buffer(Call *call, const char *shared) {
-    return call->row->variant & REENTRANT ? call->words[1] : host_symbol_address(call->vm, shared);
+    if (call->row->variant & REENTRANT)
+        return call->words[1];
+    return host_symbol_address(call->vm, shared);
 }
 
 static uint64_t c_gmtime(Call *call) {
@@ -154,13 +162,13 @@ static uint64_t c_asctime(Call *call) {
 
 /* %s would go through the host's time zone, so it is written out first. */
 static void expand_seconds(Text format, struct tm calendar, Buffer *out) {
-    for (size_t i = 0; i < format.length; i++) {
-        const Text piece = text_slice(format, i, i + 1 + (format.bytes[i] == '%'));
+    while (format.length) {
+        const Text piece = text_slice(format, 0, format.bytes[0] == '%' ? 2 : 1);
         if (text_is(piece, "%s"))
             buffer_add_signed(out, timegm(&calendar));
         else
             buffer_add_text(out, piece);
-        i += piece.length - 1;
+        format = text_from(format, piece.length);
     }
 }
 
@@ -173,7 +181,6 @@ static uint64_t c_strftime(Call *call) {
         strftime(text, least(sizeof text, call->words[1]), buffer_string(&format), &calendar);
     if (library_buffer_fits(call->vm, &format, 0))
         guest_put_cut(call->vm, call->words[0], call->words[1], (Text){text, length});
-    buffer_release(&format);
     return length;
 }
 

@@ -7,7 +7,7 @@
 
 enum { STRINGBUF_MODE = 64, STRINGBUF_STRING = 72, STRINGBUF_LEAST_CAPACITY = 512 };
 
-/* The object of a member of a buffer, or the buffer within the object of a member of a stream. */
+/* The streambuf that a member works on: `this`, or the one within `this` if that is a stream. */
 static VmAddress buffer_of(const Call *call, int word) {
     return call->words[word] + stream_buffer_offset(call->signature->owner);
 }
@@ -16,12 +16,14 @@ static uint32_t mode_of(Vm *vm, VmAddress buffer) {
     return (uint32_t)memory_load(vm, buffer + STRINGBUF_MODE, 4);
 }
 
-/* Points the areas at the string, with so many bytes read and written. */
+/* Points the get and put areas at the string, with their next bytes at `read` and `written`. */
 static void point_at_string(Vm *vm, VmAddress buffer, uint64_t read, uint64_t written) {
     const CxxString string = string_load(vm, buffer + STRINGBUF_STRING);
     const VmAddress start = string.data, end = start + string.length;
     const uint32_t mode = mode_of(vm, buffer);
-    const uint64_t get[] = {mode & MODE_IN ? start : end, mode & MODE_IN ? start + read : end, end};
+    uint64_t get[] = {start, start + read, end};
+    if (!(mode & MODE_IN))
+        get[0] = get[1] = end; /* empty, but it marks the end of the contents */
     const uint64_t put[] = {start, start + written, start + string.capacity};
     memory_write(vm, buffer + GET_START, get, sizeof get);
     if (mode & MODE_OUT)
@@ -30,9 +32,10 @@ static void point_at_string(Vm *vm, VmAddress buffer, uint64_t read, uint64_t wr
 
 static void set_contents(Vm *vm, VmAddress buffer, VmAddress string) {
     const CxxString contents = string ? string_load(vm, string) : (CxxString){0};
-    if (string_assign(vm, buffer + STRINGBUF_STRING, contents.data, contents.length))
-        point_at_string(vm, buffer, 0,
-                        mode_of(vm, buffer) & (MODE_AT_END | MODE_APPEND) ? contents.length : 0);
+    if (!string_assign(vm, buffer + STRINGBUF_STRING, contents.data, contents.length))
+        return;
+    const bool writes_at_end = mode_of(vm, buffer) & (MODE_AT_END | MODE_APPEND);
+    point_at_string(vm, buffer, 0, writes_at_end ? contents.length : 0);
 }
 
 void stringbuf_construct(Vm *vm, VmAddress buffer, VmAddress string, uint32_t mode) {
@@ -54,12 +57,13 @@ static uint64_t contents_length(Vm *vm, VmAddress buffer) {
 }
 
 static uint64_t stringbuf_new(Call *call) {
-    const char *shape = call->signature->shape, *mode = strchr(shape, 'M');
+    const char *shape = call->signature->shape;
     if (*shape == '?')
         return cxx_unknown_overload(call);
-    stringbuf_construct(call->vm, call->words[0],
-                        *shape == 'S' || *shape == 'R' ? call->words[1] : 0,
-                        mode ? (uint32_t)call->words[1 + mode - shape] : MODE_IN | MODE_OUT);
+    const uint64_t *arguments = call->words + 1;
+    const VmAddress contents = cxx_is_string(*shape) ? arguments[0] : 0;
+    const uint32_t mode = stream_mode_argument(shape, arguments, MODE_IN | MODE_OUT);
+    stringbuf_construct(call->vm, call->words[0], contents, mode);
     return 0;
 }
 
@@ -107,16 +111,16 @@ static uint64_t stringbuf_available(Call *call) {
 }
 
 static uint64_t stringbuf_underflow(Call *call) {
-    return stringbuf_available(call)
-               ? memory_load(call->vm, load_word(call->vm, call->words[0] + GET_NEXT), 1)
-               : UINT64_MAX;
+    if (!stringbuf_available(call))
+        return GUEST_FAILURE;
+    return memory_load(call->vm, load_word(call->vm, call->words[0] + GET_NEXT), 1);
 }
 
 static uint64_t stringbuf_put_back(Call *call) {
     Vm *vm = call->vm;
     const VmAddress buffer = call->words[0], next = load_word(vm, buffer + GET_NEXT);
     if (next <= load_word(vm, buffer + GET_START) || !(mode_of(vm, buffer) & MODE_OUT))
-        return UINT64_MAX;
+        return GUEST_FAILURE;
     store_word(vm, buffer + GET_NEXT, next - 1);
     memory_store(vm, next - 1, 1, call->words[1]);
     return call->words[1];
@@ -126,16 +130,18 @@ static uint64_t stringbuf_overflow(Call *call) {
     Vm *vm = call->vm;
     const VmAddress buffer = call->words[0], string = buffer + STRINGBUF_STRING;
     if (!(mode_of(vm, buffer) & MODE_OUT))
-        return UINT64_MAX;
+        return GUEST_FAILURE;
     if ((int32_t)call->words[1] == END_OF_STREAM)
         return 0;
     const VmAddress start = load_word(vm, string), next = load_word(vm, buffer + PUT_NEXT);
-    const uint64_t read = load_word(vm, buffer + GET_NEXT) - start,
-                   written = next ? next - start : 0;
+    const uint64_t read = load_word(vm, buffer + GET_NEXT) - start;
+    const uint64_t written = next ? next - start : 0;
+    /* The string must know its length before it grows, or it would not copy what was written. */
     string_set_length(vm, string, contents_length(vm, buffer));
-    if (written == string_load(vm, string).capacity &&
-        !string_reserve(vm, string, greatest(written + 1, STRINGBUF_LEAST_CAPACITY)))
-        return UINT64_MAX;
+    if (written == string_load(vm, string).capacity) {
+        if (!string_reserve(vm, string, greatest(written + 1, STRINGBUF_LEAST_CAPACITY)))
+            return GUEST_FAILURE;
+    }
     point_at_string(vm, buffer, next ? read : 0, written + 1);
     memory_store(vm, load_word(vm, string) + written, 1, call->words[1]);
     return call->words[1];
@@ -146,18 +152,22 @@ static uint64_t stringbuf_overflow(Call *call) {
 static uint64_t stringbuf_seek(Call *call) {
     Vm *vm = call->vm;
     const VmAddress buffer = call->words[0], start = load_word(vm, buffer + STRINGBUF_STRING);
-    const uint64_t length = contents_length(vm, buffer),
-                   which = call->words[3] & mode_of(vm, buffer);
+    const uint64_t length = contents_length(vm, buffer);
+    const uint64_t which = call->words[3] & mode_of(vm, buffer);
     const int whence = (int32_t)call->words[2];
     const VmAddress current = load_word(vm, buffer + (which & MODE_IN ? GET_NEXT : PUT_NEXT));
-    const uint64_t position = call->words[1] + (whence == SEEK_END              ? length
-                                                : whence == SEEK_CUR && current ? current - start
-                                                                                : 0);
+    uint64_t position = call->words[1];
+    if (whence == SEEK_END)
+        position += length;
+    else if (whence == SEEK_CUR && current)
+        position += current - start;
     if (!(which & (MODE_IN | MODE_OUT)) || position > length)
-        return UINT64_MAX;
-    if (current && which & MODE_IN)
+        return GUEST_FAILURE;
+    if (!current) /* the area is not set up, so it has no pointer to move */
+        return position;
+    if (which & MODE_IN)
         store_word(vm, buffer + GET_NEXT, start + position);
-    if (current && which & MODE_OUT)
+    if (which & MODE_OUT)
         store_word(vm, buffer + PUT_NEXT, start + position);
     return position;
 }
@@ -178,16 +188,25 @@ void filebuf_construct(Vm *vm, VmAddress buffer, int number) {
     store_word(vm, file_field(vm, buffer), (uint64_t)number + 1);
 }
 
+static int open_flags(uint32_t mode) {
+    const bool reads = mode & MODE_IN, appends = mode & MODE_APPEND;
+    int flags = OPEN_READ;
+    if (mode & (MODE_OUT | MODE_APPEND))
+        flags = reads ? OPEN_BOTH : OPEN_WRITE;
+    if (appends)
+        flags |= OPEN_CREATE | OPEN_APPEND;
+    const bool only_writes = !reads && !appends;
+    if (mode & MODE_TRUNCATE || only_writes)
+        flags |= OPEN_CREATE | OPEN_TRUNCATE;
+    return flags;
+}
+
 bool filebuf_open(Vm *vm, VmAddress buffer, char letter, VmAddress name, uint32_t mode) {
-    const bool reads = mode & MODE_IN, writes = mode & (MODE_OUT | MODE_APPEND);
-    const bool empties = mode & MODE_TRUNCATE || (!reads && !(mode & MODE_APPEND));
-    const int flags = (!writes ? OPEN_READ
-                       : reads ? OPEN_BOTH
-                               : OPEN_WRITE) |
-                      (mode & MODE_APPEND ? OPEN_CREATE | OPEN_APPEND : 0) |
-                      (empties ? OPEN_CREATE | OPEN_TRUNCATE : 0);
     const Text path = guest_string(vm, letter == 'P' ? name : load_word(vm, name));
-    const int number = descriptor_of(vm, buffer) || !path.length ? -1 : file_open(vm, path, flags);
+    const bool is_open = descriptor_of(vm, buffer) != NULL;
+    if (is_open || !path.length)
+        return false;
+    const int number = file_open(vm, path, open_flags(mode));
     if (number < 0)
         return false;
     if (mode & (MODE_AT_END | MODE_APPEND))
@@ -200,7 +219,7 @@ bool filebuf_close(Vm *vm, VmAddress buffer) {
     if (descriptor)
         descriptor_close(descriptor);
     store_word(vm, file_field(vm, buffer), 0);
-    return descriptor;
+    return descriptor != NULL;
 }
 
 static uint64_t offset_in_string(Vm *vm, VmAddress buffer, int field) {
@@ -208,6 +227,7 @@ static uint64_t offset_in_string(Vm *vm, VmAddress buffer, int field) {
     return pointer ? pointer - load_word(vm, buffer + STRINGBUF_STRING) : 0;
 }
 
+/* A short string moves when it is swapped, so the areas are carried over as offsets. */
 static void swap_stringbufs(Vm *vm, const VmAddress buffers[2]) {
     uint64_t read[2], written[2], modes[2];
     for (int i = 0; i < 2; i++) {
@@ -255,18 +275,21 @@ static uint64_t filebuf_new(Call *call) {
 
 static uint64_t member_open(Call *call) {
     const uint64_t *words = call->words;
-    return filebuf_open(call->vm, words[0], *call->signature->shape, words[1], (uint32_t)words[2])
-               ? words[0]
-               : 0;
+    if (!filebuf_open(call->vm, words[0], *call->signature->shape, words[1], (uint32_t)words[2]))
+        return 0;
+    return words[0];
 }
 
 static uint64_t member_close(Call *call) {
-    return filebuf_close(call->vm, call->words[0]) ? call->words[0] : 0;
+    if (!filebuf_close(call->vm, call->words[0]))
+        return 0;
+    return call->words[0];
 }
 
 static uint64_t member_is_open(Call *call) {
-    const VmAddress field =
-        call->signature->owner ? file_field(call->vm, buffer_of(call, 0)) : call->words[0];
+    VmAddress field = call->words[0]; /* if `this` is the __basic_file itself */
+    if (call->signature->owner)
+        field = file_field(call->vm, buffer_of(call, 0));
     return load_word(call->vm, field) != 0;
 }
 
@@ -281,48 +304,65 @@ static uint64_t filebuf_available(Call *call) { return upcoming(call).length; }
 
 static uint64_t filebuf_underflow(Call *call) {
     const Text next = upcoming(call);
-    return next.length ? (uint8_t)next.bytes[0] : UINT64_MAX;
+    return next.length ? (uint8_t)next.bytes[0] : GUEST_FAILURE;
 }
 
 static uint64_t filebuf_uflow(Call *call) {
     Descriptor *descriptor = descriptor_of(call->vm, call->words[0]);
-    return descriptor ? (uint64_t)descriptor_get(call->vm, descriptor) : UINT64_MAX;
+    if (!descriptor)
+        return GUEST_FAILURE;
+    return (uint64_t)descriptor_get(call->vm, descriptor);
 }
 
 static uint64_t filebuf_read(Call *call) {
     Descriptor *descriptor = descriptor_of(call->vm, call->words[0]);
-    return descriptor ? descriptor_read(call->vm, descriptor, call->words[1], call->words[2]) : 0;
+    if (!descriptor)
+        return 0;
+    return descriptor_read(call->vm, descriptor, call->words[1], call->words[2]);
 }
 
 static uint64_t filebuf_put_back(Call *call) {
     Descriptor *descriptor = descriptor_of(call->vm, call->words[0]);
-    const bool done = descriptor && ((int32_t)call->words[1] == END_OF_STREAM
-                                         ? descriptor_step_back(descriptor)
-                                         : descriptor_unget(descriptor, (uint8_t)call->words[1]));
-    return done ? filebuf_underflow(call) : UINT64_MAX;
+    if (!descriptor)
+        return GUEST_FAILURE;
+    bool done;
+    if ((int32_t)call->words[1] == END_OF_STREAM)
+        done = descriptor_move_back(descriptor);
+    else
+        done = descriptor_unget(descriptor, (uint8_t)call->words[1]);
+    if (!done)
+        return GUEST_FAILURE;
+    return filebuf_underflow(call);
 }
 
 static bool write_out(Call *call, Text bytes) {
     Descriptor *descriptor = descriptor_of(call->vm, call->words[0]);
-    return descriptor && descriptor_write(call->vm, descriptor, bytes);
+    if (!descriptor)
+        return false;
+    return descriptor_write(call->vm, descriptor, bytes);
 }
 
 static uint64_t filebuf_write(Call *call) {
     const Text bytes = guest_bytes(call->vm, call->words[1], call->words[2]);
-    return write_out(call, bytes) ? bytes.length : 0;
+    if (!write_out(call, bytes))
+        return 0;
+    return bytes.length;
 }
 
 static uint64_t filebuf_overflow(Call *call) {
     const char byte = (char)call->words[1];
-    const Text bytes = {&byte, (int32_t)call->words[1] != END_OF_STREAM};
-    return write_out(call, bytes) ? (uint8_t)byte : UINT64_MAX;
+    const bool only_flushes = (int32_t)call->words[1] == END_OF_STREAM;
+    if (!write_out(call, only_flushes ? TEXT("") : (Text){&byte, 1}))
+        return GUEST_FAILURE;
+    return (uint8_t)byte;
 }
 
 static uint64_t filebuf_seek(Call *call) {
     Descriptor *descriptor = descriptor_of(call->vm, call->words[0]);
-    return descriptor ? (uint64_t)descriptor_seek(call->vm, descriptor, (int64_t)call->words[1],
-                                                  (int32_t)call->words[2])
-                      : UINT64_MAX;
+    if (!descriptor)
+        return GUEST_FAILURE;
+    return (uint64_t)descriptor_seek(call->vm, descriptor, (int64_t)call->words[1],
+                                     (int32_t)call->words[2]);
 }
 
 const LibraryRow cxx_buffer_rows[] = {

@@ -1,5 +1,6 @@
 /* classes.c: the library's polymorphic classes, and their type info and vtables, which are
  * made in guest memory when they are first touched. */
+#include <assert.h>
 #include <stdio.h>
 
 #include "engine/vm/library/cxx/cxx.h"
@@ -88,6 +89,7 @@ bool cxx_is_family(Text name) {
 }
 
 static VmAddress class_symbol(Vm *vm, const char *prefix, const CxxClass *class) {
+    assert(class);
     char name[128];
     snprintf(name, sizeof name, "%s%s", prefix, class->mangled);
     return host_symbol_address(vm, name);
@@ -112,7 +114,13 @@ const char *cxx_table_roles(const CxxClass *stream) {
 }
 
 uint64_t stream_buffer_offset(const CxxClass *stream) {
-    return (stream->directions & MODE_IN ? 16 : 0) + (stream->directions & MODE_OUT ? 8 : 0);
+    enum { ISTREAM_SIZE = 16, OSTREAM_SIZE = 8 }; /* without the ios, which comes last */
+    uint64_t offset = 0;
+    if (stream->directions & MODE_IN)
+        offset += ISTREAM_SIZE;
+    if (stream->directions & MODE_OUT)
+        offset += OSTREAM_SIZE;
+    return offset;
 }
 
 static uint64_t stream_ios_offset(Vm *vm, const CxxClass *stream) {
@@ -121,14 +129,18 @@ static uint64_t stream_ios_offset(Vm *vm, const CxxClass *stream) {
     return stream_buffer_offset(stream) + sizes[stream->buffer];
 }
 
-/* cxx_names.c reads which destructor is meant from a mark such as D1E, as in a mangled name. */
+/* The symbol is spelt as if demangled. For a destructor, member is "~D1E" or "~D0E", since names.c
+ * tells which one is meant by that mark, as in a mangled name. */
 static VmAddress member_address(Vm *vm, const CxxClass *class, Text member) {
+    if (text_is(member, "-"))
+        return 0;
     char name[128];
     snprintf(name, sizeof name, "%s::%.*s()", class->name, TEXT_FORMAT(member));
-    return text_is(member, "-") ? 0 : host_symbol_address(vm, name);
+    return host_symbol_address(vm, name);
 }
 
-/* Returns the address after them. */
+/* Writes the offset to the top, the type info and the destructors. Returns the address after them.
+ */
 static VmAddress put_vtable_start(Vm *vm, const CxxClass *class, VmAddress at, uint64_t offset) {
     const uint64_t words[] = {-offset, class_symbol(vm, "_ZTI", class),
                               member_address(vm, class, TEXT("~D1E")),
@@ -137,15 +149,26 @@ static VmAddress put_vtable_start(Vm *vm, const CxxClass *class, VmAddress at, u
     return at + sizeof words;
 }
 
+static VmAddress put_stream_vtable(Vm *vm, const CxxClass *stream, VmAddress at,
+                                   uint64_t first_word, uint64_t offset) {
+    store_word(vm, at, first_word);
+    return put_vtable_start(vm, stream, at + 8, offset);
+}
+
 static void fill_stream_vtables(Vm *vm, const CxxClass *stream, VmAddress at) {
     const uint64_t ios = stream_ios_offset(vm, stream);
-    const uint64_t offsets[] = {0, OSTREAM_IN_IOSTREAM, ios};
-    for (size_t i = 0; i < COUNT_OF(offsets); i++) {
-        if (i == 1 && stream->directions != BOTH)
-            continue;
-        store_word(vm, at, i == 2 ? -ios : ios - offsets[i]);
-        at = put_vtable_start(vm, stream, at + 8, offsets[i]);
-    }
+    at = put_stream_vtable(vm, stream, at, ios, 0);
+    if (stream->directions == BOTH)
+        at = put_stream_vtable(vm, stream, at, ios - OSTREAM_IN_IOSTREAM, OSTREAM_IN_IOSTREAM);
+    /* The ios's own vtable begins with the way back to the whole object. */
+    put_stream_vtable(vm, stream, at, -ios, ios);
+}
+
+static Text virtuals_of(const CxxClass *class) {
+    for (size_t i = 0; i < COUNT_OF(virtuals); i++)
+        if (strcmp(virtuals[i].family, class->family) == 0)
+            return text_of(virtuals[i].functions);
+    return TEXT("");
 }
 
 static uint64_t fill_vtable(Call *call) {
@@ -155,11 +178,9 @@ static uint64_t fill_vtable(Call *call) {
         return 0;
     }
     VmAddress at = put_vtable_start(call->vm, class, call->words[0], 0);
-    for (size_t i = 0; i < COUNT_OF(virtuals); i++) {
-        Text rest = text_of(strcmp(virtuals[i].family, class->family) ? "" : virtuals[i].functions);
-        for (Text member; text_split(&rest, ' ', &member); at += 8)
-            store_word(call->vm, at, member_address(call->vm, class, member));
-    }
+    Text rest = virtuals_of(class);
+    for (Text member; text_split(&rest, ' ', &member); at += 8)
+        store_word(call->vm, at, member_address(call->vm, class, member));
     return 0;
 }
 
@@ -167,7 +188,8 @@ static uint64_t fill_vtable(Call *call) {
 static uint64_t fill_vtable_table(Call *call) {
     const CxxClass *stream = call->signature->owner;
     const VmAddress first = class_symbol(call->vm, "_ZTV", stream) + STREAM_VTABLE_HEAD;
-    const char *roles = cxx_table_roles(stream), *order = stream->directions == BOTH ? "poi" : "pi";
+    const char *roles = cxx_table_roles(stream);
+    const char *order = stream->directions == BOTH ? "poi" : "pi";
     for (size_t i = 0; roles[i]; i++)
         store_word(call->vm, call->words[0] + 8 * i,
                    first + STREAM_VTABLE_SIZE * (uint64_t)(strchr(order, roles[i]) - order));
@@ -176,7 +198,12 @@ static uint64_t fill_vtable_table(Call *call) {
 
 static void put_type_info_start(Vm *vm, VmAddress at, const char *kind, Text mangled) {
     store_word(vm, at, host_symbol_address(vm, kind) + VTABLE_HEAD);
-    store_word(vm, at + 8, memory_copy_string(vm, mangled));
+    store_word(vm, at + TYPE_INFO_NAME, memory_copy_string(vm, mangled));
+}
+
+static void put_base(Vm *vm, VmAddress entry, const char *class_name, uint64_t flags) {
+    store_word(vm, entry, cxx_type_info(vm, class_name));
+    store_word(vm, entry + 8, flags);
 }
 
 /* Always in the form for any number of bases. */
@@ -188,18 +215,16 @@ static uint64_t fill_type_info(Call *call) {
                         text_of(class->mangled));
     if (!class->base)
         return 0;
-    const bool is_root_stream = class->directions && !class->buffer;
-    const bool has_two = is_root_stream && class->directions == BOTH;
-    memory_store(vm, at + 20, 4, has_two ? 2 : 1);
-    store_word(vm, at + 24, cxx_type_info(vm, class->base));
-    store_word(
-        vm, at + 32,
-        BASE_PUBLIC |
-            (is_root_stream && !has_two ? -(uint64_t)STREAM_VTABLE_HEAD << 8 | BASE_VIRTUAL : 0));
-    if (has_two) {
-        store_word(vm, at + 40, cxx_type_info(vm, "ostream"));
-        store_word(vm, at + 48, OSTREAM_IN_IOSTREAM << 8 | BASE_PUBLIC);
-    }
+    const bool is_iostream = strcmp(class->name, "iostream") == 0;
+    memory_store(vm, at + TYPE_INFO_BASE_COUNT, 4, is_iostream ? 2 : 1);
+    uint64_t flags = BASE_PUBLIC;
+    /* The offset of a virtual base says where in the vtable its real offset is. */
+    if (strcmp(class->base, "ios") == 0)
+        flags |= -(uint64_t)STREAM_VTABLE_HEAD << BASE_OFFSET_SHIFT | BASE_VIRTUAL;
+    put_base(vm, at + TYPE_INFO_BASES, class->base, flags);
+    if (is_iostream)
+        put_base(vm, at + TYPE_INFO_BASES + BASE_ENTRY_SIZE, "ostream",
+                 OSTREAM_IN_IOSTREAM << BASE_OFFSET_SHIFT | BASE_PUBLIC);
     return 0;
 }
 
@@ -217,9 +242,10 @@ static uint64_t fill_fundamental(Call *call) {
     if (!is_pointer)
         return 0;
     char name[16];
-    memory_store(vm, at + 16, 4, text_skip(&target, "K"));
+    const bool is_const = text_skip(&target, "K");
+    memory_store(vm, at + TYPE_INFO_QUALIFIERS, 4, is_const);
     snprintf(name, sizeof name, "_ZTI%s", target.bytes);
-    store_word(vm, at + 24, host_symbol_address(vm, name));
+    store_word(vm, at + TYPE_INFO_POINTEE, host_symbol_address(vm, name));
     return 0;
 }
 
@@ -230,19 +256,26 @@ static bool is_fundamental(Text mangled) {
     return mangled.length == 1 && byte_is_letter(mangled.bytes[0]);
 }
 
+static const CxxClass *class_by_mangled_name(Text mangled) {
+    for (size_t i = 0; i < COUNT_OF(classes); i++)
+        if (text_is(mangled, classes[i].mangled))
+            return &classes[i];
+    return NULL;
+}
+
 bool cxx_class_variable(Text symbol, LibraryRow *row, CxxSignature *signature) {
     const Text prefix = text_slice(symbol, 0, 4), mangled = text_from(symbol, 4);
-    const CxxClass *class = NULL;
-    for (size_t i = 0; i < COUNT_OF(classes); i++)
-        class = text_is(mangled, classes[i].mangled) ? &classes[i] : class;
+    const CxxClass *class = class_by_mangled_name(mangled);
     signature->owner = class;
-    if (text_is(prefix, "_ZTI") && (class || is_fundamental(mangled)))
-        *row = (LibraryRow){"", class ? fill_type_info : fill_fundamental, .size = TYPE_INFO_SIZE};
+    if (text_is(prefix, "_ZTI") && class)
+        *row = (LibraryRow){"", fill_type_info, .size = TYPE_INFO_SIZE};
+    else if (text_is(prefix, "_ZTI") && is_fundamental(mangled))
+        *row = (LibraryRow){"", fill_fundamental, .size = TYPE_INFO_SIZE};
     else if (text_is(prefix, "_ZTV") && class)
         *row = (LibraryRow){"", fill_vtable, .size = VTABLE_SIZE};
     else if (text_is(prefix, "_ZTT") && class && class->directions)
         *row = (LibraryRow){"", fill_vtable_table, .size = 8 * strlen(cxx_table_roles(class))};
-    /* Only the names of these are ever looked at. */
+    /* The vtables of type info stay empty: types.c looks only at their symbols. */
     else if (text_starts_with(symbol, "_ZTVN10__cxxabiv1"))
         *row = (LibraryRow){"", .size = VTABLE_SIZE};
     else

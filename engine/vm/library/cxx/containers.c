@@ -18,11 +18,17 @@ static VmAddress child(Vm *vm, VmAddress node, int side) {
 }
 static bool is_red(Vm *vm, VmAddress node) { return node && memory_load(vm, node, 4) == RED; }
 static void paint(Vm *vm, VmAddress node, uint64_t colour) { memory_store(vm, node, 4, colour); }
-static int side_of(Vm *vm, VmAddress node) { return child(vm, parent(vm, node), LEFT) != node; }
+static int side_below(Vm *vm, VmAddress above, VmAddress node) {
+    return child(vm, above, LEFT) == node ? LEFT : RIGHT;
+}
+static int side_of(Vm *vm, VmAddress node) { return side_below(vm, parent(vm, node), node); }
 
-static bool may_climb(Vm *vm, int *steps) {
-    return ++*steps < HEIGHT_LIMIT ? !vm_stopped(vm)
-                                   : vm_stop(vm, OUTCOME_TRAPPED, "a map or set is damaged");
+/* Counts one more level of a walk up or down the tree. */
+static bool may_go_on(Vm *vm, int *levels) {
+    ++*levels;
+    if (*levels >= HEIGHT_LIMIT)
+        return vm_stop(vm, OUTCOME_TRAPPED, "a map or set is damaged");
+    return !vm_stopped(vm);
 }
 
 static void attach(Vm *vm, VmAddress node, int side, VmAddress below) {
@@ -32,85 +38,107 @@ static void attach(Vm *vm, VmAddress node, int side, VmAddress below) {
 }
 
 static VmAddress outermost(Vm *vm, VmAddress node, int side) {
-    for (int steps = 0; child(vm, node, side) && may_climb(vm, &steps);)
+    for (int levels = 0; child(vm, node, side) && may_go_on(vm, &levels);)
         node = child(vm, node, side);
     return node;
 }
 
-/* Puts heir, which may be 0, where node hangs. */
-static void transplant(Vm *vm, VmAddress header, VmAddress node, VmAddress heir) {
+/* Puts replacement, which may be 0, where node hangs. */
+static void transplant(Vm *vm, VmAddress header, VmAddress node, VmAddress replacement) {
     const VmAddress above = parent(vm, node);
-    store_word(vm, above == header ? header + PARENT : link_to(above, side_of(vm, node)), heir);
-    if (heir)
-        store_word(vm, heir + PARENT, above);
+    store_word(vm, above == header ? header + PARENT : link_to(above, side_of(vm, node)),
+               replacement);
+    if (replacement)
+        store_word(vm, replacement + PARENT, above);
 }
 
-/* node sinks towards side. */
+/* node becomes the child on that side of what was its child on the other side. */
 static void rotate(Vm *vm, VmAddress header, VmAddress node, int side) {
-    const VmAddress riser = child(vm, node, !side);
-    attach(vm, node, !side, child(vm, riser, side));
-    transplant(vm, header, node, riser);
-    attach(vm, riser, side, node);
+    const VmAddress pivot = child(vm, node, !side);
+    attach(vm, node, !side, child(vm, pivot, side));
+    transplant(vm, header, node, pivot);
+    attach(vm, pivot, side, node);
+}
+
+/* The root is also its own grandparent, but it is black. */
+static bool is_header(Vm *vm, VmAddress node) {
+    return is_red(vm, node) && parent(vm, parent(vm, node)) == node;
 }
 
 /* variant: the side to move towards. */
-static uint64_t tree_step(Call *call) {
+static uint64_t tree_advance(Call *call) {
     Vm *vm = call->vm;
     const int side = call->row->variant;
     VmAddress node = call->words[0];
-    if (side == LEFT && is_red(vm, node) && parent(vm, parent(vm, node)) == node)
+    /* The header stands for end(), and before it comes the last node. */
+    if (side == LEFT && is_header(vm, node))
         return child(vm, node, RIGHT);
     if (child(vm, node, side))
         return outermost(vm, child(vm, node, side), !side);
     VmAddress above = parent(vm, node);
-    for (int steps = 0; node == child(vm, above, side) && may_climb(vm, &steps);) {
+    for (int levels = 0; node == child(vm, above, side) && may_go_on(vm, &levels);) {
         node = above;
         above = parent(vm, above);
     }
     /* Climbing from a root that is the last node passes the header and comes back. */
-    return side == RIGHT && child(vm, node, RIGHT) == above ? node : above;
+    if (side == RIGHT && child(vm, node, RIGHT) == above)
+        return node;
+    return above;
 }
 
-static uint64_t tree_insert(Call *call) {
-    Vm *vm = call->vm;
-    const int at = call->words[0] & 1 ? LEFT : RIGHT;
-    const VmAddress place = call->words[2], header = call->words[3];
-    VmAddress node = call->words[1];
-    memory_write(vm, node, (const uint64_t[]){RED, place, 0, 0}, 32);
-    if (place == header)
-        memory_write(vm, header + PARENT, (const uint64_t[]){node, node, node}, 24);
-    else if (child(vm, header, at) == place)
-        store_word(vm, link_to(header, at), node);
-    store_word(vm, link_to(place, at), node);
-    for (int steps = 0;
-         parent(vm, node) != header && is_red(vm, parent(vm, node)) && may_climb(vm, &steps);) {
+/* node is red, and its parent may be red too. */
+static void rebalance_after_insert(Vm *vm, VmAddress header, VmAddress node) {
+    int levels = 0;
+    while (parent(vm, node) != header && is_red(vm, parent(vm, node))) {
+        if (!may_go_on(vm, &levels))
+            break;
         VmAddress above = parent(vm, node);
-        const VmAddress top = parent(vm, above);
+        const VmAddress grandparent = parent(vm, above);
         const int side = side_of(vm, above);
-        const VmAddress uncle = child(vm, top, !side);
-        paint(vm, top, RED);
+        const VmAddress uncle = child(vm, grandparent, !side);
+        paint(vm, grandparent, RED);
         if (is_red(vm, uncle)) {
+            /* Recolouring moves the problem two levels up. */
             paint(vm, above, BLACK);
             paint(vm, uncle, BLACK);
-            node = top;
+            node = grandparent;
             continue;
         }
+        /* An inner grandchild is first rotated to the outside. */
         if (side_of(vm, node) != side) {
             rotate(vm, header, above, side);
             above = node;
         }
         paint(vm, above, BLACK);
-        rotate(vm, header, top, !side);
+        rotate(vm, header, grandparent, !side);
         break;
     }
     paint(vm, parent(vm, header), BLACK);
+}
+
+static uint64_t tree_insert(Call *call) {
+    Vm *vm = call->vm;
+    const int side = call->words[0] & 1 ? LEFT : RIGHT;
+    const VmAddress node = call->words[1], above = call->words[2], header = call->words[3];
+    memory_write(vm, node, (const uint64_t[]){RED, above, 0, 0}, 32);
+    /* The node may be the new root, or the new first or last node. */
+    if (above == header)
+        memory_write(vm, header + PARENT, (const uint64_t[]){node, node, node}, 24);
+    else if (child(vm, header, side) == above)
+        store_word(vm, link_to(header, side), node);
+    store_word(vm, link_to(above, side), node);
+    rebalance_after_insert(vm, header, node);
     return 0;
 }
 
 /* The paths through node, which may be 0, lack one black node. */
-static void restore_blacks(Vm *vm, VmAddress header, VmAddress node, VmAddress above) {
-    for (int steps = 0; above != header && !is_red(vm, node) && may_climb(vm, &steps);) {
-        const int side = child(vm, above, LEFT) != node;
+static void rebalance_after_erase(Vm *vm, VmAddress header, VmAddress node, VmAddress above) {
+    int levels = 0;
+    while (above != header && !is_red(vm, node)) {
+        if (!may_go_on(vm, &levels))
+            break;
+        const int side = side_below(vm, above, node);
+        /* A red sibling is rotated up, so that node gets a black one. */
         if (is_red(vm, child(vm, above, !side))) {
             paint(vm, child(vm, above, !side), BLACK);
             paint(vm, above, RED);
@@ -120,6 +148,7 @@ static void restore_blacks(Vm *vm, VmAddress header, VmAddress node, VmAddress a
         if (!is_red(vm, child(vm, sibling, !side))) {
             paint(vm, sibling, RED);
             if (!is_red(vm, child(vm, sibling, side))) {
+                /* With no red nephew to borrow, the lack moves one level up. */
                 node = above;
                 above = parent(vm, above);
                 continue;
@@ -141,24 +170,29 @@ static uint64_t tree_erase(Call *call) {
     Vm *vm = call->vm;
     const VmAddress node = call->words[0], header = call->words[1];
     const VmAddress left = child(vm, node, LEFT), right = child(vm, node, RIGHT);
-    /* A node with two children gives its place to the next one, which leaves the gap instead. */
-    const VmAddress leaver = left && right ? outermost(vm, right, LEFT) : node;
-    const VmAddress heir = leaver == node && left ? left : child(vm, leaver, RIGHT);
-    const bool was_red = is_red(vm, leaver);
-    VmAddress above = parent(vm, leaver);
-    transplant(vm, header, leaver, heir);
-    if (leaver != node) {
-        above = above == node ? leaver : above;
-        transplant(vm, header, node, leaver);
-        attach(vm, leaver, LEFT, left);
-        attach(vm, leaver, RIGHT, child(vm, node, RIGHT));
-        paint(vm, leaver, memory_load(vm, node, 4));
+    /* A node with two children gives its place to its successor, so the successor's old place is
+     * the one that is removed. */
+    const VmAddress removed = left && right ? outermost(vm, right, LEFT) : node;
+    const bool has_only_left = removed == node && left;
+    const VmAddress replacement = has_only_left ? left : child(vm, removed, RIGHT);
+    const bool was_red = is_red(vm, removed);
+    VmAddress above = parent(vm, removed);
+    transplant(vm, header, removed, replacement);
+    if (removed != node) {
+        if (above == node)
+            above = removed;
+        transplant(vm, header, node, removed);
+        attach(vm, removed, LEFT, left);
+        attach(vm, removed, RIGHT, child(vm, node, RIGHT));
+        paint(vm, removed, memory_load(vm, node, 4));
     }
+    /* The header's first or last node may have been this one. */
     for (int side = LEFT; side <= RIGHT; side++)
         if (child(vm, header, side) == node)
-            store_word(vm, link_to(header, side), heir ? outermost(vm, heir, side) : above);
+            store_word(vm, link_to(header, side),
+                       replacement ? outermost(vm, replacement, side) : above);
     if (!was_red)
-        restore_blacks(vm, header, heir, above);
+        rebalance_after_erase(vm, header, replacement, above);
     return node;
 }
 
@@ -183,7 +217,7 @@ static uint64_t list_unhook(Call *call) {
     return 0;
 }
 
-/* Moves first up to end before place. */
+/* Moves the nodes from first up to, but not including, end in front of place. */
 static void transfer(Vm *vm, VmAddress place, VmAddress first, VmAddress end) {
     if (place == end || first == end)
         return;
@@ -210,16 +244,19 @@ static uint64_t list_swap(Call *call) {
 
 static uint64_t list_reverse(Call *call) {
     Vm *vm = call->vm;
-    VmAddress node = call->words[0];
-    uint64_t room = host_options(vm)->limits.memory / 16;
-    do {
+    const VmAddress header = call->words[0];
+    /* A list with more nodes than fit in memory is a circle that misses its header. */
+    const uint64_t most_nodes = host_options(vm)->limits.memory / 16;
+    VmAddress node = header;
+    for (uint64_t count = 0; count <= most_nodes; count++) {
         const VmAddress following = next(vm, node);
         memory_write(vm, node, (const uint64_t[]){previous(vm, node), following}, 16);
         host_count_bytes(vm, 16);
         node = following;
-    } while (node != call->words[0] && !vm_stopped(vm) &&
-             (room-- || vm_stop(vm, OUTCOME_TRAPPED, "a list is damaged")));
-    return 0;
+        if (node == header || vm_stopped(vm))
+            return 0;
+    }
+    return vm_stop(vm, OUTCOME_TRAPPED, "a list is damaged");
 }
 
 /* ---- Hashing */
@@ -234,7 +271,9 @@ static uint64_t hash_bytes(Call *call) {
     for (; rest.length; rest = text_from(rest, 8)) {
         uint64_t word = 0;
         memcpy(&word, rest.bytes, least(rest.length, 8));
-        hash = (hash ^ (rest.length < 8 ? word : scramble(word * factor) * factor)) * factor;
+        if (rest.length >= 8)
+            word = scramble(word * factor) * factor;
+        hash = (hash ^ word) * factor;
     }
     return scramble(scramble(hash) * factor);
 }
@@ -310,18 +349,20 @@ static uint64_t need_rehash(Call *call) {
     const uint64_t threshold = load_word(vm, policy + 8);
     if (size <= threshold)
         return false;
-    const double needed =
-        (double)greatest(size, threshold ? 0 : FIRST_ROOM) / load_factor(vm, policy);
-    if (needed >= (double)buckets)
-        return return_pair(
-            call, true, choose_buckets(vm, policy, greatest(whole_part(needed) + 1, 2 * buckets)));
+    /* A table that has no threshold yet starts with room for some elements. */
+    const uint64_t room = threshold ? size : greatest(size, FIRST_ROOM);
+    const double needed = (double)room / load_factor(vm, policy);
+    if (needed >= (double)buckets) {
+        const uint64_t wanted = greatest(whole_part(needed) + 1, 2 * buckets);
+        return return_pair(call, true, choose_buckets(vm, policy, wanted));
+    }
     set_threshold(vm, policy, buckets);
     return false;
 }
 
 const LibraryRow cxx_container_rows[] = {
-    {"_Rb_tree_increment", tree_step, RIGHT},
-    {"_Rb_tree_decrement", tree_step, LEFT},
+    {"_Rb_tree_increment", tree_advance, RIGHT},
+    {"_Rb_tree_decrement", tree_advance, LEFT},
     {"_Rb_tree_insert_and_rebalance", tree_insert},
     {"_Rb_tree_rebalance_for_erase", tree_erase},
     {"__detail::_List_node_base::_M_hook", list_hook},

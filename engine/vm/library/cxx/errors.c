@@ -5,7 +5,7 @@
 #include "engine/vm/library/cxx/cxx.h"
 
 enum { MESSAGE = 8, CODE = 16, CATEGORY = 24, ERROR_SIZE = 32 };
-enum { GENERIC, SYSTEM };
+enum { GENERIC, SYSTEM }; /* the error categories */
 
 static void construct(Vm *vm, const CxxClass *class, VmAddress object, Text message) {
     store_word(vm, object, cxx_vtable(vm, class->name));
@@ -34,7 +34,9 @@ bool cxx_throw_error(Vm *vm, const char *class_name, const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
-    return !vm_stopped(vm) && throw_message(vm, class_name, text_of(message));
+    if (vm_stopped(vm))
+        return false;
+    return throw_message(vm, class_name, text_of(message));
 }
 
 /* What a row's variant says is thrown. */
@@ -51,9 +53,10 @@ enum { THROWN(AS_VARIANT) };
 
 static uint64_t throw_named(Call *call) {
     static const char *const names[] = {THROWN(AS_NAME)};
-    return throw_message(call->vm, names[call->row->variant],
-                         call->host->word_count ? guest_string(call->vm, call->words[0])
-                                                : TEXT(""));
+    Text message = TEXT("");
+    if (call->host->word_count)
+        message = guest_string(call->vm, call->words[0]);
+    return throw_message(call->vm, names[call->row->variant], message);
 }
 
 static uint64_t throw_formatted(Call *call) {
@@ -61,7 +64,6 @@ static uint64_t throw_formatted(Call *call) {
     SCOPED(buffer_release) Buffer message = {0};
     if (guest_format(call->vm, call->words[0], &arguments, &message))
         throw_message(call->vm, "out_of_range", buffer_text(&message));
-    buffer_release(&message);
     return 0;
 }
 
@@ -97,9 +99,9 @@ static Text message_argument(Call *call) {
         const CxxString string = string_load(vm, call->words[1]);
         return guest_bytes(vm, string.data, string.length);
     }
-    return guest_string(vm, call->signature->shape[0] == 'P'
-                                ? call->words[1]
-                                : load_word(vm, call->words[1] + MESSAGE));
+    if (call->signature->shape[0] == 'P')
+        return guest_string(vm, call->words[1]);
+    return guest_string(vm, load_word(vm, call->words[1] + MESSAGE));
 }
 
 static uint64_t error_construct(Call *call) {
@@ -115,17 +117,18 @@ static uint64_t error_assign(Call *call) {
     return call->words[0];
 }
 
-/* variant: it has a message. */
-static uint64_t destroy(Call *call) {
-    if (call->row->variant)
-        memory_free(call->vm, OBJECT_HEAP, load_word(call->vm, call->words[0] + MESSAGE));
-    return cxx_end_destructor(call, call->words[0]);
+static uint64_t destroy(Call *call) { return cxx_end_destructor(call, call->words[0]); }
+
+static uint64_t error_destroy(Call *call) {
+    memory_free(call->vm, OBJECT_HEAP, load_word(call->vm, call->words[0] + MESSAGE));
+    return destroy(call);
 }
 
 static uint64_t what(Call *call) {
     const char *fixed = call->signature->owner->what;
-    return fixed ? memory_copy_string(call->vm, text_of(fixed))
-                 : load_word(call->vm, call->words[0] + MESSAGE);
+    if (fixed)
+        return memory_copy_string(call->vm, text_of(fixed));
+    return load_word(call->vm, call->words[0] + MESSAGE);
 }
 
 static uint64_t fill_category(Call *call) {
@@ -148,9 +151,9 @@ static uint64_t category_message(Call *call) {
 
 /* A condition or a code is a number and a category. The system's numbers are the generic ones. */
 static VmAddress condition_category(Call *call) {
-    return call->words[0] == category_address(call->vm, SYSTEM)
-               ? category_address(call->vm, GENERIC)
-               : call->words[0];
+    if (call->words[0] == category_address(call->vm, SYSTEM))
+        return category_address(call->vm, GENERIC);
+    return call->words[0];
 }
 
 static uint64_t category_condition(Call *call) {
@@ -181,7 +184,7 @@ const LibraryRow cxx_error_rows[] = {
     {"regex_error::regex_error", cxx_unknown_overload},
     {"error::new", error_construct},
     {"error::operator=", error_assign},
-    {"error::delete", destroy, true},
+    {"error::delete", error_destroy},
     {"exception::delete|category::delete|facet::delete|collation::delete|ios::delete", destroy},
     {"error::what|exception::what", what},
     {"__generic category|__system category", fill_category, .size = 8},

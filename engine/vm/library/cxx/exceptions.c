@@ -1,5 +1,7 @@
 /* exceptions.c: throwing and catching. The machine unwinds; here is the life of each thrown
  * object, which lasts while it is in flight, in a handler or held by an exception_ptr. */
+#include <assert.h>
+
 #include "engine/vm/library/cxx/cxx.h"
 
 enum { WHAT_SLOT = 2, LIVE_LIMIT = 100000 };
@@ -16,7 +18,6 @@ struct Exceptions {
     uint32_t in_flight;
 };
 
-/* NULL, with the run stopped, if memory runs out. */
 static struct Exceptions *exceptions_of(Vm *vm) {
     Library *library = host_library(vm);
     if (!library->exceptions)
@@ -24,10 +25,10 @@ static struct Exceptions *exceptions_of(Vm *vm) {
     return library->exceptions;
 }
 
-/* Valid until guest code next runs. */
+/* Valid until guest code next runs. NULL, with the run stopped, if there is no such exception. */
 static Thrown *find_thrown(Vm *vm, VmAddress object) {
     const struct Exceptions *exceptions = exceptions_of(vm);
-    for (uint32_t i = exceptions ? exceptions->live.count : 0; i-- > 0;)
+    for (uint32_t i = exceptions->live.count; i-- > 0;)
         if (exceptions->live.items[i].object == object)
             return &exceptions->live.items[i];
     vm_stop(vm, OUTCOME_TRAPPED, "use of an exception that does not exist");
@@ -36,29 +37,45 @@ static Thrown *find_thrown(Vm *vm, VmAddress object) {
 
 static bool add_thrown(Vm *vm, VmAddress object, VmAddress type, VmAddress destructor) {
     struct Exceptions *exceptions = exceptions_of(vm);
-    if (exceptions && exceptions->live.count == LIVE_LIMIT)
+    if (exceptions->live.count == LIVE_LIMIT)
         return vm_stop(vm, OUTCOME_LIMIT, "more than %d exceptions at once", LIVE_LIMIT);
-    return exceptions &&
-           HOST_PUSH(vm, &exceptions->live, (Thrown){object, type, destructor, object});
+    const Thrown thrown = {
+        .object = object, .type = type, .destructor = destructor, .adjusted = object};
+    HOST_PUSH(vm, &exceptions->live, thrown);
+    return true;
 }
 
+/* The exception that is being handled, or 0. */
 static VmAddress innermost(Vm *vm) {
     const struct Exceptions *exceptions = exceptions_of(vm);
-    return exceptions && exceptions->caught.count
-               ? exceptions->caught.items[exceptions->caught.count - 1]
-               : 0;
+    if (!exceptions->caught.count)
+        return 0;
+    return exceptions->caught.items[exceptions->caught.count - 1];
 }
 
+/* Adds a reference. False if object is 0 or no exception. */
 static bool hold(Vm *vm, VmAddress object) {
-    Thrown *thrown = object ? find_thrown(vm, object) : NULL;
-    return thrown && ++thrown->references;
+    if (!object)
+        return false;
+    Thrown *thrown = find_thrown(vm, object);
+    if (!thrown)
+        return false;
+    thrown->references++;
+    return true;
 }
 
 static void release(Vm *vm, VmAddress object) {
-    Thrown *thrown = object ? find_thrown(vm, object) : NULL;
-    if (!thrown || --thrown->references)
+    if (!object)
         return;
+    Thrown *thrown = find_thrown(vm, object);
+    if (!thrown)
+        return;
+    thrown->references--;
+    if (thrown->references)
+        return;
+    /* It leaves the list before its destructor runs, which may throw and catch others. */
     struct Exceptions *exceptions = exceptions_of(vm);
+    assert(exceptions->live.count > 0);
     const VmAddress destructor = thrown->destructor;
     *thrown = exceptions->live.items[--exceptions->live.count];
     if (destructor)
@@ -68,8 +85,10 @@ static void release(Vm *vm, VmAddress object) {
 
 static bool catches(Vm *vm, VmAddress object, VmAddress wanted) {
     Thrown *thrown = find_thrown(vm, object);
+    if (!thrown)
+        return false;
     VmAddress adjusted = object;
-    if (!thrown || (wanted && !cxx_type_catches(vm, wanted, thrown->type, object, &adjusted)))
+    if (wanted && !cxx_type_catches(vm, wanted, thrown->type, object, &adjusted))
         return false;
     thrown->adjusted = adjusted;
     return true;
@@ -82,24 +101,28 @@ static bool terminate_over(Vm *vm, const char *reason, VmAddress object) {
         return false;
     const Text type = cxx_type_name(vm, thrown->type);
     VmAddress base;
-    const char *what = NULL;
-    if (cxx_type_catches(vm, cxx_type_info(vm, "exception"), thrown->type, object, &base))
-        what = guest_string(vm, GUEST_CALL(vm, cxx_virtual(vm, base, WHAT_SLOT), base)).bytes;
-    return vm_stop(vm, OUTCOME_TRAPPED, "%s %.*s%s%s", reason, TEXT_FORMAT(type), what ? ": " : "",
-                   what ? what : "");
+    if (!cxx_type_catches(vm, cxx_type_info(vm, "exception"), thrown->type, object, &base))
+        return vm_stop(vm, OUTCOME_TRAPPED, "%s %.*s", reason, TEXT_FORMAT(type));
+    const Text what = guest_string(vm, GUEST_CALL(vm, cxx_virtual(vm, base, WHAT_SLOT), base));
+    return vm_stop(vm, OUTCOME_TRAPPED, "%s %.*s: %s", reason, TEXT_FORMAT(type), what.bytes);
 }
 
+/* Puts an exception in flight, for the first time or again. Always false. */
 static bool launch(Vm *vm, VmAddress object) {
     if (!hold(vm, object))
         return vm_stop(vm, OUTCOME_TRAPPED, "there is no exception to throw again");
     exceptions_of(vm)->in_flight++;
-    if (!vm_stopped(vm) && !host_throw(vm, object, catches))
+    if (vm_stopped(vm))
+        return false;
+    if (!host_throw(vm, object, catches))
         terminate_over(vm, "uncaught exception", object);
     return false;
 }
 
 bool cxx_throw(Vm *vm, VmAddress object, VmAddress type, VmAddress destructor) {
-    return add_thrown(vm, object, type, destructor) && launch(vm, object);
+    if (!add_thrown(vm, object, type, destructor))
+        return false;
+    return launch(vm, object);
 }
 
 static uint64_t allocate_exception(Call *call) {
@@ -125,13 +148,14 @@ static uint64_t adjusted_pointer(Call *call) {
     return thrown ? thrown->adjusted : 0;
 }
 
-/* The reference that the flight held passes to the handler. */
+/* The handler takes over the reference that launch added. */
 static uint64_t begin_catch(Call *call) {
     struct Exceptions *exceptions = exceptions_of(call->vm);
-    if (!exceptions || !exceptions->in_flight)
+    if (!exceptions->in_flight)
         return vm_stop(call->vm, OUTCOME_TRAPPED, "a handler began with no exception in flight");
     exceptions->in_flight--;
-    return HOST_PUSH(call->vm, &exceptions->caught, call->words[0]) ? adjusted_pointer(call) : 0;
+    HOST_PUSH(call->vm, &exceptions->caught, call->words[0]);
+    return adjusted_pointer(call);
 }
 
 static uint64_t end_catch(Call *call) {
@@ -142,32 +166,45 @@ static uint64_t end_catch(Call *call) {
     return 0;
 }
 
-static uint64_t terminate(Call *call) {
-    const VmAddress object = call->row->variant ? call->words[0] : innermost(call->vm);
-    return object ? terminate_over(call->vm, "std::terminate was called over", object)
-                  : vm_stop(call->vm, OUTCOME_TRAPPED, "std::terminate was called");
+/* object is 0 if no exception is to blame. */
+static uint64_t trap_terminate(Vm *vm, VmAddress object) {
+    if (object)
+        return terminate_over(vm, "std::terminate was called over", object);
+    return vm_stop(vm, OUTCOME_TRAPPED, "std::terminate was called");
 }
 
-/* variant: only whether there is any. */
-static uint64_t count_in_flight(Call *call) {
-    const struct Exceptions *exceptions = exceptions_of(call->vm);
-    const uint32_t count = exceptions ? exceptions->in_flight : 0;
-    return call->row->variant ? count > 0 : count;
-}
+static uint64_t terminate(Call *call) { return trap_terminate(call->vm, innermost(call->vm)); }
+static uint64_t call_terminate(Call *call) { return trap_terminate(call->vm, call->words[0]); }
 
-/* variant: of an exception_ptr, and not of the one being handled. */
-static uint64_t exception_type(Call *call) {
-    const VmAddress object =
-        call->row->variant ? load_word(call->vm, call->words[0]) : innermost(call->vm);
-    const Thrown *thrown = object ? find_thrown(call->vm, object) : NULL;
+static uint64_t count_in_flight(Call *call) { return exceptions_of(call->vm)->in_flight; }
+static uint64_t is_any_in_flight(Call *call) { return count_in_flight(call) > 0; }
+
+static VmAddress type_of(Vm *vm, VmAddress object) {
+    if (!object)
+        return 0;
+    const Thrown *thrown = find_thrown(vm, object);
     return thrown ? thrown->type : 0;
 }
 
-/* An exception_ptr is the object's address. variant: the result of current_exception. */
+static uint64_t current_type(Call *call) { return type_of(call->vm, innermost(call->vm)); }
+
+/* ---- An exception_ptr is the object's address. */
+
+static uint64_t pointer_type(Call *call) {
+    return type_of(call->vm, load_word(call->vm, call->words[0]));
+}
+
+static bool point_at(Vm *vm, VmAddress pointer, VmAddress object) {
+    store_word(vm, pointer, object);
+    return hold(vm, object);
+}
+
 static uint64_t pointer_construct(Call *call) {
-    const VmAddress object = call->row->variant ? innermost(call->vm) : call->words[1];
-    store_word(call->vm, call->words[0], object);
-    return hold(call->vm, object);
+    return point_at(call->vm, call->words[0], call->words[1]);
+}
+
+static uint64_t current_exception(Call *call) {
+    return point_at(call->vm, call->words[0], innermost(call->vm));
 }
 
 static uint64_t pointer_hold(Call *call) {
@@ -197,13 +234,13 @@ const LibraryRow cxx_exception_rows[] = {
     {"__cxa_begin_catch", begin_catch},
     {"__cxa_end_catch", end_catch},
     {"terminate", terminate},
-    {"__cxa_call_unexpected|__cxa_call_terminate", terminate, true},
+    {"__cxa_call_unexpected|__cxa_call_terminate", call_terminate},
     {"set_terminate|get_terminate", return_variant},
     {"uncaught_exceptions", count_in_flight},
-    {"uncaught_exception", count_in_flight, true},
-    {"__cxa_current_exception_type", exception_type},
-    {"__exception_ptr::exception_ptr::__cxa_exception_type", exception_type, true},
-    {"current_exception", pointer_construct, true},
+    {"uncaught_exception", is_any_in_flight},
+    {"__cxa_current_exception_type", current_type},
+    {"__exception_ptr::exception_ptr::__cxa_exception_type", pointer_type},
+    {"current_exception", current_exception},
     {"__exception_ptr::exception_ptr::exception_ptr(void*)", pointer_construct},
     {"__exception_ptr::exception_ptr::_M_addref", pointer_hold},
     {"__exception_ptr::exception_ptr::_M_release", pointer_release},

@@ -1,12 +1,15 @@
 /* ios.c: the life and state of streams, and the standard ones. */
 #include "engine/vm/library/cxx/streams.h"
 
+/* More fields of a basic_ios. The "words" are the array behind iword and pword. */
 enum { WORDS_LOCAL = 64, WORD_COUNT = 192, WORDS = 200, WORDS_IN_PLACE = 8, FILL_IS_SET = 225 };
 enum { STANDARD_BUFFER_SIZE = 248 };
 
 static IoStream ios_at(Vm *vm, VmAddress ios) {
-    return (IoStream){vm, 0, ios, load_word(vm, ios + IOS_BUFFER),
-                      (uint32_t)memory_load(vm, ios + IOS_FLAGS, 4)};
+    return (IoStream){.vm = vm,
+                      .ios = ios,
+                      .buffer = load_word(vm, ios + IOS_BUFFER),
+                      .flags = (uint32_t)memory_load(vm, ios + IOS_FLAGS, 4)};
 }
 
 /* The ios is a virtual base, so the vtable says where it is. */
@@ -25,7 +28,8 @@ uint32_t stream_state(const IoStream *stream) {
 }
 
 void stream_clear(const IoStream *stream, uint32_t state) {
-    state |= stream->buffer ? 0 : STATE_BAD;
+    if (!stream->buffer)
+        state |= STATE_BAD;
     memory_store(stream->vm, stream->ios + IOS_STATE, 4, state);
     if (state & memory_load(stream->vm, stream->ios + IOS_EXCEPTIONS, 4))
         cxx_throw_error(stream->vm, "ios_base::failure", "basic_ios::clear: iostream error");
@@ -36,13 +40,20 @@ void stream_add_state(const IoStream *stream, uint32_t state) {
         stream_clear(stream, stream_state(stream) | state);
 }
 
-bool stream_prepare(const IoStream *stream) {
-    Vm *vm = stream->vm;
-    const VmAddress tied = stream_state(stream) ? 0 : load_word(vm, stream->ios + IOS_TIE);
-    const VmAddress buffer = tied ? stream_at(vm, tied).buffer : 0;
+static void flush_tied(const IoStream *stream) {
+    const VmAddress tied = load_word(stream->vm, stream->ios + IOS_TIE);
+    if (!tied)
+        return;
+    const VmAddress buffer = stream_at(stream->vm, tied).buffer;
     if (buffer)
-        streambuf_call(vm, buffer, SLOT_SYNC, 0, 0, 0);
-    return !stream_state(stream) && !vm_stopped(vm);
+        streambuf_call(stream->vm, buffer, SLOT_SYNC, 0, 0, 0);
+}
+
+bool stream_prepare(const IoStream *stream) {
+    if (stream_state(stream))
+        return false;
+    flush_tied(stream);
+    return !stream_state(stream) && !vm_stopped(stream->vm);
 }
 
 uint64_t stream_take_width(const IoStream *stream) {
@@ -51,10 +62,19 @@ uint64_t stream_take_width(const IoStream *stream) {
     return width > 0 ? (uint64_t)width : 0;
 }
 
+uint32_t stream_mode_argument(const char *shape, const uint64_t *arguments, uint32_t otherwise) {
+    const char *mode = strchr(shape, 'M');
+    return mode ? (uint32_t)arguments[mode - shape] : otherwise;
+}
+
 uint64_t stream_manipulate(Call *call) {
-    const VmAddress self = call->words[0];
-    GUEST_CALL(call->vm, call->words[1], call->row->variant ? find_ios(call->vm, self) : self);
-    return self;
+    GUEST_CALL(call->vm, call->words[1], call->words[0]);
+    return call->words[0];
+}
+
+uint64_t stream_manipulate_ios(Call *call) {
+    GUEST_CALL(call->vm, call->words[1], find_ios(call->vm, call->words[0]));
+    return call->words[0];
 }
 
 static void construct_ios(Vm *vm, VmAddress ios, const char *class_name, uint64_t size) {
@@ -65,14 +85,16 @@ static void construct_ios(Vm *vm, VmAddress ios, const char *class_name, uint64_
 }
 
 static void initialize_ios(Vm *vm, VmAddress ios, VmAddress buffer) {
+    /* The precision, the width, the flags and the state. */
     const uint64_t format[] = {6, 0, FLAG_SKIPWS | FLAG_DEC, buffer ? 0 : STATE_BAD};
+    /* The tied stream, the fill character, the streambuf and the ctype facet. */
     const uint64_t links[] = {0, ' ' | 1 << 8 * (FILL_IS_SET - IOS_FILL), buffer, cxx_ctype(vm)};
     memory_write(vm, ios + IOS_PRECISION, format, sizeof format);
     memory_write(vm, ios + IOS_TIE, links, sizeof links);
 }
 
-/* table is the stream's own if it is a whole object, and else its derived class's. Returns the
- * ios. */
+/* table is a VTT: the stream's own if it is a whole object, and else a part of its derived class's.
+ * Returns the ios. */
 static VmAddress set_vtables(Vm *vm, const CxxClass *class, VmAddress self, VmAddress table,
                              bool whole) {
     const char *roles = cxx_table_roles(class);
@@ -84,13 +106,15 @@ static VmAddress set_vtables(Vm *vm, const CxxClass *class, VmAddress self, VmAd
     if (strchr(roles, 'o'))
         store_word(vm, self + OSTREAM_IN_IOSTREAM, load_word(vm, table + 8 * (strlen(roles) - 1)));
     if (class->directions & MODE_IN)
-        store_word(vm, self + 8, 0);
+        store_word(vm, self + ISTREAM_LAST_COUNT, 0);
     return ios;
 }
 
-/* An fstream is opened just as it is told; the others add their own direction. */
+/* A stream that only reads or only writes adds that direction to the mode that it is given. */
 static uint32_t full_mode(const CxxClass *class, uint64_t given) {
-    return (uint32_t)given | (class->directions == (MODE_IN | MODE_OUT) ? 0 : class->directions);
+    if (class->directions == (MODE_IN | MODE_OUT))
+        return (uint32_t)given;
+    return (uint32_t)given | (uint32_t) class->directions;
 }
 
 static void open_file(Call *call, const uint64_t *arguments) {
@@ -116,18 +140,20 @@ static void swap_streams(Vm *vm, const CxxClass *class, VmAddress first, VmAddre
     for (size_t i = 0; i < COUNT_OF(fields); i++)
         exchange(vm, find_ios(vm, first) + fields[i], find_ios(vm, second) + fields[i], 8);
     if (class->directions & MODE_IN)
-        exchange(vm, first + 8, second + 8, 8);
+        exchange(vm, first + ISTREAM_LAST_COUNT, second + ISTREAM_LAST_COUNT, 8);
     const uint64_t offset = stream_buffer_offset(class);
     streambuf_swap(vm, first + offset, second + offset, class->buffer);
 }
 
-/* variant: it is an assignment, which leaves the other stream empty or closed. */
+enum { SWAPS, ASSIGNS };
+
+/* An assignment is a swap that leaves the other stream empty or closed. */
 static uint64_t stream_swap(Call *call) {
     const CxxClass *class = call->signature->owner;
     const VmAddress own = call->words[0] + stream_buffer_offset(class);
     if (!class->buffer)
         return cxx_unknown_overload(call);
-    if (call->row->variant)
+    if (call->row->variant == ASSIGNS)
         streambuf_empty(call->vm, own, class->buffer);
     swap_streams(call->vm, class, call->words[0], call->words[1]);
     return call->words[0];
@@ -136,25 +162,30 @@ static uint64_t stream_swap(Call *call) {
 static uint64_t stream_construct(Call *call) {
     Vm *vm = call->vm;
     const CxxClass *class = call->signature->owner;
-    const char *shape = call->signature->shape, *mode = strchr(shape, 'M');
-    const bool moves = class->buffer && !strcmp(shape, "?");
+    const char *shape = call->signature->shape;
+    /* The only parameter of an unknown type that is supported is another stream to move from. */
+    const bool moves = class->buffer && strcmp(shape, "?") == 0;
     if (*shape == '?' && !moves)
         return cxx_unknown_overload(call);
-    const bool whole = call->signature->structor == '1';
+
+    /* The constructor of a base gets a VTT before its declared arguments. */
+    const bool whole = call->signature->structor == CXX_COMPLETE_OBJECT;
+    const VmAddress table = whole ? cxx_vtable_table(vm, class) : call->words[1];
     const uint64_t *arguments = call->words + (whole ? 1 : 2);
     const VmAddress self = call->words[0], own = self + stream_buffer_offset(class);
-    const VmAddress ios =
-        set_vtables(vm, class, self, whole ? cxx_vtable_table(vm, class) : call->words[1], whole);
+    const VmAddress ios = set_vtables(vm, class, self, table, whole);
     initialize_ios(vm, ios, class->buffer ? own : arguments[0]);
-    if (class->buffer == BUFFER_STRING)
-        stringbuf_construct(
-            vm, own, *shape == 'S' || *shape == 'R' ? arguments[0] : 0,
-            full_mode(class, mode ? arguments[mode - shape] : (uint64_t) class->directions));
-    if (class->buffer == BUFFER_FILE)
+
+    if (class->buffer == BUFFER_STRING) {
+        const VmAddress contents = cxx_is_string(*shape) ? arguments[0] : 0;
+        const uint32_t mode = stream_mode_argument(shape, arguments, (uint32_t) class->directions);
+        stringbuf_construct(vm, own, contents, full_mode(class, mode));
+    } else if (class->buffer == BUFFER_FILE) {
         filebuf_construct(vm, own, -1);
+    }
     if (moves)
         swap_streams(vm, class, self, arguments[0]);
-    else if (class->buffer == BUFFER_FILE && *shape)
+    else if (class->buffer == BUFFER_FILE && cxx_has_parameters(call))
         open_file(call, arguments);
     return 0;
 }
@@ -164,7 +195,7 @@ static uint64_t stream_destroy(Call *call) {
     Vm *vm = call->vm;
     const CxxClass *class = call->signature->owner;
     VmAddress self = call->words[0];
-    if (call->signature->structor != '2')
+    if (call->signature->structor != CXX_BASE_OBJECT)
         self += load_word(vm, load_word(vm, self) - 16);
     streambuf_destroy(vm, self + stream_buffer_offset(class), class->buffer);
     return cxx_end_destructor(call, self);
@@ -200,7 +231,7 @@ static uint64_t fill_standard(Call *call) {
 static uint64_t ios_construct(Call *call) {
     construct_ios(call->vm, call->words[0], call->signature->owner->name,
                   (uint64_t)call->row->variant);
-    if (*call->signature->shape)
+    if (cxx_has_parameters(call))
         initialize_ios(call->vm, call->words[0], call->words[1]);
     return 0;
 }
@@ -210,34 +241,49 @@ static uint64_t ios_initialize(Call *call) {
     return 0;
 }
 
-enum { NEGATED = 8 };
-
-/* variant: the bits to test. */
-static uint64_t ios_test(Call *call) {
+/* variant: bits of the state, here and below. */
+static uint64_t ios_has_any(Call *call) {
     const uint64_t state = memory_load(call->vm, call->words[0] + IOS_STATE, 4);
-    return !(state & (uint64_t)call->row->variant & ~NEGATED) == !!(call->row->variant & NEGATED);
+    return (state & (uint64_t)call->row->variant) != 0;
 }
 
-/* variant: adds to the state. */
+static uint64_t ios_has_none(Call *call) { return !ios_has_any(call); }
+
 static uint64_t ios_clear(Call *call) {
     const IoStream stream = ios_at(call->vm, call->words[0]);
-    stream_clear(&stream,
-                 (uint32_t)call->words[1] | (call->row->variant ? stream_state(&stream) : 0));
+    stream_clear(&stream, (uint32_t)call->words[1]);
     return 0;
+}
+
+static uint64_t ios_set_state(Call *call) {
+    const IoStream stream = ios_at(call->vm, call->words[0]);
+    stream_clear(&stream, (uint32_t)call->words[1] | stream_state(&stream));
+    return 0;
+}
+
+static unsigned field_size(int field) {
+    switch (field) {
+    case IOS_FILL: return 1;
+    case IOS_TIE:
+    case IOS_BUFFER: return 8;
+    default: return 4;
+    }
 }
 
 /* Returns a field, and sets it if there is an argument. variant: the field. */
 static uint64_t ios_field(Call *call) {
     const int field = call->row->variant;
-    const unsigned size = field == IOS_FILL ? 1 : field >= IOS_TIE ? 8 : 4;
+    const unsigned size = field_size(field);
     const VmAddress address = call->words[0] + (uint64_t)field;
     const uint64_t old = memory_load(call->vm, address, size);
-    if (!*call->signature->shape)
+    if (!cxx_has_parameters(call))
         return old;
     memory_store(call->vm, address, size, call->words[1]);
     const IoStream stream = ios_at(call->vm, call->words[0]);
-    if (field == IOS_BUFFER || field == IOS_EXCEPTIONS)
-        stream_clear(&stream, field == IOS_BUFFER ? 0 : stream_state(&stream));
+    if (field == IOS_BUFFER)
+        stream_clear(&stream, 0);
+    else if (field == IOS_EXCEPTIONS) /* this throws if the new mask covers the state */
+        stream_clear(&stream, stream_state(&stream));
     return old;
 }
 
@@ -250,27 +296,32 @@ static uint64_t ios_copy_format(Call *call) {
 
 typedef enum { SET_WIDTH, SET_PRECISION, SET_FILL, SET_FLAGS, RESET_FLAGS, SET_BASE } Manipulator;
 
-/* Each manipulator of <iomanip> is passed as its one number. */
+static uint64_t flag_of_base(uint64_t base) {
+    switch (base) {
+    case 8: return FLAG_OCT;
+    case 10: return FLAG_DEC;
+    case 16: return FLAG_HEX;
+    default: return 0;
+    }
+}
+
+static void change_flags(const IoStream *stream, uint64_t cleared, uint64_t set) {
+    memory_store(stream->vm, stream->ios + IOS_FLAGS, 4, (stream->flags & ~cleared) | set);
+}
+
+/* A manipulator of <iomanip> is a struct of one number, and is passed as that number. */
 static uint64_t apply_manipulator(Call *call) {
-    const IoStream stream = stream_at(call->vm, call->words[0]);
+    Vm *vm = call->vm;
+    const IoStream stream = stream_at(vm, call->words[0]);
     const uint64_t value = (uint64_t)(int32_t)call->words[1];
-    const uint64_t base = value == 8    ? FLAG_OCT
-                          : value == 10 ? FLAG_DEC
-                          : value == 16 ? FLAG_HEX
-                                        : 0;
-    const struct {
-        uint64_t field, size, value;
-    } changes[] =
-        {
-            [SET_WIDTH] = {IOS_WIDTH, 8, value},
-            [SET_PRECISION] = {IOS_PRECISION, 8, value},
-            [SET_FILL] = {IOS_FILL, 1, value},
-            [SET_FLAGS] = {IOS_FLAGS, 4, stream.flags | value},
-            [RESET_FLAGS] = {IOS_FLAGS, 4, stream.flags & ~value},
-            [SET_BASE] = {IOS_FLAGS, 4, (stream.flags & ~(uint64_t)FLAGS_BASE) | base},
-        },
-      *change = &changes[call->row->variant];
-    memory_store(call->vm, stream.ios + change->field, (unsigned)change->size, change->value);
+    switch ((Manipulator)call->row->variant) {
+    case SET_WIDTH: store_word(vm, stream.ios + IOS_WIDTH, value); break;
+    case SET_PRECISION: store_word(vm, stream.ios + IOS_PRECISION, value); break;
+    case SET_FILL: memory_store(vm, stream.ios + IOS_FILL, 1, value); break;
+    case SET_FLAGS: change_flags(&stream, 0, value); break;
+    case RESET_FLAGS: change_flags(&stream, value, 0); break;
+    case SET_BASE: change_flags(&stream, FLAGS_BASE, flag_of_base(value)); break;
+    }
     return stream.self;
 }
 
@@ -282,8 +333,8 @@ static uint64_t apply_manipulator(Call *call) {
 const LibraryRow cxx_ios_rows[] = {
     {"stream::new", stream_construct},
     {"stream::delete", stream_destroy},
-    {"stream::swap", stream_swap},
-    {"stream::operator=", stream_swap, true},
+    {"stream::swap", stream_swap, SWAPS},
+    {"stream::operator=", stream_swap, ASSIGNS},
     {"stream::open", stream_open},
     {"stream::close", stream_close},
     {"cin", fill_standard, 0, 16 + IOS_SIZE},
@@ -294,13 +345,13 @@ const LibraryRow cxx_ios_rows[] = {
     {"ios_base::ios_base", ios_construct, IOS_TIE},
     {"ios::ios", ios_construct, IOS_SIZE},
     {"ios::init", ios_initialize},
-    {"ios::good", ios_test, NEGATED | STATE_BAD | STATE_END | STATE_FAIL},
-    {"ios::operator bool", ios_test, NEGATED | STATE_BAD | STATE_FAIL},
-    {"ios::fail|ios::operator!", ios_test, STATE_BAD | STATE_FAIL},
-    {"ios::bad", ios_test, STATE_BAD},
-    {"ios::eof", ios_test, STATE_END},
+    {"ios::good", ios_has_none, STATE_BAD | STATE_END | STATE_FAIL},
+    {"ios::operator bool", ios_has_none, STATE_BAD | STATE_FAIL},
+    {"ios::fail|ios::operator!", ios_has_any, STATE_BAD | STATE_FAIL},
+    {"ios::bad", ios_has_any, STATE_BAD},
+    {"ios::eof", ios_has_any, STATE_END},
     {"ios::clear", ios_clear},
-    {"ios::setstate|ios::_M_setstate", ios_clear, true},
+    {"ios::setstate|ios::_M_setstate", ios_set_state},
     {"ios::rdstate", ios_field, IOS_STATE},
     {"ios::exceptions", ios_field, IOS_EXCEPTIONS},
     {"ios::tie", ios_field, IOS_TIE},

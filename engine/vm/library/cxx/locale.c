@@ -44,11 +44,14 @@ static uint64_t fill_ctype(Call *call) {
     return memory_store(vm, facet + CTYPE_NARROW + 256, 1, 1);
 }
 
-static int with_case(char byte, bool lower) {
-    return !byte_is_letter(byte) ? byte : lower ? byte | 32 : byte & ~32;
+enum { TO_UPPER, TO_LOWER }; /* the variant of a row */
+
+static int with_case(char byte, int wanted) {
+    if (!byte_is_letter(byte))
+        return byte;
+    return wanted == TO_LOWER ? byte | 32 : byte & ~32;
 }
 
-/* variant, here and below: to lower case. */
 static uint64_t change_case(Call *call) {
     return (uint8_t)with_case((char)call->words[1], call->row->variant);
 }
@@ -56,9 +59,11 @@ static uint64_t change_case(Call *call) {
 static uint64_t change_cases(Call *call) {
     const uint64_t length = call->words[2] - call->words[1];
     uint8_t *bytes = memory_writable(call->vm, call->words[1], length);
-    for (uint64_t i = 0; bytes && i < length; i++)
+    if (!bytes)
+        return call->words[2];
+    for (uint64_t i = 0; i < length; i++)
         bytes[i] = (uint8_t)with_case((char)bytes[i], call->row->variant);
-    host_count_bytes(call->vm, bytes ? length : 0);
+    host_count_bytes(call->vm, length);
     return call->words[2];
 }
 
@@ -75,7 +80,8 @@ static uint64_t collate_transform(Call *call) {
     return call->words[0];
 }
 
-/* (facet, streambuf, whether it has failed, ios, fill, calendar, format, the format's end). */
+/* The arguments are (facet, streambuf, whether it has failed, ios, fill, calendar, format, the
+ * format's end). */
 static uint64_t put_time(Call *call) {
     Vm *vm = call->vm;
     const uint64_t *words = call->words;
@@ -83,14 +89,15 @@ static uint64_t put_time(Call *call) {
     const VmAddress text = memory_allocate(vm, OBJECT_LIBRARY, TIME_TEXT_SIZE, 0);
     const uint64_t length =
         GUEST_CALL(vm, host_symbol_address(vm, "strftime"), text, TIME_TEXT_SIZE, format, words[5]);
-    const bool failed =
-        words[2] & 1 || streambuf_call(vm, words[1], SLOT_XSPUTN, text, length, 0) != length;
+    bool failed = words[2] & 1;
+    if (!failed)
+        failed = streambuf_call(vm, words[1], SLOT_XSPUTN, text, length, 0) != length;
     memory_free(vm, OBJECT_LIBRARY, text);
     memory_free(vm, OBJECT_LIBRARY, format);
     return return_pair(call, words[1], failed);
 }
 
-/* Since GCC 13 the headers call the second. */
+/* use_facet, and __try_use_facet, which the headers call since GCC 13. */
 #define USE_FACET(facet)                                                                           \
     "_ZSt9use_facetI" facet "ERKT_RKSt6locale|_ZSt15__try_use_facetI" facet "EPKT_RKSt6locale"
 
@@ -105,10 +112,10 @@ const LibraryRow cxx_locale_rows[] = {
     {USE_FACET("St5ctypeIcE"), get_ctype},
     {"__ctype facet", fill_ctype, .size = CTYPE_SIZE},
     {"ios::widen|ios::narrow|facet::do_widen|facet::do_narrow", return_second_argument},
-    {"facet::do_toupper(char)|facet::upper", change_case},
-    {"facet::do_tolower(char)|facet::lower", change_case, true},
-    {"facet::do_toupper|facet::all_upper", change_cases},
-    {"facet::do_tolower|facet::all_lower", change_cases, true},
+    {"facet::do_toupper(char)|facet::upper", change_case, TO_UPPER},
+    {"facet::do_tolower(char)|facet::lower", change_case, TO_LOWER},
+    {"facet::do_toupper|facet::all_upper", change_cases, TO_UPPER},
+    {"facet::do_tolower|facet::all_lower", change_cases, TO_LOWER},
     {USE_FACET("NSt7__cxx117collateIcEE"), get_collate},
     {"__collate facet", fill_collate, .size = FACET_SIZE},
     {"collate::transform|collate::do_transform", collate_transform},

@@ -1,4 +1,4 @@
-/* names.c: from a mangled name to a row of the C++ run time. */
+/* names.c: from a mangled name to a row of the C++ run time, by the rules in cxx.h. */
 #include "engine/listing/names.h"
 #include "engine/vm/library/cxx/cxx.h"
 
@@ -43,24 +43,48 @@ static const struct {
     {"streambuf*", 'B'},
 };
 
-static const LibraryRow *find_row(Text name) {
-    const LibraryRow *row = NULL;
-    for (size_t i = 0; !row && i < COUNT_OF(tables); i++)
-        row = rows_find(tables[i], name);
-    return row;
+char cxx_last_parameter(const Call *call) {
+    const char *shape = call->signature->shape;
+    return *shape ? shape[strlen(shape) - 1] : '?';
 }
 
+unsigned cxx_integer_size(char letter) {
+    switch (letter) {
+    case 'b': return 1;
+    case 'h':
+    case 'H': return 2;
+    case 'i':
+    case 'u': return 4;
+    default: return 8;
+    }
+}
+
+static const LibraryRow *find_row(Text name) {
+    for (size_t i = 0; i < COUNT_OF(tables); i++) {
+        const LibraryRow *row = rows_find(tables[i], name);
+        if (row)
+            return row;
+    }
+    return NULL;
+}
+
+/* rest starts with "<". */
 static void skip_template_arguments(Text *rest) {
-    size_t at = 0;
-    for (int depth = 0; at < rest->length && (at == 0 || depth > 0); at++)
-        depth += (rest->bytes[at] == '<') - (rest->bytes[at] == '>');
+    size_t at = 1;
+    for (int depth = 1; depth > 0 && at < rest->length; at++) {
+        if (rest->bytes[at] == '<')
+            depth++;
+        else if (rest->bytes[at] == '>')
+            depth--;
+    }
     *rest = text_from(*rest, at);
 }
 
 static bool skip_any(Text *rest, const char *const *prefixes) {
-    while (*prefixes && !text_skip(rest, *prefixes))
-        prefixes++;
-    return *prefixes;
+    for (; *prefixes; prefixes++)
+        if (text_skip(rest, *prefixes))
+            return true;
+    return false;
 }
 
 /* Demangled text as the rows spell it. */
@@ -71,7 +95,7 @@ static Text simplify(Arena *arena, Text rest) {
     SCOPED(buffer_release) Buffer out = {0};
     while (rest.length) {
         const Text before = rest;
-        if (skip_any(&rest, shifts)) {
+        if (skip_any(&rest, shifts)) { /* their brackets open no template arguments */
             buffer_add(&out, before.bytes, before.length - rest.length);
             text_skip(&rest, " ");
         } else if (rest.bytes[0] == '<') {
@@ -84,19 +108,24 @@ static Text simplify(Arena *arena, Text rest) {
     return buffer_finish(&out, arena);
 }
 
-/* References and allocators make no difference to a routine. */
+/* A reference to a type has that type's letter. */
+static char letter_of(Text type) {
+    if (text_ends_with(type, "&") && !text_ends_with(type, "&&"))
+        type.length--;
+    for (size_t i = 0; i < COUNT_OF(letters); i++)
+        if (text_is(type, letters[i].type))
+            return letters[i].letter;
+    return '?';
+}
+
+/* Allocators come last and hold nothing, so they get no letter. */
 static const char *shape_of(Arena *arena, Text parameters) {
     SCOPED(buffer_release) Buffer shape = {0};
     Text type;
     while (text_split(&parameters, ',', &type)) {
         type = text_trim(type);
-        if (text_ends_with(type, "&") && !text_ends_with(type, "&&"))
-            type.length--;
-        size_t i = 0;
-        while (i < COUNT_OF(letters) && !text_is(type, letters[i].type))
-            i++;
         if (!text_starts_with(type, "allocator"))
-            buffer_add_byte(&shape, i < COUNT_OF(letters) ? letters[i].letter : '?');
+            buffer_add_byte(&shape, letter_of(type));
     }
     return buffer_finish(&shape, arena).bytes;
 }
@@ -110,7 +139,7 @@ static char structor_of(Text symbol) {
 }
 
 /* Wide strings, and strings of the ABI before C++11, have other layouts under the same names. */
-static bool is_ours(Text symbol, Text demangled) {
+static bool is_supported(Text symbol, Text demangled) {
     static const char *const starts[] = {"_ZSt", "_ZNS", "_ZNKS", "_ZNKRS", "_ZNOS", NULL};
     static const char *const others[] = {"wchar_t", "char16_t",           "char32_t", "std::string",
                                          "pmr::",   "std::basic_string<", "std::__1"};
@@ -125,7 +154,9 @@ static const LibraryRow *find_member(Arena *arena, Text scope, Text member, Text
         arena_format(arena, "%.*s%s%.*s(%.*s)", TEXT_FORMAT(scope), scope.length ? "::" : "",
                      TEXT_FORMAT(member), TEXT_FORMAT(parameters));
     const LibraryRow *row = find_row(whole);
-    return row ? row : find_row(text_slice(whole, 0, text_find(whole, "(")));
+    if (row)
+        return row;
+    return find_row(text_slice(whole, 0, text_find(whole, "(")));
 }
 
 /* A constructor is called "new" in its family's rows, and a destructor "delete". */
@@ -136,40 +167,62 @@ static const LibraryRow *find_in_family(Arena *arena, const CxxClass *owner, Tex
     return find_member(arena, text_of(owner->family), member, parameters);
 }
 
+/* A simplified name in its parts: "string", "append" and "char*, unsigned long". */
+typedef struct {
+    Text scope, member, parameters;
+} NameParts;
+
+static NameParts split_name(Text simple) {
+    NameParts parts = {.scope = TEXT(""), .parameters = TEXT("")};
+    const size_t open = text_find(simple, "(");
+    if (open != TEXT_NOT_FOUND)
+        parts.parameters = text_slice(simple, open + 1, text_find_last(simple, ')'));
+    Text name = text_slice(simple, 0, open);
+    /* An instance of a template has its result's type and a space before its name. The space in
+     * "operator bool" is no such one. */
+    const size_t space = text_find_last(text_slice(name, 0, text_find(name, "operator")), ' ');
+    if (space != TEXT_NOT_FOUND)
+        name = text_from(name, space + 1);
+    parts.member = name;
+    const size_t colon = text_find_last(name, ':');
+    if (colon != TEXT_NOT_FOUND) {
+        parts.scope = text_slice(name, 0, colon - 1);
+        parts.member = text_from(name, colon + 1);
+    }
+    return parts;
+}
+
 static const LibraryRow *find_function(Arena *arena, Text symbol, CxxSignature *signature) {
     const Text demangled = name_display(arena, symbol);
-    if (!is_ours(symbol, demangled))
+    if (!is_supported(symbol, demangled))
         return NULL;
-    const Text simple = simplify(arena, demangled);
-    const size_t open = text_find(simple, "(");
-    const Text parameters = open == TEXT_NOT_FOUND
-                                ? TEXT("")
-                                : text_slice(simple, open + 1, text_find_last(simple, ')'));
-    Text name = text_slice(simple, 0, open);
-    /* An instance of a template has its result's type before its name. */
-    name =
-        text_from(name, text_find_last(text_slice(name, 0, text_find(name, "operator")), ' ') + 1);
-    const size_t colon = text_find_last(name, ':');
-    const Text scope = text_slice(name, 0, colon == TEXT_NOT_FOUND ? 0 : colon - 1);
-    const Text member = text_from(name, colon + 1);
-    *signature = (CxxSignature){cxx_class(scope), shape_of(arena, parameters), structor_of(symbol)};
-    /* A family's rows need to know the class, and no row has many parameters. */
-    if (!signature->shape || strlen(signature->shape) > PARAMETER_LIMIT ||
-        (!signature->owner && cxx_is_family(scope)))
+    const NameParts name = split_name(simplify(arena, demangled));
+    const CxxClass *owner = cxx_class(name.scope);
+    *signature = (CxxSignature){
+        .owner = owner, .shape = shape_of(arena, name.parameters), .structor = structor_of(symbol)};
+    if (strlen(signature->shape) > PARAMETER_LIMIT)
         return NULL;
-    const LibraryRow *row = find_member(arena, scope, member, parameters);
-    return row || !signature->owner
-               ? row
-               : find_in_family(arena, signature->owner, member, parameters, signature->structor);
+    /* A class of the program that is named like a family must not get that family's rows. */
+    if (!owner && cxx_is_family(name.scope))
+        return NULL;
+    const LibraryRow *row = find_member(arena, name.scope, name.member, name.parameters);
+    if (row || !owner)
+        return row;
+    return find_in_family(arena, owner, name.member, name.parameters, signature->structor);
 }
 
 bool cxx_find(Arena *arena, Text symbol, LibraryRow *row, CxxSignature *signature) {
     *signature = (CxxSignature){.shape = ""};
     if (cxx_class_variable(symbol, row, signature))
         return true;
-    const LibraryRow *found = text_starts_with(symbol, "_") ? find_row(symbol) : NULL;
-    found = found ? found : find_function(arena, symbol, signature);
-    if (found)
-        *row = *found;
-    return found;
+    /* Some rows give the raw symbol, such as "_Znwm" or "__cxa_throw". */
+    const LibraryRow *found = NULL;
+    if (text_starts_with(symbol, "_"))
+        found = find_row(symbol);
+    if (!found)
+        found = find_function(arena, symbol, signature);
+    if (!found)
+        return false;
+    *row = *found;
+    return true;
 }

@@ -1,28 +1,36 @@
 /* runtime.c: new and delete, guards of statics, and the small parts of libstdc++. */
 #include "engine/vm/library/cxx/cxx.h"
 
-enum { ALIGNED = 1, NO_THROW = 2 };
+enum { ALIGNED = 1, NO_THROW = 2 }; /* the bits of an operator's variant */
 
-/* The program's replacement for an operator, or 0. Each is looked for once. */
-static VmAddress replacement(Vm *vm, int which) {
-    static const char *const names[] = {"_Znwm", "_ZdlPv"};
+/* The address of a function if one of the program's modules defines it; else 0. */
+static VmAddress defined_by_program(Vm *vm, const char *symbol) {
+    const VmAddress address = host_symbol_address(vm, symbol);
+    MemoryObject object;
+    if (!memory_find(vm, address, &object))
+        return 0;
+    const bool is_defined = object.global && object.global->defined;
+    return is_defined ? address : 0;
+}
+
+/* The library, with own_new and own_delete filled in. */
+static const Library *with_operators(Vm *vm) {
     Library *library = host_library(vm);
     if (!library->operators_known) {
-        for (size_t i = 0; i < COUNT_OF(names); i++) {
-            const VmAddress address = host_symbol_address(vm, names[i]);
-            MemoryObject object;
-            if (memory_find(vm, address, &object) && object.global && object.global->defined)
-                library->operators[i] = address;
-        }
+        library->own_new = defined_by_program(vm, "_Znwm");
+        library->own_delete = defined_by_program(vm, "_ZdlPv");
         library->operators_known = true;
     }
-    return library->operators[which];
+    return library;
 }
 
 static VmAddress allocate(Vm *vm, uint64_t size, uint64_t alignment, bool throws) {
-    const VmAddress own = alignment ? 0 : replacement(vm, 0);
-    const VmAddress address = own ? GUEST_CALL(vm, own, size)
-                                  : memory_allocate(vm, OBJECT_HEAP, size, alignment & -alignment);
+    const VmAddress own = alignment ? 0 : with_operators(vm)->own_new;
+    VmAddress address;
+    if (own)
+        address = GUEST_CALL(vm, own, size);
+    else
+        address = memory_allocate(vm, OBJECT_HEAP, size, lowest_set_bit(alignment));
     if (!address && throws && !vm_stopped(vm))
         cxx_throw_error(vm, "bad_alloc", "%s", "");
     return address;
@@ -31,7 +39,7 @@ static VmAddress allocate(Vm *vm, uint64_t size, uint64_t alignment, bool throws
 VmAddress cxx_new(Vm *vm, uint64_t size) { return allocate(vm, size, 0, true); }
 
 void cxx_delete(Vm *vm, VmAddress address) {
-    const VmAddress own = replacement(vm, 1);
+    const VmAddress own = with_operators(vm)->own_delete;
     if (own)
         GUEST_CALL(vm, own, address);
     else
@@ -39,7 +47,7 @@ void cxx_delete(Vm *vm, VmAddress address) {
 }
 
 uint64_t cxx_end_destructor(Call *call, VmAddress object) {
-    if (call->signature->structor == '0')
+    if (call->signature->structor == CXX_DELETING)
         cxx_delete(call->vm, object);
     return 0;
 }
@@ -75,7 +83,9 @@ static uint64_t guard_acquire(Call *call) {
     const uint64_t state = memory_load(call->vm, call->words[0], 2);
     if (state == GUARD_BUSY)
         return vm_stop(call->vm, OUTCOME_TRAPPED, "a static's initializer needs that static");
-    return state == GUARD_FREE && memory_store(call->vm, call->words[0], 2, GUARD_BUSY);
+    if (state != GUARD_FREE)
+        return false;
+    return memory_store(call->vm, call->words[0], 2, GUARD_BUSY);
 }
 
 static uint64_t guard_set(Call *call) {
@@ -88,7 +98,7 @@ static uint64_t pure_virtual(Call *call) {
 
 static uint64_t assertion_failed(Call *call) {
     return vm_stop(call->vm, OUTCOME_TRAPPED, "assertion failed: %s",
-                   call->words[3] ? guest_string(call->vm, call->words[3]).bytes : "");
+                   guest_optional_string(call->vm, call->words[3]).bytes);
 }
 
 static uint64_t once_proxy(Call *call) {

@@ -8,7 +8,7 @@ uint64_t streambuf_call(Vm *vm, VmAddress buffer, int slot, uint64_t first, uint
                         uint64_t third) {
     const uint64_t result =
         GUEST_CALL(vm, cxx_virtual(vm, buffer, (uint64_t)slot), buffer, first, second, third);
-    return vm_stopped(vm) ? UINT64_MAX : result;
+    return vm_stopped(vm) ? GUEST_FAILURE : result;
 }
 
 static int call_for_byte(Vm *vm, VmAddress buffer, int slot, int byte) {
@@ -23,7 +23,9 @@ void streambuf_construct(Vm *vm, VmAddress buffer, const char *class_name) {
 /* How many bytes lie between the pointer at `next` and the limit that follows it. */
 static uint64_t room_at(Vm *vm, VmAddress next) {
     const VmAddress at = load_word(vm, next), limit = load_word(vm, next + 8);
-    return at < limit && !vm_stopped(vm) ? limit - at : 0;
+    if (at >= limit || vm_stopped(vm))
+        return 0;
+    return limit - at;
 }
 
 /* Moves a pointer and returns where it was. */
@@ -34,21 +36,24 @@ static VmAddress bump(Vm *vm, VmAddress pointer, uint64_t distance) {
 }
 
 int streambuf_peek(Vm *vm, VmAddress buffer) {
-    return room_at(vm, buffer + GET_NEXT)
-               ? (int)memory_load(vm, load_word(vm, buffer + GET_NEXT), 1)
-               : call_for_byte(vm, buffer, SLOT_UNDERFLOW, 0);
+    if (!room_at(vm, buffer + GET_NEXT))
+        return call_for_byte(vm, buffer, SLOT_UNDERFLOW, 0);
+    return (int)memory_load(vm, load_word(vm, buffer + GET_NEXT), 1);
 }
 
 int streambuf_take(Vm *vm, VmAddress buffer) {
     host_count_bytes(vm, 1);
-    return room_at(vm, buffer + GET_NEXT) ? (int)memory_load(vm, bump(vm, buffer + GET_NEXT, 1), 1)
-                                          : call_for_byte(vm, buffer, SLOT_UFLOW, 0);
+    if (!room_at(vm, buffer + GET_NEXT))
+        return call_for_byte(vm, buffer, SLOT_UFLOW, 0);
+    return (int)memory_load(vm, bump(vm, buffer + GET_NEXT, 1), 1);
 }
 
 int streambuf_put_back(Vm *vm, VmAddress buffer, int byte) {
     const VmAddress next = load_word(vm, buffer + GET_NEXT);
-    if (next <= load_word(vm, buffer + GET_START) ||
-        (byte != END_OF_STREAM && (int)memory_load(vm, next - 1, 1) != byte))
+    if (next <= load_word(vm, buffer + GET_START))
+        return call_for_byte(vm, buffer, SLOT_PBACKFAIL, byte);
+    /* Putting back another byte than was read is also up to the derived class. */
+    if (byte != END_OF_STREAM && (int)memory_load(vm, next - 1, 1) != byte)
         return call_for_byte(vm, buffer, SLOT_PBACKFAIL, byte);
     store_word(vm, buffer + GET_NEXT, next - 1);
     return (int)memory_load(vm, next - 1, 1);
@@ -56,14 +61,16 @@ int streambuf_put_back(Vm *vm, VmAddress buffer, int byte) {
 
 bool streambuf_put(Vm *vm, VmAddress buffer, char byte) {
     host_count_bytes(vm, 1);
-    return room_at(vm, buffer + PUT_NEXT)
-               ? memory_store(vm, bump(vm, buffer + PUT_NEXT, 1), 1, (uint8_t)byte)
-               : call_for_byte(vm, buffer, SLOT_OVERFLOW, (uint8_t)byte) != END_OF_STREAM;
+    if (!room_at(vm, buffer + PUT_NEXT))
+        return call_for_byte(vm, buffer, SLOT_OVERFLOW, (uint8_t)byte) != END_OF_STREAM;
+    return memory_store(vm, bump(vm, buffer + PUT_NEXT, 1), 1, (uint8_t)byte);
 }
 
 int64_t streambuf_available(Vm *vm, VmAddress buffer) {
     const uint64_t room = room_at(vm, buffer + GET_NEXT);
-    return (int64_t)(room ? room : streambuf_call(vm, buffer, SLOT_SHOWMANYC, 0, 0, 0));
+    if (room)
+        return (int64_t)room;
+    return (int64_t)streambuf_call(vm, buffer, SLOT_SHOWMANYC, 0, 0, 0);
 }
 
 static uint64_t member_construct(Call *call) {
@@ -82,7 +89,7 @@ static uint64_t member_virtual(Call *call) {
     return streambuf_call(call->vm, words[0], call->row->variant, words[1], words[2], words[3]);
 }
 
-/* variant: the pointer, in this and the next two. */
+/* variant: the offset of a pointer, here and below. */
 static uint64_t member_get(Call *call) {
     return load_word(call->vm, call->words[0] + (uint64_t)call->row->variant);
 }
@@ -93,10 +100,15 @@ static uint64_t member_bump(Call *call) {
     return bump(call->vm, call->words[0] + (uint64_t)call->row->variant, distance);
 }
 
-static uint64_t member_set(Call *call) {
-    const uint64_t *given = call->words + 1, put[] = {given[0], given[0], given[1]};
-    return memory_write(call->vm, call->words[0] + (uint64_t)call->row->variant,
-                        call->row->variant == PUT_START ? put : given, sizeof put);
+static uint64_t member_set_get_area(Call *call) {
+    return memory_write(call->vm, call->words[0] + GET_START, call->words + 1,
+                        3 * sizeof(VmAddress));
+}
+
+static uint64_t member_set_put_area(Call *call) {
+    const VmAddress start = call->words[1], limit = call->words[2];
+    const uint64_t pointers[] = {start, start, limit};
+    return memory_write(call->vm, call->words[0] + PUT_START, pointers, sizeof pointers);
 }
 
 static uint64_t member_peek(Call *call) {
@@ -107,18 +119,20 @@ static uint64_t member_take(Call *call) {
 }
 
 static uint64_t member_next(Call *call) {
-    return member_take(call) == UINT64_MAX ? UINT64_MAX : member_peek(call);
+    if (streambuf_take(call->vm, call->words[0]) == END_OF_STREAM)
+        return GUEST_FAILURE;
+    return member_peek(call);
 }
 
 static uint64_t member_put_back(Call *call) {
-    return (uint64_t)streambuf_put_back(call->vm, call->words[0],
-                                        *call->signature->shape ? (uint8_t)call->words[1]
-                                                                : END_OF_STREAM);
+    const int byte = cxx_has_parameters(call) ? (uint8_t)call->words[1] : END_OF_STREAM;
+    return (uint64_t)streambuf_put_back(call->vm, call->words[0], byte);
 }
 
 static uint64_t member_put(Call *call) {
-    return streambuf_put(call->vm, call->words[0], (char)call->words[1]) ? (uint8_t)call->words[1]
-                                                                         : UINT64_MAX;
+    if (!streambuf_put(call->vm, call->words[0], (char)call->words[1]))
+        return GUEST_FAILURE;
+    return (uint8_t)call->words[1];
 }
 
 static uint64_t member_available(Call *call) {
@@ -128,33 +142,51 @@ static uint64_t member_available(Call *call) {
 static uint64_t default_uflow(Call *call) {
     Vm *vm = call->vm;
     if (call_for_byte(vm, call->words[0], SLOT_UNDERFLOW, 0) == END_OF_STREAM)
-        return UINT64_MAX;
+        return GUEST_FAILURE;
     return memory_load(vm, bump(vm, call->words[0] + GET_NEXT, 1), 1);
 }
 
-/* variant: GET_NEXT or PUT_NEXT. */
+/* Both move up to `most` bytes: all that the area allows, or else one through a virtual function.
+ * They return how many, which is 0 at the end of the stream. */
+static uint64_t get_some(Vm *vm, VmAddress buffer, VmAddress to, uint64_t most) {
+    const uint64_t count = least(room_at(vm, buffer + GET_NEXT), most);
+    if (count) {
+        guest_move(vm, to, bump(vm, buffer + GET_NEXT, count), count);
+        return count;
+    }
+    const int byte = streambuf_take(vm, buffer);
+    if (byte == END_OF_STREAM)
+        return 0;
+    memory_store(vm, to, 1, (uint64_t)byte);
+    return 1;
+}
+
+static uint64_t put_some(Vm *vm, VmAddress buffer, VmAddress from, uint64_t most) {
+    const uint64_t count = least(room_at(vm, buffer + PUT_NEXT), most);
+    if (count) {
+        guest_move(vm, bump(vm, buffer + PUT_NEXT, count), from, count);
+        return count;
+    }
+    if (!streambuf_put(vm, buffer, (char)memory_load(vm, from, 1)))
+        return 0;
+    return 1;
+}
+
+/* xsgetn and xsputn. variant: GET_NEXT or PUT_NEXT. */
 static uint64_t default_transfer(Call *call) {
     Vm *vm = call->vm;
-    const bool puts = call->row->variant == PUT_NEXT;
-    const VmAddress buffer = call->words[0], next = buffer + (uint64_t)call->row->variant;
-    const uint64_t count = (int64_t)call->words[2] < 0 ? 0 : call->words[2];
+    const VmAddress buffer = call->words[0], bytes = call->words[1];
+    const uint64_t count = (uint64_t)GREATER((int64_t)call->words[2], 0);
     uint64_t done = 0;
     while (done < count && !vm_stopped(vm)) {
-        const VmAddress outside = call->words[1] + done;
-        const uint64_t piece = least(room_at(vm, next), count - done);
-        if (piece) {
-            const VmAddress inside = bump(vm, next, piece);
-            guest_move(vm, puts ? inside : outside, puts ? outside : inside, piece);
-        } else if (puts) {
-            if (!streambuf_put(vm, buffer, (char)memory_load(vm, outside, 1)))
-                break;
-        } else {
-            const int byte = streambuf_take(vm, buffer);
-            if (byte == END_OF_STREAM)
-                break;
-            memory_store(vm, outside, 1, (uint64_t)byte);
-        }
-        done += greatest(piece, 1);
+        uint64_t moved;
+        if (call->row->variant == PUT_NEXT)
+            moved = put_some(vm, buffer, bytes + done, count - done);
+        else
+            moved = get_some(vm, buffer, bytes + done, count - done);
+        if (!moved)
+            break;
+        done += moved;
     }
     return done;
 }
@@ -176,8 +208,8 @@ const LibraryRow cxx_streambuf_rows[] = {
     {"streambuf::epptr", member_get, PUT_LIMIT},
     {"streambuf::gbump|streambuf::__safe_gbump", member_bump, GET_NEXT},
     {"streambuf::pbump|streambuf::__safe_pbump", member_bump, PUT_NEXT},
-    {"streambuf::setg", member_set, GET_START},
-    {"streambuf::setp", member_set, PUT_START},
+    {"streambuf::setg", member_set_get_area},
+    {"streambuf::setp", member_set_put_area},
     {"streambuf::sgetc", member_peek},
     {"streambuf::sbumpc", member_take},
     {"streambuf::snextc", member_next},

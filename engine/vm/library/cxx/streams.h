@@ -1,4 +1,6 @@
-/* streams.h: what the parts of iostreams share. The locale is always "C". */
+/* streams.h: what the parts of iostreams share. A stream formats and parses. Its basic_ios, a
+ * virtual base, holds its flags and its state, and points to the streambuf that moves the bytes.
+ * The locale is always "C". */
 #pragma once
 
 #include "engine/vm/library/cxx/cxx.h"
@@ -16,8 +18,11 @@ enum {
     IOS_SIZE = 264,
 };
 
-enum { STATE_BAD = 1, STATE_END = 2, STATE_FAIL = 4 };
+enum { ISTREAM_LAST_COUNT = 8 }; /* the field of an istream that gcount returns */
 
+enum { STATE_BAD = 1, STATE_END = 2, STATE_FAIL = 4 }; /* std::ios_base::iostate */
+
+/* std::ios_base::fmtflags. */
 enum {
     FLAG_BOOLALPHA = 0x1,
     FLAG_DEC = 0x2,
@@ -62,7 +67,7 @@ typedef struct {
     uint32_t flags;
 } IoStream;
 
-/* ---- cxx_ios.c */
+/* ---- ios.c */
 IoStream stream_at(Vm *vm, VmAddress self);
 uint32_t stream_state(const IoStream *stream);
 /* Both throw if the stream's mask asks for it. */
@@ -71,12 +76,16 @@ void stream_add_state(const IoStream *stream, uint32_t state);
 /* Flushes the stream that it is tied to, and says whether its state is good. */
 bool stream_prepare(const IoStream *stream);
 uint64_t stream_take_width(const IoStream *stream); /* which holds for one operation */
-uint64_t stream_manipulate(Call *call);             /* a routine; variant: it takes the ios */
+/* The openmode among a constructor's arguments, or `otherwise` if it has none. */
+uint32_t stream_mode_argument(const char *shape, const uint64_t *arguments, uint32_t otherwise);
+/* Implementations of << and >> with a function, such as std::endl or std::hex. */
+uint64_t stream_manipulate(Call *call);
+uint64_t stream_manipulate_ios(Call *call);
 
-/* ---- cxx_locale.c */
+/* ---- locale.c */
 VmAddress cxx_ctype(Vm *vm);
 
-/* ---- cxx_streambuf.c. The first three give a byte, or END_OF_STREAM also if the run stopped. */
+/* ---- streambuf.c. The first three give a byte, or END_OF_STREAM also if the run stopped. */
 int streambuf_peek(Vm *vm, VmAddress buffer);
 int streambuf_take(Vm *vm, VmAddress buffer);
 int streambuf_put_back(Vm *vm, VmAddress buffer, int byte); /* END_OF_STREAM for the last one */
@@ -86,7 +95,7 @@ uint64_t streambuf_call(Vm *vm, VmAddress buffer, int slot, uint64_t first, uint
                         uint64_t third);
 void streambuf_construct(Vm *vm, VmAddress buffer, const char *class_name);
 
-/* The pointers of a streambuf: the start, the next and the end of what is read and written. */
+/* The fields of a streambuf: three pointers for its get area and three for its put area. */
 enum {
     GET_START = 8,
     GET_NEXT = 16,
@@ -96,7 +105,7 @@ enum {
     PUT_LIMIT = 48
 };
 
-/* ---- cxx_buffers.c */
+/* ---- buffers.c */
 /* string is 0 for an empty one. */
 void stringbuf_construct(Vm *vm, VmAddress buffer, VmAddress string, uint32_t mode);
 /* number is a descriptor, or -1 for none. */

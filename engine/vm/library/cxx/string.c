@@ -4,37 +4,40 @@
 CxxString string_load(Vm *vm, VmAddress string) {
     uint64_t words[3] = {0};
     memory_read(vm, string, words, sizeof words);
-    return (CxxString){words[0], words[1], words[0] == string + LOCAL ? LOCAL_CAPACITY : words[2]};
+    const bool is_local = words[0] == string + STRING_LOCAL;
+    return (CxxString){.data = words[0],
+                       .length = words[1],
+                       .capacity = is_local ? STRING_LOCAL_CAPACITY : words[2]};
 }
 
 void string_set_length(Vm *vm, VmAddress string, uint64_t length) {
-    store_word(vm, string + LENGTH, length);
+    store_word(vm, string + STRING_LENGTH, length);
     memory_store(vm, load_word(vm, string) + length, 1, 0);
 }
 
 void string_construct(Vm *vm, VmAddress string) {
-    store_word(vm, string, string + LOCAL);
+    store_word(vm, string, string + STRING_LOCAL);
     string_set_length(vm, string, 0);
 }
 
 void string_destroy(Vm *vm, VmAddress string) {
     const VmAddress data = load_word(vm, string);
-    if (data != string + LOCAL)
+    if (data != string + STRING_LOCAL)
         cxx_delete(vm, data);
 }
 
 VmAddress string_create(Vm *vm, uint64_t *capacity, uint64_t old_capacity) {
-    if (*capacity > MAX_SIZE)
+    if (*capacity > STRING_MAX_SIZE)
         return cxx_throw_error(vm, "length_error", "basic_string::_M_create");
     if (*capacity > old_capacity)
-        *capacity = greatest(*capacity, least(2 * old_capacity, MAX_SIZE));
+        *capacity = greatest(*capacity, least(2 * old_capacity, STRING_MAX_SIZE));
     return cxx_new(vm, *capacity + 1);
 }
 
 static void adopt(Vm *vm, VmAddress string, VmAddress data, uint64_t capacity) {
     string_destroy(vm, string);
     store_word(vm, string, data);
-    store_word(vm, string + LOCAL, capacity);
+    store_word(vm, string + STRING_LOCAL, capacity);
 }
 
 void characters_put(Vm *vm, VmAddress to, Characters added) {
@@ -62,7 +65,8 @@ void string_replace_in_place(Vm *vm, CxxString old, uint64_t start, uint64_t rem
                              Characters added) {
     const uint64_t tail = old.length - start - removed;
     VmAddress aside = 0;
-    if (tail && added.address - old.data < old.length) {
+    const bool are_own = added.address - old.data < old.length;
+    if (tail && are_own) {
         aside = memory_allocate(vm, OBJECT_LIBRARY, added.length, 0);
         characters_put(vm, aside, added);
         added.address = aside;
@@ -76,7 +80,7 @@ void string_replace_in_place(Vm *vm, CxxString old, uint64_t start, uint64_t rem
 bool string_replace(Vm *vm, VmAddress string, uint64_t start, uint64_t removed, Characters added) {
     const CxxString old = string_load(vm, string);
     removed = least(removed, old.length - start);
-    if (added.length > MAX_SIZE - (old.length - removed))
+    if (added.length > STRING_MAX_SIZE - (old.length - removed))
         return cxx_throw_error(vm, "length_error", "basic_string::_M_replace%s",
                                added.repeats ? "_aux" : "");
     const uint64_t length = old.length - removed + added.length;
@@ -88,16 +92,18 @@ bool string_replace(Vm *vm, VmAddress string, uint64_t start, uint64_t removed, 
     return !vm_stopped(vm);
 }
 
-uint64_t string_length(Vm *vm, VmAddress string) { return load_word(vm, string + LENGTH); }
+uint64_t string_length(Vm *vm, VmAddress string) { return load_word(vm, string + STRING_LENGTH); }
 
 bool string_assign(Vm *vm, VmAddress string, VmAddress bytes, uint64_t length) {
-    return string_replace(vm, string, 0, NO_POSITION, (Characters){bytes, length});
+    return string_replace(vm, string, 0, STRING_NO_POSITION,
+                          (Characters){.address = bytes, .length = length});
 }
 
 bool string_append(Vm *vm, VmAddress string, Text host_bytes) {
     const uint64_t length = string_length(vm, string);
-    return string_replace(vm, string, length, 0, (Characters){0, host_bytes.length}) &&
-           memory_write(vm, load_word(vm, string) + length, host_bytes.bytes, host_bytes.length);
+    if (!string_replace(vm, string, length, 0, (Characters){.length = host_bytes.length}))
+        return false;
+    return memory_write(vm, load_word(vm, string) + length, host_bytes.bytes, host_bytes.length);
 }
 
 static bool reallocate(Vm *vm, VmAddress string, uint64_t capacity, uint64_t old_capacity) {
@@ -112,19 +118,26 @@ static bool reallocate(Vm *vm, VmAddress string, uint64_t capacity, uint64_t old
 
 bool string_reserve(Vm *vm, VmAddress string, uint64_t capacity) {
     const uint64_t old_capacity = string_load(vm, string).capacity;
-    return capacity <= old_capacity || reallocate(vm, string, capacity, old_capacity);
+    if (capacity <= old_capacity)
+        return true;
+    return reallocate(vm, string, capacity, old_capacity);
 }
 
 void string_construct_from(Vm *vm, VmAddress string, Characters characters) {
     string_construct(vm, string);
-    if (characters.length <= LOCAL_CAPACITY || reallocate(vm, string, characters.length, 0))
-        string_replace(vm, string, 0, 0, characters);
+    if (characters.length > STRING_LOCAL_CAPACITY) {
+        if (!reallocate(vm, string, characters.length, 0))
+            return;
+    }
+    string_replace(vm, string, 0, 0, characters);
 }
 
 void string_move_from(Vm *vm, VmAddress string, VmAddress other) {
     uint64_t words[STRING_SIZE / 8] = {0};
     memory_read(vm, other, words, sizeof words);
-    words[0] = words[0] == other + LOCAL ? string + LOCAL : words[0];
+    /* A short string points into itself. */
+    if (words[0] == other + STRING_LOCAL)
+        words[0] = string + STRING_LOCAL;
     memory_write(vm, string, words, sizeof words);
     string_construct(vm, other);
 }

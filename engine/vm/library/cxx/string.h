@@ -4,19 +4,20 @@
 
 #include "engine/vm/library/cxx/cxx.h"
 
-enum { LENGTH = 8, LOCAL = 16, LOCAL_CAPACITY = 15, STRING_SIZE = 32 };
-#define MAX_SIZE (UINT64_MAX >> 2)
-#define NO_POSITION UINT64_MAX
+enum { STRING_LENGTH = 8, STRING_LOCAL = 16, STRING_LOCAL_CAPACITY = 15, STRING_SIZE = 32 };
+#define STRING_MAX_SIZE (UINT64_MAX >> 2)
+#define STRING_NO_POSITION UINT64_MAX
 
 /* Characters to put into a string: those at an address, or one of them repeated. */
 typedef struct {
-    VmAddress address;
+    VmAddress address; /* 0 leaves room that the caller fills */
     uint64_t length;
     bool repeats;
     char byte;
 } Characters;
 
-/* Grows at least twofold, and says in *capacity how far. */
+/* Allocates for *capacity characters. A string that grows at least doubles, and *capacity is then
+ * raised to match. */
 VmAddress string_create(Vm *vm, uint64_t *capacity, uint64_t old_capacity);
 void characters_put(Vm *vm, VmAddress to, Characters added);
 /* Replaces a part while moving to a new buffer. The length is left to the caller. */

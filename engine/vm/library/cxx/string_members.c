@@ -2,7 +2,7 @@
  * code the inner ones. */
 #include "engine/vm/library/cxx/string.h"
 
-/* Those that are left of a call, each with its letter, which tells overloads apart. */
+/* The arguments of a call that are not yet taken, and their letters in its shape. */
 typedef struct {
     Call *call;
     const char *shape;
@@ -10,9 +10,10 @@ typedef struct {
 } Parameters;
 
 static Parameters parameters_of(Call *call) {
-    return (Parameters){call, call->signature->shape, call->words + 1};
+    return (Parameters){.call = call, .shape = call->signature->shape, .words = call->words + 1};
 }
 
+/* Takes the next argument if its type is one of letters. */
 static bool take(Parameters *rest, const char *letters, uint64_t *value) {
     if (!*rest->shape || !strchr(letters, *rest->shape))
         return false;
@@ -21,72 +22,109 @@ static bool take(Parameters *rest, const char *letters, uint64_t *value) {
     return true;
 }
 
+static Characters characters_at(VmAddress address, uint64_t length) {
+    return (Characters){.address = address, .length = length};
+}
+
+static Characters characters_repeated(char byte, uint64_t count) {
+    return (Characters){.length = count, .repeats = true, .byte = byte};
+}
+
 static bool check_position(Vm *vm, const char *member, uint64_t position, uint64_t length) {
-    return position <= length ||
-           cxx_throw_error(vm, "out_of_range",
+    if (position <= length)
+        return true;
+    return cxx_throw_error(vm, "out_of_range",
                            "basic_string::%s: __pos (which is %llu) > this->size() (which is %llu)",
                            member, (unsigned long long)position, (unsigned long long)length);
+}
+
+/* How many characters are meant at `first`: up to an end, a count, or else up to a zero byte. */
+static uint64_t take_length(Parameters *rest, VmAddress first) {
+    uint64_t argument;
+    if (take(rest, "PI", &argument))
+        return argument - first;
+    if (take(rest, "n", &argument))
+        return argument;
+    return guest_string(rest->call->vm, first).length;
 }
 
 /* Any of the ways in which the last parameters of a member give characters. */
 static bool take_characters(Parameters *rest, const char *member, Characters *characters) {
     Vm *vm = rest->call->vm;
-    uint64_t first, second, start = 0, count = NO_POSITION;
-    if (take(rest, "SR", &first)) {
+    uint64_t first;
+    if (take(rest, "SR", &first)) { /* a string, perhaps with a position and a count */
         const CxxString other = string_load(vm, first);
+        uint64_t start = 0, count = STRING_NO_POSITION;
         if (take(rest, "n", &start))
             take(rest, "n", &count);
-        *characters = (Characters){other.data + start, least(count, other.length - start)};
+        *characters = characters_at(other.data + start, least(count, other.length - start));
         return check_position(vm, member, start, other.length);
     }
     if (take(rest, "V", &first)) {
-        /* A string_view begins with its length, and an initializer_list with its pointer. */
-        const bool is_list = strstr(rest->call->symbol, "initializer_list");
-        *characters =
-            is_list ? (Characters){first, *rest->words} : (Characters){*rest->words, first};
+        /* An initializer_list begins with its pointer, and a string_view with its length. */
+        if (strstr(rest->call->symbol, "initializer_list"))
+            *characters = characters_at(first, *rest->words);
+        else
+            *characters = characters_at(*rest->words, first);
     } else if (take(rest, "PI", &first)) {
-        count = take(rest, "PI", &second)  ? second - first
-                : take(rest, "n", &second) ? second
-                                           : guest_string(vm, first).length;
-        *characters = (Characters){first, count};
-    } else {
-        count = take(rest, "n", &first) ? first : 1;
-        if (!take(rest, "c", &second))
+        *characters = characters_at(first, take_length(rest, first));
+    } else { /* a character, perhaps after a count */
+        uint64_t count = 1, character;
+        take(rest, "n", &count);
+        if (!take(rest, "c", &character))
             return cxx_unknown_overload(rest->call);
-        *characters = (Characters){0, count, true, (char)second};
+        *characters = characters_repeated((char)character, count);
     }
     return !vm_stopped(vm);
 }
 
-/* A position or an iterator, and if `whole` also a count or a second iterator. */
-static bool take_part(Parameters *rest, const char *member, bool whole, uint64_t *start,
+/* The part of the string that a member works on. It starts at a position or an iterator. A range
+ * also has a count or a second iterator; without them it is the rest of the string after a
+ * position, and one character at an iterator. */
+static bool take_part(Parameters *rest, const char *member, bool is_range, uint64_t *start,
                       uint64_t *count) {
     Vm *vm = rest->call->vm;
     const CxxString self = string_load(vm, rest->call->words[0]);
-    uint64_t end;
-    *count = whole ? NO_POSITION : 0;
-    if (take(rest, "I", start)) {
-        *count = !whole ? 0 : take(rest, "I", &end) ? end - *start : 1;
-        *start -= self.data;
-    } else if (!take(rest, "n", start)) {
-        *start = 0;
-    } else if (whole) {
-        take(rest, "n", count);
+    *start = 0;
+    *count = is_range ? STRING_NO_POSITION : 0;
+    VmAddress first;
+    if (take(rest, "I", &first)) {
+        *start = first - self.data;
+        if (is_range) {
+            VmAddress end = first + 1;
+            take(rest, "I", &end);
+            *count = end - first;
+        }
+    } else if (take(rest, "n", start)) {
+        if (is_range)
+            take(rest, "n", count);
     }
     *count = least(*count, self.length - *start);
     return check_position(vm, member, *start, self.length);
 }
 
+/* A null pointer will only do for an empty range. */
+static bool constructs_from_null(const Call *call) {
+    const char *shape = call->signature->shape;
+    if (shape[0] != 'P' || call->words[1])
+        return false;
+    const bool is_empty_range = shape[1] && !call->words[2];
+    return !is_empty_range;
+}
+
 static uint64_t member_construct(Call *call) {
     Parameters rest = parameters_of(call);
-    Characters characters = {0};
-    if (*rest.shape == 'R')
+    if (*rest.shape == 'R') {
         string_move_from(call->vm, call->words[0], call->words[1]);
-    else if (*rest.shape == 'P' && !call->words[1] && (!rest.shape[1] || call->words[2]))
-        cxx_throw_error(call->vm, "logic_error",
-                        "basic_string: construction from null is not valid");
-    else if (!*rest.shape || take_characters(&rest, "basic_string", &characters))
-        string_construct_from(call->vm, call->words[0], characters);
+        return 0;
+    }
+    if (constructs_from_null(call))
+        return cxx_throw_error(call->vm, "logic_error",
+                               "basic_string: construction from null is not valid");
+    Characters characters = {0};
+    if (cxx_has_parameters(call) && !take_characters(&rest, "basic_string", &characters))
+        return 0;
+    string_construct_from(call->vm, call->words[0], characters);
     return 0;
 }
 
@@ -106,10 +144,11 @@ static uint64_t member_assign(Call *call) {
     Parameters rest = parameters_of(call);
     const bool moves = *rest.shape == 'R' && self != other;
     Characters characters;
-    if (moves && load_word(vm, other) != other + LOCAL)
+    /* A long string hands its buffer over; a short one is copied even when it is moved. */
+    if (moves && load_word(vm, other) != other + STRING_LOCAL)
         member_swap(call);
     else if (take_characters(&rest, "assign", &characters))
-        string_replace(vm, self, 0, NO_POSITION, characters);
+        string_replace(vm, self, 0, STRING_NO_POSITION, characters);
     if (moves)
         string_set_length(vm, other, 0);
     return self;
@@ -130,19 +169,24 @@ enum { INSERT, REPLACE, ERASE };
 static uint64_t member_edit(Call *call) {
     static const char *const names[] = {"insert", "replace", "erase"};
     const int edit = call->row->variant;
+    const VmAddress self = call->words[0];
     Parameters rest = parameters_of(call);
-    const bool iterates = *rest.shape == 'I' && edit != REPLACE;
+    const bool returns_iterator = *rest.shape == 'I' && edit != REPLACE;
     uint64_t start, removed;
-    Characters characters = {0};
-    if (take_part(&rest, names[edit], edit != INSERT, &start, &removed) &&
-        (edit == ERASE || take_characters(&rest, names[edit], &characters)))
-        string_replace(call->vm, call->words[0], start, removed, characters);
-    return iterates ? load_word(call->vm, call->words[0]) + start : call->words[0];
+    if (!take_part(&rest, names[edit], edit != INSERT, &start, &removed))
+        return 0;
+    Characters added = {0};
+    if (edit != ERASE && !take_characters(&rest, names[edit], &added))
+        return 0;
+    string_replace(call->vm, self, start, removed, added);
+    if (returns_iterator)
+        return load_word(call->vm, self) + start;
+    return self;
 }
 
 static uint64_t member_mutate(Call *call) {
     const uint64_t *words = call->words;
-    return string_mutate(call->vm, words[0], words[1], words[2], (Characters){words[3], words[4]});
+    return string_mutate(call->vm, words[0], words[1], words[2], characters_at(words[3], words[4]));
 }
 
 /* What is left of _M_replace where its callers have inlined the common case. */
@@ -150,7 +194,7 @@ static uint64_t member_replace_overlapping(Call *call) {
     const uint64_t *words = call->words;
     const CxxString old = string_load(call->vm, words[0]);
     string_replace_in_place(call->vm, old, words[1] - old.data, words[2],
-                            (Characters){words[3], words[4]});
+                            characters_at(words[3], words[4]));
     return 0;
 }
 
@@ -165,9 +209,9 @@ static uint64_t member_shrink(Call *call) {
     Vm *vm = call->vm;
     const VmAddress self = call->words[0];
     const CxxString old = string_load(vm, self);
-    if (old.data == self + LOCAL || old.length == old.capacity)
+    if (old.data == self + STRING_LOCAL || old.length == old.capacity)
         return 0;
-    string_construct_from(vm, self, (Characters){old.data, old.length});
+    string_construct_from(vm, self, characters_at(old.data, old.length));
     cxx_delete(vm, old.data);
     return 0;
 }
@@ -179,15 +223,18 @@ static uint64_t member_reserve(Call *call) {
 static uint64_t member_resize(Call *call) {
     const uint64_t wanted = call->words[1];
     const uint64_t kept = least(wanted, string_length(call->vm, call->words[0]));
-    return string_replace(call->vm, call->words[0], kept, NO_POSITION,
-                          (Characters){0, wanted - kept, true, (char)call->words[2]});
+    return string_replace(call->vm, call->words[0], kept, STRING_NO_POSITION,
+                          characters_repeated((char)call->words[2], wanted - kept));
 }
 
-/* variant: by one character; else to the argument, which is 0 where there is none. */
-static uint64_t member_shorten(Call *call) {
-    string_set_length(call->vm, call->words[0],
-                      call->row->variant ? string_length(call->vm, call->words[0]) - 1
-                                         : call->words[1]);
+/* Also serves clear, whose missing argument reads as 0. */
+static uint64_t member_set_length(Call *call) {
+    string_set_length(call->vm, call->words[0], call->words[1]);
+    return 0;
+}
+
+static uint64_t member_pop_back(Call *call) {
+    string_set_length(call->vm, call->words[0], string_length(call->vm, call->words[0]) - 1);
     return 0;
 }
 
@@ -197,7 +244,7 @@ static uint64_t member_substr(Call *call) {
     if (check_position(call->vm, "substr", start, self.length))
         string_construct_from(
             call->vm, call->words[0],
-            (Characters){self.data + start, least(call->words[3], self.length - start)});
+            characters_at(self.data + start, least(call->words[3], self.length - start)));
     return call->words[0];
 }
 
@@ -211,9 +258,7 @@ static uint64_t member_copy(Call *call) {
 
 static uint64_t compare_lengths(uint64_t left, uint64_t right) {
     const int64_t difference = (int64_t)(left - right);
-    return (uint64_t)(difference > INT32_MAX   ? INT32_MAX
-                      : difference < INT32_MIN ? INT32_MIN
-                                               : difference);
+    return (uint64_t)GREATER(INT32_MIN, LESSER(difference, INT32_MAX));
 }
 
 static uint64_t member_compare_lengths(Call *call) {
@@ -225,45 +270,64 @@ static uint64_t member_compare(Call *call) {
     Parameters rest = parameters_of(call);
     uint64_t start, count;
     Characters other;
-    if (!take_part(&rest, "compare", true, &start, &count) ||
-        !take_characters(&rest, "compare", &other))
+    if (!take_part(&rest, "compare", true, &start, &count))
+        return 0;
+    if (!take_characters(&rest, "compare", &other))
         return 0;
     const uint64_t order = guest_compare(vm, load_word(vm, call->words[0]) + start, other.address,
                                          least(count, other.length));
     return order ? order : compare_lengths(count, other.length);
 }
 
-enum { BACKWARD = 1, ANY_OF = 2, NONE_OF = 4 };
+enum { BACKWARD = 1, ANY_OF = 2, NONE_OF = 4 }; /* the bits of a search's variant */
 
 static bool matches_at(Text text, size_t at, Text wanted, int how) {
     if (!(how & (ANY_OF | NONE_OF)))
         return text_equal(text_slice(text, at, at + wanted.length), wanted);
-    return !memchr(wanted.bytes, text.bytes[at], wanted.length) == !(how & ANY_OF);
+    const bool is_member = memchr(wanted.bytes, text.bytes[at], wanted.length) != NULL;
+    return how & ANY_OF ? is_member : !is_member;
 }
 
-/* (what, position) or (characters, position, count). */
+/* What a search looks for. A single character is stored in *single. */
+static Text wanted_text(Call *call, char *single) {
+    const uint64_t *words = call->words;
+    const char *shape = call->signature->shape;
+    if (shape[0] == 'c') {
+        *single = (char)words[1];
+        return (Text){single, 1};
+    }
+    if (shape[0] == 'S') {
+        const CxxString other = string_load(call->vm, words[1]);
+        return guest_bytes(call->vm, other.data, other.length);
+    }
+    if (strcmp(shape, "Pn") == 0)
+        return guest_string(call->vm, words[1]);
+    return guest_bytes(call->vm, words[1], words[3]);
+}
+
+/* The arguments are (what, position) or (characters, position, count). */
 static uint64_t member_find(Call *call) {
     Vm *vm = call->vm;
-    const uint64_t *words = call->words;
-    const char *shape = call->signature->shape, single = (char)words[1];
-    const CxxString self = string_load(vm, words[0]);
-    const CxxString other = shape[0] == 'S' ? string_load(vm, words[1]) : (CxxString){0};
-    const Text wanted = shape[0] == 'c'        ? (Text){&single, 1}
-                        : shape[0] == 'S'      ? guest_bytes(vm, other.data, other.length)
-                        : !strcmp(shape, "Pn") ? guest_string(vm, words[1])
-                                               : guest_bytes(vm, words[1], words[3]);
+    const CxxString self = string_load(vm, call->words[0]);
+    char single;
+    const Text wanted = wanted_text(call, &single);
     const Text text = {(const char *)memory_readable(vm, self.data, self.length), self.length};
     const int how = call->row->variant;
     const uint64_t width = how & (ANY_OF | NONE_OF) ? 1 : wanted.length;
     if (vm_stopped(vm) || width > text.length)
-        return NO_POSITION;
-    const uint64_t last = text.length - width,
-                   start = how & BACKWARD ? least(words[2], last) : words[2];
+        return STRING_NO_POSITION;
+    const uint64_t last = text.length - width;
+    uint64_t start = call->words[2], direction = 1;
+    if (how & BACKWARD) {
+        start = least(start, last);
+        direction = (uint64_t)-1;
+    }
+    /* Going back from 0 wraps to beyond the last position, which ends the search too. */
     uint64_t at = start;
     while (at <= last && !matches_at(text, at, wanted, how))
-        at += how & BACKWARD ? -1 : 1;
+        at += direction;
     host_count_bytes(vm, how & BACKWARD ? start - at : at - start);
-    return at <= last ? at : NO_POSITION;
+    return at <= last ? at : STRING_NO_POSITION;
 }
 
 typedef enum {
@@ -292,12 +356,13 @@ static uint64_t member_get(Call *call) {
         [GET_LENGTH] = self.length,
         [GET_CAPACITY] = self.capacity,
         [GET_EMPTY] = !self.length,
-        [GET_LOCAL] = address + LOCAL,
-        [GET_IS_LOCAL] = self.data == address + LOCAL,
-        [GET_MAX_SIZE] = MAX_SIZE,
+        [GET_LOCAL] = address + STRING_LOCAL,
+        [GET_IS_LOCAL] = self.data == address + STRING_LOCAL,
+        [GET_MAX_SIZE] = STRING_MAX_SIZE,
         [GET_VIEW] = self.length,
         [GET_REST] = least(call->words[2], self.length - call->words[1]),
     };
+    /* The second word is for a string_view; the other results are cut to one word. */
     return return_pair(call, properties[call->row->variant], self.data);
 }
 
@@ -317,10 +382,13 @@ static uint64_t member_check(Call *call) {
     return call->words[1];
 }
 
-/* A reverse iterator is returned in memory. variant: rbegin. */
+enum { AT_START, AT_END };
+
+/* A reverse iterator is returned in memory. */
 static uint64_t member_reverse_iterator(Call *call) {
     const CxxString self = string_load(call->vm, call->words[1]);
-    store_word(call->vm, call->words[0], self.data + (call->row->variant ? self.length : 0));
+    store_word(call->vm, call->words[0],
+               self.data + (call->row->variant == AT_END ? self.length : 0));
     return call->words[0];
 }
 
@@ -339,7 +407,9 @@ static uint64_t member_free(Call *call) {
 static uint64_t member_put(Call *call) {
     Parameters rest = parameters_of(call);
     Characters characters;
-    rest.shape += *rest.shape != 0;
+    /* There is no `this`, so the first letter is that of `to`. */
+    if (*rest.shape)
+        rest.shape++;
     if (take_characters(&rest, "", &characters))
         characters_put(call->vm, call->words[0], characters);
     return 0;
@@ -354,7 +424,7 @@ static uint64_t member_wrap_view(Call *call) {
 }
 
 static uint64_t fill_no_position(Call *call) {
-    return memory_store(call->vm, call->words[0], 8, NO_POSITION);
+    return memory_store(call->vm, call->words[0], 8, STRING_NO_POSITION);
 }
 
 const LibraryRow cxx_string_rows[] = {
@@ -372,8 +442,8 @@ const LibraryRow cxx_string_rows[] = {
     {"string::shrink_to_fit|string::reserve()", member_shrink},
     {"string::reserve", member_reserve},
     {"string::resize", member_resize},
-    {"string::clear|string::_M_set_length", member_shorten},
-    {"string::pop_back", member_shorten, true},
+    {"string::clear|string::_M_set_length", member_set_length},
+    {"string::pop_back", member_pop_back},
     {"string::substr", member_substr},
     {"string::copy", member_copy},
     {"string::compare", member_compare},
@@ -399,11 +469,11 @@ const LibraryRow cxx_string_rows[] = {
     {"string::_M_limit", member_get, GET_REST},
     {"string::at", member_at},
     {"string::_M_check", member_check},
-    {"string::rbegin|string::crbegin", member_reverse_iterator, true},
-    {"string::rend|string::crend", member_reverse_iterator},
+    {"string::rbegin|string::crbegin", member_reverse_iterator, AT_END},
+    {"string::rend|string::crend", member_reverse_iterator, AT_START},
     {"string::_M_data|string::_Alloc_hider::_Alloc_hider", member_set},
-    {"string::_M_length", member_set, LENGTH},
-    {"string::_M_capacity", member_set, LOCAL},
+    {"string::_M_length", member_set, STRING_LENGTH},
+    {"string::_M_capacity", member_set, STRING_LOCAL},
     {"string::_M_destroy", member_free},
     {"string::_S_copy|string::_S_move|string::_S_assign|string::_S_copy_chars", member_put},
     {"string::get_allocator|string::_M_get_allocator|string::_M_check_length",

@@ -9,26 +9,36 @@
 enum { POINTER = 8, LENGTH = 16 };
 #define RESERVED (UINT64_C(1) << 63 | 1) /* Ok(()), among the errors of a reservation */
 
+/* The capacity that a Vec starts with, by the size of its elements. */
+static uint64_t first_capacity(uint64_t size) {
+    if (size == 1)
+        return 8;
+    return size <= 1024 ? 4 : 1;
+}
+
 /* Makes room for at least `wanted` elements, and at least twice as many as before. */
 static uint64_t grow(Vm *vm, VmAddress vector, uint64_t wanted, uint64_t alignment, uint64_t size) {
-    const uint64_t old = load_word(vm, vector), fewest = size == 1 ? 8 : size <= 1024 ? 4 : 1;
-    const uint64_t capacity = greatest(greatest(product(old, 2), wanted), fewest);
-    const uint64_t bytes = product(capacity, size);
-    alignment &= -alignment;
-    const VmAddress data =
-        old ? memory_reallocate(vm, load_word(vm, vector + POINTER), bytes, alignment)
-            : memory_allocate(vm, OBJECT_HEAP, bytes, alignment);
+    const uint64_t old = load_word(vm, vector);
+    const uint64_t capacity =
+        greatest(greatest(saturating_product(old, 2), wanted), first_capacity(size));
+    const uint64_t bytes = saturating_product(capacity, size);
+    alignment = lowest_set_bit(alignment);
+    VmAddress data;
+    if (old)
+        data = memory_reallocate(vm, load_word(vm, vector + POINTER), bytes, alignment);
+    else
+        data = memory_allocate(vm, OBJECT_HEAP, bytes, alignment);
     if (!data)
         return vm_stop(vm, OUTCOME_TRAPPED, "panicked: capacity overflow");
     memory_write(vm, vector, (const uint64_t[]){capacity, data}, 16);
     return RESERVED;
 }
 
-static uint64_t sum(uint64_t left, uint64_t right) { return left + least(right, ~left); }
+static uint64_t saturating_sum(uint64_t left, uint64_t right) { return left + least(right, ~left); }
 
 static uint64_t rust_grow(Call *call) {
     const uint64_t *words = call->words;
-    return grow(call->vm, words[0], sum(words[1], words[2]), words[3], words[4]);
+    return grow(call->vm, words[0], saturating_sum(words[1], words[2]), words[3], words[4]);
 }
 
 /* variant: the size of an element. */
@@ -38,36 +48,59 @@ static uint64_t rust_grow_one(Call *call) {
 
 static uint64_t rust_reserve_bytes(Call *call) {
     const VmAddress vector = call->words[0];
-    const uint64_t wanted = sum(load_word(call->vm, vector + LENGTH), call->words[1]);
-    return wanted > load_word(call->vm, vector) ? grow(call->vm, vector, wanted, 0, 1) : 0;
+    const uint64_t wanted = saturating_sum(load_word(call->vm, vector + LENGTH), call->words[1]);
+    const uint64_t capacity = load_word(call->vm, vector);
+    if (wanted <= capacity)
+        return 0;
+    return grow(call->vm, vector, wanted, 0, 1);
 }
 
 /* Fills in a Result of a capacity and a pointer. An empty one points at its alignment. */
 static uint64_t rust_allocate_vector(Call *call) {
-    const uint64_t capacity = call->words[1], alignment = call->words[3] & -call->words[3];
-    const uint64_t bytes = product(capacity, call->words[4]);
-    const VmAddress data =
-        bytes ? memory_allocate(call->vm, OBJECT_HEAP, bytes, alignment) : alignment;
-    return memory_write(call->vm, call->words[0],
-                        (const uint64_t[]){!data, data && bytes ? capacity : 0, data}, 24);
+    const uint64_t wanted = call->words[1], alignment = lowest_set_bit(call->words[3]);
+    const uint64_t bytes = saturating_product(wanted, call->words[4]);
+    uint64_t capacity = 0;
+    VmAddress data = alignment;
+    if (bytes) {
+        data = memory_allocate(call->vm, OBJECT_HEAP, bytes, alignment);
+        capacity = data ? wanted : 0;
+    }
+    const bool is_error = !data;
+    const uint64_t result[] = {is_error, capacity, data};
+    return memory_write(call->vm, call->words[0], result, sizeof result);
 }
 
-/* variant: its elements are bytes; else their size is the last argument. */
-static uint64_t rust_free_vector(Call *call) {
+static uint64_t rust_free_bytes(Call *call) {
     const VmAddress vector = call->words[0];
-    return (call->row->variant || call->words[2]) && load_word(call->vm, vector) &&
-           memory_free(call->vm, OBJECT_HEAP, load_word(call->vm, vector + POINTER));
+    const uint64_t capacity = load_word(call->vm, vector);
+    if (!capacity)
+        return 0;
+    return memory_free(call->vm, OBJECT_HEAP, load_word(call->vm, vector + POINTER));
 }
 
-/* variant: from a slice, and not from another String. */
-static uint64_t rust_copy_string(Call *call) {
-    Vm *vm = call->vm;
-    const uint64_t *words = call->words;
-    const VmAddress original = call->row->variant ? words[1] : load_word(vm, words[1] + POINTER);
-    const uint64_t length = call->row->variant ? words[2] : load_word(vm, words[1] + LENGTH);
-    const VmAddress bytes = length ? memory_allocate(vm, OBJECT_HEAP, length, 0) : 1;
+static uint64_t rust_free_vector(Call *call) {
+    const uint64_t element_size = call->words[2];
+    if (!element_size)
+        return 0;
+    return rust_free_bytes(call);
+}
+
+static uint64_t make_string(Vm *vm, VmAddress string, VmAddress original, uint64_t length) {
+    VmAddress bytes = 1; /* an empty String points at its alignment */
+    if (length)
+        bytes = memory_allocate(vm, OBJECT_HEAP, length, 0);
     guest_move(vm, bytes, original, length);
-    return memory_write(vm, words[0], (const uint64_t[]){length, bytes, length}, 24);
+    return memory_write(vm, string, (const uint64_t[]){length, bytes, length}, 24);
+}
+
+static uint64_t rust_clone_string(Call *call) {
+    const VmAddress original = load_word(call->vm, call->words[1] + POINTER);
+    const uint64_t length = load_word(call->vm, call->words[1] + LENGTH);
+    return make_string(call->vm, call->words[0], original, length);
+}
+
+static uint64_t rust_string_from_slice(Call *call) {
+    return make_string(call->vm, call->words[0], call->words[1], call->words[2]);
 }
 
 static uint64_t rust_copy_slice(Call *call) {
@@ -84,19 +117,30 @@ static uint64_t rust_counted_layout(Call *call) {
     return return_pair(call, alignment, (size + alignment - 1) & -alignment);
 }
 
-/* An Option of a position. variant: from the end. */
+enum { FORWARD, BACKWARD };
+
+/* Returns an Option of a position. */
 static uint64_t rust_memchr(Call *call) {
     const Text bytes = guest_bytes(call->vm, call->words[1], call->words[2]);
-    const char *found =
-        (call->row->variant ? memrchr : memchr)(bytes.bytes, (uint8_t)call->words[0], bytes.length);
-    return return_pair(call, found != NULL, found ? (uint64_t)(found - bytes.bytes) : 0);
+    const uint8_t wanted = (uint8_t)call->words[0];
+    const char *found;
+    if (call->row->variant == BACKWARD)
+        found = memrchr(bytes.bytes, wanted, bytes.length);
+    else
+        found = memchr(bytes.bytes, wanted, bytes.length);
+    if (!found)
+        return return_pair(call, false, 0);
+    return return_pair(call, true, (uint64_t)(found - bytes.bytes));
 }
 
 static uint64_t rust_count_chars(Call *call) {
     const Text bytes = guest_bytes(call->vm, call->words[0], call->words[1]);
     uint64_t count = 0;
-    for (size_t i = 0; i < bytes.length; i++)
-        count += (bytes.bytes[i] & 0xc0) != 0x80;
+    for (size_t i = 0; i < bytes.length; i++) {
+        const bool continues_character = (bytes.bytes[i] & 0xc0) == 0x80;
+        if (!continues_character)
+            count++;
+    }
     return count;
 }
 
@@ -110,7 +154,7 @@ static uint64_t rust_from_utf8(Call *call) {
                         (const uint64_t[]){0, call->words[1], call->words[2]}, 24);
 }
 
-/* The first step of Newton's method, which a stable sort takes for its shortest run. */
+/* A square root by one round of Newton's method. A stable sort uses it for its shortest run. */
 static uint64_t rust_approximate_root(Call *call) {
     const unsigned shift = (64 - (unsigned)__builtin_clzll(call->words[0] | 1)) / 2;
     return ((UINT64_C(1) << shift) + (call->words[0] >> shift)) / 2;
@@ -143,20 +187,20 @@ const LibraryRow rust_collection_rows[] = {
      rust_grow},
     {"<alloc::raw_vec::RawVecInner>::try_allocate_in", rust_allocate_vector},
     {"<alloc::raw_vec::RawVecInner>::deallocate", rust_free_vector},
-    {"<alloc::raw_vec::RawVec<u8> as core::ops::drop::Drop>::drop", rust_free_vector, true},
+    {"<alloc::raw_vec::RawVec<u8> as core::ops::drop::Drop>::drop", rust_free_bytes},
     {"<alloc::vec::Vec<u8> as core::ops::drop::Drop>::drop", return_variant},
     {"<alloc::vec::Vec<u8>>::reserve", rust_reserve_bytes},
     {"<alloc::raw_vec::RawVec<u8>>::grow_one", rust_grow_one, 1},
     {"<alloc::raw_vec::RawVec<alloc::string::String>>::grow_one|"
      "<alloc::raw_vec::RawVec<alloc::vec::Vec<u8>>>::grow_one",
      rust_grow_one, 24},
-    {"<alloc::string::String as core::clone::Clone>::clone", rust_copy_string},
-    {"<alloc::vec::Vec<u8> as core::convert::From<&str>>::from", rust_copy_string, true},
+    {"<alloc::string::String as core::clone::Clone>::clone", rust_clone_string},
+    {"<alloc::vec::Vec<u8> as core::convert::From<&str>>::from", rust_string_from_slice},
     {"core::slice::copy_from_slice_impl::<u8>", rust_copy_slice},
     {"alloc::rc::rc_inner_layout_for_value_layout|alloc::sync::arcinner_layout_for_value_layout",
      rust_counted_layout},
-    {"core::slice::memchr::memchr_aligned", rust_memchr},
-    {"core::slice::memchr::memrchr", rust_memchr, true},
+    {"core::slice::memchr::memchr_aligned", rust_memchr, FORWARD},
+    {"core::slice::memchr::memrchr", rust_memchr, BACKWARD},
     {"core::str::count::do_count_chars|core::str::count::char_count_general_case",
      rust_count_chars},
     {"core::str::converts::from_utf8", rust_from_utf8},

@@ -19,12 +19,17 @@ static uint64_t rust_dealloc(Call *call) {
 
 static uint64_t rust_realloc(Call *call) {
     const uint64_t alignment = call->words[2];
-    return memory_reallocate(call->vm, call->words[0], call->words[3], alignment & -alignment);
+    return memory_reallocate(call->vm, call->words[0], call->words[3], lowest_set_bit(alignment));
 }
 
-static bool trap_panic(Vm *vm, Text place, Text message) {
-    return !vm_stop(vm, OUTCOME_TRAPPED, "panicked%s%.*s: %.*s", place.length ? " at " : "",
-                    TEXT_FORMAT(place), TEXT_FORMAT(message));
+static void trap_panic(Vm *vm, Text place, Text message) {
+    vm_stop(vm, OUTCOME_TRAPPED, "panicked%s%.*s: %.*s", place.length ? " at " : "",
+            TEXT_FORMAT(place), TEXT_FORMAT(message));
+}
+
+/* Never traps, so that a bad pointer does not hide the panic. */
+static Text text_at(Vm *vm, VmAddress address, uint64_t length) {
+    return text_slice(memory_rest(vm, address), 0, least(length, PLACE_LIMIT));
 }
 
 /* A function that tracks its caller gets a Location last: a file's name, a line and a column. */
@@ -34,8 +39,7 @@ static Text place_of(Call *call) {
     const VmAddress location = count ? call->words[count - 1] : 0;
     if (memory_rest(vm, location).length != 24)
         return TEXT("");
-    const Text file = text_slice(memory_rest(vm, load_word(vm, location)), 0,
-                                 least(load_word(vm, location + 8), PLACE_LIMIT));
+    const Text file = text_at(vm, load_word(vm, location), load_word(vm, location + 8));
     if (!file.length)
         return file;
     return arena_format(host_arena(vm), "%.*s:%u:%u", TEXT_FORMAT(file),
@@ -43,10 +47,7 @@ static Text place_of(Call *call) {
                         (unsigned)memory_load(vm, location + 20, 4));
 }
 
-static Text text_at(Vm *vm, VmAddress address, uint64_t length) {
-    return text_slice(memory_rest(vm, address), 0, least(length, PLACE_LIMIT));
-}
-
+/* The variant of a panic's row: what its arguments say about the message. */
 enum { SAYS_NOTHING, SAYS_TEXT, SAYS_FORMAT, SAYS_BOUNDS };
 
 static Text message_of(Call *call) {
@@ -65,25 +66,31 @@ static Text message_of(Call *call) {
 }
 
 static uint64_t rust_panic(Call *call) {
-    return trap_panic(call->vm, place_of(call), message_of(call));
+    trap_panic(call->vm, place_of(call), message_of(call));
+    return 0;
 }
 
 /* "thread 'main' panicked at src/main.rs:4:5:\nMESSAGE\nnote: run with..." */
 bool rust_trap_if_panicking(Vm *vm) {
     static const char mark[] = " panicked at ";
     const Library *library = host_library(vm);
-    Text rest = {library->last_errors, library->last_error_length}, place;
+    Text rest = {library->last_errors, library->last_error_length};
     const size_t at = text_find(rest, mark);
     if (at == TEXT_NOT_FOUND)
         return false;
     rest = text_from(rest, at + strlen(mark));
+    Text place = TEXT("");
     text_split(&rest, '\n', &place);
-    return trap_panic(vm, text_slice(place, 0, place.length - text_ends_with(place, ":")),
-                      text_trim(text_slice(rest, 0, text_find(rest, "\nnote: "))));
+    if (text_ends_with(place, ":"))
+        place.length--;
+    trap_panic(vm, place, text_trim(text_slice(rest, 0, text_find(rest, "\nnote: "))));
+    return true;
 }
 
 static uint64_t rust_unwind(Call *call) {
-    return rust_trap_if_panicking(call->vm) || vm_stop(call->vm, OUTCOME_TRAPPED, "panicked");
+    if (!rust_trap_if_panicking(call->vm))
+        vm_stop(call->vm, OUTCOME_TRAPPED, "panicked");
+    return 0;
 }
 
 static const LibraryRow rust_rows[] = {
@@ -101,15 +108,18 @@ static const LibraryRow rust_rows[] = {
     {0},
 };
 
+static bool is_in_standard_library(Text path) {
+    text_skip(&path, "<");
+    return text_starts_with(path, "core::") || text_starts_with(path, "alloc::") ||
+           text_starts_with(path, "std::");
+}
+
 /* The standard library's cold functions that only panic are many, and named alike. */
 static bool only_panics(Text path) {
     static const char *const marks[] = {
         "::panicking::",        "::panic_",           "_fail", "::handle_error",
         "::handle_alloc_error", "::capacity_overflow"};
-    text_skip(&path, "<");
-    if ((!text_starts_with(path, "core::") && !text_starts_with(path, "alloc::") &&
-         !text_starts_with(path, "std::")) ||
-        text_contains(path, "panic_count"))
+    if (!is_in_standard_library(path) || text_contains(path, "panic_count"))
         return false;
     for (size_t i = 0; i < COUNT_OF(marks); i++)
         if (text_contains(path, marks[i]))
@@ -117,13 +127,24 @@ static bool only_panics(Text path) {
     return false;
 }
 
+/* In the v0 scheme, or in the legacy one, which is C++'s with a hash as the last component. */
+static bool is_mangled(Text symbol) {
+    if (text_starts_with(symbol, "_R"))
+        return true;
+    return text_starts_with(symbol, "_ZN") && text_contains(symbol, "17h");
+}
+
 const LibraryRow *rust_find(Arena *arena, Text symbol) {
     static const LibraryRow any_panic = {"", rust_panic, SAYS_NOTHING};
-    const bool mangled = text_starts_with(symbol, "_R") ||
-                         (text_starts_with(symbol, "_ZN") && text_contains(symbol, "17h"));
+    const bool mangled = is_mangled(symbol);
     Text path = mangled ? name_display(arena, symbol) : symbol;
     text_skip(&path, "__rustc::");
     const LibraryRow *row = rows_find(rust_rows, path);
-    row = row ? row : rows_find(rust_collection_rows, path);
-    return row || !mangled || !only_panics(path) ? row : &any_panic;
+    if (!row)
+        row = rows_find(rust_collection_rows, path);
+    if (row)
+        return row;
+    if (mangled && only_panics(path))
+        return &any_panic;
+    return NULL;
 }

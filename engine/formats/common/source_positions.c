@@ -1,5 +1,7 @@
-/* position_arguments.c: the functions and formats that are known to take a source position. */
-#include "engine/formats/common/position_arguments.h"
+/* source_positions.c: the functions, formats and strings that are known to hold a source position. */
+#include "engine/formats/common/source_positions.h"
+
+#include <assert.h>
 
 #include "engine/formats/common/fields.h"
 
@@ -21,26 +23,33 @@ static const struct {
     {"ERR_set_debug", "nln"},
 };
 
-PositionArguments reporter_known_arguments(Text callee) {
+/* Without its underscores, the name of a C library's function is free for any program to use. */
+static bool is_reserved(Text name) { return text_starts_with(name, "__") || text_is(name, "_wassert"); }
+
+static PositionArguments read_letters(const char *letters) {
     PositionArguments found = {0};
-    const bool reserved = text_starts_with(callee, "__") || text_is(callee, "_wassert");
-    while (text_skip(&callee, "_"))
-        continue;
-    /* Without its underscores, the name of a C library's function is free for any program. */
-    if (!reserved && word_in(callee, "assert* wassert"))
-        return found;
-    for (size_t row = 0; row < COUNT_OF(known); row++) {
-        if (!word_in(callee, known[row].names))
-            continue;
-        for (unsigned i = 0; known[row].arguments[i]; i++) {
-            found.lines |= (uint32_t)(known[row].arguments[i] == 'l') << i;
-            found.names |= (uint32_t)(known[row].arguments[i] == 'n') << i;
-        }
-        break;
+    for (unsigned i = 0; letters[i]; i++) {
+        if (letters[i] == 'l')
+            found.lines |= 1u << i;
+        else if (letters[i] == 'n')
+            found.names |= 1u << i;
     }
     return found;
 }
 
+PositionArguments position_arguments_of_library(Text callee) {
+    const bool reserved = is_reserved(callee);
+    while (text_skip(&callee, "_"))
+        continue;
+    if (!reserved && word_in(callee, "assert* wassert"))
+        return (PositionArguments){0};
+    for (size_t row = 0; row < COUNT_OF(known); row++)
+        if (word_in(callee, known[row].names))
+            return read_letters(known[row].arguments);
+    return (PositionArguments){0};
+}
+
+/* Whether a number that a format prints after this text is a line. */
 static bool introduces_line(Text before) {
     if (text_ends_with(before, "%s:") || text_ends_with(before, "%s("))
         return true;
@@ -49,28 +58,34 @@ static bool introduces_line(Text before) {
     if (before.length < strlen("line"))
         return false;
     const size_t start = before.length - strlen("line");
-    return text_is_ignoring_case(text_from(before, start), "line") &&
-           (!start || !byte_is_letter(before.bytes[start - 1]));
+    if (start && byte_is_letter(before.bytes[start - 1]))
+        return false; /* as in "deadline" */
+    return text_is_ignoring_case(text_from(before, start), "line");
 }
 
-/* Stops at a float or a "*", after which registers and arguments no longer count alike. */
+/* `argument` is the first after the format. Stops at a float or a "*", after which the registers
+ * of assembly no longer match the arguments one for one. */
 static uint32_t lines_of_format(Text format, uint32_t argument, uint32_t count) {
     uint32_t lines = 0;
     for (size_t at = 0; at + 1 < format.length && argument < count; at++) {
-        if (format.bytes[at] != '%' || format.bytes[++at] == '%')
+        if (format.bytes[at] != '%')
             continue;
-        const Text before = text_slice(format, 0, at - 1);
+        const Text before = text_slice(format, 0, at);
+        at++;
+        if (format.bytes[at] == '%')
+            continue;
         while (at + 1 < format.length && strchr("0123456789.-+ #lhz", format.bytes[at]))
             at++;
         if (!strchr("diusxXpc", format.bytes[at]))
             break;
-        lines |= (uint32_t)(strchr("diu", format.bytes[at]) && introduces_line(before)) << argument;
+        if (strchr("diu", format.bytes[at]) && introduces_line(before))
+            lines |= 1u << argument;
         argument++;
     }
     return lines;
 }
 
-uint32_t reporter_printed_lines(const CallStrings *call) {
+uint32_t position_lines_printed(const CallStrings *call) {
     for (uint32_t i = 0; i < call->count; i++)
         if (text_contains(call->strings[i], "%"))
             return lines_of_format(call->strings[i], i + 1, call->count);
@@ -85,30 +100,41 @@ static bool reports_failures(Text callee) {
     return false;
 }
 
-PositionArguments reporter_arguments(const CallStrings *call) {
-    uint32_t files = 0;
-    for (uint32_t i = 0; i < call->count; i++)
-        files |= (uint32_t)is_source_path(call->strings[i]) << i;
+PositionArguments position_arguments_of_call(const CallStrings *call) {
+    const uint32_t file = call->files;
     /* Of two paths, either may be data, as in assert_size("a.c", 3, __FILE__, __LINE__). */
-    if (!files || files & (files - 1))
+    if (__builtin_popcount(file) != 1)
         return (PositionArguments){0};
     /* A format may print other numbers as lines too; the one that counts is beside the file. */
-    uint32_t lines = reporter_printed_lines(call) & (files >> 1 | files << 1 | files << 2);
+    uint32_t lines = position_lines_printed(call) & (file >> 1 | file << 1 | file << 2);
     /* __FILE__, __LINE__, __func__: between the two names there is no room for another number. */
-    if (!lines && (reports_failures(call->callee) || call->own_functions & files << 2))
-        lines = (files & call->own_files) << 1;
-    return (PositionArguments){lines, lines ? files : 0};
+    const bool function_follows = call->own_functions & file << 2;
+    if (!lines && (reports_failures(call->callee) || function_follows))
+        lines = (file & call->own_files) << 1;
+    if (!lines)
+        return (PositionArguments){0};
+    return (PositionArguments){.lines = lines, .names = file};
 }
 
-bool is_function_name_constant(Text symbol) {
+/* Whether compilers give this name to the string of __func__ or __PRETTY_FUNCTION__. */
+static bool is_function_name_constant(Text symbol) {
     return text_contains(symbol, "__func__") || text_contains(symbol, "_FUNCTION__");
 }
 
+void call_strings_set(CallStrings *call, uint32_t argument, Text string, Text symbol) {
+    assert(argument < POSITION_ARGUMENT_LIMIT);
+    call->strings[argument] = string;
+    if (is_source_path(string))
+        call->files |= 1u << argument;
+    if (is_function_name_constant(symbol))
+        call->own_functions |= 1u << argument;
+}
+
 bool is_source_path(Text path) {
-    return word_in(text_from(path, text_find_last(path, '.')),
-                   ".rs .rs\\000 .c .h .cc .cpp .cxx .hh .hpp .hxx .cu .cuh .hip .cl .m .mm .inc "
-                   ".inl .ipp .tcc") &&
-           !text_contains(path, "%");
+    static const char extensions[] = ".rs .rs\\000 .c .h .cc .cpp .cxx .hh .hpp .hxx .cu .cuh .hip .cl .m .mm .inc .inl .ipp .tcc";
+    if (!word_in(text_from(path, text_find_last(path, '.')), extensions))
+        return false;
+    return !text_contains(path, "%"); /* else it is a format */
 }
 
 static Text file_name(Text path) {
@@ -131,4 +157,15 @@ bool is_openmp_position(Text string) {
         string = text_slice(rest, 0, rest.length - 1);
     }
     return true;
+}
+
+bool is_function_named_by_position(Text function) {
+    if (text_contains(function, "(lambda at "))
+        return true;
+    return text_contains(function, "(unnamed ") && text_contains(function, " at ");
+}
+
+bool may_end_macro_call(uint32_t first_line, uint64_t number) {
+    enum { LONGEST_MACRO_CALL = 16 }; /* in lines */
+    return number > first_line && number - first_line < LONGEST_MACRO_CALL;
 }

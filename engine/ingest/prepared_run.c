@@ -1,0 +1,19 @@
+/* prepared_run.c: a run's summary, profile and trace as blobs. */
+#include "engine/ingest/prepared_run.h"
+
+#include "engine/run/cases/observe.h"
+
+bool run_prepare(Store *store, Arena *arena, Arena *scratch, const BoundCase *bound, Digest key,
+                 RunSummary *summary, PreparedRun *run, Error *error) {
+    RunProfile profile;
+    Trace trace;
+    case_observe(scratch, bound, summary, &profile, &trace);
+    SCOPED(buffer_release) Buffer packed_profile = {0};
+    SCOPED(buffer_release) Buffer packed_trace = {0};
+    if (bound->fit == CASE_FITS) {
+        run_profile_pack(&profile, &packed_profile);
+        trace_pack(&trace, &packed_trace);
+    }
+    return store_prepare_run(store, arena, summary, key, buffer_text(&packed_profile),
+                             buffer_text(&packed_trace), run, error);
+}

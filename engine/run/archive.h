@@ -1,0 +1,35 @@
+/* archive.h: makes the runs of a stored commit ready to run again, from the archive alone. */
+#pragma once
+
+#include "engine/run/loaded_cases.h"
+
+/* Start with `SCOPED(archive_release) Archive archive = {0}`. */
+typedef struct {
+    Arena arena;
+    FileSet set;
+    Linker linker;
+    bool lacks_shards;
+    StoredRunList runs; /* only where it lacks shards */
+} Archive;
+
+bool archive_open(Archive *archive, Store *store, CommitId commit, Error *error);
+void archive_release(Archive *archive);
+
+/* Call it for each run, on one thread, before binding runs on several. */
+bool archive_prepare(Archive *archive, const RunSummary *run, Error *error);
+
+/* The program that one thread last assembled from an archive; it serves the next run of the same
+ * module too. Start with `SCOPED(archived_program_release) ArchivedProgram program = {0}`. */
+typedef struct {
+    Arena arena;
+    const LinkModule *home;
+    LoadedCases cases;
+    LinkedProgram linked;
+} ArchivedProgram;
+
+void archived_program_release(ArchivedProgram *program);
+
+/* The bound case lives in arena, and lasts until program is used for another module. Fails also
+ * for a plugin's run, and in a shard's store that lacks a module which the run used. */
+bool archive_bind(Arena *arena, const Archive *archive, ArchivedProgram *program,
+                  const RunSummary *run, BoundCase *bound, Error *error);
