@@ -17,5 +17,3 @@ typedef struct {
 void frame_measure(const Body *body, const FrameRules *rules, Metrics *metrics);
 /* Its last number, negated if a minus sign precedes it; 0 if it has none that fits 32 bits. */
 int64_t line_immediate(const BodyLine *line);
-/* TRAIT_SPILL if its comment says so. */
-uint32_t line_spill_trait(const BodyLine *line);

@@ -9,10 +9,6 @@ int64_t line_immediate(const BodyLine *line) {
     return number > line->lexemes && lexeme_is_mark(number - 1, '-') ? -value : value;
 }
 
-uint32_t line_spill_trait(const BodyLine *line) {
-    return text_ends_with(line->row->comment, " Spill") ? TRAIT_SPILL : 0;
-}
-
 /* The prologue is in the first block that grows the stack, and ends at a call. */
 static int64_t stack_bytes(const Body *body, const FrameRules *rules) {
     int64_t bytes = 0;

@@ -229,15 +229,14 @@ static void describe(BodyLine *line) {
 }
 
 static void measure(const Body *body, Metrics *metrics) {
-    static const Figure counted[] = {
-        {"s_*", "scalar_instructions"},
-        {"v_*", "vector_instructions"},
-        {"s_barrier s_barrier_wait", "barriers"},
-        {"s_waitcnt* s_wait_*", "waits"},
-        {"s_cbranch_join s_cbranch_g_fork s_cbranch_i_fork", "complex_branches"}};
-    for (size_t i = 0; i < COUNT_OF(counted); i++)
-        body_add_metric(body, metrics, counted[i].figure,
-                        body_count_opcodes(body, counted[i].label));
+    static const OpcodeMetric counted[] = {
+        {"scalar_instructions", "s_*"},
+        {"vector_instructions", "v_*"},
+        {"barriers", "s_barrier s_barrier_wait"},
+        {"waits", "s_waitcnt* s_wait_*"},
+        {"complex_branches", "s_cbranch_join s_cbranch_g_fork s_cbranch_i_fork"},
+    };
+    body_count_opcodes(body, counted, COUNT_OF(counted), metrics);
     int64_t spills;
     if (metrics_find(metrics, TEXT("sgpr_spills"), &spills))
         body_add_metric(body, metrics, "spills", spills);

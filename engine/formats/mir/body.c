@@ -113,9 +113,8 @@ static bool lex_code(Arena *arena, Text text, LexemeVector *lexemes) {
             i += quoted_length(rest) - 1;
         if (!ends && !text_starts_with(rest, "/*"))
             continue;
-        if (!lexemes_add(arena, text_slice(text, start, i), LEX_DOLLAR_NAMES | LEX_DASHED_NAMES,
-                         lexemes))
-            return false;
+        lexemes_add(arena, text_slice(text, start, i), LEX_DOLLAR_NAMES | LEX_DASHED_NAMES,
+                         lexemes);
         const size_t length = ends ? TEXT_NOT_FOUND : text_find(rest, "*/");
         if (length == TEXT_NOT_FOUND)
             return true;

@@ -14,7 +14,7 @@ typedef struct {
     HandleMap locals;      /* by what local_word is given */
     HandleVector privates; /* symbols */
     Interner marks;        /* labels within the code, such as <mcsymbol .Ltmp3> */
-    PlaceBuilder placer;
+    PlaceBuilder places;
 } Writer;
 
 static WordId local_word(Writer *writer, WordClass word_class, uint32_t index, const char *sort,

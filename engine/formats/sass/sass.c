@@ -190,7 +190,7 @@ static void apply_figures(Reader *reader) {
         const bool is_shared = strcmp(figure->name, "shared_bytes") == 0;
         int64_t earlier = 0;
         if (is_shared)
-            metrics_find(&function->figures, TEXT("shared_bytes"), &earlier);
+            metrics_find(&function->stated_metrics, TEXT("shared_bytes"), &earlier);
         assembly_set_metric(assembly, function, figure->name,
                             (int64_t)((uint64_t)earlier + (uint64_t)figure->value));
         if (is_shared)
@@ -242,16 +242,11 @@ static void describe(BodyLine *line) {
 }
 
 static void measure(const Body *body, Metrics *metrics) {
-    static const struct {
-        const char *figure, *opcodes;
-    } counted[] = {{"barriers", "BAR BAR.*"},
-                   {"reconvergences", "BSYNC*"},
-                   {"warp_syncs", "WARPSYNC*"},
-                   {"local_loads", "LDL*"},
-                   {"local_stores", "STL*"}};
-    for (size_t i = 0; i < COUNT_OF(counted); i++)
-        body_add_metric(body, metrics, counted[i].figure,
-                        body_count_opcodes(body, counted[i].opcodes));
+    static const OpcodeMetric counted[] = {
+        {"barriers", "BAR BAR.*"}, {"reconvergences", "BSYNC*"}, {"warp_syncs", "WARPSYNC*"},
+        {"local_loads", "LDL*"}, {"local_stores", "STL*"},
+    };
+    body_count_opcodes(body, counted, COUNT_OF(counted), metrics);
     int64_t padding;
     if (metrics_find(metrics, TEXT("padding_instructions"), &padding))
         body_add_metric(body, metrics, "instructions", padding);
