@@ -165,8 +165,8 @@ struct IntrinsicLowering {
     /* NULL to run `operation` on the arguments. Missing arguments are zero. */
     void (*lower)(Lowerer *lowerer, const IntrinsicLowering *intrinsic, Operand result,
                   const Operand *arguments);
-    OperationFunction *operation;
-    uint32_t operation;
+    OperationFunction *run;
+    uint32_t variant;
     bool sign;
 };
 

@@ -21,8 +21,7 @@ typedef bool OperationFunction(Vm *vm, const VmOperation *operation, uint8_t *re
 
 struct VmOperation {
     OperationFunction *run;
-    uint32_t
-        operation; /* an enumeration of engine/semantics, unless the operation says otherwise */
+    uint32_t variant; /* an enumeration of engine/semantics, unless the operation says otherwise */
     bool sign;
     const void *data;
     Operand result, operands[OPERATION_OPERANDS];
