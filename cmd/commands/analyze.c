@@ -74,7 +74,8 @@ static bool analyze(Arena *arena, AnalyzedFunction *function, Error *error) {
     } else {
         metrics_set(metrics, METRIC_INSTRUCTIONS, offered->statement_count(unit, function->item));
     }
-    if (!unit_facts_analyze(arena, analyses, function->item, listing, analysis, metrics, error))
+    if (!function_analysis_compute(arena, analyses, function->item, listing, analysis, metrics,
+                                   error))
         return false;
     metrics_set(metrics, METRIC_BLOCKS, analysis->code.flow.graph.block_count);
     /* Where the language's own compiler has done the inference, that stands in for the lattice. */
@@ -132,7 +133,7 @@ static int run(const Arguments *arguments) {
     Error error;
     if (!unit_read_file(arguments->arena, path, &unit, &error))
         return print_error(&error);
-    const UnitAnalyses *analyses = unit_facts_select(arguments->arena, &unit, wanted, &error);
+    const UnitAnalyses *analyses = unit_analyses_select(arguments->arena, &unit, wanted, &error);
     if (!analyses)
         return print_error(&error);
     if (unit.opaque_count)

@@ -9,10 +9,14 @@ enum {
     NEEDS_VALUES = ANALYSIS_DIVERGENCE | ANALYSIS_LIVENESS | NEEDS_WHOLE_FILE,
 };
 
-static bool open_ssa(Arena *arena, const UnitAnalyses *facts, uint32_t item, Ssa *ssa,
+static bool open_ssa(Arena *arena, const UnitAnalyses *analyses, uint32_t item, Ssa *ssa,
                      Error *error) {
-    const FormatAnalyses *analyses = facts->unit->reader->analyses;
-    *ssa = (Ssa){0}
+    const FormatAnalyses *format = analyses->unit->reader->analyses;
+    *ssa = (Ssa){0};
+    if (!format)
+        return true;
+    return format->ssa(arena, analyses->unit, analyses->shared, item, ssa, error);
+}
 
 static bool solve_whole_file(Arena *arena, UnitAnalyses *analyses, Error *error) {
     Unit *unit = analyses->unit;
@@ -31,11 +35,12 @@ static bool solve_whole_file(Arena *arena, UnitAnalyses *analyses, Error *error)
     call_graph_compute(arena, analyses->functions, unit->item_count, &analyses->calls);
     const LatticeAdapter *adapter = unit->reader->analyses->lattice;
     if (adapter && analyses->wanted & ANALYSIS_LATTICE)
-        analyses->lattice = lattice_solve(arena, adapter, analyses->functions, unit->item_count, &analyses->calls, true);
+        analyses->lattice = lattice_solve(arena, adapter, analyses->functions, unit->item_count,
+                                          &analyses->calls, true);
     return true;
 }
 
-UnitAnalyses *unit_facts_select(Arena *arena, Unit *unit, uint32_t wanted, Error *error) {
+UnitAnalyses *unit_analyses_select(Arena *arena, Unit *unit, uint32_t wanted, Error *error) {
     UnitAnalyses *analyses = ARENA_NEW(arena, UnitAnalyses);
     *analyses = (UnitAnalyses){.unit = unit, .wanted = wanted};
     const FormatAnalyses *format = unit->reader->analyses;
@@ -49,10 +54,11 @@ UnitAnalyses *unit_facts_select(Arena *arena, Unit *unit, uint32_t wanted, Error
 }
 
 UnitAnalyses *unit_analyses_prepare(Arena *arena, Unit *unit, Error *error) {
-    return unit_facts_select(arena, unit, ANALYSIS_ALL | ANALYSIS_PRECISE, error);
+    return unit_analyses_select(arena, unit, ANALYSIS_ALL | ANALYSIS_PRECISE, error);
 }
 
-static void analyze_control(Arena *arena, uint32_t wanted, FunctionAnalysis *analysis, Metrics *metrics) {
+static void analyze_control(Arena *arena, uint32_t wanted, FunctionAnalysis *analysis,
+                            Metrics *metrics) {
     const Flow *flow = &analysis->code.flow;
     if (wanted & ANALYSIS_POST_DOMINATORS)
         post_dominators_compute(arena, &flow->graph, &analysis->post_dominators);
@@ -69,12 +75,14 @@ static bool has_threads(const FormatAnalyses *format, const SsaFunction *code) {
     return format->divergence && format->divergence->has_threads(code->uses.ssa.function);
 }
 
-static void analyze_values(Arena *arena, const UnitAnalyses *analyses, uint32_t item, FunctionAnalysis *analysis, Metrics *metrics) {
+static void analyze_values(Arena *arena, const UnitAnalyses *analyses, uint32_t item,
+                           FunctionAnalysis *analysis, Metrics *metrics) {
     const FormatAnalyses *format = analyses->unit->reader->analyses;
     const SsaFunction *code = &analysis->code;
     if (analyses->wanted & ANALYSIS_DIVERGENCE && has_threads(format, code)) {
         const bool precise = analyses->wanted & ANALYSIS_PRECISE;
-        divergence_compute(arena, &code->flow, &code->uses, format->divergence, precise, &analysis->divergence);
+        divergence_compute(arena, &code->flow, &code->uses, format->divergence, precise,
+                           &analysis->divergence);
         metrics_set(metrics, METRIC_DIVERGENT_BRANCHES, analysis->divergence.branch_count);
     }
     if (analyses->wanted & ANALYSIS_LIVENESS) {
@@ -88,7 +96,9 @@ static void analyze_values(Arena *arena, const UnitAnalyses *analyses, uint32_t 
     }
 }
 
-bool unit_facts_analyze(Arena *arena, const UnitAnalyses *analyses, uint32_t item, const Listing *listing, FunctionAnalysis *analysis, Metrics *metrics, Error *error) {
+bool function_analysis_compute(Arena *arena, const UnitAnalyses *analyses, uint32_t item,
+                               const Listing *listing, FunctionAnalysis *analysis, Metrics *metrics,
+                               Error *error) {
     *analysis = (FunctionAnalysis){0};
     if (!unit_cfg(arena, analyses->unit, item, listing, &analysis->cfg, error))
         return false;
@@ -112,12 +122,14 @@ static bool is_reached(const FunctionAnalysis *analysis, BlockId block) {
     return graph_reaches(&analysis->code.flow.graph, block);
 }
 
-static void annotate_control(Arena *arena, const FunctionAnalysis *analysis, Annotations *annotations) {
+static void annotate_control(Arena *arena, const FunctionAnalysis *analysis,
+                             Annotations *annotations) {
     const Flow *flow = &analysis->code.flow;
     const BlockId *ipdom = analysis->post_dominators.parent;
     const BlockId *control = NULL;
     if (annotations->has_divergence && ipdom)
-        control = divergence_control(arena, &flow->graph, &analysis->post_dominators, &analysis->divergence);
+        control = divergence_control(arena, &flow->graph, &analysis->post_dominators,
+                                     &analysis->divergence);
     for (BlockId block = 0; block < annotations->block_count; block++)
         annotations->blocks[block] = (BlockFacts){
             .idom = flow->dominators.parent[block],
@@ -128,7 +140,10 @@ static void annotate_control(Arena *arena, const FunctionAnalysis *analysis, Ann
             .divergent_control = control ? control[block] : NO_BLOCK};
     for (CycleId id = 0; id < annotations->cycle_count; id++) {
         const Cycle *cycle = &flow->cycles.cycles[id];
-        annotations->cycles[id] = (CycleFacts){.header = cycle->header, .parent = cycle->parent, .depth = cycle->depth, .irreducible = cycle->entries.count > 1};
+        annotations->cycles[id] = (CycleFacts){.header = cycle->header,
+                                               .parent = cycle->parent,
+                                               .depth = cycle->depth,
+                                               .irreducible = cycle->entries.count > 1};
     }
 }
 
@@ -154,12 +169,13 @@ static void annotate_lattice(Arena *arena, const LatticeAdapter *adapter,
     const Fact *returned = lattice_returned(analysis->lattice);
     if (returned->sort != FACT_OTHER)
         annotate_fact(arena, adapter, uses, returned, &scratch, &annotations->returned);
-    
 }
 
 static const StatementFacts no_facts = {.lost_at = NO_STATEMENT, .divergence_cause = NO_STATEMENT};
 
-WILL_BE_VOID function_analysis_annotate(Arena *arena, const UnitAnalyses *analyses, const FunctionAnalysis *analysis, uint32_t statement_count, Annotations *annotations) {
+void function_analysis_annotate(Arena *arena, const UnitAnalyses *analyses,
+                                const FunctionAnalysis *analysis, uint32_t statement_count,
+                                Annotations *annotations) {
     const Flow *flow = &analysis->code.flow;
     *annotations = (Annotations){.statements = ARENA_ARRAY(arena, StatementFacts, statement_count),
                                  .blocks = ARENA_ARRAY(arena, BlockFacts, flow->graph.block_count),
@@ -184,15 +200,16 @@ WILL_BE_VOID function_analysis_annotate(Arena *arena, const UnitAnalyses *analys
         annotate_lattice(arena, format->lattice, analysis, annotations);
     else if (analysis->code.uses.ssa.ops && format->classify)
         format->classify(arena, &analysis->code.uses, annotations);
-    return true;
 }
 
-bool unit_analyses_annotate(Arena *arena, UnitAnalyses *analyses, uint32_t item, const Listing *listing, Annotations *annotations, Metrics *metrics, Error *error) {
+bool unit_analyses_annotate(Arena *arena, UnitAnalyses *analyses, uint32_t item,
+                            const Listing *listing, Annotations *annotations, Metrics *metrics,
+                            Error *error) {
     *annotations = (Annotations){.returned = no_facts};
     if (analyses->unit->items[item].kind != ITEM_FUNCTION)
         return true;
     FunctionAnalysis analysis;
-    if (!unit_facts_analyze(arena, analyses, item, listing, &analysis, metrics, error))
+    if (!function_analysis_compute(arena, analyses, item, listing, &analysis, metrics, error))
         return false;
     const Uses *uses = &analysis.code.uses;
     if (uses->ssa.ops && uses->statement_count != listing->statement_count)

@@ -1,8 +1,8 @@
 /* analyses.h: how a format joins the analyses of engine/ssa, and how they are run on a file.
  *
  * Every format gets the analyses of control flow, which need only a function's blocks and edges.
- * A format with SSA values also fills in a FormatAnalyses. Calls and the lattice are solved once for
- * the whole file, in a UnitAnalyses. All else is computed for one function at a time, in a
+ * A format with SSA values also fills in a FormatAnalyses. Calls and the lattice are solved once
+ * for the whole file, in a UnitAnalyses. All else is computed for one function at a time, in a
  * FunctionAnalysis, from which the Annotations that are stored and shown are made. */
 #pragma once
 
@@ -20,7 +20,7 @@ struct FormatAnalyses {
     const LatticeAdapter *lattice;       /* optional */
     /* Optional, for a language whose compiler has done the inference: sets kind, text and lost_at
      * of the statements and of `returned`. The rest is already filled in. */
-void (*classify)(Arena *arena, const Uses *uses, Annotations *annotations);
+    void (*classify)(Arena *arena, const Uses *uses, Annotations *annotations);
     /* Optional, with the format's `cfg`: lets control flow be analysed with no listing or Ssa. */
     uint32_t (*statement_count)(const Unit *unit, uint32_t item);
 };
@@ -76,12 +76,12 @@ typedef struct {
 } FunctionAnalysis;
 
 /* unit_analyses_prepare, for some analyses only. */
-UnitAnalyses *unit_facts_select(Arena *arena, Unit *unit, uint32_t wanted, Error *error);
+UnitAnalyses *unit_analyses_select(Arena *arena, Unit *unit, uint32_t wanted, Error *error);
 /* For a function. listing may be NULL. Adds the metrics that follow from what is wanted. */
-bool unit_facts_analyze(Arena *arena, const UnitAnalyses *analyses, uint32_t item,
-                        const Listing *listing, FunctionAnalysis *analysis, Metrics *metrics,
-                        Error *error);
+bool function_analysis_compute(Arena *arena, const UnitAnalyses *analyses, uint32_t item,
+                               const Listing *listing, FunctionAnalysis *analysis, Metrics *metrics,
+                               Error *error);
 /* Turns an analysis into the facts about each statement, block and cycle. */
-WILL_BE_VOID function_analysis_annotate(Arena *arena, const UnitAnalyses *analyses,
+void function_analysis_annotate(Arena *arena, const UnitAnalyses *analyses,
                                 const FunctionAnalysis *analysis, uint32_t statement_count,
                                 Annotations *annotations);

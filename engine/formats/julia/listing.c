@@ -143,7 +143,8 @@ static WordClass llvm_word_class(const Lexeme *lexeme, bool *has_opcode) {
 static void list_llvm_line(Lister *lister, Text line) {
     LexemeVector lexemes = {0};
     bool has_opcode = false;
-    if (!lexemes_add(lister->arena, text_trim(line), 0, &lexemes) || !lexemes.count)
+    lexemes_add(lister->arena, text_trim(line), 0, &lexemes);
+    if (!lexemes.count)
         return;
     listing_open_line(lister->builder, LINE_CONTINUED, SHOWN_LLVMCALL_EXPANDED, LLVM_INDENT);
     for (uint32_t i = 0; i < lexemes.count; i++) {
