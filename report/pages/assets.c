@@ -58,7 +58,7 @@ bool assets_write(const Site *site, Error *error) {
     for (size_t i = 0; written && i < COUNT_OF(bundles); i++) {
         SCOPED(buffer_release) Buffer bundle = {0};
         assets_bundle(site->templates, bundles[i].ending, bundles[i].stepper, &bundle);
-        written = site_write_buffer(site, text_of(bundles[i].path), &bundle, error);
+        written = site_write(site, text_of(bundles[i].path), buffer_text(&bundle), error);
     }
     written = written && site_write(site, TEXT("assets/icon.svg"),
                                     templates_find(site->templates, "icon.svg")->content, error);
@@ -66,5 +66,5 @@ bool assets_write(const Site *site, Error *error) {
         return written;
     SCOPED(buffer_release) Buffer names = {0};
     add_names(site, &names);
-    return site_write_buffer(site, TEXT("assets/names.js"), &names, error);
+    return site_write(site, TEXT("assets/names.js"), buffer_text(&names), error);
 }

@@ -151,9 +151,8 @@ static bool describe_findings(Page *page, const RunPair *run, const FindingList 
     for (uint32_t i = 0; i < findings->count; i++) {
         const Finding *finding = &findings->items[i];
         if (text_equal(finding->case_name, run->after->case_name) &&
-            site_run_of_finding(page->site, finding) == run &&
-            !finding_describe(page, view_item(page->view, "findings"), finding, NULL, error))
-            return false;
+            site_run_of_finding(page->site, finding) == run)
+            finding_describe(page, view_item(page->view, "findings"), finding);
     }
     return true;
 }
@@ -188,21 +187,11 @@ static bool describe_case(Page *page, const RunPair *pair, Error *error) {
            describe_trends(page, run, error);
 }
 
-static bool write_trace_file(void *context, Text path, Text content, Error *error) {
-    return site_write(context, path, content, error);
-}
-
-static bool has_page(void *context, FunctionName function) {
-    const SiteEntry *entry = site_entry(context, SIDE_AFTER, function);
-    return entry && entry->path.length;
-}
-
 bool case_page_write(const Site *site, const RunPair *run, Error *error) {
-    Page page;
+    SCOPED(page_release) Page page = {0};
     SCOPED(buffer_release) Buffer path = {0};
     page_of_case(run->after->module, run->after->stage, run->after->case_name, &path);
-    page_start(&page, site, &path, run->after->case_name);
-    const TraceSink sink = {write_trace_file, has_page, (void *)site};
-    return page_finish(&page, describe_case(&page, run, error), "case.html", error) &&
-           trace_data_write(site->store, site->verdict, run, &sink, error);
+    page_start(&page, site, buffer_text(&path), run->after->case_name);
+    return describe_case(&page, run, error) && page_write(&page, "case.html", error) &&
+           trace_data_write(site, run, error);
 }

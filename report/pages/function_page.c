@@ -98,8 +98,8 @@ static bool describe_findings(SourcePane *pane, const Subject *subject, const Te
         const StatementId statement = causing_statement(findings->items[i], &subject->listing);
         View *view =
             statement == NO_STATEMENT ? view_item(page->view, "findings") : view_new(&page->arena);
-        if (!finding_describe(page, view, findings->items[i], NULL, error) ||
-            !source_pane_add_finding(pane, subject, findings->items[i], view, error))
+        finding_describe(page, view, findings->items[i]);
+        if (!source_pane_add_finding(pane, subject, findings->items[i], view, error))
             return false;
         if (statement == NO_STATEMENT)
             continue;
@@ -108,8 +108,7 @@ static bool describe_findings(SourcePane *pane, const Subject *subject, const Te
         template_render(templates_find(page->site->templates, "finding.html"), view, &markup);
         under[statement] = buffer_finish(&markup, &page->arena);
         View *pointer = view_item(page->view, "pointers");
-        if (!finding_describe(page, pointer, findings->items[i], NULL, error))
-            return false;
+        finding_describe(page, pointer, findings->items[i]);
     }
     return true;
 }
@@ -229,21 +228,23 @@ static bool describe_function(Page *page, ModuleWork *work, const SiteEntry *ent
 }
 
 bool function_page_write(ModuleWork *work, const SiteEntry *entry, Error *error) {
-    Page page;
-    page_start_at(&page, work->site, entry->path, entry->item.item->display);
-    return page_finish(&page, describe_function(&page, work, entry, error), "function.html", error);
+    SCOPED(page_release) Page page = {0};
+    page_start(&page, work->site, entry->path, entry->item.item->display);
+    return describe_function(&page, work, entry, error) &&
+           page_write(&page, "function.html", error);
 }
 
 bool diff_page_write(ModuleWork *work, const SiteEntry *entry, Error *error) {
-    Page page;
+    SCOPED(page_release) Page page = {0};
     SCOPED(buffer_release) Buffer path = {0};
     page_of_diff(item_name(entry->item), &path);
-    page_start(&page, work->site, &path, entry->item.item->display);
+    page_start(&page, work->site, buffer_text(&path), entry->item.item->display);
     describe_heading(&page, entry, "on_diff");
+    for (uint32_t i = 0; i < entry->findings.count; i++)
+        finding_describe(&page, view_item(page.view, "findings"), entry->findings.items[i]);
     const bool filled =
-        findings_describe(&page, &entry->findings, error) &&
         diff_describe(&page, page.view, entry, &work->sources, work->remarks, "", error);
-    return page_finish(&page, filled, "diff.html", error);
+    return filled && page_write(&page, "diff.html", error);
 }
 
 static bool describe_stage(SourcePane *pane, const SiteEntry *entry, const char *prefix,
@@ -261,16 +262,16 @@ static bool describe_stage(SourcePane *pane, const SiteEntry *entry, const char 
 }
 
 bool stages_page_write(ModuleWork *work, const SiteEntry *entry, Error *error) {
-    Page page;
+    SCOPED(page_release) Page page = {0};
     SCOPED(buffer_release) Buffer path = {0};
     page_of_stages(item_name(entry->item), &path);
-    page_start(&page, work->site, &path, entry->item.item->display);
+    page_start(&page, work->site, buffer_text(&path), entry->item.item->display);
     describe_heading(&page, entry, "on_stages");
     SourcePane pane = {&page, &work->sources};
     const bool filled = describe_stage(&pane, entry, "", error) &&
                         describe_stage(&pane, entry->next_stage, "n", error);
     source_pane_finish(&pane, (RemarkList){0});
-    return page_finish(&page, filled, "stages.html", error);
+    return filled && page_write(&page, "stages.html", error);
 }
 
 static bool is_same_function(FunctionName left, FunctionName right) {
@@ -279,23 +280,22 @@ static bool is_same_function(FunctionName left, FunctionName right) {
 }
 
 bool absent_pages_write(const Site *site, Error *error) {
-    const FindingRefs *all = &site->homeless;
+    const FindingRefs *all = &site->absent;
     bool written = true;
     for (uint32_t i = 0; written && i < all->count; i++) {
         const FunctionName name = all->items[i]->function;
-        Page page;
+        SCOPED(page_release) Page page = {0};
         SCOPED(buffer_release) Buffer path = {0};
         page_of_function(name, &path);
-        page_start(&page, site, &path, name.symbol);
+        page_start(&page, site, buffer_text(&path), name.symbol);
         view_text(page.view, "module", name.module);
         view_text(page.view, "stage", name.stage);
         view_text(page.view, "module_link", page_link_to_module(&page, name.module, name.stage));
         /* The first finding about a function writes its page, and later writes do nothing. */
         for (uint32_t j = i; written && j < all->count; j++)
             if (is_same_function(name, all->items[j]->function))
-                written = finding_describe(&page, view_item(page.view, "findings"), all->items[j],
-                                           NULL, error);
-        written = page_finish(&page, written, "absent.html", error);
+                finding_describe(&page, view_item(page.view, "findings"), all->items[j]);
+        written = written && page_write(&page, "absent.html", error);
     }
     return written;
 }

@@ -23,5 +23,5 @@ bool functions_json_write(const Site *site, Error *error) {
     json_close_array(&json);
     json_close_object(&json);
     buffer_add_byte(&out, '\n');
-    return site_write_buffer(site, TEXT(PAGE_FUNCTIONS_JSON), &out, error);
+    return site_write(site, TEXT(PAGE_FUNCTIONS_JSON), buffer_text(&out), error);
 }

@@ -58,7 +58,7 @@ bool history_describe(Page *page, bool listed, Error *error) {
 }
 
 bool history_page_write(const Site *site, Error *error) {
-    Page page;
-    page_start_at(&page, site, TEXT(PAGE_HISTORY), TEXT("History"));
-    return page_finish(&page, history_describe(&page, true, error), "history.html", error);
+    SCOPED(page_release) Page page = {0};
+    page_start(&page, site, TEXT(PAGE_HISTORY), TEXT("History"));
+    return history_describe(&page, true, error) && page_write(&page, "history.html", error);
 }

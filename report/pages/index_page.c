@@ -30,7 +30,8 @@ static bool describe_findings(Page *page, const FindingList *findings, const cha
             view = parent = view_item(page->view, minor ? notes : list);
             folded = 0;
         }
-        if (!finding_describe(page, view, finding, i < MOST_QUOTED ? sources : NULL, error))
+        finding_describe(page, view, finding);
+        if (sources && i < MOST_QUOTED && !finding_quote_source(view, finding, sources, error))
             return false;
     }
     if (list != notes)
@@ -235,11 +236,11 @@ static bool describe_index(Page *page, Sources *sources, Error *error) {
 }
 
 bool index_page_write(const Site *site, Error *error) {
-    Page page;
+    SCOPED(page_release) Page page = {0};
     Sources sources = {site};
-    page_start_at(&page, site, TEXT(PAGE_INDEX), TEXT("Report"));
+    page_start(&page, site, TEXT(PAGE_INDEX), TEXT("Report"));
     const bool written =
-        page_finish(&page, describe_index(&page, &sources, error), "index.html", error);
+        describe_index(&page, &sources, error) && page_write(&page, "index.html", error);
     sources_release(&sources);
     return written;
 }

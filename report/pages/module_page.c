@@ -127,10 +127,10 @@ static bool module_page_write(const ModuleWork *work, Error *error) {
     const ModulePair *module = work->module;
     const Comparison *comparison = work->site->comparison;
     const FileSummary *file = module->after ? module->after : module->before;
-    Page page;
+    SCOPED(page_release) Page page = {0};
     SCOPED(buffer_release) Buffer path = {0};
     page_of_module(module->module, module->stage, &path);
-    page_start(&page, work->site, &path, module->module);
+    page_start(&page, work->site, buffer_text(&path), module->module);
     view_text(page.view, "name", module->module);
     view_flag(page.view, "removed", !module->after);
     view_flag(page.view, "no_functions", module->no_functions);
@@ -147,7 +147,7 @@ static bool module_page_write(const ModuleWork *work, Error *error) {
         if (run->after && is_of_module(module, run->after->module, run->after->stage))
             case_describe(&page, run);
     }
-    return page_finish(&page, describe_files(&page, module, error), "module.html", error);
+    return describe_files(&page, module, error) && page_write(&page, "module.html", error);
 }
 
 static bool load_work(ModuleWork *work, Arena *arena, Error *error) {

@@ -91,9 +91,9 @@ static bool describe_file(Page *page, const ModulePair *module, const FileSummar
 
 bool raw_page_write(const Site *site, const ModulePair *module, const FileSummary *file,
                     Error *error) {
-    Page page;
+    SCOPED(page_release) Page page = {0};
     SCOPED(buffer_release) Buffer path = {0};
     page_of_raw_text(file->path, &path);
-    page_start(&page, site, &path, file->path);
-    return page_finish(&page, describe_file(&page, module, file, error), "raw.html", error);
+    page_start(&page, site, buffer_text(&path), file->path);
+    return describe_file(&page, module, file, error) && page_write(&page, "raw.html", error);
 }

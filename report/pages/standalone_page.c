@@ -13,8 +13,8 @@ static bool add_difference(Page *whole, const SiteEntry *entry, Sources *sources
     page_describe_entry(whole, row, entry);
     view_text(row, "prefix", prefix);
     page_add_change(row, "cells", change_of_metric(entry->pair, METRIC_INSTRUCTIONS));
-    Page page;
-    page_start_at(&page, whole->site, TEXT(""), TEXT(""));
+    SCOPED(page_release) Page page = {0};
+    page_start(&page, whole->site, TEXT(""), TEXT(""));
     page_describe_entry(&page, page.view, entry);
     view_text(page.view, "prefix", prefix);
     if (entry->pair->renamed)
@@ -24,7 +24,6 @@ static bool add_difference(Page *whole, const SiteEntry *entry, Sources *sources
         diff_describe(&page, page.view, entry, sources, (RemarkList[2]){0}, prefix.bytes, error);
     if (described)
         page_render(&page, "difference.html", out);
-    arena_release(&page.arena);
     return described;
 }
 
@@ -50,8 +49,8 @@ static void describe_inline_assets(Page *page, Text differences) {
 
 bool standalone_page_add(const Site *site, Buffer *out, Error *error) {
     const Comparison *comparison = site->comparison;
-    Page page;
-    page_start_at(&page, site, TEXT(""), TEXT("Differences"));
+    SCOPED(page_release) Page page = {0};
+    page_start(&page, site, TEXT(""), TEXT("Differences"));
     Sources sources = {site};
     SCOPED(buffer_release) Buffer differences = {0};
     bool added = true;
@@ -71,6 +70,5 @@ bool standalone_page_add(const Site *site, Buffer *out, Error *error) {
     if (added)
         page_render(&page, "standalone.html", out);
     sources_release(&sources);
-    arena_release(&page.arena);
     return added && (!out->failed || error_memory(error));
 }

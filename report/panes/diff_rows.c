@@ -20,30 +20,30 @@ typedef struct {
     void *context;
 } RowList;
 
-static void add_rows(const RowList *list, uint32_t start, uint32_t end, Shelves *shelves) {
+static void add_rows(const RowList *list, uint32_t start, uint32_t end, DeferredRows *deferred) {
     for (uint32_t i = start; i < end; i++) {
-        shelves_offer(shelves);
-        list->add_row(list->context, &list->rows[i], shelves->out);
+        deferred_rows_may_split(deferred);
+        list->add_row(list->context, &list->rows[i], deferred->out);
     }
 }
 
 /* A hunk, or unchanged rows that are collapsed. */
-static void add_group(const RowList *list, uint32_t start, uint32_t end, Shelves *shelves) {
-    Buffer *out = shelves->out;
+static void add_group(const RowList *list, uint32_t start, uint32_t end, DeferredRows *deferred) {
+    Buffer *out = deferred->out;
     const bool hunk = diff_row_stands_out(&list->rows[start]);
-    const bool large = end - start > SHELF_ROWS;
+    const bool large = end - start > DEFERRED_ELEMENT_ROWS;
     if (large)
-        shelves_close(shelves);
+        deferred_rows_end_batch(deferred);
     else
-        shelves_offer(shelves);
+        deferred_rows_may_split(deferred);
     if (hunk)
         MARKUP(out, "<div class=\"hunk\">");
     else
         MARKUP_FORMAT(out, "<details><summary>%n unchanged lines</summary>",
                       (uint64_t)(end - start));
     if (large) {
-        add_rows(list, start, end, shelves);
-        shelves_close(shelves);
+        add_rows(list, start, end, deferred);
+        deferred_rows_end_batch(deferred);
     } else {
         for (uint32_t i = start; i < end; i++)
             list->add_row(list->context, &list->rows[i], out);
@@ -52,7 +52,7 @@ static void add_group(const RowList *list, uint32_t start, uint32_t end, Shelves
 }
 
 static void add_all_rows(const RowList *list, Buffer *out) {
-    Shelves shelves = {out, list->count};
+    DeferredRows deferred = {.out = out, .row_count = list->count};
     for (uint32_t start = 0, end = 0; start < list->count; start = end) {
         const bool stands_out = diff_row_stands_out(&list->rows[start]);
         while (end < list->count && diff_row_stands_out(&list->rows[end]) == stands_out)
@@ -61,16 +61,16 @@ static void add_all_rows(const RowList *list, Buffer *out) {
         const uint32_t lead = start ? CONTEXT_ROWS : 1;
         const uint32_t tail = end < list->count ? CONTEXT_ROWS : 0;
         if (stands_out) {
-            add_group(list, start, end, &shelves);
+            add_group(list, start, end, &deferred);
         } else if (end - start < lead + tail + FEWEST_COLLAPSED) {
-            add_rows(list, start, end, &shelves);
+            add_rows(list, start, end, &deferred);
         } else {
-            add_rows(list, start, start + lead, &shelves);
-            add_group(list, start + lead, end - tail, &shelves);
-            add_rows(list, end - tail, end, &shelves);
+            add_rows(list, start, start + lead, &deferred);
+            add_group(list, start + lead, end - tail, &deferred);
+            add_rows(list, end - tail, end, &deferred);
         }
     }
-    shelves_close(&shelves);
+    deferred_rows_end_batch(&deferred);
 }
 
 typedef struct {

@@ -271,14 +271,14 @@ static void start_block(Rows *rows, BlockId block) {
 
 /* A large block has batches of deferred rows inside it. Any other goes into one as a whole. */
 static bool is_large(const Listing *listing, BlockId block) {
-    return block != NO_BLOCK && listing->blocks[block].statement_count > SHELF_ROWS;
+    return block != NO_BLOCK && listing->blocks[block].statement_count > DEFERRED_ELEMENT_ROWS;
 }
 
 static void end_open_block(Rows *rows) {
     if (rows->open_block == NO_BLOCK)
         return;
     if (is_large(rows->listing, rows->open_block))
-        shelves_close(&rows->deferred);
+        deferred_rows_end_batch(&rows->deferred);
     MARKUP(&rows->out, "</div>");
     rows->open_block = NO_BLOCK;
 }
@@ -295,14 +295,14 @@ static void add_empty_blocks_before(Rows *rows, BlockId end) {
 static void prepare_row(Rows *rows, BlockId block) {
     if (block != NO_BLOCK && block == rows->open_block) {
         if (is_large(rows->listing, block))
-            shelves_offer(&rows->deferred);
+            deferred_rows_may_split(&rows->deferred);
         return;
     }
     end_open_block(rows);
     if (is_large(rows->listing, block))
-        shelves_close(&rows->deferred);
+        deferred_rows_end_batch(&rows->deferred);
     else
-        shelves_offer(&rows->deferred);
+        deferred_rows_may_split(&rows->deferred);
     /* A block gets one <div>. Lines that return to it later stand outside any. */
     if (block == NO_BLOCK || block < rows->next_block)
         return;
@@ -324,13 +324,14 @@ static void add_rows(Rows *rows) {
     }
     end_open_block(rows);
     add_empty_blocks_before(rows, listing->block_count);
-    shelves_close(&rows->deferred);
+    deferred_rows_end_batch(&rows->deferred);
 }
 
 void listing_describe(Page *page, View *view, const ListingRequest *request) {
     const Subject *subject = request->subject;
     assert(!request->annotated || !*request->prefix);
-    SCOPED(rows_release) Rows rows = {
+    SCOPED(rows_release)
+    Rows rows = {
         .page = page,
         .request = request,
         .listing = &subject->listing,
@@ -367,12 +368,12 @@ void listing_describe_graph(Page *page, View *view, const Subject *subject, cons
     if (has_edge_counts(subject))
         graph.edge_counts = subject->observed->edge_counts;
     SCOPED(buffer_release) Buffer out = {0};
-    Shelves shelves = {.out = &out};
+    DeferredRows deferred = {.out = &out};
     if (subject->listing.block_count > LONG_GRAPH_BLOCKS) {
         view_count(view, "long_graph", subject->listing.block_count, "block");
-        shelves_open(&shelves);
+        deferred_rows_start_batch(&deferred);
     }
     graph_draw(&page->arena, &graph, &out);
-    shelves_close(&shelves);
+    deferred_rows_end_batch(&deferred);
     view_take_markup(view, "graph", &out);
 }

@@ -191,7 +191,7 @@ static void add_file(SourcePane *pane, uint32_t *next, RemarkList remarks, bool 
     view_format(view, "link", "%.*s#l%u", TEXT_FORMAT(page_link(pane->page, text->path)),
                 (uint32_t)pane->lines.items[*next]);
     SCOPED(buffer_release) Buffer rows = {0};
-    Shelves shelves = {&rows, pane->lines.count};
+    DeferredRows deferred = {.out = &rows, .row_count = pane->lines.count};
     const uint32_t widest_gap = file == 0 ? OWN_GAP : INLINED_GAP;
     uint32_t done = 0; /* the last line that has a row */
     for (; *next < pane->lines.count && pane->lines.items[*next] >> 32 == file; ++*next) {
@@ -204,11 +204,11 @@ static void add_file(SourcePane *pane, uint32_t *next, RemarkList remarks, bool 
         }
         while (done < line) {
             done++;
-            shelves_offer(&shelves);
+            deferred_rows_may_split(&deferred);
             add_row(pane, file, done, remarks, placed, &rows);
         }
     }
-    shelves_close(&shelves);
+    deferred_rows_end_batch(&deferred);
     view_take_markup(view, "rows", &rows);
 }
 

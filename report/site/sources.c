@@ -138,14 +138,14 @@ static SourceText *split_lines(Arena *arena, Text name, Text content) {
 }
 
 static bool write_source_page(const Site *site, const SourceText *text, Error *error) {
-    Page page;
-    page_start_at(&page, site, text->path, text->name);
+    SCOPED(page_release) Page page = {0};
+    page_start(&page, site, text->path, text->name);
     view_text(page.view, "name", text->name);
     view_count(page.view, "lines", text->line_count, "line");
     SCOPED(buffer_release) Buffer rows = {0};
-    Shelves shelves = {&rows, text->line_count};
+    DeferredRows deferred = {.out = &rows, .row_count = text->line_count};
     for (uint32_t start = 0; start < text->line_count; start += LINES_IN_CHUNK) {
-        shelves_offer(&shelves);
+        deferred_rows_may_split(&deferred);
         MARKUP(&rows, "<div>");
         const uint32_t last = LESSER(start + LINES_IN_CHUNK, text->line_count);
         for (uint32_t line = start + 1; line <= last; line++) {
@@ -155,7 +155,7 @@ static bool write_source_page(const Site *site, const SourceText *text, Error *e
         }
         MARKUP(&rows, "</div>");
     }
-    shelves_close(&shelves);
+    deferred_rows_end_batch(&deferred);
     view_take_markup(page.view, "rows", &rows);
     return page_write(&page, "source.html", error);
 }
@@ -165,8 +165,7 @@ static bool load_source(Sources *sources, Side side, const FileSummary *file, Te
     const Site *site = sources->site;
     Arena *arena = &sources->arena;
     Text content;
-    if (!snapshot_source(side_snapshot(site->comparison, side),
-                         arena, file, name, &content, error))
+    if (!snapshot_source(side_snapshot(site->comparison, side), arena, file, name, &content, error))
         return false;
     if (!content.length)
         return true;

@@ -148,10 +148,8 @@ static bool name_function(Recorder *recorder, const VmFunction *function, Case *
     for (size_t i = 0; i < COUNT_OF(names) * COUNT_OF(modules); i++) {
         Case probe = {.function = arena_copy_text(recorder->arena, names[i / COUNT_OF(modules)]),
                       .module = modules[i % COUNT_OF(modules)]};
-        FunctionMatch match;
-        if (!probe.function.bytes ||
-            !symbols_find_function(recorder->arena, recorder->program, &probe, &match))
-            return false;
+        const FunctionMatch match =
+            symbols_find_function(recorder->arena, recorder->program, &probe);
         subject->function = probe.function;
         subject->module = probe.module;
         if (match.function == function && !match.rival)
