@@ -159,17 +159,6 @@ LlvmSsaModule *llvm_ssa_share(Arena *arena, const LlvmModule *module) {
     return shared;
 }
 
-bool llvm_intrinsic_is(Text name, const char *intrinsic) {
-    return text_skip(&name, intrinsic) && (name.length == 0 || name.bytes[0] == '.');
-}
-
-bool llvm_intrinsic_among(Text name, const char *const *intrinsics, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        if (llvm_intrinsic_is(name, intrinsics[i]))
-            return true;
-    return false;
-}
-
 static bool share_unit(Arena *arena, Unit *unit, void **result, Error *error) {
     LlvmSsaModule *shared = llvm_ssa_share(arena, llvm_unit_module(unit));
     if (!shared)

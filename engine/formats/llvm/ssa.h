@@ -37,7 +37,3 @@ typedef struct {
 LlvmSsaModule *llvm_ssa_share(Arena *arena, const LlvmModule *module);
 /* Of a function with a body. False if memory runs out. */
 bool llvm_ssa_open(Arena *arena, LlvmSsaModule *shared, const LlvmFunction *body, Ssa *ssa);
-
-/* Whether name is that intrinsic's, with or without further parts after a dot. */
-bool llvm_intrinsic_is(Text name, const char *intrinsic);
-bool llvm_intrinsic_among(Text name, const char *const *intrinsics, size_t count);
