@@ -1,5 +1,5 @@
-/* annotations.c: annotations as a blob. Handles are stored relative to their owner where that
- * makes equal code give runs of equal bytes. */
+/* annotations.c: annotations as a blob. Where precision was lost is stored as a distance from
+ * the statement itself, so that equal code gives equal bytes wherever it stands. */
 #include "engine/model/annotations.h"
 
 #include "engine/base/packing.h"
@@ -13,14 +13,19 @@ enum { BLOCK_DEAD = 1, BLOCK_DIVERGENT_BRANCH = 2 };
 _Static_assert(LATTICE_KIND_COUNT <= KIND_MASK + 1, "a kind must fit below the flags");
 
 static void pack_statement(const StatementFacts *facts, StatementId own, Buffer *out) {
-    pack_unsigned(out, facts->kind | (facts->text.length ? HAS_TEXT : 0) |
-                           (facts->lost_at != NO_STATEMENT ? HAS_LOSS : 0) |
-                           (facts->divergence ? HAS_DIVERGENCE : 0));
+    unsigned head = facts->kind;
     if (facts->text.length)
-        pack_text(out, facts->text);
+        head |= HAS_TEXT;
     if (facts->lost_at != NO_STATEMENT)
+        head |= HAS_LOSS;
+    if (facts->divergence)
+        head |= HAS_DIVERGENCE;
+    pack_unsigned(out, head);
+    if (head & HAS_TEXT)
+        pack_text(out, facts->text);
+    if (head & HAS_LOSS)
         pack_signed(out, (int64_t)own - facts->lost_at);
-    if (facts->divergence) {
+    if (head & HAS_DIVERGENCE) {
         pack_unsigned(out, facts->divergence);
         pack_handle(out, facts->divergence_cause);
     }
@@ -86,7 +91,7 @@ static BlockFacts unpack_block(Unpacker *unpacker, const Annotations *annotation
 
 static CycleFacts unpack_cycle(Unpacker *unpacker, const Annotations *annotations, CycleId own) {
     CycleFacts facts = {.header = unpack_handle(unpacker, annotations->block_count)};
-    facts.parent = unpack_handle(unpacker, own);
+    facts.parent = unpack_handle(unpacker, own); /* a parent comes before its children */
     facts.irreducible = unpack_unsigned(unpacker) != 0;
     unpacker->failed |= facts.header == NO_BLOCK;
     facts.depth = facts.parent < own ? annotations->cycles[facts.parent].depth + 1 : 1;
@@ -103,8 +108,6 @@ bool annotations_unpack(Arena *arena, Text blob, Annotations *annotations, Error
     annotations->statements = ARENA_ARRAY(arena, StatementFacts, count);
     annotations->blocks = ARENA_ARRAY(arena, BlockFacts, annotations->block_count);
     annotations->cycles = ARENA_ARRAY(arena, CycleFacts, annotations->cycle_count);
-    if (!annotations->statements || !annotations->blocks || !annotations->cycles)
-        return error_memory(error);
     for (StatementId statement = 0; statement < count; statement++)
         annotations->statements[statement] = unpack_statement(&unpacker, statement, count);
     annotations->returned = unpack_statement(&unpacker, 0, count);

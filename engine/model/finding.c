@@ -19,8 +19,10 @@ void finding_spell(const Finding *finding, Buffer *out) {
     if (finding->source_file.length && finding->source_line)
         buffer_format(out, "%.*s:%u: ", TEXT_FORMAT(finding->source_file), finding->source_line);
     buffer_add_text(out, finding->message);
-    buffer_add_string(out, finding->cause.length ? " " : "");
-    buffer_add_text(out, finding->cause);
+    if (finding->cause.length) {
+        buffer_add_byte(out, ' ');
+        buffer_add_text(out, finding->cause);
+    }
 }
 
 /* In the order in which they are stored. */
@@ -45,7 +47,7 @@ void finding_pack(const Finding *finding, Buffer *out) {
 }
 
 bool finding_unpack(Text blob, Finding *finding, Error *error) {
-    Unpacker unpacker = {blob};
+    Unpacker unpacker = {.rest = blob};
 #define UNPACK_TEXT(member) finding->member = unpack_text(&unpacker);
     FINDING_TEXTS(UNPACK_TEXT)
     const uint64_t severity = unpack_unsigned(&unpacker);

@@ -27,10 +27,10 @@ typedef struct {
     Text folded_under;     /* the id of the finding that this one only inherits, or empty */
     Text since;            /* for a finding that is still open: the commit that brought it */
     Text accepted;         /* the reason given to `accept`, or empty */
-    /* Where the two runs of the case part, as steps of their traces. */
+    /* Where the two runs of the case first differ, as steps of their traces. */
     bool has_difference;
     uint64_t step_before, step_after;
-    /* What lets its rule tell, on a later night, whether it still stands. */
+    /* With these, the rule can tell at a later commit whether the finding is still open. */
     Text subject;     /* the loop, callee or metric within the function, or empty */
     int64_t baseline; /* the figure before the regression */
     Digest evidence;  /* the result before it */
@@ -41,8 +41,8 @@ typedef struct {
     uint32_t count, capacity;
 } FindingList;
 
-/* The kind of stored blob that holds a file's findings from plugins: for each, pack_text of what
- * finding_pack wrote. */
+/* The kind of stored blob that holds the findings which plugins gave for one file. Each finding is
+ * packed by finding_pack, and those bytes are added with pack_text. */
 #define SUPPLIED_FINDINGS "findings"
 
 /* All in one text: "file:line: message cause". */

@@ -8,32 +8,38 @@
 const char *const metric_names[METRIC_COUNT] = {METRICS(AS_NAME)};
 const char *const metric_headings[METRIC_COUNT] = {METRICS(AS_HEADING)};
 
-bool metrics_set_named(Arena *arena, Metrics *metrics, Text name, int64_t value) {
-    for (MetricId metric = 0; metric < METRIC_COUNT; metric++)
+WILL_BE_VOID metrics_set_named(Arena *arena, Metrics *metrics, Text name, int64_t value) {
+    for (MetricId metric = 0; metric < METRIC_COUNT; metric++) {
         if (text_is(name, metric_names[metric])) {
             metrics_set(metrics, metric, value);
-            return true;
+            return always_true();
         }
+    }
+    /* A name without a MetricId replaces its earlier value, or else goes at the end. */
     uint32_t at = 0;
     while (at < metrics->other_count && !text_equal(metrics->others[at].name, name))
         at++;
     if (at >= metrics->other_capacity)
         vector_grow(arena, &metrics->others, &metrics->other_capacity, sizeof(NamedMetric),
                     (size_t)at + 1);
-    metrics->others[at] = (NamedMetric){name, value};
-    metrics->other_count += at == metrics->other_count;
-    return true;
+    if (at == metrics->other_count)
+        metrics->other_count++;
+    metrics->others[at] = (NamedMetric){.name = name, .value = value};
+    return always_true();
 }
 
 bool metrics_next(const Metrics *metrics, uint32_t *position, NamedMetric *metric) {
-    while (*position < METRIC_COUNT && !metrics_has(metrics, *position))
-        ++*position;
-    if (*position >= METRIC_COUNT + metrics->other_count)
+    /* Positions below METRIC_COUNT are MetricIds, and the other metrics follow them. */
+    uint32_t at = *position;
+    while (at < METRIC_COUNT && !metrics_has(metrics, at))
+        at++;
+    if (at >= METRIC_COUNT + metrics->other_count)
         return false;
-    *metric = *position < METRIC_COUNT
-                  ? (NamedMetric){text_of(metric_names[*position]), metrics->values[*position]}
-                  : metrics->others[*position - METRIC_COUNT];
-    ++*position;
+    if (at < METRIC_COUNT)
+        *metric = (NamedMetric){.name = text_of(metric_names[at]), .value = metrics->values[at]};
+    else
+        *metric = metrics->others[at - METRIC_COUNT];
+    *position = at + 1;
     return true;
 }
 
@@ -59,19 +65,19 @@ void metrics_pack(const Metrics *metrics, Buffer *out) {
     }
 }
 
-bool metrics_unpack(Arena *arena, Unpacker *unpacker, Metrics *metrics) {
+void metrics_unpack(Arena *arena, Unpacker *unpacker, Metrics *metrics) {
     *metrics = (Metrics){.present = unpack_unsigned(unpacker)};
     unpacker->failed |= metrics->present >> METRIC_COUNT != 0;
     for (MetricId metric = 0; metric < METRIC_COUNT; metric++)
         if (metrics_has(metrics, metric))
             metrics->values[metric] = unpack_signed(unpacker);
     const uint32_t count = unpack_count(unpacker);
-    if (count && !(metrics->others = ARENA_ARRAY(arena, NamedMetric, count)))
-        return false;
+    if (!count)
+        return;
+    metrics->others = ARENA_ARRAY(arena, NamedMetric, count);
     metrics->other_count = metrics->other_capacity = count;
     for (uint32_t i = 0; i < count; i++) {
         metrics->others[i].name = unpack_text(unpacker);
         metrics->others[i].value = unpack_signed(unpacker);
     }
-    return true;
 }

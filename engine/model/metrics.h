@@ -50,12 +50,12 @@ static inline void metrics_set(Metrics *metrics, MetricId metric, int64_t value)
     metrics->values[metric] = value;
 }
 
-/* By name, whether or not it has a MetricId. The name is borrowed. False if memory runs out. */
-bool metrics_set_named(Arena *arena, Metrics *metrics, Text name, int64_t value);
+/* By name, whether or not it has a MetricId. The name is borrowed. */
+WILL_BE_VOID metrics_set_named(Arena *arena, Metrics *metrics, Text name, int64_t value);
 bool metrics_find(const Metrics *metrics, Text name, int64_t *value);
 /* Walks the figures that are present; start with *position = 0. */
 bool metrics_next(const Metrics *metrics, uint32_t *position, NamedMetric *metric);
 
 void metrics_pack(const Metrics *metrics, Buffer *out);
-/* False if memory runs out; damage shows in the unpacker. */
-bool metrics_unpack(Arena *arena, Unpacker *unpacker, Metrics *metrics);
+/* Damage shows in the unpacker. */
+void metrics_unpack(Arena *arena, Unpacker *unpacker, Metrics *metrics);

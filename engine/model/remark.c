@@ -28,7 +28,9 @@ static uint32_t first_from(RemarkList remarks, const Remark *wanted, RemarkOrder
 static RemarkList equal_range(RemarkList remarks, const Remark *wanted, RemarkOrder *order) {
     const uint32_t first = first_from(remarks, wanted, order, 0);
     const uint32_t end = first_from(remarks, wanted, order, 1);
-    return first < end ? (RemarkList){remarks.items + first, end - first} : (RemarkList){0};
+    if (first == end)
+        return (RemarkList){0};
+    return (RemarkList){.items = remarks.items + first, .count = end - first};
 }
 
 static int by_function(const Remark *remark, const Remark *wanted) {
@@ -37,7 +39,9 @@ static int by_function(const Remark *remark, const Remark *wanted) {
 
 static int by_line(const Remark *remark, const Remark *wanted) {
     const int order = text_compare(remark->file, wanted->file);
-    return order ? order : (remark->line > wanted->line) - (remark->line < wanted->line);
+    if (order)
+        return order;
+    return (remark->line > wanted->line) - (remark->line < wanted->line);
 }
 
 RemarkList remarks_of_function(RemarkList remarks, Text symbol) {
@@ -52,15 +56,14 @@ RemarkList remarks_on_line(RemarkList remarks, Text file, uint32_t line) {
 #define REMARK_TEXTS(X) X(function) X(file) X(pass) X(name) X(message) X(callee)
 
 typedef struct {
-    Arena arena;
+    Arena *arena;
     Interner texts, files;
-    VECTOR(uint64_t) positions; /* a file's number above a line; sorted, each once */
-    HandleMap ranks;            /* from a position to its index */
+    VECTOR(uint64_t) positions; /* a file's number in the high half and a line in the low half */
+    HandleMap ranks;            /* from a position to its index among the sorted positions */
 } Packer;
 
 static uint64_t position_of(Packer *packer, const Remark *remark) {
-    return (uint64_t)interner_add(&packer->arena, &packer->files, remark->file) << 32 |
-           remark->line;
+    return (uint64_t)interner_add(packer->arena, &packer->files, remark->file) << 32 | remark->line;
 }
 
 static int compare_positions(const void *left, const void *right) {
@@ -71,16 +74,17 @@ static int compare_positions(const void *left, const void *right) {
 static void pack_lines(Packer *packer, RemarkList remarks, Buffer *out) {
     for (uint32_t i = 0; i < remarks.count; i++) {
         const uint64_t position = position_of(packer, &remarks.items[i]);
-        if (handle_map_get(&packer->ranks, position) == TABLE_NONE &&
-            VECTOR_PUSH(&packer->arena, &packer->positions, position))
-            handle_map_set(&packer->arena, &packer->ranks, position, 0);
+        if (handle_map_get(&packer->ranks, position) != TABLE_NONE)
+            continue;
+        VECTOR_PUSH(packer->arena, &packer->positions, position);
+        handle_map_set(packer->arena, &packer->ranks, position, 0); /* ranked once sorted */
     }
     VECTOR_SORT(&packer->positions, compare_positions);
     pack_unsigned(out, packer->positions.count);
     int64_t previous = 0;
     for (uint32_t i = 0; i < packer->positions.count; i++) {
         const int64_t line = (uint32_t)packer->positions.items[i];
-        handle_map_set(&packer->arena, &packer->ranks, packer->positions.items[i], i);
+        handle_map_set(packer->arena, &packer->ranks, packer->positions.items[i], i);
         pack_signed(out, line - previous);
         previous = line;
     }
@@ -89,14 +93,23 @@ static void pack_lines(Packer *packer, RemarkList remarks, Buffer *out) {
 /* A text is spelt out where it first occurs, after a 0, and named by its number from then on. */
 static void pack_shared_text(Packer *packer, Text text, Buffer *out) {
     const uint32_t known = packer->texts.texts.count;
-    const uint32_t number = interner_add(&packer->arena, &packer->texts, text);
-    pack_unsigned(out, number == known ? 0 : (uint64_t)number + 1);
-    if (number == known)
-        pack_text(out, text);
+    const uint32_t number = interner_add(packer->arena, &packer->texts, text);
+    if (number < known) {
+        pack_unsigned(out, (uint64_t)number + 1);
+        return;
+    }
+    pack_unsigned(out, 0);
+    pack_text(out, text);
+}
+
+void remarks_parts_release(Buffer (*parts)[REMARKS_PART_COUNT]) {
+    for (RemarksPart part = 0; part < REMARKS_PART_COUNT; part++)
+        buffer_release(&(*parts)[part]);
 }
 
 void remarks_pack(RemarkList remarks, Buffer parts[REMARKS_PART_COUNT]) {
-    Packer packer = {0};
+    SCOPED(arena_release) Arena scratch = {0};
+    Packer packer = {.arena = &scratch};
     Buffer *out = &parts[REMARKS_TEXT];
     pack_lines(&packer, remarks, &parts[REMARKS_LINES]);
     pack_unsigned(out, remarks.count);
@@ -111,15 +124,14 @@ void remarks_pack(RemarkList remarks, Buffer parts[REMARKS_PART_COUNT]) {
         pack_unsigned(out, remark->column);
         pack_unsigned(out, (uint64_t)remark->count * REMARK_KIND_COUNT + remark->kind);
     }
-    out->failed |= packer.arena.failed;
-    arena_release(&packer.arena);
 }
 
 static Text unpack_shared_text(Arena *arena, Unpacker *unpacker, TextVector *texts) {
     const uint64_t number = unpack_unsigned(unpacker);
     if (number == 0) {
         const Text text = unpack_text(unpacker);
-        return VECTOR_PUSH(arena, texts, text) ? text : (Text){0};
+        VECTOR_PUSH(arena, texts, text);
+        return text;
     }
     unpacker->failed |= number > texts->count;
     return unpacker->failed ? (Text){0} : texts->items[number - 1];
@@ -127,14 +139,17 @@ static Text unpack_shared_text(Arena *arena, Unpacker *unpacker, TextVector *tex
 
 bool remarks_unpack(Arena *arena, const Text parts[REMARKS_PART_COUNT], RemarkList *remarks,
                     Error *error) {
-    Unpacker text = {parts[REMARKS_TEXT]}, gaps = {parts[REMARKS_LINES]};
-    const uint32_t line_count = unpack_count(&gaps), count = unpack_count(&text);
+    Unpacker text = {.rest = parts[REMARKS_TEXT]};
+    Unpacker gaps = {.rest = parts[REMARKS_LINES]};
+    const uint32_t line_count = unpack_count(&gaps);
+    const uint32_t count = unpack_count(&text);
     uint32_t *lines = ARENA_ARRAY(arena, uint32_t, line_count);
     Remark *items = ARENA_ARRAY(arena, Remark, count);
-    if (!lines || !items)
-        return error_memory(error);
-    for (uint32_t i = 0; i < line_count; i++)
-        lines[i] = (i ? lines[i - 1] : 0) + (uint32_t)unpack_signed(&gaps);
+    uint32_t line = 0;
+    for (uint32_t i = 0; i < line_count; i++) {
+        line += (uint32_t)unpack_signed(&gaps);
+        lines[i] = line;
+    }
     TextVector texts = {0};
     uint32_t rank = 0;
     for (uint32_t i = 0; i < count && !text.failed; i++) {
@@ -144,14 +159,13 @@ bool remarks_unpack(Arena *arena, const Text parts[REMARKS_PART_COUNT], RemarkLi
         text.failed |= rank >= line_count;
         items[i].line = text.failed ? 0 : lines[rank];
         items[i].column = (uint32_t)unpack_unsigned(&text);
+        /* One number holds both how often the remark was made and its kind. */
         const uint64_t tally = unpack_unsigned(&text);
         items[i].count = (uint32_t)(tally / REMARK_KIND_COUNT);
         items[i].kind = (RemarkKind)(tally % REMARK_KIND_COUNT);
     }
-    if (arena->failed)
-        return error_memory(error);
     if (text.failed || gaps.failed)
         return error_set(error, "stored remarks are damaged");
-    *remarks = (RemarkList){items, count};
+    *remarks = (RemarkList){.items = items, .count = count};
     return true;
 }

@@ -44,35 +44,35 @@ static void unpack_residual(Arena *arena, Unpacker *blob, Residual *residual) {
     for (uint32_t left = unpack_count(blob); left; left--) {
         const Text symbol = unpack_text(blob);
         const Text bindings = arena_copy_text(arena, unpack_text(blob));
-        (void)VECTOR_PUSH(
-            arena, &residual->functions,
-            (EvaluatedFunction){symbol, (uint8_t *)bindings.bytes, (uint32_t)bindings.length});
+        const EvaluatedFunction function = {.symbol = symbol,
+                                            .bindings = (uint8_t *)bindings.bytes,
+                                            .statement_count = (uint32_t)bindings.length};
+        VECTOR_PUSH(arena, &residual->functions, function);
     }
     for (uint32_t left = unpack_count(blob); left; left--) {
-        Pin pin = {unpack_index(blob, residual->functions.count)};
+        Pin pin = {.function = unpack_index(blob, residual->functions.count)};
         pin.statement = unpack_handle(blob, UINT32_MAX);
         pin.reason = unpack_text(blob);
-        (void)VECTOR_PUSH(arena, &residual->pins, pin);
+        VECTOR_PUSH(arena, &residual->pins, pin);
     }
     for (uint32_t left = unpack_count(blob); left; left--) {
         ResidualBlock block = {.function = unpack_index(blob, residual->functions.count)};
         block.original = unpack_handle(blob, UINT32_MAX);
         block.state = unpack_text(blob);
-        (void)VECTOR_PUSH(arena, &residual->blocks, block);
+        VECTOR_PUSH(arena, &residual->blocks, block);
     }
 }
 
 bool residual_record_unpack(Arena *arena, Text blob, ResidualRecord *record, Error *error) {
-    Unpacker unpacker = {blob};
-    *record = (ResidualRecord){unpack_text(&unpacker)};
+    Unpacker unpacker = {.rest = blob};
+    *record = (ResidualRecord){.module = unpack_text(&unpacker)};
     record->stage = unpack_text(&unpacker);
     record->case_name = unpack_text(&unpacker);
     record->check = unpack_index(&unpacker, RESIDUAL_CHECK_COUNT);
     record->steps_before = unpack_unsigned(&unpacker);
     record->steps_after = unpack_unsigned(&unpacker);
     unpack_residual(arena, &unpacker, &record->residual);
-    if (arena->failed)
-        return error_memory(error);
-    return (!unpacker.failed && record->residual.functions.count) ||
-           error_set(error, "the stored explanation of a residual is damaged");
+    if (unpacker.failed || !record->residual.functions.count)
+        return error_set(error, "the stored explanation of a residual is damaged");
+    return true;
 }

@@ -34,9 +34,9 @@ typedef struct {
     uint32_t state_count;
 } Residual;
 
-/* A residual's stage is its original's, this, and its case's name. */
+/* The stage of a residual is its original's stage, then this infix, then its case's name. */
 #define RESIDUAL_STAGE_INFIX ".residual."
-/* A residual's ResidualRecord is archived under its path and this. */
+/* A residual's ResidualRecord is archived under the residual's path plus this suffix. */
 #define RESIDUAL_RECORD_SUFFIX ".explanation"
 
 typedef enum {

@@ -57,8 +57,9 @@ uint64_t unpack_below(Unpacker *unpacker, uint64_t limit) {
 }
 
 bool unpack_end(const Unpacker *unpacker, const char *what, Error *error) {
-    return (!unpacker->failed && !unpacker->rest.length) ||
-           error_set(error, "a stored %s is damaged", what);
+    if (unpacker->failed || unpacker->rest.length)
+        return error_set(error, "a stored %s is damaged", what);
+    return true;
 }
 
 void run_summary_pack(const RunSummary *run, Buffer *out) {
@@ -87,7 +88,7 @@ void run_summary_pack(const RunSummary *run, Buffer *out) {
 }
 
 bool run_summary_unpack(Arena *arena, Text blob, RunSummary *run, Error *error) {
-    Unpacker unpacker = {blob};
+    Unpacker unpacker = {.rest = blob};
     *run = (RunSummary){0};
     run->module = unpack_text(&unpacker);
     run->stage = unpack_text(&unpacker);
@@ -110,8 +111,6 @@ bool run_summary_unpack(Arena *arena, Text blob, RunSummary *run, Error *error) 
     run->fitted_entry = unpack_below(&unpacker, 2);
     run->stack_depth = unpack_count(&unpacker);
     RunPlace *stack = ARENA_ARRAY(arena, RunPlace, run->stack_depth);
-    if (!stack)
-        return error_memory(error);
     for (uint32_t i = 0; i < run->stack_depth; i++)
         stack[i] = run_place_unpack(&unpacker);
     run->stack = stack;
@@ -127,7 +126,7 @@ static void pack_counts(const uint64_t *counts, uint32_t count, Buffer *out) {
 static uint64_t *unpack_counts(Arena *arena, Unpacker *unpacker, uint32_t *count) {
     *count = unpack_count(unpacker);
     uint64_t *counts = ARENA_ARRAY(arena, uint64_t, *count);
-    for (uint32_t i = 0; counts && i < *count; i++)
+    for (uint32_t i = 0; i < *count; i++)
         counts[i] = unpack_unsigned(unpacker);
     return counts;
 }
@@ -137,6 +136,7 @@ static void pack_observation(const Observation *seen, Buffer *out) {
     if (seen->kind == VALUE_NONE)
         return;
     pack_handle(out, seen->types);
+    /* Differences are short, and all three are 0 for a constant. */
     pack_signed(out, (int64_t)seen->first);
     pack_signed(out, (int64_t)(seen->last - seen->first));
     pack_signed(out, (int64_t)(seen->least - seen->first));
@@ -153,9 +153,11 @@ static Observation unpack_observation(Unpacker *unpacker, uint32_t text_count) {
     seen.last = seen.first + (uint64_t)unpack_signed(unpacker);
     seen.least = seen.first + (uint64_t)unpack_signed(unpacker);
     seen.greatest = seen.last + (uint64_t)unpack_signed(unpacker);
-    if (seen.kind == VALUE_TEXT)
-        unpacker->failed |= seen.first >= text_count || seen.last >= text_count ||
-                            seen.least >= text_count || seen.greatest >= text_count;
+    if (seen.kind == VALUE_TEXT) {
+        const uint64_t indices[] = {seen.first, seen.last, seen.least, seen.greatest};
+        for (size_t i = 0; i < COUNT_OF(indices); i++)
+            unpacker->failed |= indices[i] >= text_count;
+    }
     return seen;
 }
 
@@ -173,7 +175,7 @@ static void pack_function(const FunctionProfile *function, Buffer *out) {
         pack_observation(&function->observations[i], out);
 }
 
-static bool unpack_function(Arena *arena, Unpacker *unpacker, uint32_t text_count,
+static void unpack_function(Arena *arena, Unpacker *unpacker, uint32_t text_count,
                             FunctionProfile *function) {
     function->function = function_name_unpack(unpacker);
     function->calls = unpack_unsigned(unpacker);
@@ -185,11 +187,8 @@ static bool unpack_function(Arena *arena, Unpacker *unpacker, uint32_t text_coun
     function->edge_counts = unpack_counts(arena, unpacker, &function->edge_count);
     function->statement_count = unpack_count(unpacker);
     function->observations = ARENA_ARRAY(arena, Observation, function->statement_count);
-    if (!function->block_counts || !function->edge_counts || !function->observations)
-        return false;
     for (uint32_t i = 0; i < function->statement_count; i++)
         function->observations[i] = unpack_observation(unpacker, text_count);
-    return true;
 }
 
 void run_profile_pack(const RunProfile *profile, Buffer *out) {
@@ -208,20 +207,17 @@ void run_profile_pack(const RunProfile *profile, Buffer *out) {
 }
 
 bool run_profile_unpack(Arena *arena, Text blob, RunProfile *profile, Error *error) {
-    Unpacker unpacker = {blob};
+    Unpacker unpacker = {.rest = blob};
     profile->text_count = unpack_count(&unpacker);
     profile->function_count = unpack_count(&unpacker);
     profile->call_count = unpack_count(&unpacker);
     profile->texts = ARENA_ARRAY(arena, Text, profile->text_count);
     profile->functions = ARENA_ARRAY(arena, FunctionProfile, profile->function_count);
     profile->calls = ARENA_ARRAY(arena, CallNode, profile->call_count);
-    if (!profile->texts || !profile->functions || !profile->calls)
-        return error_memory(error);
     for (uint32_t i = 0; i < profile->text_count; i++)
         profile->texts[i] = unpack_text(&unpacker);
     for (uint32_t i = 0; i < profile->function_count; i++)
-        if (!unpack_function(arena, &unpacker, profile->text_count, &profile->functions[i]))
-            return error_memory(error);
+        unpack_function(arena, &unpacker, profile->text_count, &profile->functions[i]);
     for (uint32_t i = 0; i < profile->call_count; i++) {
         profile->calls[i].parent = unpack_handle(&unpacker, i);
         profile->calls[i].function = (uint32_t)unpack_below(&unpacker, profile->function_count);

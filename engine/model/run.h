@@ -54,7 +54,7 @@ typedef struct {
     RunCosts costs;
     Text missed_expectation; /* "return: expected 3, got 4"; empty if met or absent */
     Text stale;              /* why the case no longer fits the code and was not run; else empty */
-    bool fitted_entry;       /* it enters an internal function that an optimizer may have fitted */
+    bool fitted_entry;       /* the entry is internal, so an optimizer may have specialized it */
 } RunSummary;
 
 /* The first difference that matters between two runs of one case. */
@@ -86,7 +86,7 @@ typedef struct {
     uint32_t block_count, edge_count, statement_count;
 } FunctionProfile;
 
-/* One call path. Deep recursion folds into its first frame of the same function. */
+/* One call path. Deep recursion is counted in the first frame of the same function. */
 typedef struct {
     uint32_t parent;   /* an earlier node, or UINT32_MAX */
     uint32_t function; /* index into the profile's functions */

@@ -11,5 +11,7 @@ Status status_of_hashes(const CodeHashes *before, const CodeHashes *after) {
         return STATUS_SAME;
     if (digest_equal(before->moved, after->moved))
         return STATUS_MOVED;
-    return digest_equal(before->facts, after->facts) ? STATUS_FACTS : STATUS_CHANGED;
+    if (digest_equal(before->facts, after->facts))
+        return STATUS_FACTS;
+    return STATUS_CHANGED;
 }

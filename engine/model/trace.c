@@ -13,17 +13,20 @@ typedef struct {
 } Context;
 
 static void pack_value(Context *context, StatementId statement, TraceValue value, Buffer *out) {
-    pack_unsigned(out, (uint64_t)value.kind << KIND_SHIFT |
-                           (value.type != TRACE_NONE ? HAS_TYPE : 0) |
-                           (value.origin != TRACE_NONE ? HAS_ORIGIN : 0));
+    uint64_t head = (uint64_t)value.kind << KIND_SHIFT;
+    if (value.type != TRACE_NONE)
+        head |= HAS_TYPE;
+    if (value.origin != TRACE_NONE)
+        head |= HAS_ORIGIN;
+    pack_unsigned(out, head);
     if (value.kind != VALUE_NONE) {
         uint64_t *recent = &context->recent[statement % RECENT_COUNT];
         pack_signed(out, (int64_t)(value.bits - *recent));
         *recent = value.bits;
     }
-    if (value.type != TRACE_NONE)
+    if (head & HAS_TYPE)
         pack_unsigned(out, value.type);
-    if (value.origin != TRACE_NONE)
+    if (head & HAS_ORIGIN)
         pack_signed(out, (int64_t)context->event - value.origin);
 }
 
@@ -32,8 +35,11 @@ static TraceValue unpack_value(Context *context, StatementId statement, const Tr
     const uint64_t head = unpack_below(unpacker, (VALUE_TEXT + 1) << KIND_SHIFT);
     TraceValue value = TRACE_NO_VALUE;
     value.kind = (uint8_t)(head >> KIND_SHIFT);
-    if (value.kind != VALUE_NONE)
-        value.bits = context->recent[statement % RECENT_COUNT] += (uint64_t)unpack_signed(unpacker);
+    if (value.kind != VALUE_NONE) {
+        uint64_t *recent = &context->recent[statement % RECENT_COUNT];
+        *recent += (uint64_t)unpack_signed(unpacker);
+        value.bits = *recent;
+    }
     unpacker->failed |= value.kind == VALUE_TEXT && value.bits >= trace->texts.count;
     if (head & HAS_TYPE)
         value.type = (uint32_t)unpack_below(unpacker, trace->texts.count);
@@ -44,11 +50,16 @@ static TraceValue unpack_value(Context *context, StatementId statement, const Tr
     return value;
 }
 
-/* An index as its distance from *last, which it replaces; TRACE_NONE is 0 and leaves *last. */
+/* Packs an index as its distance from *last, and makes it the new *last. The number 0 stands for
+ * TRACE_NONE, so distances from 0 upwards are stored one higher. */
 static void pack_near(uint32_t index, uint32_t *last, Buffer *out) {
+    if (index == TRACE_NONE) {
+        pack_signed(out, 0);
+        return;
+    }
     const int64_t distance = (int64_t)index - *last;
-    pack_signed(out, index == TRACE_NONE ? 0 : distance + (distance >= 0));
-    *last = index == TRACE_NONE ? *last : index;
+    pack_signed(out, distance + (distance >= 0));
+    *last = index;
 }
 
 static uint32_t unpack_near(Unpacker *unpacker, uint32_t *last, uint32_t limit) {
@@ -57,14 +68,17 @@ static uint32_t unpack_near(Unpacker *unpacker, uint32_t *last, uint32_t limit) 
         return TRACE_NONE;
     const uint64_t index = *last + (uint64_t)(distance - (distance > 0));
     unpacker->failed |= index >= limit;
-    return *last = (uint32_t)index;
+    *last = (uint32_t)index;
+    return *last;
 }
 
 static void pack_events(const Trace *trace, Context *context, Buffer *out) {
     uint32_t frame = 0, statement = 0, iteration = 0;
+    uint64_t step = 0;
     for (uint32_t i = 0; i < trace->events.count; i++) {
         const TraceEvent *event = &trace->events.items[i];
-        pack_unsigned(out, event->step - (i ? event[-1].step : 0));
+        pack_unsigned(out, event->step - step);
+        step = event->step;
         context->event = i;
         pack_near(event->frame, &frame, out);
         pack_near(event->statement, &statement, out);
@@ -75,10 +89,11 @@ static void pack_events(const Trace *trace, Context *context, Buffer *out) {
 
 static void unpack_events(Trace *trace, Context *context, Unpacker *unpacker) {
     uint32_t frame = 0, statement = 0, iteration = 0;
+    uint64_t step = 0;
     for (uint32_t i = 0; i < trace->events.count && !unpacker->failed; i++) {
         TraceEvent *event = &trace->events.items[i];
-        const uint64_t earliest = i ? event[-1].step : 0;
-        event->step = earliest + unpack_below(unpacker, trace->step_count - earliest + 1);
+        step += unpack_below(unpacker, trace->step_count - step + 1);
+        event->step = step;
         context->event = i;
         event->frame = unpack_near(unpacker, &frame, trace->frames.count);
         event->statement = unpack_near(unpacker, &statement, NO_STATEMENT);
@@ -135,21 +150,24 @@ static void unpack_frames(Trace *trace, Unpacker *unpacker) {
     }
 }
 
+/* Reads a vector's count and makes room for that many items. */
 #define UNPACK_SIZE(arena, unpacker, vector)                                                       \
-    ((vector)->count = unpack_count(unpacker), VECTOR_RESERVE(arena, vector, (vector)->count))
+    do {                                                                                           \
+        (vector)->count = unpack_count(unpacker);                                                  \
+        VECTOR_RESERVE(arena, vector, (vector)->count);                                            \
+    } while (0)
 
 bool trace_unpack(Arena *arena, Text blob, Trace *trace, Error *error) {
-    Unpacker unpacker = {blob};
+    Unpacker unpacker = {.rest = blob};
     Context context = {0};
     *trace = (Trace){.step_count = unpack_unsigned(&unpacker)};
-    if (!UNPACK_SIZE(arena, &unpacker, &trace->texts) ||
-        !UNPACK_SIZE(arena, &unpacker, &trace->functions) ||
-        !UNPACK_SIZE(arena, &unpacker, &trace->arguments) ||
-        !UNPACK_SIZE(arena, &unpacker, &trace->frames) ||
-        !UNPACK_SIZE(arena, &unpacker, &trace->held) ||
-        !UNPACK_SIZE(arena, &unpacker, &trace->iterations) ||
-        !UNPACK_SIZE(arena, &unpacker, &trace->events))
-        return error_memory(error);
+    UNPACK_SIZE(arena, &unpacker, &trace->texts);
+    UNPACK_SIZE(arena, &unpacker, &trace->functions);
+    UNPACK_SIZE(arena, &unpacker, &trace->arguments);
+    UNPACK_SIZE(arena, &unpacker, &trace->frames);
+    UNPACK_SIZE(arena, &unpacker, &trace->held);
+    UNPACK_SIZE(arena, &unpacker, &trace->iterations);
+    UNPACK_SIZE(arena, &unpacker, &trace->events);
     for (uint32_t i = 0; i < trace->texts.count; i++)
         trace->texts.items[i] = unpack_text(&unpacker);
     for (uint32_t i = 0; i < trace->functions.count; i++)

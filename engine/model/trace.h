@@ -13,7 +13,7 @@
 /* Kept at the start and at the end of a run, and around each step of interest. */
 #define TRACE_WINDOW_STEPS UINT64_C(8192)
 
-/* The blobs of a pair of commits that hold a case's two traces with the place where they part. */
+/* The blobs of a pair of commits that hold a case's two traces around their first difference. */
 #define TRACE_DIFFERENCE_BEFORE "trace-before"
 #define TRACE_DIFFERENCE_AFTER "trace-after"
 
@@ -27,7 +27,7 @@ typedef struct {
     uint32_t origin;
 } TraceValue;
 
-#define TRACE_NO_VALUE ((TraceValue){0, VALUE_NONE, TRACE_NONE, TRACE_NONE})
+#define TRACE_NO_VALUE ((TraceValue){.kind = VALUE_NONE, .type = TRACE_NONE, .origin = TRACE_NONE})
 
 /* A call comes before its callee's events and holds what it returned. A store holds what it
  * stored, a return what it returned and a branch its condition. */
@@ -53,7 +53,7 @@ typedef struct {
     uint64_t count;
 } TraceIteration;
 
-/* A value that a kept event uses and a step that was left out produced. */
+/* A value that a kept event uses, although the step that produced it was left out. */
 typedef struct {
     uint32_t frame;
     StatementId statement;
@@ -77,7 +77,7 @@ void trace_pack(const Trace *trace, Buffer *out);
 bool trace_unpack(Arena *arena, Text blob, Trace *trace, Error *error);
 
 /* Follows a run's calls and iterations, and keeps only those that an added event needs.
- * Start with {.arena = arena}. A failed allocation shows in trace_finish. */
+ * Start with {.arena = arena}. */
 typedef struct {
     Arena *arena;
     Trace trace;
@@ -105,4 +105,5 @@ uint32_t trace_add(TraceBuilder *builder, uint64_t step, StatementId statement, 
 /* For a call, once it has returned. event may be TRACE_NONE. */
 void trace_set_value(TraceBuilder *builder, uint32_t event, TraceValue value);
 /* The trace lives in the builder's arena. */
-bool trace_finish(TraceBuilder *builder, uint64_t step_count, Trace *trace, Error *error);
+WILL_BE_VOID trace_finish(TraceBuilder *builder, uint64_t step_count, Trace *trace,
+                          WILL_GO Error *error);
