@@ -33,6 +33,8 @@ bool folder_create_for(const char *file, Error *error); /* the one that will hol
 const char *folder_create_temporary(Arena *arena, Error *error);
 /* Removes a folder and all in it, without following links. */
 bool folder_remove(const char *path, Error *error);
+/* For SCOPED: as folder_remove, but ignores failures and never unwinds. *path may be NULL. */
+void folder_discard(const char *const *path);
 /* Appends the paths, relative to folder and sorted by bytes, of the regular files below it.
  * Links are followed, but not into a folder's own ancestors; folders named ".git" are skipped.
  * Fails if links multiply the ways to a folder beyond reason. */

@@ -60,6 +60,11 @@ static int remove_entry(const char *path, const struct stat *status, int kind, s
     return remove(path);
 }
 
+void folder_discard(const char *const *path) {
+    if (*path)
+        nftw(*path, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+}
+
 bool folder_remove(const char *path, Error *error) {
     if (nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS) == 0)
         return true;

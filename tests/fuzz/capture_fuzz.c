@@ -9,7 +9,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     Manifest manifest = {0};
     Error error;
     const Text content = arena_copy_text(&arena, (Text){(const char *)data, size});
-    if (content.bytes && manifest_parse(&arena, "fuzz", content, &manifest, &error))
+    if (manifest_parse(&arena, "fuzz", content, &manifest, &error))
         manifest_write(&manifest, &out);
     Compilation unit = {.directory = TEXT("/build"), .source = TEXT("/a.c")};
     words_split(&arena, content, &unit.arguments);

@@ -19,7 +19,7 @@ typedef struct {
 
 typedef struct {
     Manifest manifest;
-    TextVector dropped_flags; /* those of gcc's that clang rejects, each once */
+    TextVector dropped_flags; /* gcc's flags that clang rejects, each once */
     uint32_t module_count, skipped_count;
 } CaptureResult;
 

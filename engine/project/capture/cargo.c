@@ -26,17 +26,19 @@
 
 typedef struct {
     const char *name, *lto, *wrapper;
-} Pass;
+} CargoPass;
 
 /* rustc leaves a small public function for its callers to compile, unless told not to. */
-static const Pass libraries = {
-    "libraries", "false",
-    WRAPPER_START
+static const CargoPass libraries = {
+    .name = "libraries",
+    .lto = "false",
+    .wrapper = WRAPPER_START
     "remarks=${0%/*}/remarks/$CARGO_CRATE_NAME\n"
     "rm -rf \"$remarks\"\n"
     "RUSTC_BOOTSTRAP=$CARGO_CRATE_NAME exec \"$@\" -Zcross-crate-inline-threshold=never "
     "\\\n    -Cremark=loop-vectorize \"-Zremark-dir=$remarks\"\n"};
-static const Pass programs = {"programs", "\"fat\"", WRAPPER_START "exec \"$@\"\n"};
+static const CargoPass programs = {
+    .name = "programs", .lto = "\"fat\"", .wrapper = WRAPPER_START "exec \"$@\"\n"};
 
 typedef struct {
     Staging *staging;
@@ -44,7 +46,7 @@ typedef struct {
     const json_t *metadata;
     Text root, compiler;
     Text folder; /* the target folder of the build under way */
-    const Pass *pass;
+    const CargoPass *pass;
 } Cargo;
 
 static const char *string_at(const json_t *object, const char *key) {
@@ -54,7 +56,9 @@ static const char *string_at(const json_t *object, const char *key) {
 
 static const char *kind_of(const json_t *target) {
     const char *kind = json_string_value(json_array_get(json_object_get(target, "kind"), 0));
-    return !kind ? "" : word_matches(text_of(kind), "*lib") ? "lib" : kind;
+    if (!kind)
+        return "";
+    return word_matches(text_of(kind), "*lib") ? "lib" : kind; /* rlib, cdylib and the like */
 }
 
 static bool has_target(const Cargo *cargo, const char *kind) {
@@ -69,40 +73,59 @@ static bool has_target(const Cargo *cargo, const char *kind) {
     return false;
 }
 
-/* "PACKAGE/CRATE.KIND"; empty for what is not the workspace's or not this pass's. */
+static bool is_built_for_tests(const json_t *message) {
+    return json_is_true(json_object_get(json_object_get(message, "profile"), "test"));
+}
+
+static bool concerns_pass(const CargoPass *pass, const json_t *message) {
+    const char *kind = kind_of(json_object_get(message, "target"));
+    if (json_object_get(message, "message")) /* a diagnostic counts in either pass */
+        return true;
+    if (pass == &libraries)
+        return strcmp(kind, "lib") == 0;
+    return is_built_for_tests(message) || strcmp(kind, "bin") == 0;
+}
+
+/* "PACKAGE/CRATE.KIND"; empty for a crate outside the workspace. */
 static Text module_of(const Cargo *cargo, const json_t *message) {
-    const json_t *target = json_object_get(message, "target"), *package;
+    const json_t *target = json_object_get(message, "target");
     const char *kind = kind_of(target);
-    const bool tests = json_is_true(json_object_get(json_object_get(message, "profile"), "test"));
-    const bool is_program = tests || strcmp(kind, "bin") == 0;
-    const bool is_failure = json_object_get(message, "message");
-    if (!is_failure && (cargo->pass == &programs ? !is_program : strcmp(kind, "lib") != 0))
-        return TEXT("");
+    const bool is_unit_tests = is_built_for_tests(message) && strcmp(kind, "test") != 0;
     size_t i;
+    const json_t *package;
     json_array_foreach(json_object_get(cargo->metadata, "packages"), i, package) {
         if (strcmp(string_at(package, "id"), string_at(message, "package_id")) == 0)
             return arena_format(cargo->arena, "%s/%s.%s%s", string_at(package, "name"),
-                                string_at(target, "name"), kind,
-                                tests && strcmp(kind, "test") != 0 ? "-test" : "");
+                                string_at(target, "name"), kind, is_unit_tests ? "-test" : "");
     }
     return TEXT("");
 }
 
-/* Cargo names a program by a link to deps/NAME-HASH. Only that hash tells the current IR from the
- * older ones beside it. */
-static Text find_original(Arena *arena, Text link) {
-    const Text folder = path_join(arena, path_folder(link), TEXT("deps"));
-    struct stat wanted, found;
-    DIR *entries = folder.bytes && stat(link.bytes, &wanted) == 0 ? opendir(folder.bytes) : NULL;
-    if (!entries)
-        return link;
-    for (const struct dirent *entry; (entry = readdir(entries));)
-        if (fstatat(dirfd(entries), entry->d_name, &found, 0) == 0 && found.st_ino == wanted.st_ino)
-            link = path_join(arena, folder, text_of(entry->d_name));
-    closedir(entries);
-    return link;
+static void close_entries(DIR **entries) {
+    if (*entries)
+        closedir(*entries);
 }
 
+/* Cargo names a program by a hard link to deps/NAME-HASH. Only that hash tells the current IR from
+ * the older ones beside it. */
+static Text find_original(Arena *arena, Text link) {
+    const Text folder = path_join(arena, path_folder(link), TEXT("deps"));
+    struct stat wanted;
+    if (stat(link.bytes, &wanted) != 0)
+        return link;
+    SCOPED(close_entries) DIR *entries = opendir(folder.bytes);
+    if (!entries)
+        return link;
+    Text original = link;
+    for (const struct dirent *entry; (entry = readdir(entries));) {
+        struct stat found;
+        if (fstatat(dirfd(entries), entry->d_name, &found, 0) == 0 && found.st_ino == wanted.st_ino)
+            original = path_join(arena, folder, text_of(entry->d_name));
+    }
+    return original;
+}
+
+/* The .ll file beside an artifact: NAME-HASH.ll for libNAME-HASH.rlib. bytes is NULL for none. */
 static Text find_ir(Arena *arena, const json_t *message) {
     const json_t *names = json_object_get(message, "filenames");
     for (size_t i = 0; i < json_array_size(names); i++) {
@@ -113,7 +136,7 @@ static Text find_ir(Arena *arena, const json_t *message) {
         stem = text_slice(stem, 0, text_find(stem, "."));
         const Text path = arena_format(arena, "%.*s/%.*s.ll", TEXT_FORMAT(path_folder(artifact)),
                                        TEXT_FORMAT(stem));
-        if (path.bytes && file_exists(path.bytes))
+        if (file_exists(path.bytes))
             return path;
     }
     return (Text){0};
@@ -123,9 +146,7 @@ static bool save(Cargo *cargo, ManifestFile file, const char *extension, Text co
                  Error *error) {
     file.path = arena_format(cargo->arena, "%s.%s", file.module.bytes, extension);
     const Text path = path_join(cargo->arena, cargo->staging->folder, file.path);
-    if (cargo->arena->failed ||
-        !VECTOR_PUSH(cargo->arena, &cargo->staging->result->manifest.files, file))
-        return error_memory(error);
+    VECTOR_PUSH(cargo->arena, &cargo->staging->result->manifest.files, file);
     return file_write(path.bytes, content, error);
 }
 
@@ -133,17 +154,16 @@ static bool save_remarks(Cargo *cargo, Arena *scratch, Text module, const char *
                          Error *error) {
     const Text folder = arena_format(scratch, "%s/remarks/%s", cargo->folder.bytes, crate);
     TextVector names = {0};
-    if (!folder.bytes)
-        return error_memory(error);
-    if (folder_exists(folder.bytes) && !folder_list(scratch, folder.bytes, &names, error))
+    if (!folder_exists(folder.bytes))
+        return true;
+    if (!folder_list(scratch, folder.bytes, &names, error))
         return false;
     for (uint32_t i = 0; i < names.count; i++) {
         const Text path = path_join(scratch, folder, names.items[i]);
-        Text remarks = {0};
-        if (!path.bytes)
-            return error_memory(error);
-        if (text_ends_with(path, ".opt.opt.yaml") &&
-            !file_read(scratch, path.bytes, &remarks, error))
+        if (!text_ends_with(path, ".opt.opt.yaml")) /* the optimizer's, not the code generator's */
+            continue;
+        Text remarks;
+        if (!file_read(scratch, path.bytes, &remarks, error))
             return false;
         if (remarks.length)
             return save(cargo, (ManifestFile){.module = module}, "opt.yaml", remarks, error);
@@ -151,26 +171,29 @@ static bool save_remarks(Cargo *cargo, Arena *scratch, Text module, const char *
     return true;
 }
 
-static bool add_failure(Cargo *cargo, Text module, Text message, Error *error) {
+/* Only a module's first failure is kept. */
+static void add_failure(Cargo *cargo, Text module, Text message) {
     Manifest *manifest = &cargo->staging->result->manifest;
     for (uint32_t i = 0; i < manifest->failures.count; i++)
         if (text_equal(manifest->failures.items[i].module, module))
-            return true;
-    const ManifestFailure failure = {module, capture_excerpt(cargo->arena, message)};
-    return VECTOR_PUSH(cargo->arena, &manifest->failures, failure) || error_memory(error);
+            return;
+    const ManifestFailure failure = {.module = module,
+                                     .message = capture_excerpt(cargo->arena, message)};
+    VECTOR_PUSH(cargo->arena, &manifest->failures, failure);
 }
 
-static bool take_artifact(Cargo *cargo, Arena *scratch, Text module, const json_t *message,
-                          Error *error) {
+static bool take_artifact(Cargo *cargo, Text module, const json_t *message, Error *error) {
+    SCOPED(arena_release) Arena scratch = {0};
     Arena *arena = cargo->arena;
     CaptureResult *result = cargo->staging->result;
     const char *crate = string_at(json_object_get(message, "target"), "name");
-    const Text path = find_ir(scratch, message);
-    if (!path.bytes)
-        return scratch->failed ? error_memory(error)
-                               : add_failure(cargo, module, TEXT("rustc left no IR"), error);
+    const Text path = find_ir(&scratch, message);
+    if (!path.bytes) {
+        add_failure(cargo, module, TEXT("rustc left no IR"));
+        return true;
+    }
     Text code;
-    if (!file_read(scratch, path.bytes, &code, error))
+    if (!file_read(&scratch, path.bytes, &code, error))
         return false;
     const ManifestFile file = {
         .module = module,
@@ -183,10 +206,12 @@ static bool take_artifact(Cargo *cargo, Arena *scratch, Text module, const json_
     if (!save(cargo, file, "ll", code, error))
         return false;
     if (cargo->pass == &libraries)
-        return save_remarks(cargo, scratch, module, crate, error);
+        return save_remarks(cargo, &scratch, module, crate, error);
+    /* After link-time optimization, a program is this one module. */
     ManifestExecutable executable = {.name = module, .own_count = 1};
     words_add(arena, &executable.modules, module);
-    return VECTOR_PUSH(arena, &result->manifest.executables, executable) || error_memory(error);
+    VECTOR_PUSH(arena, &result->manifest.executables, executable);
+    return true;
 }
 
 static bool is_listed(const Cargo *cargo, Text module) {
@@ -198,46 +223,50 @@ static bool is_listed(const Cargo *cargo, Text module) {
 }
 
 static bool take_message(Cargo *cargo, const json_t *message, Error *error) {
-    const Text module = module_of(cargo, message);
-    const json_t *diagnostic = json_object_get(message, "message");
-    if (!module.length || !path_stays_inside(module))
+    if (!concerns_pass(cargo->pass, message))
         return true;
-    if (diagnostic)
-        return strcmp(string_at(diagnostic, "level"), "error") != 0 ||
-               add_failure(cargo, module, text_of(string_at(diagnostic, "rendered")), error);
+    const Text module = module_of(cargo, message);
+    if (!path_stays_inside(module)) /* which an empty name does not */
+        return true;
+    const json_t *diagnostic = json_object_get(message, "message");
+    if (diagnostic) {
+        if (strcmp(string_at(diagnostic, "level"), "error") == 0)
+            add_failure(cargo, module, text_of(string_at(diagnostic, "rendered")));
+        return true;
+    }
     if (is_listed(cargo, module) || !json_object_get(message, "filenames"))
         return true;
-    SCOPED(arena_release) Arena scratch = {0};
-    const bool taken = take_artifact(cargo, &scratch, module, message, error);
-    arena_release(&scratch);
-    return taken;
+    return take_artifact(cargo, module, message, error);
 }
 
-/* A library that a build script also uses is built twice, once unoptimized. The first counts. */
+/* Takes either the messages about optimized builds or the others. */
 static bool take_messages(Cargo *cargo, Text lines, bool optimized, Error *error) {
     Text line;
     while (text_split(&lines, '\n', &line)) {
-        if (!text_starts_with(line, "{") || text_contains(line, "\"opt_level\":\"0\"") == optimized)
+        const bool is_optimized = !text_contains(line, "\"opt_level\":\"0\"");
+        if (!text_starts_with(line, "{") || is_optimized != optimized)
             continue;
         SCOPED(arena_release) Arena tree = {0};
-        json_t *message = json_parse_source(&tree, &(Source){"cargo's messages", line}, error);
-        const bool taken = message && take_message(cargo, message, error);
-        if (!taken)
+        const Source source = {.path = "cargo's messages", .text = line};
+        const json_t *message = json_parse_source(&tree, &source, error);
+        if (!message)
+            return false;
+        if (!take_message(cargo, message, error))
             return false;
     }
     return true;
 }
 
-/* Named by its content, since cargo builds again when the name changes. */
+/* The wrapper is named by its content, since cargo builds again when the name changes. */
 static bool write_wrapper(Cargo *cargo, Text *path, Error *error) {
     const Text script = text_of(cargo->pass->wrapper);
     *path = arena_format(cargo->arena, "%s/rustc-%.8s", cargo->folder.bytes,
                          digest_hex(digest_of(script)).digits);
-    if (cargo->arena->failed)
-        return error_memory(error);
-    return (file_exists(path->bytes) || file_write(path->bytes, script, error)) &&
-           (chmod(path->bytes, S_IRWXU) == 0 ||
-            error_system(error, path->bytes, "make executable"));
+    if (!file_exists(path->bytes) && !file_write(path->bytes, script, error))
+        return false;
+    if (chmod(path->bytes, S_IRWXU) != 0)
+        return error_system(error, path->bytes, "make executable");
+    return true;
 }
 
 static TextVector build_command(Cargo *cargo, Text wrapper) {
@@ -262,43 +291,59 @@ static TextVector build_command(Cargo *cargo, Text wrapper) {
 
 static bool tool_failed(const Cargo *cargo, const ProcessResult *result, Error *error) {
     const Text excerpt = capture_excerpt(cargo->arena, result->messages);
-    return error_at(error, (Location){.file = cargo->staging->project.bytes}, "cargo failed: %.*s",
-                    TEXT_FORMAT(excerpt));
+    return error_in_file(error, cargo->staging->project.bytes, "cargo failed: %.*s",
+                         TEXT_FORMAT(excerpt));
 }
 
-/* Outside the project, yet lasting, so that the next capture builds only what has changed. */
+/* The user's folder for caches; bytes is NULL if the environment names none. */
+static Text cache_folder(Arena *arena) {
+    const Text cache = text_of(getenv("XDG_CACHE_HOME"));
+    if (text_starts_with(cache, "/"))
+        return cache;
+    const Text home = text_of(getenv("HOME"));
+    if (text_starts_with(home, "/"))
+        return arena_format(arena, "%s/.cache", home.bytes);
+    return (Text){0};
+}
+
+/* Cargo builds outside the project, and if possible in a folder that lasts, so that the next
+ * capture builds only what has changed. */
 static Text target_folder(const Cargo *cargo) {
     Arena *arena = cargo->arena;
-    const Text cache = text_of(getenv("XDG_CACHE_HOME")), home = text_of(getenv("HOME"));
     const char *pass = cargo->pass->name;
     if (getenv("CARGO_TARGET_DIR"))
         return arena_format(arena, "%s/irlens/%s", string_at(cargo->metadata, "target_directory"),
                             pass);
-    const bool has_cache = text_starts_with(cache, "/");
-    if (!has_cache && !text_starts_with(home, "/"))
+    const Text cache = cache_folder(arena);
+    if (!cache.bytes)
         return arena_format(arena, "%s/.target/%s", cargo->staging->folder.bytes, pass);
-    return arena_format(arena, "%s%s/irlens/%.*s-%.8s/%s", has_cache ? cache.bytes : home.bytes,
-                        has_cache ? "" : "/.cache", TEXT_FORMAT(path_base_name(cargo->root)),
+    return arena_format(arena, "%s/irlens/%.*s-%.8s/%s", cache.bytes,
+                        TEXT_FORMAT(path_base_name(cargo->root)),
                         digest_hex(digest_of(cargo->root)).digits, pass);
 }
 
-static bool build(Cargo *cargo, const Pass *pass, Error *error) {
+static bool build(Cargo *cargo, const CargoPass *pass, Error *error) {
     cargo->pass = pass;
     cargo->folder = target_folder(cargo);
     progress_update(cargo->staging->options->progress, "building", pass == &programs, 2,
                     text_of(pass->name));
     Text wrapper;
-    if (!(cargo->folder.bytes || error_memory(error)) || !write_wrapper(cargo, &wrapper, error))
+    if (!write_wrapper(cargo, &wrapper, error))
         return false;
     const TextVector words = build_command(cargo, wrapper);
     ProcessResult result;
     if (!words_run(cargo->arena, &words, cargo->root, &result, error))
         return false;
-    if (!take_messages(cargo, result.output, true, error) ||
-        !take_messages(cargo, result.output, false, error))
+    /* A library that a build script also uses is built twice, once unoptimized. The first message
+     * about a module counts, so the optimized builds go first. */
+    if (!take_messages(cargo, result.output, true, error))
         return false;
-    return result.status == 0 || cargo->staging->result->manifest.failures.count ||
-           tool_failed(cargo, &result, error);
+    if (!take_messages(cargo, result.output, false, error))
+        return false;
+    /* A crate that does not compile is listed as a failure, and explains cargo's status. */
+    if (result.status != 0 && !cargo->staging->result->manifest.failures.count)
+        return tool_failed(cargo, &result, error);
+    return true;
 }
 
 static bool build_all(Cargo *cargo, Error *error) {
@@ -310,12 +355,13 @@ static bool build_all(Cargo *cargo, Error *error) {
     if (!words_run(arena, &words, cargo->root, &version, error))
         return false;
     cargo->compiler = arena_copy_text(arena, text_trim(version.output));
-    const ManifestRoot root = {TEXT(""), cargo->root};
-    if (!VECTOR_PUSH(arena, &cargo->staging->result->manifest.roots, root))
-        return error_memory(error);
-    const bool has_programs = has_target(cargo, "bin") || cargo->staging->options->tests;
-    return (!has_target(cargo, "lib") || build(cargo, &libraries, error)) &&
-           (!has_programs || build(cargo, &programs, error));
+    const ManifestRoot root = {.prefix = TEXT(""), .folder = cargo->root};
+    VECTOR_PUSH(arena, &cargo->staging->result->manifest.roots, root);
+    if (has_target(cargo, "lib") && !build(cargo, &libraries, error))
+        return false;
+    if (has_target(cargo, "bin") || cargo->staging->options->tests)
+        return build(cargo, &programs, error);
+    return true;
 }
 
 bool capture_cargo(Staging *staging, Error *error) {
@@ -332,9 +378,9 @@ bool capture_cargo(Staging *staging, Error *error) {
     if (result.status != 0)
         return tool_failed(&cargo, &result, error);
     SCOPED(arena_release) Arena tree = {0};
-    json_t *metadata =
-        json_parse_source(&tree, &(Source){"cargo's metadata", result.output}, error);
-    cargo.metadata = metadata;
-    const bool built = metadata && build_all(&cargo, error);
-    return built;
+    const Source source = {.path = "cargo's metadata", .text = result.output};
+    cargo.metadata = json_parse_source(&tree, &source, error);
+    if (!cargo.metadata)
+        return false;
+    return build_all(&cargo, error);
 }

@@ -1,11 +1,11 @@
-/* cmake.c: which modules make up each executable of a CMake build. The file API tells if the
- * user's tools have asked for it. Asking would change the build folder, so otherwise the link
- * commands that CMake generated for Ninja or make do. */
+/* cmake.c: which modules make up each executable of a CMake build. The best source is a reply of
+ * CMake's file API, which exists if the user's tools have asked for one. Asking ourselves would
+ * change the build folder, so without a reply we read the link commands for Ninja or make. */
 #include "engine/base/files.h"
 #include "engine/base/json_reader.h"
 #include "engine/project/capture/compilation.h"
 
-/* One step of linking. Its inputs are other steps' outputs, or objects. */
+/* One link command. Its inputs are objects, or the outputs of other link commands. */
 typedef struct {
     Text target;
     TextVector outputs, inputs;
@@ -16,33 +16,33 @@ typedef struct {
     Arena *arena;
     Text build;
     VECTOR(Link) links;
-} Graph;
+} LinkGraph;
 
 /* bytes is NULL where the file is absent or unreadable: all that is read here is optional. */
 static Text read_optional(Arena *arena, Text folder, Text name) {
     const Text path = path_join(arena, folder, name);
     Source source;
-    Error problem = {0};
-    if (path.bytes && file_exists(path.bytes) && source_read(arena, path.bytes, &source, &problem))
+    Error ignored;
+    if (file_exists(path.bytes) && source_read(arena, path.bytes, &source, &ignored))
         return source.text;
-    arena->failed |= problem.out_of_memory;
     return (Text){0};
 }
 
 Text cmake_source_folder(Arena *arena, Text build_folder) {
-    Text cache = read_optional(arena, build_folder, TEXT("CMakeCache.txt")), line;
+    Text cache = read_optional(arena, build_folder, TEXT("CMakeCache.txt"));
+    Text line;
     while (text_split(&cache, '\n', &line))
         if (text_skip(&line, "CMAKE_HOME_DIRECTORY:INTERNAL="))
             return arena_copy_text(arena, line);
     return (Text){0};
 }
 
-static void add_link(Graph *graph, Link link) {
-    if (link.target.length && !VECTOR_PUSH(graph->arena, &graph->links, link))
-        graph->arena->failed = true;
+static void add_link(LinkGraph *graph, Link link) {
+    if (link.target.length)
+        VECTOR_PUSH(graph->arena, &graph->links, link);
 }
 
-static void add_reply_target(Graph *graph, const json_t *target) {
+static void add_reply_target(LinkGraph *graph, const json_t *target) {
     Arena *arena = graph->arena;
     Link link = {.target = json_member_text(arena, target, "name"),
                  .executable = text_is(json_member_text(arena, target, "type"), "EXECUTABLE")};
@@ -55,15 +55,16 @@ static void add_reply_target(Graph *graph, const json_t *target) {
 }
 
 /* CMake removes the files of earlier replies, so every target's file is a current one. */
-static bool read_file_api(Graph *graph, Error *error) {
+static bool read_file_api(LinkGraph *graph, Error *error) {
     const Text folder = path_join(graph->arena, graph->build, TEXT(".cmake/api/v1/reply"));
     TextVector names = {0};
-    if (folder.bytes && folder_exists(folder.bytes) &&
-        !folder_list(graph->arena, folder.bytes, &names, error))
+    if (!folder_exists(folder.bytes))
+        return true;
+    if (!folder_list(graph->arena, folder.bytes, &names, error))
         return false;
     for (uint32_t i = 0; i < names.count; i++) {
         const Text path = path_join(graph->arena, folder, names.items[i]);
-        if (!path.bytes || !word_matches(names.items[i], "target-*.json"))
+        if (!word_matches(names.items[i], "target-*.json"))
             continue;
         SCOPED(arena_release) Arena tree = {0};
         json_t *target = json_parse_file(&tree, path.bytes, error);
@@ -75,35 +76,42 @@ static bool read_file_api(Graph *graph, Error *error) {
 }
 
 /* "build OUTPUTS: CXX_EXECUTABLE_LINKER__name_Release OBJECTS | LIBRARIES || ORDER" */
-static void add_ninja_statement(Graph *graph, Text line) {
+static void add_ninja_statement(LinkGraph *graph, Text line) {
     Link link = {.executable = text_contains(line, "_EXECUTABLE_LINKER__")};
     TextVector *list = &link.outputs;
     Text word;
     while (text_split(&line, ' ', &word) && !text_is(word, "||")) {
-        const bool last_output = list == &link.outputs && text_ends_with(word, ":");
-        if (!text_is(word, "|"))
-            words_add(graph->arena, list, text_slice(word, 0, word.length - last_output));
-        list = last_output ? &link.inputs : list;
-        if (target_of_object(word).length && !link.target.length)
+        if (text_is(word, "|"))
+            continue;
+        if (!link.target.length)
             link.target = target_of_object(word);
+        if (list == &link.outputs && text_ends_with(word, ":")) {
+            words_add(graph->arena, list, text_slice(word, 0, word.length - 1));
+            list = &link.inputs;
+        } else {
+            words_add(graph->arena, list, word);
+        }
     }
-    /* An object library's objects may come before the target's own. */
-    for (uint32_t i = 0; link.outputs.count && i < link.inputs.count; i++)
-        if (text_equal(target_of_object(link.inputs.items[i]),
-                       path_base_name(link.outputs.items[0])))
-            link.target = path_base_name(link.outputs.items[0]);
+    /* An object library's objects may come first, so prefer a target named like the output. */
+    if (link.outputs.count) {
+        const Text output = path_base_name(link.outputs.items[0]);
+        for (uint32_t i = 0; i < link.inputs.count; i++)
+            if (text_equal(target_of_object(link.inputs.items[i]), output))
+                link.target = output;
+    }
     add_link(graph, link);
 }
 
-static void read_ninja(Graph *graph) {
-    Text rest = read_optional(graph->arena, graph->build, TEXT("build.ninja")), line;
+static void read_ninja(LinkGraph *graph) {
+    Text rest = read_optional(graph->arena, graph->build, TEXT("build.ninja"));
+    Text line;
     while (text_split(&rest, '\n', &line))
         if (text_skip(&line, "build ") && text_contains(line, "_LINKER__"))
             add_ninja_statement(graph, line);
 }
 
 /* "c++ OBJECTS -o OUTPUT LIBRARIES" or "ar qc OUTPUT OBJECTS", run in the target's folder. */
-static void add_link_script(Graph *graph, Text target_folder) {
+static void add_link_script(LinkGraph *graph, Text target_folder) {
     Arena *arena = graph->arena;
     const Text folder = path_folder(path_folder(target_folder));
     TextVector given = {0}, words = {0};
@@ -114,14 +122,15 @@ static void add_link_script(Graph *graph, Text target_folder) {
     Link link = {.target = target_of_object(target_folder),
                  .executable =
                      words_contain(&words, TEXT("-o")) && !words_contain(&words, TEXT("-shared"))};
-    for (uint32_t i = 1; i < words.count; i++)
-        words_add(arena,
-                  word_matches(words.items[i - 1], "-o qc cr") ? &link.outputs : &link.inputs,
-                  path_normalize(arena, path_join(arena, folder, words.items[i])));
+    for (uint32_t i = 1; i < words.count; i++) {
+        const bool is_output = word_matches(words.items[i - 1], "-o qc cr");
+        const Text path = path_normalize(arena, path_join(arena, folder, words.items[i]));
+        words_add(arena, is_output ? &link.outputs : &link.inputs, path);
+    }
     add_link(graph, link);
 }
 
-static void read_link_scripts(Graph *graph) {
+static void read_link_scripts(LinkGraph *graph) {
     Text rest = read_optional(graph->arena, graph->build, TEXT("CMakeFiles/TargetDirectories.txt"));
     Text folder;
     while (text_split(&rest, '\n', &folder))
@@ -133,19 +142,20 @@ static void include_target(Arena *arena, TextVector *targets, Text target) {
         words_include(arena, targets, target);
 }
 
-/* The executable's own target first. */
-static TextVector linked_targets(const Graph *graph, const Link *executable) {
+/* The targets whose objects end up in the executable, with its own target first. */
+static TextVector linked_targets(const LinkGraph *graph, const Link *executable) {
     Arena *arena = graph->arena;
     TextVector targets = {0}, pending = {0};
     include_target(arena, &targets, executable->target);
     words_add_all(arena, &pending, &executable->inputs);
     bool *seen = ARENA_ARRAY(arena, bool, graph->links.count);
-    for (uint32_t next = 0; seen && next < pending.count; next++) {
+    for (uint32_t next = 0; next < pending.count; next++) {
         const Text input = pending.items[next];
         if (text_ends_with(input, ".o")) {
             include_target(arena, &targets, target_of_object(input));
             continue;
         }
+        /* Any other input may be a library that the project links itself. */
         for (uint32_t i = 0; i < graph->links.count; i++) {
             const Link *link = &graph->links.items[i];
             if (seen[i] || link->executable || !words_contain(&link->outputs, input))
@@ -158,7 +168,8 @@ static TextVector linked_targets(const Graph *graph, const Link *executable) {
     return targets;
 }
 
-static ManifestExecutable describe(const Graph *graph, const Link *link, const UnitVector *units) {
+static ManifestExecutable describe(const LinkGraph *graph, const Link *link,
+                                   const UnitVector *units) {
     const TextVector targets = linked_targets(graph, link);
     ManifestExecutable executable = {.name = link->target};
     for (uint32_t i = 0; i < targets.count; i++) {
@@ -172,7 +183,7 @@ static ManifestExecutable describe(const Graph *graph, const Link *link, const U
 }
 
 bool cmake_find_executables(Staging *staging, const UnitVector *units, Error *error) {
-    Graph graph = {.arena = staging->arena, .build = path_folder(staging->project)};
+    LinkGraph graph = {.arena = staging->arena, .build = path_folder(staging->project)};
     Manifest *manifest = &staging->result->manifest;
     if (!read_file_api(&graph, error))
         return false;
@@ -184,9 +195,8 @@ bool cmake_find_executables(Staging *staging, const UnitVector *units, Error *er
         if (!graph.links.items[i].executable)
             continue;
         const ManifestExecutable executable = describe(&graph, &graph.links.items[i], units);
-        if (executable.modules.count &&
-            !VECTOR_PUSH(graph.arena, &manifest->executables, executable))
-            return error_memory(error);
+        if (executable.modules.count)
+            VECTOR_PUSH(graph.arena, &manifest->executables, executable);
     }
-    return !graph.arena->failed || error_memory(error);
+    return true;
 }

@@ -16,7 +16,7 @@ typedef struct {
 typedef struct {
     Text directory, source; /* absolute */
     Text program;           /* the compiler, without launchers */
-    TextVector arguments;   /* all that followed it */
+    TextVector arguments;   /* the words after the program */
     Text object;            /* what the build makes of it; may be empty */
     Text target;            /* may be empty */
     Text module;
@@ -34,13 +34,13 @@ Text target_of_object(Text object);
 /* Fills in the manifest's roots. */
 bool units_find_roots(Staging *staging, const UnitVector *units, Error *error);
 /* Gives each unit a module of its own, and drops repeated entries. */
-bool units_name(Arena *arena, const Manifest *manifest, UnitVector *units);
+void units_name(Arena *arena, const Manifest *manifest, UnitVector *units);
 
 /* ---- flags.c */
 /* The unit's flags, less those that name outputs or would spoil the capture. */
 TextVector flags_keep(Arena *arena, const Compilation *unit, CompilerKind kind,
                       const Manifest *manifest);
-/* Those that shape the code, as one text that is the same in any checkout. */
+/* The flags that shape the code, as one text that is the same in any checkout. */
 Text flags_describe(Arena *arena, const TextVector *flags);
 /* Moves the flags that clang's messages reject to dropped. False if there was none. */
 bool flags_drop_rejected(Arena *arena, TextVector *flags, Text messages, TextVector *dropped);
@@ -65,9 +65,10 @@ bool unit_compile_cuda(UnitJob *job, Error *error);
 bool job_run(UnitJob *job, const TextVector *words, ProcessResult *result);
 /* The file MODULE.LABEL.extension in the temporary folder; label may be empty. */
 Text job_path(UnitJob *job, Text label, const char *extension);
-/* Lists that file, with what details gives of its compiler; NULL for one that holds no code. */
+/* Adds that file to the job's files. details describes its compiler, and is NULL for a file that
+ * holds no code. */
 void job_list(UnitJob *job, Text label, const char *extension, const ManifestFile *details);
-/* -ffile-prefix-map for each root, each after `lead`. */
+/* Adds a -ffile-prefix-map flag for each root, with `lead` in front of each. */
 void job_map_roots(UnitJob *job, const char *lead, TextVector *words);
 
 /* ---- cmake.c */

@@ -14,29 +14,36 @@ typedef struct {
     VECTOR(Compiler *) compilers;
 } Batch;
 
+static void batch_release(Batch *batch) {
+    if (!batch->jobs)
+        return;
+    for (uint32_t i = 0; i < batch->units.count; i++)
+        arena_release(&batch->jobs[i].arena);
+}
+
 /* What program prints for one option; empty, with the compiler's problem set, if it fails. */
 static Text ask(Arena *arena, Compiler *compiler, const char *option) {
     TextVector words = {0};
     WORDS_ADD(arena, &words, compiler->program.bytes, option);
     ProcessResult result;
-    Error problem = {0};
+    Error problem;
     if (words_run(arena, &words, (Text){0}, &result, &problem) && result.status == 0)
         return arena_copy_text(arena, text_trim(result.output));
-    arena->failed |= problem.out_of_memory;
     compiler->problem = arena_format(arena, "cannot run `%s %s`", compiler->program.bytes, option);
     return TEXT("");
 }
 
-/* Names such as cc, c++ and mpicc do not tell what they are. */
+/* Asks the program itself, since a name such as cc, c++ or mpicc may stand for any compiler. */
 static void identify(Arena *arena, Compiler *compiler) {
-    const Text answer = ask(arena, compiler, "--version");
+    Text answer = ask(arena, compiler, "--version");
     const size_t cuda = text_find(answer, "Cuda compilation tools");
-    compiler->kind = cuda != TEXT_NOT_FOUND           ? COMPILER_NVCC
-                     : text_contains(answer, "clang") ? COMPILER_CLANG
-                                                      : COMPILER_GCC;
-    const Text from_version = text_from(answer, cuda == TEXT_NOT_FOUND ? 0 : cuda);
-    compiler->version =
-        arena_copy_text(arena, text_slice(from_version, 0, text_find(from_version, "\n")));
+    if (cuda != TEXT_NOT_FOUND) {
+        compiler->kind = COMPILER_NVCC;
+        answer = text_from(answer, cuda);
+    } else {
+        compiler->kind = text_contains(answer, "clang") ? COMPILER_CLANG : COMPILER_GCC;
+    }
+    compiler->version = arena_copy_text(arena, text_slice(answer, 0, text_find(answer, "\n")));
     if (compiler->kind != COMPILER_GCC || compiler->problem.length)
         return;
     /* gcc begins with the name that it was called by. */
@@ -51,8 +58,7 @@ static const Compiler *find_compiler(Batch *batch, Text program) {
         if (text_equal(batch->compilers.items[i]->program, program))
             return batch->compilers.items[i];
     Compiler *compiler = ARENA_NEW(arena, Compiler);
-    if (!compiler || !VECTOR_PUSH(arena, &batch->compilers, compiler))
-        return NULL;
+    VECTOR_PUSH(arena, &batch->compilers, compiler);
     compiler->program = program;
     identify(arena, compiler);
     return compiler;
@@ -70,70 +76,83 @@ static const Compiler *find_clang(Batch *batch) {
         snprintf(name, sizeof name, "clang-%d", version);
         program = process_find(arena, name);
     }
-    program = program ? program : process_find(arena, "clang");
-    return program ? find_compiler(batch, text_of(program)) : &missing;
+    if (!program)
+        program = process_find(arena, "clang");
+    if (!program)
+        return &missing;
+    return find_compiler(batch, text_of(program));
 }
 
-static bool plan(Batch *batch) {
+static void plan_jobs(Batch *batch) {
     batch->jobs = ARENA_ARRAY(batch->staging->arena, UnitJob, batch->units.count);
     const Compiler *clang = NULL;
-    for (uint32_t i = 0; batch->jobs && i < batch->units.count; i++) {
+    for (uint32_t i = 0; i < batch->units.count; i++) {
+        const Compilation *unit = &batch->units.items[i];
+        const Compiler *compiler = find_compiler(batch, unit->program);
         UnitJob *job = &batch->jobs[i];
-        *job = (UnitJob){.staging = batch->staging, .unit = &batch->units.items[i]};
-        job->compiler = job->clang = find_compiler(batch, job->unit->program);
-        if (job->compiler && job->compiler->kind == COMPILER_GCC)
-            job->clang = clang = clang ? clang : find_clang(batch);
+        *job = (UnitJob){
+            .staging = batch->staging, .unit = unit, .compiler = compiler, .clang = compiler};
+        if (compiler->kind != COMPILER_GCC)
+            continue;
+        /* gcc writes no LLVM IR, so clang compiles its units too. */
+        if (!clang)
+            clang = find_clang(batch);
+        job->clang = clang;
     }
-    return !batch->staging->arena->failed;
 }
 
 static bool produce(void *context, size_t index, Error *error) {
-    return unit_compile(&((Batch *)context)->jobs[index], error);
+    Batch *batch = context;
+    UnitJob *job = &batch->jobs[index];
+    WORKING_ON_FILE(job->unit->source);
+    return unit_compile(job, error);
 }
 
+/* Copies what a job made out of its arena, and releases that. */
 static bool consume(void *context, size_t index, Error *error) {
+    (void)error;
     Batch *batch = context;
     Arena *arena = batch->staging->arena;
     CaptureResult *result = batch->staging->result;
     UnitJob *job = &batch->jobs[index];
-    bool kept = true;
     for (uint32_t i = 0; i < job->files.count; i++) {
         ManifestFile file = job->files.items[i];
         Text *const made_by_job[] = {&file.path, &file.stage, &file.flags, &file.cpu};
         for (size_t j = 0; j < COUNT_OF(made_by_job); j++)
             *made_by_job[j] = arena_copy_text(arena, *made_by_job[j]);
-        kept &= VECTOR_PUSH(arena, &result->manifest.files, file);
+        VECTOR_PUSH(arena, &result->manifest.files, file);
     }
     for (uint32_t i = 0; i < job->dropped_flags.count; i++)
         words_include(arena, &result->dropped_flags, job->dropped_flags.items[i]);
-    const ManifestFailure failure = {job->unit->module,
-                                     roots_strip(arena, &result->manifest, job->failure)};
+    const ManifestFailure failure = {.module = job->unit->module,
+                                     .message =
+                                         roots_strip(arena, &result->manifest, job->failure)};
     if (failure.message.length)
-        kept &= VECTOR_PUSH(arena, &result->manifest.failures, failure);
+        VECTOR_PUSH(arena, &result->manifest.failures, failure);
     else
         result->module_count++;
     arena_release(&job->arena);
     progress_update(batch->staging->options->progress, "compiling", index + 1, batch->units.count,
                     job->unit->module);
-    return (kept && !arena->failed) || error_memory(error);
+    return true;
 }
 
 bool capture_compile_database(Staging *staging, Error *error) {
-    Batch batch = {.staging = staging};
+    SCOPED(batch_release) Batch batch = {.staging = staging};
     CaptureResult *result = staging->result;
     if (!units_read(staging->arena, staging->project.bytes, &batch.units, &result->skipped_count,
-                    error) ||
-        !units_find_roots(staging, &batch.units, error))
+                    error))
         return false;
-    if (!units_name(staging->arena, &result->manifest, &batch.units) || !plan(&batch))
-        return error_memory(error);
+    if (!units_find_roots(staging, &batch.units, error))
+        return false;
+    units_name(staging->arena, &result->manifest, &batch.units);
+    plan_jobs(&batch);
     const Jobs jobs = {.context = &batch,
                        .count = batch.units.count,
                        .threads = staging->options->threads,
                        .produce = produce,
                        .consume = consume};
-    const bool compiled = workers_run(&jobs, error);
-    for (uint32_t i = 0; i < batch.units.count; i++)
-        arena_release(&batch.jobs[i].arena);
-    return compiled && cmake_find_executables(staging, &batch.units, error);
+    if (!workers_run(&jobs, error))
+        return false;
+    return cmake_find_executables(staging, &batch.units, error);
 }

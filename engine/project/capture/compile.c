@@ -8,10 +8,7 @@ bool job_run(UnitJob *job, const TextVector *words, ProcessResult *result) {
     Error problem;
     *result = (ProcessResult){0};
     if (!words_run(arena, words, job->unit->directory, result, &problem)) {
-        SCOPED(buffer_release) Buffer message = {0};
-        error_describe(&problem, &message);
-        job->failure = buffer_finish(&message, arena);
-        arena->failed |= problem.out_of_memory || !job->failure.bytes;
+        job->failure = error_text(arena, &problem);
         return false;
     }
     if (result->status == 0)
@@ -42,8 +39,7 @@ void job_list(UnitJob *job, Text label, const char *extension, const ManifestFil
     file.module = job->unit->module;
     if (details)
         file.stage = stage_of(&job->arena, label, extension);
-    if (!VECTOR_PUSH(&job->arena, &job->files, file))
-        job->arena.failed = true;
+    VECTOR_PUSH(&job->arena, &job->files, file);
 }
 
 void job_map_roots(UnitJob *job, const char *lead, TextVector *words) {
@@ -67,9 +63,10 @@ static TextVector clang_command(UnitJob *job, const TextVector *flags, Text leve
         words_add(arena, &words, arena_format(arena, "--target=%s", job->compiler->machine.bytes));
     }
     for (uint32_t i = 0; i < flags->count; i++) {
-        /* The driver would take a precompiled header that lies beside the named one. */
-        if (text_is(flags->items[i], "-include") &&
-            (!i || !text_is(flags->items[i - 1], "-Xclang")))
+        /* Pass -include to the front end directly: clang's driver would take a precompiled header
+         * that lies beside the named one. */
+        const bool is_for_front_end = i > 0 && text_is(flags->items[i - 1], "-Xclang");
+        if (text_is(flags->items[i], "-include") && !is_for_front_end)
             WORDS_ADD(arena, &words, "-Xclang", "-include", "-Xclang");
         else
             words_add(arena, &words, flags->items[i]);
@@ -94,43 +91,52 @@ static bool rewrite_heading(UnitJob *job, Text path, Text module, Error *error) 
     SCOPED(buffer_release) Buffer out = {0};
     buffer_add_text(&out, roots_strip(&job->arena, &job->staging->result->manifest, heading));
     buffer_add_text(&out, text_from(module, heading.length));
-    const bool written =
-        out.failed ? error_memory(error) : file_write(path.bytes, buffer_text(&out), error);
-    buffer_release(&out);
-    return written;
+    return file_write(path.bytes, buffer_text(&out), error);
+}
+
+/* Runs clang. In a project of gcc's it tries again without the flags that clang rejects, and takes
+ * those out of flags. False, with the job's failure set, if the unit does not compile. */
+static bool run_clang(UnitJob *job, TextVector *flags, Text level) {
+    for (;;) {
+        const TextVector words = clang_command(job, flags, level);
+        ProcessResult result;
+        if (job_run(job, &words, &result))
+            return true;
+        if (job->compiler->kind != COMPILER_GCC)
+            return false;
+        if (!flags_drop_rejected(&job->arena, flags, result.messages, &job->dropped_flags))
+            return false;
+        job->failure = TEXT("");
+    }
 }
 
 static bool compile_ir(UnitJob *job, TextVector flags, Text level, Text *cpu, Error *error) {
-    Arena *arena = &job->arena;
-    const bool borrowed = job->compiler->kind == COMPILER_GCC;
-    for (;;) {
-        const TextVector words = clang_command(job, &flags, level);
-        ProcessResult result;
-        if (job_run(job, &words, &result))
-            break;
-        if (!borrowed || !flags_drop_rejected(arena, &flags, result.messages, &job->dropped_flags))
-            return true;
-        job->failure = TEXT("");
-    }
-    const Text path = job_path(job, level, "ll"), remarks = job_path(job, level, "opt.yaml");
-    if (arena->failed)
-        return error_memory(error);
+    if (!run_clang(job, &flags, level))
+        return true;
     SCOPED(arena_release) Arena contents = {0};
-    Text module, records = {0};
-    const bool read =
-        file_read(&contents, path.bytes, &module, error) &&
-        rewrite_heading(job, path, module, error) &&
-        (!file_exists(remarks.bytes) || file_read(&contents, remarks.bytes, &records, error));
-    *cpu = read ? capture_target_cpu(arena, module) : TEXT("");
-    arena_release(&contents);
+    const Text path = job_path(job, level, "ll");
+    Text module;
+    if (!file_read(&contents, path.bytes, &module, error))
+        return false;
+    if (!rewrite_heading(job, path, module, error))
+        return false;
+    *cpu = capture_target_cpu(&job->arena, module);
     ManifestFile details = {
-        .compiler = job->clang->version, .flags = flags_describe(arena, &flags), .cpu = *cpu};
-    if (borrowed)
+        .compiler = job->clang->version, .flags = flags_describe(&job->arena, &flags), .cpu = *cpu};
+    if (job->compiler->kind == COMPILER_GCC)
         details.note = TEXT("The project is built with gcc; this IR is clang's.");
     job_list(job, level, "ll", &details);
-    if (records.length)
+
+    /* Where no pass made a remark, the file is missing or empty. */
+    const Text remarks_path = job_path(job, level, "opt.yaml");
+    if (!file_exists(remarks_path.bytes))
+        return true;
+    Text remarks;
+    if (!file_read(&contents, remarks_path.bytes, &remarks, error))
+        return false;
+    if (remarks.length)
         job_list(job, level, "opt.yaml", NULL);
-    return read;
+    return true;
 }
 
 static void compile_assembly(UnitJob *job, const TextVector *flags, Text cpu) {
@@ -158,6 +164,7 @@ static bool compile_stages(UnitJob *job, Error *error) {
         flags_keep(arena, job->unit, job->compiler->kind, &job->staging->result->manifest);
     Text cpu = TEXT("");
     job->failure = job->clang->problem;
+    /* First with the project's own flags, then at each further level. */
     for (uint32_t i = 0; i <= levels->count && !job->failure.length; i++) {
         const Text level = i ? levels->items[i - 1] : TEXT("");
         TextVector own = {0};
@@ -177,10 +184,9 @@ bool unit_compile(UnitJob *job, Error *error) {
     if (job->failure.length)
         return true;
     const Text folder = arena_copy_text(&job->arena, path_folder(job_path(job, TEXT(""), "ll")));
-    if (job->arena.failed)
-        return error_memory(error);
-    return folder_create(folder.bytes, error) &&
-           (job->compiler->kind == COMPILER_NVCC ? unit_compile_cuda : compile_stages)(job,
-                                                                                       error) &&
-           (!job->arena.failed || error_memory(error));
+    if (!folder_create(folder.bytes, error))
+        return false;
+    if (job->compiler->kind == COMPILER_NVCC)
+        return unit_compile_cuda(job, error);
+    return compile_stages(job, error);
 }

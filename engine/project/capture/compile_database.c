@@ -31,14 +31,10 @@ static void take_command(Arena *arena, const TextVector *words, Compilation *uni
     unit->program = words->items[first];
     if (text_contains(unit->program, "/"))
         unit->program = absolute(arena, unit->directory, unit->program);
-    const TextVector rest = {words->items + first + 1, words->count - first - 1};
+    const TextVector rest = {.items = words->items + first + 1, .count = words->count - first - 1};
     Error problem;
-    if (!words_expand(arena, unit->directory, &rest, &unit->arguments, &problem)) {
-        SCOPED(buffer_release) Buffer message = {0};
-        error_describe(&problem, &message);
-        unit->problem = buffer_finish(&message, arena);
-        arena->failed |= problem.out_of_memory || !unit->problem.bytes;
-    }
+    if (!words_expand(arena, unit->directory, &rest, &unit->arguments, &problem))
+        unit->problem = error_text(arena, &problem);
     for (uint32_t i = 0; i + 1 < rest.count; i++)
         if (text_is(rest.items[i], "-o"))
             unit->object = rest.items[i + 1];
@@ -68,28 +64,27 @@ static bool read_entries(Arena *arena, const char *path, const json_t *top, Unit
         unit.source = absolute(arena, unit.directory, file);
         TextVector words = {0};
         read_words(arena, entry, &words);
-        if (arena->failed)
-            return error_memory(error);
         if (!directory.length || !file.length || !words.count)
             return error_at(error, where,
                             "entry %zu needs \"directory\", \"file\", and \"command\" or "
                             "\"arguments\"",
                             i + 1);
         take_command(arena, &words, &unit);
-        if (!is_compiled(&unit))
+        if (is_compiled(&unit))
+            VECTOR_PUSH(arena, units, unit);
+        else
             ++*skipped;
-        else if (!VECTOR_PUSH(arena, units, unit))
-            return error_memory(error);
     }
-    if (arena->failed)
-        return error_memory(error);
-    return units->count || error_at(error, where, "no entry compiles a C, C++ or CUDA source");
+    if (!units->count)
+        return error_at(error, where, "no entry compiles a C, C++ or CUDA source");
+    return true;
 }
 
 bool units_read(Arena *arena, const char *path, UnitVector *units, uint32_t *skipped,
                 Error *error) {
     SCOPED(arena_release) Arena tree = {0};
     json_t *top = json_parse_file(&tree, path, error);
-    const bool read = top && read_entries(arena, path, top, units, skipped, error);
-    return read;
+    if (!top)
+        return false;
+    return read_entries(arena, path, top, units, skipped, error);
 }

@@ -33,21 +33,23 @@ static TextVector nvcc_command(UnitJob *job, const TextVector *flags) {
     return words;
 }
 
-/* nvcc's plan names them whatever the flags say: "native", "all-major", or nothing at all. */
+/* Reads the architectures from a dry run of nvcc, since the flags may say only "native" or
+ * "all-major", or nothing at all. False, with the job's failure set, if there is none. */
 static bool find_architectures(UnitJob *job, const TextVector *flags, const TextVector *choice,
                                TextVector *architectures) {
     Arena *arena = &job->arena;
-    TextVector words = nvcc_command(job, flags), plan = {0};
+    TextVector words = nvcc_command(job, flags);
     words_add_all(arena, &words, choice);
     WORDS_ADD(arena, &words, "-c", "--dryrun");
     ProcessResult result;
     if (!job_run(job, &words, &result))
         return false;
+    TextVector plan = {0};
     words_split(arena, result.messages, &plan);
     for (uint32_t i = 0; i < plan.count; i++) {
         Text word = plan.items[i];
-        if (text_skip(&word, "-arch=sm_") ||
-            (i && text_is(plan.items[i - 1], "-arch") && text_skip(&word, "compute_")))
+        const bool follows_flag = i > 0 && text_is(plan.items[i - 1], "-arch");
+        if (text_skip(&word, "-arch=sm_") || (follows_flag && text_skip(&word, "compute_")))
             words_include(arena, architectures, arena_format(arena, "sm_%s", word.bytes));
     }
     if (!architectures->count)
@@ -59,7 +61,7 @@ static bool save(UnitJob *job, Text architecture, const char *extension, Text co
                  const ManifestFile *details, Error *error) {
     const Text path = job_path(job, architecture, extension);
     job_list(job, architecture, extension, details);
-    return job->arena.failed ? error_memory(error) : file_write(path.bytes, content, error);
+    return file_write(path.bytes, content, error);
 }
 
 /* Timings would make the figures differ on every run. */
@@ -69,9 +71,7 @@ static Text figures_of(Arena *arena, Text messages) {
     while (text_split(&messages, '\n', &line))
         if (!text_contains(line, "Compile time"))
             buffer_format(&figures, "%.*s\n", TEXT_FORMAT(line));
-    const Text text = buffer_finish(&figures, arena);
-    arena->failed |= !text.bytes;
-    return text;
+    return buffer_finish(&figures, arena);
 }
 
 static bool disassemble(UnitJob *job, Text architecture, const ManifestFile *details,
@@ -79,16 +79,17 @@ static bool disassemble(UnitJob *job, Text architecture, const ManifestFile *det
     Arena *arena = &job->arena;
     const Text beside = path_join(arena, path_folder(job->compiler->program), TEXT("nvdisasm"));
     const char *program =
-        beside.bytes && file_exists(beside.bytes) ? beside.bytes : process_find(arena, "nvdisasm");
+        file_exists(beside.bytes) ? beside.bytes : process_find(arena, "nvdisasm");
     if (!program)
         return true;
     TextVector words = {0};
     WORDS_ADD(arena, &words, program, "--print-line-info",
               job_path(job, architecture, "cubin").bytes);
     ProcessResult result;
-    return !job_run(job, &words, &result) ||
-           save(job, architecture, "sass",
-                roots_strip(arena, &job->staging->result->manifest, result.output), details, error);
+    if (!job_run(job, &words, &result))
+        return true;
+    const Text sass = roots_strip(arena, &job->staging->result->manifest, result.output);
+    return save(job, architecture, "sass", sass, details, error);
 }
 
 static bool compile_for(UnitJob *job, const TextVector *flags, Text architecture, Error *error) {
@@ -96,23 +97,35 @@ static bool compile_for(UnitJob *job, const TextVector *flags, Text architecture
     const ManifestFile details = {.compiler = job->compiler->version,
                                   .flags = flags_describe(arena, flags),
                                   .cpu = architecture};
-    TextVector common = nvcc_command(job, flags), to_ptx = {0};
+    TextVector common = nvcc_command(job, flags);
     WORDS_ADD(arena, &common, "-lineinfo", "-arch", architecture.bytes);
     job_map_roots(job, "-Xcompiler=", &common);
+
+    const Text ptx_path = job_path(job, architecture, "ptx");
+    TextVector to_ptx = {0};
     words_add_all(arena, &to_ptx, &common);
-    const Text path = job_path(job, architecture, "ptx");
-    WORDS_ADD(arena, &to_ptx, "-ptx", "-o", path.bytes);
-    WORDS_ADD(arena, &common, "-cubin", "-Xptxas=-v", "-o",
-              job_path(job, architecture, "cubin").bytes);
+    WORDS_ADD(arena, &to_ptx, "-ptx", "-o", ptx_path.bytes);
     ProcessResult result;
-    if (!job_run(job, &to_ptx, &result) || !job_run(job, &common, &result))
+    if (!job_run(job, &to_ptx, &result))
         return true;
+
+    /* The second run prints the figures of ptxas, and leaves a binary to disassemble. */
+    TextVector to_cubin = {0};
+    words_add_all(arena, &to_cubin, &common);
+    WORDS_ADD(arena, &to_cubin, "-cubin", "-Xptxas=-v", "-o",
+              job_path(job, architecture, "cubin").bytes);
+    if (!job_run(job, &to_cubin, &result))
+        return true;
+
     Text ptx;
-    return file_read(arena, path.bytes, &ptx, error) &&
-           save(job, architecture, "ptx", roots_strip(arena, &job->staging->result->manifest, ptx),
-                &details, error) &&
-           save(job, architecture, "ptxas.txt", figures_of(arena, result.messages), NULL, error) &&
-           disassemble(job, architecture, &details, error);
+    if (!file_read(arena, ptx_path.bytes, &ptx, error))
+        return false;
+    ptx = roots_strip(arena, &job->staging->result->manifest, ptx);
+    if (!save(job, architecture, "ptx", ptx, &details, error))
+        return false;
+    if (!save(job, architecture, "ptxas.txt", figures_of(arena, result.messages), NULL, error))
+        return false;
+    return disassemble(job, architecture, &details, error);
 }
 
 bool unit_compile_cuda(UnitJob *job, Error *error) {

@@ -19,29 +19,33 @@
 #define NVCC_DROPPED_WITH_VALUE "-Werror --Werror --keep-dir -keep-dir --output-file"
 #define PATH_FLAGS "-I -iquote -isystem -idirafter"
 
+/* Whether what comes after text would continue a path instead of starting one. */
 static bool ends_in_path(Text text) {
-    const char last = text.length ? text.bytes[text.length - 1] : ' ';
+    if (!text.length)
+        return false;
+    const char last = text.bytes[text.length - 1];
     return !byte_is_space(last) && !strchr("=\"',:(", last);
 }
 
 static Text strip_root(Arena *arena, const ManifestRoot *root, Text text) {
+    if (!root->folder.length)
+        return arena_copy_text(arena, text);
     SCOPED(buffer_release) Buffer out = {0};
     size_t at;
-    while (root->folder.length && (at = text_find(text, root->folder.bytes)) != TEXT_NOT_FOUND) {
+    while ((at = text_find(text, root->folder.bytes)) != TEXT_NOT_FOUND) {
         buffer_add_text(&out, text_slice(text, 0, at));
         text = text_from(text, at + root->folder.length);
+        const bool ends_path = !text.length || text.bytes[0] == '"';
         const bool starts_path = !ends_in_path(buffer_text(&out));
         if (starts_path && text_skip(&text, "/"))
             buffer_add_text(&out, root->prefix);
-        else if (starts_path && (!text.length || text.bytes[0] == '"'))
+        else if (starts_path && ends_path) /* the root itself */
             buffer_format(&out, "%s.", root->prefix.bytes);
         else
             buffer_add_text(&out, root->folder);
     }
     buffer_add_text(&out, text);
-    text = buffer_finish(&out, arena);
-    arena->failed |= !text.bytes;
-    return text;
+    return buffer_finish(&out, arena);
 }
 
 Text roots_strip(Arena *arena, const Manifest *manifest, Text text) {
@@ -63,30 +67,45 @@ static Text absolute(const Filter *filter, Text path) {
     return path_normalize(filter->arena, path_join(filter->arena, filter->unit->directory, path));
 }
 
-/* Folders become absolute, so that one prefix map covers every name in debug info. Returns how
- * many words it took. */
+/* If word is a flag such as -I, keeps it with its folder made absolute, so that one prefix map
+ * covers every name in debug info. Returns how many words it took, or 0 for any other word. */
 static uint32_t keep_folder(Filter *filter, Text word, Text next) {
     Text flags = TEXT(PATH_FLAGS), flag;
     while (text_split(&flags, ' ', &flag)) {
         if (!text_equal(text_slice(word, 0, flag.length), flag))
             continue;
-        Text folder = word.length > flag.length ? text_from(word, flag.length) : next;
+        const bool is_joined = word.length > flag.length;
+        Text folder = is_joined ? text_from(word, flag.length) : next;
         if (filter->kind == COMPILER_NVCC)
             text_skip(&folder, "=");
+        if (!text_starts_with(folder, "=")) /* which would stand for the sysroot */
+            folder = absolute(filter, folder);
         words_add(filter->arena, &filter->kept, arena_copy_text(filter->arena, flag));
-        words_add(filter->arena, &filter->kept,
-                  text_starts_with(folder, "=") ? folder : absolute(filter, folder));
-        return word.length > flag.length ? 1 : 2;
+        words_add(filter->arena, &filter->kept, folder);
+        return is_joined ? 1 : 2;
     }
     return 0;
 }
 
-/* Returns how many words it took. */
+static bool is_dropped_with_value(const Filter *filter, Text word) {
+    if (word_matches(word, DROPPED_WITH_VALUE))
+        return true;
+    return filter->kind == COMPILER_NVCC && word_matches(word, NVCC_DROPPED_WITH_VALUE);
+}
+
+static bool is_dropped(const Filter *filter, Text word) {
+    if (word_matches(word, DROPPED))
+        return true;
+    if (filter->kind == COMPILER_NVCC && word_matches(word, DROPPED_BY_NVCC))
+        return true;
+    /* The source is named again at the end of the command. */
+    return !text_starts_with(word, "-") && text_equal(absolute(filter, word), filter->unit->source);
+}
+
+/* Keeps or drops the flag that starts at word. Returns how many words it took. */
 static uint32_t filter_flag(Filter *filter, Text word, Text next) {
     Arena *arena = filter->arena;
-    const bool nvcc = filter->kind == COMPILER_NVCC;
-    if (word_matches(word, DROPPED_WITH_VALUE) ||
-        (nvcc && word_matches(word, NVCC_DROPPED_WITH_VALUE)))
+    if (is_dropped_with_value(filter, word))
         return 2;
     if (text_is(word, "-Xclang") && text_is(next, "-include-pch"))
         return 4;
@@ -95,27 +114,28 @@ static uint32_t filter_flag(Filter *filter, Text word, Text next) {
         words_add(arena, &filter->kept, next);
         return 2;
     }
-    if (nvcc && word_matches(word, "-dc --device-c"))
+    if (filter->kind == COMPILER_NVCC && word_matches(word, "-dc --device-c"))
         WORDS_ADD(arena, &filter->kept, "-rdc=true");
-    if (word_matches(word, DROPPED) || (nvcc && word_matches(word, DROPPED_BY_NVCC)) ||
-        (!text_starts_with(word, "-") && text_equal(absolute(filter, word), filter->unit->source)))
+    if (is_dropped(filter, word))
         return 1;
     const uint32_t taken = keep_folder(filter, word, next);
     if (taken)
         return taken;
-    /* A definition may hold the checkout's path, which must stay only if it is included. */
-    const bool portable = text_starts_with(word, "-D") && !word_matches(word, "*.h* *.inc*");
-    words_add(arena, &filter->kept, portable ? roots_strip(arena, filter->manifest, word) : word);
+    /* A definition may hold the checkout's path. Strip that, unless it names a file to include. */
+    if (text_starts_with(word, "-D") && !word_matches(word, "*.h* *.inc*"))
+        word = roots_strip(arena, filter->manifest, word);
+    words_add(arena, &filter->kept, word);
     return 1;
 }
 
 TextVector flags_keep(Arena *arena, const Compilation *unit, CompilerKind kind,
                       const Manifest *manifest) {
-    Filter filter = {arena, unit, manifest, kind};
+    Filter filter = {.arena = arena, .unit = unit, .manifest = manifest, .kind = kind};
     const TextVector *words = &unit->arguments;
-    for (uint32_t i = 0; i < words->count;)
-        i += filter_flag(&filter, words->items[i],
-                         i + 1 < words->count ? words->items[i + 1] : TEXT(""));
+    for (uint32_t i = 0; i < words->count;) {
+        const Text next = i + 1 < words->count ? words->items[i + 1] : TEXT("");
+        i += filter_flag(&filter, words->items[i], next);
+    }
     return filter.kept;
 }
 
@@ -127,30 +147,41 @@ Text flags_describe(Arena *arena, const TextVector *flags) {
             continue;
         buffer_format(&out, "%s%s", out.length ? " " : "", flag.bytes);
     }
-    const Text text = buffer_finish(&out, arena);
-    arena->failed |= !text.bytes;
-    return text;
+    return buffer_finish(&out, arena);
 }
 
 /* clang quotes the flag, or its name up to "=", or only the value that it does not know. */
+static bool refers_to_flag(Text quoted, Text flag) {
+    if (text_equal(quoted, flag))
+        return true;
+    const size_t equals = text_find(flag, "=");
+    if (equals == TEXT_NOT_FOUND)
+        return false;
+    return text_equal(quoted, text_slice(flag, 0, equals + 1)) ||
+           text_equal(quoted, text_from(flag, equals + 1));
+}
+
 static bool is_quoted_in(Text line, Text flag) {
     Text before, quoted;
-    const size_t equals = text_find(flag, "=");
     while (text_split(&line, '\'', &before) && text_split(&line, '\'', &quoted))
-        if (text_equal(quoted, flag) ||
-            (equals != TEXT_NOT_FOUND && (text_equal(quoted, text_slice(flag, 0, equals + 1)) ||
-                                          text_equal(quoted, text_from(flag, equals + 1)))))
+        if (refers_to_flag(quoted, flag))
             return true;
     return false;
 }
 
+/* "error: ..." or "clang: error: ...". An error in the source begins with its position instead. */
+static bool is_command_line_error(Text line) {
+    return text_starts_with(line, "error: ") ||
+           text_starts_with(text_from(line, text_find(line, ":")), ": error: ");
+}
+
 static bool is_rejected(Text messages, Text flag) {
+    if (!text_starts_with(flag, "-"))
+        return false;
     Text line;
-    while (text_starts_with(flag, "-") && text_split(&messages, '\n', &line)) {
-        /* An error in the source begins with its file, line and column instead. */
-        if ((text_starts_with(line, "error: ") ||
-             text_starts_with(text_from(line, text_find(line, ":")), ": error: ")) &&
-            is_quoted_in(text_slice(line, 0, text_find(line, "; did you mean")), flag))
+    while (text_split(&messages, '\n', &line)) {
+        const Text complaint = text_slice(line, 0, text_find(line, "; did you mean"));
+        if (is_command_line_error(line) && is_quoted_in(complaint, flag))
             return true;
     }
     return false;

@@ -6,13 +6,13 @@
 #include "engine/project/capture/compilation.h"
 
 Text target_of_object(Text object) {
-    Text step, before = {0};
-    while (text_split(&object, '/', &step)) {
-        if (text_is(before, "CMakeFiles") && text_ends_with(step, ".dir"))
-            return text_slice(step, 0, step.length - strlen(".dir"));
-        if (text_ends_with(step, ".p") && object.length) /* Meson */
-            return text_slice(step, 0, step.length - strlen(".p"));
-        before = step;
+    Text component, before = {0};
+    while (text_split(&object, '/', &component)) {
+        if (text_is(before, "CMakeFiles") && text_ends_with(component, ".dir"))
+            return text_slice(component, 0, component.length - strlen(".dir"));
+        if (text_ends_with(component, ".p") && object.length) /* Meson */
+            return text_slice(component, 0, component.length - strlen(".p"));
+        before = component;
     }
     return TEXT("");
 }
@@ -32,7 +32,8 @@ static Text common_folder(const UnitVector *units, Text build) {
         const Text source = units->items[i].source;
         if (is_within(source, build))
             continue;
-        common = common.bytes ? common : parent_of(source);
+        if (!common.bytes)
+            common = parent_of(source);
         while (!is_within(source, common))
             common = parent_of(common);
     }
@@ -46,7 +47,7 @@ static Text guess_source_root(Arena *arena, const UnitVector *units, Text build)
         return build;
     for (Text folder = common; folder.length; folder = parent_of(folder)) {
         const Text marker = path_join(arena, folder, TEXT(".git"));
-        if (marker.bytes && access(marker.bytes, F_OK) == 0)
+        if (access(marker.bytes, F_OK) == 0)
             return folder;
     }
     return common;
@@ -56,7 +57,7 @@ static Text guess_source_root(Arena *arena, const UnitVector *units, Text build)
 static Text build_folder(Arena *arena, Text real, const UnitVector *units) {
     for (Text folder = units->items[0].directory; folder.length; folder = parent_of(folder)) {
         const Text copy = arena_copy_text(arena, folder);
-        if (copy.bytes && text_equal(path_resolve(arena, copy.bytes), real))
+        if (text_equal(path_resolve(arena, copy.bytes), real))
             return copy;
     }
     return arena_copy_text(arena, real);
@@ -70,31 +71,30 @@ bool units_find_roots(Staging *staging, const UnitVector *units, Error *error) {
     Text source = given ? path_resolve(arena, given) : cmake_source_folder(arena, build);
     if (given && !source.bytes)
         return error_system(error, given, "find the source root");
-    if (arena->failed)
-        return error_memory(error);
     if (!source.bytes)
         source = arena_copy_text(arena, guess_source_root(arena, units, build));
-    const bool apart = source.bytes && !is_within(source, build);
-    return (VECTOR_PUSH(arena, &manifest->roots, (ManifestRoot){TEXT(""), source}) &&
-            (!apart ||
-             VECTOR_PUSH(arena, &manifest->roots, (ManifestRoot){TEXT("build/"), build})) &&
-            !arena->failed) ||
-           error_memory(error);
+    VECTOR_PUSH(arena, &manifest->roots, (ManifestRoot){.prefix = TEXT(""), .folder = source});
+    /* Generated sources get a root of their own, unless the build folder holds all sources. */
+    if (!is_within(source, build))
+        VECTOR_PUSH(arena, &manifest->roots,
+                    (ManifestRoot){.prefix = TEXT("build/"), .folder = build});
+    return true;
 }
 
 static Text portable_path(Arena *arena, const Manifest *manifest, Text path) {
     const Text stripped = roots_strip(arena, manifest, path);
-    return text_starts_with(stripped, "/") ? arena_format(arena, "outside%s", stripped.bytes)
-                                           : stripped;
+    if (text_starts_with(stripped, "/"))
+        return arena_format(arena, "outside%s", stripped.bytes);
+    return stripped;
 }
 
-/* What is left to tell apart two builds of a source that have no targets, or the same one. */
+/* Two builds of one source that have the same target, or none, differ only in their objects. */
 static Text name_by_object(Arena *arena, const Manifest *manifest, const Compilation *unit) {
     const Text object = path_normalize(arena, path_join(arena, unit->directory, unit->object));
     return path_join(arena, portable_path(arena, manifest, object), path_base_name(unit->source));
 }
 
-bool units_name(Arena *arena, const Manifest *manifest, UnitVector *units) {
+void units_name(Arena *arena, const Manifest *manifest, UnitVector *units) {
     Interner plain = {0}, shared = {0}, taken = {0};
     for (uint32_t i = 0; i < units->count; i++) {
         Compilation *unit = &units->items[i];
@@ -108,6 +108,8 @@ bool units_name(Arena *arena, const Manifest *manifest, UnitVector *units) {
         else
             interner_add(arena, &shared, unit->module);
     }
+    /* Units that share a name are named by their objects. If that is the same too, the entry is
+     * a repetition. */
     uint32_t kept = 0;
     for (uint32_t i = 0; i < units->count; i++) {
         Compilation unit = units->items[i];
@@ -117,5 +119,4 @@ bool units_name(Arena *arena, const Manifest *manifest, UnitVector *units) {
             units->items[kept++] = unit;
     }
     units->count = kept;
-    return !arena->failed;
 }

@@ -1,6 +1,7 @@
 /* words.c: command lines as lists of words. */
 #include "engine/project/capture/words.h"
 
+#include <assert.h>
 #include <fnmatch.h>
 #include <stdio.h>
 
@@ -10,8 +11,8 @@
 enum { RESPONSE_FILE_LIMIT = 256 };
 
 void words_add(Arena *arena, TextVector *words, Text word) {
-    if (!word.bytes || !VECTOR_PUSH(arena, words, word))
-        arena->failed = true;
+    assert(word.bytes);
+    VECTOR_PUSH(arena, words, word);
 }
 
 void words_add_all(Arena *arena, TextVector *words, const TextVector *more) {
@@ -36,15 +37,22 @@ void words_include(Arena *arena, TextVector *words, Text word) {
         words_add(arena, words, arena_copy_text(arena, word));
 }
 
+/* Whether a backslash escapes the byte after it, inside that quote or, for 0, outside any. */
+static bool is_escapable(char quote, char byte) {
+    if (quote == '"')
+        return strchr("\"\\$`", byte) != NULL;
+    return quote == 0;
+}
+
 /* Returns the position after the word that begins at start. */
 static size_t read_word(Text line, size_t start, Buffer *word) {
     char quote = 0;
     size_t at = start;
-    for (; at < line.length && (quote || !byte_is_space(line.bytes[at])); at++) {
+    for (; at < line.length; at++) {
         const char byte = line.bytes[at];
-        const bool escapes = byte == '\\' && quote != '\'' && at + 1 < line.length &&
-                             (!quote || strchr("\"\\$`", line.bytes[at + 1]));
-        if (escapes)
+        if (!quote && byte_is_space(byte))
+            break;
+        if (byte == '\\' && at + 1 < line.length && is_escapable(quote, line.bytes[at + 1]))
             buffer_add_byte(word, line.bytes[++at]);
         else if (quote && byte == quote)
             quote = 0;
@@ -81,10 +89,8 @@ static bool expand(Arena *arena, Text folder, const TextVector *words, TextVecto
         if (text_ends_with(name, ".modmap"))
             continue;
         const Text path = path_join(arena, folder, name);
-        if (!path.bytes)
-            return error_memory(error);
         if (--*budget < 0)
-            return error_at(error, (Location){.file = path.bytes}, "too many response files");
+            return error_in_file(error, path.bytes, "too many response files");
         Source source;
         TextVector inner = {0};
         if (!source_read(arena, path.bytes, &source, error))
@@ -117,8 +123,6 @@ bool words_run(Arena *arena, const TextVector *words, Text folder, ProcessResult
                Error *error) {
     static const char *const environment[] = {"LC_ALL=C", "SOURCE_DATE_EPOCH=0", NULL};
     const char **arguments = ARENA_ARRAY(arena, const char *, words->count + 1);
-    if (arena->failed)
-        return error_memory(error);
     for (uint32_t i = 0; i < words->count; i++)
         arguments[i] = words->items[i].bytes;
     const ProcessRequest request = {

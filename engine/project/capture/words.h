@@ -1,5 +1,4 @@
-/* words.h: command lines as lists of words. Every word ends with a zero byte. A failed allocation
- * marks the arena, and words_run then refuses to run anything. */
+/* words.h: command lines as lists of words. Every word ends with a zero byte. */
 #pragma once
 
 #include "engine/base/process.h"
