@@ -8,14 +8,13 @@
 
 bool is_gzip(Text content) { return text_starts_with(content, "\x1f\x8b"); }
 
-WILL_BE_VOID compress_zlib(Text content, int level, Buffer *out, WILL_GO Error *error) {
+void compress_zlib(Text content, int level, Buffer *out) {
     uLongf length = compressBound(content.length);
     buffer_reserve(out, length);
     if (compress2((Bytef *)out->bytes + out->length, &length, (const Bytef *)content.bytes,
                   content.length, level) != Z_OK)
         out_of_memory();
     out->length += length;
-    return true;
 }
 
 /* Archivers pad with zeros after the last member. */
@@ -29,12 +28,14 @@ static bool is_padding(Text rest) {
 static bool inflate_all(z_stream *stream, char *out, size_t limit, size_t *length, Error *error) {
     Bytef discarded[64 << 10];
     for (*length = 0;;) {
+        /* Bytes beyond the limit are inflated too, to learn that there are some. */
         const bool keeps = out && *length < limit;
         const uInt room = keeps ? (uInt)(limit - *length) : sizeof discarded;
         stream->next_out = keeps ? (Bytef *)out + *length : discarded;
         stream->avail_out = room;
         const int status = inflate(stream, Z_NO_FLUSH);
-        if ((*length += room - stream->avail_out) > limit)
+        *length += room - stream->avail_out;
+        if (*length > limit)
             return error_set(error, "decompresses to more than the limit of %zu MiB", limit >> 20);
         if (status == Z_MEM_ERROR)
             out_of_memory();

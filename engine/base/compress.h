@@ -4,7 +4,7 @@
 #include "engine/base/error.h"
 
 /* Appends to out. */
-WILL_BE_VOID compress_zlib(Text content, int level, Buffer *out, WILL_GO Error *error);
+void compress_zlib(Text content, int level, Buffer *out);
 /* Takes zlib or gzip, several members too. Fails on damage and beyond limit bytes of output.
  * out has room for limit bytes; or it is NULL, to learn the length without using memory. */
 bool decompress(Text packed, char *out, size_t limit, size_t *length, Error *error);

@@ -31,22 +31,22 @@ void progress_update(const Progress *progress, const char *phase, uint64_t done,
 }
 
 typedef struct {
-    bool (*step)(void *context, size_t job, Error *error);
+    bool (*function)(void *context, size_t job, Error *error);
     void *context;
     size_t job;
-} JobStep;
+} JobCall;
 
-static bool take_step(void *context, Error *error) {
-    const JobStep *step = context;
-    return step->step(step->context, step->job, error);
+static bool call_job(void *context, Error *error) {
+    const JobCall *call = context;
+    return call->function(call->context, call->job, error);
 }
 
 /* Called with the lock held, and gives it up meanwhile. */
-static void run_step(Queue *queue, bool (*function)(void *, size_t, Error *), size_t job) {
-    JobStep step = {.step = function, .context = queue->jobs->context, .job = job};
+static void run_job(Queue *queue, bool (*function)(void *, size_t, Error *), size_t job) {
+    JobCall call = {.function = function, .context = queue->jobs->context, .job = job};
     Error error;
     pthread_mutex_unlock(&queue->lock);
-    const WorkOutcome outcome = recovery_run(take_step, &step, &error);
+    const WorkOutcome outcome = recovery_run(call_job, &call, &error);
     pthread_mutex_lock(&queue->lock);
     if (outcome == WORK_DONE)
         return;
@@ -68,7 +68,7 @@ static void *produce_jobs(void *context) {
             continue;
         }
         const size_t job = queue->begun++;
-        run_step(queue, jobs->produce, job);
+        run_job(queue, jobs->produce, job);
         queue->finished[job] = true;
         if (job == queue->consumed)
             pthread_cond_signal(&queue->result);
@@ -87,7 +87,7 @@ static void consume_jobs(Queue *queue) {
             continue;
         }
         if (jobs->consume)
-            run_step(queue, jobs->consume, job);
+            run_job(queue, jobs->consume, job);
         queue->consumed++;
         pthread_cond_signal(&queue->room);
     }

@@ -41,7 +41,8 @@ static void note_fault(Deriver *deriver, const CommitFile *file) {
 /* file may be NULL. One on disk that cannot be read is a fault; one in the archive is damage. */
 static bool read_companion(Deriver *deriver, const CommitFile *file, Companion *companion) {
     *companion = (Companion){.file = file};
-    if (file && !fileset_read(deriver->reading, deriver->set, file, &companion->content, deriver->error)) {
+    if (file &&
+        !fileset_read(deriver->reading, deriver->set, file, &companion->content, deriver->error)) {
         if (deriver->set->store)
             return false;
         companion->file = NULL;
@@ -80,7 +81,8 @@ static bool make_key(Deriver *deriver, Digest content) {
 static bool decode_companion(Deriver *deriver, const Companion *companion, Source *source) {
     if (!companion->file)
         return false;
-    if (source_decode(deriver->reading, companion->file->path.bytes, companion->content, source, deriver->error))
+    if (source_decode(deriver->reading, companion->file->path.bytes, companion->content, source,
+                      deriver->error))
         return true;
     note_fault(deriver, companion->file);
     return false;
@@ -111,7 +113,11 @@ static void read_records(Deriver *deriver, Unit *unit) {
     const uint32_t earlier = problems->count;
     for (uint32_t i = 0; i < deriver->records.count; i++) {
         const Companion *records = &deriver->records.items[i];
-        RecordReader reader = {.subject = &subject, .file = records->file, .problem_arena = deriver->arena, .problems = problems, .error = deriver->error};
+        RecordReader reader = {.subject = &subject,
+                               .file = records->file,
+                               .problem_arena = deriver->arena,
+                               .problems = problems,
+                               .error = deriver->error};
         if (records->file)
             supplement_read(&reader, records->content, &deriver->supplement);
     }
@@ -124,7 +130,8 @@ static bool add_findings(const Deriver *deriver) {
     supplement_pack_findings(&deriver->supplement, &packed);
     if (!packed.length)
         return true;
-    return derivation_add_extra(deriver->derived->derivation, SUPPLIED_FINDINGS, buffer_text(&packed), deriver->error);
+    return derivation_add_extra(deriver->derived->derivation, SUPPLIED_FINDINGS,
+                                buffer_text(&packed), deriver->error);
 }
 
 static bool add_item(const Deriver *deriver, Unit *unit, UnitAnalyses *analyses,
@@ -138,14 +145,16 @@ static bool add_item(const Deriver *deriver, Unit *unit, UnitAnalyses *analyses,
     if (summary.kind != ITEM_FUNCTION)
         return derivation_add_item(derivation, &summary, &listing, NULL, deriver->error);
     Annotations annotations;
-    if (!unit_analyses_annotate(&arena, analyses, item, &listing, &annotations, &summary.metrics, deriver->error))
+    if (!unit_analyses_annotate(&arena, analyses, item, &listing, &annotations, &summary.metrics,
+                                deriver->error))
         return false;
     ptxas_add_figures(&arena, figures, summary.symbol, &summary.metrics);
     supplement_apply(&arena, &deriver->supplement, item, &summary, &listing, &annotations);
     return derivation_add_item(derivation, &summary, &listing, &annotations, deriver->error);
 }
 
-void source_reference_keep(Arena *arena, SourceReferenceList *list, const SourceReference *reference) {
+void source_reference_keep(Arena *arena, SourceReferenceList *list,
+                           const SourceReference *reference) {
     const SourceReference kept = {.name = arena_copy_text(arena, reference->name),
                                   .folder = arena_copy_text(arena, reference->folder),
                                   .checksum = arena_copy_text(arena, reference->checksum)};
@@ -163,7 +172,8 @@ static void keep_references(Deriver *deriver, Unit *unit) {
 
 static void start(Deriver *deriver) {
     Derived *derived = deriver->derived;
-    derived->derivation = derivation_start(deriver->store, deriver->arena, derived->key, DERIVATION_VERSION, deriver->error);
+    derived->derivation =
+        derivation_start(deriver->store, deriver->arena, derived->key, DERIVATION_VERSION);
 }
 
 /* `capture` knows how the file was compiled better than the file does. */
@@ -212,7 +222,8 @@ static bool error_is_about(const Error *error, const CommitFile *file) {
 }
 
 static bool derive_unreadable(Deriver *deriver) {
-    const FileSummary summary = {.stage.format = &unknown_format, .problem = error_text(deriver->arena, deriver->error)};
+    const FileSummary summary = {.stage.format = &unknown_format,
+                                 .problem = error_text(deriver->arena, deriver->error)};
     add_to_key(deriver->derived, summary.problem);
     deriver->derived->references.count = 0;
     start(deriver);
@@ -223,7 +234,13 @@ bool derive_module(Arena *arena, Store *store, const FileSet *set, const CommitF
                    Text content, Digest digest, Derived *derived, Error *error) {
     *derived = (Derived){0};
     SCOPED(arena_release) Arena reading = {0};
-    Deriver deriver = {.arena = arena, .reading = &reading, .store = store, .set = set, .file = file, .derived = derived, .error = error};
+    Deriver deriver = {.arena = arena,
+                       .reading = &reading,
+                       .store = store,
+                       .set = set,
+                       .file = file,
+                       .derived = derived,
+                       .error = error};
     if (!make_key(&deriver, digest))
         return false;
     bool found = false;
@@ -241,5 +258,6 @@ bool derive_store(Store *store, CommitId commit, const CommitFile *file, const D
                   Error *error) {
     if (derived->derivation && !store_add_derivation(store, derived->derivation, error))
         return false;
-    return store_attach_derivation(store, commit, file->path, file->module, file->stage.name, derived->key, error);
+    return store_attach_derivation(store, commit, file->path, file->module, file->stage.name,
+                                   derived->key, error);
 }

@@ -7,6 +7,10 @@
 /* Raise it whenever a reader or an analysis gives another result for the same file. Stored commits
  * are then derived again from their archived files before they are compared. */
 #define DERIVATION_VERSION 2
+/* That version, and a digest of what it derives from fixed samples of every format. A change to
+ * one without the other fails tests/cli/derivation_version_test.c, which says what to write here.
+ */
+#define DERIVATION_FINGERPRINT "2:x"
 
 /* Lives in the arena given to derive_module. */
 typedef struct {

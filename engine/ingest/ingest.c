@@ -19,7 +19,9 @@ void ingest_report(Ingest *ingest, const Problem *problem) {
 void ingest_report_error(Ingest *ingest, const CommitFile *file, const Error *error) {
     SCOPED(buffer_release) Buffer message = {0};
     error_describe(error, &message);
-    ingest_report(ingest, &(Problem){.path = file->path, .module = file->module, .message = buffer_text(&message)});
+    ingest_report(
+        ingest,
+        &(Problem){.path = file->path, .module = file->module, .message = buffer_text(&message)});
 }
 
 static bool store_problems(Ingest *ingest, const ProblemList *problems, Error *error) {
@@ -47,7 +49,8 @@ static bool phase_problems(Ingest *ingest, Error *error) {
 static void summarize_module(Ingest *ingest, const CommitFile *file, const StoredFile *stored) {
     Arena *arena = ingest->arena;
     IngestResult *result = ingest->result;
-    Problem problem = {.path = file->path, .module = file->module, .message = stored->summary.problem};
+    Problem problem = {
+        .path = file->path, .module = file->module, .message = stored->summary.problem};
     result->module_count++;
     result->function_count += stored->function_count;
     if (problem.message.length) {
@@ -61,9 +64,11 @@ static void summarize_module(Ingest *ingest, const CommitFile *file, const Store
     const uint32_t unknown = stored->summary.opaque_count;
     if (!unknown)
         return;
-    const Text line = file->first_opaque_line ? arena_format(arena, ":%u", file->first_opaque_line) : TEXT("");
-    problem.message = arena_format(arena, "%s%.*s: %u piece%s of unknown syntax, kept opaque and compared as text",
-                                   file->path.bytes, TEXT_FORMAT(line), unknown, plural_ending(unknown));
+    const Text line =
+        file->first_opaque_line ? arena_format(arena, ":%u", file->first_opaque_line) : TEXT("");
+    problem.message = arena_format(
+        arena, "%s%.*s: %u piece%s of unknown syntax, kept opaque and compared as text",
+        file->path.bytes, TEXT_FORMAT(line), unknown, plural_ending(unknown));
     VECTOR_PUSH(arena, &result->warnings, problem);
 }
 
@@ -93,15 +98,19 @@ static bool (*const phases[])(Ingest *, Error *) = {
 
 static void ingest_release(Ingest *ingest) {
     linker_release(&ingest->linker);
-    Error ignored;
-    if (ingest->plugin_folder)
-        folder_remove(ingest->plugin_folder, &ignored);
+    folder_discard(&ingest->plugin_folder);
 }
 
 bool ingest_commit(Arena *arena, Store *store, FileSet *set, const IngestRequest *request,
                    IngestResult *result, Error *error) {
     *result = (IngestResult){0};
-    SCOPED(ingest_release) Ingest ingest = {.arena = arena, .store = store, .set = set, .request = request, .result = result, .part.config = text_of(request->config)};
+    SCOPED(ingest_release)
+    Ingest ingest = {.arena = arena,
+                     .store = store,
+                     .set = set,
+                     .request = request,
+                     .result = result,
+                     .part.config = text_of(request->config)};
     if (request->shard_count)
         ingest.part.shard = arena_format(arena, "%u/%u", request->shard, request->shard_count);
     SCOPED(transaction_abandon) Transaction transaction = {0};

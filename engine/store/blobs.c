@@ -3,7 +3,8 @@
  * The versions of a file are numbered from its last whole copy, which is generation 0. To find the
  * base of a delta, write its generation in base 4 and set the last digit that is not 0 to 0: 123 is
  * a delta against 120, that against 100, and that against the whole copy. So 256 versions share one
- * copy, yet none is more than 4 deltas from it, and the time to ingest does not grow with the history. */
+ * copy, yet none is more than 4 deltas from it, and the time to ingest does not grow with the
+ * history. */
 #include "engine/store/blobs.h"
 
 #include "engine/base/compress.h"
@@ -132,9 +133,6 @@ bool store_load_content(Store *store, Arena *arena, Digest digest, Text *content
     return store_load_blob(store, arena, blob, content, error);
 }
 
-
-
-
 static bool identify(Store *store, Text content, PreparedBlob *blob, Error *error) {
     if (content.length > FILE_SIZE_LIMIT)
         return store_fail(store, error, "cannot store more than %zu MiB in one piece",
@@ -148,7 +146,7 @@ static bool identify(Store *store, Text content, PreparedBlob *blob, Error *erro
 static void encode_whole(Arena *arena, Text content, PreparedBlob *blob) {
     if (content.length >= SMALLEST_COMPRESSED && !is_gzip(content)) {
         SCOPED(buffer_release) Buffer packed = {0};
-        compress_zlib(content, LEVEL_FAST, &packed, NULL);
+        compress_zlib(content, LEVEL_FAST, &packed);
         if (packed.length < content.length) {
             blob->encoding = ENCODING_ZLIB;
             blob->data = buffer_finish(&packed, arena);
@@ -175,9 +173,6 @@ bool blob_prepare_optional(Store *store, Arena *arena, Text content, PreparedBlo
         return true;
     return store_prepare_blob(store, arena, content, blob, error);
 }
-
-
-
 
 /* The path in the commit's base, else in the latest commit that has it, among the last few. */
 static BlobId earlier_version(Access *access, CommitId commit, Text path) {
@@ -245,7 +240,7 @@ static bool encode_delta(Store *store, Arena *arena, const DeltaPlan *plan, Text
     if (delta.length >= content.length / 2)
         return false;
     SCOPED(buffer_release) Buffer packed = {0};
-    compress_zlib(buffer_text(&delta), LEVEL_THOROUGH, &packed, NULL);
+    compress_zlib(buffer_text(&delta), LEVEL_THOROUGH, &packed);
     if ((double)packed.length >= plan->whole_ratio * (double)content.length / 2)
         return false;
     /* Lines are matched by their hashes, which may collide. */
@@ -301,6 +296,3 @@ BlobId blob_put_text(Access *access, Text content) {
                    blob_prepare_optional(access->store, &arena, content, &blob, access->error));
     return blob_put(access, &blob);
 }
-
-
-

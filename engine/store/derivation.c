@@ -59,8 +59,7 @@ bool store_find_derivation(Store *store, Arena *arena, Digest key, bool *found,
     return true;
 }
 
-Derivation *derivation_start(Store *store, Arena *arena, Digest key, uint32_t version,
-                             WILL_GO Error *error) {
+Derivation *derivation_start(Store *store, Arena *arena, Digest key, uint32_t version) {
     Derivation *derivation = ARENA_NEW(arena, Derivation);
     *derivation = (Derivation){.store = store, .arena = arena, .key = key, .version = version};
     return derivation;
@@ -147,12 +146,11 @@ bool derivation_add_remarks(Derivation *derivation, RemarkList remarks, Error *e
     SCOPED(remarks_parts_release) Buffer parts[REMARKS_PART_COUNT] = {0};
     remarks_pack(remarks, parts);
     for (RemarksPart part = 0; part < REMARKS_PART_COUNT; part++)
-        if (!derivation_add_extra(derivation, remarks_extras[part], buffer_text(&parts[part]), error))
+        if (!derivation_add_extra(derivation, remarks_extras[part], buffer_text(&parts[part]),
+                                  error))
             return false;
     return true;
 }
-
-
 
 bool derivation_finish(Derivation *derivation, const FileSummary *file,
                        const SourceReferenceList *references, Error *error) {
@@ -174,7 +172,8 @@ bool derivation_finish(Derivation *derivation, const FileSummary *file,
     packed.length = 0;
     if (references)
         source_references_pack(references, &packed);
-    return blob_prepare_optional(store, arena, buffer_text(&packed), &derivation->references, error);
+    return blob_prepare_optional(store, arena, buffer_text(&packed), &derivation->references,
+                                 error);
 }
 
 static Parameter unless_unset(Text text) { return text.bytes ? sql_text(text) : sql_null(); }
@@ -184,11 +183,10 @@ static int64_t put_symbol(Access *access, const PreparedItem *item) {
                                   sql_digest(&item->symbol_digest));
     if (known)
         return known;
-    return SQL_INSERT(
-                       access,
-                       "INSERT INTO stored_symbol(digest, name, key, display) VALUES(?, ?, ?, ?)",
-                       sql_digest(&item->symbol_digest), sql_text(item->symbol),
-                       unless_unset(item->key), unless_unset(item->display));
+    return SQL_INSERT(access,
+                      "INSERT INTO stored_symbol(digest, name, key, display) VALUES(?, ?, ?, ?)",
+                      sql_digest(&item->symbol_digest), sql_text(item->symbol),
+                      unless_unset(item->key), unless_unset(item->display));
 }
 
 static int64_t put_metric_name(Access *access, Text name) {

@@ -17,8 +17,7 @@ bool store_find_derivation(Store *store, Arena *arena, Digest key, bool *found,
                            SourceReferenceList *references, Error *error);
 
 /* It lives in arena, compressed, and keeps nothing of the arguments below. */
-Derivation *derivation_start(Store *store, Arena *arena, Digest key, uint32_t version,
-                             WILL_GO Error *error);
+Derivation *derivation_start(Store *store, Arena *arena, Digest key, uint32_t version);
 /* In the file's order. annotations may be NULL. */
 bool derivation_add_item(Derivation *derivation, const ItemSummary *item, const Listing *listing,
                          const Annotations *annotations, Error *error);

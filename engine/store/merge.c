@@ -90,7 +90,7 @@ static bool copy_derivation(const Merger *merger, Arena *arena, StoredFile file)
     bool found;
     if (!store_find_derivation(merger->other, arena, file.key, &found, &references, error))
         return false;
-    Derivation *derivation = derivation_start(merger->store, arena, file.key, file.version, NULL);
+    Derivation *derivation = derivation_start(merger->store, arena, file.key, file.version);
     for (uint32_t i = 0; i < file.summary.item_count; i++)
         if (!copy_item(merger, derivation, &file.summary.items[i], &file.items[i]))
             return false;
@@ -133,8 +133,8 @@ static bool merge_run(const Merger *merger, const StoredRun *run) {
     if (!store_load_blob(merger->other, &arena, run->trace, &trace, error))
         return false;
     PreparedRun prepared;
-    if (!store_prepare_run(merger->store, &arena, &run->summary, run->key, profile, trace, &prepared,
-                           error))
+    if (!store_prepare_run(merger->store, &arena, &run->summary, run->key, profile, trace,
+                           &prepared, error))
         return false;
     const CommitPart part = part_here(merger, run->part);
     return store_add_run(merger->store, &part, &prepared, error);
@@ -149,8 +149,9 @@ static bool merge_problems(const Merger *merger) {
     while (rows_next(&rows)) {
         const CommitPart part = {
             .commit = merger->commit, .config = row_view(&rows, 0), .shard = row_view(&rows, 1)};
-        const Problem problem = {
-            .path = row_view(&rows, 2), .module = row_view(&rows, 3), .message = row_view(&rows, 4)};
+        const Problem problem = {.path = row_view(&rows, 2),
+                                 .module = row_view(&rows, 3),
+                                 .message = row_view(&rows, 4)};
         if (!store_add_problem(merger->store, &part, &problem, merger->error))
             return false;
     }
@@ -180,15 +181,6 @@ static bool merge_contents(const Merger *merger) {
             return false;
     return merge_problems(merger);
 }
-
-
-
-
-
-
-
-
-
 
 /* Of all that a commit holds, in terms that are the same in every store. */
 static bool fingerprint(Store *store, CommitId commit, Digest *digest, Error *error) {
@@ -262,5 +254,3 @@ bool store_merge(Store *store, Arena *arena, Store *other, CommitList *merged, E
             return false;
     return true;
 }
-
-

@@ -1,5 +1,6 @@
 /* store.c: opening, migrating, and transactions. The store keeps SQLite's rollback journal and not
  * a write-ahead log, so that at rest it is one file, which can be cached, copied and read-only. */
+#include <assert.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
@@ -211,22 +212,23 @@ Store *store_open_empty(Error *error) {
     return hand_over(&store);
 }
 
-
-
-
-
-
-
-
-
-
-
-
+/* Undoes every level of the open transaction, if there is one. */
+static void roll_back(Store *store) {
+    pthread_mutex_lock(&store->lock);
+    if (store->depth > 0) {
+        /* After a failed write SQLite plays the journal back only when it next reads. Should
+         * either fail, the next process that opens the store does it. */
+        sqlite3_exec(store->connection, "ROLLBACK", NULL, NULL, NULL);
+        sqlite3_exec(store->connection, "PRAGMA user_version", NULL, NULL, NULL);
+    }
+    store->depth = 0;
+    pthread_mutex_unlock(&store->lock);
+}
 
 void store_close(Store *store) {
     if (!store)
         return;
-    store_abandon(store);
+    roll_back(store);
     store_forget_statements(store);
     sqlite3_close(store->connection);
     pthread_mutex_destroy(&store->lock);
@@ -248,7 +250,9 @@ static bool can_write(const Store *store) {
     return access(folder.bytes, W_OK) == 0;
 }
 
-bool store_begin(Store *store, Error *error) {
+bool transaction_begin(Transaction *transaction, Store *store, Error *error) {
+    assert(!transaction->store);
+    transaction->store = store;
     SCOPED(access_leave) Access access = access_enter(store, error);
     if (store->depth == 0) {
         if (store->mode == STORE_DERIVE && !can_write(store))
@@ -260,45 +264,24 @@ bool store_begin(Store *store, Error *error) {
     return access_leave(&access);
 }
 
-bool store_end(Store *store, Error *error) {
+bool transaction_commit(Transaction *transaction, Error *error) {
+    Store *store = transaction->store;
+    assert(store);
     SCOPED(access_leave) Access access = access_enter_to_write(store, error);
     if (store->depth == 1) {
         seals_renew(&access);
         sql_script(&access, "COMMIT");
     }
     if (access.failed)
-        store_abandon(store);
+        roll_back(store);
     else
         store->depth--;
-    return access_leave(&access);
-}
-
-void store_abandon(Store *store) {
-    pthread_mutex_lock(&store->lock);
-    if (store->depth > 0) {
-        /* After a failed write SQLite plays the journal back only when it next reads. Should
-         * either fail, the next process that opens the store does it. */
-        sqlite3_exec(store->connection, "ROLLBACK", NULL, NULL, NULL);
-        sqlite3_exec(store->connection, "PRAGMA user_version", NULL, NULL, NULL);
-    }
-    store->depth = 0;
-    pthread_mutex_unlock(&store->lock);
-}
-
-bool transaction_begin(Transaction *transaction, Store *store, Error *error) {
-    transaction->store = store;
-    return store_begin(store, error);
-}
-
-bool transaction_commit(Transaction *transaction, Error *error) {
-    if (!store_end(transaction->store, error))
-        return false;
     transaction->store = NULL;
-    return true;
+    return access_leave(&access);
 }
 
 void transaction_abandon(Transaction *transaction) {
     if (transaction->store)
-        store_abandon(transaction->store);
+        roll_back(transaction->store);
     transaction->store = NULL;
 }

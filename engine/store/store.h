@@ -7,7 +7,8 @@
  * and names, paths and loaded contents have a zero byte after them.
  *
  * A thread that runs out of memory in one of these functions leaves the Store usable. Only if
- * SQLite itself ran out may it have undone the open transaction, and then every later write fails. */
+ * SQLite itself ran out may it have undone the open transaction, and then every later write fails.
+ */
 #pragma once
 
 #include "engine/base/digest.h"
@@ -44,11 +45,6 @@ Store *store_open_empty(Error *error);
 Store *store_open_to_verify(const char *path, StoreWaiting *waiting, bool *damaged, Error *error);
 /* Whether a function of the store failed because the store is damaged. */
 bool store_error_is_damage(const Error *error);
-
-/* What a Transaction is made of. */
-bool store_begin(Store *store, Error *error);
-bool store_end(Store *store, Error *error);
-void store_abandon(Store *store); /* undoes every level; harmless if there is none */
 
 /* All writing happens within a transaction; beginning one waits for other writers. Transactions
  * nest, and only committing the outermost makes anything last.

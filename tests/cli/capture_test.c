@@ -137,13 +137,18 @@ static void test_linking(void **state) {
     const Ran ran = capture(
         root, OF_TARGET("core", "a.c") "," OF_TARGET("fast", "a.c") "," OF_TARGET("app", "main.c"));
     assert_contains(ran.output, "executable app: ir/app/main.c.ll and 1 more");
-    TextVector paths = {0};
-    bool exact = false;
+    const Text module = text_of(test_format("%s/ir/app/main.c.ll", root));
+    const char *folder = test_string(manifest_folder_above(test_arena(), module));
+    assert_string_equal(folder, test_format("%s/ir", root));
+    Manifest manifest;
     Error error;
-    assert_succeeds(manifest_companions(test_arena(), test_format("%s/ir/app/main.c.ll", root),
-                                        &paths, &exact, &error),
-                    &error);
-    assert_true(exact && paths.count == 1 && text_ends_with(paths.items[0], "/ir/core/a.c.ll"));
+    assert_succeeds(
+        manifest_read(test_arena(), test_format("%s/" MANIFEST_NAME, folder), &manifest, &error),
+        &error);
+    const ManifestExecutable *executable = manifest_executable(&manifest, TEXT("app/main.c"));
+    assert_non_null(executable);
+    assert_int_equal(executable->modules.count, 2);
+    assert_text_equal(executable->modules.items[1], "core/a.c");
 }
 
 static void test_a_failure_spares_the_rest(void **state) {

@@ -15,11 +15,12 @@ Store *test_store_open(const char *path, StoreMode mode) {
     return store;
 }
 
-CommitPart test_store_start(Store *store, StoredCommit commit, const char *config,
-                            const char *shard) {
+CommitPart test_store_start(Transaction *transaction, Store *store, StoredCommit commit,
+                            const char *config, const char *shard) {
     Error error;
     CommitPart part = {.config = text_of(config), .shard = text_of(shard)};
-    MUST(store_begin(store, &error) && store_start_commit(store, &commit, &part, &error));
+    MUST(transaction_begin(transaction, store, &error) &&
+         store_start_commit(store, &commit, &part, &error));
     return part;
 }
 
@@ -51,7 +52,7 @@ void test_store_add_module(Store *store, const CommitPart *part, const char *nam
     Error error;
     const char *path = test_format("%s.ll", name);
     const Digest key = digest_of(text_of(functions));
-    Derivation *derivation = derivation_start(store, test_arena(), key, 1, &error);
+    Derivation *derivation = derivation_start(store, test_arena(), key, 1);
     uint32_t line = 1;
     for (Text rest = text_of(functions), word; text_split(&rest, ' ', &word); line++)
         if (word.length > 0)
@@ -77,10 +78,11 @@ void test_store_add_run(Store *store, const CommitPart *part, const char *name, 
 CommitId test_store_commit(Store *store, StoredCommit commit, const char *functions,
                            uint64_t steps) {
     Error error;
-    const CommitPart part = test_store_start(store, commit, "", "");
+    SCOPED(transaction_abandon) Transaction transaction = {0};
+    const CommitPart part = test_store_start(&transaction, store, commit, "", "");
     test_store_add_module(store, &part, "m", functions);
     test_store_add_run(store, &part, "go", steps);
-    MUST(store_end(store, &error));
+    MUST(transaction_commit(&transaction, &error));
     return part.commit;
 }
 

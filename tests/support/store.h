@@ -10,9 +10,9 @@
 const char *test_store_path(void); /* of no file yet */
 Store *test_store_open(const char *path, StoreMode mode);
 
-/* Begins a transaction, which the caller ends. */
-CommitPart test_store_start(Store *store, StoredCommit commit, const char *config,
-                            const char *shard);
+/* Begins the transaction, which the caller commits. */
+CommitPart test_store_start(Transaction *transaction, Store *store, StoredCommit commit,
+                            const char *config, const char *shard);
 void test_store_add_file(Store *store, const CommitPart *part, const char *path, FileRole role,
                          Text content);
 /* Module NAME at stage "ll", in NAME.ll. functions is like "f=3 g=10": names and instructions. */

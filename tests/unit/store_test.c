@@ -52,11 +52,12 @@ static void test_what_is_not_ours_is_refused_untouched(void **state) {
     assert_contains(error.message, "a store is a file");
 }
 
-static Schema with_step(const char *sql) {
-    const char **steps = ARENA_ARRAY(test_arena(), const char *, (size_t)store_schema.version + 1);
-    memcpy(steps, store_schema.steps, (size_t)store_schema.version * sizeof *steps);
-    steps[store_schema.version] = sql;
-    return (Schema){steps, store_schema.version + 1};
+static Schema with_migration(const char *sql) {
+    const char **migrations =
+        ARENA_ARRAY(test_arena(), const char *, (size_t)store_schema.version + 1);
+    memcpy(migrations, store_schema.migrations, (size_t)store_schema.version * sizeof *migrations);
+    migrations[store_schema.version] = sql;
+    return (Schema){migrations, store_schema.version + 1};
 }
 
 static void test_migration_is_whole_and_spares_readers(void **state) {
@@ -68,9 +69,10 @@ static void test_migration_is_whole_and_spares_readers(void **state) {
     store_close(store);
     const Digest before = digest_of_file(path);
 
-    const Schema broken = with_step("DELETE FROM stored_run; SELECT nonsense");
+    const Schema broken = with_migration("DELETE FROM stored_run; SELECT nonsense");
     assert_null(store_open_with_schema(path, STORE_WRITE, NULL, &broken, &error));
-    const Schema later = with_step("UPDATE stored_commit SET subject = 'migrated', seal = NULL");
+    const Schema later =
+        with_migration("UPDATE stored_commit SET subject = 'migrated', seal = NULL");
     StoredCommit commit;
     store = store_open_with_schema(path, STORE_READ, NULL, &later, &error);
     MUST(store && store_newest_commit(store, test_arena(), &commit, &error));
@@ -87,16 +89,17 @@ static void test_migration_is_whole_and_spares_readers(void **state) {
     expect_refused(path, "newer irlens");
 }
 
-static void test_only_the_outermost_end_lasts(void **state) {
+static void test_only_the_outermost_commit_lasts(void **state) {
     (void)state;
     Error error;
     const char *path = test_store_path();
     Store *store = test_store_open(path, STORE_CREATE);
     test_store_commit(store, COMMIT("a"), "f=1", 1);
-    MUST(store_begin(store, &error));
+    SCOPED(transaction_abandon) Transaction transaction = {0};
+    MUST(transaction_begin(&transaction, store, &error));
     test_store_commit(store, COMMIT("a"), "g=2", 2);
     test_store_commit(store, COMMIT("b"), "f=3", 3);
-    store_abandon(store);
+    transaction_abandon(&transaction);
     assert_false(store_accept(store, &(Acceptance){0}, &error));
     store_close(store);
     assert_string_equal(test_store_sql(path, "SELECT * FROM function_metrics"),
@@ -119,9 +122,10 @@ static void test_a_read_only_store_can_be_derived_in(void **state) {
     store = store_open(path, STORE_DERIVE, NULL, &error);
     setfsuid(geteuid());
     MUST(store);
-    MUST(store_begin(store, &error) &&
+    SCOPED(transaction_abandon) Transaction transaction = {0};
+    MUST(transaction_begin(&transaction, store, &error) &&
          store_put_findings(store, pair, before, &(FindingList){0}, &error) &&
-         store_end(store, &error) &&
+         transaction_commit(&transaction, &error) &&
          store_pair_is_prepared(store, pair, before, &prepared, &error));
     assert_true(prepared);
     store_close(store);
@@ -159,11 +163,12 @@ static void test_items_come_back_and_are_written_once(void **state) {
 
 static void ingest_part(Store *store, const char *config, const char *shard, const char *module) {
     Error error;
-    const CommitPart part = test_store_start(store, COMMIT("a"), config, shard);
+    SCOPED(transaction_abandon) Transaction transaction = {0};
+    const CommitPart part = test_store_start(&transaction, store, COMMIT("a"), config, shard);
     test_store_add_module(store, &part, module, "f=1");
     if (*shard)
         test_store_add_file(store, &part, "shared.h", ROLE_SOURCE, TEXT("int x;"));
-    MUST(store_end(store, &error));
+    MUST(transaction_commit(&transaction, &error));
 }
 
 static void test_a_part_replaces_only_itself(void **state) {
@@ -201,14 +206,16 @@ static void test_delta_chains_are_bounded(void **state) {
     Error error;
     const char *path = test_store_path();
     Store *store = test_store_open(path, STORE_CREATE);
-    MUST(store_begin(store, &error));
+    SCOPED(transaction_abandon) Transaction outer = {0};
+    MUST(transaction_begin(&outer, store, &error));
     for (unsigned i = 0; i < VERSIONS; i++) {
         const StoredCommit commit = {.name = text_of(test_format("%u", i))};
-        const CommitPart part = test_store_start(store, commit, "", "");
+        SCOPED(transaction_abandon) Transaction transaction = {0};
+        const CommitPart part = test_store_start(&transaction, store, commit, "", "");
         test_store_add_file(store, &part, "x.ll", ROLE_MODULE, version_of_file(i));
-        MUST(store_end(store, &error));
+        MUST(transaction_commit(&transaction, &error));
     }
-    MUST(store_end(store, &error));
+    MUST(transaction_commit(&outer, &error));
     for (unsigned i = 0; i < VERSIONS; i++) {
         const Text expected = version_of_file(i);
         Text content;
@@ -327,11 +334,12 @@ static void test_pairs(void **state) {
     const Digest key = digest_of(TEXT("settings"));
     const PairBlobName name = {"replay", .case_name = TEXT("go")};
     PreparedBlob blob;
-    MUST(store_begin(store, &error) &&
+    SCOPED(transaction_abandon) Transaction transaction = {0};
+    MUST(transaction_begin(&transaction, store, &error) &&
          store_prepare_blob(store, test_arena(), TEXT("replayed"), &blob, &error) &&
          store_put_pair_blob(store, pair, &name, &blob, &error) &&
          store_put_findings(store, pair, key, &(FindingList){items, 2}, &error) &&
-         store_end(store, &error));
+         transaction_commit(&transaction, &error));
     assert_string_equal(test_store_sql(path, "SELECT * FROM findings"),
                         "b|a|size-up|warning|||new");
 
@@ -346,9 +354,10 @@ static void test_pairs(void **state) {
          store_load_pair_blob(store, test_arena(), pair, &name, &content, &error));
     assert_text_equal(findings.items[1].since, "a");
     assert_text_equal(content, "replayed");
-    MUST(store_begin(store, &error) && store_clear_pair(store, pair, &error) &&
+    MUST(transaction_begin(&transaction, store, &error) && store_clear_pair(store, pair, &error) &&
          store_load_pair_blob(store, test_arena(), pair, &name, &content, &error));
     assert_text_equal(content, "");
+    transaction_abandon(&transaction);
     store_close(store);
 }
 
@@ -356,7 +365,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_what_is_not_ours_is_refused_untouched),
         cmocka_unit_test(test_migration_is_whole_and_spares_readers),
-        cmocka_unit_test(test_only_the_outermost_end_lasts),
+        cmocka_unit_test(test_only_the_outermost_commit_lasts),
         cmocka_unit_test(test_a_read_only_store_can_be_derived_in),
         cmocka_unit_test(test_items_come_back_and_are_written_once),
         cmocka_unit_test(test_a_part_replaces_only_itself),

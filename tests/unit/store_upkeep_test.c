@@ -19,13 +19,15 @@ static const char *make_history(int count) {
     Error error;
     const char *path = test_store_path();
     Store *store = test_store_open(path, STORE_CREATE);
-    MUST(store_begin(store, &error));
+    SCOPED(transaction_abandon) Transaction outer = {0};
+    MUST(transaction_begin(&outer, store, &error));
     CommitPair pair = {0};
     for (int i = 0; i < count; i++) {
         const StoredCommit commit = {.name = text_of(test_format("%d", i)),
                                      .base = text_of(i ? test_format("%d", i - 1) : ""),
                                      .time = A_MONDAY + i * DAY};
-        const CommitPart part = test_store_start(store, commit, "", "");
+        SCOPED(transaction_abandon) Transaction transaction = {0};
+        const CommitPart part = test_store_start(&transaction, store, commit, "", "");
         test_store_add_module(store, &part, "m", test_format("f=%d g=1000", i));
         test_store_add_file(store, &part, "m.c", ROLE_SOURCE, long_text(i));
         test_store_add_run(store, &part, "go", (uint64_t)i);
@@ -33,9 +35,9 @@ static const char *make_history(int count) {
         Finding finding = {commit.name, TEXT("size-up"), SEVERITY_WARNING};
         MUST(store_add_problem(store, &part, &(Problem){.message = TEXT("oops")}, &error) &&
              store_put_findings(store, pair, (Digest){0}, &(FindingList){&finding, 1}, &error) &&
-             store_end(store, &error));
+             transaction_commit(&transaction, &error));
     }
-    MUST(store_end(store, &error));
+    MUST(transaction_commit(&outer, &error));
     store_close(store);
     return path;
 }
@@ -93,11 +95,14 @@ static void test_export_stays_in_its_folder(void **state) {
     Error error;
     uint32_t count;
     Store *store = test_store_open(test_store_path(), STORE_CREATE);
-    const CommitPart part = test_store_start(store, (StoredCommit){.name = TEXT("a")}, "", "");
+    SCOPED(transaction_abandon) Transaction transaction = {0};
+    const CommitPart part =
+        test_store_start(&transaction, store, (StoredCommit){.name = TEXT("a")}, "", "");
     test_store_add_file(store, &part, "../x.ll", ROLE_MODULE, TEXT("x"));
     assert_false(
         store_export(store, part.commit, test_format("%s/out", test_folder()), &count, &error));
     assert_contains(error.message, "outside");
+    transaction_abandon(&transaction);
     store_close(store);
 }
 
@@ -106,10 +111,11 @@ static void prune(const char *path, const PrunePolicy *policy) {
     CommitList doomed;
     CommitList rebased;
     Store *store = test_store_open(path, STORE_WRITE);
-    MUST(store_begin(store, &error) &&
+    SCOPED(transaction_abandon) Transaction transaction = {0};
+    MUST(transaction_begin(&transaction, store, &error) &&
          store_plan_prune(store, test_arena(), policy, &doomed, &error) &&
          store_remove_commits(store, test_arena(), &doomed, &rebased, &error) &&
-         store_end(store, &error) && store_compact(store, &error));
+         transaction_commit(&transaction, &error) && store_compact(store, &error));
     store_close(store);
     assert_string_equal(test_store_damage(path), "");
 }
@@ -157,10 +163,13 @@ static bool merge(const char *path, const char *other_path, uint32_t *count, Err
     Store *store = test_store_open(path, STORE_CREATE);
     Store *other = test_store_open(other_path, STORE_READ);
     CommitList merged = {0};
-    const bool done =
-        store_begin(store, error) && store_merge(store, test_arena(), other, &merged, error) &&
-        bases_adopt(test_arena(), store, NULL, &merged, error) && store_end(store, error);
+    SCOPED(transaction_abandon) Transaction transaction = {0};
+    const bool done = transaction_begin(&transaction, store, error) &&
+                      store_merge(store, test_arena(), other, &merged, error) &&
+                      bases_adopt(test_arena(), store, NULL, &merged, error) &&
+                      transaction_commit(&transaction, error);
     *count = merged.count;
+    transaction_abandon(&transaction);
     store_close(other);
     store_close(store);
     return done;
@@ -170,11 +179,13 @@ static const char *make_job(const char *shard, const char *module, int source_ve
     Error error;
     const char *path = test_store_path();
     Store *store = test_store_open(path, STORE_CREATE);
-    const CommitPart part = test_store_start(store, (StoredCommit){.name = TEXT("n")}, "", shard);
+    SCOPED(transaction_abandon) Transaction transaction = {0};
+    const CommitPart part =
+        test_store_start(&transaction, store, (StoredCommit){.name = TEXT("n")}, "", shard);
     test_store_add_module(store, &part, module, "f=4");
     test_store_add_file(store, &part, "m.c", ROLE_SOURCE, long_text(source_version));
     MUST(store_accept(store, &(Acceptance){text_of(module), .reason = TEXT("fine")}, &error) &&
-         store_end(store, &error));
+         transaction_commit(&transaction, &error));
     store_close(store);
     return path;
 }
