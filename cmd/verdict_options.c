@@ -7,10 +7,12 @@ bool arguments_verdict(const Arguments *arguments, VerdictOptions *options) {
     int format = VERDICT_TEXT;
     if (!arguments_format(arguments, verdict_format_names, &format))
         return false;
-    *options = (VerdictOptions){.format = (VerdictFormat)format, .style = {.colour = terminal_wants_colour(),
-                                 .everything = arguments_flag(arguments, "all"),
-                                 .fail_open = arguments_flag(arguments, "fail-open"),
-                                 .report_url = arguments_value(arguments, "report-url", NULL)}};
+    *options =
+        (VerdictOptions){.format = (VerdictFormat)format,
+                         .style = {.colour = terminal_wants_colour(),
+                                   .everything = arguments_flag(arguments, "all"),
+                                   .fail_open = arguments_flag(arguments, "fail-open"),
+                                   .report_url = arguments_value(arguments, "report-url", NULL)}};
     return true;
 }
 

@@ -206,4 +206,3 @@ bool store_load_chain(Store *store, Arena *arena, CommitId commit, uint32_t limi
     reverse(chain);
     return true;
 }
-

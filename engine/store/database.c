@@ -4,8 +4,8 @@
 #include <assert.h>
 #include <stdio.h>
 
-__attribute__((format(printf, 3, 0))) static void fail_with_list(const Store *store, Error *error,
-                                                                 const char *format, va_list arguments) {
+__attribute__((format(printf, 3, 0))) static void
+fail_with_list(const Store *store, Error *error, const char *format, va_list arguments) {
     char message[sizeof error->message];
     (void)vsnprintf(message, sizeof message, format, arguments);
     error_in_file(error, store->path, "%s", message);
@@ -103,11 +103,6 @@ bool access_check(Access *access, int sqlite_status) {
     return false;
 }
 
-
-
-
-
-
 int sql_bind(sqlite3_stmt *statement, int index, Parameter parameter) {
     const char *bytes = parameter.text.bytes ? parameter.text.bytes : "";
     const size_t length = parameter.text.length;
@@ -183,10 +178,6 @@ int64_t sql_insert(Access *access, const char *sql, const Parameter *parameters)
     return sqlite3_last_insert_rowid(access->store->connection);
 }
 
-
-
-
-
 void sql_script(Access *access, const char *sql) {
     if (!access->failed)
         access_check(access, sqlite3_exec(access->store->connection, sql, NULL, NULL, NULL));
@@ -220,7 +211,6 @@ Text row_text(Rows *rows, Arena *arena, int column) {
         return TEXT("");
     return arena_copy_text(arena, view);
 }
-
 
 Digest row_digest(Rows *rows, int column) {
     const Text view = row_view(rows, column);

@@ -86,7 +86,7 @@ static inline Parameter sql_bytes(Text bytes) {
 static inline Parameter sql_digest(const Digest *digest) { return sql_bytes(digest_text(digest)); }
 
 int sql_bind(sqlite3_stmt *statement, int index, Parameter parameter); /* borrows its text */
-void sql_finalize(sqlite3_stmt **statement); /* for SCOPED; takes NULL */
+void sql_finalize(sqlite3_stmt **statement);                           /* for SCOPED; takes NULL */
 
 typedef struct {
     Access *access;

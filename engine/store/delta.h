@@ -1,7 +1,8 @@
 /* delta.h: one version of a file, the target, in terms of another, the base.
  *
  * Between two builds, compiler output differs mostly in numbers that all shift alike: source lines,
- * metadata nodes, labels. So a delta copies lines whatever their numbers, and says little about those.
+ * metadata nodes, labels. So a delta copies lines whatever their numbers, and says little about
+ * those.
  *
  *   shape        a line without its numbers; a line of the base can be copied for any of its shape
  *   instruction  "add this many literal bytes, then copy that range of the base"
@@ -14,8 +15,8 @@
  *   base     call void @f(), !dbg !17        target   call void @f(), !dbg !19
  *            ret void, !dbg !18                       ret void, !dbg !20
  *
- * Here one instruction copies both lines. The guess for !17 is a shift of 0, so a correction says +2.
- * The guess for !18 is then +2, which is right and costs nothing.
+ * Here one instruction copies both lines. The guess for !17 is a shift of 0, so a correction says
+ * +2. The guess for !18 is then +2, which is right and costs nothing.
  *
  * Any bytes will do as input, below 4 GiB. Time is linear in both sizes. */
 #pragma once

@@ -38,4 +38,3 @@ bool store_export(Store *store, CommitId commit, const char *folder, uint32_t *c
     }
     return true;
 }
-

@@ -49,8 +49,8 @@ static uint64_t by_key(uint32_t name) { return 2 * (uint64_t)name + 1; }
 #define AMBIGUOUS (TABLE_NONE - 1) /* several functions have that key */
 
 struct ModuleHistory {
-    uint32_t count;                /* of points */
-    Totals *totals;                /* by point */
+    uint32_t count;               /* of points */
+    Totals *totals;               /* by point */
     HandleVector *lists_of_point; /* into item_lists; one for each file of the module */
     VECTOR(HandleMap) item_lists;
     VECTOR(Version) versions;
@@ -75,9 +75,9 @@ static uint32_t load_symbol(Loader *loader, int64_t id) {
     if (index != TABLE_NONE)
         return index;
     Arena *arena = loader->arena;
-    Rows rows = SQL_ROWS(loader->access,
-                         "SELECT name, coalesce(key, name) FROM stored_symbol WHERE id = ?",
-                         sql_integer(id));
+    Rows rows =
+        SQL_ROWS(loader->access, "SELECT name, coalesce(key, name) FROM stored_symbol WHERE id = ?",
+                 sql_integer(id));
     if (!rows_next(&rows))
         return TABLE_NONE;
     NameNumbers numbers;
@@ -181,7 +181,8 @@ const Totals *module_history_totals(const ModuleHistory *history) { return histo
 static const Version *find_version(const ModuleHistory *history, uint32_t point, uint64_t wanted) {
     const HandleVector *lists = &history->lists_of_point[point];
     for (uint32_t i = 0; i < lists->count; i++) {
-        const uint32_t version = handle_map_get(&history->item_lists.items[lists->items[i]], wanted);
+        const uint32_t version =
+            handle_map_get(&history->item_lists.items[lists->items[i]], wanted);
         if (version != TABLE_NONE && version != AMBIGUOUS)
             return &history->versions.items[version];
     }
@@ -215,7 +216,6 @@ void module_history_function(const ModuleHistory *history, const ItemSummary *it
         before = version;
     }
 }
-
 
 bool store_load_case_history(Store *store, const CommitList *chain, Text module, Text stage,
                              Text case_name, CasePoint *points, Error *error) {

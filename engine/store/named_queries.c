@@ -2,7 +2,8 @@
 #include "engine/store/query.h"
 
 /* `history` has a row for each commit of the chain that has the function. A function is named by
- * its symbol or its demangled name, with or without its parameters. From commit to commit it is tracked by its key, or by its symbol where several functions have that key. */
+ * its symbol or its demangled name, with or without its parameters. From commit to commit it is
+ * tracked by its key, or by its symbol where several functions have that key. */
 #define WITH_HISTORY                                                                               \
     "WITH wanted AS MATERIALIZED (SELECT id, name, coalesce(key, name) AS key FROM stored_symbol"  \
     " WHERE coalesce(key, name) IN (SELECT coalesce(key, name) FROM stored_symbol"                 \
@@ -17,7 +18,7 @@
     " CROSS JOIN stored_member m ON m.roster = d.roster AND m.symbol = w.id"                       \
     " CROSS JOIN stored_item i ON i.id = m.item"                                                   \
     " WHERE f.module = coalesce(:module, f.module) AND f.stage = coalesce(:stage, f.stage)),"      \
-    "lagged AS (SELECT *, lag(position) OVER one AS last, lag(hashes) OVER one AS old,"           \
+    "lagged AS (SELECT *, lag(position) OVER one AS last, lag(hashes) OVER one AS old,"            \
     " lag(item) OVER one AS old_item, lag(commit_id) OVER one AS previous FROM found"              \
     " WINDOW one AS (PARTITION BY module, stage, iif(alike = 1, key, name) ORDER BY position)),"   \
     "history AS (SELECT *, CASE WHEN position = 1 THEN 'first'"                                    \

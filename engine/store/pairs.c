@@ -171,7 +171,8 @@ bool store_load_acceptances(Store *store, Arena *arena, AcceptanceList *acceptan
     Rows rows = sql_rows(
         &access, "SELECT finding, reason, time, seal FROM stored_acceptance ORDER BY 1", NULL);
     while (rows_next(&rows)) {
-        const Acceptance acceptance = {.finding = row_text(&rows, arena, 0), .reason = row_text(&rows, arena, 1),
+        const Acceptance acceptance = {.finding = row_text(&rows, arena, 0),
+                                       .reason = row_text(&rows, arena, 1),
                                        .time = row_integer(&rows, 2)};
         if (!digest_equal(row_digest(&rows, 3), seal_of(&acceptance)))
             access_damaged(&access, "an acceptance is not as it was written");

@@ -24,7 +24,8 @@ bool store_put_findings(Store *store, CommitPair pair, Digest key, const Finding
 bool store_load_findings(Store *store, Arena *arena, CommitPair pair, FindingList *findings,
                          Error *error);
 
-/* Names a blob of a pair, such as the base's replayed run, a window of a trace or a first difference. */
+/* Names a blob of a pair, such as the base's replayed run, a window of a trace or a first
+ * difference. */
 typedef struct {
     const char *kind;
     Text module, stage, case_name; /* each may be empty */

@@ -28,7 +28,8 @@ typedef struct {
     HandleMap kept_periods;      /* by branch and period */
 } Planner;
 
-/* newer counts the later commits of its branch, and period_has_one tells if one of those stays in its period. */
+/* newer counts the later commits of its branch, and period_has_one tells if one of those stays in
+ * its period. */
 static bool policy_keeps(const PrunePolicy *policy, const StoredCommit *commit, uint32_t newer,
                          bool period_has_one) {
     if (policy->branch && !text_is(commit->branch, policy->branch))
@@ -76,7 +77,6 @@ bool store_plan_prune(Store *store, Arena *arena, const PrunePolicy *policy, Com
     return true;
 }
 
-
 static void remove_commit(Access *access, const StoredCommit *commit) {
     static const char *const deletions[] = {
         "DELETE FROM stored_file WHERE commit_id = ?", "DELETE FROM stored_run WHERE commit_id = ?",
@@ -95,7 +95,9 @@ static void remove_commit(Access *access, const StoredCommit *commit) {
             sql_text(commit->name));
 }
 
-/* A commit without a base cannot be compared again, so its warnings and errors are kept as open findings. The new pair takes the old one's key and so counts as prepared: preparing it again would lose them. */
+/* A commit without a base cannot be compared again, so its warnings and errors are kept as open
+ * findings. The new pair takes the old one's key and so counts as prepared: preparing it again
+ * would lose them. */
 static void keep_findings_open(Access *access, Arena *arena, const StoredCommit *commit,
                                const StoredCommit *old_base) {
     Rows rows = SQL_ROWS(
@@ -106,7 +108,8 @@ static void keep_findings_open(Access *access, Arena *arena, const StoredCommit 
     const Digest key = row_digest(&rows, 0);
     FindingList findings;
     const CommitPair old_pair = {commit->id, old_base->id};
-    access_require(access, store_load_findings(access->store, arena, old_pair, &findings, access->error));
+    access_require(access,
+                   store_load_findings(access->store, arena, old_pair, &findings, access->error));
     if (access->failed)
         return;
     uint32_t kept = 0;
@@ -122,7 +125,8 @@ static void keep_findings_open(Access *access, Arena *arena, const StoredCommit 
     if (kept == 0)
         return;
     const CommitPair new_pair = {commit->id, NO_COMMIT};
-    access_require(access, store_put_findings(access->store, new_pair, key, &findings, access->error));
+    access_require(access,
+                   store_put_findings(access->store, new_pair, key, &findings, access->error));
 }
 
 /* The commits to remove, each once. */

@@ -40,9 +40,11 @@ static void query_release(Query *query) {
 }
 
 static bool check_status(const Query *query, int status) {
-    /* A mistake in the statement is not the store's fault, so the message does not name the store. */
+    /* A mistake in the statement is not the store's fault, so the message does not name the store.
+     */
     if ((status & 0xff) == SQLITE_ERROR || status == SQLITE_AUTH)
-        return error_set(query->access->error, "in the query: %s", sqlite3_errmsg(query->connection));
+        return error_set(query->access->error, "in the query: %s",
+                         sqlite3_errmsg(query->connection));
     return access_check(query->access, status);
 }
 
@@ -80,9 +82,6 @@ static int parameter_index(sqlite3_stmt *statement, Text name) {
     return 0;
 }
 
-
-
-
 static Text without_brackets(Text word) {
     if (text_skip(&word, "["))
         return text_slice(word, 0, word.length - 1);
@@ -98,7 +97,8 @@ static Parameter parameter_of(Text value) {
     return sql_text(value);
 }
 
-/* The index of the parameter that argument is for, or 0. Cuts "NAME=" off the argument; one without it takes the next name of unused. */
+/* The index of the parameter that argument is for, or 0. Cuts "NAME=" off the argument; one without
+ * it takes the next name of unused. */
 static int match_argument(sqlite3_stmt *statement, Text *argument, Text *unused) {
     const size_t equals = text_find(*argument, "=");
     Text name;
@@ -116,7 +116,8 @@ static bool refuse_argument(const NamedQuery *named, const char *argument, Error
     if (named)
         return error_set(error, "'%s' fits no parameter; %s takes %s", argument, named->name,
                          named->parameters);
-    return error_set(error, "'%s' fits no parameter; SQL takes NAME=VALUE for each :NAME", argument);
+    return error_set(error, "'%s' fits no parameter; SQL takes NAME=VALUE for each :NAME",
+                     argument);
 }
 
 static bool is_optional(Text parameters, Text name) {
@@ -221,7 +222,8 @@ bool store_query(Store *store, const char *text, const char *const *arguments,
     table_functions_register(&access);
     if (access.failed)
         return false;
-    SCOPED(query_release) Query query = {.access = &access, .connection = store->connection, .named = named};
+    SCOPED(query_release)
+    Query query = {.access = &access, .connection = store->connection, .named = named};
     sqlite3_set_authorizer(query.connection, authorize, NULL);
     if (!prepare_query(&query, text))
         return false;
@@ -229,14 +231,6 @@ bool store_query(Store *store, const char *text, const char *const *arguments,
         return false;
     return deliver_rows(&query, sink);
 }
-
-
-
-
-
-
-
-
 
 bool store_describe_tables(Store *store, Buffer *out, Error *error) {
     SCOPED(access_leave) Access access = access_enter(store, error);

@@ -125,7 +125,7 @@ static void read_item(Rows *rows, Arena *arena, ItemSummary *item, StoredItem *s
 
 /* Identities are computed from what was read, so the item list's digest checks all of it. */
 static void read_item_list(Access *access, Arena *arena, int64_t item_list, Digest expected,
-                        StoredFile *file) {
+                           StoredFile *file) {
     const uint32_t count = (uint32_t)SQL_RUN(
         access, "SELECT count(*) FROM stored_member WHERE roster = ?", sql_integer(item_list));
     ItemSummary *items = ARENA_ARRAY(arena, ItemSummary, count);
@@ -227,9 +227,6 @@ bool store_load_annotations(Store *store, Arena *arena, const StoredItem *item,
     return annotations_unpack(arena, packed, annotations, error);
 }
 
-
-
-
 bool store_load_extra(Store *store, Arena *arena, const StoredFile *file, const char *kind,
                       Text *content, Error *error) {
     SCOPED(access_leave) Access access = access_enter(store, error);
@@ -310,7 +307,8 @@ bool store_load_problems(Store *store, Arena *arena, CommitId commit, ProblemLis
                          " WHERE commit_id = ? ORDER BY 1, 2, 3",
                          sql_integer(commit));
     while (rows_next(&rows)) {
-        const Problem problem = {.path = row_text(&rows, arena, 0), .module = row_text(&rows, arena, 1),
+        const Problem problem = {.path = row_text(&rows, arena, 0),
+                                 .module = row_text(&rows, arena, 1),
                                  .message = row_text(&rows, arena, 2)};
         VECTOR_PUSH(arena, problems, problem);
     }

@@ -12,7 +12,6 @@ static Text unpack_copy(Arena *arena, Unpacker *unpacker) {
     return arena_copy_text(arena, unpack_text(unpacker));
 }
 
-
 void source_links_pack(const SourceLinkList *links, Buffer *out) {
     for (uint32_t i = 0; i < links->count; i++) {
         pack_text(out, links->items[i].name);

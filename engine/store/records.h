@@ -22,7 +22,8 @@ bool source_references_unpack(Arena *arena, Text blob, SourceReferenceList *refe
 void item_details_pack(const ItemSummary *item, Digest listing, Digest annotations, Buffer *out);
 bool item_details_unpack(Arena *arena, Text details, ItemSummary *item, StoredItem *stored);
 
-/* An item's entry in its file's layout: the absolute line numbers, which any added comment shifts. */
+/* An item's entry in its file's layout: the absolute line numbers, which any added comment shifts.
+ */
 void item_layout_pack(const ItemSummary *item, Text anchors, Buffer *out);
 bool item_layout_unpack(Arena *arena, Unpacker *layout, ItemSummary *item, StoredItem *stored);
 

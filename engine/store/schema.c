@@ -1,4 +1,7 @@
-/* schema.c: every version of the schema. A released migration is never edited: add one, and add a store written by that version to the tests. A migration that changes sealed rows sets their seals to NULL. The stored_ tables are private. The views are a promise to users, and use nothing but plain SQL. */
+/* schema.c: every version of the schema. A released migration is never edited: add one, and add a
+ * store written by that version to the tests. A migration that changes sealed rows sets their seals
+ * to NULL. The stored_ tables are private. The views are a promise to users, and use nothing but
+ * plain SQL. */
 #include "engine/store/schema.h"
 
 static const char version_1[] =
@@ -20,7 +23,9 @@ static const char version_1[] =
     " name INTEGER NOT NULL REFERENCES stored_metric_name, value INTEGER NOT NULL,"
     " PRIMARY KEY(item, name)) WITHOUT ROWID;"
 
-    /* The item list of one file is a row of stored_roster, with a row of stored_member for each item. Line numbers are stored apart from it, in the derivation's layout, so adding a comment does not rewrite the list. */
+    /* The item list of one file is a row of stored_roster, with a row of stored_member for each
+       item. Line numbers are stored apart from it, in the derivation's layout, so adding a comment
+       does not rewrite the list. */
     "CREATE TABLE stored_roster(id INTEGER PRIMARY KEY, digest BLOB NOT NULL UNIQUE,"
     " functions INTEGER NOT NULL, instructions INTEGER NOT NULL);"
     "CREATE TABLE stored_member(roster INTEGER NOT NULL REFERENCES stored_roster,"

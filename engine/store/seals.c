@@ -78,7 +78,6 @@ void seal_check(Access *outer, SealKind kind, int64_t id) {
     access_require(outer, access_leave(&access));
 }
 
-
 void seal_break(Access *access, SealKind kind, int64_t id) {
     SQL_RUN(access, seals[kind].write, sql_integer(id), sql_null());
 }

@@ -28,7 +28,8 @@ bool store_missing_shards(Store *store, Arena *arena, CommitId commit, TextVecto
     for (uint32_t i = 0; i < files.count; i++) {
         const CommitPart *part = &files.items[i].part;
         if (read_shard(part->shard, &shard, &count) &&
-            interner_add(&scratch, &known, shard_name(&scratch, part->config, shard, count)) == parts.count)
+            interner_add(&scratch, &known, shard_name(&scratch, part->config, shard, count)) ==
+                parts.count)
             VECTOR_PUSH(&scratch, &parts, *part);
     }
     for (uint32_t i = 0; i < parts.count; i++) {

@@ -100,7 +100,8 @@ static bool is_equality_on(sqlite3_index_info *plan, int constraint, int column)
 
 enum { NO_EQUALITY = -1, UNUSABLE_EQUALITY = -2 };
 
-/* The index of a constraint that fixes column. It is unusable if it needs a table that this plan joins later. */
+/* The index of a constraint that fixes column. It is unusable if it needs a table that this plan
+ * joins later. */
 static int find_equality(sqlite3_index_info *plan, int column) {
     int found = NO_EQUALITY;
     for (int i = 0; i < plan->nConstraint; i++) {
@@ -113,7 +114,8 @@ static int find_equality(sqlite3_index_info *plan, int column) {
     return found;
 }
 
-/* Has SQLite pass the constraint's value to start_scan. Bit n of the plan's number says that the value for given[n] comes. */
+/* Has SQLite pass the constraint's value to start_scan. Bit n of the plan's number says that the
+ * value for given[n] comes. */
 static void use_constraint(sqlite3_index_info *plan, int constraint, int bit) {
     plan->idxNum |= 1 << bit;
     plan->aConstraintUsage[constraint].argvIndex = __builtin_popcount((unsigned)plan->idxNum);
@@ -129,7 +131,8 @@ static int plan_scan(sqlite3_vtab *base, sqlite3_index_info *plan) {
             use_constraint(plan, constraint, column);
     }
     const int commit = find_equality(plan, table->name_count + table->own_count);
-    /* A scan that is not told its commit would read the newest, so SQLite must find another plan. */
+    /* A scan that is not told its commit would read the newest, so SQLite must find another plan.
+     */
     if (commit == UNUSABLE_EQUALITY)
         return SQLITE_CONSTRAINT;
     if (commit != NO_EQUALITY) {
@@ -150,8 +153,6 @@ static int open_cursor(sqlite3_vtab *table, sqlite3_vtab_cursor **result) {
     *result = &cursor->base;
     return SQLITE_OK;
 }
-
-
 
 static int close_cursor(sqlite3_vtab_cursor *base) {
     Cursor *cursor = (Cursor *)base;
@@ -215,7 +216,8 @@ static bool list_subjects(Cursor *cursor, Error *error) {
 static bool load_commit(Cursor *cursor, Error *error) {
     Store *store = table_of(cursor)->store;
     StoredCommit commit;
-    if (!find_commit(store, &cursor->filter_arena, cursor->given[GIVEN_COMMIT].bytes, &commit, error))
+    if (!find_commit(store, &cursor->filter_arena, cursor->given[GIVEN_COMMIT].bytes, &commit,
+                     error))
         return false;
     if (commit.id == cursor->commit.id)
         return true;
@@ -373,14 +375,6 @@ static int next_row(sqlite3_vtab_cursor *base) {
     cursor->subject.item++;
     return run_for_sqlite(cursor, seek_rows, cursor);
 }
-
-
-
-
-
-
-
-
 
 static int is_at_end(sqlite3_vtab_cursor *base) {
     const Cursor *cursor = (const Cursor *)base;

@@ -13,7 +13,9 @@ static void add_cells(TableRows *rows, const Parameter *cells) {
 #define ADD(rows, ...) add_cells(rows, SQL_PARAMETERS(__VA_ARGS__))
 
 static Parameter count(uint64_t number) { return sql_integer((int64_t)number); }
-static Parameter handle(uint32_t number) { return number == UINT32_MAX ? sql_null() : count(number); }
+static Parameter handle(uint32_t number) {
+    return number == UINT32_MAX ? sql_null() : count(number);
+}
 
 /* Moves the text into the rows' arena. NULL if it is empty. */
 static Parameter finish(TableRows *rows, Buffer *buffer) {
@@ -29,7 +31,6 @@ static Parameter spell(TableRows *rows, ValueKind kind, uint64_t bits, const Tex
     run_value_spell(kind, bits, texts, &spelling);
     return finish(rows, &spelling);
 }
-
 
 /* ---- Commits and files ---- */
 
@@ -125,7 +126,8 @@ static bool load_code(TableRows *rows, Code *code) {
         return false;
     if (!store_load_annotations(store, rows->arena, rows->stored, &code->annotations, rows->error))
         return false;
-    printer_start(rows->arena, &code->listing, &cleanup_defaults, SPELLING_ORIGINAL, &code->printer);
+    printer_start(rows->arena, &code->listing, &cleanup_defaults, SPELLING_ORIGINAL,
+                  &code->printer);
     return true;
 }
 
@@ -139,7 +141,6 @@ static Text line_text(TableRows *rows, const Code *code, uint32_t line) {
 static Parameter divergence(const Code *code, bool divergent) {
     return code->annotations.has_divergence ? count(divergent) : sql_null();
 }
-
 
 static bool fill_code(TableRows *rows) {
     Code code;
@@ -200,8 +201,6 @@ static bool fill_blocks(TableRows *rows) {
     }
     return true;
 }
-
-
 
 static bool fill_edges(TableRows *rows) {
     Listing listing;

@@ -1,4 +1,5 @@
-/* verify.c: makes every check that reading makes, on everything, and also checks the rows that only SQL queries read. */
+/* verify.c: makes every check that reading makes, on everything, and also checks the rows that only
+ * SQL queries read. */
 #include "engine/store/pairs.h"
 #include "engine/store/records.h"
 #include "engine/store/schema.h"
@@ -56,7 +57,6 @@ static void note_complaints(Verifier *verifier, const char *sql) {
         note_damage(verifier, TEXT(""), &cause);
 }
 
-
 static bool check_definition(Store *store, Text name, Text sql, Error *error) {
     SCOPED(access_leave) Access access = access_enter(store, error);
     const bool found = SQL_RUN(&access, "SELECT 1 FROM sqlite_schema WHERE name = ? AND sql = ?",
@@ -68,7 +68,8 @@ static bool check_definition(Store *store, Text name, Text sql, Error *error) {
     return true;
 }
 
-/* Users may add views of their own; ours must be as a new store has them. False only if no new store can be made. */
+/* Users may add views of their own; ours must be as a new store has them. False only if no new
+ * store can be made. */
 static bool check_schema(Verifier *verifier, Error *error) {
     SCOPED(store_release) Store *fresh = store_open_empty(error);
     if (!fresh)
@@ -176,8 +177,6 @@ static bool check_derivation(Verifier *verifier, int64_t id, Error *error) {
     return true;
 }
 
-
-
 typedef struct {
     const char *phase;
     const char *count, *next; /* SQL: how many rows there are, and the row after a given one */
@@ -238,7 +237,8 @@ static void check_acceptances(Verifier *verifier) {
 bool store_verify(Store *store, Arena *arena, const Progress *progress, Verification *verification,
                   Error *error) {
     *verification = (Verification){0};
-    Verifier verifier = {.store = store, .arena = arena, .progress = progress, .result = verification};
+    Verifier verifier = {
+        .store = store, .arena = arena, .progress = progress, .result = verification};
     if (!check_schema(&verifier, error))
         return false;
     if (verification->damage.count > 0)
@@ -250,5 +250,3 @@ bool store_verify(Store *store, Arena *arena, const Progress *progress, Verifica
     check_acceptances(&verifier);
     return true;
 }
-
-

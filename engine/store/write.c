@@ -6,7 +6,6 @@
 #include "engine/store/records.h"
 #include "engine/store/seals.h"
 
-
 bool store_check_commit(Store *store, Text name, Error *error) {
     SCOPED(access_leave) Access access = access_enter(store, error);
     const CommitId id =
@@ -102,11 +101,10 @@ bool store_attach_derivation(Store *store, CommitId commit, Text path, Text modu
     const int64_t derivation =
         SQL_RUN(&access, "SELECT id FROM stored_derivation WHERE key = ?", sql_digest(&key));
     require_file(&access, derivation, path);
-    const int64_t updated =
-        SQL_RUN(&access,
-                "UPDATE stored_file SET module = ?3, stage = ?4, derivation = ?5" THE_MODULE_ROW,
-                sql_integer(commit), sql_text(path), sql_text(module), sql_text(stage),
-                sql_integer(derivation));
+    const int64_t updated = SQL_RUN(
+        &access, "UPDATE stored_file SET module = ?3, stage = ?4, derivation = ?5" THE_MODULE_ROW,
+        sql_integer(commit), sql_text(path), sql_text(module), sql_text(stage),
+        sql_integer(derivation));
     require_file(&access, updated, path);
     return access_leave(&access);
 }
@@ -119,7 +117,7 @@ bool store_link_sources(Store *store, CommitId commit, Text path, const SourceLi
     seal_break(&access, SEAL_COMMIT, commit);
     const BlobId blob = blob_put_text(&access, buffer_text(&packed));
     const int64_t updated = SQL_RUN(&access, "UPDATE stored_file SET sources = ?3" THE_MODULE_ROW,
-                         sql_integer(commit), sql_text(path), sql_reference(blob));
+                                    sql_integer(commit), sql_text(path), sql_reference(blob));
     require_file(&access, updated, path);
     return access_leave(&access);
 }

@@ -35,7 +35,8 @@ bool store_set_base(Store *store, const StoredCommit *commit, Error *error);
 typedef struct {
     Text path; /* below PATH, with the configuration's prefix; if outside, any name */
     FileRole role;
-    bool outside; /* not below PATH: it is not exported, and may share its name with a file that is */
+    bool outside; /* not below PATH: it is not exported, and may share its name with a file that is
+                   */
     PreparedBlob content;
 } PreparedFile;
 
@@ -67,5 +68,6 @@ bool store_reuse_run(Store *store, const CommitPart *part, CommitId from, Text m
                      Text case_name, Digest key, bool *reused, Error *error);
 
 bool store_add_problem(Store *store, const CommitPart *part, const Problem *problem, Error *error);
-/* Call it before adding to a commit: a new seal would hide damage that its rows already have. The commit need not be stored. */
+/* Call it before adding to a commit: a new seal would hide damage that its rows already have. The
+ * commit need not be stored. */
 bool store_check_commit(Store *store, Text name, Error *error);
