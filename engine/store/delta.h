@@ -1,10 +1,9 @@
 /* delta.h: one version of a file, the target, in terms of another, the base.
  *
  * Between two builds, compiler output differs mostly in numbers that all shift alike: source lines,
- * metadata nodes, labels. So a delta copies lines whatever their numbers, and says little about
- * those.
+ * metadata nodes, labels. So a delta copies lines regardless of their numbers, then corrects them.
  *
- *   shape        a line without its numbers; a line of the base can be copied for any of its shape
+ *   shape        a line without its numbers; any line of the base with the same shape can be copied
  *   instruction  "add this many literal bytes, then copy that range of the base"
  *   shift        what a copied number gains on its way from the base to the target
  *   correction   the error of a shift that was guessed wrongly
