@@ -1,6 +1,8 @@
 /* builder.c: collects a listing's arrays, interns its words and numbers the local ones. */
 #include "engine/listing/builder.h"
 
+#include <assert.h>
+
 #include "engine/base/table.h"
 #include "engine/listing/words.h"
 
@@ -16,6 +18,11 @@ typedef struct {
     uint32_t sort;
 } Local;
 
+typedef struct {
+    BlockId latch;
+    uint32_t place;
+} LoopPlace;
+
 struct ListingBuilder {
     Arena *arena;
     VECTOR(Word) words;
@@ -24,7 +31,7 @@ struct ListingBuilder {
     VECTOR(Statement) statements;
     VECTOR(ListingBlock) blocks;
     VECTOR(Edge) edges;
-    VECTOR(Edge) loop_places; /* a latch and its place */
+    VECTOR(LoopPlace) loop_places;
     VECTOR(Scope) scopes;
     VECTOR(Place) places;
     VECTOR(Local) locals;
@@ -34,31 +41,28 @@ struct ListingBuilder {
     uint32_t marks[128]; /* the same for plain punctuation of one byte, a third of all tokens */
     BlockId block;
     uint32_t raw_line, layout;
-    bool failed;
 };
 
-#define PUSH(builder, vector, ...)                                                                 \
-    ((builder)->failed |= !VECTOR_PUSH((builder)->arena, &(builder)->vector, __VA_ARGS__))
+#define PUSH(builder, vector, ...) VECTOR_PUSH((builder)->arena, &(builder)->vector, __VA_ARGS__)
 
 ListingBuilder *listing_begin(Arena *arena, uint32_t raw_line, uint32_t layout) {
     ListingBuilder *builder = ARENA_NEW(arena, ListingBuilder);
-    uint32_t *slots = ARENA_ARRAY(arena, uint32_t, FIRST_SLOT_COUNT);
-    if (!builder || !slots || !VECTOR_RESERVE(arena, &builder->words, FIRST_SLOT_COUNT / 2) ||
-        !VECTOR_RESERVE(arena, &builder->tokens, 256))
-        return NULL;
     builder->arena = arena;
-    builder->slots = slots;
+    builder->slots = ARENA_ARRAY(arena, uint32_t, FIRST_SLOT_COUNT);
     builder->slot_count = FIRST_SLOT_COUNT;
     builder->block = NO_BLOCK;
     builder->raw_line = raw_line;
     builder->layout = layout;
+    VECTOR_RESERVE(arena, &builder->words, FIRST_SLOT_COUNT / 2);
+    VECTOR_RESERVE(arena, &builder->tokens, 256);
     return builder;
 }
 
 static WordId push_word(ListingBuilder *builder, const Word *word) {
-    builder->failed |= builder->words.count == WORD_LIMIT;
+    if (builder->words.count == WORD_LIMIT) /* a Token has no more bits for it */
+        out_of_memory();
     PUSH(builder, words, *word);
-    return builder->failed ? 0 : builder->words.count - 1;
+    return builder->words.count - 1;
 }
 
 /* Symbols that share a key share an identity, so their raw names must spread them out. */
@@ -69,10 +73,6 @@ static uint64_t slot_hash(const Word *word) {
 static void grow_slots(ListingBuilder *builder) {
     const uint32_t count = builder->slot_count * 4;
     uint32_t *slots = ARENA_ARRAY(builder->arena, uint32_t, count);
-    if (!slots) {
-        builder->failed = true;
-        return;
-    }
     for (WordId id = 0; id < builder->words.count; id++) {
         if (builder->words.items[id].local)
             continue;
@@ -93,10 +93,8 @@ static bool words_equal(const Word *left, const Word *right) {
 }
 
 static WordId intern_word(ListingBuilder *builder, const Word *word) {
-    if (builder->used_slots >= builder->slot_count / 2 && !builder->failed)
+    if (builder->used_slots >= builder->slot_count / 2)
         grow_slots(builder);
-    if (builder->failed)
-        return 0;
     for (uint64_t probe = slot_hash(word);; probe++) {
         uint32_t *slot = &builder->slots[probe & (builder->slot_count - 1)];
         if (!*slot) {
@@ -112,16 +110,16 @@ static WordId intern_word(ListingBuilder *builder, const Word *word) {
 WordId listing_word(ListingBuilder *builder, WordClass word_class, Weight weight, Text text) {
     const bool is_mark = word_class == WORD_PUNCTUATION && weight == WEIGHT_CODE &&
                          text.length == 1 && (uint8_t)text.bytes[0] < COUNT_OF(builder->marks);
-    uint32_t *mark = is_mark ? &builder->marks[(uint8_t)text.bytes[0]] : NULL;
-    if (mark && *mark)
-        return *mark - 1;
-    const WordId id = intern_word(builder, &(Word){.text = text,
-                                                   .identity = word_identity(text),
-                                                   .definition = NO_LINE,
-                                                   .word_class = word_class,
-                                                   .weight = weight});
-    if (mark)
-        *mark = id + 1;
+    if (is_mark && builder->marks[(uint8_t)text.bytes[0]])
+        return builder->marks[(uint8_t)text.bytes[0]] - 1;
+    const Word word = {.text = text,
+                       .identity = word_identity(text),
+                       .definition = NO_LINE,
+                       .word_class = word_class,
+                       .weight = weight};
+    const WordId id = intern_word(builder, &word);
+    if (is_mark)
+        builder->marks[(uint8_t)text.bytes[0]] = id + 1;
     return id;
 }
 
@@ -137,14 +135,14 @@ WordId listing_word_with(ListingBuilder *builder, const Word *word, Text compare
 }
 
 WordId listing_own_name(ListingBuilder *builder, Text text, Text original, Text symbol) {
-    const Word word = {text, original, symbol, .word_class = WORD_SYMBOL};
+    const Word word = {
+        .text = text, .original = original, .symbol = symbol, .word_class = WORD_SYMBOL};
     return listing_word_with(builder, &word, TEXT("\0own name"));
 }
 
 WordId listing_local(ListingBuilder *builder, WordClass word_class, Text sort, Text text,
                      Text original) {
     const uint32_t sort_number = interner_add(builder->arena, &builder->sorts, sort);
-    builder->failed |= sort_number == TABLE_NONE;
     const WordId id = push_word(builder, &(Word){.text = text,
                                                  .original = original,
                                                  .identity = sort_number, /* until the finish */
@@ -157,9 +155,13 @@ WordId listing_local(ListingBuilder *builder, WordClass word_class, Text sort, T
 }
 
 void listing_add_token(ListingBuilder *builder, WordId word, unsigned flags) {
-    PUSH(builder, tokens,
-         (Token){word, (flags & TOKEN_SPACED) != 0, (flags & TOKEN_DEFINES) != 0,
-                 (flags & TOKEN_WRAPS) != 0, (flags & TOKEN_ASIDE) != 0});
+    assert(word < builder->words.count);
+    const Token token = {.word = word,
+                         .spaced = (flags & TOKEN_SPACED) != 0,
+                         .defines = (flags & TOKEN_DEFINES) != 0,
+                         .wraps = (flags & TOKEN_WRAPS) != 0,
+                         .aside = (flags & TOKEN_ASIDE) != 0};
+    PUSH(builder, tokens, token);
 }
 
 BlockId listing_open_block(ListingBuilder *builder, Text name) {
@@ -179,18 +181,18 @@ void listing_add_edge(ListingBuilder *builder, BlockId from, BlockId to) {
 }
 
 void listing_set_loop_place(ListingBuilder *builder, BlockId latch, uint32_t place) {
-    PUSH(builder, loop_places, (Edge){latch, place});
+    PUSH(builder, loop_places, (LoopPlace){latch, place});
 }
 
 void listing_open_line(ListingBuilder *builder, LineKind kind, Shown shown, unsigned indent) {
-    const bool in_statement = kind == LINE_STATEMENT || kind == LINE_CONTINUED;
+    const bool in_statement = line_kind_is_in_statement(kind);
     PUSH(builder, lines,
          (Line){.first_token = builder->tokens.count,
                 .block = builder->block,
                 .statement = in_statement ? builder->statements.count - 1 : NO_STATEMENT,
                 .kind = kind,
                 .shown = shown,
-                .indent = indent < UINT8_MAX ? indent : UINT8_MAX});
+                .indent = LESSER(indent, UINT8_MAX)});
     if (builder->block < builder->blocks.count)
         builder->blocks.items[builder->block].line_count++;
 }
@@ -199,7 +201,11 @@ StatementId listing_open_statement(ListingBuilder *builder, unsigned indent, uin
                                    uint32_t place, uint32_t traits) {
     const StatementId id = builder->statements.count;
     PUSH(builder, statements,
-         (Statement){builder->lines.count, builder->block, place, raw_line, traits});
+         (Statement){.line = builder->lines.count,
+                     .block = builder->block,
+                     .place = place,
+                     .raw_line = raw_line,
+                     .traits = traits});
     listing_open_line(builder, LINE_STATEMENT, SHOWN_ALWAYS, indent);
     if (builder->block < builder->blocks.count)
         builder->blocks.items[builder->block].statement_count++;
@@ -241,12 +247,10 @@ static void number_definitions(ListingBuilder *builder, uint32_t *counters) {
 }
 
 /* Defined words come first, then those that are only used, and last those of comments alone. */
-static bool number_locals(ListingBuilder *builder) {
+static void number_locals(ListingBuilder *builder) {
     const TextVector *sorts = &builder->sorts.texts;
     uint32_t *counters = ARENA_ARRAY(builder->arena, uint32_t, sorts->count);
     uint64_t *identities = ARENA_ARRAY(builder->arena, uint64_t, sorts->count);
-    if (!counters || !identities)
-        return false;
     number_definitions(builder, counters);
     size_t numbered = 0;
     for (uint32_t sort = 0; sort < sorts->count; sort++) {
@@ -263,12 +267,9 @@ static bool number_locals(ListingBuilder *builder) {
         word->identity = identities[local.sort];
         if (!word->text.length)
             word->text = word_numbered_text(builder->arena, sorts->items[local.sort], word->number);
-        if (!word->text.bytes)
-            return false;
         if (text_equal(word->original, word->text))
             word->original = (Text){0};
     }
-    return true;
 }
 
 /* Groups the edges by block, each block's in the order they came in. */
@@ -288,10 +289,6 @@ static BlockId *group_edges(ListingBuilder *builder, Error *error) {
         blocks[i].edge_count = 0;
     }
     BlockId *edges = ARENA_ARRAY(builder->arena, BlockId, builder->edges.count);
-    if (!edges) {
-        error_memory(error);
-        return NULL;
-    }
     for (uint32_t i = 0; i < builder->edges.count; i++) {
         ListingBlock *from = &blocks[builder->edges.items[i].from];
         edges[from->first_edge + from->edge_count++] = builder->edges.items[i].to;
@@ -300,16 +297,14 @@ static BlockId *group_edges(ListingBuilder *builder, Error *error) {
 }
 
 bool listing_finish(ListingBuilder *builder, Listing *listing, Error *error) {
-    /* The arena's flag also catches a text that the reader failed to make. */
-    if (builder->failed || builder->arena->failed || !number_locals(builder))
-        return error_memory(error);
+    number_locals(builder);
     const BlockId *edges = group_edges(builder, error);
     if (!edges)
         return false;
     for (uint32_t i = 0; i < builder->loop_places.count; i++) {
-        const Edge loop = builder->loop_places.items[i];
-        if (loop.from < builder->blocks.count)
-            builder->blocks.items[loop.from].loop_place = loop.to;
+        const LoopPlace loop = builder->loop_places.items[i];
+        if (loop.latch < builder->blocks.count)
+            builder->blocks.items[loop.latch].loop_place = loop.place;
     }
     *listing = (Listing){
         .words = builder->words.items,

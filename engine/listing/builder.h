@@ -1,5 +1,5 @@
 /* builder.h: how a reader makes a Listing, line by line. Texts are borrowed, and must last as
- * long as the listing. Failed allocations are remembered and reported by listing_finish. */
+ * long as the listing. */
 #pragma once
 
 #include "engine/base/error.h"
@@ -8,9 +8,10 @@
 typedef struct ListingBuilder ListingBuilder;
 typedef uint32_t WordId;
 
-/* NULL if memory runs out. raw_line is where the item starts in its file. */
+/* raw_line is where the item starts in its file. */
 ListingBuilder *listing_begin(Arena *arena, uint32_t raw_line, uint32_t layout);
-/* Numbers the local words of each sort, those that are defined first and in that order. */
+/* Numbers the local words of each sort, those that are defined first and in that order.
+ * Fails if an edge names a block that was never opened. */
 bool listing_finish(ListingBuilder *builder, Listing *listing, Error *error);
 
 /* Making a word adds no token, and equal requests give one word. */

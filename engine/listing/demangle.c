@@ -12,29 +12,45 @@ enum { LONGEST_MANGLED = 4096, LONGEST_DEMANGLED = 1 << 16 };
 
 typedef int (*Demangler)(const char *, int, demangle_callbackref, void *);
 
+/* Takes a demangler's output. It allocates nothing, so that no failure unwinds through libiberty.
+ */
 typedef struct {
-    Buffer *out;
+    char *bytes;
     size_t room;
+    size_t length; /* of the whole output, which is kept only if it fits the room */
     jmp_buf overflow;
 } Collector;
 
 static void collect(const char *bytes, size_t length, void *context) {
     Collector *collector = context;
-    if (length > collector->room)
+    if (length > LONGEST_DEMANGLED - collector->length)
         longjmp(collector->overflow, 1); /* libiberty offers no other way to stop it */
-    collector->room -= length;
-    buffer_add(collector->out, bytes, length);
+    if (length && collector->length + length <= collector->room)
+        memcpy(collector->bytes + collector->length, bytes, length);
+    collector->length += length;
+}
+
+static bool collect_output(Demangler demangler, const char *name, int options,
+                           Collector *collector) {
+    if (setjmp(collector->overflow))
+        return false;
+    return demangler(name, options, collect, collector) != 0;
 }
 
 static bool run_demangler(Demangler demangler, const char *name, int options, Buffer *out) {
-    const size_t start = out->length;
-    Collector collector = {out, LONGEST_DEMANGLED};
-    if (setjmp(collector.overflow) == 0) {
-        if (demangler(name, options, collect, &collector))
+    enum { USUAL_ROOM = 1000 };
+    /* A longer name is demangled a second time, once its length is known. */
+    for (size_t room = USUAL_ROOM;;) {
+        buffer_reserve(out, room);
+        Collector collector = {.bytes = out->bytes + out->length, .room = room};
+        if (!collect_output(demangler, name, options, &collector))
+            return false;
+        if (collector.length <= room) {
+            out->length += collector.length;
             return true;
+        }
+        room = collector.length;
     }
-    out->length = start;
-    return false;
 }
 
 static size_t encode_character(uint32_t code, char *bytes) {
@@ -42,7 +58,7 @@ static size_t encode_character(uint32_t code, char *bytes) {
         bytes[0] = (char)code;
         return 1;
     }
-    const size_t length = code < 0x800 ? 2 : code < 0x10000 ? 3 : 4;
+    const size_t length = 2 + (code >= 0x800) + (code >= 0x10000);
     for (size_t i = length - 1; i > 0; i--, code >>= 6)
         bytes[i] = (char)(0x80 | (code & 0x3f));
     bytes[0] = (char)(0xf00 >> length | code);
@@ -120,9 +136,12 @@ static Text last_component(Text name) {
     for (size_t i = 0; i < name.length; i++) {
         const char byte = name.bytes[i];
         if (strchr("<([{", byte)) {
-            in_closure |= depth++ == 0 && byte == '{';
+            in_closure |= depth == 0 && byte == '{';
+            depth++;
         } else if (strchr(">)]}", byte)) {
-            depth -= depth > 0 && !(byte == '>' && name.bytes[i - 1] == '-');
+            /* The ">" of an arrow closes nothing. */
+            if (depth > 0 && !text_ends_with(text_slice(name, 0, i + 1), "->"))
+                depth--;
         } else if (depth == 0 && (is_name_byte(byte) || byte == '~')) {
             size_t end = i + 1;
             while (end < name.length && is_name_byte(name.bytes[end]))
@@ -197,6 +216,7 @@ static bool demangle_embedded(Text symbol, DemangleDetail detail, Buffer *out) {
 bool demangle(Text symbol, DemangleDetail detail, Buffer *out) {
     if (!name_looks_mangled(symbol))
         return false;
-    return symbol.bytes[0] == '$' ? demangle_embedded(symbol, detail, out)
-                                  : demangle_with_suffix(symbol, detail, out);
+    if (symbol.bytes[0] == '$')
+        return demangle_embedded(symbol, detail, out);
+    return demangle_with_suffix(symbol, detail, out);
 }

@@ -1,6 +1,8 @@
 /* diff.c: from the alignment of two listings to rows, marked tokens and the fate of each block. */
 #include "engine/listing/diff.h"
 
+#include <assert.h>
+
 #include "engine/base/table.h"
 #include "engine/listing/diff_alignment.h"
 
@@ -15,7 +17,7 @@ typedef struct {
 static void gather_tokens(const Alignment *alignment, const AlignedSide *side, uint32_t line,
                           ComparedTokens *compared) {
     const Listing *listing = side->listing;
-    *compared = (ComparedTokens){compared->keys, compared->tokens};
+    *compared = (ComparedTokens){.keys = compared->keys, .tokens = compared->tokens};
     const uint32_t first = listing->lines[line].first_token;
     for (uint32_t i = first; i < first + listing->lines[line].token_count; i++) {
         const Weight weight = token_weight(listing, listing->tokens[i]);
@@ -29,12 +31,11 @@ static void gather_tokens(const Alignment *alignment, const AlignedSide *side, u
     }
 }
 
-static bool mark_tokens(Arena *arena, const ComparedTokens *old, const ComparedTokens *new,
+/* Marks the tokens that are no part of the two lines' common subsequence. */
+static void mark_tokens(Arena *arena, const ComparedTokens *old, const ComparedTokens *new,
                         ListingDiff *diff) {
     const uint32_t *partners =
         sequence_align(arena, (Sequence){old->keys, old->count}, (Sequence){new->keys, new->count});
-    if (!partners)
-        return false;
     for (uint32_t i = 0; i < old->count; i++)
         diff->before.marked[old->tokens[i]] = true;
     for (uint32_t i = 0; i < new->count; i++) {
@@ -43,17 +44,17 @@ static bool mark_tokens(Arena *arena, const ComparedTokens *old, const ComparedT
         else
             diff->before.marked[old->tokens[partners[i]]] = false;
     }
-    return true;
 }
 
 static ComparedTokens room_for_tokens(Arena *arena, const Listing *listing) {
     uint32_t most = 0;
     for (uint32_t i = 0; i < listing->line_count; i++)
-        most = listing->lines[i].token_count > most ? listing->lines[i].token_count : most;
-    return (ComparedTokens){ARENA_ARRAY(arena, uint64_t, most), ARENA_ARRAY(arena, uint32_t, most)};
+        most = GREATER(most, listing->lines[i].token_count);
+    return (ComparedTokens){.keys = ARENA_ARRAY(arena, uint64_t, most),
+                            .tokens = ARENA_ARRAY(arena, uint32_t, most)};
 }
 
-/* Most paired lines are, and this is quicker than finding out how they differ. */
+/* Most paired lines are identical, and this is quicker than finding out how they differ. */
 static bool lines_are_identical(const Alignment *alignment, const DiffRow *row) {
     const AlignedSide *before = &alignment->before, *after = &alignment->after;
     const Token *old = line_tokens(before->listing, row->before);
@@ -69,11 +70,9 @@ static bool lines_are_identical(const Alignment *alignment, const DiffRow *row) 
     return true;
 }
 
-static bool compare_paired_rows(const Alignment *alignment, ListingDiff *diff) {
+static void compare_paired_rows(const Alignment *alignment, ListingDiff *diff) {
     ComparedTokens old = room_for_tokens(alignment->arena, alignment->before.listing);
     ComparedTokens new = room_for_tokens(alignment->arena, alignment->after.listing);
-    if (alignment->arena->failed)
-        return false;
     for (DiffRow *row = diff->rows; row < diff->rows + diff->row_count; row++) {
         if (row->kind != ROW_SAME)
             continue;
@@ -81,37 +80,52 @@ static bool compare_paired_rows(const Alignment *alignment, ListingDiff *diff) {
             continue;
         gather_tokens(alignment, &alignment->before, row->before, &old);
         gather_tokens(alignment, &alignment->after, row->after, &new);
+        /* The row weighs as much as the heaviest tokens that differ. */
         row->weight = WEIGHT_CODE;
         while (row->weight < WEIGHT_NONE && old.hashes[row->weight] == new.hashes[row->weight])
             row->weight++;
         if (row->weight == WEIGHT_NONE)
             continue;
         row->kind = ROW_CHANGED;
-        if (!mark_tokens(alignment->arena, &old, &new, diff))
-            return false;
+        mark_tokens(alignment->arena, &old, &new, diff);
     }
-    return true;
 }
 
 static bool line_has_moved(const AlignedSide *side, uint32_t line) {
     const BlockId block = side->listing->lines[line].block;
-    return block != NO_BLOCK && side->segments[block + 1].moved;
+    if (block == NO_BLOCK)
+        return false;
+    return side->segments[block + 1].moved;
+}
+
+static DiffRow next_row(const Alignment *alignment, uint32_t old, uint32_t new) {
+    const AlignedSide *before = &alignment->before, *after = &alignment->after;
+    if (old != NO_LINE && before->line_partners[old] == NO_LINE)
+        return (DiffRow){.before = old,
+                         .after = NO_LINE,
+                         .kind = ROW_REMOVED,
+                         .weight = before->weights[old],
+                         .moved = line_has_moved(before, old)};
+    assert(new < after->listing->line_count);
+    if (after->line_partners[new] == NO_LINE)
+        return (DiffRow){.before = NO_LINE,
+                         .after = new,
+                         .kind = ROW_ADDED,
+                         .weight = after->weights[new],
+                         .moved = line_has_moved(after, new)};
+    return (DiffRow){.before = old,
+                     .after = new,
+                     .kind = ROW_SAME,
+                     .weight = WEIGHT_NONE,
+                     .moved = line_has_moved(before, old) || line_has_moved(after, new)};
 }
 
 static void make_rows(const Alignment *alignment, ListingDiff *diff) {
-    const AlignedSide *before = &alignment->before, *after = &alignment->after;
-    const uint32_t before_count = before->listing->line_count;
-    for (uint32_t at = 0, line = 0; at < before_count || line < after->listing->line_count;) {
+    const uint32_t before_count = alignment->before.listing->line_count;
+    const uint32_t after_count = alignment->after.listing->line_count;
+    for (uint32_t at = 0, line = 0; at < before_count || line < after_count;) {
         const uint32_t old = at < before_count ? alignment->order[at] : NO_LINE;
-        DiffRow row;
-        if (old != NO_LINE && before->line_partners[old] == NO_LINE)
-            row = (DiffRow){old, NO_LINE, ROW_REMOVED, before->weights[old]};
-        else if (after->line_partners[line] == NO_LINE)
-            row = (DiffRow){NO_LINE, line, ROW_ADDED, after->weights[line]};
-        else
-            row = (DiffRow){old, line, ROW_SAME, WEIGHT_NONE};
-        row.moved = (row.before != NO_LINE && line_has_moved(before, old)) ||
-                    (row.after != NO_LINE && line_has_moved(after, line));
+        const DiffRow row = next_row(alignment, old, line);
         at += row.before != NO_LINE;
         line += row.after != NO_LINE;
         diff->rows[diff->row_count++] = row;
@@ -122,12 +136,15 @@ static void take_block_pairs(const AlignedSide *side, DiffSide *out) {
     for (BlockId block = 0; block < side->listing->block_count; block++) {
         const Segment *segment = &side->segments[block + 1];
         const BlockId partner = segment->partner == NO_PARTNER ? NO_BLOCK : segment->partner - 1;
-        out->blocks[block] = (DiffBlock){partner, BLOCK_SAME, segment->moved};
+        out->blocks[block] =
+            (DiffBlock){.partner = partner, .change = BLOCK_SAME, .moved = segment->moved};
     }
 }
 
 static DiffBlock *block_of_line(DiffSide *side, uint32_t line) {
-    const BlockId block = line == NO_LINE ? NO_BLOCK : side->listing.lines[line].block;
+    if (line == NO_LINE)
+        return NULL;
+    const BlockId block = side->listing.lines[line].block;
     return block == NO_BLOCK ? NULL : &side->blocks[block];
 }
 
@@ -140,21 +157,25 @@ static void note_change(DiffBlock *block, DiffSide *other_side) {
 }
 
 /* Blocks that were left in doubt pair by the first lines that they share. */
-static void judge_blocks(ListingDiff *diff) {
-    const DiffRow *const end = diff->rows + diff->row_count;
-    for (const DiffRow *row = diff->rows; row < end; row++) {
+static void pair_remaining_blocks(ListingDiff *diff) {
+    for (const DiffRow *row = diff->rows; row < diff->rows + diff->row_count; row++) {
         DiffBlock *old = block_of_line(&diff->before, row->before);
         DiffBlock *new = block_of_line(&diff->after, row->after);
-        if (old && new && old->partner == NO_BLOCK &&new->partner == NO_BLOCK) {
+        if (!old || !new)
+            continue;
+        if (old->partner == NO_BLOCK && new->partner == NO_BLOCK) {
             old->partner = (BlockId)(new - diff->after.blocks);
             new->partner = (BlockId)(old - diff->before.blocks);
         }
     }
-    for (const DiffRow *row = diff->rows; row < end; row++) {
+}
+
+static void judge_blocks(ListingDiff *diff) {
+    for (const DiffRow *row = diff->rows; row < diff->rows + diff->row_count; row++) {
         DiffBlock *old = block_of_line(&diff->before, row->before);
         DiffBlock *new = block_of_line(&diff->after, row->after);
-        if (row->weight != WEIGHT_NONE ||
-            (old && new && old->partner != new - diff->after.blocks)) {
+        const bool changed_block = old && new && old->partner != new - diff->after.blocks;
+        if (row->weight != WEIGHT_NONE || changed_block) {
             note_change(old, &diff->after);
             note_change(new, &diff->before);
         }
@@ -169,16 +190,15 @@ static void judge_blocks(ListingDiff *diff) {
     }
 }
 
-/* A type keeps its name, which tells the reader more than a partner's would. */
-static bool respell_words(Arena *arena, const Alignment *alignment, Listing *before) {
+/* Spells each local word of the before side like its partner. A type keeps its own name, which
+ * tells the reader more. */
+static void respell_words(Arena *arena, const Alignment *alignment, Listing *before) {
     const Listing *after = alignment->after.listing;
     Word *words = ARENA_ARRAY(arena, Word, before->word_count);
     Interner taken = {0};
     for (uint32_t i = 0; i < after->word_count; i++)
         if (after->words[i].local)
             interner_add(alignment->arena, &taken, after->words[i].text);
-    if (!words || alignment->arena->failed)
-        return false;
     for (uint32_t i = 0; i < before->word_count; i++) {
         words[i] = before->words[i];
         if (!words[i].local)
@@ -190,29 +210,31 @@ static bool respell_words(Arena *arena, const Alignment *alignment, Listing *bef
             words[i].text = after->words[partner].text;
     }
     before->words = words;
-    return !arena->failed;
 }
 
 static DiffSide side_for(Arena *arena, const Listing *listing) {
-    return (DiffSide){*listing, ARENA_ARRAY(arena, bool, listing->token_count),
-                      ARENA_ARRAY(arena, DiffBlock, listing->block_count)};
+    return (DiffSide){.listing = *listing,
+                      .marked = ARENA_ARRAY(arena, bool, listing->token_count),
+                      .blocks = ARENA_ARRAY(arena, DiffBlock, listing->block_count)};
 }
 
-static bool finish_diff(Arena *arena, const Alignment *alignment, ListingDiff *diff) {
+static void finish_diff(Arena *arena, const Alignment *alignment, ListingDiff *diff) {
     make_rows(alignment, diff);
-    if (!compare_paired_rows(alignment, diff))
-        return false;
+    compare_paired_rows(alignment, diff);
     for (const DiffRow *row = diff->rows; row < diff->rows + diff->row_count; row++) {
-        diff->lines_added += row->weight != WEIGHT_NONE && row->after != NO_LINE;
-        diff->lines_removed += row->weight != WEIGHT_NONE && row->before != NO_LINE;
+        if (row->weight == WEIGHT_NONE)
+            continue;
+        diff->lines_added += row->after != NO_LINE;
+        diff->lines_removed += row->before != NO_LINE;
     }
     take_block_pairs(&alignment->before, &diff->before);
     take_block_pairs(&alignment->after, &diff->after);
+    pair_remaining_blocks(diff);
     judge_blocks(diff);
-    return respell_words(arena, alignment, &diff->before.listing);
+    respell_words(arena, alignment, &diff->before.listing);
 }
 
-static bool make_diff(Arena *arena, Alignment *alignment, ListingDiff *diff) {
+static void make_diff(Arena *arena, Alignment *alignment, ListingDiff *diff) {
     const Listing *before = alignment->before.listing, *after = alignment->after.listing;
     *diff = (ListingDiff){
         .before = side_for(arena, before),
@@ -221,8 +243,9 @@ static bool make_diff(Arena *arena, Alignment *alignment, ListingDiff *diff) {
     };
     alignment_forget_partners(&alignment->before);
     alignment_forget_partners(&alignment->after);
-    return !arena->failed && alignment_pair_blocks(alignment) && alignment_pair_lines(alignment) &&
-           finish_diff(arena, alignment, diff);
+    alignment_pair_blocks(alignment);
+    alignment_pair_lines(alignment);
+    finish_diff(arena, alignment, diff);
 }
 
 static uint64_t reading_cost(const ListingDiff *diff) {
@@ -231,29 +254,27 @@ static uint64_t reading_cost(const ListingDiff *diff) {
 
 /* In repetitive code a block that looks unique can pair with a distant one, and throw off all
  * between them. So a long diff is made in both ways, and the shorter is kept. */
-static bool make_shorter_diff(Arena *arena, Alignment *alignment, ListingDiff *diff) {
+static void make_shorter_diff(Arena *arena, Alignment *alignment, ListingDiff *diff) {
     enum { LONG_DIFF = 40 };
-    if (!make_diff(arena, alignment, diff))
-        return false;
-    if (reading_cost(diff) < LONG_DIFF || alignment->before.listing->block_count < 2 ||
-        alignment->after.listing->block_count < 2)
-        return true;
+    make_diff(arena, alignment, diff);
+    if (reading_cost(diff) < LONG_DIFF)
+        return;
+    if (alignment->before.listing->block_count < 2 || alignment->after.listing->block_count < 2)
+        return;
     ListingDiff other;
     alignment->edges_first = true;
-    if (!make_diff(arena, alignment, &other))
-        return false;
+    make_diff(arena, alignment, &other);
     if (reading_cost(&other) < reading_cost(diff))
         *diff = other;
-    return true;
 }
 
-bool listing_diff(Arena *arena, const Listing *before, const Listing *after, ListingDiff *diff) {
+WILL_BE_VOID listing_diff(Arena *arena, const Listing *before, const Listing *after,
+                          ListingDiff *diff) {
     static const Listing nothing;
     SCOPED(arena_release) Arena scratch = {0};
-    Alignment alignment = {&scratch};
-    const bool done = alignment_describe(&scratch, before ? before : &nothing, &alignment.before) &&
-                      alignment_describe(&scratch, after ? after : &nothing, &alignment.after) &&
-                      make_shorter_diff(arena, &alignment, diff);
-    arena_release(&scratch);
-    return done;
+    Alignment alignment = {.arena = &scratch};
+    alignment_describe(&scratch, before ? before : &nothing, &alignment.before);
+    alignment_describe(&scratch, after ? after : &nothing, &alignment.after);
+    make_shorter_diff(arena, &alignment, diff);
+    return always_true();
 }

@@ -1,5 +1,4 @@
-/* diff_alignment.h: the state that the stages of a listing diff share; only diff*.c include it.
- * Each stage returns false if memory runs out. */
+/* diff_alignment.h: the state that the phases of a listing diff share. Only diff*.c include it. */
 #pragma once
 
 #include "engine/listing/diff_sequence.h"
@@ -48,12 +47,12 @@ static inline const Token *line_tokens(const Listing *listing, uint32_t line) {
 }
 
 /* Computes the keys of one side. */
-bool alignment_describe(Arena *arena, const Listing *listing, AlignedSide *side);
-/* Readies a side for the stages below, also for a second attempt. */
+void alignment_describe(Arena *arena, const Listing *listing, AlignedSide *side);
+/* Readies a side for the phases below, also for a second attempt. */
 void alignment_forget_partners(AlignedSide *side);
 /* Pairs the blocks that are clearly the same, wherever they stand, and sets the order. */
-bool alignment_pair_blocks(Alignment *alignment);
+void alignment_pair_blocks(Alignment *alignment);
 /* Pairs lines, keeping the order, and with them the local words. */
-bool alignment_pair_lines(Alignment *alignment);
+void alignment_pair_lines(Alignment *alignment);
 /* Equal for two tokens, one of each side, exactly if they mean the same. */
 uint64_t alignment_token_key(const Alignment *alignment, const AlignedSide *side, Token token);

@@ -1,5 +1,7 @@
 /* diff_blocks.c: which block became which. Blocks with a key that is unique on both sides pair
  * first, and pairs then spread along edges. What is left in doubt is settled line by line. */
+#include <assert.h>
+
 #include "engine/base/table.h"
 #include "engine/listing/diff_alignment.h"
 
@@ -12,6 +14,7 @@ typedef struct {
 } Pairing;
 
 static void pair_segments(Pairing *pairing, uint32_t before, uint32_t after) {
+    assert(pairing->paired.count < pairing->paired.capacity);
     pairing->alignment->before.segments[before].partner = after;
     pairing->alignment->after.segments[after].partner = before;
     pairing->paired.items[pairing->paired.count++] = before;
@@ -72,31 +75,30 @@ static void pair_successors(Pairing *pairing, bool only_equal) {
         const BlockSpan old = listing_successors(before->listing, from - 1);
         const BlockSpan new =
             listing_successors(after->listing, before->segments[from].partner - 1);
-        for (uint32_t i = 0; old.count == new.count &&i < old.count; i++) {
+        if (old.count != new.count)
+            continue;
+        for (uint32_t i = 0; i < old.count; i++) {
             const Segment *left = &before->segments[old.ids[i] + 1];
             const Segment *right = &after->segments[new.ids[i] + 1];
-            if (left->partner == NO_PARTNER && right->partner == NO_PARTNER &&
-                (left->shape == right->shape || (!only_equal && segments_alike(left, right))))
+            if (left->partner != NO_PARTNER || right->partner != NO_PARTNER)
+                continue;
+            if (left->shape == right->shape || (!only_equal && segments_alike(left, right)))
                 pair_segments(pairing, old.ids[i] + 1, new.ids[i] + 1);
         }
     }
 }
 
 /* Marks as moved the fewest blocks that leave the others in order. */
-static bool find_moves(Alignment *alignment) {
+static void find_moves(Alignment *alignment) {
     Segment *before = alignment->before.segments, *after = alignment->after.segments;
     const uint32_t count = alignment->after.segment_count;
     uint32_t *rising = arena_handle_array(alignment->arena, count);
-    if (!rising)
-        return false;
     for (uint32_t i = 0; i < count; i++)
         rising[i] = after[i].partner;
-    if (!sequence_keep_rising(alignment->arena, rising, count))
-        return false;
+    sequence_keep_rising(alignment->arena, rising, count);
     for (uint32_t i = 0; i < count; i++)
         if (rising[i] != after[i].partner)
             after[i].moved = before[after[i].partner].moved = true;
-    return true;
 }
 
 static uint32_t *append_lines(uint32_t *order, const Segment *segment) {
@@ -116,20 +118,22 @@ static void order_lines(Alignment *alignment) {
         order = append_lines(order, &before[at]);
         if (before[at].moved)
             continue;
-        while (++at < alignment->before.segment_count &&
-               (before[at].partner == NO_PARTNER || before[at].moved))
-            if (!before[at].moved)
-                order = append_lines(order, &before[at]);
+        for (at++; at < alignment->before.segment_count; at++) {
+            if (before[at].moved)
+                continue;
+            if (before[at].partner != NO_PARTNER)
+                break;
+            order = append_lines(order, &before[at]);
+        }
     }
 }
 
-bool alignment_pair_blocks(Alignment *alignment) {
+void alignment_pair_blocks(Alignment *alignment) {
     AlignedSide *before = &alignment->before, *after = &alignment->after;
-    Pairing pairing = {alignment};
+    Pairing pairing = {.alignment = alignment};
     alignment->order = arena_handle_array(alignment->arena, before->listing->line_count);
-    if (!alignment->order ||
-        !VECTOR_RESERVE(alignment->arena, &pairing.paired, before->segment_count))
-        return false;
+    VECTOR_RESERVE(alignment->arena, &pairing.paired, before->segment_count);
+    /* The headers pair, as do the dependencies after the blocks, and the entry blocks. */
     pair_segments(&pairing, 0, 0);
     pair_segments(&pairing, before->segment_count - 1, after->segment_count - 1);
     pairing.paired.count = 0; /* those two have no edges to follow */
@@ -137,13 +141,12 @@ bool alignment_pair_blocks(Alignment *alignment) {
         pair_segments(&pairing, 1, 1);
     if (alignment->edges_first)
         pair_successors(&pairing, false);
+    /* From the surest evidence to the weakest. */
     pair_unique_blocks(&pairing, true);
     pair_successors(&pairing, true);
     pair_unique_blocks(&pairing, false);
     pair_successors(&pairing, true);
     pair_successors(&pairing, false);
-    if (alignment->arena->failed || !find_moves(alignment))
-        return false;
+    find_moves(alignment);
     order_lines(alignment);
-    return true;
 }

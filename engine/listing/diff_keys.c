@@ -13,7 +13,7 @@ static void describe_line(AlignedSide *side, uint32_t line) {
     for (uint32_t i = 0; i < listing->lines[line].token_count; i++) {
         const Weight weight = token_weight(listing, tokens[i]);
         shapes[weight] = key_mix(shapes[weight], listing->words[tokens[i].word].identity);
-        heaviest = weight < heaviest ? weight : heaviest;
+        heaviest = weight_higher(weight, heaviest);
     }
     side->weights[line] = (uint8_t)heaviest;
     side->shapes[line] = key_mix(shapes[heaviest], listing->lines[line].kind);
@@ -86,7 +86,7 @@ static void describe_uses(AlignedSide *side) {
     }
 }
 
-bool alignment_describe(Arena *arena, const Listing *listing, AlignedSide *side) {
+void alignment_describe(Arena *arena, const Listing *listing, AlignedSide *side) {
     *side = (AlignedSide){
         .listing = listing,
         .segments = ARENA_ARRAY(arena, Segment, (size_t)listing->block_count + 2),
@@ -99,8 +99,6 @@ bool alignment_describe(Arena *arena, const Listing *listing, AlignedSide *side)
         .origins = ARENA_ARRAY(arena, uint64_t, listing->word_count),
         .word_partners = arena_handle_array(arena, listing->word_count),
     };
-    if (arena->failed)
-        return false;
     for (uint32_t line = 0; line < listing->line_count; line++)
         describe_line(side, line);
     describe_segments(side);
@@ -109,7 +107,6 @@ bool alignment_describe(Arena *arena, const Listing *listing, AlignedSide *side)
         describe_flows(side);
     }
     describe_uses(side);
-    return true;
 }
 
 void alignment_forget_partners(AlignedSide *side) {
@@ -127,6 +124,7 @@ uint64_t alignment_token_key(const Alignment *alignment, const AlignedSide *side
         return word->identity;
     const bool is_before = side == &alignment->before;
     const uint32_t partner = side->word_partners[token.word];
+    /* A word without a partner equals nothing on the other side. Partners share one key. */
     if (partner == NO_PARTNER)
         return key_mix(is_before ? 1 : 2, (uint64_t)token.word << 2);
     return key_mix(3, (uint64_t)(is_before ? partner : token.word) << 2);

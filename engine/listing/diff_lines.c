@@ -1,6 +1,8 @@
 /* diff_lines.c: which line became which. Each round aligns the lines that lie between pairs, by a
  * looser key than the round before. The words that paired lines define become partners, which
  * sharpens the keys of the next round. */
+#include <assert.h>
+
 #include "engine/listing/diff_alignment.h"
 
 typedef enum {
@@ -20,12 +22,14 @@ static const Likeness rounds[] = {BY_USES,   BY_FLOW,     BY_PARTNERS, BY_PARTNE
 static void pair_words(Alignment *alignment, uint32_t before, uint32_t after) {
     const Word *left = &alignment->before.listing->words[before];
     const Word *right = &alignment->after.listing->words[after];
-    if (left->local && right->local && left->identity == right->identity &&
-        alignment->before.word_partners[before] == NO_PARTNER &&
-        alignment->after.word_partners[after] == NO_PARTNER) {
-        alignment->before.word_partners[before] = after;
-        alignment->after.word_partners[after] = before;
-    }
+    assert(left->local && right->local);
+    if (left->identity != right->identity) /* they are of two sorts */
+        return;
+    if (alignment->before.word_partners[before] != NO_PARTNER ||
+        alignment->after.word_partners[after] != NO_PARTNER)
+        return;
+    alignment->before.word_partners[before] = after;
+    alignment->after.word_partners[after] = before;
 }
 
 /* The local words of a line that it defines, or that it uses; start with position 0. */
@@ -67,11 +71,15 @@ static bool defined_outside(const Listing *listing, uint32_t word) {
  * has only moved: its users then do not all show as changed. */
 static bool may_pair_by_use(const Alignment *alignment, uint32_t old, uint32_t new, bool at_last) {
     const AlignedSide *before = &alignment->before, *after = &alignment->after;
-    if (defined_outside(before->listing, old) || defined_outside(after->listing, new))
-        return defined_outside(before->listing, old) && defined_outside(after->listing, new) &&
-               (at_last || before->origins[old] == after->origins[new]);
-    return at_last && before->shapes[before->listing->words[old].definition] ==
-                          after->shapes[after->listing->words[new].definition];
+    const bool outside = defined_outside(before->listing, old);
+    if (outside != defined_outside(after->listing, new))
+        return false;
+    if (outside)
+        return at_last || before->origins[old] == after->origins[new];
+    if (!at_last)
+        return false;
+    return before->shapes[before->listing->words[old].definition] ==
+           after->shapes[after->listing->words[new].definition];
 }
 
 static void pair_uses(Alignment *alignment, bool at_last) {
@@ -87,13 +95,16 @@ static void pair_uses(Alignment *alignment, bool at_last) {
     }
 }
 
+static bool starts_with_label(const AlignedSide *side, const Segment *segment) {
+    return segment->line_count && side->listing->lines[segment->first_line].kind == LINE_LABEL;
+}
+
 /* Blocks of one shape pair line for line. Of others only the labels are known to be partners. */
 static void pair_within_segments(Alignment *alignment, const Segment *old, const Segment *new) {
     const AlignedSide *before = &alignment->before, *after = &alignment->after;
     uint32_t left = old->first_line, right = new->first_line;
     if (old->shape != new->shape || old->code_lines != new->code_lines) {
-        if (old->line_count && new->line_count && before->listing->lines[left].kind == LINE_LABEL &&
-            after->listing->lines[right].kind == LINE_LABEL)
+        if (starts_with_label(before, old) && starts_with_label(after, new))
             pair_definitions(alignment, left, right);
         return;
     }
@@ -106,6 +117,16 @@ static void pair_within_segments(Alignment *alignment, const Segment *old, const
     }
 }
 
+static bool likeness_looks_at(Likeness likeness, const Word *word) {
+    switch (likeness) {
+    case BY_OPCODE: return word->word_class == WORD_OPCODE;
+    case BY_OPERANDS: return word->word_class != WORD_OPCODE;
+    default: return true;
+    }
+}
+
+static bool likeness_follows_flow(Likeness likeness) { return likeness <= BY_FLOW; }
+
 static uint64_t line_key(const Alignment *alignment, const AlignedSide *side, uint32_t line,
                          Likeness likeness) {
     const Listing *listing = side->listing;
@@ -113,17 +134,20 @@ static uint64_t line_key(const Alignment *alignment, const AlignedSide *side, ui
         return side->shapes[line];
     const Token *tokens = line_tokens(listing, line);
     uint64_t key = key_mix(listing->lines[line].kind, (uint64_t)side->weights[line] << 8);
-    for (uint32_t i = 0; likeness != BY_KIND && i < listing->lines[line].token_count; i++) {
+    if (likeness == BY_KIND)
+        return key;
+    for (uint32_t i = 0; i < listing->lines[line].token_count; i++) {
         const uint32_t index = tokens[i].word;
         const Word *word = &listing->words[index];
-        const bool is_opcode = word->word_class == WORD_OPCODE;
         if (token_weight(listing, tokens[i]) != side->weights[line] ||
-            (likeness == BY_OPERANDS && is_opcode) || (likeness == BY_OPCODE && !is_opcode))
+            !likeness_looks_at(likeness, word))
             continue;
         if (!word->local || side->word_partners[index] != NO_PARTNER)
             key = key_mix(key, alignment_token_key(alignment, side, tokens[i]));
+        else if (likeness_follows_flow(likeness))
+            key = key_mix(key, word->identity + side->origins[index]);
         else
-            key = key_mix(key, word->identity + (likeness <= BY_FLOW ? side->origins[index] : 0));
+            key = key_mix(key, word->identity);
     }
     return likeness == BY_USES ? key_mix(key, side->uses[line]) : key;
 }
@@ -140,47 +164,45 @@ static void gap_add(Gap *gap, const AlignedSide *side, uint32_t line, Likeness l
         gap->lines[gap->count++] = line;
 }
 
-static bool close_gap(Alignment *alignment, const Gap *old, const Gap *new, Likeness likeness) {
-    if (!old->count || !new->count || (likeness == BY_KIND && old->count + new->count > 2))
-        return true;
+static void close_gap(Alignment *alignment, const Gap *old, const Gap *new, Likeness likeness) {
+    if (!old->count || !new->count)
+        return;
+    if (likeness == BY_KIND && old->count + new->count > 2)
+        return;
     for (uint32_t i = 0; i < old->count; i++)
         old->keys[i] = line_key(alignment, &alignment->before, old->lines[i], likeness);
     for (uint32_t i = 0; i < new->count; i++)
         new->keys[i] = line_key(alignment, &alignment->after, new->lines[i], likeness);
     const uint32_t *partners = sequence_align(alignment->arena, (Sequence){old->keys, old->count},
                                               (Sequence){new->keys, new->count});
-    for (uint32_t i = 0; partners && i < new->count; i++)
+    for (uint32_t i = 0; i < new->count; i++)
         if (partners[i] != NO_PARTNER)
             pair_lines(alignment, old->lines[partners[i]], new->lines[i]);
-    return partners != NULL;
 }
 
-static bool run_round(Alignment *alignment, Gap *old, Gap *new, Likeness likeness) {
+static void run_round(Alignment *alignment, Gap *old, Gap *new, Likeness likeness) {
     const AlignedSide *before = &alignment->before, *after = &alignment->after;
     const uint32_t before_count = before->listing->line_count;
     const uint32_t after_count = after->listing->line_count;
     for (uint32_t at = 0, line = 0; at < before_count && line < after_count; at++, line++) {
+        /* Each turn takes the lines up to the next pair, and then passes over that pair. */
         old->count = new->count = 0;
         for (; at < before_count && before->line_partners[alignment->order[at]] == NO_LINE; at++)
             gap_add(old, before, alignment->order[at], likeness);
         for (; line < after_count && after->line_partners[line] == NO_LINE; line++)
             gap_add(new, after, line, likeness);
-        if (!close_gap(alignment, old, new, likeness))
-            return false;
+        close_gap(alignment, old, new, likeness);
     }
-    return true;
 }
 
 static Gap gap_for(Arena *arena, const Listing *listing) {
-    return (Gap){ARENA_ARRAY(arena, uint32_t, listing->line_count),
-                 ARENA_ARRAY(arena, uint64_t, listing->line_count)};
+    return (Gap){.lines = ARENA_ARRAY(arena, uint32_t, listing->line_count),
+                 .keys = ARENA_ARRAY(arena, uint64_t, listing->line_count)};
 }
 
-bool alignment_pair_lines(Alignment *alignment) {
+void alignment_pair_lines(Alignment *alignment) {
     Gap old = gap_for(alignment->arena, alignment->before.listing);
     Gap new = gap_for(alignment->arena, alignment->after.listing);
-    if (alignment->arena->failed)
-        return false;
     /* The last segment is left out: its constants may look alike and still differ in their use. */
     for (uint32_t i = 0; i + 1 < alignment->after.segment_count; i++) {
         const Segment *segment = &alignment->after.segments[i];
@@ -189,8 +211,6 @@ bool alignment_pair_lines(Alignment *alignment) {
     }
     pair_uses(alignment, false);
     for (size_t i = 0; i < COUNT_OF(rounds); i++)
-        if (!run_round(alignment, &old, &new, rounds[i]))
-            return false;
+        run_round(alignment, &old, &new, rounds[i]);
     pair_uses(alignment, true);
-    return true;
 }

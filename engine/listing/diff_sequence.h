@@ -13,9 +13,8 @@ typedef struct {
 
 /* For each element of after, the index of its partner in before, or NO_PARTNER. Partners have equal
  * keys and rise. Over some hundred elements the subsequence is a longest one; longer stretches are
- * anchored on unique keys, which keeps the time near-linear. If memory runs out, NULL, and the
- * arena is marked as failed. */
+ * anchored on unique keys, which keeps the time near-linear. */
 uint32_t *sequence_align(Arena *arena, Sequence before, Sequence after);
 
-/* Sets to NO_PARTNER as few of partners as it takes for the rest to rise. False without memory. */
-bool sequence_keep_rising(Arena *arena, uint32_t *partners, uint32_t count);
+/* Sets to NO_PARTNER as few of partners as it takes for the rest to rise. */
+void sequence_keep_rising(Arena *arena, uint32_t *partners, uint32_t count);

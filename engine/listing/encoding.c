@@ -19,6 +19,10 @@ typedef enum {
     FORM_COUNT
 } WordForm;
 
+static bool form_is_numbered(WordForm form) {
+    return form == FORM_SAME_SORT || form == FORM_NEW_SORT;
+}
+
 /* Small fields share one number. Each has room for its enumeration to grow. */
 enum { CLASS_ROOM = 16, FORM_ROOM = 8, WEIGHT_ROOM = 4, KIND_ROOM = 8, INDENT_ROOM = 256 };
 enum { CODE_SPACED = 1, CODE_HAS_FLAGS = 2, CODE_SHIFT = 2 };
@@ -72,7 +76,7 @@ static void pack_word(const Word *word, Numbered *latest, Buffer *code, Buffer *
     const WordForm form = choose_form(word, latest, &sort);
     const unsigned manner = word->shown * WEIGHT_ROOM + word->weight;
     pack_small(code, (manner * FORM_ROOM + form) * CLASS_ROOM + word->word_class);
-    if (form == FORM_SAME_SORT || form == FORM_NEW_SORT) {
+    if (form_is_numbered(form)) {
         if (form == FORM_NEW_SORT)
             pack_text(code, sort);
         pack_signed(code, (int64_t)word->number - latest->number);
@@ -116,13 +120,25 @@ static void pack_words(const Listing *listing, uint32_t *order, Buffer *code, Bu
     }
 }
 
+/* How a token names its word. rank is the word's index + 1, and `seen` words have had a token. */
+static uint64_t word_reference(uint64_t rank, uint32_t seen, bool local) {
+    if (rank > seen)
+        return 0;
+    return local ? 2 * (seen + 1 - rank) : 2 * rank - 1;
+}
+
+/* The index of the word that a reference names. */
+static uint64_t referenced_word(uint64_t reference, uint32_t seen) {
+    return reference & 1 ? reference / 2 : seen - reference / 2;
+}
+
 static void pack_tokens(const Listing *listing, const uint32_t *order, Buffer *code) {
     pack_unsigned(code, listing->token_count);
     for (uint32_t i = 0, seen = 0; i < listing->token_count; i++) {
         const Token token = listing->tokens[i];
         const uint64_t rank = order[token.word];
         const bool local = listing->words[token.word].local;
-        pack_token(token, rank > seen ? 0 : local ? 2 * (seen + 1 - rank) : 2 * rank - 1, code);
+        pack_token(token, word_reference(rank, seen, local), code);
         seen += rank > seen;
     }
 }
@@ -186,23 +202,25 @@ static void pack_positions(const Listing *listing, Buffer *positions, Buffer *an
         pack_handle(positions, listing->blocks[block].loop_place);
 }
 
+void listing_parts_release(Buffer (*parts)[LISTING_PART_COUNT]) {
+    for (int part = 0; part < LISTING_PART_COUNT; part++)
+        buffer_release(&(*parts)[part]);
+}
+
+static void order_release(uint32_t **order) { free(*order); }
+
 void listing_pack(const Listing *listing, Buffer parts[LISTING_PART_COUNT]) {
-    uint32_t *order = calloc((size_t)listing->word_count + 1, sizeof *order);
-    if (!order) {
-        parts[LISTING_CODE].failed = true;
-        return;
-    }
+    SCOPED(order_release) uint32_t *order = heap_zeroed_array(listing->word_count, sizeof *order);
     pack_unsigned(&parts[LISTING_CODE], listing->layout);
     pack_words(listing, order, &parts[LISTING_CODE], &parts[LISTING_NAMES]);
     pack_tokens(listing, order, &parts[LISTING_CODE]);
     pack_lines(listing, &parts[LISTING_CODE]);
     pack_blocks(listing, &parts[LISTING_CODE], &parts[LISTING_NAMES]);
     pack_positions(listing, &parts[LISTING_POSITIONS], &parts[LISTING_ANCHORS]);
-    free(order);
 }
 
-/* The listing being read, with its arrays still writable. Each step is false on damage or when
- * memory runs out. */
+/* The listing being read, with its arrays still writable. Each unpack_ function that returns a bool
+ * returns false on damage. */
 typedef struct {
     Arena *arena;
     Unpacker code, names, positions, anchors;
@@ -248,12 +266,10 @@ static bool unpack_word(Decoder *decoder, Numbered *latest, Word *word) {
         latest->sort = unpack_text(code);
         latest->identity = sort_identity(latest->sort);
     }
-    if (form == FORM_SAME_SORT || form == FORM_NEW_SORT) {
+    if (form_is_numbered(form)) {
         word->number = latest->number = unpack_relative(code, latest->number);
         word->identity = latest->identity;
         word->text = word_numbered_text(decoder->arena, latest->sort, word->number);
-        if (!word->text.bytes)
-            return false;
     } else {
         word->text = unpack_text(code);
         word->identity = form == FORM_PLAIN ? word_identity(word->text) : unpack_unsigned(code);
@@ -266,28 +282,30 @@ static bool unpack_words(Decoder *decoder) {
     const uint32_t count = decoder->listing->word_count = unpack_count(&decoder->code);
     decoder->listing->words = decoder->words = ALLOCATE(decoder, Word, count);
     Numbered latest = {0};
-    for (uint32_t i = 0; decoder->words && i < count; i++)
+    for (uint32_t i = 0; i < count; i++)
         if (!unpack_word(decoder, &latest, &decoder->words[i]))
             return false;
-    return decoder->words != NULL;
+    return true;
 }
 
 static bool unpack_tokens(Decoder *decoder) {
     const uint32_t count = decoder->listing->token_count = unpack_count(&decoder->code);
     Token *tokens = ALLOCATE(decoder, Token, count);
     decoder->listing->tokens = tokens;
-    for (uint32_t i = 0, seen = 0; tokens && i < count; i++) {
+    for (uint32_t i = 0, seen = 0; i < count; i++) {
         const uint64_t head = unpack_small(&decoder->code), reference = head >> CODE_SHIFT;
         const uint64_t flags = head & CODE_HAS_FLAGS ? unpack_small(&decoder->code) : 0;
-        const uint64_t word = !reference      ? seen++
-                              : reference & 1 ? reference / 2
-                                              : seen - reference / 2;
+        const uint64_t word = referenced_word(reference, seen);
+        seen += reference == 0;
         if (word >= decoder->listing->word_count)
             return false;
-        tokens[i] = (Token){word, (head & CODE_SPACED) != 0, (flags & FLAG_DEFINES) != 0,
-                            (flags & FLAG_WRAPS) != 0, (flags & FLAG_ASIDE) != 0};
+        tokens[i] = (Token){.word = word,
+                            .spaced = (head & CODE_SPACED) != 0,
+                            .defines = (flags & FLAG_DEFINES) != 0,
+                            .wraps = (flags & FLAG_WRAPS) != 0,
+                            .aside = (flags & FLAG_ASIDE) != 0};
     }
-    return tokens != NULL;
+    return true;
 }
 
 static void note_definitions(Decoder *decoder, uint32_t line) {
@@ -307,21 +325,20 @@ static bool unpack_lines(Decoder *decoder) {
     listing->lines = decoder->lines = ALLOCATE(decoder, Line, listing->line_count);
     listing->statements = decoder->statements =
         ALLOCATE(decoder, Statement, listing->statement_count);
-    if (!decoder->lines || !decoder->statements)
-        return false;
     uint32_t token = 0, statement = 0;
     for (uint32_t i = 0; i < listing->line_count; i++) {
         const uint64_t head = unpack_small(&decoder->code), count = unpack_small(&decoder->code);
         const LineKind kind = head % KIND_ROOM;
         const uint64_t shown = head / KIND_ROOM / INDENT_ROOM;
-        if (kind > LINE_DEPENDENCY || shown >= SHOWN_COUNT ||
-            count > listing->token_count - token ||
-            (kind == LINE_STATEMENT && statement == listing->statement_count))
+        if (kind > LINE_DEPENDENCY || shown >= SHOWN_COUNT || count > listing->token_count - token)
             return false;
-        if (kind == LINE_STATEMENT)
+        if (kind == LINE_STATEMENT) {
+            if (statement == listing->statement_count)
+                return false;
             decoder->statements[statement++] = (Statement){
                 .line = i, .block = NO_BLOCK, .traits = (uint32_t)unpack_small(&decoder->code)};
-        const bool in_statement = kind == LINE_STATEMENT || kind == LINE_CONTINUED;
+        }
+        const bool in_statement = line_kind_is_in_statement(kind);
         decoder->lines[i] = (Line){.first_token = token,
                                    .token_count = (uint32_t)count,
                                    .block = NO_BLOCK,
@@ -358,8 +375,6 @@ static bool unpack_blocks(Decoder *decoder) {
     listing->blocks = decoder->blocks = ALLOCATE(decoder, ListingBlock, listing->block_count);
     BlockId *edges = ALLOCATE(decoder, BlockId, listing->edge_count);
     listing->edges = edges;
-    if (!decoder->blocks || !edges)
-        return false;
     uint32_t line = 0, edge = 0, statement = 0;
     for (BlockId block = 0; block < listing->block_count; block++) {
         const uint64_t gap = unpack_small(code), lines = unpack_small(code);
@@ -383,16 +398,15 @@ static bool unpack_blocks(Decoder *decoder) {
     return edge == listing->edge_count;
 }
 
-static bool unpack_scopes(Decoder *decoder) {
+static void unpack_scopes(Decoder *decoder) {
     const uint32_t count = decoder->listing->scope_count = unpack_count(&decoder->positions);
     Scope *scopes = ALLOCATE(decoder, Scope, count);
     decoder->listing->scopes = scopes;
-    for (uint32_t i = 0; scopes && i < count; i++) {
+    for (uint32_t i = 0; i < count; i++) {
         scopes[i].name = unpack_text(&decoder->positions);
         scopes[i].file = unpack_text(&decoder->positions);
         scopes[i].line = (uint32_t)unpack_unsigned(&decoder->anchors);
     }
-    return scopes != NULL;
 }
 
 static bool unpack_places(Decoder *decoder) {
@@ -401,7 +415,7 @@ static bool unpack_places(Decoder *decoder) {
     listing->place_count = unpack_count(in);
     Place *places = ALLOCATE(decoder, Place, listing->place_count);
     listing->places = places;
-    for (uint32_t i = 0; places && i < listing->place_count; i++) {
+    for (uint32_t i = 0; i < listing->place_count; i++) {
         const uint64_t head = unpack_small(in), scope = head >> 1;
         if (scope >= listing->scope_count)
             return false;
@@ -413,7 +427,7 @@ static bool unpack_places(Decoder *decoder) {
             return false;
         places[i].inlined_at = distance ? i - (uint32_t)distance : NO_PLACE;
     }
-    return places != NULL;
+    return true;
 }
 
 static bool unpack_uses_of_places(Decoder *decoder) {
@@ -421,12 +435,15 @@ static bool unpack_uses_of_places(Decoder *decoder) {
     uint32_t raw_line = listing->raw_line, place = 0;
     for (StatementId i = 0; i < listing->statement_count; i++) {
         const int64_t head = unpack_signed(&decoder->positions), placed = head & 1;
-        decoder->statements[i].raw_line = raw_line += (uint32_t)((head - placed) / 2);
-        if (placed)
-            place = unpack_relative(&decoder->positions, place);
-        if (placed && place >= listing->place_count)
+        raw_line += (uint32_t)((head - placed) / 2);
+        decoder->statements[i].raw_line = raw_line;
+        decoder->statements[i].place = NO_PLACE;
+        if (!placed)
+            continue;
+        place = unpack_relative(&decoder->positions, place);
+        if (place >= listing->place_count)
             return false;
-        decoder->statements[i].place = placed ? place : NO_PLACE;
+        decoder->statements[i].place = place;
     }
     for (BlockId block = 0; block < listing->block_count; block++)
         decoder->blocks[block].loop_place =
@@ -435,6 +452,24 @@ static bool unpack_uses_of_places(Decoder *decoder) {
 }
 
 static bool read_whole(const Unpacker *in) { return !in->failed && !in->rest.length; }
+
+static bool unpack_parts(Decoder *decoder) {
+    if (!unpack_words(decoder))
+        return false;
+    if (!unpack_tokens(decoder))
+        return false;
+    if (!unpack_lines(decoder))
+        return false;
+    if (!unpack_blocks(decoder))
+        return false;
+    unpack_scopes(decoder);
+    if (!unpack_places(decoder))
+        return false;
+    if (!unpack_uses_of_places(decoder))
+        return false;
+    return read_whole(&decoder->code) && read_whole(&decoder->names) &&
+           read_whole(&decoder->positions) && read_whole(&decoder->anchors);
+}
 
 bool listing_unpack(Arena *arena, const Text parts[LISTING_PART_COUNT], Listing *listing,
                     Error *error) {
@@ -446,12 +481,8 @@ bool listing_unpack(Arena *arena, const Text parts[LISTING_PART_COUNT], Listing 
                        .listing = listing};
     *listing = (Listing){.raw_line = (uint32_t)unpack_unsigned(&decoder.anchors),
                          .layout = (uint32_t)unpack_unsigned(&decoder.code)};
-    if (unpack_words(&decoder) && unpack_tokens(&decoder) && unpack_lines(&decoder) &&
-        unpack_blocks(&decoder) && unpack_scopes(&decoder) && unpack_places(&decoder) &&
-        unpack_uses_of_places(&decoder) && read_whole(&decoder.code) &&
-        read_whole(&decoder.names) && read_whole(&decoder.positions) &&
-        read_whole(&decoder.anchors))
+    if (unpack_parts(&decoder))
         return true;
     *listing = (Listing){0};
-    return arena->failed ? error_memory(error) : error_set(error, "a stored listing is damaged");
+    return error_set(error, "a stored listing is damaged");
 }

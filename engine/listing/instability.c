@@ -32,9 +32,14 @@ static uint32_t tainted_operand(const Tracer *tracer, StatementId statement) {
     return UINT32_MAX;
 }
 
+static bool is_untraced(const StatementFacts *facts) {
+    return lattice_kind_is_unstable(facts->kind) && facts->lost_at == NO_STATEMENT;
+}
+
 static void spread(Tracer *tracer, StatementId start) {
     uint32_t pending = 0;
-    tracer->facts[start].lost_at = tracer->worklist[pending++] = start;
+    tracer->facts[start].lost_at = start;
+    tracer->worklist[pending++] = start;
     while (pending) {
         const Token *end, *token = tokens_of(tracer->listing, tracer->worklist[--pending], &end);
         for (; token < end; token++) {
@@ -66,16 +71,14 @@ static StatementId start_of_result(const Tracer *tracer) {
     return last;
 }
 
-bool instability_trace(Arena *arena, const Listing *listing, Annotations *annotations) {
+WILL_BE_VOID instability_trace(Arena *arena, const Listing *listing, Annotations *annotations) {
     StatementFacts *facts = annotations->statements;
-    Tracer tracer = {listing,
-                     facts,
-                     ARENA_ARRAY(arena, HandleVector, listing->word_count),
-                     ARENA_ARRAY(arena, bool, listing->word_count),
-                     arena_handle_array(arena, listing->word_count),
-                     arena_handle_array(arena, listing->statement_count)};
-    if (arena->failed)
-        return false;
+    Tracer tracer = {.listing = listing,
+                     .facts = facts,
+                     .users = ARENA_ARRAY(arena, HandleVector, listing->word_count),
+                     .tainted = ARENA_ARRAY(arena, bool, listing->word_count),
+                     .starts = arena_handle_array(arena, listing->word_count),
+                     .worklist = arena_handle_array(arena, listing->statement_count)};
     for (StatementId id = 0; id < listing->statement_count; id++) {
         if (!lattice_kind_is_unstable(facts[id].kind))
             continue;
@@ -84,18 +87,21 @@ bool instability_trace(Arena *arena, const Listing *listing, Annotations *annota
         for (const Token *token = tokens_of(listing, id, &end); token < end; token++) {
             if (!is_value(listing, token))
                 continue;
-            tracer.tainted[token->word] |= token->defines;
-            if (!token->defines && !VECTOR_PUSH(arena, &tracer.users[token->word], id))
-                return false;
+            if (token->defines)
+                tracer.tainted[token->word] = true;
+            else
+                VECTOR_PUSH(arena, &tracer.users[token->word], id);
         }
     }
-    /* What is left after the plain starts feeds itself around a loop, and starts at its top. */
-    for (int round = 0; round < 2; round++)
-        for (StatementId id = 0; id < listing->statement_count; id++)
-            if (lattice_kind_is_unstable(facts[id].kind) && facts[id].lost_at == NO_STATEMENT &&
-                (round || tainted_operand(&tracer, id) == UINT32_MAX))
-                spread(&tracer, id);
+    /* Instability starts at a statement whose operands are all stable. */
+    for (StatementId id = 0; id < listing->statement_count; id++)
+        if (is_untraced(&facts[id]) && tainted_operand(&tracer, id) == UINT32_MAX)
+            spread(&tracer, id);
+    /* What is left feeds itself around a loop, and starts at the loop's top. */
+    for (StatementId id = 0; id < listing->statement_count; id++)
+        if (is_untraced(&facts[id]))
+            spread(&tracer, id);
     if (lattice_kind_is_unstable(annotations->returned.kind))
         annotations->returned.lost_at = start_of_result(&tracer);
-    return true;
+    return always_true();
 }

@@ -6,5 +6,5 @@
 
 /* Sets lost_at of each unstable statement and result: to itself where the instability starts, else
  * to the start that it inherits from through values and variables. The annotations are the
- * listing's. False if memory runs out. O(tokens). */
-bool instability_trace(Arena *arena, const Listing *listing, Annotations *annotations);
+ * listing's. O(tokens). */
+WILL_BE_VOID instability_trace(Arena *arena, const Listing *listing, Annotations *annotations);

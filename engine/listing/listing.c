@@ -1,6 +1,7 @@
-/* listing.c: the hashes and figures of a listing. */
+/* listing.c: the hashes and metrics of a listing. */
 #include "engine/listing/listing.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 #include "engine/listing/words.h"
@@ -14,8 +15,6 @@ Text word_numbered_text(Arena *arena, Text sort, uint32_t number) {
     for (uint32_t rest = number; rest >= 10; rest /= 10)
         length++;
     char *bytes = arena_allocate(arena, length);
-    if (!bytes)
-        return (Text){0};
     if (sort.length)
         memcpy(bytes, sort.bytes, sort.length);
     for (size_t i = length; i > sort.length; number /= 10)
@@ -50,21 +49,21 @@ static Digest digest_down_to(const Listing *listing, Weight lightest, uint64_t *
     return digest_of((Text){(const char *)stream, (size_t)(next - stream) * sizeof *stream});
 }
 
-bool listing_hash(const Listing *listing, CodeHashes *hashes) {
+WILL_BE_VOID listing_hash(const Listing *listing, CodeHashes *hashes) {
     const size_t capacity = (size_t)listing->token_count + listing->line_count +
                             listing->block_count + listing->edge_count + 1;
-    uint64_t *stream = malloc(capacity * sizeof *stream);
-    if (!stream)
-        return false;
+    uint64_t *stream = heap_allocate(capacity * sizeof *stream); /* nothing below allocates */
+    /* A hash that would leave out no token equals the one before, and is not computed again. */
     unsigned weights;
-    hashes->same = hashes->moved = digest_down_to(listing, WEIGHT_POSITION, stream, &weights);
+    hashes->same = digest_down_to(listing, WEIGHT_POSITION, stream, &weights);
+    hashes->moved = hashes->same;
     if (weights & 1u << WEIGHT_POSITION)
         hashes->moved = digest_down_to(listing, WEIGHT_FACT, stream, &weights);
-    hashes->facts = weights & 1u << WEIGHT_FACT
-                        ? digest_down_to(listing, WEIGHT_CODE, stream, &weights)
-                        : hashes->moved;
+    hashes->facts = hashes->moved;
+    if (weights & 1u << WEIGHT_FACT)
+        hashes->facts = digest_down_to(listing, WEIGHT_CODE, stream, &weights);
     free(stream);
-    return true;
+    return always_true();
 }
 
 void listing_measure(const Listing *listing, Metrics *metrics) {
@@ -90,15 +89,19 @@ uint32_t listing_count_trait(const Listing *listing, uint32_t trait) {
 
 /* The first symbol of a call, unless its arguments begin before any. */
 Text listing_callee(const Listing *listing, StatementId statement) {
+    assert(statement < listing->statement_count);
     const Statement *call = &listing->statements[statement];
+    if (!(call->traits & TRAIT_CALL))
+        return TEXT("");
     const Line *line = &listing->lines[call->line];
     const Token *tokens = listing->tokens + line->first_token;
-    for (uint32_t i = 0; call->traits & TRAIT_CALL && i < line->token_count; i++) {
+    for (uint32_t i = 0; i < line->token_count; i++) {
         const Word *word = &listing->words[tokens[i].word];
         if (word->word_class == WORD_SYMBOL && word->symbol.length)
             return word->symbol;
-        if (i && !tokens[i].spaced && listing->words[tokens[i - 1].word].word_class == WORD_VALUE &&
-            text_is(word->text, "("))
+        const bool follows_value =
+            i && !tokens[i].spaced && listing->words[tokens[i - 1].word].word_class == WORD_VALUE;
+        if (follows_value && text_is(word->text, "("))
             break;
     }
     return TEXT("");

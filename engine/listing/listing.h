@@ -1,6 +1,22 @@
 /* listing.h: one function or global as lines of classified tokens. Hashing, diffing, printing,
- * highlighting and graph drawing work on listings and so know no format. A listing is read-only
- * and lives in one arena; it may borrow from the text or the blobs that it was made from. */
+ * highlighting and graph drawing work on listings, and so know no format.
+ *
+ * A *word* is an entry of the listing's dictionary, and a *token* is one use of a word on a line.
+ * A *local* word, such as a value or a label, has a name that means nothing outside the function.
+ * Local words are numbered in the order of their definitions, each *sort* ("%", "%rd", ".L") by
+ * itself, and are compared by that number. Every word has a *weight*: how much it matters if the
+ * word differs. A *statement* is one instruction, and its *place* is its position in the source.
+ *
+ *     %sum = add nsw i32 %a, 1 ; carry     %sum and %a are local, so renaming them changes nothing
+ *                                          add, i32 and 1 have WEIGHT_CODE: the status `changed`
+ *                                          nsw has WEIGHT_FACT: the status `facts`
+ *                                          the comment has WEIGHT_NONE: the status `same`
+ *
+ * The invariant: a listing's hashes depend only on its words' identities, numbers and weights, and
+ * on the order of its tokens, statements and edges. Spelling, layout and places never count.
+ *
+ * A reader makes a listing with builder.h. It is then read-only and lives in one arena; it may
+ * borrow from the text or the blobs that it was made from. */
 #pragma once
 
 #include "engine/model/summary.h"
@@ -96,6 +112,10 @@ typedef struct {
     uint8_t indent;        /* columns */
 } Line;
 
+static inline bool line_kind_is_in_statement(LineKind kind) {
+    return kind == LINE_STATEMENT || kind == LINE_CONTINUED;
+}
+
 /* What a statement does, for metrics and rules that know no format. */
 enum {
     TRAIT_CALL = 1 << 0, /* of a function, not of an intrinsic */
@@ -169,10 +189,9 @@ static inline uint64_t word_hash(const Word *word) {
     return word->identity + (word->local ? (word->number + UINT64_C(1)) * 0x9e3779b97f4a7c15u : 0);
 }
 
-/* Line breaks and blanks are not hashed; the order of tokens, statements and edges is.
- * False if memory runs out. */
-bool listing_hash(const Listing *listing, CodeHashes *hashes);
-/* Sets the figures that follow from traits: instructions, blocks, calls, loads, stores and
+/* Line breaks and blanks are not hashed; the order of tokens, statements and edges is. */
+WILL_BE_VOID listing_hash(const Listing *listing, CodeHashes *hashes);
+/* Sets the metrics that follow from traits: instructions, blocks, calls, loads, stores and
  * vector operations. */
 void listing_measure(const Listing *listing, Metrics *metrics);
 /* How many statements have any of these traits. */

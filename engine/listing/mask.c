@@ -17,17 +17,15 @@ static void masker_release(Masker *masker) {
     free(masker->expressions);
 }
 
-/* To be released whether or not it succeeds. */
+/* masker is zero, and must be released whether or not this succeeds. */
 static bool masker_start(Masker *masker, Masks masks, Error *error) {
-    *masker = (Masker){calloc((size_t)masks.count + 1, sizeof(regex_t))};
-    if (!masker->expressions)
-        return error_memory(error);
+    masker->expressions = heap_zeroed_array(masks.count, sizeof(regex_t));
     for (; masker->count < masks.count; masker->count++) {
         regex_t *expression = &masker->expressions[masker->count];
         const char *pattern = masks.patterns[masker->count].bytes;
         const int status = regcomp(expression, pattern, REG_EXTENDED | REG_NEWLINE);
         if (status == REG_ESPACE)
-            return error_memory(error);
+            out_of_memory();
         if (status != 0) {
             char reason[200];
             regerror(status, expression, reason, sizeof reason);
@@ -43,12 +41,15 @@ static void mask_matches(const regex_t *expression, Text text, Buffer *out) {
     for (size_t from = 0; from < text.length;) {
         regmatch_t match = {(regoff_t)from, (regoff_t)text.length};
         const int status = regexec(expression, text.bytes, 1, &match, REG_STARTEND);
-        out->failed |= status == REG_ESPACE;
+        if (status == REG_ESPACE)
+            out_of_memory();
         if (status != 0)
             break;
-        from = (size_t)match.rm_eo + (match.rm_eo == match.rm_so);
-        if (match.rm_eo == match.rm_so)
+        from = (size_t)match.rm_eo;
+        if (match.rm_eo == match.rm_so) { /* an empty match masks nothing */
+            from++;
             continue;
+        }
         buffer_add_text(out, text_slice(text, done, (size_t)match.rm_so));
         buffer_add_string(out, "<masked>");
         done = from;
@@ -56,10 +57,9 @@ static void mask_matches(const regex_t *expression, Text text, Buffer *out) {
     buffer_add_text(out, text_from(text, done));
 }
 
-/* bytes is NULL if memory runs out. */
 static Text masker_apply(const Masker *masker, Arena *arena, Text text) {
     text = arena_copy_text(arena, text);
-    for (uint32_t i = 0; text.bytes && i < masker->count; i++) {
+    for (uint32_t i = 0; i < masker->count; i++) {
         SCOPED(buffer_release) Buffer masked = {0};
         mask_matches(&masker->expressions[i], text, &masked);
         text = buffer_finish(&masked, arena);
@@ -68,24 +68,21 @@ static Text masker_apply(const Masker *masker, Arena *arena, Text text) {
 }
 
 bool mask_check(const char *pattern, Error *error) {
-    Masker masker;
+    SCOPED(masker_release) Masker masker = {0};
     const Text text = text_of(pattern);
-    bool fine = masker_start(&masker, (Masks){&text, 1}, error);
-    if (fine && regexec(masker.expressions, "", 0, NULL, 0) == 0)
-        fine = error_set(error, "the mask '%s' matches the empty string", pattern);
-    masker_release(&masker);
-    return fine;
+    if (!masker_start(&masker, (Masks){.patterns = &text, .count = 1}, error))
+        return false;
+    if (regexec(masker.expressions, "", 0, NULL, 0) == 0)
+        return error_set(error, "the mask '%s' matches the empty string", pattern);
+    return true;
 }
 
 bool mask_text(Arena *arena, Masks masks, Text text, Text *masked, Error *error) {
-    Masker masker;
-    bool fine = masker_start(&masker, masks, error);
-    if (fine) {
-        *masked = masker_apply(&masker, arena, text);
-        fine = masked->bytes || error_memory(error);
-    }
-    masker_release(&masker);
-    return fine;
+    SCOPED(masker_release) Masker masker = {0};
+    if (!masker_start(&masker, masks, error))
+        return false;
+    *masked = masker_apply(&masker, arena, text);
+    return true;
 }
 
 /* Sets aside the "[12 x i8]" that stands right before a string. */
@@ -102,18 +99,14 @@ static void set_length_aside(const Word *words, Token *line, uint32_t string) {
     }
 }
 
-static bool mask_words(const Masker *masker, Arena *arena, Listing *listing) {
+static void mask_words(const Masker *masker, Arena *arena, Listing *listing) {
     Word *words = ARENA_ARRAY(arena, Word, listing->word_count);
     Token *tokens = ARENA_ARRAY(arena, Token, listing->token_count);
-    if (!words || !tokens)
-        return false;
     for (uint32_t i = 0; i < listing->word_count; i++) {
         words[i] = listing->words[i];
         if (words[i].word_class != WORD_STRING)
             continue;
         const Text masked = masker_apply(masker, arena, words[i].text);
-        if (!masked.bytes)
-            return false;
         if (!text_equal(masked, words[i].text))
             words[i].identity = hash_of(masked, 0);
     }
@@ -127,15 +120,14 @@ static bool mask_words(const Masker *masker, Arena *arena, Listing *listing) {
     }
     listing->words = words;
     listing->tokens = tokens;
-    return true;
 }
 
 bool mask_listing(Arena *arena, Masks masks, Listing *listing, Error *error) {
     if (masks.count == 0)
         return true;
-    Masker masker;
-    const bool fine = masker_start(&masker, masks, error) &&
-                      (mask_words(&masker, arena, listing) || error_memory(error));
-    masker_release(&masker);
-    return fine;
+    SCOPED(masker_release) Masker masker = {0};
+    if (!masker_start(&masker, masks, error))
+        return false;
+    mask_words(&masker, arena, listing);
+    return true;
 }

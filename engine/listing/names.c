@@ -9,8 +9,9 @@ bool name_looks_mangled(Text symbol) {
     size_t start = 0;
     while (start < symbol.length && start < 4 && symbol.bytes[start] == '_')
         start++;
-    return start && start + 1 < symbol.length &&
-           (symbol.bytes[start] == 'Z' || symbol.bytes[start] == 'R');
+    if (start == 0 || start + 1 >= symbol.length)
+        return false;
+    return symbol.bytes[start] == 'Z' || symbol.bytes[start] == 'R';
 }
 
 /* Drops `mark` and the digits after it from the end of text, unless nothing would be left. */
@@ -55,8 +56,10 @@ static bool split_generated(Text symbol, GeneratedName *parts) {
             continue;
         name.length -= strlen(forms[i].suffix);
         if (drop_counter(&name, forms[i].mark)) {
-            *parts = (GeneratedName){text_of(forms[i].prefix), name, text_of(forms[i].suffix),
-                                     forms[i].shows_prefix};
+            *parts = (GeneratedName){.prefix = text_of(forms[i].prefix),
+                                     .name = name,
+                                     .suffix = text_of(forms[i].suffix),
+                                     .shows_prefix = forms[i].shows_prefix};
             return true;
         }
     }
@@ -89,8 +92,9 @@ static void blank_file_hashes(char *bytes, size_t length) {
             continue;
         Text rest = text_from(text, i + DIGITS + 2), digits;
         uint64_t name_length;
-        if (!text_split(&rest, '_', &digits) || !text_to_unsigned(digits, &name_length) ||
-            name_length >= rest.length)
+        if (!text_split(&rest, '_', &digits))
+            continue;
+        if (!text_to_unsigned(digits, &name_length) || name_length >= rest.length)
             continue;
         memset(bytes + i + 1, '0', DIGITS);
         const size_t second = (size_t)(rest.bytes - bytes) + name_length + 1;
@@ -104,8 +108,6 @@ static Text without_file_hashes(Arena *arena, Text symbol) {
         !text_contains(symbol, "__nv_static_"))
         return symbol;
     char *bytes = arena_allocate(arena, symbol.length);
-    if (!bytes)
-        return (Text){0};
     memcpy(bytes, symbol.bytes, symbol.length);
     blank_file_hashes(bytes, symbol.length);
     return (Text){bytes, symbol.length};
@@ -140,16 +142,11 @@ static Text readable_name(Arena *arena, Text symbol, DemangleDetail detail) {
     if (name_looks_mangled(symbol)) {
         const Text plain = without_file_hashes(arena, without_link_suffixes(symbol));
         SCOPED(buffer_release) Buffer out = {0};
-        if (!plain.bytes)
-            return plain;
-        if (demangle(plain, detail, &out) || out.failed) {
-            arena->failed |= out.failed;
-            if (detail == DEMANGLE_QUALIFIED)
-                drop_abi_tags(&out);
-            return buffer_finish(&out, arena);
-        }
-        buffer_release(&out);
-        return symbol;
+        if (!demangle(plain, detail, &out))
+            return symbol;
+        if (detail == DEMANGLE_QUALIFIED)
+            drop_abi_tags(&out);
+        return buffer_finish(&out, arena);
     }
     /* A compiler's suffix, as in "f.cold", or glslang's parameters, as in "f(i1;". */
     const Text base =
@@ -187,18 +184,30 @@ static Text without_rust_hash(Arena *arena, Text symbol) {
     return without_file_hashes(arena, symbol);
 }
 
+/* The length of the "$_12" at mark, if the digit before it gives that length; else 0. */
+static size_t lambda_name_length(Text symbol, size_t mark) {
+    if (mark == 0)
+        return 0;
+    const size_t length = (size_t)(symbol.bytes[mark - 1] - '0');
+    if (length <= 2 || length > 9 || mark + length > symbol.length)
+        return 0;
+    uint64_t counter;
+    return text_to_unsigned(text_slice(symbol, mark + 2, mark + length), &counter) ? length : 0;
+}
+
 /* clang counts a file's lambdas and unnamed types in their names: "3$_0", "4$_12". */
 static Text without_lambda_counters(Arena *arena, Text symbol) {
     SCOPED(buffer_release) Buffer key = {0};
     for (size_t mark; (mark = text_find(symbol, "$_")) != TEXT_NOT_FOUND;) {
-        const size_t length = mark ? (size_t)(symbol.bytes[mark - 1] - '0') : 0;
-        uint64_t counter;
-        const bool counted =
-            length > 2 && length <= 9 && mark + length <= symbol.length &&
-            text_to_unsigned(text_slice(symbol, mark + 2, mark + length), &counter);
-        buffer_add_text(&key, text_slice(symbol, 0, mark - counted));
-        buffer_add_string(&key, counted ? "2$_" : "$_");
-        symbol = text_from(symbol, mark + (counted ? length : 2));
+        const size_t length = lambda_name_length(symbol, mark);
+        if (length) {
+            buffer_add_text(&key, text_slice(symbol, 0, mark - 1));
+            buffer_add_string(&key, "2$_");
+            symbol = text_from(symbol, mark + length);
+        } else {
+            buffer_add_text(&key, text_slice(symbol, 0, mark + 2));
+            symbol = text_from(symbol, mark + 2);
+        }
     }
     buffer_add_text(&key, symbol);
     return buffer_finish(&key, arena);
@@ -248,14 +257,30 @@ static bool continues_name(char byte) {
 }
 
 /* Names may follow a dot or a dollar, as in ".text._Z1fv" and AT&T's "$_Z1fv". */
+static bool name_may_start_at(Text word, size_t index) {
+    if (index == 0 && word.bytes[0] == '$') /* ptxas's $CALLER$CALLEE */
+        return text_find_last(word, '$') != 0;
+    if (word.bytes[index] != '_')
+        return false;
+    return index == 0 || word.bytes[index - 1] == '.' || word.bytes[index - 1] == '$';
+}
+
+/* A C name with a suffix that a compiler added has a base name too. */
+static Text without_clone_suffix(Text word) {
+    static const char *const clones[] = {".cold", ".part.", ".isra.", ".constprop.", ".llvm."};
+    if (text_starts_with(word, "."))
+        return word;
+    for (size_t i = 0; i < COUNT_OF(clones); i++)
+        word = text_slice(word, 0, text_find(word, clones[i]));
+    return word;
+}
+
 static void filter_word(Text word, DemangleDetail detail, Buffer *out) {
     enum { MOST_ATTEMPTS = 8 };
-    const bool embedded = text_find_last(word, '$') != 0 && text_starts_with(word, "$");
     size_t attempts = 0;
     for (size_t i = 0; i < word.length && attempts < MOST_ATTEMPTS; i++) {
-        const bool starts = i == 0 || word.bytes[i - 1] == '.' || word.bytes[i - 1] == '$';
         const Text rest = text_from(word, i);
-        if (!starts || !(rest.bytes[0] == '_' || (embedded && i == 0)) || !name_looks_mangled(rest))
+        if (!name_may_start_at(word, i) || !name_looks_mangled(rest))
             continue;
         const size_t before = out->length;
         buffer_add_text(out, text_slice(word, 0, i));
@@ -264,12 +289,7 @@ static void filter_word(Text word, DemangleDetail detail, Buffer *out) {
         out->length = before;
         attempts++;
     }
-    /* A C name with a suffix that a compiler added has a base name too. */
-    static const char *const clones[] = {".cold", ".part.", ".isra.", ".constprop.", ".llvm."};
-    for (size_t i = 0; detail == DEMANGLE_BASE && i < COUNT_OF(clones); i++)
-        if (word.bytes[0] != '.')
-            word = text_slice(word, 0, text_find(word, clones[i]));
-    buffer_add_text(out, word);
+    buffer_add_text(out, detail == DEMANGLE_BASE ? without_clone_suffix(word) : word);
 }
 
 void names_filter(Text text, bool base_names, Buffer *out) {

@@ -1,5 +1,5 @@
 /* names.h: symbols as people read them, and as they pair across commits. Each function returns
- * the symbol itself where there is nothing to do, and bytes of NULL if memory runs out. */
+ * the symbol itself where there is nothing to do. */
 #pragma once
 
 #include "engine/base/buffer.h"

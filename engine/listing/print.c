@@ -1,6 +1,8 @@
 /* print.c: cleanup options, spellings and the layout of a line. */
 #include "engine/listing/print.h"
 
+#include <assert.h>
+
 #include "engine/listing/names.h"
 
 enum { TAB_WIDTH = 8, WIDEST_ALIGNMENT = 200 };
@@ -84,19 +86,16 @@ static Text spell_word(Arena *arena, const Word *word, bool demangle, Spelling s
         return text;
     SCOPED(buffer_release) Buffer filtered = {0};
     names_filter(text, false, &filtered);
-    arena->failed |= filtered.failed;
     return buffer_finish(&filtered, arena);
 }
 
-bool printer_start(Arena *arena, const Listing *listing, const CleanupOptions *options,
-                   Spelling spelling, Printer *printer) {
+WILL_BE_VOID printer_start(Arena *arena, const Listing *listing, const CleanupOptions *options,
+                           Spelling spelling, Printer *printer) {
     Text *spellings = arena_allocate(arena, listing->word_count * sizeof *spellings);
-    if (!spellings)
-        return false;
     for (uint32_t i = 0; i < listing->word_count; i++)
         spellings[i] = spell_word(arena, &listing->words[i], options->demangle, spelling);
-    *printer = (Printer){listing, *options, spellings};
-    return !arena->failed;
+    *printer = (Printer){.listing = listing, .options = *options, .spellings = spellings};
+    return always_true();
 }
 
 bool printer_shows_line(const Printer *printer, uint32_t line) {
@@ -117,6 +116,7 @@ static uint32_t find_opcode(const Listing *listing, const Line *line) {
 }
 
 Pieces printer_pieces(const Printer *printer, uint32_t line) {
+    assert(line < printer->listing->line_count);
     const Line *found = &printer->listing->lines[line];
     return (Pieces){.printer = printer,
                     .line = found,
@@ -130,8 +130,9 @@ static unsigned indentation(const Pieces *pieces) {
     const Printer *printer = pieces->printer;
     const unsigned columns = printer->options.align_preds;
     const uint32_t first = pieces->line->first_token;
-    if (!(printer->listing->layout & LAYOUT_ALIGNED_GUARDS) || !columns ||
-        pieces->opcode == NO_TOKEN || pieces->opcode == first)
+    const bool aligns_guards = printer->listing->layout & LAYOUT_ALIGNED_GUARDS && columns;
+    const bool has_guard = pieces->opcode != NO_TOKEN && pieces->opcode != first;
+    if (!aligns_guards || !has_guard)
         return pieces->line->indent;
     size_t width = 0;
     for (uint32_t i = first; i < pieces->opcode; i++)
@@ -176,13 +177,17 @@ bool pieces_next(Pieces *pieces, Piece *piece) {
         const uint32_t index = pieces->next++;
         const Token token = printer->listing->tokens[index];
         const Word *word = &printer->listing->words[token.word];
+        /* A token that is set aside is hidden together with the word before it. */
         if (word->shown != SHOWN_ALWAYS)
             pieces->hiding = !cleanup_shows(&printer->options, word->shown);
         else if (!token.aside)
             pieces->hiding = false;
         if (pieces->hiding)
             continue;
-        *piece = (Piece){index, word, printer->spellings[token.word], false, token.spaced};
+        *piece = (Piece){.token = index,
+                         .word = word,
+                         .text = printer->spellings[token.word],
+                         .blanks = token.spaced};
         place_piece(pieces, token, piece);
         return true;
     }
