@@ -62,9 +62,12 @@ static const Architecture *choose_architecture(Text text) {
         const Text opcode = take_field(&line), first = take_field(&line);
         const bool is_instruction = opcode.length && byte_is_letter(opcode.bytes[0]);
         for (unsigned i = 0; i < KNOWN; i++) {
-            votes[i] += word_in(opcode, architectures[i].opcodes) ||
-                        (is_instruction && word_in(first, architectures[i].registers));
-            best = votes[i] > votes[best] ? i : best;
+            const bool names_register =
+                is_instruction && word_in(first, architectures[i].registers);
+            if (names_register || word_in(opcode, architectures[i].opcodes))
+                votes[i]++;
+            if (votes[i] > votes[best])
+                best = i;
         }
     }
     return &architectures[best];
@@ -76,31 +79,50 @@ static int recognize(Text text) {
     for (Text line; text_split(&rest, '\n', &line);)
         if (word_in(take_field(&line),
                     ".text .globl .section .cfi_startproc .p2align .intel_syntax"))
-            return 1;
-    return choose_architecture(text)->dialect != &unknown_dialect && text_contains(text, "\tret");
+            return RECOGNIZED_PERHAPS;
+    if (choose_architecture(text)->dialect != &unknown_dialect && text_contains(text, "\tret"))
+        return RECOGNIZED_PERHAPS;
+    return RECOGNIZED_NO;
+}
+
+static bool is_for_windows_32(Text text) {
+    if (!text_contains(text, "\t.endef"))
+        return false;
+    return text_contains(text, "%esp") || text_contains(text, "[esp") ||
+           text_contains(text, "\tretl");
+}
+
+static unsigned choose_syntax(Text text, const Architecture *architecture) {
+    unsigned syntax = architecture->syntax | SYNTAX_CHOSEN_SECTIONS;
+    if (text_contains(text, "\t__TEXT,__text") ||
+        text_contains(text, "\n.subsections_via_symbols")) {
+        syntax |= SYNTAX_MACH_O;
+        if (!architecture->syntax) /* it has no comment mark of its own */
+            syntax |= SYNTAX_SEMICOLON_COMMENTS;
+    }
+    if (is_for_windows_32(text))
+        syntax |= SYNTAX_WINDOWS_32;
+    return syntax;
+}
+
+/* Whether LLVM or gcc wrote the file, for a processor on which they end it with a directive. */
+static bool needs_ending(const Assembly *assembly, Text text) {
+    if (!assembly->source_name.length || !word_in(assembly->unit->target, "x86* aarch64"))
+        return false;
+    if (!text_contains(text, ".size"))
+        return false;
+    return text_contains(text, "\n.Lfunc_end") || text_contains(text, "\n.LFE");
 }
 
 static bool read_asm(Arena *arena, Unit *unit, Error *error) {
     const Text text = unit->source.text;
     const Architecture *architecture = choose_architecture(text);
     Assembly *assembly = assembly_begin(arena, unit, architecture->dialect);
-    if (!assembly)
-        return error_memory(error);
     unit->target = text_of(architecture->name);
-    unsigned syntax = architecture->syntax;
-    if (text_contains(text, "\t__TEXT,__text") || text_contains(text, "\n.subsections_via_symbols"))
-        syntax |= SYNTAX_MACH_O | (!syntax ? SYNTAX_SEMICOLON_COMMENTS : 0);
-    if (text_contains(text, "\t.endef") &&
-        (text_contains(text, "%esp") || text_contains(text, "[esp") ||
-         text_contains(text, "\tretl")))
-        syntax |= SYNTAX_WINDOWS_32;
-    Scanner scanner = scanner_start(assembly, syntax | SYNTAX_CHOSEN_SECTIONS);
+    Scanner scanner = scanner_start(assembly, choose_syntax(text, architecture));
     for (Text line; scanner_next(&scanner, &line);)
         scanner_take(&scanner, line);
-    /* The labels are LLVM's and gcc's. For other processors they may end a file with nothing. */
-    scanner.needs_ending = assembly->source_name.length && word_in(unit->target, "x86* aarch64") &&
-                           text_contains(text, ".size") &&
-                           (text_contains(text, "\n.Lfunc_end") || text_contains(text, "\n.LFE"));
+    scanner.needs_ending = needs_ending(assembly, text);
     return scanner_finish(&scanner, error);
 }
 

@@ -1,12 +1,15 @@
-/* frames.c: the figures of a native function's stack frame. */
+/* frames.c: the metrics of a native function's stack frame. */
 #include "engine/formats/asm/architectures.h"
 
 int64_t line_immediate(const BodyLine *line) {
     const Lexeme *number = line_last(line, ROLE_NUMBER);
     int64_t value;
-    if (!number || !parse_integer(number->text, &value) || value < 0 || value > UINT32_MAX)
+    if (!number || !parse_integer(number->text, &value))
         return 0;
-    return number > line->lexemes && lexeme_is_mark(number - 1, '-') ? -value : value;
+    if (value < 0 || value > UINT32_MAX)
+        return 0;
+    const bool negative = number > line->lexemes && lexeme_is_mark(number - 1, '-');
+    return negative ? -value : value;
 }
 
 /* The prologue is in the first block that grows the stack, and ends at a call. */
@@ -15,12 +18,12 @@ static int64_t stack_bytes(const Body *body, const FrameRules *rules) {
     BlockId prologue = NO_BLOCK;
     for (uint32_t i = 0; i < body->own_count; i++) {
         const BodyLine *line = &body->lines.items[i];
-        if (line->row->kind != ROW_INSTRUCTION)
+        if (!line_is_instruction(line))
             continue;
         if (bytes && (line->block != prologue || line->traits & TRAIT_CALL))
             break;
         const int64_t growth = rules->growth(line);
-        bytes += growth > 0 ? growth : 0;
+        bytes += GREATER(growth, 0);
         prologue = line->block;
     }
     return bytes;
@@ -35,10 +38,12 @@ static uint32_t spills(const Body *body, const FrameRules *rules) {
         if (!(line->traits & TRAIT_SPILL))
             continue;
         const uint32_t known = saved.texts.count;
-        for (uint32_t index = 0; index < line->count; index++)
-            if (word_in(line->lexemes[index].text, rules->callee_saved) &&
-                (index == line->opcode + 1 || saved.texts.count > known))
+        for (uint32_t index = 0; index < line->count; index++) {
+            /* The second register of a pair is saved only if the first is. */
+            const bool is_stored = index == line->opcode + 1 || saved.texts.count > known;
+            if (is_stored && word_in(line->lexemes[index].text, rules->callee_saved))
                 interner_add(body->arena, &saved, line->lexemes[index].text);
+        }
         count += saved.texts.count == known;
     }
     return count;

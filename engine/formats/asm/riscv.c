@@ -29,9 +29,11 @@ static void describe(BodyLine *line) {
         const bool addresses = !is_vector || text_contains(line->row->text, "(");
         const bool loads = word_in(opcode, "lb lbu lh lhu lw lwu ld flh flw fld lr.* amo* vl*");
         const bool stores = word_in(opcode, "sb sh sw sd fsh fsw fsd sc.* amo* vs*");
-        line->traits = (addresses && loads ? TRAIT_LOAD : 0) |
-                       (addresses && stores ? TRAIT_STORE : 0) | (is_vector ? TRAIT_VECTOR : 0) |
-                       line_spill_trait(line);
+        line->traits = line_spill_trait(line);
+        if (addresses)
+            line->traits |= line_access_traits(loads, stores);
+        if (is_vector)
+            line->traits |= TRAIT_VECTOR;
     }
 }
 
@@ -45,7 +47,7 @@ static int64_t growth(const BodyLine *line) {
 }
 
 static void measure(const Body *body, Metrics *metrics) {
-    frame_measure(body, &(FrameRules){growth, "ra s# fs#"}, metrics);
+    frame_measure(body, &(FrameRules){.growth = growth, .callee_saved = "ra s# fs#"}, metrics);
 }
 
 const Dialect riscv_dialect = {

@@ -21,27 +21,37 @@ typedef struct {
     bool has_vector_register;
 } Operands;
 
+/* Whether a lexeme shows that its operand is in memory. */
+static bool addresses_memory(const Lexeme *lexeme, bool intel) {
+    if (intel)
+        return lexeme_is_mark(lexeme, '[') || lexeme->role == ROLE_TYPE;
+    if (lexeme->role == ROLE_SYMBOL || lexeme->role == ROLE_LABEL)
+        return true;
+    return lexeme_is_mark(lexeme, '(') || lexeme_is_mark(lexeme, ':');
+}
+
+static bool is_vector_register(const Lexeme *lexeme) {
+    return lexeme->role == ROLE_REGISTER && lexeme->text.length > 3 &&
+           text_contains(lexeme->text, "mm");
+}
+
 static Operands scan_operands(const BodyLine *line, bool intel) {
-    Operands operands = {line->opcode + 1 < line->count, UINT32_MAX, false};
+    const char *brackets = intel ? "[]" : "()";
+    Operands operands = {.count = line->opcode + 1 < line->count, .memory = UINT32_MAX};
     unsigned depth = 0;
-    bool immediate = false;
+    bool immediate = false; /* AT&T's "$" has begun this operand */
     for (uint32_t i = line->opcode + 1; i < line->count; i++) {
         const Lexeme *lexeme = &line->lexemes[i];
-        const bool opens = lexeme_is_mark(lexeme, intel ? '[' : '(');
-        depth += opens - (depth && lexeme_is_mark(lexeme, intel ? ']' : ')'));
+        depth = lexeme_depth_after(lexeme, depth, brackets[0], brackets[1]);
         if (!depth && lexeme_is_mark(lexeme, ',')) {
             operands.count++;
             immediate = false;
         }
-        immediate |= lexeme_is_mark(lexeme, '$');
-        const bool addresses =
-            intel ? opens || lexeme->role == ROLE_TYPE
-                  : !immediate && (opens || lexeme_is_mark(lexeme, ':') ||
-                                   lexeme->role == ROLE_SYMBOL || lexeme->role == ROLE_LABEL);
-        if (addresses)
+        if (lexeme_is_mark(lexeme, '$'))
+            immediate = !intel;
+        if (!immediate && addresses_memory(lexeme, intel))
             operands.memory = operands.count - 1;
-        operands.has_vector_register |= lexeme->role == ROLE_REGISTER && lexeme->text.length > 3 &&
-                                        text_contains(lexeme->text, "mm");
+        operands.has_vector_register |= is_vector_register(lexeme);
     }
     return operands;
 }
@@ -53,14 +63,17 @@ static uint32_t memory_traits(Text opcode, const Operands *operands, bool intel)
         return TRAIT_LOAD;
     if (operands->memory == UINT32_MAX || word_in(opcode, "lea* nop* prefetch*"))
         return 0;
-    if (operands->memory != (intel ? 0 : operands->count - 1) ||
-        word_in(opcode, "cmp cmpb cmpw cmpl cmpq test* bt btl btq div* idiv* mul* imul* fld* fild* "
+    const uint32_t destination = intel ? 0 : operands->count - 1;
+    if (operands->memory != destination)
+        return TRAIT_LOAD;
+    /* These only read the operand in that place, and the next ones only write it. */
+    if (word_in(opcode, "cmp cmpb cmpw cmpl cmpq test* bt btl btq div* idiv* mul* imul* fld* fild* "
                         "fadd* fsub* fmul* fdiv* fcom*"))
         return TRAIT_LOAD;
-    return word_in(opcode, "mov* vmov* kmov* set* stos* fst* fist* fnst* pextr* vpextr* extract* "
-                           "vextract* vmaskmov* vpmaskmov* vscatter* vpscatter*")
-               ? TRAIT_STORE
-               : TRAIT_LOAD | TRAIT_STORE;
+    if (word_in(opcode, "mov* vmov* kmov* set* stos* fst* fist* fnst* pextr* vpextr* extract* "
+                        "vextract* vmaskmov* vpmaskmov* vscatter* vpscatter*"))
+        return TRAIT_STORE;
+    return TRAIT_LOAD | TRAIT_STORE;
 }
 
 /* Scalar floating point lives in the same registers, and so do its copies and sign tricks. */
@@ -68,13 +81,15 @@ static bool is_vector(const BodyLine *line, Text opcode) {
     text_skip(&opcode, "v");
     if (word_in(opcode, "broadcast* pbroadcast*"))
         return true;
-    if (word_in(opcode, "movd movq cvtsi2* cvtss2* cvtsd2* cvttss2* cvttsd2* cvtusi2*") ||
-        (opcode.bytes[0] != 'p' && (text_ends_with(opcode, "ss") || text_ends_with(opcode, "sd"))))
+    if (word_in(opcode, "movd movq cvtsi2* cvtss2* cvtsd2* cvttss2* cvttsd2* cvtusi2*"))
+        return false;
+    const bool has_scalar_suffix = text_ends_with(opcode, "ss") || text_ends_with(opcode, "sd");
+    if (has_scalar_suffix && opcode.bytes[0] != 'p')
         return false;
     const bool wide =
         text_contains(line->row->text, "ymm") || text_contains(line->row->text, "zmm");
     if (word_in(opcode, "movap*"))
-        return wide || line->traits & (TRAIT_LOAD | TRAIT_STORE);
+        return wide || line_accesses_memory(line);
     if (text_is(opcode, "pxor"))
         return !text_equal(line_operand(line, 0), line_operand(line, 2));
     return wide || !word_in(opcode, "xorp* andp* andnp* orp*");
@@ -112,8 +127,11 @@ static void describe_intel(BodyLine *line) { describe(line, true); }
 /* Whether the instruction has two operands: a number and one of these registers. */
 static bool has_immediate_for(const BodyLine *line, const char *registers) {
     const Lexeme *target = line_last(line, ROLE_REGISTER);
-    return target && line->count <= line->opcode + 6 && word_in(target->text, registers) &&
-           line_last(line, ROLE_NUMBER) && !(line->traits & (TRAIT_LOAD | TRAIT_STORE));
+    if (!target || !word_in(target->text, registers))
+        return false;
+    if (line->count > line->opcode + 6 || line_accesses_memory(line))
+        return false;
+    return line_last(line, ROLE_NUMBER) != NULL;
 }
 
 /* "%rdx", "edx" and "dl" are all "d"; "%r8d" is "r8". */
@@ -123,30 +141,37 @@ static Text whole_register(Text name) {
         return text_slice(name, 0, name.length - !byte_is_digit(name.bytes[name.length - 1]));
     if (name.length == 3 && strchr("er", name.bytes[0]))
         name = text_from(name, 1);
-    return name.length > 1 && strchr("xlh", name.bytes[name.length - 1])
-               ? text_slice(name, 0, name.length - 1)
-               : name;
+    if (name.length > 1 && strchr("xlh", name.bytes[name.length - 1]))
+        name.length--;
+    return name;
 }
 
 #define CALL_RULES(last)                                                                           \
-    { "di si d c r8 r9", "c d r8 r9", "mov movl movq", whole_register, .target_is_last = (last) }
+    {                                                                                              \
+        .arguments = "di si d c r8 r9", .windows_arguments = "c d r8 r9",                          \
+        .moves = "mov movl movq", .whole_register = whole_register, .target_is_last = (last)       \
+    }
 
 static const CallRules att_calls = CALL_RULES(true), intel_calls = CALL_RULES(false);
 
 static int64_t growth(const BodyLine *line) {
     const Text opcode = line_opcode(line);
-    if (word_in(opcode, "push pushq pushl"))
-        return text_is(opcode, "pushl") || word_in(line_operand(line, 0), "ebp ebx esi edi") ? 4
-                                                                                             : 8;
+    if (word_in(opcode, "push pushq pushl")) {
+        const bool is_32_bit =
+            text_is(opcode, "pushl") || word_in(line_operand(line, 0), "ebp ebx esi edi");
+        return is_32_bit ? 4 : 8;
+    }
     if (!has_immediate_for(line, "%rsp rsp %esp esp"))
         return 0;
-    return word_in(opcode, "sub*")   ? line_immediate(line)
-           : word_in(opcode, "add*") ? -line_immediate(line)
-                                     : 0;
+    if (word_in(opcode, "sub*"))
+        return line_immediate(line);
+    if (word_in(opcode, "add*"))
+        return -line_immediate(line);
+    return 0;
 }
 
 static void measure(const Body *body, Metrics *metrics) {
-    frame_measure(body, &(FrameRules){growth, ""}, metrics);
+    frame_measure(body, &(FrameRules){.growth = growth, .callee_saved = ""}, metrics);
 }
 
 #define X86_DIALECT(describer, call_rules)                                                         \

@@ -4,12 +4,13 @@
 #include "engine/formats/assembly/scanner.h"
 #include "engine/listing/print.h"
 
+/* A metric whose value follows a label in the text. */
 typedef struct {
-    const char *label, *figure;
-} Figure;
+    const char *label, *metric;
+} LabelledMetric;
 
 /* The comments that follow each function. */
-static const Figure commented_figures[] = {
+static const LabelledMetric commented_metrics[] = {
     {"NumSgprs:", "sgprs"},           {"TotalNumSgprs:", "sgprs"},
     {"NumVgprs:", "vgprs"},           {"NumVgprs:", "registers"},
     {"NumAgprs:", "agprs"},           {"Occupancy:", "occupancy"},
@@ -18,7 +19,7 @@ static const Figure commented_figures[] = {
 };
 
 /* A kernel's entry in the YAML at the end. Its count of vector registers includes the AGPRs. */
-static const Figure listed_figures[] = {
+static const LabelledMetric listed_metrics[] = {
     {".sgpr_count:", "sgprs"},
     {".vgpr_count:", "registers"},
     {".agpr_count:", "agprs"},
@@ -31,22 +32,23 @@ static const Figure listed_figures[] = {
     {".private_segment_fixed_size:", "local_bytes"},
 };
 
-static void take_figures(Assembly *assembly, Definition *function, Text text, const Figure *figures,
-                         size_t count) {
+static void take_metrics(Assembly *assembly, Definition *function, Text text,
+                         const LabelledMetric *rows, size_t count) {
     for (size_t i = 0; i < count; i++) {
         Text rest = text;
+        if (!text_skip(&rest, rows[i].label))
+            continue;
         int64_t value;
-        /* An expression, as where a callee is in another file, is no figure. */
-        if (text_skip(&rest, figures[i].label) && parse_integer(take_field(&rest), &value) &&
-            (!rest.length || text_starts_with(rest, "bytes")))
-            assembly_set_metric(assembly, function, figures[i].figure, value);
+        if (!parse_integer(take_field(&rest), &value))
+            continue;
+        /* Where a callee is in another file, the number only begins an expression. */
+        if (!rest.length || text_starts_with(rest, "bytes"))
+            assembly_set_metric(assembly, function, rows[i].metric, value);
     }
 }
 
 static bool unclosed(const Scanner *scanner, uint32_t raw_line, const char *end, Error *error) {
-    if (scanner->assembly->arena->failed)
-        return error_memory(error);
-    return error_at(error, (Location){scanner->assembly->unit->source.path, raw_line},
+    return error_at(error, unit_line(scanner->assembly->unit, raw_line),
                     "the file ends before the %s that closes this", end);
 }
 
@@ -60,11 +62,12 @@ static bool read_descriptor(Scanner *scanner, Text line, Text name, Error *error
     if (kernel)
         assembly_attach(assembly, kernel, descriptor);
     do {
-        line = text_trim(text_slice(line, 0, text_find(line, ";")));
+        line = text_trim(field_before(line, ";"));
         const bool ends = text_starts_with(line, ".end_amd");
         AssemblyRow row = scanner_row(scanner, ROW_DIRECTIVE, line);
         row.shown = SHOWN_KERNEL_METADATA;
-        row.depth = ends || scanner->raw_line == first_line ? 0 : 4;
+        if (!ends && scanner->raw_line != first_line)
+            row.depth = 4;
         if (line.length)
             assembly_add_row(assembly, descriptor, row);
         if (ends)
@@ -73,10 +76,12 @@ static bool read_descriptor(Scanner *scanner, Text line, Text name, Error *error
     return unclosed(scanner, first_line, ".end_amdhsa_kernel", error);
 }
 
-/* Gives a finished entry, and its figures, to the kernel that it names. No argument has their keys.
- */
+/* Gives a finished entry of the YAML, and its metrics, to the kernel that it names. The keys of
+ * the metrics never occur in an argument's entry, so nesting can be ignored. entry may be NULL. */
 static void close_entry(Assembly *assembly, Definition *entry, Text name) {
-    Definition *kernel = entry ? assembly_function(assembly, name) : NULL;
+    if (!entry)
+        return;
+    Definition *kernel = assembly_function(assembly, name);
     if (!kernel)
         return;
     assembly_attach(assembly, kernel, entry);
@@ -85,7 +90,7 @@ static void close_entry(Assembly *assembly, Definition *entry, Text name) {
         Text text = entry->rows.items[i].text;
         text_skip(&text, "- ");
         arguments += text_starts_with(text, ".value_kind:");
-        take_figures(assembly, kernel, text, listed_figures, COUNT_OF(listed_figures));
+        take_metrics(assembly, kernel, text, listed_metrics, COUNT_OF(listed_metrics));
         if (text_skip(&text, ".uses_dynamic_stack:"))
             assembly_set_metric(assembly, kernel, "dynamic_stack", text_contains(text, "true"));
     }
@@ -124,11 +129,13 @@ static bool read_metadata(Scanner *scanner, Error *error) {
         const size_t indent = (size_t)(text.bytes - line.bytes);
         const bool ends = text_starts_with(text, ".end_amdgpu_metadata");
         const bool opens_entry = text_starts_with(text, "- ") && indent <= entry_indent;
-        entry_indent = opens_entry ? indent : entry_indent;
+        if (opens_entry)
+            entry_indent = indent;
         if (opens_entry || ends || !indent) {
             close_entry(assembly, entry, name);
             entry = NULL;
-            in_kernels = opens_entry ? in_kernels : text_is(text, "amdhsa.kernels:");
+            if (!opens_entry)
+                in_kernels = text_is(text, "amdhsa.kernels:");
         }
         if (ends)
             return true;
@@ -175,38 +182,38 @@ static void read_target(Arena *arena, Unit *unit, Text target) {
     while (text_ends_with(unit->target, "-"))
         unit->target.length--;
     const Text cpu = processor == TEXT_NOT_FOUND ? TEXT("") : text_from(target, processor + 1);
-    unit->cpu = with_family(arena, text_slice(cpu, 0, text_find(cpu, ":")));
+    unit->cpu = with_family(arena, field_before(cpu, ":"));
 }
 
 static void take_summary(Scanner *scanner, Text comment) {
     AssemblyRow row = scanner_row(scanner, ROW_NOTE, comment);
     row.shown = SHOWN_METADATA;
     assembly_add_row(scanner->assembly, scanner->latest_function, row);
-    take_figures(scanner->assembly, scanner->latest_function, comment_content(comment),
-                 commented_figures, COUNT_OF(commented_figures));
+    take_metrics(scanner->assembly, scanner->latest_function, comment_content(comment),
+                 commented_metrics, COUNT_OF(commented_metrics));
 }
 
 static Role classify(Text name) {
     if (word_in(name, "v# s# a# v s a ttmp* vcc* exec* scc m0 null flat_scratch* src_*") ||
-        word_in(text_slice(name, 0, text_find(name, ".")), "v#"))
+        word_in(field_before(name, "."), "v#"))
         return ROLE_REGISTER;
-    return word_in(name,
-                   "off offen idxen offset* glc slc dlc nt sc# vmcnt lgkmcnt expcnt instid# "
-                   "instskip VALU_* SALU_* TRANS32_* SKIP_# NEXT op_sel* neg_* clamp mul div "
-                   "dst_* src0_sel src1_sel DWORD WORD_# BYTE_# UNUSED_* row_* bank_mask "
-                   "bound_ctrl quad_perm sendmsg MSG_* hwreg HW_* scope SCOPE_* th TH_* max or "
-                   "v_dual_*")
-               ? ROLE_KEYWORD
-               : ROLE_NAME;
+    if (word_in(name, "off offen idxen offset* glc slc dlc nt sc# vmcnt lgkmcnt expcnt instid# "
+                      "instskip VALU_* SALU_* TRANS32_* SKIP_# NEXT op_sel* neg_* clamp mul div "
+                      "dst_* src0_sel src1_sel DWORD WORD_# BYTE_# UNUSED_* row_* bank_mask "
+                      "bound_ctrl quad_perm sendmsg MSG_* hwreg HW_* scope SCOPE_* th TH_* max or "
+                      "v_dual_*"))
+        return ROLE_KEYWORD;
+    return ROLE_NAME;
 }
 
 static uint32_t memory_traits(Text opcode) {
-    const bool atomic = text_contains(opcode, "_atomic");
-    const bool loads = text_contains(opcode, "_load") || word_in(opcode, "ds_read* image_sample*");
-    const bool stores = text_contains(opcode, "_store") || word_in(opcode, "ds_write*");
     if (text_starts_with(opcode, "s_wait"))
         return 0;
-    return (atomic || loads ? TRAIT_LOAD : 0) | (atomic || stores ? TRAIT_STORE : 0);
+    if (text_contains(opcode, "_atomic"))
+        return TRAIT_LOAD | TRAIT_STORE;
+    const bool loads = text_contains(opcode, "_load") || word_in(opcode, "ds_read* image_sample*");
+    const bool stores = text_contains(opcode, "_store") || word_in(opcode, "ds_write*");
+    return line_access_traits(loads, stores);
 }
 
 static void describe(BodyLine *line) {
@@ -223,8 +230,9 @@ static void describe(BodyLine *line) {
     } else if (word_in(opcode, "s_barrier s_barrier_wait")) {
         line->traits = TRAIT_BARRIER;
     } else {
-        line->traits = memory_traits(opcode) | (word_in(opcode, "v_*") ? TRAIT_VECTOR : 0) |
-                       (text_ends_with(line->row->comment, " Spill") ? TRAIT_SPILL : 0);
+        line->traits = memory_traits(opcode) | line_spill_trait(line);
+        if (word_in(opcode, "v_*"))
+            line->traits |= TRAIT_VECTOR;
     }
 }
 
@@ -244,6 +252,7 @@ static void measure(const Body *body, Metrics *metrics) {
         body_add_metric(body, metrics, "spills", spills);
     if (metrics_has(metrics, METRIC_SPILLS) || !body->assembly->marks_spills)
         return;
+    /* Only kernels state their spills, so those of other functions are counted. */
     for (uint32_t i = 0; i < body->own_count; i++)
         body_add_metric(body, metrics, "spills", (body->lines.items[i].traits & TRAIT_SPILL) != 0);
 }
@@ -251,10 +260,12 @@ static void measure(const Body *body, Metrics *metrics) {
 /* A call goes through registers, to the function that its block named last. */
 static Text callee(const Body *body, uint32_t call) {
     const BodyLine *lines = body->lines.items;
-    for (uint32_t i = call;
-         i-- > 0 && lines[i].block == lines[call].block && !(lines[i].traits & TRAIT_CALL);)
+    for (uint32_t i = call; i-- > 0;) {
+        if (lines[i].block != lines[call].block || lines[i].traits & TRAIT_CALL)
+            break;
         if (line_last(&lines[i], ROLE_SYMBOL))
             return body_callee(body, &lines[i]);
+    }
     return TEXT("");
 }
 
@@ -279,8 +290,8 @@ static int recognize(Text text) {
     for (Text line; text_split(&text, '\n', &line);)
         if (word_in(take_field(&line), ".amdgcn_target .amdhsa_* .hsa_code_object* .amd_amdgpu_isa "
                                        "s_endpgm s_waitcnt s_load_* s_mov_b32 v_mov_b32*"))
-            return 2;
-    return 0;
+            return RECOGNIZED_CERTAINLY;
+    return RECOGNIZED_NO;
 }
 
 static bool read_line(Scanner *scanner, Text line, Error *error) {
@@ -305,8 +316,6 @@ static bool read_line(Scanner *scanner, Text line, Error *error) {
 
 static bool read_gcn(Arena *arena, Unit *unit, Error *error) {
     Assembly *assembly = assembly_begin(arena, unit, &dialect);
-    if (!assembly)
-        return error_memory(error);
     Scanner scanner = scanner_start(assembly, SYNTAX_SEMICOLON_COMMENTS);
     for (Text line; scanner_next(&scanner, &line);)
         if (!read_line(&scanner, line, error))

@@ -42,21 +42,21 @@ Text mir_field(Text text, const char *key) {
         const bool starts = !found || strchr("\n {", text.bytes[found - 1]);
         text = text_from(text, found + strlen(key));
         if (starts && text_skip(&text, ":")) {
-            text = text_slice(text, 0, text_find(text, "\n"));
+            text = field_before(text, "\n");
             return take_field(&text);
         }
     }
     return TEXT("");
 }
 
-/* NULL if memory runs out; valid until the next call. */
+/* Makes the symbol if it is new. The result is valid until the next call. */
 static MirSymbol *find_symbol(Reader *reader, Text name) {
     MirModule *module = reader->module;
     const uint32_t id = interner_add(reader->arena, &module->names, name);
     if (id == module->symbols.count)
         VECTOR_PUSH(reader->arena, &module->symbols,
-                          (MirSymbol){.name = {.raw = name, .id = id}, .item = MIR_NONE});
-    return reader->arena->failed ? NULL : &module->symbols.items[id];
+                    (MirSymbol){.name = {.raw = name, .id = id}, .item = MIR_NONE});
+    return &module->symbols.items[id];
 }
 
 /* Takes "@name" or "@"name"" off text. */
@@ -80,12 +80,10 @@ static void read_module_line(Reader *reader, Text line, uint32_t raw_line) {
     }
     if (!word_in(line, "@* define* declare*") || !text_contains(line, "@"))
         return;
-    const Text before = text_slice(line, 0, text_find(line, "@"));
+    const Text before = field_before(line, "@");
     MirSymbol *symbol = find_symbol(reader, take_global_name(reader->arena, &line));
-    if (!symbol)
-        return;
     const bool is_variable = text_skip(&line, "= ");
-    const Text linkage = is_variable ? text_slice(line, 0, text_find(line, " ")) : before;
+    const Text linkage = is_variable ? field_before(line, " ") : before;
     symbol->internal = text_contains(linkage, "internal") || text_contains(linkage, "private");
     symbol->kernel = text_contains(before, "_kernel ");
     if (is_variable && !word_in(linkage, "external extern_weak")) {
@@ -101,13 +99,12 @@ static void read_debug_info(Reader *reader, Text module) {
     SCOPED(buffer_release) Buffer plain = {0};
     for (Text line; text_split(&module, '\n', &line); buffer_add_byte(&plain, '\n'))
         buffer_add_text(&plain, text_trim(line));
-    reader->arena->failed |= plain.failed;
     const Text text = buffer_finish(&plain, reader->arena);
     Error error = {0};
-    if (ir && text.bytes && unit_read(reader->arena, "module.ll", text, ir, &error) &&
-        ir->reader == &llvm_reader)
+    if (!unit_read(reader->arena, "module.ll", text, ir, &error))
+        return;
+    if (ir->reader == &llvm_reader)
         reader->module->ir = ir;
-    reader->arena->failed |= error.out_of_memory;
 }
 
 static void read_module(Reader *reader) {
@@ -126,30 +123,28 @@ static Text function_name(Arena *arena, Text frame) {
             continue;
         line = text_trim(line);
         if (!text_starts_with(line, "'"))
-            return without_quotes(text_trim(text_slice(line, 0, text_find(line, " #"))));
+            return without_quotes(text_trim(field_before(line, " #")));
+        /* Within single quotes, a quote is written twice. */
         SCOPED(buffer_release) Buffer name = {0};
         for (size_t i = 1; i + 1 < line.length; i += line.bytes[i] == '\'' ? 2 : 1)
             buffer_add_byte(&name, line.bytes[i]);
-        arena->failed |= name.failed;
         return buffer_finish(&name, arena);
     }
     return TEXT("");
 }
 
 static bool read_document(Reader *reader, Error *error) {
-    const Location start = {reader->unit->source.path, reader->raw_line};
+    const Location start = unit_line(reader->unit, reader->raw_line);
     const Text frame = take_lines(reader, starts_body);
     const Text name = function_name(reader->arena, frame);
     const bool has_body = text_starts_with(reader->rest, "body:");
-    if (reader->arena->failed)
-        return error_memory(error);
+    if (!name.length && has_body)
+        return error_at(error, start, "expected the function's name: before its body");
     if (!name.length)
-        return !has_body || error_at(error, start, "expected the function's name: before its body");
-    /* LLVM closes each document, so this tells its output from a file written by hand. */
+        return true;
+    /* Only LLVM prints this key, and it closes each document. A file written by hand need not. */
     const bool printed = mir_field(frame, "exposesReturnsTwice").length > 0;
     MirSymbol *function = find_symbol(reader, name);
-    if (!function)
-        return error_memory(error);
     if (function->is_function)
         return error_at(error, start, "the function %.*s is defined twice", TEXT_FORMAT(name));
     if (has_body)
@@ -178,22 +173,21 @@ static bool settle_names(Arena *arena, MirModule *module, Error *error) {
     for (uint32_t i = 0; i < module->symbols.count; i++) {
         MirSymbol *symbol = &module->symbols.items[i];
         const Text raw = symbol->name.raw;
-        symbol->name.key = symbol->raw_line || name_looks_mangled(raw) ? name_key(arena, raw) : raw;
+        const bool has_key = symbol->raw_line || name_looks_mangled(raw);
+        symbol->name.key = has_key ? name_key(arena, raw) : raw;
         symbol->name.defined = symbol->item != MIR_NONE;
         if (!symbol->is_private)
             VECTOR_PUSH(arena, &names, &symbol->name);
     }
-    if (arena->failed)
-        return error_memory(error);
     return homonyms_distinguish(arena, names.items, names.count, list_symbol, module, error);
 }
 
 static int compare_places(const void *left, const void *right) {
-    const uint64_t first = *(const uint64_t *)left, second = *(const uint64_t *)right;
-    return (first > second) - (first < second);
+    return field_order(*(const uint64_t *)left, *(const uint64_t *)right);
 }
 
-static bool publish_items(Arena *arena, MirModule *module, Unit *unit) {
+/* In the order of the file. */
+static void publish_items(Arena *arena, MirModule *module, Unit *unit) {
     VECTOR(uint64_t) places = {0}; /* a line, then a symbol */
     for (uint32_t i = 0; i < module->symbols.count; i++) {
         const MirSymbol *symbol = &module->symbols.items[i];
@@ -203,52 +197,59 @@ static bool publish_items(Arena *arena, MirModule *module, Unit *unit) {
     }
     VECTOR_SORT(&places, compare_places);
     unit->items = ARENA_ARRAY(arena, UnitItem, places.count);
-    for (uint32_t i = 0; !arena->failed && i < places.count; i++) {
+    for (uint32_t i = 0; i < places.count; i++) {
         MirSymbol *symbol = &module->symbols.items[(uint32_t)places.items[i]];
         symbol->item = unit->item_count;
         unit->items[unit->item_count++] =
-            (UnitItem){symbol->is_function ? ITEM_FUNCTION : ITEM_GLOBAL, symbol->name.raw,
-                       symbol->internal, symbol->kernel};
+            (UnitItem){.kind = symbol->is_function ? ITEM_FUNCTION : ITEM_GLOBAL,
+                       .symbol = symbol->name.raw,
+                       .internal = symbol->internal,
+                       .kernel = symbol->kernel};
         VECTOR_PUSH(arena, &module->items, (uint32_t)places.items[i]);
     }
-    return !arena->failed;
+}
+
+static bool is_for_amdgcn(const Unit *unit) {
+    if (unit->target.length)
+        return text_starts_with(unit->target, "amdg");
+    /* A file written by hand often has no triple. */
+    return text_contains(unit->source.text, "amdgcn") || text_contains(unit->source.text, "$vgpr");
 }
 
 static bool read_mir(Arena *arena, Unit *unit, Error *error) {
-    Reader reader = {arena, unit, ARENA_NEW(arena, MirModule), unit->source.text, 1};
-    MirModule *module = unit->state = reader.module;
-    if (!module)
-        return error_memory(error);
+    MirModule *module = ARENA_NEW(arena, MirModule);
+    unit->state = module;
+    Reader reader = {
+        .arena = arena, .unit = unit, .module = module, .rest = unit->source.text, .raw_line = 1};
     while (reader.rest.length) {
         if (!ends_document(reader.rest)) {
             if (!read_document(&reader, error))
                 return false;
         } else if (text_contains(take_line(&reader), "|")) {
-            const Location start = {unit->source.path, reader.raw_line - 1};
+            const Location start = unit_line(unit, reader.raw_line - 1);
             read_module(&reader);
             if (!reader.rest.length)
                 return error_at(error, start, "the file ends within the module that starts here");
         }
     }
-    /* A file written by hand often has no triple. */
-    const Text text = unit->source.text;
-    module->is_amdgcn = unit->target.length
-                            ? text_starts_with(unit->target, "amdg")
-                            : text_contains(text, "amdgcn") || text_contains(text, "$vgpr");
+    module->is_amdgcn = is_for_amdgcn(unit);
     module->path = unit->source.path;
-    return (publish_items(arena, module, unit) || error_memory(error)) &&
-           settle_names(arena, module, error);
+    publish_items(arena, module, unit);
+    return settle_names(arena, module, error);
 }
 
 static int recognize(Text text) {
     for (Text rest = text, line; text_split(&rest, '\n', &line);) {
         line = text_trim(line);
-        if (word_in(line, "---* name:*"))
-            return text_contains(text, "\nbody:") || text_contains(line, "|") ? 2 : 0;
-        if (line.length && line.bytes[0] != '#')
-            break;
+        if (!line.length || line.bytes[0] == '#')
+            continue;
+        /* The first line that is no comment decides. */
+        if (!word_in(line, "---* name:*"))
+            return RECOGNIZED_NO;
+        const bool has_code = text_contains(text, "\nbody:") || text_contains(line, "|");
+        return has_code ? RECOGNIZED_CERTAINLY : RECOGNIZED_NO;
     }
-    return 0;
+    return RECOGNIZED_NO;
 }
 
 static bool list_item(Arena *arena, Unit *unit, uint32_t item, Listing *listing, Metrics *metrics,
@@ -263,7 +264,9 @@ static bool list_sources(Arena *arena, Unit *unit, SourceReference **sources, ui
     Unit *ir = ((const MirModule *)unit->state)->ir;
     *sources = NULL;
     *count = 0;
-    return !ir || ir->reader->sources(arena, ir, sources, count, error);
+    if (!ir)
+        return true;
+    return ir->reader->sources(arena, ir, sources, count, error);
 }
 
 const FormatReader mir_reader = {

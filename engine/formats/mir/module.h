@@ -65,15 +65,19 @@ typedef struct {
 bool mir_read_body(Arena *arena, const MirModule *module, const MirSymbol *function, MirBody *body,
                    Error *error);
 /* Lexes a line of the frame or of the IR module, with registers and blocks resolved in body. */
-bool mir_lex(Arena *arena, MirBody *body, Text text, MirLine *line);
+void mir_lex(Arena *arena, MirBody *body, Text text, MirLine *line);
 
 static inline Text mir_opcode(const MirLine *line) {
     return line->opcode < line->count ? line->lexemes[line->opcode].text : TEXT("");
 }
 
+static inline bool mir_is_register(const Lexeme *lexeme) {
+    return lexeme->role == ROLE_VALUE || lexeme->role == ROLE_REGISTER;
+}
+
 bool mir_is_phi(const MirLine *line);
 /* Whether control never goes on to the next instruction. */
-bool mir_is_barrier(const MirLine *line);
+bool mir_ends_flow(const MirLine *line);
 /* What follows "key:" at the start of one of text's lines or after "{ " or ", "; or empty. */
 Text mir_field(Text text, const char *key);
 

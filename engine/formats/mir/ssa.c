@@ -48,20 +48,25 @@ static const OperationRow predicates[] = {
 /* The width of a scalar type, or 0. */
 static uint32_t scalar_width(const MirRegister *found) {
     uint64_t width;
-    const bool scalar =
-        word_in(found->type, "s# i#") && text_to_unsigned(text_from(found->type, 1), &width);
-    return scalar && width <= 64 ? (uint32_t)width : 0;
+    if (!word_in(found->type, "s# i#") || !text_to_unsigned(text_from(found->type, 1), &width))
+        return 0;
+    return width <= 64 ? (uint32_t)width : 0;
+}
+
+/* A lane mask has a scalar class, but its type tells that each lane has a bit of its own. */
+static bool is_scalar_register(const MirRegister *found) {
+    if (text_is(found->register_class, "sgpr"))
+        return true;
+    return word_in(found->register_class, "sreg_* sgpr_* ccr_sgpr*") && !text_is(found->type, "s1");
 }
 
 static FlatValue value_of(const MirRegister *found) {
-    /* A lane mask has a scalar class, but its type tells that each lane has a bit of its own. */
-    const bool is_scalar =
-        text_is(found->register_class, "sgpr") ||
-        (word_in(found->register_class, "sreg_* sgpr_* ccr_sgpr*") && !text_is(found->type, "s1"));
-    return (FlatValue){found->definition_count ? VALUE_RESULT : VALUE_UNDEFINED,
-                       is_scalar ? UNIFORMITY_ALWAYS : UNIFORMITY_INHERITED, found->name,
-                       found->type.length ? found->type : found->register_class,
-                       fact_any_integer(scalar_width(found))};
+    return (FlatValue){.kind = found->definition_count ? VALUE_RESULT : VALUE_UNDEFINED,
+                       .uniformity =
+                           is_scalar_register(found) ? UNIFORMITY_ALWAYS : UNIFORMITY_INHERITED,
+                       .name = found->name,
+                       .type = found->type.length ? found->type : found->register_class,
+                       .fact = fact_any_integer(scalar_width(found))};
 }
 
 /* The lexeme that comes `distance` after the first one with that text, or the empty text. */
@@ -73,9 +78,21 @@ static Text text_after(const MirLine *line, const char *text, uint32_t distance)
 }
 
 /* Flat and private memory may hold something else for each thread. */
-static bool loads_private(const MirLine *line) {
-    return word_in(text_after(line, "addrspace", 1), "0 5") ||
-           !text_after(line, "addrspace", 1).length;
+static Uniformity load_uniformity(const MirLine *line) {
+    const Text space = text_after(line, "addrspace", 1);
+    if (!space.length || word_in(space, "0 5"))
+        return UNIFORMITY_NEVER;
+    return UNIFORMITY_INHERITED;
+}
+
+/* A vector register, or a lane mask in a scalar one. */
+static bool differs_by_lane(const MirBody *body, const Lexeme *lexeme) {
+    if (lexeme->role != ROLE_VALUE)
+        return word_in(lexeme->text, "$vgpr* $agpr*");
+    const MirRegister *found = &body->registers.items[lexeme->referent];
+    if (word_in(found->register_class, VECTOR_CLASSES))
+        return true;
+    return text_is(found->type, "s1") && text_starts_with(found->register_class, "sreg");
 }
 
 static bool reads_vector_register(const MirBody *body, const MirLine *line) {
@@ -84,12 +101,7 @@ static bool reads_vector_register(const MirBody *body, const MirLine *line) {
         const Text before = line->lexemes[i - 1].text;
         if (lexeme->flags & TOKEN_DEFINES || text_is(before, "undef"))
             continue;
-        const MirRegister *found =
-            lexeme->role == ROLE_VALUE ? &body->registers.items[lexeme->referent] : NULL;
-        if (found ? word_in(found->register_class, VECTOR_CLASSES) ||
-                        (text_is(found->type, "s1") &&
-                         text_starts_with(found->register_class, "sreg"))
-                  : word_in(lexeme->text, "$vgpr* $agpr*"))
+        if (differs_by_lane(body, lexeme))
             return true;
     }
     return false;
@@ -99,39 +111,44 @@ static Uniformity generic_uniformity(const MirLine *line) {
     const Text opcode = mir_opcode(line);
     if (text_starts_with(opcode, "G_INTRINSIC")) {
         const Text name = text_after(line, "@", 1);
-        return word_in(name, "llvm.amdgcn.if llvm.amdgcn.else") ? UNIFORMITY_NEVER
-                                                                : amdgcn_intrinsic_uniformity(name);
+        if (word_in(name, "llvm.amdgcn.if llvm.amdgcn.else"))
+            return UNIFORMITY_NEVER;
+        return amdgcn_intrinsic_uniformity(name);
     }
-    const bool is_source =
-        word_in(opcode, "G_LOAD G_ZEXTLOAD G_SEXTLOAD")
-            ? loads_private(line)
-            : word_in(opcode, "G_ATOMIC* G_AMDGPU_ATOMIC* G_AMDGPU_BUFFER_ATOMIC*");
-    return is_source ? UNIFORMITY_NEVER : UNIFORMITY_INHERITED;
+    if (word_in(opcode, "G_LOAD G_ZEXTLOAD G_SEXTLOAD"))
+        return load_uniformity(line);
+    if (word_in(opcode, "G_ATOMIC* G_AMDGPU_ATOMIC* G_AMDGPU_BUFFER_ATOMIC*"))
+        return UNIFORMITY_NEVER;
+    return UNIFORMITY_INHERITED;
 }
 
-/* LLVM's tables flag some selected opcodes; where a name may be one of those, this says so too. */
+/* A physical register is no value, so its kind alone tells whether a copy of it is uniform. */
+static Uniformity copy_uniformity(const MirLine *line) {
+    const Lexeme *source = &line->lexemes[line->opcode];
+    while (source + 1 < line->lexemes + line->count && !mir_is_register(source))
+        source++;
+    if (source->role != ROLE_REGISTER)
+        return UNIFORMITY_INHERITED;
+    return word_in(source->text, "$vgpr* $agpr*") ? UNIFORMITY_NEVER : UNIFORMITY_ALWAYS;
+}
+
+/* LLVM marks machine opcodes as divergent in tables that the text does not show. Here their names
+ * decide, and a doubtful one counts as divergent. */
 static Uniformity uniformity_of(const MirBody *body, const MirLine *line) {
     const Text opcode = mir_opcode(line);
     if (text_starts_with(opcode, "G_"))
         return generic_uniformity(line);
     if (word_in(opcode, "V_READLANE_B32* V_READFIRSTLANE_B32* SI_RESTORE_S32_FROM_VGPR"))
         return UNIFORMITY_ALWAYS;
-    if (word_in(opcode, "COPY WWM_COPY")) {
-        const Lexeme *source = &line->lexemes[line->opcode];
-        while (source + 1 < line->lexemes + line->count && source->role != ROLE_REGISTER &&
-               source->role != ROLE_VALUE)
-            source++;
-        return source->role != ROLE_REGISTER            ? UNIFORMITY_INHERITED
-               : word_in(source->text, "$vgpr* $agpr*") ? UNIFORMITY_NEVER
-                                                        : UNIFORMITY_ALWAYS;
-    }
+    if (word_in(opcode, "COPY WWM_COPY"))
+        return copy_uniformity(line);
     if (text_contains(opcode, "ATOMIC") || text_contains(opcode, "_RTN") ||
         text_contains(opcode, "_dpp") ||
         word_in(opcode, "SI_IF SI_ELSE SI_LOOP SI_IF_BREAK SI_NON_UNIFORM* SI_PS_LIVE SI_LIVE_MASK "
                         "V_MBCNT* V_WRITELANE* V_INTERP* V_PERMLANE* SCRATCH_LOAD* DS_*"))
         return UNIFORMITY_NEVER;
     if (word_in(opcode, "FLAT_LOAD* GLOBAL_LOAD*"))
-        return loads_private(line) ? UNIFORMITY_NEVER : UNIFORMITY_INHERITED;
+        return load_uniformity(line);
     return reads_vector_register(body, line) ? UNIFORMITY_NEVER : UNIFORMITY_INHERITED;
 }
 
@@ -149,11 +166,17 @@ static void add_registers(Arena *arena, const MirLine *line, SsaStatement *state
         const Lexeme *lexeme = &line->lexemes[i];
         if (lexeme->role != ROLE_VALUE)
             continue;
-        const BlockId from = is_phi ? named_block(line, i) : NO_BLOCK;
-        if (lexeme->flags & TOKEN_DEFINES)
+        if (lexeme->flags & TOKEN_DEFINES) {
             VECTOR_PUSH(arena, &results, lexeme->referent);
-        else if (!is_phi || (from != NO_BLOCK && VECTOR_PUSH(arena, &incoming, from)))
-            VECTOR_PUSH(arena, &operands, lexeme->referent);
+            continue;
+        }
+        if (is_phi) {
+            const BlockId from = named_block(line, i);
+            if (from == NO_BLOCK)
+                continue;
+            VECTOR_PUSH(arena, &incoming, from);
+        }
+        VECTOR_PUSH(arena, &operands, lexeme->referent);
     }
     statement->results = (ValueSpan){results.items, results.count};
     statement->operands = (ValueSpan){operands.items, operands.count};
@@ -164,8 +187,9 @@ static void add_registers(Arena *arena, const MirLine *line, SsaStatement *state
 static void note_constant(const MirLine *line, const MirRegister *result, FlatValue *value) {
     const Lexeme *last = &line->lexemes[line->count - 1];
     int64_t number = text_is(last->text, "true");
-    if (!scalar_width(result) ||
-        !(word_in(last->text, "true false") || parse_integer(last->text, &number)))
+    if (!scalar_width(result))
+        return;
+    if (!word_in(last->text, "true false") && !parse_integer(last->text, &number))
         return;
     const uint64_t bits = lexeme_is_mark(last - 1, '-') ? 0 - (uint64_t)number : (uint64_t)number;
     value->fact = fact_integer(scalar_width(result), bits);
@@ -195,18 +219,28 @@ static Operation branch_operation(const MirBody *body, BlockId block, uint32_t i
     const MirLine *line = &body->lines.items[index];
     const bool is_last = index + 1 == body->blocks.items[block].end_line;
     const BlockId target = named_block(line, 0);
-    const BlockId otherwise = is_last                                 ? block + 1
-                              : text_is(mir_opcode(line + 1), "G_BR") ? named_block(line + 1, 0)
-                                                                      : NO_BLOCK;
-    if (target == NO_BLOCK || otherwise >= body->blocks.count || statement->operands.count != 1 ||
+    BlockId otherwise = NO_BLOCK;
+    if (is_last)
+        otherwise = block + 1;
+    else if (text_is(mir_opcode(line + 1), "G_BR"))
+        otherwise = named_block(line + 1, 0);
+    if (target == NO_BLOCK || otherwise >= body->blocks.count)
+        return (Operation){OPERATION_UNKNOWN};
+    if (statement->operands.count != 1 ||
         scalar_width(&body->registers.items[statement->operands.ids[0]]) != 1)
         return (Operation){OPERATION_UNKNOWN};
     return (Operation){OPERATION_BRANCH, .target = target, .otherwise = otherwise};
 }
 
+static bool is_terminator(const MirLine *line) {
+    if (mir_ends_flow(line) || text_ends_with(mir_opcode(line), "_term"))
+        return true;
+    return !mir_is_phi(line) && named_block(line, 0) != NO_BLOCK;
+}
+
 static void add_block(Arena *arena, const MirBody *body, BlockId block, FlatFunction *function) {
     const uint32_t first = function->statements.count;
-    bool ending = false;
+    bool ending = false; /* all that follows a block's first terminator is one too */
     for (uint32_t i = body->blocks.items[block].first_line; i < body->blocks.items[block].end_line;
          i++) {
         const MirLine *line = &body->lines.items[i];
@@ -215,13 +249,13 @@ static void add_block(Arena *arena, const MirBody *body, BlockId block, FlatFunc
         const Text opcode = mir_opcode(line);
         FlatStatement flat = {.undefined = word_in(opcode, "G_IMPLICIT_DEF IMPLICIT_DEF")};
         add_registers(arena, line, &flat.statement);
-        ending |= mir_is_barrier(line) || text_ends_with(opcode, "_term") ||
-                  (!mir_is_phi(line) && named_block(line, 0) != NO_BLOCK);
+        ending |= is_terminator(line);
         flat.statement.terminator = ending;
         flat.uniformity = function->has_threads ? uniformity_of(body, line) : UNIFORMITY_INHERITED;
-        flat.operation = text_is(opcode, "G_BRCOND")
-                             ? branch_operation(body, block, i, &flat.statement)
-                             : operation_of(body, line, &flat.statement);
+        if (text_is(opcode, "G_BRCOND"))
+            flat.operation = branch_operation(body, block, i, &flat.statement);
+        else
+            flat.operation = operation_of(body, line, &flat.statement);
         if (text_is(opcode, "G_CONSTANT") && flat.statement.results.count == 1)
             note_constant(line, &body->registers.items[flat.statement.results.ids[0]],
                           &function->values.items[flat.statement.results.ids[0]]);
@@ -242,18 +276,17 @@ static bool make_ssa(Arena *arena, Unit *unit, void *shared, uint32_t item, Ssa 
     if (!mir_read_body(arena, module, symbol, &body, error))
         return false;
     FlatFunction *function = ARENA_NEW(arena, FlatFunction);
-    if (!function || !VECTOR_RESERVE(arena, &function->values, body.registers.count))
-        return error_memory(error);
+    VECTOR_RESERVE(arena, &function->values, body.registers.count);
     function->has_threads = module->is_amdgcn;
     for (uint32_t i = 0; i < body.registers.count; i++) {
-        if (body.registers.items[i].definition_count > 1)
+        if (body.registers.items[i].definition_count > 1) /* so it is not in SSA form */
             return true;
         function->values.items[function->values.count++] = value_of(&body.registers.items[i]);
     }
     for (BlockId block = 0; block < body.blocks.count; block++)
         add_block(arena, &body, block, function);
     *ssa = (Ssa){&flat_ssa_ops, function};
-    return !arena->failed || error_memory(error);
+    return true;
 }
 
 const FormatAnalyses mir_analyses = {

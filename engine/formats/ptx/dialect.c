@@ -11,15 +11,12 @@
 static Role classify(Text name) {
     if (name.bytes[0] == '%' || word_in(name, "param# retval# func_retval# temp_param_reg _"))
         return ROLE_REGISTER;
-    return word_in(name, TYPES)                  ? ROLE_TYPE
-           : word_in(name, ".* generic WARP_SZ") ? ROLE_KEYWORD
-                                                 : ROLE_NAME;
+    if (word_in(name, TYPES))
+        return ROLE_TYPE;
+    return word_in(name, ".* generic WARP_SZ") ? ROLE_KEYWORD : ROLE_NAME;
 }
 
-static Text opcode_stem(const BodyLine *line) {
-    const Text opcode = line_opcode(line);
-    return text_slice(opcode, 0, text_find(opcode, "."));
-}
+static Text opcode_stem(const BodyLine *line) { return field_before(line_opcode(line), "."); }
 
 /* One declaration: ".param .align 8 .b8 name[16]", ".reg .b32 %r<20>" or ".reg .b32 a, b". */
 typedef struct {
@@ -28,15 +25,25 @@ typedef struct {
     bool unsized;
 } Declaration;
 
-/* Reads the one that starts at a state space, up to where the next starts. */
+/* A state space does, unless it only says where a pointer points. */
+static bool starts_declaration(const BodyLine *line, uint32_t index) {
+    if (!word_in(line->lexemes[index].text, SPACES))
+        return false;
+    return index == 0 || !text_is(line->lexemes[index - 1].text, ".ptr");
+}
+
+static bool is_declared_name(const Lexeme *lexeme) {
+    return lexeme->role != ROLE_MARK && lexeme->role != ROLE_NUMBER && lexeme->text.bytes[0] != '.';
+}
+
+/* Reads the declaration at start, up to where the next starts. */
 static Declaration read_declaration(const BodyLine *line, uint32_t start) {
-    Declaration found = {line->lexemes[start].text};
-    uint64_t lanes = 1, latest = 0;
+    Declaration found = {.space = line->lexemes[start].text};
+    uint64_t lanes = 1, latest = 0; /* latest: the elements of the latest name */
     for (uint32_t i = start + 1; i < line->count; i++) {
         const Lexeme *lexeme = &line->lexemes[i];
         int64_t number;
-        if (word_in(lexeme->text, "= ) ;") ||
-            (word_in(lexeme->text, SPACES) && !text_is(lexeme[-1].text, ".ptr")))
+        if (word_in(lexeme->text, "= ) ;") || starts_declaration(line, i))
             break;
         if (word_in(lexeme->text, TYPES)) {
             found.type = lexeme->text;
@@ -46,19 +53,13 @@ static Declaration read_declaration(const BodyLine *line, uint32_t start) {
             const bool sized = parse_integer(lexeme->text, &number);
             found.unsized |= !sized;
             latest *= sized ? (uint64_t)number : 0;
-        } else if (lexeme->role != ROLE_MARK && lexeme->role != ROLE_NUMBER &&
-                   lexeme->text.bytes[0] != '.') {
+        } else if (is_declared_name(lexeme)) {
             found.elements += latest;
             latest = lanes;
         }
     }
     found.elements += latest;
     return found;
-}
-
-static bool declares(const BodyLine *line, uint32_t index) {
-    return line->row->kind != ROW_INSTRUCTION && word_in(line->lexemes[index].text, SPACES) &&
-           !(index && text_is(line->lexemes[index - 1].text, ".ptr"));
 }
 
 /* Where "_param_3" starts in a parameter's name, which repeats its function's; or 0. */
@@ -73,14 +74,15 @@ typedef struct {
     Interner parameters; /* by their full names */
 } Declared;
 
-/* The size of a family of registers follows from their numbers, so it is noise as they are. */
+/* Notes the families of registers and the parameters that a line declares. A family's size, the
+ * 20 in "%r<20>", changes with the registers' numbers, so it is not compared. */
 static void note_declarations(Arena *arena, BodyLine *line, Declared *declared) {
     for (uint32_t i = 0; i < line->count; i++) {
         Lexeme *lexeme = &line->lexemes[i];
         if (lexeme->role != ROLE_NAME)
             continue;
-        if (text_is(line->lexemes[0].text, ".reg") && i + 2 < line->count &&
-            lexeme_is_mark(lexeme + 1, '<')) {
+        const bool has_size = i + 2 < line->count && lexeme_is_mark(lexeme + 1, '<');
+        if (has_size && text_is(line->lexemes[0].text, ".reg")) {
             interner_add(arena, &declared->families, lexeme->text);
             lexeme[2].weight = WEIGHT_NONE;
         } else if (line->row->kind == ROW_HEADER && parameter_suffix(lexeme->text) &&
@@ -111,7 +113,7 @@ static void mark_results(BodyLine *line) {
         Lexeme *lexeme = &line->lexemes[i];
         if (lexeme_is_mark(lexeme, '[') || (!depth && lexeme_is_mark(lexeme, ',')))
             return;
-        depth += lexeme_is_mark(lexeme, '{') - (depth && lexeme_is_mark(lexeme, '}'));
+        depth = lexeme_depth_after(lexeme, depth, '{', '}');
         if (lexeme->role == ROLE_VALUE)
             lexeme->flags |= TOKEN_DEFINES;
     }
@@ -119,19 +121,23 @@ static void mark_results(BodyLine *line) {
 
 /* Each argument of a call may have a line, as may the bracket that closes them. */
 static void mark_arguments(BodyLine *line) {
-    uint32_t open = NO_LINE;
-    for (uint32_t i = line->opcode + 2; i < line->count && open == NO_LINE; i++)
-        if (lexeme_is_mark(&line->lexemes[i], '('))
-            open = i;
-    for (uint32_t i = open; open != NO_LINE && ++i < line->count;) {
+    /* A bracket right after the opcode holds the result. */
+    uint32_t open = line->opcode + 2;
+    while (open < line->count && !lexeme_is_mark(&line->lexemes[open], '('))
+        open++;
+    for (uint32_t i = open + 1; i < line->count; i++) {
         Lexeme *lexeme = &line->lexemes[i];
-        const bool closes = lexeme_is_mark(lexeme, ')');
-        if (closes || i == open + 1)
+        const bool is_first = i == open + 1;
+        if (lexeme_is_mark(lexeme, ')')) {
             lexeme->flags &= ~TOKEN_SPACED;
-        if (closes ? i > open + 1 : i == open + 1 || lexeme_is_mark(lexeme - 1, ','))
-            lexeme->flags |= TOKEN_WRAPS;
-        if (closes)
+            if (!is_first)
+                lexeme->flags |= TOKEN_WRAPS;
             return;
+        }
+        if (is_first)
+            lexeme->flags &= ~TOKEN_SPACED;
+        if (is_first || lexeme_is_mark(lexeme - 1, ','))
+            lexeme->flags |= TOKEN_WRAPS;
     }
 }
 
@@ -139,15 +145,15 @@ static void refine(Body *body, uint32_t first_line) {
     Declared declared = {0};
     for (uint32_t i = first_line; i < body->lines.count; i++) {
         BodyLine *line = &body->lines.items[i];
-        const bool is_instruction = line->row->kind == ROW_INSTRUCTION;
-        if (!is_instruction)
+        if (!line_is_instruction(line))
             note_declarations(body->arena, line, &declared);
         for (uint32_t index = 0; index < line->count; index++)
             if (line->lexemes[index].role == ROLE_NAME)
                 refine_name(&declared, &line->lexemes[index]);
-        if (is_instruction)
-            mark_results(line);
-        if (is_instruction && text_is(opcode_stem(line), "call"))
+        if (!line_is_instruction(line))
+            continue;
+        mark_results(line);
+        if (text_is(opcode_stem(line), "call"))
             mark_arguments(line);
     }
 }
@@ -158,9 +164,9 @@ typedef struct {
 } Access;
 
 static Access read_access(Text opcode) {
-    Access access = {TEXT("global"), TEXT("b8"), 1};
+    Access access = {.space = TEXT("global"), .type = TEXT("b8"), .lanes = 1};
     for (Text part; text_split(&opcode, '.', &part);) {
-        part = text_slice(part, 0, text_find(part, "::"));
+        part = field_before(part, "::");
         if (word_in(part, "global const param shared local"))
             access.space = part;
         else if (word_in(part, "v2 v4 v8"))
@@ -171,26 +177,41 @@ static Access read_access(Text opcode) {
     return access;
 }
 
+static ControlTransfer flow_of(Text stem) {
+    if (text_is(stem, "bra"))
+        return FLOW_JUMP;
+    if (text_is(stem, "brx"))
+        return FLOW_INDIRECT;
+    if (word_in(stem, "ret exit"))
+        return FLOW_RETURN;
+    if (text_is(stem, "trap"))
+        return FLOW_STOP;
+    return FLOW_NEXT;
+}
+
 static void describe(BodyLine *line) {
     const Text stem = opcode_stem(line), opcode = line_opcode(line);
-    line->conditional = line->opcode > 0;
-    line->flow = text_is(stem, "bra")        ? FLOW_JUMP
-                 : text_is(stem, "brx")      ? FLOW_INDIRECT
-                 : word_in(stem, "ret exit") ? FLOW_RETURN
-                 : text_is(stem, "trap")     ? FLOW_STOP
-                                             : FLOW_NEXT;
-    const bool is_barrier = word_in(stem, "bar barrier") && !text_contains(opcode, ".warp");
-    line->traits = (text_is(stem, "call") ? TRAIT_CALL : 0) | (is_barrier ? TRAIT_BARRIER : 0) |
-                   (word_in(stem, "ld ldu ldmatrix atom tex") ? TRAIT_LOAD : 0) |
-                   (word_in(stem, "st stmatrix atom red") ? TRAIT_STORE : 0);
-    if (line->traits & (TRAIT_LOAD | TRAIT_STORE) ? read_access(opcode).lanes > 1
-                                                  : text_ends_with(opcode, "x2"))
+    line->conditional = line->opcode > 0; /* a guard precedes the opcode */
+    line->flow = flow_of(stem);
+    line->traits = line_access_traits(word_in(stem, "ld ldu ldmatrix atom tex"),
+                                      word_in(stem, "st stmatrix atom red"));
+    if (text_is(stem, "call"))
+        line->traits |= TRAIT_CALL;
+    if (word_in(stem, "bar barrier") && !text_contains(opcode, ".warp"))
+        line->traits |= TRAIT_BARRIER;
+    const bool is_vector =
+        line_accesses_memory(line) ? read_access(opcode).lanes > 1 : text_ends_with(opcode, "x2");
+    if (is_vector)
         line->traits |= TRAIT_VECTOR;
 }
 
 static uint64_t type_bytes(Text type) {
+    if (text_ends_with(type, "x2")) /* a pair of 16-bit floats */
+        return 4;
     int64_t bits;
-    return number_after(text_from(type, 2), "", &bits) ? (uint64_t)bits / 8 : 2;
+    if (!number_after(text_from(type, 2), "", &bits)) /* .bf16 */
+        return 2;
+    return (uint64_t)bits / 8;
 }
 
 static void count_declaration(const Body *body, const Declaration *found, Metrics *metrics) {
@@ -202,8 +223,7 @@ static void count_declaration(const Body *body, const Declaration *found, Metric
             body_add_metric(body, metrics, name, (int64_t)found->elements);
         return;
     }
-    const uint64_t bytes =
-        found->elements * (text_ends_with(found->type, "x2") ? 4 : type_bytes(found->type));
+    const uint64_t bytes = found->elements * type_bytes(found->type);
     snprintf(name, sizeof name, "%.*s_bytes", TEXT_FORMAT(text_from(found->space, 1)));
     body_add_metric(body, metrics, name, (int64_t)bytes);
     if (found->unsized && text_is(found->space, ".shared"))
@@ -211,9 +231,12 @@ static void count_declaration(const Body *body, const Declaration *found, Metric
 }
 
 static void count_declarations(const Body *body, const BodyLine *line, Metrics *metrics) {
-    for (uint32_t i = 0; i < line->count && !text_is(line->lexemes[0].text, ".callprototype");
-         i++) {
-        if (declares(line, i)) {
+    if (!line->count || line_is_instruction(line))
+        return;
+    if (text_is(line->lexemes[0].text, ".callprototype"))
+        return;
+    for (uint32_t i = 0; i < line->count; i++) {
+        if (starts_declaration(line, i)) {
             const Declaration found = read_declaration(line, i);
             count_declaration(body, &found, metrics);
         }
@@ -224,17 +247,19 @@ static void count_declarations(const Body *body, const BodyLine *line, Metrics *
 static void count_variables(const Body *body, const BodyLine *line, HandleMap *counted,
                             Metrics *metrics) {
     const Lexeme *named = line_last(line, ROLE_SYMBOL);
-    const Definition *data =
-        named ? body->assembly->symbols.items[named->referent]->definition : NULL;
-    if (!data || data->kind != DEFINITION_DATA || handle_map_get(counted, data->id) != TABLE_NONE)
+    if (!named)
+        return;
+    const Definition *data = body->assembly->symbols.items[named->referent]->definition;
+    if (!data || data->kind != DEFINITION_DATA)
+        return;
+    if (handle_map_get(counted, data->id) != TABLE_NONE)
         return;
     handle_map_set(body->arena, counted, data->id, 0);
     const AssemblyRow *row = &data->rows.items[data->rows.count - 1];
     LexemeVector lexemes = {0};
-    lexemes_add(body->arena, text_slice(row->text, 0, text_find(row->text, "=")),
-                ptx_dialect.lex_rules, &lexemes);
-    count_declarations(body, &(BodyLine){row, .lexemes = lexemes.items, .count = lexemes.count},
-                       metrics);
+    lexemes_add(body->arena, field_before(row->text, "="), ptx_dialect.lex_rules, &lexemes);
+    count_declarations(
+        body, &(BodyLine){.row = row, .lexemes = lexemes.items, .count = lexemes.count}, metrics);
 }
 
 static void measure(const Body *body, Metrics *metrics) {
@@ -246,7 +271,7 @@ static void measure(const Body *body, Metrics *metrics) {
     HandleMap counted = {0};
     for (uint32_t i = 0; i < body->own_count; i++) {
         const BodyLine *line = &body->lines.items[i];
-        if (line->row->kind != ROW_INSTRUCTION) {
+        if (!line_is_instruction(line)) {
             count_declarations(body, line, metrics);
             continue;
         }

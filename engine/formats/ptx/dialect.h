@@ -1,4 +1,4 @@
-/* dialect.h: PTX's instructions, virtual registers and figures. */
+/* dialect.h: PTX's instructions, virtual registers and metrics. */
 #pragma once
 
 #include "engine/formats/assembly/body.h"

@@ -36,16 +36,16 @@ static uint32_t find_function(Arena *arena, PtxasReport *report, Text name) {
     return id;
 }
 
-bool ptxas_read(Arena *arena, Text text, PtxasReport *report) {
+void ptxas_read(Arena *arena, Text text, PtxasReport *report) {
     *report = (PtxasReport){0};
     /* The line of registers is the kernel's, although a callee's properties may come between. */
     uint32_t kernel = TABLE_NONE, function = TABLE_NONE;
-    for (Text line; !arena->failed && text_split(&text, '\n', &line);) {
+    for (Text line; text_split(&text, '\n', &line);) {
         line = text_trim(line);
         if (text_starts_with(line, "ptxas info"))
             line = text_trim(text_from(line, text_find(line, ":") + 1));
         if (text_skip(&line, "Compiling entry function '")) {
-            kernel = find_function(arena, report, text_slice(line, 0, text_find(line, "'")));
+            kernel = find_function(arena, report, field_before(line, "'"));
         } else if (text_skip(&line, "Function properties for ")) {
             function = find_function(arena, report, line);
         } else {
@@ -54,15 +54,13 @@ bool ptxas_read(Arena *arena, Text text, PtxasReport *report) {
                 read_figures(arena, line, &report->figures.items[subject]);
         }
     }
-    return !arena->failed;
 }
 
-bool ptxas_add_figures(Arena *arena, const PtxasReport *report, Text symbol, Metrics *metrics) {
+void ptxas_add_figures(Arena *arena, const PtxasReport *report, Text symbol, Metrics *metrics) {
     const uint32_t id = interner_find(&report->functions, symbol);
+    if (id == TABLE_NONE)
+        return;
     NamedMetric figure;
-    for (uint32_t position = 0;
-         id != TABLE_NONE && metrics_next(&report->figures.items[id], &position, &figure);)
-        if (!metrics_set_named(arena, metrics, figure.name, figure.value))
-            return false;
-    return true;
+    for (uint32_t position = 0; metrics_next(&report->figures.items[id], &position, &figure);)
+        metrics_set_named(arena, metrics, figure.name, figure.value);
 }

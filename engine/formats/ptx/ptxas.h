@@ -12,7 +12,7 @@ typedef struct {
     VECTOR(Metrics) figures;
 } PtxasReport;
 
-/* Lines that are not ptxas's are passed over. False if memory runs out. */
-bool ptxas_read(Arena *arena, Text text, PtxasReport *report);
-/* Adds the figures of a function, if the report has any. False if memory runs out. */
-bool ptxas_add_figures(Arena *arena, const PtxasReport *report, Text symbol, Metrics *metrics);
+/* Lines that are not ptxas's are passed over. */
+void ptxas_read(Arena *arena, Text text, PtxasReport *report);
+/* Adds the figures of a function, if the report has any. */
+void ptxas_add_figures(Arena *arena, const PtxasReport *report, Text symbol, Metrics *metrics);

@@ -14,6 +14,7 @@
 #include "engine/formats/remarks/remarks.h"
 
 #include "engine/base/table.h"
+#include "engine/formats/common/fields.h"
 
 typedef struct {
     Arena *arena, scratch;
@@ -25,6 +26,12 @@ typedef struct {
     Interner seen; /* each distinct remark as bytes, numbered like entries */
     VECTOR(Remark) entries;
 } Reader;
+
+static void reader_release(Reader *reader) {
+    buffer_release(&reader->value);
+    buffer_release(&reader->message);
+    arena_release(&reader->scratch);
+}
 
 static bool fail(Reader *reader, const char *message) {
     const size_t offset = (size_t)(reader->at - reader->source->text.bytes);
@@ -54,18 +61,25 @@ static void add_character(Buffer *out, uint32_t code) {
         buffer_add_byte(out, (char)(0x80 | (code >> 6 * i & 0x3f)));
 }
 
+/* How many hexadecimal digits follow this letter of an escape. */
+static int escape_digits(char letter) {
+    switch (letter) {
+    case 'x': return 2;
+    case 'u': return 4;
+    case 'U': return 8;
+    default: return 0;
+    }
+}
+
 /* After a backslash. */
 static void read_escape(Reader *reader, Buffer *out) {
     static const char letters[] = "0abtnvfre", meanings[] = "\0\a\b\t\n\v\f\r\033";
     const char letter = *reader->at++;
     const char *known = memchr(letters, letter, sizeof letters - 1);
     uint32_t code = known ? (uint8_t)meanings[known - letters] : (uint8_t)letter;
-    if (letter == 'x' || letter == 'u' || letter == 'U') {
+    if (escape_digits(letter)) {
         code = 0;
-        for (int left = letter == 'x'   ? 2
-                        : letter == 'u' ? 4
-                                        : 8;
-             left > 0 && byte_hex_value(*reader->at) >= 0; left--)
+        for (int left = escape_digits(letter); left > 0 && byte_hex_value(*reader->at) >= 0; left--)
             code = code << 4 | (uint32_t)byte_hex_value(*reader->at++);
     }
     add_character(out, code);
@@ -118,15 +132,12 @@ static bool read_scalar(Reader *reader, bool in_braces, Buffer *out) {
     return true;
 }
 
+/* One copy of each distinct text, in the caller's arena. */
 static Text keep_text(Reader *reader, Text text) {
-    const uint32_t known = reader->texts.texts.count;
     uint32_t number = interner_find(&reader->texts, text);
-    if (number == TABLE_NONE) {
-        const Text copy = arena_copy_text(reader->arena, text);
-        if (!copy.bytes || interner_add(&reader->scratch, &reader->texts, copy) != known)
-            return (Text){0};
-        number = known;
-    }
+    if (number == TABLE_NONE)
+        number =
+            interner_add(&reader->scratch, &reader->texts, arena_copy_text(reader->arena, text));
     return reader->texts.texts.items[number];
 }
 
@@ -151,12 +162,21 @@ static bool read_number(Reader *reader, uint32_t *number) {
     reader->value.length = 0;
     if (!read_scalar(reader, true, &reader->value))
         return false;
-    if (reader->value.failed)
-        return error_memory(reader->error);
     if (!text_to_unsigned(buffer_text(&reader->value), &value) || value > UINT32_MAX)
         return fail(reader, "expected a number");
     *number = (uint32_t)value;
     return true;
+}
+
+static bool read_position_field(Reader *reader, Remark *remark) {
+    Text key;
+    if (!read_key(reader, &key))
+        return false;
+    if (text_is(key, "File"))
+        return read_text(reader, true, &remark->file);
+    if (text_is(key, "Line"))
+        return read_number(reader, &remark->line);
+    return read_number(reader, &remark->column);
 }
 
 static bool read_position(Reader *reader, Remark *remark) {
@@ -164,18 +184,15 @@ static bool read_position(Reader *reader, Remark *remark) {
     if (*reader->at != '{')
         return fail(reader, "expected '{' after DebugLoc");
     do {
-        Text key;
         reader->at++;
         skip_space(reader);
-        if (!read_key(reader, &key))
-            return false;
-        if (!(text_is(key, "File")
-                  ? read_text(reader, true, &remark->file)
-                  : read_number(reader, text_is(key, "Line") ? &remark->line : &remark->column)))
+        if (!read_position_field(reader, remark))
             return false;
         skip_space(reader);
     } while (*reader->at == ',');
-    return *reader->at == '}' || fail(reader, "expected '}' to end DebugLoc");
+    if (*reader->at != '}')
+        return fail(reader, "expected '}' to end DebugLoc");
+    return true;
 }
 
 /* The values of the arguments, one after the other, are the message. */
@@ -194,23 +211,27 @@ static bool read_field(Reader *reader, Remark *remark) {
     if (*reader->at == '\n' || *reader->at == '#')
         return true;
     const bool is_argument = reader->at[0] == '-' && reader->at[1] == ' ';
-    reader->at += is_argument ? 2 : 0;
+    if (is_argument)
+        reader->at += strlen("- ");
     Text key, unused;
     if (!read_key(reader, &key))
         return false;
     if (is_argument)
         return read_argument(reader, key, remark);
+    /* An indented position is an argument's, and is dropped. */
     if (text_is(key, "DebugLoc"))
         return read_position(reader, indented ? &(Remark){0} : remark);
-    return read_text(reader, false,
-                     text_is(key, "Pass")       ? &remark->pass
-                     : text_is(key, "Name")     ? &remark->name
-                     : text_is(key, "Function") ? &remark->function
-                                                : &unused);
+    if (text_is(key, "Pass"))
+        return read_text(reader, false, &remark->pass);
+    if (text_is(key, "Name"))
+        return read_text(reader, false, &remark->name);
+    if (text_is(key, "Function"))
+        return read_text(reader, false, &remark->function);
+    return read_text(reader, false, &unused);
 }
 
 /* Texts are interned, so equal remarks have equal addresses in them. */
-static bool add_remark(Reader *reader, const Remark *remark) {
+static void add_remark(Reader *reader, const Remark *remark) {
     const uintptr_t identity[] = {(uintptr_t)remark->function.bytes,
                                   (uintptr_t)remark->file.bytes,
                                   (uintptr_t)remark->pass.bytes,
@@ -223,24 +244,27 @@ static bool add_remark(Reader *reader, const Remark *remark) {
                                               (Text){(const char *)identity, sizeof identity});
     if (number == reader->entries.count)
         VECTOR_PUSH(&reader->scratch, &reader->entries, *remark);
-    if (reader->scratch.failed || reader->arena->failed || reader->value.failed ||
-        reader->message.failed)
-        return error_memory(reader->error);
     reader->entries.items[number].count++;
-    return true;
 }
 
 static bool at_marker(const Reader *reader, const char *marker) {
     return reader->at[0] == marker[0] && strncmp(reader->at, marker, strlen(marker)) == 0;
 }
 
+static RemarkKind kind_at_marker(const Reader *reader) {
+    if (at_marker(reader, "--- !Passed"))
+        return REMARK_PASSED;
+    if (at_marker(reader, "--- !Missed"))
+        return REMARK_MISSED;
+    if (at_marker(reader, "--- !Failure"))
+        return REMARK_FAILURE;
+    return REMARK_ANALYSIS;
+}
+
 static bool read_remark(Reader *reader) {
     if (!at_marker(reader, "--- !"))
         return fail(reader, "expected a remark, which starts with '--- !'");
-    Remark remark = {.kind = at_marker(reader, "--- !Passed")    ? REMARK_PASSED
-                             : at_marker(reader, "--- !Missed")  ? REMARK_MISSED
-                             : at_marker(reader, "--- !Failure") ? REMARK_FAILURE
-                                                                 : REMARK_ANALYSIS};
+    Remark remark = {.kind = kind_at_marker(reader)};
     reader->message.length = 0;
     for (skip_line(reader); !at_marker(reader, "...") && !at_marker(reader, "---");
          skip_line(reader)) {
@@ -252,20 +276,29 @@ static bool read_remark(Reader *reader) {
     if (at_marker(reader, "..."))
         skip_line(reader);
     remark.message = keep_text(reader, text_trim(buffer_text(&reader->message)));
-    return add_remark(reader, &remark);
+    add_remark(reader, &remark);
+    return true;
 }
 
 /* Not by arrival, which differs between two compilations of the same code. */
 static int compare_remarks(const void *left, const void *right) {
     const Remark *a = left, *b = right;
     int order = text_compare(a->function, b->function);
-    order = order ? order : text_compare(a->file, b->file);
-    order = order ? order : (a->line > b->line) - (a->line < b->line);
-    order = order ? order : (a->column > b->column) - (a->column < b->column);
-    order = order ? order : text_compare(a->pass, b->pass);
-    order = order ? order : (int)a->kind - (int)b->kind;
-    order = order ? order : text_compare(a->name, b->name);
-    return order ? order : text_compare(a->message, b->message);
+    if (!order)
+        order = text_compare(a->file, b->file);
+    if (!order)
+        order = field_order(a->line, b->line);
+    if (!order)
+        order = field_order(a->column, b->column);
+    if (!order)
+        order = text_compare(a->pass, b->pass);
+    if (!order)
+        order = field_order(a->kind, b->kind);
+    if (!order)
+        order = text_compare(a->name, b->name);
+    if (!order)
+        order = text_compare(a->message, b->message);
+    return order;
 }
 
 static bool read_remarks(Reader *reader, RemarkList *remarks) {
@@ -277,8 +310,6 @@ static bool read_remarks(Reader *reader, RemarkList *remarks) {
     }
     VECTOR_SORT(&reader->entries, compare_remarks);
     Remark *items = ARENA_ARRAY(reader->arena, Remark, reader->entries.count);
-    if (!items)
-        return error_memory(reader->error);
     for (uint32_t i = 0; i < reader->entries.count; i++)
         items[i] = reader->entries.items[i];
     *remarks = (RemarkList){items, reader->entries.count};
@@ -286,11 +317,7 @@ static bool read_remarks(Reader *reader, RemarkList *remarks) {
 }
 
 bool remarks_read(Arena *arena, const Source *source, RemarkList *remarks, Error *error) {
-    Reader reader = {.arena = arena, .source = source, .error = error};
+    SCOPED(reader_release) Reader reader = {.arena = arena, .source = source, .error = error};
     reader.at = source->text.length ? source->text.bytes : "";
-    const bool done = read_remarks(&reader, remarks);
-    buffer_release(&reader.value);
-    buffer_release(&reader.message);
-    arena_release(&reader.scratch);
-    return done;
+    return read_remarks(&reader, remarks);
 }

@@ -8,8 +8,10 @@ enum { ADDRESS_BYTES = 8 };
 
 static Text bank_entry(const Assembly *assembly, int64_t offset) {
     const AssemblySymbol *label = assembly_find(assembly, TEXT(".nv.constant4"));
-    const Definition *bank = label ? label->definition : NULL;
-    for (uint32_t i = 0; bank && offset >= 0 && i < bank->rows.count; i++) {
+    if (!label || !label->definition)
+        return TEXT("");
+    const Definition *bank = label->definition;
+    for (uint32_t i = 0; offset >= 0 && i < bank->rows.count; i++) {
         Text operands = bank->rows.items[i].text;
         if (!text_is(take_field(&operands), ".dword"))
             continue;
@@ -20,19 +22,25 @@ static Text bank_entry(const Assembly *assembly, int64_t offset) {
     return TEXT("");
 }
 
+static bool loads_from_bank(const BodyLine *line) {
+    return text_is(line_opcode(line), "LDC.64") && text_is(line_operand(line, 4), "0x4");
+}
+
+/* Walks back from the call to the load of its register, and from there to the load's offset. */
 static Text callee(const Body *body, uint32_t call) {
     const BodyLine *lines = body->lines.items;
     Text wanted = line_operand(&lines[call], 0);
     bool loaded = false;
     for (uint32_t i = call; wanted.length && i-- > 0 && lines[i].block == lines[call].block;) {
         const BodyLine *line = &lines[i];
-        if (line->row->kind != ROW_INSTRUCTION || !text_equal(line_operand(line, 0), wanted))
+        if (!line_is_instruction(line) || !text_equal(line_operand(line, 0), wanted))
             continue;
-        if (loaded
-                ? !word_in(line_opcode(line), "MOV IMAD.MOV.U32")
-                : !text_is(line_opcode(line), "LDC.64") || !text_is(line_operand(line, 4), "0x4"))
+        if (!loaded && loads_from_bank(line))
+            wanted = line_operand(line, 7);
+        else if (loaded && word_in(line_opcode(line), "MOV IMAD.MOV.U32"))
+            wanted = line->lexemes[line->count - 2].text;
+        else
             break;
-        wanted = loaded ? line->lexemes[line->count - 2].text : line_operand(line, 7);
         loaded = true;
         int64_t offset = 0;
         if (text_is(wanted, "RZ") || parse_integer(wanted, &offset))

@@ -14,11 +14,11 @@ typedef struct {
 } Code;
 
 static Text opcode_of(const AssemblyRow *row) {
+    if (row->kind != ROW_INSTRUCTION)
+        return TEXT("");
     Text rest = row->text;
     const Text first = take_field(&rest);
-    return row->kind != ROW_INSTRUCTION   ? TEXT("")
-           : text_starts_with(first, "@") ? take_field(&rest)
-                                          : first;
+    return text_starts_with(first, "@") ? take_field(&rest) : first;
 }
 
 static Text label_at(const Code *code, uint64_t offset) {
@@ -37,11 +37,14 @@ static bool final_number(Text text, Text *before, uint64_t *number) {
     return true;
 }
 
-/* `wanted` is the only offset to take, or NULL for any. */
+/* Replaces a last operand that is an instruction's offset with a label, and tells whether it did.
+ * `wanted` is the only offset to take, or NULL for any. */
 static bool label_operand(Code *code, AssemblyRow *row, const uint64_t *wanted) {
     Text before;
     uint64_t offset;
-    if (!final_number(row->text, &before, &offset) || (wanted && offset != *wanted))
+    if (!final_number(row->text, &before, &offset))
+        return false;
+    if (wanted && offset != *wanted)
         return false;
     const uint32_t target = handle_map_get(&code->rows, offset);
     if (target == TABLE_NONE)
@@ -59,38 +62,52 @@ static void label_return_address(Code *code, uint32_t call) {
     while (next < code->function->rows.count && next - call < MOVE_REACH &&
            rows[next].kind != ROW_INSTRUCTION)
         next++;
-    for (uint32_t i = call; next < code->function->rows.count && i-- > 0 && call - i < MOVE_REACH;)
-        if (word_in(opcode_of(&rows[i]), "MOV IMAD.MOV*") &&
-            label_operand(code, &rows[i], &code->offsets[next]))
+    if (next == code->function->rows.count)
+        return;
+    for (uint32_t i = call; i-- > 0 && call - i < MOVE_REACH;) {
+        if (!word_in(opcode_of(&rows[i]), "MOV IMAD.MOV*"))
+            continue;
+        if (label_operand(code, &rows[i], &code->offsets[next]))
             return;
+    }
 }
 
-/* After the last real instruction come a branch to itself and NOPs. */
-static int64_t mark_padding(Code *code) {
-    AssemblyRow *rows = code->function->rows.items;
-    uint32_t first = code->function->rows.count;
-    while (first && (rows[first - 1].kind != ROW_INSTRUCTION ||
-                     word_in(opcode_of(&rows[first - 1]), "NOP NOP;")))
-        first--;
-    if (first < 2 || !text_starts_with(rows[first - 1].text, "BRA"))
-        return 0;
-    AssemblyRow *branch = &rows[--first];
+static bool is_real_instruction(const AssemblyRow *row) {
+    return row->kind == ROW_INSTRUCTION && !word_in(opcode_of(row), "NOP NOP;");
+}
+
+/* The row, which is not the first, names its target by an offset or by a label. */
+static bool branches_to_itself(const Code *code, uint32_t branch) {
+    const AssemblyRow *rows = code->function->rows.items;
+    const Text text = rows[branch].text;
+    if (!text_starts_with(text, "BRA"))
+        return false;
     Text before;
     uint64_t offset;
-    const size_t name = text_find(branch->text, "`(");
-    const Text target = text_slice(branch->text, name + 2, text_find(branch->text, ")"));
-    uint32_t label = first;
-    while (label > 1 && rows[label - 1].kind == ROW_NOTE)
+    if (final_number(text, &before, &offset))
+        return offset == code->offsets[branch];
+    const Text target = text_slice(text, text_find(text, "`(") + 2, text_find(text, ")"));
+    uint32_t label = branch - 1;
+    while (label > 0 && rows[label].kind == ROW_NOTE)
         label--;
-    if (final_number(branch->text, &before, &offset)
-            ? offset != code->offsets[first]
-            : rows[label - 1].kind != ROW_LABEL || !text_equal(rows[label - 1].text, target))
+    return rows[label].kind == ROW_LABEL && text_equal(rows[label].text, target);
+}
+
+/* A section is padded with a branch to itself and NOPs. Makes notes of them, and counts them. */
+static int64_t mark_padding(Code *code) {
+    AssemblyRow *rows = code->function->rows.items;
+    uint32_t end = code->function->rows.count;
+    while (end && !is_real_instruction(&rows[end - 1]))
+        end--;
+    if (end < 2 || !branches_to_itself(code, end - 1))
         return 0;
-    branch->text = TEXT("BRA . ;");
+    rows[end - 1].text = TEXT("BRA . ;");
     int64_t count = 0;
-    for (uint32_t i = first; i < code->function->rows.count; i++) {
-        count += rows[i].kind == ROW_INSTRUCTION;
-        rows[i].kind = rows[i].kind == ROW_INSTRUCTION ? ROW_NOTE : rows[i].kind;
+    for (uint32_t i = end - 1; i < code->function->rows.count; i++) {
+        if (rows[i].kind == ROW_INSTRUCTION) {
+            rows[i].kind = ROW_NOTE;
+            count++;
+        }
     }
     return count;
 }
@@ -103,8 +120,9 @@ static void insert_labels(const Code *code) {
     function->rows.count = function->rows.capacity = function->content_count = 0;
     for (uint32_t i = 0; i < count; i++) {
         if (code->labelled[i])
-            assembly_add_row(code->assembly, function,
-                             (AssemblyRow){label_at(code, code->offsets[i]), .kind = ROW_LABEL});
+            assembly_add_row(
+                code->assembly, function,
+                (AssemblyRow){.text = label_at(code, code->offsets[i]), .kind = ROW_LABEL});
         assembly_add_row(code->assembly, function, rows[i]);
     }
 }
@@ -113,10 +131,10 @@ uint64_t sass_label_offsets(Assembly *assembly, Definition *function, uint64_t s
                             int64_t *padding) {
     enum { INSTRUCTION_BYTES = 16 };
     const uint32_t count = function->rows.count;
-    Code code = {assembly, function, ARENA_ARRAY(assembly->arena, uint64_t, count),
+    Code code = {.assembly = assembly,
+                 .function = function,
+                 .offsets = ARENA_ARRAY(assembly->arena, uint64_t, count),
                  .labelled = ARENA_ARRAY(assembly->arena, bool, count)};
-    if (!code.offsets || !code.labelled)
-        return start;
     for (uint32_t i = 0; i < count; i++) {
         const AssemblyRow *row = &function->rows.items[i];
         if (row->kind != ROW_INSTRUCTION)

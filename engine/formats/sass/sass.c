@@ -5,16 +5,16 @@
 #include "engine/formats/sass/offsets.h"
 #include "engine/listing/print.h"
 
-/* A figure that comes before the function that it is about. */
+/* A metric that is stated before the function that it is about. */
 typedef struct {
     Text function;
     const char *name;
     int64_t value;
-} Figure;
+} PendingMetric;
 
 typedef struct {
     Scanner scanner;
-    VECTOR(Figure) figures;
+    VECTOR(PendingMetric) pending;
     Text attribute; /* the record of .nv.info being read */
     Text subject;   /* the function that it names */
     Text end_label; /* that the latest function's size counts to, until it is seen */
@@ -24,9 +24,9 @@ typedef struct {
 /* No metric: how many threads a kernel may be launched with, in one dimension. */
 static const char LAUNCH_BOUND[] = ".threads";
 
-static void add_figure(Reader *reader, Text function, const char *name, int64_t value) {
-    VECTOR_PUSH(reader->scanner.assembly->arena, &reader->figures,
-                      (Figure){function, name, value});
+static void add_pending(Reader *reader, Text function, const char *name, int64_t value) {
+    VECTOR_PUSH(reader->scanner.assembly->arena, &reader->pending,
+                (PendingMetric){.function = function, .name = name, .value = value});
 }
 
 /* What follows `prefix` in the section's name: the function that the section is for. */
@@ -35,29 +35,42 @@ static bool in_section(const Reader *reader, const char *prefix, Text *function)
     return text_skip(function, prefix);
 }
 
-static void read_info(Reader *reader, Text directive, Text operands) {
-    const size_t open = text_find(operands, "index@(");
-    const char *name = text_is(reader->attribute, "EIATTR_REGCOUNT")     ? "registers"
-                       : text_is(reader->attribute, "EIATTR_FRAME_SIZE") ? "stack_bytes"
-                                                                         : NULL;
-    Text function;
-    int64_t value;
-    if (open != TEXT_NOT_FOUND) {
-        reader->subject = text_slice(operands, open + strlen("index@("), operands.length - 1);
-    } else if (name && reader->subject.length && parse_integer(operands, &value)) {
-        add_figure(reader, reader->subject, name, value);
-        reader->subject = TEXT("");
-    } else if (text_is(reader->attribute, "EIATTR_NUM_BARRIERS") && text_is(directive, ".byte") &&
-               in_section(reader, ".nv.info.", &function) && parse_integer(operands, &value)) {
-        add_figure(reader, function, "named_barriers", value);
-    } else if (word_in(reader->attribute, "EIATTR_MAX_THREADS EIATTR_REQNTID") &&
-               text_is(directive, ".word") && in_section(reader, ".nv.info.", &function) &&
-               parse_integer(operands, &value)) {
-        add_figure(reader, function, LAUNCH_BOUND, value);
-    }
+/* The metric of a record that names its function in the line before the number; or NULL. */
+static const char *metric_of_subject(Text attribute) {
+    if (text_is(attribute, "EIATTR_REGCOUNT"))
+        return "registers";
+    if (text_is(attribute, "EIATTR_FRAME_SIZE"))
+        return "stack_bytes";
+    return NULL;
 }
 
-static void read_figures(Reader *reader, Text line) {
+/* A line of .nv.info, which is about all functions, or of one function's .nv.info.NAME. */
+static void read_info(Reader *reader, Text directive, Text operands) {
+    const size_t open = text_find(operands, "index@(");
+    if (open != TEXT_NOT_FOUND) {
+        reader->subject = text_slice(operands, open + strlen("index@("), operands.length - 1);
+        return;
+    }
+    int64_t value;
+    if (!parse_integer(operands, &value))
+        return;
+    const char *name = metric_of_subject(reader->attribute);
+    if (name && reader->subject.length) {
+        add_pending(reader, reader->subject, name, value);
+        reader->subject = TEXT("");
+        return;
+    }
+    Text function;
+    if (!in_section(reader, ".nv.info.", &function))
+        return;
+    if (text_is(reader->attribute, "EIATTR_NUM_BARRIERS") && text_is(directive, ".byte"))
+        add_pending(reader, function, "named_barriers", value);
+    else if (word_in(reader->attribute, "EIATTR_MAX_THREADS EIATTR_REQNTID") &&
+             text_is(directive, ".word"))
+        add_pending(reader, function, LAUNCH_BOUND, value);
+}
+
+static void read_metrics(Reader *reader, Text line) {
     Text operands = line, function;
     const Text directive = take_field(&operands);
     Unit *unit = reader->scanner.assembly->unit;
@@ -69,19 +82,20 @@ static void read_figures(Reader *reader, Text line) {
         read_info(reader, directive, operands);
     } else if (in_section(reader, ".nv.shared.", &function) && text_is(directive, ".zero")) {
         if (parse_integer(operands, &value))
-            add_figure(reader, function, "shared_bytes", value);
+            add_pending(reader, function, "shared_bytes", value);
     } else if (text_is(directive, ".sectioninfo") && in_section(reader, ".text.", &function)) {
         if (number_after(operands, "SHI_REGISTERS=", &value))
-            add_figure(reader, function, "registers", value);
+            add_pending(reader, function, "registers", value);
     } else if (text_is(directive, ".target")) {
         unit->cpu = take_field(&operands);
-    } else if (text_is(directive, ".headerflags") && number_after(line, "EF_CUDA_SM", &value) &&
-               !unit->cpu.length) {
-        unit->cpu = arena_format(reader->scanner.assembly->arena, "sm_%d", (int)value);
+    } else if (text_is(directive, ".headerflags") && !unit->cpu.length) {
+        if (number_after(line, "EF_CUDA_SM", &value))
+            unit->cpu = arena_format(reader->scanner.assembly->arena, "sm_%d", (int)value);
     }
 }
 
-/* cuobjdump's own lines: those around a function, and the header of each part of a fat binary. */
+/* Takes cuobjdump's own lines: those around a function, and the header of each part of a fat
+ * binary. False for any other line. */
 static bool read_frame(Reader *reader, Text line) {
     Scanner *scanner = &reader->scanner;
     if (text_skip(&line, "Function : ")) {
@@ -134,16 +148,18 @@ static void read_line(Reader *reader, Text line) {
     const bool has_offset = take_offset(&line, &offset);
     if (read_frame(reader, line))
         return;
-    read_figures(reader, line);
+    read_metrics(reader, line);
     track_end(reader, line);
     if (text_starts_with(line, ".section\t") || text_starts_with(line, ".section "))
         scanner->function = NULL; /* none resumes in a later section */
     const uint32_t known = scanner->function ? scanner->function->rows.count : 0;
     scanner_take(scanner, line);
     Definition *function = scanner->function;
-    if (function && !function->section.length)
+    if (!function)
+        return;
+    if (!function->section.length)
         function->section = scanner->section.name;
-    if (function && has_offset && function->rows.count > known) {
+    if (has_offset && function->rows.count > known) {
         function->rows.items[function->rows.count - 1].offset = offset;
         function->rows.items[function->rows.count - 1].has_offset = true;
     }
@@ -168,33 +184,35 @@ static void label_offsets(Assembly *assembly) {
     }
 }
 
-/* What is part of a kernel although no instruction shows it. */
+/* Adds a row for a property that no instruction shows, so that a change in it counts. */
 static void add_property(Assembly *assembly, Definition *function, const char *name,
                          int64_t value) {
-    assembly_add_row(assembly, function,
-                     (AssemblyRow){arena_format(assembly->arena, "%s %lld", name, (long long)value),
-                                   .kind = ROW_DIRECTIVE, .shown = SHOWN_METADATA});
+    assembly_add_row(
+        assembly, function,
+        (AssemblyRow){.text = arena_format(assembly->arena, "%s %lld", name, (long long)value),
+                      .kind = ROW_DIRECTIVE,
+                      .shown = SHOWN_METADATA});
 }
 
-static void apply_figures(Reader *reader) {
+static void apply_metrics(Reader *reader) {
     Assembly *assembly = reader->scanner.assembly;
-    for (uint32_t i = 0; i < reader->figures.count; i++) {
-        const Figure *figure = &reader->figures.items[i];
-        Definition *function = assembly_function(assembly, figure->function);
+    for (uint32_t i = 0; i < reader->pending.count; i++) {
+        const PendingMetric *metric = &reader->pending.items[i];
+        Definition *function = assembly_function(assembly, metric->function);
         if (!function)
             continue;
-        if (figure->name == LAUNCH_BOUND) {
-            add_property(assembly, function, LAUNCH_BOUND, figure->value);
+        if (metric->name == LAUNCH_BOUND) {
+            add_property(assembly, function, LAUNCH_BOUND, metric->value);
             continue;
         }
-        const bool is_shared = strcmp(figure->name, "shared_bytes") == 0;
+        const bool is_shared = strcmp(metric->name, "shared_bytes") == 0;
         int64_t earlier = 0;
         if (is_shared)
             metrics_find(&function->stated_metrics, TEXT("shared_bytes"), &earlier);
-        assembly_set_metric(assembly, function, figure->name,
-                            (int64_t)((uint64_t)earlier + (uint64_t)figure->value));
+        assembly_set_metric(assembly, function, metric->name,
+                            (int64_t)((uint64_t)earlier + (uint64_t)metric->value));
         if (is_shared)
-            add_property(assembly, function, ".shared", figure->value);
+            add_property(assembly, function, ".shared", metric->value);
     }
 }
 
@@ -212,14 +230,14 @@ static void attach_constants(Assembly *assembly) {
 }
 
 static Role classify(Text name) {
-    const Text stem = text_slice(name, 0, text_find(name, "."));
+    const Text stem = field_before(name, ".");
     if (word_in(stem, "R# UR# P# UP# B# SB# RZ URZ PT UPT PR SR_* SRZ"))
         return ROLE_REGISTER;
     return word_in(stem, "c cx desc gdesc INF QNAN") || !stem.length ? ROLE_KEYWORD : ROLE_NAME;
 }
 
 static void describe(BodyLine *line) {
-    const Text whole = line_opcode(line), opcode = text_slice(whole, 0, text_find(whole, "."));
+    const Text whole = line_opcode(line), opcode = field_before(whole, ".");
     line->conditional = line->opcode > 0;
     if (word_in(opcode, "BRA JMP")) {
         line->flow = FLOW_JUMP;
@@ -232,19 +250,23 @@ static void describe(BodyLine *line) {
     } else if (word_in(opcode, "KILL") || text_is(whole, "BPT.TRAP")) {
         line->flow = FLOW_STOP;
     }
-    const bool atomic = word_in(opcode, "ATOM* RED REDG");
-    const bool loads = atomic || word_in(opcode, "LD LDG* LDS* LDL LDC* ULDC");
-    const bool stores = atomic || word_in(opcode, "ST STG STS* STL");
-    line->traits = (loads ? TRAIT_LOAD : 0) | (stores ? TRAIT_STORE : 0) |
-                   (word_in(opcode, "CALL CAL JCAL") ? TRAIT_CALL : 0) |
-                   (text_is(opcode, "BAR") ? TRAIT_BARRIER : 0) |
-                   ((loads || stores) && text_contains(whole, ".128") ? TRAIT_VECTOR : 0);
+    if (word_in(opcode, "ATOM* RED REDG"))
+        line->traits = TRAIT_LOAD | TRAIT_STORE;
+    else if (word_in(opcode, "CALL CAL JCAL"))
+        line->traits = TRAIT_CALL;
+    else if (text_is(opcode, "BAR"))
+        line->traits = TRAIT_BARRIER;
+    else
+        line->traits = line_access_traits(word_in(opcode, "LD LDG* LDS* LDL LDC* ULDC"),
+                                          word_in(opcode, "ST STG STS* STL"));
+    if (line_accesses_memory(line) && text_contains(whole, ".128"))
+        line->traits |= TRAIT_VECTOR;
 }
 
 static void measure(const Body *body, Metrics *metrics) {
     static const OpcodeMetric counted[] = {
         {"barriers", "BAR BAR.*"}, {"reconvergences", "BSYNC*"}, {"warp_syncs", "WARPSYNC*"},
-        {"local_loads", "LDL*"}, {"local_stores", "STL*"},
+        {"local_loads", "LDL*"},   {"local_stores", "STL*"},
     };
     body_count_opcodes(body, counted, COUNT_OF(counted), metrics);
     int64_t padding;
@@ -271,25 +293,22 @@ static int recognize(Text text) {
         line = text_trim(line);
         if (word_in(line, ".headerflags* .elftype*") || text_starts_with(line, "code for sm_") ||
             text_starts_with(line, "Fatbin elf code"))
-            return 2;
+            return RECOGNIZED_CERTAINLY;
     }
-    return 0;
+    return RECOGNIZED_NO;
 }
 
 static bool read_sass(Arena *arena, Unit *unit, Error *error) {
     Assembly *assembly = assembly_begin(arena, unit, &dialect);
-    if (!assembly)
-        return error_memory(error);
     unit->target = TEXT("nvidia");
-    Reader reader = {scanner_start(assembly, SYNTAX_SEMICOLON_ENDS)};
+    Reader reader = {.scanner = scanner_start(assembly, SYNTAX_SEMICOLON_ENDS)};
     for (Text line; scanner_next(&reader.scanner, &line);)
         read_line(&reader, line);
-    if (!reader.scanner.latest_function && text_contains(unit->source.text, ".nv.info.") &&
-        !arena->failed)
-        return error_at(error, (Location){unit->source.path, reader.scanner.raw_line},
+    if (!reader.scanner.latest_function && text_contains(unit->source.text, ".nv.info."))
+        return error_at(error, unit_line(unit, reader.scanner.raw_line),
                         "the file ends before the code of the functions that it describes");
     label_offsets(assembly);
-    apply_figures(&reader);
+    apply_metrics(&reader);
     attach_constants(assembly);
     return scanner_finish(&reader.scanner, error);
 }

@@ -10,8 +10,10 @@ static uint64_t hash_operands(const SpirvModule *module, const SpirvInstruction 
     hash = hash_of(instruction->opcode, hash);
     for (uint32_t i = first; i < instruction->count; i++) {
         const uint32_t id = spirv_operand_id(instruction, i);
-        hash = id == SPIRV_NONE ? hash_of(instruction->operands[i].text, hash)
-                                : hash_of(TEXT("%"), hash ^ module->ids.items[id].hash);
+        if (id == SPIRV_NONE)
+            hash = hash_of(instruction->operands[i].text, hash);
+        else
+            hash = hash_of(TEXT("%"), hash ^ module->ids.items[id].hash);
     }
     return hash;
 }
@@ -39,11 +41,13 @@ static Text scalar_name(Arena *arena, const SpirvInstruction *type) {
                    {"OpTypeFloat", "64", "double"},   {"OpTypeBool", "", "bool"},
                    {"OpTypeVoid", "", "void"},        {"OpConstantTrue", NULL, "true"},
                    {"OpConstantFalse", NULL, "false"}};
-    for (size_t i = 0; i < COUNT_OF(scalars); i++)
-        if (text_is(type->opcode, scalars[i].opcode) &&
-            (!scalars[i].width || text_is(spirv_operand_text(type, 0), scalars[i].width)))
-            return arena_format(arena, "%s%s", text_is(spirv_operand_text(type, 1), "0") ? "u" : "",
-                                scalars[i].name);
+    const char *sign = text_is(spirv_operand_text(type, 1), "0") ? "u" : "";
+    for (size_t i = 0; i < COUNT_OF(scalars); i++) {
+        if (!text_is(type->opcode, scalars[i].opcode))
+            continue;
+        if (!scalars[i].width || text_is(spirv_operand_text(type, 0), scalars[i].width))
+            return arena_format(arena, "%s%s", sign, scalars[i].name);
+    }
     return TEXT("");
 }
 
@@ -93,14 +97,17 @@ static void name_symbol(Arena *arena, const SpirvModule *module, uint32_t number
         name = without_quotes(spirv_decoration(module, number, "LinkageAttributes"));
     if (!name.length)
         name = spirv_decoration(module, number, "BuiltIn");
+    if (!name.length && without_final_digits(spelling).length)
+        name = spelling;
     if (!name.length)
-        name = without_final_digits(spelling).length ? spelling
-               : id->kind == ID_FUNCTION             ? TEXT("function")
-                                                     : TEXT("variable");
-    id->name =
-        (CleanName){name, name_key(arena, name), number, .defined = true, .order = id->definition};
-    for (uint32_t suffix = taken->texts.count;
-         !arena->failed && interner_find(taken, id->name.raw) != TABLE_NONE; suffix++)
+        name = id->kind == ID_FUNCTION ? TEXT("function") : TEXT("variable");
+    id->name = (CleanName){.raw = name,
+                           .key = name_key(arena, name),
+                           .id = number,
+                           .defined = true,
+                           .order = id->definition};
+    for (uint32_t suffix = taken->texts.count; interner_find(taken, id->name.raw) != TABLE_NONE;
+         suffix++)
         id->name.raw = arena_format(arena, "%.*s.%u", TEXT_FORMAT(name), suffix);
     interner_add(arena, taken, id->name.raw);
 }
@@ -110,10 +117,14 @@ static void note_users(SpirvModule *module, uint32_t function) {
     const uint64_t hash = hash_of(user->name.key, 0);
     for (uint32_t i = user->definition; i < user->end; i++) {
         const SpirvInstruction *instruction = &module->instructions.items[i];
-        for (uint32_t index = 0; !instruction->debug && index < instruction->count; index++) {
+        if (instruction->debug)
+            continue;
+        for (uint32_t index = 0; index < instruction->count; index++) {
             const uint32_t id = spirv_operand_id(instruction, index);
-            SpirvId *used = id == SPIRV_NONE ? NULL : &module->ids.items[id];
-            if (used && used->kind == ID_VARIABLE && used->function != function) {
+            if (id == SPIRV_NONE)
+                continue;
+            SpirvId *used = &module->ids.items[id];
+            if (used->kind == ID_VARIABLE && used->function != function) {
                 used->function = function;
                 used->name.users += hash;
             }
@@ -131,12 +142,10 @@ static bool name_symbols(Arena *arena, SpirvModule *module, const HandleVector *
     CleanName **names = ARENA_ARRAY(arena, CleanName *, symbols->count);
     Interner taken = {0};
     /* An entry point that wraps a function of the same name keeps the name. */
-    for (int kernels = 1; names && kernels >= 0; kernels--)
+    for (int kernels = 1; kernels >= 0; kernels--)
         for (uint32_t i = 0; i < symbols->count; i++)
             if (module->ids.items[symbols->items[i]].kernel == kernels)
                 name_symbol(arena, module, symbols->items[i], &taken);
-    if (!names || arena->failed)
-        return error_memory(error);
     for (uint32_t i = 0; i < symbols->count; i++) {
         names[i] = &module->ids.items[symbols->items[i]].name;
         note_users(module, symbols->items[i]);
@@ -144,35 +153,37 @@ static bool name_symbols(Arena *arena, SpirvModule *module, const HandleVector *
     return homonyms_distinguish(arena, names, symbols->count, list_symbol, module, error);
 }
 
-static bool publish_items(Arena *arena, SpirvModule *module, const HandleVector *symbols,
+static void publish_items(Arena *arena, SpirvModule *module, const HandleVector *symbols,
                           Unit *unit) {
     unit->items = ARENA_ARRAY(arena, UnitItem, (size_t)symbols->count + 1);
-    if (!unit->items || !VECTOR_RESERVE(arena, &module->items, (size_t)symbols->count + 1))
-        return false;
+    VECTOR_RESERVE(arena, &module->items, (size_t)symbols->count + 1);
     if (module->preamble.count) {
         module->items.items[module->items.count++] = SPIRV_NONE;
-        unit->items[unit->item_count++] = (UnitItem){ITEM_GLOBAL, TEXT("(module)"), true};
+        unit->items[unit->item_count++] =
+            (UnitItem){.kind = ITEM_GLOBAL, .symbol = TEXT("(module)"), .internal = true};
     }
     for (uint32_t i = 0; i < symbols->count; i++) {
         SpirvId *id = &module->ids.items[symbols->items[i]];
-        if (id->kind == ID_FUNCTION && id->block == NO_BLOCK)
+        if (id->kind == ID_FUNCTION && id->block == NO_BLOCK) /* it is only declared */
             continue;
         id->item = unit->item_count;
         module->items.items[module->items.count++] = symbols->items[i];
         unit->items[unit->item_count++] =
-            (UnitItem){id->kind == ID_FUNCTION ? ITEM_FUNCTION : ITEM_GLOBAL, id->name.raw,
-                       !id->exported, id->kernel};
+            (UnitItem){.kind = id->kind == ID_FUNCTION ? ITEM_FUNCTION : ITEM_GLOBAL,
+                       .symbol = id->name.raw,
+                       .internal = !id->exported,
+                       .kernel = id->kernel};
     }
-    return true;
 }
 
 bool spirv_name_ids(Arena *arena, SpirvModule *module, Unit *unit, Error *error) {
     HandleVector symbols = {0};
     for (uint32_t i = 0; i < module->instructions.count; i++) {
         const SpirvInstruction *instruction = &module->instructions.items[i];
-        SpirvId *id =
-            instruction->result == SPIRV_NONE ? NULL : &module->ids.items[instruction->result];
-        if (!id || id->kind == ID_LOCAL)
+        if (instruction->result == SPIRV_NONE)
+            continue;
+        SpirvId *id = &module->ids.items[instruction->result];
+        if (id->kind == ID_LOCAL)
             continue;
         if (id->kind != ID_STRUCTURAL) {
             VECTOR_PUSH(arena, &symbols, instruction->result);
@@ -183,6 +194,8 @@ bool spirv_name_ids(Arena *arena, SpirvModule *module, Unit *unit, Error *error)
         if (text_is(spirv_decoration(module, instruction->result, "BuiltIn"), "WorkgroupSize"))
             VECTOR_PUSH(arena, &module->built_in_constants, instruction->result);
     }
-    return name_symbols(arena, module, &symbols, error) &&
-           (publish_items(arena, module, &symbols, unit) || error_memory(error));
+    if (!name_symbols(arena, module, &symbols, error))
+        return false;
+    publish_items(arena, module, &symbols, unit);
+    return true;
 }

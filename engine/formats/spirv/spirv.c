@@ -31,9 +31,9 @@ Text spirv_decoration(const SpirvModule *module, uint32_t id, const char *name) 
 BlockId spirv_operand_block(const SpirvModule *module, uint32_t function,
                             const SpirvInstruction *instruction, uint32_t index) {
     const uint32_t id = spirv_operand_id(instruction, index);
-    return id != SPIRV_NONE && module->ids.items[id].function == function
-               ? module->ids.items[id].block
-               : NO_BLOCK;
+    if (id == SPIRV_NONE || module->ids.items[id].function != function)
+        return NO_BLOCK;
+    return module->ids.items[id].block;
 }
 
 bool spirv_is_statement(const SpirvInstruction *instruction) {
@@ -42,9 +42,7 @@ bool spirv_is_statement(const SpirvInstruction *instruction) {
 }
 
 static bool fail(const Reader *reader, uint32_t raw_line, const char *message, Text subject) {
-    if (reader->arena->failed)
-        return error_memory(reader->error);
-    return error_at(reader->error, (Location){reader->unit->source.path, raw_line}, "%.*s%s",
+    return error_at(reader->error, unit_line(reader->unit, raw_line), "%.*s%s",
                     TEXT_FORMAT(text_slice(subject, 0, 200)), message);
 }
 
@@ -53,7 +51,7 @@ static uint32_t find_id(Reader *reader, Text spelling) {
     const uint32_t id = interner_add(reader->arena, &module->spellings, spelling);
     if (id == module->ids.count)
         VECTOR_PUSH(reader->arena, &module->ids,
-                          (SpirvId){.item = SPIRV_NONE, .block = NO_BLOCK, .function = SPIRV_NONE});
+                    (SpirvId){.item = SPIRV_NONE, .block = NO_BLOCK, .function = SPIRV_NONE});
     return id;
 }
 
@@ -73,16 +71,18 @@ static Text take_instruction(Text *rest, Text *comment, uint32_t *line_count) {
 }
 
 static Role operand_role(Text text) {
-    return text.bytes[0] == '%'                                   ? ROLE_VALUE
-           : text.bytes[0] == '"'                                 ? ROLE_STRING
-           : byte_is_digit(text.bytes[0]) || text.bytes[0] == '-' ? ROLE_NUMBER
-                                                                  : ROLE_KEYWORD;
+    switch (text.bytes[0]) {
+    case '%': return ROLE_VALUE;
+    case '"': return ROLE_STRING;
+    case '-': return ROLE_NUMBER;
+    default: return byte_is_digit(text.bytes[0]) ? ROLE_NUMBER : ROLE_KEYWORD;
+    }
 }
 
-static bool read_operands(Reader *reader, Text rest, SpirvInstruction *instruction) {
+static void read_operands(Reader *reader, Text rest, SpirvInstruction *instruction) {
     reader->lexemes.count = 0;
     while (rest.length) {
-        Lexeme operand = {take_field(&rest)};
+        Lexeme operand = {.text = take_field(&rest)};
         if (!operand.text.length)
             continue;
         operand.role = operand_role(operand.text);
@@ -91,11 +91,10 @@ static bool read_operands(Reader *reader, Text rest, SpirvInstruction *instructi
         VECTOR_PUSH(reader->arena, &reader->lexemes, operand);
     }
     Lexeme *operands = ARENA_ARRAY(reader->arena, Lexeme, reader->lexemes.count);
-    for (uint32_t i = 0; operands && i < reader->lexemes.count; i++)
+    for (uint32_t i = 0; i < reader->lexemes.count; i++)
         operands[i] = reader->lexemes.items[i];
     instruction->operands = operands;
     instruction->count = reader->lexemes.count;
-    return !reader->arena->failed;
 }
 
 static bool is_debug(const SpirvModule *module, const SpirvInstruction *instruction) {
@@ -103,9 +102,9 @@ static bool is_debug(const SpirvModule *module, const SpirvInstruction *instruct
         return word_in(instruction->opcode,
                        "OpLine OpNoLine OpString OpSource* OpName OpMemberName "
                        "OpModuleProcessed");
-    const SpirvInstruction *set = text_is(instruction->opcode, "OpExtInstImport")
-                                      ? instruction
-                                      : spirv_definition(module, spirv_operand_id(instruction, 1));
+    const SpirvInstruction *set = instruction;
+    if (!text_is(instruction->opcode, "OpExtInstImport"))
+        set = spirv_definition(module, spirv_operand_id(instruction, 1));
     const Text name = spirv_operand_text(set, 0);
     return text_contains(name, "DebugInfo") || text_is(name, "\"SPIRV.debug\"");
 }
@@ -125,12 +124,25 @@ static bool define(Reader *reader, const SpirvInstruction *instruction, uint32_t
         reader->block_count = 0;
     } else if (reader->function != SPIRV_NONE) {
         id->kind = ID_LOCAL;
-        id->block = text_is(instruction->opcode, "OpLabel") ? reader->block_count++ : NO_BLOCK;
+        if (text_is(instruction->opcode, "OpLabel"))
+            id->block = reader->block_count++;
     } else {
         id->kind = word_in(instruction->opcode, "OpVariable OpUntypedVariableKHR") ? ID_VARIABLE
                                                                                    : ID_STRUCTURAL;
     }
     return true;
+}
+
+/* Keeps an instruction that is about no id, unless it depends on debug info or on the order of
+ * the types. */
+static void add_to_preamble(Reader *reader, const SpirvInstruction *instruction, uint32_t index) {
+    if (instruction->debug || text_is(instruction->opcode, "OpTypeForwardPointer"))
+        return;
+    if (text_is(spirv_operand_text(instruction, 0), "\"SPV_KHR_non_semantic_info\""))
+        return;
+    VECTOR_PUSH(reader->arena, &reader->module->preamble, index);
+    if (!word_in(instruction->opcode, "OpCapability OpExtension OpMemoryModel"))
+        unit_count_opaque(reader->unit, reader->raw_line);
 }
 
 /* Files an instruction outside the functions under the id that it is about. */
@@ -140,8 +152,8 @@ static void annotate(Reader *reader, const SpirvInstruction *instruction, uint32
     const uint32_t subject = spirv_operand_id(instruction, is_entry);
     SpirvId *id = subject == SPIRV_NONE ? NULL : &module->ids.items[subject];
     if (id && text_is(instruction->opcode, "OpName")) {
-        id->given_name =
-            id->kernel ? id->given_name : without_quotes(spirv_operand_text(instruction, 1));
+        if (!id->kernel) /* an entry point goes by the name in its OpEntryPoint */
+            id->given_name = without_quotes(spirv_operand_text(instruction, 1));
     } else if (id && word_in(instruction->opcode,
                              "OpDecorate* OpMemberDecorate* OpExecutionMode* OpEntryPoint")) {
         VECTOR_PUSH(reader->arena, &id->decorations, index);
@@ -150,31 +162,25 @@ static void annotate(Reader *reader, const SpirvInstruction *instruction, uint32
         id->kernel |= is_entry;
         if (is_entry)
             id->given_name = without_quotes(spirv_operand_text(instruction, 2));
-    } else if (!instruction->debug && !text_is(instruction->opcode, "OpTypeForwardPointer") &&
-               !text_is(spirv_operand_text(instruction, 0), "\"SPV_KHR_non_semantic_info\"")) {
-        VECTOR_PUSH(reader->arena, &module->preamble, index);
-        if (!word_in(instruction->opcode, "OpCapability OpExtension OpMemoryModel") &&
-            !reader->unit->opaque_count++)
-            reader->unit->first_opaque_line = reader->raw_line;
+    } else {
+        add_to_preamble(reader, instruction, index);
     }
 }
 
 static bool read_instruction(Reader *reader, Text rest) {
     SpirvModule *module = reader->module;
-    SpirvInstruction instruction = {take_field(&rest), .result = SPIRV_NONE,
-                                    .raw_line = reader->raw_line};
+    SpirvInstruction instruction = {
+        .opcode = take_field(&rest), .result = SPIRV_NONE, .raw_line = reader->raw_line};
     if (text_starts_with(instruction.opcode, "%") && text_skip(&rest, "=")) {
         instruction.result = find_id(reader, instruction.opcode);
         instruction.opcode = take_field(&rest);
     }
     if (!word_in(instruction.opcode, "Op* !*"))
         return fail(reader, reader->raw_line, "expected an instruction, such as OpLoad", TEXT(""));
-    if (!read_operands(reader, rest, &instruction))
-        return error_memory(reader->error);
+    read_operands(reader, rest, &instruction);
     instruction.debug = is_debug(module, &instruction);
     const uint32_t index = module->instructions.count;
-    if (!VECTOR_PUSH(reader->arena, &module->instructions, instruction))
-        return error_memory(reader->error);
+    VECTOR_PUSH(reader->arena, &module->instructions, instruction);
     if (instruction.result != SPIRV_NONE && !define(reader, &instruction, index))
         return false;
     if (reader->function == SPIRV_NONE) {
@@ -190,7 +196,7 @@ static bool read_instruction(Reader *reader, Text rest) {
     return true;
 }
 
-/* Text that stops between two functions shows only in what it leaves undefined. */
+/* A file that is cut short ends within a function, or leaves an entry point undefined. */
 static bool check_ending(const Reader *reader) {
     const SpirvModule *module = reader->module;
     if (reader->function != SPIRV_NONE)
@@ -206,10 +212,13 @@ static bool check_ending(const Reader *reader) {
 }
 
 static bool read_spirv(Arena *arena, Unit *unit, Error *error) {
-    Reader reader = {arena, unit,          ARENA_NEW(arena, SpirvModule),
-                     error, .raw_line = 1, .function = SPIRV_NONE};
-    if (!(unit->state = reader.module))
-        return error_memory(error);
+    Reader reader = {.arena = arena,
+                     .unit = unit,
+                     .module = ARENA_NEW(arena, SpirvModule),
+                     .error = error,
+                     .raw_line = 1,
+                     .function = SPIRV_NONE};
+    unit->state = reader.module;
     unit->target = TEXT("spirv");
     for (Text rest = unit->source.text, comment; rest.length;) {
         uint32_t line_count;
@@ -220,18 +229,21 @@ static bool read_spirv(Arena *arena, Unit *unit, Error *error) {
             unit->compiler = comment;
         reader.raw_line += line_count;
     }
-    return check_ending(&reader) && spirv_name_ids(arena, reader.module, unit, error);
+    if (!check_ending(&reader))
+        return false;
+    return spirv_name_ids(arena, reader.module, unit, error);
 }
 
 static int recognize(Text text) {
     text = text_slice(text, 0, 1 << 14);
     for (Text line; text_split(&text, '\n', &line);) {
         const Text first = take_field(&line);
-        if (word_in(first, "OpCapability OpMemoryModel") ||
-            (text_starts_with(first, "%") && text_starts_with(line, "= OpFunction ")))
-            return 2;
+        if (word_in(first, "OpCapability OpMemoryModel"))
+            return RECOGNIZED_CERTAINLY;
+        if (text_starts_with(first, "%") && text_starts_with(line, "= OpFunction "))
+            return RECOGNIZED_CERTAINLY;
     }
-    return 0;
+    return RECOGNIZED_NO;
 }
 
 static bool list_item(Arena *arena, Unit *unit, uint32_t item, Listing *listing, Metrics *metrics,

@@ -1,4 +1,6 @@
 /* ssa.c: SPIR-V's values and statements, its sources of divergence and its integer operations. */
+#include <assert.h>
+
 #include "engine/formats/common/flat_ssa.h"
 #include "engine/formats/spirv/module.h"
 
@@ -48,20 +50,29 @@ typedef struct {
     HandleMap values; /* by id */
 } Translator;
 
-static Fact fact_of(const SpirvModule *module, const SpirvInstruction *definition) {
-    const SpirvInstruction *type = spirv_definition(module, spirv_operand_id(definition, 0));
-    int64_t width = 1, value = text_is(definition->opcode, "OpConstantTrue");
-    if (!text_is(type->opcode, "OpTypeBool") &&
-        !(text_is(type->opcode, "OpTypeInt") && parse_integer(spirv_operand_text(type, 0), &width)))
-        return fact_other();
+/* The width of a boolean or an integer type of up to 64 bits; else 0. */
+static uint32_t integer_width(const SpirvInstruction *type) {
+    if (text_is(type->opcode, "OpTypeBool"))
+        return 1;
+    int64_t width;
+    if (!text_is(type->opcode, "OpTypeInt") || !parse_integer(spirv_operand_text(type, 0), &width))
+        return 0;
     if (width < 1 || width > 64)
+        return 0;
+    return (uint32_t)width;
+}
+
+static Fact fact_of(const SpirvModule *module, const SpirvInstruction *definition) {
+    const uint32_t width = integer_width(spirv_definition(module, spirv_operand_id(definition, 0)));
+    if (!width)
         return fact_other();
-    const bool known =
-        word_in(definition->opcode, "OpConstantTrue OpConstantFalse OpConstantNull") ||
-        (text_is(definition->opcode, "OpConstant") &&
-         parse_integer(spirv_operand_text(definition, 1), &value));
-    return known ? fact_integer((uint32_t)width, (uint64_t)value)
-                 : fact_any_integer((uint32_t)width);
+    if (word_in(definition->opcode, "OpConstantTrue OpConstantFalse OpConstantNull"))
+        return fact_integer(width, text_is(definition->opcode, "OpConstantTrue"));
+    int64_t value;
+    if (text_is(definition->opcode, "OpConstant") &&
+        parse_integer(spirv_operand_text(definition, 1), &value))
+        return fact_integer(width, (uint64_t)value);
+    return fact_any_integer(width);
 }
 
 static ValueId add_value(Translator *translator, uint32_t id, SsaValueKind kind) {
@@ -69,10 +80,12 @@ static ValueId add_value(Translator *translator, uint32_t id, SsaValueKind kind)
     const SpirvInstruction *definition = spirv_definition(module, id);
     const uint32_t type = spirv_operand_id(definition, 0);
     const bool is_source = kind == VALUE_ARGUMENT && !module->ids.items[translator->own].kernel;
-    const FlatValue value = {kind, is_source ? UNIFORMITY_NEVER : UNIFORMITY_INHERITED,
-                             text_from(module->spellings.texts.items[id], 1),
-                             type == SPIRV_NONE ? TEXT("") : module->ids.items[type].name.text,
-                             fact_of(module, definition)};
+    const FlatValue value = {.kind = kind,
+                             .uniformity = is_source ? UNIFORMITY_NEVER : UNIFORMITY_INHERITED,
+                             .name = text_from(module->spellings.texts.items[id], 1),
+                             .type =
+                                 type == SPIRV_NONE ? TEXT("") : module->ids.items[type].name.text,
+                             .fact = fact_of(module, definition)};
     const ValueId number = translator->function->values.count;
     VECTOR_PUSH(translator->arena, &translator->function->values, value);
     handle_map_set(translator->arena, &translator->values, id, number);
@@ -91,10 +104,9 @@ static ValueId operand_value(Translator *translator, const SpirvInstruction *use
     if (id == SPIRV_NONE || word_in(opcode, "OpLabel OpType* OpFunction OpExtInstImport"))
         return NO_VALUE;
     const ValueId known = handle_map_get(&translator->values, id);
-    return known != TABLE_NONE
-               ? known
-               : add_value(translator, id,
-                           text_is(opcode, "OpUndef") ? VALUE_UNDEFINED : VALUE_CONSTANT);
+    if (known != TABLE_NONE)
+        return known;
+    return add_value(translator, id, text_is(opcode, "OpUndef") ? VALUE_UNDEFINED : VALUE_CONSTANT);
 }
 
 static void add_operands(Translator *translator, const SpirvInstruction *instruction,
@@ -102,15 +114,18 @@ static void add_operands(Translator *translator, const SpirvInstruction *instruc
     ValueId *ids = ARENA_ARRAY(translator->arena, ValueId, (size_t)instruction->count + 1);
     const bool is_phi = text_is(instruction->opcode, "OpPhi");
     BlockId *incoming = is_phi ? ARENA_ARRAY(translator->arena, BlockId, instruction->count) : NULL;
-    if (!ids || (is_phi && !incoming))
-        return;
     uint32_t count = 0;
     for (uint32_t i = 0; i < instruction->count; i++) {
-        ids[count] = operand_value(translator, instruction, i);
-        if (is_phi)
+        const ValueId value = operand_value(translator, instruction, i);
+        if (value == NO_VALUE)
+            continue;
+        if (is_phi) { /* each value is followed by the block that it comes from */
             incoming[count] =
                 spirv_operand_block(translator->module, translator->own, instruction, i + 1);
-        count += ids[count] != NO_VALUE && !(is_phi && incoming[count] == NO_BLOCK);
+            if (incoming[count] == NO_BLOCK)
+                continue;
+        }
+        ids[count++] = value;
     }
     statement->operands = (ValueSpan){ids, count};
     statement->incoming = incoming;
@@ -120,23 +135,28 @@ static void add_operands(Translator *translator, const SpirvInstruction *instruc
     }
 }
 
-/* Inputs differ between invocations, but for the built-ins that describe the dispatch. So does
- * what each keeps in its own memory. */
+static bool derives_pointer(const SpirvInstruction *instruction) {
+    return text_contains(instruction->opcode, "AccessChain") ||
+           word_in(instruction->opcode, "OpBitcast OpCopyObject");
+}
+
+/* An invocation's own memory differs from the others'. So does the storage class Input, except
+ * for the built-ins that describe the whole dispatch. */
 static bool loads_divergent(const SpirvModule *module, const SpirvInstruction *load) {
     enum { LONGEST_CHAIN = 64 };
     uint32_t pointer = spirv_operand_id(load, 1);
-    const SpirvInstruction *step = spirv_definition(module, pointer);
-    const Text storage = spirv_operand_text(spirv_definition(module, spirv_operand_id(step, 0)), 0);
+    const SpirvInstruction *definition = spirv_definition(module, pointer);
+    const Text storage =
+        spirv_operand_text(spirv_definition(module, spirv_operand_id(definition, 0)), 0);
     if (!text_is(storage, "Input"))
         return word_in(storage, "Function Private Generic Output");
-    for (int i = 0; i < LONGEST_CHAIN && (text_contains(step->opcode, "AccessChain") ||
-                                          word_in(step->opcode, "OpBitcast OpCopyObject"));
-         i++) {
-        pointer = spirv_operand_id(step, 1);
-        step = spirv_definition(module, pointer);
+    for (int i = 0; i < LONGEST_CHAIN && derives_pointer(definition); i++) {
+        pointer = spirv_operand_id(definition, 1);
+        definition = spirv_definition(module, pointer);
     }
-    return pointer == SPIRV_NONE ||
-           !word_in(spirv_decoration(module, pointer, "BuiltIn"),
+    if (pointer == SPIRV_NONE)
+        return true;
+    return !word_in(spirv_decoration(module, pointer, "BuiltIn"),
                     "WorkgroupId NumWorkgroups WorkgroupSize GlobalSize GlobalOffset WorkDim "
                     "EnqueuedWorkgroupSize SubgroupSize SubgroupMaxSize NumSubgroups SubgroupId "
                     "NumEnqueuedSubgroups");
@@ -150,11 +170,12 @@ static Uniformity uniformity_of(const SpirvModule *module, const SpirvInstructio
         return UNIFORMITY_ALWAYS;
     if (word_in(opcode, "OpGroup*") && text_is(spirv_operand_text(instruction, 2), "Reduce"))
         return UNIFORMITY_ALWAYS;
-    const bool is_source = text_is(opcode, "OpLoad")
-                               ? loads_divergent(module, instruction)
-                               : word_in(opcode, "OpAtomic* OpFunctionCall OpGroup* OpSubgroup* "
-                                                 "OpDPd* OpFwidth* OpIsHelperInvocationEXT");
-    return is_source ? UNIFORMITY_NEVER : UNIFORMITY_INHERITED;
+    if (text_is(opcode, "OpLoad") && loads_divergent(module, instruction))
+        return UNIFORMITY_NEVER;
+    if (word_in(opcode, "OpAtomic* OpFunctionCall OpGroup* OpSubgroup* "
+                        "OpDPd* OpFwidth* OpIsHelperInvocationEXT"))
+        return UNIFORMITY_NEVER;
+    return UNIFORMITY_INHERITED;
 }
 
 static Operation branch_operation(Translator *translator, const SpirvInstruction *branch) {
@@ -168,7 +189,7 @@ static Operation branch_operation(Translator *translator, const SpirvInstruction
     }
     SwitchCase *cases = ARENA_ARRAY(translator->arena, SwitchCase, branch->count / 2);
     Operation operation = {OPERATION_SWITCH, .otherwise = first, .cases = cases};
-    for (uint32_t i = 2; cases && i < branch->count; i += 2) {
+    for (uint32_t i = 2; i < branch->count; i += 2) {
         const BlockId target = spirv_operand_block(module, translator->own, branch, i + 1);
         int64_t value;
         if (target == NO_BLOCK || !parse_integer(spirv_operand_text(branch, i), &value))
@@ -185,9 +206,10 @@ static void add_statement(Translator *translator, const SpirvInstruction *instru
     add_operands(translator, instruction, &flat.statement);
     flat.statement.terminator = word_in(instruction->opcode, "OpBranch* OpSwitch OpReturn* OpKill "
                                                              "OpUnreachable OpTerminate*");
-    flat.operation = word_in(instruction->opcode, "OpBranchConditional OpSwitch")
-                         ? branch_operation(translator, instruction)
-                         : flat_find_operation(operations, instruction->opcode);
+    if (word_in(instruction->opcode, "OpBranchConditional OpSwitch"))
+        flat.operation = branch_operation(translator, instruction);
+    else
+        flat.operation = flat_find_operation(operations, instruction->opcode);
     const uint32_t callee = spirv_operand_id(instruction, 1);
     if (flat.operation.kind == OPERATION_CALL && callee != SPIRV_NONE) {
         const SpirvId *called = &module->ids.items[callee];
@@ -199,17 +221,22 @@ static void add_statement(Translator *translator, const SpirvInstruction *instru
             flat.precisely_inherited = true;
     }
     VECTOR_PUSH(translator->arena, &translator->function->statements, flat);
+    assert(translator->function->block_sizes.count > 0); /* the reader asks for a label first */
     translator->function->block_sizes.items[translator->function->block_sizes.count - 1]++;
 }
 
 static bool make_ssa(Arena *arena, Unit *unit, void *shared, uint32_t item, Ssa *ssa,
                      Error *error) {
     (void)shared;
+    (void)error;
     const SpirvModule *module = unit->state;
-    Translator translator = {arena, module, module->items.items[item],
-                             ARENA_NEW(arena, FlatFunction)};
+    Translator translator = {.arena = arena,
+                             .module = module,
+                             .own = module->items.items[item],
+                             .function = ARENA_NEW(arena, FlatFunction)};
     const SpirvId *own = &module->ids.items[translator.own];
-    for (uint32_t i = own->definition + 1; i < own->end && !arena->failed; i++) {
+    /* Values come first, since a phi may use one that is defined further down. */
+    for (uint32_t i = own->definition + 1; i < own->end; i++) {
         const SpirvInstruction *instruction = &module->instructions.items[i];
         if (text_is(instruction->opcode, "OpFunctionParameter") &&
             instruction->result != SPIRV_NONE)
@@ -217,15 +244,13 @@ static bool make_ssa(Arena *arena, Unit *unit, void *shared, uint32_t item, Ssa 
         else if (spirv_is_statement(instruction) && makes_value(module, instruction))
             add_value(&translator, instruction->result, VALUE_RESULT);
     }
-    for (uint32_t i = own->definition + 1; i < own->end && !arena->failed; i++) {
+    for (uint32_t i = own->definition + 1; i < own->end; i++) {
         const SpirvInstruction *instruction = &module->instructions.items[i];
         if (spirv_is_statement(instruction))
             add_statement(&translator, instruction);
         else if (text_is(instruction->opcode, "OpLabel") && instruction->result != SPIRV_NONE)
             VECTOR_PUSH(arena, &translator.function->block_sizes, 0);
     }
-    if (arena->failed)
-        return error_memory(error);
     translator.function->has_threads = true;
     *ssa = (Ssa){&flat_ssa_ops, translator.function};
     return true;
