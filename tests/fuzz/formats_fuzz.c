@@ -17,12 +17,15 @@ static void expect_round_trip(Arena *arena, const Listing *listing) {
     Listing copy;
     CodeHashes before, after;
     Error error;
-    if (!listing_unpack(arena, parts, &copy, &error) || !listing_hash(listing, &before) ||
-        !listing_hash(&copy, &after) || status_of_hashes(&before, &after) != STATUS_SAME)
+    if (!listing_unpack(arena, parts, &copy, &error))
+        abort();
+    listing_hash(listing, &before);
+    listing_hash(&copy, &after);
+    if (status_of_hashes(&before, &after) != STATUS_SAME)
         abort();
 }
 
-static void use_item(Arena *arena, Unit *unit, UnitAnalyses *facts, uint32_t item) {
+static void use_item(Arena *arena, Unit *unit, UnitAnalyses *analyses, uint32_t item) {
     Listing listing;
     Metrics metrics = {0};
     Annotations annotations;
@@ -34,11 +37,12 @@ static void use_item(Arena *arena, Unit *unit, UnitAnalyses *facts, uint32_t ite
     if (unit->items[item].kind == ITEM_FUNCTION && !listing.block_count)
         abort();
     expect_round_trip(arena, &listing);
-    if (printer_start(arena, &listing, &cleanup_defaults, SPELLING_CLEANED, &printer))
-        printer_add_listing(&printer, &out);
+    printer_start(arena, &listing, &cleanup_defaults, SPELLING_CLEANED, &printer);
+    printer_add_listing(&printer, &out);
     buffer_release(&out);
-    if (facts)
-        (void)unit_analyses_annotate(arena, facts, item, &listing, &annotations, &metrics, &error);
+    if (analyses)
+        (void)unit_analyses_annotate(arena, analyses, item, &listing, &annotations, &metrics,
+                                     &error);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
@@ -47,12 +51,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     Error error;
     const Text content = arena_copy_text(&arena, (Text){(const char *)data, size});
     /* Bitcode would start a program. */
-    if (content.bytes && !text_starts_with(content, "BC") &&
-        !text_starts_with(content, "\xde\xc0") &&
+    if (!text_starts_with(content, "BC") && !text_starts_with(content, "\xde\xc0") &&
         unit_read(&arena, "fuzz.s", content, &unit, &error)) {
-        UnitAnalyses *facts = unit_analyses_prepare(&arena, &unit, &error);
+        UnitAnalyses *analyses = unit_analyses_prepare(&arena, &unit, &error);
         for (uint32_t item = 0; item < unit.item_count; item++)
-            use_item(&arena, &unit, facts, item);
+            use_item(&arena, &unit, analyses, item);
     }
     arena_release(&arena);
     return 0;

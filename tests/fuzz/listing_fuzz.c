@@ -19,9 +19,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     CodeHashes hashes;
     Printer printer;
     Error error;
-    if (listing_unpack(&arena, parts, &listing, &error) && listing_hash(&listing, &hashes) &&
-        printer_start(&arena, &listing, &cleanup_defaults, SPELLING_CLEANED, &printer))
+    if (listing_unpack(&arena, parts, &listing, &error)) {
+        listing_hash(&listing, &hashes);
+        printer_start(&arena, &listing, &cleanup_defaults, SPELLING_CLEANED, &printer);
         printer_add_listing(&printer, &out);
+    }
     buffer_release(&out);
     arena_release(&arena);
     return 0;

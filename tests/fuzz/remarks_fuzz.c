@@ -14,7 +14,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     const Text content = arena_copy_text(&arena, (Text){(const char *)data, size});
     const Text halves[] = {text_from(content, size / 4), text_slice(content, 0, size / 4)};
     (void)remarks_unpack(&arena, halves, &restored, &error);
-    if (content.bytes && source_decode(&arena, "fuzz", content, &source, &error) &&
+    if (source_decode(&arena, "fuzz", content, &source, &error) &&
         remarks_read(&arena, &source, &remarks, &error)) {
         Buffer parts[REMARKS_PART_COUNT] = {0};
         remarks_pack(remarks, parts);

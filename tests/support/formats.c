@@ -16,7 +16,7 @@ bool code_try(Arena *arena, const char *path, const char *text, Code *code, Erro
         if (!code->unit.reader->list(arena, &code->unit, i, &listed->listing, &listed->metrics,
                                      error))
             return false;
-        assert_true(listing_hash(&listed->listing, &listed->hashes));
+        listing_hash(&listed->listing, &listed->hashes);
     }
     return true;
 }
@@ -66,7 +66,7 @@ Difference code_compare(const Code *before, const Code *after) {
 const char *listing_text(const Listing *listing, const CleanupOptions *options) {
     Printer printer;
     Buffer out = {0};
-    assert_true(printer_start(test_arena(), listing, options, SPELLING_CLEANED, &printer));
+    printer_start(test_arena(), listing, options, SPELLING_CLEANED, &printer);
     printer_add_listing(&printer, &out);
     return buffer_finish(&out, test_arena()).bytes;
 }

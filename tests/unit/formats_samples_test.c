@@ -52,7 +52,7 @@ static void expect_round_trip(const Listed *listed) {
     CodeHashes hashes;
     Error error;
     assert_succeeds(listing_unpack(test_arena(), parts, &copy, &error), &error);
-    assert_true(listing_hash(&copy, &hashes));
+    listing_hash(&copy, &hashes);
     assert_memory_equal(&hashes, &listed->hashes, sizeof hashes);
     assert_string_equal(listing_text(&copy, &cleanup_defaults),
                         listing_text(&listed->listing, &cleanup_defaults));

@@ -37,7 +37,7 @@ static void expect_every_line_once(const ListingDiff *diff) {
 static ListingDiff diff_of(const char *before, const char *after) {
     const Listing old = list_function(before), new = list_function(after);
     ListingDiff diff;
-    assert_true(listing_diff(test_arena(), &old, &new, &diff));
+    listing_diff(test_arena(), &old, &new, &diff);
     expect_every_line_once(&diff);
     return diff;
 }
@@ -116,10 +116,8 @@ static void test_both_sides_spell_a_value_alike(void **state) {
     (void)state;
     const ListingDiff diff = diff_of(CHAIN, "%n = load i32, ptr %p\n" CHAIN);
     Printer before, after;
-    assert_true(printer_start(test_arena(), &diff.before.listing, &cleanup_defaults,
-                              SPELLING_CLEANED, &before));
-    assert_true(printer_start(test_arena(), &diff.after.listing, &cleanup_defaults,
-                              SPELLING_CLEANED, &after));
+    printer_start(test_arena(), &diff.before.listing, &cleanup_defaults, SPELLING_CLEANED, &before);
+    printer_start(test_arena(), &diff.after.listing, &cleanup_defaults, SPELLING_CLEANED, &after);
     for (const DiffRow *row = diff.rows; row < diff.rows + diff.row_count; row++) {
         if (row->kind != ROW_SAME)
             continue;
@@ -147,10 +145,10 @@ static void test_an_absent_side(void **state) {
     (void)state;
     const Listing listing = list_function(FORK LEFT RIGHT);
     ListingDiff diff;
-    assert_true(listing_diff(test_arena(), NULL, &listing, &diff));
+    listing_diff(test_arena(), NULL, &listing, &diff);
     assert_int_equal(diff.lines_added, listing.line_count);
     assert_int_equal(diff.after.blocks[1].change, BLOCK_ADDED);
-    assert_true(listing_diff(test_arena(), &listing, NULL, &diff));
+    listing_diff(test_arena(), &listing, NULL, &diff);
     assert_int_equal(diff.lines_removed, listing.line_count);
     assert_int_equal(diff.before.blocks[1].change, BLOCK_REMOVED);
 }

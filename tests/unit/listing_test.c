@@ -63,7 +63,8 @@ static void test_comparison(void **state) {
     const Comparison *row = *state;
     const Listing before = build(row->before), after = build(row->after);
     CodeHashes hashes[2];
-    assert_true(listing_hash(&before, &hashes[0]) && listing_hash(&after, &hashes[1]));
+    listing_hash(&before, &hashes[0]);
+    listing_hash(&after, &hashes[1]);
     assert_int_equal(status_of_hashes(&hashes[0], &hashes[1]), row->status);
 }
 
@@ -110,8 +111,10 @@ static void test_damaged_blobs(void **state) {
                 memcpy(arena_allocate(test_arena(), whole.length), whole.bytes, whole.length);
             bytes[i / 8] ^= (char)(1 << i % 8);
             parts[part] = (Text){bytes, whole.length};
-            if (listing_unpack(test_arena(), parts, &copy, &error))
-                assert_true(listing_hash(&copy, &hashes) && listing_text(&copy, &cleanup_defaults));
+            if (listing_unpack(test_arena(), parts, &copy, &error)) {
+                listing_hash(&copy, &hashes);
+                assert_non_null(listing_text(&copy, &cleanup_defaults));
+            }
         }
         parts[part] = whole;
     }
