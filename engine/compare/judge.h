@@ -1,18 +1,9 @@
-/* judge.h: applying the rules to a comparison. This knows no store: verdict.c brings what earlier
- * nights found, and keeps what comes out. */
+/* judge.h: the last phase of judging. The rules read the evidence and the snapshots behind it; they
+ * run nothing and write nothing. */
 #pragma once
 
-#include "engine/compare/comparison.h"
-#include "engine/compare/replay.h"
-
-typedef struct {
-    const Comparison *comparison;
-    const Replayer *replayer; /* or NULL */
-    /* The base's own findings, each with `since`, and with `accepted` where it is. */
-    FindingList earlier;
-    const Comparison *pinned; /* against the pinned base; NULL if that is not stored or not set */
-} Hearing;
+#include "engine/compare/evidence.h"
 
 /* The new findings in order of importance, then those of `earlier` that still stand. They live in
- * arena and borrow from the hearing. */
-bool judge_hearing(Arena *arena, const Hearing *hearing, FindingList *findings, Error *error);
+ * arena and borrow from the evidence. */
+bool rules_apply(Arena *arena, const Evidence *evidence, FindingList *findings, Error *error);

@@ -1,132 +1,42 @@
-/* verdict.c: judging a pair of stored commits, and reading the outcome back. */
+/* verdict.c: reads the outcome of judging back from the store. */
 #include "engine/compare/verdict.h"
 
-#include "engine/compare/judge.h"
+#include "engine/compare/acceptances.h"
+#include "engine/compare/evidence.h"
 #include "engine/compare/sentence.h"
 #include "engine/store/pairs.h"
 
-typedef struct {
-    StoredCommit commit, base;
-} StoredPair;
-
-static CommitPair pair_ids(const StoredPair *pair) {
-    return (CommitPair){pair->commit.id, pair->base.id};
-}
-
-static bool load_snapshot(Arena *arena, Store *store, Text commit, Snapshot **snapshot,
-                          Error *error) {
-    *snapshot = ARENA_NEW(arena, Snapshot);
-    return *snapshot ? snapshot_from_store(arena, store, commit, *snapshot, error)
-                     : error_memory(error);
-}
-
-static bool load_comparison(Arena *arena, Store *store, Text commit, Text base, StoredPair *pair,
-                            Verdict *verdict, Error *error) {
-    *pair = (StoredPair){0};
-    *verdict = (Verdict){0};
-    if (!store_find_commit(store, arena, commit, &pair->commit, error) ||
-        !load_snapshot(arena, store, commit, &verdict->after, error))
-        return false;
-    if (base.length && (!store_find_commit(store, arena, base, &pair->base, error) ||
-                        !load_snapshot(arena, store, base, &verdict->before, error)))
-        return false;
-    verdict->commit = pair->commit.name;
-    verdict->base = pair->base.name;
-    verdict->base_reason =
-        text_equal(base, pair->commit.base) ? pair->commit.base_reason : (Text){0};
-    return comparison_make(arena, verdict->before, verdict->after, (ComparisonScope){0},
-                           &verdict->comparison, error);
-}
-
-/* Gives `accepted` to each finding that is, and to those folded under it. An id holds the finding's
- * figures, so it is accepted in whichever commit it turns up: a branch's, and then the merge's. */
-static bool mark_accepted(Arena *arena, Store *store, FindingList *findings, Error *error) {
-    AcceptanceList acceptances = {0};
-    HandleMap by_id = {0};
-    if (findings->count && !store_load_acceptances(store, arena, &acceptances, error))
-        return false;
-    for (uint32_t i = 0; i < acceptances.count; i++)
-        if (!handle_map_set(arena, &by_id, hash_of(acceptances.items[i].finding, 0), i))
-            return error_memory(error);
-    for (uint32_t i = 0; i < findings->count; i++) {
-        Finding *finding = &findings->items[i];
-        uint32_t found = handle_map_get(&by_id, hash_of(finding->id, 0));
-        found =
-            found != TABLE_NONE ? found : handle_map_get(&by_id, hash_of(finding->folded_under, 0));
-        finding->accepted = found == TABLE_NONE ? (Text){0} : acceptances.items[found].reason;
+static void add_finding(Arena *arena, Verdict *verdict, Finding finding) {
+    if (finding.accepted.length) {
+        VECTOR_PUSH(arena, &verdict->accepted, finding);
+        return;
     }
-    return true;
-}
-
-static bool load_earlier(Arena *arena, Store *store, const StoredCommit *base, FindingList *earlier,
-                         Error *error) {
-    StoredCommit its_base = {0};
-    if (base->id == NO_COMMIT)
-        return true;
-    if ((base->base.length && !store_find_commit(store, arena, base->base, &its_base, error)) ||
-        !store_load_findings(store, arena, (CommitPair){base->id, its_base.id}, earlier, error))
-        return false;
-    for (uint32_t i = 0; i < earlier->count; i++)
-        if (earlier->items[i].since.length == 0)
-            earlier->items[i].since = base->name;
-    return mark_accepted(arena, store, earlier, error);
-}
-
-static bool load_pinned(Arena *arena, Store *store, const Snapshot *after, Hearing *hearing,
-                        Error *error) {
-    const Text name = after->settings.pinned_base;
-    StoredCommit commit;
-    if (name.length == 0)
-        return true;
-    /* This also takes the start of a hash. A commit that is missing becomes a finding. */
-    if (!store_require_commit(store, arena, name.bytes, &commit, error))
-        return !error->out_of_memory && !store_error_is_damage(error);
-    Snapshot *pinned;
-    Comparison *comparison = ARENA_NEW(arena, Comparison);
-    hearing->pinned = comparison;
-    return (comparison || error_memory(error)) &&
-           load_snapshot(arena, store, commit.name, &pinned, error) &&
-           comparison_make(arena, pinned, after, (ComparisonScope){0}, comparison, error);
-}
-
-bool verdict_judge(Store *store, Text commit, Text base, Digest key, const Replayer *replayer,
-                   Error *error) {
-    SCOPED(arena_release) Arena arena = {0};
-    StoredPair pair;
-    Verdict verdict;
-    FindingList findings;
-    Hearing hearing = {&verdict.comparison, replayer};
-    const bool fine = load_comparison(&arena, store, commit, base, &pair, &verdict, error) &&
-                      load_earlier(&arena, store, &pair.base, &hearing.earlier, error) &&
-                      load_pinned(&arena, store, verdict.after, &hearing, error) &&
-                      judge_hearing(&arena, &hearing, &findings, error) &&
-                      store_put_findings(store, pair_ids(&pair), key, &findings, error);
-    arena_release(&arena);
-    return fine;
+    const bool is_open = finding.since.length > 0;
+    uint32_t *counts = is_open ? verdict->open_counts : verdict->counts;
+    FindingList *list = is_open ? &verdict->open : &verdict->findings;
+    if (!finding.folded_under.length)
+        counts[finding.severity]++;
+    VECTOR_PUSH(arena, list, finding);
 }
 
 /* A finding and those folded under it go to one list, unless one is accepted on its own. */
-static bool sort_findings(Arena *arena, const FindingList *all, Verdict *verdict) {
+static void sort_findings(Arena *arena, const FindingList *all, Verdict *verdict) {
     for (Severity severity = SEVERITY_COUNT; severity-- > 0;) {
         const Finding *leader = NULL;
         for (uint32_t i = 0; i < all->count; i++) {
             Finding finding = all->items[i];
-            leader = finding.folded_under.length && leader ? leader : &all->items[i];
-            /* New findings are in order already; open ones come night by night. */
-            if (severity != (finding.since.length ? leader->severity : SEVERITY_ERROR))
+            if (!leader || !finding.folded_under.length)
+                leader = &all->items[i];
+            /* New findings are in order already, and all go in the first round. Open ones were
+             * stored night by night. */
+            const Severity round = finding.since.length ? leader->severity : SEVERITY_ERROR;
+            if (round != severity)
                 continue;
             if (finding.accepted.length && !leader->accepted.length)
                 finding.folded_under = (Text){0};
-            if (!finding.accepted.length && !finding.folded_under.length)
-                (finding.since.length ? verdict->open_counts : verdict->counts)[finding.severity]++;
-            FindingList *list = finding.accepted.length ? &verdict->accepted
-                                : finding.since.length  ? &verdict->open
-                                                        : &verdict->findings;
-            if (!VECTOR_PUSH(arena, list, finding))
-                return false;
+            add_finding(arena, verdict, finding);
         }
     }
-    return true;
 }
 
 static Coverage measure_coverage(const Comparison *comparison) {
@@ -154,21 +64,35 @@ static Coverage measure_coverage(const Comparison *comparison) {
     return coverage;
 }
 
-bool verdict_load(Arena *arena, Store *store, Text commit, Text base, Verdict *verdict,
+bool verdict_load(Arena *arena, Store *store, Text name, Text base_name, Verdict *verdict,
                   Error *error) {
-    StoredPair pair;
-    FindingList all = {0};
-    if (!load_comparison(arena, store, commit, base, &pair, verdict, error) ||
-        !store_load_findings(store, arena, pair_ids(&pair), &all, error) ||
-        !mark_accepted(arena, store, &all, error))
+    *verdict = (Verdict){0};
+    if (!comparison_load(arena, store, name, base_name, &verdict->comparison, error))
         return false;
-    if (!sort_findings(arena, &all, verdict))
-        return error_memory(error);
+    StoredCommit commit, base = {0};
+    if (!store_find_commit(store, arena, name, &commit, error))
+        return false;
+    if (base_name.length && !store_find_commit(store, arena, base_name, &base, error))
+        return false;
+    verdict->commit = commit.name;
+    verdict->base = base.name;
+    verdict->before = verdict->comparison.before;
+    verdict->after = verdict->comparison.after;
+    if (text_equal(base_name, commit.base))
+        verdict->base_reason = commit.base_reason;
+
+    FindingList all = {0};
+    const CommitPair pair = {.commit = commit.id, .base = base.id};
+    if (!store_load_findings(store, arena, pair, &all, error))
+        return false;
+    if (!acceptances_mark(arena, store, &all, error))
+        return false;
+    sort_findings(arena, &all, verdict);
     verdict->coverage = measure_coverage(&verdict->comparison);
     SCOPED(buffer_release) Buffer sentence = {0};
     sentence_of_verdict(verdict, &sentence);
     verdict->sentence = buffer_finish(&sentence, arena);
-    return verdict->sentence.bytes || error_memory(error);
+    return true;
 }
 
 bool verdict_fails(const Verdict *verdict, bool fail_open) {

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "engine/compare/comparison.h"
-#include "engine/compare/replay.h"
 
 /* What was and was not checked. */
 typedef struct {
@@ -18,7 +17,7 @@ typedef struct Verdict {
     Text commit;
     Text base;                /* empty if there is none */
     Text base_reason;         /* how the base was chosen; empty if it was named for this verdict */
-    Snapshot *before, *after; /* before is NULL if there is no base */
+    const Snapshot *before, *after; /* before is NULL if there is no base */
     Comparison comparison;
     /* Each list is in order of importance, and a folded finding follows the one that it is under.
      * `open` holds those of earlier commits that still stand. */
@@ -28,15 +27,9 @@ typedef struct Verdict {
     Text sentence; /* the whole verdict, with its full stop */
 } Verdict;
 
-/* Applies the rules to a pair of stored commits, and stores the findings, the open ones too, in
- * place of any that the pair had. base is empty for none. The pair of the base and its own base
- * should have been judged before. key is for store_put_findings. replayer may be NULL. */
-bool verdict_judge(Store *store, Text commit, Text base, Digest key, const Replayer *replayer,
-                   Error *error);
-
 /* Reads a pair that has been judged. The verdict lives in arena and needs the store to stay open.
  */
-bool verdict_load(Arena *arena, Store *store, Text commit, Text base, Verdict *verdict,
+bool verdict_load(Arena *arena, Store *store, Text name, Text base_name, Verdict *verdict,
                   Error *error);
 
 /* Whether the gate fails: there is a new error, or with fail_open an open one. */

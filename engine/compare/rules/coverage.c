@@ -20,33 +20,32 @@ bool check_toolchain(Judge *judge) {
     draft_explain(
         judge, &draft,
         "In the %s module%s concerned, each rule on cost is told once, and at most warns.",
-        phrase_count(modules).text, modules == 1 ? "" : "s");
-    return draft_submit(judge, &draft, "The %s changed from %s to %s.", first->aspect,
+        phrase_count(modules).text, plural_ending(modules));
+    draft_submit(judge, &draft, "The %s changed from %s to %s.", first->aspect,
                         BRIEF(judge, first->before), BRIEF(judge, first->after));
+    return true;
 }
 
-static bool report_unreadable(Judge *judge, FunctionName name, Text path, Text problem) {
+static void report_unreadable(Judge *judge, FunctionName name, Text path, Text problem) {
     Draft draft = draft_new(judge, RULE_UNREADABLE);
     draft.finding.function = name;
     draft.finding.subject = path.length ? path : problem;
-    return draft_submit(judge, &draft, "Not checked: %.*s%s", TEXT_FORMAT(problem),
-                        text_ends_with(problem, "?") ? "" : ".");
+    draft_submit(judge, &draft, "Not checked: %.*s%s", TEXT_FORMAT(problem),
+                 text_ends_with(problem, "?") ? "" : ".");
 }
 
 bool check_unreadable(Judge *judge) {
     const Snapshot *snapshot = judge->comparison->after;
     for (uint32_t i = 0; i < snapshot->file_count; i++) {
         const FileSummary *file = &snapshot->files[i];
-        if (file->problem.length &&
-            !report_unreadable(judge, (FunctionName){file->module, file->stage.name}, file->path,
-                               file->problem))
-            return false;
+        const FunctionName name = {.module = file->module, .stage = file->stage.name};
+        if (file->problem.length)
+            report_unreadable(judge, name, file->path, file->problem);
     }
     for (uint32_t i = 0; i < snapshot->problems.count; i++) {
         const InputProblem *problem = &snapshot->problems.items[i];
-        if (!report_unreadable(judge, (FunctionName){problem->module}, problem->path,
-                               problem->message))
-            return false;
+        const FunctionName name = {.module = problem->module};
+        report_unreadable(judge, name, problem->path, problem->message);
     }
     return true;
 }
@@ -58,11 +57,11 @@ static bool has_functions(const ModulePair *module) {
     return false;
 }
 
-/* A module whose functions have all moved elsewhere is not lost, and nor is one that irlens made.
- */
+/* A module whose functions have all moved elsewhere is not lost, nor is one that irlens made. */
 static bool is_lost(const ModulePair *module) {
-    return module->functions[STATUS_REMOVED] && !has_functions(module) &&
-           !module->before->derived && (!module->after || module->after->item_count == 0);
+    if (!module->functions[STATUS_REMOVED] || has_functions(module) || module->before->derived)
+        return false;
+    return !module->after || module->after->item_count == 0;
 }
 
 bool check_lost_modules(Judge *judge) {
@@ -72,13 +71,12 @@ bool check_lost_modules(Judge *judge) {
             continue;
         const uint32_t count = module->functions[STATUS_REMOVED];
         Draft draft = draft_new(judge, RULE_MODULE_LOST);
-        draft.finding.function = (FunctionName){module->module, module->stage};
+        draft.finding.function = (FunctionName){.module = module->module, .stage = module->stage};
         draft_figures(judge, &draft, count, 0);
-        if (!draft_submit(judge, &draft, "%s %s; on the base it had %s function%s.",
+        draft_submit(judge, &draft, "%s %s; on the base it had %s function%s.",
                           BRIEF(judge, module->before->path),
                           module->after ? "holds no function" : "is gone", phrase_count(count).text,
-                          count == 1 ? "" : "s"))
-            return false;
+                          plural_ending(count));
     }
     return true;
 }
@@ -91,50 +89,56 @@ bool module_loss_stands(Judge *judge, RuleId rule, const Finding *finding, bool 
     return true;
 }
 
+static uint64_t input_key(const RunSummary *run) {
+    return hash_of(run->stage, hash_of(digest_text(&run->input), 0));
+}
+
 /* When a file is renamed, its cases go with it. */
 static HandleMap index_new_cases(Judge *judge) {
     HandleMap cases = {0};
     for (uint32_t i = 0; i < judge->comparison->runs.count; i++) {
         const RunPair *pair = &judge->comparison->runs.items[i];
         if (!pair->before && run_happened(pair->after))
-            handle_map_set(
-                judge->arena, &cases,
-                hash_of(pair->after->stage, hash_of(digest_text(&pair->after->input), 0)), i);
+            handle_map_set(judge->arena, &cases, input_key(pair->after), i);
     }
     return cases;
+}
+
+static void report_lost_case(Judge *judge, const RunPair *pair, const ModulePair *module) {
+    const RunSummary *before = pair->before, *after = pair->after;
+    Draft draft = draft_about_case(judge, RULE_CASE_LOST, before);
+    draft.finding.before = text_of(outcome_names[before->outcome]);
+    draft.finding.after = text_of(after ? outcome_names[after->outcome] : "absent");
+    draft.origin = before->module;
+    draft.inherited = false;
+    if (after) {
+        draft_explain(judge, &draft, "The interpreter says: %.*s.", TEXT_FORMAT(after->message));
+    } else if (module && (module->unreadable || !module->after)) {
+        draft_explain(judge, &draft, "Its module is %s.", module->after ? "unreadable" : "gone");
+        draft.inherited = true;
+    } else if (!draft.finding.display.length) {
+        draft_explain(judge, &draft, "Its function, %s, is no longer defined.",
+                      BRIEF(judge, before->entry.symbol));
+    }
+    draft_submit(judge, &draft, "Case %s ran on the base and no longer does.",
+                 BRIEF(judge, before->case_name));
 }
 
 bool check_lost_cases(Judge *judge) {
     const HandleMap new_cases = index_new_cases(judge);
     for (uint32_t i = 0; i < judge->comparison->runs.count; i++) {
-        const RunSummary *before = judge->comparison->runs.items[i].before;
-        const RunSummary *after = judge->comparison->runs.items[i].after;
-        if (!run_happened(before) || run_happened(after) || (after && after->stale.length))
+        const RunPair *pair = &judge->comparison->runs.items[i];
+        if (!run_happened(pair->before) || run_happened(pair->after))
+            continue;
+        if (pair->after && pair->after->stale.length)
+            continue;
+        if (!pair->after && handle_map_get(&new_cases, input_key(pair->before)) != TABLE_NONE)
             continue;
         const ModulePair *module =
-            comparison_find_module(judge->comparison, before->module, before->stage);
-        if ((module && module->before && module->before->derived) ||
-            (!after &&
-             handle_map_get(&new_cases, hash_of(before->stage, hash_of(digest_text(&before->input),
-                                                                       0))) != TABLE_NONE))
-            continue;
-        Draft draft = draft_about_case(judge, RULE_CASE_LOST, before);
-        draft.finding.before = text_of(outcome_names[before->outcome]);
-        draft.finding.after = text_of(after ? outcome_names[after->outcome] : "absent");
-        if (after)
-            draft_explain(judge, &draft, "The interpreter says: %.*s.",
-                          TEXT_FORMAT(after->message));
-        else if (module && (module->unreadable || !module->after))
-            draft_explain(judge, &draft, "Its module is %s.",
-                          module->after ? "unreadable" : "gone");
-        else if (!draft.finding.display.length)
-            draft_explain(judge, &draft, "Its function, %s, is no longer defined.",
-                          BRIEF(judge, before->entry.symbol));
-        draft.origin = before->module;
-        draft.inherited = !after && module && (module->unreadable || !module->after);
-        if (!draft_submit(judge, &draft, "Case %s ran on the base and no longer does.",
-                          BRIEF(judge, before->case_name)))
-            return false;
+            comparison_find_module(judge->comparison, pair->before->module, pair->before->stage);
+        const bool of_residual = module && module->before && module->before->derived;
+        if (!of_residual)
+            report_lost_case(judge, pair, module);
     }
     return true;
 }
@@ -153,9 +157,8 @@ bool check_stale_cases(Judge *judge) {
             continue;
         Draft draft = draft_about_case(judge, RULE_CASE_STALE, run);
         draft.inherited = true; /* all cases of a function go stale together */
-        if (!draft_submit(judge, &draft, "Case %s no longer fits the code, and was not run: %.*s",
-                          BRIEF(judge, run->case_name), TEXT_FORMAT(run->stale)))
-            return false;
+        draft_submit(judge, &draft, "Case %s no longer fits the code, and was not run: %.*s",
+                          BRIEF(judge, run->case_name), TEXT_FORMAT(run->stale));
     }
     return true;
 }

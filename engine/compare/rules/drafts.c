@@ -1,5 +1,6 @@
 /* drafts.c: how a rule words a finding and says what it is about. */
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
 
 #include "engine/compare/rules/rules.h"
@@ -28,19 +29,20 @@ Phrase phrase_growth(int64_t before, int64_t after) {
 
 Text judge_brief(Judge *judge, Text text) {
     enum { LONGEST = 100 };
-    size_t length = text.length < LONGEST ? text.length : LONGEST;
+    size_t length = LESSER(text.length, LONGEST);
+    /* Never cut within a character of UTF-8. */
     while (length > 0 && length < text.length && (text.bytes[length] & 0xc0) == 0x80)
         length--;
     SCOPED(buffer_release) Buffer brief = {0};
     buffer_add_printable(&brief, text_slice(text, 0, length));
     buffer_add_string(&brief, length < text.length ? "..." : "");
-    const Text kept = buffer_finish(&brief, judge->arena);
-    judge->arena->failed |= !kept.bytes;
-    return kept.bytes ? kept : TEXT("");
+    return buffer_finish(&brief, judge->arena);
 }
 
 const char *list_separator(uint32_t index, uint32_t count) {
-    return index == 0 ? "" : index + 1 == count ? " and " : ", ";
+    if (index == 0)
+        return "";
+    return index + 1 == count ? " and " : ", ";
 }
 
 Draft draft_new(const Judge *judge, RuleId rule) {
@@ -68,7 +70,7 @@ Draft draft_about_function(Judge *judge, RuleId rule, ItemRef function) {
 
 Draft draft_about_case(Judge *judge, RuleId rule, const RunSummary *run) {
     Draft draft = draft_new(judge, rule);
-    draft.finding.function = (FunctionName){run->module, run->stage};
+    draft.finding.function = (FunctionName){.module = run->module, .stage = run->stage};
     draft.finding.case_name = arena_copy_text(judge->arena, run->case_name);
     draft.finding.case_module = run->module;
     const ItemPair *entry = comparison_find(judge->comparison, SIDE_AFTER, run->entry);
@@ -114,8 +116,7 @@ void draft_figures(Judge *judge, Draft *draft, int64_t before, int64_t after) {
     draft->finding.before = arena_format(judge->arena, "%" PRId64, before);
     draft->finding.after = arena_format(judge->arena, "%" PRId64, after);
     draft->finding.baseline = before;
-    draft->magnitude =
-        after > before ? (double)after - (double)before : (double)before - (double)after;
+    draft->magnitude = fabs((double)after - (double)before);
 }
 
 __attribute__((format(printf, 3, 0))) static Text
@@ -124,9 +125,7 @@ append_sentence(Arena *arena, Text start, const char *format, va_list arguments)
     buffer_add_text(&text, start);
     buffer_add_string(&text, start.length ? " " : "");
     buffer_format_list(&text, format, arguments);
-    const Text kept = buffer_finish(&text, arena);
-    arena->failed |= !kept.bytes;
-    return kept;
+    return buffer_finish(&text, arena);
 }
 
 void draft_explain(Judge *judge, Draft *draft, const char *format, ...) {
@@ -136,10 +135,10 @@ void draft_explain(Judge *judge, Draft *draft, const char *format, ...) {
     va_end(arguments);
 }
 
-bool draft_submit(Judge *judge, Draft *draft, const char *format, ...) {
+void draft_submit(Judge *judge, Draft *draft, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     draft->finding.message = append_sentence(judge->arena, (Text){0}, format, arguments);
     va_end(arguments);
-    return VECTOR_PUSH(judge->arena, &judge->drafts, *draft) || error_memory(judge->error);
+    VECTOR_PUSH(judge->arena, &judge->drafts, *draft);
 }

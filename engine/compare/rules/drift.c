@@ -1,6 +1,5 @@
 /* drift.c: the rule drift: a figure that has passed its threshold since the pinned base, in steps
  * too small for any one night to report. */
-#include "engine/compare/rules/measures.h"
 #include "engine/compare/rules/rules.h"
 
 static uint64_t figure_key(const Finding *finding) {
@@ -32,13 +31,12 @@ static bool has_drifted(const Judge *judge, const Figure *figure) {
            threshold_passed(judge_threshold(judge, figure->rule), figure->before, figure->after);
 }
 
-static bool report_drift(Judge *judge, const HandleMap *reported, Draft draft,
-                         const Figure *figure) {
-    const Comparison *pinned = judge->hearing->pinned;
+static void report_drift(Judge *judge, const HandleMap *reported, Draft draft, const Figure *figure) {
+    const Comparison *pinned = judge->evidence->pinned;
     const Finding *finding = &draft.finding;
     draft.finding.subject = text_of(figure->name);
     if (handle_map_get(reported, figure_key(finding)) != TABLE_NONE)
-        return true;
+        return;
     draft_figures(judge, &draft, figure->before, figure->after);
     draft.moving = true;
     const ModulePair *module =
@@ -49,61 +47,57 @@ static bool report_drift(Judge *judge, const HandleMap *reported, Draft draft,
         draft.inherited = true;
     }
     const bool of_case = finding->case_name.length > 0;
-    return draft_submit(
+    draft_submit(
         judge, &draft, "%s%s has drifted to %s %s, from %s at the pinned base %s%s.",
         of_case ? "Case " : "", BRIEF(judge, of_case ? finding->case_name : finding->display),
         phrase_count(figure->after).text, figure->unit, phrase_count(figure->before).text,
         BRIEF(judge, pinned->before->name), phrase_growth(figure->before, figure->after).text);
 }
 
-static bool check_run(Judge *judge, const HandleMap *reported, const RunPair *pair) {
+static void check_run(Judge *judge, const HandleMap *reported, const RunPair *pair) {
     if (!pair->same_case || !run_finished(pair->before) || !run_finished(pair->after))
-        return true;
-    for (const RunMeasure *measure = run_measures; measure < run_measures + RUN_MEASURE_COUNT;
-         measure++) {
-        const Figure figure = {measure->rule, measure->name, measure->unit,
-                               run_measure_total(measure, pair->before),
-                               run_measure_total(measure, pair->after)};
-        if (has_drifted(judge, &figure) &&
-            !report_drift(judge, reported, draft_about_case(judge, RULE_DRIFT, pair->after),
-                          &figure))
-            return false;
+        return;
+    for (size_t i = 0; i < RUN_MEASURE_COUNT; i++) {
+        const RunMeasure *measure = &run_measures[i];
+        const Figure figure = {.rule = measure->rule, .name = measure->name, .unit = measure->unit,
+                               .before = run_measure_total(measure, pair->before),
+                               .after = run_measure_total(measure, pair->after)};
+        if (has_drifted(judge, &figure))
+            report_drift(judge, reported, draft_about_case(judge, RULE_DRIFT, pair->after), &figure);
     }
-    return true;
 }
 
-static bool check_function(Judge *judge, const HandleMap *reported, const ItemPair *pair) {
+static void check_function(Judge *judge, const HandleMap *reported, const ItemPair *pair) {
     if (!pair->before.item || !pair->after.item || pair->after.item->kind != ITEM_FUNCTION)
-        return true;
+        return;
     const Metrics *before = &pair->before.item->metrics, *after = &pair->after.item->metrics;
-    for (const CodeMeasure *measure = code_measures; measure < code_measures + CODE_MEASURE_COUNT;
-         measure++) {
-        const Figure figure = {measure->rule, metric_names[measure->metric], measure->unit,
-                               before->values[measure->metric], after->values[measure->metric]};
-        if (metrics_has(before, measure->metric) && has_drifted(judge, &figure) &&
-            !report_drift(judge, reported, draft_about_function(judge, RULE_DRIFT, pair->after),
-                          &figure))
-            return false;
+    for (size_t i = 0; i < CODE_MEASURE_COUNT; i++) {
+        const CodeMeasure *measure = &code_measures[i];
+        const Figure figure = {.rule = measure->rule, .name = metric_names[measure->metric], .unit = measure->unit,
+                               .before = before->values[measure->metric], .after = after->values[measure->metric]};
+        if (metrics_has(before, measure->metric) && has_drifted(judge, &figure))
+            report_drift(judge, reported, draft_about_function(judge, RULE_DRIFT, pair->after), &figure);
     }
-    return true;
+}
+
+static void report_missing_base(Judge *judge) {
+    Draft draft = draft_new(judge, RULE_DRIFT);
+    draft.finding.severity = SEVERITY_NOTE;
+    draft_submit(judge, &draft, "Drift was not measured: the pinned base %s is not in the store.",
+                 BRIEF(judge, judge->settings->pinned_base));
 }
 
 bool check_drift(Judge *judge) {
-    const Comparison *pinned = judge->hearing->pinned;
+    const Comparison *pinned = judge->evidence->pinned;
     if (!pinned) {
-        Draft draft = draft_new(judge, RULE_DRIFT);
-        draft.finding.severity = SEVERITY_NOTE;
-        return judge->settings->pinned_base.length == 0 ||
-               draft_submit(judge, &draft,
-                            "Drift was not measured: the pinned base %s is not in the store.",
-                            BRIEF(judge, judge->settings->pinned_base));
+        if (judge->settings->pinned_base.length)
+            report_missing_base(judge);
+        return true;
     }
     const HandleMap reported = reported_figures(judge);
     for (uint32_t i = 0; i < pinned->runs.count; i++)
-        if (!check_run(judge, &reported, &pinned->runs.items[i]))
-            return false;
+        check_run(judge, &reported, &pinned->runs.items[i]);
     for (uint32_t i = 0; i < pinned->pairs.count; i++)
-        if (!check_function(judge, &reported, &pinned->pairs.items[i]))
-            return false;
+        check_function(judge, &reported, &pinned->pairs.items[i]);
     return true;
 }

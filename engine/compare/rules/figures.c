@@ -1,5 +1,4 @@
 /* figures.c: the rules on a function's metrics: size-up, stack-up, spills-up and registers-up. */
-#include "engine/compare/rules/measures.h"
 #include "engine/compare/rules/rules.h"
 
 const CodeMeasure code_measures[CODE_MEASURE_COUNT] = {
@@ -24,7 +23,7 @@ static int64_t absorbed_figure(const Judge *judge, const JudgedFunction *functio
     VECTOR(ItemRef) callers = {0};
     HandleMap seen = {0};
     int64_t absorbed = 0;
-    (void)VECTOR_PUSH(function->arena, &callers, function->pair->before);
+    VECTOR_PUSH(function->arena, &callers, function->pair->before);
     while (callers.count) {
         const ItemRef caller = callers.items[--callers.count];
         for (uint32_t i = 0; i < caller.item->callee_count; i++) {
@@ -33,10 +32,11 @@ static int64_t absorbed_figure(const Judge *judge, const JudgedFunction *functio
             if (!callee || callee->after.item)
                 continue;
             const uint64_t key = (uint64_t)(callee - comparison->pairs.items);
-            if (handle_map_get(&seen, key) == TABLE_NONE &&
-                handle_map_set(function->arena, &seen, key, 0) &&
-                VECTOR_PUSH(function->arena, &callers, callee->before))
-                absorbed += callee->before.item->metrics.values[metric];
+            if (handle_map_get(&seen, key) != TABLE_NONE)
+                continue;
+            handle_map_set(function->arena, &seen, key, 0);
+            VECTOR_PUSH(function->arena, &callers, callee->before);
+            absorbed += callee->before.item->metrics.values[metric];
         }
     }
     return absorbed;
@@ -66,11 +66,14 @@ static void weigh_parts(Arena *arena, const Listing *listing, Side side, Interne
             called_scope(listing, &listing->places[listing->statements[i].place]);
         const uint32_t number =
             interner_add(arena, names, scope ? listing->scopes[scope].name : TEXT(""));
-        if (number == TABLE_NONE)
-            return;
-        parts[number].growth += side == SIDE_AFTER ? 1 : -1;
-        parts[number].scope = side == SIDE_AFTER ? scope : parts[number].scope;
-        parts[number].was_there |= side == SIDE_BEFORE;
+        Part *part = &parts[number];
+        if (side == SIDE_AFTER) {
+            part->growth++;
+            part->scope = scope;
+        } else {
+            part->growth--;
+            part->was_there = true;
+        }
     }
 }
 
@@ -80,19 +83,24 @@ static void explain_size(Judge *judge, JudgedFunction *function, int64_t growth,
     Interner names = {0};
     Part *parts =
         ARENA_ARRAY(function->arena, Part, (size_t)before->scope_count + after->scope_count + 1);
-    if (!parts)
-        return;
     weigh_parts(function->arena, before, SIDE_BEFORE, &names, parts);
     weigh_parts(function->arena, after, SIDE_AFTER, &names, parts);
     const Part *most = parts;
     for (uint32_t i = 1; i < names.texts.count; i++)
-        most = parts[i].growth > most->growth ? &parts[i] : most;
+        if (parts[i].growth > most->growth)
+            most = &parts[i];
     const bool inlined = most->scope != 0 && 3 * most->growth >= 2 * growth;
     draft_originate(judge, draft, after, inlined ? most->scope : 0);
     if (inlined)
         draft_explain(judge, draft, "%s of the new ones come from %s, which is %sinlined in it.",
                       most->growth >= growth ? "All" : phrase_count(most->growth).text,
                       BRIEF(judge, after->scopes[most->scope].name), most->was_there ? "" : "now ");
+}
+
+static bool metric_differs(const Metrics *before, const Metrics *after, MetricId metric) {
+    if (!metrics_has(before, metric) || !metrics_has(after, metric))
+        return false;
+    return before->values[metric] != after->values[metric];
 }
 
 /* Other figures that rose with it, or for occupancy fell, often tell why or what it costs. */
@@ -113,8 +121,7 @@ static void name_other_figures(Judge *judge, const ItemPair *pair, MetricId metr
     const Metrics *before = &pair->before.item->metrics, *after = &pair->after.item->metrics;
     for (size_t i = 0; i < COUNT_OF(related); i++) {
         const MetricId other = related[i].other;
-        if (related[i].of == metric && metrics_has(before, other) && metrics_has(after, other) &&
-            before->values[other] != after->values[other])
+        if (related[i].of == metric && metric_differs(before, after, other))
             draft_explain(judge, draft, "%s: %s, was %s.", metric_headings[other],
                           phrase_count(after->values[other]).text,
                           phrase_count(before->values[other]).text);
@@ -128,18 +135,21 @@ static bool has_regression(const Judge *judge, const JudgedFunction *function) {
     return false;
 }
 
+static StatementId first_spill(const Listing *listing) {
+    for (StatementId i = 0; i < listing->statement_count; i++)
+        if (listing->statements[i].traits & TRAIT_SPILL)
+            return i;
+    return NO_STATEMENT;
+}
+
 static bool explain_growth(Judge *judge, JudgedFunction *function, MetricId metric, Draft *draft) {
     if (!function_load(judge, function))
         return false;
     const Listing *listing = &function->after.listing;
     if (metric == METRIC_INSTRUCTIONS)
         explain_size(judge, function, (int64_t)draft->magnitude, draft);
-    for (StatementId i = 0; metric == METRIC_SPILLS && i < listing->statement_count; i++) {
-        if (listing->statements[i].traits & TRAIT_SPILL) {
-            draft_locate(judge, draft, listing, i);
-            break;
-        }
-    }
+    if (metric == METRIC_SPILLS)
+        draft_locate(judge, draft, listing, first_spill(listing));
     name_other_figures(judge, function->pair, metric, draft);
     return true;
 }
@@ -149,14 +159,15 @@ bool check_metric(Judge *judge, RuleId rule, JudgedFunction *function) {
     const ItemPair *pair = function->pair;
     const Metrics *old = &pair->before.item->metrics, *new = &pair->after.item->metrics;
     const int64_t before = old->values[measure->metric], after = new->values[measure->metric];
-    if (before == after || !metrics_has(old, measure->metric) || !metrics_has(new, measure->metric))
+    if (!metric_differs(old, new, measure->metric))
         return true;
     const Threshold threshold = judge_threshold(judge, rule);
     const int64_t absorbed =
         rule == RULE_REGISTERS_UP ? 0 : absorbed_figure(judge, function, measure->metric);
     const bool worse = threshold_passed(threshold, before + absorbed, after);
     /* Code that shrank because it lost its vector loop is no good news. */
-    if (!worse && (!threshold_passed(threshold, after, before) || has_regression(judge, function)))
+    const bool better = threshold_passed(threshold, after, before) && !has_regression(judge, function);
+    if (!worse && !better)
         return true;
     Draft draft = draft_about_function(judge, worse ? rule : RULE_IMPROVED, pair->after);
     draft.finding.subject = text_of(metric_names[measure->metric]);
@@ -165,11 +176,11 @@ bool check_metric(Judge *judge, RuleId rule, JudgedFunction *function) {
     const bool in_bytes =
         rule == RULE_SPILLS_UP && metrics_find(new, TEXT("spill_store_bytes"), &bytes);
     const char *unit = in_bytes ? "bytes of spills" : measure->unit;
-    return (!worse || explain_growth(judge, function, measure->metric, &draft)) &&
-           draft_submit(judge, &draft, "%s %s %s %s, was %s%s.",
-                        BRIEF(judge, draft.finding.display), measure->verb,
-                        phrase_count(after).text, unit, phrase_count(before).text,
-                        phrase_growth(before, after).text);
+    if (worse && !explain_growth(judge, function, measure->metric, &draft))
+        return false;
+    draft_submit(judge, &draft, "%s %s %s %s, was %s%s.", BRIEF(judge, draft.finding.display), measure->verb,
+                 phrase_count(after).text, unit, phrase_count(before).text, phrase_growth(before, after).text);
+    return true;
 }
 
 bool metric_stands(Judge *judge, RuleId rule, const Finding *finding, bool *stands) {

@@ -6,22 +6,32 @@
 enum { ID_DIGITS = 8, MOST_NAMED = 3 };
 
 static bool matches_either(Text pattern, Text first, Text second) {
-    return pattern.length == 0 || (first.length && settings_match(pattern, first)) ||
-           (second.length && settings_match(pattern, second));
+    if (pattern.length == 0)
+        return true;
+    if (first.length && settings_match(pattern, first))
+        return true;
+    return second.length && settings_match(pattern, second);
+}
+
+static bool ignore_covers(const Ignore *ignore, const Finding *finding) {
+    if (!settings_match(ignore->rule, finding->rule))
+        return false;
+    if (!matches_either(ignore->module, finding->function.module, finding->case_module))
+        return false;
+    if (!matches_either(ignore->stage, finding->function.stage, (Text){0}))
+        return false;
+    if (!matches_either(ignore->case_name, finding->case_name, (Text){0}))
+        return false;
+    if (matches_either(ignore->function, finding->function.symbol, finding->display))
+        return true;
+    const Text without_parameters = text_slice(finding->display, 0, text_find(finding->display, "("));
+    return matches_either(ignore->function, without_parameters, (Text){0});
 }
 
 bool finding_is_ignored(const Settings *settings, const Finding *finding) {
-    for (uint32_t i = 0; i < settings->ignores.count; i++) {
-        const Ignore *ignore = &settings->ignores.items[i];
-        const Text qualified = text_slice(finding->display, 0, text_find(finding->display, "("));
-        if (settings_match(ignore->rule, finding->rule) &&
-            matches_either(ignore->module, finding->function.module, finding->case_module) &&
-            matches_either(ignore->stage, finding->function.stage, (Text){0}) &&
-            matches_either(ignore->case_name, finding->case_name, (Text){0}) &&
-            (matches_either(ignore->function, finding->function.symbol, finding->display) ||
-             matches_either(ignore->function, qualified, (Text){0})))
+    for (uint32_t i = 0; i < settings->ignores.count; i++)
+        if (ignore_covers(&settings->ignores.items[i], finding))
             return true;
-    }
     return false;
 }
 
@@ -52,7 +62,7 @@ static Text make_id(Arena *arena, const Draft *draft, Interner *taken) {
     for (;; hash++) {
         const Text id = arena_format(arena, "%0*x", ID_DIGITS, (uint32_t)hash);
         const uint32_t known = taken->texts.count;
-        if (interner_add(arena, taken, id) >= known || arena->failed)
+        if (interner_add(arena, taken, id) == known)
             return id;
     }
 }
@@ -93,39 +103,55 @@ static int compare_entries(const void *left, const void *right) {
 
 typedef VECTOR(Entry) EntryList;
 
-static bool admit_drafts(Judge *judge, EntryList *entries) {
-    Interner ids = {0}, earlier = {0};
-    HandleVector positions = {0}; /* in the hearing's list, by number in `earlier` */
-    for (uint32_t i = 0; i < judge->hearing->earlier.count; i++)
-        if (interner_add(judge->arena, &earlier, judge->hearing->earlier.items[i].id) ==
-            positions.count)
-            (void)VECTOR_PUSH(judge->arena, &positions, i);
+/* The commit that brought each of the base's findings, by its id. */
+typedef struct {
+    Interner ids;
+    TextVector commits; /* by number in ids */
+} EarlierIds;
+
+static EarlierIds index_earlier(Judge *judge) {
+    EarlierIds index = {0};
+    const FindingList *earlier = &judge->evidence->earlier;
+    for (uint32_t i = 0; i < earlier->count; i++)
+        if (interner_add(judge->arena, &index.ids, earlier->items[i].id) == index.commits.count)
+            VECTOR_PUSH(judge->arena, &index.commits, earlier->items[i].since);
+    return index;
+}
+
+static EntryList admit_drafts(Judge *judge) {
+    const EarlierIds earlier = index_earlier(judge);
+    Interner taken = {0};
     for (uint32_t i = 0; i < judge->standing.count; i++)
-        interner_add(judge->arena, &ids, judge->standing.items[i].id);
-    for (uint32_t i = 0; i < judge->drafts.count && !judge->arena->failed; i++) {
+        interner_add(judge->arena, &taken, judge->standing.items[i].id);
+    EntryList entries = {0};
+    for (uint32_t i = 0; i < judge->drafts.count; i++) {
         Draft draft = judge->drafts.items[i];
         Finding *finding = &draft.finding;
-        if ((draft.rule < RULE_COUNT && judge->settings->rules[draft.rule].off) ||
-            finding_is_ignored(judge->settings, finding))
+        const bool is_off = draft.rule != RULE_COUNT && judge->settings->rules[draft.rule].off;
+        if (is_off || finding_is_ignored(judge->settings, finding))
             continue;
-        finding->id = make_id(judge->arena, &draft, &ids);
+        finding->id = make_id(judge->arena, &draft, &taken);
         if (follows_toolchain(judge, &draft)) {
-            finding->severity =
-                finding->severity == SEVERITY_ERROR ? SEVERITY_WARNING : finding->severity;
+            finding->severity = LESSER(finding->severity, SEVERITY_WARNING);
             draft.origin = TEXT("the toolchain");
             draft.inherited = true;
         }
-        const uint32_t known = interner_find(&earlier, finding->id);
+        const uint32_t known = interner_find(&earlier.ids, finding->id);
         if (known != TABLE_NONE && finding->severity != SEVERITY_NOTE)
-            finding->since = judge->hearing->earlier.items[positions.items[known]].since;
-        (void)VECTOR_PUSH(judge->arena, entries, (Entry){draft, i});
+            finding->since = earlier.commits.items[known];
+        VECTOR_PUSH(judge->arena, &entries, (Entry){.draft = draft, .arrival = i});
     }
-    return !judge->arena->failed;
+    return entries;
 }
 
 static void fold_under(Entry *entry, Entry *leader) {
-    entry->leader = leader = leader->leader ? leader->leader : leader;
-    *(leader->last ? &leader->last->next : &leader->first) = entry;
+    if (leader->leader)
+        leader = leader->leader;
+    entry->leader = leader;
+    if (leader->last)
+        leader->last->next = entry;
+    else
+        leader->first = entry;
     leader->last = entry;
     entry->draft.finding.folded_under = leader->draft.finding.id;
 }
@@ -162,19 +188,18 @@ static void fold_entries(Arena *arena, EntryList *entries) {
 /* How a folded finding differs from its leader, in a word or two. */
 static Text folded_label(Judge *judge, const Entry *entry) {
     const Finding *finding = &entry->draft.finding;
-    if (matter_of(&entry->draft) == matter_of(&entry->leader->draft) &&
-        !text_equal(finding->function.stage, entry->leader->draft.finding.function.stage))
+    const Draft *leader = &entry->leader->draft;
+    const bool at_other_stage = !text_equal(finding->function.stage, leader->finding.function.stage);
+    if (at_other_stage && matter_of(&entry->draft) == matter_of(leader))
         return arena_format(judge->arena, "stage %s", BRIEF(judge, finding->function.stage));
-    if (!finding->case_name.length && text_equal(entry->draft.key, entry->leader->draft.key) &&
-        !text_equal(finding->function.module, entry->leader->draft.finding.function.module))
-        return arena_format(judge->arena, "module %s", BRIEF(judge, finding->function.module));
-    if (!finding->case_name.length && finding->source_line &&
-        text_equal(finding->display, entry->leader->draft.finding.display))
-        return arena_format(judge->arena, "line %u", finding->source_line);
     if (finding->case_name.length)
         return arena_format(judge->arena, "case %s", BRIEF(judge, finding->case_name));
-    return judge_brief(judge,
-                       finding->display.length ? finding->display : finding->function.module);
+    const bool in_other_module = !text_equal(finding->function.module, leader->finding.function.module);
+    if (in_other_module && text_equal(entry->draft.key, leader->key))
+        return arena_format(judge->arena, "module %s", BRIEF(judge, finding->function.module));
+    if (finding->source_line && text_equal(finding->display, leader->finding.display))
+        return arena_format(judge->arena, "line %u", finding->source_line);
+    return judge_brief(judge, finding->display.length ? finding->display : finding->function.module);
 }
 
 static void name_folded(Judge *judge, Entry *leader) {
@@ -190,20 +215,18 @@ static void name_folded(Judge *judge, Entry *leader) {
     if (named < count)
         buffer_format(&list, " and %s more", phrase_count(count - named).text);
     draft_explain(judge, &leader->draft, "Likewise %s.", buffer_string(&list));
-    judge->arena->failed |= list.failed;
-    buffer_release(&list);
 }
 
 static void list_entries(Judge *judge, EntryList *entries, bool open, FindingList *findings) {
-    for (Entry *leader = entries->items; leader && leader < entries->items + entries->count;
-         leader++) {
+    for (uint32_t i = 0; i < entries->count; i++) {
+        Entry *leader = &entries->items[i];
         if (leader->leader || (leader->draft.finding.since.length > 0) != open)
             continue;
         if (leader->first)
             name_folded(judge, leader);
-        (void)VECTOR_PUSH(judge->arena, findings, leader->draft.finding);
+        VECTOR_PUSH(judge->arena, findings, leader->draft.finding);
         for (const Entry *entry = leader->first; entry; entry = entry->next)
-            (void)VECTOR_PUSH(judge->arena, findings, entry->draft.finding);
+            VECTOR_PUSH(judge->arena, findings, entry->draft.finding);
     }
 }
 
@@ -220,18 +243,17 @@ static void list_standing(Judge *judge, FindingList *findings) {
             finding.folded_under = (Text){0};
         }
         finding.accepted = (Text){0};
-        (void)VECTOR_PUSH(judge->arena, findings, finding);
+        VECTOR_PUSH(judge->arena, findings, finding);
     }
 }
 
-bool drafts_conclude(Judge *judge, FindingList *findings) {
-    EntryList entries = {0};
-    if (!admit_drafts(judge, &entries))
-        return error_memory(judge->error);
+FindingList drafts_conclude(Judge *judge) {
+    EntryList entries = admit_drafts(judge);
     VECTOR_SORT(&entries, compare_entries);
     fold_entries(judge->arena, &entries);
-    list_entries(judge, &entries, false, findings);
-    list_entries(judge, &entries, true, findings);
-    list_standing(judge, findings);
-    return true;
+    FindingList findings = {0};
+    list_entries(judge, &entries, false, &findings);
+    list_entries(judge, &entries, true, &findings);
+    list_standing(judge, &findings);
+    return findings;
 }

@@ -16,10 +16,10 @@ static Calls count_calls(Arena *arena, const Listing *listing) {
         if (callee.length == 0)
             continue;
         const uint32_t number = interner_add(arena, &calls.keys, name_key(arena, callee));
-        if (number == calls.counts.count && VECTOR_PUSH(arena, &calls.firsts, i))
-            (void)VECTOR_PUSH(arena, &calls.counts, 0);
-        if (arena->failed)
-            return (Calls){0};
+        if (number == calls.counts.count) {
+            VECTOR_PUSH(arena, &calls.firsts, i);
+            VECTOR_PUSH(arena, &calls.counts, 0);
+        }
         calls.counts.items[number]++;
     }
     return calls;
@@ -32,9 +32,11 @@ static uint32_t calls_of(const Calls *calls, Text key) {
 
 /* Debug info names a function without its scope, and a template with its arguments. */
 static bool scope_is(const Scope *scope, const ItemSummary *callee, Text base_name) {
-    return text_equal(scope->name, callee->symbol) || text_equal(scope->name, callee->display) ||
-           (text_equal(text_slice(scope->name, 0, text_find(scope->name, "<")), base_name) &&
-            (!callee->source_file.length || text_equal(scope->file, callee->source_file)));
+    if (text_equal(scope->name, callee->symbol) || text_equal(scope->name, callee->display))
+        return true;
+    if (!text_equal(text_slice(scope->name, 0, text_find(scope->name, "<")), base_name))
+        return false;
+    return !callee->source_file.length || text_equal(scope->file, callee->source_file);
 }
 
 static uint32_t inlined_copies(Arena *arena, const Listing *listing, const ItemSummary *callee) {
@@ -97,8 +99,9 @@ bool check_inlining(Judge *judge, RuleId rule, JudgedFunction *function) {
                        new = after.counts.items[i];
         const ItemPair *callee = comparison_resolve(judge->comparison, SIDE_AFTER, caller,
                                                     listing_callee(listing, after.firsts.items[i]));
-        if (!threshold_passed(judge_threshold(judge, rule), old, new) || !callee ||
-            callee->renamed || !was_inlined(function, callee->after.item, old))
+        if (!threshold_passed(judge_threshold(judge, rule), old, new))
+            continue;
+        if (!callee || callee->renamed || !was_inlined(function, callee->after.item, old))
             continue;
         RemarkList remarks;
         if (!judge_remarks(judge, SIDE_AFTER, caller, &remarks))
@@ -106,15 +109,14 @@ bool check_inlining(Judge *judge, RuleId rule, JudgedFunction *function) {
         Draft draft = draft_about_function(judge, rule, caller);
         draft_locate(judge, &draft, listing, after.firsts.items[i]);
         draft_figures(judge, &draft, old, new);
-        draft.finding.subject = draft.origin =
-            arena_copy_text(judge->arena, after.keys.texts.items[i]);
+        draft.origin = arena_copy_text(judge->arena, after.keys.texts.items[i]);
+        draft.finding.subject = draft.origin;
         draft.inherited = true;
         explain_loss(judge, remarks, callee, &draft);
-        if (!draft_submit(judge, &draft,
+        draft_submit(judge, &draft,
                           "%s is no longer inlined into %s, which calls it in %u place%s, was %u.",
                           BRIEF(judge, callee->after.item->display),
-                          BRIEF(judge, draft.finding.display), new, new == 1 ? "" : "s", old))
-            return false;
+                          BRIEF(judge, draft.finding.display), new, plural_ending(new), old);
     }
     return true;
 }
@@ -123,12 +125,10 @@ bool inlining_loss_stands(Judge *judge, RuleId rule, const Finding *finding, boo
     const ItemPair *pair = finding_function(judge, finding);
     SCOPED(arena_release) Arena arena = {0};
     LoadedCode code;
-    const bool fine =
-        code_load(judge, &arena, SIDE_AFTER, pair ? pair->after : (ItemRef){0}, &code);
-    const Calls calls = fine ? count_calls(&arena, &code.listing) : (Calls){0};
+    if (!code_load(judge, &arena, SIDE_AFTER, pair ? pair->after : (ItemRef){0}, &code))
+        return false;
+    const Calls calls = count_calls(&arena, &code.listing);
     *stands = threshold_passed(judge_threshold(judge, rule), finding->baseline,
                                calls_of(&calls, finding->subject));
-    judge->arena->failed |= arena.failed;
-    arena_release(&arena);
-    return fine;
+    return true;
 }

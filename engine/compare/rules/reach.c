@@ -11,7 +11,7 @@ typedef struct {
 } Reached;
 
 typedef struct {
-    Arena arena;
+    Arena *arena;
     Reached *seen;     /* by pair */
     HandleMap reached; /* hashes of functions' keys and of source functions */
 } Reach;
@@ -27,23 +27,24 @@ static uint64_t source_key(const Scope *scope) {
 static bool note_profile(Judge *judge, Reach *reach, const RunSummary *run) {
     SCOPED(arena_release) Arena arena = {0};
     RunProfile profile;
-    const bool fine =
-        snapshot_profile(judge->comparison->after, &arena, run, &profile, judge->error);
-    for (uint32_t i = 0; fine && i < profile.function_count; i++) {
+    if (!snapshot_profile(judge->comparison->after, &arena, run, &profile, judge->error))
+        return false;
+    for (uint32_t i = 0; i < profile.function_count; i++) {
         const FunctionProfile *function = &profile.functions[i];
         const ItemPair *pair = comparison_find(judge->comparison, SIDE_AFTER, function->function);
-        Reached *seen = pair ? &reach->seen[pair - judge->comparison->pairs.items] : NULL;
-        if (!seen || !seen->watched)
+        if (!pair)
+            continue;
+        Reached *seen = &reach->seen[pair - judge->comparison->pairs.items];
+        if (!seen->watched)
             continue;
         if (!seen->ran) {
-            seen->ran = ARENA_ARRAY(&reach->arena, bool, function->block_count);
-            seen->block_count = seen->ran ? function->block_count : 0;
+            seen->ran = ARENA_ARRAY(reach->arena, bool, function->block_count);
+            seen->block_count = function->block_count;
         }
-        for (BlockId block = 0; block < function->block_count && block < seen->block_count; block++)
+        for (BlockId block = 0; block < LESSER(function->block_count, seen->block_count); block++)
             seen->ran[block] |= function->block_counts[block] > 0;
     }
-    arena_release(&arena);
-    return fine;
+    return true;
 }
 
 /* A function that only lost lines, or whose constants changed, is reached if it ran at all. */
@@ -55,87 +56,85 @@ static void note_changes(Reach *reach, const ItemPair *pair, const ListingDiff *
         if (row->weight != WEIGHT_CODE || row->after == NO_LINE)
             continue;
         const Line *line = &listing->lines[row->after];
-        has_changed_statement |= line->statement != NO_STATEMENT;
-        if (line->statement == NO_STATEMENT ||
-            (line->block < seen->block_count && !seen->ran[line->block]))
+        if (line->statement == NO_STATEMENT)
+            continue;
+        has_changed_statement = true;
+        if (line->block < seen->block_count && !seen->ran[line->block])
             continue;
         reached = true;
         for (uint32_t place = listing->statements[line->statement].place; place != NO_PLACE;
              place = listing->places[place].inlined_at)
-            handle_map_set(&reach->arena, &reach->reached,
+            handle_map_set(reach->arena, &reach->reached,
                            source_key(&listing->scopes[listing->places[place].scope]), 0);
     }
     if (reached || !has_changed_statement)
-        handle_map_set(&reach->arena, &reach->reached, function_key(pair->after), 0);
+        handle_map_set(reach->arena, &reach->reached, function_key(pair->after), 0);
 }
 
 static bool note_function(Judge *judge, Reach *reach, const ItemPair *pair, Reached *seen) {
     SCOPED(arena_release) Arena arena = {0};
     ListingDiff diff;
-    const bool fine = seen->ran
-                          ? comparison_diff(judge->comparison, &arena, pair, &diff, judge->error)
-                          : snapshot_listing(judge->comparison->after, &arena, pair->after,
-                                             &diff.after.listing, judge->error);
-    if (fine && diff.after.listing.scope_count)
-        seen->source = source_key(&diff.after.listing.scopes[0]);
-    if (fine && seen->ran)
+    if (seen->ran) {
+        if (!comparison_diff(judge->comparison, &arena, pair, &diff, judge->error))
+            return false;
         note_changes(reach, pair, &diff, seen);
-    arena_release(&arena);
-    return fine;
-}
-
-static bool report_unreached(Judge *judge, const Reach *reach, const ItemPair *pair,
-                             const Reached *seen) {
-    if (handle_map_get(&reach->reached, function_key(pair->after)) != TABLE_NONE ||
-        handle_map_get(&reach->reached, seen->source) != TABLE_NONE)
-        return true;
-    /* Julia's cases run at the stages before its LLVM IR. */
-    if (!seen->ran && name_looks_generated(pair->after.item->symbol))
-        return true;
-    Draft draft = draft_about_function(judge, RULE_NOT_REACHED, pair->after);
-    draft.origin = pair->after.file->module;
-    draft.inherited = true;
-    return draft_submit(judge, &draft, "%s changed, and no case reaches %s.",
-                        BRIEF(judge, draft.finding.display), seen->ran ? "the changed code" : "it");
-}
-
-/* Only LLVM IR is interpreted, and under a new toolchain nearly all of it changes. */
-static bool watch_functions(const Comparison *comparison, Reached *seen) {
-    bool any = false;
-    for (uint32_t i = 0; i < comparison->pairs.count; i++) {
-        const ItemPair *pair = &comparison->pairs.items[i];
-        seen[i].watched =
-            pair->status == STATUS_CHANGED && pair->after.item->kind == ITEM_FUNCTION &&
-            pair->after.file->stage.format->runs_in_vm && !pair->after.file->derived &&
-            !comparison->modules.items[pair->module].toolchain_changed;
-        any |= seen[i].watched;
+    } else if (!snapshot_listing(judge->comparison->after, &arena, pair->after, &diff.after.listing, judge->error)) {
+        return false;
     }
-    return any;
-}
-
-static bool find_unreached(Judge *judge, Reach *reach) {
-    const Comparison *comparison = judge->comparison;
-    if (!watch_functions(comparison, reach->seen))
-        return true;
-    for (uint32_t i = 0; i < comparison->after->run_count; i++)
-        if (!note_profile(judge, reach, &comparison->after->runs[i]))
-            return false;
-    for (uint32_t i = 0; comparison->after->run_count && i < comparison->pairs.count; i++)
-        if (reach->seen[i].watched &&
-            !note_function(judge, reach, &comparison->pairs.items[i], &reach->seen[i]))
-            return false;
-    for (uint32_t i = 0; i < comparison->pairs.count; i++)
-        if (reach->seen[i].watched &&
-            !report_unreached(judge, reach, &comparison->pairs.items[i], &reach->seen[i]))
-            return false;
+    if (diff.after.listing.scope_count)
+        seen->source = source_key(&diff.after.listing.scopes[0]);
     return true;
 }
 
+static void report_unreached(Judge *judge, const Reach *reach, const ItemPair *pair,
+                             const Reached *seen) {
+    if (handle_map_get(&reach->reached, function_key(pair->after)) != TABLE_NONE)
+        return;
+    if (handle_map_get(&reach->reached, seen->source) != TABLE_NONE)
+        return;
+    /* Julia's cases run at the stages before its LLVM IR. */
+    if (!seen->ran && name_looks_generated(pair->after.item->symbol))
+        return;
+    Draft draft = draft_about_function(judge, RULE_NOT_REACHED, pair->after);
+    draft.origin = pair->after.file->module;
+    draft.inherited = true;
+    draft_submit(judge, &draft, "%s changed, and no case reaches %s.",
+                 BRIEF(judge, draft.finding.display), seen->ran ? "the changed code" : "it");
+}
+
+static bool is_watched(const Comparison *comparison, const ItemPair *pair) {
+    if (pair->status != STATUS_CHANGED || pair->after.item->kind != ITEM_FUNCTION)
+        return false;
+    const FileSummary *file = pair->after.file;
+    if (!file->stage.format->runs_in_vm || file->derived)
+        return false;
+    /* Under a new toolchain nearly every function changes. */
+    return !comparison->modules.items[pair->module].toolchain_changed;
+}
+
 bool check_reach(Judge *judge) {
-    Reach reach = {0};
-    reach.seen = ARENA_ARRAY(&reach.arena, Reached, judge->comparison->pairs.count);
-    const bool fine = !reach.seen || find_unreached(judge, &reach);
-    judge->arena->failed |= reach.arena.failed;
-    arena_release(&reach.arena);
-    return fine;
+    const Comparison *comparison = judge->comparison;
+    SCOPED(arena_release) Arena arena = {0};
+    Reach reach = {.arena = &arena, .seen = ARENA_ARRAY(&arena, Reached, comparison->pairs.count)};
+    HandleVector watched = {0};
+    for (uint32_t i = 0; i < comparison->pairs.count; i++) {
+        reach.seen[i].watched = is_watched(comparison, &comparison->pairs.items[i]);
+        if (reach.seen[i].watched)
+            VECTOR_PUSH(&arena, &watched, i);
+    }
+    if (watched.count == 0)
+        return true;
+    for (uint32_t i = 0; i < comparison->after->run_count; i++)
+        if (!note_profile(judge, &reach, &comparison->after->runs[i]))
+            return false;
+    for (uint32_t i = 0; comparison->after->run_count && i < watched.count; i++) {
+        const uint32_t pair = watched.items[i];
+        if (!note_function(judge, &reach, &comparison->pairs.items[pair], &reach.seen[pair]))
+            return false;
+    }
+    for (uint32_t i = 0; i < watched.count; i++) {
+        const uint32_t pair = watched.items[i];
+        report_unreached(judge, &reach, &comparison->pairs.items[pair], &reach.seen[pair]);
+    }
+    return true;
 }

@@ -2,7 +2,7 @@
  * stages-disagree. */
 #include "engine/compare/rules/rules.h"
 
-enum { MOST_SUSPECTS = 3, SHOWN_BEFORE_DIFFERENCE = 30 };
+enum { MOST_NAMED = 3, SHOWN_BEFORE_DIFFERENCE = 30 };
 
 static Text describe_end(Judge *judge, const RunSummary *run) {
     if (run->outcome == OUTCOME_RETURNED)
@@ -34,8 +34,9 @@ static Text describe_output(Judge *judge, Text output, size_t at) {
 static bool contrast(Judge *judge, const RunSummary *before, const RunSummary *after,
                      Finding *finding, bool *in_memory) {
     Text old, new;
-    if (!mask_text(judge->arena, judge->settings->masks, before->output, &old, judge->error) ||
-        !mask_text(judge->arena, judge->settings->masks, after->output, &new, judge->error))
+    if (!mask_text(judge->arena, judge->settings->masks, before->output, &old, judge->error))
+        return false;
+    if (!mask_text(judge->arena, judge->settings->masks, after->output, &new, judge->error))
         return false;
     *in_memory = false;
     finding->before = describe_end(judge, before);
@@ -44,7 +45,7 @@ static bool contrast(Judge *judge, const RunSummary *before, const RunSummary *a
         return true;
     if (!text_equal(old, new)) {
         size_t at = 0;
-        while (at < old.length && at < new.length &&old.bytes[at] == new.bytes[at])
+        while (at < LESSER(old.length, new.length) && old.bytes[at] == new.bytes[at])
             at++;
         finding->before = describe_output(judge, old, at);
         finding->after = describe_output(judge, new, at);
@@ -66,35 +67,40 @@ static void point_at(Judge *judge, Draft *draft, const RunPlace *place) {
 }
 
 /* Names the changed functions that the case ran; with `blame`, the only one is at fault. */
-static bool name_suspects(Judge *judge, const JudgedCase *judged, bool blame, Draft *draft) {
+static bool name_changed_functions(Judge *judge, const JudgedCase *judged, bool blame, Draft *draft) {
     const RunProfile *profile = &judged->profiles[SIDE_AFTER];
-    const ItemPair *suspects[MOST_SUSPECTS];
+    const ItemPair *changed[MOST_NAMED];
     const FunctionProfile *first = NULL;
     uint32_t count = 0;
     for (uint32_t i = 0; i < profile->function_count; i++) {
         const ItemPair *pair =
             comparison_find(judge->comparison, SIDE_AFTER, profile->functions[i].function);
-        if (pair && pair->status >= STATUS_FACTS && count++ < MOST_SUSPECTS)
-            suspects[count - 1] = pair;
-        first = first || count == 0 ? first : &profile->functions[i];
+        if (!pair || !status_changes_code_or_facts(pair->status))
+            continue;
+        if (count == 0)
+            first = &profile->functions[i];
+        if (count < MOST_NAMED)
+            changed[count] = pair;
+        count++;
     }
-    if (count == 0 && profile->function_count)
-        draft_explain(judge, draft, "No function that it ran has changed%s.",
-                      judge->comparison->globals[STATUS_CHANGED] ? ", but a global has" : "");
-    if (count == 1 && blame)
-        draft_blame(judge, draft, item_name(suspects[0]->after));
-    if (count == 0)
+    if (count == 0) {
+        if (profile->function_count)
+            draft_explain(judge, draft, "No function that it ran has changed%s.",
+                          judge->comparison->globals[STATUS_CHANGED] ? ", but a global has" : "");
         return true;
+    }
     SCOPED(buffer_release) Buffer list = {0};
-    for (uint32_t i = 0; i < count && i < MOST_SUSPECTS; i++)
+    for (uint32_t i = 0; i < LESSER(count, MOST_NAMED); i++)
         buffer_format(&list, "%s%s", list_separator(i, count),
-                      BRIEF(judge, suspects[i]->after.item->display));
-    if (count > MOST_SUSPECTS)
-        buffer_format(&list, " and %u more", count - MOST_SUSPECTS);
+                      BRIEF(judge, changed[i]->after.item->display));
+    if (count > MOST_NAMED)
+        buffer_format(&list, " and %u more", count - MOST_NAMED);
     draft_explain(judge, draft, "Of the code that it ran, %s changed.", buffer_string(&list));
-    judge->arena->failed |= list.failed;
-    buffer_release(&list);
-    return count > 1 || draft_explain_edit(judge, draft, suspects[0], first);
+    if (count > 1)
+        return true;
+    if (blame)
+        draft_blame(judge, draft, item_name(changed[0]->after));
+    return draft_explain_edit(judge, draft, changed[0], first);
 }
 
 static void explain_difference(Judge *judge, const JudgedCase *judged, Draft *draft) {
@@ -129,14 +135,15 @@ bool check_trap(Judge *judge, RuleId rule, JudgedCase *judged) {
         if (after->stack_depth)
             point_at(judge, &draft, &after->stack[0]);
         explain_difference(judge, judged, &draft);
-        if (!name_suspects(judge, judged, after->stack_depth == 0, &draft))
+        if (!name_changed_functions(judge, judged, after->stack_depth == 0, &draft))
             return false;
         allow_for_fitting(judge, before, after, &draft);
     }
-    return draft_submit(judge, &draft, "Case %s now %.*s%s%s; on the base it %.*s.",
+    draft_submit(judge, &draft, "Case %s now %.*s%s%s; on the base it %.*s.",
                         BRIEF(judge, after->case_name), TEXT_FORMAT(draft.finding.after),
                         draft.finding.display.length ? " in " : "",
                         BRIEF(judge, draft.finding.display), TEXT_FORMAT(draft.finding.before));
+    return true;
 }
 
 bool trap_stands(Judge *judge, RuleId rule, const Finding *finding, bool *stands) {
@@ -159,16 +166,22 @@ static bool masked_result(Judge *judge, const RunSummary *run, Digest *digest) {
     return true;
 }
 
+static bool is_about_same_run(const Finding *left, const Finding *right) {
+    return text_equal(left->case_name, right->case_name) &&
+           text_equal(left->case_module, right->case_module) &&
+           text_equal(left->function.stage, right->function.stage);
+}
+
 /* The finding, not accepted, that a run with this result sets right; or NULL. */
 static const Finding *undone_finding(const Judge *judge, const Finding *finding, Digest result) {
-    const FindingList *earlier = &judge->hearing->earlier;
-    for (const Finding *old = earlier->items; old && old < earlier->items + earlier->count; old++)
-        if (text_equal(old->rule, finding->rule) && old->severity != SEVERITY_NOTE &&
-            !old->accepted.length && text_equal(old->case_name, finding->case_name) &&
-            text_equal(old->case_module, finding->case_module) &&
-            text_equal(old->function.stage, finding->function.stage) &&
-            digest_equal(old->evidence, result))
+    const FindingList *earlier = &judge->evidence->earlier;
+    for (uint32_t i = 0; i < earlier->count; i++) {
+        const Finding *old = &earlier->items[i];
+        if (old->severity == SEVERITY_NOTE || old->accepted.length)
+            continue;
+        if (text_equal(old->rule, finding->rule) && is_about_same_run(old, finding) && digest_equal(old->evidence, result))
             return old;
+    }
     return NULL;
 }
 
@@ -181,29 +194,28 @@ bool check_result(Judge *judge, RuleId rule, JudgedCase *judged) {
     const char *entry = BRIEF(judge, draft.finding.display), *name = BRIEF(judge, after->case_name);
     bool in_memory;
     Digest result;
-    if (!contrast(judge, before, after, &draft.finding, &in_memory) ||
-        !masked_result(judge, before, &draft.finding.evidence) ||
-        !masked_result(judge, after, &result))
+    if (!contrast(judge, before, after, &draft.finding, &in_memory))
+        return false;
+    if (!masked_result(judge, before, &draft.finding.evidence))
+        return false;
+    if (!masked_result(judge, after, &result))
         return false;
     if (judged->difference.found)
         point_at(judge, &draft, &judged->difference.place);
     explain_difference(judge, judged, &draft);
-    if (!name_suspects(judge, judged, !judged->difference.found, &draft))
+    if (!name_changed_functions(judge, judged, !judged->difference.found, &draft))
         return false;
     allow_for_fitting(judge, before, after, &draft);
     const Finding *undone = undone_finding(judge, &draft.finding, result);
     if (undone) {
         draft.finding.severity = SEVERITY_NOTE;
-        return draft_submit(judge, &draft, "Case %s gives again the result that it gave before %s.",
-                            name, BRIEF(judge, undone->since));
+        draft_submit(judge, &draft, "Case %s gives again the result that it gave before %s.", name, BRIEF(judge, undone->since));
+    } else if (in_memory) {
+        draft_submit(judge, &draft, "Case %s gives another result: %s leaves other values in memory.", name, entry);
+    } else {
+        draft_submit(judge, &draft, "Case %s gives another result: %s %.*s, and on the base it %.*s.", name, entry, TEXT_FORMAT(draft.finding.after), TEXT_FORMAT(draft.finding.before));
     }
-    if (in_memory)
-        return draft_submit(judge, &draft,
-                            "Case %s gives another result: %s leaves other values in memory.", name,
-                            entry);
-    return draft_submit(judge, &draft,
-                        "Case %s gives another result: %s %.*s, and on the base it %.*s.", name,
-                        entry, TEXT_FORMAT(draft.finding.after), TEXT_FORMAT(draft.finding.before));
+    return true;
 }
 
 /* Once the case has been given other inputs, its old result says nothing. */
@@ -233,16 +245,15 @@ bool check_expectations(Judge *judge) {
             if (run->stack_depth)
                 point_at(judge, &draft, &run->stack[0]);
         }
-        if (!draft_submit(judge, &draft, "Case %s misses its expectation (%.*s).",
-                          BRIEF(judge, run->case_name), TEXT_FORMAT(run->missed_expectation)))
-            return false;
+        draft_submit(judge, &draft, "Case %s misses its expectation (%.*s).",
+                          BRIEF(judge, run->case_name), TEXT_FORMAT(run->missed_expectation));
     }
     return true;
 }
 
 static bool compare_stages(Judge *judge, const RunSummary *first, const RunSummary *second) {
     bool agree, in_memory;
-    if (!runs_agree(judge, first, second, &agree))
+    if (!runs_agree(judge->settings, first, second, &agree, judge->error))
         return false;
     if (agree || (!run_finished(first) && !run_finished(second)))
         return true;
@@ -254,12 +265,10 @@ static bool compare_stages(Judge *judge, const RunSummary *first, const RunSumma
     allow_for_fitting(judge, first, second, &draft);
     const char *name = BRIEF(judge, second->case_name);
     if (in_memory)
-        return draft_submit(judge, &draft,
-                            "Case %s leaves other values in memory at %s than at %s.", name,
-                            BRIEF(judge, second->stage), BRIEF(judge, first->stage));
-    return draft_submit(judge, &draft, "Case %s %.*s at %s, but %.*s at %s.", name,
-                        TEXT_FORMAT(draft.finding.after), BRIEF(judge, second->stage),
-                        TEXT_FORMAT(draft.finding.before), BRIEF(judge, first->stage));
+        draft_submit(judge, &draft, "Case %s leaves other values in memory at %s than at %s.", name, BRIEF(judge, second->stage), BRIEF(judge, first->stage));
+    else
+        draft_submit(judge, &draft, "Case %s %.*s at %s, but %.*s at %s.", name, TEXT_FORMAT(draft.finding.after), BRIEF(judge, second->stage), TEXT_FORMAT(draft.finding.before), BRIEF(judge, first->stage));
+    return true;
 }
 
 /* Each stage is held against the first. One that hit a limit was only slower. */

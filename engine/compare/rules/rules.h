@@ -1,9 +1,9 @@
 /* rules.h: what a rule is given, and the functions that rule_list.h names. A rule returns false
- * only with the judge's error filled in; failed allocations show in the arenas and are checked
- * once, at the end. */
+ * only if something could not be loaded, with the judge's error filled in. */
 #pragma once
 
 #include "engine/compare/judge.h"
+#include "engine/compare/run_pairs.h"
 
 /* A finding, with what it takes to order and fold it. */
 typedef struct {
@@ -18,7 +18,7 @@ typedef struct {
 
 typedef struct {
     Arena *arena; /* of the findings */
-    const Hearing *hearing;
+    const Evidence *evidence;
     const Comparison *comparison;
     const Settings *settings;
     Error *error;
@@ -45,7 +45,7 @@ typedef struct {
     LoadedCode before, after;
     bool loaded;
     uint32_t first_draft;  /* the drafts from here on are about this function */
-    StatementId *partners; /* see function_partners */
+    StatementId *partners; /* see function_find_partners */
 } JudgedFunction;
 
 /* A case that ran on both sides with the same input, and whose result or cost differs. */
@@ -110,16 +110,15 @@ void draft_figures(Judge *judge, Draft *draft, int64_t before, int64_t after);
 void draft_explain(Judge *judge, Draft *draft, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 /* Gives it its message and keeps it. */
-bool draft_submit(Judge *judge, Draft *draft, const char *format, ...)
+void draft_submit(Judge *judge, Draft *draft, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
-/* evidence.c: what several rules look at. */
+/* lookups.c: what several rules look at. */
 
 bool code_load(const Judge *judge, Arena *arena, Side side, ItemRef item, LoadedCode *code);
 bool function_load(Judge *judge, JudgedFunction *function);
-/* Sets function->partners: for each statement after, the one that it was before, or NO_STATEMENT.
- */
-bool function_partners(Judge *judge, JudgedFunction *function);
+/* Sets function->partners: for each statement, the one that it was before, or NO_STATEMENT. */
+void function_find_partners(JudgedFunction *function);
 /* The function of an earlier finding as it is now, or NULL if it is gone. */
 const ItemPair *finding_function(const Judge *judge, const Finding *finding);
 /* Its case's present run, or NULL. */
@@ -130,15 +129,7 @@ bool judge_remarks(Judge *judge, Side side, ItemRef function, RemarkList *remark
 const Place *statement_place(const Listing *listing, StatementId statement);
 /* Its first line as it is printed, in brief. */
 const char *statement_quote(Judge *judge, const Listing *listing, StatementId statement);
-/* Whether the two give the same result once the settings' masks have been applied. */
-bool runs_agree(Judge *judge, const RunSummary *left, const RunSummary *right, bool *agree);
 
-static inline bool run_happened(const RunSummary *run) {
-    return run && run->outcome != OUTCOME_UNSUPPORTED;
-}
-static inline bool run_finished(const RunSummary *run) {
-    return run->outcome == OUTCOME_RETURNED || run->outcome == OUTCOME_EXITED;
-}
 static inline Threshold judge_threshold(const Judge *judge, RuleId rule) {
     return judge->settings->rules[rule].threshold;
 }
@@ -150,8 +141,16 @@ bool draft_explain_edit(Judge *judge, Draft *draft, const ItemPair *pair,
 
 /* folding.c: gives the drafts their ids and their final severities, drops the ignored ones, sets
  * apart those that the base had too, and folds and orders the rest. */
-bool drafts_conclude(Judge *judge, FindingList *findings);
+FindingList drafts_conclude(Judge *judge);
 bool finding_is_ignored(const Settings *settings, const Finding *finding);
 
-/* costs.c: whether a rule on costs would speak of these two runs. */
-bool costs_differ(const Judge *judge, const RunSummary *before, const RunSummary *after);
+/* figures.c: a figure of a function that a rule watches. A sentence reads "f VERB 12 UNIT". */
+typedef struct {
+    RuleId rule;
+    MetricId metric;
+    const char *verb, *unit;
+} CodeMeasure;
+
+enum { CODE_MEASURE_COUNT = 4 };
+
+extern const CodeMeasure code_measures[CODE_MEASURE_COUNT];

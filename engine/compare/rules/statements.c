@@ -57,6 +57,10 @@ static bool is_stable(const LoadedCode *code, StatementId statement) {
     return kind_is_stable(statement_facts(code, statement)->kind);
 }
 
+static bool is_phi(const LoadedCode *code, StatementId statement) {
+    return code->listing.statements[statement].traits & TRAIT_PHI;
+}
+
 static bool is_dispatch(const LoadedCode *code, StatementId statement) {
     return code->listing.statements[statement].traits & TRAIT_DISPATCH;
 }
@@ -87,24 +91,29 @@ typedef struct {
 } Increase;
 
 /* If `was` is given, only a statement whose earlier self passes it is new. */
-static bool find_increase(Judge *judge, RuleId rule, JudgedFunction *function, StatementTest *was,
-                          Increase *increase) {
-    const LoadedCode *before = &function->before, *after = &function->after;
-    *increase =
-        (Increase){count_unwelcome(rule, before), count_unwelcome(rule, after), NO_STATEMENT};
-    if (increase->after <= increase->before)
-        return true;
-    if (!function_partners(judge, function))
+static bool is_newly_unwelcome(RuleId rule, const JudgedFunction *function, StatementTest *was, StatementId statement) {
+    if (!unwelcome[rule](&function->after, statement))
         return false;
-    for (StatementId i = 0; i < after->listing.statement_count && increase->first == NO_STATEMENT;
-         i++) {
-        const StatementId old = function->partners[i];
-        if (unwelcome[rule](after, i) &&
-            (old == NO_STATEMENT ? !was
-                                 : !unwelcome[rule](before, old) && (!was || was(before, old))))
-            increase->first = i;
+    const StatementId old = function->partners[statement];
+    if (old == NO_STATEMENT)
+        return !was;
+    if (unwelcome[rule](&function->before, old))
+        return false;
+    return !was || was(&function->before, old);
+}
+
+static Increase find_increase(RuleId rule, JudgedFunction *function, StatementTest *was) {
+    Increase increase = {.before = count_unwelcome(rule, &function->before), .after = count_unwelcome(rule, &function->after), .first = NO_STATEMENT};
+    if (increase.after <= increase.before)
+        return increase;
+    function_find_partners(function);
+    for (StatementId i = 0; i < function->after.listing.statement_count; i++) {
+        if (is_newly_unwelcome(rule, function, was, i)) {
+            increase.first = i;
+            break;
+        }
     }
-    return true;
+    return increase;
 }
 
 /* Where a statement is in its function's own file, since a line of an inlined library tells the
@@ -131,44 +140,43 @@ static Draft draft_about_increase(Judge *judge, RuleId rule, const JudgedFunctio
 /* "`%3 = call ...` (line 12)" */
 static const char *cite(Judge *judge, const Listing *listing, StatementId statement) {
     const uint32_t own = own_place(listing, statement);
-    const Place *place =
-        own != NO_PLACE && listing->places[own].line ? &listing->places[own] : NULL;
+    const uint32_t line = own == NO_PLACE ? 0 : listing->places[own].line;
     const char *quote = statement_quote(judge, listing, statement);
-    const Text text = place ? arena_format(judge->arena, "`%s` (line %u)", quote, place->line)
-                            : arena_format(judge->arena, "`%s`", quote);
-    return text.bytes ? text.bytes : "";
+    if (line == 0)
+        return arena_format(judge->arena, "`%s`", quote).bytes;
+    return arena_format(judge->arena, "`%s` (line %u)", quote, line).bytes;
 }
 
 static void explain_divergence(Judge *judge, const LoadedCode *code, StatementId branch,
                                Draft *draft) {
     StatementId source = branch;
-    for (uint32_t steps = 0; steps < code->listing.statement_count &&
-                             statement_facts(code, source)->divergence_cause != NO_STATEMENT;
-         steps++)
-        source = statement_facts(code, source)->divergence_cause;
+    /* The bound guards against a cycle of causes. */
+    for (uint32_t i = 0; i < code->listing.statement_count; i++) {
+        const StatementId cause = statement_facts(code, source)->divergence_cause;
+        if (cause == NO_STATEMENT)
+            break;
+        source = cause;
+    }
     if (statement_facts(code, source)->divergence == DIVERGENCE_SOURCE)
         draft_explain(judge, draft, "The condition depends on %s, which differs between threads.",
                       cite(judge, &code->listing, source));
 }
 
 bool check_branches(Judge *judge, RuleId rule, JudgedFunction *function) {
-    Increase increase;
-    if (!find_increase(judge, rule, function, is_choice, &increase))
-        return false;
+    Increase increase = find_increase(rule, function, is_choice);
     if (increase.first == NO_STATEMENT || !function->before.annotations.has_divergence)
         return true;
     Draft draft = draft_about_increase(judge, rule, function, increase);
     explain_divergence(judge, &function->after, increase.first, &draft);
-    return draft_submit(
+    draft_submit(
         judge, &draft,
         "A branch in %s was uniform and now diverges (divergent branches: %u, was %u).",
         BRIEF(judge, draft.finding.display), increase.after, increase.before);
+    return true;
 }
 
 bool check_barriers(Judge *judge, RuleId rule, JudgedFunction *function) {
-    Increase increase;
-    if (!find_increase(judge, rule, function, NULL, &increase))
-        return false;
+    Increase increase = find_increase(rule, function, NULL);
     if (increase.first == NO_STATEMENT)
         return true;
     const LoadedCode *code = &function->after;
@@ -179,10 +187,11 @@ bool check_barriers(Judge *judge, RuleId rule, JudgedFunction *function) {
         draft_explain(judge, &draft, "It is guarded by %s.", cite(judge, &code->listing, branch));
         explain_divergence(judge, code, branch, &draft);
     }
-    return draft_submit(judge, &draft,
+    draft_submit(judge, &draft,
                         "A barrier in %s is now under divergent control, so some threads may never "
                         "reach it (such barriers: %u, was %u).",
                         BRIEF(judge, draft.finding.display), increase.after, increase.before);
+    return true;
 }
 
 /* Where the instability that a statement inherits starts. */
@@ -205,14 +214,14 @@ static bool changed_type(const JudgedFunction *function, StatementId old) {
 static StatementId find_split_variable(JudgedFunction *function) {
     const LoadedCode *before = &function->before, *after = &function->after;
     for (StatementId i = 0; i < after->listing.statement_count; i++) {
-        if (function->partners[i] != NO_STATEMENT || !is_unstable(after, i) ||
-            !(after->listing.statements[i].traits & TRAIT_PHI))
+        if (function->partners[i] != NO_STATEMENT || !is_phi(after, i) || !is_unstable(after, i))
             continue;
         for (StatementId old = before->listing.statement_count; old-- > 0;) {
+            if (!is_phi(before, old) || !is_stable(before, old))
+                continue;
             const Text type = arena_copy_text(function->arena, statement_facts(before, old)->text);
-            if (before->listing.statements[old].traits & TRAIT_PHI && is_stable(before, old) &&
-                type.length && text_contains(statement_facts(after, i)->text, type.bytes) &&
-                changed_type(function, old)) {
+            const bool is_member = type.length && text_contains(statement_facts(after, i)->text, type.bytes);
+            if (is_member && changed_type(function, old)) {
                 function->partners[i] = old;
                 return i;
             }
@@ -225,19 +234,37 @@ static StatementId find_split_variable(JudgedFunction *function) {
 static bool feeds(const Listing *listing, StatementId statement, StatementId user) {
     const Line *line = &listing->lines[listing->statements[statement].line],
                *use = &listing->lines[listing->statements[user].line];
-    for (uint32_t i = line->first_token; i < line->first_token + line->token_count; i++)
-        for (uint32_t j = 0; listing->tokens[i].defines && j < use->token_count; j++)
-            if (listing->tokens[use->first_token + j].word == listing->tokens[i].word &&
-                !listing->tokens[use->first_token + j].defines)
+    for (uint32_t i = 0; i < line->token_count; i++) {
+        const Token *definition = &listing->tokens[line->first_token + i];
+        if (!definition->defines)
+            continue;
+        for (uint32_t j = 0; j < use->token_count; j++) {
+            const Token *operand = &listing->tokens[use->first_token + j];
+            if (operand->word == definition->word && !operand->defines)
                 return true;
+        }
+    }
     return false;
 }
 
+/* By its type or, where the text gives no types, by its code. */
+static bool assignment_changed(Judge *judge, const JudgedFunction *function, StatementId statement) {
+    const LoadedCode *before = &function->before, *after = &function->after;
+    const StatementId old = function->partners[statement];
+    if (old == NO_STATEMENT)
+        return true;
+    const Text type = statement_facts(after, statement)->text;
+    if (type.length)
+        return !text_equal(type, statement_facts(before, old)->text);
+    const char *code = statement_quote(judge, &after->listing, statement);
+    return strcmp(code, statement_quote(judge, &before->listing, old)) != 0;
+}
+
 /* A variable turns unstable where it is read, though each assignment is stable. The one to mend is
- * that whose type is new or, where the text gives no types, whose code is. Or NO_STATEMENT. */
+ * the assignment that changed. Returns it, or NO_STATEMENT. */
 static StatementId find_changed_assignment(Judge *judge, const JudgedFunction *function,
                                            StatementId read) {
-    const LoadedCode *before = &function->before, *after = &function->after;
+    const LoadedCode *after = &function->after;
     if (!function->partners || after->listing.statements[read].traits & (TRAIT_CALL | TRAIT_PHI))
         return NO_STATEMENT;
     StatementId changed = NO_STATEMENT;
@@ -246,12 +273,7 @@ static StatementId find_changed_assignment(Judge *judge, const JudgedFunction *f
         if (!feeds(&after->listing, i, read))
             continue;
         assignments++;
-        const StatementId old = function->partners[i];
-        const Text type = statement_facts(after, i)->text;
-        if (old == NO_STATEMENT ||
-            (type.length ? !text_equal(type, statement_facts(before, old)->text)
-                         : strcmp(statement_quote(judge, &after->listing, i),
-                                  statement_quote(judge, &before->listing, old)) != 0))
+        if (assignment_changed(judge, function, i))
             changed = i;
     }
     return assignments > 1 ? changed : NO_STATEMENT;
@@ -261,23 +283,21 @@ bool check_types(Judge *judge, RuleId rule, JudgedFunction *function) {
     const LoadedCode *before = &function->before, *after = &function->after;
     const StatementFacts *old = &before->annotations.returned, *new = &after->annotations.returned;
     const bool in_result = kind_is_stable(old->kind) && lattice_kind_is_unstable(new->kind);
-    Increase increase;
-    if (!find_increase(judge, rule, function, in_result ? NULL : is_stable, &increase))
-        return false;
-    if (!in_result && increase.first == NO_STATEMENT && increase.after > increase.before)
-        increase.first = find_split_variable(function);
-    if (!in_result && increase.first == NO_STATEMENT)
-        return true;
+    Increase increase = find_increase(rule, function, in_result ? NULL : is_stable);
     if (!in_result) {
+        if (increase.first == NO_STATEMENT && increase.after > increase.before)
+            increase.first = find_split_variable(function);
+        if (increase.first == NO_STATEMENT)
+            return true;
         old = statement_facts(before, function->partners[increase.first]);
         new = statement_facts(after, increase.first);
     }
-    increase.first = in_result && new->lost_at != NO_STATEMENT
-                         ? new->lost_at
-                         : start_of_instability(after, increase.first);
-    const StatementId start = increase.first;
-    const StatementId cause =
-        start == NO_STATEMENT ? start : find_changed_assignment(judge, function, start);
+    StatementId start = start_of_instability(after, increase.first);
+    if (in_result && new->lost_at != NO_STATEMENT)
+        start = new->lost_at;
+    StatementId cause = NO_STATEMENT;
+    if (start != NO_STATEMENT)
+        cause = find_changed_assignment(judge, function, start);
     increase.first = cause == NO_STATEMENT ? start : cause;
     Draft draft = draft_about_increase(judge, rule, function, increase);
     draft.finding.before = judge_brief(judge, old->text);
@@ -290,25 +310,25 @@ bool check_types(Judge *judge, RuleId rule, JudgedFunction *function) {
     } else if (start != NO_STATEMENT) {
         draft_explain(judge, &draft, "It starts at %s.", cite(judge, &after->listing, start));
     }
-    return draft_submit(judge, &draft, "The type of %s %s is now %s, was %s.",
+    draft_submit(judge, &draft, "The type of %s %s is now %s, was %s.",
                         in_result ? "the result of" : "a value in",
                         BRIEF(judge, draft.finding.display), draft.finding.after.bytes,
                         draft.finding.before.bytes);
+    return true;
 }
 
 static bool check_count(Judge *judge, RuleId rule, JudgedFunction *function, const char *what) {
-    Increase increase;
     if (!function->pair->before.item)
         return true;
-    if (!find_increase(judge, rule, function, NULL, &increase))
-        return false;
+    const Increase increase = find_increase(rule, function, NULL);
     if (increase.first == NO_STATEMENT)
         return true;
     Draft draft = draft_about_increase(judge, rule, function, increase);
     draft_explain(judge, &draft, "The first new one is %s.",
                   cite(judge, &function->after.listing, increase.first));
-    return draft_submit(judge, &draft, "%s has more %s: %u, was %u.",
+    draft_submit(judge, &draft, "%s has more %s: %u, was %u.",
                         BRIEF(judge, draft.finding.display), what, increase.after, increase.before);
+    return true;
 }
 
 bool check_dispatch(Judge *judge, RuleId rule, JudgedFunction *function) {
@@ -323,9 +343,8 @@ bool statements_stand(Judge *judge, RuleId rule, const Finding *finding, bool *s
     const ItemPair *pair = finding_function(judge, finding);
     SCOPED(arena_release) Arena arena = {0};
     LoadedCode code;
-    const bool fine =
-        code_load(judge, &arena, SIDE_AFTER, pair ? pair->after : (ItemRef){0}, &code);
-    *stands = fine && count_unwelcome(rule, &code) > finding->baseline;
-    arena_release(&arena);
-    return fine;
+    if (!code_load(judge, &arena, SIDE_AFTER, pair ? pair->after : (ItemRef){0}, &code))
+        return false;
+    *stands = count_unwelcome(rule, &code) > finding->baseline;
+    return true;
 }

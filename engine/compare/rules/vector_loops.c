@@ -34,24 +34,30 @@ static uint32_t latch_place(const Listing *listing, BlockId latch) {
 }
 
 static uint32_t *place_cycles(Arena *arena, const LoadedCode *code) {
-    const Annotations *facts = &code->annotations;
-    uint32_t *places = arena_handle_array(arena, facts->cycle_count);
-    for (BlockId block = 0; places && block < facts->block_count; block++) {
+    const Annotations *annotations = &code->annotations;
+    uint32_t *places = arena_handle_array(arena, annotations->cycle_count);
+    for (BlockId block = 0; block < annotations->block_count; block++) {
+        const CycleId cycle = annotations->blocks[block].cycle;
+        if (cycle == NO_CYCLE)
+            continue;
+        /* Of several latches, one that names the loop's place outranks the others. */
+        if (places[cycle] != NO_PLACE && code->listing.blocks[block].loop_place == NO_PLACE)
+            continue;
         const BlockSpan successors = listing_successors(&code->listing, block);
-        const CycleId cycle = facts->blocks[block].cycle;
-        for (uint32_t i = 0; cycle != NO_CYCLE && i < successors.count; i++)
-            if (successors.ids[i] == facts->cycles[cycle].header &&
-                (places[cycle] == NO_PLACE || code->listing.blocks[block].loop_place != NO_PLACE))
+        for (uint32_t i = 0; i < successors.count; i++)
+            if (successors.ids[i] == annotations->cycles[cycle].header)
                 places[cycle] = latch_place(&code->listing, block);
     }
     return places;
 }
 
+/* TABLE_NONE if it is in no loop. */
 static uint32_t loop_of_statement(const SourceLoops *loops, StatementId statement) {
-    const Annotations *facts = &loops->code->annotations;
+    const Annotations *annotations = &loops->code->annotations;
     const BlockId block = loops->code->listing.statements[statement].block;
-    const CycleId cycle = block < facts->block_count ? facts->blocks[block].cycle : NO_CYCLE;
-    return cycle == NO_CYCLE ? TABLE_NONE : loops->of_cycle[cycle];
+    if (block >= annotations->block_count || annotations->blocks[block].cycle == NO_CYCLE)
+        return TABLE_NONE;
+    return loops->of_cycle[annotations->blocks[block].cycle];
 }
 
 static uint64_t position_key(const Listing *listing, const Place *place) {
@@ -74,9 +80,10 @@ static void weigh_loops(Arena *arena, SourceLoops *loops) {
         SourceLoop *loop = &loops->list.items[loop_of_statement(loops, i)];
         const uint32_t traits = listing->statements[i].traits;
         const Place *place = statement_place(listing, i);
-        loop->vectors += traits & TRAIT_VECTOR ||
-                         (place && traits & (TRAIT_LOAD | TRAIT_STORE) &&
-                          handle_map_get(&unrolled, position_key(listing, place)) != TABLE_NONE);
+        const bool is_access = place && traits & (TRAIT_LOAD | TRAIT_STORE);
+        const bool has_unrolled_twin = is_access && handle_map_get(&unrolled, position_key(listing, place)) != TABLE_NONE;
+        if (traits & TRAIT_VECTOR || has_unrolled_twin)
+            loop->vectors++;
         if (traits & TRAIT_CALL && loop->call == NO_STATEMENT)
             loop->call = i;
     }
@@ -85,38 +92,42 @@ static void weigh_loops(Arena *arena, SourceLoops *loops) {
 static int compare_loops(const void *left, const void *right) {
     const SourceLoop *a = left, *b = right;
     const int order = text_compare(a->scope, b->scope);
-    if (order || a->line != b->line)
-        return order ? order : a->line < b->line ? -1 : 1;
+    if (order)
+        return order;
+    if (a->line != b->line)
+        return a->line < b->line ? -1 : 1;
     return (a->column > b->column) - (a->column < b->column);
 }
 
 /* Loops without a position cannot be told apart, and count as one. */
-static bool find_loops(Arena *arena, const LoadedCode *code, SourceLoops *loops) {
+static SourceLoops find_loops(Arena *arena, const LoadedCode *code) {
     const Listing *listing = &code->listing;
+    const uint32_t cycle_count = code->annotations.cycle_count;
     const uint32_t *places = place_cycles(arena, code);
-    *loops =
-        (SourceLoops){code, .of_cycle = arena_handle_array(arena, code->annotations.cycle_count)};
+    SourceLoops loops = {.code = code, .of_cycle = arena_handle_array(arena, cycle_count)};
     HandleMap by_position = {0};
-    for (CycleId cycle = 0; !arena->failed && cycle < code->annotations.cycle_count; cycle++) {
+    for (CycleId cycle = 0; cycle < cycle_count; cycle++) {
         SourceLoop loop = {.place = places[cycle],
-                           .number = loops->list.count,
+                           .number = loops.list.count,
                            .header = code->annotations.cycles[cycle].header,
                            .call = NO_STATEMENT};
-        const Place *place = loop.place == NO_PLACE ? NULL : &listing->places[loop.place];
-        if (place)
-            loop.scope = listing->scopes[place->scope].name, loop.line = place->line,
+        uint64_t key = 0;
+        if (loop.place != NO_PLACE) {
+            const Place *place = &listing->places[loop.place];
+            loop.scope = listing->scopes[place->scope].name;
+            loop.line = place->line;
             loop.column = place->column;
-        const uint64_t key = place ? position_key(listing, place) : 0;
-        if (handle_map_get(&by_position, key) == TABLE_NONE &&
-            VECTOR_PUSH(arena, &loops->list, loop))
+            key = position_key(listing, place);
+        }
+        if (handle_map_get(&by_position, key) == TABLE_NONE) {
+            VECTOR_PUSH(arena, &loops.list, loop);
             handle_map_set(arena, &by_position, key, loop.number);
-        loops->of_cycle[cycle] = handle_map_get(&by_position, key);
+        }
+        loops.of_cycle[cycle] = handle_map_get(&by_position, key);
     }
-    if (arena->failed)
-        return false;
-    weigh_loops(arena, loops);
-    VECTOR_SORT(&loops->list, compare_loops);
-    return !arena->failed;
+    weigh_loops(arena, &loops);
+    VECTOR_SORT(&loops.list, compare_loops);
+    return loops;
 }
 
 /* The loops of one source function. */
@@ -131,7 +142,8 @@ static LoopSpan loops_in(const SourceLoops *loops, Text scope) {
         const SourceLoop *loop = &loops->list.items[i];
         if (!text_equal(loop->scope, scope))
             continue;
-        span.items = span.items ? span.items : loop;
+        if (!span.items)
+            span.items = loop;
         span.count++;
         span.vector_count += loop->vectors > 0;
     }
@@ -140,9 +152,9 @@ static LoopSpan loops_in(const SourceLoops *loops, Text scope) {
 
 /* A loop's line within its function. */
 static uint64_t loop_offset(const Listing *listing, const SourceLoop *loop) {
-    return loop->place == NO_PLACE
-               ? 0
-               : loop->line - listing->scopes[listing->places[loop->place].scope].line;
+    if (loop->place == NO_PLACE)
+        return 0;
+    return loop->line - listing->scopes[listing->places[loop->place].scope].line;
 }
 
 /* The loop that `after[index]` was, or NULL. Where loops came or went, it is the one at the same
@@ -183,8 +195,18 @@ static HandleMap lines_of_loop(Arena *arena, const SourceLoops *loops, const Sou
     return lines;
 }
 
-/* Quotes the vectorizer. Reasons that point into the body are the more telling, so they go first.
- */
+/* Why the vectorizer left a loop alone; empty for any other remark. */
+static Text vectorizer_reason(const Remark *remark) {
+    if (remark->kind == REMARK_PASSED || !text_is(remark->pass, "loop-vectorize"))
+        return (Text){0};
+    Text reason = remark->message;
+    text_skip(&reason, "loop not vectorized: ");
+    if (text_is(reason, "loop not vectorized") || text_starts_with(remark->name, "Interleaving"))
+        return (Text){0};
+    return reason;
+}
+
+/* Reasons that point into the loop's body tell more than those at its first line, and go first. */
 static void quote_reasons(Judge *judge, Arena *arena, RemarkList remarks, const SourceLoops *loops,
                           const SourceLoop *loop, Draft *draft) {
     const HandleMap lines = lines_of_loop(arena, loops, loop);
@@ -193,16 +215,13 @@ static void quote_reasons(Judge *judge, Arena *arena, RemarkList remarks, const 
     for (int on_loop_line = 0; on_loop_line <= 1; on_loop_line++) {
         for (uint32_t i = 0; i < remarks.count && reasons.texts.count < MOST_REASONS; i++) {
             const Remark *remark = &remarks.items[i];
-            Text reason = remark->message;
-            text_skip(&reason, "loop not vectorized: ");
+            const Text reason = vectorizer_reason(remark);
+            if (!reason.length || (remark->line == loop->line) != on_loop_line)
+                continue;
+            if (loop->line && handle_map_get(&lines, line_key(remark->file, remark->line)) == TABLE_NONE)
+                continue;
             const uint32_t known = reasons.texts.count;
-            if (remark->kind == REMARK_PASSED || !text_is(remark->pass, "loop-vectorize") ||
-                text_is(reason, "loop not vectorized") ||
-                text_starts_with(remark->name, "Interleaving") ||
-                (remark->line == loop->line) != on_loop_line ||
-                (loop->line &&
-                 handle_map_get(&lines, line_key(remark->file, remark->line)) == TABLE_NONE) ||
-                interner_add(arena, &reasons, reason) != known)
+            if (interner_add(arena, &reasons, reason) != known)
                 continue;
             buffer_format(&quotes, "%s\"%.*s\"", known ? "; " : "", TEXT_FORMAT(reason));
             if (!on_loop_line)
@@ -211,8 +230,6 @@ static void quote_reasons(Judge *judge, Arena *arena, RemarkList remarks, const 
     }
     if (quotes.length)
         draft_explain(judge, draft, "The compiler says: %s.", buffer_string(&quotes));
-    judge->arena->failed |= quotes.failed;
-    buffer_release(&quotes);
 }
 
 static Draft draft_about_loop(Judge *judge, RuleId rule, const JudgedFunction *function,
@@ -244,39 +261,48 @@ static bool report_loss(Judge *judge, JudgedFunction *function, const SourceLoop
         function->pair->after.file->stage.format->marks_vectorized_loops)
         draft_explain(judge, &draft,
                       "Compile with -fsave-optimization-record to see the compiler's reason.");
-    return draft_submit(
+    draft_submit(
         judge, &draft,
         "A loop in %s is no longer vectorized: it has no vector instruction, and had %s.",
         BRIEF(judge, draft.finding.display), phrase_count(old->vectors).text);
+    return true;
 }
 
-static bool report_gain(Judge *judge, JudgedFunction *function, const SourceLoop *loop) {
+static void report_gain(Judge *judge, JudgedFunction *function, const SourceLoop *loop) {
     Draft draft = draft_about_loop(judge, RULE_IMPROVED, function, loop);
     draft_figures(judge, &draft, 0, loop->vectors);
-    return draft_submit(judge, &draft, "A loop in %s is now vectorized.",
-                        BRIEF(judge, draft.finding.display));
+    draft_submit(judge, &draft, "A loop in %s is now vectorized.", BRIEF(judge, draft.finding.display));
 }
 
-/* The count of vector loops must fall too, or two loops that changed places would be a loss. */
+/* The count of vector loops must change too, or two loops that changed places would be a loss. */
+static bool compare_spans(Judge *judge, JudgedFunction *function, const SourceLoops *after, LoopSpan old, LoopSpan new) {
+    if (old.count == 0 || old.vector_count == new.vector_count)
+        return true;
+    const bool lost = new.vector_count < old.vector_count;
+    for (uint32_t i = 0; i < new.count; i++) {
+        const SourceLoop *loop = &new.items[i];
+        const SourceLoop *earlier = earlier_loop(function, old, new, i);
+        if (!earlier)
+            continue;
+        if (lost && earlier->vectors && !loop->vectors) {
+            if (!report_loss(judge, function, after, earlier, loop, old.vector_count))
+                return false;
+        } else if (!lost && !earlier->vectors && loop->vectors) {
+            report_gain(judge, function, loop);
+        }
+    }
+    return true;
+}
+
 bool check_vector_loops(Judge *judge, RuleId rule, JudgedFunction *function) {
     (void)rule;
-    SourceLoops before, after;
-    if (!find_loops(function->arena, &function->before, &before) ||
-        !find_loops(function->arena, &function->after, &after))
-        return error_memory(judge->error);
+    const SourceLoops before = find_loops(function->arena, &function->before);
+    const SourceLoops after = find_loops(function->arena, &function->after);
     for (uint32_t first = 0; first < after.list.count;) {
-        const LoopSpan new = loops_in(&after, after.list.items[first].scope);
-        const LoopSpan old = loops_in(&before, new.items->scope);
-        for (uint32_t i = 0; old.count && old.vector_count != new.vector_count &&i < new.count;
-             i++) {
-            const SourceLoop *loop = &new.items[i], *earlier = earlier_loop(function, old, new, i);
-            const bool lost = new.vector_count < old.vector_count;
-            if (!earlier || (earlier->vectors > 0) != lost || (loop->vectors > 0) == lost)
-                continue;
-            if (!(lost ? report_loss(judge, function, &after, earlier, loop, old.vector_count)
-                       : report_gain(judge, function, loop)))
-                return false;
-        }
+        const Text scope = after.list.items[first].scope;
+        const LoopSpan new = loops_in(&after, scope);
+        if (!compare_spans(judge, function, &after, loops_in(&before, scope), new))
+            return false;
         first += new.count;
     }
     return true;
@@ -287,12 +313,10 @@ bool vector_loss_stands(Judge *judge, RuleId rule, const Finding *finding, bool 
     const ItemPair *pair = finding_function(judge, finding);
     SCOPED(arena_release) Arena arena = {0};
     LoadedCode code;
-    SourceLoops loops;
-    const bool fine =
-        code_load(judge, &arena, SIDE_AFTER, pair ? pair->after : (ItemRef){0}, &code) &&
-        (find_loops(&arena, &code, &loops) || error_memory(judge->error));
-    const LoopSpan span = fine ? loops_in(&loops, finding->subject) : (LoopSpan){0};
+    if (!code_load(judge, &arena, SIDE_AFTER, pair ? pair->after : (ItemRef){0}, &code))
+        return false;
+    const SourceLoops loops = find_loops(&arena, &code);
+    const LoopSpan span = loops_in(&loops, finding->subject);
     *stands = span.vector_count < finding->baseline && span.vector_count < span.count;
-    arena_release(&arena);
-    return fine;
+    return true;
 }

@@ -1,4 +1,4 @@
-/* evidence.c: loading and reading what several rules look at. */
+/* lookups.c: loading and reading what several rules look at. */
 #include "engine/compare/rules/rules.h"
 
 static const Snapshot *snapshot_of(const Judge *judge, Side side) {
@@ -6,12 +6,13 @@ static const Snapshot *snapshot_of(const Judge *judge, Side side) {
 }
 
 bool code_load(const Judge *judge, Arena *arena, Side side, ItemRef item, LoadedCode *code) {
-    *code = (LoadedCode){item};
+    *code = (LoadedCode){.item = item};
     if (!item.item)
         return true;
     const Snapshot *snapshot = snapshot_of(judge, side);
-    if (!snapshot_listing(snapshot, arena, item, &code->listing, judge->error) ||
-        !snapshot_annotations(snapshot, arena, item, &code->annotations, judge->error))
+    if (!snapshot_listing(snapshot, arena, item, &code->listing, judge->error))
+        return false;
+    if (!snapshot_annotations(snapshot, arena, item, &code->annotations, judge->error))
         return false;
     if (code->annotations.block_count != code->listing.block_count ||
         code->annotations.statement_count > code->listing.statement_count)
@@ -20,27 +21,32 @@ bool code_load(const Judge *judge, Arena *arena, Side side, ItemRef item, Loaded
 }
 
 bool function_load(Judge *judge, JudgedFunction *function) {
-    function->loaded = function->loaded || (code_load(judge, function->arena, SIDE_BEFORE,
-                                                      function->pair->before, &function->before) &&
-                                            code_load(judge, function->arena, SIDE_AFTER,
-                                                      function->pair->after, &function->after));
-    return function->loaded;
+    if (function->loaded)
+        return true;
+    const ItemPair *pair = function->pair;
+    if (!code_load(judge, function->arena, SIDE_BEFORE, pair->before, &function->before))
+        return false;
+    if (!code_load(judge, function->arena, SIDE_AFTER, pair->after, &function->after))
+        return false;
+    function->loaded = true;
+    return true;
 }
 
-bool function_partners(Judge *judge, JudgedFunction *function) {
+void function_find_partners(JudgedFunction *function) {
     if (function->partners)
-        return true;
+        return;
     const Listing *before = &function->before.listing, *after = &function->after.listing;
     ListingDiff diff;
+    listing_diff(function->arena, before, after, &diff);
     function->partners = arena_handle_array(function->arena, after->statement_count);
-    if (!function->partners || !listing_diff(function->arena, before, after, &diff))
-        return error_memory(judge->error);
-    for (const DiffRow *row = diff.rows; row < diff.rows + diff.row_count; row++)
-        if (row->before != NO_LINE && row->after != NO_LINE &&
-            after->lines[row->after].kind == LINE_STATEMENT)
-            function->partners[after->lines[row->after].statement] =
-                before->lines[row->before].statement;
-    return true;
+    for (uint32_t i = 0; i < diff.row_count; i++) {
+        const DiffRow *row = &diff.rows[i];
+        if (row->before == NO_LINE || row->after == NO_LINE)
+            continue;
+        const Line *line = &after->lines[row->after];
+        if (line->kind == LINE_STATEMENT)
+            function->partners[line->statement] = before->lines[row->before].statement;
+    }
 }
 
 const ItemPair *finding_function(const Judge *judge, const Finding *finding) {
@@ -77,26 +83,7 @@ const char *statement_quote(Judge *judge, const Listing *listing, StatementId st
     CleanupOptions options = cleanup_defaults;
     options.dbinfo = options.indent_calls = false;
     options.align_operands = options.align_preds = 0;
-    if (printer_start(&arena, listing, &options, SPELLING_CLEANED, &printer))
-        printer_add_line(&printer, listing->statements[statement].line, &line);
-    judge->arena->failed |= arena.failed || line.failed;
-    const char *quote = BRIEF(judge, text_trim(buffer_text(&line)));
-    buffer_release(&line);
-    arena_release(&arena);
-    return quote;
-}
-
-bool runs_agree(Judge *judge, const RunSummary *left, const RunSummary *right, bool *agree) {
-    const Masks masks = judge->settings->masks;
-    *agree = digest_equal(left->result, right->result);
-    if (*agree || masks.count == 0 || !digest_equal(left->state, right->state) ||
-        text_equal(left->output, right->output))
-        return true;
-    SCOPED(arena_release) Arena arena = {0};
-    Text first, second;
-    const bool fine = mask_text(&arena, masks, left->output, &first, judge->error) &&
-                      mask_text(&arena, masks, right->output, &second, judge->error);
-    *agree = fine && text_equal(first, second);
-    arena_release(&arena);
-    return fine;
+    printer_start(&arena, listing, &options, SPELLING_CLEANED, &printer);
+    printer_add_line(&printer, listing->statements[statement].line, &line);
+    return BRIEF(judge, text_trim(buffer_text(&line)));
 }

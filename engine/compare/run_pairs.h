@@ -1,0 +1,36 @@
+/* run_pairs.h: how two runs of one case differ, in their results and in what they cost. */
+#pragma once
+
+#include "engine/compare/settings.h"
+#include "engine/model/run.h"
+
+/* The run exists, and was neither stale nor beyond the interpreter. */
+static inline bool run_happened(const RunSummary *run) {
+    return run && run->outcome != OUTCOME_UNSUPPORTED;
+}
+static inline bool run_finished(const RunSummary *run) {
+    return outcome_is_normal_end(run->outcome);
+}
+
+/* Whether the two give the same result once the settings' masks have been applied. */
+bool runs_agree(const Settings *settings, const RunSummary *left, const RunSummary *right,
+                bool *agree, Error *error);
+
+/* A cost of a run that a rule watches. A sentence reads "Case x VERB 12 UNIT". */
+typedef struct {
+    RuleId rule;
+    const char *name, *verb, *unit;
+    size_t in_costs, in_profile; /* offsets into RunCosts and FunctionProfile */
+} RunMeasure;
+
+enum { RUN_MEASURE_COUNT = 4 };
+
+extern const RunMeasure run_measures[RUN_MEASURE_COUNT];
+
+int64_t run_measure_total(const RunMeasure *measure, const RunSummary *run);
+int64_t run_measure_share(const RunMeasure *measure, const FunctionProfile *function);
+/* Whether both runs finished, and the cost rose beyond its rule's threshold. */
+bool run_measure_grew(const Settings *settings, const RunMeasure *measure, const RunSummary *before,
+                      const RunSummary *after);
+/* Whether any cost rose or fell beyond its threshold. */
+bool costs_differ(const Settings *settings, const RunSummary *before, const RunSummary *after);
