@@ -8,11 +8,37 @@
 #include "engine/base/files.h"
 #include "engine/listing/names.h"
 
+bool guest_load(const Arguments *arguments, PathProgram *guest) {
+    const ProgramPaths paths = {.module = arguments->operands[0],
+                                .links = arguments_values(arguments, "link"),
+                                .inputs = arguments_value(arguments, "inputs", NULL),
+                                .settings = arguments_value(arguments, "settings", NULL)};
+    Error error;
+    if (path_program_load(&paths, guest, &error))
+        return true;
+    print_error(&error);
+    return false;
+}
+
+const VmFunction *guest_main(const CaseProgram *program) {
+    const VmFunction *main = vm_find_function(program->program, 0, TEXT("main"));
+    if (main)
+        return main;
+    Error error;
+    error_in_file(&error, program->units[0].module->source.path,
+                  "there is no 'main' to run; to call another function, give --inputs");
+    print_error(&error);
+    return NULL;
+}
+
 bool guest_limits(const Arguments *arguments, VmLimits *limits) {
-    return arguments_number(arguments, "max-steps", &limits->steps) &&
-           arguments_bytes(arguments, "max-memory", &limits->memory) &&
-           arguments_number(arguments, "max-depth", &limits->call_depth) &&
-           arguments_bytes(arguments, "max-output", &limits->output);
+    if (!arguments_number(arguments, "max-steps", &limits->steps))
+        return false;
+    if (!arguments_bytes(arguments, "max-memory", &limits->memory))
+        return false;
+    if (!arguments_number(arguments, "max-depth", &limits->call_depth))
+        return false;
+    return arguments_bytes(arguments, "max-output", &limits->output);
 }
 
 static size_t read_input(void *context, char *bytes, size_t capacity) {
@@ -26,36 +52,46 @@ static bool write_output(void *context, int stream, Text bytes) {
     (void)context;
     if (stream == VM_STDERR && fflush(stdout) != 0)
         return false;
-    return !bytes.length || fwrite(bytes.bytes, 1, bytes.length,
-                                   stream == VM_STDERR ? stderr : stdout) == bytes.length;
+    if (bytes.length == 0)
+        return true;
+    FILE *file = stream == VM_STDERR ? stderr : stdout;
+    return fwrite(bytes.bytes, 1, bytes.length, file) == bytes.length;
 }
 
+/* Each --file is NAME=PATH, or one word that is both. */
 static bool read_files(const Arguments *arguments, VmOptions *options) {
-    VmFile *files = ARENA_ARRAY(arguments->arena, VmFile, arguments->option_count);
-    const char *given;
-    Error error;
+    const TextVector given = arguments_values(arguments, "file");
+    VmFile *files = ARENA_ARRAY(arguments->arena, VmFile, given.count);
     options->files = files;
-    for (uint32_t position = 0; files && (given = arguments_next(arguments, "file", &position));) {
-        const char *equals = strchr(given, '=');
-        VmFile *file = &files[options->file_count++];
-        file->name = equals ? (Text){given, equals - given} : text_of(given);
-        if (!file_read(arguments->arena, equals ? equals + 1 : given, &file->content, &error))
-            return !print_error(&error);
+    options->file_count = given.count;
+    for (uint32_t i = 0; i < given.count; i++) {
+        const Text word = given.items[i];
+        const size_t equals = text_find(word, "=");
+        const char *path = equals == TEXT_NOT_FOUND ? word.bytes : word.bytes + equals + 1;
+        files[i].name = text_slice(word, 0, equals);
+        Error error;
+        if (!file_read(arguments->arena, path, &files[i].content, &error)) {
+            print_error(&error);
+            return false;
+        }
     }
-    return files || !print_out_of_memory();
+    return true;
 }
 
 bool guest_options(const Arguments *arguments, VmOptions *options) {
     Text *words = ARENA_ARRAY(arguments->arena, Text, arguments->guest_count + 1);
-    if (!words)
-        return !print_out_of_memory();
     /* Not FILE, or a run would depend on where its module lies. */
     words[0] = TEXT("main");
     for (uint32_t i = 0; i < arguments->guest_count; i++)
         words[i + 1] = text_of(arguments->guest[i]);
-    *options = (VmOptions){vm_exec_limits, words, arguments->guest_count + 1, .read = read_input,
+    *options = (VmOptions){.limits = vm_exec_limits,
+                           .arguments = words,
+                           .argument_count = arguments->guest_count + 1,
+                           .read = read_input,
                            .write = write_output};
-    return guest_limits(arguments, &options->limits) && read_files(arguments, options);
+    if (!guest_limits(arguments, &options->limits))
+        return false;
+    return read_files(arguments, options);
 }
 
 static bool same_place(const RunPlace *left, const RunPlace *right) {
@@ -65,33 +101,33 @@ static bool same_place(const RunPlace *left, const RunPlace *right) {
 
 void guest_print_stack(const RunPlace *stack, uint32_t depth) {
     SCOPED(arena_release) Arena arena = {0};
-    for (uint32_t i = 0, next; i < depth; i = next) {
-        const Text name = name_display(&arena, stack[i].function.symbol);
-        if (stack[i].source_line)
+    for (uint32_t i = 0; i < depth;) {
+        const RunPlace *place = &stack[i];
+        const Text name = name_display(&arena, place->function.symbol);
+        if (place->source_line)
             print_message("  in %.*s at %.*s:%u", TEXT_FORMAT(name),
-                          TEXT_FORMAT(stack[i].source_file), stack[i].source_line);
+                          TEXT_FORMAT(place->source_file), place->source_line);
         else
             print_message("  in %.*s", TEXT_FORMAT(name));
-        for (next = i + 1; next < depth && same_place(&stack[i], &stack[next]);)
-            next++;
-        if (next > i + 1)
-            print_message("  (the same %u times more)", next - i - 1);
+        uint32_t repeats = 0;
+        for (i++; i < depth && same_place(place, &stack[i]); i++)
+            repeats++;
+        if (repeats)
+            print_message("  (the same %u times more)", repeats);
     }
     if (depth == VM_STACK_SHOWN)
         print_message("  ...");
-    arena_release(&arena);
 }
 
 int guest_finish(const Arguments *arguments, Vm *vm) {
-    VmResult result;
-    Error error;
     if (fflush(stdout) != 0 || ferror(stdout)) {
+        Error error;
         error_system(&error, "standard output", "write");
         return print_error(&error);
     }
-    if (!vm_result(vm, arguments->arena, &result, &error))
-        return print_error(&error);
-    if (result.outcome <= OUTCOME_EXITED)
+    VmResult result;
+    vm_result(vm, arguments->arena, &result, NULL);
+    if (outcome_is_normal_end(result.outcome))
         return result.exit_status & 0xff;
     print_message("%s: %.*s", outcome_names[result.outcome], TEXT_FORMAT(result.message));
     guest_print_stack(result.stack, result.stack_depth);

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "cmd/command.h"
-#include "engine/vm/vm.h"
+#include "engine/run/from_paths.h"
 
 /* clang-format off */
 #define GUEST_OPTIONS                                                                              \
@@ -15,21 +15,16 @@
     {"max-output", 0, "BYTES", "limit stdout and stderr (default 4G; for a case, 16M)"}
 /* clang-format on */
 
-typedef struct {
-    VmProgram *program;
-    const VmUnit *units; /* the first is FILE */
-    uint32_t unit_count;
-} Guest;
-
-/* Reads the first operand and each --link, and links them, all in the arguments' arena. */
-bool guest_load(const Arguments *arguments, Guest *guest);
-const VmFunction *guest_main(const Guest *guest); /* NULL if there is none */
+/* Assembles the first operand, each --link and, where the command has them, --inputs and
+ * --settings. */
+bool guest_load(const Arguments *arguments, PathProgram *guest);
+const VmFunction *guest_main(const CaseProgram *program); /* NULL if there is none */
 /* Overrides those of limits that the options give. */
 bool guest_limits(const Arguments *arguments, VmLimits *limits);
 /* For running main as the native program would run: exec's limits, argv, --file, and the process's
  * own stdin, stdout and stderr. */
 bool guest_options(const Arguments *arguments, VmOptions *options);
 /* Flushes the guest's output, prints why and where irlens stopped it if it did, and returns the
- * guest's exit status, EXIT_GUEST_STOPPED, or EXIT_BAD_INPUT if memory or a write failed. */
+ * guest's exit status, EXIT_GUEST_STOPPED, or EXIT_BAD_INPUT if a write failed. */
 int guest_finish(const Arguments *arguments, Vm *vm);
 void guest_print_stack(const RunPlace *stack, uint32_t depth);

@@ -57,17 +57,13 @@ static bool write_modules_and_cases(const Site *site, const ReportOptions *optio
     return workers_run(&jobs, error);
 }
 
-static void choose_comparison(Site *site, const Comparison *comparison) {
-    site->comparison = comparison;
-    site->cleanup = comparison->after->settings.cleanup;
-}
-
 /* `site` has only what does not depend on the commit. */
 static bool write_site(Site site, const Verdict *verdict, const ReportOptions *options,
                        Error *error) {
     SCOPED(arena_release) Arena arena = {0};
     site.verdict = verdict;
-    choose_comparison(&site, &verdict->comparison);
+    site.comparison = &verdict->comparison;
+    site.cleanup = verdict->cleanup;
     if (!site_plan(&arena, &site, error))
         return false;
     if (!assets_write(&site, error))
@@ -178,7 +174,8 @@ bool report_diff_page(const Comparison *comparison, Buffer *out, Error *error) {
     if (!templates_load(&arena, NULL, &templates, error))
         return false;
     Site site = {.templates = &templates};
-    choose_comparison(&site, comparison);
+    site.comparison = comparison;
+    site.cleanup = comparison->after->settings.cleanup;
     site_make_entries(&arena, &site);
     return standalone_page_add(&site, out, error);
 }

@@ -7,32 +7,30 @@
 
 typedef struct {
     const Arguments *arguments;
-    Buffer out;
+    Buffer *out;
     JsonWriter *json;    /* NULL for text */
     LatticeCheck *check; /* made for the first run that wants it */
 } Execution;
 
-/* False if memory runs out. */
-static bool begin_run(Execution *execution, const VmProgram *program, const VmObserver **observer) {
+/* NULL without --check-lattice. */
+static const VmObserver *begin_lattice_check(Execution *execution, const VmProgram *program) {
     if (!arguments_flag(execution->arguments, "check-lattice"))
-        return true;
+        return NULL;
     if (!execution->check)
         execution->check =
             lattice_check_create(execution->arguments->arena, program, &llvm_lattice_adapter);
-    *observer = execution->check ? lattice_check_begin(execution->check) : NULL;
-    return execution->check != NULL;
+    return lattice_check_begin(execution->check);
 }
 
-/* Prints the violations of the run that has just ended, and returns its exit status. */
-static int judge_lattice(const Execution *execution, uint64_t *count) {
+/* Prints the violations of the run that has just ended, and returns their count. */
+static uint64_t end_lattice_check(const Execution *execution) {
+    if (!execution->check)
+        return 0;
     LatticeViolations violations = {0};
-    Error error;
-    if (execution->check && !lattice_check_result(execution->check, &violations, &error))
-        return print_error(&error);
+    lattice_check_result(execution->check, &violations, NULL);
     for (Text line; text_split(&violations.messages, '\n', &line);)
         print_message("%.*s", TEXT_FORMAT(line));
-    *count = violations.count;
-    return violations.count ? EXIT_FOUND : EXIT_FINE;
+    return violations.count;
 }
 
 static void write_stack(JsonWriter *json, const RunSummary *run) {
@@ -72,8 +70,8 @@ static void describe_run(Buffer *out, const RunSummary *run) {
                   run->returned.length ? " " : "");
     buffer_add_printable(out, run->returned);
     buffer_add_string(out, ", ");
-    buffer_add_unsigned(out, run->costs.steps);
-    buffer_add_string(out, run->costs.steps == 1 ? " step\n" : " steps\n");
+    buffer_add_count(out, run->costs.steps, "step");
+    buffer_add_byte(out, '\n');
     for (Text rest = run->output, line; text_split(&rest, '\n', &line);) {
         buffer_add_string(out, "  ");
         buffer_add_printable(out, line);
@@ -83,92 +81,87 @@ static void describe_run(Buffer *out, const RunSummary *run) {
 
 static int run_case(void *context, Arena *arena, const BoundCase *bound) {
     Execution *execution = context;
+    const CaseWatch watch = {.observer = begin_lattice_check(execution, bound->program->program)};
     RunSummary summary;
-    Error error;
-    uint64_t violations = 0;
-    CaseWatch watch = {0};
-    if (!begin_run(execution, bound->program->program, &watch.observer))
-        return print_out_of_memory();
-    if (!case_run(arena, bound, &watch, &summary, &error))
-        return print_error(&error);
-    const int checked = judge_lattice(execution, &violations);
+    case_run(arena, bound, &watch, &summary, NULL);
+    const uint64_t violations = end_lattice_check(execution);
     summary.case_name = bound->subject->name;
-    if (execution->json)
+    if (execution->json) {
         write_run(execution->json, &summary, violations);
-    else
-        describe_run(&execution->out, &summary);
-    if (!execution->json && !print_flush(&execution->out))
-        return EXIT_BAD_INPUT;
-    const int judged = guest_judge_case(bound, &summary);
-    return judged > checked ? judged : checked;
+    } else {
+        describe_run(execution->out, &summary);
+        if (!print_flush(execution->out))
+            return EXIT_BAD_INPUT;
+    }
+    const int status = guest_judge_case(bound, &summary);
+    return violations ? EXIT_FOUND : status;
 }
 
-static int write_main(const Arguments *arguments, JsonWriter *json, Vm *vm, uint64_t violations) {
+static void write_main(const Arguments *arguments, JsonWriter *json, Vm *vm, uint64_t violations) {
     VmResult result;
-    Error error;
-    if (!vm_result(vm, arguments->arena, &result, &error))
-        return print_error(&error);
-    const Text status = arena_format(arguments->arena, "%d", result.exit_status);
-    const RunSummary summary = {
+    vm_result(vm, arguments->arena, &result, NULL);
+    RunSummary summary = {
         .case_name = TEXT("main"),
         .outcome = result.outcome,
-        .returned = result.outcome <= OUTCOME_EXITED ? status : TEXT(""),
         .output = result.output,
         .message = result.message,
         .stack = result.stack,
         .stack_depth = result.stack_depth,
         .costs = result.costs,
     };
+    if (outcome_is_normal_end(result.outcome))
+        summary.returned = arena_format(arguments->arena, "%d", result.exit_status);
     write_run(json, &summary, violations);
     for (Text line; text_split(&result.errors, '\n', &line);)
         print_message("%.*s", TEXT_FORMAT(line));
-    return status.bytes ? EXIT_FINE : print_out_of_memory();
 }
 
-static int run_main(const Arguments *arguments, const Guest *guest, Execution *execution) {
-    const VmFunction *main = guest_main(guest);
-    VmOptions options;
-    uint64_t violations = 0;
-    if (!main || !guest_options(arguments, &options))
+static int run_main(const Arguments *arguments, const CaseProgram *program, Execution *execution) {
+    const VmFunction *main = guest_main(program);
+    if (!main)
         return EXIT_BAD_INPUT;
-    if (!begin_run(execution, guest->program, &options.observer))
-        return print_out_of_memory();
-    options.write = execution->json ? NULL : options.write;
-    Vm *vm = vm_create(guest->program, &options);
-    if (!vm)
-        return print_out_of_memory();
+    VmOptions options;
+    if (!guest_options(arguments, &options))
+        return EXIT_BAD_INPUT;
+    options.observer = begin_lattice_check(execution, program->program);
+    if (execution->json)
+        options.write = NULL; /* the machine then keeps the output */
+    SCOPED(vm_release) Vm *vm = vm_create(program->program, &options);
     vm_run_main(vm, main);
-    int status = guest_finish(arguments, vm);
-    const int checked = judge_lattice(execution, &violations);
-    if (execution->json && write_main(arguments, execution->json, vm, violations) != EXIT_FINE)
-        status = EXIT_BAD_INPUT;
-    vm_destroy(vm);
-    return status == EXIT_FINE || checked == EXIT_BAD_INPUT ? checked : status;
+    const int status = guest_finish(arguments, vm);
+    const uint64_t violations = end_lattice_check(execution);
+    if (execution->json)
+        write_main(arguments, execution->json, vm, violations);
+    if (status == EXIT_FINE && violations)
+        return EXIT_FOUND;
+    return status;
+}
+
+static int execute(const Arguments *arguments, PathProgram *guest, Execution *execution) {
+    if (arguments_flag(arguments, "inputs"))
+        return guest_visit_cases(arguments, guest, run_case, execution);
+    return run_main(arguments, &guest->linked.program, execution);
 }
 
 static int run(const Arguments *arguments) {
-    const bool has_inputs = arguments_value(arguments, "inputs", NULL);
-    Execution execution = {arguments};
-    JsonWriter json = {.out = &execution.out, .line_depth = 2};
-    Guest guest;
-    if (!has_inputs && arguments_value(arguments, "case", NULL))
+    if (arguments_flag(arguments, "case") && !arguments_flag(arguments, "inputs"))
         return usage_error(arguments, "--case needs --inputs");
+    WORKING_ON_FILE(text_of(arguments->operands[0]));
+    SCOPED(path_program_release) PathProgram guest = {0};
     if (!guest_load(arguments, &guest))
         return EXIT_BAD_INPUT;
-    if (arguments_flag(arguments, "json")) {
-        execution.json = &json;
-        json_open_object(&json, NULL);
-        json_open_array(&json, "cases");
-    }
-    const int status = has_inputs ? guest_visit_cases(arguments, &guest, run_case, &execution)
-                                  : run_main(arguments, &guest, &execution);
-    if (!execution.json) {
-        buffer_release(&execution.out);
-        return status;
-    }
+    SCOPED(buffer_release) Buffer out = {0};
+    Execution execution = {.arguments = arguments, .out = &out};
+    if (!arguments_flag(arguments, "json"))
+        return execute(arguments, &guest, &execution);
+    JsonWriter json = {.out = &out, .line_depth = 2};
+    execution.json = &json;
+    json_open_object(&json, NULL);
+    json_open_array(&json, "cases");
+    const int status = execute(arguments, &guest, &execution);
     json_close_array(&json);
     json_close_object(&json);
-    return print_result(&execution.out, status);
+    return print_result(&out, status);
 }
 
 const Command exec_command = {

@@ -1,7 +1,7 @@
 /* record.c: `irlens record`. */
 #include <stdio.h>
 
-#include "cmd/guest_cases.h"
+#include "cmd/guest.h"
 #include "cmd/terminal.h"
 #include "engine/base/files.h"
 #include "engine/run/record/record.h"
@@ -9,14 +9,16 @@
 enum { DEFAULT_CALLS = 4, MOST_CALLS = 1000, DEFAULT_BYTES = 4 << 20 };
 
 static void add_shell_word(Buffer *out, const char *word) {
-    const bool plain =
-        *word &&
-        !word[strspn(word,
-                     "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=:,./@")];
-    buffer_add_string(out, plain ? " " : " '");
+    static const char harmless[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=:,./@";
+    if (*word && strspn(word, harmless) == strlen(word)) {
+        buffer_format(out, " %s", word);
+        return;
+    }
+    buffer_add_string(out, " '");
     for (; *word; word++)
         buffer_add_text(out, *word == '\'' ? TEXT("'\\''") : (Text){word, 1});
-    buffer_add_string(out, plain ? "" : "'");
+    buffer_add_byte(out, '\'');
 }
 
 static Text spell_command(const Arguments *arguments) {
@@ -35,13 +37,14 @@ static Text spell_command(const Arguments *arguments) {
 
 static int read_options(const Arguments *arguments, RecordOptions *options) {
     uint64_t calls = DEFAULT_CALLS;
-    *options = (RecordOptions){.most_bytes = DEFAULT_BYTES, .command = spell_command(arguments)};
-    if (!options->command.bytes || !guest_function_patterns(arguments, &options->functions))
-        return print_out_of_memory();
+    *options = (RecordOptions){.functions = arguments_values(arguments, "function"),
+                               .most_bytes = DEFAULT_BYTES,
+                               .command = spell_command(arguments)};
     if (!options->functions.count || !arguments_value(arguments, "out", NULL))
         return usage_error(arguments, "both --function and -o are needed");
-    if (!arguments_number(arguments, "max-calls", &calls) ||
-        !arguments_bytes(arguments, "max-bytes", &options->most_bytes))
+    if (!arguments_number(arguments, "max-calls", &calls))
+        return EXIT_BAD_INPUT;
+    if (!arguments_bytes(arguments, "max-bytes", &options->most_bytes))
         return EXIT_BAD_INPUT;
     if (calls < 1 || calls > MOST_CALLS)
         return usage_error(arguments, "--max-calls must be from 1 to %d", MOST_CALLS);
@@ -57,10 +60,7 @@ static bool save(Arena *arena, const char *path, CaseFile *file, Error *error) {
         return false;
     SCOPED(buffer_release) Buffer json = {0};
     cases_write(file, &json);
-    const bool saved =
-        json.failed ? error_memory(error) : file_replace(path, buffer_text(&json), error);
-    buffer_release(&json);
-    return saved;
+    return file_replace(path, buffer_text(&json), error);
 }
 
 static int finish(const Arguments *arguments, Recorder *recorder, const VmFunction *main,
@@ -74,42 +74,49 @@ static int finish(const Arguments *arguments, Recorder *recorder, const VmFuncti
         print_warning("%s", recording.warnings.items[i].bytes);
     const uint32_t count = recording.file.cases.count;
     if (!count) {
+        const bool is_explained = recording.warnings.count || stopped;
         error_set(&error, "nothing was recorded%s",
-                  recording.warnings.count || stopped
-                      ? ""
-                      : ": no call of those functions returned. If they "
-                        "are inlined, record from a build at -O0");
+                  is_explained ? ""
+                               : ": no call of those functions returned. If they are inlined, "
+                                 "record from a build at -O0");
         return print_error(&error);
     }
     if (!save(arguments->arena, path, &recording.file, &error))
         return print_error(&error);
-    print_message("recorded %u case%s of %u function%s in %s", count, count == 1 ? "" : "s",
-                  recording.function_count, recording.function_count == 1 ? "" : "s", path);
+    print_message("recorded %u case%s of %u function%s in %s", count, plural_ending(count),
+                  recording.function_count, plural_ending(recording.function_count), path);
     return EXIT_FINE;
+}
+
+static int run_guest(const Arguments *arguments, const CaseProgram *program, const VmFunction *main,
+                     const VmOptions *options) {
+    SCOPED(vm_release) Vm *vm = vm_create(program->program, options);
+    vm_run_main(vm, main);
+    return guest_finish(arguments, vm);
 }
 
 static int run(const Arguments *arguments) {
     RecordOptions options;
-    Guest guest;
-    VmOptions machine;
-    Error error;
-    const VmFunction *main = NULL;
-    if (read_options(arguments, &options) != EXIT_FINE || !guest_load(arguments, &guest) ||
-        !(main = guest_main(&guest)) || !guest_options(arguments, &machine))
+    if (read_options(arguments, &options) != EXIT_FINE)
         return EXIT_BAD_INPUT;
-    CaseProgram program = {arguments->arena, guest.program, guest.units, guest.unit_count};
-    Recorder *recorder = recorder_create(arguments->arena, &program, &options, &machine, &error);
+    WORKING_ON_FILE(text_of(arguments->operands[0]));
+    SCOPED(path_program_release) PathProgram guest = {0};
+    if (!guest_load(arguments, &guest))
+        return EXIT_BAD_INPUT;
+    CaseProgram *program = &guest.linked.program;
+    const VmFunction *main = guest_main(program);
+    if (!main)
+        return EXIT_BAD_INPUT;
+    VmOptions machine;
+    if (!guest_options(arguments, &machine))
+        return EXIT_BAD_INPUT;
+    Error error;
+    Recorder *recorder = recorder_create(arguments->arena, program, &options, &machine, &error);
     if (!recorder)
         return print_error(&error);
-    Vm *vm = vm_create(guest.program, &machine);
-    if (!vm)
-        return print_out_of_memory();
-    vm_run_main(vm, main);
-    const int guest_status = guest_finish(arguments, vm);
-    /* The guest may end with the same status as a failure of the host. */
-    const bool sound = !ferror(stdout) && vm_result(vm, arguments->arena, &(VmResult){0}, &error);
-    vm_destroy(vm);
-    if (!sound)
+    const int guest_status = run_guest(arguments, program, main, &machine);
+    /* The status does not tell a failed write, since the guest may end with the same one. */
+    if (ferror(stdout))
         return EXIT_BAD_INPUT;
     if (guest_status != EXIT_FINE)
         print_warning("the program ended with status %d; only calls that returned are kept",

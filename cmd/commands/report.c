@@ -23,7 +23,7 @@ static Verdict *load_verdict(const Request *request, Arena *arena, const char *c
     Verdict *verdict = ARENA_NEW(arena, Verdict);
     if (!stored_pair_load(arena, request->store, commit, base, &work, verdict, error))
         return NULL;
-    arguments_cleanup(request->arguments, &verdict->after->settings.cleanup);
+    arguments_cleanup(request->arguments, &verdict->cleanup);
     return verdict;
 }
 

@@ -12,7 +12,7 @@ static int report(const Arguments *arguments, Store *store, const StoredCommit *
     Error error;
     if (!verdict_load(arguments->arena, store, commit->name, commit->base, &verdict, &error))
         return print_error(&error);
-    arguments_cleanup(arguments, &verdict.after->settings.cleanup);
+    arguments_cleanup(arguments, &verdict.cleanup);
     if (!report_write(store, &verdict, options, &error))
         return print_error(&error);
     int status = print_verdict(&verdict, printing);

@@ -5,100 +5,137 @@
 #include "engine/base/files.h"
 #include "engine/listing/names.h"
 
-static const LlvmFunction *find_function(Arena *arena, const LlvmModule *module, Text name,
-                                         Error *error) {
-    const LlvmGlobal *found = llvm_resolve_alias(module, llvm_find_global(module, name));
-    NearestName nearest = {name};
-    uint32_t homonyms = 0;
-    for (uint32_t i = 0; i < module->function_count && (!found || homonyms); i++) {
+/* By its demangled name. *count tells how many have that name. */
+static const LlvmGlobal *find_demangled(Arena *arena, const LlvmModule *module,
+                                        NearestName *nearest, Text name, uint32_t *count) {
+    const LlvmGlobal *found = NULL;
+    for (uint32_t i = 0; i < module->function_count; i++) {
         const LlvmGlobal *global = &module->globals[module->functions[i].global];
-        const Text qualified = global->defined ? name_qualified(arena, global->name) : TEXT("");
+        if (!global->defined)
+            continue;
+        const Text qualified = name_qualified(arena, global->name);
         if (qualified.length)
-            nearest_name_offer(&nearest, qualified);
+            nearest_name_offer(nearest, qualified);
         if (text_equal(qualified, name)) {
             found = global;
-            homonyms++;
+            ++*count;
         }
     }
-    const Location where = {module->source.path};
-    if (homonyms > 1)
-        error_at(error, where, "%u functions are called '%.*s'; give the symbol of one", homonyms,
-                 TEXT_FORMAT(name));
-    else if (!found || !found->defined || found->function == LLVM_NONE)
-        error_at(error, where, "no function '%.*s' is defined%s%.*s", TEXT_FORMAT(name),
-                 nearest.name.length ? "; the nearest is " : "", TEXT_FORMAT(nearest.name));
-    else
-        return &module->functions[found->function];
-    return NULL;
+    return found;
 }
 
-static bool read_known(const Arguments *arguments, HandleVector *known) {
+static const LlvmFunction *find_function(Arena *arena, const LlvmModule *module, Text name,
+                                         Error *error) {
+    const char *path = module->source.path;
+    NearestName nearest = {name};
+    uint32_t count = 0;
+    const LlvmGlobal *found = llvm_resolve_alias(module, llvm_find_global(module, name));
+    if (!found)
+        found = find_demangled(arena, module, &nearest, name, &count);
+    if (count > 1) {
+        error_in_file(error, path, "%u functions are called '%.*s'; give the symbol of one", count,
+                      TEXT_FORMAT(name));
+        return NULL;
+    }
+    if (!found || !found->defined || found->function == LLVM_NONE) {
+        error_in_file(error, path, "no function '%.*s' is defined%s%.*s", TEXT_FORMAT(name),
+                      nearest.name.length ? "; the nearest is " : "", TEXT_FORMAT(nearest.name));
+        return NULL;
+    }
+    return &module->functions[found->function];
+}
+
+static int read_known(const Arguments *arguments, HandleVector *known) {
     const char *list = arguments_value(arguments, "known", "");
     Text rest = text_of(list);
     for (Text item; text_split(&rest, ',', &item);) {
         uint64_t position;
         if (!text_to_unsigned(text_trim(item), &position) || position > UINT16_MAX)
-            return !usage_error(arguments, "--known takes positions from 0, such as 0,1, not '%s'",
-                                list);
-        if (!VECTOR_PUSH(arguments->arena, known, (uint32_t)position))
-            return !print_out_of_memory();
+            return usage_error(arguments, "--known takes positions from 0, such as 0,1, not '%s'",
+                               list);
+        VECTOR_PUSH(arguments->arena, known, (uint32_t)position);
     }
-    return true;
+    return EXIT_FINE;
 }
 
 static bool read_case(const Arguments *arguments, const char *path, SpecializeRequest *request,
                       Error *error) {
-    const char *name = arguments_value(arguments, "case", NULL);
     Source source;
-    CaseFile file;
-    if (!source_read(arguments->arena, path, &source, error) ||
-        !cases_read(arguments->arena, &source, &file, error))
+    if (!source_read(arguments->arena, path, &source, error))
         return false;
+    CaseFile file;
+    if (!cases_read(arguments->arena, &source, &file, error))
+        return false;
+    const char *name = arguments_value(arguments, "case", NULL);
     if (!name && file.cases.count != 1)
-        return error_at(error, (Location){path}, "it has %u cases; choose one with --case",
-                        file.cases.count);
-    const Case *chosen = request->arguments =
-        name ? cases_find(&file, text_of(name), error) : file.cases.items;
-    if (chosen && !arguments_flag(arguments, "known"))
+        return error_in_file(error, path, "it has %u cases; choose one with --case",
+                             file.cases.count);
+    const Case *chosen = name ? cases_find(&file, text_of(name), error) : file.cases.items;
+    if (!chosen)
+        return false;
+    if (chosen->mistake.length)
+        return cases_blame(&file, chosen, chosen->mistake, error);
+    request->arguments = chosen;
+    if (!arguments_flag(arguments, "known"))
         request->known = chosen->known;
-    return chosen &&
-           (!chosen->mistake.length || cases_blame(&file, chosen, chosen->mistake, error));
+    return true;
+}
+
+static bool make_residual(const Arguments *arguments, SpecializeRequest *request, Buffer *text,
+                          Residual *residual, Error *error) {
+    const LlvmModule *module = llvm_load_file(arguments->arena, arguments->operands[0], error);
+    if (!module)
+        return false;
+    const Text name = text_of(arguments_value(arguments, "function", NULL));
+    request->function = find_function(arguments->arena, module, name, error);
+    if (!request->function)
+        return false;
+    const char *inputs = arguments_value(arguments, "inputs", NULL);
+    if (inputs && !read_case(arguments, inputs, request, error))
+        return false;
+    return specialize(arguments->arena, module, request, text, residual, error);
+}
+
+/* One variable of the source can be several phis, so each reason is told once. */
+static void print_pins(Arena *arena, const Residual *residual) {
+    Interner told = {0};
+    for (uint32_t i = 0; i < residual->pins.count; i++) {
+        const Text reason = residual->pins.items[i].reason;
+        const uint32_t known = told.texts.count;
+        if (interner_add(arena, &told, reason) == known)
+            print_message("%s", reason.bytes);
+    }
 }
 
 static int run(const Arguments *arguments) {
-    const char *name = arguments_value(arguments, "function", NULL),
-               *output = arguments_value(arguments, "out", NULL);
-    const char *inputs = arguments_value(arguments, "inputs", NULL);
-    SpecializeRequest request = {0};
+    const char *name = arguments_value(arguments, "function", NULL);
+    const char *output = arguments_value(arguments, "out", NULL);
     if (!name || !output)
         return usage_error(arguments, "expected --function NAME and -o OUT");
-    if (!inputs && (arguments_flag(arguments, "known") || arguments_flag(arguments, "case")))
+    const bool needs_inputs =
+        arguments_flag(arguments, "known") || arguments_flag(arguments, "case");
+    if (needs_inputs && !arguments_flag(arguments, "inputs"))
         return usage_error(arguments, "--case and --known need --inputs");
-    if (!read_known(arguments, &request.known) ||
-        !arguments_number(arguments, "max-states", &request.state_limit))
+    SpecializeRequest request = {0};
+    if (read_known(arguments, &request.known) != EXIT_FINE)
         return EXIT_BAD_INPUT;
-    Error error;
+    if (!arguments_number(arguments, "max-states", &request.state_limit))
+        return EXIT_BAD_INPUT;
+
+    WORKING_ON_FILE(text_of(arguments->operands[0]));
     SCOPED(buffer_release) Buffer text = {0};
     Residual residual;
-    const LlvmModule *module = llvm_load_file(arguments->arena, arguments->operands[0], &error);
-    if (!module ||
-        !(request.function = find_function(arguments->arena, module, text_of(name), &error)) ||
-        (inputs && !read_case(arguments, inputs, &request, &error)) ||
-        !specialize(arguments->arena, module, &request, &text, &residual, &error) ||
-        (strcmp(output, "-") != 0 && !file_write(output, buffer_text(&text), &error))) {
-        buffer_release(&text);
+    Error error;
+    if (!make_residual(arguments, &request, &text, &residual, &error))
         return print_error(&error);
-    }
-    /* One variable of the source can be several phis. */
-    Interner told = {0};
-    for (uint32_t i = 0, count = 0; i < residual.pins.count; i++, count = told.texts.count)
-        if (interner_add(arguments->arena, &told, residual.pins.items[i].reason) == count)
-            print_message("%s", residual.pins.items[i].reason.bytes);
+    const bool to_stdout = strcmp(output, "-") == 0;
+    if (!to_stdout && !file_write(output, buffer_text(&text), &error))
+        return print_error(&error);
+    print_pins(arguments->arena, &residual);
     print_message("Specialized %s: %u state%s became %u block%s.", name, residual.state_count,
-                  residual.state_count == 1 ? "" : "s", residual.blocks.count,
-                  residual.blocks.count == 1 ? "" : "s");
-    text.length = strcmp(output, "-") == 0 ? text.length : 0;
-    return print_result(&text, EXIT_FINE);
+                  plural_ending(residual.state_count), residual.blocks.count,
+                  plural_ending(residual.blocks.count));
+    return to_stdout ? print_result(&text, EXIT_FINE) : EXIT_FINE;
 }
 
 const Command specialize_command = {

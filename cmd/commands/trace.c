@@ -4,7 +4,7 @@
 #include "cmd/terminal.h"
 #include "engine/base/json_writer.h"
 #include "engine/ingest/bases.h"
-#include "engine/ingest/runs_phase.h"
+#include "engine/run/archive.h"
 #include "engine/run/cases/symbols.h"
 #include "engine/run/trace/trace_lines.h"
 #include "engine/store/read.h"
@@ -12,8 +12,10 @@
 /* Prints why and returns false if the lines could not be written. */
 static bool finish_lines(TraceLines *lines, bool *cut) {
     Error error;
-    if (!trace_lines_finish(lines, cut, &error))
-        return !print_error(&error);
+    if (!trace_lines_finish(lines, cut, &error)) {
+        print_error(&error);
+        return false;
+    }
     if (*cut)
         print_message("stopped at --max-lines");
     return true;
@@ -21,7 +23,7 @@ static bool finish_lines(TraceLines *lines, bool *cut) {
 
 static bool print_case_name(Text name) {
     SCOPED(buffer_release) Buffer line = {0};
-    JsonWriter json = {&line};
+    JsonWriter json = {.out = &line};
     json_open_object(&json, NULL);
     json_put_text(&json, "case", name);
     json_close_object(&json);
@@ -40,10 +42,10 @@ static int trace_case(void *context, Arena *arena, const BoundCase *bound) {
     const CaseWatch watch = trace_lines_watch(lines);
     RunSummary summary;
     bool cut;
-    const bool ran = case_run(arena, bound, &watch, &summary, &error);
+    case_run(arena, bound, &watch, &summary, NULL);
     if (!finish_lines(lines, &cut))
         return EXIT_BAD_INPUT;
-    return !ran ? print_error(&error) : cut ? EXIT_FINE : guest_judge_case(bound, &summary);
+    return cut ? EXIT_FINE : guest_judge_case(bound, &summary);
 }
 
 /* The trace writes the guest's output, which leaves reading to the guest's own options. */
@@ -62,14 +64,13 @@ static bool write_output(void *context, int stream, Text bytes) {
     return streams->watch.write(streams->watch.observer->context, stream, bytes);
 }
 
-static int trace_main(const Arguments *arguments, const Guest *guest,
+static int trace_main(const Arguments *arguments, CaseProgram *program,
                       const TraceLineOptions *options, Streams *streams) {
-    CaseProgram program = {arguments->arena, guest->program, guest->units, guest->unit_count};
-    const VmFunction *main = guest_main(guest);
-    Error error;
+    const VmFunction *main = guest_main(program);
     if (!main)
         return EXIT_BAD_INPUT;
-    TraceLines *lines = trace_lines_create(arguments->arena, &program, options, &error);
+    Error error;
+    TraceLines *lines = trace_lines_create(arguments->arena, program, options, &error);
     if (!lines)
         return print_error(&error);
     streams->watch = trace_lines_watch(lines);
@@ -78,17 +79,13 @@ static int trace_main(const Arguments *arguments, const Guest *guest,
     machine.read = read_input;
     machine.write = write_output;
     machine.observer = streams->watch.observer;
-    Vm *vm = vm_create(guest->program, &machine);
-    if (!vm)
-        return print_out_of_memory();
+    SCOPED(vm_release) Vm *vm = vm_create(program->program, &machine);
     streams->watch.starting(machine.observer->context, vm);
     vm_run_main(vm, main);
     bool cut;
-    const int status = !finish_lines(lines, &cut) ? EXIT_BAD_INPUT
-                       : cut                      ? EXIT_FINE
-                                                  : guest_finish(arguments, vm);
-    vm_destroy(vm);
-    return status;
+    if (!finish_lines(lines, &cut))
+        return EXIT_BAD_INPUT;
+    return cut ? EXIT_FINE : guest_finish(arguments, vm);
 }
 
 static bool is_wanted(const Arguments *arguments, const char *option, Text value) {
@@ -96,12 +93,15 @@ static bool is_wanted(const Arguments *arguments, const char *option, Text value
     return !wanted || text_is(value, wanted);
 }
 
-/* With a store, FILE only tells which module and stage are meant. */
-static bool is_in_file(const Arguments *arguments, const RunSummary *run) {
-    return !arguments->operand_count ||
-           symbols_is_module(text_of(arguments->operands[0]),
-                             arena_format(arguments->arena, "%.*s.%.*s", TEXT_FORMAT(run->module),
-                                          TEXT_FORMAT(run->stage)));
+static bool is_in_wanted_stage(const Arguments *arguments, const RunSummary *run) {
+    if (!is_wanted(arguments, "module", run->module) || !is_wanted(arguments, "stage", run->stage))
+        return false;
+    if (!arguments->operand_count)
+        return true;
+    /* With a store, FILE only tells which module and stage are meant. */
+    const Text file = arena_format(arguments->arena, "%.*s.%.*s", TEXT_FORMAT(run->module),
+                                   TEXT_FORMAT(run->stage));
+    return symbols_is_module(text_of(arguments->operands[0]), file);
 }
 
 /* Of several stages the first is taken, which is the least optimized. */
@@ -113,8 +113,7 @@ static const RunSummary *choose_run(const Arguments *arguments, const StoredRunL
     bool has_stages = false;
     for (uint32_t i = 0; i < runs->count; i++) {
         const RunSummary *run = &runs->items[i].summary;
-        if (!is_in_file(arguments, run) || !is_wanted(arguments, "module", run->module) ||
-            !is_wanted(arguments, "stage", run->stage))
+        if (!is_in_wanted_stage(arguments, run))
             continue;
         nearest_name_offer(&nearest, run->case_name);
         if (!text_is(run->case_name, name))
@@ -125,7 +124,8 @@ static const RunSummary *choose_run(const Arguments *arguments, const StoredRunL
             return NULL;
         }
         has_stages = chosen != NULL;
-        chosen = chosen ? chosen : run;
+        if (!chosen)
+            chosen = run;
     }
     if (has_stages)
         print_message("tracing stage %.*s; choose another with --stage",
@@ -139,62 +139,84 @@ static const RunSummary *choose_run(const Arguments *arguments, const StoredRunL
     return chosen;
 }
 
-static int trace_stored(const Arguments *arguments, TraceLineOptions *options) {
+/* The store stays locked only while this runs, and not while the case is traced. */
+static bool bind_stored(const Arguments *arguments, Archive *archive, ArchivedProgram *program,
+                        BoundCase *bound, Error *error) {
     Arena *arena = arguments->arena;
-    Error error;
+    SCOPED(store_release) Store *store = arguments_store(arguments, STORE_READ, error);
+    if (!store)
+        return false;
     StoredCommit commit;
+    if (!commit_require(arena, store, ".", arguments_value(arguments, "commit", NULL), &commit,
+                        error))
+        return false;
     StoredRunList runs = {0};
+    if (!store_load_runs(store, arena, commit.id, &runs, error))
+        return false;
+    const RunSummary *run = choose_run(arguments, &runs, error);
+    if (!run)
+        return false;
+    if (!archive_open(archive, store, commit.id, error))
+        return false;
+    if (!archive_prepare(archive, run, error))
+        return false;
+    return archive_bind(arena, archive, program, run, bound, error);
+}
+
+static int trace_stored(const Arguments *arguments, TraceLineOptions *options) {
+    SCOPED(archive_release) Archive archive = {0};
+    SCOPED(archived_program_release) ArchivedProgram program = {0};
     BoundCase bound;
-    const RunSummary *run = NULL;
-    Store *store = arguments_store(arguments, STORE_READ, &error);
-    const bool loaded =
-        store &&
-        commit_require(arena, store, ".", arguments_value(arguments, "commit", NULL), &commit,
-                       &error) &&
-        store_load_runs(store, arena, commit.id, &runs, &error) &&
-        (run = choose_run(arguments, &runs, &error)) &&
-        runs_load_case(arena, store, commit.id, run, &bound, &error);
-    store_close(store);
-    if (!loaded)
+    Error error;
+    if (!bind_stored(arguments, &archive, &program, &bound, &error))
         return print_error(&error);
-    return guest_limits(arguments, &bound.limits) ? trace_case(options, arena, &bound)
-                                                  : EXIT_BAD_INPUT;
+    if (!guest_limits(arguments, &bound.limits))
+        return EXIT_BAD_INPUT;
+    WORKING_ON_CASE(text_of(arguments_store_path(arguments)), bound.subject->name);
+    return trace_case(options, arguments->arena, &bound);
+}
+
+static int trace_file(const Arguments *arguments, TraceLineOptions *options, Streams *streams) {
+    WORKING_ON_FILE(text_of(arguments->operands[0]));
+    SCOPED(path_program_release) PathProgram guest = {0};
+    if (!guest_load(arguments, &guest))
+        return EXIT_BAD_INPUT;
+    CaseProgram *program = &guest.linked.program;
+    /* A wrong --function is told once, and not for each case. */
+    Error error;
+    if (options->functions.count &&
+        !symbols_choose(arguments->arena, program, &options->functions, &error))
+        return print_error(&error);
+    if (arguments_flag(arguments, "inputs"))
+        return guest_visit_cases(arguments, &guest, trace_case, options);
+    return trace_main(arguments, program, options, streams);
 }
 
 static int run(const Arguments *arguments) {
-    const bool stored = !arguments->operand_count || arguments_value(arguments, "db", NULL) ||
-                        arguments_value(arguments, "commit", NULL);
-    const bool has_case = arguments_value(arguments, "case", NULL),
-               has_inputs = arguments_value(arguments, "inputs", NULL);
+    const bool names_store = arguments_flag(arguments, "db") || arguments_flag(arguments, "commit");
+    const bool stored = names_store || !arguments->operand_count;
+    const bool has_case = arguments_flag(arguments, "case");
+    const bool has_inputs = arguments_flag(arguments, "inputs");
     if (stored && (!has_case || has_inputs || arguments->guest_count))
         return usage_error(arguments,
                            "give either a FILE to run or, with --case alone, a stored case");
     if (!stored && has_case && !has_inputs)
         return usage_error(arguments, "--case needs --inputs");
+    TraceLineOptions options = {.scalars = arguments_flag(arguments, "scalars"),
+                                .memory = arguments_flag(arguments, "memory"),
+                                .json = arguments_flag(arguments, "json"),
+                                .functions = arguments_values(arguments, "function"),
+                                .most_lines = UINT64_MAX};
+    if (!arguments_number(arguments, "max-lines", &options.most_lines))
+        return EXIT_BAD_INPUT;
     Streams streams;
-    TraceLineOptions options = {arguments_flag(arguments, "scalars"),
-                                arguments_flag(arguments, "memory"),
-                                arguments_flag(arguments, "json"), .most_lines = UINT64_MAX};
-    if (!guest_function_patterns(arguments, &options.functions))
-        return print_out_of_memory();
-    if (!arguments_number(arguments, "max-lines", &options.most_lines) ||
-        !guest_options(arguments, &streams.guest))
+    if (!guest_options(arguments, &streams.guest))
         return EXIT_BAD_INPUT;
     options.context = streams.guest.context;
     options.write = streams.guest.write;
     if (stored)
         return trace_stored(arguments, &options);
-    Guest guest;
-    if (!guest_load(arguments, &guest))
-        return EXIT_BAD_INPUT;
-    /* A wrong --function is told once, and not for each case. */
-    CaseProgram program = {arguments->arena, guest.program, guest.units, guest.unit_count};
-    Error error;
-    if (options.functions.count &&
-        !symbols_choose(arguments->arena, &program, &options.functions, &error))
-        return print_error(&error);
-    return has_inputs ? guest_visit_cases(arguments, &guest, trace_case, &options)
-                      : trace_main(arguments, &guest, &options, &streams);
+    return trace_file(arguments, &options, &streams);
 }
 
 const Command trace_command = {

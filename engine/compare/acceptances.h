@@ -1,5 +1,6 @@
-/* acceptances.h: which findings have been accepted. An id holds the finding's figures and no commit,
- * so a finding is accepted in whichever commit it turns up: a branch's, and then the merge's. */
+/* acceptances.h: which findings have been accepted. An id holds the finding's figures and no
+ * commit, so a finding is accepted in whichever commit it turns up: a branch's, and then the
+ * merge's. */
 #pragma once
 
 #include "engine/model/finding.h"

@@ -3,8 +3,6 @@
 
 #include "engine/compare/pairing.h"
 
-#define SINGLE UINT32_MAX
-
 /* A file of either side, under the names by which it pairs. */
 typedef struct {
     Text module, stage;
@@ -19,16 +17,21 @@ typedef struct {
     CandidateList candidates[2];
 } Maker;
 
+static void maker_release(Maker *maker) { arena_release(&maker->scratch); }
+
 static void gather_files(Maker *maker, const Snapshot *snapshot, Side side, ComparisonScope scope) {
+    const Text only_stage = scope.stages[side];
     for (uint32_t i = 0; snapshot && i < snapshot->file_count; i++) {
         const FileSummary *file = &snapshot->files[i];
-        const bool any_stage = scope.stages[side].length == 0;
-        if (any_stage || text_equal(file->stage.name, scope.stages[side]))
-            (void)VECTOR_PUSH(
-                &maker->scratch, &maker->files,
-                (NamedFile){scope.ignores_names ? (Text){0} : file->module,
-                            any_stage && !scope.ignores_names ? file->stage.name : (Text){0}, side,
-                            file});
+        if (only_stage.length && !text_equal(file->stage.name, only_stage))
+            continue;
+        /* A name that is left empty does not keep two files apart. */
+        NamedFile named = {.side = side, .file = file};
+        if (!scope.ignores_names)
+            named.module = file->module;
+        if (!scope.ignores_names && !only_stage.length)
+            named.stage = file->stage.name;
+        VECTOR_PUSH(&maker->scratch, &maker->files, named);
     }
 }
 
@@ -40,40 +43,41 @@ static int compare_modules(const NamedFile *a, const NamedFile *b) {
 static int compare_files(const void *left, const void *right) {
     const NamedFile *a = left, *b = right;
     const int order = compare_modules(a, b);
-    return order                ? order
-           : a->side != b->side ? (int)a->side - (int)b->side
-                                : text_compare(a->file->path, b->file->path);
+    if (order)
+        return order;
+    if (a->side != b->side)
+        return (int)a->side - (int)b->side;
+    return text_compare(a->file->path, b->file->path);
 }
 
 static void add_file(Maker *maker, const NamedFile *named, ModulePair *module) {
     const FileSummary *file = named->file;
     const FileSummary **first = named->side == SIDE_BEFORE ? &module->before : &module->after;
-    *first = *first ? *first : file;
+    if (!*first)
+        *first = file;
     module->module = file->module;
     module->stage = file->stage.name;
     module->unreadable |= file->problem.length > 0;
     module->no_functions &= !module->unreadable;
     for (uint32_t i = 0; i < file->item_count; i++) {
         module->no_functions &= file->items[i].kind != ITEM_FUNCTION;
-        (void)VECTOR_PUSH(&maker->scratch, &maker->candidates[named->side],
-                          (Candidate){{file, &file->items[i]},
-                                      maker->comparison->modules.count - 1,
-                                      hash_of(named->stage, 0),
-                                      SINGLE});
+        const Candidate candidate = {.ref = {file, &file->items[i]},
+                                     .module = maker->comparison->modules.count - 1,
+                                     .stage = hash_of(named->stage, 0),
+                                     .partner = UNPAIRED};
+        VECTOR_PUSH(&maker->scratch, &maker->candidates[named->side], candidate);
     }
 }
 
-static bool pair_modules(Maker *maker) {
+static void pair_modules(Maker *maker) {
     Comparison *comparison = maker->comparison;
     VECTOR_SORT(&maker->files, compare_files);
     for (uint32_t i = 0; i < maker->files.count; i++) {
         const NamedFile *named = &maker->files.items[i];
-        if ((i == 0 || compare_modules(named - 1, named) != 0) &&
-            !VECTOR_PUSH(maker->arena, &comparison->modules, (ModulePair){.no_functions = true}))
-            return false;
+        if (i == 0 || compare_modules(named - 1, named) != 0)
+            VECTOR_PUSH(maker->arena, &comparison->modules, (ModulePair){.no_functions = true});
         add_file(maker, named, &comparison->modules.items[comparison->modules.count - 1]);
     }
-    return !maker->scratch.failed;
 }
 
 static void note_toolchain(Maker *maker, ModulePair *module, const char *aspect, Text before,
@@ -90,8 +94,9 @@ static void note_toolchain(Maker *maker, ModulePair *module, const char *aspect,
             return;
         }
     }
-    (void)VECTOR_PUSH(maker->arena, &comparison->toolchain,
-                      (ToolchainChange){aspect, before, after, 1});
+    const ToolchainChange change = {
+        .aspect = aspect, .before = before, .after = after, .module_count = 1};
+    VECTOR_PUSH(maker->arena, &comparison->toolchain, change);
 }
 
 static void describe_module(Maker *maker, ModulePair *module) {
@@ -108,25 +113,28 @@ static void describe_module(Maker *maker, ModulePair *module) {
 
 static bool load_masked(const Comparison *comparison, const Snapshot *snapshot, Arena *arena,
                         ItemRef item, Listing *listing, Error *error) {
-    return snapshot_listing(snapshot, arena, item, listing, error) &&
-           mask_listing(arena, comparison->after->settings.masks, listing, error);
+    if (!snapshot_listing(snapshot, arena, item, listing, error))
+        return false;
+    return mask_listing(arena, comparison->after->settings.masks, listing, error);
 }
 
-static bool judge_pair(const Comparison *comparison, ItemPair *pair, Error *error) {
+static bool find_status(const Comparison *comparison, ItemPair *pair, Error *error) {
     pair->status = status_of_hashes(&pair->before.item->hashes, &pair->after.item->hashes);
     if (pair->status == STATUS_SAME || comparison->after->settings.masks.count == 0)
         return true;
+    /* The stored hashes know no masks, so the listings are hashed again. */
     SCOPED(arena_release) Arena arena = {0};
     Listing old, new;
+    if (!load_masked(comparison, comparison->before, &arena, pair->before, &old, error))
+        return false;
+    if (!load_masked(comparison, comparison->after, &arena, pair->after, &new, error))
+        return false;
     CodeHashes before, after;
-    const bool fine =
-        load_masked(comparison, comparison->before, &arena, pair->before, &old, error) &&
-        load_masked(comparison, comparison->after, &arena, pair->after, &new, error) &&
-        ((listing_hash(&old, &before) && listing_hash(&new, &after)) || error_memory(error));
-    if (fine && status_of_hashes(&before, &after) < pair->status)
-        pair->status = status_of_hashes(&before, &after);
-    arena_release(&arena);
-    return fine;
+    listing_hash(&old, &before);
+    listing_hash(&new, &after);
+    const Status masked = status_of_hashes(&before, &after);
+    pair->status = LESSER(pair->status, masked);
+    return true;
 }
 
 static uint64_t name_hash(FunctionName name) {
@@ -147,14 +155,15 @@ static void index_item(Arena *arena, Comparison *comparison, Side side, ItemRef 
 }
 
 static bool add_pair(Arena *arena, Comparison *comparison, ItemPair pair, Error *error) {
-    if (pair.before.item && pair.after.item && !judge_pair(comparison, &pair, error))
+    if (pair.before.item && pair.after.item && !find_status(comparison, &pair, error))
         return false;
     if ((pair.renamed || pair.relocated) && pair.status == STATUS_SAME)
         pair.status = STATUS_MOVED;
     index_item(arena, comparison, SIDE_BEFORE, pair.before);
     index_item(arena, comparison, SIDE_AFTER, pair.after);
     comparison->modules.items[pair.module].pair_count++;
-    return VECTOR_PUSH(arena, &comparison->pairs, pair) || error_memory(error);
+    VECTOR_PUSH(arena, &comparison->pairs, pair);
+    return true;
 }
 
 /* Listings name all instances of a generic alike, so no hash tells that a call went over to
@@ -168,26 +177,39 @@ static bool calls_other_instance(const Comparison *comparison, const ItemPair *p
         comparison_resolve(comparison, SIDE_BEFORE, pair->before, before->callees[callee]);
     const ItemPair *is_called =
         comparison_resolve(comparison, SIDE_AFTER, pair->after, after->callees[callee]);
-    return was_called && is_called && was_called != is_called &&
-           text_equal(was_called->before.item->key, is_called->after.item->key) &&
-           was_called->reach[SIDE_BEFORE] != is_called->reach[SIDE_AFTER];
+    if (!was_called || !is_called || was_called == is_called)
+        return false;
+    if (!text_equal(was_called->before.item->key, is_called->after.item->key))
+        return false;
+    return was_called->reach[SIDE_BEFORE] != is_called->reach[SIDE_AFTER];
+}
+
+static bool calls_any_other_instance(const Comparison *comparison, const ItemPair *pair) {
+    for (uint32_t callee = 0; callee < pair->after.item->callee_count; callee++)
+        if (calls_other_instance(comparison, pair, callee))
+            return true;
+    return false;
 }
 
 static void count_statuses(Comparison *comparison) {
-    for (uint32_t i = 0; comparison->before && i < comparison->pairs.count; i++) {
+    if (!comparison->before)
+        return;
+    for (uint32_t i = 0; i < comparison->pairs.count; i++) {
         ItemPair *pair = &comparison->pairs.items[i];
         ModulePair *module = &comparison->modules.items[pair->module];
-        for (uint32_t callee = 0;
-             pair->status < STATUS_CHANGED && callee < pair->after.item->callee_count; callee++)
-            if (calls_other_instance(comparison, pair, callee))
-                pair->status = STATUS_CHANGED;
+        if (!status_changes_code(pair->status) && calls_any_other_instance(comparison, pair))
+            pair->status = STATUS_CHANGED;
         if (pair->status == STATUS_ADDED && module->unreadable)
             continue;
-        const bool function = pair_item(pair).item->kind == ITEM_FUNCTION;
-        (function ? module->functions : module->globals)[pair->status]++;
-        (function ? comparison->functions : comparison->globals)[pair->status]++;
-        comparison->renamed_count += function && pair->renamed;
-        comparison->relocated_count += function && pair->relocated;
+        if (pair_item(pair).item->kind != ITEM_FUNCTION) {
+            module->globals[pair->status]++;
+            comparison->globals[pair->status]++;
+            continue;
+        }
+        module->functions[pair->status]++;
+        comparison->functions[pair->status]++;
+        comparison->renamed_count += pair->renamed;
+        comparison->relocated_count += pair->relocated;
     }
 }
 
@@ -196,7 +218,7 @@ static ItemPair pair_of(const Maker *maker, const Candidate *after) {
                      .status = STATUS_ADDED,
                      .module = after->module,
                      .reach[SIDE_AFTER] = after->reach};
-    if (after->partner != SINGLE) {
+    if (after->partner != UNPAIRED) {
         const Candidate *before = &maker->candidates[SIDE_BEFORE].items[after->partner];
         pair.before = before->ref;
         pair.reach[SIDE_BEFORE] = before->reach;
@@ -219,13 +241,14 @@ static bool list_pairs(Maker *maker, Error *error) {
             if (!add_pair(maker->arena, comparison, pair_of(maker, &after->items[next]), error))
                 return false;
         for (; old < before->count && before->items[old].module == index; old++) {
-            const ItemPair removed = {before->items[old].ref,
-                                      {0},
-                                      STATUS_REMOVED,
-                                      index,
-                                      .reach[SIDE_BEFORE] = before->items[old].reach};
-            if (before->items[old].partner == SINGLE && !module->unreadable &&
-                !add_pair(maker->arena, comparison, removed, error))
+            const Candidate *candidate = &before->items[old];
+            if (candidate->partner != UNPAIRED || module->unreadable)
+                continue;
+            const ItemPair removed = {.before = candidate->ref,
+                                      .status = STATUS_REMOVED,
+                                      .module = index,
+                                      .reach[SIDE_BEFORE] = candidate->reach};
+            if (!add_pair(maker->arena, comparison, removed, error))
                 return false;
         }
     }
@@ -236,42 +259,38 @@ static uint64_t run_hash(const RunSummary *run) {
     return name_hash((FunctionName){run->module, run->stage, run->case_name});
 }
 
-static bool pair_runs(Maker *maker) {
+static void pair_runs(Maker *maker) {
     Comparison *comparison = maker->comparison;
     HandleMap *by_name = &comparison->runs_by_name;
     for (uint32_t i = 0; i < comparison->after->run_count; i++) {
         const RunSummary *run = &comparison->after->runs[i];
-        if (!handle_map_set(maker->arena, by_name, run_hash(run), i) ||
-            !VECTOR_PUSH(maker->arena, &comparison->runs, (RunPair){.after = run}))
-            return false;
+        handle_map_set(maker->arena, by_name, run_hash(run), i);
+        VECTOR_PUSH(maker->arena, &comparison->runs, (RunPair){.after = run});
     }
     for (uint32_t i = 0; comparison->before && i < comparison->before->run_count; i++) {
         const RunSummary *run = &comparison->before->runs[i];
         const uint32_t found = handle_map_get(by_name, run_hash(run));
         if (found == TABLE_NONE) {
-            if (!VECTOR_PUSH(maker->arena, &comparison->runs, (RunPair){.before = run}))
-                return false;
+            VECTOR_PUSH(maker->arena, &comparison->runs, (RunPair){.before = run});
             continue;
         }
         RunPair *pair = &comparison->runs.items[found];
         pair->before = run;
         pair->same_case = digest_equal(run->input, pair->after->input);
     }
-    return true;
 }
 
 bool comparison_make(Arena *arena, const Snapshot *before, const Snapshot *after,
                      ComparisonScope scope, Comparison *comparison, Error *error) {
     *comparison = (Comparison){.before = before, .after = after};
-    Maker maker = {.arena = arena, .comparison = comparison};
+    SCOPED(maker_release) Maker maker = {.arena = arena, .comparison = comparison};
     gather_files(&maker, before, SIDE_BEFORE, scope);
     gather_files(&maker, after, SIDE_AFTER, scope);
-    const bool paired = pair_modules(&maker) && pair_runs(&maker) &&
-                        pairing_run(&maker.candidates[SIDE_BEFORE], &maker.candidates[SIDE_AFTER]);
-    const bool fine = paired ? list_pairs(&maker, error) : error_memory(error);
-    arena_release(&maker.scratch);
-    if (!fine || arena->failed)
-        return fine && error_memory(error);
+    pair_modules(&maker);
+    pair_runs(&maker);
+    pairing_run(&maker.candidates[SIDE_BEFORE], &maker.candidates[SIDE_AFTER]);
+    if (!list_pairs(&maker, error))
+        return false;
     count_statuses(comparison);
     return true;
 }
@@ -280,17 +299,19 @@ bool comparison_of_items(Arena *arena, const Snapshot *before, ItemRef before_it
                          const Snapshot *after, ItemRef after_item, Comparison *comparison,
                          Error *error) {
     *comparison = (Comparison){.before = before, .after = after};
-    const ItemPair pair = {before_item, after_item,
-                           before_item.item ? STATUS_REMOVED : STATUS_ADDED};
+    const ItemPair pair = {.before = before_item,
+                           .after = after_item,
+                           .status = before_item.item ? STATUS_REMOVED : STATUS_ADDED};
     const FileSummary *file = pair_item(&pair).file;
-    if (!VECTOR_PUSH(
-            arena, &comparison->modules,
-            (ModulePair){file->module, file->stage.name, before_item.file, after_item.file}))
-        return error_memory(error);
+    const ModulePair module = {.module = file->module,
+                               .stage = file->stage.name,
+                               .before = before_item.file,
+                               .after = after_item.file};
+    VECTOR_PUSH(arena, &comparison->modules, module);
     if (!add_pair(arena, comparison, pair, error))
         return false;
     count_statuses(comparison);
-    return !arena->failed || error_memory(error);
+    return true;
 }
 
 static const ItemPair *pair_at(const Comparison *comparison, const HandleMap *map,
@@ -304,7 +325,8 @@ const ModulePair *comparison_find_module(const Comparison *comparison, Text modu
         const uint32_t middle = low + (high - low) / 2;
         const ModulePair *found = &comparison->modules.items[middle];
         const int order =
-            compare_modules(&(NamedFile){found->module, found->stage}, &(NamedFile){module, stage});
+            compare_modules(&(NamedFile){.module = found->module, .stage = found->stage},
+                            &(NamedFile){.module = module, .stage = stage});
         if (order == 0)
             return found;
         if (order < 0)
@@ -328,47 +350,46 @@ const ItemPair *comparison_find(const Comparison *comparison, Side side, Functio
 
 const ItemPair *comparison_resolve(const Comparison *comparison, Side side, ItemRef from,
                                    Text symbol) {
-    const ItemPair *own = comparison_find(
-        comparison, side, (FunctionName){from.file->module, from.file->stage.name, symbol});
-    return own ? own
-               : pair_at(comparison, &comparison->exported[side],
-                         (FunctionName){{0}, from.file->stage.name, symbol});
+    FunctionName name = {
+        .module = from.file->module, .stage = from.file->stage.name, .symbol = symbol};
+    const ItemPair *own = comparison_find(comparison, side, name);
+    if (own)
+        return own;
+    name.module = (Text){0};
+    return pair_at(comparison, &comparison->exported[side], name);
 }
 
 /* Has a symbol compared and shown as the file spells it. */
-static bool spell_out_symbol(Arena *arena, Listing *listing, Text symbol, Side side) {
+static void spell_out_symbol(Arena *arena, Listing *listing, Text symbol, Side side) {
     Word *words = ARENA_ARRAY(arena, Word, listing->word_count);
-    for (uint32_t i = 0; words && i < listing->word_count; i++) {
+    for (uint32_t i = 0; i < listing->word_count; i++) {
         words[i] = listing->words[i];
-        if (text_equal(words[i].symbol, symbol)) {
-            words[i].identity = hash_of(symbol, side);
-            words[i].text = words[i].original.length ? words[i].original : words[i].text;
-        }
+        if (!text_equal(words[i].symbol, symbol))
+            continue;
+        words[i].identity = hash_of(symbol, side);
+        if (words[i].original.length)
+            words[i].text = words[i].original;
     }
     listing->words = words;
-    return words != NULL;
-}
-
-static bool spell_out_instances(const Comparison *comparison, Arena *arena, const ItemPair *pair,
-                                Listing *before, Listing *after) {
-    for (uint32_t i = 0; i < pair_item(pair).item->callee_count; i++)
-        if (calls_other_instance(comparison, pair, i) &&
-            (!spell_out_symbol(arena, before, pair->before.item->callees[i], SIDE_BEFORE) ||
-             !spell_out_symbol(arena, after, pair->after.item->callees[i], SIDE_AFTER)))
-            return false;
-    return true;
 }
 
 bool comparison_diff(const Comparison *comparison, Arena *arena, const ItemPair *pair,
                      ListingDiff *diff, Error *error) {
     Listing before = {0}, after = {0};
-    return (!pair->before.item ||
-            load_masked(comparison, comparison->before, arena, pair->before, &before, error)) &&
-           (!pair->after.item ||
-            load_masked(comparison, comparison->after, arena, pair->after, &after, error)) &&
-           ((spell_out_instances(comparison, arena, pair, &before, &after) &&
-             listing_diff(arena, &before, &after, diff)) ||
-            error_memory(error));
+    if (pair->before.item &&
+        !load_masked(comparison, comparison->before, arena, pair->before, &before, error))
+        return false;
+    if (pair->after.item &&
+        !load_masked(comparison, comparison->after, arena, pair->after, &after, error))
+        return false;
+    for (uint32_t i = 0; i < pair_item(pair).item->callee_count; i++) {
+        if (!calls_other_instance(comparison, pair, i))
+            continue;
+        spell_out_symbol(arena, &before, pair->before.item->callees[i], SIDE_BEFORE);
+        spell_out_symbol(arena, &after, pair->after.item->callees[i], SIDE_AFTER);
+    }
+    listing_diff(arena, &before, &after, diff);
+    return true;
 }
 
 bool comparison_is_quiet(const Comparison *comparison) {

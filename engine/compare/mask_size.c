@@ -7,14 +7,19 @@ enum { LONGEST = 1000, LONGEST_UNROLLED = 10000 };
 
 /* Past one character, escape or bracket expression, such as "[]([:digit:]]". */
 static const char *skip_character(const char *at) {
-    if (*at != '[')
-        return at + (*at == '\\' && at[1] ? 2 : 1);
-    at += 1 + (at[1] == '^');
-    for (at += *at == ']'; *at && *at != ']'; at++) {
-        const char *end = *at == '[' && at[1] && strchr(":.=", at[1])
-                              ? strstr(at + 2, (char[]){at[1], ']', 0})
-                              : NULL;
-        at = end ? end + 1 : at;
+    if (at[0] == '\\' && at[1])
+        return at + 2;
+    if (*at++ != '[')
+        return at;
+    if (*at == '^')
+        at++;
+    if (*at == ']') /* first in the brackets, it stands for itself */
+        at++;
+    for (; *at && *at != ']'; at++) {
+        const bool opens_class = at[0] == '[' && at[1] && strchr(":.=", at[1]);
+        const char *end = opens_class ? strstr(at + 2, (char[]){at[1], ']', 0}) : NULL;
+        if (end)
+            at = end + 1;
     }
     return at + (*at == ']');
 }
@@ -28,7 +33,7 @@ static size_t take_repetition(const char **at) {
     if (*end == ',' && byte_is_digit(*++end))
         copies = strtoul(end, &end, 10);
     *at = end + (*end == '}');
-    return copies < LONGEST_UNROLLED ? copies : LONGEST_UNROLLED;
+    return LESSER(copies, LONGEST_UNROLLED);
 }
 
 bool mask_check_size(const char *pattern, Error *error) {
@@ -53,7 +58,8 @@ bool mask_check_size(const char *pattern, Error *error) {
         }
         at = skip_character(at);
     }
-    return size <= LONGEST_UNROLLED ||
-           error_set(error, "a mask's repetitions exceed the limit of %d characters",
-                     LONGEST_UNROLLED);
+    if (size > LONGEST_UNROLLED)
+        return error_set(error, "a mask's repetitions exceed the limit of %d characters",
+                         LONGEST_UNROLLED);
+    return true;
 }

@@ -1,10 +1,8 @@
 /* pairing.c: rounds from the surest evidence to the weakest. Each groups the items that are still
- * single by some of their properties, and pairs within each group. */
+ * unpaired by some of their properties, and pairs within each group. */
 #include "engine/compare/pairing.h"
 
 #include "engine/base/table.h"
-
-#define SINGLE UINT32_MAX
 
 enum {
     BY_MODULE = 1 << 0,
@@ -49,14 +47,20 @@ enum { DEEPEST_REACH = 12 };
 static uint64_t group_key(const Candidate *candidate, unsigned properties) {
     const ItemSummary *item = candidate->ref.item;
     uint64_t key = (properties & BY_MODULE ? candidate->module : candidate->stage) * 2 + item->kind;
-    key = properties & BY_SYMBOL ? hash_of(item->symbol, key) : key;
-    key = properties & BY_REACH ? key ^ candidate->reach : key;
-    key = properties & BY_KEY ? hash_of(item->key, key) : key;
-    key = properties & BY_ALL_CODE ? hash_of(digest_text(&item->hashes.same), key) : key;
-    return properties & BY_CODE ? hash_of(digest_text(&item->hashes.facts), key) : key;
+    if (properties & BY_SYMBOL)
+        key = hash_of(item->symbol, key);
+    if (properties & BY_REACH)
+        key ^= candidate->reach;
+    if (properties & BY_KEY)
+        key = hash_of(item->key, key);
+    if (properties & BY_ALL_CODE)
+        key = hash_of(digest_text(&item->hashes.same), key);
+    if (properties & BY_CODE)
+        key = hash_of(digest_text(&item->hashes.facts), key);
+    return key;
 }
 
-/* The single items of one side, chained group by group in their order. */
+/* The unpaired items of one side, chained group by group in their order. */
 typedef struct {
     HandleMap first;
     uint32_t *next;
@@ -64,9 +68,9 @@ typedef struct {
 
 static Groups make_groups(Arena *arena, const CandidateList *side, unsigned properties) {
     Groups groups = {.next = arena_handle_array(arena, side->count)};
-    for (uint32_t i = side->count; groups.next && i-- > 0;) {
+    for (uint32_t i = side->count; i-- > 0;) {
         const Candidate *candidate = &side->items[i];
-        if (candidate->partner != SINGLE ||
+        if (candidate->partner != UNPAIRED ||
             (properties & ONLY_EXTERNAL && candidate->ref.item->internal))
             continue;
         const uint64_t key = group_key(candidate, properties);
@@ -92,8 +96,8 @@ static double distance(const Candidate *left, const Candidate *right) {
     return sum;
 }
 
-static uint32_t first_single(const CandidateList *side, const Groups *groups, uint32_t from) {
-    while (from != TABLE_NONE && side->items[from].partner != SINGLE)
+static uint32_t first_unpaired(const CandidateList *side, const Groups *groups, uint32_t from) {
+    while (from != TABLE_NONE && side->items[from].partner != UNPAIRED)
         from = groups->next[from];
     return from;
 }
@@ -117,8 +121,11 @@ static void pair_by_figures(CandidateList *sides[2], const Groups groups[2],
         for (uint32_t i = 0; i < old_count; i++) {
             for (uint32_t j = 0; j < new_count; j++) {
                 const double gap = distance(&sides[0]->items[old[i]], &sides[1]->items[new[j]]);
-                if (least < 0 || gap < least)
-                    least = gap, best_old = i, best_new = j;
+                if (least >= 0 && gap >= least)
+                    continue;
+                least = gap;
+                best_old = i;
+                best_new = j;
             }
         }
         pair_candidates(sides[0], old[best_old], sides[1], new[best_new]);
@@ -136,20 +143,19 @@ static void pair_group(CandidateList *sides[2], const Groups groups[2], uint32_t
         pair_by_figures(sides, groups, at);
     for (;;) {
         for (int side = 0; side < 2; side++)
-            at[side] = first_single(sides[side], &groups[side], at[side]);
+            at[side] = first_unpaired(sides[side], &groups[side], at[side]);
         if (at[0] == TABLE_NONE || at[1] == TABLE_NONE)
             return;
         pair_candidates(sides[0], at[0], sides[1], at[1]);
     }
 }
 
-static bool run_round(CandidateList *sides[2], unsigned properties, Choice choice) {
+static void run_round(CandidateList *sides[2], unsigned properties, Choice choice) {
     SCOPED(arena_release) Arena arena = {0};
     const Groups groups[2] = {make_groups(&arena, sides[0], properties),
                               make_groups(&arena, sides[1], properties)};
-    const bool fine = !arena.failed;
-    for (uint32_t i = 0; fine && i < sides[1]->count; i++) {
-        if (sides[1]->items[i].partner != SINGLE)
+    for (uint32_t i = 0; i < sides[1]->count; i++) {
+        if (sides[1]->items[i].partner != UNPAIRED)
             continue;
         const uint64_t key = group_key(&sides[1]->items[i], properties);
         uint32_t first[2] = {handle_map_get(&groups[0].first, key),
@@ -157,12 +163,10 @@ static bool run_round(CandidateList *sides[2], unsigned properties, Choice choic
         if (first[0] != TABLE_NONE && first[1] == i)
             pair_group(sides, groups, first, choice);
     }
-    arena_release(&arena);
-    return fine;
 }
 
 /* Each round looks one call deeper. */
-static bool measure_reach(CandidateList *side) {
+static void measure_reach(CandidateList *side) {
     SCOPED(arena_release) Arena arena = {0};
     HandleMap by_symbol = {0};
     HandleVector callees = {0};
@@ -176,12 +180,11 @@ static bool measure_reach(CandidateList *side) {
     for (uint32_t i = 0; i < side->count; i++) {
         const ItemSummary *item = side->items[i].ref.item;
         for (uint32_t j = 0; j < item->callee_count; j++)
-            (void)VECTOR_PUSH(
+            VECTOR_PUSH(
                 &arena, &callees,
                 handle_map_get(&by_symbol, hash_of(item->callees[j], side->items[i].module)));
     }
-    const bool fine = !arena.failed;
-    for (unsigned depth = 0; fine && depth < DEEPEST_REACH; depth++) {
+    for (unsigned depth = 0; depth < DEEPEST_REACH; depth++) {
         for (uint32_t i = 0, next = 0; i < side->count; i++) {
             deeper[i] = side->items[i].reach;
             for (uint32_t j = 0; j < side->items[i].ref.item->callee_count; j++) {
@@ -195,15 +198,14 @@ static bool measure_reach(CandidateList *side) {
         for (uint32_t i = 0; i < side->count; i++)
             side->items[i].reach = deeper[i];
     }
-    arena_release(&arena);
-    return fine;
 }
 
-bool pairing_run(CandidateList *before, CandidateList *after) {
-    if (before->count && !(measure_reach(before) && measure_reach(after)))
-        return false;
-    for (size_t i = 0; before->count && i < COUNT_OF(rounds); i++)
-        if (!run_round((CandidateList *[]){before, after}, rounds[i].properties, rounds[i].choice))
-            return false;
-    return true;
+void pairing_run(CandidateList *before, CandidateList *after) {
+    if (before->count == 0)
+        return;
+    measure_reach(before);
+    measure_reach(after);
+    CandidateList *sides[SIDE_COUNT] = {before, after};
+    for (size_t i = 0; i < COUNT_OF(rounds); i++)
+        run_round(sides, rounds[i].properties, rounds[i].choice);
 }

@@ -4,16 +4,17 @@
 #include "engine/base/vector.h"
 #include "engine/compare/snapshot.h"
 
+#define UNPAIRED UINT32_MAX
+
 typedef struct {
     ItemRef ref;
     uint32_t module;  /* equal on both sides for files that are compared with each other */
     uint64_t stage;   /* a hash; an item moves only between modules of one stage */
-    uint32_t partner; /* an index into the other side, or UINT32_MAX */
+    uint32_t partner; /* an index into the other side, or UNPAIRED */
     uint64_t reach;   /* a hash of its code and of all that it calls in its module */
 } Candidate;
 
 typedef VECTOR(Candidate) CandidateList;
 
-/* Sets the partners, which start as UINT32_MAX, and the reaches. Linear time. False if memory runs
- * out. */
-bool pairing_run(CandidateList *before, CandidateList *after);
+/* Sets the partners, which start as UNPAIRED, and the reaches. Linear time. */
+void pairing_run(CandidateList *before, CandidateList *after);

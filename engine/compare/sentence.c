@@ -1,10 +1,6 @@
 /* sentence.c: the wording of a verdict. It never claims more than was compared. */
 #include "engine/compare/sentence.h"
 
-static void add_count(Buffer *out, uint32_t count, const char *noun) {
-    buffer_format(out, "%u %s%s", count, noun, count == 1 ? "" : "s");
-}
-
 /* The first error or warning: "steps-up in mix_add". */
 static void add_worst(const Verdict *verdict, Buffer *out) {
     enum { LONGEST_NAME = 60 };
@@ -24,10 +20,11 @@ static void add_alarms(const Verdict *verdict, Buffer *out) {
     const uint32_t errors = verdict->counts[SEVERITY_ERROR],
                    warnings = verdict->counts[SEVERITY_WARNING];
     if (errors)
-        add_count(out, errors, "error");
-    buffer_add_string(out, errors && warnings ? " and " : "");
+        buffer_add_count(out, errors, "error");
+    if (errors && warnings)
+        buffer_add_string(out, " and ");
     if (warnings)
-        add_count(out, warnings, "warning");
+        buffer_add_count(out, warnings, "warning");
     buffer_add_string(out, errors + warnings > 1 ? ", led by " : ": ");
     add_worst(verdict, out);
 }
@@ -40,8 +37,9 @@ static void add_changes(const Verdict *verdict, Buffer *out) {
         globals += comparison->globals[status];
     }
     if (functions || globals) {
-        add_count(out, functions ? functions : globals, functions ? "function" : "global");
-        buffer_add_string(out, (functions ? functions : globals) == 1 ? " differs" : " differ");
+        const uint32_t count = functions ? functions : globals;
+        buffer_add_count(out, count, functions ? "function" : "global");
+        buffer_add_string(out, count == 1 ? " differs" : " differ");
     } else if (comparison->unreadable_count) {
         buffer_add_string(out, "what could be compared is unchanged");
     } else {
@@ -70,7 +68,7 @@ void sentence_of_verdict(const Verdict *verdict, Buffer *out) {
         add_alarms(verdict, out);
     if (open) {
         buffer_add_string(out, "; ");
-        add_count(out, open, "earlier finding");
+        buffer_add_count(out, open, "earlier finding");
         buffer_add_string(out, open == 1 ? " is still open" : " are still open");
     }
     buffer_add_byte(out, '.');
@@ -99,7 +97,7 @@ void sentences_of_coverage(const Verdict *verdict, Buffer *out) {
     buffer_add_byte(out, '.');
     if (coverage->opaque_count) {
         buffer_add_string(out, " Unknown syntax was compared as text in ");
-        add_count(out, coverage->opaque_count, "place");
+        buffer_add_count(out, coverage->opaque_count, "place");
         buffer_add_byte(out, '.');
     }
 }

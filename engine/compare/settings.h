@@ -9,7 +9,6 @@
 #include "engine/listing/print.h"
 
 #define SETTINGS_FILE "irlens.yaml"
-#define SETTINGS_SIZE_LIMIT (1 << 20)
 
 typedef struct {
     bool off;

@@ -10,27 +10,31 @@ bool snapshot_listing(const Snapshot *snapshot, Arena *arena, ItemRef item, List
 bool snapshot_annotations(const Snapshot *snapshot, Arena *arena, ItemRef item,
                           Annotations *annotations, Error *error) {
     *annotations = (Annotations){0};
-    return !snapshot->loaders->annotations ||
-           snapshot->loaders->annotations(snapshot->context, arena, item, annotations, error);
+    if (!snapshot->loaders->annotations)
+        return true;
+    return snapshot->loaders->annotations(snapshot->context, arena, item, annotations, error);
 }
 
 bool snapshot_profile(const Snapshot *snapshot, Arena *arena, const RunSummary *run,
                       RunProfile *profile, Error *error) {
     *profile = (RunProfile){0};
-    return !snapshot->loaders->profile ||
-           snapshot->loaders->profile(snapshot->context, arena, run, profile, error);
+    if (!snapshot->loaders->profile)
+        return true;
+    return snapshot->loaders->profile(snapshot->context, arena, run, profile, error);
 }
 
 bool snapshot_remarks(const Snapshot *snapshot, Arena *arena, const FileSummary *file,
                       RemarkList *remarks, Error *error) {
     *remarks = (RemarkList){0};
-    return !snapshot->loaders->remarks ||
-           snapshot->loaders->remarks(snapshot->context, arena, file, remarks, error);
+    if (!snapshot->loaders->remarks)
+        return true;
+    return snapshot->loaders->remarks(snapshot->context, arena, file, remarks, error);
 }
 
 bool snapshot_source(const Snapshot *snapshot, Arena *arena, const FileSummary *file, Text name,
                      Text *content, Error *error) {
     *content = (Text){0};
-    return !snapshot->loaders->source ||
-           snapshot->loaders->source(snapshot->context, arena, file, name, content, error);
+    if (!snapshot->loaders->source)
+        return true;
+    return snapshot->loaders->source(snapshot->context, arena, file, name, content, error);
 }

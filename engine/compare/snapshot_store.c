@@ -38,8 +38,11 @@ static bool load_profile(void *context, Arena *arena, const RunSummary *run, Run
     const Stored *stored = context;
     const BlobId blob = stored->runs.items[run - stored->run_summaries].profile;
     Text packed;
-    return store_load_blob(stored->store, arena, blob, &packed, error) &&
-           (packed.length == 0 || run_profile_unpack(arena, packed, profile, error));
+    if (blob == NO_BLOB)
+        return true;
+    if (!store_load_blob(stored->store, arena, blob, &packed, error))
+        return false;
+    return run_profile_unpack(arena, packed, profile, error);
 }
 
 static bool load_remarks(void *context, Arena *arena, const FileSummary *file, RemarkList *remarks,
@@ -60,8 +63,11 @@ static bool load_source(void *context, Arena *arena, const FileSummary *file, Te
     return true;
 }
 
-static const SnapshotLoaders loaders = {load_listing, load_annotations, load_profile, load_remarks,
-                                        load_source};
+static const SnapshotLoaders loaders = {.listing = load_listing,
+                                        .annotations = load_annotations,
+                                        .profile = load_profile,
+                                        .remarks = load_remarks,
+                                        .source = load_source};
 
 static bool load_settings(Arena *arena, Store *store, CommitId commit, Settings *settings,
                           Error *error) {
@@ -70,12 +76,15 @@ static bool load_settings(Arena *arena, Store *store, CommitId commit, Settings 
         return false;
     for (uint32_t i = 0; i < archive.count; i++) {
         const ArchivedFile *file = &archive.items[i];
+        if (file->role != ROLE_SETTINGS)
+            continue;
         Text content;
+        if (!store_load_blob(store, arena, file->blob, &content, error))
+            return false;
         Source source;
-        if (file->role == ROLE_SETTINGS)
-            return store_load_blob(store, arena, file->blob, &content, error) &&
-                   source_decode(arena, file->path.bytes, content, &source, error) &&
-                   settings_parse(arena, &source, settings, error);
+        if (!source_decode(arena, file->path.bytes, content, &source, error))
+            return false;
+        return settings_parse(arena, &source, settings, error);
     }
     settings_default(settings);
     return true;
@@ -92,8 +101,7 @@ static bool load_supplied(Arena *arena, Store *store, const StoredFile *file, Fi
             return false;
         finding.function.module = file->summary.module;
         finding.function.stage = file->summary.stage.name;
-        if (!VECTOR_PUSH(arena, supplied, finding))
-            return error_memory(error);
+        VECTOR_PUSH(arena, supplied, finding);
     }
     return true;
 }
@@ -105,9 +113,10 @@ static bool load_problems(Arena *arena, Store *store, CommitId commit, Snapshot 
         return false;
     for (uint32_t i = 0; i < problems.count; i++) {
         const Problem *problem = &problems.items[i];
-        if (!VECTOR_PUSH(arena, &snapshot->problems,
-                         (InputProblem){problem->path, problem->module, problem->message}))
-            return error_memory(error);
+        VECTOR_PUSH(arena, &snapshot->problems,
+                    (InputProblem){.path = problem->path,
+                                   .module = problem->module,
+                                   .message = problem->message});
     }
     return true;
 }
@@ -116,21 +125,18 @@ bool snapshot_from_store(Arena *arena, Store *store, Text commit, Snapshot *snap
                          Error *error) {
     Stored *stored = ARENA_NEW(arena, Stored);
     StoredCommit found;
-    if (!stored)
-        return error_memory(error);
     if (!store_find_commit(store, arena, commit, &found, error))
         return false;
     if (found.id == NO_COMMIT)
         return error_set(error, "%s holds no commit '%.*s'", store_path(store),
                          TEXT_FORMAT(commit));
-    if (!store_load_files(store, arena, found.id, &stored->files, error) ||
-        !store_load_runs(store, arena, found.id, &stored->runs, error))
+    if (!store_load_files(store, arena, found.id, &stored->files, error))
+        return false;
+    if (!store_load_runs(store, arena, found.id, &stored->runs, error))
         return false;
     stored->store = store;
     stored->file_summaries = ARENA_ARRAY(arena, FileSummary, stored->files.count);
     stored->run_summaries = ARENA_ARRAY(arena, RunSummary, stored->runs.count);
-    if (!stored->file_summaries || !stored->run_summaries)
-        return error_memory(error);
     *snapshot = (Snapshot){.name = found.name,
                            .files = stored->file_summaries,
                            .runs = stored->run_summaries,
@@ -145,6 +151,7 @@ bool snapshot_from_store(Arena *arena, Store *store, Text commit, Snapshot *snap
         if (!load_supplied(arena, store, &stored->files.items[i], &snapshot->supplied, error))
             return false;
     }
-    return load_problems(arena, store, found.id, snapshot, error) &&
-           load_settings(arena, store, found.id, &snapshot->settings, error);
+    if (!load_problems(arena, store, found.id, snapshot, error))
+        return false;
+    return load_settings(arena, store, found.id, &snapshot->settings, error);
 }

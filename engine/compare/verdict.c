@@ -78,6 +78,7 @@ bool verdict_load(Arena *arena, Store *store, Text name, Text base_name, Verdict
     verdict->base = base.name;
     verdict->before = verdict->comparison.before;
     verdict->after = verdict->comparison.after;
+    verdict->cleanup = verdict->after->settings.cleanup;
     if (text_equal(base_name, commit.base))
         verdict->base_reason = commit.base_reason;
 

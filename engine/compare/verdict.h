@@ -15,8 +15,8 @@ typedef struct {
 
 typedef struct Verdict {
     Text commit;
-    Text base;                /* empty if there is none */
-    Text base_reason;         /* how the base was chosen; empty if it was named for this verdict */
+    Text base;        /* empty if there is none */
+    Text base_reason; /* how the base was chosen; empty if it was named for this verdict */
     const Snapshot *before, *after; /* before is NULL if there is no base */
     Comparison comparison;
     /* Each list is in order of importance, and a folded finding follows the one that it is under.
@@ -24,7 +24,8 @@ typedef struct Verdict {
     FindingList findings, open, accepted;
     uint32_t counts[SEVERITY_COUNT], open_counts[SEVERITY_COUNT]; /* without folded findings */
     Coverage coverage;
-    Text sentence; /* the whole verdict, with its full stop */
+    CleanupOptions cleanup; /* how its listings are shown: as the settings say, at first */
+    Text sentence;          /* the whole verdict, with its full stop */
 } Verdict;
 
 /* Reads a pair that has been judged. The verdict lives in arena and needs the store to stay open.

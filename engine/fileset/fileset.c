@@ -2,15 +2,17 @@
 #include "engine/fileset/fileset.h"
 
 #include "engine/base/files.h"
+#include "engine/base/yaml_reader.h"
 #include "engine/store/read.h"
 
-bool fileset_read(Arena *arena, const FileSet *set, const CommitFile *file, Text *content, Error *error) {
+bool fileset_read(Arena *arena, const FileSet *set, const CommitFile *file, Text *content,
+                  Error *error) {
     if (!file->origin)
         return store_load_blob(set->store, arena, file->blob, content, error);
     /* A module is a pipe only if the user named it, as in `irlens diff <(...) <(...)`. */
     if (file->role == ROLE_MODULE || file->may_be_pipe)
         return file_read(arena, file->origin, content, error);
-    const size_t limit = file->role == ROLE_SETTINGS ? SETTINGS_SIZE_LIMIT : FILE_SIZE_LIMIT;
+    const size_t limit = file->role == ROLE_SETTINGS ? YAML_SIZE_LIMIT : FILE_SIZE_LIMIT;
     return file_read_regular(arena, file->origin, limit, content, error);
 }
 
@@ -86,6 +88,7 @@ bool fileset_case_file(Arena *arena, const FileSet *set, const CommitFile *from,
 }
 
 void problem_add(Arena *arena, ProblemList *problems, const CommitFile *file, const Error *error) {
-    const Problem problem = {.path = file->path, .module = file->module, .message = error_text(arena, error)};
+    const Problem problem = {
+        .path = file->path, .module = file->module, .message = error_text(arena, error)};
     VECTOR_PUSH(arena, problems, problem);
 }

@@ -2,6 +2,7 @@
 #include "engine/base/files.h"
 #include "engine/ingest/phases.h"
 #include "engine/store/read.h"
+#include "engine/store/write.h"
 
 static bool phase_start(Ingest *ingest, Error *error) {
     return store_start_commit(ingest->store, &ingest->result->commit, &ingest->part, error);

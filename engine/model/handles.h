@@ -27,3 +27,8 @@ typedef enum { SIDE_BEFORE, SIDE_AFTER, SIDE_COUNT } Side;
 typedef struct {
     Text module, stage, symbol;
 } FunctionName;
+
+static inline bool function_names_equal(FunctionName left, FunctionName right) {
+    return text_equal(left.symbol, right.symbol) && text_equal(left.module, right.module) &&
+           text_equal(left.stage, right.stage);
+}

@@ -71,16 +71,27 @@ static Commit *make_commit(const Call calls[MOST_CALLS]) {
     return commit;
 }
 
-static FindingList judge(const Commit *before, const Commit *after, Hearing hearing) {
-    Comparison comparison;
-    FindingList findings;
+static Evidence select_evidence(const Commit *before, const Commit *after) {
+    Evidence evidence = {0};
     Error error;
     assert_succeeds(comparison_make(test_arena(), &before->snapshot, &after->snapshot,
-                                    (ComparisonScope){0}, &comparison, &error),
+                                    (ComparisonScope){0}, &evidence.comparison, &error),
                     &error);
-    hearing.comparison = &comparison;
-    assert_succeeds(judge_hearing(test_arena(), &hearing, &findings, &error), &error);
+    assert_succeeds(select_suspects(test_arena(), &evidence, &error), &error);
+    return evidence;
+}
+
+static FindingList apply_rules(const Evidence *evidence) {
+    FindingList findings;
+    Error error;
+    assert_succeeds(rules_apply(test_arena(), evidence, &findings, &error), &error);
     return findings;
+}
+
+static FindingList judge(const Commit *before, const Commit *after, FindingList earlier) {
+    Evidence evidence = select_evidence(before, after);
+    evidence.earlier = earlier;
+    return apply_rules(&evidence);
 }
 
 static const char *spell(FindingList findings) {
@@ -143,15 +154,8 @@ static const TypeCase type_cases[] = {
 static void test_types(void **state) {
     const TypeCase *row = *state;
     assert_string_equal(
-        spell(judge(make_commit(row->before), make_commit(row->after), (Hearing){0})),
+        spell(judge(make_commit(row->before), make_commit(row->after), (FindingList){0})),
         row->findings);
-}
-
-static bool replay_like_after(void *context, Arena *arena, const RunSummary *before,
-                              const RunSummary *after, Replay *replay, Error *error) {
-    (void)context, (void)arena, (void)before, (void)error;
-    *replay = (Replay){true, *after};
-    return true;
 }
 
 static void test_a_replay_overrules_the_stored_run(void **state) {
@@ -163,9 +167,11 @@ static void test_a_replay_overrules_the_stored_run(void **state) {
                             .result = {{2}}, .costs = {900}};
     before->snapshot.runs = &old, after->snapshot.runs = &new;
     before->snapshot.run_count = after->snapshot.run_count = 1;
-    assert_int_equal(judge(before, after, (Hearing){0}).count, 2);
-    assert_int_equal(
-        judge(before, after, (Hearing){.replayer = &(Replayer){replay_like_after}}).count, 0);
+    Evidence evidence = select_evidence(before, after);
+    assert_int_equal(evidence.suspects.count, 1);
+    assert_int_equal(apply_rules(&evidence).count, 2);
+    evidence.suspects.items[0].replayed = &new;
+    assert_int_equal(apply_rules(&evidence).count, 0);
 }
 
 static void test_a_plugins_finding_stays_open_while_it_is_made(void **state) {
@@ -176,11 +182,11 @@ static void test_a_plugins_finding_stays_open_while_it_is_made(void **state) {
                         {TEXT("f"), TEXT("jlir"), TEXT("f")},
                         .message = TEXT("It is slow.")};
     after->snapshot.supplied = (FindingList){&supplied, 1};
-    FindingList first = judge(before, after, (Hearing){0});
+    FindingList first = judge(before, after, (FindingList){0});
     assert_string_equal(spell(first), "slow-path: It is slow.");
     first.items[0].since = TEXT("monday");
-    assert_text_equal(judge(after, after, (Hearing){.earlier = first}).items[0].since, "monday");
-    assert_int_equal(judge(after, before, (Hearing){.earlier = first}).count, 0);
+    assert_text_equal(judge(after, after, first).items[0].since, "monday");
+    assert_int_equal(judge(after, before, first).count, 0);
 }
 
 int main(void) {

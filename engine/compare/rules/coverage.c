@@ -22,7 +22,7 @@ bool check_toolchain(Judge *judge) {
         "In the %s module%s concerned, each rule on cost is told once, and at most warns.",
         phrase_count(modules).text, plural_ending(modules));
     draft_submit(judge, &draft, "The %s changed from %s to %s.", first->aspect,
-                        BRIEF(judge, first->before), BRIEF(judge, first->after));
+                 BRIEF(judge, first->before), BRIEF(judge, first->after));
     return true;
 }
 
@@ -74,9 +74,9 @@ bool check_lost_modules(Judge *judge) {
         draft.finding.function = (FunctionName){.module = module->module, .stage = module->stage};
         draft_figures(judge, &draft, count, 0);
         draft_submit(judge, &draft, "%s %s; on the base it had %s function%s.",
-                          BRIEF(judge, module->before->path),
-                          module->after ? "holds no function" : "is gone", phrase_count(count).text,
-                          plural_ending(count));
+                     BRIEF(judge, module->before->path),
+                     module->after ? "holds no function" : "is gone", phrase_count(count).text,
+                     plural_ending(count));
     }
     return true;
 }
@@ -158,7 +158,7 @@ bool check_stale_cases(Judge *judge) {
         Draft draft = draft_about_case(judge, RULE_CASE_STALE, run);
         draft.inherited = true; /* all cases of a function go stale together */
         draft_submit(judge, &draft, "Case %s no longer fits the code, and was not run: %.*s",
-                          BRIEF(judge, run->case_name), TEXT_FORMAT(run->stale));
+                     BRIEF(judge, run->case_name), TEXT_FORMAT(run->stale));
     }
     return true;
 }

@@ -31,7 +31,8 @@ static bool has_drifted(const Judge *judge, const Figure *figure) {
            threshold_passed(judge_threshold(judge, figure->rule), figure->before, figure->after);
 }
 
-static void report_drift(Judge *judge, const HandleMap *reported, Draft draft, const Figure *figure) {
+static void report_drift(Judge *judge, const HandleMap *reported, Draft draft,
+                         const Figure *figure) {
     const Comparison *pinned = judge->evidence->pinned;
     const Finding *finding = &draft.finding;
     draft.finding.subject = text_of(figure->name);
@@ -59,11 +60,14 @@ static void check_run(Judge *judge, const HandleMap *reported, const RunPair *pa
         return;
     for (size_t i = 0; i < RUN_MEASURE_COUNT; i++) {
         const RunMeasure *measure = &run_measures[i];
-        const Figure figure = {.rule = measure->rule, .name = measure->name, .unit = measure->unit,
+        const Figure figure = {.rule = measure->rule,
+                               .name = measure->name,
+                               .unit = measure->unit,
                                .before = run_measure_total(measure, pair->before),
                                .after = run_measure_total(measure, pair->after)};
         if (has_drifted(judge, &figure))
-            report_drift(judge, reported, draft_about_case(judge, RULE_DRIFT, pair->after), &figure);
+            report_drift(judge, reported, draft_about_case(judge, RULE_DRIFT, pair->after),
+                         &figure);
     }
 }
 
@@ -73,10 +77,14 @@ static void check_function(Judge *judge, const HandleMap *reported, const ItemPa
     const Metrics *before = &pair->before.item->metrics, *after = &pair->after.item->metrics;
     for (size_t i = 0; i < CODE_MEASURE_COUNT; i++) {
         const CodeMeasure *measure = &code_measures[i];
-        const Figure figure = {.rule = measure->rule, .name = metric_names[measure->metric], .unit = measure->unit,
-                               .before = before->values[measure->metric], .after = after->values[measure->metric]};
+        const Figure figure = {.rule = measure->rule,
+                               .name = metric_names[measure->metric],
+                               .unit = measure->unit,
+                               .before = before->values[measure->metric],
+                               .after = after->values[measure->metric]};
         if (metrics_has(before, measure->metric) && has_drifted(judge, &figure))
-            report_drift(judge, reported, draft_about_function(judge, RULE_DRIFT, pair->after), &figure);
+            report_drift(judge, reported, draft_about_function(judge, RULE_DRIFT, pair->after),
+                         &figure);
     }
 }
 

@@ -166,7 +166,8 @@ bool check_metric(Judge *judge, RuleId rule, JudgedFunction *function) {
         rule == RULE_REGISTERS_UP ? 0 : absorbed_figure(judge, function, measure->metric);
     const bool worse = threshold_passed(threshold, before + absorbed, after);
     /* Code that shrank because it lost its vector loop is no good news. */
-    const bool better = threshold_passed(threshold, after, before) && !has_regression(judge, function);
+    const bool better =
+        threshold_passed(threshold, after, before) && !has_regression(judge, function);
     if (!worse && !better)
         return true;
     Draft draft = draft_about_function(judge, worse ? rule : RULE_IMPROVED, pair->after);
@@ -178,8 +179,9 @@ bool check_metric(Judge *judge, RuleId rule, JudgedFunction *function) {
     const char *unit = in_bytes ? "bytes of spills" : measure->unit;
     if (worse && !explain_growth(judge, function, measure->metric, &draft))
         return false;
-    draft_submit(judge, &draft, "%s %s %s %s, was %s%s.", BRIEF(judge, draft.finding.display), measure->verb,
-                 phrase_count(after).text, unit, phrase_count(before).text, phrase_growth(before, after).text);
+    draft_submit(judge, &draft, "%s %s %s %s, was %s%s.", BRIEF(judge, draft.finding.display),
+                 measure->verb, phrase_count(after).text, unit, phrase_count(before).text,
+                 phrase_growth(before, after).text);
     return true;
 }
 

@@ -24,7 +24,8 @@ static bool ignore_covers(const Ignore *ignore, const Finding *finding) {
         return false;
     if (matches_either(ignore->function, finding->function.symbol, finding->display))
         return true;
-    const Text without_parameters = text_slice(finding->display, 0, text_find(finding->display, "("));
+    const Text without_parameters =
+        text_slice(finding->display, 0, text_find(finding->display, "("));
     return matches_either(ignore->function, without_parameters, (Text){0});
 }
 
@@ -189,17 +190,20 @@ static void fold_entries(Arena *arena, EntryList *entries) {
 static Text folded_label(Judge *judge, const Entry *entry) {
     const Finding *finding = &entry->draft.finding;
     const Draft *leader = &entry->leader->draft;
-    const bool at_other_stage = !text_equal(finding->function.stage, leader->finding.function.stage);
+    const bool at_other_stage =
+        !text_equal(finding->function.stage, leader->finding.function.stage);
     if (at_other_stage && matter_of(&entry->draft) == matter_of(leader))
         return arena_format(judge->arena, "stage %s", BRIEF(judge, finding->function.stage));
     if (finding->case_name.length)
         return arena_format(judge->arena, "case %s", BRIEF(judge, finding->case_name));
-    const bool in_other_module = !text_equal(finding->function.module, leader->finding.function.module);
+    const bool in_other_module =
+        !text_equal(finding->function.module, leader->finding.function.module);
     if (in_other_module && text_equal(entry->draft.key, leader->key))
         return arena_format(judge->arena, "module %s", BRIEF(judge, finding->function.module));
     if (finding->source_line && text_equal(finding->display, leader->finding.display))
         return arena_format(judge->arena, "line %u", finding->source_line);
-    return judge_brief(judge, finding->display.length ? finding->display : finding->function.module);
+    return judge_brief(judge,
+                       finding->display.length ? finding->display : finding->function.module);
 }
 
 static void name_folded(Judge *judge, Entry *leader) {

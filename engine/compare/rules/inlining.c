@@ -114,9 +114,9 @@ bool check_inlining(Judge *judge, RuleId rule, JudgedFunction *function) {
         draft.inherited = true;
         explain_loss(judge, remarks, callee, &draft);
         draft_submit(judge, &draft,
-                          "%s is no longer inlined into %s, which calls it in %u place%s, was %u.",
-                          BRIEF(judge, callee->after.item->display),
-                          BRIEF(judge, draft.finding.display), new, plural_ending(new), old);
+                     "%s is no longer inlined into %s, which calls it in %u place%s, was %u.",
+                     BRIEF(judge, callee->after.item->display), BRIEF(judge, draft.finding.display),
+                     new, plural_ending(new), old);
     }
     return true;
 }

@@ -78,7 +78,8 @@ static bool note_function(Judge *judge, Reach *reach, const ItemPair *pair, Reac
         if (!comparison_diff(judge->comparison, &arena, pair, &diff, judge->error))
             return false;
         note_changes(reach, pair, &diff, seen);
-    } else if (!snapshot_listing(judge->comparison->after, &arena, pair->after, &diff.after.listing, judge->error)) {
+    } else if (!snapshot_listing(judge->comparison->after, &arena, pair->after, &diff.after.listing,
+                                 judge->error)) {
         return false;
     }
     if (diff.after.listing.scope_count)

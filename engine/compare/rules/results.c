@@ -67,7 +67,8 @@ static void point_at(Judge *judge, Draft *draft, const RunPlace *place) {
 }
 
 /* Names the changed functions that the case ran; with `blame`, the only one is at fault. */
-static bool name_changed_functions(Judge *judge, const JudgedCase *judged, bool blame, Draft *draft) {
+static bool name_changed_functions(Judge *judge, const JudgedCase *judged, bool blame,
+                                   Draft *draft) {
     const RunProfile *profile = &judged->profiles[SIDE_AFTER];
     const ItemPair *changed[MOST_NAMED];
     const FunctionProfile *first = NULL;
@@ -140,9 +141,9 @@ bool check_trap(Judge *judge, RuleId rule, JudgedCase *judged) {
         allow_for_fitting(judge, before, after, &draft);
     }
     draft_submit(judge, &draft, "Case %s now %.*s%s%s; on the base it %.*s.",
-                        BRIEF(judge, after->case_name), TEXT_FORMAT(draft.finding.after),
-                        draft.finding.display.length ? " in " : "",
-                        BRIEF(judge, draft.finding.display), TEXT_FORMAT(draft.finding.before));
+                 BRIEF(judge, after->case_name), TEXT_FORMAT(draft.finding.after),
+                 draft.finding.display.length ? " in " : "", BRIEF(judge, draft.finding.display),
+                 TEXT_FORMAT(draft.finding.before));
     return true;
 }
 
@@ -179,7 +180,8 @@ static const Finding *undone_finding(const Judge *judge, const Finding *finding,
         const Finding *old = &earlier->items[i];
         if (old->severity == SEVERITY_NOTE || old->accepted.length)
             continue;
-        if (text_equal(old->rule, finding->rule) && is_about_same_run(old, finding) && digest_equal(old->evidence, result))
+        if (text_equal(old->rule, finding->rule) && is_about_same_run(old, finding) &&
+            digest_equal(old->evidence, result))
             return old;
     }
     return NULL;
@@ -209,11 +211,16 @@ bool check_result(Judge *judge, RuleId rule, JudgedCase *judged) {
     const Finding *undone = undone_finding(judge, &draft.finding, result);
     if (undone) {
         draft.finding.severity = SEVERITY_NOTE;
-        draft_submit(judge, &draft, "Case %s gives again the result that it gave before %s.", name, BRIEF(judge, undone->since));
+        draft_submit(judge, &draft, "Case %s gives again the result that it gave before %s.", name,
+                     BRIEF(judge, undone->since));
     } else if (in_memory) {
-        draft_submit(judge, &draft, "Case %s gives another result: %s leaves other values in memory.", name, entry);
+        draft_submit(judge, &draft,
+                     "Case %s gives another result: %s leaves other values in memory.", name,
+                     entry);
     } else {
-        draft_submit(judge, &draft, "Case %s gives another result: %s %.*s, and on the base it %.*s.", name, entry, TEXT_FORMAT(draft.finding.after), TEXT_FORMAT(draft.finding.before));
+        draft_submit(judge, &draft,
+                     "Case %s gives another result: %s %.*s, and on the base it %.*s.", name, entry,
+                     TEXT_FORMAT(draft.finding.after), TEXT_FORMAT(draft.finding.before));
     }
     return true;
 }
@@ -246,7 +253,7 @@ bool check_expectations(Judge *judge) {
                 point_at(judge, &draft, &run->stack[0]);
         }
         draft_submit(judge, &draft, "Case %s misses its expectation (%.*s).",
-                          BRIEF(judge, run->case_name), TEXT_FORMAT(run->missed_expectation));
+                     BRIEF(judge, run->case_name), TEXT_FORMAT(run->missed_expectation));
     }
     return true;
 }
@@ -265,9 +272,12 @@ static bool compare_stages(Judge *judge, const RunSummary *first, const RunSumma
     allow_for_fitting(judge, first, second, &draft);
     const char *name = BRIEF(judge, second->case_name);
     if (in_memory)
-        draft_submit(judge, &draft, "Case %s leaves other values in memory at %s than at %s.", name, BRIEF(judge, second->stage), BRIEF(judge, first->stage));
+        draft_submit(judge, &draft, "Case %s leaves other values in memory at %s than at %s.", name,
+                     BRIEF(judge, second->stage), BRIEF(judge, first->stage));
     else
-        draft_submit(judge, &draft, "Case %s %.*s at %s, but %.*s at %s.", name, TEXT_FORMAT(draft.finding.after), BRIEF(judge, second->stage), TEXT_FORMAT(draft.finding.before), BRIEF(judge, first->stage));
+        draft_submit(judge, &draft, "Case %s %.*s at %s, but %.*s at %s.", name,
+                     TEXT_FORMAT(draft.finding.after), BRIEF(judge, second->stage),
+                     TEXT_FORMAT(draft.finding.before), BRIEF(judge, first->stage));
     return true;
 }
 

@@ -91,7 +91,8 @@ typedef struct {
 } Increase;
 
 /* If `was` is given, only a statement whose earlier self passes it is new. */
-static bool is_newly_unwelcome(RuleId rule, const JudgedFunction *function, StatementTest *was, StatementId statement) {
+static bool is_newly_unwelcome(RuleId rule, const JudgedFunction *function, StatementTest *was,
+                               StatementId statement) {
     if (!unwelcome[rule](&function->after, statement))
         return false;
     const StatementId old = function->partners[statement];
@@ -103,7 +104,9 @@ static bool is_newly_unwelcome(RuleId rule, const JudgedFunction *function, Stat
 }
 
 static Increase find_increase(RuleId rule, JudgedFunction *function, StatementTest *was) {
-    Increase increase = {.before = count_unwelcome(rule, &function->before), .after = count_unwelcome(rule, &function->after), .first = NO_STATEMENT};
+    Increase increase = {.before = count_unwelcome(rule, &function->before),
+                         .after = count_unwelcome(rule, &function->after),
+                         .first = NO_STATEMENT};
     if (increase.after <= increase.before)
         return increase;
     function_find_partners(function);
@@ -168,10 +171,9 @@ bool check_branches(Judge *judge, RuleId rule, JudgedFunction *function) {
         return true;
     Draft draft = draft_about_increase(judge, rule, function, increase);
     explain_divergence(judge, &function->after, increase.first, &draft);
-    draft_submit(
-        judge, &draft,
-        "A branch in %s was uniform and now diverges (divergent branches: %u, was %u).",
-        BRIEF(judge, draft.finding.display), increase.after, increase.before);
+    draft_submit(judge, &draft,
+                 "A branch in %s was uniform and now diverges (divergent branches: %u, was %u).",
+                 BRIEF(judge, draft.finding.display), increase.after, increase.before);
     return true;
 }
 
@@ -188,9 +190,9 @@ bool check_barriers(Judge *judge, RuleId rule, JudgedFunction *function) {
         explain_divergence(judge, code, branch, &draft);
     }
     draft_submit(judge, &draft,
-                        "A barrier in %s is now under divergent control, so some threads may never "
-                        "reach it (such barriers: %u, was %u).",
-                        BRIEF(judge, draft.finding.display), increase.after, increase.before);
+                 "A barrier in %s is now under divergent control, so some threads may never "
+                 "reach it (such barriers: %u, was %u).",
+                 BRIEF(judge, draft.finding.display), increase.after, increase.before);
     return true;
 }
 
@@ -220,7 +222,8 @@ static StatementId find_split_variable(JudgedFunction *function) {
             if (!is_phi(before, old) || !is_stable(before, old))
                 continue;
             const Text type = arena_copy_text(function->arena, statement_facts(before, old)->text);
-            const bool is_member = type.length && text_contains(statement_facts(after, i)->text, type.bytes);
+            const bool is_member =
+                type.length && text_contains(statement_facts(after, i)->text, type.bytes);
             if (is_member && changed_type(function, old)) {
                 function->partners[i] = old;
                 return i;
@@ -248,7 +251,8 @@ static bool feeds(const Listing *listing, StatementId statement, StatementId use
 }
 
 /* By its type or, where the text gives no types, by its code. */
-static bool assignment_changed(Judge *judge, const JudgedFunction *function, StatementId statement) {
+static bool assignment_changed(Judge *judge, const JudgedFunction *function,
+                               StatementId statement) {
     const LoadedCode *before = &function->before, *after = &function->after;
     const StatementId old = function->partners[statement];
     if (old == NO_STATEMENT)
@@ -311,9 +315,8 @@ bool check_types(Judge *judge, RuleId rule, JudgedFunction *function) {
         draft_explain(judge, &draft, "It starts at %s.", cite(judge, &after->listing, start));
     }
     draft_submit(judge, &draft, "The type of %s %s is now %s, was %s.",
-                        in_result ? "the result of" : "a value in",
-                        BRIEF(judge, draft.finding.display), draft.finding.after.bytes,
-                        draft.finding.before.bytes);
+                 in_result ? "the result of" : "a value in", BRIEF(judge, draft.finding.display),
+                 draft.finding.after.bytes, draft.finding.before.bytes);
     return true;
 }
 
@@ -326,8 +329,8 @@ static bool check_count(Judge *judge, RuleId rule, JudgedFunction *function, con
     Draft draft = draft_about_increase(judge, rule, function, increase);
     draft_explain(judge, &draft, "The first new one is %s.",
                   cite(judge, &function->after.listing, increase.first));
-    draft_submit(judge, &draft, "%s has more %s: %u, was %u.",
-                        BRIEF(judge, draft.finding.display), what, increase.after, increase.before);
+    draft_submit(judge, &draft, "%s has more %s: %u, was %u.", BRIEF(judge, draft.finding.display),
+                 what, increase.after, increase.before);
     return true;
 }
 

@@ -81,7 +81,8 @@ static void weigh_loops(Arena *arena, SourceLoops *loops) {
         const uint32_t traits = listing->statements[i].traits;
         const Place *place = statement_place(listing, i);
         const bool is_access = place && traits & (TRAIT_LOAD | TRAIT_STORE);
-        const bool has_unrolled_twin = is_access && handle_map_get(&unrolled, position_key(listing, place)) != TABLE_NONE;
+        const bool has_unrolled_twin =
+            is_access && handle_map_get(&unrolled, position_key(listing, place)) != TABLE_NONE;
         if (traits & TRAIT_VECTOR || has_unrolled_twin)
             loop->vectors++;
         if (traits & TRAIT_CALL && loop->call == NO_STATEMENT)
@@ -218,7 +219,8 @@ static void quote_reasons(Judge *judge, Arena *arena, RemarkList remarks, const 
             const Text reason = vectorizer_reason(remark);
             if (!reason.length || (remark->line == loop->line) != on_loop_line)
                 continue;
-            if (loop->line && handle_map_get(&lines, line_key(remark->file, remark->line)) == TABLE_NONE)
+            if (loop->line &&
+                handle_map_get(&lines, line_key(remark->file, remark->line)) == TABLE_NONE)
                 continue;
             const uint32_t known = reasons.texts.count;
             if (interner_add(arena, &reasons, reason) != known)
@@ -261,21 +263,22 @@ static bool report_loss(Judge *judge, JudgedFunction *function, const SourceLoop
         function->pair->after.file->stage.format->marks_vectorized_loops)
         draft_explain(judge, &draft,
                       "Compile with -fsave-optimization-record to see the compiler's reason.");
-    draft_submit(
-        judge, &draft,
-        "A loop in %s is no longer vectorized: it has no vector instruction, and had %s.",
-        BRIEF(judge, draft.finding.display), phrase_count(old->vectors).text);
+    draft_submit(judge, &draft,
+                 "A loop in %s is no longer vectorized: it has no vector instruction, and had %s.",
+                 BRIEF(judge, draft.finding.display), phrase_count(old->vectors).text);
     return true;
 }
 
 static void report_gain(Judge *judge, JudgedFunction *function, const SourceLoop *loop) {
     Draft draft = draft_about_loop(judge, RULE_IMPROVED, function, loop);
     draft_figures(judge, &draft, 0, loop->vectors);
-    draft_submit(judge, &draft, "A loop in %s is now vectorized.", BRIEF(judge, draft.finding.display));
+    draft_submit(judge, &draft, "A loop in %s is now vectorized.",
+                 BRIEF(judge, draft.finding.display));
 }
 
 /* The count of vector loops must change too, or two loops that changed places would be a loss. */
-static bool compare_spans(Judge *judge, JudgedFunction *function, const SourceLoops *after, LoopSpan old, LoopSpan new) {
+static bool compare_spans(Judge *judge, JudgedFunction *function, const SourceLoops *after,
+                          LoopSpan old, LoopSpan new) {
     if (old.count == 0 || old.vector_count == new.vector_count)
         return true;
     const bool lost = new.vector_count < old.vector_count;
