@@ -17,7 +17,6 @@
 
 typedef struct VmCode VmCode;
 typedef struct RegisterMap RegisterMap;
-typedef struct IntrinsicLowering IntrinsicLowering;
 
 static inline const LlvmType *function_type(const VmFunction *function) {
     const LlvmModule *module = function->module;
@@ -39,9 +38,8 @@ typedef struct {
     VmAddress address;
     Function *function;     /* if it has a body */
     const HostSymbol *host; /* see symbol_host */
-    const IntrinsicLowering *intrinsic;
-    bool asked_library;  /* so `host` is known */
-    const char *problem; /* why it cannot be used, such as an ambiguity; or NULL */
+    bool asked_library;     /* so `host` is known */
+    const char *problem;    /* why it cannot be used, such as an ambiguity; or NULL */
 } VmSymbol;
 
 typedef VECTOR(VmSymbol) SymbolVector;

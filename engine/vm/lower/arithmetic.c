@@ -28,10 +28,12 @@ static bool are_words(Operand first, Operand second, Operand third) {
     return shape_is_word(first.shape) && shape_is_word(second.shape) && shape_is_word(third.shape);
 }
 
+static bool is_native_width(uint32_t bits) { return bits == 32 || bits == 64; }
+
 uint32_t fast_float_bits(Shape shape) {
-    return shape.kind == SHAPE_FLOAT && !shape.vector && (shape.bits == 32 || shape.bits == 64)
-               ? shape.bits
-               : 0;
+    if (shape.kind != SHAPE_FLOAT || shape.vector)
+        return 0;
+    return is_native_width(shape.bits) ? shape.bits : 0;
 }
 
 static void emit_form(Lowerer *lowerer, Forms forms, bool wide, Op op, Operand left,
@@ -48,11 +50,10 @@ static void emit_form(Lowerer *lowerer, Forms forms, bool wide, Op op, Operand l
 }
 
 static bool commutes(IntegerOperation operation) {
-    return operation == INTEGER_ADD || operation == INTEGER_MUL || operation == INTEGER_AND ||
-           operation == INTEGER_OR || operation == INTEGER_XOR;
+    return operation == INTEGER_ADD || operation == INTEGER_MUL || operation_is_bitwise(operation);
 }
 
-/* The width of an op that gives the right result for this one, or 0. */
+/* The width, 32 or 64, of the op that computes an operation on `width` bits; 0 if there is none. */
 static uint32_t serving_width(IntegerOperation operation, uint32_t width) {
     switch (operation) {
     case INTEGER_AND:
@@ -66,8 +67,15 @@ static uint32_t serving_width(IntegerOperation operation, uint32_t width) {
     case INTEGER_ADD:
     case INTEGER_SUB:
     case INTEGER_MUL:
-    case INTEGER_SHL: return width <= 32 ? 32 : width == 64 ? 64 : 0;
-    default: return integer_forms[operation].wide && (width == 32 || width == 64) ? width : 0;
+    case INTEGER_SHL:
+        /* Only the 32-bit ops mask their result. */
+        if (width <= 32)
+            return 32;
+        return width == 64 ? 64 : 0;
+    default:
+        if (!integer_forms[operation].wide)
+            return 0;
+        return is_native_width(width) ? width : 0;
     }
 }
 
@@ -84,10 +92,13 @@ void lower_integer(Lowerer *lowerer, IntegerOperation operation, Operand result,
         emit(lowerer, OP_INTEGER,
              (Op){.a = result.offset, .b = b, .c = c, .d = width, .e = operation});
     } else {
-        const bool swaps = left.immediate && commutes(operation);
-        emit_form(lowerer, integer_forms[operation], serving == 64,
-                  (Op){.a = result.offset, .d = integer_mask(width)}, swaps ? right : left,
-                  swaps ? left : right);
+        const Forms forms = integer_forms[operation];
+        const Op op = {.a = result.offset, .d = integer_mask(width)};
+        /* An op takes a constant only on the right. */
+        if (left.immediate && commutes(operation))
+            emit_form(lowerer, forms, serving == 64, op, right, left);
+        else
+            emit_form(lowerer, forms, serving == 64, op, left, right);
     }
 }
 
@@ -127,10 +138,16 @@ static Opcode form_comparison(Lowerer *lowerer, ComparisonUse use, IntegerPredic
                               Operand left, Operand right, Op *op) {
     if (left.immediate && !right.immediate)
         return form_comparison(lowerer, use, integer_predicate_swapped(predicate), right, left, op);
-    const uint32_t shift = predicate >= INTEGER_SGT ? 64 - left.shape.bits : 0;
+    /* A signed comparison first shifts each sign to the top of its word. */
+    const uint32_t shift = PREDICATE_IS_SIGNED(predicate) ? 64 - left.shape.bits : 0;
     op->b = register_of(lowerer, left);
-    op->c = right.immediate ? shift : right.offset;
-    op->k = right.immediate ? right.bits << shift : shift;
+    if (right.immediate) {
+        op->c = shift;
+        op->k = right.bits << shift;
+    } else {
+        op->c = right.offset;
+        op->k = shift;
+    }
     return comparison_forms[predicate][use][right.immediate];
 }
 
@@ -180,7 +197,8 @@ static void branch_on_bits(Lowerer *lowerer, Operand value, uint64_t bits, bool 
 static void branch_on_integers(Lowerer *lowerer, const LlvmInstruction *comparison, bool wanted,
                                uint32_t point) {
     IntegerPredicate predicate = integer_predicate(lowerer, comparison);
-    predicate = wanted ? predicate : integer_predicate_negated(predicate);
+    if (!wanted)
+        predicate = integer_predicate_negated(predicate);
     const LlvmInstruction *masking =
         fused_definition(lowerer, llvm_operands(lowerer->body, comparison)->value);
     if (masking) {
@@ -241,10 +259,9 @@ void lower_select(Lowerer *lowerer, Operand result, Operand condition, Operand c
 static void lower_select_instruction(Lowerer *lowerer, const LlvmInstruction *select) {
     const Operand result = result_operand(lowerer), condition = nth_operand(lowerer, 0);
     const Operand chosen = nth_operand(lowerer, 1), other = nth_operand(lowerer, 2);
-    const LlvmInstruction *comparison =
-        select->operand_count
-            ? fused_definition(lowerer, llvm_operands(lowerer->body, select)->value)
-            : NULL;
+    const LlvmInstruction *comparison = NULL;
+    if (select->operand_count)
+        comparison = fused_definition(lowerer, llvm_operands(lowerer->body, select)->value);
     if (!comparison) {
         lower_select(lowerer, result, condition, chosen, other);
         return;
@@ -276,54 +293,86 @@ static void resize_word(Lowerer *lowerer, bool sign, Operand result, Operand val
         emit_move(lowerer, result, value);
 }
 
-/* False if it takes an operation. */
-static bool cast_scalar(Lowerer *lowerer, Cast cast, bool sign, Operand result, Operand value) {
-    const uint32_t from = fast_float_bits(value.shape), to = fast_float_bits(result.shape);
-    const bool from_word = shape_is_word(value.shape), to_word = shape_is_word(result.shape);
-    Op op = {.a = result.offset};
-    Opcode opcode;
-    if (cast == CAST_RESIZE && to_word) {
+/* Each of these four is false, and emits nothing, if no op does the cast of these scalars. */
+static bool resize_scalar(Lowerer *lowerer, bool sign, Operand result, Operand value) {
+    if (shape_is_word(result.shape)) {
         resize_word(lowerer, sign, result, value);
         return true;
     }
-    if (cast == CAST_RESIZE && from_word && !sign && result.shape.size == 16) {
-        emit_move(lowerer, result, value);
-        emit(lowerer, OP_CONSTANT, (Op){.a = result.offset + 8});
-        return true;
-    }
-    if (cast == CAST_FLOAT && from && to && from != to) {
-        opcode = to == 64 ? OP_FEXTEND : OP_FTRUNCATE;
-    } else if (cast == CAST_FROM_INTEGER && to && from_word && (sign || value.shape.bits < 64)) {
-        opcode = to == 64 ? OP_FROM_INTEGER_64 : OP_FROM_INTEGER_32;
-        op.c = sign ? value.shape.bits : 64;
-    } else if (cast == CAST_TO_INTEGER && from && to_word) {
-        opcode = from == 64 ? OP_TO_INTEGER_64 : OP_TO_INTEGER_32;
-        op.c = result.shape.bits;
-        op.d = sign;
-    } else {
+    if (sign || !shape_is_word(value.shape) || result.shape.size != 16)
         return false;
-    }
-    op.b = register_of(lowerer, value);
-    emit(lowerer, opcode, op);
+    emit_move(lowerer, result, value);
+    emit(lowerer, OP_CONSTANT, (Op){.a = result.offset + 8});
     return true;
 }
 
+static bool float_to_float(Lowerer *lowerer, Operand result, Operand value) {
+    const uint32_t from = fast_float_bits(value.shape), to = fast_float_bits(result.shape);
+    if (!from || !to || from == to)
+        return false;
+    emit(lowerer, to == 64 ? OP_FEXTEND : OP_FTRUNCATE,
+         (Op){.a = result.offset, .b = register_of(lowerer, value)});
+    return true;
+}
+
+static bool word_to_float(Lowerer *lowerer, bool sign, Operand result, Operand value) {
+    const uint32_t to = fast_float_bits(result.shape);
+    if (!to || !shape_is_word(value.shape))
+        return false;
+    /* The op converts a signed word, which holds any narrower unsigned value too. */
+    if (!sign && value.shape.bits >= 64)
+        return false;
+    const uint32_t width = sign ? value.shape.bits : 64;
+    emit(lowerer, to == 64 ? OP_FROM_INTEGER_64 : OP_FROM_INTEGER_32,
+         (Op){.a = result.offset, .b = register_of(lowerer, value), .c = width});
+    return true;
+}
+
+static bool float_to_word(Lowerer *lowerer, bool sign, Operand result, Operand value) {
+    const uint32_t from = fast_float_bits(value.shape);
+    if (!from || !shape_is_word(result.shape))
+        return false;
+    emit(lowerer, from == 64 ? OP_TO_INTEGER_64 : OP_TO_INTEGER_32,
+         (Op){.a = result.offset,
+              .b = register_of(lowerer, value),
+              .c = result.shape.bits,
+              .d = sign});
+    return true;
+}
+
+static bool cast_by_op(Lowerer *lowerer, Cast cast, bool sign, Operand result, Operand value) {
+    if (result.shape.vector || value.shape.vector)
+        return false;
+    switch (cast) {
+    case CAST_RESIZE: return resize_scalar(lowerer, sign, result, value);
+    case CAST_FLOAT: return float_to_float(lowerer, result, value);
+    case CAST_FROM_INTEGER: return word_to_float(lowerer, sign, result, value);
+    case CAST_TO_INTEGER: return float_to_word(lowerer, sign, result, value);
+    default: return false;
+    }
+}
+
 void lower_cast(Lowerer *lowerer, Cast cast, bool sign, Operand result, Operand value) {
-    if (result.shape.vector || value.shape.vector ||
-        !cast_scalar(lowerer, cast, sign, result, value))
-        emit_operation(lowerer, (VmOperation){.run = operation_cast,
-                                              .variant = cast,
-                                              .sign = sign,
-                                              .result = result,
-                                              .operands = {value}});
+    if (cast_by_op(lowerer, cast, sign, result, value))
+        return;
+    emit_operation(lowerer, (VmOperation){.run = operation_cast,
+                                          .variant = cast,
+                                          .sign = sign,
+                                          .result = result,
+                                          .operands = {value}});
+}
+
+/* Whether a bitcast between these shapes, of one size in memory, leaves a register as it is. */
+static bool bitcast_is_move(Shape from, Shape to) {
+    if (!to.vector)
+        return !from.vector;
+    return !shape_is_packed(to) && !shape_is_packed(from);
 }
 
 static void lower_bitcast(Lowerer *lowerer, Operand result, Operand value) {
-    const bool whole_lanes =
-        result.shape.vector && !shape_is_packed(result.shape) && !shape_is_packed(value.shape);
     if (result.shape.stored_size != value.shape.stored_size) {
         lower_cast(lowerer, CAST_RESIZE, false, result, value); /* between pointers of two sizes */
-    } else if (whole_lanes || (!result.shape.vector && !value.shape.vector)) {
+    } else if (bitcast_is_move(value.shape, result.shape)) {
         emit_move(lowerer, result, value);
     } else if (shape_is_word(result.shape) && !shape_is_packed(value.shape)) {
         lower_decode(lowerer, result, register_of(lowerer, value));
@@ -334,7 +383,7 @@ static void lower_bitcast(Lowerer *lowerer, Operand result, Operand value) {
     }
 }
 
-static void lower_conversion(Lowerer *lowerer, LlvmOpcode opcode, Operand result, Operand value) {
+void lower_conversion(Lowerer *lowerer, LlvmOpcode opcode, Operand result, Operand value) {
     switch (opcode) {
     case LLVM_BITCAST: lower_bitcast(lowerer, result, value); break;
     case LLVM_FPTRUNC:
@@ -371,10 +420,12 @@ bool lower_arithmetic(Lowerer *lowerer) {
     const LlvmOpcode opcode = instruction->opcode;
     const LlvmShape shape = llvm_opcodes[opcode].shape;
     const bool binary = shape == LLVM_SHAPE_BINARY || shape == LLVM_SHAPE_COMPARE;
-    if (opcode == LLVM_SELECT)
+    if (opcode == LLVM_SELECT) {
         lower_select_instruction(lowerer, instruction);
+        return true;
+    }
     if (!binary && shape != LLVM_SHAPE_UNARY && shape != LLVM_SHAPE_CAST)
-        return opcode == LLVM_SELECT;
+        return false;
     const Operand result = result_operand(lowerer), left = nth_operand(lowerer, 0);
     const Operand right = binary ? nth_operand(lowerer, 1) : left;
     IntegerOperation integer;

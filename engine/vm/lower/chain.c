@@ -46,8 +46,10 @@ static const Linkage linkages[OPCODE_COUNT] = {
 
 static bool link_to_previous(Op *op, const OpPlace *place) {
     const Linkage linkage = linkages[place->opcode];
-    if (place->point != NO_POINT || !linkage.takes ||
-        linkages[place[-1].opcode].gives != linkage.takes)
+    /* A jump can arrive at a point, and then the op before it has not just run. */
+    if (place->point != NO_POINT)
+        return false;
+    if (!linkage.takes || linkages[place[-1].opcode].gives != linkage.takes)
         return false;
     const uint32_t computed = op[-1].a;
     if (linkage.commutes && op->c == computed) {
@@ -58,7 +60,9 @@ static bool link_to_previous(Op *op, const OpPlace *place) {
 }
 
 void chain_ops(Op *ops, const OpPlace *places, uint32_t count) {
-    for (uint32_t i = 0; i < count; i++)
-        ops[i].handler =
-            dispatch_handler(places[i].opcode, i > 0 && link_to_previous(&ops[i], &places[i]));
+    ops[0].handler = dispatch_handler(places[0].opcode, false);
+    for (uint32_t i = 1; i < count; i++) {
+        const bool chained = link_to_previous(&ops[i], &places[i]);
+        ops[i].handler = dispatch_handler(places[i].opcode, chained);
+    }
 }

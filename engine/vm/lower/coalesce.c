@@ -41,10 +41,16 @@ static void find_predecessors(Coalescer *coalescer) {
     }
 }
 
+static bool is_parameter(const Coalescer *coalescer, uint32_t value) {
+    return value >= coalescer->sharing->body->instruction_count;
+}
+
+static bool is_phi(const Coalescer *coalescer, uint32_t value) {
+    return !is_parameter(coalescer, value) && coalescer->instructions[value].opcode == LLVM_PHI;
+}
+
 static BlockId defining_block(const Coalescer *coalescer, uint32_t value) {
-    return value < coalescer->sharing->body->instruction_count
-               ? coalescer->instructions[value].block
-               : 0;
+    return is_parameter(coalescer, value) ? 0 : coalescer->instructions[value].block;
 }
 
 static const uint64_t *liveness_of(Coalescer *coalescer, uint32_t value) {
@@ -52,13 +58,15 @@ static const uint64_t *liveness_of(Coalescer *coalescer, uint32_t value) {
     if (coalescer->liveness[value])
         return coalescer->liveness[value];
     const uint32_t words = sharing->body->block_count / 32 + 1;
-    uint64_t *live = coalescer->liveness[value] = ARENA_ARRAY(sharing->arena, uint64_t, words);
+    uint64_t *live = ARENA_ARRAY(sharing->arena, uint64_t, words);
+    coalescer->liveness[value] = live;
     const BlockId home = defining_block(coalescer, value);
     uint32_t pending = 0;
     coalescer->budget -= 8 * words;
-    for (uint32_t i = sharing->first_use[value]; live && i < sharing->first_use[value + 1]; i++) {
+    for (uint32_t i = sharing->first_use[value]; i < sharing->first_use[value + 1]; i++) {
         const LlvmInstruction *user = &coalescer->instructions[sharing->uses[i].statement];
         BlockId block = user->block;
+        /* A phi uses its value at the end of the predecessor. */
         if (user->opcode == LLVM_PHI) {
             block = llvm_value_index(
                 llvm_operands(sharing->body, user)[sharing->uses[i].operand + 1].value);
@@ -71,7 +79,8 @@ static const uint64_t *liveness_of(Coalescer *coalescer, uint32_t value) {
     }
     while (pending > 0) {
         const uint32_t *first = &coalescer->first_predecessor[coalescer->worklist[--pending]];
-        for (uint32_t i = first[0]; i < first[1]; i++, coalescer->budget--) {
+        coalescer->budget -= first[1] - first[0];
+        for (uint32_t i = first[0]; i < first[1]; i++) {
             const BlockId block = coalescer->predecessors[i];
             set_live(live, block, LIVE_OUT);
             if (block != home && !is_live(live, block, LIVE_IN)) {
@@ -86,17 +95,19 @@ static const uint64_t *liveness_of(Coalescer *coalescer, uint32_t value) {
 /* Whether value is still needed once `defined` has been written. */
 static bool live_across(Coalescer *coalescer, uint32_t value, uint32_t defined) {
     const Sharing *sharing = coalescer->sharing;
-    if (defined >= sharing->body->instruction_count)
+    if (is_parameter(coalescer, defined))
         return false;
     const uint64_t *live = liveness_of(coalescer, value);
     const BlockId block = coalescer->instructions[defined].block;
-    const bool result = value < sharing->body->instruction_count;
-    const bool local = defining_block(coalescer, value) == block;
-    if (!live || (local && result && coalescer->instructions[value].opcode == LLVM_PHI &&
-                  coalescer->instructions[defined].opcode == LLVM_PHI))
-        return true;
-    if (local ? result && value > defined : !is_live(live, block, LIVE_IN))
+    if (defining_block(coalescer, value) == block) {
+        /* A block's phis are all written at once. */
+        if (is_phi(coalescer, value) && is_phi(coalescer, defined))
+            return true;
+        if (!is_parameter(coalescer, value) && value > defined)
+            return false;
+    } else if (!is_live(live, block, LIVE_IN)) {
         return false;
+    }
     if (is_live(live, block, LIVE_OUT))
         return true;
     for (uint32_t i = sharing->first_use[value]; i < sharing->first_use[value + 1]; i++) {
@@ -113,8 +124,10 @@ static bool classes_interfere(Coalescer *coalescer, uint32_t left, uint32_t righ
     uint32_t a = left, b = right;
     do {
         do {
-            if (--coalescer->budget < 0 || live_across(coalescer, a, b) ||
-                live_across(coalescer, b, a))
+            coalescer->budget--;
+            if (coalescer->budget < 0)
+                return true;
+            if (live_across(coalescer, a, b) || live_across(coalescer, b, a))
                 return true;
             b = coalescer->next_member[b];
         } while (b != right);
@@ -123,25 +136,22 @@ static bool classes_interfere(Coalescer *coalescer, uint32_t left, uint32_t righ
     return false;
 }
 
-static uint32_t class_of(const Coalescer *coalescer, uint32_t value) {
-    while (coalescer->sharing->owners[value] != value)
-        value = coalescer->sharing->owners[value];
-    return value;
-}
-
+/* A parameter cannot move, so a class that holds one must be named by it, and can hold no other. */
 static void try_merge(Coalescer *coalescer, uint32_t phi, uint32_t incoming) {
-    const uint32_t statement_count = coalescer->sharing->body->instruction_count;
-    uint32_t kept = class_of(coalescer, phi), merged = class_of(coalescer, incoming);
-    /* A parameter cannot move, so it must name its class. */
-    if (merged >= statement_count) {
+    const Sharing *sharing = coalescer->sharing;
+    uint32_t kept = final_owner(sharing, phi), merged = final_owner(sharing, incoming);
+    if (is_parameter(coalescer, merged)) {
         merged = kept;
-        kept = class_of(coalescer, incoming);
+        kept = final_owner(sharing, incoming);
     }
-    const uint32_t size = coalescer->class_sizes[kept] + coalescer->class_sizes[merged];
-    if (kept == merged || merged >= statement_count || size > CLASS_LIMIT ||
-        coalescer->sharing->sizes[kept] != coalescer->sharing->sizes[merged] ||
-        classes_interfere(coalescer, kept, merged))
+    if (kept == merged || is_parameter(coalescer, merged))
         return;
+    const uint32_t size = coalescer->class_sizes[kept] + coalescer->class_sizes[merged];
+    if (size > CLASS_LIMIT || sharing->sizes[kept] != sharing->sizes[merged])
+        return;
+    if (classes_interfere(coalescer, kept, merged))
+        return;
+    /* Exchanging two successors joins two rings. */
     const uint32_t after = coalescer->next_member[kept];
     coalescer->next_member[kept] = coalescer->next_member[merged];
     coalescer->next_member[merged] = after;
@@ -162,7 +172,7 @@ static void merge_edges(Coalescer *coalescer, bool backward) {
         }
 }
 
-bool coalesce_phis(Sharing *sharing) {
+void coalesce_phis(Sharing *sharing) {
     const LlvmFunction *body = sharing->body;
     Arena *arena = sharing->arena;
     Coalescer coalescer = {
@@ -176,8 +186,6 @@ bool coalesce_phis(Sharing *sharing) {
         .class_sizes = ARENA_ARRAY(arena, uint32_t, sharing->value_count),
         .budget = (int64_t)WORK_PER_STATEMENT * body->instruction_count,
     };
-    if (arena->failed)
-        return false;
     find_predecessors(&coalescer);
     for (uint32_t value = 0; value < sharing->value_count; value++) {
         coalescer.next_member[value] = value;
@@ -190,5 +198,4 @@ bool coalesce_phis(Sharing *sharing) {
     /* The edges of loops come first, because they run most often. */
     merge_edges(&coalescer, true);
     merge_edges(&coalescer, false);
-    return !arena->failed;
 }

@@ -9,36 +9,44 @@ typedef struct {
     Operand target, source;
 } Move;
 
-bool gather_incoming(Lowerer *lowerer) {
+/* Whether a phi needs a move for this value, since the two share no register. */
+static bool needs_move(const Lowerer *lowerer, StatementId phi, LlvmValue value) {
+    const uint32_t *offsets = lowerer->registers->offsets;
+    return !value_is_local(value) || offsets[value_number(lowerer->body, value)] != offsets[phi];
+}
+
+/* One pass of a counting sort by predecessor. Counts go to first_incoming[block + 2]; filling
+ * advances first_incoming[block + 1] from the block's start to the next block's. */
+static void scan_incoming(Lowerer *lowerer, bool filling) {
     const LlvmFunction *body = lowerer->body;
-    uint32_t *first = lowerer->first_incoming =
-        ARENA_ARRAY(lowerer->arena, uint32_t, body->block_count + 2);
-    for (int filling = 0; first && filling < 2; filling++) {
-        for (StatementId phi = 0; phi < body->instruction_count; phi++) {
-            const LlvmInstruction *instruction = &body->instructions[phi];
-            const LlvmOperand *operands = llvm_operands(body, instruction);
-            for (uint32_t i = 1; instruction->opcode == LLVM_PHI && i < instruction->operand_count;
-                 i += 2) {
-                const BlockId from = llvm_value_index(operands[i].value);
-                const LlvmValue value = operands[i - 1].value;
-                const uint32_t *registers = lowerer->registers->offsets;
-                if (value_is_local(value) && registers[value_number(body, value)] == registers[phi])
-                    continue;
-                if (filling)
-                    lowerer->incoming[first[from + 1]++] = (PhiIncoming){phi, &operands[i - 1]};
-                else
-                    first[from + 2]++;
-            }
+    uint32_t *first = lowerer->first_incoming;
+    for (StatementId phi = 0; phi < body->instruction_count; phi++) {
+        const LlvmInstruction *instruction = &body->instructions[phi];
+        if (instruction->opcode != LLVM_PHI)
+            continue;
+        const LlvmOperand *operands = llvm_operands(body, instruction);
+        for (uint32_t i = 0; i + 1 < instruction->operand_count; i += 2) {
+            if (!needs_move(lowerer, phi, operands[i].value))
+                continue;
+            const BlockId from = llvm_value_index(operands[i + 1].value);
+            if (filling)
+                lowerer->incoming[first[from + 1]++] =
+                    (PhiIncoming){.phi = phi, .value = &operands[i]};
+            else
+                first[from + 2]++;
         }
-        if (filling)
-            return true;
-        for (BlockId block = 0; block < body->block_count; block++)
-            first[block + 2] += first[block + 1];
-        lowerer->incoming = ARENA_ARRAY(lowerer->arena, PhiIncoming, first[body->block_count + 1]);
-        if (!lowerer->incoming)
-            break;
     }
-    return false;
+}
+
+void gather_incoming(Lowerer *lowerer) {
+    const uint32_t block_count = lowerer->body->block_count;
+    uint32_t *first = ARENA_ARRAY(lowerer->arena, uint32_t, block_count + 2);
+    lowerer->first_incoming = first;
+    scan_incoming(lowerer, false);
+    for (BlockId block = 0; block < block_count; block++)
+        first[block + 2] += first[block + 1];
+    lowerer->incoming = ARENA_ARRAY(lowerer->arena, PhiIncoming, first[block_count + 1]);
+    scan_incoming(lowerer, true);
 }
 
 /* The first value that the current block hands to a phi from `phi` on. */
@@ -97,28 +105,35 @@ static void move_in_parallel(Lowerer *lowerer, Move *moves, uint32_t count) {
     }
 }
 
+static Move phi_move(Lowerer *lowerer, PhiIncoming incoming) {
+    const LlvmOperand phi = {.value = llvm_value(LLVM_RESULT, incoming.phi),
+                             .type = lowerer->body->instructions[incoming.phi].type};
+    const Operand target = value_operand(lowerer, &phi);
+    return (Move){.target = target, .source = value_operand(lowerer, incoming.value)};
+}
+
+/* A phi lists a predecessor once for each of its edges, as from two cases of a switch. */
+static bool is_repeated(const PhiIncoming *values, uint32_t index) {
+    return index > 0 && values[index].phi == values[index - 1].phi;
+}
+
 static void lower_moves(Lowerer *lowerer, uint32_t edge) {
-    uint32_t count, moved = 0;
+    uint32_t count, move_count = 0;
     const PhiIncoming *values = edge_values(lowerer, edge, &count);
-    Move *moves = count ? ARENA_ARRAY(lowerer->arena, Move, count) : NULL;
     lowerer->temporary = lowerer->registers->size;
-    /* Constants come last, since their targets may still be read. */
-    for (int constants = 0; moves && constants < 2; constants++) {
-        for (uint32_t i = 0; i < count; i++) {
-            const StatementId phi = values[i].phi;
-            if (value_is_local(values[i].value->value) == constants ||
-                (i > 0 && phi == values[i - 1].phi))
-                continue;
-            const LlvmOperand target = {llvm_value(LLVM_RESULT, phi),
-                                        lowerer->body->instructions[phi].type};
-            const Move move = {value_operand(lowerer, &target),
-                               value_operand(lowerer, values[i].value)};
-            if (constants)
-                emit_move(lowerer, move.target, move.source);
-            else
-                moves[moved++] = move;
-        }
-        move_in_parallel(lowerer, moves, constants ? 0 : moved);
+    if (count == 0)
+        return;
+    Move *moves = ARENA_ARRAY(lowerer->arena, Move, count);
+    for (uint32_t i = 0; i < count; i++)
+        if (value_is_local(values[i].value->value) && !is_repeated(values, i))
+            moves[move_count++] = phi_move(lowerer, values[i]);
+    move_in_parallel(lowerer, moves, move_count);
+    /* Constants come last, since the moves above may read their targets. */
+    for (uint32_t i = 0; i < count; i++) {
+        if (value_is_local(values[i].value->value) || is_repeated(values, i))
+            continue;
+        const Move move = phi_move(lowerer, values[i]);
+        emit_move(lowerer, move.target, move.source);
     }
 }
 
@@ -147,17 +162,21 @@ static void lower_edge(Lowerer *lowerer, uint32_t edge, bool may_fall_through) {
     const uint32_t target = block_point(lowerer->body->successors[edge]);
     lower_moves(lowerer, edge);
     lower_loop_entry(lowerer, edge);
+    /* Only a jump charges the pending steps. */
+    const bool falls_through =
+        may_fall_through && !lowerer->pending && edge_leads_to_next(lowerer, edge);
     if (edges_count(lowerer))
         emit_jump(lowerer, OP_COUNT_JUMP,
                   (Op){.a = target, .c = counter_offset(lowerer->body, edge)});
-    else if (lowerer->pending || !may_fall_through || !edge_leads_to_next(lowerer, edge))
+    else if (!falls_through)
         emit_jump(lowerer, OP_JUMP, (Op){.a = target});
 }
 
 /* The point of an edge that is lowered elsewhere, if at all. */
 static uint32_t distant_edge(Lowerer *lowerer, uint32_t edge) {
     if (!edge_is_empty(lowerer, edge))
-        (void)VECTOR_PUSH(lowerer->arena, &lowerer->stubs, (EdgeStub){lowerer->statement, edge});
+        VECTOR_PUSH(lowerer->arena, &lowerer->stubs,
+                    (EdgeStub){.terminator = lowerer->statement, .edge = edge});
     return edge_point(lowerer->body, edge);
 }
 
@@ -204,19 +223,24 @@ static int compare_cases(const void *left, const void *right) {
 /* The cases' distances are points, like the default. There is at least one. */
 static void emit_switch(Lowerer *lowerer, uint32_t selector, OpSwitchCase *cases, uint32_t count,
                         uint32_t otherwise) {
+    assert(count > 0);
     array_sort(cases, count, sizeof *cases, compare_cases);
     const uint64_t least = cases[0].value, span = cases[count - 1].value - least;
     const bool dense = span < 4 * (uint64_t)count + 64;
     const uint32_t kept_count = dense ? span + 1 : count;
     OpSwitchCase *kept = ARENA_ARRAY(lowerer->program->arena, OpSwitchCase, kept_count);
-    if (!kept)
+    const Op op = {.a = otherwise, .b = selector, .c = kept_count, .data = kept};
+    if (!dense) {
+        memcpy(kept, cases, count * sizeof *kept);
+        emit_jump(lowerer, OP_SWITCH_SORTED, op);
         return;
-    for (uint32_t i = 0; dense && i < kept_count; i++)
-        kept[i] = (OpSwitchCase){least + i, otherwise};
+    }
+    /* A table with an entry for every value from the least to the greatest. */
+    for (uint32_t i = 0; i < kept_count; i++)
+        kept[i] = (OpSwitchCase){.value = least + i, .distance = otherwise};
     for (uint32_t i = 0; i < count; i++)
-        kept[dense ? cases[i].value - least : i] = cases[i];
-    emit_jump(lowerer, dense ? OP_SWITCH_DENSE : OP_SWITCH_SORTED,
-              (Op){.a = otherwise, .b = selector, .c = kept_count, .data = kept});
+        kept[cases[i].value - least] = cases[i];
+    emit_jump(lowerer, OP_SWITCH_DENSE, op);
 }
 
 /* The number of the case that a selector of several words equals, or 0. */
@@ -232,26 +256,27 @@ static Operand number_of_case(Lowerer *lowerer, Operand selector, uint32_t count
 }
 
 static void lower_switch(Lowerer *lowerer, uint32_t first, uint32_t count) {
-    const Operand selector = nth_operand(lowerer, 0);
+    Operand selector = nth_operand(lowerer, 0);
     const bool word = shape_is_word(selector.shape);
     OpSwitchCase *cases = ARENA_ARRAY(lowerer->arena, OpSwitchCase, count);
-    for (uint32_t i = 1; cases && i < count; i++)
-        cases[i - 1] = (OpSwitchCase){word ? nth_operand(lowerer, i).bits : i,
-                                      distant_edge(lowerer, first + i)};
-    if (cases)
-        emit_switch(
-            lowerer,
-            register_of(lowerer, word ? selector : number_of_case(lowerer, selector, count)), cases,
-            count - 1, distant_edge(lowerer, first));
+    /* The first edge is the default. */
+    for (uint32_t i = 1; i < count; i++) {
+        const uint64_t value = word ? nth_operand(lowerer, i).bits : i;
+        cases[i - 1] = (OpSwitchCase){.value = value, .distance = distant_edge(lowerer, first + i)};
+    }
+    const uint32_t otherwise = distant_edge(lowerer, first);
+    if (!word)
+        selector = number_of_case(lowerer, selector, count);
+    emit_switch(lowerer, register_of(lowerer, selector), cases, count - 1, otherwise);
 }
 
 static void lower_indirectbr(Lowerer *lowerer, uint32_t first, uint32_t count) {
     const uint32_t stray = call_point(lowerer->body, lowerer->statement);
     OpSwitchCase *cases = ARENA_ARRAY(lowerer->arena, OpSwitchCase, count);
-    for (uint32_t i = 0; cases && i < count; i++)
-        cases[i] = (OpSwitchCase){BLOCK_ADDRESSES + lowerer->body->successors[first + i],
-                                  distant_edge(lowerer, first + i)};
-    if (cases && count)
+    for (uint32_t i = 0; i < count; i++)
+        cases[i] = (OpSwitchCase){.value = BLOCK_ADDRESSES + lowerer->body->successors[first + i],
+                                  .distance = distant_edge(lowerer, first + i)};
+    if (count > 0)
         emit_switch(lowerer, register_of(lowerer, nth_operand(lowerer, 0)), cases, count, stray);
     emit_point(lowerer, stray);
     emit_stop(lowerer, OUTCOME_TRAPPED,
@@ -265,12 +290,23 @@ static void lower_return(Lowerer *lowerer, const LlvmInstruction *instruction) {
         emit(lowerer, OP_EVENT, (Op){.a = EVENT_LEAVE, .b = register_of(lowerer, value)});
     if (lowerer->profiled)
         emit(lowerer, OP_PROFILE_LEAVE, (Op){.d = lowerer->pending});
-    const uint32_t source = value.immediate ? 0 : register_of(lowerer, value);
-    const Opcode opcode = value.immediate         ? OP_RETURN_K
-                          : value.shape.size == 8 ? OP_RETURN
-                                                  : OP_RETURN_BYTES;
-    emit(lowerer, opcode,
-         (Op){.b = source, .c = value.shape.size, .d = take_steps(lowerer), .k = value.bits});
+    Op op = {.c = value.shape.size, .k = value.bits};
+    Opcode opcode = OP_RETURN_K;
+    if (!value.immediate) {
+        op.b = register_of(lowerer, value);
+        opcode = value.shape.size == 8 ? OP_RETURN : OP_RETURN_BYTES;
+    }
+    op.d = take_steps(lowerer);
+    emit(lowerer, opcode, op);
+}
+
+/* Whether inline assembly is empty, a hint to the processor, or one line of comment. */
+static bool assembly_is_idle(Text code) {
+    if (code.length == 0)
+        return true;
+    if (code.bytes[0] == '#' || text_starts_with(code, "/*"))
+        return !text_contains(code, "\\0A");
+    return text_is(code, "pause") || text_is(code, "nop") || text_is(code, "yield");
 }
 
 /* Assembly without instructions only hides values from the optimizer, so its result is its input.
@@ -280,10 +316,7 @@ static void lower_assembly(Lowerer *lowerer, const LlvmInstruction *call) {
     Text code = llvm_text(lowerer->module, operands->span);
     code = text_from(code, text_find(code, "\"") + 1);
     code = text_trim(text_slice(code, 0, text_find(code, "\"")));
-    const bool idle =
-        code.length == 0 || text_is(code, "pause") || text_is(code, "nop") ||
-        text_is(code, "yield") ||
-        ((code.bytes[0] == '#' || text_starts_with(code, "/*")) && !text_contains(code, "\\0A"));
+    const bool idle = assembly_is_idle(code);
     if (!idle && !text_contains(code, "cpuid")) {
         emit_unsupported(lowerer, "inline assembly \"%.*s\"",
                          TEXT_FORMAT(text_slice(code, 0, 100)));
@@ -302,7 +335,8 @@ static void lower_assembly(Lowerer *lowerer, const LlvmInstruction *call) {
     emit(lowerer, OP_ZERO, (Op){.a = result.offset, .d = result.shape.size});
 }
 
-/* Puts the arguments where the callee's frame will begin, but for those that the call op moves. */
+/* Puts the arguments where the callee's frame will begin, and gives their number of words. The call
+ * op itself moves the first two words, from its registers e and f. */
 static uint32_t lower_arguments(Lowerer *lowerer, const LlvmInstruction *call, Op *op) {
     const uint32_t start = lowerer->registers->size;
     uint64_t size = 0;
@@ -310,8 +344,11 @@ static uint32_t lower_arguments(Lowerer *lowerer, const LlvmInstruction *call, O
     op->f = start + 8;
     for (uint32_t i = 1; i <= call->argument_count; i++) {
         const Operand argument = nth_operand(lowerer, i);
-        if (size < 16 && argument.shape.size == 8 && !operand_is_constant(argument))
-            *(size ? &op->f : &op->e) = argument.offset;
+        const bool word_in_register = argument.shape.size == 8 && !operand_is_constant(argument);
+        if (word_in_register && size == 0)
+            op->e = argument.offset;
+        else if (word_in_register && size < 16)
+            op->f = argument.offset;
         else
             emit_move(lowerer, (Operand){.offset = start + size, .shape = argument.shape},
                       argument);
@@ -340,9 +377,8 @@ void lower_call(Lowerer *lowerer) {
     op.c = direct ? callee_number(target.bits) : register_of(lowerer, target);
     op.d = take_steps(lowerer);
     lowerer->points[call_point(lowerer->body, lowerer->statement)] = lowerer->ops.count;
-    if (emit(lowerer, direct ? OP_CALL : OP_CALL_INDIRECT, op) == &lowerer->spare_op)
-        return;
-    OpPlace *place = &lowerer->places.items[lowerer->places.count - 1];
+    emit(lowerer, direct ? OP_CALL : OP_CALL_INDIRECT, op);
+    OpPlace *place = last_place(lowerer);
     place->argument_words = argument_words;
     place->result_words = result.shape.size / 8;
     place->result_bits = shape_is_word(result.shape) ? result.shape.bits : 64;

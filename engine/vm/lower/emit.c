@@ -2,15 +2,19 @@
 #include "engine/vm/lower/lower.h"
 #include "engine/vm/observe/profile.h"
 
-Op *emit(Lowerer *lowerer, Opcode opcode, Op op) {
-    const OpPlace place = {lowerer->statement, lowerer->pending, lowerer->next_point,
+void emit(Lowerer *lowerer, Opcode opcode, Op op) {
+    const OpPlace place = {.statement = lowerer->statement,
+                           .pending = lowerer->pending,
+                           .point = lowerer->next_point,
                            .opcode = opcode};
     lowerer->next_point = NO_POINT;
-    if (!VECTOR_RESERVE(lowerer->arena, &lowerer->places, (size_t)lowerer->ops.count + 1) ||
-        !VECTOR_PUSH(lowerer->arena, &lowerer->ops, op))
-        return &lowerer->spare_op;
-    lowerer->places.items[lowerer->places.count++] = place;
-    return &lowerer->ops.items[lowerer->ops.count - 1];
+    VECTOR_PUSH(lowerer->arena, &lowerer->ops, op);
+    VECTOR_PUSH(lowerer->arena, &lowerer->places, place);
+}
+
+OpPlace *last_place(Lowerer *lowerer) {
+    assert(lowerer->places.count > 0);
+    return &lowerer->places.items[lowerer->places.count - 1];
 }
 
 void emit_point(Lowerer *lowerer, uint32_t point) {
@@ -27,16 +31,17 @@ uint32_t take_steps(Lowerer *lowerer) {
 }
 
 /* The last op, if it has this opcode and the next one could be merged into it. */
-static Op *mergeable(Lowerer *lowerer, Opcode opcode) {
-    const uint32_t count = lowerer->ops.count;
-    const bool found = count && lowerer->next_point == NO_POINT &&
-                       lowerer->places.items[count - 1].opcode == opcode;
-    return found ? &lowerer->ops.items[count - 1] : NULL;
+static const Op *mergeable(Lowerer *lowerer, Opcode opcode) {
+    if (lowerer->ops.count == 0 || lowerer->next_point != NO_POINT)
+        return NULL;
+    if (last_place(lowerer)->opcode != opcode)
+        return NULL;
+    return &lowerer->ops.items[lowerer->ops.count - 1];
 }
 
 static void replace_last(Lowerer *lowerer, Opcode opcode, Op op) {
     lowerer->ops.items[lowerer->ops.count - 1] = op;
-    lowerer->places.items[lowerer->ops.count - 1].opcode = opcode;
+    last_place(lowerer)->opcode = opcode;
 }
 
 #define OBSERVE_ROW(unused, count)                                                                 \
@@ -50,43 +55,51 @@ static const struct {
 void emit_observe(Lowerer *lowerer, bool floating, uint32_t first, uint32_t count) {
     const Opcode opcode =
         floating ? observe_opcodes[count].floats : observe_opcodes[count].integers;
-    if (emit(lowerer, opcode, (Op){.f = value_profile_offset(first)}) != &lowerer->spare_op)
-        lowerer->places.items[lowerer->places.count - 1].observed_count = count;
+    emit(lowerer, opcode, (Op){.f = value_profile_offset(first)});
+    last_place(lowerer)->observed_count = count;
 }
 
-/* Nearly every profiled block ends by profile its values and counting an edge. */
+/* Nearly every profiled block ends by profiling its values and counting an edge: one op does both.
+ */
 static void emit_counted_jump(Lowerer *lowerer, Opcode opcode, Op op) {
-    const uint32_t count =
-        lowerer->places.count ? lowerer->places.items[lowerer->places.count - 1].observed_count : 0;
-    const Op *last = count ? mergeable(lowerer, observe_opcodes[count].integers) : NULL;
-    if (!last) {
+    const uint32_t count = last_place(lowerer)->observed_count;
+    if (count == 0 || !mergeable(lowerer, observe_opcodes[count].integers)) {
         emit(lowerer, opcode, op);
         return;
     }
-    op.f = last->f;
-    replace_last(lowerer,
-                 opcode == OP_COUNT_IF ? observe_opcodes[count].count_if
-                                       : observe_opcodes[count].count_jump,
-                 op);
+    op.f = lowerer->ops.items[lowerer->ops.count - 1].f;
+    if (opcode == OP_COUNT_IF)
+        replace_last(lowerer, observe_opcodes[count].count_if, op);
+    else
+        replace_last(lowerer, observe_opcodes[count].count_jump, op);
+}
+
+/* An edge often gives its phis their values just before it jumps: one op does both. */
+static void emit_plain_jump(Lowerer *lowerer, Op op) {
+    const Op *move = mergeable(lowerer, OP_MOVE), *moves = mergeable(lowerer, OP_MOVE_2);
+    const Op *constant = mergeable(lowerer, OP_CONSTANT);
+    if (move)
+        replace_last(lowerer, OP_MOVE_JUMP, (Op){.a = op.a, .b = move->a, .c = move->b, .d = op.d});
+    else if (moves)
+        replace_last(
+            lowerer, OP_MOVE_2_JUMP,
+            (Op){.a = op.a, .b = moves->a, .c = moves->b, .d = op.d, .e = moves->c, .f = moves->d});
+    else if (constant)
+        replace_last(lowerer, OP_CONSTANT_JUMP,
+                     (Op){.a = op.a, .b = constant->a, .d = op.d, .k = constant->k});
+    else
+        emit(lowerer, OP_JUMP, op);
 }
 
 void emit_jump(Lowerer *lowerer, Opcode opcode, Op op) {
-    const Op *last;
     op.d = take_steps(lowerer);
-    if (opcode == OP_JUMP && (last = mergeable(lowerer, OP_MOVE)))
-        replace_last(lowerer, OP_MOVE_JUMP, (Op){.a = op.a, .b = last->a, .c = last->b, .d = op.d});
-    else if (opcode == OP_JUMP && (last = mergeable(lowerer, OP_MOVE_2)))
-        replace_last(
-            lowerer, OP_MOVE_2_JUMP,
-            (Op){.a = op.a, .b = last->a, .c = last->b, .d = op.d, .e = last->c, .f = last->d});
-    else if (opcode == OP_JUMP && (last = mergeable(lowerer, OP_CONSTANT)))
-        replace_last(lowerer, OP_CONSTANT_JUMP,
-                     (Op){.a = op.a, .b = last->a, .d = op.d, .k = last->k});
+    if (opcode == OP_JUMP)
+        emit_plain_jump(lowerer, op);
     else if (opcode == OP_COUNT_JUMP || opcode == OP_COUNT_IF)
         emit_counted_jump(lowerer, opcode, op);
     else
         emit(lowerer, opcode, op);
-    (void)VECTOR_PUSH(lowerer->arena, &lowerer->jumps, lowerer->ops.count - 1);
+    VECTOR_PUSH(lowerer->arena, &lowerer->jumps, lowerer->ops.count - 1);
 }
 
 void emit_stop(Lowerer *lowerer, Outcome outcome, const char *message) {
@@ -100,19 +113,17 @@ void emit_unsupported(Lowerer *lowerer, const char *format, ...) {
     buffer_format_list(&message, format, arguments);
     va_end(arguments);
     const Text kept = buffer_finish(&message, lowerer->program->arena);
-    lowerer->arena->failed |= !kept.bytes;
     emit_stop(lowerer, OUTCOME_UNSUPPORTED, kept.bytes);
 }
 
 static void move_word(Lowerer *lowerer, uint32_t target, uint32_t source) {
-    const Op *last;
-    if ((last = mergeable(lowerer, OP_MOVE)))
-        replace_last(lowerer, OP_MOVE_2,
-                     (Op){.a = last->a, .b = last->b, .c = target, .d = source});
-    else if ((last = mergeable(lowerer, OP_MOVE_2)))
+    const Op *one = mergeable(lowerer, OP_MOVE), *two = mergeable(lowerer, OP_MOVE_2);
+    if (one)
+        replace_last(lowerer, OP_MOVE_2, (Op){.a = one->a, .b = one->b, .c = target, .d = source});
+    else if (two)
         replace_last(
             lowerer, OP_MOVE_3,
-            (Op){.a = last->a, .b = last->b, .c = last->c, .d = last->d, .e = target, .f = source});
+            (Op){.a = two->a, .b = two->b, .c = two->c, .d = two->d, .e = target, .f = source});
     else
         emit(lowerer, OP_MOVE, (Op){.a = target, .b = source});
 }
@@ -149,21 +160,23 @@ static bool emit_vector_op(Lowerer *lowerer, const VmOperation *operation) {
         Opcode opcode;
         uint32_t lane_size;
         OperationFunction *run;
-        uint32_t operation;
+        uint32_t variant;
     } rows[] = {VECTOR_OPERATIONS(VECTOR_ROW, )};
     const Operand *operands = operation->operands;
     const Shape shape = operation->result.shape;
     if (shape.size != 16 || !shape_has_same_lanes(shape, operands[0].shape) ||
         !shape_has_same_lanes(shape, operands[1].shape))
         return false;
-    for (size_t i = 0; i < COUNT_OF(rows); i++)
-        if (rows[i].run == operation->run && rows[i].operation == operation->variant &&
-            8 * rows[i].lane_size == shape.bits) {
-            const uint32_t b = register_of(lowerer, operands[0]),
-                           c = register_of(lowerer, operands[1]);
-            emit(lowerer, rows[i].opcode, (Op){.a = operation->result.offset, .b = b, .c = c});
-            return true;
-        }
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        const bool same_work =
+            rows[i].run == operation->run && rows[i].variant == operation->variant;
+        if (!same_work || 8 * rows[i].lane_size != shape.bits)
+            continue;
+        const uint32_t b = register_of(lowerer, operands[0]);
+        const uint32_t c = register_of(lowerer, operands[1]);
+        emit(lowerer, rows[i].opcode, (Op){.a = operation->result.offset, .b = b, .c = c});
+        return true;
+    }
     return false;
 }
 
@@ -171,8 +184,6 @@ void emit_operation(Lowerer *lowerer, VmOperation operation) {
     if (emit_vector_op(lowerer, &operation))
         return;
     VmOperation *kept = ARENA_NEW(lowerer->program->arena, VmOperation);
-    if (!kept)
-        return;
     *kept = operation;
     bool overlaps = false;
     for (uint32_t i = 0; i < OPERATION_OPERANDS; i++) {
@@ -183,6 +194,7 @@ void emit_operation(Lowerer *lowerer, VmOperation operation) {
             operand->constant = (const uint8_t *)&operand->bits;
         overlaps |= !operand->constant && operand->offset == operation.result.offset;
     }
+    /* The first lanes of the result could overwrite lanes that are still to be read. */
     if (overlaps && !works_in_place(kept))
         kept->result = temporary_operand(lowerer, operation.result.shape);
     kept->run = operation_fastest(kept);
@@ -205,9 +217,7 @@ Operand temporary_operand(Lowerer *lowerer, Shape shape) {
 static Operand refuse_type(Lowerer *lowerer, LlvmTypeId type) {
     SCOPED(buffer_release) Buffer spelling = {0};
     llvm_spell_type(lowerer->module, type, &spelling);
-    lowerer->arena->failed |= spelling.failed;
     emit_unsupported(lowerer, "a value of type %.200s", buffer_string(&spelling));
-    buffer_release(&spelling);
     return (Operand){.shape = shape_of_integer(64)};
 }
 
@@ -218,7 +228,9 @@ Operand value_operand(Lowerer *lowerer, const LlvmOperand *written) {
         return refuse_type(lowerer, written->type);
     if (value_is_local(written->value)) {
         operand.offset = lowerer->registers->offsets[value_number(lowerer->body, written->value)];
-        return operand.offset == NO_REGISTER ? refuse_type(lowerer, written->type) : operand;
+        if (operand.offset == NO_REGISTER)
+            return refuse_type(lowerer, written->type);
+        return operand;
     }
     if (shape_is_word(operand.shape))
         operand.immediate = constant_word(lowerer->program, unit, index, &operand.bits);
@@ -245,8 +257,9 @@ Operand result_operand(Lowerer *lowerer) {
     const LlvmTypeId type = lowered_instruction(lowerer)->type;
     if (type == LLVM_VOID)
         return temporary_operand(lowerer, shape_of_integer(64));
-    return value_operand(lowerer,
-                         &(LlvmOperand){llvm_value(LLVM_RESULT, lowerer->statement), type});
+    return value_operand(
+        lowerer,
+        &(LlvmOperand){.value = llvm_value(LLVM_RESULT, lowerer->statement), .type = type});
 }
 
 uint32_t register_of(Lowerer *lowerer, Operand operand) {

@@ -19,10 +19,11 @@ static bool is_header(const Lowerer *lowerer, BlockId block) {
 }
 
 void lower_saved_arguments(Lowerer *lowerer) {
+    if (lowerer->watch < VM_WATCH_HISTORY)
+        return;
     const RegisterMap *registers = lowerer->registers;
     uint32_t offset = 0;
-    for (uint32_t i = 0; lowerer->watch >= VM_WATCH_HISTORY && i < lowerer->body->parameter_count;
-         i++) {
+    for (uint32_t i = 0; i < lowerer->body->parameter_count; i++) {
         const Shape shape = shape_of(lowerer->module, lowerer->body->parameters[i].type);
         emit_move(lowerer, (Operand){.offset = registers->arguments + offset, .shape = shape},
                   (Operand){.offset = offset, .shape = shape});

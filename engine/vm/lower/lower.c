@@ -1,6 +1,7 @@
 /* lower.c: turns one function into bytecode, with the ops that a profile or an observer needs. */
 #include "engine/vm/lower/lower.h"
 
+#include "engine/base/recovery.h"
 #include "engine/vm/observe/profile.h"
 
 /* Bounds the search for a register among those that wait to be observed. */
@@ -15,9 +16,10 @@ static void observe_next(Lowerer *lowerer, bool floating, uint32_t count) {
     uint32_t *observed = &lowerer->observed[floating];
     while (count > 0) {
         const uint32_t taken = count < OP_MOST_OBSERVED ? count : OP_MOST_OBSERVED;
-        emit_observe(lowerer, floating,
-                     floating ? lowerer->body->instruction_count - *observed - taken : *observed,
-                     taken);
+        /* Profiles of floats are laid out from the end: see profile.h. */
+        const uint32_t first =
+            floating ? lowerer->body->instruction_count - *observed - taken : *observed;
+        emit_observe(lowerer, floating, first, taken);
         *observed += taken;
         count -= taken;
     }
@@ -43,16 +45,31 @@ static void flush_before_change(Lowerer *lowerer) {
 
 void finish_statement(Lowerer *lowerer) {
     const StatementId statement = lowerer->statement;
-    const Shape shape = lowerer->profiled || lowerer->watch == VM_WATCH_STATEMENTS
-                            ? shape_of(lowerer->module, lowered_instruction(lowerer)->type)
-                            : (Shape){0};
+    if (!lowerer->profiled && lowerer->watch < VM_WATCH_STATEMENTS)
+        return;
+    const Shape shape = shape_of(lowerer->module, lowered_instruction(lowerer)->type);
     if (lowerer->profiled && has_value_profile(lowerer->registers, statement, shape))
-        (void)VECTOR_PUSH(lowerer->arena, &lowerer->unobserved, statement);
+        VECTOR_PUSH(lowerer->arena, &lowerer->unobserved, statement);
     for (uint32_t i = 0; i < lowerer->access_count; i++)
         emit(lowerer, OP_EVENT, lowerer->accesses[i]);
     lowerer->access_count = 0;
     if (lowerer->watch == VM_WATCH_STATEMENTS)
         emit(lowerer, OP_EVENT, (Op){.a = EVENT_STATEMENT, .b = statement, .c = shape.size != 0});
+}
+
+static void lower_instruction(Lowerer *lowerer, const LlvmInstruction *instruction) {
+    if (instruction->opcode == LLVM_CALL) {
+        lower_call(lowerer);
+        return;
+    }
+    if (lower_memory(lowerer))
+        return;
+    if (lower_arithmetic(lowerer))
+        return;
+    if (lower_parts(lowerer))
+        return;
+    const Text written = llvm_text(lowerer->module, instruction->span);
+    emit_unsupported(lowerer, "the instruction %.*s", TEXT_FORMAT(text_slice(written, 0, 100)));
 }
 
 static void lower_statement(Lowerer *lowerer) {
@@ -67,17 +84,13 @@ static void lower_statement(Lowerer *lowerer) {
     }
     if (lowerer->fused_until[lowerer->statement])
         return;
-    if (instruction->opcode == LLVM_CALL)
-        lower_call(lowerer);
-    else if (!lower_memory(lowerer) && !lower_arithmetic(lowerer) && !lower_parts(lowerer))
-        emit_unsupported(
-            lowerer, "the instruction %.*s",
-            TEXT_FORMAT(text_slice(llvm_text(lowerer->module, instruction->span), 0, 100)));
+    lower_instruction(lowerer, instruction);
     finish_statement(lowerer);
 }
 
 static void lower_block(Lowerer *lowerer, BlockId id) {
     const LlvmBlock *block = &lowerer->body->blocks[id];
+    /* A fused statement has no value for a profile or an observer to see. */
     if (!lowerer->profiled && lowerer->watch < VM_WATCH_STATEMENTS)
         fuse_block(lowerer, id);
     lowerer->statement = block->first_statement;
@@ -99,6 +112,7 @@ static void lower_entry(Lowerer *lowerer) {
     const RegisterMap *registers = lowerer->registers;
     if (lowerer->profiled)
         emit(lowerer, OP_PROFILE_ENTER, (Op){0});
+    /* A byval parameter is redirected to a copy in the frame. */
     for (uint32_t i = 0; i < lowerer->body->parameter_count; i++) {
         const uint32_t number = value_number(lowerer->body, llvm_value(LLVM_ARGUMENT, i));
         const uint32_t pointer = registers->offsets[number], copy = registers->storage[number];
@@ -116,21 +130,28 @@ static void lower_entry(Lowerer *lowerer) {
         emit(lowerer, OP_EVENT, (Op){.a = EVENT_ENTER});
 }
 
-static void lower_body(Lowerer *lowerer) {
+/* Why the function cannot run at all, or NULL. */
+static const char *find_obstacle(const Lowerer *lowerer) {
     const LlvmModule *module = lowerer->module;
-    const char *obstacle = NULL;
     if (module->big_endian || module->types[LLVM_PTR].bits != 64)
-        obstacle = "code for a target that is not 64-bit and little-endian";
-    else if (!lowerer->registers->room || lowerer->body->instruction_count >= 1u << 24)
-        obstacle = "a function of this size";
+        return "code for a target that is not 64-bit and little-endian";
+    if (!lowerer->registers->room || lowerer->body->instruction_count >= 1u << 24)
+        return "a function of this size";
+    return NULL;
+}
+
+static void lower_body(Lowerer *lowerer) {
     emit_point(lowerer, ENTRY_POINT);
-    if (!obstacle) {
-        lower_entry(lowerer);
-        for (BlockId block = 0; block < lowerer->body->block_count; block++)
-            lower_block(lowerer, block);
-        lower_stubs(lowerer);
+    const char *obstacle = find_obstacle(lowerer);
+    if (obstacle) {
+        emit_stop(lowerer, OUTCOME_UNSUPPORTED, obstacle);
+        return;
     }
-    emit_stop(lowerer, OUTCOME_UNSUPPORTED, obstacle ? obstacle : "a block without an end");
+    lower_entry(lowerer);
+    for (BlockId block = 0; block < lowerer->body->block_count; block++)
+        lower_block(lowerer, block);
+    lower_stubs(lowerer);
+    emit_stop(lowerer, OUTCOME_UNSUPPORTED, "a block without an end");
 }
 
 static int32_t distance_to(const Lowerer *lowerer, uint32_t from, uint32_t point) {
@@ -139,6 +160,7 @@ static int32_t distance_to(const Lowerer *lowerer, uint32_t from, uint32_t point
 
 static void resolve_jumps(Lowerer *lowerer) {
     const LlvmFunction *body = lowerer->body;
+    /* An edge without ops begins at its target; any other missing point, at the final stop. */
     for (uint32_t edge = 0; edge < body->edge_count; edge++)
         if (lowerer->points[edge_point(body, edge)] == NO_POINT)
             lowerer->points[edge_point(body, edge)] =
@@ -151,10 +173,10 @@ static void resolve_jumps(Lowerer *lowerer) {
         const Opcode opcode = lowerer->places.items[index].opcode;
         Op *op = &lowerer->ops.items[index];
         op->a = distance_to(lowerer, index, op->a);
-        OpSwitchCase *cases = opcode == OP_SWITCH_DENSE || opcode == OP_SWITCH_SORTED
-                                  ? (OpSwitchCase *)op->data
-                                  : NULL;
-        for (uint32_t j = 0; cases && j < op->c; j++)
+        if (opcode != OP_SWITCH_DENSE && opcode != OP_SWITCH_SORTED)
+            continue;
+        OpSwitchCase *cases = (OpSwitchCase *)op->data;
+        for (uint32_t j = 0; j < op->c; j++)
             cases[j].distance = distance_to(lowerer, index, cases[j].distance);
     }
 }
@@ -162,11 +184,12 @@ static void resolve_jumps(Lowerer *lowerer) {
 static const VmCode *keep_code(Lowerer *lowerer, const Function *function) {
     Arena *arena = lowerer->program->arena;
     const uint32_t count = lowerer->ops.count;
+    /* A jump holds its distance in 32 bits. */
+    if (count > INT32_MAX / sizeof(Op))
+        out_of_memory();
     VmCode *code = ARENA_NEW(arena, VmCode);
     Op *ops = arena_allocate(arena, count * sizeof *ops);
     OpPlace *places = arena_allocate(arena, count * sizeof *places);
-    if (arena->failed || lowerer->arena->failed || count > INT32_MAX / sizeof(Op))
-        return NULL;
     resolve_jumps(lowerer);
     memcpy(places, lowerer->places.items, count * sizeof *places);
     memcpy(ops, lowerer->ops.items, count * sizeof *ops);
@@ -199,11 +222,7 @@ const VmCode *lower_function(VmProgram *program, Function *function, bool profil
         .next_point = NO_POINT,
         .fused_until = ARENA_ARRAY(&arena, StatementId, body->instruction_count),
     };
-    const VmCode *code = NULL;
-    if (lowerer.registers && lowerer.points && lowerer.fused_until && gather_incoming(&lowerer)) {
-        lower_body(&lowerer);
-        code = keep_code(&lowerer, function);
-    }
-    arena_release(&arena);
-    return code;
+    gather_incoming(&lowerer);
+    lower_body(&lowerer);
+    return keep_code(&lowerer, function);
 }

@@ -1,9 +1,11 @@
 /* lower.h: what the files that turn a function into bytecode share.
  *
  * Nothing here fails. What cannot be lowered becomes an op that stops the run if it is reached, and
- * the ops after it are dead. Memory that runs out is noticed once, at the end. A result may share
- * its register with an operand, so it is only written by the last op that reads one. */
+ * the ops after it are dead. A result may share its register with an operand, so it is only written
+ * by the last op that reads one. */
 #pragma once
+
+#include <assert.h>
 
 #include "engine/vm/machine/bytecode.h"
 #include "engine/vm/operations/operation.h"
@@ -33,13 +35,12 @@ typedef struct {
     uint32_t *points;
     HandleVector jumps;  /* the ops whose targets are still points */
     uint32_t next_point; /* that the next op begins, or NO_POINT */
-    Op spare_op;         /* stands in for an op that there was no memory for */
 
     StatementId statement;
     uint32_t pending;   /* steps since the last charge */
     uint64_t temporary; /* the next free register of this statement */
 
-    /* By statement: the last one that does its work for it, or 0 if it does its own. */
+    /* By statement: the last user that computes it as part of its own op (fuse.c), or 0. */
     StatementId *fused_until;
     uint32_t *first_incoming; /* by block: the values that it hands to phis, in their order */
     PhiIncoming *incoming;
@@ -60,8 +61,9 @@ static inline bool operand_is_constant(Operand operand) {
 
 /* ---- emit.c */
 
-/* The op stays where it is until the next is emitted. */
-Op *emit(Lowerer *lowerer, Opcode opcode, Op op);
+void emit(Lowerer *lowerer, Opcode opcode, Op op);
+/* Of the op that was emitted last. */
+OpPlace *last_place(Lowerer *lowerer);
 /* op.a is a point. It charges the pending steps. */
 void emit_jump(Lowerer *lowerer, Opcode opcode, Op op);
 /* Of the ValueProfiles from index `first` on; at most OP_MOST_OBSERVED. */
@@ -84,7 +86,7 @@ Operand result_operand(Lowerer *lowerer);
 /* Puts a constant into a temporary. */
 uint32_t register_of(Lowerer *lowerer, Operand operand);
 
-/* ---- fold.c */
+/* ---- fuse.c */
 
 void fuse_block(Lowerer *lowerer, BlockId block);
 /* The instruction that defines value, if its users do its work; else NULL. */
@@ -96,7 +98,7 @@ bool is_splat(const Lowerer *lowerer, const LlvmInstruction *instruction);
 /* Whether it is a call of anything but an intrinsic or assembly. */
 bool makes_call(const Lowerer *lowerer, const LlvmInstruction *instruction);
 
-/* ---- lower_arithmetic.c */
+/* ---- arithmetic.c */
 
 void lower_integer(Lowerer *lowerer, IntegerOperation operation, Operand result, Operand left,
                    Operand right);
@@ -108,6 +110,8 @@ void lower_compare(Lowerer *lowerer, IntegerPredicate predicate, Operand result,
 void lower_select(Lowerer *lowerer, Operand result, Operand condition, Operand chosen,
                   Operand other);
 void lower_cast(Lowerer *lowerer, Cast cast, bool sign, Operand result, Operand value);
+/* Does what the cast instruction `opcode` does. */
+void lower_conversion(Lowerer *lowerer, LlvmOpcode opcode, Operand result, Operand value);
 /* Goes to point if condition is as wanted. */
 void lower_branch(Lowerer *lowerer, const LlvmOperand *condition, bool wanted, uint32_t point);
 /* Any instruction that computes its result from its operands alone; false for others. */
@@ -115,7 +119,7 @@ bool lower_arithmetic(Lowerer *lowerer);
 /* 32 or 64 for a float or double, else 0. */
 uint32_t fast_float_bits(Shape shape);
 
-/* ---- lower_memory.c */
+/* ---- memory.c */
 
 /* Between a value and its form in memory, which lies in registers at offset. */
 void lower_encode(Lowerer *lowerer, uint32_t offset, Operand value);
@@ -125,7 +129,7 @@ void note_access(Lowerer *lowerer, Event event, Operand address, Operand size);
 /* Any instruction on memory or addresses; false for others. */
 bool lower_memory(Lowerer *lowerer);
 
-/* ---- lower_parts.c */
+/* ---- parts.c */
 
 /* Of the struct that the statement gives. */
 Shape member_shape(Lowerer *lowerer, uint32_t index);
@@ -133,14 +137,15 @@ void lower_set_member(Lowerer *lowerer, uint32_t index, Operand value);
 /* Any instruction that builds or takes apart an aggregate or a vector; false for others. */
 bool lower_parts(Lowerer *lowerer);
 
-/* ---- lower_control.c */
+/* ---- control.c */
 
-bool gather_incoming(Lowerer *lowerer);
+/* Fills first_incoming and incoming. */
+void gather_incoming(Lowerer *lowerer);
 void lower_call(Lowerer *lowerer);
 void lower_terminator(Lowerer *lowerer);
 void lower_stubs(Lowerer *lowerer);
 
-/* ---- lower_history.c. These emit nothing for code that is not watched. */
+/* ---- history.c. These emit nothing for code that is not watched. */
 
 void lower_saved_arguments(Lowerer *lowerer);
 /* At the start of a block. */
@@ -156,19 +161,6 @@ void flush_observations(Lowerer *lowerer);
 /* Whatever the profile and the observer want once the statement has run. */
 void finish_statement(Lowerer *lowerer);
 
-/* ---- intrinsics.c and sse.c */
+/* ---- intrinsics.c */
 
-#define INTRINSIC_ARGUMENTS 4
-
-struct IntrinsicLowering {
-    const char *name; /* without "llvm." and without the types that follow */
-    /* NULL to run `operation` on the arguments. Missing arguments are zero. */
-    void (*lower)(Lowerer *lowerer, const IntrinsicLowering *intrinsic, Operand result,
-                  const Operand *arguments);
-    OperationFunction *run;
-    uint32_t variant;
-    bool sign;
-};
-
-extern const IntrinsicLowering sse_intrinsics[]; /* ends with {0} */
 void lower_intrinsic(Lowerer *lowerer, const LlvmGlobal *callee);

@@ -87,19 +87,29 @@ static void add_index(Lowerer *lowerer, Address *address, Operand index, uint64_
     address->scale = scale;
 }
 
-/* What index number `position` of a getelementptr adds: *index times the result. */
+/* The number of a struct's member, or UINT64_MAX if it is no constant. */
+static uint64_t member_number(const Operand *index) {
+    if (index->immediate)
+        return index->bits;
+    if (index->constant)
+        return lane_word(index, NULL, 0);
+    return UINT64_MAX;
+}
+
+/* Index number `position` of a getelementptr adds *index times the result to the address. For a
+ * struct's member, *index becomes 1 and the result is its offset. *type moves to what is selected.
+ */
 static uint64_t index_scale(Lowerer *lowerer, LlvmTypeId *type, uint32_t position, Operand *index) {
     const LlvmType *outer = &lowerer->module->types[*type];
     uint64_t scale = outer->size, member = 1;
-    const bool in_struct = position > 1 && outer->kind == LLVM_TYPE_STRUCT;
-    if (in_struct) {
-        member = index->immediate  ? index->bits
-                 : index->constant ? lane_word(index, NULL, 0)
-                                   : UINT64_MAX;
+    if (position > 1 && outer->kind == LLVM_TYPE_STRUCT) {
+        member = member_number(index);
         *index = immediate_operand(64, 1);
     }
-    if (outer->scalable ||
-        (position > 1 && !type_select_member(lowerer->module, type, member, &scale)))
+    bool known = !outer->scalable;
+    if (known && position > 1)
+        known = type_select_member(lowerer->module, type, member, &scale);
+    if (!known)
         emit_unsupported(lowerer, "this 'getelementptr', whose offset is not known");
     return scale;
 }
@@ -120,7 +130,9 @@ static Address element_address(Lowerer *lowerer, const LlvmInstruction *instruct
 
 static Address address_of(Lowerer *lowerer, const LlvmOperand *pointer) {
     const LlvmInstruction *fused = fused_definition(lowerer, pointer->value);
-    return fused ? element_address(lowerer, fused) : address_at(value_operand(lowerer, pointer));
+    if (fused)
+        return element_address(lowerer, fused);
+    return address_at(value_operand(lowerer, pointer));
 }
 
 static void lower_getelementptr(Lowerer *lowerer, const LlvmInstruction *instruction) {
@@ -162,8 +174,14 @@ static void emit_access(Lowerer *lowerer, bool stores, uint32_t value, Address a
 
 /* Whether its bytes in memory are all that its register needs. */
 static bool is_plain(Shape shape) {
-    return shape.vector ? !shape_is_packed(shape)
-                        : shape.kind == SHAPE_AGGREGATE || shape.bits == 8 * shape.size;
+    if (shape.vector)
+        return !shape_is_packed(shape);
+    return shape.kind == SHAPE_AGGREGATE || shape.bits == 8 * shape.size;
+}
+
+/* Whether one op can bring its bytes into a register, with no operation to decode them. */
+static bool loads_directly(Shape shape) {
+    return is_plain(shape) || (shape_is_word(shape) && sized_ops(shape.stored_size));
 }
 
 void lower_encode(Lowerer *lowerer, uint32_t offset, Operand value) {
@@ -185,7 +203,7 @@ static void clear_spare_bits(Lowerer *lowerer, Operand result) {
 
 void lower_decode(Lowerer *lowerer, Operand result, uint32_t offset) {
     const SizedOps *ops = sized_ops(result.shape.stored_size);
-    if (is_plain(result.shape) || (ops && shape_is_word(result.shape))) {
+    if (loads_directly(result.shape)) {
         emit(lowerer, ops ? ops->get : OP_COPY,
              (Op){.a = result.offset, .b = offset, .d = result.shape.stored_size});
         clear_spare_bits(lowerer, result);
@@ -201,7 +219,7 @@ void lower_decode(Lowerer *lowerer, Operand result, uint32_t offset) {
 
 static void load_value(Lowerer *lowerer, Operand result, Address address) {
     const uint32_t size = result.shape.stored_size;
-    if (is_plain(result.shape) || (sized_ops(size) && shape_is_word(result.shape))) {
+    if (loads_directly(result.shape)) {
         emit_access(lowerer, false, result.offset, address, size);
         clear_spare_bits(lowerer, result);
         return;
@@ -213,7 +231,8 @@ static void load_value(Lowerer *lowerer, Operand result, Address address) {
 
 static void store_value(Lowerer *lowerer, Operand value, Address address) {
     const SizedOps *ops = sized_ops(value.shape.stored_size);
-    if (value.immediate && ops && address.base != NO_REGISTER && address.index == NO_REGISTER) {
+    const bool base_only = address.base != NO_REGISTER && address.index == NO_REGISTER;
+    if (value.immediate && ops && base_only) {
         emit(lowerer, ops->store_constant,
              (Op){.b = address.base,
                   .c = (uint32_t)value.bits,
@@ -241,6 +260,7 @@ void note_access(Lowerer *lowerer, Event event, Operand address, Operand size) {
     if (lowerer->watch < VM_WATCH_STATEMENTS)
         return;
     const uint32_t b = keep_word(lowerer, address), c = keep_word(lowerer, size);
+    assert(lowerer->access_count < COUNT_OF(lowerer->accesses));
     lowerer->accesses[lowerer->access_count++] = (Op){.a = event, .b = b, .c = c};
 }
 
@@ -249,19 +269,22 @@ static void lower_access(Lowerer *lowerer, const LlvmInstruction *instruction, b
     const Operand size = immediate_operand(64, value.shape.stored_size);
     const Event event = stores ? EVENT_STORE : EVENT_LOAD;
     if (instruction->operand_count <= stores) {
-        nth_operand(lowerer, stores);
+        nth_operand(lowerer, stores); /* refuses the statement, for its missing address */
         return;
     }
     const LlvmOperand *pointer = &llvm_operands(lowerer->body, instruction)[stores];
     const Operand cell = {.offset = registers_cell(lowerer->registers, pointer->value),
                           .shape = value.shape};
-    if (lowerer->watch == VM_WATCH_STATEMENTS && cell.offset != NO_REGISTER)
+    const bool in_cell = cell.offset != NO_REGISTER;
+    if (lowerer->watch == VM_WATCH_STATEMENTS && in_cell)
         lowerer->accesses[lowerer->access_count++] =
             (Op){.a = event, .b = NO_REGISTER, .c = keep_word(lowerer, size), .d = cell.offset};
     else if (lowerer->watch == VM_WATCH_STATEMENTS)
         note_access(lowerer, event, value_operand(lowerer, pointer), size);
-    if (cell.offset != NO_REGISTER)
-        emit_move(lowerer, stores ? cell : value, stores ? value : cell);
+    if (in_cell && stores)
+        emit_move(lowerer, cell, value);
+    else if (in_cell)
+        emit_move(lowerer, value, cell);
     else if (stores)
         store_value(lowerer, value, address_of(lowerer, pointer));
     else

@@ -55,8 +55,9 @@ static void lower_member(Lowerer *lowerer, const LlvmInstruction *instruction, b
 
 /* A lane that can be read or written in place as a word of its stride. */
 static bool is_known_lane(Shape vector, Shape element, Operand index) {
-    return index.immediate && index.bits < vector.lanes && vector.vector && vector.stride <= 8 &&
-           shape_is_word(element);
+    if (!index.immediate || index.bits >= vector.lanes)
+        return false;
+    return shape_has_word_lanes(vector) && shape_is_word(element);
 }
 
 static Operand as_stored_lane(Operand element, Shape vector) {
@@ -94,12 +95,15 @@ static void lower_splat(Lowerer *lowerer, const LlvmInstruction *instruction) {
     const Operand result = result_operand(lowerer);
     const LlvmInstruction *insertion =
         fused_definition(lowerer, llvm_operands(lowerer->body, instruction)->value);
-    const Operand element =
-        insertion ? value_operand(lowerer, &llvm_operands(lowerer->body, insertion)[1])
-                  : temporary_operand(lowerer, shape_of_integer(64));
-    if (!insertion)
-        lower_decode(lowerer, as_stored_lane(element, result.shape),
-                     register_of(lowerer, nth_operand(lowerer, 0)));
+    Operand element;
+    if (insertion) {
+        element = value_operand(lowerer, &llvm_operands(lowerer->body, insertion)[1]);
+    } else {
+        element = temporary_operand(lowerer, shape_of_integer(64));
+        const uint32_t vector = register_of(lowerer, nth_operand(lowerer, 0));
+        lower_decode(lowerer, as_stored_lane(element, result.shape), vector);
+    }
+    /* Multiplying by k repeats a lane across a word. */
     emit(lowerer, OP_SPLAT,
          (Op){.a = result.offset,
               .b = register_of(lowerer, element),
@@ -111,19 +115,17 @@ static void lower_shuffle(Lowerer *lowerer, const LlvmInstruction *instruction) 
     const Operand result = result_operand(lowerer), left = nth_operand(lowerer, 0);
     const Operand right = nth_operand(lowerer, 1), mask = nth_operand(lowerer, 2);
     uint32_t *indices = ARENA_ARRAY(lowerer->program->arena, uint32_t, result.shape.lanes);
-    if (!mask.constant || !indices) {
+    if (!mask.constant) {
         emit_unsupported(lowerer, "a 'shufflevector' whose mask is no constant vector");
         return;
     }
     const LlvmConstant *written =
         llvm_constant(lowerer->module, llvm_operands(lowerer->body, instruction)[2].value);
     for (uint32_t lane = 0; lane < result.shape.lanes; lane++) {
-        const bool listed =
-            written->kind == LLVM_CONSTANT_AGGREGATE && lane < written->element_count;
-        const LlvmConstantKind kind =
-            listed ? lowerer->module->constants[written->elements[lane]].kind : written->kind;
-        const bool absent = kind == LLVM_CONSTANT_UNDEF || kind == LLVM_CONSTANT_POISON;
-        indices[lane] = absent ? UINT32_MAX : lane_word(&mask, NULL, lane);
+        const LlvmConstant *index = written;
+        if (written->kind == LLVM_CONSTANT_AGGREGATE && lane < written->element_count)
+            index = &lowerer->module->constants[written->elements[lane]];
+        indices[lane] = llvm_is_undefined(index) ? UINT32_MAX : lane_word(&mask, NULL, lane);
     }
     emit_operation(lowerer, (VmOperation){.run = operation_shuffle,
                                           .data = indices,
@@ -148,7 +150,10 @@ bool lower_parts(Lowerer *lowerer) {
     case LLVM_EXTRACTELEMENT: lower_extract(lowerer); break;
     case LLVM_INSERTELEMENT: lower_insert(lowerer); break;
     case LLVM_SHUFFLEVECTOR:
-        (is_splat(lowerer, instruction) ? lower_splat : lower_shuffle)(lowerer, instruction);
+        if (is_splat(lowerer, instruction))
+            lower_splat(lowerer, instruction);
+        else
+            lower_shuffle(lowerer, instruction);
         break;
     case LLVM_LANDINGPAD: lower_landing_pad(lowerer); break;
     default: return false;

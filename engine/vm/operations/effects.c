@@ -10,24 +10,27 @@
 #define NOMINAL_FRAME_SIZE 128
 
 static bool access_lanes(Vm *vm, const VmOperation *operation, uint8_t *registers, bool stores) {
-    const Operand *values = &operation->operands[2], *target = stores ? values : &operation->result;
-    const uint32_t size = (target->shape.bits + 7) / 8;
-    uint64_t taken = 0;
-    if (size > sizeof(FloatBits) || shape_is_packed(target->shape))
-        return vm_stop(vm, OUTCOME_UNSUPPORTED, "masked access to lanes of %u bits",
-                       target->shape.bits);
-    for (uint32_t lane = 0; lane < target->shape.lanes; lane++) {
+    const Operand *values = &operation->operands[2];
+    const Shape shape = stores ? values->shape : operation->result.shape;
+    const uint32_t size = (shape.bits + 7) / 8;
+    if (size > sizeof(FloatBits) || shape_is_packed(shape))
+        return vm_stop(vm, OUTCOME_UNSUPPORTED, "masked access to lanes of %u bits", shape.bits);
+    uint64_t active_count = 0;
+    for (uint32_t lane = 0; lane < shape.lanes; lane++) {
         FloatBits value = lane_bits(values, registers, lane);
         if (lane_word(&operation->operands[1], registers, lane)) {
-            const uint64_t index = operation->variant == LANES_COMPRESSED ? taken++ : lane;
-            const VmAddress address = lane_word(&operation->operands[0], registers, lane) +
-                                      (operation->variant == LANES_SCATTERED ? 0 : index * size);
-            if (stores ? !memory_write(vm, address, &value, size)
-                       : !memory_read(vm, address, &value, size))
+            VmAddress address = lane_word(&operation->operands[0], registers, lane);
+            if (operation->variant == LLVM_LANES_IN_PLACE)
+                address += (uint64_t)lane * size;
+            else if (operation->variant == LLVM_LANES_COMPRESSED)
+                address += active_count++ * size;
+            if (stores && !memory_write(vm, address, &value, size))
+                return false;
+            if (!stores && !memory_read(vm, address, &value, size))
                 return false;
         }
         if (!stores)
-            lane_set(target, registers, lane, value);
+            lane_set(&operation->result, registers, lane, value);
     }
     return true;
 }
@@ -70,13 +73,16 @@ static uint32_t list_size(const Vm *vm) { return vm->program->aarch64 ? 32 : 24;
 /* The list says that the processor's registers are used up, so all is taken from the stack. */
 bool operation_va_start(Vm *vm, const VmOperation *operation, uint8_t *registers) {
     const uint32_t used_up[8] = {48, 176};
-    return memory_write(vm, ARGUMENT(0), used_up, list_size(vm)) &&
-           memory_store(vm, variadic_cursor_address(vm, ARGUMENT(0)), 8, vm->top->variadic);
+    if (!memory_write(vm, ARGUMENT(0), used_up, list_size(vm)))
+        return false;
+    return memory_store(vm, variadic_cursor_address(vm, ARGUMENT(0)), 8, vm->top->variadic);
 }
 
 bool operation_va_copy(Vm *vm, const VmOperation *operation, uint8_t *registers) {
     const uint8_t *list = memory_readable(vm, ARGUMENT(1), list_size(vm));
-    return list && memory_write(vm, ARGUMENT(0), list, list_size(vm));
+    if (!list)
+        return false;
+    return memory_write(vm, ARGUMENT(0), list, list_size(vm));
 }
 
 bool operation_va_next(Vm *vm, const VmOperation *operation, uint8_t *registers) {

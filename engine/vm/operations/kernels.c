@@ -79,7 +79,7 @@ FAST_FLOAT_OPERATIONS(FLOAT_KERNELS, )
     }                                                                                              \
     KERNEL(compare_##width) {                                                                      \
         const IntegerPredicate predicate = operation->variant;                                     \
-        const uint64_t sign = predicate >= INTEGER_SGT ? integer_sign_bit(width) : 0;              \
+        const uint64_t sign = PREDICATE_IS_SIGNED(predicate) ? integer_sign_bit(width) : 0;        \
         const uint8_t answers[] = {integer_compare(predicate, 64, 0, 0),                           \
                                    integer_compare(predicate, 64, 0, 1),                           \
                                    integer_compare(predicate, 64, 1, 0)};                          \
@@ -154,7 +154,12 @@ LONG_KERNEL(lshr, right < 128 ? left >> right : 0)
 
 /* 0 to 3 for lanes of 1 to 8 bytes, else -1. */
 static int stride_class(Shape shape) {
-    return shape.vector && shape.stride <= 8 ? __builtin_ctz(shape.stride) : -1;
+    return shape_has_word_lanes(shape) ? __builtin_ctz(shape.stride) : -1;
+}
+
+/* Whether it is a vector of 8, 16, 32 or 64-bit lanes. */
+static bool has_whole_lanes(Shape shape) {
+    return shape_has_word_lanes(shape) && !shape_is_packed(shape);
 }
 
 static bool is_single(Shape shape) { return shape.kind == SHAPE_FLOAT && shape.bits == 32; }
@@ -167,67 +172,90 @@ static OperationFunction *integer_kernel(IntegerOperation operation, Shape shape
                                                                       [INTEGER_MUL] = long_mul,
                                                                       [INTEGER_SHL] = long_shl,
                                                                       [INTEGER_LSHR] = long_lshr};
-    const bool bitwise =
-        operation == INTEGER_AND || operation == INTEGER_OR || operation == INTEGER_XOR;
-    if (bitwise && shape.size % PIECE == 0)
+    /* A bitwise operation is the same for any lanes, so the widest serve. */
+    if (operation_is_bitwise(operation) && shape.size % PIECE == 0)
         return kernels[operation][3];
     if (shape.bits == 32 && shape.vector && !kernels[operation][2])
         return any_integer_32;
     if (shape.bits == 128)
         return longs[operation];
-    return stride_class(shape) < 0 || shape_is_packed(shape)
-               ? NULL
-               : kernels[operation][stride_class(shape)];
+    if (!has_whole_lanes(shape))
+        return NULL;
+    return kernels[operation][stride_class(shape)];
+}
+
+/* Both shapes are vectors of as many lanes, which each fit a word. */
+static OperationFunction *cast_kernel(Cast cast, Shape from, Shape to) {
+    static OperationFunction *const resizes[4][4] = {BY_WIDTH(resize_8), BY_WIDTH(resize_16),
+                                                     BY_WIDTH(resize_32), BY_WIDTH(resize_64)};
+    static OperationFunction *const singles_from_integers[] = BY_WIDTH(singles_from);
+    if (cast == CAST_RESIZE)
+        return resizes[stride_class(from)][stride_class(to)];
+    if (cast == CAST_FROM_INTEGER && is_single(to) && has_whole_lanes(from))
+        return singles_from_integers[stride_class(from)];
+    if (cast == CAST_TO_INTEGER && is_single(from) && to.bits == 32)
+        return singles_to_integers;
+    return NULL;
+}
+
+static bool is_like_result(const VmOperation *operation, uint32_t operand) {
+    return shape_has_same_lanes(operation->operands[operand].shape, operation->result.shape);
+}
+
+static bool operands_are_alike(const VmOperation *operation) {
+    return shape_has_same_lanes(operation->operands[0].shape, operation->operands[1].shape);
+}
+
+static bool is_uniform(const VmOperation *operation) {
+    return is_like_result(operation, 0) && is_like_result(operation, 1);
+}
+
+/* The first operand and the result are vectors of as many lanes, which each fit a word. */
+static OperationFunction *lanewise_kernel(const VmOperation *operation) {
+    static OperationFunction *const floats[][2] = {FAST_FLOAT_OPERATIONS(FLOAT_ROW, )};
+    static OperationFunction *const compares[] = BY_WIDTH(compare);
+    static OperationFunction *const selects[] = BY_WIDTH(select);
+    static OperationFunction *const absolutes[] = BY_WIDTH(absolute);
+    OperationFunction *run = operation->run;
+    const Shape result = operation->result.shape, first = operation->operands[0].shape;
+    const int from = stride_class(first), to = stride_class(result);
+    if (run == operation_cast)
+        return cast_kernel(operation->variant, first, result);
+    if (run == operation_float && operation->variant < COUNT_OF(floats)) {
+        if (is_uniform(operation) && to >= 2)
+            return floats[operation->variant][to - 2];
+    } else if (run == operation_integer_unary && operation->variant == INTEGER_ABS) {
+        if (is_like_result(operation, 0) && has_whole_lanes(first))
+            return absolutes[to];
+    } else if (run == operation_select && from == 0) {
+        if (is_like_result(operation, 1) && is_like_result(operation, 2))
+            return selects[to];
+    } else if (operands_are_alike(operation) && to == 0) {
+        if (run == operation_float_compare && is_single(first))
+            return compare_singles;
+        if (run == operation_compare && has_whole_lanes(first))
+            return compares[from];
+    }
+    return NULL;
 }
 
 static OperationFunction *find_kernel(const VmOperation *operation) {
-    static OperationFunction *const floats[][2] = {FAST_FLOAT_OPERATIONS(FLOAT_ROW, )};
-    static OperationFunction *const resizes[4][4] = {BY_WIDTH(resize_8), BY_WIDTH(resize_16),
-                                                     BY_WIDTH(resize_32), BY_WIDTH(resize_64)};
-    static OperationFunction *const compares[] = BY_WIDTH(compare),
-                                    *const selects[] = BY_WIDTH(select),
-                                    *const shuffles[] = BY_WIDTH(shuffle),
-                                    *const reductions[] = BY_WIDTH(reduce);
-    static OperationFunction *const absolutes[] = BY_WIDTH(absolute);
-    static OperationFunction *const singles_from_integers[] = BY_WIDTH(singles_from);
+    static OperationFunction *const shuffles[] = BY_WIDTH(shuffle);
+    static OperationFunction *const reductions[] = BY_WIDTH(reduce);
     OperationFunction *run = operation->run;
     const Shape result = operation->result.shape, first = operation->operands[0].shape;
-    const Shape second = operation->operands[1].shape, third = operation->operands[2].shape;
     const int from = stride_class(first), to = stride_class(result);
-    const bool pair = shape_has_same_lanes(first, second),
-               uniform = pair && shape_has_same_lanes(first, result);
-    if (run == operation_integer && uniform)
+    if (run == operation_integer && is_uniform(operation))
         return integer_kernel(operation->variant, result);
-    if (run == operation_reduce && from >= 0 && !shape_is_packed(first) &&
-        result.bits == first.bits)
+    if (run == operation_reduce && has_whole_lanes(first) && result.bits == first.bits)
         return reductions[from];
     if (from < 0 || to < 0)
         return NULL;
-    if (run == operation_shuffle && pair && from == to)
+    if (run == operation_shuffle && operands_are_alike(operation) && from == to)
         return shuffles[to];
     if (first.lanes != result.lanes)
         return NULL;
-    if (run == operation_float && uniform && operation->variant <= FLOAT_DIV && to >= 2)
-        return floats[operation->variant][to - 2];
-    if (run == operation_integer_unary && operation->variant == INTEGER_ABS &&
-        shape_has_same_lanes(first, result) && !shape_is_packed(first))
-        return absolutes[to];
-    if (run == operation_float_compare && pair && to == 0 && is_single(first))
-        return compare_singles;
-    if (run == operation_cast && operation->variant == CAST_FROM_INTEGER && is_single(result) &&
-        !shape_is_packed(first))
-        return singles_from_integers[from];
-    if (run == operation_cast && operation->variant == CAST_TO_INTEGER && is_single(first) &&
-        result.bits == 32)
-        return singles_to_integers;
-    if (run == operation_cast && operation->variant == CAST_RESIZE)
-        return resizes[from][to];
-    if (run == operation_compare && pair && to == 0 && !shape_is_packed(first))
-        return compares[from];
-    if (run == operation_select && from == 0 && shape_has_same_lanes(second, result) &&
-        shape_has_same_lanes(third, result))
-        return selects[to];
-    return NULL;
+    return lanewise_kernel(operation);
 }
 
 OperationFunction *operation_fastest(const VmOperation *operation) {

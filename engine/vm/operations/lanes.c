@@ -136,7 +136,7 @@ LANEWISE(three_way) {
 
 LANEWISE(float) { GIVE(float_binary(operation->variant, FORMAT, BITS(FIRST), BITS(SECOND))); }
 LANEWISE(float_unary) { GIVE(float_unary(operation->variant, FORMAT, BITS(FIRST))); }
-LANEWISE(fused) { GIVE(float_fused(FORMAT, BITS(FIRST), BITS(SECOND), BITS(THIRD))); }
+LANEWISE(fma) { GIVE(float_fused(FORMAT, BITS(FIRST), BITS(SECOND), BITS(THIRD))); }
 LANEWISE(float_class) { GIVE((float_class(FORMAT, BITS(FIRST)) & BITS(SECOND)) != 0); }
 
 LANEWISE(float_compare) {

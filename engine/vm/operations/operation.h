@@ -21,8 +21,9 @@ typedef bool OperationFunction(Vm *vm, const VmOperation *operation, uint8_t *re
 
 struct VmOperation {
     OperationFunction *run;
-    uint32_t variant; /* an enumeration of engine/semantics, unless the operation says otherwise */
-    bool sign;
+    /* Which of a family it is: an enumerator of engine/semantics, unless stated below. */
+    uint32_t variant;
+    bool sign; /* whether integers are signed, unless stated below */
     const void *data;
     Operand result, operands[OPERATION_OPERANDS];
 };
@@ -56,6 +57,10 @@ typedef enum {
     CAST_TO_INTEGER_SATURATED
 } Cast;
 
+static inline bool operation_is_bitwise(IntegerOperation operation) {
+    return operation == INTEGER_AND || operation == INTEGER_OR || operation == INTEGER_XOR;
+}
+
 /* ---- lanes.c */
 
 OperationFunction operation_integer, operation_integer_unary, operation_overflows,
@@ -68,8 +73,8 @@ OperationFunction operation_frexp, operation_modf; /* variant: which of their tw
 OperationFunction operation_cast;                  /* variant: a Cast */
 OperationFunction operation_select, operation_extract, operation_insert;
 OperationFunction operation_shuffle; /* data: for each lane, a uint32_t index into both operands */
-OperationFunction operation_reduce,
-    operation_reduce_float;               /* with `sign`, a start value comes first */
+OperationFunction operation_reduce;
+OperationFunction operation_reduce_float; /* with `sign`, a start value comes first */
 OperationFunction operation_partial_sums; /* adds a longer vector to the first, piece by piece */
 OperationFunction operation_encode, operation_decode;
 
@@ -80,14 +85,24 @@ OperationFunction *operation_fastest(const VmOperation *operation);
 
 /* ---- effects.c */
 
-typedef enum { LANES_IN_PLACE, LANES_SCATTERED, LANES_COMPRESSED } LaneAddressing;
-
-/* variant: a LaneAddressing. Operands: address, mask, and the values to keep or to store. */
+/* variant: an LlvmLanes. Operands: address, mask, and the values to keep or to store. */
 OperationFunction operation_masked_load, operation_masked_store;
 OperationFunction operation_alloca; /* operands: count, size of each, alignment */
 OperationFunction operation_stack_save, operation_stack_restore, operation_frame_address;
 OperationFunction operation_va_start, operation_va_copy;
-OperationFunction
-    operation_va_next; /* operands: list, size, alignment; gives the argument's address */
+/* operands: list, size, alignment; gives the argument's address */
+OperationFunction operation_va_next;
 OperationFunction operation_landing; /* variant: whether it gives the selector, or the exception */
 OperationFunction operation_load_relative;
+
+/* ---- sse.c */
+
+typedef struct {
+    const char *name; /* after "llvm.x86." */
+    OperationFunction *run;
+    uint32_t variant;
+    bool sign;
+} SseIntrinsic;
+
+/* NULL if the symbol is no intrinsic of x86 that irlens runs. */
+const SseIntrinsic *sse_find_intrinsic(Text symbol);

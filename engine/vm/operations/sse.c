@@ -1,6 +1,6 @@
 /* sse.c: the llvm.x86.* functions of SSE and SSE2, and the common ones up to AVX2. Clang
  * writes the rest of those instruction sets as plain vector code. */
-#include "engine/vm/lower/lower.h"
+#include "engine/vm/operations/operation.h"
 
 #define FIRST (&operation->operands[0])
 #define SECOND (&operation->operands[1])
@@ -52,7 +52,9 @@ LANES_OF(pack) {
         SIGNED(lane / half % 2 ? SECOND : FIRST, lane / half / 2 * half + lane % half);
     const int64_t most = (int64_t)(integer_mask(width) >> operation->sign),
                   least = operation->sign ? ~most : 0;
-    return value > most ? most : value < least ? least : value;
+    if (value > most)
+        return most;
+    return value < least ? least : value;
 }
 
 /* By the low 64 bits of the second operand, or with `sign` by its lanes. A large amount shifts
@@ -112,10 +114,11 @@ static bool holds(FloatPredicate predicate, const VmOperation *operation, const 
     return float_compare(predicate, FIRST->shape.format, WORD(FIRST, lane), WORD(SECOND, lane));
 }
 
+/* min and max: the first operand if the predicate `variant` holds, else the second. */
 LANES_OF(extreme) {
-    return WORD(PASSES_THROUGH || holds(operation->variant, operation, registers, lane) ? FIRST
-                                                                                        : SECOND,
-                lane);
+    if (PASSES_THROUGH || holds(operation->variant, operation, registers, lane))
+        return WORD(FIRST, lane);
+    return WORD(SECOND, lane);
 }
 
 LANES_OF(compare_lowest) { return holds(operation->variant, operation, registers, lane); }
@@ -123,38 +126,43 @@ LANES_OF(compare_lowest) { return holds(operation->variant, operation, registers
 LANES_OF(compare) {
     static const FloatPredicate predicates[] = {FLOAT_EQUAL, FLOAT_LESS, FLOAT_LESS | FLOAT_EQUAL,
                                                 FLOAT_UNORDERED};
+    if (PASSES_THROUGH)
+        return WORD(FIRST, lane);
+    /* Two bits choose the predicate, the third negates it, and the fourth flips it for NaNs. */
     const uint64_t code = WORD(&operation->operands[2], 0);
-    const FloatPredicate predicate = (code & 4 ? ~predicates[code & 3] : predicates[code & 3]) ^
-                                     (code & 8 ? FLOAT_UNORDERED : 0);
-    return PASSES_THROUGH ? WORD(FIRST, lane)
-                          : -(uint64_t)holds(predicate, operation, registers, lane);
+    FloatPredicate predicate = predicates[code & 3];
+    if (code & 4)
+        predicate = ~predicate;
+    if (code & 8)
+        predicate ^= FLOAT_UNORDERED;
+    return -(uint64_t)holds(predicate, operation, registers, lane);
 }
 
 /* Exact, where each make of processor has its own approximation. variant: whether of the root. */
 LANES_OF(reciprocal) {
-    const FloatBits value = operation->variant
-                                ? float_unary(FLOAT_SQRT, FLOAT_SINGLE, WORD(FIRST, lane))
-                                : WORD(FIRST, lane);
-    return PASSES_THROUGH
-               ? WORD(FIRST, lane)
-               : (uint64_t)float_binary(FLOAT_DIV, FLOAT_SINGLE, single_to_bits(1), value);
+    FloatBits value = WORD(FIRST, lane);
+    if (PASSES_THROUGH)
+        return (uint64_t)value;
+    if (operation->variant)
+        value = float_unary(FLOAT_SQRT, FLOAT_SINGLE, value);
+    return (uint64_t)float_binary(FLOAT_DIV, FLOAT_SINGLE, single_to_bits(1), value);
 }
 
 LANES_OF(to_integer) {
+    if (lane >= FIRST->shape.lanes)
+        return 0;
     const FloatFormat format = FIRST->shape.format;
     const FloatBits rounded = float_unary(operation->variant, format, WORD(FIRST, lane));
-    return lane < FIRST->shape.lanes
-               ? (uint64_t)float_to_integer(format, width_of(&operation->result), true, rounded)
-               : 0;
+    return (uint64_t)float_to_integer(format, width_of(&operation->result), true, rounded);
 }
 
 LANES_OF(narrow) {
     const Operand *source = &operation->operands[operation->sign];
     if (PASSES_THROUGH)
         return WORD(FIRST, lane);
-    return lane < source->shape.lanes
-               ? (uint64_t)float_convert(FLOAT_DOUBLE, FLOAT_SINGLE, WORD(source, lane))
-               : 0;
+    if (lane >= source->shape.lanes)
+        return 0;
+    return (uint64_t)float_convert(FLOAT_DOUBLE, FLOAT_SINGLE, WORD(source, lane));
 }
 
 LANES_OF(constant) {
@@ -169,31 +177,33 @@ static bool store_control(Vm *vm, const VmOperation *operation, uint8_t *registe
 }
 
 static bool store_masked(Vm *vm, const VmOperation *operation, uint8_t *registers) {
-    for (uint32_t lane = 0; lane < FIRST->shape.lanes; lane++)
-        if (SIGNED(SECOND, lane) < 0 &&
-            !memory_store(vm, WORD(&operation->operands[2], 0) + lane, 1, WORD(FIRST, lane)))
+    for (uint32_t lane = 0; lane < FIRST->shape.lanes; lane++) {
+        if (SIGNED(SECOND, lane) >= 0)
+            continue;
+        if (!memory_store(vm, WORD(&operation->operands[2], 0) + lane, 1, WORD(FIRST, lane)))
             return false;
+    }
     return true;
 }
 
 /* clang-format off */
 #define COMPARISONS(set, name, predicate)                                                          \
-    {set ".comi" name, NULL, compare_lowest, predicate},                                           \
-    {set ".ucomi" name, NULL, compare_lowest, predicate}
+    {set ".comi" name, compare_lowest, predicate},                                                 \
+    {set ".ucomi" name, compare_lowest, predicate}
 #define FLOAT_ROWS(set, packed, scalar)                                                            \
-    {set ".min." packed, NULL, extreme, FLOAT_LESS},                                               \
-    {set ".min." scalar, NULL, extreme, FLOAT_LESS, true},                                         \
-    {set ".max." packed, NULL, extreme, FLOAT_GREATER},                                            \
-    {set ".max." scalar, NULL, extreme, FLOAT_GREATER, true},                                      \
-    {set ".cmp." packed, NULL, compare},                                                           \
-    {set ".cmp." scalar, NULL, compare, .sign = true},                                             \
-    {set ".movmsk", NULL, sign_mask},                                                              \
-    {set ".cvt" scalar "2si", NULL, to_integer, FLOAT_RINT},                                       \
-    {set ".cvt" scalar "2si64", NULL, to_integer, FLOAT_RINT},                                     \
-    {set ".cvtt" scalar "2si", NULL, to_integer, FLOAT_TRUNC},                                     \
-    {set ".cvtt" scalar "2si64", NULL, to_integer, FLOAT_TRUNC},                                   \
-    {"sse2.cvt" packed "2dq", NULL, to_integer, FLOAT_RINT},                                       \
-    {"sse2.cvtt" packed "2dq", NULL, to_integer, FLOAT_TRUNC},                                     \
+    {set ".min." packed, extreme, FLOAT_LESS},                                                     \
+    {set ".min." scalar, extreme, FLOAT_LESS, true},                                               \
+    {set ".max." packed, extreme, FLOAT_GREATER},                                                  \
+    {set ".max." scalar, extreme, FLOAT_GREATER, true},                                            \
+    {set ".cmp." packed, compare},                                                                 \
+    {set ".cmp." scalar, compare, .sign = true},                                                   \
+    {set ".movmsk", sign_mask},                                                                    \
+    {set ".cvt" scalar "2si", to_integer, FLOAT_RINT},                                             \
+    {set ".cvt" scalar "2si64", to_integer, FLOAT_RINT},                                           \
+    {set ".cvtt" scalar "2si", to_integer, FLOAT_TRUNC},                                           \
+    {set ".cvtt" scalar "2si64", to_integer, FLOAT_TRUNC},                                         \
+    {"sse2.cvt" packed "2dq", to_integer, FLOAT_RINT},                                             \
+    {"sse2.cvtt" packed "2dq", to_integer, FLOAT_TRUNC},                                           \
     COMPARISONS(set, "eq", FLOAT_EQUAL),                                                           \
     COMPARISONS(set, "neq", FLOAT_LESS | FLOAT_GREATER | FLOAT_UNORDERED),                         \
     COMPARISONS(set, "lt", FLOAT_LESS),                                                            \
@@ -201,69 +211,77 @@ static bool store_masked(Vm *vm, const VmOperation *operation, uint8_t *register
     COMPARISONS(set, "gt", FLOAT_GREATER),                                                         \
     COMPARISONS(set, "ge", FLOAT_GREATER | FLOAT_EQUAL)
 #define INTEGER_ROWS(set)                                                                          \
-    {set ".pmulh", NULL, multiply_high, .sign = true},                                             \
-    {set ".pmulhu", NULL, multiply_high},                                                          \
-    {set ".pmadd.wd", NULL, multiply_add, .sign = true},                                           \
-    {set ".pavg", NULL, average},                                                                  \
-    {set ".psad.bw", NULL, sum_of_differences},                                                    \
-    {set ".packsswb", NULL, pack, .sign = true},                                                   \
-    {set ".packssdw", NULL, pack, .sign = true},                                                   \
-    {set ".packuswb", NULL, pack},                                                                 \
-    {set ".psll", NULL, shift, INTEGER_SHL}, {set ".pslli", NULL, shift, INTEGER_SHL},             \
-    {set ".psrl", NULL, shift, INTEGER_LSHR}, {set ".psrli", NULL, shift, INTEGER_LSHR},           \
-    {set ".psra", NULL, shift, INTEGER_ASHR}, {set ".psrai", NULL, shift, INTEGER_ASHR},           \
-    {set ".pmovmskb", NULL, sign_mask}
+    {set ".pmulh", multiply_high, .sign = true},                                                   \
+    {set ".pmulhu", multiply_high},                                                                \
+    {set ".pmadd.wd", multiply_add, .sign = true},                                                 \
+    {set ".pavg", average},                                                                        \
+    {set ".psad.bw", sum_of_differences},                                                          \
+    {set ".packsswb", pack, .sign = true},                                                         \
+    {set ".packssdw", pack, .sign = true},                                                         \
+    {set ".packuswb", pack},                                                                       \
+    {set ".psll", shift, INTEGER_SHL}, {set ".pslli", shift, INTEGER_SHL},                         \
+    {set ".psrl", shift, INTEGER_LSHR}, {set ".psrli", shift, INTEGER_LSHR},                       \
+    {set ".psra", shift, INTEGER_ASHR}, {set ".psrai", shift, INTEGER_ASHR},                       \
+    {set ".pmovmskb", sign_mask}
 /* clang-format on */
 
-const IntrinsicLowering sse_intrinsics[] = {
+static const SseIntrinsic sse_intrinsics[] = {
     FLOAT_ROWS("sse", "ps", "ss"),
     FLOAT_ROWS("sse2", "pd", "sd"),
-    {"sse.rcp.ps", NULL, reciprocal, false},
-    {"sse.rcp.ss", NULL, reciprocal, false, true},
-    {"sse.rsqrt.ps", NULL, reciprocal, true},
-    {"sse.rsqrt.ss", NULL, reciprocal, true, true},
-    {"sse2.cvtpd2ps", NULL, narrow},
-    {"sse2.cvtsd2ss", NULL, narrow, .sign = true},
+    {"sse.rcp.ps", reciprocal, false},
+    {"sse.rcp.ss", reciprocal, false, true},
+    {"sse.rsqrt.ps", reciprocal, true},
+    {"sse.rsqrt.ss", reciprocal, true, true},
+    {"sse2.cvtpd2ps", narrow},
+    {"sse2.cvtsd2ss", narrow, .sign = true},
     INTEGER_ROWS("sse2"),
     INTEGER_ROWS("avx2"),
-    {"sse2.pmulu.dq", NULL, multiply_even},
-    {"sse41.packusdw", NULL, pack},
-    {"avx2.packusdw", NULL, pack},
-    {"sse2.padds", NULL, operation_integer, INTEGER_SADD_SAT},
-    {"sse2.paddus", NULL, operation_integer, INTEGER_UADD_SAT},
-    {"sse2.psubs", NULL, operation_integer, INTEGER_SSUB_SAT},
-    {"sse2.psubus", NULL, operation_integer, INTEGER_USUB_SAT},
-    {"avx2.psllv", NULL, shift, INTEGER_SHL, true},
-    {"avx2.psrlv", NULL, shift, INTEGER_LSHR, true},
-    {"avx2.psrav", NULL, shift, INTEGER_ASHR, true},
-    {"avx2.permd", NULL, permute},
-    {"avx2.permps", NULL, permute},
-    {"sse41.pblendvb", NULL, blend},
-    {"sse41.blendvps", NULL, blend},
-    {"sse41.blendvpd", NULL, blend},
-    {"avx2.pblendvb", NULL, blend},
-    {"avx.blendv", NULL, blend},
-    {"sse3.hadd", NULL, add_pairs},
-    {"avx.hadd", NULL, add_pairs},
-    {"avx.min", NULL, extreme, FLOAT_LESS},
-    {"avx.max", NULL, extreme, FLOAT_GREATER},
-    {"avx.cmp", NULL, compare},
-    {"avx.movmsk", NULL, sign_mask},
-    {"avx.cvt.ps2dq", NULL, to_integer, FLOAT_RINT},
-    {"avx.cvtt.ps2dq", NULL, to_integer, FLOAT_TRUNC},
-    {"avx.vzeroupper", NULL, constant},
-    {"sse42.crc32", NULL, checksum},
-    {"bmi.pdep", NULL, move_bits, true},
-    {"bmi.pext", NULL, move_bits, false},
-    {"sse2.maskmov.dqu", NULL, store_masked},
-    {"ssse3.pshuf.b.128", NULL, shuffle_bytes},
-    {"avx2.pshuf.b", NULL, shuffle_bytes},
-    {"sse.stmxcsr", NULL, store_control},
-    {"sse.sfence", NULL, constant},
-    {"sse2.lfence", NULL, constant},
-    {"sse2.mfence", NULL, constant},
-    {"sse2.pause", NULL, constant},
-    {"sse2.clflush", NULL, constant},
-    {"rdtsc", NULL, constant},
-    {0},
+    {"sse2.pmulu.dq", multiply_even},
+    {"sse41.packusdw", pack},
+    {"avx2.packusdw", pack},
+    {"sse2.padds", operation_integer, INTEGER_SADD_SAT},
+    {"sse2.paddus", operation_integer, INTEGER_UADD_SAT},
+    {"sse2.psubs", operation_integer, INTEGER_SSUB_SAT},
+    {"sse2.psubus", operation_integer, INTEGER_USUB_SAT},
+    {"avx2.psllv", shift, INTEGER_SHL, true},
+    {"avx2.psrlv", shift, INTEGER_LSHR, true},
+    {"avx2.psrav", shift, INTEGER_ASHR, true},
+    {"avx2.permd", permute},
+    {"avx2.permps", permute},
+    {"sse41.pblendvb", blend},
+    {"sse41.blendvps", blend},
+    {"sse41.blendvpd", blend},
+    {"avx2.pblendvb", blend},
+    {"avx.blendv", blend},
+    {"sse3.hadd", add_pairs},
+    {"avx.hadd", add_pairs},
+    {"avx.min", extreme, FLOAT_LESS},
+    {"avx.max", extreme, FLOAT_GREATER},
+    {"avx.cmp", compare},
+    {"avx.movmsk", sign_mask},
+    {"avx.cvt.ps2dq", to_integer, FLOAT_RINT},
+    {"avx.cvtt.ps2dq", to_integer, FLOAT_TRUNC},
+    {"avx.vzeroupper", constant},
+    {"sse42.crc32", checksum},
+    {"bmi.pdep", move_bits, true},
+    {"bmi.pext", move_bits, false},
+    {"sse2.maskmov.dqu", store_masked},
+    {"ssse3.pshuf.b.128", shuffle_bytes},
+    {"avx2.pshuf.b", shuffle_bytes},
+    {"sse.stmxcsr", store_control},
+    {"sse.sfence", constant},
+    {"sse2.lfence", constant},
+    {"sse2.mfence", constant},
+    {"sse2.pause", constant},
+    {"sse2.clflush", constant},
+    {"rdtsc", constant},
 };
+
+const SseIntrinsic *sse_find_intrinsic(Text symbol) {
+    if (!text_skip(&symbol, "llvm.x86."))
+        return NULL;
+    for (size_t i = 0; i < COUNT_OF(sse_intrinsics); i++)
+        if (llvm_intrinsic_is(symbol, sse_intrinsics[i].name))
+            return &sse_intrinsics[i];
+    return NULL;
+}
