@@ -34,23 +34,30 @@ static const char prelude[] = LOCATION "@long = constant [8 x i8] c\"seventh\\00
                                        "@_ZTIi = external constant ptr\n"
                                        "declare ptr @malloc(i64)\n";
 
+#define PAST_HEAP(access) "trapped: out of bounds: " access " of a heap object of 4 bytes"
+
 static const struct Stop {
     const char *name, *declarations, *body, *message;
 } stops[] = {
-    {"a string without an end", "declare i64 @strlen(ptr)", "call i64 @strlen(ptr %heap)", "trap"},
+    {"a string without an end", "declare i64 @strlen(ptr)", "call i64 @strlen(ptr %heap)",
+     PAST_HEAP("read of 1 byte at offset 4")},
     {"a copy that does not fit", "declare ptr @strcpy(ptr, ptr)",
-     "call ptr @strcpy(ptr %heap, ptr @long)", "trap"},
+     "call ptr @strcpy(ptr %heap, ptr @long)", PAST_HEAP("write of 8 bytes at offset 0")},
     {"a comparison past the end", "declare i32 @strcmp(ptr, ptr)",
-     "call i32 @strcmp(ptr %heap, ptr %heap)", "trap"},
+     "call i32 @strcmp(ptr %heap, ptr %heap)", PAST_HEAP("read of 5 bytes at offset 0")},
     {"a search past the end", "declare ptr @memchr(ptr, i32, i64)",
-     "call ptr @memchr(ptr %heap, i32 0, i64 5)", "trap"},
-    {"a number without an end", "declare i32 @atoi(ptr)", "call i32 @atoi(ptr %heap)", "trap"},
+     "call ptr @memchr(ptr %heap, i32 0, i64 5)", PAST_HEAP("read of 5 bytes at offset 0")},
+    {"a number without an end", "declare i32 @atoi(ptr)", "call i32 @atoi(ptr %heap)",
+     PAST_HEAP("read of 5 bytes at offset 0")},
     {"printing past the end", "declare i32 @sprintf(ptr, ptr, ...)",
-     "call i32 (ptr, ptr, ...) @sprintf(ptr %heap, ptr @string, ptr @long)", "trap"},
+     "call i32 (ptr, ptr, ...) @sprintf(ptr %heap, ptr @string, ptr @long)",
+     PAST_HEAP("write of 8 bytes at offset 0")},
     {"scanning past the end", "declare i32 @sscanf(ptr, ptr, ...)",
-     "call i32 (ptr, ptr, ...) @sscanf(ptr @long, ptr @string, ptr %heap)", "trap"},
+     "call i32 (ptr, ptr, ...) @sscanf(ptr @long, ptr @string, ptr %heap)",
+     PAST_HEAP("write of 8 bytes at offset 0")},
     {"sorting past the end", "declare void @qsort(ptr, i64, i64, ptr)",
-     "call void @qsort(ptr %heap, i64 -1, i64 4, ptr null)", "trap"},
+     "call void @qsort(ptr %heap, i64 -1, i64 4, ptr null)",
+     PAST_HEAP("read of 18446744073709551615 bytes at offset 0")},
     {"an unknown conversion", "declare i32 @printf(ptr, ...)",
      "call i32 (ptr, ...) @printf(ptr @odd)", "the conversion %y of printf"},
     {"a field beyond the memory limit", "declare i32 @printf(ptr, ...)",
@@ -58,10 +65,11 @@ static const struct Stop {
     {"a closed stream", "declare ptr @fopen(ptr, ptr)\ndeclare i32 @fclose(ptr)",
      "%file = call ptr @fopen(ptr @long, ptr @write)\n"
      "call i32 @fclose(ptr %file)\ncall i32 @fclose(ptr %file)",
-     "trap"},
+     "trapped: use after free: read of 8 bytes"},
     {"a division by zero", "declare i64 @div(i32, i32)", "call i64 @div(i32 1, i32 0)",
      "division by zero"},
-    {"a shell command", "declare i32 @system(ptr)", "call i32 @system(ptr @long)", "system"},
+    {"a shell command", "declare i32 @system(ptr)", "call i32 @system(ptr @long)",
+     "unsupported: 'system'"},
     {"an assertion", "declare void @__assert_fail(ptr)", "call void @__assert_fail(ptr @long)",
      "assertion failed: seventh"},
     {"abort", "declare void @abort()", "call void @abort()", "abort was called"},
@@ -104,7 +112,7 @@ static const struct Stop {
      "%old = call ptr @__rust_alloc(i64 8, i64 8)\n"
      "call ptr @__rust_realloc(ptr %old, i64 8, i64 8, i64 16)\ncall void @__rust_dealloc(ptr "
      "%old)",
-     "trap"},
+     "trapped: double free of a heap object"},
 };
 
 static Ran exec_body(const char *folder, const char *declarations, const char *body) {

@@ -70,8 +70,16 @@ static void test_json_of_main(void **state) {
 static void test_host_is_out_of_reach(void **state) {
     (void)state;
     const char *folder = test_folder();
-    IRLENS_IN(folder, "exec", program("call i32 @system(ptr @command)"));
-    IRLENS_IN(folder, "exec", program("call ptr @fopen(ptr @name, ptr @mode)"));
+    const Ran shell = IRLENS_IN(folder, "exec", program("call i32 @system(ptr @command)"));
+    assert_status(shell, 125);
+    assert_contains(shell.messages, "unsupported: 'system'");
+    /* The file opens, but only in the guest. */
+    const Ran opened = IRLENS_IN(folder, "exec",
+                                 program("%file = call ptr @fopen(ptr @name, ptr @mode)\n"
+                                         "%opened = icmp ne ptr %file, null\n"
+                                         "%status = select i1 %opened, i32 7, i32 8\n"
+                                         "call void @exit(i32 %status)"));
+    assert_status(opened, 7);
     assert_false(file_exists(test_format("%s/made", folder)));
 }
 

@@ -36,7 +36,7 @@ static uint64_t take_argument(Text *rest, const uint64_t *pool) {
                           : (UINT64_C(2) << (choice - 224) * 2) - 1;
 }
 
-/* A routine is called as the machine would, so that no row needs a mangled name. */
+/* A library function is called as the machine would, so that no row needs a mangled name. */
 static void call_rows(Vm *vm, Text rest) {
     static const char *const shapes[] = {"",      "P",   "S", "R", "Pn", "nc",
                                          "nnSnn", "IIV", "c", "d", "lM"};
