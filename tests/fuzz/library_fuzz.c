@@ -61,8 +61,8 @@ static void call_rows(Vm *vm, Text rest) {
             words[j] = take_argument(&rest, pool);
         HostCall host = {.vm = vm, .words = words, .word_count = ARGUMENT_COUNT};
         if (row)
-            pool[POOL_SIZE - 1 - i % 4] =
-                row->routine(&(Call){vm, host_library(vm), words, &host, row, &signature, "fuzz"});
+            pool[POOL_SIZE - 1 - i % 4] = row->implementation(
+                &(Call){vm, host_library(vm), words, &host, row, &signature, "fuzz"});
     }
 }
 
