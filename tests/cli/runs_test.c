@@ -1,6 +1,8 @@
 /* runs_test.c: cases under `irlens ingest`: linking, mistakes, files and replays. */
 #include "tests/support/support.h"
 
+#include <stdlib.h>
+
 #define CALLER "declare i32 @g()\ndefine i32 @f() {\n  %r = call i32 @g()\n  ret i32 %r\n}\n"
 #define CALL_F "\"cases\": [{\"name\": \"a\", \"function\": \"f\", \"expect\": {\"return\": 1}}]"
 
@@ -101,9 +103,50 @@ static void test_mistakes_spare_the_other_cases(void **state) {
     assert_status(IRLENS_IN(folder, "trace", "--case", "fine"), 0); /* its file is archived */
 }
 
+/* `ingest` of the folder and `exec` in it must give the only case one outcome. */
+static void expect_outcome(const char *folder, const char *module, const char *inputs,
+                           const char *outcome) {
+    assert_status(IRLENS_IN(folder, "ingest", ".", "--commit", "one"), 0);
+    assert_contains(runs_of(folder), test_format(" a %s", outcome));
+    const Ran ran = IRLENS_IN(folder, "exec", module, "--inputs", inputs, "--json");
+    assert_string_equal(test_json_at(test_json(ran.output), "cases.0.outcome"), outcome);
+}
+
+static void test_exec_finds_a_link_list_below_the_top_folder(void **state) {
+    (void)state;
+    const char *folder = test_folder();
+    test_write(folder, "app/f.ll", CALLER);
+    test_write(folder, "app/f.inputs.json", "{\"link\": [\"lib/g\"], " CALL_F "}");
+    test_write(folder, "lib/g.ll", callee(1));
+    expect_outcome(folder, "app/f.ll", "app/f.inputs.json", "returned");
+}
+
+static void test_exec_has_the_limits_of_the_settings(void **state) {
+    (void)state;
+    const char *folder = test_folder();
+    test_write(folder, "app/f.ll", "define i32 @f() {\n  br label %l\nl:\n  br label %l\n}\n");
+    test_write(folder, "app/f.inputs.json", "{" CALL_F "}");
+    test_write(folder, "irlens.yaml", "limits: {max_steps: 100}\n");
+    expect_outcome(folder, "app/f.ll", "app/f.inputs.json", "limit");
+    const Ran ran =
+        IRLENS_IN(folder, "exec", "app/f.ll", "--inputs", "app/f.inputs.json", "--json");
+    assert_true(atoi(test_json_at(test_json(ran.output), "cases.0.steps")) < 200);
+}
+
+static void test_ir_runs_whatever_its_file_is_called(void **state) {
+    (void)state;
+    const char *folder = test_folder();
+    test_write(folder, "f.s", "define i32 @f() {\n  ret i32 1\n}\n");
+    test_write(folder, "f.inputs.json", "{" CALL_F "}");
+    expect_outcome(folder, "f.s", "f.inputs.json", "returned");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_ambiguity_needs_a_link_list),
+        cmocka_unit_test(test_exec_finds_a_link_list_below_the_top_folder),
+        cmocka_unit_test(test_exec_has_the_limits_of_the_settings),
+        cmocka_unit_test(test_ir_runs_whatever_its_file_is_called),
         cmocka_unit_test(test_a_shard_links_with_the_others),
         cmocka_unit_test(test_a_change_in_a_linked_module_is_found),
         cmocka_unit_test(test_mistakes_spare_the_other_cases),
