@@ -38,8 +38,9 @@ static void load_manifest(Arena *arena, FileSet *set, const CommitFile *file) {
         const ManifestFailure *failure = &manifest->failures.items[i];
         const Problem problem = {.path = TEXT(""),
                                  .module = path_join(arena, file->config, failure->module),
-                                 .message = arena_format(arena, "%s did not compile: %s",
-                                                         failure->module.bytes, failure->message.bytes)};
+                                 .message =
+                                     arena_format(arena, "%s did not compile: %s",
+                                                  failure->module.bytes, failure->message.bytes)};
         VECTOR_PUSH(arena, &set->problems, problem);
     }
 }
@@ -86,7 +87,8 @@ static void add_file(Arena *arena, FileSet *set, Text below, bool named_by_user)
     const Text advice =
         arena_format(arena, "%s: a cubin is not read; convert it with `nvdisasm %s > %s.sass`",
                      file.path.bytes, file.path.bytes, file.module.bytes);
-    VECTOR_PUSH(arena, &set->warnings, (Problem){.path = file.path, .module = file.module, .message = advice});
+    VECTOR_PUSH(arena, &set->warnings,
+                (Problem){.path = file.path, .module = file.module, .message = advice});
 }
 
 static bool add_folder(Arena *arena, FileSet *set, const char *folder, Error *error) {
@@ -121,8 +123,9 @@ static void add_single_file(Arena *arena, FileSet *set, Text name) {
     const Text stem = path_base_name(module.module);
     add_companions(arena, set, stem);
     if (module.stage.label.length)
-        add_companions(arena, set, arena_format(arena, "%.*s.%.*s", TEXT_FORMAT(stem),
-                                                TEXT_FORMAT(module.stage.label)));
+        add_companions(
+            arena, set,
+            arena_format(arena, "%.*s.%.*s", TEXT_FORMAT(stem), TEXT_FORMAT(module.stage.label)));
 }
 
 static bool fail_to_find(const char *path, const char *problem, Error *error) {
@@ -256,7 +259,7 @@ bool fileset_from_archive(Arena *arena, Store *store, CommitId commit, FileSet *
     }
     /* Only now are the settings' labels and the manifests known. */
     for (uint32_t i = 0; i < set->files.count; i++)
-        if (role_belongs_to_module(set->files.items[i].role))
+        if (file_role_belongs_to_module(set->files.items[i].role))
             name_file(arena, set, &set->files.items[i]);
     settle_names(arena, set);
     return true;

@@ -55,8 +55,7 @@ typedef struct {
 
 /* Fails if a path is missing or they hold no compiler output, saying what was looked for. */
 bool fileset_from_paths(Arena *arena, const FileSetRequest *request, FileSet *set, Error *error);
-bool fileset_from_archive(Arena *arena, Store *store, CommitId commit, FileSet *set,
-                          Error *error);
+bool fileset_from_archive(Arena *arena, Store *store, CommitId commit, FileSet *set, Error *error);
 
 /* The file's bytes as they were given, with a zero after them. */
 bool fileset_read(Arena *arena, const FileSet *set, const CommitFile *file, Text *content,
@@ -77,8 +76,3 @@ void problem_add(Arena *arena, ProblemList *problems, const CommitFile *file, co
  * and for archiving as ROLE_CASE_FILE. Fails only if the archive lacks it. */
 bool fileset_case_file(Arena *arena, const FileSet *set, const CommitFile *from, Text name,
                        CommitFile *file, Error *error);
-
-/* A module, or one of its companions. */
-static inline bool role_belongs_to_module(FileRole role) { return role <= ROLE_RECORDS; }
-/* It was found below a PATH, and not by way of what another file names. */
-static inline bool role_is_given(FileRole role) { return role <= ROLE_MANIFEST; }

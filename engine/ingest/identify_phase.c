@@ -28,7 +28,7 @@ static bool has_other_content(Ingest *ingest, CommitId commit, bool *other, Erro
     *other = false;
     for (uint32_t i = 0; i < archive.count && !*other; i++) {
         const ArchivedFile *archived = &archive.items[i];
-        if (!role_is_given(archived->role) ||
+        if (!file_role_is_discovered(archived->role) ||
             !text_equal(archived->part.config, ingest->part.config) ||
             !text_equal(archived->part.shard, ingest->part.shard))
             continue;
@@ -79,7 +79,8 @@ static bool find_base(Ingest *ingest, const char *folder, bool dirty, Error *err
         commit->base_given = true;
         commit->base_reason = TEXT("named with --base");
     } else {
-        BaseSearch search = {.repository = folder, .base_branch = text_of(request->base_branch), .dirty = dirty};
+        BaseSearch search = {
+            .repository = folder, .base_branch = text_of(request->base_branch), .dirty = dirty};
         if (!request->base_branch)
             search.base_branch = ingest->set->settings.base_branch;
         if (!base_choose(ingest->arena, ingest->store, &search, commit, &base, error))
@@ -93,7 +94,9 @@ static bool find_base(Ingest *ingest, const char *folder, bool dirty, Error *err
 }
 
 static void warn_of_refusal(Ingest *ingest, Text refusal) {
-    const Text message = arena_format(ingest->arena, "the commit gets no hash or parents, as git says: %.*s", TEXT_FORMAT(refusal));
+    const Text message =
+        arena_format(ingest->arena, "the commit gets no hash or parents, as git says: %.*s",
+                     TEXT_FORMAT(refusal));
     VECTOR_PUSH(ingest->arena, &ingest->result->warnings, (Problem){.message = message});
 }
 
@@ -126,7 +129,8 @@ bool phase_identify(Ingest *ingest, Error *error) {
         commit->time = git.time;
     }
     if (!request->commit && git.hash.length)
-        commit->name = arena_format(ingest->arena, "%s%s", git.hash.bytes, git.dirty ? "-dirty" : "");
+        commit->name =
+            arena_format(ingest->arena, "%s%s", git.hash.bytes, git.dirty ? "-dirty" : "");
     else if (!request->commit && !name_after_folder(ingest, &commit->name, error))
         return false;
     return find_base(ingest, folder, git.dirty, error);

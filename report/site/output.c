@@ -34,7 +34,6 @@ static bool read_earlier(Output *output, Error *error) {
     return true;
 }
 
-
 bool output_open(Output *output, const char *folder, Error *error) {
     *output = (Output){.lock = PTHREAD_MUTEX_INITIALIZER};
     output->folder = arena_copy_text(&output->arena, text_of(folder));
@@ -60,7 +59,9 @@ static bool add_to_list(Output *output, Text path, bool *is_new, Error *error) {
     *is_new = interner_add_copy(&locked->arena, &locked->written, path) == count;
     if (!*is_new)
         return true;
-    if (fprintf(locked->list, "%.*s\n", TEXT_FORMAT(path)) < 0 || fflush(locked->list) != 0)
+    fwrite(path.bytes, 1, path.length, locked->list);
+    fputc('\n', locked->list);
+    if (fflush(locked->list) != 0 || ferror(locked->list))
         return error_system(error, locked->list_path.bytes, "write");
     return true;
 }

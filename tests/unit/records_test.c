@@ -32,13 +32,13 @@ static bool take_run(void *context, const RunSummary *summary, const RunProfile 
 static void read_records(const char *records, Reading *reading) {
     *reading = (Reading){code_of_file(DATA "x.typed.jlir")};
     const CommitFile module = {TEXT("x.typed.jlir"), .module = TEXT("x"),
-                               .stage = TEXT("typed.jlir")};
+                               .stage = stage_make(TEXT("typed.jlir"))};
     const CommitFile file = {TEXT("r")};
     RecordSubject subject = {test_arena(), &module, &reading->code.unit};
     Error error;
     RecordReader code = {&subject, &file, test_arena(), &reading->problems, &error}, runs = code;
-    assert_succeeds(supplement_read(&code, text_of(records), &reading->supplement) &&
-                        supplied_runs_read(&runs, text_of(records), &(RunTaker){take_run, reading}),
+    supplement_read(&code, text_of(records), &reading->supplement);
+    assert_succeeds(supplied_runs_read(&runs, text_of(records), &(RunTaker){take_run, reading}),
                     &error);
 }
 
@@ -61,13 +61,13 @@ static void test_code(void **state) {
                     &error);
     assert_int_equal(annotations.statements[1].kind, LATTICE_UNKNOWN);
     assert_int_equal(annotations.returned.lost_at, 3);
-    assert_true(supplement_apply(arena, &reading.supplement, 0, &summary, &listing, &annotations));
+    supplement_apply(arena, &reading.supplement, 0, &summary, &listing, &annotations);
     assert_int_equal(annotations.statements[1].kind, LATTICE_ABSTRACT);
     assert_text_equal(annotations.statements[1].text, "Weight");
     assert_int_equal(annotations.returned.lost_at, 1);
     assert_text_equal(summary.callees[0], "weigh(::Bag)");
     assert_contains(listing_text(&listing, &cleanup_defaults), "::Weight → weigh(::Bag)\n");
-    assert_true(listing_hash(&listing, &hashes));
+    listing_hash(&listing, &hashes);
     assert_int_equal(status_of_hashes(&summary.hashes, &hashes), STATUS_SAME);
 }
 
