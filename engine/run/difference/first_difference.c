@@ -1,8 +1,8 @@
-/* first_difference.c: pairs the streams of two runs, and finds the earliest value in which a pair
- * differs. A difference that the optimizer's choices could explain is passed over, never reported.
- */
+/* first_difference.c: pairs the streams of two runs, finds the earliest value in which a pair
+ * differs, and words it. */
 #include "engine/run/difference/first_difference.h"
 
+#include <assert.h>
 #include <inttypes.h>
 
 #include "engine/base/files.h"
@@ -24,9 +24,10 @@ typedef struct {
     StreamSet sets[SIDE_COUNT];
     LinePairs lines;
     VECTOR(Suspect) suspects;
-    uint64_t horizon; /* from this step on, a difference may not be the first */
-    const Sample *agreed, *before, *after;
-    SiteKind kind;
+    uint64_t horizon;             /* from this step on, a difference may not be the first */
+    const Sample *agreed;         /* the latest of the run after that is known to agree; or NULL */
+    const Sample *before, *after; /* the earliest difference so far; or NULL */
+    SiteKind kind;                /* of its site */
 } Search;
 
 /* Streams of one kind on one line of one call path stand together, by column. */
@@ -45,10 +46,11 @@ static int compare_streams(const void *left_pointer, const void *right_pointer) 
     const ValueStream *left = *(ValueStream *const *)left_pointer,
                       *right = *(ValueStream *const *)right_pointer;
     const int order = compare_lines(left, right);
-    const uint32_t first = left->site.place.column, second = right->site.place.column;
-    return order             ? order
-           : first != second ? (first > second) - (first < second)
-                             : (left > right) - (left < right);
+    if (order)
+        return order;
+    if (left->site.place.column != right->site.place.column)
+        return left->site.place.column < right->site.place.column ? -1 : 1;
+    return (left > right) - (left < right);
 }
 
 static void note_agreement(Search *search, const Sample *after) {
@@ -56,65 +58,95 @@ static void note_agreement(Search *search, const Sample *after) {
         search->agreed = after;
 }
 
-static bool pair(Search *search, ValueStream *before, ValueStream *after) {
+/* Notes that two streams of one site agree, or makes them a suspect, or finds them not comparable.
+ */
+static void compare_pair(Search *search, ValueStream *before, ValueStream *after) {
+    if (!before->count || !after->count)
+        return;
+    /* Stores and returns that were compiled differently still compare if they gave as many values.
+     */
     const bool equally_long =
         after->site.place.kind != SITE_BRANCH && before->count == after->count;
-    if (!before->count || !after->count ||
-        (before->site.shape != after->site.shape && !equally_long))
-        return true;
+    if (before->site.shape != after->site.shape && !equally_long)
+        return;
     if (equally_long && before->sum == after->sum) { /* at most, they were scheduled differently */
         note_agreement(search, &after->last);
-        return true;
+        return;
     }
-    for (uint32_t i = 0; i < before->chunks.count && i < after->chunks.count; i++)
-        if (before->chunks.items[i].hash != after->chunks.items[i].hash)
-            return VECTOR_PUSH(search->arena, &search->suspects,
-                               (Suspect){before, after, i, after->chunks.items[i].first_step});
+    const uint32_t chunk_count = LESSER(before->chunks.count, after->chunks.count);
+    for (uint32_t i = 0; i < chunk_count; i++) {
+        if (before->chunks.items[i].hash == after->chunks.items[i].hash)
+            continue;
+        const Suspect suspect = {.before = before,
+                                 .after = after,
+                                 .chunk = i,
+                                 .first_step = after->chunks.items[i].first_step};
+        VECTOR_PUSH(search->arena, &search->suspects, suspect);
+        return;
+    }
     if (before->count == after->count)
         note_agreement(search, &after->last);
-    return true;
 }
 
-/* By column; in order where an edit has moved columns and left their number alone. */
-static bool pair_line(Search *search, ValueStream **before, uint32_t before_count,
-                      ValueStream **after, uint32_t after_count) {
-    if (!before_count || !after_count)
-        return true;
-    const SitePlace place = before[0]->site.place;
-    bool in_order = before_count == after_count &&
-                    handle_map_get(&search->lines.edited,
-                                   source_line_key(place.function, place.line)) != TABLE_NONE;
-    for (uint32_t i = 0; in_order && i < after_count; i++)
-        for (uint32_t j = 0; j < before_count; j++)
-            in_order &= i == j || before[j]->site.place.column != after[i]->site.place.column;
-    for (uint32_t i = 0; i < after_count; i++)
-        for (uint32_t j = 0; j < before_count; j++)
-            if ((in_order ? i == j : before[j]->site.place.column == after[i]->site.place.column) &&
-                !pair(search, before[j], after[i]))
+/* One run's streams that compare_lines finds equal, by column. */
+typedef struct {
+    ValueStream **items;
+    uint32_t count;
+} LineStreams;
+
+static bool share_column(const ValueStream *before, const ValueStream *after) {
+    return before->site.place.column == after->site.place.column;
+}
+
+/* Whether an edit has moved the line's sites to other columns, and kept their number and order. */
+static bool pairs_in_order(const Search *search, LineStreams before, LineStreams after) {
+    if (before.count != after.count)
+        return false;
+    const SitePlace place = before.items[0]->site.place;
+    if (handle_map_get(&search->lines.edited, source_line_key(place.function, place.line)) ==
+        TABLE_NONE)
+        return false;
+    for (uint32_t i = 0; i < after.count; i++)
+        for (uint32_t j = 0; j < before.count; j++)
+            if (i != j && share_column(before.items[j], after.items[i]))
                 return false;
     return true;
 }
 
+static void pair_line(Search *search, LineStreams before, LineStreams after) {
+    if (pairs_in_order(search, before, after)) {
+        for (uint32_t i = 0; i < after.count; i++)
+            compare_pair(search, before.items[i], after.items[i]);
+        return;
+    }
+    for (uint32_t i = 0; i < after.count; i++)
+        for (uint32_t j = 0; j < before.count; j++)
+            if (share_column(before.items[j], after.items[i]))
+                compare_pair(search, before.items[j], after.items[i]);
+}
+
+/* The array ends with NULL. */
 static ValueStream **sorted_streams(Arena *arena, StreamSet *set) {
     ValueStream **sorted = ARENA_ARRAY(arena, ValueStream *, (size_t)set->streams.count + 1);
-    for (uint32_t i = 0; sorted && i < set->streams.count; i++)
+    for (uint32_t i = 0; i < set->streams.count; i++)
         sorted[i] = &set->streams.items[i];
-    if (sorted)
-        array_sort(sorted, set->streams.count, sizeof *sorted, compare_streams);
+    array_sort(sorted, set->streams.count, sizeof *sorted, compare_streams);
     return sorted;
 }
 
-static uint32_t line_length(ValueStream **streams) {
-    uint32_t count = 1;
-    while (streams[count] && compare_lines(streams[0], streams[count]) == 0)
-        count++;
-    return count;
+/* Takes the streams of the first line off the front of a sorted array. */
+static LineStreams take_line(ValueStream ***rest) {
+    LineStreams line = {.items = *rest, .count = 1};
+    while (line.items[line.count] && compare_lines(line.items[0], line.items[line.count]) == 0)
+        line.count++;
+    *rest += line.count;
+    return line;
 }
 
-static bool pair_streams(Search *search, SiteTable *sites) {
+static void pair_streams(Search *search, SiteTable *sites) {
+    sites_pair_lines(sites, &search->lines);
+    /* The streams after take their lines' numbers from before, so that partners sort alike. */
     StreamSet *later = &search->sets[SIDE_AFTER];
-    if (!sites_pair_lines(sites, &search->lines))
-        return false;
     for (uint32_t i = 0; i < later->streams.count; i++) {
         SitePlace *place = &later->streams.items[i].site.place;
         place->line =
@@ -122,18 +154,15 @@ static bool pair_streams(Search *search, SiteTable *sites) {
     }
     ValueStream **before = sorted_streams(search->arena, &search->sets[SIDE_BEFORE]);
     ValueStream **after = sorted_streams(search->arena, later);
-    if (!before || !after)
-        return false;
     while (*before && *after) {
         const int order = compare_lines(*before, *after);
-        const uint32_t before_count = order <= 0 ? line_length(before) : 0;
-        const uint32_t after_count = order >= 0 ? line_length(after) : 0;
-        if (!pair_line(search, before, before_count, after, after_count))
-            return false;
-        before += before_count;
-        after += after_count;
+        if (order < 0)
+            take_line(&before);
+        else if (order > 0)
+            take_line(&after);
+        else
+            pair_line(search, take_line(&before), take_line(&after));
     }
-    return true;
 }
 
 static int compare_suspects(const void *left_suspect, const void *right_suspect) {
@@ -149,7 +178,8 @@ static void choose_suspects(Search *search) {
     }
     for (uint32_t i = 0; i < search->suspects.count; i++) {
         const Suspect *suspect = &search->suspects.items[i];
-        suspect->before->wanted_chunk = suspect->after->wanted_chunk = suspect->chunk;
+        suspect->before->wanted_chunk = suspect->chunk;
+        suspect->after->wanted_chunk = suspect->chunk;
     }
 }
 
@@ -160,13 +190,15 @@ static bool samples_agree(const Sample *left, const Sample *right) {
 
 static void examine(Search *search, const Suspect *suspect) {
     const ValueStream *before = suspect->before, *after = suspect->after;
-    for (uint32_t i = 0; i < before->samples.count && i < after->samples.count; i++) {
+    const uint32_t count = LESSER(before->samples.count, after->samples.count);
+    for (uint32_t i = 0; i < count; i++) {
         const Sample *old = &before->samples.items[i], *now = &after->samples.items[i];
+        if (old->width != now->width || now->step >= search->horizon)
+            return;
         /* An optimizer merges stores, reorders them, and splits the objects that they go to. */
-        const bool same_means =
+        const bool compiled_alike =
             before->site.shape == after->site.shape && old->object_size == now->object_size;
-        if (old->width != now->width || now->step >= search->horizon ||
-            (old->offset != now->offset && !same_means))
+        if (old->offset != now->offset && !compiled_alike)
             return;
         if (samples_agree(old, now)) {
             note_agreement(search, now);
@@ -175,7 +207,8 @@ static void examine(Search *search, const Suspect *suspect) {
         /* Where one side has fewer values, the optimizer may have left out just this one. */
         if (before->count != after->count && old->instance != now->instance)
             return;
-        /* What is computed from an address, such as a hash, differs for no reason. */
+        /* A value that changes when objects lie elsewhere, such as an address's hash, proves
+         * nothing. */
         if (i >= after->displaced.count || !samples_agree(now, &after->displaced.items[i]))
             return;
         search->horizon = now->step;
@@ -185,23 +218,19 @@ static void examine(Search *search, const Suspect *suspect) {
     }
 }
 
-static bool search_runs(Search *search, SiteTable *sites, Error *error) {
-    if (!streams_hash(&search->sets[SIDE_BEFORE], error) ||
-        !streams_hash(&search->sets[SIDE_AFTER], error))
-        return false;
-    if (!pair_streams(search, sites))
-        return error_memory(error);
+static void search_runs(Search *search, SiteTable *sites) {
+    streams_hash(&search->sets[SIDE_BEFORE]);
+    streams_hash(&search->sets[SIDE_AFTER]);
+    pair_streams(search, sites);
     choose_suspects(search);
-    if (!streams_sample(&search->sets[SIDE_BEFORE], false, error) ||
-        !streams_sample(&search->sets[SIDE_AFTER], false, error) ||
-        !streams_sample(&search->sets[SIDE_AFTER], true, error))
-        return false;
+    streams_sample(&search->sets[SIDE_BEFORE]);
+    streams_sample(&search->sets[SIDE_AFTER]);
+    streams_sample_displaced(&search->sets[SIDE_AFTER]);
     for (uint32_t i = 0; i < search->suspects.count; i++)
         examine(search, &search->suspects.items[i]);
-    return true;
 }
 
-/* ---- Saying it */
+/* ---- The description */
 
 static void spell_place(Arena *arena, const VmFunction *function, StatementId statement,
                         Buffer *out) {
@@ -223,13 +252,14 @@ static void spell_coordinates(const Trace *trace, uint32_t iteration, Buffer *ou
     buffer_format(out, "%c%" PRIu64, turn->parent == TRACE_NONE ? '(' : ',', turn->count);
 }
 
-/* That of the step's own frame or, outside any cycle there, of the nearest caller that is in one.
- */
+/* The iteration that the step is in. If its own frame is in no cycle, the nearest caller's. */
 static void spell_iteration(const Trace *trace, uint64_t step, Buffer *out) {
     uint32_t frame = TRACE_NONE;
     for (uint32_t i = trace->events.count; i-- > 0;) {
         const TraceEvent *event = &trace->events.items[i];
-        if (frame == TRACE_NONE ? event->step != step : event->frame != frame)
+        /* Backwards: first to the step's own event, and from there to the call in each caller. */
+        const bool wanted = frame == TRACE_NONE ? event->step == step : event->frame == frame;
+        if (!wanted)
             continue;
         if (event->iteration != TRACE_NONE) {
             buffer_add_string(out, ", iteration ");
@@ -237,7 +267,8 @@ static void spell_iteration(const Trace *trace, uint64_t step, Buffer *out) {
             buffer_add_byte(out, ')');
             return;
         }
-        if ((frame = trace->frames.items[event->frame].parent) == TRACE_NONE)
+        frame = trace->frames.items[event->frame].parent;
+        if (frame == TRACE_NONE)
             return;
     }
 }
@@ -292,44 +323,45 @@ static void spell_difference(const Search *search, Buffer *out) {
     }
 }
 
-static bool describe(Arena *arena, const Search *search, ComparedRun *before, ComparedRun *after,
-                     RunDifference *difference, Error *error) {
-    const Sample *shown = search->after ? search->after : search->agreed;
-    if (!shown) {
-        difference->description = TEXT("the two runs could not be aligned");
-        return true;
-    }
-    *difference = (RunDifference){
-        search->after != NULL, sites_place(arena, shown->function, shown->statement),
-        .step_before = search->before ? search->before->step : 0, .step_after = shown->step};
-    if (!case_trace(arena, after->bound, after->step_count, shown->step, &after->trace, error) ||
-        (difference->found && !case_trace(arena, before->bound, before->step_count,
-                                          difference->step_before, &before->trace, error)))
-        return false;
+static RunDifference describe(Arena *arena, const Search *search, ComparedRun *before,
+                              ComparedRun *after) {
+    const bool found = search->after != NULL;
+    const Sample *shown = found ? search->after : search->agreed;
+    if (!shown)
+        return (RunDifference){.description = TEXT("the two runs could not be aligned")};
+    RunDifference difference = {.found = found,
+                                .place = sites_place(arena, shown->function, shown->statement),
+                                .step_after = shown->step};
+    case_trace(arena, after->bound, after->step_count, shown->step, &after->trace);
     SCOPED(buffer_release) Buffer out = {0};
-    buffer_add_string(&out, difference->found
-                                ? "first differs at "
-                                : "where they can be aligned, the runs agree as far as ");
+    if (found) {
+        difference.step_before = search->before->step;
+        case_trace(arena, before->bound, before->step_count, difference.step_before,
+                   &before->trace);
+        buffer_add_string(&out, "first differs at ");
+    } else {
+        buffer_add_string(&out, "where they can be aligned, the runs agree as far as ");
+    }
     spell_place(search->arena, shown->function, shown->statement, &out);
     spell_iteration(&after->trace, shown->step, &out);
-    if (difference->found)
+    if (found)
         spell_difference(search, &out);
-    difference->description = buffer_finish(&out, arena);
-    return (difference->description.bytes && !search->arena->failed && !arena->failed) ||
-           error_memory(error);
+    difference.description = buffer_finish(&out, arena);
+    return difference;
 }
 
-bool first_difference_find(Arena *arena, ComparedRun *before, ComparedRun *after,
-                           RunDifference *difference, Error *error) {
+void first_difference_find(Arena *arena, ComparedRun *before, ComparedRun *after,
+                           RunDifference *difference) {
+    assert(before->bound->fit == CASE_FITS && after->bound->fit == CASE_FITS);
     SCOPED(arena_release) Arena scratch = {0};
-    SiteTable sites = {&scratch};
-    PathTable paths = {&sites};
-    Search search = {&scratch,
-                     {{&paths, SIDE_BEFORE, before->bound}, {&paths, SIDE_AFTER, after->bound}},
-                     .horizon = NO_STEP};
-    *difference = (RunDifference){0};
-    const bool done = search_runs(&search, &sites, error) &&
-                      describe(arena, &search, before, after, difference, error);
-    arena_release(&scratch);
-    return done;
+    SiteTable sites = {.arena = &scratch};
+    PathTable paths = {.sites = &sites};
+    Search search = {
+        .arena = &scratch,
+        .sets[SIDE_BEFORE] = {.paths = &paths, .side = SIDE_BEFORE, .bound = before->bound},
+        .sets[SIDE_AFTER] = {.paths = &paths, .side = SIDE_AFTER, .bound = after->bound},
+        .horizon = NO_STEP,
+    };
+    search_runs(&search, &sites);
+    *difference = describe(arena, &search, before, after);
 }

@@ -18,8 +18,8 @@ typedef struct {
 
 typedef struct {
     SitePlace place;
-    /* Of all the function's statements at this place. It differs where the optimizer has inlined,
-     * unrolled, vectorized, moved or removed them differently. */
+    /* A hash of all the function's statements at this place. It differs where the optimizer has
+     * inlined, unrolled, vectorized, moved or removed them differently. */
     uint64_t shape;
 } ComparedSite;
 
@@ -36,7 +36,7 @@ typedef struct {
 
 typedef VECTOR(SourcePoint) SourcePoints;
 
-/* Shared by both runs, so that their numbers agree. Start with {arena}. */
+/* Shared by both runs, so that their numbers agree. Start with `arena`. */
 typedef struct {
     Arena *arena;
     Interner names;
@@ -44,24 +44,23 @@ typedef struct {
     SourcePoints points[SIDE_COUNT]; /* of every statement of the functions that were added */
 } SiteTable;
 
-/* False, as below, if memory runs out. */
-bool sites_add_function(SiteTable *table, int side, const VmFunction *function,
+void sites_add_function(SiteTable *table, int side, const VmFunction *function,
                         FunctionSites *sites);
 /* Appends the source functions that were inlined to get to a statement, innermost first. */
-bool sites_inlined(SiteTable *table, const VmFunction *function, StatementId statement,
+void sites_inlined(SiteTable *table, const VmFunction *function, StatementId statement,
                    HandleVector *names);
 /* With no file if there is no debug info. */
 RunPlace sites_place(Arena *arena, const VmFunction *function, StatementId statement);
 
 /* Both are keyed by source_line_key. */
 typedef struct {
-    /* From a line after to that line before. An edited line is there if the lines around it moved
-     * alike; lines between edits that moved them apart are not. */
+    /* From a line's number after to its number before. An edited line is in it only if the unedited
+     * lines above and below it have moved by the same distance. */
     HandleMap before_of;
     HandleMap edited; /* holds the lines before whose code has moved to other columns */
 } LinePairs;
 
-bool sites_pair_lines(SiteTable *table, LinePairs *pairs);
+void sites_pair_lines(SiteTable *table, LinePairs *pairs);
 
 static inline uint64_t source_line_key(uint32_t function, uint32_t line) {
     return (uint64_t)function << 32 | line;

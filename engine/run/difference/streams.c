@@ -1,15 +1,16 @@
 /* streams.c: a run, as the sequence of values that each site gives on each call path. */
 #include "engine/run/difference/streams.h"
 
+#include <assert.h>
+
 #include "engine/run/cases/values.h"
-#include "engine/vm/machine/host.h"
 
 /* Beyond these, deeper calls share their caller's path, and the run is not followed further. */
 enum { PATH_LIMIT = 1 << 15, STREAM_LIMIT = 1 << 17 };
 #define ADDRESS_MASK (UINT64_MAX >> 16) /* programs keep tags in the other bits */
 #define STEP_LIMIT UINT64_C(500000000)
 
-/* What a statement led to on the path on which it last ran. */
+/* A cache of target_of: a statement's target on the path on which it last ran. */
 typedef struct {
     uint32_t path, target;
 } Recent;
@@ -22,8 +23,8 @@ typedef struct WatchedFunction {
 
 typedef struct {
     uint32_t path;
-    uint64_t call; /* its number among those on that path, while sampling */
-    uint64_t way;  /* a hash of its callers' like_calls, which change as one of them is inlined */
+    uint64_t call;    /* its number among those on that path, while sampling */
+    uint64_t callers; /* a hash of its callers' like_calls, which change if a call is inlined */
 } Activation;
 
 typedef struct {
@@ -35,26 +36,35 @@ typedef struct {
     uint32_t statement_count;
     uint64_t stored_offset, stored_object_size;
     ValueStream *branch; /* that of the branch which has just run, or NULL */
-    Sample sample;
-    bool sampling, displacing, started;
+    Sample sample;       /* that is being made */
+    bool sampling, displacing;
+    bool started;        /* the constructors are over */
     uint32_t unfinished; /* streams whose wanted chunk is not yet full */
 } Follower;
 
-/* Recursion folds into the function's first appearance on the path. */
+static Activation *innermost(const Follower *follower) {
+    assert(follower->stack.count > 0);
+    return &follower->stack.items[follower->stack.count - 1];
+}
+
+/* A recursive call gets the path of the function's outermost call, so that paths stay few. */
+static uint32_t make_path(PathTable *table, uint32_t parent, uint32_t name) {
+    for (uint32_t path = parent; path; path = table->paths.items[path - 1].parent)
+        if (table->paths.items[path - 1].name == name)
+            return path;
+    if (table->paths.count >= PATH_LIMIT)
+        return parent;
+    VECTOR_PUSH(table->sites->arena, &table->paths, (CallPath){.parent = parent, .name = name});
+    return table->paths.count;
+}
+
 static uint32_t extend_path(PathTable *table, uint32_t parent, uint32_t name) {
-    Arena *arena = table->sites->arena;
     const uint64_t key = (uint64_t)parent << 32 | name;
     uint32_t path = handle_map_get(&table->children, key);
-    if (path != TABLE_NONE)
-        return path;
-    for (path = parent; path && table->paths.items[path - 1].name != name;)
-        path = table->paths.items[path - 1].parent;
-    if (!path)
-        path = table->paths.count < PATH_LIMIT &&
-                       VECTOR_PUSH(arena, &table->paths, (CallPath){parent, name})
-                   ? table->paths.count
-                   : parent;
-    handle_map_set(arena, &table->children, key, path);
+    if (path == TABLE_NONE) {
+        path = make_path(table, parent, name);
+        handle_map_set(table->sites->arena, &table->children, key, path);
+    }
     return path;
 }
 
@@ -66,60 +76,75 @@ static uint32_t find_stream(Follower *follower, uint32_t path, const ComparedSit
     } key = {path, site->place};
     const uint32_t number =
         interner_add_copy(follower->arena, &set->keys, (Text){(const char *)&key, sizeof key});
-    return number == set->streams.count &&
-                   !VECTOR_PUSH(follower->arena, &set->streams,
-                                (ValueStream){path, *site, .wanted_chunk = TABLE_NONE})
-               ? TABLE_NONE
-               : number;
+    if (number == set->streams.count)
+        VECTOR_PUSH(follower->arena, &set->streams,
+                    (ValueStream){.path = path, .site = *site, .wanted_chunk = TABLE_NONE});
+    return number;
 }
 
-/* For a site its stream, and for a call its path, in the innermost frame. TABLE_NONE without
- * memory. */
-static uint32_t target_of(Follower *follower, const VmFunction *function, StatementId statement) {
+static uint32_t make_target(Follower *follower, uint32_t path, const VmFunction *function,
+                            StatementId statement) {
     StreamSet *set = follower->set;
-    WatchedFunction *watched = &set->functions[function->index];
-    Recent *recent = &watched->recent[statement];
-    uint32_t path = follower->stack.items[follower->stack.count - 1].path;
-    if (recent->path == path)
-        return recent->target;
-    const uint64_t key = (uint64_t)path << 32 | (watched->first_number + statement);
-    *recent = (Recent){path, handle_map_get(&set->targets, key)};
-    if (recent->target != TABLE_NONE)
-        return recent->target;
     follower->inlined.count = 0;
     sites_inlined(set->paths->sites, function, statement, &follower->inlined);
     for (uint32_t i = follower->inlined.count; i-- > 0;)
         path = extend_path(set->paths, path, follower->inlined.items[i]);
-    const uint32_t site = watched->sites.site_of[statement];
-    recent->target =
-        site == NO_SITE ? path : find_stream(follower, path, &set->paths->sites->sites.items[site]);
-    if (recent->target != TABLE_NONE)
-        handle_map_set(follower->arena, &set->targets, key, recent->target);
-    return recent->target;
+    const uint32_t site = set->functions[function->index].sites.site_of[statement];
+    if (site == NO_SITE)
+        return path;
+    return find_stream(follower, path, &set->paths->sites->sites.items[site]);
+}
+
+/* For a site of the innermost frame its stream, and for a call the path that it is made on. */
+static uint32_t target_of(Follower *follower, const VmFunction *function, StatementId statement) {
+    StreamSet *set = follower->set;
+    WatchedFunction *watched = &set->functions[function->index];
+    Recent *recent = &watched->recent[statement];
+    const uint32_t path = innermost(follower)->path;
+    if (recent->path == path)
+        return recent->target;
+    const uint64_t key = (uint64_t)path << 32 | (watched->first_number + statement);
+    uint32_t target = handle_map_get(&set->targets, key);
+    if (target == TABLE_NONE) {
+        target = make_target(follower, path, function, statement);
+        handle_map_set(follower->arena, &set->targets, key, target);
+    }
+    *recent = (Recent){.path = path, .target = target};
+    return target;
+}
+
+static void keep_sample(Follower *follower, Vm *vm, ValueStream *stream) {
+    const uint64_t chunk = stream->seen / STREAM_CHUNK;
+    stream->seen++;
+    if (chunk != stream->wanted_chunk)
+        return;
+    SampleVector *kept = follower->displacing ? &stream->displaced : &stream->samples;
+    VECTOR_PUSH(follower->arena, kept, follower->sample);
+    if (kept->count != STREAM_CHUNK && stream->seen != stream->count)
+        return;
+    follower->unfinished--;
+    if (follower->unfinished == 0)
+        vm_stop(vm, OUTCOME_LIMIT, "all samples are taken");
+}
+
+static void hash_sample(Follower *follower, ValueStream *stream) {
+    const Sample *sample = &follower->sample;
+    if (stream->count % STREAM_CHUNK == 0)
+        VECTOR_PUSH(follower->arena, &stream->chunks, (StreamChunk){.first_step = sample->step});
+    stream->count++;
+    const uint64_t hash = hash_mix(hash_mix(0, sample->bits),
+                                   sample->offset << 16 ^ sample->width << 1 ^ sample->in_object);
+    StreamChunk *chunk = &stream->chunks.items[stream->chunks.count - 1];
+    chunk->hash = hash_mix(chunk->hash, hash);
+    stream->sum += hash;
+    stream->last = *sample;
 }
 
 static void add_sample(Follower *follower, Vm *vm, ValueStream *stream) {
-    const Sample *sample = &follower->sample;
-    if (follower->sampling) {
-        SampleVector *kept = follower->displacing ? &stream->displaced : &stream->samples;
-        if (stream->seen++ / STREAM_CHUNK == stream->wanted_chunk &&
-            VECTOR_PUSH(follower->arena, kept, *sample) &&
-            (kept->count == STREAM_CHUNK || stream->seen == stream->count) &&
-            --follower->unfinished == 0)
-            vm_stop(vm, OUTCOME_LIMIT, "all samples are taken");
-        return;
-    }
-    if (stream->count++ % STREAM_CHUNK == 0 &&
-        !VECTOR_PUSH(follower->arena, &stream->chunks, (StreamChunk){0, sample->step}))
-        return;
-    const uint64_t hash = hash_mix(hash_mix(0, sample->bits),
-                                   sample->offset << 16 ^ sample->width << 1 ^ sample->in_object);
-    if (stream->chunks.count) {
-        StreamChunk *chunk = &stream->chunks.items[stream->chunks.count - 1];
-        chunk->hash = hash_mix(chunk->hash, hash);
-    }
-    stream->sum += hash;
-    stream->last = *sample;
+    if (follower->sampling)
+        keep_sample(follower, vm, stream);
+    else
+        hash_sample(follower, stream);
 }
 
 static void add_value(Follower *follower, Vm *vm, ValueStream *stream, LlvmTypeId id,
@@ -136,10 +161,11 @@ static void add_value(Follower *follower, Vm *vm, ValueStream *stream, LlvmTypeI
         return;
     }
     uint64_t words[2] = {0};
-    memcpy(words, bytes, type->store_size < sizeof words ? type->store_size : sizeof words);
+    memcpy(words, bytes, LESSER(type->store_size, sizeof words));
     sample->kind = vm_value_shown(module, id, words, &sample->bits);
     if (sample->kind == VALUE_NONE)
         sample->bits = hash_mix(words[0], words[1]);
+    /* Addresses differ between the runs, so a pointer counts as its offset within its object. */
     MemoryObject object;
     const VmAddress address = sample->bits & ADDRESS_MASK;
     sample->in_object =
@@ -156,48 +182,43 @@ static VmWatch on_watch(void *context, const VmFunction *function) {
     return VM_WATCH_STATEMENTS;
 }
 
-static bool is_following(const Follower *follower, Vm *vm) {
-    return follower->started && (!follower->arena->failed || host_out_of_memory(vm));
-}
-
-static bool watch_function(Follower *follower, const VmFunction *function) {
+static void watch_function(Follower *follower, const VmFunction *function) {
     StreamSet *set = follower->set;
     WatchedFunction *watched = &set->functions[function->index];
-    const uint32_t count = function->body->instruction_count;
     if (watched->recent)
-        return true;
+        return;
+    const uint32_t count = function->body->instruction_count;
     watched->first_number = follower->statement_count;
     follower->statement_count += count;
     watched->recent = ARENA_ARRAY(follower->arena, Recent, count);
-    return watched->recent &&
-           sites_add_function(set->paths->sites, set->side, function, &watched->sites);
+    sites_add_function(set->paths->sites, set->side, function, &watched->sites);
 }
 
 static void on_enter(void *context, Vm *vm, const VmFunction *function) {
     Follower *follower = context;
-    if (!is_following(follower, vm))
+    if (!follower->started)
         return;
-    StatementId call = 0;
-    const VmFunction *caller = follower->stack.count ? vm_frame(vm, vm_depth(vm) - 2, &call) : NULL;
-    const uint32_t from = caller ? target_of(follower, caller, call) : 0;
     StreamSet *set = follower->set;
-    if (!watch_function(follower, function)) {
-        follower->arena->failed = true;
-        return;
+    Activation activation = {0};
+    uint32_t from = 0;
+    if (follower->stack.count) {
+        StatementId call = 0;
+        const VmFunction *caller = vm_frame(vm, vm_depth(vm) - 2, &call);
+        from = target_of(follower, caller, call);
+        activation.callers = hash_mix(innermost(follower)->callers,
+                                      set->functions[caller->index].sites.like_calls[call]);
     }
-    const uint32_t path = extend_path(set->paths, from, set->functions[function->index].sites.name);
-    const uint64_t way = caller ? hash_mix(follower->stack.items[follower->stack.count - 1].way,
-                                           set->functions[caller->index].sites.like_calls[call])
-                                : 0;
-    (void)VECTOR_PUSH(
-        follower->arena, &follower->stack,
-        (Activation){path, follower->sampling ? follower->call_counts[path]++ : 0, way});
+    watch_function(follower, function);
+    activation.path = extend_path(set->paths, from, set->functions[function->index].sites.name);
+    if (follower->sampling)
+        activation.call = follower->call_counts[activation.path]++;
+    VECTOR_PUSH(follower->arena, &follower->stack, activation);
 }
 
 static void on_leave(void *context, Vm *vm, const VmFunction *function, const uint64_t *result) {
     Follower *follower = context;
-    (void)function, (void)result;
-    if (is_following(follower, vm))
+    (void)vm, (void)function, (void)result;
+    if (follower->started)
         follower->stack.count--;
 }
 
@@ -219,6 +240,7 @@ static void on_block(void *context, Vm *vm, const VmFunction *function, BlockId 
     const LlvmFunction *body = function->body;
     const BlockSpan targets =
         llvm_successors(body, body->instructions[follower->sample.statement].block);
+    /* A branch's value is the index of the successor that it took. */
     while (follower->sample.bits + 1 < targets.count && targets.ids[follower->sample.bits] != block)
         follower->sample.bits++;
     add_sample(follower, vm, follower->branch);
@@ -227,10 +249,10 @@ static void on_block(void *context, Vm *vm, const VmFunction *function, BlockId 
 
 static uint64_t instance_of(const Follower *follower, const Vm *vm, const VmFunction *function,
                             StatementId statement) {
-    const Activation *activation = &follower->stack.items[follower->stack.count - 1];
+    const Activation *activation = innermost(follower);
     const uint64_t *coordinates = vm_history(vm, vm_depth(vm) - 1).coordinates;
     const BlockId block = function->body->instructions[statement].block;
-    uint64_t hash = hash_mix(hash_mix(activation->way, activation->path), activation->call);
+    uint64_t hash = hash_mix(hash_mix(activation->callers, activation->path), activation->call);
     for (uint32_t i = 0; i < follower->set->functions[function->index].sites.depths[block]; i++)
         hash = hash_mix(hash, coordinates[i]);
     return hash;
@@ -241,8 +263,7 @@ static void on_statement(void *context, Vm *vm, const VmFunction *function, Stat
     Follower *follower = context;
     StreamSet *set = follower->set;
     (void)value;
-    if (!is_following(follower, vm) ||
-        set->functions[function->index].sites.site_of[statement] == NO_SITE)
+    if (!follower->started || set->functions[function->index].sites.site_of[statement] == NO_SITE)
         return;
     const uint32_t number = target_of(follower, function, statement);
     if (number >= STREAM_LIMIT) {
@@ -259,7 +280,7 @@ static void on_statement(void *context, Vm *vm, const VmFunction *function, Stat
     if (follower->sampling)
         follower->sample.instance = instance_of(follower, vm, function, statement);
     if (stream->site.place.kind == SITE_BRANCH) {
-        follower->branch = stream;
+        follower->branch = stream; /* on_block will see where it leads */
         return;
     }
     const LlvmOperand *operand =
@@ -273,38 +294,46 @@ static void on_statement(void *context, Vm *vm, const VmFunction *function, Stat
 static void on_starting(void *context, Vm *vm) {
     Follower *follower = context;
     follower->started = true;
-    if (follower->displacing)
+    if (follower->displacing) /* one more object moves all that come after it */
         memory_allocate(vm, OBJECT_LIBRARY, 1, 0);
 }
 
-static bool follow(Follower *follower, Error *error) {
-    const VmObserver observer = {follower, on_watch,     on_enter, on_leave,
-                                 on_block, on_statement, on_access};
+static void follow(Follower *follower) {
+    const VmObserver observer = {.context = follower,
+                                 .watch = on_watch,
+                                 .enter = on_enter,
+                                 .leave = on_leave,
+                                 .block = on_block,
+                                 .statement = on_statement,
+                                 .access = on_access};
+    const CaseWatch watch = {.observer = &observer, .starting = on_starting};
     BoundCase bound = *follower->set->bound;
-    bound.limits.steps = bound.limits.steps < STEP_LIMIT ? bound.limits.steps : STEP_LIMIT;
+    bound.limits.steps = LESSER(bound.limits.steps, STEP_LIMIT);
     SCOPED(arena_release) Arena scratch = {0};
     RunSummary summary;
-    const bool ran =
-        case_run(&scratch, &bound, &(CaseWatch){&observer, on_starting}, &summary, error);
-    arena_release(&scratch);
-    return ran && (!follower->arena->failed || error_memory(error));
+    case_run(&scratch, &bound, &watch, &summary, NULL);
 }
 
-bool streams_hash(StreamSet *set, Error *error) {
-    Follower follower = {set, set->paths->sites->arena};
+void streams_hash(StreamSet *set) {
+    Follower follower = {.set = set, .arena = set->paths->sites->arena};
     set->functions = ARENA_ARRAY(follower.arena, WatchedFunction,
                                  vm_function_count(set->bound->program->program));
-    return set->functions ? follow(&follower, error) : error_memory(error);
+    follow(&follower);
 }
 
-bool streams_sample(StreamSet *set, bool displaced, Error *error) {
-    Follower follower = {set, set->paths->sites->arena, .sampling = true, .displacing = displaced};
+static void take_samples(StreamSet *set, bool displacing) {
+    Follower follower = {
+        .set = set, .arena = set->paths->sites->arena, .sampling = true, .displacing = displacing};
     for (uint32_t i = 0; i < set->streams.count; i++) {
         follower.unfinished += set->streams.items[i].wanted_chunk != TABLE_NONE;
         set->streams.items[i].seen = 0;
     }
     if (!follower.unfinished)
-        return true;
+        return;
     follower.call_counts = ARENA_ARRAY(follower.arena, uint64_t, PATH_LIMIT + 1);
-    return follower.call_counts ? follow(&follower, error) : error_memory(error);
+    follow(&follower);
 }
+
+void streams_sample(StreamSet *set) { take_samples(set, false); }
+
+void streams_sample_displaced(StreamSet *set) { take_samples(set, true); }

@@ -46,11 +46,11 @@ typedef struct {
     uint32_t parent, name;
 } CallPath;
 
-/* Paths of source functions, inlined or not, shared by both runs. Start with {sites}. */
+/* Paths of source functions, inlined or not, shared by both runs. Start with `sites`. */
 typedef struct {
     SiteTable *sites;
     VECTOR(CallPath) paths; /* numbered from 1; 0 is the empty one */
-    HandleMap children;
+    HandleMap children;     /* from a path and a name to the path that they make */
 } PathTable;
 
 /* One run. Start with the first three members. */
@@ -59,11 +59,14 @@ typedef struct {
     int side;
     const BoundCase *bound;
     VECTOR(ValueStream) streams;
-    Interner keys;
-    struct WatchedFunction *functions;
-    HandleMap targets;
+    Interner keys;                     /* each stream's path and place */
+    struct WatchedFunction *functions; /* by VmFunction.index */
+    HandleMap targets; /* from a path and a statement to its stream, or for a call to its path */
 } StreamSet;
 
-bool streams_hash(StreamSet *set, Error *error);
-/* Runs as far as it must to fill in the samples of every wanted chunk, or their `displaced`. */
-bool streams_sample(StreamSet *set, bool displaced, Error *error);
+/* Runs the case, and makes its streams with their hashes. */
+void streams_hash(StreamSet *set);
+/* Runs it again, as far as it must to fill in the `samples` of every wanted chunk. */
+void streams_sample(StreamSet *set);
+/* The same for `displaced`, with the run's objects at other addresses. */
+void streams_sample_displaced(StreamSet *set);

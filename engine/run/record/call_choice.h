@@ -12,7 +12,8 @@ typedef struct {
 } ChosenCall;
 
 typedef struct {
-    uint64_t call_count, last_entered;
+    uint64_t call_count;
+    uint64_t last_entered;     /* by the clock */
     bool *reached;             /* by block */
     VECTOR(ChosenCall) chosen; /* only calls that returned */
 } FunctionCalls;
@@ -21,12 +22,13 @@ typedef struct {
 typedef struct {
     Arena *arena;
     const VmProgram *program;
-    const bool *wanted;       /* by VmFunction.index */
-    uint32_t most_calls;      /* of each function */
-    FunctionCalls *functions; /* by VmFunction.index */
-    VECTOR(struct OpenCall) open;
-    uint64_t clock, reached_count;
+    const bool *wanted;           /* by VmFunction.index */
+    uint32_t most_calls;          /* of each function */
+    FunctionCalls *functions;     /* by VmFunction.index */
+    VECTOR(struct OpenCall) open; /* the wanted calls that are on the stack */
+    uint64_t clock;               /* counts the calls of all functions */
+    uint64_t reached_count;       /* of blocks that ran during a wanted call */
 } CallChoice;
 
-/* False if memory runs out. */
-bool call_choice_observer(CallChoice *choice, VmObserver *observer);
+/* The observer that fills in `functions`. */
+VmObserver call_choice_observer(CallChoice *choice);

@@ -1,6 +1,7 @@
-/* record.h: calls of a running program, saved as cases. The program runs once for all to see, which
- * chooses the calls, and once more in silence, which copies their inputs. Each case is then run by
- * itself, and kept only if it does what the call did. */
+/* record.h: calls of a running program, saved as cases. The program runs twice. The first run is
+ * the one that the user sees, and it chooses the calls. The second has no output, and copies the
+ * arguments and memory of the chosen calls. Each case is then run by itself, and kept only if it
+ * does what the call did. */
 #pragma once
 
 #include "engine/run/cases/run_case.h"

@@ -12,5 +12,5 @@ typedef struct {
 
 /* Fills in the case's arguments, the objects that they reach, and the changed globals that they or
  * the functions reach. Beyond most_bytes it gives the case a mistake instead. The case is fit for
- * writing only. False if memory runs out. */
-bool snapshot_call(Arena *arena, Vm *vm, const SnapshotRequest *request, Case *subject);
+ * writing only. */
+void snapshot_call(Arena *arena, Vm *vm, const SnapshotRequest *request, Case *subject);

@@ -1,10 +1,10 @@
-/* stored_trace.c: the part of a case's trace that is kept. Within a window every statement is
- * watched; between windows the machine runs by itself, and its frames' history tells the rest. */
+/* stored_trace.c: a trace keeps a few windows of a run's steps. Within a window every statement is
+ * watched. Between windows the machine runs at almost full speed, and when the next window opens,
+ * vm_history tells which frames are on the stack and which iteration each is in. */
 #include "engine/run/trace/stored_trace.h"
 
 #include "engine/run/cases/values.h"
 #include "engine/run/trace/walk.h"
-#include "engine/vm/machine/host.h"
 
 enum {
     CALLERS_KEPT = 64,    /* of the stack at the start of a window */
@@ -18,8 +18,10 @@ enum {
 #define HELD (TRACE_NONE - 1)
 
 typedef struct {
-    uint64_t start, end;
+    uint64_t start, end; /* steps; end is not in it */
 } Window;
+
+enum { WINDOW_START, WINDOW_END, WINDOW_FOCUS, WINDOW_COUNT };
 
 /* Parallel to the walk's frames. */
 typedef struct {
@@ -38,23 +40,24 @@ typedef struct {
     Arena *arena;
     TraceBuilder builder;
     Walk walk;
-    Window windows[3];
+    Window windows[WINDOW_COUNT];
     VECTOR(Activation) activations;
     VECTOR(TraceValue) arguments;
     uint32_t serial_count;
     HandleMap latest; /* from a frame's serial and a statement to its last event */
     VECTOR(Write) writes;
-    HandleMap small_writes; /* from the address of a byte */
-    HandleVector large_writes;
-    HandleVector phi_origins;
-    uint32_t read_from; /* the write that the current statement loads from, or TRACE_NONE */
+    HandleMap small_writes;    /* from the address of a byte */
+    HandleVector large_writes; /* in order; both index `writes` */
+    HandleVector phi_origins;  /* of the current block's phis */
+    uint32_t read_from;        /* the write that the current statement loads from, or TRACE_NONE */
     uint64_t read_size;
-    uint32_t last_return;
-    bool keeping;
-    bool only_start; /* the run stops after its first window */
+    uint32_t last_return; /* the previous statement's event if that was a ret, or TRACE_NONE */
+    bool keeping;         /* the run is within a window */
+    bool only_start;      /* the run stops after its first window */
 } Tracer;
 
 static Activation *top(Tracer *tracer) {
+    assert(tracer->activations.count > 0);
     return &tracer->activations.items[tracer->activations.count - 1];
 }
 
@@ -65,10 +68,10 @@ static uint64_t latest_key(const Activation *activation, StatementId statement) 
 static uint32_t origin_of(const Tracer *tracer, const Activation *activation, LlvmValue value) {
     if (llvm_value_kind(value) == LLVM_ARGUMENT)
         return tracer->arguments.items[activation->first_argument + llvm_value_index(value)].origin;
+    if (llvm_value_kind(value) != LLVM_RESULT)
+        return TRACE_NONE;
     const uint32_t event =
-        llvm_value_kind(value) == LLVM_RESULT
-            ? handle_map_get(&tracer->latest, latest_key(activation, llvm_value_index(value)))
-            : TRACE_NONE;
+        handle_map_get(&tracer->latest, latest_key(activation, llvm_value_index(value)));
     return event == HELD ? TRACE_NONE : event;
 }
 
@@ -76,8 +79,8 @@ static TraceValue show(Tracer *tracer, Vm *vm, const VmFunction *function, LlvmT
                        const uint64_t *words) {
     TraceValue value = TRACE_NO_VALUE;
     if (!tracer->keeping) { /* what a pointer led to when its call began is no longer known */
-        value.kind =
-            words ? vm_value_shown(function->module, type, words, &value.bits) : VALUE_NONE;
+        if (words)
+            value.kind = vm_value_shown(function->module, type, words, &value.bits);
         return value;
     }
     SCOPED(arena_release) Arena scratch = {0};
@@ -87,12 +90,10 @@ static TraceValue show(Tracer *tracer, Vm *vm, const VmFunction *function, LlvmT
         value.bits = trace_text(&tracer->builder, buffer_text(&text));
     const uint32_t width = function->module->types[type].bits;
     if (value.kind == VALUE_INTEGER && width == 8 && (int64_t)value.bits < 0) {
-        buffer_format(&text, "(u8 %u)", (uint8_t)value.bits); /* as a parting spells it */
+        /* A first difference shows a byte as unsigned, so the trace shows that form too. */
+        buffer_format(&text, "(u8 %u)", (uint8_t)value.bits);
         value.type = trace_text(&tracer->builder, buffer_text(&text));
     }
-    tracer->builder.failed |= text.failed;
-    buffer_release(&text);
-    arena_release(&scratch);
     return value;
 }
 
@@ -111,7 +112,8 @@ static void tell_frames(Tracer *tracer, Vm *vm, uint32_t first, uint32_t end) {
         StatementId call = NO_STATEMENT;
         if (level)
             vm_frame(vm, level - 1, &call);
-        *activation = (Activation){activation->first_argument, tracer->serial_count++, TRACE_NONE};
+        activation->serial = tracer->serial_count++;
+        activation->call = TRACE_NONE;
         trace_enter(&tracer->builder, trace_function(&tracer->builder, frame->function->name), call,
                     tracer->arguments.items + activation->first_argument,
                     frame->function->body->parameter_count);
@@ -131,62 +133,79 @@ static void pop_frame(Tracer *tracer) {
     tracer->activations.count--;
 }
 
-/* call is the caller's, if the arguments have their origins there. */
-static bool push_frame(Tracer *tracer, Vm *vm, const LlvmInstruction *call) {
+/* call is the instruction that passed the arguments, or NULL if their origins are unknown. */
+static void push_frame(Tracer *tracer, Vm *vm, const LlvmInstruction *call) {
     const VmHistory history = vm_history(vm, tracer->walk.frames.count);
     const VmFunction *function = history.function;
-    const Activation activation = {tracer->arguments.count, 0, TRACE_NONE};
+    const Activation activation = {.first_argument = tracer->arguments.count, .call = TRACE_NONE};
     const uint64_t *words = history.arguments;
     for (uint32_t i = 0; i < function->body->parameter_count; i++) {
         const LlvmTypeId type = function->body->parameters[i].type;
         const uint32_t word_count = vm_value_words(function->module, type);
         TraceValue value = show(tracer, vm, function, type, word_count ? words : NULL);
         words += word_count;
-        if (call && i < call->argument_count)
-            value.origin = origin_of(
-                tracer, top(tracer),
-                llvm_operands(walk_top(&tracer->walk)->function->body, call)[1 + i].value);
-        tracer->walk.failed |= !VECTOR_PUSH(tracer->arena, &tracer->arguments, value);
+        if (call && i < call->argument_count) {
+            const LlvmFunction *caller = walk_top(&tracer->walk)->function->body;
+            value.origin = origin_of(tracer, top(tracer), llvm_operands(caller, call)[1 + i].value);
+        }
+        VECTOR_PUSH(tracer->arena, &tracer->arguments, value);
     }
-    tracer->walk.failed |= !VECTOR_PUSH(tracer->arena, &tracer->activations, activation);
-    return walk_enter(&tracer->walk, vm, function);
+    VECTOR_PUSH(tracer->arena, &tracer->activations, activation);
+    walk_enter(&tracer->walk, function);
 }
 
-/* Frames that have lasted since the previous window keep what it knew of their arguments. */
-static bool catch_up(Tracer *tracer, Vm *vm) {
+/* Brings the walk up to the machine's stack, as a window opens. Frames that have lasted since the
+ * previous window keep what that window knew of their arguments. */
+static void catch_up(Tracer *tracer, Vm *vm) {
     const Walk *walk = &tracer->walk;
     const uint32_t depth = vm_depth(vm);
-    while (walk->frames.count > depth ||
-           (walk->frames.count && !vm_history(vm, walk->frames.count - 1).marked))
+    while (walk->frames.count > depth)
+        pop_frame(tracer);
+    while (walk->frames.count && !vm_history(vm, walk->frames.count - 1).marked)
         pop_frame(tracer);
     for (uint32_t level = 0; level < depth; level++) {
         const VmHistory history = vm_history(vm, level);
         if (!history.entered)
             break;
-        if (level == walk->frames.count && !push_frame(tracer, vm, NULL))
-            return false;
+        if (level == walk->frames.count)
+            push_frame(tracer, vm, NULL);
         walk->frames.items[level].block = history.block;
     }
-    return true;
+}
+
+static bool is_in_window(const Tracer *tracer, uint64_t step) {
+    for (int i = 0; i < WINDOW_COUNT; i++)
+        if (step >= tracer->windows[i].start && step < tracer->windows[i].end)
+            return true;
+    return false;
+}
+
+/* The next step at which a window opens or closes, or NO_STEP. */
+static uint64_t next_window_edge(const Tracer *tracer, uint64_t step) {
+    uint64_t next = NO_STEP;
+    for (int i = 0; i < WINDOW_COUNT; i++) {
+        const Window window = tracer->windows[i];
+        const uint64_t edge = step < window.start ? window.start : window.end;
+        if (edge > step)
+            next = LESSER(next, edge);
+    }
+    return next;
 }
 
 static void on_alarm(void *context, Vm *vm) {
     Tracer *tracer = context;
     const uint64_t step = vm_steps(vm);
-    bool keeping = false;
-    uint64_t next = NO_STEP;
-    for (size_t i = 0; i < COUNT_OF(tracer->windows); i++) {
-        const Window window = tracer->windows[i];
-        const uint64_t edge = step < window.start ? window.start : window.end;
-        keeping |= step >= window.start && step < window.end;
-        next = step < edge && edge < next ? edge : next;
-    }
+    const uint64_t next = next_window_edge(tracer, step);
     if (next != NO_STEP)
         vm_set_alarm(vm, next);
-    if (keeping == tracer->keeping || tracer->walk.failed || (keeping && !catch_up(tracer, vm)))
+    const bool keeping = is_in_window(tracer, step);
+    if (keeping == tracer->keeping)
         return;
+    if (keeping)
+        catch_up(tracer, vm);
     tracer->keeping = keeping;
     vm_rewatch(vm);
+    /* Between windows, memory is written unseen. */
     tracer->small_writes = (HandleMap){0};
     tracer->large_writes.count = 0;
     tracer->last_return = TRACE_NONE;
@@ -205,16 +224,16 @@ static VmWatch on_watch(void *context, const VmFunction *function) {
 
 static uint32_t add_event(Tracer *tracer, uint64_t step, StatementId statement, TraceValue value) {
     const Trace *trace = &tracer->builder.trace;
-    const uint64_t last =
-        trace->events.count ? trace->events.items[trace->events.count - 1].step : 0;
-    const uint32_t event = trace_add(&tracer->builder, step > last ? step : last, statement, value);
-    tracer->builder.failed |=
-        event == TRACE_NONE ||
-        !handle_map_set(tracer->arena, &tracer->latest, latest_key(top(tracer), statement), event);
+    if (trace->events.count) /* steps must not fall */
+        step = GREATER(step, trace->events.items[trace->events.count - 1].step);
+    const uint32_t event = trace_add(&tracer->builder, step, statement, value);
+    assert(event != TRACE_NONE);
+    handle_map_set(tracer->arena, &tracer->latest, latest_key(top(tracer), statement), event);
     return event;
 }
 
-/* Adds the caller's call, and returns it if its arguments are the callee's own. */
+/* Adds the event of the caller's call. Returns that call, or NULL if it went to the library, which
+ * is calling back with other arguments, as qsort does. */
 static const LlvmInstruction *begin_call(Tracer *tracer, Vm *vm, const VmFunction *callee) {
     StatementId statement;
     const VmFunction *caller = vm_frame(vm, vm_depth(vm) - 2, &statement);
@@ -230,20 +249,20 @@ static const LlvmInstruction *begin_call(Tracer *tracer, Vm *vm, const VmFunctio
 static void on_enter(void *context, Vm *vm, const VmFunction *function) {
     Tracer *tracer = context;
     const uint32_t level = tracer->walk.frames.count;
-    if (!tracer->walk.failed &&
-        push_frame(tracer, vm, level ? begin_call(tracer, vm, function) : NULL))
-        tell_frames(tracer, vm, level, level + 1);
+    const LlvmInstruction *call = NULL;
+    if (level)
+        call = begin_call(tracer, vm, function);
+    push_frame(tracer, vm, call);
+    tell_frames(tracer, vm, level, level + 1);
 }
 
 static void on_leave(void *context, Vm *vm, const VmFunction *function, const uint64_t *result) {
     Tracer *tracer = context;
     (void)function, (void)result;
-    if (tracer->walk.failed)
-        return;
     pop_frame(tracer);
     if (tracer->builder.stack.count > 1)
         trace_leave(&tracer->builder, tracer->builder.stack.count - 1);
-    else
+    else /* the builder knows no caller, since it was told of only CALLERS_KEPT frames */
         tell_stack(tracer, vm);
 }
 
@@ -257,7 +276,7 @@ static void note_phi_origins(Tracer *tracer, const LlvmFunction *body, BlockId f
         for (uint32_t j = 0; j + 1 < phi->operand_count; j += 2)
             if (llvm_value_index(operands[j + 1].value) == from)
                 origin = origin_of(tracer, top(tracer), operands[j].value);
-        tracer->builder.failed |= !VECTOR_PUSH(tracer->arena, &tracer->phi_origins, origin);
+        VECTOR_PUSH(tracer->arena, &tracer->phi_origins, origin);
     }
 }
 
@@ -272,14 +291,12 @@ static void hold_earlier_values(Tracer *tracer, Vm *vm, const WalkFrame *frame) 
         trace_hold(&tracer->builder, statement,
                    show(tracer, vm, frame->function, definition->type,
                         vm_value(vm, llvm_value(LLVM_RESULT, statement))));
-        tracer->builder.failed |= !handle_map_set(tracer->arena, &tracer->latest, key, HELD);
+        handle_map_set(tracer->arena, &tracer->latest, key, HELD);
     }
 }
 
 static void on_block(void *context, Vm *vm, const VmFunction *function, BlockId block) {
     Tracer *tracer = context;
-    if (tracer->walk.failed)
-        return;
     WalkFrame *frame = walk_top(&tracer->walk);
     const BlockId from = frame->block;
     frame->block = block;
@@ -310,25 +327,29 @@ static void on_access(void *context, Vm *vm, VmAddress address, uint64_t size, b
         return;
     }
     const uint32_t index = tracer->writes.count;
-    bool kept = VECTOR_PUSH(tracer->arena, &tracer->writes,
-                            (Write){address, size, tracer->builder.trace.events.count});
-    if (kept && size > SMALL_STORE_SIZE)
-        kept = VECTOR_PUSH(tracer->arena, &tracer->large_writes, index);
-    for (uint64_t i = 0; kept && size <= SMALL_STORE_SIZE && i < size; i++)
-        kept = handle_map_set(tracer->arena, &tracer->small_writes, address + i, index);
-    tracer->builder.failed |= !kept;
+    const Write write = {
+        .address = address, .size = size, .event = tracer->builder.trace.events.count};
+    VECTOR_PUSH(tracer->arena, &tracer->writes, write);
+    if (size > SMALL_STORE_SIZE) {
+        VECTOR_PUSH(tracer->arena, &tracer->large_writes, index);
+        return;
+    }
+    for (uint64_t i = 0; i < size; i++)
+        handle_map_set(tracer->arena, &tracer->small_writes, address + i, index);
 }
 
-/* The library writes unseen, and a new frame reuses addresses; a changed value gives both away. */
 static uint32_t loaded_origin(const Tracer *tracer, TraceValue loaded) {
     const Write *write = &tracer->writes.items[tracer->read_from];
     if (write->event >= tracer->builder.trace.events.count)
         return TRACE_NONE;
+    /* The library's writes are not watched, and a new frame reuses addresses. So if the value is
+     * not the one that was stored, it did not come from that store. */
     const TraceValue stored = tracer->builder.trace.events.items[write->event].value;
-    return write->size == tracer->read_size && stored.kind == loaded.kind &&
-                   stored.kind != VALUE_TEXT && stored.bits != loaded.bits
-               ? TRACE_NONE
-               : write->event;
+    const bool comparable =
+        write->size == tracer->read_size && stored.kind == loaded.kind && stored.kind != VALUE_TEXT;
+    if (comparable && stored.bits != loaded.bits)
+        return TRACE_NONE;
+    return write->event;
 }
 
 static TraceValue statement_value(Tracer *tracer, Vm *vm, const VmFunction *function,
@@ -357,33 +378,36 @@ static TraceValue statement_value(Tracer *tracer, Vm *vm, const VmFunction *func
 static void on_statement(void *context, Vm *vm, const VmFunction *function, StatementId statement,
                          const uint64_t *words) {
     Tracer *tracer = context;
-    if (tracer->walk.failed)
-        return;
     const LlvmOpcode opcode = function->body->instructions[statement].opcode;
     const TraceValue value = statement_value(tracer, vm, function, statement, words);
+    /* A call got its event when the callee was entered, and lacks only its value. */
     uint32_t event = top(tracer)->call;
     if (event != TRACE_NONE && tracer->builder.trace.events.items[event].statement == statement)
         trace_set_value(&tracer->builder, event, value);
     else
         event = add_event(tracer, vm_steps(vm) - (opcode != LLVM_PHI), statement, value);
-    top(tracer)->call = tracer->read_from = TRACE_NONE;
+    top(tracer)->call = TRACE_NONE;
+    tracer->read_from = TRACE_NONE;
     tracer->last_return = opcode == LLVM_RET ? event : TRACE_NONE;
-    if (tracer->builder.failed)
-        host_out_of_memory(vm);
 }
 
 /* The statement that stopped the run never finished, so the machine did not report it. */
 static void add_last_statement(Tracer *tracer, const RunSummary *summary) {
-    if (!tracer->keeping || !tracer->walk.frames.count || !summary->stack_depth ||
-        summary->outcome == OUTCOME_LIMIT || top(tracer)->call != TRACE_NONE ||
-        summary->stack->statement == NO_STATEMENT || !summary->costs.steps)
+    if (!tracer->keeping || !tracer->walk.frames.count)
         return;
+    if (summary->outcome == OUTCOME_LIMIT || !summary->stack_depth || !summary->costs.steps)
+        return;
+    const StatementId statement = summary->stack->statement;
+    if (statement == NO_STATEMENT || top(tracer)->call != TRACE_NONE)
+        return;
+    const uint64_t step = summary->costs.steps - 1;
     const Trace *trace = &tracer->builder.trace;
-    const TraceEvent *last =
-        trace->events.count ? &trace->events.items[trace->events.count - 1] : NULL;
-    if (!last || last->statement != summary->stack->statement ||
-        last->step + 1 < summary->costs.steps)
-        add_event(tracer, summary->costs.steps - 1, summary->stack->statement, TRACE_NO_VALUE);
+    if (trace->events.count) {
+        const TraceEvent *last = &trace->events.items[trace->events.count - 1];
+        if (last->statement == statement && last->step >= step)
+            return;
+    }
+    add_event(tracer, step, statement, TRACE_NO_VALUE);
 }
 
 static uint64_t steps_before(uint64_t step, uint64_t count) {
@@ -391,65 +415,70 @@ static uint64_t steps_before(uint64_t step, uint64_t count) {
 }
 
 static Tracer tracer_for(Arena *arena, Arena *scratch, uint64_t step_count) {
-    return (Tracer){scratch,
-                    {arena},
-                    .read_from = TRACE_NONE,
-                    .windows = {{0, TRACE_WINDOW_STEPS},
-                                {steps_before(step_count, TRACE_WINDOW_STEPS), NO_STEP}}};
+    return (Tracer){
+        .arena = scratch,
+        .builder = {.arena = arena},
+        .windows[WINDOW_START] = {0, TRACE_WINDOW_STEPS},
+        .windows[WINDOW_END] = {steps_before(step_count, TRACE_WINDOW_STEPS), NO_STEP},
+        .read_from = TRACE_NONE,
+    };
 }
 
 static VmObserver observer_for(Tracer *tracer) {
-    return (VmObserver){tracer,   on_watch,     on_enter,  on_leave,
-                        on_block, on_statement, on_access, on_alarm};
+    return (VmObserver){.context = tracer,
+                        .watch = on_watch,
+                        .enter = on_enter,
+                        .leave = on_leave,
+                        .block = on_block,
+                        .statement = on_statement,
+                        .access = on_access,
+                        .alarm = on_alarm};
 }
 
-static bool follow(Tracer *tracer, const BoundCase *bound, RunSummary *summary, Error *error) {
+static RunSummary follow(Tracer *tracer, const BoundCase *bound) {
+    tracer->walk = walk_create(tracer->arena, bound->program->program);
+    VECTOR_RESERVE(tracer->arena, &tracer->arguments, 1); /* so that no offset is added to NULL */
     const VmObserver observer = observer_for(tracer);
-    if (!walk_create(tracer->arena, bound->program->program, &tracer->walk) ||
-        !VECTOR_RESERVE(tracer->arena, &tracer->arguments, 1))
-        return error_memory(error);
-    return case_run(tracer->arena, bound, &(CaseWatch){&observer, on_alarm}, summary, error);
+    /* The first window opens as the case starts, after the constructors. */
+    const CaseWatch watch = {.observer = &observer, .starting = on_alarm};
+    RunSummary summary;
+    case_run(tracer->arena, bound, &watch, &summary, NULL);
+    return summary;
 }
 
 static bool is_endless(const BoundCase *bound, uint64_t step_count) {
     return step_count >= bound->limits.steps && step_count > ENDLESS_STEPS;
 }
 
-bool case_trace(Arena *arena, const BoundCase *bound, uint64_t step_count, uint64_t focus,
-                Trace *trace, Error *error) {
+void case_trace(Arena *arena, const BoundCase *bound, uint64_t step_count, uint64_t focus,
+                Trace *trace) {
     SCOPED(arena_release) Arena scratch = {0};
     Tracer tracer = tracer_for(arena, &scratch, step_count);
     if (focus != NO_STEP)
-        tracer.windows[2] =
+        tracer.windows[WINDOW_FOCUS] =
             (Window){steps_before(focus, TRACE_WINDOW_STEPS / 2), focus + TRACE_WINDOW_STEPS / 2};
     BoundCase shortened = *bound;
     const bool endless = is_endless(bound, step_count);
     if (endless)
-        shortened.limits.steps =
-            tracer.windows[2].end > TRACE_WINDOW_STEPS ? tracer.windows[2].end : TRACE_WINDOW_STEPS;
-    RunSummary summary;
-    const bool ran = follow(&tracer, &shortened, &summary, error);
-    if (ran)
-        add_last_statement(&tracer, &summary);
-    arena_release(&scratch);
-    return ran &&
-           trace_finish(&tracer.builder, endless ? step_count : summary.costs.steps, trace, error);
+        shortened.limits.steps = GREATER(tracer.windows[WINDOW_FOCUS].end, TRACE_WINDOW_STEPS);
+    const RunSummary summary = follow(&tracer, &shortened);
+    add_last_statement(&tracer, &summary);
+    trace_finish(&tracer.builder, endless ? step_count : summary.costs.steps, trace, NULL);
 }
 
-bool case_trace_from_checkpoint(Arena *arena, const BoundCase *bound, Vm *vm,
-                                const RunSummary *summary, Trace *trace, Error *error) {
+void case_trace_from_checkpoint(Arena *arena, const BoundCase *bound, Vm *vm,
+                                const RunSummary *summary, Trace *trace) {
     const uint64_t step_count = summary->costs.steps;
-    if (is_endless(bound, step_count))
-        return case_trace(arena, bound, step_count, NO_STEP, trace, error);
+    if (is_endless(bound, step_count)) {
+        case_trace(arena, bound, step_count, NO_STEP, trace);
+        return;
+    }
     SCOPED(arena_release) Arena scratch = {0};
     Tracer tracer = tracer_for(arena, &scratch, step_count);
     tracer.only_start = true;
+    follow(&tracer, bound);
     const VmObserver observer = observer_for(&tracer);
-    const bool ran =
-        follow(&tracer, bound, &(RunSummary){0}, error) &&
-        (vm_run_from_checkpoint(vm, &observer, tracer.windows[1].start) || error_memory(error));
-    if (ran)
-        add_last_statement(&tracer, summary);
-    arena_release(&scratch);
-    return ran && trace_finish(&tracer.builder, step_count, trace, error);
+    vm_run_from_checkpoint(vm, &observer, tracer.windows[WINDOW_END].start);
+    add_last_statement(&tracer, summary);
+    trace_finish(&tracer.builder, step_count, trace, NULL);
 }

@@ -15,30 +15,43 @@ struct TraceLines {
     VmObserver observer;
     Walk walk;
     const bool *chosen; /* or NULL for all */
-    Buffer out, value;
+    Buffer out;         /* what is yet to be written */
+    Buffer value;       /* the text of one value, for JSON */
     uint64_t line_count;
-    VmAddress accessed;
+    VmAddress accessed; /* by the current load or store */
     bool started, cut;
 };
 
 static bool flush(TraceLines *lines) {
     const Text pending = buffer_text(&lines->out);
     lines->out.length = 0;
-    return !lines->out.failed &&
-           (!pending.length || lines->options->write(lines->options->context, VM_STDOUT, pending));
+    if (!pending.length)
+        return true;
+    return lines->options->write(lines->options->context, VM_STDOUT, pending);
+}
+
+static bool flush_if_full(TraceLines *lines) {
+    if (lines->out.length < FLUSH_BYTES)
+        return true;
+    return flush(lines);
 }
 
 /* False if the line is not to be printed. */
 static bool begin_line(TraceLines *lines, Vm *vm) {
     if (!lines->started || lines->cut)
         return false;
-    lines->cut = lines->line_count++ == lines->options->most_lines;
-    return !lines->cut || vm_stop(vm, OUTCOME_LIMIT, "the trace is as long as it may be");
+    if (lines->line_count == lines->options->most_lines) {
+        lines->cut = true;
+        vm_stop(vm, OUTCOME_LIMIT, "the trace is as long as it may be");
+        return false;
+    }
+    lines->line_count++;
+    return true;
 }
 
 static void end_line(TraceLines *lines, Vm *vm) {
     buffer_add_byte(&lines->out, '\n');
-    if (lines->out.failed || (lines->out.length >= FLUSH_BYTES && !flush(lines)))
+    if (!flush_if_full(lines))
         vm_stop(vm, OUTCOME_LIMIT, "the trace cannot be written");
 }
 
@@ -49,9 +62,7 @@ static ValueKind spell_value(Vm *vm, const LlvmModule *module, LlvmTypeId type,
     const ValueKind kind = value_show(&scratch, vm, module, type, words, &bits, out);
     if (kind == VALUE_NONE)
         buffer_add_byte(out, '?');
-    else if (kind == VALUE_TEXT)
-        arena_release(&scratch);
-    else
+    else if (kind != VALUE_TEXT) /* which value_show has added */
         run_value_spell(kind, bits, NULL, out);
     return kind;
 }
@@ -61,11 +72,14 @@ static void put_value(TraceLines *lines, Vm *vm, JsonWriter *writer, const char 
     lines->value.length = 0;
     const ValueKind kind =
         spell_value(vm, walk_top(&lines->walk)->function->module, type, words, &lines->value);
-    lines->out.failed |= lines->value.failed;
     const Text spelt = buffer_text(&lines->value);
+    /* JSON has no number for a pointer in hex, nor for "inf", "nan" or "?". */
     const bool finite = spelt.length && byte_is_digit(spelt.bytes[spelt.length - 1]);
-    (kind == VALUE_TEXT || (kind != VALUE_POINTER && finite) ? json_put_raw
-                                                             : json_put_text)(writer, key, spelt);
+    const bool is_number = finite && kind != VALUE_POINTER;
+    if (is_number || kind == VALUE_TEXT)
+        json_put_raw(writer, key, spelt);
+    else
+        json_put_text(writer, key, spelt);
 }
 
 static void print_block_text(TraceLines *lines, Vm *vm, const WalkFrame *frame) {
@@ -81,7 +95,9 @@ static void print_block_text(TraceLines *lines, Vm *vm, const WalkFrame *frame) 
         buffer_add_unsigned(out, coordinates[i]);
     }
     buffer_add_byte(out, ')');
-    for (uint32_t i = 0; lines->options->scalars && i < block->scalar_count; i++) {
+    if (!lines->options->scalars)
+        return;
+    for (uint32_t i = 0; i < block->scalar_count; i++) {
         const StatementId statement = block->scalars[i].statement;
         buffer_add_text(out, block->scalars[i].label);
         spell_value(vm, frame->function->module,
@@ -93,7 +109,7 @@ static void print_block_text(TraceLines *lines, Vm *vm, const WalkFrame *frame) 
 static void print_block_json(TraceLines *lines, Vm *vm, const WalkFrame *frame) {
     const TraceBlock *block = &frame->plan->blocks[frame->block];
     const LlvmFunction *body = frame->function->body;
-    JsonWriter writer = {&lines->out};
+    JsonWriter writer = {.out = &lines->out};
     json_open_object(&writer, NULL);
     json_put_unsigned(&writer, "step", vm_steps(vm));
     json_put_unsigned(&writer, "depth", vm_depth(vm) - 1);
@@ -126,7 +142,8 @@ static VmWatch on_watch(void *context, const VmFunction *function) {
 }
 
 static void on_enter(void *context, Vm *vm, const VmFunction *function) {
-    walk_enter(&((TraceLines *)context)->walk, vm, function);
+    (void)vm;
+    walk_enter(&((TraceLines *)context)->walk, function);
 }
 
 static void on_leave(void *context, Vm *vm, const VmFunction *function, const uint64_t *result) {
@@ -137,12 +154,13 @@ static void on_leave(void *context, Vm *vm, const VmFunction *function, const ui
 static void on_block(void *context, Vm *vm, const VmFunction *function, BlockId block) {
     TraceLines *lines = context;
     (void)function;
-    if (lines->walk.failed)
-        return;
     walk_block(&lines->walk, block);
     if (!begin_line(lines, vm))
         return;
-    (lines->options->json ? print_block_json : print_block_text)(lines, vm, walk_top(&lines->walk));
+    if (lines->options->json)
+        print_block_json(lines, vm, walk_top(&lines->walk));
+    else
+        print_block_text(lines, vm, walk_top(&lines->walk));
     end_line(lines, vm);
 }
 
@@ -156,18 +174,20 @@ static void on_statement(void *context, Vm *vm, const VmFunction *function, Stat
     TraceLines *lines = context;
     const LlvmInstruction *instruction = &function->body->instructions[statement];
     const bool stores = instruction->opcode == LLVM_STORE;
-    if ((!stores && instruction->opcode != LLVM_LOAD) || lines->walk.failed ||
-        !begin_line(lines, vm))
+    if (!stores && instruction->opcode != LLVM_LOAD)
+        return;
+    if (!begin_line(lines, vm))
         return;
     const LlvmOperand *operands = llvm_operands(function->body, instruction);
     const LlvmTypeId type = stores ? operands[0].type : instruction->type;
     const Text pointer = llvm_text(function->module, operands[stores].span);
     const char *verb = llvm_opcodes[instruction->opcode].spelling;
-    value = stores ? vm_value(vm, operands[0].value) : value;
+    if (stores)
+        value = vm_value(vm, operands[0].value);
     char address[24];
     snprintf(address, sizeof address, "0x%llx", (unsigned long long)lines->accessed);
     if (lines->options->json) {
-        JsonWriter writer = {&lines->out};
+        JsonWriter writer = {.out = &lines->out};
         json_open_object(&writer, NULL);
         put_value(lines, vm, &writer, verb, type, value);
         json_put_text(&writer, "pointer", pointer);
@@ -190,44 +210,57 @@ static void on_starting(void *context, Vm *vm) {
 
 static bool on_write(void *context, int stream, Text bytes) {
     TraceLines *lines = context;
-    if (stream != VM_STDOUT)
-        return flush(lines) && lines->options->write(lines->options->context, stream, bytes);
+    if (stream != VM_STDOUT) {
+        /* What is pending goes first, so that a terminal shows both streams in order. */
+        if (!flush(lines))
+            return false;
+        return lines->options->write(lines->options->context, stream, bytes);
+    }
     if (lines->options->json) {
-        JsonWriter writer = {&lines->out};
+        JsonWriter writer = {.out = &lines->out};
         json_open_object(&writer, NULL);
         json_put_text(&writer, "stdout", bytes);
         json_close_object(&writer);
         bytes = TEXT("\n");
     }
     buffer_add_text(&lines->out, bytes);
-    return lines->out.length < FLUSH_BYTES || flush(lines);
+    return flush_if_full(lines);
 }
 
 TraceLines *trace_lines_create(Arena *arena, CaseProgram *program, const TraceLineOptions *options,
                                Error *error) {
     TraceLines *lines = ARENA_NEW(arena, TraceLines);
-    if (!lines || !walk_create(arena, program->program, &lines->walk)) {
-        error_memory(error);
-        return NULL;
-    }
     lines->options = options;
-    lines->observer =
-        (VmObserver){lines, on_watch, on_enter, on_leave, on_block, on_statement, on_access};
-    if (options->functions.count &&
-        !(lines->chosen = symbols_choose(arena, program, &options->functions, error)))
-        return NULL;
+    lines->walk = walk_create(arena, program->program);
+    lines->observer = (VmObserver){.context = lines,
+                                   .watch = on_watch,
+                                   .enter = on_enter,
+                                   .leave = on_leave,
+                                   .block = on_block,
+                                   .statement = on_statement,
+                                   .access = on_access};
+    if (options->functions.count) {
+        lines->chosen = symbols_choose(arena, program, &options->functions, error);
+        if (!lines->chosen)
+            return NULL;
+    }
     return lines;
 }
 
+void trace_lines_release(TraceLines **lines) {
+    if (!*lines)
+        return;
+    buffer_release(&(*lines)->out);
+    buffer_release(&(*lines)->value);
+}
+
 CaseWatch trace_lines_watch(TraceLines *lines) {
-    return (CaseWatch){&lines->observer, on_starting, on_write};
+    return (CaseWatch){.observer = &lines->observer, .starting = on_starting, .write = on_write};
 }
 
 bool trace_lines_finish(TraceLines *lines, bool *cut, Error *error) {
-    const bool exhausted = lines->out.failed, written = flush(lines);
     *cut = lines->cut;
-    buffer_release(&lines->out);
-    buffer_release(&lines->value);
-    return written ||
-           (exhausted ? error_memory(error) : error_set(error, "cannot write the trace"));
+    if (!flush(lines))
+        return error_set(error, "cannot write the trace");
+    return true;
 }

@@ -15,9 +15,11 @@ typedef struct {
 
 typedef struct TraceLines TraceLines;
 
-/* It lives in arena, and borrows options. NULL on failure. */
+/* It lives in arena, and borrows options. NULL if a pattern matches no function. Its buffers are on
+ * the heap, so declare it `SCOPED(trace_lines_release) TraceLines *lines`. */
 TraceLines *trace_lines_create(Arena *arena, CaseProgram *program, const TraceLineOptions *options,
                                Error *error);
+void trace_lines_release(TraceLines **lines); /* *lines may be NULL */
 /* For one run. Nothing is traced before `starting` is called; the guest writes through `write`. */
 CaseWatch trace_lines_watch(TraceLines *lines);
 /* Writes what is pending. *cut tells whether most_lines stopped the run. */

@@ -2,6 +2,8 @@
  * passes its enter, leave and block on to these functions. */
 #pragma once
 
+#include <assert.h>
+
 #include "engine/llvm/trace_plan.h"
 #include "engine/vm/vm.h"
 
@@ -17,14 +19,13 @@ typedef struct {
     const TracePlan **plans; /* by VmFunction.index, made at the first call */
     VECTOR(WalkFrame) frames;
     VECTOR(uint64_t) coordinates;
-    bool failed; /* memory ran out, which stops the run; the frames are then not to be used */
 } Walk;
 
-/* Both are false if memory runs out. */
-bool walk_create(Arena *arena, const VmProgram *program, Walk *walk);
-bool walk_enter(Walk *walk, Vm *vm, const VmFunction *function);
+Walk walk_create(Arena *arena, const VmProgram *program);
+void walk_enter(Walk *walk, const VmFunction *function);
 
 static inline WalkFrame *walk_top(const Walk *walk) {
+    assert(walk->frames.count > 0);
     return &walk->frames.items[walk->frames.count - 1];
 }
 
@@ -33,8 +34,6 @@ static inline uint64_t *walk_coordinates(const Walk *walk, const WalkFrame *fram
 }
 
 static inline void walk_leave(Walk *walk) {
-    if (walk->failed)
-        return;
     walk->coordinates.count = walk_top(walk)->first_coordinate;
     walk->frames.count--;
 }
@@ -44,9 +43,9 @@ static inline void walk_block(Walk *walk, BlockId block) {
     const uint32_t depth = frame->plan->blocks[block].depth;
     if (depth) {
         uint64_t *coordinates = walk_coordinates(walk, frame);
-        const TraceMove move = frame->block == NO_BLOCK
-                                   ? (TraceMove){0}
-                                   : trace_plan_move(frame->plan, frame->block, block);
+        TraceMove move = {0};
+        if (frame->block != NO_BLOCK)
+            move = trace_plan_move(frame->plan, frame->block, block);
         if (move.advances)
             coordinates[move.kept - 1]++;
         for (uint32_t i = move.kept; i < depth; i++)
