@@ -36,6 +36,7 @@ static int trace_case(void *context, Arena *arena, const BoundCase *bound) {
     if (options->json && !print_case_name(bound->subject->name))
         return EXIT_BAD_INPUT;
     Error error;
+    SCOPED(trace_lines_release)
     TraceLines *lines = trace_lines_create(arena, bound->program, options, &error);
     if (!lines)
         return print_error(&error);
@@ -70,6 +71,7 @@ static int trace_main(const Arguments *arguments, CaseProgram *program,
     if (!main)
         return EXIT_BAD_INPUT;
     Error error;
+    SCOPED(trace_lines_release)
     TraceLines *lines = trace_lines_create(arguments->arena, program, options, &error);
     if (!lines)
         return print_error(&error);

@@ -54,9 +54,11 @@ static void replayer_release(Replayer *replayer) {
 }
 
 /* False for a run that cannot be repeated, such as a plugin's; the stored run then counts. */
-static bool bind_run(Replayer *replayer, Arena *scratch, Side side, const RunSummary *run, BoundCase *bound) {
+static bool bind_run(Replayer *replayer, Arena *scratch, Side side, const RunSummary *run,
+                     BoundCase *bound) {
     Error reason;
-    return archive_bind(scratch, &replayer->confirmation->archives[side], &replayer->programs[side], run, bound, &reason);
+    return archive_bind(scratch, &replayer->confirmation->archives[side], &replayer->programs[side],
+                        run, bound, &reason);
 }
 
 static RunDifference copy_difference(Arena *arena, RunDifference difference) {
@@ -71,16 +73,18 @@ static RunDifference copy_difference(Arena *arena, RunDifference difference) {
 static bool prepare_trace(Replayer *replayer, const Trace *trace, PreparedBlob *blob) {
     SCOPED(buffer_release) Buffer packed = {0};
     trace_pack(trace, &packed);
-    return store_prepare_blob(replayer->confirmation->store, replayer->arena, buffer_text(&packed), blob, replayer->error);
+    return store_prepare_blob(replayer->confirmation->store, replayer->arena, buffer_text(&packed),
+                              blob, replayer->error);
 }
 
-static bool find_difference(Replayer *replayer, Arena *scratch, ComparedRun *before, const RunSummary *run, Replay *replay) {
+static bool find_difference(Replayer *replayer, Arena *scratch, ComparedRun *before,
+                            const RunSummary *run, Replay *replay) {
     BoundCase bound;
     if (!bind_run(replayer, scratch, SIDE_AFTER, run, &bound))
         return true;
     ComparedRun after = {.bound = &bound, .step_count = run->costs.steps};
     RunDifference difference = {0};
-    first_difference_find(scratch, before, &after, &difference, NULL);
+    first_difference_find(scratch, before, &after, &difference);
     replay->difference = copy_difference(replayer->arena, difference);
     if (!difference.found)
         return true;
@@ -90,7 +94,8 @@ static bool find_difference(Replayer *replayer, Arena *scratch, ComparedRun *bef
 }
 
 static bool is_same_run(const RunSummary *left, const RunSummary *right) {
-    return digest_equal(left->result, right->result) && memcmp(&left->costs, &right->costs, sizeof left->costs) == 0;
+    return digest_equal(left->result, right->result) &&
+           memcmp(&left->costs, &right->costs, sizeof left->costs) == 0;
 }
 
 static bool replay_suspect(Replayer *replayer, const RunPair *pair, Replay *replay) {
@@ -117,7 +122,8 @@ static bool replay_suspect(Replayer *replayer, const RunPair *pair, Replay *repl
 static bool produce(void *context, size_t number, Error *error) {
     const Confirmation *confirmation = context;
     ConfirmJob *job = &confirmation->jobs.items[number];
-    SCOPED(replayer_release) Replayer replayer = {.confirmation = confirmation, .arena = &job->arena, .error = error};
+    SCOPED(replayer_release)
+    Replayer replayer = {.confirmation = confirmation, .arena = &job->arena, .error = error};
     job->replays = ARENA_ARRAY(&job->arena, Replay, job->count);
     for (uint32_t i = 0; i < job->count; i++) {
         const RunPair *pair = job->suspects[i].pair;
@@ -130,15 +136,21 @@ static bool produce(void *context, size_t number, Error *error) {
 
 /* ---- Keeping what they found */
 
-static bool keep_replay(const Confirmation *confirmation, const Replay *replay, Suspect *suspect, Error *error) {
+static bool keep_replay(const Confirmation *confirmation, const Replay *replay, Suspect *suspect,
+                        Error *error) {
     static const char *const kinds[SIDE_COUNT] = {TRACE_DIFFERENCE_BEFORE, TRACE_DIFFERENCE_AFTER};
     Arena *arena = confirmation->arena;
     const RunSummary *run = suspect->pair->after;
     if (!replay->summary.length)
         return true;
     for (Side side = 0; side < SIDE_COUNT; side++) {
-        const PairBlobName name = {.kind = kinds[side], .module = run->module, .stage = run->stage, .case_name = run->case_name};
-        if (replay->traces[side].present && !store_put_pair_blob(confirmation->store, confirmation->pair, &name, &replay->traces[side], error))
+        const PairBlobName name = {.kind = kinds[side],
+                                   .module = run->module,
+                                   .stage = run->stage,
+                                   .case_name = run->case_name};
+        if (replay->traces[side].present &&
+            !store_put_pair_blob(confirmation->store, confirmation->pair, &name,
+                                 &replay->traces[side], error))
             return false;
     }
     RunSummary *replayed = ARENA_NEW(arena, RunSummary);
@@ -155,7 +167,8 @@ static bool consume(void *context, size_t number, Error *error) {
         if (!keep_replay(confirmation, &job->replays[i], &job->suspects[i], error))
             return false;
     arena_release(&job->arena);
-    progress_update(confirmation->progress, "confirming", number + 1, confirmation->jobs.count, job->suspects->pair->after->module);
+    progress_update(confirmation->progress, "confirming", number + 1, confirmation->jobs.count,
+                    job->suspects->pair->after->module);
     return true;
 }
 
@@ -163,7 +176,8 @@ static bool consume(void *context, size_t number, Error *error) {
 
 static bool takes(const ConfirmJob *job, const RunSummary *run) {
     const RunSummary *first = job->suspects->pair->after;
-    return job->count < SUSPECTS_PER_JOB && text_equal(first->module, run->module) && text_equal(first->stage, run->stage);
+    return job->count < SUSPECTS_PER_JOB && text_equal(first->module, run->module) &&
+           text_equal(first->stage, run->stage);
 }
 
 static bool plan(Confirmation *confirmation, Evidence *evidence, Error *error) {
@@ -180,7 +194,8 @@ static bool plan(Confirmation *confirmation, Evidence *evidence, Error *error) {
             return false;
         const uint32_t count = confirmation->jobs.count;
         if (!count || !takes(&confirmation->jobs.items[count - 1], suspect->pair->after))
-            VECTOR_PUSH(confirmation->arena, &confirmation->jobs, (ConfirmJob){.suspects = suspect});
+            VECTOR_PUSH(confirmation->arena, &confirmation->jobs,
+                        (ConfirmJob){.suspects = suspect});
         confirmation->jobs.items[confirmation->jobs.count - 1].count++;
     }
     return true;
@@ -190,9 +205,16 @@ bool confirm_suspects(Arena *arena, Store *store, CommitPair pair, Evidence *evi
                       const WorkOptions *options, Error *error) {
     if (!evidence->suspects.count)
         return true;
-    SCOPED(confirmation_release) Confirmation confirmation = {.arena = arena, .store = store, .pair = pair, .progress = options->progress};
+    SCOPED(confirmation_release)
+    Confirmation confirmation = {
+        .arena = arena, .store = store, .pair = pair, .progress = options->progress};
     if (!plan(&confirmation, evidence, error))
         return false;
-    const Jobs jobs = {.context = &confirmation, .count = confirmation.jobs.count, .threads = options->threads, .window = 16, .produce = produce, .consume = consume};
+    const Jobs jobs = {.context = &confirmation,
+                       .count = confirmation.jobs.count,
+                       .threads = options->threads,
+                       .window = 16,
+                       .produce = produce,
+                       .consume = consume};
     return workers_run(&jobs, error);
 }

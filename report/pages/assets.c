@@ -1,5 +1,5 @@
-/* assets.c: the files that pages load. Data is written as scripts, which alone load from file://.
- */
+/* assets.c: the files that pages load. Data is written as scripts, because a page that is opened
+ * from file:// may load a script but may not fetch JSON. */
 #include "engine/base/json_writer.h"
 #include "report/pages/pages.h"
 
@@ -25,7 +25,7 @@ static void add_names(const Site *site, Buffer *out) {
         json_open_array(&json, NULL);
         for (uint32_t j = 0; j < module->pair_count; j++) {
             const SiteEntry *entry = &site->entries[module->first_pair + j];
-            if (!entry->path.length)
+            if (!entry_has_page(entry))
                 continue;
             name.length = 0;
             spell_short_name(&name, entry->item.item->display);
@@ -40,8 +40,6 @@ static void add_names(const Site *site, Buffer *out) {
     }
     json_close_array(&json);
     buffer_add_string(out, ");\n");
-    out->failed |= name.failed;
-    buffer_release(&name);
 }
 
 bool assets_write(const Site *site, Error *error) {
@@ -54,16 +52,17 @@ bool assets_write(const Site *site, Error *error) {
         {"assets/stepper.css", ".css", true},
         {"assets/stepper.js", ".js", true},
     };
-    bool written = true;
-    for (size_t i = 0; written && i < COUNT_OF(bundles); i++) {
+    for (size_t i = 0; i < COUNT_OF(bundles); i++) {
         SCOPED(buffer_release) Buffer bundle = {0};
         assets_bundle(site->templates, bundles[i].ending, bundles[i].stepper, &bundle);
-        written = site_write(site, text_of(bundles[i].path), buffer_text(&bundle), error);
+        if (!site_write(site, text_of(bundles[i].path), buffer_text(&bundle), error))
+            return false;
     }
-    written = written && site_write(site, TEXT("assets/icon.svg"),
-                                    templates_find(site->templates, "icon.svg")->content, error);
-    if (!written || !site->comparison)
-        return written;
+    const Text icon = templates_find(site->templates, "icon.svg")->content;
+    if (!site_write(site, TEXT("assets/icon.svg"), icon, error))
+        return false;
+    if (!site->comparison) /* the index of a range of commits has no names to search */
+        return true;
     SCOPED(buffer_release) Buffer names = {0};
     add_names(site, &names);
     return site_write(site, TEXT("assets/names.js"), buffer_text(&names), error);

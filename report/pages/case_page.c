@@ -1,5 +1,5 @@
 /* case_page.c: one case: its result, its costs, and where its steps went. */
-#include "engine/base/files.h"
+#include "engine/base/recovery.h"
 #include "report/draw/flame.h"
 #include "report/pages/pages.h"
 #include "report/panes/findings.h"
@@ -7,6 +7,7 @@
 #include "report/trace_data.h"
 
 enum { LONGEST_OUTPUT = 8000, MOST_FRAMES = 40 };
+enum { COST_STEPS = 0 }; /* its row below */
 
 static const struct {
     const char *heading;
@@ -25,9 +26,12 @@ static uint64_t cost_of(const RunCosts *all, size_t cost) {
 }
 
 static Change change_of_cost(const RunPair *run, size_t cost) {
-    return (Change){run->before, true,
-                    run->before ? (int64_t)cost_of(&run->before->costs, cost) : 0,
-                    (int64_t)cost_of(&run->after->costs, cost)};
+    Change change = {.has_after = true, .after = (int64_t)cost_of(&run->after->costs, cost)};
+    if (run->before) {
+        change.has_before = true;
+        change.before = (int64_t)cost_of(&run->before->costs, cost);
+    }
+    return change;
 }
 
 static void describe_outcome(Page *page, View *view, const RunPair *pair) {
@@ -39,23 +43,27 @@ static void describe_outcome(Page *page, View *view, const RunPair *pair) {
     view_text(view, "missed", run->missed_expectation);
     if (!page->site->comparison->before)
         return;
-    const bool same = pair->before && digest_equal(pair->before->result, run->result);
-    view_string(view, "status", !pair->before ? "added" : same ? "same" : "changed");
-    view_string(view, "result",
-                !pair->before      ? "new case"
-                : !pair->same_case ? "other input"
-                : same             ? "same result"
-                                   : "other result");
+    if (!pair->before) {
+        view_string(view, "status", "added");
+        view_string(view, "result", "new case");
+        return;
+    }
+    const bool same = digest_equal(pair->before->result, run->result);
+    view_string(view, "status", same ? "same" : "changed");
+    if (pair->same_case)
+        view_string(view, "result", same ? "same result" : "other result");
+    else
+        view_string(view, "result", "other input");
 }
 
 void case_describe(Page *page, const RunPair *run) {
-    View *view = page_add_change(page->view, "cases", change_of_cost(run, 0));
+    View *view = page_add_change(page->view, "cases", change_of_cost(run, COST_STEPS));
     describe_outcome(page, view, run);
     view_text(view, "link", page_link_to_case(page, run));
 }
 
-static Text name_of(Page *page, Side side, FunctionName function) {
-    const SiteEntry *entry = site_entry(page->site, side, function);
+static Text name_of(Page *page, FunctionName function) {
+    const SiteEntry *entry = site_entry(page->site, SIDE_AFTER, function);
     return entry ? entry->item.item->display : function.symbol;
 }
 
@@ -71,55 +79,66 @@ static void describe_result(Page *page, const RunSummary *run, Text commit) {
 }
 
 static void describe_stack(Page *page, const RunSummary *run) {
-    for (uint32_t i = 0; i < run->stack_depth && i < MOST_FRAMES; i++) {
+    for (uint32_t i = 0; i < LESSER(run->stack_depth, MOST_FRAMES); i++) {
         const RunPlace *place = &run->stack[i];
         View *view = view_item(page->view, "stack");
-        view_text(view, "name", page_short_name(page, name_of(page, SIDE_AFTER, place->function)));
+        view_text(view, "name", page_short_name(page, name_of(page, place->function)));
         view_text(view, "link", page_link_to_statement(page, place->function, place->statement));
-        if (place->source_line)
-            view_format(view, "where", "%.*s:%u", TEXT_FORMAT(path_base_name(place->source_file)),
-                        place->source_line);
+        where_describe(view, place->source_file, place->source_line);
     }
 }
 
 static int compare_steps(const void *left, const void *right) {
     const FunctionProfile *a = *(const FunctionProfile *const *)left;
     const FunctionProfile *b = *(const FunctionProfile *const *)right;
-    return a->steps != b->steps ? (a->steps < b->steps ? 1 : -1) : (a > b) - (a < b);
+    if (a->steps != b->steps)
+        return a->steps < b->steps ? 1 : -1;
+    return (a > b) - (a < b);
+}
+
+/* Parallel to the profile's functions. */
+static FlameFunction *identify_functions(Page *page, const RunProfile *profile,
+                                         const RunProfile *before) {
+    const Site *site = page->site;
+    /* Functions pair by their entries, since one may have been renamed. */
+    HandleMap in_before = {0}; /* from an entry's number */
+    for (uint32_t i = 0; i < before->function_count; i++) {
+        const SiteEntry *entry = site_entry(site, SIDE_BEFORE, before->functions[i].function);
+        if (entry)
+            handle_map_set(&page->arena, &in_before, (uint64_t)(entry - site->entries), i);
+    }
+    FlameFunction *functions = ARENA_ARRAY(&page->arena, FlameFunction, profile->function_count);
+    for (uint32_t i = 0; i < profile->function_count; i++) {
+        const FunctionName name = profile->functions[i].function;
+        functions[i] = (FlameFunction){.name = name_of(page, name),
+                                       .link = page_link_to_statement(page, name, NO_STATEMENT),
+                                       .in_before = TABLE_NONE};
+        const SiteEntry *entry = site_entry(site, SIDE_AFTER, name);
+        if (entry)
+            functions[i].in_before = handle_map_get(&in_before, (uint64_t)(entry - site->entries));
+    }
+    return functions;
 }
 
 static void describe_profile(Page *page, const RunProfile *profile, const RunProfile *before) {
-    Arena *arena = &page->arena;
-    const uint32_t count = profile->function_count;
-    FlameFunction *functions = ARENA_ARRAY(arena, FlameFunction, count);
-    const FunctionProfile **sorted = ARENA_ARRAY(arena, const FunctionProfile *, count);
-    HandleMap earlier = {0}; /* from an entry's number */
-    for (uint32_t i = 0; i < before->function_count; i++) {
-        const SiteEntry *entry = site_entry(page->site, SIDE_BEFORE, before->functions[i].function);
-        if (entry)
-            handle_map_set(arena, &earlier, (uint64_t)(entry - page->site->entries), i);
-    }
-    if (arena->failed)
-        return;
-    for (uint32_t i = 0; i < count; i++) {
-        const FunctionName name = (sorted[i] = &profile->functions[i])->function;
-        const SiteEntry *entry = site_entry(page->site, SIDE_AFTER, name);
-        functions[i] = (FlameFunction){
-            name_of(page, SIDE_AFTER, name), page_link_to_statement(page, name, NO_STATEMENT),
-            entry ? handle_map_get(&earlier, (uint64_t)(entry - page->site->entries)) : TABLE_NONE};
-    }
+    const FlameFunction *functions = identify_functions(page, profile, before);
     SCOPED(buffer_release) Buffer flame = {0};
-    flame_draw(arena, profile, functions, before, &flame);
+    flame_draw(&page->arena, profile, functions, before, &flame);
     view_take_markup(page->view, "flame", &flame);
+    const uint32_t count = profile->function_count;
+    const FunctionProfile **sorted = ARENA_ARRAY(&page->arena, const FunctionProfile *, count);
+    for (uint32_t i = 0; i < count; i++)
+        sorted[i] = &profile->functions[i];
     array_sort(sorted, count, sizeof *sorted, compare_steps);
     for (uint32_t i = 0; i < count; i++) {
         const FlameFunction *function = &functions[sorted[i] - profile->functions];
-        const bool ran = function->in_before != TABLE_NONE;
-        View *row = page_add_change(
-            page->view, "functions",
-            (Change){before->function_count, true,
-                     ran ? (int64_t)before->functions[function->in_before].steps : 0,
-                     (int64_t)sorted[i]->steps});
+        /* If the base ran the case without reaching this function, that counts as 0 steps. */
+        Change steps = {.has_before = before->function_count > 0,
+                        .has_after = true,
+                        .after = (int64_t)sorted[i]->steps};
+        if (function->in_before != TABLE_NONE)
+            steps.before = (int64_t)before->functions[function->in_before].steps;
+        View *row = page_add_change(page->view, "functions", steps);
         view_text(row, "name", page_short_name(page, function->name));
         view_text(row, "link", function->link);
         view_number(row, "calls", (int64_t)sorted[i]->calls);
@@ -128,47 +147,47 @@ static void describe_profile(Page *page, const RunProfile *profile, const RunPro
 }
 
 static bool describe_trends(Page *page, const RunSummary *run, Error *error) {
+    if (!site_has_trends(page->site))
+        return true;
     const CommitList *chain = &page->site->chain;
     CasePoint *history = ARENA_ARRAY(&page->arena, CasePoint, chain->count);
-    ChartPoint *points = trend_points(page);
-    if (!history || !points)
-        return true;
     if (!store_load_case_history(page->site->store, chain, run->module, run->stage, run->case_name,
                                  history, error))
         return false;
+    ChartPoint *points = trend_points(page);
     for (size_t cost = 0; cost < COUNT_OF(costs); cost++) {
+        if (!costs[cost].charted)
+            continue;
         for (uint32_t i = 0; i < chain->count; i++)
-            points[i] = (ChartPoint){points[i].commit, cost_of(&history[i].costs, cost),
-                                     history[i].present};
-        if (costs[cost].charted)
-            trend_add(page, costs[cost].heading, points, false);
+            trend_set(&points[i], history[i].present, cost_of(&history[i].costs, cost));
+        trend_add(page, costs[cost].heading, points, false);
     }
     return true;
 }
 
-static bool describe_findings(Page *page, const RunPair *run, const FindingList *findings,
-                              Error *error) {
+static void describe_findings(Page *page, const RunPair *run, const FindingList *findings) {
     for (uint32_t i = 0; i < findings->count; i++) {
         const Finding *finding = &findings->items[i];
-        if (text_equal(finding->case_name, run->after->case_name) &&
-            site_run_of_finding(page->site, finding) == run)
+        if (!text_equal(finding->case_name, run->after->case_name)) /* quicker than the look-up */
+            continue;
+        if (site_run_of_finding(page->site, finding) == run)
             finding_describe(page, view_item(page->view, "findings"), finding);
     }
-    return true;
 }
 
 static bool describe_case(Page *page, const RunPair *pair, Error *error) {
     const Verdict *verdict = page->site->verdict;
     const RunSummary *run = pair->after;
     RunProfile profile, before = {0};
-    if (!snapshot_profile(verdict->after, &page->arena, run, &profile, error) ||
-        (pair->before &&
-         !snapshot_profile(verdict->before, &page->arena, pair->before, &before, error)))
+    if (!snapshot_profile(verdict->after, &page->arena, run, &profile, error))
+        return false;
+    if (pair->before &&
+        !snapshot_profile(verdict->before, &page->arena, pair->before, &before, error))
         return false;
     View *view = page->view;
     describe_outcome(page, view, pair);
     view_text(view, "module_link", page_link_to_module(page, run->module, run->stage));
-    view_text(view, "entry", page_short_name(page, name_of(page, SIDE_AFTER, run->entry)));
+    view_text(view, "entry", page_short_name(page, name_of(page, run->entry)));
     view_text(view, "entry_link", page_link_to_statement(page, run->entry, NO_STATEMENT));
     view_text(view, "step_link", page_link_to_step(page, run->entry, run, 0));
     view_flag(view, "fitted", run->fitted_entry);
@@ -182,16 +201,25 @@ static bool describe_case(Page *page, const RunPair *pair, Error *error) {
     describe_result(page, run, verdict->commit);
     describe_stack(page, run);
     describe_profile(page, &profile, &before);
-    return describe_findings(page, pair, &verdict->findings, error) &&
-           describe_findings(page, pair, &verdict->open, error) &&
-           describe_trends(page, run, error);
+    describe_findings(page, pair, &verdict->findings);
+    describe_findings(page, pair, &verdict->open);
+    return describe_trends(page, run, error);
+}
+
+static bool write_page(const Site *site, const RunPair *run, Error *error) {
+    SCOPED(buffer_release) Buffer path = {0};
+    page_of_case(run->after->module, run->after->stage, run->after->case_name, &path);
+    SCOPED(page_release) Page page = {0};
+    page_start(&page, site, buffer_text(&path), run->after->case_name);
+    if (!describe_case(&page, run, error))
+        return false;
+    return page_write(&page, "case.html", error);
 }
 
 bool case_page_write(const Site *site, const RunPair *run, Error *error) {
-    SCOPED(page_release) Page page = {0};
-    SCOPED(buffer_release) Buffer path = {0};
-    page_of_case(run->after->module, run->after->stage, run->after->case_name, &path);
-    page_start(&page, site, buffer_text(&path), run->after->case_name);
-    return describe_case(&page, run, error) && page_write(&page, "case.html", error) &&
-           trace_data_write(site, run, error);
+    assert(run->after);
+    WORKING_ON_CASE(run->after->module, run->after->case_name);
+    if (!write_page(site, run, error))
+        return false;
+    return trace_data_write(site, run, error);
 }

@@ -1,7 +1,6 @@
 /* function_page.c: a function's three tabs: its code with source and graph, its diff, and its code
  * beside that of its next stage. A further panel is one more describe_ function here and one more
  * section in function.html. */
-#include "engine/base/files.h"
 #include "report/pages/pages.h"
 #include "report/panes/diff.h"
 #include "report/panes/findings.h"
@@ -12,12 +11,14 @@
 enum { MOST_RELATIVES = 60 };
 
 static void describe_stages(Page *page, const SiteEntry *entry) {
-    for (const SiteEntry *stage = entry->first_stage ? entry->first_stage : entry; stage;
-         stage = stage->next_stage) {
+    const SiteEntry *first = entry->first_stage ? entry->first_stage : entry;
+    for (const SiteEntry *stage = first; stage; stage = stage->next_stage) {
         View *tab = view_item(page->view, "stages");
         page_describe_entry(page, tab, stage);
         view_flag(tab, "current", stage == entry);
-        if (!stage->next_stage || (stage != entry && stage->next_stage != entry))
+        /* Only the two pairs of neighbouring stages that hold this one get a link. */
+        const bool pair_holds_entry = stage == entry || stage->next_stage == entry;
+        if (!stage->next_stage || !pair_holds_entry)
             continue;
         SCOPED(buffer_release) Buffer path = {0};
         page_of_stages(item_name(stage->item), &path);
@@ -41,15 +42,12 @@ static void describe_heading(Page *page, const SiteEntry *entry, const char *tab
         view_text(view, "whole_name", item->display);
     if (!text_equal(item->symbol, item->display))
         view_text(view, "symbol", item->symbol);
-    if (item->source_line)
-        view_format(view, "where", "%.*s:%u", TEXT_FORMAT(path_base_name(item->source_file)),
-                    item->source_line);
+    where_describe(view, item->source_file, item->source_line);
     if (pair->renamed)
         view_text(view, "old_name", page_short_name(page, pair->before.item->display));
     if (pair->relocated)
         view_text(view, "old_module", pair->before.file->module);
-    view_text(view, "module_link",
-              page_link_to_module(page, entry->item.file->module, entry->item.file->stage.name));
+    view_text(view, "module_link", page_link_to_file_module(page, entry->item.file));
     view_text(view, "diff_link", page_link_to_diff(page, entry));
     if (pair->after.item &&
         page->site->file_has_page[pair->after.file - page->site->comparison->after->files]) {
@@ -66,11 +64,11 @@ static void describe_heading(Page *page, const SiteEntry *entry, const char *tab
 }
 
 static bool is_on_line(const Listing *listing, StatementId statement, uint32_t line) {
-    uint32_t place = listing->statements[statement].place;
-    while (place != NO_PLACE && listing->places[place].line != line)
-        place = listing->places[place].inlined_at < place ? listing->places[place].inlined_at
-                                                          : NO_PLACE;
-    return place != NO_PLACE;
+    for (uint32_t place = listing->statements[statement].place; place != NO_PLACE;
+         place = code_outer_place(listing, place))
+        if (listing->places[place].line == line)
+            return true;
+    return false;
 }
 
 static StatementId causing_statement(const Finding *finding, const Listing *listing) {
@@ -78,7 +76,9 @@ static StatementId causing_statement(const Finding *finding, const Listing *list
         return NO_STATEMENT;
     if (finding->statement < listing->statement_count)
         return finding->statement;
-    for (StatementId i = 0; finding->source_line && i < listing->statement_count; i++)
+    if (!finding->source_line)
+        return NO_STATEMENT;
+    for (StatementId i = 0; i < listing->statement_count; i++)
         if (is_on_line(listing, i, finding->source_line))
             return i;
     return NO_STATEMENT;
@@ -92,14 +92,14 @@ static bool describe_findings(SourcePane *pane, const Subject *subject, const Te
     if (!findings->count)
         return true;
     Text *under = ARENA_ARRAY(&page->arena, Text, subject->listing.statement_count);
-    if (!(*callouts = under))
-        return error_memory(error);
+    *callouts = under;
     for (uint32_t i = 0; i < findings->count; i++) {
-        const StatementId statement = causing_statement(findings->items[i], &subject->listing);
+        const Finding *finding = findings->items[i];
+        const StatementId statement = causing_statement(finding, &subject->listing);
         View *view =
             statement == NO_STATEMENT ? view_item(page->view, "findings") : view_new(&page->arena);
-        finding_describe(page, view, findings->items[i]);
-        if (!source_pane_add_finding(pane, subject, findings->items[i], view, error))
+        finding_describe(page, view, finding);
+        if (!source_pane_add_finding(pane, subject, finding, view, error))
             return false;
         if (statement == NO_STATEMENT)
             continue;
@@ -107,29 +107,44 @@ static bool describe_findings(SourcePane *pane, const Subject *subject, const Te
         buffer_add_text(&markup, under[statement]);
         template_render(templates_find(page->site->templates, "finding.html"), view, &markup);
         under[statement] = buffer_finish(&markup, &page->arena);
-        View *pointer = view_item(page->view, "pointers");
-        finding_describe(page, pointer, findings->items[i]);
+        /* The statement may be out of sight, so a line above the code points to it. */
+        finding_describe(page, view_item(page->view, "pointers"), finding);
     }
     return true;
 }
 
+/* Visits are ordered by run, so a search for a later run goes on from *next. NULL if there is none.
+ */
+static const Visit *find_visit(const Observed *observed, uint32_t run, uint32_t *next) {
+    if (!observed)
+        return NULL;
+    for (; *next < observed->visits.count; ++*next) {
+        const Visit *visit = &observed->visits.items[*next];
+        if (visit->run >= run)
+            return visit->run == run ? visit : NULL;
+    }
+    return NULL;
+}
+
 static void describe_cases(Page *page, const SiteEntry *entry) {
-    const Observed *observed = entry->pair->after.item ? entry->observed[SIDE_AFTER] : NULL;
-    const Observed *before = entry->observed[SIDE_BEFORE];
-    for (uint32_t i = 0, old = 0; observed && i < observed->visits.count; i++) {
+    const Observed *observed = entry->observed[SIDE_AFTER];
+    if (!entry->pair->after.item || !observed)
+        return;
+    uint32_t next_before = 0;
+    for (uint32_t i = 0; i < observed->visits.count; i++) {
         const Visit *visit = &observed->visits.items[i];
         const RunPair *run = &page->site->comparison->runs.items[visit->run];
-        while (before && old < before->visits.count && before->visits.items[old].run < visit->run)
-            old++;
-        const bool ran =
-            before && old < before->visits.count && before->visits.items[old].run == visit->run;
-        View *view =
-            page_add_change(page->view, "visits",
-                            (Change){ran, true, ran ? (int64_t)before->visits.items[old].steps : 0,
-                                     (int64_t)visit->steps});
+        Change steps = {.has_after = true, .after = (int64_t)visit->steps};
+        const Visit *before = find_visit(entry->observed[SIDE_BEFORE], visit->run, &next_before);
+        if (before) {
+            steps.has_before = true;
+            steps.before = (int64_t)before->steps;
+        }
+        View *view = page_add_change(page->view, "visits", steps);
         view_text(view, "name", run->after->case_name);
         view_text(view, "link", page_link_to_case(page, run));
         view_number(view, "calls", (int64_t)visit->calls);
+        /* The stepper offers only cases with a page, since trace data is written with that. */
         if (!page->site->run_has_page[visit->run])
             continue;
         SCOPED(buffer_release) Buffer folder = {0};
@@ -148,7 +163,7 @@ static void describe_relative(Page *page, const char *list, const SiteEntry *rel
 }
 
 static void describe_calls(Page *page, const SiteEntry *entry) {
-    for (uint32_t i = 0; i < entry->callers.count && i < MOST_RELATIVES; i++)
+    for (uint32_t i = 0; i < LESSER(entry->callers.count, MOST_RELATIVES); i++)
         describe_relative(page, "callers", entry->callers.items[i]);
     if (entry->callers.count > MOST_RELATIVES)
         view_number(page->view, "more_callers", entry->callers.count - MOST_RELATIVES);
@@ -160,32 +175,37 @@ static void describe_calls(Page *page, const SiteEntry *entry) {
     }
 }
 
+static bool ever_changes(const ChartPoint *points, uint32_t count) {
+    for (uint32_t i = 1; i < count; i++) {
+        const bool both_present = points[i - 1].present && points[i].present;
+        if (both_present && points[i - 1].value != points[i].value)
+            return true;
+    }
+    return false;
+}
+
 static void describe_trend(Page *page, const FunctionPoint *history, MetricId metric) {
     const uint32_t count = page->site->chain.count;
     ChartPoint *points = trend_points(page);
-    bool varies = metric == METRIC_INSTRUCTIONS;
-    for (uint32_t i = 0; points && i < count; i++) {
-        points[i].present = history[i].metrics && metrics_has(history[i].metrics, metric);
-        points[i].value = points[i].present ? (uint64_t)history[i].metrics->values[metric] : 0;
-        varies |= i && points[i].present && points[i - 1].present &&
-                  points[i].value != points[i - 1].value;
-    }
-    if (points && varies)
+    for (uint32_t i = 0; i < count; i++)
+        if (history[i].metrics && metrics_has(history[i].metrics, metric))
+            trend_set(&points[i], true, (uint64_t)history[i].metrics->values[metric]);
+    if (metric == METRIC_INSTRUCTIONS || ever_changes(points, count))
         trend_add(page, metric_headings[metric], points, metric_more_is_better(metric));
 }
 
 static void describe_history(Page *page, const ModuleWork *work, const SiteEntry *entry) {
     static const MetricId charted[] = {METRIC_INSTRUCTIONS, METRIC_VECTOR_OPERATIONS,
                                        METRIC_STACK_BYTES, METRIC_SPILLS, METRIC_REGISTERS};
+    if (!site_has_trends(page->site) || entry->item.item->kind != ITEM_FUNCTION)
+        return;
     const CommitList *chain = &page->site->chain;
     FunctionPoint *history = ARENA_ARRAY(&page->arena, FunctionPoint, chain->count);
-    if (!history || chain->count < 2 || entry->item.item->kind != ITEM_FUNCTION)
-        return;
     module_history_function(work->history, entry->item.item, history);
     view_count(page->view, "history", chain->count, "commit");
     bool changed = false;
     for (uint32_t i = chain->count; i-- > 0;) {
-        if (history[i].status <= STATUS_MOVED)
+        if (!status_changes_code_or_facts(history[i].status))
             continue;
         View *view = view_item(page->view, "commits");
         view_text(view, "name", page_commit_name(page, chain->items[i].name));
@@ -193,14 +213,16 @@ static void describe_history(Page *page, const ModuleWork *work, const SiteEntry
         view_string(view, "status", status_names[history[i].status]);
         changed = true;
     }
-    for (size_t i = 0; changed && i < COUNT_OF(charted); i++)
+    if (!changed)
+        return;
+    for (size_t i = 0; i < COUNT_OF(charted); i++)
         describe_trend(page, history, charted[i]);
 }
 
 static void describe_legend(Page *page, const Annotations *annotations) {
     bool dynamic = false;
     for (StatementId i = 0; i < annotations->statement_count; i++)
-        dynamic |= annotations->statements[i].kind >= LATTICE_BOTTOM;
+        dynamic |= lattice_kind_is_dynamic(annotations->statements[i].kind);
     view_flag(page->view, "dynamic", dynamic);
     view_flag(page->view, "threads", annotations->has_divergence);
     if (annotations->returned.text.length)
@@ -210,11 +232,13 @@ static void describe_legend(Page *page, const Annotations *annotations) {
 static bool describe_function(Page *page, ModuleWork *work, const SiteEntry *entry, Error *error) {
     const Side side = entry->pair->after.item ? SIDE_AFTER : SIDE_BEFORE;
     Subject subject;
-    SourcePane pane = {page, &work->sources};
-    ListingRequest request = {&subject, .prefix = "", .annotated = true};
-    if (!subject_load(page, entry, side, &subject, error) ||
-        !source_pane_add(&pane, &subject, &request.places, error) ||
-        !describe_findings(&pane, &subject, &request.callouts, error))
+    SourcePane pane = {.page = page, .sources = &work->sources};
+    ListingRequest request = {.subject = &subject, .prefix = "", .annotated = true};
+    if (!subject_load(page, entry, side, &subject, error))
+        return false;
+    if (!source_pane_add(&pane, &subject, &request.places, error))
+        return false;
+    if (!describe_findings(&pane, &subject, &request.callouts, error))
         return false;
     describe_heading(page, entry, "on_code");
     listing_describe(page, page->view, &request);
@@ -230,8 +254,9 @@ static bool describe_function(Page *page, ModuleWork *work, const SiteEntry *ent
 bool function_page_write(ModuleWork *work, const SiteEntry *entry, Error *error) {
     SCOPED(page_release) Page page = {0};
     page_start(&page, work->site, entry->path, entry->item.item->display);
-    return describe_function(&page, work, entry, error) &&
-           page_write(&page, "function.html", error);
+    if (!describe_function(&page, work, entry, error))
+        return false;
+    return page_write(&page, "function.html", error);
 }
 
 bool diff_page_write(ModuleWork *work, const SiteEntry *entry, Error *error) {
@@ -242,17 +267,18 @@ bool diff_page_write(ModuleWork *work, const SiteEntry *entry, Error *error) {
     describe_heading(&page, entry, "on_diff");
     for (uint32_t i = 0; i < entry->findings.count; i++)
         finding_describe(&page, view_item(page.view, "findings"), entry->findings.items[i]);
-    const bool filled =
-        diff_describe(&page, page.view, entry, &work->sources, work->remarks, "", error);
-    return filled && page_write(&page, "diff.html", error);
+    if (!diff_describe(&page, page.view, entry, &work->sources, work->remarks, "", error))
+        return false;
+    return page_write(&page, "diff.html", error);
 }
 
 static bool describe_stage(SourcePane *pane, const SiteEntry *entry, const char *prefix,
                            Error *error) {
     Subject subject;
-    ListingRequest request = {&subject, .prefix = prefix};
-    if (!subject_load(pane->page, entry, SIDE_AFTER, &subject, error) ||
-        !source_pane_add(pane, &subject, &request.places, error))
+    ListingRequest request = {.subject = &subject, .prefix = prefix};
+    if (!subject_load(pane->page, entry, SIDE_AFTER, &subject, error))
+        return false;
+    if (!source_pane_add(pane, &subject, &request.places, error))
         return false;
     View *view = view_item(pane->page->view, "listings");
     page_describe_entry(pane->page, view, entry);
@@ -267,11 +293,13 @@ bool stages_page_write(ModuleWork *work, const SiteEntry *entry, Error *error) {
     page_of_stages(item_name(entry->item), &path);
     page_start(&page, work->site, buffer_text(&path), entry->item.item->display);
     describe_heading(&page, entry, "on_stages");
-    SourcePane pane = {&page, &work->sources};
-    const bool filled = describe_stage(&pane, entry, "", error) &&
-                        describe_stage(&pane, entry->next_stage, "n", error);
+    SourcePane pane = {.page = &page, .sources = &work->sources};
+    if (!describe_stage(&pane, entry, "", error))
+        return false;
+    if (!describe_stage(&pane, entry->next_stage, "n", error))
+        return false;
     source_pane_finish(&pane, (RemarkList){0});
-    return filled && page_write(&page, "stages.html", error);
+    return page_write(&page, "stages.html", error);
 }
 
 static bool is_same_function(FunctionName left, FunctionName right) {
@@ -279,23 +307,27 @@ static bool is_same_function(FunctionName left, FunctionName right) {
            text_equal(left.stage, right.stage);
 }
 
-bool absent_pages_write(const Site *site, Error *error) {
+/* The page of the function that the site's absent finding number `first` names. */
+static bool absent_page_write(const Site *site, uint32_t first, Error *error) {
     const FindingRefs *all = &site->absent;
-    bool written = true;
-    for (uint32_t i = 0; written && i < all->count; i++) {
-        const FunctionName name = all->items[i]->function;
-        SCOPED(page_release) Page page = {0};
-        SCOPED(buffer_release) Buffer path = {0};
-        page_of_function(name, &path);
-        page_start(&page, site, buffer_text(&path), name.symbol);
-        view_text(page.view, "module", name.module);
-        view_text(page.view, "stage", name.stage);
-        view_text(page.view, "module_link", page_link_to_module(&page, name.module, name.stage));
-        /* The first finding about a function writes its page, and later writes do nothing. */
-        for (uint32_t j = i; written && j < all->count; j++)
-            if (is_same_function(name, all->items[j]->function))
-                finding_describe(&page, view_item(page.view, "findings"), all->items[j]);
-        written = written && page_write(&page, "absent.html", error);
-    }
-    return written;
+    const FunctionName name = all->items[first]->function;
+    SCOPED(buffer_release) Buffer path = {0};
+    page_of_function(name, &path);
+    SCOPED(page_release) Page page = {0};
+    page_start(&page, site, buffer_text(&path), name.symbol);
+    view_text(page.view, "module", name.module);
+    view_text(page.view, "stage", name.stage);
+    view_text(page.view, "module_link", page_link_to_module(&page, name.module, name.stage));
+    for (uint32_t i = first; i < all->count; i++)
+        if (is_same_function(name, all->items[i]->function))
+            finding_describe(&page, view_item(page.view, "findings"), all->items[i]);
+    return page_write(&page, "absent.html", error);
+}
+
+bool absent_pages_write(const Site *site, Error *error) {
+    /* The first finding about a function writes its page. The output ignores later writes. */
+    for (uint32_t i = 0; i < site->absent.count; i++)
+        if (!absent_page_write(site, i, error))
+            return false;
+    return true;
 }

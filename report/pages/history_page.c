@@ -13,11 +13,18 @@ static void describe_commit(Page *page, const Totals *totals, uint32_t index) {
     View *row = view_item(page->view, "commits");
     commit_describe(page, row, &page->site->chain.items[index]);
     severities_describe(row, now->findings);
-    page_add_change(row, "cells", (Change){true, true, before->functions, now->functions});
-    page_add_change(row, "cells", (Change){true, true, before->instructions, now->instructions});
-    page_add_change(
-        row, "cells",
-        (Change){before->cases, now->cases, (int64_t)before->steps, (int64_t)now->steps});
+    Change functions = {.has_before = true, .has_after = true}, size = functions;
+    functions.before = before->functions;
+    functions.after = now->functions;
+    size.before = before->instructions;
+    size.after = now->instructions;
+    const Change steps = {.has_before = before->cases > 0,
+                          .has_after = now->cases > 0,
+                          .before = (int64_t)before->steps,
+                          .after = (int64_t)now->steps};
+    page_add_change(row, "cells", functions);
+    page_add_change(row, "cells", size);
+    page_add_change(row, "cells", steps);
 }
 
 void severities_describe(View *view, const uint32_t counts[SEVERITY_COUNT]) {
@@ -30,35 +37,39 @@ void severities_describe(View *view, const uint32_t counts[SEVERITY_COUNT]) {
     }
 }
 
-bool history_describe(Page *page, bool listed, Error *error) {
-    const CommitList *chain = &page->site->chain;
-    Totals *totals = ARENA_ARRAY(&page->arena, Totals, chain->count);
+static void describe_trends(Page *page, const Totals *totals) {
+    if (!site_has_trends(page->site))
+        return;
     ChartPoint *sizes = trend_points(page), *steps = trend_points(page);
     ChartPoint *findings = trend_points(page);
-    if (page->arena.failed)
-        return error_memory(error);
-    for (uint32_t i = 0; i < chain->count; i++)
-        if (!store_load_totals(page->site->store, &chain->items[i], &totals[i], error))
-            return false;
-    for (uint32_t i = chain->count; listed && i-- > 0;)
-        describe_commit(page, totals, i);
-    if (!sizes)
-        return true;
-    for (uint32_t i = 0; i < chain->count; i++) {
-        const Text commit = sizes[i].commit;
+    for (uint32_t i = 0; i < page->site->chain.count; i++) {
         const uint32_t *counts = totals[i].findings;
-        sizes[i] = (ChartPoint){commit, (uint64_t)totals[i].instructions, true};
-        steps[i] = (ChartPoint){commit, totals[i].steps, totals[i].cases};
-        findings[i] = (ChartPoint){commit, counts[SEVERITY_ERROR] + counts[SEVERITY_WARNING], true};
+        trend_set(&sizes[i], true, (uint64_t)totals[i].instructions);
+        trend_set(&steps[i], totals[i].cases > 0, totals[i].steps);
+        trend_set(&findings[i], true, counts[SEVERITY_ERROR] + counts[SEVERITY_WARNING]);
     }
     trend_add(page, "Instructions", sizes, false);
     trend_add(page, "Steps", steps, false);
     trend_add(page, "New errors and warnings", findings, false);
+}
+
+bool history_describe(Page *page, bool listed, Error *error) {
+    const CommitList *chain = &page->site->chain;
+    Totals *totals = ARENA_ARRAY(&page->arena, Totals, chain->count);
+    for (uint32_t i = 0; i < chain->count; i++)
+        if (!store_load_totals(page->site->store, &chain->items[i], &totals[i], error))
+            return false;
+    if (listed)
+        for (uint32_t i = chain->count; i-- > 0;)
+            describe_commit(page, totals, i);
+    describe_trends(page, totals);
     return true;
 }
 
 bool history_page_write(const Site *site, Error *error) {
     SCOPED(page_release) Page page = {0};
     page_start(&page, site, TEXT(PAGE_HISTORY), TEXT("History"));
-    return history_describe(&page, true, error) && page_write(&page, "history.html", error);
+    if (!history_describe(&page, true, error))
+        return false;
+    return page_write(&page, "history.html", error);
 }

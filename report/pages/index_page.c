@@ -11,54 +11,67 @@ enum {
     MOST_GAPS = 100
 };
 
-/* Notes go to a list of their own, but for one that graver findings are folded under. */
+/* Whether an error or a warning is folded under the finding at that index. */
+static bool heads_graver_findings(const FindingList *findings, uint32_t index) {
+    if (index + 1 == findings->count)
+        return false;
+    const Finding *next = &findings->items[index + 1];
+    return next->folded_under.length && next->severity != SEVERITY_NOTE;
+}
+
+/* Adds the findings to the named list. If `notes` names another, notes go there and are counted.
+ * With sources, the first findings quote their line. */
 static bool describe_findings(Page *page, const FindingList *findings, const char *list,
                               const char *notes, Sources *sources, Error *error) {
     View *parent = NULL;
     uint32_t folded = 0, note_count = 0;
     for (uint32_t i = 0; i < findings->count; i++) {
         const Finding *finding = &findings->items[i];
-        const bool leads = i + 1 < findings->count && finding[1].folded_under.length &&
-                           finding[1].severity != SEVERITY_NOTE;
         View *view;
         if (finding->folded_under.length && parent) {
             view = view_item(parent, "folded");
             view_count(parent, "folded_count", ++folded, "more finding");
         } else {
-            const bool minor = finding->severity == SEVERITY_NOTE && !leads;
+            const bool minor =
+                notes && finding->severity == SEVERITY_NOTE && !heads_graver_findings(findings, i);
             note_count += minor;
-            view = parent = view_item(page->view, minor ? notes : list);
+            view = view_item(page->view, minor ? notes : list);
+            parent = view;
             folded = 0;
         }
         finding_describe(page, view, finding);
-        if (sources && i < MOST_QUOTED && !finding_quote_source(view, finding, sources, error))
+        if (!sources || i >= MOST_QUOTED)
+            continue;
+        if (!finding_quote_source(view, finding, sources, error))
             return false;
     }
-    if (list != notes)
+    if (notes)
         view_count(page->view, "note_count", note_count, "note");
     return true;
 }
 
-/* Findings first, then real changes by how much the function grew or shrank. */
+/* Higher comes first: what has findings, then by status, then by how much it grew or shrank. */
+static int64_t importance_of(const SiteEntry *entry) {
+    enum { RANK_OF_FINDINGS = 8, RANK_SHIFT = 40 };
+    static const int64_t ranks[STATUS_COUNT] = {[STATUS_CHANGED] = 5,
+                                                [STATUS_ADDED] = 4,
+                                                [STATUS_REMOVED] = 3,
+                                                [STATUS_FACTS] = 2,
+                                                [STATUS_SAME] = 1};
+    int64_t rank = ranks[entry->pair->status];
+    if (entry->findings.count)
+        rank += RANK_OF_FINDINGS;
+    const Change size = change_of_metric(entry->pair, METRIC_INSTRUCTIONS);
+    return (rank << RANK_SHIFT) + GREATER(size.after, size.before) -
+           LESSER(size.after, size.before);
+}
+
 static int compare_changes(const void *left, const void *right) {
-    const SiteEntry *entries[] = {*(const SiteEntry *const *)left,
-                                  *(const SiteEntry *const *)right};
-    static const int64_t ranks[] = {[STATUS_CHANGED] = 5,
-                                    [STATUS_ADDED] = 4,
-                                    [STATUS_REMOVED] = 3,
-                                    [STATUS_FACTS] = 2,
-                                    [STATUS_SAME] = 1};
-    int64_t weights[2];
-    for (int i = 0; i < 2; i++) {
-        const Change size = change_of_metric(entries[i]->pair, METRIC_INSTRUCTIONS);
-        const int64_t growth = size.after - size.before;
-        weights[i] =
-            ((ranks[entries[i]->pair->status] + (entries[i]->findings.count ? 8 : 0)) << 40) +
-            (growth < 0 ? -growth : growth);
-    }
-    if (weights[0] != weights[1])
-        return weights[0] < weights[1] ? 1 : -1;
-    return (entries[0] > entries[1]) - (entries[0] < entries[1]);
+    const SiteEntry *a = *(const SiteEntry *const *)left, *b = *(const SiteEntry *const *)right;
+    const int64_t first = importance_of(a), second = importance_of(b);
+    if (first != second)
+        return first < second ? 1 : -1;
+    return (a > b) - (a < b);
 }
 
 static void describe_changes(Page *page) {
@@ -66,7 +79,7 @@ static void describe_changes(Page *page) {
     VECTOR(const SiteEntry *) changes = {0};
     for (uint32_t i = 0; i < site->comparison->pairs.count; i++)
         if (entry_stands_out(site, &site->entries[i]))
-            (void)VECTOR_PUSH(&page->arena, &changes, &site->entries[i]);
+            VECTOR_PUSH(&page->arena, &changes, &site->entries[i]);
     VECTOR_SORT(&changes, compare_changes);
     for (uint32_t i = 0; i < changes.count && i < MOST_CHANGES; i++) {
         const SiteEntry *entry = changes.items[i];
@@ -74,9 +87,7 @@ static void describe_changes(Page *page) {
         page_describe_entry(page, row, entry);
         if (entry->has_diff)
             view_text(row, "link", page_link_to_diff(page, entry));
-        view_text(
-            row, "module_link",
-            page_link_to_module(page, entry->item.file->module, entry->item.file->stage.name));
+        view_text(row, "module_link", page_link_to_file_module(page, entry->item.file));
         page_add_change(row, "cells", change_of_metric(entry->pair, METRIC_INSTRUCTIONS));
         page_add_change(row, "cells", change_of_steps(entry));
     }
@@ -84,6 +95,7 @@ static void describe_changes(Page *page) {
         view_number(page->view, "more_changes", changes.count - MOST_CHANGES);
 }
 
+/* A gap is something that was not checked. */
 static void describe_gap(Page *page, uint32_t *count, const char *kind, Text message, Text link) {
     if (++*count > MOST_GAPS) {
         view_number(page->view, "more_gaps", *count - MOST_GAPS);
@@ -98,6 +110,7 @@ static void describe_gap(Page *page, uint32_t *count, const char *kind, Text mes
 static void describe_cases(Page *page, uint32_t *gaps) {
     const Comparison *comparison = page->site->comparison;
     uint32_t told = 0;
+    /* What differs comes first. */
     for (int differing = 1; differing >= 0; differing--) {
         for (uint32_t i = 0; i < comparison->runs.count; i++) {
             const RunPair *pair = &comparison->runs.items[i];
@@ -106,12 +119,12 @@ static void describe_cases(Page *page, uint32_t *gaps) {
                 continue;
             if (told++ < MOST_CASES)
                 case_describe(page, pair);
-            if (run->outcome == OUTCOME_UNSUPPORTED)
-                describe_gap(
-                    page, gaps, "not run",
-                    arena_format(&page->arena, "%.*s: %.*s", TEXT_FORMAT(run->case_name),
-                                 TEXT_FORMAT(run->stale.length ? run->stale : run->message)),
-                    page_link_to_case(page, pair));
+            if (run->outcome != OUTCOME_UNSUPPORTED)
+                continue;
+            const Text reason = run->stale.length ? run->stale : run->message;
+            const Text message = arena_format(&page->arena, "%.*s: %.*s",
+                                              TEXT_FORMAT(run->case_name), TEXT_FORMAT(reason));
+            describe_gap(page, gaps, "not run", message, page_link_to_case(page, pair));
         }
     }
     if (told > MOST_CASES)
@@ -126,7 +139,8 @@ static void describe_module(Page *page, const ModulePair *module, uint32_t *gaps
     view_text(row, "link", link);
     view_flag(row, "unreadable", module->unreadable);
     statuses_describe(row, module->functions);
-    Change functions = {module->before, module->after}, size = functions;
+    Change functions = {.has_before = module->before != NULL, .has_after = module->after != NULL};
+    Change size = functions;
     for (uint32_t i = 0; i < module->pair_count; i++) {
         const ItemPair *pair = &page->site->comparison->pairs.items[module->first_pair + i];
         if (pair_item(pair).item->kind != ITEM_FUNCTION)
@@ -145,8 +159,16 @@ static void describe_module(Page *page, const ModulePair *module, uint32_t *gaps
 /* Adds each distinct text once to a list, and stops at a few. */
 static void describe_distinct(Page *page, Interner *seen, const char *list, Text text) {
     const uint32_t count = seen->texts.count;
-    if (text.length && count <= MOST_TOOLCHAINS && interner_add(&page->arena, seen, text) == count)
+    if (!text.length || count > MOST_TOOLCHAINS)
+        return;
+    if (interner_add(&page->arena, seen, text) == count)
         view_text(view_item(page->view, list), "text", count < MOST_TOOLCHAINS ? text : TEXT("…"));
+}
+
+static Text target_of(Arena *arena, const FileSummary *file) {
+    if (!file->cpu.length || !file->target.length)
+        return file->target;
+    return arena_format(arena, "%.*s (%.*s)", TEXT_FORMAT(file->target), TEXT_FORMAT(file->cpu));
 }
 
 static void describe_files(Page *page, uint32_t *gaps) {
@@ -155,16 +177,12 @@ static void describe_files(Page *page, uint32_t *gaps) {
     for (uint32_t i = 0; i < snapshot->file_count; i++) {
         const FileSummary *file = &snapshot->files[i];
         describe_distinct(page, &compilers, "compilers", file->compiler);
-        describe_distinct(page, &targets, "targets",
-                          file->cpu.length && file->target.length
-                              ? arena_format(&page->arena, "%.*s (%.*s)", TEXT_FORMAT(file->target),
-                                             TEXT_FORMAT(file->cpu))
-                              : file->target);
+        describe_distinct(page, &targets, "targets", target_of(&page->arena, file));
         describe_distinct(page, &flags, "flags", file->flags);
         describe_distinct(page, &notes, "advice", file->note);
         if (file->problem.length)
             describe_gap(page, gaps, "unreadable", file->problem,
-                         page_link_to_module(page, file->module, file->stage.name));
+                         page_link_to_file_module(page, file));
     }
 }
 
@@ -212,7 +230,7 @@ const char *verdict_mood(const Verdict *verdict) {
     return verdict->before && !open ? "quiet" : "note";
 }
 
-static bool describe_index(Page *page, Sources *sources, Error *error) {
+static bool describe_index(Page *page, Error *error) {
     const Site *site = page->site;
     const Verdict *verdict = site->verdict;
     ProblemList problems = {0};
@@ -227,20 +245,21 @@ static bool describe_index(Page *page, Sources *sources, Error *error) {
     describe_cases(page, &gaps);
     for (uint32_t i = 0; i < site->comparison->modules.count; i++)
         describe_module(page, &site->comparison->modules.items[i], &gaps);
-    const char *open = "open", *accepted = "accepted_findings";
     view_count(page->view, "accepted_count", verdict->accepted.count, "accepted finding");
-    return describe_findings(page, &verdict->findings, "findings", "notes", sources, error) &&
-           describe_findings(page, &verdict->open, open, open, NULL, error) &&
-           describe_findings(page, &verdict->accepted, accepted, accepted, NULL, error) &&
-           history_describe(page, false, error);
+    SCOPED(sources_release) Sources sources = {.site = site};
+    if (!describe_findings(page, &verdict->findings, "findings", "notes", &sources, error))
+        return false;
+    if (!describe_findings(page, &verdict->open, "open", NULL, NULL, error))
+        return false;
+    if (!describe_findings(page, &verdict->accepted, "accepted_findings", NULL, NULL, error))
+        return false;
+    return history_describe(page, false, error);
 }
 
 bool index_page_write(const Site *site, Error *error) {
     SCOPED(page_release) Page page = {0};
-    Sources sources = {site};
     page_start(&page, site, TEXT(PAGE_INDEX), TEXT("Report"));
-    const bool written =
-        describe_index(&page, &sources, error) && page_write(&page, "index.html", error);
-    sources_release(&sources);
-    return written;
+    if (!describe_index(&page, error))
+        return false;
+    return page_write(&page, "index.html", error);
 }

@@ -1,5 +1,5 @@
-/* module_page.c: one stage of one module: its functions with their figures, its cases and trends.
- */
+/* module_page.c: one stage of one module, with its functions, cases and trends. */
+#include "engine/base/recovery.h"
 #include "report/pages/pages.h"
 #include "report/panes/trends.h"
 
@@ -15,67 +15,72 @@ void statuses_describe(View *view, const uint32_t counts[STATUS_COUNT]) {
     }
 }
 
-static const SiteEntry *entry_at(const ModuleWork *work, uint32_t index) {
-    return &work->site->entries[work->module->first_pair + index];
+static bool is_listed(const SiteEntry *entry) {
+    return entry->item.item->kind == ITEM_FUNCTION || entry_has_page(entry);
 }
 
-static bool is_listed(const SiteEntry *entry) {
-    return entry->item.item->kind == ITEM_FUNCTION || entry->path.length;
-}
+typedef struct {
+    bool steps;
+    bool metrics[METRIC_COUNT];
+} Columns;
 
 /* A column that would hold only zeros is left out. */
-static uint64_t choose_columns(const ModuleWork *work, bool *ran) {
-    uint64_t columns = 0;
+static Columns choose_columns(const ModuleWork *work) {
+    Columns columns = {0};
     for (uint32_t i = 0; i < work->module->pair_count; i++) {
-        const SiteEntry *entry = entry_at(work, i);
-        *ran |= entry->observed[SIDE_AFTER] != NULL;
+        const SiteEntry *entry = module_work_entry(work, i);
+        if (entry->observed[SIDE_AFTER])
+            columns.steps = true;
         for (int metric = 0; metric < METRIC_COUNT; metric++) {
             const Change change = change_of_metric(entry->pair, metric);
-            columns |= (uint64_t)(change.before || change.after) << metric;
+            if (change.before || change.after)
+                columns.metrics[metric] = true;
         }
     }
     return columns;
 }
 
+static void describe_function(Page *page, const SiteEntry *entry, const Columns *columns) {
+    View *row = view_item(page->view, "functions");
+    page_describe_entry(page, row, entry);
+    view_text(row, "diff_link", page_link_to_diff(page, entry));
+    uint32_t counts[SEVERITY_COUNT] = {0};
+    for (uint32_t i = 0; i < entry->findings.count; i++)
+        if (!entry->findings.items[i]->accepted.length)
+            counts[entry->findings.items[i]->severity]++;
+    severities_describe(row, counts);
+    if (columns->steps)
+        page_add_change(row, "cells", change_of_steps(entry));
+    for (int metric = 0; metric < METRIC_COUNT; metric++)
+        if (columns->metrics[metric])
+            page_add_change(row, "cells", change_of_metric(entry->pair, metric));
+}
+
 static void describe_functions(Page *page, const ModuleWork *work) {
-    bool ran = false;
-    const uint64_t columns = choose_columns(work, &ran);
-    if (ran)
+    const Columns columns = choose_columns(work);
+    if (columns.steps)
         view_string(view_item(page->view, "columns"), "heading", "Steps");
     for (int metric = 0; metric < METRIC_COUNT; metric++)
-        if (columns >> metric & 1)
+        if (columns.metrics[metric])
             view_string(view_item(page->view, "columns"), "heading", metric_headings[metric]);
     /* What differs comes first. */
     for (int differing = 1; differing >= 0; differing--) {
         for (uint32_t i = 0; i < work->module->pair_count; i++) {
-            const SiteEntry *entry = entry_at(work, i);
-            if (!is_listed(entry) || entry_differs(page->site, entry) != differing)
-                continue;
-            View *row = view_item(page->view, "functions");
-            page_describe_entry(page, row, entry);
-            view_text(row, "diff_link", page_link_to_diff(page, entry));
-            uint32_t counts[SEVERITY_COUNT] = {0};
-            for (uint32_t j = 0; j < entry->findings.count; j++)
-                counts[entry->findings.items[j]->severity] +=
-                    !entry->findings.items[j]->accepted.length;
-            severities_describe(row, counts);
-            if (ran)
-                page_add_change(row, "cells", change_of_steps(entry));
-            for (int metric = 0; metric < METRIC_COUNT; metric++)
-                if (columns >> metric & 1)
-                    page_add_change(row, "cells", change_of_metric(entry->pair, metric));
+            const SiteEntry *entry = module_work_entry(work, i);
+            if (is_listed(entry) && entry_differs(page->site, entry) == differing)
+                describe_function(page, entry, &columns);
         }
     }
 }
 
 static void describe_trends(Page *page, const ModuleWork *work) {
+    if (!site_has_trends(page->site))
+        return;
     const Totals *totals = module_history_totals(work->history);
     ChartPoint *sizes = trend_points(page), *steps = trend_points(page);
-    if (!sizes || !steps)
-        return;
     for (uint32_t i = 0; i < page->site->chain.count; i++) {
-        sizes[i] = (ChartPoint){sizes[i].commit, (uint64_t)totals[i].instructions, totals[i].files};
-        steps[i] = (ChartPoint){steps[i].commit, totals[i].steps, totals[i].cases};
+        trend_set(&sizes[i], totals[i].files > 0, (uint64_t)totals[i].instructions);
+        trend_set(&steps[i], totals[i].cases > 0, totals[i].steps);
     }
     trend_add(page, "Instructions", sizes, false);
     trend_add(page, "Steps of its cases", steps, false);
@@ -91,12 +96,12 @@ static bool describe_files(Page *page, const ModulePair *module, Error *error) {
         const FileSummary *file = &snapshot->files[i];
         if (!is_of_module(module, file->module, file->stage.name))
             continue;
-        const bool shown = page->site->file_has_page[i];
-        if (shown && !raw_page_write(page->site, module, file, error))
-            return false;
         SCOPED(buffer_release) Buffer path = {0};
-        if (shown)
+        if (page->site->file_has_page[i]) {
+            if (!raw_page_write(page->site, module, file, error))
+                return false;
             page_of_raw_text(file->path, &path);
+        }
         View *view = view_item(page->view, "files");
         view_text(view, "name", file->path);
         view_text(view, "link", page_take_link(page, &path));
@@ -111,6 +116,7 @@ static bool describe_files(Page *page, const ModulePair *module, Error *error) {
 static void describe_other_stages(Page *page, const ModulePair *module) {
     const Comparison *comparison = page->site->comparison;
     const ModulePair *other = module, *end = comparison->modules.items + comparison->modules.count;
+    /* The stages of one module are neighbours in the comparison. */
     while (other > comparison->modules.items && text_equal(other[-1].module, module->module))
         other--;
     for (; other < end && text_equal(other->module, module->module); other++) {
@@ -123,10 +129,15 @@ static void describe_other_stages(Page *page, const ModulePair *module) {
     }
 }
 
+/* The commit's, or if the module was removed the base's. */
+static const FileSummary *module_file(const ModulePair *module) {
+    return module->after ? module->after : module->before;
+}
+
 static bool module_page_write(const ModuleWork *work, Error *error) {
     const ModulePair *module = work->module;
     const Comparison *comparison = work->site->comparison;
-    const FileSummary *file = module->after ? module->after : module->before;
+    const FileSummary *file = module_file(module);
     SCOPED(page_release) Page page = {0};
     SCOPED(buffer_release) Buffer path = {0};
     page_of_module(module->module, module->stage, &path);
@@ -147,36 +158,58 @@ static bool module_page_write(const ModuleWork *work, Error *error) {
         if (run->after && is_of_module(module, run->after->module, run->after->stage))
             case_describe(&page, run);
     }
-    return describe_files(&page, module, error) && page_write(&page, "module.html", error);
+    if (!describe_files(&page, module, error))
+        return false;
+    return page_write(&page, "module.html", error);
+}
+
+/* The base's remarks show only on a diff's page, and on the page of a removed function. */
+static bool needs_base_remarks(const ModuleWork *work) {
+    if (!work->module->before)
+        return false;
+    for (uint32_t i = 0; i < work->module->pair_count; i++) {
+        const SiteEntry *entry = module_work_entry(work, i);
+        if (entry->has_diff || !entry->pair->after.item)
+            return true;
+    }
+    return false;
 }
 
 static bool load_work(ModuleWork *work, Arena *arena, Error *error) {
     const Site *site = work->site;
     const ModulePair *module = work->module;
-    bool compared = false;
-    for (uint32_t i = 0; i < module->pair_count; i++)
-        compared |= entry_at(work, i)->has_diff || !entry_at(work, i)->pair->after.item;
     work->history = store_load_module_history(site->store, arena, &site->chain, module->module,
                                               module->stage, error);
-    return work->history &&
-           (!module->after || snapshot_remarks(site->comparison->after, arena, module->after,
-                                               &work->remarks[SIDE_AFTER], error)) &&
-           (!module->before || !compared ||
-            snapshot_remarks(site->comparison->before, arena, module->before,
-                             &work->remarks[SIDE_BEFORE], error));
+    if (!work->history)
+        return false;
+    if (module->after && !snapshot_remarks(site->comparison->after, arena, module->after,
+                                           &work->remarks[SIDE_AFTER], error))
+        return false;
+    if (!needs_base_remarks(work))
+        return true;
+    return snapshot_remarks(site->comparison->before, arena, module->before,
+                            &work->remarks[SIDE_BEFORE], error);
 }
 
+static void module_work_release(ModuleWork *work) { sources_release(&work->sources); }
+
 bool module_pages_write(const Site *site, const ModulePair *module, Error *error) {
+    WORKING_ON_FILE(module_file(module)->path);
     SCOPED(arena_release) Arena arena = {0};
-    ModuleWork work = {site, module, {site}};
-    bool written = load_work(&work, &arena, error) && module_page_write(&work, error);
-    for (uint32_t i = 0; written && i < module->pair_count; i++) {
-        const SiteEntry *entry = entry_at(&work, i);
-        written = (!entry->path.length || function_page_write(&work, entry, error)) &&
-                  (!entry->has_diff || diff_page_write(&work, entry, error)) &&
-                  (!entry->next_stage || stages_page_write(&work, entry, error));
+    SCOPED(module_work_release)
+    ModuleWork work = {.site = site, .module = module, .sources = {.site = site}};
+    if (!load_work(&work, &arena, error))
+        return false;
+    if (!module_page_write(&work, error))
+        return false;
+    for (uint32_t i = 0; i < module->pair_count; i++) {
+        const SiteEntry *entry = module_work_entry(&work, i);
+        if (entry_has_page(entry) && !function_page_write(&work, entry, error))
+            return false;
+        if (entry->has_diff && !diff_page_write(&work, entry, error))
+            return false;
+        if (entry->next_stage && !stages_page_write(&work, entry, error))
+            return false;
     }
-    sources_release(&work.sources);
-    arena_release(&arena);
-    return written;
+    return true;
 }

@@ -1,6 +1,8 @@
 /* pages.h: each kind of page. Every function writes its pages into the site's output. */
 #pragma once
 
+#include <assert.h>
+
 #include "engine/store/history.h"
 #include "report/site/sources.h"
 
@@ -9,9 +11,15 @@ typedef struct {
     const Site *site;
     const ModulePair *module;
     Sources sources;
-    RemarkList remarks[2]; /* by Side */
+    RemarkList remarks[SIDE_COUNT];
     const ModuleHistory *history;
 } ModuleWork;
+
+/* index counts from the module's first entry. */
+static inline const SiteEntry *module_work_entry(const ModuleWork *work, uint32_t index) {
+    assert(index < work->module->pair_count);
+    return &work->site->entries[work->module->first_pair + index];
+}
 
 /* The module's own page, its raw text, and all pages of its functions. */
 bool module_pages_write(const Site *site, const ModulePair *module, Error *error);
@@ -37,7 +45,7 @@ bool standalone_page_add(const Site *site, Buffer *out, Error *error);
 
 /* Adds a row to the page's list `cases`. */
 void case_describe(Page *page, const RunPair *run);
-/* Adds the project's trends, and with `listed` a row for each commit. */
+/* Adds the project's trends and, if `listed`, a row for each commit. */
 bool history_describe(Page *page, bool listed, Error *error);
 /* Adds a chip for each status that some function has. */
 void statuses_describe(View *view, const uint32_t counts[STATUS_COUNT]);
@@ -46,5 +54,5 @@ void severities_describe(View *view, const uint32_t counts[SEVERITY_COUNT]);
 void commit_describe(Page *page, View *view, const StoredCommit *commit);
 /* "error", "warning", "note" or "quiet". */
 const char *verdict_mood(const Verdict *verdict);
-/* The built-in files whose names end so, one after another: the stepper's, or all the others. */
+/* Appends the templates whose names have that ending: the stepper's, or else all the others. */
 void assets_bundle(const Templates *templates, const char *ending, bool stepper, Buffer *out);

@@ -18,10 +18,9 @@ static bool find_lines(Page *page, const ModulePair *module, const FileSummary *
     ItemRef last = {0};
     for (uint32_t i = 0; i < module->pair_count; i++) {
         const SiteEntry *entry = &page->site->entries[module->first_pair + i];
-        if (entry->pair->after.file != file || !entry->path.length)
+        if (entry->pair->after.file != file || !entry_has_page(entry))
             continue;
-        if (!VECTOR_PUSH(&page->arena, starts, entry->item.item->raw_line))
-            return error_memory(error);
+        VECTOR_PUSH(&page->arena, starts, entry->item.item->raw_line);
         if (!last.item || entry->item.item->raw_line > last.item->raw_line)
             last = entry->item;
     }
@@ -33,8 +32,7 @@ static bool find_lines(Page *page, const ModulePair *module, const FileSummary *
         return false;
     *last_line = last.item->raw_line;
     for (StatementId i = 0; i < listing.statement_count; i++)
-        if (listing.statements[i].raw_line > *last_line)
-            *last_line = listing.statements[i].raw_line;
+        *last_line = GREATER(*last_line, listing.statements[i].raw_line);
     *last_line += LINES_AFTER_CODE;
     return true;
 }
@@ -72,17 +70,17 @@ static bool describe_file(Page *page, const ModulePair *module, const FileSummar
     HandleVector starts = {0};
     uint32_t last_line = LINES_WITHOUT_CODE;
     Text content;
-    if (!find_lines(page, module, file, &starts, &last_line, error) ||
-        !store_load_content(page->site->store, &page->arena, file->content, &content, error))
+    if (!find_lines(page, module, file, &starts, &last_line, error))
+        return false;
+    if (!store_load_content(page->site->store, &page->arena, file->content, &content, error))
         return false;
     Source source;
-    const bool is_text = source_decode(&page->arena, "", content, &source, error);
-    if (!is_text && error->out_of_memory)
-        return false;
+    Error ignored;
+    const bool is_text = source_decode(&page->arena, "", content, &source, &ignored);
     view_text(page->view, "name", file->path);
     view_text(page->view, "module", file->module);
     view_text(page->view, "stage", file->stage.name);
-    view_text(page->view, "module_link", page_link_to_module(page, file->module, file->stage.name));
+    view_text(page->view, "module_link", page_link_to_file_module(page, file));
     view_text(page->view, "problem", file->problem);
     view_flag(page->view, "binary", !is_text);
     describe_text(page, is_text ? source.text : TEXT(""), &starts, last_line);
@@ -95,5 +93,7 @@ bool raw_page_write(const Site *site, const ModulePair *module, const FileSummar
     SCOPED(buffer_release) Buffer path = {0};
     page_of_raw_text(file->path, &path);
     page_start(&page, site, buffer_text(&path), file->path);
-    return describe_file(&page, module, file, error) && page_write(&page, "raw.html", error);
+    if (!describe_file(&page, module, file, error))
+        return false;
+    return page_write(&page, "raw.html", error);
 }

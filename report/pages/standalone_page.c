@@ -7,8 +7,6 @@ static bool add_difference(Page *whole, const SiteEntry *entry, Sources *sources
                            Error *error) {
     const Text prefix =
         arena_format(&whole->arena, "x%u-", (unsigned)(entry - whole->site->entries));
-    if (!prefix.bytes)
-        return error_memory(error);
     View *row = view_item(whole->view, "changes");
     page_describe_entry(whole, row, entry);
     view_text(row, "prefix", prefix);
@@ -20,11 +18,11 @@ static bool add_difference(Page *whole, const SiteEntry *entry, Sources *sources
     if (entry->pair->renamed)
         view_text(page.view, "old_name", page_short_name(&page, entry->pair->before.item->display));
     metrics_describe(page.view, entry->pair, true);
-    const bool described =
-        diff_describe(&page, page.view, entry, sources, (RemarkList[2]){0}, prefix.bytes, error);
-    if (described)
-        page_render(&page, "difference.html", out);
-    return described;
+    const RemarkList no_remarks[SIDE_COUNT] = {0};
+    if (!diff_describe(&page, page.view, entry, sources, no_remarks, prefix.bytes, error))
+        return false;
+    page_render(&page, "difference.html", out);
+    return true;
 }
 
 static void describe_unreadable(Page *page, const Snapshot *snapshot) {
@@ -33,8 +31,8 @@ static void describe_unreadable(Page *page, const Snapshot *snapshot) {
             view_text(view_item(page->view, "problems"), "message", snapshot->files[i].problem);
 }
 
-/* The content policy admits the page's own style and script by a nonce. It is a hash of all that
- * users' text went into, so that text cannot hold it. */
+/* The content security policy admits only a style and a script that carry the nonce. The nonce is
+ * a hash of the markup that holds users' text, so that text cannot contain it. */
 static void describe_inline_assets(Page *page, Text differences) {
     const DigestHex nonce = digest_hex(digest_of(differences));
     view_format(page->view, "nonce", "%s", nonce.digits);
@@ -51,12 +49,14 @@ bool standalone_page_add(const Site *site, Buffer *out, Error *error) {
     const Comparison *comparison = site->comparison;
     SCOPED(page_release) Page page = {0};
     page_start(&page, site, TEXT(""), TEXT("Differences"));
-    Sources sources = {site};
+    SCOPED(sources_release) Sources sources = {.site = site};
     SCOPED(buffer_release) Buffer differences = {0};
-    bool added = true;
-    for (uint32_t i = 0; added && i < comparison->pairs.count; i++)
-        if (entry_differs(site, &site->entries[i]))
-            added = add_difference(&page, &site->entries[i], &sources, &differences, error);
+    for (uint32_t i = 0; i < comparison->pairs.count; i++) {
+        if (!entry_differs(site, &site->entries[i]))
+            continue;
+        if (!add_difference(&page, &site->entries[i], &sources, &differences, error))
+            return false;
+    }
     view_text(page.view, "base", comparison->before->name);
     view_text(page.view, "commit", comparison->after->name);
     view_flag(page.view, "quiet", comparison_is_quiet(comparison));
@@ -67,8 +67,6 @@ bool standalone_page_add(const Site *site, Buffer *out, Error *error) {
     describe_unreadable(&page, comparison->after);
     describe_inline_assets(&page, buffer_text(&differences));
     view_take_markup(page.view, "differences", &differences);
-    if (added)
-        page_render(&page, "standalone.html", out);
-    sources_release(&sources);
-    return added && (!out->failed || error_memory(error));
+    page_render(&page, "standalone.html", out);
+    return true;
 }

@@ -1,11 +1,13 @@
 /* trends.c: a chart with its heading and its latest figure. */
 #include "report/panes/trends.h"
 
+#include <assert.h>
+
 ChartPoint *trend_points(Page *page) {
+    assert(site_has_trends(page->site));
     const CommitList *chain = &page->site->chain;
-    ChartPoint *points =
-        chain->count > 1 ? ARENA_ARRAY(&page->arena, ChartPoint, chain->count) : NULL;
-    for (uint32_t i = 0; points && i < chain->count; i++)
+    ChartPoint *points = ARENA_ARRAY(&page->arena, ChartPoint, chain->count);
+    for (uint32_t i = 0; i < chain->count; i++)
         points[i].commit = page_commit_name(page, chain->items[i].name);
     return points;
 }
@@ -18,9 +20,12 @@ void trend_add(Page *page, const char *title, const ChartPoint *points, bool mor
     if (!any)
         return;
     const ChartPoint *last = &points[count - 1], *before = last - 1;
-    View *view = page_add_change(page->view, "trends",
-                                 (Change){before->present, last->present, (int64_t)before->value,
-                                          (int64_t)last->value, more_is_better});
+    const Change change = {.has_before = before->present,
+                           .has_after = last->present,
+                           .before = (int64_t)before->value,
+                           .after = (int64_t)last->value,
+                           .more_is_better = more_is_better};
+    View *view = page_add_change(page->view, "trends", change);
     view_string(view, "heading", title);
     SCOPED(buffer_release) Buffer chart = {0};
     chart_draw(text_of(title), points, count, &chart);

@@ -155,7 +155,7 @@ static void test_observed(void **state) {
     for (uint32_t run = 0; run < 2; run++) {
         Observation seen = row->cases[run];
         const FunctionProfile function = {.observations = &seen, .statement_count = 1};
-        assert_true(observed_add(test_arena(), &observed, run, &function, texts));
+        observed_add(test_arena(), &observed, run, &function, texts);
     }
     Buffer out = {0};
     observed_spell(&observed->values[0], &out);

@@ -20,10 +20,8 @@ static Trace trace_of(const char *code, const char *keys) {
     const BoundCase bound = test_bind(code, keys);
     Trace trace, unpacked;
     Error error;
-    assert_succeeds(case_trace(test_arena(), &bound, test_run_case(&bound).costs.steps, NO_STEP,
-                               &trace, &error) &&
-                        trace_unpack(test_arena(), packed(&trace), &unpacked, &error),
-                    &error);
+    case_trace(test_arena(), &bound, test_run_case(&bound).costs.steps, NO_STEP, &trace);
+    assert_succeeds(trace_unpack(test_arena(), packed(&trace), &unpacked, &error), &error);
     assert_true(text_equal(packed(&trace), packed(&unpacked)));
     return unpacked;
 }
@@ -93,8 +91,7 @@ static const char tangle[] = "define i32 @inner(i32 %n, i32 %side) {\n"
 static const char *stack_at(const BoundCase *bound, uint64_t step_count, uint64_t focus,
                             uint64_t step) {
     Trace trace;
-    Error error;
-    assert_succeeds(case_trace(test_arena(), bound, step_count, focus, &trace, &error), &error);
+    case_trace(test_arena(), bound, step_count, focus, &trace);
     const TraceEvent *event = trace.events.items;
     while (event->step < step)
         event++;
@@ -123,9 +120,7 @@ static void test_an_endless_run_keeps_its_start(void **state) {
     const BoundCase bound = test_bind("define void @f() {\n  br label %a\na:\n  br label %a\n}\n",
                                       "\"function\": \"f\"");
     Trace trace;
-    Error error;
-    assert_succeeds(case_trace(test_arena(), &bound, bound.limits.steps, NO_STEP, &trace, &error),
-                    &error);
+    case_trace(test_arena(), &bound, bound.limits.steps, NO_STEP, &trace);
     assert_int_equal(trace.step_count, bound.limits.steps);
     assert_in_range(trace.events.count, TRACE_WINDOW_STEPS - 2, TRACE_WINDOW_STEPS + 2);
 }
@@ -151,11 +146,8 @@ static void test_checkpoint(void **state) {
     RunSummary summary;
     RunProfile profile;
     Trace resumed, whole;
-    Error error;
-    assert_succeeds(
-        case_observe(test_arena(), &bound, &summary, &profile, &resumed, &error) &&
-            case_trace(test_arena(), &bound, summary.costs.steps, NO_STEP, &whole, &error),
-        &error);
+    case_observe(test_arena(), &bound, &summary, &profile, &resumed);
+    case_trace(test_arena(), &bound, summary.costs.steps, NO_STEP, &whole);
     assert_true(summary.outcome != OUTCOME_UNSUPPORTED && summary.costs.steps >= 1000000);
     assert_true(text_equal(packed(&resumed), packed(&whole)));
 }
@@ -232,9 +224,7 @@ static RunDifference part(const char *old, const char *now, const char *keys, Co
     ComparedRun before = {&bounds[0], test_run_case(&bounds[0]).costs.steps};
     *after = (ComparedRun){&bounds[1], test_run_case(&bounds[1]).costs.steps};
     RunDifference difference;
-    Error error;
-    assert_succeeds(first_difference_find(test_arena(), &before, after, &difference, &error),
-                    &error);
+    first_difference_find(test_arena(), &before, after, &difference);
     return difference;
 }
 

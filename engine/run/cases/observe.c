@@ -31,7 +31,8 @@ static void on_starting(void *context, Vm *vm) {
 static void on_alarm(void *context, Vm *vm) {
     Observing *observing = context;
     const uint64_t step = vm_steps(vm), size = vm_checkpoint_size(vm);
-    const bool worth_copying = size <= SIZE_LIMIT && step - observing->checkpoint >= STEPS_PER_BYTE * size;
+    const bool worth_copying =
+        size <= SIZE_LIMIT && step - observing->checkpoint >= STEPS_PER_BYTE * size;
     if (!observing->marked)
         vm_mark_frames(vm);
     else if (worth_copying && vm_checkpoint(vm))
@@ -45,15 +46,17 @@ static void on_ended(void *context, Vm *vm, const RunSummary *summary) {
     observing->traced =
         observing->checkpoint && observing->checkpoint + TRACE_WINDOW_STEPS <= summary->costs.steps;
     if (observing->traced)
-        case_trace_from_checkpoint(observing->arena, observing->bound, vm, summary, observing->trace, NULL);
+        case_trace_from_checkpoint(observing->arena, observing->bound, vm, summary,
+                                   observing->trace);
 }
 
 void case_observe(Arena *arena, const BoundCase *bound, RunSummary *summary, RunProfile *profile,
                   Trace *trace) {
     Observing observing = {.arena = arena, .bound = bound, .trace = trace};
     const VmObserver observer = {.context = &observing, .watch = on_watch, .alarm = on_alarm};
-    const CaseWatch watch = {.observer = &observer, .starting = on_starting, .profile = profile, .ended = on_ended};
+    const CaseWatch watch = {
+        .observer = &observer, .starting = on_starting, .profile = profile, .ended = on_ended};
     case_run(arena, bound, &watch, summary, NULL);
     if (bound->fit == CASE_FITS && !observing.traced)
-        case_trace(arena, bound, summary->costs.steps, NO_STEP, trace, NULL);
+        case_trace(arena, bound, summary->costs.steps, NO_STEP, trace);
 }
