@@ -31,14 +31,16 @@ void written_operand_type(const LlvmModule *module, const LlvmFunction *function
     const bool callee = shape == LLVM_SHAPE_CALL && operand == 0;
     /* A phi or comparison has one type for all, and a call starts with its result's. */
     const bool leads = callee || shape == LLVM_SHAPE_PHI || shape == LLVM_SHAPE_COMPARE;
-    const LlvmTypeId type = add_type_at(
-        module, global, leads ? instruction->operation_start : operands[operand].type_start, out);
+    const uint32_t start = leads ? instruction->operation_start : operands[operand].type_start;
+    const LlvmTypeId type = add_type_at(module, global, start, out);
     if (!callee)
         return;
-    if (module->types[type].kind != LLVM_TYPE_FUNCTION) { /* as it is for a variadic callee */
+    /* Only a variadic call spells the whole type of its callee. Others spell the result's. */
+    if (module->types[type].kind != LLVM_TYPE_FUNCTION) {
         buffer_add_string(out, " (");
         for (uint32_t i = 1; i <= instruction->argument_count; i++) {
-            buffer_add_string(out, i > 1 ? ", " : "");
+            if (i > 1)
+                buffer_add_string(out, ", ");
             add_type_at(module, global, operands[i].type_start, out);
         }
         buffer_add_byte(out, ')');
@@ -58,7 +60,8 @@ void written_global_type(const LlvmModule *module, const LlvmGlobal *global, Buf
         const LlvmFunction *function = &module->functions[global->function];
         buffer_add_string(out, " (");
         for (uint32_t i = 0; i < function->parameter_count; i++) {
-            buffer_add_string(out, i ? ", " : "");
+            if (i > 0)
+                buffer_add_string(out, ", ");
             written_parameter_type(module, function, i, out);
         }
         if (module->types[global->type].variadic)

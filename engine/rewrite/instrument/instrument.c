@@ -1,9 +1,11 @@
-/* instrument.c: what is added to each function. It reads its depth as it starts, leaves one more
- * for each callee and puts its own back as it ends, so depths are right again after an exception
- * or a longjmp, and in callbacks from code that has no trace. No block is split or added. */
+/* instrument.c: what is added to each function. No block is split or added.
+ *
+ * A line is indented by its call depth, which a variable passes from caller to callee. A function
+ * reads the variable as it starts, stores its own depth plus one before each call, and stores its
+ * own depth before it returns. So depths are right again after an exception or a longjmp, and in
+ * callbacks from code that has no trace. */
 #include "engine/rewrite/instrument.h"
 
-#include "engine/formats/llvm/ssa.h"
 #include "engine/llvm/cfg.h"
 #include "engine/rewrite/instrument/instrumenter.h"
 
@@ -51,7 +53,8 @@ static uint32_t always_kept(const Tracer *tracer, BlockId block) {
     uint32_t kept = tracer->plan.blocks[block].depth;
     for (uint32_t i = 0; i < sources.count; i++) {
         const TraceMove move = trace_plan_move(&tracer->plan, sources.ids[i], block);
-        kept = move.kept < kept ? move.kept : kept;
+        if (move.kept < kept)
+            kept = move.kept;
     }
     return kept;
 }
@@ -97,11 +100,11 @@ static void trace_statements(const Tracer *tracer, StatementId first, StatementI
         const bool calls = llvm_opcodes[instruction->opcode].shape == LLVM_SHAPE_CALL;
         const bool leaves = instruction->opcode == LLVM_RET || instruction->opcode == LLVM_RESUME;
         /* Nothing may stand between such a call and its ret. */
-        const bool replaces =
-            llvm_has_flag(instruction->flags, LLVM_FLAG_MUSTTAIL) ||
-            (callee && llvm_intrinsic_is(callee->name, "llvm.experimental.deoptimize"));
-        if (!replaces &&
-            (calls ? callee && text_starts_with(callee->name, "llvm.") : !leaves || tracer->kernel))
+        const bool replaces = llvm_has_flag(instruction->flags, LLVM_FLAG_MUSTTAIL) ||
+                              llvm_intrinsic(callee)->id == LLVM_INTRINSIC_DEOPTIMIZE;
+        const bool calls_intrinsic = callee && llvm_is_reserved(callee->name);
+        const bool changes_depth = calls ? !calls_intrinsic : leaves && !tracer->kernel;
+        if (!replaces && !changes_depth)
             continue;
         splice_copy(instrumenter, instruction->span.start);
         store_depth(instrumenter, leaves ? "depth" : "deeper");
@@ -131,8 +134,7 @@ static void trace_block(const Tracer *tracer, BlockId id) {
     trace_statements(tracer, first, end);
 }
 
-static bool trace_function(Instrumenter *instrumenter, const LlvmFunction *function, bool kernel,
-                           Error *error) {
+static bool trace_function(Instrumenter *instrumenter, const LlvmFunction *function, Error *error) {
     const LlvmModule *module = instrumenter->module;
     for (StatementId id = 0; id < function->instruction_count; id++) {
         const LlvmInstruction *instruction = &function->instructions[id];
@@ -141,16 +143,18 @@ static bool trace_function(Instrumenter *instrumenter, const LlvmFunction *funct
                             "cannot instrument Windows exception handling ('%s')",
                             llvm_opcodes[instruction->opcode].spelling);
     }
-    SCOPED(arena_release) Arena scratch = {0};
-    Tracer tracer = {instrumenter, function, kernel};
-    const bool planned = trace_plan_make(&scratch, module, function, &tracer.plan) &&
-                         graph_from_cfg(&scratch, llvm_cfg(function), &tracer.graph);
     /* A naked function has no frame to call from. */
-    if (planned && !llvm_find_attribute(module, function->trailing, "naked", NULL))
-        for (BlockId block = 0; block < function->block_count; block++)
-            trace_block(&tracer, block);
-    arena_release(&scratch);
-    return planned || error_memory(error);
+    if (llvm_find_attribute(module, function->trailing, "naked", NULL))
+        return true;
+    SCOPED(arena_release) Arena scratch = {0};
+    Tracer tracer = {.instrumenter = instrumenter,
+                     .function = function,
+                     .kernel = instrumenter->device && function->kernel};
+    trace_plan_make(&scratch, module, function, &tracer.plan);
+    graph_from_cfg(&scratch, llvm_cfg(function), &tracer.graph);
+    for (BlockId block = 0; block < function->block_count; block++)
+        trace_block(&tracer, block);
+    return true;
 }
 
 static bool check_module(const LlvmModule *module, Error *error) {
@@ -168,26 +172,30 @@ static bool check_module(const LlvmModule *module, Error *error) {
 }
 
 bool instrument(Arena *arena, const LlvmModule *module, bool scalars, Buffer *out, Error *error) {
-    Instrumenter instrumenter = {arena,
-                                 module,
-                                 scalars,
-                                 .typed = splice_wants_typed_pointers(module),
-                                 .device = text_starts_with(module->triple, "nvptx"),
-                                 .out = out};
-    bool fine = check_module(module, error);
-    for (uint32_t i = 0; fine && i < module->function_count; i++) {
+    if (!check_module(module, error))
+        return false;
+    SCOPED(buffer_release) Buffer formats = {0};
+    Instrumenter instrumenter = {
+        .arena = arena,
+        .module = module,
+        .scalars = scalars,
+        .typed = splice_wants_typed_pointers(module),
+        .device = text_starts_with(module->triple, "nvptx"),
+        .out = out,
+        .formats = &formats,
+    };
+    for (uint32_t i = 0; i < module->function_count; i++) {
         const LlvmFunction *function = &module->functions[i];
         if (!function->block_count)
             continue;
         splice_copy_attributes(&instrumenter, function->body.start);
-        fine =
-            trace_function(&instrumenter, function, instrumenter.device && function->kernel, error);
+        if (!trace_function(&instrumenter, function, error))
+            return false;
         splice_copy(&instrumenter, function->body.end);
     }
     splice_copy_attributes(&instrumenter, (uint32_t)module->source.text.length);
-    fine = fine && runtime_add(&instrumenter, error);
-    buffer_add_text(out, buffer_text(&instrumenter.formats));
-    out->failed |= instrumenter.formats.failed;
-    buffer_release(&instrumenter.formats);
-    return fine && (!out->failed || error_memory(error));
+    if (!runtime_add(&instrumenter, error))
+        return false;
+    buffer_add_text(out, buffer_text(&formats));
+    return true;
 }

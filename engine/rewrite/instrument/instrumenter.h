@@ -12,7 +12,7 @@ typedef struct {
     bool device; /* nvptx, which has only vprintf */
     Buffer *out;
     uint32_t copied;     /* how much of the module's text out has */
-    Buffer formats;      /* the globals that hold the lines, which go at the end */
+    Buffer *formats;     /* the globals that hold the lines, which go at the end */
     uint32_t name_count; /* numbers the values and globals that are added */
 } Instrumenter;
 

@@ -10,6 +10,11 @@ typedef struct {
     uint32_t value_count;
 } Line;
 
+static void line_release(Line *line) {
+    buffer_release(&line->format);
+    buffer_release(&line->arguments);
+}
+
 uint32_t lines_slot_count(const TracePlan *plan) {
     return DEVICE_PREFIX_SLOTS +
            (plan->depth < DEVICE_VALUE_LIMIT ? DEVICE_VALUE_LIMIT : plan->depth + 1);
@@ -43,42 +48,57 @@ static void begin_line(Line *line, const TraceBlock *block) {
     buffer_add_byte(&line->format, ')');
 }
 
+/* How a scalar is printed: the instruction that makes 64 bits of it, their type, and the format. */
+typedef struct {
+    const char *conversion, *type, *format;
+} Widening;
+
+static Widening widening_of(const LlvmType *type) {
+    if (type->kind == LLVM_TYPE_POINTER)
+        return (Widening){.conversion = "ptrtoint", .type = "i64", .format = "0x%llx"};
+    Widening widening;
+    if (type->kind == LLVM_TYPE_INTEGER)
+        widening = (Widening){
+            .conversion = type->bits == 1 ? "zext" : "sext", .type = "i64", .format = "%lld"};
+    else
+        widening = (Widening){.conversion = type->bits < 64 ? "fpext" : "fptrunc",
+                              .type = "double",
+                              .format = "%.17g"};
+    if (type->bits == 64)
+        widening.conversion = "bitcast";
+    return widening;
+}
+
 static void add_scalar(Line *line, const LlvmFunction *function, BlockId block,
                        const TraceScalar *scalar) {
     Instrumenter *instrumenter = line->instrumenter;
     const LlvmInstruction *definition = &function->instructions[scalar->statement];
-    const LlvmType *type = &instrumenter->module->types[definition->type];
-    const bool pointer = type->kind == LLVM_TYPE_POINTER;
-    const bool floating = !pointer && type->kind != LLVM_TYPE_INTEGER;
-    const char *conversion = pointer            ? "ptrtoint"
-                             : type->bits == 64 ? "bitcast"
-                             : floating         ? (type->bits < 64 ? "fpext" : "fptrunc")
-                             : type->bits == 1  ? "zext"
-                                                : "sext";
-    const char *wide = floating ? "double" : "i64";
+    const Widening widening = widening_of(&instrumenter->module->types[definition->type]);
     const uint32_t name = instrumenter->name_count++;
-    buffer_format(instrumenter->out, "%%irlens.%u = %s ", name, conversion);
+    buffer_format(instrumenter->out, "%%irlens.%u = %s ", name, widening.conversion);
     splice_scalar_type(instrumenter, function, block, scalar->statement);
     buffer_add_byte(instrumenter->out, ' ');
     llvm_spell_name('%', definition->name, definition->numbered, instrumenter->out);
-    buffer_format(instrumenter->out, " to %s\n  ", wide);
-    for (size_t i = 0; i < scalar->label.length; i++)
-        buffer_add_repeated(&line->format, scalar->label.bytes[i],
-                            scalar->label.bytes[i] == '%' ? 2 : 1);
-    buffer_add_string(&line->format, pointer ? "0x%llx" : floating ? "%.17g" : "%lld");
-    pass(line, wide, name);
+    buffer_format(instrumenter->out, " to %s\n  ", widening.type);
+    for (size_t i = 0; i < scalar->label.length; i++) {
+        if (scalar->label.bytes[i] == '%') /* doubled for printf */
+            buffer_add_byte(&line->format, '%');
+        buffer_add_byte(&line->format, scalar->label.bytes[i]);
+    }
+    buffer_add_string(&line->format, widening.format);
+    pass(line, widening.type, name);
 }
 
 static void end_line(Line *line) {
     Instrumenter *instrumenter = line->instrumenter;
     Buffer *out = instrumenter->out;
     const uint32_t name = instrumenter->name_count++;
-    buffer_add(&line->format, "\n", 2);
+    buffer_add(&line->format, "\n", 2); /* with the zero byte */
     const size_t length = line->format.length;
-    buffer_format(&instrumenter->formats,
+    buffer_format(instrumenter->formats,
                   "@irlens.line.%u = private unnamed_addr constant [%zu x i8] c", name, length);
-    llvm_spell_string(buffer_text(&line->format), &instrumenter->formats);
-    buffer_add_byte(&instrumenter->formats, '\n');
+    llvm_spell_string(buffer_text(&line->format), instrumenter->formats);
+    buffer_add_byte(instrumenter->formats, '\n');
     if (instrumenter->device)
         buffer_add_string(out, "call void @irlens.print(");
     else
@@ -99,18 +119,19 @@ static void end_line(Line *line) {
                       TEXT_FORMAT(buffer_text(&line->arguments)));
         buffer_add_string(out, "call void @irlens.end()\n  ");
     }
-    out->failed |= line->format.failed || line->arguments.failed;
-    buffer_release(&line->format);
-    buffer_release(&line->arguments);
+    line->format.length = 0;
+    line->arguments.length = 0;
     line->value_count = 0;
 }
 
 void lines_add(Instrumenter *instrumenter, const LlvmFunction *function, const TracePlan *plan,
                BlockId block) {
     const TraceBlock *planned = &plan->blocks[block];
-    Line line = {instrumenter};
+    SCOPED(line_release) Line line = {.instrumenter = instrumenter};
     begin_line(&line, planned);
-    for (uint32_t i = 0; instrumenter->scalars && i < planned->scalar_count; i++) {
+    const uint32_t scalar_count = instrumenter->scalars ? planned->scalar_count : 0;
+    for (uint32_t i = 0; i < scalar_count; i++) {
+        /* What one call of vprintf cannot take goes on a further line. */
         if (instrumenter->device && i && line.value_count >= DEVICE_VALUE_LIMIT) {
             end_line(&line);
             begin_line(&line, planned);

@@ -99,8 +99,11 @@ static bool add_host(Instrumenter *instrumenter, Error *error) {
     const Import print = {"printf", "i32", "~{i8}, ..."}, flush = {"fflush", "i32", "~{i8}"},
                  find_errno = {errno_functions[row].function, "~{i32}", ""};
     add_code(instrumenter, host_code, (Import[]){find_errno, print, flush, find_errno});
-    return declare(instrumenter, print, error) && declare(instrumenter, flush, error) &&
-           declare(instrumenter, find_errno, error);
+    if (!declare(instrumenter, print, error))
+        return false;
+    if (!declare(instrumenter, flush, error))
+        return false;
+    return declare(instrumenter, find_errno, error);
 }
 
 static const char *const special_registers[] = {"ctaid.x", "ctaid.y", "ctaid.z", "tid.x",
@@ -158,8 +161,6 @@ static bool add_device(Instrumenter *instrumenter, Error *error) {
     for (size_t i = 0; i < COUNT_OF(special_registers); i++) {
         const Text name =
             arena_format(instrumenter->arena, "llvm.nvvm.read.ptx.sreg.%s", special_registers[i]);
-        if (!name.bytes)
-            return error_memory(error);
         if (!declare(instrumenter, (Import){name.bytes, "i32", ""}, error))
             return false;
     }
@@ -168,5 +169,7 @@ static bool add_device(Instrumenter *instrumenter, Error *error) {
 
 bool runtime_add(Instrumenter *instrumenter, Error *error) {
     buffer_add_byte(instrumenter->out, '\n');
-    return (instrumenter->device ? add_device : add_host)(instrumenter, error);
+    if (instrumenter->device)
+        return add_device(instrumenter, error);
+    return add_host(instrumenter, error);
 }

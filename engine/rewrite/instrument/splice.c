@@ -6,7 +6,8 @@
 void splice_copy(Instrumenter *instrumenter, uint32_t end) {
     buffer_add_text(instrumenter->out,
                     text_slice(instrumenter->module->source.text, instrumenter->copied, end));
-    instrumenter->copied = end > instrumenter->copied ? end : instrumenter->copied;
+    if (end > instrumenter->copied)
+        instrumenter->copied = end;
 }
 
 /* With these, a compiler would drop, merge or move the calls of a function that now prints. */
@@ -56,17 +57,19 @@ void splice_format(Instrumenter *instrumenter, Buffer *out, const char *format, 
         buffer_add_text(out, piece);
         if (!text_skip(&rest, "{") || !text_split(&rest, '}', &piece))
             continue;
-        buffer_add_text(out, instrumenter->typed ? piece : TEXT("ptr"));
-        buffer_add_string(out, instrumenter->typed ? "*" : "");
+        if (instrumenter->typed)
+            buffer_format(out, "%.*s*", TEXT_FORMAT(piece));
+        else
+            buffer_add_string(out, "ptr");
     }
-    out->failed |= text.failed;
-    buffer_release(&text);
 }
 
 /* A module with no pointer at all may be of any version, and every version reads i8*. */
 bool splice_wants_typed_pointers(const LlvmModule *module) {
+    if (module->typed_pointers)
+        return true;
     LlvmLexer lexer = {module->source.text.bytes};
-    for (LlvmToken token; !module->typed_pointers && (token = llvm_lex(&lexer)).kind != LEXEME_END;)
+    for (LlvmToken token; (token = llvm_lex(&lexer)).kind != LEXEME_END;)
         if (token.kind == LEXEME_WORD && text_is(llvm_lexeme_text(lexer.text, token), "ptr"))
             return false;
     return true;

@@ -1,4 +1,4 @@
-/* describe.c: a routine's values in the terms of their source. */
+/* describe.c: a mutable function's values in the terms of their source. */
 #include "engine/llvm/lexer.h"
 #include "engine/llvm/metadata.h"
 #include "engine/rewrite/specialize/function.h"
@@ -25,21 +25,27 @@ static Text source_variable(const LlvmModule *module, const LlvmFunction *functi
     return TEXT("");
 }
 
-void describe_name(const MutableFunction *routine, NodeId id, Buffer *out) {
-    const Node *node = routine_node(routine, id);
-    const LlvmFunction *function = node_function(routine, node);
-    const Text name = node->kind == NODE_ARGUMENT ? function->parameters[node->bits].name
-                      : node->origin              ? node->origin->name
-                                                  : TEXT("?");
-    const Text variable = source_variable(routine->module, function, name);
-    buffer_add_string(out, variable.length ? "" : "%");
-    buffer_add_text(out, variable.length ? variable : name);
+void describe_name(const MutableFunction *code, NodeId id, Buffer *out) {
+    const Node *node = node_at(code, id);
+    const LlvmFunction *function = node_function(code, node);
+    Text name = TEXT("?");
+    if (node->kind == NODE_ARGUMENT)
+        name = function->parameters[node->bits].name;
+    else if (node->origin)
+        name = node->origin->name;
+    const Text variable = source_variable(code->module, function, name);
+    if (variable.length) {
+        buffer_add_text(out, variable);
+        return;
+    }
+    buffer_add_byte(out, '%');
+    buffer_add_text(out, name);
 }
 
-void describe_place(const MutableFunction *routine, NodeId id, Buffer *out) {
-    const LlvmModule *module = routine->module;
-    const Node *node = routine_node(routine, id);
-    const LlvmFunction *function = node_function(routine, node);
+void describe_place(const MutableFunction *code, NodeId id, Buffer *out) {
+    const LlvmModule *module = code->module;
+    const Node *node = node_at(code, id);
+    const LlvmFunction *function = node_function(code, node);
     LlvmLocation location = {.scope = function->subprogram};
     LlvmScope scope;
     if (node->origin)
@@ -53,15 +59,16 @@ void describe_place(const MutableFunction *routine, NodeId id, Buffer *out) {
                       node->origin ? node->origin->line : module->globals[function->global].line);
 }
 
-void describe_operation(const MutableFunction *routine, NodeId id, Buffer *out) {
-    const Node *node = routine_node(routine, id);
+void describe_operation(const MutableFunction *code, NodeId id, Buffer *out) {
+    const Node *node = node_at(code, id);
     if (!node->origin || node->kind == NODE_PHI) {
-        buffer_add_string(out, node->kind == NODE_PHI ? "where paths meet, " : "");
-        describe_name(routine, id, out);
+        if (node->kind == NODE_PHI)
+            buffer_add_string(out, "where paths meet, ");
+        describe_name(code, id, out);
         return;
     }
     const Text text = llvm_text(
-        routine->module, (LlvmSpan){node->origin->span.start, node->origin->attachments_start});
+        code->module, (LlvmSpan){node->origin->span.start, node->origin->attachments_start});
     const Text line = text_slice(text, 0, text_find(text, "\n"));
     buffer_format(out, "%.*s%s", TEXT_FORMAT(text_slice(line, 0, LONGEST_OPERATION)),
                   line.length > LONGEST_OPERATION ? "..." : "");

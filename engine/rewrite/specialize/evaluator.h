@@ -1,4 +1,5 @@
-/* evaluator.h: one pass over the states of a routine, and what is done when a hint stops it. */
+/* evaluator.h: one pass over the states of a mutable function, and what is done when a hint stops
+ * it. */
 #pragma once
 
 #include "engine/model/residual.h"
@@ -24,17 +25,16 @@ typedef struct {
     Interner state_keys;
     Known *current; /* by node, in the state being evaluated */
     VECTOR(Known) operands;
-    Buffer key;
-    NodeId stopped_hint; /* the one that met a variable, or NO_NODE */
+    VECTOR(uint64_t) key; /* of the state being looked up */
+    NodeId stopped_hint;  /* the one that met a variable, or NO_NODE */
     uint32_t stopped_state;
 } Evaluator;
 
-/* evaluate.c: fills the residual, unless it sets stopped_hint. The caller releases `key`. */
+/* evaluate.c: fills the residual, unless it sets stopped_hint. */
 bool evaluate(Evaluator *evaluator);
 uint32_t state_value_count(const Evaluator *evaluator, const State *state, bool with_body);
 NodeId state_node(const Evaluator *evaluator, const State *state, uint32_t position);
 Known state_value(const Evaluator *evaluator, const State *state, NodeId id);
-NodeId phi_input(const Node *phi, BlockId from); /* or NO_NODE */
 
 /* demand.c: traces the stopped hint's variable back, and pins phis or splits a choice in the
  * source, or marks further functions in `inlined` and sets *rebuild. Fails with the chain if an
@@ -42,9 +42,9 @@ NodeId phi_input(const Node *phi, BlockId from); /* or NO_NODE */
 bool meet_demand(const Evaluator *evaluator, bool *inlined, bool *rebuild);
 /* Marks the functions that are given an address in `object` and could be inlined; whether any was
  * new. *written tells whether anything else may write there. */
-bool inline_users(const MutableFunction *routine, Arena *arena, NodeId object, bool *inlined,
+bool inline_users(const MutableFunction *code, Arena *arena, NodeId object, bool *inlined,
                   bool *written);
 
 /* explain.c */
 bool explain_runaway(const Evaluator *evaluator); /* always false */
-bool explain_residual(Arena *arena, const Evaluator *evaluator, Residual *residual);
+void explain_residual(Arena *arena, const Evaluator *evaluator, Residual *residual);

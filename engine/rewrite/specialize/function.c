@@ -1,57 +1,81 @@
-/* function.c: adding to a routine. */
+/* function.c: adding to a mutable function, and looking things up in it. */
 #include "engine/rewrite/specialize/function.h"
 
-NodeId routine_add(MutableFunction *routine, Node node) {
+NodeId function_add_node(MutableFunction *code, Node node) {
     node.replacement = NO_NODE;
-    return VECTOR_PUSH(routine->arena, &routine->nodes, node) ? routine->nodes.count - 1 : 0;
+    VECTOR_PUSH(code->arena, &code->nodes, node);
+    return code->nodes.count - 1;
 }
 
-void routine_push(MutableFunction *routine, HandleVector *vector, uint32_t handle) {
-    (void)VECTOR_PUSH(routine->arena, vector, handle);
+void function_place(MutableFunction *code, BlockId block, NodeId id) {
+    node_at(code, id)->block = block;
+    VECTOR_PUSH(code->arena, &block_at(code, block)->body, id);
 }
 
-NodeId routine_append(MutableFunction *routine, BlockId block, Node node, NodeId operand) {
+NodeId function_append(MutableFunction *code, BlockId block, Node node, NodeId operand) {
     node.block = block;
     if (operand != NO_NODE)
-        routine_push(routine, &node.operands, operand);
-    const NodeId id = routine_add(routine, node);
-    Block *holder = routine_block(routine, block);
-    routine_push(routine, node.kind == NODE_PHI ? &holder->phis : &holder->body, id);
+        VECTOR_PUSH(code->arena, &node.operands, operand);
+    const NodeId id = function_add_node(code, node);
+    Block *holder = block_at(code, block);
+    HandleVector *nodes = node.kind == NODE_PHI ? &holder->phis : &holder->body;
+    VECTOR_PUSH(code->arena, nodes, id);
     return id;
 }
 
-BlockId routine_add_block(MutableFunction *routine, uint32_t frame, BlockId origin) {
-    const Block block = {.frame = frame, .origin = origin};
-    return VECTOR_PUSH(routine->arena, &routine->blocks, block) ? routine->blocks.count - 1 : 0;
+BlockId function_add_block(MutableFunction *code, uint32_t frame, BlockId origin) {
+    VECTOR_PUSH(code->arena, &code->blocks, (Block){.frame = frame, .origin = origin});
+    return code->blocks.count - 1;
 }
 
-void routine_add_incoming(MutableFunction *routine, NodeId phi, BlockId from, NodeId value) {
-    routine_push(routine, &routine_node(routine, phi)->operands, value);
-    routine_push(routine, &routine_node(routine, phi)->incoming, from);
+void function_add_edge(MutableFunction *code, BlockId from, BlockId to) {
+    VECTOR_PUSH(code->arena, &block_at(code, from)->successors, to);
 }
 
-void routine_jump(MutableFunction *routine, BlockId from, BlockId to) {
-    routine_append(routine, from, (Node){.kind = NODE_JUMP}, NO_NODE);
-    routine_push(routine, &routine_block(routine, from)->successors, to);
+void function_add_incoming(MutableFunction *code, NodeId phi, BlockId from, NodeId value) {
+    Node *node = node_at(code, phi);
+    assert(node->kind == NODE_PHI);
+    VECTOR_PUSH(code->arena, &node->operands, value);
+    VECTOR_PUSH(code->arena, &node->incoming, from);
 }
 
-NodeId routine_resolve(const MutableFunction *routine, NodeId id) {
+void function_jump(MutableFunction *code, BlockId from, BlockId to) {
+    function_append(code, from, (Node){.kind = NODE_JUMP}, NO_NODE);
+    function_add_edge(code, from, to);
+}
+
+NodeId node_resolve(const MutableFunction *code, NodeId id) {
     NodeId last = id;
-    while (routine_node(routine, last)->replacement != NO_NODE)
-        last = routine_node(routine, last)->replacement;
+    while (node_at(code, last)->replacement != NO_NODE)
+        last = node_at(code, last)->replacement;
+    /* Shorten the chain for the next time. */
     for (NodeId next; id != last; id = next) {
-        next = routine_node(routine, id)->replacement;
-        routine_node(routine, id)->replacement = last;
+        next = node_at(code, id)->replacement;
+        node_at(code, id)->replacement = last;
     }
     return last;
 }
 
-const LlvmGlobal *routine_callee(const MutableFunction *routine, const Node *call) {
-    if (!node_is(call, LLVM_CALL) && !node_is(call, LLVM_INVOKE))
+const LlvmGlobal *node_callee(const MutableFunction *code, const Node *call) {
+    if (!node_is_call(call))
         return NULL;
-    const Node *target = routine_node(routine, call->operands.items[0]);
-    return target->kind == NODE_GLOBAL ? &routine->module->globals[target->bits]
-           : target->kind == NODE_CONSTANT
-               ? llvm_constant_global(routine->module, (uint32_t)target->bits)
-               : NULL;
+    const Node *target = node_at(code, call->operands.items[0]);
+    switch (target->kind) {
+    case NODE_GLOBAL: return &code->module->globals[target->bits];
+    case NODE_CONSTANT: return llvm_constant_global(code->module, (uint32_t)target->bits);
+    default: return NULL;
+    }
+}
+
+NodeId phi_input(const Node *phi, BlockId from) {
+    for (uint32_t i = 0; i < phi->incoming.count; i++)
+        if (phi->incoming.items[i] == from)
+            return phi->operands.items[i];
+    return NO_NODE;
+}
+
+void replace_handles(const HandleVector *handles, uint32_t old, uint32_t replacement) {
+    for (uint32_t i = 0; i < handles->count; i++)
+        if (handles->items[i] == old)
+            handles->items[i] = replacement;
 }

@@ -2,176 +2,227 @@
 #include "engine/rewrite/specialize.h"
 
 #include "engine/rewrite/specialize/evaluator.h"
+#include "engine/semantics/integer.h"
 
-bool *functions_reaching_hint(Arena *arena, const LlvmModule *module) {
-    bool *reaches = ARENA_ARRAY(arena, bool, module->function_count);
-    const LlvmGlobal *hint = llvm_find_global(module, TEXT(HINT_NAME));
-    if (!reaches || !hint)
-        return reaches;
+/* By global: the functions that call it directly. */
+static Lists find_callers(Arena *arena, const LlvmModule *module) {
     PairVector calls = {0};
     for (uint32_t i = 0; i < module->function_count; i++) {
         const LlvmFunction *function = &module->functions[i];
         for (StatementId j = 0; j < function->instruction_count; j++) {
             const LlvmGlobal *callee = llvm_resolve_alias(
                 module, llvm_callee(module, function, &function->instructions[j]));
-            if (callee &&
-                !VECTOR_PUSH(arena, &calls, (Pair){(uint32_t)(callee - module->globals), i}))
-                return NULL;
+            if (callee)
+                VECTOR_PUSH(arena, &calls, (Pair){(uint32_t)(callee - module->globals), i});
         }
     }
     Lists callers;
+    lists_group(arena, &calls, module->global_count, &callers);
+    return callers;
+}
+
+bool *functions_reaching_hint(Arena *arena, const LlvmModule *module) {
+    bool *reaches = ARENA_ARRAY(arena, bool, module->function_count);
+    const LlvmGlobal *hint = llvm_find_global(module, TEXT(HINT_NAME));
+    if (!hint)
+        return reaches;
+    const Lists callers = find_callers(arena, module);
     HandleVector pending = {0};
-    if (!lists_group(arena, &calls, module->global_count, &callers) ||
-        !VECTOR_PUSH(arena, &pending, (uint32_t)(hint - module->globals)))
-        return NULL;
+    VECTOR_PUSH(arena, &pending, (uint32_t)(hint - module->globals));
     while (pending.count) {
         const BlockSpan found = lists_get(&callers, pending.items[--pending.count]);
         for (uint32_t i = 0; i < found.count; i++) {
-            if (!reaches[found.ids[i]] &&
-                !VECTOR_PUSH(arena, &pending, module->functions[found.ids[i]].global))
-                return NULL;
+            if (!reaches[found.ids[i]])
+                VECTOR_PUSH(arena, &pending, module->functions[found.ids[i]].global);
             reaches[found.ids[i]] = true;
         }
     }
     return reaches;
 }
 
-/* An object that another argument points into as well could be written through that one. */
-static const CaseBuffer *own_buffer(const Case *given, const CaseValue *value) {
-    uint32_t sharers = 0;
-    for (uint32_t i = 0; i < given->arguments.count; i++)
-        sharers += given->arguments.items[i].kind == CASE_OBJECT &&
-                   given->arguments.items[i].object == value->object;
-    const CaseBuffer *buffer = value->kind == CASE_BUFFER ? value->buffer
-                               : value->kind == CASE_OBJECT && sharers == 1
-                                   ? &given->objects.items[value->object]
-                                   : NULL;
-    return buffer && !buffer->pointer_count && value->offset >= 0 &&
-                   (uint64_t)value->offset <= buffer->size
-               ? buffer
-               : NULL;
+static uint32_t count_arguments_into(const Case *given, uint32_t object) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < given->arguments.count; i++) {
+        const CaseValue *argument = &given->arguments.items[i];
+        count += argument->kind == CASE_OBJECT && argument->object == object;
+    }
+    return count;
 }
 
-/* A value that the evaluator cannot use, such as a float, simply stays an argument. */
-static bool learn_argument(Arena *arena, const LlvmModule *module, const SpecializeRequest *request,
-                           uint32_t position, KnownArgument *argument, Error *error) {
-    const LlvmType *type = &module->types[request->function->parameters[position].type];
-    const CaseValue *value = &request->arguments->arguments.items[position];
-    const CaseBuffer *buffer = own_buffer(request->arguments, value);
-    const LlvmGlobal *global =
-        value->kind == CASE_GLOBAL ? llvm_find_global(module, value->text) : NULL;
-    if (type->kind == LLVM_TYPE_INTEGER && type->bits <= 64) {
-        uint8_t bytes[8] = {0};
-        if (value->kind != CASE_NUMBER || !case_number_integer(value->text, type->bits, bytes))
-            return error_set(error, "known argument %u is not an integer of %u bits", position,
-                             type->bits);
-        argument->value = (Known){KNOWN_INTEGER};
-        for (size_t i = 0; i < sizeof bytes; i++)
-            argument->value.bits |= (uint64_t)bytes[i] << 8 * i;
-        argument->value.bits &= UINT64_MAX >> (64 - type->bits);
-    } else if (type != &module->types[LLVM_PTR])
-        return true;
-    else if (value->kind == CASE_NULL && !value->offset)
-        argument->value = (Known){KNOWN_NULL};
-    else if (global)
-        argument->value = (Known){KNOWN_GLOBAL, .base = (uint32_t)(global - module->globals),
-                                  .bits = (uint64_t)value->offset};
-    else if (buffer) {
-        uint8_t *bytes = ARENA_ARRAY(arena, uint8_t, buffer->size);
-        if (!bytes)
-            return error_memory(error);
-        case_buffer_fill(buffer, bytes);
-        /* What lies before the pointer would read as out of bounds. */
-        *argument = (KnownArgument){{KNOWN_BUFFER, .base = position},
-                                    {value->offset ? NULL : (const char *)bytes, buffer->size}};
-    }
+/* The plain bytes that only this argument points into, or NULL. An object that another argument
+ * points into as well could be written through that one. */
+static const CaseBuffer *own_buffer(const Case *given, const CaseValue *value) {
+    const CaseBuffer *buffer = NULL;
+    if (value->kind == CASE_BUFFER)
+        buffer = value->buffer;
+    else if (value->kind == CASE_OBJECT && count_arguments_into(given, value->object) == 1)
+        buffer = &given->objects.items[value->object];
+    if (!buffer || buffer->pointer_count)
+        return NULL;
+    const bool in_bounds = value->offset >= 0 && (uint64_t)value->offset <= buffer->size;
+    return in_bounds ? buffer : NULL;
+}
+
+static bool learn_integer(const Case *given, uint32_t position, unsigned width,
+                          KnownArgument *argument, Error *error) {
+    const CaseValue *value = &given->arguments.items[position];
+    uint8_t bytes[8] = {0};
+    if (value->kind != CASE_NUMBER || !case_number_integer(value->text, width, bytes))
+        return error_set(error, "known argument %u is not an integer of %u bits", position, width);
+    uint64_t bits = 0;
+    for (size_t i = 0; i < sizeof bytes; i++)
+        bits |= (uint64_t)bytes[i] << 8 * i;
+    argument->value = known_integer(bits & integer_mask(width));
     return true;
 }
 
+static void learn_pointer(Arena *arena, const LlvmModule *module, const Case *given,
+                          uint32_t position, KnownArgument *argument) {
+    const CaseValue *value = &given->arguments.items[position];
+    const CaseBuffer *buffer = own_buffer(given, value);
+    const LlvmGlobal *global =
+        value->kind == CASE_GLOBAL ? llvm_find_global(module, value->text) : NULL;
+    if (value->kind == CASE_NULL && !value->offset) {
+        argument->value = (Known){.kind = KNOWN_NULL};
+    } else if (global) {
+        argument->value = (Known){.kind = KNOWN_GLOBAL,
+                                  .base = (uint32_t)(global - module->globals),
+                                  .bits = (uint64_t)value->offset};
+    } else if (buffer) {
+        argument->value = (Known){.kind = KNOWN_BUFFER, .base = position};
+        /* Offsets count from the pointer, so any bytes before it would seem out of bounds. */
+        if (value->offset)
+            return;
+        uint8_t *bytes = ARENA_ARRAY(arena, uint8_t, buffer->size);
+        case_buffer_fill(buffer, bytes);
+        argument->bytes = (Text){(const char *)bytes, buffer->size};
+    }
+}
+
+/* A value that the evaluator cannot use, such as a float, simply stays an argument. */
 static KnownArgument *learn_arguments(Arena *arena, const LlvmModule *module,
                                       const SpecializeRequest *request, Error *error) {
+    const Case *given = request->arguments;
     const uint32_t count = request->function->parameter_count;
     KnownArgument *arguments = ARENA_ARRAY(arena, KnownArgument, count);
-    bool learnt = arguments || error_memory(error);
-    for (uint32_t i = 0; learnt && i < count; i++)
-        arguments[i].value = (Known){KNOWN_NOTHING, .base = i};
-    for (uint32_t i = 0; learnt && i < request->known.count; i++) {
+    for (uint32_t i = 0; i < count; i++)
+        arguments[i].value = known_variable(i);
+    for (uint32_t i = 0; i < request->known.count; i++) {
         const uint32_t position = request->known.items[i];
-        learnt =
-            position < count && request->arguments && position < request->arguments->arguments.count
-                ? learn_argument(arena, module, request, position, &arguments[position], error)
-                : error_set(error, "there is no argument %u to be known; positions count from 0",
-                            position);
+        if (position >= count || !given || position >= given->arguments.count) {
+            error_set(error, "there is no argument %u to be known; positions count from 0",
+                      position);
+            return NULL;
+        }
+        const LlvmTypeId type = request->function->parameters[position].type;
+        if (type == LLVM_PTR) {
+            learn_pointer(arena, module, given, position, &arguments[position]);
+        } else if (is_small_integer(&module->types[type])) {
+            if (!learn_integer(given, position, module->types[type].bits, &arguments[position],
+                               error))
+                return NULL;
+        }
     }
-    return learnt ? arguments : NULL;
+    return arguments;
 }
 
 typedef struct {
     Arena *arena; /* of the results */
     const LlvmModule *module;
     const SpecializeRequest *request;
-    bool *inlined;
-    bool rebuild; /* more functions are to be inlined */
+    bool *inlined; /* by function of the module */
+    bool rebuild;  /* more functions are to be inlined */
     Buffer *out;
     Residual *residual;
     Error *error;
-} Job;
+} Specialization;
 
-static bool finish(const Job *job, Evaluator *evaluator) {
+static void finish(const Specialization *job, Evaluator *evaluator) {
     MutableFunction *residual = &evaluator->residual;
-    return (routine_tidy(residual) && routine_straighten(residual) && routine_promote(residual) &&
-            routine_straighten(residual) && routine_write(residual, job->out) &&
-            explain_residual(job->arena, evaluator, job->residual)) ||
-           error_memory(job->error);
+    function_tidy(residual);
+    function_straighten(residual);
+    /* Evaluation has made more offsets constant, such as those into a guest's registers. */
+    function_promote(residual);
+    function_straighten(residual);
+    function_write(residual, job->out);
+    explain_residual(job->arena, evaluator, job->residual);
 }
 
-static bool specialize_routine(Job *job, MutableFunction *source) {
+/* Forgets the bytes of each known buffer that the function may write to. */
+static void check_buffers(Specialization *job, const MutableFunction *source,
+                          KnownArgument *arguments) {
+    for (uint32_t i = 0; i < job->request->function->parameter_count; i++) {
+        if (!arguments[i].bytes.bytes)
+            continue;
+        bool written;
+        job->rebuild |= inline_users(source, source->arena, i, job->inlined, &written);
+        if (written)
+            arguments[i].bytes = (Text){0};
+    }
+}
+
+/* Works with the functions that are marked as inlined, until it is done or sets job->rebuild. */
+static bool build_and_evaluate(Specialization *job) {
     const SpecializeRequest *request = job->request;
-    KnownArgument *arguments = learn_arguments(source->arena, job->module, request, job->error);
-    if (!arguments || !routine_build(source, request->function, job->inlined, job->error))
+    SCOPED(arena_release) Arena building = {0};
+    KnownArgument *arguments = learn_arguments(&building, job->module, request, job->error);
+    if (!arguments)
         return false;
-    if (!routine_promote(source))
-        return error_memory(job->error);
-    for (uint32_t i = 0; i < request->function->parameter_count; i++) {
-        bool written = false;
-        job->rebuild |= arguments[i].bytes.bytes &&
-                        inline_users(source, source->arena, i, job->inlined, &written);
-        arguments[i].bytes.bytes = written ? NULL : arguments[i].bytes.bytes;
-    }
-    bool succeeded = !source->arena->failed || error_memory(job->error);
-    for (bool done = false; succeeded && !done && !job->rebuild;) {
+    MutableFunction source = {.arena = &building, .module = job->module};
+    if (!function_build(&source, request->function, job->inlined, job->error))
+        return false;
+    function_promote(&source);
+    check_buffers(job, &source, arguments);
+    while (!job->rebuild) {
         SCOPED(arena_release) Arena pass = {0};
-        Evaluator evaluator = {&pass, source, arguments,
-                               request->state_limit ? request->state_limit : DEFAULT_STATE_LIMIT,
-                               job->error};
-        succeeded =
-            evaluate(&evaluator) && ((done = evaluator.stopped_hint == NO_NODE)
-                                         ? finish(job, &evaluator)
-                                         : meet_demand(&evaluator, job->inlined, &job->rebuild));
-        buffer_release(&evaluator.key);
-        arena_release(&pass);
+        Evaluator evaluator = {
+            .arena = &pass,
+            .source = &source,
+            .arguments = arguments,
+            .state_limit = request->state_limit ? request->state_limit : DEFAULT_STATE_LIMIT,
+            .error = job->error,
+        };
+        if (!evaluate(&evaluator))
+            return false;
+        if (evaluator.stopped_hint == NO_NODE) {
+            finish(job, &evaluator);
+            break;
+        }
+        if (!meet_demand(&evaluator, job->inlined, &job->rebuild))
+            return false;
     }
-    return succeeded;
+    return true;
+}
+
+static bool has_labels_taken(const LlvmModule *module, const LlvmFunction *function) {
+    for (uint32_t i = 0; i < module->constant_count; i++) {
+        const LlvmConstant *constant = &module->constants[i];
+        if (constant->kind == LLVM_CONSTANT_BLOCK_ADDRESS && constant->global == function->global)
+            return true;
+    }
+    return false;
 }
 
 bool specialize(Arena *arena, const LlvmModule *module, const SpecializeRequest *request,
                 Buffer *out, Residual *residual, Error *error) {
-    for (uint32_t i = 0; i < module->constant_count; i++)
-        if (module->constants[i].kind == LLVM_CONSTANT_BLOCK_ADDRESS &&
-            module->constants[i].global == request->function->global)
-            return error_at(
-                error,
-                (Location){module->source.path, module->globals[request->function->global].line},
-                "cannot specialize: the addresses of this function's labels are taken; specialize "
-                "its caller");
-    Job job = {arena, module, request,  functions_reaching_hint(arena, module),
-               true,  out,    residual, error};
-    bool succeeded = job.inlined || error_memory(error);
-    while (succeeded && job.rebuild) {
-        SCOPED(arena_release) Arena building = {0};
+    if (has_labels_taken(module, request->function))
+        return error_at(
+            error, (Location){module->source.path, module->globals[request->function->global].line},
+            "cannot specialize: the addresses of this function's labels are taken; specialize "
+            "its caller");
+    Specialization job = {
+        .arena = arena,
+        .module = module,
+        .request = request,
+        .inlined = functions_reaching_hint(arena, module),
+        .out = out,
+        .residual = residual,
+        .error = error,
+    };
+    do {
         job.rebuild = false;
-        succeeded = specialize_routine(&job, &(MutableFunction){&building, module});
-        arena_release(&building);
-    }
-    return succeeded;
+        if (!build_and_evaluate(&job))
+            return false;
+    } while (job.rebuild);
+    return true;
 }
