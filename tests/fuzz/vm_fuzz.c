@@ -60,6 +60,10 @@ static const char *find_difference(const Ending *plain, const Ending *watched) {
 static void compare_runs(Arena *arena, VmProgram *program, const VmFunction *function) {
     const Ending plain = run(arena, program, function, false);
     const Ending watched = run(arena, program, function, true);
+    /* Plain code refuses a fused statement only at its user, so it may have run a little further.
+     */
+    if (watched.result.outcome == OUTCOME_UNSUPPORTED)
+        return;
     const char *difference = find_difference(&plain, &watched);
     if (!difference)
         return;
