@@ -2,6 +2,7 @@
 #include "engine/formats/reader.h"
 
 #include "engine/base/files.h"
+#include "engine/formats/common/fields.h"
 #include "engine/llvm/load.h"
 
 #define AS_DECLARATION(name, ...) extern const FormatReader name##_reader;
@@ -40,8 +41,8 @@ bool unit_read(Arena *arena, const char *path, Text content, Unit *unit, Error *
     *unit = (Unit){0};
     if (text_starts_with(content, "\177ELF"))
         return error_in_file(error, path,
-                        "this is a binary, not text; convert a cubin with `nvdisasm x.cubin > "
-                        "x.sass`, and compile anything else with -S");
+                             "this is a binary, not text; convert a cubin with `nvdisasm x.cubin > "
+                             "x.sass`, and compile anything else with -S");
     if (!llvm_decode(arena, path, content, &unit->source, error))
         return false;
     if (!text_trim(unit->source.text).length)
@@ -50,7 +51,8 @@ bool unit_read(Arena *arena, const char *path, Text content, Unit *unit, Error *
     if (!unit->reader) {
         SCOPED(buffer_release) Buffer known = {0};
         formats_list_extensions(&known);
-        return error_in_file(error, path, "not compiler output that irlens knows: %s", buffer_string(&known));
+        return error_in_file(error, path, "not compiler output that irlens knows: %s",
+                             buffer_string(&known));
     }
     return unit->reader->read(arena, unit, error);
 }
@@ -61,6 +63,15 @@ bool unit_read_file(Arena *arena, const char *path, Unit *unit, Error *error) {
     if (!file_read(arena, path, &content, error))
         return false;
     return unit_read(arena, path, content, unit, error);
+}
+
+bool unit_expect_text(const Unit *unit, const char *expected, Error *error) {
+    const size_t index = first_binary_byte(unit->source.text);
+    if (index == TEXT_NOT_FOUND)
+        return true;
+    return error_at(error, source_locate(&unit->source, index),
+                    "expected %s, but found the byte 0x%02x: the file is binary, or not in UTF-8",
+                    expected, (uint8_t)unit->source.text.bytes[index]);
 }
 
 void unit_count_opaque(Unit *unit, uint32_t line) {
@@ -77,8 +88,10 @@ static Text block_name(const void *listing, BlockId block) {
     return ((const Listing *)listing)->blocks[block].name;
 }
 
-bool unit_cfg(Arena *arena, Unit *unit, uint32_t item, const Listing *listing, Cfg *cfg, Error *error) {
-    static const CfgOps listing_ops = {.block_count = block_count, .successors = successors, .block_name = block_name};
+bool unit_cfg(Arena *arena, Unit *unit, uint32_t item, const Listing *listing, Cfg *cfg,
+              Error *error) {
+    static const CfgOps listing_ops = {
+        .block_count = block_count, .successors = successors, .block_name = block_name};
     if (unit->reader->cfg)
         return unit->reader->cfg(arena, unit, item, cfg, error);
     if (!listing) {

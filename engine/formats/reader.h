@@ -47,7 +47,7 @@ typedef struct {
     uint32_t opaque_count;      /* pieces of unknown syntax */
     uint32_t first_opaque_line;
     /* A caller that needs only hashes sets this; a reader may then leave source places out. */
-bool skips_places;
+    bool skips_places;
 } Unit;
 
 /* What `recognize` returns. */
@@ -83,9 +83,12 @@ bool unit_read_file(Arena *arena, const char *path, Unit *unit, Error *error);
 
 /* For a reader's messages. */
 static inline Location unit_line(const Unit *unit, uint32_t line) {
-return (Location){.file = unit->source.path, .line = line};
+    return (Location){.file = unit->source.path, .line = line};
 }
 
+/* For a reader that knows nothing in the file: fails if a byte in it is not text. `expected` names
+ * the format for the message. */
+bool unit_expect_text(const Unit *unit, const char *expected, Error *error);
 /* Counts one piece of unknown syntax, on that line. */
 void unit_count_opaque(Unit *unit, uint32_t line);
 /* The graph of a function. listing is the item's, or NULL to have one made if it is needed. */

@@ -317,6 +317,8 @@ static const Mistake mistakes[] = {
      10},
     {"expected an instruction", "x.spvasm", "OpCapability Shader\nhello\n", 2},
     {"is an entry point, but no function", "x.spvasm", "OpEntryPoint Kernel %k \"k\"\n", 1},
+    {"expected PTX, but found the byte 0x9c", "x.ptx", "q\n\x9c\x01;\n", 2},
+    {"expected MachineIR, but found the byte 0x01", "x.mir", "q\n\x01\x9c\n", 2},
     {"there is no block bb.7", "x.mir", MACHINE("", "", "    G_BR %bb.7\n"), 7},
     {"the block bb.0 is defined twice", "x.mir", MACHINE("", "", "  bb.0:\n"), 7},
 };

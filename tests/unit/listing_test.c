@@ -170,6 +170,18 @@ static void test_sample_base_names(void **state) {
     assert_int_equal(checked, 60);
 }
 
+/* Its output does not fit the room that the first attempt has. */
+static void test_long_name_is_demangled(void **state) {
+    (void)state;
+    const char *symbol = "_ZN", *display = "";
+    for (int i = 0; i < 200; i++) {
+        symbol = test_format("%s5outer", symbol);
+        display = test_format("%souter::", display);
+    }
+    assert_text_equal(name_display(test_arena(), text_of(test_format("%s1fEv", symbol))),
+                      test_format("%sf()", display));
+}
+
 static void test_explosive_name_stays_mangled(void **state) {
     (void)state;
     const char *symbol = "_Z1f1a1pIS_S_E";
@@ -183,6 +195,7 @@ int main(void) {
                                        cmocka_unit_test(test_names_stay_out_of_the_code_part),
                                        cmocka_unit_test(test_damaged_blobs),
                                        cmocka_unit_test(test_sample_base_names),
+                                       cmocka_unit_test(test_long_name_is_demangled),
                                        cmocka_unit_test(test_explosive_name_stays_mangled)};
     return RUN_ROWS(test_comparison, comparisons) + RUN_ROWS(test_name, names) +
            cmocka_run_group_tests(tests, NULL, NULL);

@@ -6,26 +6,31 @@
 
 Scanner scanner_start(Assembly *assembly, unsigned syntax) {
     const Section text = {TEXT(".text"), SECTION_CODE};
-    return (Scanner){.assembly = assembly, .syntax = syntax, .rest = assembly->unit->source.text, .section = text, .previous_section = text};
+    return (Scanner){.assembly = assembly,
+                     .syntax = syntax,
+                     .rest = assembly->unit->source.text,
+                     .section = text,
+                     .previous_section = text};
 }
 
 bool scanner_next(Scanner *scanner, Text *line) {
-    if ( !text_split(&scanner->rest, '\n', line))
+    if (!text_split(&scanner->rest, '\n', line))
         return false;
     scanner->raw_line++;
     return true;
 }
 
 AssemblyRow scanner_row(const Scanner *scanner, AssemblyRowKind kind, Text text) {
-    return (AssemblyRow){.text = text, .position = scanner->position, .raw_line = scanner->raw_line,
-                         .kind = kind};
+    return (AssemblyRow){
+        .text = text, .position = scanner->position, .raw_line = scanner->raw_line, .kind = kind};
 }
 
 static void take_statement(Scanner *scanner, Text statement, Text comment) {
     Text rest = statement;
     const Text first = take_field(&rest);
     if (text_starts_with(rest, "=") && !text_starts_with(rest, "=="))
-        scanner_take_assignment(scanner, without_quotes(first), text_trim(text_from(rest, 1)), statement);
+        scanner_take_assignment(scanner, without_quotes(first), text_trim(text_from(rest, 1)),
+                                statement);
     else if (statement.bytes[0] == '.')
         scanner_take_directive(scanner, statement, comment);
     else
@@ -51,18 +56,15 @@ static size_t label_length(Text text) {
     return 0;
 }
 
-/* Notes the first byte that is a control character or no part of a UTF-8 character. */
+/* Notes the file's first byte of code that is not text. */
 static void find_binary_byte(Scanner *scanner, Text code) {
-    while (code.length && !scanner->binary_line) {
-        const uint8_t byte = (uint8_t)code.bytes[0];
-        const size_t length = text_character_length(code);
-        const bool is_control = byte < ' ' && !byte_is_space((char)byte);
-        if (is_control || !length) {
-            scanner->binary_line = scanner->raw_line;
-            scanner->binary_byte = byte;
-        }
-        code = text_from(code, length);
-    }
+    if (scanner->binary_line)
+        return;
+    const size_t index = first_binary_byte(code);
+    if (index == TEXT_NOT_FOUND)
+        return;
+    scanner->binary_line = scanner->raw_line;
+    scanner->binary_byte = (uint8_t)code.bytes[index];
 }
 
 /* Takes any labels, and the statement after them. The comment goes to the last of these. */
@@ -154,14 +156,14 @@ static Text without_block_comments(Scanner *scanner, Text line) {
         }
         buffer_add_text(&kept, text_slice(line, 0, i));
         if (i > 0)
-buffer_add_byte(&kept, ' ');
+            buffer_add_byte(&kept, ' ');
         line = skip_block_comment(scanner, text_from(rest, 2));
         i = 0;
     }
     if (!kept.length)
         return line;
     buffer_add_text(&kept, line);
-    
+
     return buffer_finish(&kept, scanner->assembly->arena);
 }
 
@@ -189,15 +191,20 @@ void scanner_take(Scanner *scanner, Text line) {
     }
 }
 
-static bool has_ending(Text text) { return text_contains(text, ".ident") || text_contains(text, ".note.GNU-stack"); }
+static bool has_ending(Text text) {
+    return text_contains(text, ".ident") || text_contains(text, ".note.GNU-stack");
+}
 
 bool scanner_finish(Scanner *scanner, Error *error) {
     const Unit *unit = scanner->assembly->unit;
     if (scanner->binary_line && !scanner->is_assembly)
         return error_at(error, unit_line(unit, scanner->binary_line),
-                        "expected assembly, but found the byte 0x%02x and no directive: the file is binary, or not in UTF-8", scanner->binary_byte);
+                        "expected assembly, but found the byte 0x%02x and no directive: the file "
+                        "is binary, or not in UTF-8",
+                        scanner->binary_byte);
     if (scanner->unfinished_line)
-        return error_at(error, unit_line(unit, scanner->unfinished_line), "the file ends within the function that starts here");
+        return error_at(error, unit_line(unit, scanner->unfinished_line),
+                        "the file ends within the function that starts here");
     if (scanner->needs_ending && !has_ending(unit->source.text))
         return error_at(error, unit_line(unit, scanner->raw_line),
                         "the file lacks the .ident or .note.GNU-stack with which its compiler "

@@ -17,6 +17,17 @@ size_t quoted_length(Text text) {
     return text.length;
 }
 
+size_t first_binary_byte(Text text) {
+    for (size_t i = 0; i < text.length;) {
+        const size_t length = text_character_length(text_from(text, i));
+        const bool is_control = (uint8_t)text.bytes[i] < ' ' && !byte_is_space(text.bytes[i]);
+        if (is_control || !length)
+            return i;
+        i += length;
+    }
+    return TEXT_NOT_FOUND;
+}
+
 Text without_quotes(Text text) {
     if (text.length < 2 || text.bytes[0] != '"' || !text_ends_with(text, "\""))
         return text;

@@ -4,18 +4,27 @@
 #include "engine/base/text.h"
 
 /* The byte at that index; 0 beyond the end. */
-static inline char field_byte(Text text, size_t index) { return index < text.length ? text.bytes[index] : (char)0; }
+static inline char field_byte(Text text, size_t index) {
+    return index < text.length ? text.bytes[index] : (char)0;
+}
 
 /* -1, 0 or 1, for sorting. */
-static inline int field_order(uint64_t left, uint64_t right) { return (left > right) - (left < right); }
+static inline int field_order(uint64_t left, uint64_t right) {
+    return (left > right) - (left < right);
+}
 
 /* What precedes the first `mark` in text; all of text if there is none. */
-static inline Text field_before(Text text, const char *mark) { return text_slice(text, 0, text_find(text, mark)); }
+static inline Text field_before(Text text, const char *mark) {
+    return text_slice(text, 0, text_find(text, mark));
+}
 
 /* The first index from `start` on that holds no digit. */
 size_t digits_end(Text text, size_t start);
 /* The length of the quoted string that text starts with; all of text if it is not closed. */
 size_t quoted_length(Text text);
+/* The index of the first byte that is a control character or no part of a UTF-8 character; or
+ * TEXT_NOT_FOUND. */
+size_t first_binary_byte(Text text);
 Text without_quotes(Text text);
 Text without_final_digits(Text text);
 /* Takes the first run of bytes that are neither blanks nor commas, or the first quoted string,

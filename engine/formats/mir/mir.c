@@ -232,6 +232,9 @@ static bool read_mir(Arena *arena, Unit *unit, Error *error) {
                 return error_at(error, start, "the file ends within the module that starts here");
         }
     }
+    /* Unknown keys are passed over, so nothing above refuses a binary file. */
+    if (!module->symbols.count && !unit_expect_text(unit, "MachineIR", error))
+        return false;
     module->is_amdgcn = is_for_amdgcn(unit);
     module->path = unit->source.path;
     publish_items(arena, module, unit);

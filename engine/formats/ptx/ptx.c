@@ -293,7 +293,19 @@ static void read_body_statement(Reader *reader) {
         assembly_add_row(reader->assembly, reader->function, row);
 }
 
+static bool has_known_directive(Text text) {
+    static const char *const directives[] = {".version", ".address_size", ".entry",
+                                             ".func",    ".global",       ".const"};
+    for (size_t i = 0; i < COUNT_OF(directives); i++)
+        if (text_contains(text, directives[i]))
+            return true;
+    return false;
+}
+
 static bool read_ptx(Arena *arena, Unit *unit, Error *error) {
+    /* Unknown statements are kept as opaque, so nothing below refuses a binary file. */
+    if (!has_known_directive(unit->source.text) && !unit_expect_text(unit, "PTX", error))
+        return false;
     Reader reader = {.assembly = assembly_begin(arena, unit, &ptx_dialect),
                      .rest = unit->source.text,
                      .raw_line = 1};
