@@ -148,7 +148,7 @@ static bool add_item(const Deriver *deriver, Unit *unit, UnitAnalyses *analyses,
     if (!unit_analyses_annotate(&arena, analyses, item, &listing, &annotations, &summary.metrics,
                                 deriver->error))
         return false;
-    ptxas_add_figures(&arena, figures, summary.symbol, &summary.metrics);
+    ptxas_add_metrics(&arena, figures, summary.symbol, &summary.metrics);
     supplement_apply(&arena, &deriver->supplement, item, &summary, &listing, &annotations);
     return derivation_add_item(derivation, &summary, &listing, &annotations, deriver->error);
 }

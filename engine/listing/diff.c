@@ -268,13 +268,11 @@ static void make_shorter_diff(Arena *arena, Alignment *alignment, ListingDiff *d
         *diff = other;
 }
 
-WILL_BE_VOID listing_diff(Arena *arena, const Listing *before, const Listing *after,
-                          ListingDiff *diff) {
+void listing_diff(Arena *arena, const Listing *before, const Listing *after, ListingDiff *diff) {
     static const Listing nothing;
     SCOPED(arena_release) Arena scratch = {0};
     Alignment alignment = {.arena = &scratch};
     alignment_describe(&scratch, before ? before : &nothing, &alignment.before);
     alignment_describe(&scratch, after ? after : &nothing, &alignment.after);
     make_shorter_diff(arena, &alignment, diff);
-    return always_true();
 }

@@ -48,8 +48,7 @@ typedef struct {
 
 /* Either listing may be NULL, for an added or a removed item. The diff borrows from both. Time is
  * near-linear in their size. */
-WILL_BE_VOID listing_diff(Arena *arena, const Listing *before, const Listing *after,
-                          ListingDiff *diff);
+void listing_diff(Arena *arena, const Listing *before, const Listing *after, ListingDiff *diff);
 
 /* Whether a reader should be led to this row; the others are context, which may be collapsed. */
 static inline bool diff_row_stands_out(const DiffRow *row) {

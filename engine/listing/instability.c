@@ -71,7 +71,7 @@ static StatementId start_of_result(const Tracer *tracer) {
     return last;
 }
 
-WILL_BE_VOID instability_trace(Arena *arena, const Listing *listing, Annotations *annotations) {
+void instability_trace(Arena *arena, const Listing *listing, Annotations *annotations) {
     StatementFacts *facts = annotations->statements;
     Tracer tracer = {.listing = listing,
                      .facts = facts,
@@ -103,5 +103,4 @@ WILL_BE_VOID instability_trace(Arena *arena, const Listing *listing, Annotations
             spread(&tracer, id);
     if (lattice_kind_is_unstable(annotations->returned.kind))
         annotations->returned.lost_at = start_of_result(&tracer);
-    return always_true();
 }

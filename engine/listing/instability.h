@@ -7,4 +7,4 @@
 /* Sets lost_at of each unstable statement and result: to itself where the instability starts, else
  * to the start that it inherits from through values and variables. The annotations are the
  * listing's. O(tokens). */
-WILL_BE_VOID instability_trace(Arena *arena, const Listing *listing, Annotations *annotations);
+void instability_trace(Arena *arena, const Listing *listing, Annotations *annotations);

@@ -49,7 +49,7 @@ static Digest digest_down_to(const Listing *listing, Weight lightest, uint64_t *
     return digest_of((Text){(const char *)stream, (size_t)(next - stream) * sizeof *stream});
 }
 
-WILL_BE_VOID listing_hash(const Listing *listing, CodeHashes *hashes) {
+void listing_hash(const Listing *listing, CodeHashes *hashes) {
     const size_t capacity = (size_t)listing->token_count + listing->line_count +
                             listing->block_count + listing->edge_count + 1;
     uint64_t *stream = heap_allocate(capacity * sizeof *stream); /* nothing below allocates */
@@ -63,7 +63,6 @@ WILL_BE_VOID listing_hash(const Listing *listing, CodeHashes *hashes) {
     if (weights & 1u << WEIGHT_FACT)
         hashes->facts = digest_down_to(listing, WEIGHT_CODE, stream, &weights);
     free(stream);
-    return always_true();
 }
 
 void listing_measure(const Listing *listing, Metrics *metrics) {

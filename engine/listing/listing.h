@@ -190,7 +190,7 @@ static inline uint64_t word_hash(const Word *word) {
 }
 
 /* Line breaks and blanks are not hashed; the order of tokens, statements and edges is. */
-WILL_BE_VOID listing_hash(const Listing *listing, CodeHashes *hashes);
+void listing_hash(const Listing *listing, CodeHashes *hashes);
 /* Sets the metrics that follow from traits: instructions, blocks, calls, loads, stores and
  * vector operations. */
 void listing_measure(const Listing *listing, Metrics *metrics);

@@ -89,13 +89,12 @@ static Text spell_word(Arena *arena, const Word *word, bool demangle, Spelling s
     return buffer_finish(&filtered, arena);
 }
 
-WILL_BE_VOID printer_start(Arena *arena, const Listing *listing, const CleanupOptions *options,
-                           Spelling spelling, Printer *printer) {
+void printer_start(Arena *arena, const Listing *listing, const CleanupOptions *options,
+                   Spelling spelling, Printer *printer) {
     Text *spellings = arena_allocate(arena, listing->word_count * sizeof *spellings);
     for (uint32_t i = 0; i < listing->word_count; i++)
         spellings[i] = spell_word(arena, &listing->words[i], options->demangle, spelling);
     *printer = (Printer){.listing = listing, .options = *options, .spellings = spellings};
-    return always_true();
 }
 
 bool printer_shows_line(const Printer *printer, uint32_t line) {

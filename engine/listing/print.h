@@ -51,8 +51,8 @@ typedef struct {
 } Printer;
 
 /* O(words). */
-WILL_BE_VOID printer_start(Arena *arena, const Listing *listing, const CleanupOptions *options,
-                           Spelling spelling, Printer *printer);
+void printer_start(Arena *arena, const Listing *listing, const CleanupOptions *options,
+                   Spelling spelling, Printer *printer);
 /* False for a line that the options hide, or all of whose words they hide. A hidden line can still
  * differ, and can be printed. */
 bool printer_shows_line(const Printer *printer, uint32_t line);

@@ -42,9 +42,10 @@ static void use_unit(Arena *arena, Unit *unit, Text records) {
         if (!item_describe(arena, unit, item, &summary, &listing, &error) ||
             !unit_analyses_annotate(arena, facts, item, &listing, &annotations, &summary.metrics,
                                     &error) ||
-            !supplement_apply(arena, &supplement, item, &summary, &listing, &annotations) ||
-            !listing_hash(&listing, &hashes) ||
-            status_of_hashes(&summary.hashes, &hashes) != STATUS_SAME)
+            !supplement_apply(arena, &supplement, item, &summary, &listing, &annotations))
+            abort();
+        listing_hash(&listing, &hashes);
+        if (status_of_hashes(&summary.hashes, &hashes) != STATUS_SAME)
             abort();
     }
 }

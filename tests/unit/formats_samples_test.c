@@ -199,7 +199,7 @@ static void test_ptxas(void **state) {
     ptxas_read(test_arena(), text, &report);
     for (size_t i = 0; i < COUNT_OF(expected); i++) {
         Metrics metrics = {0};
-        ptxas_add_figures(test_arena(), &report, text_of(expected[i][0]), &metrics);
+        ptxas_add_metrics(test_arena(), &report, text_of(expected[i][0]), &metrics);
         expect_figures(&metrics, expected[i][1]);
     }
 }

@@ -62,7 +62,7 @@ static Commit *make_commit(const Call calls[MOST_CALLS]) {
     assert_succeeds(listing_finish(builder, &commit->listing, &error), &error);
     commit->block = (BlockFacts){NO_BLOCK, NO_BLOCK, NO_CYCLE, .divergent_control = NO_BLOCK};
     commit->item = (ItemSummary){ITEM_FUNCTION, TEXT("f"), TEXT("f"), TEXT("f")};
-    assert_true(listing_hash(&commit->listing, &commit->item.hashes));
+    listing_hash(&commit->listing, &commit->item.hashes);
     commit->file = (FileSummary){TEXT("f.jlir"), TEXT("f"), stage_make(TEXT("jlir")),
                                  .items = &commit->item, .item_count = 1};
     commit->snapshot =

@@ -24,7 +24,7 @@ static CodeHashes hashes_of(Unit *unit, Text symbol) {
     Error error;
     assert_succeeds(unit->reader->list(&arena, unit, item, &listing, &(Metrics){0}, &error),
                     &error);
-    assert_true(listing_hash(&listing, &hashes));
+    listing_hash(&listing, &hashes);
     arena_release(&arena);
     return hashes;
 }

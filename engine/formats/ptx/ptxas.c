@@ -5,7 +5,7 @@
 
 /* Each follows its number, as in "80 bytes spill stores". */
 static const struct {
-    const char *words, *figure;
+    const char *words, *metric;
 } phrases[] = {
     {"registers", "registers"},
     {"barriers", "named_barriers"},
@@ -17,7 +17,7 @@ static const struct {
     {"bytes lmem", "local_bytes"},
 };
 
-static void read_figures(Arena *arena, Text line, Metrics *figures) {
+static void read_metrics(Arena *arena, Text line, Metrics *metrics) {
     for (Text phrase; text_split(&line, ',', &phrase);) {
         int64_t value;
         Text word = take_field(&phrase);
@@ -25,14 +25,14 @@ static void read_figures(Arena *arena, Text line, Metrics *figures) {
             word = take_field(&phrase);
         for (size_t i = 0; i < COUNT_OF(phrases); i++)
             if (text_is(phrase, phrases[i].words) && parse_integer(word, &value))
-                metrics_set_named(arena, figures, text_of(phrases[i].figure), value);
+                metrics_set_named(arena, metrics, text_of(phrases[i].metric), value);
     }
 }
 
 static uint32_t find_function(Arena *arena, PtxasReport *report, Text name) {
     const uint32_t id = interner_add(arena, &report->functions, name);
-    if (id == report->figures.count)
-        VECTOR_PUSH(arena, &report->figures, (Metrics){0});
+    if (id == report->metrics.count)
+        VECTOR_PUSH(arena, &report->metrics, (Metrics){0});
     return id;
 }
 
@@ -50,17 +50,17 @@ void ptxas_read(Arena *arena, Text text, PtxasReport *report) {
             function = find_function(arena, report, line);
         } else {
             const uint32_t subject = text_starts_with(line, "Used ") ? kernel : function;
-            if (subject < report->figures.count)
-                read_figures(arena, line, &report->figures.items[subject]);
+            if (subject < report->metrics.count)
+                read_metrics(arena, line, &report->metrics.items[subject]);
         }
     }
 }
 
-void ptxas_add_figures(Arena *arena, const PtxasReport *report, Text symbol, Metrics *metrics) {
+void ptxas_add_metrics(Arena *arena, const PtxasReport *report, Text symbol, Metrics *metrics) {
     const uint32_t id = interner_find(&report->functions, symbol);
     if (id == TABLE_NONE)
         return;
-    NamedMetric figure;
-    for (uint32_t position = 0; metrics_next(&report->figures.items[id], &position, &figure);)
-        metrics_set_named(arena, metrics, figure.name, figure.value);
+    NamedMetric metric;
+    for (uint32_t position = 0; metrics_next(&report->metrics.items[id], &position, &metric);)
+        metrics_set_named(arena, metrics, metric.name, metric.value);
 }

@@ -9,10 +9,10 @@
 /* Lives in the arena given to ptxas_read, and borrows from the text. */
 typedef struct {
     Interner functions;
-    VECTOR(Metrics) figures;
+    VECTOR(Metrics) metrics;
 } PtxasReport;
 
 /* Lines that are not ptxas's are passed over. */
 void ptxas_read(Arena *arena, Text text, PtxasReport *report);
-/* Adds the figures of a function, if the report has any. */
-void ptxas_add_figures(Arena *arena, const PtxasReport *report, Text symbol, Metrics *metrics);
+/* Adds the metrics of a function, if the report has any. */
+void ptxas_add_metrics(Arena *arena, const PtxasReport *report, Text symbol, Metrics *metrics);
