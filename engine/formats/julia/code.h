@@ -2,6 +2,8 @@
  * unit's arena and borrows from its source. */
 #pragma once
 
+#include <assert.h>
+
 #include "engine/base/table.h"
 #include "engine/formats/analyses.h"
 #include "engine/formats/julia/lexer.h"
@@ -25,6 +27,22 @@ typedef enum {
     JULIA_RETURN,
     JULIA_UNREACHABLE,
 } JuliaStatementKind;
+
+static inline bool julia_has_value(JuliaStatementKind kind) { return kind < JULIA_MARKER; }
+static inline bool julia_is_terminator(JuliaStatementKind kind) { return kind >= JULIA_GOTO; }
+
+/* Whether it is written with a word of its own, such as φ or goto, and not as a call or a value. */
+static inline bool julia_has_keyword(JuliaStatementKind kind) { return kind >= JULIA_PHI; }
+
+/* Whether only the optimizer makes it. */
+static inline bool julia_is_optimized_only(JuliaStatementKind kind) {
+    return kind >= JULIA_INVOKE && kind <= JULIA_CATCH_PHI;
+}
+
+/* Whether the next block may follow a block that ends in it. */
+static inline bool julia_falls_through(JuliaStatementKind kind) {
+    return kind != JULIA_GOTO && kind != JULIA_RETURN && kind != JULIA_UNREACHABLE;
+}
 
 typedef struct {
     Text text;
@@ -64,7 +82,7 @@ typedef struct {
     VECTOR(JuliaBlock) blocks;
     VECTOR(Scope) scopes;
     VECTOR(Place) places;
-    Interner slots; /* those that it assigns, which are never arguments */
+    Interner slots; /* the variables that it assigns, which are never arguments */
 } JuliaFunction;
 
 typedef struct {
@@ -74,15 +92,23 @@ typedef struct {
 } JuliaFile;
 
 static inline StatementId julia_block_end(const JuliaFunction *function, BlockId block) {
-    return block + 1 < function->blocks.count ? function->blocks.items[block + 1].first_statement
-                                              : function->statements.count;
+    if (block + 1 == function->blocks.count)
+        return function->statements.count;
+    return function->blocks.items[block + 1].first_statement;
+}
+
+/* The name of the slot that a statement assigns; it must assign one. */
+static inline Text julia_assigned_slot(const JuliaStatement *statement) {
+    assert(statement->slot < statement->tokens.count);
+    return statement->tokens.items[statement->slot].text;
 }
 
 /* frames.c: splits the text into functions, blocks and statements, with their source places. */
 bool julia_read_frames(Arena *arena, Unit *unit, JuliaFile *file, Error *error);
 
-/* statements.c. False if memory runs out. */
-bool julia_parse_statement(Arena *arena, JuliaStatement *statement);
+/* statements.c */
+void julia_parse_statement(Arena *arena, JuliaStatement *statement);
+bool julia_is_numbered(const JuliaStatement *statement);    /* it starts with "%N =" */
 Text julia_statement_type(const JuliaStatement *statement); /* or empty */
 /* The statement that a token such as %3 names, or NO_STATEMENT. */
 StatementId julia_value_named(const JuliaFunction *function, const JuliaToken *token);
@@ -93,8 +119,8 @@ BlockId julia_block_named(const JuliaFunction *function, const JuliaStatement *s
 Text julia_callee_name(const JuliaFunction *function, const JuliaStatement *statement);
 /* Whether it calls a builtin or an intrinsic, which have no methods. */
 bool julia_calls_primitive(const JuliaFunction *function, const JuliaStatement *statement);
-/* The item that an invoke calls, or TABLE_NONE. A failed allocation shows in the arena. */
-uint32_t julia_invoked_item(Arena *arena, const JuliaFile *file, const JuliaStatement *statement);
+/* The item that an invoke calls, or TABLE_NONE. */
+uint32_t julia_invoked_item(const JuliaFile *file, const JuliaStatement *statement);
 
 /* listing.c */
 bool julia_list(Arena *arena, Unit *unit, uint32_t item, Listing *listing, Metrics *metrics,

@@ -25,40 +25,59 @@ typedef struct {
     Interner inlined; /* scopes, less the function's own */
 } Reader;
 
+/* What precedes the code on a line: numbers, blanks and box-drawing characters, as in "12 3 ─". */
 typedef struct {
     uint32_t numbers[2], number_count; /* IRCode's source line, and the block's number */
-    uint32_t marks, closers;
-    size_t columns;
+    uint32_t marks;                    /* how many box-drawing characters it has */
+    uint32_t closers;                  /* how many of them are "└" */
+    size_t columns;                    /* its width */
     bool opens_block;
-    Text rest;
+    Text rest; /* the line after it */
 } Gutter;
 
 static bool fail(const Reader *reader, const char *message) {
-    return error_at(reader->error, (Location){reader->unit->source.path, reader->line}, "%s",
-                    message);
+    return error_at(reader->error, unit_line(reader->unit, reader->line), "%s", message);
+}
+
+/* Reads the box-drawing character that the rest starts with. Returns its length. */
+static size_t read_mark(Gutter *gutter) {
+    /* A block starts as "3 ─", or as "3 ┄" if several edges lead to it. */
+    if (!gutter->marks && gutter->number_count)
+        gutter->opens_block =
+            text_starts_with(gutter->rest, "─") || text_starts_with(gutter->rest, "┄");
+    gutter->marks++;
+    if (text_starts_with(gutter->rest, "└"))
+        gutter->closers++;
+    return strlen("─");
+}
+
+/* Reads the number that the rest starts with. Returns its length. */
+static size_t read_number(Gutter *gutter) {
+    enum { MOST_DIGITS = 9 };
+    const size_t length = digits_end(text_slice(gutter->rest, 0, MOST_DIGITS), 0);
+    uint32_t number = 0;
+    for (size_t i = 0; i < length; i++)
+        number = number * 10 + (uint32_t)(gutter->rest.bytes[i] - '0');
+    gutter->numbers[gutter->number_count++] = number;
+    return length;
 }
 
 static Gutter read_gutter(Text line) {
-    enum { MARK_BYTES = 3, MOST_DIGITS = 9, TAB_COLUMNS = 8 };
+    enum { TAB_COLUMNS = 8 };
     Gutter gutter = {.rest = line};
-    for (size_t length; gutter.rest.length; gutter.rest = text_from(gutter.rest, length)) {
-        const Text rest = gutter.rest;
-        length = 1;
-        if (text_starts_with(rest, "\xe2\x94")) { /* how each box-drawing character starts */
-            length = MARK_BYTES;
-            if (!gutter.marks++ && gutter.number_count)
-                gutter.opens_block = text_starts_with(rest, "─") || text_starts_with(rest, "┄");
-            gutter.closers += text_starts_with(rest, "└");
-        } else if (byte_is_digit(rest.bytes[0]) && !gutter.marks && gutter.number_count < 2) {
-            uint32_t *number = &gutter.numbers[gutter.number_count++];
-            for (length = 0; length < MOST_DIGITS && byte_is_digit(rest.bytes[length]); length++)
-                *number = *number * 10 + (uint32_t)(rest.bytes[length] - '0');
-        } else if (rest.bytes[0] == '\t') {
+    while (gutter.rest.length) {
+        const char first = gutter.rest.bytes[0];
+        size_t length = 1;
+        if (text_starts_with(gutter.rest, "\xe2\x94")) /* how each box-drawing character starts */
+            length = read_mark(&gutter);
+        else if (byte_is_digit(first) && !gutter.marks && gutter.number_count < 2)
+            length = read_number(&gutter);
+        else if (first == '\t')
             gutter.columns |= TAB_COLUMNS - 1;
-        } else if (rest.bytes[0] != ' ') {
+        else if (first != ' ')
             break;
-        }
         gutter.columns++;
+        gutter.rest = text_from(gutter.rest, length);
     }
     return gutter;
 }
@@ -66,12 +85,18 @@ static Gutter read_gutter(Text line) {
 /* Coloured IRCode draws its right margin first, and then returns to the first column. */
 static Text without_margin(Text line, Text coloured) {
     const size_t end = text_find(coloured, "\x1b[1G");
+    if (end == TEXT_NOT_FOUND)
+        return line;
+    /* `line` has no escapes, so count the bytes of the margin that are outside them. */
     size_t shown = 0;
     bool in_escape = false;
-    for (size_t i = 0; end != TEXT_NOT_FOUND && i < end; i++) {
-        in_escape |= coloured.bytes[i] == '\x1b';
-        shown += !in_escape;
-        in_escape &= !byte_is_letter(coloured.bytes[i]);
+    for (size_t i = 0; i < end; i++) {
+        if (coloured.bytes[i] == '\x1b')
+            in_escape = true;
+        else if (!in_escape)
+            shown++;
+        else if (byte_is_letter(coloured.bytes[i]))
+            in_escape = false;
     }
     return text_from(line, shown);
 }
@@ -90,38 +115,44 @@ static JuliaColour line_colour(const Reader *reader) {
 
 /* "src/a.jl:12" */
 static Scope read_position(Text position) {
-    const size_t colon = text_find_last(position, ':');
+    Text file;
     uint64_t line;
-    if (colon == TEXT_NOT_FOUND || !text_to_unsigned(text_from(position, colon + 1), &line) ||
-        line > INT32_MAX)
+    if (!split_file_and_line(position, &file, &line) || line > INT32_MAX)
         return (Scope){.file = position};
-    return (Scope){.file = text_slice(position, 0, colon), .line = (uint32_t)line};
+    return (Scope){.file = file, .line = (uint32_t)line};
 }
 
-/* The first word on where the function is defined stands. */
-static bool define_at(Reader *reader, Scope scope) {
-    return reader->function.scopes.count ||
-           VECTOR_PUSH(reader->arena, &reader->function.scopes, scope);
+/* Records where the function is defined, unless an earlier line has told that. */
+static void define_at(Reader *reader, Scope scope) {
+    if (!reader->function.scopes.count)
+        VECTOR_PUSH(reader->arena, &reader->function.scopes, scope);
 }
 
-static bool open_place(Reader *reader, size_t column, Scope scope) {
-    Arena *arena = reader->arena;
+/* The index of an inlined function's scope, which is added if it is new. */
+static uint32_t inlined_scope(Reader *reader, Scope scope) {
+    const Text key =
+        arena_format(reader->arena, "%.*s\n%.*s", TEXT_FORMAT(scope.name), TEXT_FORMAT(scope.file));
+    const uint32_t index = interner_add(reader->arena, &reader->inlined, key) + 1;
+    if (index == reader->function.scopes.count)
+        VECTOR_PUSH(reader->arena, &reader->function.scopes, scope);
+    return index;
+}
+
+static uint32_t innermost_place(const Reader *reader) {
+    if (!reader->places.count)
+        return NO_PLACE;
+    return reader->places.items[reader->places.count - 1].place;
+}
+
+static void open_place(Reader *reader, size_t column, Scope scope) {
     JuliaFunction *function = &reader->function;
-    Place place = {.line = scope.line, .inlined_at = NO_PLACE};
-    if (!define_at(reader, scope))
-        return false;
-    if (reader->places.count) {
-        const Text key =
-            arena_format(arena, "%.*s\n%.*s", TEXT_FORMAT(scope.name), TEXT_FORMAT(scope.file));
-        const uint32_t number = interner_add(arena, &reader->inlined, key);
-        place.scope = number + 1;
-        place.inlined_at = reader->places.items[reader->places.count - 1].place;
-        if (number == TABLE_NONE || (place.scope == function->scopes.count &&
-                                     !VECTOR_PUSH(arena, &function->scopes, scope)))
-            return false;
-    }
-    return VECTOR_PUSH(arena, &reader->places, (OpenPlace){column, function->places.count}) &&
-           VECTOR_PUSH(arena, &function->places, place);
+    define_at(reader, scope);
+    Place place = {.line = scope.line, .inlined_at = innermost_place(reader)};
+    if (place.inlined_at != NO_PLACE)
+        place.scope = inlined_scope(reader, scope);
+    VECTOR_PUSH(reader->arena, &reader->places,
+                (OpenPlace){.column = column, .place = function->places.count});
+    VECTOR_PUSH(reader->arena, &function->places, place);
 }
 
 static void close_places(Reader *reader, size_t column) {
@@ -130,21 +161,19 @@ static void close_places(Reader *reader, size_t column) {
 }
 
 /* "@ a.jl:113 within `*` @ float.jl:497", where the second is another method of `*`. */
-static bool read_source_line(Reader *reader, const Gutter *gutter) {
+static void read_source_line(Reader *reader, const Gutter *gutter) {
     Text rest = gutter->rest, name = TEXT("");
     close_places(reader, gutter->columns);
     while (text_skip(&rest, "@ ")) {
-        const Text frame = text_slice(rest, 0, text_find(rest, " @ "));
+        const Text frame = field_before(rest, " @ ");
         const size_t within = text_find(frame, " within `");
         if (within != TEXT_NOT_FOUND)
             name = text_slice(frame, within + strlen(" within `"), frame.length - 1);
         Scope scope = read_position(text_slice(frame, 0, within));
         scope.name = name;
-        if (!open_place(reader, gutter->columns, scope))
-            return false;
+        open_place(reader, gutter->columns, scope);
         rest = text_from(rest, frame.length + 1);
     }
-    return true;
 }
 
 /* ---- Functions */
@@ -152,10 +181,12 @@ static bool read_source_line(Reader *reader, const Gutter *gutter) {
 static bool close_function(Reader *reader) {
     if (reader->framed)
         return fail(reader, "a CodeInfo lacks its closing ')': the text is cut short");
-    if (!reader->function.statements.count)
-        return !reader->function.raw_line || fail(reader, "a function ends before any statement");
-    if (!VECTOR_PUSH(reader->arena, &reader->file->functions, reader->function))
-        return error_memory(reader->error);
+    if (!reader->function.statements.count) {
+        if (reader->function.raw_line)
+            return fail(reader, "a function ends before any statement");
+        return true; /* none was open */
+    }
+    VECTOR_PUSH(reader->arena, &reader->file->functions, reader->function);
     reader->function = (JuliaFunction){0};
     reader->inlined = (Interner){0};
     reader->places.count = 0;
@@ -169,34 +200,49 @@ static bool open_function(Reader *reader) {
     return true;
 }
 
-static bool read_statement(Reader *reader, const Gutter *gutter) {
-    Arena *arena = reader->arena;
+/* For "CodeInfo(". */
+static bool open_frame(Reader *reader) {
+    if (!open_function(reader))
+        return false;
+    reader->framed = true;
+    return true;
+}
+
+static bool open_block(Reader *reader, uint32_t number) {
     JuliaFunction *function = &reader->function;
+    /* An IRCode has no heading, so only its first block shows where it starts. */
+    const bool is_after_heading = function->raw_line && !function->blocks.count;
+    if (number == 1 && !is_after_heading && !open_function(reader))
+        return false;
+    if (number != function->blocks.count + 1)
+        return fail(reader, "this block's number does not follow the last one's");
+    VECTOR_PUSH(reader->arena, &function->blocks,
+                (JuliaBlock){.first_statement = function->statements.count});
+    return true;
+}
+
+static bool read_statement(Reader *reader, const Gutter *gutter) {
+    uint32_t number_count = gutter->number_count;
     if (gutter->opens_block) {
-        const uint32_t number = gutter->numbers[gutter->number_count - 1];
-        /* Nothing else opens an IRCode. */
-        if (number == 1 && (function->blocks.count || !function->raw_line) &&
-            !open_function(reader))
+        number_count--;
+        if (!open_block(reader, gutter->numbers[number_count]))
             return false;
-        if (number != function->blocks.count + 1)
-            return fail(reader, "this block's number does not follow the last one's");
-        if (!VECTOR_PUSH(arena, &function->blocks, (JuliaBlock){function->statements.count}))
-            return error_memory(reader->error);
-    } else if (!function->blocks.count) {
+    }
+    if (!reader->function.blocks.count)
         return fail(reader, "a statement stands before the first block");
-    }
-    if (gutter->number_count > gutter->opens_block) {
+    /* A number that is not the block's is IRCode's source line. */
+    if (number_count) {
         close_places(reader, 0);
-        if (!open_place(reader, 0, (Scope){.line = gutter->numbers[0]}))
-            return error_memory(reader->error);
+        open_place(reader, 0, (Scope){.line = gutter->numbers[0]});
     }
-    const uint32_t open = reader->places.count;
-    const JuliaStatement statement = {gutter->rest, reader->line,
-                                      open ? reader->places.items[open - 1].place : NO_PLACE,
-                                      line_colour(reader)};
+    const JuliaStatement statement = {.text = gutter->rest,
+                                      .raw_line = reader->line,
+                                      .place = innermost_place(reader),
+                                      .colour = line_colour(reader)};
+    VECTOR_PUSH(reader->arena, &reader->function.statements, statement);
     reader->continuable = true;
     reader->nesting = text_ends_with(gutter->rest, "CodeInfo(");
-    return VECTOR_PUSH(arena, &function->statements, statement) || error_memory(reader->error);
+    return true;
 }
 
 /* A constant, such as a quoted block, may take several lines. */
@@ -205,47 +251,67 @@ static void continue_statement(Reader *reader, Text line) {
         &reader->function.statements.items[reader->function.statements.count - 1];
     last->text.length = (size_t)(line.bytes - last->text.bytes) + line.length;
     last->colour = line_colour(reader);
-    reader->nesting -= reader->nesting && text_starts_with(line, ")");
-    reader->nesting += text_ends_with(line, "CodeInfo(");
+    if (reader->nesting && text_starts_with(line, ")"))
+        reader->nesting--;
+    if (text_ends_with(line, "CodeInfo("))
+        reader->nesting++;
     reader->continuable = true;
 }
 
-static bool add_note(Reader *reader, Text text, bool opaque) {
-    Unit *unit = reader->unit;
-    if (opaque && !unit->opaque_count++)
-        unit->first_opaque_line = reader->line;
-    return VECTOR_PUSH(reader->arena, &reader->function.notes,
-                       (JuliaNote){text, line_colour(reader), opaque}) ||
-           error_memory(reader->error);
+static void add_note(Reader *reader, Text text, bool opaque) {
+    if (opaque)
+        unit_count_opaque(reader->unit, reader->line);
+    const JuliaNote note = {.text = text, .colour = line_colour(reader), .opaque = opaque};
+    VECTOR_PUSH(reader->arena, &reader->function.notes, note);
+}
+
+/* A line of no known form is the rest of the statement just above it, or else opaque. */
+static void read_other_line(Reader *reader, Text line, bool continuable) {
+    if (continuable)
+        continue_statement(reader, line);
+    else
+        add_note(reader, line, true);
 }
 
 /* What code_warntype prints between "MethodInstance for" and the first block. */
-static bool read_warntype_header(Reader *reader, Text line) {
+static void read_warntype_header(Reader *reader, Text line) {
     if (text_skip(&line, "Body::")) {
-        reader->function.returned = (JuliaNote){line, line_colour(reader)};
-        return true;
+        reader->function.returned = (JuliaNote){.text = line, .colour = line_colour(reader)};
+        return;
     }
-    if (reader->line != reader->function.raw_line + 1 || !text_skip(&line, "from "))
-        return add_note(reader, line, false);
+    if (reader->line != reader->function.raw_line + 1 || !text_skip(&line, "from ")) {
+        add_note(reader, line, false);
+        return;
+    }
+    /* The second line reads "from f(x) @ Main src/a.jl:12". */
     const size_t module = text_find(line, " @ ");
     if (module == TEXT_NOT_FOUND)
-        return true;
+        return;
     line = text_from(line, module + strlen(" @ "));
-    return define_at(reader, read_position(text_from(line, text_find(line, " ") + 1))) ||
-           error_memory(reader->error);
+    define_at(reader, read_position(text_from(line, text_find(line, " ") + 1)));
 }
 
+/* "# function" and "# source" speak of the next function, so they close the one before. */
 static bool read_comment(Reader *reader, Text line) {
-    if (text_starts_with(line, "# julia "))
+    if (text_starts_with(line, "# julia ")) {
         reader->unit->compiler = text_from(line, strlen("# "));
-    const bool names = text_skip(&line, "# function ");
-    if (!names && !text_skip(&line, "# source "))
-        return true;
-    if (!close_function(reader))
-        return false;
-    if (names)
+    } else if (text_skip(&line, "# function ")) {
+        if (!close_function(reader))
+            return false;
         reader->function.name = text_trim(line);
-    return names || define_at(reader, read_position(line)) || error_memory(reader->error);
+    } else if (text_skip(&line, "# source ")) {
+        if (!close_function(reader))
+            return false;
+        define_at(reader, read_position(line));
+    }
+    return true;
+}
+
+/* The prompt, or the heading "2-element Vector{Any}:", in text that was copied from the REPL. */
+static bool is_from_repl(Text line) {
+    if (text_starts_with(line, "julia>"))
+        return true;
+    return byte_is_digit(line.bytes[0]) && text_contains(line, "-element Vector{");
 }
 
 static bool read_unframed_line(Reader *reader, Text line, bool continuable) {
@@ -253,37 +319,47 @@ static bool read_unframed_line(Reader *reader, Text line, bool continuable) {
     if (text_skip(&line, "MethodInstance for ")) {
         if (!open_function(reader))
             return false;
-        function->name = function->name.length ? function->name : line;
+        if (!function->name.length)
+            function->name = line;
         function->warntype = true;
         return true;
     }
-    if (function->warntype && !function->blocks.count)
-        return read_warntype_header(reader, line);
+    if (function->warntype && !function->blocks.count) {
+        read_warntype_header(reader, line);
+        return true;
+    }
     reader->listed = word_in(line, "Any[CodeInfo( Core.CodeInfo[CodeInfo( CodeInfo[CodeInfo(");
     if (reader->listed || text_is(line, "CodeInfo("))
-        return reader->framed = open_function(reader);
+        return open_frame(reader);
     if (function->blocks.count && text_skip(&line, "=> ")) {
         function->returned.text = line;
         return close_function(reader);
     }
     if (text_starts_with(line, "#") && !text_starts_with(line, "#= "))
         return read_comment(reader, line);
-    if (text_starts_with(line, "julia>") ||
-        (byte_is_digit(line.bytes[0]) && text_contains(line, "-element Vector{")))
-        return true;
-    if (!continuable)
-        return add_note(reader, line, true);
-    continue_statement(reader, line);
+    if (!is_from_repl(line))
+        read_other_line(reader, line, continuable);
     return true;
 }
 
-/* In a vector, the line that closes a function also opens the next or ends the vector. */
+static bool closes_frame(const Reader *reader, Text line) {
+    if (text_is(line, ")") || text_starts_with(line, ") => "))
+        return true;
+    return reader->listed && (text_is(line, ")]") || text_is(line, "), CodeInfo("));
+}
+
 static bool close_frame(Reader *reader, Text line) {
-    const bool continues = reader->listed && text_ends_with(line, ", CodeInfo(");
-    line.length -= continues ? strlen(", CodeInfo(") : reader->listed && text_ends_with(line, "]");
+    /* In a vector, the line that closes a function also opens the next or ends the vector. */
+    const bool opens_next = reader->listed && text_ends_with(line, ", CodeInfo(");
+    if (opens_next)
+        line.length -= strlen(", CodeInfo(");
+    else if (reader->listed && text_ends_with(line, "]"))
+        line.length--;
     reader->function.returned.text = text_from(line, strlen(") => "));
     reader->framed = false;
-    return continues ? (reader->framed = open_function(reader)) : close_function(reader);
+    if (opens_next)
+        return open_frame(reader);
+    return close_function(reader);
 }
 
 static bool read_line(Reader *reader, Text whole) {
@@ -296,28 +372,28 @@ static bool read_line(Reader *reader, Text whole) {
             continue_statement(reader, line);
         return true;
     }
-    if (text_starts_with(gutter.rest, "@ "))
-        return read_source_line(reader, &gutter) || error_memory(reader->error);
+    if (text_starts_with(gutter.rest, "@ ")) {
+        read_source_line(reader, &gutter);
+        return true;
+    }
     if (gutter.marks && gutter.rest.length)
         return read_statement(reader, &gutter);
     if (gutter.marks || !line.length) {
+        /* Each "└" on a line without code ends one inlined call. */
         for (uint32_t i = 0; i < gutter.closers && reader->places.count; i++)
             close_places(reader, reader->places.items[reader->places.count - 1].column);
         return true;
     }
     if (!reader->framed)
         return read_unframed_line(reader, line, continuable);
-    if (text_is(line, ")") || text_starts_with(line, ") => ") ||
-        (reader->listed && (text_is(line, ")]") || text_is(line, "), CodeInfo("))))
+    if (closes_frame(reader, line))
         return close_frame(reader, line);
-    if (!continuable)
-        return add_note(reader, line, true);
-    continue_statement(reader, line);
+    read_other_line(reader, line, continuable);
     return true;
 }
 
 bool julia_read_frames(Arena *arena, Unit *unit, JuliaFile *file, Error *error) {
-    Reader reader = {arena, unit, file, error};
+    Reader reader = {.arena = arena, .unit = unit, .file = file, .error = error};
     Text rest = unit->source.text, coloured = unit->source.coloured, line;
     while (text_split(&rest, '\n', &line)) {
         reader.line++;
@@ -334,9 +410,9 @@ bool julia_read_frames(Arena *arena, Unit *unit, JuliaFile *file, Error *error) 
         return fail(&reader, "expected Julia's code: 'CodeInfo(', 'MethodInstance for' or '1 ─'");
     }
     /* Unknown text after the last function is compared as part of it. */
-    for (uint32_t i = 0; i < reader.function.notes.count; i++)
-        if (!VECTOR_PUSH(arena, &file->functions.items[file->functions.count - 1].notes,
-                         reader.function.notes.items[i]))
-            return error_memory(error);
+    for (uint32_t i = 0; i < reader.function.notes.count; i++) {
+        JuliaFunction *last = &file->functions.items[file->functions.count - 1];
+        VECTOR_PUSH(arena, &last->notes, reader.function.notes.items[i]);
+    }
     return true;
 }

@@ -24,12 +24,18 @@ typedef struct {
 
 typedef VECTOR(JuliaToken) JuliaTokens;
 
-/* False if memory runs out. */
-bool julia_lex(Arena *arena, Text text, JuliaTokens *tokens);
+/* Appends the tokens of text. */
+void julia_lex(Arena *arena, Text text, JuliaTokens *tokens);
 
 /* False beyond the last token. */
 static inline bool julia_token_is(const JuliaTokens *tokens, uint32_t index, const char *text) {
     return index < tokens->count && text_is(tokens->items[index].text, text);
+}
+
+/* False beyond the last token. */
+static inline bool julia_token_has_kind(const JuliaTokens *tokens, uint32_t index,
+                                        JuliaTokenKind kind) {
+    return index < tokens->count && tokens->items[index].kind == kind;
 }
 
 /* The text of tokens first .. end - 1. */
@@ -38,6 +44,6 @@ Text julia_tokens_text(const JuliaTokens *tokens, uint32_t first, uint32_t end);
 uint32_t julia_closing(const JuliaTokens *tokens, uint32_t open);
 /* "Base.Math.sin" gives "sin", and "Main.:+" gives "+". */
 Text julia_unqualified(Text name);
-/* With `number` for each counter of a gensym or closure, as in once#277 and var"#1#2". It is the
- * name itself if there is none, and has bytes of NULL if memory runs out. */
+/* The name with `number` in place of each counter of a gensym or closure, such as the 277 of
+ * once#277, or the 1 and 2 of var"#1#2". */
 Text julia_with_counters(Arena *arena, Text name, Text number);

@@ -31,42 +31,61 @@ static Text renumbered(Lister *lister, Text name) {
     const uint32_t number = interner_add(arena, &lister->stems, stem);
     if (number == lister->stem_counts.count)
         VECTOR_PUSH(arena, &lister->stem_counts, 0);
-    if (arena->failed || number >= lister->stem_counts.count)
-        return name;
-    const Text made = julia_with_counters(
-        arena, name, arena_format(arena, "%u", ++lister->stem_counts.items[number]));
+    lister->stem_counts.items[number]++;
+    const Text counter = arena_format(arena, "%u", lister->stem_counts.items[number]);
+    const Text made = julia_with_counters(arena, name, counter);
     interner_add(arena, &lister->generated, name);
-    return VECTOR_PUSH(arena, &lister->renumbered, made) ? made : name;
+    VECTOR_PUSH(arena, &lister->renumbered, made);
+    return made;
 }
 
+/* Makes *word if this is its first use. */
 static WordId local_word(Lister *lister, WordId *word, WordClass word_class, Text sort, Text name) {
-    if (*word == UINT32_MAX)
-        *word = listing_local(lister->builder, word_class, sort,
-                              word_class == WORD_LABEL ? name : renumbered(lister, name), name);
+    if (*word == UINT32_MAX) {
+        const Text text = word_class == WORD_LABEL ? name : renumbered(lister, name);
+        *word = listing_local(lister->builder, word_class, sort, text, name);
+    }
     return *word;
 }
 
+static WordId slot_word(Lister *lister, uint32_t slot, Text name) {
+    assert(slot < lister->function->slots.texts.count);
+    return local_word(lister, &lister->slots[slot], WORD_VALUE, TEXT("slot"), name);
+}
+
 static WordId named_word(Lister *lister, WordClass word_class, Text name, Text symbol) {
-    const Word word = {renumbered(lister, name), name, symbol, .word_class = word_class};
+    const Word word = {.text = renumbered(lister, name),
+                       .original = name,
+                       .symbol = symbol,
+                       .word_class = word_class};
     return listing_word_with(lister->builder, &word, TEXT(""));
 }
 
-/* Ptr{T}(0x...), or Ptr{T} @0x... on Julia 1.10. Small numbers and -1 are constants. */
-static bool is_address(const JuliaTokens *tokens, uint32_t index, uint64_t *address) {
-    enum { LOWEST_BIT = 20, HIGHEST_BIT = 48, LONGEST_TYPE = 64 };
-    Text text = tokens->items[index].text;
-    const uint32_t distance = text_skip(&text, "@") ? 1 : 2;
-    int64_t number;
-    if (!text_starts_with(text, "0x") || !parse_integer(text, &number) || index <= distance ||
-        !julia_token_is(tokens, index - distance, "}"))
+/* Whether the token `close` ends a type Ptr{T} whose brace opens after the token `limit`. */
+static bool ends_pointer_type(const JuliaTokens *tokens, uint32_t close, uint32_t limit) {
+    if (!julia_token_is(tokens, close, "}"))
         return false;
-    uint32_t open = index - distance - 1;
-    while (open && index - open < LONGEST_TYPE &&
-           tokens->items[open].depth > tokens->items[index - distance].depth)
+    uint32_t open = close - 1;
+    while (open > limit && tokens->items[open].depth > tokens->items[close].depth)
         open--;
+    return open && text_is(julia_unqualified(tokens->items[open - 1].text), "Ptr");
+}
+
+/* Ptr{T}(0x...), or Ptr{T} @0x... on Julia 1.10. */
+static bool is_address(const JuliaTokens *tokens, uint32_t index, uint64_t *address) {
+    enum { LOWEST_BIT = 20, HIGHEST_BIT = 48, LONGEST_TYPE = 64 /* in tokens */ };
+    Text text = tokens->items[index].text;
+    const uint32_t distance = text_skip(&text, "@") ? 1 : 2; /* from the type's closing brace */
+    int64_t number;
+    if (!text_starts_with(text, "0x") || !parse_integer(text, &number))
+        return false;
     *address = (uint64_t)number;
-    return open && text_is(julia_unqualified(tokens->items[open - 1].text), "Ptr") &&
-           *address >> LOWEST_BIT && !(*address >> HIGHEST_BIT);
+    /* Small numbers and -1 are constants. */
+    if (!(*address >> LOWEST_BIT) || *address >> HIGHEST_BIT)
+        return false;
+    if (index <= distance)
+        return false;
+    return ends_pointer_type(tokens, index - distance, index - LESSER(index, LONGEST_TYPE));
 }
 
 static WordId address_word(Lister *lister, uint64_t address, Text text) {
@@ -83,7 +102,7 @@ static WordId name_word(Lister *lister, const JuliaTokens *tokens, uint32_t inde
     const uint32_t slot = interner_find(&lister->function->slots, name);
     /* Before "=", it is the key of a named tuple. */
     if (slot != TABLE_NONE && !julia_token_is(tokens, index + 1, "="))
-        return local_word(lister, &lister->slots[slot], WORD_VALUE, TEXT("slot"), name);
+        return slot_word(lister, slot, name);
     WordClass word_class = WORD_VALUE;
     if (text_is(name, "#undef") || word_in(name, "true false nothing missing Inf NaN"))
         word_class = WORD_LITERAL;
@@ -107,8 +126,9 @@ static WordId token_word(Lister *lister, const JuliaTokens *tokens, uint32_t ind
         return address_word(lister, address, token->text);
     switch (token->kind) {
     case JULIA_TOKEN_NAME:
-        return in_type ? named_word(lister, WORD_TYPE, token->text, TEXT(""))
-                       : name_word(lister, tokens, index);
+        if (in_type)
+            return named_word(lister, WORD_TYPE, token->text, TEXT(""));
+        return name_word(lister, tokens, index);
     case JULIA_TOKEN_QUOTED: return named_word(lister, WORD_LITERAL, token->text, TEXT(""));
     case JULIA_TOKEN_STRING:
         /* Symbol("##x#12") is a gensym, but any other string is the program's own. */
@@ -118,10 +138,9 @@ static WordId token_word(Lister *lister, const JuliaTokens *tokens, uint32_t ind
         return listing_word(lister->builder, WORD_STRING, WEIGHT_CODE, token->text);
     case JULIA_TOKEN_POSITION:
         return listing_word(lister->builder, WORD_COMMENT, WEIGHT_POSITION, token->text);
-    default:
-        return listing_word(lister->builder,
-                            token->kind == JULIA_TOKEN_NUMBER ? WORD_LITERAL : WORD_PUNCTUATION,
-                            WEIGHT_CODE, token->text);
+    case JULIA_TOKEN_NUMBER:
+        return listing_word(lister->builder, WORD_LITERAL, WEIGHT_CODE, token->text);
+    default: return listing_word(lister->builder, WORD_PUNCTUATION, WEIGHT_CODE, token->text);
     }
 }
 
@@ -149,22 +168,24 @@ static void list_llvm_line(Lister *lister, Text line) {
     listing_open_line(lister->builder, LINE_CONTINUED, SHOWN_LLVMCALL_EXPANDED, LLVM_INDENT);
     for (uint32_t i = 0; i < lexemes.count; i++) {
         const Lexeme *lexeme = &lexemes.items[i];
-        listing_add_token(lister->builder,
-                          listing_word(lister->builder, llvm_word_class(lexeme, &has_opcode),
-                                       WEIGHT_CODE, lexeme->text),
-                          lexeme->flags);
+        const WordClass word_class = llvm_word_class(lexeme, &has_opcode);
+        lexeme_list_text(lister->builder, word_class, WEIGHT_CODE, lexeme->text, lexeme->flags);
     }
 }
 
+/* Lists the string that llvmcall takes, without its escapes, as lines of IR. */
 static void list_llvm(Lister *lister, Text string) {
     const Text escaped = without_quotes(string);
     char *bytes = arena_allocate(lister->arena, escaped.length);
     size_t length = 0;
-    for (size_t i = 0; bytes && i < escaped.length; i++) {
+    for (size_t i = 0; i < escaped.length; i++) {
         char byte = escaped.bytes[i];
         if (byte == '\\' && i + 1 < escaped.length) {
             byte = escaped.bytes[++i];
-            byte = (char)(byte == 'n' ? '\n' : byte == 't' ? ' ' : byte);
+            if (byte == 'n')
+                byte = '\n';
+            else if (byte == 't')
+                byte = ' ';
         }
         bytes[length++] = byte;
     }
@@ -182,9 +203,12 @@ static uint32_t find_llvm(const Lister *lister, const JuliaStatement *statement)
 }
 
 static void add_llvm_string(Lister *lister, Text string, unsigned flags) {
-    const Word words[] = {{string, .word_class = WORD_STRING, .shown = SHOWN_LLVMCALL_ESCAPED},
-                          {TEXT("\"…\""), .word_class = WORD_STRING, .weight = WEIGHT_NONE,
-                           .shown = SHOWN_LLVMCALL_EXPANDED}};
+    const Word words[] = {
+        {.text = string, .word_class = WORD_STRING, .shown = SHOWN_LLVMCALL_ESCAPED},
+        {.text = TEXT("\"…\""),
+         .word_class = WORD_STRING,
+         .weight = WEIGHT_NONE,
+         .shown = SHOWN_LLVMCALL_EXPANDED}};
     for (size_t i = 0; i < COUNT_OF(words); i++)
         listing_add_token(lister->builder, listing_word_with(lister->builder, &words[i], TEXT("")),
                           flags);
@@ -192,12 +216,17 @@ static void add_llvm_string(Lister *lister, Text string, unsigned flags) {
 
 /* ---- Statements */
 
+static bool makes_box(const JuliaStatement *statement, Text callee) {
+    if (text_is(callee, "%new"))
+        return julia_token_is(&statement->tokens, statement->callee + 2, "Core.Box");
+    return text_is(callee, "Core.Box");
+}
+
 static uint32_t call_traits(const JuliaFunction *function, const JuliaStatement *statement) {
-    const Text callee = julia_callee_name(function, statement), name = julia_unqualified(callee);
-    if (text_is(callee, "Core.Box") ||
-        (text_is(callee, "%new") &&
-         julia_token_is(&statement->tokens, statement->callee + 2, "Core.Box")))
+    const Text callee = julia_callee_name(function, statement);
+    if (makes_box(statement, callee))
         return TRAIT_BOX;
+    const Text name = julia_unqualified(callee);
     /* These builtins look a method up themselves. */
     if (!julia_calls_primitive(function, statement) ||
         word_in(name, "_apply_iterate _call_latest invokelatest"))
@@ -213,12 +242,22 @@ static uint32_t statement_traits(const JuliaFunction *function, const JuliaState
                                                            [JULIA_GOTO] = TRAIT_BRANCH,
                                                            [JULIA_GOTO_IF_NOT] = TRAIT_BRANCH,
                                                            [JULIA_RETURN] = TRAIT_RETURN};
-    return statement->kind == JULIA_CALL ? call_traits(function, statement)
-                                         : traits[statement->kind];
+    if (statement->kind == JULIA_CALL)
+        return call_traits(function, statement);
+    return traits[statement->kind];
 }
 
 static WordId label_word(Lister *lister, BlockId block, Text name) {
     return local_word(lister, &lister->labels[block], WORD_LABEL, TEXT("#"), name);
+}
+
+static bool is_opcode(const JuliaStatement *statement, uint32_t index) {
+    const JuliaToken *token = &statement->tokens.items[index];
+    if (julia_has_keyword(statement->kind))
+        return index == statement->body && token->kind == JULIA_TOKEN_NAME;
+    if (index != statement->callee)
+        return false;
+    return token->kind == JULIA_TOKEN_OPERATOR || text_is(token->text, "%new");
 }
 
 static WordId statement_word(Lister *lister, const JuliaStatement *statement, uint32_t index,
@@ -228,24 +267,20 @@ static WordId statement_word(Lister *lister, const JuliaStatement *statement, ui
     if (block != NO_BLOCK)
         return label_word(lister, block, token->text);
     if (index == statement->slot)
-        return local_word(lister,
-                          &lister->slots[interner_find(&lister->function->slots, token->text)],
-                          WORD_VALUE, TEXT("slot"), token->text);
-    /* Julia 1.10 prints no label but `invoke`, so the others are a version's spelling. */
-    if (index < statement->body && token->kind == JULIA_TOKEN_NAME)
-        return text_is(token->text, "invoke")
-                   ? listing_word(lister->builder, WORD_OPCODE, WEIGHT_CODE, token->text)
-                   : listing_word(lister->builder, WORD_KEYWORD, WEIGHT_NONE, token->text);
-    if ((index == statement->body && statement->kind >= JULIA_PHI &&
-         token->kind == JULIA_TOKEN_NAME) ||
-        (index == statement->callee &&
-         (token->kind == JULIA_TOKEN_OPERATOR || text_is(token->text, "%new"))))
+        return slot_word(lister, interner_find(&lister->function->slots, token->text), token->text);
+    if (index < statement->body && token->kind == JULIA_TOKEN_NAME) {
+        if (text_is(token->text, "invoke"))
+            return listing_word(lister->builder, WORD_OPCODE, WEIGHT_CODE, token->text);
+        /* Julia 1.10 does not print the other labels, such as `dynamic`, so they do not count. */
+        return listing_word(lister->builder, WORD_KEYWORD, WEIGHT_NONE, token->text);
+    }
+    if (is_opcode(statement, index))
         return listing_word(lister->builder, WORD_OPCODE, WEIGHT_CODE, token->text);
-    const uint32_t item = index == statement->callee
-                              ? julia_invoked_item(lister->arena, lister->unit->state, statement)
-                              : TABLE_NONE;
-    if (item != TABLE_NONE)
-        return named_word(lister, WORD_SYMBOL, token->text, lister->unit->items[item].symbol);
+    if (index == statement->callee) {
+        const uint32_t item = julia_invoked_item(lister->unit->state, statement);
+        if (item != TABLE_NONE)
+            return named_word(lister, WORD_SYMBOL, token->text, lister->unit->items[item].symbol);
+    }
     return token_word(lister, &statement->tokens, index, in_type);
 }
 
@@ -258,13 +293,27 @@ static bool add_plain_type(Lister *lister, const JuliaTokens *tokens, uint32_t f
     SCOPED(buffer_release) Buffer text = {0};
     for (uint32_t i = first; i < tokens->count; i++) {
         const JuliaToken *token = &tokens->items[i];
-        buffer_add_string(&text, i > first && token->spaced ? " " : "");
+        if (i > first && token->spaced)
+            buffer_add_byte(&text, ' ');
         buffer_add_text(&text, renumbered(lister, token->text));
     }
-    const Word word = {buffer_finish(&text, lister->arena), original, .word_class = WORD_TYPE};
-    lister->arena->failed |= !word.text.bytes;
+    const Word word = {
+        .text = buffer_finish(&text, lister->arena), .original = original, .word_class = WORD_TYPE};
     listing_add_token(lister->builder, listing_word_with(lister->builder, &word, TEXT("")), 0);
     return true;
+}
+
+/* Whether the token is the first after the "::" that gives the statement's type. */
+static bool starts_type(const JuliaStatement *statement, uint32_t index) {
+    return statement->kind != JULIA_PI && index > 0 && index - 1 == statement->type;
+}
+
+static unsigned token_flags(const JuliaStatement *statement, uint32_t index) {
+    const JuliaToken *token = &statement->tokens.items[index];
+    unsigned flags = token->spaced ? TOKEN_SPACED : 0;
+    if (index == statement->slot || (index == 0 && julia_is_numbered(statement)))
+        flags |= TOKEN_DEFINES;
+    return flags;
 }
 
 static void list_statement(Lister *lister, const JuliaStatement *statement) {
@@ -275,16 +324,14 @@ static void list_statement(Lister *lister, const JuliaStatement *statement) {
                            statement_traits(lister->function, statement));
     for (uint32_t i = 0; i < tokens->count; i++) {
         const JuliaToken *token = &tokens->items[i];
-        if (i && i - 1 == statement->type && statement->kind != JULIA_PI &&
-            add_plain_type(lister, tokens, i))
+        if (starts_type(statement, i) && add_plain_type(lister, tokens, i))
             break;
+        /* An operand's type ends at a closing bracket or a blank. */
         if (token->depth < type_depth || (token->depth == type_depth && token->spaced))
             type_depth = UINT32_MAX;
         if (type_depth == UINT32_MAX && text_is(token->text, "::"))
             type_depth = token->depth;
-        const bool defines =
-            i == statement->slot || (!i && statement->body && token->kind == JULIA_TOKEN_VALUE);
-        const unsigned flags = (token->spaced ? TOKEN_SPACED : 0) | (defines ? TOKEN_DEFINES : 0);
+        const unsigned flags = token_flags(statement, i);
         const bool in_type = i > statement->type || type_depth != UINT32_MAX;
         if (i == llvm)
             add_llvm_string(lister, token->text, flags);
@@ -297,8 +344,7 @@ static void list_statement(Lister *lister, const JuliaStatement *statement) {
 }
 
 static void add_word(Lister *lister, WordClass word_class, Text text) {
-    listing_add_token(lister->builder, listing_word(lister->builder, word_class, WEIGHT_CODE, text),
-                      0);
+    lexeme_list_text(lister->builder, word_class, WEIGHT_CODE, text, 0);
 }
 
 static void list_block(Lister *lister, BlockId id) {
@@ -317,13 +363,15 @@ static void list_block(Lister *lister, BlockId id) {
 /* Adds to the open line. */
 static void list_text(Lister *lister, Text text, bool in_type) {
     JuliaTokens tokens = {0};
-    const bool follows = in_type;
-    if (!julia_lex(lister->arena, text, &tokens))
-        return;
+    julia_lex(lister->arena, text, &tokens);
+    /* A text that is all type follows "end =>", after a blank. */
+    if (tokens.count)
+        tokens.items[0].spaced = in_type;
     for (uint32_t i = 0; i < tokens.count; i++) {
-        in_type |= julia_token_is(&tokens, i, "::");
+        if (julia_token_is(&tokens, i, "::"))
+            in_type = true;
         listing_add_token(lister->builder, token_word(lister, &tokens, i, in_type),
-                          (i ? tokens.items[i].spaced : follows) ? TOKEN_SPACED : 0);
+                          tokens.items[i].spaced ? TOKEN_SPACED : 0);
     }
 }
 
@@ -340,8 +388,10 @@ static void list_header(Lister *lister, Text symbol) {
         const JuliaNote *note = &function->notes.items[i];
         const bool heading = !text_contains(note->text, "::") && !text_contains(note->text, " = ");
         listing_open_line(lister->builder, LINE_HEADER, SHOWN_ALWAYS, heading ? 0 : INDENT);
-        if (note->opaque || heading)
-            add_word(lister, note->opaque ? WORD_OPAQUE : WORD_KEYWORD, note->text);
+        if (note->opaque)
+            add_word(lister, WORD_OPAQUE, note->text);
+        else if (heading)
+            add_word(lister, WORD_KEYWORD, note->text);
         else
             list_text(lister, note->text, false);
     }
@@ -350,15 +400,13 @@ static void list_header(Lister *lister, Text symbol) {
 bool julia_list(Arena *arena, Unit *unit, uint32_t item, Listing *listing, Metrics *metrics,
                 Error *error) {
     const JuliaFunction *function = &((const JuliaFile *)unit->state)->functions.items[item];
-    Lister lister = {arena,
-                     unit,
-                     function,
-                     listing_begin(arena, function->raw_line, LAYOUT_PLAIN),
-                     arena_handle_array(arena, function->statements.count),
-                     arena_handle_array(arena, function->blocks.count),
-                     arena_handle_array(arena, function->slots.texts.count)};
-    if (!lister.builder || arena->failed)
-        return error_memory(error);
+    Lister lister = {.arena = arena,
+                     .unit = unit,
+                     .function = function,
+                     .builder = listing_begin(arena, function->raw_line, LAYOUT_PLAIN),
+                     .values = arena_handle_array(arena, function->statements.count),
+                     .labels = arena_handle_array(arena, function->blocks.count),
+                     .slots = arena_handle_array(arena, function->slots.texts.count)};
     for (uint32_t i = 0; i < function->scopes.count; i++)
         listing_add_scope(lister.builder, function->scopes.items[i]);
     for (uint32_t i = 0; i < function->places.count; i++)
@@ -373,8 +421,8 @@ bool julia_list(Arena *arena, Unit *unit, uint32_t item, Listing *listing, Metri
     if (!listing_finish(lister.builder, listing, error))
         return false;
     listing_measure(listing, metrics);
-    return !function->optimized ||
-           metrics_set_named(arena, metrics, TEXT("dynamic_calls"),
-                             listing_count_trait(listing, TRAIT_DISPATCH)) ||
-           error_memory(error);
+    if (function->optimized)
+        metrics_set_named(arena, metrics, TEXT("dynamic_calls"),
+                          listing_count_trait(listing, TRAIT_DISPATCH));
+    return true;
 }

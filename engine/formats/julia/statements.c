@@ -14,18 +14,17 @@ static const char primitives[] =
 static const char *const primitive_suffixes[] = {"_int", "_float", "_float_fast", "_llvm",
                                                  "_llvm_fast"};
 
-static bool kind_at(const JuliaTokens *tokens, uint32_t index, JuliaTokenKind kind) {
-    return index < tokens->count && tokens->items[index].kind == kind;
-}
-
 static bool spaced_at(const JuliaTokens *tokens, uint32_t index) {
     return index < tokens->count && tokens->items[index].spaced;
 }
 
 /* A slot may have the name of a keyword, but then an operator or a type follows it. */
 static bool keyword_at(const JuliaTokens *tokens, uint32_t index, const char *keyword) {
-    return julia_token_is(tokens, index, keyword) && spaced_at(tokens, index + 1) &&
-           !(kind_at(tokens, index + 1, JULIA_TOKEN_OPERATOR) && spaced_at(tokens, index + 2));
+    if (!julia_token_is(tokens, index, keyword) || !spaced_at(tokens, index + 1))
+        return false;
+    const bool operator_follows = julia_token_has_kind(tokens, index + 1, JULIA_TOKEN_OPERATOR) &&
+                                  spaced_at(tokens, index + 2);
+    return !operator_follows;
 }
 
 static uint32_t last_at_depth(const JuliaTokens *tokens, uint32_t depth, const char *mark) {
@@ -35,16 +34,24 @@ static uint32_t last_at_depth(const JuliaTokens *tokens, uint32_t depth, const c
     return NO_TOKEN;
 }
 
+/* Whether a comma stands directly within the outermost brackets around the token `first`. */
+static bool has_outer_comma(const JuliaTokens *tokens, uint32_t first) {
+    for (uint32_t i = first; i < tokens->count && tokens->items[i].depth; i++)
+        if (tokens->items[i].depth == 1 && julia_token_is(tokens, i, ","))
+            return true;
+    return false;
+}
+
 /* "x = ..." or, with a type, "(x = ...)", which only a comma tells from a named tuple. */
 static void parse_assignment(JuliaStatement *statement) {
     const JuliaTokens *tokens = &statement->tokens;
     const bool bracketed = julia_token_is(tokens, statement->body, "(");
     const uint32_t name = statement->body + bracketed;
-    if (!kind_at(tokens, name, JULIA_TOKEN_NAME) || !julia_token_is(tokens, name + 1, "="))
+    if (!julia_token_has_kind(tokens, name, JULIA_TOKEN_NAME) ||
+        !julia_token_is(tokens, name + 1, "="))
         return;
-    for (uint32_t i = name; bracketed && i < tokens->count && tokens->items[i].depth; i++)
-        if (tokens->items[i].depth == 1 && julia_token_is(tokens, i, ","))
-            return;
+    if (bracketed && has_outer_comma(tokens, name))
+        return;
     statement->slot = name;
     statement->body = name + 2;
 }
@@ -67,17 +74,19 @@ static void parse_labels(JuliaStatement *statement) {
 static uint32_t find_callee(const JuliaStatement *statement) {
     const JuliaTokens *tokens = &statement->tokens;
     uint32_t at = statement->body;
-    if (julia_token_is(tokens, at + 1, "(") && !spaced_at(tokens, at + 1) &&
-        !kind_at(tokens, at, JULIA_TOKEN_MARK))
+    const bool arguments_follow = julia_token_is(tokens, at + 1, "(") && !spaced_at(tokens, at + 1);
+    if (arguments_follow && !julia_token_has_kind(tokens, at, JULIA_TOKEN_MARK))
         return at;
     if (julia_token_is(tokens, at, "(")) {
         if (julia_token_is(tokens, julia_closing(tokens, at) + 1, "("))
             return at + 1;
         at++;
     }
-    if (kind_at(tokens, at, JULIA_TOKEN_OPERATOR))
+    if (julia_token_has_kind(tokens, at, JULIA_TOKEN_OPERATOR))
         return at;
-    for (uint32_t i = at + 1; i < tokens->count && i < statement->type; i++) {
+    /* An infix operator has a blank on each side. */
+    const uint32_t end = LESSER(tokens->count, statement->type);
+    for (uint32_t i = at + 1; i < end; i++) {
         const JuliaToken *token = &tokens->items[i];
         if (token->depth > tokens->items[at].depth)
             continue;
@@ -97,8 +106,12 @@ static JuliaStatementKind parse_kind(JuliaStatement *statement) {
         statement->target = at + 1;
         return julia_token_is(tokens, at + 2, "if") ? JULIA_GOTO_IF_NOT : JULIA_GOTO;
     }
-    if (keyword_at(tokens, at, "enter") || text_starts_with(body, "$(Expr(:enter, ")) {
-        statement->target = at + (body.bytes[0] == '$' ? 6 : 1);
+    if (keyword_at(tokens, at, "enter")) {
+        statement->target = at + 1;
+        return JULIA_ENTER;
+    }
+    if (text_starts_with(body, "$(Expr(:enter, ")) {
+        statement->target = at + 6; /* that text is six tokens */
         return JULIA_ENTER;
     }
     if (julia_token_is(tokens, at, "return"))
@@ -120,25 +133,30 @@ static JuliaStatementKind parse_kind(JuliaStatement *statement) {
         statement->callee = NO_TOKEN;
     if (statement->kind == JULIA_INVOKE)
         return JULIA_INVOKE;
-    return statement->callee != NO_TOKEN || statement->labelled_dynamic ? JULIA_CALL : JULIA_VALUE;
+    if (statement->callee != NO_TOKEN || statement->labelled_dynamic)
+        return JULIA_CALL;
+    return JULIA_VALUE;
 }
 
-bool julia_parse_statement(Arena *arena, JuliaStatement *statement) {
+bool julia_is_numbered(const JuliaStatement *statement) {
+    return julia_token_has_kind(&statement->tokens, 0, JULIA_TOKEN_VALUE) &&
+           julia_token_is(&statement->tokens, 1, "=");
+}
+
+void julia_parse_statement(Arena *arena, JuliaStatement *statement) {
     const JuliaTokens *tokens = &statement->tokens;
-    if (!julia_lex(arena, statement->text, &statement->tokens))
-        return false;
+    julia_lex(arena, statement->text, &statement->tokens);
     statement->slot = statement->callee = statement->target = NO_TOKEN;
     statement->type = last_at_depth(tokens, 0, "::");
-    if (kind_at(tokens, 0, JULIA_TOKEN_VALUE) && julia_token_is(tokens, 1, "="))
+    if (julia_is_numbered(statement))
         statement->body = 2;
     parse_labels(statement);
     parse_assignment(statement);
     statement->kind = parse_kind(statement);
     if (statement->kind == JULIA_PI)
         statement->type = last_at_depth(tokens, 1, ",");
-    else if (statement->kind >= JULIA_MARKER)
+    else if (!julia_has_value(statement->kind))
         statement->type = NO_TOKEN;
-    return true;
 }
 
 Text julia_statement_type(const JuliaStatement *statement) {
@@ -148,11 +166,14 @@ Text julia_statement_type(const JuliaStatement *statement) {
                              statement->tokens.count - (statement->kind == JULIA_PI));
 }
 
+/* The index, from 0, that a name such as "%3" or "#3" stands for; UINT32_MAX if there is none. */
 static uint32_t numbered(Text text, const char *sigil, uint32_t count) {
     uint64_t number;
-    return text_skip(&text, sigil) && text_to_unsigned(text, &number) && number && number <= count
-               ? (uint32_t)number - 1
-               : UINT32_MAX;
+    if (!text_skip(&text, sigil) || !text_to_unsigned(text, &number))
+        return UINT32_MAX;
+    if (number < 1 || number > count)
+        return UINT32_MAX;
+    return (uint32_t)number - 1;
 }
 
 StatementId julia_value_named(const JuliaFunction *function, const JuliaToken *token) {
@@ -162,10 +183,12 @@ StatementId julia_value_named(const JuliaFunction *function, const JuliaToken *t
 BlockId julia_block_named(const JuliaFunction *function, const JuliaStatement *statement,
                           uint32_t token) {
     const JuliaTokens *tokens = &statement->tokens;
+    if (token >= tokens->count)
+        return NO_BLOCK;
     const bool is_edge = statement->kind == JULIA_PHI && julia_token_is(tokens, token + 1, "=>");
-    return token < tokens->count && (token == statement->target || is_edge)
-               ? numbered(tokens->items[token].text, "#", function->blocks.count)
-               : NO_BLOCK;
+    if (token != statement->target && !is_edge)
+        return NO_BLOCK;
+    return numbered(tokens->items[token].text, "#", function->blocks.count);
 }
 
 Text julia_callee_name(const JuliaFunction *function, const JuliaStatement *statement) {
@@ -176,16 +199,20 @@ Text julia_callee_name(const JuliaFunction *function, const JuliaStatement *stat
     if (loaded == NO_STATEMENT)
         return callee->text;
     const JuliaStatement *load = &function->statements.items[loaded];
-    return load->kind == JULIA_VALUE ? julia_tokens_text(&load->tokens, load->body, load->body + 1)
-                                     : TEXT("");
+    if (load->kind != JULIA_VALUE)
+        return TEXT("");
+    return julia_tokens_text(&load->tokens, load->body, load->body + 1);
 }
 
 bool julia_calls_primitive(const JuliaFunction *function, const JuliaStatement *statement) {
     if (statement->labelled_primitive)
         return true;
-    const Text callee = julia_callee_name(function, statement), name = julia_unqualified(callee);
-    if (statement->kind != JULIA_CALL || text_is(name, "%new") || text_is(name, "%splatnew"))
-        return statement->kind == JULIA_CALL;
+    if (statement->kind != JULIA_CALL)
+        return false;
+    const Text callee = julia_callee_name(function, statement);
+    const Text name = julia_unqualified(callee);
+    if (text_is(name, "%new") || text_is(name, "%splatnew"))
+        return true;
     if (statement->labelled_dynamic)
         return false;
     for (size_t i = 0; i < COUNT_OF(primitive_suffixes); i++)
@@ -195,7 +222,7 @@ bool julia_calls_primitive(const JuliaFunction *function, const JuliaStatement *
 }
 
 /* `invoke Main.f(x::Int64)` calls the function that is named f(::Int64). */
-uint32_t julia_invoked_item(Arena *arena, const JuliaFile *file, const JuliaStatement *statement) {
+uint32_t julia_invoked_item(const JuliaFile *file, const JuliaStatement *statement) {
     const JuliaTokens *tokens = &statement->tokens;
     const uint32_t open = statement->body + 1;
     if (statement->kind != JULIA_INVOKE || !julia_token_is(tokens, open, "("))
@@ -215,8 +242,5 @@ uint32_t julia_invoked_item(Arena *arena, const JuliaFile *file, const JuliaStat
             type = NO_TOKEN;
         }
     }
-    const uint32_t item = interner_find(&file->symbols, buffer_text(&name));
-    arena->failed |= name.failed;
-    buffer_release(&name);
-    return item;
+    return interner_find(&file->symbols, buffer_text(&name));
 }

@@ -39,27 +39,32 @@ typedef struct {
     bool upper_case; /* names are matched whatever their case */
 } Classifier;
 
-static char folded(char byte) { return byte_is_letter(byte) ? (char)(byte | 32) : byte; }
+static char in_lower_case(char byte) { return byte_is_letter(byte) ? (char)(byte | 32) : byte; }
+
+static bool same_name(const Classifier *classifier, Text name, Text other) {
+    if (!classifier->upper_case)
+        return text_equal(name, other);
+    if (name.length != other.length)
+        return false;
+    for (size_t i = 0; i < name.length; i++)
+        if (in_lower_case(name.bytes[i]) != in_lower_case(other.bytes[i]))
+            return false;
+    return true;
+}
 
 static bool name_in(const Classifier *classifier, Text name, const char *list) {
-    Text rest = text_of(list), entry;
-    while (text_split(&rest, ' ', &entry)) {
-        size_t at = 0;
-        while (classifier->upper_case && at < name.length && at < entry.length &&
-               folded(name.bytes[at]) == folded(entry.bytes[at]))
-            at++;
-        if (text_equal(text_from(name, at), text_from(entry, at)))
+    for (Text rest = text_of(list), entry; text_split(&rest, ' ', &entry);)
+        if (same_name(classifier, name, entry))
             return true;
-    }
     return false;
 }
 
-/* Another module's type may have the name of one of Base's. */
+/* Drops the module only if it is Julia's own: another module's type may be named like Base's. */
 static Text base_name(const Classifier *classifier, Text name) {
     const Text module = text_slice(name, 0, text_find(name, "."));
-    return name_in(classifier, module, "Core Base Compiler LinearAlgebra Random")
-               ? julia_unqualified(name)
-               : name;
+    if (name_in(classifier, module, "Core Base Compiler LinearAlgebra Random"))
+        return julia_unqualified(name);
+    return name;
 }
 
 static int needed_parameters(const Classifier *classifier, Text name) {
@@ -74,9 +79,10 @@ static int needed_parameters(const Classifier *classifier, Text name) {
 /* The comma or brace that ends the parameter which starts at `first`. */
 static uint32_t parameter_end(const JuliaTokens *tokens, uint32_t first, uint32_t close) {
     uint32_t end = first;
-    while (end < close && !(tokens->items[end].depth == tokens->items[first].depth &&
-                            julia_token_is(tokens, end, ",")))
-        end++;
+    for (; end < close; end++)
+        if (tokens->items[end].depth == tokens->items[first].depth &&
+            julia_token_is(tokens, end, ","))
+            break;
     return end;
 }
 
@@ -98,29 +104,57 @@ static LatticeKind classify_members(const Classifier *classifier, uint32_t first
     return all;
 }
 
+/* A union of `count` members, of which the first starts at the token `first`. */
+static LatticeKind classify_union(const Classifier *classifier, int count, uint32_t first,
+                                  uint32_t close, bool in_tuple) {
+    if (!count)
+        return LATTICE_BOTTOM;
+    if (count > LARGEST_SMALL_UNION || in_tuple)
+        return LATTICE_ABSTRACT;
+    const LatticeKind members = classify_members(classifier, first, close, false);
+    return members == LATTICE_CONCRETE ? LATTICE_SMALL_UNION : members;
+}
+
+/* NAME(...), as the compiler's own lattice elements and the types of functions are printed. */
+static LatticeKind classify_applied(const Classifier *classifier, Text name) {
+    if (name_in(classifier, name, "PartialStruct PartialOpaque PartialTypeVar"))
+        return LATTICE_PARTIAL;
+    if (name_in(classifier, name, "Const"))
+        return LATTICE_CONST;
+    if (name_in(classifier, name, "typeof"))
+        return LATTICE_CONCRETE;
+    return LATTICE_UNKNOWN;
+}
+
 /* NAME or NAME{...}, where `close` is the last token. */
 static LatticeKind classify_named(const Classifier *classifier, Text name, uint32_t first,
                                   uint32_t close, bool in_tuple) {
     const JuliaTokens *tokens = &classifier->tokens;
     const bool bare = first == close;
     int count = 0;
-    for (uint32_t at = first + 2; at < close; at = parameter_end(tokens, at, close) + 1, count++)
+    for (uint32_t at = first + 2; at < close; at = parameter_end(tokens, at, close) + 1) {
         if (julia_token_is(tokens, at, "<:") || julia_token_is(tokens, at, ">:"))
             return LATTICE_ABSTRACT;
+        count++;
+    }
     if (bare && name_in(classifier, name, kinds))
         return in_tuple ? LATTICE_CONCRETE : LATTICE_ABSTRACT;
-    if (name_in(classifier, name, "Union")) {
-        if (!count || count > LARGEST_SMALL_UNION || in_tuple)
-            return count ? LATTICE_ABSTRACT : LATTICE_BOTTOM;
-        const LatticeKind members = classify_members(classifier, first + 2, close, false);
-        return members == LATTICE_CONCRETE ? LATTICE_SMALL_UNION : members;
+    if (name_in(classifier, name, "Union"))
+        return classify_union(classifier, count, first + 2, close, in_tuple);
+    /* Unlike other types, a tuple is concrete only if all its members are. */
+    if (name_in(classifier, name, "Tuple")) {
+        if (bare)
+            return LATTICE_ABSTRACT;
+        return classify_members(classifier, first + 2, close, true);
     }
-    if (name_in(classifier, name, "Tuple"))
-        return bare ? LATTICE_ABSTRACT : classify_members(classifier, first + 2, close, true);
-    if (name_in(classifier, name, "NTuple"))
-        return count == 2 ? classify(classifier, first + 4, close, true) : LATTICE_ABSTRACT;
-    if (name_in(classifier, name, "@NamedTuple @Kwargs") ||
-        (name_in(classifier, name, "Type") && count && !in_tuple))
+    if (name_in(classifier, name, "NTuple")) {
+        if (count != 2)
+            return LATTICE_ABSTRACT;
+        return classify(classifier, first + 4, close, true);
+    }
+    if (name_in(classifier, name, "@NamedTuple @Kwargs"))
+        return LATTICE_CONCRETE;
+    if (name_in(classifier, name, "Type") && count && !in_tuple)
         return LATTICE_CONCRETE;
     const int needed = needed_parameters(classifier, name);
     if (needed == NOT_LISTED)
@@ -139,20 +173,17 @@ static LatticeKind classify(const Classifier *classifier, uint32_t first, uint32
             name_in(classifier, tokens->items[i].text, "where"))
             return LATTICE_ABSTRACT;
     const Text name = base_name(classifier, head->text);
-    if (julia_token_is(tokens, first + 1, "(")) {
-        if (name_in(classifier, name, "PartialStruct PartialOpaque PartialTypeVar"))
-            return LATTICE_PARTIAL;
-        if (name_in(classifier, name, "Const"))
-            return LATTICE_CONST;
-        return name_in(classifier, name, "typeof") ? LATTICE_CONCRETE : LATTICE_UNKNOWN;
-    }
+    if (julia_token_is(tokens, first + 1, "("))
+        return classify_applied(classifier, name);
     if (name_in(classifier, head->text, "Core.Box"))
         return in_tuple ? LATTICE_CONCRETE : LATTICE_BOX;
     if (interner_find(classifier->concrete, julia_tokens_text(tokens, first, end)) != TABLE_NONE)
         return LATTICE_CONCRETE;
-    const bool whole = end == first + 1 || (julia_token_is(tokens, first + 1, "{") &&
-                                            julia_closing(tokens, first + 1) == end - 1);
-    return whole ? classify_named(classifier, name, first, end - 1, in_tuple) : LATTICE_UNKNOWN;
+    const bool ends_with_parameters =
+        julia_token_is(tokens, first + 1, "{") && julia_closing(tokens, first + 1) == end - 1;
+    if (end != first + 1 && !ends_with_parameters)
+        return LATTICE_UNKNOWN;
+    return classify_named(classifier, name, first, end - 1, in_tuple);
 }
 
 static bool has_lower_case(Text text) {
@@ -162,12 +193,15 @@ static bool has_lower_case(Text text) {
     return false;
 }
 
-/* A type may be in capitals of its own, as UUID is, but Base's are not. */
+/* Without colours, code_warntype prints an unstable type in upper case. A user's type may be in
+ * capitals by itself, as UUID is, so only a name of Julia's own shows that this happened. */
 static bool was_put_in_upper_case(const Classifier *classifier) {
     for (uint32_t i = 0; i < classifier->tokens.count; i++) {
-        const Text text = classifier->tokens.items[i].text, name = base_name(classifier, text);
-        if (text_starts_with(text, "VAR\"") || name.length < text.length ||
-            name_in(classifier, name, "Tuple NTuple") ||
+        const Text text = classifier->tokens.items[i].text;
+        const Text name = base_name(classifier, text);
+        if (text_starts_with(text, "VAR\"") || name.length < text.length)
+            return true;
+        if (name_in(classifier, name, "Tuple NTuple") ||
             needed_parameters(classifier, name) != NOT_LISTED)
             return true;
     }
@@ -180,9 +214,11 @@ LatticeKind julia_type_class(Arena *arena, Text type, JuliaColour colour,
     if (colour == JULIA_PLAIN && has_lower_case(type))
         colour = JULIA_CYAN;
     classifier.upper_case = colour == JULIA_PLAIN;
-    if (!julia_lex(arena, type, &classifier.tokens) || !classifier.tokens.count)
+    julia_lex(arena, type, &classifier.tokens);
+    if (!classifier.tokens.count)
         return LATTICE_UNKNOWN;
     const LatticeKind kind = classify(&classifier, 0, classifier.tokens.count, false);
+    /* Julia's own verdict, where the text shows one, settles what the name leaves open. */
     switch (colour) {
     case JULIA_CYAN:
         if (kind == LATTICE_UNKNOWN && !julia_token_is(&classifier.tokens, 1, "("))

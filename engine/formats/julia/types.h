@@ -13,5 +13,5 @@ typedef enum {
     JULIA_RED,
 } JuliaColour;
 
-/* `concrete` holds types that are known to be so. A failed allocation shows in the arena. */
+/* `concrete` holds the names of types that are known to be concrete. */
 LatticeKind julia_type_class(Arena *arena, Text type, JuliaColour colour, const Interner *concrete);
