@@ -18,7 +18,7 @@ static const TextCase text_cases[] = {
     {"content keeps quotes", markup_content, "\"<\"", "\"&lt;\""},
     {"broken UTF-8 is spelt out", markup_text, "é\xff\x01\t\n", "é\\FF\\01\t\n"},
     {"a short name stays", spell_short_name, "f<int>(int)", "f<int>(int)"},
-    {"template arguments fold", spell_short_name,
+    {"template arguments collapse", spell_short_name,
      "std::vector<long, std::allocator<long> >::push_back(long const&, int)",
      "std::vector<…>::push_back(…)"},
     {"a Rust impl keeps its head", spell_short_name,

@@ -1,4 +1,4 @@
-/* stored_trace_test.c: what a stored trace keeps, and where two runs part. */
+/* stored_trace_test.c: what a stored trace keeps, and the first difference of two runs. */
 #include "engine/run/cases/observe.h"
 #include "engine/run/difference/first_difference.h"
 #include "engine/run/trace/stored_trace.h"
@@ -181,7 +181,7 @@ typedef struct {
     const char *description;
 } DifferenceRow;
 
-static const DifferenceRow partings[] = {
+static const DifferenceRow differences[] = {
     {"in the omitted middle",
      "cases/ring.O0.ll",
      LONG_RAMP,
@@ -219,7 +219,8 @@ static const DifferenceRow partings[] = {
      "where they can be aligned, the runs agree as far as block exit of main"},
 };
 
-static RunDifference part(const char *old, const char *now, const char *keys, ComparedRun *after) {
+static RunDifference find_difference(const char *old, const char *now, const char *keys,
+                                     ComparedRun *after) {
     const BoundCase bounds[] = {test_bind(old, keys), test_bind(now, keys)};
     ComparedRun before = {&bounds[0], test_run_case(&bounds[0]).costs.steps};
     *after = (ComparedRun){&bounds[1], test_run_case(&bounds[1]).costs.steps};
@@ -234,7 +235,7 @@ static void test_difference(void **state) {
     for (const char *const *edit = row->edits; *edit; edit += 2)
         now = test_replace(now, edit[0], edit[1]);
     ComparedRun after;
-    const RunDifference difference = part(old, now, row->keys, &after);
+    const RunDifference difference = find_difference(old, now, row->keys, &after);
     assert_text_equal(difference.description, row->description);
     bool kept = false;
     for (uint32_t i = 0; i < after.trace.events.count; i++)
@@ -248,7 +249,8 @@ static void test_optimizing_is_no_difference(void **state) {
     const char *optimized = test_read("tests/data/cases/ring.O2.ll");
     static const char *const cases[] = {LONG_RAMP, "\"argv\": [], \"stdin\": \"2\""};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        const RunDifference difference = part(ring(), optimized, cases[i], &(ComparedRun){0});
+        const RunDifference difference =
+            find_difference(ring(), optimized, cases[i], &(ComparedRun){0});
         if (difference.found)
             fail_msg("%s", test_string(difference.description));
     }
@@ -300,7 +302,8 @@ static void test_likeness(void **state) {
     const char *now = old;
     for (const char *const *edit = row->edits; *edit; edit += 2)
         now = test_replace(now, edit[0], edit[1]);
-    const RunDifference difference = part(old, now, "\"function\": \"f\"", &(ComparedRun){0});
+    const RunDifference difference =
+        find_difference(old, now, "\"function\": \"f\"", &(ComparedRun){0});
     if (difference.found)
         fail_msg("%s", test_string(difference.description));
 }
@@ -316,6 +319,6 @@ int main(void) {
         cmocka_unit_test(test_a_cut_trace_is_refused),
         cmocka_unit_test(test_optimizing_is_no_difference),
     };
-    return RUN_ROWS(test_difference, partings) + RUN_ROWS(test_likeness, likenesses) +
+    return RUN_ROWS(test_difference, differences) + RUN_ROWS(test_likeness, likenesses) +
            RUN_ROWS(test_checkpoint, checkpoints) + cmocka_run_group_tests(tests, NULL, NULL);
 }
