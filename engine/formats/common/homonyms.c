@@ -9,7 +9,6 @@
 /* Instances may differ only in which instances they call; each round looks one call deeper. */
 enum { MOST_ROUNDS = 4 };
 
-
 /* Shorter first, so that counters go by value. */
 int homonyms_compare_counters(Text left, Text right) {
     if (left.length != right.length)
@@ -56,11 +55,10 @@ static uint32_t find_ambiguous(CleanName **names, uint32_t count) {
     return found;
 }
 
-WILL_BE_VOID homonyms_hash_content(const Listing *listing, uint64_t *content) {
+uint64_t homonyms_hash_content(const Listing *listing) {
     CodeHashes hashes;
     listing_hash(listing, &hashes);
-    *content = hash_of(digest_text(&hashes.facts), 0);
-    return true;
+    return hash_of(digest_text(&hashes.facts), 0);
 }
 
 static bool hash_content(CleanName *name, NameLister list, const void *context, Error *error) {
@@ -68,7 +66,7 @@ static bool hash_content(CleanName *name, NameLister list, const void *context, 
     Listing listing;
     if (!list(&scratch, context, name->id, &listing, error))
         return false;
-    homonyms_hash_content(&listing, &name->content);
+    name->content = homonyms_hash_content(&listing);
     return true;
 }
 
@@ -94,7 +92,8 @@ static void spell(Arena *arena, CleanName **names, uint32_t count) {
     }
 }
 
-bool homonyms_distinguish(Arena *arena, CleanName **names, uint32_t count, NameLister list, const void *context, Error *error) {
+bool homonyms_distinguish(Arena *arena, CleanName **names, uint32_t count, NameLister list,
+                          const void *context, Error *error) {
     for (uint32_t i = 0; i < count; i++)
         names[i]->text = names[i]->key;
     /* No content is hashed yet, so this finds all the homonyms. */
@@ -106,7 +105,8 @@ bool homonyms_distinguish(Arena *arena, CleanName **names, uint32_t count, NameL
                 return false;
         /* Only now, so that no hash depends on the order in which this round took the names. */
         for (uint32_t i = 0; i < unsettled; i++)
-            names[i]->compared = arena_format(arena, "%.*s %" PRIx64, TEXT_FORMAT(names[i]->key), names[i]->content);
+            names[i]->compared =
+                arena_format(arena, "%.*s %" PRIx64, TEXT_FORMAT(names[i]->key), names[i]->content);
         unsettled = find_ambiguous(names, unsettled);
     }
     spell(arena, names, homonym_count);
@@ -114,7 +114,8 @@ bool homonyms_distinguish(Arena *arena, CleanName **names, uint32_t count, NameL
 }
 
 WordId clean_name_word(ListingBuilder *builder, const CleanName *name) {
-    const Word word = {.text = name->text, .original = name->raw, .symbol = name->raw, .word_class = WORD_SYMBOL};
+    const Word word = {
+        .text = name->text, .original = name->raw, .symbol = name->raw, .word_class = WORD_SYMBOL};
     return listing_word_with(builder, &word, name->compared);
 }
 

@@ -14,17 +14,17 @@
 #include "engine/listing/builder.h"
 
 typedef struct {
-/* The reader sets these. It may leave users and order zero. */
+    /* The reader sets these. It may leave users and order zero. */
     Text raw, key;
     uint32_t id;    /* the reader's own number for it */
     bool defined;   /* it can be listed */
     uint64_t users; /* a hash of who uses it, whatever their order */
     uint64_t order; /* any number that ranks it alike in every compilation */
     /* homonyms_distinguish sets these. */
-Text text; /* what is shown: the key, and a number if that is shared */
-    Text compared;  /* what is compared; empty if that is the text */
-uint64_t content; /* a hash of its listing */
-bool ambiguous; /* another name has the same key and content */
+    Text text;        /* what is shown: the key, and a number if that is shared */
+    Text compared;    /* what is compared; empty if that is the text */
+    uint64_t content; /* a hash of its listing */
+    bool ambiguous;   /* another name has the same key and content */
 } CleanName;
 
 /* Lists a defined name. What it refers to has its text and `compared`, as far as they are known. */
@@ -38,7 +38,7 @@ bool homonyms_distinguish(Arena *arena, CleanName **names, uint32_t count, NameL
 /* Orders the raw names of two homonyms, so that "count.9" precedes "count.10". */
 int homonyms_compare_counters(Text left, Text right);
 /* A hash of a listing's code and facts, without its source positions. */
-WILL_BE_VOID homonyms_hash_content(const Listing *listing, uint64_t *content);
+uint64_t homonyms_hash_content(const Listing *listing);
 
 /* The word for a use of the name, and the word for it within its own item. */
 WordId clean_name_word(ListingBuilder *builder, const CleanName *name);

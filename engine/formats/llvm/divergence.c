@@ -15,28 +15,25 @@ static bool has_attribute(const LlvmSsa *ssa, LlvmSpan span, const char *name) {
     return llvm_find_attribute(ssa->module, span, name, NULL);
 }
 
-static const LlvmInstruction *definition(const LlvmSsa *ssa, LlvmValue value) {
-    return llvm_value_kind(value) == LLVM_RESULT ? &ssa->body->instructions[llvm_value_index(value)]
-                                                 : NULL;
-}
-
 static LlvmValue operand(const LlvmSsa *ssa, const LlvmInstruction *instruction, uint32_t index) {
     return llvm_operands(ssa->body, instruction)[index].value;
 }
 
 /* Empty unless instruction is a direct call. */
 static Text callee_name(const LlvmSsa *ssa, const LlvmInstruction *instruction) {
-    const LlvmGlobal *callee = instruction && instruction->opcode == LLVM_CALL
-                                   ? llvm_callee(ssa->module, ssa->body, instruction)
-                                   : NULL;
+    if (!instruction || instruction->opcode != LLVM_CALL)
+        return (Text){0};
+    const LlvmGlobal *callee = llvm_callee(ssa->module, ssa->body, instruction);
     return callee ? callee->name : (Text){0};
 }
 
 static bool call_has_attribute(const LlvmSsa *ssa, const LlvmInstruction *call, const char *name) {
+    if (has_attribute(ssa, call->trailing, name))
+        return true;
     const LlvmGlobal *callee = llvm_callee(ssa->module, ssa->body, call);
-    return has_attribute(ssa, call->trailing, name) ||
-           (callee && callee->function != LLVM_NONE &&
-            has_attribute(ssa, ssa->module->functions[callee->function].trailing, name));
+    if (!callee || callee->function == LLVM_NONE)
+        return false;
+    return has_attribute(ssa, ssa->module->functions[callee->function].trailing, name);
 }
 
 /* ---- amdgcn */
@@ -61,8 +58,9 @@ static uint64_t wave_size(const LlvmSsa *ssa) {
     llvm_find_attribute(ssa->module, ssa->body->trailing, "target-cpu", &processor);
     if (text_contains(features, "+wavefrontsize64"))
         return 64;
-    return text_contains(features, "+wavefrontsize32") || text_starts_with(processor, "gfx1") ? 32
-                                                                                              : 64;
+    if (text_contains(features, "+wavefrontsize32") || text_starts_with(processor, "gfx1"))
+        return 32;
+    return 64;
 }
 
 static bool is_power_of_two(uint64_t number) { return number && !(number & (number - 1)); }
@@ -78,72 +76,96 @@ static bool drops_lane_bits(const LlvmSsa *ssa, const LlvmInstruction *instructi
     const bool swapped =
         instruction->opcode == LLVM_AND && llvm_constant(ssa->module, operand(ssa, instruction, 0));
     const LlvmConstant *constant = llvm_constant(ssa->module, operand(ssa, instruction, !swapped));
-    if (!constant || constant->kind != LLVM_CONSTANT_INTEGER ||
-        !text_is(callee_name(ssa, definition(ssa, operand(ssa, instruction, swapped))),
-                 "llvm.amdgcn.workitem.id.x"))
+    if (!constant || constant->kind != LLVM_CONSTANT_INTEGER)
         return false;
+    const LlvmInstruction *source = llvm_definition(ssa->body, operand(ssa, instruction, swapped));
+    if (!text_is(callee_name(ssa, source), "llvm.amdgcn.workitem.id.x"))
+        return false;
+    /* In a group of another shape, a wave may span two rows. */
     uint64_t size[3];
     required_group_size(ssa, size);
+    const bool is_one_row = size[1] == 1 && size[2] == 1;
+    if (!is_one_row && !is_power_of_two(size[0]))
+        return false;
     const uint64_t lanes = wave_size(ssa);
-    return ((size[1] == 1 && size[2] == 1) || is_power_of_two(size[0])) &&
-           (instruction->opcode == LLVM_AND ? constant->bits % lanes == 0
-                                            : constant->bits >= (uint64_t)__builtin_ctzll(lanes));
+    if (instruction->opcode == LLVM_AND)
+        return constant->bits % lanes == 0;
+    return constant->bits >= (uint64_t)__builtin_ctzll(lanes);
 }
 
 static bool names_vector_register(Text name) {
-    return (text_starts_with(name, "v") && !text_starts_with(name, "vcc")) ||
-           text_starts_with(name, "a");
+    if (text_starts_with(name, "vcc"))
+        return false;
+    return text_starts_with(name, "v") || text_starts_with(name, "a");
 }
 
-/* Of one output of inline assembly, or of all with UINT64_MAX. */
+/* For an output's constraint after its "=": a class of registers, or one register in braces. */
+static bool is_scalar_output(Text constraint) {
+    text_skip(&constraint, "&");
+    if (text_skip(&constraint, "{"))
+        return !names_vector_register(constraint);
+    return text_is(constraint, "s") || text_is(constraint, "r");
+}
+
+#define ALL_OUTPUTS UINT64_MAX
+
+/* Of the output of inline assembly that has the index `wanted`, or of ALL_OUTPUTS. */
 static Uniformity assembly_uniformity(Text constraints, uint64_t wanted) {
-    Text constraint;
-    for (uint64_t output = 0; text_split(&constraints, ',', &constraint);) {
-        if (!text_skip(&constraint, "=") || (wanted != UINT64_MAX && output++ != wanted))
+    uint64_t output = 0;
+    for (Text constraint; text_split(&constraints, ',', &constraint);) {
+        if (!text_skip(&constraint, "="))
             continue;
-        text_skip(&constraint, "&");
-        if (text_skip(&constraint, "{") ? names_vector_register(constraint)
-                                        : !text_is(constraint, "s") && !text_is(constraint, "r"))
+        const bool counts = wanted == ALL_OUTPUTS || output == wanted;
+        if (counts && !is_scalar_output(constraint))
             return UNIFORMITY_NEVER;
+        output++;
     }
     return UNIFORMITY_ALWAYS;
 }
 
 static const LlvmConstant *called_assembly(const LlvmSsa *ssa, const LlvmInstruction *call) {
-    const LlvmConstant *callee = call && call->opcode == LLVM_CALL
-                                     ? llvm_constant(ssa->module, operand(ssa, call, 0))
-                                     : NULL;
-    return callee && callee->kind == LLVM_CONSTANT_ASSEMBLY ? callee : NULL;
+    if (!call || call->opcode != LLVM_CALL)
+        return NULL;
+    const LlvmConstant *callee = llvm_constant(ssa->module, operand(ssa, call, 0));
+    if (!callee || callee->kind != LLVM_CONSTANT_ASSEMBLY)
+        return NULL;
+    return callee;
 }
 
+/* The register is named in a metadata argument, as in !{!"v0"}. */
 static bool reads_vector_register(const LlvmSsa *ssa, const LlvmInstruction *call) {
-    const LlvmConstant *argument =
-        call->argument_count ? llvm_constant(ssa->module, operand(ssa, call, 1)) : NULL;
-    if (!argument || call->type == LLVM_I1)
+    if (!call->argument_count || call->type == LLVM_I1)
         return true;
-    const uint32_t number = llvm_metadata_number(argument->text);
-    const Text node =
-        number == LLVM_NONE ? argument->text : llvm_metadata_node(ssa->module, number);
+    const LlvmConstant *argument = llvm_constant(ssa->module, operand(ssa, call, 1));
+    if (!argument)
+        return true;
+    Text node = argument->text;
+    const uint32_t number = llvm_metadata_number(node);
+    if (number != LLVM_NONE)
+        node = llvm_metadata_node(ssa->module, number);
     return names_vector_register(text_from(node, text_find(node, "\"") + 1));
 }
 
 static Uniformity amdgcn_call(const LlvmSsa *ssa, const LlvmInstruction *call) {
     const LlvmConstant *assembly = called_assembly(ssa, call);
     if (assembly)
-        return assembly_uniformity(assembly->text, UINT64_MAX);
+        return assembly_uniformity(assembly->text, ALL_OUTPUTS);
     const Text name = callee_name(ssa, call);
     if (llvm_intrinsic_is(name, "llvm.read_register"))
         return reads_vector_register(ssa, call) ? UNIFORMITY_NEVER : UNIFORMITY_INHERITED;
-    if ((text_is(name, "llvm.amdgcn.workitem.id.y") && same_within_wave(ssa, 1)) ||
-        (text_is(name, "llvm.amdgcn.workitem.id.z") && same_within_wave(ssa, 2)))
+    if (text_is(name, "llvm.amdgcn.workitem.id.y") && same_within_wave(ssa, 1))
         return UNIFORMITY_INHERITED;
-    return text_starts_with(name, "llvm.") ? amdgcn_intrinsic_uniformity(name) : UNIFORMITY_NEVER;
+    if (text_is(name, "llvm.amdgcn.workitem.id.z") && same_within_wave(ssa, 2))
+        return UNIFORMITY_INHERITED;
+    if (!llvm_is_reserved(name))
+        return UNIFORMITY_NEVER;
+    return amdgcn_intrinsic_uniformity(name);
 }
 
 static bool extracts_uniform_field(const LlvmSsa *ssa, const LlvmInstruction *extraction) {
     if (extraction->operand_count != 2)
         return false;
-    const LlvmInstruction *call = definition(ssa, operand(ssa, extraction, 0));
+    const LlvmInstruction *call = llvm_definition(ssa->body, operand(ssa, extraction, 0));
     const uint64_t field = llvm_constant(ssa->module, operand(ssa, extraction, 1))->bits;
     const LlvmConstant *assembly = called_assembly(ssa, call);
     if (assembly)
@@ -168,16 +190,17 @@ static Uniformity amdgcn_statement(const LlvmSsa *ssa, const LlvmInstruction *in
 }
 
 static bool passed_in_scalar_register(const LlvmSsa *ssa, const LlvmParameter *parameter) {
+    if (has_attribute(ssa, parameter->attributes, "inreg"))
+        return true;
     const Text header = llvm_text(ssa->module, ssa->body->leading);
-    return has_attribute(ssa, parameter->attributes, "inreg") ||
-           (text_contains(header, "amdgpu_") && has_attribute(ssa, parameter->attributes, "byval"));
+    return text_contains(header, "amdgpu_") && has_attribute(ssa, parameter->attributes, "byval");
 }
 
 /* ---- What the precise setting knows and LLVM does not */
 
 /* clang-format off */
 /* The starts of the names of functions that give the same to all threads with the same arguments. */
-static const char *const thread_blind[] = {
+static const char *const uniform_functions[] = {
     "__nv_", "__ocml_", "__ockl_get_group_id", "__ockl_get_local_size", "__ockl_get_num_groups",
     "__ockl_get_global_size", "_Z12get_group_id", "_Z14get_local_size", "_Z14get_num_groups",
     "_Z15get_global_size", "_Z17get_global_offset", "_Z12get_work_dim",
@@ -197,13 +220,16 @@ static const char *const nvvm_inherited[] = {"ldg", "ldu", "tex", "tld4"};
 /* clang-format on */
 
 static bool touches_no_memory(const LlvmSsa *ssa, const LlvmInstruction *call) {
+    if (call_has_attribute(ssa, call, "readnone"))
+        return true;
     const uint32_t callee = llvm_callee(ssa->module, ssa->body, call)->function;
+    if (callee == LLVM_NONE)
+        return false;
     Text effects;
-    return call_has_attribute(ssa, call, "readnone") ||
-           (callee != LLVM_NONE &&
-            llvm_find_attribute(ssa->module, ssa->module->functions[callee].trailing, "memory",
-                                &effects) &&
-            text_is(effects, "none"));
+    if (!llvm_find_attribute(ssa->module, ssa->module->functions[callee].trailing, "memory",
+                             &effects))
+        return false;
+    return text_is(effects, "none");
 }
 
 static Uniformity precise_nvptx_call(const LlvmSsa *ssa, const LlvmInstruction *call) {
@@ -215,15 +241,14 @@ static Uniformity precise_nvptx_call(const LlvmSsa *ssa, const LlvmInstruction *
         return UNIFORMITY_INHERITED;
     if (llvm_intrinsic_among(name, nvvm_uniform, COUNT_OF(nvvm_uniform)))
         return UNIFORMITY_ALWAYS;
-    return !llvm_intrinsic_among(name, nvvm_sources, COUNT_OF(nvvm_sources)) &&
-                   touches_no_memory(ssa, call)
-               ? UNIFORMITY_INHERITED
-               : UNIFORMITY_NEVER;
+    if (llvm_intrinsic_among(name, nvvm_sources, COUNT_OF(nvvm_sources)))
+        return UNIFORMITY_NEVER;
+    return touches_no_memory(ssa, call) ? UNIFORMITY_INHERITED : UNIFORMITY_NEVER;
 }
 
-static bool is_thread_blind(Text name) {
-    for (size_t i = 0; i < COUNT_OF(thread_blind); i++)
-        if (text_starts_with(name, thread_blind[i]))
+static bool is_uniform_function(Text name) {
+    for (size_t i = 0; i < COUNT_OF(uniform_functions); i++)
+        if (text_starts_with(name, uniform_functions[i]))
             return true;
     return false;
 }
@@ -231,7 +256,7 @@ static bool is_thread_blind(Text name) {
 /* A generic pointer made from a kernel's argument or a global is not into private memory. */
 static bool points_to_common_memory(const LlvmSsa *ssa, LlvmValue pointer) {
     for (unsigned i = 0; i < LONGEST_POINTER_CHAIN; i++) {
-        const LlvmInstruction *made = definition(ssa, pointer);
+        const LlvmInstruction *made = llvm_definition(ssa->body, pointer);
         if (!made)
             return llvm_value_kind(pointer) == LLVM_CONSTANT || ssa->body->kernel;
         if (made->opcode != LLVM_GETELEMENTPTR && made->opcode != LLVM_BITCAST &&
@@ -251,10 +276,14 @@ static bool points_to_common_memory(const LlvmSsa *ssa, LlvmValue pointer) {
 static Uniformity load_uniformity(const LlvmSsa *ssa, const LlvmInstruction *load, bool precise) {
     const LlvmOperand *pointer = llvm_operands(ssa->body, load);
     const uint32_t space = ssa->module->types[pointer->type].address_space;
-    return space == PRIVATE_SPACE || (space == GENERIC_SPACE &&
-                                      !(precise && points_to_common_memory(ssa, pointer->value)))
-               ? UNIFORMITY_NEVER
-               : UNIFORMITY_INHERITED;
+    if (space == PRIVATE_SPACE)
+        return UNIFORMITY_NEVER;
+    if (space != GENERIC_SPACE)
+        return UNIFORMITY_INHERITED;
+    /* A generic pointer may point into private memory. */
+    if (precise && points_to_common_memory(ssa, pointer->value))
+        return UNIFORMITY_INHERITED;
+    return UNIFORMITY_NEVER;
 }
 
 static Uniformity statement_uniformity(const void *function, StatementId id, bool precise) {
@@ -269,20 +298,25 @@ static Uniformity statement_uniformity(const void *function, StatementId id, boo
         uniformity = amdgcn_statement(ssa, instruction);
     else if (instruction->opcode == LLVM_CALL)
         uniformity = precise ? precise_nvptx_call(ssa, instruction) : UNIFORMITY_NEVER;
-    if (uniformity == UNIFORMITY_NEVER &&
-        (call_has_attribute(ssa, instruction, "nodivergencesource") ||
-         (precise && is_thread_blind(callee_name(ssa, instruction)))))
+    if (uniformity != UNIFORMITY_NEVER)
+        return uniformity;
+    /* A call that is a source of divergence by default may be known to be none. */
+    if (call_has_attribute(ssa, instruction, "nodivergencesource"))
         return UNIFORMITY_INHERITED;
-    return uniformity;
+    if (precise && is_uniform_function(callee_name(ssa, instruction)))
+        return UNIFORMITY_INHERITED;
+    return UNIFORMITY_NEVER;
 }
 
+/* All threads get the same arguments of a kernel, but each passes its own to another function. */
 static Uniformity value_uniformity(const void *function, ValueId value, bool precise) {
     (void)precise;
     const LlvmSsa *ssa = function;
-    return value >= ssa->body->parameter_count || ssa->body->kernel ||
-                   (is_amdgcn(ssa) && passed_in_scalar_register(ssa, &ssa->body->parameters[value]))
-               ? UNIFORMITY_INHERITED
-               : UNIFORMITY_NEVER;
+    if (value >= ssa->body->parameter_count || ssa->body->kernel)
+        return UNIFORMITY_INHERITED;
+    if (is_amdgcn(ssa) && passed_in_scalar_register(ssa, &ssa->body->parameters[value]))
+        return UNIFORMITY_INHERITED;
+    return UNIFORMITY_NEVER;
 }
 
 static bool has_threads(const void *function) {
@@ -293,7 +327,8 @@ static bool has_threads(const void *function) {
     required_group_size(ssa, size);
     Text bounds = {0};
     llvm_find_attribute(ssa->module, ssa->body->trailing, "amdgpu-flat-work-group-size", &bounds);
-    return !text_is(bounds, "1,1") && !(size[0] == 1 && size[1] == 1 && size[2] == 1);
+    const bool requires_one_thread = size[0] == 1 && size[1] == 1 && size[2] == 1;
+    return !requires_one_thread && !text_is(bounds, "1,1");
 }
 
 const DivergenceAdapter llvm_divergence_adapter = {

@@ -2,52 +2,6 @@
 #include "engine/formats/llvm/lattice_values.h"
 #include "engine/llvm/operations.h"
 
-#define INTEGER(operation)                                                                         \
-    { OPERATION_INTEGER, 1, .integer = operation }
-#define UNARY(operation)                                                                           \
-    { OPERATION_UNARY, 1, .unary = operation }
-#define CHECKED(operation, sign)                                                                   \
-    { OPERATION_CHECKED, 1, .integer = operation, .is_signed = sign }
-#define FLOAT_UNARY(operation)                                                                     \
-    { OPERATION_FLOAT_UNARY, 1, .float_unary = operation }
-
-/* Of float functions, only those that every processor rounds alike. */
-static const struct {
-    const char *name;
-    Operation operation;
-} intrinsics[] = {
-    {"assume", {OPERATION_ASSUME, 1}},
-    {"expect", {OPERATION_COPY, 1}},
-    {"ssa.copy", {OPERATION_COPY, 1}},
-    {"threadlocal.address", {OPERATION_COPY, 1}},
-    {"umin", INTEGER(INTEGER_UMIN)},
-    {"umax", INTEGER(INTEGER_UMAX)},
-    {"smin", INTEGER(INTEGER_SMIN)},
-    {"smax", INTEGER(INTEGER_SMAX)},
-    {"uadd.sat", INTEGER(INTEGER_UADD_SAT)},
-    {"sadd.sat", INTEGER(INTEGER_SADD_SAT)},
-    {"usub.sat", INTEGER(INTEGER_USUB_SAT)},
-    {"ssub.sat", INTEGER(INTEGER_SSUB_SAT)},
-    {"abs", UNARY(INTEGER_ABS)},
-    {"ctpop", UNARY(INTEGER_CTPOP)},
-    {"ctlz", UNARY(INTEGER_CTLZ)},
-    {"cttz", UNARY(INTEGER_CTTZ)},
-    {"bswap", UNARY(INTEGER_BSWAP)},
-    {"bitreverse", UNARY(INTEGER_BITREVERSE)},
-    {"uadd.with.overflow", CHECKED(INTEGER_ADD, false)},
-    {"sadd.with.overflow", CHECKED(INTEGER_ADD, true)},
-    {"usub.with.overflow", CHECKED(INTEGER_SUB, false)},
-    {"ssub.with.overflow", CHECKED(INTEGER_SUB, true)},
-    {"umul.with.overflow", CHECKED(INTEGER_MUL, false)},
-    {"smul.with.overflow", CHECKED(INTEGER_MUL, true)},
-    {"fabs", FLOAT_UNARY(FLOAT_ABS)},
-    {"sqrt", FLOAT_UNARY(FLOAT_SQRT)},
-    {"floor", FLOAT_UNARY(FLOAT_FLOOR)},
-    {"ceil", FLOAT_UNARY(FLOAT_CEIL)},
-    {"trunc", FLOAT_UNARY(FLOAT_TRUNC)},
-    {"copysign", {OPERATION_FLOAT, 1, .floating = FLOAT_COPYSIGN}},
-};
-
 static const OperationKind plain_operations[LLVM_OPCODE_COUNT] = {
     [LLVM_RET] = OPERATION_RETURN,
     [LLVM_FREEZE] = OPERATION_COPY,
@@ -64,25 +18,6 @@ static const OperationKind plain_operations[LLVM_OPCODE_COUNT] = {
     [LLVM_SELECT] = OPERATION_SELECT,
 };
 
-LlvmLattice *llvm_lattice_share(Arena *arena, const LlvmModule *module) {
-    LlvmLattice *lattice = ARENA_NEW(arena, LlvmLattice);
-    if (!lattice)
-        return NULL;
-    lattice->arena = arena;
-    lattice->intrinsics = ARENA_ARRAY(arena, const Operation *, module->global_count);
-    if (!lattice->intrinsics || !llvm_lattice_share_values(module, lattice))
-        return NULL;
-    for (uint32_t global = 0; global < module->global_count; global++) {
-        Text name = module->globals[global].name;
-        if (module->globals[global].defined || !text_skip(&name, "llvm."))
-            continue;
-        for (size_t row = 0; row < COUNT_OF(intrinsics); row++)
-            if (llvm_intrinsic_is(name, intrinsics[row].name))
-                lattice->intrinsics[global] = &intrinsics[row].operation;
-    }
-    return lattice;
-}
-
 /* No real offset; it marks a getelementptr or a switch that the lattice cannot follow. */
 #define NOT_FOLLOWED (UINT64_C(1) << 63)
 
@@ -91,31 +26,34 @@ static void prepare_offset(LlvmSsa *ssa, const LlvmInstruction *instruction) {
     uint64_t *scales = ssa->scales + instruction->first_operand;
     LlvmTypeId type = instruction->source_type;
     for (uint32_t i = 1; i < instruction->operand_count; i++) {
-        if (!llvm_index_step(ssa->module, &type, i == 1,
-                             llvm_constant(ssa->module, operands[i].value), scales, &scales[i])) {
+        if (!llvm_apply_index(ssa->module, &type, i == 1,
+                              llvm_constant(ssa->module, operands[i].value), scales, &scales[i])) {
             scales[0] = NOT_FOLLOWED;
             return;
         }
     }
 }
 
-static void prepare_cases(LlvmSsa *ssa, const LlvmInstruction *instruction) {
+/* False unless each case is an integer. */
+static bool prepare_cases(LlvmSsa *ssa, const LlvmInstruction *instruction) {
     const LlvmOperand *operands = llvm_operands(ssa->body, instruction);
     const LlvmBlock *block = &ssa->body->blocks[instruction->block];
-    bool followed = block->edge_count == instruction->operand_count;
-    for (uint32_t i = 1; followed && i < block->edge_count; i++) {
+    if (block->edge_count != instruction->operand_count)
+        return false;
+    for (uint32_t i = 1; i < block->edge_count; i++) {
         const LlvmConstant *constant = llvm_constant(ssa->module, operands[i].value);
-        followed = constant && constant->kind == LLVM_CONSTANT_INTEGER;
-        ssa->cases[block->first_edge + i] = (SwitchCase){
-            followed ? constant->bits : 0, ssa->body->successors[block->first_edge + i]};
+        if (!constant || constant->kind != LLVM_CONSTANT_INTEGER)
+            return false;
+        const uint32_t edge = block->first_edge + i;
+        ssa->cases[edge] =
+            (SwitchCase){.value = constant->bits, .target = ssa->body->successors[edge]};
     }
-    if (!followed)
-        ssa->scales[instruction->first_operand] = NOT_FOLLOWED;
+    return true;
 }
 
-bool llvm_lattice_open(Arena *arena, LlvmSsa *ssa) {
+void llvm_lattice_open(Arena *arena, LlvmSsa *ssa) {
     ssa->scales = ARENA_ARRAY(arena, uint64_t, (size_t)ssa->operand_count + 1);
-    for (StatementId id = 0; !arena->failed && id < ssa->body->instruction_count; id++) {
+    for (StatementId id = 0; id < ssa->body->instruction_count; id++) {
         const LlvmInstruction *instruction = &ssa->body->instructions[id];
         if (instruction->opcode == LLVM_GETELEMENTPTR)
             prepare_offset(ssa, instruction);
@@ -123,19 +61,20 @@ bool llvm_lattice_open(Arena *arena, LlvmSsa *ssa) {
             continue;
         if (!ssa->cases)
             ssa->cases = ARENA_ARRAY(arena, SwitchCase, ssa->body->edge_count);
-        if (ssa->cases)
-            prepare_cases(ssa, instruction);
+        if (!prepare_cases(ssa, instruction))
+            ssa->scales[instruction->first_operand] = NOT_FOLLOWED;
     }
-    return !arena->failed;
 }
 
 static Operation describe_branch(const LlvmSsa *ssa, const LlvmInstruction *instruction) {
     const BlockSpan targets = llvm_successors(ssa->body, instruction->block);
     if (instruction->opcode == LLVM_BR && targets.count == 2)
-        return (Operation){OPERATION_BRANCH, .target = targets.ids[0], .otherwise = targets.ids[1]};
+        return (Operation){
+            .kind = OPERATION_BRANCH, .target = targets.ids[0], .otherwise = targets.ids[1]};
     if (instruction->opcode == LLVM_BR || ssa->scales[instruction->first_operand] == NOT_FOLLOWED)
         return (Operation){0};
-    return (Operation){OPERATION_SWITCH, .otherwise = targets.ids[0],
+    return (Operation){.kind = OPERATION_SWITCH,
+                       .otherwise = targets.ids[0],
                        .case_count = targets.count - 1,
                        .cases = ssa->cases + ssa->body->blocks[instruction->block].first_edge + 1};
 }
@@ -157,9 +96,9 @@ static Operation describe_comparison(const LlvmInstruction *instruction) {
     FloatPredicate floating;
     if (instruction->opcode == LLVM_ICMP &&
         llvm_integer_predicate(instruction->predicate, &integer))
-        return (Operation){OPERATION_COMPARE, .relation = relations[integer]};
+        return (Operation){.kind = OPERATION_COMPARE, .relation = relations[integer]};
     if (instruction->opcode == LLVM_FCMP && llvm_float_predicate(instruction->predicate, &floating))
-        return (Operation){OPERATION_COMPARE, .relation = floating};
+        return (Operation){.kind = OPERATION_COMPARE, .relation = floating};
     return (Operation){0};
 }
 
@@ -169,15 +108,59 @@ static Operation describe_field(const LlvmSsa *ssa, const LlvmInstruction *instr
     if (instruction->operand_count != 2U + inserts)
         return (Operation){0};
     const LlvmValue index = llvm_operands(ssa->body, instruction)[1 + inserts].value;
-    return (Operation){inserts ? OPERATION_INSERT : OPERATION_EXTRACT,
+    return (Operation){.kind = inserts ? OPERATION_INSERT : OPERATION_EXTRACT,
                        .field = (uint32_t)llvm_constant(ssa->module, index)->bits};
+}
+
+/* Operand 0 of a call is its callee. */
+#define CALL_OPERATION(...) ((Operation){.first_operand = 1, __VA_ARGS__})
+
+/* The operation of an intrinsic on integers; else OPERATION_CALL. */
+static Operation describe_integer_intrinsic(const LlvmIntrinsic *row) {
+    switch (row->class) {
+    case LLVM_CLASS_INTEGER:
+        return CALL_OPERATION(.kind = OPERATION_INTEGER, .integer = row->integer);
+    case LLVM_CLASS_INTEGER_UNARY:
+        return CALL_OPERATION(.kind = OPERATION_UNARY, .unary = row->integer_unary);
+    case LLVM_CLASS_WITH_OVERFLOW:
+        return CALL_OPERATION(.kind = OPERATION_CHECKED, .integer = row->integer,
+                              .is_signed = row->is_signed);
+    default: return CALL_OPERATION(.kind = OPERATION_CALL);
+    }
 }
 
 static Operation describe_call(const LlvmSsa *ssa, const LlvmInstruction *instruction) {
     const LlvmGlobal *callee = llvm_callee(ssa->module, ssa->body, instruction);
-    const Operation *intrinsic =
-        callee ? ssa->shared->lattice->intrinsics[callee - ssa->module->globals] : NULL;
-    return intrinsic ? *intrinsic : (Operation){OPERATION_CALL, 1};
+    const LlvmIntrinsic *row = llvm_intrinsic(callee);
+    /* The rounding mode of a constrained function is not known. */
+    if (row->id == LLVM_NO_INTRINSIC || callee->defined || llvm_is_constrained(callee->name))
+        return CALL_OPERATION(.kind = OPERATION_CALL);
+    switch (row->id) {
+    case LLVM_INTRINSIC_ASSUME: return CALL_OPERATION(.kind = OPERATION_ASSUME);
+    case LLVM_INTRINSIC_EXPECT:
+    case LLVM_INTRINSIC_SSA_COPY:
+    case LLVM_INTRINSIC_THREADLOCAL_ADDRESS: return CALL_OPERATION(.kind = OPERATION_COPY);
+    /* Of the functions on floats, only those that every processor rounds alike. */
+    case LLVM_INTRINSIC_FABS:
+    case LLVM_INTRINSIC_SQRT:
+    case LLVM_INTRINSIC_FLOOR:
+    case LLVM_INTRINSIC_CEIL:
+    case LLVM_INTRINSIC_TRUNC:
+        return CALL_OPERATION(.kind = OPERATION_FLOAT_UNARY, .float_unary = row->float_unary);
+    case LLVM_INTRINSIC_COPYSIGN:
+        return CALL_OPERATION(.kind = OPERATION_FLOAT, .floating = row->floating);
+    /* The lattice follows neither masked pointers nor saturating shifts. */
+    case LLVM_INTRINSIC_PTRMASK:
+    case LLVM_INTRINSIC_USHL_SAT:
+    case LLVM_INTRINSIC_SSHL_SAT: return CALL_OPERATION(.kind = OPERATION_CALL);
+    default: return describe_integer_intrinsic(row);
+    }
+}
+
+static Operation describe_pointer_cast(const LlvmSsa *ssa, const LlvmInstruction *cast) {
+    const LlvmType *from = &ssa->module->types[llvm_operands(ssa->body, cast)->type];
+    const LlvmType *to = &ssa->module->types[cast->type];
+    return (Operation){.kind = from->bits == to->bits ? OPERATION_BITCAST : OPERATION_UNKNOWN};
 }
 
 static Operation describe(const void *function, StatementId id) {
@@ -194,22 +177,19 @@ static Operation describe(const void *function, StatementId id) {
     case LLVM_CALL:
     case LLVM_INVOKE: return describe_call(ssa, instruction);
     case LLVM_PTRTOINT:
-    case LLVM_INTTOPTR:
-        return (Operation){
-            ssa->module->types[instruction->type].bits ==
-                    ssa->module->types[llvm_operands(ssa->body, instruction)->type].bits
-                ? OPERATION_BITCAST
-                : OPERATION_UNKNOWN};
-    case LLVM_FNEG: return (Operation){OPERATION_FLOAT_UNARY, .float_unary = FLOAT_NEG};
+    case LLVM_INTTOPTR: return describe_pointer_cast(ssa, instruction);
+    case LLVM_FNEG: return (Operation){.kind = OPERATION_FLOAT_UNARY, .float_unary = FLOAT_NEG};
     case LLVM_LOAD:
-        return (Operation){llvm_has_flag(instruction->flags, LLVM_FLAG_VOLATILE) ? OPERATION_UNKNOWN
-                                                                                 : OPERATION_LOAD};
+        if (llvm_has_flag(instruction->flags, LLVM_FLAG_VOLATILE))
+            return (Operation){.kind = OPERATION_UNKNOWN};
+        return (Operation){.kind = OPERATION_LOAD};
     case LLVM_GETELEMENTPTR:
-        return (Operation){scales[0] == NOT_FOLLOWED ? OPERATION_UNKNOWN : OPERATION_OFFSET,
-                           .scales = scales + 1, .offset = scales[0]};
+        return (Operation){.kind = scales[0] == NOT_FOLLOWED ? OPERATION_UNKNOWN : OPERATION_OFFSET,
+                           .scales = scales + 1,
+                           .offset = scales[0]};
     default: break;
     }
-    Operation operation = {plain_operations[instruction->opcode]};
+    Operation operation = {.kind = plain_operations[instruction->opcode]};
     if (llvm_opcodes[instruction->opcode].shape != LLVM_SHAPE_BINARY)
         return operation;
     if (llvm_integer_operation(instruction->opcode, &operation.integer))
@@ -231,12 +211,13 @@ static bool callers_known(const void *function) {
     return true;
 }
 
-/* A naked function returns from its assembly. */
 static bool replaceable(const void *function) {
     const LlvmSsa *ssa = function;
-    return llvm_is_replaceable(&ssa->module->globals[ssa->body->global]) ||
-           (ssa->body->block_count == 1 &&
-            llvm_find_attribute(ssa->module, ssa->body->trailing, "naked", NULL));
+    if (llvm_is_replaceable(&ssa->module->globals[ssa->body->global]))
+        return true;
+    /* A naked function returns from its assembly. */
+    return ssa->body->block_count == 1 &&
+           llvm_find_attribute(ssa->module, ssa->body->trailing, "naked", NULL);
 }
 
 const LatticeAdapter llvm_lattice_adapter = {.value = llvm_lattice_value,

@@ -14,14 +14,13 @@ static Fact scalar_type_fact(const LlvmType *type) {
 }
 
 static Fact type_fact(Arena *arena, const LlvmModule *module, const LlvmType *type) {
-    if ((type->kind != LLVM_TYPE_STRUCT && type->kind != LLVM_TYPE_ARRAY) || !type->sized ||
-        type->count > FACT_FIELD_LIMIT)
+    const bool is_aggregate = type->kind == LLVM_TYPE_STRUCT || type->kind == LLVM_TYPE_ARRAY;
+    if (!is_aggregate || !type->sized || type->count > FACT_FIELD_LIMIT)
         return scalar_type_fact(type);
     Fact *fields = ARENA_ARRAY(arena, Fact, type->count);
-    for (uint32_t i = 0; fields && i < type->count; i++)
-        fields[i] = scalar_type_fact(
-            &module->types[type->kind == LLVM_TYPE_STRUCT ? type->members[i] : type->element]);
-    return fields ? fact_aggregate(fields, type->count) : fact_other();
+    for (uint32_t i = 0; i < type->count; i++)
+        fields[i] = scalar_type_fact(&module->types[llvm_member_type(type, i)]);
+    return fact_aggregate(fields, type->count);
 }
 
 /* Marks the constants that are used in any other way than as the address of a load. */
@@ -39,17 +38,16 @@ static void find_escapes(const LlvmModule *module, bool *escapes) {
     for (uint32_t i = 0; i < module->global_count; i++)
         if (module->globals[i].initializer != LLVM_NONE)
             escapes[module->globals[i].initializer] = true;
+    /* The parts of a constant precede it, so one pass backwards reaches them all. */
     for (uint32_t i = module->constant_count; i-- > 0;)
         for (uint32_t k = 0; escapes[i] && k < module->constants[i].element_count; k++)
             escapes[module->constants[i].elements[k]] = true;
 }
 
 /* An internal variable that is only ever loaded is as good as a constant. */
-static bool find_changing_globals(const LlvmModule *module, LlvmLattice *lattice) {
+static void find_changing_globals(const LlvmModule *module, LlvmLattice *lattice) {
     bool *escapes = ARENA_ARRAY(lattice->arena, bool, module->constant_count);
     lattice->may_change = ARENA_ARRAY(lattice->arena, bool, module->global_count);
-    if (!escapes || !lattice->may_change)
-        return false;
     find_escapes(module, escapes);
     for (uint32_t i = 0; i < module->constant_count; i++)
         if (escapes[i] && module->constants[i].kind == LLVM_CONSTANT_GLOBAL)
@@ -57,18 +55,20 @@ static bool find_changing_globals(const LlvmModule *module, LlvmLattice *lattice
     const bool all_seen = module->assembly_count == 0 && module->opaque_count == 0;
     for (uint32_t i = 0; i < module->global_count; i++) {
         const LlvmGlobal *global = &module->globals[i];
-        const bool written = lattice->may_change[i] || !llvm_is_local(global) || !all_seen;
-        lattice->may_change[i] = (written && !global->constant) || global->externally_initialized ||
-                                 global->initializer == LLVM_NONE;
+        if (global->externally_initialized || global->initializer == LLVM_NONE)
+            lattice->may_change[i] = true;
+        else if (global->constant)
+            lattice->may_change[i] = false;
+        else if (!llvm_is_local(global) || !all_seen)
+            lattice->may_change[i] = true; /* code that is not in view may write to it */
     }
-    return true;
 }
 
-bool llvm_lattice_share_values(const LlvmModule *module, LlvmLattice *lattice) {
-    lattice->types = ARENA_ARRAY(lattice->arena, Fact, module->type_count);
-    lattice->first_object = ARENA_ARRAY(lattice->arena, uint32_t, module->function_count + 1);
-    if (!lattice->types || !lattice->first_object)
-        return false;
+LlvmLattice *llvm_lattice_share(Arena *arena, const LlvmModule *module) {
+    LlvmLattice *lattice = ARENA_NEW(arena, LlvmLattice);
+    lattice->arena = arena;
+    lattice->types = ARENA_ARRAY(arena, Fact, module->type_count);
+    lattice->first_object = ARENA_ARRAY(arena, uint32_t, module->function_count + 1);
     for (LlvmTypeId type = 0; type < module->type_count; type++)
         lattice->types[type] = type_fact(lattice->arena, module, &module->types[type]);
     lattice->first_object[0] = module->global_count;
@@ -77,11 +77,12 @@ bool llvm_lattice_share_values(const LlvmModule *module, LlvmLattice *lattice) {
             lattice->first_object[i] + module->functions[i].instruction_count;
     lattice->noundef_attributes = text_contains(module->source.text, " noundef");
     lattice->noundef_metadata = text_contains(module->source.text, "!noundef");
-    return !lattice->arena->failed && find_changing_globals(module, lattice);
+    find_changing_globals(module, lattice);
+    return lattice;
 }
 
-bool llvm_index_step(const LlvmModule *module, LlvmTypeId *type, bool first,
-                     const LlvmConstant *index, uint64_t *offset, uint64_t *scale) {
+bool llvm_apply_index(const LlvmModule *module, LlvmTypeId *type, bool first,
+                      const LlvmConstant *index, uint64_t *offset, uint64_t *scale) {
     const LlvmType *outer = &module->types[*type];
     const bool known = index && index->kind == LLVM_CONSTANT_INTEGER && !index->words;
     *scale = 0;
@@ -94,9 +95,11 @@ bool llvm_index_step(const LlvmModule *module, LlvmTypeId *type, bool first,
         *type = outer->members[index->bits];
         return true;
     }
-    if (!first && outer->kind != LLVM_TYPE_ARRAY)
-        return false;
-    *type = first ? *type : outer->element;
+    if (!first) {
+        if (outer->kind != LLVM_TYPE_ARRAY)
+            return false;
+        *type = outer->element;
+    }
     if (known)
         *offset += (uint64_t)integer_signed(module->types[index->type].bits, index->bits) *
                    module->types[*type].size;
@@ -106,21 +109,29 @@ bool llvm_index_step(const LlvmModule *module, LlvmTypeId *type, bool first,
 }
 
 bool llvm_is_replaceable(const LlvmGlobal *global) {
-    return !global->defined ||
-           !(llvm_is_local(global) || global->linkage == LLVM_LINKAGE_EXTERNAL ||
-             global->linkage == LLVM_LINKAGE_LINKONCE_ODR ||
-             global->linkage == LLVM_LINKAGE_WEAK_ODR);
+    if (!global->defined)
+        return true;
+    switch (global->linkage) {
+    case LLVM_LINKAGE_EXTERNAL:
+    case LLVM_LINKAGE_LINKONCE_ODR:
+    case LLVM_LINKAGE_WEAK_ODR: return false;
+    default: return !llvm_is_local(global);
+    }
 }
 
-/* A GPU's shared and private memory start at address 0. */
+/* In the other address spaces, such as a GPU's shared and private memory, an object may be at 0. */
+static bool null_is_no_object(uint32_t address_space) {
+    enum { GENERIC = 0, GLOBAL = 1, CONSTANT = 4 };
+    return address_space == GENERIC || address_space == GLOBAL || address_space == CONSTANT;
+}
+
 static Fact global_fact(const LlvmModule *module, uint32_t index) {
     const LlvmGlobal *global = &module->globals[index];
-    const uint32_t space = global->address_space;
-    if (global->linkage == LLVM_LINKAGE_EXTERN_WEAK || (space != 0 && space != 1 && space != 4))
+    if (global->linkage == LLVM_LINKAGE_EXTERN_WEAK || !null_is_no_object(global->address_space))
         return fact_any_pointer();
-    return global->kind == LLVM_GLOBAL_VARIABLE || global->kind == LLVM_GLOBAL_FUNCTION
-               ? fact_object(index, 0)
-               : fact_non_null();
+    if (global->kind == LLVM_GLOBAL_VARIABLE || global->kind == LLVM_GLOBAL_FUNCTION)
+        return fact_object(index, 0);
+    return fact_non_null();
 }
 
 static Fact constant_fact(const LlvmSsa *ssa, const LlvmConstant *constant);
@@ -128,19 +139,23 @@ static Fact constant_fact(const LlvmSsa *ssa, const LlvmConstant *constant);
 static Fact expression_fact(const LlvmSsa *ssa, const LlvmConstant *expression) {
     const LlvmModule *module = ssa->module;
     const Fact bare = ssa->shared->lattice->types[expression->type];
-    if ((expression->opcode != LLVM_GETELEMENTPTR && expression->opcode != LLVM_BITCAST) ||
-        bare.sort != FACT_POINTER || expression->element_count == 0)
+    if (expression->opcode != LLVM_GETELEMENTPTR && expression->opcode != LLVM_BITCAST)
+        return bare;
+    if (bare.sort != FACT_POINTER || expression->element_count == 0)
         return bare;
     const Fact base = constant_fact(ssa, &module->constants[expression->elements[0]]);
     if (base.sort != FACT_POINTER || base.object == NO_OBJECT)
         return bare;
     LlvmTypeId type = expression->source_type;
-    uint64_t offset = base.integer.low, scale;
-    for (uint32_t i = 1; i < expression->element_count; i++)
-        if (!llvm_index_step(module, &type, i == 1, &module->constants[expression->elements[i]],
-                             &offset, &scale) ||
-            scale)
+    uint64_t offset = base.integer.low;
+    for (uint32_t i = 1; i < expression->element_count; i++) {
+        const LlvmConstant *index = &module->constants[expression->elements[i]];
+        uint64_t scale;
+        if (!llvm_apply_index(module, &type, i == 1, index, &offset, &scale))
             return bare;
+        if (scale)
+            return bare; /* the index is itself an expression */
+    }
     return fact_object(base.object, (int64_t)offset);
 }
 
@@ -156,19 +171,21 @@ static Fact with_bits(const Fact *bare, uint64_t bits) {
 
 static Fact aggregate_fact(const LlvmSsa *ssa, const LlvmConstant *constant, const Fact *bare) {
     const bool zero = constant->kind == LLVM_CONSTANT_ZERO;
-    if (!zero &&
-        (constant->kind != LLVM_CONSTANT_AGGREGATE || constant->element_count != bare->field_count))
+    const bool has_fields =
+        constant->kind == LLVM_CONSTANT_AGGREGATE && constant->element_count == bare->field_count;
+    if (!zero && !has_fields)
         return *bare;
     Fact *fields = ARENA_ARRAY(ssa->shared->lattice->arena, Fact, bare->field_count);
-    for (uint32_t i = 0; fields && i < bare->field_count; i++) {
+    for (uint32_t i = 0; i < bare->field_count; i++) {
         fields[i] = bare->fields[i];
-        if (zero)
+        if (zero) {
             fields[i] = with_bits(&fields[i], 0);
-        else if (fields[i].sort != FACT_OTHER)
-            fact_meet(NULL, &fields[i],
-                      (Fact[]){constant_fact(ssa, &ssa->module->constants[constant->elements[i]])});
+        } else if (fields[i].sort != FACT_OTHER) {
+            const Fact element = constant_fact(ssa, &ssa->module->constants[constant->elements[i]]);
+            fact_meet(NULL, &fields[i], &element);
+        }
     }
-    return fields ? fact_aggregate(fields, bare->field_count) : *bare;
+    return fact_aggregate(fields, bare->field_count);
 }
 
 static Fact constant_fact(const LlvmSsa *ssa, const LlvmConstant *constant) {
@@ -186,9 +203,11 @@ static Fact constant_fact(const LlvmSsa *ssa, const LlvmConstant *constant) {
     }
 }
 
-/* ---- Declared facts. A value that breaks one is poison, which does no harm until it is used,
- * unless it is also noundef; so a moved load may well break its range. Compilers that never write
- * noundef drop such facts when they move a load. */
+/* ---- Declared facts: range and nonnull
+ *
+ * A value that breaks one is only poison, which does no harm until it is used. So a load that was
+ * moved may well break its range, and a declared fact is trusted only together with noundef. The
+ * exception is a file without any noundef: its compiler drops such facts when it moves a load. */
 
 /* "i32 -5", or "-5". */
 static bool read_bound(Text text, int64_t *bound) {
@@ -198,48 +217,77 @@ static bool read_bound(Text text, int64_t *bound) {
 
 static Fact range_between(const Fact *bare, Text low, Text end) {
     int64_t first, past;
-    return read_bound(low, &first) && read_bound(end, &past)
-               ? fact_integer_range(bare->integer.width, (uint64_t)first, (uint64_t)past - 1)
-               : *bare;
+    if (!read_bound(low, &first) || !read_bound(end, &past))
+        return *bare;
+    return fact_integer_range(bare->integer.width, (uint64_t)first, (uint64_t)past - 1);
+}
+
+static bool trusts_attributes(const LlvmSsa *ssa, LlvmSpan span) {
+    return !ssa->shared->lattice->noundef_attributes ||
+           llvm_find_attribute(ssa->module, span, "noundef", NULL);
+}
+
+static bool attributes_exclude_null(const LlvmSsa *ssa, LlvmSpan span, LlvmTypeId type) {
+    const LlvmModule *module = ssa->module;
+    /* dereferenceable implies noundef. */
+    if (module->types[type].address_space == 0 &&
+        llvm_find_attribute(module, span, "dereferenceable", NULL))
+        return true;
+    return llvm_find_attribute(module, span, "nonnull", NULL) && trusts_attributes(ssa, span);
+}
+
+static void apply_range_attribute(const LlvmSsa *ssa, LlvmSpan span, Fact *fact) {
+    Text bounds, low;
+    if (!llvm_find_attribute(ssa->module, span, "range", &bounds) || !trusts_attributes(ssa, span))
+        return;
+    if (!text_split(&bounds, ',', &low))
+        return;
+    const Fact declared = range_between(fact, low, bounds);
+    fact_meet(NULL, fact, &declared);
 }
 
 static void apply_attributes(const LlvmSsa *ssa, LlvmSpan span, LlvmTypeId type, Fact *fact) {
-    const LlvmModule *module = ssa->module;
-    Fact declared = fact_non_null();
-    Text bounds, low;
     if (span.start == span.end)
         return;
-    if (fact->sort == FACT_INTEGER && llvm_find_attribute(module, span, "range", &bounds) &&
-        text_split(&bounds, ',', &low)) {
-        declared = range_between(fact, low, bounds);
-    } else if (fact->sort == FACT_POINTER && module->types[type].address_space == 0 &&
-               llvm_find_attribute(module, span, "dereferenceable", NULL)) {
+    if (fact->sort == FACT_INTEGER) {
+        apply_range_attribute(ssa, span, fact);
+    } else if (fact->sort == FACT_POINTER && attributes_exclude_null(ssa, span, type)) {
+        const Fact declared = fact_non_null();
         fact_meet(NULL, fact, &declared);
-        return;
-    } else if (fact->sort != FACT_POINTER || !llvm_find_attribute(module, span, "nonnull", NULL)) {
-        return;
     }
-    if (!ssa->shared->lattice->noundef_attributes ||
-        llvm_find_attribute(module, span, "noundef", NULL))
-        fact_meet(NULL, fact, &declared);
+}
+
+static bool trusts_metadata(const LlvmSsa *ssa, const LlvmInstruction *instruction,
+                            LlvmSpan attachments) {
+    if (!ssa->shared->lattice->noundef_metadata)
+        return true;
+    if (llvm_find_attachment(ssa->module, attachments, "noundef") != LLVM_NONE)
+        return true;
+    return llvm_find_attribute(ssa->module, instruction->leading, "noundef", NULL);
+}
+
+/* The join of the ranges in a node such as !{i8 0, i8 2, i8 5, i8 9}. */
+static Fact ranges_of_node(const Fact *bare, Text node) {
+    Fact all = {0};
+    size_t position = 0;
+    for (Text low, end; llvm_metadata_next(node, &position, &low);) {
+        if (!llvm_metadata_next(node, &position, &end))
+            break;
+        const Fact range = range_between(bare, low, end);
+        fact_join(NULL, &all, &range);
+    }
+    return all;
 }
 
 static void apply_metadata(const LlvmSsa *ssa, const LlvmInstruction *instruction, Fact *fact) {
-    const LlvmModule *module = ssa->module;
-    const LlvmSpan span = {instruction->attachments_start, instruction->span.end};
-    const uint32_t node =
-        llvm_find_attachment(module, span, fact->sort == FACT_POINTER ? "nonnull" : "range");
-    if (node == LLVM_NONE || (ssa->shared->lattice->noundef_metadata &&
-                              llvm_find_attachment(module, span, "noundef") == LLVM_NONE &&
-                              !llvm_find_attribute(module, instruction->leading, "noundef", NULL)))
+    const LlvmSpan attachments = {instruction->attachments_start, instruction->span.end};
+    const uint32_t node = llvm_find_attachment(ssa->module, attachments,
+                                               fact->sort == FACT_POINTER ? "nonnull" : "range");
+    if (node == LLVM_NONE || !trusts_metadata(ssa, instruction, attachments))
         return;
-    Fact declared = fact->sort == FACT_POINTER ? fact_non_null() : (Fact){0};
-    const Text list = llvm_metadata_node(module, node);
-    Text low, end;
-    for (size_t position = 0; fact->sort == FACT_INTEGER &&
-                              llvm_metadata_next(list, &position, &low) &&
-                              llvm_metadata_next(list, &position, &end);)
-        fact_join(NULL, &declared, (Fact[]){range_between(fact, low, end)});
+    Fact declared = fact_non_null();
+    if (fact->sort == FACT_INTEGER)
+        declared = ranges_of_node(fact, llvm_metadata_node(ssa->module, node));
     if (declared.sort != FACT_NOTHING)
         fact_meet(NULL, fact, &declared);
 }
@@ -290,7 +338,10 @@ static const LlvmConstant *element_at(const LlvmModule *module, const LlvmConsta
     if (type->kind == LLVM_TYPE_STRUCT && type->count == aggregate->element_count && type->count) {
         for (uint64_t past = type->count; past - index > 1;) {
             const uint64_t middle = index + (past - index) / 2;
-            *(type->offsets[middle] <= *offset ? &index : &past) = middle;
+            if (type->offsets[middle] <= *offset)
+                index = middle;
+            else
+                past = middle;
         }
         *offset -= type->offsets[index];
     } else if (type->kind == LLVM_TYPE_ARRAY && module->types[type->element].size) {
@@ -299,31 +350,37 @@ static const LlvmConstant *element_at(const LlvmModule *module, const LlvmConsta
     } else {
         return NULL;
     }
-    return index < aggregate->element_count ? &module->constants[aggregate->elements[index]] : NULL;
+    if (index >= aggregate->element_count)
+        return NULL;
+    return &module->constants[aggregate->elements[index]];
 }
 
 /* The innermost constant around *offset, or the first of the wanted type that starts there. */
 static const LlvmConstant *constant_at(const LlvmModule *module, const LlvmGlobal *global,
                                        LlvmTypeId wanted, uint64_t *offset) {
     const LlvmConstant *constant = &module->constants[global->initializer];
-    while (constant && constant->kind == LLVM_CONSTANT_AGGREGATE &&
-           (constant->type != wanted || *offset))
+    while (constant->kind == LLVM_CONSTANT_AGGREGATE) {
+        if (constant->type == wanted && *offset == 0)
+            break;
         constant = element_at(module, constant, offset);
-    return constant && *offset < module->types[constant->type].store_size ? constant : NULL;
+        if (!constant)
+            return NULL;
+    }
+    return *offset < module->types[constant->type].store_size ? constant : NULL;
 }
 
 /* -1 if it is not known. */
 static int byte_at(const LlvmModule *module, const LlvmGlobal *global, uint64_t offset) {
     const LlvmConstant *constant = constant_at(module, global, LLVM_VOID, &offset);
-    switch (constant ? constant->kind : LLVM_CONSTANT_OPAQUE) {
-    case LLVM_CONSTANT_ZERO: return 0;
-    case LLVM_CONSTANT_BYTES:
-        return offset < constant->text.length ? (uint8_t)constant->text.bytes[offset] : -1;
-    case LLVM_CONSTANT_INTEGER:
-    case LLVM_CONSTANT_FLOAT:
-        return constant->words || offset >= 8 ? -1 : (uint8_t)(constant->bits >> offset * 8);
-    default: return -1;
-    }
+    if (!constant)
+        return -1;
+    if (constant->kind == LLVM_CONSTANT_ZERO)
+        return 0;
+    if (constant->kind == LLVM_CONSTANT_BYTES && offset < constant->text.length)
+        return (uint8_t)constant->text.bytes[offset];
+    if (llvm_is_number(constant) && !constant->words && offset < sizeof constant->bits)
+        return (uint8_t)(constant->bits >> offset * 8);
+    return -1;
 }
 
 Fact llvm_lattice_read(const void *function, StatementId load, uint32_t object, uint64_t offset) {
@@ -337,6 +394,7 @@ Fact llvm_lattice_read(const void *function, StatementId load, uint32_t object, 
     const LlvmConstant *constant = constant_at(module, global, type, &rest);
     if (constant && constant->type == type && rest == 0)
         return constant_fact(ssa, constant);
+    /* No constant of that type stands there, so the value is put together from bytes. */
     const Fact *bare = &ssa->shared->lattice->types[type];
     if (module->big_endian || module->types[type].store_size > sizeof bits)
         return *bare;
@@ -355,7 +413,10 @@ static const LlvmFunction *find_alloca(const LlvmSsa *ssa, uint32_t object, Stat
     uint32_t index = 0;
     for (uint32_t past = ssa->module->function_count; past - index > 1;) {
         const uint32_t middle = index + (past - index) / 2;
-        *(first[middle] <= object ? &index : &past) = middle;
+        if (first[middle] <= object)
+            index = middle;
+        else
+            past = middle;
     }
     *id = object - first[index];
     return &ssa->module->functions[index];
@@ -379,7 +440,8 @@ LatticeObject llvm_lattice_object(const void *function, uint32_t object) {
                            .distinct = known && !global->constant};
 }
 
-/* A number would change with any edit above it, and is not the one that a listing shows. */
+/* A numbered local is not named by its number, which changes with any edit above it and is not the
+ * one that a listing shows. */
 void llvm_lattice_spell(const void *function, uint32_t object, Buffer *out) {
     const LlvmSsa *ssa = function;
     const LlvmModule *module = ssa->module;

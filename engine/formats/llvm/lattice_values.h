@@ -7,25 +7,22 @@
 
 typedef struct LlvmLattice {
     Arena *arena;
-    Fact *types;            /* the bare fact of each */
+    Fact *types;            /* by type: the fact that says only that a value has it */
     uint32_t *first_object; /* for each function, and one past the last */
     bool *may_change;       /* for each global */
-    /* For each global, the row of intrinsics that describes a call of it; or NULL. */
-    const Operation **intrinsics;
     bool noundef_attributes, noundef_metadata; /* whether the file has any */
 } LlvmLattice;
 
-/* Both fail only if memory runs out. */
 LlvmLattice *llvm_lattice_share(Arena *arena, const LlvmModule *module);
-bool llvm_lattice_open(Arena *arena, LlvmSsa *ssa);
+/* Fills in the scales and cases of ssa. */
+void llvm_lattice_open(Arena *arena, LlvmSsa *ssa);
 
-/* Sets all but the arena and the intrinsics. */
-bool llvm_lattice_share_values(const LlvmModule *module, LlvmLattice *lattice);
-
-/* One index of a getelementptr, which steps into *type unless it is the first. A constant index is
- * added to *offset, and another gives its *scale. False if the layout is not known. */
-bool llvm_index_step(const LlvmModule *module, LlvmTypeId *type, bool first,
-                     const LlvmConstant *index, uint64_t *offset, uint64_t *scale);
+/* Applies one index of a getelementptr, which descends into *type unless it is the first. A
+ * constant index is added to *offset, and another gives its *scale. False if the layout is not
+ * known. */
+bool llvm_apply_index(const LlvmModule *module, LlvmTypeId *type, bool first,
+                      const LlvmConstant *index, uint64_t *offset, uint64_t *scale);
+/* Whether the linker may take another definition, which behaves differently. */
 bool llvm_is_replaceable(const LlvmGlobal *global);
 
 /* As in LatticeAdapter. */

@@ -1,4 +1,5 @@
 /* reader.c: a parsed module as a Unit. */
+#include "engine/formats/common/fields.h"
 #include "engine/formats/llvm/listing/lister.h"
 #include "engine/formats/llvm/ssa.h"
 #include "engine/listing/names.h"
@@ -9,15 +10,18 @@ const LlvmModule *llvm_unit_module(const Unit *unit) {
 
 static const LlvmFunction *body_of(const LlvmModule *module, const LlvmGlobal *global) {
     global = llvm_resolve_alias(module, global);
-    return global && global->defined && global->kind == LLVM_GLOBAL_FUNCTION
-               ? &module->functions[global->function]
-               : NULL;
+    if (!global || !global->defined || global->kind != LLVM_GLOBAL_FUNCTION)
+        return NULL;
+    return &module->functions[global->function];
 }
 
 const LlvmFunction *llvm_unit_function(const Unit *unit, uint32_t item) {
+    assert(item < unit->item_count);
     const LlvmUnit *state = unit->state;
     const uint32_t global = state->item_globals[item];
-    return global == LLVM_NONE ? NULL : body_of(state->module, &state->module->globals[global]);
+    if (global == LLVM_NONE)
+        return NULL;
+    return body_of(state->module, &state->module->globals[global]);
 }
 
 static bool unit_graph(Arena *arena, Unit *unit, uint32_t item, Cfg *cfg, Error *error) {
@@ -34,12 +38,12 @@ static int recognize(Text text) {
     for (Text line; text_split(&rest, '\n', &line);) {
         for (size_t i = 0; i < COUNT_OF(certain); i++)
             if (text_starts_with(line, certain[i]))
-                return 2;
+                return RECOGNIZED_CERTAINLY;
         if ((text_starts_with(line, "define ") || text_starts_with(line, "declare ")) &&
             text_contains(line, " @"))
-            return 2;
+            return RECOGNIZED_CERTAINLY;
     }
-    return 0;
+    return RECOGNIZED_NO;
 }
 
 typedef struct {
@@ -48,52 +52,68 @@ typedef struct {
 
 static int compare_entries(const void *left, const void *right) {
     const Entry *first = left, *second = right;
-    return (first->start > second->start) - (first->start < second->start);
+    return field_order(first->start, second->start);
 }
 
 static UnitItem describe_item(const LlvmModule *module, const LlvmGlobal *global) {
     const LlvmFunction *body = body_of(module, global);
-    return (UnitItem){body ? ITEM_FUNCTION : ITEM_GLOBAL, global->name, llvm_is_local(global),
-                      body && body->kernel, body && global->kind == LLVM_GLOBAL_ALIAS};
+    if (!body)
+        return (UnitItem){
+            .kind = ITEM_GLOBAL, .symbol = global->name, .internal = llvm_is_local(global)};
+    return (UnitItem){.kind = ITEM_FUNCTION,
+                      .symbol = global->name,
+                      .internal = llvm_is_local(global),
+                      .kernel = body->kernel,
+                      .alias = global->kind == LLVM_GLOBAL_ALIAS};
 }
 
-/* The section llvm.metadata is never emitted, and holds lines and hashes. AddressSanitizer's only
- * repeats the names and sizes of the variables. */
 static bool is_item(const LlvmModule *module, const LlvmGlobal *global) {
-    return global->defined && llvm_named_global(module, global) == global &&
-           !llvm_is_dependency(global) && !text_is(global->section, "llvm.metadata") &&
-           !text_starts_with(global->name, "__asan_global_") &&
-           !text_starts_with(global->name, "__asan_binder_");
+    if (!global->defined || llvm_is_dependency(global))
+        return false;
+    if (llvm_named_global(module, global) != global)
+        return false;
+    /* This section is never emitted, and holds lines and hashes. */
+    if (text_is(global->section, "llvm.metadata"))
+        return false;
+    /* AddressSanitizer's records only repeat the names and sizes of the variables. */
+    return !word_in(global->name, "__asan_global_* __asan_binder_*");
 }
 
-static bool gather_items(Arena *arena, Unit *unit, LlvmUnit *state) {
-    const LlvmModule *module = state->module;
-    Entry *entries = ARENA_ARRAY(arena, Entry, module->global_count);
-    uint32_t *globals = ARENA_ARRAY(arena, uint32_t, module->global_count + 2), count = 0;
-    unit->items = ARENA_ARRAY(arena, UnitItem, module->global_count + 2);
-    if (!entries || !(state->item_globals = globals) || !unit->items)
+/* Julia numbers its functions, as in julia_sum_123, and calls each one's first block "top". */
+static bool is_julia_function(const LlvmModule *module, const LlvmGlobal *global) {
+    if (!text_starts_with(global->name, "j") || !name_looks_generated(global->name))
         return false;
+    const LlvmFunction *body = body_of(module, global);
+    return body && text_is(body->blocks[0].name, "top");
+}
+
+static void gather_items(Arena *arena, Unit *unit, LlvmUnit *state) {
+    enum { MODULE_ITEMS = 2 }; /* its assembly and its flags */
+    const LlvmModule *module = state->module;
+    /* Globals are numbered as they are first named, but items go in the order of definition. */
+    Entry *entries = ARENA_ARRAY(arena, Entry, module->global_count);
+    uint32_t count = 0;
     for (uint32_t i = 0; i < module->global_count; i++)
         if (is_item(module, &module->globals[i]))
-            entries[count++] = (Entry){i, module->globals[i].span.start};
+            entries[count++] = (Entry){.global = i, .start = module->globals[i].span.start};
     array_sort(entries, count, sizeof *entries, compare_entries);
+
+    uint32_t *globals = arena_handle_array(arena, count + MODULE_ITEMS);
+    unit->items = ARENA_ARRAY(arena, UnitItem, count + MODULE_ITEMS);
     for (uint32_t i = 0; i < count; i++) {
-        unit->items[i] = describe_item(module, &module->globals[globals[i] = entries[i].global]);
-        state->julia |=
-            unit->items[i].kind == ITEM_FUNCTION && text_starts_with(unit->items[i].symbol, "j") &&
-            name_looks_generated(unit->items[i].symbol) &&
-            text_is(body_of(module, &module->globals[globals[i]])->blocks[0].name, "top");
+        const LlvmGlobal *global = &module->globals[entries[i].global];
+        globals[i] = entries[i].global;
+        unit->items[i] = describe_item(module, global);
+        if (is_julia_function(module, global))
+            state->julia = true;
     }
-    if (module->assembly_count) {
-        globals[count] = LLVM_NONE;
-        unit->items[count++] = (UnitItem){ITEM_GLOBAL, text_of(LLVM_ASSEMBLY_ITEM)};
-    }
-    if (llvm_has_code_flags(module)) {
-        globals[count] = LLVM_NONE;
-        unit->items[count++] = (UnitItem){ITEM_GLOBAL, text_of(LLVM_FLAGS_ITEM)};
-    }
+    if (module->assembly_count)
+        unit->items[count++] =
+            (UnitItem){.kind = ITEM_GLOBAL, .symbol = text_of(LLVM_ASSEMBLY_ITEM)};
+    if (llvm_has_code_flags(module))
+        unit->items[count++] = (UnitItem){.kind = ITEM_GLOBAL, .symbol = text_of(LLVM_FLAGS_ITEM)};
+    state->item_globals = globals;
     unit->item_count = count;
-    return true;
 }
 
 static Text first_item(Text node) {
@@ -103,13 +123,13 @@ static Text first_item(Text node) {
 }
 
 static bool read_unit(Arena *arena, Unit *unit, Error *error) {
-    LlvmUnit *state = unit->state = ARENA_NEW(arena, LlvmUnit);
-    if (!state)
-        return error_memory(error);
-    state->arena = arena;
-    const LlvmModule *module = state->module = llvm_parse(arena, &unit->source, error);
+    const LlvmModule *module = llvm_parse(arena, &unit->source, error);
     if (!module)
         return false;
+    LlvmUnit *state = ARENA_NEW(arena, LlvmUnit);
+    *state = (LlvmUnit){.arena = arena, .module = module};
+    unit->state = state;
+    /* The compiler is named as in: !llvm.ident = !{!0}  !0 = !{!"clang version 18"} */
     const uint32_t identity =
         llvm_metadata_number(first_item(llvm_metadata_named(module, "llvm.ident")));
     const Text quoted = first_item(llvm_metadata_node(module, identity));
@@ -120,22 +140,26 @@ static bool read_unit(Arena *arena, Unit *unit, Error *error) {
             llvm_find_attribute(module, module->functions[i].trailing, "target-cpu", &unit->cpu);
     unit->opaque_count = module->opaque_count;
     unit->first_opaque_line = module->first_opaque_line;
-    return (unit->compiler.bytes && gather_items(arena, unit, state)) || error_memory(error);
+    gather_items(arena, unit, state);
+    return true;
 }
 
 static bool list_sources(Arena *arena, Unit *unit, SourceReference **sources, uint32_t *count,
                          Error *error) {
+    (void)error;
     VECTOR(SourceReference) found = {0};
     Text rest = unit->source.text;
-    for (size_t at; (at = text_find(rest, "= !DIFile(")) != TEXT_NOT_FOUND;) {
-        rest = text_from(rest, at + 2);
+    for (;;) {
+        const size_t at = text_find(rest, "= !DIFile(");
+        if (at == TEXT_NOT_FOUND)
+            break;
+        rest = text_from(rest, at + strlen("= "));
         const bool md5 = text_is(llvm_metadata_field(rest, "checksumkind"), "CSK_MD5");
         const SourceReference source = {
-            llvm_unescape(arena, llvm_metadata_field(rest, "filename")),
-            llvm_unescape(arena, llvm_metadata_field(rest, "directory")),
-            md5 ? llvm_metadata_field(rest, "checksum") : TEXT("")};
-        if (!source.name.bytes || !source.folder.bytes || !VECTOR_PUSH(arena, &found, source))
-            return error_memory(error);
+            .name = llvm_unescape(arena, llvm_metadata_field(rest, "filename")),
+            .folder = llvm_unescape(arena, llvm_metadata_field(rest, "directory")),
+            .checksum = md5 ? llvm_metadata_field(rest, "checksum") : TEXT("")};
+        VECTOR_PUSH(arena, &found, source);
     }
     *sources = found.items;
     *count = found.count;

@@ -15,13 +15,19 @@ static SsaValueKind value_kind(const void *function, ValueId id) {
     const LlvmConstant *constant = llvm_constant(ssa->module, value);
     if (!constant)
         return llvm_value_kind(value) == LLVM_RESULT ? VALUE_RESULT : VALUE_ARGUMENT;
-    return constant->kind == LLVM_CONSTANT_UNDEF || constant->kind == LLVM_CONSTANT_POISON
-               ? VALUE_UNDEFINED
-               : VALUE_CONSTANT;
+    return llvm_is_undefined(constant) ? VALUE_UNDEFINED : VALUE_CONSTANT;
 }
 
 static uint32_t statement_count(const void *function, BlockId block) {
     return ((const LlvmSsa *)function)->body->blocks[block].statement_count;
+}
+
+/* NO_FUNCTION unless the call is direct and the file defines its callee. */
+static FunctionId called_function(const LlvmSsa *ssa, const LlvmInstruction *call) {
+    const LlvmGlobal *callee = llvm_callee(ssa->module, ssa->body, call);
+    if (!callee || callee->kind != LLVM_GLOBAL_FUNCTION || callee->function == LLVM_NONE)
+        return NO_FUNCTION;
+    return ssa->shared->function_ids[callee->function];
 }
 
 static SsaStatement statement(const void *function, StatementId id) {
@@ -36,11 +42,7 @@ static SsaStatement statement(const void *function, StatementId id) {
         found.operands.count /= 2;
         found.incoming = found.operands.ids + found.operands.count;
     } else if (instruction->opcode == LLVM_CALL || instruction->opcode == LLVM_INVOKE) {
-        const LlvmGlobal *callee = llvm_callee(ssa->module, ssa->body, instruction);
-        found.callee =
-            callee && callee->kind == LLVM_GLOBAL_FUNCTION && callee->function != LLVM_NONE
-                ? ssa->shared->function_ids[callee->function]
-                : NO_FUNCTION;
+        found.callee = called_function(ssa, instruction);
         found.calls = found.callee != NO_FUNCTION;
     }
     return found;
@@ -49,8 +51,9 @@ static SsaStatement statement(const void *function, StatementId id) {
 static Text value_name(const void *function, ValueId id) {
     const LlvmSsa *ssa = function;
     const uint32_t index = llvm_value_index(ssa->values.items[id]);
-    return id < ssa->body->parameter_count ? ssa->body->parameters[index].name
-                                           : ssa->body->instructions[index].name;
+    if (id < ssa->body->parameter_count)
+        return ssa->body->parameters[index].name;
+    return ssa->body->instructions[index].name;
 }
 
 static LlvmTypeId type_of(const LlvmSsa *ssa, ValueId id) {
@@ -67,30 +70,38 @@ static void spell_type(const void *function, ValueId id, Buffer *out) {
     llvm_spell_type(ssa->module, type_of(ssa, id), out);
 }
 
-static const SsaOps llvm_ssa_ops = {value_count, value_kind, statement_count,
-                                    statement,   value_name, spell_type};
+static const SsaOps llvm_ssa_ops = {.value_count = value_count,
+                                    .value_kind = value_kind,
+                                    .statement_count = statement_count,
+                                    .statement = statement,
+                                    .value_name = value_name,
+                                    .spell_type = spell_type};
 
-/* NO_VALUE if memory runs out. */
+/* A constant gets its ValueId when the function first uses it. */
 static ValueId number_operand(Arena *arena, LlvmSsa *ssa, LlvmValue value) {
     const uint32_t index = llvm_value_index(value);
+    if (llvm_value_kind(value) == LLVM_RESULT)
+        return ssa->results[index];
     if (llvm_value_kind(value) != LLVM_CONSTANT)
-        return llvm_value_kind(value) == LLVM_RESULT ? ssa->results[index] : index;
+        return index;
+    /* The entry may be left from another function, so it holds only if it leads back here. */
     ValueId *id = &ssa->shared->constant_values[index];
     if (*id < ssa->values.count && ssa->values.items[*id] == value)
         return *id;
     *id = ssa->values.count;
-    return VECTOR_PUSH(arena, &ssa->values, value) ? *id : NO_VALUE;
+    VECTOR_PUSH(arena, &ssa->values, value);
+    return *id;
 }
 
-/* A phi that has one constant throughout must be seen to, though the module may hold it twice. */
+/* The module may hold one constant twice. Operands that are written like the phi's first constant
+ * get its ValueId, so that a phi with one constant throughout is seen as such. */
 static void number_phi(Arena *arena, LlvmSsa *ssa, const LlvmInstruction *phi) {
     const LlvmOperand *operands = llvm_operands(ssa->body, phi), *first = NULL;
     const uint32_t count = phi->operand_count / 2;
     for (uint32_t i = 0; i < count; i++) {
         const LlvmOperand *operand = &operands[2 * i];
         const LlvmConstant *constant = llvm_constant(ssa->module, operand->value);
-        if (constant && constant->kind != LLVM_CONSTANT_UNDEF &&
-            constant->kind != LLVM_CONSTANT_POISON) {
+        if (constant && !llvm_is_undefined(constant)) {
             if (!first)
                 first = operand;
             else if (text_equal(llvm_text(ssa->module, first->span),
@@ -102,12 +113,10 @@ static void number_phi(Arena *arena, LlvmSsa *ssa, const LlvmInstruction *phi) {
     }
 }
 
-static bool number_locals(Arena *arena, LlvmSsa *ssa) {
+static void number_locals(Arena *arena, LlvmSsa *ssa) {
     const LlvmFunction *body = ssa->body;
     ssa->results = arena_handle_array(arena, body->instruction_count);
-    if (!ssa->results ||
-        !VECTOR_RESERVE(arena, &ssa->values, body->parameter_count + body->instruction_count))
-        return false;
+    VECTOR_RESERVE(arena, &ssa->values, body->parameter_count + body->instruction_count);
     for (uint32_t i = 0; i < body->parameter_count; i++)
         ssa->values.items[ssa->values.count++] = llvm_value(LLVM_ARGUMENT, i);
     for (StatementId id = 0; id < body->instruction_count; id++) {
@@ -119,18 +128,15 @@ static bool number_locals(Arena *arena, LlvmSsa *ssa) {
         if (ssa->operand_count < instruction->first_operand + instruction->operand_count)
             ssa->operand_count = instruction->first_operand + instruction->operand_count;
     }
-    return true;
 }
 
-bool llvm_ssa_open(Arena *arena, LlvmSsaModule *shared, const LlvmFunction *body, Ssa *result) {
+void llvm_ssa_open(Arena *arena, LlvmSsaModule *shared, const LlvmFunction *body, Ssa *result) {
+    assert(body->block_count > 0);
     LlvmSsa *ssa = ARENA_NEW(arena, LlvmSsa);
-    if (!ssa)
-        return false;
     *ssa = (LlvmSsa){.shared = shared, .module = shared->module, .body = body};
-    if (!number_locals(arena, ssa))
-        return false;
+    number_locals(arena, ssa);
     ssa->operands = arena_handle_array(arena, ssa->operand_count);
-    for (StatementId id = 0; !arena->failed && id < body->instruction_count; id++) {
+    for (StatementId id = 0; id < body->instruction_count; id++) {
         const LlvmInstruction *instruction = &body->instructions[id];
         const LlvmOperand *operands = llvm_operands(body, instruction);
         if (instruction->opcode == LLVM_PHI)
@@ -141,28 +147,24 @@ bool llvm_ssa_open(Arena *arena, LlvmSsaModule *shared, const LlvmFunction *body
                     number_operand(arena, ssa, operands[i].value);
     }
     *result = (Ssa){&llvm_ssa_ops, ssa};
-    return !arena->failed && llvm_lattice_open(arena, ssa);
+    llvm_lattice_open(arena, ssa);
 }
 
 LlvmSsaModule *llvm_ssa_share(Arena *arena, const LlvmModule *module) {
     LlvmSsaModule *shared = ARENA_NEW(arena, LlvmSsaModule);
-    if (!shared)
-        return NULL;
     *shared = (LlvmSsaModule){.module = module,
                               .function_ids = arena_handle_array(arena, module->function_count),
                               .constant_values = arena_handle_array(arena, module->constant_count),
                               .lattice = llvm_lattice_share(arena, module)};
-    if (arena->failed)
-        return NULL;
     for (uint32_t i = 0; i < module->function_count; i++)
         shared->function_ids[i] = module->functions[i].block_count ? i : NO_FUNCTION;
     return shared;
 }
 
 static bool share_unit(Arena *arena, Unit *unit, void **result, Error *error) {
+    (void)error;
     LlvmSsaModule *shared = llvm_ssa_share(arena, llvm_unit_module(unit));
-    if (!shared)
-        return error_memory(error);
+    /* In a unit, a function's FunctionId is its item. */
     memset(shared->function_ids, 0xff, shared->module->function_count * sizeof(FunctionId));
     for (uint32_t item = 0; item < unit->item_count; item++)
         if (unit->items[item].kind == ITEM_FUNCTION && !unit->items[item].alias)
@@ -173,7 +175,9 @@ static bool share_unit(Arena *arena, Unit *unit, void **result, Error *error) {
 
 static bool open_item(Arena *arena, Unit *unit, void *shared, uint32_t item, Ssa *ssa,
                       Error *error) {
-    return llvm_ssa_open(arena, shared, llvm_unit_function(unit, item), ssa) || error_memory(error);
+    (void)error;
+    llvm_ssa_open(arena, shared, llvm_unit_function(unit, item), ssa);
+    return true;
 }
 
 static uint32_t item_size(const Unit *unit, uint32_t item) {

@@ -33,7 +33,7 @@ typedef struct {
 } LlvmSsa;
 
 /* A definition's FunctionId is its place among the module's functions, until the caller changes
- * function_ids. NULL if memory runs out. */
+ * function_ids. */
 LlvmSsaModule *llvm_ssa_share(Arena *arena, const LlvmModule *module);
-/* Of a function with a body. False if memory runs out. */
-bool llvm_ssa_open(Arena *arena, LlvmSsaModule *shared, const LlvmFunction *body, Ssa *ssa);
+/* Of a function with a body. */
+void llvm_ssa_open(Arena *arena, LlvmSsaModule *shared, const LlvmFunction *body, Ssa *ssa);

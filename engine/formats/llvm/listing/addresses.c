@@ -17,7 +17,7 @@ static const LlvmInstruction *definition_of(const Lister *lister, LlvmValue valu
     return found;
 }
 
-/* Whether value is `opcode` with a last operand of one of two negative numbers. */
+/* Whether value is the result of `opcode`, with `one` or `other` as its last operand. */
 static bool ends_in(const Lister *lister, LlvmValue value, LlvmOpcode opcode, int one, int other) {
     const LlvmInstruction *found = definition_of(lister, value);
     if (!found || found->opcode != opcode)
@@ -27,7 +27,9 @@ static bool ends_in(const Lister *lister, LlvmValue value, LlvmOpcode opcode, in
     return last && ((int64_t)last->bits == one || (int64_t)last->bits == other);
 }
 
-/* An object's type is an address in the word before it, whose low four bits are the collector's. */
+/* An object's type is an address in the word before it, whose low four bits are the collector's.
+ * So such an address is passed to an allocation, stored before an object, or compared with a word
+ * that was masked. */
 static const LlvmOperand *find_type_tag(const Lister *lister, const LlvmInstruction *instruction) {
     const LlvmOperand *operands = llvm_operands(lister->function, instruction);
     const LlvmGlobal *callee = llvm_callee(lister->module, lister->function, instruction);
@@ -43,9 +45,13 @@ static const LlvmOperand *find_type_tag(const Lister *lister, const LlvmInstruct
 
 void list_find_addresses(Lister *lister) {
     const LlvmFunction *function = lister->function;
-    for (StatementId i = 0; lister->unit->julia && i < function->instruction_count; i++) {
+    if (!lister->unit->julia)
+        return;
+    for (StatementId i = 0; i < function->instruction_count; i++) {
         const LlvmOperand *tag = find_type_tag(lister, &function->instructions[i]);
-        const LlvmConstant *address = tag ? llvm_constant(lister->module, tag->value) : NULL;
+        if (!tag)
+            continue;
+        const LlvmConstant *address = llvm_constant(lister->module, tag->value);
         if (address && llvm_is_address(address->bits))
             handle_map_set(lister->arena, &lister->addresses, address->bits, ADDRESS_UNLISTED);
     }

@@ -1,4 +1,5 @@
 /* constants.c: constants in one spelling, whichever the file chose. */
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -28,32 +29,48 @@ static void spell_integer(const LlvmConstant *constant, uint32_t bits, Buffer *o
                           (unsigned long long)constant->words[i]);
 }
 
-static void spell_float(const LlvmConstant *constant, LlvmTypeKind kind, Buffer *out) {
-    const unsigned long long low = constant->bits, high = constant->words ? constant->words[1] : 0;
-    if (kind == LLVM_TYPE_HALF || kind == LLVM_TYPE_BFLOAT)
-        buffer_format(out, "0x%c%04llX", kind == LLVM_TYPE_HALF ? 'H' : 'R', low);
-    else if (kind == LLVM_TYPE_X86_FP80)
-        buffer_format(out, "0xK%04llX%016llX", high, low);
-    else if (kind > LLVM_TYPE_DOUBLE)
-        buffer_format(out, "0x%c%016llX%016llX", kind == LLVM_TYPE_FP128 ? 'L' : 'M', low, high);
-    if (kind != LLVM_TYPE_FLOAT && kind != LLVM_TYPE_DOUBLE)
-        return;
-    float single;
-    double value;
-    memcpy(&single, &(uint32_t){(uint32_t)low}, sizeof single);
-    memcpy(&value, &low, sizeof value);
-    value = kind == LLVM_TYPE_FLOAT ? single : value;
-    char digits[40];
-    /* The fewest digits that read back as the same number; a NaN has none. */
-    for (int precision = 6; precision <= 16 && value - value == 0; precision++) {
+/* Writes the fewest digits that read back as the same number. False for a NaN or an infinity. */
+static bool spell_decimal(double value, bool is_single, Buffer *out) {
+    if (!isfinite(value))
+        return false;
+    for (int precision = 6; precision <= 16; precision++) {
+        char digits[40];
         snprintf(digits, sizeof digits, "%.*e", precision, value);
-        if (kind == LLVM_TYPE_FLOAT ? strtof(digits, NULL) == single
-                                    : strtod(digits, NULL) == value) {
+        const double read = is_single ? strtof(digits, NULL) : strtod(digits, NULL);
+        if (read == value) {
             buffer_add_string(out, digits);
-            return;
+            return true;
         }
     }
-    buffer_format(out, kind == LLVM_TYPE_FLOAT ? "f0x%08llX" : "0x%016llX", low);
+    return false;
+}
+
+static void spell_single(uint64_t bits, Buffer *out) {
+    float value;
+    memcpy(&value, &(uint32_t){(uint32_t)bits}, sizeof value);
+    if (!spell_decimal(value, true, out))
+        buffer_format(out, "f0x%08llX", (unsigned long long)bits);
+}
+
+static void spell_double(uint64_t bits, Buffer *out) {
+    double value;
+    memcpy(&value, &bits, sizeof value);
+    if (!spell_decimal(value, false, out))
+        buffer_format(out, "0x%016llX", (unsigned long long)bits);
+}
+
+static void spell_float(const LlvmConstant *constant, LlvmTypeKind kind, Buffer *out) {
+    const unsigned long long low = constant->bits;
+    const unsigned long long high = constant->words ? constant->words[1] : 0;
+    switch (kind) {
+    case LLVM_TYPE_HALF: buffer_format(out, "0xH%04llX", low); break;
+    case LLVM_TYPE_BFLOAT: buffer_format(out, "0xR%04llX", low); break;
+    case LLVM_TYPE_FLOAT: spell_single(low, out); break;
+    case LLVM_TYPE_DOUBLE: spell_double(low, out); break;
+    case LLVM_TYPE_X86_FP80: buffer_format(out, "0xK%04llX%016llX", high, low); break;
+    case LLVM_TYPE_FP128: buffer_format(out, "0xL%016llX%016llX", low, high); break;
+    default: buffer_format(out, "0xM%016llX%016llX", low, high); break;
+    }
 }
 
 static Text literal_text(LlvmUnit *unit, uint32_t index) {
@@ -71,7 +88,8 @@ static Text literal_text(LlvmUnit *unit, uint32_t index) {
         buffer_add_byte(&out, 'c');
         llvm_spell_string(constant->text, &out);
     }
-    return *text = buffer_finish(&out, unit->arena);
+    *text = buffer_finish(&out, unit->arena);
+    return *text;
 }
 
 /* One word for each address, numbered like a value. */
@@ -102,25 +120,36 @@ static void list_number(Lister *lister, uint32_t index, unsigned flags) {
     listing_add_token(lister->builder, spelt->word, flags);
 }
 
+/* An integer or a float of at most 64 bits. */
 static bool is_number(const LlvmConstant *constant) {
-    return constant->kind <= LLVM_CONSTANT_FLOAT && !constant->words;
+    return llvm_is_number(constant) && !constant->words;
 }
 
 static bool is_zero(const LlvmModule *module, const LlvmConstant *constant) {
-    bool zero = constant->kind == LLVM_CONSTANT_AGGREGATE || constant->kind == LLVM_CONSTANT_SPLAT;
-    for (uint32_t i = 0; zero && i < constant->element_count; i++)
-        zero = is_zero(module, &module->constants[constant->elements[i]]);
-    return zero || constant->kind == LLVM_CONSTANT_ZERO || (is_number(constant) && !constant->bits);
+    if (is_number(constant))
+        return constant->bits == 0;
+    if (constant->kind != LLVM_CONSTANT_AGGREGATE && constant->kind != LLVM_CONSTANT_SPLAT)
+        return constant->kind == LLVM_CONSTANT_ZERO;
+    for (uint32_t i = 0; i < constant->element_count; i++)
+        if (!is_zero(module, &module->constants[constant->elements[i]]))
+            return false;
+    return true;
+}
+
+static bool same_element(const LlvmConstant *left, const LlvmConstant *right) {
+    if (is_number(left) && is_number(right))
+        return left->bits == right->bits;
+    return left == right;
 }
 
 static bool is_splat(const LlvmModule *module, const LlvmConstant *vector) {
+    if (module->types[vector->type].kind != LLVM_TYPE_VECTOR)
+        return false;
     const LlvmConstant *first = &module->constants[vector->elements[0]];
-    for (uint32_t i = 1; i < vector->element_count; i++) {
-        const LlvmConstant *other = &module->constants[vector->elements[i]];
-        if (other != first && !(is_number(first) && is_number(other) && first->bits == other->bits))
+    for (uint32_t i = 1; i < vector->element_count; i++)
+        if (!same_element(first, &module->constants[vector->elements[i]]))
             return false;
-    }
-    return module->types[vector->type].kind == LLVM_TYPE_VECTOR;
+    return true;
 }
 
 static void list_elements(Lister *lister, const LlvmConstant *constant, uint32_t count,
@@ -165,25 +194,23 @@ static bool list_as_digest(Lister *lister, uint32_t index, unsigned flags) {
 
 static void list_aggregate(Lister *lister, uint32_t index, unsigned flags) {
     const LlvmConstant *constant = &lister->module->constants[index];
-    const LlvmType *type = &lister->module->types[constant->type];
-    const bool structure = type->kind == LLVM_TYPE_STRUCT, array = type->kind == LLVM_TYPE_ARRAY;
-    if (is_zero(lister->module, constant))
+    if (is_zero(lister->module, constant)) {
         list_word(lister, WORD_LITERAL, TEXT("zeroinitializer"), flags);
-    else if (is_splat(lister->module, constant)) {
+        return;
+    }
+    if (is_splat(lister->module, constant)) {
         list_word(lister, WORD_KEYWORD, TEXT("splat"), flags);
         list_mark(lister, "(", TOKEN_SPACED);
         list_elements(lister, constant, 1, 0);
         list_mark(lister, ")", 0);
-    } else if (!list_as_digest(lister, index, flags)) {
-        list_mark(lister, array ? "[" : !structure ? "<" : type->packed ? "<{" : "{", flags);
-        list_elements(lister, constant, constant->element_count, structure ? TOKEN_SPACED : 0);
-        list_mark(lister,
-                  array          ? "]"
-                  : !structure   ? ">"
-                  : type->packed ? "}>"
-                                 : "}",
-                  structure ? TOKEN_SPACED : 0);
+        return;
     }
+    if (list_as_digest(lister, index, flags))
+        return;
+    const Brackets brackets = llvm_brackets(&lister->module->types[constant->type]);
+    list_mark(lister, brackets.open, flags);
+    list_elements(lister, constant, constant->element_count, brackets.inner_flags);
+    list_mark(lister, brackets.close, brackets.inner_flags);
 }
 
 static LlvmSpan span_of(const Lister *lister, Text text) {
@@ -191,22 +218,35 @@ static LlvmSpan span_of(const Lister *lister, Text text) {
     return (LlvmSpan){start, start + (uint32_t)text.length};
 }
 
+/* Whether it is a cast or an all-zero index that is not written once pointers are opaque. */
+static bool only_retypes_pointer(const LlvmModule *module, uint32_t index) {
+    const LlvmConstant *expression = &module->constants[index];
+    if (expression->opcode == LLVM_BITCAST &&
+        module->constants[expression->elements[0]].type == expression->type)
+        return true;
+    const LlvmGlobal *global = llvm_constant_global(module, index);
+    const LlvmType *type = &module->types[expression->type];
+    return global && type->kind == LLVM_TYPE_POINTER &&
+           type->address_space == global->address_space;
+}
+
+/* For a number that Julia's code turns into a pointer. */
+static void note_address(Lister *lister, const LlvmConstant *number) {
+    if (number->type != LLVM_I64 || !llvm_is_address(number->bits))
+        return;
+    if (handle_map_get(&lister->addresses, number->bits) == TABLE_NONE)
+        handle_map_set(lister->arena, &lister->addresses, number->bits, ADDRESS_UNLISTED);
+}
+
 static void list_expression(Lister *lister, uint32_t index, unsigned flags) {
     const LlvmModule *module = lister->module;
     const LlvmConstant *expression = &module->constants[index];
-    const LlvmConstant *first = &module->constants[expression->elements[0]];
-    const LlvmGlobal *global = llvm_constant_global(module, index);
-    /* With opaque pointers, a cast or an all-zero index is no longer written. */
-    if ((global && module->types[expression->type].kind == LLVM_TYPE_POINTER &&
-         module->types[expression->type].address_space == global->address_space) ||
-        (expression->opcode == LLVM_BITCAST && first->type == expression->type)) {
+    if (only_retypes_pointer(module, index)) {
         list_constant(lister, expression->elements[0], flags);
         return;
     }
-    if (lister->unit->julia && expression->opcode == LLVM_INTTOPTR && first->type == LLVM_I64 &&
-        llvm_is_address(first->bits) &&
-        handle_map_get(&lister->addresses, first->bits) == TABLE_NONE)
-        handle_map_set(lister->arena, &lister->addresses, first->bits, ADDRESS_UNLISTED);
+    if (lister->unit->julia && expression->opcode == LLVM_INTTOPTR)
+        note_address(lister, &module->constants[expression->elements[0]]);
     list_word(lister, WORD_OPCODE, text_of(llvm_opcodes[expression->opcode].spelling), flags);
     list_span(lister, span_of(lister, expression->text), NULL, TOKEN_SPACED);
     list_mark(lister, "(", TOKEN_SPACED);
@@ -237,18 +277,21 @@ static void list_block_address(Lister *lister, const LlvmConstant *address, unsi
     list_mark(lister, ")", 0);
 }
 
+static Text zero_text(const LlvmType *type) {
+    switch (type->kind) {
+    case LLVM_TYPE_POINTER: return TEXT("null");
+    case LLVM_TYPE_OTHER: return TEXT("none");
+    default: return TEXT("zeroinitializer");
+    }
+}
+
 void list_constant(Lister *lister, uint32_t index, unsigned flags) {
     const LlvmConstant *constant = &lister->module->constants[index];
-    const LlvmTypeKind type = lister->module->types[constant->type].kind;
     switch ((LlvmConstantKind)constant->kind) {
     case LLVM_CONSTANT_INTEGER:
     case LLVM_CONSTANT_FLOAT: list_number(lister, index, flags); break;
     case LLVM_CONSTANT_ZERO:
-        list_word(lister, WORD_LITERAL,
-                  type == LLVM_TYPE_POINTER ? TEXT("null")
-                  : type == LLVM_TYPE_OTHER ? TEXT("none")
-                                            : TEXT("zeroinitializer"),
-                  flags);
+        list_word(lister, WORD_LITERAL, zero_text(&lister->module->types[constant->type]), flags);
         break;
     case LLVM_CONSTANT_UNDEF: list_word(lister, WORD_LITERAL, TEXT("undef"), flags); break;
     case LLVM_CONSTANT_POISON: list_word(lister, WORD_LITERAL, TEXT("poison"), flags); break;

@@ -3,15 +3,18 @@
 #include "engine/formats/llvm/listing/lister.h"
 #include "engine/llvm/vocabulary.h"
 
+static bool is_linking_word(Text word) {
+    return llvm_word(word)->linkage != LLVM_WORD_NONE ||
+           word_in(word, "dso_* default hidden protected dllexport");
+}
+
 /* From `start` to the end of the words that say how a symbol is linked. */
 static LlvmSpan linking_words(const LlvmModule *module, uint32_t start) {
     LlvmLexer lexer = {module->source.text.bytes, start};
     for (LlvmSpan words = {start, start};; words.end = lexer.at) {
         const LlvmToken token = llvm_lex(&lexer);
         const Text word = llvm_lexeme_text(lexer.text, token);
-        if (token.kind != LEXEME_WORD ||
-            (llvm_word(word)->linkage == LLVM_WORD_NONE &&
-             !word_in(word, "dso_* default hidden protected dllexport")))
+        if (token.kind != LEXEME_WORD || !is_linking_word(word))
             return words;
     }
 }

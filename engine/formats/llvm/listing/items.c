@@ -1,4 +1,5 @@
 /* items.c: the lines of a function or global, and of all that it depends on. */
+#include "engine/formats/common/fields.h"
 #include "engine/formats/common/homonyms.h"
 #include "engine/formats/llvm/listing/lister.h"
 #include "engine/listing/print.h"
@@ -53,24 +54,34 @@ static void list_declaration(Lister *lister, const Dependency *dependency) {
         list_word(lister, WORD_KEYWORD, TEXT("thread_local"), TOKEN_SPACED);
 }
 
+static bool is_string(const Lister *lister, const Dependency *dependency) {
+    if (dependency->is_type)
+        return false;
+    const LlvmGlobal *global = &lister->module->globals[dependency->index];
+    return global->defined && llvm_string_of(lister->module, global);
+}
+
+/* Takes a copy, since listing one dependency may add others and so move the vector. */
+static void list_dependency(Lister *lister, Dependency dependency, Weight weight) {
+    lister->weight = weight;
+    if (dependency.is_type)
+        list_type_definition(lister, &dependency);
+    else if (lister->module->globals[dependency.index].defined)
+        list_variable(lister, &lister->module->globals[dependency.index], LINE_DEPENDENCY);
+    else
+        list_declaration(lister, &dependency);
+}
+
 static void list_dependencies(Lister *lister) {
+    for (uint32_t i = 0; i < lister->dependencies.count; i++)
+        if (!is_string(lister, &lister->dependencies.items[i]))
+            list_dependency(lister, lister->dependencies.items[i], WEIGHT_CODE);
     /* Strings come last: only then is it known whether each is used as more than a position. */
-    for (int strings = 0; strings < 2; strings++)
-        for (uint32_t i = 0; i < lister->dependencies.count; i++) {
-            const Dependency dependency = lister->dependencies.items[i];
-            const LlvmGlobal *global =
-                dependency.is_type ? NULL : &lister->module->globals[dependency.index];
-            const bool string = global && global->defined && llvm_string_of(lister->module, global);
-            if (string != strings)
-                continue;
-            lister->weight = string && !dependency.is_code ? WEIGHT_POSITION : WEIGHT_CODE;
-            if (global && !global->defined)
-                list_declaration(lister, &dependency);
-            else if (global)
-                list_variable(lister, global, LINE_DEPENDENCY);
-            else
-                list_type_definition(lister, &dependency);
-        }
+    for (uint32_t i = 0; i < lister->dependencies.count; i++) {
+        const Dependency dependency = lister->dependencies.items[i];
+        if (is_string(lister, &dependency))
+            list_dependency(lister, dependency, dependency.is_code ? WEIGHT_CODE : WEIGHT_POSITION);
+    }
 }
 
 static WordId add_local(Lister *lister, WordClass word_class, Text name, bool numbered,
@@ -85,13 +96,11 @@ static WordId add_local(Lister *lister, WordClass word_class, Text name, bool nu
                          word_class == WORD_LABEL ? TEXT("%bb") : TEXT("%"), (Text){0}, original);
 }
 
-static bool add_locals(Lister *lister) {
+static void add_locals(Lister *lister) {
     const LlvmFunction *function = lister->function;
     lister->arguments = ARENA_ARRAY(lister->arena, WordId, function->parameter_count);
     lister->labels = ARENA_ARRAY(lister->arena, WordId, function->block_count);
     lister->results = ARENA_ARRAY(lister->arena, WordId, function->instruction_count);
-    if (!lister->arguments || !lister->labels || !lister->results)
-        return false;
     for (uint32_t i = 0; i < function->parameter_count; i++) {
         const LlvmParameter *parameter = &function->parameters[i];
         lister->arguments[i] = add_local(lister, WORD_VALUE, parameter->name, parameter->numbered,
@@ -110,21 +119,19 @@ static bool add_locals(Lister *lister) {
             lister->results[i] =
                 add_local(lister, WORD_VALUE, instruction->name, instruction->numbered, written);
     }
-    return true;
 }
 
 static int compare_incoming(const void *left, const void *right) {
     const uint64_t first = *(const uint64_t *)left, second = *(const uint64_t *)right;
-    return (first > second) - (first < second);
+    return field_order(first, second);
 }
 
-/* The order of a phi's inputs means nothing, so they follow the order of their blocks. */
+/* The order of a phi's operands means nothing, so they follow the order of their blocks. */
 static void list_phi(Lister *lister, const LlvmInstruction *phi) {
     const LlvmOperand *operands = llvm_operands(lister->function, phi);
     const uint32_t count = phi->operand_count / 2;
     uint64_t *order = ARENA_ARRAY(lister->arena, uint64_t, count);
-    if (!order)
-        return;
+    /* Each key has the block in its high half, and the index of the value's operand in its low. */
     for (uint32_t i = 0; i < count; i++)
         order[i] = (uint64_t)operands[2 * i + 1].value << 32 | 2 * i;
     array_sort(order, count, sizeof *order, compare_incoming);
@@ -142,6 +149,7 @@ static void list_phi(Lister *lister, const LlvmInstruction *phi) {
         list_value(lister, operands[operand + 1].value, TOKEN_SPACED);
         list_mark(lister, "]", TOKEN_SPACED);
     }
+    /* Attachments may follow the last closing bracket. */
     LlvmLexer rest = {lister->module->source.text.bytes, operands[2 * count - 1].span.end};
     llvm_lex(&rest);
     list_span(lister, (LlvmSpan){rest.at, phi->span.end}, NULL, 0);
@@ -164,12 +172,25 @@ static uint32_t call_traits(const Lister *lister, const LlvmInstruction *call) {
         {"_Z7barrierj", TRAIT_CALL | TRAIT_BARRIER},
     };
     const LlvmGlobal *callee = llvm_callee(lister->module, lister->function, call);
+    if (callee) {
+        for (size_t i = 0; i < COUNT_OF(known); i++)
+            if (text_starts_with(callee->name, known[i].prefix))
+                return known[i].traits;
+    }
     const LlvmConstant *target =
         llvm_constant(lister->module, llvm_operands(lister->function, call)[0].value);
-    for (size_t i = 0; callee && i < COUNT_OF(known); i++)
-        if (text_starts_with(callee->name, known[i].prefix))
-            return known[i].traits;
-    return target && target->kind == LLVM_CONSTANT_ASSEMBLY ? 0 : TRAIT_CALL;
+    if (target && target->kind == LLVM_CONSTANT_ASSEMBLY)
+        return 0;
+    return TRAIT_CALL;
+}
+
+static bool has_vector_type(const Lister *lister, const LlvmInstruction *instruction) {
+    const LlvmType *types = lister->module->types;
+    const LlvmOperand *operands = llvm_operands(lister->function, instruction);
+    for (uint32_t i = 0; i < instruction->operand_count; i++)
+        if (types[operands[i].type].kind == LLVM_TYPE_VECTOR)
+            return true;
+    return types[instruction->type].kind == LLVM_TYPE_VECTOR;
 }
 
 static uint32_t traits_of(const Lister *lister, const LlvmInstruction *instruction) {
@@ -187,13 +208,10 @@ static uint32_t traits_of(const Lister *lister, const LlvmInstruction *instructi
     if (llvm_opcodes[instruction->opcode].terminator && !(traits & TRAIT_RETURN) &&
         instruction->opcode != LLVM_UNREACHABLE)
         traits |= TRAIT_BRANCH;
-    bool vector = lister->module->types[instruction->type].kind == LLVM_TYPE_VECTOR;
-    for (uint32_t i = 0; i < instruction->operand_count; i++)
-        vector |=
-            lister->module->types[llvm_operands(lister->function, instruction)[i].type].kind ==
-            LLVM_TYPE_VECTOR;
     /* A phi or a return only passes a vector on. */
-    return traits | (vector && !(traits & (TRAIT_PHI | TRAIT_RETURN)) ? TRAIT_VECTOR : 0);
+    if (!(traits & (TRAIT_PHI | TRAIT_RETURN)) && has_vector_type(lister, instruction))
+        traits |= TRAIT_VECTOR;
+    return traits;
 }
 
 static void list_statement(Lister *lister, StatementId statement) {
@@ -216,8 +234,7 @@ static void list_statement(Lister *lister, StatementId statement) {
 
 static void list_function(Lister *lister) {
     const LlvmFunction *function = lister->function;
-    if (!add_locals(lister))
-        return;
+    add_locals(lister);
     start_type_uses(lister, lister->own);
     list_own_scope(lister);
     list_find_addresses(lister);
@@ -243,95 +260,97 @@ static void list_function(Lister *lister) {
     list_mark(lister, "}", 0);
 }
 
+/* 0 if the size is only known at run time. */
+static uint64_t alloca_bytes(const Lister *lister, const LlvmInstruction *slot) {
+    const uint64_t size = lister->module->types[slot->source_type].size;
+    if (!slot->operand_count)
+        return size;
+    const LlvmConstant *count =
+        llvm_constant(lister->module, llvm_operands(lister->function, slot)[0].value);
+    return count ? size * count->bits : 0;
+}
+
 static void measure(const Lister *lister, const Listing *listing, Metrics *metrics) {
-    const LlvmModule *module = lister->module;
     const LlvmFunction *function = lister->function;
     uint64_t stack_bytes = 0;
-    for (StatementId i = 0; i < function->instruction_count; i++) {
-        const LlvmInstruction *slot = &function->instructions[i];
-        if (slot->opcode != LLVM_ALLOCA)
-            continue;
-        const LlvmConstant *count =
-            slot->operand_count ? llvm_constant(module, llvm_operands(function, slot)[0].value)
-                                : NULL;
-        stack_bytes +=
-            module->types[slot->source_type].size * (count ? count->bits : !slot->operand_count);
-    }
+    for (StatementId i = 0; i < function->instruction_count; i++)
+        if (function->instructions[i].opcode == LLVM_ALLOCA)
+            stack_bytes += alloca_bytes(lister, &function->instructions[i]);
     listing_measure(listing, metrics);
     metrics_set(metrics, METRIC_STACK_BYTES, (int64_t)stack_bytes);
-    if (text_starts_with(module->triple, "nvptx") || text_starts_with(module->triple, "amdg") ||
-        text_starts_with(module->triple, "spir")) {
+    const bool is_for_gpu = word_in(lister->module->triple, "nvptx* amdg* spir*");
+    if (is_for_gpu) {
         metrics_set(metrics, METRIC_BARRIERS, listing_count_trait(listing, TRAIT_BARRIER));
         metrics_set(metrics, METRIC_SHARED_BYTES, (int64_t)lister->shared_bytes);
     }
 }
 
-bool llvm_hash_global(Arena *arena, LlvmUnit *unit, uint32_t index, uint64_t *hash,
-                      HandleVector *mentions) {
-    const LlvmGlobal *global = &unit->module->globals[index];
-    const LlvmFunction *function =
-        global->function == LLVM_NONE ? NULL : &unit->module->functions[global->function];
-    if (!global->defined || (!function && global->kind != LLVM_GLOBAL_VARIABLE))
-        return true;
-    unit->listing_count++;
-    Lister lister = {arena,
-                     unit,
-                     unit->module,
-                     global,
-                     global,
-                     function,
-                     listing_begin(arena, global->line, LAYOUT_PLAIN),
-                     .skips_places = true,
-                     .mentions = mentions};
-    if (!lister.builder)
-        return false;
-    if (function)
-        list_function(&lister);
+/* Begins the listing of lister->own, and adds all but its dependencies. */
+static void list_global(Lister *lister) {
+    lister->builder = listing_begin(lister->arena, lister->own->line, LAYOUT_PLAIN);
+    if (lister->function)
+        list_function(lister);
     else
-        list_variable(&lister, global, LINE_HEADER);
-    list_dependencies(&lister);
-    Listing listing;
-    return listing_finish(lister.builder, &listing, &(Error){0}) &&
-           homonyms_hash_content(&listing, hash);
+        list_variable(lister, lister->own, LINE_HEADER);
 }
 
-static bool start_listing(LlvmUnit *unit) {
-    if (!unit->globals) {
-        unit->types = ARENA_ARRAY(unit->arena, Spelt, unit->module->type_count);
-        unit->constants = ARENA_ARRAY(unit->arena, Spelt, unit->module->constant_count);
-        unit->globals = ARENA_ARRAY(unit->arena, Spelt, unit->module->global_count);
-        unit->marks = ARENA_ARRAY(unit->arena, uint64_t, unit->module->global_count);
-        if (!unit->arena->failed && !unit->julia)
-            llvm_mark_homonyms(unit);
-    }
+uint64_t llvm_hash_global(Arena *arena, LlvmUnit *unit, uint32_t index, HandleVector *mentions) {
+    enum { NO_CONTENT = 1 };
+    const LlvmGlobal *global = &unit->module->globals[index];
+    if (!global->defined)
+        return NO_CONTENT;
+    Lister lister = {.arena = arena,
+                     .unit = unit,
+                     .module = unit->module,
+                     .own = global,
+                     .named = global,
+                     .skips_places = true,
+                     .mentions = mentions};
+    if (global->function != LLVM_NONE)
+        lister.function = &unit->module->functions[global->function];
+    else if (global->kind != LLVM_GLOBAL_VARIABLE)
+        return NO_CONTENT;
     unit->listing_count++;
-    return !unit->arena->failed;
+    list_global(&lister);
+    list_dependencies(&lister);
+    /* A global that cannot be listed is reported when its own listing is asked for. */
+    Listing listing;
+    if (!listing_finish(lister.builder, &listing, &(Error){0}))
+        return NO_CONTENT;
+    return homonyms_hash_content(&listing);
+}
+
+/* Some commands make no listing, so these tables wait until the first is asked for. */
+static void prepare_tables(LlvmUnit *unit) {
+    unit->types = ARENA_ARRAY(unit->arena, Spelt, unit->module->type_count);
+    unit->constants = ARENA_ARRAY(unit->arena, Spelt, unit->module->constant_count);
+    unit->marks = ARENA_ARRAY(unit->arena, uint64_t, unit->module->global_count);
+    unit->globals = ARENA_ARRAY(unit->arena, Spelt, unit->module->global_count);
+    if (!unit->julia)
+        llvm_mark_homonyms(unit);
 }
 
 bool llvm_list(Arena *arena, Unit *unit, uint32_t item, Listing *listing, Metrics *metrics,
                Error *error) {
     LlvmUnit *state = unit->state;
     const LlvmModule *module = state->module;
-    Lister lister = {arena, state, module, .function = llvm_unit_function(unit, item),
+    if (!state->globals)
+        prepare_tables(state);
+    state->listing_count++;
+    Lister lister = {.arena = arena,
+                     .unit = state,
+                     .module = module,
+                     .function = llvm_unit_function(unit, item),
                      .skips_places = unit->skips_places};
-    const uint32_t global = lister.function ? lister.function->global : state->item_globals[item];
-    lister.own = global == LLVM_NONE ? NULL : &module->globals[global];
-    lister.named = lister.own ? &module->globals[state->item_globals[item]] : NULL;
-    const uint32_t line = lister.own ? lister.own->line
-                          : text_is(unit->items[item].symbol, LLVM_ASSEMBLY_ITEM)
-                              ? source_locate(&module->source, module->assembly[0].start).line
-                              : 1;
-    if (!start_listing(state) || !(lister.builder = listing_begin(arena, line, LAYOUT_PLAIN)))
-        return error_memory(error);
-    if (lister.function)
-        list_function(&lister);
-    else if (lister.own)
-        list_variable(&lister, lister.own, LINE_HEADER);
-    else
+    const uint32_t global = state->item_globals[item];
+    if (global == LLVM_NONE) {
         list_module_item(&lister, unit->items[item].symbol);
+    } else {
+        lister.named = &module->globals[global];
+        lister.own = lister.function ? &module->globals[lister.function->global] : lister.named;
+        list_global(&lister);
+    }
     list_dependencies(&lister);
-    if (state->arena->failed)
-        return error_memory(error);
     if (!listing_finish(lister.builder, listing, error))
         return false;
     if (lister.function)

@@ -1,7 +1,14 @@
-/* lister.h: the state and steps that the list_*.c files share. A listing follows the file's own
- * tokens, so what the parser passed over is still compared; only types, operands and labels are
- * written from their parsed form, which evens out how versions spell them. A failed allocation
- * marks its arena, and is reported once at the end. */
+/* lister.h: what the files of this folder share while they make the listing of one LLVM item.
+ *
+ * A listing follows the file's own tokens, so what the parser passed over is still compared. Only
+ * types, operands and labels are written from their parsed form, which evens out how versions of
+ * LLVM spell them. After the item's own lines come its *dependencies*: the named types and private
+ * constants that it uses, whose names and numbers are noise but whose content is part of its code.
+ *
+ *     %5 = load i32, i32* @.str.3, align 4, !dbg !17     is listed as
+ *     %0 = load i32, ptr @.str, align 4                  and later: @.str = private constant ...
+ *
+ * Each list_ function adds tokens to the open line. Its `flags` are those of its first token. */
 #pragma once
 
 #include "engine/formats/llvm/reader.h"
@@ -9,21 +16,24 @@
 #include "engine/llvm/lexer.h"
 #include "engine/llvm/metadata.h"
 
+/* In Lister.addresses: the number is an address, but has no word yet. */
 #define ADDRESS_UNLISTED (TABLE_NONE - 1)
 
-/* What is known of one type, constant or global: its text for good, and its word for one listing.
- */
+/* The cached spelling of a type, constant or global. The text lasts as long as the unit, and the
+ * word for one listing. */
 typedef struct {
     Text text;
-    uint32_t listing; /* the one that `word` belongs to */
+    uint32_t listing; /* the unit's listing_count when `word` was made */
     WordId word;
 } Spelt;
 
 /* What a metadata node says, apart from debug info and its number. */
 typedef struct {
     uint64_t hash;
-    Text label; /* its first string, for people */
-    bool empty, flat, distinct;
+    Text label;    /* its first string, for people */
+    bool empty;    /* it holds nothing but debug info */
+    bool flat;     /* it holds no other node */
+    bool distinct; /* it, or a node within it, refers to itself */
 } NodeSummary;
 
 /* A Unit's state. Its tables fill as listings are made. */
@@ -34,14 +44,14 @@ typedef struct {
     bool julia;                   /* its code holds addresses, which differ from run to run */
     uint32_t listing_count;
     Spelt *types, *constants, *globals;
-    uint64_t *marks; /* by global: what tells it from others with its key; 0 if nothing need */
+    uint64_t *marks;           /* by global: what tells it from its homonyms; or 0 */
     uint32_t *line_parameters; /* by global, a bit for each that is a source line; may be NULL */
     HandleMap node_indices, scope_indices;
     VECTOR(NodeSummary) nodes;
     VECTOR(LlvmScope) scopes;
 } LlvmUnit;
 
-/* A named type, a private constant or a telling declaration, listed after the body that uses it. */
+/* A named type, a private constant, or a declaration that is weak or thread-local. */
 typedef struct {
     uint32_t index; /* of the type or the global */
     WordId word;
@@ -58,7 +68,9 @@ typedef struct {
     ListingBuilder *builder;
     Weight weight; /* of the types and constants that are being added */
     const LlvmTypeUse *type_use, *type_uses_end; /* the next one to come */
-    bool skips_places, capture_pending, in_attribute_set;
+    bool skips_places;
+    bool capture_pending; /* captures(none) is to follow the other attributes */
+    bool in_attribute_set;
     const LlvmGlobal *in_initializer; /* whose initializer is being added, or NULL */
     LineKind initializer_lines;
     Text comment_file; /* if positions come from Julia's comments */
@@ -68,14 +80,21 @@ typedef struct {
     uint32_t *use_counts; /* by statement, where `positional` is not NULL */
     VECTOR(Dependency) dependencies;
     HandleMap dependency_indices, node_ordinals, node_words, places, scopes;
-    HandleMap addresses; /* from a number that is one to its word */
-    Interner keys;
-    HandleVector key_uses;
+    HandleMap addresses;    /* from each of Julia's addresses to its word */
+    Interner keys;          /* of the globals and types that were named */
+    HandleVector key_uses;  /* by key: how many of them have it */
     HandleVector *mentions; /* if not NULL, gets each other global that is named, once */
     uint64_t shared_bytes;
 } Lister;
 
-/* list_words.c */
+/* What encloses the parts of a type, or of a constant of that type. */
+typedef struct {
+    const char *open, *close;
+    unsigned inner_flags; /* TOKEN_SPACED if a blank stands inside each bracket */
+} Brackets;
+
+/* words.c */
+Brackets llvm_brackets(const LlvmType *type);
 void list_mark(Lister *lister, const char *mark, unsigned flags);
 void list_word(Lister *lister, WordClass word_class, Text text, unsigned flags);
 void list_type(Lister *lister, LlvmTypeId id, Text original, unsigned flags);
@@ -88,35 +107,35 @@ bool llvm_is_dependency(const LlvmGlobal *global);
 const LlvmGlobal *llvm_named_global(const LlvmModule *module, const LlvmGlobal *global);
 Text llvm_global_key(LlvmUnit *unit, const LlvmGlobal *global);
 
-/* list_namesakes.c: fills unit->marks. */
+/* homonyms.c: fills unit->marks. */
 void llvm_mark_homonyms(LlvmUnit *unit);
 
-/* list_constants.c */
+/* constants.c */
 void list_constant(Lister *lister, uint32_t index, unsigned flags);
 void list_value(Lister *lister, LlvmValue value, unsigned flags);
 
-/* list_tokens.c: a span of the file. instruction is the one that it is part of, or NULL. */
+/* tokens.c: a span of the file. instruction is the one that it is part of, or NULL. */
 void list_span(Lister *lister, LlvmSpan span, const LlvmInstruction *instruction, unsigned flags);
 
-/* list_metadata.c */
+/* metadata.c */
 void list_attachment(Lister *lister, Text name, Text node, bool after_comma);
 void list_node(Lister *lister, Text node, Weight weight, unsigned flags);
 
-/* list_places.c: each gives a place or NO_PLACE. */
+/* places.c: each gives a place or NO_PLACE. */
 void list_own_scope(Lister *lister);
 uint32_t list_statement_place(Lister *lister, StatementId statement);
 uint32_t list_loop_place(Lister *lister, const LlvmInstruction *latch);
 
-/* list_position_calls.c: fills lister->positional. */
+/* position_calls.c: fills lister->positional. */
 void list_find_positions(Lister *lister);
 
 static inline Weight list_operand_weight(const Lister *lister, const LlvmOperand *operand) {
-    return lister->positional && lister->positional[operand - lister->function->operands]
-               ? WEIGHT_POSITION
-               : WEIGHT_CODE;
+    if (lister->positional && lister->positional[operand - lister->function->operands])
+        return WEIGHT_POSITION;
+    return WEIGHT_CODE;
 }
 
-/* list_position_data.c. The string that a dependency holds, or NULL. */
+/* position_data.c. The string that a dependency holds, or NULL. */
 const LlvmConstant *llvm_string_of(const LlvmModule *module, const LlvmGlobal *global);
 /* The bytes of the one that a constant points to, without the final zero; else empty. */
 Text llvm_pointed_string(const LlvmModule *module, uint32_t constant);
@@ -125,20 +144,20 @@ uint32_t llvm_first_position(const LlvmModule *module, const LlvmGlobal *owner,
                              const LlvmConstant *record);
 bool llvm_holds_only_positions(const LlvmGlobal *global);
 
-/* list_addresses.c: fills lister->addresses. */
+/* addresses.c: fills lister->addresses. */
 void list_find_addresses(Lister *lister);
 bool llvm_is_address(uint64_t number);
 
-/* list_header.c: a function's signature, and what the module says of it elsewhere. */
+/* header.c: a function's signature, and what the module says of it elsewhere. */
 void list_header(Lister *lister);
 
-/* list_module.c: the items that stand for no global, and the lines of each. */
+/* module.c: the items that stand for no global. list_module_item begins the listing too. */
 extern const char LLVM_ASSEMBLY_ITEM[], LLVM_FLAGS_ITEM[];
 bool llvm_has_code_flags(const LlvmModule *module);
 void list_module_item(Lister *lister, Text item);
 
-/* list_items.c. The first leaves the hash alone where there is no body or initializer. */
-bool llvm_hash_global(Arena *arena, LlvmUnit *unit, uint32_t global, uint64_t *hash,
-                      HandleVector *mentions);
+/* items.c. A hash of a global's body or initializer; 1 if it has neither. Adds the other globals
+ * that it names to `mentions`. */
+uint64_t llvm_hash_global(Arena *arena, LlvmUnit *unit, uint32_t global, HandleVector *mentions);
 bool llvm_list(Arena *arena, Unit *unit, uint32_t item, Listing *listing, Metrics *metrics,
                Error *error);

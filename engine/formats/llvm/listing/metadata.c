@@ -7,58 +7,73 @@ enum { DEEPEST_NODE = 64, LONGEST_SHOWN_NODE = 72 };
 
 static NodeSummary summarize(LlvmUnit *unit, Text reference, unsigned depth);
 
-static void absorb(LlvmUnit *unit, NodeSummary *summary, Text item, unsigned depth) {
-    if (text_starts_with(item, "!") && !text_starts_with(item, "!\"")) {
-        const NodeSummary inner = summarize(unit, item, depth + 1);
-        summary->flat = false;
-        summary->distinct |= inner.distinct;
-        if (inner.empty)
-            return;
-        summary->hash =
-            hash_of((Text){(const char *)&inner.hash, sizeof inner.hash}, summary->hash);
-        if (!summary->label.length)
-            summary->label = inner.label;
-    } else {
-        const size_t sigil = text_starts_with(item, "!") ? TEXT_NOT_FOUND : text_find(item, "@");
-        if (sigil != TEXT_NOT_FOUND) {
-            const LlvmToken name = llvm_lex(&(LlvmLexer){item.bytes + sigil});
-            item = name_key(unit->arena, llvm_lexeme_content(item.bytes + sigil, name));
-        } else if (!summary->label.length && text_starts_with(item, "!"))
-            summary->label = text_from(item, 1);
-        /* Aliasing is told by the names of types, and a lambda's holds a counter. */
-        if (text_starts_with(item, "!\"_ZTS"))
-            item = name_key(unit->arena, text_slice(item, 2, item.length - 1));
-        summary->hash = hash_of(item, summary->hash);
-    }
+static void absorb_node(NodeSummary *summary, NodeSummary inner) {
+    summary->flat = false;
+    summary->distinct |= inner.distinct;
+    if (inner.empty)
+        return;
     summary->empty = false;
+    summary->hash = hash_of((Text){(const char *)&inner.hash, sizeof inner.hash}, summary->hash);
+    if (!summary->label.length)
+        summary->label = inner.label;
+}
+
+/* For a string, as in !"int", or a constant, as in "i32 7" or "ptr @table". */
+static void absorb_leaf(Arena *arena, NodeSummary *summary, Text item) {
+    if (!text_starts_with(item, "!")) {
+        const size_t sigil = text_find(item, "@");
+        if (sigil != TEXT_NOT_FOUND) {
+            const LlvmToken name = llvm_lex(&(LlvmLexer){.text = item.bytes + sigil});
+            item = name_key(arena, llvm_lexeme_content(item.bytes + sigil, name));
+        }
+    } else if (!summary->label.length) {
+        summary->label = text_from(item, 1);
+    }
+    /* Aliasing is told by the names of types, and a lambda's holds a counter. */
+    if (text_starts_with(item, "!\"_ZTS"))
+        item = name_key(arena, text_slice(item, 2, item.length - 1));
+    summary->empty = false;
+    summary->hash = hash_of(item, summary->hash);
+}
+
+static NodeSummary summarize_items(LlvmUnit *unit, Text node, unsigned depth) {
+    NodeSummary summary = {.hash = 1, .empty = true, .flat = true};
+    size_t position = 0;
+    for (Text item; llvm_metadata_next(node, &position, &item);) {
+        if (text_starts_with(item, "!") && !text_starts_with(item, "!\""))
+            absorb_node(&summary, summarize(unit, item, depth + 1));
+        else
+            absorb_leaf(unit->arena, &summary, item);
+    }
+    return summary;
 }
 
 /* reference is "!N" or a node written in place. Debug info and the node itself add nothing. */
 static NodeSummary summarize(LlvmUnit *unit, Text reference, unsigned depth) {
     const uint32_t number = llvm_metadata_number(reference);
-    uint32_t index = number == LLVM_NONE ? TABLE_NONE : handle_map_get(&unit->node_indices, number);
-    if (index != TABLE_NONE)
-        return unit->nodes.items[index];
-    const Text node = number == LLVM_NONE ? reference : llvm_metadata_node(unit->module, number);
-    NodeSummary summary = {.hash = 1, .empty = true, .flat = true};
+    Text node = reference;
+    if (number != LLVM_NONE) {
+        const uint32_t known = handle_map_get(&unit->node_indices, number);
+        if (known != TABLE_NONE)
+            return unit->nodes.items[known];
+        node = llvm_metadata_node(unit->module, number);
+    }
     if (!text_starts_with(node, "!{") || depth > DEEPEST_NODE)
         return (NodeSummary){.empty = true};
-    index = unit->nodes.count;
-    if (number != LLVM_NONE &&
-        !(VECTOR_PUSH(unit->arena, &unit->nodes, (NodeSummary){.empty = true, .distinct = true}) &&
-          handle_map_set(unit->arena, &unit->node_indices, number, index)))
-        return summary;
-    size_t position = 0;
-    for (Text item; llvm_metadata_next(node, &position, &item);)
-        absorb(unit, &summary, item, depth);
-    if (number != LLVM_NONE)
-        unit->nodes.items[index] = summary;
+    if (number == LLVM_NONE)
+        return summarize_items(unit, node, depth);
+    /* A node that refers to itself finds this entry while its items are read. */
+    const uint32_t index = unit->nodes.count;
+    VECTOR_PUSH(unit->arena, &unit->nodes, (NodeSummary){.empty = true, .distinct = true});
+    handle_map_set(unit->arena, &unit->node_indices, number, index);
+    const NodeSummary summary = summarize_items(unit, node, depth);
+    unit->nodes.items[index] = summary;
     return summary;
 }
 
 static void add_node_word(Lister *lister, Text text, uint64_t identity, Weight weight,
                           unsigned flags) {
-    const Word word = {text, .word_class = WORD_COMMENT, .weight = weight};
+    const Word word = {.text = text, .word_class = WORD_COMMENT, .weight = weight};
     listing_add_token(
         lister->builder,
         listing_word_with(lister->builder, &word, (Text){(const char *)&identity, sizeof identity}),
@@ -68,8 +83,10 @@ static void add_node_word(Lister *lister, Text text, uint64_t identity, Weight w
 static void list_by_content(Lister *lister, Text node, Weight weight, unsigned flags) {
     const NodeSummary summary = summarize(lister->unit, node, 0);
     const uint32_t number = llvm_metadata_number(node);
-    Text text =
-        number == LLVM_NONE || !summary.flat ? node : llvm_metadata_node(lister->module, number);
+    Text text = node;
+    if (number != LLVM_NONE && summary.flat)
+        text = llvm_metadata_node(lister->module, number);
+    /* A node that is nested, long or names a global is shown as its label and a short hash. */
     if (!summary.flat || text.length > LONGEST_SHOWN_NODE || text_contains(text, "@")) {
         const uint32_t known = handle_map_get(&lister->node_words, summary.hash + weight);
         if (known != TABLE_NONE) {
@@ -81,19 +98,21 @@ static void list_by_content(Lister *lister, Text node, Weight weight, unsigned f
             TEXT_FORMAT(summary.label.length > LONGEST_SHOWN_NODE ? TEXT("") : summary.label),
             summary.label.length ? " " : "", (unsigned)(summary.hash >> 48));
     }
-    const Word word = {text, .word_class = WORD_COMMENT, .weight = weight};
+    const Word word = {.text = text, .word_class = WORD_COMMENT, .weight = weight};
     const WordId id = listing_word_with(lister->builder, &word,
                                         (Text){(const char *)&summary.hash, sizeof summary.hash});
     handle_map_set(lister->arena, &lister->node_words, summary.hash + weight, id);
     listing_add_token(lister->builder, id, flags);
 }
 
-/* A scope of aliasing means nothing but itself, and its name holds hashes. */
+/* Numbers a node by its first use. This is for an alias scope, which has no content but a name, and
+ * that name holds hashes. */
 static void list_by_identity(Lister *lister, uint32_t number, Weight weight, unsigned flags) {
     uint32_t ordinal = handle_map_get(&lister->node_ordinals, number);
-    if (ordinal == TABLE_NONE)
-        handle_map_set(lister->arena, &lister->node_ordinals, number,
-                       ordinal = lister->node_ordinals.count);
+    if (ordinal == TABLE_NONE) {
+        ordinal = lister->node_ordinals.count;
+        handle_map_set(lister->arena, &lister->node_ordinals, number, ordinal);
+    }
     add_node_word(lister, arena_format(lister->arena, "!%u", ordinal), ordinal, weight, flags);
 }
 
@@ -102,7 +121,7 @@ void list_node(Lister *lister, Text node, Weight weight, unsigned flags) {
     const NodeSummary summary = summarize(lister->unit, node, 0);
     /* The fragments that Julia prints leave their nodes out. */
     if (number != LLVM_NONE && (summary.distinct || !summary.hash))
-        list_by_identity(lister, number, weight > WEIGHT_FACT ? weight : WEIGHT_FACT, flags);
+        list_by_identity(lister, number, GREATER(weight, WEIGHT_FACT), flags);
     else
         list_by_content(lister, node, weight, flags);
 }
@@ -117,9 +136,9 @@ void list_attachment(Lister *lister, Text name, Text node, bool after_comma) {
     if (loop && summarize(lister->unit, node, 0).empty)
         return;
     const bool inferred =
-        aliasing || loop || text_starts_with(name, "!amdgpu.") ||
-        text_starts_with(name, "!julia.") ||
-        word_in(name, "!noalias !alias.scope !noundef !prof !nonnull !range !tbaa.struct "
+        aliasing || loop ||
+        word_in(name, "!amdgpu.* !julia.* "
+                      "!noalias !alias.scope !noundef !prof !nonnull !range !tbaa.struct "
                       "!align !dereferenceable !dereferenceable_or_null !invariant.load "
                       "!invariant.group !callees !unpredictable !nosanitize !llvm.access.group "
                       "!noalias.addrspace !captures !nofpclass !nofree !type !vcall_visibility "

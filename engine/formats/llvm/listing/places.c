@@ -1,4 +1,5 @@
 /* places.c: where in the source each statement comes from. */
+#include "engine/formats/common/fields.h"
 #include "engine/formats/llvm/listing/lister.h"
 
 enum { DEEPEST_INLINING = 1024 };
@@ -13,10 +14,9 @@ static const LlvmScope *find_scope(LlvmUnit *unit, uint32_t node) {
     scope.name = llvm_unescape(unit->arena, scope.name);
     scope.file = llvm_unescape(unit->arena, scope.file);
     index = unit->scopes.count;
-    return VECTOR_PUSH(unit->arena, &unit->scopes, scope) &&
-                   handle_map_set(unit->arena, &unit->scope_indices, node, index)
-               ? &unit->scopes.items[index]
-               : NULL;
+    VECTOR_PUSH(unit->arena, &unit->scopes, scope);
+    handle_map_set(unit->arena, &unit->scope_indices, node, index);
+    return &unit->scopes.items[index];
 }
 
 static uint32_t list_scope(Lister *lister, uint32_t node) {
@@ -27,7 +27,9 @@ static uint32_t list_scope(Lister *lister, uint32_t node) {
     const uint64_t key = hash_of(scope->file, scope->subprogram);
     uint32_t index = handle_map_get(&lister->scopes, key);
     if (index == TABLE_NONE) {
-        index = listing_add_scope(lister->builder, (Scope){scope->name, scope->file, scope->line});
+        index = listing_add_scope(
+            lister->builder,
+            (Scope){.name = scope->name, .file = scope->file, .line = scope->line});
         handle_map_set(lister->arena, &lister->scopes, key, index);
     }
     return index;
@@ -37,16 +39,19 @@ static uint32_t list_place(Lister *lister, uint32_t node, unsigned depth) {
     if (lister->skips_places || node == LLVM_NONE)
         return NO_PLACE;
     uint32_t place = handle_map_get(&lister->places, node);
-    LlvmLocation location;
-    if (place != TABLE_NONE || depth > DEEPEST_INLINING ||
-        !llvm_read_location(lister->module, node, &location))
+    if (place != TABLE_NONE)
         return place;
+    LlvmLocation location;
+    if (depth > DEEPEST_INLINING || !llvm_read_location(lister->module, node, &location))
+        return NO_PLACE;
     const uint32_t inlined_at = list_place(lister, location.inlined_at, depth + 1);
     const uint32_t scope = list_scope(lister, location.scope);
     if (scope == TABLE_NONE)
         return NO_PLACE;
-    place = listing_add_place(lister->builder,
-                              (Place){scope, location.line, location.column, inlined_at});
+    place = listing_add_place(lister->builder, (Place){.scope = scope,
+                                                       .line = location.line,
+                                                       .column = location.column,
+                                                       .inlined_at = inlined_at});
     handle_map_set(lister->arena, &lister->places, node, place);
     return place;
 }
@@ -54,33 +59,33 @@ static uint32_t list_place(Lister *lister, uint32_t node, unsigned depth) {
 /* Julia's ";  @ file:line within `f`": the last one in text that is not of an inlined call. */
 static bool read_julia_comment(Text text, Scope *scope) {
     bool found = false;
-    for (Text line, position; text_split(&text, '\n', &line);) {
-        uint64_t number;
+    for (Text line; text_split(&text, '\n', &line);) {
         if (!text_skip(&line, ";  @ "))
             continue;
-        position = text_slice(line, 0, text_find(line, " within `"));
-        const size_t colon = text_find_last(position, ':');
-        if (colon == TEXT_NOT_FOUND || !text_to_unsigned(text_from(position, colon + 1), &number) ||
-            number > INT32_MAX)
+        const Text position = field_before(line, " within `");
+        Text file;
+        uint64_t number;
+        if (!split_file_and_line(position, &file, &number) || number > INT32_MAX)
             continue;
         const Text name = text_from(line, position.length + strlen(" within `"));
-        *scope = (Scope){text_slice(name, 0, text_find(name, "`")), text_slice(position, 0, colon),
-                         (uint32_t)number};
+        *scope = (Scope){.name = field_before(name, "`"), .file = file, .line = (uint32_t)number};
         found = true;
     }
     return found;
 }
 
 void list_own_scope(Lister *lister) {
-    if (list_scope(lister, lister->function->subprogram) != TABLE_NONE || !lister->unit->julia)
+    const uint32_t own = list_scope(lister, lister->function->subprogram);
+    if (own != TABLE_NONE || !lister->unit->julia)
         return;
+    /* Without debug info, Julia gives the position in a comment on the line above. */
     const Text before = text_slice(lister->module->source.text, 0, lister->own->span.start);
     const size_t newline = text_find_last(text_slice(before, 0, before.length - 1), '\n');
     Scope scope;
     if (read_julia_comment(text_from(before, newline + 1), &scope)) {
         listing_add_scope(lister->builder, scope);
         lister->comment_place =
-            listing_add_place(lister->builder, (Place){0, scope.line, 0, NO_PLACE});
+            listing_add_place(lister->builder, (Place){.line = scope.line, .inlined_at = NO_PLACE});
         lister->comment_file = scope.file;
     }
 }
@@ -95,7 +100,7 @@ uint32_t list_statement_place(Lister *lister, StatementId statement) {
     if (read_julia_comment(llvm_text(lister->module, gap), &scope) &&
         text_equal(scope.file, lister->comment_file))
         lister->comment_place =
-            listing_add_place(lister->builder, (Place){0, scope.line, 0, NO_PLACE});
+            listing_add_place(lister->builder, (Place){.line = scope.line, .inlined_at = NO_PLACE});
     return lister->comment_place;
 }
 

@@ -19,10 +19,9 @@ typedef struct {
 static void add_word(const Walk *walk, WordClass word_class, Weight weight, Text text,
                      unsigned flags) {
     Lister *lister = walk->lister;
-    listing_add_token(lister->builder,
-                      listing_word(lister->builder, word_class,
-                                   weight > lister->weight ? weight : lister->weight, text),
-                      flags);
+    listing_add_token(
+        lister->builder,
+        listing_word(lister->builder, word_class, GREATER(weight, lister->weight), text), flags);
 }
 
 static LlvmToken peek(const Walk *walk, LlvmLexer *after) {
@@ -42,22 +41,26 @@ static void flush_capture(const Walk *walk) {
     walk->lister->capture_pending = false;
 }
 
+/* "align 8" is one word, with one blank in it however it was written. */
+static void list_alignment(const Walk *walk, LlvmToken keyword, LlvmToken number, unsigned flags) {
+    const Text digits = llvm_lexeme_text(walk->lexer.text, number);
+    Text text = text_since(walk, keyword);
+    if (text.length != strlen("align ") + digits.length || !text_starts_with(text, "align "))
+        text = arena_format(walk->lister->arena, "align %.*s", TEXT_FORMAT(digits));
+    add_word(walk, WORD_KEYWORD, WEIGHT_FACT, text, flags);
+}
+
+/* A word that states what was inferred, with its argument, as in dereferenceable(8). */
 static void list_fact(Walk *walk, LlvmToken token, unsigned flags) {
     LlvmLexer after;
     const LlvmToken next = peek(walk, &after);
-    if (next.kind == '(' && !next.spaced && llvm_lex_past_bracket(&after))
+    if (next.kind == LEXEME_INTEGER && text_is(text_since(walk, token), "align")) {
         walk->lexer = after;
-    else if (next.kind == LEXEME_INTEGER && text_is(text_since(walk, token), "align")) {
-        walk->lexer = after;
-        const Text text = text_since(walk, token);
-        const Text number = llvm_lexeme_text(after.text, next);
-        add_word(walk, WORD_KEYWORD, WEIGHT_FACT,
-                 text.length == strlen("align ") + number.length && text.bytes[5] == ' '
-                     ? text
-                     : arena_format(walk->lister->arena, "align %.*s", TEXT_FORMAT(number)),
-                 flags);
+        list_alignment(walk, token, next, flags);
         return;
     }
+    if (next.kind == '(' && !next.spaced && llvm_lex_past_bracket(&after))
+        walk->lexer = after;
     const Text text = text_since(walk, token);
     if (text_is(text, "nocapture") || text_is(text, "captures(none)"))
         walk->lister->capture_pending = true;
@@ -65,21 +68,26 @@ static void list_fact(Walk *walk, LlvmToken token, unsigned flags) {
         add_word(walk, WORD_KEYWORD, WEIGHT_FACT, text, flags);
 }
 
+static WordClass bare_word_class(const LlvmWord *word, bool is_opcode) {
+    if (word->role == LLVM_ROLE_UNKNOWN)
+        return WORD_OPAQUE;
+    if (is_opcode)
+        return WORD_OPCODE;
+    return word->role == LLVM_ROLE_TYPE ? WORD_TYPE : WORD_KEYWORD;
+}
+
 static void list_bare_word(Walk *walk, LlvmToken token, unsigned flags) {
     const Text text = text_since(walk, token);
     const LlvmWord *word = llvm_word(text);
-    const bool opcode = walk->instruction && !walk->has_opcode &&
-                        (word->opcode != LLVM_WORD_NONE || word->role == LLVM_ROLE_UNKNOWN);
-    walk->has_opcode |= opcode;
+    bool is_opcode = false;
+    if (walk->instruction && !walk->has_opcode) {
+        is_opcode = word->opcode != LLVM_WORD_NONE || word->role == LLVM_ROLE_UNKNOWN;
+        walk->has_opcode = is_opcode;
+    }
     if (word->role == LLVM_ROLE_FACT)
         list_fact(walk, token, flags);
     else
-        add_word(walk,
-                 word->role == LLVM_ROLE_UNKNOWN ? WORD_OPAQUE
-                 : opcode                        ? WORD_OPCODE
-                 : word->role == LLVM_ROLE_TYPE  ? WORD_TYPE
-                                                 : WORD_KEYWORD,
-                 WEIGHT_CODE, text, flags);
+        add_word(walk, bare_word_class(word, is_opcode), WEIGHT_CODE, text, flags);
 }
 
 /* A string, with its value if it is the key of an attribute. */
@@ -93,49 +101,72 @@ static void list_string(Walk *walk, LlvmToken token, unsigned flags) {
     const Text text = text_since(walk, token);
     Weight weight = WEIGHT_CODE;
     for (size_t i = 0; i < COUNT_OF(inferred); i++)
-        weight = text_starts_with(text, inferred[i]) ? WEIGHT_FACT : weight;
+        if (text_starts_with(text, inferred[i]))
+            weight = WEIGHT_FACT;
     add_word(walk, WORD_STRING, weight, text, flags);
+}
+
+/* Finds the text within the braces of the set that a token such as #3 names. */
+static bool find_attribute_set(const LlvmModule *module, LlvmToken token, LlvmSpan *span) {
+    const char *text = module->source.text.bytes;
+    uint64_t number;
+    if (!text_to_unsigned(llvm_lexeme_content(text, token), &number))
+        return false;
+    const uint32_t start = handle_map_get(&module->attribute_sets, number);
+    if (start == TABLE_NONE)
+        return false;
+    LlvmLexer end = {.text = text, .at = start};
+    if (!llvm_lex_past_bracket(&end))
+        return false;
+    *span = (LlvmSpan){start, end.at - 1};
+    return true;
 }
 
 static void list_attribute_set(const Walk *walk, LlvmToken token, unsigned flags) {
     Lister *lister = walk->lister;
-    uint64_t number;
-    const uint32_t start = text_to_unsigned(llvm_lexeme_content(walk->lexer.text, token), &number)
-                               ? handle_map_get(&lister->module->attribute_sets, number)
-                               : TABLE_NONE;
-    LlvmLexer end = {walk->lexer.text, start};
-    if (start == TABLE_NONE || lister->in_attribute_set || !llvm_lex_past_bracket(&end)) {
+    LlvmSpan span;
+    if (lister->in_attribute_set || !find_attribute_set(lister->module, token, &span)) {
         /* A fragment leaves its sets out, and their numbers tell nothing. */
         add_word(walk, WORD_COMMENT, WEIGHT_NONE, text_since(walk, token), flags);
         return;
     }
     lister->in_attribute_set = true;
-    list_span(lister, (LlvmSpan){start, end.at - 1}, NULL, flags);
+    list_span(lister, span, NULL, flags);
     lister->in_attribute_set = false;
+}
+
+/* The text of the node whose first token was just read. Passes its brackets, if it has any. */
+static Text take_node(Walk *walk, LlvmToken first) {
+    if (llvm_metadata_number(text_since(walk, first)) == LLVM_NONE) {
+        LlvmLexer after;
+        const int next = peek(walk, &after).kind;
+        const bool opens = next == '(' || next == '{';
+        if (opens && llvm_lex_past_bracket(&after))
+            walk->lexer = after;
+    }
+    return text_since(walk, first);
 }
 
 /* "!name" and the node after it; what else starts with "!" is a node itself. */
 static void list_metadata(Walk *walk, LlvmToken token, bool after_comma, unsigned flags) {
     const Text name = text_since(walk, token);
+    if (llvm_metadata_number(name) != LLVM_NONE) {
+        list_node(walk->lister, name, walk->lister->weight, flags);
+        return;
+    }
     LlvmLexer after;
     const LlvmToken node = peek(walk, &after);
-    if (llvm_metadata_number(name) != LLVM_NONE)
-        list_node(walk->lister, name, walk->lister->weight, flags);
-    else if (node.kind == LEXEME_METADATA || node.kind == '!') {
+    if (node.kind == LEXEME_METADATA || node.kind == '!') {
         walk->lexer = after;
-        const int bracket = peek(walk, &after).kind;
-        if (llvm_metadata_number(text_since(walk, node)) == LLVM_NONE &&
-            (bracket == '(' || bracket == '{') && llvm_lex_past_bracket(&after))
-            walk->lexer = after;
-        list_attachment(walk->lister, name, text_since(walk, node), after_comma);
-    } else {
-        if (after_comma)
-            list_mark(walk->lister, ",", 0);
-        add_word(walk, WORD_KEYWORD, WEIGHT_CODE, name, flags);
+        list_attachment(walk->lister, name, take_node(walk, node), after_comma);
+        return;
     }
+    if (after_comma)
+        list_mark(walk->lister, ",", 0);
+    add_word(walk, WORD_KEYWORD, WEIGHT_CODE, name, flags);
 }
 
-/* A comma weighs what follows it. */
+/* A comma has the weight of what follows it. */
 static void list_comma(Walk *walk) {
     const char *next = walk->lexer.text + walk->lexer.at;
     /* With debug info, this ends or follows nearly every instruction. */
@@ -148,16 +179,21 @@ static void list_comma(Walk *walk) {
     }
     while (byte_is_space(*next))
         next++;
-    LlvmLexer after;
-    const LlvmToken token =
-        *next == '!' || *next == 'a' ? peek(walk, &after) : (LlvmToken){LEXEME_END};
-    const Text text = llvm_lexeme_text(walk->lexer.text, token);
-    if (token.kind == LEXEME_METADATA && llvm_metadata_number(text) == LLVM_NONE) {
-        walk->lexer = after;
-        list_metadata(walk, token, true, TOKEN_SPACED);
-    } else
-        add_word(walk, WORD_PUNCTUATION, text_is(text, "align") ? WEIGHT_FACT : WEIGHT_CODE,
-                 TEXT(","), 0);
+    /* Only an attachment or an alignment matters here, so no other token is read twice. */
+    Weight weight = WEIGHT_CODE;
+    if (*next == '!' || *next == 'a') {
+        LlvmLexer after;
+        const LlvmToken token = peek(walk, &after);
+        const Text text = llvm_lexeme_text(walk->lexer.text, token);
+        if (token.kind == LEXEME_METADATA && llvm_metadata_number(text) == LLVM_NONE) {
+            walk->lexer = after;
+            list_metadata(walk, token, true, TOKEN_SPACED);
+            return;
+        }
+        if (text_is(text, "align"))
+            weight = WEIGHT_FACT;
+    }
+    add_word(walk, WORD_PUNCTUATION, weight, TEXT(","), 0);
 }
 
 static void list_name(const Walk *walk, LlvmToken token, unsigned flags) {
@@ -181,7 +217,8 @@ static void list_token(Walk *walk, LlvmToken token, unsigned flags) {
         walk->in_attribute = true;
     if (token.kind != LEXEME_WORD && !walk->in_attribute)
         flush_capture(walk);
-    walk->in_attribute &= token.kind != ')';
+    if (token.kind == ')')
+        walk->in_attribute = false;
     switch (token.kind) {
     case LEXEME_WORD: list_bare_word(walk, token, flags); break;
     case LEXEME_STRING: list_string(walk, token, flags); break;
@@ -228,8 +265,10 @@ static bool list_operand(Walk *walk, LlvmToken token, unsigned flags) {
 static bool list_target(Walk *walk, LlvmToken token, unsigned flags) {
     const LlvmFunction *function = walk->lister->function;
     const LlvmBlock *block = &function->blocks[walk->instruction->block];
+    if (token.kind != LEXEME_LOCAL)
+        return false;
     /* Targets come in the order of the text, but for a catchswitch's first. */
-    for (uint32_t i = 0; token.kind == LEXEME_LOCAL && i < block->edge_count; i++) {
+    for (uint32_t i = 0; i < block->edge_count; i++) {
         const uint32_t index = (walk->target + i) % block->edge_count;
         const LlvmTarget *target = &function->targets[block->first_edge + index];
         if (target->span.start == token.start) {
@@ -244,17 +283,32 @@ static bool list_target(Walk *walk, LlvmToken token, unsigned flags) {
 /* LLVM 22 no longer states the size in a lifetime marker, so it is left out for every version. */
 static void skip_lifetime_size(Walk *walk) {
     const LlvmOperand *operands = llvm_operands(walk->lister->function, walk->instruction);
-    if (walk->instruction->argument_count == 2 && walk->lexer.at == operands[1].type_start &&
-        operands[1].type == LLVM_I64 &&
-        text_starts_with(llvm_text(walk->lister->module, operands[0].span), "@llvm.lifetime.")) {
-        walk->lexer.at = operands[2].type_start;
-        walk->operand++;
-        walk->lister->type_use++;
-    }
+    if (walk->instruction->argument_count != 2 || walk->lexer.at != operands[1].type_start)
+        return;
+    const Text callee = llvm_text(walk->lister->module, operands[0].span);
+    if (operands[1].type != LLVM_I64 || !text_starts_with(callee, "@llvm.lifetime."))
+        return;
+    walk->lexer.at = operands[2].type_start;
+    walk->operand++;
+    walk->lister->type_use++;
+}
+
+/* If a type, an operand or a target starts at the token, lists it as it was parsed. */
+static bool list_parsed(Walk *walk, LlvmToken token, unsigned flags) {
+    if (list_type_use(walk, token, flags))
+        return true;
+    if (!walk->instruction)
+        return false;
+    if (list_operand(walk, token, flags))
+        return true;
+    return list_target(walk, token, flags);
 }
 
 void list_span(Lister *lister, LlvmSpan span, const LlvmInstruction *instruction, unsigned flags) {
-    Walk walk = {lister, instruction, {lister->module->source.text.bytes, span.start}, span.end};
+    Walk walk = {.lister = lister,
+                 .instruction = instruction,
+                 .lexer = {.text = lister->module->source.text.bytes, .at = span.start},
+                 .end = span.end};
     for (bool first = true; walk.lexer.at < span.end; first = false) {
         if (walk.operand == 1)
             skip_lifetime_size(&walk);
@@ -269,9 +323,7 @@ void list_span(Lister *lister, LlvmSpan span, const LlvmInstruction *instruction
                               token.kind == ']' ? 2 : 4);
             flags = 0;
         }
-        if (!list_type_use(&walk, token, flags) &&
-            !(instruction &&
-              (list_operand(&walk, token, flags) || list_target(&walk, token, flags))))
+        if (!list_parsed(&walk, token, flags))
             list_token(&walk, token, flags);
     }
     flush_capture(&walk);

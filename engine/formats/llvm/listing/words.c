@@ -15,10 +15,8 @@ void list_mark(Lister *lister, const char *mark, unsigned flags) {
 /* Distinct things keep distinct names: the second one with a key is "key.1". */
 static Text unique_name(Lister *lister, char sigil, Text key, bool numbered) {
     const uint32_t index = interner_add(lister->arena, &lister->keys, key);
-    if (index == TABLE_NONE ||
-        (index == lister->key_uses.count && !VECTOR_PUSH(lister->arena, &lister->key_uses, 0)) ||
-        index >= lister->key_uses.count)
-        return TEXT("");
+    if (index == lister->key_uses.count)
+        VECTOR_PUSH(lister->arena, &lister->key_uses, 0);
     const uint32_t ordinal = lister->key_uses.items[index]++;
     SCOPED(buffer_release) Buffer name = {0};
     llvm_spell_name(sigil, key, numbered, &name);
@@ -35,23 +33,29 @@ static WordId add_dependency(Lister *lister, bool is_type, uint32_t index, Text 
     const uint64_t map_key = (uint64_t)index << 1 | is_type;
     uint32_t found = handle_map_get(&lister->dependency_indices, map_key);
     if (found == TABLE_NONE) {
-        const Text text = unique_name(lister, is_type ? '%' : '@', key, false);
-        const WordId word =
-            listing_local(lister->builder, is_type ? WORD_TYPE : WORD_SYMBOL,
-                          is_type ? TEXT("%type") : TEXT("@constant"), text, original);
+        WordId word;
+        if (is_type)
+            word = listing_local(lister->builder, WORD_TYPE, TEXT("%type"),
+                                 unique_name(lister, '%', key, false), original);
+        else
+            word = listing_local(lister->builder, WORD_SYMBOL, TEXT("@constant"),
+                                 unique_name(lister, '@', key, false), original);
         found = lister->dependencies.count;
-        if (!VECTOR_PUSH(lister->arena, &lister->dependencies,
-                         (Dependency){index, word, is_type}) ||
-            !handle_map_set(lister->arena, &lister->dependency_indices, map_key, found))
-            return word;
+        VECTOR_PUSH(lister->arena, &lister->dependencies,
+                    (Dependency){.index = index, .word = word, .is_type = is_type});
+        handle_map_set(lister->arena, &lister->dependency_indices, map_key, found);
     }
     lister->dependencies.items[found].is_code |= lister->weight != WEIGHT_POSITION;
     return lister->dependencies.items[found].word;
 }
 
+static bool is_named_type(const LlvmType *type) {
+    return type->kind == LLVM_TYPE_STRUCT && type->name.bytes;
+}
+
 static bool holds_named_type(const LlvmModule *module, LlvmTypeId id) {
     const LlvmType *type = &module->types[id];
-    if (type->kind == LLVM_TYPE_STRUCT && type->name.bytes)
+    if (is_named_type(type))
         return true;
     for (uint64_t i = 0; type->members && i < type->count; i++)
         if (holds_named_type(module, type->members[i]))
@@ -68,17 +72,29 @@ static Text type_text(LlvmUnit *unit, LlvmTypeId id) {
     return unit->types[id].text;
 }
 
+Brackets llvm_brackets(const LlvmType *type) {
+    if (type->kind == LLVM_TYPE_FUNCTION)
+        return (Brackets){.open = "(", .close = ")"};
+    if (type->kind == LLVM_TYPE_ARRAY)
+        return (Brackets){.open = "[", .close = "]"};
+    if (type->kind != LLVM_TYPE_STRUCT)
+        return (Brackets){.open = "<", .close = ">"};
+    if (type->packed)
+        return (Brackets){.open = "<{", .close = "}>", .inner_flags = TOKEN_SPACED};
+    return (Brackets){.open = "{", .close = "}", .inner_flags = TOKEN_SPACED};
+}
+
 void list_members(Lister *lister, const LlvmType *type, unsigned flags) {
-    const bool function = type->kind == LLVM_TYPE_FUNCTION;
-    list_mark(lister, function ? "(" : type->packed ? "<{" : "{", flags);
+    const Brackets brackets = llvm_brackets(type);
+    list_mark(lister, brackets.open, flags);
     for (uint64_t i = 0; i < type->count; i++) {
         if (i)
             list_mark(lister, ",", 0);
-        list_type(lister, type->members[i], (Text){0}, i || !function ? TOKEN_SPACED : 0);
+        list_type(lister, type->members[i], (Text){0}, i ? TOKEN_SPACED : brackets.inner_flags);
     }
     if (type->variadic)
         list_mark(lister, type->count ? ", ..." : "...", 0);
-    list_mark(lister, function ? ")" : type->packed ? "}>" : "}", function ? 0 : TOKEN_SPACED);
+    list_mark(lister, brackets.close, brackets.inner_flags);
 }
 
 /* The suffix of "%class.std::vector.12" only counts the types that had this name before. */
@@ -97,16 +113,13 @@ static void list_composite_type(Lister *lister, const LlvmType *type, unsigned f
         list_members(lister, type, type->kind == LLVM_TYPE_FUNCTION ? TOKEN_SPACED : flags);
         return;
     }
-    const bool array = type->kind == LLVM_TYPE_ARRAY;
-    list_word(lister, WORD_TYPE,
-              arena_format(lister->arena, "%s%llu x",
-                           array            ? "["
-                           : type->scalable ? "<vscale x "
-                                            : "<",
-                           (unsigned long long)type->count),
-              flags);
+    const Brackets brackets = llvm_brackets(type);
+    const bool scalable = type->kind == LLVM_TYPE_VECTOR && type->scalable;
+    const Text opening = arena_format(lister->arena, "%s%s%llu x", brackets.open,
+                                      scalable ? "vscale x " : "", (unsigned long long)type->count);
+    list_word(lister, WORD_TYPE, opening, flags);
     list_type(lister, type->element, (Text){0}, TOKEN_SPACED);
-    list_word(lister, WORD_TYPE, array ? TEXT("]") : TEXT(">"), 0);
+    list_word(lister, WORD_TYPE, text_of(brackets.close), 0);
 }
 
 void list_type(Lister *lister, LlvmTypeId id, Text original, unsigned flags) {
@@ -119,16 +132,19 @@ void list_type(Lister *lister, LlvmTypeId id, Text original, unsigned flags) {
         return;
     }
     WordId word;
-    if (type->kind == LLVM_TYPE_STRUCT && type->name.bytes)
+    if (is_named_type(type)) {
         word = add_dependency(lister, true, id, type_key(type->name), type_text(unit, id));
-    else if (holds_named_type(lister->module, id)) {
+    } else if (holds_named_type(lister->module, id)) {
+        /* A named type is a word of its own, so this one is written in pieces. */
         list_composite_type(lister, type, flags);
         return;
-    } else
-        word = listing_word_with(lister->builder,
-                                 &(Word){type_text(unit, id), original, .word_class = WORD_TYPE,
-                                         .weight = lister->weight},
-                                 (Text){0});
+    } else {
+        const Word whole = {.text = type_text(unit, id),
+                            .original = original,
+                            .word_class = WORD_TYPE,
+                            .weight = lister->weight};
+        word = listing_word_with(lister->builder, &whole, (Text){0});
+    }
     if (reusable) {
         spelt->listing = unit->listing_count;
         spelt->word = word;
@@ -139,51 +155,94 @@ void list_type(Lister *lister, LlvmTypeId id, Text original, unsigned flags) {
 bool llvm_is_dependency(const LlvmGlobal *global) {
     if (global->kind != LLVM_GLOBAL_VARIABLE || !global->defined)
         return false;
-    if (global->numbered || !global->constant)
-        return global->numbered && llvm_is_local(global);
+    if (global->numbered)
+        return llvm_is_local(global);
+    if (!global->constant)
+        return false;
+    if (global->linkage == LLVM_LINKAGE_PRIVATE)
+        return true;
     /* Strings are not private for Microsoft's linker, nor once AddressSanitizer has padded them. */
-    return global->linkage == LLVM_LINKAGE_PRIVATE || text_starts_with(global->name, "??_C@") ||
-           (llvm_is_local(global) &&
-            word_in(global->name, ".str .str.# __func__.* __PRETTY_FUNCTION__.*"));
+    if (text_starts_with(global->name, "??_C@"))
+        return true;
+    return llvm_is_local(global) &&
+           word_in(global->name, ".str .str.# __func__.* __PRETTY_FUNCTION__.*");
 }
 
 const LlvmGlobal *llvm_named_global(const LlvmModule *module, const LlvmGlobal *global) {
-    const LlvmGlobal *target =
-        global->numbered && llvm_is_local(global) ? llvm_resolve_alias(module, global) : NULL;
+    if (!global->numbered || !llvm_is_local(global))
+        return global;
+    const LlvmGlobal *target = llvm_resolve_alias(module, global);
     return target ? target : global;
 }
 
-/* With typed pointers an intrinsic's name holds them: llvm.memset.p0i8.i64 is llvm.memset.p0.i64.
- */
+/* Drops the pointees from an intrinsic's name: llvm.memset.p0i8.i64 becomes llvm.memset.p0.i64. */
 static Text intrinsic_key(Arena *arena, Text name) {
     SCOPED(buffer_release) Buffer key = {0};
     for (Text part; text_split(&name, '.', &part);) {
-        size_t end = 1;
-        while (end < part.length && byte_is_digit(part.bytes[end]))
-            end++;
-        buffer_add_string(&key, key.length ? "." : "");
-        buffer_add_text(&key,
-                        text_starts_with(part, "p") && end > 1 ? text_slice(part, 0, end) : part);
+        const size_t end = digits_end(part, 1);
+        if (text_starts_with(part, "p") && end > 1)
+            part.length = end;
+        if (key.length)
+            buffer_add_byte(&key, '.');
+        buffer_add_text(&key, part);
     }
     return buffer_finish(&key, arena);
 }
 
+static Text make_key(const LlvmUnit *unit, const LlvmGlobal *global) {
+    if (llvm_is_dependency(global)) {
+        if (global->numbered)
+            return TEXT("constant");
+        if (text_starts_with(global->name, "alloc_"))
+            return TEXT("alloc");
+    }
+    if (text_starts_with(global->name, "??_C@") && global->defined)
+        return TEXT(".str");
+    if (!unit->julia && name_looks_generated(global->name))
+        return global->name; /* a C function may be called julia_set_2 */
+    if (unit->module->typed_pointers && llvm_is_reserved(global->name))
+        return intrinsic_key(unit->arena, global->name);
+    return name_key(unit->arena, global->name);
+}
+
 Text llvm_global_key(LlvmUnit *unit, const LlvmGlobal *global) {
     Text *key = &unit->globals[global - unit->module->globals].text;
-    if (key->bytes)
-        return *key;
-    if (llvm_is_dependency(global) &&
-        (global->numbered || text_starts_with(global->name, "alloc_")))
-        *key = global->numbered ? TEXT("constant") : TEXT("alloc");
-    else if (text_starts_with(global->name, "??_C@") && global->defined)
-        *key = TEXT(".str");
-    else if (!unit->julia && name_looks_generated(global->name))
-        *key = global->name; /* a C function may be called julia_set_2 */
-    else if (unit->module->typed_pointers && text_starts_with(global->name, "llvm."))
-        *key = intrinsic_key(unit->arena, global->name);
-    else
-        *key = name_key(unit->arena, global->name);
+    if (!key->bytes)
+        *key = make_key(unit, global);
     return *key;
+}
+
+/* The word of a global that is no dependency. */
+static WordId symbol_word(Lister *lister, uint32_t index) {
+    const LlvmGlobal *global = &lister->module->globals[index];
+    const LlvmGlobal *shown = global == lister->own ? lister->named : global;
+    const Word word = {
+        .text = unique_name(lister, '@', llvm_global_key(lister->unit, shown), shown->numbered),
+        .original = llvm_text(lister->module, shown->name_span),
+        .symbol = shown->name,
+        .word_class = WORD_SYMBOL};
+    /* An item's own name is not compared, unless it has a meaning, as llvm.global_ctors has. */
+    if (global == lister->own && !llvm_is_reserved(global->name))
+        return listing_own_name(lister->builder, word.text, word.original, word.symbol);
+    Text compared = {0};
+    const unsigned long long mark = lister->unit->marks[index];
+    if (mark)
+        compared = arena_format(lister->arena, "%.*s %llx", TEXT_FORMAT(word.text), mark);
+    return listing_word_with(lister->builder, &word, compared);
+}
+
+static void note_first_use(Lister *lister, uint32_t index, WordId word) {
+    enum { GPU_SHARED_SPACE = 3 };
+    const LlvmGlobal *global = &lister->module->globals[index];
+    /* Only the declaration shows that an address may be null, or is each thread's own. */
+    const bool is_special = global->thread_local || global->linkage == LLVM_LINKAGE_EXTERN_WEAK;
+    if (!global->defined && is_special)
+        VECTOR_PUSH(lister->arena, &lister->dependencies,
+                    (Dependency){.index = index, .word = word});
+    if (lister->mentions && global != lister->own)
+        VECTOR_PUSH(lister->arena, lister->mentions, index);
+    if (global->kind == LLVM_GLOBAL_VARIABLE && global->address_space == GPU_SHARED_SPACE)
+        lister->shared_bytes += lister->module->types[global->type].size;
 }
 
 void list_symbol(Lister *lister, const LlvmGlobal *global, unsigned flags) {
@@ -191,32 +250,13 @@ void list_symbol(Lister *lister, const LlvmGlobal *global, unsigned flags) {
     global = llvm_named_global(lister->module, global);
     const uint32_t index = (uint32_t)(global - lister->module->globals);
     Spelt *spelt = &unit->globals[index];
-    const Text original = llvm_text(lister->module, global->name_span);
-    if (llvm_is_dependency(global))
+    if (llvm_is_dependency(global)) {
+        const Text original = llvm_text(lister->module, global->name_span);
         spelt->word = add_dependency(lister, false, index, llvm_global_key(unit, global), original);
-    else if (spelt->listing != unit->listing_count) {
-        const LlvmGlobal *shown = global == lister->own ? lister->named : global;
-        const Word word = {unique_name(lister, '@', llvm_global_key(unit, shown), shown->numbered),
-                           llvm_text(lister->module, shown->name_span), shown->name,
-                           .word_class = WORD_SYMBOL};
-        const Text compared = unit->marks[index]
-                                  ? arena_format(lister->arena, "%.*s %llx", TEXT_FORMAT(word.text),
-                                                 (unsigned long long)unit->marks[index])
-                                  : (Text){0};
+    } else if (spelt->listing != unit->listing_count) {
+        spelt->word = symbol_word(lister, index);
         spelt->listing = unit->listing_count;
-        /* Under another name, llvm.global_ctors would mean something else. */
-        spelt->word = global == lister->own && !text_starts_with(global->name, "llvm.")
-                          ? listing_own_name(lister->builder, word.text, word.original, word.symbol)
-                          : listing_word_with(lister->builder, &word, compared);
-        /* No use shows that an address may be null, or is each thread's own. */
-        if (!global->defined &&
-            (global->thread_local || global->linkage == LLVM_LINKAGE_EXTERN_WEAK))
-            (void)VECTOR_PUSH(lister->arena, &lister->dependencies,
-                              (Dependency){index, spelt->word});
-        if (lister->mentions && global != lister->own)
-            (void)VECTOR_PUSH(lister->arena, lister->mentions, index);
-        if (global->kind == LLVM_GLOBAL_VARIABLE && global->address_space == 3)
-            lister->shared_bytes += lister->module->types[global->type].size;
+        note_first_use(lister, index, spelt->word);
     }
     listing_add_token(lister->builder, spelt->word, flags);
 }
