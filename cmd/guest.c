@@ -126,7 +126,7 @@ int guest_finish(const Arguments *arguments, Vm *vm) {
         return print_error(&error);
     }
     VmResult result;
-    vm_result(vm, arguments->arena, &result, NULL);
+    vm_result(vm, arguments->arena, &result);
     if (outcome_is_normal_end(result.outcome))
         return result.exit_status & 0xff;
     print_message("%s: %.*s", outcome_names[result.outcome], TEXT_FORMAT(result.message));

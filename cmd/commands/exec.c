@@ -27,7 +27,7 @@ static uint64_t end_lattice_check(const Execution *execution) {
     if (!execution->check)
         return 0;
     LatticeViolations violations = {0};
-    lattice_check_result(execution->check, &violations, NULL);
+    lattice_check_result(execution->check, &violations);
     for (Text line; text_split(&violations.messages, '\n', &line);)
         print_message("%.*s", TEXT_FORMAT(line));
     return violations.count;
@@ -99,7 +99,7 @@ static int run_case(void *context, Arena *arena, const BoundCase *bound) {
 
 static void write_main(const Arguments *arguments, JsonWriter *json, Vm *vm, uint64_t violations) {
     VmResult result;
-    vm_result(vm, arguments->arena, &result, NULL);
+    vm_result(vm, arguments->arena, &result);
     RunSummary summary = {
         .case_name = TEXT("main"),
         .outcome = result.outcome,

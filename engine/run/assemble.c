@@ -29,7 +29,9 @@ typedef struct {
 
 static void gathering_release(Gathering *gathering) { arena_release(&gathering->scratch); }
 
-static const CommitFile *home_file(const Gathering *gathering) { return gathering->request->home->file; }
+static const CommitFile *home_file(const Gathering *gathering) {
+    return gathering->request->home->file;
+}
 
 /* The unit that the module is, by now; LEFT_OUT if it is unreadable. */
 static uint32_t add_unit(Gathering *gathering, LinkModule *module, bool optional) {
@@ -40,8 +42,8 @@ static uint32_t add_unit(Gathering *gathering, LinkModule *module, bool optional
     const CommitFile *file = module->file;
     const bool is_home = text_equal(file->module, home_file(gathering)->module);
     Digest digest;
-    const LlvmModule *parsed = linker_parse(gathering->linker, module,
-                                            is_home ? gathering->arena : NULL, &digest, gathering->error);
+    const LlvmModule *parsed = linker_parse(
+        gathering->linker, module, is_home ? gathering->arena : NULL, &digest, gathering->error);
     const uint32_t unit = parsed ? gathering->units.count : LEFT_OUT;
     handle_map_set(&gathering->scratch, &gathering->unit_of_module, key, unit);
     if (!parsed) {
@@ -50,11 +52,13 @@ static uint32_t add_unit(Gathering *gathering, LinkModule *module, bool optional
     }
     /* An optional module's path counts without its first byte, which tells the two kinds apart. */
     const Digest name = digest_of(text_from(file->path, optional ? 1 : 0));
-    gathering->linked->digest = digest_combine(digest_combine(gathering->linked->digest, digest), name);
+    gathering->linked->digest =
+        digest_combine(digest_combine(gathering->linked->digest, digest), name);
     for (uint32_t i = 0; !optional && i < parsed->global_count; i++)
         if (global_is_defined_for_others(&parsed->globals[i]))
             interner_add(&gathering->scratch, &gathering->settled, parsed->globals[i].name);
-    const VmUnit added = {.module = parsed, .name = file->module, .stage = file->stage.name, .optional = optional};
+    const VmUnit added = {
+        .module = parsed, .name = file->module, .stage = file->stage.name, .optional = optional};
     VECTOR_PUSH(gathering->arena, &gathering->units, added);
     return unit;
 }
@@ -98,7 +102,8 @@ static bool require_executable(Gathering *gathering) {
     if (!executable)
         return false;
     for (uint32_t i = 0; i < executable->modules.count; i++)
-        require_module(gathering, path_join(&gathering->scratch, home->config, executable->modules.items[i]));
+        require_module(gathering,
+                       path_join(&gathering->scratch, home->config, executable->modules.items[i]));
     return true;
 }
 
@@ -162,7 +167,8 @@ static void reach_constant(Reach *reach, uint32_t unit, uint32_t root) {
     const LlvmModule *module = reach->gathering->units.items[unit].module;
     VECTOR_PUSH(scratch, &reach->constants, root);
     while (reach->constants.count) {
-        const LlvmConstant *constant = &module->constants[reach->constants.items[--reach->constants.count]];
+        const LlvmConstant *constant =
+            &module->constants[reach->constants.items[--reach->constants.count]];
         if (constant->kind == LLVM_CONSTANT_GLOBAL || constant->kind == LLVM_CONSTANT_BLOCK_ADDRESS)
             reach_global(reach, unit, constant->global);
         for (uint32_t i = 0; i < constant->element_count; i++)
@@ -197,7 +203,8 @@ static bool reach_from_global(Reach *reach, UnitGlobal reached) {
         reach_from_function(reach, reached.unit, &module->functions[global->function]);
     if (llvm_is_local(global))
         return true;
-    const SymbolDefinition *definition = pool_definitions(gathering->request->home->pool, global->name);
+    const SymbolDefinition *definition =
+        pool_definitions(gathering->request->home->pool, global->name);
     if (!is_defined_elsewhere(global))
         return !can_be_overridden(global) || !definition || !definition->next;
     add_definers(gathering, global->name, true);
@@ -305,13 +312,15 @@ static bool gather(Gathering *gathering) {
 bool program_assemble(Arena *arena, const Linker *linker, const ProgramRequest *request,
                       LinkedProgram *linked, Error *error) {
     *linked = (LinkedProgram){0};
-    SCOPED(gathering_release) Gathering gathering = {
+    SCOPED(gathering_release)
+    Gathering gathering = {
         .arena = arena, .linker = linker, .request = request, .linked = linked, .error = error};
     if (!gather(&gathering))
         return false;
-    linked->program = (CaseProgram){.arena = arena,
-                                    .program = vm_link(arena, gathering.units.items, gathering.units.count, error),
-                                    .units = gathering.units.items,
-                                    .unit_count = gathering.units.count};
-    return linked->program.program != NULL;
+    linked->program =
+        (CaseProgram){.arena = arena,
+                      .program = vm_link(arena, gathering.units.items, gathering.units.count),
+                      .units = gathering.units.items,
+                      .unit_count = gathering.units.count};
+    return true;
 }

@@ -25,11 +25,10 @@ LinkedProgram *residual_bind(Arena *arena, const LinkedProgram *original, const 
         units[i].stage = file->stage.name;
     }
     units[bound->entry->unit].module = residual;
-    VmProgram *program = vm_link(arena, units, count, error);
-    if (!program)
-        return NULL;
+    VmProgram *program = vm_link(arena, units, count);
     LinkedProgram *linked = ARENA_NEW(arena, LinkedProgram);
-    linked->program = (CaseProgram){.arena = arena, .program = program, .units = units, .unit_count = count};
+    linked->program =
+        (CaseProgram){.arena = arena, .program = program, .units = units, .unit_count = count};
     linked->digest = digest_combine(original->digest, digest_of(content));
     *bound = cases_bind(arena, cases, bound->subject, &linked->program);
     if (bound->fit == CASE_FITS)

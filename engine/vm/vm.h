@@ -45,7 +45,7 @@ typedef struct {
 /* The program lives in arena, goes on allocating there, and borrows the modules. Linking never
  * fails: a run that reaches a missing or ambiguous symbol is `unsupported`. It takes time linear
  * in the number of the units' globals. */
-VmProgram *vm_link(Arena *arena, const VmUnit *units, uint32_t unit_count, WILL_GO Error *error);
+VmProgram *vm_link(Arena *arena, const VmUnit *units, uint32_t unit_count);
 /* Of the units that joined, unit by unit in the files' order. */
 uint32_t vm_function_count(const VmProgram *program);
 const VmFunction *vm_function(const VmProgram *program, uint32_t index);
@@ -191,8 +191,8 @@ bool vm_checkpoint(Vm *vm);
 uint64_t vm_checkpoint_size(const Vm *vm); /* about the bytes that a copy would take */
 /* Once the run has ended: runs it again from the checkpoint, which is used up, with this observer
  * and alarm, and no profile or output. Options must have no `read`. */
-WILL_BE_VOID vm_run_from_checkpoint(Vm *vm, const VmObserver *observer, uint64_t alarm);
+void vm_run_from_checkpoint(Vm *vm, const VmObserver *observer, uint64_t alarm);
 
 /* Both copy into arena, but borrow names from the units. */
-WILL_BE_VOID vm_result(Vm *vm, Arena *arena, VmResult *result, WILL_GO Error *error);
-WILL_BE_VOID vm_profile(Vm *vm, Arena *arena, RunProfile *profile, WILL_GO Error *error);
+void vm_result(Vm *vm, Arena *arena, VmResult *result);
+void vm_profile(Vm *vm, Arena *arena, RunProfile *profile);

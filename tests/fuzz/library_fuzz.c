@@ -1,5 +1,7 @@
 /* library_fuzz.c: whatever a guest passes to its library, the host stays sound. The input is a list
  * of calls, each a row and its arguments, and also the contents of the guest's buffers. */
+#include <stdlib.h>
+
 #include "engine/vm/library/cxx/cxx.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
@@ -67,17 +69,14 @@ static void call_rows(Vm *vm, Text rest) {
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    Arena arena = {0};
+    SCOPED(arena_release) Arena arena = {0};
     Error error;
     const Text content = {(const char *)data, size};
     const VmUnit unit = {llvm_load(&arena, "fuzz", TEXT("declare void @abort()\n"), &error)};
-    VmProgram *program = unit.module ? vm_link(&arena, &unit, 1, &error) : NULL;
+    if (!unit.module)
+        abort();
     const VmOptions options = {.limits = {10000, 1 << 20, 100, 1 << 16}, .input = content};
-    Vm *vm = program ? vm_create(program, &options) : NULL;
-    if (vm) {
-        call_rows(vm, content);
-        vm_destroy(vm);
-    }
-    arena_release(&arena);
+    SCOPED(vm_release) Vm *vm = vm_create(vm_link(&arena, &unit, 1), &options);
+    call_rows(vm, content);
     return 0;
 }

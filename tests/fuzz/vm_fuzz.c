@@ -36,8 +36,8 @@ static Ending run(Arena *arena, VmProgram *program, const VmFunction *function, 
     Ending ending = {0};
     if (vm_run_constructors(vm) && vm_call(vm, function, values, values))
         vm_value_shown(module, type, values, &ending.returned);
-    vm_result(vm, arena, &ending.result, NULL);
-    vm_profile(vm, arena, &(RunProfile){0}, NULL);
+    vm_result(vm, arena, &ending.result);
+    vm_profile(vm, arena, &(RunProfile){0});
     return ending;
 }
 
@@ -83,7 +83,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     const VmUnit unit = {.module = llvm_parse(&arena, &source, &error)};
     if (!unit.module)
         return 0;
-    VmProgram *program = vm_link(&arena, &unit, 1, &error);
+    VmProgram *program = vm_link(&arena, &unit, 1);
     for (uint32_t i = 0; i < vm_function_count(program) && i < FUNCTIONS_RUN; i++)
         compare_runs(&arena, program, vm_function(program, i));
     return 0;

@@ -15,7 +15,7 @@ BoundCase test_bind(const char *code, const char *keys) {
     Error error;
     *unit = (VmUnit){llvm_parse(arena, &module, &error), TEXT("x"), TEXT("ll")};
     assert_succeeds(unit->module, &error);
-    *program = (CaseProgram){arena, vm_link(arena, unit, 1, &error), unit, 1};
+    *program = (CaseProgram){arena, vm_link(arena, unit, 1), unit, 1};
     assert_succeeds(program->program && cases_read(arena, &inputs, &file, &error) &&
                         case_bind(arena, program, file.cases.items, &TEXT("file"), vm_case_limits,
                                   &bound, &error),

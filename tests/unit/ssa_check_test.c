@@ -46,8 +46,7 @@ static void test_row(void **state) {
     Error error;
     const VmUnit unit = {llvm_load_file(arena, "tests/data/analyses/lattice.ll", &error)};
     assert_succeeds(unit.module != NULL, &error);
-    VmProgram *program = vm_link(arena, &unit, 1, &error);
-    assert_succeeds(program != NULL, &error);
+    VmProgram *program = vm_link(arena, &unit, 1);
     LatticeAdapter adapter = llvm_lattice_adapter;
     adapter.operation = row->operation ? row->operation : adapter.operation;
     LatticeCheck *check = lattice_check_create(arena, program, &adapter);
@@ -61,7 +60,7 @@ static void test_row(void **state) {
     vm_destroy(vm);
     assert_true(returned);
     LatticeViolations violations;
-    assert_succeeds(lattice_check_result(check, &violations, &error), &error);
+    lattice_check_result(check, &violations);
     if (row->message)
         assert_contains(test_string(violations.messages), row->message);
     else

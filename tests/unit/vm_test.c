@@ -75,15 +75,14 @@ static Run run_once(VmProgram *program, const VmFunction *function, bool profile
                                .profile = profiled, .observer = &observer};
     Vm *vm = vm_create(program, &options);
     Run run = {0};
-    Error error;
     if (watcher->period)
         vm_set_alarm(vm, 0);
     if (is_main)
         vm_run_main(vm, function);
     else
         vm_call(vm, function, (uint64_t[2]){0}, &run.returned);
-    assert_succeeds(vm_result(vm, test_arena(), &run.result, &error), &error);
-    assert_succeeds(vm_profile(vm, test_arena(), &run.profile, &error), &error);
+    vm_result(vm, test_arena(), &run.result);
+    vm_profile(vm, test_arena(), &run.profile);
     vm_destroy(vm);
     return run;
 }
@@ -121,10 +120,7 @@ static VmUnit unit_of(const char *name, const char *text, bool optional) {
 }
 
 static VmProgram *link_units(const VmUnit *units, uint32_t count) {
-    Error error;
-    VmProgram *program = vm_link(test_arena(), units, count, &error);
-    assert_succeeds(program != NULL, &error);
-    return program;
+    return vm_link(test_arena(), units, count);
 }
 
 static VmProgram *load(const char *path) {

@@ -62,7 +62,8 @@ static CaseExpectation expectation_met(Running *running, const RunSummary *summa
 /* words holds what the entry returned. main and exit give a status in its place. */
 static void describe_result(Running *running, const VmResult *end, uint64_t *words) {
     const VmFunction *entry = running->bound->entry;
-    const bool returned = end->outcome == OUTCOME_RETURNED && running->bound->subject->function.length;
+    const bool returned =
+        end->outcome == OUTCOME_RETURNED && running->bound->subject->function.length;
     CaseResult *result = &running->result;
     *result = (CaseResult){.type = LLVM_VOID, .words = words};
     if (returned && vm_value_words(entry->module, function_result_type(entry))) {
@@ -102,9 +103,9 @@ static void run_on(Running *running, Vm *vm, RunSummary *summary) {
     uint64_t *words = ARENA_ARRAY(running->arena, uint64_t, word_count + 1);
     execute(running, vm, words);
     VmResult end;
-    vm_result(vm, running->arena, &end, NULL);
+    vm_result(vm, running->arena, &end);
     if (watch->profile)
-        vm_profile(vm, running->arena, watch->profile, NULL);
+        vm_profile(vm, running->arena, watch->profile);
     describe_result(running, &end, words);
     summarize(running, &end, summary);
     if (watch->observed)
@@ -113,12 +114,15 @@ static void run_on(Running *running, Vm *vm, RunSummary *summary) {
         watch->ended(watch_context(watch), vm, summary);
 }
 
-WILL_BE_VOID case_run(Arena *arena, const BoundCase *bound, const CaseWatch *watch, RunSummary *summary,
-              WILL_GO Error *error) {
+WILL_BE_VOID case_run(Arena *arena, const BoundCase *bound, const CaseWatch *watch,
+                      RunSummary *summary, WILL_GO Error *error) {
     const VmUnit *home = &bound->program->units[0];
     const Case *subject = bound->subject;
     WORKING_ON_CASE(text_of(home->module->source.path), subject->name);
-    *summary = (RunSummary){.module = home->name, .stage = home->stage, .case_name = subject->name, .input = bound->input};
+    *summary = (RunSummary){.module = home->name,
+                            .stage = home->stage,
+                            .case_name = subject->name,
+                            .input = bound->input};
     if (bound->entry) {
         summary->entry = bound->entry->name;
         summary->fitted_entry = case_entry_is_fitted(bound);
@@ -130,7 +134,10 @@ WILL_BE_VOID case_run(Arena *arena, const BoundCase *bound, const CaseWatch *wat
         return true;
     }
     SCOPED(buffer_release) Buffer output = {0};
-    Running running = {.arena = arena, .bound = bound, .watch = watch ? watch : &(CaseWatch){0}, .output = &output};
+    Running running = {.arena = arena,
+                       .bound = bound,
+                       .watch = watch ? watch : &(CaseWatch){0},
+                       .output = &output};
     const VmOptions options = {
         .limits = bound->limits,
         .arguments = subject->argv.count ? subject->argv.items : &TEXT("main"),

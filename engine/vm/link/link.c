@@ -303,7 +303,7 @@ static bool is_for_aarch64(const LlvmModule *module) {
     return text_starts_with(module->triple, "aarch64") || text_starts_with(module->triple, "arm64");
 }
 
-VmProgram *vm_link(Arena *arena, const VmUnit *units, uint32_t unit_count, WILL_GO Error *error) {
+VmProgram *vm_link(Arena *arena, const VmUnit *units, uint32_t unit_count) {
     VmProgram *program = ARENA_NEW(arena, VmProgram);
     program->arena = arena;
     program->units = ARENA_ARRAY(arena, LinkedUnit, unit_count);

@@ -65,7 +65,6 @@ FloatFormat host_long_double(const Vm *vm);
 
 /* Whether the run has ended, or an exception or longjmp is on its way through this call. */
 bool vm_stopped(const Vm *vm);
-static inline WILL_BE_VOID host_out_of_memory(WILL_GO Vm *vm) { out_of_memory(); }
 /* Ends the run as `exited`; with clean_up, after the exit handlers and the modules' destructors. */
 void host_exit(Vm *vm, int status, bool clean_up);
 void host_count_bytes(Vm *vm, uint64_t bytes); /* towards RunCosts.library_bytes */

@@ -121,7 +121,7 @@ static RunPlace place_of(const Vm *vm, uint32_t level, Arena *arena) {
     return place;
 }
 
-WILL_BE_VOID vm_result(Vm *vm, Arena *arena, VmResult *result, WILL_GO Error *error) {
+void vm_result(Vm *vm, Arena *arena, VmResult *result) {
     const bool shows_stack = vm->stopped && vm->outcome != OUTCOME_EXITED;
     const uint32_t depth = shows_stack ? vm_depth(vm) : 0;
     const uint32_t shown = LESSER(depth, VM_STACK_SHOWN);
@@ -142,7 +142,6 @@ WILL_BE_VOID vm_result(Vm *vm, Arena *arena, VmResult *result, WILL_GO Error *er
     /* The step limit is only noticed at the end of a block, so the run may have gone past it. */
     if (vm->outcome == OUTCOME_LIMIT)
         result->costs.steps = LESSER(result->costs.steps, vm->options.limits.steps);
-    return true;
 }
 
 Library *host_library(Vm *vm) { return vm->library; }

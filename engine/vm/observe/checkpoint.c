@@ -171,7 +171,7 @@ static bool discard(void *context, int stream, Text bytes) {
     return true;
 }
 
-WILL_BE_VOID vm_run_from_checkpoint(Vm *vm, const VmObserver *observer, uint64_t alarm) {
+void vm_run_from_checkpoint(Vm *vm, const VmObserver *observer, uint64_t alarm) {
     const Checkpoint *saved = vm->checkpoint;
     assert(saved);
     profile_end(vm);
@@ -190,5 +190,4 @@ WILL_BE_VOID vm_run_from_checkpoint(Vm *vm, const VmObserver *observer, uint64_t
     vm_rewatch(vm);
     if (machine_poll(vm))
         startup_finish_entry(vm);
-    return true;
 }

@@ -279,8 +279,6 @@ const VmObserver *lattice_check_begin(LatticeCheck *check) {
     return &check->observer;
 }
 
-WILL_BE_VOID lattice_check_result(LatticeCheck *check, LatticeViolations *violations,
-                                  WILL_GO Error *error) {
+void lattice_check_result(LatticeCheck *check, LatticeViolations *violations) {
     *violations = (LatticeViolations){check->violations, check->messages};
-    return true;
 }

@@ -23,5 +23,4 @@ typedef struct {
 } LatticeViolations;
 
 /* Of the run since lattice_check_begin. */
-WILL_BE_VOID lattice_check_result(LatticeCheck *check, LatticeViolations *violations,
-                                  WILL_GO Error *error);
+void lattice_check_result(LatticeCheck *check, LatticeViolations *violations);

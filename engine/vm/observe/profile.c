@@ -260,11 +260,11 @@ static void describe_function(Arena *arena, const FunctionCounts *counts, Functi
                 observation_of(counts->function, &profiles[i]);
 }
 
-WILL_BE_VOID vm_profile(Vm *vm, Arena *arena, RunProfile *profile, WILL_GO Error *error) {
+void vm_profile(Vm *vm, Arena *arena, RunProfile *profile) {
     const Profiler *profiler = vm->profiler;
     *profile = (RunProfile){0};
     if (!profiler)
-        return true;
+        return;
     profile->function_count = profiler->functions.count;
     profile->call_count = profiler->nodes.count;
     profile->functions = ARENA_ARRAY(arena, FunctionProfile, profile->function_count);
@@ -282,5 +282,4 @@ WILL_BE_VOID vm_profile(Vm *vm, Arena *arena, RunProfile *profile, WILL_GO Error
         function->bytes_allocated += node->bytes_allocated;
         function->library_bytes += node->library_bytes;
     }
-    return true;
 }
