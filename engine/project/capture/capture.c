@@ -123,7 +123,6 @@ bool capture_project(Arena *arena, const CaptureOptions *options, CaptureResult 
                      Error *error) {
     *result = (CaptureResult){0};
     Staging staging = {.arena = arena, .options = options, .result = result};
-    WORKING_ON_FILE(text_of(options->project));
     if (!find_project(&staging, error))
         return false;
     if (!folder_create(options->out, error))
@@ -139,7 +138,8 @@ bool capture_project(Arena *arena, const CaptureOptions *options, CaptureResult 
     if (!publish(&staging, error))
         return false;
     /* After a success, a folder that cannot be removed is worth a message. */
-    const char *finished = temporary;
+    if (!folder_remove(temporary, error))
+        return false;
     temporary = NULL;
-    return folder_remove(finished, error);
+    return true;
 }
