@@ -167,10 +167,10 @@ static const char *draw_loops(uint32_t count) {
     return buffer_finish(&out, arena).bytes;
 }
 
-static void test_only_huge_graphs_fold(void **state) {
+static void test_only_huge_graphs_collapse(void **state) {
     (void)state;
-    assert_lacks(draw_loops(62), "collapsed");
-    assert_contains(draw_loops(202), "<a href=\"#g10\" class=\"collapsed\">");
+    assert_lacks(draw_loops(62), "folded");
+    assert_contains(draw_loops(202), "<a href=\"#g10\" class=\"folded\">");
     assert_contains(draw_loops(202), "(20 blocks)</summary><svg id=\"g10\"");
     assert_contains(draw_loops(5000), "5,000 blocks is too large");
 }
@@ -179,7 +179,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_random_graphs),
         cmocka_unit_test(test_crossed_numbering_is_untangled),
-        cmocka_unit_test(test_only_huge_graphs_fold),
+        cmocka_unit_test(test_only_huge_graphs_collapse),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
