@@ -86,8 +86,7 @@ static void analyze_values(Arena *arena, const UnitAnalyses *analyses, uint32_t 
         metrics_set(metrics, METRIC_DIVERGENT_BRANCHES, analysis->divergence.branch_count);
     }
     if (analyses->wanted & ANALYSIS_LIVENESS) {
-        uint32_t peak;
-        liveness_peak(arena, &code->flow.graph, &code->uses, &peak);
+        const uint32_t peak = liveness_peak(arena, &code->flow.graph, &code->uses);
         metrics_set(metrics, METRIC_PEAK_LIVE_VALUES, peak);
     }
     if (analyses->lattice) {

@@ -214,24 +214,36 @@ FloatBits float_fused(FloatFormat format, FloatBits left, FloatBits right, Float
                                         float_to_host(format, addend)));
 }
 
+/* An integer that is ordered as the number is, since magnitudes are ordered as their bits are. */
+static __int128_t order_of(FloatFormat format, FloatBits value) {
+    const __int128_t magnitude = (__int128_t)(value & ~sign_bit(format));
+    return value & sign_bit(format) ? -magnitude : magnitude;
+}
+
 bool float_compare(FloatPredicate predicate, FloatFormat format, FloatBits left, FloatBits right) {
     if (is_nan(format, left) || is_nan(format, right))
         return predicate & FLOAT_UNORDERED;
-    /* Magnitudes are ordered as their bits are. */
-    const FloatBits sign = sign_bit(format);
-    const __int128_t a = left & sign ? -(__int128_t)(left & ~sign) : (__int128_t)left;
-    const __int128_t b = right & sign ? -(__int128_t)(right & ~sign) : (__int128_t)right;
-    return predicate & (a < b ? FLOAT_LESS : a > b ? FLOAT_GREATER : FLOAT_EQUAL);
+    const __int128_t first = order_of(format, left), second = order_of(format, right);
+    if (first == second)
+        return predicate & FLOAT_EQUAL;
+    return predicate & (first < second ? FLOAT_LESS : FLOAT_GREATER);
 }
 
 unsigned float_class(FloatFormat format, FloatBits value) {
+    enum { SIGNALING_NAN = 1, QUIET_NAN = 2, NEGATIVE_ZERO = 32, POSITIVE_ZERO = 64 };
     const FloatBits fraction = fraction_of(format, value);
     const int exponent = exponent_of(format, value);
     if (is_nan(format, value))
-        return fraction >> (layouts[format].fraction_bits - 1) ? 2 : 1;
+        return fraction >> (layouts[format].fraction_bits - 1) ? QUIET_NAN : SIGNALING_NAN;
     /* The mask runs outwards from the two zeros: subnormal, normal, infinite. */
-    const unsigned distance = exponent == top_exponent(format) ? 3 : exponent ? 2 : fraction != 0;
-    return value & sign_bit(format) ? 32 >> distance : 64 << distance;
+    unsigned distance = 0;
+    if (exponent == top_exponent(format))
+        distance = 3;
+    else if (exponent)
+        distance = 2;
+    else if (fraction)
+        distance = 1;
+    return value & sign_bit(format) ? NEGATIVE_ZERO >> distance : POSITIVE_ZERO << distance;
 }
 
 static __uint128_t long_mask(unsigned width) { return ~(__uint128_t)0 >> (128 - width); }
@@ -245,9 +257,18 @@ FloatBits float_from_integer(FloatFormat format, unsigned width, bool sign, __ui
     return from_quad(format, (Quad)magnitude) | (negative ? sign_bit(format) : 0);
 }
 
+/* The width of the signed integer that the processor converts to. */
+static unsigned conversion_width(unsigned width, bool sign) {
+    if (width > 64)
+        return 128;
+    if (width < 32 || (width == 32 && sign))
+        return 32;
+    return 64;
+}
+
 __uint128_t float_to_integer(FloatFormat format, unsigned width, bool sign, FloatBits value) {
-    /* The processor converts to 32 or 64 signed bits, and answers the least if that overflows. */
-    const unsigned converted = width > 64 ? 128 : width < 32 || (width == 32 && sign) ? 32 : 64;
+    /* If the conversion overflows, the processor answers the least number of that width. */
+    const unsigned converted = conversion_width(width, sign);
     const Quad number = to_quad(format, value), limit = (Quad)bit(converted - 1);
     __uint128_t result = bit(converted - 1);
     if (number >= -limit && number < limit)

@@ -19,20 +19,27 @@ IntegerPredicate integer_predicate_swapped(IntegerPredicate predicate) {
     return swapped[predicate];
 }
 
+static __uint128_t extended(bool sign, unsigned width, uint64_t value) {
+    return sign ? (__uint128_t)integer_signed(width, value) : value;
+}
+
 bool integer_overflows(IntegerOperation operation, bool sign, unsigned width, uint64_t left,
                        uint64_t right) {
     const uint64_t wrapped = integer_binary(operation, width, left, right);
     if (operation == INTEGER_SHL) {
         const IntegerOperation back = sign ? INTEGER_ASHR : INTEGER_LSHR;
-        return right >= width ? left != 0 : integer_binary(back, width, wrapped, right) != left;
+        if (right >= width)
+            return left != 0;
+        return integer_binary(back, width, wrapped, right) != left;
     }
     /* No exact result reaches 2^128, so it is equal modulo that only if it is equal. */
-    const __uint128_t a = sign ? (__uint128_t)integer_signed(width, left) : left;
-    const __uint128_t b = sign ? (__uint128_t)integer_signed(width, right) : right;
-    const __uint128_t exact = operation == INTEGER_ADD   ? a + b
-                              : operation == INTEGER_SUB ? a - b
-                                                         : a * b;
-    return exact != (sign ? (__uint128_t)integer_signed(width, wrapped) : wrapped);
+    const __uint128_t a = extended(sign, width, left), b = extended(sign, width, right);
+    const __uint128_t result = extended(sign, width, wrapped);
+    switch (operation) {
+    case INTEGER_ADD: return a + b != result;
+    case INTEGER_SUB: return a - b != result;
+    default: return a * b != result;
+    }
 }
 
 uint64_t integer_saturate(IntegerOperation operation, bool sign, unsigned width, uint64_t left,
@@ -41,6 +48,7 @@ uint64_t integer_saturate(IntegerOperation operation, bool sign, unsigned width,
         return integer_binary(operation, width, left, right);
     if (!sign)
         return operation == INTEGER_SUB ? 0 : integer_mask(width);
+    /* It ran off the end that has the left operand's sign. */
     return integer_sign_bit(width) - (integer_signed(width, left) >= 0);
 }
 

@@ -32,10 +32,13 @@ static void copy(unsigned width, const uint64_t *value, uint64_t *result) {
 static uint64_t word_at(unsigned width, bool sign, const uint64_t *value, int64_t index) {
     const int64_t last = (width - 1) / 64;
     const uint64_t above = sign && is_negative(width, value) ? UINT64_MAX : 0;
-    if (index < 0 || index > last)
-        return index < 0 ? 0 : above;
-    return index < last ? value[index]
-                        : value[last] | (above & ~integer_mask((width - 1) % 64 + 1));
+    if (index < 0)
+        return 0;
+    if (index < last)
+        return value[index];
+    if (index > last)
+        return above;
+    return value[last] | (above & ~integer_mask((width - 1) % 64 + 1));
 }
 
 void wide_resize(unsigned from, unsigned to, bool sign, const uint64_t *value, uint64_t *result) {
@@ -88,7 +91,7 @@ bool wide_faults(IntegerOperation operation, unsigned width, const uint64_t *lef
     return (operation == INTEGER_UDIV || operation == INTEGER_UREM) && wide_is_zero(width, right);
 }
 
-/* These two may work in place. */
+/* add and negate_if may work in place. */
 static void add(unsigned width, const uint64_t *left, const uint64_t *right, bool subtract,
                 uint64_t *result) {
     __uint128_t carry = subtract;
@@ -145,6 +148,7 @@ static void divide_unsigned(unsigned width, const uint64_t *left, const uint64_t
         }
         return;
     }
+    /* A longer divisor takes long division, one bit at a time. */
     for (unsigned position = significant_bits(width, left); position-- > 0;) {
         add(width, remainder, remainder, false, remainder);
         remainder[0] |= bit_at(left, position);
@@ -204,6 +208,7 @@ static void saturate(IntegerOperation operation, bool sign, unsigned width, cons
         wide_binary(operation, width, left, right, result);
         return;
     }
+    /* All ones or all zeros; a signed limit has the opposite top bit. */
     fill(width, result, sign ? !is_negative(width, left) : operation != INTEGER_SUB);
     result[(width - 1) / 64] ^= (uint64_t)sign << (width - 1) % 64;
 }
@@ -289,6 +294,7 @@ FloatBits wide_to_float(FloatFormat format, unsigned width, bool sign, const uin
     const bool negative = sign && is_negative(width, value);
     Wide magnitude, top;
     negate_if(negative, width, value, magnitude);
+    /* Convert the top 128 bits and scale. Their lowest bit stands for all that are dropped. */
     const unsigned length = significant_bits(width, magnitude);
     const unsigned dropped = length > 128 ? length - 128 : 0;
     shift(width, false, magnitude, dropped, top);

@@ -11,12 +11,12 @@ typedef struct {
     Uses uses; /* zero if the function is not in SSA form */
 } SsaFunction;
 
-/* ssa may be zero. False if memory runs out. */
-static inline bool ssa_function_compute(Arena *arena, Cfg cfg, Ssa ssa, SsaFunction *function) {
+/* ssa may be zero. */
+static inline void ssa_function_compute(Arena *arena, Cfg cfg, Ssa ssa, SsaFunction *function) {
     *function = (SsaFunction){0};
-    return flow_compute(arena, cfg, &function->flow) &&
-           (!ssa.ops ||
-            uses_compute(arena, ssa, function->flow.graph.block_count, &function->uses));
+    flow_compute(arena, cfg, &function->flow);
+    if (ssa.ops)
+        uses_compute(arena, ssa, function->flow.graph.block_count, &function->uses);
 }
 
 typedef struct {
@@ -31,6 +31,5 @@ typedef struct {
     FunctionId *order; /* all functions, a caller before its callees unless they recurse */
 } CallGraph;
 
-/* False if memory runs out. */
-bool call_graph_compute(Arena *arena, const SsaFunction *functions, uint32_t count,
+void call_graph_compute(Arena *arena, const SsaFunction *functions, uint32_t count,
                         CallGraph *graph);

@@ -73,7 +73,8 @@ static void note_ends(Walk *walk, ValueId value, uint64_t bit) {
         if (walk->is_phi[users.ids[i]] || block == previous)
             continue;
         previous = block;
-        walk->change[users.ids[i]] -= !(walk->blocks[block].out & bit);
+        if (!(walk->blocks[block].out & bit))
+            walk->change[users.ids[i]]--;
         needed |= definition != NO_STATEMENT && block == uses->block[definition];
     }
     if (needed)
@@ -102,39 +103,39 @@ static void finish_batch(Walk *walk) {
     walk->batch_count = 0;
 }
 
-static bool find_phis(Walk *walk) {
+static void find_phis(Walk *walk) {
     const Uses *uses = walk->uses;
     PairVector sources = {0};
     for (StatementId id = 0; id < uses->statement_count; id++) {
         const SsaStatement statement = uses_statement(uses, id);
         walk->is_phi[id] = statement.incoming != NULL;
         for (uint32_t i = 0; statement.incoming && i < statement.operands.count; i++)
-            if (!VECTOR_PUSH(walk->arena, &sources,
-                             (Pair){statement.operands.ids[i], statement.incoming[i]}))
-                return false;
+            VECTOR_PUSH(walk->arena, &sources,
+                        (Pair){statement.operands.ids[i], statement.incoming[i]});
     }
-    return lists_group(walk->arena, &sources, uses->value_count, &walk->phi_sources);
+    lists_group(walk->arena, &sources, uses->value_count, &walk->phi_sources);
 }
 
 /* Most values never leave their block, and need no walk. */
 static bool leaves_block(const Walk *walk, ValueId value, BlockSpan users) {
     const Uses *uses = walk->uses;
     const StatementId definition = uses->definition[value];
-    return definition == NO_STATEMENT || lists_get(&walk->phi_sources, value).count > 0 ||
-           uses->block[users.ids[0]] != uses->block[definition] ||
+    if (definition == NO_STATEMENT || lists_get(&walk->phi_sources, value).count > 0)
+        return true;
+    /* The users are in order, so the first and the last tell. */
+    return uses->block[users.ids[0]] != uses->block[definition] ||
            uses->block[users.ids[users.count - 1]] != uses->block[definition];
 }
 
-static bool walk_all(Walk *walk) {
+static void walk_all(Walk *walk) {
     const Graph *graph = walk->graph;
     const Uses *uses = walk->uses;
     walk->is_phi = ARENA_ARRAY(walk->arena, bool, uses->statement_count);
     walk->change = ARENA_ARRAY(walk->arena, int32_t, uses->statement_count);
     walk->blocks = ARENA_ARRAY(walk->arena, BlockState, graph->block_count);
     walk->touched = arena_handle_array(walk->arena, graph->block_count);
-    if (!walk->is_phi || !walk->change || !walk->blocks || !walk->touched ||
-        !queue_create(walk->arena, graph->block_count, &walk->pending) || !find_phis(walk))
-        return false;
+    queue_create(walk->arena, graph->block_count, &walk->pending);
+    find_phis(walk);
     for (uint32_t rank = 0; rank < graph->reached_count; rank++)
         walk->blocks[graph->postorder[rank]].rank = rank;
     for (ValueId value = 0; value < uses->value_count; value++) {
@@ -150,23 +151,23 @@ static bool walk_all(Walk *walk) {
             finish_batch(walk);
     }
     finish_batch(walk);
-    return true;
 }
 
-bool liveness_peak(Arena *arena, const Graph *graph, const Uses *uses, uint32_t *peak) {
+uint32_t liveness_peak(Arena *arena, const Graph *graph, const Uses *uses) {
     Walk walk = {.arena = arena, .graph = graph, .uses = uses};
-    if (!walk_all(&walk))
-        return false;
+    walk_all(&walk);
     int32_t most = 0;
     for (uint32_t i = 0; i < graph->reached_count; i++) {
         const BlockId block = graph->preorder[i];
         int32_t live = walk.blocks[block].live_in_count;
-        for (StatementId id = uses->first_statement[block];; live += walk.change[id++]) {
-            most = live > most ? live : most;
-            if (id == uses->first_statement[block + 1])
-                break;
+        if (live > most)
+            most = live;
+        for (StatementId id = uses->first_statement[block]; id < uses->first_statement[block + 1];
+             id++) {
+            live += walk.change[id];
+            if (live > most)
+                most = live;
         }
     }
-    *peak = (uint32_t)most;
-    return true;
+    return (uint32_t)most;
 }

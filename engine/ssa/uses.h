@@ -15,8 +15,7 @@ typedef struct {
     Lists users;                  /* for each value, a statement for each use, in order */
 } Uses;
 
-/* False if memory runs out. */
-bool uses_compute(Arena *arena, Ssa ssa, uint32_t block_count, Uses *uses);
+void uses_compute(Arena *arena, Ssa ssa, uint32_t block_count, Uses *uses);
 
 static inline SsaStatement uses_statement(const Uses *uses, StatementId statement) {
     return uses->ssa.ops->statement(uses->ssa.function, statement);

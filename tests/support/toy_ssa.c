@@ -192,11 +192,11 @@ Toy *toy_generate(Arena *arena, uint64_t seed) {
         }
     }
     const Cfg cfg = {&cfg_ops, toy};
-    assert_true(flow_compute(arena, cfg, &maker.flow));
+    flow_compute(arena, cfg, &maker.flow);
     for (; maker.block < toy->block_count; maker.block++)
         fill_block(&maker);
     fill_phis(&maker);
-    assert_true(ssa_function_compute(arena, cfg, (Ssa){&ssa_ops, toy}, &toy->code));
+    ssa_function_compute(arena, cfg, (Ssa){&ssa_ops, toy}, &toy->code);
     return toy;
 }
 

@@ -18,8 +18,8 @@ static void annotate(Arena *arena, Lists successors, Drawn *drawn) {
     const uint32_t count = drawn->listing.block_count;
     Graph graph;
     Nest nest;
-    assert_true(graph_from_lists(arena, count, successors, 0, &graph));
-    assert_true(cycles_compute(arena, &graph, &nest));
+    graph_from_lists(arena, count, successors, 0, &graph);
+    cycles_compute(arena, &graph, &nest);
     drawn->annotations = (Annotations){.blocks = ARENA_ARRAY(arena, BlockFacts, count),
                                        .cycles = ARENA_ARRAY(arena, CycleFacts, nest.count),
                                        .block_count = count,
@@ -32,7 +32,7 @@ static void annotate(Arena *arena, Lists successors, Drawn *drawn) {
 
 static Drawn draw(Arena *arena, uint32_t count, const PairVector *edges) {
     Lists successors;
-    assert_true(lists_group(arena, edges, count, &successors));
+    lists_group(arena, edges, count, &successors);
     ListingBlock *blocks = ARENA_ARRAY(arena, ListingBlock, count);
     int32_t *widths = ARENA_ARRAY(arena, int32_t, count);
     for (BlockId block = 0; block < count; block++) {

@@ -55,7 +55,7 @@ static void check_dominators(Arena *arena, const Toy *toy) {
     const Graph *graph = &toy->code.flow.graph;
     expect_tree(graph, &graph->successors, bit(0), ALL_BLOCKS, &toy->code.flow.dominators);
     Dominators post;
-    assert_true(post_dominators_compute(arena, graph, &post));
+    post_dominators_compute(arena, graph, &post);
     Blocks exits = 0;
     for (BlockId block = 0; block < graph->block_count; block++)
         exits |= graph_successors(graph, block).count ? 0 : bit(block);
@@ -93,7 +93,7 @@ static void expect_nest(const Graph *graph, const Nest *nest, const Dominators *
 static void check_cycles(Arena *arena, const Toy *toy) {
     const Flow *flow = &toy->code.flow;
     Nest loops;
-    assert_true(loops_compute(arena, &flow->graph, &flow->dominators, &loops));
+    loops_compute(arena, &flow->graph, &flow->dominators, &loops);
     expect_nest(&flow->graph, &loops, &flow->dominators);
     const Nest *nest = &flow->cycles;
     expect_nest(&flow->graph, nest, NULL);
@@ -138,8 +138,8 @@ static void count_live(const Toy *toy, ValueId value, uint32_t *live_before) {
 
 static void check_liveness(Arena *arena, const Toy *toy) {
     const Graph *graph = &toy->code.flow.graph;
-    uint32_t peak, live_before[TOY_STATEMENTS] = {0}, most = 0;
-    assert_true(liveness_peak(arena, graph, &toy->code.uses, &peak));
+    uint32_t live_before[TOY_STATEMENTS] = {0}, most = 0;
+    const uint32_t peak = liveness_peak(arena, graph, &toy->code.uses);
     for (ValueId value = 0; value < toy->statement_count; value++)
         if (uses_is_local(&toy->code.uses, value))
             count_live(toy, value, live_before);
@@ -150,7 +150,7 @@ static void check_liveness(Arena *arena, const Toy *toy) {
 
 static void check_lattice(Arena *arena, const Toy *toy) {
     CallGraph calls;
-    assert_true(call_graph_compute(arena, &toy->code, 1, &calls));
+    call_graph_compute(arena, &toy->code, 1, &calls);
     const Lattice *lattice =
         lattice_solve(arena, &toy_lattice_adapter, &toy->code, 1, &calls, true);
     assert_non_null(lattice);
@@ -182,8 +182,7 @@ static void check_lattice(Arena *arena, const Toy *toy) {
 static void check_divergence(Arena *arena, const Toy *toy) {
     const Uses *uses = &toy->code.uses;
     Divergence divergence;
-    assert_true(divergence_compute(arena, &toy->code.flow, uses, &toy_divergence_adapter, true,
-                                   &divergence));
+    divergence_compute(arena, &toy->code.flow, uses, &toy_divergence_adapter, true, &divergence);
     uint64_t first[TOY_STATEMENTS];
     Blocks seen = 0;
     for (uint64_t thread = 0; thread < 8; thread++) {
@@ -233,7 +232,7 @@ static void test_queue(void **state) {
     enum { LIMIT = 64 * 64 * 3 };
     static bool plain[LIMIT + 1];
     Queue queue;
-    assert_true(queue_create(test_arena(), LIMIT, &queue));
+    queue_create(test_arena(), LIMIT, &queue);
     uint64_t seed = 3;
     for (unsigned i = 0; i < 3000; i++) {
         const uint32_t added = test_random(&seed, LIMIT), start = test_random(&seed, LIMIT + 1);

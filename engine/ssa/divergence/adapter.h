@@ -11,7 +11,7 @@ typedef enum {
 } Uniformity;
 
 typedef struct {
-    /* Whether the function runs as several threads in step. If not, nothing else is asked. */
+    /* Whether the function runs as several threads in lockstep. If not, nothing else is asked. */
     bool (*has_threads)(const void *function);
     /* A divergent statement makes its results divergent; a divergent terminator, its branch. */
     Uniformity (*statement)(const void *function, StatementId statement, bool precise);

@@ -10,8 +10,8 @@
 enum { WORK_ALLOWED = 30 * 1000 * 1000, WORK_ALLOWED_PER_BLOCK = 100 };
 
 typedef struct {
-    bool all_marked;     /* threads enter it out of step, so nothing in it is uniform */
-    bool escapes_marked; /* threads leave it out of step */
+    bool all_marked;     /* threads enter it at different times, so nothing in it is uniform */
+    bool escapes_marked; /* threads leave it at different times */
 } CycleState;
 
 typedef struct {
@@ -37,9 +37,9 @@ typedef struct {
 } Marker;
 
 static Uniformity value_uniformity(const Marker *marker, ValueId value) {
-    return marker->adapter->value
-               ? marker->adapter->value(marker->uses->ssa.function, value, marker->precise)
-               : UNIFORMITY_INHERITED;
+    if (!marker->adapter->value)
+        return UNIFORMITY_INHERITED;
+    return marker->adapter->value(marker->uses->ssa.function, value, marker->precise);
 }
 
 static void mark_value(Marker *marker, ValueId value) {
@@ -66,7 +66,9 @@ static void mark(Marker *marker, StatementId id, DivergenceCause why) {
         return;
     marker->settled[id] = true;
     const SsaStatement statement = uses_statement(marker->uses, id);
-    bool matters = statement.terminator && mark_branch(marker, id);
+    bool matters = false;
+    if (statement.terminator)
+        matters = mark_branch(marker, id);
     /* LLVM overlooks the results of terminators. */
     const uint32_t count = statement.terminator && !marker->precise ? 0 : statement.results.count;
     for (uint32_t i = 0; i < count; i++) {
@@ -81,9 +83,11 @@ static void mark(Marker *marker, StatementId id, DivergenceCause why) {
 
 static bool is_undefined(const Marker *marker, ValueId value) {
     const Uses *uses = marker->uses;
-    return uses->kind[value] == VALUE_UNDEFINED ||
-           (marker->adapter->is_undefined && uses->definition[value] != NO_STATEMENT &&
-            marker->adapter->is_undefined(uses->ssa.function, uses->definition[value]));
+    if (uses->kind[value] == VALUE_UNDEFINED)
+        return true;
+    if (!marker->adapter->is_undefined || uses->definition[value] == NO_STATEMENT)
+        return false;
+    return marker->adapter->is_undefined(uses->ssa.function, uses->definition[value]);
 }
 
 static bool chooses_between_values(const Marker *marker, StatementId id, const SsaStatement *phi) {
@@ -111,23 +115,32 @@ static void mark_phis(Marker *marker, BlockId join, StatementId cause) {
     }
 }
 
-/* The irreducible cycle whose threads are out of step because they join there; or NO_CYCLE. */
-static CycleId entered_out_of_step(Marker *marker, BlockId branch, BlockId join) {
+static bool is_irreducible(const Nest *nest, CycleId cycle) {
+    return cycle != NO_CYCLE && nest->cycles[cycle].entries.count > 1;
+}
+
+/* The irreducible cycle that threads enter at different times because they join there; or NO_CYCLE.
+ */
+static CycleId entered_divergently(Marker *marker, BlockId branch, BlockId join) {
     const Nest *nest = marker->nest;
     const Dominators *dominators = &marker->flow->dominators;
     CycleId apart = NO_CYCLE, common = nest->innermost[join];
     marker->work += nest_depth(nest, common);
     for (; !nest_contains(nest, common, branch); common = nest->cycles[common].parent)
         apart = common;
+    /* Threads that split within an irreducible cycle may come back by different entries. That holds
+     * for each cycle around it whose header they can get round. */
     CycleId found = NO_CYCLE;
-    if (common != NO_CYCLE && nest->cycles[common].entries.count > 1 &&
-        !strictly_dominates(dominators, branch, join))
-        for (; common != NO_CYCLE &&
-               !strictly_dominates(dominators, nest->cycles[common].header, join);
-             common = nest->cycles[common].parent)
+    if (is_irreducible(nest, common) && !strictly_dominates(dominators, branch, join)) {
+        for (; common != NO_CYCLE; common = nest->cycles[common].parent) {
+            if (strictly_dominates(dominators, nest->cycles[common].header, join))
+                break;
             found = common;
-    if (found == NO_CYCLE && apart != NO_CYCLE && nest->cycles[apart].entries.count > 1)
-        found = apart;
+        }
+    }
+    /* So may threads that split before they reach it. */
+    if (found == NO_CYCLE && is_irreducible(nest, apart))
+        return apart;
     return found;
 }
 
@@ -163,9 +176,10 @@ static void mark_users_outside(Marker *marker, CycleId cycle, StatementId id, St
         const BlockSpan users = lists_get(&uses->users, results.ids[i]);
         for (uint32_t k = 0; k < users.count; k++) {
             const BlockId block = uses->block[users.ids[k]];
-            if (!nest_contains(marker->nest, cycle, block) &&
-                (graph_reaches(&marker->flow->graph, block) ||
-                 dominates_an_exit(marker, cycle, uses->block[id])))
+            if (nest_contains(marker->nest, cycle, block))
+                continue;
+            if (graph_reaches(&marker->flow->graph, block) ||
+                dominates_an_exit(marker, cycle, uses->block[id]))
                 mark(marker, users.ids[k], (DivergenceCause){DIVERGENCE_TEMPORAL, cause});
         }
     }
@@ -204,8 +218,8 @@ static void give_up(Marker *marker, StatementId cause) {
     marker->gave_up = true;
     for (uint32_t i = 0; i < nest->order.count; i++)
         mark_phis(marker, nest->order.ids[i], cause);
-    for (CycleId cycle = 0; nest->irreducible && cycle < nest->count; cycle++)
-        if (nest->cycles[cycle].entries.count > 1)
+    for (CycleId cycle = 0; cycle < nest->count; cycle++)
+        if (is_irreducible(nest, cycle))
             mark_whole_cycle(marker, cycle, cause);
     for (CycleId cycle = nest->count; cycle-- > 0;)
         mark_escapes(marker, cycle, cause);
@@ -218,7 +232,7 @@ static void spread_from_branch(Marker *marker, BlockId branch) {
     for (uint32_t i = 0; i < found.joins.count; i++) {
         const BlockId join = found.joins.ids[i];
         const CycleId cycle =
-            marker->nest->irreducible ? entered_out_of_step(marker, branch, join) : NO_CYCLE;
+            marker->nest->irreducible ? entered_divergently(marker, branch, join) : NO_CYCLE;
         if (cycle == NO_CYCLE)
             mark_phis(marker, join, marker->branch[branch]);
         else
@@ -243,7 +257,9 @@ static void spread(Marker *marker) {
         const BlockSpan users = lists_get(&uses->users, value);
         for (uint32_t i = 0; i < users.count; i++)
             mark(marker, users.ids[i],
-                 (DivergenceCause){DIVERGENCE_OPERAND, uses->definition[value], value});
+                 (DivergenceCause){.reason = DIVERGENCE_OPERAND,
+                                   .cause = uses->definition[value],
+                                   .operand = value});
     }
 }
 
@@ -263,25 +279,23 @@ static void mark_sources(Marker *marker) {
             mark_value(marker, value);
 }
 
-static bool rank_branches(Arena *arena, Marker *marker) {
+static void rank_branches(Arena *arena, Marker *marker) {
     const Nest *nest = marker->nest;
     PairVector pairs = {0};
     for (uint32_t i = 0; i < nest->order.count; i++) {
         const BlockId block = nest->order.ids[i];
         const uint32_t key = nest->count - nest_depth(nest, nest->innermost[block]);
-        if (!VECTOR_PUSH(arena, &pairs, (Pair){key, block}))
-            return false;
+        VECTOR_PUSH(arena, &pairs, (Pair){key, block});
     }
     Lists by_depth;
-    if (!lists_group(arena, &pairs, nest->count + 1, &by_depth))
-        return false;
+    lists_group(arena, &pairs, nest->count + 1, &by_depth);
     marker->by_rank = by_depth.ids;
     for (uint32_t rank = 0; rank < pairs.count; rank++)
         marker->rank[by_depth.ids[rank]] = rank;
-    return queue_create(arena, pairs.count, &marker->branches);
+    queue_create(arena, pairs.count, &marker->branches);
 }
 
-bool divergence_compute(Arena *arena, const Flow *flow, const Uses *uses,
+void divergence_compute(Arena *arena, const Flow *flow, const Uses *uses,
                         const DivergenceAdapter *adapter, bool precise, Divergence *divergence) {
     const uint32_t block_count = flow->graph.block_count;
     *divergence =
@@ -301,11 +315,9 @@ bool divergence_compute(Arena *arena, const Flow *flow, const Uses *uses,
                      .cycles = ARENA_ARRAY(arena, CycleState, flow->cycles.count),
                      .values = arena_handle_array(arena, uses->value_count),
                      .rank = arena_handle_array(arena, block_count)};
-    if (arena->failed || !rank_branches(arena, &marker))
-        return false;
+    rank_branches(arena, &marker);
     mark_sources(&marker);
     spread(&marker);
-    return true;
 }
 
 /* The nearest post-dominator of block, itself included, that has no controlling branch yet. */
@@ -326,8 +338,6 @@ BlockId *divergence_control(Arena *arena, const Graph *graph, const Dominators *
     BlockId *control = arena_handle_array(arena, graph->block_count);
     BlockId *above = arena_handle_array(arena, graph->block_count);
     BlockId *deciding = arena_handle_array(arena, graph->block_count);
-    if (!control || !above || !deciding)
-        return NULL;
     memcpy(above, post_dominators->parent, graph->block_count * sizeof *above);
     uint32_t count = 0;
     for (BlockId block = 0; block < graph->block_count; block++)
@@ -337,12 +347,13 @@ BlockId *divergence_control(Arena *arena, const Graph *graph, const Dominators *
         const BlockId decider = deciding[done];
         const BlockSpan successors = graph_successors(graph, decider);
         for (uint32_t i = 0; i < successors.count; i++) {
-            BlockId block = successors.ids[i];
-            while ((block = next_uncontrolled(control, above, block)) != NO_BLOCK &&
-                   !strictly_dominates(post_dominators, block, decider)) {
+            /* Up the post-dominator tree, until the paths from the decider have met again. */
+            BlockId block = next_uncontrolled(control, above, successors.ids[i]);
+            while (block != NO_BLOCK && !strictly_dominates(post_dominators, block, decider)) {
                 control[block] = divergence->branches[decider] ? decider : control[decider];
                 if (!divergence->branches[block])
                     deciding[count++] = block;
+                block = next_uncontrolled(control, above, block);
             }
         }
     }

@@ -1,5 +1,5 @@
 /* divergence.h: which values and branches can differ between the threads of a warp, and why.
- * Results live in the arena that is given; false means that memory ran out. */
+ * Results live in the arena that is given. */
 #pragma once
 
 #include "engine/model/annotations.h"
@@ -21,10 +21,10 @@ typedef struct {
 } Divergence;
 
 /* For a function that has threads. Unless precise, the result is the same as LLVM's. */
-bool divergence_compute(Arena *arena, const Flow *flow, const Uses *uses,
+void divergence_compute(Arena *arena, const Flow *flow, const Uses *uses,
                         const DivergenceAdapter *adapter, bool precise, Divergence *divergence);
 
 /* For each block, one whose divergent branch decides whether it runs, directly or not; or
- * NO_BLOCK. NULL if memory runs out. */
+ * NO_BLOCK. */
 BlockId *divergence_control(Arena *arena, const Graph *graph, const Dominators *post_dominators,
                             const Divergence *divergence);

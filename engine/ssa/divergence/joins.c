@@ -36,11 +36,9 @@ BlockSpan join_finder_exits(const JoinFinder *finder, CycleId cycle) {
     return lists_get(&finder->exits, cycle);
 }
 
-static bool find_exits(Arena *arena, JoinFinder *finder) {
+static void find_exits(Arena *arena, JoinFinder *finder) {
     const Nest *nest = finder->nest;
     BlockId *last_exit = arena_handle_array(arena, nest->count);
-    if (!last_exit)
-        return false;
     PairVector exits = {0};
     for (uint32_t i = 0; i < nest->order.count; i++) {
         const BlockId block = nest->order.ids[i];
@@ -50,12 +48,11 @@ static bool find_exits(Arena *arena, JoinFinder *finder) {
             for (; !nest_contains(nest, cycle, block) && last_exit[cycle] != block;
                  cycle = nest->cycles[cycle].parent) {
                 last_exit[cycle] = block;
-                if (!VECTOR_PUSH(arena, &exits, (Pair){cycle, block}))
-                    return false;
+                VECTOR_PUSH(arena, &exits, (Pair){cycle, block});
             }
         }
     }
-    return lists_group(arena, &exits, nest->count, &finder->exits);
+    lists_group(arena, &exits, nest->count, &finder->exits);
 }
 
 static bool is_reducible(const Nest *nest, CycleId cycle) {
@@ -79,6 +76,7 @@ static CycleId level_of(const Nest *nest, BlockId block) {
     return cycle == NO_CYCLE ? nest->innermost[block] : nest->cycles[cycle].parent;
 }
 
+/* False if they do not fit. */
 static bool frontier_add(Frontier *frontier, BlockSpan blocks) {
     for (uint32_t i = 0; i < blocks.count; i++) {
         uint32_t place = 0;
@@ -97,11 +95,14 @@ static uint32_t next_to_expand(const JoinFinder *finder, BlockId block, const Fr
     uint32_t best = NO_FRONTIER;
     for (uint32_t i = 0; i < frontier->count; i++) {
         const BlockId member = frontier->ids[i];
-        if (strictly_dominates(&finder->flow->dominators, block, member) &&
-            level_of(finder->nest, member) == level_of(finder->nest, block) &&
-            finder->frontiers[member].count != NO_FRONTIER &&
-            (best == NO_FRONTIER ||
-             finder->visits[member].rank < finder->visits[frontier->ids[best]].rank))
+        if (!strictly_dominates(&finder->flow->dominators, block, member))
+            continue;
+        if (level_of(finder->nest, member) != level_of(finder->nest, block))
+            continue;
+        if (finder->frontiers[member].count == NO_FRONTIER)
+            continue;
+        if (best == NO_FRONTIER ||
+            finder->visits[member].rank < finder->visits[frontier->ids[best]].rank)
             best = i;
     }
     return best;
@@ -109,14 +110,17 @@ static uint32_t next_to_expand(const JoinFinder *finder, BlockId block, const Fr
 
 static Frontier find_frontier(const JoinFinder *finder, BlockId block) {
     Frontier frontier = {0};
-    bool fits = frontier_add(&frontier, targets_of(finder, block));
-    for (uint32_t place;
-         fits && (place = next_to_expand(finder, block, &frontier)) != NO_FRONTIER;) {
+    BlockSpan added = targets_of(finder, block);
+    while (frontier_add(&frontier, added)) {
+        const uint32_t place = next_to_expand(finder, block, &frontier);
+        if (place == NO_FRONTIER)
+            return frontier;
+        /* Replace that member by its own frontier. */
         const Frontier *inner = &finder->frontiers[frontier.ids[place]];
         frontier.ids[place] = frontier.ids[--frontier.count];
-        fits = frontier_add(&frontier, (BlockSpan){inner->ids, inner->count});
+        added = (BlockSpan){inner->ids, inner->count};
     }
-    return fits ? frontier : (Frontier){.count = NO_FRONTIER};
+    return (Frontier){.count = NO_FRONTIER};
 }
 
 static void rank_blocks(JoinFinder *finder) {
@@ -134,8 +138,6 @@ static void rank_blocks(JoinFinder *finder) {
 JoinFinder *join_finder_create(Arena *arena, const Flow *flow) {
     const uint32_t count = flow->graph.block_count;
     JoinFinder *finder = ARENA_NEW(arena, JoinFinder);
-    if (!finder)
-        return NULL;
     *finder = (JoinFinder){.flow = flow,
                            .nest = &flow->cycles,
                            .visits = ARENA_ARRAY(arena, Visit, count),
@@ -143,16 +145,12 @@ JoinFinder *join_finder_create(Arena *arena, const Flow *flow) {
                            .labelled = arena_handle_array(arena, count),
                            .joins = arena_handle_array(arena, count),
                            .divergent_exits = arena_handle_array(arena, count)};
-    if (!finder->visits || !finder->by_rank || !finder->labelled || !finder->joins ||
-        !finder->divergent_exits || !queue_create(arena, count, &finder->pending) ||
-        !find_exits(arena, finder))
-        return NULL;
+    queue_create(arena, count, &finder->pending);
+    find_exits(arena, finder);
     rank_blocks(finder);
     if (flow->cycles.irreducible)
         return finder;
     finder->frontiers = ARENA_ARRAY(arena, Frontier, count);
-    if (!finder->frontiers)
-        return NULL;
     for (uint32_t rank = flow->graph.reached_count; rank-- > 0;)
         finder->frontiers[finder->by_rank[rank]] = find_frontier(finder, finder->by_rank[rank]);
     return finder;
@@ -232,7 +230,8 @@ static void forget_search(JoinFinder *finder) {
 
 Joins join_finder_search(JoinFinder *finder, BlockId branch) {
     const Nest *nest = finder->nest;
-    const CycleId cycle = nest->innermost[branch], tangle = irreducible_around(nest, cycle);
+    const CycleId cycle = nest->innermost[branch];
+    const CycleId irreducible = irreducible_around(nest, cycle);
     forget_search(finder);
     finder->work = nest->irreducible ? nest_depth(nest, cycle) : 0;
     const BlockSpan successors = graph_successors(&finder->flow->graph, branch);
@@ -243,15 +242,16 @@ Joins join_finder_search(JoinFinder *finder, BlockId branch) {
     }
     for (uint32_t rank; (rank = queue_take(&finder->pending, 0)) != QUEUE_END;) {
         const BlockId block = finder->by_rank[rank];
-        if (finder->pending.count == 0 &&
-            (tangle == NO_CYCLE || !nest_contains(nest, tangle, block)))
+        /* The last label has none to meet, unless an irreducible cycle can bring it round again. */
+        const bool may_return = irreducible != NO_CYCLE && nest_contains(nest, irreducible, block);
+        if (finder->pending.count == 0 && !may_return)
             break;
         if (block != branch)
             pass_label_on(finder, branch, block);
     }
     if (nest->irreducible)
         check_irreducible_exits(finder, cycle);
-    return (Joins){{finder->joins, finder->join_count},
-                   {finder->divergent_exits, finder->divergent_exit_count},
-                   finder->work};
+    return (Joins){.joins = {finder->joins, finder->join_count},
+                   .divergent_exits = {finder->divergent_exits, finder->divergent_exit_count},
+                   .work = finder->work};
 }

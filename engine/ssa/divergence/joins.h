@@ -1,4 +1,4 @@
-/* joins.h: where threads that part at a branch can meet again, and by which exits they can leave a
+/* joins.h: where threads that split at a branch can meet again, and by which exits they can leave a
  * cycle at different iterations. The rules are those of LLVM 22's uniformity analysis. */
 #pragma once
 
@@ -11,7 +11,6 @@ typedef struct {
     uint64_t work; /* how many edges and cycles the search looked at */
 } Joins;
 
-/* NULL if memory runs out. */
 JoinFinder *join_finder_create(Arena *arena, const Flow *flow);
 /* For a reachable block. The result lasts until the next call. */
 Joins join_finder_search(JoinFinder *finder, BlockId branch);

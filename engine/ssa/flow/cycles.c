@@ -36,28 +36,27 @@ static BlockId find_outermost(Member *members, BlockId block) {
 }
 
 /* Queues the predecessors of block that are in the cycle, and notes if block is an entry. */
-static bool follow_predecessors(Finder *finder, BlockId header, BlockId block) {
+static void follow_predecessors(Finder *finder, BlockId header, BlockId block) {
     const BlockSpan predecessors = graph_predecessors(finder->graph, block);
     bool entered = false;
     for (uint32_t i = 0; i < predecessors.count; i++) {
         const BlockId predecessor = predecessors.ids[i];
-        if (!may_belong(finder, header, predecessor))
+        if (may_belong(finder, header, predecessor))
+            VECTOR_PUSH(finder->arena, &finder->pending, predecessor);
+        else
             entered |= graph_reaches(finder->graph, predecessor);
-        else if (!VECTOR_PUSH(finder->arena, &finder->pending, predecessor))
-            return false;
     }
-    return !entered || block == header || VECTOR_PUSH(finder->arena, &finder->entries, block);
+    if (entered && block != header)
+        VECTOR_PUSH(finder->arena, &finder->entries, block);
 }
 
-static bool gather_cycle(Finder *finder, BlockId header) {
+static void gather_cycle(Finder *finder, BlockId header) {
     Member *members = finder->members;
-    if (!follow_predecessors(finder, header, header))
-        return false;
+    follow_predecessors(finder, header, header);
     if (finder->pending.count == 0)
-        return true;
+        return;
     members[header].first_entry = finder->entries.count;
-    if (!VECTOR_PUSH(finder->arena, &finder->entries, header))
-        return false;
+    VECTOR_PUSH(finder->arena, &finder->entries, header);
     while (finder->pending.count > 0) {
         const BlockId block =
             find_outermost(members, finder->pending.items[--finder->pending.count]);
@@ -66,15 +65,12 @@ static bool gather_cycle(Finder *finder, BlockId header) {
         Member *member = &members[block];
         member->outermost = member->owner = header;
         members[header].size += member->size;
-        if (!follow_predecessors(finder, header, block))
-            return false;
+        follow_predecessors(finder, header, block);
+        /* An inner cycle can be reached through its other entries too. */
         for (uint32_t i = 1; i < member->entry_count; i++)
-            if (!follow_predecessors(finder, header,
-                                     finder->entries.items[member->first_entry + i]))
-                return false;
+            follow_predecessors(finder, header, finder->entries.items[member->first_entry + i]);
     }
     members[header].entry_count = finder->entries.count - members[header].first_entry;
-    return true;
 }
 
 /* Reverse postorder, except that a header reserves room for all of its cycle. */
@@ -119,34 +115,31 @@ static void number_cycles(const Finder *finder, Nest *nest) {
     }
 }
 
-static bool nest_compute(Arena *arena, const Graph *graph, const Dominators *dominators,
+static void nest_compute(Arena *arena, const Graph *graph, const Dominators *dominators,
                          Nest *nest) {
-    Finder finder = {arena, graph, dominators, ARENA_ARRAY(arena, Member, graph->block_count)};
-    if (!finder.members)
-        return false;
+    Finder finder = {.arena = arena,
+                     .graph = graph,
+                     .dominators = dominators,
+                     .members = ARENA_ARRAY(arena, Member, graph->block_count)};
     for (BlockId block = 0; block < graph->block_count; block++)
         finder.members[block] = (Member){.outermost = block, .owner = NO_BLOCK, .size = 1};
     uint32_t count = 0;
     for (uint32_t i = graph->reached_count; i-- > 0;) {
-        if (!gather_cycle(&finder, graph->preorder[i]))
-            return false;
+        gather_cycle(&finder, graph->preorder[i]);
         count += finder.members[graph->preorder[i]].entry_count > 0;
     }
     BlockId *order = arena_handle_array(arena, graph->reached_count);
     *nest = (Nest){.cycles = ARENA_ARRAY(arena, Cycle, count),
                    .innermost = arena_handle_array(arena, graph->block_count),
                    .position = arena_handle_array(arena, graph->block_count)};
-    if (!order || !nest->cycles || !nest->innermost || !nest->position)
-        return false;
     lay_out(&finder, nest, order);
     number_cycles(&finder, nest);
-    return true;
 }
 
-bool cycles_compute(Arena *arena, const Graph *graph, Nest *nest) {
-    return nest_compute(arena, graph, NULL, nest);
+void cycles_compute(Arena *arena, const Graph *graph, Nest *nest) {
+    nest_compute(arena, graph, NULL, nest);
 }
 
-bool loops_compute(Arena *arena, const Graph *graph, const Dominators *dominators, Nest *nest) {
-    return nest_compute(arena, graph, dominators, nest);
+void loops_compute(Arena *arena, const Graph *graph, const Dominators *dominators, Nest *nest) {
+    nest_compute(arena, graph, dominators, nest);
 }

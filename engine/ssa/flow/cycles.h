@@ -1,6 +1,6 @@
 /* cycles.h: the nest of a function's cycles, irreducible ones too, or of its natural loops; both
  * as LLVM defines them. Nearly linear in blocks, edges and entries. A nest lives in the arena it
- * is given; false means that memory ran out. */
+ * is given. */
 #pragma once
 
 #include "engine/ssa/flow/dominators.h"
@@ -25,8 +25,8 @@ typedef struct {
     uint32_t *position; /* each block's place in that order; NO_BLOCK if unreachable */
 } Nest;
 
-bool cycles_compute(Arena *arena, const Graph *graph, Nest *nest);
-bool loops_compute(Arena *arena, const Graph *graph, const Dominators *dominators, Nest *nest);
+void cycles_compute(Arena *arena, const Graph *graph, Nest *nest);
+void loops_compute(Arena *arena, const Graph *graph, const Dominators *dominators, Nest *nest);
 
 /* NO_CYCLE stands for the whole function, which contains every block. */
 static inline bool nest_contains(const Nest *nest, CycleId cycle, BlockId block) {

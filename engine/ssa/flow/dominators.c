@@ -54,13 +54,11 @@ static void find_immediate_dominators(const Graph *graph, Node *nodes) {
             nodes[i].idom = nodes[nodes[i].idom].idom;
 }
 
-bool dominators_compute(Arena *arena, const Graph *graph, Dominators *tree) {
+void dominators_compute(Arena *arena, const Graph *graph, Dominators *tree) {
     Node *nodes = ARENA_ARRAY(arena, Node, graph->reached_count);
     *tree = (Dominators){.parent = arena_handle_array(arena, graph->block_count),
                          .number = arena_handle_array(arena, graph->block_count),
                          .size = ARENA_ARRAY(arena, uint32_t, graph->block_count)};
-    if (!nodes || !tree->parent || !tree->number || !tree->size)
-        return false;
     find_immediate_dominators(graph, nodes);
     for (uint32_t i = graph->reached_count; i-- > 0;) {
         const BlockId block = graph->preorder[i];
@@ -70,7 +68,7 @@ bool dominators_compute(Arena *arena, const Graph *graph, Dominators *tree) {
             tree->size[tree->parent[block]] += tree->size[block];
         }
     }
-    /* `next` now holds the first number that is free below each node. */
+    /* From here on, `next` holds the first number that is free below each node. */
     for (uint32_t i = 0; i < graph->reached_count; i++) {
         const BlockId block = graph->preorder[i];
         tree->number[block] = i > 0 ? nodes[nodes[i].idom].next : 0;
@@ -78,7 +76,6 @@ bool dominators_compute(Arena *arena, const Graph *graph, Dominators *tree) {
             nodes[nodes[i].idom].next += tree->size[block];
         nodes[i].next = tree->number[block] + 1;
     }
-    return true;
 }
 
 typedef struct {
@@ -124,24 +121,22 @@ static uint32_t find_exits(Flood *flood, BlockId *candidates, BlockId *exits) {
     return count;
 }
 
-bool post_dominators_compute(Arena *arena, const Graph *graph, Dominators *tree) {
+void post_dominators_compute(Arena *arena, const Graph *graph, Dominators *tree) {
     const uint32_t count = graph->block_count, edges = graph->predecessors.starts[count];
     const BlockId virtual_exit = count;
-    Flood flood = {graph, ARENA_ARRAY(arena, uint8_t, count), arena_handle_array(arena, count)};
+    Flood flood = {.graph = graph,
+                   .marks = ARENA_ARRAY(arena, uint8_t, count),
+                   .stack = arena_handle_array(arena, count)};
     BlockId *candidates = arena_handle_array(arena, count);
     const Lists backwards = {arena_handle_array(arena, (size_t)count + 2),
                              arena_handle_array(arena, (size_t)edges + count)};
-    if (!flood.marks || !flood.stack || !candidates || !backwards.starts || !backwards.ids)
-        return false;
     memcpy(backwards.starts, graph->predecessors.starts, ((size_t)count + 1) * sizeof(uint32_t));
     memcpy(backwards.ids, graph->predecessors.ids, edges * sizeof(BlockId));
     backwards.starts[count + 1] = edges + find_exits(&flood, candidates, backwards.ids + edges);
     Graph reversed;
-    if (!graph_from_lists(arena, count + 1, backwards, virtual_exit, &reversed) ||
-        !dominators_compute(arena, &reversed, tree))
-        return false;
+    graph_from_lists(arena, count + 1, backwards, virtual_exit, &reversed);
+    dominators_compute(arena, &reversed, tree);
     for (BlockId block = 0; block < count; block++)
         if (tree->parent[block] == virtual_exit)
             tree->parent[block] = NO_BLOCK;
-    return true;
 }

@@ -1,5 +1,5 @@
 /* dominators.h: dominator and post-dominator trees, in O(edges log blocks). They live in the arena
- * they are given; false means that memory ran out. */
+ * they are given. */
 #pragma once
 
 #include "engine/ssa/flow/graph.h"
@@ -13,9 +13,9 @@ typedef struct {
     uint32_t *number, *size;
 } Dominators;
 
-bool dominators_compute(Arena *arena, const Graph *graph, Dominators *tree);
+void dominators_compute(Arena *arena, const Graph *graph, Dominators *tree);
 /* Every block without successors, and one of each infinite loop, leads to a virtual exit. */
-bool post_dominators_compute(Arena *arena, const Graph *graph, Dominators *tree);
+void post_dominators_compute(Arena *arena, const Graph *graph, Dominators *tree);
 
 /* A block of the tree dominates itself. False if either is not in the tree. */
 static inline bool dominates(const Dominators *tree, BlockId above, BlockId below) {

@@ -9,9 +9,8 @@ typedef struct {
     Nest cycles;
 } Flow;
 
-/* False if memory runs out. */
-static inline bool flow_compute(Arena *arena, Cfg cfg, Flow *flow) {
-    return graph_from_cfg(arena, cfg, &flow->graph) &&
-           dominators_compute(arena, &flow->graph, &flow->dominators) &&
-           cycles_compute(arena, &flow->graph, &flow->cycles);
+static inline void flow_compute(Arena *arena, Cfg cfg, Flow *flow) {
+    graph_from_cfg(arena, cfg, &flow->graph);
+    dominators_compute(arena, &flow->graph, &flow->dominators);
+    cycles_compute(arena, &flow->graph, &flow->cycles);
 }

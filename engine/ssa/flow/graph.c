@@ -3,10 +3,9 @@
 
 /* Lists are filled by counting into starts[key + 2], summing, then writing through
  * starts[key + 1], which leaves every start in its place. */
-static bool lists_allocate(Arena *arena, uint32_t key_count, uint32_t total, Lists *lists) {
+static void lists_allocate(Arena *arena, uint32_t key_count, uint32_t total, Lists *lists) {
     lists->starts = ARENA_ARRAY(arena, uint32_t, (size_t)key_count + 2);
     lists->ids = arena_allocate(arena, (size_t)total * sizeof *lists->ids);
-    return lists->starts && lists->ids;
 }
 
 static void lists_sum(Lists *lists, uint32_t key_count) {
@@ -14,29 +13,29 @@ static void lists_sum(Lists *lists, uint32_t key_count) {
         lists->starts[key + 2] += lists->starts[key + 1];
 }
 
-bool lists_group(Arena *arena, const PairVector *pairs, uint32_t key_count, Lists *lists) {
-    if (!lists_allocate(arena, key_count, pairs->count, lists))
-        return false;
-    for (uint32_t i = 0; i < pairs->count; i++)
+void lists_group(Arena *arena, const PairVector *pairs, uint32_t key_count, Lists *lists) {
+    lists_allocate(arena, key_count, pairs->count, lists);
+    for (uint32_t i = 0; i < pairs->count; i++) {
+        assert(pairs->items[i].key < key_count);
         lists->starts[pairs->items[i].key + 2]++;
+    }
     lists_sum(lists, key_count);
     for (uint32_t i = 0; i < pairs->count; i++)
         lists->ids[lists->starts[pairs->items[i].key + 1]++] = pairs->items[i].id;
-    return true;
 }
 
-bool lists_invert(Arena *arena, const Lists *lists, uint32_t key_count, uint32_t id_count,
+void lists_invert(Arena *arena, const Lists *lists, uint32_t key_count, uint32_t id_count,
                   Lists *inverse) {
     const uint32_t total = lists->starts[key_count];
-    if (!lists_allocate(arena, id_count, total, inverse))
-        return false;
-    for (uint32_t i = 0; i < total; i++)
+    lists_allocate(arena, id_count, total, inverse);
+    for (uint32_t i = 0; i < total; i++) {
+        assert(lists->ids[i] < id_count);
         inverse->starts[lists->ids[i] + 2]++;
+    }
     lists_sum(inverse, id_count);
     for (uint32_t key = 0; key < key_count; key++)
         for (uint32_t i = lists->starts[key]; i < lists->starts[key + 1]; i++)
             inverse->ids[inverse->starts[lists->ids[i] + 1]++] = key;
-    return true;
 }
 
 /* The parents serve as the stack, and last_descendant counts an open block's untried edges. */
@@ -62,7 +61,7 @@ static void search(Graph *graph, BlockId root) {
     } while (current != NO_BLOCK);
 }
 
-bool graph_from_lists(Arena *arena, uint32_t count, Lists successors, BlockId root, Graph *graph) {
+void graph_from_lists(Arena *arena, uint32_t count, Lists successors, BlockId root, Graph *graph) {
     *graph = (Graph){.block_count = count,
                      .successors = successors,
                      .preorder = arena_handle_array(arena, count),
@@ -70,29 +69,25 @@ bool graph_from_lists(Arena *arena, uint32_t count, Lists successors, BlockId ro
                      .number = arena_handle_array(arena, count),
                      .last_descendant = arena_handle_array(arena, count),
                      .parent = arena_handle_array(arena, count)};
-    if (!graph->preorder || !graph->postorder || !graph->number || !graph->last_descendant ||
-        !graph->parent || !lists_invert(arena, &successors, count, count, &graph->predecessors))
-        return false;
+    lists_invert(arena, &successors, count, count, &graph->predecessors);
     if (count)
         search(graph, root);
-    return true;
 }
 
-bool graph_from_cfg(Arena *arena, Cfg cfg, Graph *graph) {
+void graph_from_cfg(Arena *arena, Cfg cfg, Graph *graph) {
     const uint32_t count = cfg.ops->block_count(cfg.function);
     uint32_t total = 0;
     for (BlockId block = 0; block < count; block++)
         total += cfg.ops->successors(cfg.function, block).count;
     Lists lists;
-    if (!lists_allocate(arena, count, total, &lists))
-        return false;
+    lists_allocate(arena, count, total, &lists);
     for (BlockId block = 0; block < count; block++) {
         const BlockSpan successors = cfg.ops->successors(cfg.function, block);
         for (uint32_t i = 0; i < successors.count; i++)
             lists.ids[lists.starts[block] + i] = successors.ids[i];
         lists.starts[block + 1] = lists.starts[block] + successors.count;
     }
-    return graph_from_lists(arena, count, lists, 0, graph);
+    graph_from_lists(arena, count, lists, 0, graph);
 }
 
 bool graph_branches(const Graph *graph, BlockId block) {

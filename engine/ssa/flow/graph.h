@@ -1,7 +1,9 @@
 /* graph.h: a directed graph in flat arrays, with its edges both ways and a depth-first search.
- * Every analysis of control flow starts from one. Everything here is O(nodes + edges), lives in
- * the arena it is given, and returns false only when memory runs out. */
+ * Every analysis of control flow starts from one. Everything here is O(nodes + edges), and lives in
+ * the arena it is given. */
 #pragma once
+
+#include <assert.h>
 
 #include "engine/base/vector.h"
 #include "engine/ssa/cfg.h"
@@ -23,9 +25,9 @@ static inline BlockSpan lists_get(const Lists *lists, uint32_t key) {
 }
 
 /* Each list keeps the order of its pairs. */
-bool lists_group(Arena *arena, const PairVector *pairs, uint32_t key_count, Lists *lists);
+void lists_group(Arena *arena, const PairVector *pairs, uint32_t key_count, Lists *lists);
 /* For each id, the keys whose lists hold it, in order and as often as they do. */
-bool lists_invert(Arena *arena, const Lists *lists, uint32_t key_count, uint32_t id_count,
+void lists_invert(Arena *arena, const Lists *lists, uint32_t key_count, uint32_t id_count,
                   Lists *inverse);
 
 typedef struct {
@@ -39,9 +41,9 @@ typedef struct {
     BlockId *parent;
 } Graph;
 
-bool graph_from_cfg(Arena *arena, Cfg cfg, Graph *graph);
+void graph_from_cfg(Arena *arena, Cfg cfg, Graph *graph);
 /* Borrows successors. */
-bool graph_from_lists(Arena *arena, uint32_t count, Lists successors, BlockId root, Graph *graph);
+void graph_from_lists(Arena *arena, uint32_t count, Lists successors, BlockId root, Graph *graph);
 
 static inline BlockSpan graph_successors(const Graph *graph, BlockId block) {
     return lists_get(&graph->successors, block);
@@ -50,6 +52,7 @@ static inline BlockSpan graph_predecessors(const Graph *graph, BlockId block) {
     return lists_get(&graph->predecessors, block);
 }
 static inline bool graph_reaches(const Graph *graph, BlockId block) {
+    assert(block < graph->block_count);
     return graph->number[block] != NO_BLOCK;
 }
 /* Whether the block has at least two different successors. */

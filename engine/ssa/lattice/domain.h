@@ -4,12 +4,13 @@
 
 #include "engine/ssa/ssa.h"
 
+/* What the solver must know of a statement. */
 enum {
-    ROLE_READS = 1,    /* its result depends on its operands' facts */
-    ROLE_ACTS = 2,     /* it is evaluated even without a result, as a call or a return is */
-    ROLE_BRANCHES = 4, /* it chooses among its block's successors */
-    ROLE_ASSUMES = 8,  /* it has guards for what follows it */
-    ROLE_COMPARES = 16 /* each of its operands is a limit to widen the others to */
+    TRAIT_READS = 1,    /* its result depends on its operands' facts */
+    TRAIT_ACTS = 2,     /* it is evaluated even without a result, as a call or a return is */
+    TRAIT_BRANCHES = 4, /* it chooses among its block's successors */
+    TRAIT_ASSUMES = 8,  /* it has guards for what follows it */
+    TRAIT_COMPARES = 16 /* each of its operands is a limit to widen the others to */
 };
 
 #define GUARD_LIMIT 16
@@ -33,7 +34,7 @@ typedef struct {
 
 typedef struct {
     size_t fact_size;
-    uint32_t (*role)(void *context, StatementId statement);
+    uint32_t (*traits)(void *context, StatementId statement);
     /* Those on a branch's edge to target, or with NO_BLOCK those of an assumption. Writes at most
      * GUARD_LIMIT, and returns how many. All edges of one branch are asked for in a row. */
     uint32_t (*guards)(void *context, StatementId statement, BlockId target, Guard *guards);

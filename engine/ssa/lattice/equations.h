@@ -11,41 +11,40 @@
 #define NO_EDGE UINT32_MAX
 
 typedef enum {
-    STEP_PHI,
-    STEP_STATEMENT,
-    STEP_GUARD,  /* its subject is an index into guards */
-    STEP_BRANCH, /* every block has one; its subject is the deciding statement or NO_STATEMENT */
-    STEP_REPEAT, /* the end of the cycle that is its subject */
-} StepKind;
+    EQUATION_PHI,
+    EQUATION_STATEMENT,
+    EQUATION_GUARD,  /* its subject is an index into guards */
+    EQUATION_BRANCH, /* one in each block; its subject is the deciding statement or NO_STATEMENT */
+    EQUATION_REPEAT, /* the end of the cycle that is its subject */
+} EquationKind;
 
 typedef struct {
-    uint8_t kind; /* StepKind */
-    bool compares;
-    uint32_t subject;
+    uint8_t kind;     /* EquationKind */
+    bool compares;    /* each operand is a limit to widen the others to */
+    uint32_t subject; /* a statement, unless the kind says otherwise */
     BlockId block;
     uint32_t output; /* a cell, or NO_VALUE */
-    uint32_t first_input, input_count;
-} Step;
+    uint32_t first_operand, operand_count;
+} Equation;
 
 typedef struct {
     uint32_t first, end;
-} StepRange;
+} EquationRange;
 
 typedef struct {
-    Step *steps; /* those of the reachable blocks, in the order of the nest of cycles */
-    uint32_t step_count;
-    uint32_t cell_count; /* the values' come first */
-    uint32_t *inputs;    /* cells */
-    /* For a phi's input, its edge: the first place of the target among the graph's successors of
+    Equation *equations; /* those of the reachable blocks, in the order of the nest of cycles */
+    uint32_t equation_count;
+    uint32_t cell_count;     /* the values' come first */
+    uint32_t *operand_cells; /* those of all equations, one after another */
+    /* For a phi's operand, its edge: the first place of the target among the graph's successors of
      * the predecessor. NO_EDGE if there is no such edge. */
-    uint32_t *input_edges;
+    uint32_t *operand_edges;
     Guard *guards;
-    Lists readers;            /* for each cell, steps */
-    StepRange *block_steps;   /* phis first */
-    uint32_t *repeat_step;    /* for each cycle */
-    uint32_t *statement_step; /* or NO_EQUATION */
-} Steps;
+    Lists readers;                  /* for each cell, equations */
+    EquationRange *block_equations; /* phis first */
+    uint32_t *repeat_equation;      /* for each cycle */
+    uint32_t *statement_equation;   /* or NO_EQUATION */
+} EquationSystem;
 
-/* False if memory runs out. */
-bool steps_build(Arena *arena, const Flow *flow, const Uses *uses, const Domain *domain,
-                 void *context, Steps *steps);
+void equations_build(Arena *arena, const Flow *flow, const Uses *uses, const Domain *domain,
+                     void *context, EquationSystem *system);

@@ -19,9 +19,10 @@ static LatticeKind describe_pointer(const LatticeAdapter *adapter, const void *f
         buffer_add_string(out, " + ");
         integer_fact_spell(&fact->integer, out);
     }
-    return exact && !fact->may_be_null && adapter->object(function, fact->object).fixed
-               ? LATTICE_CONSTANT
-               : LATTICE_RANGE;
+    if (!exact || fact->may_be_null)
+        return LATTICE_RANGE;
+    /* A local variable has another address in each call. */
+    return adapter->object(function, fact->object).fixed ? LATTICE_CONSTANT : LATTICE_RANGE;
 }
 
 static LatticeKind describe_fields(const LatticeAdapter *adapter, const void *function,
@@ -64,36 +65,47 @@ typedef enum { EXACT, PARTIAL, BARE } Imprecision;
 static Imprecision imprecision_of(const Fact *fact) {
     if (fact_is_bare(fact))
         return BARE;
-    Imprecision worst = EXACT;
-    for (uint32_t i = 0; fact->sort == FACT_AGGREGATE && i < fact->field_count; i++)
-        worst = imprecision_of(&fact->fields[i]) == EXACT ? worst : PARTIAL;
-    if (fact->sort == FACT_POINTER && fact->object == NO_OBJECT)
-        return fact->may_be_other ? PARTIAL : EXACT;
-    if (fact->sort == FACT_POINTER || fact->sort == FACT_INTEGER)
-        return fact->may_be_null || !integer_fact_is_constant(&fact->integer) ? PARTIAL : EXACT;
-    return worst;
+    switch (fact->sort) {
+    case FACT_AGGREGATE:
+        for (uint32_t i = 0; i < fact->field_count; i++)
+            if (imprecision_of(&fact->fields[i]) != EXACT)
+                return PARTIAL;
+        return EXACT;
+    case FACT_POINTER:
+        if (fact->object == NO_OBJECT)
+            return fact->may_be_other ? PARTIAL : EXACT;
+        if (fact->may_be_null)
+            return PARTIAL;
+        break;
+    case FACT_INTEGER: break;
+    default: return EXACT;
+    }
+    return integer_fact_is_constant(&fact->integer) ? EXACT : PARTIAL;
 }
 
 static StatementId find_loss(const Uses *uses, const FunctionLattice *facts,
                              const LatticeAdapter *adapter, const StatementId *losses,
                              StatementId id) {
     const SsaStatement statement = uses_statement(uses, id);
-    const Fact *fact =
-        statement.results.count ? lattice_fact(facts, statement.results.ids[0]) : NULL;
-    const Imprecision own = fact && fact->sort != FACT_OTHER ? imprecision_of(fact) : EXACT;
-    if (own == EXACT)
+    if (!statement.results.count)
+        return NO_STATEMENT;
+    const Fact *fact = lattice_fact(facts, statement.results.ids[0]);
+    const Imprecision own = imprecision_of(fact);
+    if (own == EXACT || fact->sort == FACT_OTHER)
         return NO_STATEMENT;
     /* What memory or a callee gives is not the fault of the operands. */
     const OperationKind kind = adapter->operation(uses->ssa.function, id).kind;
     if (kind == OPERATION_LOAD || kind == OPERATION_CALL)
         return id;
-    /* A bare truth value has nothing between it and a constant. */
+    /* Blame an operand that is as imprecise. Any inexact operand can make a truth value bare. */
     const bool is_truth = fact->sort == FACT_INTEGER && fact->integer.width == 1;
+    const Imprecision enough = is_truth ? PARTIAL : own;
     for (uint32_t i = 0; i < statement.operands.count; i++) {
         const Fact *operand = lattice_operand(facts, id, i);
         const StatementId definition = uses->definition[statement.operands.ids[i]];
-        if (operand && imprecision_of(operand) >= (is_truth ? PARTIAL : own) &&
-            definition != NO_STATEMENT && losses[definition] != NO_STATEMENT)
+        if (!operand || imprecision_of(operand) < enough)
+            continue;
+        if (definition != NO_STATEMENT && losses[definition] != NO_STATEMENT)
             return losses[definition];
     }
     return id;
@@ -104,7 +116,7 @@ StatementId *lattice_losses(Arena *arena, const LatticeAdapter *adapter, const S
     const Uses *uses = &code->uses;
     StatementId *losses = arena_handle_array(arena, uses->statement_count);
     const BlockSpan order = code->flow.cycles.order;
-    for (uint32_t i = 0; losses && i < order.count; i++) {
+    for (uint32_t i = 0; i < order.count; i++) {
         const StatementId *bounds = &uses->first_statement[order.ids[i]];
         for (StatementId id = bounds[0]; id < bounds[1]; id++)
             losses[id] = find_loss(uses, facts, adapter, losses, id);

@@ -10,7 +10,6 @@ LatticeKind lattice_describe(const LatticeAdapter *adapter, const void *function
                              Buffer *out);
 
 /* For each statement, the one where its result first became as imprecise as it is, perhaps itself;
- * NO_STATEMENT if the result is exact or of a type that is not followed. NULL if memory runs out.
- */
+ * NO_STATEMENT if the result is exact or of a type that is not followed. */
 StatementId *lattice_losses(Arena *arena, const LatticeAdapter *adapter, const SsaFunction *code,
                             const FunctionLattice *facts);

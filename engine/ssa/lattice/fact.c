@@ -12,28 +12,33 @@ static bool is_integer_width(uint32_t width) { return width >= 1 && width <= 64;
 static bool is_float_width(uint32_t width) { return width == 32 || width == 64; }
 
 Fact fact_any_integer(uint32_t width) {
-    return is_integer_width(width) ? fact_of_integers(integer_fact_any(width)) : fact_other();
+    if (!is_integer_width(width))
+        return fact_other();
+    return fact_of_integers(integer_fact_any(width));
 }
 
 Fact fact_integer(uint32_t width, uint64_t bits) {
-    return is_integer_width(width) ? fact_of_integers(integer_fact_constant(width, bits))
-                                   : fact_other();
+    if (!is_integer_width(width))
+        return fact_other();
+    return fact_of_integers(integer_fact_constant(width, bits));
 }
 
 Fact fact_integer_range(uint32_t width, uint64_t low, uint64_t high) {
-    return is_integer_width(width) ? fact_of_integers(integer_fact_range(width, low, high))
-                                   : fact_other();
+    if (!is_integer_width(width))
+        return fact_other();
+    return fact_of_integers(integer_fact_range(width, low, high));
 }
 
 Fact fact_any_float(uint32_t width) {
-    return is_float_width(width) ? (Fact){.sort = FACT_FLOAT, .integer = integer_fact_any(width)}
-                                 : fact_other();
+    if (!is_float_width(width))
+        return fact_other();
+    return (Fact){.sort = FACT_FLOAT, .integer = integer_fact_any(width)};
 }
 
 Fact fact_float(uint32_t width, uint64_t bits) {
-    return is_float_width(width)
-               ? (Fact){.sort = FACT_FLOAT, .integer = integer_fact_constant(width, bits)}
-               : fact_other();
+    if (!is_float_width(width))
+        return fact_other();
+    return (Fact){.sort = FACT_FLOAT, .integer = integer_fact_constant(width, bits)};
 }
 
 static Fact pointer_fact(bool may_be_null, bool may_be_other) {
@@ -85,9 +90,13 @@ bool fact_is_bare(const Fact *fact) {
 }
 
 static bool same_type(const Fact *left, const Fact *right) {
-    return left->sort == right->sort && left->field_count == right->field_count &&
-           ((left->sort != FACT_INTEGER && left->sort != FACT_FLOAT) ||
-            left->integer.width == right->integer.width);
+    if (left->sort != right->sort)
+        return false;
+    switch (left->sort) {
+    case FACT_INTEGER:
+    case FACT_FLOAT: return left->integer.width == right->integer.width;
+    default: return left->field_count == right->field_count;
+    }
 }
 
 static bool join_integers(IntegerFact *fact, const IntegerFact *other) {
@@ -101,23 +110,28 @@ static bool join_integers(IntegerFact *fact, const IntegerFact *other) {
 static bool join_pointers(Fact *fact, const Fact *other) {
     const Fact before = *fact;
     bool changed = false;
-    if (!fact->may_be_other)
+    if (!fact->may_be_other) {
         *fact = *other;
-    else if (other->may_be_other && fact->object != other->object)
-        *fact = pointer_fact(!fact_excludes_null(fact) || !fact_excludes_null(other), true);
-    else if (other->may_be_other && fact->object != NO_OBJECT)
-        changed = join_integers(&fact->integer, &other->integer);
-    fact->may_be_null |= before.may_be_null || other->may_be_null;
-    return changed || fact->may_be_null != before.may_be_null ||
-           fact->may_be_other != before.may_be_other || fact->object != before.object;
+    } else if (other->may_be_other) {
+        if (fact->object != other->object) {
+            /* The object is forgotten, and an offset far from it may have wrapped around to null.
+             */
+            const bool non_null = fact_excludes_null(fact) && fact_excludes_null(other);
+            *fact = non_null ? fact_non_null() : fact_any_pointer();
+        } else if (fact->object != NO_OBJECT) {
+            changed = join_integers(&fact->integer, &other->integer);
+        }
+    }
+    fact->may_be_null |= before.may_be_null;
+    fact->may_be_null |= other->may_be_null;
+    if (changed || fact->object != before.object)
+        return true;
+    return fact->may_be_null != before.may_be_null || fact->may_be_other != before.may_be_other;
 }
 
 static void keep_fields(Arena *arena, Fact *fact, const Fact *fields) {
-    Fact *copy = arena_allocate(arena, fact->field_count * sizeof *copy);
-    if (copy)
-        fact->fields = memcpy(copy, fields, fact->field_count * sizeof *copy);
-    else
-        *fact = fact_other();
+    const size_t size = fact->field_count * sizeof *fields;
+    fact->fields = memcpy(arena_allocate(arena, size), fields, size);
 }
 
 static bool combine_fields(Arena *arena, Fact *fact, const Fact *other,
@@ -156,20 +170,27 @@ static bool meet_integers(Fact *fact, const IntegerFact *other) {
     if (integer_fact_covers(other, &fact->integer))
         return false;
     const IntegerFact before = fact->integer;
-    if (!integer_fact_meet(&fact->integer, other))
+    if (!integer_fact_meet(&fact->integer, other)) {
         *fact = (Fact){0};
-    return fact->sort == FACT_NOTHING || !integer_fact_covers(&fact->integer, &before);
+        return true;
+    }
+    return !integer_fact_covers(&fact->integer, &before);
 }
 
 static bool meet_pointers(Fact *fact, const Fact *other) {
     const Fact before = *fact;
     bool changed = false;
     if (!fact->may_be_other || !other->may_be_other) {
-        *fact = fact_excludes_null(fact) || fact_excludes_null(other) ? (Fact){0} : fact_null();
-        return before.may_be_other || fact->sort == FACT_NOTHING;
+        /* One of them is null. */
+        if (fact_excludes_null(fact) || fact_excludes_null(other)) {
+            *fact = (Fact){0};
+            return true;
+        }
+        *fact = fact_null();
+        return before.may_be_other;
     }
     if (fact->object == NO_OBJECT) {
-        /* A stray pointer into an object would lose the knowledge that it is not null. */
+        /* An offset far from its object may wrap to null, so it cannot replace "not null". */
         if (other->object != NO_OBJECT && (fact->may_be_null || fact_is_near_object(other))) {
             *fact = *other;
             fact->may_be_null &= before.may_be_null;
@@ -200,10 +221,8 @@ bool fact_meet(Arena *arena, Fact *fact, const Fact *other) {
 void fact_widen(Arena *arena, const Fact *old, Fact *fact, const uint64_t *limits, uint32_t count) {
     if (!same_type(old, fact))
         return;
-    if (fact->sort == FACT_INTEGER) {
-        fact->integer = integer_fact_widen(&old->integer, &fact->integer, limits, count);
-    } else if (fact->sort == FACT_POINTER && fact->object != NO_OBJECT &&
-               old->object == fact->object) {
+    const bool same_object = fact_points_into_object(fact) && old->object == fact->object;
+    if (fact->sort == FACT_INTEGER || same_object) {
         fact->integer = integer_fact_widen(&old->integer, &fact->integer, limits, count);
     } else if (fact->sort == FACT_AGGREGATE) {
         Fact fields[FACT_FIELD_LIMIT];

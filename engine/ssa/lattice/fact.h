@@ -46,14 +46,22 @@ Fact fact_object(uint32_t object, int64_t offset);
 
 Fact fact_of_integers(IntegerFact integer);
 
+static inline bool fact_points_into_object(const Fact *fact) {
+    return fact->sort == FACT_POINTER && fact->object != NO_OBJECT;
+}
+/* Whether both are integers of one width. */
+static inline bool facts_are_integers(const Fact *left, const Fact *right) {
+    return left->sort == FACT_INTEGER && right->sort == FACT_INTEGER &&
+           left->integer.width == right->integer.width;
+}
+
 /* Whether the pointer is so near its object that it cannot have wrapped around. */
 bool fact_is_near_object(const Fact *pointer);
 bool fact_excludes_null(const Fact *pointer);
 /* Whether it says no more than its type does. */
 bool fact_is_bare(const Fact *fact);
 
-/* These change fact in place, and return whether they did. New fields come from arena; if that
- * fails, the result is sound but says less. */
+/* These change fact in place, and return whether they did. New fields come from arena. */
 bool fact_join(Arena *arena, Fact *fact, const Fact *other);
 /* Where the sorts do not match, fact stays as it is. */
 bool fact_meet(Arena *arena, Fact *fact, const Fact *other);

@@ -43,57 +43,89 @@ static Described definition_of(const Transfer *transfer, ValueId value) {
     return describe(transfer, first ? statement : NO_STATEMENT);
 }
 
+static Fact widest_of(const Transfer *transfer, ValueId value) {
+    return value == NO_VALUE ? fact_other() : transfer_widest(transfer, value);
+}
+
 /* 0 unless it is an integer. */
 static uint32_t width_of(const Transfer *transfer, ValueId value) {
-    const Fact fact = value == NO_VALUE ? fact_other() : transfer_widest(transfer, value);
+    const Fact fact = widest_of(transfer, value);
     return fact.sort == FACT_INTEGER ? fact.integer.width : 0;
 }
 
 static bool constant_of(const Transfer *transfer, ValueId value, uint64_t *bits) {
-    const Fact fact = value == NO_VALUE ? fact_other() : transfer_widest(transfer, value);
+    const Fact fact = widest_of(transfer, value);
     *bits = fact.integer.low;
     return fact.sort == FACT_INTEGER && integer_fact_is_constant(&fact.integer);
 }
 
+static Guard range_guard(ValueId value, uint64_t low, uint64_t high) {
+    return (Guard){
+        .value = value, .other = NO_VALUE, .kind = GUARD_RANGE, .low = low, .high = high};
+}
+
+static Guard relation_guard(ValueId value, uint32_t relation, ValueId other) {
+    return (Guard){.value = value, .other = other, .kind = GUARD_RELATION, .relation = relation};
+}
+
+/* The relation, or its opposite if it does not hold. */
+static uint32_t relation_if(bool holds, uint32_t relation) {
+    return holds ? relation : relation ^ RELATION_ORDERED;
+}
+
+/* False if there is no room, or the guard is about a constant. */
 static bool add(Collector *collector, Guard guard) {
-    if (collector->count == GUARD_LIMIT || guard.value == NO_VALUE ||
-        !uses_is_local(collector->transfer->uses, guard.value))
+    if (collector->count == GUARD_LIMIT)
+        return false;
+    if (guard.value == NO_VALUE || !uses_is_local(collector->transfer->uses, guard.value))
         return false;
     collector->guards[collector->count++] = guard;
     return true;
 }
 
+static bool computes(const Described *made, IntegerOperation operation) {
+    return made->operation.kind == OPERATION_INTEGER && made->operation.integer == operation;
+}
+
 /* Whether the operation adds a constant to its first operand, or subtracts one. */
 static bool adds_constant(const Transfer *transfer, const Described *made, uint64_t *addend) {
-    const IntegerOperation integer = made->operation.integer;
-    if (made->operation.kind != OPERATION_INTEGER ||
-        (integer != INTEGER_ADD && integer != INTEGER_SUB) ||
-        !constant_of(transfer, made->operands[1], addend))
+    if (!computes(made, INTEGER_ADD) && !computes(made, INTEGER_SUB))
         return false;
-    *addend = integer == INTEGER_SUB ? -*addend : *addend;
+    if (!constant_of(transfer, made->operands[1], addend))
+        return false;
+    if (computes(made, INTEGER_SUB))
+        *addend = -*addend;
     return true;
 }
 
-/* A loop often steps its counter and then tests the old value. Only sums that are sure to have
- * been made from the value that was tested count. */
+/* Whether a user of the value is sure to have run on it by the time the condition is tested. */
+static bool has_run(const Collector *collector, StatementId user, ValueId value) {
+    const Uses *uses = collector->transfer->uses;
+    if (uses->block[user] == uses->block[collector->statement])
+        return user < collector->statement;
+    const StatementId definition = uses->definition[value];
+    return definition != NO_STATEMENT && uses->block[user] == uses->block[definition];
+}
+
+/* A loop often increments its counter and then tests the old value, which bounds the sum too. */
 static void add_sums(Collector *collector, ValueId value, ValueId known) {
     const Uses *uses = collector->transfer->uses;
-    const StatementId definition = uses->definition[value];
     const BlockSpan users = lists_get(&uses->users, value);
     for (uint32_t i = 0; i < users.count && i < SEARCHED_USERS; i++) {
         const StatementId user = users.ids[i];
-        const bool ran =
-            uses->block[user] == uses->block[collector->statement]
-                ? user < collector->statement
-                : definition != NO_STATEMENT && uses->block[user] == uses->block[definition];
-        const Described made = describe(collector->transfer, ran ? user : NO_STATEMENT);
+        if (!has_run(collector, user, value))
+            continue;
+        const Described made = describe(collector->transfer, user);
         uint64_t addend;
         if (!adds_constant(collector->transfer, &made, &addend) || made.operands[0] != value)
             continue;
         const ValueSpan sum = uses_statement(uses, user).results;
         if (sum.count && sum.ids[0] != known)
-            add(collector,
-                (Guard){sum.ids[0], value, GUARD_ADDED, .low = -addend, .bystander = true});
+            add(collector, (Guard){.value = sum.ids[0],
+                                   .other = value,
+                                   .kind = GUARD_ADDED,
+                                   .low = -addend,
+                                   .bystander = true});
     }
 }
 
@@ -111,7 +143,7 @@ static void add_with_sources(Collector *collector, Guard guard) {
             guard.kind = GUARD_EXTENDED;
         else if (adds_constant(transfer, &made, &guard.low))
             guard.kind = GUARD_ADDED;
-        else if (kind == OPERATION_INTEGER && made.operation.integer == INTEGER_AND &&
+        else if (computes(&made, INTEGER_AND) &&
                  constant_of(transfer, made.operands[1], &guard.low))
             guard.kind = GUARD_MASKED;
         else
@@ -124,15 +156,16 @@ static void add_condition(Collector *collector, ValueId condition, bool holds, u
 static void add_comparison(Collector *collector, const Described *compared, bool holds,
                            unsigned depth) {
     const ValueId left = compared->operands[0], right = compared->operands[1];
-    const uint32_t relation = compared->operation.relation ^ (holds ? 0 : RELATION_ORDERED);
+    const uint32_t relation = relation_if(holds, compared->operation.relation);
     if (left == NO_VALUE || right == NO_VALUE)
         return;
-    add_with_sources(collector, (Guard){left, right, GUARD_RELATION, relation});
-    add_with_sources(collector, (Guard){right, left, GUARD_RELATION, relation_swapped(relation)});
+    add_with_sources(collector, relation_guard(left, relation, right));
+    add_with_sources(collector, relation_guard(right, relation_swapped(relation), left));
     /* A truth value that was made an integer and is tested again. */
+    if (relation != RELATION_EQUAL && relation != RELATION_UNEQUAL)
+        return;
     uint64_t bits;
-    if ((relation == RELATION_EQUAL || relation == RELATION_UNEQUAL) &&
-        constant_of(collector->transfer, right, &bits) && bits == 0)
+    if (constant_of(collector->transfer, right, &bits) && bits == 0)
         add_condition(collector, left, relation == RELATION_UNEQUAL, depth + 1);
 }
 
@@ -143,6 +176,7 @@ static void add_parts(Collector *collector, const Described *made, bool holds, u
     uint64_t bits;
     ValueId second = NO_VALUE;
     if (made->operation.kind == OPERATION_SELECT) {
+        /* `select a, b, false` is `a and b`, and `select a, true, b` is `a or b`. */
         if (constant_of(transfer, operands[holds ? 2 : 1], &bits) && (bits != 0) != holds)
             second = operands[holds ? 1 : 2];
     } else if (made->operation.integer == (holds ? INTEGER_AND : INTEGER_OR)) {
@@ -163,7 +197,7 @@ static void add_condition(Collector *collector, ValueId condition, bool holds, u
     if (width == 0 || depth > DEEPEST_CONDITION)
         return;
     if (width == 1)
-        add(collector, (Guard){condition, NO_VALUE, GUARD_RANGE, 0, holds, holds});
+        add(collector, range_guard(condition, holds, holds));
     const Described made = definition_of(collector->transfer, condition);
     const uint32_t source_width = width_of(collector->transfer, made.operands[0]);
     switch (made.operation.kind) {
@@ -186,19 +220,20 @@ static void add_condition(Collector *collector, ValueId condition, bool holds, u
 
 static void note_case(CaseRange *range, StatementId statement, int64_t value) {
     if (range->count == 0 || range->statement != statement)
-        *range = (CaseRange){statement, value, value, 0};
-    range->least = value < range->least ? value : range->least;
-    range->greatest = value > range->greatest ? value : range->greatest;
+        *range = (CaseRange){.statement = statement, .least = value, .greatest = value};
+    if (value < range->least)
+        range->least = value;
+    if (value > range->greatest)
+        range->greatest = value;
     range->count++;
 }
 
-/* The range after those of the blocks is that of all cases that do not lead to the default. */
+/* Finds the range of each target's cases. One more range, after the blocks', covers all cases that
+ * do not lead to the default. False if there is no such case. */
 static bool gather_cases(Transfer *transfer, StatementId statement, const Operation *operation,
                          uint32_t width) {
     if (!transfer->case_ranges)
         transfer->case_ranges = ARENA_ARRAY(transfer->arena, CaseRange, transfer->block_count + 1);
-    if (!transfer->case_ranges)
-        return false;
     CaseRange *all = &transfer->case_ranges[transfer->block_count];
     if (all->count > 0 && all->statement == statement)
         return true;
@@ -225,14 +260,13 @@ static void add_case(Transfer *transfer, Collector *collector, StatementId state
     if (range->count == 0 || range->statement != statement)
         return;
     if (!is_default)
-        add_with_sources(collector, (Guard){selector, NO_VALUE, GUARD_RANGE, 0, least, greatest});
-    else if (greatest - least == range->count - 1)
-        add_with_sources(collector,
-                         (Guard){selector, NO_VALUE, GUARD_RANGE, 0, greatest + 1, least - 1});
+        add_with_sources(collector, range_guard(selector, least, greatest));
+    else if (greatest - least == range->count - 1) /* the cases leave no gap */
+        add_with_sources(collector, range_guard(selector, greatest + 1, least - 1));
 }
 
 uint32_t transfer_guards(Transfer *transfer, StatementId statement, BlockId target, Guard *guards) {
-    Collector collector = {transfer, statement, guards, 0};
+    Collector collector = {.transfer = transfer, .statement = statement, .guards = guards};
     const Described described = describe(transfer, statement);
     const Operation *operation = &described.operation;
     if (operation->kind == OPERATION_SWITCH)
@@ -246,17 +280,21 @@ uint32_t transfer_guards(Transfer *transfer, StatementId statement, BlockId targ
 
 /* Equal pointers may still belong to different objects, so only nullness carries over. */
 static void refine_by_relation(Fact *fact, uint32_t relation, const Fact *other) {
-    if (fact->sort == FACT_INTEGER && other->sort == FACT_INTEGER &&
-        fact->integer.width == other->integer.width) {
+    if (facts_are_integers(fact, other)) {
         if (!integer_fact_refine(&fact->integer, relation, &other->integer))
             *fact = (Fact){0};
     } else if (fact->sort == FACT_POINTER && other->sort == FACT_POINTER) {
         const bool equal = (relation & RELATION_ORDERED) == RELATION_EQUAL;
-        if (equal && !other->may_be_other)
+        const bool unequal = !(relation & RELATION_EQUAL);
+        const Fact non_null = fact_non_null();
+        if (other->may_be_other) {
+            if (equal && fact_excludes_null(other))
+                fact_meet(NULL, fact, &non_null);
+        } else if (equal) {
             fact_meet(NULL, fact, other);
-        else if (equal ? fact_excludes_null(other)
-                       : !(relation & RELATION_EQUAL) && !other->may_be_other)
-            fact_meet(NULL, fact, (Fact[]){fact_non_null()});
+        } else if (unequal) {
+            fact_meet(NULL, fact, &non_null);
+        }
     }
 }
 
@@ -301,18 +339,20 @@ void transfer_refine_arm(const Transfer *transfer, StatementId select, uint32_t 
         compared.operands[0] != choice.operands[arm])
         return;
     const Fact other = transfer_widest(transfer, compared.operands[1]);
-    refine_by_relation(fact, compared.operation.relation ^ (arm == 1 ? 0 : RELATION_ORDERED),
-                       &other);
+    refine_by_relation(fact, relation_if(arm == 1, compared.operation.relation), &other);
 }
 
 void transfer_choose(const Transfer *transfer, StatementId branch, Operands operands,
                      bool *closed) {
     Operation operation = transfer_operation(transfer, branch);
     operands = operation_operands(&operation, operands);
-    const Fact *selector = operands.count ? operand_fact(operands, 0) : NULL;
-    if (!selector || (selector->sort != FACT_INTEGER && selector->sort != FACT_NOTHING))
+    if (!operands.count)
         return;
-    const SwitchCase zero = {0, operation.otherwise};
+    const Fact *selector = operand_fact(operands, 0);
+    if (selector->sort != FACT_INTEGER && selector->sort != FACT_NOTHING)
+        return;
+    /* A branch is a switch with one case, for zero. */
+    const SwitchCase zero = {.value = 0, .target = operation.otherwise};
     if (operation.kind == OPERATION_BRANCH)
         operation = (Operation){.otherwise = operation.target, .case_count = 1, .cases = &zero};
     closed[operation.otherwise] = true;

@@ -3,7 +3,9 @@
 
 uint32_t relation_swapped(uint32_t relation) {
     const uint32_t order = relation & RELATION_UNEQUAL;
-    return order == 0 || order == RELATION_UNEQUAL ? relation : relation ^ RELATION_UNEQUAL;
+    if (order == 0 || order == RELATION_UNEQUAL)
+        return relation;
+    return relation ^ RELATION_UNEQUAL;
 }
 
 /* The highest bit that is set, and all below it. */
@@ -24,6 +26,7 @@ bool integer_fact_settle(IntegerFact *fact) {
     const uint64_t mask = integer_mask(fact->width);
     if (fact->zeros & fact->ones)
         return false;
+    /* Move each end inwards to a number that has the known bits. */
     if (fact->zeros | fact->ones) {
         const uint64_t low = next_fitting(fact->low, fact->zeros, fact->ones, mask);
         if (((low - fact->low) & mask) > integer_fact_span(fact))
@@ -31,11 +34,13 @@ bool integer_fact_settle(IntegerFact *fact) {
         fact->low = low;
         fact->high = ~next_fitting(~fact->high & mask, fact->ones, fact->zeros, mask) & mask;
     }
+    /* The bits alone may give a smaller range. */
     const uint64_t most = ~fact->zeros & mask;
     if (most - fact->ones <= integer_fact_span(fact)) {
         fact->low = fact->ones;
         fact->high = most;
     }
+    /* The leading bits that both ends share are known. */
     if (fact->low <= fact->high) {
         const uint64_t shared = ~smear(fact->low ^ fact->high) & mask;
         fact->zeros |= ~fact->low & shared;
@@ -45,7 +50,8 @@ bool integer_fact_settle(IntegerFact *fact) {
 }
 
 IntegerFact integer_fact_range(uint32_t width, uint64_t low, uint64_t high) {
-    IntegerFact fact = {low & integer_mask(width), high & integer_mask(width), 0, 0, width};
+    IntegerFact fact = {
+        .low = low & integer_mask(width), .high = high & integer_mask(width), .width = width};
     integer_fact_settle(&fact);
     return fact;
 }
@@ -57,15 +63,17 @@ static uint64_t order_flip(const IntegerFact *fact, bool is_signed) {
 
 uint64_t integer_fact_least(const IntegerFact *fact, bool is_signed) {
     const uint64_t flip = order_flip(fact, is_signed);
-    return (fact->low ^ flip) <= (fact->high ^ flip) ? fact->low
-                                                     : fact->ones | (flip & ~fact->zeros);
+    if ((fact->low ^ flip) <= (fact->high ^ flip))
+        return fact->low;
+    /* The range wraps in this order, so only the known bits give a bound. */
+    return fact->ones | (flip & ~fact->zeros);
 }
 
 uint64_t integer_fact_greatest(const IntegerFact *fact, bool is_signed) {
     const uint64_t flip = order_flip(fact, is_signed);
-    return (fact->low ^ flip) <= (fact->high ^ flip)
-               ? fact->high
-               : ~fact->zeros & ~(flip & ~fact->ones) & integer_mask(fact->width);
+    if ((fact->low ^ flip) <= (fact->high ^ flip))
+        return fact->high;
+    return ~fact->zeros & ~(flip & ~fact->ones) & integer_mask(fact->width);
 }
 
 uint64_t integer_fact_known_tail(const IntegerFact *fact) {
@@ -91,8 +99,9 @@ bool integer_fact_covers(const IntegerFact *whole, const IntegerFact *part) {
 IntegerFact integer_fact_join(const IntegerFact *left, const IntegerFact *right) {
     IntegerFact best = integer_fact_any(left->width);
     const uint64_t lows[] = {left->low, right->low}, highs[] = {left->high, right->high};
+    /* Ranges wrap, so try each start with each end, and take the smallest that covers both. */
     for (unsigned i = 0; i < 4; i++) {
-        const IntegerFact hull = {lows[i / 2], highs[i % 2], 0, 0, left->width};
+        const IntegerFact hull = {.low = lows[i / 2], .high = highs[i % 2], .width = left->width};
         if (integer_fact_span(&hull) < integer_fact_span(&best) && range_covers(&hull, left) &&
             range_covers(&hull, right))
             best = hull;
@@ -130,20 +139,30 @@ bool integer_fact_refine(IntegerFact *fact, uint32_t relation, const IntegerFact
     const uint64_t first = order_flip(fact, is_signed), last = (first - 1) & mask;
     IntegerFact allowed = {.width = fact->width};
     switch (relation & RELATION_UNEQUAL) {
-    case 0: return !strict && integer_fact_meet(fact, other);
+    case 0: /* "equal", or never true */
+        if (strict)
+            return false;
+        allowed = *other;
+        break;
     case RELATION_LESS:
         allowed.low = first;
         allowed.high = (integer_fact_greatest(other, is_signed) - strict) & mask;
-        return !(strict && allowed.high == last) && integer_fact_meet(fact, &allowed);
+        if (strict && allowed.high == last)
+            return false; /* nothing is less than the first */
+        break;
     case RELATION_GREATER:
         allowed.low = (integer_fact_least(other, is_signed) + strict) & mask;
         allowed.high = last;
-        return !(strict && allowed.low == first) && integer_fact_meet(fact, &allowed);
-    default:
+        if (strict && allowed.low == first)
+            return false;
+        break;
+    default: /* "unequal", or always true */
+        if (!strict || !integer_fact_is_constant(other))
+            return true;
         allowed.low = (other->low + 1) & mask;
         allowed.high = (other->low - 1) & mask;
-        return !strict || !integer_fact_is_constant(other) || integer_fact_meet(fact, &allowed);
     }
+    return integer_fact_meet(fact, &allowed);
 }
 
 /* How far it is from start to the nearest limit or end of the type; direction is 1 or -1. */
@@ -153,7 +172,8 @@ static uint64_t distance_to_limit(uint32_t width, uint64_t start, uint64_t direc
     uint64_t nearest = (end - start) * direction & (integer_mask(width) >> 1);
     for (uint32_t i = 0; i < limit_count; i++) {
         const uint64_t distance = (limits[i] - start) * direction & integer_mask(width);
-        nearest = distance < nearest ? distance : nearest;
+        if (distance < nearest)
+            nearest = distance;
     }
     return nearest;
 }
@@ -164,14 +184,14 @@ IntegerFact integer_fact_widen(const IntegerFact *old, const IntegerFact *grown,
         return *grown;
     const uint32_t width = grown->width;
     const uint64_t mask = integer_mask(width), tail = integer_fact_known_tail(grown);
-    const uint64_t up = grown->high == old->high
-                            ? 0
-                            : distance_to_limit(width, grown->high, 1, limits, limit_count);
-    const uint64_t down = grown->low == old->low ? 0
-                                                 : distance_to_limit(width, grown->low, UINT64_MAX,
-                                                                     limits, limit_count);
-    /* The other bits would give way one by one, holding the range back. */
-    IntegerFact wide = {0, mask, grown->zeros & tail, grown->ones & tail, width};
+    uint64_t up = 0, down = 0;
+    if (grown->high != old->high)
+        up = distance_to_limit(width, grown->high, 1, limits, limit_count);
+    if (grown->low != old->low)
+        down = distance_to_limit(width, grown->low, UINT64_MAX, limits, limit_count);
+    /* Keep only the known low bits. Higher ones would be lost one a round, which widens slowly. */
+    IntegerFact wide = {
+        .high = mask, .zeros = grown->zeros & tail, .ones = grown->ones & tail, .width = width};
     if (up + down < mask - integer_fact_span(grown)) {
         wide.low = (grown->low - down) & mask;
         wide.high = (grown->high + up) & mask;
@@ -209,10 +229,10 @@ void integer_fact_spell(const IntegerFact *fact, Buffer *out) {
         spell_signed(fact->width, fact->low, out);
         return;
     }
+    /* The range says nothing new if no number outside it has the known bits. */
+    const uint64_t mask = integer_mask(fact->width), after = (fact->high + 1) & mask;
     const bool bits_say_all =
-        ((fact->high + 1) & integer_mask(fact->width)) == fact->low ||
-        next_fitting((fact->high + 1) & integer_mask(fact->width), fact->zeros, fact->ones,
-                     integer_mask(fact->width)) == fact->low;
+        after == fact->low || next_fitting(after, fact->zeros, fact->ones, mask) == fact->low;
     const bool ranged = !bits_say_all || (fact->zeros | fact->ones) & integer_sign_bit(fact->width);
     const IntegerFact range = integer_fact_range(fact->width, fact->low, fact->high);
     const uint64_t zeros = fact->zeros & ~range.zeros, ones = fact->ones & ~range.ones;

@@ -31,7 +31,11 @@ static inline IntegerFact integer_fact_any(uint32_t width) {
 }
 static inline IntegerFact integer_fact_constant(uint32_t width, uint64_t bits) {
     bits &= integer_mask(width);
-    return (IntegerFact){bits, bits, ~bits & integer_mask(width), bits, width};
+    return (IntegerFact){.low = bits,
+                         .high = bits,
+                         .zeros = ~bits & integer_mask(width),
+                         .ones = bits,
+                         .width = width};
 }
 IntegerFact integer_fact_range(uint32_t width, uint64_t low, uint64_t high);
 /* Lets the range and the bits of a fact that was put together by hand tighten each other. False if

@@ -10,6 +10,9 @@ typedef struct {
     Wide least, greatest;
 } Bounds;
 
+static Wide lesser(Wide left, Wide right) { return left < right ? left : right; }
+static Wide greater(Wide left, Wide right) { return left > right ? left : right; }
+
 static Wide widened(uint32_t width, uint64_t number, bool is_signed) {
     return is_signed ? (Wide)integer_signed(width, number) : (Wide)number;
 }
@@ -20,8 +23,7 @@ static Bounds bounds_of(const IntegerFact *fact, bool is_signed) {
 }
 
 static Bounds bounds_with(Bounds bounds, Wide number) {
-    return (Bounds){number < bounds.least ? number : bounds.least,
-                    number > bounds.greatest ? number : bounds.greatest};
+    return (Bounds){lesser(number, bounds.least), greater(number, bounds.greatest)};
 }
 
 static IntegerFact wrapped(uint32_t width, Bounds bounds) {
@@ -33,11 +35,15 @@ static IntegerFact wrapped(uint32_t width, Bounds bounds) {
 static IntegerFact with_bits(IntegerFact fact, uint64_t zeros, uint64_t ones) {
     fact.zeros |= zeros & integer_mask(fact.width);
     fact.ones |= ones & integer_mask(fact.width);
-    return integer_fact_settle(&fact) ? fact : integer_fact_any(fact.width);
+    if (!integer_fact_settle(&fact))
+        return integer_fact_any(fact.width);
+    return fact;
 }
 
 static IntegerFact both(IntegerFact fact, IntegerFact other) {
-    return integer_fact_meet(&fact, &other) ? fact : other;
+    if (!integer_fact_meet(&fact, &other))
+        return other;
+    return fact;
 }
 
 static Wide exactly(IntegerOperation operation, Wide left, Wide right) {
@@ -46,15 +52,16 @@ static Wide exactly(IntegerOperation operation, Wide left, Wide right) {
     case INTEGER_ADD: return left + right;
     case INTEGER_SUB: return left - right;
     case INTEGER_MUL:
-        return __builtin_mul_overflow(left, right, &product) ? (Wide)(~(__uint128_t)0 >> 1)
-                                                             : product;
+        if (__builtin_mul_overflow(left, right, &product))
+            return (Wide)(~(__uint128_t)0 >> 1);
+        return product;
     case INTEGER_UDIV:
     case INTEGER_SDIV: return left / right;
     case INTEGER_LSHR:
     case INTEGER_ASHR: return left >> right;
     case INTEGER_UMIN:
-    case INTEGER_SMIN: return left < right ? left : right;
-    default: return left > right ? left : right;
+    case INTEGER_SMIN: return lesser(left, right);
+    default: return greater(left, right);
     }
 }
 
@@ -71,14 +78,18 @@ static IntegerFact by_corners(IntegerOperation operation, bool is_signed, const 
     const Bounds bounds =
         corners(operation, bounds_of(left, is_signed), bounds_of(right, is_signed));
     /* A product that did not fit has lost its low bits. */
-    return bounds.greatest >> 126 > 0 ? integer_fact_any(left->width)
-                                      : wrapped(left->width, bounds);
+    if (bounds.greatest >> 126 > 0)
+        return integer_fact_any(left->width);
+    return wrapped(left->width, bounds);
 }
 
 static IntegerFact complement(const IntegerFact *fact) {
     const uint64_t mask = integer_mask(fact->width);
-    return (IntegerFact){~fact->high & mask, ~fact->low & mask, fact->ones, fact->zeros,
-                         fact->width};
+    return (IntegerFact){.low = ~fact->high & mask,
+                         .high = ~fact->low & mask,
+                         .zeros = fact->ones,
+                         .ones = fact->zeros,
+                         .width = fact->width};
 }
 
 /* A bit of the sum is known where both operands' are, and the carry into it is the same for the
@@ -112,25 +123,26 @@ static IntegerFact divide(IntegerOperation operation, const IntegerFact *left,
     const Bounds dividend = bounds_of(left, operation == INTEGER_SDIV);
     const Bounds divisor = bounds_of(right, operation == INTEGER_SDIV);
     if (divisor.least < 0 && divisor.greatest > 0) {
-        const Wide most = -dividend.least > dividend.greatest ? -dividend.least : dividend.greatest;
+        const Wide most = greater(-dividend.least, dividend.greatest);
         return wrapped(left->width, (Bounds){-most, most});
     }
-    return wrapped(left->width, corners(operation, dividend,
-                                        (Bounds){divisor.least ? divisor.least : 1,
-                                                 divisor.greatest ? divisor.greatest : -1}));
+    /* A division by zero has no result, so leave that end out. */
+    const Bounds nonzero = {divisor.least ? divisor.least : 1,
+                            divisor.greatest ? divisor.greatest : -1};
+    return wrapped(left->width, corners(operation, dividend, nonzero));
 }
 
 static IntegerFact remainder_of(bool is_signed, const IntegerFact *left, const IntegerFact *right) {
     const Bounds dividend = bounds_of(left, is_signed), divisor = bounds_of(right, is_signed);
     if (divisor.least > dividend.greatest && divisor.least > -dividend.least)
         return *left;
-    const Wide most = (-divisor.least > divisor.greatest ? -divisor.least : divisor.greatest) - 1;
+    /* It lies between zero and the dividend, and is nearer to zero than the divisor. */
+    const Wide most = greater(-divisor.least, divisor.greatest) - 1;
     const Bounds bounds =
         bounds_with(bounds_with((Bounds){0, 0}, dividend.least), dividend.greatest);
     const uint64_t kept = low_bits(trailing_ones(right->zeros));
     return with_bits(
-        wrapped(left->width, (Bounds){bounds.least < -most ? -most : bounds.least,
-                                      bounds.greatest > most ? most : bounds.greatest}),
+        wrapped(left->width, (Bounds){greater(bounds.least, -most), lesser(bounds.greatest, most)}),
         left->zeros & kept, left->ones & kept);
 }
 
@@ -145,8 +157,9 @@ static IntegerFact shift(IntegerOperation operation, const IntegerFact *left,
         IntegerFact factor = integer_fact_range(width, 1ULL << least, 1ULL << greatest);
         factor.zeros |= low_bits(least);
         const IntegerFact product = multiply(left, &factor);
-        return least == greatest ? with_bits(product, left->zeros << least, left->ones << least)
-                                 : product;
+        if (least != greatest)
+            return product;
+        return with_bits(product, left->zeros << least, left->ones << least);
     }
     /* What an amount beyond the width gives lies between what 0 and 63 give. */
     const Bounds amounts = greatest < width ? (Bounds){least, greatest} : (Bounds){0, 63};
@@ -246,7 +259,7 @@ static IntegerFact magnitude(const IntegerFact *fact) {
     const Bounds bounds = bounds_of(fact, true);
     const Bounds negated = {-bounds.greatest, -bounds.least};
     const Bounds either = corners(INTEGER_SMAX, bounds, negated);
-    return wrapped(fact->width, (Bounds){either.least < 0 ? 0 : either.least, either.greatest});
+    return wrapped(fact->width, (Bounds){greater(either.least, 0), either.greatest});
 }
 
 IntegerFact integer_transfer_unary(IntegerUnary operation, const IntegerFact *fact) {
@@ -291,9 +304,13 @@ IntegerFact integer_transfer_compare(uint32_t relation, const IntegerFact *left,
     const Bounds first = bounds_of(left, relation & RELATION_SIGNED);
     const Bounds second = bounds_of(right, relation & RELATION_SIGNED);
     IntegerFact shared = *left;
-    const uint32_t outcomes = (first.least < second.greatest ? RELATION_LESS : 0) |
-                              (first.greatest > second.least ? RELATION_GREATER : 0) |
-                              (integer_fact_meet(&shared, right) ? RELATION_EQUAL : 0);
+    uint32_t outcomes = 0;
+    if (first.least < second.greatest)
+        outcomes |= RELATION_LESS;
+    if (first.greatest > second.least)
+        outcomes |= RELATION_GREATER;
+    if (integer_fact_meet(&shared, right))
+        outcomes |= RELATION_EQUAL;
     return truth(outcomes & ~relation, outcomes & relation);
 }
 

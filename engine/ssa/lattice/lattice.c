@@ -36,20 +36,21 @@ struct Lattice {
     bool solved;   /* nothing crosses a call any more */
 };
 
-static uint32_t role(void *context, StatementId statement) {
+static uint32_t traits(void *context, StatementId statement) {
     const FunctionLattice *function = context;
     const OperationKind kind = transfer_operation(&function->transfer, statement).kind;
     switch (kind) {
     case OPERATION_UNKNOWN: return 0;
     case OPERATION_CALL:
-        return uses_statement(function->transfer.uses, statement).calls ? ROLE_READS | ROLE_ACTS
-                                                                        : 0;
-    case OPERATION_RETURN: return ROLE_READS | ROLE_ACTS;
+        if (!uses_statement(function->transfer.uses, statement).calls)
+            return 0;
+        return TRAIT_READS | TRAIT_ACTS;
+    case OPERATION_RETURN: return TRAIT_READS | TRAIT_ACTS;
     case OPERATION_BRANCH:
-    case OPERATION_SWITCH: return ROLE_BRANCHES;
-    case OPERATION_ASSUME: return ROLE_ASSUMES;
-    case OPERATION_COMPARE: return ROLE_READS | ROLE_COMPARES;
-    default: return ROLE_READS;
+    case OPERATION_SWITCH: return TRAIT_BRANCHES;
+    case OPERATION_ASSUME: return TRAIT_ASSUMES;
+    case OPERATION_COMPARE: return TRAIT_READS | TRAIT_COMPARES;
+    default: return TRAIT_READS;
     }
 }
 
@@ -67,9 +68,10 @@ static void pass_arguments(FunctionLattice *callee, Operands arguments) {
 
 static void call(const FunctionLattice *caller, StatementId id, Operands arguments, Fact *result) {
     const SsaStatement statement = uses_statement(caller->transfer.uses, id);
-    FunctionLattice *callee =
-        statement.calls ? &caller->lattice->functions[statement.callee] : NULL;
-    if (!callee || !callee->solver)
+    if (!statement.calls)
+        return;
+    FunctionLattice *callee = &caller->lattice->functions[statement.callee];
+    if (!callee->solver)
         return;
     if (!caller->lattice->solved)
         pass_arguments(callee, arguments);
@@ -124,19 +126,29 @@ static void widen(void *context, const void *old, void *fact, Operands compared)
     uint32_t count = 0;
     for (uint32_t i = 0; i < compared.count && count + 6 <= MOST_LIMITS; i++) {
         const Fact *limit = operand_fact(compared, i);
-        const bool is_offset = limit->sort == FACT_POINTER && limit->object != NO_OBJECT;
-        if ((limit->sort != FACT_INTEGER && !is_offset) || fact_is_bare(limit))
+        const bool has_range = limit->sort == FACT_INTEGER || fact_points_into_object(limit);
+        if (!has_range || fact_is_bare(limit))
             continue;
-        for (int step = -1; step <= 1; step++) {
-            limits[count++] = limit->integer.low + step;
-            limits[count++] = limit->integer.high + step;
+        for (int distance = -1; distance <= 1; distance++) {
+            limits[count++] = limit->integer.low + distance;
+            limits[count++] = limit->integer.high + distance;
         }
     }
     fact_widen(((FunctionLattice *)context)->transfer.arena, old, fact, limits, count);
 }
 
-static const Domain facts_domain = {sizeof(Fact), role,   guards, widest, transfer,
-                                    refine,       choose, join,   meet,   widen};
+static const Domain facts_domain = {
+    .fact_size = sizeof(Fact),
+    .traits = traits,
+    .guards = guards,
+    .widest = widest,
+    .transfer = transfer,
+    .refine = refine,
+    .choose = choose,
+    .join = join,
+    .meet = meet,
+    .widen = widen,
+};
 
 /* Returns whether what is passed grew. */
 static bool pass_on(Arena *arena, Channel *channel) {
@@ -149,9 +161,11 @@ static bool pass_on(Arena *arena, Channel *channel) {
 }
 
 static void tell_callers(Lattice *lattice, const FunctionLattice *callee) {
+    if (callee->replaceable)
+        return;
     const CallGraph *calls = lattice->calls;
     const BlockSpan sites = lists_get(&calls->sites_by_callee, calls->order[callee->rank]);
-    for (uint32_t i = 0; i < sites.count && !callee->replaceable; i++) {
+    for (uint32_t i = 0; i < sites.count; i++) {
         const CallSite *site = &calls->sites[sites.ids[i]];
         const FunctionLattice *caller = &lattice->functions[site->caller];
         solver_revisit(caller->solver, site->statement);
@@ -184,22 +198,23 @@ static void open_function(FunctionLattice *function) {
     function->open = true;
 }
 
-static bool prepare(Lattice *lattice, const LatticeAdapter *adapter, const SsaFunction *code,
+static void prepare(Lattice *lattice, const LatticeAdapter *adapter, const SsaFunction *code,
                     FunctionLattice *function) {
     const Uses *uses = &code->uses;
     function->lattice = lattice;
-    function->transfer =
-        (Transfer){lattice->arena, adapter, uses, NULL, code->flow.graph.block_count};
+    function->transfer = (Transfer){.arena = lattice->arena,
+                                    .adapter = adapter,
+                                    .uses = uses,
+                                    .block_count = code->flow.graph.block_count};
     function->replaceable = adapter->replaceable && adapter->replaceable(uses->ssa.function);
     HandleVector parameters = {0};
     for (ValueId value = 0; value < uses->value_count; value++)
-        if (uses->kind[value] == VALUE_ARGUMENT && !VECTOR_PUSH(lattice->arena, &parameters, value))
-            return false;
+        if (uses->kind[value] == VALUE_ARGUMENT)
+            VECTOR_PUSH(lattice->arena, &parameters, value);
     function->parameters = parameters.items;
     function->parameter_count = parameters.count;
     function->arguments = ARENA_ARRAY(lattice->arena, Channel, parameters.count);
     function->solver = solver_create(lattice->arena, &code->flow, uses, &facts_domain, function);
-    return function->arguments && function->solver;
 }
 
 /* Callees first, so that a caller may gain from a narrowed result. */
@@ -224,21 +239,19 @@ static void narrow(Lattice *lattice, FunctionLattice *function) {
 Lattice *lattice_solve(Arena *arena, const LatticeAdapter *adapter, const SsaFunction *functions,
                        uint32_t count, const CallGraph *calls, bool trust_callers) {
     Lattice *lattice = ARENA_NEW(arena, Lattice);
-    if (!lattice)
-        return NULL;
-    *lattice = (Lattice){arena, calls, ARENA_ARRAY(arena, FunctionLattice, count)};
-    if (!lattice->functions || !queue_create(arena, count, &lattice->pending))
-        return NULL;
+    *lattice = (Lattice){
+        .arena = arena, .calls = calls, .functions = ARENA_ARRAY(arena, FunctionLattice, count)};
+    queue_create(arena, count, &lattice->pending);
     for (uint32_t rank = 0; rank < count; rank++) {
         const SsaFunction *code = &functions[calls->order[rank]];
         FunctionLattice *function = &lattice->functions[calls->order[rank]];
         if (!code->uses.ssa.ops)
             continue;
         function->rank = rank;
-        if (!prepare(lattice, adapter, code, function))
-            return NULL;
-        if (!trust_callers || !adapter->callers_known ||
-            !adapter->callers_known(code->uses.ssa.function))
+        prepare(lattice, adapter, code, function);
+        const bool callers_known = trust_callers && adapter->callers_known &&
+                                   adapter->callers_known(code->uses.ssa.function);
+        if (!callers_known)
             open_function(function);
     }
     run_pending(lattice);
@@ -254,7 +267,7 @@ Lattice *lattice_solve(Arena *arena, const LatticeAdapter *adapter, const SsaFun
     for (uint32_t rank = count; rank-- > 0;)
         if (lattice->functions[calls->order[rank]].solver)
             narrow(lattice, &lattice->functions[calls->order[rank]]);
-    return arena->failed ? NULL : lattice;
+    return lattice;
 }
 
 const FunctionLattice *lattice_function(const Lattice *lattice, FunctionId function) {
@@ -266,6 +279,7 @@ bool lattice_reaches(const FunctionLattice *function, BlockId block) {
 }
 
 const Fact *lattice_fact(const FunctionLattice *function, ValueId value) {
+    assert(value < function->transfer.uses->value_count);
     return solver_fact(function->solver, value);
 }
 

@@ -1,22 +1,19 @@
 /* queue.c: searches the tree of words. */
 #include "engine/ssa/lattice/queue.h"
 
-bool queue_create(Arena *arena, uint32_t limit, Queue *queue) {
+void queue_create(Arena *arena, uint32_t limit, Queue *queue) {
     *queue = (Queue){0};
     uint32_t words = limit;
     do {
         words = words / 64 + 1;
         /* A search may look at one word past the last. */
-        uint64_t *level = ARENA_ARRAY(arena, uint64_t, words + 1);
-        if (!level)
-            return false;
-        queue->levels[queue->level_count++] = level;
+        queue->levels[queue->level_count++] = ARENA_ARRAY(arena, uint64_t, words + 1);
     } while (words > 1);
-    return true;
 }
 
 uint32_t queue_take(Queue *queue, uint32_t start) {
     uint32_t level = 0, found = start;
+    /* Up until a word has a bit from that place on, then down along the lowest bits. */
     uint64_t rest;
     while (!(rest = queue->levels[level][found / 64] >> found % 64)) {
         if (++level == queue->level_count)
@@ -28,8 +25,11 @@ uint32_t queue_take(Queue *queue, uint32_t start) {
         found = found * 64 + __builtin_ctzll(queue->levels[level][found]);
     queue->count--;
     level = 0;
-    for (uint32_t number = found; level < queue->level_count; level++, number /= 64)
-        if (queue->levels[level][number / 64] &= ~(UINT64_C(1) << number % 64))
+    for (uint32_t number = found; level < queue->level_count; level++, number /= 64) {
+        uint64_t *word = &queue->levels[level][number / 64];
+        *word &= ~(UINT64_C(1) << number % 64);
+        if (*word)
             break;
+    }
     return found;
 }

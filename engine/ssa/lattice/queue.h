@@ -12,8 +12,8 @@ typedef struct {
     uint32_t count;
 } Queue;
 
-/* An empty queue for the numbers below limit. False if memory runs out. */
-bool queue_create(Arena *arena, uint32_t limit, Queue *queue);
+/* An empty queue for the numbers below limit. */
+void queue_create(Arena *arena, uint32_t limit, Queue *queue);
 
 static inline void queue_add(Queue *queue, uint32_t number) {
     queue->count += !(queue->levels[0][number / 64] >> number % 64 & 1);

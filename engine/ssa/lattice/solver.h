@@ -1,5 +1,5 @@
 /* solver.h: sparse conditional propagation over any Domain. Facts start at "no run computes this"
- * and only grow, so a solver can be resumed when more is known of arguments or callees. No step
+ * and only grow, so a solver can be resumed when more is known of arguments or callees. No fact
  * changes more than a fixed number of times. A solver lives in the arena it is given. */
 #pragma once
 
@@ -9,7 +9,7 @@
 
 typedef struct Solver Solver;
 
-/* The entry is reachable, and the arguments are nothing. NULL if memory runs out. */
+/* The entry is reachable, and the arguments are nothing. */
 Solver *solver_create(Arena *arena, const Flow *flow, const Uses *uses, const Domain *domain,
                       void *context);
 void solver_raise_argument(Solver *solver, ValueId argument, const void *fact);
@@ -22,5 +22,5 @@ void solver_narrow(Solver *solver);
 
 bool solver_reaches(const Solver *solver, BlockId block);
 const void *solver_fact(const Solver *solver, ValueId value);
-/* As its guards narrow them. None unless it is a phi or has ROLE_READS. */
+/* As its guards narrow them. None unless it is a phi or has TRAIT_READS. */
 Operands solver_operands(const Solver *solver, StatementId statement);

@@ -8,11 +8,6 @@
 
 enum { MOST_TABLE_ENTRIES = 256 };
 
-static bool are_integers(const Fact *left, const Fact *right) {
-    return left->sort == FACT_INTEGER && right->sort == FACT_INTEGER &&
-           left->integer.width == right->integer.width;
-}
-
 static bool is_float_constant(const Fact *fact) {
     return fact->sort == FACT_FLOAT && integer_fact_is_constant(&fact->integer);
 }
@@ -28,21 +23,19 @@ static FloatFormat format_of(const Fact *fact) {
 
 /* The bits of a NaN that an operation makes differ between processors. */
 static Fact float_result(const Fact *type, FloatBits bits) {
-    return type->sort != FACT_FLOAT || isnan(float_to_host(format_of(type), bits))
-               ? fact_other()
-               : fact_float(type->integer.width, (uint64_t)bits);
+    if (type->sort != FACT_FLOAT || isnan(float_to_host(format_of(type), bits)))
+        return fact_other();
+    return fact_float(type->integer.width, (uint64_t)bits);
 }
 
 static Fact integer_operation(IntegerOperation operation, const Fact *left, const Fact *right) {
     if (left->sort != FACT_INTEGER || right->sort != FACT_INTEGER)
         return fact_other();
-    const uint32_t width = left->integer.width;
-    return fact_of_integers(
-        right->integer.width == width
-            ? integer_transfer_binary(operation, &left->integer, &right->integer)
-            : integer_transfer_binary(
-                  operation, &left->integer,
-                  (IntegerFact[]){integer_transfer_resize(&right->integer, width, false)}));
+    /* A shift's amount may have another width. */
+    IntegerFact second = right->integer;
+    if (second.width != left->integer.width)
+        second = integer_transfer_resize(&second, left->integer.width, false);
+    return fact_of_integers(integer_transfer_binary(operation, &left->integer, &second));
 }
 
 static Fact of_one_integer(const Operation *operation, const Fact *fact, const Fact *widest) {
@@ -70,16 +63,16 @@ static Fact of_one_integer(const Operation *operation, const Fact *fact, const F
     }
 }
 
-/* What does not fit differs between processors too. */
+/* A float that does not fit the integer converts differently on different processors. */
 static Fact float_to_integer_fact(const Fact *fact, bool is_signed, const Fact *widest) {
     if (widest->sort != FACT_INTEGER)
         return fact_other();
     const uint32_t width = widest->integer.width;
     const uint64_t bits = fact->integer.low;
     const __uint128_t result = float_to_integer(format_of(fact), width, is_signed, bits);
-    return result == float_to_integer_saturated(format_of(fact), width, is_signed, bits)
-               ? fact_integer(width, (uint64_t)result)
-               : fact_other();
+    if (result != float_to_integer_saturated(format_of(fact), width, is_signed, bits))
+        return fact_other();
+    return fact_integer(width, (uint64_t)result);
 }
 
 static Fact of_one_float(const Operation *operation, const Fact *fact, const Fact *widest) {
@@ -88,9 +81,9 @@ static Fact of_one_float(const Operation *operation, const Fact *fact, const Fac
     case OPERATION_FLOAT_UNARY:
         return float_result(fact, float_unary(operation->float_unary, format_of(fact), bits));
     case OPERATION_FLOAT_RESIZE:
-        return widest->sort == FACT_FLOAT
-                   ? float_result(widest, float_convert(format_of(fact), format_of(widest), bits))
-                   : fact_other();
+        if (widest->sort != FACT_FLOAT)
+            return fact_other();
+        return float_result(widest, float_convert(format_of(fact), format_of(widest), bits));
     case OPERATION_FLOAT_TO_UNSIGNED:
     case OPERATION_FLOAT_TO_SIGNED:
         return float_to_integer_fact(fact, operation->kind == OPERATION_FLOAT_TO_SIGNED, widest);
@@ -106,32 +99,57 @@ static bool is_inside(const Fact *pointer, LatticeObject object) {
     return object.distinct && integer_fact_greatest(&pointer->integer, false) < object.size;
 }
 
+/* Of a comparison of two values that are known to differ, in either direction. */
+static Fact compare_unequal(uint32_t relation) {
+    switch (relation & RELATION_UNEQUAL) {
+    case 0: return fact_integer(1, false);
+    case RELATION_UNEQUAL: return fact_integer(1, true);
+    default: return fact_other();
+    }
+}
+
+/* Only a comparison that is always true, or never, can be decided without knowing anything. */
+static Fact compare_unknown(uint32_t relation) {
+    switch (relation & RELATION_ORDERED) {
+    case 0: return fact_integer(1, false);
+    case RELATION_ORDERED: return fact_integer(1, true);
+    default: return fact_other();
+    }
+}
+
+static bool is_surely_near_object(const Fact *pointer) {
+    return !pointer->may_be_null && fact_is_near_object(pointer);
+}
+
 static Fact compare_pointers(const Transfer *transfer, uint32_t relation, const Fact *left,
                              const Fact *right) {
-    uint32_t outcomes = RELATION_ORDERED;
-    if (!left->may_be_other && !right->may_be_other) {
-        outcomes = RELATION_EQUAL;
-    } else if (!left->may_be_other || !right->may_be_other) {
+    const bool left_null = !left->may_be_other, right_null = !right->may_be_other;
+    if (left_null && right_null)
+        return fact_integer(1, (relation & RELATION_EQUAL) != 0);
+    if (left_null || right_null) {
         if (fact_excludes_null(left) || fact_excludes_null(right))
-            outcomes = RELATION_UNEQUAL;
-    } else if (fact_is_near_object(left) && fact_is_near_object(right) && !left->may_be_null &&
-               !right->may_be_null) {
-        const LatticeObject first = object_of(transfer, left), second = object_of(transfer, right);
-        if (left->object == right->object && first.fixed && !(relation & RELATION_SIGNED))
+            return compare_unequal(relation);
+        return compare_unknown(relation);
+    }
+    if (!is_surely_near_object(left) || !is_surely_near_object(right))
+        return compare_unknown(relation);
+    /* An object that is not fixed stands for many, such as a local variable in each call. */
+    const LatticeObject first = object_of(transfer, left), second = object_of(transfer, right);
+    if (left->object == right->object) {
+        if (first.fixed && !(relation & RELATION_SIGNED))
             return fact_of_integers(
                 integer_transfer_compare(relation, &left->integer, &right->integer));
-        if (left->object != right->object && (first.fixed || second.fixed) &&
-            is_inside(left, first) && is_inside(right, second))
-            outcomes = RELATION_UNEQUAL;
+    } else if (first.fixed || second.fixed) {
+        if (is_inside(left, first) && is_inside(right, second))
+            return compare_unequal(relation);
     }
-    return outcomes & relation && outcomes & ~relation ? fact_other()
-                                                       : fact_integer(1, !!(outcomes & relation));
+    return compare_unknown(relation);
 }
 
 static Fact compare(const Transfer *transfer, uint32_t relation, const Fact *left,
                     const Fact *right, const Fact *widest) {
     Fact truth = fact_other();
-    if (are_integers(left, right))
+    if (facts_are_integers(left, right))
         truth =
             fact_of_integers(integer_transfer_compare(relation, &left->integer, &right->integer));
     else if (left->sort == FACT_POINTER && right->sort == FACT_POINTER)
@@ -165,13 +183,14 @@ static Fact *new_fields(const Transfer *transfer, const Fact *aggregate, uint32_
     if (aggregate->sort != FACT_AGGREGATE || aggregate->field_count < least_count)
         return NULL;
     Fact *fields = ARENA_ARRAY(transfer->arena, Fact, aggregate->field_count);
-    return fields ? memcpy(fields, aggregate->fields, aggregate->field_count * sizeof *fields)
-                  : NULL;
+    return memcpy(fields, aggregate->fields, aggregate->field_count * sizeof *fields);
 }
 
 static Fact insert(const Transfer *transfer, const Fact *aggregate, const Fact *element,
                    uint32_t field) {
-    Fact *fields = field < FACT_FIELD_LIMIT ? new_fields(transfer, aggregate, field + 1) : NULL;
+    if (field >= FACT_FIELD_LIMIT)
+        return fact_other();
+    Fact *fields = new_fields(transfer, aggregate, field + 1);
     if (!fields)
         return fact_other();
     fields[field] = element->sort == FACT_AGGREGATE ? fact_other() : *element;
@@ -180,7 +199,7 @@ static Fact insert(const Transfer *transfer, const Fact *aggregate, const Fact *
 
 static Fact checked(const Transfer *transfer, const Operation *operation, const Fact *left,
                     const Fact *right, const Fact *widest) {
-    if (!are_integers(left, right))
+    if (!facts_are_integers(left, right))
         return fact_other();
     const Fact result = integer_operation(operation->integer, left, right);
     Fact *fields = new_fields(transfer, widest, 2);
@@ -196,6 +215,7 @@ static Fact offset_pointer(const Operation *operation, Operands operands) {
     Fact pointer = *operand_fact(operands, 0);
     if (pointer.sort != FACT_POINTER)
         return fact_other();
+    /* Without an object there is no offset to keep, so only adding zero preserves the fact. */
     const bool followed = pointer.object != NO_OBJECT && !pointer.may_be_null;
     if (!followed && operation->offset)
         return fact_other();
@@ -204,8 +224,9 @@ static Fact offset_pointer(const Operation *operation, Operands operands) {
         const Fact *index = operand_fact(operands, i);
         if (!operation->scales[i - 1])
             continue;
-        if (index->sort != FACT_INTEGER ||
-            (!followed && !integer_fact_is_constant(&index->integer)))
+        if (index->sort != FACT_INTEGER)
+            return fact_other();
+        if (!followed && !integer_fact_is_constant(&index->integer))
             return fact_other();
         const IntegerFact wide = integer_transfer_resize(&index->integer, 64, true);
         const IntegerFact scale = integer_fact_constant(64, operation->scales[i - 1]);
@@ -220,8 +241,7 @@ static Fact offset_pointer(const Operation *operation, Operands operands) {
 
 /* A load outside its object does not return, so only the offsets inside count. */
 static Fact load(const Transfer *transfer, StatementId statement, const Fact *pointer) {
-    if (!transfer->adapter->read_constant || pointer->sort != FACT_POINTER ||
-        pointer->object == NO_OBJECT)
+    if (!transfer->adapter->read_constant || !fact_points_into_object(pointer))
         return fact_other();
     const LatticeObject object = object_of(transfer, pointer);
     if (!object.fixed || object.size == 0)
@@ -229,6 +249,7 @@ static Fact load(const Transfer *transfer, StatementId statement, const Fact *po
     IntegerFact offsets = integer_fact_range(64, 0, object.size - 1);
     if (!integer_fact_meet(&offsets, &pointer->integer))
         return fact_other();
+    /* Join the entries of the table. The offset's known low bits say how far apart they are. */
     const uint64_t stride =
         integer_fact_is_constant(&offsets) ? 1 : integer_fact_known_tail(&offsets) + 1;
     const uint64_t last = integer_fact_span(&offsets) / stride;
@@ -257,26 +278,28 @@ static Fact reinterpret(const Fact *fact, const Fact *widest) {
     }
     if (fact->sort == FACT_INTEGER && widest->sort == FACT_FLOAT && integer_fact_is_constant(bits))
         return fact_float(bits->width, bits->low);
-    return is_float_constant(fact) && widest->sort == FACT_INTEGER
-               ? fact_integer(bits->width, bits->low)
-               : *fact;
+    if (is_float_constant(fact) && widest->sort == FACT_INTEGER)
+        return fact_integer(bits->width, bits->low);
+    return *fact;
 }
 
 static Fact of_one(const Transfer *transfer, StatementId statement, const Operation *operation,
                    const Fact *fact, const Fact *widest) {
-    if (operation->kind == OPERATION_COPY)
-        return *fact;
-    if (operation->kind == OPERATION_BITCAST)
-        return reinterpret(fact, widest);
-    if (operation->kind == OPERATION_LOAD)
-        return load(transfer, statement, fact);
-    if (operation->kind == OPERATION_EXTRACT)
-        return fact->sort == FACT_AGGREGATE && operation->field < fact->field_count
-                   ? fact->fields[operation->field]
-                   : fact_other();
-    if (fact->sort == FACT_INTEGER)
-        return of_one_integer(operation, fact, widest);
-    return is_float_constant(fact) ? of_one_float(operation, fact, widest) : fact_other();
+    switch (operation->kind) {
+    case OPERATION_COPY: return *fact;
+    case OPERATION_BITCAST: return reinterpret(fact, widest);
+    case OPERATION_LOAD: return load(transfer, statement, fact);
+    case OPERATION_EXTRACT:
+        if (fact->sort != FACT_AGGREGATE || operation->field >= fact->field_count)
+            return fact_other();
+        return fact->fields[operation->field];
+    default:
+        if (fact->sort == FACT_INTEGER)
+            return of_one_integer(operation, fact, widest);
+        if (is_float_constant(fact))
+            return of_one_float(operation, fact, widest);
+        return fact_other();
+    }
 }
 
 static Fact evaluate(const Transfer *transfer, StatementId statement, const Operation *operation,
@@ -292,12 +315,14 @@ static Fact evaluate(const Transfer *transfer, StatementId statement, const Oper
     case OPERATION_INSERT:
         return insert(transfer, left->sort == FACT_OTHER ? widest : left, right, operation->field);
     case OPERATION_SELECT:
-        return operands.count > 2 ? choose_arm(transfer, statement, operands) : missing;
+        if (operands.count < 3)
+            return fact_other();
+        return choose_arm(transfer, statement, operands);
     case OPERATION_FLOAT:
-        return are_float_constants(left, right)
-                   ? float_result(left, float_binary(operation->floating, format_of(left),
-                                                     left->integer.low, right->integer.low))
-                   : missing;
+        if (!are_float_constants(left, right))
+            return fact_other();
+        return float_result(left, float_binary(operation->floating, format_of(left),
+                                               left->integer.low, right->integer.low));
     default: return of_one(transfer, statement, operation, left, widest);
     }
 }

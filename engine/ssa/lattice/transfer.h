@@ -14,7 +14,7 @@ typedef struct {
 } CaseRange;
 
 typedef struct {
-    Arena *arena; /* for the fields of aggregates; the owner checks whether it failed */
+    Arena *arena; /* for the fields of aggregates*/
     const LatticeAdapter *adapter;
     const Uses *uses;
     CaseRange *case_ranges; /* scratch, by block; made for the first switch */
