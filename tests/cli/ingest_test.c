@@ -82,7 +82,14 @@ static void test_saving(void **state) {
     assert_string_equal(test_read(test_format("%s/back/x.ll", folder)), row->content);
 }
 
-/* Assembly takes almost any text, so only decoding can tell. */
+/* The rest of the line of messages that is about that file. */
+static const char *message_about(const char *messages, const char *file) {
+    const char *start = strstr(messages, test_format("%s:", file));
+    assert_non_null(start);
+    return test_format("%.*s", (int)strcspn(start, "\n"), start);
+}
+
+/* Without a zero byte decoding cannot tell, so each reader must name the cause itself. */
 static void test_what_is_no_text(void **state) {
     (void)state;
     static const char *const extensions[] = {"ll",  "mir",  "jlir", "spvasm",
@@ -100,9 +107,11 @@ static void test_what_is_no_text(void **state) {
             test_write(folder, test_format("%s.%s", kinds[k][0], extensions[i]), kinds[k][1]);
         const Ran ran = IRLENS_IN(folder, "ingest", ".");
         assert_status(ran, 2);
-        for (size_t i = 0; i < COUNT_OF(extensions); i++)
-            assert_contains(ran.messages, test_format("%s.%s: the file is %s", kinds[k][0],
-                                                      extensions[i], kinds[k][2]));
+        for (size_t i = 0; i < COUNT_OF(extensions); i++) {
+            const char *file = test_format("%s.%s", kinds[k][0], extensions[i]);
+            assert_contains(message_about(ran.messages, file),
+                            test_format(": the file is %s", kinds[k][2]));
+        }
     }
 }
 

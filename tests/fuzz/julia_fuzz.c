@@ -23,27 +23,31 @@ static bool take_run(void *arena, const RunSummary *summary, const RunProfile *p
 }
 
 static void use_unit(Arena *arena, Unit *unit, Text records) {
-    const CommitFile file = {TEXT("x.jlir"), .module = TEXT("x"), .stage = TEXT("jlir")};
+    const CommitFile file = {TEXT("x.jlir"), .module = TEXT("x"),
+                             .stage = stage_make(TEXT("jlir"))};
     RecordSubject subject = {arena, &file, unit};
     ProblemList problems = {0};
     Supplement supplement = {0};
     Error error;
     const RecordReader start = {&subject, &file, arena, &problems, &error};
     RecordReader code = start, runs = start;
-    UnitAnalyses *facts = unit_analyses_prepare(arena, unit, &error);
-    if (!facts || !supplement_read(&code, records, &supplement) ||
-        !supplied_runs_read(&runs, records, &(RunTaker){take_run, arena}))
+    UnitAnalyses *analyses = unit_analyses_prepare(arena, unit, &error);
+    if (!analyses)
+        abort();
+    supplement_read(&code, records, &supplement);
+    if (!supplied_runs_read(&runs, records, &(RunTaker){take_run, arena}))
         abort();
     for (uint32_t item = 0; item < unit->item_count; item++) {
         ItemSummary summary;
         Listing listing;
         Annotations annotations;
         CodeHashes hashes;
-        if (!item_describe(arena, unit, item, &summary, &listing, &error) ||
-            !unit_analyses_annotate(arena, facts, item, &listing, &annotations, &summary.metrics,
-                                    &error) ||
-            !supplement_apply(arena, &supplement, item, &summary, &listing, &annotations))
+        if (!item_describe(arena, unit, item, &summary, &listing, &error))
             abort();
+        if (!unit_analyses_annotate(arena, analyses, item, &listing, &annotations, &summary.metrics,
+                                    &error))
+            abort();
+        supplement_apply(arena, &supplement, item, &summary, &listing, &annotations);
         listing_hash(&listing, &hashes);
         if (status_of_hashes(&summary.hashes, &hashes) != STATUS_SAME)
             abort();
@@ -51,15 +55,15 @@ static void use_unit(Arena *arena, Unit *unit, Text records) {
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    Arena arena = {0};
+    SCOPED(arena_release) Arena arena = {0};
     Error error;
     const Text all = {(const char *)data, size};
     const Text code = arena_copy_text(&arena, text_slice(all, 0, text_find(all, "\f")));
     const Text records = arena_copy_text(&arena, text_from(all, code.length + 1));
     Unit unit = {.reader = reader_of_format(&julia_format)};
-    if (!arena.failed && source_decode(&arena, "x.jlir", code, &unit.source, &error) &&
-        unit.reader->read(&arena, &unit, &error))
+    if (!source_decode(&arena, "x.jlir", code, &unit.source, &error))
+        return 0;
+    if (unit.reader->read(&arena, &unit, &error))
         use_unit(&arena, &unit, records);
-    arena_release(&arena);
     return 0;
 }

@@ -405,6 +405,9 @@ bool julia_read_frames(Arena *arena, Unit *unit, JuliaFile *file, Error *error) 
         return false;
     if (reader.function.name.length)
         return fail(&reader, "no code follows the last '# function' line");
+    /* Unknown lines are kept as opaque, so nothing above refuses a binary file. */
+    if (!file->functions.count && !unit_expect_text(unit, "Julia's code", error))
+        return false;
     if (reader.function.notes.count && !file->functions.count) {
         reader.line = unit->first_opaque_line;
         return fail(&reader, "expected Julia's code: 'CodeInfo(', 'MethodInstance for' or '1 ─'");

@@ -124,6 +124,11 @@ static Text first_item(Text node) {
 
 static bool read_unit(Arena *arena, Unit *unit, Error *error) {
     const LlvmModule *module = llvm_parse(arena, &unit->source, error);
+    /* Where nothing in the text is IR, a byte that is no text tells more than the parser can. */
+    const bool is_understood = module && module->global_count;
+    if (!is_understood && recognize(unit->source.text) == RECOGNIZED_NO &&
+        !unit_expect_text(unit, "LLVM IR", error))
+        return false;
     if (!module)
         return false;
     LlvmUnit *state = ARENA_NEW(arena, LlvmUnit);

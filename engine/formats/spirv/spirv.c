@@ -175,8 +175,12 @@ static bool read_instruction(Reader *reader, Text rest) {
         instruction.result = find_id(reader, instruction.opcode);
         instruction.opcode = take_field(&rest);
     }
-    if (!word_in(instruction.opcode, "Op* !*"))
+    if (!word_in(instruction.opcode, "Op* !*")) {
+        if (!module->instructions.count &&
+            !unit_expect_text(reader->unit, "SPIR-V assembly", reader->error))
+            return false;
         return fail(reader, reader->raw_line, "expected an instruction, such as OpLoad", TEXT(""));
+    }
     read_operands(reader, rest, &instruction);
     instruction.debug = is_debug(module, &instruction);
     const uint32_t index = module->instructions.count;
