@@ -8,11 +8,11 @@
 const char *const metric_names[METRIC_COUNT] = {METRICS(AS_NAME)};
 const char *const metric_headings[METRIC_COUNT] = {METRICS(AS_HEADING)};
 
-WILL_BE_VOID metrics_set_named(Arena *arena, Metrics *metrics, Text name, int64_t value) {
+void metrics_set_named(Arena *arena, Metrics *metrics, Text name, int64_t value) {
     for (MetricId metric = 0; metric < METRIC_COUNT; metric++) {
         if (text_is(name, metric_names[metric])) {
             metrics_set(metrics, metric, value);
-            return always_true();
+            return;
         }
     }
     /* A name without a MetricId replaces its earlier value, or else goes at the end. */
@@ -25,7 +25,6 @@ WILL_BE_VOID metrics_set_named(Arena *arena, Metrics *metrics, Text name, int64_
     if (at == metrics->other_count)
         metrics->other_count++;
     metrics->others[at] = (NamedMetric){.name = name, .value = value};
-    return always_true();
 }
 
 bool metrics_next(const Metrics *metrics, uint32_t *position, NamedMetric *metric) {

@@ -51,7 +51,7 @@ static inline void metrics_set(Metrics *metrics, MetricId metric, int64_t value)
 }
 
 /* By name, whether or not it has a MetricId. The name is borrowed. */
-WILL_BE_VOID metrics_set_named(Arena *arena, Metrics *metrics, Text name, int64_t value);
+void metrics_set_named(Arena *arena, Metrics *metrics, Text name, int64_t value);
 bool metrics_find(const Metrics *metrics, Text name, int64_t *value);
 /* Walks the figures that are present; start with *position = 0. */
 bool metrics_next(const Metrics *metrics, uint32_t *position, NamedMetric *metric);

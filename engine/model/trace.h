@@ -84,7 +84,6 @@ typedef struct {
     Interner texts, function_keys;
     VECTOR(struct TraceOpenFrame) stack;
     VECTOR(TraceValue) open_arguments;
-    bool failed;
 } TraceBuilder;
 
 /* Both copy what they are given, and return its index. */
@@ -105,5 +104,4 @@ uint32_t trace_add(TraceBuilder *builder, uint64_t step, StatementId statement, 
 /* For a call, once it has returned. event may be TRACE_NONE. */
 void trace_set_value(TraceBuilder *builder, uint32_t event, TraceValue value);
 /* The trace lives in the builder's arena. */
-WILL_BE_VOID trace_finish(TraceBuilder *builder, uint64_t step_count, Trace *trace,
-                          WILL_GO Error *error);
+void trace_finish(TraceBuilder *builder, uint64_t step_count, Trace *trace);

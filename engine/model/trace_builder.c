@@ -142,10 +142,8 @@ void trace_set_value(TraceBuilder *builder, uint32_t event, TraceValue value) {
     builder->trace.events.items[event].value = value;
 }
 
-WILL_BE_VOID trace_finish(TraceBuilder *builder, uint64_t step_count, Trace *trace,
-                          WILL_GO Error *error) {
+void trace_finish(TraceBuilder *builder, uint64_t step_count, Trace *trace) {
     *trace = builder->trace;
     trace->step_count = step_count;
     trace->texts = builder->texts.texts;
-    return always_true();
 }

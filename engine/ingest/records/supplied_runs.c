@@ -47,12 +47,16 @@ static FunctionName function_name(const RecordSubject *subject, uint32_t item) {
 
 static void hand_on_run(RunReader *runs) {
     OpenRun *run = &runs->run;
-    const RunProfile profile = {.functions = run->functions.items, .texts = run->texts.texts.items, .function_count = run->functions.count, .text_count = run->texts.texts.count};
+    const RunProfile profile = {.functions = run->functions.items,
+                                .texts = run->texts.texts.items,
+                                .function_count = run->functions.count,
+                                .text_count = run->texts.texts.count};
     RunCosts *costs = &run->summary.costs;
     costs->steps = GREATER(costs->steps, run->next_step);
     Trace trace;
-    trace_finish(&run->trace, costs->steps, &trace, NULL);
-    runs->taker_failed = !runs->taker->take(runs->taker->context, &run->summary, &profile, &trace, &runs->taker_error);
+    trace_finish(&run->trace, costs->steps, &trace);
+    runs->taker_failed = !runs->taker->take(runs->taker->context, &run->summary, &profile, &trace,
+                                            &runs->taker_error);
 }
 
 static void close_run(RunReader *runs) {
@@ -250,7 +254,8 @@ static bool find_cycles(RecordReader *reader, RunReader *runs, uint32_t item) {
     Flow flow;
     if (handle_map_get(&runs->nest_of_item, item) != TABLE_NONE)
         return true;
-    if (!unit_cfg(subject->arena, subject->unit, item, subject->listings[item], &cfg, reader->error))
+    if (!unit_cfg(subject->arena, subject->unit, item, subject->listings[item], &cfg,
+                  reader->error))
         return false;
     flow_compute(subject->arena, cfg, &flow);
     handle_map_set(subject->arena, &runs->nest_of_item, item, runs->nests.count);
@@ -296,7 +301,8 @@ static void count_iterations(const Nest *nest, BlockId block, SuppliedFrame *fra
 }
 
 /* A statement that only names a value or a variable hands on what was last given to that. */
-static uint32_t find_origin(const Listing *listing, StatementId statement, const SuppliedFrame *frame) {
+static uint32_t find_origin(const Listing *listing, StatementId statement,
+                            const SuppliedFrame *frame) {
     const Line *line = &listing->lines[listing->statements[statement].line];
     uint32_t operands = 0, origin = TRACE_NONE;
     if (frame->lost || listing->statements[statement].traits & ~(uint32_t)TRAIT_RETURN)

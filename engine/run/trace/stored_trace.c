@@ -463,7 +463,7 @@ void case_trace(Arena *arena, const BoundCase *bound, uint64_t step_count, uint6
         shortened.limits.steps = GREATER(tracer.windows[WINDOW_FOCUS].end, TRACE_WINDOW_STEPS);
     const RunSummary summary = follow(&tracer, &shortened);
     add_last_statement(&tracer, &summary);
-    trace_finish(&tracer.builder, endless ? step_count : summary.costs.steps, trace, NULL);
+    trace_finish(&tracer.builder, endless ? step_count : summary.costs.steps, trace);
 }
 
 void case_trace_from_checkpoint(Arena *arena, const BoundCase *bound, Vm *vm,
@@ -480,5 +480,5 @@ void case_trace_from_checkpoint(Arena *arena, const BoundCase *bound, Vm *vm,
     const VmObserver observer = observer_for(&tracer);
     vm_run_from_checkpoint(vm, &observer, tracer.windows[WINDOW_END].start);
     add_last_statement(&tracer, summary);
-    trace_finish(&tracer.builder, step_count, trace, NULL);
+    trace_finish(&tracer.builder, step_count, trace);
 }
