@@ -177,7 +177,7 @@ static void add_statements(Builder *builder, BlockId block, StatementId *decider
                                    .block = block,
                                    .output = statement.results.count ? statement.results.ids[0]
                                                                      : NO_VALUE};
-        if ((statement.results.count || traits & TRAIT_ACTS))
+        if (statement.results.count || traits & TRAIT_ACTS)
             add_equation(builder, equation,
                          traits & TRAIT_READS ? statement.operands : (ValueSpan){0});
         if (traits & TRAIT_ASSUMES)
