@@ -156,7 +156,7 @@ static const Edit edits[] = {
     {"a line before the function's name", OWN_CALL("log", ", ptr @__func__.f"), "12", "13",
      "moved"},
     {"the line of a project's assertion", OWN_CALL("gpuAssert", ""), "12", "13", "moved"},
-    {"a namesake of the library's assertion",
+    {"a function named like the library's assertion",
      F("  call void @assert_fail(ptr null, ptr null, i32 12)\n"), "12", "13", "changed"},
     {"a Microsoft string", MICROSOFT_STRING, "c\"a", "c\"b", "changed"},
     {"a Microsoft string's name", MICROSOFT_STRING, "AAAA", "BBBB", "same"},

@@ -36,4 +36,4 @@ typedef struct {
  * function_ids. */
 LlvmSsaModule *llvm_ssa_share(Arena *arena, const LlvmModule *module);
 /* Of a function with a body. */
-void llvm_ssa_open(Arena *arena, LlvmSsaModule *shared, const LlvmFunction *body, Ssa *ssa);
+void llvm_ssa_open(Arena *arena, LlvmSsaModule *shared, const LlvmFunction *body, Ssa *result);

@@ -158,6 +158,6 @@ void list_module_item(Lister *lister, Text item);
 
 /* items.c. A hash of a global's body or initializer; 1 if it has neither. Adds the other globals
  * that it names to `mentions`. */
-uint64_t llvm_hash_global(Arena *arena, LlvmUnit *unit, uint32_t global, HandleVector *mentions);
+uint64_t llvm_hash_global(Arena *arena, LlvmUnit *unit, uint32_t index, HandleVector *mentions);
 bool llvm_list(Arena *arena, Unit *unit, uint32_t item, Listing *listing, Metrics *metrics,
                Error *error);
