@@ -7,7 +7,6 @@
 
 /* Returns EXIT_BAD_INPUT. It allocates nothing, so it can also say that memory ran out. */
 int print_error(const Error *error);
-static inline int print_out_of_memory(void) { out_of_memory(); }
 void print_warning(const char *format, ...) __attribute__((format(printf, 1, 2)));
 void print_message(const char *format, ...) __attribute__((format(printf, 1, 2)));
 void print_waiting(const char *path); /* for store_open */

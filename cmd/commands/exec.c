@@ -83,7 +83,7 @@ static int run_case(void *context, Arena *arena, const BoundCase *bound) {
     Execution *execution = context;
     const CaseWatch watch = {.observer = begin_lattice_check(execution, bound->program->program)};
     RunSummary summary;
-    case_run(arena, bound, &watch, &summary, NULL);
+    case_run(arena, bound, &watch, &summary);
     const uint64_t violations = end_lattice_check(execution);
     summary.case_name = bound->subject->name;
     if (execution->json) {

@@ -43,7 +43,7 @@ static int trace_case(void *context, Arena *arena, const BoundCase *bound) {
     const CaseWatch watch = trace_lines_watch(lines);
     RunSummary summary;
     bool cut;
-    case_run(arena, bound, &watch, &summary, NULL);
+    case_run(arena, bound, &watch, &summary);
     if (!finish_lines(lines, &cut))
         return EXIT_BAD_INPUT;
     return cut ? EXIT_FINE : guest_judge_case(bound, &summary);

@@ -11,7 +11,6 @@ typedef struct {
     char *next, *end;
     ArenaBlock *blocks;
     size_t block_size;
-    bool failed; /* some allocation has failed; lets a long builder check once at its end */
 } Arena;
 
 void arena_release(Arena *arena); /* frees everything; the arena can be used again */

@@ -9,17 +9,15 @@
 typedef struct {
     char *bytes;
     size_t length, capacity;
-    bool failed;
 } Buffer;
 
 void buffer_release(Buffer *buffer);
 void buffer_grow(Buffer *buffer, size_t extra);
 
 /* Room for extra more bytes at bytes + length. */
-static inline WILL_BE_VOID buffer_reserve(Buffer *buffer, size_t extra) {
+static inline void buffer_reserve(Buffer *buffer, size_t extra) {
     if (extra >= buffer->capacity - buffer->length)
         buffer_grow(buffer, extra);
-    return true;
 }
 
 static inline void buffer_add(Buffer *buffer, const void *bytes, size_t length) {

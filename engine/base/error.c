@@ -37,11 +37,6 @@ bool error_set(Error *error, const char *format, ...) {
     return false;
 }
 
-bool error_memory(Error *error) {
-    (void)error;
-    out_of_memory();
-}
-
 void error_blame_file(Error *error, Text file) {
     snprintf(error->file, sizeof error->file, "%.*s", TEXT_FORMAT(file));
     error->line = error->column = 0;

@@ -13,7 +13,6 @@ typedef struct {
     char file[1024];
     uint32_t line, column;
     char message[1024];
-    bool out_of_memory; /* the input is not at fault */
 } Error;
 
 /* All of these return false. */
@@ -22,7 +21,6 @@ bool error_at(Error *error, Location where, const char *format, ...)
 bool error_in_file(Error *error, const char *path, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 bool error_set(Error *error, const char *format, ...) __attribute__((format(printf, 2, 3)));
-bool error_memory(Error *error);
 /* From errno: "PATH: cannot ACTION: No such file or directory". */
 bool error_system(Error *error, const char *path, const char *action);
 

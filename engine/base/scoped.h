@@ -3,8 +3,6 @@
 
 #include <stddef.h>
 
-#include "engine/base/transitional.h"
-
 /* Before a declaration: release(&variable) runs when the block is left, by any way. */
 #define SCOPED(release) __attribute__((cleanup(release)))
 

@@ -72,7 +72,7 @@ static struct HandleMapSlot *find_key(const HandleMap *map, uint64_t key) {
     }
 }
 
-WILL_BE_VOID handle_map_set(Arena *arena, HandleMap *map, uint64_t key, uint32_t handle) {
+void handle_map_set(Arena *arena, HandleMap *map, uint64_t key, uint32_t handle) {
     if (map->count >= map->slot_count / 2) {
         HandleMap grown = {.count = map->count,
                            .slot_count = map->slot_count ? map->slot_count * 2 : 32};
@@ -87,7 +87,6 @@ WILL_BE_VOID handle_map_set(Arena *arena, HandleMap *map, uint64_t key, uint32_t
     struct HandleMapSlot *slot = find_key(map, key);
     map->count += !slot->successor;
     *slot = (struct HandleMapSlot){key, handle + 1};
-    return true;
 }
 
 uint32_t handle_map_get(const HandleMap *map, uint64_t key) {

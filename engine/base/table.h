@@ -24,5 +24,5 @@ typedef struct {
     uint32_t count, slot_count;
 } HandleMap;
 
-WILL_BE_VOID handle_map_set(Arena *arena, HandleMap *map, uint64_t key, uint32_t handle);
+void handle_map_set(Arena *arena, HandleMap *map, uint64_t key, uint32_t handle);
 uint32_t handle_map_get(const HandleMap *map, uint64_t key); /* or TABLE_NONE */

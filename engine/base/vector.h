@@ -20,12 +20,11 @@ void vector_grow(Arena *arena, void *items_address, uint32_t *capacity, size_t i
     ((size_t)(wanted) > (vector)->capacity                                                         \
          ? vector_grow(arena, &(vector)->items, &(vector)->capacity, sizeof *(vector)->items,      \
                        wanted)                                                                     \
-         : (void)0,                                                                                \
-     always_true())
+         : (void)0)
 /* The value must not read the vector's count. */
 #define VECTOR_PUSH(arena, vector, ...)                                                            \
     (VECTOR_RESERVE(arena, vector, (size_t)(vector)->count + 1),                                   \
-     (vector)->items[(vector)->count] = (__VA_ARGS__), (vector)->count++, always_true())
+     (vector)->items[(vector)->count] = (__VA_ARGS__), (void)(vector)->count++)
 
 /* qsort, which also accepts the NULL items of an empty vector. */
 void array_sort(void *items, size_t count, size_t size, int (*compare)(const void *, const void *));

@@ -105,7 +105,7 @@ static bool replay_suspect(Replayer *replayer, const RunPair *pair, Replay *repl
         return true;
     RunSummary summary;
     RunProfile profile;
-    case_run(&scratch, &bound, &(CaseWatch){.profile = &profile}, &summary, NULL);
+    case_run(&scratch, &bound, &(CaseWatch){.profile = &profile}, &summary);
     SCOPED(buffer_release) Buffer packed = {0};
     run_summary_pack(&summary, &packed);
     replay->summary = buffer_finish(&packed, replayer->arena);

@@ -66,7 +66,7 @@ static Text statement_name(Arena *arena, Text block_name) {
     return buffer_finish(&name, arena);
 }
 
-WILL_BE_VOID trace_plan_cycles(Arena *arena, const LlvmFunction *function, TracePlan *plan) {
+void trace_plan_cycles(Arena *arena, const LlvmFunction *function, TracePlan *plan) {
     *plan = (TracePlan){0};
     Graph graph;
     graph_from_cfg(arena, llvm_cfg(function), &graph);
@@ -75,10 +75,9 @@ WILL_BE_VOID trace_plan_cycles(Arena *arena, const LlvmFunction *function, Trace
         const uint32_t depth = nest_depth(&plan->cycles, plan->cycles.innermost[id]);
         plan->depth = GREATER(depth, plan->depth);
     }
-    return true;
 }
 
-WILL_BE_VOID trace_plan_make(Arena *arena, const LlvmModule *module, const LlvmFunction *function,
+void trace_plan_make(Arena *arena, const LlvmModule *module, const LlvmFunction *function,
                              TracePlan *plan) {
     TraceBlock *blocks = ARENA_ARRAY(arena, TraceBlock, function->block_count);
     BlockId *listed_in = arena_handle_array(arena, function->instruction_count);
@@ -93,5 +92,4 @@ WILL_BE_VOID trace_plan_make(Arena *arena, const LlvmModule *module, const LlvmF
                                   .scalars = planner.scalars.items,
                                   .scalar_count = planner.scalars.count};
     }
-    return true;
 }

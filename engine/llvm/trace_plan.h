@@ -29,10 +29,10 @@ typedef struct {
 } TracePlan;
 
 /* The plan lives in arena. */
-WILL_BE_VOID trace_plan_make(Arena *arena, const LlvmModule *module, const LlvmFunction *function,
+void trace_plan_make(Arena *arena, const LlvmModule *module, const LlvmFunction *function,
                      TracePlan *plan);
 /* The same without the blocks, which is enough for trace_plan_move. */
-WILL_BE_VOID trace_plan_cycles(Arena *arena, const LlvmFunction *function, TracePlan *plan);
+void trace_plan_cycles(Arena *arena, const LlvmFunction *function, TracePlan *plan);
 
 /* What going from one block to another does to the coordinates: the first `kept` stay, the last of
  * those goes up by one if `advances`, and the rest of the target's start from 0. */

@@ -61,7 +61,7 @@ BoundCase cases_bind(Arena *arena, const LoadedCases *loaded, const Case *subjec
                      CaseProgram *program) {
     const Text *contents = loaded->contents[subject - loaded->file.cases.items];
     BoundCase bound;
-    case_bind(arena, program, subject, contents, loaded->limits, &bound, NULL);
+    case_bind(arena, program, subject, contents, loaded->limits, &bound);
     return bound;
 }
 

@@ -1,7 +1,7 @@
 /* liveness.c: walks backwards from uses to definitions, for 64 values at a time. */
 #include "engine/ssa/liveness.h"
 
-#include "engine/ssa/lattice/queue.h"
+#include "engine/ssa/queue.h"
 
 enum { BATCH = 64 };
 

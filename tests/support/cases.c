@@ -16,16 +16,13 @@ BoundCase test_bind(const char *code, const char *keys) {
     *unit = (VmUnit){llvm_parse(arena, &module, &error), TEXT("x"), TEXT("ll")};
     assert_succeeds(unit->module, &error);
     *program = (CaseProgram){arena, vm_link(arena, unit, 1), unit, 1};
-    assert_succeeds(program->program && cases_read(arena, &inputs, &file, &error) &&
-                        case_bind(arena, program, file.cases.items, &TEXT("file"), vm_case_limits,
-                                  &bound, &error),
-                    &error);
+    assert_succeeds(cases_read(arena, &inputs, &file, &error), &error);
+    case_bind(arena, program, file.cases.items, &TEXT("file"), vm_case_limits, &bound);
     return bound;
 }
 
 RunSummary test_run_case(const BoundCase *bound) {
     RunSummary summary;
-    Error error;
-    assert_succeeds(case_run(test_arena(), bound, NULL, &summary, &error), &error);
+    case_run(test_arena(), bound, NULL, &summary);
     return summary;
 }

@@ -37,7 +37,7 @@ static void add_link(Crawl *crawl, Text page, Text url) {
     const Text fragment = text_contains(url, "=") ? TEXT("") : text_from(url, hash);
     const Text link = arena_format(arena, "%.*s%.*s", TEXT_FORMAT(path), TEXT_FORMAT(fragment));
     if (interner_add(arena, &crawl->links, link) == crawl->origins.count)
-        assert_true(VECTOR_PUSH(arena, &crawl->origins, page));
+        VECTOR_PUSH(arena, &crawl->origins, page);
 }
 
 static void read_page(Crawl *crawl, Text page, Text content) {

@@ -104,7 +104,7 @@ json_t *test_json(const char *text) {
     json_t *json = json_loads(text, JSON_DECODE_ANY | JSON_ALLOW_NUL, &error);
     if (!json)
         fail_msg("not JSON at line %d: %s\n%.600s", error.line, error.text, text);
-    assert_true(VECTOR_PUSH(&arena, &documents, json));
+    VECTOR_PUSH(&arena, &documents, json);
     return json;
 }
 

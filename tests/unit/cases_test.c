@@ -146,7 +146,7 @@ static void test_deep_nesting_is_refused(void **state) {
 static Digest input_digest(const char *keys, const char *file_content) {
     Digest digest;
     const Text content = text_of(file_content);
-    assert_true(case_digest(with_keys(keys).cases.items, &content, &digest));
+    case_digest(with_keys(keys).cases.items, &content, &digest);
     return digest;
 }
 

@@ -28,9 +28,9 @@ static Listing build(const char *script) {
             const bool local = strchr("%$", word.bytes[0]);
             const uint32_t name = local ? interner_add(arena, &names, word) : TABLE_NONE;
             if (name == locals.count)
-                assert_true(VECTOR_PUSH(
+                VECTOR_PUSH(
                     arena, &locals,
-                    listing_local(builder, WORD_VALUE, text_slice(word, 0, 1), (Text){0}, word)));
+                    listing_local(builder, WORD_VALUE, text_slice(word, 0, 1), (Text){0}, word));
             listing_add_token(builder,
                               local ? locals.items[name]
                                     : listing_word(builder, WORD_KEYWORD, weight, word),

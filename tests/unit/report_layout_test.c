@@ -108,7 +108,7 @@ static void check_routes(const Drawn *drawn) {
 }
 
 static void add_edge(Arena *arena, PairVector *edges, BlockId from, BlockId to) {
-    assert_true(VECTOR_PUSH(arena, edges, (Pair){from, to}));
+    VECTOR_PUSH(arena, edges, (Pair){from, to});
 }
 
 /* Most edges are short, as in real code; some graphs are irreducible or partly unreachable. */

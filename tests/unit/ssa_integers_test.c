@@ -142,7 +142,7 @@ static void add_set(Sets *sets, Interner *seen, IntegerFact raw) {
     assert_int_equal(any, set.count > 0);
     const char key[] = {set.fact.low, set.fact.high, set.fact.zeros, set.fact.ones};
     if (any && interner_add_copy(test_arena(), seen, (Text){key, sizeof key}) == sets->count)
-        assert_true(VECTOR_PUSH(test_arena(), sets, set));
+        VECTOR_PUSH(test_arena(), sets, set);
 }
 
 static void test_exhaustively(void **state) {

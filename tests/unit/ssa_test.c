@@ -4,7 +4,7 @@
 
 #include "engine/ssa/divergence/divergence.h"
 #include "engine/ssa/lattice/lattice.h"
-#include "engine/ssa/lattice/queue.h"
+#include "engine/ssa/queue.h"
 #include "engine/ssa/liveness.h"
 #include "tests/support/support.h"
 #include "tests/support/toy_ssa.h"

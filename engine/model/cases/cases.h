@@ -134,7 +134,7 @@ void cases_write(const CaseFile *file, Buffer *out);
 void case_value_write(const CaseValue *value, Buffer *out); /* as JSON, on one line */
 /* The digest of all that the guest is given, with the contents of its files in place of their
  * paths. The case's name and expectation are no part of it. */
-WILL_BE_VOID case_digest(const Case *digested, const Text *file_contents, Digest *digest);
+void case_digest(const Case *digested, const Text *file_contents, Digest *digest);
 
 /* Finds what a misspelt name may have meant. Start with {.wanted = name}. */
 typedef struct {

@@ -280,7 +280,7 @@ void cases_write(const CaseFile *file, Buffer *out) {
     buffer_add_byte(out, '\n');
 }
 
-WILL_BE_VOID case_digest(const Case *digested, const Text *file_contents, Digest *digest) {
+void case_digest(const Case *digested, const Text *file_contents, Digest *digest) {
     SCOPED(buffer_release) Buffer all = {0};
     JsonWriter writer = {.out = &all};
     json_open_object(&writer, NULL);
@@ -290,5 +290,4 @@ WILL_BE_VOID case_digest(const Case *digested, const Text *file_contents, Digest
         pack_digest(&all, digest_of(file_contents[i]));
     }
     *digest = digest_of(buffer_text(&all));
-    return true;
 }

@@ -5,13 +5,8 @@
 /* How many arguments folding the intrinsic reads; 0 if a call of it stays in the residual. */
 static uint32_t folded_argument_count(const LlvmIntrinsic *intrinsic) {
     switch (intrinsic->id) {
-    /* Folding these would change the residuals that stores hold. */
-    case LLVM_INTRINSIC_BITREVERSE:
-    case LLVM_INTRINSIC_PTRMASK:
-    case LLVM_INTRINSIC_SADD_SAT:
-    case LLVM_INTRINSIC_SSUB_SAT:
-    case LLVM_INTRINSIC_USHL_SAT:
-    case LLVM_INTRINSIC_SSHL_SAT: return 0;
+    /* The bits of an address are not known until the residual runs. */
+    case LLVM_INTRINSIC_PTRMASK: return 0;
     /* The other identities tell later passes something, so their calls stay. */
     case LLVM_INTRINSIC_EXPECT: return 1;
     default: break;

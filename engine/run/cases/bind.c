@@ -185,8 +185,8 @@ static bool check_case(Binder *binder) {
     return check_value(binder, "expect.return", type, expect->returned);
 }
 
-WILL_BE_VOID case_bind(Arena *arena, CaseProgram *program, const Case *subject, const Text *contents,
-               VmLimits limits, BoundCase *bound, WILL_GO Error *error) {
+void case_bind(Arena *arena, CaseProgram *program, const Case *subject, const Text *contents,
+               VmLimits limits, BoundCase *bound) {
     VmFile *files = ARENA_ARRAY(arena, VmFile, subject->files.count);
     for (uint32_t i = 0; i < subject->files.count; i++)
         files[i] = (VmFile){subject->files.items[i].name, contents[i]};
@@ -197,7 +197,6 @@ WILL_BE_VOID case_bind(Arena *arena, CaseProgram *program, const Case *subject, 
     if (bound->fit == CASE_STALE && subject->command.length)
         buffer_format(&reason, "; record it again with: %s", subject->command.bytes);
     bound->reason = buffer_finish(&reason, arena);
-    return true;
 }
 
 bool case_entry_is_fitted(const BoundCase *bound) {

@@ -250,11 +250,10 @@ static void add_instance(Collector *collector, const LlvmFunction *body) {
     add_layout(collector, TEXT("the instance"), &instance);
 }
 
-WILL_BE_VOID layouts_collect(Arena *arena, const VmFunction *function, CasePairList *layouts) {
+void layouts_collect(Arena *arena, const VmFunction *function, CasePairList *layouts) {
     Collector collector = {.arena = arena, .module = function->module, .layouts = layouts};
     collect_from_debug_info(&collector, function->body);
     if (!layouts->count || collector.met_declaration)
         collect_from_code(&collector, function->body);
     add_instance(&collector, function->body);
-    return true;
 }

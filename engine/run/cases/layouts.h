@@ -11,7 +11,7 @@ Text layouts_signature(Arena *arena, const VmFunction *function);
 /* The structs that the function's parameters and result reach, each as "16 bytes: x@0 int, ...".
  * They come from debug info; where that falls short, from the struct types that the function
  * indexes and the sizes that its parameters state. */
-WILL_BE_VOID layouts_collect(Arena *arena, const VmFunction *function, CasePairList *layouts);
+void layouts_collect(Arena *arena, const VmFunction *function, CasePairList *layouts);
 
 /* The number type that a parameter points to, if debug info tells and it is wider than a byte. */
 CaseElement layouts_pointee(const VmFunction *function, uint32_t parameter);

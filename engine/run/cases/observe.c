@@ -56,7 +56,7 @@ void case_observe(Arena *arena, const BoundCase *bound, RunSummary *summary, Run
     const VmObserver observer = {.context = &observing, .watch = on_watch, .alarm = on_alarm};
     const CaseWatch watch = {
         .observer = &observer, .starting = on_starting, .profile = profile, .ended = on_ended};
-    case_run(arena, bound, &watch, summary, NULL);
+    case_run(arena, bound, &watch, summary);
     if (bound->fit == CASE_FITS && !observing.traced)
         case_trace(arena, bound, summary->costs.steps, NO_STEP, trace);
 }

@@ -114,8 +114,8 @@ static void run_on(Running *running, Vm *vm, RunSummary *summary) {
         watch->ended(watch_context(watch), vm, summary);
 }
 
-WILL_BE_VOID case_run(Arena *arena, const BoundCase *bound, const CaseWatch *watch,
-                      RunSummary *summary, WILL_GO Error *error) {
+void case_run(Arena *arena, const BoundCase *bound, const CaseWatch *watch,
+                      RunSummary *summary) {
     const VmUnit *home = &bound->program->units[0];
     const Case *subject = bound->subject;
     WORKING_ON_CASE(text_of(home->module->source.path), subject->name);
@@ -131,7 +131,7 @@ WILL_BE_VOID case_run(Arena *arena, const BoundCase *bound, const CaseWatch *wat
         summary->outcome = OUTCOME_UNSUPPORTED;
         summary->message = bound->reason;
         summary->stale = bound->reason;
-        return true;
+        return;
     }
     SCOPED(buffer_release) Buffer output = {0};
     Running running = {.arena = arena,
@@ -152,5 +152,4 @@ WILL_BE_VOID case_run(Arena *arena, const BoundCase *bound, const CaseWatch *wat
     };
     SCOPED(vm_release) Vm *vm = vm_create(bound->program->program, &options);
     run_on(&running, vm, summary);
-    return true;
 }

@@ -37,8 +37,8 @@ typedef struct {
 } BoundCase;
 
 /* contents holds those of the case's files. */
-WILL_BE_VOID case_bind(Arena *arena, CaseProgram *program, const Case *subject, const Text *contents,
-               VmLimits limits, BoundCase *bound, WILL_GO Error *error);
+void case_bind(Arena *arena, CaseProgram *program, const Case *subject, const Text *contents,
+               VmLimits limits, BoundCase *bound);
 
 /* Whether an optimizer may have fitted the entry to its callers. */
 bool case_entry_is_fitted(const BoundCase *bound);
@@ -59,4 +59,4 @@ typedef struct {
 
 /* The case must fit or be stale; a stale one is not run, and its summary says so. watch may be
  * NULL. */
-WILL_BE_VOID case_run(Arena *arena, const BoundCase *bound, const CaseWatch *watch, RunSummary *summary, WILL_GO Error *error);
+void case_run(Arena *arena, const BoundCase *bound, const CaseWatch *watch, RunSummary *summary);

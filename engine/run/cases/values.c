@@ -127,13 +127,12 @@ bool value_decode(const ValueDecoder *decoder, LlvmTypeId id, LlvmSpan attribute
     return true;
 }
 
-WILL_BE_VOID value_make_buffer(Arena *arena, Text bytes, CaseBuffer *buffer) {
+void value_make_buffer(Arena *arena, Text bytes, CaseBuffer *buffer) {
     buffer->size = bytes.length;
     buffer->repeat = 1;
     while (bytes.length && !bytes.bytes[bytes.length - 1])
         bytes.length--;
     buffer->pattern = arena_copy_text(arena, bytes);
-    return true;
 }
 
 static bool describe_address(void *arena, VmAddress address, const MemoryObject *object,

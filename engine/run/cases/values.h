@@ -42,7 +42,7 @@ bool value_decode(const ValueDecoder *decoder, LlvmTypeId type, LlvmSpan attribu
                   const uint8_t *bytes, CaseValue *value);
 
 /* A buffer with a copy of bytes, whose trailing zeros are left to its size. */
-WILL_BE_VOID value_make_buffer(Arena *arena, Text bytes, CaseBuffer *buffer);
+void value_make_buffer(Arena *arena, Text bytes, CaseBuffer *buffer);
 
 static inline LlvmTypeId function_result_type(const VmFunction *function) {
     const LlvmModule *module = function->module;

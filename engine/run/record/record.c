@@ -194,9 +194,9 @@ static bool try_case(Recorder *recorder, Taken *taken, Digest *input, Error *err
     if (!cases_read(arena, &(Source){"the recording", buffer_text(&json)}, &file, error))
         return false;
     BoundCase bound;
-    case_bind(arena, recorder->program, file.cases.items, NULL, vm_case_limits, &bound, NULL);
+    case_bind(arena, recorder->program, file.cases.items, NULL, vm_case_limits, &bound);
     RunSummary summary;
-    case_run(arena, &bound, &(CaseWatch){.observed = &subject->expect}, &summary, NULL);
+    case_run(arena, &bound, &(CaseWatch){.observed = &subject->expect}, &summary);
     *input = bound.input;
     if (summary.outcome != OUTCOME_RETURNED)
         subject->mistake =

@@ -3,7 +3,7 @@
 #include "engine/ssa/divergence/divergence.h"
 
 #include "engine/ssa/divergence/joins.h"
-#include "engine/ssa/lattice/queue.h"
+#include "engine/ssa/queue.h"
 
 /* Some shapes make the search for joins quadratic, in LLVM too. Beyond this much work, which takes
  * thousands of divergent branches in one function, every join is taken to be divergent. */

@@ -2,7 +2,7 @@
  * disjoint paths do. */
 #include "engine/ssa/divergence/joins.h"
 
-#include "engine/ssa/lattice/queue.h"
+#include "engine/ssa/queue.h"
 
 enum { FRONTIER_LIMIT = 7, NO_FRONTIER = FRONTIER_LIMIT + 1 };
 

@@ -2,7 +2,7 @@
  * graph until no argument or result grows. */
 #include "engine/ssa/lattice/lattice.h"
 
-#include "engine/ssa/lattice/queue.h"
+#include "engine/ssa/queue.h"
 #include "engine/ssa/lattice/solver.h"
 #include "engine/ssa/lattice/transfer.h"
 

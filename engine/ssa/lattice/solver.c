@@ -3,7 +3,7 @@
 #include "engine/ssa/lattice/solver.h"
 
 #include "engine/ssa/lattice/equations.h"
-#include "engine/ssa/lattice/queue.h"
+#include "engine/ssa/queue.h"
 
 enum {
     MOST_CHANGES = 48,      /* after which a cell takes its widest fact */

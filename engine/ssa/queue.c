@@ -1,5 +1,5 @@
 /* queue.c: searches the tree of words. */
-#include "engine/ssa/lattice/queue.h"
+#include "engine/ssa/queue.h"
 
 void queue_create(Arena *arena, uint32_t limit, Queue *queue) {
     *queue = (Queue){0};
