@@ -65,7 +65,7 @@ void diff_json_metrics(JsonWriter *json, const char *key, const ItemSummary *ite
     SCOPED(buffer_release) Buffer name = {0};
     NamedMetric metric;
     json_open_object(json, key);
-        for (uint32_t position = 0; metrics_next(&item->metrics, &position, &metric);) {
+    for (uint32_t position = 0; metrics_next(&item->metrics, &position, &metric);) {
         name.length = 0;
         buffer_add_printable(&name, metric.name);
         json_put_signed(json, buffer_string(&name), metric.value);

@@ -190,7 +190,8 @@ static void write_rows(Writer *writer, const DiffRow *rows, uint32_t count) {
             write_side_by_side(writer, &rows[i]);
         else
             write_unified(writer, &rows[i]);
-        const bool run_goes_on = i + 1 < count && row_differs(&rows[i]) && row_differs(&rows[i + 1]);
+        const bool run_goes_on =
+            i + 1 < count && row_differs(&rows[i]) && row_differs(&rows[i + 1]);
         if (!run_goes_on) {
             buffer_add_text(writer->out, buffer_text(&writer->new_lines));
             writer->new_lines.length = 0;

@@ -3,7 +3,6 @@
 #include "report/paths.h"
 #include "report/verdict_writers.h"
 
-
 static void put_finding(JsonWriter *json, const Finding *finding) {
     SCOPED(buffer_release) Buffer text = {0};
     json_put_text(json, "id", finding->id);

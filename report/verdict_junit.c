@@ -85,7 +85,8 @@ static void write_finding(Writer *writer, const Finding *finding, Result result)
     if (finding->accepted.length)
         buffer_format(&details, "Accepted (%.*s): ", TEXT_FORMAT(finding->accepted));
     else if (finding->since.length)
-        buffer_format(&details, "Open since %.*s: ", TEXT_FORMAT(commit_short_name(finding->since)));
+        buffer_format(&details,
+                      "Open since %.*s: ", TEXT_FORMAT(commit_short_name(finding->since)));
     else
         buffer_format(&details, "%s: ", severity_names[finding->severity]);
     finding_spell(finding, &details);
@@ -171,8 +172,6 @@ static void write_document(Writer *writer, const Verdict *verdict, VerdictStyle 
     put_content(writer, verdict->sentence);
     check_status(xmlTextWriterEndDocument(writer->xml)); /* which also flushes */
 }
-
-
 
 void verdict_write_junit(const Verdict *verdict, VerdictStyle style, Buffer *out) {
     /* libxml2's allocator, which cmd/main.c installs, never returns NULL. */

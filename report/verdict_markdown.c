@@ -56,7 +56,6 @@ static void add_escaped(Buffer *out, Text text) {
         buffer_add_string(out, "...");
 }
 
-
 /* Up to where a page's path follows; the caller closes the link with ">)". */
 static void open_link(Buffer *out, const char *label, const char *url) {
     buffer_format(out, "[%s](<", label);

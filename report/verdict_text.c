@@ -23,8 +23,9 @@ static const char *label_of(const Finding *finding) {
 }
 
 static void write_finding(const Finding *finding, VerdictStyle style, Buffer *out) {
-    static const char *const styles[SEVERITY_COUNT] = {
-        [SEVERITY_NOTE] = STYLE_CYAN, [SEVERITY_WARNING] = STYLE_YELLOW, [SEVERITY_ERROR] = STYLE_RED};
+    static const char *const styles[SEVERITY_COUNT] = {[SEVERITY_NOTE] = STYLE_CYAN,
+                                                       [SEVERITY_WARNING] = STYLE_YELLOW,
+                                                       [SEVERITY_ERROR] = STYLE_RED};
     const bool folded = finding->folded_under.length > 0;
     SCOPED(buffer_release) Buffer details = {0};
     finding_add_place(finding, &details);

@@ -62,7 +62,8 @@ static void index_executables(Arena *arena, Manifest *manifest) {
             const ManifestExecutable *executable = &manifest->executables.items[i];
             const uint32_t count = own ? executable->own_count : executable->modules.count;
             for (uint32_t j = 0; j < count; j++) {
-                const uint32_t module = interner_add(arena, &manifest->linked_modules, executable->modules.items[j]);
+                const uint32_t module =
+                    interner_add(arena, &manifest->linked_modules, executable->modules.items[j]);
                 if (module == manifest->executable_of.count)
                     VECTOR_PUSH(arena, &manifest->executable_of, i);
             }

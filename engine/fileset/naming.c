@@ -101,7 +101,8 @@ static bool is_codegen_unit(const CommitFile *file) {
 }
 
 static bool are_units_of_one_crate(const CommitFile *left, const CommitFile *right) {
-    return is_codegen_unit(left) && is_codegen_unit(right) && text_equal(stem_of(left), stem_of(right));
+    return is_codegen_unit(left) && is_codegen_unit(right) &&
+           text_equal(stem_of(left), stem_of(right));
 }
 
 static void restore_whole_name(Arena *arena, CommitFile *file, const CommitFile *other,
@@ -114,7 +115,8 @@ static void restore_whole_name(Arena *arena, CommitFile *file, const CommitFile 
                                       "so this is the module '%.*s'; remove the stale file",
                                       TEXT_FORMAT(file->path), TEXT_FORMAT(file->module),
                                       TEXT_FORMAT(other->path), TEXT_FORMAT(whole));
-    VECTOR_PUSH(arena, problems, (Problem){.path = file->path, .module = whole, .message = message});
+    VECTOR_PUSH(arena, problems,
+                (Problem){.path = file->path, .module = whole, .message = message});
     file->module = whole;
 }
 

@@ -40,11 +40,13 @@ static bool find_any(Arena *arena, Store *store, Text own, Text hashes, char sep
     return true;
 }
 
-static bool find_ancestor(Arena *arena, Store *store, const BaseSearch *search, StoredCommit *commit, StoredCommit *base, Error *error) {
+static bool find_ancestor(Arena *arena, Store *store, const BaseSearch *search,
+                          StoredCommit *commit, StoredCommit *base, Error *error) {
     if (!find_any(arena, store, commit->name, commit->parents, ' ', base, error))
         return false;
     const bool is_head = base->id && search->dirty;
-    commit->base_reason = is_head ? TEXT("HEAD, which this working tree changes") : TEXT("the nearest stored ancestor");
+    commit->base_reason = is_head ? TEXT("HEAD, which this working tree changes")
+                                  : TEXT("the nearest stored ancestor");
     if (base->id || !commit->parents.length)
         return true;
     Text ancestors;
@@ -53,8 +55,10 @@ static bool find_ancestor(Arena *arena, Store *store, const BaseSearch *search, 
     return find_any(arena, store, commit->name, ancestors, '\n', base, error);
 }
 
-static bool find_on_branch(Arena *arena, Store *store, Text branch, StoredCommit *commit, StoredCommit *base, Error *error) {
-    commit->base_reason = arena_format(arena, "the commit stored before it%s%.*s", branch.length ? " on " : "", TEXT_FORMAT(branch));
+static bool find_on_branch(Arena *arena, Store *store, Text branch, StoredCommit *commit,
+                           StoredCommit *base, Error *error) {
+    commit->base_reason = arena_format(arena, "the commit stored before it%s%.*s",
+                                       branch.length ? " on " : "", TEXT_FORMAT(branch));
     return store_commit_before(store, arena, branch, commit->name, base, error);
 }
 
@@ -65,7 +69,8 @@ bool base_choose(Arena *arena, Store *store, const BaseSearch *search, StoredCom
         return false;
     if (!base->id && !find_on_branch(arena, store, commit->branch, commit, base, error))
         return false;
-    if (!base->id && search->base_branch.length && !find_on_branch(arena, store, search->base_branch, commit, base, error))
+    if (!base->id && search->base_branch.length &&
+        !find_on_branch(arena, store, search->base_branch, commit, base, error))
         return false;
     commit->base = base->name;
     if (!base->id)
@@ -75,7 +80,8 @@ bool base_choose(Arena *arena, Store *store, const BaseSearch *search, StoredCom
 
 /* Jobs finish in any order, so what was stored before a commit may descend from it. */
 static bool seems_later(const StoredCommit *base, const StoredCommit *commit) {
-    if (!text_equal(base->branch, commit->branch) || text_contains(commit->parents, base->name.bytes))
+    if (!text_equal(base->branch, commit->branch) ||
+        text_contains(commit->parents, base->name.bytes))
         return false;
     if (text_contains(base->parents, commit->name.bytes))
         return true;
@@ -84,7 +90,9 @@ static bool seems_later(const StoredCommit *base, const StoredCommit *commit) {
 
 static bool adopt(Arena *arena, Store *store, const char *base_branch, StoredCommit *commit,
                   Error *error) {
-    BaseSearch search = {.repository = ".", .base_branch = text_of(base_branch), .dirty = text_ends_with(commit->name, "-dirty")};
+    BaseSearch search = {.repository = ".",
+                         .base_branch = text_of(base_branch),
+                         .dirty = text_ends_with(commit->name, "-dirty")};
     if (!base_branch) {
         FileSet set;
         if (!fileset_from_archive(arena, store, commit->id, &set, error))

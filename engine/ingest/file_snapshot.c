@@ -80,7 +80,8 @@ static bool produce(void *context, size_t number, Error *error) {
     OpenFile *file = &snapshot->files.items[number];
     FileSummary *summary = &snapshot->summaries[number];
     WORKING_ON_FILE(text_of(fileset_display_name(file->input)));
-    *summary = (FileSummary){.path = file->input->path, .module = file->input->module, .stage = file->input->stage};
+    *summary = (FileSummary){
+        .path = file->input->path, .module = file->input->module, .stage = file->input->stage};
     summary->stage.format = &unknown_format;
     if (!open_file(snapshot, file, &summary->content, error) || !summarize(file, summary, error)) {
         close_file(file);
@@ -114,7 +115,8 @@ static bool reopen(FileSnapshot *snapshot, OpenFile *file, const FileSummary *su
     if (digest_equal(digest, summary->content))
         return true;
     close_file(file);
-    return error_in_file(error, fileset_display_name(file->input), "the file changed while it was read");
+    return error_in_file(error, fileset_display_name(file->input),
+                         "the file changed while it was read");
 }
 
 static void parts_release(Buffer (*parts)[LISTING_PART_COUNT]) {
@@ -164,12 +166,18 @@ bool snapshot_from_paths(Arena *arena, const char *path, const char *settings,
         return false;
     for (uint32_t i = 0; i < snapshot->set.files.count; i++)
         if (snapshot->set.files.items[i].role == ROLE_MODULE)
-            VECTOR_PUSH(arena, &snapshot->files, (OpenFile){.input = &snapshot->set.files.items[i]});
+            VECTOR_PUSH(arena, &snapshot->files,
+                        (OpenFile){.input = &snapshot->set.files.items[i]});
     snapshot->summaries = ARENA_ARRAY(arena, FileSummary, snapshot->files.count);
     result->files = snapshot->summaries;
     result->file_count = snapshot->files.count;
     result->settings = snapshot->set.settings;
-    const Jobs jobs = {.context = snapshot, .count = snapshot->files.count, .threads = chosen.threads, .window = 16, .produce = produce, .consume = consume};
+    const Jobs jobs = {.context = snapshot,
+                       .count = snapshot->files.count,
+                       .threads = chosen.threads,
+                       .window = 16,
+                       .produce = produce,
+                       .consume = consume};
     return workers_run(&jobs, error);
 }
 

@@ -40,9 +40,11 @@ static bool read_file(void *context, Error *error) {
     Text content;
     if (!fileset_read(&scratch, ingest->set, file, &content, error))
         return false;
-    bool stored = store_prepare_file(ingest->store, &job->arena, ingest->part.commit, file->path, content, &job->blob, error);
+    bool stored = store_prepare_file(ingest->store, &job->arena, ingest->part.commit, file->path,
+                                     content, &job->blob, error);
     if (stored && file->role == ROLE_MODULE)
-        stored = derive_module(&job->arena, ingest->store, ingest->set, file, content, job->blob.digest, &job->derived, error);
+        stored = derive_module(&job->arena, ingest->store, ingest->set, file, content,
+                               job->blob.digest, &job->derived, error);
     reading->store_failed = !stored;
     return stored;
 }
@@ -65,7 +67,8 @@ static bool produce(void *context, size_t number, Error *error) {
 }
 
 static bool store_file(Ingest *ingest, CommitFile *file, const FileJob *job, Error *error) {
-    const PreparedFile prepared = {.path = file->path, .role = file->role, .outside = file->outside, .content = job->blob};
+    const PreparedFile prepared = {
+        .path = file->path, .role = file->role, .outside = file->outside, .content = job->blob};
     file->content = job->blob.digest;
     file->hashed = true;
     file->first_opaque_line = job->derived.first_opaque_line;
@@ -87,10 +90,12 @@ static bool consume(void *context, size_t number, Error *error) {
     for (uint32_t i = 0; i < job->derived.problems.count; i++)
         ingest_report(ingest, &job->derived.problems.items[i]);
     for (uint32_t i = 0; i < job->derived.references.count; i++)
-        source_reference_keep(ingest->arena, &ingest->references[job->file], &job->derived.references.items[i]);
+        source_reference_keep(ingest->arena, &ingest->references[job->file],
+                              &job->derived.references.items[i]);
     arena_release(&job->arena);
     phase->bytes_done += job->size;
-    progress_update(ingest->request->options.progress, "reading", phase->bytes_done, phase->bytes_total, file->path);
+    progress_update(ingest->request->options.progress, "reading", phase->bytes_done,
+                    phase->bytes_total, file->path);
     return true;
 }
 
@@ -121,7 +126,12 @@ bool phase_files(Ingest *ingest, Error *error) {
     }
     VECTOR_SORT(&phase.jobs, compare_jobs);
     const unsigned threads = options->threads ? options->threads : workers_default_threads();
-    const Jobs jobs = {.context = &phase, .count = phase.jobs.count, .threads = threads, .window = 4 * (size_t)threads, .produce = produce, .consume = consume};
+    const Jobs jobs = {.context = &phase,
+                       .count = phase.jobs.count,
+                       .threads = threads,
+                       .window = 4 * (size_t)threads,
+                       .produce = produce,
+                       .consume = consume};
     progress_update(options->progress, "reading", 0, phase.bytes_total, TEXT(""));
     return workers_run(&jobs, error);
 }

@@ -50,7 +50,8 @@ static bool find_base(Arena *arena, Store *store, const StoredCommit *commit, Te
 }
 
 /* Open findings are carried on from the base's own verdict, so it must have one. */
-static bool judge_base(Arena *arena, Store *store, const StoredCommit *base, const WorkOptions *options, Error *error) {
+static bool judge_base(Arena *arena, Store *store, const StoredCommit *base,
+                       const WorkOptions *options, Error *error) {
     if (base->id == NO_COMMIT)
         return true;
     StoredCommit older;
@@ -60,7 +61,8 @@ static bool judge_base(Arena *arena, Store *store, const StoredCommit *base, con
     return judged || judge(store, base, &older, options, error);
 }
 
-bool ingest_prepare_pair(Store *store, Text name, Text base_name, const WorkOptions *options, Error *error) {
+bool ingest_prepare_pair(Store *store, Text name, Text base_name, const WorkOptions *options,
+                         Error *error) {
     const WorkOptions chosen = options ? *options : (WorkOptions){0};
     SCOPED(arena_release) Arena arena = {0};
     StoredCommit commit, base;

@@ -43,7 +43,8 @@ static bool consume(void *context, size_t number, Error *error) {
     if (!derive_store(renewer->store, renewer->commit, &renewal->file, &renewal->derived, error))
         return false;
     arena_release(&renewal->arena);
-    progress_update(renewer->progress, "renewing", number + 1, renewer->renewals.count, renewal->file.path);
+    progress_update(renewer->progress, "renewing", number + 1, renewer->renewals.count,
+                    renewal->file.path);
     return true;
 }
 
@@ -56,7 +57,8 @@ static bool plan(Renewer *renewer, Error *error) {
         const FileSummary *summary = &files.items[i].summary;
         if (files.items[i].version == DERIVATION_VERSION)
             continue;
-        if (!renewer->set.store && !fileset_from_archive(arena, renewer->store, renewer->commit, &renewer->set, error))
+        if (!renewer->set.store &&
+            !fileset_from_archive(arena, renewer->store, renewer->commit, &renewer->set, error))
             return false;
         const CommitFile *archived = fileset_find(&renewer->set, summary->path);
         if (!archived)
@@ -72,9 +74,15 @@ static bool plan(Renewer *renewer, Error *error) {
 bool commit_renew(Store *store, CommitId commit, const WorkOptions *options, Error *error) {
     if (commit == NO_COMMIT)
         return true;
-    SCOPED(renewer_release) Renewer renewer = {.store = store, .commit = commit, .progress = options->progress};
+    SCOPED(renewer_release)
+    Renewer renewer = {.store = store, .commit = commit, .progress = options->progress};
     if (!plan(&renewer, error))
         return false;
-    const Jobs jobs = {.context = &renewer, .count = renewer.renewals.count, .threads = options->threads, .window = 16, .produce = produce, .consume = consume};
+    const Jobs jobs = {.context = &renewer,
+                       .count = renewer.renewals.count,
+                       .threads = options->threads,
+                       .window = 16,
+                       .produce = produce,
+                       .consume = consume};
     return workers_run(&jobs, error);
 }

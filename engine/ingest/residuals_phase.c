@@ -53,7 +53,8 @@ static bool calls_hint(const FileSummary *file) {
     return false;
 }
 
-static bool file_may_have_hint(ResidualsPhase *phase, const LinkModule *module, bool *found, Error *error) {
+static bool file_may_have_hint(ResidualsPhase *phase, const LinkModule *module, bool *found,
+                               Error *error) {
     const uint64_t key = (uint64_t)(module - phase->ingest->linker.modules);
     const uint32_t known = handle_map_get(&phase->hints, key);
     /* Of another shard's module, only reading it can tell. */
@@ -69,10 +70,12 @@ static bool file_may_have_hint(ResidualsPhase *phase, const LinkModule *module, 
     return true;
 }
 
-static bool module_may_have_hint(ResidualsPhase *phase, FunctionName entry, bool *found, Error *error) {
+static bool module_may_have_hint(ResidualsPhase *phase, FunctionName entry, bool *found,
+                                 Error *error) {
     const LinkModule *module = linker_named(&phase->ingest->linker, entry.module);
     for (; module && !*found; module = module->next)
-        if (text_equal(module->file->stage.name, entry.stage) && !file_may_have_hint(phase, module, found, error))
+        if (text_equal(module->file->stage.name, entry.stage) &&
+            !file_may_have_hint(phase, module, found, error))
             return false;
     return true;
 }
@@ -89,7 +92,8 @@ static bool load_cases(ResidualsPhase *phase, const CommitFile *file, Error *err
 static bool plan_run(ResidualsPhase *phase, const RunSummary *run, Error *error) {
     Ingest *ingest = phase->ingest;
     LinkModule *module = linker_find(&ingest->linker, run->module, run->stage);
-    const CommitFile *inputs = module ? fileset_companion(ingest->set, module->file, ROLE_INPUTS) : NULL;
+    const CommitFile *inputs =
+        module ? fileset_companion(ingest->set, module->file, ROLE_INPUTS) : NULL;
     if (!inputs || !inputs->in_share || run->stale.length)
         return true;
     if (!load_cases(phase, inputs, error))
@@ -103,8 +107,11 @@ static bool plan_run(ResidualsPhase *phase, const RunSummary *run, Error *error)
     if (!wanted)
         return true;
     if (!phase->jobs.count || phase->jobs.items[phase->jobs.count - 1].module != module)
-        VECTOR_PUSH(&phase->arena, &phase->jobs, (ResidualJob){.module = module, .inputs = inputs, .cases = phase->loaded});
-    const Attempt attempt = {.subject = subject, .original = run, .file = residual_file(&phase->arena, module->file, subject->name)};
+        VECTOR_PUSH(&phase->arena, &phase->jobs,
+                    (ResidualJob){.module = module, .inputs = inputs, .cases = phase->loaded});
+    const Attempt attempt = {.subject = subject,
+                             .original = run,
+                             .file = residual_file(&phase->arena, module->file, subject->name)};
     VECTOR_PUSH(&phase->arena, &phase->jobs.items[phase->jobs.count - 1].attempts, attempt);
     return linker_prepare(&ingest->linker, module, error);
 }
@@ -145,9 +152,10 @@ static void maker_release(Maker *maker) {
 /* Keeps what the error says as the attempt's complaint, so that the ingest goes on. */
 static void complain(Maker *maker, const char *headline) {
     ResidualJob *job = maker->job;
-    maker->attempt->complaint = arena_format(&job->arena, "%s: case '%s': %s at stage %.*s: %s",
-        fileset_display_name(job->inputs), maker->attempt->subject->name.bytes, headline,
-        TEXT_FORMAT(job->module->file->stage.name), error_text(&maker->arena, maker->error).bytes);
+    maker->attempt->complaint = arena_format(
+        &job->arena, "%s: case '%s': %s at stage %.*s: %s", fileset_display_name(job->inputs),
+        maker->attempt->subject->name.bytes, headline, TEXT_FORMAT(job->module->file->stage.name),
+        error_text(&maker->arena, maker->error).bytes);
 }
 
 static void describe_disagreement(const RunSummary *before, const RunSummary *after, Error *error) {
@@ -155,7 +163,8 @@ static void describe_disagreement(const RunSummary *before, const RunSummary *af
         error_set(error, "its outcome is '%s' (%.*s), not '%s'", outcome_names[after->outcome],
                   TEXT_FORMAT(after->message), outcome_names[before->outcome]);
     else if (!text_equal(before->returned, after->returned))
-        error_set(error, "it returns %.*s, not %.*s", TEXT_FORMAT(after->returned), TEXT_FORMAT(before->returned));
+        error_set(error, "it returns %.*s, not %.*s", TEXT_FORMAT(after->returned),
+                  TEXT_FORMAT(before->returned));
     else if (!text_equal(before->output, after->output))
         error_set(error, "its output differs");
     else
@@ -192,11 +201,13 @@ static bool prepare(Maker *maker) {
     residual_record_pack(&maker->record, &packed);
     if (!store_prepare_blob(store, arena, buffer_text(&packed), &attempt->record, maker->error))
         return false;
-    if (!store_prepare_file(store, arena, maker->ingest->part.commit, attempt->file.path, text, &attempt->text, maker->error))
+    if (!store_prepare_file(store, arena, maker->ingest->part.commit, attempt->file.path, text,
+                            &attempt->text, maker->error))
         return false;
     attempt->made = true;
     /* With an empty set, since the original's remarks and records are not about this code. */
-    return derive_module(arena, store, &(FileSet){0}, &attempt->file, text, attempt->text.digest, &attempt->derived, maker->error);
+    return derive_module(arena, store, &(FileSet){0}, &attempt->file, text, attempt->text.digest,
+                         &attempt->derived, maker->error);
 }
 
 static bool make(Maker *maker) {
@@ -211,9 +222,12 @@ static bool make(Maker *maker) {
     if (!subject->known.count && !reaches[entry->body - entry->module->functions])
         return true;
     attempt->source = entry->module->source.path;
-    maker->record = (ResidualRecord){.module = entry->name.module, .stage = entry->name.stage, .case_name = subject->name};
-    const SpecializeRequest request = {.function = entry->body, .arguments = subject, .known = subject->known};
-    if (!specialize(&maker->arena, entry->module, &request, &maker->text, &maker->record.residual, maker->error)) {
+    maker->record = (ResidualRecord){
+        .module = entry->name.module, .stage = entry->name.stage, .case_name = subject->name};
+    const SpecializeRequest request = {
+        .function = entry->body, .arguments = subject, .known = subject->known};
+    if (!specialize(&maker->arena, entry->module, &request, &maker->text, &maker->record.residual,
+                    maker->error)) {
         complain(maker, "no residual could be made");
         return true;
     }
@@ -238,7 +252,12 @@ static bool produce(void *context, size_t number, Error *error) {
     if (!program_assemble(&modules, &phase->ingest->linker, &request, &linked, error))
         return false;
     for (uint32_t i = 0; i < job->attempts.count; i++) {
-        SCOPED(maker_release) Maker maker = {.ingest = phase->ingest, .job = job, .linked = &linked, .attempt = &job->attempts.items[i], .error = error};
+        SCOPED(maker_release)
+        Maker maker = {.ingest = phase->ingest,
+                       .job = job,
+                       .linked = &linked,
+                       .attempt = &job->attempts.items[i],
+                       .error = error};
         if (!make(&maker))
             return false;
     }
@@ -260,15 +279,18 @@ static bool share_sources(ResidualsPhase *phase, const Attempt *attempt, Error *
         return false;
     if (!links.count)
         return true;
-    return store_link_sources(ingest->store, ingest->part.commit, attempt->file.path, &links, error);
+    return store_link_sources(ingest->store, ingest->part.commit, attempt->file.path, &links,
+                              error);
 }
 
 static bool store_attempt(ResidualsPhase *phase, const Attempt *attempt, Error *error) {
     const Ingest *ingest = phase->ingest;
-    const PreparedFile text = {.path = attempt->file.path, .role = ROLE_DERIVED, .content = attempt->text};
-    const PreparedFile record = {.path = arena_format(&phase->arena, "%s" RESIDUAL_RECORD_SUFFIX, text.path.bytes),
-                                 .role = ROLE_DERIVED,
-                                 .content = attempt->record};
+    const PreparedFile text = {
+        .path = attempt->file.path, .role = ROLE_DERIVED, .content = attempt->text};
+    const PreparedFile record = {
+        .path = arena_format(&phase->arena, "%s" RESIDUAL_RECORD_SUFFIX, text.path.bytes),
+        .role = ROLE_DERIVED,
+        .content = attempt->record};
     if (!store_add_file(ingest->store, &ingest->part, &text, error))
         return false;
     if (!store_add_file(ingest->store, &ingest->part, &record, error))
@@ -285,7 +307,8 @@ static bool store_attempt(ResidualsPhase *phase, const Attempt *attempt, Error *
 static bool base_has_stage(const ResidualsPhase *phase, const CommitFile *file) {
     for (uint32_t i = 0; i < phase->base_files.count; i++) {
         const FileSummary *summary = &phase->base_files.items[i].summary;
-        if (text_equal(summary->module, file->module) && text_equal(summary->stage.name, file->stage.name))
+        if (text_equal(summary->module, file->module) &&
+            text_equal(summary->stage.name, file->stage.name))
             return true;
     }
     return false;
@@ -294,11 +317,14 @@ static bool base_has_stage(const ResidualsPhase *phase, const CommitFile *file) 
 /* A case may well run an interpreter on a program that is not known. So a complaint is kept with
  * the commit only where a residual was asked for, or the base had one. One that disagrees is
  * stored, and stages-disagree tells of it. */
-static void report_complaint(const ResidualsPhase *phase, const ResidualJob *job, const Attempt *attempt) {
+static void report_complaint(const ResidualsPhase *phase, const ResidualJob *job,
+                             const Attempt *attempt) {
     Ingest *ingest = phase->ingest;
     const bool expected = attempt->subject->known.count || base_has_stage(phase, &attempt->file);
-    ProblemList *list = expected && !attempt->made ? &ingest->set->warnings : &ingest->result->warnings;
-    const Problem problem = {.path = job->inputs->path, .module = job->inputs->module,
+    ProblemList *list =
+        expected && !attempt->made ? &ingest->set->warnings : &ingest->result->warnings;
+    const Problem problem = {.path = job->inputs->path,
+                             .module = job->inputs->module,
                              .message = arena_copy_text(ingest->arena, attempt->complaint)};
     VECTOR_PUSH(ingest->arena, list, problem);
 }
@@ -323,6 +349,10 @@ bool phase_residuals(Ingest *ingest, Error *error) {
     SCOPED(phase_release) ResidualsPhase phase = {.ingest = ingest};
     if (!plan(&phase, error))
         return false;
-    const Jobs jobs = {.context = &phase, .count = phase.jobs.count, .threads = ingest->request->options.threads, .produce = produce, .consume = consume};
+    const Jobs jobs = {.context = &phase,
+                       .count = phase.jobs.count,
+                       .threads = ingest->request->options.threads,
+                       .produce = produce,
+                       .consume = consume};
     return workers_run(&jobs, error);
 }

@@ -61,7 +61,9 @@ static bool learn_base_runs(RunPhase *phase, Error *error) {
 static bool archive_attachments(const Ingest *ingest, const LoadedCases *cases, Error *error) {
     for (uint32_t i = 0; i < cases->attachments.count; i++) {
         const CaseAttachment *attachment = &cases->attachments.items[i];
-        PreparedFile file = {.path = attachment->file.path, .role = ROLE_CASE_FILE, .outside = attachment->file.outside};
+        PreparedFile file = {.path = attachment->file.path,
+                             .role = ROLE_CASE_FILE,
+                             .outside = attachment->file.outside};
         if (!file.outside && fileset_find(ingest->set, file.path))
             continue; /* it is archived in its own role */
         SCOPED(arena_release) Arena scratch = {0};
@@ -93,11 +95,13 @@ static bool plan_inputs(RunPhase *phase, const CommitFile *inputs, Error *error)
             continue;
         if (!linker_prepare(linker, module, error))
             return false;
-        VECTOR_PUSH(&phase->arena, &phase->jobs, (RunJob){.module = module, .inputs = inputs, .cases = cases});
+        VECTOR_PUSH(&phase->arena, &phase->jobs,
+                    (RunJob){.module = module, .inputs = inputs, .cases = cases});
     }
     if (!has_module) {
         error_in_file(&mistake, fileset_display_name(inputs),
-                      "there is no LLVM IR of a module '%.*s' to run its cases", TEXT_FORMAT(inputs->module));
+                      "there is no LLVM IR of a module '%.*s' to run its cases",
+                      TEXT_FORMAT(inputs->module));
         ingest_report_error(ingest, inputs, &mistake);
     }
     return archive_attachments(ingest, cases, error);
@@ -105,7 +109,8 @@ static bool plan_inputs(RunPhase *phase, const CommitFile *inputs, Error *error)
 
 /* ---- On the workers */
 
-static bool run_case(const RunPhase *phase, RunJob *job, LinkedProgram *linked, uint32_t index, Error *error) {
+static bool run_case(const RunPhase *phase, RunJob *job, LinkedProgram *linked, uint32_t index,
+                     Error *error) {
     const Case *subject = &job->cases->file.cases.items[index];
     WORKING_ON_CASE(text_of(job->cases->file.path), subject->name);
     SCOPED(arena_release) Arena scratch = {0};
@@ -124,7 +129,8 @@ static bool run_case(const RunPhase *phase, RunJob *job, LinkedProgram *linked, 
     if (outcome->unchanged)
         return true;
     RunSummary summary;
-    return run_prepare(phase->ingest->store, &job->arena, &scratch, &bound, outcome->key, &summary, &outcome->run, error);
+    return run_prepare(phase->ingest->store, &job->arena, &scratch, &bound, outcome->key, &summary,
+                       &outcome->run, error);
 }
 
 static bool produce(void *context, size_t number, Error *error) {
@@ -202,9 +208,10 @@ static bool store_stages(Ingest *ingest, const RunJob *first, const RunJob *end,
 static bool consume(void *context, size_t index, Error *error) {
     RunPhase *phase = context;
     RunJob *jobs = phase->jobs.items;
-    progress_update(phase->ingest->request->options.progress, "running", index + 1, phase->jobs.count,
-                    jobs[index].module->file->path);
-    const bool has_further_stage = index + 1 < phase->jobs.count && jobs[index + 1].inputs == jobs[index].inputs;
+    progress_update(phase->ingest->request->options.progress, "running", index + 1,
+                    phase->jobs.count, jobs[index].module->file->path);
+    const bool has_further_stage =
+        index + 1 < phase->jobs.count && jobs[index + 1].inputs == jobs[index].inputs;
     if (has_further_stage)
         return true;
     if (!store_stages(phase->ingest, jobs + phase->first_pending, jobs + index + 1, error))
@@ -226,6 +233,10 @@ bool phase_runs(Ingest *ingest, Error *error) {
     }
     if (!learn_base_runs(&phase, error))
         return false;
-    const Jobs jobs = {.context = &phase, .count = phase.jobs.count, .threads = ingest->request->options.threads, .produce = produce, .consume = consume};
+    const Jobs jobs = {.context = &phase,
+                       .count = phase.jobs.count,
+                       .threads = ingest->request->options.threads,
+                       .produce = produce,
+                       .consume = consume};
     return workers_run(&jobs, error);
 }

@@ -46,7 +46,9 @@ static void add_source(SourcesPhase *phase, const Root *root, Text below, Handle
     const uint32_t number = interner_add_copy(arena, &phase->origins, origin);
     if (number == phase->sources.count) {
         const FoundSource source = {.origin = phase->origins.texts.items[number].bytes,
-                                    .prepared = {.path = path_join(arena, root->config, below), .role = ROLE_SOURCE, .outside = root->outside}};
+                                    .prepared = {.path = path_join(arena, root->config, below),
+                                                 .role = ROLE_SOURCE,
+                                                 .outside = root->outside}};
         VECTOR_PUSH(arena, &phase->sources, source);
     }
     VECTOR_PUSH(arena, found, number);
@@ -65,7 +67,8 @@ static void search_root(SourcesPhase *phase, const Root *root, Text module_folde
     Text resolved = path_resolve(arena, whole.bytes);
     if (resolved.bytes && skip_folder(&resolved, path_resolve(arena, root->folder.bytes)))
         add_source(phase, root, resolved, found);
-    add_source(phase, root, path_normalize(arena, path_join(arena, module_folder, reference->name)), found);
+    add_source(phase, root, path_normalize(arena, path_join(arena, module_folder, reference->name)),
+               found);
     add_source(phase, root, path_normalize(arena, reference->name), found);
     /* The build may have run elsewhere, so ever shorter ends of its path are tried. */
     Text rest = whole, dropped;
@@ -74,31 +77,38 @@ static void search_root(SourcesPhase *phase, const Root *root, Text module_folde
             add_source(phase, root, rest, found);
         } else if (reference->checksum.length) { /* without that, a mere base name does not count */
             add_source(phase, root, rest, found);
-            add_source(phase, root, path_normalize(arena, path_join(arena, module_folder, rest)), found);
+            add_source(phase, root, path_normalize(arena, path_join(arena, module_folder, rest)),
+                       found);
         }
     }
 }
 
-static void search_project(SourcesPhase *phase, const FileRoot *own, Text name, HandleVector *found) {
+static void search_project(SourcesPhase *phase, const FileRoot *own, Text name,
+                           HandleVector *found) {
     const Text captured = manifest_source(&phase->scratch, own->manifest, name);
     for (uint32_t i = 0; captured.bytes && !found->count && i < own->manifest->roots.count; i++) {
-        const Root root = {.folder = own->manifest->roots.items[i].folder, .config = own->config, .outside = true};
+        const Root root = {
+            .folder = own->manifest->roots.items[i].folder, .config = own->config, .outside = true};
         Text below = captured;
         if (skip_folder(&below, root.folder))
             add_source(phase, &root, below, found);
     }
 }
 
-static HandleVector search(SourcesPhase *phase, const CommitFile *module, const SourceReference *reference) {
+static HandleVector search(SourcesPhase *phase, const CommitFile *module,
+                           const SourceReference *reference) {
     const Ingest *ingest = phase->ingest;
     const FileRoot *own = &ingest->set->roots.items[module->root];
     HandleVector found = {0};
     if (own->manifest)
         search_project(phase, own, reference->name, &found);
     const Root given = {.folder = own->folder, .config = own->config};
-    search_root(phase, &given, path_folder(fileset_below_root(module, module->path)), reference, &found);
+    search_root(phase, &given, path_folder(fileset_below_root(module, module->path)), reference,
+                &found);
     for (uint32_t i = 0; i < ingest->request->source_root_count; i++) {
-        const Root root = {.folder = text_of(ingest->request->source_roots[i]), .config = own->config, .outside = true};
+        const Root root = {.folder = text_of(ingest->request->source_roots[i]),
+                           .config = own->config,
+                           .outside = true};
         search_root(phase, &root, TEXT(""), reference, &found);
     }
     return found;
@@ -122,18 +132,22 @@ static bool consume(void *context, size_t number, Error *error) {
     const Ingest *ingest = phase->ingest;
     FoundSource *source = &phase->sources.items[number];
     /* An assembly file can be a module and a source at once. */
-    const bool is_archived = !source->prepared.outside && fileset_find(ingest->set, source->prepared.path);
-    if (source->prepared.content.present && !is_archived && !store_add_file(ingest->store, &ingest->part, &source->prepared, error))
+    const bool is_archived =
+        !source->prepared.outside && fileset_find(ingest->set, source->prepared.path);
+    if (source->prepared.content.present && !is_archived &&
+        !store_add_file(ingest->store, &ingest->part, &source->prepared, error))
         return false;
     arena_release(&source->arena);
     return true;
 }
 
 /* The first candidate that is not known to be another version, or NULL. */
-static const FoundSource *choose_source(const SourcesPhase *phase, const SourceReference *reference, const HandleVector *candidates) {
+static const FoundSource *choose_source(const SourcesPhase *phase, const SourceReference *reference,
+                                        const HandleVector *candidates) {
     for (uint32_t i = 0; i < candidates->count; i++) {
         const FoundSource *source = &phase->sources.items[candidates->items[i]];
-        const bool is_other_version = reference->checksum.length && !text_is(reference->checksum, source->checksum);
+        const bool is_other_version =
+            reference->checksum.length && !text_is(reference->checksum, source->checksum);
         if (source->prepared.content.present && !is_other_version)
             return source;
     }
@@ -152,12 +166,15 @@ static bool link_module(const SourcesPhase *phase, uint32_t file, const HandleVe
         const FoundSource *source = choose_source(phase, reference, &candidates[i]);
         if (!source || interner_add(&scratch, &linked, reference->name) < links.count)
             continue;
-        const SourceLink link = {.name = reference->name, .path = source->prepared.path, .content = source->prepared.content.digest};
+        const SourceLink link = {.name = reference->name,
+                                 .path = source->prepared.path,
+                                 .content = source->prepared.content.digest};
         VECTOR_PUSH(&scratch, &links, link);
     }
     if (!links.count)
         return true;
-    return store_link_sources(ingest->store, ingest->part.commit, ingest->set->files.items[file].path, &links, error);
+    return store_link_sources(ingest->store, ingest->part.commit,
+                              ingest->set->files.items[file].path, &links, error);
 }
 
 /* By reference, the sources that it may mean. */
@@ -177,7 +194,12 @@ bool phase_sources(Ingest *ingest, Error *error) {
     HandleVector **candidates = ARENA_ARRAY(ingest->arena, HandleVector *, count);
     for (uint32_t i = 0; i < count; i++)
         candidates[i] = search_module(&phase, i);
-    const Jobs jobs = {.context = &phase, .count = phase.sources.count, .threads = ingest->request->options.threads, .window = 64, .produce = produce, .consume = consume};
+    const Jobs jobs = {.context = &phase,
+                       .count = phase.sources.count,
+                       .threads = ingest->request->options.threads,
+                       .window = 64,
+                       .produce = produce,
+                       .consume = consume};
     if (!workers_run(&jobs, error))
         return false;
     for (uint32_t i = 0; i < count; i++)

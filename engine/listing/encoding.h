@@ -1,4 +1,5 @@
-/* encoding.h: a Listing as blobs, split so that an added comment or a renamed value changes only a small one. */
+/* encoding.h: a Listing as blobs, split so that an added comment or a renamed value changes only a
+ * small one. */
 #pragma once
 
 #include "engine/base/error.h"

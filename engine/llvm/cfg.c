@@ -12,6 +12,7 @@ static Text block_name(const void *function, BlockId block) {
 }
 
 Cfg llvm_cfg(const LlvmFunction *function) {
-    static const CfgOps ops = {.block_count = block_count, .successors = successors, .block_name = block_name};
+    static const CfgOps ops = {
+        .block_count = block_count, .successors = successors, .block_name = block_name};
     return (Cfg){&ops, function};
 }

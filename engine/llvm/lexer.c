@@ -7,22 +7,10 @@ enum {
 };
 
 static const uint8_t byte_classes[256] = {
-    ['a' ... 'z'] = IN_NAME,
-    ['A' ... 'Z'] = IN_NAME,
-    ['0' ... '9'] = IN_NAME,
-    ['_'] = IN_NAME,
-    ['.'] = IN_NAME,
-    ['-'] = IN_NAME,
-    ['$'] = IN_NAME,
-    ['\n'] = STOPS_SKIP,
-    [';'] = STOPS_SKIP,
-    ['('] = STOPS_SKIP,
-    [')'] = STOPS_SKIP,
-    ['['] = STOPS_SKIP,
-    [']'] = STOPS_SKIP,
-    ['{'] = STOPS_SKIP,
-    ['}'] = STOPS_SKIP,
-    ['"'] = STOPS_SKIP,
+    ['a' ... 'z'] = IN_NAME, ['A' ... 'Z'] = IN_NAME, ['0' ... '9'] = IN_NAME, ['_'] = IN_NAME,
+    ['.'] = IN_NAME,         ['-'] = IN_NAME,         ['$'] = IN_NAME,         ['\n'] = STOPS_SKIP,
+    [';'] = STOPS_SKIP,      ['('] = STOPS_SKIP,      [')'] = STOPS_SKIP,      ['['] = STOPS_SKIP,
+    [']'] = STOPS_SKIP,      ['{'] = STOPS_SKIP,      ['}'] = STOPS_SKIP,      ['"'] = STOPS_SKIP,
     [0] = STOPS_SKIP,
 };
 
@@ -209,7 +197,12 @@ LlvmToken llvm_lex(LlvmLexer *lexer) {
     default: return lex_any(lexer);
     }
     lexer->at = end;
-    return (LlvmToken){.kind = kind, .start = start, .end = end, .line = lexer->line, .opens_line = previous == 0, .spaced = start != previous};
+    return (LlvmToken){.kind = kind,
+                       .start = start,
+                       .end = end,
+                       .line = lexer->line,
+                       .opens_line = previous == 0,
+                       .spaced = start != previous};
 }
 
 bool llvm_lex_past_bracket(LlvmLexer *lexer) {

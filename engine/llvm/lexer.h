@@ -48,8 +48,12 @@ static inline LlvmToken llvm_token_at(const char *text, uint32_t offset) {
 }
 
 /* Angle brackets do not count. */
-static inline bool llvm_opens_bracket(int kind) { return kind == '(' || kind == '[' || kind == '{'; }
-static inline bool llvm_closes_bracket(int kind) { return kind == ')' || kind == ']' || kind == '}'; }
+static inline bool llvm_opens_bracket(int kind) {
+    return kind == '(' || kind == '[' || kind == '{';
+}
+static inline bool llvm_closes_bracket(int kind) {
+    return kind == ')' || kind == ']' || kind == '}';
+}
 
 static inline Text llvm_lexeme_text(const char *text, LlvmToken lexeme) {
     return (Text){text + lexeme.start, lexeme.end - lexeme.start};

@@ -10,7 +10,8 @@
 /* Distributions install llvm-dis-N beside or instead of llvm-dis. */
 enum { NEWEST_TRIED = 40, OLDEST_TRIED = 7 };
 
-/* Replaces content by its text. If every llvm-dis fails, the error gives the newest one's reason. */
+/* Replaces content by its text. If every llvm-dis fails, the error gives the newest one's reason.
+ */
 static bool disassemble(Arena *arena, const char *path, Text *content, Error *error) {
     bool tried = false;
     /* The last round is for the name without a version. */

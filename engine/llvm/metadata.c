@@ -205,7 +205,8 @@ bool llvm_read_scope(const LlvmModule *module, uint32_t node, LlvmScope *scope) 
     uint32_t file;
     scope->file = llvm_metadata_field(field_node(module, text, "file", &file), "filename");
     /* The bound ends a damaged chain that goes round in a circle. */
-    for (unsigned depth = 0; depth < DEEPEST_LEXICAL_BLOCK && text_starts_with(text, "!DILexicalBlock"); depth++)
+    for (unsigned depth = 0;
+         depth < DEEPEST_LEXICAL_BLOCK && text_starts_with(text, "!DILexicalBlock"); depth++)
         text = field_node(module, text, "scope", &node);
     if (!text_starts_with(text, "!DISubprogram("))
         return false;

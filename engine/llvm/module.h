@@ -341,7 +341,8 @@ static inline bool llvm_is_local(const LlvmGlobal *global) {
     return global->linkage == LLVM_LINKAGE_PRIVATE || global->linkage == LLVM_LINKAGE_INTERNAL;
 }
 
-/* The callee's row of intrinsics.h. Never NULL: the class is LLVM_CLASS_NONE if callee is NULL or is not in the table. */
+/* The callee's row of intrinsics.h. Never NULL: the class is LLVM_CLASS_NONE if callee is NULL or
+ * is not in the table. */
 static inline const LlvmIntrinsic *llvm_intrinsic(const LlvmGlobal *callee) {
     return &llvm_intrinsics[callee ? callee->intrinsic : LLVM_NO_INTRINSIC];
 }

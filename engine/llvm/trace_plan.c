@@ -78,7 +78,7 @@ void trace_plan_cycles(Arena *arena, const LlvmFunction *function, TracePlan *pl
 }
 
 void trace_plan_make(Arena *arena, const LlvmModule *module, const LlvmFunction *function,
-                             TracePlan *plan) {
+                     TracePlan *plan) {
     TraceBlock *blocks = ARENA_ARRAY(arena, TraceBlock, function->block_count);
     BlockId *listed_in = arena_handle_array(arena, function->instruction_count);
     trace_plan_cycles(arena, function, plan);

@@ -18,7 +18,7 @@ typedef enum {
 /* One word can be several things: "add" is an opcode and an operation of atomicrmw. */
 typedef struct {
     Text spelling; /* empty for a word that is not listed, such as i32 or u0x1F */
-    uint8_t role;                                   /* LlvmRole */
+    uint8_t role;  /* LlvmRole */
     uint8_t opcode, flag, predicate, linkage, type; /* each LLVM_WORD_NONE if it is not one */
 } LlvmWord;
 

@@ -31,7 +31,8 @@ void archived_program_release(ArchivedProgram *program) {
 /* A residual runs in the program of the stage that it was made from. */
 static LinkModule *home_of(const Archive *archive, const RunSummary *run) {
     const Stage stage = stage_make(run->stage);
-    return linker_find(&archive->linker, run->module, stage_is_residual(&stage) ? stage.parent : stage.name);
+    return linker_find(&archive->linker, run->module,
+                       stage_is_residual(&stage) ? stage.parent : stage.name);
 }
 
 bool archive_prepare(Archive *archive, const RunSummary *run, Error *error) {
@@ -42,9 +43,11 @@ bool archive_prepare(Archive *archive, const RunSummary *run, Error *error) {
 static bool load_program(const Archive *archive, const RunSummary *run, ArchivedProgram *program,
                          Error *error) {
     LinkModule *home = home_of(archive, run);
-    const CommitFile *inputs = home ? fileset_companion(&archive->set, home->file, ROLE_INPUTS) : NULL;
+    const CommitFile *inputs =
+        home ? fileset_companion(&archive->set, home->file, ROLE_INPUTS) : NULL;
     if (!inputs)
-        return error_set(error, "case '%.*s' was not run by the interpreter", TEXT_FORMAT(run->case_name));
+        return error_set(error, "case '%.*s' was not run by the interpreter",
+                         TEXT_FORMAT(run->case_name));
     if (home == program->home)
         return true;
     archived_program_release(program);
@@ -58,7 +61,8 @@ static bool load_program(const Archive *archive, const RunSummary *run, Archived
 }
 
 static const LinkedProgram *bind_residual(Arena *arena, const Archive *archive,
-                                          const ArchivedProgram *program, BoundCase *bound, Error *error) {
+                                          const ArchivedProgram *program, BoundCase *bound,
+                                          Error *error) {
     const CommitFile file = residual_file(arena, program->home->file, bound->subject->name);
     const CommitFile *archived = fileset_find(&archive->set, file.path);
     if (!archived) {
@@ -74,7 +78,8 @@ static const LinkedProgram *bind_residual(Arena *arena, const Archive *archive,
 static bool has_run_with(const Archive *archive, Text case_name, Digest key) {
     for (uint32_t i = 0; i < archive->runs.count; i++) {
         const StoredRun *stored = &archive->runs.items[i];
-        if (run_keys_share_sources(stored->key, key) && text_equal(stored->summary.case_name, case_name))
+        if (run_keys_share_sources(stored->key, key) &&
+            text_equal(stored->summary.case_name, case_name))
             return true;
     }
     return false;
@@ -96,7 +101,8 @@ bool archive_bind(Arena *arena, const Archive *archive, ArchivedProgram *program
     if (!linked)
         return false;
     if (archive->lacks_shards && !has_run_with(archive, run->case_name, run_key(linked, bound)))
-        return error_set(error, "the store lacks a module that case '%s' ran with; merge the other shards",
+        return error_set(error,
+                         "the store lacks a module that case '%s' ran with; merge the other shards",
                          subject->name.bytes);
     return true;
 }

@@ -11,7 +11,7 @@
 
 typedef struct {
     LinkModule *home;
-    const CaseFile *cases; /* that the program is for; NULL to run main */
+    const CaseFile *cases;    /* that the program is for; NULL to run main */
     LinkModule *const *named; /* further required modules */
     uint32_t named_count;
 } ProgramRequest;

@@ -21,7 +21,8 @@ typedef struct {
 /* Up to the current folder, or for a module elsewhere up to the root. */
 static void list_folders_above(Finder *finder, const char *module) {
     const Text current = path_resolve(finder->arena, ".");
-    Text folder = path_resolve(finder->arena, arena_copy_text(finder->arena, path_folder(text_of(module))).bytes);
+    Text folder = path_resolve(finder->arena,
+                               arena_copy_text(finder->arena, path_folder(text_of(module))).bytes);
     while (folder.length) {
         VECTOR_PUSH(finder->arena, &finder->folders, folder);
         if (text_equal(folder, current) || text_is(folder, "/"))
@@ -33,7 +34,8 @@ static void list_folders_above(Finder *finder, const char *module) {
 static bool load_settings(Finder *finder, const char *named) {
     const char *path = named;
     for (uint32_t i = 0; !path && i < finder->folders.count; i++) {
-        const Text candidate = path_join(finder->arena, finder->folders.items[i], TEXT(SETTINGS_FILE));
+        const Text candidate =
+            path_join(finder->arena, finder->folders.items[i], TEXT(SETTINGS_FILE));
         if (file_exists(candidate.bytes))
             path = candidate.bytes;
     }
@@ -63,7 +65,8 @@ static void add_module(Finder *finder, CommitFile file, Mention mention) {
     if (set->files.count) {
         const CommitFile *home = &set->files.items[0];
         file.stage = home->stage;
-        if (!file.captured && text_equal(file.module, home->module) && !text_contains(file.path, ".rcgu."))
+        if (!file.captured && text_equal(file.module, home->module) &&
+            !text_contains(file.path, ".rcgu."))
             file.module = text_of(file.origin); /* it only shares the home's name */
     }
     VECTOR_PUSH(finder->arena, &set->files, file);
@@ -71,7 +74,8 @@ static void add_module(Finder *finder, CommitFile file, Mention mention) {
 }
 
 /* Adds the folder's modules of the home's stage, or with any_stage all its LLVM IR. */
-static uint32_t add_stage(Finder *finder, const char *folder, const TextVector *names, bool any_stage) {
+static uint32_t add_stage(Finder *finder, const char *folder, const TextVector *names,
+                          bool any_stage) {
     uint32_t count = 0;
     for (uint32_t i = 0; i < names->count; i++) {
         const char *origin = path_join(finder->arena, text_of(folder), names->items[i]).bytes;
@@ -115,7 +119,8 @@ static bool add_captured(Finder *finder) {
     if (!folder.length)
         return true;
     Manifest *manifest = ARENA_NEW(arena, Manifest);
-    if (!manifest_read(arena, path_join(arena, folder, TEXT(MANIFEST_NAME)).bytes, manifest, finder->error))
+    if (!manifest_read(arena, path_join(arena, folder, TEXT(MANIFEST_NAME)).bytes, manifest,
+                       finder->error))
         return false;
     const ManifestFile *own = manifest_file(manifest, text_from(whole, folder.length + 1));
     if (!own)
@@ -128,7 +133,8 @@ static bool add_captured(Finder *finder) {
     const ManifestExecutable *executable = manifest_executable(manifest, own->module);
     for (uint32_t i = 0; i < manifest->files.count; i++) {
         const ManifestFile *other = &manifest->files.items[i];
-        if (!text_equal(other->stage, own->stage) || (executable && !is_in_executable(executable, other->module)))
+        if (!text_equal(other->stage, own->stage) ||
+            (executable && !is_in_executable(executable, other->module)))
             continue;
         const CommitFile file = {.path = other->path,
                                  .module = other->module,
@@ -146,9 +152,9 @@ static const char *find_listed(const Finder *finder, const char *inputs, Text li
     for (uint32_t i = 0; i <= finder->folders.count; i++) {
         const Text folder = i ? finder->folders.items[i - 1] : path_folder(text_of(inputs));
         const Text bare = path_join(arena, folder, listed);
-        const Text candidates[] = {arena_format(arena, "%s.%.*s", bare.bytes, TEXT_FORMAT(stage)),
-                                   arena_format(arena, "%s.%.*s.gz", bare.bytes, TEXT_FORMAT(stage)),
-                                   bare};
+        const Text candidates[] = {
+            arena_format(arena, "%s.%.*s", bare.bytes, TEXT_FORMAT(stage)),
+            arena_format(arena, "%s.%.*s.gz", bare.bytes, TEXT_FORMAT(stage)), bare};
         for (size_t j = 0; j < COUNT_OF(candidates); j++)
             if (file_exists(candidates[j].bytes))
                 return candidates[j].bytes;
@@ -161,21 +167,24 @@ static bool resolve_listed(Finder *finder, const char *inputs, Text *listed) {
     const char *origin = find_listed(finder, inputs, *listed);
     if (origin) {
         const Text name = path_normalize(finder->arena, *listed);
-        add_module(finder, (CommitFile){.path = name, .module = name, .origin = origin}, ONLY_AT_HAND);
-        const uint32_t number = interner_find(&finder->origins, path_resolve(finder->arena, origin));
+        add_module(finder, (CommitFile){.path = name, .module = name, .origin = origin},
+                   ONLY_AT_HAND);
+        const uint32_t number =
+            interner_find(&finder->origins, path_resolve(finder->arena, origin));
         if (number != TABLE_NONE)
             *listed = finder->set->files.items[number].module;
         return true;
     }
     for (uint32_t i = 0; i < finder->set->files.count; i++) {
         const CommitFile *file = &finder->set->files.items[i];
-        if (symbols_is_module(file->module, *listed) || symbols_is_module(text_of(file->origin), *listed)) {
+        if (symbols_is_module(file->module, *listed) ||
+            symbols_is_module(text_of(file->origin), *listed)) {
             *listed = file->module;
             return true;
         }
     }
-    return error_in_file(finder->error, inputs, "link: there is no module '%s'; give it with --link",
-                         listed->bytes);
+    return error_in_file(finder->error, inputs,
+                         "link: there is no module '%s'; give it with --link", listed->bytes);
 }
 
 static bool load_cases(Finder *finder, const char *inputs, LoadedCases *cases) {
@@ -216,8 +225,10 @@ static bool assemble(const Finder *finder, PathProgram *program, const CaseFile 
     for (uint32_t i = 1; i < program->set.files.count; i++)
         if (is_required(&linker->modules[i], finder->mentions.items[i], cases))
             VECTOR_PUSH(finder->arena, &named, &linker->modules[i]);
-    const ProgramRequest request = {
-        .home = &linker->modules[0], .cases = cases, .named = named.items, .named_count = named.count};
+    const ProgramRequest request = {.home = &linker->modules[0],
+                                    .cases = cases,
+                                    .named = named.items,
+                                    .named_count = named.count};
     return program_assemble(finder->arena, linker, &request, &program->linked, finder->error);
 }
 
@@ -228,7 +239,8 @@ bool path_program_load(const ProgramPaths *paths, PathProgram *program, Error *e
     /* Settings hold the limits of cases, and main has none of those. */
     if (paths->inputs && !load_settings(&finder, paths->settings))
         return false;
-    add_module(&finder, name_module(&finder, paths->module, path_base_name(text_of(paths->module))), NAMED_ITSELF);
+    add_module(&finder, name_module(&finder, paths->module, path_base_name(text_of(paths->module))),
+               NAMED_ITSELF);
     if (!paths->links.count && !add_captured(&finder))
         return false;
     for (uint32_t i = 0; i < paths->links.count; i++)

@@ -13,8 +13,8 @@ typedef struct {
 } PoolTable;
 
 static LinkPool *pool_of(Arena *arena, PoolTable *table, const CommitFile *file) {
-    const Text key = arena_format(arena, "%.*s\n%.*s", TEXT_FORMAT(file->config),
-                                  TEXT_FORMAT(file->stage.name));
+    const Text key =
+        arena_format(arena, "%.*s\n%.*s", TEXT_FORMAT(file->config), TEXT_FORMAT(file->stage.name));
     const uint32_t number = interner_add(arena, &table->keys, key);
     if (number == table->pools.count)
         VECTOR_PUSH(arena, &table->pools, ARENA_NEW(arena, LinkPool));

@@ -46,8 +46,8 @@ typedef struct {
     Arena arena;
     const FileSet *set;
     Store *store;
-    LinkModule *modules; /* by file of the set; those that are no module have no `file` */
-    Interner names;      /* of modules, and the paths of their files */
+    LinkModule *modules;        /* by file of the set; those that are no module have no `file` */
+    Interner names;             /* of modules, and the paths of their files */
     VECTOR(LinkModule *) named; /* by name: the module's first file */
 } Linker;
 

@@ -10,9 +10,9 @@ enum { ROW_HEIGHT = 22, DEEPEST = 64 };
 enum { WHOLE = 10000, NARROWEST = 10 }; /* shares of the width */
 
 typedef struct {
-    uint64_t total; /* with its callees' steps */
-    uint64_t start; /* the steps to its left */
-    uint64_t filled; /* the steps of the callees that have been placed so far */
+    uint64_t total;         /* with its callees' steps */
+    uint64_t start;         /* the steps to its left */
+    uint64_t filled;        /* the steps of the callees that have been placed so far */
     uint32_t depth, before; /* the same call path in the base, or NONE */
 } Frame;
 

@@ -203,7 +203,8 @@ static void draw_sheets(const Drawing *drawing, Buffer *out) {
 void graph_draw(Arena *arena, const GraphSubject *subject, Buffer *out) {
     const uint32_t block_count = subject->listing->block_count;
     const uint32_t sheet_count = subject->annotations->cycle_count + 1;
-    SCOPED(drawing_release) Drawing drawing = {
+    SCOPED(drawing_release)
+    Drawing drawing = {
         .subject = subject,
         .labels = ARENA_ARRAY(arena, Text, block_count),
         .sheets = ARENA_ARRAY(arena, Buffer, sheet_count),

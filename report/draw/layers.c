@@ -193,7 +193,8 @@ static void mark_inner_crossings(Placer *placer, int direction) {
 
 static void align_layer(Placer *placer, uint32_t layer, int side, int direction) {
     const uint32_t start = placer->layer_start[layer], end = placer->layer_start[layer + 1];
-    int64_t taken = INT64_MIN; /* how far the neighbouring layer is used up; alignments never cross */
+    int64_t taken =
+        INT64_MIN; /* how far the neighbouring layer is used up; alignments never cross */
     for (uint32_t i = 0; i < end - start; i++) {
         const uint32_t node = placer->order[direction > 0 ? start + i : end - 1 - i], *links;
         placer->column[node] = node;

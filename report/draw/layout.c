@@ -42,8 +42,8 @@ typedef struct {
     VECTOR(LayerLink) links;
     VECTOR(Hop) hops;
     HandleMap known_hops; /* by node and target */
-    HandleMap next; /* by node and target: the node that comes next on the way there */
-    HandleMap waypoints;    /* by layer and target */
+    HandleMap next;       /* by node and target: the node that comes next on the way there */
+    HandleMap waypoints;  /* by layer and target */
     uint32_t last_layer; /* the lower rim; layer 0 is the upper one, and both hold only waypoints */
     int32_t *tops, *bottoms; /* by layer */
     LaidCycle laid;
@@ -95,8 +95,8 @@ static void choose_collapsed(Planner *planner) {
     for (uint32_t index = planner->region_count; index-- > 1;) {
         Region *region = &planner->regions[index], *parent = &planner->regions[region->parent];
         region->laid.collapsed = block_count > COLLAPSE_ABOVE_BLOCKS &&
-                              region->shown_nodes >= COLLAPSE_FROM_NODES &&
-                              region->laid.block_count < block_count / 4 * 3;
+                                 region->shown_nodes >= COLLAPSE_FROM_NODES &&
+                                 region->laid.block_count < block_count / 4 * 3;
         parent->shown_nodes += region->laid.collapsed ? 1 : region->shown_nodes;
         parent->laid.block_count += region->laid.block_count;
     }
@@ -322,7 +322,8 @@ static void lay_out_region(Planner *planner, Region *region) {
     stack_layers(planner, region);
     region->laid.inside.width = LEFT_MARGIN + graph.width + RIGHT_MARGIN;
     if (region->laid.collapsed)
-        region->laid.box = (Box){.width = LAYOUT_COLLAPSED_WIDTH, .height = LAYOUT_BLOCK_HEIGHT + 8};
+        region->laid.box =
+            (Box){.width = LAYOUT_COLLAPSED_WIDTH, .height = LAYOUT_BLOCK_HEIGHT + 8};
     else
         region->laid.box = region->laid.inside;
 }
@@ -449,7 +450,8 @@ static void lay_out(Planner *planner) {
     Layout *layout = planner->layout;
     choose_collapsed(planner);
     for (BlockId block = 0; block < listing->block_count; block++) {
-        layout->blocks[block] = (Box){.width = planner->widths[block], .height = LAYOUT_BLOCK_HEIGHT};
+        layout->blocks[block] =
+            (Box){.width = planner->widths[block], .height = LAYOUT_BLOCK_HEIGHT};
         const BlockSpan successors = listing_successors(listing, block);
         for (uint32_t i = 0; i < successors.count; i++)
             cut_edge(planner, block, successors.ids[i]);

@@ -66,7 +66,8 @@ static void end_body(Compiler *compiler, uint32_t op) {
 }
 
 static bool refuse(const Compiler *compiler, const xmlNode *node, const char *reason, Text detail) {
-    const Location where = {.file = compiler->paths[compiler->current], .line = (uint32_t)xmlGetLineNo(node)};
+    const Location where = {.file = compiler->paths[compiler->current],
+                            .line = (uint32_t)xmlGetLineNo(node)};
     return error_at(compiler->error, where, "%s%.*s", reason, TEXT_FORMAT(detail));
 }
 
@@ -284,7 +285,8 @@ bool templates_load(Arena *arena, const char *folder, Templates *templates, Erro
     while (embedded_templates[count].name)
         count++;
     *templates = (Templates){ARENA_ARRAY(arena, Template, count), count};
-    SCOPED(compiler_release) Compiler compiler = {
+    SCOPED(compiler_release)
+    Compiler compiler = {
         .arena = arena,
         .templates = templates,
         .documents = ARENA_ARRAY(arena, xmlDoc *, count),

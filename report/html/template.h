@@ -1,5 +1,5 @@
-/* template.h: the files of templates/, with each *.html parsed once into a list of operations that any
- * number of threads can run. docs/report.md describes the language. A value can only become an
+/* template.h: the files of templates/, with each *.html parsed once into a list of operations that
+ * any number of threads can run. docs/report.md describes the language. A value can only become an
  * element's content or part of a quoted attribute, and is escaped in both. */
 #pragma once
 

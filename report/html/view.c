@@ -52,7 +52,6 @@ void view_flag(View *view, const char *name, bool value) {
     view_string(view, name, value ? "true" : "");
 }
 
-
 void view_take_text(View *view, const char *name, Buffer *text) {
     add_field(view, name, buffer_finish(text, view->arena));
 }

@@ -5,8 +5,6 @@
 
 enum { LONGEST_WORD = 2000 };
 
-
-
 bool subject_describe(Page *page, const SiteEntry *entry, Side side, const Listing *listing,
                       Subject *subject, Error *error) {
     *subject = (Subject){
@@ -44,7 +42,8 @@ void code_start(CodeWriter *writer, Page *page, const Subject *subject, CodeStyl
         .uses = ARENA_ARRAY(&page->arena, Text, subject->listing.word_count),
     };
     const Spelling spelling = style == CODE_DIFFED ? SPELLING_CLEANED : SPELLING_ORIGINAL;
-    printer_start(&page->arena, &subject->listing, &page->site->cleanup, spelling, &writer->printer);
+    printer_start(&page->arena, &subject->listing, &page->site->cleanup, spelling,
+                  &writer->printer);
 }
 
 void code_release(CodeWriter *writer) { buffer_release(&writer->scratch); }

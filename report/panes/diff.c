@@ -13,7 +13,8 @@ void metrics_describe(View *view, const ItemPair *pair, bool only_changed) {
     for (uint32_t position = 0; metrics_next(metrics, &position, &metric);) {
         Change change = {.has_after = true, .after = metric.value};
         if (pair->before.item)
-            change.has_before = metrics_find(&pair->before.item->metrics, metric.name, &change.before);
+            change.has_before =
+                metrics_find(&pair->before.item->metrics, metric.name, &change.before);
         const bool changed = change.has_before && change.before != change.after;
         if (!changed && (only_changed || metric.value == 0))
             continue;
@@ -29,7 +30,6 @@ void metrics_describe(View *view, const ItemPair *pair, bool only_changed) {
         view_text(page_add_change(view, list, change), "heading", heading);
     }
 }
-
 
 /* The lines that one scope of the listing covers; range->text stays NULL if they are not known. */
 static bool find_range(Sources *sources, const Subject *subject, uint32_t scope, SourceRange *range,
@@ -52,7 +52,8 @@ static bool find_range(Sources *sources, const Subject *subject, uint32_t scope,
         last = GREATER(last, place->line);
     }
     if (first <= last && last <= text->line_count)
-        *range = (SourceRange){.text = text, .first = first, .last = source_function_end(text, last)};
+        *range =
+            (SourceRange){.text = text, .first = first, .last = source_function_end(text, last)};
     return true;
 }
 
@@ -71,8 +72,9 @@ static void even_out(SourceRange ranges[SIDE_COUNT]) {
     }
 }
 
-static bool describe_scope(Page *page, View *view, Sources *sources, const Subject subjects[SIDE_COUNT],
-                           const uint32_t scopes[SIDE_COUNT], Error *error) {
+static bool describe_scope(Page *page, View *view, Sources *sources,
+                           const Subject subjects[SIDE_COUNT], const uint32_t scopes[SIDE_COUNT],
+                           Error *error) {
     SourceRange ranges[SIDE_COUNT] = {0};
     for (Side side = 0; side < SIDE_COUNT; side++)
         if (!find_range(sources, &subjects[side], scopes[side], &ranges[side], error))
@@ -106,11 +108,11 @@ static bool is_one_scope(uint32_t scope) { return scope != NOT_INLINED && scope 
 
 /* The function's own source, and that of each function that is inlined on both sides, unless its
  * name is overloaded. */
-static bool describe_sources(Page *page, View *view, Sources *sources, const Subject subjects[SIDE_COUNT],
-                             Error *error) {
+static bool describe_sources(Page *page, View *view, Sources *sources,
+                             const Subject subjects[SIDE_COUNT], Error *error) {
     Arena *arena = &page->arena;
     const uint32_t counts[SIDE_COUNT] = {subjects[SIDE_BEFORE].listing.scope_count,
-                                subjects[SIDE_AFTER].listing.scope_count};
+                                         subjects[SIDE_AFTER].listing.scope_count};
     if (!counts[SIDE_BEFORE] || !counts[SIDE_AFTER])
         return true;
     /* By name and then by side: the scope of the inlined function of that name. */

@@ -86,4 +86,3 @@ void finding_describe(Page *page, View *view, const Finding *finding) {
     where_describe(view, finding->source_file, finding->source_line);
     describe_links(page, view, finding);
 }
-

@@ -15,7 +15,8 @@ typedef struct {
     Page *page;
     Sources *sources;
     VECTOR(PaneFile) files;
-    VECTOR(uint64_t) lines; /* to show: the file's number in the upper half, the line in the lower */
+    VECTOR(uint64_t)
+    lines; /* to show: the file's number in the upper half, the line in the lower */
 } SourcePane;
 
 /* Where one place of a listing shows. */

@@ -58,13 +58,13 @@ static void merge_value(Arena *arena, ObservedValue *value, const Observation *s
 static Observed *observed_new(Arena *arena, const FunctionProfile *function) {
     Observed *observed = ARENA_NEW(arena, Observed);
     *observed = (Observed){
-            .block_counts = ARENA_ARRAY(arena, uint64_t, function->block_count),
-            .edge_counts = ARENA_ARRAY(arena, uint64_t, function->edge_count),
-            .values = ARENA_ARRAY(arena, ObservedValue, function->statement_count),
-            .block_count = function->block_count,
-            .edge_count = function->edge_count,
-            .statement_count = function->statement_count,
-        };
+        .block_counts = ARENA_ARRAY(arena, uint64_t, function->block_count),
+        .edge_counts = ARENA_ARRAY(arena, uint64_t, function->edge_count),
+        .values = ARENA_ARRAY(arena, ObservedValue, function->statement_count),
+        .block_count = function->block_count,
+        .edge_count = function->edge_count,
+        .statement_count = function->statement_count,
+    };
     return observed;
 }
 

@@ -225,7 +225,8 @@ static bool observe_run(Arena *arena, Site *site, Side side, uint32_t index, Err
     for (uint32_t i = 0; i < profile.function_count; i++) {
         SiteEntry *entry = find_entry(site, side, profile.functions[i].function);
         if (entry)
-            observed_add(arena, &entry->observed[side], index, &profile.functions[i], profile.texts);
+            observed_add(arena, &entry->observed[side], index, &profile.functions[i],
+                         profile.texts);
     }
     return true;
 }
@@ -267,4 +268,3 @@ bool site_write(const Site *site, Text path, Text content, Error *error) {
     buffer_add_text(&whole, path);
     return output_write(site->output, buffer_text(&whole), content, error);
 }
-

@@ -46,12 +46,12 @@ typedef struct {
     bool only_changed;
 
     StoredCommit commit, base;
-    CommitList chain; /* the commits that led to this one, oldest first */
+    CommitList chain;      /* the commits that led to this one, oldest first */
     SiteEntry *entries;    /* parallel to the comparison's pairs */
     bool *module_has_page; /* parallel to its modules */
     bool *run_has_page;    /* parallel to its runs */
-    bool *file_has_page;  /* parallel to the commit's files: its raw text is short enough to show */
-    FindingRefs absent; /* findings that name a function that neither commit has */
+    bool *file_has_page; /* parallel to the commit's files: its raw text is short enough to show */
+    FindingRefs absent;  /* findings that name a function that neither commit has */
 } Site;
 
 bool site_plan(Arena *arena, Site *site, Error *error);

@@ -4,8 +4,8 @@
 
 #include "engine/ssa/divergence/divergence.h"
 #include "engine/ssa/lattice/lattice.h"
-#include "engine/ssa/queue.h"
 #include "engine/ssa/liveness.h"
+#include "engine/ssa/queue.h"
 #include "tests/support/support.h"
 #include "tests/support/toy_ssa.h"
 

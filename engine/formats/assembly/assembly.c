@@ -56,14 +56,16 @@ static AssemblySymbol *fresh_symbol(Assembly *assembly, Text name) {
     AssemblySymbol *first = assembly_symbol(assembly, name);
     AssemblySymbol *symbol = first;
     for (uint32_t number = assembly->definitions.count; is_defined(symbol); number++)
-        symbol = assembly_symbol(assembly, arena_format(assembly->arena, "%.*s.%u", TEXT_FORMAT(name), number));
+        symbol = assembly_symbol(
+            assembly, arena_format(assembly->arena, "%.*s.%u", TEXT_FORMAT(name), number));
     symbol->flags = first->flags;
     return symbol;
 }
 
 Definition *assembly_define(Assembly *assembly, DefinitionKind kind, Text name, uint32_t raw_line) {
     Definition *definition = ARENA_NEW(assembly->arena, Definition);
-    *definition = (Definition){.kind = kind, .raw_line = raw_line, .id = assembly->definitions.count};
+    *definition =
+        (Definition){.kind = kind, .raw_line = raw_line, .id = assembly->definitions.count};
     VECTOR_PUSH(assembly->arena, &assembly->definitions, definition);
     if (name.length) {
         definition->symbol = fresh_symbol(assembly, name);
@@ -100,8 +102,9 @@ void assembly_add_comment(Assembly *assembly, Definition *definition, Text comme
 
 void assembly_add_section(Assembly *assembly, Definition *definition, Text section) {
     const Text text = arena_format(assembly->arena, ".section %.*s", TEXT_FORMAT(section));
-    assembly_add_row(assembly, definition,
-                     (AssemblyRow){.text = text, .kind = ROW_HEADER, .shown = SHOWN_METADATA, .depth = 4});
+    assembly_add_row(
+        assembly, definition,
+        (AssemblyRow){.text = text, .kind = ROW_HEADER, .shown = SHOWN_METADATA, .depth = 4});
 }
 
 void assembly_attach(Assembly *assembly, Definition *owner, Definition *attached) {
@@ -127,8 +130,8 @@ bool assembly_is_own_file(const Assembly *assembly, Text path) {
     return same_file_name(path, assembly->source_name);
 }
 
-
-bool assembly_sources(Arena *arena, Unit *unit, SourceReference **sources, uint32_t *count, Error *error) {
+bool assembly_sources(Arena *arena, Unit *unit, SourceReference **sources, uint32_t *count,
+                      Error *error) {
     (void)error;
     const Assembly *assembly = unit->state;
     *count = assembly->files.count;

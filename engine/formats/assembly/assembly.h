@@ -60,10 +60,12 @@ static inline bool row_holds_text(Text directive) {
     return word_in(directive, ".ascii .asciz .string* .pragma .incbin .base64");
 }
 
-static inline bool row_is_own_label(const AssemblyRow *row) { return row->kind == ROW_HEADER && !row->text.length; }
+static inline bool row_is_own_label(const AssemblyRow *row) {
+    return row->kind == ROW_HEADER && !row->text.length;
+}
 
 enum {
-SYMBOL_GLOBAL = 1 << 0,
+    SYMBOL_GLOBAL = 1 << 0,
     SYMBOL_WEAK = 1 << 1,
     SYMBOL_HIDDEN = 1 << 2,
     SYMBOL_PROTECTED = 1 << 3,
@@ -76,16 +78,18 @@ SYMBOL_GLOBAL = 1 << 0,
 typedef struct {
     CleanName name;
     Definition *definition; /* that it names or lies in; NULL if the file has none */
-    bool is_label; /* it lies within its definition, and is not that definition's name */
-uint32_t offset; /* of a label: how many instructions and directives precede it there */
-    uint32_t flags; /* SYMBOL_ flags */
-const Definition *latest_user; /* so that assembly_finish counts each user once */
+    bool is_label;          /* it lies within its definition, and is not that definition's name */
+    uint32_t offset;        /* of a label: how many instructions and directives precede it there */
+    uint32_t flags;         /* SYMBOL_ flags */
+    const Definition *latest_user; /* so that assembly_finish counts each user once */
 } AssemblySymbol;
 
-static inline bool assembly_symbol_is_exported(const AssemblySymbol *symbol) { return symbol->flags & (SYMBOL_GLOBAL | SYMBOL_WEAK); }
+static inline bool assembly_symbol_is_exported(const AssemblySymbol *symbol) {
+    return symbol->flags & (SYMBOL_GLOBAL | SYMBOL_WEAK);
+}
 
 typedef enum {
-DEFINITION_FUNCTION,
+    DEFINITION_FUNCTION,
     DEFINITION_DATA,
     DEFINITION_PRIVATE,     /* data whose name means nothing; listed with whatever uses it */
     DEFINITION_DECLARATION, /* listed with its users too, but known by its name */
@@ -102,9 +106,9 @@ struct Definition {
     DefinitionVector attached; /* listed with it although it does not name them */
     Text alias_of;             /* the name that a .set makes it stand for */
     const Definition *body;    /* for an alias of a function, that function */
-    Metrics stated_metrics; /* those that the text gives, such as a count of registers */
+    Metrics stated_metrics;    /* those that the text gives, such as a count of registers */
     uint32_t raw_line, id;
-    bool used; /* another definition names it, or has it attached */
+    bool used;    /* another definition names it, or has it attached */
     bool unwinds; /* a table for exceptions, whose labels are no jump's targets */
 };
 
@@ -123,7 +127,7 @@ typedef struct {
     Text source_name; /* as a .file directive without a number gives it */
     bool from_julia, for_windows;
     bool marks_spills; /* its compiler comments on them */
-    
+
 } Assembly;
 
 /* Becomes the unit's state. */
@@ -131,7 +135,7 @@ Assembly *assembly_begin(Arena *arena, Unit *unit, const Dialect *dialect);
 /* Finds who uses what, tells homonyms apart, and gives the unit its items. */
 bool assembly_finish(Assembly *assembly, Error *error);
 
-AssemblySymbol *assembly_symbol(Assembly *assembly, Text name); /* made if it is new */
+AssemblySymbol *assembly_symbol(Assembly *assembly, Text name);     /* made if it is new */
 AssemblySymbol *assembly_find(const Assembly *assembly, Text name); /* or NULL */
 /* The function of that name, or NULL. */
 Definition *assembly_function(const Assembly *assembly, Text name);
@@ -151,7 +155,6 @@ void assembly_set_metric(Assembly *assembly, Definition *definition, const char 
                          int64_t value);
 /* Whether path ends in the name of a file that the compiler says it read. */
 bool assembly_is_own_file(const Assembly *assembly, Text path);
-
 
 /* FormatReader's `list` and `sources`. */
 bool assembly_list(Arena *arena, Unit *unit, uint32_t item, Listing *listing, Metrics *metrics,

@@ -5,7 +5,6 @@
 /* Computed gotos join every dispatch to every handler; this bounds what that may cost. */
 enum { EDGE_LIMIT = 1 << 22 };
 
-
 /* The label that a lexeme names, if it is in the function's own code. */
 static Label *code_label(const Body *body, const Lexeme *lexeme) {
     if (!lexeme || lexeme->role != ROLE_LABEL)
@@ -25,7 +24,8 @@ static bool takes_addresses(const BodyLine *line) {
     /* RISC-V names the instruction that made the upper half of an address, and SASS the places
      * where a call returns or threads reconverge. */
     const Text text = line->row->text;
-    return !text_contains(text, "%pcrel_lo") && !text_contains(text, "`(") && !text_contains(text, "@srel");
+    return !text_contains(text, "%pcrel_lo") && !text_contains(text, "`(") &&
+           !text_contains(text, "@srel");
 }
 
 /* The label in the code whose address a line's lexeme takes; else NULL. */
@@ -77,7 +77,6 @@ static bool mark_targets(Body *body) {
         mark_taken_labels(body);
     return jumps_indirectly;
 }
-
 
 /* The first instruction from `start` on; or own_count. */
 static uint32_t next_instruction(const Body *body, uint32_t start) {
@@ -148,7 +147,9 @@ static void add_table(const Body *body, uint32_t first, Targets *targets) {
     }
 }
 
-static bool may_fall_through(const BodyLine *line) { return line->flow == FLOW_NEXT || line->conditional; }
+static bool may_fall_through(const BodyLine *line) {
+    return line->flow == FLOW_NEXT || line->conditional;
+}
 
 /* An indirect jump uses the table that was named last in its block or in the one before, where
  * the bounds are checked. Adds that table's targets, and returns its first line; or NO_LINE. */
@@ -180,7 +181,8 @@ static void add_indirect_edges(Body *body, BlockId from, const Targets *targets,
 }
 
 static bool starts_definition(const Body *body, uint32_t line) {
-    return line == 0 || body->lines.items[line].definition != body->lines.items[line - 1].definition;
+    return line == 0 ||
+           body->lines.items[line].definition != body->lines.items[line - 1].definition;
 }
 
 /* Jumps that have no table nearby may go to whatever no other jump's table accounts for. */
@@ -226,10 +228,9 @@ static bool never_returns(const Body *body, const BodyLine *line) {
         return true;
     if (text_starts_with(name, "ZSt") && text_contains(name, "__throw_"))
         return true;
-    return word_in(name,
-                   "abort exit Exit longjmp assert_fail assert_rtn stack_chk_fail "
-                   "Unwind_Resume cxa_throw* cxa_rethrow ZSt9terminatev clang_call_terminate "
-                   "ijl_throw jl_throw ijl_error ijl_type_error ijl_bounds_error* j_throw_*");
+    return word_in(name, "abort exit Exit longjmp assert_fail assert_rtn stack_chk_fail "
+                         "Unwind_Resume cxa_throw* cxa_rethrow ZSt9terminatev clang_call_terminate "
+                         "ijl_throw jl_throw ijl_error ijl_type_error ijl_bounds_error* j_throw_*");
 }
 
 /* Adds the edges of jumps to labels, and those from one block into the next. */

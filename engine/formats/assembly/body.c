@@ -3,7 +3,7 @@
 
 /* The labels that have one name, linked by Label.next. */
 typedef struct {
-uint32_t last;
+    uint32_t last;
     uint32_t current; /* the latest that resolving has passed, or else the first */
 } LabelChain;
 
@@ -19,7 +19,8 @@ typedef struct {
 static uint32_t add_label(Reader *reader, Text name) {
     Body *body = reader->body;
     const uint32_t label = body->labels.count;
-    VECTOR_PUSH(body->arena, &body->labels, (Label){.name = name, .line = body->lines.count, .next = NO_LABEL});
+    VECTOR_PUSH(body->arena, &body->labels,
+                (Label){.name = name, .line = body->lines.count, .next = NO_LABEL});
     const uint32_t id = interner_add(body->arena, &reader->label_names, name);
     if (id == reader->chains.count) {
         VECTOR_PUSH(body->arena, &reader->chains, (LabelChain){.last = label, .current = label});
@@ -82,7 +83,8 @@ static void include(Reader *reader, const Definition *definition) {
     const uint32_t first_line = body->lines.count;
     for (uint32_t i = 0; i < definition->rows.count; i++) {
         const AssemblyRow *row = &definition->rows.items[i];
-        BodyLine line = {.row = row, .definition = definition, .label = NO_LABEL, .block = NO_BLOCK};
+        BodyLine line = {
+            .row = row, .definition = definition, .label = NO_LABEL, .block = NO_BLOCK};
         if (row->kind == ROW_LABEL)
             line.label = add_label(reader, row->text);
         else if (row->kind != ROW_NOTE)
@@ -117,7 +119,8 @@ static uint32_t find_label(Reader *reader, Text name, char direction, uint32_t l
 }
 
 /* Makes the lexeme refer to the label of that name. False if the body has none. */
-static bool refer_to_label(Reader *reader, Lexeme *lexeme, Text name, char direction, uint32_t line) {
+static bool refer_to_label(Reader *reader, Lexeme *lexeme, Text name, char direction,
+                           uint32_t line) {
     const uint32_t index = find_label(reader, name, direction, line);
     if (index == NO_LABEL)
         return false;
@@ -235,7 +238,8 @@ Text body_callee(const Body *body, const BodyLine *line) {
     return callee ? body->assembly->symbols.items[callee->referent]->name.raw : TEXT("");
 }
 
-void body_count_opcodes(const Body *body, const OpcodeMetric *rows, size_t count, Metrics *metrics) {
+void body_count_opcodes(const Body *body, const OpcodeMetric *rows, size_t count,
+                        Metrics *metrics) {
     for (size_t row = 0; row < count; row++) {
         uint32_t found = 0;
         for (uint32_t i = 0; i < body->own_count; i++) {

@@ -96,18 +96,22 @@ BodyLine *body_data_at(const Body *body, const Lexeme *lexeme);
 /* The string that a line of data holds, with its escapes; else empty. line may be NULL. */
 Text body_string_in(const Body *body, const BodyLine *line);
 
-static inline bool line_is_instruction(const BodyLine *line) { return line->row->kind == ROW_INSTRUCTION; }
+static inline bool line_is_instruction(const BodyLine *line) {
+    return line->row->kind == ROW_INSTRUCTION;
+}
 
 /* TRAIT_LOAD, TRAIT_STORE, both or neither. */
 static inline uint32_t line_access_traits(bool loads, bool stores) {
-return (loads ? TRAIT_LOAD : 0) | (stores ? TRAIT_STORE : 0);
+    return (loads ? TRAIT_LOAD : 0) | (stores ? TRAIT_STORE : 0);
 }
 
-static inline bool line_accesses_memory(const BodyLine *line) { return line->traits & (TRAIT_LOAD | TRAIT_STORE); }
+static inline bool line_accesses_memory(const BodyLine *line) {
+    return line->traits & (TRAIT_LOAD | TRAIT_STORE);
+}
 
 /* TRAIT_SPILL if LLVM's comment on the line says so. */
 static inline uint32_t line_spill_trait(const BodyLine *line) {
-return text_ends_with(line->row->comment, " Spill") ? TRAIT_SPILL : 0;
+    return text_ends_with(line->row->comment, " Spill") ? TRAIT_SPILL : 0;
 }
 
 static inline Text line_opcode(const BodyLine *line) {
@@ -126,7 +130,7 @@ Lexeme *line_last(const BodyLine *line, Role role);
 Text body_callee(const Body *body, const BodyLine *line);
 /* A metric that counts the instructions with one of some opcodes, which are a list for word_in. */
 typedef struct {
-const char *metric, *opcodes;
+    const char *metric, *opcodes;
 } OpcodeMetric;
 
 void body_count_opcodes(const Body *body, const OpcodeMetric *rows, size_t count, Metrics *metrics);

@@ -48,15 +48,16 @@ static Text without_symbol(Text section, Text symbol) {
 
 /* Compilers choose among these by their guesses at what is hot. */
 static bool is_usual_code_section(Text section) {
-return word_in(section, ".text .text.unlikely .text.hot .text.startup .text.exit .text.split "
-".ltext __TEXT,__text __TEXT,__StaticInit");
+    return word_in(section, ".text .text.unlikely .text.hot .text.startup .text.exit .text.split "
+                            ".ltext __TEXT,__text __TEXT,__StaticInit");
 }
 
-/* Whether data right before a function belongs to it, as room for a patch or its type's hash does. */
+/* Whether data right before a function belongs to it, as room for a patch or its type's hash does.
+ */
 static bool is_function_prefix(const Definition *data) {
-if (data->kind != DEFINITION_PRIVATE || !data->content_count)
-return false;
-return !data->symbol || word_in(data->symbol->name.raw, ".LPFE# .Ltmp#");
+    if (data->kind != DEFINITION_PRIVATE || !data->content_count)
+        return false;
+    return !data->symbol || word_in(data->symbol->name.raw, ".LPFE# .Ltmp#");
 }
 
 void scanner_open_function(Scanner *scanner, Text name) {
@@ -65,10 +66,10 @@ void scanner_open_function(Scanner *scanner, Text name) {
     add_alignment(scanner, function, ROW_HEADER);
     assembly_add_row(assembly, function, scanner_row(scanner, ROW_HEADER, (Text){0}));
     const Text section = without_symbol(scanner->section.name, name);
-if (scanner->syntax & SYNTAX_CHOSEN_SECTIONS && !is_usual_code_section(section))
-assembly_add_section(assembly, function, section);
-if (scanner->data && is_function_prefix(scanner->data))
-assembly_attach(assembly, function, scanner->data);
+    if (scanner->syntax & SYNTAX_CHOSEN_SECTIONS && !is_usual_code_section(section))
+        assembly_add_section(assembly, function, section);
+    if (scanner->data && is_function_prefix(scanner->data))
+        assembly_attach(assembly, function, scanner->data);
     scanner->function = scanner->latest_function = function;
     scanner->data = NULL;
 }
@@ -138,8 +139,8 @@ static bool starts_function(const Scanner *scanner, const AssemblySymbol *symbol
     if (scanner->syntax & SYNTAX_MACH_O && text_starts_with(name, "l_"))
         return true;
     if (is_private(scanner, name))
-return false;
-return !within_typed || symbol->flags & SYMBOL_GLOBAL;
+        return false;
+    return !within_typed || symbol->flags & SYMBOL_GLOBAL;
 }
 
 /* Whether a label lies within the data that is being read, and starts no new data. */

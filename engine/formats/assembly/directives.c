@@ -40,9 +40,10 @@ static SectionKind section_kind(Text name, Text flags) {
 
 static void enter_section(Scanner *scanner, Section section) {
     /* gcc may open the cold section between a function's alignment and its label, so there a
- * pending alignment outlives the change of section. */
-const bool stays_in_code = scanner->section.kind == SECTION_CODE && section.kind == SECTION_CODE;
-if (scanner->function || !stays_in_code)
+     * pending alignment outlives the change of section. */
+    const bool stays_in_code =
+        scanner->section.kind == SECTION_CODE && section.kind == SECTION_CODE;
+    if (scanner->function || !stays_in_code)
         scanner->alignment = (Text){0};
     scanner->previous_section = scanner->section;
     scanner->section = section;
@@ -64,8 +65,7 @@ static bool take_section_directive(Scanner *scanner, Text directive, Text operan
         take_section(scanner, directive);
     } else if (word_in(directive, ".section .pushsection")) {
         if (text_is(directive, ".pushsection"))
-            VECTOR_PUSH(scanner->assembly->arena, &scanner->pushed_sections,
-                              scanner->section);
+            VECTOR_PUSH(scanner->assembly->arena, &scanner->pushed_sections, scanner->section);
         take_section(scanner, operands);
     } else if (text_is(directive, ".popsection") && scanner->pushed_sections.count) {
         enter_section(scanner, scanner->pushed_sections.items[--scanner->pushed_sections.count]);
@@ -93,11 +93,11 @@ static uint32_t symbol_flags(Text directive, Text rest) {
         if (word_in(directive, rows[i].directives))
             return rows[i].flag;
     if (text_is(directive, ".other"))
-return text_contains(rest, "STO_CUDA_ENTRY") ? SYMBOL_KERNEL : 0;
-/* What is left is .type. */
-if (text_contains(rest, "function") || text_contains(rest, "FUNC"))
-return SYMBOL_FUNCTION;
-return SYMBOL_OBJECT;
+        return text_contains(rest, "STO_CUDA_ENTRY") ? SYMBOL_KERNEL : 0;
+    /* What is left is .type. */
+    if (text_contains(rest, "function") || text_contains(rest, "FUNC"))
+        return SYMBOL_FUNCTION;
+    return SYMBOL_OBJECT;
 }
 
 static void take_symbol_directive(Scanner *scanner, Text directive, Text operands) {
@@ -107,7 +107,7 @@ static void take_symbol_directive(Scanner *scanner, Text directive, Text operand
     if (!text_is(directive, ".size"))
         return;
     /* A symbol's size follows its last line. */
-if (scanner->function && symbol == scanner->function->symbol) {
+    if (scanner->function && symbol == scanner->function->symbol) {
         scanner->function = NULL;
         scanner->position = NULL;
     }
@@ -141,11 +141,11 @@ void scanner_take_assignment(Scanner *scanner, Text name, Text value, Text state
     const Text suffix = text_from(name, text_find_last(name, '.'));
     int64_t address;
     const bool is_local_alias = !text_equal(symbol->name.raw, name);
-if (is_local_alias || !name.length)
-return;
-/* These only serve the linker or debug info. */
-if (word_in(name, "@feat.00 .LVU# Lset# amdgpu.max_*"))
-return;
+    if (is_local_alias || !name.length)
+        return;
+    /* These only serve the linker or debug info. */
+    if (word_in(name, "@feat.00 .LVU# Lset# amdgpu.max_*"))
+        return;
     if (word_in(suffix, ".num_* .numbered_sgpr .private_seg_size .uses_* .has_*")) {
         add_note(scanner, scanner->latest_function, statement); /* AMD's counts of resources */
     } else if (text_is(suffix, ".jit") && parse_integer(value, &address)) {
@@ -159,7 +159,7 @@ return;
 
 static void take_common(Scanner *scanner, Text directive, Text operands, Text statement) {
     if (text_is(directive, ".zerofill")) {
-/* Mach-O's segment and section precede the name. */
+        /* Mach-O's segment and section precede the name. */
         take_field(&operands);
         take_field(&operands);
     }
@@ -176,7 +176,7 @@ static void take_note(Scanner *scanner, Text directive, Text statement) {
     if (text_is(directive, ".cfi_endproc"))
         scanner->unfinished_line = 0;
     if (text_is(directive, ".def"))
-scanner->assembly->for_windows = true;
+        scanner->assembly->for_windows = true;
     if (scanner->section.kind == SECTION_CODE)
         add_note(scanner, scanner->function, statement);
 }
@@ -225,7 +225,7 @@ static bool take_naming_directive(Scanner *scanner, Text directive, Text operand
         const Text name = without_quotes(take_field(&operands));
         scanner_take_assignment(scanner, name, operands, statement);
     } else if (word_in(directive, ".type .size .globl .global .weak .weak_def* .weak_reference "
-                   ".hidden .internal .private_extern .protected .other")) {
+                                  ".hidden .internal .private_extern .protected .other")) {
         take_symbol_directive(scanner, directive, operands);
     } else {
         return false;
@@ -239,7 +239,8 @@ static bool take_known_directive(Scanner *scanner, Text statement, Text comment)
     const Text directive = take_field(&operands);
     const bool is_ignored = scanner->section.kind == SECTION_IGNORED;
     /* With debug info, this is most of a file. */
-    if (is_ignored && word_in(directive, ".byte .uleb128 .long .quad .value .short .string .asciz .sleb128"))
+    if (is_ignored &&
+        word_in(directive, ".byte .uleb128 .long .quad .value .short .string .asciz .sleb128"))
         return true;
     if (take_source_directive(scanner, directive, operands))
         return true;

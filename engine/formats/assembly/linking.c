@@ -33,7 +33,8 @@ static Text symbol_key(Assembly *assembly, const AssemblySymbol *symbol) {
 }
 
 /* `place` counts the user's instructions up to the use. */
-static void note_use(Assembly *assembly, Definition *user, uint64_t user_hash, uint32_t place, AssemblySymbol *symbol) {
+static void note_use(Assembly *assembly, Definition *user, uint64_t user_hash, uint32_t place,
+                     AssemblySymbol *symbol) {
     Definition *used = symbol->definition;
     if (symbol->latest_user == user || used == user)
         return;
@@ -103,7 +104,8 @@ static void privatize_label_tables(const Definition *function) {
         table->kind = DEFINITION_PRIVATE;
         for (uint32_t row = 0; row < table->rows.count; row++)
             if (row_is_own_label(&table->rows.items[row]))
-                table->rows.items[row] = (AssemblyRow){.text = table->symbol->name.raw, .kind = ROW_LABEL};
+                table->rows.items[row] =
+                    (AssemblyRow){.text = table->symbol->name.raw, .kind = ROW_LABEL};
     }
 }
 
@@ -186,7 +188,7 @@ static bool settle_names(Assembly *assembly, Error *error) {
         symbol->name.defined = definition && is_item(definition);
         VECTOR_PUSH(assembly->arena, &names, &symbol->name);
     }
-    
+
     return homonyms_distinguish(assembly->arena, names.items, names.count, list_symbol, assembly,
                                 error);
 }
@@ -213,7 +215,8 @@ static void publish_items(Assembly *assembly) {
 static bool has_julia_function(const Assembly *assembly) {
     for (uint32_t i = 0; i < assembly->definitions.count; i++) {
         const Definition *definition = assembly->definitions.items[i];
-        if (definition->kind == DEFINITION_FUNCTION && word_in(definition->symbol->name.raw, "julia_* _julia_* japi1_* japi3_*"))
+        if (definition->kind == DEFINITION_FUNCTION &&
+            word_in(definition->symbol->name.raw, "julia_* _julia_* japi1_* japi3_*"))
             return true;
     }
     return false;

@@ -11,11 +11,11 @@ typedef struct {
     const AssemblySymbol *own; /* differs from the body's for an alias */
     ListingBuilder *builder;
     PlaceBuilder places;
-WordId *label_words; /* by label; each is made when it is first needed */
+    WordId *label_words; /* by label; each is made when it is first needed */
     Interner value_names;
     HandleVector value_words;
     HandleVector weak_symbols; /* that it names and the file does not define */
-    BlockId block; /* the open one, or NO_BLOCK */
+    BlockId block;             /* the open one, or NO_BLOCK */
 } Writer;
 
 static WordId label_word(Writer *writer, uint32_t index) {
@@ -31,7 +31,8 @@ static WordId label_word(Writer *writer, uint32_t index) {
     /* Hidden labels are numbered apart, so that those which are shown have no gaps. */
     if (!label->shown)
         sort = ".Lunwind";
-    writer->label_words[index] = listing_local(writer->builder, word_class, text_of(sort), (Text){0}, label->name);
+    writer->label_words[index] =
+        listing_local(writer->builder, word_class, text_of(sort), (Text){0}, label->name);
     return writer->label_words[index];
 }
 
@@ -45,7 +46,9 @@ static WordId value_word(Writer *writer, Text name) {
     return word;
 }
 
-static WordId own_word(Writer *writer) { return clean_name_own_word(writer->builder, &writer->own->name); }
+static WordId own_word(Writer *writer) {
+    return clean_name_own_word(writer->builder, &writer->own->name);
+}
 
 static void note_weak_symbol(Writer *writer, const AssemblySymbol *symbol) {
     for (uint32_t i = 0; i < writer->weak_symbols.count; i++)
@@ -87,7 +90,9 @@ static void add_word(Writer *writer, WordClass word_class, const char *text, uns
 /* No word of a listing may hold a tab, so the text is split into tokens at its tabs. */
 static void add_note(Writer *writer, Text text, Shown shown, unsigned flags) {
     for (Text piece; text_split(&text, '\t', &piece); flags = TOKEN_SPACED) {
-        const Word word = {.text = text_trim(piece), .word_class = WORD_COMMENT, .weight = WEIGHT_NONE,
+        const Word word = {.text = text_trim(piece),
+                           .word_class = WORD_COMMENT,
+                           .weight = WEIGHT_NONE,
                            .shown = shown};
         if (word.text.length)
             listing_add_token(writer->builder, listing_word_with(writer->builder, &word, (Text){0}),
@@ -127,7 +132,8 @@ static void write_label(Writer *writer, const BodyLine *line, LineKind kind, Sho
     Shown comment_shown;
     if (!comment_is_kept(line->row->comment, &comment_shown) || comment_shown == SHOWN_ALWAYS)
         return;
-    listing_open_line(writer->builder, kind == LINE_LABEL ? LINE_DIRECTIVE : kind, comment_shown, 0);
+    listing_open_line(writer->builder, kind == LINE_LABEL ? LINE_DIRECTIVE : kind, comment_shown,
+                      0);
     add_note(writer, line->row->comment, SHOWN_ALWAYS, 0);
 }
 
@@ -181,13 +187,15 @@ static void write_line(Writer *writer, const BodyLine *line, bool is_dependency)
     if (row->kind != ROW_HEADER)
         indent += writer->dialect->indent;
     if (row->kind == ROW_INSTRUCTION && !is_dependency)
-        listing_open_statement(writer->builder, indent, row->raw_line, place_builder_add(&writer->places, row->position), line->traits);
+        listing_open_statement(writer->builder, indent, row->raw_line,
+                               place_builder_add(&writer->places, row->position), line->traits);
     else
         listing_open_line(writer->builder, kind, shown, indent);
     if (row->kind == ROW_NOTE)
         add_note(writer, row->text, SHOWN_ALWAYS, 0);
     for (uint32_t i = 0; i < line->count; i++)
-        listing_add_token(writer->builder, lexeme_word(writer, &line->lexemes[i]), line->lexemes[i].flags);
+        listing_add_token(writer->builder, lexeme_word(writer, &line->lexemes[i]),
+                          line->lexemes[i].flags);
     add_comment(writer, row->comment);
 }
 
@@ -227,13 +235,15 @@ static void measure(const Body *body, const Listing *listing, Metrics *metrics) 
         return;
     listing_measure(listing, metrics);
     NamedMetric stated;
-    for (uint32_t position = 0; metrics_next(&body->definition->stated_metrics, &position, &stated);)
+    for (uint32_t position = 0;
+         metrics_next(&body->definition->stated_metrics, &position, &stated);)
         metrics_set_named(body->arena, metrics, stated.name, stated.value);
     if (body->assembly->dialect->measure)
         body->assembly->dialect->measure(body, metrics);
 }
 
-bool assembly_list_definition(Arena *arena, const Assembly *assembly, const Definition *definition, Listing *listing, Metrics *metrics, Error *error) {
+bool assembly_list_definition(Arena *arena, const Assembly *assembly, const Definition *definition,
+                              Listing *listing, Metrics *metrics, Error *error) {
     Writer writer = {.dialect = assembly->dialect, .own = definition->symbol, .block = NO_BLOCK};
     if (definition->body)
         definition = definition->body; /* an alias is listed with its target's code */
@@ -246,7 +256,10 @@ bool assembly_list_definition(Arena *arena, const Assembly *assembly, const Defi
     body_mark_position_data(body);
 
     writer.builder = listing_begin(arena, definition->raw_line, writer.dialect->layout);
-    writer.places = (PlaceBuilder){.arena = arena, .assembly = assembly, .builder = writer.builder, .own_name = writer.own->name.raw};
+    writer.places = (PlaceBuilder){.arena = arena,
+                                   .assembly = assembly,
+                                   .builder = writer.builder,
+                                   .own_name = writer.own->name.raw};
     writer.label_words = arena_handle_array(arena, body->labels.count);
     write_body(&writer);
     if (!listing_finish(writer.builder, listing, error))

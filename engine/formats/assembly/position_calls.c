@@ -52,7 +52,8 @@ static Lexeme *after_comma(Lexeme *first, Lexeme *end) {
 }
 
 /* Whether the instruction from `opcode` to `end` has the register `name` as its target. */
-static bool instruction_sets(const Tracer *tracer, Lexeme *opcode, Lexeme *end, Text name, Operands *source) {
+static bool instruction_sets(const Tracer *tracer, Lexeme *opcode, Lexeme *end, Text name,
+                             Operands *source) {
     Lexeme *first = opcode + 1;
     if (end - first < 3)
         return false;
@@ -65,11 +66,13 @@ static bool instruction_sets(const Tracer *tracer, Lexeme *opcode, Lexeme *end, 
             target++; /* PTX stores an argument, as in "st.param.b32 [param0], 12" */
         first = after_comma(first, end);
     }
-    *source = (Operands){.first = first, .end = end, .moves = word_in(opcode->text, tracer->rules->moves)};
+    *source = (Operands){
+        .first = first, .end = end, .moves = word_in(opcode->text, tracer->rules->moves)};
     return text_equal(register_of(tracer, target), name);
 }
 
-static bool either_instruction_sets(const Tracer *tracer, const BodyLine *line, Text name, Operands *source) {
+static bool either_instruction_sets(const Tracer *tracer, const BodyLine *line, Text name,
+                                    Operands *source) {
     Lexeme *opcode = line->lexemes + line->opcode;
     Lexeme *end = line->lexemes + line->count;
     Lexeme *second = find_second_instruction(line);
@@ -179,8 +182,8 @@ static BodyLine *trace_string(const Tracer *tracer, uint32_t start, Text name) {
 
 /* A search for the numbers that one argument of a call may have. */
 typedef struct {
-const BodyLine *call;
-bool certain; /* the argument is known to be a line; else debug info must agree with it */
+    const BodyLine *call;
+    bool certain;    /* the argument is known to be a line; else debug info must agree with it */
     unsigned budget; /* how many more lines and edges may be looked at */
     bool found;
 } Search;
@@ -207,11 +210,13 @@ static bool ends_macro(const Body *body, const BodyLine *line, int64_t number) {
     return has_later;
 }
 
-static bool agrees_with_debug_info(const Body *body, const BodyLine *call, const BodyLine *line, Text number) {
+static bool agrees_with_debug_info(const Body *body, const BodyLine *call, const BodyLine *line,
+                                   Text number) {
     int64_t value;
     if (!parse_integer(number, &value))
         return false;
-    return stands_on_line(line, value) || stands_on_line(call, value) || ends_macro(body, line, value);
+    return stands_on_line(line, value) || stands_on_line(call, value) ||
+           ends_macro(body, line, value);
 }
 
 static void take_number(const Body *body, Search *search, const BodyLine *line, Lexeme *number) {
@@ -224,7 +229,8 @@ static void take_number(const Body *body, Search *search, const BodyLine *line, 
 /* Looks back from the line `end` for the number that the register `name` gets. An optimizer merges
  * several calls into one, with a block before it for each line number. So the search goes on into
  * every block that leads only to this one. */
-static void trace_number(const Tracer *tracer, Search *search, BlockId block, uint32_t end, Text name) {
+static void trace_number(const Tracer *tracer, Search *search, BlockId block, uint32_t end,
+                         Text name) {
     const Body *body = tracer->body;
     for (uint32_t i = end; i-- > 0 && body->lines.items[i].block == block;) {
         const BodyLine *line = &body->lines.items[i];
@@ -245,7 +251,8 @@ static void trace_number(const Tracer *tracer, Search *search, BlockId block, ui
         if (!name.length)
             return;
     }
-    for (uint32_t edge = tracer->first_edges[block]; edge != TABLE_NONE && search->budget; edge = tracer->next_edges[edge]) {
+    for (uint32_t edge = tracer->first_edges[block]; edge != TABLE_NONE && search->budget;
+         edge = tracer->next_edges[edge]) {
         const BlockId from = body->edges.items[edge].from;
         search->budget--;
         if (tracer->exit_counts[from] == 1)
@@ -270,7 +277,6 @@ static bool mark_line(const Tracer *tracer, const Call *call, uint32_t argument,
     trace_number(tracer, &search, line->block, call->line, call->registers[argument]);
     return search.found;
 }
-
 
 static void read_arguments(const Tracer *tracer, Call *call) {
     const Body *body = tracer->body;
@@ -321,7 +327,8 @@ static void mark_call(const Tracer *tracer, uint32_t line, bool has_path) {
             mark_line(tracer, &call, i, true);
         if (!argument_set_has(found.names, i))
             continue;
-        if (argument_set_has(call.known.files, i) || is_function_named_by_position(call.known.strings[i]))
+        if (argument_set_has(call.known.files, i) ||
+            is_function_named_by_position(call.known.strings[i]))
             line_lower_weight(call.data[i]);
     }
     if (found.lines)
@@ -337,7 +344,7 @@ static void start_tracing(Tracer *tracer) {
     tracer->exit_counts = ARENA_ARRAY(body->arena, uint32_t, body->block_count);
     tracer->first_edges = arena_handle_array(body->arena, body->block_count);
     tracer->next_edges = arena_handle_array(body->arena, body->edges.count);
-    
+
     for (uint32_t i = 0; i < body->own_count; i++)
         if (body->lines.items[i].block != NO_BLOCK)
             tracer->last_lines[body->lines.items[i].block] = i;
@@ -346,7 +353,7 @@ static void start_tracing(Tracer *tracer) {
         tracer->exit_counts[edge.from]++;
         tracer->next_edges[i] = tracer->first_edges[edge.to];
         tracer->first_edges[edge.to] = i;
-}
+    }
 }
 
 static bool uses_source_path(const Body *body) {

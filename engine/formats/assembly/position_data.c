@@ -93,7 +93,7 @@ static void mark_source_location(const Record *record) {
 /* A sanitizer's record has no name, and is written to when its check fails. */
 static bool is_check(const Record *record, Text label) {
     return word_in(label, ".Lubsan_data# .L__unnamed_# l___unnamed_#") &&
-        word_in(record->lines->definition->section, ".data .sdata __DATA,__data");
+           word_in(record->lines->definition->section, ".data .sdata __DATA,__data");
 }
 
 /* A check holds one or two positions among its other members. */
@@ -106,7 +106,6 @@ static void mark_checks(const Record *record) {
         }
     }
 }
-
 
 static void mark_openmp_position(const Record *record) {
     if (is_openmp_position(pointed_string(record, POSITION_OPENMP_STRING))) {

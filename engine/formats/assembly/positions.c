@@ -57,8 +57,8 @@ const Position *positions_read_loc(Assembly *assembly, Text operands) {
         position.inlined_at = new_position(assembly, take_position(&operands));
     }
     if (!position.line)
-return NULL;
-return new_position(assembly, position);
+        return NULL;
+    return new_position(assembly, position);
 }
 
 /* "file:12", or the file alone. */
@@ -85,7 +85,7 @@ static const Position *read_frames(Assembly *assembly, Text content, const Posit
     unsigned depth = 0;
     while (text_skip(&content, "│") || text_skip(&content, "┌"))
         depth++;
-depth = LESSER(depth, DEEPEST_INLINING);
+    depth = LESSER(depth, DEEPEST_INLINING);
     if (text_starts_with(content, "└"))
         return outer_frames(current, depth);
     content = text_trim(content);
@@ -101,7 +101,8 @@ depth = LESSER(depth, DEEPEST_INLINING);
 }
 
 /* What follows "File " in nvdisasm's comment: "a.cu", line 12 */
-static const Position *read_file_comment(Assembly *assembly, Text content, const Position *current) {
+static const Position *read_file_comment(Assembly *assembly, Text content,
+                                         const Position *current) {
     const Text file = without_quotes(take_field(&content));
     int64_t line;
     if (!number_after(content, "line", &line))
@@ -131,7 +132,9 @@ static Text file_of(const Assembly *assembly, const Position *position) {
 }
 
 static uint32_t find_scope(PlaceBuilder *places, const Position *position) {
-    Scope scope = {.name = position->function, .file = file_of(places->assembly, position), .line = position->line};
+    Scope scope = {.name = position->function,
+                   .file = file_of(places->assembly, position),
+                   .line = position->line};
     const uint64_t key = hash_of(scope.name, hash_of(scope.file, position->inlined_at != NULL));
     uint32_t index = handle_map_get(&places->scopes, key);
     if (index != TABLE_NONE)
@@ -151,7 +154,10 @@ uint32_t place_builder_add(PlaceBuilder *places, const Position *position) {
     if (index != TABLE_NONE)
         return index;
     const uint32_t caller = place_builder_add(places, position->inlined_at);
-    const Place place = {.scope = find_scope(places, position), .line = position->line, .column = position->column, .inlined_at = caller};
+    const Place place = {.scope = find_scope(places, position),
+                         .line = position->line,
+                         .column = position->column,
+                         .inlined_at = caller};
     index = listing_add_place(places->builder, place);
     handle_map_set(places->arena, &places->places, position->id, index);
     return index;

@@ -41,12 +41,12 @@ typedef struct {
     const Position *position;
     uint32_t unfinished_line; /* where a compiler opened a function that it has not yet closed */
     bool needs_ending; /* a compiler began the file, and would end it with .ident or a note */
-    bool in_comment; /* a block comment, which spans lines */
-/* Any word may be some processor's opcode, so a file is refused as a whole only if it has no
- * directive that is known, and its code holds a byte that is not text. */
-bool is_assembly; /* a known directive was seen */
-uint32_t binary_line; /* where the first such byte stands; or 0 */
-uint8_t binary_byte;
+    bool in_comment;   /* a block comment, which spans lines */
+    /* Any word may be some processor's opcode, so a file is refused as a whole only if it has no
+     * directive that is known, and its code holds a byte that is not text. */
+    bool is_assembly;     /* a known directive was seen */
+    uint32_t binary_line; /* where the first such byte stands; or 0 */
+    uint8_t binary_byte;
 } Scanner;
 
 Scanner scanner_start(Assembly *assembly, unsigned syntax);

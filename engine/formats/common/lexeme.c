@@ -1,8 +1,6 @@
 /* lexeme.c: the lexer that the assembly-like formats share. */
 #include "engine/formats/common/lexeme.h"
 
-
-
 static bool continues_name(char byte) {
     return byte_is_letter(byte) || byte_is_digit(byte) || byte == '_' || byte == '.' ||
            byte == '$' || byte & 0x80;
@@ -77,7 +75,7 @@ void lexemes_add(Arena *arena, Text text, unsigned rules, LexemeVector *lexemes)
         VECTOR_PUSH(arena, lexemes, lexeme);
         i += lexeme.text.length;
         flags = 0;
-}
+    }
 }
 
 WordClass role_word_class(Role role) {
@@ -91,6 +89,7 @@ WordClass role_word_class(Role role) {
     return classes[role];
 }
 
-void lexeme_list_text(ListingBuilder *builder, WordClass word_class, Weight weight, Text text, unsigned flags) {
+void lexeme_list_text(ListingBuilder *builder, WordClass word_class, Weight weight, Text text,
+                      unsigned flags) {
     listing_add_token(builder, listing_word(builder, word_class, weight, text), flags);
 }

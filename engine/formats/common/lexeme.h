@@ -42,14 +42,16 @@ void lexemes_add(Arena *arena, Text text, unsigned rules, LexemeVector *lexemes)
 
 WordClass role_word_class(Role role);
 /* Adds a token whose word is only its text: no local, and no symbol to link to. */
-void lexeme_list_text(ListingBuilder *builder, WordClass word_class, Weight weight, Text text, unsigned flags);
+void lexeme_list_text(ListingBuilder *builder, WordClass word_class, Weight weight, Text text,
+                      unsigned flags);
 
 static inline bool lexeme_is_mark(const Lexeme *lexeme, char mark) {
     return lexeme->role == ROLE_MARK && lexeme->text.bytes[0] == mark;
 }
 
 /* The depth of brackets after a lexeme. A closing bracket too many is passed over. */
-static inline unsigned lexeme_depth_after(const Lexeme *lexeme, unsigned depth, char opening, char closing) {
+static inline unsigned lexeme_depth_after(const Lexeme *lexeme, unsigned depth, char opening,
+                                          char closing) {
     if (lexeme_is_mark(lexeme, opening))
         return depth + 1;
     if (depth && lexeme_is_mark(lexeme, closing))

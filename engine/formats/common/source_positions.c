@@ -1,4 +1,5 @@
-/* source_positions.c: the functions, formats and strings that are known to hold a source position. */
+/* source_positions.c: the functions, formats and strings that are known to hold a source position.
+ */
 #include "engine/formats/common/source_positions.h"
 
 #include <assert.h>
@@ -24,7 +25,9 @@ static const struct {
 };
 
 /* Without its underscores, the name of a C library's function is free for any program to use. */
-static bool is_reserved(Text name) { return text_starts_with(name, "__") || text_is(name, "_wassert"); }
+static bool is_reserved(Text name) {
+    return text_starts_with(name, "__") || text_is(name, "_wassert");
+}
 
 static PositionArguments read_letters(const char *letters) {
     PositionArguments found = {0};
@@ -131,7 +134,8 @@ void call_strings_set(CallStrings *call, uint32_t argument, Text string, Text sy
 }
 
 bool is_source_path(Text path) {
-    static const char extensions[] = ".rs .rs\\000 .c .h .cc .cpp .cxx .hh .hpp .hxx .cu .cuh .hip .cl .m .mm .inc .inl .ipp .tcc";
+    static const char extensions[] = ".rs .rs\\000 .c .h .cc .cpp .cxx .hh .hpp .hxx .cu .cuh .hip "
+                                     ".cl .m .mm .inc .inl .ipp .tcc";
     if (!word_in(text_from(path, text_find_last(path, '.')), extensions))
         return false;
     return !text_contains(path, "%"); /* else it is a format */

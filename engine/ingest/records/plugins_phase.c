@@ -50,12 +50,16 @@ static bool run_plugin(Arena *arena, const PluginsPhase *phase, PluginJob *job, 
     arguments[count] = path.bytes ? path.bytes : job->file.origin;
     if (!folder_create(job->folder, error))
         return false;
-    const ProcessRequest request = {.arguments = arguments, .folder = phase->home, .environment = environment, .seconds = plugin->seconds};
+    const ProcessRequest request = {.arguments = arguments,
+                                    .folder = phase->home,
+                                    .environment = environment,
+                                    .seconds = plugin->seconds};
     const Location where = {.file = job->file.path.bytes};
     ProcessResult result;
     job->failed = true;
     if (!process_run(arena, &request, &result, error)) {
-        error_at(&job->failure, where, "the plugin '%s' did not run: %s", plugin->name.bytes, error_text(arena, error).bytes);
+        error_at(&job->failure, where, "the plugin '%s' did not run: %s", plugin->name.bytes,
+                 error_text(arena, error).bytes);
         return true;
     }
     const Text said = last_line(result.messages);
@@ -114,7 +118,8 @@ static void plan_file(PluginsPhase *phase, const CommitFile *file, bool is_modul
     for (uint32_t i = 0; i < settings->plugins.count; i++) {
         const PluginSetting *plugin = &settings->plugins.items[i];
         if (settings_match(plugin->match, fileset_below_root(file, file->path)))
-            VECTOR_PUSH(phase->ingest->arena, &phase->jobs, (PluginJob){.plugin = plugin, .file = *file, .is_module = is_module});
+            VECTOR_PUSH(phase->ingest->arena, &phase->jobs,
+                        (PluginJob){.plugin = plugin, .file = *file, .is_module = is_module});
     }
 }
 
@@ -177,7 +182,8 @@ static void join_set(PluginsPhase *phase) {
         const CommitFile *file = &phase->written.items[i], *old = fileset_find(set, file->path);
         if (interner_find(&paths, file->path) != TABLE_NONE) {
             Error twice;
-            error_in_file(&twice, file->path.bytes, "two runs of plugins wrote this file; only the first is read");
+            error_in_file(&twice, file->path.bytes,
+                          "two runs of plugins wrote this file; only the first is read");
             ingest_report_error(ingest, file, &twice);
             continue;
         }
@@ -198,7 +204,11 @@ bool phase_plugins(Ingest *ingest, Error *error) {
     PluginsPhase phase = {.ingest = ingest};
     if (!plan_jobs(&phase, error))
         return false;
-    const Jobs jobs = {.context = &phase, .count = phase.jobs.count, .threads = ingest->request->options.threads, .produce = produce, .consume = consume};
+    const Jobs jobs = {.context = &phase,
+                       .count = phase.jobs.count,
+                       .threads = ingest->request->options.threads,
+                       .produce = produce,
+                       .consume = consume};
     if (!workers_run(&jobs, error))
         return false;
     join_set(&phase);

@@ -80,7 +80,7 @@ bool record_choice(RecordReader *reader, const char *key, Presence presence,
     for (size_t i = 0; i < count; i++)
         buffer_format(&known, "%s%s", i ? ", " : "", names[i]);
     return record_fail(reader, "'%s' is '%.*s', but must be one of %s", key, TEXT_FORMAT(name),
-                buffer_string(&known));
+                       buffer_string(&known));
 }
 
 bool record_applies(RecordReader *reader, bool *applies) {
@@ -170,9 +170,11 @@ static bool is_plainly_step(Text line) {
 }
 
 /* False for a fault of the file as such, after which nothing more is read. */
-static bool read_lines(RecordReader *reader, Text content, bool runs, RecordHandler handler, void *context) {
+static bool read_lines(RecordReader *reader, Text content, bool runs, RecordHandler handler,
+                       void *context) {
     Source source;
-    if (!source_decode(reader->subject->arena, reader->file->path.bytes, content, &source, reader->error))
+    if (!source_decode(reader->subject->arena, reader->file->path.bytes, content, &source,
+                       reader->error))
         return false;
     bool has_header = false;
     for (Text rest = source.text, line; text_split(&rest, '\n', &line);) {
@@ -192,7 +194,8 @@ static bool read_lines(RecordReader *reader, Text content, bool runs, RecordHand
     return true;
 }
 
-void records_read(RecordReader *reader, Text content, bool runs, RecordHandler handler, void *context) {
+void records_read(RecordReader *reader, Text content, bool runs, RecordHandler handler,
+                  void *context) {
     WORKING_ON_FILE(reader->file->path);
     if (!read_lines(reader, content, runs, handler, context) && runs)
         note_fault(reader);

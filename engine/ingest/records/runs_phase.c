@@ -32,7 +32,8 @@ static bool take_run(void *context, const RunSummary *summary, const RunProfile 
     if (trace->events.count)
         trace_pack(trace, &packed_trace);
     /* No later commit reuses the run, so any key that the interpreter never makes will do. */
-    if (!store_prepare_run(job->store, &job->arena, summary, summary->result, buffer_text(&packed_profile), buffer_text(&packed_trace), &run, error))
+    if (!store_prepare_run(job->store, &job->arena, summary, summary->result,
+                           buffer_text(&packed_profile), buffer_text(&packed_trace), &run, error))
         return false;
     VECTOR_PUSH(&job->arena, &job->runs, run);
     return true;
@@ -54,7 +55,11 @@ static bool produce(void *context, size_t number, Error *error) {
     RecordSubject subject = {.arena = &arena, .module = job->module, .unit = &unit};
     RunTaker taker = {.take = take_run, .context = job};
     for (uint32_t i = 0; i < job->files.count; i++) {
-        RecordReader reader = {.subject = &subject, .file = job->files.items[i], .problem_arena = &job->arena, .problems = &job->problems, .error = error};
+        RecordReader reader = {.subject = &subject,
+                               .file = job->files.items[i],
+                               .problem_arena = &job->arena,
+                               .problems = &job->problems,
+                               .error = error};
         if (!fileset_read(&arena, set, reader.file, &content, error))
             continue;
         if (!supplied_runs_read(&reader, content, &taker))
@@ -97,13 +102,19 @@ static void plan_jobs(RecordsPhase *phase) {
         const Text message =
             arena_format(ingest->arena, "%.*s: no stage of a module '%.*s' takes these records",
                          TEXT_FORMAT(file->path), TEXT_FORMAT(file->module));
-        VECTOR_PUSH(ingest->arena, &set->warnings, (Problem){.path = file->path, .module = file->module, .message = message});
+        VECTOR_PUSH(ingest->arena, &set->warnings,
+                    (Problem){.path = file->path, .module = file->module, .message = message});
     }
 }
 
 bool phase_supplied_runs(Ingest *ingest, Error *error) {
     SCOPED(phase_release) RecordsPhase phase = {.ingest = ingest};
     plan_jobs(&phase);
-    const Jobs jobs = {.context = &phase, .count = phase.jobs.count, .threads = ingest->request->options.threads, .window = 16, .produce = produce, .consume = consume};
+    const Jobs jobs = {.context = &phase,
+                       .count = phase.jobs.count,
+                       .threads = ingest->request->options.threads,
+                       .window = 16,
+                       .produce = produce,
+                       .consume = consume};
     return workers_run(&jobs, error);
 }

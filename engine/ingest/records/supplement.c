@@ -66,7 +66,7 @@ static bool read_metric(RecordReader *reader, ItemSupplement *supplement) {
     if (!json_is_integer(value))
         return record_fail(reader, "expected an integer as 'value'");
     VECTOR_PUSH(arena, &supplement->metrics,
-                       (NamedMetric){arena_copy_text(arena, name), json_integer_value(value)});
+                (NamedMetric){arena_copy_text(arena, name), json_integer_value(value)});
     return true;
 }
 
@@ -220,7 +220,8 @@ void supplement_apply(Arena *arena, const Supplement *supplement, uint32_t item,
         return;
     const ItemSupplement *found = &supplement->items[item];
     for (uint32_t i = 0; i < found->metrics.count; i++)
-        metrics_set_named(arena, &summary->metrics, found->metrics.items[i].name, found->metrics.items[i].value);
+        metrics_set_named(arena, &summary->metrics, found->metrics.items[i].name,
+                          found->metrics.items[i].value);
     apply_classes(arena, found, listing, annotations);
     if (found->calls.count) {
         link_calls(arena, found, listing);

@@ -381,7 +381,8 @@ static bool parse_body(LlvmParser *parser, LlvmFunction *function) {
     return true;
 }
 
-#define KEEP(parser, vector) parser_keep(parser, (vector).items, (vector).count, sizeof *(vector).items)
+#define KEEP(parser, vector)                                                                       \
+    parser_keep(parser, (vector).items, (vector).count, sizeof *(vector).items)
 
 /* Copies the parsed body into the module's arena. */
 static void keep_body(LlvmParser *parser, LlvmFunction *function) {

@@ -179,9 +179,10 @@ static bool lay_out(Layout *layout, LlvmTypeId id, unsigned depth) {
         }
     }
     if (depth + height >= LLVM_NESTING_LIMIT)
-        return error_in_file(layout->parser->error, layout->parser->module->source.path,
-                        "the type %%%.*s contains itself, or is nested deeper than the limit of %d",
-                        TEXT_FORMAT(type->name), LLVM_NESTING_LIMIT);
+        return error_in_file(
+            layout->parser->error, layout->parser->module->source.path,
+            "the type %%%.*s contains itself, or is nested deeper than the limit of %d",
+            TEXT_FORMAT(type->name), LLVM_NESTING_LIMIT);
     layout->heights[id] = (uint16_t)(height + 1);
     lay_out_alone(layout, type);
     return true;

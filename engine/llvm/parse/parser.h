@@ -155,7 +155,7 @@ bool parser_expect_mark(LlvmParser *parser, char mark);
 /* The bracket that closes a list, where a comma would have done too. */
 bool parser_expect_list_end(LlvmParser *parser, char closing);
 bool parse_unsigned(LlvmParser *parser, uint64_t limit, uint64_t *number);
-bool parse_alignment(LlvmParser *parser, uint32_t *alignment);  /* after "align" */
+bool parse_alignment(LlvmParser *parser, uint32_t *alignment); /* after "align" */
 bool parse_address_space(LlvmParser *parser, uint32_t *space); /* "(N)" */
 bool parse_string(LlvmParser *parser, const char *what, Text *content);
 /* The raw name or bytes of the token. */

@@ -58,7 +58,10 @@ void case_arguments_build(Arena *arena, const BoundCase *bound, Vm *vm, CaseArgu
     size_t word_count = 0;
     for (uint32_t i = 0; i < subject->arguments.count; i++)
         word_count += vm_value_words(module, parameters[i].type);
-    *arguments = (CaseArguments){.bound = bound, .vm = vm, .objects = ARENA_ARRAY(arena, VmAddress, subject->objects.count), .words = ARENA_ARRAY(arena, uint64_t, word_count)};
+    *arguments = (CaseArguments){.bound = bound,
+                                 .vm = vm,
+                                 .objects = ARENA_ARRAY(arena, VmAddress, subject->objects.count),
+                                 .words = ARENA_ARRAY(arena, uint64_t, word_count)};
     /* Objects may point at each other, so all have an address before any is filled. */
     for (uint32_t i = 0; i < subject->objects.count; i++)
         arguments->objects[i] = allocate(arguments, &subject->objects.items[i]);
@@ -66,7 +69,8 @@ void case_arguments_build(Arena *arena, const BoundCase *bound, Vm *vm, CaseArgu
         fill(arguments, &subject->objects.items[i], arguments->objects[i]);
     for (uint32_t i = 0; i < subject->globals.count; i++)
         set_global(arguments, &subject->globals.items[i]);
-    const ValueEncoder encoder = {.module = module, .address_of = case_arguments_address, .context = arguments};
+    const ValueEncoder encoder = {
+        .module = module, .address_of = case_arguments_address, .context = arguments};
     uint64_t *next = arguments->words;
     for (uint32_t i = 0; i < subject->arguments.count; i++) {
         const uint32_t words = vm_value_words(module, parameters[i].type);

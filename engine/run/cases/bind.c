@@ -31,7 +31,8 @@ static CaseFit misfit(const Binder *binder) {
 static bool find_entry(Binder *binder) {
     const Case *subject = binder->bound->subject;
     const CaseFit absent = is_recorded(binder) ? CASE_STALE : CASE_ABSENT;
-    const FunctionMatch match = symbols_find_function(binder->arena, binder->bound->program, subject);
+    const FunctionMatch match =
+        symbols_find_function(binder->arena, binder->bound->program, subject);
     binder->bound->entry = match.function;
     if (!match.function && !subject->function.length)
         return reject(binder, absent, "argv: the program has no main");
@@ -116,7 +117,7 @@ static bool check_arguments(Binder *binder) {
     for (uint32_t i = 0; i < subject->arguments.count; i++) {
         const char *key = arena_format(binder->arena, "args[%u]", i).bytes;
         if (!check_value(binder, key, entry->body->parameters[i].type,
-                                 &subject->arguments.items[i]))
+                         &subject->arguments.items[i]))
             return false;
     }
     return true;

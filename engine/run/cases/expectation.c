@@ -42,8 +42,10 @@ static bool value_matches(Arena *arena, CaseArguments *arguments, LlvmTypeId id,
     memcpy(&actual, bytes, LESSER(size, sizeof actual));
     if (expected->kind == CASE_BUFFER)
         return memory_matches(arena, arguments->vm, (VmAddress)actual, expected->buffer);
-    value_encode(&(ValueEncoder){.module = module, .address_of = case_arguments_address, .context = arguments}, id, expected,
-                 (uint8_t *)wanted);
+    value_encode(&(ValueEncoder){.module = module,
+                                 .address_of = case_arguments_address,
+                                 .context = arguments},
+                 id, expected, (uint8_t *)wanted);
     FloatFormat format;
     if (!llvm_float_format(type, &format))
         return memcmp(bytes, wanted, size) == 0;

@@ -89,7 +89,8 @@ static bool spell_pointer(void *context, VmAddress address, const MemoryObject *
     note_pointer(context, address, object, value);
     if (object->symbol.length &&
         (!object->bytes || !object->global || !llvm_is_local(object->global))) {
-        *value = (CaseValue){.kind = CASE_GLOBAL, .text = arena_copy_text(digester->arena, object->symbol),
+        *value = (CaseValue){.kind = CASE_GLOBAL,
+                             .text = arena_copy_text(digester->arena, object->symbol),
                              .offset = (int64_t)start};
         return true;
     }
@@ -110,15 +111,19 @@ static bool spell_pointer(void *context, VmAddress address, const MemoryObject *
 
 static void add_arguments(Digester *digester, const CaseArguments *arguments) {
     const VmFunction *entry = arguments->bound->entry;
-    const ValueDecoder decoder = {.arena = digester->arena, .vm = digester->vm, .module = entry->module, .describe = note_pointer, .context = digester};
+    const ValueDecoder decoder = {.arena = digester->arena,
+                                  .vm = digester->vm,
+                                  .module = entry->module,
+                                  .describe = note_pointer,
+                                  .context = digester};
     const uint64_t *words = arguments->words;
     for (uint32_t i = 0; i < arguments->bound->subject->arguments.count; i++) {
         const LlvmParameter *parameter = &entry->body->parameters[i];
         const uint32_t count = vm_value_words(entry->module, parameter->type);
         CaseValue ignored;
         if (count)
-            value_decode(&decoder, parameter->type, (LlvmSpan){0},
-                                                   (const uint8_t *)words, &ignored);
+            value_decode(&decoder, parameter->type, (LlvmSpan){0}, (const uint8_t *)words,
+                         &ignored);
         words += count;
     }
 }
@@ -137,12 +142,17 @@ void result_describe(Arena *arena, const CaseArguments *arguments, bool returned
                      CaseResult *result) {
     const VmFunction *entry = arguments->bound->entry;
     Digester digester = {.arena = arena, .vm = arguments->vm};
-    const ValueDecoder decoder = {.arena = arena, .vm = arguments->vm, .module = entry->module, .describe = spell_pointer, .context = &digester};
+    const ValueDecoder decoder = {.arena = arena,
+                                  .vm = arguments->vm,
+                                  .module = entry->module,
+                                  .describe = spell_pointer,
+                                  .context = &digester};
     if (returned)
         add_arguments(&digester, arguments);
     const LlvmSpan attributes = returned ? entry->body->leading : (LlvmSpan){0};
     if (result->type != LLVM_VOID)
-        value_decode(&decoder, result->type, attributes, (const uint8_t *)result->words, &result->returned);
+        value_decode(&decoder, result->type, attributes, (const uint8_t *)result->words,
+                     &result->returned);
     /* Each object's pointers may add further ones. */
     for (uint32_t i = 0; i < digester.reached.count; i++) {
         const MemoryObject object = digester.reached.items[i];

@@ -114,8 +114,7 @@ static void run_on(Running *running, Vm *vm, RunSummary *summary) {
         watch->ended(watch_context(watch), vm, summary);
 }
 
-void case_run(Arena *arena, const BoundCase *bound, const CaseWatch *watch,
-                      RunSummary *summary) {
+void case_run(Arena *arena, const BoundCase *bound, const CaseWatch *watch, RunSummary *summary) {
     const VmUnit *home = &bound->program->units[0];
     const Case *subject = bound->subject;
     WORKING_ON_CASE(text_of(home->module->source.path), subject->name);

@@ -18,7 +18,9 @@ static const FunctionSpellings *symbols_spellings(CaseProgram *program) {
         const Text symbol = function->name.symbol;
         if (vm_find_function(program->program, function->unit, symbol) != function)
             continue;
-        all[i] = (FunctionSpellings){.key = name_key(arena, symbol), .display = name_display(arena, symbol), .qualified = name_qualified(arena, symbol)};
+        all[i] = (FunctionSpellings){.key = name_key(arena, symbol),
+                                     .display = name_display(arena, symbol),
+                                     .qualified = name_qualified(arena, symbol)};
     }
     program->spellings = all;
     return all;
@@ -130,13 +132,15 @@ static const LlvmGlobal *find_by_key(const LlvmModule *module, Text name) {
 typedef const LlvmGlobal *GlobalLookup(const LlvmModule *module, Text name);
 
 /* The definition that the first mention stands for; else that mention. */
-static GlobalMatch search_units(const CaseProgram *program, uint32_t first_unit, Text name, GlobalLookup *look_up) {
+static GlobalMatch search_units(const CaseProgram *program, uint32_t first_unit, Text name,
+                                GlobalLookup *look_up) {
     GlobalMatch declared = {0};
     for (uint32_t i = 0; i < program->unit_count; i++) {
         const uint32_t unit = (first_unit + i) % program->unit_count;
         const LlvmModule *module = program->units[unit].module;
         const LlvmGlobal *global = look_up(module, name);
-        const VmAddress address = global ? vm_find_address(program->program, unit, global->name) : 0;
+        const VmAddress address =
+            global ? vm_find_address(program->program, unit, global->name) : 0;
         if (!address)
             continue;
         const GlobalMatch match = {.address = address, .module = module, .global = global};
@@ -156,7 +160,8 @@ GlobalMatch symbols_find_global(const CaseProgram *program, const VmFunction *en
 }
 
 static bool matches(Arena *scratch, Text pattern, Text name) {
-    return text_equal(pattern, name) || fnmatch(pattern.bytes, arena_copy_text(scratch, name).bytes, 0) == 0;
+    return text_equal(pattern, name) ||
+           fnmatch(pattern.bytes, arena_copy_text(scratch, name).bytes, 0) == 0;
 }
 
 static bool choose(CaseProgram *program, Text pattern, bool *chosen, Error *error) {
@@ -185,7 +190,7 @@ static bool choose(CaseProgram *program, Text pattern, bool *chosen, Error *erro
     if (any)
         return true;
     return error_set(error, "no function matches '%s'; the nearest is '%.*s'", pattern.bytes,
-                            TEXT_FORMAT(nearest.name));
+                     TEXT_FORMAT(nearest.name));
 }
 
 bool *symbols_choose(Arena *arena, CaseProgram *program, const TextVector *patterns, Error *error) {

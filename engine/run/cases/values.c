@@ -117,12 +117,14 @@ bool value_decode(const ValueDecoder *decoder, LlvmTypeId id, LlvmSpan attribute
     if (llvm_float_format(type, &format)) {
         FloatBits bits = 0;
         memcpy(&bits, bytes, float_width(format) / 8);
-        *value =
-            (CaseValue){.kind = CASE_NUMBER, .text = case_spell_real(decoder->arena, float_to_host(format, bits))};
+        *value = (CaseValue){.kind = CASE_NUMBER,
+                             .text = case_spell_real(decoder->arena, float_to_host(format, bits))};
     } else if (type->kind == LLVM_TYPE_INTEGER && type->bits <= WIDEST_INTEGER) {
         const bool is_signed = id != LLVM_I1 && !llvm_find_attribute(decoder->module, attributes,
                                                                      "zeroext", &(Text){0});
-        *value = (CaseValue){.kind = CASE_NUMBER, .text = case_spell_integer(decoder->arena, bytes, type->bits, is_signed)};
+        *value =
+            (CaseValue){.kind = CASE_NUMBER,
+                        .text = case_spell_integer(decoder->arena, bytes, type->bits, is_signed)};
     }
     return true;
 }
@@ -138,7 +140,8 @@ void value_make_buffer(Arena *arena, Text bytes, CaseBuffer *buffer) {
 static bool describe_address(void *arena, VmAddress address, const MemoryObject *object,
                              CaseValue *value) {
     (void)object;
-    *value = (CaseValue){.kind = CASE_NUMBER, .text = arena_format(arena, "0x%llx", (unsigned long long)address)};
+    *value = (CaseValue){.kind = CASE_NUMBER,
+                         .text = arena_format(arena, "0x%llx", (unsigned long long)address)};
     return true;
 }
 
@@ -150,7 +153,11 @@ ValueKind value_show(Arena *scratch, Vm *vm, const LlvmModule *module, LlvmTypeI
     const ValueKind kind = vm_value_shown(module, type, words, bits);
     if (kind != VALUE_NONE || count > MOST_WORDS_SHOWN)
         return kind;
-    const ValueDecoder decoder = {.arena = scratch, .vm = vm, .module = module, .describe = describe_address, .context = scratch};
+    const ValueDecoder decoder = {.arena = scratch,
+                                  .vm = vm,
+                                  .module = module,
+                                  .describe = describe_address,
+                                  .context = scratch};
     CaseValue value;
     value_decode(&decoder, type, (LlvmSpan){0}, (const uint8_t *)words, &value);
     case_value_write(&value, text);

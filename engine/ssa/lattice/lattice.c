@@ -2,9 +2,9 @@
  * graph until no argument or result grows. */
 #include "engine/ssa/lattice/lattice.h"
 
-#include "engine/ssa/queue.h"
 #include "engine/ssa/lattice/solver.h"
 #include "engine/ssa/lattice/transfer.h"
+#include "engine/ssa/queue.h"
 
 enum { CHANGES_BEFORE_WIDENING = 8, MOST_LIMITS = 64 };
 

@@ -5,8 +5,8 @@
 #include "engine/formats/llvm/listing/lister.h"
 
 enum {
-STATEMENT_REACH = 64, /* how many statements a search looks at */
-DEEPEST_CHOICE = 8, /* of phis and selects that feed one another */
+    STATEMENT_REACH = 64, /* how many statements a search looks at */
+    DEEPEST_CHOICE = 8,   /* of phis and selects that feed one another */
 };
 
 typedef struct {
@@ -16,11 +16,15 @@ typedef struct {
     const LlvmGlobal *callee; /* or NULL */
     const LlvmOperand *arguments;
     CallStrings known;
-    
+
 } Call;
 
-static void read_call(const LlvmModule *module, const LlvmFunction *function, const LlvmInstruction *instruction, Call *call) {
-    *call = (Call){.module = module, .function = function, .instruction = instruction, .callee = llvm_callee(module, function, instruction),
+static void read_call(const LlvmModule *module, const LlvmFunction *function,
+                      const LlvmInstruction *instruction, Call *call) {
+    *call = (Call){.module = module,
+                   .function = function,
+                   .instruction = instruction,
+                   .callee = llvm_callee(module, function, instruction),
                    .arguments = llvm_operands(function, instruction) + 1};
     CallStrings *known = &call->known;
     known->callee = call->callee ? call->callee->name : TEXT("");
@@ -43,7 +47,8 @@ static bool ends_macro(const Call *call, const LlvmLocation *start, uint64_t lin
     if (!may_end_macro_call(start->line, line))
         return false;
     const LlvmInstruction *end = call->function->instructions + call->function->instruction_count;
-    for (const LlvmInstruction *next = call->instruction + 1; next < end && next - call->instruction < STATEMENT_REACH; next++) {
+    for (const LlvmInstruction *next = call->instruction + 1;
+         next < end && next - call->instruction < STATEMENT_REACH; next++) {
         LlvmLocation location;
         if (!llvm_read_location(call->module, next->location, &location))
             continue;
@@ -72,7 +77,8 @@ static PositionArguments agreeing_arguments(const Call *call, bool spans_lines) 
         if (!number || number->kind != LLVM_CONSTANT_INTEGER)
             continue;
         const bool may_span = spans_lines && argument_set_has(file << 1, i);
-        if (number->bits == location.line || (may_span && ends_macro(call, &location, number->bits)))
+        if (number->bits == location.line ||
+            (may_span && ends_macro(call, &location, number->bits)))
             lines |= 1u << i;
     }
     if (!file || !lines)
@@ -116,7 +122,8 @@ static void learn_from_call(const Call *call, uint32_t *line_parameters) {
             agreeing &= (1u << fixed) - 1;
         line_parameters[call->callee - call->module->globals] |= agreeing;
     }
-    const uint32_t lines = position_arguments_of_library(call->callee->name).lines | position_lines_printed(&call->known);
+    const uint32_t lines = position_arguments_of_library(call->callee->name).lines |
+                           position_lines_printed(&call->known);
     for (uint32_t i = 0; i < call->known.count; i++) {
         if (!argument_set_has(lines, i))
             continue;

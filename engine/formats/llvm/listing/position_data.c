@@ -17,7 +17,8 @@ const LlvmConstant *llvm_string_of(const LlvmModule *module, const LlvmGlobal *g
     if (value->kind == LLVM_CONSTANT_BYTES)
         return value;
     /* A wide string is an array of integers, which only Microsoft's name for it gives away. */
-    const bool is_array = value->kind == LLVM_CONSTANT_AGGREGATE && module->types[value->type].kind == LLVM_TYPE_ARRAY;
+    const bool is_array = value->kind == LLVM_CONSTANT_AGGREGATE &&
+                          module->types[value->type].kind == LLVM_TYPE_ARRAY;
     if (is_array && text_starts_with(global->name, "??_C@"))
         return value;
     return NULL;
@@ -45,7 +46,8 @@ static bool is_rust_location(const LlvmModule *module, Text file, const LlvmCons
     return (uint8_t)numbers->text.bytes[0] == (uint8_t)file.length;
 }
 
-static bool is_position_record(const LlvmModule *module, const LlvmGlobal *owner, const LlvmConstant *record) {
+static bool is_position_record(const LlvmModule *module, const LlvmGlobal *owner,
+                               const LlvmConstant *record) {
     const Text file = llvm_pointed_string(module, record->elements[0]);
     if (!file.length)
         return false;
@@ -61,13 +63,16 @@ static bool is_position_record(const LlvmModule *module, const LlvmGlobal *owner
     }
 }
 
-static bool is_openmp_record(const LlvmModule *module, const LlvmGlobal *owner, const LlvmConstant *record) {
+static bool is_openmp_record(const LlvmModule *module, const LlvmGlobal *owner,
+                             const LlvmConstant *record) {
     if (record->element_count != POSITION_OPENMP_MEMBERS || !owner->numbered)
         return false;
-    return is_openmp_position(llvm_pointed_string(module, record->elements[POSITION_OPENMP_STRING]));
+    return is_openmp_position(
+        llvm_pointed_string(module, record->elements[POSITION_OPENMP_STRING]));
 }
 
-uint32_t llvm_first_position(const LlvmModule *module, const LlvmGlobal *owner, const LlvmConstant *record) {
+uint32_t llvm_first_position(const LlvmModule *module, const LlvmGlobal *owner,
+                             const LlvmConstant *record) {
     if (!owner || !llvm_is_dependency(owner))
         return LLVM_NONE;
     if (record->element_count < 2 || module->types[record->type].kind != LLVM_TYPE_STRUCT)
