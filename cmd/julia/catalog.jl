@@ -36,9 +36,9 @@ function is_julias_own(method::Method)::Bool
 end
 
 function unused_symbol(catalog::Catalog, name::String)::String
-    symbol, namesakes = name, 1
+    symbol, homonyms = name, 1
     while any(entry -> entry.symbol == symbol, catalog.entries)
-        symbol = "$name ($(namesakes += 1))"
+        symbol = "$name ($(homonyms += 1))"
     end
     return symbol
 end

@@ -57,7 +57,7 @@ function with_stand_ins(text::String)::String
     return replace(replace(text, r" *# imm = 0x[0-9A-F]{9,}" => ""), r"(?<![\w.-])\d{10,15}\b" => stand_in)
 end
 
-"Names the function after its signature, since several instances of a method would be namesakes."
+"Names the function after its signature, since several instances of a method would share one name."
 function with_signature(text::String, entry::Entry)::String
     definition = match(r"^(?:define [^@]*@|\s*\.globl\s+)(\"[^\"]+\"|[^\s(]+)"m, text)
     definition === nothing && return text

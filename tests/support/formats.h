@@ -35,7 +35,7 @@ typedef struct {
     Text changed; /* the symbol of the last of those */
 } Difference;
 
-/* Items pair by key, and among namesakes with the most similar. One without a partner is changed.
+/* Items pair by key, and among homonyms with the most similar. One without a partner is changed.
  */
 Difference code_compare(const Code *before, const Code *after);
 const char *listing_text(const Listing *listing, const CleanupOptions *options);
