@@ -103,3 +103,16 @@ Text buffer_finish(Buffer *buffer, Arena *arena) {
     buffer_release(buffer);
     return copy;
 }
+
+Text text_brief(Arena *arena, Text text) {
+    enum { LONGEST = 100 };
+    size_t length = LESSER(text.length, LONGEST);
+    /* Never cut within a character of UTF-8. */
+    while (length > 0 && length < text.length && (text.bytes[length] & 0xc0) == 0x80)
+        length--;
+    SCOPED(buffer_release) Buffer brief = {0};
+    buffer_add_printable(&brief, text_slice(text, 0, length));
+    if (length < text.length)
+        buffer_add_string(&brief, "...");
+    return buffer_finish(&brief, arena);
+}

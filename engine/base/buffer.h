@@ -50,6 +50,8 @@ void buffer_format_list(Buffer *buffer, const char *format, va_list arguments)
 /* Users' text made safe for one line of a terminal: control characters and bytes that are not
  * UTF-8 become \XX, as in LLVM's names. */
 void buffer_add_printable(Buffer *buffer, Text text);
+/* The same as a text, cut to about 100 bytes. */
+Text text_brief(Arena *arena, Text text);
 
 /* The contents with a zero byte after them. */
 const char *buffer_string(Buffer *buffer);

@@ -6,6 +6,14 @@ static const Rule rules[RULE_COUNT] = {RULES(RULE_AS_FUNCTIONS)};
 
 static bool is_on(const Judge *judge, RuleId rule) { return !judge->settings->rules[rule].off; }
 
+/* For the drafts from `first` on. */
+static bool allow_for_toolchain(Judge *judge, uint32_t first, const JudgedCase *judged) {
+    for (uint32_t i = first; i < judge->drafts.count; i++)
+        if (!draft_allow_for_toolchain(judge, &judge->drafts.items[i], judged))
+            return false;
+    return true;
+}
+
 static bool apply_to_function(Judge *judge, RuleId rule, JudgedFunction *function) {
     const ItemPair *pair = function->pair;
     if (rules[rule].on_code && status_changes_code_or_facts(pair->status)) {
@@ -24,6 +32,8 @@ static bool judge_function(Judge *judge, const ItemPair *pair) {
     for (RuleId rule = 0; rule < RULE_COUNT; rule++)
         if (is_on(judge, rule) && !apply_to_function(judge, rule, &function))
             return false;
+    if (!allow_for_toolchain(judge, function.first_draft, NULL))
+        return false;
     /* All its findings have the same edit behind them, so only the first quotes it. */
     for (uint32_t i = function.first_draft; i < judge->drafts.count; i++)
         if (judge->drafts.items[i].rule != RULE_IMPROVED)
@@ -74,13 +84,14 @@ static bool judge_case(Judge *judge, const Suspect *suspect) {
     if (!runs_agree(judge->settings, judged.before, judged.after, &judged.same_result,
                     judge->error))
         return false;
+    const uint32_t first_draft = judge->drafts.count;
     for (RuleId rule = 0; rule < RULE_COUNT; rule++) {
         if (!is_on(judge, rule) || !rules[rule].on_case)
             continue;
         if (!rules[rule].on_case(judge, rule, &judged))
             return false;
     }
-    return true;
+    return allow_for_toolchain(judge, first_draft, &judged);
 }
 
 static bool judge_cases(Judge *judge) {
@@ -103,6 +114,7 @@ static void add_plugin_findings(Judge *judge) {
 }
 
 static bool judge_commit(Judge *judge) {
+    const uint32_t first_draft = judge->drafts.count;
     for (RuleId rule = 0; rule < RULE_COUNT; rule++) {
         if (!is_on(judge, rule) || !rules[rule].on_commit)
             continue;
@@ -110,7 +122,7 @@ static bool judge_commit(Judge *judge) {
             return false;
     }
     add_plugin_findings(judge);
-    return true;
+    return allow_for_toolchain(judge, first_draft, NULL);
 }
 
 /* Gives an earlier finding the name and the line that its function has now. */

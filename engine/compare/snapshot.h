@@ -44,6 +44,7 @@ typedef struct Snapshot {
     uint32_t file_count, run_count;
     FindingList supplied; /* findings that plugins made */
     VECTOR(InputProblem) problems;
+    TextVector passed_over; /* the paths of compiled files that irlens does not read */
     Settings settings;
     const SnapshotLoaders *loaders;
     void *context;

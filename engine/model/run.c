@@ -85,6 +85,9 @@ void run_summary_pack(const RunSummary *run, Buffer *out) {
     pack_unsigned(out, run->stack_depth);
     for (uint32_t i = 0; i < run->stack_depth; i++)
         run_place_pack(&run->stack[i], out);
+    pack_digest(out, run->effects);
+    pack_unsigned(out, run->stop_expected);
+    pack_text(out, run->carried);
 }
 
 bool run_summary_unpack(Arena *arena, Text blob, RunSummary *run, Error *error) {
@@ -114,6 +117,11 @@ bool run_summary_unpack(Arena *arena, Text blob, RunSummary *run, Error *error) 
     for (uint32_t i = 0; i < run->stack_depth; i++)
         stack[i] = run_place_unpack(&unpacker);
     run->stack = stack;
+    if (unpacker.rest.length) {
+        run->effects = unpack_digest(&unpacker);
+        run->stop_expected = unpack_below(&unpacker, 2);
+        run->carried = unpack_text(&unpacker);
+    }
     return unpack_end(&unpacker, "run", error);
 }
 

@@ -55,6 +55,13 @@ typedef struct {
     Text missed_expectation; /* "return: expected 3, got 4"; empty if met or absent */
     Text stale;              /* why the case no longer fits the code and was not run; else empty */
     bool fitted_entry;       /* the entry is internal, so an optimizer may have specialized it */
+    /* Of the files that it wrote, its stderr and the globals that it changed. If this differs, the
+     * two runs are worth contrasting. Zero for a plugin's run and for one that release 1.0 stored.
+     */
+    Digest effects;
+    bool stop_expected; /* it trapped or hit a limit, as its `expect` says it should */
+    Text carried; /* which struct changed, if the case's objects were carried over to it; else empty
+                   */
 } RunSummary;
 
 /* The first difference that matters between two runs of one case. */

@@ -1,30 +1,5 @@
-/* coverage.c: the rules on what was checked and with what: toolchain-changed, unreadable,
- * module-lost, case-lost and case-stale. */
+/* coverage.c: the rules on what was checked: unreadable, module-lost, case-lost and case-stale. */
 #include "engine/compare/rules/rules.h"
-
-bool check_toolchain(Judge *judge) {
-    const Comparison *comparison = judge->comparison;
-    if (comparison->toolchain.count == 0)
-        return true;
-    enum { MOST_NAMED = 4 };
-    const ToolchainChange *first = comparison->toolchain.items;
-    Draft draft = draft_new(judge, RULE_TOOLCHAIN_CHANGED);
-    draft.finding.before = first->before;
-    draft.finding.after = first->after;
-    for (uint32_t i = 1; i < comparison->toolchain.count && i < MOST_NAMED; i++)
-        draft_explain(judge, &draft, "The %s changed too, from %s to %s.", first[i].aspect,
-                      BRIEF(judge, first[i].before), BRIEF(judge, first[i].after));
-    uint32_t modules = 0;
-    for (uint32_t i = 0; i < comparison->modules.count; i++)
-        modules += comparison->modules.items[i].toolchain_changed;
-    draft_explain(
-        judge, &draft,
-        "In the %s module%s concerned, each rule on cost is told once, and at most warns.",
-        phrase_count(modules).text, plural_ending(modules));
-    draft_submit(judge, &draft, "The %s changed from %s to %s.", first->aspect,
-                 BRIEF(judge, first->before), BRIEF(judge, first->after));
-    return true;
-}
 
 static void report_unreadable(Judge *judge, FunctionName name, Text path, Text problem) {
     Draft draft = draft_new(judge, RULE_UNREADABLE);

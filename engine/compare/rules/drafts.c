@@ -27,18 +27,6 @@ Phrase phrase_growth(int64_t before, int64_t after) {
     return phrase;
 }
 
-Text judge_brief(Judge *judge, Text text) {
-    enum { LONGEST = 100 };
-    size_t length = LESSER(text.length, LONGEST);
-    /* Never cut within a character of UTF-8. */
-    while (length > 0 && length < text.length && (text.bytes[length] & 0xc0) == 0x80)
-        length--;
-    SCOPED(buffer_release) Buffer brief = {0};
-    buffer_add_printable(&brief, text_slice(text, 0, length));
-    buffer_add_string(&brief, length < text.length ? "..." : "");
-    return buffer_finish(&brief, judge->arena);
-}
-
 const char *list_separator(uint32_t index, uint32_t count) {
     if (index == 0)
         return "";

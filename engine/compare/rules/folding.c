@@ -68,16 +68,6 @@ static Text make_id(Arena *arena, const Draft *draft, Interner *taken) {
     }
 }
 
-static bool follows_toolchain(const Judge *judge, const Draft *draft) {
-    if (draft->rule == RULE_COUNT || rule_defaults[draft->rule].topic != TOPIC_COST)
-        return false;
-    const FunctionName *name = &draft->finding.function;
-    const ModulePair *own = comparison_find_module(judge->comparison, name->module, name->stage);
-    const ModulePair *of_case =
-        comparison_find_module(judge->comparison, draft->finding.case_module, name->stage);
-    return (own && own->toolchain_changed) || (of_case && of_case->toolchain_changed);
-}
-
 typedef struct Entry {
     Draft draft;
     uint32_t arrival;
@@ -132,11 +122,6 @@ static EntryList admit_drafts(Judge *judge) {
         if (is_off || finding_is_ignored(judge->settings, finding))
             continue;
         finding->id = make_id(judge->arena, &draft, &taken);
-        if (follows_toolchain(judge, &draft)) {
-            finding->severity = LESSER(finding->severity, SEVERITY_WARNING);
-            draft.origin = TEXT("the toolchain");
-            draft.inherited = true;
-        }
         const uint32_t known = interner_find(&earlier.ids, finding->id);
         if (known != TABLE_NONE && finding->severity != SEVERITY_NOTE)
             finding->since = earlier.commits.items[known];
@@ -202,8 +187,8 @@ static Text folded_label(Judge *judge, const Entry *entry) {
         return arena_format(judge->arena, "module %s", BRIEF(judge, finding->function.module));
     if (finding->source_line && text_equal(finding->display, leader->finding.display))
         return arena_format(judge->arena, "line %u", finding->source_line);
-    return judge_brief(judge,
-                       finding->display.length ? finding->display : finding->function.module);
+    return text_brief(judge->arena,
+                      finding->display.length ? finding->display : finding->function.module);
 }
 
 static void name_folded(Judge *judge, Entry *leader) {

@@ -88,9 +88,8 @@ typedef struct {
 } Phrase;
 Phrase phrase_count(int64_t number);
 Phrase phrase_growth(int64_t before, int64_t after);
-/* At most about 100 bytes of a name or a value, on one line. */
-Text judge_brief(Judge *judge, Text text);
-#define BRIEF(judge, text) judge_brief(judge, text).bytes
+/* A name or a value for a sentence. */
+#define BRIEF(judge, text) text_brief((judge)->arena, text).bytes
 /* What goes before item `index` of a list of `count` in a sentence. */
 const char *list_separator(uint32_t index, uint32_t count);
 
@@ -138,6 +137,10 @@ static inline Threshold judge_threshold(const Judge *judge, RuleId rule) {
  * with a profile, only those that ran. */
 bool draft_explain_edit(Judge *judge, Draft *draft, const ItemPair *pair,
                         const FunctionProfile *profile);
+
+/* toolchain.c: softens a draft on a cost, and folds it with its like, if the toolchain is its
+ * cause. judged is the case that the draft is about, or NULL. */
+bool draft_allow_for_toolchain(Judge *judge, Draft *draft, const JudgedCase *judged);
 
 /* folding.c: gives the drafts their ids and their final severities, drops the ignored ones, sets
  * apart those that the base had too, and folds and orders the rest. */

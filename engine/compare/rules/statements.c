@@ -304,8 +304,8 @@ bool check_types(Judge *judge, RuleId rule, JudgedFunction *function) {
         cause = find_changed_assignment(judge, function, start);
     increase.first = cause == NO_STATEMENT ? start : cause;
     Draft draft = draft_about_increase(judge, rule, function, increase);
-    draft.finding.before = judge_brief(judge, old->text);
-    draft.finding.after = judge_brief(judge, new->text);
+    draft.finding.before = text_brief(judge->arena, old->text);
+    draft.finding.after = text_brief(judge->arena, new->text);
     if (cause != NO_STATEMENT) {
         draft_explain(judge, &draft,
                       "The assignment %s gives the variable a second type, which shows at %s.",

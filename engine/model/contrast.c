@@ -1,0 +1,39 @@
+/* contrast.c: words for what a run did. A finding's id is made from them, so they must not change.
+ */
+#include "engine/model/contrast.h"
+
+enum { SHOWN_BEFORE_DIFFERENCE = 30 };
+
+Text run_describe_end(Arena *arena, const RunSummary *run) {
+    if (!outcome_is_normal_end(run->outcome)) {
+        const char *verb = run->outcome == OUTCOME_LIMIT ? "hits a limit" : "traps";
+        return arena_format(arena, "%s (%s)", verb, text_brief(arena, run->message).bytes);
+    }
+    const bool returned = run->outcome == OUTCOME_RETURNED;
+    if (run->returned.length == 0)
+        return returned ? TEXT("returns") : TEXT("exits");
+    return arena_format(arena, "%s %s", returned ? "returns" : "exits with",
+                        text_brief(arena, run->returned).bytes);
+}
+
+/* The line of output in which byte `at` lies. */
+static Text describe_output(Arena *arena, Text output, size_t at) {
+    size_t start = at;
+    while (start > 0 && output.bytes[start - 1] != '\n' && at - start < SHOWN_BEFORE_DIFFERENCE)
+        start--;
+    const Text rest = text_from(output, start);
+    if (rest.length == 0)
+        return output.length ? TEXT("prints nothing more") : TEXT("prints nothing");
+    const bool within_line = start && output.bytes[start - 1] != '\n';
+    const Text line = text_slice(rest, 0, text_find(rest, "\n"));
+    return arena_format(arena, "prints \"%s%s\"", within_line ? "..." : "",
+                        text_brief(arena, line).bytes);
+}
+
+void outputs_describe(Arena *arena, Text before, Text after, Text deeds[SIDE_COUNT]) {
+    size_t at = 0;
+    while (at < LESSER(before.length, after.length) && before.bytes[at] == after.bytes[at])
+        at++;
+    deeds[SIDE_BEFORE] = describe_output(arena, before, at);
+    deeds[SIDE_AFTER] = describe_output(arena, after, at);
+}

@@ -1,0 +1,28 @@
+/* fields.h: the memory of a finished run as named fields, so that two runs can be compared although
+ * their objects lie elsewhere or their structs are laid out differently.
+ *
+ * A *field* is one scalar, one array of scalars, or one stretch of memory whose type is not known.
+ * Its *path* says how it is reached, as C would: "list->items[2].last". Each object is listed once,
+ * under the first path that reaches it. */
+#pragma once
+
+#include "engine/run/cases/result.h"
+
+typedef struct {
+    Text path;           /* for people; it may be shortened */
+    Digest identity;     /* of the whole path: equal for the same field in two runs */
+    Text type;           /* "int"; or empty if there is no debug info */
+    CaseElement element; /* how its bytes are best spelt; zero if that is not known */
+    bool is_pointer;     /* then bytes says where it leads, and holds no address */
+    bool is_optional;    /* it is a member of a struct, which the other run's struct may lack */
+    Text bytes;          /* a copy; padding is left out */
+} Field;
+
+typedef VECTOR(Field) FieldList;
+
+/* All that the arguments and the returned value reach, while the machine still lives. Linear. */
+FieldList fields_of_result(Arena *arena, const CaseArguments *arguments, const CaseResult *result);
+
+/* The same for one variable of the program, and the heap objects that it reaches. */
+FieldList fields_of_global(Arena *arena, Vm *vm, const LlvmModule *module, const LlvmGlobal *global,
+                           VmAddress address);
