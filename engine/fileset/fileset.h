@@ -3,7 +3,7 @@
 #pragma once
 
 #include "engine/compare/settings.h"
-#include "engine/fileset/manifest.h"
+#include "engine/model/manifest.h"
 #include "engine/model/stage.h"
 #include "engine/store/store.h"
 

@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "engine/base/files.h"
-#include "engine/fileset/manifest.h"
+#include "engine/model/manifest.h"
 #include "tests/support/support.h"
 
 #define ENTRY(file, rest) "{\"directory\": \"ROOT/build\", \"file\": \"" file "\", " rest "}"

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "engine/base/workers.h"
-#include "engine/fileset/manifest.h"
+#include "engine/model/manifest.h"
 
 typedef struct {
     const char *project; /* compile_commands.json, Cargo.toml, or the folder that holds one */

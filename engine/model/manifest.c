@@ -1,5 +1,5 @@
 /* manifest.c: reading, writing and searching the manifest of a captured folder. */
-#include "engine/fileset/manifest.h"
+#include "engine/model/manifest.h"
 
 #include <stdlib.h>
 
