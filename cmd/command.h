@@ -30,6 +30,8 @@ typedef struct {
     { "db", 0, "FILE", "the store (default " DEFAULT_STORE ")" }
 #define OPTION_JOBS                                                                                \
     { "jobs", 'j', "N", "threads to use (default: one per processor)" }
+#define OPTION_FORCE                                                                               \
+    { "force", 0, NULL, "also replace files that irlens did not write, but never an input" }
 #define OPTION_JSON                                                                                \
     { "json", 0, NULL, "print JSON" }
 #define OPTION_CLEANUP                                                                             \

@@ -59,6 +59,18 @@ static bool write_output(void *context, int stream, Text bytes) {
 }
 
 /* Each --file is NAME=PATH, or one word that is both. */
+static const char *file_path_of(Text word) {
+    const size_t equals = text_find(word, "=");
+    return equals == TEXT_NOT_FOUND ? word.bytes : word.bytes + equals + 1;
+}
+
+void guest_list_inputs(const Arguments *arguments, const PathProgram *guest, TextVector *paths) {
+    fileset_list_origins(arguments->arena, &guest->set, paths);
+    const TextVector given = arguments_values(arguments, "file");
+    for (uint32_t i = 0; i < given.count; i++)
+        VECTOR_PUSH(arguments->arena, paths, text_of(file_path_of(given.items[i])));
+}
+
 static bool read_files(const Arguments *arguments, VmOptions *options) {
     const TextVector given = arguments_values(arguments, "file");
     VmFile *files = ARENA_ARRAY(arguments->arena, VmFile, given.count);
@@ -66,11 +78,9 @@ static bool read_files(const Arguments *arguments, VmOptions *options) {
     options->file_count = given.count;
     for (uint32_t i = 0; i < given.count; i++) {
         const Text word = given.items[i];
-        const size_t equals = text_find(word, "=");
-        const char *path = equals == TEXT_NOT_FOUND ? word.bytes : word.bytes + equals + 1;
-        files[i].name = text_slice(word, 0, equals);
+        files[i].name = text_slice(word, 0, text_find(word, "="));
         Error error;
-        if (!file_read(arguments->arena, path, &files[i].content, &error)) {
+        if (!file_read(arguments->arena, file_path_of(word), &files[i].content, &error)) {
             print_error(&error);
             return false;
         }

@@ -18,6 +18,8 @@
 /* Assembles the first operand, each --link and, where the command has them, --inputs and
  * --settings. */
 bool guest_load(const Arguments *arguments, PathProgram *guest);
+/* Appends the paths of the modules, and those of each --file. */
+void guest_list_inputs(const Arguments *arguments, const PathProgram *guest, TextVector *paths);
 const VmFunction *guest_main(const CaseProgram *program); /* NULL if there is none */
 /* Overrides those of limits that the options give. */
 bool guest_limits(const Arguments *arguments, VmLimits *limits);

@@ -88,29 +88,34 @@ static void print_problems(const FileSet *files, const ProblemList *problems, co
     }
 }
 
-int ingest_operands(const Arguments *arguments, Store **store, IngestResult *result) {
-    IngestRequest request;
-    if (!read_request(arguments, &request))
-        return EXIT_BAD_INPUT;
+bool ingest_find_files(const Arguments *arguments, IngestRequest *request, FileSet *files) {
+    if (!read_request(arguments, request))
+        return false;
     const FileSetRequest wanted = {.paths = arguments->operands,
                                    .path_count = arguments->operand_count,
                                    .settings = arguments_value(arguments, "settings", NULL),
-                                   .config = request.config,
-                                   .shard = request.shard,
-                                   .shard_count = request.shard_count};
-    FileSet files;
+                                   .config = request->config,
+                                   .shard = request->shard,
+                                   .shard_count = request->shard_count};
     Error error;
-    if (!fileset_from_paths(arguments->arena, &wanted, &files, &error))
-        return print_error(&error);
+    if (fileset_from_paths(arguments->arena, &wanted, files, &error))
+        return true;
+    print_error(&error);
+    return false;
+}
+
+int ingest_files(const Arguments *arguments, const IngestRequest *request, FileSet *files,
+                 Store **store, IngestResult *result) {
+    Error error;
     *store = arguments_store(arguments, STORE_CREATE, &error);
     if (!*store)
         return print_error(&error);
-    if (!ingest_commit(arguments->arena, *store, &files, &request, result, &error)) {
+    if (!ingest_commit(arguments->arena, *store, files, request, result, &error)) {
         store_close(*store);
         *store = NULL;
         return print_error(&error);
     }
-    print_problems(&files, &result->warnings, "irlens: warning: ");
-    print_problems(&files, &result->errors, "");
+    print_problems(files, &result->warnings, "irlens: warning: ");
+    print_problems(files, &result->errors, "");
     return result->errors.count ? EXIT_BAD_INPUT : EXIT_FINE;
 }

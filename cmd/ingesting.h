@@ -20,7 +20,11 @@
          "also archive the sources that debug info names below DIR; repeatable"},                  \
         OPTION_SETTINGS, OPTION_JOBS
 
-/* Ingests the operands, and prints what was wrong with them. Returns the exit status so far.
+/* Finds the files of the operands, and reads the options. Prints what is wrong and returns false.
+ */
+bool ingest_find_files(const Arguments *arguments, IngestRequest *request, FileSet *files);
+/* Ingests those files, and prints what was wrong with them. Returns the exit status so far.
  * *store is a SCOPED variable of the caller's. It starts as NULL, and is NULL afterwards if nothing
  * was stored. */
-int ingest_operands(const Arguments *arguments, Store **store, IngestResult *result);
+int ingest_files(const Arguments *arguments, const IngestRequest *request, FileSet *files,
+                 Store **store, IngestResult *result);

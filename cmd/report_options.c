@@ -2,9 +2,22 @@
 #include "cmd/report_options.h"
 
 #include "cmd/cleanup_options.h"
+#include "cmd/store_option.h"
 #include "cmd/terminal.h"
 #include "engine/base/files.h"
+#include "report/embedded.h"
 #include "report/paths.h"
+
+/* A report reads the store, and the user's templates. */
+static Overwriting read_overwriting(const Arguments *arguments, const char *templates) {
+    Arena *arena = arguments->arena;
+    Overwriting overwriting = {.force = arguments_flag(arguments, "force")};
+    VECTOR_PUSH(arena, &overwriting.inputs, text_of(arguments_store_path(arguments)));
+    for (const EmbeddedFile *file = embedded_templates; templates && file->name; file++)
+        VECTOR_PUSH(arena, &overwriting.inputs,
+                    path_join(arena, text_of(templates), text_of(file->name)));
+    return overwriting;
+}
 
 bool arguments_report(const Arguments *arguments, ReportOptions *options) {
     enum { ONLY_CHANGED, ONLY_ALL };
@@ -16,6 +29,7 @@ bool arguments_report(const Arguments *arguments, ReportOptions *options) {
         usage_error(arguments, "--out must name a folder");
         return false;
     }
+    options->overwriting = read_overwriting(arguments, options->templates);
     int only = ONLY_ALL;
     if (!arguments_choice(arguments, "only", choices, &only))
         return false;

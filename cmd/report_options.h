@@ -7,7 +7,8 @@
 #define OPTIONS_REPORT                                                                             \
     {"out", 'o', "DIR", "the report's folder (default " DEFAULT_REPORT ")"},                       \
         {"only", 0, "changed", "write pages only for what changed or has a finding"},              \
-        {"templates", 0, "DIR", "files that replace the built-in templates"}, OPTION_CLEANUP
+        {"templates", 0, "DIR", "files that replace the built-in templates"}, OPTION_FORCE,        \
+        OPTION_CLEANUP
 
 /* Reads OPTIONS_REPORT and OPTION_JOBS. Prints what is wrong and returns false. Before writing,
  * apply arguments_cleanup to the settings of the verdict's commit; it cannot fail after this. */

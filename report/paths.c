@@ -6,6 +6,20 @@
 
 enum { READABLE_LENGTH = 28, HASH_DIGITS = 10 };
 
+static const char hash_alphabet[] = "0123456789abcdefghjkmnpqrstvwxyz";
+
+const char *const page_fixed_paths[] = {PAGE_INDEX,
+                                        PAGE_HISTORY,
+                                        PAGE_JSON,
+                                        PAGE_FUNCTIONS_JSON,
+                                        "assets/irlens.css",
+                                        "assets/irlens.js",
+                                        "assets/stepper.css",
+                                        "assets/stepper.js",
+                                        "assets/icon.svg",
+                                        "assets/names.js",
+                                        NULL};
+
 /* At most `room` bytes of the name's letters and digits, with "_" between its words, and a "-":
  * "Mixer::add(int)" gives "mixer_add_int-". Nothing if it has no letter or digit. */
 static void add_readable(Text name, size_t room, Buffer *out) {
@@ -32,7 +46,7 @@ static void add_readable(Text name, size_t room, Buffer *out) {
 static void add_hash(uint64_t hash, Buffer *out) {
     char digits[HASH_DIGITS];
     for (size_t i = 0; i < HASH_DIGITS; i++)
-        digits[i] = "0123456789abcdefghjkmnpqrstvwxyz"[hash >> (5 * i) & 31];
+        digits[i] = hash_alphabet[hash >> (5 * i) & 31];
     buffer_add(out, digits, HASH_DIGITS);
 }
 
@@ -61,6 +75,26 @@ static void add_file(const char *folder, Text path, uint64_t seed, Buffer *out) 
     add_readable(path_base_name(path), READABLE_LENGTH, out);
     add_hash(hash_of(path, seed), out);
     buffer_add_string(out, ".html");
+}
+
+/* Whether the name, up to its first dot, ends as add_slug ends it. */
+static bool is_slug(Text name) {
+    const Text stem = text_slice(name, 0, text_find(name, "."));
+    const Text hash = text_from(stem, text_find_last(stem, '-') + 1);
+    for (size_t i = 0; i < hash.length; i++)
+        if (!memchr(hash_alphabet, hash.bytes[i], strlen(hash_alphabet)))
+            return false;
+    return hash.length == HASH_DIGITS;
+}
+
+bool page_path_is_possible(Text path) {
+    for (const char *const *fixed = page_fixed_paths; *fixed; fixed++)
+        if (text_is(path, *fixed))
+            return true;
+    if (text_skip(&path, "raw/") || text_skip(&path, "source/"))
+        return is_slug(path);
+    const size_t slash = text_find(path, "/");
+    return slash != TEXT_NOT_FOUND && is_slug(text_slice(path, 0, slash));
 }
 
 void page_of_module(Text module, Text stage, Buffer *out) {

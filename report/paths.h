@@ -10,6 +10,11 @@
 #define PAGE_JSON "report.json"
 #define PAGE_FUNCTIONS_JSON "functions.json"
 
+/* The paths that do not depend on a name; ends with NULL. */
+extern const char *const page_fixed_paths[];
+/* Whether some report could have a file of this path. */
+bool page_path_is_possible(Text path);
+
 void page_of_module(Text module, Text stage, Buffer *out);
 void page_of_raw_text(Text file_path, Buffer *out);
 /* Modules may mean different files by one name, so the content counts too. */

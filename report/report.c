@@ -78,7 +78,6 @@ static bool write_site(Site site, const Verdict *verdict, const ReportOptions *o
         return false;
     if (!functions_json_write(&site, error))
         return false;
-    /* The index comes last, so that it never links to pages that a failure has left out. */
     return index_page_write(&site, error);
 }
 
@@ -86,12 +85,12 @@ static bool write_site(Site site, const Verdict *verdict, const ReportOptions *o
 typedef struct {
     Arena arena;
     Templates templates;
-    Output output;
+    Destination output;
     Site site; /* with only what does not depend on the commit */
 } Report;
 
 static void report_release(Report *report) {
-    output_release(&report->output);
+    destination_release(&report->output);
     arena_release(&report->arena);
 }
 
@@ -102,7 +101,16 @@ static bool report_open(Report *report, Store *store, const ReportOptions *optio
                           .only_changed = options->only_changed};
     if (!templates_load(&report->arena, options->templates, &report->templates, error))
         return false;
-    return output_open(&report->output, options->folder, error);
+    if (!output_start(&report->output, &options->overwriting, options->folder, error))
+        return false;
+    return destination_open(&report->output, error);
+}
+
+bool report_check_folder(const ReportOptions *options, Error *error) {
+    SCOPED(destination_release) Destination output = {0};
+    if (!output_start(&output, &options->overwriting, options->folder, error))
+        return false;
+    return output_check(&output, error);
 }
 
 bool report_write(Store *store, const Verdict *verdict, const ReportOptions *options,

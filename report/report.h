@@ -15,6 +15,7 @@
  * The other files here are what commands print: a verdict (verdict_*.c) and a diff (diff_*.c). */
 #pragma once
 
+#include "engine/base/destination.h"
 #include "engine/base/workers.h"
 
 typedef struct Store Store;
@@ -27,7 +28,12 @@ typedef struct {
     bool only_changed;        /* pages only for functions that changed or have a finding */
     unsigned threads;         /* 0 for one per processor */
     const Progress *progress; /* or NULL */
+    Overwriting overwriting;
 } ReportOptions;
+
+/* Refuses a folder in which the user's files are in a report's way, as far as that can be told
+ * before there is a verdict. Writes nothing. */
+bool report_check_folder(const ReportOptions *options, Error *error);
 
 /* Writes index.html, the pages that it links and their JSON, for the verdict's pair of commits.
  * Removes what an earlier report left in the folder, and nothing else. */

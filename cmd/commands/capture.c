@@ -33,6 +33,7 @@ static bool read_options(const Arguments *arguments, CaptureOptions *options) {
                                 .clang = arguments_value(arguments, "clang", NULL),
                                 .levels = arguments_values(arguments, "stage"),
                                 .tests = arguments_flag(arguments, "tests"),
+                                .force = arguments_flag(arguments, "force"),
                                 .progress = progress_bar()};
     for (uint32_t i = 0; i < arguments->guest_count; i++)
         VECTOR_PUSH(arguments->arena, &options->cargo_options, text_of(arguments->guest[i]));
@@ -118,6 +119,7 @@ const Command capture_command = {
             {"clang", 0, "PROGRAM", "the clang for a gcc project (default: the newest installed)"},
             {"source-root", 0, "DIR", "the folder that modules are named from"},
             {"tests", 0, NULL, "also build a cargo project's tests"},
+            OPTION_FORCE,
             OPTION_JOBS,
             {0}},
     .run = run,

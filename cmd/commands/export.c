@@ -18,7 +18,8 @@ static int run(const Arguments *arguments) {
     if (!commit_require(arguments->arena, store, ".", name, &commit, &error))
         return print_error(&error);
     uint32_t count = 0;
-    if (!store_export(store, commit.id, folder, &count, &error))
+    const bool force = arguments_flag(arguments, "force");
+    if (!store_export(store, commit.id, folder, force, &count, &error))
         return print_error(&error);
     print_message("exported %u file%s of %s to %s", count, plural_ending(count), commit.name.bytes,
                   folder);
@@ -29,12 +30,15 @@ const Command export_command = {
     .name = "export",
     .operands = "",
     .summary = "write a commit's input files, byte for byte",
-    .description = "Each file goes to its path below the folder that was ingested, and is checked\n"
-                   "against its digest first. Sources from elsewhere are left out.\n",
+    .description =
+        "Each file goes to its path below the folder that was ingested, and is checked\n"
+        "against its digest first. Sources from elsewhere are left out. An earlier export\n"
+        "is replaced, but if one of its files was edited, nothing is written.\n",
     .example = "irlens export --commit 4f2a9c1 --out old\n",
     .options = (const Option[]){OPTION_DB,
                                 {"commit", 0, "ID", "the commit (default: the newest)"},
                                 {"out", 'o', "DIR", "where to write"},
+                                OPTION_FORCE,
                                 {0}},
     .run = run,
 };

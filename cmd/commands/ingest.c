@@ -24,9 +24,13 @@ static void describe_result(const IngestResult *result, Buffer *out) {
 
 static int ingest(const Arguments *arguments) {
     WORKING_ON_FILE(text_of(arguments_store_path(arguments)));
+    IngestRequest request;
+    FileSet files;
+    if (!ingest_find_files(arguments, &request, &files))
+        return EXIT_BAD_INPUT;
     SCOPED(store_release) Store *store = NULL;
     IngestResult result;
-    const int status = ingest_operands(arguments, &store, &result);
+    const int status = ingest_files(arguments, &request, &files, &store, &result);
     if (!store)
         return status;
     SCOPED(buffer_release) Buffer out = {0};

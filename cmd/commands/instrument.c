@@ -2,7 +2,7 @@
 #include "engine/rewrite/instrument.h"
 #include "cmd/command.h"
 #include "cmd/terminal.h"
-#include "engine/base/files.h"
+#include "engine/base/destination.h"
 
 static int run(const Arguments *arguments) {
     const char *output = arguments_value(arguments, "out", NULL);
@@ -19,7 +19,9 @@ static int run(const Arguments *arguments) {
         return print_error(&error);
     if (strcmp(output, "-") == 0)
         return print_result(&text, EXIT_FINE);
-    if (!file_write(output, buffer_text(&text), &error))
+    Overwriting overwriting = {.force = arguments_flag(arguments, "force")};
+    VECTOR_PUSH(arguments->arena, &overwriting.inputs, text_of(path));
+    if (!destination_write_file(&overwriting, output, instrument_wrote, buffer_text(&text), &error))
         return print_error(&error);
     return EXIT_FINE;
 }
@@ -40,6 +42,7 @@ const Command instrument_command = {
     .reads_standard_input = true,
     .options = (const Option[]){{"scalars", 0, NULL, "add the values that enter each block"},
                                 {"out", 'o', "OUT", "where the module goes; - for stdout"},
+                                OPTION_FORCE,
                                 {0}},
     .run = run,
 };

@@ -3,6 +3,7 @@
 
 #include "cmd/guest.h"
 #include "cmd/terminal.h"
+#include "engine/base/destination.h"
 #include "engine/base/files.h"
 #include "engine/run/record/record.h"
 
@@ -26,6 +27,8 @@ static Text spell_command(const Arguments *arguments) {
     buffer_add_string(&out, "irlens record");
     add_shell_word(&out, arguments->operands[0]);
     for (uint32_t i = 0; i < arguments->option_count; i++) {
+        if (strcmp(arguments->options[i].option->name, "force") == 0)
+            continue; /* it does not make this another recording */
         buffer_format(&out, " --%s", arguments->options[i].option->name);
         add_shell_word(&out, arguments->options[i].value);
     }
@@ -52,9 +55,30 @@ static int read_options(const Arguments *arguments, RecordOptions *options) {
     return EXIT_FINE;
 }
 
+/* A recording is merged into any inputs file, whoever wrote that. */
+static bool is_inputs_file(Text content) {
+    SCOPED(arena_release) Arena scratch = {0};
+    Source source;
+    CaseFile file;
+    Error ignored;
+    if (!source_decode(&scratch, "", content, &source, &ignored))
+        return false;
+    return !text_trim(source.text).length || cases_read(&scratch, &source, &file, &ignored);
+}
+
+static bool check_output(const Arguments *arguments, const PathProgram *guest, Error *error) {
+    Overwriting overwriting = {.force = arguments_flag(arguments, "force")};
+    guest_list_inputs(arguments, guest, &overwriting.inputs);
+    const char *path = arguments_value(arguments, "out", NULL);
+    return destination_check_file(&overwriting, path, is_inputs_file, error);
+}
+
 static bool save(Arena *arena, const char *path, CaseFile *file, Error *error) {
+    Text content = TEXT("");
+    if (file_is_regular(path) && !file_read(arena, path, &content, error))
+        return false;
     Source old = {0};
-    if (file_exists(path) && !source_read(arena, path, &old, error))
+    if (is_inputs_file(content) && !source_decode(arena, path, content, &old, error))
         return false;
     if (!cases_merge(arena, text_trim(old.text).length ? &old : NULL, file, error))
         return false;
@@ -111,6 +135,8 @@ static int run(const Arguments *arguments) {
     if (!guest_options(arguments, &machine))
         return EXIT_BAD_INPUT;
     Error error;
+    if (!check_output(arguments, &guest, &error))
+        return print_error(&error);
     Recorder *recorder = recorder_create(arguments->arena, program, &options, &machine, &error);
     if (!recorder)
         return print_error(&error);
@@ -145,6 +171,7 @@ const Command record_command = {
             {"out", 'o', "OUT", "the inputs file to write"},
             {"max-calls", 0, "N", "cases to keep of each function (default 4)"},
             {"max-bytes", 0, "BYTES", "the most memory that a case may hold (default 4M)"},
+            OPTION_FORCE,
             GUEST_OPTIONS,
             {0}},
     .run = run,

@@ -109,8 +109,8 @@ const Command report_command = {
     .description =
         "Writes index.html, report.json, functions.json and the pages that they link,\n"
         "from the store alone, and prints the index's path. The pages work from file://\n"
-        "and fetch nothing. What an earlier report left in the folder is removed; nothing\n"
-        "else is.\n",
+        "and fetch nothing. What an earlier report left in the folder is replaced. Any\n"
+        "other file stays; if one is in a page's way, nothing is written.\n",
     .example = "irlens report --commit nightly-42 --base v1.0 --out public\n"
                "irlens report --range nightly-35..nightly-42 --only changed\n",
     .options = (const Option[]){OPTION_DB,

@@ -38,9 +38,17 @@ static int run(const Arguments *arguments) {
     if (!arguments_verdict(arguments, &printing))
         return EXIT_BAD_INPUT;
     WORKING_ON_FILE(text_of(arguments_store_path(arguments)));
+    IngestRequest request;
+    FileSet files;
+    if (!ingest_find_files(arguments, &request, &files))
+        return EXIT_BAD_INPUT;
+    fileset_list_origins(arguments->arena, &files, &options.overwriting.inputs);
+    Error error;
+    if (!report_check_folder(&options, &error))
+        return print_error(&error);
     SCOPED(store_release) Store *store = NULL;
     IngestResult result;
-    const int ingest_status = ingest_operands(arguments, &store, &result);
+    const int ingest_status = ingest_files(arguments, &request, &files, &store, &result);
     if (!store)
         return ingest_status;
     const int report_status = report(arguments, store, &result.commit, &options, &printing);

@@ -2,7 +2,7 @@
 #include "engine/rewrite/specialize.h"
 #include "cmd/command.h"
 #include "cmd/terminal.h"
-#include "engine/base/files.h"
+#include "engine/base/destination.h"
 #include "engine/listing/names.h"
 
 /* By its demangled name. *count tells how many have that name. */
@@ -107,6 +107,13 @@ static void print_pins(Arena *arena, const Residual *residual) {
     }
 }
 
+static bool save(const Arguments *arguments, const char *path, Text module, Error *error) {
+    Overwriting overwriting = {.force = arguments_flag(arguments, "force"),
+                               .inputs = arguments_values(arguments, "inputs")};
+    VECTOR_PUSH(arguments->arena, &overwriting.inputs, text_of(arguments->operands[0]));
+    return destination_write_file(&overwriting, path, specialize_wrote, module, error);
+}
+
 static int run(const Arguments *arguments) {
     const char *name = arguments_value(arguments, "function", NULL);
     const char *output = arguments_value(arguments, "out", NULL);
@@ -129,7 +136,7 @@ static int run(const Arguments *arguments) {
     if (!make_residual(arguments, &request, &text, &residual, &error))
         return print_error(&error);
     const bool to_stdout = strcmp(output, "-") == 0;
-    if (!to_stdout && !file_write(output, buffer_text(&text), &error))
+    if (!to_stdout && !save(arguments, output, buffer_text(&text), &error))
         return print_error(&error);
     print_pins(arguments->arena, &residual);
     print_message("Specialized %s: %u state%s became %u block%s.", name, residual.state_count,
@@ -162,6 +169,7 @@ const Command specialize_command = {
             {"known", 0, "N,...",
              "the positions of the known arguments, from 0 (default: the case's `known`)"},
             {"max-states", 0, "N", "give up beyond this many states (default 200k)"},
+            OPTION_FORCE,
             {0}},
     .run = run,
 };

@@ -27,6 +27,8 @@ bool file_replace(const char *path, Text content, Error *error);
 bool file_exists(const char *path);     /* or a link to one, even if that is broken */
 bool file_is_regular(const char *path); /* no pipe or device */
 bool folder_exists(const char *path);
+/* Whether the folder has a file or a folder of that name. */
+bool folder_holds(const char *folder, const char *name);
 bool folder_create(const char *path, Error *error);     /* with its parents */
 bool folder_create_for(const char *file, Error *error); /* the one that will hold file */
 /* A new, private folder under TMPDIR; remove it with folder_remove. NULL on failure. */
@@ -50,5 +52,7 @@ Text path_join(Arena *arena, Text folder, Text name);
 Text path_normalize(Arena *arena, Text path);
 /* Absolute and free of links; bytes is NULL if there is no such file. */
 Text path_resolve(Arena *arena, const char *path);
+/* Whether path is folder or lies below it. Both are absolute and normalized. */
+bool path_is_within(Text path, Text folder);
 /* Whether path is relative and has no ".." component, so that it stays below any folder. */
 bool path_stays_inside(Text path);

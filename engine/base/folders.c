@@ -41,6 +41,14 @@ bool folder_exists(const char *path) {
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
+bool folder_holds(const char *folder, const char *name) {
+    char path[PATH_MAX];
+    if (snprintf(path, sizeof path, "%s/%s", folder, name) >= (int)sizeof path)
+        return false;
+    struct stat status;
+    return lstat(path, &status) == 0;
+}
+
 const char *folder_create_temporary(Arena *arena, Error *error) {
     const char *parent = getenv("TMPDIR");
     if (!parent || !*parent)

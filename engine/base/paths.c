@@ -74,6 +74,12 @@ Text path_resolve(Arena *arena, const char *path) {
     return arena_copy_text(arena, text_of(resolved));
 }
 
+bool path_is_within(Text path, Text folder) {
+    if (!text_equal(text_slice(path, 0, folder.length), folder))
+        return false;
+    return path.length == folder.length || path.bytes[folder.length] == '/' || text_is(folder, "/");
+}
+
 bool path_stays_inside(Text path) {
     if (!path.length || path.bytes[0] == '/' || memchr(path.bytes, 0, path.length))
         return false;

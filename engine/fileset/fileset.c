@@ -20,6 +20,12 @@ const char *fileset_display_name(const CommitFile *file) {
     return file->origin && !file->temporary ? file->origin : file->path.bytes;
 }
 
+void fileset_list_origins(Arena *arena, const FileSet *set, TextVector *origins) {
+    for (uint32_t i = 0; i < set->files.count; i++)
+        if (set->files.items[i].origin)
+            VECTOR_PUSH(arena, origins, text_of(set->files.items[i].origin));
+}
+
 /* The first file whose path is not less than `path`. */
 static uint32_t lower_bound(const FileSet *set, Text path) {
     uint32_t low = 0, high = set->files.count;

@@ -62,6 +62,8 @@ bool fileset_read(Arena *arena, const FileSet *set, const CommitFile *file, Text
                   Error *error);
 /* What messages call it: a path that the user can open, where there is one. */
 const char *fileset_display_name(const CommitFile *file);
+/* Appends the path on disk of each file that has one. */
+void fileset_list_origins(Arena *arena, const FileSet *set, TextVector *origins);
 const CommitFile *fileset_find(const FileSet *set, Text path); /* or NULL */
 /* The file of that role which belongs to a module's stage: the one with its label, else the one
  * with none. NULL if there is neither. */

@@ -6,3 +6,5 @@
 
 /* Appends the module to out; arena is scratch. On failure, fills error and returns false. */
 bool instrument(Arena *arena, const LlvmModule *module, bool scalars, Buffer *out, Error *error);
+/* Whether the text is a module that `instrument` wrote. */
+bool instrument_wrote(Text module);

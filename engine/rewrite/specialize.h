@@ -39,3 +39,5 @@ bool specialize(Arena *arena, const LlvmModule *module, const SpecializeRequest 
 
 /* By function of the module: whether it calls the hint, itself or through direct calls. */
 bool *functions_reaching_hint(Arena *arena, const LlvmModule *module);
+/* Whether the text is a module that `specialize` wrote. */
+bool specialize_wrote(Text module);

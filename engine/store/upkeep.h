@@ -4,8 +4,10 @@
 #include "engine/base/workers.h"
 #include "engine/store/store.h"
 
-/* Writes the commit's input files below folder, byte for byte, and counts them. */
-bool store_export(Store *store, CommitId commit, const char *folder, uint32_t *count, Error *error);
+/* Writes the commit's input files below folder, byte for byte, and counts them. Without force,
+ * only an earlier export's unedited files are replaced. */
+bool store_export(Store *store, CommitId commit, const char *folder, bool force, uint32_t *count,
+                  Error *error);
 
 typedef struct {
     uint64_t commits, blobs, bytes; /* what was checked; bytes as restored */

@@ -266,5 +266,5 @@ bool site_write(const Site *site, Text path, Text content, Error *error) {
     SCOPED(buffer_release) Buffer whole = {0};
     buffer_add_text(&whole, site->folder);
     buffer_add_text(&whole, path);
-    return output_write(site->output, buffer_text(&whole), content, error);
+    return destination_add(site->output, buffer_text(&whole), content, error);
 }

@@ -41,7 +41,7 @@ typedef struct {
     /* So are these, but not for the page that stands alone. */
     Store *store;
     const Verdict *verdict;
-    Output *output;
+    Destination *output;
     Text folder; /* within the output, with its final slash, in the site of a range; else empty */
     bool only_changed;
 

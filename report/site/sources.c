@@ -178,7 +178,7 @@ static bool load_source(Sources *sources, Side side, const FileSummary *file, Te
     page_of_source(name, content, &path);
     const Text whole = buffer_finish(&path, arena);
     text->path = text_from(whole, site->folder.length);
-    if (output_has(site->output, whole)) /* by another module that uses this source */
+    if (destination_has(site->output, whole)) /* by another module that uses this source */
         return true;
     return write_source_page(site, text, error);
 }

@@ -85,7 +85,7 @@ static void test_damage(void **state) {
     uint32_t count;
     Store *store = test_store_open(path, STORE_READ);
     const bool read = store_load_files(store, test_arena(), 2, &files, &error) &&
-                      store_export(store, 2, test_folder(), &count, &error);
+                      store_export(store, 2, test_folder(), false, &count, &error);
     assert_int_equal(!read && store_error_is_damage(&error), damage->stops_reading);
     store_close(store);
 }
@@ -99,8 +99,8 @@ static void test_export_stays_in_its_folder(void **state) {
     const CommitPart part =
         test_store_start(&transaction, store, (StoredCommit){.name = TEXT("a")}, "", "");
     test_store_add_file(store, &part, "../x.ll", ROLE_MODULE, TEXT("x"));
-    assert_false(
-        store_export(store, part.commit, test_format("%s/out", test_folder()), &count, &error));
+    assert_false(store_export(store, part.commit, test_format("%s/out", test_folder()), false,
+                              &count, &error));
     assert_contains(error.message, "outside");
     transaction_abandon(&transaction);
     store_close(store);

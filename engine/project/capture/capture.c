@@ -1,9 +1,7 @@
 /* capture.c: picks the kind of project, and moves a finished capture into its folder. */
 #include "engine/project/capture/staging.h"
 
-#include <errno.h>
-#include <unistd.h>
-
+#include "engine/base/destination.h"
 #include "engine/base/files.h"
 
 enum { EXCERPT_LINES = 12 };
@@ -60,57 +58,46 @@ static bool find_project(Staging *staging, Error *error) {
     return true;
 }
 
-/* Removes the file, and the folders between it and out that this leaves empty. */
-static bool remove_file(Arena *arena, Text out, Text relative, Error *error) {
-    const Text path = path_join(arena, out, relative);
-    if (unlink(path.bytes) != 0 && errno != ENOENT)
-        return error_system(error, path.bytes, "remove");
-    for (Text rest = relative; text_contains(rest, "/");) {
-        rest = path_folder(rest);
-        if (rmdir(path_join(arena, out, rest).bytes) != 0)
-            break;
-    }
-    return true;
-}
-
-/* Removes only what the old manifest lists, so that recorded inputs and the user's own files stay.
+/* Only what the old manifest lists is replaced, so recorded inputs and the user's own files stay.
  */
-static bool remove_old_files(Arena *arena, Text out, const char *manifest_path, Error *error) {
-    Manifest old = {0};
-    if (file_exists(manifest_path) && !manifest_read(arena, manifest_path, &old, error))
+static bool open_destination(const Staging *staging, Destination *out, Error *error) {
+    const CaptureOptions *options = staging->options;
+    Text project = staging->project;
+    const Overwriting overwriting = {.force = options->force,
+                                     .inputs = {.items = &project, .count = 1}};
+    destination_start(out, &overwriting, options->out);
+    const Text path = path_join(staging->arena, text_of(options->out), TEXT(MANIFEST_NAME));
+    Manifest old;
+    Error ignored;
+    if (file_is_regular(path.bytes) && manifest_read(staging->arena, path.bytes, &old, &ignored)) {
+        destination_claim(out, TEXT(MANIFEST_NAME));
+        for (uint32_t i = 0; i < old.files.count; i++)
+            destination_claim(out, old.files.items[i].path);
+    }
+    if (!destination_check(out, TEXT(MANIFEST_NAME), error))
         return false;
-    for (uint32_t i = 0; i < old.files.count; i++)
-        if (!remove_file(arena, out, old.files.items[i].path, error))
-            return false;
-    return true;
+    return destination_open(out, error);
 }
 
-static bool copy_file(Text from_folder, Text to_folder, Text name, Error *error) {
+static bool copy_file(Text from_folder, Destination *out, Text name, Error *error) {
     SCOPED(arena_release) Arena arena = {0};
     const Text from = path_join(&arena, from_folder, name);
-    const Text to = path_join(&arena, to_folder, name);
     Text content;
     if (!file_read(&arena, from.bytes, &content, error))
         return false;
-    return file_write(to.bytes, content, error);
+    return destination_add(out, name, content, error);
 }
 
-/* The manifest goes first, so that the next capture can clear away an interrupted one. */
-static bool publish(Staging *staging, Error *error) {
-    Arena *arena = staging->arena;
+static bool publish(Staging *staging, Destination *out, Error *error) {
     Manifest *manifest = &staging->result->manifest;
-    const Text out = text_of(staging->options->out);
-    const Text path = path_join(arena, out, TEXT(MANIFEST_NAME));
     SCOPED(buffer_release) Buffer document = {0};
     manifest_write(manifest, &document);
-    if (!remove_old_files(arena, out, path.bytes, error))
-        return false;
-    if (!file_write(path.bytes, buffer_text(&document), error))
+    if (!destination_add(out, TEXT(MANIFEST_NAME), buffer_text(&document), error))
         return false;
     for (uint32_t i = 0; i < manifest->files.count; i++)
         if (!copy_file(staging->folder, out, manifest->files.items[i].path, error))
             return false;
-    return true;
+    return destination_finish(out, MANIFEST_NAME, error);
 }
 
 static bool compile_project(Staging *staging, Error *error) {
@@ -125,7 +112,8 @@ bool capture_project(Arena *arena, const CaptureOptions *options, CaptureResult 
     Staging staging = {.arena = arena, .options = options, .result = result};
     if (!find_project(&staging, error))
         return false;
-    if (!folder_create(options->out, error))
+    SCOPED(destination_release) Destination out = {0};
+    if (!open_destination(&staging, &out, error))
         return false;
     SCOPED(folder_discard) const char *temporary = folder_create_temporary(arena, error);
     if (!temporary)
@@ -135,7 +123,7 @@ bool capture_project(Arena *arena, const CaptureOptions *options, CaptureResult 
         return error_system(error, temporary, "read");
     if (!compile_project(&staging, error))
         return false;
-    if (!publish(&staging, error))
+    if (!publish(&staging, &out, error))
         return false;
     /* After a success, a folder that cannot be removed is worth a message. */
     if (!folder_remove(temporary, error))

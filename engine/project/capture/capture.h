@@ -13,6 +13,7 @@ typedef struct {
     TextVector levels;       /* "O0": further stages, beside that of the project's own flags */
     TextVector cargo_options;
     bool tests; /* a cargo project's tests too */
+    bool force; /* also replace files in `out` that irlens did not write */
     unsigned threads;
     const Progress *progress;
 } CaptureOptions;

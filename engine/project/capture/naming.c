@@ -17,11 +17,6 @@ Text target_of_object(Text object) {
     return TEXT("");
 }
 
-static bool is_within(Text path, Text folder) {
-    return text_equal(text_slice(path, 0, folder.length), folder) &&
-           (path.length == folder.length || path.bytes[folder.length] == '/');
-}
-
 /* Of an absolute path; empty above the top. */
 static Text parent_of(Text path) { return text_slice(path, 0, text_find_last(path, '/')); }
 
@@ -30,11 +25,11 @@ static Text common_folder(const UnitVector *units, Text build) {
     Text common = {0};
     for (uint32_t i = 0; i < units->count; i++) {
         const Text source = units->items[i].source;
-        if (is_within(source, build))
+        if (path_is_within(source, build))
             continue;
         if (!common.bytes)
             common = parent_of(source);
-        while (!is_within(source, common))
+        while (!path_is_within(source, common))
             common = parent_of(common);
     }
     return common.bytes ? common : build;
@@ -75,7 +70,7 @@ bool units_find_roots(Staging *staging, const UnitVector *units, Error *error) {
         source = arena_copy_text(arena, guess_source_root(arena, units, build));
     VECTOR_PUSH(arena, &manifest->roots, (ManifestRoot){.prefix = TEXT(""), .folder = source});
     /* Generated sources get a root of their own, unless the build folder holds all sources. */
-    if (!is_within(source, build))
+    if (!path_is_within(source, build))
         VECTOR_PUSH(arena, &manifest->roots,
                     (ManifestRoot){.prefix = TEXT("build/"), .folder = build});
     return true;

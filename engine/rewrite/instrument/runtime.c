@@ -167,6 +167,8 @@ static bool add_device(Instrumenter *instrumenter, Error *error) {
     return declare(instrumenter, print, error);
 }
 
+bool instrument_wrote(Text module) { return text_contains(module, "\n@irlens_depth = weak "); }
+
 bool runtime_add(Instrumenter *instrumenter, Error *error) {
     buffer_add_byte(instrumenter->out, '\n');
     if (instrumenter->device)

@@ -27,6 +27,8 @@ static void write_label(const Writer *writer, BlockId block) {
     buffer_format(writer->out, "%%block.%u", writer->block_numbers[block]);
 }
 
+bool specialize_wrote(Text module) { return text_contains(module, "{\nblock.0:\n"); }
+
 static void write_block_address(const LlvmModule *module, const LlvmConstant *address,
                                 Buffer *out) {
     const LlvmGlobal *owner = &module->globals[address->global];
