@@ -165,6 +165,19 @@ static void test_a_failure_spares_the_rest(void **state) {
     assert_contains(in_manifest(root, "files.0.note"), "clang's");
 }
 
+static void test_a_file_of_the_users_is_not_replaced(void **state) {
+    (void)state;
+    const char *root = test_folder();
+    test_write(root, "ir/app/a.c.ll", "mine");
+    const Ran ran = capture(root, OF_TARGET("app", "a.c"));
+    assert_status(ran, 2);
+    assert_contains(ran.messages, "ir/app/a.c.ll: irlens did not write");
+    assert_string_equal(captured(root, "app/a.c.ll"), "mine");
+    assert_false(file_exists(test_format("%s/ir/" MANIFEST_NAME, root)));
+    assert_status(IRLENS_IN(root, "capture", "build", "--out", "ir", "--force"), 0);
+    assert_lacks(captured(root, "app/a.c.ll"), "mine");
+}
+
 static void test_capturing_again_leaves_only_the_users_files(void **state) {
     (void)state;
     const char *root = test_folder();
@@ -219,6 +232,7 @@ static void test_cargo(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_a_failure_spares_the_rest),
+        cmocka_unit_test(test_a_file_of_the_users_is_not_replaced),
         cmocka_unit_test(test_capturing_again_leaves_only_the_users_files),
         cmocka_unit_test(test_a_project_without_cmake),
         cmocka_unit_test(test_cargo),

@@ -73,13 +73,13 @@ static void test_nothing_of_others_is_removed(void **state) {
     test_write(site, "index.html", "<p>mine");
     const Ran refused = IRLENS("report", "--db", *state, "--out", site);
     assert_status(refused, 2);
-    assert_contains(refused.messages, "irlens did not write this page");
+    assert_contains(refused.messages, "index.html: irlens did not write this file");
     assert_string_equal(site_read(site, "index.html"), "<p>mine");
 
     assert_int_equal(symlink(outside, test_format("%s/link", site)), 0);
     test_write(site, "irlens-files.txt",
                test_format("link/kept.txt\n../%s/kept.txt\n%s\n", strrchr(outside, '/') + 1, kept));
-    REPORT(*state, site, "--only", "changed");
+    REPORT(*state, site, "--only", "changed", "--force");
     assert_true(file_exists(kept));
 }
 

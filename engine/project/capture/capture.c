@@ -58,6 +58,12 @@ static bool find_project(Staging *staging, Error *error) {
     return true;
 }
 
+static void claim_capture(Destination *out, const Manifest *old) {
+    destination_claim(out, TEXT(MANIFEST_NAME));
+    for (uint32_t i = 0; i < old->files.count; i++)
+        destination_claim(out, old->files.items[i].path);
+}
+
 /* Only what the old manifest lists is replaced, so recorded inputs and the user's own files stay.
  */
 static bool open_destination(const Staging *staging, Destination *out, Error *error) {
@@ -68,11 +74,11 @@ static bool open_destination(const Staging *staging, Destination *out, Error *er
     destination_start(out, &overwriting, options->out);
     const Text path = path_join(staging->arena, text_of(options->out), TEXT(MANIFEST_NAME));
     Manifest old;
-    Error ignored;
-    if (file_is_regular(path.bytes) && manifest_read(staging->arena, path.bytes, &old, &ignored)) {
-        destination_claim(out, TEXT(MANIFEST_NAME));
-        for (uint32_t i = 0; i < old.files.count; i++)
-            destination_claim(out, old.files.items[i].path);
+    if (file_is_regular(path.bytes)) {
+        if (manifest_read(staging->arena, path.bytes, &old, error))
+            claim_capture(out, &old);
+        else if (!options->force)
+            return false;
     }
     if (!destination_check(out, TEXT(MANIFEST_NAME), error))
         return false;

@@ -1,5 +1,6 @@
 /* runtime.c: the little that instrumented code calls, written into each module so that there is
  * nothing to link. Its variables are weak, so the modules of a program share them. */
+#include "engine/rewrite/instrument.h"
 #include "engine/rewrite/instrument/instrumenter.h"
 #include "engine/rewrite/written_types.h"
 

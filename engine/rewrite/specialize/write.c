@@ -1,6 +1,7 @@
 /* write.c: a mutable function as text. An instruction is its original with other names spliced in.
  */
 #include "engine/llvm/metadata.h"
+#include "engine/rewrite/specialize.h"
 #include "engine/rewrite/specialize/function.h"
 #include "engine/semantics/integer.h"
 
@@ -26,8 +27,6 @@ static void write_type(const Writer *writer, NodeId id) {
 static void write_label(const Writer *writer, BlockId block) {
     buffer_format(writer->out, "%%block.%u", writer->block_numbers[block]);
 }
-
-bool specialize_wrote(Text module) { return text_contains(module, "{\nblock.0:\n"); }
 
 static void write_block_address(const LlvmModule *module, const LlvmConstant *address,
                                 Buffer *out) {
@@ -258,6 +257,9 @@ static void write_node(Writer *writer, NodeId id) {
     }
     buffer_add_byte(writer->out, '\n');
 }
+
+/* No compiler labels an entry block as write_block does. */
+bool specialize_wrote(Text module) { return text_contains(module, "{\nblock.0:\n"); }
 
 static void write_block(Writer *writer, BlockId id) {
     const Block *block = block_at(writer->code, id);
