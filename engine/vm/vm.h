@@ -46,6 +46,9 @@ typedef struct {
  * fails: a run that reaches a missing or ambiguous symbol is `unsupported`. It takes time linear
  * in the number of the units' globals. */
 VmProgram *vm_link(Arena *arena, const VmUnit *units, uint32_t unit_count);
+/* The same under another address layout (link/address_layout.h) than 0, which vm_link gives. Every
+ * address differs, and nothing else does: a function keeps its index. */
+VmProgram *vm_link_moved(Arena *arena, const VmUnit *units, uint32_t unit_count, uint32_t layout);
 /* Of the units that joined, unit by unit in the files' order. */
 uint32_t vm_function_count(const VmProgram *program);
 const VmFunction *vm_function(const VmProgram *program, uint32_t index);
@@ -140,6 +143,8 @@ typedef struct {
     Text name, content;
 } VmFile;
 
+typedef VECTOR(VmFile) VmFileList;
+
 enum { VM_STDOUT = 1, VM_STDERR = 2 };
 
 /* The machine borrows all that this points to. */
@@ -193,6 +198,9 @@ uint64_t vm_checkpoint_size(const Vm *vm); /* about the bytes that a copy would 
  * and alarm, and no profile or output. Options must have no `read`. */
 void vm_run_from_checkpoint(Vm *vm, const VmObserver *observer, uint64_t alarm);
 
+/* The files that the guest has now, those that it was given included. They borrow from the machine.
+ */
+VmFileList vm_files(Vm *vm, Arena *arena);
 /* Both copy into arena, but borrow names from the units. */
 void vm_result(Vm *vm, Arena *arena, VmResult *result);
 void vm_profile(Vm *vm, Arena *arena, RunProfile *profile);

@@ -199,8 +199,3 @@ void case_bind(Arena *arena, CaseProgram *program, const Case *subject, const Te
         buffer_format(&reason, "; record it again with: %s", subject->command.bytes);
     bound->reason = buffer_finish(&reason, arena);
 }
-
-bool case_entry_is_fitted(const BoundCase *bound) {
-    const LlvmGlobal *global = &bound->entry->module->globals[bound->entry->body->global];
-    return llvm_is_local(global) && !global->address_taken;
-}

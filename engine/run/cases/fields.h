@@ -15,6 +15,7 @@ typedef struct {
     CaseElement element; /* how its bytes are best spelt; zero if that is not known */
     bool is_pointer;     /* then bytes says where it leads, and holds no address */
     bool is_optional;    /* it is a member of a struct, which the other run's struct may lack */
+    VmAddress address;   /* of its first byte in this run; 0 if it is not in memory */
     Text bytes;          /* a copy; padding is left out */
 } Field;
 

@@ -4,6 +4,7 @@
 
 #include "engine/listing/names.h"
 #include "engine/run/cases/values.h"
+#include "engine/vm/machine/variables.h"
 
 /* How much of the memory behind a returned pointer is spelt out. */
 enum { RETURNED_BYTES_SHOWN = 1024 };
@@ -138,6 +139,14 @@ static void add_value(Digester *digester, const CaseValue *value) {
         add_value(digester, &value->items[i]);
 }
 
+/* Each object's pointers may add further ones. */
+static void add_reached(Digester *digester) {
+    for (uint32_t i = 0; i < digester->reached.count; i++) {
+        const MemoryObject object = digester->reached.items[i];
+        add_contents(digester, &object, 0, true);
+    }
+}
+
 void result_describe(Arena *arena, const CaseArguments *arguments, bool returned,
                      CaseResult *result) {
     const VmFunction *entry = arguments->bound->entry;
@@ -153,12 +162,22 @@ void result_describe(Arena *arena, const CaseArguments *arguments, bool returned
     if (result->type != LLVM_VOID)
         value_decode(&decoder, result->type, attributes, (const uint8_t *)result->words,
                      &result->returned);
-    /* Each object's pointers may add further ones. */
-    for (uint32_t i = 0; i < digester.reached.count; i++) {
-        const MemoryObject object = digester.reached.items[i];
-        add_contents(&digester, &object, 0, true);
-    }
+    add_reached(&digester);
     result->memory = digester.digest;
     add_value(&digester, &result->returned);
     result->all = digester.digest;
+}
+
+Digest effects_digest(Arena *arena, const CaseArguments *arguments, const CaseEffects *effects) {
+    const VmProgram *program = arguments->bound->program->program;
+    Digester digester = {.arena = arena, .vm = arguments->vm};
+    add_text(&digester, effects->errors);
+    for (uint32_t i = 0; i < effects->files.count; i++) {
+        add_text(&digester, effects->files.items[i].name);
+        add_text(&digester, effects->files.items[i].content);
+    }
+    for (uint32_t i = 0; i < effects->changed.count; i++)
+        add_pointer(&digester, vm_variable(program, effects->changed.items[i]).address);
+    add_reached(&digester);
+    return digester.digest;
 }

@@ -16,6 +16,20 @@ typedef struct {
 void result_describe(Arena *arena, const CaseArguments *arguments, bool returned,
                      CaseResult *result);
 
-/* Adds to out each way in which the run misses the case's expectation. */
-void result_check(Arena *arena, CaseArguments *arguments, const CaseResult *result,
-                  const RunSummary *summary, Buffer *out);
+/* What a run did besides. All is empty unless it returned or exited, for the same reason. */
+typedef struct {
+    Text errors;          /* stderr */
+    VmFileList files;     /* as it left them */
+    HandleVector changed; /* the variables (variables.h) that it changed after the constructors */
+} CaseEffects;
+
+/* For RunSummary.effects. */
+Digest effects_digest(Arena *arena, const CaseArguments *arguments, const CaseEffects *effects);
+
+/* All of it lasts only as long as the run's machine. */
+struct FinishedRun {
+    CaseArguments *arguments;
+    const CaseResult *result;
+    const CaseEffects *effects;
+    const RunSummary *summary;
+};

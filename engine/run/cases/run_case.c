@@ -2,27 +2,29 @@
 #include "engine/run/cases/run_case.h"
 
 #include "engine/base/recovery.h"
-#include "engine/run/cases/result.h"
+#include "engine/run/cases/expectation.h"
 #include "engine/run/cases/values.h"
+#include "engine/vm/machine/variables.h"
 
 typedef struct {
     Arena *arena;
     const BoundCase *bound;
     const CaseWatch *watch;
-    Buffer *output;
+    Buffer *output, *errors;
+    Misses *misses;        /* NULL if the expectation is not to be checked */
+    const uint64_t *marks; /* of the variables at the start; NULL if effects are not wanted */
     CaseArguments arguments;
     CaseResult result;
 } Running;
 
 static void *watch_context(const CaseWatch *watch) {
-    return watch->observer ? watch->observer->context : NULL;
+    return watch->observer ? watch->observer->context : watch->context;
 }
 
 static bool take_output(void *context, int stream, Text bytes) {
     Running *running = context;
     const CaseWatch *watch = running->watch;
-    if (stream == VM_STDOUT)
-        buffer_add_text(running->output, bytes);
+    buffer_add_text(stream == VM_STDOUT ? running->output : running->errors, bytes);
     if (!watch->write)
         return true;
     return watch->write(watch_context(watch), stream, bytes);
@@ -33,6 +35,8 @@ static void execute(Running *running, Vm *vm, uint64_t *returned) {
     const bool runs_main = !bound->subject->function.length;
     const bool alive = runs_main || vm_run_constructors(vm);
     case_arguments_build(running->arena, bound, vm, &running->arguments);
+    if (running->misses || running->watch->finished)
+        running->marks = variables_mark(running->arena, vm);
     if (!alive)
         return;
     vm_reset_costs(vm);
@@ -42,21 +46,6 @@ static void execute(Running *running, Vm *vm, uint64_t *returned) {
         vm_run_main(vm, bound->entry);
     else
         vm_call(vm, bound->entry, running->arguments.words, returned);
-}
-
-static CaseExpectation expectation_met(Running *running, const RunSummary *summary) {
-    CaseExpectation met = {.has_outcome = true,
-                           .has_output = summary->output.length > 0,
-                           .outcome = summary->outcome,
-                           .output = summary->output};
-    if (running->result.type != LLVM_VOID) {
-        CaseValue *returned = ARENA_NEW(running->arena, CaseValue);
-        *returned = running->result.returned;
-        met.returned = returned;
-    }
-    if (!digest_equal(running->result.memory, (Digest){0}))
-        met.memory = arena_format(running->arena, "%s", digest_hex(running->result.memory).digits);
-    return met;
 }
 
 /* words holds what the entry returned. main and exit give a status in its place. */
@@ -92,8 +81,25 @@ static void summarize(Running *running, const VmResult *end, RunSummary *summary
     summary->stack = end->stack;
     summary->stack_depth = end->stack_depth;
     summary->costs = end->costs;
-    result_check(arena, &running->arguments, result, summary, &text);
-    summary->missed_expectation = buffer_finish(&text, arena);
+    const CaseExpectation *expect = &running->bound->subject->expect;
+    const bool stopped = end->outcome == OUTCOME_TRAPPED || end->outcome == OUTCOME_LIMIT;
+    summary->stop_expected = stopped && expect->has_outcome && expect->outcome == end->outcome;
+}
+
+static void finish(Running *running, Vm *vm, RunSummary *summary) {
+    const CaseWatch *watch = running->watch;
+    SCOPED(arena_release) Arena scratch = {0};
+    CaseEffects effects = {0};
+    if (outcome_is_normal_end(summary->outcome))
+        effects = (CaseEffects){.errors = buffer_text(running->errors),
+                                .files = vm_files(vm, &scratch),
+                                .changed = variables_changed(&scratch, vm, running->marks)};
+    summary->effects = effects_digest(&scratch, &running->arguments, &effects);
+    const FinishedRun run = {&running->arguments, &running->result, &effects, summary};
+    if (running->misses)
+        *running->misses = expectation_check(running->arena, &run);
+    if (watch->finished)
+        watch->finished(watch_context(watch), &run);
 }
 
 static void run_on(Running *running, Vm *vm, RunSummary *summary) {
@@ -108,13 +114,14 @@ static void run_on(Running *running, Vm *vm, RunSummary *summary) {
         vm_profile(vm, running->arena, watch->profile);
     describe_result(running, &end, words);
     summarize(running, &end, summary);
-    if (watch->observed)
-        *watch->observed = expectation_met(running, summary);
+    if (running->marks)
+        finish(running, vm, summary);
     if (watch->ended)
         watch->ended(watch_context(watch), vm, summary);
 }
 
-void case_run(Arena *arena, const BoundCase *bound, const CaseWatch *watch, RunSummary *summary) {
+static void run_case(Arena *arena, const BoundCase *bound, const CaseWatch *watch, Misses *misses,
+                     RunSummary *summary) {
     const VmUnit *home = &bound->program->units[0];
     const Case *subject = bound->subject;
     WORKING_ON_CASE(text_of(home->module->source.path), subject->name);
@@ -133,10 +140,13 @@ void case_run(Arena *arena, const BoundCase *bound, const CaseWatch *watch, RunS
         return;
     }
     SCOPED(buffer_release) Buffer output = {0};
+    SCOPED(buffer_release) Buffer errors = {0};
     Running running = {.arena = arena,
                        .bound = bound,
                        .watch = watch ? watch : &(CaseWatch){0},
-                       .output = &output};
+                       .output = &output,
+                       .errors = &errors,
+                       .misses = misses};
     const VmOptions options = {
         .limits = bound->limits,
         .arguments = subject->argv.count ? subject->argv.items : &TEXT("main"),
@@ -151,4 +161,15 @@ void case_run(Arena *arena, const BoundCase *bound, const CaseWatch *watch, RunS
     };
     SCOPED(vm_release) Vm *vm = vm_create(bound->program->program, &options);
     run_on(&running, vm, summary);
+}
+
+void case_run(Arena *arena, const BoundCase *bound, const CaseWatch *watch, RunSummary *summary) {
+    Misses misses = {0};
+    run_case(arena, bound, watch, &misses, summary);
+    summary->missed_expectation = expectation_confirm(arena, bound, summary, &misses);
+}
+
+void case_run_once(Arena *arena, const BoundCase *bound, const CaseWatch *watch,
+                   RunSummary *summary) {
+    run_case(arena, bound, watch, NULL, summary);
 }

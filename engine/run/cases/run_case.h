@@ -6,12 +6,13 @@
 #include "engine/vm/vm.h"
 
 /* Start with the first four members; the first unit is the module of the inputs file. */
-typedef struct {
+typedef struct CaseProgram {
     Arena *arena; /* the program's */
     VmProgram *program;
     const VmUnit *units;
     uint32_t unit_count;
     const struct FunctionSpellings *spellings; /* made when first needed */
+    struct CaseProgram **moved;                /* the same, by address layout; see moved.h */
 } CaseProgram;
 
 typedef enum {
@@ -43,20 +44,27 @@ void case_bind(Arena *arena, CaseProgram *program, const Case *subject, const Te
 /* Whether an optimizer may have fitted the entry to its callers. */
 bool case_entry_is_fitted(const BoundCase *bound);
 
+typedef struct FinishedRun FinishedRun; /* result.h */
+
 /* What follows a run; each member may be NULL. */
 typedef struct {
     /* It also sees the constructors, whose steps count only for a case that runs main. */
     const VmObserver *observer;
-    /* With the observer's context, after the constructors and before the entry is called. */
+    void *context; /* for the functions below; if there is an observer, they get its context */
+    /* After the constructors and before the entry is called. */
     void (*starting)(void *context, Vm *vm);
-    /* With the observer's context; it gets the output too, as VmOptions.write would. */
+    /* It gets the output too, as VmOptions.write would. */
     bool (*write)(void *context, int stream, Text bytes);
     RunProfile *profile;
-    CaseExpectation *observed; /* gets the expectation that the run meets */
-    /* With the observer's context, once all is summed up; the machine is destroyed next. */
+    /* While the machine is as the run left it. */
+    void (*finished)(void *context, const FinishedRun *run);
+    /* Once all is summed up but the expectation; the machine is destroyed next. */
     void (*ended)(void *context, Vm *vm, const RunSummary *summary);
 } CaseWatch;
 
 /* The case must fit or be stale; a stale one is not run, and its summary says so. watch may be
- * NULL. */
+ * NULL. A case that misses its expectation is run again, unwatched, under other address layouts. */
 void case_run(Arena *arena, const BoundCase *bound, const CaseWatch *watch, RunSummary *summary);
+/* Just one run, whose expectation is not checked. It has `effects` only if watch has `finished`. */
+void case_run_once(Arena *arena, const BoundCase *bound, const CaseWatch *watch,
+                   RunSummary *summary);

@@ -311,7 +311,7 @@ static void follow(Follower *follower) {
     bound.limits.steps = LESSER(bound.limits.steps, STEP_LIMIT);
     SCOPED(arena_release) Arena scratch = {0};
     RunSummary summary;
-    case_run(&scratch, &bound, &watch, &summary);
+    case_run_once(&scratch, &bound, &watch, &summary);
 }
 
 void streams_hash(StreamSet *set) {

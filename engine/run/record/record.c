@@ -5,6 +5,7 @@
 
 #include "engine/base/files.h"
 #include "engine/listing/names.h"
+#include "engine/run/cases/expectation.h"
 #include "engine/run/cases/layouts.h"
 #include "engine/run/cases/symbols.h"
 #include "engine/run/cases/values.h"
@@ -196,12 +197,14 @@ static bool try_case(Recorder *recorder, Taken *taken, Digest *input, Error *err
     BoundCase bound;
     case_bind(arena, recorder->program, file.cases.items, NULL, vm_case_limits, &bound);
     RunSummary summary;
-    case_run(arena, &bound, &(CaseWatch){.observed = &subject->expect}, &summary);
+    subject->expect = expectation_make(arena, &bound, &summary);
     *input = bound.input;
     if (summary.outcome != OUTCOME_RETURNED)
         subject->mistake =
             arena_format(arena, "run by itself, its outcome is %s: %.*s",
                          outcome_names[summary.outcome], TEXT_FORMAT(summary.message));
+    else if (!subject->expect.has_outcome)
+        subject->mistake = TEXT("run by itself, its outcome depends on where its objects lie");
     else if (!returns_the_same(taken, subject->expect.returned))
         subject->mistake = TEXT("run by itself it returns another value, so it depends on the "
                                 "state of the C library, such as a stream or rand");

@@ -442,7 +442,7 @@ static RunSummary follow(Tracer *tracer, const BoundCase *bound) {
     /* The first window opens as the case starts, after the constructors. */
     const CaseWatch watch = {.observer = &observer, .starting = on_alarm};
     RunSummary summary;
-    case_run(tracer->arena, bound, &watch, &summary);
+    case_run_once(tracer->arena, bound, &watch, &summary);
     return summary;
 }
 

@@ -130,7 +130,7 @@ static bool evaluate(const Scope *scope, uint32_t index, uint64_t *word) {
     case LLVM_CONSTANT_GLOBAL:
         *word = program_address(scope->program, scope->unit, constant->global);
         break;
-    case LLVM_CONSTANT_BLOCK_ADDRESS: *word = BLOCK_ADDRESSES + constant->bits; break;
+    case LLVM_CONSTANT_BLOCK_ADDRESS: *word = scope->program->layout.blocks + constant->bits; break;
     case LLVM_CONSTANT_EXPRESSION:
         if (!evaluate_expression(scope, constant, word))
             return false;

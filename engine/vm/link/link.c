@@ -175,42 +175,21 @@ static bool examine_declaration(VmProgram *program, VmSymbol *symbol) {
     return true;
 }
 
-static VmAddress add_callee(VmProgram *program, VmSymbol symbol) {
-    if (symbol.global->kind == LLVM_GLOBAL_IFUNC)
-        symbol.problem = "is an ifunc";
-    symbol.address = callee_address(program->callees.count);
-    VECTOR_PUSH(program->arena, &program->callees, symbol);
-    return symbol.address;
-}
-
-static VmAddress add_variable(VmProgram *program, VmSymbol symbol) {
-    const LlvmGlobal *global = symbol.global;
-    uint64_t size = global->defined ? module_of(program, symbol.unit)->types[global->type].size : 0;
-    if (size > OBJECT_SIZE_LIMIT) {
-        symbol.problem = "is too large";
-        size = 0;
-    }
-    symbol.address = object_first_address(program->slot_count, global->alignment);
-    program->slot_count += object_slot_count(size);
-    if (program->slot_count >= SLOT_LIMIT) /* each machine's table of objects would take 16 GiB */
-        out_of_memory();
-    VECTOR_PUSH(program->arena, &program->variables, symbol);
-    return symbol.address;
-}
-
 /* Makes a symbol of the global, unless it stands for another. function is its body, or NULL. */
 static void add_symbol(VmProgram *program, uint32_t unit, uint32_t index, Function *function) {
     const LlvmGlobal *global = &module_of(program, unit)->globals[index];
-    Binding *binding = &program->units[unit].bindings[index];
+    const Binding *binding = &program->units[unit].bindings[index];
     if (binding->unit != unit || binding->global != index)
         return;
     VmSymbol symbol = {.name = global->name, .unit = unit, .global = global, .function = function};
     if (!global->defined && !examine_declaration(program, &symbol))
         return;
+    if (global->kind == LLVM_GLOBAL_IFUNC)
+        symbol.problem = "is an ifunc";
     if (global->kind == LLVM_GLOBAL_VARIABLE)
-        binding->address = add_variable(program, symbol);
+        VECTOR_PUSH(program->arena, &program->variables, symbol);
     else
-        binding->address = add_callee(program, symbol);
+        VECTOR_PUSH(program->arena, &program->callees, symbol);
 }
 
 static Function *add_function(VmProgram *program, uint32_t unit, const LlvmFunction *body) {
@@ -279,7 +258,50 @@ static void rank_units(VmProgram *program) {
         rank_unit(program, unit);
 }
 
+static void order_symbols(const VmProgram *program, SymbolVector *symbols) {
+    if (!program->layout.number || !symbols->count)
+        return;
+    SCOPED(arena_release) Arena scratch = {0};
+    uint32_t *order = ARENA_ARRAY(&scratch, uint32_t, symbols->count);
+    VmSymbol *found = ARENA_ARRAY(&scratch, VmSymbol, symbols->count);
+    memcpy(found, symbols->items, symbols->count * sizeof *found);
+    address_layout_order(&program->layout, symbols->count, order, symbols->count);
+    for (uint32_t i = 0; i < symbols->count; i++)
+        symbols->items[i] = found[order[i]];
+}
+
+static void place_symbol(VmProgram *program, VmSymbol *symbol, VmAddress address) {
+    const size_t index = symbol->global - module_of(program, symbol->unit)->globals;
+    symbol->address = address;
+    program->units[symbol->unit].bindings[index].address = address;
+}
+
+static void place_variable(VmProgram *program, VmSymbol *symbol) {
+    const LlvmGlobal *global = symbol->global;
+    const LlvmModule *module = module_of(program, symbol->unit);
+    uint64_t size = global->defined ? module->types[global->type].size : 0;
+    if (size > OBJECT_SIZE_LIMIT) {
+        symbol->problem = "is too large";
+        size = 0;
+    }
+    place_symbol(program, symbol,
+                 object_first_address(&program->layout, program->slot_count, global->alignment));
+    program->slot_count += object_slot_count(size);
+    if (program->slot_count >= SLOT_LIMIT) /* each machine's table of objects would take 16 GiB */
+        out_of_memory();
+}
+
 static void assign_addresses(VmProgram *program) {
+    order_symbols(program, &program->callees);
+    for (uint32_t i = 0; i < program->callees.count; i++)
+        place_symbol(program, &program->callees.items[i], callee_address(&program->layout, i));
+    order_symbols(program, &program->variables);
+    program->slot_count = slots_below_variables(&program->layout);
+    for (uint32_t i = 0; i < program->variables.count; i++)
+        place_variable(program, &program->variables.items[i]);
+}
+
+static void collect_symbols(VmProgram *program) {
     size_t function_count = 0;
     for (uint32_t unit = 0; unit < program->unit_count; unit++)
         if (program->units[unit].joined)
@@ -304,8 +326,13 @@ static bool is_for_aarch64(const LlvmModule *module) {
 }
 
 VmProgram *vm_link(Arena *arena, const VmUnit *units, uint32_t unit_count) {
+    return vm_link_moved(arena, units, unit_count, 0);
+}
+
+VmProgram *vm_link_moved(Arena *arena, const VmUnit *units, uint32_t unit_count, uint32_t layout) {
     VmProgram *program = ARENA_NEW(arena, VmProgram);
     program->arena = arena;
+    program->layout = address_layout_make(layout);
     program->units = ARENA_ARRAY(arena, LinkedUnit, unit_count);
     program->unit_count = unit_count;
     for (uint32_t i = 0; i < unit_count; i++) {
@@ -315,6 +342,7 @@ VmProgram *vm_link(Arena *arena, const VmUnit *units, uint32_t unit_count) {
     }
     rank_units(program);
     join_units(program);
+    collect_symbols(program);
     assign_addresses(program);
     resolve_aliases(program);
     for (uint32_t i = 0; i < program->function_count; i++) {
@@ -333,7 +361,7 @@ const VmFunction *vm_function(const VmProgram *program, uint32_t index) {
 }
 
 VmSymbol *program_callee(const VmProgram *program, VmAddress address) {
-    const uint64_t number = callee_number(address);
+    const uint64_t number = callee_number(&program->layout, address);
     return number < program->callees.count ? &program->callees.items[number] : NULL;
 }
 

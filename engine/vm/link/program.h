@@ -6,14 +6,11 @@
  * A callee is a symbol that is a function, with or without a body. */
 #pragma once
 
+#include "engine/vm/link/address_layout.h"
 #include "engine/vm/machine/host.h"
 #include "engine/vm/machine/values.h"
 
-/* Addresses are far from small numbers and from text, so that pointers can be told from data. */
-#define CELL_ADDRESSES 0x400000000000  /* of locals that live in registers; never accessed */
-#define BLOCK_ADDRESSES 0x4d9c00000000 /* plus a BlockId */
-#define FUNCTION_ADDRESSES 0x4d9d00000000
-#define FUNCTION_SPACING 16
+#define CELL_ADDRESSES 0x400000000000 /* of locals that live in registers; never accessed */
 
 typedef struct VmCode VmCode;
 typedef struct RegisterMap RegisterMap;
@@ -52,13 +49,14 @@ typedef struct {
 
 struct VmProgram {
     Arena *arena;
+    AddressLayout layout;
     LinkedUnit *units;
     uint32_t unit_count;
     Function *functions;
     uint32_t function_count;
     SymbolVector callees;       /* in order of address */
     SymbolVector variables;     /* in order of address */
-    uint32_t slot_count;        /* that the variables take in a machine's table of objects */
+    uint32_t slot_count;        /* of a machine's table of objects, up to the last variable's */
     Interner names;             /* of external symbols */
     struct External *externals; /* by name */
     uint32_t alias_depth;       /* of the aliases that are being resolved, one within another */
@@ -73,17 +71,6 @@ struct VmProgram {
 VmAddress program_address(VmProgram *program, uint32_t unit, uint32_t global);
 /* Of an external symbol that some module mentions; or 0. */
 VmAddress program_address_by_name(VmProgram *program, Text name);
-
-static inline VmAddress callee_address(uint64_t number) {
-    return FUNCTION_ADDRESSES + number * FUNCTION_SPACING;
-}
-
-/* The inverse. The low bits are rotated to the top, so an address that is not a function's gives a
- * number beyond any count. */
-static inline uint64_t callee_number(VmAddress address) {
-    const uint64_t offset = address - FUNCTION_ADDRESSES;
-    return offset / FUNCTION_SPACING | offset << 60;
-}
 
 /* The function that starts at address, or NULL. */
 VmSymbol *program_callee(const VmProgram *program, VmAddress address);

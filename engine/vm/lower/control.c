@@ -274,7 +274,8 @@ static void lower_indirectbr(Lowerer *lowerer, uint32_t first, uint32_t count) {
     const uint32_t stray = call_point(lowerer->body, lowerer->statement);
     OpSwitchCase *cases = ARENA_ARRAY(lowerer->arena, OpSwitchCase, count);
     for (uint32_t i = 0; i < count; i++)
-        cases[i] = (OpSwitchCase){.value = BLOCK_ADDRESSES + lowerer->body->successors[first + i],
+        cases[i] = (OpSwitchCase){.value = lowerer->program->layout.blocks +
+                                           lowerer->body->successors[first + i],
                                   .distance = distant_edge(lowerer, first + i)};
     if (count > 0)
         emit_switch(lowerer, register_of(lowerer, nth_operand(lowerer, 0)), cases, count, stray);
@@ -374,7 +375,8 @@ void lower_call(Lowerer *lowerer) {
     const Operand target = nth_operand(lowerer, 0), result = result_operand(lowerer);
     const bool direct = target.immediate && program_callee(lowerer->program, target.bits);
     op.a = result.offset;
-    op.c = direct ? callee_number(target.bits) : register_of(lowerer, target);
+    op.c = direct ? callee_number(&lowerer->program->layout, target.bits)
+                  : register_of(lowerer, target);
     op.d = take_steps(lowerer);
     lowerer->points[call_point(lowerer->body, lowerer->statement)] = lowerer->ops.count;
     emit(lowerer, direct ? OP_CALL : OP_CALL_INDIRECT, op);

@@ -220,7 +220,7 @@ static OperationFunction *const plain_operations[LLVM_INTRINSIC_COUNT] = {
 };
 
 static void lower_type_selector(Lowerer *lowerer, const IntrinsicCall *call) {
-    lower_constant(lowerer, call, unwind_selector(call->arguments[0].bits));
+    lower_constant(lowerer, call, unwind_selector(lowerer->program, call->arguments[0].bits));
 }
 
 static void lower_frexp(Lowerer *lowerer, const IntrinsicCall *call) {

@@ -196,7 +196,7 @@ static bool call_guest(Vm *vm, VmSymbol *callee) {
             return false;
     } else {
         /* From now on, dispatch makes this call by itself. */
-        vm->ready[callee_number(callee->address)] = code;
+        vm->ready[callee_number(&vm->program->layout, callee->address)] = code;
     }
     const uint64_t argument_size = 8 * (uint64_t)frame_place(vm->top)->argument_words;
     if (!push_frame(vm, code, vm->top->registers + vm->top->op->b, argument_size))

@@ -200,13 +200,13 @@ SWITCH_SORTED : {
 CALL:
     PASS_ARGUMENTS();
     ENTER(op->c);
-    address = FUNCTION_ADDRESSES + (uint64_t)op->c * FUNCTION_SPACING;
+    address = callee_address(&vm->program->layout, op->c);
     goto slow_call;
 CALL_INDIRECT:
     address = GET(c);
     PASS_ARGUMENTS();
-    if (callee_number(address) < vm->program->callees.count)
-        ENTER(callee_number(address));
+    if (callee_number(&vm->program->layout, address) < vm->program->callees.count)
+        ENTER(callee_number(&vm->program->layout, address));
 slow_call:
     fuel -= op->d;
     SAVE();

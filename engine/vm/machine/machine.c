@@ -195,7 +195,8 @@ VmSymbol *machine_callee(const Vm *vm, VmAddress address) {
     if (callee)
         return callee;
     /* The extras are numbered after the program's callees. */
-    const uint64_t extra = callee_number(address) - vm->program->callees.count;
+    const uint64_t extra =
+        callee_number(&vm->program->layout, address) - vm->program->callees.count;
     if (extra >= vm->extras.count || vm->extras.items[extra].address != address)
         return NULL;
     return &vm->extras.items[extra];
@@ -210,7 +211,8 @@ static VmAddress add_extra(Vm *vm, Text name) {
     }
     VmSymbol extra = {.name = name, .host = host, .asked_library = true};
     if (host->function)
-        extra.address = callee_address((uint64_t)vm->program->callees.count + vm->extras.count);
+        extra.address = callee_address(&vm->program->layout,
+                                       (uint64_t)vm->program->callees.count + vm->extras.count);
     else
         extra.address = memory_allocate(vm, OBJECT_LIBRARY, host->size, 16);
     if (!extra.address)

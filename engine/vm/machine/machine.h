@@ -181,7 +181,7 @@ VmAddress variadic_cursor_address(const Vm *vm, VmAddress list);
 const HostSymbol *unwind_find_builtin(Text name); /* setjmp and its kin */
 /* Carries on an exception or longjmp; false if it reached a boundary or the run stopped. */
 bool unwind_continue(Vm *vm);
-uint32_t unwind_selector(VmAddress type_info);
+uint32_t unwind_selector(const VmProgram *program, VmAddress type_info);
 
 /* ---- watch.c */
 

@@ -9,7 +9,7 @@
 
 /* The first slot of the object whose range holds address; NULL if there never was one. */
 static const Object *object_near(const Vm *vm, VmAddress address, VmAddress *start) {
-    uint64_t slot = slot_of(address);
+    uint64_t slot = slot_of(&vm->memory, address);
     if (slot >= vm->memory.count)
         return NULL;
     if (vm->memory.objects[slot].state == OBJECT_CONTINUED)
@@ -17,7 +17,7 @@ static const Object *object_near(const Vm *vm, VmAddress address, VmAddress *sta
     const Object *object = &vm->memory.objects[slot];
     if (object->state == OBJECT_UNUSED)
         return NULL;
-    *start = object_address(slot, object);
+    *start = object_address(&vm->memory, slot, object);
     return object;
 }
 
@@ -161,7 +161,7 @@ Text memory_rest(Vm *vm, VmAddress address) {
         if (!object_access(&vm->memory, address, 1, false, &bytes))
             return (Text){"", 0};
     }
-    const Object *object = &vm->memory.objects[slot_of(address)];
+    const Object *object = &vm->memory.objects[slot_of(&vm->memory, address)];
     return (Text){(const char *)bytes, object->bytes + object->readable - bytes};
 }
 
@@ -237,8 +237,8 @@ bool memory_next_pointer(Vm *vm, const MemoryObject *object, uint64_t *offset, V
     MemoryObject target;
     for (; *offset + sizeof *pointer <= object->size; ++*offset) {
         *pointer = word_load(object->bytes + *offset);
-        const bool plausible =
-            *pointer >= FUNCTION_ADDRESSES && *pointer >> SLOT_BITS < FIRST_SLOT + vm->memory.count;
+        const bool plausible = *pointer >= vm->program->layout.functions &&
+                               *pointer >> SLOT_BITS < vm->memory.first_slot + vm->memory.count;
         if (plausible && memory_find(vm, *pointer, &target))
             return true;
     }
@@ -250,7 +250,7 @@ bool memory_global_changed(Vm *vm, const MemoryObject *object) {
         return false;
     if (object->read_only || !object->global->defined)
         return false;
-    const uint32_t number = vm->memory.objects[slot_of(object->start)].link;
+    const uint32_t number = vm->memory.objects[slot_of(&vm->memory, object->start)].link;
     SCOPED(object_bytes_release) uint8_t *initial = object_bytes_create(object->size);
     if (!memory_write_initializer(vm, &vm->program->variables.items[number], initial, object->size))
         return false;

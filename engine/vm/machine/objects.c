@@ -21,10 +21,12 @@ static uint32_t usable_alignment(uint64_t alignment) {
     return LESSER(alignment, OBJECT_WINDOW);
 }
 
-VmAddress object_first_address(uint32_t slot, uint64_t alignment) {
+VmAddress object_first_address(const AddressLayout *layout, uint32_t slot, uint64_t alignment) {
     /* Scattered, so that a long stray from one object is unlikely to meet another. */
     Object object = {.start = slot * 0x9e3779b1u >> 11};
-    return object_advance(slot, &object, usable_alignment(alignment));
+    if (layout->number)
+        object.start = (uint32_t)address_layout_random(layout, slot);
+    return object_advance(slot + layout->first_slot, &object, usable_alignment(alignment));
 }
 
 uint32_t object_slot_count(uint64_t size) {
@@ -44,24 +46,57 @@ static bool add_slots(Vm *vm, uint32_t count, uint32_t *first) {
         memory->capacity = 2 * wanted;
     }
 
-    memory->origin = (uintptr_t)memory->objects - FIRST_SLOT * sizeof(Object);
+    memory->origin = (uintptr_t)memory->objects - memory->first_slot * sizeof(Object);
     *first = memory->count;
     for (uint32_t slot = *first; slot < *first + count; slot++)
-        memory->objects[slot] = (Object){.start = (uint32_t)object_first_address(slot, 0)};
+        memory->objects[slot] =
+            (Object){.start = (uint32_t)object_first_address(&vm->program->layout, slot, 0)};
     memory->count += count;
     return true;
 }
 
-/* The program's variables take the first slots, at the addresses that vm_link gave them. */
+/* Lists a batch of unused slots, in the order in which they are to be taken. */
+static void list_spares(Vm *vm, uint32_t first) {
+    Memory *memory = &vm->memory;
+    uint32_t order[SLOT_BATCH];
+    address_layout_order(&vm->program->layout, first, order, SLOT_BATCH);
+    for (uint32_t i = SLOT_BATCH; i-- > 0;) {
+        memory->objects[first + order[i]].link = memory->first_spare;
+        memory->first_spare = first + order[i];
+    }
+    memory->spare_count = SLOT_BATCH;
+}
+
+/* One slot that has never been used; false if the run stopped. */
+static bool take_new_slot(Vm *vm, uint32_t *slot) {
+    Memory *memory = &vm->memory;
+    if (!vm->program->layout.number)
+        return add_slots(vm, 1, slot);
+    if (!memory->spare_count) {
+        if (!add_slots(vm, SLOT_BATCH, slot))
+            return false;
+        list_spares(vm, *slot);
+    }
+    *slot = memory->first_spare;
+    memory->first_spare = memory->objects[*slot].link;
+    memory->objects[*slot].link = 0;
+    memory->spare_count--;
+    return true;
+}
+
+/* The program's variables take the slots at the addresses that vm_link gave them. */
 void memory_start(Vm *vm) {
     const SymbolVector *variables = &vm->program->variables;
     uint32_t first;
     assert(vm->program->slot_count < SLOT_LIMIT);
+    vm->memory.first_slot = vm->program->layout.first_slot;
     add_slots(vm, vm->program->slot_count, &first);
+    if (slots_below_variables(&vm->program->layout))
+        list_spares(vm, 0);
     uint32_t end = vm->program->slot_count;
     for (uint32_t i = variables->count; i-- > 0;) {
         const VmAddress address = variables->items[i].address;
-        const uint32_t slot = slot_of(address);
+        const uint32_t slot = slot_of(&vm->memory, address);
         vm->memory.objects[slot] = (Object){.start = (uint32_t)address,
                                             .link = i,
                                             .kind = OBJECT_GLOBAL,
@@ -186,7 +221,7 @@ static bool initialize_global(Vm *vm, uint32_t slot) {
 }
 
 bool memory_touch(Vm *vm, VmAddress address) {
-    uint64_t slot = slot_of(address);
+    uint64_t slot = slot_of(&vm->memory, address);
     if (slot >= vm->program->slot_count)
         return true;
     if (vm->memory.objects[slot].state == OBJECT_CONTINUED)
@@ -213,7 +248,7 @@ static bool take_slots(Vm *vm, uint64_t size, uint32_t *first) {
     if (size > OBJECT_WINDOW)
         return take_run(vm, object_slot_count(size), first);
     if (memory->free_count <= QUARANTINED_SLOTS)
-        return add_slots(vm, 1, first);
+        return take_new_slot(vm, first);
     *first = memory->first_free;
     memory->first_free = memory->objects[*first].link;
     memory->free_count--;
@@ -233,7 +268,8 @@ VmAddress memory_allocate(Vm *vm, ObjectKind kind, uint64_t size, uint64_t align
         return 0;
     uint8_t *bytes = object_bytes_create(size);
     Object *object = &memory->objects[slot];
-    const VmAddress address = object_advance(slot, object, usable_alignment(alignment));
+    const VmAddress address =
+        object_advance(slot + memory->first_slot, object, usable_alignment(alignment));
     object->kind = kind;
     bring_to_life(memory, slot, bytes, size, false);
     if (kind == OBJECT_HEAP) {
@@ -273,7 +309,7 @@ static void release(Vm *vm, uint32_t slot) {
 }
 
 static bool check_freeable(Vm *vm, ObjectKind kind, VmAddress address) {
-    const uint64_t slot = slot_of(address);
+    const uint64_t slot = slot_of(&vm->memory, address);
     if (slot >= vm->memory.count)
         return fault_free(vm, address);
     const Object *object = &vm->memory.objects[slot];
@@ -287,7 +323,7 @@ bool memory_free(Vm *vm, ObjectKind kind, VmAddress address) {
         return true;
     if (!check_freeable(vm, kind, address))
         return false;
-    release(vm, slot_of(address));
+    release(vm, slot_of(&vm->memory, address));
     return true;
 }
 
@@ -299,9 +335,10 @@ VmAddress memory_reallocate(Vm *vm, VmAddress address, uint64_t size, uint64_t a
     const VmAddress moved = memory_allocate(vm, OBJECT_HEAP, size, alignment);
     if (!moved)
         return 0;
-    const Object *old = &vm->memory.objects[slot_of(address)];
-    memcpy(vm->memory.objects[slot_of(moved)].bytes, old->bytes, LESSER(size, old->size));
-    release(vm, slot_of(address));
+    const Object *old = &vm->memory.objects[slot_of(&vm->memory, address)];
+    memcpy(vm->memory.objects[slot_of(&vm->memory, moved)].bytes, old->bytes,
+           LESSER(size, old->size));
+    release(vm, slot_of(&vm->memory, address));
     return moved;
 }
 
@@ -312,7 +349,7 @@ bool stack_reserve(Vm *vm) {
         return true;
     if (!memory_charge(vm, OBJECT_OVERHEAD))
         return false;
-    if (!add_slots(vm, 1, &slot))
+    if (!take_new_slot(vm, &slot))
         return false;
     if (memory->stack_count == memory->stack_capacity) {
         const uint32_t capacity = 2 * (memory->stack_count + 1);
@@ -337,7 +374,7 @@ VmAddress stack_push(Vm *vm, uint64_t size, uint64_t alignment) {
         return 0;
     /* The stack's own slot only points to the object, so that stack_pop_to frees it. */
     const uint32_t slot = vm->memory.stack[vm->memory.stack_top++];
-    vm->memory.objects[slot].link = slot_of(address) + 1;
+    vm->memory.objects[slot].link = slot_of(&vm->memory, address) + 1;
     return address;
 }
 

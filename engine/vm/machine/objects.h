@@ -11,14 +11,14 @@
 
 #include "engine/vm/link/program.h"
 
-#define SLOT_BITS 24
-#define FIRST_SLOT 0x4d9e00
 #define SLOT_LIMIT (1u << 28)
 /* Objects start between WINDOW and 2 * WINDOW into their slot. */
 #define OBJECT_WINDOW (1u << 22)
 /* Between an object and the next in its slot. */
 #define OBJECT_GAP 1024
 #define OBJECT_SIZE_LIMIT 0xf0000000
+/* Under a layout other than 0, new slots come in batches, each used in the layout's order. */
+#define SLOT_BATCH 1024
 #define FRAME_OBJECT_ALIGNMENT 64
 
 typedef enum {
@@ -34,8 +34,9 @@ typedef struct {
     uint32_t start;              /* the low half of its address */
     uint32_t readable, writable; /* its size, or 0 where that access is not plainly allowed */
     uint32_t size;
-    /* For a global, its number among the variables. For a free slot, the next. For a slot of the
-     * stack whose object did not fit the frame, one more than the slot of that object; else 0. */
+    /* For a global, its number among the variables. For a free or spare slot, the next. For a slot
+     * of the stack whose object did not fit the frame, one more than the slot of that object; else
+     * 0. */
     uint32_t link;
     uint8_t kind, state;
     bool in_frame; /* a slot of the stack, whose bytes are not its own */
@@ -48,34 +49,44 @@ typedef struct {
 
 typedef struct {
     Object *objects;
-    /* &objects[-FIRST_SLOT], so that an access can index by address >> SLOT_BITS directly. */
+    /* &objects[-first_slot], so that an access can index by address >> SLOT_BITS directly. */
     uintptr_t origin;
+    uint64_t first_slot; /* the layout's */
     uint64_t count;
     uint32_t capacity;
     uint32_t *stack; /* the slots of stack objects; those from stack_top on wait for reuse */
     uint32_t stack_top, stack_count, stack_capacity;
     uint32_t first_free, last_free, free_count; /* oldest first */
+    uint32_t first_spare, spare_count;          /* the unused slots of the latest batch */
     VECTOR(SlotRun) free_runs;                  /* of large objects, oldest first */
     uint64_t used;                              /* the bytes that count towards the limit */
     uint64_t heap;                              /* the bytes of live heap objects */
     uint64_t heap_before;                       /* the same when the costs were last reset */
 } Memory;
 
-static inline uint64_t slot_of(VmAddress address) { return (address >> SLOT_BITS) - FIRST_SLOT; }
+static inline uint64_t slot_of(const Memory *memory, VmAddress address) {
+    return (address >> SLOT_BITS) - memory->first_slot;
+}
 
-static inline VmAddress object_address(uint64_t slot, const Object *object) {
-    return (slot + FIRST_SLOT) << SLOT_BITS | (object->start & ((1u << SLOT_BITS) - 1));
+static inline VmAddress object_address(const Memory *memory, uint64_t slot, const Object *object) {
+    return (slot + memory->first_slot) << SLOT_BITS | (object->start & ((1u << SLOT_BITS) - 1));
+}
+
+/* Under odd layouts the first batch lies below the variables, and under even ones above them. */
+static inline uint32_t slots_below_variables(const AddressLayout *layout) {
+    return layout->number % 2 ? SLOT_BATCH : 0;
 }
 
 /* Where the first object of a slot goes. */
-VmAddress object_first_address(uint32_t slot, uint64_t alignment);
+VmAddress object_first_address(const AddressLayout *layout, uint32_t slot, uint64_t alignment);
 uint32_t object_slot_count(uint64_t size);
 
-/* Moves a slot on to where its next object starts, and returns that address. */
-static inline VmAddress object_advance(uint64_t slot, Object *object, uint32_t alignment) {
+/* Moves a slot on to where its next object starts, and returns that address. `place` is the slot
+ * plus the layout's first_slot. */
+static inline VmAddress object_advance(uint64_t place, Object *object, uint32_t alignment) {
     const uint32_t next = object->start + object->size + OBJECT_GAP + alignment - 1;
-    const VmAddress address = (slot + FIRST_SLOT) << SLOT_BITS | OBJECT_WINDOW |
-                              (next & (OBJECT_WINDOW - 1) & -alignment);
+    const VmAddress address =
+        place << SLOT_BITS | OBJECT_WINDOW | (next & (OBJECT_WINDOW - 1) & -alignment);
     object->start = (uint32_t)address;
     return address;
 }
@@ -84,7 +95,7 @@ static inline VmAddress object_advance(uint64_t slot, Object *object, uint32_t a
 static inline __attribute__((always_inline)) bool object_access(const Memory *memory,
                                                                 VmAddress address, uint64_t size,
                                                                 bool writes, uint8_t **bytes) {
-    const uint64_t slot = slot_of(address);
+    const uint64_t slot = slot_of(memory, address);
     if (__builtin_expect(slot >= memory->count, 0))
         return false;
     const Object *object =
@@ -125,7 +136,8 @@ bool stack_reserve(Vm *vm);
 static inline VmAddress stack_push_in_frame(Memory *memory, uint8_t *bytes, uint32_t size) {
     const uint32_t slot = memory->stack[memory->stack_top++];
     Object *object = &memory->objects[slot];
-    const VmAddress address = object_advance(slot, object, FRAME_OBJECT_ALIGNMENT);
+    const VmAddress address =
+        object_advance(slot + memory->first_slot, object, FRAME_OBJECT_ALIGNMENT);
     object->bytes = bytes;
     object->readable = object->writable = object->size = size;
     object->reused = object->state == OBJECT_DEAD;

@@ -73,10 +73,10 @@ const HostSymbol *unwind_find_builtin(Text name) {
 }
 
 /* Never 0. A catch-all clause has 1, and each type_info lies in a slot of its own. */
-uint32_t unwind_selector(VmAddress type_info) {
+uint32_t unwind_selector(const VmProgram *program, VmAddress type_info) {
     if (!type_info)
         return 1;
-    return (uint32_t)slot_of(type_info) % SLOT_LIMIT + 2;
+    return (uint32_t)((type_info >> SLOT_BITS) - program->layout.first_slot) % SLOT_LIMIT + 2;
 }
 
 static bool type_catches(Vm *vm, const VmFunction *function, uint32_t constant, VmAddress *type) {
@@ -107,7 +107,7 @@ static uint32_t choose_clause(Vm *vm, const VmFunction *function, const LlvmInst
             if (!filter_allows(vm, function, clause))
                 return FILTER_SELECTOR;
         } else if (type_catches(vm, function, llvm_value_index(value), &type)) {
-            return unwind_selector(type);
+            return unwind_selector(vm->program, type);
         }
     }
     return 0;

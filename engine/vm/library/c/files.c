@@ -105,6 +105,17 @@ static Text content_of(Vm *vm, const File *file) {
     return text_slice(memory_rest(vm, file->storage), 0, file->content.length);
 }
 
+VmFileList vm_files(Vm *vm, Arena *arena) {
+    const struct Files *files = files_of(vm);
+    VmFileList list = {0};
+    for (uint32_t i = 0; i < files->files.count; i++) {
+        const File *file = files->files.items[i];
+        if (file->name.length)
+            VECTOR_PUSH(arena, &list, (VmFile){file->name, content_of(vm, file)});
+    }
+    return list;
+}
+
 Text descriptor_contents(Vm *vm, const Descriptor *descriptor) {
     return descriptor->file ? content_of(vm, descriptor->file) : TEXT("");
 }
