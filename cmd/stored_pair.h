@@ -6,12 +6,12 @@
 #include "engine/ingest/ingest.h"
 
 #define OPTIONS_STORED_PAIR                                                                        \
-    {"commit", 0, "ID", "the commit (default: the newest stored)"}, {                              \
+    {"commit", 0, "ID", "the commit (default: the one that is checked out, else the newest)"}, {                              \
         "base", 0, "ID", "what to compare it with (default: the base that it was ingested with)"   \
     }
 
 /* Prepares the pair if need be, and loads its verdict into arena. commit and base are as a user
- * gives them; NULL means the newest commit, and that commit's own base. */
+ * gives them; NULL means the commit at hand, and that commit's own base. */
 bool stored_pair_load(Arena *arena, Store *store, const char *commit, const char *base,
                       const WorkOptions *options, Verdict *verdict, Error *error);
 /* Prepares the pair of each commit and its own base, after a command has changed the bases. */

@@ -3,6 +3,8 @@
 # A cmocka program counts each of its tests. Any other counts the lines that it prints as
 # "ok NAME", "not ok NAME" and "skip NAME"; one that exits non-zero without a failure adds one.
 set -u
+# The tests' commits are not those of the CI job that runs them.
+unset "${!GITHUB_@}" "${!CI_@}" "${!BUILDKITE_@}" "${!CIRCLE_@}" "${!BITBUCKET_@}" "${!CHANGE_@}" BRANCH_NAME
 logs=$(mktemp -d)
 trap 'rm -rf "$logs"' EXIT
 

@@ -36,7 +36,7 @@ const Command export_command = {
         "is replaced, but if one of its files was edited, nothing is written.\n",
     .example = "irlens export --commit 4f2a9c1 --out old\n",
     .options = (const Option[]){OPTION_DB,
-                                {"commit", 0, "ID", "the commit (default: the newest)"},
+                                {"commit", 0, "ID", "the commit (default: the one that is checked out, else the newest)"},
                                 {"out", 'o', "DIR", "where to write"},
                                 OPTION_FORCE,
                                 {0}},

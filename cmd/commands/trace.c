@@ -244,7 +244,7 @@ const Command trace_command = {
             {"json", 0, NULL, "print a JSON object per line"},
             GUEST_CASE_OPTIONS,
             OPTION_DB,
-            {"commit", 0, "ID", "the stored case's commit (default: the newest)"},
+            {"commit", 0, "ID", "the stored case's commit (default: the one that is checked out, else the newest)"},
             {"module", 0, "NAME", "its module, if several have such a case"},
             {"stage", 0, "STAGE", "its stage, such as O2.ll (default: the first)"},
             GUEST_OPTIONS,

@@ -1,25 +1,47 @@
-/* bases.h: which stored commit a user names, and which another is compared with if none is named.
+/* bases.h: which stored commit a user means (meant_commit.c), which one a commit is compared with
+ * (bases.c), and how that changes as more commits arrive (arrivals.c). docs/files.md has the rules.
  */
 #pragma once
 
-#include "engine/store/store.h"
+#include "engine/ingest/ingest.h"
+#include "engine/ingest/lineage.h"
+#include "engine/project/ci.h"
+#include "engine/project/git.h"
 
-/* store_require_commit, which also takes git's names for a commit in the repository's folder. */
+/* store_require_commit, which also takes git's names for a commit in the repository's folder. A
+ * name of NULL means the commit at hand: the checkout's or the CI job's, else the newest. */
 bool commit_require(Arena *arena, Store *store, const char *repository, const char *name,
                     StoredCommit *commit, Error *error);
 
 typedef struct {
-    const char *repository; /* a folder in which git is asked for the parents' ancestors */
-    Text base_branch;       /* or empty */
-    bool dirty;             /* the commit is a working tree, and its parent is HEAD */
+    const char *repository;    /* a folder in which git is asked */
+    Text base_branch;          /* as the user gave it, or empty */
+    const GitCommit *checkout; /* all zero unless the commit is being ingested from one */
+    const CiJob *job;
 } BaseSearch;
 
-/* The nearest stored ancestor, else the commit stored before on the same branch, else on the base
- * branch. Sets the commit's base and base_reason; *base is zeroed if there is none. */
-bool base_choose(Arena *arena, Store *store, const BaseSearch *search, StoredCommit *commit,
-                 StoredCommit *base, Error *error);
+typedef struct {
+    const StoredCommit *base; /* in the lineage; NULL if there is none */
+    Text reason;
+    bool is_nearest; /* it is known to be the nearest ancestor, and no guess by branch and time */
+} BaseChoice;
 
-/* A job that began with no store found no base. After the last merge, this chooses one for each
- * such commit. base_branch may be NULL, for that of the commit's settings. */
-bool bases_adopt(Arena *arena, Store *store, const char *base_branch, CommitList *merged,
-                 Error *error);
+/* The commit need not be stored. Its base never rests on it, so bases form no circle. */
+bool base_choose(Arena *arena, const Lineage *lineage, const BaseSearch *search,
+                 const StoredCommit *commit, BaseChoice *choice, Error *error);
+
+typedef struct {
+    const char *repository;
+    const char *base_branch;    /* NULL for that of each commit's settings */
+    const WorkOptions *options; /* or NULL */
+    ProblemList *warnings;      /* gets the errors that only a new base shows; or NULL */
+} Arrival;
+
+/* Jobs finish in any order, so a commit may arrive after its descendants. Those for which it is the
+ * better base get it, and they and the commits that rest on them are judged again. */
+bool bases_follow_ingest(Arena *arena, Store *store, const Arrival *arrival, Text name,
+                         Error *error);
+/* The same after the last merge. The merged commits get better bases too, since each job chose
+ * among the commits of its own store; their items in the list are brought up to date. */
+bool bases_follow_merge(Arena *arena, Store *store, const Arrival *arrival, CommitList *merged,
+                        Error *error);

@@ -3,93 +3,42 @@
 
 #include "engine/base/files.h"
 #include "engine/ingest/bases.h"
+#include "engine/ingest/folder_names.h"
 #include "engine/ingest/phases.h"
-#include "engine/project/git.h"
-#include "engine/store/read.h"
 
-/* One that cannot be read stays without a digest; phase_files reports it. */
-static void hash_file(const FileSet *set, CommitFile *file) {
-    if (file->hashed)
-        return;
-    SCOPED(arena_release) Arena arena = {0};
-    Text content;
-    Error ignored;
-    file->hashed = fileset_read(&arena, set, file, &content, &ignored);
-    if (file->hashed)
-        file->content = digest_of(content);
-}
+enum { MOST_LISTED_FILES = 5 };
 
-/* Whether this part of a stored commit holds anything but the files at hand. */
-static bool has_other_content(Ingest *ingest, CommitId commit, bool *other, Error *error) {
-    ArchivedFileList archive = {0};
-    if (!store_list_archive_by_part(ingest->store, ingest->arena, commit, &archive, error))
+static bool take_given_base(Ingest *ingest, const Lineage *lineage, const char *folder,
+                            Error *error) {
+    StoredCommit *commit = &ingest->result->commit, base;
+    if (!commit_require(ingest->arena, ingest->store, folder, ingest->request->base, &base, error))
         return false;
-    uint32_t matched = 0, wanted = 0;
-    *other = false;
-    for (uint32_t i = 0; i < archive.count && !*other; i++) {
-        const ArchivedFile *archived = &archive.items[i];
-        if (!file_role_is_discovered(archived->role) ||
-            !text_equal(archived->part.config, ingest->part.config) ||
-            !text_equal(archived->part.shard, ingest->part.shard))
-            continue;
-        CommitFile *file = (CommitFile *)fileset_find(ingest->set, archived->path);
-        if (file)
-            hash_file(ingest->set, file);
-        *other = !file || !digest_equal(file->content, archived->content);
-        matched++;
-    }
-    for (uint32_t i = 0; i < ingest->set->files.count; i++)
-        if (ingest->set->files.items[i].in_share)
-            wanted++;
-    if (matched && matched != wanted)
-        *other = true;
+    if (text_equal(base.name, commit->name))
+        return error_set(error, "'%s' cannot be its own base", commit->name.bytes);
+    if (lineage_rests_on(lineage, &base, commit->name))
+        return error_set(error,
+                         "'%s' comes after '%s' and cannot be its base; `irlens check --base` "
+                         "compares any two commits",
+                         base.name.bytes, commit->name.bytes);
+    commit->base = base.name;
+    commit->base_given = true;
+    commit->base_reason = TEXT("named with --base");
     return true;
 }
 
-/* "night", then "night-2" and so on. Only the first and the latest of these can be a retry. */
-static bool name_after_folder(Ingest *ingest, Text *name, Error *error) {
-    const char *folder = ingest->set->roots.items[0].folder.bytes;
-    const Text given = path_base_name(path_normalize(ingest->arena, text_of(folder)));
-    const Text stem = text_is(given, ".") || text_is(given, "..")
-                          ? path_base_name(path_resolve(ingest->arena, folder))
-                          : given;
-    StoredCommit latest = {0}, next;
-    for (unsigned counter = 1;; counter++, latest = next) {
-        *name = counter == 1 ? arena_copy_text(ingest->arena, stem.length ? stem : TEXT("root"))
-                             : arena_format(ingest->arena, "%.*s-%u", TEXT_FORMAT(stem), counter);
-        if (!store_find_commit(ingest->store, ingest->arena, *name, &next, error))
-            return false;
-        bool other = true;
-        if (latest.id && (counter == 2 || !next.id) &&
-            !has_other_content(ingest, latest.id, &other, error))
-            return false;
-        if (!other)
-            *name = latest.name;
-        if (!other || !next.id)
-            return true;
-    }
-}
-
-static bool find_base(Ingest *ingest, const char *folder, bool dirty, Error *error) {
-    StoredCommit *commit = &ingest->result->commit, base = {0};
+static bool find_base(Ingest *ingest, const Lineage *lineage, BaseSearch *search, Error *error) {
+    StoredCommit *commit = &ingest->result->commit;
     const IngestRequest *request = ingest->request;
-    if (request->base) {
-        if (!commit_require(ingest->arena, ingest->store, folder, request->base, &base, error))
-            return false;
-        commit->base_given = true;
-        commit->base_reason = TEXT("named with --base");
-    } else {
-        BaseSearch search = {
-            .repository = folder, .base_branch = text_of(request->base_branch), .dirty = dirty};
-        if (!request->base_branch)
-            search.base_branch = ingest->set->settings.base_branch;
-        if (!base_choose(ingest->arena, ingest->store, &search, commit, &base, error))
-            return false;
-    }
-    ingest->base = base.id;
-    commit->base = base.name;
-    if (text_equal(base.name, commit->name))
-        return error_set(error, "'%s' cannot be its own base", commit->name.bytes);
+    if (request->base)
+        return take_given_base(ingest, lineage, search->repository, error);
+    search->base_branch = text_of(request->base_branch);
+    if (!request->base_branch)
+        search->base_branch = ingest->set->settings.base_branch;
+    BaseChoice choice;
+    if (!base_choose(ingest->arena, lineage, search, commit, &choice, error))
+        return false;
+    commit->base = choice.base ? choice.base->name : TEXT("");
+    commit->base_reason = choice.reason;
     return true;
 }
 
@@ -108,6 +57,53 @@ static const char *project_folder(const FileRoot *root) {
     return folder_exists(captured) ? captured : root->folder.bytes;
 }
 
+static Text subject_of_edits(Arena *arena, const TextVector *modified) {
+    SCOPED(buffer_release) Buffer subject = {0};
+    buffer_add_string(&subject, "Uncommitted changes to ");
+    const uint32_t listed = LESSER(modified->count, MOST_LISTED_FILES);
+    for (uint32_t i = 0; i < listed; i++)
+        buffer_format(&subject, "%s%.*s", i ? ", " : "", TEXT_FORMAT(modified->items[i]));
+    if (listed < modified->count)
+        buffer_format(&subject, " and %u more", modified->count - listed);
+    return buffer_finish(&subject, arena);
+}
+
+/* Fills in all but the branch and the base; lineage.h tells the kinds of commit apart. */
+static void describe_checkout(Ingest *ingest, const Lineage *lineage, const GitCommit *git,
+                              const CiJob *job) {
+    StoredCommit *commit = &ingest->result->commit;
+    const bool is_dirty = git->modified.count > 0;
+    /* Nobody edits a CI job's checkout, unless the job has stored the commit as it was. */
+    const bool is_part = ingest->part.config.length || ingest->part.shard.length;
+    const bool was_stored_clean = !is_part && lineage_find(lineage, git->hash);
+    const bool is_edited = is_dirty && (!text_equal(job->commit, git->hash) || was_stored_clean);
+    if (is_edited) {
+        commit->parents = git->hash;
+    } else {
+        commit->parents = git->parents;
+        commit->subject = git->subject;
+        commit->time = git->time;
+    }
+    if (ingest->request->commit)
+        return;
+    if (is_edited)
+        commit->subject = subject_of_edits(ingest->arena, &git->modified);
+    /* The jobs of a matrix must agree on the name, whichever of them modifies a file. */
+    commit->name = git->hash;
+    if (is_edited || (is_dirty && !is_part))
+        commit->name = arena_format(ingest->arena, "%s" DIRTY_SUFFIX, git->hash.bytes);
+}
+
+static Text branch_of(const IngestRequest *request, const GitCommit *git, const CiJob *job) {
+    if (request->branch)
+        return text_of(request->branch);
+    if (git->branch.length)
+        return git->branch;
+    /* CI checks out a commit without a branch, and names the branch in a variable. */
+    const bool is_of_job = request->commit && text_is(job->commit, request->commit);
+    return git->hash.length || is_of_job ? job->branch : TEXT("");
+}
+
 bool phase_identify(Ingest *ingest, Error *error) {
     const IngestRequest *request = ingest->request;
     const char *folder = project_folder(&ingest->set->roots.items[0]);
@@ -116,22 +112,34 @@ bool phase_identify(Ingest *ingest, Error *error) {
         return false;
     if (git.refusal.length)
         warn_of_refusal(ingest, git.refusal);
+    Lineage lineage;
+    if (!lineage_load(ingest->arena, ingest->store, &lineage, error))
+        return false;
+    const CiJob job = ci_job(ingest->arena);
     StoredCommit *commit = &ingest->result->commit;
     *commit = (StoredCommit){.name = text_of(request->commit),
-                             .branch = request->branch ? text_of(request->branch) : git.branch,
-                             .parents = git.hash,
+                             .branch = branch_of(request, &git, &job),
+                             .parents = TEXT(""),
                              .subject = TEXT(""),
                              .time = time(NULL)};
-    /* A changed working tree counts as a child of HEAD, made now. */
-    if (git.hash.length && !git.dirty) {
-        commit->parents = git.parents;
-        commit->subject = git.subject;
-        commit->time = git.time;
-    }
-    if (!request->commit && git.hash.length)
-        commit->name =
-            arena_format(ingest->arena, "%s%s", git.hash.bytes, git.dirty ? "-dirty" : "");
-    else if (!request->commit && !name_after_folder(ingest, &commit->name, error))
+    if (git.hash.length)
+        describe_checkout(ingest, &lineage, &git, &job);
+    else if (!request->commit && !name_after_folder(ingest, &lineage, &commit->name, error))
         return false;
-    return find_base(ingest, folder, git.dirty, error);
+
+    BaseSearch search = {.repository = folder, .checkout = &git, .job = &job};
+    if (!find_base(ingest, &lineage, &search, error))
+        return false;
+    const StoredCommit *base = lineage_find(&lineage, commit->base);
+    ingest->base = base ? base->id : NO_COMMIT;
+    return true;
+}
+
+bool phase_successors(Ingest *ingest, Error *error) {
+    const Arrival arrival = {.repository = project_folder(&ingest->set->roots.items[0]),
+                             .base_branch = ingest->request->base_branch,
+                             .options = &ingest->request->options,
+                             .warnings = &ingest->result->warnings};
+    return bases_follow_ingest(ingest->arena, ingest->store, &arrival, ingest->result->commit.name,
+                               error);
 }

@@ -26,6 +26,8 @@ void ingest_report_error(Ingest *ingest, const CommitFile *file, const Error *er
 
 /* Names the commit and chooses its base: fills result->commit and base. */
 bool phase_identify(Ingest *ingest, Error *error);
+/* After judging: later commits that were stored first get this one as their base. */
+bool phase_successors(Ingest *ingest, Error *error);
 /* Runs the plugins of the settings, and adds the files that they write to the inputs. */
 bool phase_plugins(Ingest *ingest, Error *error);
 /* Archives every file of the share, and derives the modules among them. */

@@ -1,11 +1,7 @@
 /* git.c: asks the git program, in ways that no configuration or language changes. */
 #include "engine/project/git.h"
 
-#include <stdlib.h>
-
 #include "engine/base/process.h"
-
-#define FARTHEST_ANCESTOR "20000"
 
 typedef struct {
     Arena *arena;
@@ -18,7 +14,7 @@ typedef struct {
 /* Sets *answer to git's output, or to the empty text if git fails or is not installed. */
 static bool ask(Git *git, const char *const *arguments, Text *answer) {
     /* A git hook inherits the last three variables, which would overrule the folder. */
-    static const char *const environment[] = {"GIT_OPTIONAL_LOCKS=0", "LC_ALL=C",       "GIT_DIR",
+    static const char *const environment[] = {"GIT_OPTIONAL_LOCKS=0", "GIT_NO_LAZY_FETCH=1", "LC_ALL=C", "GIT_DIR",
                                               "GIT_WORK_TREE",        "GIT_INDEX_FILE", NULL};
     *answer = TEXT("");
     if (!process_find(git->arena, "git"))
@@ -39,29 +35,50 @@ static bool ask(Git *git, const char *const *arguments, Text *answer) {
 
 #define ASK(git, answer, ...) ask(git, (const char *[]){"git", __VA_ARGS__, NULL}, answer)
 
-/* A commit object is some lines of headers, an empty line, and the message. */
-static void read_object(Arena *arena, Text object, GitCommit *commit) {
-    SCOPED(buffer_release) Buffer parents = {0};
-    for (Text line; text_split(&object, '\n', &line) && line.length;) {
-        if (text_skip(&line, "parent ")) {
-            buffer_format(&parents, "%s%.*s", parents.length ? " " : "", TEXT_FORMAT(line));
-        } else if (text_skip(&line, "committer ")) {
-            /* "NAME <ADDRESS> SECONDS ZONE" */
-            line = text_slice(line, 0, text_find_last(line, ' '));
-            text_to_signed(text_from(line, text_find_last(line, ' ') + 1), &commit->time);
-        }
-    }
-    text_split(&object, '\n', &commit->subject);
-    commit->parents = buffer_finish(&parents, arena);
+/* Hashes may come from someone else's store, so none may look like an option. */
+static bool looks_like_hash(Text hash) { return hash.length && byte_hex_value(hash.bytes[0]) >= 0; }
+
+static void add_lines_of_hashes(Buffer *lines, Text hashes) {
+    for (Text hash; text_split(&hashes, ' ', &hash);)
+        if (looks_like_hash(hash))
+            buffer_format(lines, "%.*s\n", TEXT_FORMAT(hash));
 }
 
-/* CI checks out a commit without a branch, and names the branch in a variable. */
-static Text branch_from_environment(void) {
-    static const char *const names[] = {"GITHUB_HEAD_REF", "GITHUB_REF_NAME", "CI_COMMIT_REF_NAME"};
-    Text branch = TEXT("");
-    for (size_t i = 0; i < COUNT_OF(names) && !branch.length; i++)
-        branch = text_of(getenv(names[i]));
-    return branch;
+/* Of "NAME <ADDRESS> SECONDS ZONE". */
+static int64_t time_of_signature(Text signature) {
+    const Text without_zone = text_slice(signature, 0, text_find_last(signature, ' '));
+    int64_t time = 0;
+    text_to_signed(text_from(without_zone, text_find_last(without_zone, ' ') + 1), &time);
+    return time;
+}
+
+/* A commit object is some lines of headers, an empty line, and the message. */
+static bool read_object(Git *git, Text hash, GitCommit *commit) {
+    Text object;
+    if (!ASK(git, &object, "cat-file", "-p", arena_copy_text(git->arena, hash).bytes))
+        return false;
+    SCOPED(buffer_release) Buffer parents = {0};
+    for (Text line; text_split(&object, '\n', &line) && line.length;) {
+        if (text_skip(&line, "parent "))
+            buffer_format(&parents, "%s%.*s", parents.length ? " " : "", TEXT_FORMAT(line));
+        else if (text_skip(&line, "author "))
+            commit->author_time = time_of_signature(line);
+        else if (text_skip(&line, "committer "))
+            commit->time = time_of_signature(line);
+    }
+    text_split(&object, '\n', &commit->subject);
+    commit->parents = buffer_finish(&parents, git->arena);
+    return true;
+}
+
+/* Each entry is two letters, a blank and the path. The first has lost its leading blank. */
+static bool list_modified_files(Git *git, TextVector *paths) {
+    Text entries;
+    if (!ASK(git, &entries, "status", "--porcelain", "-z", "--no-renames", "--untracked-files=no"))
+        return false;
+    for (Text entry; text_split(&entries, '\0', &entry);)
+        VECTOR_PUSH(git->arena, paths, text_trim(text_from(entry, 2)));
+    return true;
 }
 
 bool git_resolve(Arena *arena, const char *folder, const char *name, Text *hash, Error *error) {
@@ -93,31 +110,86 @@ bool git_describe(Arena *arena, const char *folder, const char *revision, GitCom
             commit->refusal = git.complaint;
         return true;
     }
-    Text object;
-    if (!ASK(&git, &object, "cat-file", "-p", commit->hash.bytes))
+    if (!read_object(&git, commit->hash, commit))
         return false;
-    read_object(arena, object, commit);
     /* With --short, a tag named like the branch would turn "main" into "heads/main". */
     if (!ASK(&git, &commit->branch, "symbolic-ref", "-q", "HEAD"))
         return false;
     if (!text_skip(&commit->branch, "refs/heads/"))
-        commit->branch = branch_from_environment();
+        commit->branch = TEXT("");
     if (!of_head)
         return true;
-    Text changes;
-    if (!ASK(&git, &changes, "status", "--porcelain", "--untracked-files=no"))
+    return list_modified_files(&git, &commit->modified);
+}
+
+bool git_default_branch(Arena *arena, const char *folder, Text *branch, Error *error) {
+    Git git = {.arena = arena, .folder = folder, .error = error};
+    if (!ASK(&git, branch, "symbolic-ref", "-q", "refs/remotes/origin/HEAD"))
         return false;
-    commit->dirty = changes.length > 0;
+    text_skip(branch, "refs/remotes/origin/");
     return true;
 }
 
-bool git_ancestors(Arena *arena, const char *folder, Text parents, Text *hashes, Error *error) {
+bool git_is_foreign_to(Arena *arena, const char *folder, Text hashes, bool *foreign, Error *error) {
+    *foreign = false;
+    Git git = {.arena = arena, .folder = folder, .error = error};
+    Text shallow;
+    if (!ASK(&git, &shallow, "rev-parse", "--is-shallow-repository"))
+        return false;
+    if (!text_is(shallow, "false"))
+        return true;
     SCOPED(buffer_release) Buffer lines = {0};
-    /* The parents may come from someone else's store, so none may look like an option. */
-    for (Text parent; text_split(&parents, ' ', &parent);)
-        if (parent.length && byte_hex_value(parent.bytes[0]) >= 0)
-            buffer_format(&lines, "%.*s\n", TEXT_FORMAT(parent));
+    add_lines_of_hashes(&lines, hashes);
+    git.input = buffer_text(&lines);
+    Text known;
+    if (!ASK(&git, &known, "rev-list", "--no-walk", "--ignore-missing", "--stdin"))
+        return false;
+    *foreign = !known.length && !git.complaint.length;
+    return true;
+}
+
+bool git_first_parents(Arena *arena, const char *folder, Text start, uint32_t count, Text *hashes,
+                       Text *next, Error *error) {
+    *next = TEXT("");
+    SCOPED(buffer_release) Buffer lines = {0};
+    add_lines_of_hashes(&lines, start);
     Git git = {.arena = arena, .folder = folder, .input = buffer_text(&lines), .error = error};
-    return ASK(&git, hashes, "rev-list", "--date-order", "--max-count", FARTHEST_ANCESTOR,
-               "--ignore-missing", "--stdin");
+    const Text limit = arena_format(arena, "--max-count=%u", count);
+    if (!ASK(&git, hashes, "rev-list", "--first-parent", limit.bytes, "--ignore-missing", "--stdin"))
+        return false;
+    if (!hashes->length)
+        return true;
+    git.input = TEXT("");
+    GitCommit last = {0};
+    if (!read_object(&git, text_from(*hashes, text_find_last(*hashes, '\n') + 1), &last))
+        return false;
+    text_split(&last.parents, ' ', next);
+    return true;
+}
+
+bool git_ancestors(Arena *arena, const char *folder, Text starts, Text after, Text *hashes,
+                   Error *error) {
+    SCOPED(buffer_release) Buffer lines = {0};
+    add_lines_of_hashes(&lines, starts);
+    const bool is_bounded = looks_like_hash(after);
+    if (is_bounded)
+        buffer_format(&lines, "^%.*s\n", TEXT_FORMAT(after));
+    Git git = {.arena = arena, .folder = folder, .input = buffer_text(&lines), .error = error};
+    return ASK(&git, hashes, "rev-list", "--date-order", "--ignore-missing", "--stdin",
+               is_bounded ? "--ancestry-path" : NULL);
+}
+
+bool git_changed_files(Arena *arena, const char *folder, Text from, Text to, TextVector *paths,
+                       Error *error) {
+    *paths = (TextVector){0};
+    if (!looks_like_hash(from) || !looks_like_hash(to))
+        return true;
+    Git git = {.arena = arena, .folder = folder, .error = error};
+    Text list;
+    if (!ASK(&git, &list, "diff-tree", "-r", "-z", "--name-only", arena_copy_text(arena, from).bytes,
+             arena_copy_text(arena, to).bytes))
+        return false;
+    for (Text path; text_split(&list, '\0', &path);)
+        VECTOR_PUSH(arena, paths, path);
+    return true;
 }

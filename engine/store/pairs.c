@@ -30,6 +30,14 @@ bool store_pair_is_prepared(Store *store, CommitPair pair, Digest key, bool *pre
     return access_leave(&access);
 }
 
+bool store_outdate_pair(Store *store, CommitPair pair, Error *error) {
+    SCOPED(access_leave) Access access = access_enter_to_write(store, error);
+    const int64_t id = find_pair(&access, pair);
+    seal_check(&access, SEAL_PAIR, id);
+    SQL_RUN(&access, "UPDATE stored_pair SET key = NULL, seal = NULL WHERE id = ?", sql_integer(id));
+    return access_leave(&access);
+}
+
 static void delete_finding_rows(Access *access, int64_t pair) {
     SQL_RUN(access, "DELETE FROM stored_finding WHERE pair = ?", sql_integer(pair));
 }

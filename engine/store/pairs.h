@@ -12,6 +12,8 @@ typedef struct {
 /* Whether store_put_findings was given this key since either commit was last ingested. */
 bool store_pair_is_prepared(Store *store, CommitPair pair, Digest key, bool *prepared,
                             Error *error);
+/* The pair is then no longer prepared, and keeps its findings until it is. */
+bool store_outdate_pair(Store *store, CommitPair pair, Error *error);
 /* Removes the pair's findings and blobs, before it is prepared again. */
 bool store_clear_pair(Store *store, CommitPair pair, Error *error);
 bool store_clear_pairs_of(Store *store, CommitId commit, Error *error); /* with every base */
