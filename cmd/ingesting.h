@@ -12,7 +12,8 @@
          "the stored commit to compare with (default: the nearest stored ancestor, else the one "  \
          "before on this branch)"},                                                                \
         {"branch", 0, "NAME", "the commit's branch (default: git's)"},                             \
-        {"base-branch", 0, "NAME", "where to find a base if no ancestor is stored (default: the target or default branch)"},            \
+        {"base-branch", 0, "NAME",                                                                 \
+         "where to find a base if no ancestor is stored (default: the target or default branch)"}, \
         {"config", 0, "NAME",                                                                      \
          "one configuration of a CI matrix; prefixes paths and scopes linking"},                   \
         {"shard", 0, "I/N", "store only the I-th of N shares of the modules, counted from 1"},     \

@@ -6,7 +6,7 @@
 #include "engine/ingest/ingest.h"
 
 #define OPTIONS_STORED_PAIR                                                                        \
-    {"commit", 0, "ID", "the commit (default: the one that is checked out, else the newest)"}, {                              \
+    {"commit", 0, "ID", "the commit (default: the one that is checked out, else the newest)"}, {   \
         "base", 0, "ID", "what to compare it with (default: the base that it was ingested with)"   \
     }
 

@@ -35,10 +35,12 @@ const Command export_command = {
         "against its digest first. Sources from elsewhere are left out. An earlier export\n"
         "is replaced, but if one of its files was edited, nothing is written.\n",
     .example = "irlens export --commit 4f2a9c1 --out old\n",
-    .options = (const Option[]){OPTION_DB,
-                                {"commit", 0, "ID", "the commit (default: the one that is checked out, else the newest)"},
-                                {"out", 'o', "DIR", "where to write"},
-                                OPTION_FORCE,
-                                {0}},
+    .options =
+        (const Option[]){OPTION_DB,
+                         {"commit", 0, "ID",
+                          "the commit (default: the one that is checked out, else the newest)"},
+                         {"out", 'o', "DIR", "where to write"},
+                         OPTION_FORCE,
+                         {0}},
     .run = run,
 };

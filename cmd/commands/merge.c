@@ -44,9 +44,15 @@ static bool merge(const Arguments *arguments, const WorkOptions *options, Commit
         return false;
     if (!merge_each(arguments, store, merged, error))
         return false;
-    const char *base_branch = arguments_value(arguments, "base-branch", NULL);
-    if (!bases_adopt(arguments->arena, store, base_branch, merged, error))
+    ProblemList warnings = {0};
+    const Arrival arrival = {.repository = ".",
+                             .base_branch = arguments_value(arguments, "base-branch", NULL),
+                             .options = options,
+                             .warnings = &warnings};
+    if (!bases_follow_merge(arguments->arena, store, &arrival, merged, error))
         return false;
+    for (uint32_t i = 0; i < warnings.count; i++)
+        print_message("irlens: warning: %s", warnings.items[i].message.bytes);
     if (!stored_pairs_prepare(store, merged, options, error))
         return false;
     return transaction_commit(&transaction, error);

@@ -8,7 +8,7 @@ typedef struct {
     const Arrival *arrival;
     Lineage lineage;
     CiJob job;
-    bool *arrived;  /* by a commit's index in the lineage, as is the next */
+    bool *arrived; /* by a commit's index in the lineage, as is the next */
     bool *rebased;
     Error *error;
 } Arrivals;
@@ -82,7 +82,7 @@ static bool reconsider(Arrivals *arrivals, StoredCommit *commit) {
     SCOPED(arena_release) Arena scratch = {0};
     BaseSearch search = {.repository = arrivals->arrival->repository,
                          .base_branch = text_of(arrivals->arrival->base_branch),
-                         .checkout = &(GitCommit){0},
+                         .checkout = &(GitCommit){.time = 0},
                          .job = &arrivals->job};
     if (!arrivals->arrival->base_branch) {
         FileSet set;
@@ -126,10 +126,11 @@ static bool warn_of_errors(const Arrivals *arrivals, const StoredCommit *commit)
     for (uint32_t i = 0; i < errors.count; i++) {
         if (errors.items[i].since.length)
             continue;
-        const Text message = arena_format(
-            arrivals->arena,
-            "%s was stored before its base %s and has errors against it; see `irlens check --commit %s`",
-            commit->name.bytes, commit->base.bytes, commit->name.bytes);
+        const Text message =
+            arena_format(arrivals->arena,
+                         "%s was stored before its base %s and has errors against it; see `irlens "
+                         "check --commit %s`",
+                         commit->name.bytes, commit->base.bytes, commit->name.bytes);
         VECTOR_PUSH(arrivals->arena, arrivals->arrival->warnings, (Problem){.message = message});
         break;
     }
@@ -175,9 +176,10 @@ static HandleVector order_by_bases(const Arrivals *arrivals) {
     return order;
 }
 
-/* Findings are handed on from base to commit. So all that rests on a new base is out of date, and
- * is judged at once as far as findings change. The rest waits until it is asked for. */
-static bool renew_verdicts(const Arrivals *arrivals) {
+/* Findings are handed on from base to commit. So what has a new base, or rests on one of the
+ * `causes`, is out of date, and is judged at once as far as findings change. The rest waits until
+ * it is asked for. */
+static bool renew_verdicts(const Arrivals *arrivals, const bool *causes) {
     const Lineage *lineage = &arrivals->lineage;
     bool *outdated = ARENA_ARRAY(arrivals->arena, bool, lineage->commits.count);
     bool *changed = ARENA_ARRAY(arrivals->arena, bool, lineage->commits.count);
@@ -186,7 +188,7 @@ static bool renew_verdicts(const Arrivals *arrivals) {
         const uint32_t index = order.items[i];
         const StoredCommit *commit = &lineage->commits.items[index];
         const uint32_t base = index_of(arrivals, lineage_find(lineage, commit->base));
-        const bool is_due = arrivals->rebased[index] || arrivals->arrived[base] || changed[base];
+        const bool is_due = causes[base] || changed[base] || arrivals->rebased[index];
         outdated[index] = is_due || outdated[base];
         if (!outdated[index])
             continue;
@@ -210,6 +212,9 @@ static bool arrivals_start(Arrivals *arrivals, Store *store) {
 
 /* `settled` has chosen its base among all that is stored; it may be NULL. */
 static bool arrivals_finish(Arrivals *arrivals, const StoredCommit *settled) {
+    /* This comes first, since a choice depends on which commits have errors. */
+    if (!renew_verdicts(arrivals, arrivals->arrived))
+        return false;
     for (uint32_t rank = 0; rank < arrivals->lineage.commits.count; rank++) {
         StoredCommit *commit = arrivals->lineage.by_time[rank];
         if (commit == settled || !may_have_better_base(arrivals, rank))
@@ -217,7 +222,7 @@ static bool arrivals_finish(Arrivals *arrivals, const StoredCommit *settled) {
         if (!reconsider(arrivals, commit))
             return false;
     }
-    return renew_verdicts(arrivals);
+    return renew_verdicts(arrivals, arrivals->rebased);
 }
 
 bool bases_follow_ingest(Arena *arena, Store *store, const Arrival *arrival, Text name,

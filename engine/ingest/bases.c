@@ -11,11 +11,11 @@ typedef struct {
     const StoredCommit *commit;
     BaseChoice *choice;
     Error *error;
-    Text hash;   /* the commit's, or that of the tree which it edits; empty if its name is no hash */
-    Text target; /* the branch that the commit's branch starts from, if that has stored commits */
-    bool is_topic;      /* its branch is one that people rewrite */
-    Interner ancestors; /* the hashes that are known to lead to it */
-    BaseChoice spare;   /* doubtful, but free of errors; for when nothing better turns up */
+    Text hash; /* the commit's, or that of the tree which it edits; empty if its name is no hash */
+    Text target;   /* the branch that the commit's branch starts from, if that has stored commits */
+    bool is_topic; /* its branch is one that people rewrite */
+    Interner ancestors;        /* the hashes that are known to lead to it */
+    BaseChoice spare;          /* doubtful, but free of errors; for when nothing better turns up */
     bool edits_were_committed; /* the files that are modified now changed in the commits passed */
 } Chooser;
 
@@ -47,8 +47,9 @@ static bool find_target(Chooser *chooser) {
     /* A clone of one branch may call that branch origin's HEAD. */
     if (text_equal(origin, own))
         origin = TEXT("");
-    const Text names[] = {job.target_branch, search->base_branch, search->job->default_branch,
-                          origin,            TEXT("main"),        TEXT("master")};
+    const Text names[] = {
+        job.target_branch, search->base_branch, search->job->default_branch, origin,
+        TEXT("main"),      TEXT("master")};
     bool is_trunk = false;
     for (size_t i = 0; i < COUNT_OF(names) && !chooser->target.length; i++) {
         if (own.length && text_equal(names[i], own))
@@ -168,8 +169,8 @@ static bool list_ancestors(const Chooser *chooser, Text after, Text *hashes) {
                          after, hashes, chooser->error);
 }
 
-/* A topic that merged its target in, or a `git pull`, reaches later commits of the main line through
- * a second parent. What those changed was judged there, and is not this commit's doing. */
+/* A topic that merged its target in, or a `git pull`, reaches later commits of the main line
+ * through a second parent. What those changed was judged there, and is not this commit's doing. */
 static bool follow_main_line(Chooser *chooser) {
     const Text line = chooser->is_topic ? chooser->target : chooser->commit->branch;
     const StoredCommit *found = chooser->choice->base;
@@ -222,9 +223,9 @@ static bool is_same_or_later(const Chooser *chooser, const StoredCommit *candida
         earlier = lineage_find(chooser->lineage, earlier->base);
     }
     Text between = {0};
-    if (chooser->hash.length && !git_ancestors(chooser->arena, chooser->search->repository,
-                                               candidate->parents, chooser->hash, &between,
-                                               chooser->error))
+    if (chooser->hash.length &&
+        !git_ancestors(chooser->arena, chooser->search->repository, candidate->parents,
+                       chooser->hash, &between, chooser->error))
         return false;
     *later = between.length > 0;
     return true;

@@ -44,7 +44,8 @@ static bool compare_file(const Ingest *ingest, const ArchivedFile *archived, boo
         return true;
     if (file->role != ROLE_MODULE) {
         /* What tools say about the code holds times and paths. */
-        *same = file->role != ROLE_INPUTS && file->role != ROLE_SETTINGS && file->role != ROLE_RECORDS;
+        *same =
+            file->role != ROLE_INPUTS && file->role != ROLE_SETTINGS && file->role != ROLE_RECORDS;
         return true;
     }
     Text stored;
@@ -135,7 +136,8 @@ bool name_after_folder(Ingest *ingest, const Lineage *lineage, Text *name, Error
         *name = latest->name;
         return true;
     }
-    for (uint64_t counter = counter_of(latest->name, stem) + 1; lineage_find(lineage, *name); counter++)
+    for (uint64_t counter = counter_of(latest->name, stem) + 1; lineage_find(lineage, *name);
+         counter++)
         *name = arena_format(ingest->arena, "%s-%llu", stem.bytes, (unsigned long long)counter);
     return true;
 }

@@ -35,7 +35,8 @@ Text commit_first_parent(const StoredCommit *commit) {
 }
 
 bool commit_is_edited_tree(const StoredCommit *commit) {
-    return commit->parents.length && text_equal(without_dirty_suffix(commit->name), commit->parents);
+    return commit->parents.length &&
+           text_equal(without_dirty_suffix(commit->name), commit->parents);
 }
 
 bool commit_is_from_git(const StoredCommit *commit) {

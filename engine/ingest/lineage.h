@@ -19,12 +19,12 @@
 
 typedef struct {
     Store *store;
-    CommitList commits;     /* in the order in which they were first stored */
-    Interner names;         /* numbered as the commits are */
-    StoredCommit **by_time; /* all of them, oldest first */
-    Interner dirty_hashes;  /* the HASH of each HASH-dirty */
+    CommitList commits;         /* in the order in which they were first stored */
+    Interner names;             /* numbered as the commits are */
+    StoredCommit **by_time;     /* all of them, oldest first */
+    Interner dirty_hashes;      /* the HASH of each HASH-dirty */
     HandleVector dirty_commits; /* by the number of that hash */
-    uint64_t hash_lengths;  /* bit N: some name has N hexadecimal digits; longer ones count as 63 */
+    uint64_t hash_lengths; /* bit N: some name has N hexadecimal digits; longer ones count as 63 */
 } Lineage;
 
 bool lineage_load(Arena *arena, Store *store, Lineage *lineage, Error *error);

@@ -93,7 +93,8 @@ bool commit_require(Arena *arena, Store *store, const char *repository, const ch
     Lineage lineage;
     if (!lineage_load(arena, store, &lineage, error))
         return false;
-    const StoredCommit *found = hash.length >= GIT_FULL_HASH ? find_tree(&lineage, hash, false) : NULL;
+    const StoredCommit *found =
+        hash.length >= GIT_FULL_HASH ? find_tree(&lineage, hash, false) : NULL;
     if (!found || commit_is_edited_tree(found))
         return store_require_commit(store, arena, hash.bytes, commit, error);
     *commit = *found;

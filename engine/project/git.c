@@ -14,8 +14,9 @@ typedef struct {
 /* Sets *answer to git's output, or to the empty text if git fails or is not installed. */
 static bool ask(Git *git, const char *const *arguments, Text *answer) {
     /* A git hook inherits the last three variables, which would overrule the folder. */
-    static const char *const environment[] = {"GIT_OPTIONAL_LOCKS=0", "GIT_NO_LAZY_FETCH=1", "LC_ALL=C", "GIT_DIR",
-                                              "GIT_WORK_TREE",        "GIT_INDEX_FILE", NULL};
+    static const char *const environment[] = {
+        "GIT_OPTIONAL_LOCKS=0", "GIT_NO_LAZY_FETCH=1", "LC_ALL=C", "GIT_DIR",
+        "GIT_WORK_TREE",        "GIT_INDEX_FILE",      NULL};
     *answer = TEXT("");
     if (!process_find(git->arena, "git"))
         return true;
@@ -155,7 +156,8 @@ bool git_first_parents(Arena *arena, const char *folder, Text start, uint32_t co
     add_lines_of_hashes(&lines, start);
     Git git = {.arena = arena, .folder = folder, .input = buffer_text(&lines), .error = error};
     const Text limit = arena_format(arena, "--max-count=%u", count);
-    if (!ASK(&git, hashes, "rev-list", "--first-parent", limit.bytes, "--ignore-missing", "--stdin"))
+    if (!ASK(&git, hashes, "rev-list", "--first-parent", limit.bytes, "--ignore-missing",
+             "--stdin"))
         return false;
     if (!hashes->length)
         return true;
@@ -186,8 +188,8 @@ bool git_changed_files(Arena *arena, const char *folder, Text from, Text to, Tex
         return true;
     Git git = {.arena = arena, .folder = folder, .error = error};
     Text list;
-    if (!ASK(&git, &list, "diff-tree", "-r", "-z", "--name-only", arena_copy_text(arena, from).bytes,
-             arena_copy_text(arena, to).bytes))
+    if (!ASK(&git, &list, "diff-tree", "-r", "-z", "--name-only",
+             arena_copy_text(arena, from).bytes, arena_copy_text(arena, to).bytes))
         return false;
     for (Text path; text_split(&list, '\0', &path);)
         VECTOR_PUSH(arena, paths, path);

@@ -34,7 +34,8 @@ bool store_outdate_pair(Store *store, CommitPair pair, Error *error) {
     SCOPED(access_leave) Access access = access_enter_to_write(store, error);
     const int64_t id = find_pair(&access, pair);
     seal_check(&access, SEAL_PAIR, id);
-    SQL_RUN(&access, "UPDATE stored_pair SET key = NULL, seal = NULL WHERE id = ?", sql_integer(id));
+    SQL_RUN(&access, "UPDATE stored_pair SET key = NULL, seal = NULL WHERE id = ?",
+            sql_integer(id));
     return access_leave(&access);
 }
 

@@ -164,10 +164,11 @@ static bool merge(const char *path, const char *other_path, uint32_t *count, Err
     Store *other = test_store_open(other_path, STORE_READ);
     CommitList merged = {0};
     SCOPED(transaction_abandon) Transaction transaction = {0};
-    const bool done = transaction_begin(&transaction, store, error) &&
-                      store_merge(store, test_arena(), other, &merged, error) &&
-                      bases_adopt(test_arena(), store, NULL, &merged, error) &&
-                      transaction_commit(&transaction, error);
+    const bool done =
+        transaction_begin(&transaction, store, error) &&
+        store_merge(store, test_arena(), other, &merged, error) &&
+        bases_follow_merge(test_arena(), store, &(Arrival){.repository = "."}, &merged, error) &&
+        transaction_commit(&transaction, error);
     *count = merged.count;
     transaction_abandon(&transaction);
     store_close(other);
