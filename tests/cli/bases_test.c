@@ -136,6 +136,10 @@ static const History orders[] = {
 static const History folders[] = {
     {"a retry that differs in noise", NIGHTS "NOISE=later gate", "ir-2<ir! ir-2<ir! "},
     {"the next night", NIGHTS "OTHER=1 gate", "ir-2<ir! ir-3<ir-2~ "},
+    {"a job that began with no store",
+     "outside; echo 10 >rounds; ingest --commit 1; echo 1000 >rounds; "
+     "store=job.db ingest --commit 2; irlens merge job.db; check",
+     "2<1! "},
     {"a return to the first night",
      "outside; echo 1000 >rounds; ingest; echo 10 >rounds; ingest; echo 1000 >rounds; gate",
      "ir-3<ir-2! "},

@@ -1,5 +1,4 @@
 /* store_upkeep_test.c: damage is found, and pruning and merging lose nothing that is needed. */
-#include "engine/ingest/bases.h"
 #include "engine/store/pairs.h"
 #include "engine/store/read.h"
 #include "engine/store/upkeep.h"
@@ -164,11 +163,9 @@ static bool merge(const char *path, const char *other_path, uint32_t *count, Err
     Store *other = test_store_open(other_path, STORE_READ);
     CommitList merged = {0};
     SCOPED(transaction_abandon) Transaction transaction = {0};
-    const bool done =
-        transaction_begin(&transaction, store, error) &&
-        store_merge(store, test_arena(), other, &merged, error) &&
-        bases_follow_merge(test_arena(), store, &(Arrival){.repository = "."}, &merged, error) &&
-        transaction_commit(&transaction, error);
+    const bool done = transaction_begin(&transaction, store, error) &&
+                      store_merge(store, test_arena(), other, &merged, error) &&
+                      transaction_commit(&transaction, error);
     *count = merged.count;
     transaction_abandon(&transaction);
     store_close(other);
@@ -208,10 +205,9 @@ static void test_merging(void **state) {
     assert_contains(error.message, "'m.c' with other content");
     MUST(merge(path, make_job("2/2", "b", 9), &count, &error));
     assert_string_equal(test_store_sql(path, "SELECT path FROM files WHERE commit_id = 'n';"
-                                             "SELECT base FROM commits WHERE id = 'n';"
                                              "SELECT finding_id FROM acceptances;"
                                              "SELECT count(*) FROM stored_blob WHERE base"),
-                        "a.ll b.ll m.c 2 a b 3");
+                        "a.ll b.ll m.c a b 3");
     assert_string_equal(test_store_damage(path), "");
 }
 
