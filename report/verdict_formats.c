@@ -31,13 +31,3 @@ void finding_add_place(const Finding *finding, Buffer *out) {
     if (has_source)
         buffer_add_byte(out, ')');
 }
-
-Text commit_short_name(Text commit) {
-    enum { HASH_DIGITS = 40, SHORT_DIGITS = 10 };
-    size_t digits = 0;
-    while (digits < commit.length && byte_hex_value(commit.bytes[digits]) >= 0)
-        digits++;
-    if (digits < commit.length || digits < HASH_DIGITS)
-        return commit;
-    return text_slice(commit, 0, SHORT_DIGITS);
-}

@@ -50,7 +50,36 @@ static void put_findings(JsonWriter *json, const char *key, const FindingList *f
     json_close_array(json);
 }
 
-static void put_coverage(JsonWriter *json, const Coverage *coverage) {
+static void put_function_names(JsonWriter *json, const char *key, const FunctionNameList *names) {
+    json_open_array(json, key);
+    for (uint32_t i = 0; i < names->count; i++) {
+        json_open_object(json, NULL);
+        json_put_text(json, "module", names->items[i].module);
+        json_put_text(json, "stage", names->items[i].stage);
+        json_put_text(json, "function", names->items[i].symbol);
+        json_close_object(json);
+    }
+    json_close_array(json);
+}
+
+static void put_cases_not_compared(JsonWriter *json, const Coverage *coverage) {
+    json_open_array(json, "cases_not_compared");
+    for (uint32_t i = 0; i < coverage->notes.count; i++) {
+        const CaseNote *note = &coverage->notes.items[i];
+        if (note->reference.length)
+            continue;
+        json_open_object(json, NULL);
+        json_put_text(json, "module", note->module);
+        json_put_text(json, "stage", note->stage);
+        json_put_text(json, "case", note->case_name);
+        json_put_text(json, "reason", note->reason);
+        json_close_object(json);
+    }
+    json_close_array(json);
+}
+
+static void put_coverage(JsonWriter *json, const Verdict *verdict) {
+    const Coverage *coverage = &verdict->coverage;
     json_open_object(json, "checked");
     json_put_unsigned(json, "modules", coverage->modules);
     json_put_unsigned(json, "functions", coverage->functions);
@@ -59,6 +88,13 @@ static void put_coverage(JsonWriter *json, const Coverage *coverage) {
     json_put_unsigned(json, "cases_stopped", coverage->cases_stopped);
     json_put_unsigned(json, "cases_not_run", coverage->cases_not_run);
     json_put_unsigned(json, "unknown_syntax", coverage->opaque_count);
+    put_function_names(json, "changed_functions_reached", &coverage->reached);
+    put_function_names(json, "changed_functions_not_reached", &coverage->not_reached);
+    put_cases_not_compared(json, coverage);
+    json_open_array(json, "files_passed_over");
+    for (uint32_t i = 0; i < verdict->after->passed_over.count; i++)
+        json_put_text(json, NULL, verdict->after->passed_over.items[i]);
+    json_close_array(json);
     json_close_object(json);
 }
 
@@ -122,7 +158,8 @@ static void put_run(JsonWriter *json, const RunSummary *run) {
     json_put_unsigned(json, "library_bytes", run->costs.library_bytes);
 }
 
-static void put_runs(JsonWriter *json, const Comparison *comparison) {
+static void put_runs(JsonWriter *json, const Verdict *verdict) {
+    const Comparison *comparison = &verdict->comparison;
     json_open_array(json, "runs");
     for (uint32_t i = 0; i < comparison->after->run_count; i++) {
         const RunPair *pair = &comparison->runs.items[i];
@@ -131,6 +168,8 @@ static void put_runs(JsonWriter *json, const Comparison *comparison) {
         json_put_text(json, "stage", pair->after->stage);
         json_put_text(json, "case", pair->after->case_name);
         put_run(json, pair->after);
+        const CaseNote *note = coverage_note(&verdict->coverage, pair->after);
+        json_put_optional(json, "compared_with", note ? note->reference : verdict->base);
         if (pair->same_case) {
             json_open_object(json, "base");
             put_run(json, pair->before);
@@ -156,11 +195,11 @@ void verdict_write_json(const Verdict *verdict, VerdictStyle style, Buffer *out)
     put_findings(&json, "findings", &verdict->findings);
     put_findings(&json, "open", &verdict->open);
     put_findings(&json, "accepted", &verdict->accepted);
-    put_coverage(&json, &verdict->coverage);
+    put_coverage(&json, verdict);
     put_modules(&json, comparison);
     put_items(&json, "functions", comparison, ITEM_FUNCTION);
     put_items(&json, "globals", comparison, ITEM_GLOBAL);
-    put_runs(&json, comparison);
+    put_runs(&json, verdict);
     json_close_object(&json);
     buffer_add_byte(out, '\n');
 }

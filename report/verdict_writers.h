@@ -10,5 +10,3 @@ VerdictWriter verdict_write_text, verdict_write_json, verdict_write_markdown, ve
 uint32_t findings_group_end(const FindingList *findings, uint32_t leader);
 /* "mix.c:11 (mix.O2.ll)", less what is unknown. */
 void finding_add_place(const Finding *finding, Buffer *out);
-/* The start of a git hash, or any other name whole. */
-Text commit_short_name(Text commit);

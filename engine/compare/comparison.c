@@ -1,7 +1,8 @@
 /* comparison.c: pairs modules and runs by name, has their items paired, and gives each a status. */
 #include "engine/compare/comparison.h"
 
-#include "engine/compare/pairing.h"
+#include "engine/compare/module_renames.h"
+#include "engine/compare/run_pairing.h"
 
 /* A file of either side, under the names by which it pairs. */
 typedef struct {
@@ -15,6 +16,7 @@ typedef struct {
     Comparison *comparison;
     VECTOR(NamedFile) files;
     CandidateList candidates[2];
+    VECTOR(ModuleItems) module_items; /* parallel to the comparison's modules */
 } Maker;
 
 static void maker_release(Maker *maker) { arena_release(&maker->scratch); }
@@ -57,7 +59,12 @@ static void add_file(Maker *maker, const NamedFile *named, ModulePair *module) {
         *first = file;
     module->module = file->module;
     module->stage = file->stage.name;
+    module->has_items[named->side] |= file->item_count > 0;
+    module->has_problem[named->side] |= file->problem.length > 0;
     module->unreadable |= file->problem.length > 0;
+    ModuleItems *items = &maker->module_items.items[maker->module_items.count - 1];
+    items->on_side[named->side] = true;
+    items->count[named->side] += file->item_count;
     module->no_functions &= !module->unreadable;
     for (uint32_t i = 0; i < file->item_count; i++) {
         module->no_functions &= file->items[i].kind != ITEM_FUNCTION;
@@ -74,9 +81,32 @@ static void pair_modules(Maker *maker) {
     VECTOR_SORT(&maker->files, compare_files);
     for (uint32_t i = 0; i < maker->files.count; i++) {
         const NamedFile *named = &maker->files.items[i];
-        if (i == 0 || compare_modules(named - 1, named) != 0)
+        if (i == 0 || compare_modules(named - 1, named) != 0) {
+            const ModuleItems items = {.name = named->module,
+                                       .stage = named->stage,
+                                       .first = {maker->candidates[SIDE_BEFORE].count,
+                                                 maker->candidates[SIDE_AFTER].count}};
+            VECTOR_PUSH(&maker->scratch, &maker->module_items, items);
             VECTOR_PUSH(maker->arena, &comparison->modules, (ModulePair){.no_functions = true});
+        }
         add_file(maker, named, &comparison->modules.items[comparison->modules.count - 1]);
+    }
+}
+
+/* The items of a renamed module then pair as those of one that kept its name. */
+static void follow_renames(Maker *maker) {
+    ModulePair *modules = maker->comparison->modules.items;
+    const uint32_t *renames = module_renames_find(&maker->scratch, maker->module_items.items,
+                                                  maker->module_items.count, maker->candidates);
+    for (uint32_t i = 0; i < maker->module_items.count; i++) {
+        if (renames[i] == UNPAIRED)
+            continue;
+        modules[i].renamed_to = &modules[renames[i]];
+        modules[renames[i]].renamed_from = &modules[i];
+        const ModuleItems *items = &maker->module_items.items[i];
+        for (uint32_t item = 0; item < items->count[SIDE_BEFORE]; item++)
+            maker->candidates[SIDE_BEFORE].items[items->first[SIDE_BEFORE] + item].module =
+                renames[i];
     }
 }
 
@@ -224,7 +254,8 @@ static ItemPair pair_of(const Maker *maker, const Candidate *after) {
         pair.reach[SIDE_BEFORE] = before->reach;
         pair.renamed = !text_equal(before->ref.item->key, after->ref.item->key) &&
                        !text_equal(before->ref.item->symbol, after->ref.item->symbol);
-        pair.relocated = before->module != after->module;
+        pair.relocated = before->module != after->module ||
+                         maker->comparison->modules.items[after->module].renamed_from;
     }
     return pair;
 }
@@ -233,15 +264,17 @@ static bool list_pairs(Maker *maker, Error *error) {
     Comparison *comparison = maker->comparison;
     const CandidateList *before = &maker->candidates[SIDE_BEFORE];
     const CandidateList *after = &maker->candidates[SIDE_AFTER];
-    for (uint32_t index = 0, old = 0, next = 0; index < comparison->modules.count; index++) {
+    for (uint32_t index = 0; index < comparison->modules.count; index++) {
         ModulePair *module = &comparison->modules.items[index];
         module->first_pair = comparison->pairs.count;
         describe_module(maker, module);
-        for (; next < after->count && after->items[next].module == index; next++)
-            if (!add_pair(maker->arena, comparison, pair_of(maker, &after->items[next]), error))
+        const ModuleItems *items = &maker->module_items.items[index];
+        for (uint32_t i = 0; i < items->count[SIDE_AFTER]; i++)
+            if (!add_pair(maker->arena, comparison,
+                          pair_of(maker, &after->items[items->first[SIDE_AFTER] + i]), error))
                 return false;
-        for (; old < before->count && before->items[old].module == index; old++) {
-            const Candidate *candidate = &before->items[old];
+        for (uint32_t i = 0; i < items->count[SIDE_BEFORE]; i++) {
+            const Candidate *candidate = &before->items[items->first[SIDE_BEFORE] + i];
             if (candidate->partner != UNPAIRED || module->unreadable)
                 continue;
             const ItemPair removed = {.before = candidate->ref,
@@ -255,31 +288,6 @@ static bool list_pairs(Maker *maker, Error *error) {
     return true;
 }
 
-static uint64_t run_hash(const RunSummary *run) {
-    return name_hash((FunctionName){run->module, run->stage, run->case_name});
-}
-
-static void pair_runs(Maker *maker) {
-    Comparison *comparison = maker->comparison;
-    HandleMap *by_name = &comparison->runs_by_name;
-    for (uint32_t i = 0; i < comparison->after->run_count; i++) {
-        const RunSummary *run = &comparison->after->runs[i];
-        handle_map_set(maker->arena, by_name, run_hash(run), i);
-        VECTOR_PUSH(maker->arena, &comparison->runs, (RunPair){.after = run});
-    }
-    for (uint32_t i = 0; comparison->before && i < comparison->before->run_count; i++) {
-        const RunSummary *run = &comparison->before->runs[i];
-        const uint32_t found = handle_map_get(by_name, run_hash(run));
-        if (found == TABLE_NONE) {
-            VECTOR_PUSH(maker->arena, &comparison->runs, (RunPair){.before = run});
-            continue;
-        }
-        RunPair *pair = &comparison->runs.items[found];
-        pair->before = run;
-        pair->same_case = digest_equal(run->input, pair->after->input);
-    }
-}
-
 bool comparison_make(Arena *arena, const Snapshot *before, const Snapshot *after,
                      ComparisonScope scope, Comparison *comparison, Error *error) {
     *comparison = (Comparison){.before = before, .after = after};
@@ -287,10 +295,11 @@ bool comparison_make(Arena *arena, const Snapshot *before, const Snapshot *after
     gather_files(&maker, before, SIDE_BEFORE, scope);
     gather_files(&maker, after, SIDE_AFTER, scope);
     pair_modules(&maker);
-    pair_runs(&maker);
+    follow_renames(&maker);
     pairing_run(&maker.candidates[SIDE_BEFORE], &maker.candidates[SIDE_AFTER]);
     if (!list_pairs(&maker, error))
         return false;
+    runs_pair(arena, comparison);
     count_statuses(comparison);
     return true;
 }
@@ -337,11 +346,13 @@ const ModulePair *comparison_find_module(const Comparison *comparison, Text modu
     return NULL;
 }
 
-const RunPair *comparison_find_run(const Comparison *comparison, Text module, Text stage,
-                                   Text case_name) {
-    const uint32_t index = handle_map_get(&comparison->runs_by_name,
-                                          name_hash((FunctionName){module, stage, case_name}));
-    return index == TABLE_NONE ? NULL : &comparison->runs.items[index];
+Text comparison_later_module(const Comparison *comparison, Text module, Text stage) {
+    const ModulePair *found = comparison_find_module(comparison, module, stage);
+    return found && found->renamed_to ? found->renamed_to->module : module;
+}
+
+bool module_is_readable(const ModulePair *module, Side side) {
+    return module && module->has_items[side] && !module->has_problem[side];
 }
 
 const ItemPair *comparison_find(const Comparison *comparison, Side side, FunctionName name) {

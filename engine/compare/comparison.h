@@ -15,12 +15,15 @@ typedef struct {
 } ItemPair;
 
 /* One module at one stage, which may be several files. */
-typedef struct {
+typedef struct ModulePair {
     Text module, stage;
     const FileSummary *before, *after; /* the first file of each side, or NULL */
     /* A file of it is unreadable on some side. Then nothing counts as added or removed. */
     bool unreadable;
-    bool no_functions; /* it was read, and on neither side was a function found */
+    bool has_items[2], has_problem[2]; /* by Side */
+    bool no_functions;                 /* it was read, and on neither side was a function found */
+    const struct ModulePair *renamed_to,
+        *renamed_from; /* for one that is on one side only; or NULL */
     bool toolchain_changed;
     uint32_t first_pair, pair_count; /* its items, those that moved here included */
     uint32_t functions[STATUS_COUNT], globals[STATUS_COUNT];
@@ -49,7 +52,7 @@ typedef struct Comparison {
     uint32_t functions[STATUS_COUNT], globals[STATUS_COUNT];
     uint32_t renamed_count, relocated_count;       /* of functions */
     uint32_t unreadable_count, no_functions_count; /* of modules */
-    HandleMap runs_by_name;                        /* from hashes of names to runs */
+    HandleMap runs_by_name[2];                     /* by Side: from hashes of names to runs */
     HandleMap by_name[2], exported[2];             /* from hashes of names to pairs */
 } Comparison;
 
@@ -69,8 +72,10 @@ bool comparison_of_items(Arena *arena, const Snapshot *before, ItemRef before_it
 
 /* The module at that stage, or NULL; for a comparison with no scope. O(log n). */
 const ModulePair *comparison_find_module(const Comparison *comparison, Text module, Text stage);
-/* The runs of a case, or NULL. O(1). */
-const RunPair *comparison_find_run(const Comparison *comparison, Text module, Text stage,
+/* What the commit calls a module of the base: the same, unless it was renamed. */
+Text comparison_later_module(const Comparison *comparison, Text module, Text stage);
+/* The runs of the case that has this name on that side, or NULL. O(1). */
+const RunPair *comparison_find_run(const Comparison *comparison, Side side, Text module, Text stage,
                                    Text case_name);
 /* The pair that has this item on that side, or NULL. O(1). */
 const ItemPair *comparison_find(const Comparison *comparison, Side side, FunctionName name);
@@ -85,6 +90,9 @@ bool comparison_diff(const Comparison *comparison, Arena *arena, const ItemPair 
 bool comparison_is_quiet(const Comparison *comparison);
 /* "1 changed, 2 added, 120 same" */
 void comparison_describe_counts(const uint32_t counts[STATUS_COUNT], Buffer *out);
+
+/* module may be NULL. A module that holds nothing counts as missing. */
+bool module_is_readable(const ModulePair *module, Side side);
 
 /* The side that names a pair: the after side, unless it was removed. */
 static inline ItemRef pair_item(const ItemPair *pair) {

@@ -1,4 +1,4 @@
-/* evidence.c: loads what the rules are given, and selects the cases that differ. */
+/* evidence.c: loads a commit, its references and what its base handed on. */
 #include "engine/compare/evidence.h"
 
 #include "engine/compare/acceptances.h"
@@ -30,10 +30,9 @@ static bool load_earlier(Arena *arena, Store *store, const StoredCommit *base, F
                          Error *error) {
     if (base->id == NO_COMMIT)
         return true;
-    StoredCommit its_base = {0};
-    if (base->base.length && !store_find_commit(store, arena, base->base, &its_base, error))
+    CommitPair pair;
+    if (!store_own_pair(store, base, &pair, error))
         return false;
-    const CommitPair pair = {.commit = base->id, .base = its_base.id};
     if (!store_load_findings(store, arena, pair, earlier, error))
         return false;
     for (uint32_t i = 0; i < earlier->count; i++)
@@ -43,7 +42,7 @@ static bool load_earlier(Arena *arena, Store *store, const StoredCommit *base, F
 }
 
 static bool load_pinned(Arena *arena, Store *store, Evidence *evidence, Error *error) {
-    const Snapshot *after = evidence->comparison.after;
+    const Snapshot *after = evidence->base.comparison.after;
     if (after->settings.pinned_base.length == 0)
         return true;
     StoredCommit commit;
@@ -59,28 +58,103 @@ static bool load_pinned(Arena *arena, Store *store, Evidence *evidence, Error *e
     return comparison_make(arena, pinned, after, (ComparisonScope){0}, comparison, error);
 }
 
+const Reference *evidence_reference(const Evidence *evidence, Text commit) {
+    for (uint32_t i = 0; i < evidence->older.count; i++)
+        if (text_equal(evidence->older.items[i]->comparison.before->name, commit))
+            return evidence->older.items[i];
+    return NULL;
+}
+
+/* What the commit has and the base has no good state of. Any of it may be a gap's, come back. */
+typedef struct {
+    HandleMap inputs;
+    HandleMap stages; /* of modules that the base lacks, which may have had another name */
+} Arrivals;
+
+static uint64_t input_key(Text stage, Digest input) {
+    return hash_of(digest_text(&input), hash_of(stage, 0));
+}
+
+static Arrivals find_arrivals(Arena *arena, const Comparison *comparison) {
+    Arrivals arrivals = {0};
+    for (uint32_t i = 0; i < comparison->after->run_count; i++) {
+        const RunPair *pair = &comparison->runs.items[i];
+        const bool ran_on_base = pair->same_case && run_happened(pair->before);
+        if (ran_on_base && (run_finished(pair->before) || !run_finished(pair->after)))
+            continue;
+        if (run_happened(pair->after))
+            handle_map_set(arena, &arrivals.inputs,
+                           input_key(pair->after->stage, pair->after->input), i);
+    }
+    for (uint32_t i = 0; i < comparison->modules.count; i++) {
+        const ModulePair *module = &comparison->modules.items[i];
+        if (module_is_readable(module, SIDE_AFTER) && !module->before && !module->renamed_from)
+            handle_map_set(arena, &arrivals.stages, hash_of(module->stage, 0), i);
+    }
+    return arrivals;
+}
+
+/* A reference costs as much as the base, so it is loaded only if it may have something to say. */
+static bool may_close(const Comparison *comparison, const Arrivals *arrivals, const Gap *gap) {
+    const bool is_case = gap->case_name.length > 0;
+    if (is_case &&
+        handle_map_get(&arrivals->inputs, input_key(gap->stage, gap->input)) != TABLE_NONE)
+        return true;
+    if (is_case && !gap->pending)
+        return false;
+    const Text name = comparison_later_module(comparison, gap->module, gap->stage);
+    if (module_is_readable(comparison_find_module(comparison, name, gap->stage), SIDE_AFTER))
+        return true;
+    return gap->open && handle_map_get(&arrivals->stages, hash_of(gap->stage, 0)) != TABLE_NONE;
+}
+
+static bool load_reference(Arena *arena, Store *store, const StoredCommit *commit,
+                           Evidence *evidence, Error *error) {
+    const Snapshot *before = load_snapshot(arena, store, commit->name, error);
+    if (!before)
+        return false;
+    Reference *reference = ARENA_NEW(arena, Reference);
+    reference->commit = commit->id;
+    VECTOR_PUSH(arena, &evidence->older, reference);
+    return comparison_make(arena, before, evidence->base.comparison.after, (ComparisonScope){0},
+                           &reference->comparison, error);
+}
+
+/* A gap whose commit has been pruned is dropped. */
+static bool load_gaps(Arena *arena, Store *store, const StoredCommit *base, Evidence *evidence,
+                      Error *error) {
+    GapList gaps = {0};
+    if (base->id != NO_COMMIT && !gaps_load(arena, store, base, &gaps, error))
+        return false;
+    if (gaps.count == 0)
+        return true;
+    const Comparison *comparison = &evidence->base.comparison;
+    const Arrivals arrivals = find_arrivals(arena, comparison);
+    StoredCommit commit = {0};
+    for (uint32_t i = 0; i < gaps.count; i++) {
+        const Gap *gap = &gaps.items[i];
+        if (!text_equal(commit.name, gap->commit) &&
+            !store_find_commit(store, arena, gap->commit, &commit, error))
+            return false;
+        if (commit.id == NO_COMMIT)
+            continue;
+        VECTOR_PUSH(arena, &evidence->base_gaps, *gap);
+        if (evidence_reference(evidence, gap->commit) || !may_close(comparison, &arrivals, gap))
+            continue;
+        if (!load_reference(arena, store, &commit, evidence, error))
+            return false;
+    }
+    return true;
+}
+
 bool evidence_load(Arena *arena, Store *store, const StoredCommit *commit, const StoredCommit *base,
                    Evidence *evidence, Error *error) {
-    *evidence = (Evidence){0};
-    if (!comparison_load(arena, store, commit->name, base->name, &evidence->comparison, error))
+    *evidence = (Evidence){.base.commit = base->id};
+    if (!comparison_load(arena, store, commit->name, base->name, &evidence->base.comparison, error))
         return false;
     if (!load_earlier(arena, store, base, &evidence->earlier, error))
         return false;
+    if (!load_gaps(arena, store, base, evidence, error))
+        return false;
     return load_pinned(arena, store, evidence, error);
-}
-
-bool select_suspects(Arena *arena, Evidence *evidence, Error *error) {
-    const Comparison *comparison = &evidence->comparison;
-    const Settings *settings = &comparison->after->settings;
-    for (uint32_t i = 0; i < comparison->runs.count; i++) {
-        const RunPair *pair = &comparison->runs.items[i];
-        if (!pair->same_case || !run_happened(pair->before) || !run_happened(pair->after))
-            continue;
-        bool agree;
-        if (!runs_agree(settings, pair->before, pair->after, &agree, error))
-            return false;
-        if (!agree || costs_differ(settings, pair->before, pair->after))
-            VECTOR_PUSH(arena, &evidence->suspects, (Suspect){.pair = pair});
-    }
-    return true;
 }

@@ -2,7 +2,7 @@
 #include "engine/compare/rules/rules.h"
 
 #define RULE_AS_FUNCTIONS(constant, name, severity, topic, percent, least, ...) {__VA_ARGS__},
-static const Rule rules[RULE_COUNT] = {RULES(RULE_AS_FUNCTIONS)};
+const Rule rule_functions[RULE_COUNT] = {RULES(RULE_AS_FUNCTIONS)};
 
 static bool is_on(const Judge *judge, RuleId rule) { return !judge->settings->rules[rule].off; }
 
@@ -16,13 +16,13 @@ static bool allow_for_toolchain(Judge *judge, uint32_t first, const JudgedCase *
 
 static bool apply_to_function(Judge *judge, RuleId rule, JudgedFunction *function) {
     const ItemPair *pair = function->pair;
-    if (rules[rule].on_code && status_changes_code_or_facts(pair->status)) {
+    if (rule_functions[rule].on_code && status_changes_code_or_facts(pair->status)) {
         if (!function_load(judge, function))
             return false;
-        return rules[rule].on_code(judge, rule, function);
+        return rule_functions[rule].on_code(judge, rule, function);
     }
-    if (rules[rule].on_figures && pair->before.item)
-        return rules[rule].on_figures(judge, rule, function);
+    if (rule_functions[rule].on_figures && pair->before.item)
+        return rule_functions[rule].on_figures(judge, rule, function);
     return true;
 }
 
@@ -34,6 +34,7 @@ static bool judge_function(Judge *judge, const ItemPair *pair) {
             return false;
     if (!allow_for_toolchain(judge, function.first_draft, NULL))
         return false;
+    costs_note_causes(judge, function.first_draft);
     /* All its findings have the same edit behind them, so only the first quotes it. */
     for (uint32_t i = function.first_draft; i < judge->drafts.count; i++)
         if (judge->drafts.items[i].rule != RULE_IMPROVED)
@@ -41,16 +42,13 @@ static bool judge_function(Judge *judge, const ItemPair *pair) {
     return true;
 }
 
-static bool judge_functions(Judge *judge) {
-    const Comparison *comparison = judge->comparison;
-    if (!comparison->before)
-        return true;
-    for (uint32_t i = 0; i < comparison->pairs.count; i++) {
-        const ItemPair *pair = &comparison->pairs.items[i];
+static bool judge_module(Judge *judge, const ModulePair *module) {
+    for (uint32_t i = 0; i < module->pair_count; i++) {
+        const ItemPair *pair = &judge->comparison->pairs.items[module->first_pair + i];
         if (!pair->after.item || pair->after.item->kind != ITEM_FUNCTION)
             continue;
-        const bool in_new_module = !comparison->modules.items[pair->module].before;
-        if (in_new_module && !pair->before.item)
+        /* Not every function of a new module is news. */
+        if (!pair->before.item && !module_is_readable(module, SIDE_BEFORE))
             continue;
         if (!judge_function(judge, pair))
             return false;
@@ -58,46 +56,79 @@ static bool judge_functions(Judge *judge) {
     return true;
 }
 
-/* The base's stored run may come from another irlens or machine, so its replay outranks it. */
-static bool load_base_run(Judge *judge, const Suspect *suspect, JudgedCase *judged) {
-    RunProfile *profile = &judged->profiles[SIDE_BEFORE];
-    judged->before = suspect->pair->before;
-    if (run_happened(suspect->replayed)) {
-        judged->before = suspect->replayed;
-        if (suspect->replayed_profile.length)
-            return run_profile_unpack(judged->arena, suspect->replayed_profile, profile,
-                                      judge->error);
+static bool judge_functions(Judge *judge) {
+    const Evidence *evidence = judge->evidence;
+    const Comparison *with_base = &evidence->base.comparison;
+    for (uint32_t i = 0; with_base->before && i < with_base->modules.count; i++)
+        if (!judge_module(judge, &with_base->modules.items[i]))
+            return false;
+    for (uint32_t i = 0; i < evidence->returned.count; i++) {
+        judge->comparison = &evidence->returned.items[i].reference->comparison;
+        const uint32_t first_draft = judge->drafts.count;
+        if (!judge_module(judge, evidence->returned.items[i].module))
+            return false;
+        const Text commit = commit_short_name(judge->comparison->before->name);
+        for (uint32_t draft = first_draft; draft < judge->drafts.count; draft++)
+            draft_explain(judge, &judge->drafts.items[draft], "Its module was last read in %s.",
+                          BRIEF(judge, commit));
     }
-    return snapshot_profile(judge->comparison->before, judged->arena, suspect->pair->before,
-                            profile, judge->error);
+    judge->comparison = with_base;
+    return true;
+}
+
+/* A fresh run outranks the stored one, which may come from another irlens or machine. */
+static bool load_run(Judge *judge, JudgedCase *judged, Side side, const RunSummary *stored,
+                     const FreshRun *fresh) {
+    const RunSummary **run = side == SIDE_BEFORE ? &judged->before : &judged->after;
+    RunProfile *profile = &judged->profiles[side];
+    *run = stored;
+    if (run_happened(fresh->summary)) {
+        *run = fresh->summary;
+        if (fresh->profile.length)
+            return run_profile_unpack(judged->arena, fresh->profile, profile, judge->error);
+    }
+    const Snapshot *snapshot =
+        side == SIDE_BEFORE ? judge->comparison->before : judge->comparison->after;
+    return snapshot_profile(snapshot, judged->arena, stored, profile, judge->error);
 }
 
 static bool judge_case(Judge *judge, const Suspect *suspect) {
     SCOPED(arena_release) Arena arena = {0};
-    JudgedCase judged = {
-        .arena = &arena, .after = suspect->pair->after, .difference = suspect->difference};
-    if (!load_base_run(judge, suspect, &judged))
+    JudgedCase judged = {.arena = &arena,
+                         .difference = suspect->difference,
+                         .has_traces = suspect_keeps_traces(judge->evidence, suspect)};
+    if (!load_run(judge, &judged, SIDE_BEFORE, suspect->before, &suspect->replayed))
         return false;
-    if (!snapshot_profile(judge->comparison->after, &arena, judged.after,
-                          &judged.profiles[SIDE_AFTER], judge->error))
+    if (!load_run(judge, &judged, SIDE_AFTER, suspect->after, &suspect->revived))
         return false;
-    if (!runs_agree(judge->settings, judged.before, judged.after, &judged.same_result,
-                    judge->error))
+    if (suspect->contrast)
+        judged.contrast = *suspect->contrast;
+    else if (!contrast_summaries(judge, judged.before, judged.after, &judged.contrast))
         return false;
     const uint32_t first_draft = judge->drafts.count;
     for (RuleId rule = 0; rule < RULE_COUNT; rule++) {
-        if (!is_on(judge, rule) || !rules[rule].on_case)
+        if (!is_on(judge, rule) || !rule_functions[rule].on_case)
             continue;
-        if (!rules[rule].on_case(judge, rule, &judged))
+        if (!rule_functions[rule].on_case(judge, rule, &judged))
             return false;
     }
+    for (uint32_t i = first_draft; !suspect->after && i < judge->drafts.count; i++)
+        draft_explain(judge, &judge->drafts.items[i],
+                      "The case has been edited or removed, so its old inputs were run.");
     return allow_for_toolchain(judge, first_draft, &judged);
 }
 
 static bool judge_cases(Judge *judge) {
-    for (uint32_t i = 0; i < judge->evidence->suspects.count; i++)
-        if (!judge_case(judge, &judge->evidence->suspects.items[i]))
+    const Evidence *evidence = judge->evidence;
+    for (uint32_t i = 0; i < evidence->suspects.count; i++) {
+        const Suspect *suspect = &evidence->suspects.items[i];
+        if (!suspect->after && !run_happened(suspect->revived.summary))
+            continue;
+        judge->comparison = &suspect->reference->comparison;
+        if (!judge_case(judge, suspect))
             return false;
+    }
+    judge->comparison = &evidence->base.comparison;
     return true;
 }
 
@@ -116,69 +147,13 @@ static void add_plugin_findings(Judge *judge) {
 static bool judge_commit(Judge *judge) {
     const uint32_t first_draft = judge->drafts.count;
     for (RuleId rule = 0; rule < RULE_COUNT; rule++) {
-        if (!is_on(judge, rule) || !rules[rule].on_commit)
+        if (!is_on(judge, rule) || !rule_functions[rule].on_commit)
             continue;
-        if (!rules[rule].on_commit(judge))
+        if (!rule_functions[rule].on_commit(judge))
             return false;
     }
     add_plugin_findings(judge);
     return allow_for_toolchain(judge, first_draft, NULL);
-}
-
-/* Gives an earlier finding the name and the line that its function has now. */
-static void follow_function(const Judge *judge, Finding *finding) {
-    const ItemPair *pair = comparison_find(judge->comparison, SIDE_BEFORE, finding->function);
-    if (!pair)
-        pair = finding_function(judge, finding); /* the base may have been unreadable */
-    finding->has_difference = false;
-    if (!pair || !pair->after.item) {
-        finding->statement = NO_STATEMENT;
-        if (finding->case_name.length)
-            finding->function.symbol = (Text){0};
-        return;
-    }
-    if (status_changes_code(pair->status))
-        finding->statement = NO_STATEMENT;
-    const ItemSummary *before = pair->before.item, *after = pair->after.item;
-    finding->function = item_name(pair->after);
-    finding->display = after->display;
-    if (!before || !before->source_line || !after->source_line)
-        return;
-    if (finding->source_line >= before->source_line &&
-        text_equal(finding->source_file, after->source_file))
-        finding->source_line += after->source_line - before->source_line;
-}
-
-/* What could not be read tonight is not known to be fixed. */
-static bool is_in_unreadable_module(const Judge *judge, const Finding *finding) {
-    const ModulePair *module = comparison_find_module(judge->comparison, finding->function.module,
-                                                      finding->function.stage);
-    return module && module->after && module->after->problem.length;
-}
-
-static bool can_stay_open(const Judge *judge, RuleId rule, const Finding *finding) {
-    if (rule == RULE_COUNT || !rules[rule].stands || !is_on(judge, rule))
-        return false;
-    return finding->severity != SEVERITY_NOTE && !finding_is_ignored(judge->settings, finding);
-}
-
-static bool keep_standing_findings(Judge *judge) {
-    const FindingList *earlier = &judge->evidence->earlier;
-    for (uint32_t i = 0; i < earlier->count; i++) {
-        Finding finding = earlier->items[i];
-        const RuleId rule = rule_named(finding.rule);
-        if (!can_stay_open(judge, rule, &finding))
-            continue;
-        bool stands = is_in_unreadable_module(judge, &finding);
-        if (!stands) {
-            follow_function(judge, &finding);
-            if (!rules[rule].stands(judge, rule, &finding, &stands))
-                return false;
-        }
-        if (stands)
-            VECTOR_PUSH(judge->arena, &judge->standing, finding);
-    }
-    return true;
 }
 
 static void judge_release(Judge *judge) {
@@ -190,10 +165,10 @@ bool rules_apply(Arena *arena, const Evidence *evidence, FindingList *findings, 
     SCOPED(judge_release)
     Judge judge = {.arena = arena,
                    .evidence = evidence,
-                   .comparison = &evidence->comparison,
-                   .settings = &evidence->comparison.after->settings,
+                   .comparison = &evidence->base.comparison,
+                   .settings = &evidence->base.comparison.after->settings,
                    .error = error};
-    if (!keep_standing_findings(&judge))
+    if (!open_findings_review(&judge))
         return false;
     /* Functions come before cases, since a case's cause may be a function's finding. */
     if (!judge_functions(&judge))

@@ -25,6 +25,10 @@ typedef enum {
       .on_commit = check_expectations)                                                             \
     X(RULE_STEPS_UP, "steps-up", ERROR, COST, 10, 100,                                             \
       .on_case = check_cost, .stands = cost_stands)                                                \
+    X(RULE_NOT_COMPARED, "not-compared", ERROR, COVERAGE, 0, 0,                                    \
+      .on_commit = check_unchecked_changes, .stands = unchecked_change_stands)                     \
+    X(RULE_NEW_CASE_TRAPS, "new-case-traps", WARNING, BEHAVIOUR, 0, 0,                             \
+      .on_commit = check_new_cases, .stands = trap_stands)                                         \
     X(RULE_STAGES_DISAGREE, "stages-disagree", WARNING, BEHAVIOUR, 0, 0,                           \
       .on_commit = check_stages)                                                                   \
     X(RULE_BARRIER_DIVERGENT, "barrier-divergent", WARNING, BEHAVIOUR, 0, 0,                       \

@@ -38,8 +38,12 @@ static int64_t figure_at(const void *figures, size_t offset) {
     return (int64_t)LESSER(figure, INT64_MAX / 2);
 }
 
+int64_t run_measure_cost(const RunMeasure *measure, const RunCosts *costs) {
+    return figure_at(costs, measure->in_costs);
+}
+
 int64_t run_measure_total(const RunMeasure *measure, const RunSummary *run) {
-    return figure_at(&run->costs, measure->in_costs);
+    return run_measure_cost(measure, &run->costs);
 }
 
 int64_t run_measure_share(const RunMeasure *measure, const FunctionProfile *function) {

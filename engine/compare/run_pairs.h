@@ -27,6 +27,7 @@ enum { RUN_MEASURE_COUNT = 4 };
 
 extern const RunMeasure run_measures[RUN_MEASURE_COUNT];
 
+int64_t run_measure_cost(const RunMeasure *measure, const RunCosts *costs);
 int64_t run_measure_total(const RunMeasure *measure, const RunSummary *run);
 int64_t run_measure_share(const RunMeasure *measure, const FunctionProfile *function);
 /* Whether both runs finished, and the cost rose beyond its rule's threshold. */

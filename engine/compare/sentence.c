@@ -40,7 +40,7 @@ static void add_changes(const Verdict *verdict, Buffer *out) {
         const uint32_t count = functions ? functions : globals;
         buffer_add_count(out, count, functions ? "function" : "global");
         buffer_add_string(out, count == 1 ? " differs" : " differ");
-    } else if (comparison->unreadable_count) {
+    } else if (comparison->unreadable_count || verdict->after->passed_over.count) {
         buffer_add_string(out, "what could be compared is unchanged");
     } else {
         buffer_add_string(out, verdict->coverage.functions ? "the compiled code is unchanged"
@@ -79,6 +79,28 @@ static void add_figure(Buffer *out, uint32_t count, const char *what) {
         buffer_format(out, ", %u %s", count, what);
 }
 
+static void add_reach(const Coverage *coverage, Buffer *out) {
+    const uint32_t changed = coverage->reached.count + coverage->not_reached.count;
+    if (changed == 0)
+        return;
+    buffer_format(out, " Cases reached %u of ", coverage->reached.count);
+    buffer_add_count(out, changed, "changed or added function");
+    buffer_add_byte(out, '.');
+}
+
+static void add_passed_over(const TextVector *paths, Buffer *out) {
+    enum { MOST_NAMED = 5 };
+    for (uint32_t i = 0; i < LESSER(paths->count, MOST_NAMED); i++) {
+        buffer_add_string(out,
+                          i ? ", " : " Compiled files that irlens cannot read were passed over: ");
+        buffer_add_text(out, paths->items[i]);
+    }
+    if (paths->count > MOST_NAMED)
+        buffer_format(out, " and %u more", paths->count - MOST_NAMED);
+    if (paths->count)
+        buffer_add_byte(out, '.');
+}
+
 void sentences_of_coverage(const Verdict *verdict, Buffer *out) {
     const Coverage *coverage = &verdict->coverage;
     buffer_add_string(out, "Functions: ");
@@ -95,6 +117,8 @@ void sentences_of_coverage(const Verdict *verdict, Buffer *out) {
     add_figure(out, coverage->cases_stopped, "stopped by a trap or a limit");
     add_figure(out, coverage->cases_not_run, "not run");
     buffer_add_byte(out, '.');
+    add_reach(coverage, out);
+    add_passed_over(&verdict->after->passed_over, out);
     if (coverage->opaque_count) {
         buffer_add_string(out, " Unknown syntax was compared as text in ");
         buffer_add_count(out, coverage->opaque_count, "place");

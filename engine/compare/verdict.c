@@ -39,31 +39,6 @@ static void sort_findings(Arena *arena, const FindingList *all, Verdict *verdict
     }
 }
 
-static Coverage measure_coverage(const Comparison *comparison) {
-    Coverage coverage = {0};
-    for (uint32_t i = 0; i < comparison->modules.count; i++)
-        coverage.modules += comparison->modules.items[i].after != NULL;
-    for (uint32_t i = 0; i < comparison->after->file_count; i++) {
-        const FileSummary *file = &comparison->after->files[i];
-        const uint32_t known = coverage.functions;
-        for (uint32_t item = 0; item < file->item_count; item++)
-            coverage.functions += file->items[item].kind == ITEM_FUNCTION;
-        coverage.unreadable_files += file->problem.length > 0;
-        coverage.files_without_functions += !file->problem.length && coverage.functions == known;
-        coverage.opaque_count += file->opaque_count;
-    }
-    for (uint32_t i = 0; i < comparison->after->run_count; i++) {
-        const RunPair *pair = &comparison->runs.items[i];
-        const Outcome outcome = pair->after->outcome;
-        coverage.cases++;
-        coverage.cases_not_run += outcome == OUTCOME_UNSUPPORTED;
-        coverage.cases_stopped += outcome == OUTCOME_TRAPPED || outcome == OUTCOME_LIMIT;
-        coverage.cases_compared += pair->same_case && outcome != OUTCOME_UNSUPPORTED &&
-                                   pair->before->outcome != OUTCOME_UNSUPPORTED;
-    }
-    return coverage;
-}
-
 bool verdict_load(Arena *arena, Store *store, Text name, Text base_name, Verdict *verdict,
                   Error *error) {
     *verdict = (Verdict){0};
@@ -89,7 +64,8 @@ bool verdict_load(Arena *arena, Store *store, Text name, Text base_name, Verdict
     if (!acceptances_mark(arena, store, &all, error))
         return false;
     sort_findings(arena, &all, verdict);
-    verdict->coverage = measure_coverage(&verdict->comparison);
+    if (!coverage_load(arena, store, pair, &verdict->comparison, &verdict->coverage, error))
+        return false;
     SCOPED(buffer_release) Buffer sentence = {0};
     sentence_of_verdict(verdict, &sentence);
     verdict->sentence = buffer_finish(&sentence, arena);

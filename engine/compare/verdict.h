@@ -1,17 +1,7 @@
 /* verdict.h: all that `check` and `report` say about a commit and its base. */
 #pragma once
 
-#include "engine/compare/comparison.h"
-
-/* What was and was not checked. */
-typedef struct {
-    uint32_t modules, functions;
-    uint32_t cases, cases_compared; /* all that the commit has; those with the same case before */
-    uint32_t cases_not_run;         /* stale, or beyond what the interpreter supports */
-    uint32_t cases_stopped;         /* by a trap or a limit */
-    uint32_t unreadable_files, files_without_functions;
-    uint32_t opaque_count; /* pieces of unknown syntax, which were compared as text */
-} Coverage;
+#include "engine/compare/coverage.h"
 
 typedef struct Verdict {
     Text commit;

@@ -1,17 +1,27 @@
-/* confirm.c: a job is a batch of suspects that share their module and stage, and so their programs.
- */
+/* confirm.c: a job is a batch of suspects that share their reference, module and stage, and so
+ * their programs. */
 #include "engine/ingest/confirm.h"
 
+#include "engine/compare/run_pairs.h"
 #include "engine/run/archive.h"
+#include "engine/run/difference/contrast.h"
 #include "engine/run/difference/first_difference.h"
 
 /* Few enough to keep all workers busy on one module, and enough to pay for assembling it. */
 enum { SUSPECTS_PER_JOB = 64 };
 
-/* What a worker found. All of it is packed, since a run borrows from its program. */
+/* A run borrows from its program, so it leaves its worker packed. Each is empty if there is none.
+ */
 typedef struct {
-    Text summary; /* of the base's run here and now; empty if it could not be run */
-    Text profile; /* of that run; empty if it is the stored one over again */
+    Text summary, profile;
+} PackedRun;
+
+/* What a worker found, in the arena of its job. */
+typedef struct {
+    PackedRun replayed, revived;
+    Text refusal;
+    bool has_contrast;
+    RunContrast contrast;
     RunDifference difference;
     PreparedBlob traces[SIDE_COUNT];
 } Replay;
@@ -19,46 +29,44 @@ typedef struct {
 typedef struct {
     Suspect *suspects;
     uint32_t count;
+    const Archive *reference;
     Arena arena;
     Replay *replays;
 } ConfirmJob;
 
 typedef struct {
     Arena *arena; /* of the evidence */
+    const Evidence *evidence;
     Store *store;
     CommitPair pair;
     const Progress *progress;
-    Archive archives[SIDE_COUNT];
+    Archive commit;
+    Archive *references; /* the base's, and then those of the older references */
     VECTOR(ConfirmJob) jobs;
 } Confirmation;
 
 static void confirmation_release(Confirmation *confirmation) {
     for (uint32_t i = 0; i < confirmation->jobs.count; i++)
         arena_release(&confirmation->jobs.items[i].arena);
-    archive_release(&confirmation->archives[SIDE_BEFORE]);
-    archive_release(&confirmation->archives[SIDE_AFTER]);
+    archive_release(&confirmation->commit);
+    for (uint32_t i = 0; i <= confirmation->evidence->older.count; i++)
+        archive_release(&confirmation->references[i]);
 }
 
 /* ---- On the workers */
 
 typedef struct {
     const Confirmation *confirmation;
-    Arena *arena; /* of the job */
-    ArchivedProgram programs[SIDE_COUNT];
+    ConfirmJob *job;
+    ArchivedProgram before, after;
+    ArchivedProgram foreign; /* the commit's code, for the reference's cases */
     Error *error;
 } Replayer;
 
 static void replayer_release(Replayer *replayer) {
-    archived_program_release(&replayer->programs[SIDE_BEFORE]);
-    archived_program_release(&replayer->programs[SIDE_AFTER]);
-}
-
-/* False for a run that cannot be repeated, such as a plugin's; the stored run then counts. */
-static bool bind_run(Replayer *replayer, Arena *scratch, Side side, const RunSummary *run,
-                     BoundCase *bound) {
-    Error reason;
-    return archive_bind(scratch, &replayer->confirmation->archives[side], &replayer->programs[side],
-                        run, bound, &reason);
+    archived_program_release(&replayer->foreign);
+    archived_program_release(&replayer->before);
+    archived_program_release(&replayer->after);
 }
 
 static RunDifference copy_difference(Arena *arena, RunDifference difference) {
@@ -73,24 +81,21 @@ static RunDifference copy_difference(Arena *arena, RunDifference difference) {
 static bool prepare_trace(Replayer *replayer, const Trace *trace, PreparedBlob *blob) {
     SCOPED(buffer_release) Buffer packed = {0};
     trace_pack(trace, &packed);
-    return store_prepare_blob(replayer->confirmation->store, replayer->arena, buffer_text(&packed),
-                              blob, replayer->error);
+    return store_prepare_blob(replayer->confirmation->store, &replayer->job->arena,
+                              buffer_text(&packed), blob, replayer->error);
 }
 
-static bool find_difference(Replayer *replayer, Arena *scratch, ComparedRun *before,
-                            const RunSummary *run, Replay *replay) {
-    BoundCase bound;
-    if (!bind_run(replayer, scratch, SIDE_AFTER, run, &bound))
-        return true;
-    ComparedRun after = {.bound = &bound, .step_count = run->costs.steps};
+static bool find_difference(Replayer *replayer, Arena *scratch, const Suspect *suspect,
+                            ComparedRun runs[SIDE_COUNT], Replay *replay) {
     RunDifference difference = {0};
-    first_difference_find(scratch, before, &after, &difference);
-    replay->difference = copy_difference(replayer->arena, difference);
-    if (!difference.found)
+    first_difference_find(scratch, &runs[SIDE_BEFORE], &runs[SIDE_AFTER], &difference);
+    replay->difference = copy_difference(&replayer->job->arena, difference);
+    if (!difference.found || !suspect_keeps_traces(replayer->confirmation->evidence, suspect))
         return true;
-    if (!prepare_trace(replayer, &before->trace, &replay->traces[SIDE_BEFORE]))
-        return false;
-    return prepare_trace(replayer, &after.trace, &replay->traces[SIDE_AFTER]);
+    for (Side side = 0; side < SIDE_COUNT; side++)
+        if (!prepare_trace(replayer, &runs[side].trace, &replay->traces[side]))
+            return false;
+    return true;
 }
 
 static bool is_same_run(const RunSummary *left, const RunSummary *right) {
@@ -98,37 +103,102 @@ static bool is_same_run(const RunSummary *left, const RunSummary *right) {
            memcmp(&left->costs, &right->costs, sizeof left->costs) == 0;
 }
 
-static bool replay_suspect(Replayer *replayer, const RunPair *pair, Replay *replay) {
-    SCOPED(arena_release) Arena scratch = {0};
-    BoundCase bound;
-    if (!bind_run(replayer, &scratch, SIDE_BEFORE, pair->before, &bound))
-        return true;
-    RunSummary summary;
-    RunProfile profile;
-    case_run(&scratch, &bound, &(CaseWatch){.profile = &profile}, &summary);
+/* Its profile is left out if `stored`, which may be NULL, is the same run. */
+static PackedRun pack_run(Arena *arena, const RunSummary *summary, const RunProfile *profile,
+                          const RunSummary *stored) {
+    PackedRun run = {0};
     SCOPED(buffer_release) Buffer packed = {0};
-    run_summary_pack(&summary, &packed);
-    replay->summary = buffer_finish(&packed, replayer->arena);
-    if (!is_same_run(&summary, pair->before)) {
-        run_profile_pack(&profile, &packed);
-        replay->profile = buffer_finish(&packed, replayer->arena);
+    run_summary_pack(summary, &packed);
+    run.summary = buffer_finish(&packed, arena);
+    if (stored && is_same_run(summary, stored))
+        return run;
+    run_profile_pack(profile, &packed);
+    run.profile = buffer_finish(&packed, arena);
+    return run;
+}
+
+/* Runs the reference's case on the commit's code. False if it cannot be; replay then says why. */
+static bool revive(Replayer *replayer, Arena *scratch, const Suspect *suspect,
+                   BoundCase bound[SIDE_COUNT], RunSummary *summary, Replay *replay) {
+    Error reason;
+    const ForeignCase foreign = {
+        .cases = &replayer->before.cases,
+        .subject = cases_find_loaded(&replayer->before.cases, suspect->before->case_name, &reason),
+        .module = suspect->module,
+        .stage = suspect->before->stage,
+        .function = suspect->function};
+    if (!archive_bind_foreign(scratch, &replayer->confirmation->commit, &replayer->foreign,
+                              &foreign, &bound[SIDE_AFTER], &reason)) {
+        replay->refusal = arena_copy_text(&replayer->job->arena, text_of(reason.message));
+        return false;
     }
-    if (digest_equal(summary.result, pair->after->result))
+    if (suspect->successor && !digest_equal(bound[SIDE_AFTER].input, suspect->successor->input))
+        return false;
+    RunProfile profile;
+    case_run(scratch, &bound[SIDE_AFTER], &(CaseWatch){.profile = &profile}, summary);
+    summary->input = suspect->before->input;
+    replay->revived = pack_run(&replayer->job->arena, summary, &profile, NULL);
+    return true;
+}
+
+static bool contrast(Replayer *replayer, const BoundCase bound[SIDE_COUNT],
+                     const RunSummary *before, const RunSummary *after, Replay *replay) {
+    /* Each further layout would take a run to the limit again, and its result is plain enough. */
+    if (outcome_is_cut_short(before->outcome) || outcome_is_cut_short(after->outcome))
         return true;
-    ComparedRun before = {.bound = &bound, .step_count = summary.costs.steps};
-    return find_difference(replayer, &scratch, &before, pair->after, replay);
+    const Settings *settings = &replayer->confirmation->commit.set.settings;
+    const ContrastRequest request = {.cases = {&bound[SIDE_BEFORE], &bound[SIDE_AFTER]},
+                                     .masks = settings->masks,
+                                     .costs_differ = costs_differ(settings, before, after)};
+    replay->has_contrast = true;
+    return runs_contrast(&replayer->job->arena, &request, &replay->contrast, replayer->error);
+}
+
+static bool replay_suspect(Replayer *replayer, const Suspect *suspect, Replay *replay) {
+    SCOPED(arena_release) Arena scratch = {0};
+    BoundCase bound[SIDE_COUNT];
+    Error reason;
+    if (!archive_bind(&scratch, replayer->job->reference, &replayer->before, suspect->before,
+                      &bound[SIDE_BEFORE], &reason)) {
+        replay->refusal = arena_copy_text(&replayer->job->arena, text_of(reason.message));
+        return true;
+    }
+    RunSummary before, after;
+    RunProfile profile;
+    case_run(&scratch, &bound[SIDE_BEFORE], &(CaseWatch){.profile = &profile}, &before);
+    replay->replayed = pack_run(&replayer->job->arena, &before, &profile, suspect->before);
+    if (suspect->after) {
+        after = *suspect->after;
+        if (!archive_bind(&scratch, &replayer->confirmation->commit, &replayer->after,
+                          suspect->after, &bound[SIDE_AFTER], &reason))
+            return true;
+    } else if (!revive(replayer, &scratch, suspect, bound, &after, replay)) {
+        return true;
+    }
+    if (!run_happened(&before) || !run_happened(&after))
+        return true;
+    if (!contrast(replayer, bound, &before, &after, replay))
+        return false;
+    const bool has_changed = replay->has_contrast ? result_has_changed(replay->contrast.change)
+                                                  : !digest_equal(before.result, after.result);
+    if (!has_changed)
+        return true;
+    ComparedRun runs[SIDE_COUNT] = {
+        {.bound = &bound[SIDE_BEFORE], .step_count = before.costs.steps},
+        {.bound = &bound[SIDE_AFTER], .step_count = after.costs.steps}};
+    return find_difference(replayer, &scratch, suspect, runs, replay);
 }
 
 static bool produce(void *context, size_t number, Error *error) {
     const Confirmation *confirmation = context;
     ConfirmJob *job = &confirmation->jobs.items[number];
     SCOPED(replayer_release)
-    Replayer replayer = {.confirmation = confirmation, .arena = &job->arena, .error = error};
+    Replayer replayer = {.confirmation = confirmation, .job = job, .error = error};
     job->replays = ARENA_ARRAY(&job->arena, Replay, job->count);
     for (uint32_t i = 0; i < job->count; i++) {
-        const RunPair *pair = job->suspects[i].pair;
-        WORKING_ON_CASE(pair->after->module, pair->after->case_name);
-        if (!replay_suspect(&replayer, pair, &job->replays[i]))
+        const Suspect *suspect = &job->suspects[i];
+        WORKING_ON_CASE(suspect->before->module, suspect->before->case_name);
+        if (!replay_suspect(&replayer, suspect, &job->replays[i]))
             return false;
     }
     return true;
@@ -136,28 +206,48 @@ static bool produce(void *context, size_t number, Error *error) {
 
 /* ---- Keeping what they found */
 
-static bool keep_replay(const Confirmation *confirmation, const Replay *replay, Suspect *suspect,
-                        Error *error) {
-    static const char *const kinds[SIDE_COUNT] = {TRACE_DIFFERENCE_BEFORE, TRACE_DIFFERENCE_AFTER};
-    Arena *arena = confirmation->arena;
-    const RunSummary *run = suspect->pair->after;
-    if (!replay->summary.length)
+static bool keep_run(Arena *arena, const PackedRun *packed, FreshRun *run, Error *error) {
+    if (!packed->summary.length)
         return true;
+    RunSummary *summary = ARENA_NEW(arena, RunSummary);
+    *run = (FreshRun){.summary = summary, .profile = arena_copy_text(arena, packed->profile)};
+    return run_summary_unpack(arena, arena_copy_text(arena, packed->summary), summary, error);
+}
+
+static bool keep_traces(const Confirmation *confirmation, const Replay *replay,
+                        const RunSummary *run, Error *error) {
+    static const char *const kinds[SIDE_COUNT] = {TRACE_DIFFERENCE_BEFORE, TRACE_DIFFERENCE_AFTER};
     for (Side side = 0; side < SIDE_COUNT; side++) {
+        if (!replay->traces[side].present)
+            continue;
         const PairBlobName name = {.kind = kinds[side],
                                    .module = run->module,
                                    .stage = run->stage,
                                    .case_name = run->case_name};
-        if (replay->traces[side].present &&
-            !store_put_pair_blob(confirmation->store, confirmation->pair, &name,
+        if (!store_put_pair_blob(confirmation->store, confirmation->pair, &name,
                                  &replay->traces[side], error))
             return false;
     }
-    RunSummary *replayed = ARENA_NEW(arena, RunSummary);
-    suspect->replayed = replayed;
-    suspect->replayed_profile = arena_copy_text(arena, replay->profile);
+    return true;
+}
+
+static bool keep_replay(const Confirmation *confirmation, const Replay *replay, Suspect *suspect,
+                        Error *error) {
+    Arena *arena = confirmation->arena;
+    suspect->refusal = arena_copy_text(arena, replay->refusal);
     suspect->difference = copy_difference(arena, replay->difference);
-    return run_summary_unpack(arena, arena_copy_text(arena, replay->summary), replayed, error);
+    if (replay->has_contrast) {
+        RunContrast *kept = ARENA_NEW(arena, RunContrast);
+        *kept = replay->contrast;
+        for (Side side = 0; side < SIDE_COUNT; side++)
+            kept->deeds[side] = arena_copy_text(arena, kept->deeds[side]);
+        suspect->contrast = kept;
+    }
+    if (!keep_run(arena, &replay->replayed, &suspect->replayed, error))
+        return false;
+    if (!keep_run(arena, &replay->revived, &suspect->revived, error))
+        return false;
+    return keep_traces(confirmation, replay, suspect->after, error);
 }
 
 static bool consume(void *context, size_t number, Error *error) {
@@ -168,36 +258,46 @@ static bool consume(void *context, size_t number, Error *error) {
             return false;
     arena_release(&job->arena);
     progress_update(confirmation->progress, "confirming", number + 1, confirmation->jobs.count,
-                    job->suspects->pair->after->module);
+                    job->suspects->before->module);
     return true;
 }
 
 /* ---- Planning */
 
-static bool takes(const ConfirmJob *job, const RunSummary *run) {
-    const RunSummary *first = job->suspects->pair->after;
-    return job->count < SUSPECTS_PER_JOB && text_equal(first->module, run->module) &&
-           text_equal(first->stage, run->stage);
+static bool takes(const ConfirmJob *job, const Suspect *suspect) {
+    const Suspect *first = job->suspects;
+    if (job->count == SUSPECTS_PER_JOB || first->reference != suspect->reference)
+        return false;
+    return text_equal(first->before->module, suspect->before->module) &&
+           text_equal(first->before->stage, suspect->before->stage);
 }
 
-static bool plan(Confirmation *confirmation, Evidence *evidence, Error *error) {
-    Archive *archives = confirmation->archives;
-    if (!archive_open(&archives[SIDE_BEFORE], confirmation->store, confirmation->pair.base, error))
+/* Opens it when it is first asked for. NULL on failure. */
+static Archive *archive_of(Confirmation *confirmation, const Reference *reference, Error *error) {
+    const Evidence *evidence = confirmation->evidence;
+    Archive *archive = &confirmation->references[0];
+    for (uint32_t i = 0; i < evidence->older.count; i++)
+        if (evidence->older.items[i] == reference)
+            archive = &confirmation->references[i + 1];
+    if (!archive->set.store &&
+        !archive_open(archive, confirmation->store, reference->commit, error))
+        return NULL;
+    return archive;
+}
+
+static bool plan_suspect(Confirmation *confirmation, Suspect *suspect, Error *error) {
+    const RunSummary *before = suspect->before;
+    Archive *reference = archive_of(confirmation, suspect->reference, error);
+    if (!reference || !archive_prepare(reference, before->module, before->stage, error))
         return false;
-    if (!archive_open(&archives[SIDE_AFTER], confirmation->store, confirmation->pair.commit, error))
+    const Text module = suspect->after ? suspect->after->module : suspect->module;
+    if (!archive_prepare(&confirmation->commit, module, before->stage, error))
         return false;
-    for (uint32_t i = 0; i < evidence->suspects.count; i++) {
-        Suspect *suspect = &evidence->suspects.items[i];
-        if (!archive_prepare(&archives[SIDE_BEFORE], suspect->pair->before, error))
-            return false;
-        if (!archive_prepare(&archives[SIDE_AFTER], suspect->pair->after, error))
-            return false;
-        const uint32_t count = confirmation->jobs.count;
-        if (!count || !takes(&confirmation->jobs.items[count - 1], suspect->pair->after))
-            VECTOR_PUSH(confirmation->arena, &confirmation->jobs,
-                        (ConfirmJob){.suspects = suspect});
-        confirmation->jobs.items[confirmation->jobs.count - 1].count++;
-    }
+    const uint32_t count = confirmation->jobs.count;
+    if (!count || !takes(&confirmation->jobs.items[count - 1], suspect))
+        VECTOR_PUSH(confirmation->arena, &confirmation->jobs,
+                    (ConfirmJob){.suspects = suspect, .reference = reference});
+    confirmation->jobs.items[confirmation->jobs.count - 1].count++;
     return true;
 }
 
@@ -205,11 +305,19 @@ bool confirm_suspects(Arena *arena, Store *store, CommitPair pair, Evidence *evi
                       const WorkOptions *options, Error *error) {
     if (!evidence->suspects.count)
         return true;
+    Archive *references = ARENA_ARRAY(arena, Archive, evidence->older.count + 1);
     SCOPED(confirmation_release)
-    Confirmation confirmation = {
-        .arena = arena, .store = store, .pair = pair, .progress = options->progress};
-    if (!plan(&confirmation, evidence, error))
+    Confirmation confirmation = {.arena = arena,
+                                 .evidence = evidence,
+                                 .store = store,
+                                 .pair = pair,
+                                 .progress = options->progress,
+                                 .references = references};
+    if (!archive_open(&confirmation.commit, store, pair.commit, error))
         return false;
+    for (uint32_t i = 0; i < evidence->suspects.count; i++)
+        if (!plan_suspect(&confirmation, &evidence->suspects.items[i], error))
+            return false;
     const Jobs jobs = {.context = &confirmation,
                        .count = confirmation.jobs.count,
                        .threads = options->threads,

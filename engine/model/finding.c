@@ -44,6 +44,8 @@ void finding_pack(const Finding *finding, Buffer *out) {
     pack_unsigned(out, finding->step_after);
     pack_signed(out, finding->baseline);
     pack_digest(out, finding->evidence);
+    pack_digest(out, finding->parts);
+    pack_digest(out, finding->input);
 }
 
 bool finding_unpack(Text blob, Finding *finding, Error *error) {
@@ -58,8 +60,20 @@ bool finding_unpack(Text blob, Finding *finding, Error *error) {
     finding->step_after = unpack_unsigned(&unpacker);
     finding->baseline = unpack_signed(&unpacker);
     finding->evidence = unpack_digest(&unpacker);
+    finding->parts = unpacker.rest.length ? unpack_digest(&unpacker) : (Digest){0};
+    finding->input = unpacker.rest.length ? unpack_digest(&unpacker) : (Digest){0};
     if (unpacker.failed || severity >= SEVERITY_COUNT)
         return error_set(error, "a stored finding is damaged");
     finding->severity = (Severity)severity;
     return true;
+}
+
+Text commit_short_name(Text commit) {
+    enum { HASH_DIGITS = 40, SHORT_DIGITS = 10 };
+    size_t digits = 0;
+    while (digits < commit.length && byte_hex_value(commit.bytes[digits]) >= 0)
+        digits++;
+    if (digits < commit.length || digits < HASH_DIGITS)
+        return commit;
+    return text_slice(commit, 0, SHORT_DIGITS);
 }

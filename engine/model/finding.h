@@ -34,6 +34,8 @@ typedef struct {
     Text subject;     /* the loop, callee or metric within the function, or empty */
     int64_t baseline; /* the figure before the regression */
     Digest evidence;  /* the result before it */
+    Digest parts;     /* of just those parts of that result which then changed */
+    Digest input;     /* of its case */
 } Finding;
 
 typedef struct {
@@ -47,6 +49,9 @@ typedef struct {
 
 /* All in one text: "file:line: message cause". */
 void finding_spell(const Finding *finding, Buffer *out);
+
+/* The start of a git hash, or any other name whole. */
+Text commit_short_name(Text commit);
 
 /* False if no severity has that name. */
 bool severity_named(Text name, Severity *severity);

@@ -29,20 +29,20 @@ void archived_program_release(ArchivedProgram *program) {
 }
 
 /* A residual runs in the program of the stage that it was made from. */
-static LinkModule *home_of(const Archive *archive, const RunSummary *run) {
-    const Stage stage = stage_make(run->stage);
-    return linker_find(&archive->linker, run->module,
+static LinkModule *home_of(const Archive *archive, Text module, Text name) {
+    const Stage stage = stage_make(name);
+    return linker_find(&archive->linker, module,
                        stage_is_residual(&stage) ? stage.parent : stage.name);
 }
 
-bool archive_prepare(Archive *archive, const RunSummary *run, Error *error) {
-    const LinkModule *home = home_of(archive, run);
+bool archive_prepare(Archive *archive, Text module, Text stage, Error *error) {
+    const LinkModule *home = home_of(archive, module, stage);
     return !home || linker_prepare(&archive->linker, home, error);
 }
 
 static bool load_program(const Archive *archive, const RunSummary *run, ArchivedProgram *program,
                          Error *error) {
-    LinkModule *home = home_of(archive, run);
+    LinkModule *home = home_of(archive, run->module, run->stage);
     const CommitFile *inputs =
         home ? fileset_companion(&archive->set, home->file, ROLE_INPUTS) : NULL;
     if (!inputs)
@@ -104,5 +104,47 @@ bool archive_bind(Arena *arena, const Archive *archive, ArchivedProgram *program
         return error_set(error,
                          "the store lacks a module that case '%s' ran with; merge the other shards",
                          subject->name.bytes);
+    return true;
+}
+
+static bool load_foreign_program(const Archive *archive, const ForeignCase *foreign,
+                                 ArchivedProgram *program, Error *error) {
+    LinkModule *home = home_of(archive, foreign->module, foreign->stage);
+    if (!home)
+        return error_set(error, "there is no LLVM IR of its module");
+    if (home == program->home)
+        return true;
+    archived_program_release(program);
+    program->cases = *foreign->cases;
+    program->cases.limits = cases_limits(&archive->set.settings);
+    const CommitFile *inputs = fileset_companion(&archive->set, home->file, ROLE_INPUTS);
+    LoadedCases own;
+    Error ignored; /* the commit's own ingest has told of it */
+    if (inputs && cases_load(&program->arena, &archive->set, inputs, &own, &ignored))
+        program->cases.file.link = own.file.link;
+    const ProgramRequest request = {.home = home, .cases = &program->cases.file};
+    if (!program_assemble(&program->arena, &archive->linker, &request, &program->linked, error))
+        return false;
+    program->home = home;
+    return true;
+}
+
+bool archive_bind_foreign(Arena *arena, const Archive *archive, ArchivedProgram *program,
+                          const ForeignCase *foreign, BoundCase *bound, Error *error) {
+    if (archive->lacks_shards)
+        return error_set(error, "the store lacks a shard");
+    if (!load_foreign_program(archive, foreign, program, error))
+        return false;
+    Case *subject = ARENA_NEW(arena, Case);
+    *subject = *foreign->subject;
+    subject->expect = (CaseExpectation){0};
+    subject->command = (Text){0};
+    if (foreign->function.length && subject->function.length)
+        subject->function = arena_copy_text(arena, foreign->function);
+    const Text *contents =
+        foreign->cases->contents[foreign->subject - foreign->cases->file.cases.items];
+    case_bind(arena, &program->linked.program, subject, contents, program->cases.limits, bound);
+    if (bound->fit != CASE_FITS)
+        return error_set(error, "%.*s", TEXT_FORMAT(bound->reason));
     return true;
 }

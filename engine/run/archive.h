@@ -16,7 +16,7 @@ bool archive_open(Archive *archive, Store *store, CommitId commit, Error *error)
 void archive_release(Archive *archive);
 
 /* Call it for each run, on one thread, before binding runs on several. */
-bool archive_prepare(Archive *archive, const RunSummary *run, Error *error);
+bool archive_prepare(Archive *archive, Text module, Text stage, Error *error);
 
 /* The program that one thread last assembled from an archive; it serves the next run of the same
  * module too. Start with `SCOPED(archived_program_release) ArchivedProgram program = {0}`. */
@@ -33,3 +33,16 @@ void archived_program_release(ArchivedProgram *program);
  * for a plugin's run, and in a shard's store that lacks a module which the run used. */
 bool archive_bind(Arena *arena, const Archive *archive, ArchivedProgram *program,
                   const RunSummary *run, BoundCase *bound, Error *error);
+
+/* A case of another commit, which is to run on this one's code. */
+typedef struct {
+    const LoadedCases *cases; /* the same for all that one ArchivedProgram is used for */
+    const Case *subject;
+    Text module, stage; /* of this commit */
+    Text function; /* the symbol to enter, if the case's own name for it is outdated; else empty */
+} ForeignCase;
+
+/* As archive_bind. The case gets this commit's limits and `link` list, and loses its expectation.
+ */
+bool archive_bind_foreign(Arena *arena, const Archive *archive, ArchivedProgram *program,
+                          const ForeignCase *foreign, BoundCase *bound, Error *error);

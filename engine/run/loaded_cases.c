@@ -24,14 +24,19 @@ static void load_attachments(Arena *arena, const FileSet *set, const CommitFile 
     }
 }
 
+VmLimits cases_limits(const Settings *settings) {
+    VmLimits limits = vm_case_limits;
+    if (settings->max_steps)
+        limits.steps = settings->max_steps;
+    if (settings->max_memory)
+        limits.memory = settings->max_memory;
+    return limits;
+}
+
 bool cases_load(Arena *arena, const FileSet *set, const CommitFile *file, LoadedCases *loaded,
                 Error *error) {
     WORKING_ON_FILE(text_of(fileset_display_name(file)));
-    *loaded = (LoadedCases){.limits = vm_case_limits};
-    if (set->settings.max_steps)
-        loaded->limits.steps = set->settings.max_steps;
-    if (set->settings.max_memory)
-        loaded->limits.memory = set->settings.max_memory;
+    *loaded = (LoadedCases){.limits = cases_limits(&set->settings)};
     Text content;
     Source source;
     if (!fileset_read(arena, set, file, &content, error))

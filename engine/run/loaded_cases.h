@@ -18,6 +18,8 @@ typedef struct {
     HandleMap by_name; /* from a hash of its name to a case */
 } LoadedCases;
 
+VmLimits cases_limits(const Settings *settings);
+
 /* A file that a case names and that cannot be read becomes that case's mistake. */
 bool cases_load(Arena *arena, const FileSet *set, const CommitFile *file, LoadedCases *loaded,
                 Error *error);

@@ -21,6 +21,22 @@ static int64_t change_pair(Access *access, CommitPair pair) {
                    sql_integer(pair.commit), sql_integer(pair.base));
 }
 
+bool store_own_pair(Store *store, const StoredCommit *commit, CommitPair *pair, Error *error) {
+    SCOPED(access_leave) Access access = access_enter(store, error);
+    const CommitId base =
+        SQL_RUN(&access, "SELECT id FROM stored_commit WHERE name = ?", sql_text(commit->base));
+    *pair = (CommitPair){.commit = commit->id, .base = base};
+    return access_leave(&access);
+}
+
+bool store_pair_was_judged(Store *store, CommitPair pair, bool *judged, Error *error) {
+    SCOPED(access_leave) Access access = access_enter(store, error);
+    const int64_t id = find_pair(&access, pair);
+    *judged = SQL_RUN(&access, "SELECT 1 FROM stored_pair WHERE id = ? AND key IS NOT NULL",
+                      sql_integer(id));
+    return access_leave(&access);
+}
+
 bool store_pair_is_prepared(Store *store, CommitPair pair, Digest key, bool *prepared,
                             Error *error) {
     SCOPED(access_leave) Access access = access_enter(store, error);
@@ -135,6 +151,15 @@ bool store_put_pair_blob(Store *store, CommitPair pair, const PairBlobName *name
             sql_integer(id), sql_string(name->kind), sql_text(name->module), sql_text(name->stage),
             sql_text(name->case_name), sql_reference(stored));
     return access_leave(&access);
+}
+
+bool store_put_pair_content(Store *store, CommitPair pair, const PairBlobName *name, Text content,
+                            Error *error) {
+    SCOPED(arena_release) Arena arena = {0};
+    PreparedBlob blob;
+    if (!store_prepare_blob(store, &arena, content, &blob, error))
+        return false;
+    return store_put_pair_blob(store, pair, name, &blob, error);
 }
 
 bool store_load_pair_blob(Store *store, Arena *arena, CommitPair pair, const PairBlobName *name,

@@ -9,6 +9,12 @@ typedef struct {
     CommitId base; /* NO_COMMIT for the findings of a commit that is compared with nothing */
 } CommitPair;
 
+/* A commit with its own base. */
+bool store_own_pair(Store *store, const StoredCommit *commit, CommitPair *pair, Error *error);
+
+/* Whether store_put_findings has been called, with any key, since either commit was last ingested.
+ */
+bool store_pair_was_judged(Store *store, CommitPair pair, bool *judged, Error *error);
 /* Whether store_put_findings was given this key since either commit was last ingested. */
 bool store_pair_is_prepared(Store *store, CommitPair pair, Digest key, bool *prepared,
                             Error *error);
@@ -35,6 +41,9 @@ typedef struct {
 
 bool store_put_pair_blob(Store *store, CommitPair pair, const PairBlobName *name,
                          const PreparedBlob *blob, Error *error);
+/* The same for content that no worker has prepared. */
+bool store_put_pair_content(Store *store, CommitPair pair, const PairBlobName *name, Text content,
+                            Error *error);
 /* Empty if there is none. */
 bool store_load_pair_blob(Store *store, Arena *arena, CommitPair pair, const PairBlobName *name,
                           Text *content, Error *error);

@@ -43,17 +43,30 @@ static void describe_outcome(Page *page, View *view, const RunPair *pair) {
     view_text(view, "missed", run->missed_expectation);
     if (!page->site->comparison->before)
         return;
-    if (!pair->before) {
+    const CaseNote *note = coverage_note(&page->site->verdict->coverage, run);
+    const bool was_compared = !note || note->reference.length;
+    if (!was_compared && !pair->before) {
         view_string(view, "status", "added");
         view_string(view, "result", "new case");
         return;
     }
-    const bool same = digest_equal(pair->before->result, run->result);
+    if (!was_compared) {
+        view_string(view, "status", "changed");
+        view_string(view, "result", pair->same_case ? "not compared" : "other input");
+        return;
+    }
+    const bool same =
+        note ? !result_has_changed(note->change) : digest_equal(pair->before->result, run->result);
     view_string(view, "status", same ? "same" : "changed");
-    if (pair->same_case)
+    if (!note || text_equal(note->reference, page->site->verdict->base)) {
         view_string(view, "result", same ? "same result" : "other result");
-    else
-        view_string(view, "result", "other input");
+        return;
+    }
+    const Text commit = page_commit_name(page, note->reference);
+    view_text(view, "result",
+              arena_format(&page->arena, "%s %.*s",
+                           same ? "same result as in" : "other result than in",
+                           TEXT_FORMAT(commit)));
 }
 
 void case_describe(Page *page, const RunPair *run) {

@@ -107,7 +107,42 @@ static void describe_gap(Page *page, uint32_t *count, const char *kind, Text mes
     view_text(view, "link", link);
 }
 
-static void describe_cases(Page *page, uint32_t *gaps) {
+static void describe_cases_not_compared(Page *page, uint32_t *gaps) {
+    const Site *site = page->site;
+    const Coverage *coverage = &site->verdict->coverage;
+    for (uint32_t i = 0; i < coverage->notes.count; i++) {
+        const CaseNote *note = &coverage->notes.items[i];
+        const RunPair *pair = comparison_find_run(site->comparison, SIDE_AFTER, note->module,
+                                                  note->stage, note->case_name);
+        const bool was_run = pair && pair->after->outcome != OUTCOME_UNSUPPORTED;
+        /* With no base, the verdict says of all cases that nothing was compared. */
+        if (note->reference.length || (was_run && !site->verdict->before))
+            continue;
+        const Text message = arena_format(&page->arena, "%.*s (%.*s.%.*s): %.*s",
+                                          TEXT_FORMAT(note->case_name), TEXT_FORMAT(note->module),
+                                          TEXT_FORMAT(note->stage), TEXT_FORMAT(note->reason));
+        const Text link = pair ? page_link_to_case(page, pair) : TEXT("");
+        describe_gap(page, gaps, was_run ? "not compared" : "not run", message, link);
+    }
+}
+
+static void describe_unchecked_code(Page *page, uint32_t *gaps) {
+    const Verdict *verdict = page->site->verdict;
+    for (uint32_t i = 0; i < verdict->after->passed_over.count; i++)
+        describe_gap(page, gaps, "passed over", verdict->after->passed_over.items[i], TEXT(""));
+    const Coverage *coverage = &verdict->coverage;
+    for (uint32_t i = 0; coverage->cases && i < coverage->not_reached.count; i++) {
+        const FunctionName name = coverage->not_reached.items[i];
+        const SiteEntry *entry = site_entry(page->site, SIDE_AFTER, name);
+        const Text display = page_short_name(page, entry ? entry->item.item->display : name.symbol);
+        const Text message = arena_format(&page->arena, "%.*s (%.*s.%.*s)", TEXT_FORMAT(display),
+                                          TEXT_FORMAT(name.module), TEXT_FORMAT(name.stage));
+        describe_gap(page, gaps, "not reached", message,
+                     page_link_to_statement(page, name, NO_STATEMENT));
+    }
+}
+
+static void describe_cases(Page *page) {
     const Comparison *comparison = page->site->comparison;
     uint32_t told = 0;
     /* What differs comes first. */
@@ -119,12 +154,6 @@ static void describe_cases(Page *page, uint32_t *gaps) {
                 continue;
             if (told++ < MOST_CASES)
                 case_describe(page, pair);
-            if (run->outcome != OUTCOME_UNSUPPORTED)
-                continue;
-            const Text reason = run->stale.length ? run->stale : run->message;
-            const Text message = arena_format(&page->arena, "%.*s: %.*s",
-                                              TEXT_FORMAT(run->case_name), TEXT_FORMAT(reason));
-            describe_gap(page, gaps, "not run", message, page_link_to_case(page, pair));
         }
     }
     if (told > MOST_CASES)
@@ -212,6 +241,12 @@ static void describe_verdict(Page *page) {
     if (coverage->cases)
         view_count(view, "case_count", coverage->cases - coverage->cases_not_run, "case");
     view_number(view, "cases_compared", coverage->cases_compared);
+    const uint32_t changed = coverage->reached.count + coverage->not_reached.count;
+    if (changed) {
+        view_count(view, "changed_count", changed, "changed or added function");
+        view_number(view, "changed_reached", coverage->reached.count);
+        view_string(view, "reach_mood", coverage->not_reached.count ? "gap" : "");
+    }
     if (coverage->opaque_count)
         view_count(view, "opaque", coverage->opaque_count, "piece");
     uint32_t reached = 0;
@@ -242,7 +277,9 @@ static bool describe_index(Page *page, Error *error) {
     for (uint32_t i = 0; i < problems.count; i++)
         describe_gap(page, &gaps, "problem", problems.items[i].message, TEXT(""));
     describe_changes(page);
-    describe_cases(page, &gaps);
+    describe_cases(page);
+    describe_cases_not_compared(page, &gaps);
+    describe_unchecked_code(page, &gaps);
     for (uint32_t i = 0; i < site->comparison->modules.count; i++)
         describe_module(page, &site->comparison->modules.items[i], &gaps);
     view_count(page->view, "accepted_count", verdict->accepted.count, "accepted finding");

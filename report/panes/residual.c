@@ -37,8 +37,8 @@ static void describe_check(const Panel *panel, const Subject *subject) {
                                                             [RESIDUAL_UNCHECKED] = "unchecked"};
     const ResidualRecord *record = &panel->record;
     const FileSummary *file = subject->item.file;
-    const RunPair *run = comparison_find_run(panel->page->site->comparison, file->module,
-                                             file->stage.name, record->case_name);
+    const RunPair *run = comparison_find_run(panel->page->site->comparison, SIDE_AFTER,
+                                             file->module, file->stage.name, record->case_name);
     View *view = panel->view;
     view_flag(view, flags[record->check], true);
     view_text(view, "case_name", record->case_name);

@@ -35,8 +35,8 @@ const SiteEntry *site_callee(const Site *site, const SiteEntry *caller, Text sym
 const RunPair *site_run_of_finding(const Site *site, const Finding *finding) {
     const Text module =
         finding->case_module.length ? finding->case_module : finding->function.module;
-    const RunPair *run =
-        comparison_find_run(site->comparison, module, finding->function.stage, finding->case_name);
+    const RunPair *run = comparison_find_run(site->comparison, SIDE_AFTER, module,
+                                             finding->function.stage, finding->case_name);
     if (!run || !run->after)
         return NULL;
     return run;
@@ -45,6 +45,9 @@ const RunPair *site_run_of_finding(const Site *site, const Finding *finding) {
 bool run_differs(const Site *site, const RunPair *run) {
     if (!run->before || !run->after)
         return site->comparison->before != NULL;
+    const CaseNote *note = coverage_note(&site->verdict->coverage, run->after);
+    if (note && result_has_changed(note->change))
+        return true;
     return !digest_equal(run->before->result, run->after->result) ||
            run->before->costs.steps != run->after->costs.steps;
 }

@@ -71,13 +71,13 @@ static Commit *make_commit(const Call calls[MOST_CALLS]) {
     return commit;
 }
 
-static Evidence select_evidence(const Commit *before, const Commit *after) {
-    Evidence evidence = {0};
+static Evidence *gather_evidence(const Commit *before, const Commit *after) {
+    Evidence *evidence = ARENA_NEW(test_arena(), Evidence);
     Error error;
     assert_succeeds(comparison_make(test_arena(), &before->snapshot, &after->snapshot,
-                                    (ComparisonScope){0}, &evidence.comparison, &error),
+                                    (ComparisonScope){0}, &evidence->base.comparison, &error),
                     &error);
-    assert_succeeds(select_suspects(test_arena(), &evidence, &error), &error);
+    assert_succeeds(select_evidence(test_arena(), evidence, &error), &error);
     return evidence;
 }
 
@@ -89,9 +89,9 @@ static FindingList apply_rules(const Evidence *evidence) {
 }
 
 static FindingList judge(const Commit *before, const Commit *after, FindingList earlier) {
-    Evidence evidence = select_evidence(before, after);
-    evidence.earlier = earlier;
-    return apply_rules(&evidence);
+    Evidence *evidence = gather_evidence(before, after);
+    evidence->earlier = earlier;
+    return apply_rules(evidence);
 }
 
 static const char *spell(FindingList findings) {
@@ -167,11 +167,11 @@ static void test_a_replay_overrules_the_stored_run(void **state) {
                             .result = {{2}}, .costs = {900}};
     before->snapshot.runs = &old, after->snapshot.runs = &new;
     before->snapshot.run_count = after->snapshot.run_count = 1;
-    Evidence evidence = select_evidence(before, after);
-    assert_int_equal(evidence.suspects.count, 1);
-    assert_int_equal(apply_rules(&evidence).count, 2);
-    evidence.suspects.items[0].replayed = &new;
-    assert_int_equal(apply_rules(&evidence).count, 0);
+    Evidence *evidence = gather_evidence(before, after);
+    assert_int_equal(evidence->suspects.count, 1);
+    assert_int_equal(apply_rules(evidence).count, 2);
+    evidence->suspects.items[0].replayed.summary = &new;
+    assert_int_equal(apply_rules(evidence).count, 0);
 }
 
 static void test_a_plugins_finding_stays_open_while_it_is_made(void **state) {

@@ -133,21 +133,32 @@ static bool rule_explains_steps(RuleId rule) {
            rule == RULE_TYPE_UNSTABLE;
 }
 
+static uint64_t function_hash(FunctionName name) {
+    return hash_of(name.symbol, hash_of(name.stage, hash_of(name.module, 0)));
+}
+
+void costs_note_causes(Judge *judge, uint32_t first) {
+    for (uint32_t i = first; i < judge->drafts.count; i++) {
+        const Draft *draft = &judge->drafts.items[i];
+        if (rule_explains_steps(draft->rule)) {
+            handle_map_set(judge->arena, &judge->causes, function_hash(draft->finding.function), i);
+            return;
+        }
+    }
+}
+
 /* A finding about the function's own code tells best why it costs more. False if it has none. */
 static bool adopt_cause(Judge *judge, Draft *draft) {
-    for (uint32_t i = 0; i < judge->drafts.count; i++) {
-        const Finding *found = &judge->drafts.items[i].finding;
-        if (!rule_explains_steps(judge->drafts.items[i].rule))
-            continue;
-        if (!function_names_equal(found->function, draft->finding.function))
-            continue;
-        draft->finding.statement = found->statement;
-        draft->finding.source_file = found->source_file;
-        draft->finding.source_line = found->source_line;
-        draft_explain(judge, draft, "See its %.*s.", TEXT_FORMAT(found->rule));
-        return true;
-    }
-    return false;
+    const uint32_t index = handle_map_get(&judge->causes, function_hash(draft->finding.function));
+    if (index == TABLE_NONE)
+        return false;
+    const Draft *cause = &judge->drafts.items[index];
+    draft->finding.statement = cause->finding.statement;
+    draft->finding.source_file = cause->finding.source_file;
+    draft->finding.source_line = cause->finding.source_line;
+    draft->edit = cause->edit;
+    draft_explain(judge, draft, "See its %.*s.", TEXT_FORMAT(cause->finding.rule));
+    return true;
 }
 
 static bool explain_rise(Judge *judge, const JudgedCase *judged, const RunMeasure *measure,
@@ -160,6 +171,29 @@ static bool explain_rise(Judge *judge, const JudgedCase *judged, const RunMeasur
     return draft_explain_edit(judge, draft, culprit->pair, culprit->profiles[SIDE_AFTER]);
 }
 
+/* Whether the cost moved by its threshold under every address layout that was tried. */
+static bool holds_in_all_layouts(const Judge *judge, const JudgedCase *judged,
+                                 const RunMeasure *measure, int sign) {
+    const Side low = sign > 0 ? SIDE_BEFORE : SIDE_AFTER,
+               high = sign > 0 ? SIDE_AFTER : SIDE_BEFORE;
+    const int64_t most_of_low = run_measure_cost(measure, &judged->contrast.greatest[low]);
+    const int64_t least_of_high = run_measure_cost(measure, &judged->contrast.least[high]);
+    return threshold_passed(judge_threshold(judge, measure->rule), most_of_low, least_of_high);
+}
+
+/* An old case is held against the same reference each night, so its rise may have been told. */
+static bool is_told(const Judge *judge, const RunMeasure *measure, const Finding *finding,
+                    int64_t cost) {
+    const OpenFinding *open = open_finding_like(judge, finding);
+    if (!open || !open->stands || !text_equal(open->finding.before, finding->before))
+        return false;
+    int64_t told;
+    if (!text_equal(open->finding.subject, finding->subject) ||
+        !text_to_signed(open->finding.after, &told))
+        return false;
+    return !threshold_passed(judge_threshold(judge, measure->rule), told, cost);
+}
+
 static bool report_cost(Judge *judge, const JudgedCase *judged, const RunMeasure *measure,
                         int sign) {
     const int64_t before = run_measure_total(measure, judged->before);
@@ -167,17 +201,30 @@ static bool report_cost(Judge *judge, const JudgedCase *judged, const RunMeasure
     Draft draft = draft_about_case(judge, sign > 0 ? measure->rule : RULE_IMPROVED, judged->after);
     draft.finding.subject = text_of(measure->name);
     draft_figures(judge, &draft, before, after);
+    const bool is_confirmed = holds_in_all_layouts(judge, judged, measure, sign);
+    if (sign < 0 && !is_confirmed)
+        return true;
+    if (sign > 0 && is_told(judge, measure, &draft.finding, after))
+        return true;
+    if (!is_confirmed) {
+        draft.finding.severity = SEVERITY_NOTE;
+        draft_explain(judge, &draft, "That depends on where its objects lie in memory.");
+    }
     const ShareList shares = find_shares(judge, judged, measure, sign);
     name_shares(judge, &shares, sign, &draft);
     const Share *culprit = find_culprit(&shares);
     if (culprit) {
         draft_blame(judge, &draft, item_name(culprit->pair->after));
+        draft.one_cause = true;
         if (culprit != shares.items && culprit->pair->status == STATUS_CHANGED)
             draft_explain(judge, &draft, "The code that changed is %s.",
                           BRIEF(judge, draft.finding.display));
         if (sign > 0 && !explain_rise(judge, judged, measure, culprit, &draft))
             return false;
     }
+    if (judge->comparison != &judge->evidence->base.comparison)
+        draft_explain(judge, &draft, "Its last good run was in %s.",
+                      BRIEF(judge, commit_short_name(judge->comparison->before->name)));
     draft_submit(judge, &draft, "Case %s %s %s %s, was %s%s.",
                  BRIEF(judge, judged->after->case_name), measure->verb, phrase_count(after).text,
                  measure->unit, phrase_count(before).text, phrase_growth(before, after).text);
@@ -196,22 +243,19 @@ bool check_cost(Judge *judge, RuleId rule, JudgedCase *judged) {
         if (!shrunk && run_measure_grew(judge->settings, measure, judged->after, judged->before))
             shrunk = measure;
     }
-    if (shrunk && judged->same_result)
+    if (shrunk && !result_has_changed(judged->contrast.change))
         return report_cost(judge, judged, shrunk, -1);
     return true;
 }
 
-bool cost_stands(Judge *judge, RuleId rule, const Finding *finding, bool *stands) {
-    const RunPair *pair = comparison_find_run(judge->comparison, finding->case_module,
-                                              finding->function.stage, finding->case_name);
-    if (!pair || (pair->before && !pair->same_case))
-        return true;
+bool cost_stands(Judge *judge, RuleId rule, OpenFinding *open) {
+    const Finding *finding = &open->finding;
     for (size_t i = 0; i < RUN_MEASURE_COUNT; i++) {
         if (!text_is(finding->subject, run_measures[i].name))
             continue;
-        const int64_t cost = run_measure_total(&run_measures[i], pair->after);
-        *stands = !run_finished(pair->after) ||
-                  threshold_passed(judge_threshold(judge, rule), finding->baseline, cost);
+        const int64_t cost = run_measure_total(&run_measures[i], open->run);
+        open->stands = !run_finished(open->run) ||
+                       threshold_passed(judge_threshold(judge, rule), finding->baseline, cost);
     }
     return true;
 }

@@ -61,6 +61,7 @@ Draft draft_about_case(Judge *judge, RuleId rule, const RunSummary *run) {
     draft.finding.function = (FunctionName){.module = run->module, .stage = run->stage};
     draft.finding.case_name = arena_copy_text(judge->arena, run->case_name);
     draft.finding.case_module = run->module;
+    draft.finding.input = run->input;
     const ItemPair *entry = comparison_find(judge->comparison, SIDE_AFTER, run->entry);
     if (entry)
         name_function(judge, &draft, entry->after);
@@ -121,6 +122,13 @@ void draft_explain(Judge *judge, Draft *draft, const char *format, ...) {
     va_start(arguments, format);
     draft->finding.cause = append_sentence(judge->arena, draft->finding.cause, format, arguments);
     va_end(arguments);
+}
+
+const char *judge_reference_phrase(Judge *judge) {
+    if (judge->comparison == &judge->evidence->base.comparison)
+        return "on the base";
+    const Text commit = commit_short_name(judge->comparison->before->name);
+    return arena_format(judge->arena, "on its last good run, in %s,", BRIEF(judge, commit)).bytes;
 }
 
 void draft_submit(Judge *judge, Draft *draft, const char *format, ...) {

@@ -15,8 +15,9 @@ static HandleMap reported_figures(Judge *judge) {
     for (uint32_t i = 0; i < judge->drafts.count; i++)
         if (judge->drafts.items[i].rule != RULE_IMPROVED)
             handle_map_set(judge->arena, &reported, figure_key(&judge->drafts.items[i].finding), i);
-    for (uint32_t i = 0; i < judge->standing.count; i++)
-        handle_map_set(judge->arena, &reported, figure_key(&judge->standing.items[i]), i);
+    for (uint32_t i = 0; i < judge->open.count; i++)
+        if (judge->open.items[i].stands)
+            handle_map_set(judge->arena, &reported, figure_key(&judge->open.items[i].finding), i);
     return reported;
 }
 

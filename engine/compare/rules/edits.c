@@ -91,6 +91,8 @@ bool draft_explain_edit(Judge *judge, Draft *draft, const ItemPair *pair,
         if (!visit_place(judge, &search, pair, listing.scopes[place->scope].file, place->line))
             return false;
     }
+    if (search.edited.count)
+        draft->edit = arena_format(judge->arena, "%.*s:%u", TEXT_FORMAT(search.file), search.line);
     if (search.edited.count == 1)
         draft_explain(judge, draft, "The edit is at %.*s:%u: `%s`.", TEXT_FORMAT(search.file),
                       search.line, BRIEF(judge, search.code));

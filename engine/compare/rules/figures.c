@@ -185,9 +185,11 @@ bool check_metric(Judge *judge, RuleId rule, JudgedFunction *function) {
     return true;
 }
 
-bool metric_stands(Judge *judge, RuleId rule, const Finding *finding, bool *stands) {
+bool metric_stands(Judge *judge, RuleId rule, OpenFinding *open) {
+    const Finding *finding = &open->finding;
     const ItemPair *pair = finding_function(judge, finding);
-    *stands = pair && threshold_passed(judge_threshold(judge, rule), finding->baseline,
-                                       pair->after.item->metrics.values[measure_of(rule)->metric]);
+    open->stands =
+        pair && threshold_passed(judge_threshold(judge, rule), finding->baseline,
+                                 pair->after.item->metrics.values[measure_of(rule)->metric]);
     return true;
 }

@@ -53,18 +53,32 @@ static uint64_t matter_of(const Draft *draft) {
                       of_case ? finding->case_name : draft->key, finding->subject);
 }
 
+typedef struct {
+    Interner taken;
+    HandleMap tries; /* from a hash to how many ids have been made of it */
+} Ids;
+
 /* An id holds the figures, so that accepting one regression does not accept the next; and no line
  * or commit, so that it outlasts a comment and a rebase. */
-static Text make_id(Arena *arena, const Draft *draft, Interner *taken) {
+static Text make_id(Arena *arena, const Draft *draft, Ids *ids) {
     const Finding *finding = &draft->finding;
-    uint64_t hash = HASH_TEXTS(finding->function.stage, finding->before,
-                               draft->moving ? (Text){0} : finding->after) ^
-                    matter_of(draft);
-    for (;; hash++) {
-        const Text id = arena_format(arena, "%0*x", ID_DIGITS, (uint32_t)hash);
-        const uint32_t known = taken->texts.count;
-        if (interner_add(arena, taken, id) == known)
-            return id;
+    const Text *figures = draft->id_figures;
+    const Text before = figures[SIDE_BEFORE].length ? figures[SIDE_BEFORE] : finding->before;
+    const Text after = figures[SIDE_AFTER].length ? figures[SIDE_AFTER] : finding->after;
+    const uint64_t hash =
+        HASH_TEXTS(finding->function.stage, before, draft->moving ? (Text){0} : after) ^
+        matter_of(draft);
+    /* Instances of one generic share their key, and often their figures. */
+    uint32_t tries = handle_map_get(&ids->tries, hash);
+    if (tries == TABLE_NONE)
+        tries = 0;
+    for (;;) {
+        const Text id = arena_format(arena, "%0*x", ID_DIGITS, (uint32_t)hash + tries++);
+        const uint32_t known = ids->taken.texts.count;
+        if (interner_add(arena, &ids->taken, id) != known)
+            continue;
+        handle_map_set(arena, &ids->tries, hash, tries);
+        return id;
     }
 }
 
@@ -94,40 +108,110 @@ static int compare_entries(const void *left, const void *right) {
 
 typedef VECTOR(Entry) EntryList;
 
-/* The commit that brought each of the base's findings, by its id. */
-typedef struct {
-    Interner ids;
-    TextVector commits; /* by number in ids */
-} EarlierIds;
+/* The rules whose finding on a case makes that of `rule` on the same case no further news. */
+static bool follows_from(RuleId rule, RuleId cause) {
+    if (rule == RULE_EXPECTATION_FAILED)
+        return cause == RULE_RESULT_CHANGED || cause == RULE_NEW_TRAP;
+    if (rule == RULE_CASE_STALE || rule == RULE_CASE_LOST)
+        return cause == RULE_NOT_COMPARED;
+    return false;
+}
 
-static EarlierIds index_earlier(Judge *judge) {
-    EarlierIds index = {0};
-    const FindingList *earlier = &judge->evidence->earlier;
-    for (uint32_t i = 0; i < earlier->count; i++)
-        if (interner_add(judge->arena, &index.ids, earlier->items[i].id) == index.commits.count)
-            VECTOR_PUSH(judge->arena, &index.commits, earlier->items[i].since);
-    return index;
+static uint64_t case_of(const Finding *finding) {
+    return HASH_TEXTS(finding->case_module, finding->function.stage, finding->case_name);
+}
+
+static bool leads_its_case(RuleId rule) {
+    return follows_from(RULE_EXPECTATION_FAILED, rule) || follows_from(RULE_CASE_STALE, rule);
+}
+
+typedef struct {
+    Judge *judge;
+    Ids ids;
+    HandleMap open_by_id;
+    HandleMap case_leaders; /* from a case to the new entry that others on it may follow from */
+    EntryList entries;
+} Admission;
+
+static OpenFinding *open_with_id(const Admission *admission, Text id) {
+    const uint32_t index = handle_map_get(&admission->open_by_id, hash_of(id, 0));
+    return index == TABLE_NONE ? NULL : &admission->judge->open.items[index];
+}
+
+static bool follows_from_new_entry(const Admission *admission, const Draft *draft) {
+    const uint32_t index = handle_map_get(&admission->case_leaders, case_of(&draft->finding));
+    return index != TABLE_NONE &&
+           follows_from(draft->rule, admission->entries.items[index].draft.rule);
+}
+
+/* For a draft that the base had too. True if the earlier finding stands for it. */
+static bool is_told_by_open_finding(const Admission *admission, Draft *draft) {
+    OpenFinding *open = open_with_id(admission, draft->finding.id);
+    if (!open || draft->finding.severity == SEVERITY_NOTE ||
+        open->finding.severity == SEVERITY_NOTE)
+        return false;
+    if (follows_from_new_entry(admission, draft)) {
+        open->stands = false;
+        return false;
+    }
+    const OpenFinding *leader = open_with_id(admission, open->finding.folded_under);
+    open->stands |= leader && leader->stands;
+    draft->finding.since = open->finding.since;
+    return open->stands;
+}
+
+/* A further regression takes the place of the open one, and is fixed only when that is too. */
+static void supersede(Judge *judge, Draft *draft) {
+    Finding *finding = &draft->finding;
+    if (finding->severity == SEVERITY_NOTE || !rule_keeps_one_finding(draft->rule))
+        return;
+    OpenFinding *open = open_finding_like(judge, finding);
+    if (!open || !open->stands)
+        return;
+    const Finding *old = &open->finding;
+    if (!old->accepted.length && severity_is_worse(old->severity, finding->severity))
+        return;
+    open->stands = false;
+    if (old->accepted.length || !text_equal(old->subject, finding->subject) ||
+        !digest_equal(old->input, finding->input))
+        return;
+    finding->baseline = old->baseline;
+    finding->evidence = old->evidence;
+    finding->parts = old->parts;
+    draft_explain(judge, draft, "It replaces the finding %.*s, open since %s.",
+                  TEXT_FORMAT(old->id), BRIEF(judge, commit_short_name(old->since)));
+}
+
+static void admit_draft(Admission *admission, uint32_t arrival) {
+    Judge *judge = admission->judge;
+    Draft draft = judge->drafts.items[arrival];
+    Finding *finding = &draft.finding;
+    const bool is_off = draft.rule != RULE_COUNT && judge->settings->rules[draft.rule].off;
+    if (!draft.unignorable && (is_off || finding_is_ignored(judge->settings, finding)))
+        return;
+    finding->id = make_id(judge->arena, &draft, &admission->ids);
+    if (is_told_by_open_finding(admission, &draft))
+        return;
+    if (!finding->since.length)
+        supersede(judge, &draft);
+    if (!finding->since.length && finding->severity != SEVERITY_NOTE && leads_its_case(draft.rule))
+        handle_map_set(judge->arena, &admission->case_leaders, case_of(finding),
+                       admission->entries.count);
+    VECTOR_PUSH(judge->arena, &admission->entries, (Entry){.draft = draft, .arrival = arrival});
 }
 
 static EntryList admit_drafts(Judge *judge) {
-    const EarlierIds earlier = index_earlier(judge);
-    Interner taken = {0};
-    for (uint32_t i = 0; i < judge->standing.count; i++)
-        interner_add(judge->arena, &taken, judge->standing.items[i].id);
-    EntryList entries = {0};
-    for (uint32_t i = 0; i < judge->drafts.count; i++) {
-        Draft draft = judge->drafts.items[i];
-        Finding *finding = &draft.finding;
-        const bool is_off = draft.rule != RULE_COUNT && judge->settings->rules[draft.rule].off;
-        if (is_off || finding_is_ignored(judge->settings, finding))
-            continue;
-        finding->id = make_id(judge->arena, &draft, &taken);
-        const uint32_t known = interner_find(&earlier.ids, finding->id);
-        if (known != TABLE_NONE && finding->severity != SEVERITY_NOTE)
-            finding->since = earlier.commits.items[known];
-        VECTOR_PUSH(judge->arena, &entries, (Entry){.draft = draft, .arrival = i});
+    Admission admission = {.judge = judge};
+    for (uint32_t i = 0; i < judge->open.count; i++) {
+        const OpenFinding *open = &judge->open.items[i];
+        handle_map_set(judge->arena, &admission.open_by_id, hash_of(open->finding.id, 0), i);
+        /* A function's finding with the id of one that stands is about another of the same key. */
+        if (open->stands && !open->finding.case_name.length && open->finding.function.symbol.length)
+            interner_add(judge->arena, &admission.ids.taken, open->finding.id);
     }
-    return entries;
+    for (uint32_t i = 0; i < judge->drafts.count; i++)
+        admit_draft(&admission, i);
+    return admission.entries;
 }
 
 static void fold_under(Entry *entry, Entry *leader) {
@@ -144,30 +228,55 @@ static void fold_under(Entry *entry, Entry *leader) {
 
 /* Of two drafts with one origin. A header's function may be compiled into many modules. */
 static bool repeats(const Draft *draft, const Draft *first) {
-    return draft->inherited ||
-           (draft->origin.length &&
-            !text_equal(draft->finding.function.module, first->finding.function.module));
+    if (draft->inherited || draft->one_cause)
+        return true;
+    return draft->origin.length &&
+           !text_equal(draft->finding.function.module, first->finding.function.module);
+}
+
+/* The first entry with that key, or NULL if that is this one. */
+static Entry *first_with(Arena *arena, HandleMap *firsts, uint64_t key, EntryList *entries,
+                         uint32_t index) {
+    const uint32_t first = handle_map_get(firsts, key);
+    if (first != TABLE_NONE)
+        return &entries->items[first];
+    handle_map_set(arena, firsts, key, index);
+    return NULL;
+}
+
+static Entry *find_leader(Arena *arena, HandleMap *firsts, EntryList *entries, uint32_t index) {
+    const Draft *draft = &entries->items[index].draft;
+    const Finding *finding = &draft->finding;
+    const uint64_t night = HASH_TEXTS(finding->since);
+    Entry *twin = first_with(arena, firsts, matter_of(draft) + night, entries, index);
+    Entry *source =
+        first_with(arena, firsts, HASH_TEXTS(finding->rule, draft->origin) + night, entries, index);
+    Entry *of_edit = NULL, *of_case = NULL;
+    if (finding->case_name.length && draft->edit.length)
+        of_edit =
+            first_with(arena, firsts, HASH_TEXTS(finding->rule, TEXT("edit"), draft->edit) + night,
+                       entries, index);
+    if (leads_its_case(draft->rule))
+        first_with(arena, firsts, case_of(finding) + night, entries, index);
+    else if (handle_map_get(firsts, case_of(finding) + night) != TABLE_NONE)
+        of_case = &entries->items[handle_map_get(firsts, case_of(finding) + night)];
+
+    if (of_case && follows_from(draft->rule, of_case->draft.rule))
+        return of_case;
+    if (twin && !text_equal(twin->draft.finding.function.stage, finding->function.stage))
+        return twin;
+    if (source && repeats(draft, &source->draft))
+        return source;
+    return of_edit;
 }
 
 /* Entries are in order of importance, so none is folded under a lighter one. */
 static void fold_entries(Arena *arena, EntryList *entries) {
-    HandleMap by_matter = {0}, by_origin = {0};
+    HandleMap firsts = {0};
     for (uint32_t i = 0; i < entries->count; i++) {
-        Entry *entry = &entries->items[i];
-        const Finding *finding = &entry->draft.finding;
-        const uint64_t matter = matter_of(&entry->draft) + HASH_TEXTS(finding->since);
-        const uint64_t origin = HASH_TEXTS(finding->rule, entry->draft.origin, finding->since);
-        const uint32_t twin = handle_map_get(&by_matter, matter);
-        const uint32_t source = handle_map_get(&by_origin, origin);
-        if (twin != TABLE_NONE &&
-            !text_equal(entries->items[twin].draft.finding.function.stage, finding->function.stage))
-            fold_under(entry, &entries->items[twin]);
-        else if (source != TABLE_NONE && repeats(&entry->draft, &entries->items[source].draft))
-            fold_under(entry, &entries->items[source]);
-        if (twin == TABLE_NONE)
-            handle_map_set(arena, &by_matter, matter, i);
-        if (source == TABLE_NONE)
-            handle_map_set(arena, &by_origin, origin, i);
+        Entry *leader = find_leader(arena, &firsts, entries, i);
+        if (leader)
+            fold_under(&entries->items[i], leader);
     }
 }
 
@@ -194,8 +303,11 @@ static Text folded_label(Judge *judge, const Entry *entry) {
 static void name_folded(Judge *judge, Entry *leader) {
     Interner labels = {0};
     for (const Entry *entry = leader->first; entry; entry = entry->next)
-        interner_add(judge->arena, &labels, folded_label(judge, entry));
+        if (entry->draft.rule == leader->draft.rule)
+            interner_add(judge->arena, &labels, folded_label(judge, entry));
     const uint32_t count = labels.texts.count;
+    if (count == 0)
+        return;
     const uint32_t named = count > MOST_NAMED + 1 ? MOST_NAMED : count;
     SCOPED(buffer_release) Buffer list = {0};
     for (uint32_t i = 0; i < named; i++)
@@ -219,23 +331,6 @@ static void list_entries(Judge *judge, EntryList *entries, bool open, FindingLis
     }
 }
 
-/* Where a leader has been fixed, the first that stood under it takes its place. */
-static void list_standing(Judge *judge, FindingList *findings) {
-    Text group = {0}, leader = {0};
-    for (uint32_t i = 0; i < judge->standing.count; i++) {
-        Finding finding = judge->standing.items[i];
-        if (finding.folded_under.length && text_equal(finding.folded_under, group)) {
-            finding.folded_under = leader;
-        } else {
-            group = finding.folded_under.length ? finding.folded_under : finding.id;
-            leader = finding.id;
-            finding.folded_under = (Text){0};
-        }
-        finding.accepted = (Text){0};
-        VECTOR_PUSH(judge->arena, findings, finding);
-    }
-}
-
 FindingList drafts_conclude(Judge *judge) {
     EntryList entries = admit_drafts(judge);
     VECTOR_SORT(&entries, compare_entries);
@@ -243,6 +338,6 @@ FindingList drafts_conclude(Judge *judge) {
     FindingList findings = {0};
     list_entries(judge, &entries, false, &findings);
     list_entries(judge, &entries, true, &findings);
-    list_standing(judge, &findings);
+    open_findings_list(judge, &findings);
     return findings;
 }

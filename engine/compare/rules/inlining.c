@@ -121,14 +121,15 @@ bool check_inlining(Judge *judge, RuleId rule, JudgedFunction *function) {
     return true;
 }
 
-bool inlining_loss_stands(Judge *judge, RuleId rule, const Finding *finding, bool *stands) {
+bool inlining_loss_stands(Judge *judge, RuleId rule, OpenFinding *open) {
+    const Finding *finding = &open->finding;
     const ItemPair *pair = finding_function(judge, finding);
     SCOPED(arena_release) Arena arena = {0};
     LoadedCode code;
     if (!code_load(judge, &arena, SIDE_AFTER, pair ? pair->after : (ItemRef){0}, &code))
         return false;
     const Calls calls = count_calls(&arena, &code.listing);
-    *stands = threshold_passed(judge_threshold(judge, rule), finding->baseline,
-                               calls_of(&calls, finding->subject));
+    open->stands = threshold_passed(judge_threshold(judge, rule), finding->baseline,
+                                    calls_of(&calls, finding->subject));
     return true;
 }

@@ -53,12 +53,6 @@ const ItemPair *finding_function(const Judge *judge, const Finding *finding) {
     return comparison_find(judge->comparison, SIDE_AFTER, finding->function);
 }
 
-const RunSummary *finding_run(const Judge *judge, const Finding *finding) {
-    const RunPair *pair = comparison_find_run(judge->comparison, finding->case_module,
-                                              finding->function.stage, finding->case_name);
-    return pair ? pair->after : NULL;
-}
-
 bool judge_remarks(Judge *judge, Side side, ItemRef function, RemarkList *remarks) {
     if (judge->remarks[side].file != function.file) {
         arena_release(&judge->remarks[side].arena);

@@ -1,60 +1,58 @@
-/* results.c: the rules on what cases do: new-trap, result-changed, expectation-failed and
- * stages-disagree. */
+/* results.c: the rules on what cases do: new-trap, new-case-traps, result-changed,
+ * expectation-failed and stages-disagree. */
 #include "engine/compare/rules/rules.h"
 
-enum { MOST_NAMED = 3, SHOWN_BEFORE_DIFFERENCE = 30 };
+enum { MOST_NAMED = 3 };
 
-static Text describe_end(Judge *judge, const RunSummary *run) {
-    if (run->outcome == OUTCOME_RETURNED)
-        return arena_format(judge->arena, "returns%s%s", run->returned.length ? " " : "",
-                            BRIEF(judge, run->returned));
-    if (run->outcome == OUTCOME_EXITED)
-        return arena_format(judge->arena, "exits%s%s", run->returned.length ? " with " : "",
-                            BRIEF(judge, run->returned));
-    return arena_format(judge->arena, "%s (%s)",
-                        run->outcome == OUTCOME_LIMIT ? "hits a limit" : "traps",
-                        BRIEF(judge, run->message));
-}
-
-/* The line of output in which byte `at` lies. */
-static Text describe_output(Judge *judge, Text output, size_t at) {
-    size_t start = at;
-    while (start > 0 && output.bytes[start - 1] != '\n' && at - start < SHOWN_BEFORE_DIFFERENCE)
-        start--;
-    const Text rest = text_from(output, start);
-    if (rest.length == 0)
-        return output.length ? TEXT("prints nothing more") : TEXT("prints nothing");
-    return arena_format(judge->arena, "prints \"%s%s\"",
-                        start && output.bytes[start - 1] != '\n' ? "..." : "",
-                        BRIEF(judge, text_slice(rest, 0, text_find(rest, "\n"))));
-}
-
-/* Sets `before` and `after` to the first visible part in which two results differ, each as a
- * predicate ("returns 7"). *in_memory if there is none. */
-static bool contrast(Judge *judge, const RunSummary *before, const RunSummary *after,
-                     Finding *finding, bool *in_memory) {
+bool contrast_summaries(Judge *judge, const RunSummary *before, const RunSummary *after,
+                        RunContrast *contrast) {
+    *contrast = (RunContrast){.least = {before->costs, after->costs},
+                              .greatest = {before->costs, after->costs}};
+    bool agree;
+    if (!runs_agree(judge->settings, before, after, &agree, judge->error))
+        return false;
+    if (agree)
+        return true;
+    contrast->change = RESULT_CHANGED;
+    contrast->in_summary = true;
+    Text *deeds = contrast->deeds;
+    deeds[SIDE_BEFORE] = run_describe_end(judge->arena, before);
+    deeds[SIDE_AFTER] = run_describe_end(judge->arena, after);
+    if (!text_equal(deeds[SIDE_BEFORE], deeds[SIDE_AFTER]))
+        return true;
     Text old, new;
     if (!mask_text(judge->arena, judge->settings->masks, before->output, &old, judge->error))
         return false;
     if (!mask_text(judge->arena, judge->settings->masks, after->output, &new, judge->error))
         return false;
-    *in_memory = false;
-    finding->before = describe_end(judge, before);
-    finding->after = describe_end(judge, after);
-    if (!text_equal(finding->before, finding->after))
-        return true;
     if (!text_equal(old, new)) {
-        size_t at = 0;
-        while (at < LESSER(old.length, new.length) && old.bytes[at] == new.bytes[at])
-            at++;
-        finding->before = describe_output(judge, old, at);
-        finding->after = describe_output(judge, new, at);
+        outputs_describe(judge->arena, old, new, deeds);
         return true;
     }
-    *in_memory = true;
-    finding->before = arena_format(judge->arena, "result %.8s", digest_hex(before->result).digits);
-    finding->after = arena_format(judge->arena, "result %.8s", digest_hex(after->result).digits);
+    contrast->in_summary = false;
+    deeds[SIDE_BEFORE] = deeds[SIDE_AFTER] = (Text){0};
     return true;
+}
+
+/* Where no summary shows what differs, the id is made of digests, so that a further change of the
+ * same field or of another is a new finding. */
+static void set_deeds(Judge *judge, const RunSummary *before, const RunSummary *after,
+                      const RunContrast *contrast, Draft *draft) {
+    const bool results_differ = !digest_equal(before->result, after->result);
+    const Digest results[SIDE_COUNT] = {before->result, after->result};
+    Text shown[SIDE_COUNT];
+    for (Side side = 0; side < SIDE_COUNT; side++) {
+        shown[side] = contrast->deeds[side];
+        if (contrast->in_summary)
+            continue;
+        const Digest digest = results_differ ? results[side] : contrast->digests[side];
+        draft->id_figures[side] =
+            arena_format(judge->arena, "result %.8s", digest_hex(digest).digits);
+        if (shown[side].length == 0)
+            shown[side] = draft->id_figures[side];
+    }
+    draft->finding.before = shown[SIDE_BEFORE];
+    draft->finding.after = shown[SIDE_AFTER];
 }
 
 static void point_at(Judge *judge, Draft *draft, const RunPlace *place) {
@@ -64,6 +62,17 @@ static void point_at(Judge *judge, Draft *draft, const RunPlace *place) {
         draft->finding.source_file = arena_copy_text(judge->arena, place->source_file);
         draft->finding.source_line = place->source_line;
     }
+}
+
+/* All cases that first differ at one place have one cause. */
+static void originate_at(Judge *judge, Draft *draft, const RunPlace *place) {
+    draft->one_cause = true;
+    if (place->source_line)
+        draft->origin = arena_format(judge->arena, "%.*s:%u", TEXT_FORMAT(place->source_file),
+                                     place->source_line);
+    else
+        draft->origin =
+            arena_format(judge->arena, "%.*s #%u", TEXT_FORMAT(draft->origin), place->statement);
 }
 
 /* Names the changed functions that the case ran; with `blame`, the only one is at fault. */
@@ -99,8 +108,10 @@ static bool name_changed_functions(Judge *judge, const JudgedCase *judged, bool 
     draft_explain(judge, draft, "Of the code that it ran, %s changed.", buffer_string(&list));
     if (count > 1)
         return true;
-    if (blame)
+    if (blame) {
         draft_blame(judge, draft, item_name(changed[0]->after));
+        draft->one_cause = true;
+    }
     return draft_explain_edit(judge, draft, changed[0], first);
 }
 
@@ -109,7 +120,7 @@ static void explain_difference(Judge *judge, const JudgedCase *judged, Draft *dr
     if (difference->description.length)
         draft_explain(judge, draft, "%s %.*s.", difference->found ? "It" : "In the replay,",
                       TEXT_FORMAT(difference->description));
-    draft->finding.has_difference = difference->found;
+    draft->finding.has_difference = difference->found && judged->has_traces;
     draft->finding.step_before = difference->step_before;
     draft->finding.step_after = difference->step_after;
 }
@@ -125,32 +136,68 @@ static void allow_for_fitting(Judge *judge, const RunSummary *left, const RunSum
                   "its callers.");
 }
 
+/* Makes the draft a note, if addresses alone decide what it tells of. */
+static void allow_for_addresses(Judge *judge, const RunContrast *contrast, Draft *draft) {
+    if (contrast->change != RESULT_VARIES)
+        return;
+    draft->finding.severity = SEVERITY_NOTE;
+    draft_explain(judge, draft, "That depends on where its objects lie in memory, on both sides.");
+}
+
 bool check_trap(Judge *judge, RuleId rule, JudgedCase *judged) {
     const RunSummary *before = judged->before, *after = judged->after;
     if (before->outcome == after->outcome || (run_finished(before) && run_finished(after)))
         return true;
     Draft draft = draft_about_case(judge, run_finished(after) ? RULE_IMPROVED : rule, after);
-    draft.finding.before = describe_end(judge, before);
-    draft.finding.after = describe_end(judge, after);
+    draft.finding.before = run_describe_end(judge->arena, before);
+    draft.finding.after = run_describe_end(judge->arena, after);
     if (!run_finished(after)) {
         if (after->stack_depth)
             point_at(judge, &draft, &after->stack[0]);
+        if (judged->difference.found)
+            originate_at(judge, &draft, &judged->difference.place);
+        else if (after->stack_depth)
+            originate_at(judge, &draft, &after->stack[0]);
         explain_difference(judge, judged, &draft);
         if (!name_changed_functions(judge, judged, after->stack_depth == 0, &draft))
             return false;
         allow_for_fitting(judge, before, after, &draft);
+        allow_for_addresses(judge, &judged->contrast, &draft);
     }
-    draft_submit(judge, &draft, "Case %s now %.*s%s%s; on the base it %.*s.",
-                 BRIEF(judge, after->case_name), TEXT_FORMAT(draft.finding.after),
-                 draft.finding.display.length ? " in " : "", BRIEF(judge, draft.finding.display),
+    draft_submit(judge, &draft, "Case %s now %.*s%s%s; %s it %.*s.", BRIEF(judge, after->case_name),
+                 TEXT_FORMAT(draft.finding.after), draft.finding.display.length ? " in " : "",
+                 BRIEF(judge, draft.finding.display), judge_reference_phrase(judge),
                  TEXT_FORMAT(draft.finding.before));
     return true;
 }
 
-bool trap_stands(Judge *judge, RuleId rule, const Finding *finding, bool *stands) {
-    (void)rule;
-    const RunSummary *run = finding_run(judge, finding);
-    *stands = run && !run_finished(run);
+bool trap_stands(Judge *judge, RuleId rule, OpenFinding *open) {
+    (void)judge, (void)rule;
+    open->stands = !run_finished(open->run);
+    return true;
+}
+
+/* A case with an expectation that it misses is check_expectations's. */
+bool check_new_cases(Judge *judge) {
+    const Snapshot *snapshot = judge->comparison->after;
+    for (uint32_t i = 0; i < snapshot->run_count; i++) {
+        const RunSummary *run = &snapshot->runs[i];
+        if (judge->evidence->compared_with[i] || !run_happened(run) || run_finished(run))
+            continue;
+        if (run->stop_expected || run->missed_expectation.length)
+            continue;
+        Draft draft = draft_about_case(judge, RULE_NEW_CASE_TRAPS, run);
+        draft.finding.after = run_describe_end(judge->arena, run);
+        if (run->stack_depth) {
+            point_at(judge, &draft, &run->stack[0]);
+            originate_at(judge, &draft, &run->stack[0]);
+        }
+        draft_explain(judge, &draft,
+                      "If that is intended, give the case \"expect\": {\"outcome\": \"%s\"}.",
+                      outcome_names[run->outcome]);
+        draft_submit(judge, &draft, "Case %s is new and %.*s, so it checks no result or cost.",
+                     BRIEF(judge, run->case_name), TEXT_FORMAT(draft.finding.after));
+    }
     return true;
 }
 
@@ -167,75 +214,86 @@ static bool masked_result(Judge *judge, const RunSummary *run, Digest *digest) {
     return true;
 }
 
-static bool is_about_same_run(const Finding *left, const Finding *right) {
-    return text_equal(left->case_name, right->case_name) &&
-           text_equal(left->case_module, right->case_module) &&
-           text_equal(left->function.stage, right->function.stage);
+/* Notes what the case gave before, so that a later commit can tell when that is back. */
+static bool keep_evidence(Judge *judge, const JudgedCase *judged, Finding *finding) {
+    Digest before, after;
+    if (!masked_result(judge, judged->before, &before))
+        return false;
+    if (!masked_result(judge, judged->after, &after))
+        return false;
+    finding->evidence =
+        digest_equal(before, after) ? digest_combine(before, judged->before->effects) : before;
+    finding->parts = judged->contrast.digests[SIDE_BEFORE];
+    return true;
 }
 
-/* The finding, not accepted, that a run with this result sets right; or NULL. */
-static const Finding *undone_finding(const Judge *judge, const Finding *finding, Digest result) {
-    const FindingList *earlier = &judge->evidence->earlier;
-    for (uint32_t i = 0; i < earlier->count; i++) {
-        const Finding *old = &earlier->items[i];
-        if (old->severity == SEVERITY_NOTE || old->accepted.length)
-            continue;
-        if (text_equal(old->rule, finding->rule) && is_about_same_run(old, finding) &&
-            digest_equal(old->evidence, result))
-            return old;
-    }
-    return NULL;
-}
-
-bool check_result(Judge *judge, RuleId rule, JudgedCase *judged) {
-    const RunSummary *before = judged->before, *after = judged->after;
-    /* A run that is cut short has no result, and one that traps now or did is check_trap's. */
-    if (judged->same_result || !run_finished(before) || !run_finished(after))
-        return true;
-    Draft draft = draft_about_case(judge, rule, after);
-    const char *entry = BRIEF(judge, draft.finding.display), *name = BRIEF(judge, after->case_name);
-    bool in_memory;
+/* The digests of whole results differ also by addresses and by harmless new globals, so the parts
+ * that have just changed count too. */
+bool result_stands(Judge *judge, RuleId rule, OpenFinding *open) {
+    (void)rule;
+    const Finding *finding = &open->finding;
     Digest result;
-    if (!contrast(judge, before, after, &draft.finding, &in_memory))
+    if (!masked_result(judge, open->run, &result))
         return false;
-    if (!masked_result(judge, before, &draft.finding.evidence))
+    if (digest_equal(finding->evidence, result) ||
+        digest_equal(finding->evidence, digest_combine(result, open->run->effects)))
+        return true;
+    const RunContrast *contrast = open->contrast;
+    const bool has_changed = contrast && result_has_changed(contrast->change);
+    open->stands = !has_changed || !digest_equal(finding->parts, contrast->digests[SIDE_AFTER]);
+    return true;
+}
+
+static bool explain_result(Judge *judge, const JudgedCase *judged, Draft *draft) {
+    if (judged->difference.found) {
+        point_at(judge, draft, &judged->difference.place);
+        originate_at(judge, draft, &judged->difference.place);
+    }
+    explain_difference(judge, judged, draft);
+    if (!name_changed_functions(judge, judged, !judged->difference.found, draft))
         return false;
-    if (!masked_result(judge, after, &result))
-        return false;
-    if (judged->difference.found)
-        point_at(judge, &draft, &judged->difference.place);
-    explain_difference(judge, judged, &draft);
-    if (!name_changed_functions(judge, judged, !judged->difference.found, &draft))
-        return false;
-    allow_for_fitting(judge, before, after, &draft);
-    const Finding *undone = undone_finding(judge, &draft.finding, result);
-    if (undone) {
-        draft.finding.severity = SEVERITY_NOTE;
-        draft_submit(judge, &draft, "Case %s gives again the result that it gave before %s.", name,
-                     BRIEF(judge, undone->since));
-    } else if (in_memory) {
-        draft_submit(judge, &draft,
-                     "Case %s gives another result: %s leaves other values in memory.", name,
-                     entry);
-    } else {
-        draft_submit(judge, &draft,
-                     "Case %s gives another result: %s %.*s, and on the base it %.*s.", name, entry,
-                     TEXT_FORMAT(draft.finding.after), TEXT_FORMAT(draft.finding.before));
+    allow_for_fitting(judge, judged->before, judged->after, draft);
+    allow_for_addresses(judge, &judged->contrast, draft);
+    if (judged->contrast.change == RESULT_INTERNAL) {
+        draft->finding.severity = LESSER(draft->finding.severity, SEVERITY_WARNING);
+        draft_explain(judge, draft,
+                      "Only stderr or an internal global differs, which may be no defect.");
     }
     return true;
 }
 
-/* Once the case has been given other inputs, its old result says nothing. */
-bool result_stands(Judge *judge, RuleId rule, const Finding *finding, bool *stands) {
-    (void)rule;
-    const RunPair *pair = comparison_find_run(judge->comparison, finding->case_module,
-                                              finding->function.stage, finding->case_name);
-    Digest result;
-    if (!pair || (pair->before && !pair->same_case))
+/* Whether the run gives what it gave before an open finding that nobody has accepted. */
+static bool undoes(const OpenFinding *open, const JudgedCase *judged) {
+    return open && !open->stands && !open->finding.accepted.length && open->run == judged->after;
+}
+
+bool check_result(Judge *judge, RuleId rule, JudgedCase *judged) {
+    const RunSummary *before = judged->before, *after = judged->after;
+    const RunContrast *contrast = &judged->contrast;
+    /* A run that is cut short has no result, and one that traps now or did is check_trap's. */
+    if (contrast->change == RESULT_SAME || !run_finished(before) || !run_finished(after))
         return true;
-    if (!masked_result(judge, pair->after, &result))
+    Draft draft = draft_about_case(judge, rule, after);
+    const char *entry = BRIEF(judge, draft.finding.display), *name = BRIEF(judge, after->case_name);
+    set_deeds(judge, before, after, contrast, &draft);
+    if (!keep_evidence(judge, judged, &draft.finding))
         return false;
-    *stands = !digest_equal(result, finding->evidence);
+    if (!explain_result(judge, judged, &draft))
+        return false;
+    const OpenFinding *open = open_finding_like(judge, &draft.finding);
+    if (undoes(open, judged)) {
+        draft.finding.severity = SEVERITY_NOTE;
+        draft_submit(judge, &draft, "Case %s gives again the result that it gave before %s.", name,
+                     BRIEF(judge, open->finding.since));
+    } else if (contrast->deeds[SIDE_AFTER].length == 0) {
+        draft_submit(judge, &draft,
+                     "Case %s gives another result: %s leaves other values in memory.", name,
+                     entry);
+    } else {
+        draft_submit(judge, &draft, "Case %s gives another result: %s %.*s, and %s it %.*s.", name,
+                     entry, TEXT_FORMAT(draft.finding.after), judge_reference_phrase(judge),
+                     TEXT_FORMAT(draft.finding.before));
+    }
     return true;
 }
 
@@ -248,7 +306,8 @@ bool check_expectations(Judge *judge) {
         Draft draft = draft_about_case(judge, RULE_EXPECTATION_FAILED, run);
         draft.finding.after = run->missed_expectation;
         if (!run_finished(run)) {
-            draft_explain(judge, &draft, "It %s.", BRIEF(judge, describe_end(judge, run)));
+            draft_explain(judge, &draft, "It %s.",
+                          BRIEF(judge, run_describe_end(judge->arena, run)));
             if (run->stack_depth)
                 point_at(judge, &draft, &run->stack[0]);
         }
@@ -259,19 +318,18 @@ bool check_expectations(Judge *judge) {
 }
 
 static bool compare_stages(Judge *judge, const RunSummary *first, const RunSummary *second) {
-    bool agree, in_memory;
-    if (!runs_agree(judge->settings, first, second, &agree, judge->error))
+    RunContrast contrast;
+    if (!contrast_summaries(judge, first, second, &contrast))
         return false;
-    if (agree || (!run_finished(first) && !run_finished(second)))
+    if (contrast.change == RESULT_SAME || (!run_finished(first) && !run_finished(second)))
         return true;
     Draft draft = draft_about_case(judge, RULE_STAGES_DISAGREE, second);
-    if (!contrast(judge, first, second, &draft.finding, &in_memory))
-        return false;
+    set_deeds(judge, first, second, &contrast, &draft);
     draft_explain(judge, &draft,
                   "Undefined behaviour is the usual cause; a fault in the compiler is a rare one.");
     allow_for_fitting(judge, first, second, &draft);
     const char *name = BRIEF(judge, second->case_name);
-    if (in_memory)
+    if (!contrast.in_summary)
         draft_submit(judge, &draft, "Case %s leaves other values in memory at %s than at %s.", name,
                      BRIEF(judge, second->stage), BRIEF(judge, first->stage));
     else

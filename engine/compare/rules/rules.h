@@ -11,19 +11,36 @@ typedef struct {
     RuleId rule;      /* RULE_COUNT for a plugin's */
     Text key;         /* what names its function across commits */
     Text origin;      /* names the code at fault; findings of one rule and origin may fold */
+    Text edit;        /* names the edited source line behind it, if that is known; likewise */
     bool inherited;   /* the fault lies in a callee */
+    bool one_cause;   /* all findings of its rule and origin fold, also within one module */
     bool moving;      /* its `after` changes from night to night, and is no part of its id */
-    double magnitude; /* larger comes first */
+    bool unignorable; /* the commit's own settings can neither turn it off nor ignore it */
+    Text id_figures[SIDE_COUNT]; /* what its id is made of in place of `before` and `after`; or
+                                    empty */
+    double magnitude;            /* larger comes first */
 } Draft;
+
+/* One of the base's findings, under the names that its function and its case have now. */
+typedef struct {
+    Finding finding;
+    bool stands;
+    const RunSummary *run;       /* of its case on the commit's code; NULL if none happened */
+    const RunContrast *contrast; /* of that run with its reference; or NULL */
+    bool is_deleted;             /* its case went with its function */
+} OpenFinding;
 
 typedef struct {
     Arena *arena; /* of the findings */
     const Evidence *evidence;
+    /* With the base; but with an older reference while a case or module of that is judged. */
     const Comparison *comparison;
     const Settings *settings;
     Error *error;
     VECTOR(Draft) drafts;
-    FindingList standing; /* the earlier findings that their rules' `stands` have confirmed */
+    VECTOR(OpenFinding) open; /* parallel to the evidence's earlier findings */
+    HandleMap open_by_topic;
+    HandleMap causes; /* from a function to the draft that best explains why it takes more steps */
     struct {
         Arena arena;
         const FileSummary *file;
@@ -54,14 +71,15 @@ typedef struct {
     const RunSummary *before, *after; /* before is the replayed one, where there is one */
     RunProfile profiles[2];           /* by Side */
     RunDifference difference;
-    bool same_result;
+    RunContrast contrast; /* from the summaries alone, if the case could not be run again */
+    bool has_traces;      /* around the first difference, for the report */
 } JudgedCase;
 
 typedef bool CommitCheck(Judge *judge);
 typedef bool CaseCheck(Judge *judge, RuleId rule, JudgedCase *judged);
 typedef bool FunctionCheck(Judge *judge, RuleId rule, JudgedFunction *function);
-/* Whether an earlier finding, whose function has been given its present name, is not yet fixed. */
-typedef bool StandingCheck(Judge *judge, RuleId rule, const Finding *finding, bool *stands);
+/* Sets open->stands, unless the finding is fixed. */
+typedef bool StandingCheck(Judge *judge, RuleId rule, OpenFinding *open);
 
 typedef struct {
     CommitCheck *on_commit;
@@ -72,13 +90,17 @@ typedef struct {
     StandingCheck *stands;
 } Rule;
 
+extern const Rule rule_functions[RULE_COUNT];
+
 CommitCheck check_toolchain, check_expectations, check_stages, check_drift, check_unreadable,
-    check_lost_modules, check_lost_cases, check_stale_cases, check_reach;
+    check_lost_modules, check_lost_cases, check_stale_cases, check_reach, check_unchecked_changes,
+    check_new_cases;
 CaseCheck check_trap, check_result, check_cost;
 FunctionCheck check_barriers, check_vector_loops, check_types, check_boxes, check_dispatch,
     check_branches, check_metric, check_inlining;
 StandingCheck trap_stands, result_stands, cost_stands, statements_stand, vector_loss_stands,
-    metric_stands, inlining_loss_stands, module_loss_stands, case_loss_stands;
+    metric_stands, inlining_loss_stands, module_loss_stands, case_loss_stands,
+    unchecked_change_stands;
 
 /* drafts.c: making findings. */
 
@@ -108,6 +130,8 @@ void draft_figures(Judge *judge, Draft *draft, int64_t before, int64_t after);
 /* Appends a sentence to its cause. */
 void draft_explain(Judge *judge, Draft *draft, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
+/* "on the base", or "on its last good run, in monday", for the comparison at hand. */
+const char *judge_reference_phrase(Judge *judge);
 /* Gives it its message and keeps it. */
 void draft_submit(Judge *judge, Draft *draft, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
@@ -120,8 +144,6 @@ bool function_load(Judge *judge, JudgedFunction *function);
 void function_find_partners(JudgedFunction *function);
 /* The function of an earlier finding as it is now, or NULL if it is gone. */
 const ItemPair *finding_function(const Judge *judge, const Finding *finding);
-/* Its case's present run, or NULL. */
-const RunSummary *finding_run(const Judge *judge, const Finding *finding);
 /* They last until those of another file are asked for. */
 bool judge_remarks(Judge *judge, Side side, ItemRef function, RemarkList *remarks);
 /* NULL if the statement has no source line. */
@@ -141,6 +163,24 @@ bool draft_explain_edit(Judge *judge, Draft *draft, const ItemPair *pair,
 /* toolchain.c: softens a draft on a cost, and folds it with its like, if the toolchain is its
  * cause. judged is the case that the draft is about, or NULL. */
 bool draft_allow_for_toolchain(Judge *judge, Draft *draft, const JudgedCase *judged);
+
+/* results.c: the contrast of two runs as far as their summaries tell. */
+bool contrast_summaries(Judge *judge, const RunSummary *before, const RunSummary *after,
+                        RunContrast *contrast);
+
+/* costs.c: notes which of the drafts from `first` on explain a rise in steps. */
+void costs_note_causes(Judge *judge, uint32_t first);
+
+/* open_findings.c: the findings of earlier commits. */
+
+bool open_findings_review(Judge *judge);
+/* A hash of a finding's rule and of its case or function. */
+uint64_t finding_topic(const Finding *finding);
+/* Whether a later finding of the rule replaces an open one on the same topic. */
+bool rule_keeps_one_finding(RuleId rule);
+/* For such a rule, the base's finding on the same topic, whether or not it stands; or NULL. */
+OpenFinding *open_finding_like(const Judge *judge, const Finding *finding);
+void open_findings_list(Judge *judge, FindingList *findings); /* appends those that stand */
 
 /* folding.c: gives the drafts their ids and their final severities, drops the ignored ones, sets
  * apart those that the base had too, and folds and orders the rest. */

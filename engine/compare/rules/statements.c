@@ -342,12 +342,13 @@ bool check_boxes(Judge *judge, RuleId rule, JudgedFunction *function) {
     return check_count(judge, rule, function, "boxes for captured variables");
 }
 
-bool statements_stand(Judge *judge, RuleId rule, const Finding *finding, bool *stands) {
+bool statements_stand(Judge *judge, RuleId rule, OpenFinding *open) {
+    const Finding *finding = &open->finding;
     const ItemPair *pair = finding_function(judge, finding);
     SCOPED(arena_release) Arena arena = {0};
     LoadedCode code;
     if (!code_load(judge, &arena, SIDE_AFTER, pair ? pair->after : (ItemRef){0}, &code))
         return false;
-    *stands = count_unwelcome(rule, &code) > finding->baseline;
+    open->stands = count_unwelcome(rule, &code) > finding->baseline;
     return true;
 }

@@ -311,7 +311,8 @@ bool check_vector_loops(Judge *judge, RuleId rule, JudgedFunction *function) {
     return true;
 }
 
-bool vector_loss_stands(Judge *judge, RuleId rule, const Finding *finding, bool *stands) {
+bool vector_loss_stands(Judge *judge, RuleId rule, OpenFinding *open) {
+    const Finding *finding = &open->finding;
     (void)rule;
     const ItemPair *pair = finding_function(judge, finding);
     SCOPED(arena_release) Arena arena = {0};
@@ -320,6 +321,6 @@ bool vector_loss_stands(Judge *judge, RuleId rule, const Finding *finding, bool 
         return false;
     const SourceLoops loops = find_loops(&arena, &code);
     const LoopSpan span = loops_in(&loops, finding->subject);
-    *stands = span.vector_count < finding->baseline && span.vector_count < span.count;
+    open->stands = span.vector_count < finding->baseline && span.vector_count < span.count;
     return true;
 }

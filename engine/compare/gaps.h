@@ -1,0 +1,28 @@
+/* gaps.h: the cases and modules that a commit has no good state of, and where their last one is.
+ *
+ * A case's state is *good* in a commit if it ran to its end there, and a module's if it could be
+ * read. Each judged commit keeps a list of its gaps, made from its own losses and the gaps of its
+ * base. So the last good state of anything is in the base or one look-up away:
+ *
+ *     monday     a.ll returns 2     no gap
+ *     tuesday    a.ll is cut short  module a and its case: last good on monday
+ *     wednesday  a.ll is missing    the same
+ *     thursday   a.ll returns 3     compared with monday; no gap */
+#pragma once
+
+#include "engine/store/pairs.h"
+
+typedef struct {
+    Text module, stage; /* as `commit` names them */
+    Text case_name;     /* empty for a module */
+    Digest input;       /* of the case */
+    Text commit;        /* that holds its last good state */
+    bool pending; /* the case is to be run on each commit's code, though the commit lacks it */
+    bool open;    /* an open finding is about it, so `prune` keeps that commit */
+} Gap;
+
+typedef VECTOR(Gap) GapList;
+
+/* Those of a commit against its own base; none if it has not been judged. */
+bool gaps_load(Arena *arena, Store *store, const StoredCommit *commit, GapList *gaps, Error *error);
+bool gaps_store(Store *store, CommitPair pair, const GapList *gaps, Error *error);
