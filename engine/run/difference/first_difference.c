@@ -7,6 +7,7 @@
 
 #include "engine/base/files.h"
 #include "engine/listing/names.h"
+#include "engine/run/difference/last_writer.h"
 #include "engine/run/difference/streams.h"
 #include "engine/run/trace/stored_trace.h"
 
@@ -21,6 +22,7 @@ typedef struct {
 
 typedef struct {
     Arena *arena;
+    SiteTable *sites;
     StreamSet sets[SIDE_COUNT];
     LinePairs lines;
     VECTOR(Suspect) suspects;
@@ -143,8 +145,8 @@ static LineStreams take_line(ValueStream ***rest) {
     return line;
 }
 
-static void pair_streams(Search *search, SiteTable *sites) {
-    sites_pair_lines(sites, &search->lines);
+static void pair_streams(Search *search) {
+    sites_pair_lines(search->sites, &search->lines);
     /* The streams after take their lines' numbers from before, so that partners sort alike. */
     StreamSet *later = &search->sets[SIDE_AFTER];
     for (uint32_t i = 0; i < later->streams.count; i++) {
@@ -218,10 +220,10 @@ static void examine(Search *search, const Suspect *suspect) {
     }
 }
 
-static void search_runs(Search *search, SiteTable *sites) {
+static void search_runs(Search *search) {
     streams_hash(&search->sets[SIDE_BEFORE]);
     streams_hash(&search->sets[SIDE_AFTER]);
-    pair_streams(search, sites);
+    pair_streams(search);
     choose_suspects(search);
     streams_sample(&search->sets[SIDE_BEFORE]);
     streams_sample(&search->sets[SIDE_AFTER]);
@@ -323,6 +325,52 @@ static void spell_difference(const Search *search, Buffer *out) {
     }
 }
 
+/* One edit of a function that several callers inline has one place in all of them. */
+static void trace_to_cause(Arena *arena, const Search *search, const VmFunction *function,
+                           RunDifference *difference, Buffer *out) {
+    const StatementId site = difference->place.statement;
+    const StatementId cause = sites_inlined_cause(search->sites, function, site);
+    if (cause == site)
+        return;
+    difference->place = sites_place(arena, function, cause);
+    buffer_add_string(out, " (computed at ");
+    spell_place(search->arena, function, cause, out);
+    buffer_add_byte(out, ')');
+}
+
+/* False if neither run wrote the spot. */
+static bool describe_writer(Arena *arena, const Search *search, ComparedRun *before,
+                            ComparedRun *after, RunDifference *difference) {
+    const LastWriter old = last_writer_find(before->bound, before->spot);
+    const LastWriter now = last_writer_find(after->bound, after->spot);
+    const LastWriter *shown = now.function ? &now : &old;
+    if (!shown->function)
+        return false;
+    /* The side that wrote nothing is shown at its end. */
+    *difference = (RunDifference){
+        .found = true,
+        .place = sites_place(arena, shown->function, shown->statement),
+        .step_before = old.function ? old.step : GREATER(before->step_count, 1) - 1,
+        .step_after = now.function ? now.step : GREATER(after->step_count, 1) - 1,
+    };
+    case_trace(arena, before->bound, before->step_count, difference->step_before, &before->trace);
+    case_trace(arena, after->bound, after->step_count, difference->step_after, &after->trace);
+    SCOPED(buffer_release) Buffer out = {0};
+    buffer_add_string(&out, "first differs at ");
+    spell_place(search->arena, shown->function, shown->statement, &out);
+    if (now.function) {
+        spell_iteration(&after->trace, now.step, &out);
+        buffer_format(&out, ", which %.*s", TEXT_FORMAT(after->deed));
+        trace_to_cause(arena, search, now.function, difference, &out);
+    } else {
+        buffer_format(&out, " of the old code, which %.*s", TEXT_FORMAT(before->deed));
+        difference->place.function = after->bound->entry->name;
+        difference->place.statement = 0;
+    }
+    difference->description = buffer_finish(&out, arena);
+    return true;
+}
+
 static RunDifference describe(Arena *arena, const Search *search, ComparedRun *before,
                               ComparedRun *after) {
     const bool found = search->after != NULL;
@@ -344,8 +392,10 @@ static RunDifference describe(Arena *arena, const Search *search, ComparedRun *b
     }
     spell_place(search->arena, shown->function, shown->statement, &out);
     spell_iteration(&after->trace, shown->step, &out);
-    if (found)
+    if (found) {
         spell_difference(search, &out);
+        trace_to_cause(arena, search, shown->function, &difference, &out);
+    }
     difference.description = buffer_finish(&out, arena);
     return difference;
 }
@@ -358,10 +408,13 @@ void first_difference_find(Arena *arena, ComparedRun *before, ComparedRun *after
     PathTable paths = {.sites = &sites};
     Search search = {
         .arena = &scratch,
+        .sites = &sites,
         .sets[SIDE_BEFORE] = {.paths = &paths, .side = SIDE_BEFORE, .bound = before->bound},
         .sets[SIDE_AFTER] = {.paths = &paths, .side = SIDE_AFTER, .bound = after->bound},
         .horizon = NO_STEP,
     };
-    search_runs(&search, &sites);
+    search_runs(&search);
+    if (!search.after && describe_writer(arena, &search, before, after, difference))
+        return;
     *difference = describe(arena, &search, before, after);
 }

@@ -9,8 +9,9 @@
  * The first difference is the differing sample with the lowest step in the commit's run.
  *
  * Invariant: a difference that an optimizer's choices or an object's address could explain is
- * passed over, never reported. So the search may find nothing, and then tells how far the runs
- * agree.
+ * passed over, never reported. So the search may find nothing, as when a store was added or a
+ * library call got another string. The difference is then the statement that last wrote the spot in
+ * which the results differ (last_writer.h). Without one, it tells how far the runs agree.
  *
  * Example: line 7 of scale.c is `out[i] = in[i] * 2`, and the commit changes the 2 to 3. On the
  * input 0, 0, 5 the store's stream was 0, 0, 10 and is 0, 0, 15, which reads:
@@ -18,12 +19,15 @@
  *     first differs at scale.c:7, iteration (2): 15, was 10 */
 #pragma once
 
+#include "engine/model/contrast.h"
 #include "engine/model/trace.h"
 #include "engine/run/cases/run_case.h"
 
 typedef struct {
     const BoundCase *bound;
     uint64_t step_count;
+    ResultSpot spot; /* from the RunContrast, like the deed; or zero */
+    Text deed;
     Trace trace; /* set if a difference is found; it keeps the steps around it */
 } ComparedRun;
 

@@ -21,16 +21,102 @@ static bool read_position(const LlvmModule *module, uint32_t node, LlvmLocation 
            llvm_read_scope(module, location->scope, scope);
 }
 
+static bool is_system_file(Text file) {
+    return text_starts_with(file, "/rustc/") || text_starts_with(file, "/usr/include/") ||
+           text_contains(file, "/include/c++/") || text_contains(file, "/lib/rustlib/");
+}
+
+/* Goes outwards through the calls that were inlined. False if none is the project's. */
+static bool read_own_position(const LlvmModule *module, uint32_t node, LlvmLocation *location,
+                              LlvmScope *scope) {
+    for (unsigned depth = 0; depth < LLVM_NESTING_LIMIT; depth++) {
+        if (!read_position(module, node, location, scope))
+            return false;
+        if (!is_system_file(scope->file))
+            return true;
+        node = location->inlined_at;
+    }
+    return false;
+}
+
+bool sites_is_system(const VmFunction *function, StatementId statement) {
+    const uint32_t node = function->body->instructions[statement].location;
+    LlvmLocation location;
+    LlvmScope scope;
+    return read_position(function->module, node, &location, &scope) &&
+           !read_own_position(function->module, node, &location, &scope);
+}
+
 RunPlace sites_place(Arena *arena, const VmFunction *function, StatementId statement) {
+    const uint32_t node = function->body->instructions[statement].location;
     RunPlace place = {function->name, statement};
     LlvmLocation location;
     LlvmScope scope;
-    if (read_position(function->module, function->body->instructions[statement].location, &location,
-                      &scope)) {
+    if (read_own_position(function->module, node, &location, &scope) ||
+        read_position(function->module, node, &location, &scope)) {
         place.source_file = llvm_unescape(arena, scope.file);
         place.source_line = location.line;
     }
     return place;
+}
+
+/* What a statement computes, and for which source function, whatever its line and its variables. */
+static uint64_t operation_of(const VmFunction *function, StatementId statement, Text source) {
+    const LlvmInstruction *instruction = &function->body->instructions[statement];
+    const LlvmOperand *operands = llvm_operands(function->body, instruction);
+    uint64_t hash = hash_of(source, (uint64_t)instruction->opcode << 8 | instruction->predicate);
+    for (uint32_t i = 0; i < instruction->operand_count; i++) {
+        const LlvmConstant *constant = llvm_constant(function->module, operands[i].value);
+        if (constant && llvm_is_number(constant))
+            hash = hash_mix(hash, constant->bits);
+    }
+    return hash;
+}
+
+/* Empty if the statement has no position. */
+static Text source_function(const VmFunction *function, StatementId statement) {
+    LlvmLocation location;
+    LlvmScope scope;
+    const uint32_t node = function->body->instructions[statement].location;
+    if (!read_own_position(function->module, node, &location, &scope) || !location.line)
+        return TEXT("");
+    return scope.name;
+}
+
+static void note_operations(SiteTable *table, const VmFunction *function) {
+    for (StatementId i = 0; i < function->body->instruction_count; i++) {
+        const uint64_t operation = operation_of(function, i, source_function(function, i));
+        handle_map_set(table->arena, &table->operations, operation, true);
+    }
+}
+
+StatementId sites_inlined_cause(SiteTable *table, const VmFunction *function, StatementId site) {
+    const LlvmFunction *body = function->body;
+    const Text own = source_function(function, site);
+    bool *seen = ARENA_ARRAY(table->arena, bool, body->instruction_count);
+    HandleVector pending = {0};
+    StatementId cause = NO_STATEMENT;
+    VECTOR_PUSH(table->arena, &pending, site);
+    while (pending.count) {
+        const StatementId statement = pending.items[--pending.count];
+        const LlvmInstruction *instruction = &body->instructions[statement];
+        const Text source = source_function(function, statement);
+        const uint64_t operation = operation_of(function, statement, source);
+        if (source.length && handle_map_get(&table->operations, operation) == TABLE_NONE)
+            cause = LESSER(cause, statement);
+        /* Of a store, only the value counts. */
+        const uint32_t count = instruction->opcode == LLVM_STORE ? 1 : instruction->operand_count;
+        for (uint32_t i = 0; i < count; i++) {
+            const LlvmValue value = llvm_operands(body, instruction)[i].value;
+            if (llvm_value_kind(value) != LLVM_RESULT || seen[llvm_value_index(value)])
+                continue;
+            seen[llvm_value_index(value)] = true;
+            VECTOR_PUSH(table->arena, &pending, llvm_value_index(value));
+        }
+    }
+    if (cause == NO_STATEMENT || text_equal(source_function(function, cause), own))
+        return site;
+    return cause;
 }
 
 void sites_inlined(SiteTable *table, const VmFunction *function, StatementId statement,
@@ -228,6 +314,8 @@ void sites_add_function(SiteTable *table, int side, const VmFunction *function,
     measure_unrolling(&finder, &scratch);
     find_sites(&finder, &scratch, sites);
     count_like_calls(body, &scratch, sites);
+    if (side == SIDE_BEFORE && has_positions)
+        note_operations(table, function);
 }
 
 /* ---- Pairing lines. A line is known by the columns at which it has code. */

@@ -42,6 +42,7 @@ typedef struct {
     Interner names;
     VECTOR(ComparedSite) sites;
     SourcePoints points[SIDE_COUNT]; /* of every statement of the functions that were added */
+    HandleMap operations; /* holds a hash of each that the before side's functions have */
 } SiteTable;
 
 void sites_add_function(SiteTable *table, int side, const VmFunction *function,
@@ -49,8 +50,14 @@ void sites_add_function(SiteTable *table, int side, const VmFunction *function,
 /* Appends the source functions that were inlined to get to a statement, innermost first. */
 void sites_inlined(SiteTable *table, const VmFunction *function, StatementId statement,
                    HandleVector *names);
-/* With no file if there is no debug info. */
+/* With no file if there is no debug info. Code that was inlined from a system header or from Rust's
+ * library has the place of the project's statement that called it. */
 RunPlace sites_place(Arena *arena, const VmFunction *function, StatementId statement);
+/* Whether the statement has no such place: it and all that it was inlined into are the system's. */
+bool sites_is_system(const VmFunction *function, StatementId statement);
+/* The statement that made `site` give another value, if that was inlined from another source
+ * function: the earliest that feeds it and that the before side's code lacks. Else `site`. */
+StatementId sites_inlined_cause(SiteTable *table, const VmFunction *function, StatementId site);
 
 /* Both are keyed by source_line_key. */
 typedef struct {

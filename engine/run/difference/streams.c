@@ -3,6 +3,7 @@
 
 #include <assert.h>
 
+#include "engine/run/cases/moved.h"
 #include "engine/run/cases/values.h"
 
 /* Beyond these, deeper calls share their caller's path, and the run is not followed further. */
@@ -293,9 +294,8 @@ static void on_statement(void *context, Vm *vm, const VmFunction *function, Stat
 
 static void on_starting(void *context, Vm *vm) {
     Follower *follower = context;
+    (void)vm;
     follower->started = true;
-    if (follower->displacing) /* one more object moves all that come after it */
-        memory_allocate(vm, OBJECT_LIBRARY, 1, 0);
 }
 
 static void follow(Follower *follower) {
@@ -307,9 +307,9 @@ static void follow(Follower *follower) {
                                  .statement = on_statement,
                                  .access = on_access};
     const CaseWatch watch = {.observer = &observer, .starting = on_starting};
-    BoundCase bound = *follower->set->bound;
-    bound.limits.steps = LESSER(bound.limits.steps, STEP_LIMIT);
     SCOPED(arena_release) Arena scratch = {0};
+    BoundCase bound = case_moved(&scratch, follower->set->bound, follower->displacing ? 1 : 0);
+    bound.limits.steps = LESSER(bound.limits.steps, STEP_LIMIT);
     RunSummary summary;
     case_run_once(&scratch, &bound, &watch, &summary);
 }
