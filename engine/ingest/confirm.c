@@ -186,6 +186,10 @@ static bool replay_suspect(Replayer *replayer, const Suspect *suspect, Replay *r
     ComparedRun runs[SIDE_COUNT] = {
         {.bound = &bound[SIDE_BEFORE], .step_count = before.costs.steps},
         {.bound = &bound[SIDE_AFTER], .step_count = after.costs.steps}};
+    for (Side side = 0; side < SIDE_COUNT; side++) {
+        runs[side].spot = replay->contrast.spots[side];
+        runs[side].deed = replay->contrast.deeds[side];
+    }
     return find_difference(replayer, &scratch, suspect, runs, replay);
 }
 
