@@ -4,7 +4,7 @@
 #include "cmd/store_option.h"
 #include "cmd/stored_pair.h"
 #include "cmd/terminal.h"
-#include "engine/store/pairs.h"
+#include "engine/store/acceptances.h"
 
 typedef struct {
     const char *function, *case_name; /* what --function and --case give; or NULL */

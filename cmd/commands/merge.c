@@ -5,6 +5,7 @@
 #include "cmd/stored_pair.h"
 #include "cmd/terminal.h"
 #include "engine/ingest/bases.h"
+#include "engine/store/shards.h"
 #include "engine/store/upkeep.h"
 
 static bool is_same_file(const char *first, const char *second) {
@@ -15,7 +16,7 @@ static bool is_same_file(const char *first, const char *second) {
 }
 
 /* If store is NULL, this only makes sure that the others can be opened. */
-static bool merge_each(const Arguments *arguments, Store *store, CommitList *merged, Error *error) {
+static bool merge_each(const Arguments *arguments, Store *store, Merged *merged, Error *error) {
     for (uint32_t i = 0; i < arguments->operand_count; i++) {
         const char *name = arguments->operands[i];
         if (is_same_file(name, arguments_store_path(arguments)))
@@ -31,8 +32,25 @@ static bool merge_each(const Arguments *arguments, Store *store, CommitList *mer
     return true;
 }
 
-static bool merge(const Arguments *arguments, const WorkOptions *options, CommitList *merged,
-                  Error *error) {
+/* A sentence for each commit that lacks shards. */
+static bool list_gaps(Arena *arena, Store *store, const CommitList *commits, TextVector *gaps,
+                      Error *error) {
+    for (uint32_t i = 0; i < commits->count; i++) {
+        const StoredCommit *commit = &commits->items[i];
+        TextVector missing = {0};
+        if (!store_missing_shards(store, arena, commit->id, &missing, error))
+            return false;
+        if (missing.count == 0)
+            continue;
+        const Text gap = arena_format(arena, "commit '%s' lacks %s", commit->name.bytes,
+                                      shards_describe(arena, &missing).bytes);
+        VECTOR_PUSH(arena, gaps, gap);
+    }
+    return true;
+}
+
+static bool merge(const Arguments *arguments, const WorkOptions *options, Merged *merged,
+                  TextVector *gaps, Error *error) {
     /* A mistyped operand must not leave a new, empty store behind. */
     if (!merge_each(arguments, NULL, NULL, error))
         return false;
@@ -49,11 +67,15 @@ static bool merge(const Arguments *arguments, const WorkOptions *options, Commit
                              .base_branch = arguments_value(arguments, "base-branch", NULL),
                              .options = options,
                              .warnings = &warnings};
-    if (!bases_follow_merge(arguments->arena, store, &arrival, merged, error))
+    commits_sort_bases_first(arguments->arena, &merged->commits);
+    if (!bases_follow_merge(arguments->arena, store, &arrival, &merged->commits, error))
         return false;
     for (uint32_t i = 0; i < warnings.count; i++)
         print_message("irlens: warning: %s", warnings.items[i].message.bytes);
-    if (!stored_pairs_prepare(store, merged, options, error))
+    commits_sort_bases_first(arguments->arena, &merged->commits);
+    if (!stored_pairs_prepare(store, &merged->commits, options, error))
+        return false;
+    if (!list_gaps(arguments->arena, store, &merged->commits, gaps, error))
         return false;
     return transaction_commit(&transaction, error);
 }
@@ -65,10 +87,17 @@ static int run(const Arguments *arguments) {
     const char *path = arguments_store_path(arguments);
     WORKING_ON_FILE(text_of(path));
     Error error;
-    CommitList merged = {0};
-    if (!merge(arguments, &options, &merged, &error))
+    Merged merged = {0};
+    TextVector gaps = {0};
+    if (!merge(arguments, &options, &merged, &gaps, &error))
         return print_error(&error);
-    print_message("merged %u commit%s into %s", merged.count, plural_ending(merged.count), path);
+    const uint32_t count = merged.commits.count;
+    print_message("merged %u commit%s into %s", count, plural_ending(count), path);
+    for (uint32_t i = 0; i < merged.rebuilt.count; i++)
+        print_message("commit '%s' was built again, and the later build replaces the earlier",
+                      merged.rebuilt.items[i].name.bytes);
+    for (uint32_t i = 0; i < gaps.count; i++)
+        print_message("irlens: warning: %s, so `irlens check` fails", gaps.items[i].bytes);
     return EXIT_FINE;
 }
 
@@ -78,9 +107,11 @@ const Command merge_command = {
     .summary = "join the stores of a CI matrix or of parallel jobs",
     .description =
         "Adds the other stores' commits and acceptances, and computes findings afresh. A\n"
-        "commit that several hold gets the files of all. One path with two contents is\n"
-        "refused, and then nothing is merged. The other stores are only read. A commit\n"
-        "with no base gets one as in `ingest`, by the current folder's git repository.\n",
+        "commit that several hold gets the configs and shards of all, each from its latest\n"
+        "build. Any other path with two contents is refused, and then nothing is merged.\n"
+        "A commit that still lacks a shard is named, and fails `check`. The other stores\n"
+        "are only read. A commit with no base gets one as in `ingest`, by the current\n"
+        "folder's git repository.\n",
     .example = "irlens merge --db nightly.db shard-1.db shard-2.db\n",
     .least_operands = 1,
     .most_operands = ANY_NUMBER,

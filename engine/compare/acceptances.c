@@ -2,7 +2,7 @@
 #include "engine/compare/acceptances.h"
 
 #include "engine/base/table.h"
-#include "engine/store/pairs.h"
+#include "engine/store/acceptances.h"
 
 bool acceptances_mark(Arena *arena, Store *store, FindingList *findings, Error *error) {
     if (findings->count == 0)

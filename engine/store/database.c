@@ -3,6 +3,7 @@
 
 #include <assert.h>
 #include <stdio.h>
+#include <time.h>
 
 __attribute__((format(printf, 3, 0))) static void
 fail_with_list(const Store *store, Error *error, const char *format, va_list arguments) {
@@ -32,6 +33,16 @@ void store_forget_statements(Store *store) {
         sqlite3_finalize(store->statements.items[i]);
     store->statements.count = 0;
     store->statement_of_sql = (HandleMap){0};
+}
+
+int64_t store_clock_after(int64_t last) {
+    enum { NANOSECONDS_A_SECOND = 1000000000 };
+    struct timespec clock = {0};
+    clock_gettime(CLOCK_REALTIME, &clock);
+    const int64_t now = (int64_t)clock.tv_sec * NANOSECONDS_A_SECOND + clock.tv_nsec;
+    if (now > last)
+        return now;
+    return last == INT64_MAX ? last : last + 1;
 }
 
 Access access_enter(Store *store, Error *error) {

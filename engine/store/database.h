@@ -59,6 +59,8 @@ bool store_fail(const Store *store, Error *error, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 bool store_damaged(const Store *store, Error *error, const char *what);
 void store_forget_statements(Store *store);
+/* Nanoseconds since 1970, but later than `last` even if the clock is coarse or behind. */
+int64_t store_clock_after(int64_t last);
 
 typedef struct {
     int type; /* SQLITE_INTEGER and so on; 0 ends a list */

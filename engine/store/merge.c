@@ -1,7 +1,10 @@
 /* merge.c: one store's commits into another. Everything is loaded, and so checked, and then added
  * as an ingest would add it. A job's fresh store holds whole copies, which become deltas here. */
 #include "engine/base/recovery.h"
+#include "engine/store/acceptances.h"
 #include "engine/store/blobs.h"
+#include "engine/store/kept_findings.h"
+#include "engine/store/merge_plan.h"
 #include "engine/store/pairs.h"
 #include "engine/store/records.h"
 #include "engine/store/upkeep.h"
@@ -10,6 +13,7 @@ typedef struct {
     Store *store, *other;
     const StoredCommit *from; /* in other */
     CommitId commit;          /* in store */
+    MergePlan plan;
     Error *error;
 } Merger;
 
@@ -17,21 +21,30 @@ static CommitPart part_here(const Merger *merger, CommitPart part) {
     return (CommitPart){.commit = merger->commit, .config = part.config, .shard = part.shard};
 }
 
-/* Fails if the commit here already has the path with other content. */
+static bool arrives(const Merger *merger, const CommitPart *part) {
+    return merge_plan_arrival(&merger->plan, part) != NULL;
+}
+
+/* Fails if the commit here has the path with other content, which the file may not replace. */
 static bool check_no_conflict(const Merger *merger, const ArchivedFile *file) {
     if (file->outside)
         return true;
     SCOPED(access_leave) Access access = access_enter(merger->store, merger->error);
-    const bool conflicts =
-        SQL_RUN(&access,
-                "SELECT 1 FROM stored_file JOIN stored_blob ON id = blob WHERE commit_id = ?"
-                " AND path = ? AND NOT outside AND digest != ?",
-                sql_integer(merger->commit), sql_text(file->path), sql_digest(&file->content));
-    if (conflicts)
-        return store_fail(merger->other, merger->error,
-                          "commit '%s' has '%s' with other content than is merged so far; give "
-                          "each job of a matrix its own --config",
-                          merger->from->name.bytes, file->path.bytes);
+    const Build *build = merge_plan_arrival(&merger->plan, &file->part);
+    Rows rows =
+        SQL_ROWS(&access,
+                 "SELECT config, shard FROM stored_file JOIN stored_blob ON id = blob"
+                 " WHERE commit_id = ? AND path = ? AND NOT outside AND digest != ?",
+                 sql_integer(merger->commit), sql_text(file->path), sql_digest(&file->content));
+    while (rows_next(&rows)) {
+        const CommitPart holder = {.config = row_view(&rows, 0), .shard = row_view(&rows, 1)};
+        if (!merge_plan_overrides(&merger->plan, build, &holder))
+            return store_fail(merger->other, merger->error,
+                              "commit '%s' has '%s' with other content than is merged so far, and "
+                              "neither build is a rebuild of the other; give each job of a matrix "
+                              "its own --config",
+                              merger->from->name.bytes, file->path.bytes);
+    }
     return access_leave(&access);
 }
 
@@ -152,7 +165,8 @@ static bool merge_problems(const Merger *merger) {
         const Problem problem = {.path = row_view(&rows, 2),
                                  .module = row_view(&rows, 3),
                                  .message = row_view(&rows, 4)};
-        if (!store_add_problem(merger->store, &part, &problem, merger->error))
+        if (arrives(merger, &part) &&
+            !store_add_problem(merger->store, &part, &problem, merger->error))
             return false;
     }
     return access_leave(&access);
@@ -171,86 +185,160 @@ static bool merge_contents(const Merger *merger) {
     if (!store_load_runs(merger->other, &arena, from, &runs, merger->error))
         return false;
     for (uint32_t i = 0; i < archive.count; i++)
-        if (!merge_file(merger, &archive.items[i]))
+        if (arrives(merger, &archive.items[i].part) && !merge_file(merger, &archive.items[i]))
             return false;
     for (uint32_t i = 0; i < modules.count; i++)
-        if (!merge_module(merger, &modules.items[i]))
+        if (arrives(merger, &modules.items[i].part) && !merge_module(merger, &modules.items[i]))
             return false;
     for (uint32_t i = 0; i < runs.count; i++)
-        if (!merge_run(merger, &runs.items[i]))
+        if (arrives(merger, &runs.items[i].part) && !merge_run(merger, &runs.items[i]))
             return false;
     return merge_problems(merger);
 }
 
-/* Of all that a commit holds, in terms that are the same in every store. */
-static bool fingerprint(Store *store, CommitId commit, Digest *digest, Error *error) {
-    SCOPED(access_leave) Access access = access_enter(store, error);
-    Rows rows = SQL_ROWS(
-        &access,
-        "SELECT quote(path) || outside || quote(config) || quote(shard) || role || quote(module)"
-        " || quote(stage) || hex((SELECT digest FROM stored_blob WHERE id = blob))"
-        " || hex((SELECT key FROM stored_derivation WHERE id = derivation))"
-        " FROM stored_file WHERE commit_id = ?1"
-        " UNION SELECT hex(key) || hex((SELECT digest FROM stored_blob WHERE id = summary))"
-        " FROM stored_run WHERE commit_id = ?1"
-        " UNION SELECT message FROM stored_problem WHERE commit_id = ?1 ORDER BY 1",
-        sql_integer(commit));
-    *digest = (Digest){0};
-    while (rows_next(&rows))
-        *digest = digest_combine(*digest, digest_of(row_view(&rows, 0)));
-    return access_leave(&access);
-}
-
-static void note_merged(Arena *arena, CommitList *merged, const StoredCommit *commit) {
-    for (uint32_t i = 0; i < merged->count; i++)
-        if (merged->items[i].id == commit->id)
-            return;
-    VECTOR_PUSH(arena, merged, *commit);
-}
-
-static bool merge_commit(Merger *merger, Arena *arena, CommitList *merged) {
-    Store *store = merger->store;
-    Error *error = merger->error;
-    StoredCommit commit;
-    if (!store_find_commit(store, arena, merger->from->name, &commit, error))
-        return false;
-    Digest here;
-    if (!fingerprint(store, commit.id, &here, error))
-        return false;
-    Digest there;
-    if (!fingerprint(merger->other, merger->from->id, &there, error))
-        return false;
-    /* Each job of a matrix may have started from a copy of the whole archive. */
-    if (commit.id != NO_COMMIT && digest_equal(here, there))
-        return true;
-    /* A commit that has a base here keeps it, and its other details too. */
-    if (commit.base.length == 0)
-        commit = *merger->from;
-    if (!store_check_commit(store, commit.name, error))
-        return false;
-    if (!store_put_commit(store, &commit, &merger->commit, error))
-        return false;
-    commit.id = merger->commit;
-    if (!merge_contents(merger))
-        return false;
-    note_merged(arena, merged, &commit);
+static bool record_builds(const Merger *merger, const BuildList *builds, bool replaced) {
+    for (uint32_t i = 0; i < builds->count; i++) {
+        Build build = builds->items[i];
+        build.part.commit = merger->commit;
+        build.replaced = replaced;
+        if (build.merged == 0)
+            build.merged = store_clock_after(build.built);
+        if (!build_put(merger->store, &build, merger->error))
+            return false;
+    }
     return true;
 }
 
-bool store_merge(Store *store, Arena *arena, Store *other, CommitList *merged, Error *error) {
+static bool remove_leaving(const Merger *merger) {
+    const BuildList *leaving = &merger->plan.leaving;
+    if (leaving->count == 0)
+        return true;
+    for (uint32_t i = 0; i < leaving->count; i++)
+        if (!builds_replace_part(merger->store, &leaving->items[i].part, merger->error))
+            return false;
+    return store_clear_pairs_of(merger->store, merger->commit, merger->error);
+}
+
+static bool merge_kept_findings(const Merger *merger, Arena *arena) {
+    if (merger->plan.commit != NO_COMMIT)
+        return kept_findings_outdate(merger->store, merger->commit, merger->error);
+    KeptFindings kept;
+    if (!kept_findings_load(merger->other, arena, merger->from->id, &kept, merger->error))
+        return false;
+    return !kept.present || kept_findings_put(merger->store, merger->commit, &kept, merger->error);
+}
+
+/* commit is as it is stored here, or zero. */
+static bool follow_plan(Merger *merger, Arena *arena, StoredCommit *commit) {
+    const MergePlan *plan = &merger->plan;
+    /* A commit that has a base here keeps it, and its other details too, unless it was rebuilt
+     * with --base. */
+    const bool was_given_base = plan->leaving.count > 0 && merger->from->base_given;
+    if (commit->base.length == 0 || was_given_base)
+        *commit = *merger->from;
+    if (!store_check_commit(merger->store, commit->name, merger->error))
+        return false;
+    if (!store_put_commit(merger->store, commit, &merger->commit, merger->error))
+        return false;
+    commit->id = merger->commit;
+    if (!remove_leaving(merger))
+        return false;
+    if (!merge_contents(merger))
+        return false;
+    if (!record_builds(merger, &plan->arriving, false))
+        return false;
+    return merge_kept_findings(merger, arena);
+}
+
+/* One call of store_merge. */
+typedef struct {
+    Arena *arena;
+    Merged *merged;
+    HandleMap listed, listed_as_rebuilt; /* by commit: those in merged's two lists */
+    CommitId their_newest;
+    StoredCommit newest; /* the same commit here, if it has changed */
+} Outcomes;
+
+static HandleMap index_commits(Arena *arena, const CommitList *commits) {
+    HandleMap index = {0};
+    for (uint32_t i = 0; i < commits->count; i++)
+        handle_map_set(arena, &index, (uint64_t)commits->items[i].id, i);
+    return index;
+}
+
+static void note_change(Outcomes *outcomes, const Merger *merger, const StoredCommit *commit) {
+    const uint64_t key = (uint64_t)commit->id;
+    if (handle_map_get(&outcomes->listed, key) == TABLE_NONE)
+        VECTOR_PUSH(outcomes->arena, &outcomes->merged->commits, *commit);
+    if (merger->plan.leaving.count &&
+        handle_map_get(&outcomes->listed_as_rebuilt, key) == TABLE_NONE)
+        VECTOR_PUSH(outcomes->arena, &outcomes->merged->rebuilt, *commit);
+    if (merger->from->id == outcomes->their_newest)
+        outcomes->newest = *commit;
+}
+
+static bool merge_commit(Merger *merger, Outcomes *outcomes) {
+    StoredCommit commit;
+    if (!store_find_commit(merger->store, outcomes->arena, merger->from->name, &commit,
+                           merger->error))
+        return false;
+    merger->commit = commit.id;
+    SCOPED(arena_release) Arena scratch = {0};
+    MergePlan *plan = &merger->plan;
+    *plan = (MergePlan){.store = merger->store,
+                        .other = merger->other,
+                        .commit = commit.id,
+                        .other_commit = merger->from->id};
+    if (!merge_plan_make(&scratch, plan, merger->error))
+        return false;
+    /* Each job of a matrix may have started from a copy of the whole archive. */
+    if (commit.id == NO_COMMIT || plan->arriving.count || plan->leaving.count) {
+        if (!follow_plan(merger, &scratch, &commit))
+            return false;
+        note_change(outcomes, merger, &commit);
+    }
+    return record_builds(merger, &plan->outdated, true);
+}
+
+bool store_merge(Store *store, Arena *arena, Store *other, Merged *merged, Error *error) {
     CommitList commits;
     if (!store_list_commits(other, arena, &commits, error))
         return false;
-    AcceptanceList acceptances;
-    if (!store_load_acceptances(other, arena, &acceptances, error))
+    StoredCommit their_newest;
+    if (!store_newest_commit(other, arena, &their_newest, error))
         return false;
+    Outcomes outcomes = {.arena = arena,
+                         .merged = merged,
+                         .listed = index_commits(arena, &merged->commits),
+                         .listed_as_rebuilt = index_commits(arena, &merged->rebuilt),
+                         .their_newest = their_newest.id};
     for (uint32_t i = 0; i < commits.count; i++) {
         Merger merger = {.store = store, .other = other, .from = &commits.items[i], .error = error};
-        if (!merge_commit(&merger, arena, merged))
+        if (!merge_commit(&merger, &outcomes))
             return false;
     }
-    for (uint32_t i = 0; i < acceptances.count; i++)
-        if (!store_accept(store, &acceptances.items[i], error))
-            return false;
-    return true;
+    /* What the job built is the newest here too, even if it built an older commit again. */
+    StoredCommit *newest = &outcomes.newest;
+    if (newest->id != NO_COMMIT && !store_put_commit(store, newest, &newest->id, error))
+        return false;
+    return store_merge_acceptances(store, other, error);
+}
+
+void commits_sort_bases_first(Arena *arena, CommitList *commits) {
+    Interner names = {0};
+    for (uint32_t i = 0; i < commits->count; i++)
+        interner_add(arena, &names, commits->items[i].name);
+    bool *taken = ARENA_ARRAY(arena, bool, commits->count);
+    HandleVector waiting = {0}; /* each for the one after it */
+    CommitList sorted = {0};
+    for (uint32_t i = 0; i < commits->count; i++) {
+        for (uint32_t next = i; next != TABLE_NONE && !taken[next];) {
+            taken[next] = true;
+            VECTOR_PUSH(arena, &waiting, next);
+            next = interner_find(&names, commits->items[next].base);
+        }
+        for (; waiting.count > 0; waiting.count--)
+            VECTOR_PUSH(arena, &sorted, commits->items[waiting.items[waiting.count - 1]]);
+    }
+    *commits = sorted;
 }

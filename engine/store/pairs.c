@@ -1,8 +1,9 @@
-/* pairs.c: findings, the blobs of a pair, and acceptances. */
+/* pairs.c: the findings and the blobs of a pair. */
 #include "engine/store/pairs.h"
 
-#include "engine/base/packing.h"
 #include "engine/store/blobs.h"
+#include "engine/store/finding_lists.h"
+#include "engine/store/kept_findings.h"
 #include "engine/store/read.h"
 #include "engine/store/seals.h"
 
@@ -96,22 +97,27 @@ static void put_finding_row(Access *access, int64_t pair, uint32_t position,
             sql_optional(finding->after));
 }
 
+static bool has_own_base(Access *access, CommitPair pair) {
+    return SQL_RUN(access, "SELECT 1 FROM stored_commit c WHERE c.id = ?1 AND c.base = " BASE_NAME,
+                   sql_integer(pair.commit), sql_integer(pair.base));
+}
+
 bool store_put_findings(Store *store, CommitPair pair, Digest key, const FindingList *findings,
                         Error *error) {
+    SCOPED(arena_release) Arena arena = {0};
     SCOPED(access_leave) Access access = access_enter_to_write(store, error);
+    KeptFindings kept = {0};
+    if (has_own_base(&access, pair) &&
+        !kept_findings_load(store, &arena, pair.commit, &kept, error))
+        return false;
+    const FindingList all = kept_findings_apply(&arena, &kept, findings);
     const int64_t id = change_pair(&access, pair);
     delete_finding_rows(&access, id);
-    SCOPED(buffer_release) Buffer all = {0};
-    SCOPED(buffer_release) Buffer one = {0};
-    for (uint32_t i = 0; i < findings->count; i++) {
-        one.length = 0;
-        finding_pack(&findings->items[i], &one);
-        pack_text(&all, buffer_text(&one));
-        /* Only new findings get a row, since the views leave out the open ones. */
-        if (findings->items[i].since.length == 0)
-            put_finding_row(&access, id, i, &findings->items[i]);
-    }
-    const BlobId blob = blob_put_text(&access, buffer_text(&all));
+    /* Only new findings get a row, since the views leave out the open ones. */
+    for (uint32_t i = 0; i < all.count; i++)
+        if (all.items[i].since.length == 0)
+            put_finding_row(&access, id, i, &all.items[i]);
+    const BlobId blob = finding_list_put(&access, &all);
     SQL_RUN(&access, "UPDATE stored_pair SET key = ?, findings = ? WHERE id = ?", sql_digest(&key),
             sql_reference(blob), sql_integer(id));
     return access_leave(&access);
@@ -127,17 +133,7 @@ bool store_load_findings(Store *store, Arena *arena, CommitPair pair, FindingLis
         SQL_RUN(&access, "SELECT findings FROM stored_pair WHERE id = ?", sql_integer(id));
     if (!access_leave(&access))
         return false;
-    Unpacker all = {0};
-    if (!store_load_blob(store, arena, blob, &all.rest, error))
-        return false;
-    while (all.rest.length > 0) {
-        /* A damaged length gives the empty text, which is no finding. */
-        Finding finding;
-        if (!finding_unpack(unpack_text(&all), &finding, error))
-            return false;
-        VECTOR_PUSH(arena, findings, finding);
-    }
-    return true;
+    return finding_list_load(store, arena, blob, findings, error);
 }
 
 bool store_put_pair_blob(Store *store, CommitPair pair, const PairBlobName *name,
@@ -174,43 +170,4 @@ bool store_load_pair_blob(Store *store, Arena *arena, CommitPair pair, const Pai
     if (!access_leave(&access))
         return false;
     return store_load_blob(store, arena, blob, content, error);
-}
-
-static Digest seal_of(const Acceptance *acceptance) {
-    const TimeText time = store_time_text(acceptance->time);
-    return digest_combine(
-        digest_combine(digest_of(acceptance->finding), digest_of(acceptance->reason)),
-        digest_of(text_of(time.text)));
-}
-
-bool store_accept(Store *store, const Acceptance *acceptance, Error *error) {
-    SCOPED(access_leave) Access access = access_enter_to_write(store, error);
-    const Digest seal = seal_of(acceptance);
-    SQL_RUN(&access,
-            "REPLACE INTO stored_acceptance(finding, reason, time, seal) VALUES(?, ?, ?, ?)",
-            sql_text(acceptance->finding), sql_text(acceptance->reason),
-            sql_integer(acceptance->time), sql_digest(&seal));
-    return access_leave(&access);
-}
-
-bool store_withdraw_acceptance(Store *store, Text finding, Error *error) {
-    SCOPED(access_leave) Access access = access_enter_to_write(store, error);
-    SQL_RUN(&access, "DELETE FROM stored_acceptance WHERE finding = ?", sql_text(finding));
-    return access_leave(&access);
-}
-
-bool store_load_acceptances(Store *store, Arena *arena, AcceptanceList *acceptances, Error *error) {
-    *acceptances = (AcceptanceList){0};
-    SCOPED(access_leave) Access access = access_enter(store, error);
-    Rows rows = sql_rows(
-        &access, "SELECT finding, reason, time, seal FROM stored_acceptance ORDER BY 1", NULL);
-    while (rows_next(&rows)) {
-        const Acceptance acceptance = {.finding = row_text(&rows, arena, 0),
-                                       .reason = row_text(&rows, arena, 1),
-                                       .time = row_integer(&rows, 2)};
-        if (!digest_equal(row_digest(&rows, 3), seal_of(&acceptance)))
-            access_damaged(&access, "an acceptance is not as it was written");
-        VECTOR_PUSH(arena, acceptances, acceptance);
-    }
-    return access_leave(&access);
 }

@@ -1,4 +1,4 @@
-/* pairs.h: what belongs to a commit together with a base, and the findings that were accepted. */
+/* pairs.h: what belongs to a commit together with a base. */
 #pragma once
 
 #include "engine/model/finding.h"
@@ -25,7 +25,8 @@ bool store_clear_pair(Store *store, CommitPair pair, Error *error);
 bool store_clear_pairs_of(Store *store, CommitId commit, Error *error); /* with every base */
 /* Replaces the pair's findings and marks it as prepared. key is the caller's, of whatever else
  * they depend on, such as irlens's version and the settings. A finding with `since` is an open
- * one, which the view `findings` leaves out. */
+ * one, which the view `findings` leaves out. If the commit's base was pruned and this is the base
+ * that it got instead, the findings that it had then are put in their place. */
 bool store_put_findings(Store *store, CommitPair pair, Digest key, const FindingList *findings,
                         Error *error);
 /* In the order in which they were put; none if they never were. */
@@ -47,17 +48,3 @@ bool store_put_pair_content(Store *store, CommitPair pair, const PairBlobName *n
 /* Empty if there is none. */
 bool store_load_pair_blob(Store *store, Arena *arena, CommitPair pair, const PairBlobName *name,
                           Text *content, Error *error);
-
-typedef struct {
-    Text finding; /* its id */
-    Text reason;
-    int64_t time;
-} Acceptance;
-
-typedef VECTOR(Acceptance) AcceptanceList;
-
-/* Replaces one with the same finding. */
-bool store_accept(Store *store, const Acceptance *acceptance, Error *error);
-bool store_withdraw_acceptance(Store *store, Text finding, Error *error);
-/* Sorted by finding. */
-bool store_load_acceptances(Store *store, Arena *arena, AcceptanceList *acceptances, Error *error);

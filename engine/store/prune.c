@@ -1,7 +1,7 @@
 /* prune.c: choosing commits to let go, removing them, and collecting what nothing needs. */
 #include <time.h>
 
-#include "engine/store/database.h"
+#include "engine/store/kept_findings.h"
 #include "engine/store/pairs.h"
 #include "engine/store/upkeep.h"
 
@@ -23,7 +23,7 @@ typedef struct {
     Arena *arena;
     const PrunePolicy *policy;
     Interner branches;
-    Interner pinned;             /* the names of bases that must stay */
+    Interner pinned;             /* the names of commits that must stay */
     HandleVector seen_of_branch; /* how many commits of each branch were decided on */
     HandleMap kept_periods;      /* by branch and period */
 } Planner;
@@ -66,6 +66,8 @@ bool store_plan_prune(Store *store, Arena *arena, const PrunePolicy *policy, Com
     if (!store_list_commits(store, arena, &commits, error))
         return false;
     Planner planner = {.arena = arena, .policy = policy};
+    for (uint32_t i = 0; i < policy->spared.count; i++)
+        interner_add(arena, &planner.pinned, policy->spared.items[i].name);
     bool *stays = ARENA_ARRAY(arena, bool, commits.count);
     for (uint32_t i = commits.count; i-- > 0;)
         stays[i] = decide(&planner, &commits.items[i]);
@@ -78,9 +80,12 @@ bool store_plan_prune(Store *store, Arena *arena, const PrunePolicy *policy, Com
 }
 
 static void remove_commit(Access *access, const StoredCommit *commit) {
-    static const char *const deletions[] = {
-        "DELETE FROM stored_file WHERE commit_id = ?", "DELETE FROM stored_run WHERE commit_id = ?",
-        "DELETE FROM stored_problem WHERE commit_id = ?", "DELETE FROM stored_commit WHERE id = ?"};
+    static const char *const deletions[] = {"DELETE FROM stored_file WHERE commit_id = ?",
+                                            "DELETE FROM stored_run WHERE commit_id = ?",
+                                            "DELETE FROM stored_problem WHERE commit_id = ?",
+                                            "DELETE FROM stored_build WHERE commit_id = ?",
+                                            "DELETE FROM stored_kept WHERE id = ?",
+                                            "DELETE FROM stored_commit WHERE id = ?"};
     if (access->failed)
         return;
     access_require(access, store_clear_pairs_of(access->store, commit->id, access->error));
@@ -95,38 +100,32 @@ static void remove_commit(Access *access, const StoredCommit *commit) {
             sql_text(commit->name));
 }
 
-/* A commit without a base cannot be compared again, so its warnings and errors are kept as open
- * findings. The new pair takes the old one's key and so counts as prepared: preparing it again
- * would lose them. */
-static void keep_findings_open(Access *access, Arena *arena, const StoredCommit *commit,
-                               const StoredCommit *old_base) {
-    Rows rows = SQL_ROWS(
-        access, "SELECT key FROM stored_pair WHERE commit_id = ? AND base = ? AND key NOT NULL",
-        sql_integer(commit->id), sql_text(old_base->name));
-    if (!rows_next(&rows))
-        return;
-    const Digest key = row_digest(&rows, 0);
-    FindingList findings;
-    const CommitPair old_pair = {commit->id, old_base->id};
-    access_require(access,
-                   store_load_findings(access->store, arena, old_pair, &findings, access->error));
-    if (access->failed)
-        return;
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < findings.count; i++) {
-        Finding finding = findings.items[i];
-        finding.has_difference = false;
+/* Without a base nothing is new, so the commit's own warnings and errors become open ones. */
+static void make_open(const StoredCommit *commit, FindingList *findings) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < findings->count; i++) {
+        Finding finding = findings->items[i];
         if (finding.since.length == 0)
             finding.since = commit->name;
         if (finding.severity != SEVERITY_NOTE)
-            findings.items[kept++] = finding;
+            findings->items[count++] = finding;
     }
-    findings.count = kept;
-    if (kept == 0)
-        return;
-    const CommitPair new_pair = {commit->id, NO_COMMIT};
-    access_require(access,
-                   store_put_findings(access->store, new_pair, key, &findings, access->error));
+    findings->count = count;
+}
+
+/* The commit has its new base already. */
+static bool keep_findings(Store *store, const StoredCommit *commit, const StoredCommit *old_base,
+                          Error *error) {
+    SCOPED(arena_release) Arena arena = {0};
+    KeptFindings kept = {0};
+    const CommitPair old_pair = {commit->id, old_base->id};
+    if (!store_load_findings(store, &arena, old_pair, &kept.findings, error))
+        return false;
+    for (uint32_t i = 0; i < kept.findings.count; i++)
+        kept.findings.items[i].has_difference = false; /* the old base's trace goes */
+    if (commit->base.length == 0)
+        make_open(commit, &kept.findings);
+    return kept_findings_put(store, commit->id, &kept, error);
 }
 
 /* The commits to remove, each once. */
@@ -157,16 +156,19 @@ static Text nearest_kept_base(const Removal *removal, const StoredCommit *commit
     return TEXT("");
 }
 
-static void rebase(Access *access, Arena *arena, const Removal *removal, StoredCommit *commit) {
+static void rebase(Access *access, const Removal *removal, StoredCommit *commit) {
     const StoredCommit *old_base = find_removed(removal, commit->base);
     commit->base = nearest_kept_base(removal, commit);
     if (commit->base.length > 0)
         commit->base_reason = TEXT("the nearest one that was not pruned");
     else
         commit->base_reason = TEXT("its base was pruned");
-    access_require(access, store_set_base(access->store, commit, access->error));
-    if (commit->base.length == 0)
-        keep_findings_open(access, arena, commit, old_base);
+    if (!access_require(access, store_set_base(access->store, commit, access->error)))
+        return;
+    access_require(access, keep_findings(access->store, commit, old_base, access->error));
+    /* It may have been compared with its new base before, by --base. */
+    SQL_RUN(access, "UPDATE stored_pair SET key = NULL WHERE commit_id = ? AND base = ?",
+            sql_integer(commit->id), sql_text(commit->base));
 }
 
 static const char collect_garbage[] =
@@ -186,8 +188,11 @@ static const char collect_garbage[] =
     " UNION SELECT code FROM stored_item UNION SELECT names FROM stored_item"
     " UNION SELECT positions FROM stored_item UNION SELECT annotations FROM stored_item"
     " UNION SELECT findings FROM stored_pair UNION SELECT blob FROM stored_pair_blob"
-    " UNION SELECT base FROM needed JOIN stored_blob USING(id))"
-    "DELETE FROM stored_blob WHERE id NOT IN (SELECT id FROM needed WHERE id IS NOT NULL)";
+    " UNION SELECT findings FROM stored_kept"
+    " UNION SELECT base FROM needed JOIN stored_blob USING(id)"
+    " UNION SELECT piece FROM needed JOIN stored_piece ON branch = id)"
+    "DELETE FROM stored_blob WHERE id NOT IN (SELECT id FROM needed WHERE id IS NOT NULL);"
+    "DELETE FROM stored_piece WHERE branch NOT IN (SELECT id FROM stored_blob)";
 
 bool store_remove_commits(Store *store, Arena *arena, const CommitList *doomed, CommitList *rebased,
                           Error *error) {
@@ -205,7 +210,7 @@ bool store_remove_commits(Store *store, Arena *arena, const CommitList *doomed, 
         StoredCommit *commit = &commits.items[i];
         if (find_removed(&removal, commit->name) || !find_removed(&removal, commit->base))
             continue;
-        rebase(&access, arena, &removal, commit);
+        rebase(&access, &removal, commit);
         VECTOR_PUSH(arena, rebased, *commit);
     }
     for (uint32_t i = 0; i < removal.commits.count; i++)

@@ -150,6 +150,36 @@ static const char version_1[] =
     " SELECT DISTINCT c.name, nullif(p.path, ''), nullif(p.module, ''), p.message"
     " FROM stored_commit c JOIN stored_problem p ON p.commit_id = c.id;";
 
-static const char *const migrations[] = {version_1};
+static const char version_2[] =
+    /* Each ingest of a part of a commit; see builds.h. */
+    "CREATE TABLE stored_build(id INTEGER PRIMARY KEY,"
+    " commit_id INTEGER NOT NULL REFERENCES stored_commit, config TEXT NOT NULL,"
+    " shard TEXT NOT NULL, token TEXT NOT NULL, built INTEGER NOT NULL, merged INTEGER NOT NULL,"
+    " replaced INTEGER NOT NULL, seal BLOB, UNIQUE(commit_id, config, shard, token));"
+    "CREATE INDEX unsealed_build ON stored_build(id) WHERE seal IS NULL;"
+    "INSERT INTO stored_build(commit_id, config, shard, token, built, merged, replaced)"
+    " SELECT commit_id, config, shard, '', 0, 0, 0 FROM stored_file"
+    " UNION SELECT commit_id, config, shard, '', 0, 0, 0 FROM stored_problem;"
+
+    /* The findings of a commit whose base was pruned; see kept_findings.h. */
+    "CREATE TABLE stored_kept(id INTEGER PRIMARY KEY REFERENCES stored_commit,"
+    " findings INTEGER REFERENCES stored_blob, outdated INTEGER NOT NULL, seal BLOB);"
+    "CREATE INDEX unsealed_kept ON stored_kept(id) WHERE seal IS NULL;"
+    "INSERT INTO stored_kept(id, findings, outdated) SELECT c.id, p.findings, 0"
+    " FROM stored_commit c JOIN stored_pair p ON p.commit_id = c.id AND p.base = c.base"
+    " WHERE c.base_reason = 'its base was pruned';"
+
+    /* Which blobs a branch of a list of findings needs; see finding_lists.h. */
+    "CREATE TABLE stored_piece(branch INTEGER NOT NULL REFERENCES stored_blob,"
+    " piece INTEGER NOT NULL REFERENCES stored_blob, PRIMARY KEY(branch, piece)) WITHOUT ROWID;"
+
+    "DROP VIEW acceptances;"
+    "ALTER TABLE stored_acceptance ADD revision INTEGER NOT NULL DEFAULT 0;"
+    "ALTER TABLE stored_acceptance ADD withdrawn INTEGER NOT NULL DEFAULT 0;"
+    "CREATE VIEW acceptances(finding_id, reason, time) AS"
+    " SELECT finding, reason, strftime('%Y-%m-%dT%H:%M:%SZ', time, 'unixepoch')"
+    " FROM stored_acceptance WHERE NOT withdrawn;";
+
+static const char *const migrations[] = {version_1, version_2};
 
 const Schema store_schema = {migrations, COUNT_OF(migrations)};

@@ -33,6 +33,13 @@ static const Seal seals[SEAL_KIND_COUNT] = {
                    {"SELECT commit_id, base, findings FROM stored_pair WHERE id = ?",
                     "SELECT * FROM stored_finding WHERE pair = ? ORDER BY 2",
                     "SELECT * FROM stored_pair_blob WHERE pair = ? ORDER BY 2, 3, 4, 5"}},
+    [SEAL_BUILD] = {"a commit's builds are not as they were written",
+                    SEAL_OF("stored_build"),
+                    {"SELECT commit_id, config, shard, token, built, merged, replaced"
+                     " FROM stored_build WHERE id = ?"}},
+    [SEAL_KEPT] = {"findings are not as they were written",
+                   SEAL_OF("stored_kept"),
+                   {"SELECT id, findings, outdated FROM stored_kept WHERE id = ?"}},
 };
 
 static void pack_row(Rows *rows, Buffer *out) {

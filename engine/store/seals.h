@@ -4,7 +4,14 @@
 
 #include "engine/store/database.h"
 
-typedef enum { SEAL_COMMIT, SEAL_DERIVATION, SEAL_PAIR, SEAL_KIND_COUNT } SealKind;
+typedef enum {
+    SEAL_COMMIT,
+    SEAL_DERIVATION,
+    SEAL_PAIR,
+    SEAL_BUILD,
+    SEAL_KEPT,
+    SEAL_KIND_COUNT
+} SealKind;
 
 /* Before changing what a seal covers. New rows have no seal to break. */
 void seal_break(Access *access, SealKind kind, int64_t id);

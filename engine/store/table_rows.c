@@ -1,6 +1,7 @@
 /* table_rows.c: the rows of each table-valued function. A new one is a row in the table below. */
 #include "engine/listing/print.h"
 #include "engine/model/trace.h"
+#include "engine/store/acceptances.h"
 #include "engine/store/history.h"
 #include "engine/store/pairs.h"
 #include "engine/store/table_functions.h"
@@ -48,14 +49,10 @@ static bool fill_chain(TableRows *rows) {
     return true;
 }
 
-static bool is_accepted(const AcceptanceList *acceptances, const Finding *finding) {
-    for (uint32_t i = 0; i < acceptances->count; i++) {
-        const Acceptance *acceptance = &acceptances->items[i];
-        if (text_equal(acceptance->finding, finding->id) ||
-            text_equal(acceptance->finding, finding->folded_under))
-            return true;
-    }
-    return false;
+/* A stored finding has `accepted` if the commit's settings accept it. */
+static bool is_accepted(const Interner *accepted_ids, const Finding *finding) {
+    return finding->accepted.length || interner_find(accepted_ids, finding->id) != TABLE_NONE ||
+           interner_find(accepted_ids, finding->folded_under) != TABLE_NONE;
 }
 
 static bool fill_open_findings(TableRows *rows) {
@@ -69,9 +66,12 @@ static bool fill_open_findings(TableRows *rows) {
     AcceptanceList acceptances;
     if (!store_load_acceptances(rows->store, rows->arena, &acceptances, rows->error))
         return false;
+    Interner accepted_ids = {0};
+    for (uint32_t i = 0; i < acceptances.count; i++)
+        interner_add(rows->arena, &accepted_ids, acceptances.items[i].finding);
     for (uint32_t i = 0; i < findings.count; i++) {
         const Finding *finding = &findings.items[i];
-        if (finding->severity == SEVERITY_NOTE || is_accepted(&acceptances, finding))
+        if (finding->severity == SEVERITY_NOTE || is_accepted(&accepted_ids, finding))
             continue;
         SCOPED(buffer_release) Buffer message = {0};
         finding_spell(finding, &message);

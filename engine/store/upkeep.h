@@ -28,6 +28,7 @@ typedef struct {
     Thinning thinning;  /* of the rest, the last of each such period stays */
     int64_t not_before; /* whatever is older goes; seconds since 1970 */
     const char *branch; /* the only one to prune, or NULL */
+    CommitList spared;  /* these stay, whatever the rest says */
 } PrunePolicy;
 
 /* The commits that the policy lets go, oldest first. The base that --base gave to a branch's newest
@@ -35,13 +36,22 @@ typedef struct {
 bool store_plan_prune(Store *store, Arena *arena, const PrunePolicy *policy, CommitList *doomed,
                       Error *error);
 /* Removes them, and all that no commit needs any more. A commit that loses its base gets that
- * base's base, and so on; it is listed in rebased, for its new pair to be prepared. */
+ * base's base, and so on, but keeps its findings; it is listed in rebased, for its new pair to be
+ * prepared. */
 bool store_remove_commits(Store *store, Arena *arena, const CommitList *doomed, CommitList *rebased,
                           Error *error);
 /* Gives free space back to the file system. Not within a transaction. */
 bool store_compact(Store *store, Error *error);
 
-/* Adds other's commits and acceptances. A commit that both have gets the files of both, and one
- * path with two contents is an error. Findings are not copied; each commit that gained anything is
- * added to merged, once, for its pair to be prepared. */
-bool store_merge(Store *store, Arena *arena, Store *other, CommitList *merged, Error *error);
+typedef struct {
+    CommitList commits; /* those that changed, each once, for their pairs to be prepared */
+    CommitList rebuilt; /* those of them in which a later build replaced an earlier one */
+} Merged;
+
+/* Adds other's commits and acceptances, and appends to merged. A commit that both have gets the
+ * parts of both. Of a part that was built again, the later build stays (see merge_plan.h); any
+ * other path with two contents is an error. Findings are not copied, unless pruning has kept them.
+ */
+bool store_merge(Store *store, Arena *arena, Store *other, Merged *merged, Error *error);
+/* Puts each commit after its base, whose open findings it needs when it is judged. */
+void commits_sort_bases_first(Arena *arena, CommitList *commits);

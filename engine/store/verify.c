@@ -1,6 +1,6 @@
 /* verify.c: makes every check that reading makes, on everything, and also checks the rows that only
  * SQL queries read. */
-#include "engine/store/pairs.h"
+#include "engine/store/acceptances.h"
 #include "engine/store/records.h"
 #include "engine/store/schema.h"
 #include "engine/store/seals.h"
@@ -111,6 +111,14 @@ static bool check_pair(Verifier *verifier, int64_t id, Error *error) {
     return check_seal(verifier->store, SEAL_PAIR, id, error);
 }
 
+static bool check_build(Verifier *verifier, int64_t id, Error *error) {
+    return check_seal(verifier->store, SEAL_BUILD, id, error);
+}
+
+static bool check_kept(Verifier *verifier, int64_t id, Error *error) {
+    return check_seal(verifier->store, SEAL_KEPT, id, error);
+}
+
 /* How many rows of stored_metric it should have. */
 static uint32_t count_metrics(const ItemSummary *item) {
     if (item->kind != ITEM_FUNCTION)
@@ -197,6 +205,11 @@ static const TableCheck table_checks[] = {
     {"findings", ROWS_OF("stored_pair"), check_pair,
      "SELECT 'commit ' || name FROM stored_pair p JOIN stored_commit c ON c.id = commit_id"
      " WHERE p.id = ?"},
+    {"builds", ROWS_OF("stored_build"), check_build,
+     "SELECT 'commit ' || name FROM stored_build b JOIN stored_commit c ON c.id = commit_id"
+     " WHERE b.id = ?"},
+    {"kept findings", ROWS_OF("stored_kept"), check_kept,
+     "SELECT 'commit ' || name FROM stored_commit WHERE id = ?"},
 };
 
 /* Empty if that cannot be told. */

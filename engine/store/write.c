@@ -2,6 +2,8 @@
 #include "engine/store/write.h"
 
 #include "engine/store/blobs.h"
+#include "engine/store/builds.h"
+#include "engine/store/kept_findings.h"
 #include "engine/store/pairs.h"
 #include "engine/store/records.h"
 #include "engine/store/seals.h"
@@ -39,24 +41,15 @@ bool store_set_base(Store *store, const StoredCommit *commit, Error *error) {
     return access_leave(&access);
 }
 
-#define DELETE_PART(table)                                                                         \
-    "DELETE FROM " table " WHERE commit_id = ?1 AND (?2 || ?3 = '' OR config = ?2)"                \
-    " AND (?3 = '' OR shard = ?3)"
-
 bool store_start_commit(Store *store, const StoredCommit *commit, CommitPart *part, Error *error) {
-    static const char *const deletions[] = {DELETE_PART("stored_file"), DELETE_PART("stored_run"),
-                                            DELETE_PART("stored_problem")};
     const bool keeps_other_parts = part->config.length || part->shard.length;
     if (keeps_other_parts && !store_check_commit(store, commit->name, error))
         return false;
     if (!store_put_commit(store, commit, &part->commit, error))
         return false;
-    SCOPED(access_leave) Access access = access_enter_to_write(store, error);
-    seal_break(&access, SEAL_COMMIT, part->commit);
-    for (size_t i = 0; i < COUNT_OF(deletions); i++)
-        SQL_RUN(&access, deletions[i], sql_integer(part->commit), sql_text(part->config),
-                sql_text(part->shard));
-    if (!access_leave(&access))
+    if (!build_start(store, part, error))
+        return false;
+    if (!kept_findings_outdate(store, part->commit, error))
         return false;
     /* Its findings described what it held before. */
     return store_clear_pairs_of(store, part->commit, error);

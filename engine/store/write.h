@@ -27,7 +27,8 @@ bool store_prepare_file(Store *store, Arena *arena, CommitId commit, Text path, 
  * holds. Pairs that it is in are no longer prepared. */
 bool store_put_commit(Store *store, const StoredCommit *commit, CommitId *id, Error *error);
 /* The same, setting part->commit. It also removes the commit's findings and what the part held:
- * with neither config nor shard the whole commit, with only a config all its shards. */
+ * with neither config nor shard the whole commit, with only a config all its shards, and with a
+ * shard also what its config held with another number of shards. */
 bool store_start_commit(Store *store, const StoredCommit *commit, CommitPart *part, Error *error);
 /* Stores its base and base_reason. */
 bool store_set_base(Store *store, const StoredCommit *commit, Error *error);

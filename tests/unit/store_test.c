@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "engine/base/files.h"
+#include "engine/store/acceptances.h"
 #include "engine/store/history.h"
 #include "engine/store/pairs.h"
 #include "engine/store/read.h"

@@ -1,4 +1,5 @@
 /* store_upkeep_test.c: damage is found, and pruning and merging lose nothing that is needed. */
+#include "engine/store/acceptances.h"
 #include "engine/store/pairs.h"
 #include "engine/store/read.h"
 #include "engine/store/upkeep.h"
@@ -161,12 +162,12 @@ static void test_pruning_spares_pins_and_other_branches(void **state) {
 static bool merge(const char *path, const char *other_path, uint32_t *count, Error *error) {
     Store *store = test_store_open(path, STORE_CREATE);
     Store *other = test_store_open(other_path, STORE_READ);
-    CommitList merged = {0};
+    Merged merged = {0};
     SCOPED(transaction_abandon) Transaction transaction = {0};
     const bool done = transaction_begin(&transaction, store, error) &&
                       store_merge(store, test_arena(), other, &merged, error) &&
                       transaction_commit(&transaction, error);
-    *count = merged.count;
+    *count = merged.commits.count;
     transaction_abandon(&transaction);
     store_close(other);
     store_close(store);
