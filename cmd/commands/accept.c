@@ -4,6 +4,7 @@
 #include "cmd/store_option.h"
 #include "cmd/stored_pair.h"
 #include "cmd/terminal.h"
+#include "engine/compare/acceptances.h"
 #include "engine/store/acceptances.h"
 
 typedef struct {
@@ -14,6 +15,9 @@ typedef struct {
     Verdict verdict;
     Buffer *out;
     uint32_t recorded_count;
+    Arena *arena;
+    FindingList withdrawn;
+    TextVector standing; /* a sentence for each of those that is accepted all the same */
 } Request;
 
 /* `wanted`, here and below, is the id of a finding, or a rule for all of its findings, or NULL for
@@ -42,15 +46,20 @@ static bool is_wanted(const Request *request, const Finding *finding, const char
     return finding->severity != SEVERITY_NOTE;
 }
 
-/* An acceptance holds for every commit in which the finding turns up. */
-static bool record(Request *request, const Finding *finding, Error *error) {
-    buffer_format(request->out, "%s %.*s: ", request->withdraw ? "Reopened" : "Accepted",
-                  TEXT_FORMAT(finding->id));
+static void tell(Request *request, const char *verb, const Finding *finding) {
+    buffer_format(request->out, "%s %.*s: ", verb, TEXT_FORMAT(finding->id));
     buffer_add_printable(request->out, finding->message);
     buffer_add_byte(request->out, '\n');
+}
+
+/* An acceptance holds for every commit in which the finding turns up. */
+static bool record(Request *request, const Finding *finding, Error *error) {
     request->recorded_count++;
-    if (request->withdraw)
+    if (request->withdraw) {
+        VECTOR_PUSH(request->arena, &request->withdrawn, *finding);
         return store_withdraw_acceptance(request->store, finding->id, error);
+    }
+    tell(request, "Accepted", finding);
     const Acceptance acceptance = {
         .finding = finding->id, .reason = request->reason, .time = time(NULL)};
     return store_accept(request->store, &acceptance, error);
@@ -101,6 +110,35 @@ static bool record_wanted(Request *request, const char *wanted, Error *error) {
     return true;
 }
 
+/* Where a finding is still accepted after its own acceptance was taken from the store. */
+static Text explain_standing(const Request *request, const Finding *finding) {
+    const AcceptedList *listed = &request->verdict.after->settings.accepted;
+    for (uint32_t i = 0; i < listed->count; i++) {
+        const AcceptedSetting *entry = &listed->items[i];
+        if (text_equal(entry->id, finding->id) || text_equal(entry->id, finding->folded_under))
+            return arena_format(request->arena,
+                                "%.*s stays accepted by %s; remove that entry, and ingest again",
+                                TEXT_FORMAT(finding->id), entry->place.bytes);
+    }
+    return arena_format(request->arena, "%.*s stays accepted with %.*s, which it is folded under",
+                        TEXT_FORMAT(finding->id), TEXT_FORMAT(finding->folded_under));
+}
+
+static bool tell_of_withdrawals(Request *request, Error *error) {
+    FindingList *findings = &request->withdrawn;
+    const Settings *settings = &request->verdict.after->settings;
+    if (!acceptances_mark(request->arena, request->store, settings, findings, error))
+        return false;
+    for (uint32_t i = 0; i < findings->count; i++) {
+        const Finding *finding = &findings->items[i];
+        if (finding->accepted.length)
+            VECTOR_PUSH(request->arena, &request->standing, explain_standing(request, finding));
+        else
+            tell(request, "Reopened", finding);
+    }
+    return true;
+}
+
 static bool record_all(const Arguments *arguments, Request *request, Error *error) {
     WORKING_ON_FILE(text_of(arguments_store_path(arguments)));
     SCOPED(store_release) Store *store = arguments_store(arguments, STORE_WRITE, error);
@@ -119,6 +157,8 @@ static bool record_all(const Arguments *arguments, Request *request, Error *erro
     for (uint32_t i = 0; i < arguments->operand_count; i++)
         if (!record_wanted(request, arguments->operands[i], error))
             return false;
+    if (!tell_of_withdrawals(request, error))
+        return false;
     return transaction_commit(&transaction, error);
 }
 
@@ -128,7 +168,8 @@ static int run_accept(const Arguments *arguments) {
                        .case_name = arguments_value(arguments, "case", NULL),
                        .reason = text_trim(text_of(arguments_value(arguments, "reason", NULL))),
                        .withdraw = arguments_flag(arguments, "withdraw"),
-                       .out = &out};
+                       .out = &out,
+                       .arena = arguments->arena};
     const bool names_findings = arguments->operand_count > 0;
     if (names_findings == arguments_flag(arguments, "all"))
         return usage_error(arguments, "name findings by id or by rule, or else give --all");
@@ -137,7 +178,9 @@ static int run_accept(const Arguments *arguments) {
     Error error;
     if (!record_all(arguments, &request, &error))
         return print_error(&error);
-    return print_result(&out, EXIT_FINE);
+    for (uint32_t i = 0; i < request.standing.count; i++)
+        print_message("irlens: %s", request.standing.items[i].bytes);
+    return print_result(&out, request.standing.count ? EXIT_BAD_INPUT : EXIT_FINE);
 }
 
 const Command accept_command = {
@@ -148,7 +191,8 @@ const Command accept_command = {
         "An accepted finding no longer fails the gate or stays open, and neither do those\n"
         "folded under it. `check` shows each finding's id in brackets; a rule's name\n"
         "stands for all its new and open findings. An id holds the figures before and\n"
-        "after, so a further regression is a new finding.\n",
+        "after, so a further regression is a new finding. A commit can also carry an\n"
+        "acceptance, under `accept:` in irlens.yaml.\n",
     .example = "irlens accept 3fa91c07 --reason 'bounds checks are worth it'\n"
                "irlens accept result-changed --case halve-ramp --reason 'now rounds to even'\n",
     .most_operands = ANY_NUMBER,

@@ -5,6 +5,7 @@
 #include "cmd/store_option.h"
 #include "cmd/stored_pair.h"
 #include "cmd/terminal.h"
+#include "engine/base/table.h"
 #include "engine/store/upkeep.h"
 
 enum { DEFAULT_KEEP = 100, SECONDS_A_DAY = 86400 };
@@ -42,12 +43,63 @@ static bool read_policy(const Arguments *arguments, PrunePolicy *policy) {
     return check_commit_stands_alone(arguments);
 }
 
+/* Adds to `needed` the commits that this one is compared with, besides its base. */
+static bool list_needed(Arena *arena, Store *store, const StoredCommit *commit, CommitList *needed,
+                        Error *error) {
+    SCOPED(arena_release) Arena scratch = {0};
+    Settings settings;
+    if (!settings_from_store(&scratch, store, commit->id, &settings, error))
+        return false;
+    for (uint32_t i = 0; i < settings.configs.count; i++) {
+        const Text name = settings.configs.items[i].settings->pinned_base;
+        StoredCommit pinned;
+        if (!store_resolve_commit(store, arena, name, &pinned, error))
+            return false;
+        if (pinned.id != NO_COMMIT)
+            VECTOR_PUSH(arena, needed, pinned);
+    }
+    return true;
+}
+
+/* Spares what the commits that stay need, and what those need in turn. */
+static bool spare_needed(Arena *arena, Store *store, PrunePolicy *policy, Error *error) {
+    CommitList all, doomed;
+    if (!store_list_commits(store, arena, &all, error))
+        return false;
+    if (!store_plan_prune(store, arena, policy, &doomed, error))
+        return false;
+    /* Both lists are in one order. */
+    for (uint32_t i = 0, next_doomed = 0; i < all.count; i++) {
+        if (next_doomed < doomed.count && doomed.items[next_doomed].id == all.items[i].id)
+            next_doomed++;
+        else
+            VECTOR_PUSH(arena, &policy->spared, all.items[i]);
+    }
+    HandleMap asked = {0};
+    for (uint32_t i = 0; i < policy->spared.count; i++) {
+        const StoredCommit commit = policy->spared.items[i];
+        if (handle_map_get(&asked, (uint64_t)commit.id) != TABLE_NONE)
+            continue;
+        handle_map_set(arena, &asked, (uint64_t)commit.id, i);
+        if (!list_needed(arena, store, &commit, &policy->spared, error))
+            return false;
+    }
+    return true;
+}
+
+static bool choose_by_policy(Arena *arena, Store *store, PrunePolicy policy, CommitList *chosen,
+                             Error *error) {
+    if (!spare_needed(arena, store, &policy, error))
+        return false;
+    return store_plan_prune(store, arena, &policy, chosen, error);
+}
+
 /* The commits to remove. */
 static bool choose(const Arguments *arguments, Store *store, const PrunePolicy *policy,
                    CommitList *chosen, Error *error) {
     const TextVector names = arguments_values(arguments, "commit");
     if (names.count == 0)
-        return store_plan_prune(store, arguments->arena, policy, chosen, error);
+        return choose_by_policy(arguments->arena, store, *policy, chosen, error);
     for (uint32_t i = 0; i < names.count; i++) {
         StoredCommit commit;
         if (!store_require_commit(store, arguments->arena, names.items[i].bytes, &commit, error))
@@ -143,9 +195,10 @@ const Command prune_command = {
     .summary = "thin old commits and free the space",
     .description =
         "On each branch the newest commits stay, and of the older ones the last of each\n"
-        "week. A base that is pinned with --base stays too. A commit that loses its base\n"
-        "is compared with the nearest one that is left. Whatever no commit needs is then\n"
-        "freed, such as what a repeated ingest has replaced.\n",
+        "week. So does the pinned_base of each commit that stays, and a base that is\n"
+        "pinned with --base. A commit that loses its base keeps its findings, and is shown\n"
+        "against the nearest one that is left. Whatever no commit needs is then freed,\n"
+        "such as what a repeated ingest has replaced.\n",
     .example = "irlens prune --keep 30 --max-age 730\n"
                "irlens prune --branch old-feature --keep 0 --thin none\n",
     .options =

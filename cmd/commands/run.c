@@ -5,6 +5,7 @@
 #include "cmd/store_option.h"
 #include "cmd/terminal.h"
 #include "cmd/verdict_options.h"
+#include "engine/compare/share_verdict.h"
 
 static int report(const Arguments *arguments, Store *store, const StoredCommit *commit,
                   const ReportOptions *options, const VerdictOptions *printing) {
@@ -12,6 +13,8 @@ static int report(const Arguments *arguments, Store *store, const StoredCommit *
     Error error;
     if (!verdict_load(arguments->arena, store, commit->name, commit->base, &verdict, &error))
         return print_error(&error);
+    if (arguments_flag(arguments, "shard"))
+        verdict_excuse_other_shards(arguments->arena, &verdict);
     arguments_cleanup(arguments, &verdict.cleanup);
     if (!report_write(store, &verdict, options, &error))
         return print_error(&error);

@@ -3,8 +3,11 @@
  * merge's. */
 #pragma once
 
-#include "engine/model/finding.h"
-#include "engine/store/store.h"
+#include "engine/compare/settings.h"
 
-/* Sets `accepted` in each finding that is, and in those folded under it. */
-bool acceptances_mark(Arena *arena, Store *store, FindingList *findings, Error *error);
+/* Sets `accepted` in each finding that the store or the commit's settings accept, and in those
+ * folded under it; clears it in the others. */
+bool acceptances_mark(Arena *arena, Store *store, const Settings *settings, FindingList *findings,
+                      Error *error);
+/* The same by the settings alone. Findings are stored so, since queries cannot read settings. */
+void acceptances_mark_by_settings(Arena *arena, const Settings *settings, FindingList *findings);

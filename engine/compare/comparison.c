@@ -145,12 +145,15 @@ static bool load_masked(const Comparison *comparison, const Snapshot *snapshot, 
                         ItemRef item, Listing *listing, Error *error) {
     if (!snapshot_listing(snapshot, arena, item, listing, error))
         return false;
-    return mask_listing(arena, comparison->after->settings.masks, listing, error);
+    const Settings *settings = settings_of_module(&comparison->after->settings, item.file->module);
+    return mask_listing(arena, settings->masks, listing, error);
 }
 
 static bool find_status(const Comparison *comparison, ItemPair *pair, Error *error) {
     pair->status = status_of_hashes(&pair->before.item->hashes, &pair->after.item->hashes);
-    if (pair->status == STATUS_SAME || comparison->after->settings.masks.count == 0)
+    const Settings *settings =
+        settings_of_module(&comparison->after->settings, pair->after.file->module);
+    if (pair->status == STATUS_SAME || settings->masks.count == 0)
         return true;
     /* The stored hashes know no masks, so the listings are hashed again. */
     SCOPED(arena_release) Arena arena = {0};

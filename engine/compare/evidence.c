@@ -26,8 +26,8 @@ bool comparison_load(Arena *arena, Store *store, Text commit, Text base, Compari
     return comparison_make(arena, before, after, (ComparisonScope){0}, comparison, error);
 }
 
-static bool load_earlier(Arena *arena, Store *store, const StoredCommit *base, FindingList *earlier,
-                         Error *error) {
+static bool load_earlier(Arena *arena, Store *store, const StoredCommit *base,
+                         const Settings *settings, FindingList *earlier, Error *error) {
     if (base->id == NO_COMMIT)
         return true;
     CommitPair pair;
@@ -38,7 +38,7 @@ static bool load_earlier(Arena *arena, Store *store, const StoredCommit *base, F
     for (uint32_t i = 0; i < earlier->count; i++)
         if (earlier->items[i].since.length == 0)
             earlier->items[i].since = base->name;
-    return acceptances_mark(arena, store, earlier, error);
+    return acceptances_mark(arena, store, settings, earlier, error);
 }
 
 static bool load_pinned(Arena *arena, Store *store, Evidence *evidence, Error *error) {
@@ -152,7 +152,7 @@ bool evidence_load(Arena *arena, Store *store, const StoredCommit *commit, const
     *evidence = (Evidence){.base.commit = base->id};
     if (!comparison_load(arena, store, commit->name, base->name, &evidence->base.comparison, error))
         return false;
-    if (!load_earlier(arena, store, base, &evidence->earlier, error))
+    if (!load_earlier(arena, store, base, &evidence->base.comparison.after->settings, &evidence->earlier, error))
         return false;
     if (!load_gaps(arena, store, base, evidence, error))
         return false;

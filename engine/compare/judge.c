@@ -1,4 +1,5 @@
 /* judge.c: walks the table of rules over the functions, the cases and the commit as a whole. */
+#include "engine/compare/acceptances.h"
 #include "engine/compare/rules/rules.h"
 
 #define RULE_AS_FUNCTIONS(constant, name, severity, topic, percent, least, ...) {__VA_ARGS__},
@@ -147,7 +148,8 @@ static void add_plugin_findings(Judge *judge) {
 static bool judge_commit(Judge *judge) {
     const uint32_t first_draft = judge->drafts.count;
     for (RuleId rule = 0; rule < RULE_COUNT; rule++) {
-        if (!is_on(judge, rule) || !rule_functions[rule].on_commit)
+        const bool runs = is_on(judge, rule) || rule_functions[rule].runs_when_off;
+        if (!runs || !rule_functions[rule].on_commit)
             continue;
         if (!rule_functions[rule].on_commit(judge))
             return false;
@@ -179,5 +181,6 @@ bool rules_apply(Arena *arena, const Evidence *evidence, FindingList *findings, 
     if (!judge_commit(&judge))
         return false;
     *findings = drafts_conclude(&judge);
+    acceptances_mark_by_settings(arena, judge.settings, findings);
     return true;
 }

@@ -17,6 +17,7 @@ typedef enum {
 #define RULES(X)                                                                                   \
     X(RULE_TOOLCHAIN_CHANGED, "toolchain-changed", NOTE, COVERAGE, 0, 0,                           \
       .on_commit = check_toolchain)                                                                \
+    X(RULE_SHARD_MISSING, "shard-missing", ERROR, COVERAGE, 0, 0, .on_commit = check_shards)       \
     X(RULE_NEW_TRAP, "new-trap", ERROR, BEHAVIOUR, 0, 0,                                           \
       .on_case = check_trap, .stands = trap_stands)                                                \
     X(RULE_RESULT_CHANGED, "result-changed", ERROR, BEHAVIOUR, 0, 0,                               \
@@ -29,6 +30,8 @@ typedef enum {
       .on_commit = check_unchecked_changes, .stands = unchecked_change_stands)                     \
     X(RULE_NEW_CASE_TRAPS, "new-case-traps", WARNING, BEHAVIOUR, 0, 0,                             \
       .on_commit = check_new_cases, .stands = trap_stands)                                         \
+    X(RULE_GATE_LOOSENED, "gate-loosened", WARNING, COVERAGE, 0, 0,                                \
+      .on_commit = check_loosening, .runs_when_off = true)                                         \
     X(RULE_STAGES_DISAGREE, "stages-disagree", WARNING, BEHAVIOUR, 0, 0,                           \
       .on_commit = check_stages)                                                                   \
     X(RULE_BARRIER_DIVERGENT, "barrier-divergent", WARNING, BEHAVIOUR, 0, 0,                       \

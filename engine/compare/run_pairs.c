@@ -3,6 +3,7 @@
 
 bool runs_agree(const Settings *settings, const RunSummary *left, const RunSummary *right,
                 bool *agree, Error *error) {
+    settings = settings_of_module(settings, right->module);
     *agree = digest_equal(left->result, right->result);
     if (*agree || settings->masks.count == 0)
         return true;
@@ -56,6 +57,7 @@ bool run_measure_grew(const Settings *settings, const RunMeasure *measure, const
         return false;
     const int64_t old = run_measure_total(measure, before);
     const int64_t new = run_measure_total(measure, after);
+    settings = settings_of_module(settings, after->module);
     if (!threshold_passed(settings->rules[measure->rule].threshold, old, new))
         return false;
     if (measure->in_costs != offsetof(RunCosts, library_bytes))

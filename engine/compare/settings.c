@@ -9,7 +9,7 @@
 #include "engine/base/yaml_reader.h"
 #include "engine/compare/mask_size.h"
 
-enum { PLUGIN_SECONDS = 60, MOST_PLUGIN_SECONDS = 24 * 60 * 60 };
+enum { FINDING_ID_DIGITS = 8, PLUGIN_SECONDS = 60, MOST_PLUGIN_SECONDS = 24 * 60 * 60 };
 
 static bool read_positive(YamlReader *reader, YamlNode *node, uint64_t unit, uint64_t *number) {
     if (!yaml_read_number(reader, node, unit, number))
@@ -177,6 +177,34 @@ static bool read_plugin(YamlReader *reader, YamlNode *item, void *target) {
     return true;
 }
 
+static bool read_accepted_field(YamlReader *reader, size_t field, YamlNode *value, void *target) {
+    AcceptedSetting *accepted = target;
+    if (field == 1)
+        return yaml_read_text(reader, value, &accepted->reason);
+    /* It is read as text, even if YAML would take it for a number. */
+    const Text id = yaml_keyword(reader, value);
+    if (id.length != FINDING_ID_DIGITS || strspn(id.bytes, "0123456789abcdef") != id.length)
+        return yaml_fail(reader, value, "expected a finding's id, such as 3fa91c07");
+    accepted->id = id;
+    return true;
+}
+
+static bool read_accepted(YamlReader *reader, YamlNode *item, void *target) {
+    static const char *const keys[] = {"id", "reason", NULL};
+    AcceptedList *list = target;
+    AcceptedSetting accepted = {0};
+    if (!yaml_read_mapping(reader, item, keys, read_accepted_field, &accepted))
+        return false;
+    accepted.reason = text_trim(accepted.reason);
+    if (accepted.id.length == 0 || accepted.reason.length == 0)
+        return yaml_fail(reader, item, "an acceptance needs the finding's 'id' and a 'reason'");
+    accepted.reason = arena_copy_text(reader->arena, accepted.reason);
+    accepted.place =
+        arena_format(reader->arena, "%s:%zu", reader->source->path, item->start_mark.line + 1);
+    VECTOR_PUSH(reader->arena, list, accepted);
+    return true;
+}
+
 typedef enum {
     RULES_KEY,
     CLEANUP_KEY,
@@ -187,6 +215,7 @@ typedef enum {
     PINNED_KEY,
     BRANCH_KEY,
     PLUGINS_KEY,
+    ACCEPT_KEY,
     KEY_COUNT
 } TopKey;
 
@@ -194,6 +223,7 @@ static const char *const top_keys[KEY_COUNT + 1] = {
     [RULES_KEY] = "rules",        [CLEANUP_KEY] = "cleanup",    [LIMITS_KEY] = "limits",
     [IGNORE_KEY] = "ignore",      [MASK_KEY] = "mask",          [STAGES_KEY] = "stages",
     [PINNED_KEY] = "pinned_base", [BRANCH_KEY] = "base_branch", [PLUGINS_KEY] = "plugins",
+    [ACCEPT_KEY] = "accept",
 };
 
 static bool read_top_field(YamlReader *reader, size_t field, YamlNode *value, void *target) {
@@ -212,6 +242,7 @@ static bool read_top_field(YamlReader *reader, size_t field, YamlNode *value, vo
     case STAGES_KEY: return yaml_read_list(reader, value, read_stage, &settings->stages);
     case PINNED_KEY: return yaml_read_text(reader, value, &settings->pinned_base);
     case BRANCH_KEY: return yaml_read_text(reader, value, &settings->base_branch);
+    case ACCEPT_KEY: return yaml_read_list(reader, value, read_accepted, &settings->accepted);
     default: return yaml_read_list(reader, value, read_plugin, settings);
     }
 }
@@ -244,6 +275,23 @@ bool settings_read(Arena *arena, const char *path, Settings *settings, Error *er
     return settings_parse(arena, &source, settings, error);
 }
 
+static bool config_holds(Text config, Text module) {
+    if (config.length == 0)
+        return true;
+    return module.length > config.length && module.bytes[config.length] == '/' &&
+           text_equal(text_slice(module, 0, config.length), config);
+}
+
+const Settings *settings_of_module(const Settings *settings, Text module) {
+    if (module.length == 0)
+        return settings;
+    /* Backwards, so that "arm/debug" is tried before "arm", and the unnamed config last. */
+    for (uint32_t i = settings->configs.count; i-- > 0;)
+        if (config_holds(settings->configs.items[i].name, module))
+            return settings->configs.items[i].settings;
+    return settings;
+}
+
 bool settings_match(Text pattern, Text text) {
     if (pattern.length == 0 || text_equal(pattern, text))
         return true;
@@ -252,4 +300,37 @@ bool settings_match(Text pattern, Text text) {
     memcpy(subject, start.bytes, start.length);
     subject[start.length] = '\0';
     return fnmatch(pattern.bytes, subject, 0) == 0;
+}
+
+bool settings_pattern_covers(Text pattern, Text other) {
+    if (pattern.length == 0 || text_equal(pattern, other))
+        return true;
+    if (other.length == 0)
+        return false;
+    /* A "*" stands for whatever is written in its place. Other wildcards stand for one letter. */
+    const bool has_only_stars = !strpbrk(pattern.bytes, "?[\\") && !strpbrk(other.bytes, "[\\");
+    const bool other_is_plain = !strpbrk(other.bytes, "*?[\\");
+    return (has_only_stars || other_is_plain) && settings_match(pattern, other);
+}
+
+static bool ignore_includes(const Ignore *ignore, const Ignore *other) {
+    return settings_pattern_covers(ignore->rule, other->rule) &&
+           settings_pattern_covers(ignore->module, other->module) &&
+           settings_pattern_covers(ignore->stage, other->stage) &&
+           settings_pattern_covers(ignore->function, other->function) &&
+           settings_pattern_covers(ignore->case_name, other->case_name);
+}
+
+bool settings_cover_ignore(const Settings *settings, const Ignore *ignore) {
+    for (uint32_t i = 0; i < settings->ignores.count; i++)
+        if (ignore_includes(&settings->ignores.items[i], ignore))
+            return true;
+    return false;
+}
+
+bool settings_have_mask(const Settings *settings, Text pattern) {
+    for (uint32_t i = 0; i < settings->masks.count; i++)
+        if (text_equal(settings->masks.patterns[i], pattern))
+            return true;
+    return false;
 }

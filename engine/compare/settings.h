@@ -7,6 +7,7 @@
 #include "engine/compare/rule_list.h"
 #include "engine/listing/mask.h"
 #include "engine/listing/print.h"
+#include "engine/store/store.h"
 
 #define SETTINGS_FILE "irlens.yaml"
 
@@ -21,6 +22,16 @@ typedef struct {
     Text rule, module, stage, function, case_name;
 } Ignore;
 
+typedef VECTOR(Ignore) IgnoreList;
+
+/* An entry of `accept`. */
+typedef struct {
+    Text id, reason;
+    Text place; /* "irlens.yaml:12" */
+} AcceptedSetting;
+
+typedef VECTOR(AcceptedSetting) AcceptedList;
+
 typedef struct {
     Text name;
     const char *const *command; /* ends with NULL; the path of the matching file is to be added */
@@ -28,16 +39,25 @@ typedef struct {
     unsigned seconds;
 } PluginSetting;
 
+typedef struct {
+    Text name; /* empty for what was ingested without --config */
+    const struct Settings *settings;
+} ConfigSettings;
+
+typedef VECTOR(ConfigSettings) ConfigList;
+
 typedef struct Settings {
     RuleSetting rules[RULE_COUNT];
     CleanupOptions cleanup;
     uint64_t max_steps, max_memory; /* for each case; 0 where not set */
-    VECTOR(Ignore) ignores;
+    IgnoreList ignores;
     Masks masks;
     TextVector stages; /* labels besides the known ones */
     Text pinned_base;  /* the commit that drift is measured from, or empty */
     Text base_branch;  /* or empty */
     VECTOR(PluginSetting) plugins;
+    AcceptedList accepted;
+    ConfigList configs; /* only from settings_from_store; sorted by name */
 } Settings;
 
 void settings_default(Settings *settings);
@@ -45,6 +65,17 @@ void settings_default(Settings *settings);
 bool settings_parse(Arena *arena, const Source *source, Settings *settings, Error *error);
 /* The same for a file. With a path of NULL, SETTINGS_FILE is read if there is one. */
 bool settings_read(Arena *arena, const char *path, Settings *settings, Error *error);
+/* Each config of a stored commit has its own settings, which `configs` lists. The other members are
+ * then the strictest of them all, and hold for what concerns no one module. */
+bool settings_from_store(Arena *arena, Store *store, CommitId commit, Settings *settings,
+                         Error *error);
+/* Those of the module's config; settings itself if it lists none that fits. */
+const Settings *settings_of_module(const Settings *settings, Text module);
 
 /* Whether a shell pattern of the settings matches all of text. */
 bool settings_match(Text pattern, Text text);
+/* Whether the pattern is sure to match all that `other` does. */
+bool settings_pattern_covers(Text pattern, Text other);
+/* Whether the settings are sure to ignore all that `ignore` does. */
+bool settings_cover_ignore(const Settings *settings, const Ignore *ignore);
+bool settings_have_mask(const Settings *settings, Text pattern);

@@ -44,7 +44,8 @@ typedef struct Snapshot {
     uint32_t file_count, run_count;
     FindingList supplied; /* findings that plugins made */
     VECTOR(InputProblem) problems;
-    TextVector passed_over; /* the paths of compiled files that irlens does not read */
+    TextVector passed_over;    /* the paths of compiled files that irlens does not read */
+    TextVector missing_shards; /* as store_missing_shards names them */
     Settings settings;
     const SnapshotLoaders *loaders;
     void *context;

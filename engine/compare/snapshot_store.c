@@ -2,6 +2,7 @@
 #include "engine/base/packing.h"
 #include "engine/compare/snapshot.h"
 #include "engine/store/read.h"
+#include "engine/store/shards.h"
 
 /* The snapshot's summaries are parallel to these lists. */
 typedef struct {
@@ -69,27 +70,6 @@ static const SnapshotLoaders loaders = {.listing = load_listing,
                                         .remarks = load_remarks,
                                         .source = load_source};
 
-static bool load_settings(Arena *arena, Store *store, CommitId commit, Settings *settings,
-                          Error *error) {
-    ArchivedFileList archive = {0};
-    if (!store_list_archive(store, arena, commit, &archive, error))
-        return false;
-    for (uint32_t i = 0; i < archive.count; i++) {
-        const ArchivedFile *file = &archive.items[i];
-        if (file->role != ROLE_SETTINGS)
-            continue;
-        Text content;
-        if (!store_load_blob(store, arena, file->blob, &content, error))
-            return false;
-        Source source;
-        if (!source_decode(arena, file->path.bytes, content, &source, error))
-            return false;
-        return settings_parse(arena, &source, settings, error);
-    }
-    settings_default(settings);
-    return true;
-}
-
 static bool load_supplied(Arena *arena, Store *store, const StoredFile *file, FindingList *supplied,
                           Error *error) {
     Unpacker unpacker = {0};
@@ -153,5 +133,7 @@ bool snapshot_from_store(Arena *arena, Store *store, Text commit, Snapshot *snap
     }
     if (!load_problems(arena, store, found.id, snapshot, error))
         return false;
-    return load_settings(arena, store, found.id, &snapshot->settings, error);
+    if (!store_missing_shards(store, arena, found.id, &snapshot->missing_shards, error))
+        return false;
+    return settings_from_store(arena, store, found.id, &snapshot->settings, error);
 }

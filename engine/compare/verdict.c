@@ -61,7 +61,7 @@ bool verdict_load(Arena *arena, Store *store, Text name, Text base_name, Verdict
     const CommitPair pair = {.commit = commit.id, .base = base.id};
     if (!store_load_findings(store, arena, pair, &all, error))
         return false;
-    if (!acceptances_mark(arena, store, &all, error))
+    if (!acceptances_mark(arena, store, &verdict->after->settings, &all, error))
         return false;
     sort_findings(arena, &all, verdict);
     if (!coverage_load(arena, store, pair, &verdict->comparison, &verdict->coverage, error))

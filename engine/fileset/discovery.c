@@ -47,7 +47,8 @@ static void load_manifest(Arena *arena, FileSet *set, const CommitFile *file) {
 
 /* By its path, unless a manifest knows better. False for a file that irlens does not read. */
 static bool name_file(Arena *arena, const FileSet *set, CommitFile *file) {
-    const bool known = naming_classify(arena, &set->settings.stages, file);
+    const bool known =
+        naming_classify(arena, &settings_of_module(&set->settings, file->path)->stages, file);
     const Manifest *manifest = set->roots.items[file->root].manifest;
     if (manifest)
         file->captured = manifest_file(manifest, fileset_below_root(file, file->path));
@@ -236,7 +237,8 @@ static uint32_t root_of_config(Arena *arena, FileSet *set, Text config) {
 
 bool fileset_from_archive(Arena *arena, Store *store, CommitId commit, FileSet *set, Error *error) {
     *set = (FileSet){.store = store};
-    settings_default(&set->settings);
+    if (!settings_from_store(arena, store, commit, &set->settings, error))
+        return false;
     ArchivedFileList archive = {0};
     if (!store_list_archive(store, arena, commit, &archive, error))
         return false;
@@ -254,10 +256,8 @@ bool fileset_from_archive(Arena *arena, Store *store, CommitId commit, FileSet *
         VECTOR_PUSH(arena, &set->files, file);
         if (file.role == ROLE_MANIFEST)
             load_manifest(arena, set, &file);
-        if (file.role == ROLE_SETTINGS && !load_settings(arena, set, &file, error))
-            return false;
     }
-    /* Only now are the settings' labels and the manifests known. */
+    /* Only now are the manifests known. */
     for (uint32_t i = 0; i < set->files.count; i++)
         if (file_role_belongs_to_module(set->files.items[i].role))
             name_file(arena, set, &set->files.items[i]);

@@ -36,7 +36,7 @@ VmLimits cases_limits(const Settings *settings) {
 bool cases_load(Arena *arena, const FileSet *set, const CommitFile *file, LoadedCases *loaded,
                 Error *error) {
     WORKING_ON_FILE(text_of(fileset_display_name(file)));
-    *loaded = (LoadedCases){.limits = cases_limits(&set->settings)};
+    *loaded = (LoadedCases){.limits = cases_limits(settings_of_module(&set->settings, file->path))};
     Text content;
     Source source;
     if (!fileset_read(arena, set, file, &content, error))

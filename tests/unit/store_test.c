@@ -184,7 +184,7 @@ static void test_a_part_replaces_only_itself(void **state) {
     assert_string_equal(test_store_sql(path, paths), "arm/a.ll shared.h x86/a.ll x86/c.ll");
     ingest_part(store, "x86", "1/3", "x86/c");
     assert_string_equal(test_store_sql(path, "SELECT module FROM modules ORDER BY 1"),
-                        "arm/a x86/a x86/c");
+                        "arm/a x86/c");
     ingest_part(store, "x86", "", "x86/d");
     assert_string_equal(test_store_sql(path, paths), "arm/a.ll x86/d.ll");
     ingest_part(store, "", "", "e");

@@ -255,7 +255,7 @@ bool cost_stands(Judge *judge, RuleId rule, OpenFinding *open) {
             continue;
         const int64_t cost = run_measure_total(&run_measures[i], open->run);
         open->stands = !run_finished(open->run) ||
-                       threshold_passed(judge_threshold(judge, rule), finding->baseline, cost);
+                       threshold_passed(judge_threshold(judge, rule, finding->case_module), finding->baseline, cost);
     }
     return true;
 }

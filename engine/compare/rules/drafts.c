@@ -136,5 +136,9 @@ void draft_submit(Judge *judge, Draft *draft, const char *format, ...) {
     va_start(arguments, format);
     draft->finding.message = append_sentence(judge->arena, (Text){0}, format, arguments);
     va_end(arguments);
+    /* It began with the severity of the strictest config, which need not be its own. */
+    const Settings *own = settings_of_module(judge->settings, draft->finding.function.module);
+    if (own->rules[draft->rule].severity < judge->settings->rules[draft->rule].severity)
+        draft->finding.severity = LESSER(draft->finding.severity, own->rules[draft->rule].severity);
     VECTOR_PUSH(judge->arena, &judge->drafts, *draft);
 }

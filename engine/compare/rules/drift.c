@@ -27,9 +27,9 @@ typedef struct {
     int64_t before, after;
 } Figure;
 
-static bool has_drifted(const Judge *judge, const Figure *figure) {
-    return !judge->settings->rules[figure->rule].off &&
-           threshold_passed(judge_threshold(judge, figure->rule), figure->before, figure->after);
+static bool has_drifted(const Judge *judge, Text module, const Figure *figure) {
+    const RuleSetting *rule = &settings_of_module(judge->settings, module)->rules[figure->rule];
+    return !rule->off && threshold_passed(rule->threshold, figure->before, figure->after);
 }
 
 static void report_drift(Judge *judge, const HandleMap *reported, Draft draft,
@@ -66,7 +66,7 @@ static void check_run(Judge *judge, const HandleMap *reported, const RunPair *pa
                                .unit = measure->unit,
                                .before = run_measure_total(measure, pair->before),
                                .after = run_measure_total(measure, pair->after)};
-        if (has_drifted(judge, &figure))
+        if (has_drifted(judge, pair->after->module, &figure))
             report_drift(judge, reported, draft_about_case(judge, RULE_DRIFT, pair->after),
                          &figure);
     }
@@ -83,7 +83,8 @@ static void check_function(Judge *judge, const HandleMap *reported, const ItemPa
                                .unit = measure->unit,
                                .before = before->values[measure->metric],
                                .after = after->values[measure->metric]};
-        if (metrics_has(before, measure->metric) && has_drifted(judge, &figure))
+        if (metrics_has(before, measure->metric) &&
+            has_drifted(judge, pair->after.file->module, &figure))
             report_drift(judge, reported, draft_about_function(judge, RULE_DRIFT, pair->after),
                          &figure);
     }

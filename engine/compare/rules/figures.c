@@ -161,7 +161,7 @@ bool check_metric(Judge *judge, RuleId rule, JudgedFunction *function) {
     const int64_t before = old->values[measure->metric], after = new->values[measure->metric];
     if (!metric_differs(old, new, measure->metric))
         return true;
-    const Threshold threshold = judge_threshold(judge, rule);
+    const Threshold threshold = judge_threshold(judge, rule, function->pair->after.file->module);
     const int64_t absorbed =
         rule == RULE_REGISTERS_UP ? 0 : absorbed_figure(judge, function, measure->metric);
     const bool worse = threshold_passed(threshold, before + absorbed, after);
@@ -189,7 +189,7 @@ bool metric_stands(Judge *judge, RuleId rule, OpenFinding *open) {
     const Finding *finding = &open->finding;
     const ItemPair *pair = finding_function(judge, finding);
     open->stands =
-        pair && threshold_passed(judge_threshold(judge, rule), finding->baseline,
+        pair && threshold_passed(judge_threshold(judge, rule, finding->function.module), finding->baseline,
                                  pair->after.item->metrics.values[measure_of(rule)->metric]);
     return true;
 }

@@ -30,6 +30,10 @@ static bool ignore_covers(const Ignore *ignore, const Finding *finding) {
 }
 
 bool finding_is_ignored(const Settings *settings, const Finding *finding) {
+    settings = settings_of_module(settings, finding->function.module);
+    const RuleId rule = rule_named(finding->rule);
+    if (rule != RULE_COUNT && settings->rules[rule].off)
+        return true;
     for (uint32_t i = 0; i < settings->ignores.count; i++)
         if (ignore_covers(&settings->ignores.items[i], finding))
             return true;

@@ -99,7 +99,8 @@ bool check_inlining(Judge *judge, RuleId rule, JudgedFunction *function) {
                        new = after.counts.items[i];
         const ItemPair *callee = comparison_resolve(judge->comparison, SIDE_AFTER, caller,
                                                     listing_callee(listing, after.firsts.items[i]));
-        if (!threshold_passed(judge_threshold(judge, rule), old, new))
+        if (!threshold_passed(judge_threshold(judge, rule, function->pair->after.file->module), old,
+                              new))
             continue;
         if (!callee || callee->renamed || !was_inlined(function, callee->after.item, old))
             continue;
@@ -129,7 +130,7 @@ bool inlining_loss_stands(Judge *judge, RuleId rule, OpenFinding *open) {
     if (!code_load(judge, &arena, SIDE_AFTER, pair ? pair->after : (ItemRef){0}, &code))
         return false;
     const Calls calls = count_calls(&arena, &code.listing);
-    open->stands = threshold_passed(judge_threshold(judge, rule), finding->baseline,
+    open->stands = threshold_passed(judge_threshold(judge, rule, finding->function.module), finding->baseline,
                                     calls_of(&calls, finding->subject));
     return true;
 }

@@ -20,10 +20,11 @@ bool contrast_summaries(Judge *judge, const RunSummary *before, const RunSummary
     deeds[SIDE_AFTER] = run_describe_end(judge->arena, after);
     if (!text_equal(deeds[SIDE_BEFORE], deeds[SIDE_AFTER]))
         return true;
+    const Masks masks = settings_of_module(judge->settings, after->module)->masks;
     Text old, new;
-    if (!mask_text(judge->arena, judge->settings->masks, before->output, &old, judge->error))
+    if (!mask_text(judge->arena, masks, before->output, &old, judge->error))
         return false;
-    if (!mask_text(judge->arena, judge->settings->masks, after->output, &new, judge->error))
+    if (!mask_text(judge->arena, masks, after->output, &new, judge->error))
         return false;
     if (!text_equal(old, new)) {
         outputs_describe(judge->arena, old, new, deeds);
@@ -205,9 +206,10 @@ bool check_new_cases(Judge *judge) {
 static bool masked_result(Judge *judge, const RunSummary *run, Digest *digest) {
     Text output;
     *digest = run->result;
-    if (judge->settings->masks.count == 0)
+    const Masks masks = settings_of_module(judge->settings, run->module)->masks;
+    if (masks.count == 0)
         return true;
-    if (!mask_text(judge->arena, judge->settings->masks, run->output, &output, judge->error))
+    if (!mask_text(judge->arena, masks, run->output, &output, judge->error))
         return false;
     if (!text_equal(output, run->output))
         *digest = digest_combine(run->state, digest_of(output));

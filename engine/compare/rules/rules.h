@@ -88,13 +88,14 @@ typedef struct {
     FunctionCheck *on_figures; /* for each function that is on both sides */
     /* Without it, a finding stands for as long as the rule finds it again. */
     StandingCheck *stands;
+    bool runs_when_off; /* on_commit sees to the settings itself */
 } Rule;
 
 extern const Rule rule_functions[RULE_COUNT];
 
 CommitCheck check_toolchain, check_expectations, check_stages, check_drift, check_unreadable,
     check_lost_modules, check_lost_cases, check_stale_cases, check_reach, check_unchecked_changes,
-    check_new_cases;
+    check_new_cases, check_shards, check_loosening;
 CaseCheck check_trap, check_result, check_cost;
 FunctionCheck check_barriers, check_vector_loops, check_types, check_boxes, check_dispatch,
     check_branches, check_metric, check_inlining;
@@ -151,8 +152,8 @@ const Place *statement_place(const Listing *listing, StatementId statement);
 /* Its first line as it is printed, in brief. */
 const char *statement_quote(Judge *judge, const Listing *listing, StatementId statement);
 
-static inline Threshold judge_threshold(const Judge *judge, RuleId rule) {
-    return judge->settings->rules[rule].threshold;
+static inline Threshold judge_threshold(const Judge *judge, RuleId rule, Text module) {
+    return settings_of_module(judge->settings, module)->rules[rule].threshold;
 }
 
 /* edits.c: adds to the cause the edited source lines that a changed function was compiled from;

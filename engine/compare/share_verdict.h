@@ -1,0 +1,7 @@
+/* share_verdict.h: the verdict of a job that was given one shard of a commit. */
+#pragma once
+
+#include "engine/compare/verdict.h"
+
+/* The job cannot have the other shards, so that they are missing becomes a note. */
+void verdict_excuse_other_shards(Arena *arena, Verdict *verdict);
