@@ -67,12 +67,10 @@ static bool merge(const Arguments *arguments, const WorkOptions *options, Merged
                              .base_branch = arguments_value(arguments, "base-branch", NULL),
                              .options = options,
                              .warnings = &warnings};
-    commits_sort_bases_first(arguments->arena, &merged->commits);
     if (!bases_follow_merge(arguments->arena, store, &arrival, &merged->commits, error))
         return false;
     for (uint32_t i = 0; i < warnings.count; i++)
         print_message("irlens: warning: %s", warnings.items[i].message.bytes);
-    commits_sort_bases_first(arguments->arena, &merged->commits);
     if (!stored_pairs_prepare(store, &merged->commits, options, error))
         return false;
     if (!list_gaps(arguments->arena, store, &merged->commits, gaps, error))

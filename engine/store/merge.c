@@ -323,22 +323,3 @@ bool store_merge(Store *store, Arena *arena, Store *other, Merged *merged, Error
         return false;
     return store_merge_acceptances(store, other, error);
 }
-
-void commits_sort_bases_first(Arena *arena, CommitList *commits) {
-    Interner names = {0};
-    for (uint32_t i = 0; i < commits->count; i++)
-        interner_add(arena, &names, commits->items[i].name);
-    bool *taken = ARENA_ARRAY(arena, bool, commits->count);
-    HandleVector waiting = {0}; /* each for the one after it */
-    CommitList sorted = {0};
-    for (uint32_t i = 0; i < commits->count; i++) {
-        for (uint32_t next = i; next != TABLE_NONE && !taken[next];) {
-            taken[next] = true;
-            VECTOR_PUSH(arena, &waiting, next);
-            next = interner_find(&names, commits->items[next].base);
-        }
-        for (; waiting.count > 0; waiting.count--)
-            VECTOR_PUSH(arena, &sorted, commits->items[waiting.items[waiting.count - 1]]);
-    }
-    *commits = sorted;
-}

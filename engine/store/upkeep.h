@@ -53,5 +53,3 @@ typedef struct {
  * other path with two contents is an error. Findings are not copied, unless pruning has kept them.
  */
 bool store_merge(Store *store, Arena *arena, Store *other, Merged *merged, Error *error);
-/* Puts each commit after its base, whose open findings it needs when it is judged. */
-void commits_sort_bases_first(Arena *arena, CommitList *commits);
