@@ -152,7 +152,8 @@ bool evidence_load(Arena *arena, Store *store, const StoredCommit *commit, const
     *evidence = (Evidence){.base.commit = base->id};
     if (!comparison_load(arena, store, commit->name, base->name, &evidence->base.comparison, error))
         return false;
-    if (!load_earlier(arena, store, base, &evidence->base.comparison.after->settings, &evidence->earlier, error))
+    if (!load_earlier(arena, store, base, &evidence->base.comparison.after->settings,
+                      &evidence->earlier, error))
         return false;
     if (!load_gaps(arena, store, base, evidence, error))
         return false;

@@ -146,7 +146,8 @@ static bool contrast(Replayer *replayer, const BoundCase bound[SIDE_COUNT],
     /* Each further layout would take a run to the limit again, and its result is plain enough. */
     if (outcome_is_cut_short(before->outcome) || outcome_is_cut_short(after->outcome))
         return true;
-    const Settings *settings = &replayer->confirmation->commit.set.settings;
+    const Settings *settings =
+        settings_of_module(&replayer->confirmation->commit.set.settings, after->module);
     const ContrastRequest request = {.cases = {&bound[SIDE_BEFORE], &bound[SIDE_AFTER]},
                                      .masks = settings->masks,
                                      .costs_differ = costs_differ(settings, before, after)};

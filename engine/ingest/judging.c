@@ -42,7 +42,11 @@ static bool judge(Store *store, const StoredCommit *commit, const StoredCommit *
         return false;
     if (!store_put_findings(store, pair, judging_key(), &findings, error))
         return false;
-    if (!acceptances_mark(&arena, store, &findings, error))
+    /* The store may have put those in their place that were found against a pruned base. */
+    if (!store_load_findings(store, &arena, pair, &findings, error))
+        return false;
+    const Settings *settings = &evidence.base.comparison.after->settings;
+    if (!acceptances_mark(&arena, store, settings, &findings, error))
         return false;
     const GapList gaps = evidence_next_gaps(&arena, &evidence, &findings);
     return gaps_store(store, pair, &gaps, error);

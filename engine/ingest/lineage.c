@@ -116,7 +116,11 @@ bool lineage_load_errors(const Lineage *lineage, Arena *arena, const StoredCommi
     FindingList findings;
     if (!store_load_findings(lineage->store, arena, pair, &findings, error))
         return false;
-    if (!acceptances_mark(arena, lineage->store, &findings, error))
+    Settings settings;
+    settings_default(&settings);
+    if (findings.count && !settings_from_store(arena, lineage->store, commit->id, &settings, error))
+        return false;
+    if (!acceptances_mark(arena, lineage->store, &settings, &findings, error))
         return false;
     *errors = (FindingList){0};
     for (uint32_t i = 0; i < findings.count; i++) {

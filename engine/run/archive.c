@@ -116,7 +116,8 @@ static bool load_foreign_program(const Archive *archive, const ForeignCase *fore
         return true;
     archived_program_release(program);
     program->cases = *foreign->cases;
-    program->cases.limits = cases_limits(&archive->set.settings);
+    program->cases.limits =
+        cases_limits(settings_of_module(&archive->set.settings, foreign->module));
     const CommitFile *inputs = fileset_companion(&archive->set, home->file, ROLE_INPUTS);
     LoadedCases own;
     Error ignored; /* the commit's own ingest has told of it */

@@ -178,7 +178,8 @@ static bool holds_in_all_layouts(const Judge *judge, const JudgedCase *judged,
                high = sign > 0 ? SIDE_AFTER : SIDE_BEFORE;
     const int64_t most_of_low = run_measure_cost(measure, &judged->contrast.greatest[low]);
     const int64_t least_of_high = run_measure_cost(measure, &judged->contrast.least[high]);
-    return threshold_passed(judge_threshold(judge, measure->rule), most_of_low, least_of_high);
+    return threshold_passed(judge_threshold(judge, measure->rule, judged->after->module),
+                            most_of_low, least_of_high);
 }
 
 /* An old case is held against the same reference each night, so its rise may have been told. */
@@ -191,7 +192,8 @@ static bool is_told(const Judge *judge, const RunMeasure *measure, const Finding
     if (!text_equal(open->finding.subject, finding->subject) ||
         !text_to_signed(open->finding.after, &told))
         return false;
-    return !threshold_passed(judge_threshold(judge, measure->rule), told, cost);
+    return !threshold_passed(judge_threshold(judge, measure->rule, finding->case_module), told,
+                             cost);
 }
 
 static bool report_cost(Judge *judge, const JudgedCase *judged, const RunMeasure *measure,
@@ -255,7 +257,8 @@ bool cost_stands(Judge *judge, RuleId rule, OpenFinding *open) {
             continue;
         const int64_t cost = run_measure_total(&run_measures[i], open->run);
         open->stands = !run_finished(open->run) ||
-                       threshold_passed(judge_threshold(judge, rule, finding->case_module), finding->baseline, cost);
+                       threshold_passed(judge_threshold(judge, rule, finding->case_module),
+                                        finding->baseline, cost);
     }
     return true;
 }

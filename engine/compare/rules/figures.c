@@ -189,7 +189,8 @@ bool metric_stands(Judge *judge, RuleId rule, OpenFinding *open) {
     const Finding *finding = &open->finding;
     const ItemPair *pair = finding_function(judge, finding);
     open->stands =
-        pair && threshold_passed(judge_threshold(judge, rule, finding->function.module), finding->baseline,
-                                 pair->after.item->metrics.values[measure_of(rule)->metric]);
+        pair &&
+        threshold_passed(judge_threshold(judge, rule, finding->function.module), finding->baseline,
+                         pair->after.item->metrics.values[measure_of(rule)->metric]);
     return true;
 }

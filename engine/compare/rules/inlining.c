@@ -130,7 +130,7 @@ bool inlining_loss_stands(Judge *judge, RuleId rule, OpenFinding *open) {
     if (!code_load(judge, &arena, SIDE_AFTER, pair ? pair->after : (ItemRef){0}, &code))
         return false;
     const Calls calls = count_calls(&arena, &code.listing);
-    open->stands = threshold_passed(judge_threshold(judge, rule, finding->function.module), finding->baseline,
-                                    calls_of(&calls, finding->subject));
+    open->stands = threshold_passed(judge_threshold(judge, rule, finding->function.module),
+                                    finding->baseline, calls_of(&calls, finding->subject));
     return true;
 }
