@@ -3,6 +3,8 @@
 name: irlens
 
 on:
+  push:
+    branches: [main]
   schedule:
     - cron: "17 2 * * *"
   pull_request:
@@ -44,14 +46,14 @@ jobs:
       - uses: actions/cache/restore@v4
         with:
           path: irlens.db
-          key: irlens-${{ github.run_id }}
+          key: irlens-${{ github.run_id }}-${{ github.run_attempt }}
           restore-keys: irlens-
       - name: Compile to IR
         run: |
           cmake -S . -B build -DCMAKE_BUILD_TYPE="$CONFIG" -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
           irlens capture build/compile_commands.json --out ir
       - name: Ingest
-        run: irlens ingest ir --config "$CONFIG"
+        run: irlens ingest ir --commit "$GITHUB_SHA" --config "$CONFIG"
       - uses: actions/upload-artifact@v4
         if: ${{ !cancelled() }} # an unreadable file fails the job, and the rest is still stored
         with:
@@ -72,6 +74,11 @@ jobs:
           curl -fsSL "$IRLENS_DEB" -o "$RUNNER_TEMP/irlens.deb"
           sudo apt-get update
           sudo apt-get install -y "$RUNNER_TEMP/irlens.deb"
+      - uses: actions/cache/restore@v4 # if only this job is run again, it keeps later commits
+        with:
+          path: irlens.db
+          key: irlens-${{ github.run_id }}-${{ github.run_attempt }}
+          restore-keys: irlens-
       - uses: actions/download-artifact@v4
         with:
           pattern: store-*
@@ -83,11 +90,11 @@ jobs:
         env:
           FINDING: ${{ inputs.accept }}
           REASON: ${{ inputs.reason }}
-        run: irlens accept "$FINDING" --reason "$REASON"
+        run: irlens accept "$FINDING" --commit "$GITHUB_SHA" --reason "$REASON"
       - name: Write the report and the summary
         run: |
-          irlens report --only changed
-          irlens check --format markdown >summary.md || [ $? -eq 1 ]
+          irlens report --commit "$GITHUB_SHA" --only changed
+          irlens check --commit "$GITHUB_SHA" --format markdown >summary.md || [ $? -eq 1 ]
           cat summary.md >>"$GITHUB_STEP_SUMMARY"
       - name: Comment on the pull request
         if: github.event.pull_request.head.repo.full_name == github.repository
@@ -109,7 +116,7 @@ jobs:
           path: irlens.db
           key: irlens-${{ github.run_id }}-${{ github.run_attempt }}
       - name: Gate
-        run: irlens check
+        run: irlens check --commit "$GITHUB_SHA"
 
   publish:
     needs: verdict

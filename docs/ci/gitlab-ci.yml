@@ -6,7 +6,7 @@
   image: debian:bookworm
   rules:
     - if: $CI_PIPELINE_SOURCE == "merge_request_event"
-    - if: $CI_PIPELINE_SOURCE == "schedule" || $CI_PIPELINE_SOURCE == "web"
+    - if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH
   before_script:
     - apt-get update && apt-get install -y ca-certificates curl git
     - curl -fsSL "$IRLENS_DEB" -o /tmp/irlens.deb
@@ -30,7 +30,7 @@ irlens-ingest:
     - cmake -S . -B build -DCMAKE_BUILD_TYPE="$CONFIG" -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
     - irlens capture build/compile_commands.json --out ir
     - mkdir stores && if [ -f irlens.db ]; then mv irlens.db "stores/$CONFIG.db"; fi
-    - irlens ingest ir --config "$CONFIG" --db "stores/$CONFIG.db"
+    - irlens ingest ir --commit "$CI_COMMIT_SHA" --config "$CONFIG" --db "stores/$CONFIG.db"
   artifacts:
     paths: [stores]
     expire_in: 1 day
@@ -42,7 +42,7 @@ irlens-verdict:
   rules:
     - if: $CI_PIPELINE_SOURCE == "merge_request_event"
       variables: {STORE_POLICY: pull}
-    - if: $CI_PIPELINE_SOURCE == "schedule" || $CI_PIPELINE_SOURCE == "web"
+    - if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH
       variables: {STORE_POLICY: pull-push}
   resource_group: irlens-$CI_COMMIT_REF_SLUG # pipelines that save the store take turns
   cache:
@@ -50,21 +50,21 @@ irlens-verdict:
     paths: [irlens.db]
     unprotect: true
     policy: $STORE_POLICY
-    when: always # also on a night that fails the gate
+    when: always # also on a commit that fails the gate
   script:
     - irlens merge stores/*.db
     # To accept a finding, run a pipeline by hand with these two variables.
-    - if [ -n "$ACCEPT" ]; then irlens accept "$ACCEPT" --reason "$REASON"; fi
-    - irlens report --only changed --out public
-    - irlens check --format junit >irlens.xml || [ $? -eq 1 ]
-    - irlens check --format markdown --report-url "$CI_JOB_URL/artifacts/file/public" >summary.md || [ $? -eq 1 ]
+    - if [ -n "$ACCEPT" ]; then irlens accept "$ACCEPT" --commit "$CI_COMMIT_SHA" --reason "$REASON"; fi
+    - irlens report --commit "$CI_COMMIT_SHA" --only changed --out public
+    - irlens check --commit "$CI_COMMIT_SHA" --format junit >irlens.xml || [ $? -eq 1 ]
+    - irlens check --commit "$CI_COMMIT_SHA" --format markdown --report-url "$CI_JOB_URL/artifacts/file/public" >summary.md || [ $? -eq 1 ]
     - |
       if [ -n "$CI_MERGE_REQUEST_IID" ] && [ -n "$IRLENS_TOKEN" ]; then
         curl -fsS -o /dev/null --header "PRIVATE-TOKEN: $IRLENS_TOKEN" --data-urlencode body@summary.md \
           "$CI_API_V4_URL/projects/$CI_PROJECT_ID/merge_requests/$CI_MERGE_REQUEST_IID/notes"
       fi
     - irlens prune
-    - irlens check
+    - irlens check --commit "$CI_COMMIT_SHA"
   artifacts:
     when: always
     paths: [public]
@@ -75,7 +75,7 @@ pages:
   stage: deploy
   dependencies: [irlens-verdict]
   rules:
-    - if: $CI_PIPELINE_SOURCE == "schedule"
+    - if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH
       when: always
   script: [test -f public/index.html]
   artifacts:

@@ -49,12 +49,14 @@ static bool may_have_better_base(const Arrivals *arrivals, uint32_t rank) {
     const StoredCommit *parent = lineage_find_hash(lineage, commit_first_parent(commit));
     if (parent)
         return parent != base && (has_arrived(arrivals, parent) || has_arrived(arrivals, commit));
+    /* Git can order the commits of one second, if it knows them by their names. */
+    const bool is_hash = commit_hash(commit).length > 0;
     uint32_t end = rank + 1;
-    while (end < lineage->commits.count && lineage->by_time[end]->time == commit->time)
+    while (is_hash && end < lineage->commits.count && lineage->by_time[end]->time == commit->time)
         end++;
     while (end-- > 0) {
         const StoredCommit *other = lineage->by_time[end];
-        if (base && other->time < base->time)
+        if ((base && other->time < base->time) || (other == base && !is_hash))
             break;
         if (commit_is_from_git(other) && is_news_to(arrivals, commit, other, base))
             return true;

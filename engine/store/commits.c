@@ -167,8 +167,10 @@ static bool find_predecessor(Store *store, Arena *arena, const StoredCommit *com
     StoredCommit base;
     if (!store_find_commit(store, arena, commit->base, &base, error))
         return false;
-    const bool base_precedes =
-        base.id != NO_COMMIT && !commit->base_given && text_equal(base.branch, commit->branch);
+    /* In git, the order of storing says nothing: jobs finish in any order. */
+    const bool is_from_git = commit->parents.length || commit->subject.length;
+    const bool is_on_branch = base.id != NO_COMMIT && text_equal(base.branch, commit->branch);
+    const bool base_precedes = !commit->base_given && (is_from_git || is_on_branch);
     if (!base_precedes) {
         if (!store_commit_before(store, arena, commit->branch, commit->name, before, error))
             return false;
