@@ -153,6 +153,13 @@ bool store_require_commit(Store *store, Arena *arena, const char *name, StoredCo
                       name, newest.name.bytes);
 }
 
+/* Jobs finish in any order, so what was stored before a commit may descend from it. */
+static bool comes_later(const StoredCommit *other, const StoredCommit *commit) {
+    if (text_equal(other->base, commit->name))
+        return true;
+    return other->subject.length && commit->subject.length && other->time > commit->time;
+}
+
 /* By the rule that history.h gives for store_load_chain. */
 static bool find_predecessor(Store *store, Arena *arena, const StoredCommit *commit,
                              StoredCommit *before, Error *error) {
@@ -167,14 +174,12 @@ static bool find_predecessor(Store *store, Arena *arena, const StoredCommit *com
     StoredCommit base;
     if (!store_find_commit(store, arena, commit->base, &base, error))
         return false;
-    /* In git, the order of storing says nothing: jobs finish in any order. */
-    const bool is_from_git = commit->parents.length || commit->subject.length;
-    const bool is_on_branch = base.id != NO_COMMIT && text_equal(base.branch, commit->branch);
-    const bool base_precedes = !commit->base_given && (is_from_git || is_on_branch);
+    const bool base_precedes =
+        base.id != NO_COMMIT && !commit->base_given && text_equal(base.branch, commit->branch);
     if (!base_precedes) {
         if (!store_commit_before(store, arena, commit->branch, commit->name, before, error))
             return false;
-        if (before->id != NO_COMMIT)
+        if (before->id != NO_COMMIT && !comes_later(before, commit))
             return true;
     }
     *before = base;

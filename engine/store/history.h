@@ -8,9 +8,8 @@
 #include "engine/store/store.h"
 
 /* The commit and what led to it, oldest first, at most `limit` in all. Before a commit comes the
- * first of these that is stored: its first parent; its base, if irlens chose that by git or it is
- * on the same branch; the commit stored before it on its branch; its base. So other branches stay
- * out. */
+ * first of these that is stored: its first parent; its base, if irlens chose that and it is on the
+ * same branch; the commit stored before it on its branch; its base. So other branches stay out. */
 bool store_load_chain(Store *store, Arena *arena, CommitId commit, uint32_t limit,
                       CommitList *chain, Error *error);
 

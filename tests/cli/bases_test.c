@@ -128,6 +128,10 @@ static const History orders[] = {
      FAILED_TOPIC "amend D; shallow; store=../job.db ingest; mv $store ../old.db; outside; "
                   "irlens merge ../old.db ../job.db; check",
      "C<A! D<A! "},
+    {"nor part of its history",
+     "commit A; commit B; ingest; on A; ingest --branch main; "
+     "irlens report --range B.. 2>/dev/null || check",
+     "A< "},
     {"--base closes no circle", STORED_A "commit B; ingest; on A; ingest --base B || check", "A< "},
 };
 
