@@ -1,6 +1,7 @@
 /* comparison.c: pairs modules and runs by name, has their items paired, and gives each a status. */
 #include "engine/compare/comparison.h"
 
+#include "engine/compare/module_origins.h"
 #include "engine/compare/module_renames.h"
 #include "engine/compare/run_pairing.h"
 
@@ -110,35 +111,9 @@ static void follow_renames(Maker *maker) {
     }
 }
 
-static void note_toolchain(Maker *maker, ModulePair *module, const char *aspect, Text before,
-                           Text after) {
-    if (!before.length || !after.length || text_equal(before, after))
-        return;
-    module->toolchain_changed = true;
-    Comparison *comparison = maker->comparison;
-    for (uint32_t i = 0; i < comparison->toolchain.count; i++) {
-        ToolchainChange *change = &comparison->toolchain.items[i];
-        if (strcmp(change->aspect, aspect) == 0 && text_equal(change->before, before) &&
-            text_equal(change->after, after)) {
-            change->module_count++;
-            return;
-        }
-    }
-    const ToolchainChange change = {
-        .aspect = aspect, .before = before, .after = after, .module_count = 1};
-    VECTOR_PUSH(maker->arena, &comparison->toolchain, change);
-}
-
 static void describe_module(Maker *maker, ModulePair *module) {
     maker->comparison->unreadable_count += module->unreadable;
     maker->comparison->no_functions_count += module->no_functions;
-    const FileSummary *before = module->before, *after = module->after;
-    if (!before || !after)
-        return;
-    note_toolchain(maker, module, "compiler", before->compiler, after->compiler);
-    note_toolchain(maker, module, "target", before->target, after->target);
-    note_toolchain(maker, module, "cpu", before->cpu, after->cpu);
-    note_toolchain(maker, module, "flags", before->flags, after->flags);
 }
 
 static bool load_masked(const Comparison *comparison, const Snapshot *snapshot, Arena *arena,
@@ -304,7 +279,7 @@ bool comparison_make(Arena *arena, const Snapshot *before, const Snapshot *after
         return false;
     runs_pair(arena, comparison);
     count_statuses(comparison);
-    return true;
+    return module_origins_compare(arena, comparison, error);
 }
 
 bool comparison_of_items(Arena *arena, const Snapshot *before, ItemRef before_item,

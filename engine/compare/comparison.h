@@ -14,6 +14,17 @@ typedef struct {
     uint64_t reach[2];     /* by side: a hash of the code, with all that it calls in its module */
 } ItemPair;
 
+/* Whether the sources and headers that a module was compiled from have changed. */
+typedef struct {
+    enum {
+        SOURCES_UNKNOWN,
+        SOURCES_SAME,
+        SOURCES_REDEFINED, /* the same, but they name a definition that has changed */
+        SOURCES_EDITED
+    } state;
+    Text edited; /* the name of one that was */
+} ModuleSources;
+
 /* One module at one stage, which may be several files. */
 typedef struct ModulePair {
     Text module, stage;
@@ -23,8 +34,9 @@ typedef struct ModulePair {
     bool has_items[2], has_problem[2]; /* by Side */
     bool no_functions;                 /* it was read, and on neither side was a function found */
     const struct ModulePair *renamed_to,
-        *renamed_from; /* for one that is on one side only; or NULL */
-    bool toolchain_changed;
+        *renamed_from;               /* for one that is on one side only; or NULL */
+    bool toolchain_changed;          /* its compiler, target, CPU or flags of code generation did */
+    ModuleSources sources;           /* looked into only if the toolchain of some module changed */
     uint32_t first_pair, pair_count; /* its items, those that moved here included */
     uint32_t functions[STATUS_COUNT], globals[STATUS_COUNT];
 } ModulePair;
@@ -52,8 +64,10 @@ typedef struct Comparison {
     uint32_t functions[STATUS_COUNT], globals[STATUS_COUNT];
     uint32_t renamed_count, relocated_count;       /* of functions */
     uint32_t unreadable_count, no_functions_count; /* of modules */
-    HandleMap runs_by_name[2];                     /* by Side: from hashes of names to runs */
-    HandleMap by_name[2], exported[2];             /* from hashes of names to pairs */
+    uint32_t redefined_count;                      /* of modules for which a definition changed */
+    uint32_t edited_data_count; /* of those with a changed global, and maybe an edit behind it */
+    HandleMap runs_by_name[2];  /* by Side: from hashes of names to runs */
+    HandleMap by_name[2], exported[2]; /* from hashes of names to pairs */
 } Comparison;
 
 /* Which files pair, where it is not those of one module and stage. Start with {0}. */

@@ -62,6 +62,9 @@ typedef enum {
       .on_figures = check_metric, .stands = metric_stands)                                         \
     X(RULE_DRIFT, "drift", WARNING, COST, 0, 0, .on_commit = check_drift)                          \
     X(RULE_UNREADABLE, "unreadable", WARNING, COVERAGE, 0, 0, .on_commit = check_unreadable)       \
+    X(RULE_STALE_OUTPUT, "stale-output", WARNING, COVERAGE, 0, 0, .on_commit = check_stale_output) \
+    X(RULE_GCC_ONLY_CHANGE, "gcc-only-change", WARNING, COVERAGE, 0, 0,                            \
+      .on_commit = check_gcc_only_changes)                                                         \
     X(RULE_MODULE_LOST, "module-lost", WARNING, COVERAGE, 0, 0,                                    \
       .on_commit = check_lost_modules, .stands = module_loss_stands)                               \
     X(RULE_CASE_LOST, "case-lost", WARNING, COVERAGE, 0, 0,                                        \

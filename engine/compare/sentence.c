@@ -40,6 +40,8 @@ static void add_changes(const Verdict *verdict, Buffer *out) {
         const uint32_t count = functions ? functions : globals;
         buffer_add_count(out, count, functions ? "function" : "global");
         buffer_add_string(out, count == 1 ? " differs" : " differ");
+    } else if (verdict->after->stale.count) {
+        buffer_add_string(out, "the compiler's output is out of date");
     } else if (comparison->unreadable_count || verdict->after->passed_over.count) {
         buffer_add_string(out, "what could be compared is unchanged");
     } else {

@@ -38,3 +38,10 @@ bool snapshot_source(const Snapshot *snapshot, Arena *arena, const FileSummary *
         return true;
     return snapshot->loaders->source(snapshot->context, arena, file, name, content, error);
 }
+
+bool snapshot_known_sources(const Snapshot *snapshot, Arena *arena, const FileSummary *file,
+                            KnownSourceList *sources, Error *error) {
+    if (!snapshot->loaders->known_sources)
+        return true;
+    return snapshot->loaders->known_sources(snapshot->context, arena, file, sources, error);
+}

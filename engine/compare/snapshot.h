@@ -6,6 +6,7 @@
 #include "engine/compare/settings.h"
 #include "engine/listing/listing.h"
 #include "engine/model/annotations.h"
+#include "engine/model/provenance.h"
 #include "engine/model/remark.h"
 #include "engine/model/run.h"
 
@@ -16,6 +17,14 @@ typedef struct {
     const FileSummary *file;
     const ItemSummary *item;
 } ItemRef;
+
+/* A source of the project that a file was compiled from. */
+typedef struct {
+    Text name;
+    Text checksum, digest; /* of the compiler's making, and of irlens's; each may be empty */
+} KnownSource;
+
+typedef VECTOR(KnownSource) KnownSourceList;
 
 /* Only `listing` is required. Each result is zero when it is called, and stays so if there is no
  * such thing. */
@@ -29,6 +38,8 @@ typedef struct {
                     Error *error);
     bool (*source)(void *context, Arena *arena, const FileSummary *file, Text name, Text *content,
                    Error *error);
+    bool (*known_sources)(void *context, Arena *arena, const FileSummary *file,
+                          KnownSourceList *sources, Error *error);
 } SnapshotLoaders;
 
 /* Something wrong with an input that is no module, such as a file of cases or a plugin. */
@@ -46,6 +57,7 @@ typedef struct Snapshot {
     VECTOR(InputProblem) problems;
     TextVector passed_over;    /* the paths of compiled files that irlens does not read */
     TextVector missing_shards; /* as store_missing_shards names them */
+    StaleOutputList stale;
     Settings settings;
     const SnapshotLoaders *loaders;
     void *context;
@@ -67,6 +79,9 @@ bool snapshot_remarks(const Snapshot *snapshot, Arena *arena, const FileSummary 
 /* A source file, by the name that the file's positions give it. */
 bool snapshot_source(const Snapshot *snapshot, Arena *arena, const FileSummary *file, Text name,
                      Text *content, Error *error);
+/* Appends those that the file's debug info names, but for the toolchain's. */
+bool snapshot_known_sources(const Snapshot *snapshot, Arena *arena, const FileSummary *file,
+                            KnownSourceList *sources, Error *error);
 
 static inline FunctionName item_name(ItemRef item) {
     return (FunctionName){item.file->module, item.file->stage.name, item.item->symbol};

@@ -1,6 +1,9 @@
 /* snapshot_store.c: a snapshot of a stored commit. */
+#include "engine/base/files.h"
 #include "engine/base/packing.h"
 #include "engine/compare/snapshot.h"
+#include "engine/model/manifest.h"
+#include "engine/store/derivation.h"
 #include "engine/store/read.h"
 #include "engine/store/shards.h"
 
@@ -64,11 +67,40 @@ static bool load_source(void *context, Arena *arena, const FileSummary *file, Te
     return true;
 }
 
+static bool load_known_sources(void *context, Arena *arena, const FileSummary *file,
+                               KnownSourceList *sources, Error *error) {
+    const Stored *stored = context;
+    const StoredFile *own = stored_file(stored, file);
+    SourceReferenceList references = {0};
+    bool found;
+    if (!store_find_derivation(stored->store, arena, own->key, &found, &references, error))
+        return false;
+    SourceLinkList links = {0};
+    if (!store_load_source_links(stored->store, arena, own, &links, error))
+        return false;
+    Interner linked = {0}; /* each name has one link */
+    for (uint32_t i = 0; i < links.count; i++)
+        interner_add(arena, &linked, links.items[i].name);
+    for (uint32_t i = 0; i < references.count; i++) {
+        const SourceReference *reference = &references.items[i];
+        const Text whole = path_join(arena, reference->folder, reference->name);
+        KnownSource source = {.name = reference->name, .checksum = reference->checksum};
+        const uint32_t link = interner_find(&linked, reference->name);
+        if (link != TABLE_NONE)
+            source.digest = digest_text(&links.items[link].content);
+        /* rustc names its units, "lib.rs/@/unit", as if they were files. */
+        if (!source_is_of_toolchain(path_normalize(arena, whole)) && !text_contains(whole, "/@/"))
+            VECTOR_PUSH(arena, sources, source);
+    }
+    return true;
+}
+
 static const SnapshotLoaders loaders = {.listing = load_listing,
                                         .annotations = load_annotations,
                                         .profile = load_profile,
                                         .remarks = load_remarks,
-                                        .source = load_source};
+                                        .source = load_source,
+                                        .known_sources = load_known_sources};
 
 static bool load_supplied(Arena *arena, Store *store, const StoredFile *file, FindingList *supplied,
                           Error *error) {
@@ -97,6 +129,85 @@ static bool load_problems(Arena *arena, Store *store, CommitId commit, Snapshot 
                     (InputProblem){.path = problem->path,
                                    .module = problem->module,
                                    .message = problem->message});
+    }
+    return true;
+}
+
+static void drop_repeated_paths(Arena *arena, Provenance *provenance) {
+    Interner paths = {0};
+    for (uint32_t i = 0; i < provenance->passed_over.count; i++)
+        interner_add(arena, &paths, provenance->passed_over.items[i]);
+    provenance->passed_over = paths.texts;
+    Interner stale_paths = {0};
+    StaleOutputList *stale = &provenance->stale;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < stale->count; i++)
+        if (interner_add(arena, &stale_paths, stale->items[i].path) == kept)
+            stale->items[kept++] = stale->items[i];
+    stale->count = kept;
+}
+
+/* Each part of the commit may have one, and shards repeat each other. */
+static bool load_provenance(Arena *arena, Store *store, const ArchivedFileList *archive,
+                            Snapshot *snapshot, Error *error) {
+    Provenance provenance = {0};
+    for (uint32_t i = 0; i < archive->count; i++) {
+        const ArchivedFile *file = &archive->items[i];
+        if (file->role != ROLE_PROVENANCE)
+            continue;
+        Text packed;
+        if (!store_load_blob(store, arena, file->blob, &packed, error))
+            return false;
+        if (!provenance_unpack(arena, packed, &provenance))
+            return error_set(error, "%s: %s is damaged", store_path(store), file->path.bytes);
+    }
+    drop_repeated_paths(arena, &provenance);
+    snapshot->passed_over = provenance.passed_over;
+    snapshot->stale = provenance.stale;
+    return true;
+}
+
+/* One that cannot be read is among the commit's problems already. */
+static bool apply_manifest(Arena *arena, Stored *stored, const ArchivedFile *file,
+                           DefinitionList *exposed, Error *error) {
+    SCOPED(arena_release) Arena scratch = {0};
+    Text content;
+    if (!store_load_blob(stored->store, &scratch, file->blob, &content, error))
+        return false;
+    Manifest manifest;
+    Error ignored;
+    if (!manifest_parse(arena, file->path.bytes, content, &manifest, &ignored))
+        return true;
+    const Text config = file->part.config;
+    for (uint32_t i = 0; i < stored->files.count; i++) {
+        FileSummary *summary = &stored->file_summaries[i];
+        const Text below = text_from(summary->path, config.length + (config.length > 0));
+        if (text_equal(stored->files.items[i].part.config, config))
+            summary->captured = manifest_file(&manifest, below);
+    }
+    for (uint32_t i = 0; i < manifest.exposed.count; i++)
+        VECTOR_PUSH(arena, exposed, manifest.exposed.items[i]);
+    return true;
+}
+
+/* What release 1.0 stored holds the values of definitions, which no snapshot shows. */
+static bool load_manifests(Arena *arena, Stored *stored, const ArchivedFileList *archive,
+                           Snapshot *snapshot, Error *error) {
+    DefinitionList exposed = {0};
+    for (uint32_t i = 0; i < archive->count; i++) {
+        const ArchivedFile *file = &archive->items[i];
+        if (file->role == ROLE_MANIFEST && !apply_manifest(arena, stored, file, &exposed, error))
+            return false;
+    }
+    for (uint32_t i = 0; i < stored->files.count; i++) {
+        FileSummary *summary = &stored->file_summaries[i];
+        if (summary->captured)
+            summary->flags = summary->captured->flags;
+    }
+    for (uint32_t i = 0; i < snapshot->problems.count; i++) {
+        InputProblem *problem = &snapshot->problems.items[i];
+        if (!problem->path.length && problem->module.length) /* a unit that did not compile */
+            problem->message = definitions_hide_in_message(arena, problem->message, &exposed);
     }
     return true;
 }
@@ -132,6 +243,13 @@ bool snapshot_from_store(Arena *arena, Store *store, Text commit, Snapshot *snap
             return false;
     }
     if (!load_problems(arena, store, found.id, snapshot, error))
+        return false;
+    ArchivedFileList archive = {0};
+    if (!store_list_archive(store, arena, found.id, &archive, error))
+        return false;
+    if (!load_manifests(arena, stored, &archive, snapshot, error))
+        return false;
+    if (!load_provenance(arena, store, &archive, snapshot, error))
         return false;
     if (!store_missing_shards(store, arena, found.id, &snapshot->missing_shards, error))
         return false;

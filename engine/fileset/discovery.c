@@ -1,6 +1,7 @@
 /* discovery.c: gathers a FileSet from folders or from the archive; both are named alike. */
 #include "engine/base/files.h"
 #include "engine/base/table.h"
+#include "engine/fileset/compiled_files.h"
 #include "engine/fileset/naming.h"
 #include "engine/store/read.h"
 
@@ -83,6 +84,8 @@ static void add_file(Arena *arena, FileSet *set, Text below, bool named_by_user)
         VECTOR_PUSH(arena, &set->files, file);
         return;
     }
+    if (file_holds_compiled_code(file.origin))
+        VECTOR_PUSH(arena, &set->passed_over, file.path);
     if (!text_is_ignoring_case(path_extension(below), "cubin"))
         return;
     const Text advice =
@@ -97,6 +100,8 @@ static bool add_folder(Arena *arena, FileSet *set, const char *folder, Error *er
     if (file_exists(manifest.origin)) {
         load_manifest(arena, set, &manifest);
         VECTOR_PUSH(arena, &set->files, manifest);
+        const Text mark = path_join(arena, text_of(folder), TEXT(UNFINISHED_CAPTURE_NAME));
+        set->roots.items[manifest.root].capture_failed = file_exists(mark.bytes);
     }
     TextVector paths = {0};
     if (!folder_list(arena, folder, &paths, error))

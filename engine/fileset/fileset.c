@@ -5,8 +5,8 @@
 #include "engine/base/yaml_reader.h"
 #include "engine/store/read.h"
 
-bool fileset_read(Arena *arena, const FileSet *set, const CommitFile *file, Text *content,
-                  Error *error) {
+static bool read_as_given(Arena *arena, const FileSet *set, const CommitFile *file, Text *content,
+                          Error *error) {
     if (!file->origin)
         return store_load_blob(set->store, arena, file->blob, content, error);
     /* A module is a pipe only if the user named it, as in `irlens diff <(...) <(...)`. */
@@ -14,6 +14,17 @@ bool fileset_read(Arena *arena, const FileSet *set, const CommitFile *file, Text
         return file_read(arena, file->origin, content, error);
     const size_t limit = file->role == ROLE_SETTINGS ? YAML_SIZE_LIMIT : FILE_SIZE_LIMIT;
     return file_read_regular(arena, file->origin, limit, content, error);
+}
+
+bool fileset_read(Arena *arena, const FileSet *set, const CommitFile *file, Text *content,
+                  Error *error) {
+    if (!read_as_given(arena, set, file, content, error))
+        return false;
+    if (file->role == ROLE_MANIFEST)
+        *content = manifest_hide_values(arena, *content);
+    if (file->role == ROLE_MODULE && file->origin)
+        *content = definitions_hide_in_output(arena, *content);
+    return true;
 }
 
 const char *fileset_display_name(const CommitFile *file) {

@@ -34,13 +34,15 @@ typedef struct {
     Text folder;              /* on disk; empty in the archive */
     const Manifest *manifest; /* or NULL */
     bool whole;               /* the PATH was the folder, not one file in it */
+    bool capture_failed;      /* the last one into it did, so its files are from an earlier one */
 } FileRoot;
 
 typedef struct {
     VECTOR(CommitFile) files; /* sorted by path */
     VECTOR(FileRoot) roots;
-    ProblemList problems; /* a damaged manifest, units that did not compile */
-    ProblemList warnings; /* ambiguous names, files that need converting */
+    ProblemList problems;   /* a damaged manifest, units that did not compile */
+    ProblemList warnings;   /* ambiguous names, files that need converting */
+    TextVector passed_over; /* the paths of compiled files that irlens does not read */
     Settings settings;
     Store *store; /* NULL if the files are on disk */
 } FileSet;
@@ -57,7 +59,8 @@ typedef struct {
 bool fileset_from_paths(Arena *arena, const FileSetRequest *request, FileSet *set, Error *error);
 bool fileset_from_archive(Arena *arena, Store *store, CommitId commit, FileSet *set, Error *error);
 
-/* The file's bytes as they were given, with a zero after them. */
+/* The file's bytes as they were given, with a zero after them. Only the values of definitions are
+ * left out, from a manifest and from a command line that a compiler recorded. */
 bool fileset_read(Arena *arena, const FileSet *set, const CommitFile *file, Text *content,
                   Error *error);
 /* What messages call it: a path that the user can open, where there is one. */

@@ -171,6 +171,7 @@ bool snapshot_from_paths(Arena *arena, const char *path, const char *settings,
     snapshot->summaries = ARENA_ARRAY(arena, FileSummary, snapshot->files.count);
     result->files = snapshot->summaries;
     result->file_count = snapshot->files.count;
+    result->passed_over = snapshot->set.passed_over;
     result->settings = snapshot->set.settings;
     const Jobs jobs = {.context = snapshot,
                        .count = snapshot->files.count,

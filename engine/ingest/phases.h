@@ -5,6 +5,8 @@
 #include "engine/run/linker.h"
 #include "engine/store/derivation.h"
 
+enum { LARGEST_SOURCE = 64 << 20 };
+
 typedef struct {
     Arena *arena;
     Store *store;
@@ -34,6 +36,8 @@ bool phase_plugins(Ingest *ingest, Error *error);
 bool phase_files(Ingest *ingest, Error *error);
 /* Archives the sources that debug info names. */
 bool phase_sources(Ingest *ingest, Error *error);
+/* Archives which output is older than its sources, and which compiled files were passed over. */
+bool phase_provenance(Ingest *ingest, Error *error);
 /* Runs each case at every stage of its module that the VM can run. A run that depends on nothing
  * that changed is taken over from the base. */
 bool phase_runs(Ingest *ingest, Error *error);

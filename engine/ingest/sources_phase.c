@@ -7,8 +7,6 @@
 #include "engine/ingest/phases.h"
 #include "engine/store/write.h"
 
-enum { LARGEST_SOURCE = 64 << 20 };
-
 typedef struct {
     const char *origin;
     PreparedFile prepared; /* its content is not present if it could not be read */

@@ -23,6 +23,46 @@ static void read_names(Arena *arena, const json_t *array, TextVector *names) {
         VECTOR_PUSH(arena, names, json_copy_text(arena, json_array_get(array, i)));
 }
 
+static void take_values(Arena *arena, ManifestFile *file, Manifest *manifest) {
+    DefinitionList found = {0};
+    file->flags = definitions_take_from_line(arena, file->flags, &found);
+    file->definitions = definitions_digest(arena, &found);
+    for (uint32_t i = 0; i < found.count; i++)
+        if (found.items[i].rest.length > 1)
+            VECTOR_PUSH(arena, &manifest->exposed, found.items[i]);
+}
+
+/* A file's sources are numbers in the document's list of sources, in one text: "0 4 5". */
+static void read_files(Arena *arena, const json_t *top, Manifest *manifest) {
+    size_t i;
+    const json_t *row;
+    const json_t *listed = json_object_get(top, "sources");
+    ManifestSource *sources = ARENA_ARRAY(arena, ManifestSource, json_array_size(listed));
+    json_array_foreach(listed, i, row) {
+        sources[i] = (ManifestSource){.name = json_member_text(arena, row, "name"),
+                                      .digest = json_member_text(arena, row, "digest")};
+    }
+    json_array_foreach(json_object_get(top, "files"), i, row) {
+        ManifestFile file = {.path = json_member_text(arena, row, "path"),
+                             .module = json_member_text(arena, row, "module"),
+                             .stage = json_member_text(arena, row, "stage"),
+                             .compiler = json_member_text(arena, row, "compiler"),
+                             .flags = json_member_text(arena, row, "flags"),
+                             .cpu = json_member_text(arena, row, "cpu"),
+                             .note = json_member_text(arena, row, "note"),
+                             .definitions = json_member_text(arena, row, "definitions"),
+                             .used_definitions = json_member_text(arena, row, "used_definitions")};
+        if (!file.definitions.length && (file.stage.length || file.flags.length))
+            take_values(arena, &file, manifest);
+        Text numbers = text_of(json_string_value(json_object_get(row, "sources")));
+        uint64_t number;
+        for (Text word; text_split(&numbers, ' ', &word);)
+            if (text_to_unsigned(word, &number) && number < json_array_size(listed))
+                VECTOR_PUSH(arena, &file.sources, &sources[number]);
+        VECTOR_PUSH(arena, &manifest->files, file);
+    }
+}
+
 static void read_lists(Arena *arena, const json_t *top, Manifest *manifest) {
     size_t i;
     const json_t *row;
@@ -31,16 +71,7 @@ static void read_lists(Arena *arena, const json_t *top, Manifest *manifest) {
                                    .folder = json_member_text(arena, row, "folder")};
         VECTOR_PUSH(arena, &manifest->roots, root);
     }
-    json_array_foreach(json_object_get(top, "files"), i, row) {
-        const ManifestFile file = {.path = json_member_text(arena, row, "path"),
-                                   .module = json_member_text(arena, row, "module"),
-                                   .stage = json_member_text(arena, row, "stage"),
-                                   .compiler = json_member_text(arena, row, "compiler"),
-                                   .flags = json_member_text(arena, row, "flags"),
-                                   .cpu = json_member_text(arena, row, "cpu"),
-                                   .note = json_member_text(arena, row, "note")};
-        VECTOR_PUSH(arena, &manifest->files, file);
-    }
+    read_files(arena, top, manifest);
     json_array_foreach(json_object_get(top, "executables"), i, row) {
         ManifestExecutable executable = {.name = json_member_text(arena, row, "name")};
         read_names(arena, json_object_get(row, "modules"), &executable.modules);
@@ -123,7 +154,28 @@ static void put_names(JsonWriter *writer, const char *key, const TextVector *nam
     json_close_array(writer);
 }
 
-static void put_file(JsonWriter *writer, const ManifestFile *file) {
+/* The sources of all files, each once. */
+typedef struct {
+    Arena arena;
+    Interner names;
+    TextVector digests; /* by number in names */
+} SourceTable;
+
+static void source_table_release(SourceTable *table) { arena_release(&table->arena); }
+
+static void put_source_numbers(JsonWriter *writer, const ManifestFile *file, SourceTable *table) {
+    SCOPED(buffer_release) Buffer numbers = {0};
+    for (uint32_t i = 0; i < file->sources.count; i++) {
+        const ManifestSource *source = file->sources.items[i];
+        const uint32_t number = interner_add(&table->arena, &table->names, source->name);
+        if (number == table->digests.count)
+            VECTOR_PUSH(&table->arena, &table->digests, source->digest);
+        buffer_format(&numbers, "%s%u", i ? " " : "", number);
+    }
+    put_if_known(writer, "sources", buffer_text(&numbers));
+}
+
+static void put_file(JsonWriter *writer, const ManifestFile *file, SourceTable *table) {
     json_open_object(writer, NULL);
     json_put_text(writer, "path", file->path);
     json_put_text(writer, "module", file->module);
@@ -132,7 +184,26 @@ static void put_file(JsonWriter *writer, const ManifestFile *file) {
     put_if_known(writer, "flags", file->flags);
     put_if_known(writer, "cpu", file->cpu);
     put_if_known(writer, "note", file->note);
+    put_if_known(writer, "definitions", file->definitions);
+    put_if_known(writer, "used_definitions", file->used_definitions);
+    put_source_numbers(writer, file, table);
     json_close_object(writer);
+}
+
+static void put_files(JsonWriter *writer, const Manifest *manifest) {
+    SCOPED(source_table_release) SourceTable table = {0};
+    json_open_array(writer, "files");
+    for (uint32_t i = 0; i < manifest->files.count; i++)
+        put_file(writer, &manifest->files.items[i], &table);
+    json_close_array(writer);
+    json_open_array(writer, "sources");
+    for (uint32_t i = 0; i < table.digests.count; i++) {
+        json_open_object(writer, NULL);
+        json_put_text(writer, "name", table.names.texts.items[i]);
+        json_put_text(writer, "digest", table.digests.items[i]);
+        json_close_object(writer);
+    }
+    json_close_array(writer);
 }
 
 void manifest_write(Manifest *manifest, Buffer *out) {
@@ -149,10 +220,7 @@ void manifest_write(Manifest *manifest, Buffer *out) {
         json_close_object(writer);
     }
     json_close_array(writer);
-    json_open_array(writer, "files");
-    for (uint32_t i = 0; i < manifest->files.count; i++)
-        put_file(writer, &manifest->files.items[i]);
-    json_close_array(writer);
+    put_files(writer, manifest);
     json_open_array(writer, "executables");
     for (uint32_t i = 0; i < manifest->executables.count; i++) {
         const ManifestExecutable *executable = &manifest->executables.items[i];
@@ -174,6 +242,28 @@ void manifest_write(Manifest *manifest, Buffer *out) {
     json_close_array(writer);
     json_close_object(writer);
     buffer_add_byte(out, '\n');
+}
+
+Text manifest_hide_values(Arena *arena, Text content) {
+    SCOPED(arena_release) Arena scratch = {0};
+    Manifest manifest;
+    Error ignored;
+    if (!manifest_parse(&scratch, MANIFEST_NAME, content, &manifest, &ignored)) {
+        const Text hidden = definitions_hide_in_message(arena, content, &manifest.exposed);
+        return text_equal(hidden, content) ? content : hidden;
+    }
+    bool holds_value = manifest.exposed.count > 0;
+    for (uint32_t i = 0; i < manifest.failures.count; i++) {
+        Text *message = &manifest.failures.items[i].message;
+        const Text hidden = definitions_hide_in_message(&scratch, *message, &manifest.exposed);
+        holds_value |= !text_equal(hidden, *message);
+        *message = hidden;
+    }
+    if (!holds_value)
+        return content;
+    SCOPED(buffer_release) Buffer document = {0};
+    manifest_write(&manifest, &document);
+    return buffer_finish(&document, arena);
 }
 
 const ManifestFile *manifest_file(const Manifest *manifest, Text path) {

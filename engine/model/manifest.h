@@ -4,14 +4,27 @@
 
 #include "engine/base/error.h"
 #include "engine/base/table.h"
+#include "engine/model/definitions.h"
 
 #define MANIFEST_NAME "irlens-manifest.json"
+/* An empty file beside it, from the start of a capture until that has replaced the earlier one. */
+#define UNFINISHED_CAPTURE_NAME "irlens-capture-unfinished"
 
+/* A source or header of the project, as it was when it was compiled. */
 typedef struct {
+    Text name;   /* as debug info names it; absolute if it lies below no root */
+    Text digest; /* see source_digest */
+} ManifestSource;
+
+typedef struct ManifestFile {
     Text path;          /* below the manifest's folder */
     Text module, stage; /* they override what path says; stage is empty for remarks and figures */
-    Text compiler, flags, cpu; /* empty where unknown */
+    Text compiler, flags, cpu; /* empty where unknown; flags hold no value of a definition */
     Text note;                 /* for the report, such as "the IR is clang's"; may be empty */
+    /* Digests of all its definitions; and of those that its sources name, with the headers that
+     * flags include. Each is empty where unknown. */
+    Text definitions, used_definitions;
+    VECTOR(const ManifestSource *) sources; /* its own first; none where unknown */
 } ManifestFile;
 
 /* Debug info names a source as prefix + its path below folder. */
@@ -36,6 +49,7 @@ typedef struct {
     VECTOR(ManifestFile) files; /* sorted by path */
     VECTOR(ManifestExecutable) executables;
     VECTOR(ManifestFailure) failures;
+    DefinitionList exposed; /* those whose values the document held, as one of release 1.0 does */
     /* For manifest_executable; made when a manifest is read. */
     Interner linked_modules;
     HandleVector executable_of;
@@ -46,6 +60,9 @@ bool manifest_parse(Arena *arena, const char *path, Text content, Manifest *mani
 bool manifest_read(Arena *arena, const char *path, Manifest *manifest, Error *error);
 /* Sorts the files and executables first. */
 void manifest_write(Manifest *manifest, Buffer *out);
+
+/* A manifest's bytes, written anew if they hold the value of a definition. */
+Text manifest_hide_values(Arena *arena, Text content);
 
 const ManifestFile *manifest_file(const Manifest *manifest, Text path); /* or NULL */
 /* The executable whose modules the cases of module link with: the one that it was compiled for,

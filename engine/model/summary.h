@@ -65,6 +65,7 @@ typedef struct {
     Text note;             /* advice for the reader of the report, such as whose IR this is */
     uint32_t opaque_count; /* pieces of syntax that the reader does not know */
     bool derived;          /* made by irlens (a residual); never exported */
+    const struct ManifestFile *captured; /* what `capture` knows of it; or NULL */
     ItemSummary *items;
     uint32_t item_count;
 } FileSummary;

@@ -116,7 +116,8 @@ typedef struct {
     X(ROLE_MANIFEST, "manifest")                                                                   \
     X(ROLE_CASE_FILE, "case-file")                                                                 \
     X(ROLE_SOURCE, "source")                                                                       \
-    X(ROLE_DERIVED, "derived") /* a module that irlens made; never exported */
+    X(ROLE_PROVENANCE, "provenance") /* see engine/model/provenance.h; never exported */           \
+    X(ROLE_DERIVED, "derived")       /* a module that irlens made; never exported */
 
 #define ROLE_AS_CONSTANT(constant, name) constant,
 typedef enum { FILE_ROLES(ROLE_AS_CONSTANT) ROLE_COUNT } FileRole;

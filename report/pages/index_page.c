@@ -268,14 +268,12 @@ const char *verdict_mood(const Verdict *verdict) {
 static bool describe_index(Page *page, Error *error) {
     const Site *site = page->site;
     const Verdict *verdict = site->verdict;
-    ProblemList problems = {0};
-    if (!store_load_problems(site->store, &page->arena, site->commit.id, &problems, error))
-        return false;
+    const Snapshot *snapshot = site->comparison->after;
     uint32_t gaps = 0;
     describe_verdict(page);
     describe_files(page, &gaps);
-    for (uint32_t i = 0; i < problems.count; i++)
-        describe_gap(page, &gaps, "problem", problems.items[i].message, TEXT(""));
+    for (uint32_t i = 0; i < snapshot->problems.count; i++)
+        describe_gap(page, &gaps, "problem", snapshot->problems.items[i].message, TEXT(""));
     describe_changes(page);
     describe_cases(page);
     describe_cases_not_compared(page, &gaps);

@@ -192,6 +192,39 @@ static void test_capturing_again_leaves_only_the_users_files(void **state) {
     assert_contains(capture(root, OF_TARGET("app", "c.c")).messages, "a path inside the folder");
 }
 
+static void test_the_manifest_lists_sources_and_no_values(void **state) {
+    (void)state;
+    const char *root = test_folder();
+    test_write(root, "a.c", "USED");
+    test_write(root, "a b.h", "");
+    assert_status(capture(root, COMMAND("../a.c", "clang -DUSED=1 -D TOKEN=secret1 ../a.c")), 0);
+    assert_lacks(captured(root, MANIFEST_NAME), "secret");
+    assert_string_equal(in_manifest(root, "files.0.flags"), "-DUSED -DTOKEN");
+    assert_string_equal(in_manifest(root, "files.0.sources"), "0 1");
+    assert_string_equal(in_manifest(root, "sources.1.name"), "a b.h");
+    const char *all = in_manifest(root, "files.0.definitions");
+    const char *used = in_manifest(root, "files.0.used_definitions");
+    assert_status(capture(root, COMMAND("../a.c", "clang -DUSED=1 -D TOKEN=secret2 ../a.c")), 0);
+    assert_string_not_equal(in_manifest(root, "files.0.definitions"), all);
+    assert_string_equal(in_manifest(root, "files.0.used_definitions"), used);
+    assert_status(capture(root, COMMAND("../a.c", "clang -DUSED=2 -D TOKEN=secret2 ../a.c")), 0);
+    assert_string_not_equal(in_manifest(root, "files.0.used_definitions"), used);
+    const Ran ran = capture(root, COMMAND("../broken.c", "clang -DA=expected ../broken.c"));
+    assert_contains(ran.messages, "error: ... '-O2'");
+    assert_lacks(captured(root, MANIFEST_NAME), "expected");
+}
+
+static void test_a_failed_capture_marks_what_it_leaves(void **state) {
+    (void)state;
+    const char *root = test_folder();
+    const char *mark = test_format("%s/ir/" UNFINISHED_CAPTURE_NAME, root);
+    assert_status(capture(root, OF_TARGET("app", "a.c")), 0);
+    assert_status(capture(root, "{"), 2);
+    assert_true(file_exists(mark));
+    assert_status(capture(root, OF_TARGET("app", "a.c")), 0);
+    assert_false(file_exists(mark));
+}
+
 static void test_a_project_without_cmake(void **state) {
     (void)state;
     const char *root = test_folder();
@@ -234,6 +267,8 @@ int main(void) {
         cmocka_unit_test(test_a_failure_spares_the_rest),
         cmocka_unit_test(test_a_file_of_the_users_is_not_replaced),
         cmocka_unit_test(test_capturing_again_leaves_only_the_users_files),
+        cmocka_unit_test(test_the_manifest_lists_sources_and_no_values),
+        cmocka_unit_test(test_a_failed_capture_marks_what_it_leaves),
         cmocka_unit_test(test_a_project_without_cmake),
         cmocka_unit_test(test_cargo),
     };

@@ -96,6 +96,7 @@ extern const Rule rule_functions[RULE_COUNT];
 CommitCheck check_toolchain, check_expectations, check_stages, check_drift, check_unreadable,
     check_lost_modules, check_lost_cases, check_stale_cases, check_reach, check_unchecked_changes,
     check_new_cases, check_shards, check_loosening;
+CommitCheck check_stale_output, check_gcc_only_changes;
 CaseCheck check_trap, check_result, check_cost;
 FunctionCheck check_barriers, check_vector_loops, check_types, check_boxes, check_dispatch,
     check_branches, check_metric, check_inlining;

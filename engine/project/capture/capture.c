@@ -1,6 +1,10 @@
 /* capture.c: picks the kind of project, and moves a finished capture into its folder. */
 #include "engine/project/capture/staging.h"
 
+#include <errno.h>
+#include <fcntl.h>
+#include <unistd.h>
+
 #include "engine/base/destination.h"
 #include "engine/base/files.h"
 
@@ -15,7 +19,7 @@ Text capture_target_cpu(Arena *arena, Text module) {
     return arena_copy_text(arena, text_slice(rest, 0, text_find(rest, "\"")));
 }
 
-Text capture_excerpt(Arena *arena, Text messages) {
+Text capture_excerpt(Arena *arena, Text messages, const DefinitionList *definitions) {
     const size_t first_error = text_find(messages, "error");
     if (first_error != TEXT_NOT_FOUND)
         messages =
@@ -24,8 +28,8 @@ Text capture_excerpt(Arena *arena, Text messages) {
     Text line;
     for (int i = 0; i < EXCERPT_LINES; i++)
         text_split(&rest, '\n', &line);
-    return arena_copy_text(arena,
-                           text_trim(text_slice(messages, 0, messages.length - rest.length)));
+    const Text excerpt = text_trim(text_slice(messages, 0, messages.length - rest.length));
+    return definitions_hide_in_message(arena, excerpt, definitions);
 }
 
 /* The project's file in a folder; bytes is NULL if there is none. */
@@ -112,8 +116,8 @@ static bool compile_project(Staging *staging, Error *error) {
     return capture_compile_database(staging, error);
 }
 
-bool capture_project(Arena *arena, const CaptureOptions *options, CaptureResult *result,
-                     Error *error) {
+static bool capture_into_folder(Arena *arena, const CaptureOptions *options, CaptureResult *result,
+                                Error *error) {
     *result = (CaptureResult){0};
     Staging staging = {.arena = arena, .options = options, .result = result};
     if (!find_project(&staging, error))
@@ -135,5 +139,24 @@ bool capture_project(Arena *arena, const CaptureOptions *options, CaptureResult 
     if (!folder_remove(temporary, error))
         return false;
     temporary = NULL;
+    return true;
+}
+
+/* The mark comes first, so that it also outlasts a capture that is killed. */
+bool capture_project(Arena *arena, const CaptureOptions *options, CaptureResult *result,
+                     Error *error) {
+    const Text out = text_of(options->out);
+    const char *mark = path_join(arena, out, TEXT(UNFINISHED_CAPTURE_NAME)).bytes;
+    const bool replaces = file_exists(path_join(arena, out, TEXT(MANIFEST_NAME)).bytes);
+    if (replaces && !file_exists(mark)) {
+        SCOPED(host_descriptor_close)
+        const int file = open(mark, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        if (file < 0)
+            return error_system(error, mark, "write");
+    }
+    if (!capture_into_folder(arena, options, result, error))
+        return false;
+    if (unlink(mark) != 0 && errno != ENOENT)
+        return error_system(error, mark, "remove");
     return true;
 }

@@ -8,6 +8,7 @@
 #include "engine/base/digest.h"
 #include "engine/base/files.h"
 #include "engine/base/json_reader.h"
+#include "engine/project/capture/dependencies.h"
 #include "engine/project/capture/staging.h"
 #include "engine/project/capture/words.h"
 
@@ -47,6 +48,10 @@ typedef struct {
     Text root, compiler;
     Text folder; /* the target folder of the build under way */
     const CargoPass *pass;
+    Text rustflags;             /* those of the environment, without values */
+    DefinitionList definitions; /* among them, and among cargo's options */
+    Dependencies dependencies;
+    TextVector library_sources; /* of all libraries of the workspace */
 } Cargo;
 
 static const char *string_at(const json_t *object, const char *key) {
@@ -177,9 +182,53 @@ static void add_failure(Cargo *cargo, Text module, Text message) {
     for (uint32_t i = 0; i < manifest->failures.count; i++)
         if (text_equal(manifest->failures.items[i].module, module))
             return;
-    const ManifestFailure failure = {.module = module,
-                                     .message = capture_excerpt(cargo->arena, message)};
+    const ManifestFailure failure = {
+        .module = module, .message = capture_excerpt(cargo->arena, message, &cargo->definitions)};
     VECTOR_PUSH(cargo->arena, &manifest->failures, failure);
+}
+
+static Text dependency_file_beside(Arena *arena, Text path) {
+    const size_t extension = path_extension(path).length;
+    const Text stem = text_slice(path, 0, path.length - extension - (extension > 0));
+    return arena_format(arena, "%.*s.d", TEXT_FORMAT(stem));
+}
+
+/* rustc lists a crate's own sources beside its IR, and cargo lists those of its local dependencies
+ * beside its artifact. A test gets no such list, and may use any library of the workspace. */
+static TextVector list_sources(Cargo *cargo, Text ir, const json_t *message) {
+    Arena *arena = cargo->arena;
+    TextVector paths = {0};
+    dependency_file_read(arena, dependency_file_beside(arena, ir).bytes, cargo->root, &paths);
+    if (!paths.count)
+        return paths;
+    const Text artifact =
+        json_copy_text(arena, json_array_get(json_object_get(message, "filenames"), 0));
+    dependency_file_read(arena, dependency_file_beside(arena, artifact).bytes, cargo->root, &paths);
+    if (cargo->pass == &libraries)
+        words_add_all(arena, &cargo->library_sources, &paths);
+    else if (is_built_for_tests(message))
+        words_add_all(arena, &paths, &cargo->library_sources);
+    /* It stands for the sources of all other crates. */
+    words_add(arena, &paths, path_join(arena, cargo->root, TEXT("Cargo.lock")));
+    return paths;
+}
+
+/* A feature is a definition too, and counts as used. */
+static void describe_sources(Cargo *cargo, Text ir, const json_t *message, ManifestFile *file) {
+    Arena *arena = cargo->arena;
+    const TextVector paths = list_sources(cargo, ir, message);
+    DefinitionList used = dependencies_add(&cargo->dependencies, file, &paths, &cargo->definitions);
+    DefinitionList all = {0};
+    for (uint32_t i = 0; i < cargo->definitions.count; i++)
+        VECTOR_PUSH(arena, &all, cargo->definitions.items[i]);
+    const json_t *features = json_object_get(message, "features");
+    for (size_t i = 0; i < json_array_size(features); i++) {
+        const Definition feature = {.name = json_copy_text(arena, json_array_get(features, i))};
+        VECTOR_PUSH(arena, &all, feature);
+        VECTOR_PUSH(arena, &used, feature);
+    }
+    file->definitions = definitions_digest(arena, &all);
+    file->used_definitions = definitions_digest(arena, &used);
 }
 
 static bool take_artifact(Cargo *cargo, Text module, const json_t *message, Error *error) {
@@ -195,13 +244,15 @@ static bool take_artifact(Cargo *cargo, Text module, const json_t *message, Erro
     Text code;
     if (!file_read(&scratch, path.bytes, &code, error))
         return false;
-    const ManifestFile file = {
+    ManifestFile file = {
         .module = module,
         .stage = TEXT("ll"),
         .compiler = cargo->compiler,
         .cpu = capture_target_cpu(arena, code),
-        .flags = arena_format(arena, "-Copt-level=%s",
-                              string_at(json_object_get(message, "profile"), "opt_level"))};
+        .flags = arena_format(arena, "-Copt-level=%s%s%s",
+                              string_at(json_object_get(message, "profile"), "opt_level"),
+                              cargo->rustflags.length ? " " : "", cargo->rustflags.bytes)};
+    describe_sources(cargo, path, message, &file);
     result->module_count++;
     if (!save(cargo, file, "ll", code, error))
         return false;
@@ -290,7 +341,7 @@ static TextVector build_command(Cargo *cargo, Text wrapper) {
 }
 
 static bool tool_failed(const Cargo *cargo, const ProcessResult *result, Error *error) {
-    const Text excerpt = capture_excerpt(cargo->arena, result->messages);
+    const Text excerpt = capture_excerpt(cargo->arena, result->messages, &cargo->definitions);
     return error_in_file(error, cargo->staging->project.bytes, "cargo failed: %.*s",
                          TEXT_FORMAT(excerpt));
 }
@@ -364,8 +415,45 @@ static bool build_all(Cargo *cargo, Error *error) {
     return true;
 }
 
+/* As cargo reads them. */
+static TextVector read_rustflags(Arena *arena) {
+    const char *encoded = getenv("CARGO_ENCODED_RUSTFLAGS");
+    Text rest = text_of(encoded ? encoded : getenv("RUSTFLAGS"));
+    TextVector words = {0};
+    for (Text word; text_split(&rest, encoded ? '\x1f' : ' ', &word);)
+        if (word.length)
+            words_add(arena, &words, arena_copy_text(arena, word));
+    return words;
+}
+
+static void take_definitions(Cargo *cargo) {
+    Arena *arena = cargo->arena;
+    const TextVector given = read_rustflags(arena);
+    TextVector words = {0};
+    /* To rustc, -D names a lint. */
+    for (uint32_t i = 0; i < given.count; i++)
+        if (!text_starts_with(given.items[i], "-D"))
+            words_add(arena, &words, given.items[i]);
+    const TextVector shown = definitions_take(arena, &words, &cargo->definitions);
+    SCOPED(buffer_release) Buffer flags = {0};
+    for (uint32_t i = 0; i < shown.count; i++) {
+        const bool is_value = i > 0 && word_matches(shown.items[i - 1], "-C -Z");
+        const bool is_shown = is_value || word_matches(shown.items[i], "-C?* -Z?* -O --cfg=*");
+        if (is_shown && !text_contains(shown.items[i], "/"))
+            buffer_format(&flags, " %s%s", is_value ? shown.items[i - 1].bytes : "",
+                          shown.items[i].bytes);
+    }
+    cargo->rustflags = arena_copy_text(arena, text_trim(buffer_text(&flags)));
+    definitions_take(arena, &cargo->staging->options->cargo_options, &cargo->definitions);
+    for (uint32_t i = 0; i < cargo->definitions.count; i++)
+        interner_add(arena, &cargo->dependencies.defined, cargo->definitions.items[i].name);
+}
+
 bool capture_cargo(Staging *staging, Error *error) {
     Cargo cargo = {.staging = staging, .arena = staging->arena};
+    cargo.dependencies =
+        (Dependencies){.arena = staging->arena, .manifest = &staging->result->manifest};
+    take_definitions(&cargo);
     if (staging->options->levels.count)
         return error_set(error, "a cargo project has one stage, that of its release profile");
     TextVector words = {0};

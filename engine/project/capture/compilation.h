@@ -40,8 +40,13 @@ void units_name(Arena *arena, const Manifest *manifest, UnitVector *units);
 /* The unit's flags, less those that name outputs or would spoil the capture. */
 TextVector flags_keep(Arena *arena, const Compilation *unit, CompilerKind kind,
                       const Manifest *manifest);
-/* The flags that shape the code, as one text that is the same in any checkout. */
+/* The flags that shape the code, as one text that is the same in any checkout, and that holds no
+ * value of a definition. */
 Text flags_describe(Arena *arena, const TextVector *flags);
+/* The unit's definitions, as they would be in any checkout. */
+DefinitionList flags_definitions(Arena *arena, const Compilation *unit, const Manifest *manifest);
+/* Appends the headers that flags such as -include name, as if each were a definition. */
+void flags_add_forced_headers(Arena *arena, const Compilation *unit, DefinitionList *definitions);
 /* Moves the flags that clang's messages reject to dropped. False if there was none. */
 bool flags_drop_rejected(Arena *arena, TextVector *flags, Text messages, TextVector *dropped);
 /* text with the roots' folders replaced by their prefixes. */
@@ -53,7 +58,9 @@ typedef struct {
     const Staging *staging;
     const Compilation *unit;
     const Compiler *compiler, *clang;
+    DefinitionList definitions;
     VECTOR(ManifestFile) files;
+    VECTOR(TextVector) dependencies; /* by file: the paths of what it was compiled from */
     TextVector dropped_flags;
     Text failure; /* the compiler's message; else empty */
 } UnitJob;
@@ -68,6 +75,8 @@ Text job_path(UnitJob *job, Text label, const char *extension);
 /* Adds that file to the job's files. details describes its compiler, and is NULL for a file that
  * holds no code. */
 void job_list(UnitJob *job, Text label, const char *extension, const ManifestFile *details);
+/* Has the compiler list what it reads, for the next job_list. */
+void job_ask_for_dependencies(UnitJob *job, TextVector *words);
 /* Adds a -ffile-prefix-map flag for each root, with `lead` in front of each. */
 void job_map_roots(UnitJob *job, const char *lead, TextVector *words);
 

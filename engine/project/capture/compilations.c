@@ -4,6 +4,7 @@
 
 #include "engine/base/files.h"
 #include "engine/project/capture/compilation.h"
+#include "engine/project/capture/dependencies.h"
 
 enum { NEWEST_CLANG = 40, OLDEST_CLANG = 9 };
 
@@ -12,6 +13,7 @@ typedef struct {
     UnitVector units;
     UnitJob *jobs;
     VECTOR(Compiler *) compilers;
+    Dependencies dependencies;
 } Batch;
 
 static void batch_release(Batch *batch) {
@@ -83,6 +85,13 @@ static const Compiler *find_clang(Batch *batch) {
     return find_compiler(batch, text_of(program));
 }
 
+static void take_definitions(Batch *batch, UnitJob *job) {
+    Arena *arena = batch->staging->arena;
+    job->definitions = flags_definitions(arena, job->unit, &batch->staging->result->manifest);
+    for (uint32_t i = 0; i < job->definitions.count; i++)
+        interner_add(arena, &batch->dependencies.defined, job->definitions.items[i].name);
+}
+
 static void plan_jobs(Batch *batch) {
     batch->jobs = ARENA_ARRAY(batch->staging->arena, UnitJob, batch->units.count);
     const Compiler *clang = NULL;
@@ -92,6 +101,7 @@ static void plan_jobs(Batch *batch) {
         UnitJob *job = &batch->jobs[i];
         *job = (UnitJob){
             .staging = batch->staging, .unit = unit, .compiler = compiler, .clang = compiler};
+        take_definitions(batch, job);
         if (compiler->kind != COMPILER_GCC)
             continue;
         /* gcc writes no LLVM IR, so clang compiles its units too. */
@@ -108,6 +118,15 @@ static bool produce(void *context, size_t index, Error *error) {
     return unit_compile(job, error);
 }
 
+static void describe_sources(Batch *batch, const UnitJob *job, const TextVector *paths,
+                             ManifestFile *file) {
+    Arena *arena = batch->staging->arena;
+    DefinitionList used = dependencies_add(&batch->dependencies, file, paths, &job->definitions);
+    flags_add_forced_headers(arena, job->unit, &used);
+    file->definitions = definitions_digest(arena, &job->definitions);
+    file->used_definitions = definitions_digest(arena, &used);
+}
+
 /* Copies what a job made out of its arena, and releases that. */
 static bool consume(void *context, size_t index, Error *error) {
     (void)error;
@@ -120,6 +139,8 @@ static bool consume(void *context, size_t index, Error *error) {
         Text *const made_by_job[] = {&file.path, &file.stage, &file.flags, &file.cpu};
         for (size_t j = 0; j < COUNT_OF(made_by_job); j++)
             *made_by_job[j] = arena_copy_text(arena, *made_by_job[j]);
+        if (file.stage.length)
+            describe_sources(batch, job, &job->dependencies.items[i], &file);
         VECTOR_PUSH(arena, &result->manifest.files, file);
     }
     for (uint32_t i = 0; i < job->dropped_flags.count; i++)
@@ -140,6 +161,7 @@ static bool consume(void *context, size_t index, Error *error) {
 bool capture_compile_database(Staging *staging, Error *error) {
     SCOPED(batch_release) Batch batch = {.staging = staging};
     CaptureResult *result = staging->result;
+    batch.dependencies = (Dependencies){.arena = staging->arena, .manifest = &result->manifest};
     if (!units_read(staging->arena, staging->project.bytes, &batch.units, &result->skipped_count,
                     error))
         return false;

@@ -2,6 +2,7 @@
  * of gcc's also to gcc's own assembly. */
 #include "engine/base/files.h"
 #include "engine/project/capture/compilation.h"
+#include "engine/project/capture/dependencies.h"
 
 bool job_run(UnitJob *job, const TextVector *words, ProcessResult *result) {
     Arena *arena = &job->arena;
@@ -13,7 +14,7 @@ bool job_run(UnitJob *job, const TextVector *words, ProcessResult *result) {
     }
     if (result->status == 0)
         return true;
-    job->failure = capture_excerpt(arena, result->messages);
+    job->failure = capture_excerpt(arena, result->messages, &job->definitions);
     if (!job->failure.length)
         job->failure =
             arena_format(arena, "%s ended with status %d", words->items[0].bytes, result->status);
@@ -37,9 +38,18 @@ void job_list(UnitJob *job, Text label, const char *extension, const ManifestFil
     ManifestFile file = details ? *details : (ManifestFile){0};
     file.path = file_name(job, label, extension);
     file.module = job->unit->module;
-    if (details)
+    TextVector dependencies = {0};
+    if (details) {
         file.stage = stage_of(&job->arena, label, extension);
+        dependency_file_read(&job->arena, job_path(job, TEXT(""), "d").bytes, job->unit->directory,
+                             &dependencies);
+    }
     VECTOR_PUSH(&job->arena, &job->files, file);
+    VECTOR_PUSH(&job->arena, &job->dependencies, dependencies);
+}
+
+void job_ask_for_dependencies(UnitJob *job, TextVector *words) {
+    WORDS_ADD(&job->arena, words, "-MD", "-MT", "unit", "-MF", job_path(job, TEXT(""), "d").bytes);
 }
 
 void job_map_roots(UnitJob *job, const char *lead, TextVector *words) {
@@ -78,6 +88,7 @@ static TextVector clang_command(UnitJob *job, const TextVector *flags, Text leve
      * the class has changed. */
     WORDS_ADD(arena, &words, "-fstandalone-debug");
     job_map_roots(job, "", &words);
+    job_ask_for_dependencies(job, &words);
     const Text remarks = job_path(job, level, "opt.yaml");
     words_add(arena, &words,
               arena_format(arena, "-foptimization-record-file=%.*s", TEXT_FORMAT(remarks)));
@@ -148,6 +159,7 @@ static void compile_assembly(UnitJob *job, const TextVector *flags, Text cpu) {
     words_add(arena, &words,
               arena_format(arena, "-fdebug-prefix-map=%s=.", job->unit->directory.bytes));
     job_map_roots(job, "", &words);
+    job_ask_for_dependencies(job, &words);
     WORDS_ADD(arena, &words, job->unit->source.bytes, "-o", job_path(job, TEXT(""), "s").bytes);
     ProcessResult result;
     if (job_run(job, &words, &result))

@@ -104,6 +104,7 @@ static bool compile_for(UnitJob *job, const TextVector *flags, Text architecture
     const Text ptx_path = job_path(job, architecture, "ptx");
     TextVector to_ptx = {0};
     words_add_all(arena, &to_ptx, &common);
+    job_ask_for_dependencies(job, &to_ptx);
     WORDS_ADD(arena, &to_ptx, "-ptx", "-o", ptx_path.bytes);
     ProcessResult result;
     if (!job_run(job, &to_ptx, &result))

@@ -11,7 +11,8 @@
     "-fno-sanitize* --coverage -ftest-coverage -fprofile-arcs -fprofile*-generate* "               \
     "-fcoverage-mapping -save-temps* -ftime-trace* -fdump-* -fstack-usage -fopt-info* "            \
     "-fdiagnostics-* -fcolor-diagnostics -f*optimization-record* -fmodules-ts -fmodule-mapper=* "  \
-    "-fdeps-* -fanalyzer -pipe"
+    "-fdeps-* -fanalyzer -pipe -frecord-command-line -frecord-gcc-switches -fverbose-asm "         \
+    "-fdebug-macro -fembed-bitcode*"
 #define DROPPED_WITH_VALUE "-o -MF -MT -MQ -MJ -include-pch --serialize-diagnostics"
 #define DROPPED_BY_NVCC                                                                            \
     "-dc --device-c --compile -ptx --ptx -cubin --cubin -fatbin --fatbin -dlto -lto -keep --keep " \
@@ -140,14 +141,34 @@ TextVector flags_keep(Arena *arena, const Compilation *unit, CompilerKind kind,
 }
 
 Text flags_describe(Arena *arena, const TextVector *flags) {
+    const TextVector shown = definitions_take(arena, flags, &(DefinitionList){0});
     SCOPED(buffer_release) Buffer out = {0};
-    for (uint32_t i = 0; i < flags->count; i++) {
-        const Text flag = flags->items[i];
+    for (uint32_t i = 0; i < shown.count; i++) {
+        const Text flag = shown.items[i];
         if (word_matches(flag, PATH_FLAGS " -include -Xclang") || text_contains(flag, "/"))
             continue;
         buffer_format(&out, "%s%s", out.length ? " " : "", flag.bytes);
     }
     return buffer_finish(&out, arena);
+}
+
+DefinitionList flags_definitions(Arena *arena, const Compilation *unit, const Manifest *manifest) {
+    DefinitionList definitions = {0};
+    definitions_take(arena, &unit->arguments, &definitions);
+    for (uint32_t i = 0; i < definitions.count; i++)
+        definitions.items[i].rest = roots_strip(arena, manifest, definitions.items[i].rest);
+    return definitions;
+}
+
+void flags_add_forced_headers(Arena *arena, const Compilation *unit, DefinitionList *definitions) {
+    const TextVector *words = &unit->arguments;
+    for (uint32_t i = 0; i + 1 < words->count; i++) {
+        if (!word_matches(words->items[i], "-include --include -imacros --pre-include"))
+            continue;
+        const bool passes_on = text_is(words->items[i + 1], "-Xclang") && i + 2 < words->count;
+        const Text header = path_base_name(words->items[i + 1 + passes_on]);
+        VECTOR_PUSH(arena, definitions, (Definition){.name = header});
+    }
 }
 
 /* clang quotes the flag, or its name up to "=", or only the value that it does not know. */
@@ -192,7 +213,8 @@ bool flags_drop_rejected(Arena *arena, TextVector *flags, Text messages, TextVec
     flags->count = 0;
     for (uint32_t i = 0; i < count; i++) {
         if (is_rejected(messages, flags->items[i]))
-            words_include(arena, dropped, flags->items[i]);
+            words_include(arena, dropped,
+                          definitions_take_from_line(arena, flags->items[i], &(DefinitionList){0}));
         else
             flags->items[flags->count++] = flags->items[i];
     }

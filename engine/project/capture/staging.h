@@ -17,5 +17,6 @@ bool capture_cargo(Staging *staging, Error *error);
 
 /* The processor that a module of LLVM IR was compiled for; empty if it does not say. */
 Text capture_target_cpu(Arena *arena, Text module);
-/* The first lines of what a tool printed, beginning with its first error. */
-Text capture_excerpt(Arena *arena, Text messages);
+/* The first lines of what a tool printed, beginning with its first error, and without the values of
+ * definitions. */
+Text capture_excerpt(Arena *arena, Text messages, const DefinitionList *definitions);

@@ -6,6 +6,7 @@ output=
 previous=
 for word; do
     [ "$previous" = -o ] && output=$word
+    [ "$previous" = -MF ] && printf 'unit: ../a.c \\\n /usr/include/stdio.h ../a\\ b.h\n' >"$word"
     previous=$word
 done
 
