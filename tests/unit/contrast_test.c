@@ -36,7 +36,7 @@ static const char frame[] = "; more\n"
                             "  %heap = call ptr @malloc(i64 8)\n"
                             "  %other = call ptr @malloc(i64 8)\n"
                             "  %address = ptrtoint ptr %heap to i64\n"
-                            "  %tagged = shl i64 %address, 8\n"
+                            "  %tagged = shl i64 %address, 12\n"
                             "  %second = getelementptr i8, ptr %out, i64 8\n"
                             "  BODY\n"
                             "}\n";
@@ -252,11 +252,11 @@ static void test_layouts_move_addresses(void **state) {
     const char *locals = "%local = alloca i64\n%neighbour = alloca i64\n"
                          "call void @keep(ptr %local)\ncall void @keep(ptr %neighbour)\n";
     const char *shown = test_format(
-        "%s%%a = ptrtoint ptr %s to i64\n%%b = shl i64 %%a, 8\nret i64 %%b", locals, row->first);
+        "%s%%a = ptrtoint ptr %s to i64\n%%b = shl i64 %%a, 1\nret i64 %%b", locals, row->first);
     const BoundCase address = test_bind(code_with(shown, NULL), CALL);
     uint64_t varied = 0;
     for (uint32_t layout = 1; layout < 24; layout++)
-        varied |= (uint64_t)(returned_under(&address, layout) ^ returned_under(&address, 0)) >> 8;
+        varied |= (uint64_t)(returned_under(&address, layout) ^ returned_under(&address, 0)) >> 1;
     const uint64_t free_bits = 0x7f7fff3fffc0;
     assert_int_equal(varied & free_bits, free_bits);
 

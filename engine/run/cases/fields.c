@@ -69,6 +69,7 @@ static void add_pointer(Walk *walk, Place place, VmAddress address, const Memory
 static void add_bytes(Walk *walk, Place place, const MemoryObject *object) {
     const Text bytes = {(const char *)object->bytes, object->bytes ? object->size : 0};
     add_field(walk, place, bytes, false);
+    walk->fields.items[walk->fields.count - 1].address = object->start;
     char *copy = (char *)walk->fields.items[walk->fields.count - 1].bytes.bytes;
     VmAddress address;
     for (uint64_t offset = 0; memory_next_pointer(walk->vm, object, &offset, &address);
@@ -78,6 +79,8 @@ static void add_bytes(Walk *walk, Place place, const MemoryObject *object) {
         memset(copy + offset, 0, sizeof address);
         const Text step = arena_format(walk->arena, "+%llu", (unsigned long long)offset);
         add_pointer(walk, place_within(walk, place, step), address, &target);
+        walk->fields.items[walk->fields.count - 1].address =
+            object->start ? object->start + offset : 0;
     }
 }
 
