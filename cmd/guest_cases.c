@@ -44,6 +44,9 @@ int guest_judge_case(const BoundCase *bound, const RunSummary *summary) {
         print_warning("case '%s' is stale: %.*s", name, TEXT_FORMAT(summary->stale));
         return EXIT_FINE;
     }
+    if (summary->carried.length)
+        print_warning("case '%s' was carried over by field name: %.*s", name,
+                      TEXT_FORMAT(summary->carried));
     if (!outcome_is_normal_end(summary->outcome)) {
         print_message("case '%s': %s: %.*s", name, outcome_names[summary->outcome],
                       TEXT_FORMAT(summary->message));

@@ -59,6 +59,7 @@ static void write_run(JsonWriter *json, const RunSummary *run, uint64_t violatio
     json_put_unsigned(json, "peak_heap", run->costs.peak_heap);
     json_put_unsigned(json, "library_bytes", run->costs.library_bytes);
     json_put_optional(json, "missed_expectation", run->missed_expectation);
+    json_put_optional(json, "carried", run->carried);
     write_stack(json, run);
     json_close_object(json);
 }

@@ -30,7 +30,7 @@ LinkedProgram *residual_bind(Arena *arena, const LinkedProgram *original, const 
     linked->program =
         (CaseProgram){.arena = arena, .program = program, .units = units, .unit_count = count};
     linked->digest = digest_combine(original->digest, digest_of(content));
-    *bound = cases_bind(arena, cases, bound->subject, &linked->program);
+    *bound = cases_bind(arena, cases, bound->written, &linked->program);
     if (bound->fit == CASE_FITS)
         return linked;
     error_set(error, "%.*s", TEXT_FORMAT(bound->reason));

@@ -1,5 +1,6 @@
 /* bind.c: checks a case against the program that is to run it. */
-#include "engine/run/cases/layouts.h"
+#include "engine/run/cases/carry.h"
+#include "engine/run/cases/lambdas.h"
 #include "engine/run/cases/symbols.h"
 #include "engine/run/cases/values.h"
 
@@ -53,24 +54,27 @@ static bool find_entry(Binder *binder) {
                   TEXT_FORMAT(match.rival->name.module));
 }
 
+/* Where a struct has changed, puts a case for the new layout in the written one's place. */
 static bool check_layouts(Binder *binder) {
-    const Case *subject = binder->bound->subject;
-    const Text signature = layouts_signature(binder->arena, binder->bound->entry);
-    if (is_recorded(binder) && !text_equal(signature, subject->signature))
+    BoundCase *bound = binder->bound;
+    const Case *subject = bound->subject;
+    const Text signature = layouts_signature(binder->arena, bound->entry);
+    const LayoutChanges changes =
+        layouts_compare(binder->arena, bound->program, bound->entry, subject);
+    if (!changes.difference.length) {
+        if (!is_recorded(binder) || lambdas_names_match(signature, subject->signature))
+            return true;
         return reject(binder, CASE_STALE, "the signature is now %.*s, was %s",
                       TEXT_FORMAT(signature), subject->signature.bytes);
-    CasePairList layouts = {0};
-    if (subject->layouts.count)
-        layouts_collect(binder->arena, binder->bound->entry, &layouts);
-    for (uint32_t i = 0; i < subject->layouts.count; i++) {
-        const CasePair *old = &subject->layouts.items[i];
-        for (uint32_t j = 0; j < layouts.count; j++) {
-            const CasePair *now = &layouts.items[j];
-            if (text_equal(now->name, old->name) && !text_equal(now->value, old->value))
-                return reject(binder, CASE_STALE, "the layout of %s is now \"%s\", was \"%s\"",
-                              old->name.bytes, now->value.bytes, old->value.bytes);
-        }
     }
+    if (changes.lacks_names)
+        return reject(binder, CASE_STALE, "%s", changes.difference.bytes);
+    Error obstacle;
+    const Case *carried = carry_case(binder->arena, bound, &changes, &obstacle);
+    if (!carried)
+        return reject(binder, CASE_STALE, "%s, and %s", changes.difference.bytes, obstacle.message);
+    bound->subject = carried;
+    bound->carried = changes.difference;
     return true;
 }
 
@@ -169,6 +173,7 @@ static bool check_case(Binder *binder) {
         return false;
     if (!check_layouts(binder))
         return false;
+    subject = binder->bound->subject;
     if (subject->function.length && !check_arguments(binder))
         return false;
     for (uint32_t i = 0; i < subject->objects.count; i++)
@@ -191,11 +196,20 @@ void case_bind(Arena *arena, CaseProgram *program, const Case *subject, const Te
     VmFile *files = ARENA_ARRAY(arena, VmFile, subject->files.count);
     for (uint32_t i = 0; i < subject->files.count; i++)
         files[i] = (VmFile){subject->files.items[i].name, contents[i]};
-    *bound = (BoundCase){.program = program, .subject = subject, .limits = limits, .files = files};
+    *bound = (BoundCase){.program = program,
+                         .subject = subject,
+                         .written = subject,
+                         .limits = limits,
+                         .files = files};
     case_digest(subject, contents, &bound->input);
     SCOPED(buffer_release) Buffer reason = {0};
     check_case(&(Binder){.arena = arena, .bound = bound, .reason = &reason});
-    if (bound->fit == CASE_STALE && subject->command.length)
+    const bool is_carried = bound->fit == CASE_FITS && bound->carried.length;
+    if (is_carried)
+        buffer_add_text(&reason, bound->carried);
+    if ((is_carried || bound->fit == CASE_STALE) && subject->command.length)
         buffer_format(&reason, "; record it again with: %s", subject->command.bytes);
-    bound->reason = buffer_finish(&reason, arena);
+    const Text said = buffer_finish(&reason, arena);
+    bound->reason = is_carried ? TEXT("") : said;
+    bound->carried = is_carried ? said : TEXT("");
 }

@@ -17,6 +17,7 @@ static CaseProgram *link_moved(Arena *arena, const CaseProgram *program, uint32_
     moved->arena = arena;
     moved->program = vm_link_moved(arena, program->units, program->unit_count, layout);
     moved->moved = NULL;
+    moved->types = NULL;
     return moved;
 }
 

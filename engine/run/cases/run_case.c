@@ -128,7 +128,8 @@ static void run_case(Arena *arena, const BoundCase *bound, const CaseWatch *watc
     *summary = (RunSummary){.module = home->name,
                             .stage = home->stage,
                             .case_name = subject->name,
-                            .input = bound->input};
+                            .input = bound->input,
+                            .carried = bound->carried};
     if (bound->entry) {
         summary->entry = bound->entry->name;
         summary->fitted_entry = case_entry_is_fitted(bound);

@@ -12,6 +12,7 @@ typedef struct CaseProgram {
     const VmUnit *units;
     uint32_t unit_count;
     const struct FunctionSpellings *spellings; /* made when first needed */
+    struct DataTypes *types;                   /* likewise */
     struct CaseProgram **moved;                /* the same, by address layout; see moved.h */
 } CaseProgram;
 
@@ -28,13 +29,15 @@ static inline bool case_fit_gives_run(CaseFit fit) { return fit == CASE_FITS || 
 /* A case, checked against a program. It borrows both. */
 typedef struct {
     CaseProgram *program;
-    const Case *subject;
+    const Case *subject; /* as it is run: `written`, unless that was carried over */
+    const Case *written;
     VmLimits limits;
     const VmFile *files; /* parallel to the case's */
     Digest input;
     const VmFunction *entry; /* NULL if the case is absent or has a mistake of its own */
     CaseFit fit;
-    Text reason; /* why it does not fit, starting with the key at fault */
+    Text reason;  /* why it does not fit, starting with the key at fault */
+    Text carried; /* which struct changed, if it fits because its objects were carried over */
 } BoundCase;
 
 /* contents holds those of the case's files. */

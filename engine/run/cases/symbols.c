@@ -4,10 +4,10 @@
 #include <fnmatch.h>
 
 #include "engine/listing/names.h"
+#include "engine/run/cases/lambdas.h"
 #include "engine/run/cases/layouts.h"
 
-/* By VmFunction.index. */
-static const FunctionSpellings *symbols_spellings(CaseProgram *program) {
+const FunctionSpellings *symbols_spellings(CaseProgram *program) {
     if (program->spellings)
         return program->spellings;
     Arena *arena = program->arena;
@@ -52,7 +52,7 @@ static void offer(Search *search, const VmFunction *function, bool exact) {
         return;
     const bool signed_alike =
         search->subject->signature.length &&
-        text_equal(search->subject->signature, layouts_signature(search->arena, function));
+        lambdas_names_match(search->subject->signature, layouts_signature(search->arena, function));
     unsigned rank = RANK_ANY;
     if (exact)
         rank |= RANK_EXACT;
@@ -95,7 +95,9 @@ static Text nearest_function(CaseProgram *program, Text name) {
 
 FunctionMatch symbols_find_function(Arena *arena, CaseProgram *program, const Case *subject) {
     const Text name = subject->function.length ? subject->function : TEXT("main");
-    FunctionMatch match = {0};
+    FunctionMatch match = {.function = lambdas_find(arena, program, subject)};
+    if (match.function)
+        return match;
     Search search = {.arena = arena, .subject = subject, .match = &match};
     /* As a symbol: first what it means in the case's own module, then in any other. */
     offer(&search, vm_find_function(program->program, 0, name), true);

@@ -7,6 +7,9 @@ typedef struct FunctionSpellings {
     Text key, display, qualified; /* all empty for a copy that the link did not choose */
 } FunctionSpellings;
 
+/* By VmFunction.index. */
+const FunctionSpellings *symbols_spellings(CaseProgram *program);
+
 typedef struct {
     const VmFunction *function; /* NULL if there is none */
     const VmFunction *rival;    /* another that the name fits as well, or NULL */

@@ -111,7 +111,7 @@ bool value_decode(const ValueDecoder *decoder, LlvmTypeId id, LlvmSpan attribute
     if (type->kind == LLVM_TYPE_POINTER || id == LLVM_I64) {
         MemoryObject object;
         memcpy(&value->offset, bytes, LESSER(type->bits / 8, sizeof value->offset));
-        if (memory_find(decoder->vm, (VmAddress)value->offset, &object))
+        if (decoder->vm && memory_find(decoder->vm, (VmAddress)value->offset, &object))
             return decoder->describe(decoder->context, (VmAddress)value->offset, &object, value);
     }
     if (llvm_float_format(type, &format)) {

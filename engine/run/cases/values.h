@@ -29,7 +29,7 @@ void value_encode(const ValueEncoder *encoder, LlvmTypeId id, const CaseValue *v
 
 typedef struct {
     Arena *arena;
-    Vm *vm;
+    Vm *vm; /* NULL if the bytes hold no address */
     const LlvmModule *module;
     /* Gets the pointers into objects, and each i64 that holds one. */
     bool (*describe)(void *context, VmAddress address, const MemoryObject *object,

@@ -169,7 +169,7 @@ static void label_case(Recorder *recorder, const VmFunction *function, Case *sub
     if (function == recorder->main)
         return;
     name_function(recorder, function, subject);
-    layouts_collect(recorder->arena, function, &subject->layouts);
+    layouts_record(recorder->arena, recorder->program, function, subject);
 }
 
 /* Only plain numbers are compared: a pointer has another address when the case runs by itself. */

@@ -178,13 +178,15 @@ static void spell_as(Arena *arena, Reached *reached, CaseElement element) {
 
 /* Puts each copy into the case: in an argument, among the objects, or among the globals. */
 static void place_copies(Snapshotter *snapshotter, Case *subject) {
-    const LlvmParameter *parameters = snapshotter->request->entry->body->parameters;
+    const SnapshotRequest *request = snapshotter->request;
+    const LlvmParameter *parameters = request->entry->body->parameters;
     for (uint32_t i = 0; i < subject->arguments.count; i++) {
         CaseValue *argument = &subject->arguments.items[i];
         if (argument->kind != CASE_OBJECT || parameters[i].type == LLVM_I64)
             continue;
         Reached *reached = &snapshotter->reached.items[argument->object];
-        spell_as(snapshotter->arena, reached, layouts_pointee(snapshotter->request->entry, i));
+        spell_as(snapshotter->arena, reached,
+                 layouts_pointee(snapshotter->arena, request->program, request->entry, i));
         /* If only this argument points to the object, and to its start, it needs no name. */
         reached->inlined = reached->references == 1 && !argument->offset;
         if (reached->inlined)

@@ -4,7 +4,7 @@
 #include "engine/run/cases/run_case.h"
 
 typedef struct {
-    const CaseProgram *program;
+    CaseProgram *program;
     const VmFunction *entry;       /* the innermost frame's function */
     const HandleVector *functions; /* all that the call will enter, by VmFunction.index */
     uint64_t most_bytes;
