@@ -25,7 +25,7 @@ static void test_a_graph_with_globals_replays_at_another_level(void **state) {
     assert_string_equal(test_json_at(json, "cases.0.globals"),
                         "{\"bias\":{\"hex\":\"64\",\"size\":4}}");
     assert_string_equal(test_json_at(json, "cases.0.layouts.Node"),
-                        "16 bytes: value@0 next@8:pointer");
+                        "16 bytes: value@0:i32 next@8:p64");
     const Ran replayed = IRLENS("exec", RING_O2, "--inputs", path, "--json");
     assert_status(replayed, 0);
     assert_string_equal(test_json_at(test_json(replayed.output), "cases.0.return"), "174");
