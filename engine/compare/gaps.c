@@ -18,6 +18,7 @@ bool gaps_load(Arena *arena, Store *store, const StoredCommit *commit, GapList *
         Gap gap;
         gap.module = unpack_text(&unpacker);
         gap.stage = unpack_text(&unpacker);
+        gap.home = unpack_text(&unpacker);
         gap.case_name = unpack_text(&unpacker);
         gap.input = unpack_digest(&unpacker);
         gap.commit = unpack_text(&unpacker);
@@ -38,6 +39,7 @@ bool gaps_store(Store *store, CommitPair pair, const GapList *gaps, Error *error
         const Gap *gap = &gaps->items[i];
         pack_text(&packed, gap->module);
         pack_text(&packed, gap->stage);
+        pack_text(&packed, gap->home);
         pack_text(&packed, gap->case_name);
         pack_digest(&packed, gap->input);
         pack_text(&packed, gap->commit);

@@ -14,6 +14,7 @@
 
 typedef struct {
     Text module, stage; /* as `commit` names them */
+    Text home;          /* the latest name of that module */
     Text case_name;     /* empty for a module */
     Digest input;       /* of the case */
     Text commit;        /* that holds its last good state */

@@ -34,7 +34,9 @@ static Subjects index_findings(Arena *arena, const FindingList *findings) {
 }
 
 static Gap gap_of_run(const Reference *reference, const RunSummary *run) {
+    const Text home = comparison_later_module(&reference->comparison, run->module, run->stage);
     return (Gap){.module = run->module,
+                 .home = home,
                  .stage = run->stage,
                  .case_name = run->case_name,
                  .input = run->input,
@@ -86,6 +88,7 @@ static void add_lost_modules(Arena *arena, const Comparison *comparison, GapList
             continue;
         VECTOR_PUSH(arena, gaps,
                     (Gap){.module = module->module,
+                          .home = module->module,
                           .stage = module->stage,
                           .commit = comparison->before->name});
     }

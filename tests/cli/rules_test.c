@@ -193,9 +193,10 @@ static const RuleCase cases[] = {
     {"a case that can no longer run",
      "sum",
      {AT_EXIT("call i32 @unknown_to_the_interpreter()")},
-     "case-lost case-lost ",
-     "case-lost",
-     "unknown_to_the_interpreter"},
+     "not-compared ",
+     "not-compared",
+     "unknown_to_the_interpreter",
+     1},
     {"module-lost",
      "sum",
      {{0}},
@@ -335,9 +336,10 @@ static void test_case_stale(void **state) {
     NIGHT(&nights, {"x.ll", NULL, program}, recorded,
           {"x.ll", "{ i32, i32 }", "{ i64, i32, i32 }"});
     const json_t *report = nights_check(&nights, &status);
-    assert_string_equal(alarms_of(report, "findings"), "case-stale ");
+    assert_string_equal(alarms_of(report, "findings"), "not-compared ");
     assert_contains(test_json_at(report, "findings.0.message"), "irlens record");
-    assert_int_equal(status, 0);
+    assert_string_equal(test_json_at(report, "findings.0.folded.0.rule"), "case-stale");
+    assert_int_equal(status, 1);
 }
 
 int main(void) {

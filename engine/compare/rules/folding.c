@@ -170,14 +170,13 @@ static void supersede(Judge *judge, Draft *draft) {
     if (finding->severity == SEVERITY_NOTE || !rule_keeps_one_finding(draft->rule))
         return;
     OpenFinding *open = open_finding_like(judge, finding);
-    if (!open || !open->stands)
+    if (!open || !open->stands || open->finding.accepted.length)
         return;
     const Finding *old = &open->finding;
-    if (!old->accepted.length && severity_is_worse(old->severity, finding->severity))
+    if (severity_is_worse(old->severity, finding->severity))
         return;
     open->stands = false;
-    if (old->accepted.length || !text_equal(old->subject, finding->subject) ||
-        !digest_equal(old->input, finding->input))
+    if (!text_equal(old->subject, finding->subject) || !digest_equal(old->input, finding->input))
         return;
     finding->baseline = old->baseline;
     finding->evidence = old->evidence;

@@ -109,6 +109,9 @@ bool check_unchecked_changes(Judge *judge) {
         const Digest state = digest_combine(digest_combine(before->input, before->result),
                                             changed.item->hashes.facts);
         draft.id_figures[SIDE_BEFORE] = arena_format(judge->arena, "%s", digest_hex(state).digits);
+        const OpenFinding *open = open_finding_like(judge, &draft.finding);
+        if (open && open->stands && digest_equal(open->finding.input, before->input))
+            continue;
         draft_blame(judge, &draft, item_name(changed));
         draft.one_cause = true;
         explain_loss(judge, loss, &draft);
