@@ -1,6 +1,6 @@
 # The words in which tests/cli/bases_test.c tells a history. Sourced in an empty folder, with
 # $IRLENS set; leaves the shell in a new repository, on main.
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2119,SC2120 # the arguments come from the tests
 set -e
 export GIT_CONFIG_GLOBAL=/dev/null GIT_CONFIG_SYSTEM=/dev/null
 export GIT_AUTHOR_NAME=test GIT_AUTHOR_EMAIL=test@example.org
