@@ -35,6 +35,8 @@ static void load_manifest(Arena *arena, FileSet *set, const CommitFile *file) {
         return;
     }
     set->roots.items[file->root].manifest = manifest;
+    for (uint32_t i = 0; i < manifest->passed_over.count; i++)
+        VECTOR_PUSH(arena, &set->passed_over, manifest->passed_over.items[i]);
     for (uint32_t i = 0; i < manifest->failures.count; i++) {
         const ManifestFailure *failure = &manifest->failures.items[i];
         const Problem problem = {.path = TEXT(""),

@@ -152,6 +152,11 @@ static void find_quoted(Arena *arena, Text message, DefinitionList *found) {
         Text name;
         if (is_excerpt && text_skip(&defined, "#define ") && identifier_next(&defined, &name))
             VECTOR_PUSH(arena, found, (Definition){.name = name, .rest = defined});
+        /* What a build script of cargo's printed. */
+        Text set = text_from(line, text_find(line, ":rustc-"));
+        const bool is_set = text_skip(&set, ":rustc-env=") || text_skip(&set, ":rustc-cfg=");
+        if (is_set && identifier_next(&set, &name))
+            VECTOR_PUSH(arena, found, (Definition){.name = name, .rest = set});
         is_excerpt = text_contains(line, "<command line>");
         TextVector words = {0};
         for (Text word; text_split(&line, ' ', &word);)

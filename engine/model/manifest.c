@@ -72,6 +72,7 @@ static void read_lists(Arena *arena, const json_t *top, Manifest *manifest) {
         VECTOR_PUSH(arena, &manifest->roots, root);
     }
     read_files(arena, top, manifest);
+    read_names(arena, json_object_get(top, "passed_over"), &manifest->passed_over);
     json_array_foreach(json_object_get(top, "executables"), i, row) {
         ManifestExecutable executable = {.name = json_member_text(arena, row, "name")};
         read_names(arena, json_object_get(row, "modules"), &executable.modules);
@@ -221,6 +222,7 @@ void manifest_write(Manifest *manifest, Buffer *out) {
     }
     json_close_array(writer);
     put_files(writer, manifest);
+    put_names(writer, "passed_over", &manifest->passed_over, 0, manifest->passed_over.count);
     json_open_array(writer, "executables");
     for (uint32_t i = 0; i < manifest->executables.count; i++) {
         const ManifestExecutable *executable = &manifest->executables.items[i];

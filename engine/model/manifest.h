@@ -49,6 +49,7 @@ typedef struct {
     VECTOR(ManifestFile) files; /* sorted by path */
     VECTOR(ManifestExecutable) executables;
     VECTOR(ManifestFailure) failures;
+    TextVector passed_over; /* sources that the build compiles and capture does not */
     DefinitionList exposed; /* those whose values the document held, as one of release 1.0 does */
     /* For manifest_executable; made when a manifest is read. */
     Interner linked_modules;

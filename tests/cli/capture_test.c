@@ -225,6 +225,15 @@ static void test_a_failed_capture_marks_what_it_leaves(void **state) {
     assert_false(file_exists(mark));
 }
 
+static void test_other_languages_are_passed_over(void **state) {
+    (void)state;
+    const char *root = test_folder();
+    assert_status(capture(root, OF_TARGET("app", "a.c") "," OF_TARGET("app", "a.h") "," OF_TARGET(
+                                    "app", "fast.S")),
+                  0);
+    assert_string_equal(in_manifest(root, "passed_over"), "[\"fast.S\"]");
+}
+
 static void test_a_project_without_cmake(void **state) {
     (void)state;
     const char *root = test_folder();
@@ -269,6 +278,7 @@ int main(void) {
         cmocka_unit_test(test_capturing_again_leaves_only_the_users_files),
         cmocka_unit_test(test_the_manifest_lists_sources_and_no_values),
         cmocka_unit_test(test_a_failed_capture_marks_what_it_leaves),
+        cmocka_unit_test(test_other_languages_are_passed_over),
         cmocka_unit_test(test_a_project_without_cmake),
         cmocka_unit_test(test_cargo),
     };

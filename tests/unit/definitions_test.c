@@ -34,6 +34,7 @@ static const Row messages[] = {
     {"an excerpt", "<command line>:1:9: note: here\n 1 | #define B \"secret\"",
      "<command line>:1:9: note: here\n 1 | #define B \"...\""},
     {"a quoted command", "`rustc --cfg 'key=\"secret\"'`", "`rustc --cfg 'key=\"...\"'`"},
+    {"a build script", "cargo:rustc-env=KEY=secret", "cargo:rustc-env=KEY=..."},
     {"the source's own macro", "a.c:1:9: note: here\n 1 | #define B plain",
      "a.c:1:9: note: here\n 1 | #define B plain"},
 };

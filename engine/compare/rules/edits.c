@@ -76,7 +76,8 @@ bool draft_explain_edit(Judge *judge, Draft *draft, const ItemPair *pair,
                         const FunctionProfile *profile) {
     if (pair->status != STATUS_CHANGED)
         return true;
-    if (judge->comparison->modules.items[pair->module].toolchain_changed)
+    const ModulePair *module = &judge->comparison->modules.items[pair->module];
+    if (module->toolchain_changed && module->sources.state != SOURCES_EDITED)
         return true;
     SCOPED(arena_release) Arena arena = {0};
     Search search = {.arena = &arena};

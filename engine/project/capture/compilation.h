@@ -4,6 +4,9 @@
 #include "engine/project/capture/staging.h"
 #include "engine/project/capture/words.h"
 
+#define SOURCE_NAMES "*.c *.cc *.cp *.cpp *.cxx *.c++ *.C *.CPP *.cu *.i *.ii"
+#define HEADER_NAMES "*.h *.hh *.hpp *.hxx *.cuh"
+
 typedef enum { COMPILER_CLANG, COMPILER_GCC, COMPILER_NVCC } CompilerKind;
 
 typedef struct {
@@ -25,8 +28,9 @@ typedef struct {
 
 typedef VECTOR(Compilation) UnitVector;
 
-/* ---- compile_database.c. Entries that are no C, C++ or CUDA source are only counted. */
-bool units_read(Arena *arena, const char *path, UnitVector *units, uint32_t *skipped, Error *error);
+/* ---- compile_database.c. Entries that are no C, C++ or CUDA source go to skipped. */
+bool units_read(Arena *arena, const char *path, UnitVector *units, UnitVector *skipped,
+                Error *error);
 
 /* ---- naming.c */
 /* The target that a path such as lib/CMakeFiles/core.dir/a.cpp.o was built for; or empty. */

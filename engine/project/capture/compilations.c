@@ -158,15 +158,29 @@ static bool consume(void *context, size_t index, Error *error) {
     return true;
 }
 
+/* A change to one of them shows in no module, so the verdict names them. */
+static void list_skipped(Staging *staging, const UnitVector *skipped) {
+    Manifest *manifest = &staging->result->manifest;
+    staging->result->skipped_count = skipped->count;
+    for (uint32_t i = 0; i < skipped->count; i++) {
+        const Text source = skipped->items[i].source;
+        /* A skipped entry of C or C++ precompiles a header, or repeats another entry. */
+        if (!word_matches(source, SOURCE_NAMES " " HEADER_NAMES))
+            words_add(staging->arena, &manifest->passed_over,
+                      roots_strip(staging->arena, manifest, source));
+    }
+}
+
 bool capture_compile_database(Staging *staging, Error *error) {
     SCOPED(batch_release) Batch batch = {.staging = staging};
     CaptureResult *result = staging->result;
     batch.dependencies = (Dependencies){.arena = staging->arena, .manifest = &result->manifest};
-    if (!units_read(staging->arena, staging->project.bytes, &batch.units, &result->skipped_count,
-                    error))
+    UnitVector skipped = {0};
+    if (!units_read(staging->arena, staging->project.bytes, &batch.units, &skipped, error))
         return false;
     if (!units_find_roots(staging, &batch.units, error))
         return false;
+    list_skipped(staging, &skipped);
     units_name(staging->arena, &result->manifest, &batch.units);
     plan_jobs(&batch);
     const Jobs jobs = {.context = &batch,

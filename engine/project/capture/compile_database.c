@@ -4,7 +4,6 @@
 #include "engine/project/capture/compilation.h"
 
 #define LAUNCHERS "ccache sccache distcc icecc buildcache env time"
-#define SOURCES "*.c *.cc *.cp *.cpp *.cxx *.c++ *.C *.CPP *.cu *.i *.ii"
 /* An entry that precompiles a header, or that is a compiler's call of its own back end. */
 #define NOT_A_UNIT "c-header c++-header -xc-header -xc++-header -emit-pch -cc1"
 
@@ -41,17 +40,17 @@ static void take_command(Arena *arena, const TextVector *words, Compilation *uni
 }
 
 static bool is_compiled(const Compilation *unit) {
-    bool has_language = word_matches(unit->source, SOURCES);
+    bool has_language = word_matches(unit->source, SOURCE_NAMES);
     for (uint32_t i = 0; i < unit->arguments.count; i++) {
         if (word_matches(unit->arguments.items[i], NOT_A_UNIT))
             return false;
         has_language |= word_matches(unit->arguments.items[i], "c c++ cu -xc -xc++");
     }
-    return has_language && !word_matches(unit->source, "*.h *.hh *.hpp *.hxx *.cuh");
+    return has_language && !word_matches(unit->source, HEADER_NAMES);
 }
 
 static bool read_entries(Arena *arena, const char *path, const json_t *top, UnitVector *units,
-                         uint32_t *skipped, Error *error) {
+                         UnitVector *skipped, Error *error) {
     const Location where = {.file = path};
     if (!json_is_array(top))
         return error_at(error, where, "expected an array of compile commands");
@@ -73,14 +72,14 @@ static bool read_entries(Arena *arena, const char *path, const json_t *top, Unit
         if (is_compiled(&unit))
             VECTOR_PUSH(arena, units, unit);
         else
-            ++*skipped;
+            VECTOR_PUSH(arena, skipped, unit);
     }
     if (!units->count)
         return error_at(error, where, "no entry compiles a C, C++ or CUDA source");
     return true;
 }
 
-bool units_read(Arena *arena, const char *path, UnitVector *units, uint32_t *skipped,
+bool units_read(Arena *arena, const char *path, UnitVector *units, UnitVector *skipped,
                 Error *error) {
     SCOPED(arena_release) Arena tree = {0};
     json_t *top = json_parse_file(&tree, path, error);
