@@ -378,6 +378,10 @@ static const FittedRow fitted_rows[] = {
     {"unoptimized debug info", INTERNAL("", "!dbg !1") SUBPROGRAM(""), false},
     {"optimized debug info", INTERNAL("", "!dbg !1") SUBPROGRAM(" | DISPFlagOptimized"), true},
     {"optimized after the front end", INTERNAL("fastcc", "!dbg !1") SUBPROGRAM(""), true},
+    {"clang's, without optnone",
+     "define internal void @f(i32 %x) {\n  %a = alloca i32\n  store i32 %x, ptr %a\n  ret "
+     "void\n}\n" PRODUCER("clang version 22"),
+     false},
     {"rustc at opt-level 0", INTERNAL("", "") PRODUCER("rustc version 1.90.0"), false},
     {"rustc at opt-level 2", INTERNAL("fastcc", "") PRODUCER("rustc version 1.90.0"), true},
 };

@@ -18,6 +18,19 @@ static bool has_unoptimized_debug_info(const VmFunction *function) {
            !text_contains(llvm_metadata_field(node, "spFlags"), "DISPFlagOptimized");
 }
 
+static bool spills_an_argument(const LlvmFunction *body) {
+    for (StatementId i = 0; i < body->blocks[0].statement_count; i++) {
+        if (body->instructions[i].opcode != LLVM_STORE)
+            continue;
+        const LlvmOperand *operands = llvm_operands(body, &body->instructions[i]);
+        const LlvmInstruction *target = llvm_definition(body, operands[1].value);
+        const bool to_local = target && target->opcode == LLVM_ALLOCA;
+        if (to_local && llvm_value_kind(operands[0].value) == LLVM_ARGUMENT)
+            return true;
+    }
+    return false;
+}
+
 static bool is_as_the_front_end_wrote_it(const VmFunction *function) {
     const LlvmFunction *body = function->body;
     /* LLVM's pipelines give this convention to each function whose callers they all know. */
@@ -30,7 +43,7 @@ static bool is_as_the_front_end_wrote_it(const VmFunction *function) {
     if (text_contains(producer, "rustc") || has_attribute(function, body->trailing, "probe-stack"))
         return true;
     /* clang leaves optnone out where it conflicts with an attribute, but still spills arguments. */
-    return text_contains(producer, "clang") && body->instructions[0].opcode == LLVM_ALLOCA;
+    return text_contains(producer, "clang") && spills_an_argument(body);
 }
 
 bool case_entry_is_fitted(const BoundCase *bound) {
