@@ -11,6 +11,7 @@
 bool guest_load(const Arguments *arguments, PathProgram *guest) {
     const ProgramPaths paths = {.module = arguments->operands[0],
                                 .links = arguments_values(arguments, "link"),
+                                .source_roots = arguments_values(arguments, "source-root"),
                                 .inputs = arguments_value(arguments, "inputs", NULL),
                                 .settings = arguments_value(arguments, "settings", NULL)};
     Error error;

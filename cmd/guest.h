@@ -13,10 +13,12 @@
     {"max-memory", 0, "BYTES", "limit heap, stack and globals (default 2G; for a case, 1G)"},      \
     {"max-depth", 0, "N", "limit nested calls (default 500k)"},                                    \
     {"max-output", 0, "BYTES", "limit stdout and stderr (default 4G; for a case, 16M)"}
+#define OPTION_CASE_ROOT                                                                           \
+    {"source-root", 0, "DIR", "also let cases name files below DIR; repeatable"}
 /* clang-format on */
 
-/* Assembles the first operand, each --link and, where the command has them, --inputs and
- * --settings. */
+/* Assembles the first operand, each --link and, where the command has them, --inputs,
+ * --source-root and --settings. */
 bool guest_load(const Arguments *arguments, PathProgram *guest);
 /* Appends the paths of the modules, and those of each --file. */
 void guest_list_inputs(const Arguments *arguments, const PathProgram *guest, TextVector *paths);

@@ -93,6 +93,8 @@ bool ingest_find_files(const Arguments *arguments, IngestRequest *request, FileS
         return false;
     const FileSetRequest wanted = {.paths = arguments->operands,
                                    .path_count = arguments->operand_count,
+                                   .source_roots = request->source_roots,
+                                   .source_root_count = request->source_root_count,
                                    .settings = arguments_value(arguments, "settings", NULL),
                                    .config = request->config,
                                    .shard = request->shard,

@@ -18,7 +18,7 @@
          "one configuration of a CI matrix; prefixes paths and scopes linking"},                   \
         {"shard", 0, "I/N", "store only the I-th of N shares of the modules, counted from 1"},     \
         {"source-root", 0, "DIR",                                                                  \
-         "also archive the sources that debug info names below DIR; repeatable"},                  \
+         "also read the sources and cases' files that lie below DIR; repeatable"},                 \
         OPTION_SETTINGS, OPTION_JOBS
 
 /* Finds the files of the operands, and reads the options. Prints what is wrong and returns false.

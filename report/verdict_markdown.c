@@ -26,22 +26,46 @@ static size_t inner_underscores(const char *text, size_t at) {
     return is_in_word(text[at + length]) ? length : 0;
 }
 
-static void add_escaped_byte(Buffer *out, char byte) {
-    switch (byte) {
+/* Whether the byte at `at` would make a link of a URL or of a name that starts with "www.". Such a
+ * link runs up to the next blank, and would take the backslashes and backticks on its way. */
+static bool starts_link(const char *text, size_t at) {
+    if (text[at] == ':')
+        return text[at + 1] == '/';
+    return text[at] == '.' && at >= 3 && text_is_ignoring_case((Text){text + at - 3, 3}, "www");
+}
+
+/* Whether the byte at `at` would start a list or one of GitLab's commands, were the text a line. */
+static bool starts_block(const char *text, size_t at) {
+    if (text[at] == '.' || text[at] == ')')
+        return at > 0 && strspn(text, "0123456789") == at;
+    return at == 0 && strchr("-+=/", text[at]);
+}
+
+static bool needs_backslash(const char *text, size_t at) {
+    if (strchr("\\`*_[]|~$#>", text[at]))
+        return true;
+    if (text[at] == '%' || text[at] == '!') /* GitLab's milestones and merge requests */
+        return is_in_word(text[at + 1]);
+    return starts_link(text, at) || starts_block(text, at);
+}
+
+static void add_escaped_byte(Buffer *out, const char *text, size_t at) {
+    switch (text[at]) {
     case '<': buffer_add_string(out, "&lt;"); break;
     case '&': buffer_add_string(out, "&amp;"); break;
-    case '@': buffer_add_string(out, "@&#8203;"); break; /* a zero-width space stops a mention */
+    /* A zero-width space stops a mention, and the link of an e-mail address. */
+    case '@': buffer_add_string(out, "@&#8203;"); break;
     default:
-        if (strchr("\\`*_[]|~$#", byte))
+        if (needs_backslash(text, at))
             buffer_add_byte(out, '\\');
-        buffer_add_byte(out, byte);
+        buffer_add_byte(out, text[at]);
     }
 }
 
 /* Users' text makes no markup, link or mention. */
 static void add_escaped(Buffer *out, Text text) {
     SCOPED(buffer_release) Buffer printable = {0};
-    buffer_add_printable(&printable, text_slice(text, 0, LONGEST_TEXT));
+    buffer_add_printable(&printable, text_trim(text_slice(text, 0, LONGEST_TEXT)));
     const char *bytes = buffer_string(&printable);
     for (size_t i = 0; bytes[i];) {
         const size_t harmless = code_span_length(bytes + i) + inner_underscores(bytes, i);
@@ -49,11 +73,11 @@ static void add_escaped(Buffer *out, Text text) {
             buffer_add(out, bytes + i, harmless);
             i += harmless;
         } else {
-            add_escaped_byte(out, bytes[i++]);
+            add_escaped_byte(out, bytes, i++);
         }
     }
     if (text.length > LONGEST_TEXT)
-        buffer_add_string(out, "...");
+        buffer_add_string(out, " ...");
 }
 
 /* Up to where a page's path follows; the caller closes the link with ">)". */

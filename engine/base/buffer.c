@@ -73,15 +73,27 @@ void buffer_format(Buffer *buffer, const char *format, ...) {
     va_end(arguments);
 }
 
+/* Of one valid character of UTF-8. */
+static bool is_control(Text character) {
+    const unsigned char *bytes = (const unsigned char *)character.bytes;
+    if (character.length == 1)
+        return bytes[0] < 0x20 || bytes[0] == 0x7f;
+    if (bytes[0] == 0xc2)
+        return bytes[1] < 0xa0; /* U+0080 to U+009F */
+    if (bytes[0] != 0xe2)
+        return false;
+    /* U+2028 to U+202E and U+2066 to U+2069 break the line, or reverse the text after them. */
+    if (bytes[1] == 0x80)
+        return bytes[2] >= 0xa8 && bytes[2] <= 0xae;
+    return bytes[1] == 0x81 && bytes[2] >= 0xa6 && bytes[2] <= 0xa9;
+}
+
 void buffer_add_printable(Buffer *buffer, Text text) {
     size_t plain = 0;
     for (size_t at = 0; at < text.length;) {
         const unsigned char byte = (unsigned char)text.bytes[at];
         const size_t length = byte < 0x80 ? 1 : text_character_length(text_from(text, at));
-        /* U+0080 to U+009F are control characters too. */
-        const bool control = byte < 0x20 || byte == 0x7f ||
-                             (length == 2 && byte == 0xc2 && (text.bytes[at + 1] & 0x20) == 0);
-        if (length && !control) {
+        if (length && !is_control(text_slice(text, at, at + length))) {
             at += length;
             continue;
         }

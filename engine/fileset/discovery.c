@@ -83,6 +83,7 @@ static CommitFile file_below_root(Arena *arena, const FileSet *set, Text below, 
 static void add_file(Arena *arena, FileSet *set, Text below, bool named_by_user) {
     CommitFile file = file_below_root(arena, set, below, ROLE_MODULE);
     if (name_file(arena, set, &file) || named_by_user) {
+        file.stray_link = !named_by_user && !bounds_allow_link(&set->bounds, file.origin);
         VECTOR_PUSH(arena, &set->files, file);
         return;
     }
@@ -98,9 +99,13 @@ static void add_file(Arena *arena, FileSet *set, Text below, bool named_by_user)
 }
 
 static bool add_folder(Arena *arena, FileSet *set, const char *folder, Error *error) {
-    const CommitFile manifest = file_below_root(arena, set, TEXT(MANIFEST_NAME), ROLE_MANIFEST);
+    CommitFile manifest = file_below_root(arena, set, TEXT(MANIFEST_NAME), ROLE_MANIFEST);
     if (file_exists(manifest.origin)) {
+        manifest.stray_link = !bounds_allow_link(&set->bounds, manifest.origin);
         load_manifest(arena, set, &manifest);
+        const Manifest *loaded = set->roots.items[manifest.root].manifest;
+        if (loaded)
+            bounds_add_manifest(arena, &set->bounds, loaded, folder);
         VECTOR_PUSH(arena, &set->files, manifest);
         const Text mark = path_join(arena, text_of(folder), TEXT(UNFINISHED_CAPTURE_NAME));
         set->roots.items[manifest.root].capture_failed = file_exists(mark.bytes);
@@ -149,6 +154,7 @@ static bool add_path(Arena *arena, FileSet *set, const char *path, Text config, 
         return fail_to_find(path, "no such file or folder", error);
     root.folder = arena_copy_text(arena, root.whole ? text_of(path) : path_folder(text_of(path)));
     VECTOR_PUSH(arena, &set->roots, root);
+    bounds_add_given(arena, &set->bounds, root.folder.bytes);
     if (root.whole)
         return add_folder(arena, set, path, error);
     add_single_file(arena, set, path_base_name(text_of(path)));
@@ -218,6 +224,8 @@ bool fileset_from_paths(Arena *arena, const FileSetRequest *request, FileSet *se
     *set = (FileSet){0};
     if (!add_settings(arena, request, set, error))
         return false;
+    for (uint32_t i = 0; i < request->source_root_count; i++)
+        bounds_add_source_root(arena, &set->bounds, request->source_roots[i]);
     for (uint32_t i = 0; i < request->path_count; i++)
         if (!add_path(arena, set, request->paths[i], text_of(request->config), error))
             return false;

@@ -9,6 +9,10 @@ static bool read_as_given(Arena *arena, const FileSet *set, const CommitFile *fi
                           Error *error) {
     if (!file->origin)
         return store_load_blob(set->store, arena, file->blob, content, error);
+    if (file->stray_link)
+        return error_in_file(error, file->origin,
+                             "this link leads to another kind of file, which may be private, so "
+                             "it is not read; put a copy in its place");
     /* A module is a pipe only if the user named it, as in `irlens diff <(...) <(...)`. */
     if (file->role == ROLE_MODULE || file->may_be_pipe)
         return file_read(arena, file->origin, content, error);
@@ -95,7 +99,7 @@ bool fileset_case_file(Arena *arena, const FileSet *set, const CommitFile *from,
                          .in_share = from->in_share};
     if (from->origin) {
         file->origin = path_join(arena, path_folder(text_of(from->origin)), name).bytes;
-        return true;
+        return bounds_check_case_file(&set->bounds, file->origin, error);
     }
     const CommitFile *archived = fileset_find(set, file->path);
     if (!archived)

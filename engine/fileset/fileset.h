@@ -3,6 +3,7 @@
 #pragma once
 
 #include "engine/compare/settings.h"
+#include "engine/fileset/bounds.h"
 #include "engine/model/manifest.h"
 #include "engine/model/stage.h"
 #include "engine/store/store.h"
@@ -20,6 +21,7 @@ typedef struct {
     const char *origin; /* where it is on disk; NULL if it is in the archive */
     bool temporary;     /* a plugin wrote it, and its origin ends with the ingest */
     bool may_be_pipe;   /* the user named it */
+    bool stray_link;    /* a link to another kind of file, which is not read */
     BlobId blob;
     bool hashed; /* `content` is set, as it is for the whole share once that is archived */
     Digest content;
@@ -44,12 +46,15 @@ typedef struct {
     ProblemList warnings;   /* ambiguous names, files that need converting */
     TextVector passed_over; /* the paths of compiled files that irlens does not read */
     Settings settings;
-    Store *store; /* NULL if the files are on disk */
+    ReadBounds bounds; /* empty in the archive */
+    Store *store;      /* NULL if the files are on disk */
 } FileSet;
 
 typedef struct {
     const char *const *paths; /* files and folders */
     uint32_t path_count;
+    const char *const *source_roots;
+    uint32_t source_root_count;
     const char *settings; /* NULL: irlens.yaml in the first path or the current folder, if any */
     const char *config;   /* or NULL */
     uint32_t shard, shard_count; /* shard counts from 1; both 0 for all files */
@@ -78,6 +83,7 @@ Text fileset_below_root(const CommitFile *file, Text path);
 void problem_add(Arena *arena, ProblemList *problems, const CommitFile *file, const Error *error);
 
 /* A file that a case names, relative to the inputs file `from`. Fills *file, ready for fileset_read
- * and for archiving as ROLE_CASE_FILE. Fails only if the archive lacks it. */
+ * and for archiving as ROLE_CASE_FILE. Fails if it lies outside the set's bounds, or if the archive
+ * lacks it. */
 bool fileset_case_file(Arena *arena, const FileSet *set, const CommitFile *from, Text name,
                        CommitFile *file, Error *error);

@@ -1,5 +1,6 @@
-/* sources_phase.c: finds the sources that debug info names, and archives them. Only files below a
- * PATH, a source root or a captured project are read, so a module cannot pull in any other. */
+/* sources_phase.c: finds the sources that debug info names, and archives them. Only source code is
+ * read, and only within the set's bounds. A captured project that lies elsewhere gives just the
+ * files whose checksum the debug info has, which shows that the compiler read them. */
 #include <md5.h>
 
 #include "engine/base/files.h"
@@ -7,9 +8,14 @@
 #include "engine/ingest/phases.h"
 #include "engine/store/write.h"
 
+typedef enum { REFUSAL_NONE, REFUSAL_NO_SOURCE, REFUSAL_OUTSIDE, REFUSAL_COUNT } Refusal;
+
 typedef struct {
     const char *origin;
-    PreparedFile prepared; /* its content is not present if it could not be read */
+    Refusal refusal;
+    Text required_checksum; /* lifts REFUSAL_OUTSIDE, if the file has it; may be empty */
+    bool is_missed;         /* it was refused, and no other file took its place */
+    PreparedFile prepared;  /* its content is not present if it could not be read */
     char checksum[MD5_DIGEST_STRING_LENGTH];
     Arena arena;
 } FoundSource;
@@ -34,6 +40,13 @@ static void phase_release(SourcesPhase *phase) {
     arena_release(&phase->scratch);
 }
 
+static Refusal find_refusal(SourcesPhase *phase, Text origin) {
+    const Text resolved = path_resolve(&phase->scratch, origin.bytes);
+    if (!resolved.bytes || !file_is_source(resolved))
+        return REFUSAL_NO_SOURCE;
+    return bounds_contain(&phase->ingest->set->bounds, resolved) ? REFUSAL_NONE : REFUSAL_OUTSIDE;
+}
+
 static void add_source(SourcesPhase *phase, const Root *root, Text below, HandleVector *found) {
     Arena *arena = phase->ingest->arena;
     if (!path_stays_inside(below))
@@ -44,6 +57,7 @@ static void add_source(SourcesPhase *phase, const Root *root, Text below, Handle
     const uint32_t number = interner_add_copy(arena, &phase->origins, origin);
     if (number == phase->sources.count) {
         const FoundSource source = {.origin = phase->origins.texts.items[number].bytes,
+                                    .refusal = find_refusal(phase, origin),
                                     .prepared = {.path = path_join(arena, root->config, below),
                                                  .role = ROLE_SOURCE,
                                                  .outside = root->outside}};
@@ -93,6 +107,19 @@ static void search_project(SourcesPhase *phase, const FileRoot *own, Text name,
     }
 }
 
+/* Lets a file of the captured project be read wherever that lies, if it has the checksum. */
+static void vouch_for(SourcesPhase *phase, const FileRoot *own, FoundSource *source,
+                      Text checksum) {
+    if (source->refusal != REFUSAL_OUTSIDE || source->required_checksum.length)
+        return;
+    const Text resolved = path_resolve(&phase->scratch, source->origin);
+    for (uint32_t i = 0; i < own->manifest->roots.count; i++) {
+        const Text root = path_resolve(&phase->scratch, own->manifest->roots.items[i].folder.bytes);
+        if (root.bytes && path_is_within(resolved, root))
+            source->required_checksum = checksum;
+    }
+}
+
 static HandleVector search(SourcesPhase *phase, const CommitFile *module,
                            const SourceReference *reference) {
     const Ingest *ingest = phase->ingest;
@@ -100,6 +127,8 @@ static HandleVector search(SourcesPhase *phase, const CommitFile *module,
     HandleVector found = {0};
     if (own->manifest)
         search_project(phase, own, reference->name, &found);
+    if (found.count)
+        vouch_for(phase, own, &phase->sources.items[found.items[0]], reference->checksum);
     const Root given = {.folder = own->folder, .config = own->config};
     search_root(phase, &given, path_folder(fileset_below_root(module, module->path)), reference,
                 &found);
@@ -117,10 +146,14 @@ static bool produce(void *context, size_t number, Error *error) {
     const SourcesPhase *phase = context;
     FoundSource *source = &phase->sources.items[number];
     WORKING_ON_FILE(text_of(source->origin));
+    if (source->refusal && !source->required_checksum.length)
+        return true;
     Text content;
     if (!file_read_regular(&source->arena, source->origin, LARGEST_SOURCE, &content, error))
         return true;
     MD5Data((const uint8_t *)content.bytes, content.length, source->checksum);
+    if (source->refusal && !text_is(source->required_checksum, source->checksum))
+        return true;
     return store_prepare_file(phase->ingest->store, &source->arena, phase->ingest->part.commit,
                               source->prepared.path, content, &source->prepared.content, error);
 }
@@ -152,6 +185,41 @@ static const FoundSource *choose_source(const SourcesPhase *phase, const SourceR
     return NULL;
 }
 
+static void note_missed(const SourcesPhase *phase, const HandleVector *candidates) {
+    for (uint32_t i = 0; i < candidates->count; i++) {
+        FoundSource *source = &phase->sources.items[candidates->items[i]];
+        if (source->refusal && !source->prepared.content.present) {
+            source->is_missed = true;
+            return;
+        }
+    }
+}
+
+/* One warning for all files that were refused for this reason. */
+static void warn_of_missed(const SourcesPhase *phase, Refusal refusal) {
+    static const char *const reasons[REFUSAL_COUNT] = {
+        [REFUSAL_NO_SOURCE] = "is no source code, so it is not read",
+        [REFUSAL_OUTSIDE] = "leads outside the given folders, so it is not read; name its real "
+                            "folder with --source-root"};
+    const char *first = NULL;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < phase->sources.count; i++) {
+        const FoundSource *source = &phase->sources.items[i];
+        if (source->is_missed && source->refusal == refusal && count++ == 0)
+            first = source->origin;
+    }
+    if (!first)
+        return;
+    SCOPED(buffer_release) Buffer message = {0};
+    buffer_format(&message, "debug info names %s, which %s", first, reasons[refusal]);
+    if (count > 1)
+        buffer_format(&message, " (and %u more like it)", count - 1);
+    Ingest *ingest = phase->ingest;
+    const Problem warning = {
+        .path = TEXT(""), .module = TEXT(""), .message = buffer_finish(&message, ingest->arena)};
+    VECTOR_PUSH(ingest->arena, &ingest->result->warnings, warning);
+}
+
 static bool link_module(const SourcesPhase *phase, uint32_t file, const HandleVector *candidates,
                         Error *error) {
     const Ingest *ingest = phase->ingest;
@@ -162,6 +230,8 @@ static bool link_module(const SourcesPhase *phase, uint32_t file, const HandleVe
     for (uint32_t i = 0; i < references->count; i++) {
         const SourceReference *reference = &references->items[i];
         const FoundSource *source = choose_source(phase, reference, &candidates[i]);
+        if (!source)
+            note_missed(phase, &candidates[i]);
         if (!source || interner_add(&scratch, &linked, reference->name) < links.count)
             continue;
         const SourceLink link = {.name = reference->name,
@@ -203,5 +273,7 @@ bool phase_sources(Ingest *ingest, Error *error) {
     for (uint32_t i = 0; i < count; i++)
         if (!link_module(&phase, i, candidates[i], error))
             return false;
+    warn_of_missed(&phase, REFUSAL_NO_SOURCE);
+    warn_of_missed(&phase, REFUSAL_OUTSIDE);
     return true;
 }

@@ -126,6 +126,9 @@ static bool add_captured(Finder *finder) {
     if (!own)
         return true;
     finder->set->roots.items[0].manifest = manifest;
+    const char *top = arena_copy_text(arena, folder).bytes;
+    bounds_add_given(arena, &finder->set->bounds, top);
+    bounds_add_manifest(arena, &finder->set->bounds, manifest, top);
     CommitFile *home = &finder->set->files.items[0];
     home->captured = own;
     home->path = own->path;
@@ -185,6 +188,21 @@ static bool resolve_listed(Finder *finder, const char *inputs, Text *listed) {
     }
     return error_in_file(finder->error, inputs,
                          "link: there is no module '%s'; give it with --link", listed->bytes);
+}
+
+/* The module's project and the current folder stand in for the top folder. */
+static void find_bounds(Finder *finder, const ProgramPaths *paths) {
+    Arena *arena = finder->arena;
+    ReadBounds *bounds = &finder->set->bounds;
+    const Text module_folder = arena_copy_text(arena, path_folder(text_of(paths->module)));
+    const Text inputs_folder = arena_copy_text(arena, path_folder(text_of(paths->inputs)));
+    bounds_add_given(arena, bounds, module_folder.bytes);
+    bounds_add_given(arena, bounds, inputs_folder.bytes);
+    bounds_add_project(arena, bounds, module_folder.bytes);
+    if (!text_is(path_resolve(arena, "."), "/"))
+        bounds_add_source_root(arena, bounds, ".");
+    for (uint32_t i = 0; i < paths->source_roots.count; i++)
+        bounds_add_source_root(arena, bounds, paths->source_roots.items[i].bytes);
 }
 
 static bool load_cases(Finder *finder, const char *inputs, LoadedCases *cases) {
@@ -248,6 +266,7 @@ bool path_program_load(const ProgramPaths *paths, PathProgram *program, Error *e
             return false;
     if (!paths->inputs)
         return assemble(&finder, program, NULL);
+    find_bounds(&finder, paths);
     if (!load_cases(&finder, paths->inputs, &program->cases))
         return false;
     return assemble(&finder, program, &program->cases.file);

@@ -5,10 +5,11 @@
 #include "engine/run/loaded_cases.h"
 
 typedef struct {
-    const char *module;   /* the home */
-    TextVector links;     /* further modules, and folders of them */
-    const char *inputs;   /* NULL to run main */
-    const char *settings; /* NULL: the nearest irlens.yaml from the module's folder upwards */
+    const char *module;      /* the home */
+    TextVector links;        /* further modules, and folders of them */
+    const char *inputs;      /* NULL to run main */
+    const char *settings;    /* NULL: the nearest irlens.yaml from the module's folder upwards */
+    TextVector source_roots; /* further folders that the cases' files may lie in */
 } ProgramPaths;
 
 /* Start with `SCOPED(path_program_release) PathProgram program = {0}`. */
