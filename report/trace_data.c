@@ -235,7 +235,7 @@ static bool put_trace(Script *script, Text path, Error *error) {
     json_put_unsigned(json, "stepCount", script->trace.step_count);
     json_put_text(json, "ending", after ? script->run->message : TEXT(""));
     if (script->difference) {
-        json_open_object(json, "parting"); /* stepper.js's name for the first difference */
+        json_open_object(json, "firstDifference");
         json_put_unsigned(json, "commit", script->difference->step_after);
         json_put_unsigned(json, "base", script->difference->step_before);
         json_close_object(json);

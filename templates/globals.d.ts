@@ -20,9 +20,9 @@ interface Irlens {
   preference(name: string, value?: string): string | null;
   /** The same for a choice that is part of this page's URL; "" removes it. */
   parameter(name: string, value?: string): string | null;
-  /** The element of that id, which is taken off its shelf if it lies on one. */
+  /** The element of that id, which is unpacked if it was deferred. */
   find(id: string): HTMLElement | null;
-  /** Unpacks every shelf within parent. The document gets an "unpacked" event for each. */
+  /** Unpacks all deferred rows within parent. The document gets an "unpacked" event for each. */
   unpack(parent: Element): void;
   /** Opens what folds the element, and scrolls its pane to it if it is out of sight or `always`. */
   reveal(element: Element, always?: boolean): void;

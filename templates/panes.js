@@ -95,7 +95,7 @@ irlens.ready(() => {
   const followHash = () => {
     const target = irlens.find(location.hash.slice(1));
     if (!target) return;
-    if (!target.matches(":target")) location.replace(location.hash); // it lay on a shelf
+    if (!target.matches(":target")) location.replace(location.hash); // it was deferred
     irlens.reveal(target);
     if (!target.closest(".screen")) return target.scrollIntoView();
     let row = target.matches(".listing .scroll > div") ? target.firstElementChild : target;

@@ -21,7 +21,7 @@ interface TraceData {
   /** Why the run was stopped, or "". */
   ending: string;
   /** The step of each run at which they first differ. */
-  parting?: { commit: number; base: number };
+  firstDifference?: { commit: number; base: number };
   /** `page` is "" if it has none; `rows` are those of the blocks that the trace visits. */
   functions: { name: string; page: string; parameters: string[]; rows: RowData[] }[];
   frames: [callee: number, parent: number, call: number, ...arguments: ValueData[]][];

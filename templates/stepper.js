@@ -109,7 +109,7 @@
 
   /** @param {NonNullable<typeof now>} state */
   const drawStatus = ({ trace, folder, side, position }) => {
-    const { stepCount, parting, ending, commit } = trace.data;
+    const { stepCount, firstDifference, ending, commit } = trace.data;
     const { step } = trace.events[position];
     const coordinates = trace.coordinates(position);
     /** @param {string} kind @param {(Node | string)[]} children */
@@ -120,14 +120,15 @@
     const beside = trace.gap(position, 1) ?? trace.gap(position, -1);
     if (gaps.length) say(beside ? "gap" : "", `Not stored: steps ${gaps.map((gap) => gap.map(grouped).join("–")).join(", ")}`);
     if (ending && position === trace.events.length - 1) say("ending", ending);
-    if (!parting) return;
+    if (!firstDifference) return;
     const other = side === "base" ? "commit" : "base";
-    const own = side === "base" ? parting.base : parting.commit;
+    const own = side === "base" ? firstDifference.base : firstDifference.commit;
     say(
       step === own ? "gap" : "",
       step === own ? "The runs first differ here" : make("a", { href: fragment(folder, side, own) }, "Where the runs first differ"),
     );
-    say("", make("a", { href: fragment(folder, other, parting[other]) }, `That step in the ${other}`));
+    const href = fragment(folder, other, firstDifference[other]);
+    say("", make("a", { href }, `That step in the ${other}`));
   };
 
   /** @type {[text: string, key: string, description: string, move: (trace: StoredTrace, at: number) => number][]} */

@@ -4,6 +4,7 @@
 #include "engine/base/mutex.h"
 #include "engine/ingest/ingest.h"
 #include "engine/ingest/items.h"
+#include "engine/ingest/links.h"
 #include "engine/listing/encoding.h"
 
 /* Files stay open until they have this many bytes together. */
@@ -164,6 +165,7 @@ bool snapshot_from_paths(Arena *arena, const char *path, const char *settings,
     const FileSetRequest request = {.paths = &path, .path_count = 1, .settings = settings};
     if (!fileset_from_paths(arena, &request, &snapshot->set, error))
         return false;
+    links_admit_modules(&snapshot->set);
     for (uint32_t i = 0; i < snapshot->set.files.count; i++)
         if (snapshot->set.files.items[i].role == ROLE_MODULE)
             VECTOR_PUSH(arena, &snapshot->files,

@@ -3,6 +3,7 @@
 
 #include "engine/base/files.h"
 #include "engine/ingest/derive.h"
+#include "engine/ingest/links.h"
 #include "engine/ingest/phases.h"
 #include "engine/store/write.h"
 
@@ -116,6 +117,7 @@ bool phase_files(Ingest *ingest, Error *error) {
     const FileSet *set = ingest->set;
     const WorkOptions *options = &ingest->request->options;
     SCOPED(phase_release) FilesPhase phase = {.ingest = ingest};
+    links_admit_modules(ingest->set);
     ingest->references = ARENA_ARRAY(ingest->arena, SourceReferenceList, set->files.count);
     for (uint32_t i = 0; i < set->files.count; i++) {
         if (!set->files.items[i].in_share)

@@ -17,3 +17,10 @@ bool run_prepare(Store *store, Arena *arena, Arena *scratch, const BoundCase *bo
     return store_prepare_run(store, arena, summary, key, buffer_text(&packed_profile),
                              buffer_text(&packed_trace), run, error);
 }
+
+bool run_prepare_too_large(Store *store, Arena *arena, const BoundCase *bound, Digest key,
+                           PreparedRun *run, Error *error) {
+    RunSummary summary = case_summary_not_run(bound, TEXT(RUN_TOO_LARGE));
+    const Digest other_key = digest_combine(key, digest_of(TEXT(RUN_TOO_LARGE)));
+    return store_prepare_run(store, arena, &summary, other_key, TEXT(""), TEXT(""), run, error);
+}

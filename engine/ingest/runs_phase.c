@@ -1,6 +1,9 @@
 /* runs_phase.c: the phase that runs a commit's cases. A job is one stage of one module; the stages
  * of a module are stored together, since a case that one of them cannot run may be fine at another.
- */
+ *
+ * A job that runs out of the host's memory may only have had a greedy neighbour. It is put off
+ * until the workers have ended and then run alone. A case that still does not fit is stored as not
+ * run. */
 #include "engine/ingest/phases.h"
 #include "engine/ingest/prepared_run.h"
 
@@ -9,6 +12,7 @@ typedef struct {
     bool optimized_away; /* if it does not fit, the optimizer may be why */
     Text reason;
     bool unchanged; /* the base has this very run */
+    bool too_large; /* for the host's memory */
     Digest key;
     PreparedRun run;
 } CaseOutcome;
@@ -20,7 +24,15 @@ typedef struct {
     Arena arena;
     CaseOutcome *outcomes; /* by case; NULL if the program could not be linked */
     Error *failure;        /* why not, unless that is reported elsewhere */
+    uint32_t next_case;    /* the first that has no outcome yet */
+    bool is_running_case;  /* and not assembling the program */
+    bool out_of_memory;
 } RunJob;
+
+/* The jobs of one inputs file. */
+typedef struct {
+    RunJob *first, *end;
+} StageJobs;
 
 typedef struct {
     Ingest *ingest;
@@ -28,6 +40,7 @@ typedef struct {
     VECTOR(RunJob) jobs;
     Interner base_runs; /* each as run_identity gives it */
     size_t first_pending;
+    VECTOR(StageJobs) put_off;
 } RunPhase;
 
 static void phase_release(RunPhase *phase) {
@@ -117,7 +130,9 @@ static bool run_case(const RunPhase *phase, RunJob *job, LinkedProgram *linked, 
     const BoundCase bound = cases_bind(&scratch, job->cases, subject, &linked->program);
     const bool is_fitted = bound.entry && case_entry_is_fitted(&bound);
     CaseOutcome *outcome = &job->outcomes[index];
+    const bool too_large = outcome->too_large;
     *outcome = (CaseOutcome){.fit = bound.fit,
+                             .too_large = too_large,
                              .optimized_away = bound.fit != CASE_MISTAKEN || is_fitted,
                              .reason = arena_copy_text(&job->arena, bound.reason)};
     if (!case_fit_gives_run(bound.fit))
@@ -128,34 +143,79 @@ static bool run_case(const RunPhase *phase, RunJob *job, LinkedProgram *linked, 
     outcome->unchanged = interner_find(&phase->base_runs, digest_text(&identity)) != TABLE_NONE;
     if (outcome->unchanged)
         return true;
+    if (too_large)
+        return run_prepare_too_large(phase->ingest->store, &job->arena, &bound, outcome->key,
+                                     &outcome->run, error);
     RunSummary summary;
     return run_prepare(phase->ingest->store, &job->arena, &scratch, &bound, outcome->key, &summary,
                        &outcome->run, error);
 }
 
-static bool produce(void *context, size_t number, Error *error) {
-    const RunPhase *phase = context;
-    RunJob *job = &phase->jobs.items[number];
+typedef struct {
+    const RunPhase *phase;
+    RunJob *job;
+} Attempt;
+
+/* Goes on at the job's next case. The program is assembled anew, since a run that was unwound may
+ * have left it half changed. */
+static bool run_remaining_cases(void *context, Error *error) {
+    const RunPhase *phase = ((Attempt *)context)->phase;
+    RunJob *job = ((Attempt *)context)->job;
+    job->is_running_case = false;
     const CaseFile *file = &job->cases->file;
     WORKING_ON_FILE(text_of(fileset_display_name(job->module->file)));
     SCOPED(arena_release) Arena modules = {0};
     const ProgramRequest request = {.home = job->module, .cases = file};
     LinkedProgram linked;
     if (!program_assemble(&modules, &phase->ingest->linker, &request, &linked, error)) {
+        job->outcomes = NULL;
         if (!linked.home_unreadable) {
             job->failure = ARENA_NEW(&job->arena, Error);
             *job->failure = *error;
         }
         return true;
     }
-    job->outcomes = ARENA_ARRAY(&job->arena, CaseOutcome, file->cases.count);
-    for (uint32_t i = 0; i < file->cases.count; i++)
-        if (!run_case(phase, job, &linked, i, error))
+    if (!job->outcomes)
+        job->outcomes = ARENA_ARRAY(&job->arena, CaseOutcome, file->cases.count);
+    job->is_running_case = true;
+    for (; job->next_case < file->cases.count; job->next_case++)
+        if (!run_case(phase, job, &linked, job->next_case, error))
             return false;
     return true;
 }
 
+static bool produce(void *context, size_t number, Error *error) {
+    const RunPhase *phase = context;
+    RunJob *job = &phase->jobs.items[number];
+    const WorkOutcome outcome = recovery_run(run_remaining_cases, &(Attempt){phase, job}, error);
+    job->out_of_memory = outcome == WORK_OUT_OF_MEMORY;
+    return outcome != WORK_FAILED;
+}
+
+/* With no other job beside it, a case that runs out of memory is itself to blame. */
+static bool finish_alone(const RunPhase *phase, RunJob *job, Error *error) {
+    for (;;) {
+        const WorkOutcome outcome =
+            recovery_run(run_remaining_cases, &(Attempt){phase, job}, error);
+        if (outcome != WORK_OUT_OF_MEMORY)
+            return outcome == WORK_DONE;
+        if (!job->is_running_case || job->outcomes[job->next_case].too_large)
+            recovery_pass_on(error);
+        job->outcomes[job->next_case].too_large = true;
+    }
+}
+
 /* ---- Storing */
+
+static void warn_too_large(Ingest *ingest, const RunJob *job, const Case *subject) {
+    const Text message =
+        arena_format(ingest->arena, "%s: case '%s' was not run at stage %.*s: " RUN_TOO_LARGE,
+                     fileset_display_name(job->inputs), subject->name.bytes,
+                     TEXT_FORMAT(job->module->file->stage.name));
+    const Problem warning = {
+        .path = job->inputs->path, .module = job->inputs->module, .message = message};
+    VECTOR_PUSH(ingest->arena, &ingest->result->warnings, warning);
+}
 
 static bool store_case(Ingest *ingest, const RunJob *job, uint32_t index, Error *error) {
     const Case *subject = &job->cases->file.cases.items[index];
@@ -166,6 +226,8 @@ static bool store_case(Ingest *ingest, const RunJob *job, uint32_t index, Error 
         ingest_report_error(ingest, job->inputs, &mistake);
         return true;
     }
+    if (outcome->too_large)
+        warn_too_large(ingest, job, subject);
     if (!outcome->unchanged)
         return store_add_run(ingest->store, &ingest->part, &outcome->run, error);
     const CommitFile *file = job->module->file;
@@ -205,6 +267,26 @@ static bool store_stages(Ingest *ingest, const RunJob *first, const RunJob *end,
     return true;
 }
 
+static bool store_and_release(Ingest *ingest, StageJobs stages, Error *error) {
+    if (!store_stages(ingest, stages.first, stages.end, error))
+        return false;
+    for (RunJob *job = stages.first; job < stages.end; job++)
+        arena_release(&job->arena);
+    return true;
+}
+
+static bool finish_put_off(RunPhase *phase, Error *error) {
+    for (uint32_t i = 0; i < phase->put_off.count; i++) {
+        const StageJobs stages = phase->put_off.items[i];
+        for (RunJob *job = stages.first; job < stages.end; job++)
+            if (job->out_of_memory && !finish_alone(phase, job, error))
+                return false;
+        if (!store_and_release(phase->ingest, stages, error))
+            return false;
+    }
+    return true;
+}
+
 static bool consume(void *context, size_t index, Error *error) {
     RunPhase *phase = context;
     RunJob *jobs = phase->jobs.items;
@@ -214,11 +296,15 @@ static bool consume(void *context, size_t index, Error *error) {
         index + 1 < phase->jobs.count && jobs[index + 1].inputs == jobs[index].inputs;
     if (has_further_stage)
         return true;
-    if (!store_stages(phase->ingest, jobs + phase->first_pending, jobs + index + 1, error))
-        return false;
-    for (; phase->first_pending <= index; phase->first_pending++)
-        arena_release(&jobs[phase->first_pending].arena);
-    return true;
+    const StageJobs stages = {.first = jobs + phase->first_pending, .end = jobs + index + 1};
+    phase->first_pending = index + 1;
+    for (const RunJob *job = stages.first; job < stages.end; job++) {
+        if (job->out_of_memory) {
+            VECTOR_PUSH(&phase->arena, &phase->put_off, stages);
+            return true;
+        }
+    }
+    return store_and_release(phase->ingest, stages, error);
 }
 
 bool phase_runs(Ingest *ingest, Error *error) {
@@ -238,5 +324,7 @@ bool phase_runs(Ingest *ingest, Error *error) {
                        .threads = ingest->request->options.threads,
                        .produce = produce,
                        .consume = consume};
-    return workers_run(&jobs, error);
+    if (!workers_run(&jobs, error))
+        return false;
+    return finish_put_off(&phase, error);
 }

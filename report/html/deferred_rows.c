@@ -14,7 +14,7 @@ void deferred_rows_may_split(DeferredRows *rows) {
 /* Rows leave out their end tags; the start and the end of a <div> stand in for them. */
 void deferred_rows_start_batch(DeferredRows *rows) {
     deferred_rows_end_batch(rows);
-    MARKUP(rows->out, "<div class=\"shelf\"><noscript><div>");
+    MARKUP(rows->out, "<div class=\"deferred\"><noscript><div>");
     rows->batch_start = rows->out->length;
 }
 

@@ -1,4 +1,4 @@
-// long.test.js: a function so long that most of its rows start out on shelves, in a long module.
+// long.test.js: a function so long that most of its rows start out deferred, in a long module.
 "use strict";
 
 const assert = require("node:assert/strict");
@@ -51,7 +51,7 @@ test("a long function ends up whole, as it is with scripts off", async () => {
   await withPage(
     async (page) => {
       await page.goto(`${urlOf(FUNCTION)}#s${STATEMENTS - 1}`);
-      assert.ok((await page.locator("#code .shelf").count()) > 5);
+      assert.ok((await page.locator("#code .deferred").count()) > 5);
       assert.match(await page.locator(":target").innerText(), /ret i32/);
       plain = await outline(page);
     },
@@ -60,7 +60,7 @@ test("a long function ends up whole, as it is with scripts off", async () => {
   assert.equal(plain.length, STATEMENTS);
   await withPage(async (page) => {
     await page.goto(urlOf(FUNCTION));
-    await page.locator("#code .shelf").first().waitFor({ state: "detached" });
+    await page.locator("#code .deferred").first().waitFor({ state: "detached" });
     assert.deepEqual(await outline(page), plain);
   });
 });
@@ -70,7 +70,7 @@ test("a link into a long function shows its row, which stays in sight", () =>
     await page.goto(`${urlOf(FUNCTION)}#s${STATEMENTS - 301}`);
     const row = page.locator("#code p.current:target");
     assert.match(await row.innerText(), /%w551 = add/);
-    await page.locator("#code .shelf").first().waitFor({ state: "detached" });
+    await page.locator("#code .deferred").first().waitFor({ state: "detached" });
     const [inner, outer] = [await row.boundingBox(), await page.locator("#code").boundingBox()];
     assert.ok(inner && outer && inner.y >= outer.y && inner.y < outer.y + outer.height);
     assert.equal(await page.evaluate(() => scrollY), 0);

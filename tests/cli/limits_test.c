@@ -94,7 +94,35 @@ static void test_many_threads_under_a_cap(void **state) {
     assert_status(run_capped(test_folder(), path_resolve(test_arena(), "corpus/commits").bytes), 0);
 }
 
+static void test_a_case_beyond_the_cap_spares_the_others(void **state) {
+    (void)state;
+    const char *folder = test_folder();
+    test_write(folder, "ir/a.ll",
+               "declare ptr @malloc(i64)\n"
+               "define i32 @take(i64 %size) {\n"
+               "  %block = call ptr @malloc(i64 %size)\n"
+               "  store i8 1, ptr %block\n"
+               "  ret i32 7\n"
+               "}\n");
+    test_write(folder, "ir/a.inputs.json",
+               "{\"cases\": [{\"name\": \"a\", \"function\": \"take\", \"args\": [1]},"
+               " {\"name\": \"big\", \"function\": \"take\", \"args\": [600000000]},"
+               " {\"name\": \"c\", \"function\": \"take\", \"args\": [2]}]}");
+    const char *query = "SELECT group_concat(outcome, ' ') FROM (SELECT outcome FROM runs"
+                        " WHERE commit_id = '%s' ORDER BY case_name)";
+    const Ran capped = run_capped(folder, "ir");
+    assert_status(capped, 0);
+    assert_contains(capped.messages, "case 'big' was not run");
+    assert_contains(IRLENS_IN(folder, "query", test_replace(query, "%s", "ir")).output,
+                    "returned unsupported returned");
+    assert_status(IRLENS_IN(folder, "run", "ir", "--commit", "later", "--check"), 0);
+    assert_contains(IRLENS_IN(folder, "query", test_replace(query, "%s", "later")).output,
+                    "returned returned returned");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(test_many_threads_under_a_cap)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(test_many_threads_under_a_cap),
+        cmocka_unit_test(test_a_case_beyond_the_cap_spares_the_others)};
     return RUN_ROWS(test_excess, excesses) + cmocka_run_group_tests(tests, NULL, NULL);
 }
