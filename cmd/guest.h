@@ -13,8 +13,6 @@
     {"max-memory", 0, "BYTES", "limit heap, stack and globals (default 2G; for a case, 1G)"},      \
     {"max-depth", 0, "N", "limit nested calls (default 500k)"},                                    \
     {"max-output", 0, "BYTES", "limit stdout and stderr (default 4G; for a case, 16M)"}
-#define OPTION_CASE_ROOT                                                                           \
-    {"source-root", 0, "DIR", "also let cases name files below DIR; repeatable"}
 /* clang-format on */
 
 /* Assembles the first operand, each --link and, where the command has them, --inputs,

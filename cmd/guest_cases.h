@@ -7,6 +7,7 @@
 #define GUEST_CASE_OPTIONS                                                                         \
     {"inputs", 0, "FILE", "run the recorded cases in FILE instead of main"},                       \
     {"case", 0, "NAME", "only this case"},                                                        \
+    {"source-root", 0, "DIR", "also let the cases name files below DIR; repeatable"},              \
     {"settings", 0, "FILE", "the cases' limits (default: the nearest irlens.yaml above FILE)"}
 /* clang-format on */
 

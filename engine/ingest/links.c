@@ -4,14 +4,16 @@
 #include "engine/base/files.h"
 #include "engine/formats/reader.h"
 
-/* Any text with a label can pass for assembly, so the format must also be recognized. */
 static bool is_compiler_output(const char *path) {
     SCOPED(arena_release) Arena scratch = {0};
     Unit unit;
     Error ignored;
     if (!file_is_regular(path) || !unit_read_file(&scratch, path, &unit, &ignored))
         return false;
-    return unit.item_count > 0 && unit.reader->recognize(unit.source.text) != RECOGNIZED_NO;
+    if (unit.reader->recognize(unit.source.text) != RECOGNIZED_NO)
+        return unit.item_count > 0;
+    /* Almost any text can be read as assembly, but not as LLVM IR without unknown syntax. */
+    return unit.reader->format->runs_in_vm && unit.item_count > 0 && unit.opaque_count == 0;
 }
 
 void links_admit_modules(FileSet *set) {

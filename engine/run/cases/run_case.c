@@ -120,23 +120,35 @@ static void run_on(Running *running, Vm *vm, RunSummary *summary) {
         watch->ended(watch_context(watch), vm, summary);
 }
 
+static RunSummary start_summary(const BoundCase *bound) {
+    const VmUnit *home = &bound->program->units[0];
+    RunSummary summary = {.module = home->name,
+                          .stage = home->stage,
+                          .case_name = bound->subject->name,
+                          .input = bound->input,
+                          .carried = bound->carried};
+    if (bound->entry) {
+        summary.entry = bound->entry->name;
+        summary.fitted_entry = case_entry_is_fitted(bound);
+    }
+    return summary;
+}
+
+RunSummary case_summary_not_run(const BoundCase *bound, Text reason) {
+    RunSummary summary = start_summary(bound);
+    summary.outcome = OUTCOME_UNSUPPORTED;
+    summary.message = reason;
+    return summary;
+}
+
 static void run_case(Arena *arena, const BoundCase *bound, const CaseWatch *watch, Misses *misses,
                      RunSummary *summary) {
     const VmUnit *home = &bound->program->units[0];
     const Case *subject = bound->subject;
     WORKING_ON_CASE(text_of(home->module->source.path), subject->name);
-    *summary = (RunSummary){.module = home->name,
-                            .stage = home->stage,
-                            .case_name = subject->name,
-                            .input = bound->input,
-                            .carried = bound->carried};
-    if (bound->entry) {
-        summary->entry = bound->entry->name;
-        summary->fitted_entry = case_entry_is_fitted(bound);
-    }
+    *summary = start_summary(bound);
     if (bound->fit != CASE_FITS) {
-        summary->outcome = OUTCOME_UNSUPPORTED;
-        summary->message = bound->reason;
+        *summary = case_summary_not_run(bound, bound->reason);
         summary->stale = bound->reason;
         return;
     }

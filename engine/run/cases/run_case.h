@@ -71,3 +71,5 @@ void case_run(Arena *arena, const BoundCase *bound, const CaseWatch *watch, RunS
 /* Just one run, whose expectation is not checked. It has `effects` only if watch has `finished`. */
 void case_run_once(Arena *arena, const BoundCase *bound, const CaseWatch *watch,
                    RunSummary *summary);
+/* The summary of a case that irlens did not run: it is unsupported, for that reason. */
+RunSummary case_summary_not_run(const BoundCase *bound, Text reason);
