@@ -3,6 +3,7 @@
 #include "engine/ingest/confirm.h"
 
 #include "engine/compare/run_pairs.h"
+#include "engine/ingest/prepared_run.h"
 #include "engine/run/archive.h"
 #include "engine/run/difference/contrast.h"
 #include "engine/run/difference/first_difference.h"
@@ -32,6 +33,7 @@ typedef struct {
     const Archive *reference;
     Arena arena;
     Replay *replays;
+    uint32_t next; /* the first suspect that has no replay yet */
 } ConfirmJob;
 
 typedef struct {
@@ -194,19 +196,43 @@ static bool replay_suspect(Replayer *replayer, const Suspect *suspect, Replay *r
     return find_difference(replayer, &scratch, suspect, runs, replay);
 }
 
-static bool produce(void *context, size_t number, Error *error) {
-    const Confirmation *confirmation = context;
-    ConfirmJob *job = &confirmation->jobs.items[number];
+typedef struct {
+    const Confirmation *confirmation;
+    ConfirmJob *job;
+} Attempt;
+
+static bool replay_remaining(void *context, Error *error) {
+    const Attempt *attempt = context;
+    ConfirmJob *job = attempt->job;
     SCOPED(replayer_release)
-    Replayer replayer = {.confirmation = confirmation, .job = job, .error = error};
-    job->replays = ARENA_ARRAY(&job->arena, Replay, job->count);
-    for (uint32_t i = 0; i < job->count; i++) {
-        const Suspect *suspect = &job->suspects[i];
+    Replayer replayer = {.confirmation = attempt->confirmation, .job = job, .error = error};
+    for (; job->next < job->count; job->next++) {
+        const Suspect *suspect = &job->suspects[job->next];
         WORKING_ON_CASE(suspect->before->module, suspect->before->case_name);
-        if (!replay_suspect(&replayer, suspect, &job->replays[i]))
+        job->replays[job->next] = (Replay){0};
+        if (!replay_suspect(&replayer, suspect, &job->replays[job->next]))
             return false;
     }
     return true;
+}
+
+/* A job that runs out of the host's memory stops short, and is finished alone. */
+static bool produce(void *context, size_t number, Error *error) {
+    const Confirmation *confirmation = context;
+    ConfirmJob *job = &confirmation->jobs.items[number];
+    job->replays = ARENA_ARRAY(&job->arena, Replay, job->count);
+    return recovery_run(replay_remaining, &(Attempt){confirmation, job}, error) != WORK_FAILED;
+}
+
+/* A suspect that does not fit even now is not replayed, so its stored runs count. */
+static bool finish_alone(const Confirmation *confirmation, ConfirmJob *job, Error *error) {
+    for (;;) {
+        const WorkOutcome outcome =
+            recovery_run(replay_remaining, &(Attempt){confirmation, job}, error);
+        if (outcome != WORK_OUT_OF_MEMORY)
+            return outcome == WORK_DONE;
+        job->replays[job->next++] = (Replay){.refusal = TEXT(RUN_TOO_LARGE)};
+    }
 }
 
 /* ---- Keeping what they found */
@@ -258,12 +284,27 @@ static bool keep_replay(const Confirmation *confirmation, const Replay *replay, 
 static bool consume(void *context, size_t number, Error *error) {
     const Confirmation *confirmation = context;
     ConfirmJob *job = &confirmation->jobs.items[number];
+    if (job->next < job->count)
+        return true;
     for (uint32_t i = 0; i < job->count; i++)
         if (!keep_replay(confirmation, &job->replays[i], &job->suspects[i], error))
             return false;
     arena_release(&job->arena);
     progress_update(confirmation->progress, "confirming", number + 1, confirmation->jobs.count,
                     job->suspects->before->module);
+    return true;
+}
+
+static bool finish_put_off(Confirmation *confirmation, Error *error) {
+    for (uint32_t i = 0; i < confirmation->jobs.count; i++) {
+        ConfirmJob *job = &confirmation->jobs.items[i];
+        if (job->next == job->count)
+            continue;
+        if (!finish_alone(confirmation, job, error))
+            return false;
+        if (!consume(confirmation, i, error))
+            return false;
+    }
     return true;
 }
 
@@ -329,5 +370,7 @@ bool confirm_suspects(Arena *arena, Store *store, CommitPair pair, Evidence *evi
                        .window = 16,
                        .produce = produce,
                        .consume = consume};
-    return workers_run(&jobs, error);
+    if (!workers_run(&jobs, error))
+        return false;
+    return finish_put_off(&confirmation, error);
 }

@@ -8,7 +8,8 @@
 
 /* A source as it is on disk. */
 typedef struct {
-    Text digest; /* empty if it cannot be read */
+    Text digest;         /* empty if it cannot be read */
+    bool may_be_private; /* it is no source code, so not even its digest is stored */
     /* With its line ends as they are, as LF, and as CRLF: a checkout may have converted them. */
     char checksums[3][MD5_DIGEST_STRING_LENGTH];
 } DiskSource;
@@ -45,6 +46,7 @@ static void read_source(Arena *arena, Text folder, Text path, DiskSource *source
     Error ignored;
     if (!file_read_regular(&scratch, resolved.bytes, LARGEST_SOURCE, &content, &ignored))
         return;
+    source->may_be_private = !file_is_source(resolved);
     source->digest = source_digest(arena, content);
     MD5Data((const uint8_t *)content.bytes, content.length, source->checksums[0]);
     checksum_with_line_ends(content, "\n", source->checksums[1]);
@@ -129,7 +131,7 @@ static void add_stale(ProvenancePhase *phase, const CommitFile *module, Text nam
                                .module = module->module,
                                .stage = module->stage.name,
                                .source = name,
-                               .digest = source->digest};
+                               .digest = source->may_be_private ? TEXT("") : source->digest};
     VECTOR_PUSH(&phase->arena, &phase->provenance.stale, stale);
 }
 

@@ -118,6 +118,13 @@ static void test_a_case_beyond_the_cap_spares_the_others(void **state) {
     assert_status(IRLENS_IN(folder, "run", "ir", "--commit", "later", "--check"), 0);
     assert_contains(IRLENS_IN(folder, "query", test_replace(query, "%s", "later")).output,
                     "returned returned returned");
+
+    /* The base's run of the large case cannot be replayed, but the others' can. */
+    const char *module = test_format("%s/ir/a.ll", folder);
+    test_write(folder, "ir/a.ll", test_replace(test_read(module), "ret i32 7", "ret i32 8"));
+    const Ran changed = run_capped(folder, "ir");
+    assert_status(changed, 0);
+    assert_contains(changed.output, "error: result-changed");
 }
 
 int main(void) {
