@@ -6,11 +6,11 @@
 
 /* Raise it whenever a reader or an analysis gives another result for the same file. Stored commits
  * are then derived again from their archived files before they are compared. */
-#define DERIVATION_VERSION 2
+#define DERIVATION_VERSION 3
 /* That version, and a digest of what it derives from fixed samples of every format. A change to
  * one without the other fails tests/cli/derivation_version_test.c, which says what to write here.
  */
-#define DERIVATION_FINGERPRINT "2:679fafade00b8a95a1624090c0823fa5"
+#define DERIVATION_FINGERPRINT "3:679fafade00b8a95a1624090c0823fa5"
 
 /* Lives in the arena given to derive_module. */
 typedef struct {
