@@ -106,7 +106,8 @@ const Command capture_command = {
         "less link-time optimization. The project and its build stay as they are. A gcc\n"
         "project gets clang's IR and gcc's assembly; CUDA gets PTX for each architecture.\n"
         "Capturing again replaces the earlier capture and keeps recorded inputs. A unit\n"
-        "that fails is reported, the others go on, and the status is 2.\n",
+        "that fails is reported, the others go on, and the status is 2. If the whole\n"
+        "capture fails, `run` calls the earlier one stale. Values of -D are not kept.\n",
     .example = "irlens capture build/compile_commands.json --out ir\n"
                "irlens capture Cargo.toml --out ir --tests -- --all-features\n",
     .least_operands = 1,
