@@ -3,7 +3,12 @@
  *
  * A *field* is one scalar, one array of scalars, or one stretch of memory whose type is not known.
  * Its *path* says how it is reached, as C would: "list->items[2].last". Each object is listed once,
- * under the first path that reaches it. */
+ * under the first path that reaches it, and as the largest type that a pointer to it has.
+ *
+ * A run is listed for comparison with one *other* program, by the types that the two have in common
+ * (type_pairs.h). So a member that only one of them has is no field, a number that has another
+ * width there is widened, and memory that only one of them has a type for is bytes on both sides.
+ */
 #pragma once
 
 #include "engine/run/cases/result.h"
@@ -13,8 +18,8 @@ typedef struct {
     Digest identity;     /* of the whole path: equal for the same field in two runs */
     Text type;           /* "int"; or empty if there is no debug info */
     CaseElement element; /* how its bytes are best spelt; zero if that is not known */
-    bool is_pointer;     /* then bytes says where it leads, and holds no address */
-    bool is_optional;    /* it is a member of a struct, which the other run's struct may lack */
+    bool is_pointer;     /* then bytes says in words where it leads, and holds no address */
+    bool is_optional;    /* it is no difference if the other run lacks it */
     VmAddress address;   /* of its first byte in this run; 0 if it is not in memory */
     Text bytes;          /* a copy; padding is left out */
 } Field;
@@ -22,8 +27,18 @@ typedef struct {
 typedef VECTOR(Field) FieldList;
 
 /* All that the arguments and the returned value reach, while the machine still lives. Linear. */
-FieldList fields_of_result(Arena *arena, const CaseArguments *arguments, const CaseResult *result);
+FieldList fields_of_result(Arena *arena, const CaseArguments *arguments, const CaseResult *result,
+                           const BoundCase *other);
+/* Whether the two return a struct that they lay out differently, so that only its fields compare.
+ */
+bool fields_replace_return(const BoundCase *bound, const BoundCase *other);
+
+typedef struct {
+    CaseProgram *program;
+    const LlvmModule *module;
+    const LlvmGlobal *global;
+} FieldsGlobal;
 
 /* The same for one variable of the program, and the heap objects that it reaches. */
-FieldList fields_of_global(Arena *arena, Vm *vm, const LlvmModule *module, const LlvmGlobal *global,
-                           VmAddress address);
+FieldList fields_of_global(Arena *arena, Vm *vm, VmAddress address, FieldsGlobal own,
+                           FieldsGlobal other);
