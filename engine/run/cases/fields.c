@@ -685,13 +685,13 @@ static void add_call(Walk *walk, const SignaturePair *signatures, const Span *ar
     const TypePair *type = type_pair(&walk->pairer, result.type, signatures->other.result.type);
     result.count = 1;
     if (type && (result.is_indirect || returned.size))
-        add_declared(walk, root_place(walk, TEXT("result"), TEXT("result")), type, &result,
+        add_declared(walk, root_place(walk, TEXT("return"), TEXT("return")), type, &result,
                      result.is_indirect ? arguments : &returned);
 }
 
 static void add_untyped_call(Walk *walk, const Span *arguments, uint32_t count, Span returned) {
     for (uint32_t i = 0; i <= count; i++) {
-        const Text key = i < count ? arena_format(walk->scratch, "args[%u]", i) : TEXT("result");
+        const Text key = i < count ? arena_format(walk->scratch, "args[%u]", i) : TEXT("return");
         const Span span = i < count ? arguments[i] : returned;
         if (span.size && !add_if_address(walk, root_place(walk, key, key), NULL, span))
             add_bytes(walk, root_place(walk, key, key), span, (Field){0});
@@ -728,7 +728,22 @@ bool fields_replace_return(const BoundCase *bound, const BoundCase *other) {
     const SignaturePair signatures = pair_signatures(&scratch, bound, other);
     const TypePair *type =
         type_pair(&pairer, signatures.own.result.type, signatures.other.result.type);
-    return signatures.is_typed && type && type->kind == DATA_STRUCT && !type->is_same;
+    return signatures.is_typed && type && (type->kind == DATA_STRUCT || type->kind == DATA_CHOICE);
+}
+
+bool fields_pair_globals(FieldsGlobal own, FieldsGlobal other) {
+    const DataType *left = data_type_of_global(own.program, own.module, own.global);
+    const DataType *right = data_type_of_global(other.program, other.module, other.global);
+    if (!left || !right)
+        return false;
+    if (left->element && right->element) {
+        if (left->size / left->element->size != right->size / right->element->size)
+            return false;
+        left = left->element;
+        right = right->element;
+    }
+    return left->kind == DATA_STRUCT && right->kind == DATA_STRUCT &&
+           text_equal(left->name, right->name);
 }
 
 FieldList fields_of_global(Arena *arena, Vm *vm, VmAddress address, FieldsGlobal own,

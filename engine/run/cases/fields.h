@@ -29,7 +29,7 @@ typedef VECTOR(Field) FieldList;
 /* All that the arguments and the returned value reach, while the machine still lives. Linear. */
 FieldList fields_of_result(Arena *arena, const CaseArguments *arguments, const CaseResult *result,
                            const BoundCase *other);
-/* Whether the two return a struct that they lay out differently, so that only its fields compare.
+/* Whether both return a struct whose fields are listed, and say more than the value itself does.
  */
 bool fields_replace_return(const BoundCase *bound, const BoundCase *other);
 
@@ -39,6 +39,8 @@ typedef struct {
     const LlvmGlobal *global;
 } FieldsGlobal;
 
-/* The same for one variable of the program, and the heap objects that it reaches. */
+/* Whether both are structs of one name, or equally many of those, whatever their members are. */
+bool fields_pair_globals(FieldsGlobal own, FieldsGlobal other);
+/* The fields of one variable of the program, and the heap objects that it reaches. */
 FieldList fields_of_global(Arena *arena, Vm *vm, VmAddress address, FieldsGlobal own,
                            FieldsGlobal other);

@@ -70,7 +70,8 @@ static bool outcomes_differ(const Contraster *contraster) {
 
 static bool collect(Contraster *contraster, Arena *arena, const BoundCase *bound, Side side,
                     RunParts *parts) {
-    const PartsRequest request = {bound, side, contraster->globals, contraster->request->masks};
+    const PartsRequest request = {bound, contraster->request->cases[other_side(side)], side,
+                                  contraster->globals, contraster->request->masks};
     return parts_collect(arena, &request, parts, contraster->error);
 }
 
@@ -349,7 +350,7 @@ static bool shows_in_return(const Contraster *contraster, const ResultPart *part
     const RunParts *first = contraster->first;
     if (text_equal(first[SIDE_BEFORE].summary.returned, first[SIDE_AFTER].summary.returned))
         return false;
-    return !part->field.is_optional;
+    return !text_contains(part->field.path, ".") && !text_contains(part->field.path, "->");
 }
 
 static void describe(Arena *arena, const Contraster *contraster, const Ruling *ruling) {

@@ -29,16 +29,22 @@ static void add_text(Collector *collector, PartKind kind, Text name, Text bytes)
     add_part(collector->arena, &collector->parts->left, kind, field);
 }
 
+static FieldsGlobal global_of(const BoundCase *bound, const SharedGlobal *shared, Side side) {
+    return (FieldsGlobal){bound->program, bound->program->units[shared->units[side]].module,
+                          shared->globals[side]};
+}
+
 static void add_globals(Collector *collector, Vm *vm, PartSet *set) {
     const PartsRequest *request = collector->request;
     const CaseProgram *program = request->bound->program;
+    const Side other_side = request->side == SIDE_BEFORE ? SIDE_AFTER : SIDE_BEFORE;
     for (uint32_t i = 0; i < request->globals.count; i++) {
         const SharedGlobal *shared = &request->globals.items[i];
-        const uint32_t unit = shared->units[request->side];
-        const LlvmGlobal *global = shared->globals[request->side];
-        const FieldList fields =
-            fields_of_global(collector->arena, vm, program->units[unit].module, global,
-                             vm_find_address(program->program, unit, global->name));
+        const FieldsGlobal own = global_of(request->bound, shared, request->side);
+        const VmAddress address =
+            vm_find_address(program->program, shared->units[request->side], own.global->name);
+        const FieldList fields = fields_of_global(collector->arena, vm, address, own,
+                                                  global_of(request->other, shared, other_side));
         for (uint32_t j = 0; j < fields.count; j++) {
             Field field = fields.items[j];
             field.identity = digest_combine(shared->key, field.identity);
@@ -60,14 +66,16 @@ static void spell_scalars(const CaseValue *value, Buffer *out) {
 }
 
 static void add_returned(Collector *collector, const FinishedRun *run) {
+    const BoundCase *bound = collector->request->bound, *other = collector->request->other;
+    const bool has_fields =
+        run->summary->outcome == OUTCOME_RETURNED && bound->subject->function.length;
     SCOPED(buffer_release) Buffer returned = {0};
-    if (run->result->type != LLVM_VOID)
+    if (run->result->type != LLVM_VOID && !(has_fields && fields_replace_return(bound, other)))
         spell_scalars(&run->result->returned, &returned);
     add_text(collector, PART_RETURN, TEXT(""), buffer_text(&returned));
-    if (run->summary->outcome != OUTCOME_RETURNED ||
-        !run->arguments->bound->subject->function.length)
+    if (!has_fields)
         return;
-    const FieldList fields = fields_of_result(collector->arena, run->arguments, run->result);
+    const FieldList fields = fields_of_result(collector->arena, run->arguments, run->result, other);
     for (uint32_t i = 0; i < fields.count; i++)
         add_part(collector->arena, &collector->parts->left, PART_MEMORY, fields.items[i]);
 }

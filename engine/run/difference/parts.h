@@ -46,7 +46,7 @@ typedef struct {
 } RunParts;
 
 typedef struct {
-    const BoundCase *bound;
+    const BoundCase *bound, *other;
     Side side;
     SharedGlobals globals; /* no others become parts */
     Masks masks;

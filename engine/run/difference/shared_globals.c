@@ -3,6 +3,7 @@
 #include "engine/run/difference/shared_globals.h"
 
 #include "engine/listing/names.h"
+#include "engine/run/cases/fields.h"
 #include "engine/vm/machine/variables.h"
 
 typedef struct {
@@ -84,7 +85,7 @@ SharedGlobals shared_globals_find(Arena *arena, const BoundCase *const cases[SID
     if (!changed[SIDE_BEFORE].count && !changed[SIDE_AFTER].count)
         return shared;
     SCOPED(arena_release) Arena scratch = {0};
-    const CaseProgram *earlier = cases[SIDE_BEFORE]->program, *later = cases[SIDE_AFTER]->program;
+    CaseProgram *earlier = cases[SIDE_BEFORE]->program, *later = cases[SIDE_AFTER]->program;
     const Variables before = list_variables(&scratch, earlier, changed[SIDE_BEFORE]);
     const Variables after = list_variables(&scratch, later, changed[SIDE_AFTER]);
     for (uint32_t i = 0; i < after.numbers.count; i++) {
@@ -100,7 +101,9 @@ SharedGlobals shared_globals_find(Arena *arena, const BoundCase *const cases[SID
         const VmVariable old = vm_variable(earlier->program, old_number);
         const VmVariable now = vm_variable(later->program, number);
         TypeMatch match = {.left = old.module, .right = now.module, .arena = &scratch};
-        if (!types_match(&match, old.global->type, now.global->type, 0))
+        if (!types_match(&match, old.global->type, now.global->type, 0) &&
+            !fields_pair_globals((FieldsGlobal){earlier, old.module, old.global},
+                                 (FieldsGlobal){later, now.module, now.global}))
             continue;
         const SharedGlobal global = {.key = digest_of(key),
                                      .units = {old.unit, now.unit},
