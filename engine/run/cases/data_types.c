@@ -4,6 +4,7 @@
 #include "engine/llvm/metadata.h"
 
 enum { DEEPEST_TYPE = 64 };
+#define UNNAMED "(unnamed)"
 #define LARGEST_TYPE ((uint64_t)1 << 48)
 
 typedef struct {
@@ -18,6 +19,7 @@ typedef struct DataTypes {
     bool is_indexed;
     Interner keys; /* of the definitions */
     VECTOR(Definition) definitions;
+    HandleMap variables; /* a variable's node, by the key of its type's; and 0 by a listed module */
 } DataTypes;
 
 typedef struct {
@@ -63,11 +65,22 @@ static Text definition_key(Text node) {
     return identifier.length ? identifier : llvm_metadata_field(node, "name");
 }
 
+/* Whether that node starts so, which is quicker to tell than where it ends. */
+static bool is_node_of(const LlvmModule *module, uint32_t number, const char *kind) {
+    Text start = text_from(module->source.text, module->metadata.items[number]);
+    text_skip(&start, "distinct ");
+    return module->metadata.items[number] && text_starts_with(start, kind);
+}
+
+/* The address of its text, which no node of another module has; 0 if there is no such node. */
+static uint64_t key_of(const LlvmModule *module, uint32_t number) {
+    const uint32_t offset = llvm_metadata_offset(module, number);
+    return offset == LLVM_NONE ? 0 : (uintptr_t)(module->source.text.bytes + offset);
+}
+
 static void index_module(Arena *arena, DataTypes *types, const LlvmModule *module) {
     for (uint32_t i = 0; i < module->metadata.count; i++) {
-        Text start = text_from(module->source.text, module->metadata.items[i]);
-        text_skip(&start, "distinct ");
-        if (!module->metadata.items[i] || !text_starts_with(start, "!DICompositeType"))
+        if (!is_node_of(module, i, "!DICompositeType"))
             continue;
         const Text node = llvm_metadata_node(module, i), key = definition_key(node);
         if (!key.length || has_flag(node, "FwdDecl"))
@@ -266,12 +279,11 @@ static const DataType *read_node(Reader reader, uint32_t number, Text node, Text
 }
 
 static const DataType *read_type(Reader reader, uint32_t number, Text alias) {
-    const uint32_t offset = llvm_metadata_offset(reader.module, number);
-    if (number == LLVM_NONE || offset == LLVM_NONE || reader.depth++ > DEEPEST_TYPE)
+    const uint64_t key = key_of(reader.module, number);
+    if (!key || reader.depth++ > DEEPEST_TYPE)
         return NULL;
     Arena *arena = reader.program->arena;
     DataTypes *types = types_of(reader.program);
-    const uint64_t key = (uintptr_t)(reader.module->source.text.bytes + offset);
     uint32_t index = handle_map_get(&types->numbers, key);
     if (index != TABLE_NONE)
         return types->read.items[index];
@@ -286,7 +298,7 @@ static const DataType *read_type(Reader reader, uint32_t number, Text alias) {
 }
 
 const DataType *data_type_read(CaseProgram *program, const LlvmModule *module, uint32_t node) {
-    return read_type((Reader){program, module, 0}, node, TEXT("(unnamed)"));
+    return read_type((Reader){program, module, 0}, node, TEXT(UNNAMED));
 }
 
 const DataType *data_type_target(CaseProgram *program, const DataType *pointer) {
@@ -319,11 +331,38 @@ const DataType *data_type_of_vtable(CaseProgram *program, Text symbol) {
     return found.module ? data_type_read(program, found.module, found.node) : NULL;
 }
 
+static void list_variables(Arena *arena, DataTypes *types, const LlvmModule *module) {
+    handle_map_set(arena, &types->variables, (uintptr_t)module, 0);
+    for (uint32_t i = module->metadata.count; i--;) {
+        if (!is_node_of(module, i, "!DILocalVariable"))
+            continue;
+        const Text node = llvm_metadata_node(module, i);
+        const Text type = follow_field(module, node, "type");
+        const uint32_t number = has_tag(type, "DW_TAG_const_type") ? field_node(type, "baseType")
+                                                                   : field_node(node, "type");
+        if (!field_number(node, "arg"))
+            handle_map_set(arena, &types->variables, key_of(module, number), i);
+    }
+}
+
+Text data_type_variable(CaseProgram *program, const DataType *type) {
+    if (type->kind != DATA_STRUCT)
+        return (Text){0};
+    const Text name = llvm_metadata_field(llvm_metadata_node(type->module, type->node), "name");
+    if (name.length && !text_starts_with(name, "{closure"))
+        return (Text){0};
+    DataTypes *types = types_of(program);
+    if (handle_map_get(&types->variables, (uintptr_t)type->module) == TABLE_NONE)
+        list_variables(program->arena, types, type->module);
+    const uint32_t variable = handle_map_get(&types->variables, key_of(type->module, type->node));
+    return llvm_metadata_field(llvm_metadata_node(type->module, variable), "name");
+}
+
 static void add_arguments(Arena *arena, Reader reader, Text parameters, DataTypeList *list) {
     Text item;
     for (size_t position = 0; llvm_metadata_next(parameters, &position, &item);) {
         const Text parameter = llvm_metadata_node(reader.module, llvm_metadata_number(item));
-        const DataType *type = read_type(reader, field_node(parameter, "type"), TEXT("(unnamed)"));
+        const DataType *type = read_type(reader, field_node(parameter, "type"), TEXT(UNNAMED));
         if (type)
             VECTOR_PUSH(arena, list, type);
         if (has_tag(parameter, "DW_TAG_GNU_template_parameter_pack") && !reader.depth)

@@ -55,6 +55,9 @@ const DataType *data_type_of_global(CaseProgram *program, const LlvmModule *modu
 /* The class of the objects that start with a pointer into that global, if it is a vtable. */
 const DataType *data_type_of_vtable(CaseProgram *program, Text symbol);
 
+/* The first local variable of that type, if it is a closure or has no name; else empty. */
+Text data_type_variable(CaseProgram *program, const DataType *type);
+
 /* Adds those that type mentions: its members', element's, target and template arguments. Of a
  * standard type, only the template arguments. */
 void data_type_add_neighbours(Arena *arena, CaseProgram *program, const DataType *type,

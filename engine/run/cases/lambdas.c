@@ -4,6 +4,7 @@
 #include "engine/listing/names.h"
 #include "engine/llvm/metadata.h"
 #include "engine/run/cases/layouts.h"
+#include "engine/run/cases/parameters.h"
 #include "engine/run/cases/symbols.h"
 
 static size_t skip_digits(Text text, size_t at) {
@@ -113,6 +114,19 @@ Text lambdas_rank(Arena *arena, CaseProgram *program, const VmFunction *function
     return (Text){0};
 }
 
+Text lambdas_variable(Arena *arena, CaseProgram *program, const VmFunction *function) {
+    const SourceSignature signature = parameters_read(arena, program, function);
+    for (uint32_t i = 0; i < signature.parameters.count; i++) {
+        const DataType *type = signature.parameters.items[i].type;
+        if (type && type->kind == DATA_POINTER)
+            type = data_type_target(program, type);
+        const Text variable = type ? data_type_variable(program, type) : (Text){0};
+        if (variable.length)
+            return variable;
+    }
+    return (Text){0};
+}
+
 /* The ":16)" of "apply<(lambda at a.cpp:4:16)>", which most edits elsewhere leave alone. */
 static Text first_column(Text instance) {
     const size_t start = text_find(instance, " at ");
@@ -124,11 +138,14 @@ static Text first_column(Text instance) {
 
 /* What speaks for a sibling, the weakest first. */
 enum {
-    SAME_COLUMN = 1,
+    SAME_SYMBOL = 1,
     SAME_NAME = 2,
     SAME_RANK = 4,
-    SAME_CAPTURES = 8,
-    SAME_SIGNATURE = 16,
+    SAME_COLUMN = 8,
+    SAME_LAYOUTS = 16,
+    SAME_CAPTURES = 32,
+    SAME_VARIABLE = 64,
+    SAME_SIGNATURE = 128,
 };
 
 static unsigned weigh(Arena *arena, CaseProgram *program, const Case *subject,
@@ -145,17 +162,22 @@ static unsigned weigh(Arena *arena, CaseProgram *program, const Case *subject,
                     : text_equal(name_qualified(arena, subject->function), sibling->name))
         weight |= SAME_NAME;
     if (text_equal(subject->function, function->name.symbol))
-        weight |= SAME_NAME | SAME_COLUMN;
+        weight |= SAME_SYMBOL;
     if (text_equal(rank, layouts_recorded(subject, LAYOUT_RANK)))
         weight |= SAME_RANK;
-    if (!layouts_compare(arena, program, function, subject).difference.length)
-        weight |= SAME_CAPTURES;
+    const LayoutChanges changes = layouts_compare(arena, program, function, subject);
+    if (!changes.difference.length)
+        weight |= changes.has_renamed ? SAME_LAYOUTS : SAME_CAPTURES;
+    const Text variable = layouts_recorded(subject, LAYOUT_VARIABLE);
+    if (variable.length && text_equal(variable, lambdas_variable(arena, program, function)))
+        weight |= SAME_VARIABLE;
     if (lambdas_names_match(subject->signature, layouts_signature(arena, function)))
         weight |= SAME_SIGNATURE;
     /* Where an optimizer ran, the right one may be inlined, and only a sibling left. */
     const bool is_plain =
         llvm_find_attribute(function->module, function->body->trailing, "optnone", &(Text){0});
-    if (weight & (SAME_COLUMN | SAME_NAME | SAME_RANK) || (is_plain && weight & SAME_CAPTURES))
+    if (weight & (SAME_SYMBOL | SAME_NAME | SAME_RANK | SAME_VARIABLE) ||
+        (weight & SAME_CAPTURES && (is_plain || weight & SAME_COLUMN)))
         return weight;
     return 0;
 }

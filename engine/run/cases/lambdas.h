@@ -15,5 +15,7 @@ bool lambdas_in_name(Text name);
 
 /* "2 of 3", by the compiler's numbering, for a function with a lambda in its name; else empty. */
 Text lambdas_rank(Arena *arena, CaseProgram *program, const VmFunction *function);
+/* The local variable that holds the lambda which the function takes or belongs to; or empty. */
+Text lambdas_variable(Arena *arena, CaseProgram *program, const VmFunction *function);
 /* The sibling that a recorded case is of; NULL if that cannot be told, or no lambda is named. */
 const VmFunction *lambdas_find(Arena *arena, CaseProgram *program, const Case *subject);

@@ -220,6 +220,8 @@ void layouts_record(Arena *arena, CaseProgram *program, const VmFunction *functi
         record(arena, subject, collector.found.items[i].name, collector.found.items[i].spelling);
     record(arena, subject, TEXT(LAYOUT_INSTANCE), instance_of(function));
     record(arena, subject, TEXT(LAYOUT_RANK), lambdas_rank(arena, program, function));
+    if (layouts_recorded(subject, LAYOUT_RANK).length)
+        record(arena, subject, TEXT(LAYOUT_VARIABLE), lambdas_variable(arena, program, function));
 }
 
 /* ---- Reading a layout back */
@@ -395,6 +397,8 @@ LayoutChanges layouts_compare(Arena *arena, CaseProgram *program, const VmFuncti
         old.is_changed = !now.is_same;
         if (old.is_changed && (now.found->type || !is_explained(&changes, old.size)))
             note_difference(arena, &changes, recorded, now.found->spelling, !has_names);
+        for (uint32_t j = 0; has_names && j < old.members.count; j++)
+            changes.has_renamed |= !has_member(now.found->type, old.members.items[j].name);
         if (has_names)
             VECTOR_PUSH(arena, &changes.structs, old);
     }

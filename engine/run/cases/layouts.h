@@ -8,10 +8,11 @@
 
 #include "engine/run/cases/data_types.h"
 
-/* Two entries of a case's layouts that are no structs: the function's name with its template
- * arguments, and which of its siblings it is (see lambdas.h). */
+/* The entries of a case's layouts that are no structs: the function's name with its template
+ * arguments, and what tells it from its siblings (see lambdas.h). */
 #define LAYOUT_INSTANCE "the instance"
 #define LAYOUT_RANK "the lambda"
+#define LAYOUT_VARIABLE "the lambda's variable"
 
 /* "i32 (ptr, i64)". */
 Text layouts_signature(Arena *arena, const VmFunction *function);
@@ -42,6 +43,7 @@ typedef struct {
 typedef struct {
     VECTOR(RecordedLayout) structs; /* those that the code still has, changed or not */
     Text difference;                /* "the layout of item is now ..., was ..."; or empty */
+    bool has_renamed;               /* some member has another name, which is no difference */
     bool lacks_names;               /* that difference is not one between named members */
 } LayoutChanges;
 
