@@ -89,11 +89,25 @@ static void write_heading(const Verdict *verdict, VerdictStyle style, Buffer *ou
     add_line(out, "", buffer_text(&line));
 }
 
+static void write_hint(const Verdict *verdict, Buffer *out) {
+    for (uint32_t i = 0; i < verdict->findings.count; i++) {
+        const Finding *finding = &verdict->findings.items[i];
+        if (finding->severity != SEVERITY_ERROR)
+            continue;
+        buffer_format(out,
+                      "\nIf an error is intended, run `irlens accept %.*s --reason WHY`, or list "
+                      "it under\n`accept` in irlens.yaml.\n",
+                      TEXT_FORMAT(finding->id));
+        return;
+    }
+}
+
 void verdict_write_text(const Verdict *verdict, VerdictStyle style, Buffer *out) {
     write_heading(verdict, style, out);
     uint32_t left_out = write_list(&verdict->findings, MOST_ALARMS, MOST_NOTES, style, out);
     left_out += write_list(&verdict->open, MOST_OPEN, 0, style, out);
     const uint32_t accepted = write_list(&verdict->accepted, 0, 0, style, out);
+    write_hint(verdict, out);
     if (left_out && accepted)
         buffer_format(out, "\n%u more and %u accepted", left_out, accepted);
     else if (left_out)

@@ -53,6 +53,7 @@ typedef struct {
     const Reference *reference;
     const RunPair *pair; /* of the reference's comparison */
     LossKind kind;
+    Text home;        /* the name that its module has now */
     bool is_new;      /* the reference is the base */
     uint32_t suspect; /* which revives it; TABLE_NONE if that is not tried */
     const ItemPair

@@ -7,18 +7,33 @@ enum {
     BY_NAME = 1 << 1,
     BY_INPUT = 1 << 2,
     BY_ENTRY = 1 << 3,
+    ACROSS_STAGES = 1 << 4,
 };
 
 static const unsigned rounds[] = {
-    BY_MODULE | BY_NAME | BY_INPUT, BY_MODULE | BY_INPUT, /* renamed */
-    BY_ENTRY | BY_INPUT,                                  /* moved to another inputs file */
-    BY_MODULE | BY_NAME,                                  /* edited or recorded again */
+    BY_MODULE | BY_NAME | BY_INPUT,
+    BY_MODULE | BY_INPUT,                 /* renamed */
+    BY_ENTRY | BY_INPUT,                  /* moved to another inputs file */
+    BY_MODULE | BY_NAME,                  /* edited or recorded again */
+    BY_MODULE | BY_INPUT | ACROSS_STAGES, /* x.ll has become x.O2.ll */
 };
+
+/* Whether the other side lacks the run's module at that stage. */
+static bool is_at_lone_stage(const Comparison *comparison, Side side, const RunSummary *run) {
+    const ModulePair *module = comparison_find_module(comparison, run->module, run->stage);
+    if (!module || module->renamed_to || module->renamed_from)
+        return false;
+    const FileSummary *own = side == SIDE_BEFORE ? module->before : module->after;
+    const FileSummary *other = side == SIDE_BEFORE ? module->after : module->before;
+    return own && !own->derived && !other;
+}
 
 /* False if the run takes no part in the round. */
 static bool group_key(const Comparison *comparison, Side side, const RunSummary *run,
                       unsigned properties, uint64_t *key) {
-    *key = hash_of(run->stage, 0);
+    if (properties & ACROSS_STAGES && !is_at_lone_stage(comparison, side, run))
+        return false;
+    *key = properties & ACROSS_STAGES ? 0 : hash_of(run->stage, 0);
     if (properties & BY_MODULE) {
         const Text module = side == SIDE_BEFORE
                                 ? comparison_later_module(comparison, run->module, run->stage)

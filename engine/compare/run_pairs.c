@@ -53,7 +53,7 @@ int64_t run_measure_share(const RunMeasure *measure, const FunctionProfile *func
 
 bool run_measure_grew(const Settings *settings, const RunMeasure *measure, const RunSummary *before,
                       const RunSummary *after) {
-    if (!run_finished(before) || !run_finished(after))
+    if (!run_finished(before) || !run_finished(after) || !text_equal(before->stage, after->stage))
         return false;
     const int64_t old = run_measure_total(measure, before);
     const int64_t new = run_measure_total(measure, after);

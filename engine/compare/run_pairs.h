@@ -30,7 +30,7 @@ extern const RunMeasure run_measures[RUN_MEASURE_COUNT];
 int64_t run_measure_cost(const RunMeasure *measure, const RunCosts *costs);
 int64_t run_measure_total(const RunMeasure *measure, const RunSummary *run);
 int64_t run_measure_share(const RunMeasure *measure, const FunctionProfile *function);
-/* Whether both runs finished, and the cost rose beyond its rule's threshold. */
+/* Whether both runs finished, at one stage, and the cost rose beyond its rule's threshold. */
 bool run_measure_grew(const Settings *settings, const RunMeasure *measure, const RunSummary *before,
                       const RunSummary *after);
 /* Whether any cost rose or fell beyond its threshold. */

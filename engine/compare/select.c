@@ -92,7 +92,6 @@ static LossKind classify_loss(const Comparison *comparison, const RunPair *pair,
     if (pair->same_case)
         return LOSS_NOT_RUN;
     const RunSummary *before = pair->before;
-    suspect->module = comparison_later_module(comparison, before->module, before->stage);
     const ModulePair *module = comparison_find_module(comparison, suspect->module, before->stage);
     if (!module_is_readable(module, SIDE_AFTER))
         return LOSS_NO_MODULE;
@@ -112,6 +111,8 @@ static bool select_loss(Selector *selector, const Reference *reference, const Ru
                  .pair = pair,
                  .is_new = reference == &evidence->base,
                  .suspect = TABLE_NONE};
+    loss.home = comparison_later_module(comparison, pair->before->module, stage.name);
+    suspect.module = loss.home;
     loss.kind = classify_loss(comparison, pair, &suspect);
     const bool can_hide_change = loss.kind != LOSS_NO_MODULE && loss.kind != LOSS_NO_FUNCTION;
     if (can_hide_change && run_finished(pair->before)) {

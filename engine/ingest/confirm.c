@@ -337,7 +337,8 @@ static bool plan_suspect(Confirmation *confirmation, Suspect *suspect, Error *er
     if (!reference || !archive_prepare(reference, before->module, before->stage, error))
         return false;
     const Text module = suspect->after ? suspect->after->module : suspect->module;
-    if (!archive_prepare(&confirmation->commit, module, before->stage, error))
+    const Text stage = suspect->after ? suspect->after->stage : before->stage;
+    if (!archive_prepare(&confirmation->commit, module, stage, error))
         return false;
     const uint32_t count = confirmation->jobs.count;
     if (!count || !takes(&confirmation->jobs.items[count - 1], suspect))

@@ -133,13 +133,29 @@ typedef struct {
     Judge *judge;
     Ids ids;
     HandleMap open_by_id;
-    HandleMap case_leaders; /* from a case to the new entry that others on it may follow from */
+    HandleMap open_by_content; /* those about cases, which may have been renamed since */
+    HandleMap case_leaders;    /* from a case to the new entry that others on it may follow from */
     EntryList entries;
 } Admission;
 
 static OpenFinding *open_with_id(const Admission *admission, Text id) {
     const uint32_t index = handle_map_get(&admission->open_by_id, hash_of(id, 0));
     return index == TABLE_NONE ? NULL : &admission->judge->open.items[index];
+}
+
+static uint64_t content_of(const Finding *finding) {
+    return HASH_TEXTS(finding->before, finding->after, finding->subject,
+                      digest_text(&finding->input)) ^
+           finding_topic(finding);
+}
+
+/* A finding keeps its id, and so its acceptance, when its case or module is renamed. */
+static void inherit_id(const Admission *admission, Finding *finding) {
+    if (!finding->case_name.length || open_with_id(admission, finding->id))
+        return;
+    const uint32_t index = handle_map_get(&admission->open_by_content, content_of(finding));
+    if (index != TABLE_NONE)
+        finding->id = admission->judge->open.items[index].finding.id;
 }
 
 static bool follows_from_new_entry(const Admission *admission, const Draft *draft) {
@@ -193,6 +209,7 @@ static void admit_draft(Admission *admission, uint32_t arrival) {
     if (!draft.unignorable && (is_off || finding_is_ignored(judge->settings, finding)))
         return;
     finding->id = make_id(judge->arena, &draft, &admission->ids);
+    inherit_id(admission, finding);
     if (is_told_by_open_finding(admission, &draft))
         return;
     if (!finding->since.length)
@@ -208,6 +225,7 @@ static EntryList admit_drafts(Judge *judge) {
     for (uint32_t i = 0; i < judge->open.count; i++) {
         const OpenFinding *open = &judge->open.items[i];
         handle_map_set(judge->arena, &admission.open_by_id, hash_of(open->finding.id, 0), i);
+        handle_map_set(judge->arena, &admission.open_by_content, content_of(&open->finding), i);
         /* A function's finding with the id of one that stands is about another of the same key. */
         if (open->stands && !open->finding.case_name.length && open->finding.function.symbol.length)
             interner_add(judge->arena, &admission.ids.taken, open->finding.id);

@@ -69,9 +69,15 @@ static uint64_t input_key(Text module, Text stage, Digest input) {
     return hash_of(digest_text(&input), run_key(module, stage, (Text){0}));
 }
 
+/* The finding has the name that its module had on the base, or before it went missing. */
 static const Loss *find_loss(const Review *review, const Finding *finding) {
-    const uint32_t index = handle_map_get(
-        &review->losses, input_key(finding->case_module, finding->function.stage, finding->input));
+    const Text stage = finding->function.stage;
+    const Text later =
+        comparison_later_module(review->judge->comparison, finding->case_module, stage);
+    uint32_t index = handle_map_get(&review->losses, input_key(later, stage, finding->input));
+    if (index == TABLE_NONE)
+        index =
+            handle_map_get(&review->losses, input_key(finding->case_module, stage, finding->input));
     return index == TABLE_NONE ? NULL : &review->judge->evidence->losses.items[index];
 }
 
@@ -85,11 +91,16 @@ static void follow_case(const Review *review, OpenFinding *open) {
     if (run) {
         finding->case_module = run->module;
         finding->case_name = run->case_name;
+        finding->function.stage = run->stage;
         suspect = evidence->suspect_of_run[run - evidence->base.comparison.after->runs];
     } else if (loss) {
         run = loss_revived_run(evidence, loss);
         suspect = loss->suspect;
         open->is_deleted = loss->kind == LOSS_NO_FUNCTION;
+        finding->case_module = loss->home;
+    } else {
+        finding->case_module = comparison_later_module(
+            review->judge->comparison, finding->case_module, finding->function.stage);
     }
     open->run = run_happened(run) ? run : NULL;
     if (suspect != TABLE_NONE)
@@ -186,8 +197,11 @@ bool open_findings_review(Judge *judge) {
     const Evidence *evidence = judge->evidence;
     Review review = {.judge = judge};
     for (uint32_t i = 0; i < evidence->losses.count; i++) {
-        const RunSummary *run = evidence->losses.items[i].pair->before;
+        const Loss *loss = &evidence->losses.items[i];
+        const RunSummary *run = loss->pair->before;
         handle_map_set(judge->arena, &review.losses, input_key(run->module, run->stage, run->input),
+                       i);
+        handle_map_set(judge->arena, &review.losses, input_key(loss->home, run->stage, run->input),
                        i);
     }
     for (uint32_t i = 0; i < evidence->earlier.count; i++) {
