@@ -6,6 +6,7 @@
 #include "cmd/stored_pair.h"
 #include "cmd/terminal.h"
 #include "engine/base/table.h"
+#include "engine/compare/gaps.h"
 #include "engine/store/upkeep.h"
 
 enum { DEFAULT_KEEP = 100, SECONDS_A_DAY = 86400 };
@@ -57,6 +58,18 @@ static bool list_needed(Arena *arena, Store *store, const StoredCommit *commit, 
             return false;
         if (pinned.id != NO_COMMIT)
             VECTOR_PUSH(arena, needed, pinned);
+    }
+    GapList gaps;
+    if (!gaps_load(&scratch, store, commit, &gaps, error))
+        return false;
+    StoredCommit last_good = {0};
+    for (uint32_t i = 0; i < gaps.count; i++) {
+        if (!gaps.items[i].open || text_equal(gaps.items[i].commit, last_good.name))
+            continue;
+        if (!store_find_commit(store, arena, gaps.items[i].commit, &last_good, error))
+            return false;
+        if (last_good.id != NO_COMMIT)
+            VECTOR_PUSH(arena, needed, last_good);
     }
     return true;
 }

@@ -68,15 +68,12 @@ const Reference *evidence_reference(const Evidence *evidence, Text commit) {
 /* What the commit has and the base has no good state of. Any of it may be a gap's, come back. */
 typedef struct {
     HandleMap inputs;
-    HandleMap homes;  /* the modules of those cases */
     HandleMap stages; /* of modules that the base lacks, which may have had another name */
 } Arrivals;
 
 static uint64_t input_key(Text stage, Digest input) {
     return hash_of(digest_text(&input), hash_of(stage, 0));
 }
-
-static uint64_t module_key(Text module, Text stage) { return hash_of(module, hash_of(stage, 0)); }
 
 static Arrivals find_arrivals(Arena *arena, const Comparison *comparison) {
     Arrivals arrivals = {0};
@@ -88,8 +85,6 @@ static Arrivals find_arrivals(Arena *arena, const Comparison *comparison) {
         if (!run_happened(pair->after))
             continue;
         handle_map_set(arena, &arrivals.inputs, input_key(pair->after->stage, pair->after->input),
-                       i);
-        handle_map_set(arena, &arrivals.homes, module_key(pair->after->module, pair->after->stage),
                        i);
     }
     for (uint32_t i = 0; i < comparison->modules.count; i++) {
@@ -107,12 +102,8 @@ static bool may_close(const Comparison *comparison, const Arrivals *arrivals, co
         handle_map_get(&arrivals->inputs, input_key(gap->stage, gap->input)) != TABLE_NONE)
         return true;
     const Text name = comparison_later_module(comparison, gap->home, gap->stage);
-    if (module_is_readable(comparison_find_module(comparison, name, gap->stage), SIDE_AFTER)) {
-        if (!is_case || gap->pending)
-            return true;
-        return gap->open &&
-               handle_map_get(&arrivals->homes, module_key(name, gap->stage)) != TABLE_NONE;
-    }
+    if (module_is_readable(comparison_find_module(comparison, name, gap->stage), SIDE_AFTER))
+        return !is_case || gap->untried || gap->open;
     return gap->open && handle_map_get(&arrivals->stages, hash_of(gap->stage, 0)) != TABLE_NONE;
 }
 
@@ -136,6 +127,7 @@ static bool load_gaps(Arena *arena, Store *store, const StoredCommit *base, Evid
         return false;
     if (gaps.count == 0)
         return true;
+    gaps_mark_open(&gaps, &evidence->earlier); /* some may have been accepted since */
     const Comparison *comparison = &evidence->base.comparison;
     const Arrivals arrivals = find_arrivals(arena, comparison);
     StoredCommit commit = {0};

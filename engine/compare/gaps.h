@@ -18,8 +18,10 @@ typedef struct {
     Text case_name;     /* empty for a module */
     Digest input;       /* of the case */
     Text commit;        /* that holds its last good state */
-    bool pending; /* the case is to be run on each commit's code, though the commit lacks it */
-    bool open;    /* an open finding is about it, so `prune` keeps that commit */
+    bool untried;       /* no commit since has had the code to run the case on */
+    /* An open finding is about it. Until that is fixed or accepted, the case is run on each
+     * commit's code although the commit lacks it, and `prune` keeps its last good state. */
+    bool open;
 } Gap;
 
 typedef VECTOR(Gap) GapList;
@@ -27,3 +29,5 @@ typedef VECTOR(Gap) GapList;
 /* Those of a commit against its own base; none if it has not been judged. */
 bool gaps_load(Arena *arena, Store *store, const StoredCommit *commit, GapList *gaps, Error *error);
 bool gaps_store(Store *store, CommitPair pair, const GapList *gaps, Error *error);
+/* Sets `open` from findings whose acceptances are marked. */
+void gaps_mark_open(GapList *gaps, const FindingList *findings);

@@ -106,6 +106,7 @@ static bool judge_case(Judge *judge, const Suspect *suspect) {
         judged.contrast = *suspect->contrast;
     else if (!contrast_summaries(judge, judged.before, judged.after, &judged.contrast))
         return false;
+    judged.came_back = suspect->after && suspect->reference != &judge->evidence->base;
     const uint32_t first_draft = judge->drafts.count;
     for (RuleId rule = 0; rule < RULE_COUNT; rule++) {
         if (!is_on(judge, rule) || !rule_functions[rule].on_case)
@@ -113,9 +114,12 @@ static bool judge_case(Judge *judge, const Suspect *suspect) {
         if (!rule_functions[rule].on_case(judge, rule, &judged))
             return false;
     }
-    for (uint32_t i = first_draft; !suspect->after && i < judge->drafts.count; i++)
-        draft_explain(judge, &judge->drafts.items[i],
-                      "The case has been edited or removed, so its old inputs were run.");
+    for (uint32_t i = first_draft; i < judge->drafts.count; i++) {
+        judge->drafts.items[i].came_back = judged.came_back;
+        if (!suspect->after)
+            draft_explain(judge, &judge->drafts.items[i],
+                          "The case has been edited or removed, so its old inputs were run.");
+    }
     return allow_for_toolchain(judge, first_draft, &judged);
 }
 

@@ -8,13 +8,8 @@ typedef struct {
     Arena *arena;
     Evidence *evidence;
     const Settings *settings;
-    HandleMap new_entries; /* of the cases that the base has no run of */
     Error *error;
 } Selector;
-
-static uint64_t entry_key(const RunSummary *run) {
-    return hash_of(run->entry.symbol, hash_of(run->stage, 0));
-}
 
 static uint32_t run_index(const Selector *selector, const RunSummary *run) {
     return (uint32_t)(run - selector->evidence->base.comparison.after->runs);
@@ -151,12 +146,6 @@ static void keep_gap(Selector *selector, const Gap *gap) {
     VECTOR_PUSH(selector->arena, &selector->evidence->lasting_gaps, kept);
 }
 
-/* A case that went missing may come back with other inputs, and under another name too. */
-static bool has_new_case_for(const Selector *selector, const RunPair *pair) {
-    return !pair->same_case &&
-           handle_map_get(&selector->new_entries, entry_key(pair->before)) != TABLE_NONE;
-}
-
 static bool select_case_gap(Selector *selector, const Reference *reference, const Gap *gap) {
     const Evidence *evidence = selector->evidence;
     const RunPair *pair = comparison_find_run(&reference->comparison, SIDE_BEFORE, gap->module,
@@ -164,7 +153,7 @@ static bool select_case_gap(Selector *selector, const Reference *reference, cons
     if (!pair || !run_finished(pair->before))
         return true; /* that commit has been built again since */
     if (!pair->same_case || !run_happened(pair->after)) {
-        if (gap->pending || (gap->open && has_new_case_for(selector, pair)))
+        if (gap->untried || gap->open)
             return select_loss(selector, reference, pair);
         keep_gap(selector, gap);
         return true;
@@ -199,12 +188,6 @@ static void select_module_gap(Selector *selector, const Reference *reference, co
 
 static bool select_from_gaps(Selector *selector) {
     const GapList *gaps = &selector->evidence->base_gaps;
-    const Comparison *with_base = &selector->evidence->base.comparison;
-    for (uint32_t i = 0; gaps->count && i < with_base->after->run_count; i++) {
-        const RunPair *pair = &with_base->runs.items[i];
-        if (!pair->before && run_happened(pair->after))
-            handle_map_set(selector->arena, &selector->new_entries, entry_key(pair->after), i);
-    }
     for (uint32_t i = 0; i < gaps->count; i++) {
         const Gap *gap = &gaps->items[i];
         const Reference *reference = evidence_reference(selector->evidence, gap->commit);

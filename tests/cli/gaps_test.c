@@ -79,7 +79,10 @@ static const Story stories[] = {
      {{{WRONG, NO_CASES}, "result-changed case-lost case-lost "}},
      "its old inputs were run"},
     {"cases that are deleted with a harmless edit",
-     {{{HARMLESS, NO_CASES}, "case-lost case-lost "}, {{WRONG, NO_CASES}, ""}}},
+     {{{HARMLESS, NO_CASES}, "case-lost case-lost "},
+      {{WRONG, NO_CASES}, "result-changed "},
+      {{WRONG, NO_CASES}, ""},
+      {{WRONG}, "result-changed ", ""}}},
     {"a function that is deleted with its case",
      {{{{"sum.ll", "define i32 @spare(i32 %x) {\n  %y = mul i32 %x, 7\n  ret i32 %y\n}", ""},
         NO_CASES},
@@ -208,6 +211,12 @@ static void test_an_accepted_loss_stays_quiet(void **state) {
     NIGHT(&nights, UNSUPPORTED);
     assert_status(IRLENS_IN(nights.folder, "accept", "not-compared", "--reason", "threads"), 0);
     NIGHT(&nights, UNSUPPORTED, SLOWER);
+    assert_status(IRLENS_IN(nights.folder, "check", "--fail-open"), 0);
+    NIGHT(&nights, NO_CASES);
+    nights_add(&nights, NULL);
+    NIGHT(&nights, NO_CASES);
+    assert_status(IRLENS_IN(nights.folder, "accept", "case-lost", "--reason", "obsolete"), 0);
+    NIGHT(&nights, NO_CASES, WRONG);
     assert_status(IRLENS_IN(nights.folder, "check", "--fail-open"), 0);
 }
 

@@ -206,7 +206,7 @@ static bool report_cost(Judge *judge, const JudgedCase *judged, const RunMeasure
     const bool is_confirmed = holds_in_all_layouts(judge, judged, measure, sign);
     if (sign < 0 && !is_confirmed)
         return true;
-    if (sign > 0 && is_told(judge, measure, &draft.finding, after))
+    if (sign > 0 && !judged->came_back && is_told(judge, measure, &draft.finding, after))
         return true;
     if (!is_confirmed) {
         draft.finding.severity = SEVERITY_NOTE;

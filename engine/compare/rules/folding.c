@@ -170,7 +170,8 @@ static bool is_told_by_open_finding(const Admission *admission, Draft *draft) {
     if (!open || draft->finding.severity == SEVERITY_NOTE ||
         open->finding.severity == SEVERITY_NOTE)
         return false;
-    if (follows_from_new_entry(admission, draft)) {
+    const bool is_confirmed_anew = draft->came_back && !open->finding.accepted.length;
+    if (is_confirmed_anew || follows_from_new_entry(admission, draft)) {
         open->stands = false;
         return false;
     }

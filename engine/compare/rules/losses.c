@@ -72,6 +72,7 @@ bool module_loss_stands(Judge *judge, RuleId rule, OpenFinding *open) {
 static Draft draft_about_loss(Judge *judge, RuleId rule, const Loss *loss) {
     const RunSummary *before = loss->pair->before, *after = loss->pair->after;
     Draft draft = draft_about_case(judge, rule, after ? after : before);
+    draft.finding.case_module = loss->home;
     draft.finding.input = before->input;
     draft.finding.before = text_of(outcome_names[before->outcome]);
     draft.finding.after = text_of(loss->pair->same_case ? outcome_names[after->outcome] : "absent");
@@ -149,6 +150,9 @@ static void report_lost_case(Judge *judge, const Loss *loss) {
         draft_explain(judge, &draft, "Its function, %s, is no longer defined.",
                       BRIEF(judge, before->entry.symbol));
         draft.finding.severity = SEVERITY_NOTE;
+    } else if (loss_revived_run(judge->evidence, loss)) {
+        draft_explain(judge, &draft,
+                      "Until this is accepted, its archived copy is run on each commit.");
     }
     draft_submit(judge, &draft, "Case %s ran on the base and no longer does.",
                  BRIEF(judge, before->case_name));

@@ -8,13 +8,14 @@
 /* A finding, with what it takes to order and fold it. */
 typedef struct {
     Finding finding;
-    RuleId rule;      /* RULE_COUNT for a plugin's */
-    Text key;         /* what names its function across commits */
-    Text origin;      /* names the code at fault; findings of one rule and origin may fold */
-    Text edit;        /* names the edited source line behind it, if that is known; likewise */
-    bool inherited;   /* the fault lies in a callee */
-    bool one_cause;   /* all findings of its rule and origin fold, also within one module */
-    bool moving;      /* its `after` changes from night to night, and is no part of its id */
+    RuleId rule;    /* RULE_COUNT for a plugin's */
+    Text key;       /* what names its function across commits */
+    Text origin;    /* names the code at fault; findings of one rule and origin may fold */
+    Text edit;      /* names the edited source line behind it, if that is known; likewise */
+    bool inherited; /* the fault lies in a callee */
+    bool one_cause; /* all findings of its rule and origin fold, also within one module */
+    bool moving;    /* its `after` changes from night to night, and is no part of its id */
+    bool came_back; /* its case had no good run on the base, so that what it shows is news again */
     bool unignorable; /* the commit's own settings can neither turn it off nor ignore it */
     Text id_figures[SIDE_COUNT]; /* what its id is made of in place of `before` and `after`; or
                                     empty */
@@ -72,6 +73,7 @@ typedef struct {
     RunProfile profiles[2];           /* by Side */
     RunDifference difference;
     RunContrast contrast; /* from the summaries alone, if the case could not be run again */
+    bool came_back;       /* the commit has the case, and the base had no good run of it */
     bool has_traces;      /* around the first difference, for the report */
 } JudgedCase;
 
