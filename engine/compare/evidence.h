@@ -34,9 +34,10 @@ typedef struct {
     const RunSummary *successor;
 
     /* What the confirm phase found. */
-    FreshRun replayed;           /* `before` as it runs here and now; it outranks the stored run */
-    FreshRun revived;            /* the old case on the new code */
-    Text refusal;                /* why the old case could not be run there */
+    FreshRun replayed; /* `before` as it runs here and now; it outranks the stored run */
+    FreshRun revived;  /* the old case on the new code */
+    Text refusal;      /* why the old case could not be run there */
+    bool lacks_shards; /* the commit does, so a case that cannot be run yet may be later */
     const RunContrast *contrast; /* NULL unless both sides could be run */
     RunDifference difference;    /* if the result has changed */
 } Suspect;

@@ -12,9 +12,11 @@ static Gap gap_of_run(const Reference *reference, const RunSummary *run) {
                  .commit = reference->comparison.before->name};
 }
 
-static Gap gap_of_loss(const Loss *loss) {
+static Gap gap_of_loss(const Evidence *evidence, const Loss *loss) {
     Gap gap = gap_of_run(loss->reference, loss->pair->before);
     gap.untried = loss->kind == LOSS_NO_MODULE;
+    if (loss->suspect != TABLE_NONE && !loss_revived_run(evidence, loss))
+        gap.untried = evidence->suspects.items[loss->suspect].lacks_shards;
     return gap;
 }
 
@@ -27,11 +29,11 @@ static void add_losses(Arena *arena, const Evidence *evidence, const FindingList
         const Loss *loss = &evidence->losses.items[i];
         GapList *list = loss->kind == LOSS_REPLACED ? &replaced : gaps;
         if (run_finished(loss->pair->before))
-            VECTOR_PUSH(arena, list, gap_of_loss(loss));
+            VECTOR_PUSH(arena, list, gap_of_loss(evidence, loss));
     }
     gaps_mark_open(&replaced, findings);
     for (uint32_t i = 0; i < replaced.count; i++)
-        if (replaced.items[i].open)
+        if (replaced.items[i].open || replaced.items[i].untried)
             VECTOR_PUSH(arena, gaps, replaced.items[i]);
 }
 

@@ -228,8 +228,10 @@ const RunSummary *loss_revived_run(const Evidence *evidence, const Loss *loss) {
 bool loss_hides_change(const Evidence *evidence, const Loss *loss) {
     if (!loss->changed || loss_revived_run(evidence, loss))
         return false;
-    /* The case of that name calls another function now, and its own was deleted. */
-    const bool was_guessed =
-        loss->suspect != TABLE_NONE && evidence->suspects.items[loss->suspect].successor;
-    return !was_guessed;
+    if (loss->suspect == TABLE_NONE)
+        return true;
+    /* A wrong guess means that its function was deleted, and that its name went to another's case.
+     */
+    const Suspect *suspect = &evidence->suspects.items[loss->suspect];
+    return !suspect->successor && !suspect->lacks_shards;
 }

@@ -266,6 +266,7 @@ static bool keep_replay(const Confirmation *confirmation, const Replay *replay, 
                         Error *error) {
     Arena *arena = confirmation->arena;
     suspect->refusal = arena_copy_text(arena, replay->refusal);
+    suspect->lacks_shards = confirmation->commit.lacks_shards;
     suspect->difference = copy_difference(arena, replay->difference);
     if (replay->has_contrast) {
         RunContrast *kept = ARENA_NEW(arena, RunContrast);

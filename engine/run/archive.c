@@ -132,8 +132,6 @@ static bool load_foreign_program(const Archive *archive, const ForeignCase *fore
 
 bool archive_bind_foreign(Arena *arena, const Archive *archive, ArchivedProgram *program,
                           const ForeignCase *foreign, BoundCase *bound, Error *error) {
-    if (archive->lacks_shards)
-        return error_set(error, "the store lacks a shard");
     if (!load_foreign_program(archive, foreign, program, error))
         return false;
     Case *subject = ARENA_NEW(arena, Case);
