@@ -82,7 +82,7 @@ static bool is_slug(Text name) {
     const Text stem = text_slice(name, 0, text_find(name, "."));
     const Text hash = text_from(stem, text_find_last(stem, '-') + 1);
     for (size_t i = 0; i < hash.length; i++)
-        if (!memchr(hash_alphabet, hash.bytes[i], strlen(hash_alphabet)))
+        if (!hash.bytes[i] || !strchr(hash_alphabet, hash.bytes[i]))
             return false;
     return hash.length == HASH_DIGITS;
 }

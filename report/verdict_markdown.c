@@ -34,15 +34,15 @@ static bool starts_link(const char *text, size_t at) {
     return text[at] == '.' && at >= 3 && text_is_ignoring_case((Text){text + at - 3, 3}, "www");
 }
 
-/* Whether the byte at `at` would start a list or one of GitLab's commands, were the text a line. */
+/* Whether the byte at `at` would start a list, a quote or a command of GitLab, as a line. */
 static bool starts_block(const char *text, size_t at) {
     if (text[at] == '.' || text[at] == ')')
         return at > 0 && strspn(text, "0123456789") == at;
-    return at == 0 && strchr("-+=/", text[at]);
+    return at == 0 && strchr("-+=>/", text[at]);
 }
 
 static bool needs_backslash(const char *text, size_t at) {
-    if (strchr("\\`*_[]|~$#>", text[at]))
+    if (strchr("\\`*_[]|~$#", text[at]))
         return true;
     if (text[at] == '%' || text[at] == '!') /* GitLab's milestones and merge requests */
         return is_in_word(text[at + 1]);
