@@ -55,6 +55,8 @@ fi
 
 write_commit 0-base "$@"
 for edit in "$corpus"/edits/*.patch; do
-    patch --silent --no-backup-if-mismatch -p1 -d "$edited" <"$edit"
+    if grep -q '^@@' "$edit"; then patch --silent --no-backup-if-mismatch -p1 -d "$edited" <"$edit"; fi
     write_commit "$(basename "$edit" .patch)" "$@"
 done
+# The build of this commit stops short.
+rm -f "$corpus"/commits/6-half-built/pack.{O*,inputs.json}

@@ -105,9 +105,9 @@ static void write_hint(const Verdict *verdict, Buffer *out) {
 void verdict_write_text(const Verdict *verdict, VerdictStyle style, Buffer *out) {
     write_heading(verdict, style, out);
     uint32_t left_out = write_list(&verdict->findings, MOST_ALARMS, MOST_NOTES, style, out);
+    write_hint(verdict, out);
     left_out += write_list(&verdict->open, MOST_OPEN, 0, style, out);
     const uint32_t accepted = write_list(&verdict->accepted, 0, 0, style, out);
-    write_hint(verdict, out);
     if (left_out && accepted)
         buffer_format(out, "\n%u more and %u accepted", left_out, accepted);
     else if (left_out)
