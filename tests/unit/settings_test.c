@@ -34,6 +34,17 @@ static void test_the_manuals_example(void **state) {
     assert_string_equal(settings.plugins.items[0].command[1], "tools/records.py");
     assert_null(settings.plugins.items[0].command[2]);
     assert_int_equal(settings.plugins.items[0].seconds, 120);
+    assert_text_equal(settings.accepted.items[0].id, "3fa91c07");
+}
+
+static void test_an_id_is_text(void **state) {
+    (void)state;
+    const Settings settings = parse("accept:\n- {id: 00123456, reason: a}\n"
+                                    "- {id: 1e234567, reason: 12}\n- {id: 3FA91C07, reason: c}\n");
+    assert_text_equal(settings.accepted.items[0].id, "00123456");
+    assert_text_equal(settings.accepted.items[1].id, "1e234567");
+    assert_text_equal(settings.accepted.items[1].place, "irlens.yaml:3");
+    assert_text_equal(settings.accepted.items[2].id, "3fa91c07");
 }
 
 static void test_nothing_gives_the_defaults(void **state) {
@@ -63,6 +74,9 @@ static const Mistake mistakes[] = {
      "irlens.yaml:2:1: unknown key 'thresholds'; known here: rules, cleanup"},
     {"a misspelt rule", "rules:\n  step-up: off\n",
      ":2:3: unknown key 'step-up'; did you mean 'steps-up'?"},
+    {"a rule for an id", "accept: {id: steps-up, reason: x}\n", "expected a finding's id"},
+    {"no reason", "accept: {id: 3fa91c07, reason: ' '}\n",
+     "needs the finding's 'id' and a 'reason'"},
     {"a key twice", "mask: a\nmask: b\n", ":2:1: 'mask' is given twice"},
     {"a severity", "rules:\n  size-up: fatal\n", ":2:12: expected error, warning, note or off"},
     {"a percentage", "rules:\n  size-up: {percent: -3}\n", ":2:22: expected a percentage"},
@@ -133,6 +147,7 @@ static void test_patterns(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_the_manuals_example),
+        cmocka_unit_test(test_an_id_is_text),
         cmocka_unit_test(test_nothing_gives_the_defaults),
         cmocka_unit_test(test_thresholds),
         cmocka_unit_test(test_masks),

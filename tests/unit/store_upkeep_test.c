@@ -1,4 +1,6 @@
 /* store_upkeep_test.c: damage is found, and pruning and merging lose nothing that is needed. */
+#include <stdlib.h>
+
 #include "engine/store/acceptances.h"
 #include "engine/store/pairs.h"
 #include "engine/store/read.h"
@@ -159,6 +161,48 @@ static void test_pruning_spares_pins_and_other_branches(void **state) {
     assert_string_equal(test_store_sql(path, "SELECT id FROM commits"), "1 3");
 }
 
+/* Each commit brings a finding, and those of all earlier commits stay open. */
+static const char *make_open_findings(uint32_t count) {
+    Error error;
+    const char *path = test_store_path();
+    Store *store = test_store_open(path, STORE_CREATE);
+    SCOPED(transaction_abandon) Transaction transaction = {0};
+    MUST(transaction_begin(&transaction, store, &error));
+    Finding *all = ARENA_ARRAY(test_arena(), Finding, count);
+    for (uint32_t i = 0; i < count; i++) {
+        const StoredCommit commit = {.name = text_of(test_format("%u", i))};
+        CommitPart part = {0};
+        MUST(store_start_commit(store, &commit, &part, &error));
+        Finding *newest = &all[count - 1 - i];
+        *newest = (Finding){.id = commit.name, .evidence = digest_of(commit.name)};
+        MUST(store_put_findings(store, (CommitPair){part.commit}, (Digest){0},
+                                &(FindingList){newest, i + 1}, &error));
+        newest->since = commit.name;
+    }
+    MUST(transaction_commit(&transaction, &error));
+    store_close(store);
+    return path;
+}
+
+static void test_open_findings_are_stored_once(void **state) {
+    (void)state;
+    const char *const pages = "PRAGMA page_count";
+    const long empty = strtol(test_store_sql(make_open_findings(0), pages), NULL, 10);
+    const long few = strtol(test_store_sql(make_open_findings(250), pages), NULL, 10);
+    const char *path = make_open_findings(1000);
+    assert_in_range(strtol(test_store_sql(path, pages), NULL, 10) - empty, 1, 6 * (few - empty));
+
+    prune(path, &(PrunePolicy){.keep = 1});
+    Error error;
+    FindingList findings;
+    Store *store = test_store_open(path, STORE_READ);
+    MUST(store_load_findings(store, test_arena(), (CommitPair){1000}, &findings, &error));
+    store_close(store);
+    assert_int_equal(findings.count, 1000);
+    for (uint32_t i = 0; i < findings.count; i++)
+        assert_text_equal(findings.items[i].id, test_format("%u", 999 - i));
+}
+
 static bool merge(const char *path, const char *other_path, uint32_t *count, Error *error) {
     Store *store = test_store_open(path, STORE_CREATE);
     Store *other = test_store_open(other_path, STORE_READ);
@@ -216,6 +260,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_export_stays_in_its_folder),
         cmocka_unit_test(test_pruning_spares_pins_and_other_branches),
+        cmocka_unit_test(test_open_findings_are_stored_once),
         cmocka_unit_test(test_merging),
     };
     return RUN_ROWS(test_damage, damages) + RUN_ROWS(test_pruning, prunings) +
