@@ -1,6 +1,6 @@
 /* deferred_rows.h: lets a page of any length show at once. A browser's time goes into building
  * elements, so all but the first rows are deferred, in batches. A batch is a <noscript> element,
- * which the browser skips as plain text while scripts are on. templates/deferred_rows.js builds
+ * which the browser skips as plain text while scripts are on. templates/shelves.js builds
  * its rows when they are needed or when it has time. */
 #pragma once
 

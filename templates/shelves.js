@@ -1,4 +1,4 @@
-// deferred_rows.js: unpacks the batches of rows that a long page holds as text.
+// shelves.js: unpacks the batches of rows that a long page holds as text.
 // report/html/deferred_rows.h says why.
 "use strict";
 
