@@ -203,6 +203,7 @@ static bool describe_case(Page *page, const RunPair *pair, Error *error) {
     view_text(view, "entry", page_short_name(page, name_of(page, run->entry)));
     view_text(view, "entry_link", page_link_to_statement(page, run->entry, NO_STATEMENT));
     view_text(view, "step_link", page_link_to_step(page, run->entry, run, 0));
+    view_text(view, "carried", run->carried);
     view_flag(view, "fitted", run->fitted_entry);
     for (size_t cost = 0; cost < COUNT_OF(costs); cost++) {
         const Change change = change_of_cost(pair, cost);

@@ -16,7 +16,7 @@
 #pragma once
 
 #include "engine/base/source.h"
-#include "engine/base/vector.h"
+#include "engine/base/table.h"
 #include "engine/model/run.h"
 
 /* The largest buffer, and the most that all buffers of one case may hold. */
@@ -81,6 +81,12 @@ typedef struct {
     Text memory; /* the digest of what the arguments and the result reach; or empty */
 } CaseExpectation;
 
+/* The layouts that the cases of one `command` have between them. */
+typedef struct {
+    Interner names;
+    TextVector values; /* by name; empty where two cases disagree */
+} RecordingLayouts;
+
 typedef struct {
     Text name;
     Text function; /* empty if the case runs main */
@@ -96,6 +102,7 @@ typedef struct {
     Text signature;
     CasePairList layouts;
     Text command;
+    const RecordingLayouts *recording; /* NULL if it has no command */
     /* What is wrong with the case, as "args[2]: reason"; it is then not to be run. Else empty. */
     Text mistake;
     Text verbatim; /* if set, the JSON that is written in place of all the above */

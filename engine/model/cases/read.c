@@ -252,6 +252,29 @@ static bool read_top_level(CaseReader *reader, json_t *json) {
     return read_each_element(reader, KEY_PATH_MEMBER(NULL, "link"), link, read_word);
 }
 
+static void share_layouts(Arena *arena, CaseFile *file) {
+    Interner commands = {0};
+    VECTOR(RecordingLayouts *) recordings = {0};
+    for (uint32_t i = 0; i < file->cases.count; i++) {
+        Case *current = &file->cases.items[i];
+        if (!current->command.length)
+            continue;
+        const uint32_t command = interner_add(arena, &commands, current->command);
+        if (command == recordings.count)
+            VECTOR_PUSH(arena, &recordings, ARENA_NEW(arena, RecordingLayouts));
+        RecordingLayouts *recording = recordings.items[command];
+        current->recording = recording;
+        for (uint32_t j = 0; j < current->layouts.count; j++) {
+            const CasePair *layout = &current->layouts.items[j];
+            const uint32_t name = interner_add(arena, &recording->names, layout->name);
+            if (name == recording->values.count)
+                VECTOR_PUSH(arena, &recording->values, layout->value);
+            else if (!text_equal(recording->values.items[name], layout->value))
+                recording->values.items[name] = TEXT("");
+        }
+    }
+}
+
 bool cases_read(Arena *arena, const Source *source, CaseFile *file, Error *error) {
     WORKING_ON_FILE(text_of(source->path));
     *file = (CaseFile){.path = source->path};
@@ -265,6 +288,7 @@ bool cases_read(Arena *arena, const Source *source, CaseFile *file, Error *error
         return error_in_file(error, file->path, "%s", top.mistake.bytes);
     file->link = top.argv;
     read_cases(arena, json_object_get(json, "cases"), file);
+    share_layouts(arena, file);
     return true;
 }
 

@@ -104,21 +104,82 @@ static void plan_recorded(Converter *converter, const DataType *type, const Reco
                      "gave way to other members");
 }
 
-/* With no layout of its own, it must have kept its members' places, as a mere wrapper does. */
+static uint64_t round_up(uint64_t offset, uint64_t alignment) {
+    return (offset + alignment - 1) / alignment * alignment;
+}
+
+/* The natural one, in the old layout or the new. */
+static uint64_t alignment_of(Converter *converter, const DataType *type, uint64_t bits,
+                             bool is_old) {
+    if (type->element)
+        return alignment_of(converter, type->element, type->element->size * 8, is_old);
+    if (!type->members.count)
+        return type->kind == DATA_STRUCT ? 1 : LESSER(GREATER(bits / 8, 1), sizeof(uint64_t));
+    const Plan *plan = conversion_plan(converter, type);
+    uint64_t alignment = 1;
+    for (uint32_t i = 0; i < (is_old ? plan->moves.count : type->members.count); i++) {
+        const DataMember *member = is_old ? plan->moves.items[i].member : &type->members.items[i];
+        const bool is_bit_field = member->bits != member->type->size * 8;
+        const uint64_t width =
+            is_old && !is_bit_field ? plan->moves.items[i].old.bits : member->type->size * 8;
+        const uint64_t inner = alignment_of(converter, member->type, width, is_old);
+        alignment = GREATER(alignment, inner);
+    }
+    return alignment;
+}
+
+static uint64_t members_end(const DataType *type) {
+    uint64_t end = 0;
+    for (uint32_t i = 0; i < type->members.count; i++)
+        end = GREATER(end, (type->members.items[i].offset + type->members.items[i].bits + 7) / 8);
+    return end;
+}
+
+/* Lays the members out in turn, as C does, with their old sizes. False unless the new sizes give
+ * the new layout that way. A base that is no plain struct lends its padding to the next member. */
+static bool lay_out_again(Converter *converter, const DataType *type, Plan *plan) {
+    uint64_t end = 0, alignment = 1;
+    for (uint32_t i = 0; i < plan->moves.count; i++) {
+        Move *move = &plan->moves.items[i];
+        const DataMember *member = move->member;
+        const Plan *inner = conversion_plan(converter, member->type);
+        if (member->type->kind == DATA_STRUCT && !member->type->members.count && !member->offset)
+            continue;
+        const bool is_base = !member->name.length && member->type->kind == DATA_STRUCT;
+        const bool lends = is_base && member->type->is_indirect;
+        const bool is_last = i + 1 == plan->moves.count;
+        if (member->bits != member->type->size * 8 ||
+            (is_base && !lends && !is_last && inner->old_end != inner->old_size))
+            return false;
+        if (member->offset !=
+            8 * round_up(end, alignment_of(converter, member->type, member->bits, false)))
+            return false;
+        const uint64_t old_alignment = alignment_of(converter, member->type, member->bits, true);
+        const uint64_t old_offset = round_up(plan->old_end, old_alignment);
+        move->old = (RecordedMember){.offset = old_offset * 8, .bits = inner->old_size * 8};
+        plan->old_end = old_offset + (lends ? inner->old_end : inner->old_size);
+        end = member->offset / 8 + (lends ? members_end(member->type) : member->type->size);
+        alignment = GREATER(alignment, old_alignment);
+    }
+    plan->old_size = round_up(plan->old_end, alignment);
+    return type->kind == DATA_STRUCT;
+}
+
+/* With no layout of its own, it is taken to have had the members that it has. */
 static void plan_unrecorded(Converter *converter, const DataType *type, Plan *plan) {
+    bool is_resized = false;
     for (uint32_t i = 0; i < type->members.count; i++) {
         const DataMember *member = &type->members.items[i];
         const Plan *inner = conversion_plan(converter, member->type);
-        Move move = {member, {.offset = member->offset, .bits = member->bits}};
-        if (inner->old_size != member->type->size && member->type->size == type->size) {
-            move.old.bits = inner->old_size * 8;
-            plan->old_size = inner->old_size;
-        } else if (inner->old_size != member->type->size) {
-            obstruct(converter, plan, type, (Text){0}, "holds it in a way that was not recorded");
-        }
-        VECTOR_PUSH(converter->arena, &plan->moves, move);
+        is_resized |=
+            inner->old_size != member->type->size || (inner->differs && !member->name.length);
+        VECTOR_PUSH(converter->arena, &plan->moves,
+                    (Move){member, {.offset = member->offset, .bits = member->bits}});
     }
-    plan->old_end = plan->old_size;
+    if (!is_resized)
+        plan->old_end = members_end(type);
+    else if (!lay_out_again(converter, type, plan))
+        obstruct(converter, plan, type, (Text){0}, "holds it in a way that was not recorded");
 }
 
 static void inherit(Plan *plan, const Plan *part) {

@@ -16,7 +16,7 @@ typedef struct {
     bool differs;  /* it is a changed struct, or holds one by value */
     Text obstacle; /* why it cannot be converted; or empty */
     uint64_t old_size;
-    uint64_t old_end; /* of a changed struct: at least one byte into its last member */
+    uint64_t old_end; /* of a struct: at least one byte into its last member */
     VECTOR(Move) moves;
 } Plan;
 

@@ -173,13 +173,15 @@ static unsigned weigh(Arena *arena, CaseProgram *program, const Case *subject,
         weight |= SAME_VARIABLE;
     if (lambdas_names_match(subject->signature, layouts_signature(arena, function)))
         weight |= SAME_SIGNATURE;
-    /* Where an optimizer ran, the right one may be inlined, and only a sibling left. */
-    const bool is_plain =
-        llvm_find_attribute(function->module, function->body->trailing, "optnone", &(Text){0});
-    if (weight & (SAME_SYMBOL | SAME_NAME | SAME_RANK | SAME_VARIABLE) ||
-        (weight & SAME_CAPTURES && (is_plain || weight & SAME_COLUMN)))
+    if (weight & (SAME_SYMBOL | SAME_NAME | SAME_RANK | SAME_VARIABLE))
         return weight;
-    return 0;
+    /* Where an optimizer ran, the right one may be inlined, and only a sibling left. */
+    bool is_sure =
+        llvm_find_attribute(function->module, function->body->trailing, "optnone", &(Text){0});
+    is_sure |= weight & SAME_COLUMN;
+    for (uint32_t i = 0; i < changes.structs.count; i++)
+        is_sure |= text_starts_with(changes.structs.items[i].name, "{closure");
+    return is_sure && weight & SAME_CAPTURES ? weight : 0;
 }
 
 static const VmFunction *find_any_sibling(Arena *arena, CaseProgram *program, const Case *subject) {

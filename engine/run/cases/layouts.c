@@ -370,18 +370,39 @@ static bool is_explained(const LayoutChanges *changes, uint64_t old_size) {
     return false;
 }
 
+/* Those that only other cases of its recording have, and the case's own. */
+static CasePairList known_layouts(const Collector *collector, const Case *subject) {
+    CasePairList layouts = {0};
+    for (uint32_t i = 0; subject->recording && i < collector->found.count; i++) {
+        const Found *found = &collector->found.items[i];
+        const uint32_t name = interner_find(&subject->recording->names, found->name);
+        /* A made-up name may mean another type in each case. */
+        if (name == TABLE_NONE || !found->type || text_starts_with(found->name, "(") ||
+            lambdas_in_name(found->name))
+            continue;
+        const CasePair layout = {subject->recording->names.texts.items[name],
+                                 subject->recording->values.items[name]};
+        if (layout.value.length && !recorded_value(subject, layout.name).length)
+            VECTOR_PUSH(collector->arena, &layouts, layout);
+    }
+    for (uint32_t i = 0; i < subject->layouts.count; i++)
+        VECTOR_PUSH(collector->arena, &layouts, subject->layouts.items[i]);
+    return layouts;
+}
+
 LayoutChanges layouts_compare(Arena *arena, CaseProgram *program, const VmFunction *function,
                               const Case *subject) {
     LayoutChanges changes = {0};
-    if (!subject->layouts.count)
+    if (!subject->layouts.count && !subject->globals.count)
         return changes;
     Collector collector = {arena, program, function, .limit = MOST_SEARCHED};
     collect_from_debug_info(&collector, subject);
     collector.limit += MOST_SEARCHED;
     collect_from_code(&collector);
+    const CasePairList known = known_layouts(&collector, subject);
     /* Those from debug info come first in a case too. */
-    for (uint32_t i = 0; i < subject->layouts.count; i++) {
-        const CasePair *recorded = &subject->layouts.items[i];
+    for (uint32_t i = 0; i < known.count; i++) {
+        const CasePair *recorded = &known.items[i];
         if (text_is(recorded->name, LAYOUT_INSTANCE)) {
             const Text instance = instance_of(function);
             if (instance.length && !lambdas_names_match(instance, recorded->value))

@@ -193,6 +193,9 @@ static bool samples_agree(const Sample *left, const Sample *right) {
 static void examine(Search *search, const Suspect *suspect) {
     const ValueStream *before = suspect->before, *after = suspect->after;
     const uint32_t count = LESSER(before->samples.count, after->samples.count);
+    /* Where a struct has changed, the same member has another offset. */
+    const bool is_carried = !text_equal(search->sets[SIDE_BEFORE].bound->carried,
+                                        search->sets[SIDE_AFTER].bound->carried);
     for (uint32_t i = 0; i < count; i++) {
         const Sample *old = &before->samples.items[i], *now = &after->samples.items[i];
         if (old->width != now->width || now->step >= search->horizon)
@@ -200,8 +203,10 @@ static void examine(Search *search, const Suspect *suspect) {
         /* An optimizer merges stores, reorders them, and splits the objects that they go to. */
         const bool compiled_alike =
             before->site.shape == after->site.shape && old->object_size == now->object_size;
-        if (old->offset != now->offset && !compiled_alike)
+        if (old->offset != now->offset && (!compiled_alike || is_carried))
             return;
+        if (is_carried && old->in_object && now->in_object)
+            continue;
         if (samples_agree(old, now)) {
             note_agreement(search, now);
             continue;
