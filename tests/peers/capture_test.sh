@@ -57,7 +57,7 @@ check "another result fails the gate" shop_edited result 's/long sum = 0/long su
 # The whole test's case would rightly see that larger items cost more.
 jq 'del(.cases[] | select(.argv))' $test_module.inputs.json >calls.json &&
     mv calls.json $test_module.inputs.json
-check "a new leading field makes cases stale" shop_edited field 's/^struct Item {/& long code;/' 0 \
+check "a new leading field only warns" shop_edited field 's/^struct Item {/& long code;/' 0 \
     "$(has case-stale)"
 
 program=ir/report/report.bin

@@ -19,7 +19,7 @@ compile() {
 base() {
     file=$1 level=$2
     rm -rf ir base irlens.db* && mkdir ir base && cp "$sources/$file" . && compile "$file" "$level" &&
-        "${RECORDER:-$IRLENS}" record ir/a.ll --function "$3" --out ir/a.inputs.json &&
+        "$IRLENS" record ir/a.ll --function "$3" --out ir/a.inputs.json &&
         "$IRLENS" ingest ir --commit first && cp irlens.db base/
 }
 

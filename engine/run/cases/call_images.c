@@ -5,7 +5,7 @@
 #include "engine/run/cases/values.h"
 
 /* A piece may reach past the end of its struct. */
-enum { SLACK = 2 * LARGEST_IN_PIECES };
+enum { SLACK = 2 * LARGEST_IN_PIECES, LARGEST_IMAGE = 1 << 16 };
 
 typedef struct {
     Arena *arena;
@@ -87,6 +87,8 @@ static void put_piece(Image *image, LlvmTypeId id, const CaseValue *value, uint6
 
 static bool join_pieces(Arena *arena, Prototype old, const SourceParameter *was, uint64_t size,
                         const CaseValue *arguments, CaseValue *joined) {
+    if (size > LARGEST_IMAGE)
+        return false;
     Image image = {arena, old.module, .bytes = ARENA_ARRAY(arena, uint8_t, size + SLACK)};
     for (uint32_t i = 0; i < was->count; i++) {
         const LlvmTypeId type = old.body->parameters[was->first + i].type;
