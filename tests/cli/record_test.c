@@ -72,7 +72,7 @@ static void test_recording_again_keeps_other_cases(void **state) {
     assert_string_equal(test_json_at(json, "cases.2.name"), "triple-2");
 }
 
-static void test_a_new_field_makes_a_case_stale(void **state) {
+static void test_a_changed_layout_is_a_warning(void **state) {
     (void)state;
     const char *folder = test_folder(), *path = test_format("%s/ir/ring.inputs.json", folder);
     test_write(folder, "ir/ring.O0.ll", test_read(RING_O0));
@@ -97,7 +97,7 @@ int main(void) {
         cmocka_unit_test(test_calls_that_reach_new_blocks_are_preferred),
         cmocka_unit_test(test_what_cannot_be_recorded_is_named),
         cmocka_unit_test(test_recording_again_keeps_other_cases),
-        cmocka_unit_test(test_a_new_field_makes_a_case_stale),
+        cmocka_unit_test(test_a_changed_layout_is_a_warning),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -24,51 +24,47 @@ typedef struct {
     const char *name, *keys, *returned;
 } CarriedRow;
 
-static const CarriedRow
-    carried[] =
-        {
-            {"a new member is zero",
-             ROW("{'i32': [4, 5, 6]}", "12", "8") ITEM("4 bytes: value@0:i32"), "6"},
-            {"an interior pointer moves",
-             ROW("{'i32': [4, 5, 6]}", "12", "4") ITEM("4 bytes: weight@0:i32"), "6"},
-            {"a layout without widths",
-             ROW("{'i32': [4, 5, 6]}", "12", "8") ITEM("4 bytes: weight@0"), "7"},
-            {"members swap",
-             ROW("{'i32': [1, 2, 3, 4]}", "16", "8") ITEM("8 bytes: weight@0 value@4"), "4"},
-            {"a member is gone",
-             ROW("{'i32': [9, 1, 2, 9, 3, 4]}", "24", "20")
-                 ITEM("12 bytes: spare@0 value@4 weight@8"),
-             "5"},
-            {"a widened member keeps its sign",
-             ROW("{'i16': [1, -5]}", "4", "2") ITEM("4 bytes: value@0:i16 weight@2:i16"), "-4"},
-            {"a renamed member beside a new one",
-             ROW("{'i32': [4, 5]}", "8", "4") ITEM("4 bytes: price@0:i32"), "5"},
-            {"a renamed struct",
-             ROW("{'i32': [4, 5]}", "8", "4") ", 'layouts': {'entry': '4 bytes: weight@0:i32'}",
-             "6"},
-            {"by value, with another signature",
-             "'function': 'use_value', 'args': [-1, 7, 3], 'signature': 'i32 (i8, i32, i32)', "
-             "'expect': {'return': 0, 'memory': '00000000000000000000000000000000'}" ITEM(
-                 "4 bytes: value@0"),
-             "4294967275"},
-            {"by value, once through memory",
-             "'function': 'use_value', 'args': [{'zeros': 24}, 1, {'i64': [0, 0, 5]}, 2], "
-             "'signature': 'void (ptr, i8, ptr, i32)'" ITEM(
-                 "24 bytes: a@0:i64 b@8:i64 value@16:i32 weight@20:i32"),
-             "10"},
-            {"a global",
-             "'function': 'use_global', 'args': [1], 'globals': {'latest': {'i32': [8]}}" ITEM(
-                 "4 bytes: weight@0:i32"),
-             "8"},
-            {"bit fields, inner arrays and a pointer",
-             LIST("{'i32': [125, 0, 7, 0, 0, 0], 'pointers': {'16': {'i32': [2, 0, 50], 'size': "
-                  "24}}}") ", 'layouts': {'item': '4 bytes: value@0:i32', "
-                           "'node': '24 bytes: rank@0:i7 items@4:b32[2] next@16:p64'}",
-             "79"},
-            {"a flexible array",
-             "'function': 'use_text', 'args': [{'u8': [2, 7, 9]}], "
-             "'layouts': {'text': '1 bytes: length@0:u8 bytes@1:i8[0]'}",
-             "9"},
+static const CarriedRow carried[] = {
+    {"a new member is zero", ROW("{'i32': [4, 5, 6]}", "12", "8") ITEM("4 bytes: value@0:i32"),
+     "6"},
+    {"an interior pointer moves",
+     ROW("{'i32': [4, 5, 6]}", "12", "4") ITEM("4 bytes: weight@0:i32"), "6"},
+    {"a layout without widths", ROW("{'i32': [4, 5, 6]}", "12", "8") ITEM("4 bytes: weight@0"),
+     "7"},
+    {"members swap", ROW("{'i32': [1, 2, 3, 4]}", "16", "8") ITEM("8 bytes: weight@0 value@4"),
+     "4"},
+    {"a member is gone",
+     ROW("{'i32': [9, 1, 2, 9, 3, 4]}", "24", "20") ITEM("12 bytes: spare@0 value@4 weight@8"),
+     "5"},
+    {"a widened member keeps its sign",
+     ROW("{'i16': [1, -5]}", "4", "2") ITEM("4 bytes: value@0:i16 weight@2:i16"), "-4"},
+    {"a renamed member beside a new one",
+     ROW("{'i32': [4, 5]}", "8", "4") ITEM("4 bytes: price@0:i32"), "5"},
+    {"a renamed struct",
+     ROW("{'i32': [4, 5]}", "8", "4") ", 'layouts': {'entry': '4 bytes: weight@0:i32'}", "6"},
+    {"by value, with another signature",
+     "'function': 'use_value', 'args': [-1, 7, 3], 'signature': 'i32 (i8, i32, i32)', "
+     "'expect': {'return': 0, 'memory': '00000000000000000000000000000000'}" ITEM(
+         "4 bytes: value@0"),
+     "4294967275"},
+    {"by value, once through memory",
+     "'function': 'use_value', 'args': [{'zeros': 24}, 1, {'i64': [0, 0, 5]}, 2], "
+     "'signature': 'void (ptr, i8, ptr, i32)'" ITEM(
+         "24 bytes: a@0:i64 b@8:i64 value@16:i32 weight@20:i32"),
+     "10"},
+    {"a global",
+     "'function': 'use_global', 'args': [1], 'globals': {'latest': {'i32': [8]}}" ITEM(
+         "4 bytes: weight@0:i32"),
+     "8"},
+    {"bit fields, inner arrays and a pointer",
+     LIST("{'i32': [125, 0, 7, 0, 0, 0], 'pointers': {'16': {'i32': [2, 0, 50], 'size': "
+          "24}}}") ", 'layouts': {'item': '4 bytes: value@0:i32', "
+                   "'node': '24 bytes: rank@0:i7 items@4:b32[2] next@16:p64'}",
+     "79"},
+    {"a flexible array",
+     "'function': 'use_text', 'args': [{'u8': [2, 7, 9]}], "
+     "'layouts': {'text': '1 bytes: length@0:u8 bytes@1:i8[0]'}",
+     "9"},
 };
 
 static void test_carried(void **state) {
@@ -129,13 +125,12 @@ static void test_a_renamed_member_changes_nothing(void **state) {
 
 #define THREE                                                                                      \
     ROW("{'i32': [1, 2, 3, 4, 5, 6]}", "24", "0") ITEM("8 bytes: value@0:i32 weight@4:i32")
-#define ADD_TWO "%add = add nsw i32 %6, 1", "%add = add nsw i32 %6, 2"
+#define ADD_TWO "%add = add nsw i32 %5, 1", "%add = add nsw i32 %5, 2"
 #define RENAME "name: \"weight\"", "name: \"mass\""
 #define NO_TYPES "!DISubroutineType(types:", "!DISubroutineType(none:"
 /* Four new bytes after each item. */
 #define GROW                                                                                       \
-    "%struct.item = type { i32, i32 }", "%struct.item = type { i32, i32, i32 }",                   \
-        "line: 7, size: 64,", "line: 7, size: 96,"
+    "inbounds %struct.item,", "inbounds [3 x i32],", "line: 7, size: 64,", "line: 7, size: 96,"
 
 typedef struct {
     const char *name, *keys, *edits[7];
