@@ -268,16 +268,11 @@ static bool write_side(Script *script, Side side, Text packed, Error *error) {
     return site_write(script->site, buffer_text(&path), buffer_text(&out), error);
 }
 
-static bool is_about_run(const Finding *finding, const RunSummary *run) {
-    return text_equal(finding->case_name, run->case_name) &&
-           text_equal(finding->case_module, run->module) &&
-           text_equal(finding->function.stage, run->stage);
-}
-
-static const Finding *find_difference(const FindingList *findings, const RunSummary *run) {
+/* Traces of a first difference are kept only with the commit that brought it. */
+static const Finding *find_difference(const FindingRefs *findings) {
     for (uint32_t i = 0; i < findings->count; i++)
-        if (findings->items[i].has_difference && is_about_run(&findings->items[i], run))
-            return &findings->items[i];
+        if (findings->items[i]->has_difference && !findings->items[i]->since.length)
+            return findings->items[i];
     return NULL;
 }
 
@@ -301,9 +296,7 @@ static bool load_difference(Script *script, Text packed[SIDE_COUNT], Error *erro
 bool trace_data_write(const Site *site, const RunPair *pair, Error *error) {
     const RunSummary *run = pair->after;
     SCOPED(script_release) Script script = {.site = site, .run = run};
-    script.difference = find_difference(&site->verdict->findings, run);
-    if (!script.difference)
-        script.difference = find_difference(&site->verdict->accepted, run);
+    script.difference = find_difference(site_findings_of_run(site, pair));
     Text packed[SIDE_COUNT] = {0};
     if (script.difference && !load_difference(&script, packed, error))
         return false;

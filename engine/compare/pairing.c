@@ -109,29 +109,38 @@ static uint32_t gather_rivals(const Groups *groups, uint32_t from, uint32_t riva
     return count;
 }
 
+typedef struct {
+    double distance;
+    uint32_t old, new; /* candidates */
+} Rivalry;
+
+static int compare_rivalries(const void *left, const void *right) {
+    const Rivalry *a = left, *b = right;
+    if (a->distance != b->distance)
+        return a->distance < b->distance ? -1 : 1;
+    if (a->old != b->old)
+        return a->old < b->old ? -1 : 1;
+    return (a->new > b->new) - (a->new < b->new);
+}
+
 /* Takes the nearest two, again and again. */
 static void pair_by_figures(CandidateList *sides[2], const Groups groups[2],
                             const uint32_t first[2]) {
     uint32_t old[MOST_RIVALS], new[MOST_RIVALS];
-    uint32_t old_count = gather_rivals(&groups[0], first[0], old);
-    uint32_t new_count = gather_rivals(&groups[1], first[1], new);
-    while (old_count && new_count) {
-        uint32_t best_old = 0, best_new = 0;
-        double least = -1;
-        for (uint32_t i = 0; i < old_count; i++) {
-            for (uint32_t j = 0; j < new_count; j++) {
-                const double gap = distance(&sides[0]->items[old[i]], &sides[1]->items[new[j]]);
-                if (least >= 0 && gap >= least)
-                    continue;
-                least = gap;
-                best_old = i;
-                best_new = j;
-            }
-        }
-        pair_candidates(sides[0], old[best_old], sides[1], new[best_new]);
-        memmove(old + best_old, old + best_old + 1, (--old_count - best_old) * sizeof *old);
-        memmove(new + best_new, new + best_new + 1, (--new_count - best_new) * sizeof *new);
-    }
+    const uint32_t old_count = gather_rivals(&groups[0], first[0], old);
+    const uint32_t new_count = gather_rivals(&groups[1], first[1], new);
+    SCOPED(arena_release) Arena arena = {0};
+    Rivalry *rivalries = ARENA_ARRAY(&arena, Rivalry, (size_t)old_count * new_count);
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < old_count; i++)
+        for (uint32_t j = 0; j < new_count; j++)
+            rivalries[count++] = (Rivalry){
+                distance(&sides[0]->items[old[i]], &sides[1]->items[new[j]]), old[i], new[j]};
+    array_sort(rivalries, count, sizeof *rivalries, compare_rivalries);
+    for (const Rivalry *next = rivalries; next < rivalries + count; next++)
+        if (sides[0]->items[next->old].partner == UNPAIRED &&
+            sides[1]->items[next->new].partner == UNPAIRED)
+            pair_candidates(sides[0], next->old, sides[1], next->new);
 }
 
 static void pair_group(CandidateList *sides[2], const Groups groups[2], uint32_t at[2],

@@ -127,8 +127,9 @@ enum {
     TRAIT_PHI = 1 << 6,
     TRAIT_BARRIER = 1 << 7,
     TRAIT_SPILL = 1 << 8,
-    TRAIT_DISPATCH = 1 << 9, /* a call whose method is chosen at run time */
-    TRAIT_BOX = 1 << 10,     /* makes a box for a captured variable */
+    TRAIT_DISPATCH = 1 << 9,         /* a call whose method is chosen at run time */
+    TRAIT_BOX = 1 << 10,             /* makes a box for a captured variable */
+    TRAIT_VECTORIZER_MARK = 1 << 11, /* the latch of a loop that the loop vectorizer made */
 };
 
 typedef struct {

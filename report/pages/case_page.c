@@ -178,14 +178,11 @@ static bool describe_trends(Page *page, const RunSummary *run, Error *error) {
     return true;
 }
 
-static void describe_findings(Page *page, const RunPair *run, const FindingList *findings) {
-    for (uint32_t i = 0; i < findings->count; i++) {
-        const Finding *finding = &findings->items[i];
-        if (!text_equal(finding->case_name, run->after->case_name)) /* quicker than the look-up */
-            continue;
-        if (site_run_of_finding(page->site, finding) == run)
-            finding_describe(page, view_item(page->view, "findings"), finding);
-    }
+static void describe_findings(Page *page, const RunPair *run) {
+    const FindingRefs *findings = site_findings_of_run(page->site, run);
+    for (uint32_t i = 0; i < findings->count; i++)
+        if (!findings->items[i]->accepted.length)
+            finding_describe(page, view_item(page->view, "findings"), findings->items[i]);
 }
 
 static bool describe_case(Page *page, const RunPair *pair, Error *error) {
@@ -215,8 +212,7 @@ static bool describe_case(Page *page, const RunPair *pair, Error *error) {
     describe_result(page, run, verdict->commit);
     describe_stack(page, run);
     describe_profile(page, &profile, &before);
-    describe_findings(page, pair, &verdict->findings);
-    describe_findings(page, pair, &verdict->open);
+    describe_findings(page, pair);
     return describe_trends(page, run, error);
 }
 

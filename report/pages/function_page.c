@@ -63,39 +63,52 @@ static void describe_heading(Page *page, const SiteEntry *entry, const char *tab
     metrics_describe(view, pair, false);
 }
 
-static bool is_on_line(const Listing *listing, StatementId statement, uint32_t line) {
-    for (uint32_t place = listing->statements[statement].place; place != NO_PLACE;
-         place = code_outer_place(listing, place))
-        if (listing->places[place].line == line)
-            return true;
-    return false;
+/* From a source line to the first statement that stems from it. */
+static HandleMap index_lines(Arena *arena, const Listing *listing) {
+    HandleMap firsts = {0};
+    for (StatementId i = listing->statement_count; i-- > 0;)
+        for (uint32_t place = listing->statements[i].place; place != NO_PLACE;
+             place = code_outer_place(listing, place))
+            handle_map_set(arena, &firsts, listing->places[place].line, i);
+    return firsts;
 }
 
-static StatementId causing_statement(const Finding *finding, const Listing *listing) {
+static StatementId causing_statement(const Finding *finding, const Listing *listing,
+                                     const HandleMap *lines) {
     if (finding->since.length) /* it was found in other code */
         return NO_STATEMENT;
     if (finding->statement < listing->statement_count)
         return finding->statement;
     if (!finding->source_line)
         return NO_STATEMENT;
-    for (StatementId i = 0; i < listing->statement_count; i++)
-        if (is_on_line(listing, i, finding->source_line))
-            return i;
-    return NO_STATEMENT;
+    const uint32_t first = handle_map_get(lines, finding->source_line);
+    return first == TABLE_NONE ? NO_STATEMENT : first;
+}
+
+/* The views of the findings that go under one statement. */
+typedef VECTOR(const View *) Callout;
+
+static Text render_callout(Page *page, const Callout *callout) {
+    SCOPED(buffer_release) Buffer markup = {0};
+    for (uint32_t i = 0; i < callout->count; i++)
+        template_render(templates_find(page->site->templates, "finding.html"), callout->items[i],
+                        &markup);
+    return buffer_finish(&markup, &page->arena);
 }
 
 /* A finding goes under the statement that causes it, or else above the code. */
 static bool describe_findings(SourcePane *pane, const Subject *subject, const Text **callouts,
                               Error *error) {
     Page *page = pane->page;
+    const Listing *listing = &subject->listing;
     const FindingRefs *findings = &subject->entry->findings;
     if (!findings->count)
         return true;
-    Text *under = ARENA_ARRAY(&page->arena, Text, subject->listing.statement_count);
-    *callouts = under;
+    const HandleMap lines = index_lines(&page->arena, listing);
+    Callout *under = ARENA_ARRAY(&page->arena, Callout, listing->statement_count);
     for (uint32_t i = 0; i < findings->count; i++) {
         const Finding *finding = findings->items[i];
-        const StatementId statement = causing_statement(finding, &subject->listing);
+        const StatementId statement = causing_statement(finding, listing, &lines);
         View *view =
             statement == NO_STATEMENT ? view_item(page->view, "findings") : view_new(&page->arena);
         finding_describe(page, view, finding);
@@ -103,13 +116,15 @@ static bool describe_findings(SourcePane *pane, const Subject *subject, const Te
             return false;
         if (statement == NO_STATEMENT)
             continue;
-        SCOPED(buffer_release) Buffer markup = {0};
-        buffer_add_text(&markup, under[statement]);
-        template_render(templates_find(page->site->templates, "finding.html"), view, &markup);
-        under[statement] = buffer_finish(&markup, &page->arena);
+        VECTOR_PUSH(&page->arena, &under[statement], view);
         /* The statement may be out of sight, so a line above the code points to it. */
         finding_describe(page, view_item(page->view, "pointers"), finding);
     }
+    Text *rendered = ARENA_ARRAY(&page->arena, Text, listing->statement_count);
+    for (StatementId i = 0; i < listing->statement_count; i++)
+        if (under[i].count)
+            rendered[i] = render_callout(page, &under[i]);
+    *callouts = rendered;
     return true;
 }
 
@@ -302,15 +317,9 @@ bool stages_page_write(ModuleWork *work, const SiteEntry *entry, Error *error) {
     return page_write(&page, "stages.html", error);
 }
 
-static bool is_same_function(FunctionName left, FunctionName right) {
-    return text_equal(left.symbol, right.symbol) && text_equal(left.module, right.module) &&
-           text_equal(left.stage, right.stage);
-}
-
-/* The page of the function that the site's absent finding number `first` names. */
-static bool absent_page_write(const Site *site, uint32_t first, Error *error) {
-    const FindingRefs *all = &site->absent;
-    const FunctionName name = all->items[first]->function;
+/* The page of a function that neither commit has, and that all these findings name. */
+static bool absent_page_write(const Site *site, const FindingRefs *findings, Error *error) {
+    const FunctionName name = findings->items[0]->function;
     SCOPED(buffer_release) Buffer path = {0};
     page_of_function(name, &path);
     SCOPED(page_release) Page page = {0};
@@ -318,16 +327,14 @@ static bool absent_page_write(const Site *site, uint32_t first, Error *error) {
     view_text(page.view, "module", name.module);
     view_text(page.view, "stage", name.stage);
     view_text(page.view, "module_link", page_link_to_module(&page, name.module, name.stage));
-    for (uint32_t i = first; i < all->count; i++)
-        if (is_same_function(name, all->items[i]->function))
-            finding_describe(&page, view_item(page.view, "findings"), all->items[i]);
+    for (uint32_t i = 0; i < findings->count; i++)
+        finding_describe(&page, view_item(page.view, "findings"), findings->items[i]);
     return page_write(&page, "absent.html", error);
 }
 
 bool absent_pages_write(const Site *site, Error *error) {
-    /* The first finding about a function writes its page. The output ignores later writes. */
     for (uint32_t i = 0; i < site->absent.count; i++)
-        if (!absent_page_write(site, i, error))
+        if (!absent_page_write(site, &site->absent.items[i], error))
             return false;
     return true;
 }

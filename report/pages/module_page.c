@@ -86,18 +86,13 @@ static void describe_trends(Page *page, const ModuleWork *work) {
     trend_add(page, "Steps of its cases", steps, false);
 }
 
-static bool is_of_module(const ModulePair *module, Text name, Text stage) {
-    return text_equal(module->module, name) && text_equal(module->stage, stage);
-}
-
 static bool describe_files(Page *page, const ModulePair *module, Error *error) {
     const Snapshot *snapshot = page->site->comparison->after;
-    for (uint32_t i = 0; i < snapshot->file_count; i++) {
-        const FileSummary *file = &snapshot->files[i];
-        if (!is_of_module(module, file->module, file->stage.name))
-            continue;
+    const HandleVector *files = &site_module_parts(page->site, module)->files;
+    for (uint32_t i = 0; i < files->count; i++) {
+        const FileSummary *file = &snapshot->files[files->items[i]];
         SCOPED(buffer_release) Buffer path = {0};
-        if (page->site->file_has_page[i]) {
+        if (page->site->file_has_page[files->items[i]]) {
             if (!raw_page_write(page->site, module, file, error))
                 return false;
             page_of_raw_text(file->path, &path);
@@ -153,11 +148,9 @@ static bool module_page_write(const ModuleWork *work, Error *error) {
     describe_other_stages(&page, module);
     describe_functions(&page, work);
     describe_trends(&page, work);
-    for (uint32_t i = 0; i < comparison->runs.count; i++) {
-        const RunPair *run = &comparison->runs.items[i];
-        if (run->after && is_of_module(module, run->after->module, run->after->stage))
-            case_describe(&page, run);
-    }
+    const HandleVector *runs = &site_module_parts(work->site, module)->runs;
+    for (uint32_t i = 0; i < runs->count; i++)
+        case_describe(&page, &comparison->runs.items[runs->items[i]]);
     if (!describe_files(&page, module, error))
         return false;
     return page_write(&page, "module.html", error);

@@ -52,8 +52,17 @@ bool run_differs(const Site *site, const RunPair *run) {
            run->before->costs.steps != run->after->costs.steps;
 }
 
+static FindingRefs *findings_of_absent(Arena *arena, Site *site, FunctionName name) {
+    const uint64_t key = hash_of(name.symbol, hash_of(name.stage, hash_of(name.module, 0)));
+    if (handle_map_get(&site->absent_by_name, key) == TABLE_NONE) {
+        handle_map_set(arena, &site->absent_by_name, key, site->absent.count);
+        VECTOR_PUSH(arena, &site->absent, (FindingRefs){0});
+    }
+    return &site->absent.items[handle_map_get(&site->absent_by_name, key)];
+}
+
 /* The list of the page that shows the findings about a function. */
-static FindingRefs *findings_of_function(Site *site, FunctionName function) {
+static FindingRefs *findings_of_function(Arena *arena, Site *site, FunctionName function) {
     SiteEntry *entry = find_entry(site, SIDE_AFTER, function);
     if (entry)
         return &entry->findings;
@@ -61,7 +70,7 @@ static FindingRefs *findings_of_function(Site *site, FunctionName function) {
     entry = find_entry(site, SIDE_BEFORE, function);
     if (entry && !entry->pair->after.item)
         return &entry->findings;
-    return &site->absent;
+    return findings_of_absent(arena, site, function);
 }
 
 static void attach_findings(Arena *arena, Site *site, const FindingList *findings) {
@@ -69,10 +78,10 @@ static void attach_findings(Arena *arena, Site *site, const FindingList *finding
         const Finding *finding = &findings->items[i];
         const RunPair *run = site_run_of_finding(site, finding);
         if (run)
-            site->run_has_page[run - site->comparison->runs.items] = true;
+            VECTOR_PUSH(arena, &site->run_findings[run - site->comparison->runs.items], finding);
         if (!finding->function.symbol.length)
             continue;
-        FindingRefs *list = findings_of_function(site, finding->function);
+        FindingRefs *list = findings_of_function(arena, site, finding->function);
         VECTOR_PUSH(arena, list, finding);
     }
 }
@@ -119,6 +128,7 @@ static void choose_pages(Arena *arena, Site *site) {
     site->module_has_page = ARENA_ARRAY(arena, bool, comparison->modules.count);
     site->file_has_page = ARENA_ARRAY(arena, bool, comparison->after->file_count);
     site->run_has_page = ARENA_ARRAY(arena, bool, comparison->runs.count);
+    site->run_findings = ARENA_ARRAY(arena, FindingRefs, comparison->runs.count);
     /* Findings come first, since whatever has one gets a page. */
     attach_findings(arena, site, &site->verdict->findings);
     attach_findings(arena, site, &site->verdict->open);
@@ -135,11 +145,34 @@ static void choose_pages(Arena *arena, Site *site) {
     }
     for (uint32_t i = 0; i < comparison->runs.count; i++) {
         const RunPair *run = &comparison->runs.items[i];
-        if (run->after && (!site->only_changed || run_differs(site, run)))
-            site->run_has_page[i] = true;
+        const bool stands_out = site->run_findings[i].count || run_differs(site, run);
+        site->run_has_page[i] = run->after && (stands_out || !site->only_changed);
     }
     for (uint32_t i = 0; i < comparison->after->file_count; i++)
         site->file_has_page[i] = is_short_enough_to_show(&comparison->after->files[i]);
+}
+
+/* NULL if the comparison has no such module. */
+static ModuleParts *parts_of_module(const Site *site, Text name, Text stage) {
+    const ModulePair *module = comparison_find_module(site->comparison, name, stage);
+    return module ? &site->module_parts[module - site->comparison->modules.items] : NULL;
+}
+
+static void gather_module_parts(Arena *arena, Site *site) {
+    const Comparison *comparison = site->comparison;
+    site->module_parts = ARENA_ARRAY(arena, ModuleParts, comparison->modules.count);
+    for (uint32_t i = 0; i < comparison->after->file_count; i++) {
+        const FileSummary *file = &comparison->after->files[i];
+        ModuleParts *parts = parts_of_module(site, file->module, file->stage.name);
+        if (parts)
+            VECTOR_PUSH(arena, &parts->files, i);
+    }
+    for (uint32_t i = 0; i < comparison->runs.count; i++) {
+        const RunSummary *run = comparison->runs.items[i].after;
+        ModuleParts *parts = run ? parts_of_module(site, run->module, run->stage) : NULL;
+        if (parts)
+            VECTOR_PUSH(arena, &parts->runs, i);
+    }
 }
 
 static void link_callers(Arena *arena, Site *site) {
@@ -256,6 +289,7 @@ void site_make_entries(Arena *arena, Site *site) {
 bool site_plan(Arena *arena, Site *site, Error *error) {
     site_make_entries(arena, site);
     choose_pages(arena, site);
+    gather_module_parts(arena, site);
     link_callers(arena, site);
     link_stages(arena, site);
     for (uint32_t i = 0; i < site->comparison->runs.count; i++)

@@ -33,6 +33,12 @@ typedef struct SiteEntry {
     Observed *observed[SIDE_COUNT]; /* by Side; NULL if no case reached it */
 } SiteEntry;
 
+/* What belongs to one stage of one module, besides its entries. */
+typedef struct {
+    HandleVector files,
+        runs; /* the commit's, as indices into its files and the comparison's runs */
+} ModuleParts;
+
 typedef struct {
     /* These are given. */
     const Comparison *comparison;
@@ -51,7 +57,11 @@ typedef struct {
     bool *module_has_page; /* parallel to its modules */
     bool *run_has_page;    /* parallel to its runs */
     bool *file_has_page; /* parallel to the commit's files: its raw text is short enough to show */
-    FindingRefs absent;  /* findings that name a function that neither commit has */
+    ModuleParts *module_parts; /* parallel to the comparison's modules */
+    FindingRefs *run_findings; /* parallel to its runs: the new ones, the open, then the accepted */
+    /* A list of findings for each function that neither commit has. */
+    VECTOR(FindingRefs) absent;
+    HandleMap absent_by_name;
 } Site;
 
 bool site_plan(Arena *arena, Site *site, Error *error);
@@ -63,6 +73,13 @@ const SiteEntry *site_entry(const Site *site, Side side, FunctionName name);
 /* What a symbol means in the code of `caller`. */
 const SiteEntry *site_callee(const Site *site, const SiteEntry *caller, Text symbol);
 const RunPair *site_run_of_finding(const Site *site, const Finding *finding);
+
+static inline const FindingRefs *site_findings_of_run(const Site *site, const RunPair *run) {
+    return &site->run_findings[run - site->comparison->runs.items];
+}
+static inline const ModuleParts *site_module_parts(const Site *site, const ModulePair *module) {
+    return &site->module_parts[module - site->comparison->modules.items];
+}
 
 /* With no base, nothing is "added". */
 static inline Status entry_status(const Site *site, const SiteEntry *entry) {

@@ -3,10 +3,16 @@
 #include "engine/compare/rules/rules.h"
 #include "engine/listing/diff_sequence.h"
 
-typedef struct {
-    TextVector lines;   /* of the commit's copy, trimmed */
-    uint32_t *partners; /* by line from 0; NULL if there is nothing to compare, or no difference */
+/* Each pair of copies is aligned once, and only the lines that differ are kept. */
+typedef struct SourceEdits {
+    /* Both give a pair's number. */
+    HandleMap by_name;    /* the files of a module and the name of one of their sources */
+    HandleMap by_content; /* for a header that many modules include */
+    HandleMap by_line;    /* from a pair's number and an edited line to an index in codes */
+    TextVector codes;     /* trimmed, and in brief */
 } SourceEdits;
+
+static uint64_t line_key(uint32_t number, uint32_t line) { return (uint64_t)number << 32 | line; }
 
 static Sequence split_lines(Arena *arena, Text text, TextVector *lines) {
     for (Text line; text_split(&text, '\n', &line);)
@@ -17,54 +23,73 @@ static Sequence split_lines(Arena *arena, Text text, TextVector *lines) {
     return (Sequence){keys, lines->count};
 }
 
-static bool find_edits(Judge *judge, Arena *arena, const ItemPair *pair, Text name,
-                       SourceEdits *edits) {
-    const Comparison *comparison = judge->comparison;
-    Text before, after;
-    if (!snapshot_source(comparison->before, arena, pair->before.file, name, &before, judge->error))
-        return false;
-    if (!snapshot_source(comparison->after, arena, pair->after.file, name, &after, judge->error))
-        return false;
+static void keep_edited_lines(Judge *judge, Text before, Text after, uint32_t number) {
     if (!before.length || !after.length || text_equal(before, after))
-        return true;
-    const Sequence old = split_lines(arena, before, &(TextVector){0});
-    const Sequence new = split_lines(arena, after, &edits->lines);
-    edits->partners = sequence_align(arena, old, new);
-    return true;
+        return;
+    SourceEdits *edits = judge->edits;
+    SCOPED(arena_release) Arena scratch = {0};
+    TextVector lines = {0};
+    const Sequence old = split_lines(&scratch, before, &(TextVector){0});
+    const Sequence new = split_lines(&scratch, after, &lines);
+    const uint32_t *partners = sequence_align(&scratch, old, new);
+    for (uint32_t i = 0; i < lines.count; i++) {
+        if (partners[i] != NO_PARTNER)
+            continue;
+        handle_map_set(judge->arena, &edits->by_line, line_key(number, i + 1), edits->codes.count);
+        VECTOR_PUSH(judge->arena, &edits->codes, text_brief(judge->arena, lines.items[i]));
+    }
 }
 
-static bool line_was_edited(const SourceEdits *edits, uint32_t line) {
-    if (!edits->partners || line == 0 || line > edits->lines.count)
+/* Sets the number of the two commits' copies of a source, whose edited lines are then known. */
+static bool find_edits(Judge *judge, const ItemPair *pair, Text name, uint32_t *number) {
+    if (!judge->edits)
+        judge->edits = ARENA_NEW(judge->arena, SourceEdits);
+    SourceEdits *edits = judge->edits;
+    const uintptr_t files[SIDE_COUNT] = {(uintptr_t)pair->before.file, (uintptr_t)pair->after.file};
+    const uint64_t name_key = hash_of(name, hash_of((Text){(const char *)files, sizeof files}, 0));
+    *number = handle_map_get(&edits->by_name, name_key);
+    if (*number != TABLE_NONE)
+        return true;
+    const Comparison *comparison = judge->comparison;
+    SCOPED(arena_release) Arena scratch = {0};
+    Text before, after;
+    if (!snapshot_source(comparison->before, &scratch, pair->before.file, name, &before,
+                         judge->error))
         return false;
-    return edits->partners[line - 1] == NO_PARTNER;
+    if (!snapshot_source(comparison->after, &scratch, pair->after.file, name, &after, judge->error))
+        return false;
+    const uint64_t content_key = hash_of(after, hash_of(before, 0));
+    *number = handle_map_get(&edits->by_content, content_key);
+    if (*number == TABLE_NONE) {
+        *number = edits->by_content.count;
+        handle_map_set(judge->arena, &edits->by_content, content_key, *number);
+        keep_edited_lines(judge, before, after, *number);
+    }
+    handle_map_set(judge->arena, &edits->by_name, name_key, *number);
+    return true;
 }
 
 typedef struct {
     Arena *arena;
-    Interner files;
-    VECTOR(SourceEdits) edits; /* by number in files */
-    HandleMap edited;          /* from a file's number and a line */
-    Text file, code;           /* of the first edited line */
+    HandleMap edited; /* by line_key */
+    Text file, code;  /* of the first edited line */
     uint32_t line;
 } Search;
 
 static bool visit_place(Judge *judge, Search *search, const ItemPair *pair, Text file,
                         uint32_t line) {
-    const uint32_t number = interner_add(search->arena, &search->files, file);
-    if (number == search->edits.count) {
-        VECTOR_PUSH(search->arena, &search->edits, (SourceEdits){0});
-        if (!find_edits(judge, search->arena, pair, file, &search->edits.items[number]))
-            return false;
-    }
-    const SourceEdits *edits = &search->edits.items[number];
-    if (!line_was_edited(edits, line))
+    uint32_t number;
+    if (!find_edits(judge, pair, file, &number))
+        return false;
+    const uint32_t code = handle_map_get(&judge->edits->by_line, line_key(number, line));
+    if (code == TABLE_NONE)
         return true;
     if (search->edited.count == 0 || (text_equal(file, search->file) && line < search->line)) {
         search->file = file;
         search->line = line;
-        search->code = edits->lines.items[line - 1];
+        search->code = judge->edits->codes.items[code];
     }
-    handle_map_set(search->arena, &search->edited, (uint64_t)number << 32 | line, 0);
+    handle_map_set(search->arena, &search->edited, line_key(number, line), 0);
     return true;
 }
 
@@ -96,10 +121,10 @@ bool draft_explain_edit(Judge *judge, Draft *draft, const ItemPair *pair,
         draft->edit = arena_format(judge->arena, "%.*s:%u", TEXT_FORMAT(search.file), search.line);
     if (search.edited.count == 1)
         draft_explain(judge, draft, "The edit is at %.*s:%u: `%s`.", TEXT_FORMAT(search.file),
-                      search.line, BRIEF(judge, search.code));
+                      search.line, search.code.bytes);
     else if (search.edited.count > 1)
         draft_explain(judge, draft, "%u of its source lines were edited, from %.*s:%u: `%s`.",
                       search.edited.count, TEXT_FORMAT(search.file), search.line,
-                      BRIEF(judge, search.code));
+                      search.code.bytes);
     return true;
 }

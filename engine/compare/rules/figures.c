@@ -15,18 +15,25 @@ static const CodeMeasure *measure_of(RuleId rule) {
     return measure;
 }
 
-/* How much of a figure belonged to callees, direct or not, that it has absorbed: they are no longer
- * anywhere else. */
-static int64_t absorbed_figure(const Judge *judge, const JudgedFunction *function,
-                               MetricId metric) {
+/* Bounds the time that each of many callers of one large, removed group of functions can take. */
+enum { MOST_CALLS_FOLLOWED = 4096 };
+
+/* Whether a figure passes the threshold even with what the function has absorbed: the figures of
+ * its callees, direct or not, that are no longer anywhere else. */
+static bool grew_by_itself(const Judge *judge, const JudgedFunction *function, MetricId metric,
+                           Threshold threshold) {
     const Comparison *comparison = judge->comparison;
     VECTOR(ItemRef) callers = {0};
     HandleMap seen = {0};
-    int64_t absorbed = 0;
+    int64_t before = function->pair->before.item->metrics.values[metric];
+    const int64_t after = function->pair->after.item->metrics.values[metric];
+    uint32_t followed = 0;
     VECTOR_PUSH(function->arena, &callers, function->pair->before);
-    while (callers.count) {
+    while (callers.count && threshold_passed(threshold, before, after)) {
         const ItemRef caller = callers.items[--callers.count];
         for (uint32_t i = 0; i < caller.item->callee_count; i++) {
+            if (caller.item != function->pair->before.item && ++followed > MOST_CALLS_FOLLOWED)
+                break;
             const ItemPair *callee =
                 comparison_resolve(comparison, SIDE_BEFORE, caller, caller.item->callees[i]);
             if (!callee || callee->after.item)
@@ -36,10 +43,10 @@ static int64_t absorbed_figure(const Judge *judge, const JudgedFunction *functio
                 continue;
             handle_map_set(function->arena, &seen, key, 0);
             VECTOR_PUSH(function->arena, &callers, callee->before);
-            absorbed += callee->before.item->metrics.values[metric];
+            before += callee->before.item->metrics.values[metric];
         }
     }
-    return absorbed;
+    return threshold_passed(threshold, before, after);
 }
 
 /* What one source function adds to a listing's statements. */
@@ -162,9 +169,9 @@ bool check_metric(Judge *judge, RuleId rule, JudgedFunction *function) {
     if (!metric_differs(old, new, measure->metric))
         return true;
     const Threshold threshold = judge_threshold(judge, rule, function->pair->after.file->module);
-    const int64_t absorbed =
-        rule == RULE_REGISTERS_UP ? 0 : absorbed_figure(judge, function, measure->metric);
-    const bool worse = threshold_passed(threshold, before + absorbed, after);
+    bool worse = threshold_passed(threshold, before, after);
+    if (worse && rule != RULE_REGISTERS_UP)
+        worse = grew_by_itself(judge, function, measure->metric, threshold);
     /* Code that shrank because it lost its vector loop is no good news. */
     const bool better =
         threshold_passed(threshold, after, before) && !has_regression(judge, function);

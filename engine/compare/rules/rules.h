@@ -46,7 +46,8 @@ typedef struct {
         Arena arena;
         const FileSummary *file;
         RemarkList list;
-    } remarks[2]; /* by Side: those that were last asked for */
+    } remarks[2];              /* by Side: those that were last asked for */
+    struct SourceEdits *edits; /* what edits.c has found out so far, or NULL */
 } Judge;
 
 /* One side of a function. */

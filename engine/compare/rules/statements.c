@@ -202,29 +202,41 @@ static StatementId start_of_instability(const LoadedCode *code, StatementId stat
     return start == NO_STATEMENT ? statement : start;
 }
 
-/* Whether a statement of the before side has no later self of its type. */
-static bool changed_type(const JudgedFunction *function, StatementId old) {
-    for (StatementId i = 0; i < function->after.listing.statement_count; i++)
-        if (function->partners[i] == old)
-            return !text_equal(statement_facts(&function->after, i)->text,
-                               statement_facts(&function->before, old)->text);
-    return true;
+/* The stable phis of the before side that have no later self of their type; the last of each type.
+ */
+static HandleVector find_changed_phis(const JudgedFunction *function) {
+    const LoadedCode *before = &function->before, *after = &function->after;
+    bool *kept = ARENA_ARRAY(function->arena, bool, before->listing.statement_count);
+    for (StatementId i = 0; i < after->listing.statement_count; i++) {
+        const StatementId old = function->partners[i];
+        if (old != NO_STATEMENT)
+            kept[old] =
+                text_equal(statement_facts(after, i)->text, statement_facts(before, old)->text);
+    }
+    HandleVector phis = {0};
+    Interner types = {0};
+    for (StatementId old = before->listing.statement_count; old-- > 0;) {
+        const Text type = statement_facts(before, old)->text;
+        if (kept[old] || !type.length || !is_phi(before, old) || !is_stable(before, old))
+            continue;
+        if (interner_add(function->arena, &types, type) == phis.count)
+            VECTOR_PUSH(function->arena, &phis, old);
+    }
+    return phis;
 }
 
 /* The optimizer splits a loop variable that turns into a union, so its phi may find no partner. It
  * was then a phi of one of the union's members. Sets the partner, and returns the new phi. */
 static StatementId find_split_variable(JudgedFunction *function) {
     const LoadedCode *before = &function->before, *after = &function->after;
+    const HandleVector changed = find_changed_phis(function);
     for (StatementId i = 0; i < after->listing.statement_count; i++) {
         if (function->partners[i] != NO_STATEMENT || !is_phi(after, i) || !is_unstable(after, i))
             continue;
-        for (StatementId old = before->listing.statement_count; old-- > 0;) {
-            if (!is_phi(before, old) || !is_stable(before, old))
-                continue;
+        for (uint32_t j = 0; j < changed.count; j++) {
+            const StatementId old = changed.items[j];
             const Text type = arena_copy_text(function->arena, statement_facts(before, old)->text);
-            const bool is_member =
-                type.length && text_contains(statement_facts(after, i)->text, type.bytes);
-            if (is_member && changed_type(function, old)) {
+            if (text_contains(statement_facts(after, i)->text, type.bytes)) {
                 function->partners[i] = old;
                 return i;
             }

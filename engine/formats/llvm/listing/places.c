@@ -104,13 +104,28 @@ uint32_t list_statement_place(Lister *lister, StatementId statement) {
     return lister->comment_place;
 }
 
-uint32_t list_loop_place(Lister *lister, const LlvmInstruction *latch) {
+/* The text of the latch's !llvm.loop node; empty if it has none. */
+static Text loop_node(const Lister *lister, const LlvmInstruction *latch) {
     const LlvmSpan attachments = {latch->attachments_start, latch->span.end};
-    if (lister->skips_places ||
-        !text_contains(llvm_text(lister->module, attachments), "!llvm.loop"))
-        return NO_PLACE;
-    const Text node = llvm_metadata_node(
-        lister->module, llvm_find_attachment(lister->module, attachments, "llvm.loop"));
+    if (!text_contains(llvm_text(lister->module, attachments), "!llvm.loop"))
+        return (Text){0};
+    return llvm_metadata_node(lister->module,
+                              llvm_find_attachment(lister->module, attachments, "llvm.loop"));
+}
+
+bool latch_has_vectorizer_mark(const Lister *lister, const LlvmInstruction *latch) {
+    const Text node = loop_node(lister, latch);
+    size_t position = 0;
+    for (Text item; llvm_metadata_next(node, &position, &item);) {
+        const Text property = llvm_metadata_node(lister->module, llvm_metadata_number(item));
+        if (text_contains(property, "\"llvm.loop.isvectorized\""))
+            return true;
+    }
+    return false;
+}
+
+uint32_t list_loop_place(Lister *lister, const LlvmInstruction *latch) {
+    const Text node = loop_node(lister, latch);
     size_t position = 0;
     uint32_t place = NO_PLACE;
     for (Text item; place == NO_PLACE && llvm_metadata_next(node, &position, &item);)
