@@ -11,6 +11,7 @@
 /* Every format, and every kind of file that adds to a module. */
 static const char *const samples[] = {
     DEMO "filter.O0.ll",
+    "corpus/commits/0-base/mix.O2.ll",
     DEMO "pack.O2.ll",
     DEMO "pack.O2.opt.yaml",
     DEMO "echo.ptx",

@@ -20,6 +20,20 @@
     { "sum.inputs.json", "[200]", "[200], \"expect\": {\"return\": " value "}" }
 #define SCALAR                                                                                     \
     { "scale.ll", "<4 x i32>", "i32" }
+#define NO_LOOP_PLACE                                                                              \
+    { "scale.ll", "!{!14, !12}", "!{!14}" }
+#define MARKED                                                                                     \
+    {                                                                                              \
+        "scale.ll", "!7 = distinct !{!7, !5}",                                                     \
+            "!7 = distinct !{!7, !5, !20}\n!20 = !{!\"llvm.loop.isvectorized\", i32 1}"            \
+    }
+/* The loop of `caller` is followed by its remainder, which states the loop's place. */
+#define REMAINDER                                                                                  \
+    {                                                                                              \
+        "scale.ll", "label %exit, label %loop, !dbg !12, !llvm.loop !14\n",                        \
+            "label %rest, label %loop, !dbg !13\nrest:\n  store i32 0, ptr %values, !dbg !13\n  "  \
+            "br i1 %done, label %exit, label %rest, !dbg !12, !llvm.loop !14\n"                    \
+    }
 #define OTHER_MODULE                                                                               \
     { "other.ll", NULL, "define i32 @other() {\n  ret i32 1\n}\n" }
 #define STAGE(name, value)                                                                         \
@@ -231,6 +245,20 @@ static const RuleCase cases[] = {
      "3. "
      "The compiler says: \"unsafe dependent memory operations in loop\" (line 12). Likewise "
      "caller."},
+    {"a vector body that states no place", "scale", {REMAINDER}, ""},
+    {"an inlined loop that states no place",
+     "scale",
+     {SCALAR},
+     "vectorization-lost ",
+     "vectorization-lost",
+     "Likewise caller.",
+     .before = {NO_LOOP_PLACE}},
+    {"a remainder whose vector body never ran",
+     "scale",
+     {SCALAR, MARKED},
+     "vectorization-lost ",
+     "vectorization-lost",
+     "A loop in caller is"},
     {"a narrower vector", "scale", {{"scale.ll", "<4 x i32>", "<2 x i32>"}}, ""},
     {"a loop that is gone",
      "scale",

@@ -9,6 +9,7 @@ typedef struct {
     uint32_t latch_place;    /* of the branch back to the header, or NO_PLACE */
     uint32_t vectors;        /* statements */
     bool marked;             /* by the vectorizer, which marks a scalar remainder too */
+    bool stays_rolled;       /* see TRAIT_STAYS_ROLLED */
     bool has_inner, has_inner_vectors;
 } Cycle;
 
@@ -68,8 +69,9 @@ static void read_latch(const Finder *finder, const ListingBlock *latch, Cycle *c
     if (latch->statement_count == 0)
         return;
     const StatementId branch = latch->first_statement + latch->statement_count - 1;
-    if (finder->listing->statements[branch].traits & TRAIT_VECTORIZER_MARK)
-        cycle->marked = true;
+    const uint32_t traits = finder->listing->statements[branch].traits;
+    cycle->marked |= (traits & TRAIT_VECTORIZER_MARK) != 0;
+    cycle->stays_rolled |= (traits & TRAIT_STAYS_ROLLED) != 0;
     if (cycle->latch_place == NO_PLACE)
         cycle->latch_place = place_with(finder, branch, TRAIT_BRANCH);
 }
@@ -194,7 +196,7 @@ static void join_copy(Finder *finder, const Cycle *cycle, uint32_t number) {
     LoopCopy *copy = &finder->copies.items[number];
     copy->grade = GREATER(copy->grade, grade_cycle(cycle));
     copy->vectors += cycle->vectors;
-    copy->cycles++;
+    copy->stays_rolled |= cycle->stays_rolled;
     copy->marked_cycles += cycle->marked;
     claim_site(finder, &finder->by_latch, cycle->latch_place, number);
     for (uint32_t i = 0; i < cycle->statements.count; i++) {
@@ -229,29 +231,13 @@ static void gather_cycle(Finder *finder, CycleId id, bool has_vector_cycle) {
     join_copy(finder, cycle, copy);
 }
 
-static bool repeats_an_access(const Finder *finder, const LoopCopy *copy) {
-    HandleMap seen = {0};
-    for (uint32_t i = 0; i < copy->statements.count; i++) {
-        const uint32_t place = place_with(finder, copy->statements.items[i], ACCESS_TRAITS);
-        if (place == NO_PLACE)
-            continue;
-        /* The load and the store of `a[i] += 1` share a site. */
-        const uint32_t traits = finder->listing->statements[copy->statements.items[i]].traits;
-        const uint64_t key = finder->sites[place] + traits;
-        if (handle_map_get(&seen, key) != TABLE_NONE)
-            return true;
-        handle_map_set(finder->arena, &seen, key, i);
-    }
-    return false;
-}
-
 /* A vector body is removed where a later pass proves that it never runs, which loses nothing. Only
  * its remainder is then left. A loop that was merely interleaved has the mark too, but on two
- * cycles, or on one that does several rounds at a time. */
-static bool is_bare_remainder(const Finder *finder, const LoopCopy *copy) {
-    if (copy->vectors || copy->marked_cycles != 1 || copy->place == NO_PLACE)
+ * cycles, or on one that is not to be unrolled further. */
+static bool is_bare_remainder(const LoopCopy *copy) {
+    if (copy->vectors || copy->place == NO_PLACE)
         return false;
-    return copy->cycles > 1 || !repeats_an_access(finder, copy);
+    return copy->marked_cycles == 1 && !copy->stays_rolled;
 }
 
 /* Cycles that state their start go first, so that the others find them. */
@@ -267,7 +253,7 @@ static void gather_copies(Finder *finder) {
         if (finder->cycles[id].stated_place == NO_PLACE)
             gather_cycle(finder, id, has_vector_cycle);
     for (uint32_t i = 0; i < finder->copies.count; i++)
-        if (is_bare_remainder(finder, &finder->copies.items[i]))
+        if (is_bare_remainder(&finder->copies.items[i]))
             finder->copies.items[i].grade = GRADE_MANY_VECTORS;
 }
 

@@ -21,10 +21,11 @@ typedef struct {
     uint32_t place; /* where the loop starts, or NO_PLACE */
     BlockId header; /* of its first cycle */
     Grade grade;
-    uint32_t cycles, marked_cycles; /* the latter have the vectorizer's mark */
-    uint32_t vectors;               /* statements */
-    bool has_call;                  /* of a function */
-    HandleVector statements;        /* not those of inner loops */
+    uint32_t marked_cycles;  /* by the vectorizer */
+    bool stays_rolled;       /* a cycle of it has TRAIT_STAYS_ROLLED */
+    uint32_t vectors;        /* statements */
+    bool has_call;           /* of a function */
+    HandleVector statements; /* not those of inner loops */
 } LoopCopy;
 
 typedef struct {

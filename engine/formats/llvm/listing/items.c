@@ -207,9 +207,7 @@ static uint32_t traits_of(const Lister *lister, const LlvmInstruction *instructi
         traits |= call_traits(lister, instruction);
     if (llvm_opcodes[instruction->opcode].terminator && !(traits & TRAIT_RETURN) &&
         instruction->opcode != LLVM_UNREACHABLE)
-        traits |= TRAIT_BRANCH;
-    if (traits & TRAIT_BRANCH && latch_has_vectorizer_mark(lister, instruction))
-        traits |= TRAIT_VECTORIZER_MARK;
+        traits |= TRAIT_BRANCH | latch_traits(lister, instruction);
     /* A phi or a return only passes a vector on. */
     if (!(traits & (TRAIT_PHI | TRAIT_RETURN)) && has_vector_type(lister, instruction))
         traits |= TRAIT_VECTOR;

@@ -125,7 +125,8 @@ void list_node(Lister *lister, Text node, Weight weight, unsigned flags);
 void list_own_scope(Lister *lister);
 uint32_t list_statement_place(Lister *lister, StatementId statement);
 uint32_t list_loop_place(Lister *lister, const LlvmInstruction *latch);
-bool latch_has_vectorizer_mark(const Lister *lister, const LlvmInstruction *latch);
+/* What a branch's !llvm.loop says of its loop; 0 if it has none. */
+uint32_t latch_traits(const Lister *lister, const LlvmInstruction *latch);
 
 /* position_calls.c: fills lister->positional. */
 void list_find_positions(Lister *lister);

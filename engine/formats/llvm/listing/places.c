@@ -113,15 +113,18 @@ static Text loop_node(const Lister *lister, const LlvmInstruction *latch) {
                               llvm_find_attachment(lister->module, attachments, "llvm.loop"));
 }
 
-bool latch_has_vectorizer_mark(const Lister *lister, const LlvmInstruction *latch) {
+uint32_t latch_traits(const Lister *lister, const LlvmInstruction *latch) {
     const Text node = loop_node(lister, latch);
     size_t position = 0;
+    uint32_t traits = 0;
     for (Text item; llvm_metadata_next(node, &position, &item);) {
         const Text property = llvm_metadata_node(lister->module, llvm_metadata_number(item));
         if (text_contains(property, "\"llvm.loop.isvectorized\""))
-            return true;
+            traits |= TRAIT_VECTORIZER_MARK;
+        if (text_contains(property, "\"llvm.loop.unroll.runtime.disable\""))
+            traits |= TRAIT_STAYS_ROLLED;
     }
-    return false;
+    return traits;
 }
 
 uint32_t list_loop_place(Lister *lister, const LlvmInstruction *latch) {
