@@ -363,6 +363,6 @@ bool vector_loss_stands(Judge *judge, RuleId rule, OpenFinding *open) {
     const SourceLoops loops =
         source_loops_in(source_loops_find(&arena, &code), loop_scope_name(finding->subject));
     open->stands = count_vector_copies(loops) < finding->baseline &&
-              count_copies(loops, GRADE_SCALAR, GRADE_FEW_VECTORS) > 0;
+                   count_copies(loops, GRADE_SCALAR, GRADE_FEW_VECTORS) > 0;
     return true;
 }
