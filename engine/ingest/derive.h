@@ -10,7 +10,7 @@
 /* That version, and a digest of what it derives from fixed samples of every format. A change to
  * one without the other fails tests/cli/derivation_version_test.c, which says what to write here.
  */
-#define DERIVATION_FINGERPRINT "3:679fafade00b8a95a1624090c0823fa5"
+#define DERIVATION_FINGERPRINT "3:379ffe59ef18b9c6b022f1f05ff718e3"
 
 /* Lives in the arena given to derive_module. */
 typedef struct {

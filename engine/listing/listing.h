@@ -130,7 +130,7 @@ enum {
     TRAIT_DISPATCH = 1 << 9,         /* a call whose method is chosen at run time */
     TRAIT_BOX = 1 << 10,             /* makes a box for a captured variable */
     TRAIT_VECTORIZER_MARK = 1 << 11, /* the latch of a loop that the loop vectorizer made */
-    TRAIT_STAYS_ROLLED = 1 << 12,    /* a latch that forbids unrolling with a remainder */
+    TRAIT_STAYS_ROLLED = 1 << 12,    /* the latch of a loop that is not to be unrolled */
 };
 
 typedef struct {

@@ -21,6 +21,7 @@ typedef struct {
     uint64_t *sites;  /* by place: a hash */
     uint32_t *depths; /* by place: how many inlined calls lead to it */
     Cycle *cycles;
+    bool has_vector_body, has_unrollable_cycle;
     VECTOR(LoopCopy) copies;
     HandleMap by_start, by_latch, by_access; /* from a site to a copy */
 } Finder;
@@ -196,7 +197,7 @@ static void join_copy(Finder *finder, const Cycle *cycle, uint32_t number) {
     LoopCopy *copy = &finder->copies.items[number];
     copy->grade = GREATER(copy->grade, grade_cycle(cycle));
     copy->vectors += cycle->vectors;
-    copy->stays_rolled |= cycle->stays_rolled;
+    copy->stays_rolled |= cycle->marked && cycle->stays_rolled;
     copy->marked_cycles += cycle->marked;
     claim_site(finder, &finder->by_latch, cycle->latch_place, number);
     for (uint32_t i = 0; i < cycle->statements.count; i++) {
@@ -210,7 +211,16 @@ static void join_copy(Finder *finder, const Cycle *cycle, uint32_t number) {
     }
 }
 
-static void gather_cycle(Finder *finder, CycleId id, bool has_vector_cycle) {
+/* Whether it does the rounds that a vector body or an unrolled loop leaves over. */
+static bool is_remainder(const Finder *finder, const Cycle *cycle) {
+    if (cycle->vectors)
+        return false;
+    if (cycle->marked)
+        return finder->has_vector_body;
+    return cycle->stays_rolled && finder->has_unrollable_cycle;
+}
+
+static void gather_cycle(Finder *finder, CycleId id) {
     const Cycle *cycle = &finder->cycles[id];
     uint32_t start = cycle->stated_place, copy = TABLE_NONE;
     if (start == NO_PLACE) {
@@ -219,8 +229,8 @@ static void gather_cycle(Finder *finder, CycleId id, bool has_vector_cycle) {
     }
     if (copy == TABLE_NONE)
         copy = copy_at(finder, &finder->by_start, start);
-    /* Without a position, a remainder cannot be joined to its vector body, and is left out. */
-    if (start == NO_PLACE && cycle->marked && !cycle->vectors && has_vector_cycle)
+    /* Without a position, a remainder cannot be joined to its loop, and is left out. */
+    if (start == NO_PLACE && is_remainder(finder, cycle))
         return;
     if (copy == TABLE_NONE) {
         copy = finder->copies.count;
@@ -243,15 +253,16 @@ static bool is_bare_remainder(const LoopCopy *copy) {
 /* Cycles that state their start go first, so that the others find them. */
 static void gather_copies(Finder *finder) {
     const uint32_t count = finder->annotations->cycle_count;
-    bool has_vector_cycle = false;
-    for (CycleId id = 0; id < count; id++)
-        has_vector_cycle |= grade_cycle(&finder->cycles[id]) == GRADE_VECTORIZED;
+    for (const Cycle *cycle = finder->cycles; cycle < finder->cycles + count; cycle++) {
+        finder->has_vector_body |= grade_cycle(cycle) == GRADE_VECTORIZED;
+        finder->has_unrollable_cycle |= !cycle->stays_rolled;
+    }
     for (CycleId id = 0; id < count; id++)
         if (finder->cycles[id].stated_place != NO_PLACE)
-            gather_cycle(finder, id, has_vector_cycle);
+            gather_cycle(finder, id);
     for (CycleId id = 0; id < count; id++)
         if (finder->cycles[id].stated_place == NO_PLACE)
-            gather_cycle(finder, id, has_vector_cycle);
+            gather_cycle(finder, id);
     for (uint32_t i = 0; i < finder->copies.count; i++)
         if (is_bare_remainder(&finder->copies.items[i]))
             finder->copies.items[i].grade = GRADE_MANY_VECTORS;

@@ -22,7 +22,7 @@ typedef struct {
     BlockId header; /* of its first cycle */
     Grade grade;
     uint32_t marked_cycles;  /* by the vectorizer */
-    bool stays_rolled;       /* a cycle of it has TRAIT_STAYS_ROLLED */
+    bool stays_rolled;       /* one of those has TRAIT_STAYS_ROLLED */
     uint32_t vectors;        /* statements */
     bool has_call;           /* of a function */
     HandleVector statements; /* not those of inner loops */

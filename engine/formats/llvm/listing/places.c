@@ -121,7 +121,8 @@ uint32_t latch_traits(const Lister *lister, const LlvmInstruction *latch) {
         const Text property = llvm_metadata_node(lister->module, llvm_metadata_number(item));
         if (text_contains(property, "\"llvm.loop.isvectorized\""))
             traits |= TRAIT_VECTORIZER_MARK;
-        if (text_contains(property, "\"llvm.loop.unroll.runtime.disable\""))
+        if (text_contains(property, "\"llvm.loop.unroll.runtime.disable\"") ||
+            text_contains(property, "\"llvm.loop.unroll.disable\""))
             traits |= TRAIT_STAYS_ROLLED;
     }
     return traits;
