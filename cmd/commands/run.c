@@ -6,6 +6,7 @@
 #include "cmd/terminal.h"
 #include "cmd/verdict_options.h"
 #include "engine/compare/share_verdict.h"
+#include "engine/run/loaded_cases.h"
 
 static int report(const Arguments *arguments, Store *store, const StoredCommit *commit,
                   const ReportOptions *options, const VerdictOptions *printing) {
@@ -46,6 +47,7 @@ static int run(const Arguments *arguments) {
     if (!ingest_find_files(arguments, &request, &files))
         return EXIT_BAD_INPUT;
     fileset_list_origins(arguments->arena, &files, &options.overwriting.inputs);
+    cases_list_named_files(arguments->arena, &files, &options.overwriting.inputs);
     Error error;
     if (!report_check_folder(&options, &error))
         return print_error(&error);

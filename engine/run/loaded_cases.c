@@ -33,17 +33,52 @@ VmLimits cases_limits(const Settings *settings) {
     return limits;
 }
 
-bool cases_load(Arena *arena, const FileSet *set, const CommitFile *file, LoadedCases *loaded,
-                Error *error) {
-    WORKING_ON_FILE(text_of(fileset_display_name(file)));
-    *loaded = (LoadedCases){.limits = cases_limits(settings_of_module(&set->settings, file->path))};
+static bool read_cases(Arena *arena, const FileSet *set, const CommitFile *file, CaseFile *cases,
+                       Error *error) {
     Text content;
     Source source;
     if (!fileset_read(arena, set, file, &content, error))
         return false;
     if (!source_decode(arena, fileset_display_name(file), content, &source, error))
         return false;
-    if (!cases_read(arena, &source, &loaded->file, error))
+    return cases_read(arena, &source, cases, error);
+}
+
+static void list_named_files(Arena *arena, const FileSet *set, const CommitFile *from,
+                             TextVector *paths) {
+    WORKING_ON_FILE(text_of(fileset_display_name(from)));
+    SCOPED(arena_release) Arena scratch = {0};
+    CaseFile file = {0};
+    Error ignored; /* it is told when the cases are loaded */
+    if (!read_cases(&scratch, set, from, &file, &ignored))
+        return;
+    Interner origins = {0};
+    for (uint32_t i = 0; i < file.cases.count; i++) {
+        const Case *subject = &file.cases.items[i];
+        for (uint32_t j = 0; j < subject->files.count; j++) {
+            CommitFile named;
+            /* One that is out of bounds is not read, but is the user's all the same. */
+            fileset_case_file(&scratch, set, from, subject->files.items[j].value, &named, &ignored);
+            interner_add(&scratch, &origins, text_of(named.origin));
+        }
+    }
+    for (uint32_t i = 0; i < origins.texts.count; i++)
+        VECTOR_PUSH(arena, paths, arena_copy_text(arena, origins.texts.items[i]));
+}
+
+void cases_list_named_files(Arena *arena, const FileSet *set, TextVector *paths) {
+    for (uint32_t i = 0; i < set->files.count; i++) {
+        const CommitFile *file = &set->files.items[i];
+        if (file->role == ROLE_INPUTS && file->origin)
+            list_named_files(arena, set, file, paths);
+    }
+}
+
+bool cases_load(Arena *arena, const FileSet *set, const CommitFile *file, LoadedCases *loaded,
+                Error *error) {
+    WORKING_ON_FILE(text_of(fileset_display_name(file)));
+    *loaded = (LoadedCases){.limits = cases_limits(settings_of_module(&set->settings, file->path))};
+    if (!read_cases(arena, set, file, &loaded->file, error))
         return false;
     loaded->contents = ARENA_ARRAY(arena, Text *, loaded->file.cases.count);
     for (uint32_t i = 0; i < loaded->file.cases.count; i++) {

@@ -24,6 +24,9 @@ VmLimits cases_limits(const Settings *settings);
 bool cases_load(Arena *arena, const FileSet *set, const CommitFile *file, LoadedCases *loaded,
                 Error *error);
 
+/* Appends the path on disk of each file that a case of the set names. */
+void cases_list_named_files(Arena *arena, const FileSet *set, TextVector *paths);
+
 /* As cases_find, in constant time. */
 const Case *cases_find_loaded(const LoadedCases *loaded, Text name, Error *error);
 /* subject is one of the loaded cases. */

@@ -234,6 +234,13 @@ static void test_other_languages_are_passed_over(void **state) {
     assert_string_equal(in_manifest(root, "passed_over"), "[\"fast.S\"]");
 }
 
+static void test_host_code_is_passed_over(void **state) {
+    (void)state;
+    const char *root = test_folder();
+    assert_status(capture(root, COMMAND("../k.cu", "nvcc ../k.cu")), 0);
+    assert_string_equal(in_manifest(root, "passed_over"), "[\"k.cu (host code)\"]");
+}
+
 static void test_a_project_without_cmake(void **state) {
     (void)state;
     const char *root = test_folder();
@@ -279,6 +286,7 @@ int main(void) {
         cmocka_unit_test(test_the_manifest_lists_sources_and_no_values),
         cmocka_unit_test(test_a_failed_capture_marks_what_it_leaves),
         cmocka_unit_test(test_other_languages_are_passed_over),
+        cmocka_unit_test(test_host_code_is_passed_over),
         cmocka_unit_test(test_a_project_without_cmake),
         cmocka_unit_test(test_cargo),
     };

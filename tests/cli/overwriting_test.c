@@ -68,6 +68,10 @@ static const Row rows[] = {
     {"run keeps its settings", "echo '{}' >out/report.json\n"
                                "refused report.json run one --settings out/report.json -o out "
                                "--force"},
+    {"run keeps a case's files",
+     "echo '{\"cases\": [{\"name\": \"c\", \"function\": \"main\", \"args\": [], \"files\": "
+     "{\"a\": \"absent\", \"b\": \"../out/report.json\"}}]}' >one/a.inputs.json\n"
+     "cp mine out/report.json; refused report.json run one --commit three -o out --force"},
     {"instrument", "irlens instrument one/a.ll -o x.ll; irlens instrument two/a.ll -o x.ll\n"
                    "refused two/a.ll instrument one/a.ll -o two/a.ll\n"
                    "irlens instrument one/a.ll -o mine --force; grep -q irlens_depth mine\n"

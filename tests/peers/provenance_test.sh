@@ -74,6 +74,31 @@ gcc_alone_compiles_one_of_two_edits() {
         capture gcc -O2 -DEXTRA=0 && gate next 0 gcc-only-change
 }
 
+# The second caller makes gcc call `mix` where it had inlined it.
+gcc_alone_reads_a_macro() {
+    project macro || return
+    cat >>a.c <<'END'
+#ifdef __clang__
+#define WIDTH 4
+#else
+#define WIDTH 6
+#endif
+int pad(int x) { return x + WIDTH; }
+static int mix(int x) {
+    for (int i = 0; i < x; i++)
+        x = puts("a") + puts("b") * x + puts("c") / x + puts("d");
+    return x;
+}
+int once(int x) { return mix(x) + 1; }
+END
+    capture gcc -O2 -DEXTRA=0 && gate base 0 '' &&
+        echo 'int again(int x) { return mix(x) + 2; }' >>a.c &&
+        capture gcc -O2 -DEXTRA=0 && "$IRLENS" run ir --commit inlining >inlining.txt &&
+        grep -q 'call.*mix' ir/a.c.s && ! grep gcc-only inlining.txt &&
+        sed -i 's/WIDTH 6/WIDTH 8/; s/mix(x) + 2/mix(x) + 3/' a.c &&
+        capture gcc -O2 -DEXTRA=0 && gate next 0 gcc-only-change
+}
+
 a_recorded_command_line_is_hidden() {
     project recorded || return
     for kind in '-emit-llvm -o ir/a.c.ll' '-o ir/a.c.s'; do
@@ -99,6 +124,7 @@ check "not if a header of macros changed too" a_header_is_no_excuse
 check "nor if a definition did that the source uses" a_used_definition_is_no_excuse
 check "an edited header makes the output stale, and CRLF does not" a_header_makes_output_stale
 check "an edit that only gcc compiles is told from one beside it" gcc_alone_compiles_one_of_two_edits
+check "so is an edit of a macro, and gcc's inlining is none" gcc_alone_reads_a_macro
 check "a recorded command line loses its values" a_recorded_command_line_is_hidden
 if command -v cargo >/dev/null; then
     check "a program is stale when its library is edited" a_crate_knows_its_dependency

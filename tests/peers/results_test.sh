@@ -45,6 +45,17 @@ for flags in "-O0" "-O2 -g"; do
     check "a string that a global holds" changes_result 's/"!"/"?"/'
 done
 
+for flags in "-O0 -g" "-O2"; do
+    # shellcheck disable=SC2086
+    check "tagged.c $flags" start tagged.c '{"name": "a", "function": "fill", "args": [{"zeros": 24}]}' \
+        clang-22 $flags -S -emit-llvm
+    check "tagged pointers that move" gives 0 's|// More globals.|int unused = 1;|'
+    for string in halved boxed packed; do
+        check "the $string string" changes_result "s/(\"$string/(\"${string^}/"
+    done
+    check "the tag of a NaN" changes_result 's/0xfffc/0xfffd/'
+done
+
 check inlined.c start inlined.c '{"name": "a", "function": "first", "args": [5]},
     {"name": "b", "function": "second", "args": [{"zeros": 4}, 5]}' clang-22 -O2 -g -S -emit-llvm
 check "an edit of an inlined helper" changes_result 's/37/41/'

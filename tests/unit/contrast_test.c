@@ -48,6 +48,12 @@ static const char frame[] = "; more\n"
 #define WRITE(stream, number)                                                                      \
     "call i32 (ptr, ptr, ...) @fprintf(ptr " stream ", ptr @number, i64 " number ")\n"
 #define OPEN "%file = call ptr @fopen(ptr @name, ptr @mode)\n"
+/* Leaves 7 in an object that only %word leads to, which is the address after those steps. */
+#define HIDE(shift, tag)                                                                           \
+    "store i64 7, ptr %heap\n%moved = " shift "\n%word = or i64 %moved, " tag "\n"
+#define BOXED HIDE("add i64 %address, 0", "-1125899906842624")
+#define HALVED HIDE("lshr i64 %address, 1", "-9223372036854775808")
+#define LEAVE "store i64 %word, ptr %out" RETURN
 /* Loops for a number of turns that five bits of an address decide, plus 3. */
 #define PROBE                                                                                      \
     "%high = lshr i64 %address, 4\n%bits = and i64 %high, 31\n%turns = add i64 %bits, 3\n"         \
@@ -145,6 +151,36 @@ static const ContrastRow contrast_rows[] = {
      "%word = or i64 %tagged, 1\nstore i64 %word, ptr %out" RETURN,
      {MOVE, "%tagged, 1", "%tagged, 2"},
      RESULT_CHANGED},
+    {"a boxed pointer that moves", BOXED LEAVE, {MOVE}, RESULT_SAME},
+    {"behind a boxed pointer", BOXED LEAVE, {"i64 7", "i64 8"}, RESULT_CHANGED, "leaves 8"},
+    {"the box of a pointer",
+     BOXED LEAVE,
+     {"-1125899906842624", "-562949953421312"},
+     RESULT_CHANGED,
+     "its tag"},
+    {"a halved pointer that moves", HALVED LEAVE, {MOVE}, RESULT_SAME},
+    {"behind a halved pointer", HALVED LEAVE, {MOVE, "i64 7", "i64 8"}, RESULT_CHANGED, "leaves 8"},
+    {"behind a pointer above its tag",
+     HIDE("shl i64 %address, 17", "5") LEAVE,
+     {"i64 7", "i64 8"},
+     RESULT_CHANGED,
+     "leaves 8"},
+    {"behind a low tag that leads beyond its object",
+     HIDE("add i64 %address, 0", "13") LEAVE,
+     {"i64 7", "i64 8"},
+     RESULT_CHANGED,
+     "leaves 8"},
+    {"a low tag that leads beyond its object",
+     HIDE("add i64 %address, 0", "13") LEAVE,
+     {"%moved, 13", "%moved, 14"},
+     RESULT_CHANGED,
+     "leaves 14"},
+    {"behind a returned boxed pointer", BOXED "ret i64 %word", {"i64 7", "i64 8"}, RESULT_CHANGED},
+    {"behind a boxed pointer in a global",
+     BOXED "store i64 %word, ptr @total" RETURN,
+     {"i64 7", "i64 8"},
+     RESULT_CHANGED,
+     "leaves 8"},
     {"a tagged pointer that is lost",
      "store i64 %tagged, ptr %out" RETURN,
      {"store i64 %tagged", "store i64 0"},
@@ -198,6 +234,20 @@ static void test_contrast(void **state) {
     const RunContrast undone = contrast_of(&after, &before, false);
     if (result_has_changed(undone.change))
         assert_true(digest_equal(undone.digests[SIDE_AFTER], contrast.digests[SIDE_BEFORE]));
+}
+
+static void test_a_number_that_looks_like_a_tagged_pointer(void **state) {
+    (void)state;
+    const char *body = BOXED "store i64 NUMBER, ptr %out\nret i64 0";
+    const BoundCase probe = test_bind(code_with(BOXED "ret i64 %word", NULL), CALL);
+    body = test_replace(body, "NUMBER", test_string(test_run_case(&probe).returned));
+    const BoundCase before = test_bind(code_with(body, NULL), CALL);
+    const char *const *const edits[] = {(const char *[]){"i64 7", "i64 8", NULL},
+                                        (const char *[]){MOVE, NULL}};
+    for (size_t i = 0; i < COUNT_OF(edits); i++) {
+        const BoundCase after = test_bind(code_with(body, edits[i]), CALL);
+        assert_int_equal(contrast_of(&before, &after, false).change, RESULT_VARIES);
+    }
 }
 
 static void test_effects_hold_no_address(void **state) {
@@ -394,6 +444,7 @@ static void test_fitted(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(test_a_number_that_looks_like_a_tagged_pointer),
         cmocka_unit_test(test_effects_hold_no_address),
         cmocka_unit_test(test_costs_span_the_layouts),
         cmocka_unit_test(test_a_made_expectation_holds_no_address),

@@ -88,9 +88,54 @@ static void find_explained(Stages *stages) {
     }
 }
 
+static bool have_same_callees(const ItemSummary *before, const ItemSummary *after) {
+    if (before->callee_count != after->callee_count)
+        return false;
+    for (uint32_t i = 0; i < after->callee_count; i++)
+        if (!text_equal(before->callees[i], after->callees[i]))
+            return false;
+    return true;
+}
+
+/* Whether it names another function or variable of its module. */
+static bool names_neighbour(const Stages *stages, const ItemPair *pair, const Listing *listing) {
+    for (uint32_t i = 0; i < listing->word_count; i++) {
+        const Word *word = &listing->words[i];
+        if (word->word_class != WORD_SYMBOL || word->local ||
+            text_equal(word->symbol, pair->after.item->symbol))
+            continue;
+        if (find_in(stages, stages->ir, word->symbol) ||
+            find_in(stages, stages->assembly, word->symbol))
+            return true;
+    }
+    return false;
+}
+
+/* A function *stands alone* if the rest of its module has no say in its code: gcc cannot fit it to
+ * its callers, and it neither names nor inlines anything of the module. */
+static bool find_if_alone(const Stages *stages, const ItemPair *pair, bool *is_alone) {
+    *is_alone = false;
+    const ItemPair *ir = find_in(stages, stages->ir, pair->after.item->symbol);
+    if (!ir || pair->status != STATUS_CHANGED || pair->after.item->internal)
+        return true;
+    if (!have_same_callees(pair->before.item, pair->after.item))
+        return true;
+    const Judge *judge = stages->judge;
+    SCOPED(arena_release) Arena arena = {0};
+    Listing by_clang, by_gcc;
+    if (!snapshot_listing(judge->comparison->after, &arena, ir->after, &by_clang, judge->error))
+        return false;
+    if (!snapshot_listing(judge->comparison->after, &arena, pair->after, &by_gcc, judge->error))
+        return false;
+    /* Without debug info there is no scope, and what was inlined is not known. */
+    *is_alone = by_clang.scope_count == 1 && !names_neighbour(stages, ir, &by_clang) &&
+                !names_neighbour(stages, pair, &by_gcc);
+    return true;
+}
+
 /* Any edit can make gcc inline or allocate otherwise in the functions around it. So where the IR
- * changed too, a function counts only if one of its own lines was edited. */
-static bool check_item(const Stages *stages, const ItemPair *pair, bool needs_edited_line) {
+ * changed too, a function counts only if one of its own lines was edited, or if it stands alone. */
+static bool check_item(const Stages *stages, const ItemPair *pair, bool ir_changed) {
     Judge *judge = stages->judge;
     const bool is_function = pair->after.item->kind == ITEM_FUNCTION;
     if (!is_function && !find_in_ir(stages, pair)) /* a table or a string that gcc made */
@@ -98,8 +143,13 @@ static bool check_item(const Stages *stages, const ItemPair *pair, bool needs_ed
     Draft draft = draft_about_function(judge, RULE_GCC_ONLY_CHANGE, pair->after);
     if (is_function && !draft_explain_edit(judge, &draft, pair, NULL))
         return false;
-    if (is_function && needs_edited_line && !draft.finding.cause.length)
-        return true;
+    if (is_function && ir_changed && !draft.finding.cause.length) {
+        bool is_alone;
+        if (!find_if_alone(stages, pair, &is_alone))
+            return false;
+        if (!is_alone)
+            return true;
+    }
     draft.origin = stages->assembly->module;
     draft.inherited = true;
     draft_explain(judge, &draft,
@@ -121,14 +171,14 @@ static bool check_module(Judge *judge, const ModulePair *assembly) {
     if (!stages.ir || !is_comparable(stages.ir))
         return true;
     find_explained(&stages);
-    const bool needs_edited_line = !ir_is_unchanged(&stages);
+    const bool ir_changed = !ir_is_unchanged(&stages);
     for (uint32_t i = 0; i < assembly->pair_count; i++) {
         const ItemPair *pair = pair_of(&stages, assembly, i);
         const bool is_new_function =
             pair->status == STATUS_ADDED && pair->after.item->kind == ITEM_FUNCTION;
         if (stages.explained[i] || (pair->status != STATUS_CHANGED && !is_new_function))
             continue;
-        if (!check_item(&stages, pair, needs_edited_line))
+        if (!check_item(&stages, pair, ir_changed))
             return false;
     }
     return true;

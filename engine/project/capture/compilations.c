@@ -171,6 +171,19 @@ static void list_skipped(Staging *staging, const UnitVector *skipped) {
     }
 }
 
+/* Of what nvcc compiles, only the device's code is captured. */
+static void list_host_code(const Batch *batch) {
+    Arena *arena = batch->staging->arena;
+    Manifest *manifest = &batch->staging->result->manifest;
+    for (uint32_t i = 0; i < batch->units.count; i++) {
+        if (batch->jobs[i].compiler->kind != COMPILER_NVCC)
+            continue;
+        const Text source = roots_strip(arena, manifest, batch->units.items[i].source);
+        words_add(arena, &manifest->passed_over,
+                  arena_format(arena, "%.*s (host code)", TEXT_FORMAT(source)));
+    }
+}
+
 bool capture_compile_database(Staging *staging, Error *error) {
     SCOPED(batch_release) Batch batch = {.staging = staging};
     CaptureResult *result = staging->result;
@@ -183,6 +196,7 @@ bool capture_compile_database(Staging *staging, Error *error) {
     list_skipped(staging, &skipped);
     units_name(staging->arena, &result->manifest, &batch.units);
     plan_jobs(&batch);
+    list_host_code(&batch);
     const Jobs jobs = {.context = &batch,
                        .count = batch.units.count,
                        .threads = staging->options->threads,

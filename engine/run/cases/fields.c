@@ -2,6 +2,8 @@
  * each object's type, and the second lists its fields. */
 #include "engine/run/cases/fields.h"
 
+#include <stdlib.h>
+
 #include "engine/listing/names.h"
 #include "engine/run/cases/parameters.h"
 #include "engine/run/cases/symbols.h"
@@ -80,7 +82,8 @@ typedef enum {
     STEP_TARGET,
     STEP_BEFORE,
     STEP_AFTER,
-    STEP_REST
+    STEP_REST,
+    STEP_TAG
 } Step;
 
 static Text spell_step(Arena *arena, Place outer, Step step, uint64_t number, Text name) {
@@ -97,6 +100,7 @@ static Text spell_step(Arena *arena, Place outer, Step step, uint64_t number, Te
     case STEP_BEFORE: return arena_format(arena, "%s(what precedes it)", path);
     case STEP_AFTER: return arena_format(arena, "%s(what follows it)", path);
     case STEP_REST: return arena_format(arena, "%s[%llu...]", path, count);
+    case STEP_TAG: return arena_format(arena, "%s(its tag)", path);
     case STEP_TARGET: break;
     }
     return outer.path;
@@ -374,6 +378,24 @@ static Text follow(Walk *walk, Place place, VmAddress address, const MemoryObjec
 
 /* ---- Fields */
 
+/* One field for where it leads, and one for the other bits. False if word holds no address. */
+static bool add_if_tagged(Walk *walk, Place place, const TypePair *target, uint64_t word,
+                          VmAddress at) {
+    TaggedPointer pointer;
+    if (!memory_find_tagged(walk->vm, word, &pointer))
+        return false;
+    Text label = follow(walk, place, pointer.address, &pointer.object, target);
+    if (pointer.shift)
+        label = arena_format(walk->scratch, "%.*s %s %d", TEXT_FORMAT(label),
+                             pointer.shift < 0 ? ">>" : "<<", abs(pointer.shift));
+    add_field(walk, place, (Field){.is_pointer = true, .address = at, .bytes = label});
+    add_field(walk, place_at(walk, place, STEP_TAG, 0),
+              (Field){.element = {'u', sizeof pointer.tag},
+                      .address = at,
+                      .bytes = {(const char *)&pointer.tag, sizeof pointer.tag}});
+    return true;
+}
+
 /* False if the span holds no address. */
 static bool add_if_address(Walk *walk, Place place, const TypePair *target, Span span) {
     VmAddress address;
@@ -382,7 +404,9 @@ static bool add_if_address(Walk *walk, Place place, const TypePair *target, Span
         return false;
     memcpy(&address, span.bytes, sizeof address);
     if (!memory_find(walk->vm, address, &object))
-        return false;
+        return add_if_tagged(walk, place, target, address, span.address);
+    if (!object.live && add_if_tagged(walk, place, target, address, span.address))
+        return true;
     const Text label = follow(walk, place, address, &object, target);
     add_field(walk, place, (Field){.is_pointer = true, .address = span.address, .bytes = label});
     return true;
@@ -397,22 +421,39 @@ static void add_pointer(Walk *walk, Place place, const TypePair *type, Span span
     add_field(walk, place, (Field){.is_pointer = true, .address = span.address, .bytes = label});
 }
 
+/* Puts zeros in place of the address at that offset, and notes the offset. */
+static void take_address(Buffer *plain, uint64_t at, Buffer *offsets) {
+    memset(plain->bytes + at, 0, sizeof(VmAddress));
+    buffer_add(offsets, &at, sizeof at);
+}
+
 /* One field with zeros for the addresses in it, and one for each of those. */
 static void add_bytes(Walk *walk, Place place, Span span, Field field) {
     const MemoryObject object = {.bytes = (uint8_t *)span.bytes, .size = span.size};
     SCOPED(buffer_release) Buffer plain = {0};
-    VmAddress address;
-    buffer_add(&plain, span.bytes, walk->is_listing ? span.size : 0);
-    for (uint64_t at = 0; plain.length && memory_next_pointer(walk->vm, &object, &at, &address);
-         at += sizeof address)
-        memset(plain.bytes + at, 0, sizeof address);
+    SCOPED(buffer_release) Buffer offsets = {0};
+    uint64_t word;
+    buffer_add(&plain, span.bytes, span.size);
+    for (uint64_t at = 0; memory_next_pointer(walk->vm, &object, &at, &word); at += sizeof word)
+        take_address(&plain, at, &offsets);
+    /* Only aligned words can be tagged pointers, and only those that no plain pointer overlaps. */
+    for (uint64_t at = -span.address % sizeof word; at + sizeof word <= span.size;
+         at += sizeof word) {
+        TaggedPointer tagged;
+        memcpy(&word, span.bytes + at, sizeof word);
+        if (memcmp(&word, plain.bytes + at, sizeof word) == 0 &&
+            memory_find_tagged(walk->vm, word, &tagged))
+            take_address(&plain, at, &offsets);
+    }
     field.address = span.address;
     field.bytes = buffer_text(&plain);
     add_field(walk, place, field);
-    for (uint64_t at = 0; memory_next_pointer(walk->vm, &object, &at, &address);
-         at += sizeof address)
+    for (size_t i = 0; i < offsets.length; i += sizeof(uint64_t)) {
+        uint64_t at;
+        memcpy(&at, offsets.bytes + i, sizeof at);
         add_if_address(walk, place_at(walk, place, STEP_BYTE, at), NULL,
-                       span_within(span, at, sizeof address));
+                       span_within(span, at, sizeof word));
+    }
 }
 
 static double real_of(const DataType *type, uint64_t bits) {
@@ -435,8 +476,15 @@ static void add_number(Walk *walk, Place place, const TypePair *type, Span span,
         add_bytes(walk, place, span, field);
         return;
     }
-    if (own->sort != 'f' && bits == 64 && add_if_address(walk, place, NULL, span))
-        return;
+    if (own->sort != 'f' && bits == 64) {
+        if (add_if_address(walk, place, NULL, span))
+            return;
+    } else if (bits > 32) {
+        /* A bit-field may hold an address, and so may the payload of a NaN. */
+        const uint64_t word = data_bits_load(span.bytes, first, bits, false);
+        if (add_if_tagged(walk, place, NULL, word, span.address))
+            return;
+    }
     if (!walk->is_listing)
         return;
     uint64_t value = data_bits_load(span.bytes, first, bits, own->sort == 'i');

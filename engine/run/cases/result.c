@@ -15,6 +15,8 @@ typedef struct {
     VECTOR(MemoryObject) reached;
     HandleMap numbers;
     Digest digest;
+    bool follows_tagged; /* never for a CaseResult, whose digests inputs files hold */
+    bool met_tagged;
 } Digester;
 
 static void add_text(Digester *digester, Text text) {
@@ -33,24 +35,52 @@ static Text bytes_of(const MemoryObject *object, uint64_t start, uint64_t end) {
 
 static void add_pointer(Digester *digester, VmAddress address);
 
+static void add_tagged(Digester *digester, const TaggedPointer *pointer) {
+    digester->met_tagged = true;
+    add_numbers(digester, (uint64_t)pointer->shift, pointer->tag);
+    add_pointer(digester, pointer->address);
+}
+
+/* Bytes that hold no plain pointer. */
+static void add_stretch(Digester *digester, const MemoryObject *object, uint64_t start,
+                        uint64_t end, bool follow) {
+    const bool is_searched = follow && digester->follows_tagged && object->bytes;
+    uint64_t word;
+    for (uint64_t at = start + -start % sizeof word; is_searched && at + sizeof word <= end;
+         at += sizeof word) {
+        TaggedPointer pointer;
+        memcpy(&word, object->bytes + at, sizeof word);
+        if (!memory_find_tagged(digester->vm, word, &pointer))
+            continue;
+        add_text(digester, bytes_of(object, start, at));
+        add_tagged(digester, &pointer);
+        start = at + sizeof word;
+    }
+    add_text(digester, bytes_of(object, start, end));
+}
+
 static void add_contents(Digester *digester, const MemoryObject *object, uint64_t start,
                          bool follow) {
     uint64_t offset = start;
     VmAddress pointer;
     while (object->bytes && memory_next_pointer(digester->vm, object, &offset, &pointer)) {
-        add_text(digester, bytes_of(object, start, offset));
+        add_stretch(digester, object, start, offset, follow);
         if (follow)
             add_pointer(digester, pointer);
         offset += sizeof pointer;
         start = offset;
     }
-    add_text(digester, bytes_of(object, start, object->size));
+    add_stretch(digester, object, start, object->size, follow);
 }
 
 static void add_pointer(Digester *digester, VmAddress address) {
     MemoryObject object;
     if (!memory_find(digester->vm, address, &object) || !object.live) {
-        add_text(digester, TEXT("dead"));
+        TaggedPointer pointer;
+        if (digester->follows_tagged && memory_find_tagged(digester->vm, address, &pointer))
+            add_tagged(digester, &pointer);
+        else
+            add_text(digester, TEXT("dead"));
         return;
     }
     const uint64_t offset = address - object.start;
@@ -168,9 +198,26 @@ void result_describe(Arena *arena, const CaseArguments *arguments, bool returned
     result->all = digester.digest;
 }
 
-Digest effects_digest(Arena *arena, const CaseArguments *arguments, const CaseEffects *effects) {
+/* A result's own digests stop at a tagged pointer. So if it has one, all of it counts once more. */
+static void add_tagged_result(Digester *outer, const CaseArguments *arguments,
+                              const CaseResult *result) {
+    Digester digester = {.arena = outer->arena, .vm = outer->vm, .follows_tagged = true};
+    const uint32_t count = vm_value_words(arguments->bound->entry->module, result->type);
+    const MemoryObject value = {.bytes = (uint8_t *)result->words,
+                                .size = count * sizeof *result->words};
+    add_arguments(&digester, arguments);
+    add_contents(&digester, &value, 0, true);
+    add_reached(&digester);
+    if (digester.met_tagged)
+        outer->digest = digest_combine(outer->digest, digester.digest);
+}
+
+Digest effects_digest(Arena *arena, const CaseArguments *arguments, const CaseResult *returned,
+                      const CaseEffects *effects) {
     const VmProgram *program = arguments->bound->program->program;
-    Digester digester = {.arena = arena, .vm = arguments->vm};
+    Digester digester = {.arena = arena, .vm = arguments->vm, .follows_tagged = true};
+    if (returned)
+        add_tagged_result(&digester, arguments, returned);
     add_text(&digester, effects->errors);
     for (uint32_t i = 0; i < effects->files.count; i++) {
         add_text(&digester, effects->files.items[i].name);

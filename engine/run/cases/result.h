@@ -23,8 +23,10 @@ typedef struct {
     HandleVector changed; /* the variables (variables.h) that it changed after the constructors */
 } CaseEffects;
 
-/* For RunSummary.effects. */
-Digest effects_digest(Arena *arena, const CaseArguments *arguments, const CaseEffects *effects);
+/* For RunSummary.effects. It also covers what the result reaches through tagged pointers.
+ * `returned` is NULL unless the entry returned. */
+Digest effects_digest(Arena *arena, const CaseArguments *arguments, const CaseResult *returned,
+                      const CaseEffects *effects);
 
 /* All of it lasts only as long as the run's machine. */
 struct FinishedRun {

@@ -94,7 +94,8 @@ static void finish(Running *running, Vm *vm, RunSummary *summary) {
         effects = (CaseEffects){.errors = buffer_text(running->errors),
                                 .files = vm_files(vm, &scratch),
                                 .changed = variables_changed(&scratch, vm, running->marks)};
-    summary->effects = effects_digest(&scratch, &running->arguments, &effects);
+    const CaseResult *returned = summary->outcome == OUTCOME_RETURNED ? &running->result : NULL;
+    summary->effects = effects_digest(&scratch, &running->arguments, returned, &effects);
     const FinishedRun run = {&running->arguments, &running->result, &effects, summary};
     if (running->misses)
         *running->misses = expectation_check(running->arena, &run);

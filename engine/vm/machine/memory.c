@@ -231,16 +231,46 @@ bool memory_find(Vm *vm, VmAddress address, MemoryObject *found) {
     return true;
 }
 
+static bool is_plausible(const Vm *vm, VmAddress address) {
+    return address >= vm->program->layout.functions &&
+           address >> SLOT_BITS < vm->memory.first_slot + vm->memory.count;
+}
+
 bool memory_next_pointer(Vm *vm, const MemoryObject *object, uint64_t *offset, VmAddress *pointer) {
     if (!object->bytes)
         return false;
     MemoryObject target;
     for (; *offset + sizeof *pointer <= object->size; ++*offset) {
         *pointer = word_load(object->bytes + *offset);
-        const bool plausible = *pointer >= vm->program->layout.functions &&
-                               *pointer >> SLOT_BITS < vm->memory.first_slot + vm->memory.count;
-        if (plausible && memory_find(vm, *pointer, &target))
+        if (is_plausible(vm, *pointer) && memory_find(vm, *pointer, &target))
             return true;
+    }
+    return false;
+}
+
+/* Objects start at multiples of 16, which leaves so many bits to drop or to use for a tag. */
+enum { FREE_LOW_BITS = 4 };
+
+static bool find_tagged_object(Vm *vm, VmAddress *address, MemoryObject *object) {
+    if (memory_find(vm, *address, object) && object->live)
+        return true;
+    /* A low tag may lead beyond a small object. */
+    *address = *address >> FREE_LOW_BITS << FREE_LOW_BITS;
+    return memory_find(vm, *address, object) && object->live && object->start == *address;
+}
+
+bool memory_find_tagged(Vm *vm, uint64_t word, TaggedPointer *found) {
+    if (word < vm->program->layout.functions >> FREE_LOW_BITS)
+        return false;
+    for (int shift = -FREE_LOW_BITS; shift <= 64 - ADDRESS_BITS; shift++) {
+        VmAddress address = shift < 0 ? word << -shift : word >> shift;
+        address &= (UINT64_C(1) << ADDRESS_BITS) - 1;
+        if (!is_plausible(vm, address) || !find_tagged_object(vm, &address, &found->object))
+            continue;
+        found->address = address;
+        found->shift = shift;
+        found->tag = word ^ (shift < 0 ? address >> -shift : address << shift);
+        return true;
     }
     return false;
 }

@@ -62,5 +62,18 @@ bool memory_find(Vm *vm, VmAddress address, MemoryObject *object);
  * address; go on from *offset + 8. Memory has no types, but addresses are so sparse that other
  * data is rarely taken for one. */
 bool memory_next_pointer(Vm *vm, const MemoryObject *object, uint64_t *offset, VmAddress *pointer);
+
+/* An address that a program keeps in a word together with other bits. */
+typedef struct {
+    VmAddress address;
+    MemoryObject object; /* it is live */
+    int shift;           /* how far the address was moved to the left; negative to the right */
+    uint64_t tag;        /* the word less the address */
+} TaggedPointer;
+
+/* Whether word holds the address of a live object: shifted or not, with any bits around it. Low
+ * bits that still lead into the object count as an offset. A number passes by chance more often
+ * than with memory_find, but not under several address layouts. */
+bool memory_find_tagged(Vm *vm, uint64_t word, TaggedPointer *found);
 /* Whether a global variable's bytes differ from its initializer. */
 bool memory_global_changed(Vm *vm, const MemoryObject *object);

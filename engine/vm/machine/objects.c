@@ -11,8 +11,6 @@
 /* What the host spends on an object besides its bytes. */
 #define OBJECT_OVERHEAD 48
 #define SMALL_OBJECT 256
-/* No address has this bit, so no object can have a size with it. */
-#define ADDRESS_BITS 47
 
 static uint32_t usable_alignment(uint64_t alignment) {
     const bool power_of_two = (alignment & (alignment - 1)) == 0;

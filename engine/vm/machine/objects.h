@@ -11,6 +11,8 @@
 
 #include "engine/vm/link/program.h"
 
+/* No address has this bit, so no object can have a size with it. */
+#define ADDRESS_BITS 47
 #define SLOT_LIMIT (1u << 28)
 /* Objects start between WINDOW and 2 * WINDOW into their slot. */
 #define OBJECT_WINDOW (1u << 22)
