@@ -67,7 +67,7 @@ static void note_loss(const Evidence *evidence, const Loss *loss, Buffer *out) {
     if (loss->pair->after || loss_revived_run(evidence, loss))
         return;
     Text reason = TEXT("it is gone");
-    if (loss->kind == LOSS_NO_MODULE)
+    if (loss->kind == LOSS_NO_MODULE || loss->is_orphan)
         reason = TEXT("its module is gone or unreadable");
     else if (loss->kind == LOSS_NO_FUNCTION)
         reason = TEXT("its function is gone");

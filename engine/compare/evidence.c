@@ -104,6 +104,8 @@ static bool may_close(const Comparison *comparison, const Arrivals *arrivals, co
     const Text name = comparison_later_module(comparison, gap->home, gap->stage);
     if (module_is_readable(comparison_find_module(comparison, name, gap->stage), SIDE_AFTER))
         return !is_case || gap->untried || gap->open;
+    if (gap->open && gap->is_orphan)
+        return true;
     return gap->open && handle_map_get(&arrivals->stages, hash_of(gap->stage, 0)) != TABLE_NONE;
 }
 

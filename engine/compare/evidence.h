@@ -28,9 +28,10 @@ typedef struct {
     const Reference *reference;
     const RunSummary *before; /* the reference's stored run */
     const RunSummary *after;  /* the commit's; NULL if the old case is to be run on the new code */
-    /* For an old case: the module to run it in, and the symbol of its function if that is another.
-     * Where the function is only a guess, the case must then have the input of `successor`. */
-    Text module, function;
+    /* For an old case: the module that it belongs to, the one to run it in, and the symbol of its
+     * function if that is another. Where the function is only a guess, the case must then have the
+     * input of `successor`. */
+    Text module, host, function;
     const RunSummary *successor;
 
     /* What the confirm phase found. */
@@ -47,7 +48,7 @@ typedef enum {
     LOSS_REPLACED,    /* the case has other inputs now */
     LOSS_ABSENT,      /* the case is gone, and its function is not */
     LOSS_NO_FUNCTION, /* both are gone */
-    LOSS_NO_MODULE,   /* its module is gone or unreadable */
+    LOSS_NO_MODULE,   /* its module is gone or unreadable, and so is its function */
 } LossKind;
 
 typedef struct {
@@ -56,6 +57,7 @@ typedef struct {
     LossKind kind;
     Text home;        /* the name that its module has now */
     bool is_new;      /* the reference is the base */
+    bool is_orphan;   /* its module is gone or unreadable, and its function is in another */
     uint32_t suspect; /* which revives it; TABLE_NONE if that is not tried */
     const ItemPair
         *changed; /* something that the case reached and that has changed since; or NULL */

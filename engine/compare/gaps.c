@@ -25,6 +25,7 @@ bool gaps_load(Arena *arena, Store *store, const StoredCommit *commit, GapList *
         gap.commit = unpack_text(&unpacker);
         gap.untried = unpack_unsigned(&unpacker);
         gap.open = unpack_unsigned(&unpacker);
+        gap.is_orphan = unpack_unsigned(&unpacker);
         VECTOR_PUSH(arena, gaps, gap);
     }
     if (unpacker.failed)
@@ -46,6 +47,7 @@ bool gaps_store(Store *store, CommitPair pair, const GapList *gaps, Error *error
         pack_text(&packed, gap->commit);
         pack_unsigned(&packed, gap->untried);
         pack_unsigned(&packed, gap->open);
+        pack_unsigned(&packed, gap->is_orphan);
     }
     return store_put_pair_content(store, pair, &blob_name, buffer_text(&packed), error);
 }

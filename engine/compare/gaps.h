@@ -19,6 +19,7 @@ typedef struct {
     Digest input;       /* of the case */
     Text commit;        /* that holds its last good state */
     bool untried;       /* no commit since has had the code to run the case on */
+    bool is_orphan;     /* the case can be run without its module */
     /* An open finding is about it. Until that is fixed or accepted, the case is run on each
      * commit's code although the commit lacks it, and `prune` keeps its last good state. */
     bool open;

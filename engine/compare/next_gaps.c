@@ -16,7 +16,8 @@ static Gap gap_of_loss(const Evidence *evidence, const Loss *loss) {
     Gap gap = gap_of_run(loss->reference, loss->pair->before);
     gap.untried = loss->kind == LOSS_NO_MODULE;
     if (loss->suspect != TABLE_NONE && !loss_revived_run(evidence, loss))
-        gap.untried = evidence->suspects.items[loss->suspect].lacks_shards;
+        gap.untried = loss->is_orphan || evidence->suspects.items[loss->suspect].lacks_shards;
+    gap.is_orphan = loss->is_orphan;
     return gap;
 }
 

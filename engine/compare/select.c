@@ -3,6 +3,7 @@
 #include "engine/compare/evidence.h"
 #include "engine/compare/reach.h"
 #include "engine/compare/run_pairs.h"
+#include "engine/listing/names.h"
 
 typedef struct {
     Arena *arena;
@@ -48,14 +49,16 @@ static const ItemPair *changed_global(const Comparison *comparison, const Module
     return NULL;
 }
 
-/* A profile names no globals, so any changed one of a module that the case ran in counts. */
-static const ItemPair *find_change(const Comparison *comparison, const RunSummary *run,
+/* A profile names no globals, so any changed one of a module that the case ran in counts. For
+ * an orphan, code that is only missing does not: the commit may be half built. */
+static const ItemPair *find_change(const Comparison *comparison, const Loss *loss,
                                    const RunProfile *profile) {
+    const RunSummary *run = loss->pair->before;
     const ItemPair *global = NULL;
     for (uint32_t i = 0; i <= profile->function_count; i++) {
         const FunctionName name = i ? profile->functions[i - 1].function : run->entry;
         const ItemPair *pair = comparison_find(comparison, SIDE_BEFORE, name);
-        if (!pair)
+        if (!pair || (loss->is_orphan && !pair->after.item))
             continue;
         if (status_changes_code(pair->status))
             return pair;
@@ -63,6 +66,12 @@ static const ItemPair *find_change(const Comparison *comparison, const RunSummar
             global = changed_global(comparison, &comparison->modules.items[pair->module]);
     }
     return global;
+}
+
+/* In C++ a function gets another symbol with other parameters. */
+static bool have_one_name(Text left, Text right) {
+    SCOPED(arena_release) Arena arena = {0};
+    return text_equal(name_qualified(&arena, left), name_qualified(&arena, right));
 }
 
 /* The function that an old case is to enter. False if it is gone. */
@@ -77,9 +86,21 @@ static bool choose_entry(const Comparison *comparison, const RunPair *pair, Susp
     }
     if (!pair->after)
         return false;
-    /* Renamed and edited at once, a function is known only by the case that now calls it. */
     suspect->function = pair->after->entry.symbol;
+    const ItemPair *heir = comparison_find(comparison, SIDE_AFTER, pair->after->entry);
+    if (heir && !heir->before.item && have_one_name(pair->before->entry.symbol, suspect->function))
+        return true;
+    /* Renamed and edited at once, a function is known only by the case that now calls it. */
     suspect->successor = pair->after;
+    return true;
+}
+
+/* A test's module may be gone while the function that its case enters lives on in another. */
+static bool choose_host(const Comparison *comparison, const RunSummary *run, Suspect *suspect) {
+    const ItemPair *entry = comparison_find(comparison, SIDE_BEFORE, run->entry);
+    if (!entry || !entry->after.item || text_is(run->entry.symbol, "main"))
+        return false;
+    suspect->host = entry->after.file->module;
     return true;
 }
 
@@ -88,7 +109,7 @@ static LossKind classify_loss(const Comparison *comparison, const RunPair *pair,
         return LOSS_NOT_RUN;
     const RunSummary *before = pair->before;
     const ModulePair *module = comparison_find_module(comparison, suspect->module, before->stage);
-    if (!module_is_readable(module, SIDE_AFTER))
+    if (!module_is_readable(module, SIDE_AFTER) && !choose_host(comparison, before, suspect))
         return LOSS_NO_MODULE;
     if (!choose_entry(comparison, pair, suspect))
         return LOSS_NO_FUNCTION;
@@ -108,7 +129,9 @@ static bool select_loss(Selector *selector, const Reference *reference, const Ru
                  .suspect = TABLE_NONE};
     loss.home = comparison_later_module(comparison, pair->before->module, stage.name);
     suspect.module = loss.home;
+    suspect.host = loss.home;
     loss.kind = classify_loss(comparison, pair, &suspect);
+    loss.is_orphan = !text_equal(suspect.host, loss.home);
     const bool can_hide_change = loss.kind != LOSS_NO_MODULE && loss.kind != LOSS_NO_FUNCTION;
     if (can_hide_change && run_finished(pair->before)) {
         SCOPED(arena_release) Arena scratch = {0};
@@ -116,7 +139,7 @@ static bool select_loss(Selector *selector, const Reference *reference, const Ru
         if (!snapshot_profile(comparison->before, &scratch, pair->before, &profile,
                               selector->error))
             return false;
-        loss.changed = find_change(comparison, pair->before, &profile);
+        loss.changed = find_change(comparison, &loss, &profile);
         if (loss.kind != LOSS_NOT_RUN) {
             loss.suspect = evidence->suspects.count;
             VECTOR_PUSH(selector->arena, &evidence->suspects, suspect);

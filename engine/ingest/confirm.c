@@ -126,7 +126,7 @@ static bool revive(Replayer *replayer, Arena *scratch, const Suspect *suspect,
     const ForeignCase foreign = {
         .cases = &replayer->before.cases,
         .subject = cases_find_loaded(&replayer->before.cases, suspect->before->case_name, &reason),
-        .module = suspect->module,
+        .module = suspect->host,
         .stage = suspect->before->stage,
         .function = suspect->function};
     if (!archive_bind_foreign(scratch, &replayer->confirmation->commit, &replayer->foreign,
@@ -138,6 +138,7 @@ static bool revive(Replayer *replayer, Arena *scratch, const Suspect *suspect,
         return false;
     RunProfile profile;
     case_run(scratch, &bound[SIDE_AFTER], &(CaseWatch){.profile = &profile}, summary);
+    summary->module = suspect->module;
     summary->input = suspect->before->input;
     replay->revived = pack_run(&replayer->job->arena, summary, &profile, NULL);
     return true;
@@ -337,7 +338,7 @@ static bool plan_suspect(Confirmation *confirmation, Suspect *suspect, Error *er
     Archive *reference = archive_of(confirmation, suspect->reference, error);
     if (!reference || !archive_prepare(reference, before->module, before->stage, error))
         return false;
-    const Text module = suspect->after ? suspect->after->module : suspect->module;
+    const Text module = suspect->after ? suspect->after->module : suspect->host;
     const Text stage = suspect->after ? suspect->after->stage : before->stage;
     if (!archive_prepare(&confirmation->commit, module, stage, error))
         return false;

@@ -29,6 +29,32 @@
     CASES("{\"name\": \"" name "\", \"function\": \"" function "\", \"args\": [" argument "]}")
 #define EXPECTING                                                                                  \
     { "sum.inputs.json", "[200]", "[200], \"expect\": {\"return\": 19900}" }
+#define TEST_PROGRAM                                                                               \
+    {"t.ll", NULL,                                                                                 \
+     "declare i32 @sum(i32)\ndefine i32 @main() {\n%r = call i32 @sum(i32 9)\nret i32 %r\n}\n"},   \
+        {"t.inputs.json", NULL,                                                                    \
+         "{\"cases\": [{\"name\": \"a\", \"function\": \"sum\", \"args\": [9]}]}"},                \
+        NO_CASES
+#define AREA(symbol, parameters)                                                                   \
+    { "x.ll", NULL, "define i32 @" symbol "(" parameters ") {\nret i32 %w\n}\n" }
+#define CASE_OF_X(function, arguments)                                                             \
+    {                                                                                              \
+        "x.inputs.json", NULL,                                                                     \
+            "{\"cases\": [{\"name\": \"a\", \"function\": \"" function "\", \"args\": [" arguments \
+            "]}]}"                                                                                 \
+    }
+#define CALLS_HELPER                                                                               \
+    {                                                                                              \
+        "x.ll", NULL,                                                                              \
+            "define internal i32 @helper(i32 %w) {\nret i32 %w\n}\n"                               \
+            "define i32 @f() {\n%r = call i32 @helper(i32 1)\nret i32 %r\n}\n"                     \
+    }
+#define RECORDED_HELPER                                                                            \
+    {                                                                                              \
+        "x.inputs.json", NULL,                                                                     \
+            "{\"cases\": [{\"name\": \"a\", \"function\": \"helper\", \"args\": [1], "             \
+            "\"signature\": \"i32 (i32)\"}]}"                                                      \
+    }
 
 enum { MOST_NIGHTS = 4 };
 
@@ -43,6 +69,7 @@ typedef struct {
     Night nights[MOST_NIGHTS];
     const char *says; /* part of the last night's first finding, or NULL */
     Edit first[MOST_EDITS];
+    const char *severity; /* of that finding, or NULL */
 } Story;
 
 static const Story stories[] = {
@@ -119,6 +146,28 @@ static const Story stories[] = {
        "not-compared "}},
      "its old inputs cannot be run",
      {ONLY("c", "spare", "1")}},
+    {"a C++ function that gets another parameter",
+     {{{AREA("_Z4areaii", "i32 %h, i32 %w"), CASE_OF_X("area", "1, 2")}, "not-compared "}},
+     "its old inputs cannot be run",
+     {AREA("_Z4areai", "i32 %w"), CASE_OF_X("area", "1")}},
+    {"an internal function that is inlined away",
+     {{{{"x.ll", NULL, "define i32 @f() {\nret i32 1\n}\n"}, RECORDED_HELPER}, "not-compared "}},
+     "has been removed",
+     {CALLS_HELPER, RECORDED_HELPER},
+     "warning"},
+    {"a test program that is deleted with a regression",
+     {{{WRONG, NO_CASES}, "result-changed module-lost case-lost "},
+      {{WRONG, NO_CASES}, "", "result-changed module-lost case-lost "},
+      {{NO_CASES}, "", "module-lost case-lost "}},
+     NULL,
+     {TEST_PROGRAM}},
+    {"a test program that is deleted before a regression",
+     {{{HARMLESS, NO_CASES}, "module-lost case-lost "},
+      {{NO_CASES}, ""},
+      {{WRONG, NO_CASES}, "result-changed "},
+      {{TEST_PROGRAM}, "", ""}},
+     NULL,
+     {TEST_PROGRAM}},
     {"a new case that traps",
      {{{{"sum.ll", "mul i32 %x, 7", "udiv i32 7, %x"},
         {"sum.inputs.json", "[\n",
@@ -150,6 +199,8 @@ static void test_story(void **state) {
     }
     if (row->says)
         assert_contains(test_json_at(report, "findings.0.message"), row->says);
+    if (row->severity)
+        assert_string_equal(test_json_at(report, "findings.0.severity"), row->severity);
 }
 
 typedef struct {

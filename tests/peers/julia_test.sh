@@ -20,7 +20,7 @@ step() {
         "$IRLENS" ingest "$scratch/$2" --db "$scratch/irlens.db" --commit "$2"
 }
 
-# A mismatch is a result that native code does not give, or a value outside its inferred type.
+# Steps that end unlike native code show as a message, and a value outside its type as a mismatch.
 gives_expected_results() {
     jq -r 'select(.record == "run") | "\(.case) -> \([.return, .message, .mismatch | values] | join("; "))"' \
         "$scratch/first/hard.$1.records.jsonl" | diff "$data/expected.txt" -

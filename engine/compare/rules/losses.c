@@ -97,6 +97,18 @@ static void explain_loss(Judge *judge, const Loss *loss, Draft *draft) {
                   TEXT_FORMAT(reason));
 }
 
+/* An optimizer may inline an internal function or change its parameters, for its own reasons. */
+static bool may_be_optimized_away(const Loss *loss) {
+    const RunSummary *run = loss->pair->before;
+    if (!run->fitted_entry)
+        return false;
+    if (loss->kind == LOSS_ABSENT)
+        return true;
+    const ItemPair *changed = loss->changed;
+    return loss->kind == LOSS_NOT_RUN && !changed->after.item &&
+           text_equal(changed->before.item->symbol, run->entry.symbol);
+}
+
 bool check_unchecked_changes(Judge *judge) {
     const Evidence *evidence = judge->evidence;
     for (uint32_t i = 0; i < evidence->losses.count; i++) {
@@ -116,8 +128,7 @@ bool check_unchecked_changes(Judge *judge) {
         draft_blame(judge, &draft, item_name(changed));
         draft.one_cause = true;
         explain_loss(judge, loss, &draft);
-        /* An optimizer may have changed an internal function's parameters for its own reasons. */
-        if (before->fitted_entry && loss->kind == LOSS_ABSENT)
+        if (may_be_optimized_away(loss))
             draft.finding.severity = LESSER(draft.finding.severity, SEVERITY_WARNING);
         draft_submit(judge, &draft,
                      "Case %s can no longer be compared, and %s, which it checked, has %s.",
@@ -140,7 +151,7 @@ static void report_lost_case(Judge *judge, const Loss *loss) {
     draft.inherited = false;
     if (loss->kind == LOSS_NOT_RUN) {
         explain_loss(judge, loss, &draft);
-    } else if (loss->kind == LOSS_NO_MODULE) {
+    } else if (loss->kind == LOSS_NO_MODULE || loss->is_orphan) {
         const ModulePair *module =
             comparison_find_module(judge->comparison, before->module, before->stage);
         draft_explain(judge, &draft, "Its module is %s.",
@@ -150,10 +161,10 @@ static void report_lost_case(Judge *judge, const Loss *loss) {
         draft_explain(judge, &draft, "Its function, %s, is no longer defined.",
                       BRIEF(judge, before->entry.symbol));
         draft.finding.severity = SEVERITY_NOTE;
-    } else if (loss_revived_run(judge->evidence, loss)) {
+    }
+    if (loss_revived_run(judge->evidence, loss))
         draft_explain(judge, &draft,
                       "Until this is accepted, its archived copy is run on each commit.");
-    }
     draft_submit(judge, &draft, "Case %s ran on the base and no longer does.",
                  BRIEF(judge, before->case_name));
 }
