@@ -26,6 +26,13 @@ gives_expected_results() {
         "$scratch/first/hard.$1.records.jsonl" | diff "$data/expected.txt" -
 }
 
+# The stepper adds in another order than the vector loop does.
+rounding_passes_the_gate() {
+    echo 'total(v) = (s = 0.0; @simd(for i in eachindex(v); @inbounds s += v[i]; end); s)' >"$scratch/simd.jl" &&
+        plugin "$scratch/simd.jl" --call 'total(rand(300))' --out "$scratch/simd" &&
+        "$IRLENS" run "$scratch/simd" --db "$scratch/simd.db" --commit simd --out "$scratch/simd-report" --check
+}
+
 sees_through_any() {
     jq -se '"tape_gradient(::Float64, ::Int64)" as $f | map(select(.function == $f))
         | map(select(.record == "call" and (.callee | startswith("(::var"))).statement) as [$call]
@@ -68,6 +75,7 @@ for level in lowered typed optimized; do
     check "$level code gives the native results" gives_expected_results "$level"
 done
 check "a dynamic call has its callee and run-time type" sees_through_any
+check "steps that round differently fail no gate" rounding_passes_the_gate
 check "an unrelated edit changes nothing" ignores_noise
 check "the demo's untyped field is found" finds_instability
 check "a bad option is refused" refuses "--depth needs a whole number" "$data/hard.jl" --depth deep
