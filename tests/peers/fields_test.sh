@@ -59,7 +59,9 @@ done
 check "C++: records" base shapes.cpp 0 'use_*'
 check "C++: elements of a vector" edited 's/^struct Item \{/& long spare = 0;/' carried
 check "C++: a base class" edited 's/^struct Shape \{/& long spare = 0;/' carried
-check "C++: the nodes of a list are not guessed at" edited 's/^struct Entry \{/& long spare = 0;/' \
+check "C++: lists, maps and shared pointers" edited 's/^struct Entry \{/& long spare = 0;/' carried
+check "C++: a wrong element of a map" edited 's/^struct Entry \{/& long spare = 0;/; s/"new"\].key = 1/"new"].key = 2/' 'says("value.second.key")'
+check "C++: the blocks of a deque are not guessed at" edited 's/^struct Job \{/& long spare = 0;/' \
     'says("does not tell where its elements are") and (says("result-changed") | not)'
 check "C++: a wrong element is named" edited 's/^struct Item \{/& long spare = 0;/; s/count \+= 1/count += 2/' 'says("[0].count")'
 

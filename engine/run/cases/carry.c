@@ -130,8 +130,10 @@ static void offer_view(Carrier *carrier, Node *node, const DataType *type, uint6
     const uint64_t size = plan->old_size, rank = size * 2 + plan->differs;
     if (type->is_declared || !size || rank <= node->rank || offset > node->size)
         return;
-    const bool is_open = data_type_is_open(type);
-    const bool is_row = !is_open && offset % size == 0 && node->size % size == 0;
+    if (type->is_node && (offset || size != node->size || node->type))
+        return;
+    const bool is_open = !type->is_node && data_type_is_open(type);
+    const bool is_row = !is_open && !type->is_node && offset % size == 0 && node->size % size == 0;
     if (!is_row && size > node->size - offset)
         return;
     node->rank = rank;
@@ -182,8 +184,10 @@ static bool visit(Carrier *carrier, Node *node) {
         const CasePointer *pointer = &node->old->pointers[i];
         const Spot slot = slot_of(carrier, node, pointer);
         const DataType *target = data_type_target(carrier->bound->program, slot.type);
-        const bool is_vague =
-            slot.type ? !target || target->is_declared : !node->type && node->is_vague;
+        bool is_vague = !node->type && node->is_vague;
+        /* What a standard type holds is no matter, unless its template arguments say so. */
+        if (slot.type && !slot.type->is_standard)
+            is_vague = !target || (target->is_declared && !target->is_standard);
         reach(carrier, &pointer->target, target, is_vague);
     }
     return true;
@@ -229,6 +233,8 @@ static bool type_nodes(Carrier *carrier, const SourceSignature *signature,
 static bool convert_buffer(Carrier *carrier, Node *node, CaseBuffer *buffer);
 
 static bool move_target(Carrier *carrier, Node *node, const DataType *type, int64_t *offset) {
+    if (type && type->is_node && node->type && !node->type->is_node)
+        type = type->members.items[0].type;
     const bool is_changed_type = type && plan_of(carrier, type)->differs;
     if (!is_changed_type && (!changes(carrier, node) || (!type && !*offset)))
         return true;
@@ -266,7 +272,9 @@ static bool convert_pointer(Carrier *carrier, const DataType *type, CaseValue *v
 
 /* A container's nodes and blocks hold its elements in ways that their types do not tell. */
 static bool hides_elements(Carrier *carrier, Node *node, const CasePointer *pointer, Spot slot) {
-    if (!slot.container || target_of(carrier, &pointer->target) == node)
+    const Node *held = target_of(carrier, &pointer->target);
+    if (!slot.container || !held || held == node || held->class ||
+        pointer->target.kind == CASE_GLOBAL)
         return false;
     const DataType *target = data_type_target(carrier->bound->program, slot.type);
     return !target || !conversion_leads_to_change(&carrier->converter, target) ||
@@ -286,7 +294,8 @@ static bool convert_pointers(Carrier *carrier, Node *node, uint64_t new_extent,
         const Spot slot = slot_of(carrier, node, &pointer);
         if (hides_elements(carrier, node, &pointer, slot))
             return error_set(carrier->error, "%.*s does not tell where its elements are",
-                             TEXT_FORMAT(slot.container->name));
+                             TEXT_FORMAT(text_slice(slot.container->name, 0,
+                                                    text_find(slot.container->name, "<"))));
         if (changes(carrier, node) && is_in_view(node, pointer.offset)) {
             if (!slot.type) /* its member is gone */
                 continue;

@@ -104,25 +104,20 @@ static void plan_recorded(Converter *converter, const DataType *type, const Reco
                      "gave way to other members");
 }
 
-static uint64_t round_up(uint64_t offset, uint64_t alignment) {
-    return (offset + alignment - 1) / alignment * alignment;
-}
-
-/* The natural one, in the old layout or the new. */
-static uint64_t alignment_of(Converter *converter, const DataType *type, uint64_t bits,
-                             bool is_old) {
-    if (type->element)
-        return alignment_of(converter, type->element, type->element->size * 8, is_old);
-    if (!type->members.count)
-        return type->kind == DATA_STRUCT ? 1 : LESSER(GREATER(bits / 8, 1), sizeof(uint64_t));
+static uint64_t old_alignment_of(Converter *converter, const DataType *type) {
     const Plan *plan = conversion_plan(converter, type);
+    if (!plan->differs)
+        return data_type_alignment(type);
+    if (type->element)
+        return old_alignment_of(converter, type->element);
     uint64_t alignment = 1;
-    for (uint32_t i = 0; i < (is_old ? plan->moves.count : type->members.count); i++) {
-        const DataMember *member = is_old ? plan->moves.items[i].member : &type->members.items[i];
-        const bool is_bit_field = member->bits != member->type->size * 8;
-        const uint64_t width =
-            is_old && !is_bit_field ? plan->moves.items[i].old.bits : member->type->size * 8;
-        const uint64_t inner = alignment_of(converter, member->type, width, is_old);
+    for (uint32_t i = 0; i < plan->moves.count; i++) {
+        const Move *move = &plan->moves.items[i];
+        const DataType *part = move->member->type;
+        const bool is_whole_number =
+            part->kind == DATA_NUMBER && move->member->bits == part->size * 8;
+        const uint64_t inner =
+            is_whole_number ? move->old.bits / 8 : old_alignment_of(converter, part);
         alignment = GREATER(alignment, inner);
     }
     return alignment;
@@ -143,7 +138,7 @@ static bool lay_out_again(Converter *converter, const DataType *type, Plan *plan
         Move *move = &plan->moves.items[i];
         const DataMember *member = move->member;
         const Plan *inner = conversion_plan(converter, member->type);
-        if (member->type->kind == DATA_STRUCT && !member->type->members.count && !member->offset)
+        if (data_type_is_empty(member->type) && !member->offset)
             continue;
         const bool is_base = !member->name.length && member->type->kind == DATA_STRUCT;
         const bool lends = is_base && member->type->is_indirect;
@@ -151,17 +146,16 @@ static bool lay_out_again(Converter *converter, const DataType *type, Plan *plan
         if (member->bits != member->type->size * 8 ||
             (is_base && !lends && !is_last && inner->old_end != inner->old_size))
             return false;
-        if (member->offset !=
-            8 * round_up(end, alignment_of(converter, member->type, member->bits, false)))
+        if (member->offset != 8 * data_round_up(end, data_type_alignment(member->type)))
             return false;
-        const uint64_t old_alignment = alignment_of(converter, member->type, member->bits, true);
-        const uint64_t old_offset = round_up(plan->old_end, old_alignment);
+        const uint64_t old_alignment = old_alignment_of(converter, member->type);
+        const uint64_t old_offset = data_round_up(plan->old_end, old_alignment);
         move->old = (RecordedMember){.offset = old_offset * 8, .bits = inner->old_size * 8};
         plan->old_end = old_offset + (lends ? inner->old_end : inner->old_size);
         end = member->offset / 8 + (lends ? members_end(member->type) : member->type->size);
         alignment = GREATER(alignment, old_alignment);
     }
-    plan->old_size = round_up(plan->old_end, alignment);
+    plan->old_size = data_round_up(plan->old_end, alignment);
     return type->kind == DATA_STRUCT;
 }
 
@@ -339,7 +333,7 @@ static bool convert_members(Converter *converter, OldValue old, uint8_t *bytes, 
             continue;
         }
         /* An empty base or member has a byte, which it shares with another member. */
-        if (member->type->kind == DATA_STRUCT && !member->type->members.count)
+        if (member->bits && data_type_is_empty(member->type))
             continue;
         const uint64_t room =
             takes_the_rest(converter, old, move) ? size - start : member->bits / 8;
@@ -431,7 +425,11 @@ Spot conversion_locate(Converter *converter, OldValue old, uint64_t offset,
         spot = locate_member(converter, old, offset, wanted);
     if (wanted && !offset && !is_wanted(spot.type, wanted))
         return (Spot){type, 0, NULL};
-    if (!wanted && type->is_library && !spot.container &&
+    if (wanted || spot.is_in_element)
+        return spot;
+    spot.is_in_element =
+        type->kind == DATA_STRUCT && (!type->is_library || text_starts_with(type->name, "pair<"));
+    if (type->is_library && !spot.is_in_element && !spot.container &&
         conversion_leads_to_change(converter, type))
         spot.container = type;
     return spot;

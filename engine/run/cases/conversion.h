@@ -53,6 +53,7 @@ typedef struct {
     uint64_t offset;      /* the new one */
     /* The library's container that it is part of, if that holds or leads to a changed struct. */
     const DataType *container;
+    bool is_in_element; /* so no container further out has it as a part of its own */
 } Spot;
 
 /* Where an old offset is in the new layout. A struct and its first member start at one offset, so

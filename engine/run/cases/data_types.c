@@ -2,6 +2,7 @@
 #include "engine/run/cases/data_types.h"
 
 #include "engine/llvm/metadata.h"
+#include "engine/run/cases/library_types.h"
 
 enum { DEEPEST_TYPE = 64 };
 #define UNNAMED "(unnamed)"
@@ -195,30 +196,6 @@ static void read_members(Reader reader, Text composite, DataType *type) {
     }
 }
 
-/* A copy of type whose pointers lead to another node. */
-static const DataType *retarget(Arena *arena, const DataType *type, uint32_t target) {
-    DataType *copy = ARENA_NEW(arena, DataType);
-    *copy = *type;
-    if (type->kind == DATA_POINTER)
-        copy->node = target;
-    copy->members.items = ARENA_ARRAY(arena, DataMember, type->members.count);
-    for (uint32_t i = 0; i < type->members.count; i++) {
-        copy->members.items[i] = type->members.items[i];
-        copy->members.items[i].type = retarget(arena, type->members.items[i].type, target);
-    }
-    return copy;
-}
-
-/* Rust's Vec<T> keeps a pointer to bytes, and names T only as a template argument. */
-static void type_vector_buffer(Reader reader, Text node, DataType *type) {
-    if (!type->is_library || !text_starts_with(type->name, "RawVec<") || !type->members.count)
-        return;
-    const Text first = llvm_metadata_first(follow_field(reader.module, node, "templateParams"));
-    const Text parameter = llvm_metadata_node(reader.module, llvm_metadata_number(first));
-    DataMember *buffer = &type->members.items[0];
-    buffer->type = retarget(reader.program->arena, buffer->type, field_node(parameter, "type"));
-}
-
 static void read_composite(Reader reader, Text node, Text alias, DataType *type) {
     if (has_tag(node, "DW_TAG_array_type")) {
         read_array(reader, node, alias, type);
@@ -242,7 +219,8 @@ static void read_composite(Reader reader, Text node, Text alias, DataType *type)
     }
     type->kind = has_tag(node, "DW_TAG_union_type") ? DATA_UNION : DATA_STRUCT;
     read_members(reader, node, type);
-    type_vector_buffer(reader, node, type);
+    if (type->is_library)
+        library_type_refine(reader.program, type);
 }
 
 static const DataType *read_node(Reader reader, uint32_t number, Text node, Text alias) {
@@ -304,7 +282,9 @@ const DataType *data_type_read(CaseProgram *program, const LlvmModule *module, u
 const DataType *data_type_target(CaseProgram *program, const DataType *pointer) {
     if (!pointer || pointer->kind != DATA_POINTER)
         return NULL;
-    return read_type((Reader){program, pointer->module, 0}, pointer->node, pointer->alias);
+    const DataType *target =
+        read_type((Reader){program, pointer->module, 0}, pointer->node, pointer->alias);
+    return target && pointer->nodes ? library_type_target(program, pointer->nodes, target) : target;
 }
 
 const DataType *data_type_of_global(CaseProgram *program, const LlvmModule *module,
@@ -346,7 +326,7 @@ static void list_variables(Arena *arena, DataTypes *types, const LlvmModule *mod
 }
 
 Text data_type_variable(CaseProgram *program, const DataType *type) {
-    if (type->kind != DATA_STRUCT)
+    if (type->kind != DATA_STRUCT || !type->module)
         return (Text){0};
     const Text name = llvm_metadata_field(llvm_metadata_node(type->module, type->node), "name");
     if (name.length && !text_starts_with(name, "{closure"))
@@ -376,11 +356,11 @@ void data_type_add_neighbours(Arena *arena, CaseProgram *program, const DataType
     const DataType *inner = type->element ? type->element : data_type_target(program, type);
     if (inner)
         VECTOR_PUSH(arena, list, inner);
-    if (type->kind == DATA_POINTER || !type->module)
-        return;
-    const Text node = llvm_metadata_node(type->module, type->node);
-    add_arguments(arena, (Reader){program, type->module, 0},
-                  follow_field(type->module, node, "templateParams"), list);
+    if (type->kind != DATA_POINTER && type->module)
+        add_arguments(arena, (Reader){program, type->module, 0},
+                      follow_field(type->module, llvm_metadata_node(type->module, type->node),
+                                   "templateParams"),
+                      list);
     for (uint32_t i = 0; !type->is_standard && i < type->members.count; i++)
         VECTOR_PUSH(arena, list, type->members.items[i].type);
 }
@@ -412,6 +392,27 @@ CaseElement data_type_spelling(const DataType *type) {
 bool data_types_are_alike(const DataType *left, const DataType *right) {
     return left->kind == right->kind && left->size == right->size &&
            (left->kind == DATA_POINTER || text_equal(left->name, right->name));
+}
+
+bool data_type_is_empty(const DataType *type) {
+    for (uint32_t i = 0; i < type->members.count; i++)
+        if (!data_type_is_empty(type->members.items[i].type))
+            return false;
+    return type->kind == DATA_STRUCT ||
+           (type->kind == DATA_OPAQUE && (!type->size || (type->is_standard && type->size == 1)));
+}
+
+uint64_t data_type_alignment(const DataType *type) {
+    if (type->element)
+        return data_type_alignment(type->element);
+    if (type->kind == DATA_NUMBER)
+        return GREATER(type->size, 1);
+    uint64_t alignment = data_type_is_empty(type) || type->members.count ? 1 : sizeof(VmAddress);
+    for (uint32_t i = 0; i < type->members.count; i++) {
+        const uint64_t inner = data_type_alignment(type->members.items[i].type);
+        alignment = GREATER(alignment, inner);
+    }
+    return alignment;
 }
 
 bool data_type_is_open(const DataType *type) {

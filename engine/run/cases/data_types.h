@@ -41,6 +41,10 @@ struct DataType {
     bool is_standard; /* of namespace std, whose layouts do not change */
     bool is_declared; /* and defined nowhere */
     bool is_indirect; /* a call passes it by its address, however small it is */
+    /* A container's node. A pointer to one may lead to the links in the container instead, which
+     * have the type of its first member. */
+    bool is_node;
+    struct NodeKind *nodes; /* of a pointer within such a container; see library_types.h */
     const LlvmModule *module;
     uint32_t node; /* of a pointer, that of its target */
     Text alias;    /* of a pointer, the name for a target that has none */
@@ -72,8 +76,16 @@ const DataMember *data_type_variant(const DataType *choice, const uint8_t *bytes
 CaseElement data_type_spelling(const DataType *type);
 /* Whether they are one type, although they may be from two modules. */
 bool data_types_are_alike(const DataType *left, const DataType *right);
+/* It holds no data, although it may have a size, as an allocator does. */
+bool data_type_is_empty(const DataType *type);
+/* The natural one, which debug info does not state. */
+uint64_t data_type_alignment(const DataType *type);
 /* Whether it ends in an array of unknown length, or of one element as older C has it. */
 bool data_type_is_open(const DataType *type);
+
+static inline uint64_t data_round_up(uint64_t offset, uint64_t alignment) {
+    return (offset + alignment - 1) / alignment * alignment;
+}
 
 /* An integer of up to 64 bits, at any bit. */
 uint64_t data_bits_load(const uint8_t *bytes, uint64_t offset, uint64_t bits, bool is_signed);

@@ -164,7 +164,10 @@ static void offer_view(Walk *walk, Reached *reached, const TypePair *type, uint6
     const uint64_t size = type->own->size, whole = reached->object.size;
     const uint64_t rank = (size + type->other->size) * 2 + (type->kind == DATA_STRUCT);
     const bool is_open = data_type_is_open(type->own) || data_type_is_open(type->other);
-    const bool is_row = !is_open && offset % size == 0 && whole % size == 0;
+    const bool is_node = type->own->is_node;
+    if (is_node && (offset || size != whole || reached->type))
+        return;
+    const bool is_row = !is_open && !is_node && offset % size == 0 && whole % size == 0;
     if (rank <= reached->rank || (!is_row && size > whole - offset))
         return;
     reached->rank = rank;

@@ -58,7 +58,7 @@ bool parameters_take_pieces(const LlvmModule *module, const LlvmFunction *body, 
         const uint64_t alignment = LESSER(piece->size, sizeof(uint64_t));
         if (!piece->size || piece->size > end + LARGEST_IN_PIECES)
             return false;
-        offset = (offset + alignment - 1) / alignment * alignment;
+        offset = data_round_up(offset, alignment);
         parameter->offsets[parameter->count] = offset;
         offset += piece->size;
     }

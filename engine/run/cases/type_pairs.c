@@ -5,13 +5,6 @@ typedef VECTOR(DataMember) MemberList;
 
 Text type_pair_name(Text own, Text other) { return text_compare(own, other) > 0 ? own : other; }
 
-static bool is_empty(const DataType *type) {
-    for (uint32_t i = 0; i < type->members.count; i++)
-        if (!is_empty(type->members.items[i].type))
-            return false;
-    return type->kind == DATA_STRUCT || (type->kind == DATA_OPAQUE && !type->size);
-}
-
 /* A union with one member that holds anything, as in std::optional, is as good as a struct. */
 static DataKind kind_of(const DataType *type) {
     if (type->kind != DATA_UNION)
@@ -19,7 +12,7 @@ static DataKind kind_of(const DataType *type) {
     uint32_t count = 0;
     bool is_filled = false;
     for (uint32_t i = 0; i < type->members.count; i++) {
-        count += !is_empty(type->members.items[i].type);
+        count += !data_type_is_empty(type->members.items[i].type);
         is_filled |=
             type->members.items[i].bits == type->size * 8 && !type->members.items[i].offset;
     }
@@ -30,7 +23,7 @@ static void flatten(Arena *arena, const DataType *type, uint64_t offset, MemberL
     for (uint32_t i = 0; i < type->members.count; i++) {
         DataMember member = type->members.items[i];
         member.offset += offset;
-        if (type->kind != DATA_CHOICE && is_empty(member.type))
+        if (type->kind != DATA_CHOICE && data_type_is_empty(member.type))
             continue;
         if (!member.name.length && kind_of(member.type) == DATA_STRUCT)
             flatten(arena, member.type, member.offset, list);

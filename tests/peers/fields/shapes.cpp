@@ -1,7 +1,10 @@
 // shapes.cpp: structs in containers and in class hierarchies.
+#include <deque>
 #include <list>
+#include <map>
 #include <memory>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 struct Item {
@@ -11,6 +14,10 @@ struct Item {
 
 struct Entry {
     int key;
+};
+
+struct Job {
+    int id;
 };
 
 struct Shape {
@@ -34,6 +41,19 @@ int use_vector(std::vector<Item> &items, std::unique_ptr<Item> &extra) {
 
 int use_list(const std::list<Entry> &entries) { return entries.back().key; }
 
+int use_maps(std::map<std::string, Entry> &sorted, std::unordered_map<int, Entry> &hashed,
+             std::unordered_map<std::string, Entry> &named) {
+    int sum = 0;
+    for (auto &[name, entry] : sorted)
+        sum += entry.key * name.back();
+    sorted["new"].key = 1;
+    return sum + hashed.at(2).key + named.at("b").key;
+}
+
+int use_shared(const std::shared_ptr<Entry> &entry) { return entry->key++; }
+
+int use_deque(const std::deque<Job> &jobs) { return jobs.back().id; }
+
 int use_shape(const Shape &shape) { return shape.area(); }
 
 int main() {
@@ -47,5 +67,15 @@ int main() {
     entries.back().key = 9;
     use_vector(items, extra);
     use_list(entries);
+    std::map<std::string, Entry> sorted;
+    std::unordered_map<int, Entry> hashed;
+    std::unordered_map<std::string, Entry> named;
+    sorted["a"].key = hashed[1].key = named["a"].key = 3;
+    sorted["a name that is too long to be kept in place"].key = hashed[2].key = named["b"].key = 5;
+    use_maps(sorted, hashed, named);
+    auto shared = std::make_shared<Entry>();
+    shared->key = 6;
+    use_shared(shared);
+    use_deque(std::deque<Job>(2));
     use_shape(Square());
 }
