@@ -54,11 +54,11 @@ check "a vector passed by value costs more" shop_edited by-value \
     's/const std::vector<Item> &items/std::vector<Item> items/' 0 "$(has 'allocations-up|bytes-up')"
 check "another result fails the gate" shop_edited result 's/long sum = 0/long sum = 1/' 1 \
     "$(has result-changed)"
-# The whole test's case would rightly see that larger items cost more.
-jq 'del(.cases[] | select(.argv))' $test_module.inputs.json >calls.json &&
-    mv calls.json $test_module.inputs.json
-check "a new leading field only warns" shop_edited field 's/^struct Item {/& long code;/' 0 \
-    "$(has case-stale)"
+carried="$(has case-stale) and ($(has 'result-changed|expectation-failed|not-compared') | not)"
+check "a new leading field only warns" shop_edited field \
+    's/^struct Item {/& int code; int count;/; /^    int count;/d' 0 "$carried"
+check "larger items give the same results in more steps" shop_edited larger \
+    's/^struct Item {/& long code;/' 1 "$carried and $(has steps-up)"
 
 program=ir/report/report.bin
 
