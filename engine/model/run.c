@@ -3,8 +3,8 @@
 
 #include <inttypes.h>
 
-const char *const outcome_names[OUTCOME_COUNT] = {"returned", "exited", "trapped", "limit",
-                                                  "unsupported"};
+const char *const outcome_names[OUTCOME_COUNT] = {"returned",    "exited", "trapped", "limit",
+                                                  "unsupported", "passed", "failed",  "skipped"};
 
 void run_value_spell(ValueKind kind, uint64_t bits, const Text *texts, Buffer *out) {
     double real;

@@ -11,6 +11,10 @@ typedef enum {
     OUTCOME_TRAPPED,
     OUTCOME_LIMIT,
     OUTCOME_UNSUPPORTED,
+    /* Of a native test. */
+    OUTCOME_PASSED,
+    OUTCOME_FAILED,
+    OUTCOME_SKIPPED,
     OUTCOME_COUNT
 } Outcome;
 

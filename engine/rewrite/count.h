@@ -1,0 +1,20 @@
+/* count.h: a module that counts, when it runs natively, how often it takes each edge. */
+#pragma once
+
+#include "engine/llvm/module.h"
+
+/* Counted programs write their counts to files in the folder that this variable names. Without it
+ * they run as they would uncounted. */
+#define COUNTS_VARIABLE "IRLENS_COUNTS"
+
+/* Appends the counted module to out, and its packed CountPlan (engine/model/count_plan.h) to plan.
+ * The module has no debug info, and is to be compiled with no further optimization. It links also
+ * without the runtime, and then keeps no counts. */
+bool count_module(const LlvmModule *module, Buffer *out, Buffer *plan, Error *error);
+
+/* The runtime, as C source. Compile it with -O2 -fPIC, and add it to each program and shared
+ * library. */
+Text count_runtime_source(void);
+
+/* A counted module that needs only the C library, and prints "steps N" on stderr at exit. */
+bool count_module_standalone(const LlvmModule *module, Buffer *out, Error *error);
