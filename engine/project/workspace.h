@@ -17,6 +17,7 @@ typedef struct {
     Text mirror;  /* the copy of top */
     Text source;  /* the copy of project, within the mirror */
     Text build;   /* for a build system that builds outside the sources */
+    bool is_in_git;
     bool is_locked;
     int lock;
 } Workspace;
@@ -29,6 +30,8 @@ void workspace_release(Workspace *workspace);
 
 /* Makes the mirror that commit, or with NULL the working tree less what git ignores. */
 bool workspace_sync(const Workspace *workspace, const char *commit, Error *error);
+/* The paths, below the mirror, of what was last synced. The rest there was made by a build. */
+void workspace_list_files(Arena *arena, const Workspace *workspace, TextVector *paths);
 /* The paths, below the mirror, at which what was last synced differs from that commit. */
 bool workspace_list_changes(Arena *arena, const Workspace *workspace, const char *commit,
                             TextVector *paths, Error *error);

@@ -27,15 +27,15 @@ struct TestCommand {
     const void *rules; /* for the judge */
 
     /* For a test that was split from a program: that program with all its tests. A test that fails
-     * alone passes if that does. If that fails too, its own judge is called with the split test, and
-     * may find in the output that this one passed. */
+     * alone passes if that does. If that fails too, its own judge is called with the split test,
+     * and may find in the output that this one passed. */
     const TestCommand *whole;
     /* Several tests have this very command, as doc tests do. It runs once for all of them, and the
      * judge is called for each. They are not counted. */
     bool is_shared;
 
-    bool runs_alone;                   /* no other test may run meanwhile */
-    const struct TestOrder *order;     /* NULL, or its fixtures and locks */
+    bool runs_alone;               /* no other test may run meanwhile */
+    const struct TestOrder *order; /* NULL, or its fixtures and locks */
 };
 
 /* Start with the first three members. */
