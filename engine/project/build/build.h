@@ -25,13 +25,23 @@ typedef struct {
     Text plan;          /* the path of its packed CountPlan */
 } BuiltUnit;
 
+typedef enum { HARNESS_LIBTEST, HARNESS_CRITERION, HARNESS_OTHER } CargoHarness;
+
 /* A test program of cargo's. */
 typedef struct {
-    Text package, target;   /* "semver", "test_version" */
+    Text module, target;    /* "semver/test_version.test", "test_version" */
     Text program, folder;   /* the folder that cargo would run it in */
     TextVector environment; /* what cargo would add, as "NAME=value" */
+    CargoHarness harness;
     bool is_benchmark;
 } CargoProgram;
+
+/* The doc tests of a cargo workspace. */
+typedef struct {
+    TextVector names;                  /* as rustdoc lists them */
+    bool is_list_broken;               /* rustdoc failed, so some may be missing */
+    TextVector arguments, environment; /* of the command that runs them all */
+} CargoDocTests;
 
 typedef struct {
     BuildKind kind;
@@ -43,6 +53,8 @@ typedef struct {
     TextVector
         environment; /* "NAME=value" for any command that may compile, as `make check` does */
     VECTOR(CargoProgram) cargo_programs;
+    CargoDocTests cargo_doc_tests;
+    TextVector notes; /* sentences for the user, as on a benchmark that does not build */
 } Build;
 
 /* Of what the mirror holds now. False only if the build could not be tried: no build system was

@@ -63,3 +63,5 @@ bool test_command_run(Arena *arena, const TestCommand *command, const char *coun
 /* The listers. Finding no test is no error here. */
 bool ctest_list_tests(TestLister *lister, Error *error);
 bool meson_list_tests(TestLister *lister, Error *error);
+bool cargo_list_tests(TestLister *lister, Error *error); /* doc tests too */
+void rustdoc_list_tests(TestLister *lister);

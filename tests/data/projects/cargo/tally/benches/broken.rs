@@ -1,0 +1,3 @@
+fn main() {
+    absent::measure(|| tally::next(1));
+}

@@ -1,0 +1,4 @@
+fn main() {
+    let numbers = [derive::dozen!(), env!("THREE").parse().unwrap()];
+    println!("{}", tally::total(&numbers));
+}
