@@ -42,7 +42,7 @@ static bool is_config_name(Arena *arena, Text name) {
     return text_equal(path_normalize(arena, name), name);
 }
 
-static bool read_request(const Arguments *arguments, IngestRequest *request) {
+bool arguments_ingest(const Arguments *arguments, IngestRequest *request) {
     *request = (IngestRequest){.commit = arguments_value(arguments, "commit", NULL),
                                .base = arguments_value(arguments, "base", NULL),
                                .branch = arguments_value(arguments, "branch", NULL),
@@ -88,8 +88,14 @@ static void print_problems(const FileSet *files, const ProblemList *problems, co
     }
 }
 
+int print_ingest_problems(const FileSet *files, const IngestResult *result) {
+    print_problems(files, &result->warnings, "irlens: warning: ");
+    print_problems(files, &result->errors, "");
+    return result->errors.count ? EXIT_BAD_INPUT : EXIT_FINE;
+}
+
 bool ingest_find_files(const Arguments *arguments, IngestRequest *request, FileSet *files) {
-    if (!read_request(arguments, request))
+    if (!arguments_ingest(arguments, request))
         return false;
     const FileSetRequest wanted = {.paths = arguments->operands,
                                    .path_count = arguments->operand_count,
@@ -117,7 +123,5 @@ int ingest_files(const Arguments *arguments, const IngestRequest *request, FileS
         *store = NULL;
         return print_error(&error);
     }
-    print_problems(files, &result->warnings, "irlens: warning: ");
-    print_problems(files, &result->errors, "");
-    return result->errors.count ? EXIT_BAD_INPUT : EXIT_FINE;
+    return print_ingest_problems(files, result);
 }

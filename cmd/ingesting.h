@@ -1,4 +1,4 @@
-/* ingesting.h: what `ingest` and `run` share. */
+/* ingesting.h: what `ingest`, `run` and `test` share. */
 #pragma once
 
 #include "cmd/command.h"
@@ -21,6 +21,10 @@
          "also read the sources and cases' files that lie below DIR; repeatable"},                 \
         OPTION_SETTINGS, OPTION_JOBS
 
+/* Reads OPTIONS_INGEST. Prints what is wrong and returns false. */
+bool arguments_ingest(const Arguments *arguments, IngestRequest *request);
+/* Returns the exit status so far. */
+int print_ingest_problems(const FileSet *files, const IngestResult *result);
 /* Finds the files of the operands, and reads the options. Prints what is wrong and returns false.
  */
 bool ingest_find_files(const Arguments *arguments, IngestRequest *request, FileSet *files);

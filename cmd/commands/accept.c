@@ -61,7 +61,7 @@ static bool record(Request *request, const Finding *finding, Error *error) {
     }
     tell(request, "Accepted", finding);
     const Acceptance acceptance = {
-        .finding = finding->id, .reason = request->reason, .time = time(NULL)};
+        .finding = finding->id, .reason = request->reason, .time = time(NULL), .ratio = finding_ratio(finding)};
     return store_accept(request->store, &acceptance, error);
 }
 

@@ -1,38 +1,9 @@
 /* run.c: irlens run, which is ingest and then report. */
-#include "cmd/cleanup_options.h"
 #include "cmd/ingesting.h"
-#include "cmd/report_options.h"
+#include "cmd/reporting.h"
 #include "cmd/store_option.h"
 #include "cmd/terminal.h"
-#include "cmd/verdict_options.h"
-#include "engine/compare/share_verdict.h"
 #include "engine/run/loaded_cases.h"
-
-static int report(const Arguments *arguments, Store *store, const StoredCommit *commit,
-                  const ReportOptions *options, const VerdictOptions *printing) {
-    Verdict verdict;
-    Error error;
-    if (!verdict_load(arguments->arena, store, commit->name, commit->base, &verdict, &error))
-        return print_error(&error);
-    if (arguments_flag(arguments, "shard"))
-        verdict_excuse_other_shards(arguments->arena, &verdict);
-    arguments_cleanup(arguments, &verdict.cleanup);
-    if (!report_write(store, &verdict, options, &error))
-        return print_error(&error);
-    int status = print_verdict(&verdict, printing);
-    if (status == EXIT_FOUND && !arguments_flag(arguments, "check"))
-        status = EXIT_FINE;
-    SCOPED(buffer_release) Buffer out = {0};
-    buffer_add_string(&out, "Report: ");
-    report_index_path(arguments, options, &out);
-    if (printing->format != VERDICT_TEXT) {
-        /* JSON, Markdown and JUnit must stand alone on stdout. */
-        print_message("%s", buffer_string(&out));
-        return status;
-    }
-    buffer_add_byte(&out, '\n');
-    return print_result(&out, status);
-}
 
 static int run(const Arguments *arguments) {
     ReportOptions options;
@@ -56,7 +27,7 @@ static int run(const Arguments *arguments) {
     const int ingest_status = ingest_files(arguments, &request, &files, &store, &result);
     if (!store)
         return ingest_status;
-    const int report_status = report(arguments, store, &result.commit, &options, &printing);
+    const int report_status = report_and_judge(arguments, store, &result.commit, &options, &printing);
     return GREATER(ingest_status, report_status); /* bad input outranks a finding */
 }
 
@@ -76,8 +47,7 @@ const Command run_command = {
     .most_operands = ANY_NUMBER,
     .options = (const Option[]){OPTIONS_INGEST,
                                 OPTIONS_REPORT,
-                                {"check", 0, NULL,
-                                 "exit with 1 if there is a new finding of severity error"},
+                                OPTION_CHECK,
                                 OPTIONS_VERDICT,
                                 {0}},
     .run = run,

@@ -4,31 +4,65 @@
 #include "engine/base/table.h"
 #include "engine/store/acceptances.h"
 
+/* What one acceptance says. */
 typedef struct {
+    Text reason;
+    int64_t ratio; /* 0 if it does not say, as in the settings */
+} Consent;
+
+typedef struct {
+    const Settings *settings;
     Interner ids;
-    TextVector reasons; /* by number in ids */
+    VECTOR(Consent) consents; /* by number in ids */
 } Reasons;
 
-static void add_reason(Arena *arena, Reasons *reasons, Text id, Text reason) {
-    if (interner_add(arena, &reasons->ids, id) == reasons->reasons.count)
-        VECTOR_PUSH(arena, &reasons->reasons, reason);
+static void add_reason(Arena *arena, Reasons *reasons, Text id, Consent consent) {
+    const uint32_t number = interner_add(arena, &reasons->ids, id);
+    if (number == reasons->consents.count)
+        VECTOR_PUSH(arena, &reasons->consents, consent);
+    else
+        reasons->consents.items[number].ratio = consent.ratio;
 }
 
 static Reasons reasons_of(Arena *arena, const Settings *settings) {
-    Reasons reasons = {0};
-    for (uint32_t i = 0; i < settings->accepted.count; i++)
-        add_reason(arena, &reasons, settings->accepted.items[i].id,
-                   settings->accepted.items[i].reason);
+    Reasons reasons = {.settings = settings};
+    for (uint32_t i = 0; i < settings->accepted.count; i++) {
+        const AcceptedSetting *accepted = &settings->accepted.items[i];
+        add_reason(arena, &reasons, accepted->id, (Consent){.reason = accepted->reason, .ratio = accepted->ratio});
+    }
     return reasons;
 }
 
+/* An accepted native cost may rise by its threshold again. With no ratio given, only the first rise
+ * is accepted: a later one has a baseline that is not its own `before`. */
+static bool covers(const Reasons *reasons, const Consent *consent, const Finding *finding) {
+    const RuleId rule = rule_named(finding->rule);
+    if (!finding->has_ratio || rule == RULE_COUNT)
+        return true;
+    int64_t before;
+    if (consent->ratio == 0)
+        return text_to_signed(finding->before, &before) && before == finding->baseline;
+    const Threshold threshold = {.percent = reasons->settings->rules[rule].threshold.percent};
+    return !threshold_passed(threshold, consent->ratio, finding_ratio(finding));
+}
+
+static Text reason_for(const Reasons *reasons, const Finding *finding) {
+    const uint32_t found = interner_find(&reasons->ids, finding->id);
+    if (found == TABLE_NONE || !covers(reasons, &reasons->consents.items[found], finding))
+        return (Text){0};
+    return reasons->consents.items[found].reason;
+}
+
+/* A folded finding follows the one that it is under. */
 static void mark(const Reasons *reasons, FindingList *findings) {
+    const Finding *leader = NULL;
     for (uint32_t i = 0; i < findings->count; i++) {
         Finding *finding = &findings->items[i];
-        uint32_t found = interner_find(&reasons->ids, finding->id);
-        if (found == TABLE_NONE)
-            found = interner_find(&reasons->ids, finding->folded_under);
-        finding->accepted = found == TABLE_NONE ? (Text){0} : reasons->reasons.items[found];
+        finding->accepted = reason_for(reasons, finding);
+        if (!finding->folded_under.length)
+            leader = finding;
+        else if (leader && !finding->accepted.length)
+            finding->accepted = leader->accepted;
     }
 }
 
@@ -41,7 +75,7 @@ bool acceptances_mark(Arena *arena, Store *store, const Settings *settings, Find
         return false;
     Reasons reasons = reasons_of(arena, settings);
     for (uint32_t i = 0; i < stored.count; i++)
-        add_reason(arena, &reasons, stored.items[i].finding, stored.items[i].reason);
+        add_reason(arena, &reasons, stored.items[i].finding, (Consent){.reason = stored.items[i].reason, .ratio = stored.items[i].ratio});
     mark(&reasons, findings);
     return true;
 }

@@ -38,6 +38,8 @@ static Text why_not_compared(const Comparison *comparison, const RunPair *pair) 
         return TEXT("there is no base");
     if (!pair->before)
         return TEXT("it is new");
+    if (run_is_test(pair->after) && run_finished(pair->before))
+        return TEXT("it was edited, and its earlier version could not be run");
     return pair->same_case ? TEXT("it has not run before") : TEXT("its inputs have changed");
 }
 

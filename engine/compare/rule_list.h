@@ -18,6 +18,8 @@ typedef enum {
     X(RULE_TOOLCHAIN_CHANGED, "toolchain-changed", NOTE, COVERAGE, 0, 0,                           \
       .on_commit = check_toolchain)                                                                \
     X(RULE_SHARD_MISSING, "shard-missing", ERROR, COVERAGE, 0, 0, .on_commit = check_shards)       \
+    X(RULE_TEST_FAILED, "test-failed", ERROR, BEHAVIOUR, 0, 0,                                     \
+      .on_commit = check_failed_tests, .stands = trap_stands)                                      \
     X(RULE_NEW_TRAP, "new-trap", ERROR, BEHAVIOUR, 0, 0,                                           \
       .on_case = check_trap, .stands = trap_stands)                                                \
     X(RULE_RESULT_CHANGED, "result-changed", ERROR, BEHAVIOUR, 0, 0,                               \
@@ -70,6 +72,8 @@ typedef enum {
     X(RULE_CASE_LOST, "case-lost", WARNING, COVERAGE, 0, 0,                                        \
       .on_commit = check_lost_cases, .stands = case_loss_stands)                                   \
     X(RULE_CASE_STALE, "case-stale", WARNING, COVERAGE, 0, 0, .on_commit = check_stale_cases)      \
+    X(RULE_TEST_UNSTEADY, "test-unsteady", NOTE, BEHAVIOUR, 0, 0,                                  \
+      .on_commit = check_unsteady_tests)                                                           \
     X(RULE_IMPROVED, "improved", NOTE, COST, 0, 0, .stands = NULL) /* others report it */           \
     X(RULE_NOT_REACHED, "not-reached", NOTE, COVERAGE, 0, 0, .on_commit = check_reach)
 // clang-format on

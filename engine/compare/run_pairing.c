@@ -8,9 +8,11 @@ enum {
     BY_INPUT = 1 << 2,
     BY_ENTRY = 1 << 3,
     ACROSS_STAGES = 1 << 4,
+    ONLY_TESTS = 1 << 5,
 };
 
 static const unsigned rounds[] = {
+    BY_INPUT | ONLY_TESTS, /* a test is its name, whichever module it starts in */
     BY_MODULE | BY_NAME | BY_INPUT,
     BY_MODULE | BY_INPUT,                 /* renamed */
     BY_ENTRY | BY_INPUT,                  /* moved to another inputs file */
@@ -31,6 +33,8 @@ static bool is_at_lone_stage(const Comparison *comparison, Side side, const RunS
 /* False if the run takes no part in the round. */
 static bool group_key(const Comparison *comparison, Side side, const RunSummary *run,
                       unsigned properties, uint64_t *key) {
+    if (run_is_test(run) != ((properties & ONLY_TESTS) != 0))
+        return false;
     if (properties & ACROSS_STAGES && !is_at_lone_stage(comparison, side, run))
         return false;
     *key = properties & ACROSS_STAGES ? 0 : hash_of(run->stage, 0);

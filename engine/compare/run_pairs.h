@@ -4,12 +4,12 @@
 #include "engine/compare/settings.h"
 #include "engine/model/run.h"
 
-/* The run exists, and was neither stale nor beyond the interpreter. */
+/* The run exists, and was neither stale, skipped nor beyond the interpreter. */
 static inline bool run_happened(const RunSummary *run) {
-    return run && run->outcome != OUTCOME_UNSUPPORTED;
+    return run && run->outcome != OUTCOME_UNSUPPORTED && run->outcome != OUTCOME_SKIPPED;
 }
 static inline bool run_finished(const RunSummary *run) {
-    return outcome_is_normal_end(run->outcome);
+    return outcome_is_normal_end(run->outcome) || run->outcome == OUTCOME_PASSED;
 }
 
 /* Whether the two give the same result once the settings' masks have been applied. */

@@ -3,14 +3,8 @@
 #include "engine/compare/evidence.h"
 #include "engine/compare/reach.h"
 #include "engine/compare/run_pairs.h"
+#include "engine/compare/selector.h"
 #include "engine/listing/names.h"
-
-typedef struct {
-    Arena *arena;
-    Evidence *evidence;
-    const Settings *settings;
-    Error *error;
-} Selector;
 
 static uint32_t run_index(const Selector *selector, const RunSummary *run) {
     return (uint32_t)(run - selector->evidence->base.comparison.after->runs);
@@ -21,11 +15,14 @@ static bool effects_differ(const RunSummary *before, const RunSummary *after) {
            !digest_equal(before->effects, after->effects);
 }
 
-/* Both runs happened, with the same input. */
-static bool select_pair(Selector *selector, const Reference *reference, const RunPair *pair) {
+void selector_note_compared(Selector *selector, const Reference *reference, const RunSummary *run) {
+    selector->evidence->compared_with[run_index(selector, run)] = reference;
+}
+
+bool select_pair(Selector *selector, const Reference *reference, const RunPair *pair) {
     Evidence *evidence = selector->evidence;
     const uint32_t index = run_index(selector, pair->after);
-    evidence->compared_with[index] = reference;
+    selector_note_compared(selector, reference, pair->after);
     bool agree;
     if (!runs_agree(selector->settings, pair->before, pair->after, &agree, selector->error))
         return false;
@@ -149,14 +146,21 @@ static bool select_loss(Selector *selector, const Reference *reference, const Ru
     return true;
 }
 
+static bool select_run(Selector *selector, const Reference *reference, const RunPair *pair) {
+    if (run_is_test(pair->before))
+        return select_test(selector, reference, pair);
+    if (pair->same_case && run_happened(pair->after))
+        return select_pair(selector, reference, pair);
+    return select_loss(selector, reference, pair);
+}
+
 static bool select_from_base(Selector *selector) {
     const Reference *base = &selector->evidence->base;
     for (uint32_t i = 0; i < base->comparison.runs.count; i++) {
         const RunPair *pair = &base->comparison.runs.items[i];
         if (!run_happened(pair->before))
             continue;
-        const bool has_partner = pair->same_case && run_happened(pair->after);
-        if (!(has_partner ? select_pair(selector, base, pair) : select_loss(selector, base, pair)))
+        if (!select_run(selector, base, pair))
             return false;
     }
     return true;
@@ -177,7 +181,7 @@ static bool select_case_gap(Selector *selector, const Reference *reference, cons
         return true; /* that commit has been built again since */
     if (!pair->same_case || !run_happened(pair->after)) {
         if (gap->untried || gap->open)
-            return select_loss(selector, reference, pair);
+            return select_run(selector, reference, pair);
         keep_gap(selector, gap);
         return true;
     }
@@ -191,7 +195,7 @@ static bool select_case_gap(Selector *selector, const Reference *reference, cons
     /* A case that trapped on the base and still does has been told of. */
     if (ran_on_base && !run_finished(pair->after))
         return true;
-    return select_pair(selector, reference, pair);
+    return select_run(selector, reference, pair);
 }
 
 static void select_module_gap(Selector *selector, const Reference *reference, const Gap *gap) {
@@ -233,6 +237,7 @@ bool select_evidence(Arena *arena, Evidence *evidence, Error *error) {
                          .evidence = evidence,
                          .settings = &comparison->after->settings,
                          .error = error};
+    selector_index_earlier_tests(&selector);
     if (!select_from_base(&selector))
         return false;
     if (!select_from_gaps(&selector))

@@ -177,10 +177,22 @@ static bool read_plugin(YamlReader *reader, YamlNode *item, void *target) {
     return true;
 }
 
+static bool read_ratio(YamlReader *reader, YamlNode *node, int64_t *thousandths) {
+    const Text text = yaml_scalar(node);
+    char *end = NULL;
+    const double ratio = text.length ? strtod(text.bytes, &end) : 0;
+    if (!(ratio >= 1 && ratio <= 1e12) || *end)
+        return yaml_fail(reader, node, "expected how many times the cost may be, such as 2.5");
+    *thousandths = (int64_t)(ratio * 1000);
+    return true;
+}
+
 static bool read_accepted_field(YamlReader *reader, size_t field, YamlNode *value, void *target) {
     AcceptedSetting *accepted = target;
     if (field == 1)
         return yaml_read_text(reader, value, &accepted->reason);
+    if (field == 2)
+        return read_ratio(reader, value, &accepted->ratio);
     /* It is read as text, even if YAML would take it for a number. */
     const Text id = yaml_keyword(reader, value);
     if (id.length != FINDING_ID_DIGITS || strspn(id.bytes, "0123456789abcdef") != id.length)
@@ -190,7 +202,7 @@ static bool read_accepted_field(YamlReader *reader, size_t field, YamlNode *valu
 }
 
 static bool read_accepted(YamlReader *reader, YamlNode *item, void *target) {
-    static const char *const keys[] = {"id", "reason", NULL};
+    static const char *const keys[] = {"id", "reason", "ratio", NULL};
     AcceptedList *list = target;
     AcceptedSetting accepted = {0};
     if (!yaml_read_mapping(reader, item, keys, read_accepted_field, &accepted))

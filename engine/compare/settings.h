@@ -28,6 +28,7 @@ typedef VECTOR(Ignore) IgnoreList;
 typedef struct {
     Text id, reason;
     Text place; /* "irlens.yaml:12" */
+    int64_t ratio; /* see finding_ratio; 0 if none is given */
 } AcceptedSetting;
 
 typedef VECTOR(AcceptedSetting) AcceptedList;

@@ -8,7 +8,7 @@
 #include "engine/model/annotations.h"
 #include "engine/model/provenance.h"
 #include "engine/model/remark.h"
-#include "engine/model/run.h"
+#include "engine/model/test_runs.h"
 
 typedef struct Store Store;
 
@@ -58,6 +58,7 @@ typedef struct Snapshot {
     TextVector passed_over;    /* the paths of compiled files that irlens does not read */
     TextVector missing_shards; /* as store_missing_shards names them */
     StaleOutputList stale;
+    EarlierTestsList earlier_tests; /* of each configuration and shard */
     Settings settings;
     const SnapshotLoaders *loaders;
     void *context;

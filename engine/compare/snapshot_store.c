@@ -167,6 +167,21 @@ static bool load_provenance(Arena *arena, Store *store, const ArchivedFileList *
     return true;
 }
 
+static bool load_earlier_tests(Arena *arena, Store *store, const ArchivedFileList *archive, Snapshot *snapshot, Error *error) {
+    for (uint32_t i = 0; i < archive->count; i++) {
+        if (archive->items[i].role != ROLE_EARLIER_TESTS)
+            continue;
+        Text packed;
+        if (!store_load_blob(store, arena, archive->items[i].blob, &packed, error))
+            return false;
+        EarlierTests tests;
+        if (!earlier_tests_unpack(arena, packed, &tests, error))
+            return false;
+        VECTOR_PUSH(arena, &snapshot->earlier_tests, tests);
+    }
+    return true;
+}
+
 /* One that cannot be read is among the commit's problems already. */
 static bool apply_manifest(Arena *arena, Stored *stored, const ArchivedFile *file,
                            DefinitionList *exposed, Error *error) {
@@ -250,6 +265,8 @@ bool snapshot_from_store(Arena *arena, Store *store, Text commit, Snapshot *snap
     if (!load_manifests(arena, stored, &archive, snapshot, error))
         return false;
     if (!load_provenance(arena, store, &archive, snapshot, error))
+        return false;
+    if (!load_earlier_tests(arena, store, &archive, snapshot, error))
         return false;
     if (!store_missing_shards(store, arena, found.id, &snapshot->missing_shards, error))
         return false;

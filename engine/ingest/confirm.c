@@ -314,6 +314,8 @@ static bool finish_put_off(Confirmation *confirmation, Error *error) {
 
 static bool takes(const ConfirmJob *job, const Suspect *suspect) {
     const Suspect *first = job->suspects;
+    if (first + job->count != suspect)
+        return false;
     if (job->count == SUSPECTS_PER_JOB || first->reference != suspect->reference)
         return false;
     return text_equal(first->before->module, suspect->before->module) &&
@@ -335,6 +337,8 @@ static Archive *archive_of(Confirmation *confirmation, const Reference *referenc
 
 static bool plan_suspect(Confirmation *confirmation, Suspect *suspect, Error *error) {
     const RunSummary *before = suspect->before;
+    if (run_is_test(before))
+        return true; /* it was repeated when it ran */
     Archive *reference = archive_of(confirmation, suspect->reference, error);
     if (!reference || !archive_prepare(reference, before->module, before->stage, error))
         return false;

@@ -101,7 +101,8 @@ static bool is_retry_of(Ingest *ingest, const Lineage *lineage, const StoredComm
 }
 
 static Text folder_name(const Ingest *ingest) {
-    const char *folder = ingest->set->roots.items[0].folder.bytes;
+    const char *repository = ingest->request->repository;
+    const char *folder = repository ? repository : ingest->set->roots.items[0].folder.bytes;
     Text name = path_base_name(path_normalize(ingest->arena, text_of(folder)));
     if (text_is(name, ".") || text_is(name, ".."))
         name = path_base_name(path_resolve(ingest->arena, folder));

@@ -50,7 +50,10 @@ static void warn_of_refusal(Ingest *ingest, Text refusal) {
 }
 
 /* A captured folder may lie anywhere; the commit is that of the project it came from. */
-static const char *project_folder(const FileRoot *root) {
+static const char *project_folder(const Ingest *ingest) {
+    if (ingest->request->repository)
+        return ingest->request->repository;
+    const FileRoot *root = &ingest->set->roots.items[0];
     if (!root->manifest || !root->manifest->roots.count)
         return root->folder.bytes;
     const char *captured = root->manifest->roots.items[0].folder.bytes;
@@ -106,7 +109,7 @@ static Text branch_of(const IngestRequest *request, const GitCommit *git, const 
 
 bool phase_identify(Ingest *ingest, Error *error) {
     const IngestRequest *request = ingest->request;
-    const char *folder = project_folder(&ingest->set->roots.items[0]);
+    const char *folder = project_folder(ingest);
     GitCommit git;
     if (!git_describe(ingest->arena, folder, request->commit, &git, error))
         return false;
@@ -136,7 +139,7 @@ bool phase_identify(Ingest *ingest, Error *error) {
 }
 
 bool phase_successors(Ingest *ingest, Error *error) {
-    const Arrival arrival = {.repository = project_folder(&ingest->set->roots.items[0]),
+    const Arrival arrival = {.repository = project_folder(ingest),
                              .base_branch = ingest->request->base_branch,
                              .options = &ingest->request->options,
                              .warnings = &ingest->result->warnings};

@@ -16,6 +16,9 @@ typedef struct {
     const char *const *source_roots;                  /* besides the paths themselves */
     uint32_t source_root_count, shard, shard_count;
     const char *config; /* or NULL */
+    const char *repository; /* where git is asked; NULL for where the files came from */
+    const TestRunList *tests; /* the runs of its native tests; or NULL */
+    const EarlierTests *earlier_tests; /* or NULL */
     WorkOptions options;
 } IngestRequest;
 
@@ -29,6 +32,9 @@ typedef struct {
 /* Runs every phase in one transaction, so a failure leaves the store as it was. */
 bool ingest_commit(Arena *arena, Store *store, FileSet *set, const IngestRequest *request,
                    IngestResult *result, Error *error);
+
+/* The base that ingest_commit would give it; zeroed if none. */
+bool ingest_find_base(Arena *arena, Store *store, FileSet *set, const IngestRequest *request, StoredCommit *base, Error *error);
 
 /* Makes sure that verdict_load can read the pair: derives again what an older irlens stored,
  * replays the cases that differ and applies the rules, unless all that is done already.

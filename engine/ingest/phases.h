@@ -45,3 +45,5 @@ bool phase_runs(Ingest *ingest, Error *error);
 bool phase_residuals(Ingest *ingest, Error *error);
 /* Stores the runs that plugin records describe. */
 bool phase_supplied_runs(Ingest *ingest, Error *error);
+/* Stores the runs of native tests, if the request has any. */
+bool phase_tests(Ingest *ingest, Error *error);

@@ -15,6 +15,14 @@ bool severity_named(Text name, Severity *severity) {
     return false;
 }
 
+int64_t finding_ratio(const Finding *finding) {
+    int64_t after;
+    if (!finding->has_ratio || !text_to_signed(finding->after, &after))
+        return 0;
+    const double ratio = 1000 * (double)after / (double)GREATER(finding->baseline, 1);
+    return (int64_t)LESSER(ratio, 1e18);
+}
+
 void finding_spell(const Finding *finding, Buffer *out) {
     if (finding->source_file.length && finding->source_line)
         buffer_format(out, "%.*s:%u: ", TEXT_FORMAT(finding->source_file), finding->source_line);
@@ -46,6 +54,7 @@ void finding_pack(const Finding *finding, Buffer *out) {
     pack_digest(out, finding->evidence);
     pack_digest(out, finding->parts);
     pack_digest(out, finding->input);
+    pack_unsigned(out, finding->has_ratio);
 }
 
 bool finding_unpack(Text blob, Finding *finding, Error *error) {
@@ -62,6 +71,7 @@ bool finding_unpack(Text blob, Finding *finding, Error *error) {
     finding->evidence = unpack_digest(&unpacker);
     finding->parts = unpacker.rest.length ? unpack_digest(&unpacker) : (Digest){0};
     finding->input = unpacker.rest.length ? unpack_digest(&unpacker) : (Digest){0};
+    finding->has_ratio = unpacker.rest.length && unpack_unsigned(&unpacker);
     if (unpacker.failed || severity >= SEVERITY_COUNT)
         return error_set(error, "a stored finding is damaged");
     finding->severity = (Severity)severity;

@@ -36,6 +36,8 @@ typedef struct {
     Digest evidence;  /* the result before it */
     Digest parts;     /* of just those parts of that result which then changed */
     Digest input;     /* of its case */
+    /* It is about a native cost, so its id holds no figure, and an acceptance covers a ratio. */
+    bool has_ratio;
 } Finding;
 
 typedef struct {
@@ -46,6 +48,9 @@ typedef struct {
 /* The kind of stored blob that holds the findings which plugins gave for one file. Each finding is
  * packed by finding_pack, and those bytes are added with pack_text. */
 #define SUPPLIED_FINDINGS "findings"
+
+/* How many times its baseline the cost is, in thousandths; 0 for a finding without has_ratio. */
+int64_t finding_ratio(const Finding *finding);
 
 /* All in one text: "file:line: message cause". */
 void finding_spell(const Finding *finding, Buffer *out);

@@ -62,6 +62,24 @@ bool unpack_end(const Unpacker *unpacker, const char *what, Error *error) {
     return true;
 }
 
+static void costs_pack(const RunCosts *costs, Buffer *out) {
+    pack_unsigned(out, costs->steps);
+    pack_unsigned(out, costs->allocations);
+    pack_unsigned(out, costs->bytes_allocated);
+    pack_unsigned(out, costs->peak_heap);
+    pack_unsigned(out, costs->library_bytes);
+}
+
+static RunCosts costs_unpack(Unpacker *unpacker) {
+    RunCosts costs;
+    costs.steps = unpack_unsigned(unpacker);
+    costs.allocations = unpack_unsigned(unpacker);
+    costs.bytes_allocated = unpack_unsigned(unpacker);
+    costs.peak_heap = unpack_unsigned(unpacker);
+    costs.library_bytes = unpack_unsigned(unpacker);
+    return costs;
+}
+
 void run_summary_pack(const RunSummary *run, Buffer *out) {
     pack_text(out, run->module);
     pack_text(out, run->stage);
@@ -74,11 +92,7 @@ void run_summary_pack(const RunSummary *run, Buffer *out) {
     pack_digest(out, run->result);
     pack_digest(out, run->state);
     pack_text(out, run->message);
-    pack_unsigned(out, run->costs.steps);
-    pack_unsigned(out, run->costs.allocations);
-    pack_unsigned(out, run->costs.bytes_allocated);
-    pack_unsigned(out, run->costs.peak_heap);
-    pack_unsigned(out, run->costs.library_bytes);
+    costs_pack(&run->costs, out);
     pack_text(out, run->missed_expectation);
     pack_text(out, run->stale);
     pack_unsigned(out, run->fitted_entry);
@@ -88,6 +102,12 @@ void run_summary_pack(const RunSummary *run, Buffer *out) {
     pack_digest(out, run->effects);
     pack_unsigned(out, run->stop_expected);
     pack_text(out, run->carried);
+    if (!run_is_test(run))
+        return;
+    pack_unsigned(out, run->repeats.count);
+    pack_unsigned(out, run->repeats.failures);
+    costs_pack(&run->repeats.least, out);
+    costs_pack(&run->repeats.greatest, out);
 }
 
 bool run_summary_unpack(Arena *arena, Text blob, RunSummary *run, Error *error) {
@@ -104,11 +124,7 @@ bool run_summary_unpack(Arena *arena, Text blob, RunSummary *run, Error *error) 
     run->result = unpack_digest(&unpacker);
     run->state = unpack_digest(&unpacker);
     run->message = unpack_text(&unpacker);
-    run->costs.steps = unpack_unsigned(&unpacker);
-    run->costs.allocations = unpack_unsigned(&unpacker);
-    run->costs.bytes_allocated = unpack_unsigned(&unpacker);
-    run->costs.peak_heap = unpack_unsigned(&unpacker);
-    run->costs.library_bytes = unpack_unsigned(&unpacker);
+    run->costs = costs_unpack(&unpacker);
     run->missed_expectation = unpack_text(&unpacker);
     run->stale = unpack_text(&unpacker);
     run->fitted_entry = unpack_below(&unpacker, 2);
@@ -121,6 +137,12 @@ bool run_summary_unpack(Arena *arena, Text blob, RunSummary *run, Error *error) 
         run->effects = unpack_digest(&unpacker);
         run->stop_expected = unpack_below(&unpacker, 2);
         run->carried = unpack_text(&unpacker);
+    }
+    if (run_is_test(run)) {
+        run->repeats.count = (uint32_t)unpack_unsigned(&unpacker);
+        run->repeats.failures = (uint32_t)unpack_unsigned(&unpacker);
+        run->repeats.least = costs_unpack(&unpacker);
+        run->repeats.greatest = costs_unpack(&unpacker);
     }
     return unpack_end(&unpacker, "run", error);
 }

@@ -18,6 +18,9 @@ typedef enum {
     OUTCOME_COUNT
 } Outcome;
 
+/* An inputs file or a plugin's record may name only the outcomes before this one. */
+enum { OUTCOME_COUNT_OF_CASES = OUTCOME_PASSED };
+
 extern const char *const outcome_names[OUTCOME_COUNT];
 
 /* The guest returned from its entry or called exit. */
@@ -33,6 +36,12 @@ static inline bool outcome_is_cut_short(Outcome outcome) {
 typedef struct {
     uint64_t steps, allocations, bytes_allocated, peak_heap, library_bytes;
 } RunCosts;
+
+/* The runs of one native test, whose outcome and costs may vary. */
+typedef struct {
+    uint32_t count, failures;
+    RunCosts least, greatest; /* of those that passed */
+} Repeats;
 
 /* A statement of a run, such as the one that trapped or a call on the way to it. */
 typedef struct {
@@ -66,7 +75,10 @@ typedef struct {
     bool stop_expected; /* it trapped or hit a limit, as its `expect` says it should */
     Text carried; /* which struct changed, if the case's objects were carried over to it; else empty
                    */
+    Repeats repeats; /* all zero but for a native test */
 } RunSummary;
+
+static inline bool run_is_test(const RunSummary *run) { return run->outcome >= OUTCOME_PASSED; }
 
 /* The first difference that matters between two runs of one case. */
 typedef struct {

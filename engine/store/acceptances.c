@@ -15,17 +15,18 @@ static Digest seal_of(const Acceptance *acceptance) {
     SCOPED(buffer_release) Buffer state = {0};
     pack_signed(&state, acceptance->revision);
     pack_unsigned(&state, acceptance->withdrawn);
+    pack_signed(&state, acceptance->ratio);
     return digest_combine(seal, digest_of(buffer_text(&state)));
 }
 
 static void put_row(Access *access, const Acceptance *acceptance) {
     const Digest seal = seal_of(acceptance);
     SQL_RUN(access,
-            "REPLACE INTO stored_acceptance(finding, reason, time, revision, withdrawn, seal)"
-            " VALUES(?, ?, ?, ?, ?, ?)",
+            "REPLACE INTO stored_acceptance(finding, reason, time, revision, withdrawn, seal, ratio)"
+            " VALUES(?, ?, ?, ?, ?, ?, ?)",
             sql_text(acceptance->finding), sql_text(acceptance->reason),
             sql_integer(acceptance->time), sql_integer(acceptance->revision),
-            sql_integer(acceptance->withdrawn), sql_digest(&seal));
+            sql_integer(acceptance->withdrawn), sql_digest(&seal), sql_integer(acceptance->ratio));
 }
 
 static bool revise(Store *store, Acceptance acceptance, Error *error) {
@@ -51,14 +52,15 @@ static bool load_rows(Store *store, Arena *arena, bool with_withdrawn, Acceptanc
     *acceptances = (AcceptanceList){0};
     SCOPED(access_leave) Access access = access_enter(store, error);
     Rows rows = sql_rows(&access,
-                         "SELECT finding, reason, time, revision, withdrawn, seal"
+                         "SELECT finding, reason, time, revision, withdrawn, seal, ratio"
                          " FROM stored_acceptance ORDER BY 1",
                          NULL);
     while (rows_next(&rows)) {
         const Acceptance acceptance = {.finding = row_text(&rows, arena, 0),
                                        .reason = row_text(&rows, arena, 1),
                                        .time = row_integer(&rows, 2),
-                                       .revision = row_integer(&rows, 3),
+                                       .ratio = row_integer(&rows, 6),
+ .revision = row_integer(&rows, 3),
                                        .withdrawn = row_integer(&rows, 4) != 0};
         if (!digest_equal(row_digest(&rows, 5), seal_of(&acceptance)))
             access_damaged(&access, "an acceptance is not as it was written");

@@ -7,6 +7,7 @@ typedef struct {
     Text finding; /* its id */
     Text reason;
     int64_t time;
+    int64_t ratio; /* see finding_ratio */
     /* The store sets these two. */
     int64_t revision;
     bool withdrawn;

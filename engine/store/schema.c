@@ -176,6 +176,7 @@ static const char version_2[] =
     "DROP VIEW acceptances;"
     "ALTER TABLE stored_acceptance ADD revision INTEGER NOT NULL DEFAULT 0;"
     "ALTER TABLE stored_acceptance ADD withdrawn INTEGER NOT NULL DEFAULT 0;"
+    "ALTER TABLE stored_acceptance ADD ratio INTEGER NOT NULL DEFAULT 0;"
     "CREATE VIEW acceptances(finding_id, reason, time) AS"
     " SELECT finding, reason, strftime('%Y-%m-%dT%H:%M:%SZ', time, 'unixepoch')"
     " FROM stored_acceptance WHERE NOT withdrawn;";

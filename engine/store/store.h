@@ -117,6 +117,7 @@ typedef struct {
     X(ROLE_CASE_FILE, "case-file")                                                                 \
     X(ROLE_SOURCE, "source")                                                                       \
     X(ROLE_PROVENANCE, "provenance") /* see engine/model/provenance.h; never exported */           \
+    X(ROLE_EARLIER_TESTS, "earlier-tests") /* see engine/model/test_runs.h; never exported */ \
     X(ROLE_DERIVED, "derived")       /* a module that irlens made; never exported */
 
 #define ROLE_AS_CONSTANT(constant, name) constant,

@@ -1,4 +1,5 @@
 /* index_page.c: the verdict, the findings, what changed, and what was and was not checked. */
+#include "engine/compare/run_pairs.h"
 #include "engine/store/read.h"
 #include "report/pages/pages.h"
 #include "report/panes/findings.h"
@@ -114,7 +115,7 @@ static void describe_cases_not_compared(Page *page, uint32_t *gaps) {
         const CaseNote *note = &coverage->notes.items[i];
         const RunPair *pair = comparison_find_run(site->comparison, SIDE_AFTER, note->module,
                                                   note->stage, note->case_name);
-        const bool was_run = pair && pair->after->outcome != OUTCOME_UNSUPPORTED;
+        const bool was_run = pair && run_happened(pair->after);
         /* With no base, the verdict says of all cases that nothing was compared. */
         if (note->reference.length || (was_run && !site->verdict->before))
             continue;

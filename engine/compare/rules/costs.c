@@ -125,6 +125,8 @@ static bool locate_cost(Judge *judge, Arena *arena, const Share *culprit, bool o
             draft_locate(judge, draft, listing, line->statement);
         }
     }
+    if (draft->finding.has_ratio)
+        test_blame_library(judge, listing, draft);
     return true;
 }
 
@@ -164,8 +166,15 @@ static bool adopt_cause(Judge *judge, Draft *draft) {
 static bool explain_rise(Judge *judge, const JudgedCase *judged, const RunMeasure *measure,
                          const Share *culprit, Draft *draft) {
     const bool of_steps = measure->rule == RULE_STEPS_UP;
-    if (of_steps && adopt_cause(judge, draft))
+    if (of_steps && adopt_cause(judge, draft)) {
+        Listing listing;
+        if (!draft->finding.has_ratio)
+            return true;
+        if (!snapshot_listing(judge->comparison->after, judged->arena, culprit->pair->after, &listing, judge->error))
+            return false;
+        test_blame_library(judge, &listing, draft);
         return true;
+    }
     if (!locate_cost(judge, judged->arena, culprit, !of_steps, draft))
         return false;
     return draft_explain_edit(judge, draft, culprit->pair, culprit->profiles[SIDE_AFTER]);
@@ -196,6 +205,16 @@ static bool is_told(const Judge *judge, const RunMeasure *measure, const Finding
                              cost);
 }
 
+static void report_unsteady_cost(Judge *judge, const JudgedCase *judged, const RunMeasure *measure, const char *doubt) {
+    Draft draft = draft_about_case(judge, RULE_TEST_UNSTEADY, judged->after);
+    const int64_t before = run_measure_total(measure, judged->before);
+    const int64_t after = run_measure_total(measure, judged->after);
+    draft.finding.subject = text_of(measure->name);
+    draft_figures(judge, &draft, before, after);
+    draft_submit(judge, &draft, "Test %s is unsteady: it %s %s %s, was %s, but %s.", BRIEF(judge, judged->after->case_name), measure->verb,
+                 phrase_count(after).text, measure->unit, phrase_count(before).text, doubt);
+}
+
 static bool report_cost(Judge *judge, const JudgedCase *judged, const RunMeasure *measure,
                         int sign) {
     const int64_t before = run_measure_total(measure, judged->before);
@@ -204,8 +223,19 @@ static bool report_cost(Judge *judge, const JudgedCase *judged, const RunMeasure
     draft.finding.subject = text_of(measure->name);
     draft_figures(judge, &draft, before, after);
     const bool is_confirmed = holds_in_all_layouts(judge, judged, measure, sign);
-    if (sign < 0 && !is_confirmed)
+    const bool is_test = run_is_test(judged->after);
+    const char *doubt = is_test ? test_cost_doubt(judge, judged, measure, sign) : NULL;
+    if (sign < 0 && (!is_confirmed || doubt))
         return true;
+    if (is_test && (!is_confirmed || doubt)) {
+        report_unsteady_cost(judge, judged, measure, doubt ? doubt : "some of its repeats stay within the threshold");
+        return true;
+    }
+    draft.finding.has_ratio = is_test && sign > 0;
+    if (draft.finding.has_ratio && judged->after->repeats.count < 2) {
+        draft.finding.severity = LESSER(draft.finding.severity, SEVERITY_WARNING);
+        draft_explain(judge, &draft, "It ran only once, since it was held against another base then.");
+    }
     if (sign > 0 && !judged->came_back && is_told(judge, measure, &draft.finding, after))
         return true;
     if (!is_confirmed) {
@@ -227,7 +257,7 @@ static bool report_cost(Judge *judge, const JudgedCase *judged, const RunMeasure
     if (judge->comparison != &judge->evidence->base.comparison)
         draft_explain(judge, &draft, "Its last good run was in %s.",
                       BRIEF(judge, commit_short_name(judge->comparison->before->name)));
-    draft_submit(judge, &draft, "Case %s %s %s %s, was %s%s.",
+    draft_submit(judge, &draft, "%s %s %s %s %s, was %s%s.", is_test ? "Test" : "Case",
                  BRIEF(judge, judged->after->case_name), measure->verb, phrase_count(after).text,
                  measure->unit, phrase_count(before).text, phrase_growth(before, after).text);
     return true;

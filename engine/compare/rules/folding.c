@@ -187,9 +187,12 @@ static void supersede(Judge *judge, Draft *draft) {
     if (finding->severity == SEVERITY_NOTE || !rule_keeps_one_finding(draft->rule))
         return;
     OpenFinding *open = open_finding_like(judge, finding);
-    if (!open || !open->stands || open->finding.accepted.length)
+    if (!open || !open->stands)
         return;
     const Finding *old = &open->finding;
+    /* An accepted ratio is that to the cost before the first rise, so later ones add up. */
+    if (old->accepted.length && !finding->has_ratio)
+        return;
     if (severity_is_worse(old->severity, finding->severity))
         return;
     open->stands = false;
@@ -292,6 +295,12 @@ static Entry *find_leader(Arena *arena, HandleMap *firsts, EntryList *entries, u
     return of_edit;
 }
 
+/* A native cost varies, and so does which test it slows most. */
+static void name_after_function(Arena *arena, Draft *draft) {
+    const uint64_t hash = HASH_TEXTS(draft->finding.rule, draft->origin);
+    draft->finding.id = arena_format(arena, "%0*x", FINDING_ID_DIGITS, (uint32_t)hash);
+}
+
 /* Entries are in order of importance, so none is folded under a lighter one. */
 static void fold_entries(Arena *arena, EntryList *entries) {
     HandleMap firsts = {0};
@@ -299,6 +308,8 @@ static void fold_entries(Arena *arena, EntryList *entries) {
         Entry *leader = find_leader(arena, &firsts, entries, i);
         if (leader)
             fold_under(&entries->items[i], leader);
+        else if (entries->items[i].draft.names_function)
+            name_after_function(arena, &entries->items[i].draft);
     }
 }
 

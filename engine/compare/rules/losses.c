@@ -81,6 +81,11 @@ static Draft draft_about_loss(Judge *judge, RuleId rule, const Loss *loss) {
 
 static void explain_loss(Judge *judge, const Loss *loss, Draft *draft) {
     const RunSummary *after = loss->pair->after;
+    if (run_is_test(loss->pair->before)) {
+        static const char *const fates[] = {[LOSS_NOT_RUN] = "is skipped", [LOSS_REPLACED] = "was edited", [LOSS_ABSENT] = "is gone"};
+        draft_explain(judge, draft, "The test %s%s%.*s.", fates[loss->kind], loss->reason.length ? ", and " : "", TEXT_FORMAT(loss->reason));
+        return;
+    }
     if (loss->kind == LOSS_NOT_RUN && after->stale.length) {
         draft_explain(judge, draft, "It no longer fits the code: %.*s", TEXT_FORMAT(after->stale));
         return;
@@ -128,7 +133,8 @@ bool check_unchecked_changes(Judge *judge) {
         draft_blame(judge, &draft, item_name(changed));
         draft.one_cause = true;
         explain_loss(judge, loss, &draft);
-        if (may_be_optimized_away(loss))
+        /* Editing a test is no error in itself. */
+        if (run_is_test(before) || may_be_optimized_away(loss))
             draft.finding.severity = LESSER(draft.finding.severity, SEVERITY_WARNING);
         draft_submit(judge, &draft,
                      "Case %s can no longer be compared, and %s, which it checked, has %s.",
@@ -149,6 +155,12 @@ static void report_lost_case(Judge *judge, const Loss *loss) {
     Draft draft = draft_about_loss(judge, RULE_CASE_LOST, loss);
     draft.origin = before->module;
     draft.inherited = false;
+    if (run_is_test(before)) {
+        draft.finding.severity = SEVERITY_NOTE;
+        draft.inherited = true;
+        draft_submit(judge, &draft, "Test %s ran on the base, and is %s.", BRIEF(judge, before->case_name), loss->pair->after ? "skipped" : "gone");
+        return;
+    }
     if (loss->kind == LOSS_NOT_RUN) {
         explain_loss(judge, loss, &draft);
     } else if (loss->kind == LOSS_NO_MODULE || loss->is_orphan) {

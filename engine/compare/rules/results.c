@@ -8,6 +8,10 @@ bool contrast_summaries(Judge *judge, const RunSummary *before, const RunSummary
                         RunContrast *contrast) {
     *contrast = (RunContrast){.least = {before->costs, after->costs},
                               .greatest = {before->costs, after->costs}};
+    if (run_is_test(after)) {
+        *contrast = (RunContrast){.least = {before->repeats.least, after->repeats.least}, .greatest = {before->repeats.greatest, after->repeats.greatest}};
+        return true;
+    }
     bool agree;
     if (!runs_agree(judge->settings, before, after, &agree, judge->error))
         return false;
@@ -76,8 +80,7 @@ static void originate_at(Judge *judge, Draft *draft, const RunPlace *place) {
             arena_format(judge->arena, "%.*s #%u", TEXT_FORMAT(draft->origin), place->statement);
 }
 
-/* Names the changed functions that the case ran; with `blame`, the only one is at fault. */
-static bool name_changed_functions(Judge *judge, const JudgedCase *judged, bool blame,
+bool draft_name_changed_functions(Judge *judge, const JudgedCase *judged, bool blame,
                                    Draft *draft) {
     const RunProfile *profile = &judged->profiles[SIDE_AFTER];
     const ItemPair *changed[MOST_NAMED];
@@ -147,6 +150,8 @@ static void allow_for_addresses(Judge *judge, const RunContrast *contrast, Draft
 
 bool check_trap(Judge *judge, RuleId rule, JudgedCase *judged) {
     const RunSummary *before = judged->before, *after = judged->after;
+    if (run_is_test(after))
+        return true;
     if (before->outcome == after->outcome || (run_finished(before) && run_finished(after)))
         return true;
     Draft draft = draft_about_case(judge, run_finished(after) ? RULE_IMPROVED : rule, after);
@@ -160,7 +165,7 @@ bool check_trap(Judge *judge, RuleId rule, JudgedCase *judged) {
         else if (after->stack_depth)
             originate_at(judge, &draft, &after->stack[0]);
         explain_difference(judge, judged, &draft);
-        if (!name_changed_functions(judge, judged, after->stack_depth == 0, &draft))
+        if (!draft_name_changed_functions(judge, judged, after->stack_depth == 0, &draft))
             return false;
         allow_for_fitting(judge, before, after, &draft);
         allow_for_addresses(judge, &judged->contrast, &draft);
@@ -185,7 +190,7 @@ bool check_new_cases(Judge *judge) {
         const RunSummary *run = &snapshot->runs[i];
         if (judge->evidence->compared_with[i] || !run_happened(run) || run_finished(run))
             continue;
-        if (run->stop_expected || run->missed_expectation.length)
+        if (run_is_test(run) || run->stop_expected || run->missed_expectation.length)
             continue;
         Draft draft = draft_about_case(judge, RULE_NEW_CASE_TRAPS, run);
         draft.finding.after = run_describe_end(judge->arena, run);
@@ -252,7 +257,7 @@ static bool explain_result(Judge *judge, const JudgedCase *judged, Draft *draft)
         originate_at(judge, draft, &judged->difference.place);
     }
     explain_difference(judge, judged, draft);
-    if (!name_changed_functions(judge, judged, !judged->difference.found, draft))
+    if (!draft_name_changed_functions(judge, judged, !judged->difference.found, draft))
         return false;
     allow_for_fitting(judge, judged->before, judged->after, draft);
     allow_for_addresses(judge, &judged->contrast, draft);

@@ -16,6 +16,7 @@ typedef struct {
     bool one_cause; /* all findings of its rule and origin fold, also within one module */
     bool moving;    /* its `after` changes from night to night, and is no part of its id */
     bool came_back; /* its case had no good run on the base, so that what it shows is news again */
+    bool names_function; /* as a leader, its id is made of its rule and its origin alone */
     bool unignorable; /* the commit's own settings can neither turn it off nor ignore it */
     Text id_figures[SIDE_COUNT]; /* what its id is made of in place of `before` and `after`; or
                                     empty */
@@ -98,7 +99,7 @@ extern const Rule rule_functions[RULE_COUNT];
 
 CommitCheck check_toolchain, check_expectations, check_stages, check_drift, check_unreadable,
     check_lost_modules, check_lost_cases, check_stale_cases, check_reach, check_unchecked_changes,
-    check_new_cases, check_shards, check_loosening;
+    check_new_cases, check_failed_tests, check_unsteady_tests, check_shards, check_loosening;
 CommitCheck check_stale_output, check_gcc_only_changes;
 CaseCheck check_trap, check_result, check_cost;
 FunctionCheck check_barriers, check_vector_loops, check_types, check_boxes, check_dispatch,
@@ -172,6 +173,14 @@ bool draft_allow_for_toolchain(Judge *judge, Draft *draft, const JudgedCase *jud
 /* results.c: the contrast of two runs as far as their summaries tell. */
 bool contrast_summaries(Judge *judge, const RunSummary *before, const RunSummary *after,
                         RunContrast *contrast);
+
+/* Names the changed functions that the case ran; with `blame`, the only one is at fault. */
+bool draft_name_changed_functions(Judge *judge, const JudgedCase *judged, bool blame, Draft *draft);
+
+/* tests.c: why a native test's rise (sign 1) or fall (-1) in cost is not to be trusted; or NULL. */
+const char *test_cost_doubt(const Judge *judge, const JudgedCase *judged, const RunMeasure *measure, int sign);
+/* Moves the blame from the draft's statement to the function of the library that it stems from. */
+void test_blame_library(Judge *judge, const Listing *listing, Draft *draft);
 
 /* costs.c: notes which of the drafts from `first` on explain a rise in steps. */
 void costs_note_causes(Judge *judge, uint32_t first);

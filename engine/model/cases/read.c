@@ -102,7 +102,7 @@ static bool read_layout(CaseReader *reader, const KeyPath *path, json_t *json) {
 static bool read_outcome(CaseReader *reader, const KeyPath *path, json_t *json) {
     CaseExpectation *expect = &reader->current->expect;
     expect->has_outcome = true;
-    for (expect->outcome = 0; expect->outcome < OUTCOME_COUNT; expect->outcome++)
+    for (expect->outcome = 0; expect->outcome < (int)OUTCOME_COUNT_OF_CASES; expect->outcome++)
         if (text_is(text_of(json_string_value(json)), outcome_names[expect->outcome]))
             return true;
     return reader_mistake(reader, path, "expected returned, exited, trapped, limit or unsupported");

@@ -1,0 +1,95 @@
+/* test_edits.c: holds the lines of each source function in a listing against their earlier selves. */
+#include "engine/compare/test_edits.h"
+
+#include "engine/model/test_runs.h"
+
+bool pair_is_of_tests(const ItemPair *pair) {
+    const ItemSummary *item = pair_item(pair).item;
+    return function_is_of_tests(item->source_file, item->display);
+}
+
+/* Of lines first .. last, without blanks at their ends, empty lines and lines of comment. */
+static uint64_t hash_lines(Text source, uint32_t first, uint32_t last) {
+    uint64_t hash = 1;
+    Text line;
+    for (uint32_t number = 1; number <= last && text_split(&source, '\n', &line); number++) {
+        line = text_trim(line);
+        if (number >= first && line.length && !text_starts_with(line, "//"))
+            hash = hash_of(line, hash);
+    }
+    return hash;
+}
+
+/* The source functions of tests that one side's listing was compiled from. */
+typedef struct {
+    Interner names;
+    VECTOR(uint64_t) texts; /* by number in names: a hash of its lines; 0 if its source is not archived */
+} TestFunctions;
+
+static bool hash_test_functions(Arena *arena, const Snapshot *snapshot, ItemRef item, TestFunctions *functions, Error *error) {
+    Listing listing;
+    if (!snapshot_listing(snapshot, arena, item, &listing, error))
+        return false;
+    uint32_t *last_lines = ARENA_ARRAY(arena, uint32_t, listing.scope_count);
+    for (uint32_t i = 0; i < listing.place_count; i++) {
+        const Place *place = &listing.places[i];
+        last_lines[place->scope] = GREATER(last_lines[place->scope], place->line);
+    }
+    Text file = {0}, source = {0};
+    for (uint32_t i = 0; i < listing.scope_count; i++) {
+        const Scope *scope = &listing.scopes[i];
+        if (i > 0 && !function_is_of_tests(scope->file, scope->name))
+            continue;
+        if (interner_add(arena, &functions->names, scope->name) < functions->texts.count)
+            continue;
+        if (!text_equal(scope->file, file) && !snapshot_source(snapshot, arena, item.file, scope->file, &source, error))
+            return false;
+        file = scope->file;
+        VECTOR_PUSH(arena, &functions->texts, source.length ? hash_lines(source, scope->line, last_lines[i]) : 0);
+    }
+    return true;
+}
+
+/* A helper that only one side has inlined is compared where it is a function of its own, or not at all. */
+static bool function_was_edited(const Comparison *comparison, const ItemPair *pair, bool *edited, Error *error) {
+    SCOPED(arena_release) Arena arena = {0};
+    TestFunctions before = {0}, after = {0};
+    if (!hash_test_functions(&arena, comparison->before, pair->before, &before, error))
+        return false;
+    if (!hash_test_functions(&arena, comparison->after, pair->after, &after, error))
+        return false;
+    for (uint32_t i = 0; i < after.texts.count; i++) {
+        const uint32_t old = interner_find(&before.names, after.names.texts.items[i]);
+        if (old != TABLE_NONE && before.texts.items[old] != after.texts.items[i])
+            *edited = true;
+    }
+    return true;
+}
+
+static bool has_changed_table(const Comparison *comparison, const ModulePair *module) {
+    for (uint32_t i = 0; module->globals[STATUS_CHANGED] && i < module->pair_count; i++) {
+        const ItemPair *pair = &comparison->pairs.items[module->first_pair + i];
+        if (pair->status != STATUS_CHANGED || pair->after.item->kind != ITEM_GLOBAL)
+            continue;
+        /* The compiler's own constants, such as strings, have names that start with a dot. */
+        if (pair_is_of_tests(pair) && !text_starts_with(pair->after.item->symbol, "."))
+            return true;
+    }
+    return false;
+}
+
+bool test_was_edited(const Comparison *comparison, const RunProfile *profile, bool *edited, Error *error) {
+    *edited = false;
+    uint32_t last_module = TABLE_NONE;
+    for (uint32_t i = 0; i < profile->function_count && !*edited; i++) {
+        const ItemPair *pair = comparison_find(comparison, SIDE_BEFORE, profile->functions[i].function);
+        if (!pair || !pair_is_of_tests(pair))
+            continue;
+        if (pair->module != last_module)
+            *edited = has_changed_table(comparison, &comparison->modules.items[pair->module]);
+        last_module = pair->module;
+        if (pair->status == STATUS_CHANGED && !function_was_edited(comparison, pair, edited, error))
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,160 @@
+/* measure.c: rounds of runs. The first has every test, and each later one those still in doubt. */
+#include "engine/ingest/testing/measure.h"
+
+#include "engine/base/files.h"
+#include "engine/base/mutex.h"
+#include "engine/listing/names.h"
+#include "engine/run/native/counts.h"
+
+enum { RUNS_OF_STEADY_COST = 2, RUNS_OF_FAILURE = 3, RUNS_OF_VARYING_COST = 7 };
+
+typedef struct {
+    Arena *arena;
+    pthread_mutex_t lock; /* of the arena */
+    const Measurement *measurement;
+    const CountPlans *plans;
+    TestRunList *runs;
+    HandleVector round; /* indices into runs */
+} Measurer;
+
+Digest test_identity(Text config, Text name) {
+    return digest_combine(digest_combine(digest_of(TEXT("test")), digest_of(config)), digest_of(name));
+}
+
+static bool load_plans(Measurer *measurer, Error *error) {
+    const Measurement *measurement = measurer->measurement;
+    CountPlans *plans = count_plans_create(measurer->arena);
+    measurer->plans = plans;
+    for (uint32_t i = 0; i < measurement->build->units.count; i++) {
+        const BuiltUnit *unit = &measurement->build->units.items[i];
+        const Text module = path_join(measurer->arena, measurement->config, unit->module);
+        if (!count_plans_add(plans, module, unit->stage, unit->plan.bytes, error))
+            return false;
+    }
+    return true;
+}
+
+/* The function that a test's page starts from: its own body, else main, else any. NULL for none. */
+static const FunctionName *choose_entry(Arena *scratch, const NativeTest *test, const RunProfile *profile) {
+    enum { ANY = 1, IN_TEST_MODULE, MAIN, OWN };
+    Text word = test->own_name;
+    for (size_t at = 0; at < test->own_name.length; at++)
+        if (strchr(".:", test->own_name.bytes[at]))
+            word = text_from(test->own_name, at + 1);
+    const char *own = arena_copy_text(scratch, word).bytes;
+    const FunctionName *best = NULL;
+    int best_rank = 0;
+    for (uint32_t i = 0; i < profile->function_count; i++) {
+        const FunctionName *name = &profile->functions[i].function;
+        int rank = path_is_of_tests(name->module) ? IN_TEST_MODULE : ANY;
+        if (text_is(name->symbol, "main"))
+            rank = MAIN;
+        if (rank == IN_TEST_MODULE && *own && text_contains(name->symbol, own))
+            rank = OWN;
+        if (rank > best_rank) {
+            best = name;
+            best_rank = rank;
+        }
+    }
+    return best;
+}
+
+static void widen(Repeats *repeats, const RunCosts *costs) {
+#define WIDEN(member)                                                                              \
+    repeats->least.member = LESSER(repeats->least.member, costs->member);                          \
+    repeats->greatest.member = GREATER(repeats->greatest.member, costs->member)
+    WIDEN(steps);
+    WIDEN(allocations);
+    WIDEN(bytes_allocated);
+    WIDEN(library_bytes);
+}
+
+/* The run that stands for a test is the first that passed, else the first of all. */
+static void keep_run(Measurer *measurer, TestRun *run, const TestResult *result, const FunctionName *entry, Text profile, RunCosts costs) {
+    HOLDING(&measurer->lock);
+    Arena *arena = measurer->arena;
+    RunSummary *summary = &run->summary;
+    const bool is_first = summary->repeats.count++ == 0;
+    const bool had_passed = !is_first && summary->outcome == OUTCOME_PASSED;
+    if (result->outcome == OUTCOME_FAILED && summary->repeats.failures++ == 0)
+        summary->output = arena_copy_text(arena, result->output);
+    if (had_passed && result->outcome == OUTCOME_PASSED)
+        widen(&summary->repeats, &costs);
+    if (!is_first && (had_passed || result->outcome != OUTCOME_PASSED))
+        return;
+    summary->outcome = result->outcome;
+    summary->message = arena_copy_text(arena, result->message);
+    summary->result = summary->state = digest_of(text_of(outcome_names[result->outcome]));
+    summary->costs = summary->repeats.least = summary->repeats.greatest = costs;
+    run->profile = arena_copy_text(arena, profile);
+    if (!entry)
+        return;
+    summary->entry = *entry;
+    summary->module = entry->module;
+    summary->stage = entry->stage;
+}
+
+static bool take_result(void *context, uint32_t position, const TestResult *result, Error *error) {
+    Measurer *measurer = context;
+    const Measurement *measurement = measurer->measurement;
+    const uint32_t index = measurer->round.items[position];
+    const NativeTest *test = &measurement->suite->tests.items[measurement->chosen.items[index]];
+    /* A command such as `make check` builds its own programs. It is the only test, so no other thread is here. */
+    if (measurement->build->kind == BUILD_CUSTOM && measurement->suite->tests.count == 1) {
+        if (!build_collect(measurer->arena, measurement->workspace, measurement->options, measurement->build, error))
+            return false;
+        if (!load_plans(measurer, error))
+            return false;
+    }
+    SCOPED(arena_release) Arena scratch = {0};
+    SCOPED(buffer_release) Buffer packed = {0};
+    RunProfile profile = {0};
+    RunCosts costs = {0};
+    if (test->is_counted && result->outcome != OUTCOME_SKIPPED) {
+        if (!counts_load(&scratch, measurer->plans, result->counts, result->startup_counts, &profile, &costs, error))
+            return false;
+        run_profile_pack(&profile, &packed);
+    }
+    keep_run(measurer, &measurer->runs->items[index], result, choose_entry(&scratch, test, &profile), buffer_text(&packed), costs);
+    return true;
+}
+
+static bool needs_another_run(const Measurement *measurement, const RunSummary *run) {
+    const Repeats *repeats = &run->repeats;
+    if (repeats->count == 0)
+        return true;
+    if (!measurement->is_suspect(measurement->context, run))
+        return false;
+    if (run->outcome == OUTCOME_FAILED)
+        return repeats->count < RUNS_OF_FAILURE;
+    const bool varies = memcmp(&repeats->least, &repeats->greatest, sizeof repeats->least) != 0;
+    const uint32_t wanted = varies ? RUNS_OF_VARYING_COST : RUNS_OF_STEADY_COST;
+    return repeats->count - repeats->failures < wanted && repeats->count < 2 * RUNS_OF_VARYING_COST;
+}
+
+bool tests_measure(Arena *arena, const Measurement *measurement, TestRunList *runs, Error *error) {
+    Measurer measurer = {.arena = arena, .lock = PTHREAD_MUTEX_INITIALIZER, .measurement = measurement, .runs = runs};
+    if (!load_plans(&measurer, error))
+        return false;
+    *runs = (TestRunList){0};
+    for (uint32_t i = 0; i < measurement->chosen.count; i++) {
+        const Text name = measurement->suite->tests.items[measurement->chosen.items[i]].name;
+        /* A test that runs no counted code has no module of its own. */
+        const RunSummary summary = {.module = path_join(arena, measurement->config, TEXT("tests")), .stage = TEXT("ll"), .case_name = name, .input = test_identity(measurement->config, name)};
+        VECTOR_PUSH(arena, runs, (TestRun){.summary = summary});
+    }
+    for (;;) {
+        TestRequest request = {.threads = measurement->options->threads, .progress = measurement->options->progress, .take = take_result, .context = &measurer};
+        measurer.round.count = 0;
+        for (uint32_t i = 0; i < runs->count; i++) {
+            if (!needs_another_run(measurement, &runs->items[i].summary))
+                continue;
+            VECTOR_PUSH(arena, &measurer.round, i);
+            VECTOR_PUSH(arena, &request.chosen, measurement->chosen.items[i]);
+        }
+        if (request.chosen.count == 0)
+            return true;
+        if (!tests_run(measurement->workspace, measurement->suite, &request, error))
+            return false;
+    }
+}
