@@ -6,7 +6,7 @@
 #include "engine/compare/share_verdict.h"
 
 int report_and_judge(const Arguments *arguments, Store *store, const StoredCommit *commit,
-                  const ReportOptions *options, const VerdictOptions *printing) {
+                     const ReportOptions *options, const VerdictOptions *printing) {
     Verdict verdict;
     Error error;
     if (!verdict_load(arguments->arena, store, commit->name, commit->base, &verdict, &error))

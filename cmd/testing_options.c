@@ -16,7 +16,8 @@ bool arguments_testing(const Arguments *arguments, const char *project, TestingR
         return false;
     }
     if (request->build.command && !request->test_command) {
-        usage_error(arguments, "--build needs --test, since irlens cannot ask such a build for its tests");
+        usage_error(arguments,
+                    "--build needs --test, since irlens cannot ask such a build for its tests");
         return false;
     }
     if (request->build.command && arguments->guest_count) {

@@ -11,5 +11,6 @@
     {"clang", 0, "PROGRAM", "the clang that compiles it (default: the newest in PATH)"}
 // clang-format on
 
-/* Reads those, the options of `ingest`, and what follows "--". Prints what is wrong and returns false. */
+/* Reads those, the options of `ingest`, and what follows "--". Prints what is wrong and returns
+ * false. */
 bool arguments_testing(const Arguments *arguments, const char *project, TestingRequest *request);

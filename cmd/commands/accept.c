@@ -60,8 +60,10 @@ static bool record(Request *request, const Finding *finding, Error *error) {
         return store_withdraw_acceptance(request->store, finding->id, error);
     }
     tell(request, "Accepted", finding);
-    const Acceptance acceptance = {
-        .finding = finding->id, .reason = request->reason, .time = time(NULL), .ratio = finding_ratio(finding)};
+    const Acceptance acceptance = {.finding = finding->id,
+                                   .reason = request->reason,
+                                   .time = time(NULL),
+                                   .ratio = finding_ratio(finding)};
     return store_accept(request->store, &acceptance, error);
 }
 

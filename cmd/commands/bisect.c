@@ -7,9 +7,12 @@
 #include "engine/base/json_writer.h"
 
 static void tell_probe(void *context, const Probe *probe) {
-    static const char *const verdicts[] = {[PROBE_GOOD] = "good", [PROBE_BAD] = "bad", [PROBE_SKIPPED] = "skipped"};
+    static const char *const verdicts[] = {
+        [PROBE_GOOD] = "good", [PROBE_BAD] = "bad", [PROBE_SKIPPED] = "skipped"};
     (void)context;
-    print_message("%.*s is %s: it %.*s%s.", TEXT_FORMAT(commit_short_name(probe->commit)), verdicts[probe->verdict], TEXT_FORMAT(probe->reason), probe->was_stored ? ", as stored" : "");
+    print_message("%.*s is %s: it %.*s%s.", TEXT_FORMAT(commit_short_name(probe->commit)),
+                  verdicts[probe->verdict], TEXT_FORMAT(probe->reason),
+                  probe->was_stored ? ", as stored" : "");
 }
 
 static void write_json(const Bisection *bisection, Buffer *out) {
@@ -40,7 +43,8 @@ static bool read_range(const Arguments *arguments, BisectRequest *request) {
     const Text range = text_of(arguments->operands[0]);
     const size_t dots = text_find(range, "..");
     if (dots == TEXT_NOT_FOUND || dots == 0) {
-        usage_error(arguments, "expected a range of commits, such as v1.2..HEAD, not '%s'", range.bytes);
+        usage_error(arguments, "expected a range of commits, such as v1.2..HEAD, not '%s'",
+                    range.bytes);
         return false;
     }
     request->good = arena_copy_text(arguments->arena, text_slice(range, 0, dots)).bytes;
@@ -48,7 +52,8 @@ static bool read_range(const Arguments *arguments, BisectRequest *request) {
     return true;
 }
 
-static bool read_settings(const Arguments *arguments, const TestingRequest *request, Settings *settings, Error *error) {
+static bool read_settings(const Arguments *arguments, const TestingRequest *request,
+                          Settings *settings, Error *error) {
     const Text own = path_join(arguments->arena, text_of(request->project), TEXT(SETTINGS_FILE));
     const char *path = !request->settings && file_exists(own.bytes) ? own.bytes : request->settings;
     return settings_read(arguments->arena, path, settings, error);
@@ -56,13 +61,16 @@ static bool read_settings(const Arguments *arguments, const TestingRequest *requ
 
 static int run(const Arguments *arguments) {
     Settings settings;
-    BisectRequest request = {.case_name = text_of(arguments_value(arguments, "case", NULL)), .settings = &settings, .tell = tell_probe};
+    BisectRequest request = {.case_name = text_of(arguments_value(arguments, "case", NULL)),
+                             .settings = &settings,
+                             .tell = tell_probe};
     if (!request.case_name.length)
         return usage_error(arguments, "name the test with --case");
     if (!read_range(arguments, &request))
         return EXIT_BAD_INPUT;
     TestingRequest testing_request;
-    if (!arguments_testing(arguments, arguments->operand_count > 1 ? arguments->operands[1] : ".", &testing_request))
+    if (!arguments_testing(arguments, arguments->operand_count > 1 ? arguments->operands[1] : ".",
+                           &testing_request))
         return EXIT_BAD_INPUT;
     Error error;
     if (!read_settings(arguments, &testing_request, &settings, &error))
@@ -102,13 +110,14 @@ const Command bisect_command = {
     .least_operands = 1,
     .most_operands = 2,
     .takes_guest_arguments = true,
-    .options = (const Option[]){{"case", 0, "NAME", "the test, as a finding or the view `runs` names it"},
-                                OPTION_JSON,
-                                OPTIONS_BUILD,
-                                OPTION_DB,
-                                {"config", 0, "NAME", "the configuration whose stored runs count"},
-                                OPTION_SETTINGS,
-                                OPTION_JOBS,
-                                {0}},
+    .options =
+        (const Option[]){{"case", 0, "NAME", "the test, as a finding or the view `runs` names it"},
+                         OPTION_JSON,
+                         OPTIONS_BUILD,
+                         OPTION_DB,
+                         {"config", 0, "NAME", "the configuration whose stored runs count"},
+                         OPTION_SETTINGS,
+                         OPTION_JOBS,
+                         {0}},
     .run = run,
 };

@@ -27,7 +27,8 @@ static int run(const Arguments *arguments) {
     const int ingest_status = ingest_files(arguments, &request, &files, &store, &result);
     if (!store)
         return ingest_status;
-    const int report_status = report_and_judge(arguments, store, &result.commit, &options, &printing);
+    const int report_status =
+        report_and_judge(arguments, store, &result.commit, &options, &printing);
     return GREATER(ingest_status, report_status); /* bad input outranks a finding */
 }
 
@@ -45,10 +46,6 @@ const Command run_command = {
                "irlens run build/ir --db nightly.db --out public --check --format markdown\n",
     .least_operands = 1,
     .most_operands = ANY_NUMBER,
-    .options = (const Option[]){OPTIONS_INGEST,
-                                OPTIONS_REPORT,
-                                OPTION_CHECK,
-                                OPTIONS_VERDICT,
-                                {0}},
+    .options = (const Option[]){OPTIONS_INGEST, OPTIONS_REPORT, OPTION_CHECK, OPTIONS_VERDICT, {0}},
     .run = run,
 };

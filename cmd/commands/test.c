@@ -14,7 +14,8 @@ static bool open_store(const Arguments *arguments, Store **store, Error *error) 
 }
 
 /* Sets *base to the stored commit that --base means, or to NULL if that cannot be the base. */
-static bool prepare_base(const Arguments *arguments, Testing *testing, Store **store, const char **base, Error *error) {
+static bool prepare_base(const Arguments *arguments, Testing *testing, Store **store,
+                         const char **base, Error *error) {
     const char *name = testing->request->ingest.base;
     if (file_exists(arguments_store_path(arguments)) && !open_store(arguments, store, error))
         return false;
@@ -29,7 +30,8 @@ static bool prepare_base(const Arguments *arguments, Testing *testing, Store **s
         return false;
     /* A commit that mends the build must be able to pass. */
     if (testing->build.failure.length) {
-        print_warning("the merge base with %s does not build, so it is not the base:\n%.*s", name, TEXT_FORMAT(testing->build.failure));
+        print_warning("the merge base with %s does not build, so it is not the base:\n%.*s", name,
+                      TEXT_FORMAT(testing->build.failure));
         *base = NULL;
         return true;
     }
@@ -47,7 +49,8 @@ static int run(const Arguments *arguments) {
     if (!arguments_verdict(arguments, &printing))
         return EXIT_BAD_INPUT;
     TestingRequest request;
-    if (!arguments_testing(arguments, arguments->operand_count ? arguments->operands[0] : ".", &request))
+    if (!arguments_testing(arguments, arguments->operand_count ? arguments->operands[0] : ".",
+                           &request))
         return EXIT_BAD_INPUT;
     Error error;
     if (!report_check_folder(&options, &error))
@@ -62,7 +65,8 @@ static int run(const Arguments *arguments) {
     if (!testing_build(&testing, NULL, &error))
         return print_error(&error);
     if (testing.build.failure.length) {
-        print_message("irlens: the project does not build:\n%.*s", TEXT_FORMAT(testing.build.failure));
+        print_message("irlens: the project does not build:\n%.*s",
+                      TEXT_FORMAT(testing.build.failure));
         return EXIT_BAD_INPUT;
     }
     IngestResult result;
@@ -71,7 +75,8 @@ static int run(const Arguments *arguments) {
     if (!testing_store(&testing, store, request.ingest.commit, base, &result, &error))
         return print_error(&error);
     const int ingest_status = print_ingest_problems(&testing.files, &result);
-    const int report_status = report_and_judge(arguments, store, &result.commit, &options, &printing);
+    const int report_status =
+        report_and_judge(arguments, store, &result.commit, &options, &printing);
     return GREATER(ingest_status, report_status); /* bad input outranks a finding */
 }
 
@@ -92,7 +97,8 @@ const Command test_command = {
     .most_operands = 1,
     .takes_guest_arguments = true,
     .options = (const Option[]){OPTIONS_BUILD,
-                                {"filter", 0, "PATTERN", "only the tests whose names hold this text or shell pattern"},
+                                {"filter", 0, "PATTERN",
+                                 "only the tests whose names hold this text or shell pattern"},
                                 OPTIONS_INGEST,
                                 OPTIONS_REPORT,
                                 OPTION_CHECK,

@@ -28,7 +28,8 @@ static Reasons reasons_of(Arena *arena, const Settings *settings) {
     Reasons reasons = {.settings = settings};
     for (uint32_t i = 0; i < settings->accepted.count; i++) {
         const AcceptedSetting *accepted = &settings->accepted.items[i];
-        add_reason(arena, &reasons, accepted->id, (Consent){.reason = accepted->reason, .ratio = accepted->ratio});
+        add_reason(arena, &reasons, accepted->id,
+                   (Consent){.reason = accepted->reason, .ratio = accepted->ratio});
     }
     return reasons;
 }
@@ -75,7 +76,8 @@ bool acceptances_mark(Arena *arena, Store *store, const Settings *settings, Find
         return false;
     Reasons reasons = reasons_of(arena, settings);
     for (uint32_t i = 0; i < stored.count; i++)
-        add_reason(arena, &reasons, stored.items[i].finding, (Consent){.reason = stored.items[i].reason, .ratio = stored.items[i].ratio});
+        add_reason(arena, &reasons, stored.items[i].finding,
+                   (Consent){.reason = stored.items[i].reason, .ratio = stored.items[i].ratio});
     mark(&reasons, findings);
     return true;
 }

@@ -61,7 +61,7 @@ typedef struct {
     uint32_t suspect; /* which revives it; TABLE_NONE if that is not tried */
     const ItemPair
         *changed; /* something that the case reached and that has changed since; or NULL */
-    Text reason; /* for a test: why its earlier version could not take its place */
+    Text reason;  /* for a test: why its earlier version could not take its place */
 } Loss;
 
 /* A module that the base lacks or could not read, paired with its last good state. */

@@ -1,5 +1,5 @@
-/* select_tests.c: the part of selecting that is about native tests. They were repeated when they ran,
- * so there is nothing left to confirm. */
+/* select_tests.c: the part of selecting that is about native tests. They were repeated when they
+ * ran, so there is nothing left to confirm. */
 #include "engine/compare/run_pairs.h"
 #include "engine/compare/selector.h"
 #include "engine/compare/test_edits.h"
@@ -9,7 +9,9 @@ typedef struct {
     const TestRun *run;        /* NULL if they did not build, or this one was not among them */
 } EarlierRun;
 
-static uint64_t earlier_key(Text commit, Digest input) { return hash_of(digest_text(&input), hash_of(commit, 0)); }
+static uint64_t earlier_key(Text commit, Digest input) {
+    return hash_of(digest_text(&input), hash_of(commit, 0));
+}
 
 void selector_index_earlier_tests(Selector *selector) {
     const EarlierTestsList *all = &selector->evidence->base.comparison.after->earlier_tests;
@@ -17,19 +19,23 @@ void selector_index_earlier_tests(Selector *selector) {
         const EarlierTests *tests = &all->items[i];
         for (uint32_t j = 0; j < tests->runs.count; j++) {
             const TestRun *run = &tests->runs.items[j];
-            handle_map_set(selector->arena, &selector->earlier_by_input, earlier_key(tests->commit, run->summary.input), selector->earlier_runs.count);
+            handle_map_set(selector->arena, &selector->earlier_by_input,
+                           earlier_key(tests->commit, run->summary.input),
+                           selector->earlier_runs.count);
             VECTOR_PUSH(selector->arena, &selector->earlier_runs, run);
         }
     }
 }
 
-static EarlierRun find_earlier(const Selector *selector, const Comparison *comparison, const RunSummary *before) {
+static EarlierRun find_earlier(const Selector *selector, const Comparison *comparison,
+                               const RunSummary *before) {
     EarlierRun earlier = {0};
     const EarlierTestsList *all = &comparison->after->earlier_tests;
     for (uint32_t i = 0; i < all->count; i++)
         if (text_equal(all->items[i].commit, comparison->before->name))
             earlier.tests = &all->items[i];
-    const uint32_t index = handle_map_get(&selector->earlier_by_input, earlier_key(comparison->before->name, before->input));
+    const uint32_t index = handle_map_get(&selector->earlier_by_input,
+                                          earlier_key(comparison->before->name, before->input));
     if (index != TABLE_NONE)
         earlier.run = selector->earlier_runs.items[index];
     return earlier;
@@ -37,23 +43,29 @@ static EarlierRun find_earlier(const Selector *selector, const Comparison *compa
 
 static Text why_earlier_is_of_no_use(Arena *arena, EarlierRun earlier) {
     if (earlier.run)
-        return arena_format(arena, "its earlier version %.*s", TEXT_FORMAT(earlier.run->summary.message));
+        return arena_format(arena, "its earlier version %.*s",
+                            TEXT_FORMAT(earlier.run->summary.message));
     if (earlier.tests && earlier.tests->failure.length)
-        return arena_format(arena, "its earlier version no longer builds (%s)", text_brief(arena, earlier.tests->failure).bytes);
+        return arena_format(arena, "its earlier version no longer builds (%s)",
+                            text_brief(arena, earlier.tests->failure).bytes);
     return TEXT("its earlier version could not be run");
 }
 
 /* Only a change of the library makes it matter that a test was not compared. */
-static const ItemPair *find_library_change(const Comparison *comparison, const RunProfile *profile) {
+static const ItemPair *find_library_change(const Comparison *comparison,
+                                           const RunProfile *profile) {
     for (uint32_t i = 0; i < profile->function_count; i++) {
-        const ItemPair *pair = comparison_find(comparison, SIDE_BEFORE, profile->functions[i].function);
-        if (pair && status_changes_code(pair->status) && pair->before.item->source_file.length && !pair_is_of_tests(pair) && !text_starts_with(pair->before.item->source_file, "/"))
+        const ItemPair *pair =
+            comparison_find(comparison, SIDE_BEFORE, profile->functions[i].function);
+        if (pair && status_changes_code(pair->status) && pair->before.item->source_file.length &&
+            !pair_is_of_tests(pair) && !text_starts_with(pair->before.item->source_file, "/"))
             return pair;
     }
     return NULL;
 }
 
-static void add_loss(Selector *selector, const Reference *reference, const RunPair *pair, Loss loss) {
+static void add_loss(Selector *selector, const Reference *reference, const RunPair *pair,
+                     Loss loss) {
     loss.reference = reference;
     loss.pair = pair;
     loss.home = pair->after ? pair->after->module : pair->before->module;
@@ -62,9 +74,12 @@ static void add_loss(Selector *selector, const Reference *reference, const RunPa
 }
 
 /* Returns the suspect that holds the earlier version's run. */
-static uint32_t compare_earlier(Selector *selector, const Reference *reference, const RunPair *pair, const TestRun *run) {
+static uint32_t compare_earlier(Selector *selector, const Reference *reference, const RunPair *pair,
+                                const TestRun *run) {
     Evidence *evidence = selector->evidence;
-    const Suspect suspect = {.reference = reference, .before = pair->before, .revived = {.summary = &run->summary, .profile = run->profile}};
+    const Suspect suspect = {.reference = reference,
+                             .before = pair->before,
+                             .revived = {.summary = &run->summary, .profile = run->profile}};
     VECTOR_PUSH(selector->arena, &evidence->suspects, suspect);
     return evidence->suspects.count - 1;
 }

@@ -27,7 +27,7 @@ typedef VECTOR(Ignore) IgnoreList;
 /* An entry of `accept`. */
 typedef struct {
     Text id, reason;
-    Text place; /* "irlens.yaml:12" */
+    Text place;    /* "irlens.yaml:12" */
     int64_t ratio; /* see finding_ratio; 0 if none is given */
 } AcceptedSetting;
 

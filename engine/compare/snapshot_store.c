@@ -167,7 +167,8 @@ static bool load_provenance(Arena *arena, Store *store, const ArchivedFileList *
     return true;
 }
 
-static bool load_earlier_tests(Arena *arena, Store *store, const ArchivedFileList *archive, Snapshot *snapshot, Error *error) {
+static bool load_earlier_tests(Arena *arena, Store *store, const ArchivedFileList *archive,
+                               Snapshot *snapshot, Error *error) {
     for (uint32_t i = 0; i < archive->count; i++) {
         if (archive->items[i].role != ROLE_EARLIER_TESTS)
             continue;

@@ -1,4 +1,5 @@
-/* test_edits.c: holds the lines of each source function in a listing against their earlier selves. */
+/* test_edits.c: holds the lines of each source function in a listing against their earlier selves.
+ */
 #include "engine/compare/test_edits.h"
 
 #include "engine/model/test_runs.h"
@@ -23,10 +24,12 @@ static uint64_t hash_lines(Text source, uint32_t first, uint32_t last) {
 /* The source functions of tests that one side's listing was compiled from. */
 typedef struct {
     Interner names;
-    VECTOR(uint64_t) texts; /* by number in names: a hash of its lines; 0 if its source is not archived */
+    VECTOR(uint64_t)
+    texts; /* by number in names: a hash of its lines; 0 if its source is not archived */
 } TestFunctions;
 
-static bool hash_test_functions(Arena *arena, const Snapshot *snapshot, ItemRef item, TestFunctions *functions, Error *error) {
+static bool hash_test_functions(Arena *arena, const Snapshot *snapshot, ItemRef item,
+                                TestFunctions *functions, Error *error) {
     Listing listing;
     if (!snapshot_listing(snapshot, arena, item, &listing, error))
         return false;
@@ -42,16 +45,20 @@ static bool hash_test_functions(Arena *arena, const Snapshot *snapshot, ItemRef 
             continue;
         if (interner_add(arena, &functions->names, scope->name) < functions->texts.count)
             continue;
-        if (!text_equal(scope->file, file) && !snapshot_source(snapshot, arena, item.file, scope->file, &source, error))
+        if (!text_equal(scope->file, file) &&
+            !snapshot_source(snapshot, arena, item.file, scope->file, &source, error))
             return false;
         file = scope->file;
-        VECTOR_PUSH(arena, &functions->texts, source.length ? hash_lines(source, scope->line, last_lines[i]) : 0);
+        VECTOR_PUSH(arena, &functions->texts,
+                    source.length ? hash_lines(source, scope->line, last_lines[i]) : 0);
     }
     return true;
 }
 
-/* A helper that only one side has inlined is compared where it is a function of its own, or not at all. */
-static bool function_was_edited(const Comparison *comparison, const ItemPair *pair, bool *edited, Error *error) {
+/* A helper that only one side has inlined is compared where it is a function of its own, or not at
+ * all. */
+static bool function_was_edited(const Comparison *comparison, const ItemPair *pair, bool *edited,
+                                Error *error) {
     SCOPED(arena_release) Arena arena = {0};
     TestFunctions before = {0}, after = {0};
     if (!hash_test_functions(&arena, comparison->before, pair->before, &before, error))
@@ -78,11 +85,13 @@ static bool has_changed_table(const Comparison *comparison, const ModulePair *mo
     return false;
 }
 
-bool test_was_edited(const Comparison *comparison, const RunProfile *profile, bool *edited, Error *error) {
+bool test_was_edited(const Comparison *comparison, const RunProfile *profile, bool *edited,
+                     Error *error) {
     *edited = false;
     uint32_t last_module = TABLE_NONE;
     for (uint32_t i = 0; i < profile->function_count && !*edited; i++) {
-        const ItemPair *pair = comparison_find(comparison, SIDE_BEFORE, profile->functions[i].function);
+        const ItemPair *pair =
+            comparison_find(comparison, SIDE_BEFORE, profile->functions[i].function);
         if (!pair || !pair_is_of_tests(pair))
             continue;
         if (pair->module != last_module)

@@ -93,9 +93,9 @@ static bool phase_judge(Ingest *ingest, Error *error) {
 }
 
 static bool (*const phases[])(Ingest *, Error *) = {
-    phase_identify,   phase_start, phase_plugins,    phase_files,         phase_sources,
-    phase_provenance, phase_runs,  phase_residuals,  phase_supplied_runs, phase_tests, phase_problems,
-    phase_summary,    phase_judge, phase_successors,
+    phase_identify,   phase_start,   phase_plugins,   phase_files,         phase_sources,
+    phase_provenance, phase_runs,    phase_residuals, phase_supplied_runs, phase_tests,
+    phase_problems,   phase_summary, phase_judge,     phase_successors,
 };
 
 static void ingest_release(Ingest *ingest) {
@@ -103,15 +103,22 @@ static void ingest_release(Ingest *ingest) {
     folder_discard(&ingest->plugin_folder);
 }
 
-static Ingest ingest_start(Arena *arena, Store *store, FileSet *set, const IngestRequest *request, IngestResult *result) {
+static Ingest ingest_start(Arena *arena, Store *store, FileSet *set, const IngestRequest *request,
+                           IngestResult *result) {
     *result = (IngestResult){0};
-    Ingest ingest = {.arena = arena, .store = store, .set = set, .request = request, .result = result, .part.config = text_of(request->config)};
+    Ingest ingest = {.arena = arena,
+                     .store = store,
+                     .set = set,
+                     .request = request,
+                     .result = result,
+                     .part.config = text_of(request->config)};
     if (request->shard_count)
         ingest.part.shard = arena_format(arena, "%u/%u", request->shard, request->shard_count);
     return ingest;
 }
 
-bool ingest_find_base(Arena *arena, Store *store, FileSet *set, const IngestRequest *request, StoredCommit *base, Error *error) {
+bool ingest_find_base(Arena *arena, Store *store, FileSet *set, const IngestRequest *request,
+                      StoredCommit *base, Error *error) {
     IngestResult result;
     SCOPED(ingest_release) Ingest ingest = ingest_start(arena, store, set, request, &result);
     if (!phase_identify(&ingest, error))

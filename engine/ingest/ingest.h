@@ -15,9 +15,9 @@ typedef struct {
     const char *commit, *base, *branch, *base_branch; /* each NULL to have it chosen */
     const char *const *source_roots;                  /* besides the paths themselves */
     uint32_t source_root_count, shard, shard_count;
-    const char *config; /* or NULL */
-    const char *repository; /* where git is asked; NULL for where the files came from */
-    const TestRunList *tests; /* the runs of its native tests; or NULL */
+    const char *config;                /* or NULL */
+    const char *repository;            /* where git is asked; NULL for where the files came from */
+    const TestRunList *tests;          /* the runs of its native tests; or NULL */
     const EarlierTests *earlier_tests; /* or NULL */
     WorkOptions options;
 } IngestRequest;
@@ -34,7 +34,8 @@ bool ingest_commit(Arena *arena, Store *store, FileSet *set, const IngestRequest
                    IngestResult *result, Error *error);
 
 /* The base that ingest_commit would give it; zeroed if none. */
-bool ingest_find_base(Arena *arena, Store *store, FileSet *set, const IngestRequest *request, StoredCommit *base, Error *error);
+bool ingest_find_base(Arena *arena, Store *store, FileSet *set, const IngestRequest *request,
+                      StoredCommit *base, Error *error);
 
 /* Makes sure that verdict_load can read the pair: derives again what an older irlens stored,
  * replays the cases that differ and applies the rules, unless all that is done already.

@@ -34,8 +34,9 @@ bool earlier_tests_unpack(Arena *arena, Text blob, EarlierTests *tests, Error *e
 }
 
 static bool is_word_for_tests(Text word) {
-    static const char *const words[] = {"test",  "tests",   "testing",   "testsuite",  "testdata", "unittest", "unittests",
-                                        "gtest", "bench", "benches", "benchmark", "benchmarks", "fuzz", "fuzzing"};
+    static const char *const words[] = {
+        "test",  "tests", "testing", "testsuite", "testdata",   "unittest", "unittests",
+        "gtest", "bench", "benches", "benchmark", "benchmarks", "fuzz",     "fuzzing"};
     for (size_t i = 0; i < COUNT_OF(words); i++)
         if (text_is_ignoring_case(word, words[i]))
             return true;
@@ -44,7 +45,8 @@ static bool is_word_for_tests(Text word) {
 
 /* "xmltest" is a test, and "latest" and "shortest" are not. */
 static bool ends_as_test(Text word) {
-    static const char *const superlatives[] = {"latest", "greatest", "fastest", "shortest", "lightest", "contest", "attest", "protest"};
+    static const char *const superlatives[] = {"latest",   "greatest", "fastest", "shortest",
+                                               "lightest", "contest",  "attest",  "protest"};
     for (size_t i = 0; i < COUNT_OF(superlatives); i++)
         if (text_ends_with(word, superlatives[i]))
             return false;
@@ -55,7 +57,9 @@ static bool ends_as_test(Text word) {
 bool path_is_of_tests(Text path) {
     for (size_t start = 0, at = 0; at <= path.length; at++) {
         const bool is_letter = at < path.length && byte_is_letter(path.bytes[at]);
-        const bool starts_word = is_letter && at > start && isupper((unsigned char)path.bytes[at]) && islower((unsigned char)path.bytes[at - 1]);
+        const bool starts_word = is_letter && at > start &&
+                                 isupper((unsigned char)path.bytes[at]) &&
+                                 islower((unsigned char)path.bytes[at - 1]);
         if (is_letter && !starts_word)
             continue;
         const Text word = text_slice(path, start, at);
@@ -69,5 +73,6 @@ bool path_is_of_tests(Text path) {
 bool function_is_of_tests(Text source_file, Text display) {
     if (!text_starts_with(source_file, "/") && path_is_of_tests(source_file))
         return true;
-    return text_ends_with(source_file, ".rs") && (text_contains(display, "::tests::") || text_contains(display, "::test::"));
+    return text_ends_with(source_file, ".rs") &&
+           (text_contains(display, "::tests::") || text_contains(display, "::test::"));
 }

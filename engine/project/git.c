@@ -181,15 +181,18 @@ bool git_ancestors(Arena *arena, const char *folder, Text starts, Text after, Te
                is_bounded ? "--ancestry-path" : NULL);
 }
 
-bool git_path_between(Arena *arena, const char *folder, Text from, Text to, Text *hashes, Error *error) {
+bool git_path_between(Arena *arena, const char *folder, Text from, Text to, Text *hashes,
+                      Error *error) {
     Git git = {.arena = arena, .folder = folder, .error = error};
     const Text range = arena_format(arena, "%.*s..%.*s", TEXT_FORMAT(from), TEXT_FORMAT(to));
-    if (!ASK(&git, hashes, "rev-list", "--first-parent", "--ancestry-path", "--reverse", range.bytes))
+    if (!ASK(&git, hashes, "rev-list", "--first-parent", "--ancestry-path", "--reverse",
+             range.bytes))
         return false;
     if (hashes->length)
         return true;
     /* `from` came in by a merge. */
-    return ASK(&git, hashes, "rev-list", "--ancestry-path", "--topo-order", "--reverse", range.bytes);
+    return ASK(&git, hashes, "rev-list", "--ancestry-path", "--topo-order", "--reverse",
+               range.bytes);
 }
 
 bool git_merge_base(Arena *arena, const char *folder, Text hash, Text *base, Error *error) {

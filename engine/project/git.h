@@ -38,7 +38,8 @@ bool git_first_parents(Arena *arena, const char *folder, Text start, uint32_t co
 bool git_ancestors(Arena *arena, const char *folder, Text starts, Text after, Text *hashes,
                    Error *error);
 /* The first parents of `to` that descend from `from`, and `to` itself, oldest first. */
-bool git_path_between(Arena *arena, const char *folder, Text from, Text to, Text *hashes, Error *error);
+bool git_path_between(Arena *arena, const char *folder, Text from, Text to, Text *hashes,
+                      Error *error);
 /* Of HEAD and that commit; empty if there is none. */
 bool git_merge_base(Arena *arena, const char *folder, Text hash, Text *base, Error *error);
 /* The paths that differ between two commits. */

@@ -21,12 +21,13 @@ static Digest seal_of(const Acceptance *acceptance) {
 
 static void put_row(Access *access, const Acceptance *acceptance) {
     const Digest seal = seal_of(acceptance);
-    SQL_RUN(access,
-            "REPLACE INTO stored_acceptance(finding, reason, time, revision, withdrawn, seal, ratio)"
-            " VALUES(?, ?, ?, ?, ?, ?, ?)",
-            sql_text(acceptance->finding), sql_text(acceptance->reason),
-            sql_integer(acceptance->time), sql_integer(acceptance->revision),
-            sql_integer(acceptance->withdrawn), sql_digest(&seal), sql_integer(acceptance->ratio));
+    SQL_RUN(
+        access,
+        "REPLACE INTO stored_acceptance(finding, reason, time, revision, withdrawn, seal, ratio)"
+        " VALUES(?, ?, ?, ?, ?, ?, ?)",
+        sql_text(acceptance->finding), sql_text(acceptance->reason), sql_integer(acceptance->time),
+        sql_integer(acceptance->revision), sql_integer(acceptance->withdrawn), sql_digest(&seal),
+        sql_integer(acceptance->ratio));
 }
 
 static bool revise(Store *store, Acceptance acceptance, Error *error) {
@@ -60,7 +61,7 @@ static bool load_rows(Store *store, Arena *arena, bool with_withdrawn, Acceptanc
                                        .reason = row_text(&rows, arena, 1),
                                        .time = row_integer(&rows, 2),
                                        .ratio = row_integer(&rows, 6),
- .revision = row_integer(&rows, 3),
+                                       .revision = row_integer(&rows, 3),
                                        .withdrawn = row_integer(&rows, 4) != 0};
         if (!digest_equal(row_digest(&rows, 5), seal_of(&acceptance)))
             access_damaged(&access, "an acceptance is not as it was written");

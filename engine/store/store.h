@@ -116,9 +116,9 @@ typedef struct {
     X(ROLE_MANIFEST, "manifest")                                                                   \
     X(ROLE_CASE_FILE, "case-file")                                                                 \
     X(ROLE_SOURCE, "source")                                                                       \
-    X(ROLE_PROVENANCE, "provenance") /* see engine/model/provenance.h; never exported */           \
-    X(ROLE_EARLIER_TESTS, "earlier-tests") /* see engine/model/test_runs.h; never exported */ \
-    X(ROLE_DERIVED, "derived")       /* a module that irlens made; never exported */
+    X(ROLE_PROVENANCE, "provenance")       /* see engine/model/provenance.h; never exported */     \
+    X(ROLE_EARLIER_TESTS, "earlier-tests") /* see engine/model/test_runs.h; never exported */      \
+    X(ROLE_DERIVED, "derived")             /* a module that irlens made; never exported */
 
 #define ROLE_AS_CONSTANT(constant, name) constant,
 typedef enum { FILE_ROLES(ROLE_AS_CONSTANT) ROLE_COUNT } FileRole;

@@ -170,7 +170,8 @@ static bool explain_rise(Judge *judge, const JudgedCase *judged, const RunMeasur
         Listing listing;
         if (!draft->finding.has_ratio)
             return true;
-        if (!snapshot_listing(judge->comparison->after, judged->arena, culprit->pair->after, &listing, judge->error))
+        if (!snapshot_listing(judge->comparison->after, judged->arena, culprit->pair->after,
+                              &listing, judge->error))
             return false;
         test_blame_library(judge, &listing, draft);
         return true;
@@ -205,14 +206,16 @@ static bool is_told(const Judge *judge, const RunMeasure *measure, const Finding
                              cost);
 }
 
-static void report_unsteady_cost(Judge *judge, const JudgedCase *judged, const RunMeasure *measure, const char *doubt) {
+static void report_unsteady_cost(Judge *judge, const JudgedCase *judged, const RunMeasure *measure,
+                                 const char *doubt) {
     Draft draft = draft_about_case(judge, RULE_TEST_UNSTEADY, judged->after);
     const int64_t before = run_measure_total(measure, judged->before);
     const int64_t after = run_measure_total(measure, judged->after);
     draft.finding.subject = text_of(measure->name);
     draft_figures(judge, &draft, before, after);
-    draft_submit(judge, &draft, "Test %s is unsteady: it %s %s %s, was %s, but %s.", BRIEF(judge, judged->after->case_name), measure->verb,
-                 phrase_count(after).text, measure->unit, phrase_count(before).text, doubt);
+    draft_submit(judge, &draft, "Test %s is unsteady: it %s %s %s, was %s, but %s.",
+                 BRIEF(judge, judged->after->case_name), measure->verb, phrase_count(after).text,
+                 measure->unit, phrase_count(before).text, doubt);
 }
 
 static bool report_cost(Judge *judge, const JudgedCase *judged, const RunMeasure *measure,
@@ -228,13 +231,15 @@ static bool report_cost(Judge *judge, const JudgedCase *judged, const RunMeasure
     if (sign < 0 && (!is_confirmed || doubt))
         return true;
     if (is_test && (!is_confirmed || doubt)) {
-        report_unsteady_cost(judge, judged, measure, doubt ? doubt : "some of its repeats stay within the threshold");
+        report_unsteady_cost(judge, judged, measure,
+                             doubt ? doubt : "some of its repeats stay within the threshold");
         return true;
     }
     draft.finding.has_ratio = is_test && sign > 0;
     if (draft.finding.has_ratio && judged->after->repeats.count < 2) {
         draft.finding.severity = LESSER(draft.finding.severity, SEVERITY_WARNING);
-        draft_explain(judge, &draft, "It ran only once, since it was held against another base then.");
+        draft_explain(judge, &draft,
+                      "It ran only once, since it was held against another base then.");
     }
     if (sign > 0 && !judged->came_back && is_told(judge, measure, &draft.finding, after))
         return true;

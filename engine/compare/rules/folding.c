@@ -298,7 +298,7 @@ static Entry *find_leader(Arena *arena, HandleMap *firsts, EntryList *entries, u
 /* A native cost varies, and so does which test it slows most. */
 static void name_after_function(Arena *arena, Draft *draft) {
     const uint64_t hash = HASH_TEXTS(draft->finding.rule, draft->origin);
-    draft->finding.id = arena_format(arena, "%0*x", FINDING_ID_DIGITS, (uint32_t)hash);
+    draft->finding.id = arena_format(arena, "%0*x", ID_DIGITS, (uint32_t)hash);
 }
 
 /* Entries are in order of importance, so none is folded under a lighter one. */

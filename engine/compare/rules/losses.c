@@ -82,8 +82,11 @@ static Draft draft_about_loss(Judge *judge, RuleId rule, const Loss *loss) {
 static void explain_loss(Judge *judge, const Loss *loss, Draft *draft) {
     const RunSummary *after = loss->pair->after;
     if (run_is_test(loss->pair->before)) {
-        static const char *const fates[] = {[LOSS_NOT_RUN] = "is skipped", [LOSS_REPLACED] = "was edited", [LOSS_ABSENT] = "is gone"};
-        draft_explain(judge, draft, "The test %s%s%.*s.", fates[loss->kind], loss->reason.length ? ", and " : "", TEXT_FORMAT(loss->reason));
+        static const char *const fates[] = {[LOSS_NOT_RUN] = "is skipped",
+                                            [LOSS_REPLACED] = "was edited",
+                                            [LOSS_ABSENT] = "is gone"};
+        draft_explain(judge, draft, "The test %s%s%.*s.", fates[loss->kind],
+                      loss->reason.length ? ", and " : "", TEXT_FORMAT(loss->reason));
         return;
     }
     if (loss->kind == LOSS_NOT_RUN && after->stale.length) {
@@ -158,7 +161,8 @@ static void report_lost_case(Judge *judge, const Loss *loss) {
     if (run_is_test(before)) {
         draft.finding.severity = SEVERITY_NOTE;
         draft.inherited = true;
-        draft_submit(judge, &draft, "Test %s ran on the base, and is %s.", BRIEF(judge, before->case_name), loss->pair->after ? "skipped" : "gone");
+        draft_submit(judge, &draft, "Test %s ran on the base, and is %s.",
+                     BRIEF(judge, before->case_name), loss->pair->after ? "skipped" : "gone");
         return;
     }
     if (loss->kind == LOSS_NOT_RUN) {

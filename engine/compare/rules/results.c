@@ -9,7 +9,8 @@ bool contrast_summaries(Judge *judge, const RunSummary *before, const RunSummary
     *contrast = (RunContrast){.least = {before->costs, after->costs},
                               .greatest = {before->costs, after->costs}};
     if (run_is_test(after)) {
-        *contrast = (RunContrast){.least = {before->repeats.least, after->repeats.least}, .greatest = {before->repeats.greatest, after->repeats.greatest}};
+        *contrast = (RunContrast){.least = {before->repeats.least, after->repeats.least},
+                                  .greatest = {before->repeats.greatest, after->repeats.greatest}};
         return true;
     }
     bool agree;
@@ -81,7 +82,7 @@ static void originate_at(Judge *judge, Draft *draft, const RunPlace *place) {
 }
 
 bool draft_name_changed_functions(Judge *judge, const JudgedCase *judged, bool blame,
-                                   Draft *draft) {
+                                  Draft *draft) {
     const RunProfile *profile = &judged->profiles[SIDE_AFTER];
     const ItemPair *changed[MOST_NAMED];
     const FunctionProfile *first = NULL;

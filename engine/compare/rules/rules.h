@@ -17,7 +17,7 @@ typedef struct {
     bool moving;    /* its `after` changes from night to night, and is no part of its id */
     bool came_back; /* its case had no good run on the base, so that what it shows is news again */
     bool names_function; /* as a leader, its id is made of its rule and its origin alone */
-    bool unignorable; /* the commit's own settings can neither turn it off nor ignore it */
+    bool unignorable;    /* the commit's own settings can neither turn it off nor ignore it */
     Text id_figures[SIDE_COUNT]; /* what its id is made of in place of `before` and `after`; or
                                     empty */
     double magnitude;            /* larger comes first */
@@ -178,7 +178,8 @@ bool contrast_summaries(Judge *judge, const RunSummary *before, const RunSummary
 bool draft_name_changed_functions(Judge *judge, const JudgedCase *judged, bool blame, Draft *draft);
 
 /* tests.c: why a native test's rise (sign 1) or fall (-1) in cost is not to be trusted; or NULL. */
-const char *test_cost_doubt(const Judge *judge, const JudgedCase *judged, const RunMeasure *measure, int sign);
+const char *test_cost_doubt(const Judge *judge, const JudgedCase *judged, const RunMeasure *measure,
+                            int sign);
 /* Moves the blame from the draft's statement to the function of the library that it stems from. */
 void test_blame_library(Judge *judge, const Listing *listing, Draft *draft);
 

@@ -15,17 +15,21 @@ static void quote_output(Judge *judge, Text output, Draft *draft) {
             lines[count++ % QUOTED_LINES] = text_trim(line);
     SCOPED(buffer_release) Buffer quotes = {0};
     for (uint32_t i = count - LESSER(count, QUOTED_LINES); i < count; i++)
-        buffer_format(&quotes, "%s\"%s\"", quotes.length ? ", " : "", BRIEF(judge, lines[i % QUOTED_LINES]));
+        buffer_format(&quotes, "%s\"%s\"", quotes.length ? ", " : "",
+                      BRIEF(judge, lines[i % QUOTED_LINES]));
     if (count)
         draft_explain(judge, draft, "Its output ends with %s.", buffer_string(&quotes));
 }
 
 /* Of the changed functions that a run reached, or 0 if there is none. */
-static uint64_t hash_changed_functions(const Comparison *comparison, const RunProfile *profile, bool with_tests) {
+static uint64_t hash_changed_functions(const Comparison *comparison, const RunProfile *profile,
+                                       bool with_tests) {
     uint64_t hash = 0;
     for (uint32_t i = 0; comparison->before && i < profile->function_count; i++) {
-        const ItemPair *pair = comparison_find(comparison, SIDE_AFTER, profile->functions[i].function);
-        if (pair && status_changes_code_or_facts(pair->status) && (with_tests || !pair_is_of_tests(pair)))
+        const ItemPair *pair =
+            comparison_find(comparison, SIDE_AFTER, profile->functions[i].function);
+        if (pair && status_changes_code_or_facts(pair->status) &&
+            (with_tests || !pair_is_of_tests(pair)))
             hash += hash_of(digest_text(&pair->after.item->hashes.facts), 0);
     }
     return hash;
@@ -36,7 +40,8 @@ static bool report_failure(Judge *judge, const RunPair *pair) {
     SCOPED(arena_release) Arena arena = {0};
     JudgedCase judged = {.arena = &arena, .after = run};
     const RunProfile *profile = &judged.profiles[SIDE_AFTER];
-    if (!snapshot_profile(judge->comparison->after, &arena, run, &judged.profiles[SIDE_AFTER], judge->error))
+    if (!snapshot_profile(judge->comparison->after, &arena, run, &judged.profiles[SIDE_AFTER],
+                          judge->error))
         return false;
     Draft draft = draft_about_case(judge, RULE_TEST_FAILED, run);
     const OpenFinding *open = open_finding_like(judge, &draft.finding);
@@ -45,7 +50,9 @@ static bool report_failure(Judge *judge, const RunPair *pair) {
     draft.finding.before = text_of(pair->before ? outcome_names[pair->before->outcome] : "absent");
     draft.finding.after = text_of(outcome_names[run->outcome]);
     /* Accepting this failure must not accept a later one. */
-    draft.id_figures[SIDE_AFTER] = arena_format(judge->arena, "%016llx", (unsigned long long)hash_changed_functions(judge->comparison, profile, true));
+    draft.id_figures[SIDE_AFTER] =
+        arena_format(judge->arena, "%016llx",
+                     (unsigned long long)hash_changed_functions(judge->comparison, profile, true));
     quote_output(judge, run->output, &draft);
     if (judge->comparison->before && !draft_name_changed_functions(judge, &judged, true, &draft))
         return false;
@@ -54,7 +61,8 @@ static bool report_failure(Judge *judge, const RunPair *pair) {
         draft.origin = arena_format(judge->arena, "%016llx", (unsigned long long)cause);
         draft.one_cause = true;
     }
-    draft_submit(judge, &draft, "Test %s fails: it %.*s.", BRIEF(judge, run->case_name), TEXT_FORMAT(run->message));
+    draft_submit(judge, &draft, "Test %s fails: it %.*s.", BRIEF(judge, run->case_name),
+                 TEXT_FORMAT(run->message));
     return true;
 }
 
@@ -63,7 +71,8 @@ bool check_failed_tests(Judge *judge) {
     for (uint32_t i = 0; i < comparison->after->run_count; i++) {
         const RunPair *pair = &comparison->runs.items[i];
         const bool failed_on_base = pair->before && pair->before->outcome == OUTCOME_FAILED;
-        if (pair->after->outcome == OUTCOME_FAILED && !failed_on_base && !report_failure(judge, pair))
+        if (pair->after->outcome == OUTCOME_FAILED && !failed_on_base &&
+            !report_failure(judge, pair))
             return false;
     }
     return true;
@@ -77,7 +86,8 @@ bool check_unsteady_tests(Judge *judge) {
             continue;
         Draft draft = draft_about_case(judge, RULE_TEST_UNSTEADY, run);
         quote_output(judge, run->output, &draft);
-        draft_submit(judge, &draft, "Test %s is unsteady: it failed in %u of %u runs.", BRIEF(judge, run->case_name), run->repeats.failures, run->repeats.count);
+        draft_submit(judge, &draft, "Test %s is unsteady: it failed in %u of %u runs.",
+                     BRIEF(judge, run->case_name), run->repeats.failures, run->repeats.count);
     }
     return true;
 }
@@ -85,7 +95,8 @@ bool check_unsteady_tests(Judge *judge) {
 /* A profile names no globals, so any changed one of a module that the test ran in counts. */
 static bool reached_a_change(const Comparison *comparison, const RunProfile *profile) {
     for (uint32_t i = 0; i < profile->function_count; i++) {
-        const ItemPair *pair = comparison_find(comparison, SIDE_AFTER, profile->functions[i].function);
+        const ItemPair *pair =
+            comparison_find(comparison, SIDE_AFTER, profile->functions[i].function);
         if (!pair || status_changes_code(pair->status))
             return true;
         const uint32_t *globals = comparison->modules.items[pair->module].globals;
@@ -96,13 +107,17 @@ static bool reached_a_change(const Comparison *comparison, const RunProfile *pro
 }
 
 static int64_t spread_of(const RunMeasure *measure, const RunContrast *contrast, Side side) {
-    return run_measure_cost(measure, &contrast->greatest[side]) - run_measure_cost(measure, &contrast->least[side]);
+    return run_measure_cost(measure, &contrast->greatest[side]) -
+           run_measure_cost(measure, &contrast->least[side]);
 }
 
-const char *test_cost_doubt(const Judge *judge, const JudgedCase *judged, const RunMeasure *measure, int sign) {
+const char *test_cost_doubt(const Judge *judge, const JudgedCase *judged, const RunMeasure *measure,
+                            int sign) {
     const RunContrast *contrast = &judged->contrast;
-    const Side low = sign > 0 ? SIDE_BEFORE : SIDE_AFTER, high = sign > 0 ? SIDE_AFTER : SIDE_BEFORE;
-    const int64_t gap = run_measure_cost(measure, &contrast->least[high]) - run_measure_cost(measure, &contrast->greatest[low]);
+    const Side low = sign > 0 ? SIDE_BEFORE : SIDE_AFTER,
+               high = sign > 0 ? SIDE_AFTER : SIDE_BEFORE;
+    const int64_t gap = run_measure_cost(measure, &contrast->least[high]) -
+                        run_measure_cost(measure, &contrast->greatest[low]);
     if (gap <= GREATER(spread_of(measure, contrast, low), spread_of(measure, contrast, high)))
         return "its repeats differ by as much";
     if (!reached_a_change(judge->comparison, &judged->profiles[SIDE_AFTER]))
@@ -115,17 +130,21 @@ void test_blame_library(Judge *judge, const Listing *listing, Draft *draft) {
     if (draft->finding.statement >= listing->statement_count)
         return;
     /* From the innermost call outwards, past the system's headers and up to the test's own code. */
-    for (uint32_t at = listing->statements[draft->finding.statement].place; at != NO_PLACE; at = listing->places[at].inlined_at) {
+    for (uint32_t at = listing->statements[draft->finding.statement].place; at != NO_PLACE;
+         at = listing->places[at].inlined_at) {
         const Place *place = &listing->places[at];
         const Scope *scope = &listing->scopes[place->scope];
-        if (text_starts_with(scope->file, "/") || text_starts_with(scope->file, "../") || place->line == 0)
+        if (text_starts_with(scope->file, "/") || text_starts_with(scope->file, "../") ||
+            place->line == 0)
             continue;
         if (function_is_of_tests(scope->file, scope->name))
             return;
         draft_place(judge, draft, listing, at);
-        draft->origin = arena_format(judge->arena, "%.*s %.*s", TEXT_FORMAT(scope->file), TEXT_FORMAT(scope->name));
+        draft->origin = arena_format(judge->arena, "%.*s %.*s", TEXT_FORMAT(scope->file),
+                                     TEXT_FORMAT(scope->name));
         if (place->inlined_at != NO_PLACE) {
-            draft_explain(judge, draft, "The work is that of %s, inlined into %s.", BRIEF(judge, scope->name), BRIEF(judge, draft->finding.display));
+            draft_explain(judge, draft, "The work is that of %s, inlined into %s.",
+                          BRIEF(judge, scope->name), BRIEF(judge, draft->finding.display));
             draft->finding.display = arena_copy_text(judge->arena, scope->name);
         }
         return;

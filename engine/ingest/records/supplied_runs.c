@@ -87,7 +87,8 @@ static bool read_run(RecordReader *reader, RunReader *runs) {
     uint32_t item;
     if (!record_text(reader, record, "case", REQUIRED, &name) ||
         !record_function(reader, "function", &item) ||
-        !record_choice(reader, "outcome", REQUIRED, outcome_names, OUTCOME_COUNT_OF_CASES, &outcome))
+        !record_choice(reader, "outcome", REQUIRED, outcome_names, OUTCOME_COUNT_OF_CASES,
+                       &outcome))
         return false;
     Text input = name;
     if (!keep_text(reader, arena, "return", &run->returned) ||

@@ -1,4 +1,5 @@
-/* bisect.c: a binary search that takes stored commits first, and steps over those that tell nothing. */
+/* bisect.c: a binary search that takes stored commits first, and steps over those that tell
+ * nothing. */
 #include "engine/ingest/testing/bisect.h"
 
 #include "engine/compare/run_pairs.h"
@@ -18,7 +19,7 @@ typedef struct {
     Arena *arena;
     Testing *testing;
     const BisectRequest *request;
-    VECTOR(Candidate) chain; /* from good to bad */
+    VECTOR(Candidate) chain;   /* from good to bad */
     const RunMeasure *measure; /* that rose; NULL if the test fails */
     Error *error;
 } Search;
@@ -27,21 +28,26 @@ static bool resolve(const Search *search, const char *name, Text *hash) {
     if (!git_resolve(search->arena, search->testing->request->project, name, hash, search->error))
         return false;
     if (!hash->length)
-        return error_set(search->error, "git has no commit '%s'; a shallow clone must be fetched whole", name);
+        return error_set(search->error,
+                         "git has no commit '%s'; a shallow clone must be fetched whole", name);
     return true;
 }
 
 static bool list_chain(Search *search) {
     Text good, bad, between;
-    if (!resolve(search, search->request->good, &good) || !resolve(search, search->request->bad, &bad))
+    if (!resolve(search, search->request->good, &good) ||
+        !resolve(search, search->request->bad, &bad))
         return false;
-    if (!git_path_between(search->arena, search->testing->request->project, good, bad, &between, search->error))
+    if (!git_path_between(search->arena, search->testing->request->project, good, bad, &between,
+                          search->error))
         return false;
     if (!between.length)
-        return error_set(search->error, "'%s' does not come before '%s'", search->request->good, search->request->bad);
+        return error_set(search->error, "'%s' does not come before '%s'", search->request->good,
+                         search->request->bad);
     VECTOR_PUSH(search->arena, &search->chain, (Candidate){.hash = good});
     for (Text hash; text_split(&between, '\n', &hash);)
-        VECTOR_PUSH(search->arena, &search->chain, (Candidate){.hash = arena_copy_text(search->arena, hash)});
+        VECTOR_PUSH(search->arena, &search->chain,
+                    (Candidate){.hash = arena_copy_text(search->arena, hash)});
     return true;
 }
 
@@ -60,9 +66,11 @@ static bool look_up(const Search *search, Candidate *candidate) {
     if (!store_find_commit(store, &scratch, candidate->hash, &commit, search->error))
         return false;
     StoredRunList runs = {0};
-    if (commit.id != NO_COMMIT && !store_load_runs(store, &scratch, commit.id, &runs, search->error))
+    if (commit.id != NO_COMMIT &&
+        !store_load_runs(store, &scratch, commit.id, &runs, search->error))
         return false;
-    const Digest identity = test_identity(text_of(search->testing->request->ingest.config), search->request->case_name);
+    const Digest identity =
+        test_identity(text_of(search->testing->request->ingest.config), search->request->case_name);
     for (uint32_t i = 0; i < runs.count; i++) {
         if (digest_equal(runs.items[i].summary.input, identity)) {
             take_run(candidate, &runs.items[i].summary);
@@ -95,13 +103,18 @@ static bool try_candidate(const Search *search, Candidate *candidate) {
     return true;
 }
 
-static bool costs_more(const Search *search, const RunMeasure *measure, const Candidate *candidate) {
+static bool costs_more(const Search *search, const RunMeasure *measure,
+                       const Candidate *candidate) {
     const Threshold threshold = search->request->settings->rules[measure->rule].threshold;
-    return threshold_passed(threshold, run_measure_cost(measure, &search->chain.items[0].costs), run_measure_cost(measure, &candidate->costs));
+    return threshold_passed(threshold, run_measure_cost(measure, &search->chain.items[0].costs),
+                            run_measure_cost(measure, &candidate->costs));
 }
 
 static Probe judge(const Search *search, const Candidate *candidate) {
-    Probe probe = {.commit = candidate->hash, .verdict = PROBE_SKIPPED, .reason = candidate->obstacle, .was_stored = candidate->is_stored};
+    Probe probe = {.commit = candidate->hash,
+                   .verdict = PROBE_SKIPPED,
+                   .reason = candidate->obstacle,
+                   .was_stored = candidate->is_stored};
     if (probe.reason.length)
         return probe;
     if (candidate->outcome == OUTCOME_FAILED) {
@@ -117,7 +130,9 @@ static Probe judge(const Search *search, const Candidate *candidate) {
         return probe;
     if (costs_more(search, measure, candidate))
         probe.verdict = PROBE_BAD;
-    probe.reason = arena_format(search->arena, "%s %lld %s", measure->verb, (long long)run_measure_cost(measure, &candidate->costs), measure->unit);
+    probe.reason =
+        arena_format(search->arena, "%s %lld %s", measure->verb,
+                     (long long)run_measure_cost(measure, &candidate->costs), measure->unit);
     return probe;
 }
 
@@ -130,7 +145,8 @@ static ProbeVerdict tell(const Search *search, const Candidate *candidate) {
 /* The two ends decide whether a failure or a cost is looked for. */
 static bool try_ends(Search *search) {
     const BisectRequest *request = search->request;
-    Candidate *ends[SIDE_COUNT] = {&search->chain.items[0], &search->chain.items[search->chain.count - 1]};
+    Candidate *ends[SIDE_COUNT] = {&search->chain.items[0],
+                                   &search->chain.items[search->chain.count - 1]};
     const char *const names[SIDE_COUNT] = {request->good, request->bad};
     for (Side side = 0; side < SIDE_COUNT; side++) {
         if (!try_candidate(search, ends[side]))
@@ -142,7 +158,9 @@ static bool try_ends(Search *search) {
         return error_set(search->error, "the test fails at '%s' too", request->good);
     for (size_t i = 0; ends[SIDE_AFTER]->outcome == OUTCOME_PASSED && !search->measure; i++) {
         if (i == RUN_MEASURE_COUNT)
-            return error_set(search->error, "the test passes at '%s', and costs no more than at '%s'", request->bad, request->good);
+            return error_set(search->error,
+                             "the test passes at '%s', and costs no more than at '%s'",
+                             request->bad, request->good);
         if (costs_more(search, &run_measures[i], ends[SIDE_AFTER]))
             search->measure = &run_measures[i];
     }
@@ -151,9 +169,10 @@ static bool try_ends(Search *search) {
     return true;
 }
 
-/* Between good and bad: a stored one if there is any, and else one to build, each as near the middle
- * as can be. 0 if all have been skipped. */
-static uint32_t choose_next(const Search *search, const bool *skipped, uint32_t good, uint32_t bad) {
+/* Between good and bad: a stored one if there is any, and else one to build, each as near the
+ * middle as can be. 0 if all have been skipped. */
+static uint32_t choose_next(const Search *search, const bool *skipped, uint32_t good,
+                            uint32_t bad) {
     const uint32_t middle = good + (bad - good) / 2;
     uint32_t best = 0;
     uint64_t least = UINT64_MAX;
@@ -169,7 +188,8 @@ static uint32_t choose_next(const Search *search, const bool *skipped, uint32_t 
     return best;
 }
 
-bool bisect(Arena *arena, Testing *testing, const BisectRequest *request, Bisection *bisection, Error *error) {
+bool bisect(Arena *arena, Testing *testing, const BisectRequest *request, Bisection *bisection,
+            Error *error) {
     Search search = {.arena = arena, .testing = testing, .request = request, .error = error};
     if (!list_chain(&search))
         return false;

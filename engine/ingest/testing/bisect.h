@@ -27,4 +27,5 @@ typedef struct {
 } Bisection;
 
 /* Goes by first parents. Fails if the test is no worse at `bad` than at `good`. */
-bool bisect(Arena *arena, Testing *testing, const BisectRequest *request, Bisection *bisection, Error *error);
+bool bisect(Arena *arena, Testing *testing, const BisectRequest *request, Bisection *bisection,
+            Error *error);

@@ -18,7 +18,8 @@ typedef struct {
 } Measurer;
 
 Digest test_identity(Text config, Text name) {
-    return digest_combine(digest_combine(digest_of(TEXT("test")), digest_of(config)), digest_of(name));
+    return digest_combine(digest_combine(digest_of(TEXT("test")), digest_of(config)),
+                          digest_of(name));
 }
 
 static bool load_plans(Measurer *measurer, Error *error) {
@@ -35,7 +36,8 @@ static bool load_plans(Measurer *measurer, Error *error) {
 }
 
 /* The function that a test's page starts from: its own body, else main, else any. NULL for none. */
-static const FunctionName *choose_entry(Arena *scratch, const NativeTest *test, const RunProfile *profile) {
+static const FunctionName *choose_entry(Arena *scratch, const NativeTest *test,
+                                        const RunProfile *profile) {
     enum { ANY = 1, IN_TEST_MODULE, MAIN, OWN };
     Text word = test->own_name;
     for (size_t at = 0; at < test->own_name.length; at++)
@@ -70,7 +72,8 @@ static void widen(Repeats *repeats, const RunCosts *costs) {
 }
 
 /* The run that stands for a test is the first that passed, else the first of all. */
-static void keep_run(Measurer *measurer, TestRun *run, const TestResult *result, const FunctionName *entry, Text profile, RunCosts costs) {
+static void keep_run(Measurer *measurer, TestRun *run, const TestResult *result,
+                     const FunctionName *entry, Text profile, RunCosts costs) {
     HOLDING(&measurer->lock);
     Arena *arena = measurer->arena;
     RunSummary *summary = &run->summary;
@@ -99,9 +102,11 @@ static bool take_result(void *context, uint32_t position, const TestResult *resu
     const Measurement *measurement = measurer->measurement;
     const uint32_t index = measurer->round.items[position];
     const NativeTest *test = &measurement->suite->tests.items[measurement->chosen.items[index]];
-    /* A command such as `make check` builds its own programs. It is the only test, so no other thread is here. */
+    /* A command such as `make check` builds its own programs. It is the only test, so no other
+     * thread is here. */
     if (measurement->build->kind == BUILD_CUSTOM && measurement->suite->tests.count == 1) {
-        if (!build_collect(measurer->arena, measurement->workspace, measurement->options, measurement->build, error))
+        if (!build_collect(measurer->arena, measurement->workspace, measurement->options,
+                           measurement->build, error))
             return false;
         if (!load_plans(measurer, error))
             return false;
@@ -111,11 +116,13 @@ static bool take_result(void *context, uint32_t position, const TestResult *resu
     RunProfile profile = {0};
     RunCosts costs = {0};
     if (test->is_counted && result->outcome != OUTCOME_SKIPPED) {
-        if (!counts_load(&scratch, measurer->plans, result->counts, result->startup_counts, &profile, &costs, error))
+        if (!counts_load(&scratch, measurer->plans, result->counts, result->startup_counts,
+                         &profile, &costs, error))
             return false;
         run_profile_pack(&profile, &packed);
     }
-    keep_run(measurer, &measurer->runs->items[index], result, choose_entry(&scratch, test, &profile), buffer_text(&packed), costs);
+    keep_run(measurer, &measurer->runs->items[index], result,
+             choose_entry(&scratch, test, &profile), buffer_text(&packed), costs);
     return true;
 }
 
@@ -133,18 +140,27 @@ static bool needs_another_run(const Measurement *measurement, const RunSummary *
 }
 
 bool tests_measure(Arena *arena, const Measurement *measurement, TestRunList *runs, Error *error) {
-    Measurer measurer = {.arena = arena, .lock = PTHREAD_MUTEX_INITIALIZER, .measurement = measurement, .runs = runs};
+    Measurer measurer = {.arena = arena,
+                         .lock = PTHREAD_MUTEX_INITIALIZER,
+                         .measurement = measurement,
+                         .runs = runs};
     if (!load_plans(&measurer, error))
         return false;
     *runs = (TestRunList){0};
     for (uint32_t i = 0; i < measurement->chosen.count; i++) {
         const Text name = measurement->suite->tests.items[measurement->chosen.items[i]].name;
         /* A test that runs no counted code has no module of its own. */
-        const RunSummary summary = {.module = path_join(arena, measurement->config, TEXT("tests")), .stage = TEXT("ll"), .case_name = name, .input = test_identity(measurement->config, name)};
+        const RunSummary summary = {.module = path_join(arena, measurement->config, TEXT("tests")),
+                                    .stage = TEXT("ll"),
+                                    .case_name = name,
+                                    .input = test_identity(measurement->config, name)};
         VECTOR_PUSH(arena, runs, (TestRun){.summary = summary});
     }
     for (;;) {
-        TestRequest request = {.threads = measurement->options->threads, .progress = measurement->options->progress, .take = take_result, .context = &measurer};
+        TestRequest request = {.threads = measurement->options->threads,
+                               .progress = measurement->options->progress,
+                               .take = take_result,
+                               .context = &measurer};
         measurer.round.count = 0;
         for (uint32_t i = 0; i < runs->count; i++) {
             if (!needs_another_run(measurement, &runs->items[i].summary))

@@ -16,7 +16,8 @@ void testing_release(Testing *testing) {
 /* All that changes how the project is built, so that two such builds do not undo each other. */
 static Text flavour_of(Arena *arena, const TestingRequest *request) {
     SCOPED(buffer_release) Buffer flavour = {0};
-    const char *const settings[] = {request->ingest.config, request->build.command, request->build.clang};
+    const char *const settings[] = {request->ingest.config, request->build.command,
+                                    request->build.clang};
     for (size_t i = 0; i < COUNT_OF(settings); i++)
         buffer_format(&flavour, "%s\n", settings[i] ? settings[i] : "");
     for (uint32_t i = 0; i < request->build.arguments.count; i++)
@@ -27,7 +28,9 @@ static Text flavour_of(Arena *arena, const TestingRequest *request) {
 bool testing_build(Testing *testing, const char *commit, Error *error) {
     const TestingRequest *request = testing->request;
     Workspace *workspace = &testing->workspace;
-    if (!workspace->is_locked && !workspace_open(&testing->arena, request->project, flavour_of(&testing->arena, request), workspace, error))
+    if (!workspace->is_locked &&
+        !workspace_open(&testing->arena, request->project, flavour_of(&testing->arena, request),
+                        workspace, error))
         return false;
     arena_release(&testing->commit_arena);
     testing->commit = commit;
@@ -39,15 +42,18 @@ bool testing_build(Testing *testing, const char *commit, Error *error) {
         return false;
     if (testing->build.failure.length)
         return true;
-    return tests_list(&testing->commit_arena, workspace, &testing->build, request->test_command, &testing->suite, error);
+    return tests_list(&testing->commit_arena, workspace, &testing->build, request->test_command,
+                      &testing->suite, error);
 }
 
 static bool passes_filter(Arena *arena, const char *filter, Text name) {
-    return !filter || settings_match(arena_format(arena, "*%s*", filter), name) || text_contains(name, filter);
+    return !filter || settings_match(arena_format(arena, "*%s*", filter), name) ||
+           text_contains(name, filter);
 }
 
 /* A test's shard goes by its name, so it stays there when others are added. */
-static HandleVector choose_tests(Arena *arena, const TestingRequest *request, const TestSuite *suite) {
+static HandleVector choose_tests(Arena *arena, const TestingRequest *request,
+                                 const TestSuite *suite) {
     const IngestRequest *ingest = &request->ingest;
     HandleVector chosen = {0};
     for (uint32_t i = 0; i < suite->tests.count; i++) {
@@ -67,8 +73,13 @@ static bool matches_any_test(Arena *arena, const char *filter, const TestSuite *
     return false;
 }
 
-static Measurement measurement_of(Testing *testing, Build *build, const BuildOptions *options, const TestSuite *suite) {
-    return (Measurement){.workspace = &testing->workspace, .build = build, .options = options, .suite = suite, .config = text_of(testing->request->ingest.config)};
+static Measurement measurement_of(Testing *testing, Build *build, const BuildOptions *options,
+                                  const TestSuite *suite) {
+    return (Measurement){.workspace = &testing->workspace,
+                         .build = build,
+                         .options = options,
+                         .suite = suite,
+                         .config = text_of(testing->request->ingest.config)};
 }
 
 /* ---- Which tests to repeat */
@@ -103,9 +114,11 @@ static bool differs_from_base(void *context, const RunSummary *run) {
     return costs_differ(baseline->settings, before, &like);
 }
 
-static bool load_baseline(Testing *testing, Store *store, const IngestRequest *request, Baseline *baseline, Error *error) {
+static bool load_baseline(Testing *testing, Store *store, const IngestRequest *request,
+                          Baseline *baseline, Error *error) {
     Arena *arena = &testing->commit_arena;
-    *baseline = (Baseline){.settings = &testing->files.settings, .may_get_base = request->config || request->shard_count};
+    *baseline = (Baseline){.settings = &testing->files.settings,
+                           .may_get_base = request->config || request->shard_count};
     if (!ingest_find_base(arena, store, &testing->files, request, &baseline->commit, error))
         return false;
     if (baseline->commit.id == NO_COMMIT)
@@ -113,7 +126,8 @@ static bool load_baseline(Testing *testing, Store *store, const IngestRequest *r
     if (!store_load_runs(store, arena, baseline->commit.id, &baseline->runs, error))
         return false;
     for (uint32_t i = 0; i < baseline->runs.count; i++)
-        handle_map_set(arena, &baseline->by_input, hash_of(digest_text(&baseline->runs.items[i].summary.input), 0), i);
+        handle_map_set(arena, &baseline->by_input,
+                       hash_of(digest_text(&baseline->runs.items[i].summary.input), 0), i);
     return true;
 }
 
@@ -133,7 +147,8 @@ static bool passed_and_differs(void *context, const RunSummary *run) {
     return run_finished(run) && differs_from_base(context, run);
 }
 
-static bool measure_earlier(Testing *testing, Baseline *baseline, EarlierTests *earlier, Error *error) {
+static bool measure_earlier(Testing *testing, Baseline *baseline, EarlierTests *earlier,
+                            Error *error) {
     Arena *arena = &testing->commit_arena;
     const TestingRequest *request = testing->request;
     BuildOptions options = request->build;
@@ -156,18 +171,21 @@ static bool measure_earlier(Testing *testing, Baseline *baseline, EarlierTests *
     const HandleVector chosen = choose_tests(arena, request, &suite);
     for (uint32_t i = 0; i < chosen.count; i++) {
         const NativeTest *test = &suite.tests.items[chosen.items[i]];
-        const RunSummary *before = base_run_of(baseline, test_identity(measurement.config, test->name));
+        const RunSummary *before =
+            base_run_of(baseline, test_identity(measurement.config, test->name));
         if (test->is_counted && before && run_finished(before))
             VECTOR_PUSH(arena, &measurement.chosen, chosen.items[i]);
     }
     return tests_measure(arena, &measurement, &earlier->runs, error);
 }
 
-static bool run_earlier_tests(Testing *testing, Store *store, Baseline *baseline, const TestRunList *runs, EarlierTests *earlier, Error *error) {
+static bool run_earlier_tests(Testing *testing, Store *store, Baseline *baseline,
+                              const TestRunList *runs, EarlierTests *earlier, Error *error) {
     if (baseline->commit.id == NO_COMMIT)
         return true;
     EarlierFiles files;
-    if (!earlier_files_find(&testing->commit_arena, &testing->workspace, store, &baseline->commit, &testing->files, &files, error))
+    if (!earlier_files_find(&testing->commit_arena, &testing->workspace, store, &baseline->commit,
+                            &testing->files, &files, error))
         return false;
     if (!files.paths.count || (!files.library_differs && !any_cost_differs(baseline, runs)))
         return true;
@@ -188,8 +206,14 @@ static bool find_files(Testing *testing, IngestRequest *request, Error *error) {
     const Text own_settings = path_join(arena, testing->workspace.source, TEXT(SETTINGS_FILE));
     if (!settings && file_exists(own_settings.bytes))
         settings = own_settings.bytes;
-    const FileSetRequest wanted = {.paths = &testing->build.output.bytes, .path_count = 1, .source_roots = request->source_roots, .source_root_count = request->source_root_count,
-                                   .settings = settings, .config = request->config, .shard = request->shard, .shard_count = request->shard_count};
+    const FileSetRequest wanted = {.paths = &testing->build.output.bytes,
+                                   .path_count = 1,
+                                   .source_roots = request->source_roots,
+                                   .source_root_count = request->source_root_count,
+                                   .settings = settings,
+                                   .config = request->config,
+                                   .shard = request->shard,
+                                   .shard_count = request->shard_count};
     return fileset_from_paths(arena, &wanted, &testing->files, error);
 }
 
@@ -198,7 +222,8 @@ static IngestRequest ingest_request_of(Testing *testing, const char *name, const
     request.commit = name;
     request.base = base;
     request.repository = testing->workspace.project.bytes;
-    const char **roots = ARENA_ARRAY(&testing->commit_arena, const char *, request.source_root_count + 2);
+    const char **roots =
+        ARENA_ARRAY(&testing->commit_arena, const char *, request.source_root_count + 2);
     for (uint32_t i = 0; i < request.source_root_count; i++)
         roots[i] = request.source_roots[i];
     roots[request.source_root_count++] = testing->workspace.mirror.bytes;
@@ -208,11 +233,13 @@ static IngestRequest ingest_request_of(Testing *testing, const char *name, const
     return request;
 }
 
-bool testing_store(Testing *testing, Store *store, const char *name, const char *base, IngestResult *result, Error *error) {
+bool testing_store(Testing *testing, Store *store, const char *name, const char *base,
+                   IngestResult *result, Error *error) {
     Arena *arena = &testing->commit_arena;
     const char *filter = testing->request->filter;
     if (!matches_any_test(arena, filter, &testing->suite))
-        return error_set(error, "none of the %u tests matches '%s'", testing->suite.tests.count, filter);
+        return error_set(error, "none of the %u tests matches '%s'", testing->suite.tests.count,
+                         filter);
     IngestRequest request = ingest_request_of(testing, name, base);
     if (!find_files(testing, &request, error))
         return false;
@@ -220,7 +247,8 @@ bool testing_store(Testing *testing, Store *store, const char *name, const char 
     if (!load_baseline(testing, store, &request, &baseline, error))
         return false;
 
-    Measurement measurement = measurement_of(testing, &testing->build, &testing->request->build, &testing->suite);
+    Measurement measurement =
+        measurement_of(testing, &testing->build, &testing->request->build, &testing->suite);
     measurement.chosen = choose_tests(arena, testing->request, &testing->suite);
     measurement.is_suspect = differs_from_base;
     measurement.context = &baseline;
@@ -247,7 +275,8 @@ static bool always(void *context, const RunSummary *run) {
 bool testing_measure(Testing *testing, Text name, RunSummary *run, Error *error) {
     Arena *arena = &testing->commit_arena;
     *run = (RunSummary){0};
-    Measurement measurement = measurement_of(testing, &testing->build, &testing->request->build, &testing->suite);
+    Measurement measurement =
+        measurement_of(testing, &testing->build, &testing->request->build, &testing->suite);
     measurement.is_suspect = always;
     for (uint32_t i = 0; i < testing->suite.tests.count; i++)
         if (text_equal(testing->suite.tests.items[i].name, name))

@@ -17,8 +17,8 @@ typedef struct {
     IngestRequest ingest;
 } TestingRequest;
 
-/* Start with `SCOPED(testing_release) Testing testing = {.request = ...}`. It serves one commit after
- * another, and all that it holds of one lasts until the next is built. */
+/* Start with `SCOPED(testing_release) Testing testing = {.request = ...}`. It serves one commit
+ * after another, and all that it holds of one lasts until the next is built. */
 typedef struct {
     const TestingRequest *request;
     Arena arena;        /* of the workspace */
@@ -38,7 +38,8 @@ bool testing_build(Testing *testing, const char *commit, Error *error);
 
 /* After a build: runs the tests, and ingests them with the compiler's output. name and base may be
  * NULL, as in an IngestRequest. */
-bool testing_store(Testing *testing, Store *store, const char *name, const char *base, IngestResult *result, Error *error);
+bool testing_store(Testing *testing, Store *store, const char *name, const char *base,
+                   IngestResult *result, Error *error);
 
 /* After a build: runs one test until its outcome and cost are certain, and stores nothing. *run has
  * no case_name if there is no such test. */

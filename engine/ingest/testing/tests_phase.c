@@ -7,7 +7,8 @@ static bool store_test(const Ingest *ingest, const TestRun *test, Error *error) 
     SCOPED(arena_release) Arena arena = {0};
     PreparedRun run;
     /* With no key, no later commit takes the run over. */
-    if (!store_prepare_run(ingest->store, &arena, &test->summary, (Digest){0}, test->profile, TEXT(""), &run, error))
+    if (!store_prepare_run(ingest->store, &arena, &test->summary, (Digest){0}, test->profile,
+                           TEXT(""), &run, error))
         return false;
     return store_add_run(ingest->store, &ingest->part, &run, error);
 }
@@ -18,7 +19,9 @@ static bool archive_earlier_tests(const Ingest *ingest, const EarlierTests *test
     SCOPED(buffer_release) Buffer packed = {0};
     earlier_tests_pack(tests, &packed);
     const Text name = arena_format(&arena, "irlens-earlier-tests-%u", ingest->request->shard);
-    PreparedFile file = {.path = path_join(&arena, ingest->part.config, name), .role = ROLE_EARLIER_TESTS, .outside = true};
+    PreparedFile file = {.path = path_join(&arena, ingest->part.config, name),
+                         .role = ROLE_EARLIER_TESTS,
+                         .outside = true};
     if (!store_prepare_blob(ingest->store, &arena, buffer_text(&packed), &file.content, error))
         return false;
     return store_add_file(ingest->store, &ingest->part, &file, error);
