@@ -2,10 +2,12 @@
 #include "engine/project/build/cargo_command.h"
 
 #include <stdlib.h>
+#include <sys/stat.h>
 
 #include "engine/base/files.h"
 #include "engine/base/json_writer.h"
 #include "engine/project/build/cargo_tools.h"
+#include "engine/project/mirror/tree.h"
 
 static bool has_option(const TextVector *words, const char *patterns) {
     for (uint32_t i = 0; i < words->count; i++)
@@ -94,16 +96,24 @@ static void add_unseen_configurations(CargoCommand *command, const Workspace *wo
     WORDS_ADD(arena, &command->options, "--config", path.bytes);
 }
 
+static bool is_older(Text path, Text other) {
+    struct stat status, other_status;
+    if (stat(other.bytes, &other_status) != 0)
+        return false;
+    return stat(path.bytes, &status) != 0 || status.st_mtime < other_status.st_mtime;
+}
+
 /* Many libraries have git ignore Cargo.lock. The user's then holds the versions that are at hand.
  */
 static bool copy_lock_file(const Crates *crates, const Workspace *workspace, Error *error) {
     SCOPED(arena_release) Arena scratch = {0};
     const Text copy = path_join(&scratch, crates->root, TEXT("Cargo.lock"));
-    if (file_exists(copy.bytes) || !path_is_within(copy, workspace->mirror))
+    if (!workspace->is_in_git || !path_is_within(copy, workspace->mirror))
         return true;
     const Text path =
         path_join(&scratch, workspace->top, text_from(copy, workspace->mirror.length + 1));
-    if (!file_is_regular(path.bytes))
+    GitCall git = {.arena = &scratch, .folder = workspace->top};
+    if (!is_older(copy, path) || !GIT_TRY(&git, "check-ignore", "-q", path.bytes))
         return true;
     Text content;
     if (!file_read(&scratch, path.bytes, &content, error))

@@ -71,7 +71,7 @@ static bool take_messages(Crates *crates, Text lines, bool optimized, CrateList 
     Text line;
     while (text_split(&lines, '\n', &line)) {
         const bool is_optimized = !text_contains(line, "\"opt_level\":\"0\"");
-        if (!text_starts_with(line, "{\"reason\":") || is_optimized != optimized)
+        if (!text_starts_with(line, "{") || is_optimized != optimized)
             continue;
         const Source source = {.path = "cargo's messages", .text = line};
         const json_t *message = json_parse_source(crates->arena, &source, error);

@@ -17,11 +17,11 @@ artifact() { # PACKAGE KIND FILE
 
 cargo_build() {
     folder=${RUSTC_WORKSPACE_WRAPPER%/*}/release
-    mkdir -p "$folder/deps" "$folder/../remarks/core"
+    mkdir -p "$folder/deps" "$folder/deps/core-02.remarks"
     if [ "$1" = libraries ]; then
         echo stale >"$folder/deps/core-01.ll"
         echo current >"$folder/deps/core-02.ll"
-        echo remark >"$folder/../remarks/core/core.opt.opt.yaml"
+        echo remark >"$folder/deps/core-02.remarks/core.opt.opt.yaml"
         artifact core rlib "$folder/deps/libcore-02.rmeta"
         artifact foreign lib "$folder/deps/libforeign-03.rmeta"
     elif [ -e broken ]; then
@@ -37,7 +37,7 @@ cargo_build() {
 
 case "$tool $*" in
 'nvcc --version') echo 'Cuda compilation tools, release 0.1' ;;
-*' --version') echo "$tool version 1" ;;
+*' --version' | 'rustc -vV') echo "$tool version 1" ;;
 *' -dumpmachine') echo x86_64-linux-gnu ;;
 'cargo metadata'*)
     printf '{"workspace_root":"%s","target_directory":"%s/target","packages":[' "$PWD" "$PWD"
