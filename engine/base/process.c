@@ -1,17 +1,22 @@
-/* process.c: a child's three streams are files in memory, so that no pipe can fill and block. */
+/* process.c: a child's three streams are files in memory, so that no pipe can fill and block. Only
+ * a watched child, whose output must be bounded, writes to pipes. */
 #include "engine/base/process.h"
 
 #include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
 #include "engine/base/files.h"
+#include "engine/base/keeper.h"
 
 enum { STREAM_COUNT = 3, STATUS_NOT_STARTED = 127 };
 
@@ -25,17 +30,23 @@ static void streams_release(Streams *streams) {
         host_descriptor_close(&streams->descriptors[i]);
 }
 
-/* On failure, errno says why. */
+/* On failure of this and the next, errno says why. */
+static bool input_open(int *descriptor, Text input) {
+    *descriptor = memfd_create("irlens", MFD_CLOEXEC);
+    if (*descriptor < 0)
+        return false;
+    if (!input.length)
+        return true;
+    return pwrite(*descriptor, input.bytes, input.length, 0) == (ssize_t)input.length;
+}
+
 static bool streams_open(Streams *streams, Text input) {
-    for (int i = 0; i < STREAM_COUNT; i++) {
+    for (int i = STDOUT_FILENO; i < STREAM_COUNT; i++) {
         streams->descriptors[i] = memfd_create("irlens", MFD_CLOEXEC);
         if (streams->descriptors[i] < 0)
             return false;
     }
-    if (!input.length)
-        return true;
-    const int descriptor = streams->descriptors[STDIN_FILENO];
-    return pwrite(descriptor, input.bytes, input.length, 0) == (ssize_t)input.length;
+    return input_open(&streams->descriptors[STDIN_FILENO], input);
 }
 
 static bool is_program(const char *path) { return access(path, X_OK) == 0 && file_exists(path); }
@@ -100,6 +111,11 @@ static _Noreturn void become_child(const ProcessRequest *request, const char *pr
     _exit(STATUS_NOT_STARTED);
 }
 
+static void set_status(ProcessResult *result, int status) {
+    result->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+    result->status = result->signal ? 128 + result->signal : WEXITSTATUS(status);
+}
+
 static void await_child(pid_t child, unsigned seconds, ProcessResult *result) {
     enum { PAUSES_PER_SECOND = 200 };
     int status = 0;
@@ -117,7 +133,7 @@ static void await_child(pid_t child, unsigned seconds, ProcessResult *result) {
         }
         nanosleep(&(struct timespec){.tv_nsec = 1000000000 / PAUSES_PER_SECOND}, NULL);
     }
-    result->status = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+    set_status(result, status);
 }
 
 static bool collect(Arena *arena, int stream, const char *name, Text *text, Error *error) {
@@ -145,13 +161,23 @@ static const char *locate(Arena *arena, const ProcessRequest *request) {
     return is_program(path) ? name : NULL;
 }
 
-bool process_run(Arena *arena, const ProcessRequest *request, ProcessResult *result, Error *error) {
+static const char *find_program(Arena *arena, const ProcessRequest *request, Error *error) {
     const char *name = request->arguments[0];
-    if (request->folder && !folder_exists(request->folder))
-        return error_set(error, "cannot run %s: there is no folder %s", name, request->folder);
+    if (request->folder && !folder_exists(request->folder)) {
+        error_set(error, "cannot run %s: there is no folder %s", name, request->folder);
+        return NULL;
+    }
     const char *program = locate(arena, request);
     if (!program)
-        return error_set(error, "cannot run %s: no such program", name);
+        error_set(error, "cannot run %s: no such program", name);
+    return program;
+}
+
+bool process_run(Arena *arena, const ProcessRequest *request, ProcessResult *result, Error *error) {
+    const char *name = request->arguments[0];
+    const char *program = find_program(arena, request, error);
+    if (!program)
+        return false;
     const char **environment = build_environment(arena, request->environment);
     *result = (ProcessResult){0};
     SCOPED(streams_release) Streams streams = {.descriptors = {-1, -1, -1}};
@@ -170,4 +196,152 @@ bool process_run(Arena *arena, const ProcessRequest *request, ProcessResult *res
     if (!collect(arena, streams.descriptors[STDOUT_FILENO], name, &result->output, error))
         return false;
     return collect(arena, streams.descriptors[STDERR_FILENO], name, &result->messages, error);
+}
+
+void process_keeper_release(ProcessKeeper *keeper) {
+    if (!keeper->process)
+        return;
+    /* Closing would not do: a child that another thread has just forked holds the socket too. */
+    shutdown(keeper->line, SHUT_RDWR);
+    close(keeper->line);
+    while (waitpid(keeper->process, NULL, 0) < 0 && errno == EINTR)
+        continue;
+    *keeper = (ProcessKeeper){0};
+}
+
+/* One stream of a watched program. */
+typedef struct {
+    int pipe; /* -1 after its end */
+    Buffer kept;
+} Intake;
+
+static void intake_release(Intake *intake) {
+    host_descriptor_close(&intake->pipe);
+    buffer_release(&intake->kept);
+}
+
+static bool intake_open(Intake *intake, int *writing_end) {
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0)
+        return false;
+    intake->pipe = ends[0];
+    *writing_end = ends[1];
+    return true;
+}
+
+static void intake_read(Intake *intake, size_t limit) {
+    enum { CHUNK_BYTES = 1 << 16 };
+    Buffer *kept = &intake->kept;
+    buffer_reserve(kept, CHUNK_BYTES);
+    const ssize_t length = read(intake->pipe, kept->bytes + kept->length, CHUNK_BYTES);
+    if (length < 0 && errno == EINTR)
+        return;
+    if (length <= 0) {
+        close(intake->pipe);
+        intake->pipe = -1;
+        return;
+    }
+    kept->length += (size_t)length;
+    if (kept->length <= limit)
+        return;
+    const size_t third = limit / 3;
+    memmove(kept->bytes + third, kept->bytes + kept->length - third, third);
+    kept->length = 2 * third;
+}
+
+static int64_t milliseconds_now(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
+}
+
+/* Reads both streams until the program has ended or its time is up. */
+static KeeperReport follow(int line, Intake *output, Intake *messages, unsigned seconds,
+                           size_t limit, bool *timed_out) {
+    /* How long the streams may stay open after the program's end, for its children to finish. */
+    enum { GRACE_MILLISECONDS = 1000, LONGEST_POLL = 60000 };
+    KeeperReport report = {.status = SIGKILL};
+    int64_t deadline = seconds ? milliseconds_now() + (int64_t)seconds * 1000 : INT64_MAX;
+    while (line >= 0 || output->pipe >= 0 || messages->pipe >= 0) {
+        const int64_t left = deadline - milliseconds_now();
+        struct pollfd polled[] = {{.fd = output->pipe, .events = POLLIN},
+                                  {.fd = messages->pipe, .events = POLLIN},
+                                  {.fd = line, .events = POLLIN}};
+        poll(polled, COUNT_OF(polled), left < 0 ? 0 : (int)LESSER(left, LONGEST_POLL));
+        if (polled[0].revents)
+            intake_read(output, limit);
+        if (polled[1].revents)
+            intake_read(messages, limit);
+        if (polled[2].revents) {
+            recv(line, &report, sizeof report, MSG_WAITALL);
+            line = -1;
+            deadline = milliseconds_now() + GRACE_MILLISECONDS;
+        } else if (left <= 0) {
+            break;
+        }
+    }
+    *timed_out = line >= 0;
+    return report;
+}
+
+/* On failure, errno says why. */
+static bool start_keeper(KeptProgram *program, Text input, Intake *output, Intake *messages,
+                         ProcessKeeper *keeper) {
+    SCOPED(streams_release) Streams streams = {.descriptors = {-1, -1, -1}};
+    int *descriptors = streams.descriptors;
+    if (!input_open(&descriptors[STDIN_FILENO], input))
+        return false;
+    if (!intake_open(output, &descriptors[STDOUT_FILENO]))
+        return false;
+    if (messages && !intake_open(messages, &descriptors[STDERR_FILENO]))
+        return false;
+    memcpy(program->streams, descriptors, sizeof program->streams);
+    if (!messages)
+        program->streams[STDERR_FILENO] = descriptors[STDOUT_FILENO];
+
+    int ends[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
+        return false;
+    const pid_t process = fork();
+    if (process == 0)
+        keeper_become(program, ends[1]);
+    close(ends[1]);
+    if (process < 0) {
+        close(ends[0]);
+        return false;
+    }
+    *keeper = (ProcessKeeper){.process = process, .line = ends[0]};
+    return true;
+}
+
+bool process_watch(Arena *arena, const ProcessRequest *request, const ProcessWatch *watch,
+                   ProcessResult *result, Error *error) {
+    const char *name = request->arguments[0];
+    KeptProgram program = {.path = find_program(arena, request, error),
+                           .arguments = request->arguments,
+                           .environment = build_environment(arena, request->environment),
+                           .folder = request->folder};
+    if (!program.path)
+        return false;
+    SCOPED(intake_release) Intake output = {.pipe = -1};
+    SCOPED(intake_release) Intake messages = {.pipe = -1};
+    SCOPED(process_keeper_release) ProcessKeeper keeper = {0};
+    if (!start_keeper(&program, request->input, &output, watch->merges ? NULL : &messages, &keeper))
+        return error_system(error, name, "start");
+
+    *result = (ProcessResult){0};
+    const KeeperReport report = follow(keeper.line, &output, &messages, request->seconds,
+                                       watch->output_limit, &result->timed_out);
+    if (report.start_error) {
+        errno = report.start_error;
+        return error_system(error, name, "start");
+    }
+    set_status(result, report.status);
+    result->output = buffer_finish(&output.kept, arena);
+    result->messages = buffer_finish(&messages.kept, arena);
+    if (watch->keeper && report.leaves_children) {
+        *watch->keeper = keeper;
+        keeper = (ProcessKeeper){0};
+    }
+    return true;
 }

@@ -13,11 +13,34 @@ typedef struct {
 
 typedef struct {
     int status; /* the exit status, or 128 + the signal that ended it */
+    int signal; /* that signal, or 0 */
     bool timed_out;
     Text output, messages; /* standard output and error, in the arena, each with a zero after it */
 } ProcessResult;
 
 /* False only if the program could not be started or its output not be kept. Thread-safe. */
 bool process_run(Arena *arena, const ProcessRequest *request, ProcessResult *result, Error *error);
+
+/* The process that ends a watched program's descendants. Start with {0}. */
+typedef struct {
+    int process; /* 0 if there is none */
+    int line;    /* the socket to it */
+} ProcessKeeper;
+
+/* Kills all that the program has left running, and waits until that is done. */
+void process_keeper_release(ProcessKeeper *keeper);
+
+typedef struct {
+    size_t output_limit; /* of a longer stream, only the start and the end are kept */
+    bool merges;         /* standard error goes to output too */
+    /* If not NULL, what the program leaves running lives on until this is released. */
+    ProcessKeeper *keeper;
+} ProcessWatch;
+
+/* As process_run, for a program that may misbehave. None of its descendants outlives the call, or
+ * this process however that ends, even if it has left the program's group or session. */
+bool process_watch(Arena *arena, const ProcessRequest *request, const ProcessWatch *watch,
+                   ProcessResult *result, Error *error);
+
 /* The path of an executable in PATH, or NULL. */
 const char *process_find(Arena *arena, const char *name);

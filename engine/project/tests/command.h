@@ -4,6 +4,7 @@
  * and call it from tests_list, in list.c. */
 #pragma once
 
+#include "engine/base/json_reader.h"
 #include "engine/base/process.h"
 #include "engine/base/table.h"
 #include "engine/project/tests/tests.h"
@@ -35,10 +36,10 @@ struct TestCommand {
     bool is_shared;
 
     bool runs_alone;               /* no other test may run meanwhile */
-    const struct TestOrder *order; /* NULL, or its fixtures and locks */
+    const struct TestOrder *order; /* NULL, or its fixtures and locks: see order.h */
 };
 
-/* Start with the first three members. */
+/* Start with the first four members. */
 typedef struct {
     Arena *arena; /* all that the suite refers to must live here */
     const Workspace *workspace;
@@ -46,12 +47,20 @@ typedef struct {
     unsigned threads;
     TestSuite suite;
     Interner names;
+    HandleVector uses; /* for each name, how many tests have wanted it */
 } TestLister;
 
 /* A name that is taken gets a number after it. */
 void lister_add_test(TestLister *lister, NativeTest test);
 /* Returns what to put in NativeTest.startup. How the command ends does not matter. */
 uint32_t lister_add_startup(TestLister *lister, const TestCommand *command);
+/* An empty command, with the environment of the build. */
+TestCommand *lister_new_command(const TestLister *lister);
+/* The JSON object that a runner prints in the build folder, or NULL. */
+const json_t *lister_ask(Arena *arena, const TestLister *lister, const char *const *arguments,
+                         Error *error);
+/* A regular expression, of CMake or POSIX, that matches only that name. */
+Text pattern_for_exactly(Arena *arena, Text name);
 
 /* A copy, whose arguments and environment can grow without changing those of the original. */
 TestCommand *test_command_copy(Arena *arena, const TestCommand *command);
@@ -59,6 +68,29 @@ TestCommand *test_command_copy(Arena *arena, const TestCommand *command);
  * the folder for its counts, or NULL. With `merges`, output also holds its standard error. */
 bool test_command_run(Arena *arena, const TestCommand *command, const char *counts, bool merges,
                       ProcessResult *result, Error *error);
+
+/* The same for a test, whose streams are merged. keeper is as for process_watch. */
+bool test_command_run_kept(Arena *arena, const TestCommand *command, const char *counts,
+                           ProcessKeeper *keeper, ProcessResult *result, Error *error);
+/* What the way that it ended says of a test, and then its command's judge. */
+TestResult test_command_judge(Arena *arena, const TestCommand *command, const NativeTest *test,
+                              const ProcessResult *ended);
+/* The value that the command would see; bytes is NULL if the variable is unset. */
+Text test_command_variable(const TestCommand *command, Text name);
+
+/* For judges. */
+static inline void test_result_set(TestResult *result, Outcome outcome, Text message) {
+    result->outcome = outcome;
+    result->message = message;
+}
+
+/* For a test that is meant to fail. */
+static inline void test_result_invert(TestResult *result) {
+    if (result->outcome == OUTCOME_PASSED)
+        test_result_set(result, OUTCOME_FAILED, TEXT("passes, but is meant to fail"));
+    else if (result->outcome == OUTCOME_FAILED)
+        test_result_set(result, OUTCOME_PASSED, TEXT(""));
+}
 
 /* The listers. Finding no test is no error here. */
 bool ctest_list_tests(TestLister *lister, Error *error);

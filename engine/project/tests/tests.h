@@ -35,6 +35,9 @@ typedef struct {
     /* The folders of counts, for counts_load. startup_counts is NULL if the test has no start-up.
      */
     const char *counts, *startup_counts;
+    /* It passes only among the other tests of its program. The counts are those of a run alone,
+     * which failed, so they tell what it reaches but not what it costs. */
+    bool has_partial_counts;
 } TestResult;
 
 typedef struct {
