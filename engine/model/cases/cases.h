@@ -111,7 +111,8 @@ typedef struct {
 typedef struct {
     const char *path;
     VECTOR(Case) cases;
-    TextVector link; /* modules that settle which definition of a symbol is meant */
+    TextVector link;   /* modules that settle which definition of a symbol is meant */
+    HandleMap by_name; /* from the hash of a name; only of the cases that were read from the file */
 } CaseFile;
 
 /* False only if the file as a whole is unusable; a case's own mistake is kept in that case. */

@@ -226,15 +226,16 @@ static bool read_case(CaseReader *reader, json_t *json) {
 }
 
 static void read_cases(Arena *arena, json_t *list, CaseFile *file) {
-    Interner names = {0};
     for (size_t i = 0; i < json_array_size(list); i++) {
         /* A case that has no name is called by its position. */
         Case current = {.name = arena_format(arena, "#%zu", i + 1)};
         CaseReader reader = {.arena = arena, .current = &current};
         read_case(&reader, json_array_get(list, i));
-        if (interner_find(&names, current.name) != TABLE_NONE)
+        const uint64_t key = hash_of(current.name, 0);
+        if (handle_map_get(&file->by_name, key) == TABLE_NONE)
+            handle_map_set(arena, &file->by_name, key, file->cases.count);
+        else
             reader_mistake(&reader, NULL, "name: an earlier case has it too");
-        interner_add(arena, &names, current.name);
         VECTOR_PUSH(arena, &file->cases, current);
     }
 }
@@ -302,6 +303,9 @@ void nearest_name_offer(NearestName *nearest, Text name) {
 }
 
 const Case *cases_find(const CaseFile *file, Text name, Error *error) {
+    const uint32_t index = handle_map_get(&file->by_name, hash_of(name, 0));
+    if (index < file->cases.count && text_equal(file->cases.items[index].name, name))
+        return &file->cases.items[index];
     NearestName nearest = {.wanted = name};
     for (uint32_t i = 0; i < file->cases.count; i++) {
         if (text_equal(file->cases.items[i].name, name))
