@@ -55,9 +55,9 @@ check "a vector passed by value costs more" shop_edited by-value \
 check "another result fails the gate" shop_edited result 's/long sum = 0/long sum = 1/' 1 \
     "$(has result-changed)"
 carried="$(has case-stale) and ($(has 'result-changed|expectation-failed|not-compared') | not)"
-check "a new leading field only warns" shop_edited field \
-    's/^struct Item {/& int code; int count;/; /^    int count;/d' 0 "$carried"
-check "larger items give the same results in more steps" shop_edited larger \
+check "a new field only warns" shop_edited field 's/^    int count;/& int code;/' 0 "$carried"
+# Reaching a member that is no longer the first takes one more step.
+check "a new leading field leaves the results alone" shop_edited leading \
     's/^struct Item {/& long code;/' 1 "$carried and $(has steps-up)"
 
 program=ir/report/report.bin
