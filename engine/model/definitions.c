@@ -60,8 +60,8 @@ static Text take_from_word(Arena *arena, Text word, DefinitionList *found) {
     while (marker.found) {
         const size_t end = identifier_end(word, marker.name);
         const Marker next = find_marker(word, end);
-        Definition definition = {.name = text_slice(word, marker.name, end),
-                                 .rest = text_slice(word, end, next.start)};
+        MacroDefinition definition = {.name = text_slice(word, marker.name, end),
+                                      .rest = text_slice(word, end, next.start)};
         if (text_starts_with(text_from(word, marker.start), "-U"))
             definition.rest = TEXT("-");
         VECTOR_PUSH(arena, found, definition);
@@ -151,12 +151,12 @@ static void find_quoted(Arena *arena, Text message, DefinitionList *found) {
         Text defined = text_from(line, text_find(line, "#define "));
         Text name;
         if (is_excerpt && text_skip(&defined, "#define ") && identifier_next(&defined, &name))
-            VECTOR_PUSH(arena, found, (Definition){.name = name, .rest = defined});
+            VECTOR_PUSH(arena, found, (MacroDefinition){.name = name, .rest = defined});
         /* What a build script of cargo's printed. */
         Text set = text_from(line, text_find(line, ":rustc-"));
         const bool is_set = text_skip(&set, ":rustc-env=") || text_skip(&set, ":rustc-cfg=");
         if (is_set && identifier_next(&set, &name))
-            VECTOR_PUSH(arena, found, (Definition){.name = name, .rest = set});
+            VECTOR_PUSH(arena, found, (MacroDefinition){.name = name, .rest = set});
         is_excerpt = text_contains(line, "<command line>");
         TextVector words = {0};
         for (Text word; text_split(&line, ' ', &word);)

@@ -8,9 +8,9 @@
 typedef struct {
     Text name;
     Text rest; /* what follows the name, such as "=1"; "-" for -U */
-} Definition;
+} MacroDefinition;
 
-typedef VECTOR(Definition) DefinitionList;
+typedef VECTOR(MacroDefinition) DefinitionList;
 
 /* Appends the definitions among a command's words to found. Returns the words without the values:
  * "-D", "A=1", "-O2" gives "-DA", "-O2". */

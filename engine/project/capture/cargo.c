@@ -223,7 +223,8 @@ static void describe_sources(Cargo *cargo, Text ir, const json_t *message, Manif
         VECTOR_PUSH(arena, &all, cargo->definitions.items[i]);
     const json_t *features = json_object_get(message, "features");
     for (size_t i = 0; i < json_array_size(features); i++) {
-        const Definition feature = {.name = json_copy_text(arena, json_array_get(features, i))};
+        const MacroDefinition feature = {.name =
+                                             json_copy_text(arena, json_array_get(features, i))};
         VECTOR_PUSH(arena, &all, feature);
         VECTOR_PUSH(arena, &used, feature);
     }

@@ -61,7 +61,7 @@ static HandleVector find_mentions(const Dependencies *dependencies, Text content
     return mentions;
 }
 
-static Dependency *read_dependency(const Dependencies *dependencies, Text path) {
+static SourceDependency *read_dependency(const Dependencies *dependencies, Text path) {
     Text name = name_of(dependencies->arena, dependencies->manifest, path);
     /* The build may reach a root through a link. */
     if (text_starts_with(name, "/") && file_is_regular(path.bytes))
@@ -74,17 +74,18 @@ static Dependency *read_dependency(const Dependencies *dependencies, Text path) 
     Error ignored;
     if (!file_read_regular(&scratch, path.bytes, FILE_SIZE_LIMIT, &content, &ignored))
         return NULL;
-    Dependency *dependency = ARENA_NEW(dependencies->arena, Dependency);
+    SourceDependency *dependency = ARENA_NEW(dependencies->arena, SourceDependency);
     dependency->source.name = name;
     dependency->source.digest = source_digest(dependencies->arena, content);
     dependency->mentions = find_mentions(dependencies, content);
     return dependency;
 }
 
-static const Dependency *find_dependency(Dependencies *dependencies, Text path) {
+static const SourceDependency *find_dependency(Dependencies *dependencies, Text path) {
     const uint32_t number = interner_add_copy(dependencies->arena, &dependencies->paths, path);
     if (number == dependencies->by_path.count) {
-        Dependency *read = read_dependency(dependencies, dependencies->paths.texts.items[number]);
+        SourceDependency *read =
+            read_dependency(dependencies, dependencies->paths.texts.items[number]);
         VECTOR_PUSH(dependencies->arena, &dependencies->by_path, read);
     }
     return dependencies->by_path.items[number];
@@ -96,7 +97,7 @@ DefinitionList dependencies_add(Dependencies *dependencies, ManifestFile *file,
     Interner added = {0};
     HandleMap mentioned = {0};
     for (uint32_t i = 0; i < paths->count; i++) {
-        const Dependency *dependency = find_dependency(dependencies, paths->items[i]);
+        const SourceDependency *dependency = find_dependency(dependencies, paths->items[i]);
         if (!dependency || interner_add(&scratch, &added, paths->items[i]) < file->sources.count)
             continue;
         VECTOR_PUSH(dependencies->arena, &file->sources, &dependency->source);

@@ -7,14 +7,14 @@
 typedef struct {
     ManifestSource source;
     HandleVector mentions; /* the defined names that it holds, by their numbers */
-} Dependency;
+} SourceDependency;
 
 typedef struct {
     Arena *arena;
     const Manifest *manifest; /* its roots name the sources */
     Interner defined;         /* the names of all definitions; fill it before any file is added */
     Interner paths;
-    VECTOR(Dependency *) by_path; /* NULL for one that is the toolchain's, or is unreadable */
+    VECTOR(SourceDependency *) by_path; /* NULL for one that is the toolchain's, or is unreadable */
 } Dependencies;
 
 /* Appends the absolute paths that the first rule of a dependency file names after its colon. A

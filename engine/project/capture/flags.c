@@ -167,7 +167,7 @@ void flags_add_forced_headers(Arena *arena, const Compilation *unit, DefinitionL
             continue;
         const bool passes_on = text_is(words->items[i + 1], "-Xclang") && i + 2 < words->count;
         const Text header = path_base_name(words->items[i + 1 + passes_on]);
-        VECTOR_PUSH(arena, definitions, (Definition){.name = header});
+        VECTOR_PUSH(arena, definitions, (MacroDefinition){.name = header});
     }
 }
 

@@ -18,7 +18,7 @@ typedef struct {
 
 /* `word` counts within the buffer that the scalar points to. */
 static void miss_scalar(ReturnCheck *check, uint64_t word, uint64_t value) {
-    VECTOR_PUSH(check->arena, &check->misses, (Piece){check->scalar << 32 | word, value});
+    VECTOR_PUSH(check->arena, &check->misses, (ResultPiece){check->scalar << 32 | word, value});
 }
 
 /* Memory that starts with the buffer's bytes matches; where it holds a pointer, anything does. */
@@ -120,7 +120,7 @@ Misses expectation_check(Arena *arena, const FinishedRun *run) {
     const RunSummary *summary = run->summary;
     Misses misses = {0};
     if (expect->has_outcome && expect->outcome != summary->outcome) {
-        VECTOR_PUSH(arena, &misses.pieces[MISS_OUTCOME], (Piece){.value = 1});
+        VECTOR_PUSH(arena, &misses.pieces[MISS_OUTCOME], (ResultPiece){.value = 1});
         return misses;
     }
     if (expect->returned)
@@ -224,7 +224,7 @@ static uint64_t count_misses(const Misses *misses) {
 static void keep_repeated(PieceList *misses, const PieceList *again) {
     uint32_t kept = 0;
     for (uint32_t i = 0; i < misses->count; i++) {
-        const Piece *same = pieces_find(again, misses->items[i].key);
+        const ResultPiece *same = pieces_find(again, misses->items[i].key);
         if (same && same->value == misses->items[i].value)
             misses->items[kept++] = misses->items[i];
     }

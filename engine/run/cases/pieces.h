@@ -10,9 +10,9 @@
 typedef struct {
     uint64_t key, value;
     size_t at; /* the byte at which it starts */
-} Piece;
+} ResultPiece;
 
-typedef VECTOR(Piece) PieceList; /* in order of key */
+typedef VECTOR(ResultPiece) PieceList; /* in order of key */
 
 typedef enum {
     PIECES_WORDS,  /* the length, and each eight bytes; a value has the bits of those */
@@ -22,7 +22,7 @@ typedef enum {
 } PieceCut;
 
 PieceList pieces_cut(Arena *arena, PieceCut cut, Text bytes);
-const Piece *pieces_find(const PieceList *pieces, uint64_t key); /* or NULL */
+const ResultPiece *pieces_find(const PieceList *pieces, uint64_t key); /* or NULL */
 uint64_t pieces_value(const PieceList *pieces, uint64_t key);
 /* The pieces of `own` that `other` lacks or has with another value. One that only `other` has is
  * among them, with the value 0. */

@@ -105,8 +105,9 @@ static void open_dispute(Arena *arena, Dispute *dispute) {
     for (uint32_t i = 0; i < unlike.count; i++) {
         Point point = {.key = unlike.items[i].key};
         for (Side side = 0; side < SIDE_COUNT; side++) {
-            const Piece *own = pieces_find(&pieces[side], point.key);
-            const Piece *shown = own ? own : pieces_find(&pieces[other_side(side)], point.key);
+            const ResultPiece *own = pieces_find(&pieces[side], point.key);
+            const ResultPiece *shown =
+                own ? own : pieces_find(&pieces[other_side(side)], point.key);
             point.values[side] = own ? own->value : 0;
             point.at[side] = LESSER(shown->at, bytes_of(dispute->parts[side]).length);
         }
