@@ -204,7 +204,8 @@ static void describe_sources(Crates *crates, const Crate *crate, Text stem, Mani
         VECTOR_PUSH(arena, &all, crates->definitions.items[i]);
     const json_t *features = json_object_get(crate->message, "features");
     for (size_t i = 0; i < json_array_size(features); i++) {
-        const Definition feature = {.name = json_copy_text(arena, json_array_get(features, i))};
+        const MacroDefinition feature = {.name =
+                                             json_copy_text(arena, json_array_get(features, i))};
         VECTOR_PUSH(arena, &all, feature);
         VECTOR_PUSH(arena, &used, feature);
     }
