@@ -11,7 +11,7 @@ LIBRARIES := -lsqlite3 -lz -lxml2 -ljansson -lyaml -liberty -lxxhash -lmd -lm -p
 SANITIZE := -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all
 
 find = $(sort $(shell find $(1) -type f -name '$(2)' 2>/dev/null))
-ENGINE := $(call find,engine report,*.c) build/templates.c
+ENGINE := $(call find,engine report,*.c) build/templates.c build/runtime.c
 COMMANDS := $(call find,cmd,*.c)
 TEMPLATES := $(call find,templates,*)
 SUPPORT := $(call find,tests/support,*.c)
@@ -35,6 +35,10 @@ build/irlens: build/release/irlens
 build/templates.c: $(TEMPLATES) $(wildcard templates) report/embed.sh
 	@mkdir -p $(@D)
 	@report/embed.sh $(TEMPLATES) >$@
+
+build/runtime.c: runtime/embed.sh engine/model/counts_file.h runtime/counts.c
+	@mkdir -p $(@D)
+	@$^ >$@
 
 # variant NAME, FLAGS, COMPILER: the rules for one way of compiling, into build/NAME.
 define variant

@@ -2,10 +2,7 @@
 #pragma once
 
 #include "engine/llvm/module.h"
-
-/* Counted programs write their counts to files in the folder that this variable names. Without it
- * they run as they would uncounted. */
-#define COUNTS_VARIABLE "IRLENS_COUNTS"
+#include "engine/model/counts_file.h"
 
 /* Appends the counted module to out, and its packed CountPlan (engine/model/count_plan.h) to plan.
  * The module has no debug info, and is to be compiled with no further optimization. It links also
@@ -18,3 +15,5 @@ Text count_runtime_source(void);
 
 /* A counted module that needs only the C library, and prints "steps N" on stderr at exit. */
 bool count_module_standalone(const LlvmModule *module, Buffer *out, Error *error);
+/* Whether the text is a counted module. */
+bool count_wrote(Text module);

@@ -29,6 +29,16 @@ bool splice_wants_typed_pointers(const LlvmModule *module);
 void splice_scalar_type(Instrumenter *instrumenter, const LlvmFunction *function, BlockId block,
                         StatementId scalar);
 
+/* A function of the C library, which the module may have declared with types of its own. */
+typedef struct {
+    const char *name, *result, *parameters;
+} Import;
+
+/* Unless the module does. Fails if the module has something else of that name. */
+bool splice_declare(Instrumenter *instrumenter, Import import, Error *error);
+/* As splice_format, for code in which each "$" stands for the address of the next of imports. */
+void splice_code(Instrumenter *instrumenter, const char *code, const Import *imports);
+
 /* ---- lines.c: the code that prints the line of one block. */
 
 /* On a device, how many 8-byte slots %irlens.arguments needs for any line of plan. */

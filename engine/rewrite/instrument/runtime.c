@@ -2,7 +2,6 @@
  * nothing to link. Its variables are weak, so the modules of a program share them. */
 #include "engine/rewrite/instrument.h"
 #include "engine/rewrite/instrument/instrumenter.h"
-#include "engine/rewrite/written_types.h"
 
 /* Where the C library keeps errno, by a part of the triple; the last row is for all others. */
 static const struct {
@@ -10,46 +9,6 @@ static const struct {
 } errno_functions[] = {{"apple", "__error"},    {"freebsd", "__error"}, {"android", "__errno"},
                        {"netbsd", "__errno"},   {"openbsd", "__errno"}, {"windows", "_errno"},
                        {"", "__errno_location"}};
-
-/* A function of the C library, which the module may have declared with types of its own. */
-typedef struct {
-    const char *name, *result, *parameters;
-} Import;
-
-static bool declare(Instrumenter *instrumenter, Import import, Error *error) {
-    const LlvmModule *module = instrumenter->module;
-    const LlvmGlobal *global = llvm_find_global(module, text_of(import.name));
-    if (!global)
-        splice_format(instrumenter, instrumenter->out, "declare %s @%s(%s)\n", import.result,
-                      import.name, import.parameters);
-    else if (global->function == LLVM_NONE || llvm_is_local(global))
-        return error_at(error, (Location){module->source.path, global->line},
-                        "this '%s' hides the C library's, which the trace needs; rename it",
-                        import.name);
-    return true;
-}
-
-static void add_address(Instrumenter *instrumenter, Import import) {
-    const LlvmModule *module = instrumenter->module;
-    const LlvmGlobal *global = llvm_find_global(module, text_of(import.name));
-    if (global && global->function != LLVM_NONE && instrumenter->typed) {
-        buffer_add_string(instrumenter->out, "bitcast (");
-        written_global_type(module, global, instrumenter->out);
-        splice_format(instrumenter, instrumenter->out, " @%s to %s (%s)*)", import.name,
-                      import.result, import.parameters);
-    } else
-        buffer_format(instrumenter->out, "@%s", import.name);
-}
-
-/* Adds code in which each "$" stands for the address of the next of imports. */
-static void add_code(Instrumenter *instrumenter, const char *code, const Import *imports) {
-    Text rest = text_of(code), piece;
-    while (text_split(&rest, '$', &piece)) {
-        splice_format(instrumenter, instrumenter->out, "%.*s", TEXT_FORMAT(piece));
-        if (rest.length)
-            add_address(instrumenter, *imports++);
-    }
-}
 
 /* @irlens.begin returns printf, except while a line is being printed: the program's own malloc or
  * signal handler then runs without a trace. @irlens.end flushes, so that no end of the process
@@ -99,12 +58,12 @@ static bool add_host(Instrumenter *instrumenter, Error *error) {
         row++;
     const Import print = {"printf", "i32", "~{i8}, ..."}, flush = {"fflush", "i32", "~{i8}"},
                  find_errno = {errno_functions[row].function, "~{i32}", ""};
-    add_code(instrumenter, host_code, (Import[]){find_errno, print, flush, find_errno});
-    if (!declare(instrumenter, print, error))
+    splice_code(instrumenter, host_code, (Import[]){find_errno, print, flush, find_errno});
+    if (!splice_declare(instrumenter, print, error))
         return false;
-    if (!declare(instrumenter, flush, error))
+    if (!splice_declare(instrumenter, flush, error))
         return false;
-    return declare(instrumenter, find_errno, error);
+    return splice_declare(instrumenter, find_errno, error);
 }
 
 static const char *const special_registers[] = {"ctaid.x", "ctaid.y", "ctaid.z", "tid.x",
@@ -141,31 +100,31 @@ static bool add_device(Instrumenter *instrumenter, Error *error) {
     static const char *const prefix[2 * DEVICE_PREFIX_SLOTS] = {
         "%ctaid.x", "%ctaid.y", "%ctaid.z", "%tid.x", "%tid.y", "%tid.z", "%width", "32"};
     add_device_depth(instrumenter);
-    add_code(instrumenter,
-             "define internal void @irlens.print(~{i8} %format, i32 %indent, ~{i64} %arguments)"
-             " noinline nounwind {\n"
-             "  %width = add i32 %indent, 1\n"
-             "  %words = bitcast ~{i64} %arguments to ~{i32}\n",
-             NULL);
+    splice_code(instrumenter,
+                "define internal void @irlens.print(~{i8} %format, i32 %indent, ~{i64} %arguments)"
+                " noinline nounwind {\n"
+                "  %width = add i32 %indent, 1\n"
+                "  %words = bitcast ~{i64} %arguments to ~{i32}\n",
+                NULL);
     read_special_registers(instrumenter);
     for (size_t i = 0; i < COUNT_OF(prefix); i++)
         splice_format(instrumenter, instrumenter->out,
                       "  %%word.%zu = getelementptr i32, ~{i32} %%words, i32 %zu\n"
                       "  store i32 %s, ~{i32} %%word.%zu\n",
                       i, i, prefix[i], i);
-    add_code(instrumenter,
-             "  %bytes = bitcast ~{i64} %arguments to ~{i8}\n"
-             "  %printed = call i32 $(~{i8} %format, ~{i8} %bytes)\n"
-             "  ret void\n"
-             "}\n",
-             &print);
+    splice_code(instrumenter,
+                "  %bytes = bitcast ~{i64} %arguments to ~{i8}\n"
+                "  %printed = call i32 $(~{i8} %format, ~{i8} %bytes)\n"
+                "  ret void\n"
+                "}\n",
+                &print);
     for (size_t i = 0; i < COUNT_OF(special_registers); i++) {
         const Text name =
             arena_format(instrumenter->arena, "llvm.nvvm.read.ptx.sreg.%s", special_registers[i]);
-        if (!declare(instrumenter, (Import){name.bytes, "i32", ""}, error))
+        if (!splice_declare(instrumenter, (Import){name.bytes, "i32", ""}, error))
             return false;
     }
-    return declare(instrumenter, print, error);
+    return splice_declare(instrumenter, print, error);
 }
 
 bool instrument_wrote(Text module) { return text_contains(module, "\n@irlens_depth = weak "); }

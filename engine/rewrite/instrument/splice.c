@@ -99,3 +99,37 @@ void splice_scalar_type(Instrumenter *instrumenter, const LlvmFunction *function
         }
     }
 }
+
+bool splice_declare(Instrumenter *instrumenter, Import import, Error *error) {
+    const LlvmModule *module = instrumenter->module;
+    const LlvmGlobal *global = llvm_find_global(module, text_of(import.name));
+    if (!global)
+        splice_format(instrumenter, instrumenter->out, "declare %s @%s(%s)\n", import.result,
+                      import.name, import.parameters);
+    else if (global->function == LLVM_NONE || llvm_is_local(global))
+        return error_at(error, (Location){module->source.path, global->line},
+                        "this '%s' hides the C library's, which the added code needs; rename it",
+                        import.name);
+    return true;
+}
+
+static void add_address(Instrumenter *instrumenter, Import import) {
+    const LlvmModule *module = instrumenter->module;
+    const LlvmGlobal *global = llvm_find_global(module, text_of(import.name));
+    if (global && global->function != LLVM_NONE && instrumenter->typed) {
+        buffer_add_string(instrumenter->out, "bitcast (");
+        written_global_type(module, global, instrumenter->out);
+        splice_format(instrumenter, instrumenter->out, " @%s to %s (%s)*)", import.name,
+                      import.result, import.parameters);
+    } else
+        buffer_format(instrumenter->out, "@%s", import.name);
+}
+
+void splice_code(Instrumenter *instrumenter, const char *code, const Import *imports) {
+    Text rest = text_of(code), piece;
+    while (text_split(&rest, '$', &piece)) {
+        splice_format(instrumenter, instrumenter->out, "%.*s", TEXT_FORMAT(piece));
+        if (rest.length)
+            add_address(instrumenter, *imports++);
+    }
+}
