@@ -1,5 +1,4 @@
-# Copy to .github/workflows/irlens.yml. Set the repository variable IRLENS_DEB to the address of a
-# package made by `make deb`, and let GitHub Pages deploy from Actions.
+# Copy to .github/workflows/irlens.yml, and fill in the four values under `env`.
 name: irlens
 
 on:
@@ -8,105 +7,70 @@ on:
   schedule:
     - cron: "17 2 * * *"
   pull_request:
-  workflow_dispatch:
-    inputs:
-      accept:
-        description: Id of a finding to accept
-      reason:
-        description: Why it is intended
 
 permissions:
   contents: read
+  pull-requests: write # a fork's pull request gets a token that only reads
 
-# Runs that save the store take turns, or one would lose the other's commit.
+# Runs that save the store take turns, or one would lose the other's commit. Without `queue`, a third
+# run would cancel the one that waits.
 concurrency:
   group: irlens-${{ github.ref }}
+  queue: max
 
 env:
-  IRLENS_DEB: ${{ vars.IRLENS_DEB }}
+  IRLENS_GIT: "" # the address that you cloned irlens from
+  IRLENS_COMMIT: "" # the full hash of the release to use
+  PACKAGES: clang cmake ninja-build # what your build needs
+  TEST_OPTIONS: "" # such as: -- -DBUILD_TESTING=ON
 
 jobs:
-  ingest:
+  irlens:
     runs-on: ubuntu-24.04
-    strategy:
-      matrix:
-        config: [Release, MinSizeRel]
-    env:
-      CONFIG: ${{ matrix.config }}
     steps:
       - uses: actions/checkout@v4
         with:
-          fetch-depth: 0 # to find the nearest stored ancestor
-          filter: blob:none
+          fetch-depth: 0 # to find the merge base
+          persist-credentials: false # the tests need no token
+      - uses: actions/cache@v4
+        with:
+          path: ~/irlens
+          key: irlens-program-ubuntu-24.04-${{ env.IRLENS_COMMIT }}
       - name: Install irlens
         run: |
-          curl -fsSL "$IRLENS_DEB" -o "$RUNNER_TEMP/irlens.deb"
           sudo apt-get update
-          sudo apt-get install -y clang "$RUNNER_TEMP/irlens.deb"
-      - uses: actions/cache/restore@v4
+          sudo apt-get install -y $PACKAGES
+          if [ ! -d ~/irlens ]; then
+            git clone --no-checkout "$IRLENS_GIT" ~/irlens
+            git -C ~/irlens checkout --detach "$IRLENS_COMMIT"
+          fi
+          ~/irlens/.ci/packages install build
+          [ -x ~/irlens/build/irlens ] || make -C ~/irlens -j "$(nproc)"
+          echo ~/irlens/build >>"$GITHUB_PATH"
+      - uses: actions/cache/restore@v4 # a pull request reads the default branch's
         with:
           path: irlens.db
-          key: irlens-${{ github.run_id }}-${{ github.run_attempt }}
-          restore-keys: irlens-
-      - name: Compile to IR
-        run: |
-          cmake -S . -B build -DCMAKE_BUILD_TYPE="$CONFIG" -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
-          irlens capture build/compile_commands.json --out ir
-      - name: Ingest
-        run: irlens ingest ir --commit "$GITHUB_SHA" --config "$CONFIG"
-      - uses: actions/upload-artifact@v4
-        if: ${{ !cancelled() }} # an unreadable file fails the job, and the rest is still stored
-        with:
-          name: store-${{ matrix.config }}
-          path: irlens.db
-          retention-days: 1
-
-  verdict:
-    needs: ingest
-    if: ${{ !cancelled() }}
-    runs-on: ubuntu-24.04
-    permissions:
-      contents: read
-      pull-requests: write
-    steps:
-      - name: Install irlens
-        run: |
-          curl -fsSL "$IRLENS_DEB" -o "$RUNNER_TEMP/irlens.deb"
-          sudo apt-get update
-          sudo apt-get install -y "$RUNNER_TEMP/irlens.deb"
-      - uses: actions/cache/restore@v4 # if only this job is run again, it keeps later commits
-        with:
-          path: irlens.db
-          key: irlens-${{ github.run_id }}-${{ github.run_attempt }}
-          restore-keys: irlens-
-      - uses: actions/download-artifact@v4
-        with:
-          pattern: store-*
-          path: stores
-      - name: Merge the matrix
-        run: irlens merge stores/*/irlens.db
-      - name: Accept a finding
-        if: inputs.accept
+          key: irlens-store-${{ github.run_id }}-${{ github.run_attempt }}
+          restore-keys: irlens-store-
+      - name: Build and test # if the build fails, so does the job, and no later step runs
         env:
-          FINDING: ${{ inputs.accept }}
-          REASON: ${{ inputs.reason }}
-        run: irlens accept "$FINDING" --commit "$GITHUB_SHA" --reason "$REASON"
-      - name: Write the report and the summary
+          BEFORE: ${{ github.event.before }}
         run: |
-          irlens report --commit "$GITHUB_SHA" --only changed
-          irlens check --commit "$GITHUB_SHA" --format markdown >summary.md || [ $? -eq 1 ]
+          base=
+          if [ -n "$GITHUB_BASE_REF" ]; then
+            base=origin/$GITHUB_BASE_REF
+          elif [ ! -f irlens.db ]; then
+            base=$(git rev-parse -q --verify "${BEFORE:-HEAD~}^{commit}" || true)
+          fi
+          irlens test --only changed ${base:+--base "$base"} $TEST_OPTIONS
+      - name: Write the summary
+        run: |
+          irlens check --format markdown >summary.md || [ $? -eq 1 ]
           cat summary.md >>"$GITHUB_STEP_SUMMARY"
-      - name: Comment on the pull request
-        if: github.event.pull_request.head.repo.full_name == github.repository
-        env:
-          GH_TOKEN: ${{ github.token }}
-          GH_REPO: ${{ github.repository }}
-          NUMBER: ${{ github.event.pull_request.number }}
-        run: gh pr comment "$NUMBER" --body-file summary.md --edit-last --create-if-none
-      - uses: actions/upload-pages-artifact@v3
+      - uses: actions/upload-artifact@v4
         with:
+          name: irlens-report
           path: irlens-report
-          retention-days: 14
       - name: Thin the store
         if: github.event_name != 'pull_request'
         run: irlens prune
@@ -114,20 +78,22 @@ jobs:
         if: github.event_name != 'pull_request'
         with:
           path: irlens.db
-          key: irlens-${{ github.run_id }}-${{ github.run_attempt }}
+          key: irlens-store-${{ github.run_id }}-${{ github.run_attempt }}
+      - name: Comment # only if there is a warning or an error, or an earlier comment to correct
+        if: github.event.pull_request.head.repo.full_name == github.repository
+        continue-on-error: true
+        env:
+          GH_TOKEN: ${{ github.token }}
+          NUMBER: ${{ github.event.pull_request.number }}
+        run: |
+          issues=repos/$GITHUB_REPOSITORY/issues
+          { echo '<!-- irlens -->'; cat summary.md; } >comment.md
+          id=$(gh api --paginate "$issues/$NUMBER/comments" |
+            jq -s '[.[][] | select(.user.type == "Bot" and (.body | startswith("<!-- irlens -->")))][0].id // empty')
+          if [ -n "$id" ]; then
+            gh api --silent -X PATCH "$issues/comments/$id" -F body=@comment.md
+          elif jq -e 'any(.findings[]; .severity != "note")' irlens-report/report.json; then
+            gh api --silent "$issues/$NUMBER/comments" -F body=@comment.md
+          fi
       - name: Gate
-        run: irlens check --commit "$GITHUB_SHA"
-
-  publish:
-    needs: verdict
-    if: ${{ !cancelled() && github.event_name != 'pull_request' }}
-    runs-on: ubuntu-24.04
-    permissions:
-      pages: write
-      id-token: write
-    environment:
-      name: github-pages
-      url: ${{ steps.deploy.outputs.page_url }}
-    steps:
-      - id: deploy
-        uses: actions/deploy-pages@v4
+        run: irlens check

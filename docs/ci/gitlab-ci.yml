@@ -1,82 +1,79 @@
-# Include from .gitlab-ci.yml, and schedule a nightly pipeline. Set the CI variable IRLENS_DEB to the
-# address of a package made by `make deb`. For comments on merge requests, set IRLENS_TOKEN to a
-# project token with the scope `api`.
+# Include from .gitlab-ci.yml, fill in the four variables, and schedule a nightly pipeline. For comments
+# on merge requests, set the CI variable IRLENS_TOKEN to a project token with the scope `api`, for the
+# environment irlens-comment alone, so that the tests do not see it.
 
-.irlens:
+irlens:
   image: debian:bookworm
-  rules:
-    - if: $CI_PIPELINE_SOURCE == "merge_request_event"
-    - if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH
-  before_script:
-    - apt-get update && apt-get install -y ca-certificates curl git
-    - curl -fsSL "$IRLENS_DEB" -o /tmp/irlens.deb
-    - apt-get install -y /tmp/irlens.deb
-
-irlens-ingest:
-  extends: .irlens
-  stage: build
-  parallel:
-    matrix:
-      - CONFIG: [Release, MinSizeRel]
   variables:
-    GIT_DEPTH: "0" # to find the nearest stored ancestor
-  cache:
-    key: irlens
-    paths: [irlens.db]
-    unprotect: true # merge requests read the default branch's store
-    policy: pull
-  script:
-    - apt-get install -y clang cmake make
-    - cmake -S . -B build -DCMAKE_BUILD_TYPE="$CONFIG" -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
-    - irlens capture build/compile_commands.json --out ir
-    - mkdir stores && if [ -f irlens.db ]; then mv irlens.db "stores/$CONFIG.db"; fi
-    - irlens ingest ir --commit "$CI_COMMIT_SHA" --config "$CONFIG" --db "stores/$CONFIG.db"
-  artifacts:
-    paths: [stores]
-    expire_in: 1 day
-
-irlens-verdict:
-  extends: .irlens
-  stage: test
-  needs: [irlens-ingest]
+    IRLENS_GIT: "" # the address that you cloned irlens from
+    IRLENS_COMMIT: "" # the full hash of the release to use
+    PACKAGES: clang cmake ninja-build # what your build needs
+    TEST_OPTIONS: "" # such as: -- -DBUILD_TESTING=ON
+    GIT_DEPTH: "0" # to find the merge base
   rules:
     - if: $CI_PIPELINE_SOURCE == "merge_request_event"
-      variables: {STORE_POLICY: pull}
     - if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH
-      variables: {STORE_POLICY: pull-push}
-  resource_group: irlens-$CI_COMMIT_REF_SLUG # pipelines that save the store take turns
+  resource_group: irlens-$CI_COMMIT_REF_SLUG # jobs that save one store take turns
   cache:
-    key: irlens
-    paths: [irlens.db]
-    unprotect: true
-    policy: $STORE_POLICY
-    when: always # also on a commit that fails the gate
-  script:
-    - irlens merge stores/*.db
-    # To accept a finding, run a pipeline by hand with these two variables.
-    - if [ -n "$ACCEPT" ]; then irlens accept "$ACCEPT" --commit "$CI_COMMIT_SHA" --reason "$REASON"; fi
-    - irlens report --commit "$CI_COMMIT_SHA" --only changed --out public
-    - irlens check --commit "$CI_COMMIT_SHA" --format junit >irlens.xml || [ $? -eq 1 ]
-    - irlens check --commit "$CI_COMMIT_SHA" --format markdown --report-url "$CI_JOB_URL/artifacts/file/public" >summary.md || [ $? -eq 1 ]
+    - key: irlens-program-bookworm-$IRLENS_COMMIT
+      paths: [.irlens]
+      when: always
+    - key: irlens-store-$CI_COMMIT_REF_SLUG # a merge request has its own, with its merge base
+      paths: [irlens.db]
+      when: always # also after a commit that fails the gate
+  before_script:
+    - apt-get update
+    - apt-get install -y ca-certificates git make $PACKAGES
     - |
-      if [ -n "$CI_MERGE_REQUEST_IID" ] && [ -n "$IRLENS_TOKEN" ]; then
-        curl -fsS -o /dev/null --header "PRIVATE-TOKEN: $IRLENS_TOKEN" --data-urlencode body@summary.md \
-          "$CI_API_V4_URL/projects/$CI_PROJECT_ID/merge_requests/$CI_MERGE_REQUEST_IID/notes"
+      if [ ! -d .irlens ]; then
+        git clone --no-checkout "$IRLENS_GIT" .irlens
+        git -C .irlens checkout --detach "$IRLENS_COMMIT"
       fi
+    - echo /.irlens >>.git/info/exclude
+    - .irlens/.ci/packages install build
+    - test -x .irlens/build/irlens || make -C .irlens -j "$(nproc)"
+    - export PATH="$PWD/.irlens/build:$PATH"
+  script:
+    - base=${CI_MERGE_REQUEST_TARGET_BRANCH_SHA:-$CI_MERGE_REQUEST_DIFF_BASE_SHA}
+    - |
+      if [ -z "$base" ] && [ ! -f irlens.db ]; then
+        base=$(git rev-parse -q --verify "$CI_COMMIT_BEFORE_SHA^{commit}" || git rev-parse -q --verify HEAD~ || true)
+      fi
+    # If the build fails, so does the job, and no later line runs.
+    - irlens test --only changed ${base:+--base "$base"} $TEST_OPTIONS
+    - irlens check --format junit >irlens.xml || [ $? -eq 1 ]
+    - irlens check --format markdown --report-url "$CI_JOB_URL/artifacts/file/irlens-report" >summary.md || [ $? -eq 1 ]
     - irlens prune
-    - irlens check --commit "$CI_COMMIT_SHA"
+    - irlens check
   artifacts:
     when: always
-    paths: [public]
+    paths: [irlens-report, summary.md]
     reports:
       junit: irlens.xml
 
-pages:
-  stage: deploy
-  dependencies: [irlens-verdict]
+# Only if there is a warning or an error, or an earlier comment to correct. A fork has no token.
+irlens-comment:
+  image: debian:bookworm
+  needs: [irlens]
+  environment: {name: irlens-comment, action: access}
+  variables:
+    GIT_STRATEGY: none
   rules:
-    - if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH
+    - if: $CI_PIPELINE_SOURCE == "merge_request_event"
       when: always
-  script: [test -f public/index.html]
-  artifacts:
-    paths: [public]
+  allow_failure: true
+  before_script:
+    - apt-get update
+    - apt-get install -y ca-certificates curl jq
+  script:
+    - |
+      if [ -z "$IRLENS_TOKEN" ] || [ ! -s summary.md ]; then exit 0; fi
+      notes=$CI_API_V4_URL/projects/$CI_MERGE_REQUEST_PROJECT_ID/merge_requests/$CI_MERGE_REQUEST_IID/notes
+      api() { curl -fsS --header "PRIVATE-TOKEN: $IRLENS_TOKEN" "$@"; }
+      { echo '<!-- irlens -->'; cat summary.md; } >comment.md
+      id=$(api "$notes?per_page=100" | jq '[.[] | select(.body | startswith("<!-- irlens -->"))][0].id // empty')
+      if [ -n "$id" ]; then
+        api -o /dev/null -X PUT --data-urlencode body@comment.md "$notes/$id"
+      elif jq -e 'any(.findings[]; .severity != "note")' irlens-report/report.json; then
+        api -o /dev/null --data-urlencode body@comment.md "$notes"
+      fi

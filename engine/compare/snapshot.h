@@ -49,7 +49,8 @@ typedef struct {
 } InputProblem;
 
 typedef struct Snapshot {
-    Text name; /* the commit, or the path that was given */
+    Text name;    /* the commit, or the path that was given */
+    Text parents; /* the commit's, separated by blanks */
     const FileSummary *files;
     const RunSummary *runs;
     uint32_t file_count, run_count;

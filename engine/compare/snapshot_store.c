@@ -245,6 +245,7 @@ bool snapshot_from_store(Arena *arena, Store *store, Text commit, Snapshot *snap
     stored->file_summaries = ARENA_ARRAY(arena, FileSummary, stored->files.count);
     stored->run_summaries = ARENA_ARRAY(arena, RunSummary, stored->runs.count);
     *snapshot = (Snapshot){.name = found.name,
+                           .parents = found.parents,
                            .files = stored->file_summaries,
                            .runs = stored->run_summaries,
                            .file_count = stored->files.count,

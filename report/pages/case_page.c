@@ -47,7 +47,7 @@ static void describe_outcome(Page *page, View *view, const RunPair *pair) {
     const bool was_compared = !note || note->reference.length;
     if (!was_compared && !pair->before) {
         view_string(view, "status", "added");
-        view_string(view, "result", "new case");
+        view_string(view, "result", run_is_test(run) ? "new test" : "new case");
         return;
     }
     if (!was_compared) {
@@ -185,6 +185,18 @@ static void describe_findings(Page *page, const RunPair *run) {
             finding_describe(page, view_item(page->view, "findings"), findings->items[i]);
 }
 
+static void describe_repeats(Page *page, const Repeats *repeats) {
+    View *view = view_item(page->view, "test");
+    if (repeats->count > 1)
+        view_number(view, "repeats", repeats->count);
+    if (repeats->count > 1 && repeats->failures)
+        view_number(view, "failures", repeats->failures);
+    if (repeats->least.steps == repeats->greatest.steps)
+        return;
+    view_number(view, "least", (int64_t)repeats->least.steps);
+    view_number(view, "greatest", (int64_t)repeats->greatest.steps);
+}
+
 static bool describe_case(Page *page, const RunPair *pair, Error *error) {
     const Verdict *verdict = page->site->verdict;
     const RunSummary *run = pair->after;
@@ -201,6 +213,8 @@ static bool describe_case(Page *page, const RunPair *pair, Error *error) {
     view_text(view, "entry_link", page_link_to_statement(page, run->entry, NO_STATEMENT));
     view_text(view, "step_link", page_link_to_step(page, run->entry, run, 0));
     view_text(view, "carried", run->carried);
+    if (run_is_test(run))
+        describe_repeats(page, &run->repeats);
     view_flag(view, "fitted", run->fitted_entry);
     for (size_t cost = 0; cost < COUNT_OF(costs); cost++) {
         const Change change = change_of_cost(pair, cost);

@@ -182,6 +182,8 @@ const char *test_cost_doubt(const Judge *judge, const JudgedCase *judged, const 
                             int sign);
 /* Moves the blame from the draft's statement to the function of the library that it stems from. */
 void test_blame_library(Judge *judge, const Listing *listing, Draft *draft);
+/* Adds the command that finds the commit at fault, if more than one lie between the two sides. */
+void test_suggest_bisect(Judge *judge, const RunSummary *run, Draft *draft);
 
 /* costs.c: notes which of the drafts from `first` on explain a rise in steps. */
 void costs_note_causes(Judge *judge, uint32_t first);

@@ -35,6 +35,32 @@ static uint64_t hash_changed_functions(const Comparison *comparison, const RunPr
     return hash;
 }
 
+static bool is_git_hash(Text commit) { return commit_short_name(commit).length < commit.length; }
+
+static void add_shell_word(Buffer *out, Text word) {
+    buffer_add_byte(out, '\'');
+    for (size_t i = 0; i < word.length; i++) {
+        if (word.bytes[i] == '\'')
+            buffer_add_string(out, "'\\''");
+        else
+            buffer_add_byte(out, word.bytes[i]);
+    }
+    buffer_add_byte(out, '\'');
+}
+
+void test_suggest_bisect(Judge *judge, const RunSummary *run, Draft *draft) {
+    const Snapshot *before = judge->comparison->before, *after = judge->comparison->after;
+    if (!before || !is_git_hash(before->name) || !is_git_hash(after->name))
+        return;
+    if (!after->parents.length || text_starts_with(after->parents, before->name.bytes))
+        return;
+    SCOPED(buffer_release) Buffer name = {0};
+    add_shell_word(&name, run->case_name);
+    draft_explain(judge, draft, "To find the commit, run `irlens bisect %.*s..%.*s --case %s`.",
+                  TEXT_FORMAT(commit_short_name(before->name)),
+                  TEXT_FORMAT(commit_short_name(after->name)), buffer_string(&name));
+}
+
 static bool report_failure(Judge *judge, const RunPair *pair) {
     const RunSummary *run = pair->after;
     SCOPED(arena_release) Arena arena = {0};
@@ -61,6 +87,8 @@ static bool report_failure(Judge *judge, const RunPair *pair) {
         draft.origin = arena_format(judge->arena, "%016llx", (unsigned long long)cause);
         draft.one_cause = true;
     }
+    if (pair->before)
+        test_suggest_bisect(judge, run, &draft);
     draft_submit(judge, &draft, "Test %s fails: it %.*s.", BRIEF(judge, run->case_name),
                  TEXT_FORMAT(run->message));
     return true;

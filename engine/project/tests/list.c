@@ -88,8 +88,7 @@ static bool ask_build_system(TestLister *lister, Error *error) {
     switch (lister->build->kind) {
     case BUILD_CMAKE: return ctest_list_tests(lister, error);
     case BUILD_MESON: return meson_list_tests(lister, error);
-    case BUILD_CARGO:
-        return cargo_list_tests(lister, error);
+    case BUILD_CARGO: return cargo_list_tests(lister, error);
     default:
         return error_set(error, "the tests of this build cannot be listed; give the command that "
                                 "runs them, as in --test 'make check'");
