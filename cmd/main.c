@@ -7,6 +7,7 @@
 #include "cmd/help.h"
 #include "cmd/terminal.h"
 #include "engine/base/version.h"
+#include "engine/project/build/wrapper.h"
 
 /* In the order of --help. Each is defined in cmd/commands/NAME.c. */
 // clang-format off
@@ -119,10 +120,25 @@ typedef struct {
     int status;
 } CommandLine;
 
+/* A build has started irlens in a compiler's place, through that link. */
+static int stand_in_for_compiler(const char *link, char **words) {
+    SCOPED(wrapper_result_release) WrapperResult result = {0};
+    Error error;
+    const bool has_run = wrapper_run(link, words + 1, &result, &error);
+    fputs(buffer_string(&result.messages), stderr);
+    if (!has_run)
+        return print_error(&error);
+    return print_result(&result.output, result.status);
+}
+
 static bool run_command_line(void *context, Error *error) {
     (void)error;
     CommandLine *line = context;
-    line->status = dispatch(line->count, line->words);
+    const char *link = wrapper_link();
+    if (link)
+        line->status = stand_in_for_compiler(link, line->words);
+    else
+        line->status = dispatch(line->count, line->words);
     return true;
 }
 

@@ -1,6 +1,8 @@
 /* files.h: whole files, folders and paths. Texts that are returned end with a zero byte. */
 #pragma once
 
+#include <dirent.h>
+
 #include "engine/base/recovery.h"
 #include "engine/base/vector.h"
 
@@ -37,6 +39,8 @@ const char *folder_create_temporary(Arena *arena, Error *error);
 bool folder_remove(const char *path, Error *error);
 /* For SCOPED: as folder_remove, but ignores failures and never unwinds. *path may be NULL. */
 void folder_discard(const char *const *path);
+/* For SCOPED, after opendir. *folder may be NULL. */
+void folder_close(DIR *const *folder);
 /* Appends the paths, relative to folder and sorted by bytes, of the regular files below it.
  * Links are followed, but not into a folder's own ancestors; folders named ".git" are skipped.
  * Fails if links multiply the ways to a folder beyond reason. */

@@ -73,6 +73,11 @@ void folder_discard(const char *const *path) {
         nftw(*path, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
 }
 
+void folder_close(DIR *const *folder) {
+    if (*folder)
+        closedir(*folder);
+}
+
 bool folder_remove(const char *path, Error *error) {
     if (nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS) == 0)
         return true;

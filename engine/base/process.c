@@ -257,7 +257,7 @@ static int64_t milliseconds_now(void) {
 
 /* Reads both streams until the program has ended or its time is up. */
 static KeeperReport follow(int line, Intake *output, Intake *messages, unsigned seconds,
-                           size_t limit, bool *timed_out) {
+                           const ProcessWatch *watch, bool *timed_out) {
     /* How long the streams may stay open after the program's end, for its children to finish. */
     enum { GRACE_MILLISECONDS = 1000, LONGEST_POLL = 60000 };
     KeeperReport report = {.status = SIGKILL};
@@ -269,9 +269,11 @@ static KeeperReport follow(int line, Intake *output, Intake *messages, unsigned 
                                   {.fd = line, .events = POLLIN}};
         poll(polled, COUNT_OF(polled), left < 0 ? 0 : (int)LESSER(left, LONGEST_POLL));
         if (polled[0].revents)
-            intake_read(output, limit);
+            intake_read(output, watch->output_limit);
+        if (polled[0].revents && watch->on_output)
+            watch->on_output(watch->context, buffer_text(&output->kept));
         if (polled[1].revents)
-            intake_read(messages, limit);
+            intake_read(messages, watch->output_limit);
         if (polled[2].revents) {
             recv(line, &report, sizeof report, MSG_WAITALL);
             line = -1;
@@ -330,8 +332,8 @@ bool process_watch(Arena *arena, const ProcessRequest *request, const ProcessWat
         return error_system(error, name, "start");
 
     *result = (ProcessResult){0};
-    const KeeperReport report = follow(keeper.line, &output, &messages, request->seconds,
-                                       watch->output_limit, &result->timed_out);
+    const KeeperReport report =
+        follow(keeper.line, &output, &messages, request->seconds, watch, &result->timed_out);
     if (report.start_error) {
         errno = report.start_error;
         return error_system(error, name, "start");

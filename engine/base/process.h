@@ -35,6 +35,9 @@ typedef struct {
     bool merges;         /* standard error goes to output too */
     /* If not NULL, what the program leaves running lives on until this is released. */
     ProcessKeeper *keeper;
+    /* Optional. Called on the calling thread with the output so far, whenever that has grown. */
+    void (*on_output)(void *context, Text output);
+    void *context;
 } ProcessWatch;
 
 /* As process_run, for a program that may misbehave. None of its descendants outlives the call, or

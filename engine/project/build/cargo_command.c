@@ -175,18 +175,11 @@ TextVector cargo_command_words(const CargoCommand *command, const char *subcomma
     return words;
 }
 
-static const char **strings_of(Arena *arena, const TextVector *words) {
-    const char **strings = ARENA_ARRAY(arena, const char *, words->count + 1);
-    for (uint32_t i = 0; i < words->count; i++)
-        strings[i] = words->items[i].bytes;
-    return strings;
-}
-
 bool cargo_command_run(const CargoCommand *command, const TextVector *words, ProcessResult *result,
                        Error *error) {
-    const ProcessRequest request = {.arguments = strings_of(command->arena, words),
+    const ProcessRequest request = {.arguments = words_strings(command->arena, words),
                                     .folder = command->folder.bytes,
                                     .environment =
-                                        strings_of(command->arena, &command->environment)};
+                                        words_strings(command->arena, &command->environment)};
     return process_run(command->arena, &request, result, error);
 }

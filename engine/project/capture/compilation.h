@@ -1,6 +1,7 @@
-/* compilation.h: one entry of a compilation database, on its way to being compiled again. */
+/* compilation.h: one compilation, from a database or from a running build, on its way to IR. */
 #pragma once
 
+#include "engine/project/capture/dependencies.h"
 #include "engine/project/capture/staging.h"
 #include "engine/project/capture/words.h"
 
@@ -28,6 +29,15 @@ typedef struct {
 
 typedef VECTOR(Compilation) UnitVector;
 
+/* ---- compilers.c */
+/* Fills in the rest from the compiler's program. */
+void compiler_identify(Arena *arena, Compiler *compiler);
+/* The clang that the user named, or with NULL the newest one installed. NULL if there is none. */
+const char *clang_locate(Arena *arena, const char *named);
+unsigned clang_release(const Compiler *clang); /* 22; or 0 if it is no clang */
+/* The start of a command in which clang compiles for that compiler's language and machine. */
+TextVector clang_in_place_of(Arena *arena, const Compiler *clang, const Compiler *compiler);
+
 /* ---- compile_database.c. Entries that are no C, C++ or CUDA source go to skipped. */
 bool units_read(Arena *arena, const char *path, UnitVector *units, UnitVector *skipped,
                 Error *error);
@@ -41,7 +51,8 @@ bool units_find_roots(Staging *staging, const UnitVector *units, Error *error);
 void units_name(Arena *arena, const Manifest *manifest, UnitVector *units);
 
 /* ---- flags.c */
-/* The unit's flags, less those that name outputs or would spoil the capture. */
+/* The unit's flags, less those that name outputs or would spoil the capture. With a manifest
+ * their paths become the same in any checkout; with NULL they stay as the build spelled them. */
 TextVector flags_keep(Arena *arena, const Compilation *unit, CompilerKind kind,
                       const Manifest *manifest);
 /* The flags that shape the code, as one text that is the same in any checkout, and that holds no
@@ -51,10 +62,14 @@ Text flags_describe(Arena *arena, const TextVector *flags);
 DefinitionList flags_definitions(Arena *arena, const Compilation *unit, const Manifest *manifest);
 /* Appends the headers that flags such as -include name, as if each were a definition. */
 void flags_add_forced_headers(Arena *arena, const Compilation *unit, DefinitionList *definitions);
-/* Moves the flags that clang's messages reject to dropped. False if there was none. */
+/* Moves the flags that a compiler's messages reject to dropped. False if there was none. */
 bool flags_drop_rejected(Arena *arena, TextVector *flags, Text messages, TextVector *dropped);
 /* text with the roots' folders replaced by their prefixes. */
 Text roots_strip(Arena *arena, const Manifest *manifest, Text text);
+
+/* ---- portable.c: each maps the paths in what clang wrote for a unit whose code is to run. */
+void portable_module(const Manifest *manifest, const Compilation *unit, Text module, Buffer *out);
+void portable_remarks(const Manifest *manifest, const Compilation *unit, Text remarks, Buffer *out);
 
 /* ---- compile.c and cuda.c */
 typedef struct {
@@ -66,12 +81,21 @@ typedef struct {
     VECTOR(ManifestFile) files;
     VECTOR(TextVector) dependencies; /* by file: the paths of what it was compiled from */
     TextVector dropped_flags;
-    Text failure; /* the compiler's message; else empty */
+    Text failure;  /* the start of the compiler's message; else empty */
+    Text messages; /* all that the last tool printed */
+    /* Set if the code is to run. The IR then keeps its real paths, and these flags ask for the
+     * build's own warnings and list of dependencies. */
+    const TextVector *build_flags;
 } UnitJob;
 
 /* A compiler that fails is no error, and sets the job's failure. */
 bool unit_compile(UnitJob *job, Error *error);
 bool unit_compile_cuda(UnitJob *job, Error *error);
+/* Writes and lists the IR and remarks at a level such as "O0", or at the flags' own if that is
+ * empty. Takes the flags that clang rejects out of flags. */
+bool job_compile_ir(UnitJob *job, TextVector *flags, Text level, Text *cpu, Error *error);
+/* The same for gcc's assembly. */
+void job_compile_assembly(UnitJob *job, TextVector *flags, Text cpu);
 /* Runs a tool in the unit's folder. False, with the job's failure set, if that fails. */
 bool job_run(UnitJob *job, const TextVector *words, ProcessResult *result);
 /* The file MODULE.LABEL.extension in the temporary folder; label may be empty. */
@@ -83,6 +107,13 @@ void job_list(UnitJob *job, Text label, const char *extension, const ManifestFil
 void job_ask_for_dependencies(UnitJob *job, TextVector *words);
 /* Adds a -ffile-prefix-map flag for each root, with `lead` in front of each. */
 void job_map_roots(UnitJob *job, const char *lead, TextVector *words);
+
+/* ---- gather.c. Take the definitions of all jobs before gathering any. */
+void job_take_definitions(UnitJob *job, Dependencies *dependencies);
+/* Adds copies of the job's files, or its failure, to the result of its staging. */
+void job_gather(const UnitJob *job, Dependencies *dependencies);
+/* Lists sources in other languages. A change to one shows in no module, so the verdict names it. */
+void units_pass_over(Arena *arena, const UnitVector *skipped, Manifest *manifest);
 
 /* ---- cmake.c */
 /* Fills in the manifest's executables, if CMake wrote the database. */

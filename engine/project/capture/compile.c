@@ -10,8 +10,10 @@ bool job_run(UnitJob *job, const TextVector *words, ProcessResult *result) {
     *result = (ProcessResult){0};
     if (!words_run(arena, words, job->unit->directory, result, &problem)) {
         job->failure = error_text(arena, &problem);
+        job->messages = job->failure;
         return false;
     }
+    job->messages = result->messages;
     if (result->status == 0)
         return true;
     job->failure = capture_excerpt(arena, result->messages, &job->definitions);
@@ -65,13 +67,7 @@ void job_map_roots(UnitJob *job, const char *lead, TextVector *words) {
 
 static TextVector clang_command(UnitJob *job, const TextVector *flags, Text level) {
     Arena *arena = &job->arena;
-    TextVector words = {0};
-    words_add(arena, &words, job->clang->program);
-    if (job->compiler->kind == COMPILER_GCC) {
-        if (text_contains(path_base_name(job->compiler->program), "++"))
-            WORDS_ADD(arena, &words, "--driver-mode=g++");
-        words_add(arena, &words, arena_format(arena, "--target=%s", job->compiler->machine.bytes));
-    }
+    TextVector words = clang_in_place_of(arena, job->clang, job->compiler);
     for (uint32_t i = 0; i < flags->count; i++) {
         /* Pass -include to the front end directly: clang's driver would take a precompiled header
          * that lies beside the named one. */
@@ -81,14 +77,19 @@ static TextVector clang_command(UnitJob *job, const TextVector *flags, Text leve
         else
             words_add(arena, &words, flags->items[i]);
     }
-    WORDS_ADD(arena, &words, "-w", "-g", "-S", "-emit-llvm", "-fno-discard-value-names",
+    WORDS_ADD(arena, &words, "-g", "-S", "-emit-llvm", "-fno-discard-value-names",
               "-fno-color-diagnostics", "-fdebug-compilation-dir=.",
               "-foptimization-record-passes=inline|vectorize|unroll");
     /* Without it a class is described only beside its constructor, and a case could not tell that
      * the class has changed. */
     WORDS_ADD(arena, &words, "-fstandalone-debug");
-    job_map_roots(job, "", &words);
-    job_ask_for_dependencies(job, &words);
+    if (job->build_flags) {
+        words_add_all(arena, &words, job->build_flags);
+    } else {
+        WORDS_ADD(arena, &words, "-w");
+        job_map_roots(job, "", &words);
+        job_ask_for_dependencies(job, &words);
+    }
     const Text remarks = job_path(job, level, "opt.yaml");
     words_add(arena, &words,
               arena_format(arena, "-foptimization-record-file=%.*s", TEXT_FORMAT(remarks)));
@@ -121,19 +122,19 @@ static bool run_clang(UnitJob *job, TextVector *flags, Text level) {
     }
 }
 
-static bool compile_ir(UnitJob *job, TextVector flags, Text level, Text *cpu, Error *error) {
-    if (!run_clang(job, &flags, level))
+bool job_compile_ir(UnitJob *job, TextVector *flags, Text level, Text *cpu, Error *error) {
+    if (!run_clang(job, flags, level))
         return true;
     SCOPED(arena_release) Arena contents = {0};
     const Text path = job_path(job, level, "ll");
     Text module;
     if (!file_read(&contents, path.bytes, &module, error))
         return false;
-    if (!rewrite_heading(job, path, module, error))
+    if (!job->build_flags && !rewrite_heading(job, path, module, error))
         return false;
     *cpu = capture_target_cpu(&job->arena, module);
     ManifestFile details = {
-        .compiler = job->clang->version, .flags = flags_describe(&job->arena, &flags), .cpu = *cpu};
+        .compiler = job->clang->version, .flags = flags_describe(&job->arena, flags), .cpu = *cpu};
     if (job->compiler->kind == COMPILER_GCC)
         details.note = TEXT("The project is built with gcc; this IR is clang's.");
     job_list(job, level, "ll", &details);
@@ -150,7 +151,7 @@ static bool compile_ir(UnitJob *job, TextVector flags, Text level, Text *cpu, Er
     return true;
 }
 
-static void compile_assembly(UnitJob *job, const TextVector *flags, Text cpu) {
+static TextVector gcc_command(UnitJob *job, const TextVector *flags) {
     Arena *arena = &job->arena;
     TextVector words = {0};
     words_add(arena, &words, job->compiler->program);
@@ -161,18 +162,30 @@ static void compile_assembly(UnitJob *job, const TextVector *flags, Text cpu) {
     job_map_roots(job, "", &words);
     job_ask_for_dependencies(job, &words);
     WORDS_ADD(arena, &words, job->unit->source.bytes, "-o", job_path(job, TEXT(""), "s").bytes);
+    return words;
+}
+
+void job_compile_assembly(UnitJob *job, TextVector *flags, Text cpu) {
+    Arena *arena = &job->arena;
+    TextVector words = gcc_command(job, flags);
     ProcessResult result;
-    if (job_run(job, &words, &result))
-        job_list(job, TEXT(""), "s",
-                 &(ManifestFile){.compiler = job->compiler->version,
-                                 .flags = flags_describe(arena, flags),
-                                 .cpu = cpu});
+    while (!job_run(job, &words, &result)) {
+        /* A build whose probes clang has answered may pass flags that only clang knows. */
+        if (!job->build_flags ||
+            !flags_drop_rejected(arena, flags, result.messages, &(TextVector){0}))
+            return;
+        job->failure = TEXT("");
+        words = gcc_command(job, flags);
+    }
+    const ManifestFile details = {
+        .compiler = job->compiler->version, .flags = flags_describe(arena, flags), .cpu = cpu};
+    job_list(job, TEXT(""), "s", &details);
 }
 
 static bool compile_stages(UnitJob *job, Error *error) {
     Arena *arena = &job->arena;
     const TextVector *levels = &job->staging->options->levels;
-    const TextVector flags =
+    TextVector flags =
         flags_keep(arena, job->unit, job->compiler->kind, &job->staging->result->manifest);
     Text cpu = TEXT("");
     job->failure = job->clang->problem;
@@ -183,11 +196,11 @@ static bool compile_stages(UnitJob *job, Error *error) {
         words_add_all(arena, &own, &flags);
         if (i)
             words_add(arena, &own, arena_format(arena, "-%s", level.bytes));
-        if (!compile_ir(job, own, level, &cpu, error))
+        if (!job_compile_ir(job, &own, level, &cpu, error))
             return false;
     }
     if (job->compiler->kind == COMPILER_GCC)
-        compile_assembly(job, &flags, cpu);
+        job_compile_assembly(job, &flags, cpu);
     return true;
 }
 

@@ -119,6 +119,10 @@ static uint32_t filter_flag(Filter *filter, Text word, Text next) {
         WORDS_ADD(arena, &filter->kept, "-rdc=true");
     if (is_dropped(filter, word))
         return 1;
+    if (!filter->manifest) {
+        words_add(arena, &filter->kept, word);
+        return 1;
+    }
     const uint32_t taken = keep_folder(filter, word, next);
     if (taken)
         return taken;

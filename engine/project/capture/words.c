@@ -37,6 +37,13 @@ void words_include(Arena *arena, TextVector *words, Text word) {
         words_add(arena, words, arena_copy_text(arena, word));
 }
 
+const char **words_strings(Arena *arena, const TextVector *words) {
+    const char **strings = ARENA_ARRAY(arena, const char *, words->count + 1);
+    for (uint32_t i = 0; i < words->count; i++)
+        strings[i] = words->items[i].bytes;
+    return strings;
+}
+
 /* Whether a backslash escapes the byte after it, inside that quote or, for 0, outside any. */
 static bool is_escapable(char quote, char byte) {
     if (quote == '"')
@@ -122,10 +129,8 @@ bool word_matches(Text word, const char *patterns) {
 bool words_run(Arena *arena, const TextVector *words, Text folder, ProcessResult *result,
                Error *error) {
     static const char *const environment[] = {"LC_ALL=C", "SOURCE_DATE_EPOCH=0", NULL};
-    const char **arguments = ARENA_ARRAY(arena, const char *, words->count + 1);
-    for (uint32_t i = 0; i < words->count; i++)
-        arguments[i] = words->items[i].bytes;
-    const ProcessRequest request = {
-        .arguments = arguments, .folder = folder.bytes, .environment = environment};
+    const ProcessRequest request = {.arguments = words_strings(arena, words),
+                                    .folder = folder.bytes,
+                                    .environment = environment};
     return process_run(arena, &request, result, error);
 }

@@ -12,6 +12,8 @@ void words_add_strings(Arena *arena, TextVector *words, const char *const *strin
 bool words_contain(const TextVector *words, Text word);
 /* Adds word unless it is there. */
 void words_include(Arena *arena, TextVector *words, Text word);
+/* As a process takes them, with NULL at the end. */
+const char **words_strings(Arena *arena, const TextVector *words);
 
 /* Splits as a shell does, with quotes and backslashes, and expands nothing. */
 void words_split(Arena *arena, Text line, TextVector *words);

@@ -70,11 +70,6 @@ static bool add_from_disk(Tree *tree, Text path, Error *error) {
     return true;
 }
 
-static void folder_close(DIR *const *folder) {
-    if (*folder)
-        closedir(*folder);
-}
-
 static bool list_folder(Tree *tree, Text path, Error *error) {
     const char *origin = in_project(tree, path).bytes;
     SCOPED(folder_close) DIR *folder = opendir(origin);
