@@ -160,7 +160,7 @@ static RunnerEntry read_entry(Reader *reader, const json_t *test, TestOrder *ord
     order->command = command;
     order->name = json_member_text(arena, test, "name");
 
-    RunnerEntry entry = {.name = order->name, .command = command, .order = order};
+    RunnerEntry entry = {.name = order->name, .command = command};
     entry.stays_whole = rules->will_fail || rules->passes.count ||
                         property(test, "FIXTURES_SETUP") || property(test, "FIXTURES_CLEANUP");
     /* A test has no command if its program does not exist yet: a fixture may build it. */

@@ -48,9 +48,13 @@ static void include_prerequisites(Planner *planner) {
 static void add_jobs(Planner *planner, uint32_t index, TestRound *round) {
     const TestOrder *order = &planner->runner->orders[index];
     Entry *entry = &planner->entries[index];
-    const bool lacks_tests = entry->is_needed && entry->jobs.count < order->test_count;
-    if (!entry->jobs.count || lacks_tests)
-        VECTOR_PUSH(planner->arena, &entry->jobs, (TestJob){.command = order->command});
+    /* What comes later may rely on all that the entry does, and not only on some of its tests. */
+    const bool is_split = entry->jobs.count && entry->jobs.items[0].command->whole;
+    if (!entry->jobs.count || (is_split && entry->is_needed)) {
+        const TestJob job = {.command = order->command,
+                             .runs_alone = is_split || order->command->runs_alone};
+        VECTOR_PUSH(planner->arena, &entry->jobs, job);
+    }
     for (uint32_t i = 0; i < entry->jobs.count; i++) {
         entry->jobs.items[i].is_needed = entry->is_needed;
         VECTOR_PUSH(planner->arena, round, entry->jobs.items[i]);
@@ -116,7 +120,8 @@ TestRoundList tests_plan_rounds(Arena *arena, const TestSuite *suite, const Hand
         uint32_t job = handle_map_get(&shared_jobs.items[repeat], (uintptr_t)command);
         if (job == TABLE_NONE) {
             job = round->count;
-            VECTOR_PUSH(arena, round, (TestJob){.command = command});
+            VECTOR_PUSH(arena, round,
+                        (TestJob){.command = command, .runs_alone = command->runs_alone});
         }
         if (command->is_shared)
             handle_map_set(arena, &shared_jobs.items[repeat], (uintptr_t)command, job);

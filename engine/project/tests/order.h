@@ -12,7 +12,6 @@ typedef struct TestOrder {
     HandleVector cleanups;      /* these must run if it does */
     HandleVector locks;         /* no two commands with one lock run at once */
     const TestCommand *command; /* the entry as a whole */
-    uint32_t test_count;
 } TestOrder;
 
 typedef struct TestRunner {
@@ -26,6 +25,7 @@ typedef struct {
      * if it only runs for the sake of others. */
     HandleVector positions;
     bool is_needed; /* later jobs may rely on what it leaves running */
+    bool runs_alone;
 } TestJob;
 
 /* Jobs among which no test comes twice. Each stands after all that it must wait for. */

@@ -8,7 +8,6 @@
 typedef struct {
     Text name;
     TestCommand *command;
-    TestOrder *order; /* or NULL */
     bool stays_whole; /* its rules speak of the whole program, as that it must fail */
     bool is_optional; /* no test of the runner's, so it is left out unless it holds benchmarks */
 } RunnerEntry;

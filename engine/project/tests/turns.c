@@ -36,8 +36,10 @@ static void await_order(Turn *turn, const TestOrder *order) {
 
 Turn turn_take(Turns *turns, uint32_t job) {
     const TestCommand *command = turns->round->items[job].command;
-    Turn turn = {
-        .turns = turns, .job = job, .is_alone = command->runs_alone, .failed_setup = NO_TEST};
+    Turn turn = {.turns = turns,
+                 .job = job,
+                 .is_alone = turns->round->items[job].runs_alone,
+                 .failed_setup = NO_TEST};
     HOLDING(&turns->mutex);
     while (turns->started != job)
         await_change(turns);
