@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 
+#include "engine/project/capture/words.h"
 #include "engine/rewrite/count.h"
 
 enum {
@@ -10,18 +11,12 @@ enum {
     OUTPUT_LIMIT = 24 << 20,
 };
 
-static TextVector copy_texts(Arena *arena, const TextVector *texts) {
-    TextVector copy = {0};
-    for (uint32_t i = 0; i < texts->count; i++)
-        VECTOR_PUSH(arena, &copy, texts->items[i]);
-    return copy;
-}
-
 TestCommand *test_command_copy(Arena *arena, const TestCommand *command) {
     TestCommand *copy = ARENA_NEW(arena, TestCommand);
     *copy = *command;
-    copy->arguments = copy_texts(arena, &command->arguments);
-    copy->environment = copy_texts(arena, &command->environment);
+    copy->arguments = copy->environment = (TextVector){0};
+    words_add_all(arena, &copy->arguments, &command->arguments);
+    words_add_all(arena, &copy->environment, &command->environment);
     return copy;
 }
 
@@ -61,10 +56,7 @@ static unsigned time_limit(const TestCommand *command) {
 
 static bool run(Arena *arena, const TestCommand *command, const char *counts, ProcessWatch watch,
                 ProcessResult *result, Error *error) {
-    const char **arguments = ARENA_ARRAY(arena, const char *, command->arguments.count + 1);
-    for (uint32_t i = 0; i < command->arguments.count; i++)
-        arguments[i] = command->arguments.items[i].bytes;
-    const ProcessRequest request = {.arguments = arguments,
+    const ProcessRequest request = {.arguments = words_strings(arena, &command->arguments),
                                     .folder = command->folder.length ? command->folder.bytes : NULL,
                                     .environment = list_environment(arena, command, counts),
                                     .seconds = time_limit(command)};

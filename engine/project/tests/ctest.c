@@ -3,9 +3,11 @@
  * irlens starts a test itself, since each start of ctest reads the list of all tests. A test with a
  * rare property is left to ctest. */
 #include <math.h>
+#include <unistd.h>
 
 #include "engine/base/files.h"
 #include "engine/base/json_reader.h"
+#include "engine/project/capture/words.h"
 #include "engine/project/tests/ctest_rules.h"
 #include "engine/project/tests/split.h"
 
@@ -128,12 +130,9 @@ static void leave_to_ctest(const TestLister *lister, RunnerEntry *entry) {
     enum { SECONDS_FOR_CTEST = 60 };
     Arena *arena = lister->arena;
     TestCommand *command = entry->command;
-    const Text arguments[] = {
-        TEXT("ctest"), TEXT("--output-on-failure"), TEXT("--fixture-exclude-any"),
-        TEXT(".*"),    TEXT("--tests-regex"),       pattern_for_exactly(arena, entry->name)};
     command->arguments = (TextVector){0};
-    for (size_t i = 0; i < COUNT_OF(arguments); i++)
-        VECTOR_PUSH(arena, &command->arguments, arguments[i]);
+    WORDS_ADD(arena, &command->arguments, "ctest", "--output-on-failure", "--fixture-exclude-any",
+              ".*", "--tests-regex", pattern_for_exactly(arena, entry->name).bytes);
     command->folder = lister->workspace->build;
     command->environment = lister_new_command(lister)->environment;
     if (command->seconds)
@@ -233,6 +232,37 @@ static void read_order(Reader *reader, uint32_t index) {
     }
 }
 
+/* Benchmarks are seldom given to CTest, so each program that no test runs is a candidate. Those of
+ * fetched dependencies, and CMake's own probes, are not the project's. */
+static void add_unlisted_programs(Reader *reader, RunnerEntryList *entries) {
+    TestLister *lister = reader->lister;
+    Interner listed = {0};
+    for (size_t i = 0; i < json_array_size(reader->tests); i++) {
+        const json_t *words = json_object_get(json_array_get(reader->tests, i), "command");
+        for (size_t j = 0; j < json_array_size(words); j++)
+            interner_add(reader->scratch, &listed,
+                         text_of(json_string_value(json_array_get(words, j))));
+    }
+    const Text build = lister->workspace->build;
+    TextVector files = {0};
+    Error ignored; /* the tests proper do not depend on this */
+    folder_list(reader->scratch, build.bytes, &files, &ignored);
+    for (uint32_t i = 0; i < files.count; i++) {
+        if (word_matches(files.items[i], "_deps/* CMakeFiles/* */CMakeFiles/* *.so *.so.*"))
+            continue;
+        const Text path = path_join(reader->scratch, build, files.items[i]);
+        if (access(path.bytes, X_OK) != 0 || interner_find(&listed, path) != TABLE_NONE)
+            continue;
+        if (!text_equal(path_resolve(reader->scratch, path.bytes), path))
+            continue;
+        TestCommand *command = lister_new_command(lister);
+        words_add(lister->arena, &command->arguments, arena_copy_text(lister->arena, path));
+        command->folder = arena_copy_text(lister->arena, path_folder(path));
+        const RunnerEntry entry = {.name = files.items[i], .command = command, .is_optional = true};
+        VECTOR_PUSH(reader->scratch, entries, entry);
+    }
+}
+
 bool ctest_list_tests(TestLister *lister, Error *error) {
     SCOPED(arena_release) Arena scratch = {0};
     const Text build = lister->workspace->build;
@@ -257,6 +287,7 @@ bool ctest_list_tests(TestLister *lister, Error *error) {
             &scratch, &entries,
             read_entry(&reader, json_array_get(reader.tests, i), &reader.runner->orders[i]));
     }
+    add_unlisted_programs(&reader, &entries);
     reader.runner->lock_count = reader.locks.texts.count;
     lister->suite.runner = reader.runner;
     return lister_add_entries(lister, &entries, error);

@@ -3,10 +3,9 @@
  * Introspection does not tell `should_fail`, what a test adds to a variable, or what the default
  * setup changes. So Meson is also made to *rehearse*: it runs each test behind a wrapper that only
  * passes, and logs the environment and its verdict. */
-#include <stdlib.h>
-
 #include "engine/base/files.h"
 #include "engine/base/json_reader.h"
+#include "engine/project/capture/words.h"
 #include "engine/project/tests/split.h"
 
 enum { STATUS_SKIP = 77, STATUS_HARD_ERROR = 99 };
@@ -75,18 +74,13 @@ static bool rehearse(Arena *arena, const TestLister *lister, Text *log, Error *e
     SCOPED(folder_discard) const char *folder = folder_create_temporary(arena, error);
     if (!folder)
         return false;
-    const Text arguments[] = {TEXT("meson"),
-                              TEXT("test"),
-                              TEXT("--no-rebuild"),
-                              TEXT("--num-processes=1"),
-                              TEXT("--wrapper=sh -c 'echo 1..1; echo ok'"),
-                              arena_format(arena, "--logbase=%s/log", folder)};
-    TestCommand *command = test_command_copy(arena, lister_new_command(lister));
-    for (size_t i = 0; i < COUNT_OF(arguments); i++)
-        VECTOR_PUSH(arena, &command->arguments, arguments[i]);
+    TestCommand *command = lister_new_command(lister);
+    WORDS_ADD(lister->arena, &command->arguments, "meson", "test", "--no-rebuild",
+              "--num-processes=1", "--wrapper=sh -c 'echo 1..1; echo ok'",
+              arena_format(arena, "--logbase=%s/log", folder).bytes);
     /* Meson would choose the byte that fills new memory at random. */
     if (!test_command_variable(command, TEXT("MALLOC_PERTURB_")).length)
-        VECTOR_PUSH(arena, &command->environment, TEXT("MALLOC_PERTURB_=165"));
+        WORDS_ADD(lister->arena, &command->environment, "MALLOC_PERTURB_=165");
     command->folder = lister->workspace->build;
     ProcessResult ended;
     if (!test_command_run(arena, command, NULL, true, &ended, error))
@@ -174,11 +168,9 @@ static RunnerEntry read_entry(const TestLister *lister, const json_t *test, cons
 
 static void leave_to_meson(const TestLister *lister, const json_t *test, RunnerEntry *entry) {
     Arena *arena = lister->arena;
-    const Text arguments[] = {TEXT("meson"), TEXT("test"), TEXT("--no-rebuild"),
-                              TEXT("--print-errorlogs"), json_member_text(arena, test, "name")};
     TestCommand *command = lister_new_command(lister);
-    for (size_t i = 0; i < COUNT_OF(arguments); i++)
-        VECTOR_PUSH(arena, &command->arguments, arguments[i]);
+    WORDS_ADD(arena, &command->arguments, "meson", "test", "--no-rebuild", "--print-errorlogs",
+              json_member_text(arena, test, "name").bytes);
     command->folder = lister->workspace->build;
     command->runs_alone = entry->command->runs_alone;
     entry->command = command;
