@@ -160,7 +160,7 @@ static bool bind_stored(const Arguments *arguments, Archive *archive, ArchivedPr
         return false;
     if (!archive_open(archive, store, commit.id, error))
         return false;
-    if (!archive_prepare(archive, run->module, run->stage, error))
+    if (!archive_prepare(archive, run_home(run), run->stage, error))
         return false;
     return archive_bind(arena, archive, program, run, bound, error);
 }

@@ -45,6 +45,7 @@ typedef struct {
     Archive commit;
     Archive *references; /* the base's, and then those of the older references */
     VECTOR(ConfirmJob) jobs;
+    uint32_t interpreted_tests;
 } Confirmation;
 
 static void confirmation_release(Confirmation *confirmation) {
@@ -158,7 +159,68 @@ static bool contrast(Replayer *replayer, const BoundCase bound[SIDE_COUNT],
     return runs_contrast(&replayer->job->arena, &request, &replay->contrast, replayer->error);
 }
 
+static bool explain_change(Replayer *replayer, Arena *scratch, const Suspect *suspect,
+                           const BoundCase bound[SIDE_COUNT], const RunSummary *before,
+                           const RunSummary *after, Replay *replay) {
+    if (!contrast(replayer, bound, before, after, replay))
+        return false;
+    const bool has_changed = replay->has_contrast ? result_has_changed(replay->contrast.change)
+                                                  : !digest_equal(before->result, after->result);
+    if (!has_changed)
+        return true;
+    ComparedRun runs[SIDE_COUNT] = {
+        {.bound = &bound[SIDE_BEFORE], .step_count = before->costs.steps},
+        {.bound = &bound[SIDE_AFTER], .step_count = after->costs.steps}};
+    for (Side side = 0; side < SIDE_COUNT; side++) {
+        runs[side].spot = replay->contrast.spots[side];
+        runs[side].deed = replay->contrast.deeds[side];
+    }
+    return find_difference(replayer, scratch, suspect, runs, replay);
+}
+
+/* Runs a failed test's command on one side. False, with the reason in replay, unless it passes or
+ * fails there as it did natively. */
+static bool interpret_test(Replayer *replayer, Arena *scratch, const RunSummary *test, Side side,
+                           BoundCase *bound, RunSummary *run, Replay *replay) {
+    Arena *arena = &replayer->job->arena;
+    const bool is_base = side == SIDE_BEFORE;
+    const Archive *archive = is_base ? replayer->job->reference : &replayer->confirmation->commit;
+    Error reason;
+    if (!archive_bind(scratch, archive, is_base ? &replayer->before : &replayer->after, test, bound,
+                      &reason)) {
+        replay->refusal = error_text(arena, &reason);
+        return false;
+    }
+    case_run(scratch, bound, &(CaseWatch){0}, run);
+    const bool passes = run_finished(run) && text_is(run->returned, "0");
+    if (run->outcome == OUTCOME_UNSUPPORTED || run->outcome == OUTCOME_LIMIT)
+        replay->refusal = arena_copy_text(arena, run->message);
+    else if (is_base && !passes)
+        replay->refusal = TEXT("it fails there on the base too, as a test does that reads files");
+    else if (!is_base && passes)
+        replay->refusal = TEXT("it passes there");
+    return replay->refusal.length == 0;
+}
+
+/* The native runs have decided the verdict. This only looks for where they first differ. */
+static bool replay_test(Replayer *replayer, const Suspect *suspect, Replay *replay) {
+    SCOPED(arena_release) Arena scratch = {0};
+    BoundCase bound[SIDE_COUNT];
+    RunSummary runs[SIDE_COUNT];
+    for (Side side = 0; side < SIDE_COUNT; side++)
+        if (!interpret_test(replayer, &scratch, suspect->after, side, &bound[side], &runs[side],
+                            replay))
+            return true;
+    if (!explain_change(replayer, &scratch, suspect, bound, &runs[SIDE_BEFORE], &runs[SIDE_AFTER],
+                        replay))
+        return false;
+    replay->has_contrast = false;
+    return true;
+}
+
 static bool replay_suspect(Replayer *replayer, const Suspect *suspect, Replay *replay) {
+    if (run_is_test(suspect->before))
+        return replay_test(replayer, suspect, replay);
     SCOPED(arena_release) Arena scratch = {0};
     BoundCase bound[SIDE_COUNT];
     Error reason;
@@ -181,20 +243,7 @@ static bool replay_suspect(Replayer *replayer, const Suspect *suspect, Replay *r
     }
     if (!run_happened(&before) || !run_happened(&after))
         return true;
-    if (!contrast(replayer, bound, &before, &after, replay))
-        return false;
-    const bool has_changed = replay->has_contrast ? result_has_changed(replay->contrast.change)
-                                                  : !digest_equal(before.result, after.result);
-    if (!has_changed)
-        return true;
-    ComparedRun runs[SIDE_COUNT] = {
-        {.bound = &bound[SIDE_BEFORE], .step_count = before.costs.steps},
-        {.bound = &bound[SIDE_AFTER], .step_count = after.costs.steps}};
-    for (Side side = 0; side < SIDE_COUNT; side++) {
-        runs[side].spot = replay->contrast.spots[side];
-        runs[side].deed = replay->contrast.deeds[side];
-    }
-    return find_difference(replayer, &scratch, suspect, runs, replay);
+    return explain_change(replayer, &scratch, suspect, bound, &before, &after, replay);
 }
 
 typedef struct {
@@ -318,6 +367,8 @@ static bool takes(const ConfirmJob *job, const Suspect *suspect) {
         return false;
     if (job->count == SUSPECTS_PER_JOB || first->reference != suspect->reference)
         return false;
+    if (run_is_test(first->before) != run_is_test(suspect->before))
+        return false;
     return text_equal(first->before->module, suspect->before->module) &&
            text_equal(first->before->stage, suspect->before->stage);
 }
@@ -335,17 +386,28 @@ static Archive *archive_of(Confirmation *confirmation, const Reference *referenc
     return archive;
 }
 
+/* A test was repeated when it ran, so it needs no confirming. One bug can fail thousands. */
+static bool is_worth_interpreting(const Confirmation *confirmation, const Suspect *suspect) {
+    enum { MOST_INTERPRETED = 8 };
+    if (confirmation->interpreted_tests == MOST_INTERPRETED || !suspect->after)
+        return false;
+    return suspect->before->outcome == OUTCOME_PASSED && suspect->after->outcome == OUTCOME_FAILED;
+}
+
 static bool plan_suspect(Confirmation *confirmation, Suspect *suspect, Error *error) {
     const RunSummary *before = suspect->before;
-    if (run_is_test(before))
-        return true; /* it was repeated when it ran */
+    const bool is_test = run_is_test(before);
+    if (is_test && !is_worth_interpreting(confirmation, suspect))
+        return true;
     Archive *reference = archive_of(confirmation, suspect->reference, error);
-    if (!reference || !archive_prepare(reference, before->module, before->stage, error))
+    const Text old_home = is_test ? run_home(suspect->after) : before->module;
+    if (!reference || !archive_prepare(reference, old_home, before->stage, error))
         return false;
-    const Text module = suspect->after ? suspect->after->module : suspect->host;
+    const Text module = suspect->after ? run_home(suspect->after) : suspect->host;
     const Text stage = suspect->after ? suspect->after->stage : before->stage;
     if (!archive_prepare(&confirmation->commit, module, stage, error))
         return false;
+    confirmation->interpreted_tests += is_test;
     const uint32_t count = confirmation->jobs.count;
     if (!count || !takes(&confirmation->jobs.items[count - 1], suspect))
         VECTOR_PUSH(confirmation->arena, &confirmation->jobs,

@@ -108,6 +108,8 @@ void run_summary_pack(const RunSummary *run, Buffer *out) {
     pack_unsigned(out, run->repeats.failures);
     costs_pack(&run->repeats.least, out);
     costs_pack(&run->repeats.greatest, out);
+    pack_text(out, run->program);
+    pack_text(out, run->arguments);
 }
 
 bool run_summary_unpack(Arena *arena, Text blob, RunSummary *run, Error *error) {
@@ -143,6 +145,8 @@ bool run_summary_unpack(Arena *arena, Text blob, RunSummary *run, Error *error) 
         run->repeats.failures = (uint32_t)unpack_unsigned(&unpacker);
         run->repeats.least = costs_unpack(&unpacker);
         run->repeats.greatest = costs_unpack(&unpacker);
+        run->program = unpack_text(&unpacker);
+        run->arguments = unpack_text(&unpacker);
     }
     return unpack_end(&unpacker, "run", error);
 }

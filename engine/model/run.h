@@ -76,9 +76,17 @@ typedef struct {
     Text carried; /* which struct changed, if the case's objects were carried over to it; else empty
                    */
     Repeats repeats; /* all zero but for a native test */
+    /* Of a test that failed, so that the VM can try it: a module of the executable that it starts,
+     * or empty if that is not all IR; and its argv, each word with a zero byte after it. */
+    Text program, arguments;
 } RunSummary;
 
 static inline bool run_is_test(const RunSummary *run) { return run->outcome >= OUTCOME_PASSED; }
+
+/* The module that the VM assembles the run's program from. */
+static inline Text run_home(const RunSummary *run) {
+    return run_is_test(run) ? run->program : run->module;
+}
 
 /* The first difference that matters between two runs of one case. */
 typedef struct {

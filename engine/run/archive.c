@@ -85,8 +85,36 @@ static bool has_run_with(const Archive *archive, Text case_name, Digest key) {
     return false;
 }
 
+static bool bind_test(Arena *arena, const Archive *archive, ArchivedProgram *program,
+                      const RunSummary *run, BoundCase *bound, Error *error) {
+    if (run->outcome != OUTCOME_FAILED)
+        return error_set(error, "only a test that failed keeps the command that it ran");
+    LinkModule *home = home_of(archive, run->program, run->stage);
+    if (!home)
+        return error_set(error, "the program that it starts is not all in the stored IR");
+    if (home != program->home) {
+        archived_program_release(program);
+        if (!program_assemble(&program->arena, &archive->linker, &(ProgramRequest){.home = home},
+                              &program->linked, error))
+            return false;
+        program->home = home;
+    }
+    Case *subject = ARENA_NEW(arena, Case);
+    subject->name = arena_copy_text(arena, run->case_name);
+    Text rest = run->arguments;
+    for (Text word; text_split(&rest, '\0', &word);)
+        VECTOR_PUSH(arena, &subject->argv, arena_copy_text(arena, word));
+    const Settings *settings = settings_of_module(&archive->set.settings, run->program);
+    case_bind(arena, &program->linked.program, subject, NULL, cases_limits(settings), bound);
+    if (bound->fit != CASE_FITS)
+        return error_set(error, "%.*s", TEXT_FORMAT(bound->reason));
+    return true;
+}
+
 bool archive_bind(Arena *arena, const Archive *archive, ArchivedProgram *program,
                   const RunSummary *run, BoundCase *bound, Error *error) {
+    if (run_is_test(run))
+        return bind_test(arena, archive, program, run, bound, error);
     if (!load_program(archive, run, program, error))
         return false;
     const Case *subject = cases_find_loaded(&program->cases, run->case_name, error);

@@ -30,7 +30,8 @@ typedef struct {
 void archived_program_release(ArchivedProgram *program);
 
 /* The bound case lives in arena, and lasts until program is used for another module. Fails also
- * for a plugin's run, and in a shard's store that lacks a module which the run used. */
+ * for a plugin's run, and in a shard's store that lacks a module which the run used. A
+ * test that failed is bound as a run of its program's main. */
 bool archive_bind(Arena *arena, const Archive *archive, ArchivedProgram *program,
                   const RunSummary *run, BoundCase *bound, Error *error);
 

@@ -130,6 +130,14 @@ static void explain_difference(Judge *judge, const JudgedCase *judged, Draft *dr
     draft->finding.step_after = difference->step_after;
 }
 
+void draft_point_at_difference(Judge *judge, const JudgedCase *judged, Draft *draft) {
+    if (judged->difference.found) {
+        point_at(judge, draft, &judged->difference.place);
+        originate_at(judge, draft, &judged->difference.place);
+    }
+    explain_difference(judge, judged, draft);
+}
+
 static void allow_for_fitting(Judge *judge, const RunSummary *left, const RunSummary *right,
                               Draft *draft) {
     if (!left->fitted_entry && !right->fitted_entry)
@@ -253,11 +261,7 @@ bool result_stands(Judge *judge, RuleId rule, OpenFinding *open) {
 }
 
 static bool explain_result(Judge *judge, const JudgedCase *judged, Draft *draft) {
-    if (judged->difference.found) {
-        point_at(judge, draft, &judged->difference.place);
-        originate_at(judge, draft, &judged->difference.place);
-    }
-    explain_difference(judge, judged, draft);
+    draft_point_at_difference(judge, judged, draft);
     if (!draft_name_changed_functions(judge, judged, !judged->difference.found, draft))
         return false;
     allow_for_fitting(judge, judged->before, judged->after, draft);

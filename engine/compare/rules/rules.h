@@ -176,6 +176,8 @@ bool contrast_summaries(Judge *judge, const RunSummary *before, const RunSummary
 
 /* Names the changed functions that the case ran; with `blame`, the only one is at fault. */
 bool draft_name_changed_functions(Judge *judge, const JudgedCase *judged, bool blame, Draft *draft);
+/* Tells of the first difference of the two runs, and places the draft there. */
+void draft_point_at_difference(Judge *judge, const JudgedCase *judged, Draft *draft);
 
 /* tests.c: why a native test's rise (sign 1) or fall (-1) in cost is not to be trusted; or NULL. */
 const char *test_cost_doubt(const Judge *judge, const JudgedCase *judged, const RunMeasure *measure,

@@ -80,8 +80,19 @@ static bool report_failure(Judge *judge, const RunPair *pair) {
         arena_format(judge->arena, "%016llx",
                      (unsigned long long)hash_changed_functions(judge->comparison, profile, true));
     quote_output(judge, run->output, &draft);
-    if (judge->comparison->before && !draft_name_changed_functions(judge, &judged, true, &draft))
+    const uint32_t number = judge->evidence->suspect_of_run[run - judge->comparison->after->runs];
+    const Suspect *suspect = number == TABLE_NONE ? NULL : &judge->evidence->suspects.items[number];
+    if (suspect) {
+        judged.difference = suspect->difference;
+        judged.has_traces = suspect_keeps_traces(judge->evidence, suspect);
+        draft_point_at_difference(judge, &judged, &draft);
+    }
+    if (judge->comparison->before &&
+        !draft_name_changed_functions(judge, &judged, !judged.difference.found, &draft))
         return false;
+    if (suspect && suspect->refusal.length)
+        draft_explain(judge, &draft, "The interpreter cannot follow it: %s.",
+                      text_brief(judge->arena, suspect->refusal).bytes);
     const uint64_t cause = hash_changed_functions(judge->comparison, profile, false);
     if (cause) {
         draft.origin = arena_format(judge->arena, "%016llx", (unsigned long long)cause);

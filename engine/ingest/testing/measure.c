@@ -4,6 +4,7 @@
 #include "engine/base/files.h"
 #include "engine/base/mutex.h"
 #include "engine/listing/names.h"
+#include "engine/project/tests/command.h"
 #include "engine/run/native/counts.h"
 
 enum { RUNS_OF_STEADY_COST = 2, RUNS_OF_FAILURE = 3, RUNS_OF_VARYING_COST = 7 };
@@ -139,6 +140,25 @@ static bool needs_another_run(const Measurement *measurement, const RunSummary *
     return repeats->count - repeats->failures < wanted && repeats->count < 2 * RUNS_OF_VARYING_COST;
 }
 
+static void note_invocation(Arena *arena, const Measurement *measurement, const NativeTest *test,
+                            RunSummary *run) {
+    const TextVector *words = &test->command->arguments;
+    if (!measurement->manifest || measurement->build->kind == BUILD_CARGO || words->count == 0)
+        return;
+    const Text name = path_base_name(words->items[0]);
+    for (uint32_t i = 0; i < measurement->manifest->executables.count; i++) {
+        const ManifestExecutable *executable = &measurement->manifest->executables.items[i];
+        if (text_equal(executable->name, name))
+            run->program = path_join(arena, measurement->config, executable->modules.items[0]);
+    }
+    SCOPED(buffer_release) Buffer arguments = {0};
+    for (uint32_t i = 0; run->program.length && i < words->count; i++) {
+        buffer_add_text(&arguments, i == 0 ? name : words->items[i]);
+        buffer_add_byte(&arguments, '\0');
+    }
+    run->arguments = buffer_finish(&arguments, arena);
+}
+
 bool tests_measure(Arena *arena, const Measurement *measurement, TestRunList *runs, Error *error) {
     Measurer measurer = {.arena = arena,
                          .lock = PTHREAD_MUTEX_INITIALIZER,
@@ -169,8 +189,14 @@ bool tests_measure(Arena *arena, const Measurement *measurement, TestRunList *ru
             VECTOR_PUSH(arena, &request.chosen, measurement->chosen.items[i]);
         }
         if (request.chosen.count == 0)
-            return true;
+            break;
         if (!tests_run(measurement->workspace, measurement->suite, &request, error))
             return false;
     }
+    for (uint32_t i = 0; i < runs->count; i++) {
+        const NativeTest *test = &measurement->suite->tests.items[measurement->chosen.items[i]];
+        if (runs->items[i].summary.outcome == OUTCOME_FAILED)
+            note_invocation(arena, measurement, test, &runs->items[i].summary);
+    }
+    return true;
 }

@@ -13,7 +13,8 @@ typedef struct {
     const BuildOptions *options;
     const TestSuite *suite;
     Text config;
-    HandleVector chosen; /* indices into the suite's tests */
+    const Manifest *manifest; /* of the build's output; or NULL */
+    HandleVector chosen;      /* indices into the suite's tests */
     SuspicionTest *is_suspect;
     void *context;
 } Measurement;

@@ -250,6 +250,7 @@ bool testing_store(Testing *testing, Store *store, const char *name, const char 
     Measurement measurement =
         measurement_of(testing, &testing->build, &testing->request->build, &testing->suite);
     measurement.chosen = choose_tests(arena, testing->request, &testing->suite);
+    measurement.manifest = testing->files.roots.items[0].manifest;
     measurement.is_suspect = differs_from_base;
     measurement.context = &baseline;
     TestRunList runs;
