@@ -69,6 +69,8 @@ static int run(const Arguments *arguments) {
                       TEXT_FORMAT(testing.build.failure));
         return EXIT_BAD_INPUT;
     }
+    for (uint32_t i = 0; i < testing.build.notes.count; i++)
+        print_warning("%.*s", TEXT_FORMAT(testing.build.notes.items[i]));
     IngestResult result;
     if (!open_store(arguments, &store, &error))
         return print_error(&error);

@@ -4,9 +4,9 @@
 #include "engine/base/files.h"
 #include "engine/project/build/cargo_command.h"
 #include "engine/project/build/cargo_tools.h"
-#include "engine/project/capture/staging.h"
+#include "engine/project/build/toolbox.h"
 
-enum { STEP_COUNT = 3, SHOWN_ERRORS = 3 };
+enum { SHOWN_ERRORS = 3 };
 
 typedef struct {
     Arena *arena;
@@ -25,6 +25,11 @@ static bool run_cargo(CargoBuild *cargo, TextVector words, CrateList *list, Proc
     return crates_read_messages(&cargo->crates, result->output, list, error);
 }
 
+/* Before it, cargo names the crates that it compiles, such as thiserror. */
+static size_t first_error(Text messages) {
+    return text_starts_with(messages, "error") ? 0 : text_find(messages, "\nerror");
+}
+
 /* rustc's first errors, each once. If it gave none for a crate of ours, what cargo says. */
 static Text describe_failure(CargoBuild *cargo, const ProcessResult *result) {
     Arena *arena = cargo->arena;
@@ -36,8 +41,7 @@ static Text describe_failure(CargoBuild *cargo, const ProcessResult *result) {
     for (uint32_t i = 0; i < errors.count; i++)
         buffer_add_text(&message, errors.items[i]);
     if (!errors.count)
-        buffer_add_text(&message,
-                        text_from(result->messages, text_find(result->messages, "error")));
+        buffer_add_text(&message, text_from(result->messages, first_error(result->messages)));
     if (!message.length)
         buffer_format(&message, "cargo exits with %d", result->status);
     return definitions_hide_in_message(arena,
@@ -161,7 +165,7 @@ static bool write_output(CargoBuild *cargo, const Workspace *workspace, Error *e
     cargo->build->output = output;
     if (cargo->options->keeps_output)
         return take_crates(cargo, error);
-    if (folder_exists(output.bytes) && !folder_remove(output.bytes, error))
+    if (!folder_remove(output.bytes, error))
         return false;
     cargo->crates.output = output;
     if (!take_crates(cargo, error))
@@ -172,10 +176,6 @@ static bool write_output(CargoBuild *cargo, const Workspace *workspace, Error *e
     return file_write(path.bytes, buffer_text(&document), error);
 }
 
-static void report_step(const CargoBuild *cargo, uint64_t step, const char *item) {
-    progress_update(cargo->options->progress, "building", step, STEP_COUNT, text_of(item));
-}
-
 bool cargo_build(Arena *arena, const Workspace *workspace, const BuildOptions *options,
                  Build *build, Error *error) {
     *build = (Build){.kind = BUILD_CARGO};
@@ -183,10 +183,11 @@ bool cargo_build(Arena *arena, const Workspace *workspace, const BuildOptions *o
         return error_set(
             error, "this project needs cargo, which is not in PATH; https://rustup.rs installs it");
     Manifest manifest = {0};
+    workspace_add_roots(arena, workspace, &manifest);
     CargoBuild cargo = {.arena = arena,
                         .options = options,
                         .build = build,
-                        .crates = {.arena = arena, .manifest = &manifest}};
+                        .crates = {.arena = arena, .manifest = &manifest, .is_to_run = true}};
     const Text project = path_join(arena, workspace->source, TEXT("Cargo.toml"));
     if (!crates_open(&cargo.crates, project, &options->arguments, error))
         return false;
@@ -195,15 +196,14 @@ bool cargo_build(Arena *arena, const Workspace *workspace, const BuildOptions *o
         return true;
     if (!cargo_command_prepare(&cargo.crates, workspace, options, &cargo.command, error))
         return false;
-    report_step(&cargo, 0, "tests");
     if (!build_tests(&cargo, error))
         return false;
     if (build->failure.length)
         return true;
-    report_step(&cargo, 1, "binaries and benchmarks");
+    cargo.command.step = CARGO_THE_REST;
     if (!build_the_rest(&cargo, error))
         return false;
-    report_step(&cargo, 2, "the list of tests");
+    cargo.command.step = CARGO_LISTS;
     if (!write_output(&cargo, workspace, error))
         return false;
     words_add_all(arena, &build->environment, &cargo.command.environment);

@@ -16,8 +16,7 @@ bool cargo_build(Arena *arena, const Workspace *workspace, const BuildOptions *o
 #define CARGO_LINKER_NAME "irlens-rust-cc"
 #define CARGO_ARCHIVER_NAME "irlens-rust-ar"
 
-/* The linker's work, for the arguments that follow its name. It becomes the real linker, so it
- * returns only if it fails. */
-bool cargo_link(Arena *arena, const TextVector *arguments, Error *error);
-/* The archiver's work. It does nothing for a crate that is no rlib or static library. */
-bool cargo_count_archives(Arena *arena, Error *error);
+/* Whether the path has one of those names. */
+bool cargo_is_link(const char *link);
+/* Does the work of that link; words ends with NULL. The linker goes on to become the real one. */
+bool cargo_run_link(const char *link, char *const *words, Error *error);

@@ -134,6 +134,7 @@ bool cargo_command_prepare(Crates *crates, const Workspace *workspace, const Bui
                              given->items[i].bytes);
     *command = (CargoCommand){.arena = arena,
                               .folder = workspace->source,
+                              .progress = options->progress,
                               .profile = chosen_profile(given),
                               .chooses_targets = has_option(
                                   given, "--lib --bin* --test* --bench* --example* --all-targets")};
@@ -155,6 +156,8 @@ bool cargo_command_prepare(Crates *crates, const Workspace *workspace, const Bui
         if (!text_is(given->items[i], "--no-fail-fast"))
             words_add(arena, words, given->items[i]);
     optimize_profile(command);
+    /* A git hook's variables would lead a build script's calls of git to the project. */
+    WORDS_ADD(arena, &command->environment, "GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE");
     /* Where the user's configuration moves intermediate files, they would be out of our sight. */
     words_add(arena, words, TEXT("--config"));
     SCOPED(buffer_release) Buffer setting = {0};
@@ -175,11 +178,25 @@ TextVector cargo_command_words(const CargoCommand *command, const char *subcomma
     return words;
 }
 
-bool cargo_command_run(const CargoCommand *command, const TextVector *words, ProcessResult *result,
+/* Cargo does not say how many crates are to come, so the bar names the last that was finished. */
+static void show_progress(void *context, Text output) {
+    const CargoCommand *command = context;
+    output = text_slice(output, 0, text_find_last(output, '\n'));
+    Text rest = text_from(output, text_find_last(output, '\n') + 1);
+    rest = text_from(rest, text_find(rest, "\"name\":\""));
+    if (text_skip(&rest, "\"name\":\""))
+        progress_update(command->progress, "building", command->step, CARGO_STEP_COUNT,
+                        text_slice(rest, 0, text_find(rest, "\"")));
+}
+
+bool cargo_command_run(CargoCommand *command, const TextVector *words, ProcessResult *result,
                        Error *error) {
-    const ProcessRequest request = {.arguments = words_strings(command->arena, words),
+    Arena *arena = command->arena;
+    const ProcessRequest request = {.arguments = words_strings(arena, words),
                                     .folder = command->folder.bytes,
-                                    .environment =
-                                        words_strings(command->arena, &command->environment)};
-    return process_run(command->arena, &request, result, error);
+                                    .environment = words_strings(arena, &command->environment)};
+    const ProcessWatch watch = {
+        .output_limit = FILE_SIZE_LIMIT, .on_output = show_progress, .context = command};
+    progress_update(command->progress, "building", command->step, CARGO_STEP_COUNT, TEXT(""));
+    return process_watch(arena, &request, &watch, result, error);
 }

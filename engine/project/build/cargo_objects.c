@@ -92,10 +92,8 @@ static Text find_own_object(const Counting *counting, const TextVector *paths) {
     return (Text){0};
 }
 
-bool cargo_link(Arena *arena, const TextVector *arguments, Error *error) {
-    Counting counting;
-    if (!counting_start(arena, &counting, error))
-        return false;
+static bool count_and_link(const Counting *counting, const TextVector *arguments, Error *error) {
+    Arena *arena = counting->arena;
     /* rustc moves the arguments to a file when they are too long. */
     TextVector words = *arguments;
     if (arguments->count == 1) {
@@ -103,20 +101,20 @@ bool cargo_link(Arena *arena, const TextVector *arguments, Error *error) {
         if (!words_expand(arena, TEXT(""), arguments, &words, error))
             return false;
     }
-    const Text object = find_own_object(&counting, &words);
+    const Text object = find_own_object(counting, &words);
     if (!object.bytes)
-        return error_in_file(error, counting.stem, "rustc gave the linker no object of this crate");
-    if (!write_counted_object(&counting, object, error))
+        return error_in_file(error, counting->stem,
+                             "rustc gave the linker no object of this crate");
+    if (!write_counted_object(counting, object, error))
         return false;
-    const char **command = ARENA_ARRAY(arena, const char *, arguments->count + 3);
-    command[0] = counting.linker;
-    command[1] = counting.runtime;
-    for (uint32_t i = 0; i < arguments->count; i++)
-        command[i + 2] = arguments->items[i].bytes;
-    execvp(command[0], (char *const *)command);
-    return error_system(error, command[0], "start");
+    TextVector command = {0};
+    WORDS_ADD(arena, &command, counting->linker, counting->runtime);
+    words_add_all(arena, &command, arguments);
+    execvp(counting->linker, (char *const *)words_strings(arena, &command));
+    return error_system(error, counting->linker, "start");
 }
 
+/* Does nothing if the crate has no such archive. */
 static bool count_archive(const Counting *counting, const char *extension, Error *error) {
     Arena *arena = counting->arena;
     const Text stem = text_of(counting->stem);
@@ -148,10 +146,20 @@ static bool count_archive(const Counting *counting, const char *extension, Error
     return true;
 }
 
-bool cargo_count_archives(Arena *arena, Error *error) {
+bool cargo_is_link(const char *link) {
+    return word_matches(path_base_name(text_of(link)), CARGO_LINKER_NAME " " CARGO_ARCHIVER_NAME);
+}
+
+bool cargo_run_link(const char *link, char *const *words, Error *error) {
+    SCOPED(arena_release) Arena arena = {0};
     Counting counting;
-    if (!counting_start(arena, &counting, error))
+    if (!counting_start(&arena, &counting, error))
         return false;
+    if (text_ends_with(text_of(link), CARGO_LINKER_NAME)) {
+        TextVector arguments = {0};
+        words_add_strings(&arena, &arguments, (const char *const *)words);
+        return count_and_link(&counting, &arguments, error);
+    }
     if (!count_archive(&counting, "rlib", error))
         return false;
     return count_archive(&counting, "a", error);

@@ -74,8 +74,8 @@ static void take_doc_tests(const CargoCommand *command, const ProcessResult *lis
 }
 
 /* Benchmarks are asked for by name, since some may not build. */
-static bool start_benchmarks(const CargoCommand *command, const TextVector *base,
-                             const Build *build, Error *error) {
+static bool start_benchmarks(CargoCommand *command, const TextVector *base, const Build *build,
+                             Error *error) {
     Arena *arena = command->arena;
     TextVector words = {0};
     words_add_all(arena, &words, base);
@@ -88,7 +88,7 @@ static bool start_benchmarks(const CargoCommand *command, const TextVector *base
     return words.count == base->count || cargo_command_run(command, &words, &ignored, error);
 }
 
-bool cargo_describe_tests(const CargoCommand *command, Crates *crates, Build *build, Error *error) {
+bool cargo_describe_tests(CargoCommand *command, Crates *crates, Build *build, Error *error) {
     Arena *arena = command->arena;
     for (uint32_t i = 0; i < build->cargo_programs.count; i++) {
         const Text path = start_path(arena, &build->cargo_programs.items[i]);

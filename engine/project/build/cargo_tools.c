@@ -8,6 +8,7 @@
 #include "engine/base/digest.h"
 #include "engine/base/files.h"
 #include "engine/project/build/cargo.h"
+#include "engine/project/capture/compilation.h"
 #include "engine/rewrite/count.h"
 
 enum { NEWER_CLANGS = 12 }; /* how many versions beyond rustc's are looked for */
@@ -45,28 +46,24 @@ static const char compile_and_count[] =
  * The exception lets `#[bench]` functions build. */
 static const char stay_stable[] = "set -- \"$@\" -Zallow-features=test\n";
 
-/* The number that follows `label`, or 0. */
-static unsigned number_after(Text text, const char *label) {
-    const size_t at = text_find(text, label);
-    if (at == TEXT_NOT_FOUND)
-        return 0;
-    return (unsigned)strtoul(text.bytes + at + strlen(label), NULL, 10);
+/* 0 if rustc does not say. */
+static unsigned llvm_release(const Crates *crates) {
+    static const char label[] = "LLVM version: ";
+    Text rest = text_from(crates->version, text_find(crates->version, label));
+    return text_skip(&rest, label) ? (unsigned)strtoul(rest.bytes, NULL, 10) : 0;
 }
 
 /* 0 if there is no such clang. */
 static unsigned clang_version(Arena *arena, const char *name) {
-    const ProcessRequest request = {.arguments = (const char *const[]){name, "--version", NULL}};
-    ProcessResult result;
-    Error ignored;
-    if (!process_run(arena, &request, &result, &ignored))
-        return 0;
-    return number_after(result.output, "clang version ");
+    Compiler clang = {.program = text_of(name)};
+    compiler_identify(arena, &clang);
+    return clang_release(&clang);
 }
 
 /* The nearer its version is to rustc's, the nearer its code is to what rustc would make. */
 static const char *find_clang(Crates *crates, const char *chosen, Error *error) {
     Arena *arena = crates->arena;
-    const unsigned needed = number_after(crates->version, "LLVM version: ");
+    const unsigned needed = llvm_release(crates);
     if (!needed) {
         error_set(error, "`rustc -vV` names no version of LLVM, whose IR irlens counts");
         return NULL;

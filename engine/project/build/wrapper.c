@@ -4,6 +4,7 @@
 
 #include "engine/base/files.h"
 #include "engine/project/build/call.h"
+#include "engine/project/build/cargo.h"
 
 void wrapper_result_release(WrapperResult *result) {
     buffer_release(&result->output);
@@ -13,7 +14,7 @@ void wrapper_result_release(WrapperResult *result) {
 const char *wrapper_link(void) {
     /* Unlike the first argument, this has the folder in which PATH led to the link. */
     const char *link = (const char *)getauxval(AT_EXECFN); // NOLINT(performance-no-int-to-ptr)
-    return link && toolbox_has_link(link) ? link : NULL;
+    return link && (toolbox_has_link(link) || cargo_is_link(link)) ? link : NULL;
 }
 
 /* A probe goes to the clang that will compile the code: answered by gcc, it could turn on what
@@ -96,6 +97,8 @@ static bool is_fit_clang(const Call *call) {
 }
 
 bool wrapper_run(const char *link, char *const *words, WrapperResult *result, Error *error) {
+    if (cargo_is_link(link))
+        return cargo_run_link(link, words, error);
     SCOPED(arena_release) Arena arena = {0};
     Call call = {.arena = &arena, .directory = path_resolve(&arena, "."), .result = result};
     if (!call.directory.bytes)

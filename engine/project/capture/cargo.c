@@ -164,6 +164,8 @@ bool capture_cargo(Staging *staging, Error *error) {
         return false;
     if (crates->refusal.length)
         return tool_failed(&cargo, crates->refusal, error);
+    const ManifestRoot root = {.prefix = TEXT(""), .folder = crates->root};
+    VECTOR_PUSH(cargo.arena, &crates->manifest->roots, root);
     if (crates_have_target(crates, "lib") && !build(&cargo, &libraries, error))
         return false;
     if (crates_have_target(crates, "bin") || staging->options->tests)

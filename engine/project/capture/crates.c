@@ -7,7 +7,7 @@
 
 #include "engine/base/digest.h"
 #include "engine/base/files.h"
-#include "engine/project/capture/staging.h"
+#include "engine/project/capture/compilation.h"
 
 static const char *string_at(const json_t *object, const char *key) {
     const char *string = json_string_value(json_object_get(object, key));
@@ -58,7 +58,8 @@ static void take_message(Crates *crates, const json_t *message, CrateList *list)
         crate.error = text_of(string_at(diagnostic, "rendered"));
     else if (!json_object_get(message, "filenames"))
         return;
-    const bool is_unit_tests = crate.is_for_tests && strcmp(crate.kind, "test") != 0;
+    const bool is_unit_tests =
+        crate.is_for_tests && !word_matches(text_of(crate.kind), "test bench");
     crate.module = arena_format(crates->arena, "%s/%s.%s%s", crate.package.bytes,
                                 crate.target.bytes, crate.kind, is_unit_tests ? "-test" : "");
     if (crate.package.length && path_stays_inside(crate.module))
@@ -134,17 +135,34 @@ Text crate_find_stem(Arena *arena, const Crate *crate) {
     return (Text){0};
 }
 
-static bool save(Crates *crates, ManifestFile file, const char *extension, Text content,
-                 Error *error) {
+static Text map_paths(Arena *arena, const Crates *crates, const Crate *crate, bool is_code,
+                      Text content) {
+    const json_t *target = json_object_get(crate->message, "target");
+    const Compilation unit = {.directory = crates->root,
+                              .source = text_of(string_at(target, "src_path"))};
+    SCOPED(buffer_release) Buffer out = {0};
+    if (is_code)
+        portable_module(crates->manifest, &unit, content, &out);
+    else
+        portable_remarks(crates->manifest, &unit, content, &out);
+    return buffer_finish(&out, arena);
+}
+
+static bool save(Crates *crates, const Crate *crate, ManifestFile file, const char *extension,
+                 Text content, Error *error) {
     file.path = arena_format(crates->arena, "%s.%s", file.module.bytes, extension);
     VECTOR_PUSH(crates->arena, &crates->manifest->files, file);
     if (!crates->output.length)
         return true;
-    const Text path = path_join(crates->arena, crates->output, file.path);
+    SCOPED(arena_release) Arena scratch = {0};
+    if (crates->is_to_run)
+        content = map_paths(&scratch, crates, crate, file.stage.length > 0, content);
+    const Text path = path_join(&scratch, crates->output, file.path);
     return file_write(path.bytes, content, error);
 }
 
-static bool save_remarks(Crates *crates, Arena *scratch, Text module, Text stem, Error *error) {
+static bool save_remarks(Crates *crates, Arena *scratch, const Crate *crate, Text stem,
+                         Error *error) {
     const Text folder = arena_format(scratch, "%s.remarks", stem.bytes);
     TextVector names = {0};
     if (!folder_exists(folder.bytes))
@@ -159,7 +177,8 @@ static bool save_remarks(Crates *crates, Arena *scratch, Text module, Text stem,
         if (!file_read(scratch, path.bytes, &remarks, error))
             return false;
         if (remarks.length)
-            return save(crates, (ManifestFile){.module = module}, "opt.yaml", remarks, error);
+            return save(crates, crate, (ManifestFile){.module = crate->module}, "opt.yaml", remarks,
+                        error);
     }
     return true;
 }
@@ -226,9 +245,9 @@ bool crates_add_module(Crates *crates, const Crate *crate, Text stem, Text code,
                                                crates->rustflags.length ? " " : "",
                                                crates->rustflags.bytes)};
     describe_sources(crates, crate, stem, &file);
-    if (!save(crates, file, "ll", code, error))
+    if (!save(crates, crate, file, "ll", code, error))
         return false;
-    return save_remarks(crates, &scratch, crate->module, stem, error);
+    return save_remarks(crates, &scratch, crate, stem, error);
 }
 
 bool crates_hold_module(const Crates *crates, Text module) {
@@ -314,7 +333,5 @@ bool crates_open(Crates *crates, Text project, const TextVector *cargo_options, 
     if (!crates->metadata)
         return false;
     crates->root = json_member_text(arena, crates->metadata, "workspace_root");
-    const ManifestRoot root = {.prefix = TEXT(""), .folder = crates->root};
-    VECTOR_PUSH(arena, &crates->manifest->roots, root);
     return ask_rustc(crates, crates->root, error);
 }

@@ -1,6 +1,6 @@
 /* crates.h: turns what cargo says about a build into modules of a manifest, for `capture` and for
  * `test`. Both run cargo with a script around rustc, which leaves each crate's IR and remarks
- * beside its artifact. Start with the first three members of Crates; all else lives in that arena.
+ * beside its artifact. Start with the first four members of Crates; all else lives in that arena.
  */
 #pragma once
 
@@ -37,6 +37,8 @@ typedef struct {
     Arena *arena;
     Manifest *manifest;
     Text output; /* the folder that gets the manifest's files; empty to write none */
+    /* The code keeps its real paths, so those in the files are mapped to the manifest's roots. */
+    bool is_to_run;
 
     Text refusal; /* cargo's message, if it cannot read the project; the rest is then unset */
     const json_t *metadata;
