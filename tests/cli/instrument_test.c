@@ -80,6 +80,22 @@ static void a_kernel_prints_through_vprintf(void **state) {
     assert_status(IRLENS("clean", test_write(test_folder(), "kernel.ll", ran.output)), 0);
 }
 
+static void counts_once_and_for_linux(void **state) {
+    (void)state;
+    const char *counted = test_format("%s/counted.ll", test_folder());
+    const char *path = "tests/data/vm/exceptions.ll.gz";
+    assert_status(IRLENS("instrument", path, "--count", "-o", counted), 0);
+    assert_status(IRLENS("instrument", path, "--count", "-o", counted), 0);
+    assert_contains(test_read(counted), "steps %llu");
+    Ran ran = IRLENS("instrument", counted, "--count", "-o", "-");
+    assert_status(ran, 2);
+    assert_contains(ran.messages, "counted already");
+    ran = IRLENS("instrument", "tests/data/instrument/kernel.ll", "--count", "-o", "-");
+    assert_status(ran, 2);
+    assert_contains(ran.messages, "cannot count for nvptx");
+    assert_status(IRLENS("instrument", path, "--count", "--scalars", "-o", "-"), 2);
+}
+
 typedef struct {
     const char *name, *text, *message;
 } Refusal;
@@ -104,6 +120,7 @@ static void refuses(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(follows_exceptions),
+                                       cmocka_unit_test(counts_once_and_for_linux),
                                        cmocka_unit_test(a_kernel_prints_through_vprintf)};
     return RUN_ROWS(prints_its_trace, programs) + RUN_ROWS(refuses, refusals) +
            cmocka_run_group_tests(tests, NULL, NULL);
