@@ -1,0 +1,4 @@
+#ifdef __cplusplus
+extern "C"
+#endif
+unsigned sum_to(unsigned last);
