@@ -15,7 +15,7 @@
 #define PROBE_PATHS                                                                                \
     "*/CMakeFiles/CMakeTmp/* */CMakeFiles/CMakeScratch/* */CMakeFiles/[0-9]*/CompilerId* "         \
     "*/CMakeFiles/_CMakeLTOTest* */meson-private/* */conftest.* */conftest[0-9]* */ztest[0-9]* "   \
-    "/dev/*"
+    "/dev/null /dev/std* /dev/fd/*"
 
 typedef struct {
     Arena *arena;

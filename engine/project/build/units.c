@@ -1,6 +1,7 @@
 /* units.c: writes and reads the records of compilations and links. */
 #include "engine/project/build/units.h"
 
+#include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -133,8 +134,14 @@ bool unit_is_stale(const UnitRecord *record) {
 }
 
 bool unit_forget(Text workspace, const UnitRecord *record, Error *error) {
-    if (path_is_within(record->unit.object, workspace))
-        unlink(record->unit.object.bytes);
+    /* make may do without an object that is missing, but never with one that is too old. */
+    static const struct timespec long_ago[] = {{.tv_sec = 1}, {.tv_sec = 1}};
+    const Compilation *unit = &record->unit;
+    const bool is_own = path_is_within(unit->object, workspace);
+    if (is_own && file_exists(unit->source.bytes))
+        utimensat(AT_FDCWD, unit->object.bytes, long_ago, AT_SYMLINK_NOFOLLOW);
+    else if (is_own)
+        unlink(unit->object.bytes);
     return folder_remove(record->folder.bytes, error);
 }
 

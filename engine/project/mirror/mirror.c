@@ -153,7 +153,8 @@ static void remove_copy(Mirror *mirror, Text path) {
         folder = path_folder(folder);
 }
 
-static bool write_copy(const Mirror *mirror, Text path, const Content *content, Error *error) {
+static bool write_copy(const Mirror *mirror, Text path, const Content *content,
+                       struct timespec time, Error *error) {
     const Text obstacle = find_obstacle(mirror, path);
     if (!folder_remove(in_mirror(mirror, obstacle.length ? obstacle : path).bytes, error))
         return false;
@@ -167,7 +168,7 @@ static bool write_copy(const Mirror *mirror, Text path, const Content *content, 
     }
     if (!file_write(copy, content->bytes, error))
         return false;
-    const struct timespec times[] = {mirror->now, mirror->now};
+    const struct timespec times[] = {time, time};
     if (chmod(copy, content->mode) != 0 || utimensat(AT_FDCWD, copy, times, 0) != 0)
         return error_system(error, copy, "write");
     return true;
@@ -182,10 +183,18 @@ static bool copy_file(Mirror *mirror, const TreeFile *file, Digest *digest, Erro
     Error ignored;
     const bool exists =
         content_read(&scratch, in_mirror(mirror, file->path).bytes, &present, &ignored);
-    const bool is_right = exists && digest_equal(content_digest(&present), *digest);
-    if (!is_right && !write_copy(mirror, file->path, &wanted, error))
-        return false;
+    const Digest present_digest = content_digest(&present);
     LedgerEntry *entry = ledger_entry(mirror, file->path);
+    /* A program or library may be left from the user's own build, and then has no counters. It gets
+     * an early time, so that make replaces it, unless no build has ever written to the copy. */
+    const bool is_compiled =
+        text_starts_with(wanted.bytes, "\177ELF") || text_starts_with(wanted.bytes, "!<arch>");
+    const bool is_untouched = exists && digest_equal(present_digest, entry->digest);
+    const struct timespec time =
+        is_compiled && !is_untouched ? (struct timespec){.tv_sec = 1} : mirror->now;
+    const bool is_right = exists && digest_equal(present_digest, *digest);
+    if (!is_right && !write_copy(mirror, file->path, &wanted, time, error))
+        return false;
     entry->version = file->version;
     entry->stamp = stamp_of_copy(mirror, file->path);
     return true;
@@ -212,7 +221,7 @@ static bool sync_files(Mirror *mirror, Tree *tree, Error *error) {
         if (is_up_to_date(mirror, file))
             continue;
         VECTOR_PUSH(mirror->arena, &changed, i);
-        *ledger_entry(mirror, file->path) = (LedgerEntry){.stamp = TEXT("unwritten")};
+        ledger_entry(mirror, file->path)->stamp = TEXT("unwritten");
     }
     /* The ledger names each file before it is written, in case the sync is interrupted. */
     if (!ledger_write(mirror, error))
@@ -221,9 +230,11 @@ static bool sync_files(Mirror *mirror, Tree *tree, Error *error) {
         return false;
     for (uint32_t i = 0; i < changed.count; i++) {
         const TreeFile *file = &tree->files.items[changed.items[i]];
-        LedgerEntry *entry = ledger_entry(mirror, file->path);
-        if (!copy_file(mirror, file, &entry->digest, error))
+        Digest digest;
+        if (!copy_file(mirror, file, &digest, error))
             return false;
+        LedgerEntry *entry = ledger_entry(mirror, file->path);
+        entry->digest = digest;
         entry->is_synced = true;
     }
     return ledger_write(mirror, error);
