@@ -158,7 +158,7 @@ static bool write_output(Collection *collection, Error *error) {
 }
 
 bool build_collect_units(Arena *arena, const Workspace *workspace, const BuildOptions *options,
-                   Build *build, Error *error) {
+                         Build *build, Error *error) {
     Collection collection = {.arena = arena, .workspace = workspace};
     collection.staging =
         (Staging){.arena = arena,

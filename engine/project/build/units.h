@@ -35,7 +35,8 @@ bool unit_record_write(const UnitJob *job, Error *error);
 bool unit_records_read(Arena *arena, Text workspace, UnitRecords *records, Error *error);
 /* Whether a file that it was compiled from has been written or removed since. */
 bool unit_is_stale(const UnitRecord *record);
-/* Removes the unit's folder and outdates its object, so that a build which still needs it compiles it. */
+/* Removes the unit's folder and outdates its object, so that a build which still needs it compiles
+ * it. */
 bool unit_forget(Text workspace, const UnitRecord *record, Error *error);
 bool link_record_write(Text workspace, const LinkRecord *link, Error *error);
 /* Of the links whose output still exists, sorted by that. */

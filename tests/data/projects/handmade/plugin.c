@@ -1,0 +1,1 @@
+int plugged(int number) { return number + 1; }

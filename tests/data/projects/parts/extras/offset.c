@@ -1,0 +1,1 @@
+int offset(int number) { return number + 2; }
