@@ -67,17 +67,7 @@ bool project_build(Arena *arena, const Workspace *workspace, const BuildOptions 
         return false;
     if (build->failure.length)
         return true;
-    /* The user's command for the tests may be the one that compiles. */
-    if (build->kind == BUILD_CUSTOM)
-        return build_collect_units(arena, workspace, options, build, error);
-    return build_collect(arena, workspace, options, build, error);
-}
-
-bool build_collect(Arena *arena, const Workspace *workspace, const BuildOptions *options,
-                   Build *build, Error *error) {
-    if (build->kind == BUILD_CARGO)
-        return true;
-    if (!build_collect_units(arena, workspace, options, build, error))
+    if (!build_collect(arena, workspace, options, build, error))
         return false;
     if (build->units.count)
         return true;

@@ -46,6 +46,12 @@ static bool run_once(Call *call, const TextVector *start, const TextVector *word
     return words_run(arena, &command, (Text){0}, result, error);
 }
 
+void call_pass_result(Call *call, const ProcessResult *result) {
+    buffer_add_text(&call->result->output, result->output);
+    buffer_add_text(&call->result->messages, result->messages);
+    call->result->status = result->status;
+}
+
 bool call_run(Call *call, const TextVector *start, TextVector words, Error *error) {
     ProcessResult result;
     do {
@@ -53,9 +59,7 @@ bool call_run(Call *call, const TextVector *start, TextVector words, Error *erro
             return false;
     } while (result.status && call->compiler.kind == COMPILER_GCC &&
              flags_drop_rejected(call->arena, &words, result.messages, &(TextVector){0}));
-    buffer_add_text(&call->result->output, result.output);
-    buffer_add_text(&call->result->messages, result.messages);
-    call->result->status = result.status;
+    call_pass_result(call, &result);
     return true;
 }
 

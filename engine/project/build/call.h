@@ -20,6 +20,8 @@ typedef struct {
 Text call_absolute(const Call *call, Text path);
 /* The start of a command for the compiler that the build means. */
 TextVector call_real_compiler(const Call *call);
+/* Makes what a program printed and returned the wrapper's own. */
+void call_pass_result(Call *call, const ProcessResult *result);
 /* Runs start followed by words, and passes on what that prints. In a project of gcc's, it leaves
  * out the flags that the program rejects, since they were chosen for the other compiler. */
 bool call_run(Call *call, const TextVector *start, TextVector words, Error *error);
@@ -33,6 +35,9 @@ Text path_with_extension(Arena *arena, Text path, const char *extension);
 /* Compiles and records one source. product is what the command makes of it in the end. */
 bool call_compile(Call *call, const InvocationInput *source, Text object, Text product,
                   Error *error);
+
+/* ---- probe.c. words are as the build gave them. This process may become clang. */
+bool call_probe(Call *call, const TextVector *words, Error *error);
 
 /* ---- link.c */
 bool call_link(Call *call, Error *error);

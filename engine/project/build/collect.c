@@ -3,7 +3,7 @@
 #include <unistd.h>
 
 #include "engine/base/files.h"
-#include "engine/project/build/systems.h"
+#include "engine/project/build/toolbox.h"
 #include "engine/project/build/units.h"
 
 typedef struct {
@@ -157,8 +157,10 @@ static bool write_output(Collection *collection, Error *error) {
     return file_write(path.bytes, buffer_text(&document), error);
 }
 
-bool build_collect_units(Arena *arena, const Workspace *workspace, const BuildOptions *options,
-                         Build *build, Error *error) {
+bool build_collect(Arena *arena, const Workspace *workspace, const BuildOptions *options,
+                   Build *build, Error *error) {
+    if (build->kind == BUILD_CARGO)
+        return true;
     Collection collection = {.arena = arena, .workspace = workspace};
     collection.staging =
         (Staging){.arena = arena,

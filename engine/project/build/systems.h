@@ -17,10 +17,6 @@ bool build_with_cmake(Builder *builder, Error *error);
 bool build_with_meson(Builder *builder, Error *error);
 bool build_with_command(Builder *builder, Error *error);
 
-/* ---- collect.c. As build_collect, but it is no error if there is no unit. */
-bool build_collect_units(Arena *arena, const Workspace *workspace, const BuildOptions *options,
-                         Build *build, Error *error);
-
 /* ---- builder.c */
 /* Runs words in the mirror, with a progress bar for that phase. */
 bool builder_run(const Builder *builder, const char *phase, const TextVector *words, Error *error);

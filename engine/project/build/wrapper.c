@@ -1,6 +1,5 @@
 /* wrapper.c: decides what becomes of a compiler's command. */
 #include <sys/auxv.h>
-#include <unistd.h>
 
 #include "engine/base/files.h"
 #include "engine/project/build/call.h"
@@ -15,16 +14,6 @@ const char *wrapper_link(void) {
     /* Unlike the first argument, this has the folder in which PATH led to the link. */
     const char *link = (const char *)getauxval(AT_EXECFN); // NOLINT(performance-no-int-to-ptr)
     return link && (toolbox_has_link(link) || cargo_is_link(link)) ? link : NULL;
-}
-
-/* A probe goes to the clang that will compile the code: answered by gcc, it could turn on what
- * clang then refuses. */
-static bool become_clang(const Call *call, const TextVector *words, Error *error) {
-    TextVector command = clang_in_place_of(call->arena, call->clang, &call->compiler);
-    words_add_all(call->arena, &command, words);
-    const char **arguments = words_strings(call->arena, &command);
-    execv(arguments[0], (char *const *)arguments);
-    return error_system(error, arguments[0], "start");
 }
 
 /* Runs the command on the real compiler, less its sources of C and C++ if those are done. */
@@ -113,7 +102,7 @@ bool wrapper_run(const char *link, char *const *words, WrapperResult *result, Er
     words_add_strings(&arena, &given, (const char *const *)words);
     invocation_parse(&arena, call.directory, &given, &call.invocation);
     switch (call.invocation.kind) {
-    case ASKS_PROBE: return become_clang(&call, &given, error);
+    case ASKS_PROBE: return call_probe(&call, &given, error);
     case ASKS_PRECOMPILED: return write_precompiled(&call, error);
     case ASKS_OBJECTS: return compile_objects(&call, error);
     case ASKS_LINK: return call_link(&call, error);

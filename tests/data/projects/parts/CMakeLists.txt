@@ -7,6 +7,9 @@ if(IS_CLANG)
   add_compile_options(-Qunused-arguments -Wshadow-all)
   add_link_options(-Qunused-arguments)
 endif()
+# A probe of a header must succeed in spite of flags that only gcc knows.
+string(APPEND CMAKE_C_FLAGS " -Werror -Wlogical-op -fconserve-stack")
+find_package(Threads REQUIRED)
 execute_process(COMMAND git describe WORKING_DIRECTORY ${CMAKE_SOURCE_DIR}
                 OUTPUT_VARIABLE RELEASE OUTPUT_STRIP_TRAILING_WHITESPACE)
 configure_file(release.c.in release.c)
