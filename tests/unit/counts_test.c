@@ -203,6 +203,40 @@ static void leaves_out_the_framework(void **state) {
     assert_int_equal(costs.allocations, 0);
 }
 
+typedef struct {
+    const char *path;
+    WorkOwner owner;
+} OwnedFile;
+
+static const OwnedFile owned_files[] = {
+    {"/p/test/gtest/gmock-gtest-all.cc", WORK_OF_FRAMEWORK},
+    {"/p/_deps/googletest-src/googletest/src/gtest-port.cc", WORK_OF_FRAMEWORK},
+    {"/p/gtest/gtest_parser.cc", WORK_OF_PROJECT},
+    {"/p/test/gtest-extra.cc", WORK_OF_PROJECT},
+    {"/usr/include/catch2/internal/catch_decomposer.hpp", WORK_OF_FRAMEWORK},
+    {"/p/catch.hpp", WORK_OF_FRAMEWORK},
+    {"/p/tests/unity/src/unity.c", WORK_OF_FRAMEWORK},
+    {"/p/src/unity.cpp", WORK_OF_PROJECT},
+    {"/p/_deps/googlebenchmark-src/src/json_reporter.cc", WORK_OF_FRAMEWORK},
+    {"/p/benchmark/src/parse.cc", WORK_OF_PROJECT},
+    {"/c/registry/src/index/criterion-0.5.1/src/stats/mod.rs", WORK_OF_FRAMEWORK},
+    {"/c/registry/src/index/serde-1.0.1/src/lib.rs", WORK_OF_CALLER},
+    {"/rustc/5980/library/test/src/lib.rs", WORK_OF_FRAMEWORK},
+    {"/rustc/5980/library/core/src/cmp.rs", WORK_OF_CALLER},
+    {"/usr/bin/../lib/gcc/x86_64-linux-gnu/12/../../../../include/c++/12/map", WORK_OF_CALLER},
+    {"/usr/src/app/main.c", WORK_OF_PROJECT},
+};
+
+static void knows_whose_file_it_is(void **state) {
+    const OwnedFile *row = *state;
+    const char *code = test_format("define void @f() !dbg !0 {\n  ret void\n}\n"
+                                   "!0 = distinct !DISubprogram(file: !1)\n"
+                                   "!1 = !DIFile(filename: \"%s\", directory: \"/build\")\n",
+                                   row->path);
+    const CountPlan plan = count_text(NULL, "m", code).plan;
+    assert_int_equal(plan.functions.items->blocks.items->steps[row->owner], 1);
+}
+
 static void drops_only_debug_info(void **state) {
     (void)state;
     const char *text = count_text(NULL, "m", inlined).text;
@@ -243,5 +277,6 @@ int main(void) {
         cmocka_unit_test(shares_steps_among_callers),  cmocka_unit_test(leaves_out_the_framework),
         cmocka_unit_test(drops_only_debug_info),       cmocka_unit_test(keeps_the_tree_small),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return RUN_ROWS(knows_whose_file_it_is, owned_files) +
+           cmocka_run_group_tests(tests, NULL, NULL);
 }

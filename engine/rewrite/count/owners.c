@@ -7,22 +7,28 @@
 #include "engine/llvm/metadata.h"
 #include "engine/rewrite/count/counting.h"
 
+#include <fnmatch.h>
+
 /* Ends a damaged chain of locations that goes round in a circle. */
 enum { DEEPEST_INLINING = 4096 };
 
-/* A file is a framework's if its folder, with a slash after it, holds `folder`, and its name starts
- * with `name`. Projects keep their own tests in folders such as "gtest" too. */
+/* Patterns of a shell with extglob, for a file's folder and name. Projects keep code of their own
+ * in folders such as "gtest" and "benchmark" too. */
 static const struct {
     const char *folder, *name;
 } framework_files[] = {
-    {"/gtest/", "gtest"},      {"/gtest/", "gmock"},       {"/gmock/", "gmock"},
-    {"/googletest/", "gtest"}, {"/googlemock/", "gmock"},  {"", "gtest.h"},
-    {"", "gtest-all.cc"},      {"", "gmock-gtest-all.cc"}, {"/catch2/", "catch_"},
-    {"", "catch.hpp"},         {"", "catch_amalgamated."}, {"", "doctest.h"},
-    {"", "doctest_fwd.h"},     {"", "doctest.cpp"},        {"", "unity.c"},
-    {"", "unity_fixture.c"},   {"", "unity_memory.c"},     {"/include/benchmark/", ""},
-    {"benchmark/src/", ""},    {"benchmark-src/src/", ""}, {"/library/test/src/", ""},
-    {"/criterion/src/", ""},   {"/criterion-0.", ""},      {"/criterion-plot", ""},
+    {"*/@(gtest|gmock|googletest|googlemock)/*", "@(gtest|gmock)?(-*|_main|_pred_impl).@(h|cc)"},
+    {"*", "@(gtest.h|gtest-all.cc|gmock-gtest-all.cc)"},
+    {"*/catch2/*", "catch_*"},
+    {"*", "@(catch.hpp|catch_amalgamated.?pp)"},
+    {"*", "@(doctest.h|doctest_fwd.h|doctest.cpp)"},
+    {"*", "unity?(_fixture|_memory).c"},
+    {"*/include/benchmark/", "*"},
+    {"*benchmark?(-src)/src/",
+     "@(benchmark*|*reporter|check|colorprint|commandlineflags|complexity|counter|cycleclock|log|"
+     "mutex|perf_counters|re|statistics|string_util|sysinfo|thread_*|timers).@(h|cc)"},
+    {"*/library/test/src/*", "*.rs"},
+    {"*/criterion?(-plot)?(-[0-9]*)/src/*", "*.rs"},
 };
 
 static const char *const borrowed_folders[] = {
@@ -48,15 +54,13 @@ static WorkOwner owner_of_symbol(Text symbol) {
     return WORK_OF_PROJECT;
 }
 
-static WorkOwner owner_of_path(Text path) {
-    const Text name = path_base_name(path);
-    const Text folder = text_slice(path, 0, path.length - name.length);
-    for (size_t i = 0; i < COUNT_OF(framework_files); i++) {
-        const char *wanted = framework_files[i].folder;
-        if (text_starts_with(name, framework_files[i].name) &&
-            (!*wanted || text_contains(folder, wanted)))
+static WorkOwner owner_of_path(Arena *arena, Text path) {
+    const Text name = arena_copy_text(arena, path_base_name(path));
+    const Text folder = arena_copy_text(arena, text_slice(path, 0, path.length - name.length));
+    for (size_t i = 0; i < COUNT_OF(framework_files); i++)
+        if (fnmatch(framework_files[i].name, name.bytes, FNM_EXTMATCH) == 0 &&
+            fnmatch(framework_files[i].folder, folder.bytes, FNM_EXTMATCH) == 0)
             return WORK_OF_FRAMEWORK;
-    }
     for (size_t i = 0; i < COUNT_OF(borrowed_folders); i++)
         if (text_contains(folder, borrowed_folders[i]))
             return WORK_OF_CALLER;
@@ -76,7 +80,7 @@ static WorkOwner owner_of_file(Counting *counting, uint32_t file) {
     const Text node = llvm_metadata_node(counting->splicer.module, file);
     const Text path = path_join(arena, llvm_metadata_field(node, "directory"),
                                 llvm_metadata_field(node, "filename"));
-    return remember(counting, file, owner_of_path(path_normalize(arena, path)));
+    return remember(counting, file, owner_of_path(arena, path_normalize(arena, path)));
 }
 
 static WorkOwner owner_of_scope(Counting *counting, uint32_t scope) {
