@@ -97,6 +97,14 @@ static _Noreturn void become_program(const KeptProgram *program) {
     fail_to_start();
 }
 
+/* A second fork would copy the page tables of all that irlens holds once more. */
+static pid_t start(const KeptProgram *program) {
+    const pid_t child = vfork(); /* NOLINT: the keeper has one thread and no signal handler */
+    if (child == 0)
+        become_program(program); /* NOLINT: it changes no memory but errno */
+    return child;
+}
+
 /* Leaves open only the program's streams, as 0 to 2, and the socket, as LINE. */
 static void arrange_descriptors(const KeptProgram *program, int line) {
     int copies[LINE + 1];
@@ -140,11 +148,9 @@ _Noreturn void keeper_become(const KeptProgram *program, int line) {
     const int endings = signalfd(-1, &signals, SFD_CLOEXEC);
     if (endings < 0)
         fail_to_start();
-    pid_t child = fork();
+    pid_t child = start(program);
     if (child < 0)
         fail_to_start();
-    if (child == 0)
-        become_program(program);
     for (int i = 0; i < LINE; i++)
         close(i);
 

@@ -2,6 +2,8 @@
  *
  * A test that fails beside others runs again alone. If it still fails and was split from a program,
  * that program runs as a whole, once for all its tests. */
+#include <malloc.h>
+
 #include "engine/base/files.h"
 #include "engine/base/mutex.h"
 #include "engine/project/tests/turns.h"
@@ -248,6 +250,8 @@ bool tests_run(const Workspace *workspace, const TestSuite *suite, const TestReq
             (Startup){.mutex = PTHREAD_MUTEX_INITIALIZER,
                       .folder = arena_format(&arena, "%s/startup-%u", session.folder, i).bytes};
 
+    /* Each test starts with a fork, which is slower for all memory that listing them has freed. */
+    malloc_trim(0);
     const TestRoundList rounds = tests_plan_rounds(&arena, suite, &request->chosen);
     for (uint32_t i = 0; i < rounds.count; i++) {
         session.round = &rounds.items[i];

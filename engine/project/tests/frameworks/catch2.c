@@ -46,8 +46,8 @@ static bool read_arguments(Arena *arena, Invocation *invocation) {
         i = last;
     }
     if (invocation->filters.count == 1 &&
-        !word_matches(invocation->filters.items[0], "~* exclude:*"))
-        invocation->only_test = filter_plain_name(arena, invocation->filters.items[0], "*[,\"");
+        !word_matches(invocation->filters.items[0], "~* \"* exclude:*"))
+        invocation->only_test = filter_plain_name(arena, invocation->filters.items[0], "*[,");
     return true;
 }
 
