@@ -77,6 +77,8 @@ static TextVector clang_command(UnitJob *job, const TextVector *flags, Text leve
         else
             words_add(arena, &words, flags->items[i]);
     }
+    if (!job->build_flags)
+        WORDS_ADD(arena, &words, "-w");
     WORDS_ADD(arena, &words, "-g", "-S", "-emit-llvm", "-fno-discard-value-names",
               "-fno-color-diagnostics", "-fdebug-compilation-dir=.",
               "-foptimization-record-passes=inline|vectorize|unroll");
@@ -86,7 +88,6 @@ static TextVector clang_command(UnitJob *job, const TextVector *flags, Text leve
     if (job->build_flags) {
         words_add_all(arena, &words, job->build_flags);
     } else {
-        WORDS_ADD(arena, &words, "-w");
         job_map_roots(job, "", &words);
         job_ask_for_dependencies(job, &words);
     }
