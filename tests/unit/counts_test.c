@@ -175,6 +175,7 @@ static const char inlined[] =
     "define void @for_project() !dbg !2 {\n  ret void\n}\n"
     "define void @for_framework() !dbg !2 {\n  ret void\n}\n"
     "define void @_ZN7testing4Test3RunEv() {\n  ret void\n}\n"
+    "define void @_ZNSt3setIN5Catch3TagEED2Ev() !dbg !2 {\n  ret void, !dbg !16\n}\n"
     "!llvm.dbg.cu = !{!0}\n"
     "!0 = distinct !DICompileUnit(file: !4)\n"
     "!1 = distinct !DISubprogram(file: !4)\n"
@@ -188,6 +189,7 @@ static const char inlined[] =
     "!13 = !DILocation(line: 1, scope: !3, inlinedAt: !11)\n"
     "!14 = !DILocation(line: 1, scope: !2, inlinedAt: !13)\n"
     "!15 = !DILocation(line: 1, scope: !1, inlinedAt: !14)\n"
+    "!16 = !DILocation(line: 1, scope: !2)\n"
     "!20 = !DILocalVariable(scope: !1)\n"
     "!21 = distinct !{!21, !11, !22}\n"
     "!22 = !{!\"llvm.loop.mustprogress\"}\n";
@@ -196,7 +198,7 @@ static void leaves_out_the_framework(void **state) {
     (void)state;
     const Counted counted = count_text(NULL, "m", inlined);
     const char *folder = test_folder();
-    write_counts(folder, "one", &counted, "1 1 1 1");
+    write_counts(folder, "one", &counted, "1 1 1 1 1");
     RunCosts costs;
     const RunProfile profile = load(&counted, folder, NULL, &costs);
     assert_string_equal(spell_tree(&profile), "test=3 test>for_project=1 ");

@@ -199,14 +199,17 @@ static void count_call(FunctionCounting *function, const LlvmInstruction *call, 
 }
 
 /* An instruction with no location has the owner of the one before it. */
-static void count_statements(FunctionCounting *function, BlockId id, WorkOwner owner) {
+static void count_statements(FunctionCounting *function, BlockId id, WorkOwner outermost) {
     const LlvmBlock *block = &function->body->blocks[id];
+    WorkOwner owner = outermost;
     CountedBlock counted = {0};
     for (uint32_t i = block->phi_count; i < block->statement_count; i++) {
         const LlvmInstruction *instruction =
             &function->body->instructions[block->first_statement + i];
         if (instruction->location != LLVM_NONE)
             owner = owner_of_location(function->counting, instruction->location);
+        if (owner == WORK_OF_CALLER)
+            owner = outermost;
         if (instruction->opcode != LLVM_UNREACHABLE)
             counted.steps[owner]++;
         if (llvm_opcodes[instruction->opcode].shape == LLVM_SHAPE_CALL)

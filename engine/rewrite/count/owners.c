@@ -41,6 +41,9 @@ static const char *const framework_symbols[] = {"7testing", "5Catch",     "7doct
                                                 "Unity",    "9benchmark", "9criterion"};
 static const char *const borrowed_symbols[] = {"St", "Sa", "9__gnu_cxx", "4core", "5alloc", "3std"};
 
+/* What the symbol of a template's instance holds, if that is for a type of a framework's. */
+static const char *const framework_types[] = {"N7testing", "N5Catch", "N7doctest", "N9benchmark"};
+
 static WorkOwner owner_of_symbol(Text symbol) {
     const bool is_mangled = text_skip(&symbol, "_Z");
     if (is_mangled && text_skip(&symbol, "N"))
@@ -94,9 +97,15 @@ static WorkOwner owner_of_scope(Counting *counting, uint32_t scope) {
 }
 
 WorkOwner owner_of_function(Counting *counting, const LlvmFunction *function) {
-    if (function->subprogram != LLVM_NONE)
-        return owner_of_scope(counting, function->subprogram);
-    return owner_of_symbol(counting->splicer.module->globals[function->global].name);
+    const Text symbol = counting->splicer.module->globals[function->global].name;
+    const WorkOwner owner = function->subprogram == LLVM_NONE
+                                ? owner_of_symbol(symbol)
+                                : owner_of_scope(counting, function->subprogram);
+    /* Such as the destructor of a std::shared_ptr<Catch::Config>, which no direct call leads to. */
+    for (size_t i = 0; owner == WORK_OF_CALLER && i < COUNT_OF(framework_types); i++)
+        if (text_contains(symbol, framework_types[i]))
+            return WORK_OF_FRAMEWORK;
+    return owner;
 }
 
 WorkOwner owner_of_location(Counting *counting, uint32_t location) {
