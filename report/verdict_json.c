@@ -86,6 +86,7 @@ static void put_coverage(JsonWriter *json, const Verdict *verdict) {
     json_put_unsigned(json, "cases", coverage->cases);
     json_put_unsigned(json, "cases_compared", coverage->cases_compared);
     json_put_unsigned(json, "cases_stopped", coverage->cases_stopped);
+    json_put_unsigned(json, "tests_failed", coverage->tests_failed);
     json_put_unsigned(json, "cases_not_run", coverage->cases_not_run);
     json_put_unsigned(json, "unknown_syntax", coverage->opaque_count);
     put_function_names(json, "changed_functions_reached", &coverage->reached);

@@ -20,6 +20,7 @@ typedef struct {
     uint32_t cases, cases_compared; /* all that the commit has; those with an earlier run */
     uint32_t cases_not_run;         /* stale, or beyond what the interpreter supports */
     uint32_t cases_stopped;         /* by a trap or a limit */
+    uint32_t tests_failed;
     uint32_t unreadable_files, files_without_functions;
     uint32_t opaque_count; /* pieces of unknown syntax, which were compared as text */
     /* Functions that were changed or added, by whether a case ran the change. */

@@ -55,6 +55,8 @@ bool run_measure_grew(const Settings *settings, const RunMeasure *measure, const
                       const RunSummary *after) {
     if (!run_finished(before) || !run_finished(after) || !text_equal(before->stage, after->stage))
         return false;
+    if (text_is(before->message, TEST_NEEDS_OTHERS) || text_is(after->message, TEST_NEEDS_OTHERS))
+        return false;
     const int64_t old = run_measure_total(measure, before);
     const int64_t new = run_measure_total(measure, after);
     settings = settings_of_module(settings, after->module);

@@ -117,6 +117,7 @@ void sentences_of_coverage(const Verdict *verdict, Buffer *out) {
     if (verdict->before && coverage->cases)
         buffer_format(out, ", %u compared", coverage->cases_compared);
     add_figure(out, coverage->cases_stopped, "stopped by a trap or a limit");
+    add_figure(out, coverage->tests_failed, "failed");
     add_figure(out, coverage->cases_not_run, "not run");
     buffer_add_byte(out, '.');
     add_reach(coverage, out);

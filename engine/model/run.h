@@ -37,6 +37,9 @@ typedef struct {
     uint64_t steps, allocations, bytes_allocated, peak_heap, library_bytes;
 } RunCosts;
 
+/* The message of a test whose counts are those of a run that failed alone. */
+#define TEST_NEEDS_OTHERS "passes only among the other tests of its program, so it has no cost"
+
 /* The runs of one native test, whose outcome and costs may vary. */
 typedef struct {
     uint32_t count, failures;

@@ -37,13 +37,13 @@ acceptance_holds_its_ratio() {
 inlined_slowdown_names_the_library() {
     start_again &&
         sed -i 's|^        sum = sum|        for (volatile int j = 0; j < 1; j++) sum = sum|' scores.h &&
-        judged 1 '$errors[0] | .function == "checksum" and .file == "scores.h"'
+        judged 1 '$errors[0] | .display == "checksum" and .file == "scores.h"'
 }
 
 bug_is_followed_to_its_line() {
     start_again && break_result &&
         judged 1 '($errors | length == 1) and ($errors[0] | .rule == "test-failed" and
-            .case == "present" and .file == "scores.c" and (.cause | test("Assertion")))' &&
+            .case == "present" and .file == "scores.c" and (.cause | test(" tests/present.c:10: .*Assertion")))' &&
         "$IRLENS" trace --case present | grep -q find_score
 }
 

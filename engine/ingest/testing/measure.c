@@ -72,6 +72,18 @@ static void widen(Repeats *repeats, const RunCosts *costs) {
     WIDEN(library_bytes);
 }
 
+/* Paths in the mirror become relative, as the user knows them. */
+static Text without_mirror(Arena *arena, const Workspace *workspace, Text output) {
+    const Text prefix = arena_format(arena, "%.*s/", TEXT_FORMAT(workspace->mirror));
+    SCOPED(buffer_release) Buffer kept = {0};
+    for (size_t at; (at = text_find(output, prefix.bytes)) != TEXT_NOT_FOUND;) {
+        buffer_add_text(&kept, text_slice(output, 0, at));
+        output = text_from(output, at + prefix.length);
+    }
+    buffer_add_text(&kept, output);
+    return buffer_finish(&kept, arena);
+}
+
 /* The run that stands for a test is the first that passed, else the first of all. */
 static void keep_run(Measurer *measurer, TestRun *run, const TestResult *result,
                      const FunctionName *entry, Text profile, RunCosts costs) {
@@ -81,13 +93,15 @@ static void keep_run(Measurer *measurer, TestRun *run, const TestResult *result,
     const bool is_first = summary->repeats.count++ == 0;
     const bool had_passed = !is_first && summary->outcome == OUTCOME_PASSED;
     if (result->outcome == OUTCOME_FAILED && summary->repeats.failures++ == 0)
-        summary->output = arena_copy_text(arena, result->output);
+        summary->output = without_mirror(arena, measurer->measurement->workspace, result->output);
     if (had_passed && result->outcome == OUTCOME_PASSED)
         widen(&summary->repeats, &costs);
     if (!is_first && (had_passed || result->outcome != OUTCOME_PASSED))
         return;
     summary->outcome = result->outcome;
     summary->message = arena_copy_text(arena, result->message);
+    if (result->has_partial_counts && result->outcome == OUTCOME_PASSED)
+        summary->message = TEXT(TEST_NEEDS_OTHERS);
     summary->result = summary->state = digest_of(text_of(outcome_names[result->outcome]));
     summary->costs = summary->repeats.least = summary->repeats.greatest = costs;
     run->profile = arena_copy_text(arena, profile);
