@@ -109,7 +109,7 @@ static Coverage count_snapshot(const Comparison *comparison) {
         const RunSummary *run = &comparison->after->runs[i];
         coverage.cases++;
         coverage.cases_not_run += !run_happened(run);
-        coverage.cases_stopped += outcome_is_cut_short(run->outcome);
+        coverage.cases_stopped += run->outcome == OUTCOME_TRAPPED || run->outcome == OUTCOME_LIMIT;
         coverage.tests_failed += run->outcome == OUTCOME_FAILED;
     }
     return coverage;
