@@ -22,13 +22,13 @@ query() { "$IRLENS" query --json "$1" | jq -r '.[] | map(tostring) | join("|")';
 
 lists_each_test() {
     git init -q project && commit first && "$IRLENS" test project --check 2>messages &&
-        grep 'tally/broken.bench.* does not build' messages &&
+        grep 'tally/broken.bench does not build' messages &&
         [ -z "$(git -C project status --porcelain --ignored)" ] &&
         query 'SELECT case_name, outcome FROM runs ORDER BY 1' | diff - <(
             cat <<'END'
 doc: tally/src/lib.rs - total|passed
-doc: tally/src/lib.rs - total #2|skipped
-tally/nightly.bench-test: sums|passed
+doc: tally/src/lib.rs - total (2)|skipped
+tally/nightly.bench: sums|passed
 tally/plain.test|passed
 tally/sums.test: is_configured|passed
 tally/sums.test: reads_a_file|passed

@@ -30,10 +30,10 @@ static Text chosen_profile(const TextVector *words) {
     return TEXT("");
 }
 
-/* The profile keeps its debug assertions and overflow checks. */
-static void optimize_profile(CargoCommand *command) {
-    static const char *const settings[] = {"OPT_LEVEL=3", "DEBUG=line-tables-only", "LTO=off",
-                                           "BUILD_OVERRIDE_DEBUG=false"};
+/* Code that is inlined from a dependency needs its lines too, and with link-time optimization
+ * a crate's IR would not be what runs. */
+static void adjust_profile(CargoCommand *command) {
+    static const char *const settings[] = {"DEBUG=line-tables-only", "LTO=off"};
     SCOPED(buffer_release) Buffer name = {0};
     for (size_t i = 0; i < command->profile.length; i++) {
         const char byte = command->profile.bytes[i];
@@ -155,7 +155,7 @@ bool cargo_command_prepare(Crates *crates, const Workspace *workspace, const Bui
     for (uint32_t i = 0; i < given->count; i++)
         if (!text_is(given->items[i], "--no-fail-fast"))
             words_add(arena, words, given->items[i]);
-    optimize_profile(command);
+    adjust_profile(command);
     /* A git hook's variables would lead a build script's calls of git to the project. */
     WORDS_ADD(arena, &command->environment, "GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE");
     /* Where the user's configuration moves intermediate files, they would be out of our sight. */

@@ -13,11 +13,12 @@
 
 enum { NEWER_CLANGS = 12 }; /* how many versions beyond rustc's are looked for */
 
-/* Proc macros are left alone, as is a library that is built for them or for a build script, which
- * cargo gives neither debug info nor optimization. A package whose own profile turns optimization
- * off is optimized all the same, and keeps the debug assertions that go with level 0. */
+/* Proc macros are left alone, as is a library that is built for them or for a build script, to
+ * which cargo does not pass our "lto=off". Any other crate is optimized here and not by its
+ * profile, so that dependencies build as fast as usual. It keeps the debug assertions that go with
+ * level 0. A level in RUSTFLAGS, which cargo puts after the metadata, holds. */
 static const char choose_crates[] =
-    "linker=cc level=-Copt-level=3 checks=-Cdebug-assertions=on aborts= is_for_host=\n"
+    "linker=cc level= checks=-Cdebug-assertions=on aborts= is_for_host=\n"
     "case \" $* \" in\n"
     "*' --crate-type proc-macro '*) exec \"$@\" ;;\n"
     "*' --crate-type lib '* | *' --crate-type rlib '*) is_for_host=1 ;;\n"
@@ -26,9 +27,10 @@ static const char choose_crates[] =
     "    case $word in panic=abort) aborts=1 ;; esac\n"
     "    case ${word#-C} in\n"
     "    linker=*) linker=${word#*=} ;;\n"
-    "    opt-level=*) level= checks= is_for_host= ;;\n"
+    "    opt-level=*) level= checks= ;;\n"
+    "    metadata=*) level=-Copt-level=" COUNTED_LEVEL " ;;\n"
     "    debug-assertions*) checks= ;;\n"
-    "    debuginfo=*) is_for_host= ;;\n"
+    "    lto=off) is_for_host= ;;\n"
     "    esac\n"
     "done\n"
     "[ -z \"$is_for_host\" ] || exec \"$@\"\n";

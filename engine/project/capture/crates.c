@@ -236,6 +236,8 @@ bool crates_add_module(Crates *crates, const Crate *crate, Text stem, Text code,
     SCOPED(arena_release) Arena scratch = {0};
     Arena *arena = crates->arena;
     const char *level = string_at(json_object_get(crate->message, "profile"), "opt_level");
+    if (crates->is_to_run)
+        level = COUNTED_LEVEL;
     const Text compiler = text_slice(crates->version, 0, text_find(crates->version, "\n"));
     ManifestFile file = {.module = crate->module,
                          .stage = TEXT("ll"),

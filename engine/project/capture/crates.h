@@ -33,6 +33,9 @@
     "export RUSTC_BOOTSTRAP=$CARGO_CRATE_NAME\n"                                                   \
     "set -- \"$@\" -Cremark=loop-vectorize \"-Zremark-dir=$stem.remarks\"\n"
 
+/* How far rustc optimizes code that is to run, whatever its profile says. */
+#define COUNTED_LEVEL "3"
+
 typedef struct {
     Arena *arena;
     Manifest *manifest;
