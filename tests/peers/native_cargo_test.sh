@@ -28,6 +28,8 @@ lists_each_test() {
             cat <<'END'
 doc: tally/src/lib.rs - total|passed
 doc: tally/src/lib.rs - total (2)|skipped
+tally/measures.bench: total (1+1)|passed
+tally/measures.bench: total (1+1)/long|passed
 tally/nightly.bench: sums|passed
 tally/plain.test|passed
 tally/sums.test: is_configured|passed
@@ -41,4 +43,49 @@ END
         )
 }
 
+# reaches TEST MODULE FUNCTION: whether that test ran code of that function.
+reaches() {
+    [ "$(query "SELECT count(*) > 0 FROM profiles WHERE case_name LIKE '%$1'
+        AND function_module = '$2' AND function LIKE '%$3%'")" = 1 ]
+}
+
+counts_each_kind_of_crate() {
+    reaches sums_on_a_thread tally/tally.lib total &&
+        reaches reads_a_file tally/sums.test largest &&
+        reaches starts_the_tool tool/tool.bin main &&
+        reaches starts_the_tool tally/tally.lib-abort total &&
+        reaches loads_the_plugin plugin/plugin.lib-abort plugin_double
+}
+
+steps_of() { query "SELECT steps FROM runs WHERE case_name LIKE '%$1'"; }
+
+runs_one_benchmark_at_a_time() { [ "$(steps_of /long)" -gt $((10 * $(steps_of '(1+1)'))) ]; }
+
+compiles_only_what_changed() {
+    touch before && sed -i 's/number \* 2/number * 3/' project/plugin/src/lib.rs && commit bug
+    "$IRLENS" test project --check
+    [ $? = 1 ] && [ "$(find cache -path '*/deps/*.ll' -newer before -printf %f)" = plugin.ll ] &&
+        jq -e '[.findings[] | select(.severity == "error") | .case] ==
+            ["tool/starts.test: loads_the_plugin"]' irlens-report/report.json
+}
+
+shows_the_compilers_message() {
+    echo 'fn broken() -> u8 { "text" }' >>project/tool/src/main.rs
+    "$IRLENS" test project 2>messages
+    [ $? = 2 ] && grep -A1 'mismatched types' messages | grep tool/src/main.rs
+}
+
+names_the_clang_to_install() {
+    local release
+    release=$(rustc -vV | sed -n 's/^LLVM version: \([0-9]*\).*/\1/p')
+    printf '#!/bin/sh\necho clang version 3.0.0\n' >old-clang && chmod +x old-clang
+    "$IRLENS" test project --clang ./old-clang 2>messages
+    [ $? = 2 ] && grep "install the package clang-$release" messages
+}
+
 check "each test is a case, and passes as under cargo test" lists_each_test
+check "libraries, generics, binaries and plugins are counted" counts_each_kind_of_crate
+check "a criterion benchmark counts only its own work" runs_one_benchmark_at_a_time
+check "an edit compiles one crate, and its bug fails one test" compiles_only_what_changed
+check "a failed build shows rustc's message" shows_the_compilers_message
+check "a clang that cannot read rustc's IR is refused" names_the_clang_to_install

@@ -112,7 +112,7 @@ static void add_program(CargoBuild *cargo, const Crate *crate, Text code) {
 static bool take_crate(CargoBuild *cargo, Crate crate, Error *error) {
     SCOPED(arena_release) Arena scratch = {0};
     Arena *arena = cargo->arena;
-    const Text stem = crate_find_stem(&scratch, &crate);
+    const Text stem = crate.stem;
     if (!stem.bytes) {
         if (crate.is_for_tests)
             return error_set(error, "rustc left no IR of %s", crate.module.bytes);
@@ -120,7 +120,7 @@ static bool take_crate(CargoBuild *cargo, Crate crate, Error *error) {
     }
     /* Tests always unwind, so with `panic = "abort"` a library is built again for the binaries. */
     const bool aborts = file_exists(arena_format(&scratch, "%s" ABORT_EXTENSION, stem.bytes).bytes);
-    if (aborts && strcmp(crate.kind, "lib") == 0)
+    if (aborts && crate_is_library(&crate))
         crate.module = arena_format(arena, "%s-abort", crate.module.bytes);
     if (crates_hold_module(&cargo->crates, crate.module))
         return true;
@@ -133,7 +133,7 @@ static bool take_crate(CargoBuild *cargo, Crate crate, Error *error) {
     VECTOR_PUSH(arena, &cargo->build->units, unit);
     if (crate.is_for_tests)
         add_program(cargo, &crate, code);
-    return crates_add_module(&cargo->crates, &crate, stem, code, error);
+    return crates_add_module(&cargo->crates, &crate, code, error);
 }
 
 static int compare_units(const void *left, const void *right) {
@@ -145,12 +145,12 @@ static int compare_programs(const void *left, const void *right) {
                         ((const CargoProgram *)right)->module);
 }
 
-/* Libraries go first, since their sources count among those of the tests. */
+/* Libraries go first, since their sources count among those of the programs. */
 static bool take_crates(CargoBuild *cargo, Error *error) {
-    for (int for_tests = 0; for_tests <= 1; for_tests++) {
+    for (int libraries = 1; libraries >= 0; libraries--) {
         for (uint32_t i = 0; i < cargo->built.count; i++) {
             const Crate *crate = &cargo->built.items[i];
-            if (crate->is_for_tests == for_tests && !take_crate(cargo, *crate, error))
+            if (crate_is_library(crate) == libraries && !take_crate(cargo, *crate, error))
                 return false;
         }
     }

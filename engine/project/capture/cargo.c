@@ -32,7 +32,7 @@ typedef struct {
 
 static bool concerns_pass(const CargoPass *pass, const Crate *crate) {
     if (pass == &libraries)
-        return strcmp(crate->kind, "lib") == 0;
+        return crate_is_library(crate);
     return crate->is_for_tests || strcmp(crate->kind, "bin") == 0;
 }
 
@@ -56,7 +56,7 @@ static bool take_crate(Cargo *cargo, const Crate *crate, Error *error) {
     if (!concerns_pass(cargo->pass, crate) || crates_hold_module(&cargo->crates, crate->module))
         return true;
     SCOPED(arena_release) Arena scratch = {0};
-    const Text stem = crate_find_stem(&scratch, crate);
+    const Text stem = crate->stem;
     if (!stem.bytes) {
         add_failure(cargo, crate->module, TEXT("rustc left no IR"));
         return true;
@@ -71,7 +71,7 @@ static bool take_crate(Cargo *cargo, const Crate *crate, Error *error) {
         words_add(cargo->arena, &executable.modules, crate->module);
         VECTOR_PUSH(cargo->arena, &cargo->crates.manifest->executables, executable);
     }
-    return crates_add_module(&cargo->crates, crate, stem, code, error);
+    return crates_add_module(&cargo->crates, crate, code, error);
 }
 
 static TextVector build_command(Cargo *cargo, Text wrapper) {

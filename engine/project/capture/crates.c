@@ -33,62 +33,6 @@ bool crates_have_target(const Crates *crates, const char *kind) {
     return false;
 }
 
-/* Empty for a package outside the workspace. */
-static Text package_of(const Crates *crates, const json_t *message) {
-    size_t i;
-    const json_t *package;
-    json_array_foreach(json_object_get(crates->metadata, "packages"), i, package) {
-        if (strcmp(string_at(package, "id"), string_at(message, "package_id")) == 0)
-            return text_of(string_at(package, "name"));
-    }
-    return TEXT("");
-}
-
-static void take_message(Crates *crates, const json_t *message, CrateList *list) {
-    const json_t *target = json_object_get(message, "target");
-    const json_t *profile = json_object_get(message, "profile");
-    const json_t *diagnostic = json_object_get(message, "message");
-    Crate crate = {.package = package_of(crates, message),
-                   .target = text_of(string_at(target, "name")),
-                   .kind = kind_of(target),
-                   .is_for_tests = json_is_true(json_object_get(profile, "test")),
-                   .error = TEXT(""),
-                   .message = message};
-    if (strcmp(string_at(diagnostic, "level"), "error") == 0)
-        crate.error = text_of(string_at(diagnostic, "rendered"));
-    else if (!json_object_get(message, "filenames"))
-        return;
-    const bool is_unit_tests =
-        crate.is_for_tests && !word_matches(text_of(crate.kind), "test bench");
-    crate.module = arena_format(crates->arena, "%s/%s.%s%s", crate.package.bytes,
-                                crate.target.bytes, crate.kind, is_unit_tests ? "-test" : "");
-    if (crate.package.length && path_stays_inside(crate.module))
-        VECTOR_PUSH(crates->arena, list, crate);
-}
-
-/* Takes either the messages about optimized builds or the others. */
-static bool take_messages(Crates *crates, Text lines, bool optimized, CrateList *list,
-                          Error *error) {
-    Text line;
-    while (text_split(&lines, '\n', &line)) {
-        const bool is_optimized = !text_contains(line, "\"opt_level\":\"0\"");
-        if (!text_starts_with(line, "{") || is_optimized != optimized)
-            continue;
-        const Source source = {.path = "cargo's messages", .text = line};
-        const json_t *message = json_parse_source(crates->arena, &source, error);
-        if (!message)
-            return false;
-        take_message(crates, message, list);
-    }
-    return true;
-}
-
-bool crates_read_messages(Crates *crates, Text lines, CrateList *list, Error *error) {
-    if (!take_messages(crates, lines, true, list, error))
-        return false;
-    return take_messages(crates, lines, false, list, error);
-}
-
 static void close_entries(DIR **entries) {
     if (*entries)
         closedir(*entries);
@@ -119,8 +63,8 @@ static Text find_original(Arena *arena, Text link) {
 }
 
 /* It is NAME-HASH for libNAME-HASH.rlib. */
-Text crate_find_stem(Arena *arena, const Crate *crate) {
-    const json_t *names = json_object_get(crate->message, "filenames");
+static Text find_stem(Arena *arena, const json_t *message) {
+    const json_t *names = json_object_get(message, "filenames");
     for (size_t i = 0; i < json_array_size(names); i++) {
         const Text artifact = find_original(arena, json_copy_text(arena, json_array_get(names, i)));
         Text stem = path_base_name(artifact);
@@ -133,6 +77,64 @@ Text crate_find_stem(Arena *arena, const Crate *crate) {
             return arena_copy_text(arena, text_slice(path, 0, path.length - strlen(".ll")));
     }
     return (Text){0};
+}
+
+/* Empty for a package outside the workspace. */
+static Text package_of(const Crates *crates, const json_t *message) {
+    size_t i;
+    const json_t *package;
+    json_array_foreach(json_object_get(crates->metadata, "packages"), i, package) {
+        if (strcmp(string_at(package, "id"), string_at(message, "package_id")) == 0)
+            return text_of(string_at(package, "name"));
+    }
+    return TEXT("");
+}
+
+static void take_message(Crates *crates, const json_t *message, CrateList *list) {
+    const json_t *target = json_object_get(message, "target");
+    const json_t *profile = json_object_get(message, "profile");
+    const json_t *diagnostic = json_object_get(message, "message");
+    Crate crate = {.package = package_of(crates, message),
+                   .target = text_of(string_at(target, "name")),
+                   .kind = kind_of(target),
+                   .is_for_tests = json_is_true(json_object_get(profile, "test")),
+                   .error = TEXT(""),
+                   .message = message};
+    if (strcmp(string_at(diagnostic, "level"), "error") == 0)
+        crate.error = text_of(string_at(diagnostic, "rendered"));
+    else if (!json_object_get(message, "filenames"))
+        return;
+    const bool is_unit_tests =
+        crate.is_for_tests && !word_matches(text_of(crate.kind), "test bench");
+    crate.module = arena_format(crates->arena, "%s/%s.%s%s", crate.package.bytes,
+                                crate.target.bytes, crate.kind, is_unit_tests ? "-test" : "");
+    if (!crate.package.length || !path_stays_inside(crate.module))
+        return;
+    crate.stem = find_stem(crates->arena, message);
+    VECTOR_PUSH(crates->arena, list, crate);
+}
+
+/* Takes either the messages about optimized builds or the others. */
+static bool take_messages(Crates *crates, Text lines, bool optimized, CrateList *list,
+                          Error *error) {
+    Text line;
+    while (text_split(&lines, '\n', &line)) {
+        const bool is_optimized = !text_contains(line, "\"opt_level\":\"0\"");
+        if (!text_starts_with(line, "{") || is_optimized != optimized)
+            continue;
+        const Source source = {.path = "cargo's messages", .text = line};
+        const json_t *message = json_parse_source(crates->arena, &source, error);
+        if (!message)
+            return false;
+        take_message(crates, message, list);
+    }
+    return true;
+}
+
+bool crates_read_messages(Crates *crates, Text lines, CrateList *list, Error *error) {
+    if (!take_messages(crates, lines, true, list, error))
+        return false;
+    return take_messages(crates, lines, false, list, error);
 }
 
 static Text map_paths(Arena *arena, const Crates *crates, const Crate *crate, bool is_code,
@@ -161,9 +163,8 @@ static bool save(Crates *crates, const Crate *crate, ManifestFile file, const ch
     return file_write(path.bytes, content, error);
 }
 
-static bool save_remarks(Crates *crates, Arena *scratch, const Crate *crate, Text stem,
-                         Error *error) {
-    const Text folder = arena_format(scratch, "%s.remarks", stem.bytes);
+static bool save_remarks(Crates *crates, Arena *scratch, const Crate *crate, Error *error) {
+    const Text folder = arena_format(scratch, "%s.remarks", crate->stem.bytes);
     TextVector names = {0};
     if (!folder_exists(folder.bytes))
         return true;
@@ -190,12 +191,13 @@ static Text dependency_file_beside(Arena *arena, Text path) {
 }
 
 /* rustc lists a crate's own sources beside its IR, and cargo lists those of its local dependencies
- * beside its artifact. A test gets no such list, and may use any library of the workspace. */
-static TextVector list_sources(Crates *crates, const Crate *crate, Text stem) {
+ * beside its artifact. `cargo test` writes no such list, and its programs may use any library of
+ * the workspace. */
+static TextVector list_sources(Crates *crates, const Crate *crate) {
     Arena *arena = crates->arena;
     const json_t *message = crate->message;
     TextVector paths = {0};
-    dependency_file_read(arena, arena_format(arena, "%s.d", stem.bytes).bytes, crates->root,
+    dependency_file_read(arena, arena_format(arena, "%s.d", crate->stem.bytes).bytes, crates->root,
                          &paths);
     if (!paths.count)
         return paths;
@@ -203,19 +205,19 @@ static TextVector list_sources(Crates *crates, const Crate *crate, Text stem) {
         json_copy_text(arena, json_array_get(json_object_get(message, "filenames"), 0));
     dependency_file_read(arena, dependency_file_beside(arena, artifact).bytes, crates->root,
                          &paths);
-    if (crate->is_for_tests)
-        words_add_all(arena, &paths, &crates->library_sources);
-    else if (strcmp(crate->kind, "lib") == 0)
+    if (crate_is_library(crate))
         words_add_all(arena, &crates->library_sources, &paths);
+    else if (crate->is_for_tests || crates->is_to_run)
+        words_add_all(arena, &paths, &crates->library_sources);
     /* It stands for the sources of all other crates. */
     words_add(arena, &paths, path_join(arena, crates->root, TEXT("Cargo.lock")));
     return paths;
 }
 
 /* A feature is a definition too, and counts as used. */
-static void describe_sources(Crates *crates, const Crate *crate, Text stem, ManifestFile *file) {
+static void describe_sources(Crates *crates, const Crate *crate, ManifestFile *file) {
     Arena *arena = crates->arena;
-    const TextVector paths = list_sources(crates, crate, stem);
+    const TextVector paths = list_sources(crates, crate);
     DefinitionList used =
         dependencies_add(&crates->dependencies, file, &paths, &crates->definitions);
     DefinitionList all = {0};
@@ -232,7 +234,7 @@ static void describe_sources(Crates *crates, const Crate *crate, Text stem, Mani
     file->used_definitions = definitions_digest(arena, &used);
 }
 
-bool crates_add_module(Crates *crates, const Crate *crate, Text stem, Text code, Error *error) {
+bool crates_add_module(Crates *crates, const Crate *crate, Text code, Error *error) {
     SCOPED(arena_release) Arena scratch = {0};
     Arena *arena = crates->arena;
     const char *level = string_at(json_object_get(crate->message, "profile"), "opt_level");
@@ -246,10 +248,14 @@ bool crates_add_module(Crates *crates, const Crate *crate, Text stem, Text code,
                          .flags = arena_format(arena, "-Copt-level=%s%s%s", level,
                                                crates->rustflags.length ? " " : "",
                                                crates->rustflags.bytes)};
-    describe_sources(crates, crate, stem, &file);
+    describe_sources(crates, crate, &file);
     if (!save(crates, crate, file, "ll", code, error))
         return false;
-    return save_remarks(crates, &scratch, crate, stem, error);
+    return save_remarks(crates, &scratch, crate, error);
+}
+
+bool crate_is_library(const Crate *crate) {
+    return strcmp(crate->kind, "lib") == 0 && !crate->is_for_tests;
 }
 
 bool crates_hold_module(const Crates *crates, Text module) {

@@ -60,6 +60,7 @@ typedef struct {
     const char *kind;     /* "lib" for any kind of library, "bin", "test", "bench", ... */
     bool is_for_tests;    /* it is compiled as a test program */
     Text error;           /* as rustc shows it; empty for an artifact */
+    Text stem;            /* the path of its IR, less ".ll"; bytes is NULL if there is none */
     const json_t *message;
 } Crate;
 
@@ -72,10 +73,9 @@ bool crates_have_target(const Crates *crates, const char *kind);
 bool crates_write_script(Crates *crates, Text folder, Text body, Text *path, Error *error);
 
 /* Appends what `--message-format=json` printed. A library that a build script also uses is built
- * twice, once unoptimized, so the optimized builds come first. */
+ * twice, once unoptimized, so the optimized builds come first. Call it before cargo runs again. */
 bool crates_read_messages(Crates *crates, Text lines, CrateList *list, Error *error);
-/* The path of an artifact's IR, less ".ll". bytes is NULL if there is none. */
-Text crate_find_stem(Arena *arena, const Crate *crate);
+bool crate_is_library(const Crate *crate); /* and not its unit tests */
 bool crates_hold_module(const Crates *crates, Text module);
 /* Adds the IR, which is `code`, with its remarks and sources. */
-bool crates_add_module(Crates *crates, const Crate *crate, Text stem, Text code, Error *error);
+bool crates_add_module(Crates *crates, const Crate *crate, Text code, Error *error);
