@@ -63,10 +63,11 @@ runs_one_benchmark_at_a_time() { [ "$(steps_of /long)" -gt $((10 * $(steps_of '(
 
 compiles_only_what_changed() {
     touch before && sed -i 's/number \* 2/number * 3/' project/plugin/src/lib.rs && commit bug
-    "$IRLENS" test project --check
-    [ $? = 1 ] && [ "$(find cache -path '*/deps/*.ll' -newer before -printf %f)" = plugin.ll ] &&
-        jq -e '[.findings[] | select(.severity == "error") | .case] ==
-            ["tool/starts.test: loads_the_plugin"]' irlens-report/report.json
+    "$IRLENS" test project --check >verdict
+    [ $? = 1 ] && grep 'left: 12' verdict &&
+        find cache -path '*/deps/*.ll' -newer before -printf '%f\n' | diff - <(echo plugin.ll) &&
+        jq -r '.findings[] | select(.severity == "error") | .case' irlens-report/report.json |
+        diff - <(echo 'tool/starts.test: loads_the_plugin')
 }
 
 shows_the_compilers_message() {

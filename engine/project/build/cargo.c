@@ -60,18 +60,34 @@ static bool build_tests(CargoBuild *cargo, Error *error) {
     return true;
 }
 
+/* --tests is built already. It turns on the features that the tests' dependencies ask for. */
+static bool build_other_targets(CargoBuild *cargo, CrateList *list, Error *error) {
+    TextVector words = cargo_command_words(&cargo->command, "build");
+    WORDS_ADD(cargo->arena, &words, "--keep-going", "--tests", "--bins");
+    if (crates_have_target(&cargo->crates, "lib"))
+        WORDS_ADD(cargo->arena, &words, "--lib");
+    if (crates_have_target(&cargo->crates, "bench"))
+        WORDS_ADD(cargo->arena, &words, "--bench=*");
+    ProcessResult result;
+    if (!run_cargo(cargo, words, list, &result, error))
+        return false;
+    if (list->count)
+        return true;
+    /* Cargo refuses that if the chosen packages have no such target, or if a benchmark needs a
+     * feature that is off. This it never refuses, but it also builds each library as a benchmark.
+     */
+    words = cargo_command_words(&cargo->command, "build");
+    WORDS_ADD(cargo->arena, &words, "--keep-going", "--bins", "--benches");
+    return run_cargo(cargo, words, list, &result, error);
+}
+
 /* What `cargo test` may leave out: benchmarks, and libraries and binaries that no test depends on.
  * The tests do not need any of it to build. */
 static bool build_the_rest(CargoBuild *cargo, Error *error) {
     if (cargo->command.chooses_targets)
         return true;
-    TextVector words = cargo_command_words(&cargo->command, "build");
-    WORDS_ADD(cargo->arena, &words, "--keep-going", "--bins", "--benches");
-    if (crates_have_target(&cargo->crates, "lib"))
-        WORDS_ADD(cargo->arena, &words, "--lib");
     CrateList list = {0};
-    ProcessResult result;
-    if (!run_cargo(cargo, words, &list, &result, error))
+    if (!build_other_targets(cargo, &list, error))
         return false;
     SCOPED(arena_release) Arena scratch = {0};
     Interner failed = {0};

@@ -96,4 +96,3 @@ static inline void test_result_invert(TestResult *result) {
 bool ctest_list_tests(TestLister *lister, Error *error);
 bool meson_list_tests(TestLister *lister, Error *error);
 bool cargo_list_tests(TestLister *lister, Error *error); /* doc tests too */
-void rustdoc_list_tests(TestLister *lister);

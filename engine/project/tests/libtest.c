@@ -1,9 +1,9 @@
 /* libtest.c: the tests of a cargo workspace: those of Rust's own harness, criterion's benchmarks,
  * and programs that bring their own `main`. A benchmark runs as `cargo test --benches` runs it, for
  * one iteration. */
-#include "engine/base/files.h"
+#include "engine/project/tests/libtest.h"
+
 #include "engine/project/capture/words.h"
-#include "engine/project/tests/command.h"
 
 /* No test has this name, since it is no path of Rust. */
 #define NO_SUCH_TEST "irlens start-up"
@@ -40,17 +40,48 @@ static bool ask_for_names(TestLister *lister, const TestCommand *command, const 
     return true;
 }
 
-/* libtest prints "test NAME ... ok", with " - should panic" after the name of such a test. On one
- * thread, what a test's child prints may come before the verdict, so failures are looked for. */
+/* What follows `start`, or the empty text. */
+static Text text_after(Text text, Text start) {
+    const size_t at = text_find(text, start.bytes);
+    return at == TEXT_NOT_FOUND ? TEXT("") : text_from(text, at + start.length);
+}
+
+/* A mode such as "- should panic" or "- compile fail" may stand before the dots. */
+Text libtest_verdict(Arena *arena, Text output, Text name) {
+    const Text rest = text_after(output, arena_format(arena, "\ntest %s ", name.bytes));
+    return text_after(text_slice(rest, 0, text_find(rest, "\n")), TEXT("... "));
+}
+
+void libtest_trim_output(Arena *arena, Text name, TestResult *result) {
+    static const char *const ends[] = {"\n---- ", "\nfailures:\n"};
+    Text own =
+        text_after(result->output, arena_format(arena, "\n---- %s stdout ----\n", name.bytes));
+    for (size_t i = 0; i < COUNT_OF(ends); i++)
+        own = text_slice(own, 0, text_find(own, ends[i]));
+    /* More may follow a backtrace, such as the panic of another thread. */
+    SCOPED(buffer_release) Buffer kept = {0};
+    bool is_in_backtrace = false;
+    for (Text line; text_split(&own, '\n', &line);) {
+        is_in_backtrace =
+            text_is(line, "stack backtrace:") || (is_in_backtrace && text_starts_with(line, " "));
+        if (!is_in_backtrace && !text_contains(line, "run with `RUST_BACKTRACE"))
+            buffer_format(&kept, "%.*s\n", TEXT_FORMAT(line));
+    }
+    if (text_trim(buffer_text(&kept)).length)
+        result->output = buffer_finish(&kept, arena);
+}
+
+static void judge_alone(Arena *arena, const NativeTest *test, const ProcessResult *ended,
+                        TestResult *result) {
+    (void)ended;
+    if (result->outcome == OUTCOME_FAILED)
+        libtest_trim_output(arena, test->own_name, result);
+}
+
 static void judge_within_whole(Arena *arena, const NativeTest *test, const ProcessResult *ended,
                                TestResult *result) {
-    static const char *const modes[] = {"", " - should panic"};
-    for (size_t i = 0; i < COUNT_OF(modes); i++) {
-        const Text line =
-            arena_format(arena, "\ntest %s%s ... ok\n", test->own_name.bytes, modes[i]);
-        if (text_contains(ended->output, line.bytes))
-            result->outcome = OUTCOME_PASSED;
-    }
+    if (text_is(libtest_verdict(arena, ended->output, test->own_name), "ok"))
+        result->outcome = OUTCOME_PASSED;
 }
 
 /* On one thread the harness waits for its test without polling, so its own counts are steady. */
@@ -59,6 +90,8 @@ static const TestCommand *choose_test(Arena *arena, const TestCommand *command,
     TestCommand *chosen = test_command_copy(arena, command);
     WORDS_ADD(arena, &chosen->arguments, "--test-threads=1", "--exact", name);
     chosen->whole = whole;
+    if (whole)
+        chosen->judge = judge_alone;
     return chosen;
 }
 

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "engine/project/capture/words.h"
-#include "engine/project/tests/command.h"
+#include "engine/project/tests/libtest.h"
 
 static Text without_line(Text name) {
     return text_trim(text_slice(name, 0, text_find_last(name, '(')));
@@ -25,18 +25,9 @@ static int compare_names(const void *left_address, const void *right_address) {
     return (line_of(left) > line_of(right)) - (line_of(left) < line_of(right));
 }
 
-/* What follows `start`, or the empty text. */
-static Text text_after(Text text, Text start) {
-    const size_t at = text_find(text, start.bytes);
-    return at == TEXT_NOT_FOUND ? TEXT("") : text_from(text, at + start.length);
-}
-
-/* The line is "test NAME ... ok", or "test NAME - compile fail ... ok" and the like. */
 static void judge(Arena *arena, const NativeTest *test, const ProcessResult *ended,
                   TestResult *result) {
-    const char *name = test->own_name.bytes;
-    const Text rest = text_after(ended->output, arena_format(arena, "\ntest %s ", name));
-    const Text verdict = text_after(text_slice(rest, 0, text_find(rest, "\n")), TEXT("... "));
+    const Text verdict = libtest_verdict(arena, ended->output, test->own_name);
     if (text_starts_with(verdict, "ok")) {
         result->outcome = OUTCOME_PASSED;
     } else if (text_starts_with(verdict, "ignored")) {
@@ -45,11 +36,7 @@ static void judge(Arena *arena, const NativeTest *test, const ProcessResult *end
     } else if (text_starts_with(verdict, "FAILED")) {
         result->outcome = OUTCOME_FAILED;
         result->message = TEXT("fails as a doc test");
-        Text own = text_after(ended->output, arena_format(arena, "\n---- %s stdout ----\n", name));
-        own =
-            text_slice(own, 0, LESSER(text_find(own, "\n---- "), text_find(own, "\nfailures:\n")));
-        if (own.length)
-            result->output = own;
+        libtest_trim_output(arena, test->own_name, result);
     }
 }
 
