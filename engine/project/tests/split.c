@@ -110,10 +110,8 @@ static void examine(Splitter *splitter, Program *program) {
     if (!framework->read_arguments(&splitter->scratch, invocation))
         return;
     program->variant = find_variant(splitter, invocation);
-    if (invocation->only_test.length)
-        interner_add(&splitter->scratch, &splitter->discovered,
-                     discovery_key(splitter, program, invocation->only_test));
-    else if (entry->stays_whole || entry->command->skip_reason.length)
+    const bool stays_whole = entry->stays_whole || entry->command->skip_reason.length;
+    if (stays_whole && !invocation->only_test.length)
         return;
     program->framework = framework;
 }
@@ -124,6 +122,21 @@ static bool list_program(void *context, size_t index, Error *error) {
     if (program->framework && !program->invocation.only_test.length)
         program->framework->list(&program->arena, &program->invocation, &program->tests);
     return true;
+}
+
+/* Discovery gives a name such as "is it empty?" as a filter, which only the listing shows to choose
+ * one test. */
+static void note_discovery(Splitter *splitter, Program *program) {
+    Invocation *invocation = &program->invocation;
+    if (program->tests.count == 1 && invocation->filters.count &&
+        program->framework != &google_benchmark) {
+        const Text name = program->tests.items[0].name;
+        if (text_contains(program->entry->name, name.bytes))
+            invocation->only_test = name;
+    }
+    if (program->framework && invocation->only_test.length)
+        interner_add(&splitter->scratch, &splitter->discovered,
+                     discovery_key(splitter, program, invocation->only_test));
 }
 
 static void add_copies(Arena *arena, TextVector *words, const TextVector *more) {
@@ -238,6 +251,8 @@ bool lister_add_entries(TestLister *lister, const RunnerEntryList *entries, Erro
                        .produce = list_program};
     if (!workers_run(&jobs, error))
         return false;
+    for (uint32_t i = 0; i < entries->count; i++)
+        note_discovery(&splitter, &splitter.programs[i]);
     for (uint32_t i = 0; i < entries->count; i++)
         add_tests(&splitter, &splitter.programs[i]);
     return true;
