@@ -68,8 +68,8 @@ static void take_doc_tests(const CargoCommand *command, const ProcessResult *lis
                       arena_copy_text(arena, text_slice(line, 0, line.length - strlen(": test"))));
     tests->is_list_broken = listed->status != 0;
     tests->arguments = cargo_command_words(command, "test");
-    WORDS_ADD(arena, &tests->arguments, "--doc");
-    WORDS_ADD(arena, &tests->arguments, "--no-fail-fast");
+    /* Told to be quiet, cargo would have the verdicts printed as dots. */
+    WORDS_ADD(arena, &tests->arguments, "--doc", "--no-fail-fast", "--", "--format=pretty");
     tests->environment = command->environment;
 }
 

@@ -35,7 +35,7 @@ static void judge(Arena *arena, const NativeTest *test, const ProcessResult *end
         result->message = TEXT("is marked `ignore`");
     } else if (text_starts_with(verdict, "FAILED")) {
         result->outcome = OUTCOME_FAILED;
-        result->message = TEXT("fails as a doc test");
+        result->message = TEXT("does not compile or run as its documentation says");
         libtest_trim_output(arena, test->own_name, result);
     }
 }
