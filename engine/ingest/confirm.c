@@ -10,6 +10,8 @@
 
 /* Few enough to keep all workers busy on one module, and enough to pay for assembling it. */
 enum { SUSPECTS_PER_JOB = 64 };
+/* Each job reads all the cases of its module, so with very many suspects the jobs grow instead. */
+enum { MOST_FULL_JOBS = 32 };
 
 /* A run borrows from its program, so it leaves its worker packed. Each is empty if there is none.
  */
@@ -312,9 +314,11 @@ static bool finish_put_off(Confirmation *confirmation, Error *error) {
 
 /* ---- Planning */
 
-static bool takes(const ConfirmJob *job, const Suspect *suspect) {
+static bool takes(const Confirmation *confirmation, const ConfirmJob *job, const Suspect *suspect) {
+    const uint32_t share = confirmation->evidence->suspects.count / MOST_FULL_JOBS;
     const Suspect *first = job->suspects;
-    if (job->count == SUSPECTS_PER_JOB || first->reference != suspect->reference)
+    if (job->count == GREATER(share, (uint32_t)SUSPECTS_PER_JOB) ||
+        first->reference != suspect->reference)
         return false;
     return text_equal(first->before->module, suspect->before->module) &&
            text_equal(first->before->stage, suspect->before->stage);
@@ -343,7 +347,7 @@ static bool plan_suspect(Confirmation *confirmation, Suspect *suspect, Error *er
     if (!archive_prepare(&confirmation->commit, module, stage, error))
         return false;
     const uint32_t count = confirmation->jobs.count;
-    if (!count || !takes(&confirmation->jobs.items[count - 1], suspect))
+    if (!count || !takes(confirmation, &confirmation->jobs.items[count - 1], suspect))
         VECTOR_PUSH(confirmation->arena, &confirmation->jobs,
                     (ConfirmJob){.suspects = suspect, .reference = reference});
     confirmation->jobs.items[confirmation->jobs.count - 1].count++;
