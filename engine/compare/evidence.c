@@ -141,6 +141,11 @@ static bool load_gaps(Arena *arena, Store *store, const StoredCommit *base, Evid
         if (commit.id == NO_COMMIT)
             continue;
         VECTOR_PUSH(arena, &evidence->base_gaps, *gap);
+        for (uint32_t j = 0; j < gap->mended.count; j++) {
+            Finding finding = gap->mended.items[j];
+            finding.case_module = gap->home;
+            VECTOR_PUSH(arena, &evidence->earlier, finding);
+        }
         if (evidence_reference(evidence, gap->commit) || !may_close(comparison, &arrivals, gap))
             continue;
         if (!load_reference(arena, store, &commit, evidence, error))
@@ -157,6 +162,7 @@ bool evidence_load(Arena *arena, Store *store, const StoredCommit *commit, const
     if (!load_earlier(arena, store, base, &evidence->base.comparison.after->settings,
                       &evidence->earlier, error))
         return false;
+    evidence->first_mended = evidence->earlier.count;
     if (!load_gaps(arena, store, base, evidence, error))
         return false;
     return load_pinned(arena, store, evidence, error);

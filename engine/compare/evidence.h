@@ -87,6 +87,7 @@ typedef struct {
     GapList lasting_gaps; /* those of the base that the commit has too, and that are no losses */
     /* The base's own findings, each with `since`, and with `accepted` where it is. */
     FindingList earlier;
+    uint32_t first_mended;    /* from here on, `earlier` holds those that the base's gaps keep */
     const Comparison *pinned; /* against the pinned base; NULL if that is not stored or not set */
 } Evidence;
 

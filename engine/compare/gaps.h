@@ -23,6 +23,10 @@ typedef struct {
     /* An open finding is about it. Until that is fixed or accepted, the case is run on each
      * commit's code although the commit lacks it, and `prune` keeps its last good state. */
     bool open;
+    /* Findings that were open on its last good state, and have been fixed since. That state still
+     * has their fault, so they are kept: to know the fix for one, and to tell if the fault returns.
+     */
+    FindingList mended;
 } Gap;
 
 typedef VECTOR(Gap) GapList;
@@ -32,3 +36,6 @@ bool gaps_load(Arena *arena, Store *store, const StoredCommit *commit, GapList *
 bool gaps_store(Store *store, CommitPair pair, const GapList *gaps, Error *error);
 /* Sets `open` from findings whose acceptances are marked. */
 void gaps_mark_open(GapList *gaps, const FindingList *findings);
+/* Sets `mended` to those of `earlier` that no finding of the commit has taken over. */
+void gaps_keep_mended(Arena *arena, GapList *gaps, const FindingList *earlier,
+                      const FindingList *findings);

@@ -66,6 +66,29 @@ static void add_lost_modules(Arena *arena, const Comparison *comparison, GapList
     }
 }
 
+static bool rule_measures_runs(RuleId rule) {
+    for (size_t i = 0; i < RUN_MEASURE_COUNT; i++)
+        if (run_measures[i].rule == rule)
+            return true;
+    return false;
+}
+
+/* The earlier findings that hold a run's result or cost against an older one. */
+static FindingList list_regressions(Arena *arena, const Evidence *evidence) {
+    FindingList regressions = {0};
+    for (uint32_t i = 0; i < evidence->earlier.count; i++) {
+        Finding finding = evidence->earlier.items[i];
+        const RuleId rule = rule_named(finding.rule);
+        if (finding.accepted.length || !(rule == RULE_RESULT_CHANGED || rule_measures_runs(rule)))
+            continue;
+        finding.case_module = comparison_later_module(&evidence->base.comparison,
+                                                      finding.case_module, finding.function.stage);
+        finding.folded_under = (Text){0};
+        VECTOR_PUSH(arena, &regressions, finding);
+    }
+    return regressions;
+}
+
 GapList evidence_next_gaps(Arena *arena, const Evidence *evidence, const FindingList *findings) {
     GapList gaps = {0};
     for (uint32_t i = 0; i < evidence->lasting_gaps.count; i++)
@@ -74,5 +97,7 @@ GapList evidence_next_gaps(Arena *arena, const Evidence *evidence, const Finding
     add_stopped_runs(arena, &evidence->base, &gaps);
     add_lost_modules(arena, &evidence->base.comparison, &gaps);
     gaps_mark_open(&gaps, findings);
+    const FindingList regressions = list_regressions(arena, evidence);
+    gaps_keep_mended(arena, &gaps, &regressions, findings);
     return gaps;
 }

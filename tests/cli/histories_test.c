@@ -67,11 +67,14 @@ static uint32_t roll(History *history, uint32_t limit) {
 
 #define TELL(history, ...)                                                                         \
     ((history)->story = test_format("%s  %s\n", (history)->story, test_format(__VA_ARGS__)))
-#define REQUIRE(history, condition, what)                                                          \
-    do {                                                                                           \
-        if (!(condition))                                                                          \
-            fail_msg("history %u: %s\n%s", (history)->seed, what, (history)->story);               \
-    } while (0)
+
+/* The story is too long for a message of cmocka's. */
+static void require(const History *history, bool condition, const char *what) {
+    if (condition)
+        return;
+    fputs(history->story, stderr);
+    fail_msg("history %u: %s", history->seed, what);
+}
 
 /* ---- Commits */
 
@@ -205,7 +208,7 @@ static void ingest(History *history, const Commit *commit, const char *folder, c
     words[count++] = option;
     words[count++] = value;
     const Ran ran = test_run(history->folder, NULL, words);
-    REQUIRE(history, ran.status == 0 || strstr(ran.messages, ".ll:"), ran.messages);
+    require(history, ran.status == 0 || strstr(ran.messages, ".ll:"), ran.messages);
 }
 
 /* Each job starts with no store of its own. */
@@ -216,7 +219,7 @@ static void ingest_shards(History *history, const Commit *commit, const char *fo
         ingest(history, commit, folder, stores[i], "--shard", test_format("%d/2", i + 1));
     }
     const Ran ran = IRLENS_IN(history->folder, "merge", stores[0], stores[1]);
-    REQUIRE(history, ran.status < 2, ran.messages);
+    require(history, ran.status < 2, ran.messages);
 }
 
 /* ---- The model */
@@ -253,7 +256,7 @@ static bool is_too_slow(const History *history, int module, Behaviour behaviour)
 }
 
 static void judge_module(History *history, const Commit *commit, const json_t *report, int index,
-                         Knowledge *known) {
+                         bool lacks_shard, Knowledge *known) {
     const Behaviour now = commit->modules[index].behaviour;
     const bool is_new = has_error(json_object_get(report, "findings"), index);
     const bool is_open = has_error(json_object_get(report, "open"), index);
@@ -261,22 +264,25 @@ static void judge_module(History *history, const Commit *commit, const json_t *r
     const char *name = test_format("module %d", index);
     known->has_failed |= is_new;
     known->was_edited |= !behaves_alike(now, known->compared);
-    REQUIRE(history, !is_new || known->was_edited, test_format("%s fails with no cause", name));
-    if (*outcome && strcmp(outcome, "returned") != 0 && !history->was_accepted[index])
-        REQUIRE(history, is_new || is_open, test_format("%s is %s, and passes", name, outcome));
+    require(history, !is_new || known->was_edited, test_format("%s fails with no cause", name));
+    /* What a case lacks may be in the missing shard, and the gate fails for that anyway. */
+    if (*outcome && strcmp(outcome, "returned") != 0 && !history->was_accepted[index] &&
+        !lacks_shard)
+        require(history, is_new || is_open, test_format("%s is %s, and passes", name, outcome));
     if (strcmp(outcome, "returned") != 0)
         return;
 
     const bool is_wrong = has_wrong_result(history, index, now),
                is_slow = is_too_slow(history, index, now);
-    if (is_wrong || is_slow)
-        REQUIRE(history, is_new || is_open, test_format("%s is regressed, with no error", name));
+    /* A case has one open finding for a rule, and one about its new inputs knows no older cost. */
+    if (is_wrong || (is_slow && !known->lost_its_input))
+        require(history, is_new || is_open, test_format("%s is regressed, with no error", name));
     const bool got_worse = (is_wrong && now.addend != known->compared.addend) ||
                            (is_slow && now.slowness > known->compared.slowness);
     if (got_worse)
-        REQUIRE(history, known->has_failed, test_format("%s got worse, and never failed", name));
+        require(history, known->has_failed, test_format("%s got worse, and never failed", name));
     if (!is_regressed(now) && !history->was_accepted[index] && !known->lost_its_input)
-        REQUIRE(history, !is_new && !is_open, test_format("%s is fixed, and has an error", name));
+        require(history, !is_new && !is_open, test_format("%s is fixed, and has an error", name));
     known->compared = now;
     known->has_failed = known->was_edited = false;
 }
@@ -284,7 +290,7 @@ static void judge_module(History *history, const Commit *commit, const json_t *r
 static void accept_all(History *history, const Commit *commit) {
     TELL(history, "accepted");
     const Ran ran = IRLENS_IN(history->folder, "accept", "--all", "--reason", "intended");
-    REQUIRE(history, ran.status == 0, ran.messages);
+    require(history, ran.status == 0, ran.messages);
     for (int i = 0; i < MODULES; i++) {
         /* The errors may be about any state that the module has had. */
         for (const Commit *at = commit; at;
@@ -301,20 +307,20 @@ static void accept_all(History *history, const Commit *commit) {
 /* Returns whether the gate passes. */
 static bool judge(History *history, Commit *commit, bool lacks_shard) {
     const Ran ran = IRLENS_IN(history->folder, "check", "--format", "json", "-j1");
-    REQUIRE(history, ran.status < 2, ran.messages);
+    require(history, ran.status < 2, ran.messages);
     json_t *report = json_loads(ran.output, 0, NULL);
     TELL(history, "  %s", test_json_at(report, "verdict"));
-    REQUIRE(history, strcmp(test_json_at(report, "commit"), commit->name) == 0,
+    require(history, strcmp(test_json_at(report, "commit"), commit->name) == 0,
             "another commit is judged");
-    REQUIRE(history, !lacks_shard || ran.status == 1, "a missing shard passes");
-    REQUIRE(history, ran.status == 0 || lacks_shard || commit->has_regressed_ever,
+    require(history, !lacks_shard || ran.status == 1, "a missing shard passes");
+    require(history, ran.status == 0 || lacks_shard || commit->has_regressed_ever,
             "a history with no regression fails");
     for (int i = 0; i < MODULES; i++) {
         if (commit->parent >= 0)
             commit->known[i] = history->commits[commit->parent].known[i];
         commit->known[i].lost_its_input |=
             commit->has_regressed_ever && commit->modules[i].argument > 0;
-        judge_module(history, commit, report, i, &commit->known[i]);
+        judge_module(history, commit, report, i, lacks_shard, &commit->known[i]);
     }
     json_decref(report);
     return ran.status == 0;

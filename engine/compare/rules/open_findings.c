@@ -213,8 +213,14 @@ bool open_findings_review(Judge *judge) {
         VECTOR_PUSH(judge->arena, &judge->open, (OpenFinding){.finding = *finding});
     }
     for (uint32_t i = 0; i < judge->open.count; i++) {
-        if (!review_finding(&review, &judge->open.items[i]))
+        OpenFinding *open = &judge->open.items[i];
+        if (!review_finding(&review, open))
             return false;
+        /* One that was mended is new again if a run shows its fault. */
+        if (i >= evidence->first_mended)
+            open->stands = open->stands && open->run && run_finished(open->run);
+        if (i >= evidence->first_mended && open->stands)
+            open->finding.since = (Text){0};
         index_topic(judge, i);
     }
     return true;
