@@ -83,7 +83,9 @@ static FindingList list_regressions(Arena *arena, const Evidence *evidence) {
             continue;
         finding.case_module = comparison_later_module(&evidence->base.comparison,
                                                       finding.case_module, finding.function.stage);
-        finding.folded_under = (Text){0};
+        /* Gaps come in another order, so the first of a group that returns is to lead it. */
+        if (!finding.folded_under.length)
+            finding.folded_under = finding.id;
         VECTOR_PUSH(arena, &regressions, finding);
     }
     return regressions;

@@ -393,7 +393,8 @@ static Archive *archive_of(Confirmation *confirmation, const Reference *referenc
 /* A test was repeated when it ran, so it needs no confirming. One bug can fail thousands. */
 static bool is_worth_interpreting(const Confirmation *confirmation, const Suspect *suspect) {
     enum { MOST_INTERPRETED = 8 };
-    if (confirmation->interpreted_tests == MOST_INTERPRETED || !suspect->after)
+    if (confirmation->interpreted_tests == MOST_INTERPRETED || !suspect->after ||
+        !suspect->after->entry.symbol.length)
         return false;
     return suspect->before->outcome == OUTCOME_PASSED && suspect->after->outcome == OUTCOME_FAILED;
 }

@@ -19,11 +19,12 @@ bool builds_load(Store *store, Arena *arena, CommitId commit, BuildList *builds,
                          " FROM stored_build WHERE commit_id = ? ORDER BY 1, 2, 3",
                          sql_integer(commit));
     while (rows_next(&rows)) {
-        const Build build = {.part = {commit, row_text(&rows, arena, 0), row_text(&rows, arena, 1)},
-                             .token = row_text(&rows, arena, 2),
-                             .built = row_integer(&rows, 3),
-                             .merged = row_integer(&rows, 4),
-                             .replaced = row_integer(&rows, 5) != 0};
+        const StoredBuild build = {
+            .part = {commit, row_text(&rows, arena, 0), row_text(&rows, arena, 1)},
+            .token = row_text(&rows, arena, 2),
+            .built = row_integer(&rows, 3),
+            .merged = row_integer(&rows, 4),
+            .replaced = row_integer(&rows, 5) != 0};
         seal_check(&access, SEAL_BUILD, row_integer(&rows, 6));
         VECTOR_PUSH(arena, builds, build);
     }
@@ -34,7 +35,7 @@ bool builds_load(Store *store, Arena *arena, CommitId commit, BuildList *builds,
     sql_integer((part)->commit), sql_text((part)->config), sql_text((part)->shard)
 #define INTO_BUILDS " INTO stored_build(commit_id, config, shard, token, built, merged, replaced)"
 
-bool build_put(Store *store, const Build *build, Error *error) {
+bool build_put(Store *store, const StoredBuild *build, Error *error) {
     SCOPED(access_leave) Access access = access_enter_to_write(store, error);
     SQL_RUN(&access, "REPLACE" INTO_BUILDS " VALUES(?, ?, ?, ?, ?, ?, ?)",
             PART_PARAMETERS(&build->part), sql_text(build->token), sql_integer(build->built),
@@ -80,7 +81,7 @@ bool build_start(Store *store, const CommitPart *part, Error *error) {
         return false;
     int64_t latest = 0;
     for (uint32_t i = 0; i < builds.count; i++) {
-        const Build *old = &builds.items[i];
+        const StoredBuild *old = &builds.items[i];
         latest = GREATER(latest, old->built);
         if (old->replaced || !replaces(part, &old->part))
             continue;

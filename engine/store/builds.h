@@ -13,14 +13,14 @@ typedef struct {
     int64_t built;  /* by store_clock_after, so later than every build that it replaced */
     int64_t merged; /* when it was first merged into a store; 0 in the one that ingested it */
     bool replaced;
-} Build;
+} StoredBuild;
 
-typedef VECTOR(Build) BuildList;
+typedef VECTOR(StoredBuild) BuildList;
 
 /* Sorted by config and shard, the replaced ones too. */
 bool builds_load(Store *store, Arena *arena, CommitId commit, BuildList *builds, Error *error);
 /* Adds it, or updates the one with its part and token. */
-bool build_put(Store *store, const Build *build, Error *error);
+bool build_put(Store *store, const StoredBuild *build, Error *error);
 /* Removes the part's files, runs and problems, and marks its builds as replaced. */
 bool builds_replace_part(Store *store, const CommitPart *part, Error *error);
 /* Records a new build of the part, and removes what store_start_commit says that it replaces. */

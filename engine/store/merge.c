@@ -30,7 +30,7 @@ static bool check_no_conflict(const Merger *merger, const ArchivedFile *file) {
     if (file->outside)
         return true;
     SCOPED(access_leave) Access access = access_enter(merger->store, merger->error);
-    const Build *build = merge_plan_arrival(&merger->plan, &file->part);
+    const StoredBuild *build = merge_plan_arrival(&merger->plan, &file->part);
     Rows rows =
         SQL_ROWS(&access,
                  "SELECT config, shard FROM stored_file JOIN stored_blob ON id = blob"
@@ -198,7 +198,7 @@ static bool merge_contents(const Merger *merger) {
 
 static bool record_builds(const Merger *merger, const BuildList *builds, bool replaced) {
     for (uint32_t i = 0; i < builds->count; i++) {
-        Build build = builds->items[i];
+        StoredBuild build = builds->items[i];
         build.part.commit = merger->commit;
         build.replaced = replaced;
         if (build.merged == 0)

@@ -2,16 +2,16 @@
 #include "engine/store/merge_plan.h"
 
 /* The same build in the list of another store, or NULL. */
-static const Build *find_build(const BuildList *builds, const Build *wanted) {
+static const StoredBuild *find_build(const BuildList *builds, const StoredBuild *wanted) {
     for (uint32_t i = 0; i < builds->count; i++) {
-        const Build *build = &builds->items[i];
+        const StoredBuild *build = &builds->items[i];
         if (text_equal(build->token, wanted->token) && parts_equal(&build->part, &wanted->part))
             return build;
     }
     return NULL;
 }
 
-static const Build *find_part(const BuildList *builds, const CommitPart *part) {
+static const StoredBuild *find_part(const BuildList *builds, const CommitPart *part) {
     for (uint32_t i = 0; i < builds->count; i++)
         if (parts_equal(&builds->items[i].part, part))
             return &builds->items[i];
@@ -19,13 +19,13 @@ static const Build *find_part(const BuildList *builds, const CommitPart *part) {
 }
 
 /* Whether the store that is merged into had our build before their job ran. */
-static bool theirs_came_later(const Build *theirs, const Build *ours) {
+static bool theirs_came_later(const StoredBuild *theirs, const StoredBuild *ours) {
     return theirs->built > GREATER(ours->built, ours->merged);
 }
 
 /* Their store may be a job's, and is known to be an archive only if the build was merged into it.
  */
-static bool ours_came_later(const Build *ours, const Build *theirs) {
+static bool ours_came_later(const StoredBuild *ours, const StoredBuild *theirs) {
     return theirs->merged != 0 && ours->built > theirs->merged;
 }
 
@@ -65,7 +65,7 @@ static bool find_overlap(const MergePlan *plan, const CommitPart *theirs, Overla
 }
 
 /* Whether the later of two builds would replace the earlier. */
-static bool are_rivals(const Build *ours, const Build *theirs, const Overlap *overlap) {
+static bool are_rivals(const StoredBuild *ours, const StoredBuild *theirs, const Overlap *overlap) {
     if (!text_equal(ours->part.config, theirs->part.config))
         return false;
     if (part_shard_count(&ours->part) != part_shard_count(&theirs->part))
@@ -74,7 +74,7 @@ static bool are_rivals(const Build *ours, const Build *theirs, const Overlap *ov
 }
 
 /* Their build is not replaced in either store. It arrives, unless it is here or is out of date. */
-static bool plan_arrival(Arena *arena, MergePlan *plan, const Build *theirs, Error *error) {
+static bool plan_arrival(Arena *arena, MergePlan *plan, const StoredBuild *theirs, Error *error) {
     const bool is_here = find_build(&plan->ours, theirs) != NULL;
     if (is_here && theirs->token.length)
         return true;
@@ -87,7 +87,7 @@ static bool plan_arrival(Arena *arena, MergePlan *plan, const Build *theirs, Err
         return true;
     const uint32_t leaving_before = plan->leaving.count;
     for (uint32_t i = 0; i < plan->ours.count; i++) {
-        const Build *ours = &plan->ours.items[i];
+        const StoredBuild *ours = &plan->ours.items[i];
         if (ours->replaced || !are_rivals(ours, theirs, &overlap) ||
             find_build(&plan->theirs, ours))
             continue;
@@ -109,8 +109,8 @@ bool merge_plan_make(Arena *arena, MergePlan *plan, Error *error) {
     if (!builds_load(plan->other, arena, plan->other_commit, &plan->theirs, error))
         return false;
     for (uint32_t i = 0; i < plan->theirs.count; i++) {
-        const Build *theirs = &plan->theirs.items[i];
-        const Build *ours = find_build(&plan->ours, theirs);
+        const StoredBuild *theirs = &plan->theirs.items[i];
+        const StoredBuild *ours = find_build(&plan->ours, theirs);
         if (ours && ours->replaced)
             continue;
         if (theirs->replaced && ours)
@@ -123,13 +123,14 @@ bool merge_plan_make(Arena *arena, MergePlan *plan, Error *error) {
     return true;
 }
 
-const Build *merge_plan_arrival(const MergePlan *plan, const CommitPart *part) {
+const StoredBuild *merge_plan_arrival(const MergePlan *plan, const CommitPart *part) {
     return find_part(&plan->arriving, part);
 }
 
-bool merge_plan_overrides(const MergePlan *plan, const Build *arriving, const CommitPart *ours) {
+bool merge_plan_overrides(const MergePlan *plan, const StoredBuild *arriving,
+                          const CommitPart *ours) {
     for (uint32_t i = 0; i < plan->ours.count; i++) {
-        const Build *build = &plan->ours.items[i];
+        const StoredBuild *build = &plan->ours.items[i];
         if (build->replaced || !parts_equal(&build->part, ours))
             continue;
         const bool overrode_there =

@@ -21,7 +21,8 @@ typedef struct {
 /* The first four members must be set. Writes nothing. */
 bool merge_plan_make(Arena *arena, MergePlan *plan, Error *error);
 /* The part's arriving build, or NULL if the part is not to be copied. */
-const Build *merge_plan_arrival(const MergePlan *plan, const CommitPart *part);
+const StoredBuild *merge_plan_arrival(const MergePlan *plan, const CommitPart *part);
 /* Whether a file of an arriving build may take its path from one of our parts. Each shard holds the
  * manifest, so the first that is rebuilt differs from those that are yet to be. */
-bool merge_plan_overrides(const MergePlan *plan, const Build *arriving, const CommitPart *ours);
+bool merge_plan_overrides(const MergePlan *plan, const StoredBuild *arriving,
+                          const CommitPart *ours);

@@ -13,6 +13,7 @@ commit() {
 git init -q -b main
 echo 'irlens*' >.git/info/exclude
 commit first
+# shellcheck disable=SC2034 # the tests use it
 first=$(git rev-parse HEAD)
 
 slow_down() { sed -i 's|low + (high - low) / 2|low|' scores.c; }

@@ -5,11 +5,11 @@
 
 enum { LONGEST_COMMAND = 100000 };
 
-Text call_absolute(const Call *call, Text path) {
+Text call_absolute(const WrappedCall *call, Text path) {
     return path_normalize(call->arena, path_join(call->arena, call->directory, path));
 }
 
-TextVector call_real_compiler(const Call *call) {
+TextVector call_real_compiler(const WrappedCall *call) {
     if (call->compiler.kind != COMPILER_GCC)
         return clang_in_place_of(call->arena, call->clang, &call->compiler);
     TextVector words = {0};
@@ -18,7 +18,7 @@ TextVector call_real_compiler(const Call *call) {
 }
 
 /* A command that came in a response file may be too long for the system without one. */
-static bool run_once(Call *call, const TextVector *start, const TextVector *words,
+static bool run_once(WrappedCall *call, const TextVector *start, const TextVector *words,
                      ProcessResult *result, Error *error) {
     Arena *arena = call->arena;
     SCOPED(buffer_release) Buffer response = {0};
@@ -46,13 +46,13 @@ static bool run_once(Call *call, const TextVector *start, const TextVector *word
     return words_run(arena, &command, (Text){0}, result, error);
 }
 
-void call_pass_result(Call *call, const ProcessResult *result) {
+void call_pass_result(WrappedCall *call, const ProcessResult *result) {
     buffer_add_text(&call->result->output, result->output);
     buffer_add_text(&call->result->messages, result->messages);
     call->result->status = result->status;
 }
 
-bool call_run(Call *call, const TextVector *start, TextVector words, Error *error) {
+bool call_run(WrappedCall *call, const TextVector *start, TextVector words, Error *error) {
     ProcessResult result;
     do {
         if (!run_once(call, start, &words, &result, error))
@@ -70,13 +70,13 @@ Text path_with_extension(Arena *arena, Text path, const char *extension) {
     return arena_format(arena, "%.*s.%s", TEXT_FORMAT(path), extension);
 }
 
-Text call_dependency_file(const Call *call, Text output) {
+Text call_dependency_file(const WrappedCall *call, Text output) {
     if (call->invocation.dependency_file.length)
         return call->invocation.dependency_file;
     return path_with_extension(call->arena, output, "d");
 }
 
-void call_add_dependency_flags(const Call *call, Text output, Text file, TextVector *words) {
+void call_add_dependency_flags(const WrappedCall *call, Text output, Text file, TextVector *words) {
     const Invocation *invocation = &call->invocation;
     words_add_all(call->arena, words, &invocation->dependency_flags);
     if (!invocation->dependency_flags.count)

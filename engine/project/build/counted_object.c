@@ -26,7 +26,7 @@ static const char *const tolerated[] = {"implicit-function-declaration",
 static void job_release(UnitJob *job) { arena_release(&job->arena); }
 
 /* Warnings are errors only for the compiler that the project chose them for. */
-static void add_warnings(const Call *call, TextVector *words) {
+static void add_warnings(const WrappedCall *call, TextVector *words) {
     const TextVector *warnings = &call->invocation.warnings;
     if (call->clang == &call->compiler) {
         words_add_all(call->arena, words, warnings);
@@ -43,7 +43,7 @@ static void add_warnings(const Call *call, TextVector *words) {
 }
 
 /* __FILE__ is to be what the build makes it. Debug info is mapped afterwards. */
-static void add_macro_maps(const Call *call, TextVector *words) {
+static void add_macro_maps(const WrappedCall *call, TextVector *words) {
     const TextVector *flags = &call->invocation.flags;
     for (uint32_t i = 0; i < flags->count; i++) {
         Text map = flags->items[i];
@@ -92,7 +92,8 @@ static bool count_and_archive(UnitJob *job, Error *error) {
     return file_write(remarks_path.bytes, buffer_text(&remarks), error);
 }
 
-static bool hand_over_dependencies(const Call *call, UnitJob *job, Text target, Error *error) {
+static bool hand_over_dependencies(const WrappedCall *call, UnitJob *job, Text target,
+                                   Error *error) {
     const Text path = job_path(job, TEXT(""), "d");
     if (!call->invocation.dependency_flags.count || !file_exists(path.bytes))
         return true;
@@ -102,7 +103,7 @@ static bool hand_over_dependencies(const Call *call, UnitJob *job, Text target, 
     return file_write(call_dependency_file(call, target).bytes, rule, error);
 }
 
-static bool write_object(Call *call, UnitJob *job, const TextVector *flags, Text object,
+static bool write_object(WrappedCall *call, UnitJob *job, const TextVector *flags, Text object,
                          Error *error) {
     Arena *arena = call->arena;
     const TextVector start = clang_in_place_of(arena, call->clang, &call->compiler);
@@ -117,7 +118,8 @@ static bool write_object(Call *call, UnitJob *job, const TextVector *flags, Text
     return true;
 }
 
-static Compilation describe_unit(const Call *call, const InvocationInput *source, Text product) {
+static Compilation describe_unit(const WrappedCall *call, const InvocationInput *source,
+                                 Text product) {
     Compilation unit = {.directory = call->directory,
                         .source = call_absolute(call, source->path),
                         .program = call->compiler.program,
@@ -129,7 +131,7 @@ static Compilation describe_unit(const Call *call, const InvocationInput *source
     return unit;
 }
 
-bool call_compile(Call *call, const InvocationInput *source, Text object, Text product,
+bool call_compile(WrappedCall *call, const InvocationInput *source, Text object, Text product,
                   Error *error) {
     Arena *arena = call->arena;
     const Compilation unit = describe_unit(call, source, product);

@@ -16,7 +16,7 @@
 /* With these, clang's objects need libraries that gcc would not link. */
 #define LINKED_BY_CLANG "-fopenmp -fopenmp=* -stdlib=* -rtlib=* --rtlib=*"
 
-static bool has_flag(const Call *call, const char *patterns) {
+static bool has_flag(const WrappedCall *call, const char *patterns) {
     const TextVector *flags = &call->invocation.flags;
     for (uint32_t i = 0; i < flags->count; i++)
         if (word_matches(flags->items[i], patterns))
@@ -26,7 +26,7 @@ static bool has_flag(const Call *call, const char *patterns) {
 
 /* The first link for a machine compiles it. Others may be doing the same, so it is renamed into
  * place. */
-static bool add_runtime(Call *call, Text scratch, TextVector *link, Error *error) {
+static bool add_runtime(WrappedCall *call, Text scratch, TextVector *link, Error *error) {
     Arena *arena = call->arena;
     TextVector start = clang_in_place_of(arena, call->clang, &call->compiler);
     const TextVector *flags = &call->invocation.flags;
@@ -58,7 +58,7 @@ static bool add_runtime(Call *call, Text scratch, TextVector *link, Error *error
     return true;
 }
 
-static void add_if_present(const Call *call, Text path, TextVector *inputs) {
+static void add_if_present(const WrappedCall *call, Text path, TextVector *inputs) {
     const Text real = path_resolve(call->arena, path.bytes);
     if (real.bytes && path_is_within(real, call->toolbox.workspace))
         words_add(call->arena, inputs, real);
@@ -72,7 +72,7 @@ static Text value_at(const TextVector *flags, uint32_t at, const char *flag) {
     return word.length || at + 1 == flags->count ? word : flags->items[at + 1];
 }
 
-static void add_library(const Call *call, Text name, TextVector *inputs) {
+static void add_library(const WrappedCall *call, Text name, TextVector *inputs) {
     const TextVector *flags = &call->invocation.flags;
     const uint32_t count = inputs->count;
     for (uint32_t i = 0; i < flags->count && inputs->count == count; i++) {
@@ -86,7 +86,7 @@ static void add_library(const Call *call, Text name, TextVector *inputs) {
     }
 }
 
-static bool record_link(const Call *call, Text output, Error *error) {
+static bool record_link(const WrappedCall *call, Text output, Error *error) {
     const Invocation *invocation = &call->invocation;
     LinkRecord link = {.output = call_absolute(call, output),
                        .is_program = !has_flag(call, "-shared -r -Wl,-r")};
@@ -100,7 +100,7 @@ static bool record_link(const Call *call, Text output, Error *error) {
     return link_record_write(call->toolbox.workspace, &link, error);
 }
 
-static bool is_left_out(const Call *call, uint32_t position) {
+static bool is_left_out(const WrappedCall *call, uint32_t position) {
     const TextVector *words = &call->invocation.words;
     if (position > 0 && text_starts_with(words->items[position - 1], "-X"))
         return false;
@@ -108,7 +108,7 @@ static bool is_left_out(const Call *call, uint32_t position) {
     return flag_is_warning(word) || word_matches(word, NOT_LINKED);
 }
 
-bool call_link(Call *call, Error *error) {
+bool call_link(WrappedCall *call, Error *error) {
     Arena *arena = call->arena;
     const Invocation *invocation = &call->invocation;
     const Text output = invocation->output.length ? invocation->output : TEXT("a.out");

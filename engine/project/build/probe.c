@@ -13,7 +13,7 @@ static bool is_trivial(Text source) {
 }
 
 /* Whether it asks about a header, a function or the like, and not about its flags. */
-static bool asks_about_code(const Call *call) {
+static bool asks_about_code(const WrappedCall *call) {
     const Invocation *invocation = &call->invocation;
     for (uint32_t i = 0; i < invocation->inputs.count; i++) {
         const InvocationInput *input = &invocation->inputs.items[i];
@@ -31,7 +31,7 @@ static bool asks_about_code(const Call *call) {
 
 /* Such a probe inherits the project's flags. Those that only gcc knows will be left out when the
  * code is compiled, so they must not make the answer a no. */
-static bool probe_without_unknown_flags(Call *call, const TextVector *start, Error *error) {
+static bool probe_without_unknown_flags(WrappedCall *call, const TextVector *start, Error *error) {
     Arena *arena = call->arena;
     TextVector words = {0};
     words_add_all(arena, &words, start);
@@ -47,7 +47,7 @@ static bool probe_without_unknown_flags(Call *call, const TextVector *start, Err
     return true;
 }
 
-bool call_probe(Call *call, const TextVector *words, Error *error) {
+bool call_probe(WrappedCall *call, const TextVector *words, Error *error) {
     TextVector command = clang_in_place_of(call->arena, call->clang, &call->compiler);
     if (call->compiler.kind == COMPILER_GCC && asks_about_code(call))
         return probe_without_unknown_flags(call, &command, error);

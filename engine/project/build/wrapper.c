@@ -17,7 +17,7 @@ const char *wrapper_link(void) {
 }
 
 /* Runs the command on the real compiler, less its sources of C and C++ if those are done. */
-static bool pass_on(Call *call, bool has_sources, Error *error) {
+static bool pass_on(WrappedCall *call, bool has_sources, Error *error) {
     const Invocation *invocation = &call->invocation;
     bool *is_done = ARENA_ARRAY(call->arena, bool, invocation->words.count);
     for (uint32_t i = 0; i < invocation->inputs.count && !has_sources; i++)
@@ -30,7 +30,7 @@ static bool pass_on(Call *call, bool has_sources, Error *error) {
     return call_run(call, &start, words, error);
 }
 
-static bool compile_objects(Call *call, Error *error) {
+static bool compile_objects(WrappedCall *call, Error *error) {
     const Invocation *invocation = &call->invocation;
     if (invocation->output.length && invocation->inputs.count > 1)
         return pass_on(call, true, error); /* which refuses that in its own words */
@@ -51,7 +51,7 @@ static bool compile_objects(Call *call, Error *error) {
 
 /* clang and gcc both compile the sources, and neither reads the other's precompiled header. So its
  * file only includes the header. gcc passes over such a file, if it is long enough to examine. */
-static bool write_precompiled(Call *call, Error *error) {
+static bool write_precompiled(WrappedCall *call, Error *error) {
     Arena *arena = call->arena;
     const Invocation *invocation = &call->invocation;
     const InvocationInput *header = &invocation->inputs.items[0];
@@ -78,7 +78,7 @@ static bool write_precompiled(Call *call, Error *error) {
     return file_write(output.bytes, content, error);
 }
 
-static bool is_fit_clang(const Call *call) {
+static bool is_fit_clang(const WrappedCall *call) {
     const Compiler *compiler = &call->compiler;
     if (call->toolbox.is_clang_chosen || compiler->problem.length)
         return false;
@@ -89,7 +89,7 @@ bool wrapper_run(const char *link, char *const *words, WrapperResult *result, Er
     if (cargo_is_link(link))
         return cargo_run_link(link, words, error);
     SCOPED(arena_release) Arena arena = {0};
-    Call call = {.arena = &arena, .directory = path_resolve(&arena, "."), .result = result};
+    WrappedCall call = {.arena = &arena, .directory = path_resolve(&arena, "."), .result = result};
     if (!call.directory.bytes)
         return error_system(error, ".", "open");
     if (!toolbox_open(&arena, link, &call.toolbox, error))

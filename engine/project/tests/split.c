@@ -8,7 +8,7 @@
 typedef struct {
     const RunnerEntry *entry;
     const Framework *framework; /* NULL if the entry stays as it is */
-    Invocation invocation;
+    FrameworkCall invocation;
     uint32_t variant; /* the same for entries that differ only in their filters */
     FrameworkTestList tests;
     Arena arena; /* holds the listing */
@@ -83,7 +83,7 @@ static const Framework *recognize(Splitter *splitter, const TestCommand *command
     return splitter->frameworks.items[file];
 }
 
-static uint32_t find_variant(Splitter *splitter, const Invocation *invocation) {
+static uint32_t find_variant(Splitter *splitter, const FrameworkCall *invocation) {
     SCOPED(buffer_release) Buffer key = {0};
     const TextVector *parts[] = {&invocation->options, &invocation->command->environment};
     for (size_t part = 0; part < COUNT_OF(parts); part++)
@@ -105,7 +105,7 @@ static void examine(Splitter *splitter, Program *program) {
     const Framework *framework = recognize(splitter, entry->command);
     if (!framework || (entry->is_optional && framework != &google_benchmark))
         return;
-    Invocation *invocation = &program->invocation;
+    FrameworkCall *invocation = &program->invocation;
     invocation->command = entry->command;
     if (!framework->read_arguments(&splitter->scratch, invocation))
         return;
@@ -127,7 +127,7 @@ static bool list_program(void *context, size_t index, Error *error) {
 /* Discovery gives a name such as "is it empty?" as a filter, which only the listing shows to choose
  * one test. */
 static void note_discovery(Splitter *splitter, Program *program) {
-    Invocation *invocation = &program->invocation;
+    FrameworkCall *invocation = &program->invocation;
     if (program->tests.count == 1 && invocation->filters.count &&
         program->framework != &google_benchmark) {
         const Text name = program->tests.items[0].name;

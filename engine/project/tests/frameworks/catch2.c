@@ -20,7 +20,7 @@ static bool is_in_version_2(Text file) {
     return is_in_any_version(file) && text_contains(file, "--list-test-names-only");
 }
 
-static bool read_arguments(Arena *arena, Invocation *invocation) {
+static bool read_arguments(Arena *arena, FrameworkCall *invocation) {
     const TextVector *arguments = &invocation->command->arguments;
     words_add(arena, &invocation->options, arguments->items[0]);
     for (uint32_t i = 1; i < arguments->count; i++) {
@@ -63,9 +63,9 @@ static Text filter_for(Arena *arena, Text name) {
     return buffer_finish(&filter, arena);
 }
 
-typedef TextVector NameLister(Arena *arena, const Invocation *invocation, TextVector filters);
+typedef TextVector NameLister(Arena *arena, const FrameworkCall *invocation, TextVector filters);
 
-static TextVector names_in_version_2(Arena *arena, const Invocation *invocation,
+static TextVector names_in_version_2(Arena *arena, const FrameworkCall *invocation,
                                      TextVector filters) {
     TextVector none = {0};
     WORDS_ADD(arena, &none, NO_SUCH_TEST, "--list-test-names-only");
@@ -82,7 +82,7 @@ static TextVector names_in_version_2(Arena *arena, const Invocation *invocation,
     return names;
 }
 
-static TextVector names_in_version_3(Arena *arena, const Invocation *invocation,
+static TextVector names_in_version_3(Arena *arena, const FrameworkCall *invocation,
                                      TextVector filters) {
     WORDS_ADD(arena, &filters, "--list-tests", "--reporter=xml");
     Text listing = invocation_ask(arena, invocation, &filters);
@@ -109,7 +109,7 @@ static void add_tests(Arena *arena, TextVector names, bool is_disabled, Framewor
 }
 
 /* Hidden tests, which have the tag [.], run only if a filter asks for them. */
-static void list_with(NameLister *list_names, Arena *arena, const Invocation *invocation,
+static void list_with(NameLister *list_names, Arena *arena, const FrameworkCall *invocation,
                       FrameworkTestList *tests) {
     TextVector filters = {0}, hidden = {0};
     words_add_all(arena, &filters, &invocation->filters);
@@ -122,11 +122,11 @@ static void list_with(NameLister *list_names, Arena *arena, const Invocation *in
     add_tests(arena, list_names(arena, invocation, hidden), true, tests);
 }
 
-static void list_version_2(Arena *arena, Invocation *invocation, FrameworkTestList *tests) {
+static void list_version_2(Arena *arena, FrameworkCall *invocation, FrameworkTestList *tests) {
     list_with(names_in_version_2, arena, invocation, tests);
 }
 
-static void list_version_3(Arena *arena, Invocation *invocation, FrameworkTestList *tests) {
+static void list_version_3(Arena *arena, FrameworkCall *invocation, FrameworkTestList *tests) {
     list_with(names_in_version_3, arena, invocation, tests);
 }
 

@@ -46,7 +46,7 @@ const Framework *framework_recognize(const char *path) {
     return framework;
 }
 
-Text invocation_ask(Arena *arena, const Invocation *invocation, const TextVector *arguments) {
+Text invocation_ask(Arena *arena, const FrameworkCall *invocation, const TextVector *arguments) {
     TestCommand question = *invocation->command;
     question.arguments = (TextVector){0};
     words_add_all(arena, &question.arguments, &invocation->options);

@@ -15,7 +15,7 @@ typedef struct {
     TextVector filters; /* the arguments that choose tests */
     Text only_test;     /* if they choose one by its name, as after CMake's discovery: that name */
     bool runs_disabled;
-} Invocation;
+} FrameworkCall;
 
 typedef struct {
     Text name;
@@ -32,10 +32,10 @@ typedef enum { TEST_RAN, TEST_SKIPPED_ITSELF, TEST_NOT_FOUND } TestPresence;
 typedef struct {
     bool (*is_in)(Text program_file);
     /* False if the arguments are such that the program must run as it is. */
-    bool (*read_arguments)(Arena *arena, Invocation *invocation);
+    bool (*read_arguments)(Arena *arena, FrameworkCall *invocation);
     /* Adds nothing if the program does not answer as the framework would. May add to the options.
      */
-    void (*list)(Arena *arena, Invocation *invocation, FrameworkTestList *tests);
+    void (*list)(Arena *arena, FrameworkCall *invocation, FrameworkTestList *tests);
     const char *choice_of_none;
     /* From the output of one chosen test. */
     TestPresence (*find_presence)(Text output, Text name);
@@ -58,7 +58,7 @@ const Framework *framework_recognize(const char *path);
  */
 bool file_mentions_name(Text file, const char *mangled);
 /* What the program prints, given the options and then `arguments`. Empty if it crashes. */
-Text invocation_ask(Arena *arena, const Invocation *invocation, const TextVector *arguments);
+Text invocation_ask(Arena *arena, const FrameworkCall *invocation, const TextVector *arguments);
 /* The lines of `listing` that are not empty and not in `noise`, which is what the program prints
  * when it lists no test. */
 TextVector lines_without(Arena *arena, Text listing, Text noise);

@@ -7,7 +7,7 @@ static bool is_in(Text file) {
            file_mentions_name(file, "9benchmark8internal17FunctionBenchmark");
 }
 
-static bool read_arguments(Arena *arena, Invocation *invocation) {
+static bool read_arguments(Arena *arena, FrameworkCall *invocation) {
     const TextVector *arguments = &invocation->command->arguments;
     for (uint32_t i = 0; i < arguments->count; i++) {
         const Text word = arguments->items[i];
@@ -22,14 +22,14 @@ static bool read_arguments(Arena *arena, Invocation *invocation) {
     return true;
 }
 
-static Text list_chosen(Arena *arena, const Invocation *invocation, const char *filter) {
+static Text list_chosen(Arena *arena, const FrameworkCall *invocation, const char *filter) {
     TextVector arguments = {0};
     words_add_all(arena, &arguments, &invocation->filters);
     WORDS_ADD(arena, &arguments, "--benchmark_list_tests=true", filter);
     return invocation_ask(arena, invocation, &arguments);
 }
 
-static void list(Arena *arena, Invocation *invocation, FrameworkTestList *tests) {
+static void list(Arena *arena, FrameworkCall *invocation, FrameworkTestList *tests) {
     TextVector arguments = {0};
     WORDS_ADD(arena, &arguments, "--help");
     const Text help = invocation_ask(arena, invocation, &arguments);

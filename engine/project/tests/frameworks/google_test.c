@@ -6,7 +6,7 @@ static bool is_in(Text file) {
            file_mentions_name(file, "7testing8internal23MakeAndRegisterTestInfo");
 }
 
-static bool read_arguments(Arena *arena, Invocation *invocation) {
+static bool read_arguments(Arena *arena, FrameworkCall *invocation) {
     const TestCommand *command = invocation->command;
     if (test_command_variable(command, TEXT("GTEST_TOTAL_SHARDS")).bytes)
         return false;
@@ -43,7 +43,7 @@ static bool is_disabled(Text name) {
 }
 
 /* The listing has a line "Suite." and then a line "  Test" for each of its tests. */
-static void list(Arena *arena, Invocation *invocation, FrameworkTestList *tests) {
+static void list(Arena *arena, FrameworkCall *invocation, FrameworkTestList *tests) {
     TextVector arguments = {0};
     words_add_all(arena, &arguments, &invocation->filters);
     WORDS_ADD(arena, &arguments, "--gtest_list_tests");
