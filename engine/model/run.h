@@ -128,7 +128,7 @@ typedef struct {
 } CallNode;
 
 typedef struct {
-    FunctionProfile *functions; /* those that ran, in order of first call */
+    FunctionProfile *functions; /* those that ran; in the VM, in order of first call */
     CallNode *calls;
     Text *texts;
     uint32_t function_count, call_count, text_count;
