@@ -4,7 +4,7 @@
 #include <stddef.h>
 
 /* Before a declaration: release(&variable) runs when the block is left, by any way. */
-#define SCOPED(release) __attribute__((cleanup(release)))
+#define SCOPED(release) __attribute__((cleanup(release), unused))
 
 /* Unwinds to the nearest recovery point. */
 _Noreturn void out_of_memory(void);

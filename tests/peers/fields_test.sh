@@ -3,7 +3,7 @@
 set -u
 # shellcheck source=tests/peers/common.sh
 . "$(dirname "$0")/common.sh"
-sources=$(cd "$(dirname "$0")/fields" && pwd)
+sources=$PWD/tests/data/fields
 cd "$scratch" || exit
 
 # compile FILE LEVEL: into ir/a.ll.

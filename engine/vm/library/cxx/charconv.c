@@ -81,7 +81,7 @@ static Text number_prefix(Text text, uint32_t format) {
     if (at < text.length && byte_is_letter(text.bytes[at]))
         return text_slice(text, 0, at + strlen("infinity"));
     const char *allowed = format == FIXED ? "0123456789." : "0123456789.eE+-";
-    while (at < text.length && memchr(allowed, text.bytes[at], strlen(allowed)))
+    while (at < text.length && text.bytes[at] && strchr(allowed, text.bytes[at]))
         at++;
     return text_slice(text, 0, at);
 }
