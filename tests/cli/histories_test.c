@@ -264,7 +264,9 @@ static void judge_module(History *history, const Commit *commit, const json_t *r
     const char *name = test_format("module %d", index);
     known->has_failed |= is_new;
     known->was_edited |= !behaves_alike(now, known->compared);
-    require(history, !is_new || known->was_edited, test_format("%s fails with no cause", name));
+    /* When a case gets its old inputs back, their regression is confirmed anew. */
+    const bool has_cause = known->was_edited || (known->lost_its_input && is_regressed(now));
+    require(history, !is_new || has_cause, test_format("%s fails with no cause", name));
     /* What a case lacks may be in the missing shard, and the gate fails for that anyway. */
     if (*outcome && strcmp(outcome, "returned") != 0 && !history->was_accepted[index] &&
         !lacks_shard)
@@ -441,7 +443,17 @@ static void test_histories(void **state) {
         run_history(top, first + i);
 }
 
+/* Seeds of rare histories, beyond the first few. */
+static void test_rare_histories(void **state) {
+    (void)state;
+    static const uint32_t seeds[] = {782, 916, 1028, 1311, 5136, 5203, 6453};
+    const char *top = test_folder();
+    for (size_t i = 0; i < COUNT_OF(seeds) && !getenv("HISTORIES"); i++)
+        run_history(top, seeds[i]);
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(test_histories)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(test_histories),
+                                       cmocka_unit_test(test_rare_histories)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
