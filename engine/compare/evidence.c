@@ -69,14 +69,14 @@ const Reference *evidence_reference(const Evidence *evidence, Text commit) {
 typedef struct {
     HandleMap inputs;
     HandleMap stages; /* of modules that the base lacks, which may have had another name */
-    HandleMap homes;  /* the modules of cases that the base lacks, whatever their inputs */
+    HandleMap names;  /* of cases that the base lacks and of their modules, whatever the inputs */
 } Arrivals;
 
 static uint64_t input_key(Text stage, Digest input) {
     return hash_of(digest_text(&input), hash_of(stage, 0));
 }
 
-static uint64_t home_key(Text module, Text stage) { return hash_of(module, hash_of(stage, 0)); }
+static uint64_t name_key(Text name, Text stage) { return hash_of(name, hash_of(stage, 0)); }
 
 static Arrivals find_arrivals(Arena *arena, const Comparison *comparison) {
     Arrivals arrivals = {0};
@@ -85,13 +85,14 @@ static Arrivals find_arrivals(Arena *arena, const Comparison *comparison) {
         const bool ran_on_base = pair->same_case && run_happened(pair->before);
         if (ran_on_base && (run_finished(pair->before) || !run_finished(pair->after)))
             continue;
-        if (!pair->before)
-            handle_map_set(arena, &arrivals.homes,
-                           home_key(pair->after->module, pair->after->stage), i);
+        const RunSummary *run = pair->after;
+        if (!pair->before) {
+            handle_map_set(arena, &arrivals.names, name_key(run->module, run->stage), i);
+            handle_map_set(arena, &arrivals.names, name_key(run->case_name, run->stage), i);
+        }
         if (pair->before && !run_happened(pair->after))
             continue;
-        handle_map_set(arena, &arrivals.inputs, input_key(pair->after->stage, pair->after->input),
-                       i);
+        handle_map_set(arena, &arrivals.inputs, input_key(run->stage, run->input), i);
     }
     for (uint32_t i = 0; i < comparison->modules.count; i++) {
         const ModulePair *module = &comparison->modules.items[i];
@@ -109,7 +110,9 @@ static bool may_close(const Comparison *comparison, const Arrivals *arrivals, co
         handle_map_get(&arrivals->inputs, input_key(gap->stage, gap->input)) != TABLE_NONE)
         return true;
     const Text name = comparison_later_module(comparison, gap->home, gap->stage);
-    if (handle_map_get(&arrivals->homes, home_key(name, gap->stage)) != TABLE_NONE)
+    if (handle_map_get(&arrivals->names, name_key(name, gap->stage)) != TABLE_NONE)
+        return true;
+    if (handle_map_get(&arrivals->names, name_key(gap->case_name, gap->stage)) != TABLE_NONE)
         return true;
     if (module_is_readable(comparison_find_module(comparison, name, gap->stage), SIDE_AFTER))
         return !is_case || gap->untried || gap->open;
