@@ -33,6 +33,7 @@ typedef struct {
     bool has_failed;     /* it has had a new error since its case last ran to its end */
     bool was_edited;     /* its behaviour has changed since then, if only for a while */
     bool lost_its_input; /* its case got other inputs while it was regressed */
+    bool is_absent;      /* the build has no run of its case */
 } Knowledge;
 
 typedef struct {
@@ -56,6 +57,7 @@ typedef struct {
     uint32_t addends, builds;
     /* An acceptance holds on every branch. */
     bool accepted_addends[MODULES][4 * MOST_COMMITS], was_accepted[MODULES];
+    bool was_given_up[MODULES]; /* the loss of its case was accepted */
     uint32_t accepted_slowness[MODULES];
 } History;
 
@@ -262,6 +264,12 @@ static void judge_module(History *history, const Commit *commit, const json_t *r
     const bool is_open = has_error(json_object_get(report, "open"), index);
     const char *outcome = outcome_of(report, index);
     const char *name = test_format("module %d", index);
+    known->is_absent = !*outcome;
+    /* With another module, name and input, a case that was given up is a new one. */
+    const Module *module = &commit->modules[index];
+    if (history->was_given_up[index] && module->module_name && module->case_name &&
+        module->argument)
+        return;
     known->has_failed |= is_new;
     known->was_edited |= !behaves_alike(now, known->compared);
     /* When a case gets its old inputs back, their regression is confirmed anew. */
@@ -294,6 +302,7 @@ static void accept_all(History *history, const Commit *commit) {
     const Ran ran = IRLENS_IN(history->folder, "accept", "--all", "--reason", "intended");
     require(history, ran.status == 0, ran.messages);
     for (int i = 0; i < MODULES; i++) {
+        history->was_given_up[i] |= commit->known[i].is_absent;
         /* The errors may be about any state that the module has had. */
         for (const Commit *at = commit; at;
              at = at->parent < 0 ? NULL : &history->commits[at->parent]) {
