@@ -44,7 +44,7 @@ bug_is_followed_to_its_line() {
     start_again && break_result &&
         judged 1 '($errors | length == 1) and ($errors[0] | .rule == "test-failed" and
             .case == "present" and .file == "scores.c" and (.cause | test(" tests/present.c:10: .*Assertion")))' &&
-        "$IRLENS" trace --case present | grep -q find_score
+        "$IRLENS" trace --case present --json | grep -q find_score
 }
 
 known_failure_stays_open() {
