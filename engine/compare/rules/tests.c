@@ -17,6 +17,10 @@ static void quote_output(Judge *judge, Text output, Draft *draft) {
     for (uint32_t i = count - LESSER(count, QUOTED_LINES); i < count; i++)
         buffer_format(&quotes, "%s\"%s\"", quotes.length ? ", " : "",
                       BRIEF(judge, lines[i % QUOTED_LINES]));
+    /* In a finding a backquote starts code, and glibc's assert prints one alone. */
+    for (size_t i = 0; i < quotes.length; i++)
+        if (quotes.bytes[i] == '`')
+            quotes.bytes[i] = '\'';
     if (count)
         draft_explain(judge, draft, "Its output ends with %s.", buffer_string(&quotes));
 }
