@@ -86,7 +86,7 @@ static Arrivals find_arrivals(Arena *arena, const Comparison *comparison) {
         if (ran_on_base && (run_finished(pair->before) || !run_finished(pair->after)))
             continue;
         const RunSummary *run = pair->after;
-        if (!pair->before) {
+        if (run_is_arrival(pair->before, run)) {
             handle_map_set(arena, &arrivals.names, name_key(run->module, run->stage), i);
             handle_map_set(arena, &arrivals.names, name_key(run->case_name, run->stage), i);
         }

@@ -12,6 +12,11 @@ static inline bool run_finished(const RunSummary *run) {
     return outcome_is_normal_end(run->outcome) || run->outcome == OUTCOME_PASSED;
 }
 
+/* The earlier side lacks the case, or could not run it as the later one can. */
+static inline bool run_is_arrival(const RunSummary *before, const RunSummary *after) {
+    return !before || (!run_happened(before) && run_happened(after));
+}
+
 /* Whether the two give the same result once the settings' masks have been applied. */
 bool runs_agree(const Settings *settings, const RunSummary *left, const RunSummary *right,
                 bool *agree, Error *error);

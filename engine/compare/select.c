@@ -182,7 +182,9 @@ static bool select_case_gap(Selector *selector, const Reference *reference, cons
     if (!pair->same_case || !run_happened(pair->after)) {
         /* Accepting the loss of a case does not cover its return, with other inputs or unfit. */
         const RunPair *base_pairs = evidence->base.comparison.runs.items;
-        const bool is_back = pair->after && !base_pairs[run_index(selector, pair->after)].before;
+        const bool is_back =
+            pair->after &&
+            run_is_arrival(base_pairs[run_index(selector, pair->after)].before, pair->after);
         if (gap->untried || gap->open || is_back)
             return select_run(selector, reference, pair);
         keep_gap(selector, gap);

@@ -71,7 +71,7 @@ static const Damage damages[] = {
     {"a lost metric", "DELETE FROM stored_metric", "metrics are not"},
     {"a finding", "UPDATE stored_finding SET severity = 'note'", "findings are not"},
     {"the order of commits", "UPDATE stored_commit SET ingested = -ingested", "commit 1", true},
-    {"an acceptance", "INSERT INTO stored_acceptance VALUES('f', 'why', 0, zeroblob(16), 0, 0)",
+    {"an acceptance", "INSERT INTO stored_acceptance VALUES('f', 'why', 0, zeroblob(16), 0, 0, 0)",
      "an acceptance is not"},
     {"a lost commit", "DELETE FROM stored_commit WHERE name = '0'", "base of commit 1"},
     {"a lost view", "DROP VIEW runs", "runs is missing"},
