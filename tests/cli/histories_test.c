@@ -455,7 +455,7 @@ static void test_histories(void **state) {
 /* Seeds of rare histories, beyond the first few. */
 static void test_rare_histories(void **state) {
     (void)state;
-    static const uint32_t seeds[] = {782, 916, 1028, 1311, 5136, 5203, 6453, 8935};
+    static const uint32_t seeds[] = {782, 916, 1028, 1311, 5136, 5203, 6453, 8935, 9186};
     const char *top = test_folder();
     for (size_t i = 0; i < COUNT_OF(seeds) && !getenv("HISTORIES"); i++)
         run_history(top, seeds[i]);

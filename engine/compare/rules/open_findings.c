@@ -61,7 +61,7 @@ static const RunSummary *find_stored_run(const Evidence *evidence, Finding *find
 
 typedef struct {
     Judge *judge;
-    HandleMap losses;          /* by stage and input */
+    HandleMap runs, losses;    /* by module, stage and input */
     HandleMap retired_modules; /* whose loss has been accepted */
 } Review;
 
@@ -70,15 +70,14 @@ static uint64_t input_key(Text module, Text stage, Digest input) {
 }
 
 /* The finding has the name that its module had on the base, or before it went missing. */
-static const Loss *find_loss(const Review *review, const Finding *finding) {
+static uint32_t find_by_input(const Review *review, const HandleMap *map, const Finding *finding) {
     const Text stage = finding->function.stage;
     const Text later =
         comparison_later_module(review->judge->comparison, finding->case_module, stage);
-    uint32_t index = handle_map_get(&review->losses, input_key(later, stage, finding->input));
-    if (index == TABLE_NONE)
-        index =
-            handle_map_get(&review->losses, input_key(finding->case_module, stage, finding->input));
-    return index == TABLE_NONE ? NULL : &review->judge->evidence->losses.items[index];
+    const uint32_t index = handle_map_get(map, input_key(later, stage, finding->input));
+    if (index != TABLE_NONE)
+        return index;
+    return handle_map_get(map, input_key(finding->case_module, stage, finding->input));
 }
 
 /* Sets the open finding's run and contrast, and gives it the names that its case has now. */
@@ -86,7 +85,11 @@ static void follow_case(const Review *review, OpenFinding *open) {
     const Evidence *evidence = review->judge->evidence;
     Finding *finding = &open->finding;
     const RunSummary *run = find_stored_run(evidence, finding);
-    const Loss *loss = find_loss(review, finding);
+    const uint32_t twin = find_by_input(review, &review->runs, finding);
+    if (!run && twin != TABLE_NONE)
+        run = &evidence->base.comparison.after->runs[twin];
+    const uint32_t lost = find_by_input(review, &review->losses, finding);
+    const Loss *loss = lost == TABLE_NONE ? NULL : &evidence->losses.items[lost];
     uint32_t suspect = TABLE_NONE;
     if (run) {
         finding->case_module = run->module;
@@ -197,6 +200,12 @@ static void index_topic(Judge *judge, uint32_t index) {
 bool open_findings_review(Judge *judge) {
     const Evidence *evidence = judge->evidence;
     Review review = {.judge = judge};
+    const Snapshot *commit = evidence->base.comparison.after;
+    for (uint32_t i = 0; evidence->earlier.count && i < commit->run_count; i++) {
+        const RunSummary *run = &commit->runs[i];
+        handle_map_set(judge->arena, &review.runs, input_key(run->module, run->stage, run->input),
+                       i);
+    }
     for (uint32_t i = 0; i < evidence->losses.count; i++) {
         const Loss *loss = &evidence->losses.items[i];
         const RunSummary *run = loss->pair->before;
