@@ -116,9 +116,9 @@ test("a use leads to its definition, and keys walk the statements", () =>
     assert.ok((await page.locator("#code :target").innerText()).trim().startsWith(`${await use.innerText()} =`));
     const statement = Number(page.url().split("#s")[1]);
     await page.keyboard.press("j");
-    assert.ok(page.url().endsWith(`#s${statement + 1}`));
+    await page.waitForURL(new RegExp(`#s${statement + 1}$`));
     await page.keyboard.press("k");
-    assert.ok(page.url().endsWith(`#s${statement}`));
+    await page.waitForURL(new RegExp(`#s${statement}$`));
     await page.keyboard.press("t");
     assert.equal(await page.locator("html").getAttribute("data-theme"), "dark");
     await page.keyboard.press("?");
