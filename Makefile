@@ -70,10 +70,11 @@ build/libraries-found:
 build/faults.so: tests/faults/faults.c
 	@$(CC) $(LANGUAGE) $(WARNINGS) -O1 -shared -fPIC $< -ldl -o $@
 
-demo: ## ingest the example commits of corpus/ and write their report
-	@.ci/packages install build
+demo: ## judge the example commits of corpus/ and write their reports
+	@.ci/packages install build demo
 	@+$(BUILD) build/irlens
 	@corpus/demo.sh build/irlens build/demo
+	@corpus/project-demo.sh build/irlens build/demo/project
 
 test: ## run the tests under ASan and UBSan; ONLY=word chooses some
 	@.ci/packages install build test

@@ -69,13 +69,13 @@ static int run(const Arguments *arguments) {
                       TEXT_FORMAT(testing.build.failure));
         return EXIT_BAD_INPUT;
     }
-    for (uint32_t i = 0; i < testing.build.notes.count; i++)
-        print_warning("%.*s", TEXT_FORMAT(testing.build.notes.items[i]));
     IngestResult result;
     if (!open_store(arguments, &store, &error))
         return print_error(&error);
     if (!testing_store(&testing, store, request.ingest.commit, base, &result, &error))
         return print_error(&error);
+    for (uint32_t i = 0; i < testing.build.notes.count; i++)
+        print_warning("%.*s", TEXT_FORMAT(testing.build.notes.items[i]));
     const int ingest_status = print_ingest_problems(&testing.files, &result);
     const int report_status =
         report_and_judge(arguments, store, &result.commit, &options, &printing);

@@ -40,6 +40,8 @@ static Text why_not_compared(const Comparison *comparison, const RunPair *pair) 
         return TEXT("it is new");
     if (run_is_test(pair->after) && run_finished(pair->before))
         return TEXT("it was edited, and its earlier version could not be run");
+    if (pair->same_case && run_finished(pair->before))
+        return TEXT("its test program was edited");
     return pair->same_case ? TEXT("it has not run before") : TEXT("its inputs have changed");
 }
 

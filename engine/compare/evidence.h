@@ -33,6 +33,8 @@ typedef struct {
      * input of `successor`. */
     Text module, host, function;
     const RunSummary *successor;
+    bool
+        keeps_old_tests; /* it runs a test program that was edited, so with the reference's tests */
 
     /* What the confirm phase found. */
     FreshRun replayed; /* `before` as it runs here and now; it outranks the stored run */
@@ -58,6 +60,7 @@ typedef struct {
     Text home;        /* the name that its module has now */
     bool is_new;      /* the reference is the base */
     bool is_orphan;   /* its module is gone or unreadable, and its function is in another */
+    bool is_of_test;  /* a native one, or a test program in the VM */
     uint32_t suspect; /* which revives it; TABLE_NONE if that is not tried */
     const ItemPair
         *changed; /* something that the case reached and that has changed since; or NULL */

@@ -116,7 +116,7 @@ static bool judge_case(Judge *judge, const Suspect *suspect) {
     }
     for (uint32_t i = first_draft; i < judge->drafts.count; i++) {
         judge->drafts.items[i].came_back = judged.came_back;
-        if (!suspect->after && run_is_test(suspect->before))
+        if (!suspect->after && (run_is_test(suspect->before) || suspect->keeps_old_tests))
             draft_explain(judge, &judge->drafts.items[i],
                           "Test files have changed, so the test was run as it was before.");
         else if (!suspect->after)

@@ -55,7 +55,7 @@ bool run_measure_grew(const Settings *settings, const RunMeasure *measure, const
                       const RunSummary *after) {
     if (!run_finished(before) || !run_finished(after) || !text_equal(before->stage, after->stage))
         return false;
-    if (text_is(before->message, TEST_NEEDS_OTHERS) || text_is(after->message, TEST_NEEDS_OTHERS))
+    if (before->repeats.needs_others || after->repeats.needs_others)
         return false;
     const int64_t old = run_measure_total(measure, before);
     const int64_t new = run_measure_total(measure, after);

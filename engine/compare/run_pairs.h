@@ -11,6 +11,10 @@ static inline bool run_happened(const RunSummary *run) {
 static inline bool run_finished(const RunSummary *run) {
     return outcome_is_normal_end(run->outcome) || run->outcome == OUTCOME_PASSED;
 }
+/* Of a run of main in the VM. */
+static inline bool run_succeeded(const RunSummary *run) {
+    return outcome_is_normal_end(run->outcome) && text_is(run->returned, "0");
+}
 
 /* The earlier side lacks the case, or could not run it as the later one can. */
 static inline bool run_is_arrival(const RunSummary *before, const RunSummary *after) {

@@ -4,6 +4,7 @@
 #include "engine/compare/reach.h"
 #include "engine/compare/run_pairs.h"
 #include "engine/compare/selector.h"
+#include "engine/compare/test_edits.h"
 #include "engine/listing/names.h"
 
 static uint32_t run_index(const Selector *selector, const RunSummary *run) {
@@ -149,9 +150,11 @@ static bool select_loss(Selector *selector, const Reference *reference, const Ru
 static bool select_run(Selector *selector, const Reference *reference, const RunPair *pair) {
     if (run_is_test(pair->before))
         return select_test(selector, reference, pair);
-    if (pair->same_case && run_happened(pair->after))
-        return select_pair(selector, reference, pair);
-    return select_loss(selector, reference, pair);
+    if (!pair->same_case || !run_happened(pair->after))
+        return select_loss(selector, reference, pair);
+    if (run_is_of_test_program(&reference->comparison, SIDE_AFTER, pair->after))
+        return select_test_program(selector, reference, pair);
+    return select_pair(selector, reference, pair);
 }
 
 static bool select_from_base(Selector *selector) {

@@ -1,5 +1,5 @@
-/* select_tests.c: the part of selecting that is about native tests. They were repeated when they
- * ran, so there is nothing left to confirm. */
+/* select_tests.c: the part of selecting that is about tests. Native ones were repeated when they
+ * ran, so there is nothing left to confirm of them. */
 #include "engine/compare/run_pairs.h"
 #include "engine/compare/selector.h"
 #include "engine/compare/test_edits.h"
@@ -68,6 +68,7 @@ static void add_loss(Selector *selector, const Reference *reference, const RunPa
                      Loss loss) {
     loss.reference = reference;
     loss.pair = pair;
+    loss.is_of_test = true;
     loss.home = pair->after ? pair->after->module : pair->before->module;
     loss.is_new = reference == &selector->evidence->base;
     VECTOR_PUSH(selector->arena, &selector->evidence->losses, loss);
@@ -120,5 +121,49 @@ bool select_test(Selector *selector, const Reference *reference, const RunPair *
     loss.changed = find_library_change(comparison, &profile);
     loss.reason = why_earlier_is_of_no_use(selector->arena, earlier);
     add_loss(selector, reference, pair, loss);
+    return true;
+}
+
+/* A framework finds a new test by itself, so no function of the old ones need change. */
+static bool reaches_new_test(const Selector *selector, const Comparison *comparison,
+                             const RunSummary *run, bool *reaches) {
+    SCOPED(arena_release) Arena scratch = {0};
+    RunProfile profile;
+    if (!snapshot_profile(comparison->after, &scratch, run, &profile, selector->error))
+        return false;
+    for (uint32_t i = 0; i < profile.function_count && !*reaches; i++) {
+        const ItemPair *pair =
+            comparison_find(comparison, SIDE_AFTER, profile.functions[i].function);
+        *reaches = pair && pair->status == STATUS_ADDED && pair_is_of_tests(pair);
+    }
+    return true;
+}
+
+bool select_test_program(Selector *selector, const Reference *reference, const RunPair *pair) {
+    const Comparison *comparison = &reference->comparison;
+    if (!run_succeeded(pair->before) || !run_succeeded(pair->after))
+        return select_pair(selector, reference, pair);
+    SCOPED(arena_release) Arena scratch = {0};
+    RunProfile profile;
+    if (!snapshot_profile(comparison->before, &scratch, pair->before, &profile, selector->error))
+        return false;
+    bool edited;
+    if (!test_was_edited(comparison, &profile, &edited, selector->error))
+        return false;
+    if (!edited && !reaches_new_test(selector, comparison, pair->after, &edited))
+        return false;
+    if (!edited)
+        return select_pair(selector, reference, pair);
+    Evidence *evidence = selector->evidence;
+    const Suspect suspect = {.reference = reference,
+                             .before = pair->before,
+                             .module = pair->after->module,
+                             .host = pair->after->module,
+                             .keeps_old_tests = true};
+    add_loss(selector, reference, pair,
+             (Loss){.kind = LOSS_REPLACED,
+                    .suspect = evidence->suspects.count,
+                    .changed = find_library_change(comparison, &profile)});
+    VECTOR_PUSH(selector->arena, &evidence->suspects, suspect);
     return true;
 }

@@ -21,3 +21,5 @@ bool select_pair(Selector *selector, const Reference *reference, const RunPair *
 void selector_index_earlier_tests(Selector *selector);
 /* For a test that ran on the reference, whatever has become of it. */
 bool select_test(Selector *selector, const Reference *reference, const RunPair *pair);
+/* For a case that ran a test program's main in the VM on both sides, with the same input. */
+bool select_test_program(Selector *selector, const Reference *reference, const RunPair *pair);

@@ -5,8 +5,8 @@
 #include "engine/model/test_runs.h"
 
 bool pair_is_of_tests(const ItemPair *pair) {
-    const ItemSummary *item = pair_item(pair).item;
-    return function_is_of_tests(item->source_file, item->display);
+    const ItemRef named = pair_item(pair);
+    return function_is_of_tests(named.file->captured, named.item->source_file, named.item->display);
 }
 
 /* Of lines first .. last, without blanks at their ends, empty lines and lines of comment. */
@@ -41,7 +41,7 @@ static bool hash_test_functions(Arena *arena, const Snapshot *snapshot, ItemRef 
     Text file = {0}, source = {0};
     for (uint32_t i = 0; i < listing.scope_count; i++) {
         const Scope *scope = &listing.scopes[i];
-        if (i > 0 && !function_is_of_tests(scope->file, scope->name))
+        if (i > 0 && !function_is_of_tests(item.file->captured, scope->file, scope->name))
             continue;
         if (interner_add(arena, &functions->names, scope->name) < functions->texts.count)
             continue;
@@ -83,6 +83,17 @@ static bool has_changed_table(const Comparison *comparison, const ModulePair *mo
             return true;
     }
     return false;
+}
+
+bool run_is_of_test_program(const Comparison *comparison, Side side, const RunSummary *run) {
+    if (run_is_test(run) || !text_is(run->entry.symbol, "main"))
+        return false;
+    const ItemPair *pair = comparison_find(comparison, side, run->entry);
+    if (!pair)
+        return false;
+    const ManifestFile *captured =
+        (side == SIDE_BEFORE ? pair->before : pair->after).file->captured;
+    return captured && captured->is_in_test_program;
 }
 
 bool test_was_edited(const Comparison *comparison, const RunProfile *profile, bool *edited,

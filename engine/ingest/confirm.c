@@ -131,7 +131,8 @@ static bool revive(Replayer *replayer, Arena *scratch, const Suspect *suspect,
         .subject = cases_find_loaded(&replayer->before.cases, suspect->before->case_name, &reason),
         .module = suspect->host,
         .stage = suspect->before->stage,
-        .function = suspect->function};
+        .function = suspect->function,
+        .old_tests = suspect->keeps_old_tests ? replayer->job->reference : NULL};
     if (!archive_bind_foreign(scratch, &replayer->confirmation->commit, &replayer->foreign,
                               &foreign, &bound[SIDE_AFTER], &reason)) {
         replay->refusal = arena_copy_text(&replayer->job->arena, text_of(reason.message));
@@ -141,6 +142,11 @@ static bool revive(Replayer *replayer, Arena *scratch, const Suspect *suspect,
         return false;
     RunProfile profile;
     case_run(scratch, &bound[SIDE_AFTER], &(CaseWatch){.profile = &profile}, summary);
+    if (suspect->keeps_old_tests && !run_succeeded(summary)) {
+        replay->refusal = arena_format(&replayer->job->arena, "its earlier version %s",
+                                       run_describe_end(scratch, summary).bytes);
+        return false;
+    }
     summary->module = suspect->module;
     summary->input = suspect->before->input;
     replay->revived = pack_run(&replayer->job->arena, summary, &profile, NULL);
@@ -194,13 +200,7 @@ static bool interpret_test(Replayer *replayer, Arena *scratch, const RunSummary 
         return false;
     }
     case_run(scratch, bound, &(CaseWatch){0}, run);
-    const bool passes = run_finished(run) && text_is(run->returned, "0");
-    if (run->outcome == OUTCOME_UNSUPPORTED || run->outcome == OUTCOME_LIMIT)
-        replay->refusal = arena_copy_text(arena, run->message);
-    else if (is_base && !passes)
-        replay->refusal = TEXT("it fails there on the base too, as a test does that reads files");
-    else if (!is_base && passes)
-        replay->refusal = TEXT("it passes there");
+    replay->refusal = test_refusal(arena, is_base ? OUTCOME_PASSED : OUTCOME_FAILED, run);
     return replay->refusal.length == 0;
 }
 
@@ -390,11 +390,10 @@ static Archive *archive_of(Confirmation *confirmation, const Reference *referenc
     return archive;
 }
 
-/* A test was repeated when it ran, so it needs no confirming. One bug can fail thousands. */
+/* A test was repeated when it ran, so it needs no confirming. */
 static bool is_worth_interpreting(const Confirmation *confirmation, const Suspect *suspect) {
-    enum { MOST_INTERPRETED = 8 };
-    if (confirmation->interpreted_tests == MOST_INTERPRETED || !suspect->after ||
-        !suspect->after->entry.symbol.length)
+    if (confirmation->interpreted_tests == MOST_INTERPRETED_TESTS || !suspect->after ||
+        !suspect->after->entry.symbol.length || suspect->after->refusal.length)
         return false;
     return suspect->before->outcome == OUTCOME_PASSED && suspect->after->outcome == OUTCOME_FAILED;
 }

@@ -1,6 +1,7 @@
 /* prepared_run.c: a run's summary, profile and trace as blobs. */
 #include "engine/ingest/prepared_run.h"
 
+#include "engine/compare/run_pairs.h"
 #include "engine/run/cases/observe.h"
 
 bool run_prepare(Store *store, Arena *arena, Arena *scratch, const BoundCase *bound, Digest key,
@@ -23,4 +24,14 @@ bool run_prepare_too_large(Store *store, Arena *arena, const BoundCase *bound, D
     RunSummary summary = case_summary_not_run(bound, TEXT(RUN_TOO_LARGE));
     const Digest other_key = digest_combine(key, digest_of(TEXT(RUN_TOO_LARGE)));
     return store_prepare_run(store, arena, &summary, other_key, TEXT(""), TEXT(""), run, error);
+}
+
+Text test_refusal(Arena *arena, Outcome native, const RunSummary *interpreted) {
+    if (outcome_is_cut_short(interpreted->outcome))
+        return arena_copy_text(arena, interpreted->message);
+    if (run_succeeded(interpreted) == (native == OUTCOME_PASSED))
+        return TEXT("");
+    if (native == OUTCOME_PASSED)
+        return TEXT("it fails there without a cause, as a test does that reads files");
+    return TEXT("it passes there");
 }

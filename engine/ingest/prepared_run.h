@@ -14,3 +14,9 @@ bool run_prepare(Store *store, Arena *arena, Arena *scratch, const BoundCase *bo
  * about the code, so it gets a key that no later commit will ask for. */
 bool run_prepare_too_large(Store *store, Arena *arena, const BoundCase *bound, Digest key,
                            PreparedRun *run, Error *error);
+
+/* One bug can fail thousands of tests. */
+enum { MOST_INTERPRETED_TESTS = 8 };
+
+/* Why a test's run in the VM does not stand for a native one with that outcome; else empty. */
+Text test_refusal(Arena *arena, Outcome native, const RunSummary *interpreted);

@@ -51,7 +51,8 @@ static void read_files(Arena *arena, const json_t *top, Manifest *manifest) {
                              .cpu = json_member_text(arena, row, "cpu"),
                              .note = json_member_text(arena, row, "note"),
                              .definitions = json_member_text(arena, row, "definitions"),
-                             .used_definitions = json_member_text(arena, row, "used_definitions")};
+                             .used_definitions = json_member_text(arena, row, "used_definitions"),
+                             .is_test_source = json_is_true(json_object_get(row, "test_source"))};
         if (!file.definitions.length && (file.stage.length || file.flags.length))
             take_values(arena, &file, manifest);
         Text numbers = text_of(json_string_value(json_object_get(row, "sources")));
@@ -74,7 +75,8 @@ static void read_lists(Arena *arena, const json_t *top, Manifest *manifest) {
     read_files(arena, top, manifest);
     read_names(arena, json_object_get(top, "passed_over"), &manifest->passed_over);
     json_array_foreach(json_object_get(top, "executables"), i, row) {
-        ManifestExecutable executable = {.name = json_member_text(arena, row, "name")};
+        ManifestExecutable executable = {.name = json_member_text(arena, row, "name"),
+                                         .is_test = json_is_true(json_object_get(row, "test"))};
         read_names(arena, json_object_get(row, "modules"), &executable.modules);
         executable.own_count = executable.modules.count;
         read_names(arena, json_object_get(row, "library_modules"), &executable.modules);
@@ -89,7 +91,9 @@ static void read_lists(Arena *arena, const json_t *top, Manifest *manifest) {
 
 /* A module's own executable outranks one that only links it as part of a library. */
 static void index_executables(Arena *arena, Manifest *manifest) {
+    uint32_t own_modules = 0;
     for (int own = 1; own >= 0; own--) {
+        own_modules = manifest->executable_of.count;
         for (uint32_t i = 0; i < manifest->executables.count; i++) {
             const ManifestExecutable *executable = &manifest->executables.items[i];
             const uint32_t count = own ? executable->own_count : executable->modules.count;
@@ -100,6 +104,11 @@ static void index_executables(Arena *arena, Manifest *manifest) {
                     VECTOR_PUSH(arena, &manifest->executable_of, i);
             }
         }
+    }
+    for (uint32_t i = 0; i < manifest->files.count; i++) {
+        ManifestFile *file = &manifest->files.items[i];
+        if (interner_find(&manifest->linked_modules, file->module) < own_modules)
+            file->is_in_test_program = manifest_executable(manifest, file->module)->is_test;
     }
 }
 
@@ -188,6 +197,8 @@ static void put_file(JsonWriter *writer, const ManifestFile *file, SourceTable *
     put_if_known(writer, "definitions", file->definitions);
     put_if_known(writer, "used_definitions", file->used_definitions);
     put_source_numbers(writer, file, table);
+    if (file->is_test_source)
+        json_put_boolean(writer, "test_source", true);
     json_close_object(writer);
 }
 
@@ -229,6 +240,8 @@ void manifest_write(Manifest *manifest, Buffer *out) {
         const TextVector *modules = &executable->modules;
         json_open_object(writer, NULL);
         json_put_text(writer, "name", executable->name);
+        if (executable->is_test)
+            json_put_boolean(writer, "test", true);
         put_names(writer, "modules", modules, 0, executable->own_count);
         put_names(writer, "library_modules", modules, executable->own_count, modules->count);
         json_close_object(writer);

@@ -25,6 +25,8 @@ typedef struct ManifestFile {
      * flags include. Each is empty where unknown. */
     Text definitions, used_definitions;
     VECTOR(const ManifestSource *) sources; /* its own first; none where unknown */
+    bool is_test_source;     /* its own source holds tests, whatever that is called */
+    bool is_in_test_program; /* as one of that executable's own modules */
 } ManifestFile;
 
 /* Debug info names a source as prefix + its path below folder. */
@@ -37,6 +39,7 @@ typedef struct {
     Text name;
     TextVector modules; /* its own first, then those of its libraries */
     uint32_t own_count;
+    bool is_test; /* the project's test runner starts it */
 } ManifestExecutable;
 
 /* A unit that did not compile. */

@@ -108,8 +108,10 @@ void run_summary_pack(const RunSummary *run, Buffer *out) {
     pack_unsigned(out, run->repeats.failures);
     costs_pack(&run->repeats.least, out);
     costs_pack(&run->repeats.greatest, out);
+    pack_unsigned(out, run->repeats.needs_others);
     pack_text(out, run->program);
     pack_text(out, run->arguments);
+    pack_text(out, run->refusal);
 }
 
 bool run_summary_unpack(Arena *arena, Text blob, RunSummary *run, Error *error) {
@@ -145,8 +147,10 @@ bool run_summary_unpack(Arena *arena, Text blob, RunSummary *run, Error *error) 
         run->repeats.failures = (uint32_t)unpack_unsigned(&unpacker);
         run->repeats.least = costs_unpack(&unpacker);
         run->repeats.greatest = costs_unpack(&unpacker);
+        run->repeats.needs_others = unpack_below(&unpacker, 2);
         run->program = unpack_text(&unpacker);
         run->arguments = unpack_text(&unpacker);
+        run->refusal = unpack_text(&unpacker);
     }
     return unpack_end(&unpacker, "run", error);
 }

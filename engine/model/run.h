@@ -37,13 +37,13 @@ typedef struct {
     uint64_t steps, allocations, bytes_allocated, peak_heap, library_bytes;
 } RunCosts;
 
-/* The message of a test whose counts are those of a run that failed alone. */
-#define TEST_NEEDS_OTHERS "passes only among the other tests of its program, so it has no cost"
-
 /* The runs of one native test, whose outcome and costs may vary. */
 typedef struct {
     uint32_t count, failures;
     RunCosts least, greatest; /* of those that passed */
+    /* It passes only among the other tests of its program. Its counts are those of a run alone,
+     * which failed, so it has no cost. */
+    bool needs_others;
 } Repeats;
 
 /* A statement of a run, such as the one that trapped or a call on the way to it. */
@@ -79,12 +79,19 @@ typedef struct {
     Text carried; /* which struct changed, if the case's objects were carried over to it; else empty
                    */
     Repeats repeats; /* all zero but for a native test */
-    /* Of a test that failed, so that the VM can try it: a module of the executable that it starts,
+    /* Of a test, so that the VM can try it: a module of the executable that it starts,
      * or empty if that is not all IR; and its argv, each word with a zero byte after it. */
     Text program, arguments;
+    Text refusal; /* why the VM could not follow the test, if it was tried */
 } RunSummary;
 
 static inline bool run_is_test(const RunSummary *run) { return run->outcome >= OUTCOME_PASSED; }
+
+/* So its costs cannot be held against those of a run that came to its end. */
+static inline bool run_stopped_early(const RunSummary *run) {
+    return run->outcome == OUTCOME_TRAPPED || run->outcome == OUTCOME_LIMIT ||
+           run->outcome == OUTCOME_FAILED;
+}
 
 /* The module that the VM assembles the run's program from. */
 static inline Text run_home(const RunSummary *run) {

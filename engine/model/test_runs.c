@@ -24,7 +24,7 @@ bool earlier_tests_unpack(Arena *arena, Text blob, EarlierTests *tests, Error *e
     tests->commit = unpack_text(&unpacker);
     tests->failure = unpack_text(&unpacker);
     for (uint32_t count = unpack_count(&unpacker); count > 0; count--) {
-        TestRun run;
+        TestRun run = {0};
         if (!run_summary_unpack(arena, unpack_text(&unpacker), &run.summary, error))
             return false;
         run.profile = unpack_text(&unpacker);
@@ -70,8 +70,15 @@ bool path_is_of_tests(Text path) {
     return false;
 }
 
-bool function_is_of_tests(Text source_file, Text display) {
-    if (!text_starts_with(source_file, "/") && path_is_of_tests(source_file))
+bool source_is_of_tests(const ManifestFile *captured, Text source) {
+    if (captured && captured->is_test_source && captured->sources.count &&
+        text_equal(captured->sources.items[0]->name, source))
+        return true;
+    return !text_starts_with(source, "/") && path_is_of_tests(source);
+}
+
+bool function_is_of_tests(const ManifestFile *captured, Text source_file, Text display) {
+    if (source_is_of_tests(captured, source_file))
         return true;
     return text_ends_with(source_file, ".rs") &&
            (text_contains(display, "::tests::") || text_contains(display, "::test::"));

@@ -6,11 +6,15 @@
 #pragma once
 
 #include "engine/base/vector.h"
+#include "engine/model/manifest.h"
 #include "engine/model/run.h"
 
 typedef struct {
     RunSummary summary;
     Text profile; /* packed; empty if the test was not counted */
+    /* How badly it differs from the base's: the factor of its rise in cost, infinity for a new
+     * failure, or 0. The VM tries the worst. This is not stored. */
+    double suspicion;
 } TestRun;
 
 typedef VECTOR(TestRun) TestRunList;
@@ -29,6 +33,8 @@ bool earlier_tests_unpack(Arena *arena, Text blob, EarlierTests *tests,
 
 /* By its name alone: below a folder such as tests/ or bench/, or called like x_test.c. */
 bool path_is_of_tests(Text path);
-/* The same for a function, by its source file and its demangled name. Rust keeps tests in a module.
- */
-bool function_is_of_tests(Text source_file, Text display);
+/* Of a source that a module was compiled from: by its name, or because the manifest says so.
+ * captured describes the module, and may be NULL. */
+bool source_is_of_tests(const ManifestFile *captured, Text source);
+/* The same for a function, also by its demangled name: Rust keeps tests in a module. */
+bool function_is_of_tests(const ManifestFile *captured, Text source_file, Text display);

@@ -85,16 +85,14 @@ static bool has_run_with(const Archive *archive, Text case_name, Digest key) {
     return false;
 }
 
-static bool bind_test(Arena *arena, const Archive *archive, ArchivedProgram *program,
-                      const RunSummary *run, BoundCase *bound, Error *error) {
-    if (run->outcome != OUTCOME_FAILED)
-        return error_set(error, "only a test that failed keeps the command that it ran");
-    LinkModule *home = home_of(archive, run->program, run->stage);
+bool test_bind(Arena *arena, const Linker *linker, ArchivedProgram *program, const RunSummary *run,
+               BoundCase *bound, Error *error) {
+    LinkModule *home = linker_find(linker, run->program, run->stage);
     if (!home)
         return error_set(error, "the program that it starts is not all in the stored IR");
     if (home != program->home) {
         archived_program_release(program);
-        if (!program_assemble(&program->arena, &archive->linker, &(ProgramRequest){.home = home},
+        if (!program_assemble(&program->arena, linker, &(ProgramRequest){.home = home},
                               &program->linked, error))
             return false;
         program->home = home;
@@ -104,7 +102,7 @@ static bool bind_test(Arena *arena, const Archive *archive, ArchivedProgram *pro
     Text rest = run->arguments;
     for (Text word; text_split(&rest, '\0', &word);)
         VECTOR_PUSH(arena, &subject->argv, arena_copy_text(arena, word));
-    const Settings *settings = settings_of_module(&archive->set.settings, run->program);
+    const Settings *settings = settings_of_module(&linker->set->settings, run->program);
     case_bind(arena, &program->linked.program, subject, NULL, cases_limits(settings), bound);
     if (bound->fit != CASE_FITS)
         return error_set(error, "%.*s", TEXT_FORMAT(bound->reason));
@@ -114,7 +112,7 @@ static bool bind_test(Arena *arena, const Archive *archive, ArchivedProgram *pro
 bool archive_bind(Arena *arena, const Archive *archive, ArchivedProgram *program,
                   const RunSummary *run, BoundCase *bound, Error *error) {
     if (run_is_test(run))
-        return bind_test(arena, archive, program, run, bound, error);
+        return test_bind(arena, &archive->linker, program, run, bound, error);
     if (!load_program(archive, run, program, error))
         return false;
     const Case *subject = cases_find_loaded(&program->cases, run->case_name, error);
@@ -140,9 +138,10 @@ static bool load_foreign_program(const Archive *archive, const ForeignCase *fore
     LinkModule *home = home_of(archive, foreign->module, foreign->stage);
     if (!home)
         return error_set(error, "there is no LLVM IR of its module");
-    if (home == program->home)
+    if (home == program->home && foreign->old_tests == program->old_tests)
         return true;
     archived_program_release(program);
+    program->old_tests = foreign->old_tests;
     program->cases = *foreign->cases;
     program->cases.limits =
         cases_limits(settings_of_module(&archive->set.settings, foreign->module));
@@ -151,7 +150,9 @@ static bool load_foreign_program(const Archive *archive, const ForeignCase *fore
     Error ignored; /* the commit's own ingest has told of it */
     if (inputs && cases_load(&program->arena, &archive->set, inputs, &own, &ignored))
         program->cases.file.link = own.file.link;
-    const ProgramRequest request = {.home = home, .cases = &program->cases.file};
+    ProgramRequest request = {.home = home, .cases = &program->cases.file};
+    if (foreign->old_tests)
+        request.old_tests = &foreign->old_tests->linker;
     if (!program_assemble(&program->arena, &archive->linker, &request, &program->linked, error))
         return false;
     program->home = home;

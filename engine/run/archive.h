@@ -23,6 +23,7 @@ bool archive_prepare(Archive *archive, Text module, Text stage, Error *error);
 typedef struct {
     Arena arena;
     const LinkModule *home;
+    const Archive *old_tests; /* as in ForeignCase */
     LoadedCases cases;
     LinkedProgram linked;
 } ArchivedProgram;
@@ -31,9 +32,12 @@ void archived_program_release(ArchivedProgram *program);
 
 /* The bound case lives in arena, and lasts until program is used for another module. Fails also
  * for a plugin's run, and in a shard's store that lacks a module which the run used. A
- * test that failed is bound as a run of its program's main. */
+ * test is bound as a run of its program's main. */
 bool archive_bind(Arena *arena, const Archive *archive, ArchivedProgram *program,
                   const RunSummary *run, BoundCase *bound, Error *error);
+/* The same for a test, also of a commit that is not archived yet. */
+bool test_bind(Arena *arena, const Linker *linker, ArchivedProgram *program, const RunSummary *run,
+               BoundCase *bound, Error *error);
 
 /* A case of another commit, which is to run on this one's code. */
 typedef struct {
@@ -41,6 +45,7 @@ typedef struct {
     const Case *subject;
     Text module, stage; /* of this commit */
     Text function; /* the symbol to enter, if the case's own name for it is outdated; else empty */
+    const Archive *old_tests; /* whose test modules are to be linked instead; or NULL */
 } ForeignCase;
 
 /* As archive_bind. The case gets this commit's limits and `link` list, and loses its expectation.

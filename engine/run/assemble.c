@@ -7,6 +7,7 @@
 #include "engine/run/assemble.h"
 
 #include "engine/base/files.h"
+#include "engine/model/test_runs.h"
 
 /* A global of one of the gathered units. */
 typedef struct {
@@ -34,16 +35,17 @@ static const CommitFile *home_file(const Gathering *gathering) {
 }
 
 /* The unit that the module is, by now; LEFT_OUT if it is unreadable. */
-static uint32_t add_unit(Gathering *gathering, LinkModule *module, bool optional) {
-    const uint64_t key = (uint64_t)(module - gathering->linker->modules);
+static uint32_t add_unit_of(Gathering *gathering, const Linker *linker, LinkModule *module,
+                            bool optional) {
+    const uint64_t key = (uintptr_t)module;
     const uint32_t known = handle_map_get(&gathering->unit_of_module, key);
     if (known != TABLE_NONE)
         return known;
     const CommitFile *file = module->file;
     const bool is_home = text_equal(file->module, home_file(gathering)->module);
     Digest digest;
-    const LlvmModule *parsed = linker_parse(
-        gathering->linker, module, is_home ? gathering->arena : NULL, &digest, gathering->error);
+    const LlvmModule *parsed =
+        linker_parse(linker, module, is_home ? gathering->arena : NULL, &digest, gathering->error);
     const uint32_t unit = parsed ? gathering->units.count : LEFT_OUT;
     handle_map_set(&gathering->scratch, &gathering->unit_of_module, key, unit);
     if (!parsed) {
@@ -61,6 +63,10 @@ static uint32_t add_unit(Gathering *gathering, LinkModule *module, bool optional
         .module = parsed, .name = file->module, .stage = file->stage.name, .optional = optional};
     VECTOR_PUSH(gathering->arena, &gathering->units, added);
     return unit;
+}
+
+static void add_unit(Gathering *gathering, LinkModule *module, bool optional) {
+    add_unit_of(gathering, gathering->linker, module, optional);
 }
 
 /* All its files in the home's pool: a crate has one for each codegen unit. */
@@ -92,19 +98,26 @@ static bool require_listed(Gathering *gathering, Text listed) {
                          "link: there is no module '%s'", listed.bytes);
 }
 
+/* The modules of the captured executable that the file is part of; none if there is no such. */
+static TextVector list_executable(Gathering *gathering, const Linker *linker,
+                                  const CommitFile *file) {
+    TextVector modules = {0};
+    if (!file->captured)
+        return modules;
+    const Manifest *manifest = linker->set->roots.items[file->root].manifest;
+    const ManifestExecutable *executable = manifest_executable(manifest, file->captured->module);
+    for (uint32_t i = 0; executable && i < executable->modules.count; i++)
+        VECTOR_PUSH(&gathering->scratch, &modules,
+                    path_join(&gathering->scratch, file->config, executable->modules.items[i]));
+    return modules;
+}
+
 /* False if the home is part of no captured executable. */
 static bool require_executable(Gathering *gathering) {
-    const CommitFile *home = home_file(gathering);
-    if (!home->captured)
-        return false;
-    const Manifest *manifest = gathering->linker->set->roots.items[home->root].manifest;
-    const ManifestExecutable *executable = manifest_executable(manifest, home->captured->module);
-    if (!executable)
-        return false;
-    for (uint32_t i = 0; i < executable->modules.count; i++)
-        require_module(gathering,
-                       path_join(&gathering->scratch, home->config, executable->modules.items[i]));
-    return true;
+    const TextVector modules = list_executable(gathering, gathering->linker, home_file(gathering));
+    for (uint32_t i = 0; i < modules.count; i++)
+        require_module(gathering, modules.items[i]);
+    return modules.count > 0;
 }
 
 /* NULL if a required module defines the symbol, since that definition wins. */
@@ -209,7 +222,7 @@ static bool reach_from_global(Reach *reach, UnitGlobal reached) {
         return !can_be_overridden(global) || !definition || !definition->next;
     add_definers(gathering, global->name, true);
     for (; definition; definition = definition->next) {
-        const uint64_t key = (uint64_t)(definition->module - gathering->linker->modules);
+        const uint64_t key = (uintptr_t)definition->module;
         const uint32_t unit = handle_map_get(&gathering->unit_of_module, key);
         if (unit < gathering->units.count)
             reach_named(reach, unit, global->name);
@@ -284,11 +297,64 @@ static bool follow_what_cases_reach(Gathering *gathering) {
     return true;
 }
 
+/* ---- An old version of the tests, with the new library */
+
+static bool is_test_module(const LinkModule *module) {
+    const ManifestFile *captured = module->file->captured;
+    return captured && captured->sources.count &&
+           source_is_of_tests(captured, captured->sources.items[0]->name);
+}
+
+/* An old module holds a copy of what it took from the library's headers. */
+static bool add_old_test(Gathering *gathering, LinkModule *module, const Interner *sources) {
+    const ManifestFile *captured = module->file->captured;
+    for (uint32_t i = 0; captured && i < captured->sources.count; i++) {
+        const ManifestSource *source = captured->sources.items[i];
+        if (!source_is_of_tests(captured, source->name) &&
+            interner_find(sources, source->digest) == TABLE_NONE)
+            return error_set(gathering->error,
+                             "its earlier version was compiled with %s, which has changed",
+                             source->name.bytes);
+    }
+    return add_unit_of(gathering, gathering->request->old_tests, module, false) != LEFT_OUT;
+}
+
+static bool gather_with_old_tests(Gathering *gathering) {
+    const Linker *linker = gathering->linker, *old = gathering->request->old_tests;
+    const CommitFile *home = home_file(gathering);
+    LinkModule *old_home = linker_find(old, home->module, home->stage.name);
+    if (!old_home)
+        return error_set(gathering->error, "its module has another name now");
+    Interner sources = {0};
+    const Manifest *manifest = linker->set->roots.items[home->root].manifest;
+    for (uint32_t i = 0; manifest && i < manifest->files.count; i++)
+        for (uint32_t j = 0; j < manifest->files.items[i].sources.count; j++)
+            interner_add(&gathering->scratch, &sources,
+                         manifest->files.items[i].sources.items[j]->digest);
+    if (!add_old_test(gathering, old_home, &sources))
+        return false;
+    TextVector modules = list_executable(gathering, old, old_home->file);
+    for (uint32_t i = 0; i < modules.count; i++) {
+        LinkModule *module = linker_find(old, modules.items[i], home->stage.name);
+        if (module && is_test_module(module) && !add_old_test(gathering, module, &sources))
+            return false;
+    }
+    modules = list_executable(gathering, linker, home);
+    for (uint32_t i = 0; i < modules.count; i++) {
+        LinkModule *module = linker_find(linker, modules.items[i], home->stage.name);
+        if (module && module != gathering->request->home && !is_test_module(module))
+            add_unit(gathering, module, false);
+    }
+    return true;
+}
+
 /* ---- The whole */
 
 static bool gather(Gathering *gathering) {
     const ProgramRequest *request = gathering->request;
     const CaseFile *cases = request->cases;
+    if (request->old_tests)
+        return gather_with_old_tests(gathering);
     add_unit(gathering, request->home, false);
     require_module(gathering, home_file(gathering)->module);
     if (gathering->linked->home_unreadable)

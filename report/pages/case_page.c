@@ -27,7 +27,7 @@ static uint64_t cost_of(const RunCosts *all, size_t cost) {
 
 static Change change_of_cost(const RunPair *run, size_t cost) {
     Change change = {.has_after = true, .after = (int64_t)cost_of(&run->after->costs, cost)};
-    if (run->before) {
+    if (run->before && run_stopped_early(run->before) == run_stopped_early(run->after)) {
         change.has_before = true;
         change.before = (int64_t)cost_of(&run->before->costs, cost);
     }

@@ -24,6 +24,7 @@ typedef struct {
     ObservedValue *values; /* by StatementId */
     uint32_t block_count, edge_count, statement_count;
     VECTOR(Visit) visits;
+    bool is_partial; /* one of those runs stopped early, so fewer steps are no gain */
 } Observed;
 
 /* Adds one run's share to *observed, which starts as NULL, and copies what it keeps. */

@@ -184,7 +184,9 @@ Change change_of_metric(const ItemPair *pair, MetricId metric) {
 Change change_of_steps(const SiteEntry *entry) {
     const Observed *before = entry->observed[SIDE_BEFORE], *after = entry->observed[SIDE_AFTER];
     Change change = {.has_before = before != NULL, .has_after = after != NULL};
-    if (before)
+    if (before && after && before->is_partial != after->is_partial)
+        change.has_before = false;
+    else if (before)
         change.before = (int64_t)before->steps;
     if (after)
         change.after = (int64_t)after->steps;

@@ -260,9 +260,10 @@ static bool observe_run(Arena *arena, Site *site, Side side, uint32_t index, Err
         return false;
     for (uint32_t i = 0; i < profile.function_count; i++) {
         SiteEntry *entry = find_entry(site, side, profile.functions[i].function);
-        if (entry)
-            observed_add(arena, &entry->observed[side], index, &profile.functions[i],
-                         profile.texts);
+        if (!entry)
+            continue;
+        observed_add(arena, &entry->observed[side], index, &profile.functions[i], profile.texts);
+        entry->observed[side]->is_partial |= run_stopped_early(run);
     }
     return true;
 }

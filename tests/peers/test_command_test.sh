@@ -58,13 +58,29 @@ interrupt_ends_the_test() {
 }
 
 meson_tests_end_as_in_meson() {
-    enter meson CMakeLists.txt Makefile frameworks && "$IRLENS" test -j 4 && names_tell_outcomes 17
+    enter meson CMakeLists.txt Makefile frameworks && "$IRLENS" test -j 4 && names_tell_outcomes 18
 }
 
 make_check_is_one_test() {
     enter make CMakeLists.txt meson.build frameworks &&
         "$IRLENS" test --build make --test 'make check' --check && names_tell_outcomes 1 &&
         (($(steps 'make check') > 6 * 100000))
+}
+
+test_command_may_do_all_compiling() {
+    rm -f irlens.db* && "$IRLENS" test --build true --test 'make check' --check &&
+        (($(steps 'make check') > 6 * 100000))
+}
+
+compiler_by_path_is_reported() {
+    rm -f irlens.db* && printf 'sum.o: sum.c\n\t%s -O2 -c $<\n' "$(command -v gcc)" >>Makefile &&
+        "$IRLENS" test --build 'make probe' --test 'make check' 2>&1 | grep 'sum.o was compiled past'
+}
+
+compiler_by_path_is_counted_in_cmake() {
+    enter path meson.build Makefile frameworks &&
+        sed -i "s|^project(|set(CMAKE_C_COMPILER $(command -v gcc))\n&|" CMakeLists.txt &&
+        filter_passes single && (($(steps single) > 100000))
 }
 
 check "CTest's properties decide how each test ends" cmake_tests_end_as_in_ctest
@@ -77,3 +93,6 @@ check "Ctrl-C ends a test's children" interrupt_ends_the_test
 check "Meson's options decide how each test ends" meson_tests_end_as_in_meson
 check "threads, children and a crash keep their counts under Meson" counts_threads_and_children
 check "a Makefile's test command is one test" make_check_is_one_test
+check "the test command may do all the compiling" test_command_may_do_all_compiling
+check "an object from a compiler that is named by its path is reported" compiler_by_path_is_reported
+check "CMake's compiler is counted also when it is named by its path" compiler_by_path_is_counted_in_cmake

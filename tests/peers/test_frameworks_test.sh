@@ -16,7 +16,7 @@ catch_main='Catch2WithMain'
 each_test_is_a_case() {
     doctest_main && enter project CMakeLists.txt meson.build Makefile && cd frameworks &&
         "$IRLENS" test -- "-DCATCH_MAIN=$catch_main" "-DDOCTEST_MAIN=$scratch/doctest.o" &&
-        names_tell_outcomes 20
+        names_tell_outcomes 22
 }
 
 cases_have_their_names() {

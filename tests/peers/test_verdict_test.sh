@@ -28,6 +28,13 @@ slowdown_is_one_error() {
             .function == "find_score" and .file == "scores.c" and (.folded | length > 0))'
 }
 
+slow_test_has_values() {
+    local case
+    case=$(jq -r '.findings[0].case' irlens-report/report.json)
+    "$IRLENS" trace --case "$case" --json | grep -q find_score &&
+        grep -qs find_score irlens-report/*/*.trace/*
+}
+
 acceptance_holds_its_ratio() {
     "$IRLENS" accept steps-up --reason simpler && "$IRLENS" check || return
     sed -i 's|^    while (low < high) {|&\n        for (volatile int i = 0; i < 9; i++) {}|' scores.c &&
@@ -55,6 +62,13 @@ known_failure_stays_open() {
 longer_and_new_tests_pass() {
     start_again && sed -i 's/500/5000/g' tests/present.c && cp tests/absent.c tests/more.c &&
         judged 0 '$errors == []'
+}
+
+test_is_known_by_its_runner() {
+    start_again && sed 's/500/50/g' tests/present.c >verify.c &&
+        printf '%s\n' 'add_executable(verify verify.c)' 'target_link_libraries(verify scores)' \
+            'add_test(NAME verify COMMAND verify)' >>CMakeLists.txt && judged 0 '$all == []' &&
+        sed -i 's/50/5000/g' verify.c && judged 0 '$errors == []'
 }
 
 shorter_tests_hide_no_slowdown() {
@@ -97,11 +111,13 @@ bisection_steps_over_a_broken_commit() {
 check "the first commit passes" first_run_passes
 check "a comment raises nothing" comment_is_quiet
 check "a slowdown of two tests is one error" slowdown_is_one_error
+check "the interpreter has run the test behind it" slow_test_has_values
 check "an accepted cost may not rise further" acceptance_holds_its_ratio
 check "a slowdown that is inlined into a test names the library" inlined_slowdown_names_the_library
 check "a failed assert is followed to the library's line" bug_is_followed_to_its_line
 check "a failure stays open until it is fixed" known_failure_stays_open
 check "longer and new tests are no error" longer_and_new_tests_pass
+check "a test's source may have any name" test_is_known_by_its_runner
 check "shorter tests hide no slowdown" shorter_tests_hide_no_slowdown
 check "tests that follow a new interface are not compared" new_interface_is_a_warning
 check "a new test that fails is an error" new_failing_test_is_an_error

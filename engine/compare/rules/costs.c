@@ -262,8 +262,10 @@ static bool report_cost(Judge *judge, const JudgedCase *judged, const RunMeasure
     if (judge->comparison != &judge->evidence->base.comparison)
         draft_explain(judge, &draft, "Its last good run was in %s.",
                       BRIEF(judge, commit_short_name(judge->comparison->before->name)));
-    if (draft.finding.has_ratio)
+    if (draft.finding.has_ratio) {
+        test_explain_refusal(judge, judged->after->refusal, &draft);
         test_suggest_bisect(judge, judged->after, &draft);
+    }
     draft_submit(judge, &draft, "%s %s %s %s %s, was %s%s.", is_test ? "Test" : "Case",
                  BRIEF(judge, judged->after->case_name), measure->verb, phrase_count(after).text,
                  measure->unit, phrase_count(before).text, phrase_growth(before, after).text);

@@ -81,12 +81,15 @@ static Draft draft_about_loss(Judge *judge, RuleId rule, const Loss *loss) {
 
 static void explain_loss(Judge *judge, const Loss *loss, Draft *draft) {
     const RunSummary *after = loss->pair->after;
-    if (run_is_test(loss->pair->before)) {
+    if (loss->is_of_test) {
+        Text reason = loss->reason;
+        if (loss->suspect != TABLE_NONE)
+            reason = judge->evidence->suspects.items[loss->suspect].refusal;
         static const char *const fates[] = {[LOSS_NOT_RUN] = "is skipped",
                                             [LOSS_REPLACED] = "was edited",
                                             [LOSS_ABSENT] = "is gone"};
         draft_explain(judge, draft, "The test %s%s%.*s.", fates[loss->kind],
-                      loss->reason.length ? ", and " : "", TEXT_FORMAT(loss->reason));
+                      reason.length ? ", and " : "", TEXT_FORMAT(reason));
         return;
     }
     if (loss->kind == LOSS_NOT_RUN && after->stale.length) {
@@ -137,7 +140,7 @@ bool check_unchecked_changes(Judge *judge) {
         draft.one_cause = true;
         explain_loss(judge, loss, &draft);
         /* Editing a test is no error in itself. */
-        if (run_is_test(before) || may_be_optimized_away(loss))
+        if (loss->is_of_test || may_be_optimized_away(loss))
             draft.finding.severity = LESSER(draft.finding.severity, SEVERITY_WARNING);
         draft_submit(judge, &draft,
                      "Case %s can no longer be compared, and %s, which it checked, has %s.",

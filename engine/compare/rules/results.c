@@ -1,6 +1,7 @@
 /* results.c: the rules on what cases do: new-trap, new-case-traps, result-changed,
  * expectation-failed and stages-disagree. */
 #include "engine/compare/rules/rules.h"
+#include "engine/compare/test_edits.h"
 
 enum { MOST_NAMED = 3 };
 
@@ -317,6 +318,9 @@ bool check_expectations(Judge *judge) {
             continue;
         Draft draft = draft_about_case(judge, RULE_EXPECTATION_FAILED, run);
         draft.finding.after = run->missed_expectation;
+        /* Its output changes with each new test, and result-changed tells what the library did. */
+        if (run_succeeded(run) && run_is_of_test_program(judge->comparison, SIDE_AFTER, run))
+            draft.finding.severity = SEVERITY_NOTE;
         if (!run_finished(run)) {
             draft_explain(judge, &draft, "It %s.",
                           BRIEF(judge, run_describe_end(judge->arena, run)));

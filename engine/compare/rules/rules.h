@@ -184,6 +184,8 @@ const char *test_cost_doubt(const Judge *judge, const JudgedCase *judged, const 
                             int sign);
 /* Moves the blame from the draft's statement to the function of the library that it stems from. */
 void test_blame_library(Judge *judge, const Listing *listing, Draft *draft);
+/* Says why the VM could not run a test, unless refusal is empty. */
+void test_explain_refusal(Judge *judge, Text refusal, Draft *draft);
 /* Adds the command that finds the commit at fault, if more than one lie between the two sides. */
 void test_suggest_bisect(Judge *judge, const RunSummary *run, Draft *draft);
 

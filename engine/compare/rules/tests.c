@@ -65,6 +65,11 @@ void test_suggest_bisect(Judge *judge, const RunSummary *run, Draft *draft) {
                   TEXT_FORMAT(commit_short_name(after->name)), buffer_string(&name));
 }
 
+void test_explain_refusal(Judge *judge, Text refusal, Draft *draft) {
+    if (refusal.length)
+        draft_explain(judge, draft, "The interpreter cannot follow it: %s.", BRIEF(judge, refusal));
+}
+
 static bool report_failure(Judge *judge, const RunPair *pair) {
     const RunSummary *run = pair->after;
     SCOPED(arena_release) Arena arena = {0};
@@ -94,9 +99,8 @@ static bool report_failure(Judge *judge, const RunPair *pair) {
     if (judge->comparison->before &&
         !draft_name_changed_functions(judge, &judged, !judged.difference.found, &draft))
         return false;
-    if (suspect && suspect->refusal.length)
-        draft_explain(judge, &draft, "The interpreter cannot follow it: %s.",
-                      text_brief(judge->arena, suspect->refusal).bytes);
+    test_explain_refusal(
+        judge, suspect && suspect->refusal.length ? suspect->refusal : run->refusal, &draft);
     const uint64_t cause = hash_changed_functions(judge->comparison, profile, false);
     if (cause) {
         draft.origin = arena_format(judge->arena, "%016llx", (unsigned long long)cause);
@@ -170,7 +174,8 @@ const char *test_cost_doubt(const Judge *judge, const JudgedCase *judged, const 
 
 void test_blame_library(Judge *judge, const Listing *listing, Draft *draft) {
     draft->names_function = true;
-    if (draft->finding.statement >= listing->statement_count)
+    const ItemPair *pair = finding_function(judge, &draft->finding);
+    if (!pair || draft->finding.statement >= listing->statement_count)
         return;
     /* From the innermost call outwards, past the system's headers and up to the test's own code. */
     for (uint32_t at = listing->statements[draft->finding.statement].place; at != NO_PLACE;
@@ -180,7 +185,7 @@ void test_blame_library(Judge *judge, const Listing *listing, Draft *draft) {
         if (text_starts_with(scope->file, "/") || text_starts_with(scope->file, "../") ||
             place->line == 0)
             continue;
-        if (function_is_of_tests(scope->file, scope->name))
+        if (function_is_of_tests(pair->after.file->captured, scope->file, scope->name))
             return;
         draft_place(judge, draft, listing, at);
         draft->origin = arena_format(judge->arena, "%.*s %.*s", TEXT_FORMAT(scope->file),

@@ -7,18 +7,24 @@
 #include "engine/store/read.h"
 
 /* The project may itself lie in a folder that is called like a test's. */
-static bool is_test_file(const Workspace *workspace, Text path) {
+static bool is_test_file(const Workspace *workspace, const Manifest *manifest, Text path) {
+    for (uint32_t i = 0; manifest && i < manifest->files.count; i++) {
+        const ManifestFile *file = &manifest->files.items[i];
+        if (file->is_test_source && file->sources.count &&
+            text_equal(file->sources.items[0]->name, path))
+            return true;
+    }
     const size_t project_folder = workspace->source.length - workspace->mirror.length;
     return path_is_of_tests(text_from(path, project_folder));
 }
 
-static bool find_in_git(Arena *arena, const Workspace *workspace, EarlierFiles *files,
-                        Error *error) {
+static bool find_in_git(Arena *arena, const Workspace *workspace, const Manifest *manifest,
+                        EarlierFiles *files, Error *error) {
     TextVector changes = {0};
     if (!workspace_list_changes(arena, workspace, files->hash, &changes, error))
         return false;
     for (uint32_t i = 0; i < changes.count; i++) {
-        if (is_test_file(workspace, changes.items[i]))
+        if (is_test_file(workspace, manifest, changes.items[i]))
             VECTOR_PUSH(arena, &files->paths, changes.items[i]);
         else
             files->library_differs = true;
@@ -38,7 +44,7 @@ static void compare_source(Arena *arena, const Workspace *workspace, const Manif
         digest_equal(digest_of(content), link->content))
         return;
     const Text below = text_from(path, workspace->mirror.length + 1);
-    if (!is_test_file(workspace, below)) {
+    if (!is_test_file(workspace, manifest, below)) {
         files->library_differs = true;
         return;
     }
@@ -70,6 +76,7 @@ bool earlier_files_find(Arena *arena, const Workspace *workspace, Store *store,
                         const StoredCommit *base, const FileSet *set, EarlierFiles *files,
                         Error *error) {
     *files = (EarlierFiles){0};
+    const Manifest *manifest = set->roots.items[0].manifest;
     Text hash = {0};
     const bool is_hash = base->name.length >= GIT_SHORT_HASH &&
                          strspn(base->name.bytes, "0123456789abcdef") == base->name.length;
@@ -77,9 +84,8 @@ bool earlier_files_find(Arena *arena, const Workspace *workspace, Store *store,
         return false;
     if (hash.length) {
         files->hash = hash.bytes;
-        return find_in_git(arena, workspace, files, error);
+        return find_in_git(arena, workspace, manifest, files, error);
     }
-    const Manifest *manifest = set->roots.items[0].manifest;
     if (!manifest)
         return true;
     return find_in_store(arena, workspace, store, base->id, manifest, files, error);

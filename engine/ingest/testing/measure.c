@@ -84,6 +84,11 @@ static Text without_mirror(Arena *arena, const Workspace *workspace, Text output
     return buffer_finish(&kept, arena);
 }
 
+static void set_outcome(RunSummary *summary, Outcome outcome) {
+    summary->outcome = outcome;
+    summary->result = summary->state = digest_of(text_of(outcome_names[outcome]));
+}
+
 /* The run that stands for a test is the first that passed, else the first of all. */
 static void keep_run(Measurer *measurer, TestRun *run, const TestResult *result,
                      const FunctionName *entry, Text profile, RunCosts costs) {
@@ -98,11 +103,12 @@ static void keep_run(Measurer *measurer, TestRun *run, const TestResult *result,
         widen(&summary->repeats, &costs);
     if (!is_first && (had_passed || result->outcome != OUTCOME_PASSED))
         return;
-    summary->outcome = result->outcome;
+    set_outcome(summary, result->outcome);
     summary->message = arena_copy_text(arena, result->message);
-    if (result->has_partial_counts && result->outcome == OUTCOME_PASSED)
-        summary->message = TEXT(TEST_NEEDS_OTHERS);
-    summary->result = summary->state = digest_of(text_of(outcome_names[result->outcome]));
+    summary->repeats.needs_others = result->has_partial_counts && result->outcome == OUTCOME_PASSED;
+    if (summary->repeats.needs_others)
+        summary->message =
+            TEXT("passes only among the other tests of its program, so it has no cost");
     summary->costs = summary->repeats.least = summary->repeats.greatest = costs;
     run->profile = arena_copy_text(arena, profile);
     if (!entry)
@@ -154,6 +160,71 @@ static bool needs_another_run(const Measurement *measurement, const RunSummary *
     return repeats->count - repeats->failures < wanted && repeats->count < 2 * RUNS_OF_VARYING_COST;
 }
 
+static TestRequest start_round(Measurer *measurer, TestTaker *take, void *context) {
+    const BuildOptions *options = measurer->measurement->options;
+    measurer->round.count = 0;
+    return (TestRequest){.threads = options->threads,
+                         .progress = options->progress,
+                         .take = take,
+                         .context = context};
+}
+
+static void add_to_round(Measurer *measurer, uint32_t run, TestRequest *request) {
+    VECTOR_PUSH(measurer->arena, &measurer->round, run);
+    VECTOR_PUSH(measurer->arena, &request->chosen, measurer->measurement->chosen.items[run]);
+}
+
+/* ---- Each program with all its tests, as the project's own runner starts it */
+
+typedef struct {
+    Measurer *measurer;
+    uint32_t *failures; /* by run */
+} ProgramCheck;
+
+static bool take_joint_result(void *context, uint32_t position, const TestResult *result,
+                              Error *error) {
+    (void)error;
+    const ProgramCheck *check = context;
+    Measurer *measurer = check->measurer;
+    if (result->outcome != OUTCOME_FAILED)
+        return true;
+    HOLDING(&measurer->lock);
+    const uint32_t index = measurer->round.items[position];
+    RunSummary *summary = &measurer->runs->items[index].summary;
+    summary->repeats.count++;
+    summary->repeats.failures++;
+    summary->output =
+        without_mirror(measurer->arena, measurer->measurement->workspace, result->output);
+    if (++check->failures[index] < RUNS_OF_FAILURE)
+        return true;
+    set_outcome(summary, OUTCOME_FAILED);
+    summary->message = TEXT("passes alone, but not among the other tests of its program");
+    return true;
+}
+
+static bool check_programs(Measurer *measurer, Error *error) {
+    Arena *arena = measurer->arena;
+    const Measurement *measurement = measurer->measurement;
+    const TestRunList *runs = measurer->runs;
+    bool *is_sound = ARENA_ARRAY(arena, bool, measurement->suite->tests.count);
+    for (uint32_t i = 0; i < runs->count; i++)
+        is_sound[measurement->chosen.items[i]] = runs->items[i].summary.outcome != OUTCOME_FAILED;
+    const TestSuite joined = tests_join(arena, measurement->suite, is_sound);
+    ProgramCheck check = {measurer, ARENA_ARRAY(arena, uint32_t, runs->count)};
+    for (uint32_t round = 0; round < RUNS_OF_FAILURE; round++) {
+        TestRequest request = start_round(measurer, take_joint_result, &check);
+        for (uint32_t i = 0; i < runs->count; i++)
+            if (joined.tests.items[measurement->chosen.items[i]].command &&
+                runs->items[i].summary.outcome == OUTCOME_PASSED && check.failures[i] == round)
+                add_to_round(measurer, i, &request);
+        if (request.chosen.count && !tests_run(measurement->workspace, &joined, &request, error))
+            return false;
+    }
+    return true;
+}
+
+/* ---- The whole */
+
 static void note_invocation(Arena *arena, const Measurement *measurement, const NativeTest *test,
                             RunSummary *run) {
     const TextVector *words = &test->command->arguments;
@@ -167,7 +238,8 @@ static void note_invocation(Arena *arena, const Measurement *measurement, const 
     }
     SCOPED(buffer_release) Buffer arguments = {0};
     for (uint32_t i = 0; run->program.length && i < words->count; i++) {
-        buffer_add_text(&arguments, i == 0 ? name : words->items[i]);
+        const Text word = i == 0 ? name : words->items[i];
+        buffer_add_text(&arguments, without_mirror(arena, measurement->workspace, word));
         buffer_add_byte(&arguments, '\0');
     }
     run->arguments = buffer_finish(&arguments, arena);
@@ -191,26 +263,20 @@ bool tests_measure(Arena *arena, const Measurement *measurement, TestRunList *ru
         VECTOR_PUSH(arena, runs, (TestRun){.summary = summary});
     }
     for (;;) {
-        TestRequest request = {.threads = measurement->options->threads,
-                               .progress = measurement->options->progress,
-                               .take = take_result,
-                               .context = &measurer};
-        measurer.round.count = 0;
-        for (uint32_t i = 0; i < runs->count; i++) {
-            if (!needs_another_run(measurement, &runs->items[i].summary))
-                continue;
-            VECTOR_PUSH(arena, &measurer.round, i);
-            VECTOR_PUSH(arena, &request.chosen, measurement->chosen.items[i]);
-        }
+        TestRequest request = start_round(&measurer, take_result, &measurer);
+        for (uint32_t i = 0; i < runs->count; i++)
+            if (needs_another_run(measurement, &runs->items[i].summary))
+                add_to_round(&measurer, i, &request);
         if (request.chosen.count == 0)
             break;
         if (!tests_run(measurement->workspace, measurement->suite, &request, error))
             return false;
     }
+    if (measurement->checks_programs && !check_programs(&measurer, error))
+        return false;
     for (uint32_t i = 0; i < runs->count; i++) {
         const NativeTest *test = &measurement->suite->tests.items[measurement->chosen.items[i]];
-        if (runs->items[i].summary.outcome == OUTCOME_FAILED)
-            note_invocation(arena, measurement, test, &runs->items[i].summary);
+        note_invocation(arena, measurement, test, &runs->items[i].summary);
     }
     return true;
 }

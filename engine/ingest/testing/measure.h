@@ -15,6 +15,7 @@ typedef struct {
     Text config;
     const Manifest *manifest; /* of the build's output; or NULL */
     HandleVector chosen;      /* indices into the suite's tests */
+    bool checks_programs;     /* also runs each program whose tests all pass alone as a whole */
     SuspicionTest *is_suspect;
     void *context;
 } Measurement;

@@ -1,6 +1,8 @@
 /* testing.c: the steps from a project to a stored commit. */
 #include "engine/ingest/testing/testing.h"
 
+#include <math.h>
+
 #include "engine/base/files.h"
 #include "engine/compare/run_pairs.h"
 #include "engine/ingest/testing/earlier_files.h"
@@ -25,6 +27,37 @@ static Text flavour_of(Arena *arena, const TestingRequest *request) {
     return buffer_finish(&flavour, arena);
 }
 
+static Measurement measurement_of(Testing *testing, Build *build, const BuildOptions *options,
+                                  const TestSuite *suite) {
+    return (Measurement){.workspace = &testing->workspace,
+                         .build = build,
+                         .options = options,
+                         .suite = suite,
+                         .config = text_of(testing->request->ingest.config)};
+}
+
+static bool never(void *context, const RunSummary *run) {
+    (void)context, (void)run;
+    return false;
+}
+
+/* After --build ./configure, it is the test command that compiles. */
+static bool let_tests_build(Testing *testing, Error *error) {
+    Measurement measurement =
+        measurement_of(testing, &testing->build, &testing->request->build, &testing->suite);
+    measurement.is_suspect = never;
+    VECTOR_PUSH(&testing->commit_arena, &measurement.chosen, 0);
+    TestRunList runs;
+    if (!tests_measure(&testing->commit_arena, &measurement, &runs, error))
+        return false;
+    if (testing->build.units.count || runs.items[0].summary.outcome != OUTCOME_FAILED)
+        return build_check_output(&testing->workspace, &testing->build, error);
+    const RunSummary *run = &runs.items[0].summary;
+    testing->build.failure = arena_format(&testing->commit_arena, "%.*sThe test command %.*s.",
+                                          TEXT_FORMAT(run->output), TEXT_FORMAT(run->message));
+    return true;
+}
+
 bool testing_build(Testing *testing, const char *commit, Error *error) {
     const TestingRequest *request = testing->request;
     Workspace *workspace = &testing->workspace;
@@ -42,8 +75,10 @@ bool testing_build(Testing *testing, const char *commit, Error *error) {
         return false;
     if (testing->build.failure.length)
         return true;
-    return tests_list(&testing->commit_arena, workspace, &testing->build, request->test_command,
-                      &testing->suite, error);
+    if (!tests_list(&testing->commit_arena, workspace, &testing->build, request->test_command,
+                    &testing->suite, error))
+        return false;
+    return testing->build.units.count || let_tests_build(testing, error);
 }
 
 static bool passes_filter(Arena *arena, const char *filter, Text name) {
@@ -71,15 +106,6 @@ static bool matches_any_test(Arena *arena, const char *filter, const TestSuite *
         if (passes_filter(arena, filter, suite->tests.items[i].name))
             return true;
     return false;
-}
-
-static Measurement measurement_of(Testing *testing, Build *build, const BuildOptions *options,
-                                  const TestSuite *suite) {
-    return (Measurement){.workspace = &testing->workspace,
-                         .build = build,
-                         .options = options,
-                         .suite = suite,
-                         .config = text_of(testing->request->ingest.config)};
 }
 
 /* ---- Which tests to repeat */
@@ -112,6 +138,19 @@ static bool differs_from_base(void *context, const RunSummary *run) {
     RunSummary like = *run;
     like.stage = before->stage;
     return costs_differ(baseline->settings, before, &like);
+}
+
+static double suspicion_of(const Baseline *baseline, const RunSummary *run) {
+    const RunSummary *before = base_run_of(baseline, run->input);
+    if (run->outcome == OUTCOME_FAILED)
+        return before && before->outcome == OUTCOME_FAILED ? 0 : INFINITY;
+    for (size_t i = 0; before && i < RUN_MEASURE_COUNT; i++) {
+        const RunMeasure *measure = &run_measures[i];
+        if (run_measure_grew(baseline->settings, measure, before, run))
+            return (double)run_measure_total(measure, run) /
+                   (double)(run_measure_total(measure, before) + 1);
+    }
+    return 0;
 }
 
 static bool load_baseline(Testing *testing, Store *store, const IngestRequest *request,
@@ -200,8 +239,24 @@ static bool run_earlier_tests(Testing *testing, Store *store, Baseline *baseline
 
 /* ---- Storing */
 
+/* Only the runner knows which of the build's programs are tests. */
+static bool mark_tests(const Testing *testing, Error *error) {
+    SCOPED(arena_release) Arena arena = {0};
+    const char *path = path_join(&arena, testing->build.output, TEXT(MANIFEST_NAME)).bytes;
+    Manifest manifest;
+    if (!manifest_read(&arena, path, &manifest, error))
+        return false;
+    const TestProgramList programs = tests_list_programs(&arena, &testing->suite);
+    manifest_mark_tests(&manifest, testing->build.output, &programs);
+    SCOPED(buffer_release) Buffer document = {0};
+    manifest_write(&manifest, &document);
+    return file_write(path, buffer_text(&document), error);
+}
+
 static bool find_files(Testing *testing, IngestRequest *request, Error *error) {
     Arena *arena = &testing->commit_arena;
+    if (!mark_tests(testing, error))
+        return false;
     const char *settings = testing->request->settings;
     const Text own_settings = path_join(arena, testing->workspace.source, TEXT(SETTINGS_FILE));
     if (!settings && file_exists(own_settings.bytes))
@@ -253,12 +308,15 @@ bool testing_store(Testing *testing, Store *store, const char *name, const char 
     measurement.manifest = testing->files.roots.items[0].manifest;
     measurement.is_suspect = differs_from_base;
     measurement.context = &baseline;
+    measurement.checks_programs = true;
     TestRunList runs;
     if (!tests_measure(arena, &measurement, &runs, error))
         return false;
     /* The test command may have compiled more. */
     if (testing->build.kind == BUILD_CUSTOM && !find_files(testing, &request, error))
         return false;
+    for (uint32_t i = 0; i < runs.count; i++)
+        runs.items[i].suspicion = suspicion_of(&baseline, &runs.items[i].summary);
     EarlierTests earlier = {0};
     if (!run_earlier_tests(testing, store, &baseline, &runs, &earlier, error))
         return false;

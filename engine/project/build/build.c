@@ -69,6 +69,11 @@ bool project_build(Arena *arena, const Workspace *workspace, const BuildOptions 
         return true;
     if (!build_collect(arena, workspace, options, build, error))
         return false;
+    /* With --build ./configure, the test command may do all the compiling. */
+    return build->kind == BUILD_CUSTOM || build_check_output(workspace, build, error);
+}
+
+bool build_check_output(const Workspace *workspace, const Build *build, Error *error) {
     if (build->units.count)
         return true;
     return error_in_file(error, workspace->project.bytes,

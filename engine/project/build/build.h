@@ -64,3 +64,5 @@ bool project_build(Arena *arena, const Workspace *workspace, const BuildOptions 
 /* Brings output and units up to date, after a test command that has compiled something itself. */
 bool build_collect(Arena *arena, const Workspace *workspace, const BuildOptions *options,
                    Build *build, Error *error);
+/* Fails if no compilation was counted. */
+bool build_check_output(const Workspace *workspace, const Build *build, Error *error);

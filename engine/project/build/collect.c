@@ -87,6 +87,47 @@ static bool choose_units(Collection *collection, BuildKind kind, Error *error) {
     return true;
 }
 
+/* An object that a compiler made has its name in it, and one of ours has counters too. */
+static bool is_uncounted_object(Text path) {
+    SCOPED(arena_release) Arena arena = {0};
+    Text content;
+    Error ignored;
+    if (!file_read_regular(&arena, path.bytes, FILE_SIZE_LIMIT, &content, &ignored))
+        return false;
+    const bool is_compiled =
+        text_contains(content, "GCC: (") || text_contains(content, "clang version");
+    return is_compiled && !text_contains(content, "irlens_modules");
+}
+
+/* A Makefile may name a compiler by its path, and so pass the toolbox by. */
+static void note_uncounted_objects(const Collection *collection, Build *build) {
+    SCOPED(arena_release) Arena scratch = {0};
+    const Text mirror = collection->workspace->mirror;
+    Interner known = {0};
+    for (uint32_t i = 0; i < collection->records.count; i++)
+        interner_add(&scratch, &known, collection->records.items[i].unit.object);
+    TextVector paths = {0};
+    workspace_list_files(&scratch, collection->workspace, &paths);
+    for (uint32_t i = 0; i < paths.count; i++)
+        interner_add(&scratch, &known, path_join(&scratch, mirror, paths.items[i]));
+    paths.count = 0;
+    Error ignored;
+    folder_list(&scratch, mirror.bytes, &paths, &ignored);
+    for (uint32_t i = 0; i < paths.count; i++) {
+        const Text path = path_join(&scratch, mirror, paths.items[i]);
+        if (!text_ends_with(path, ".o") || interner_find(&known, path) != TABLE_NONE ||
+            !is_uncounted_object(path))
+            continue;
+        words_include(
+            collection->arena, &build->notes,
+            arena_format(collection->arena,
+                         "%s was compiled past irlens, so its costs are not checked; have "
+                         "the build call gcc and not /usr/bin/gcc, as with make CC=gcc",
+                         paths.items[i].bytes));
+        return;
+    }
+}
+
 static const UnitRecord *record_of(const Collection *collection, const Compilation *unit) {
     const Text folder = unit_folder(collection->arena, collection->workspace->folder, unit);
     return &collection->records.items[interner_find(&collection->folders, folder)];
@@ -175,6 +216,8 @@ bool build_collect(Arena *arena, const Workspace *workspace, const BuildOptions 
         return false;
     if (options->keeps_output)
         return true;
+    if (build->kind == BUILD_CUSTOM)
+        note_uncounted_objects(&collection, build);
     build->output = collection.staging.folder;
     return write_output(&collection, error);
 }

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "engine/base/files.h"
+#include "engine/project/capture/test_programs.h"
 
 #define CMAKE_RECIPES "CMakeLists.txt *.cmake"
 #define MAKE_RECIPES "GNUmakefile [Mm]akefile Makefile.* *.mk *.mak configure configure.ac"
@@ -97,7 +98,12 @@ static bool add_cmake_arguments(const Builder *builder, TextVector *words, Error
         }
         words_add(arena, words, word);
     }
-    WORDS_ADD(arena, words, "-DCMAKE_C_COMPILER_LAUNCHER=", "-DCMAKE_CXX_COMPILER_LAUNCHER=");
+    /* This catches a compiler that a toolchain file or the project names by its path. */
+    static const char *const tools[] = {"C_COMPILER", "CXX_COMPILER", "C_LINKER", "CXX_LINKER"};
+    for (size_t i = 0; i < COUNT_OF(tools); i++)
+        words_add(arena, words,
+                  arena_format(arena, "-DCMAKE_%s_LAUNCHER=%s/" LAUNCHER_NAME, tools[i],
+                               builder->toolbox.folder.bytes));
     const bool is_new = !folder_holds(builder->workspace->build.bytes, "CMakeCache.txt");
     if (is_new && !names_generator && process_find(arena, "ninja"))
         WORDS_ADD(arena, words, "-GNinja");
@@ -137,8 +143,29 @@ static bool configure_cmake(const Builder *builder, Error *error) {
     return builder_remember(builder, "recipes", digests.recipes, error);
 }
 
+/* Some projects leave their tests out of `all`, for a target such as `check` to build. */
+static TextVector list_test_targets(const Builder *builder) {
+    Arena *arena = builder->arena;
+    const Text build = builder->workspace->build;
+    const TestProgramList programs = cmake_list_test_programs(arena, build);
+    Interner started = {0};
+    for (uint32_t i = 0; i < programs.count; i++)
+        interner_add(arena, &started, programs.items[i].name);
+    Text folders = {0};
+    Error ignored;
+    file_read(arena, path_join(arena, build, TEXT("CMakeFiles/TargetDirectories.txt")).bytes,
+              &folders, &ignored);
+    TextVector targets = {0};
+    for (Text folder; text_split(&folders, '\n', &folder);) {
+        const Text target = target_of_object(folder);
+        if (target.length && interner_find(&started, target) != TABLE_NONE)
+            words_add(arena, &targets, arena_copy_text(arena, target));
+    }
+    return targets;
+}
+
 bool build_with_cmake(Builder *builder, Error *error) {
-    if (!require(builder, (Tool){"cmake", "cmake", 3, 14}, error))
+    if (!require(builder, (Tool){"cmake", "cmake", 3, 15}, error))
         return false;
     if (!configure_cmake(builder, error))
         return false;
@@ -147,6 +174,15 @@ bool build_with_cmake(Builder *builder, Error *error) {
     TextVector words = {0};
     WORDS_ADD(builder->arena, &words, "cmake", "--build", builder->workspace->build.bytes,
               "--parallel", job_count(builder));
+    if (!builder_run(builder, "building", &words, error))
+        return false;
+    if (builder->build->failure.length)
+        return true;
+    const TextVector targets = list_test_targets(builder);
+    if (!targets.count)
+        return true;
+    WORDS_ADD(builder->arena, &words, "--target");
+    words_add_all(builder->arena, &words, &targets);
     return builder_run(builder, "building", &words, error);
 }
 

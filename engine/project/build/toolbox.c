@@ -73,6 +73,8 @@ static bool add_links(Arena *arena, const Toolbox *toolbox, Error *error) {
                 return false;
         }
     }
+    if (!add_link(arena, toolbox, TEXT(LAUNCHER_NAME), error))
+        return false;
     /* Where clang is the only compiler, it serves as these. */
     return add_link(arena, toolbox, TEXT("cc"), error) &&
            add_link(arena, toolbox, TEXT("c++"), error);
@@ -208,6 +210,8 @@ bool toolbox_open(Arena *arena, const char *link, Toolbox *toolbox, Error *error
 bool toolbox_find_compiler(Arena *arena, const Toolbox *toolbox, Text name, Compiler *compiler,
                            Error *error) {
     Error ignored;
+    if (path_is_within(name, toolbox->folder))
+        name = path_base_name(name);
     Text program;
     if (!file_read(arena, chosen_path(arena, toolbox, name), &program, &ignored))
         program = text_of(process_find(arena, name.bytes));

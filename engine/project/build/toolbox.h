@@ -6,6 +6,9 @@
 #include "engine/project/build/build.h"
 #include "engine/project/capture/compilation.h"
 
+/* A link that takes the compiler as its first argument. */
+#define LAUNCHER_NAME "irlens-launch"
+
 enum { OLDEST_COUNTED_CLANG = 14 };
 
 typedef struct {
@@ -30,6 +33,6 @@ void workspace_add_roots(Arena *arena, const Workspace *workspace, Manifest *man
 bool toolbox_has_link(const char *link);
 /* Also takes the toolbox out of this process's PATH. */
 bool toolbox_open(Arena *arena, const char *link, Toolbox *toolbox, Error *error);
-/* The compiler that a plain build would have run under that name. */
+/* The compiler that a plain build would have run under that name or path. */
 bool toolbox_find_compiler(Arena *arena, const Toolbox *toolbox, Text name, Compiler *compiler,
                            Error *error);

@@ -94,7 +94,9 @@ bool wrapper_run(const char *link, char *const *words, WrapperResult *result, Er
         return error_system(error, ".", "open");
     if (!toolbox_open(&arena, link, &call.toolbox, error))
         return false;
-    const Text name = path_base_name(text_of(link));
+    Text name = path_base_name(text_of(link));
+    if (text_is(name, LAUNCHER_NAME) && *words)
+        name = text_of(*words++);
     if (!toolbox_find_compiler(&arena, &call.toolbox, name, &call.compiler, error))
         return false;
     call.clang = is_fit_clang(&call) ? &call.compiler : &call.toolbox.clang;

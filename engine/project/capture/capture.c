@@ -7,6 +7,7 @@
 
 #include "engine/base/destination.h"
 #include "engine/base/files.h"
+#include "engine/project/capture/test_programs.h"
 
 enum { EXCERPT_LINES = 12 };
 
@@ -113,7 +114,12 @@ static bool publish(Staging *staging, Destination *out, Error *error) {
 static bool compile_project(Staging *staging, Error *error) {
     if (text_ends_with(staging->project, ".toml"))
         return capture_cargo(staging, error);
-    return capture_compile_database(staging, error);
+    if (!capture_compile_database(staging, error))
+        return false;
+    const TestProgramList programs =
+        cmake_list_test_programs(staging->arena, path_folder(staging->project));
+    manifest_mark_tests(&staging->result->manifest, staging->folder, &programs);
+    return true;
 }
 
 static bool capture_into_folder(Arena *arena, const CaptureOptions *options, CaptureResult *result,

@@ -67,7 +67,8 @@ static bool take_crate(Cargo *cargo, const Crate *crate, Error *error) {
     cargo->staging->result->module_count++;
     if (cargo->pass == &programs) {
         /* After link-time optimization, a program is this one module. */
-        ManifestExecutable executable = {.name = crate->module, .own_count = 1};
+        ManifestExecutable executable = {
+            .name = crate->module, .own_count = 1, .is_test = crate->is_for_tests};
         words_add(cargo->arena, &executable.modules, crate->module);
         VECTOR_PUSH(cargo->arena, &cargo->crates.manifest->executables, executable);
     }

@@ -1,4 +1,5 @@
 /* list.c: chooses the lister for a build, and holds what all listers share. */
+#include "engine/base/files.h"
 #include "engine/base/json_reader.h"
 #include "engine/project/tests/split.h"
 
@@ -107,4 +108,50 @@ bool tests_list(Arena *arena, const Workspace *workspace, const Build *build, co
                                 "or give the command that runs them with --test");
     *suite = lister.suite;
     return true;
+}
+
+TestSuite tests_join(Arena *arena, const TestSuite *suite, const bool *is_sound) {
+    typedef struct {
+        TestCommand command;
+        uint32_t test_count;
+        bool has_unsound_test;
+    } Whole;
+    VECTOR(Whole) wholes = {0};
+    HandleMap numbers = {0}; /* by the address of the command */
+    for (uint32_t i = 0; i < suite->tests.count; i++) {
+        const TestCommand *whole = suite->tests.items[i].command->whole;
+        if (!whole || suite->tests.items[i].is_benchmark)
+            continue;
+        if (handle_map_get(&numbers, (uintptr_t)whole) == TABLE_NONE) {
+            handle_map_set(arena, &numbers, (uintptr_t)whole, wholes.count);
+            VECTOR_PUSH(arena, &wholes, (Whole){.command = *whole});
+        }
+        Whole *found = &wholes.items[handle_map_get(&numbers, (uintptr_t)whole)];
+        found->command.is_shared = true;
+        found->test_count++;
+        found->has_unsound_test |= !is_sound[i];
+    }
+    TestSuite joined = {.runner = suite->runner};
+    for (uint32_t i = 0; i < suite->tests.count; i++) {
+        const NativeTest *test = &suite->tests.items[i];
+        NativeTest copy = {.name = test->name, .own_name = test->own_name, .startup = NO_TEST};
+        const uint32_t number = handle_map_get(&numbers, (uintptr_t)test->command->whole);
+        const Whole *whole = number == TABLE_NONE ? NULL : &wholes.items[number];
+        if (whole && whole->test_count > 1 && !whole->has_unsound_test)
+            copy.command = &whole->command;
+        VECTOR_PUSH(arena, &joined.tests, copy);
+    }
+    return joined;
+}
+
+TestProgramList tests_list_programs(Arena *arena, const TestSuite *suite) {
+    TestProgramList programs = {0};
+    for (uint32_t i = 0; i < suite->tests.count; i++) {
+        const NativeTest *test = &suite->tests.items[i];
+        const TextVector *words = &test->command->arguments;
+        const TestProgram program = {.name = path_base_name(words->items[0]),
+                                     .gets_arguments = words->count > 1 && !test->own_name.length};
+        VECTOR_PUSH(arena, &programs, program);
+    }
+    return programs;
 }

@@ -3,6 +3,8 @@
  * Introspection does not tell `should_fail`, what a test adds to a variable, or what the default
  * setup changes. So Meson is also made to *rehearse*: it runs each test behind a wrapper that only
  * passes, and logs the environment and its verdict. */
+#include <stdlib.h>
+
 #include "engine/base/files.h"
 #include "engine/base/json_reader.h"
 #include "engine/project/capture/words.h"
@@ -222,6 +224,31 @@ static bool read_tests(Arena *arena, const TestLister *lister, const json_t *tes
     return true;
 }
 
+/* Meson does not tell the timeout_multiplier of the default setup, so the largest of any is taken.
+ * 0 stands for no limit, and for one that is computed. */
+static unsigned find_time_factor(Arena *arena, const Workspace *workspace) {
+    static const char key[] = "timeout_multiplier";
+    TextVector paths = {0};
+    workspace_list_files(arena, workspace, &paths);
+    unsigned long factor = 1;
+    for (uint32_t i = 0; i < paths.count; i++) {
+        Text rest;
+        Error ignored;
+        if (!text_is(path_base_name(paths.items[i]), "meson.build") ||
+            !file_read(arena, path_join(arena, workspace->mirror, paths.items[i]).bytes, &rest,
+                       &ignored))
+            continue;
+        for (size_t at; (at = text_find(rest, key)) != TEXT_NOT_FOUND;) {
+            rest = text_from(rest, at + strlen(key));
+            const long given = strtol(rest.bytes + strspn(rest.bytes, " \t:"), NULL, 10);
+            if (given <= 0)
+                return 0;
+            factor = GREATER(factor, (unsigned long)given);
+        }
+    }
+    return (unsigned)LESSER(factor, UINT16_MAX);
+}
+
 bool meson_list_tests(TestLister *lister, Error *error) {
     SCOPED(arena_release) Arena scratch = {0};
     const char *const arguments[] = {"meson",        "introspect",    ".", "--tests",
@@ -233,6 +260,11 @@ bool meson_list_tests(TestLister *lister, Error *error) {
     RunnerEntryList entries = {0};
     if (!read_tests(&scratch, lister, json_object_get(answer, "tests"), project, &entries, error))
         return false;
+    const uint64_t factor = find_time_factor(&scratch, lister->workspace);
+    for (uint32_t i = 0; i < entries.count; i++) {
+        TestCommand *command = entries.items[i].command;
+        command->seconds = (unsigned)LESSER(command->seconds * factor, INT32_MAX);
+    }
     const json_t *benchmarks = json_object_get(answer, "benchmarks");
     for (size_t i = 0; i < json_array_size(benchmarks); i++) {
         RunnerEntry entry = read_entry(lister, json_array_get(benchmarks, i), NULL, project);

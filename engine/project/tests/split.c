@@ -218,6 +218,7 @@ static void add_listed_tests(Splitter *splitter, const Program *program) {
                                  listed->name.bytes),
             .own_name = arena_copy_text(arena, listed->name),
             .is_counted = !listed->runs_for_a_time,
+            .is_benchmark = program->framework == &google_benchmark,
             .startup = find_startup(splitter, program),
             .command = command};
         lister_add_test(splitter->lister, test);

@@ -2,7 +2,8 @@
 project('runners', 'c')
 probe = executable('probe', 'probe.c', 'sum.c', dependencies: dependency('threads'))
 sh = find_program('sh')
-add_test_setup('usual', env: ['SETUP=usual'], exclude_suites: 'slow', is_default: true)
+add_test_setup('usual', env: ['SETUP=usual'], exclude_suites: 'slow', is_default: true,
+               timeout_multiplier: 3)
 
 foreach name : ['single', 'threads', 'fork', 'unsteady']
   test(name, probe, args: name)
@@ -10,6 +11,7 @@ endforeach
 test('data', probe, args: ['data', 'numbers.txt'], workdir: meson.current_source_dir() / 'data')
 test('fails_by_crash', probe, args: 'crash')
 test('fails_by_hang', probe, args: 'hang', timeout: 1, is_parallel: false)
+test('gets_more_time', sh, args: ['-c', 'sleep 1.2'], timeout: 1)
 test('skipped_as_slow', probe, args: 'hang', suite: 'slow')
 
 test('should_fail', sh, args: ['-c', 'exit 3'], should_fail: true, priority: 1)

@@ -12,6 +12,10 @@ target_link_libraries(google gtest gtest_main)
 add_test(NAME google COMMAND google --gtest_filter=-*.Filtered)
 gtest_discover_tests(google TEST_FILTER "Found.*" DISCOVERY_TIMEOUT 60)
 
+add_executable(order EXCLUDE_FROM_ALL order.cpp)
+target_link_libraries(order gtest gtest_main)
+add_test(NAME order COMMAND order)
+
 add_executable(bench bench.cpp)
 target_link_libraries(bench benchmark)
 
