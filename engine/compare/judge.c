@@ -1,6 +1,7 @@
 /* judge.c: walks the table of rules over the functions, the cases and the commit as a whole. */
 #include "engine/compare/acceptances.h"
 #include "engine/compare/rules/rules.h"
+#include "engine/compare/test_edits.h"
 
 #define RULE_AS_FUNCTIONS(constant, name, severity, topic, percent, least, ...) {__VA_ARGS__},
 const Rule rule_functions[RULE_COUNT] = {RULES(RULE_AS_FUNCTIONS)};
@@ -43,6 +44,15 @@ static bool judge_function(Judge *judge, const ItemPair *pair) {
     return true;
 }
 
+/* Writing more of a test makes its function larger, and is no news. */
+static bool is_rewritten_test(Judge *judge, const ItemPair *pair, bool *rewritten) {
+    const bool is_test = pair->after.file->captured && pair_is_of_tests(pair);
+    *rewritten = is_test && pair->status == STATUS_ADDED;
+    if (!is_test || pair->status != STATUS_CHANGED)
+        return true;
+    return test_function_was_edited(judge->comparison, pair, rewritten, judge->error);
+}
+
 static bool judge_module(Judge *judge, const ModulePair *module) {
     for (uint32_t i = 0; i < module->pair_count; i++) {
         const ItemPair *pair = &judge->comparison->pairs.items[module->first_pair + i];
@@ -51,7 +61,10 @@ static bool judge_module(Judge *judge, const ModulePair *module) {
         /* Not every function of a new module is news. */
         if (!pair->before.item && !module_is_readable(module, SIDE_BEFORE))
             continue;
-        if (!judge_function(judge, pair))
+        bool rewritten;
+        if (!is_rewritten_test(judge, pair, &rewritten))
+            return false;
+        if (!rewritten && !judge_function(judge, pair))
             return false;
     }
     return true;

@@ -3,7 +3,9 @@
  * inlined. */
 #include "engine/compare/reach.h"
 
+#include "engine/compare/test_edits.h"
 #include "engine/listing/names.h"
+#include "engine/model/manifest.h"
 
 typedef struct {
     uint64_t source; /* a hash of the source function, or 0 */
@@ -111,13 +113,24 @@ static bool note_function(Survey *survey, const ItemPair *pair, Reached *seen) {
     return true;
 }
 
+/* Its IR changes with the project's types and tests, but nobody of the project edited it. */
+static bool is_not_the_projects(const ItemPair *pair) {
+    const ManifestFile *captured = pair->after.file->captured;
+    const ItemSummary *item = pair->after.item;
+    if (!captured)
+        return false;
+    if (captured->is_in_test_program && text_ends_with(item->display, "::main"))
+        return true; /* libtest's */
+    return source_is_foreign(item->source_file) && !pair_is_of_tests(pair);
+}
+
 static bool is_changed_function(const ItemPair *pair) {
     if (pair->status != STATUS_CHANGED && pair->status != STATUS_ADDED)
         return false;
     /* Julia's cases run at the stages before those whose names it generates. */
     const ItemSummary *item = pair->after.item;
     return item->kind == ITEM_FUNCTION && !pair->after.file->derived &&
-           !name_looks_generated(item->symbol);
+           !name_looks_generated(item->symbol) && !is_not_the_projects(pair);
 }
 
 static Reach conclude(const Survey *survey, const ItemPair *pair, const Reached *seen) {

@@ -57,8 +57,8 @@ static bool hash_test_functions(Arena *arena, const Snapshot *snapshot, ItemRef 
 
 /* A helper that only one side has inlined is compared where it is a function of its own, or not at
  * all. */
-static bool function_was_edited(const Comparison *comparison, const ItemPair *pair, bool *edited,
-                                Error *error) {
+bool test_function_was_edited(const Comparison *comparison, const ItemPair *pair, bool *edited,
+                              Error *error) {
     SCOPED(arena_release) Arena arena = {0};
     TestFunctions before = {0}, after = {0};
     if (!hash_test_functions(&arena, comparison->before, pair->before, &before, error))
@@ -108,7 +108,8 @@ bool test_was_edited(const Comparison *comparison, const RunProfile *profile, bo
         if (pair->module != last_module)
             *edited = has_changed_table(comparison, &comparison->modules.items[pair->module]);
         last_module = pair->module;
-        if (pair->status == STATUS_CHANGED && !function_was_edited(comparison, pair, edited, error))
+        if (pair->status == STATUS_CHANGED &&
+            !test_function_was_edited(comparison, pair, edited, error))
             return false;
     }
     return true;

@@ -8,6 +8,10 @@ bool pair_is_of_tests(const ItemPair *pair);
 /* Whether it is a run in the VM of the main of a program that the project's test runner starts. */
 bool run_is_of_test_program(const Comparison *comparison, Side side, const RunSummary *run);
 
+/* For a changed pair of tests. Sets *edited if its own text, or an inlined helper's, has changed.
+ */
+bool test_function_was_edited(const Comparison *comparison, const ItemPair *pair, bool *edited,
+                              Error *error);
 /* Whether the text of a test's function that the profile reached has changed, or a table beside it.
  * profile is that of the side before. */
 bool test_was_edited(const Comparison *comparison, const RunProfile *profile, bool *edited,

@@ -70,6 +70,10 @@ bool path_is_of_tests(Text path) {
     return false;
 }
 
+bool source_is_foreign(Text source) {
+    return text_starts_with(source, "/") || text_starts_with(source, "../");
+}
+
 bool source_is_of_tests(const ManifestFile *captured, Text source) {
     if (captured && captured->is_test_source && captured->sources.count &&
         text_equal(captured->sources.items[0]->name, source))

@@ -33,6 +33,8 @@ bool earlier_tests_unpack(Arena *arena, Text blob, EarlierTests *tests,
 
 /* By its name alone: below a folder such as tests/ or bench/, or called like x_test.c. */
 bool path_is_of_tests(Text path);
+/* It lies outside the project, as the toolchain's headers and libraries do. */
+bool source_is_foreign(Text source);
 /* Of a source that a module was compiled from: by its name, or because the manifest says so.
  * captured describes the module, and may be NULL. */
 bool source_is_of_tests(const ManifestFile *captured, Text source);

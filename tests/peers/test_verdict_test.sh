@@ -64,6 +64,11 @@ longer_and_new_tests_pass() {
         judged 0 '$errors == []'
 }
 
+larger_test_is_no_warning() {
+    start_again && sed -i "s|^    return 0;|$(printf '    assert(find_score(0, 0, %s) < 0);' {1..40})\n&|" tests/present.c &&
+        git diff | grep -q '^+.*assert' && judged 0 '$all == []'
+}
+
 test_is_known_by_its_runner() {
     start_again && sed 's/500/50/g' tests/present.c >verify.c &&
         printf '%s\n' 'add_executable(verify verify.c)' 'target_link_libraries(verify scores)' \
@@ -117,6 +122,7 @@ check "a slowdown that is inlined into a test names the library" inlined_slowdow
 check "a failed assert is followed to the library's line" bug_is_followed_to_its_line
 check "a failure stays open until it is fixed" known_failure_stays_open
 check "longer and new tests are no error" longer_and_new_tests_pass
+check "a test's function may grow" larger_test_is_no_warning
 check "a test's source may have any name" test_is_known_by_its_runner
 check "shorter tests hide no slowdown" shorter_tests_hide_no_slowdown
 check "tests that follow a new interface are not compared" new_interface_is_a_warning

@@ -180,6 +180,9 @@ bool check_metric(Judge *judge, RuleId rule, JudgedFunction *function) {
     Draft draft = draft_about_function(judge, worse ? rule : RULE_IMPROVED, pair->after);
     draft.finding.subject = text_of(metric_names[measure->metric]);
     draft_figures(judge, &draft, before, after);
+    if (better && draft.finding.source_line) /* one source may be compiled into many modules */
+        draft.origin = arena_format(judge->arena, "%.*s %.*s",
+                                    TEXT_FORMAT(draft.finding.source_file), TEXT_FORMAT(draft.key));
     int64_t bytes; /* ptxas counts the bytes of spills, and other tools the spills */
     const bool in_bytes =
         rule == RULE_SPILLS_UP && metrics_find(new, TEXT("spill_store_bytes"), &bytes);

@@ -1,6 +1,7 @@
 /* losses.c: the rules on what was not checked: not-compared, unreadable, module-lost, case-lost,
  * case-stale and not-reached. */
 #include "engine/compare/rules/rules.h"
+#include "engine/compare/test_edits.h"
 
 static void report_unreadable(Judge *judge, FunctionName name, Text path, Text problem) {
     Draft draft = draft_new(judge, RULE_UNREADABLE);
@@ -238,8 +239,11 @@ bool check_reach(Judge *judge) {
         if (!pair->after.file->stage.format->runs_in_vm ||
             comparison->modules.items[pair->module].toolchain_changed)
             continue;
+        const bool is_captured = pair->after.file->captured != NULL;
+        if (is_captured && pair_is_of_tests(pair))
+            continue;
         Draft draft = draft_about_function(judge, RULE_NOT_REACHED, pair->after);
-        draft.origin = pair->after.file->module;
+        draft.origin = is_captured ? pair->after.item->source_file : pair->after.file->module;
         draft.inherited = true;
         draft_submit(judge, &draft, "%s changed, and no case reaches %s.",
                      BRIEF(judge, draft.finding.display),

@@ -182,12 +182,11 @@ void test_blame_library(Judge *judge, const Listing *listing, Draft *draft) {
          at = listing->places[at].inlined_at) {
         const Place *place = &listing->places[at];
         const Scope *scope = &listing->scopes[place->scope];
-        if (text_starts_with(scope->file, "/") || text_starts_with(scope->file, "../") ||
-            place->line == 0)
+        if (source_is_foreign(scope->file) || place->line == 0)
             continue;
+        draft_place(judge, draft, listing, at);
         if (function_is_of_tests(pair->after.file->captured, scope->file, scope->name))
             return;
-        draft_place(judge, draft, listing, at);
         draft->origin = arena_format(judge->arena, "%.*s %.*s", TEXT_FORMAT(scope->file),
                                      TEXT_FORMAT(scope->name));
         if (place->inlined_at != NO_PLACE) {
