@@ -54,6 +54,11 @@ bug_is_followed_to_its_line() {
         "$IRLENS" trace --case present --json | grep -q find_score
 }
 
+inlined_bug_names_its_line() {
+    start_again && sed -i 's/31 + scores.i./2 + (scores[i] << 31)/' scores.h &&
+        judged 1 '$errors[0] | .rule == "test-failed" and .display == "checksum" and .file == "scores.h"'
+}
+
 known_failure_stays_open() {
     echo >README && judged 0 '$errors == [] and .open[0].rule == "test-failed"' &&
         git checkout -q "$first" scores.c && judged 0 '$errors == [] and .open == []'
@@ -121,6 +126,7 @@ check "an accepted cost may not rise further" acceptance_holds_its_ratio
 check "a slowdown that is inlined into a test names the library" inlined_slowdown_names_the_library
 check "a failed assert is followed to the library's line" bug_is_followed_to_its_line
 check "a failure stays open until it is fixed" known_failure_stays_open
+check "a bug that is inlined into a test names its line" inlined_bug_names_its_line
 check "longer and new tests are no error" longer_and_new_tests_pass
 check "a test's function may grow" larger_test_is_no_warning
 check "a test's source may have any name" test_is_known_by_its_runner

@@ -1,6 +1,7 @@
 /* edits.c: which edited line of the source lies behind a finding. The two commits' copies of each
  * source file are aligned, and the lines that differ are held against the function's positions. */
 #include "engine/compare/rules/rules.h"
+#include "engine/compare/test_edits.h"
 #include "engine/listing/diff_sequence.h"
 
 /* Each pair of copies is aligned once, and only the lines that differ are kept. */
@@ -69,25 +70,43 @@ static bool find_edits(Judge *judge, const ItemPair *pair, Text name, uint32_t *
     return true;
 }
 
+enum { LONGEST_GAP = 1000 }; /* in lines; #line can make one of any length */
+
 typedef struct {
     Arena *arena;
+    bool skips_tests;
+    bool fills_gaps;  /* also looks at a function's lines that the optimizer left no statement of */
     HandleMap edited; /* by line_key */
-    Text file, code;  /* of the first edited line */
+    /* Of the first edited line. */
+    Text file, code, source_function;
     uint32_t line;
+    const ItemPair *pair;
+    StatementId statement;
 } Search;
 
-static bool visit_place(Judge *judge, Search *search, const ItemPair *pair, Text file,
-                        uint32_t line) {
+static bool is_comment(Text code) {
+    return code.length == 0 || text_starts_with(code, "//") || text_starts_with(code, "/*") ||
+           text_starts_with(code, "* ");
+}
+
+static bool visit_line(Judge *judge, Search *search, const ItemPair *pair, const Scope *scope,
+                       uint32_t line, StatementId statement) {
     uint32_t number;
-    if (!find_edits(judge, pair, file, &number))
+    if (!find_edits(judge, pair, scope->file, &number))
         return false;
     const uint32_t code = handle_map_get(&judge->edits->by_line, line_key(number, line));
-    if (code == TABLE_NONE)
+    if (code == TABLE_NONE || (search->fills_gaps && is_comment(judge->edits->codes.items[code])))
         return true;
-    if (search->edited.count == 0 || (text_equal(file, search->file) && line < search->line)) {
-        search->file = file;
+    if (search->skips_tests && source_is_of_tests(pair->after.file->captured, scope->file))
+        return true;
+    const bool is_earlier = text_equal(scope->file, search->file) && line < search->line;
+    if (search->edited.count == 0 || is_earlier) {
+        search->file = arena_copy_text(judge->arena, scope->file);
+        search->source_function = arena_copy_text(judge->arena, scope->name);
         search->line = line;
         search->code = judge->edits->codes.items[code];
+        search->pair = pair;
+        search->statement = statement;
     }
     handle_map_set(search->arena, &search->edited, line_key(number, line), 0);
     return true;
@@ -97,34 +116,85 @@ static bool never_ran(const FunctionProfile *profile, BlockId block) {
     return profile && block < profile->block_count && !profile->block_counts[block];
 }
 
-bool draft_explain_edit(Judge *judge, Draft *draft, const ItemPair *pair,
-                        const FunctionProfile *profile) {
+static bool search_function(Judge *judge, Search *search, const ItemPair *pair,
+                            const FunctionProfile *profile) {
     if (pair->status != STATUS_CHANGED)
         return true;
     const ModulePair *module = &judge->comparison->modules.items[pair->module];
     if (module->toolchain_changed && module->sources.state != SOURCES_EDITED)
         return true;
     SCOPED(arena_release) Arena arena = {0};
-    Search search = {.arena = &arena};
     Listing listing;
     if (!snapshot_listing(judge->comparison->after, &arena, pair->after, &listing, judge->error))
         return false;
+    uint32_t *last_lines = ARENA_ARRAY(&arena, uint32_t, listing.scope_count);
     for (StatementId i = 0; i < listing.statement_count; i++) {
         const Statement *statement = &listing.statements[i];
         if (statement->place == NO_PLACE || never_ran(profile, statement->block))
             continue;
         const Place *place = &listing.places[statement->place];
-        if (!visit_place(judge, &search, pair, listing.scopes[place->scope].file, place->line))
+        const Scope *scope = &listing.scopes[place->scope];
+        uint32_t line = place->line;
+        if (search->fills_gaps) {
+            line = GREATER(scope->line, last_lines[place->scope] + 1);
+            last_lines[place->scope] = GREATER(last_lines[place->scope], place->line);
+        }
+        for (const uint32_t end = LESSER(place->line, line + LONGEST_GAP); line <= end; line++)
+            if (!visit_line(judge, search, pair, scope, line, i))
+                return false;
+    }
+    return true;
+}
+
+static void quote_edit(Judge *judge, Draft *draft, const Search *search) {
+    if (search->edited.count == 0 || draft->edit.length)
+        return;
+    draft->edit = arena_format(judge->arena, "%.*s:%u", TEXT_FORMAT(search->file), search->line);
+    if (search->edited.count == 1)
+        draft_explain(judge, draft, "The edit is at %s: `%s`.", draft->edit.bytes,
+                      search->code.bytes);
+    else
+        draft_explain(judge, draft, "%u of its source lines were edited, from %s: `%s`.",
+                      search->edited.count, draft->edit.bytes, search->code.bytes);
+}
+
+bool draft_explain_edit(Judge *judge, Draft *draft, const ItemPair *pair,
+                        const FunctionProfile *profile) {
+    SCOPED(arena_release) Arena arena = {0};
+    Search search = {.arena = &arena};
+    if (!search_function(judge, &search, pair, profile))
+        return false;
+    quote_edit(judge, draft, &search);
+    return true;
+}
+
+static bool search_run(Judge *judge, Search *search, const RunProfile *profile) {
+    for (uint32_t i = 0; i < profile->function_count; i++) {
+        const FunctionProfile *function = &profile->functions[i];
+        const ItemPair *pair = comparison_find(judge->comparison, SIDE_AFTER, function->function);
+        if (pair && !search_function(judge, search, pair, function))
             return false;
     }
-    if (search.edited.count)
-        draft->edit = arena_format(judge->arena, "%.*s:%u", TEXT_FORMAT(search.file), search.line);
-    if (search.edited.count == 1)
-        draft_explain(judge, draft, "The edit is at %.*s:%u: `%s`.", TEXT_FORMAT(search.file),
-                      search.line, search.code.bytes);
-    else if (search.edited.count > 1)
-        draft_explain(judge, draft, "%u of its source lines were edited, from %.*s:%u: `%s`.",
-                      search.edited.count, TEXT_FORMAT(search.file), search.line,
-                      search.code.bytes);
+    return true;
+}
+
+bool draft_explain_library_edit(Judge *judge, Draft *draft, const RunProfile *profile, bool blame) {
+    SCOPED(arena_release) Arena arena = {0};
+    Search search = {.arena = &arena, .skips_tests = true};
+    if (!search_run(judge, &search, profile))
+        return false;
+    search.fills_gaps = search.edited.count == 0;
+    if (search.fills_gaps && !search_run(judge, &search, profile))
+        return false;
+    quote_edit(judge, draft, &search);
+    if (!blame || search.edited.count == 0)
+        return true;
+    draft_blame(judge, draft, item_name(search.pair->after));
+    if (!text_contains(draft->finding.display, search.source_function.bytes) ||
+        pair_is_of_tests(search.pair))
+        draft->finding.display = search.source_function;
+    draft->finding.statement = search.statement;
+    draft->finding.source_file = search.file;
+    draft->finding.source_line = search.line;
     return true;
 }

@@ -165,6 +165,8 @@ static inline Threshold judge_threshold(const Judge *judge, RuleId rule, Text mo
  * with a profile, only those that ran. */
 bool draft_explain_edit(Judge *judge, Draft *draft, const ItemPair *pair,
                         const FunctionProfile *profile);
+/* The same for all that a test ran of the library; with `blame`, the draft moves to that line. */
+bool draft_explain_library_edit(Judge *judge, Draft *draft, const RunProfile *profile, bool blame);
 
 /* toolchain.c: softens a draft on a cost, and folds it with its like, if the toolchain is its
  * cause. judged is the case that the draft is about, or NULL. */

@@ -70,6 +70,16 @@ void test_explain_refusal(Judge *judge, Text refusal, Draft *draft) {
         draft_explain(judge, draft, "The interpreter cannot follow it: %s.", BRIEF(judge, refusal));
 }
 
+/* Runs that first differ in the test's own code only show the failure there, and not its cause. */
+static bool name_changes(Judge *judge, const JudgedCase *judged, Draft *draft) {
+    const RunDifference *difference = &judged->difference;
+    const ItemPair *pair = finding_function(judge, &draft->finding);
+    const bool is_placed = difference->found && pair && !pair_is_of_tests(pair);
+    if (!draft_name_changed_functions(judge, judged, !difference->found, draft))
+        return false;
+    return draft_explain_library_edit(judge, draft, &judged->profiles[SIDE_AFTER], !is_placed);
+}
+
 static bool report_failure(Judge *judge, const RunPair *pair) {
     const RunSummary *run = pair->after;
     SCOPED(arena_release) Arena arena = {0};
@@ -96,8 +106,7 @@ static bool report_failure(Judge *judge, const RunPair *pair) {
         judged.has_traces = suspect_keeps_traces(judge->evidence, suspect);
         draft_point_at_difference(judge, &judged, &draft);
     }
-    if (judge->comparison->before &&
-        !draft_name_changed_functions(judge, &judged, !judged.difference.found, &draft))
+    if (judge->comparison->before && !name_changes(judge, &judged, &draft))
         return false;
     test_explain_refusal(
         judge, suspect && suspect->refusal.length ? suspect->refusal : run->refusal, &draft);
@@ -187,8 +196,10 @@ void test_blame_library(Judge *judge, const Listing *listing, Draft *draft) {
         draft_place(judge, draft, listing, at);
         if (function_is_of_tests(pair->after.file->captured, scope->file, scope->name))
             return;
+        /* All instances of a template are one cause. */
+        const Text generic = text_slice(scope->name, 0, text_find(scope->name, "<"));
         draft->origin = arena_format(judge->arena, "%.*s %.*s", TEXT_FORMAT(scope->file),
-                                     TEXT_FORMAT(scope->name));
+                                     TEXT_FORMAT(generic.length ? generic : scope->name));
         if (place->inlined_at != NO_PLACE) {
             draft_explain(judge, draft, "The work is that of %s, inlined into %s.",
                           BRIEF(judge, scope->name), BRIEF(judge, draft->finding.display));
