@@ -5,6 +5,7 @@
 #include "engine/base/digest.h"
 #include "engine/base/files.h"
 #include "engine/project/capture/words.h"
+#include "engine/project/tests/frameworks/framework.h"
 
 /* `add_test([=[a name]=] "/build/program" "argument")`, less its start. */
 static TestProgram read_added_test(Text rest) {
@@ -58,9 +59,9 @@ TestProgramList cmake_list_test_programs(Arena *arena, Text build_folder) {
 /* How GoogleTest, Catch2 and Google Benchmark are told of a test. doctest's tests may stand in a
  * library's own sources. */
 static bool registers_tests(Text code) {
-    return text_contains(code, "@_ZN7testing8internal23MakeAndRegisterTestInfo") ||
-           text_contains(code, "@_ZN5Catch7AutoRegC") ||
-           text_contains(code, "@_ZN9benchmark8internal25RegisterBenchmarkInternal");
+    return file_mentions_name(code, "7testing8internal23MakeAndRegisterTestInfo") ||
+           file_mentions_name(code, "5Catch7AutoRegC") ||
+           file_mentions_name(code, "9benchmark8internal25RegisterBenchmarkInternal");
 }
 
 /* A program that is made of one source tests nothing but itself. */
