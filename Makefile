@@ -36,7 +36,9 @@ build/templates.c: $(TEMPLATES) $(wildcard templates) report/embed.sh
 	@mkdir -p $(@D)
 	@report/embed.sh $(TEMPLATES) >$@
 
-build/runtime.c: runtime/embed.sh engine/model/counts_file.h runtime/counts.c
+build/runtime.c: runtime/embed.sh engine/model/counts_file.h \
+                 $(patsubst %,engine/cost/%.h,processor caches predictor simulator amounts) \
+                 runtime/counts.c runtime/simulation.c
 	@mkdir -p $(@D)
 	@$^ >$@
 

@@ -21,6 +21,7 @@ static void put_finding(JsonWriter *json, const Finding *finding) {
     json_put_optional(json, "before", finding->before);
     json_put_optional(json, "after", finding->after);
     json_put_optional(json, "cause", finding->cause);
+    json_put_optional(json, "part", finding->part);
     if (finding->source_line) {
         json_put_optional(json, "file", finding->source_file);
         json_put_unsigned(json, "line", finding->source_line);
@@ -157,6 +158,8 @@ static void put_run(JsonWriter *json, const RunSummary *run) {
     json_put_unsigned(json, "bytes_allocated", run->costs.bytes_allocated);
     json_put_unsigned(json, "peak_heap", run->costs.peak_heap);
     json_put_unsigned(json, "library_bytes", run->costs.library_bytes);
+    for (size_t i = 0; run->costs.estimate.cycles && i < ESTIMATE_FIGURE_COUNT; i++)
+        json_put_unsigned(json, estimate_figure_names[i], run->costs.estimate.figures[i]);
 }
 
 static void put_runs(JsonWriter *json, const Verdict *verdict) {

@@ -8,6 +8,7 @@
  * the process ends. While the offset is 0, as before the constructor below, the section is used.
  *
  * The program may replace or mock any function of the C library, so few are called. */
+#include "engine/cost/simulator.h"
 #include "engine/model/counts_file.h"
 
 #include <errno.h>
@@ -37,6 +38,9 @@ extern OWN Module modules_end[] __asm__("__stop_irlens_modules");
 /* A counted function calls this, unless it is NULL, if it finds that the offset is 0. */
 OWN void (*irlens_start_thread)(const Module *caller);
 OWN _Thread_local int64_t irlens_offset;
+/* Likewise, how far the thread's simulator lies from the idle one. */
+OWN _Thread_local int64_t irlens_simulator;
+extern OWN Simulator irlens_idle;
 
 /* ---- State */
 
@@ -53,7 +57,10 @@ enum { MAPPING_UNIT = 1 << 16 };
 typedef struct Thread {
     struct Thread *next;
     atomic_bool is_taken;
-    char *file; /* where that is mapped */
+    char *file;                /* where that is mapped */
+    uint64_t transfers_before; /* when it was taken */
+    Simulator simulator;
+    PageRecord pages[PAGE_RECORDS];
 } Thread;
 
 static char folder[PATH_MAX];
@@ -103,6 +110,7 @@ static void write_table(char *file) {
         row->start = start_in_file(module);
         row->counter_count = module->counter_count;
     }
+    header->thread = (uint64_t)syscall(SYS_gettid);
     header->module_count = (uint64_t)(modules_end - modules_start);
     atomic_signal_fence(memory_order_release);
     header->magic = COUNTS_MAGIC;
@@ -130,6 +138,40 @@ static void map_new_file(const Thread *thread) {
     write_table(thread->file);
 }
 
+/* ---- System calls */
+
+/* The reads and writes that this thread has made, as the kernel counts them; 0 if it does not. */
+static uint64_t count_transfers(void) {
+    char text[256];
+    const long file = syscall(SYS_openat, AT_FDCWD, "/proc/thread-self/io", O_RDONLY | O_CLOEXEC);
+    if (file < 0)
+        return 0;
+    const long length = syscall(SYS_read, file, text, sizeof text);
+    syscall(SYS_close, file);
+    enum { READS_LINE = 2, WRITES_LINE };
+    uint64_t sum = 0, number = 0;
+    for (long at = 0, line = 0; at < length; at++) {
+        if (text[at] >= '0' && text[at] <= '9')
+            number = 10 * number + (uint64_t)(text[at] - '0');
+        if (text[at] != '\n')
+            continue;
+        sum += line == READS_LINE || line == WRITES_LINE ? number : 0;
+        number = 0;
+        line++;
+    }
+    return sum;
+}
+
+/* The read that took the earlier count is none of the program's. */
+static void note_transfers(Thread *thread) {
+    const int program_errno = errno;
+    const uint64_t now = count_transfers();
+    if (now > thread->transfers_before)
+        ((CountsHeader *)thread->file)->transfers += now - thread->transfers_before - 1;
+    thread->transfers_before = now;
+    errno = program_errno;
+}
+
 /* ---- Threads */
 
 static size_t round_up(size_t size) {
@@ -147,6 +189,7 @@ static Thread *take_thread(void) {
         return NULL;
     thread->is_taken = true;
     thread->file = (char *)thread + state_size;
+    thread->simulator.caches.pages = thread->pages;
     map_new_file(thread);
     while (!atomic_compare_exchange_weak(&threads, &thread->next, thread))
         continue;
@@ -163,6 +206,8 @@ static void start_thread(const Module *caller) {
     if (own) {
         if (has_thread_end)
             pthread_setspecific(thread_end, own);
+        own->transfers_before = count_transfers();
+        irlens_simulator = (int64_t)((uintptr_t)&own->simulator - (uintptr_t)&irlens_idle);
         irlens_offset = (int64_t)((uintptr_t)own->file + table_size - first_counter);
         is_starting = false;
     }
@@ -172,7 +217,9 @@ static void start_thread(const Module *caller) {
 /* If the thread runs more counted code, in a later destructor, it starts again. */
 static void end_thread(void *thread) {
     irlens_offset = 0;
+    irlens_simulator = 0;
     own = NULL;
+    note_transfers(thread);
     ((Thread *)thread)->is_taken = false;
 }
 
@@ -183,6 +230,7 @@ static void start_child(void) {
         return;
     const int program_errno = errno;
     own->next = NULL;
+    own->transfers_before = count_transfers();
     map_new_file(own);
     errno = program_errno;
 }
@@ -241,6 +289,8 @@ static void load(void) {
 
 /* After dlclose, a thread that ends must not call end_thread. */
 static void unload(void) {
+    if (own)
+        note_transfers(own);
     if (atomic_exchange(&has_thread_end, false))
         pthread_key_delete(thread_end);
 }

@@ -58,6 +58,8 @@ static void write_run(JsonWriter *json, const RunSummary *run, uint64_t violatio
     json_put_unsigned(json, "bytes_allocated", run->costs.bytes_allocated);
     json_put_unsigned(json, "peak_heap", run->costs.peak_heap);
     json_put_unsigned(json, "library_bytes", run->costs.library_bytes);
+    for (size_t i = 0; i < ESTIMATE_FIGURE_COUNT; i++)
+        json_put_unsigned(json, estimate_figure_names[i], run->costs.estimate.figures[i]);
     json_put_optional(json, "missed_expectation", run->missed_expectation);
     json_put_optional(json, "carried", run->carried);
     write_stack(json, run);
@@ -82,7 +84,9 @@ static void describe_run(Buffer *out, const RunSummary *run) {
 
 static int run_case(void *context, Arena *arena, const BoundCase *bound) {
     Execution *execution = context;
-    const CaseWatch watch = {.observer = begin_lattice_check(execution, bound->program->program)};
+    RunProfile profile;
+    const CaseWatch watch = {.observer = begin_lattice_check(execution, bound->program->program),
+                             .profile = execution->json ? &profile : NULL};
     RunSummary summary;
     case_run(arena, bound, &watch, &summary);
     const uint64_t violations = end_lattice_check(execution);
@@ -101,6 +105,9 @@ static int run_case(void *context, Arena *arena, const BoundCase *bound) {
 static void write_main(const Arguments *arguments, JsonWriter *json, Vm *vm, uint64_t violations) {
     VmResult result;
     vm_result(vm, arguments->arena, &result);
+    RunProfile profile;
+    vm_profile(vm, arguments->arena, &profile);
+    result.costs.estimate = run_profile_estimate(&profile);
     RunSummary summary = {
         .case_name = TEXT("main"),
         .outcome = result.outcome,
@@ -125,6 +132,7 @@ static int run_main(const Arguments *arguments, const CaseProgram *program, Exec
     if (!guest_options(arguments, &options))
         return EXIT_BAD_INPUT;
     options.observer = begin_lattice_check(execution, program->program);
+    options.profile = execution->json != NULL;
     if (execution->json)
         options.write = NULL; /* the machine then keeps the output */
     SCOPED(vm_release) Vm *vm = vm_create(program->program, &options);
@@ -173,7 +181,8 @@ const Command exec_command = {
         "Runs LLVM IR in a sandbox that checks every access to memory. Without --inputs,\n"
         "main gets the ARGs, stdin and stdout, and its exit status is irlens's. If irlens\n"
         "stops it, at a trap, a limit or something unsupported, the status is 125. With\n"
-        "--inputs, the status is 1 if a case misses its expectation.\n",
+        "--inputs, the status is 1 if a case misses its expectation. --json also\n"
+        "estimates each run's cycles, which takes a few times as long.\n",
     .example = "irlens exec queens.ll\n"
                "irlens exec test.ll --link lib/ -- --verbose\n"
                "irlens exec filter.O2.ll --inputs filter.inputs.json --json\n",

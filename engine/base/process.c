@@ -17,6 +17,7 @@
 
 #include "engine/base/files.h"
 #include "engine/base/keeper.h"
+#include "engine/base/process_time.h"
 
 enum { STREAM_COUNT = 3, STATUS_NOT_STARTED = 127 };
 
@@ -255,13 +256,24 @@ static int64_t milliseconds_now(void) {
     return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
 }
 
+/* What the program has lost to its slowdown since it started, in milliseconds. */
+static int64_t time_lost(const ProcessKeeper *keeper, const ProcessWatch *watch, int64_t start) {
+    if (watch->slowdown <= 1)
+        return 0;
+    const int64_t computed = process_tree_milliseconds(keeper->process);
+    const int64_t elapsed = milliseconds_now() - start;
+    return LESSER(computed, elapsed) * (watch->slowdown - 1) / watch->slowdown;
+}
+
 /* Reads both streams until the program has ended or its time is up. */
-static KeeperReport follow(int line, Intake *output, Intake *messages, unsigned seconds,
-                           const ProcessWatch *watch, bool *timed_out) {
+static KeeperReport follow(const ProcessKeeper *keeper, Intake *output, Intake *messages,
+                           unsigned seconds, const ProcessWatch *watch, bool *timed_out) {
     /* How long the streams may stay open after the program's end, for its children to finish. */
-    enum { GRACE_MILLISECONDS = 1000, LONGEST_POLL = 60000 };
+    enum { GRACE_MILLISECONDS = 1000, LONGEST_POLL = 60000, LEAST_EXTENSION = 50 };
     KeeperReport report = {.status = SIGKILL};
-    int64_t deadline = seconds ? milliseconds_now() + (int64_t)seconds * 1000 : INT64_MAX;
+    const int64_t start = milliseconds_now(), allowed = (int64_t)seconds * 1000;
+    int64_t deadline = seconds ? start + allowed : INT64_MAX;
+    int line = keeper->line;
     while (line >= 0 || output->pipe >= 0 || messages->pipe >= 0) {
         const int64_t left = deadline - milliseconds_now();
         struct pollfd polled[] = {{.fd = output->pipe, .events = POLLIN},
@@ -279,7 +291,10 @@ static KeeperReport follow(int line, Intake *output, Intake *messages, unsigned 
             line = -1;
             deadline = milliseconds_now() + GRACE_MILLISECONDS;
         } else if (left <= 0) {
-            break;
+            if (line >= 0)
+                deadline = start + allowed + time_lost(keeper, watch, start);
+            if (deadline - milliseconds_now() < LEAST_EXTENSION)
+                break;
         }
     }
     *timed_out = line >= 0;
@@ -333,7 +348,7 @@ bool process_watch(Arena *arena, const ProcessRequest *request, const ProcessWat
 
     *result = (ProcessResult){0};
     const KeeperReport report =
-        follow(keeper.line, &output, &messages, request->seconds, watch, &result->timed_out);
+        follow(&keeper, &output, &messages, request->seconds, watch, &result->timed_out);
     if (report.start_error) {
         errno = report.start_error;
         return error_system(error, name, "start");

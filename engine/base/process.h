@@ -33,6 +33,8 @@ void process_keeper_release(ProcessKeeper *keeper);
 typedef struct {
     size_t output_limit; /* of a longer stream, only the start and the end are kept */
     bool merges;         /* standard error goes to output too */
+    /* Its time limit is for a program that computes so many times as fast as this one; or 0. */
+    unsigned slowdown;
     /* If not NULL, what the program leaves running lives on until this is released. */
     ProcessKeeper *keeper;
     /* Optional. Called on the calling thread with the output so far, whenever that has grown. */

@@ -28,6 +28,8 @@ typedef enum {
       .on_commit = check_expectations)                                                             \
     X(RULE_STEPS_UP, "steps-up", ERROR, COST, 10, 100,                                             \
       .on_case = check_cost, .stands = cost_stands)                                                \
+    X(RULE_CYCLES_UP, "cycles-up", ERROR, COST, 10, 10000,                                         \
+      .on_case = check_cost, .stands = cost_stands)                                                \
     X(RULE_NOT_COMPARED, "not-compared", ERROR, COVERAGE, 0, 0,                                    \
       .on_commit = check_unchecked_changes, .stands = unchecked_change_stands)                     \
     X(RULE_NEW_CASE_TRAPS, "new-case-traps", WARNING, BEHAVIOUR, 0, 0,                             \
@@ -51,6 +53,8 @@ typedef enum {
     X(RULE_ALLOCATIONS_UP, "allocations-up", WARNING, COST, 20, 2,                                 \
       .on_case = check_cost, .stands = cost_stands)                                                \
     X(RULE_BYTES_UP, "bytes-up", WARNING, COST, 20, 256,                                           \
+      .on_case = check_cost, .stands = cost_stands)                                                \
+    X(RULE_UNKNOWN_CALLS_UP, "unknown-calls-up", WARNING, COST, 20, 100,                           \
       .on_case = check_cost, .stands = cost_stands)                                                \
     X(RULE_SPILLS_UP, "spills-up", WARNING, COST, 20, 2,                                           \
       .on_figures = check_metric, .stands = metric_stands)                                         \

@@ -23,14 +23,17 @@ bool runs_agree(const Settings *settings, const RunSummary *left, const RunSumma
 #define MEASURED(member) offsetof(RunCosts, member), offsetof(FunctionProfile, member)
 
 const RunMeasure run_measures[RUN_MEASURE_COUNT] = {
-    {RULE_STEPS_UP, "steps", "takes", "steps", MEASURED(steps)},
+    [MEASURE_STEPS] = {RULE_STEPS_UP, "steps", "takes", "steps", MEASURED(steps)},
+    [MEASURE_CYCLES] = {RULE_CYCLES_UP, "cycles", "takes", "cycles", MEASURED(estimate.cycles)},
     {RULE_ALLOCATIONS_UP, "allocations", "makes", "allocations", MEASURED(allocations)},
     {RULE_BYTES_UP, "bytes_allocated", "allocates", "bytes", MEASURED(bytes_allocated)},
     {RULE_BYTES_UP, "library_bytes", "copies or scans", "bytes in library calls",
      MEASURED(library_bytes)},
+    {RULE_UNKNOWN_CALLS_UP, "unknown_calls", "makes", "calls of functions whose cost is not known",
+     MEASURED(estimate.unknown_calls)},
 };
 
-enum { BYTES_PER_STEP = 64 }; /* the most that a step of a copying loop is worth */
+const Threshold slight_rise = {.percent = 3, .least = 1000};
 
 /* Capped, so that the difference of two figures cannot overflow. */
 static int64_t figure_at(const void *figures, size_t offset) {
@@ -51,32 +54,90 @@ int64_t run_measure_share(const RunMeasure *measure, const FunctionProfile *func
     return figure_at(function, measure->in_profile);
 }
 
-bool run_measure_grew(const Settings *settings, const RunMeasure *measure, const RunSummary *before,
-                      const RunSummary *after) {
-    if (!run_finished(before) || !run_finished(after) || !text_equal(before->stage, after->stage))
-        return false;
-    if (before->repeats.needs_others || after->repeats.needs_others)
-        return false;
-    const int64_t old = run_measure_total(measure, before);
-    const int64_t new = run_measure_total(measure, after);
-    settings = settings_of_module(settings, after->module);
-    if (!threshold_passed(settings->rules[measure->rule].threshold, old, new))
-        return false;
-    if (measure->in_costs != offsetof(RunCosts, library_bytes))
-        return true;
+static bool has_risen(Threshold threshold, const RunMeasure *measure, const RunCosts *from,
+                      const RunCosts *to) {
+    return threshold_passed(threshold, run_measure_cost(measure, from),
+                            run_measure_cost(measure, to));
+}
+
+static bool is_slower_by(double percent, const RunCosts *from, const RunCosts *to) {
+    return has_risen((Threshold){.percent = percent}, &run_measures[MEASURE_CYCLES], from, to);
+}
+
+/* The time that a function of unknown cost takes is not in the cycles. */
+static bool is_faster_by(double percent, const RunCosts *before, const RunCosts *after) {
+    return is_slower_by(percent, after, before) &&
+           after->estimate.unknown_calls <= before->estimate.unknown_calls;
+}
+
+typedef struct {
+    size_t measure; /* that tells of it */
+    CostChange change;
+} TimeChange;
+
+/* Steps lead where they explain the cycles, unless cycles-up is the stricter rule. */
+static TimeChange time_change(const Settings *settings, const RunCosts *before,
+                              const RunCosts *after) {
+    const RuleSetting *steps = &settings->rules[RULE_STEPS_UP],
+                      *cycles = &settings->rules[RULE_CYCLES_UP];
+    const RunMeasure *in_steps = &run_measures[MEASURE_STEPS],
+                     *in_cycles = &run_measures[MEASURE_CYCLES];
+    const bool has_cycles = costs_have_cycles(before, after);
+    const bool more_steps = !steps->off && has_risen(steps->threshold, in_steps, before, after);
+    const bool more_cycles =
+        has_cycles && !cycles->off && has_risen(cycles->threshold, in_cycles, before, after);
+    const bool explains =
+        more_steps && (!has_cycles || is_slower_by(steps->threshold.percent, before, after));
+    if (more_cycles && (!explains || severity_is_worse(cycles->severity, steps->severity)))
+        return (TimeChange){MEASURE_CYCLES, COST_RISEN};
+    if (more_steps)
+        return (TimeChange){MEASURE_STEPS, explains ? COST_RISEN : COST_HARMLESS};
+    if (has_cycles && has_risen(slight_rise, in_cycles, before, after))
+        return (TimeChange){MEASURE_CYCLES, COST_SLIGHTLY_RISEN};
+    if (has_risen(steps->threshold, in_steps, after, before) &&
+        (!has_cycles || is_faster_by(steps->threshold.percent, before, after)))
+        return (TimeChange){MEASURE_STEPS, COST_FALLEN};
+    if (has_cycles && has_risen(cycles->threshold, in_cycles, after, before) &&
+        is_faster_by(0, before, after))
+        return (TimeChange){MEASURE_CYCLES, COST_FALLEN};
+    return (TimeChange){0};
+}
+
+CostChange cost_change(const Settings *settings, const RunMeasure *measure, const RunCosts *before,
+                       const RunCosts *after) {
+    if (run_measure_is_of_time(measure)) {
+        const TimeChange time = time_change(settings, before, after);
+        return measure == &run_measures[time.measure] ? time.change : COST_LEVEL;
+    }
+    const Threshold threshold = settings->rules[measure->rule].threshold;
+    const bool has_cycles = costs_have_cycles(before, after);
+    if (measure->rule == RULE_UNKNOWN_CALLS_UP)
+        return has_cycles && has_risen(threshold, measure, before, after) ? COST_RISEN : COST_LEVEL;
+    if (has_risen(threshold, measure, after, before))
+        return !has_cycles || is_faster_by(slight_rise.percent, before, after) ? COST_FALLEN
+                                                                               : COST_LEVEL;
+    if (!has_risen(threshold, measure, before, after))
+        return COST_LEVEL;
     /* A loop that became a call of memcpy trades steps for bytes, and is no regression. */
-    if (after->costs.steps >= before->costs.steps)
-        return true;
-    const uint64_t steps_saved = before->costs.steps - after->costs.steps;
-    return steps_saved < (uint64_t)(new - old) / BYTES_PER_STEP;
+    const bool is_copying = measure->in_costs == offsetof(RunCosts, library_bytes);
+    return is_copying && has_cycles && !is_slower_by(slight_rise.percent, before, after)
+               ? COST_LEVEL
+               : COST_RISEN;
+}
+
+CostChange run_cost_change(const Settings *settings, const RunMeasure *measure,
+                           const RunSummary *before, const RunSummary *after) {
+    if (!run_finished(before) || !run_finished(after) || !text_equal(before->stage, after->stage))
+        return COST_LEVEL;
+    if (before->repeats.needs_others || after->repeats.needs_others)
+        return COST_LEVEL;
+    return cost_change(settings_of_module(settings, after->module), measure, &before->costs,
+                       &after->costs);
 }
 
 bool costs_differ(const Settings *settings, const RunSummary *before, const RunSummary *after) {
-    for (size_t i = 0; i < RUN_MEASURE_COUNT; i++) {
-        if (run_measure_grew(settings, &run_measures[i], before, after))
+    for (size_t i = 0; i < RUN_MEASURE_COUNT; i++)
+        if (run_cost_change(settings, &run_measures[i], before, after) != COST_LEVEL)
             return true;
-        if (run_measure_grew(settings, &run_measures[i], after, before))
-            return true;
-    }
     return false;
 }

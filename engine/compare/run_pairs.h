@@ -32,15 +32,39 @@ typedef struct {
     size_t in_costs, in_profile; /* offsets into RunCosts and FunctionProfile */
 } RunMeasure;
 
-enum { RUN_MEASURE_COUNT = 4 };
+enum { MEASURE_STEPS, MEASURE_CYCLES, RUN_MEASURE_COUNT = 6 };
 
 extern const RunMeasure run_measures[RUN_MEASURE_COUNT];
 
 int64_t run_measure_cost(const RunMeasure *measure, const RunCosts *costs);
 int64_t run_measure_total(const RunMeasure *measure, const RunSummary *run);
 int64_t run_measure_share(const RunMeasure *measure, const FunctionProfile *function);
-/* Whether both runs finished, at one stage, and the cost rose beyond its rule's threshold. */
-bool run_measure_grew(const Settings *settings, const RunMeasure *measure, const RunSummary *before,
-                      const RunSummary *after);
-/* Whether any cost rose or fell beyond its threshold. */
+
+static inline bool run_measure_is_of_time(const RunMeasure *measure) {
+    return measure->rule == RULE_STEPS_UP || measure->rule == RULE_CYCLES_UP;
+}
+
+/* If not, steps stand in for them. */
+static inline bool costs_have_cycles(const RunCosts *before, const RunCosts *after) {
+    return before->estimate.cycles && after->estimate.cycles;
+}
+
+/* Of steps and cycles, at most one is other than COST_LEVEL. */
+typedef enum {
+    COST_LEVEL,
+    COST_RISEN,          /* beyond its threshold */
+    COST_HARMLESS,       /* steps did, and cycles did not */
+    COST_SLIGHTLY_RISEN, /* cycles did by slight_rise, and stay within their threshold */
+    COST_FALLEN,         /* beyond its threshold, and the case is faster */
+} CostChange;
+
+extern const Threshold slight_rise;
+
+/* settings are those of the case's module. */
+CostChange cost_change(const Settings *settings, const RunMeasure *measure, const RunCosts *before,
+                       const RunCosts *after);
+/* COST_LEVEL unless both runs finished, at one stage. */
+CostChange run_cost_change(const Settings *settings, const RunMeasure *measure,
+                           const RunSummary *before, const RunSummary *after);
+/* Whether any cost is other than level. */
 bool costs_differ(const Settings *settings, const RunSummary *before, const RunSummary *after);

@@ -34,6 +34,7 @@ static bool read_percent(YamlReader *reader, YamlNode *node, double *percent) {
 
 static bool read_severity(YamlReader *reader, YamlNode *node, RuleSetting *rule) {
     const Text word = yaml_keyword(reader, node);
+    rule->has_severity = true;
     rule->off = text_is(word, "off");
     if (!rule->off && !severity_named(word, &rule->severity))
         return yaml_fail(reader, node, "expected error, warning, note or off");
@@ -50,6 +51,7 @@ static bool read_rule_field(YamlReader *reader, size_t field, YamlNode *value, v
     const RuleDefaults *defaults = &rule_defaults[rule - settings->rules];
     if (defaults->threshold.least == 0)
         return yaml_fail(reader, value, "the rule %s has no threshold", defaults->name);
+    rule->has_percent |= field == RULE_KEY_PERCENT;
     if (field == RULE_KEY_PERCENT)
         return read_percent(reader, value, &rule->threshold.percent);
     return yaml_read_number(reader, value, 1000, &rule->threshold.least);
@@ -270,10 +272,22 @@ void settings_default(Settings *settings) {
                                               .threshold = rule_defaults[rule].threshold};
 }
 
+static void inherit(RuleSetting *rule, const RuleSetting *from) {
+    if (!rule->has_severity) {
+        rule->off = from->off;
+        rule->severity = from->severity;
+    }
+    if (!rule->has_percent)
+        rule->threshold.percent = from->threshold.percent;
+}
+
 bool settings_parse(Arena *arena, const Source *source, Settings *settings, Error *error) {
     settings_default(settings);
     YamlReader reader = {.arena = arena, .context = settings, .error = error};
-    return yaml_read_source(&reader, source, read_root, settings);
+    if (!yaml_read_source(&reader, source, read_root, settings))
+        return false;
+    inherit(&settings->rules[RULE_CYCLES_UP], &settings->rules[RULE_STEPS_UP]);
+    return true;
 }
 
 bool settings_read(Arena *arena, const char *path, Settings *settings, Error *error) {

@@ -15,6 +15,7 @@ typedef struct {
     bool off;
     Severity severity;
     Threshold threshold;
+    bool has_severity, has_percent; /* the file gives them */
 } RuleSetting;
 
 /* Shell patterns, in which "*" also matches "/". An empty one matches anything. */

@@ -45,3 +45,11 @@ bool snapshot_known_sources(const Snapshot *snapshot, Arena *arena, const FileSu
         return true;
     return snapshot->loaders->known_sources(snapshot->context, arena, file, sources, error);
 }
+
+bool snapshot_struct_sizes(const Snapshot *snapshot, Arena *arena, const FileSummary *file,
+                           StructSizeList *sizes, Error *error) {
+    *sizes = (StructSizeList){0};
+    if (!snapshot->loaders->struct_sizes)
+        return true;
+    return snapshot->loaders->struct_sizes(snapshot->context, arena, file, sizes, error);
+}

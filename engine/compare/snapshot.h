@@ -8,6 +8,7 @@
 #include "engine/model/annotations.h"
 #include "engine/model/provenance.h"
 #include "engine/model/remark.h"
+#include "engine/model/struct_sizes.h"
 #include "engine/model/test_runs.h"
 
 typedef struct Store Store;
@@ -40,6 +41,8 @@ typedef struct {
                    Error *error);
     bool (*known_sources)(void *context, Arena *arena, const FileSummary *file,
                           KnownSourceList *sources, Error *error);
+    bool (*struct_sizes)(void *context, Arena *arena, const FileSummary *file,
+                         StructSizeList *sizes, Error *error);
 } SnapshotLoaders;
 
 /* Something wrong with an input that is no module, such as a file of cases or a plugin. */
@@ -70,7 +73,7 @@ bool snapshot_from_store(Arena *arena, Store *store, Text commit, Snapshot *snap
 
 bool snapshot_listing(const Snapshot *snapshot, Arena *arena, ItemRef item, Listing *listing,
                       Error *error);
-/* These four give a result of all zeros where there is no such thing. */
+/* These give a result of all zeros where there is no such thing. */
 bool snapshot_annotations(const Snapshot *snapshot, Arena *arena, ItemRef item,
                           Annotations *annotations, Error *error);
 bool snapshot_profile(const Snapshot *snapshot, Arena *arena, const RunSummary *run,
@@ -81,6 +84,8 @@ bool snapshot_remarks(const Snapshot *snapshot, Arena *arena, const FileSummary 
 /* A source file, by the name that the file's positions give it. */
 bool snapshot_source(const Snapshot *snapshot, Arena *arena, const FileSummary *file, Text name,
                      Text *content, Error *error);
+bool snapshot_struct_sizes(const Snapshot *snapshot, Arena *arena, const FileSummary *file,
+                           StructSizeList *sizes, Error *error);
 /* Appends those that the file's debug info names, but for the toolchain's. */
 bool snapshot_known_sources(const Snapshot *snapshot, Arena *arena, const FileSummary *file,
                             KnownSourceList *sources, Error *error);

@@ -95,12 +95,23 @@ static bool load_known_sources(void *context, Arena *arena, const FileSummary *f
     return true;
 }
 
+static bool load_struct_sizes(void *context, Arena *arena, const FileSummary *file,
+                              StructSizeList *sizes, Error *error) {
+    const Stored *stored = context;
+    Text packed;
+    if (!store_load_extra(stored->store, arena, stored_file(stored, file), STRUCT_SIZES, &packed,
+                          error))
+        return false;
+    return struct_sizes_unpack(arena, packed, sizes, error);
+}
+
 static const SnapshotLoaders loaders = {.listing = load_listing,
                                         .annotations = load_annotations,
                                         .profile = load_profile,
                                         .remarks = load_remarks,
                                         .source = load_source,
-                                        .known_sources = load_known_sources};
+                                        .known_sources = load_known_sources,
+                                        .struct_sizes = load_struct_sizes};
 
 static bool load_supplied(Arena *arena, Store *store, const StoredFile *file, FindingList *supplied,
                           Error *error) {

@@ -22,6 +22,7 @@
 #include "engine/base/source.h"
 #include "engine/listing/listing.h"
 #include "engine/model/format.h"
+#include "engine/model/struct_sizes.h"
 #include "engine/ssa/cfg.h"
 
 typedef struct FormatReader FormatReader;
@@ -69,6 +70,8 @@ struct FormatReader {
     /* Optional: every source file that its positions name. */
     bool (*sources)(Arena *arena, Unit *unit, SourceReference **sources, uint32_t *count,
                     Error *error);
+    /* Optional. The names are borrowed from the unit. */
+    StructSizeList (*struct_sizes)(Arena *arena, Unit *unit);
     /* Optional: Ssa and the analyses' adapters; see analyses.h. */
     const FormatAnalyses *analyses;
 };

@@ -162,7 +162,8 @@ static bool contrast(Replayer *replayer, const BoundCase bound[SIDE_COUNT],
         settings_of_module(&replayer->confirmation->commit.set.settings, after->module);
     const ContrastRequest request = {.cases = {&bound[SIDE_BEFORE], &bound[SIDE_AFTER]},
                                      .masks = settings->masks,
-                                     .costs_differ = costs_differ(settings, before, after)};
+                                     .costs_differ = costs_differ(settings, before, after),
+                                     .estimates = {before->costs.estimate, after->costs.estimate}};
     replay->has_contrast = true;
     return runs_contrast(&replayer->job->arena, &request, &replay->contrast, replayer->error);
 }

@@ -170,6 +170,16 @@ static void keep_references(Deriver *deriver, Unit *unit) {
         source_reference_keep(deriver->arena, &deriver->derived->references, &found[i]);
 }
 
+static bool add_struct_sizes(Deriver *deriver, Unit *unit) {
+    if (!unit->reader->struct_sizes)
+        return true;
+    const StructSizeList sizes = unit->reader->struct_sizes(deriver->reading, unit);
+    SCOPED(buffer_release) Buffer packed = {0};
+    struct_sizes_pack(&sizes, &packed);
+    return !sizes.count || derivation_add_extra(deriver->derived->derivation, STRUCT_SIZES,
+                                                buffer_text(&packed), deriver->error);
+}
+
 static void start(Deriver *deriver) {
     Derived *derived = deriver->derived;
     derived->derivation =
@@ -209,7 +219,7 @@ static bool derive_unit(Deriver *deriver, Text content) {
             return false;
     if (remarks.count && !derivation_add_remarks(derived->derivation, remarks, error))
         return false;
-    if (!add_findings(deriver))
+    if (!add_findings(deriver) || !add_struct_sizes(deriver, &unit))
         return false;
     keep_references(deriver, &unit);
     derived->first_opaque_line = unit.first_opaque_line;

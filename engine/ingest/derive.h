@@ -6,11 +6,11 @@
 
 /* Raise it whenever a reader or an analysis gives another result for the same file. Stored commits
  * are then derived again from their archived files before they are compared. */
-#define DERIVATION_VERSION 3
+#define DERIVATION_VERSION 4
 /* That version, and a digest of what it derives from fixed samples of every format. A change to
  * one without the other fails tests/cli/derivation_version_test.c, which says what to write here.
  */
-#define DERIVATION_FINGERPRINT "3:379ffe59ef18b9c6b022f1f05ff718e3"
+#define DERIVATION_FINGERPRINT "4:506e30dbc1d6a8eef1f98dc622c7f2f5"
 
 /* Lives in the arena given to derive_module. */
 typedef struct {

@@ -18,15 +18,24 @@ static void pack_counted_function(const CountedFunction *function, Buffer *out) 
         pack_unsigned(out, call->block);
         pack_unsigned(out, call->callee);
         pack_unsigned(out, call->owner);
+        pack_handle(out, call->unknown);
     }
+    pack_text(out, function->cost_plan);
+    pack_unsigned(out, function->site_counter_count);
     pack_unsigned(out, function->tallies.count);
     for (uint32_t i = 0; i < function->tallies.count; i++) {
         const Tally *tally = &function->tallies.items[i];
-        pack_unsigned(out, tally->kind);
-        pack_unsigned(out, tally->owner);
+        pack_unsigned(out, tally->statement);
         pack_unsigned(out, tally->block);
-        pack_unsigned(out, tally->counter != NO_COUNTER);
-        pack_unsigned(out, tally->factor);
+        pack_unsigned(out, tally->owner);
+        pack_unsigned(out, tally->callee);
+        pack_unsigned(out, tally->function);
+        pack_unsigned(out, tally->cycles);
+        pack_unsigned(out, tally->is_inlined);
+        pack_unsigned(out, tally->is_repeated);
+        pack_unsigned(out, tally->call_counter != NO_COUNTER);
+        pack_unsigned(out, tally->amount_counter != NO_COUNTER);
+        pack_unsigned(out, tally->amount);
     }
 }
 
@@ -67,16 +76,26 @@ static void unpack_counted_function(Arena *arena, Unpacker *unpacker, uint32_t s
         call->block = (BlockId)unpack_below(unpacker, block_count);
         call->callee = (uint32_t)unpack_below(unpacker, symbol_count);
         call->owner = (WorkOwner)unpack_below(unpacker, WORK_OWNER_COUNT);
+        call->unknown = unpack_handle(unpacker, NO_STATEMENT);
     }
-    function->counter_count = FIRST_EDGE_COUNTER + function->edge_targets.count;
+    function->cost_plan = unpack_text(unpacker);
+    function->site_counter_count = (uint32_t)unpack_below(unpacker, INT32_MAX);
+    function->counter_count =
+        FIRST_EDGE_COUNTER + function->edge_targets.count + function->site_counter_count;
     UNPACK_LENGTH(arena, unpacker, &function->tallies);
     for (uint32_t i = 0; i < function->tallies.count; i++) {
         Tally *tally = &function->tallies.items[i];
-        tally->kind = (TallyKind)unpack_below(unpacker, TALLY_KIND_COUNT);
-        tally->owner = (WorkOwner)unpack_below(unpacker, WORK_OWNER_COUNT);
+        tally->statement = (StatementId)unpack_below(unpacker, NO_STATEMENT);
         tally->block = (BlockId)unpack_below(unpacker, block_count);
-        tally->counter = unpack_below(unpacker, 2) ? function->counter_count++ : NO_COUNTER;
-        tally->factor = unpack_unsigned(unpacker);
+        tally->owner = (WorkOwner)unpack_below(unpacker, WORK_OWNER_COUNT);
+        tally->callee = (uint32_t)unpack_below(unpacker, symbol_count);
+        tally->function = (uint32_t)unpack_below(unpacker, UINT32_MAX);
+        tally->cycles = (uint32_t)unpack_below(unpacker, UINT32_MAX);
+        tally->is_inlined = unpack_below(unpacker, 2);
+        tally->is_repeated = unpack_below(unpacker, 2);
+        tally->call_counter = unpack_below(unpacker, 2) ? function->counter_count++ : NO_COUNTER;
+        tally->amount_counter = unpack_below(unpacker, 2) ? function->counter_count++ : NO_COUNTER;
+        tally->amount = unpack_unsigned(unpacker);
     }
 }
 

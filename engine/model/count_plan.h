@@ -1,9 +1,9 @@
 /* count_plan.h: what the counters of one counted module mean, so that its counts can be read
  * without its IR.
  *
- * A function's counters are consecutive: one for its calls, one for each edge, and then those of
- * its tallies. A block ran as often as the edges into it. Where several edges join the same two
- * blocks, as a switch's may, the first counts them all. */
+ * A function's counters are consecutive: one for its calls, one for each edge, those of its
+ * cost plan's sites, and then those of its tallies. A block ran as often as the edges into it.
+ * Where several edges join the same two blocks, as a switch's may, the first counts them all. */
 #pragma once
 
 #include "engine/base/digest.h"
@@ -28,24 +28,26 @@ typedef struct {
     BlockId block;
     uint32_t callee; /* into the plan's symbols */
     WorkOwner owner;
+    /* For a callee that the library's table lacks and that is no framework's; else NO_STATEMENT. */
+    StatementId unknown;
 } CountedCall;
-
-typedef enum {
-    TALLY_ALLOCATIONS,
-    TALLY_BYTES_ALLOCATED,
-    TALLY_LIBRARY_BYTES,
-    TALLY_KIND_COUNT
-} TallyKind;
 
 #define NO_COUNTER UINT32_MAX
 
-/* What a call of the library costs: `factor` times a counter, or times its block's count. */
+/* A call of a function that the library's table has. Counters are among its function's. */
 typedef struct {
-    TallyKind kind;
-    WorkOwner owner;
+    StatementId statement;
     BlockId block;
-    uint32_t counter; /* among its function's, or NO_COUNTER */
-    uint64_t factor;
+    WorkOwner owner;
+    uint32_t callee;   /* into the plan's symbols */
+    uint32_t function; /* its number in the table */
+    uint32_t cycles;   /* of each call */
+    bool is_inlined;   /* it becomes a few instructions, which its block pays for */
+    /* It does the work of the function that it stands in, as malloc in an operator new does. */
+    bool is_repeated;
+    uint32_t call_counter;   /* for a call through a pointer; else NO_COUNTER */
+    uint32_t amount_counter; /* or NO_COUNTER, and each call has the same amount */
+    uint64_t amount;
 } Tally;
 
 typedef struct {
@@ -55,6 +57,8 @@ typedef struct {
     HandleVector edge_targets; /* block by block, in the order of each block's successors */
     VECTOR(CountedCall) calls;
     VECTOR(Tally) tallies;
+    Text cost_plan; /* packed; see engine/cost/plan.h */
+    uint32_t site_counter_count;
 } CountedFunction;
 
 enum { CALLS_COUNTER, FIRST_EDGE_COUNTER };

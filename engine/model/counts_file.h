@@ -16,6 +16,9 @@
 typedef struct {
     uint64_t magic; /* written last, so 0 if the process ended before it could count */
     uint64_t module_count;
+    /* The reads and writes of the threads that ended with this file, and the id of the first. Each
+     * library of a program has a file for the thread, and counts the same ones. */
+    uint64_t transfers, thread;
 } CountsHeader;
 
 typedef struct {

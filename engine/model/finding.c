@@ -55,6 +55,8 @@ void finding_pack(const Finding *finding, Buffer *out) {
     pack_digest(out, finding->parts);
     pack_digest(out, finding->input);
     pack_unsigned(out, finding->has_ratio);
+    pack_signed(out, finding->baseline_cycles);
+    pack_text(out, finding->part);
 }
 
 bool finding_unpack(Text blob, Finding *finding, Error *error) {
@@ -72,6 +74,8 @@ bool finding_unpack(Text blob, Finding *finding, Error *error) {
     finding->parts = unpacker.rest.length ? unpack_digest(&unpacker) : (Digest){0};
     finding->input = unpacker.rest.length ? unpack_digest(&unpacker) : (Digest){0};
     finding->has_ratio = unpacker.rest.length && unpack_unsigned(&unpacker);
+    finding->baseline_cycles = unpacker.rest.length ? unpack_signed(&unpacker) : 0;
+    finding->part = unpacker.rest.length ? unpack_text(&unpacker) : (Text){0};
     if (unpacker.failed || severity >= SEVERITY_COUNT)
         return error_set(error, "a stored finding is damaged");
     finding->severity = (Severity)severity;

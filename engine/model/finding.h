@@ -38,6 +38,8 @@ typedef struct {
     Digest input;     /* of its case */
     /* It is about a native cost, so its id holds no figure, and an acceptance covers a ratio. */
     bool has_ratio;
+    int64_t baseline_cycles; /* of its case, for a finding on time; else 0 */
+    Text part;               /* of the cycles that grew most, or empty */
 } Finding;
 
 typedef struct {

@@ -6,6 +6,47 @@
 const char *const outcome_names[OUTCOME_COUNT] = {"returned",    "exited", "trapped", "limit",
                                                   "unsupported", "passed", "failed",  "skipped"};
 
+Estimate run_profile_estimate(const RunProfile *profile) {
+    Estimate sum = {0};
+    for (uint32_t i = 0; i < profile->function_count; i++)
+        estimate_add(&sum, &profile->functions[i].estimate);
+    return sum;
+}
+
+static bool have_same_counts(const FunctionProfile *one, const FunctionProfile *other) {
+    if (!text_equal(one->function.symbol, other->function.symbol) ||
+        !text_equal(one->function.module, other->function.module) ||
+        !text_equal(one->function.stage, other->function.stage))
+        return false;
+    if (one->steps != other->steps || one->calls != other->calls ||
+        one->edge_count != other->edge_count)
+        return false;
+    return memcmp(one->edge_counts, other->edge_counts, one->edge_count * sizeof(uint64_t)) == 0;
+}
+
+bool run_profiles_have_same_counts(const RunProfile *one, const RunProfile *other) {
+    if (one->function_count != other->function_count)
+        return false;
+    for (uint32_t i = 0; i < one->function_count; i++)
+        if (!have_same_counts(&one->functions[i], &other->functions[i]))
+            return false;
+    return true;
+}
+
+void run_costs_widen(RunCosts *least, RunCosts *greatest, const RunCosts *costs) {
+#define WIDEN(member)                                                                              \
+    least->member = LESSER(least->member, costs->member);                                          \
+    greatest->member = GREATER(greatest->member, costs->member)
+    WIDEN(steps);
+    WIDEN(allocations);
+    WIDEN(bytes_allocated);
+    WIDEN(peak_heap);
+    WIDEN(library_bytes);
+    for (size_t i = 0; i < ESTIMATE_FIGURE_COUNT; i++) {
+        WIDEN(estimate.figures[i]);
+    }
+}
+
 void run_value_spell(ValueKind kind, uint64_t bits, const Text *texts, Buffer *out) {
     double real;
     switch (kind) {
@@ -71,7 +112,7 @@ static void costs_pack(const RunCosts *costs, Buffer *out) {
 }
 
 static RunCosts costs_unpack(Unpacker *unpacker) {
-    RunCosts costs;
+    RunCosts costs = {0};
     costs.steps = unpack_unsigned(unpacker);
     costs.allocations = unpack_unsigned(unpacker);
     costs.bytes_allocated = unpack_unsigned(unpacker);
@@ -102,12 +143,15 @@ void run_summary_pack(const RunSummary *run, Buffer *out) {
     pack_digest(out, run->effects);
     pack_unsigned(out, run->stop_expected);
     pack_text(out, run->carried);
+    estimate_pack(&run->costs.estimate, out);
     if (!run_is_test(run))
         return;
     pack_unsigned(out, run->repeats.count);
     pack_unsigned(out, run->repeats.failures);
     costs_pack(&run->repeats.least, out);
     costs_pack(&run->repeats.greatest, out);
+    estimate_pack(&run->repeats.least.estimate, out);
+    estimate_pack(&run->repeats.greatest.estimate, out);
     pack_unsigned(out, run->repeats.needs_others);
     pack_text(out, run->program);
     pack_text(out, run->arguments);
@@ -141,12 +185,15 @@ bool run_summary_unpack(Arena *arena, Text blob, RunSummary *run, Error *error) 
         run->effects = unpack_digest(&unpacker);
         run->stop_expected = unpack_below(&unpacker, 2);
         run->carried = unpack_text(&unpacker);
+        run->costs.estimate = estimate_unpack(&unpacker);
     }
     if (run_is_test(run)) {
         run->repeats.count = (uint32_t)unpack_unsigned(&unpacker);
         run->repeats.failures = (uint32_t)unpack_unsigned(&unpacker);
         run->repeats.least = costs_unpack(&unpacker);
         run->repeats.greatest = costs_unpack(&unpacker);
+        run->repeats.least.estimate = estimate_unpack(&unpacker);
+        run->repeats.greatest.estimate = estimate_unpack(&unpacker);
         run->repeats.needs_others = unpack_below(&unpacker, 2);
         run->program = unpack_text(&unpacker);
         run->arguments = unpack_text(&unpacker);
@@ -229,6 +276,24 @@ static void unpack_function(Arena *arena, Unpacker *unpacker, uint32_t text_coun
         function->observations[i] = unpack_observation(unpacker, text_count);
 }
 
+/* Only blocks that ran have any. */
+static void pack_cycles(const FunctionProfile *function, Buffer *out) {
+    estimate_pack(&function->estimate, out);
+    for (uint32_t i = 0; i < function->block_count; i++)
+        if (function->block_counts[i])
+            pack_unsigned(out, function->block_cycles ? function->block_cycles[i] : 0);
+    statement_costs_pack(&function->costs, out);
+}
+
+static void unpack_cycles(Arena *arena, Unpacker *unpacker, FunctionProfile *function) {
+    function->estimate = estimate_unpack(unpacker);
+    function->block_cycles = ARENA_ARRAY(arena, uint64_t, function->block_count);
+    for (uint32_t i = 0; i < function->block_count; i++)
+        if (function->block_counts[i])
+            function->block_cycles[i] = unpack_unsigned(unpacker);
+    function->costs = statement_costs_unpack(arena, unpacker);
+}
+
 void run_profile_pack(const RunProfile *profile, Buffer *out) {
     pack_unsigned(out, profile->text_count);
     pack_unsigned(out, profile->function_count);
@@ -242,6 +307,9 @@ void run_profile_pack(const RunProfile *profile, Buffer *out) {
         pack_unsigned(out, profile->calls[i].function);
         pack_unsigned(out, profile->calls[i].steps);
     }
+    const bool has_cycles = run_profile_estimate(profile).cycles > 0;
+    for (uint32_t i = 0; has_cycles && i < profile->function_count; i++)
+        pack_cycles(&profile->functions[i], out);
 }
 
 bool run_profile_unpack(Arena *arena, Text blob, RunProfile *profile, Error *error) {
@@ -261,5 +329,8 @@ bool run_profile_unpack(Arena *arena, Text blob, RunProfile *profile, Error *err
         profile->calls[i].function = (uint32_t)unpack_below(&unpacker, profile->function_count);
         profile->calls[i].steps = unpack_unsigned(&unpacker);
     }
+    const bool has_cycles = unpacker.rest.length > 0;
+    for (uint32_t i = 0; has_cycles && i < profile->function_count; i++)
+        unpack_cycles(arena, &unpacker, &profile->functions[i]);
     return unpack_end(&unpacker, "profile", error);
 }

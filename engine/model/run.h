@@ -3,7 +3,7 @@
 
 #include "engine/base/digest.h"
 #include "engine/base/error.h"
-#include "engine/model/handles.h"
+#include "engine/model/estimate.h"
 
 typedef enum {
     OUTCOME_RETURNED,
@@ -35,6 +35,7 @@ static inline bool outcome_is_cut_short(Outcome outcome) {
 
 typedef struct {
     uint64_t steps, allocations, bytes_allocated, peak_heap, library_bytes;
+    Estimate estimate; /* the VM gives one only for a run that it profiles */
 } RunCosts;
 
 /* The runs of one native test, whose outcome and costs may vary. */
@@ -125,6 +126,9 @@ typedef struct {
     uint64_t *edge_counts;     /* block by block, in the order of each block's successors */
     Observation *observations; /* by StatementId */
     uint32_t block_count, edge_count, statement_count;
+    Estimate estimate;
+    uint64_t *block_cycles;  /* with the costs below; NULL if the run has no cycles */
+    StatementCostList costs; /* in no particular order */
 } FunctionProfile;
 
 /* One call path. Deep recursion is counted in the first frame of the same function. */
@@ -140,6 +144,13 @@ typedef struct {
     Text *texts;
     uint32_t function_count, call_count, text_count;
 } RunProfile;
+
+/* The sum of its functions'. */
+Estimate run_profile_estimate(const RunProfile *profile);
+/* Whether the same functions ran, with the same steps, and took each edge as often. */
+bool run_profiles_have_same_counts(const RunProfile *one, const RunProfile *other);
+/* Widens the range to hold costs. */
+void run_costs_widen(RunCosts *least, RunCosts *greatest, const RunCosts *costs);
 
 /* Spells one of an observation's or a trace's values for people. */
 void run_value_spell(ValueKind kind, uint64_t bits, const Text *texts, Buffer *out);

@@ -10,7 +10,7 @@
 bool count_module(const LlvmModule *module, Buffer *out, Buffer *plan, Error *error);
 
 /* The runtime, as C source. Compile it with -O2 -fPIC, and add it to each program and shared
- * library. */
+ * library, before any counted object. */
 Text count_runtime_source(void);
 
 /* A counted module that needs only the C library, and prints "steps N" on stderr at exit. */

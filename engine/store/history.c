@@ -4,11 +4,12 @@
 #include "engine/store/database.h"
 #include "engine/store/records.h"
 
-/* Each row holds the steps of one run. */
+/* Each row holds the steps and the cycles of one run. */
 static void add_runs(Rows *rows, Totals *totals) {
     while (rows_next(rows)) {
         totals->cases++;
         totals->steps += (uint64_t)row_integer(rows, 0);
+        totals->cycles += (uint64_t)row_integer(rows, 1);
     }
 }
 
@@ -25,7 +26,7 @@ bool store_load_totals(Store *store, const StoredCommit *commit, Totals *totals,
                            .unreadable = (uint32_t)row_integer(&rows, 1),
                            .functions = (uint32_t)row_integer(&rows, 2),
                            .instructions = row_integer(&rows, 3)};
-    rows = SQL_ROWS(&access, "SELECT steps FROM stored_run WHERE commit_id = ?",
+    rows = SQL_ROWS(&access, "SELECT steps, cycles FROM stored_run WHERE commit_id = ?",
                     sql_integer(commit->id));
     add_runs(&rows, totals);
     rows = SQL_ROWS(&access,
@@ -154,9 +155,10 @@ static void load_point(Loader *loader, uint32_t point, CommitId commit, Text mod
         const uint32_t list = load_item_list(loader, row_integer(&rows, 0));
         VECTOR_PUSH(loader->arena, &loader->history->lists_of_point[point], list);
     }
-    rows = SQL_ROWS(access,
-                    "SELECT steps FROM stored_run WHERE commit_id = ? AND module = ? AND stage = ?",
-                    sql_integer(commit), sql_text(module), sql_text(stage));
+    rows = SQL_ROWS(
+        access,
+        "SELECT steps, cycles FROM stored_run WHERE commit_id = ? AND module = ? AND stage = ?",
+        sql_integer(commit), sql_text(module), sql_text(stage));
     add_runs(&rows, totals);
 }
 
@@ -223,7 +225,7 @@ bool store_load_case_history(Store *store, const CommitList *chain, Text module,
     for (uint32_t i = 0; i < chain->count; i++) {
         Rows rows = SQL_ROWS(&access,
                              "SELECT outcome, steps, allocations, bytes_allocated, peak_heap,"
-                             " library_bytes FROM stored_run"
+                             " library_bytes, cycles FROM stored_run"
                              " WHERE commit_id = ? AND module = ? AND stage = ? AND case_name = ?",
                              sql_integer(chain->items[i].id), sql_text(module), sql_text(stage),
                              sql_text(case_name));
@@ -235,7 +237,8 @@ bool store_load_case_history(Store *store, const CommitList *chain, Text module,
                                               .allocations = (uint64_t)row_integer(&rows, 2),
                                               .bytes_allocated = (uint64_t)row_integer(&rows, 3),
                                               .peak_heap = (uint64_t)row_integer(&rows, 4),
-                                              .library_bytes = (uint64_t)row_integer(&rows, 5)}};
+                                              .library_bytes = (uint64_t)row_integer(&rows, 5),
+                                              .estimate.cycles = (uint64_t)row_integer(&rows, 6)}};
     }
     return access_leave(&access);
 }

@@ -16,7 +16,7 @@ bool store_load_chain(Store *store, Arena *arena, CommitId commit, uint32_t limi
 typedef struct {
     uint32_t files, unreadable, functions, cases;
     int64_t instructions;
-    uint64_t steps;
+    uint64_t steps, cycles;
     uint32_t findings[SEVERITY_COUNT]; /* new ones, against its own base */
 } Totals;
 
@@ -44,7 +44,7 @@ void module_history_function(const ModuleHistory *history, const ItemSummary *it
 typedef struct {
     bool present;
     Outcome outcome;
-    RunCosts costs;
+    RunCosts costs; /* of the estimate, only the cycles */
 } CasePoint;
 
 /* Fills points, which has room for the chain's count. */

@@ -1,4 +1,5 @@
 /* named_queries.c: the questions that people ask most, tuned to the private tables. */
+#include "engine/model/estimate.h"
 #include "engine/store/query.h"
 
 /* `history` has a row for each commit of the chain that has the function. A function is named by
@@ -75,16 +76,23 @@ const NamedQuery named_queries[] = {
     {"costliest-cases", "[commit] [limit]",
      "the cases that take the most steps, beside their steps in the base",
      "SELECT r.module, r.stage, r.case_name, r.outcome, r.steps, b.steps AS base_steps,"
-     " r.allocations, r.bytes_allocated FROM stored_commit c JOIN stored_run r ON r.commit_id = c.id"
+     " r.allocations, r.bytes_allocated, r.cycles, b.cycles AS base_cycles"
+     " FROM stored_commit c JOIN stored_run r ON r.commit_id = c.id"
      " LEFT JOIN stored_run b ON b.commit_id = (SELECT id FROM stored_commit WHERE name = c.base)"
      " AND (b.module, b.stage, b.case_name) = (r.module, r.stage, r.case_name)"
      " WHERE c.name = commit_name(:commit) ORDER BY r.steps DESC, 1, 2, 3"
      " LIMIT coalesce(:limit, 20)"},
 
+    {"slowest-cases", "[commit] [limit]",
+     "the cases that take the most cycles, and the parts of those",
+     "SELECT module, stage, case_name, outcome" ESTIMATE_COLUMNS " FROM run_costs"
+     " WHERE commit_id = commit_name(:commit) AND cycles NOT NULL ORDER BY cycles DESC, 1, 2, 3"
+     " LIMIT coalesce(:limit, 20)"},
+
     {"case-history", "case [module] [stage] [commit]",
      "a case's outcome and costs in each commit",
      "SELECT h.id AS commit_id, h.time, module, stage, case_name, outcome, steps, allocations,"
-     " bytes_allocated FROM chain(:commit) h CROSS JOIN stored_commit c ON c.name = h.id"
+     " bytes_allocated, cycles FROM chain(:commit) h CROSS JOIN stored_commit c ON c.name = h.id"
      " CROSS JOIN stored_run r ON r.commit_id = c.id WHERE case_name = :case"
      " AND module = coalesce(:module, module) AND stage = coalesce(:stage, stage)"
      " ORDER BY module, stage, h.position"},

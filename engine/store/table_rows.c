@@ -257,26 +257,40 @@ static void add_costs(TableRows *rows, const RunProfile *profile, const Function
     add_function(rows, &function->function);
     ADD(rows, count(function->calls), count(function->steps), count(function->allocations),
         count(function->bytes_allocated), count(function->library_bytes));
-}
-
-static void add_counts(TableRows *rows, const FunctionProfile *function, const uint64_t *counts,
-                       uint32_t length) {
-    for (uint32_t i = 0; i < length; i++) {
-        add_function(rows, &function->function);
-        ADD(rows, count(i), count(counts[i]));
-    }
+    for (size_t i = 0; i < ESTIMATE_FIGURE_COUNT; i++)
+        ADD(rows, function->block_cycles ? count(function->estimate.figures[i]) : sql_null());
 }
 
 static void add_block_counts(TableRows *rows, const RunProfile *profile,
                              const FunctionProfile *function) {
     (void)profile;
-    add_counts(rows, function, function->block_counts, function->block_count);
+    for (BlockId i = 0; i < function->block_count; i++) {
+        add_function(rows, &function->function);
+        ADD(rows, count(i), count(function->block_counts[i]),
+            function->block_cycles ? count(function->block_cycles[i]) : sql_null());
+    }
 }
 
 static void add_edge_counts(TableRows *rows, const RunProfile *profile,
                             const FunctionProfile *function) {
     (void)profile;
-    add_counts(rows, function, function->edge_counts, function->edge_count);
+    for (uint32_t i = 0; i < function->edge_count; i++) {
+        add_function(rows, &function->function);
+        ADD(rows, count(i), count(function->edge_counts[i]));
+    }
+}
+
+static void add_statement_costs(TableRows *rows, const RunProfile *profile,
+                                const FunctionProfile *function) {
+    (void)profile;
+    for (uint32_t i = 0; i < function->costs.count; i++) {
+        const StatementCost *cost = &function->costs.items[i];
+        add_function(rows, &function->function);
+        ADD(rows, count(cost->statement), sql_string(cost_part_names[cost->part]),
+            count(cost->cycles), count(cost->events),
+            cost->part == COST_MEMORY ? count(cost->deep_misses) : sql_null(),
+            sql_optional(cost->callee), count(cost->is_unknown));
+    }
 }
 
 static void add_observations(TableRows *rows, const RunProfile *profile,
@@ -297,6 +311,9 @@ static void add_observations(TableRows *rows, const RunProfile *profile,
 static bool fill_profiles(TableRows *rows) { return for_each_profiled(rows, add_costs); }
 static bool fill_block_counts(TableRows *rows) { return for_each_profiled(rows, add_block_counts); }
 static bool fill_edge_counts(TableRows *rows) { return for_each_profiled(rows, add_edge_counts); }
+static bool fill_statement_costs(TableRows *rows) {
+    return for_each_profiled(rows, add_statement_costs);
+}
 static bool fill_observations(TableRows *rows) { return for_each_profiled(rows, add_observations); }
 
 /* "2,7", outermost first. */
@@ -357,9 +374,13 @@ const TableFunction table_functions[] = {
     {"results", SCOPE_RUN,
      "function, outcome, return, stdout, message, missed_expectation, stale, digest", fill_results},
     {"profiles", SCOPE_RUN,
-     FUNCTION_COLUMNS "calls, steps, allocations, bytes_allocated, library_bytes", fill_profiles},
-    {"block_counts", SCOPE_RUN, FUNCTION_COLUMNS "block, count", fill_block_counts},
+     FUNCTION_COLUMNS "calls, steps, allocations, bytes_allocated, library_bytes" ESTIMATE_COLUMNS,
+     fill_profiles},
+    {"block_counts", SCOPE_RUN, FUNCTION_COLUMNS "block, count, cycles", fill_block_counts},
     {"edge_counts", SCOPE_RUN, FUNCTION_COLUMNS "edge, count", fill_edge_counts},
+    {"statement_costs", SCOPE_RUN,
+     FUNCTION_COLUMNS "statement, part, cycles, events, deep_misses, callee, unknown",
+     fill_statement_costs},
     {"observations", SCOPE_RUN,
      FUNCTION_COLUMNS "statement, first, last, least, greatest, constant, types",
      fill_observations},

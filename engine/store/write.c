@@ -135,7 +135,14 @@ bool store_prepare_run(Store *store, Arena *arena, const RunSummary *summary, Di
 
 #define REPLACE_RUN                                                                                \
     "REPLACE INTO stored_run(commit_id, config, shard, module, stage, case_name, key, outcome,"    \
-    " steps, allocations, bytes_allocated, peak_heap, library_bytes, summary, profile, trace) "
+    " steps, allocations, bytes_allocated, peak_heap, library_bytes, summary, profile, "           \
+    "trace" ESTIMATE_COLUMNS ") "
+#define AS_MARK(name, member) ", ?"
+#define AS_PARAMETER(name, member) , figure_or_null(&costs->estimate, costs->estimate.member)
+
+static Parameter figure_or_null(const Estimate *estimate, uint64_t figure) {
+    return estimate->cycles ? sql_integer((int64_t)figure) : sql_null();
+}
 
 bool store_add_run(Store *store, const CommitPart *part, const PreparedRun *run, Error *error) {
     SCOPED(access_leave) Access access = access_enter_to_write(store, error);
@@ -144,14 +151,16 @@ bool store_add_run(Store *store, const CommitPart *part, const PreparedRun *run,
     const BlobId profile = blob_put(&access, &run->profile);
     const BlobId trace = blob_put(&access, &run->trace);
     const RunCosts *costs = &run->costs;
-    SQL_RUN(&access, REPLACE_RUN "VALUES(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+    SQL_RUN(&access,
+            REPLACE_RUN
+            "VALUES(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?" ESTIMATE_FIGURES(AS_MARK) ")",
             sql_integer(part->commit), sql_text(part->config), sql_text(part->shard),
             sql_text(run->module), sql_text(run->stage), sql_text(run->case_name),
             sql_digest(&run->key), sql_string(outcome_names[run->outcome]),
             sql_integer((int64_t)costs->steps), sql_integer((int64_t)costs->allocations),
             sql_integer((int64_t)costs->bytes_allocated), sql_integer((int64_t)costs->peak_heap),
             sql_integer((int64_t)costs->library_bytes), sql_integer(summary),
-            sql_reference(profile), sql_reference(trace));
+            sql_reference(profile), sql_reference(trace) ESTIMATE_FIGURES(AS_PARAMETER));
     return access_leave(&access);
 }
 
@@ -162,7 +171,8 @@ bool store_reuse_run(Store *store, const CommitPart *part, CommitId from, Text m
     *reused = SQL_RUN(&access,
                       REPLACE_RUN "SELECT ?, ?, ?, module, stage, case_name, key, outcome, steps,"
                                   " allocations, bytes_allocated, peak_heap, library_bytes,"
-                                  " summary, profile, trace FROM stored_run WHERE commit_id = ?"
+                                  " summary, profile, trace" ESTIMATE_COLUMNS
+                                  " FROM stored_run WHERE commit_id = ?"
                                   " AND module = ? AND stage = ? AND case_name = ? AND key = ?"
                                   " RETURNING 1",
                       sql_integer(part->commit), sql_text(part->config), sql_text(part->shard),

@@ -10,17 +10,27 @@ enum { ROW_HEIGHT = 22, DEEPEST = 64 };
 enum { WHOLE = 10000, NARROWEST = 10 }; /* shares of the width */
 
 typedef struct {
-    uint64_t total;         /* with its callees' steps */
-    uint64_t start;         /* the steps to its left */
-    uint64_t filled;        /* the steps of the callees that have been placed so far */
+    uint64_t total;         /* with its callees' */
+    uint64_t start;         /* what lies to its left */
+    uint64_t filled;        /* of the callees that have been placed so far */
     uint32_t depth, before; /* the same call path in the base, or NONE */
 } Frame;
 
+/* A function's cycles are shared among its call paths as its steps are. */
+static uint64_t weight_of(const RunProfile *profile, const CallNode *call, bool in_cycles) {
+    const FunctionProfile *function = &profile->functions[call->function];
+    if (!in_cycles || !function->steps)
+        return call->steps;
+    return (uint64_t)((double)function->estimate.cycles * (double)call->steps /
+                          (double)function->steps +
+                      0.5);
+}
+
 /* One for each of the profile's calls, in which a caller comes before its callees. */
-static Frame *sum_frames(Arena *arena, const RunProfile *profile) {
+static Frame *sum_frames(Arena *arena, const RunProfile *profile, bool in_cycles) {
     Frame *frames = ARENA_ARRAY(arena, Frame, profile->call_count);
     for (uint32_t i = profile->call_count; i-- > 0;) {
-        frames[i].total += profile->calls[i].steps;
+        frames[i].total += weight_of(profile, &profile->calls[i], in_cycles);
         if (profile->calls[i].parent != NONE)
             frames[profile->calls[i].parent].total += frames[i].total;
     }
@@ -31,7 +41,7 @@ static uint64_t path_key(uint32_t parent, uint32_t function) {
     return (uint64_t)parent << 32 | function;
 }
 
-/* Returns the steps of the whole case. */
+/* Returns the total of the whole case. */
 static uint64_t place_frames(const RunProfile *profile, const FlameFunction *functions,
                              const HandleMap *paths_before, Frame *frames) {
     Frame root = {.before = NONE};
@@ -103,8 +113,12 @@ static bool is_drawn(const Frame *frame, uint64_t whole) {
 
 void flame_draw(Arena *arena, const RunProfile *profile, const FlameFunction *functions,
                 const RunProfile *before, Buffer *out) {
-    Frame *frames = sum_frames(arena, profile);
-    const Frame *old = sum_frames(arena, before);
+    static const RunProfile none = {0};
+    const bool in_cycles = run_profile_estimate(profile).cycles > 0;
+    if (in_cycles && !run_profile_estimate(before).cycles)
+        before = &none;
+    Frame *frames = sum_frames(arena, profile, in_cycles);
+    const Frame *old = sum_frames(arena, before, in_cycles);
     HandleMap paths = {0};
     for (uint32_t i = 0; i < before->call_count; i++)
         handle_map_set(arena, &paths, path_key(before->calls[i].parent, before->calls[i].function),

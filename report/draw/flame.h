@@ -1,4 +1,5 @@
-/* flame.h: where a case's steps went, as a flame graph with the entry at the top. */
+/* flame.h: where a case's cycles went, or else its steps, as a flame graph with the entry at the
+ * top. */
 #pragma once
 
 #include "engine/model/run.h"

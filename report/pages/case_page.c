@@ -1,4 +1,4 @@
-/* case_page.c: one case: its result, its costs, and where its steps went. */
+/* case_page.c: one case: its result, its costs, and where its time went. */
 #include "engine/base/recovery.h"
 #include "report/draw/flame.h"
 #include "report/pages/pages.h"
@@ -7,7 +7,7 @@
 #include "report/trace_data.h"
 
 enum { LONGEST_OUTPUT = 8000, MOST_FRAMES = 40 };
-enum { COST_STEPS = 0 }; /* its row below */
+enum { ROW_OF_STEPS, ROW_OF_CYCLES };
 
 static const struct {
     const char *heading;
@@ -15,6 +15,11 @@ static const struct {
     bool charted;
 } costs[] = {
     {"Steps", offsetof(RunCosts, steps), true},
+    {"Cycles", offsetof(RunCosts, estimate.cycles), true},
+    {"Cache misses", offsetof(RunCosts, estimate.cache_misses), false},
+    {"Mispredictions", offsetof(RunCosts, estimate.mispredictions), false},
+    {"System calls", offsetof(RunCosts, estimate.system_calls), false},
+    {"Calls of unknown cost", offsetof(RunCosts, estimate.unknown_calls), false},
     {"Allocations", offsetof(RunCosts, allocations), true},
     {"Bytes allocated", offsetof(RunCosts, bytes_allocated), true},
     {"Peak heap", offsetof(RunCosts, peak_heap), false},
@@ -25,9 +30,18 @@ static uint64_t cost_of(const RunCosts *all, size_t cost) {
     return *(const uint64_t *)((const char *)all + costs[cost].offset);
 }
 
+static bool has_cost(const RunCosts *all, size_t cost) {
+    return costs[cost].offset < offsetof(RunCosts, estimate) || all->estimate.cycles;
+}
+
+static bool is_comparable(const RunPair *run) {
+    return run->before && run_stopped_early(run->before) == run_stopped_early(run->after);
+}
+
 static Change change_of_cost(const RunPair *run, size_t cost) {
-    Change change = {.has_after = true, .after = (int64_t)cost_of(&run->after->costs, cost)};
-    if (run->before && run_stopped_early(run->before) == run_stopped_early(run->after)) {
+    Change change = {.has_after = has_cost(&run->after->costs, cost),
+                     .after = (int64_t)cost_of(&run->after->costs, cost)};
+    if (is_comparable(run) && has_cost(&run->before->costs, cost)) {
         change.has_before = true;
         change.before = (int64_t)cost_of(&run->before->costs, cost);
     }
@@ -70,7 +84,8 @@ static void describe_outcome(Page *page, View *view, const RunPair *pair) {
 }
 
 void case_describe(Page *page, const RunPair *run) {
-    View *view = page_add_change(page->view, "cases", change_of_cost(run, COST_STEPS));
+    View *view = page_add_change(page->view, "cases", change_of_cost(run, ROW_OF_STEPS));
+    page_add_change(view, "cycles", change_of_cost(run, ROW_OF_CYCLES));
     describe_outcome(page, view, run);
     view_text(view, "link", page_link_to_case(page, run));
 }
@@ -101,9 +116,11 @@ static void describe_stack(Page *page, const RunSummary *run) {
     }
 }
 
-static int compare_steps(const void *left, const void *right) {
+static int compare_costs(const void *left, const void *right) {
     const FunctionProfile *a = *(const FunctionProfile *const *)left;
     const FunctionProfile *b = *(const FunctionProfile *const *)right;
+    if (a->estimate.cycles != b->estimate.cycles)
+        return a->estimate.cycles < b->estimate.cycles ? 1 : -1;
     if (a->steps != b->steps)
         return a->steps < b->steps ? 1 : -1;
     return (a > b) - (a < b);
@@ -138,20 +155,26 @@ static void describe_profile(Page *page, const RunProfile *profile, const RunPro
     SCOPED(buffer_release) Buffer flame = {0};
     flame_draw(&page->arena, profile, functions, before, &flame);
     view_take_markup(page->view, "flame", &flame);
+    view_string(page->view, "flame_unit",
+                run_profile_estimate(profile).cycles ? "cycles" : "steps");
     const uint32_t count = profile->function_count;
     const FunctionProfile **sorted = ARENA_ARRAY(&page->arena, const FunctionProfile *, count);
     for (uint32_t i = 0; i < count; i++)
         sorted[i] = &profile->functions[i];
-    array_sort(sorted, count, sizeof *sorted, compare_steps);
+    array_sort(sorted, count, sizeof *sorted, compare_costs);
     for (uint32_t i = 0; i < count; i++) {
         const FlameFunction *function = &functions[sorted[i] - profile->functions];
         /* If the base ran the case without reaching this function, that counts as 0 steps. */
         Change steps = {.has_before = before->function_count > 0,
                         .has_after = true,
                         .after = (int64_t)sorted[i]->steps};
-        if (function->in_before != TABLE_NONE)
-            steps.before = (int64_t)before->functions[function->in_before].steps;
+        const FunctionProfile *earlier =
+            function->in_before == TABLE_NONE ? NULL : &before->functions[function->in_before];
+        steps.before = earlier ? (int64_t)earlier->steps : 0;
         View *row = page_add_change(page->view, "functions", steps);
+        page_add_change(
+            row, "cycles",
+            change_of_estimate(earlier ? earlier->estimate.cycles : 0, sorted[i]->estimate.cycles));
         view_text(row, "name", page_short_name(page, function->name));
         view_text(row, "link", function->link);
         view_number(row, "calls", (int64_t)sorted[i]->calls);
@@ -172,10 +195,36 @@ static bool describe_trends(Page *page, const RunSummary *run, Error *error) {
         if (!costs[cost].charted)
             continue;
         for (uint32_t i = 0; i < chain->count; i++)
-            trend_set(&points[i], history[i].present, cost_of(&history[i].costs, cost));
+            trend_set(&points[i], history[i].present && has_cost(&history[i].costs, cost),
+                      cost_of(&history[i].costs, cost));
         trend_add(page, costs[cost].heading, points, false);
     }
     return true;
+}
+
+static void describe_parts(Page *page, const RunPair *pair) {
+    static const char *const meanings[COST_PART_COUNT] = {
+        [COST_INSTRUCTIONS] = "issuing the instructions",
+        [COST_LATENCY] = "waiting for results that others depend on",
+        [COST_ATOMICS] = "atomic operations and fences",
+        [COST_MEMORY] = "waiting for what the caches lack",
+        [COST_BRANCHES] = "starting again after a misprediction",
+        [COST_LIBRARY] = "in functions of the standard libraries",
+        [COST_SYSTEM_CALLS] = "in the kernel"};
+    const Estimate *after = &pair->after->costs.estimate;
+    for (CostPart part = 0; after->cycles && part < COST_PART_COUNT; part++) {
+        Change change = {.has_after = true, .after = (int64_t)after->parts[part]};
+        change.has_before = is_comparable(pair) && pair->before->costs.estimate.cycles;
+        if (change.has_before)
+            change.before = (int64_t)pair->before->costs.estimate.parts[part];
+        if (!change.before && !change.after)
+            continue;
+        View *row = page_add_change(page->view, "parts", change);
+        view_string(row, "part", cost_part_names[part]);
+        view_string(row, "meaning", meanings[part]);
+        view_format(row, "share", "%.0f%%",
+                    100 * (double)after->parts[part] / (double)after->cycles);
+    }
 }
 
 static void describe_findings(Page *page, const RunPair *run) {
@@ -225,6 +274,7 @@ static bool describe_case(Page *page, const RunPair *pair, Error *error) {
         describe_result(page, pair->before, verdict->base);
     describe_result(page, run, verdict->commit);
     describe_stack(page, run);
+    describe_parts(page, pair);
     describe_profile(page, &profile, &before);
     describe_findings(page, pair);
     return describe_trends(page, run, error);

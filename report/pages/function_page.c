@@ -60,6 +60,8 @@ static void describe_heading(Page *page, const SiteEntry *entry, const char *tab
     view_flag(view, "staged", entry->first_stage && entry->first_stage->next_stage);
     if (entry->observed[SIDE_AFTER])
         view_string(page_add_change(view, "metrics", change_of_steps(entry)), "heading", "Steps");
+    if (change_of_cycles(entry).has_after)
+        view_string(page_add_change(view, "metrics", change_of_cycles(entry)), "heading", "Cycles");
     metrics_describe(view, pair, false);
 }
 
@@ -156,6 +158,8 @@ static void describe_cases(Page *page, const SiteEntry *entry) {
             steps.before = (int64_t)before->steps;
         }
         View *view = page_add_change(page->view, "visits", steps);
+        page_add_change(view, "cycles",
+                        change_of_estimate(before ? before->cycles : 0, visit->cycles));
         view_text(view, "name", run->after->case_name);
         view_text(view, "link", page_link_to_case(page, run));
         view_number(view, "calls", (int64_t)visit->calls);

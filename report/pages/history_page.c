@@ -25,6 +25,7 @@ static void describe_commit(Page *page, const Totals *totals, uint32_t index) {
     page_add_change(row, "cells", functions);
     page_add_change(row, "cells", size);
     page_add_change(row, "cells", steps);
+    page_add_change(row, "cells", change_of_estimate(before->cycles, now->cycles));
 }
 
 void severities_describe(View *view, const uint32_t counts[SEVERITY_COUNT]) {
@@ -41,15 +42,18 @@ static void describe_trends(Page *page, const Totals *totals) {
     if (!site_has_trends(page->site))
         return;
     ChartPoint *sizes = trend_points(page), *steps = trend_points(page);
+    ChartPoint *cycles = trend_points(page);
     ChartPoint *findings = trend_points(page);
     for (uint32_t i = 0; i < page->site->chain.count; i++) {
         const uint32_t *counts = totals[i].findings;
         trend_set(&sizes[i], true, (uint64_t)totals[i].instructions);
         trend_set(&steps[i], totals[i].cases > 0, totals[i].steps);
+        trend_set(&cycles[i], totals[i].cycles > 0, totals[i].cycles);
         trend_set(&findings[i], true, counts[SEVERITY_ERROR] + counts[SEVERITY_WARNING]);
     }
     trend_add(page, "Instructions", sizes, false);
     trend_add(page, "Steps", steps, false);
+    trend_add(page, "Cycles", cycles, false);
     trend_add(page, "New errors and warnings", findings, false);
 }
 

@@ -91,6 +91,7 @@ static void describe_changes(Page *page) {
         view_text(row, "module_link", page_link_to_file_module(page, entry->item.file));
         page_add_change(row, "cells", change_of_metric(entry->pair, METRIC_INSTRUCTIONS));
         page_add_change(row, "cells", change_of_steps(entry));
+        page_add_change(row, "cells", change_of_cycles(entry));
     }
     if (changes.count > MOST_CHANGES)
         view_number(page->view, "more_changes", changes.count - MOST_CHANGES);

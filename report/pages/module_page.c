@@ -49,8 +49,10 @@ static void describe_function(Page *page, const SiteEntry *entry, const Columns 
         if (!entry->findings.items[i]->accepted.length)
             counts[entry->findings.items[i]->severity]++;
     severities_describe(row, counts);
-    if (columns->steps)
+    if (columns->steps) {
         page_add_change(row, "cells", change_of_steps(entry));
+        page_add_change(row, "cells", change_of_cycles(entry));
+    }
     for (int metric = 0; metric < METRIC_COUNT; metric++)
         if (columns->metrics[metric])
             page_add_change(row, "cells", change_of_metric(entry->pair, metric));
@@ -58,8 +60,10 @@ static void describe_function(Page *page, const SiteEntry *entry, const Columns 
 
 static void describe_functions(Page *page, const ModuleWork *work) {
     const Columns columns = choose_columns(work);
-    if (columns.steps)
+    if (columns.steps) {
         view_string(view_item(page->view, "columns"), "heading", "Steps");
+        view_string(view_item(page->view, "columns"), "heading", "Cycles");
+    }
     for (int metric = 0; metric < METRIC_COUNT; metric++)
         if (columns.metrics[metric])
             view_string(view_item(page->view, "columns"), "heading", metric_headings[metric]);
@@ -78,12 +82,15 @@ static void describe_trends(Page *page, const ModuleWork *work) {
         return;
     const Totals *totals = module_history_totals(work->history);
     ChartPoint *sizes = trend_points(page), *steps = trend_points(page);
+    ChartPoint *cycles = trend_points(page);
     for (uint32_t i = 0; i < page->site->chain.count; i++) {
         trend_set(&sizes[i], totals[i].files > 0, (uint64_t)totals[i].instructions);
         trend_set(&steps[i], totals[i].cases > 0, totals[i].steps);
+        trend_set(&cycles[i], totals[i].cycles > 0, totals[i].cycles);
     }
     trend_add(page, "Instructions", sizes, false);
     trend_add(page, "Steps of its cases", steps, false);
+    trend_add(page, "Cycles of its cases", cycles, false);
 }
 
 static bool describe_files(Page *page, const ModulePair *module, Error *error) {

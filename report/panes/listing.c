@@ -32,15 +32,16 @@ static void rows_release(Rows *rows) {
     buffer_release(&rows->cell);
 }
 
-/* By block: 0 to 4, on a scale where each level ran about a quarter as often as the next. */
+/* By block: 0 to 4, on a scale where each level takes about a quarter of the next one's cycles.
+ * Without cycles, it goes by how often they ran. */
 static const uint8_t *measure_heat(Arena *arena, const Observed *observed) {
-    const uint64_t *counts = observed->block_counts;
+    const uint64_t *counts = observed->cycles ? observed->block_cycles : observed->block_counts;
     uint64_t most = 0;
     for (BlockId block = 0; block < observed->block_count; block++)
         most = GREATER(most, counts[block]);
     uint8_t *heat = ARENA_ARRAY(arena, uint8_t, observed->block_count);
     for (BlockId block = 0; block < observed->block_count; block++) {
-        if (counts[block] <= 1)
+        if (observed->block_counts[block] <= 1)
             continue;
         for (int shift = 7; shift > 0; shift -= 2)
             if (counts[block] > most >> shift)
@@ -187,15 +188,20 @@ static void add_observed(Rows *rows, StatementId statement) {
     MARKUP_FORMAT(&rows->out, "<span class=\"n h%u\">", rows->heat[block]);
     spell_brief(&rows->out, count);
     MARKUP(&rows->out, "</span>");
+    SCOPED(buffer_release) Buffer costs = {0};
+    observed_spell_costs(rows->observed, statement, count, &costs);
     rows->cell.length = 0;
     const bool is_branch = rows->listing->statements[statement].traits & TRAIT_BRANCH;
     if (!is_branch || value_of(rows, statement)->kind != VALUE_TEXT)
         spell_observed(rows, statement, &rows->cell);
     if (!rows->cell.length && has_branches_to_tell(rows, statement))
         spell_branches(rows, block, &rows->cell);
-    if (!rows->cell.length)
+    if (!rows->cell.length && !costs.length)
         return;
     open_cell(&rows->out, "o", "", buffer_text(&rows->cell));
+    if (costs.length)
+        MARKUP_FORMAT(&rows->out, "<b class=\"cost\" title=\"%t\">%t</b> ", buffer_text(&costs),
+                      buffer_text(&costs));
     MARKUP_FORMAT(&rows->out, "%t</span>", buffer_text(&rows->cell));
 }
 

@@ -59,6 +59,7 @@ static Observed *observed_new(Arena *arena, const FunctionProfile *function) {
     Observed *observed = ARENA_NEW(arena, Observed);
     *observed = (Observed){
         .block_counts = ARENA_ARRAY(arena, uint64_t, function->block_count),
+        .block_cycles = ARENA_ARRAY(arena, uint64_t, function->block_count),
         .edge_counts = ARENA_ARRAY(arena, uint64_t, function->edge_count),
         .values = ARENA_ARRAY(arena, ObservedValue, function->statement_count),
         .block_count = function->block_count,
@@ -68,12 +69,36 @@ static Observed *observed_new(Arena *arena, const FunctionProfile *function) {
     return observed;
 }
 
+static uint64_t cost_key(StatementId statement, CostPart part) {
+    return (uint64_t)statement * COST_PART_COUNT + part;
+}
+
+static void merge_cost(Arena *arena, Observed *observed, const StatementCost *cost) {
+    const uint64_t key = cost_key(cost->statement, cost->part);
+    if (handle_map_get(&observed->cost_numbers, key) == TABLE_NONE) {
+        handle_map_set(arena, &observed->cost_numbers, key, observed->costs.count);
+        VECTOR_PUSH(arena, &observed->costs, (StatementCost){cost->statement, cost->part});
+    }
+    StatementCost *sum = &observed->costs.items[handle_map_get(&observed->cost_numbers, key)];
+    sum->cycles += cost->cycles;
+    sum->events = cost->part == COST_LATENCY ? GREATER(sum->events, cost->events)
+                                             : sum->events + cost->events;
+    sum->deep_misses += cost->deep_misses;
+    sum->is_unknown |= cost->is_unknown;
+}
+
 void observed_add(Arena *arena, Observed **observed, uint32_t run, const FunctionProfile *function,
                   const Text *texts) {
     if (!*observed)
         *observed = observed_new(arena, function);
     Observed *sum = *observed;
     sum->steps += function->steps;
+    sum->cycles += function->estimate.cycles;
+    for (uint32_t i = 0;
+         function->block_cycles && i < LESSER(sum->block_count, function->block_count); i++)
+        sum->block_cycles[i] += function->block_cycles[i];
+    for (uint32_t i = 0; i < function->costs.count; i++)
+        merge_cost(arena, sum, &function->costs.items[i]);
     /* A profile from a plugin need not have the sizes that the first one had. */
     for (uint32_t i = 0; i < LESSER(sum->block_count, function->block_count); i++)
         sum->block_counts[i] += function->block_counts[i];
@@ -81,7 +106,10 @@ void observed_add(Arena *arena, Observed **observed, uint32_t run, const Functio
         sum->edge_counts[i] += function->edge_counts[i];
     for (uint32_t i = 0; i < LESSER(sum->statement_count, function->statement_count); i++)
         merge_value(arena, &sum->values[i], &function->observations[i], texts);
-    const Visit visit = {.run = run, .calls = function->calls, .steps = function->steps};
+    const Visit visit = {.run = run,
+                         .calls = function->calls,
+                         .steps = function->steps,
+                         .cycles = function->estimate.cycles};
     VECTOR_PUSH(arena, &sum->visits, visit);
 }
 
@@ -118,5 +146,52 @@ void observed_spell(const ObservedValue *value, Buffer *out) {
             return;
         buffer_add_string(out, value->kind == VALUE_FLOAT ? " .. " : "..");
         spell_number(value->kind, value->greatest, out);
+    }
+}
+
+static void spell_share(uint64_t events, uint64_t runs, Buffer *out) {
+    const double percent = 100 * LESSER((double)events / (double)runs, 1);
+    buffer_format(out, percent < 1 ? "%.1f%%" : "%.0f%%", percent);
+}
+
+static void spell_cost(const StatementCost *cost, uint64_t runs, Buffer *out) {
+    switch (cost->part) {
+    case COST_MEMORY:
+        buffer_add_string(out, "misses L1 ");
+        spell_share(cost->events, runs, out);
+        if (cost->deep_misses) {
+            buffer_add_string(out, ", L2 ");
+            spell_share(cost->deep_misses, runs, out);
+        }
+        break;
+    case COST_BRANCHES:
+        buffer_add_string(out, "mispredicted ");
+        spell_share(cost->events, runs, out);
+        break;
+    case COST_LATENCY:
+        buffer_add_string(out, cost->events ? "slowest of a chain of " : "slow");
+        if (cost->events)
+            buffer_add_count(out, cost->events, "cycle");
+        break;
+    case COST_SYSTEM_CALLS: buffer_add_count(out, cost->events, "system call"); break;
+    case COST_ATOMICS: buffer_add_string(out, "atomic"); break;
+    default:
+        if (cost->is_unknown)
+            buffer_add_string(out, "cost not known");
+        else
+            buffer_add_count(out, cost->cycles / runs, "cycle");
+    }
+}
+
+void observed_spell_costs(const Observed *observed, StatementId statement, uint64_t runs,
+                          Buffer *out) {
+    enum { LEAST_SHARE = 50 }; /* one in so many of the function's cycles */
+    for (CostPart part = 0; part < COST_PART_COUNT; part++) {
+        const uint32_t number = handle_map_get(&observed->cost_numbers, cost_key(statement, part));
+        if (number == TABLE_NONE ||
+            observed->costs.items[number].cycles < observed->cycles / LEAST_SHARE)
+            continue;
+        buffer_add_string(out, out->length ? "; " : "");
+        spell_cost(&observed->costs.items[number], runs, out);
     }
 }

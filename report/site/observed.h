@@ -1,7 +1,7 @@
 /* observed.h: what one function did in all the cases of a commit together. */
 #pragma once
 
-#include "engine/base/vector.h"
+#include "engine/base/table.h"
 #include "engine/model/run.h"
 
 typedef struct {
@@ -15,12 +15,15 @@ typedef struct {
 /* What the function did in one case. */
 typedef struct {
     uint32_t run; /* index into the comparison's runs */
-    uint64_t calls, steps;
+    uint64_t calls, steps, cycles;
 } Visit;
 
 typedef struct {
-    uint64_t steps;
-    uint64_t *block_counts, *edge_counts;
+    uint64_t steps, cycles;
+    uint64_t *block_counts, *edge_counts, *block_cycles;
+    /* One for each statement and part. Its `events` are sums too, but for latency. */
+    StatementCostList costs;
+    HandleMap cost_numbers;
     ObservedValue *values; /* by StatementId */
     uint32_t block_count, edge_count, statement_count;
     VECTOR(Visit) visits;
@@ -32,3 +35,7 @@ void observed_add(Arena *arena, Observed **observed, uint32_t run, const Functio
                   const Text *texts);
 /* "7", "0..49", "non-null"; nothing where no value was seen. */
 void observed_spell(const ObservedValue *value, Buffer *out);
+/* Adds the statement's misses, mispredictions and other costs, where they matter to the function:
+ * "misses 97%". */
+void observed_spell_costs(const Observed *observed, StatementId statement, uint64_t runs,
+                          Buffer *out);

@@ -181,14 +181,29 @@ Change change_of_metric(const ItemPair *pair, MetricId metric) {
     return change;
 }
 
-Change change_of_steps(const SiteEntry *entry) {
+static Change change_of_observed(const SiteEntry *entry, bool of_cycles) {
     const Observed *before = entry->observed[SIDE_BEFORE], *after = entry->observed[SIDE_AFTER];
     Change change = {.has_before = before != NULL, .has_after = after != NULL};
     if (before && after && before->is_partial != after->is_partial)
         change.has_before = false;
     else if (before)
-        change.before = (int64_t)before->steps;
+        change.before = (int64_t)(of_cycles ? before->cycles : before->steps);
     if (after)
-        change.after = (int64_t)after->steps;
+        change.after = (int64_t)(of_cycles ? after->cycles : after->steps);
     return change;
+}
+
+Change change_of_steps(const SiteEntry *entry) { return change_of_observed(entry, false); }
+
+Change change_of_cycles(const SiteEntry *entry) {
+    const Change change = change_of_observed(entry, true);
+    return change_of_estimate(change.has_before ? (uint64_t)change.before : 0,
+                              (uint64_t)change.after);
+}
+
+Change change_of_estimate(uint64_t before, uint64_t after) {
+    return (Change){.has_before = before > 0,
+                    .has_after = after > 0,
+                    .before = (int64_t)before,
+                    .after = (int64_t)after};
 }

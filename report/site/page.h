@@ -60,3 +60,6 @@ View *page_add_change(View *view, const char *list, Change change);
 bool metric_more_is_better(MetricId metric);
 Change change_of_metric(const ItemPair *pair, MetricId metric);
 Change change_of_steps(const SiteEntry *entry);
+Change change_of_cycles(const SiteEntry *entry);
+/* Of cycles, where 0 means that there are none. */
+Change change_of_estimate(uint64_t before, uint64_t after);

@@ -1,6 +1,8 @@
 /* site.c: planning a report. Every link is made from this plan, which is why none is dead. */
 #include "report/site/site.h"
 
+#include "engine/compare/run_pairs.h"
+
 #include "engine/base/recovery.h"
 #include "engine/store/history.h"
 #include "report/paths.h"
@@ -49,7 +51,8 @@ bool run_differs(const Site *site, const RunPair *run) {
     if (note && result_has_changed(note->change))
         return true;
     return !digest_equal(run->before->result, run->after->result) ||
-           run->before->costs.steps != run->after->costs.steps;
+           run->before->costs.steps != run->after->costs.steps ||
+           costs_differ(&site->comparison->after->settings, run->before, run->after);
 }
 
 static FindingRefs *findings_of_absent(Arena *arena, Site *site, FunctionName name) {

@@ -65,7 +65,7 @@ static const struct Stop {
     {"a closed stream", "declare ptr @fopen(ptr, ptr)\ndeclare i32 @fclose(ptr)",
      "%file = call ptr @fopen(ptr @long, ptr @write)\n"
      "call i32 @fclose(ptr %file)\ncall i32 @fclose(ptr %file)",
-     "trapped: use after free: read of 8 bytes"},
+     "trapped: use after free: read of 4 bytes"},
     {"a division by zero", "declare i64 @div(i32, i32)", "call i64 @div(i32 1, i32 0)",
      "division by zero"},
     {"a shell command", "declare i32 @system(ptr)", "call i32 @system(ptr @long)",

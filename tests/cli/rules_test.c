@@ -124,8 +124,11 @@ static const RuleCase cases[] = {
      {IN_BODY(IDLE)},
      "steps-up ",
      "steps-up",
-     "sum.c:12: Case direct takes 1,205 steps, was 1,005 (+20%). The difference is in sum (+200). "
-     "Likewise case through.",
+     "sum.c:12: Case direct takes 1,205 steps, was 1,005 (+20%). It takes 3,761 cycles, was 361 "
+     "(10.4 times as many). "
+     "`sum` takes 10.4 times the cycles, and the part that grew is library: `free` at sum.c:12 is "
+     "called 200 times, for 16 cycles each. The difference is in sum (+200). Likewise case "
+     "through.",
      1},
     {"a few more steps", "sum", {AT_EXIT(TIMES_4(IDLE))}, ""},
     {"a wider threshold",

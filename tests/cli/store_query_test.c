@@ -58,12 +58,13 @@ static const Query answers[] = {
      "module,stage,function,metric,before,after,growth\nm,ll,f,instructions,10,14,4\n"},
     {"costliest cases",
      {"costliest-cases"},
-     "module,stage,case_name,outcome,steps,base_steps,allocations,bytes_allocated\n"
-     "m,ll,go,returned,103,102,0,0\n"},
+     "module,stage,case_name,outcome,steps,base_steps,allocations,bytes_allocated,cycles,base_"
+     "cycles\n"
+     "m,ll,go,returned,103,102,0,0,,\n"},
     {"a case's history",
      {"case-history", "go", "commit=00"},
-     "commit_id,time,module,stage,case_name,outcome,steps,allocations,bytes_allocated\n"
-     "00" T "m,ll,go,returned,100,0,0\n"},
+     "commit_id,time,module,stage,case_name,outcome,steps,allocations,bytes_allocated,cycles\n"
+     "00" T "m,ll,go,returned,100,0,0,\n"},
     {"parameters are values",
      {"SELECT :a + 1 AS a, :b AS b", "a=2", "b='; --"},
      "a,b\n3,\"'; --\"\n"},
@@ -177,6 +178,10 @@ static const Query promises[] = {
      "library_bytes"},
     {"block_counts", {0}, "module,stage,case_name,function_module,function,block,count"},
     {"edge_counts", {0}, "module,stage,case_name,function_module,function,edge,count"},
+    {"statement_costs",
+     {0},
+     "module,stage,case_name,function_module,function,statement,part,cycles,events,deep_misses,"
+     "callee,unknown"},
     {"observations",
      {0},
      "module,stage,case_name,function_module,function,statement,first,last,least,greatest,constant,"
@@ -195,6 +200,11 @@ static const Query promises[] = {
     {"costliest-cases",
      {"costliest-cases"},
      "module,stage,case_name,outcome,steps,base_steps,allocations,bytes_allocated"},
+    {"slowest-cases",
+     {"slowest-cases"},
+     "module,stage,case_name,outcome,cycles,instruction_cycles,latency_cycles,atomic_cycles,memor"
+     "y_cycles,branch_cycles,library_cycles,system_call_cycles,cache_misses,mispredict"
+     "ions,system_calls,unknown_calls"},
     {"case-history",
      {"case-history", "c"},
      "commit_id,time,module,stage,case_name,outcome,steps,allocations,bytes_allocated"},

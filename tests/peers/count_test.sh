@@ -40,7 +40,7 @@ same_steps() {
             "$IRLENS" instrument --count $name.ll -o alone-$name.ll || return
     done
     "$1" -w "$2" alone-steps.ll alone-plugin.ll -o alone &&
-        "$1" steps.o plugin.o runtime.o -o linked || return
+        "$1" runtime.o steps.o plugin.o -o linked || return
     steps=$("$IRLENS" exec steps.ll --link plugin.ll --json | grep -oE -m1 '"steps": ?[0-9]+')
     steps="steps ${steps//[^0-9]/}"
     counted ./linked && has "$steps\$" && ./alone 2>&1 | grep -x "$steps"
@@ -49,7 +49,7 @@ same_steps() {
 # awkward CLANG LINK-FLAG...
 awkward() {
     compile "$1" awkward "$data/count/awkward.c" &&
-        "$1" "${@:2}" awkward.o runtime.o -o awkward && counted ./awkward || return
+        "$1" "${@:2}" runtime.o awkward.o -o awkward && counted ./awkward || return
     has 'status 0' 'probe calls=1 ' 'even calls=1000001 ' 'leave calls=1 ' 'plain calls=1 ' || return
     [[ $1 == clang-14 ]] || has 'allocates calls=1 allocations=3/38 library=9 '
 }
@@ -62,8 +62,8 @@ needs_nothing() {
 build_processes() {
     compile clang-22 processes "$data/count/processes.c" &&
         compile clang-22 plugin "$data/count/plugin.c" &&
-        clang-22 -shared -Wl,-z,defs plugin.o runtime.o -o plugin.so &&
-        clang-22 processes.o runtime.o -pthread -ldl -o processes
+        clang-22 -shared -Wl,-z,defs runtime.o plugin.o -o plugin.so &&
+        clang-22 runtime.o processes.o -pthread -ldl -o processes
 }
 
 keeps_counts() { counted ./processes "$1" && has "${@:2}"; }
@@ -77,7 +77,7 @@ reuses_files() {
 # leaves_out_framework FLAG LINK-FLAG...
 leaves_out_framework() {
     compile clang++-22 framework "$data/count/framework.cpp" "$1" &&
-        clang++-22 framework.o runtime.o "${@:2}" -o framework && counted ./framework || return
+        clang++-22 runtime.o framework.o "${@:2}" -o framework && counted ./framework || return
     has 'status 0' '_Z7libraryi calls=1 ' || return
     # What remains is what the macros expand to.
     awk -F 'steps=' '!/^_Z7library/ { rest += $2 } END { exit rest > 300 }' profile || ! cat profile

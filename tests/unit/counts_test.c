@@ -97,14 +97,16 @@ static const char loop[] = "define void @f(i64 %n) {\n"
                            "  ret void\n"
                            "}\n";
 
+#define SITES " 0 0 0 0 0 0 0" /* of the memset and of the branch */
+
 static void sums_files_less_the_startup(void **state) {
     (void)state;
     const Counted counted = count_text(NULL, "m", loop);
     const char *folder = test_folder(), *startup = test_folder();
-    write_counts(folder, "one", &counted, "1 1 4 1 10");
-    write_counts(folder, "two", &counted, "2 2 3 2 4");
+    write_counts(folder, "one", &counted, "1 1 4 1" SITES " 10");
+    write_counts(folder, "two", &counted, "2 2 3 2" SITES " 4");
     test_write(folder, "killed while starting", "");
-    write_counts(startup, "one", &counted, "1 1 1 1 99");
+    write_counts(startup, "one", &counted, "1 1 1 1" SITES " 99");
     RunCosts costs;
     const RunProfile profile = load(&counted, folder, startup, &costs);
     assert_int_equal(profile.function_count, 1);
@@ -125,7 +127,7 @@ static void refuses_damaged_counts(void **state) {
     (void)state;
     const Counted counted = count_text(NULL, "m", loop);
     const char *folder = test_folder();
-    const char *path = write_counts(folder, "one", &counted, "1 1 4 1 10");
+    const char *path = write_counts(folder, "one", &counted, "1 1 4 1" SITES " 10");
     for (off_t size = sizeof(CountsHeader) + sizeof(CountsModule) + 39; size > 0; size--) {
         assert_int_equal(truncate(path, size), 0);
         Error error;

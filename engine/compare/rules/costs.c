@@ -1,96 +1,6 @@
-/* costs.c: the rules on what a case costs: steps-up, allocations-up and bytes-up. */
-#include "engine/compare/rules/rules.h"
-
-enum { MOST_NAMED = 3 };
-
-/* One function's share of the difference. */
-typedef struct {
-    const ItemPair *pair;
-    const FunctionProfile *profiles[2]; /* by Side; NULL where it did not run */
-    int64_t growth;
-} Share;
-
-typedef VECTOR(Share) ShareList;
-
-static int compare_shares(const void *left, const void *right) {
-    const Share *a = left, *b = right;
-    if (a->growth != b->growth)
-        return a->growth > b->growth ? -1 : 1;
-    return a->pair < b->pair ? -1 : 1;
-}
-
-/* Largest first. sign is -1 to look for what shrank. */
-static ShareList find_shares(const Judge *judge, const JudgedCase *judged,
-                             const RunMeasure *measure, int sign) {
-    ShareList shares = {0};
-    HandleMap by_pair = {0};
-    for (Side side = 0; side < SIDE_COUNT; side++) {
-        const int side_sign = side == SIDE_AFTER ? sign : -sign;
-        for (uint32_t i = 0; i < judged->profiles[side].function_count; i++) {
-            const FunctionProfile *profile = &judged->profiles[side].functions[i];
-            const ItemPair *pair = comparison_find(judge->comparison, side, profile->function);
-            if (!pair)
-                continue;
-            const uint64_t key = (uint64_t)(pair - judge->comparison->pairs.items);
-            if (handle_map_get(&by_pair, key) == TABLE_NONE) {
-                handle_map_set(judged->arena, &by_pair, key, shares.count);
-                VECTOR_PUSH(judged->arena, &shares, (Share){.pair = pair});
-            }
-            Share *share = &shares.items[handle_map_get(&by_pair, key)];
-            share->profiles[side] = profile;
-            share->growth += side_sign * run_measure_share(measure, profile);
-        }
-    }
-    VECTOR_SORT(&shares, compare_shares);
-    return shares;
-}
-
-/* Those that grew by at least a twentieth of the largest. */
-static uint32_t count_notable_shares(const ShareList *shares) {
-    uint32_t count = 0;
-    for (; count < LESSER(shares->count, MOST_NAMED); count++) {
-        const int64_t growth = shares->items[count].growth;
-        if (growth <= 0 || growth < shares->items[0].growth / 20)
-            break;
-    }
-    return count;
-}
-
-static void name_shares(Judge *judge, const ShareList *shares, int sign, Draft *draft) {
-    const uint32_t count = count_notable_shares(shares);
-    SCOPED(buffer_release) Buffer list = {0};
-    for (uint32_t i = 0; i < count; i++) {
-        const Share *share = &shares->items[i];
-        const FunctionProfile *before = share->profiles[SIDE_BEFORE];
-        const FunctionProfile *after = share->profiles[SIDE_AFTER];
-        buffer_format(&list, "%s%s (%c%s", list_separator(i, count),
-                      BRIEF(judge, pair_item(share->pair).item->display), sign > 0 ? '+' : '-',
-                      phrase_count(share->growth).text);
-        if (before && after && before->calls != after->calls)
-            buffer_format(&list, "; called %s times, was %s",
-                          phrase_count((int64_t)after->calls).text,
-                          phrase_count((int64_t)before->calls).text);
-        buffer_add_string(&list, before ? ")" : "; not called before)");
-    }
-    if (count)
-        draft_explain(judge, draft, "The difference is in %s.", buffer_string(&list));
-}
-
-/* The changed function with the largest share; failing that, whichever has. Unchanged code only
- * does more because changed code tells it to. */
-static const Share *find_culprit(const ShareList *shares) {
-    const Share *largest = NULL;
-    for (uint32_t i = 0; i < shares->count; i++) {
-        const Share *share = &shares->items[i];
-        if (!share->profiles[SIDE_AFTER])
-            continue;
-        if (share->pair->status == STATUS_CHANGED)
-            return share;
-        if (!largest)
-            largest = share;
-    }
-    return largest;
-}
+/* costs.c: the rules on what a case costs: steps-up, cycles-up, allocations-up, bytes-up and
+ * unknown-calls-up. */
+#include "engine/compare/rules/shares.h"
 
 /* An added statement is a likelier cause than an edited one, and that than one which stayed. */
 static double suspicion_of(const DiffRow *row) {
@@ -163,10 +73,26 @@ static bool adopt_cause(Judge *judge, Draft *draft) {
     return true;
 }
 
-static bool explain_rise(Judge *judge, const JudgedCase *judged, const RunMeasure *measure,
-                         const Share *culprit, Draft *draft) {
-    const bool of_steps = measure->rule == RULE_STEPS_UP;
-    if (of_steps && adopt_cause(judge, draft)) {
+/* One cost of one case that has moved. */
+typedef struct {
+    const JudgedCase *judged;
+    const RunMeasure *measure;
+    CostChange change;
+    int sign;            /* 1 for a rise, -1 for a fall */
+    Threshold threshold; /* that it passed */
+    int64_t before, after;
+} MovedCost;
+
+static bool explain_rise(Judge *judge, const MovedCost *moved, const Share *culprit,
+                         const CycleGrowth *growth, Draft *draft) {
+    const JudgedCase *judged = moved->judged;
+    const bool of_time = run_measure_is_of_time(moved->measure);
+    const bool has_statement = growth->cost && growth->share == culprit;
+    if (has_statement && moved->measure->rule == RULE_CYCLES_UP) {
+        draft_locate(judge, draft, &growth->listings[SIDE_AFTER], growth->cost->statement);
+        if (draft->finding.has_ratio)
+            test_blame_library(judge, &growth->listings[SIDE_AFTER], draft);
+    } else if (of_time && adopt_cause(judge, draft)) {
         Listing listing;
         if (!draft->finding.has_ratio)
             return true;
@@ -175,21 +101,20 @@ static bool explain_rise(Judge *judge, const JudgedCase *judged, const RunMeasur
             return false;
         test_blame_library(judge, &listing, draft);
         return true;
-    }
-    if (!locate_cost(judge, judged->arena, culprit, !of_steps, draft))
+    } else if (!locate_cost(judge, judged->arena, culprit, !of_time, draft)) {
         return false;
+    }
     return draft_explain_edit(judge, draft, culprit->pair, culprit->profiles[SIDE_AFTER]);
 }
 
 /* Whether the cost moved by its threshold under every address layout that was tried. */
-static bool holds_in_all_layouts(const Judge *judge, const JudgedCase *judged,
-                                 const RunMeasure *measure, int sign) {
-    const Side low = sign > 0 ? SIDE_BEFORE : SIDE_AFTER,
-               high = sign > 0 ? SIDE_AFTER : SIDE_BEFORE;
-    const int64_t most_of_low = run_measure_cost(measure, &judged->contrast.greatest[low]);
-    const int64_t least_of_high = run_measure_cost(measure, &judged->contrast.least[high]);
-    return threshold_passed(judge_threshold(judge, measure->rule, judged->after->module),
-                            most_of_low, least_of_high);
+static bool holds_in_all_layouts(const MovedCost *moved) {
+    const RunContrast *contrast = &moved->judged->contrast;
+    const Side low = moved->sign > 0 ? SIDE_BEFORE : SIDE_AFTER,
+               high = moved->sign > 0 ? SIDE_AFTER : SIDE_BEFORE;
+    const int64_t most_of_low = run_measure_cost(moved->measure, &contrast->greatest[low]);
+    const int64_t least_of_high = run_measure_cost(moved->measure, &contrast->least[high]);
+    return threshold_passed(moved->threshold, most_of_low, least_of_high);
 }
 
 /* An old case is held against the same reference each night, so its rise may have been told. */
@@ -206,98 +131,180 @@ static bool is_told(const Judge *judge, const RunMeasure *measure, const Finding
                              cost);
 }
 
-static void report_unsteady_cost(Judge *judge, const JudgedCase *judged, const RunMeasure *measure,
-                                 const char *doubt) {
-    Draft draft = draft_about_case(judge, RULE_TEST_UNSTEADY, judged->after);
-    const int64_t before = run_measure_total(measure, judged->before);
-    const int64_t after = run_measure_total(measure, judged->after);
+static void report_unsteady_cost(Judge *judge, const MovedCost *moved, const char *doubt) {
+    const RunMeasure *measure = moved->measure;
+    Draft draft = draft_about_case(judge, RULE_TEST_UNSTEADY, moved->judged->after);
     draft.finding.subject = text_of(measure->name);
-    draft_figures(judge, &draft, before, after);
+    draft_figures(judge, &draft, moved->before, moved->after);
     draft_submit(judge, &draft, "Test %s is unsteady: it %s %s %s, was %s, but %s.",
-                 BRIEF(judge, judged->after->case_name), measure->verb, phrase_count(after).text,
-                 measure->unit, phrase_count(before).text, doubt);
+                 BRIEF(judge, moved->judged->after->case_name), measure->verb,
+                 phrase_count(moved->after).text, measure->unit, phrase_count(moved->before).text,
+                 doubt);
 }
 
-static bool report_cost(Judge *judge, const JudgedCase *judged, const RunMeasure *measure,
-                        int sign) {
-    const int64_t before = run_measure_total(measure, judged->before);
-    const int64_t after = run_measure_total(measure, judged->after);
-    Draft draft = draft_about_case(judge, sign > 0 ? measure->rule : RULE_IMPROVED, judged->after);
-    draft.finding.subject = text_of(measure->name);
-    draft_figures(judge, &draft, before, after);
-    const bool is_confirmed = holds_in_all_layouts(judge, judged, measure, sign);
-    const bool is_test = run_is_test(judged->after);
-    const char *doubt = is_test ? test_cost_doubt(judge, judged, measure, sign) : NULL;
-    if (sign < 0 && (!is_confirmed || doubt))
-        return true;
-    if (is_test && (!is_confirmed || doubt)) {
-        report_unsteady_cost(judge, judged, measure,
-                             doubt ? doubt : "some of its repeats stay within the threshold");
-        return true;
+/* A finding on steps gives the cycles too, and one on cycles the steps. */
+static void give_other_figure(Judge *judge, const MovedCost *moved, Draft *draft) {
+    const JudgedCase *judged = moved->judged;
+    const bool of_steps = moved->measure->rule == RULE_STEPS_UP;
+    const RunMeasure *other = &run_measures[of_steps ? MEASURE_CYCLES : MEASURE_STEPS];
+    const int64_t before = run_measure_total(other, judged->before);
+    const int64_t after = run_measure_total(other, judged->after);
+    draft_explain(judge, draft, "It takes %s %s, was %s%s%s.", phrase_count(after).text,
+                  other->unit, phrase_count(before).text, phrase_growth(before, after).text,
+                  of_steps && moved->change == COST_HARMLESS ? ", so that is no error" : "");
+    draft->finding.baseline_cycles =
+        run_measure_total(&run_measures[MEASURE_CYCLES], judged->before);
+}
+
+/* Misses and mispredictions come from the data, so the code that has them need not have changed. */
+static const Share *choose_culprit(const MovedCost *moved, const ShareList *shares,
+                                   const CycleGrowth *growth) {
+    const bool is_of_data = growth->part == COST_MEMORY || growth->part == COST_BRANCHES;
+    if (moved->measure->rule == RULE_CYCLES_UP && growth->share && is_of_data)
+        return growth->share;
+    return shares_find_culprit(shares);
+}
+
+static bool explain_cost(Judge *judge, const MovedCost *moved, Draft *draft) {
+    const JudgedCase *judged = moved->judged;
+    const ShareList shares = shares_find(judge, judged, moved->measure, moved->sign);
+    CycleGrowth growth = {0};
+    if (run_measure_is_of_time(moved->measure) &&
+        costs_have_cycles(&judged->before->costs, &judged->after->costs)) {
+        give_other_figure(judge, moved, draft);
+        const bool is_slower =
+            judged->after->costs.estimate.cycles > judged->before->costs.estimate.cycles;
+        if (is_slower && !cycle_growth_find(judge, judged, &shares, &growth))
+            return false;
+        if (is_slower && !cycle_growth_explain(judge, &growth, draft))
+            return false;
     }
-    draft.finding.has_ratio = is_test && sign > 0;
-    if (draft.finding.has_ratio && judged->after->repeats.count < 2) {
+    if (moved->measure->rule == RULE_UNKNOWN_CALLS_UP)
+        unknown_calls_name(judge, judged, draft);
+    shares_name(judge, &shares, moved->sign, draft);
+    const Share *culprit = choose_culprit(moved, &shares, &growth);
+    if (!culprit)
+        return true;
+    draft_blame(judge, draft, item_name(culprit->pair->after));
+    draft->one_cause = true;
+    if (culprit != shares.items && culprit->pair->status == STATUS_CHANGED)
+        draft_explain(judge, draft, "The code that changed is %s.",
+                      BRIEF(judge, draft->finding.display));
+    return moved->sign < 0 || explain_rise(judge, moved, culprit, &growth, draft);
+}
+
+/* Why a native test's change in cost is not to be trusted; or NULL. */
+static const char *find_doubt(const Judge *judge, const MovedCost *moved) {
+    const char *doubt = test_cost_doubt(judge, moved->judged, moved->measure, moved->sign);
+    if (!doubt && !holds_in_all_layouts(moved))
+        return "some of its repeats stay within the threshold";
+    return doubt;
+}
+
+static bool report_cost(Judge *judge, const MovedCost *moved) {
+    const JudgedCase *judged = moved->judged;
+    const RunMeasure *measure = moved->measure;
+    const bool is_test = run_is_test(judged->after), is_rise = moved->change == COST_RISEN;
+    const bool is_confirmed = holds_in_all_layouts(moved);
+    const char *doubt = is_test ? find_doubt(judge, moved) : NULL;
+    if (doubt && is_rise)
+        report_unsteady_cost(judge, moved, doubt);
+    if (doubt || (!is_rise && !is_confirmed))
+        return true;
+    Draft draft =
+        draft_about_case(judge, moved->sign > 0 ? measure->rule : RULE_IMPROVED, judged->after);
+    draft.finding.subject = text_of(measure->name);
+    draft_figures(judge, &draft, moved->before, moved->after);
+    draft.finding.has_ratio = is_test && moved->sign > 0;
+    draft.is_aside = !is_rise;
+    if (!is_rise || !is_confirmed)
+        draft.finding.severity = SEVERITY_NOTE;
+    if (is_rise && is_test && judged->after->repeats.count < 2) {
         draft.finding.severity = LESSER(draft.finding.severity, SEVERITY_WARNING);
         draft_explain(judge, &draft,
                       "It ran only once, since it was held against another base then.");
     }
-    if (sign > 0 && !judged->came_back && is_told(judge, measure, &draft.finding, after))
+    if (moved->sign > 0 && !judged->came_back &&
+        is_told(judge, measure, &draft.finding, moved->after))
         return true;
-    if (!is_confirmed) {
-        draft.finding.severity = SEVERITY_NOTE;
+    if (!is_confirmed)
         draft_explain(judge, &draft, "That depends on where its objects lie in memory.");
-    }
-    const ShareList shares = find_shares(judge, judged, measure, sign);
-    name_shares(judge, &shares, sign, &draft);
-    const Share *culprit = find_culprit(&shares);
-    if (culprit) {
-        draft_blame(judge, &draft, item_name(culprit->pair->after));
-        draft.one_cause = true;
-        if (culprit != shares.items && culprit->pair->status == STATUS_CHANGED)
-            draft_explain(judge, &draft, "The code that changed is %s.",
-                          BRIEF(judge, draft.finding.display));
-        if (sign > 0 && !explain_rise(judge, judged, measure, culprit, &draft))
-            return false;
-    }
+    if (!explain_cost(judge, moved, &draft))
+        return false;
     if (judge->comparison != &judge->evidence->base.comparison)
         draft_explain(judge, &draft, "Its last good run was in %s.",
                       BRIEF(judge, commit_short_name(judge->comparison->before->name)));
-    if (draft.finding.has_ratio) {
+    if (is_rise && is_test) {
         test_explain_refusal(judge, judged->after->refusal, &draft);
         test_suggest_bisect(judge, judged->after, &draft);
     }
     draft_submit(judge, &draft, "%s %s %s %s %s, was %s%s.", is_test ? "Test" : "Case",
-                 BRIEF(judge, judged->after->case_name), measure->verb, phrase_count(after).text,
-                 measure->unit, phrase_count(before).text, phrase_growth(before, after).text);
+                 BRIEF(judge, judged->after->case_name), measure->verb,
+                 phrase_count(moved->after).text, measure->unit, phrase_count(moved->before).text,
+                 phrase_growth(moved->before, moved->after).text);
     return true;
 }
 
 /* A rule with two measures reports the first that grew, or else the first that shrank. */
 bool check_cost(Judge *judge, RuleId rule, JudgedCase *judged) {
-    const RunMeasure *shrunk = NULL;
+    MovedCost fallen = {0};
     for (size_t i = 0; i < RUN_MEASURE_COUNT; i++) {
         const RunMeasure *measure = &run_measures[i];
         if (measure->rule != rule)
             continue;
-        if (run_measure_grew(judge->settings, measure, judged->before, judged->after))
-            return report_cost(judge, judged, measure, 1);
-        if (!shrunk && run_measure_grew(judge->settings, measure, judged->after, judged->before))
-            shrunk = measure;
+        MovedCost moved = {
+            .judged = judged,
+            .measure = measure,
+            .change = run_cost_change(judge->settings, measure, judged->before, judged->after),
+            .threshold = judge_threshold(judge, rule, judged->after->module),
+            .before = run_measure_total(measure, judged->before),
+            .after = run_measure_total(measure, judged->after)};
+        moved.sign = moved.change == COST_FALLEN ? -1 : 1;
+        if (moved.change == COST_SLIGHTLY_RISEN)
+            moved.threshold = slight_rise;
+        if (moved.change == COST_FALLEN && !fallen.measure)
+            fallen = moved;
+        if (moved.change != COST_FALLEN && moved.change != COST_LEVEL)
+            return report_cost(judge, &moved);
     }
-    if (shrunk && !result_has_changed(judged->contrast.change))
-        return report_cost(judge, judged, shrunk, -1);
+    if (fallen.measure && !result_has_changed(judged->contrast.change))
+        return report_cost(judge, &fallen);
     return true;
 }
 
+void costs_note_slower_functions(Judge *judge, const JudgedCase *judged) {
+    const RunCosts *before = &judged->before->costs, *after = &judged->after->costs;
+    if (!costs_have_cycles(before, after))
+        return;
+    if (after->estimate.cycles <= before->estimate.cycles &&
+        after->estimate.unknown_calls <= before->estimate.unknown_calls)
+        return;
+    const RunProfile *profile = &judged->profiles[SIDE_AFTER];
+    for (uint32_t i = 0; i < profile->function_count; i++)
+        handle_map_set(judge->arena, &judge->slower, function_hash(profile->functions[i].function),
+                       0);
+}
+
+bool costs_belie(const Judge *judge, const Draft *draft) {
+    if (draft->rule != RULE_IMPROVED || draft->finding.case_name.length)
+        return false;
+    return handle_map_get(&judge->slower, function_hash(draft->finding.function)) != TABLE_NONE;
+}
+
+/* A finding on steps is about time, so it lasts for as long as the cycles stay up. */
 bool cost_stands(Judge *judge, RuleId rule, OpenFinding *open) {
     const Finding *finding = &open->finding;
+    Threshold threshold = judge_threshold(judge, rule, finding->case_module);
     for (size_t i = 0; i < RUN_MEASURE_COUNT; i++) {
         if (!text_is(finding->subject, run_measures[i].name))
             continue;
-        const int64_t cost = run_measure_total(&run_measures[i], open->run);
-        open->stands = !run_finished(open->run) ||
-                       threshold_passed(judge_threshold(judge, rule, finding->case_module),
-                                        finding->baseline, cost);
+        int64_t baseline = finding->baseline, cost = run_measure_total(&run_measures[i], open->run);
+        if (i == MEASURE_STEPS && finding->baseline_cycles && open->run->costs.estimate.cycles) {
+            baseline = finding->baseline_cycles;
+            cost = run_measure_total(&run_measures[MEASURE_CYCLES], open->run);
+            threshold.least = 0;
+        }
+        open->stands = !run_finished(open->run) || threshold_passed(threshold, baseline, cost);
     }
     return true;
 }

@@ -4,7 +4,9 @@
 
 static uint64_t figure_key(const Finding *finding) {
     const bool of_case = finding->case_name.length > 0;
-    uint64_t key = hash_of(finding->subject, hash_of(finding->function.stage, of_case));
+    const bool of_time = of_case && text_is(finding->subject, run_measures[MEASURE_CYCLES].name);
+    const Text figure = of_time ? text_of(run_measures[MEASURE_STEPS].name) : finding->subject;
+    uint64_t key = hash_of(figure, hash_of(finding->function.stage, of_case));
     key = hash_of(of_case ? finding->case_module : finding->function.module, key);
     return hash_of(of_case ? finding->case_name : finding->function.symbol, key);
 }
@@ -13,7 +15,7 @@ static uint64_t figure_key(const Finding *finding) {
 static HandleMap reported_figures(Judge *judge) {
     HandleMap reported = {0};
     for (uint32_t i = 0; i < judge->drafts.count; i++)
-        if (judge->drafts.items[i].rule != RULE_IMPROVED)
+        if (judge->drafts.items[i].rule != RULE_IMPROVED && !judge->drafts.items[i].is_aside)
             handle_map_set(judge->arena, &reported, figure_key(&judge->drafts.items[i].finding), i);
     for (uint32_t i = 0; i < judge->open.count; i++)
         if (judge->open.items[i].stands)
@@ -57,7 +59,7 @@ static void report_drift(Judge *judge, const HandleMap *reported, Draft draft,
 }
 
 static void check_run(Judge *judge, const HandleMap *reported, const RunPair *pair) {
-    if (!pair->same_case || !run_finished(pair->before) || !run_finished(pair->after))
+    if (!pair->same_case)
         return;
     for (size_t i = 0; i < RUN_MEASURE_COUNT; i++) {
         const RunMeasure *measure = &run_measures[i];
@@ -66,7 +68,8 @@ static void check_run(Judge *judge, const HandleMap *reported, const RunPair *pa
                                .unit = measure->unit,
                                .before = run_measure_total(measure, pair->before),
                                .after = run_measure_total(measure, pair->after)};
-        if (has_drifted(judge, pair->after->module, &figure))
+        if (has_drifted(judge, pair->after->module, &figure) &&
+            run_cost_change(judge->settings, measure, pair->before, pair->after) == COST_RISEN)
             report_drift(judge, reported, draft_about_case(judge, RULE_DRIFT, pair->after),
                          &figure);
     }

@@ -13,8 +13,11 @@ static bool matches_either(Text pattern, Text first, Text second) {
     return second.length && settings_match(pattern, second);
 }
 
+/* Who ignores a case's steps means its time. */
 static bool ignore_covers(const Ignore *ignore, const Finding *finding) {
-    if (!settings_match(ignore->rule, finding->rule))
+    const bool of_cycles = rule_named(finding->rule) == RULE_CYCLES_UP;
+    const Text like = of_cycles ? text_of(rule_defaults[RULE_STEPS_UP].name) : (Text){0};
+    if (!matches_either(ignore->rule, finding->rule, like))
         return false;
     if (!matches_either(ignore->module, finding->function.module, finding->case_module))
         return false;
@@ -199,6 +202,7 @@ static void supersede(Judge *judge, Draft *draft) {
     if (!text_equal(old->subject, finding->subject) || !digest_equal(old->input, finding->input))
         return;
     finding->baseline = old->baseline;
+    finding->baseline_cycles = old->baseline_cycles;
     finding->evidence = old->evidence;
     finding->parts = old->parts;
     draft_explain(judge, draft, "It replaces the finding %.*s, open since %s.",
@@ -211,6 +215,8 @@ static void admit_draft(Admission *admission, uint32_t arrival) {
     Finding *finding = &draft.finding;
     const bool is_off = draft.rule != RULE_COUNT && judge->settings->rules[draft.rule].off;
     if (!draft.unignorable && (is_off || finding_is_ignored(judge->settings, finding)))
+        return;
+    if (costs_belie(judge, &draft))
         return;
     finding->id = make_id(judge->arena, &draft, &admission->ids);
     inherit_id(admission, finding);
@@ -251,6 +257,12 @@ static void fold_under(Entry *entry, Entry *leader) {
     entry->draft.finding.folded_under = leader->draft.finding.id;
 }
 
+/* One slowdown may show in the steps of some cases, and only in the cycles of others. */
+static Text family_of(const Draft *draft) {
+    return draft->rule == RULE_CYCLES_UP ? text_of(rule_defaults[RULE_STEPS_UP].name)
+                                         : draft->finding.rule;
+}
+
 /* Of two drafts with one origin. A header's function may be compiled into many modules. */
 static bool repeats(const Draft *draft, const Draft *first) {
     if (draft->inherited || draft->one_cause)
@@ -274,13 +286,13 @@ static Entry *find_leader(Arena *arena, HandleMap *firsts, EntryList *entries, u
     const Finding *finding = &draft->finding;
     const uint64_t night = HASH_TEXTS(finding->since);
     Entry *twin = first_with(arena, firsts, matter_of(draft) + night, entries, index);
-    Entry *source =
-        first_with(arena, firsts, HASH_TEXTS(finding->rule, draft->origin) + night, entries, index);
+    Entry *source = first_with(arena, firsts, HASH_TEXTS(family_of(draft), draft->origin) + night,
+                               entries, index);
     Entry *of_edit = NULL, *of_case = NULL;
     if (finding->case_name.length && draft->edit.length)
-        of_edit =
-            first_with(arena, firsts, HASH_TEXTS(finding->rule, TEXT("edit"), draft->edit) + night,
-                       entries, index);
+        of_edit = first_with(arena, firsts,
+                             HASH_TEXTS(family_of(draft), TEXT("edit"), draft->edit) + night,
+                             entries, index);
     if (leads_its_case(draft->rule))
         first_with(arena, firsts, case_of(finding) + night, entries, index);
     else if (handle_map_get(firsts, case_of(finding) + night) != TABLE_NONE)
@@ -336,7 +348,8 @@ static Text folded_label(Judge *judge, const Entry *entry) {
 static void name_folded(Judge *judge, Entry *leader) {
     Interner labels = {0};
     for (const Entry *entry = leader->first; entry; entry = entry->next)
-        if (entry->draft.rule == leader->draft.rule)
+        if (text_equal(family_of(&entry->draft), family_of(&leader->draft)) &&
+            entry->draft.is_aside == leader->draft.is_aside)
             interner_add(judge->arena, &labels, folded_label(judge, entry));
     const uint32_t count = labels.texts.count;
     if (count == 0)

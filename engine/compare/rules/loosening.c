@@ -26,6 +26,11 @@ static void compare_rule(Loosening *loosening, RuleId rule) {
     const bool has_threshold = rule_defaults[rule].threshold.least > 0;
     if (before->off || (before->severity == SEVERITY_NOTE && !has_threshold))
         return;
+    /* It follows steps-up then, whose change is told. */
+    const bool is_inherited = !before->has_severity && !before->has_percent &&
+                              !after->has_severity && !after->has_percent;
+    if (rule == RULE_CYCLES_UP && is_inherited && after->threshold.least <= before->threshold.least)
+        return;
     if (after->off) {
         add_change(loosening, "%s is off", name);
         return;

@@ -16,6 +16,7 @@ typedef struct {
     bool one_cause; /* all findings of its rule and origin fold, also within one module */
     bool moving;    /* its `after` changes from night to night, and is no part of its id */
     bool came_back; /* its case had no good run on the base, so that what it shows is news again */
+    bool is_aside;  /* a note on a figure that the gate lets pass */
     bool names_function; /* as a leader, its id is made of its rule and its origin alone */
     bool unignorable;    /* the commit's own settings can neither turn it off nor ignore it */
     Text id_figures[SIDE_COUNT]; /* what its id is made of in place of `before` and `after`; or
@@ -43,6 +44,7 @@ typedef struct {
     VECTOR(OpenFinding) open; /* parallel to the evidence's earlier findings */
     HandleMap open_by_topic;
     HandleMap causes; /* from a function to the draft that best explains why it takes more steps */
+    HandleMap slower; /* the functions that ran in a case which takes longer now */
     struct {
         Arena arena;
         const FileSummary *file;
@@ -193,6 +195,9 @@ void test_suggest_bisect(Judge *judge, const RunSummary *run, Draft *draft);
 
 /* costs.c: notes which of the drafts from `first` on explain a rise in steps. */
 void costs_note_causes(Judge *judge, uint32_t first);
+void costs_note_slower_functions(Judge *judge, const JudgedCase *judged);
+/* Whether the draft calls a function improved that ran in a slower case. */
+bool costs_belie(const Judge *judge, const Draft *draft);
 
 /* open_findings.c: the findings of earlier commits. */
 

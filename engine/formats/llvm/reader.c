@@ -2,6 +2,7 @@
 #include "engine/formats/common/fields.h"
 #include "engine/formats/llvm/listing/lister.h"
 #include "engine/formats/llvm/ssa.h"
+#include "engine/formats/llvm/structs.h"
 #include "engine/listing/names.h"
 
 const LlvmModule *llvm_unit_module(const Unit *unit) {
@@ -171,6 +172,10 @@ static bool list_sources(Arena *arena, Unit *unit, SourceReference **sources, ui
     return true;
 }
 
+static StructSizeList list_struct_sizes(Arena *arena, Unit *unit) {
+    return llvm_struct_sizes(arena, llvm_unit_module(unit));
+}
+
 const FormatReader llvm_reader = {
     .format = &llvm_format,
     .recognize = recognize,
@@ -178,5 +183,6 @@ const FormatReader llvm_reader = {
     .list = llvm_list,
     .cfg = unit_graph,
     .sources = list_sources,
+    .struct_sizes = list_struct_sizes,
     .analyses = &llvm_analyses,
 };

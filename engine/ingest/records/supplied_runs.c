@@ -98,6 +98,7 @@ static bool read_run(RecordReader *reader, RunReader *runs) {
         !record_text(reader, record, "state", OPTIONAL, &state) ||
         !record_text(reader, record, "input", OPTIONAL, &input) ||
         !record_count(reader, record, "steps", OPTIONAL, &run->costs.steps) ||
+        !record_count(reader, record, "cycles", OPTIONAL, &run->costs.estimate.cycles) ||
         !record_count(reader, record, "allocations", OPTIONAL, &run->costs.allocations) ||
         !record_count(reader, record, "bytes_allocated", OPTIONAL, &run->costs.bytes_allocated))
         return false;

@@ -103,11 +103,17 @@ static bool try_candidate(const Search *search, Candidate *candidate) {
     return true;
 }
 
+/* Where steps explain the rise at one end, they need not at a commit between. */
 static bool costs_more(const Search *search, const RunMeasure *measure,
                        const Candidate *candidate) {
-    const Threshold threshold = search->request->settings->rules[measure->rule].threshold;
-    return threshold_passed(threshold, run_measure_cost(measure, &search->chain.items[0].costs),
-                            run_measure_cost(measure, &candidate->costs));
+    for (const RunMeasure *like = run_measures; like < run_measures + RUN_MEASURE_COUNT; like++) {
+        const bool is_like = like == measure || (search->measure && run_measure_is_of_time(like) &&
+                                                 run_measure_is_of_time(measure));
+        if (is_like && cost_change(search->request->settings, like, &search->chain.items[0].costs,
+                                   &candidate->costs) == COST_RISEN)
+            return true;
+    }
+    return false;
 }
 
 static Probe judge(const Search *search, const Candidate *candidate) {

@@ -62,16 +62,6 @@ static const FunctionName *choose_entry(Arena *scratch, const NativeTest *test,
     return best;
 }
 
-static void widen(Repeats *repeats, const RunCosts *costs) {
-#define WIDEN(member)                                                                              \
-    repeats->least.member = LESSER(repeats->least.member, costs->member);                          \
-    repeats->greatest.member = GREATER(repeats->greatest.member, costs->member)
-    WIDEN(steps);
-    WIDEN(allocations);
-    WIDEN(bytes_allocated);
-    WIDEN(library_bytes);
-}
-
 /* Paths in the mirror become relative, as the user knows them. */
 static Text without_mirror(Arena *arena, const Workspace *workspace, Text output) {
     const Text prefix = arena_format(arena, "%.*s/", TEXT_FORMAT(workspace->mirror));
@@ -100,7 +90,7 @@ static void keep_run(Measurer *measurer, TestRun *run, const TestResult *result,
     if (result->outcome == OUTCOME_FAILED && summary->repeats.failures++ == 0)
         summary->output = without_mirror(arena, measurer->measurement->workspace, result->output);
     if (had_passed && result->outcome == OUTCOME_PASSED)
-        widen(&summary->repeats, &costs);
+        run_costs_widen(&summary->repeats.least, &summary->repeats.greatest, &costs);
     if (!is_first && (had_passed || result->outcome != OUTCOME_PASSED))
         return;
     set_outcome(summary, result->outcome);
@@ -147,6 +137,14 @@ static bool take_result(void *context, uint32_t position, const TestResult *resu
     return true;
 }
 
+/* Cycles differ a little with the addresses that a program gets. */
+static bool costs_vary(const Repeats *repeats) {
+    const RunCosts *least = &repeats->least, *greatest = &repeats->greatest;
+    if (memcmp(least, greatest, offsetof(RunCosts, estimate)) != 0)
+        return true;
+    return !cycles_are_alike(least->estimate.cycles, greatest->estimate.cycles);
+}
+
 static bool needs_another_run(const Measurement *measurement, const RunSummary *run) {
     const Repeats *repeats = &run->repeats;
     if (repeats->count == 0)
@@ -155,8 +153,7 @@ static bool needs_another_run(const Measurement *measurement, const RunSummary *
         return false;
     if (run->outcome == OUTCOME_FAILED)
         return repeats->count < RUNS_OF_FAILURE;
-    const bool varies = memcmp(&repeats->least, &repeats->greatest, sizeof repeats->least) != 0;
-    const uint32_t wanted = varies ? RUNS_OF_VARYING_COST : RUNS_OF_STEADY_COST;
+    const uint32_t wanted = costs_vary(repeats) ? RUNS_OF_VARYING_COST : RUNS_OF_STEADY_COST;
     return repeats->count - repeats->failures < wanted && repeats->count < 2 * RUNS_OF_VARYING_COST;
 }
 

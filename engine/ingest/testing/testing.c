@@ -146,11 +146,39 @@ static double suspicion_of(const Baseline *baseline, const RunSummary *run) {
         return before && before->outcome == OUTCOME_FAILED ? 0 : INFINITY;
     for (size_t i = 0; before && i < RUN_MEASURE_COUNT; i++) {
         const RunMeasure *measure = &run_measures[i];
-        if (run_measure_grew(baseline->settings, measure, before, run))
+        if (run_cost_change(baseline->settings, measure, before, run) == COST_RISEN)
             return (double)run_measure_total(measure, run) /
                    (double)(run_measure_total(measure, before) + 1);
     }
     return 0;
+}
+
+/* A test that did just what it did on the base keeps the base's cycles, if its own are alike. Its
+ * profile is then stored once, and its trend is level. */
+static bool keep_steady_figures(Arena *arena, Store *store, const Baseline *baseline, TestRun *run,
+                                Error *error) {
+    RunSummary *summary = &run->summary;
+    const uint32_t index =
+        handle_map_get(&baseline->by_input, hash_of(digest_text(&summary->input), 0));
+    if (index == TABLE_NONE || summary->repeats.count != 1)
+        return true;
+    const StoredRun *before = &baseline->runs.items[index];
+    const RunCosts *costs = &before->summary.costs;
+    if (memcmp(costs, &summary->costs, offsetof(RunCosts, estimate)) != 0 ||
+        !cycles_are_alike(costs->estimate.cycles, summary->costs.estimate.cycles) || !costs->steps)
+        return true;
+    SCOPED(arena_release) Arena scratch = {0};
+    Text packed;
+    RunProfile old, new;
+    if (!store_load_blob(store, &scratch, before->profile, &packed, error) ||
+        !run_profile_unpack(&scratch, packed, &old, error) ||
+        !run_profile_unpack(&scratch, run->profile, &new, error))
+        return false;
+    if (!run_profiles_have_same_counts(&old, &new))
+        return true;
+    run->profile = arena_copy_text(arena, packed);
+    summary->costs = summary->repeats.least = summary->repeats.greatest = *costs;
+    return true;
 }
 
 static bool load_baseline(Testing *testing, Store *store, const IngestRequest *request,
@@ -315,8 +343,11 @@ bool testing_store(Testing *testing, Store *store, const char *name, const char 
     /* The test command may have compiled more. */
     if (testing->build.kind == BUILD_CUSTOM && !find_files(testing, &request, error))
         return false;
-    for (uint32_t i = 0; i < runs.count; i++)
+    for (uint32_t i = 0; i < runs.count; i++) {
+        if (!keep_steady_figures(arena, store, &baseline, &runs.items[i], error))
+            return false;
         runs.items[i].suspicion = suspicion_of(&baseline, &runs.items[i].summary);
+    }
     EarlierTests earlier = {0};
     if (!run_earlier_tests(testing, store, &baseline, &runs, &earlier, error))
         return false;

@@ -39,7 +39,7 @@ static bool add_runtime(WrappedCall *call, Text scratch, TextVector *link, Error
             key = digest_combine(key, digest_of(start.items[i]));
     const Text object = arena_format(arena, "%s/runtime/%s.o", call->toolbox.workspace.bytes,
                                      digest_hex(key).digits);
-    WORDS_ADD(arena, link, "-x", "none", object.bytes);
+    words_add(arena, link, object);
     if (file_exists(object.bytes))
         return true;
     const Text source = path_join(arena, scratch, TEXT("irlens-runtime.c"));
@@ -116,6 +116,11 @@ bool call_link(WrappedCall *call, Error *error) {
     if (!scratch)
         return false;
     TextVector words = {0};
+    const bool has_runtime = !has_flag(call, WITHOUT_RUNTIME);
+    if (has_runtime && !add_runtime(call, text_of(scratch), &words, error))
+        return false;
+    if (call->result->status)
+        return true;
     const InvocationInput *input = invocation->inputs.items;
     for (uint32_t i = 0, inputs_left = invocation->inputs.count; i < invocation->words.count; i++) {
         const InvocationInput *here = NULL;
@@ -135,11 +140,6 @@ bool call_link(WrappedCall *call, Error *error) {
             return true;
         WORDS_ADD(arena, &words, "-x", "none", object.bytes);
     }
-    const bool has_runtime = !has_flag(call, WITHOUT_RUNTIME);
-    if (has_runtime && !add_runtime(call, text_of(scratch), &words, error))
-        return false;
-    if (call->result->status)
-        return true;
     TextVector start = call_real_compiler(call);
     if (has_flag(call, LINKED_BY_CLANG))
         start = clang_in_place_of(arena, call->clang, &call->compiler);

@@ -9,6 +9,7 @@
 enum {
     DEFAULT_SECONDS = 1500, /* as in CTest */
     OUTPUT_LIMIT = 24 << 20,
+    COUNTING_SLOWDOWN = 5,
 };
 
 TestCommand *test_command_copy(Arena *arena, const TestCommand *command) {
@@ -61,6 +62,7 @@ static bool run(Arena *arena, const TestCommand *command, const char *counts, Pr
                                     .environment = list_environment(arena, command, counts),
                                     .seconds = time_limit(command)};
     watch.output_limit = OUTPUT_LIMIT;
+    watch.slowdown = command->seconds ? COUNTING_SLOWDOWN : 0;
     return process_watch(arena, &request, &watch, result, error);
 }
 

@@ -1,8 +1,8 @@
 /* blocks.c: one update of a counter in each block.
  *
  * A block adds 1 to the counter of the edge by which it was entered, which a phi picks if there
- * are several. Only the entry block is split, to find the thread's counters. That code follows the
- * allocas, which must stay in the entry block to be part of the frame. */
+ * are several. The entry block is split, to find the thread's counters. That code follows the
+ * allocas, which must stay in the entry block to be part of the frame. Sites split blocks too. */
 #include "engine/rewrite/count/counting.h"
 
 uint32_t counting_symbol(Counting *counting, const LlvmGlobal *global) {
@@ -54,32 +54,74 @@ static void add_block_name(const FunctionCounting *function, BlockId id) {
     llvm_spell_name('%', block->name, block->numbered, function->counting->splicer.out);
 }
 
-/* Defines %irlens.base. No thread-local is touched until the runtime has set
- * @irlens_start_thread, since an ifunc's resolver runs before there are any. */
+static bool is_split(const FunctionCounting *function, BlockId id) {
+    return id == 0 || function->last_splits[id] != TABLE_NONE;
+}
+
+/* Of the part of the block that has its terminator. */
+static void add_end_name(const FunctionCounting *function, BlockId id) {
+    Buffer *out = function->counting->splicer.out;
+    if (function->last_splits[id] != TABLE_NONE)
+        buffer_format(out, "%%irlens.after.%u", function->last_splits[id]);
+    else if (id == 0)
+        buffer_add_string(out, "%irlens.body");
+    else
+        add_block_name(function, id);
+}
+
+static void load_thread_locals(FunctionCounting *function, const char *label) {
+    Instrumenter *splicer = &function->counting->splicer;
+    splice_format(splicer, splicer->out,
+                  "  %%irlens.offset.%s = load volatile i64, ~{i64} @irlens_offset\n", label);
+    if (function->costs.sites.count)
+        splice_format(splicer, splicer->out,
+                      "  %%irlens.distance.%s = load volatile i64, ~{i64} @irlens_simulator\n",
+                      label);
+}
+
+static void merge_thread_local(FunctionCounting *function, const char *name) {
+    Buffer *out = function->counting->splicer.out;
+    buffer_format(out,
+                  "  %%irlens.%s = phi i64 [ %%irlens.%s.on, %%irlens.on ], "
+                  "[ %%irlens.%s.new, %%irlens.new ], [ 0, ",
+                  name, name, name);
+    add_block_name(function, 0);
+    buffer_add_string(out, " ]\n");
+}
+
+/* Defines %irlens.address and %irlens.base for the counters, and %irlens.simulator. No thread-local
+ * is touched until the runtime has set @irlens_start_thread, since an ifunc's resolver runs before
+ * there are any. */
 static void add_prologue(FunctionCounting *function) {
     Instrumenter *splicer = &function->counting->splicer;
     splice_format(splicer, splicer->out,
                   "%%irlens.starter = load " START_THREAD_TYPE ", %s @irlens_start_thread\n"
                   "  %%irlens.is.on = icmp ne " START_THREAD_TYPE " %%irlens.starter, null\n"
                   "  br i1 %%irlens.is.on, label %%irlens.on, label %%irlens.body\n"
-                  "irlens.on:\n"
-                  "  %%irlens.known = load volatile i64, ~{i64} @irlens_offset\n"
-                  "  %%irlens.is.new = icmp eq i64 %%irlens.known, 0\n"
+                  "irlens.on:\n",
+                  splicer->typed ? "void (i8*)**" : "ptr");
+    load_thread_locals(function, "on");
+    buffer_format(splicer->out,
+                  "  %%irlens.is.new = icmp eq i64 %%irlens.offset.on, 0\n"
                   "  br i1 %%irlens.is.new, label %%irlens.new, label %%irlens.body\n"
                   "irlens.new:\n"
-                  "  call %svoid @irlens.start() cold\n"
-                  "  %%irlens.given = load volatile i64, ~{i64} @irlens_offset\n"
-                  "  br label %%irlens.body\n"
-                  "irlens.body:\n"
-                  "  %%irlens.offset = phi i64 [ %%irlens.known, %%irlens.on ], "
-                  "[ %%irlens.given, %%irlens.new ], [ 0, ",
-                  splicer->typed ? "void (i8*)**" : "ptr", support_convention(splicer->module));
-    add_block_name(function, 0);
+                  "  call %svoid @irlens.start() cold\n",
+                  support_convention(splicer->module));
+    load_thread_locals(function, "new");
+    buffer_add_string(splicer->out, "  br label %irlens.body\nirlens.body:\n");
+    merge_thread_local(function, "offset");
+    if (function->costs.sites.count)
+        merge_thread_local(function, "distance");
     splice_format(splicer, splicer->out,
-                  " ]\n"
                   "  %%irlens.address = add i64 %%irlens.offset, "
                   "ptrtoint (~{%%irlens.Counters} @irlens.counters to i64)\n"
                   "  %%irlens.base = inttoptr i64 %%irlens.address to ~{i64}\n  ");
+    if (function->costs.sites.count)
+        splice_format(splicer, splicer->out,
+                      "%%irlens.state = add i64 %%irlens.distance, ptrtoint (~{[%zu x i8]} "
+                      "@irlens_idle to i64)\n"
+                      "  %%irlens.simulator = inttoptr i64 %%irlens.state to ~{i8}\n  ",
+                      sizeof(Simulator));
     counting_add_to(function, CALLS_COUNTER, "1");
 }
 
@@ -136,23 +178,21 @@ static void add_edge_phi(FunctionCounting *function, const Arrivals *arrivals, B
         if (arrivals->source[edge] != arrivals->source[counted])
             counted = edge;
         buffer_format(out, "[ %u, ", function->plan.first_counter + FIRST_EDGE_COUNTER + counted);
-        if (arrivals->source[edge] == 0)
-            buffer_add_string(out, "%irlens.body");
-        else
-            add_block_name(function, arrivals->source[edge]);
+        add_end_name(function, arrivals->source[edge]);
         buffer_add_string(out, arrivals->next[edge] == UINT32_MAX ? " ]\n  " : " ], ");
     }
 }
 
-/* What came from the entry block comes from its second half. */
+/* What came from a block that is split comes from its last part. */
 static void redirect_phi(FunctionCounting *function, const LlvmInstruction *phi) {
     Instrumenter *splicer = &function->counting->splicer;
     const LlvmOperand *operands = llvm_operands(function->body, phi);
     for (uint32_t i = 1; i < phi->operand_count; i += 2) {
-        if (operands[i].value != llvm_value(LLVM_BLOCK, 0))
+        const BlockId source = llvm_value_index(operands[i].value);
+        if (!is_split(function, source))
             continue;
         copy_code(function, operands[i].span.start);
-        buffer_add_string(splicer->out, "%irlens.body");
+        add_end_name(function, source);
         splicer->copied = operands[i].span.end;
     }
 }
@@ -184,7 +224,12 @@ static void count_call(FunctionCounting *function, const LlvmInstruction *call, 
     Counting *counting = function->counting;
     const LlvmGlobal *callee = llvm_callee(counting->splicer.module, function->body, call);
     if (callee && !llvm_is_reserved(callee->name)) {
-        const CountedCall site = {call->block, counting_symbol(counting, callee), owner};
+        CountedCall site = {call->block, counting_symbol(counting, callee), owner, NO_STATEMENT};
+        const bool is_elsewhere =
+            !callee->defined || callee->linkage == LLVM_LINKAGE_AVAILABLE_EXTERNALLY;
+        if (is_elsewhere && !tallies_find_row(counting, callee) &&
+            owner_of_symbol(callee->name) != WORK_OF_FRAMEWORK)
+            site.unknown = (StatementId)(call - function->body->instructions);
         VECTOR_PUSH(counting->splicer.arena, &function->plan.calls, site);
     }
     copy_code(function, call->span.start);
@@ -195,27 +240,60 @@ static void count_call(FunctionCounting *function, const LlvmInstruction *call, 
     if (call->opcode != LLVM_CALL || llvm_has_flag(call->flags, LLVM_FLAG_MUSTTAIL))
         return;
     copy_code(function, call[1].span.start);
-    tallies_add_after(function, call, owner);
+    tallies_add_after(function, call);
 }
 
-/* An instruction with no location has the owner of the one before it. */
-static void count_statements(FunctionCounting *function, BlockId id, WorkOwner outermost) {
+static void count_statements(FunctionCounting *function, BlockId id) {
     const LlvmBlock *block = &function->body->blocks[id];
-    WorkOwner owner = outermost;
+    const CostPlan *costs = &function->costs;
     CountedBlock counted = {0};
     for (uint32_t i = block->phi_count; i < block->statement_count; i++) {
-        const LlvmInstruction *instruction =
-            &function->body->instructions[block->first_statement + i];
-        if (instruction->location != LLVM_NONE)
-            owner = owner_of_location(function->counting, instruction->location);
-        if (owner == WORK_OF_CALLER)
-            owner = outermost;
+        const StatementId statement = block->first_statement + i;
+        const LlvmInstruction *instruction = &function->body->instructions[statement];
+        const WorkOwner owner = function->owners[statement];
         if (instruction->opcode != LLVM_UNREACHABLE)
             counted.steps[owner]++;
+        if (function->next_site < costs->sites.count &&
+            costs->sites.items[function->next_site].statement == statement) {
+            copy_code(function, instruction->span.start);
+            sites_add_before(function, statement);
+        }
         if (llvm_opcodes[instruction->opcode].shape == LLVM_SHAPE_CALL)
             count_call(function, instruction, owner);
     }
     VECTOR_PUSH(function->counting->splicer.arena, &function->plan.blocks, counted);
+}
+
+/* An instruction with no location has the owner of the one before it in its block. */
+static WorkOwner *find_owners(Arena *arena, Counting *counting, const LlvmFunction *body) {
+    WorkOwner *owners = ARENA_ARRAY(arena, WorkOwner, body->instruction_count);
+    const WorkOwner outermost = owner_of_function(counting, body);
+    WorkOwner owner = outermost;
+    for (StatementId id = 0; id < body->instruction_count; id++) {
+        const LlvmInstruction *instruction = &body->instructions[id];
+        if (id == body->blocks[instruction->block].first_statement)
+            owner = outermost;
+        if (instruction->location != LLVM_NONE && instruction->opcode != LLVM_PHI)
+            owner = owner_of_location(counting, instruction->location);
+        if (owner == WORK_OF_CALLER)
+            owner = outermost;
+        owners[id] = owner;
+    }
+    return owners;
+}
+
+static void plan_costs(Arena *scratch, FunctionCounting *function) {
+    const LlvmFunction *body = function->body;
+    Instrumenter *splicer = &function->counting->splicer;
+    bool *is_free = ARENA_ARRAY(scratch, bool, body->instruction_count);
+    for (StatementId id = 0; id < body->instruction_count; id++)
+        is_free[id] = function->owners[id] == WORK_OF_FRAMEWORK;
+    function->costs = cost_plan_make(scratch, splicer->module, body, is_free);
+    SCOPED(buffer_release) Buffer packed = {0};
+    cost_plan_pack(&function->costs, &packed);
+    function->plan.cost_plan = buffer_finish(&packed, splicer->arena);
+    function->plan.site_counter_count = function->costs.counter_count;
+    function->plan.counter_count += function->costs.counter_count;
 }
 
 void counting_add_function(Counting *counting, const LlvmFunction *body) {
@@ -233,12 +311,16 @@ void counting_add_function(Counting *counting, const LlvmFunction *body) {
         VECTOR_PUSH(arena, &function.plan.edge_targets, body->successors[edge]);
 
     const Arrivals arrivals = list_arrivals(arena, body);
-    const WorkOwner owner = owner_of_function(counting, body);
+    SCOPED(arena_release) Arena scratch = {0};
+    function.owners = find_owners(&scratch, counting, body);
+    if (!counting->only_steps)
+        plan_costs(&scratch, &function);
+    sites_find_splits(&scratch, &function);
     copy_code(&function, body->instructions[find_prologue_place(body)].span.start);
     add_prologue(&function);
     for (BlockId block = 0; block < body->block_count; block++) {
         count_arrival(&function, &arrivals, block);
-        count_statements(&function, block, owner);
+        count_statements(&function, block);
     }
     copy_code(&function, body->body.end);
 

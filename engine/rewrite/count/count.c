@@ -48,10 +48,15 @@ static void skip_debug_records(Instrumenter *splicer, const LlvmFunction *functi
 }
 
 /* Writes all but the support code to text, and makes the plan. */
-static Counting count_functions(Arena *arena, const LlvmModule *module, Buffer *text) {
+static Counting count_functions(Arena *arena, const LlvmModule *module, bool only_steps,
+                                Buffer *text) {
+    SCOPED(buffer_release) Buffer tables = {0};
     const bool typed = splice_wants_typed_pointers(module);
     Counting counting = {
-        .splicer = {.arena = arena, .module = module, .typed = typed, .out = text},
+        .splicer =
+            {.arena = arena, .module = module, .typed = typed, .out = text, .formats = &tables},
+        .only_steps = only_steps,
+        .rows = arena_handle_array(arena, module->global_count),
         .to_counter = typed ? "i64*" : "ptr",
         .symbols = arena_handle_array(arena, module->global_count),
     };
@@ -68,6 +73,8 @@ static Counting count_functions(Arena *arena, const LlvmModule *module, Buffer *
     }
     splice_copy_attributes(&counting.splicer, (uint32_t)module->source.text.length);
     buffer_add_byte(text, '\n');
+    buffer_add_text(text, buffer_text(&tables));
+    counting.splicer.formats = NULL;
     plan_aliases(&counting);
 
     SCOPED(buffer_release) Buffer packed = {0};
@@ -88,7 +95,7 @@ bool count_module(const LlvmModule *module, Buffer *out, Buffer *plan, Error *er
         return false;
     SCOPED(arena_release) Arena arena = {0};
     SCOPED(buffer_release) Buffer text = {0};
-    Counting counting = count_functions(&arena, module, &text);
+    Counting counting = count_functions(&arena, module, false, &text);
     support_add_for_runtime(&counting);
     finish(&counting, out);
     count_plan_pack(&counting.plan, plan);
@@ -100,7 +107,7 @@ bool count_module_standalone(const LlvmModule *module, Buffer *out, Error *error
         return false;
     SCOPED(arena_release) Arena arena = {0};
     SCOPED(buffer_release) Buffer text = {0};
-    Counting counting = count_functions(&arena, module, &text);
+    Counting counting = count_functions(&arena, module, true, &text);
     if (!support_add_standalone(&counting, error))
         return false;
     finish(&counting, out);

@@ -44,7 +44,7 @@ static const char *const borrowed_symbols[] = {"St", "Sa", "9__gnu_cxx", "4core"
 /* What the symbol of a template's instance holds, if that is for a type of a framework's. */
 static const char *const framework_types[] = {"N7testing", "N5Catch", "N7doctest", "N9benchmark"};
 
-static WorkOwner owner_of_symbol(Text symbol) {
+WorkOwner owner_of_symbol(Text symbol) {
     const bool is_mangled = text_skip(&symbol, "_Z");
     if (is_mangled && text_skip(&symbol, "N"))
         text_skip(&symbol, "K");

@@ -10,6 +10,31 @@ const char *support_convention(const LlvmModule *module) {
     return "";
 }
 
+const char *simulator_convention(const LlvmModule *module) {
+    return text_starts_with(module->triple, "x86_64") ? "preserve_allcc "
+                                                      : support_convention(module);
+}
+
+/* They do nothing. The runtime comes first in a link, so its own take their place. */
+static void add_stand_ins(Instrumenter *splicer) {
+    static const char *const entries[][2] = {
+        {"touch", "i64"}, {"branch", "i32"}, {"jump", "i32, i32"}, {"call", "i32, i64"}};
+    for (size_t i = 0; i < COUNT_OF(entries); i++)
+        splice_format(
+            splicer, splicer->out,
+            "define weak hidden %svoid @irlens_%s(~{i8}, i64, %s) nounwind {\n  ret void\n}\n",
+            simulator_convention(splicer->module), entries[i][0], entries[i][1]);
+    buffer_format(splicer->out,
+                  "$irlens_idle = comdat any\n"
+                  "@irlens_idle = weak hidden global [%zu x i8] zeroinitializer, comdat, align 8\n",
+                  sizeof(Simulator));
+    buffer_add_string(splicer->out,
+                      "define weak hidden i64 @irlens_measure(i32, i64, i64, i64, i64) nounwind {\n"
+                      "  ret i64 0\n"
+                      "}\n"
+                      "@irlens_simulator = weak hidden thread_local global i64 0, align 8\n");
+}
+
 /* Only with "bss-section" does a section of that name take no room in the file. */
 static void add_counters(Counting *counting, const char *linkage) {
     Instrumenter *splicer = &counting->splicer;
@@ -27,6 +52,7 @@ void support_add_for_runtime(Counting *counting) {
         return;
     Instrumenter *splicer = &counting->splicer;
     add_counters(counting, "weak hidden");
+    add_stand_ins(splicer);
     splice_format(splicer, splicer->out,
                   "%%irlens.Module = type { [16 x i8], i64, ~{%%irlens.Counters} }\n"
                   "@irlens.module = internal global %%irlens.Module { [16 x i8] c\"");

@@ -111,8 +111,10 @@ static void run_on(Running *running, Vm *vm, RunSummary *summary) {
     execute(running, vm, words);
     VmResult end;
     vm_result(vm, running->arena, &end);
-    if (watch->profile)
+    if (watch->profile) {
         vm_profile(vm, running->arena, watch->profile);
+        end.costs.estimate = run_profile_estimate(watch->profile);
+    }
     describe_result(running, &end, words);
     summarize(running, &end, summary);
     if (running->marks)

@@ -45,6 +45,8 @@ typedef struct {
     LayoutTrial trial;
     uint32_t layouts[SIDE_COUNT]; /* that gave the outcome of layout 0, which is one of them */
     bool outcome_varies;          /* on the before side, like the next */
+    /* Only then can cycles vary by much, since the simulator sees no layout's addresses. */
+    bool costs_vary;
     bool kind_varies[PART_KIND_COUNT];
     Error *error;
 } Contraster;
@@ -70,8 +72,12 @@ static bool outcomes_differ(const Contraster *contraster) {
 
 static bool collect(Contraster *contraster, Arena *arena, const BoundCase *bound, Side side,
                     RunParts *parts) {
-    const PartsRequest request = {bound, contraster->request->cases[other_side(side)], side,
-                                  contraster->globals, contraster->request->masks};
+    const PartsRequest request = {bound,
+                                  contraster->request->cases[other_side(side)],
+                                  side,
+                                  contraster->globals,
+                                  contraster->request->masks,
+                                  contraster->costs_vary && contraster->request->costs_differ};
     return parts_collect(arena, &request, parts, contraster->error);
 }
 
@@ -196,21 +202,17 @@ static bool find_disputes(Contraster *contraster) {
 
 /* ---- Further layouts */
 
-static void widen(uint64_t *least, uint64_t *greatest, uint64_t cost) {
-    *least = LESSER(*least, cost);
-    *greatest = GREATER(*greatest, cost);
-}
-
-static void note_costs(Contraster *contraster, Side side, const RunCosts *costs) {
+/* A run that was not profiled has no cycles, and leaves their range as it is. */
+static void note_costs(Contraster *contraster, Side side, RunCosts costs) {
     RunCosts *least = &contraster->contrast->least[side];
     RunCosts *greatest = &contraster->contrast->greatest[side];
-    widen(&least->steps, &greatest->steps, costs->steps);
-    widen(&least->allocations, &greatest->allocations, costs->allocations);
-    widen(&least->bytes_allocated, &greatest->bytes_allocated, costs->bytes_allocated);
-    widen(&least->peak_heap, &greatest->peak_heap, costs->peak_heap);
-    widen(&least->library_bytes, &greatest->library_bytes, costs->library_bytes);
-    if (memcmp(least, greatest, sizeof *least) != 0)
-        contraster->trial.varies = true;
+    if (!costs.estimate.cycles)
+        costs.estimate = least->estimate;
+    run_costs_widen(least, greatest, &costs);
+    if (memcmp(least, greatest, sizeof *least) == 0)
+        return;
+    contraster->trial.varies = true;
+    contraster->costs_vary = true;
 }
 
 static void note_part(Contraster *contraster, Dispute *dispute, Side side, const ResultPart *part) {
@@ -257,7 +259,7 @@ static bool try_layout(Contraster *contraster, Side side) {
         return true;
     }
     contraster->layouts[side]++;
-    note_costs(contraster, side, &parts.summary.costs);
+    note_costs(contraster, side, parts.summary.costs);
     if (contraster->disputes.count)
         note_parts(contraster, side, &parts);
     return true;
@@ -418,7 +420,9 @@ bool runs_contrast(Arena *arena, const ContrastRequest *request, RunContrast *co
     if (!collect_first(&contraster))
         return false;
     for (Side side = 0; side < SIDE_COUNT; side++) {
-        contrast->least[side] = contrast->greatest[side] = contraster.first[side].summary.costs;
+        contrast->least[side] = contraster.first[side].summary.costs;
+        contrast->least[side].estimate = request->estimates[side];
+        contrast->greatest[side] = contrast->least[side];
         contraster.trial.steps += contrast->least[side].steps;
     }
     if (!outcomes_differ(&contraster) && !find_disputes(&contraster))

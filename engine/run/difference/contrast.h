@@ -9,6 +9,7 @@ typedef struct {
     const BoundCase *cases[SIDE_COUNT]; /* both must fit */
     Masks masks;                        /* for what is printed or written */
     bool costs_differ; /* else the costs need no further layouts, and may be those of just one */
+    Estimate estimates[SIDE_COUNT]; /* under layout 0 */
 } ContrastRequest;
 
 /* The contrast lives in arena, and borrows nothing. */

@@ -105,8 +105,11 @@ static void on_finished(void *context, const FinishedRun *run) {
 bool parts_collect(Arena *arena, const PartsRequest *request, RunParts *parts, Error *error) {
     *parts = (RunParts){0};
     Collector collector = {.arena = arena, .request = request, .parts = parts};
-    const CaseWatch watch = {
-        .context = &collector, .starting = on_starting, .finished = on_finished};
+    RunProfile profile;
+    const CaseWatch watch = {.context = &collector,
+                             .starting = on_starting,
+                             .finished = on_finished,
+                             .profile = request->wants_cycles ? &profile : NULL};
     case_run_once(arena, request->bound, &watch, &parts->summary);
     for (uint32_t i = 0; i < parts->left.parts.count; i++) {
         ResultPart *part = &parts->left.parts.items[i];

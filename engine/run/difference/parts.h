@@ -50,6 +50,7 @@ typedef struct {
     Side side;
     SharedGlobals globals; /* no others become parts */
     Masks masks;
+    bool wants_cycles;
 } PartsRequest;
 
 /* Runs the case. False only if a mask cannot be applied. */

@@ -111,7 +111,25 @@ static bool read_module(const CountsReader *reader, const CountsModule *row, Err
     return true;
 }
 
-static bool read_counts_file(CounterSums *sums, const char *path, bool subtracts, Error *error) {
+/* Of the files of one folder. */
+typedef struct {
+    HandleMap by_thread; /* the most that a file of that thread has */
+    uint64_t total;
+} Transfers;
+
+static void note_transfers(Arena *arena, Transfers *transfers, const CountsHeader *header) {
+    uint32_t known = handle_map_get(&transfers->by_thread, header->thread);
+    if (known == TABLE_NONE)
+        known = 0;
+    const uint32_t count = (uint32_t)LESSER(header->transfers, TABLE_NONE - 1);
+    if (count <= known)
+        return;
+    handle_map_set(arena, &transfers->by_thread, header->thread, count);
+    transfers->total += count - known;
+}
+
+static bool read_counts_file(CounterSums *sums, const char *path, bool subtracts,
+                             Transfers *transfers, Error *error) {
     SCOPED(host_descriptor_close) const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
     struct stat status;
     if (descriptor < 0 || fstat(descriptor, &status) != 0)
@@ -128,6 +146,7 @@ static bool read_counts_file(CounterSums *sums, const char *path, bool subtracts
         return true;
     if (header.magic != COUNTS_MAGIC || header.module_count > reader.size / sizeof(CountsModule))
         return fail_as_damaged(&reader, error);
+    note_transfers(sums->arena, transfers, &header);
 
     SCOPED(arena_release) Arena scratch = {0};
     CountsModule *rows = ARENA_ARRAY(&scratch, CountsModule, header.module_count);
@@ -144,11 +163,16 @@ static bool read_counts_folder(CounterSums *sums, const char *folder, bool subtr
     TextVector names = {0};
     if (!folder_list(sums->arena, folder, &names, error))
         return false;
+    Transfers transfers = {0};
     for (uint32_t i = 0; i < names.count; i++) {
         const Text path = path_join(sums->arena, text_of(folder), names.items[i]);
-        if (!read_counts_file(sums, path.bytes, subtracts, error))
+        if (!read_counts_file(sums, path.bytes, subtracts, &transfers, error))
             return false;
     }
+    if (subtracts)
+        sums->transfers -= LESSER(sums->transfers, transfers.total);
+    else
+        sums->transfers += transfers.total;
     return true;
 }
 

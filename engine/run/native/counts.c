@@ -39,33 +39,6 @@ bool count_plans_add(CountPlans *plans, Text module, Text stage, const char *pat
     return true;
 }
 
-/* A direct call that was made, of a function that ran. */
-typedef struct {
-    uint32_t callee; /* into the loader's functions */
-    WorkOwner owner;
-    uint64_t count;
-} MadeCall;
-
-typedef struct {
-    const PlannedModule *module;
-    const CountedFunction *plan;
-    uint64_t key; /* its function_key */
-    Text symbol;
-    const uint64_t *counters;
-    uint64_t *block_counts;
-    VECTOR(MadeCall) calls;
-    uint64_t direct_calls; /* of it */
-    bool serves_project;   /* not only the framework called it */
-    uint32_t position;     /* in the profile, or UINT32_MAX */
-} RanFunction;
-
-typedef struct {
-    Arena *scratch;
-    const CountPlans *plans;
-    VECTOR(RanFunction) functions; /* in order of their names */
-    HandleMap by_key, by_link_name;
-} CountsLoader;
-
 static int compare_functions(const void *left_item, const void *right_item) {
     const RanFunction *left = left_item, *right = right_item;
     int order = compare_modules(left->module, right->module);
@@ -131,16 +104,21 @@ static void index_functions(CountsLoader *loader) {
     }
 }
 
+uint32_t loader_find_callee(const CountsLoader *loader, const RanFunction *caller,
+                            uint32_t symbol) {
+    const uint32_t callee = find_in_module(loader, caller, symbol);
+    if (callee != TABLE_NONE)
+        return callee;
+    return handle_map_get(&loader->by_link_name, caller->module->link_names[symbol]);
+}
+
 static void resolve_calls(CountsLoader *loader, RanFunction *caller) {
     for (uint32_t i = 0; i < caller->plan->calls.count; i++) {
         const CountedCall *site = &caller->plan->calls.items[i];
         const uint64_t count = caller->block_counts[site->block];
         if (!count)
             continue;
-        uint32_t callee = find_in_module(loader, caller, site->callee);
-        if (callee == TABLE_NONE)
-            callee =
-                handle_map_get(&loader->by_link_name, caller->module->link_names[site->callee]);
+        const uint32_t callee = loader_find_callee(loader, caller, site->callee);
         if (callee == TABLE_NONE)
             continue;
         loader->functions.items[callee].direct_calls += count;
@@ -175,19 +153,10 @@ static void find_work_for_project(CountsLoader *loader) {
     }
 }
 
-static bool is_charged(const RanFunction *function, WorkOwner owner) {
-    return owner == WORK_OF_PROJECT || (owner == WORK_OF_CALLER && function->serves_project);
-}
-
-static uint64_t charged_steps(const RanFunction *function) {
+static uint64_t steps_of_owner(const RanFunction *function, WorkOwner owner) {
     uint64_t steps = 0;
-    for (WorkOwner owner = 0; owner < WORK_OWNER_COUNT; owner++) {
-        if (!is_charged(function, owner))
-            continue;
-        for (BlockId block = 0; block < function->plan->blocks.count; block++)
-            steps +=
-                function->block_counts[block] * function->plan->blocks.items[block].steps[owner];
-    }
+    for (BlockId block = 0; block < function->plan->blocks.count; block++)
+        steps += function->block_counts[block] * function->plan->blocks.items[block].steps[owner];
     return steps;
 }
 
@@ -198,22 +167,10 @@ static uint64_t *copy_counts(Arena *arena, const uint64_t *counts, uint32_t coun
 static FunctionProfile describe_function(Arena *arena, const RanFunction *function,
                                          uint64_t steps) {
     const CountedFunction *plan = function->plan;
-    uint64_t totals[TALLY_KIND_COUNT] = {0};
-    for (uint32_t i = 0; i < plan->tallies.count; i++) {
-        const Tally *tally = &plan->tallies.items[i];
-        if (!is_charged(function, tally->owner))
-            continue;
-        const uint64_t count = tally->counter == NO_COUNTER ? function->block_counts[tally->block]
-                                                            : function->counters[tally->counter];
-        totals[tally->kind] += count * tally->factor;
-    }
     return (FunctionProfile){
         .function = {function->module->module, function->module->stage, function->symbol},
         .calls = function->counters[CALLS_COUNTER],
         .steps = steps,
-        .allocations = totals[TALLY_ALLOCATIONS],
-        .bytes_allocated = totals[TALLY_BYTES_ALLOCATED],
-        .library_bytes = totals[TALLY_LIBRARY_BYTES],
         .block_counts = copy_counts(arena, function->block_counts, plan->blocks.count),
         .edge_counts =
             copy_counts(arena, function->counters + FIRST_EDGE_COUNTER, plan->edge_targets.count),
@@ -222,23 +179,49 @@ static FunctionProfile describe_function(Arena *arena, const RanFunction *functi
     };
 }
 
+static bool estimate_cycles(Arena *arena, const RanFunction *function, double share,
+                            FunctionProfile *profile, Error *error) {
+    SCOPED(arena_release) Arena scratch = {0};
+    CostPlan plan;
+    if (!cost_plan_unpack(&scratch, function->plan->cost_plan, &plan, error))
+        return false;
+    if (plan.blocks.count != profile->block_count ||
+        plan.counter_count != function->plan->site_counter_count)
+        return error_set(error, "a stored plan of costs is damaged");
+    const CostEvidence evidence = {.plan = &plan,
+                                   .site_counters = function->counters + FIRST_EDGE_COUNTER +
+                                                    profile->edge_count,
+                                   .uses = function->uses,
+                                   .share = share};
+    estimate_function(arena, &evidence, profile);
+    return true;
+}
+
 /* A function that did only the framework's work is left out. */
-static void describe_functions(Arena *arena, CountsLoader *loader, RunProfile *profile,
-                               RunCosts *costs) {
+static bool describe_functions(Arena *arena, CountsLoader *loader, RunProfile *profile,
+                               RunCosts *costs, Error *error) {
     profile->functions = ARENA_ARRAY(arena, FunctionProfile, loader->functions.count);
     for (uint32_t i = 0; i < loader->functions.count; i++) {
         RanFunction *function = &loader->functions.items[i];
-        const uint64_t steps = charged_steps(function);
+        const uint64_t own = steps_of_owner(function, WORK_OF_PROJECT);
+        const uint64_t borrowed = steps_of_owner(function, WORK_OF_CALLER);
+        const uint64_t steps = own + (is_charged(function, WORK_OF_CALLER) ? borrowed : 0);
         function->position = steps ? profile->function_count++ : UINT32_MAX;
         if (!steps)
             continue;
-        const FunctionProfile described = describe_function(arena, function, steps);
-        profile->functions[function->position] = described;
-        costs->steps += described.steps;
-        costs->allocations += described.allocations;
-        costs->bytes_allocated += described.bytes_allocated;
-        costs->library_bytes += described.library_bytes;
+        FunctionProfile *described = &profile->functions[function->position];
+        *described = describe_function(arena, function, steps);
+        library_uses_sum_amounts(function, described);
+        if (!estimate_cycles(arena, function, (double)steps / (double)(own + borrowed), described,
+                             error))
+            return false;
+        costs->steps += described->steps;
+        costs->allocations += described->allocations;
+        costs->bytes_allocated += described->bytes_allocated;
+        costs->library_bytes += described->library_bytes;
     }
+    costs->estimate = run_profile_estimate(profile);
+    return true;
 }
 
 static CallArcList list_arcs(const CountsLoader *loader) {
@@ -279,7 +262,9 @@ bool counts_load(Arena *arena, const CountPlans *plans, const char *folder, cons
     for (uint32_t i = 0; i < loader.functions.count; i++)
         resolve_calls(&loader, &loader.functions.items[i]);
     find_work_for_project(&loader);
-    describe_functions(arena, &loader, profile, costs);
+    library_uses_find(&loader, sums.transfers);
+    if (!describe_functions(arena, &loader, profile, costs, error))
+        return false;
     const CallArcList arcs = list_arcs(&loader);
     call_tree_estimate(arena, &arcs, profile);
     return true;

@@ -6,6 +6,8 @@
  * A callee is a symbol that is a function, with or without a body. */
 #pragma once
 
+#include "engine/cost/library.h"
+#include "engine/cost/plan.h"
 #include "engine/vm/link/address_layout.h"
 #include "engine/vm/machine/host.h"
 #include "engine/vm/machine/values.h"
@@ -24,6 +26,7 @@ typedef struct {
     VmFunction function;
     VmAddress address;                      /* of the definition that won, if this one is weak */
     const RegisterMap *registers;           /* NULL until it is first lowered */
+    const CostPlan *cost_plan;              /* NULL until it is first lowered for a profile */
     const VmCode *codes[2][VM_WATCH_COUNT]; /* by whether it is profiled, and how it is watched */
 } Function;
 
@@ -36,7 +39,9 @@ typedef struct {
     Function *function;     /* if it has a body */
     const HostSymbol *host; /* see symbol_host */
     bool asked_library;     /* so `host` is known */
-    const char *problem;    /* why it cannot be used, such as an ambiguity; or NULL */
+    bool asked_cost;
+    const LibraryFunction *cost; /* its row of the cost model's table, once that has been asked */
+    const char *problem;         /* why it cannot be used, such as an ambiguity; or NULL */
 } VmSymbol;
 
 typedef VECTOR(VmSymbol) SymbolVector;

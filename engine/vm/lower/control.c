@@ -160,6 +160,7 @@ static bool edge_leads_to_next(const Lowerer *lowerer, uint32_t edge) {
 
 static void lower_edge(Lowerer *lowerer, uint32_t edge, bool may_fall_through) {
     const uint32_t target = block_point(lowerer->body->successors[edge]);
+    lower_switch_site(lowerer, edge);
     lower_moves(lowerer, edge);
     lower_loop_entry(lowerer, edge);
     /* Only a jump charges the pending steps. */

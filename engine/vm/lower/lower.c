@@ -78,6 +78,7 @@ static void lower_statement(Lowerer *lowerer) {
     lowerer->pending++;
     if (lowerer->profiled)
         flush_before_change(lowerer);
+    lower_sites(lowerer);
     if (llvm_opcodes[instruction->opcode].terminator) {
         lower_terminator(lowerer);
         return;
@@ -208,6 +209,11 @@ const VmCode *lower_function(VmProgram *program, Function *function, bool profil
     const LlvmFunction *body = function->function.body;
     if (!function->registers)
         function->registers = registers_assign(program->arena, &function->function);
+    if (profiled && !function->cost_plan) {
+        CostPlan *plan = ARENA_NEW(program->arena, CostPlan);
+        *plan = cost_plan_make(program->arena, function->function.module, body, NULL);
+        function->cost_plan = plan;
+    }
     SCOPED(arena_release) Arena arena = {0};
     Lowerer lowerer = {
         .program = program,
@@ -217,12 +223,14 @@ const VmCode *lower_function(VmProgram *program, Function *function, bool profil
         .body = body,
         .registers = function->registers,
         .profiled = profiled,
+        .cost_plan = profiled ? function->cost_plan : NULL,
         .watch = watch,
         .points = arena_handle_array(program->arena, call_point(body, body->instruction_count)),
         .next_point = NO_POINT,
         .fused_until = ARENA_ARRAY(&arena, StatementId, body->instruction_count),
     };
     gather_incoming(&lowerer);
+    index_sites(&lowerer);
     lower_body(&lowerer);
     return keep_code(&lowerer, function);
 }

@@ -44,10 +44,12 @@ typedef struct {
     StatementId *fused_until;
     uint32_t *first_incoming; /* by block: the values that it hands to phis, in their order */
     PhiIncoming *incoming;
-    VECTOR(EdgeStub) stubs;  /* edges whose moves follow the last block */
-    HandleVector unobserved; /* statements whose values the profile has yet to take in */
-    uint32_t observed[2];    /* how many integers and floats it has taken in */
-    Op accesses[2];          /* events to send once the statement has run */
+    VECTOR(EdgeStub) stubs;    /* edges whose moves follow the last block */
+    HandleVector unobserved;   /* statements whose values the profile has yet to take in */
+    uint32_t observed[2];      /* how many integers and floats it has taken in */
+    const CostPlan *cost_plan; /* NULL unless it is profiled */
+    uint32_t *first_sites;     /* by statement, into the plan's sites; or TABLE_NONE */
+    Op accesses[2];            /* events to send once the statement has run */
     uint32_t access_count;
 } Lowerer;
 
@@ -153,6 +155,14 @@ void lower_iteration(Lowerer *lowerer, BlockId block);
 /* For an edge of the current block: whether lower_loop_entry emits anything. */
 bool enters_loop(const Lowerer *lowerer, uint32_t edge);
 void lower_loop_entry(Lowerer *lowerer, uint32_t edge);
+
+/* ---- sites.c. These emit nothing for code that is not profiled. */
+
+void index_sites(Lowerer *lowerer);
+/* What the cost model must know of the statement, before that runs. */
+void lower_sites(Lowerer *lowerer);
+/* The same of the edge that a switch takes. */
+void lower_switch_site(Lowerer *lowerer, uint32_t edge);
 
 /* ---- lower.c */
 

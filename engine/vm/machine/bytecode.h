@@ -134,6 +134,12 @@ typedef struct {
     X(HALT)          /* back to the host */                                                        \
     X(EVENT)         /* tells the observer of the Event a */                                       \
     X(PROFILE_ENTER) X(PROFILE_LEAVE) /* the latter with d steps not yet charged */                \
+    /* These tell the simulator, with the site's counters at the offset c and its key in d. */     \
+    X(TOUCH)         /* of an access at b */                                                       \
+    X(PREDICT_BRANCH) /* of the direction b */                                                     \
+    X(PREDICT_JUMP)  /* of the target with the number b */                                         \
+    X(PREDICT_CALL)  /* of the target at b */                                                      \
+    X(PROFILE_COPY)  /* notes a memcpy or memset of b bytes */                                     \
     X(COUNT_JUMP)    /* counts the edge whose counter is at the offset c */                        \
     X(COUNT_IF)      /* if b is the number e; the counters for true and false start at c */        \
     OBSERVE_COUNTS(OBSERVE_OPS, X)

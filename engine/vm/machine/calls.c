@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "engine/vm/machine/machine.h"
+#include "engine/vm/observe/profile.h"
 
 #define FIRST_CHUNK_SIZE (256u << 10)
 #define LARGEST_CHUNK_SIZE (8u << 20)
@@ -206,12 +207,15 @@ static bool call_guest(Vm *vm, VmSymbol *callee) {
     return true;
 }
 
-static bool call_host(Vm *vm, const HostSymbol *host) {
+static bool call_host(Vm *vm, VmSymbol *callee, const HostSymbol *host) {
     const OpPlace *place = frame_place(vm->top);
     uint64_t *words = (uint64_t *)(vm->top->registers + vm->top->op->b);
     clear_few(words + place->argument_words, HOST_LEAST_WORDS * sizeof *words);
     HostCall call = {.vm = vm, .symbol = host, .words = words, .word_count = place->argument_words};
-    host->function(&call);
+    if (vm->profiler)
+        profile_host_call(callee, &call);
+    else
+        host->function(&call);
     if (vm_stopped(vm))
         return unwind_continue(vm);
     uint8_t *result = vm->top->registers + vm->top->op->a;
@@ -232,7 +236,7 @@ bool calls_make(Vm *vm, VmAddress target) {
     const HostSymbol *host =
         callee->asked_library ? callee->host : symbol_host(vm->program, callee);
     if (host && host->function)
-        return call_host(vm, host);
+        return call_host(vm, callee, host);
     if (!callee->function)
         return machine_refuse_symbol(vm, callee->name, callee->problem);
     return call_guest(vm, callee);

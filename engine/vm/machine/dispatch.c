@@ -11,6 +11,7 @@
 
 #include "engine/vm/machine/handlers.h"
 #include "engine/vm/machine/machine.h"
+#include "engine/vm/observe/meter.h"
 #include "engine/vm/observe/profile.h"
 #include "engine/vm/operations/operation.h"
 
@@ -263,6 +264,29 @@ PROFILE_ENTER:
     NEXT_AFTER_CALL;
 PROFILE_LEAVE:
     profile_leave(vm, vm->horizon - fuel + op->d);
+    NEXT_AFTER_CALL;
+
+TOUCH:
+    address = meter_address(vm->meter, slot_of(&vm->memory, GET(b)), GET(b));
+    if (!address || caches_hit_recently(&vm->meter->simulator.caches, address)) {
+        NEXT_AFTER_CALL;
+    }
+    SAVE();
+    meter_look_up(vm->meter, address, &COUNTER(0));
+    NEXT_AFTER_CALL;
+PREDICT_BRANCH:
+    if (UNLIKELY(!predictor_is_sure(&vm->meter->simulator.predictor, op->d, GET(b) & 1)))
+        meter_learn(vm->meter, op->d, &COUNTER(0));
+    NEXT_AFTER_CALL;
+PREDICT_JUMP:
+    meter_jump(vm->meter, op->d, op->b, &COUNTER(0));
+    NEXT_AFTER_CALL;
+PREDICT_CALL:
+    meter_call(vm->meter, op->d, GET(b), &COUNTER(0));
+    NEXT_AFTER_CALL;
+PROFILE_COPY:
+    SAVE();
+    profile_copy(vm, GET(b));
     NEXT_AFTER_CALL;
 
 /* After a function that may have changed the innermost frame. */

@@ -68,6 +68,7 @@ bool vm_stopped(const Vm *vm);
 /* Ends the run as `exited`; with clean_up, after the exit handlers and the modules' destructors. */
 void host_exit(Vm *vm, int status, bool clean_up);
 void host_count_bytes(Vm *vm, uint64_t bytes); /* towards RunCosts.library_bytes */
+void host_count_transfer(Vm *vm); /* a read or write that a stream's buffer would make */
 
 /* stream is VM_STDOUT or VM_STDERR. There is no need to buffer. False at the output limit. */
 bool host_write(Vm *vm, int stream, Text bytes);

@@ -8,6 +8,7 @@
 
 #include "engine/listing/names.h"
 #include "engine/llvm/metadata.h"
+#include "engine/vm/observe/meter.h"
 #include "engine/vm/observe/profile.h"
 
 const VmLimits vm_exec_limits = {.steps = 100000000000,
@@ -31,8 +32,10 @@ Vm *vm_create(VmProgram *program, const VmOptions *options) {
     vm_set_alarm(vm, UINT64_MAX);
     calls_start(vm);
     memory_start(vm);
-    if (options->profile)
+    if (options->profile) {
+        meter_start(vm);
         profile_start(vm);
+    }
     vm->library = library_create(vm);
     unfinished = NULL; /* it is the caller's now */
     return vm;
@@ -43,6 +46,7 @@ void vm_destroy(Vm *vm) {
         return;
     checkpoint_end(vm);
     profile_end(vm);
+    meter_end(vm);
     memory_end(vm);
     calls_end(vm);
     buffer_release(&vm->streams[0]);
@@ -161,6 +165,8 @@ void host_count_bytes(Vm *vm, uint64_t bytes) {
                 "step limit: library calls handled %" PRIu64 " bytes; see --max-steps",
                 vm->costs.library_bytes);
 }
+
+void host_count_transfer(Vm *vm) { vm->transfers++; }
 
 bool host_write(Vm *vm, int stream, Text bytes) {
     assert(stream == VM_STDOUT || stream == VM_STDERR);

@@ -82,6 +82,8 @@ struct Vm {
     Arena arena;
     Library *library;
     struct Profiler *profiler;
+    struct Meter *meter; /* of a profiled run; it outlasts vm_reset_costs */
+    uint64_t transfers;  /* the reads and writes that streams' buffers would have made */
     struct Checkpoint *checkpoint;
     VECTOR(MachineState) states;
     Entry entry;

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "engine/vm/machine/machine.h"
+#include "engine/vm/observe/meter.h"
 
 /* A freed slot waits for this many others, so a late access can still be told what it hit. */
 #define QUARANTINED_SLOTS 1024
@@ -213,6 +214,8 @@ static bool initialize_global(Vm *vm, uint32_t slot) {
         return false;
     bring_to_life(&vm->memory, slot, bytes, size, !in_library && global->constant);
     bytes = NULL; /* they are the object's now */
+    if (vm->meter)
+        meter_place(vm, slot, variable->address, global->alignment);
     if (in_library && host->initialize)
         host->initialize(vm, host, variable->address);
     return true;
@@ -270,6 +273,8 @@ VmAddress memory_allocate(Vm *vm, ObjectKind kind, uint64_t size, uint64_t align
         object_advance(slot + memory->first_slot, object, usable_alignment(alignment));
     object->kind = kind;
     bring_to_life(memory, slot, bytes, size, false);
+    if (vm->meter)
+        meter_place(vm, slot, address, alignment);
     if (kind == OBJECT_HEAP) {
         vm->costs.allocations++;
         vm->costs.bytes_allocated += size;
@@ -292,6 +297,9 @@ static void release(Vm *vm, uint32_t slot) {
         memory->heap -= object->size;
     for (uint32_t i = 0; i < count; i++)
         object[i].readable = object[i].writable = 0;
+
+    if (vm->meter)
+        meter_vacate(vm, slot);
 
     /* The slots go to the back of their queue. */
     if (count > 1) {

@@ -3,6 +3,7 @@
 #include <assert.h>
 #include <stdlib.h>
 
+#include "engine/vm/observe/meter.h"
 #include "engine/vm/observe/profile.h"
 
 typedef VECTOR(uint8_t) AnyVector;
@@ -119,6 +120,7 @@ static void restore_machine(Vm *vm, const Checkpoint *saved) {
     *vm = saved->machine;
     vm->arena = now.arena;
     vm->profiler = NULL;
+    vm->meter = NULL;
     vm->checkpoint = now.checkpoint;
     memcpy(vm->streams, now.streams, sizeof vm->streams);
     vm->constants = now.constants;
@@ -175,6 +177,7 @@ void vm_run_from_checkpoint(Vm *vm, const VmObserver *observer, uint64_t alarm) 
     const Checkpoint *saved = vm->checkpoint;
     assert(saved);
     profile_end(vm);
+    meter_end(vm);
     memory_free_bytes(&vm->memory);
     restore_chunks(vm, saved);
     restore_machine(vm, saved);

@@ -3,6 +3,8 @@
 
 #include <stdlib.h>
 
+#include "engine/cost/operations.h"
+
 /* Once the tree has this many edges, a call by a new path counts towards the callee's first node.
  */
 #define NODE_LIMIT 65536
@@ -17,7 +19,9 @@ typedef struct ProfileNode {
 
 typedef struct FunctionCounts {
     const VmFunction *function;
-    uint32_t number; /* in order of first call */
+    const CostPlan *cost_plan;
+    LibraryUse **uses; /* by statement; NULL until there is one */
+    uint32_t number;   /* in order of first call */
     uint64_t calls;
     uint8_t *memory; /* its value profiles and edge counters */
     ProfileNode *first_node;
@@ -112,7 +116,9 @@ static FunctionCounts *add_function(Profiler *profiler, const Function *function
     FunctionCounts *counts = ARENA_NEW(&profiler->arena, FunctionCounts);
     counts->function = &function->function;
     counts->number = profiler->functions.count;
-    counts->memory = ARENA_ARRAY(&profiler->arena, uint8_t, counter_offset(body, body->edge_count));
+    counts->cost_plan = function->cost_plan;
+    counts->memory = ARENA_ARRAY(&profiler->arena, uint8_t,
+                                 site_offset(body, function->cost_plan->counter_count));
     start_value_profiles(function, (ValueProfile *)counts->memory);
     VECTOR_PUSH(&profiler->arena, &profiler->functions, counts);
     profiler->by_index[function->function.index] = counts;
@@ -196,6 +202,19 @@ void profile_leave(Vm *vm, uint64_t steps) {
         switch_node(vm, vm->top->caller_node, steps);
 }
 
+LibraryUse *profile_library_use(Vm *vm) {
+    Profiler *profiler = vm->profiler;
+    const VmFunction *function = &vm->top->code->function->function;
+    FunctionCounts *counts = profiler->by_index[function->index];
+    if (!counts->uses)
+        counts->uses =
+            ARENA_ARRAY(&profiler->arena, LibraryUse *, function->body->instruction_count);
+    LibraryUse **use = &counts->uses[frame_place(vm->top)->statement];
+    if (!*use)
+        *use = ARENA_NEW(&profiler->arena, LibraryUse);
+    return *use;
+}
+
 void profile_settle(Vm *vm) {
     const Frame *frame = vm->top;
     switch_node(vm, vm->profiler->current, vm->final_steps);
@@ -260,6 +279,24 @@ static void describe_function(Arena *arena, const FunctionCounts *counts, Functi
                 observation_of(counts->function, &profiles[i]);
 }
 
+static void estimate_cycles(Arena *arena, const FunctionCounts *counts, FunctionProfile *out) {
+    const LlvmFunction *body = counts->function->body;
+    SCOPED(arena_release) Arena scratch = {0};
+    CostEvidence evidence = {.plan = counts->cost_plan,
+                             .site_counters =
+                                 (const uint64_t *)(counts->memory + site_offset(body, 0)),
+                             .share = 1};
+    for (StatementId id = 0; counts->uses && id < body->instruction_count; id++) {
+        if (!counts->uses[id] ||
+            call_is_inlined(counts->function->module, body, &body->instructions[id]))
+            continue;
+        LibraryUse use = *counts->uses[id];
+        use.callee = arena_copy_text(arena, use.callee);
+        VECTOR_PUSH(&scratch, &evidence.uses, use);
+    }
+    estimate_function(arena, &evidence, out);
+}
+
 void vm_profile(Vm *vm, Arena *arena, RunProfile *profile) {
     const Profiler *profiler = vm->profiler;
     *profile = (RunProfile){0};
@@ -269,8 +306,10 @@ void vm_profile(Vm *vm, Arena *arena, RunProfile *profile) {
     profile->call_count = profiler->nodes.count;
     profile->functions = ARENA_ARRAY(arena, FunctionProfile, profile->function_count);
     profile->calls = ARENA_ARRAY(arena, CallNode, profile->call_count);
-    for (uint32_t i = 0; i < profile->function_count; i++)
+    for (uint32_t i = 0; i < profile->function_count; i++) {
         describe_function(arena, profiler->functions.items[i], &profile->functions[i]);
+        estimate_cycles(arena, profiler->functions.items[i], &profile->functions[i]);
+    }
     for (uint32_t i = 0; i < profile->call_count; i++) {
         const ProfileNode *node = profiler->nodes.items[i];
         FunctionProfile *function = &profile->functions[node->function->number];

@@ -12,11 +12,12 @@
  * The 5 and the 9 widened it, and the 7 did not.
  *
  * Each function that has run has one piece of memory: room for a ValueProfile for each statement,
- * then the counters. Profiles of integers fill that room from its start and those of floats from
- * its end, both in the order of their statements. So one op can update several that lie together,
- * given only the offset of the first. */
+ * then the counters of edges and of the cost plan's sites. Profiles of integers fill that room from
+ * its start and those of floats from its end, both in the order of their statements. So one op can
+ * update several that lie together, given only the offset of the first. */
 #pragma once
 
+#include "engine/cost/estimator.h"
 #include "engine/vm/machine/machine.h"
 
 typedef struct {
@@ -44,6 +45,10 @@ static inline uint32_t counter_offset(const LlvmFunction *body, uint32_t edge) {
     return value_profile_offset(body->instruction_count) + edge * sizeof(uint64_t);
 }
 
+static inline uint32_t site_offset(const LlvmFunction *body, uint32_t counter) {
+    return counter_offset(body, body->edge_count + counter);
+}
+
 /* A float's key has the magnitude of negative numbers reversed. This is its own inverse. */
 static inline uint64_t value_profile_key(uint64_t value, uint64_t mask, bool floating) {
     return floating ? value ^ (mask >> 1 & -(uint64_t)(value > mask >> 1)) : value;
@@ -69,3 +74,11 @@ void profile_enter(Vm *vm);
 void profile_leave(Vm *vm, uint64_t steps);
 /* When the run stops: counts the last steps, and the values that still waited for their op. */
 void profile_settle(Vm *vm);
+/* Of the statement that the innermost frame is at. It starts as zeros, and does not move. */
+LibraryUse *profile_library_use(Vm *vm);
+
+/* ---- library_uses.c: notes what the innermost frame's statement asks of the library. */
+
+/* Makes the call, and notes it. */
+void profile_host_call(VmSymbol *callee, HostCall *call);
+void profile_copy(Vm *vm, uint64_t size);

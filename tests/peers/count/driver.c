@@ -2,7 +2,8 @@
  *
  *   driver runtime                        prints the runtime's source
  *   driver count FILE PLAN                prints the counted module, and writes its plan
- *   driver load FOLDER STARTUP PLAN...    prints a line for each function; STARTUP may be empty */
+ *   driver load FOLDER STARTUP PLAN...    prints the costs, and a line for each function;
+ *                                         STARTUP may be empty */
 #include "engine/base/files.h"
 #include "engine/rewrite/count.h"
 #include "engine/run/native/counts.h"
@@ -31,6 +32,8 @@ static bool load(Arena *arena, char **arguments, Error *error) {
     if (!counts_load(arena, plans, arguments[0], startup, &profile, &costs, error))
         return false;
     printf("steps %" PRIu64 "\n", costs.steps);
+    for (size_t i = 0; i < ESTIMATE_FIGURE_COUNT; i++)
+        printf("%s %" PRIu64 "\n", estimate_figure_names[i], costs.estimate.figures[i]);
     for (uint32_t i = 0; i < profile.function_count; i++) {
         const FunctionProfile *function = &profile.functions[i];
         printf("%.*s calls=%" PRIu64 " allocations=%" PRIu64 "/%" PRIu64 " library=%" PRIu64

@@ -22,6 +22,7 @@ struct Descriptor {
     uint64_t position;
     char ungotten[UNGET_LIMIT]; /* filled from its end */
     size_t ungotten_count;
+    StreamBuffer buffer;
 };
 
 struct Files {
@@ -47,6 +48,7 @@ static struct Files *files_of(Vm *vm) {
     for (int i = 0; i <= VM_STDERR; i++)
         files->descriptors[i] =
             (Descriptor){.stream = i, .flags = i ? OPEN_WRITE : OPEN_READ, .open = true};
+    files->descriptors[VM_STDERR].buffer.mode = BUFFERING_NONE;
     const VmOptions *options = host_options(vm);
     for (uint32_t i = 0; i < options->file_count; i++)
         add_file(vm, files, options->files[i].name, options->files[i].content);
@@ -96,6 +98,8 @@ Descriptor *descriptor_find(Vm *vm, int64_t number) {
     return NULL;
 }
 
+StreamBuffer *descriptor_buffer(Descriptor *descriptor) { return &descriptor->buffer; }
+
 void descriptor_close(Descriptor *descriptor) { descriptor->open = false; }
 
 /* Storage is looked up each time, since a guest that guesses its address could unmap it. */
@@ -126,6 +130,7 @@ Text descriptor_peek(Vm *vm, Descriptor *descriptor) {
                       descriptor->ungotten_count};
     if (descriptor->flags & OPEN_WRITE)
         return TEXT("");
+    stream_buffer_read(vm, &descriptor->buffer, descriptor->position);
     if (descriptor->file)
         return text_from(content_of(vm, descriptor->file), descriptor->position);
     /* Stdin comes a piece at a time, and the position counts within the current piece. */
@@ -224,6 +229,7 @@ bool descriptor_write(Vm *vm, Descriptor *descriptor, Text bytes) {
     }
     if (!bytes.length || vm_stopped(vm))
         return true;
+    stream_buffer_write(vm, &descriptor->buffer, bytes);
     if (descriptor->stream == VM_STDERR)
         remember_errors(host_library(vm), bytes);
     if (!descriptor->file)

@@ -3,6 +3,7 @@
  * streams and C++'s filebuf are thin layers over a descriptor, and neither buffers anything. */
 #pragma once
 
+#include "engine/vm/library/c/buffering.h"
 #include "engine/vm/library/library.h"
 
 typedef struct Descriptor Descriptor;
@@ -23,6 +24,7 @@ enum {
 int file_open(Vm *vm, Text name, int flags); /* an empty name makes an anonymous file */
 Descriptor *descriptor_find(Vm *vm, int64_t number);
 Text descriptor_contents(Vm *vm, const Descriptor *descriptor); /* of its whole file */
+StreamBuffer *descriptor_buffer(Descriptor *descriptor);
 void descriptor_close(Descriptor *descriptor);
 /* Some of the bytes that come next; empty at the end. They last until the next call here. */
 Text descriptor_peek(Vm *vm, Descriptor *descriptor);

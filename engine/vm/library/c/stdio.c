@@ -119,6 +119,37 @@ static uint64_t c_tmpfile(Call *call) {
     return stream_create(call->vm, file_open(call->vm, TEXT(""), OPEN_BOTH | OPEN_CREATE));
 }
 
+static void set_buffering(Vm *vm, VmAddress stream, Buffering mode, uint64_t size) {
+    Descriptor *descriptor = stream ? stream_descriptor(vm, stream) : NULL;
+    if (descriptor)
+        *descriptor_buffer(descriptor) = (StreamBuffer){.mode = mode, .size = size};
+}
+
+/* glibc takes the size only together with a buffer. */
+static uint64_t c_setvbuf(Call *call) {
+    const uint64_t *words = call->words;
+    set_buffering(call->vm, words[0], (Buffering)least((uint32_t)words[2], BUFFERING_NONE),
+                  words[1] ? words[3] : 0);
+    return 0;
+}
+
+static uint64_t c_setbuf(Call *call) {
+    set_buffering(call->vm, call->words[0], call->words[1] ? BUFFERING_FULL : BUFFERING_NONE,
+                  BUFSIZ);
+    return 0;
+}
+
+static uint64_t c_setlinebuf(Call *call) {
+    set_buffering(call->vm, call->words[0], BUFFERING_LINES, 0);
+    return 0;
+}
+
+static VmAddress open_in_memory(Call *call) {
+    const VmAddress stream = c_tmpfile(call);
+    set_buffering(call->vm, stream, BUFFERING_IN_MEMORY, 0);
+    return stream;
+}
+
 static uint64_t c_fmemopen(Call *call) {
     Vm *vm = call->vm;
     const Text mode = guest_string(vm, call->words[2]);
@@ -126,7 +157,7 @@ static uint64_t c_fmemopen(Call *call) {
     const bool only_reads = text_starts_with(mode, "r") && !text_contains(mode, "+");
     if (!writes && !only_reads)
         return vm_stop(vm, OUTCOME_UNSUPPORTED, "fmemopen for updating or appending");
-    const VmAddress stream = c_tmpfile(call);
+    const VmAddress stream = open_in_memory(call);
     if (!stream)
         return 0;
     if (writes) {
@@ -140,7 +171,7 @@ static uint64_t c_fmemopen(Call *call) {
 }
 
 static uint64_t c_open_memstream(Call *call) {
-    const VmAddress stream = c_tmpfile(call);
+    const VmAddress stream = open_in_memory(call);
     if (stream) {
         store_word(call->vm, stream + MEMORY_BUFFER, memory_allocate(call->vm, OBJECT_HEAP, 1, 0));
         memory_write(call->vm, stream + MEMORY_ADDRESS_TO, call->words, 16);
@@ -148,17 +179,17 @@ static uint64_t c_open_memstream(Call *call) {
     return stream;
 }
 
-/* Only a stream into memory has anything to flush. */
+/* Only a stream into memory has bytes to move. */
 static uint64_t c_fflush(Call *call) {
     Vm *vm = call->vm;
     const VmAddress stream = call->words[0];
-    if (!stream)
-        return 0;
-    VmAddress buffer = load_word(vm, stream + MEMORY_BUFFER);
-    if (!buffer)
-        return 0;
-    const Descriptor *descriptor = stream_descriptor(vm, stream);
+    Descriptor *descriptor =
+        stream ? stream_descriptor(vm, stream) : descriptor_find(vm, VM_STDOUT);
     if (!descriptor)
+        return 0;
+    stream_buffer_flush(vm, descriptor_buffer(descriptor));
+    VmAddress buffer = stream ? load_word(vm, stream + MEMORY_BUFFER) : 0;
+    if (!buffer)
         return 0;
     const Text contents = descriptor_contents(vm, descriptor);
     const VmAddress address_to = load_word(vm, stream + MEMORY_ADDRESS_TO);
@@ -391,7 +422,10 @@ const LibraryRow stdio_rows[] = {
     {"fclose", c_fclose},
     {"open_memstream", c_open_memstream},
     {"fflush", c_fflush},
-    {"setvbuf|setbuf|setlinebuf|flockfile|funlockfile", return_variant},
+    {"setvbuf", c_setvbuf},
+    {"setbuf", c_setbuf},
+    {"setlinebuf", c_setlinebuf},
+    {"flockfile|funlockfile", return_variant},
     {"fileno", c_fileno},
     {"feof", c_has_flag, SEEN_END},
     {"ferror", c_has_flag, SEEN_ERROR},

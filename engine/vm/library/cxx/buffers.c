@@ -357,6 +357,13 @@ static uint64_t filebuf_overflow(Call *call) {
     return (uint8_t)byte;
 }
 
+static uint64_t filebuf_sync(Call *call) {
+    Descriptor *descriptor = descriptor_of(call->vm, call->words[0]);
+    if (descriptor)
+        stream_buffer_flush(call->vm, descriptor_buffer(descriptor));
+    return 0;
+}
+
 static uint64_t filebuf_seek(Call *call) {
     Descriptor *descriptor = descriptor_of(call->vm, call->words[0]);
     if (!descriptor)
@@ -391,6 +398,7 @@ const LibraryRow cxx_buffer_rows[] = {
     {"filebuf::pbackfail", filebuf_put_back},
     {"filebuf::xsputn", filebuf_write},
     {"filebuf::overflow", filebuf_overflow},
+    {"filebuf::sync", filebuf_sync},
     {"filebuf::seekoff|filebuf::seekpos", filebuf_seek},
     {0},
 };
