@@ -120,7 +120,7 @@ static bool judge_case(Judge *judge, const Suspect *suspect) {
     else if (!contrast_summaries(judge, judged.before, judged.after, &judged.contrast))
         return false;
     judged.came_back = suspect->after && suspect->reference != &judge->evidence->base;
-    costs_note_slower_functions(judge, &judged);
+    costs_note_functions_no_faster(judge, &judged);
     const uint32_t first_draft = judge->drafts.count;
     for (RuleId rule = 0; rule < RULE_COUNT; rule++) {
         if (!is_on(judge, rule) || !rule_functions[rule].on_case)

@@ -71,7 +71,13 @@ bool path_is_of_tests(Text path) {
 }
 
 bool source_is_foreign(Text source) {
-    return text_starts_with(source, "/") || text_starts_with(source, "../");
+    /* rustc names its own library's files from the root of its repository. */
+    static const char *const starts[] = {"/", "../", "library/core/src/", "library/alloc/src/",
+                                         "library/std/src/"};
+    for (size_t i = 0; i < COUNT_OF(starts); i++)
+        if (text_starts_with(source, starts[i]))
+            return true;
+    return false;
 }
 
 bool source_is_of_tests(const ManifestFile *captured, Text source) {

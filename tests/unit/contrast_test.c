@@ -236,6 +236,15 @@ static void test_contrast(void **state) {
         assert_true(digest_equal(undone.digests[SIDE_AFTER], contrast.digests[SIDE_BEFORE]));
 }
 
+static void test_a_global_that_main_leaves_is_internal(void **state) {
+    (void)state;
+    const char *code =
+        "@sink = global i32 0\ndefine i32 @main() {\nstore i32 7, ptr @sink\nret i32 0\n}\n";
+    const BoundCase before = test_bind(code, "\"function\": \"main\"");
+    const BoundCase after = test_bind(test_replace(code, "7", "8"), "\"function\": \"main\"");
+    assert_int_equal(contrast_of(&before, &after, false).change, RESULT_INTERNAL);
+}
+
 static void test_a_number_that_looks_like_a_tagged_pointer(void **state) {
     (void)state;
     const char *body = BOXED "store i64 NUMBER, ptr %out\nret i64 0";
@@ -445,6 +454,7 @@ static void test_fitted(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_a_number_that_looks_like_a_tagged_pointer),
+        cmocka_unit_test(test_a_global_that_main_leaves_is_internal),
         cmocka_unit_test(test_effects_hold_no_address),
         cmocka_unit_test(test_costs_span_the_layouts),
         cmocka_unit_test(test_a_made_expectation_holds_no_address),

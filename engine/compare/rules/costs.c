@@ -172,8 +172,8 @@ static bool explain_cost(Judge *judge, const MovedCost *moved, Draft *draft) {
     if (run_measure_is_of_time(moved->measure) &&
         costs_have_cycles(&judged->before->costs, &judged->after->costs)) {
         give_other_figure(judge, moved, draft);
-        const bool is_slower =
-            judged->after->costs.estimate.cycles > judged->before->costs.estimate.cycles;
+        const bool is_slower = (double)judged->after->costs.estimate.cycles >
+                               1.01 * (double)judged->before->costs.estimate.cycles;
         if (is_slower && !cycle_growth_find(judge, judged, &shares, &growth))
             return false;
         if (is_slower && !cycle_growth_explain(judge, &growth, draft))
@@ -272,23 +272,25 @@ bool check_cost(Judge *judge, RuleId rule, JudgedCase *judged) {
     return true;
 }
 
-void costs_note_slower_functions(Judge *judge, const JudgedCase *judged) {
+void costs_note_functions_no_faster(Judge *judge, const JudgedCase *judged) {
     const RunCosts *before = &judged->before->costs, *after = &judged->after->costs;
     if (!costs_have_cycles(before, after))
         return;
-    if (after->estimate.cycles <= before->estimate.cycles &&
-        after->estimate.unknown_calls <= before->estimate.unknown_calls)
+    const bool is_faster =
+        threshold_passed((Threshold){.percent = slight_rise.percent},
+                         (int64_t)after->estimate.cycles, (int64_t)before->estimate.cycles);
+    if (is_faster && after->estimate.unknown_calls <= before->estimate.unknown_calls)
         return;
     const RunProfile *profile = &judged->profiles[SIDE_AFTER];
     for (uint32_t i = 0; i < profile->function_count; i++)
-        handle_map_set(judge->arena, &judge->slower, function_hash(profile->functions[i].function),
-                       0);
+        handle_map_set(judge->arena, &judge->no_faster,
+                       function_hash(profile->functions[i].function), 0);
 }
 
 bool costs_belie(const Judge *judge, const Draft *draft) {
     if (draft->rule != RULE_IMPROVED || draft->finding.case_name.length)
         return false;
-    return handle_map_get(&judge->slower, function_hash(draft->finding.function)) != TABLE_NONE;
+    return handle_map_get(&judge->no_faster, function_hash(draft->finding.function)) != TABLE_NONE;
 }
 
 /* A finding on steps is about time, so it lasts for as long as the cycles stay up. */

@@ -86,24 +86,14 @@ bool cycle_growth_find(Judge *judge, const JudgedCase *judged, const ShareList *
 
 /* ---- Words */
 
-/* " at list.c:12": the project's own line, where the statement is inlined from a header of the
- * system's. Empty if it has no line. */
+/* " at list.c:12"; empty if the statement has no line. */
 static const char *say_where(Judge *judge, const Listing *listing, StatementId statement) {
-    const Place *chosen = NULL;
-    for (uint32_t at = listing->statements[statement].place; at != NO_PLACE;
-         at = listing->places[at].inlined_at) {
-        const Place *place = &listing->places[at];
-        const bool is_own = !source_is_foreign(listing->scopes[place->scope].file);
-        if (place->line && (is_own || !chosen))
-            chosen = place;
-        if (place->line && is_own)
-            break;
-    }
-    if (!chosen)
+    const uint32_t own = statement_own_place(listing, statement);
+    if (own == NO_PLACE)
         return "";
-    return arena_format(judge->arena, " at %.*s:%u",
-                        TEXT_FORMAT(listing->scopes[chosen->scope].file), chosen->line)
-        .bytes;
+    const Place *place = &listing->places[own];
+    const Text file = listing->scopes[place->scope].file;
+    return arena_format(judge->arena, " at %.*s:%u", TEXT_FORMAT(file), place->line).bytes;
 }
 
 /* The back end calls the library for some intrinsics and instructions, which name themselves. */
@@ -135,12 +125,36 @@ static double share_of_runs(const CycleGrowth *growth, Side side, uint64_t event
     return 100 * LESSER((double)events / (double)profile->block_counts[block], 1);
 }
 
-static const char *say_earlier_events(Judge *judge, const CycleGrowth *growth) {
-    if (!growth->earlier || growth->earlier->events == growth->cost->events)
+static bool are_copies(const Listing *listing, const StatementCost *one,
+                       const StatementCost *other) {
+    if (one->part != other->part || !text_equal(one->callee, other->callee))
+        return false;
+    if (other->statement >= listing->statement_count)
+        return false;
+    const Place *left = statement_place(listing, one->statement);
+    const Place *right = statement_place(listing, other->statement);
+    return one == other || (left && left == right);
+}
+
+/* The cost of the statement with that of its copies, which unrolling a loop makes. */
+static StatementCost sum_copies(const CycleGrowth *growth, Side side) {
+    const StatementCost *cost = side == SIDE_AFTER ? growth->cost : growth->earlier;
+    StatementCost sum = {0};
+    for (uint32_t i = 0; cost && i < growth->share->profiles[side]->costs.count; i++) {
+        const StatementCost *other = &growth->share->profiles[side]->costs.items[i];
+        if (!are_copies(&growth->listings[side], cost, other))
+            continue;
+        sum.cycles += other->cycles;
+        sum.events += other->events;
+    }
+    return sum;
+}
+
+static const char *say_earlier_events(Judge *judge, const CycleGrowth *growth, uint64_t events) {
+    const uint64_t earlier = sum_copies(growth, SIDE_BEFORE).events;
+    if (earlier == 0 || earlier == events)
         return "";
-    return arena_format(judge->arena, ", was %s",
-                        phrase_count((int64_t)growth->earlier->events).text)
-        .bytes;
+    return arena_format(judge->arena, ", was %s", phrase_count((int64_t)earlier).text).bytes;
 }
 
 /* ", as Node grew from 16 to 512 bytes", for the struct of the module that grew most; or nothing.
@@ -188,27 +202,36 @@ static void say_misses(const CycleGrowth *growth, const char *where, Buffer *out
     const bool is_deep = 4 * cost->deep_misses >= cost->events;
     const double share =
         share_of_runs(growth, SIDE_AFTER, is_deep ? cost->deep_misses : cost->events);
+    const uint64_t earlier_misses = !earlier ? 0 : is_deep ? earlier->deep_misses : earlier->events;
+    const double earlier_share = earlier ? share_of_runs(growth, SIDE_BEFORE, earlier_misses) : 0;
+    if (earlier_misses && share < 1.25 * earlier_share) {
+        buffer_format(out, "a cache miss of the %s%s now costs %s cycles, was %s", access, where,
+                      phrase_count((int64_t)(cost->cycles / GREATER(cost->events, 1))).text,
+                      phrase_count((int64_t)(earlier->cycles / GREATER(earlier->events, 1))).text);
+        return;
+    }
     buffer_format(out, "the %s%s now misses the %s %.*f%% of the time", access, where,
                   is_deep ? "cache" : "first-level cache", share < 1 ? 2 : 0, share);
     if (earlier)
-        buffer_format(
-            out, " (was %.0f%%)",
-            share_of_runs(growth, SIDE_BEFORE, is_deep ? earlier->deep_misses : earlier->events));
+        buffer_format(out, " (was %.0f%%)", earlier_share);
 }
 
 static bool say_statement(Judge *judge, const CycleGrowth *growth, Buffer *out) {
     const Listing *listing = &growth->listings[SIDE_AFTER];
     const StatementCost *cost = growth->cost;
     const char *where = say_where(judge, listing, cost->statement);
-    const Phrase events = phrase_count((int64_t)cost->events);
-    const char *ending = plural_ending(cost->events), *earlier = say_earlier_events(judge, growth);
+    const StatementCost sum = sum_copies(growth, SIDE_AFTER);
+    const Phrase events = phrase_count((int64_t)sum.events);
+    const char *ending = plural_ending(sum.events);
+    const char *earlier = say_earlier_events(judge, growth, sum.events);
     switch (growth->part) {
     case COST_LATENCY:
         if (cost->events)
-            buffer_format(
-                out,
-                "each iteration of the loop waits %s cycle%s for a chain of results, longest%s",
-                events.text, ending, *where ? where : " in it");
+            buffer_format(out,
+                          "each iteration of the compiled loop waits %s cycle%s for a chain of "
+                          "results, longest%s",
+                          phrase_count((int64_t)cost->events).text, plural_ending(cost->events),
+                          *where ? where : " in it");
         else
             buffer_format(out, "it waits for slow operations%s%s", *where ? ", longest" : "",
                           where);
@@ -229,7 +252,7 @@ static bool say_statement(Judge *judge, const CycleGrowth *growth, Buffer *out) 
     case COST_LIBRARY:
         buffer_format(out, "`%s`%s is called %s time%s%s, for %s cycles each",
                       name_callee(judge, listing, cost).bytes, where, events.text, ending, earlier,
-                      phrase_count((int64_t)(cost->cycles / GREATER(cost->events, 1))).text);
+                      phrase_count((int64_t)(sum.cycles / GREATER(sum.events, 1))).text);
         break;
     default:
         buffer_format(out, "`%s`%s makes %s of them%s", name_callee(judge, listing, cost).bytes,

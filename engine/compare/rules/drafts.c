@@ -22,7 +22,7 @@ Phrase phrase_growth(int64_t before, int64_t after) {
     const double ratio = before > 0 ? (double)after / (double)before : 0;
     if (ratio >= 2)
         snprintf(phrase.text, sizeof phrase.text, " (%.1f times as many)", ratio);
-    else if (before > 0)
+    else if (before > 0 && fabs(ratio - 1) >= 0.005)
         snprintf(phrase.text, sizeof phrase.text, " (%+.0f%%)", (ratio - 1) * 100);
     return phrase;
 }
@@ -89,7 +89,7 @@ void draft_locate(Judge *judge, Draft *draft, const Listing *listing, StatementI
     if (statement >= listing->statement_count)
         return;
     draft->finding.statement = statement;
-    draft_place(judge, draft, listing, listing->statements[statement].place);
+    draft_place(judge, draft, listing, statement_own_place(listing, statement));
 }
 
 void draft_originate(Judge *judge, Draft *draft, const Listing *listing, uint32_t scope) {

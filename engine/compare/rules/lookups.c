@@ -70,6 +70,28 @@ const Place *statement_place(const Listing *listing, StatementId statement) {
     return place == NO_PLACE || listing->places[place].line == 0 ? NULL : &listing->places[place];
 }
 
+/* A project that was compiled by absolute paths looks foreign, but less so than its toolchain. */
+static unsigned ownership_of(Text source) {
+    if (!source_is_foreign(source))
+        return 3;
+    return text_starts_with(source, "library/") || source_is_of_toolchain(source) ? 1 : 2;
+}
+
+uint32_t statement_own_place(const Listing *listing, StatementId statement) {
+    uint32_t chosen = NO_PLACE;
+    unsigned best = 0;
+    for (uint32_t at = listing->statements[statement].place; at != NO_PLACE;
+         at = listing->places[at].inlined_at) {
+        const Place *place = &listing->places[at];
+        const unsigned ownership = ownership_of(listing->scopes[place->scope].file);
+        if (place->line == 0 || ownership <= best)
+            continue;
+        chosen = at;
+        best = ownership;
+    }
+    return chosen;
+}
+
 const char *statement_quote(Judge *judge, const Listing *listing, StatementId statement) {
     SCOPED(arena_release) Arena arena = {0};
     SCOPED(buffer_release) Buffer line = {0};

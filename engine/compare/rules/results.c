@@ -270,7 +270,8 @@ static bool explain_result(Judge *judge, const JudgedCase *judged, Draft *draft)
     if (judged->contrast.change == RESULT_INTERNAL) {
         draft->finding.severity = LESSER(draft->finding.severity, SEVERITY_WARNING);
         draft_explain(judge, draft,
-                      "Only stderr or an internal global differs, which may be no defect.");
+                      "Only stderr or a global that no caller can read differs, which may be no "
+                      "defect.");
     }
     return true;
 }

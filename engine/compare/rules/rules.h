@@ -44,7 +44,7 @@ typedef struct {
     VECTOR(OpenFinding) open; /* parallel to the evidence's earlier findings */
     HandleMap open_by_topic;
     HandleMap causes; /* from a function to the draft that best explains why it takes more steps */
-    HandleMap slower; /* the functions that ran in a case which takes longer now */
+    HandleMap no_faster; /* the functions that ran in a changed case whose cycles did not fall */
     struct {
         Arena arena;
         const FileSummary *file;
@@ -156,6 +156,9 @@ const ItemPair *finding_function(const Judge *judge, const Finding *finding);
 bool judge_remarks(Judge *judge, Side side, ItemRef function, RemarkList *remarks);
 /* NULL if the statement has no source line. */
 const Place *statement_place(const Listing *listing, StatementId statement);
+/* The innermost of its places that is the project's own, past what was inlined from libraries;
+ * failing that, the innermost with a line; or NO_PLACE. */
+uint32_t statement_own_place(const Listing *listing, StatementId statement);
 /* Its first line as it is printed, in brief. */
 const char *statement_quote(Judge *judge, const Listing *listing, StatementId statement);
 
@@ -195,8 +198,8 @@ void test_suggest_bisect(Judge *judge, const RunSummary *run, Draft *draft);
 
 /* costs.c: notes which of the drafts from `first` on explain a rise in steps. */
 void costs_note_causes(Judge *judge, uint32_t first);
-void costs_note_slower_functions(Judge *judge, const JudgedCase *judged);
-/* Whether the draft calls a function improved that ran in a slower case. */
+void costs_note_functions_no_faster(Judge *judge, const JudgedCase *judged);
+/* Whether the draft calls a function improved that ran in a case which is no faster. */
 bool costs_belie(const Judge *judge, const Draft *draft);
 
 /* open_findings.c: the findings of earlier commits. */

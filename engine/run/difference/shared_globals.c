@@ -88,6 +88,7 @@ SharedGlobals shared_globals_find(Arena *arena, const BoundCase *const cases[SID
     CaseProgram *earlier = cases[SIDE_BEFORE]->program, *later = cases[SIDE_AFTER]->program;
     const Variables before = list_variables(&scratch, earlier, changed[SIDE_BEFORE]);
     const Variables after = list_variables(&scratch, later, changed[SIDE_AFTER]);
+    const bool ends_program = text_is(cases[SIDE_AFTER]->entry->name.symbol, "main");
     for (uint32_t i = 0; i < after.numbers.count; i++) {
         const Text key = after.keys.texts.items[i];
         const uint32_t partner = interner_find(&before.keys, key);
@@ -108,7 +109,7 @@ SharedGlobals shared_globals_find(Arena *arena, const BoundCase *const cases[SID
         const SharedGlobal global = {.key = digest_of(key),
                                      .units = {old.unit, now.unit},
                                      .globals = {old.global, now.global},
-                                     .internal = is_internal(now.global)};
+                                     .internal = ends_program || is_internal(now.global)};
         VECTOR_PUSH(arena, &shared, global);
     }
     return shared;

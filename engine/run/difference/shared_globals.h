@@ -7,7 +7,7 @@ typedef struct {
     Digest key; /* the same on both sides */
     uint32_t units[SIDE_COUNT];
     const LlvmGlobal *globals[SIDE_COUNT];
-    bool internal; /* no other module can name it */
+    bool internal; /* no other module can name it, or the program has ended */
 } SharedGlobal;
 
 typedef VECTOR(SharedGlobal) SharedGlobals;
