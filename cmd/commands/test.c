@@ -90,7 +90,7 @@ const Command test_command = {
         "Builds the project with CMake, Meson or cargo, optimized and with counters, in a\n"
         "cache folder. Runs each of its tests natively, stores the counts with the\n"
         "compiler's output, and goes on as `run` does. A test that fails, or that takes\n"
-        "more steps because of a change in the library, is an error. With --base REF, the\n"
+        "more cycles because of a change in the library, is an error. With --base REF, the\n"
         "merge base with REF is tested first, unless it is stored.\n"
         "This runs the project's build and tests with your rights.\n",
     .example = "irlens test --check --base origin/main\n"

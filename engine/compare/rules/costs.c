@@ -104,7 +104,11 @@ static bool explain_rise(Judge *judge, const MovedCost *moved, const Share *culp
     } else if (!locate_cost(judge, judged->arena, culprit, !of_time, draft)) {
         return false;
     }
-    return draft_explain_edit(judge, draft, culprit->pair, culprit->profiles[SIDE_AFTER]);
+    if (!draft_explain_edit(judge, draft, culprit->pair, culprit->profiles[SIDE_AFTER]))
+        return false;
+    if (!draft->edit.length && growth->structs[SIDE_AFTER])
+        draft->edit = arena_copy_text(judge->arena, growth->structs[SIDE_AFTER]->name);
+    return true;
 }
 
 /* Whether the cost moved by its threshold under every address layout that was tried. */
@@ -176,8 +180,7 @@ static bool explain_cost(Judge *judge, const MovedCost *moved, Draft *draft) {
                                1.01 * (double)judged->before->costs.estimate.cycles;
         if (is_slower && !cycle_growth_find(judge, judged, &shares, &growth))
             return false;
-        if (is_slower && !cycle_growth_explain(judge, &growth, draft))
-            return false;
+        cycle_growth_explain(judge, &growth, draft);
     }
     if (moved->measure->rule == RULE_UNKNOWN_CALLS_UP)
         unknown_calls_name(judge, judged, draft);

@@ -56,6 +56,36 @@ static void find_statement(Arena *arena, const ListingDiff *diff, CycleGrowth *g
     }
 }
 
+static bool find_grown_struct(Judge *judge, Arena *arena, CycleGrowth *growth) {
+    const ItemPair *pair = growth->share->pair;
+    if (!pair->before.item)
+        return true;
+    StructSizeList before, after;
+    if (!snapshot_struct_sizes(judge->comparison->before, arena, pair->before.file, &before,
+                               judge->error) ||
+        !snapshot_struct_sizes(judge->comparison->after, arena, pair->after.file, &after,
+                               judge->error))
+        return false;
+    /* Structs of several scopes may share a name, so each name stands for its largest. */
+    HandleMap earlier = {0};
+    for (uint32_t i = 0; i < before.count; i++) {
+        const uint32_t known = handle_map_get(&earlier, hash_of(before.items[i].name, 0));
+        if (known == TABLE_NONE || before.items[known].bytes < before.items[i].bytes)
+            handle_map_set(arena, &earlier, hash_of(before.items[i].name, 0), i);
+    }
+    double most = 1;
+    for (uint32_t i = 0; i < after.count; i++) {
+        const uint32_t index = handle_map_get(&earlier, hash_of(after.items[i].name, 0));
+        if (index == TABLE_NONE ||
+            (double)after.items[i].bytes <= most * (double)before.items[index].bytes)
+            continue;
+        growth->structs[SIDE_BEFORE] = &before.items[index];
+        growth->structs[SIDE_AFTER] = &after.items[i];
+        most = (double)after.items[i].bytes / (double)GREATER(before.items[index].bytes, 1);
+    }
+    return true;
+}
+
 bool cycle_growth_find(Judge *judge, const JudgedCase *judged, const ShareList *shares,
                        CycleGrowth *growth) {
     const Estimate *before = &judged->before->costs.estimate,
@@ -81,7 +111,7 @@ bool cycle_growth_find(Judge *judge, const JudgedCase *judged, const ShareList *
     growth->listings[SIDE_BEFORE] = diff.before.listing;
     growth->listings[SIDE_AFTER] = diff.after.listing;
     find_statement(judged->arena, &diff, growth);
-    return true;
+    return growth->part != COST_MEMORY || find_grown_struct(judge, judged->arena, growth);
 }
 
 /* ---- Words */
@@ -157,43 +187,6 @@ static const char *say_earlier_events(Judge *judge, const CycleGrowth *growth, u
     return arena_format(judge->arena, ", was %s", phrase_count((int64_t)earlier).text).bytes;
 }
 
-/* ", as Node grew from 16 to 512 bytes", for the struct of the module that grew most; or nothing.
- */
-static bool add_grown_struct(Judge *judge, const ItemPair *pair, Buffer *out) {
-    if (!pair->before.item)
-        return true;
-    SCOPED(arena_release) Arena arena = {0};
-    StructSizeList before, after;
-    if (!snapshot_struct_sizes(judge->comparison->before, &arena, pair->before.file, &before,
-                               judge->error) ||
-        !snapshot_struct_sizes(judge->comparison->after, &arena, pair->after.file, &after,
-                               judge->error))
-        return false;
-    /* Structs of several scopes may share a name, so each name stands for its largest. */
-    HandleMap earlier = {0};
-    for (uint32_t i = 0; i < before.count; i++) {
-        const uint32_t known = handle_map_get(&earlier, hash_of(before.items[i].name, 0));
-        if (known == TABLE_NONE || before.items[known].bytes < before.items[i].bytes)
-            handle_map_set(&arena, &earlier, hash_of(before.items[i].name, 0), i);
-    }
-    const StructSize *was = NULL, *now = NULL;
-    double most = 1;
-    for (uint32_t i = 0; i < after.count; i++) {
-        const uint32_t index = handle_map_get(&earlier, hash_of(after.items[i].name, 0));
-        if (index == TABLE_NONE ||
-            (double)after.items[i].bytes <= most * (double)before.items[index].bytes)
-            continue;
-        was = &before.items[index];
-        now = &after.items[i];
-        most = (double)now->bytes / (double)GREATER(was->bytes, 1);
-    }
-    if (now)
-        buffer_format(out, ", as `%s` grew from %s to %s bytes", BRIEF(judge, now->name),
-                      phrase_count((int64_t)was->bytes).text,
-                      phrase_count((int64_t)now->bytes).text);
-    return true;
-}
-
 /* "The cache" is the second level, where that accounts for many of the misses. */
 static void say_misses(const CycleGrowth *growth, const char *where, Buffer *out) {
     const StatementCost *cost = growth->cost, *earlier = growth->earlier;
@@ -216,7 +209,15 @@ static void say_misses(const CycleGrowth *growth, const char *where, Buffer *out
         buffer_format(out, " (was %.0f%%)", earlier_share);
 }
 
-static bool say_statement(Judge *judge, const CycleGrowth *growth, Buffer *out) {
+static void say_grown_struct(Judge *judge, const CycleGrowth *growth, Buffer *out) {
+    const StructSize *was = growth->structs[SIDE_BEFORE], *now = growth->structs[SIDE_AFTER];
+    if (now)
+        buffer_format(out, ", as `%s` grew from %s to %s bytes", BRIEF(judge, now->name),
+                      phrase_count((int64_t)was->bytes).text,
+                      phrase_count((int64_t)now->bytes).text);
+}
+
+static void say_statement(Judge *judge, const CycleGrowth *growth, Buffer *out) {
     const Listing *listing = &growth->listings[SIDE_AFTER];
     const StatementCost *cost = growth->cost;
     const char *where = say_where(judge, listing, cost->statement);
@@ -242,7 +243,8 @@ static bool say_statement(Judge *judge, const CycleGrowth *growth, Buffer *out) 
         break;
     case COST_MEMORY:
         say_misses(growth, where, out);
-        return add_grown_struct(judge, growth->share->pair, out);
+        say_grown_struct(judge, growth, out);
+        break;
     case COST_BRANCHES:
         buffer_format(out, "the %s%s is now mispredicted %.0f%% of the time",
                       listing->statements[cost->statement].traits & TRAIT_CALL ? "indirect call"
@@ -258,7 +260,6 @@ static bool say_statement(Judge *judge, const CycleGrowth *growth, Buffer *out) 
         buffer_format(out, "`%s`%s makes %s of them%s", name_callee(judge, listing, cost).bytes,
                       where, events.text, earlier);
     }
-    return true;
 }
 
 /* The first statement with a line, in the block that takes most cycles. */
@@ -278,9 +279,9 @@ static const char *say_hottest(Judge *judge, const CycleGrowth *growth) {
     return hottest == NO_STATEMENT ? "" : say_where(judge, listing, hottest);
 }
 
-bool cycle_growth_explain(Judge *judge, const CycleGrowth *growth, Draft *draft) {
+void cycle_growth_explain(Judge *judge, const CycleGrowth *growth, Draft *draft) {
     if (!growth->share)
-        return true;
+        return;
     draft->finding.part = text_of(cost_part_names[growth->part]);
     const FunctionProfile *before = growth->share->profiles[SIDE_BEFORE];
     const double cycles = (double)growth->share->profiles[SIDE_AFTER]->estimate.cycles;
@@ -297,14 +298,12 @@ bool cycle_growth_explain(Judge *judge, const CycleGrowth *growth, Draft *draft)
     buffer_format(&sentence, ", and the part that grew is %s", cost_part_names[growth->part]);
     if (growth->cost) {
         buffer_add_string(&sentence, ": ");
-        if (!say_statement(judge, growth, &sentence))
-            return false;
+        say_statement(judge, growth, &sentence);
     } else {
         const char *where = say_hottest(judge, growth);
         buffer_format(&sentence, "%s%s", *where ? "; it is busiest" : "", where);
     }
     draft_explain(judge, draft, "%s.", buffer_string(&sentence));
-    return true;
 }
 
 /* ---- Functions that the table lacks */

@@ -11,7 +11,7 @@ typedef struct {
     RuleId rule;    /* RULE_COUNT for a plugin's */
     Text key;       /* what names its function across commits */
     Text origin;    /* names the code at fault; findings of one rule and origin may fold */
-    Text edit;      /* names the edited source line behind it, if that is known; likewise */
+    Text edit;      /* names the edited source line or struct behind it, if known; likewise */
     bool inherited; /* the fault lies in a callee */
     bool one_cause; /* all findings of its rule and origin fold, also within one module */
     bool moving;    /* its `after` changes from night to night, and is no part of its id */

@@ -30,10 +30,11 @@ typedef struct {
     const StatementCost *cost;    /* NULL for instructions */
     const StatementCost *earlier; /* of the same statement, or NULL */
     Listing listings[SIDE_COUNT];
+    const StructSize *structs[SIDE_COUNT]; /* for memory, the module's that grew most; or NULL */
 } CycleGrowth;
 
 bool cycle_growth_find(Judge *judge, const JudgedCase *judged, const ShareList *shares,
                        CycleGrowth *growth);
-bool cycle_growth_explain(Judge *judge, const CycleGrowth *growth, Draft *draft);
+void cycle_growth_explain(Judge *judge, const CycleGrowth *growth, Draft *draft);
 /* Adds the functions whose cost is not known, and that are called more often now. */
 void unknown_calls_name(Judge *judge, const JudgedCase *judged, Draft *draft);
