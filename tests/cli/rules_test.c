@@ -12,6 +12,14 @@
     { "sum.ll", "; EXIT", code }
 #define OTHER_RESULT                                                                               \
     { "sum.ll", "udiv i32 %i, 1", "udiv i32 %i, 2" }
+/* The same steps, in a loop of 20,000 iterations. */
+#define LONG_LOOP                                                                                  \
+    { "sum.ll", "icmp eq i32 %next, %count", "icmp eq i32 %next, 20000" }
+#define PLAIN_STORE IN_BODY("store i32 0, ptr %scratch, !dbg !6")
+#define ATOMIC_STORE IN_BODY("store atomic i32 0, ptr %scratch seq_cst, align 4, !dbg !6")
+#define OF_ATOMICS                                                                                 \
+    "sum", { LONG_LOOP, ATOMIC_STORE }
+#define FROM_PLAIN .before = {LONG_LOOP, PLAIN_STORE}
 #define OTHER_VERSION                                                                              \
     { "sum.ll", "[12 x i8] c\"version 1.2", "[13 x i8] c\"version 1.10" }
 #define OTHER_COMPILER                                                                             \
@@ -130,6 +138,50 @@ static const RuleCase cases[] = {
      "called 200 times, for 16 cycles each. The difference is in sum (+200). Likewise case "
      "through.",
      1},
+    {"cycles-up", OF_ATOMICS, "cycles-up ", "cycles-up",
+     "the part that grew is atomics: the atomic operation or fence at sum.c:12 runs 20,000 times",
+     1, FROM_PLAIN},
+    {"cycles-up follows the severity of steps-up", OF_ATOMICS, "cycles-up ", FROM_PLAIN,
+     .settings = "rules: {steps-up: warning}"},
+    {"cycles-up follows the percentage of steps-up", OF_ATOMICS, "", "cycles-up", "sum", FROM_PLAIN,
+     .settings = "rules: {steps-up: {percent: 5000}}"},
+    {"cycles-up is ignored with steps-up", OF_ATOMICS, "", FROM_PLAIN,
+     .settings = "ignore: [{rule: steps-up}]"},
+    {"cycles-up has settings of its own", OF_ATOMICS, "cycles-up ", .status = 1, FROM_PLAIN,
+     .settings = "rules: {steps-up: off, cycles-up: error}"},
+    {"fewer cycles",
+     "sum",
+     {LONG_LOOP, PLAIN_STORE},
+     "",
+     "improved",
+     "cycles, was",
+     .before = {LONG_LOOP, ATOMIC_STORE}},
+    {"a small slowdown is a note",
+     "sum",
+     {LONG_LOOP,
+      AT_EXIT(TIMES_4("call i32 @getpid(), !dbg !7\n")),
+      {"sum.ll", "declare i32 @puts", "declare i32 @getpid()\ndeclare i32 @puts"}},
+     "",
+     "cycles-up",
+     "`sum` takes",
+     .before = {LONG_LOOP},
+     .settings = "rules: {steps-up: {percent: 15}}"},
+    {"steps that hide behind a chain",
+     "sum",
+     {{"sum.ll", "udiv i32 %i, 1", "udiv i32 %sum, %count"},
+      IN_BODY("xor i32 %i, 5\nxor i32 %i, 6")},
+     "",
+     "steps-up",
+     "so that is no error",
+     .before = {{"sum.ll", "udiv i32 %i, 1", "udiv i32 %sum, %count"}}},
+    {"unknown-calls-up",
+     "sum",
+     {IN_BODY("call i32 @strverscmp(ptr @banner, ptr @banner), !dbg !6"),
+      {"sum.ll", "declare i32 @puts", "declare i32 @strverscmp(ptr, ptr)\ndeclare i32 @puts"}},
+     "unknown-calls-up ",
+     "unknown-calls-up",
+     "The new calls are of `strverscmp` (+200)",
+     .before = {IN_BODY(IDLE IDLE IDLE)}},
     {"a few more steps", "sum", {AT_EXIT(TIMES_4(IDLE))}, ""},
     {"a wider threshold",
      "sum",

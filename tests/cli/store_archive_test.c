@@ -162,6 +162,17 @@ static void test_a_released_store_still_works(void **state) {
     assert_contains(verdict_of(store), "vectorization-lost");
 }
 
+static void test_a_base_of_release_1_gets_its_cycles_by_replay(void **state) {
+    (void)state;
+    const char *store = test_store_path();
+    assert_status(RUN("cp", "tests/data/store/version-1.db", store), 0);
+    assert_status(IRLENS("ingest", "corpus/commits/2-devectorized", "--commit", "new", "--base",
+                         "before", "--db", store),
+                  0);
+    assert_contains(IRLENS("check", "--commit", "2-devectorized", "--db", store).output,
+                    "It takes 1,051 cycles, was 457");
+}
+
 /* A bit may be flipped in space that nothing uses; else it must show, and verify must see it. */
 static void test_flipped_bits_never_change_an_answer(void **state) {
     (void)state;
@@ -260,6 +271,7 @@ int main(void) {
         cmocka_unit_test(test_a_regression_outlives_pruning),
         cmocka_unit_test(test_a_full_disk_leaves_the_store_as_it_was),
         cmocka_unit_test(test_a_released_store_still_works),
+        cmocka_unit_test(test_a_base_of_release_1_gets_its_cycles_by_replay),
         cmocka_unit_test(test_flipped_bits_never_change_an_answer),
         cmocka_unit_test(test_the_manuals_examples_have_answers),
     };

@@ -122,6 +122,26 @@ static void test_long_output_keeps_its_start_and_end(void **state) {
     assert_true(text_ends_with(result.output, "y\nend\n"));
 }
 
+static bool times_out(const char *script, unsigned slowdown) {
+    const char *const arguments[] = {"bash", "-c", script, NULL};
+    const ProcessRequest request = {.arguments = arguments, .seconds = 1};
+    ProcessResult result;
+    Error error;
+    assert_succeeds(process_watch(test_arena(), &request, &(ProcessWatch){.slowdown = slowdown},
+                                  &result, &error),
+                    &error);
+    return result.timed_out;
+}
+
+static void test_a_slowdown_excuses_computing_and_no_waiting(void **state) {
+    (void)state;
+    assert_true(times_out("sleep 30", 100));
+    const char *computing = "end=$((${EPOCHREALTIME/./} + 1200000)); "
+                            "while ((${EPOCHREALTIME/./} < end)); do :; done";
+    assert_true(times_out(computing, 0));
+    assert_false(times_out(computing, 100));
+}
+
 static void test_naming_a_framework_is_not_using_it(void **state) {
     (void)state;
     assert_null(framework_recognize(test_irlens()));
@@ -135,6 +155,7 @@ int main(void) {
         cmocka_unit_test(test_a_whole_program_runs_once_for_its_failures),
         cmocka_unit_test(test_a_missing_program_or_folder_fails_only_its_test),
         cmocka_unit_test(test_long_output_keeps_its_start_and_end),
+        cmocka_unit_test(test_a_slowdown_excuses_computing_and_no_waiting),
         cmocka_unit_test(test_naming_a_framework_is_not_using_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -36,7 +36,7 @@ template <class Value> static inline Value hidden(Value value) {
         for (int large = 0; large < 2; large++) {                                                  \
             const size_t size = hidden(large ? LARGE : SMALL);                                     \
             fill(size);                                                                            \
-            cycles[large] = CYCLES(ROUNDS / 10, __VA_ARGS__; keep(text););                          \
+            cycles[large] = CYCLES(ROUNDS / 10, __VA_ARGS__; keep(text););                         \
         }                                                                                          \
         printf("%-28s %8.0f  and %.3f a byte\n", name, cycles[0],                                  \
                (cycles[1] - cycles[0]) / (LARGE - SMALL));                                         \
@@ -101,7 +101,8 @@ static void measure_numbers() {
     CALL("errno's address", keep(hidden(__errno_location)()));
     int items[200];
     uint32_t state = 1;
-    printf("%-28s %8.0f\n", "qsort, an element of 200", CYCLES(100, {
+    printf("%-28s %8.0f\n", "qsort, an element of 200",
+           CYCLES(100, {
                for (int &item : items)
                    item = (int)((state = state * 1664525 + 1013904223) >> 8);
                qsort(items, 200, sizeof *items, compare_integers);
@@ -152,11 +153,14 @@ static void measure_runtime() {
     CALL("lock and unlock", mutex.lock(); mutex.unlock());
     pthread_t thread;
     CALL("start and join a thread",
-         pthread_create(&thread, nullptr, [](void *) -> void * { return nullptr; }, nullptr);
+         pthread_create(
+             &thread, nullptr, [](void *) -> void * { return nullptr; }, nullptr);
          pthread_join(thread, nullptr));
     CALL("setjmp and longjmp", if (!setjmp(place)) longjmp(place, 1));
-    CALL("throw", try { fail(); } catch (int){});
-    CALL("throw, with a clean-up", try { fail_and_clean_up(); } catch (int){});
+    CALL(
+        "throw", try { fail(); } catch (int){});
+    CALL(
+        "throw, with a clean-up", try { fail_and_clean_up(); } catch (int){});
     CALL("runtime_error", const std::runtime_error error("a reason"); keep(&error));
     Derived derived;
     CALL("dynamic_cast", keep(dynamic_cast<Derived *>(hidden<Base *>(&derived))));
