@@ -20,7 +20,7 @@ for name in heapsort image javascript nbody queens trees; do
     mkdir "$name" && cp "$programs/$name.c" "$name/"
     native=$CORPUS/programs/$name
     test_program "$name" "'$bench/least_times.py' './$name' '$native' >'$SCRATCH/times'"
-    { read -r simulated && read -r plain; } <times
+    { read -r simulated && read -r plain; } <"$SCRATCH/times"
     test_program "$name" "./$name"
     cycles=$("$IRLENS" query --db "$name.db" --json 'SELECT cycles FROM run_costs' | jq '.[0].cycles')
     interpreted=$("$IRLENS" exec --json "$native.O2.ll" | jq '.cases[0].cycles')

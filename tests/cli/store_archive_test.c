@@ -169,7 +169,7 @@ static void test_a_base_of_release_1_gets_its_cycles_by_replay(void **state) {
     assert_status(IRLENS("ingest", "corpus/commits/2-devectorized", "--commit", "new", "--base",
                          "before", "--db", store),
                   0);
-    assert_contains(IRLENS("check", "--commit", "2-devectorized", "--db", store).output,
+    assert_contains(IRLENS("check", "--commit", "new", "--db", store).output,
                     "It takes 1,051 cycles, was 457");
 }
 

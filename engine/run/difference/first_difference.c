@@ -29,7 +29,7 @@ typedef struct {
     uint64_t horizon;             /* from this step on, a difference may not be the first */
     const Sample *agreed;         /* the latest of the run after that is known to agree; or NULL */
     const Sample *before, *after; /* the earliest difference so far; or NULL */
-    SiteKind kind;                /* of its site */
+    ComparedKind kind;            /* of its site */
 } Search;
 
 /* Streams of one kind on one line of one call path stand together, by column. */
@@ -68,7 +68,7 @@ static void compare_pair(Search *search, ValueStream *before, ValueStream *after
     /* Stores and returns that were compiled differently still compare if they gave as many values.
      */
     const bool equally_long =
-        after->site.place.kind != SITE_BRANCH && before->count == after->count;
+        after->site.place.kind != COMPARED_BRANCH && before->count == after->count;
     if (before->site.shape != after->site.shape && !equally_long)
         return;
     if (equally_long && before->sum == after->sum) { /* at most, they were scheduled differently */
@@ -314,7 +314,7 @@ static void spell_difference(const Search *search, Buffer *out) {
     if (after->lane)
         buffer_format(out, ", lane %u", after->lane - 1);
     buffer_add_string(out, ": ");
-    if (search->kind == SITE_BRANCH) {
+    if (search->kind == COMPARED_BRANCH) {
         buffer_add_string(out, "goes to ");
         spell_target(search->arena, after, out);
         buffer_add_string(out, ", went to ");
@@ -323,7 +323,7 @@ static void spell_difference(const Search *search, Buffer *out) {
         buffer_format(out, "stores at byte %" PRIu64 ", was %" PRIu64, after->offset,
                       before->offset);
     } else {
-        buffer_add_string(out, search->kind == SITE_RETURN ? "returns " : "");
+        buffer_add_string(out, search->kind == COMPARED_RETURN ? "returns " : "");
         spell_sample(after, out);
         buffer_add_string(out, ", was ");
         spell_sample(before, out);

@@ -214,7 +214,7 @@ static uint64_t branch_shape(const SiteFinder *finder, const LlvmInstruction *br
 static void add_shape(const SiteFinder *finder, const LlvmInstruction *instruction,
                       ComparedSite *site) {
     const uint32_t depth = finder->plan.blocks[instruction->block].depth;
-    if (site->place.kind == SITE_BRANCH) {
+    if (site->place.kind == COMPARED_BRANCH) {
         site->shape += hash_mix(depth, branch_shape(finder, instruction));
         return;
     }
@@ -230,14 +230,14 @@ static bool is_undefined(const LlvmModule *module, LlvmValue value) {
 }
 
 /* False if the instruction is no site. */
-static bool kind_of_site(const LlvmInstruction *instruction, SiteKind *kind) {
+static bool kind_of_site(const LlvmInstruction *instruction, ComparedKind *kind) {
     if (!instruction->operand_count)
         return false;
     switch (instruction->opcode) {
-    case LLVM_STORE: *kind = SITE_STORE; return true;
-    case LLVM_RET: *kind = SITE_RETURN; return true;
+    case LLVM_STORE: *kind = COMPARED_STORE; return true;
+    case LLVM_RET: *kind = COMPARED_RETURN; return true;
     case LLVM_BR:
-    case LLVM_SWITCH: *kind = SITE_BRANCH; return true;
+    case LLVM_SWITCH: *kind = COMPARED_BRANCH; return true;
     default: return false;
     }
 }
@@ -249,7 +249,7 @@ static void find_sites(SiteFinder *finder, Arena *scratch, FunctionSites *sites)
     Interner places = {0};
     for (StatementId i = 0; i < body->instruction_count; i++) {
         const LlvmInstruction *instruction = &body->instructions[i];
-        SiteKind kind;
+        ComparedKind kind;
         if (!kind_of_site(instruction, &kind))
             continue;
         if (is_undefined(finder->function->module, llvm_operands(body, instruction)->value))

@@ -6,14 +6,14 @@
 
 #define NO_SITE UINT32_MAX
 
-typedef enum { SITE_BRANCH, SITE_STORE, SITE_RETURN } SiteKind;
+typedef enum { COMPARED_BRANCH, COMPARED_STORE, COMPARED_RETURN } ComparedKind;
 
 /* Without debug info the line is the statement's own number, and the column its opcode. */
 typedef struct {
     uint32_t function; /* a source function: a number of the table's `names` */
     uint32_t line;     /* 1 is the line where that function starts; 0 if unknown */
     uint32_t column;
-    uint32_t kind; /* SiteKind */
+    uint32_t kind; /* ComparedKind */
 } SitePlace;
 
 typedef struct {

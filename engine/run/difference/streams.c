@@ -280,7 +280,7 @@ static void on_statement(void *context, Vm *vm, const VmFunction *function, Stat
                                 .statement = statement};
     if (follower->sampling)
         follower->sample.instance = instance_of(follower, vm, function, statement);
-    if (stream->site.place.kind == SITE_BRANCH) {
+    if (stream->site.place.kind == COMPARED_BRANCH) {
         follower->branch = stream; /* on_block will see where it leads */
         return;
     }
@@ -289,7 +289,7 @@ static void on_statement(void *context, Vm *vm, const VmFunction *function, Stat
     const uint64_t *words = vm_value(vm, operand->value);
     if (words)
         add_value(follower, vm, stream, operand->type, (const uint8_t *)words,
-                  stream->site.place.kind == SITE_STORE ? follower->stored_offset : 0);
+                  stream->site.place.kind == COMPARED_STORE ? follower->stored_offset : 0);
 }
 
 static void on_starting(void *context, Vm *vm) {
