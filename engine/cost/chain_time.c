@@ -9,6 +9,7 @@ typedef struct {
     const PlannedRegion *region;
     const FunctionProfile *profile;
     const double *waits;
+    bool resumes;
     double repeats;                /* how often the loop went round again */
     double *times, *earlier_times; /* by link */
 } ChainRun;
@@ -28,6 +29,9 @@ static double merge_time(const ChainRun *run, const ChainLink *link) {
     const double *times = is_carrier ? run->earlier_times : run->times;
     const double arrivals =
         is_carrier ? run->repeats : (double)run->profile->block_counts[link->block];
+    /* A loop that never goes round hands its result to its next entry, if to anything. */
+    if (is_carrier && arrivals <= 0 && run->resumes && link->input_count)
+        return times[run->plan->inputs.items[link->first_input].link];
     double sum = 0;
     uint32_t last_edge = TABLE_NONE;
     for (uint32_t i = 0; i < link->input_count && arrivals > 0; i++) {
@@ -75,6 +79,7 @@ ChainTime chain_time(Arena *scratch, const CostPlan *plan, const PlannedChain *c
                     .region = &plan->regions.items[chain->region],
                     .profile = profile,
                     .waits = waits,
+                    .resumes = chain->resumes,
                     .times = ARENA_ARRAY(scratch, double, count),
                     .earlier_times = ARENA_ARRAY(scratch, double, count)};
     run.repeats = (double)profile->block_counts[run.region->header] -

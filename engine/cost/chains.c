@@ -7,6 +7,7 @@
 typedef struct {
     StatementId source;
     uint32_t latency, edge;
+    bool crosses_regions;
 } Dependence;
 
 typedef struct {
@@ -16,6 +17,7 @@ typedef struct {
     StatementId *earlier_stores; /* by statement, for a load or store of a variable */
     VECTOR(Dependence) dependences;
     uint32_t *first_dependences; /* by position, and one more */
+    const uint32_t *wider_parts; /* by position: as number_parts gives them across regions */
     HandleMap edges;             /* from two blocks to the first edge between them */
 } ChainFinder;
 
@@ -73,9 +75,10 @@ static void depend(ChainFinder *finder, const LlvmInstruction *user, StatementId
                    double latency, uint32_t edge) {
     const Planner *planner = finder->planner;
     const BlockId block = planner->body->instructions[source].block;
-    if (region_of(planner, block) == region_of(planner, user->block))
+    const bool crosses_regions = region_of(planner, block) != region_of(planner, user->block);
+    if (region_of(planner, block) != NO_LOOP_REGION)
         VECTOR_PUSH(planner->scratch, &finder->dependences,
-                    (Dependence){source, to_ticks(latency), edge});
+                    (Dependence){source, to_ticks(latency), edge, crosses_regions});
 }
 
 static double forwarding_time(const Planner *planner, const LlvmInstruction *load) {
@@ -114,15 +117,16 @@ static void list_dependences(ChainFinder *finder, StatementId statement) {
 
 /* By position, a number that those of one strongly connected part share: Kosaraju's way. The graph
  * has one node more, a root that leads to all. */
-static uint32_t *number_parts(const ChainFinder *finder) {
+static uint32_t *number_parts(const ChainFinder *finder, bool across_regions) {
     Arena *scratch = finder->planner->scratch;
     const uint32_t count = finder->order.count;
     PairVector edges = {0};
     for (uint32_t i = 0; i < count; i++) {
         VECTOR_PUSH(scratch, &edges, (Pair){count, i});
         for (uint32_t j = finder->first_dependences[i]; j < finder->first_dependences[i + 1]; j++)
-            VECTOR_PUSH(scratch, &edges,
-                        (Pair){i, finder->positions[finder->dependences.items[j].source]});
+            if (across_regions || !finder->dependences.items[j].crosses_regions)
+                VECTOR_PUSH(scratch, &edges,
+                            (Pair){i, finder->positions[finder->dependences.items[j].source]});
     }
     Lists successors;
     Graph graph;
@@ -179,6 +183,9 @@ static void add_chain(ChainFinder *finder, BlockSpan members, const uint32_t *pa
              j < finder->first_dependences[position + 1]; j++) {
             const Dependence *dependence = &finder->dependences.items[j];
             const uint32_t source = finder->positions[dependence->source];
+            if (link.kind == LINK_CARRIER && dependence->crosses_regions &&
+                finder->wider_parts[source] == finder->wider_parts[position])
+                plan->chains.items[plan->chains.count - 1].resumes = true;
             if (parts[source] != parts[position])
                 continue;
             VECTOR_PUSH(planner->arena, &plan->inputs,
@@ -203,7 +210,8 @@ void chains_plan(Planner *planner) {
         list_dependences(&finder, finder.order.items[i]);
         finder.first_dependences[i + 1] = finder.dependences.count;
     }
-    const uint32_t *parts = number_parts(&finder);
+    finder.wider_parts = number_parts(&finder, true);
+    const uint32_t *parts = number_parts(&finder, false);
     uint32_t *sizes = ARENA_ARRAY(scratch, uint32_t, count),
              *numbers = ARENA_ARRAY(scratch, uint32_t, count);
     PairVector memberships = {0};

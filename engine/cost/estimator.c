@@ -7,10 +7,10 @@
 typedef struct {
     double slots, issue, stalls;
     double transfer, far_misses, far_wait, mispredictions;
-    double miss_weight;       /* by which its accesses share its cycles of memory */
-    ChainTime chain;          /* the longest, if every load hits */
-    double chain_with_misses; /* in all iterations */
-    double latency, memory;   /* what those add to the issuing */
+    double miss_weight; /* by which its accesses share its cycles of memory */
+    ChainTime chain;    /* the longest, if every load hits */
+    double chain_with_hits, chain_with_misses; /* the longest in all iterations */
+    double latency, memory;                    /* what those add to the issuing */
     bool is_bound_by_chain;
 } RegionSums;
 
@@ -115,10 +115,11 @@ static void sum_sites(Estimator *estimator) {
 }
 
 /* The cycles for which a chain that takes this long in each iteration holds its loop up. */
-static double chain_total(const Estimator *estimator, uint32_t region, double cycles) {
-    const PlannedRegion *loop = &estimator->plan->regions.items[region];
+static double chain_total(const Estimator *estimator, const PlannedChain *chain, double cycles) {
+    const PlannedRegion *loop = &estimator->plan->regions.items[chain->region];
     const double entries = (double)region_entries(estimator->plan, loop, estimator->profile);
-    return cycles * count_of(estimator, loop->header) - entries * LOOP_OVERLAP;
+    return cycles * count_of(estimator, loop->header) -
+           (chain->resumes ? 0 : entries * LOOP_OVERLAP);
 }
 
 static void sum_chains(Estimator *estimator) {
@@ -129,12 +130,14 @@ static void sum_chains(Estimator *estimator) {
         if (count_of(estimator, plan->regions.items[chain->region].header) == 0)
             continue;
         ChainTime time = chain_time(estimator->scratch, plan, chain, estimator->profile, NULL);
-        if (time.cycles > region->chain.cycles)
+        if (chain_total(estimator, chain, time.cycles) > region->chain_with_hits) {
             region->chain = time;
+            region->chain_with_hits = chain_total(estimator, chain, time.cycles);
+        }
         if (region->miss_weight > 0)
             time =
                 chain_time(estimator->scratch, plan, chain, estimator->profile, estimator->waits);
-        const double total = chain_total(estimator, chain->region, time.cycles);
+        const double total = chain_total(estimator, chain, time.cycles);
         region->chain_with_misses = GREATER(region->chain_with_misses, total);
     }
 }
@@ -154,7 +157,7 @@ static double wait_for_memory(const RegionSums *region, double work) {
 
 static void bound_region(Estimator *estimator, uint32_t index) {
     RegionSums *region = &estimator->regions[index];
-    const double chain = chain_total(estimator, index, region->chain.cycles);
+    const double chain = region->chain_with_hits;
     region->is_bound_by_chain = chain > region->issue + region->stalls;
     const double work = GREATER(region->issue + region->stalls, chain);
     region->latency = work - region->issue;

@@ -81,6 +81,7 @@ typedef struct {
 typedef struct {
     uint32_t region;
     uint32_t first_link, link_count; /* in the order in which they run */
+    uint32_t resumes; /* each entry of its loop goes on from the result of the entry before */
 } PlannedChain;
 
 typedef struct {

@@ -79,7 +79,7 @@ test("tables sort and filter, and the URL keeps both", () =>
     await page.goto(demoUrl(SLOWER));
     const table = page.getByRole("table", { name: "Cases" });
     const steps = async () =>
-      (await table.locator("tbody tr:visible td:last-child").allInnerTexts()).map((text) =>
+      (await table.locator("tbody tr:visible td:nth-last-child(2)").allInnerTexts()).map((text) =>
         parseInt(text.replaceAll(",", "")),
       );
     const all = await steps();

@@ -56,9 +56,8 @@ check "another result fails the gate" shop_edited result 's/long sum = 0/long su
     "$(has result-changed)"
 carried="$(has case-stale) and ($(has 'result-changed|expectation-failed|not-compared') | not)"
 check "a new field only warns" shop_edited field 's/^    int count;/& int code;/' 0 "$carried"
-# Reaching a member that is no longer the first takes one more step.
-check "a new leading field leaves the results alone" shop_edited leading \
-    's/^struct Item {/& long code;/' 1 "$carried and $(has steps-up)"
+# Reaching a member that is no longer the first takes one more step, and no more cycles.
+check "a new leading field only warns" shop_edited leading 's/^struct Item {/& long code;/' 0 "$carried"
 
 program=ir/report/report.bin
 
