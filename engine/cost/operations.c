@@ -3,6 +3,7 @@
 
 #include "engine/cost/operation_table.h"
 #include "engine/cost/processor.h"
+#include "engine/llvm/features.h"
 
 #define AS_CONSTANT(name, ...) DO_##name,
 typedef enum { MACHINE_OPERATIONS(AS_CONSTANT) } MachineOperation;
@@ -21,21 +22,11 @@ enum { AS_ADDRESS = 1, AS_INDEX = 2, AS_CONDITION = 4, AS_VALUE = 8 };
 
 /* ---- The function */
 
-/* clang lists features, and rustc names only the processor. */
 static void read_target(Pricing *pricing) {
-    Text features = {0}, cpu = {0};
-    llvm_find_attribute(pricing->module, pricing->body->trailing, "target-features", &features);
-    llvm_find_attribute(pricing->module, pricing->body->trailing, "target-cpu", &cpu);
-    const Text triple = pricing->module->triple;
-    const bool is_x86 =
-        !triple.length || text_starts_with(triple, "x86") || text_contains(triple, "86-");
-    const bool is_baseline = !cpu.length || text_is(cpu, "x86-64") || text_is(cpu, "generic");
-    const bool implies_avx =
-        !is_baseline && !text_is(cpu, "x86-64-v2") && !text_contains(features, "+sse");
-    const bool has_avx = is_x86 && (implies_avx || text_contains(features, "+avx"));
-    pricing->vector_bits = has_avx ? WIDEST_VECTOR : 128;
-    pricing->has_fma = !is_x86 || implies_avx || text_contains(features, "+fma");
-    pricing->has_sse4 = !is_x86 || !is_baseline || has_avx || text_contains(features, "+sse4");
+    const LlvmFeatures target = llvm_function_features(pricing->module, pricing->body);
+    pricing->vector_bits = target.has_avx ? WIDEST_VECTOR : 128;
+    pricing->has_fma = target.has_fma;
+    pricing->has_sse4 = target.has_sse4;
 }
 
 static uint8_t use_by(const LlvmInstruction *user, uint32_t operand) {
@@ -278,7 +269,8 @@ static void price_multiply_add(Priced *priced) {
 static void price_float_unary(Priced *priced, const LlvmIntrinsic *intrinsic) {
     const FloatUnary operation = intrinsic->float_unary;
     const bool rounds = operation == FLOAT_FLOOR || operation == FLOAT_CEIL ||
-                        operation == FLOAT_TRUNC || operation == FLOAT_RINT;
+                        operation == FLOAT_TRUNC || operation == FLOAT_RINT ||
+                        operation == FLOAT_NEARBYINT || operation == FLOAT_ROUNDEVEN;
     if (operation == FLOAT_ABS)
         issue(priced, DO_VECTOR_SIMPLE, priced->pieces);
     else if (operation == FLOAT_SQRT)

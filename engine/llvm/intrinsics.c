@@ -42,7 +42,8 @@ LlvmIntrinsicId llvm_find_intrinsic(Text symbol) {
     /* The constrained twin of a function shares its row. */
     text_skip(&name, "experimental.constrained.");
     /* The vector intrinsics were experimental in older versions. */
-    if (text_starts_with(name, "experimental.vector."))
+    if (text_starts_with(name, "experimental.vector.") ||
+        text_starts_with(name, "experimental.stepvector."))
         text_skip(&name, "experimental.");
     return find_row(name);
 }

@@ -38,6 +38,11 @@ typedef enum {
     LLVM_CLASS_REDUCE,            /* `integer` over a vector's lanes */
     LLVM_CLASS_REDUCE_FLOAT,      /* `floating` over a vector's lanes */
     LLVM_CLASS_REDUCE_FLOAT_FROM, /* the same, from a start that is its first argument */
+    LLVM_CLASS_FIXED_POINT,       /* `integer` with a scale, `is_signed`; ".sat" may follow */
+    LLVM_CLASS_REARRANGE,         /* picks lanes of one or two vectors, by constants */
+    LLVM_CLASS_INTERLEAVE,        /* takes a lane of each argument in turn */
+    LLVM_CLASS_DEINTERLEAVE,      /* deals lanes out to so many `parts` */
+    LLVM_CLASS_HISTOGRAM,         /* `integer` on the memory behind each active lane */
     LLVM_CLASS_OTHER,             /* one of a kind: switch on `id` */
 } LlvmIntrinsicClass;
 
@@ -65,6 +70,10 @@ typedef enum {
     X(VAR_ANNOTATION, "var.annotation", NO_EFFECT)                                                 \
     X(INSTRPROF, "instrprof", NO_EFFECT)                                                           \
     X(CLEAR_CACHE, "clear_cache", NO_EFFECT)                                                       \
+    X(EH_UNWIND_INIT, "eh.unwind.init", NO_EFFECT)                                                 \
+    X(RELOC_NONE, "reloc.none", NO_EFFECT)                                                         \
+    X(CODEVIEW_ANNOTATION, "codeview.annotation", NO_EFFECT)                                       \
+    X(XRAY, "xray", NO_EFFECT)                                                                     \
     X(EXPECT, "expect", IDENTITY)                                                                  \
     X(ANNOTATION, "annotation", IDENTITY)                                                          \
     X(PTR_ANNOTATION, "ptr.annotation", IDENTITY)                                                  \
@@ -74,13 +83,17 @@ typedef enum {
     X(SSA_COPY, "ssa.copy", IDENTITY)                                                              \
     X(ARITHMETIC_FENCE, "arithmetic.fence", IDENTITY)                                              \
     X(CANONICALIZE, "canonicalize", IDENTITY)                                                      \
+    X(PRESERVE_STATIC_OFFSET, "preserve.static.offset", IDENTITY)                                  \
     X(INVARIANT_START, "invariant.start", QUERY, .answer = 0)                                      \
     X(IS_CONSTANT, "is.constant", QUERY, .answer = 0)                                              \
     X(RETURNADDRESS, "returnaddress", QUERY, .answer = 0)                                          \
     X(READCYCLECOUNTER, "readcyclecounter", QUERY, .answer = 0)                                    \
     X(PUBLIC_TYPE_TEST, "public.type.test", QUERY, .answer = 1)                                    \
-    X(GET_ROUNDING, "get.rounding", QUERY, .answer = 1)                                            \
-    X(FLT_ROUNDS, "flt.rounds", QUERY, .answer = 1)                                                \
+    X(TYPE_TEST, "type.test", QUERY, .answer = 1)                                                  \
+    X(READSTEADYCOUNTER, "readsteadycounter", QUERY, .answer = 0)                                  \
+    X(WIDENABLE_CONDITION, "experimental.widenable.condition", QUERY, .answer = 1)                 \
+    X(DYNAMIC_AREA_OFFSET, "get.dynamic.area.offset", QUERY, .answer = 0)                          \
+    X(ALLOW_SANITIZE, "allow.sanitize", QUERY, .answer = 0)                                        \
     X(ALLOW_RUNTIME_CHECK, "allow.runtime.check", QUERY, .answer = 1)                              \
     X(ALLOW_UBSAN_CHECK, "allow.ubsan.check", QUERY, .answer = 1)                                  \
     X(OBJECTSIZE, "objectsize", OTHER)                                                             \
@@ -95,6 +108,7 @@ typedef enum {
     X(MEMCPY, "memcpy", COPY_MEMORY)                                                               \
     X(MEMMOVE, "memmove", COPY_MEMORY)                                                             \
     X(MEMSET, "memset", SET_MEMORY)                                                                \
+    X(MEMSET_PATTERN, "experimental.memset.pattern", OTHER)                                        \
     X(MASKED_LOAD, "masked.load", MASKED_LOAD, .lanes = LLVM_LANES_IN_PLACE)                       \
     X(MASKED_GATHER, "masked.gather", MASKED_LOAD, .lanes = LLVM_LANES_SCATTERED)                  \
     X(MASKED_EXPANDLOAD, "masked.expandload", MASKED_LOAD, .lanes = LLVM_LANES_COMPRESSED)         \
@@ -105,6 +119,10 @@ typedef enum {
     X(STACKSAVE, "stacksave", OTHER)                                                               \
     X(STACKRESTORE, "stackrestore", OTHER)                                                         \
     X(FRAMEADDRESS, "frameaddress", OTHER)                                                         \
+    X(STACKADDRESS, "stackaddress", OTHER)                                                         \
+    X(ADDRESSOFRETURNADDRESS, "addressofreturnaddress", OTHER)                                     \
+    X(SPONENTRY, "sponentry", OTHER)                                                               \
+    X(THREAD_POINTER, "thread.pointer", QUERY, .answer = 1)                                        \
     X(VA_START, "va_start", OTHER)                                                                 \
     X(VA_COPY, "va_copy", OTHER)                                                                   \
     /* Integers */                                                                                 \
@@ -129,6 +147,11 @@ typedef enum {
     X(FSHR, "fshr", FUNNEL, .rightwards = true)                                                    \
     X(UCMP, "ucmp", THREE_WAY, .less = INTEGER_ULT)                                                \
     X(SCMP, "scmp", THREE_WAY, .less = INTEGER_SLT)                                                \
+    X(CLMUL, "clmul", OTHER)                                                                       \
+    X(UMUL_FIX, "umul.fix", FIXED_POINT, .integer = INTEGER_MUL)                                   \
+    X(SMUL_FIX, "smul.fix", FIXED_POINT, .integer = INTEGER_MUL, .is_signed = true)                \
+    X(UDIV_FIX, "udiv.fix", FIXED_POINT, .integer = INTEGER_UDIV)                                  \
+    X(SDIV_FIX, "sdiv.fix", FIXED_POINT, .integer = INTEGER_UDIV, .is_signed = true)               \
     X(UADD_WITH_OVERFLOW, "uadd.with.overflow", WITH_OVERFLOW, .integer = INTEGER_ADD)             \
     X(SADD_WITH_OVERFLOW, "sadd.with.overflow", WITH_OVERFLOW,                                     \
       .integer = INTEGER_ADD, .is_signed = true)                                                   \
@@ -145,8 +168,8 @@ typedef enum {
     X(CEIL, "ceil", FLOAT_UNARY, .float_unary = FLOAT_CEIL)                                        \
     X(TRUNC, "trunc", FLOAT_UNARY, .float_unary = FLOAT_TRUNC)                                     \
     X(RINT, "rint", FLOAT_UNARY, .float_unary = FLOAT_RINT)                                        \
-    X(NEARBYINT, "nearbyint", FLOAT_UNARY, .float_unary = FLOAT_RINT)                              \
-    X(ROUNDEVEN, "roundeven", FLOAT_UNARY, .float_unary = FLOAT_RINT)                              \
+    X(NEARBYINT, "nearbyint", FLOAT_UNARY, .float_unary = FLOAT_NEARBYINT)                         \
+    X(ROUNDEVEN, "roundeven", FLOAT_UNARY, .float_unary = FLOAT_ROUNDEVEN)                         \
     X(ROUND, "round", FLOAT_UNARY, .float_unary = FLOAT_ROUND)                                     \
     X(SIN, "sin", FLOAT_UNARY, .float_unary = FLOAT_SIN)                                           \
     X(COS, "cos", FLOAT_UNARY, .float_unary = FLOAT_COS)                                           \
@@ -186,6 +209,11 @@ typedef enum {
     X(MODF, "modf", OTHER)                                                                         \
     X(SINCOS, "sincos", OTHER)                                                                     \
     X(IS_FPCLASS, "is.fpclass", OTHER)                                                             \
+    X(TO_FP16, "convert.to.fp16", OTHER)                                                           \
+    X(FROM_FP16, "convert.from.fp16", OTHER)                                                       \
+    X(GET_ROUNDING, "get.rounding", OTHER)                                                         \
+    X(FLT_ROUNDS, "flt.rounds", OTHER)                                                             \
+    X(SET_ROUNDING, "set.rounding", OTHER)                                                         \
     /* Vectors */                                                                                  \
     X(REDUCE_ADD, "vector.reduce.add", REDUCE, .integer = INTEGER_ADD)                             \
     X(REDUCE_MUL, "vector.reduce.mul", REDUCE, .integer = INTEGER_MUL)                             \
@@ -203,6 +231,40 @@ typedef enum {
     X(REDUCE_FMINIMUM, "vector.reduce.fminimum", REDUCE_FLOAT, .floating = FLOAT_MINIMUM)          \
     X(REDUCE_FMAXIMUM, "vector.reduce.fmaximum", REDUCE_FLOAT, .floating = FLOAT_MAXIMUM)          \
     X(PARTIAL_REDUCE_ADD, "vector.partial.reduce.add", OTHER)                                      \
+    X(PARTIAL_REDUCE_FADD, "vector.partial.reduce.fadd", OTHER)                                    \
+    X(REVERSE, "vector.reverse", REARRANGE)                                                        \
+    X(SPLICE, "vector.splice", REARRANGE)                                                          \
+    X(VECTOR_EXTRACT, "vector.extract", REARRANGE)                                                 \
+    X(VECTOR_INSERT, "vector.insert", REARRANGE)                                                   \
+    X(TRANSPOSE, "matrix.transpose", REARRANGE)                                                    \
+    X(INTERLEAVE2, "vector.interleave2", INTERLEAVE)                                               \
+    X(INTERLEAVE3, "vector.interleave3", INTERLEAVE)                                               \
+    X(INTERLEAVE4, "vector.interleave4", INTERLEAVE)                                               \
+    X(INTERLEAVE5, "vector.interleave5", INTERLEAVE)                                               \
+    X(INTERLEAVE6, "vector.interleave6", INTERLEAVE)                                               \
+    X(INTERLEAVE7, "vector.interleave7", INTERLEAVE)                                               \
+    X(INTERLEAVE8, "vector.interleave8", INTERLEAVE)                                               \
+    X(DEINTERLEAVE2, "vector.deinterleave2", DEINTERLEAVE, .parts = 2)                             \
+    X(DEINTERLEAVE3, "vector.deinterleave3", DEINTERLEAVE, .parts = 3)                             \
+    X(DEINTERLEAVE4, "vector.deinterleave4", DEINTERLEAVE, .parts = 4)                             \
+    X(DEINTERLEAVE5, "vector.deinterleave5", DEINTERLEAVE, .parts = 5)                             \
+    X(DEINTERLEAVE6, "vector.deinterleave6", DEINTERLEAVE, .parts = 6)                             \
+    X(DEINTERLEAVE7, "vector.deinterleave7", DEINTERLEAVE, .parts = 7)                             \
+    X(DEINTERLEAVE8, "vector.deinterleave8", DEINTERLEAVE, .parts = 8)                             \
+    X(STEPVECTOR, "stepvector", OTHER)                                                             \
+    X(CTTZ_ELTS, "experimental.cttz.elts", OTHER)                                                  \
+    X(ACTIVE_LANE_MASK, "get.active.lane.mask", OTHER)                                             \
+    X(VECTOR_LENGTH, "experimental.get.vector.length", OTHER)                                      \
+    X(COMPRESS, "experimental.vector.compress", OTHER)                                             \
+    X(LAST_ACTIVE, "experimental.vector.extract.last.active", OTHER)                               \
+    X(MATCH, "experimental.vector.match", OTHER)                                                   \
+    X(HISTOGRAM_ADD, "experimental.vector.histogram.add", HISTOGRAM, .integer = INTEGER_ADD)       \
+    X(HISTOGRAM_SAT, "experimental.vector.histogram.uadd", HISTOGRAM, .integer = INTEGER_UADD_SAT) \
+    X(HISTOGRAM_UMAX, "experimental.vector.histogram.umax", HISTOGRAM, .integer = INTEGER_UMAX)    \
+    X(HISTOGRAM_UMIN, "experimental.vector.histogram.umin", HISTOGRAM, .integer = INTEGER_UMIN)    \
+    X(MATRIX_MULTIPLY, "matrix.multiply", OTHER)                                                   \
+    X(MATRIX_LOAD, "matrix.column.major.load", OTHER)                                              \
+    X(MATRIX_STORE, "matrix.column.major.store", OTHER)                                            \
     /* Instructions as strict floating-point code writes them */                                   \
     X(CONSTRAINED_FADD, "experimental.constrained.fadd", FLOAT, .floating = FLOAT_ADD)             \
     X(CONSTRAINED_FSUB, "experimental.constrained.fsub", FLOAT, .floating = FLOAT_SUB)             \
@@ -237,7 +299,7 @@ typedef struct {
         FloatUnary float_unary;
         LlvmOpcode opcode;
         LlvmLanes lanes;
-        unsigned answer;
+        unsigned answer, parts;
         bool rightwards;
     };
     bool is_signed;

@@ -3,14 +3,9 @@
  * does no harm. Conversions and comparisons go through binary128, which holds every value. */
 #include "engine/semantics/floating.h"
 
-#include <float.h>
-#include <math.h>
+#include <fenv.h>
 
-#if LDBL_MANT_DIG == 113
-typedef long double Quad;
-#else
-typedef __float128 Quad;
-#endif
+#include "engine/semantics/quad.h"
 
 typedef struct {
     unsigned width, fraction_bits;
@@ -44,16 +39,30 @@ static bool is_nan(FloatFormat format, FloatBits value) {
     return exponent_of(format, value) == top_exponent(format) && fraction_of(format, value);
 }
 
-static FloatBits shift_rounding(FloatBits value, unsigned amount) {
+typedef enum { SHRINK_MAGNITUDE, NEAREST_MAGNITUDE, GROW_MAGNITUDE } Direction;
+
+/* value is not 0. */
+static FloatBits shift_rounding(FloatBits value, unsigned amount, Direction direction) {
     if (amount > 120)
-        return 0;
-    if (amount == 0)
-        return value;
+        return direction == GROW_MAGNITUDE;
+    if (amount == 0 || direction == SHRINK_MAGNITUDE)
+        return value >> amount;
+    if (direction == GROW_MAGNITUDE)
+        return (value + bit(amount) - 1) >> amount;
     return (value + bit(amount - 1) - 1 + (value >> amount & 1)) >> amount;
 }
 
+static Direction direction_of(FloatRounding rounding, bool is_negative) {
+    if (rounding == ROUND_TO_NEAREST)
+        return NEAREST_MAGNITUDE;
+    return rounding == (is_negative ? ROUND_DOWNWARD : ROUND_UPWARD) ? GROW_MAGNITUDE
+                                                                     : SHRINK_MAGNITUDE;
+}
+
 /* The exponent and fraction in format `to` of a finite value that is not zero. */
-static FloatBits convert_finite(FloatFormat from, FloatFormat to, FloatBits value) {
+static FloatBits convert_finite(FloatRounding rounding, FloatFormat from, FloatFormat to,
+                                FloatBits value) {
+    const Direction direction = direction_of(rounding, value & sign_bit(from));
     const Layout source = layouts[from], target = layouts[to];
     int exponent = exponent_of(from, value);
     FloatBits digits = fraction_of(from, value) << (112 - source.fraction_bits);
@@ -64,15 +73,17 @@ static FloatBits convert_finite(FloatFormat from, FloatFormat to, FloatBits valu
             digits <<= 1;
     exponent += target.bias - source.bias;
     if (exponent >= top_exponent(to))
-        return (FloatBits)top_exponent(to) << target.fraction_bits;
+        return ((FloatBits)top_exponent(to) << target.fraction_bits) -
+               (direction == SHRINK_MAGNITUDE);
     if (exponent < 1)
-        return shift_rounding(digits, 112 - target.fraction_bits + 1 - exponent);
+        return shift_rounding(digits, 112 - target.fraction_bits + 1 - exponent, direction);
     /* The leading bit adds one to the exponent, and a carry out of the rounding another. */
     return ((FloatBits)(exponent - 1) << target.fraction_bits) +
-           shift_rounding(digits, 112 - target.fraction_bits);
+           shift_rounding(digits, 112 - target.fraction_bits, direction);
 }
 
-FloatBits float_convert(FloatFormat from, FloatFormat to, FloatBits value) {
+FloatBits float_convert_rounding(FloatRounding rounding, FloatFormat from, FloatFormat to,
+                                 FloatBits value) {
     if (from == to)
         return value;
     const unsigned fraction_bits = layouts[to].fraction_bits;
@@ -84,24 +95,66 @@ FloatBits float_convert(FloatFormat from, FloatFormat to, FloatBits value) {
             result |= bit(fraction_bits - 1) |
                       fraction << (112 - layouts[from].fraction_bits) >> (112 - fraction_bits);
     } else if (fraction || exponent_of(from, value)) {
-        result = convert_finite(from, to, value);
+        result = convert_finite(rounding, from, to, value);
     }
     if (to == FLOAT_EXTENDED && result >> 63)
         result = result >> 63 << 64 | bit(63) | fraction_of(to, result);
     return value & sign_bit(from) ? result | sign_bit(to) : result;
 }
 
-static Quad to_quad(FloatFormat format, FloatBits value) {
-    const FloatBits bits = float_convert(format, FLOAT_QUAD, value);
-    Quad result;
-    memcpy(&result, &bits, sizeof result);
+static const int host_roundings[] = {FE_TONEAREST, FE_DOWNWARD, FE_UPWARD, FE_TOWARDZERO};
+
+/* Conversions are done by hand, and ask this only so that they cost nothing otherwise. */
+static _Thread_local const FloatEnvironment *entered;
+
+FloatRounding float_rounding(void) { return entered ? entered->rounding : ROUND_TO_NEAREST; }
+
+void float_environment_enter(const FloatEnvironment *environment) {
+    entered = environment;
+    feclearexcept(FE_ALL_EXCEPT);
+    fesetround(host_roundings[environment->rounding]);
+}
+
+void float_environment_leave(FloatEnvironment *environment) {
+    static const int flags[][2] = {{FE_INVALID, RAISED_INVALID},
+                                   {FE_DIVBYZERO, RAISED_DIVISION_BY_ZERO},
+                                   {FE_OVERFLOW, RAISED_OVERFLOW},
+                                   {FE_UNDERFLOW, RAISED_UNDERFLOW},
+                                   {FE_INEXACT, RAISED_INEXACT}};
+    const int raised = fetestexcept(FE_ALL_EXCEPT);
+    for (size_t i = 0; i < sizeof flags / sizeof *flags; i++)
+        if (raised & flags[i][0])
+            environment->raised |= (unsigned)flags[i][1];
+    fesetround(FE_TONEAREST);
+    entered = NULL;
+}
+
+static void raise_for_conversion(FloatFormat from, FloatFormat to, FloatBits value,
+                                 FloatBits result) {
+    if (is_nan(from, value) || float_convert_rounding(ROUND_TO_NEAREST, to, from, result) == value)
+        return;
+    const int exponent = exponent_of(from, value) - layouts[from].bias;
+    int raised = FE_INEXACT;
+    if (exponent > layouts[to].bias || exponent_of(to, result) == top_exponent(to))
+        raised |= FE_OVERFLOW;
+    else if (exponent_of(to, result) == 0)
+        raised |= FE_UNDERFLOW;
+    feraiseexcept(raised);
+}
+
+FloatBits float_convert(FloatFormat from, FloatFormat to, FloatBits value) {
+    const FloatBits result = float_convert_rounding(float_rounding(), from, to, value);
+    if (entered)
+        raise_for_conversion(from, to, value, result);
     return result;
 }
 
+static Quad to_quad(FloatFormat format, FloatBits value) {
+    return quad_from_bits(float_convert(format, FLOAT_QUAD, value));
+}
+
 static FloatBits from_quad(FloatFormat format, Quad value) {
-    FloatBits bits;
-    memcpy(&bits, &value, sizeof bits);
-    return float_convert(FLOAT_QUAD, format, bits);
+    return float_convert(FLOAT_QUAD, format, quad_to_bits(value));
 }
 
 #define HOST_FORMAT (LDBL_MANT_DIG == 113 ? FLOAT_QUAD : FLOAT_EXTENDED)
@@ -134,22 +187,25 @@ static FloatBits from_single(FloatFormat format, float value) {
 
 static double to_double(FloatBits value) { return double_from_bits((uint64_t)value); }
 
-#define ARITHMETIC(name, Type, suffix)                                                             \
+#define OF_SINGLE(name) name##f
+#define OF_DOUBLE(name) name
+#define OF_HOST(name) name##l
+#define ARITHMETIC(name, Type, NAMED)                                                              \
     static Type name(FloatOperation operation, Type left, Type right) {                            \
         switch (operation) {                                                                       \
         case FLOAT_ADD: return FLOAT_APPLY_ADD(left, right);                                       \
         case FLOAT_SUB: return FLOAT_APPLY_SUB(left, right);                                       \
         case FLOAT_MUL: return FLOAT_APPLY_MUL(left, right);                                       \
         case FLOAT_DIV: return FLOAT_APPLY_DIV(left, right);                                       \
-        case FLOAT_REM: return fmod##suffix(left, right);                                          \
-        case FLOAT_POW: return pow##suffix(left, right);                                           \
-        default: return atan2##suffix(left, right);                                                \
+        case FLOAT_REM: return NAMED(fmod)(left, right);                                           \
+        case FLOAT_POW: return NAMED(pow)(left, right);                                            \
+        default: return NAMED(atan2)(left, right);                                                 \
         }                                                                                          \
     }
-ARITHMETIC(single_arithmetic, float, f)
-ARITHMETIC(double_arithmetic, double, )
-ARITHMETIC(host_arithmetic, long double, l)
-ARITHMETIC(quad_arithmetic, Quad, l)
+ARITHMETIC(single_arithmetic, float, OF_SINGLE)
+ARITHMETIC(double_arithmetic, double, OF_DOUBLE)
+ARITHMETIC(host_arithmetic, long double, OF_HOST)
+ARITHMETIC(quad_arithmetic, Quad, OF_QUAD)
 
 static FloatBits choose(FloatFormat format, bool least, bool nan_wins, FloatBits left,
                         FloatBits right) {
@@ -185,11 +241,12 @@ FloatBits float_binary(FloatOperation operation, FloatFormat format, FloatBits l
     }
 }
 
-#define AS_ROW(constant, name) [constant] = {name##f, name, name##l},
+#define AS_ROW(constant, name) [constant] = {name##f, name, name##l, OF_QUAD(name)},
 static const struct {
     float (*of_single)(float);
     double (*of_double)(double);
     long double (*of_host)(long double);
+    Quad (*of_quad)(Quad);
 } functions[] = {FLOAT_FUNCTIONS(AS_ROW)};
 
 FloatBits float_unary(FloatUnary operation, FloatFormat format, FloatBits value) {
@@ -199,7 +256,9 @@ FloatBits float_unary(FloatUnary operation, FloatFormat format, FloatBits value)
         return value & ~sign_bit(format);
     if (format == FLOAT_DOUBLE)
         return double_to_bits(functions[operation].of_double(to_double(value)));
-    if (float_width(format) > 64)
+    if (format == FLOAT_QUAD)
+        return quad_to_bits(functions[operation].of_quad(quad_from_bits(value)));
+    if (format == FLOAT_EXTENDED)
         return float_from_host(format, functions[operation].of_host(float_to_host(format, value)));
     return from_single(format, functions[operation].of_single(to_single(format, value)));
 }
@@ -210,8 +269,27 @@ FloatBits float_fused(FloatFormat format, FloatBits left, FloatBits right, Float
     if (format == FLOAT_SINGLE)
         return single_to_bits(
             fmaf(to_single(format, left), to_single(format, right), to_single(format, addend)));
-    return float_from_host(format, fmal(float_to_host(format, left), float_to_host(format, right),
-                                        float_to_host(format, addend)));
+    if (format == FLOAT_EXTENDED)
+        return float_from_host(format,
+                               fmal(float_to_host(format, left), float_to_host(format, right),
+                                    float_to_host(format, addend)));
+    return from_quad(format, OF_QUAD(fma)(to_quad(format, left), to_quad(format, right),
+                                          to_quad(format, addend)));
+}
+
+FloatBits float_scale(FloatFormat format, FloatBits value, int exponent) {
+    return from_quad(format, OF_QUAD(ldexp)(to_quad(format, value), exponent));
+}
+
+FloatBits float_normalize(FloatFormat format, FloatBits value, int *exponent) {
+    return from_quad(format, OF_QUAD(frexp)(to_quad(format, value), exponent));
+}
+
+FloatBits float_fraction(FloatFormat format, FloatBits value, FloatBits *whole) {
+    Quad integral;
+    const Quad fraction = OF_QUAD(modf)(to_quad(format, value), &integral);
+    *whole = from_quad(format, integral);
+    return from_quad(format, fraction);
 }
 
 /* An integer that is ordered as the number is, since magnitudes are ordered as their bits are. */
@@ -254,7 +332,7 @@ FloatBits float_from_integer(FloatFormat format, unsigned width, bool sign, __ui
     /* Bits that binary128 would round away must still break a tie in a narrower format. */
     if (format != FLOAT_QUAD && magnitude >> 113 && (uint16_t)magnitude)
         magnitude = (magnitude >> 16 | 1) << 16;
-    return from_quad(format, (Quad)magnitude) | (negative ? sign_bit(format) : 0);
+    return from_quad(format, negative ? -(Quad)magnitude : (Quad)magnitude);
 }
 
 /* The width of the signed integer that the processor converts to. */
@@ -275,6 +353,8 @@ __uint128_t float_to_integer(FloatFormat format, unsigned width, bool sign, Floa
         result = (__uint128_t)(__int128_t)number;
     else if (!sign && width == converted && number >= 0 && number < 2 * limit)
         result = (__uint128_t)number;
+    else if (entered)
+        feraiseexcept(FE_INVALID);
     return result & long_mask(width);
 }
 

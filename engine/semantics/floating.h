@@ -1,4 +1,5 @@
-/* floating.h: the one definition of each floating-point operation, rounding to nearest.
+/* floating.h: the one definition of each floating-point operation. They round as the host's
+ * current mode says, which is to nearest outside of float_environment_enter.
  * A value is the bits of its own format, zero-extended; those of the formats up to double fit a
  * uint64_t, which converts both ways. Fast-math flags are ignored. */
 #pragma once
@@ -15,8 +16,26 @@ typedef enum {
     FLOAT_SINGLE,
     FLOAT_DOUBLE,
     FLOAT_EXTENDED, /* x86_fp80 */
-    FLOAT_QUAD,     /* its operations other than + - * / have the host's long double precision */
+    FLOAT_QUAD,
 } FloatFormat;
+
+/* In the order of x86's control register. */
+typedef enum { ROUND_TO_NEAREST, ROUND_DOWNWARD, ROUND_UPWARD, ROUND_TOWARD_ZERO } FloatRounding;
+
+/* Likewise in the bits that x86 has for them. */
+enum {
+    RAISED_INVALID = 1,
+    RAISED_DIVISION_BY_ZERO = 4,
+    RAISED_OVERFLOW = 8,
+    RAISED_UNDERFLOW = 16,
+    RAISED_INEXACT = 32,
+    RAISED_ANY = 61,
+};
+
+typedef struct {
+    FloatRounding rounding;
+    unsigned raised;
+} FloatEnvironment;
 
 typedef enum {
     FLOAT_ADD,
@@ -40,7 +59,7 @@ typedef enum {
     X(FLOAT_TAN, tan) X(FLOAT_ASIN, asin) X(FLOAT_ACOS, acos) X(FLOAT_ATAN, atan)                  \
     X(FLOAT_SINH, sinh) X(FLOAT_COSH, cosh) X(FLOAT_TANH, tanh) X(FLOAT_EXP, exp)                  \
     X(FLOAT_EXP2, exp2) X(FLOAT_EXP10, exp10) X(FLOAT_LOG, log) X(FLOAT_LOG2, log2)                \
-    X(FLOAT_LOG10, log10)
+    X(FLOAT_LOG10, log10) X(FLOAT_NEARBYINT, nearbyint) X(FLOAT_ROUNDEVEN, roundeven)
 // clang-format on
 
 #define FLOAT_AS_CONSTANT(constant, name) constant,
@@ -85,13 +104,26 @@ FloatBits float_from_host(FloatFormat format, long double value);
 FloatBits float_binary(FloatOperation operation, FloatFormat format, FloatBits left,
                        FloatBits right);
 FloatBits float_unary(FloatUnary operation, FloatFormat format, FloatBits value);
-/* Rounded once. llvm.fmuladd is not this, but a FLOAT_MUL and then a FLOAT_ADD. */
+/* Rounded once. */
 FloatBits float_fused(FloatFormat format, FloatBits left, FloatBits right, FloatBits addend);
 bool float_compare(FloatPredicate predicate, FloatFormat format, FloatBits left, FloatBits right);
 /* The one bit of llvm.is.fpclass's mask that value has. */
 unsigned float_class(FloatFormat format, FloatBits value);
 
+/* As ldexp, frexp and modf. */
+FloatBits float_scale(FloatFormat format, FloatBits value, int exponent);
+FloatBits float_normalize(FloatFormat format, FloatBits value, int *exponent);
+FloatBits float_fraction(FloatFormat format, FloatBits value, FloatBits *whole);
+
+/* The operations between these two obey the environment, and add to its raised exceptions. */
+void float_environment_enter(const FloatEnvironment *environment);
+void float_environment_leave(FloatEnvironment *environment);
+FloatRounding float_rounding(void);
+
 FloatBits float_convert(FloatFormat from, FloatFormat to, FloatBits value);
+/* It raises nothing. */
+FloatBits float_convert_rounding(FloatRounding rounding, FloatFormat from, FloatFormat to,
+                                 FloatBits value);
 /* Integers are zero-extended and have 1 to 128 bits. */
 FloatBits float_from_integer(FloatFormat format, unsigned width, bool sign, __uint128_t value);
 /* What does not fit, which LLVM calls poison, gives what x86-64 gives. */

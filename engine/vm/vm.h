@@ -152,7 +152,9 @@ typedef struct {
     VmLimits limits;
     const Text *arguments; /* argv, from the program's name on */
     uint32_t argument_count;
-    const VmFile *files;
+    const Text *variables; /* of the environment, as NAME=value */
+    uint32_t variable_count;
+    const VmFile *files; /* one whose name ends in a slash is a folder */
     uint32_t file_count;
     Text input; /* stdin, unless there is `read` */
     void *context;
@@ -160,6 +162,8 @@ typedef struct {
     size_t (*read)(void *context, char *bytes, size_t capacity);
     /* Gets output as it is made; false stops the run. If NULL, VmResult holds the output. */
     bool (*write)(void *context, int stream, Text bytes);
+    /* Objects of another run are placed in it, which kept only their alignment to 16 bytes. */
+    bool has_moved_objects;
     bool profile; /* gather what vm_profile gives */
     const VmObserver *observer;
 } VmOptions;
@@ -201,6 +205,8 @@ void vm_run_from_checkpoint(Vm *vm, const VmObserver *observer, uint64_t alarm);
 /* The files that the guest has now, those that it was given included. They borrow from the machine.
  */
 VmFileList vm_files(Vm *vm, Arena *arena);
+/* Of the options' files: whether the guest opened it, listed it or asked about it. */
+bool vm_file_was_used(Vm *vm, uint32_t index);
 /* Both copy into arena, but borrow names from the units. */
 void vm_result(Vm *vm, Arena *arena, VmResult *result);
 void vm_profile(Vm *vm, Arena *arena, RunProfile *profile);

@@ -150,7 +150,7 @@ static void test_operations(void **state) {
 
 static const struct Program {
     const char *name;
-} programs[] = {{"numbers"}, {"sse"}, {"control"}, {"exceptions"}};
+} programs[] = {{"numbers"}, {"sse"}, {"control"}, {"exceptions"}, {"processor"}};
 
 static void test_program(void **state) {
     const char *name = ((const struct Program *)*state)->name;

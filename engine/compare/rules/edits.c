@@ -10,6 +10,7 @@ typedef struct SourceEdits {
     HandleMap by_name;    /* the files of a module and the name of one of their sources */
     HandleMap by_content; /* for a header that many modules include */
     HandleMap by_line;    /* from a pair's number and an edited line to an index in codes */
+    TextVector texts;     /* by number; empty for a source that was not edited */
     TextVector codes;     /* trimmed, and in brief */
 } SourceEdits;
 
@@ -33,6 +34,7 @@ static void keep_edited_lines(Judge *judge, Text before, Text after, uint32_t nu
     const Sequence old = split_lines(&scratch, before, &(TextVector){0});
     const Sequence new = split_lines(&scratch, after, &lines);
     const uint32_t *partners = sequence_align(&scratch, old, new);
+    edits->texts.items[number] = arena_copy_text(judge->arena, after);
     for (uint32_t i = 0; i < lines.count; i++) {
         if (partners[i] != NO_PARTNER)
             continue;
@@ -64,13 +66,12 @@ static bool find_edits(Judge *judge, const ItemPair *pair, Text name, uint32_t *
     if (*number == TABLE_NONE) {
         *number = edits->by_content.count;
         handle_map_set(judge->arena, &edits->by_content, content_key, *number);
+        VECTOR_PUSH(judge->arena, &edits->texts, (Text){0});
         keep_edited_lines(judge, before, after, *number);
     }
     handle_map_set(judge->arena, &edits->by_name, name_key, *number);
     return true;
 }
-
-enum { LONGEST_GAP = 1000 }; /* in lines; #line can make one of any length */
 
 typedef struct {
     Arena *arena;
@@ -112,6 +113,27 @@ static bool visit_line(Judge *judge, Search *search, const ItemPair *pair, const
     return true;
 }
 
+/* A function ends at the first closing brace that is indented no further than its name. */
+static bool visit_whole_function(Judge *judge, Search *search, const ItemPair *pair,
+                                 const Scope *scope, StatementId statement) {
+    uint32_t number, line = 0;
+    if (!find_edits(judge, pair, scope->file, &number))
+        return false;
+    ptrdiff_t own_indent = 0;
+    for (Text rest = judge->edits->texts.items[number], text; text_split(&rest, '\n', &text);) {
+        if (++line < scope->line)
+            continue;
+        const Text code = text_trim(text);
+        if (line == scope->line)
+            own_indent = code.bytes - text.bytes;
+        if (!visit_line(judge, search, pair, scope, line, statement))
+            return false;
+        if (text_ends_with(code, "}") && code.bytes - text.bytes <= own_indent)
+            break;
+    }
+    return true;
+}
+
 static bool never_ran(const FunctionProfile *profile, BlockId block) {
     return profile && block < profile->block_count && !profile->block_counts[block];
 }
@@ -127,21 +149,20 @@ static bool search_function(Judge *judge, Search *search, const ItemPair *pair,
     Listing listing;
     if (!snapshot_listing(judge->comparison->after, &arena, pair->after, &listing, judge->error))
         return false;
-    uint32_t *last_lines = ARENA_ARRAY(&arena, uint32_t, listing.scope_count);
+    bool *visited = ARENA_ARRAY(&arena, bool, listing.scope_count);
     for (StatementId i = 0; i < listing.statement_count; i++) {
         const Statement *statement = &listing.statements[i];
         if (statement->place == NO_PLACE || never_ran(profile, statement->block))
             continue;
         const Place *place = &listing.places[statement->place];
         const Scope *scope = &listing.scopes[place->scope];
-        uint32_t line = place->line;
-        if (search->fills_gaps) {
-            line = GREATER(scope->line, last_lines[place->scope] + 1);
-            last_lines[place->scope] = GREATER(last_lines[place->scope], place->line);
-        }
-        for (const uint32_t end = LESSER(place->line, line + LONGEST_GAP); line <= end; line++)
-            if (!visit_line(judge, search, pair, scope, line, i))
-                return false;
+        if (!visit_line(judge, search, pair, scope, place->line, i))
+            return false;
+        if (!search->fills_gaps || visited[place->scope] || scope->line == 0)
+            continue;
+        visited[place->scope] = true;
+        if (!visit_whole_function(judge, search, pair, scope, i))
+            return false;
     }
     return true;
 }

@@ -172,6 +172,7 @@ static void run_case(Arena *arena, const BoundCase *bound, const CaseWatch *watc
         .input = subject->input,
         .context = &running,
         .write = take_output,
+        .has_moved_objects = subject->function.length > 0,
         .profile = running.watch->profile != NULL,
         .observer = running.watch->observer,
     };

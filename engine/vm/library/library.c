@@ -2,16 +2,20 @@
  */
 #include "engine/vm/library/library.h"
 
-static const LibraryRow *const c_tables[] = {
-    allocation_rows, string_rows, ctype_rows,  number_rows,     math_rows,    printf_rows,
-    scanf_rows,      stdio_rows,  sort_rows,   descriptor_rows, process_rows, thread_rows,
-    time_rows,       random_rows, option_rows, complex_rows,    wide_rows};
+static const LibraryRow *const c_tables[] = {allocation_rows,  string_rows,  ctype_rows,
+                                             number_rows,      math_rows,    printf_rows,
+                                             scanf_rows,       stdio_rows,   sort_rows,
+                                             descriptor_rows,  process_rows, thread_rows,
+                                             time_rows,        random_rows,  option_rows,
+                                             complex_rows,     wide_rows,    float_environment_rows,
+                                             environment_rows, path_rows,    regex_rows};
 
 /* What one symbol of one program was resolved to. */
 typedef struct {
     HostSymbol symbol;
     LibraryRow row;
     CxxSignature signature;
+    bool computes_with_floats;
 } Binding;
 
 static bool row_has_name(const LibraryRow *row, Text name) {
@@ -31,6 +35,17 @@ const LibraryRow *rows_find(const LibraryRow *rows, Text name) {
         if (row_has_name(row, name))
             return row;
     return NULL;
+}
+
+/* Those that round, and that call nothing of the guest's. */
+static bool computes_with_floats(const LibraryRow *row) {
+    static const LibraryRow *const tables[] = {math_rows, complex_rows, number_rows, printf_rows,
+                                               scanf_rows};
+    for (size_t i = 0; i < COUNT_OF(tables); i++)
+        for (const LibraryRow *other = tables[i]; other->names; other++)
+            if (other == row)
+                return true;
+    return false;
 }
 
 static const LibraryRow *find_exactly(Text name) {
@@ -70,6 +85,18 @@ static void call_function(HostCall *host) {
     host->result[0] = call.row->implementation(&call);
 }
 
+static void leave_environment(Vm **vm) { float_environment_leave(host_floats(*vm)); }
+
+static void call_function_of_floats(HostCall *host) {
+    if (!host_uses_float_environment(host->vm)) {
+        call_function(host);
+        return;
+    }
+    SCOPED(leave_environment) Vm *vm = host->vm;
+    float_environment_enter(host_floats(vm));
+    call_function(host);
+}
+
 static void fill_variable(Vm *vm, const HostSymbol *symbol, VmAddress address) {
     Call call = call_of(vm, symbol, &address, NULL);
     if (call.row->implementation)
@@ -83,6 +110,7 @@ static bool resolve(Arena *arena, Text symbol, Binding *binding) {
     if (!row)
         return cxx_find(arena, symbol, &binding->row, &binding->signature);
     binding->row = *row;
+    binding->computes_with_floats = computes_with_floats(row);
     return true;
 }
 
@@ -97,7 +125,8 @@ const HostSymbol *library_find(Arena *arena, Text symbol) {
     if (found.row.size)
         binding->symbol.initialize = fill_variable;
     else
-        binding->symbol.function = call_function;
+        binding->symbol.function =
+            found.computes_with_floats ? call_function_of_floats : call_function;
     return &binding->symbol;
 }
 

@@ -57,9 +57,10 @@ struct LibraryRow {
     const char *names; /* separated by "|"; NULL ends a table */
     /* Returns the result's first word. For a variable it fills that in, and may be NULL. */
     uint64_t (*implementation)(Call *call);
-    int variant;          /* lets one implementation serve several rows */
-    uint32_t size;        /* of a variable; 0 for a function */
-    void (*native)(void); /* the host's function, to be cast to its real type */
+    int variant;               /* lets one implementation serve several rows */
+    uint32_t size;             /* of a variable; 0 for a function */
+    void (*native)(void);      /* the host's function, to be cast to its real type */
+    void (*native_quad)(void); /* the same where a long double is binary128 */
 };
 
 #define NATIVE(function) .native = (void (*)(void))(function)
@@ -67,7 +68,7 @@ struct LibraryRow {
 extern const LibraryRow allocation_rows[], string_rows[], ctype_rows[], number_rows[], math_rows[],
     printf_rows[], scanf_rows[], stdio_rows[], descriptor_rows[], process_rows[], thread_rows[],
     time_rows[], sort_rows[], random_rows[], option_rows[], complex_rows[], wide_rows[],
-    rust_collection_rows[];
+    float_environment_rows[], environment_rows[], path_rows[], regex_rows[], rust_collection_rows[];
 
 typedef struct {
     VmAddress function, argument;
@@ -78,7 +79,10 @@ enum { THREAD_KEY_LIMIT = 128, SIGNAL_LIMIT = 65 };
 /* The state of one machine's library. The parts behind pointers are made at their first use. */
 struct Library {
     VECTOR(ExitHandler) exit_handlers;
-    struct Files *files;
+    struct FileTree *file_tree;
+    struct Descriptors *descriptors;
+    VECTOR(VmAddress) windows; /* the streams that have a buffer for the guest to write in */
+    bool is_flushing;
     struct Generators *generators;
     struct Exceptions *exceptions;
     VmAddress own_new, own_delete; /* the program's replacements of the operators, or 0 */
@@ -86,7 +90,6 @@ struct Library {
     VmAddress token_rest, next_option;    /* where strtok and getopt go on */
     int32_t operands_start, operands_end; /* in argv, those that getopt has passed over */
     VmAddress signal_handlers[SIGNAL_LIMIT];
-    VECTOR(VmAddress) environment; /* "NAME=value" strings that the guest has set */
     VmAddress thread_values[THREAD_KEY_LIMIT];
     uint32_t thread_key_count;
     uint64_t nanoseconds; /* since the run began */
@@ -143,7 +146,8 @@ uint64_t guest_call(Vm *vm, VmAddress function, const uint64_t *words, uint32_t 
 /* Sets the guest's errno and returns GUEST_FAILURE. */
 uint64_t guest_fail(Vm *vm, int number);
 int guest_errno(Vm *vm);
-Text error_number_text(int number); /* as strerror */
+void guest_raise(Vm *vm, uint32_t number); /* a signal */
+Text error_number_text(int number);        /* as strerror */
 
 /* Holds the host's scratch space to the guest's memory limit. False, with the run stopped, if the
  * buffer is past that limit or would be with `more` bytes. */

@@ -325,6 +325,15 @@ static bool is_for_aarch64(const LlvmModule *module) {
     return text_starts_with(module->triple, "aarch64") || text_starts_with(module->triple, "arm64");
 }
 
+static bool uses_float_environment(const VmProgram *program) {
+    static const char *const names[] = {"fesetround", "fetestexcept", "llvm.set.rounding",
+                                        "llvm.x86.sse.ldmxcsr", "llvm.x86.sse.stmxcsr"};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (interner_find(&program->names, text_of(names[i])) != TABLE_NONE)
+            return true;
+    return false;
+}
+
 VmProgram *vm_link(Arena *arena, const VmUnit *units, uint32_t unit_count) {
     return vm_link_moved(arena, units, unit_count, 0);
 }
@@ -342,6 +351,7 @@ VmProgram *vm_link_moved(Arena *arena, const VmUnit *units, uint32_t unit_count,
     }
     rank_units(program);
     join_units(program);
+    program->uses_float_environment = uses_float_environment(program);
     collect_symbols(program);
     assign_addresses(program);
     resolve_aliases(program);

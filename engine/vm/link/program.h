@@ -70,6 +70,9 @@ struct VmProgram {
     HandleMap relative_numbers;
     VECTOR(VmAddress) relative_targets;
     bool aarch64;
+    /* It may change the rounding mode or read the exceptions, so all that it does with floats goes
+     * through operation_in_environment. */
+    bool uses_float_environment;
 };
 
 /* 0 for an undefined weak symbol, and for an alias of nothing that has an address. */

@@ -30,8 +30,8 @@ static bool are_words(Operand first, Operand second, Operand third) {
 
 static bool is_native_width(uint32_t bits) { return bits == 32 || bits == 64; }
 
-uint32_t fast_float_bits(Shape shape) {
-    if (shape.kind != SHAPE_FLOAT || shape.vector)
+uint32_t fast_float_bits(const Lowerer *lowerer, Shape shape) {
+    if (shape.kind != SHAPE_FLOAT || shape.vector || lowerer->program->uses_float_environment)
         return 0;
     return is_native_width(shape.bits) ? shape.bits : 0;
 }
@@ -104,7 +104,7 @@ void lower_integer(Lowerer *lowerer, IntegerOperation operation, Operand result,
 
 void lower_float(Lowerer *lowerer, FloatOperation operation, Operand result, Operand left,
                  Operand right) {
-    const uint32_t bits = fast_float_bits(result.shape);
+    const uint32_t bits = fast_float_bits(lowerer, result.shape);
     if (bits && operation < COUNT_OF(float_forms) && are_words(result, left, right))
         emit_form(lowerer, float_forms[operation], bits == 64, (Op){.a = result.offset}, left,
                   right);
@@ -116,7 +116,7 @@ void lower_float(Lowerer *lowerer, FloatOperation operation, Operand result, Ope
 }
 
 void lower_float_unary(Lowerer *lowerer, FloatUnary operation, Operand result, Operand value) {
-    const uint32_t bits = fast_float_bits(result.shape);
+    const uint32_t bits = fast_float_bits(lowerer, result.shape);
     if (bits && operation == FLOAT_NEG)
         lower_integer(lowerer, INTEGER_XOR, result, value,
                       immediate_operand(bits, integer_sign_bit(bits)));
@@ -307,7 +307,8 @@ static bool resize_scalar(Lowerer *lowerer, bool sign, Operand result, Operand v
 }
 
 static bool float_to_float(Lowerer *lowerer, Operand result, Operand value) {
-    const uint32_t from = fast_float_bits(value.shape), to = fast_float_bits(result.shape);
+    const uint32_t from = fast_float_bits(lowerer, value.shape),
+                   to = fast_float_bits(lowerer, result.shape);
     if (!from || !to || from == to)
         return false;
     emit(lowerer, to == 64 ? OP_FEXTEND : OP_FTRUNCATE,
@@ -316,7 +317,7 @@ static bool float_to_float(Lowerer *lowerer, Operand result, Operand value) {
 }
 
 static bool word_to_float(Lowerer *lowerer, bool sign, Operand result, Operand value) {
-    const uint32_t to = fast_float_bits(result.shape);
+    const uint32_t to = fast_float_bits(lowerer, result.shape);
     if (!to || !shape_is_word(value.shape))
         return false;
     /* The op converts a signed word, which holds any narrower unsigned value too. */
@@ -329,7 +330,7 @@ static bool word_to_float(Lowerer *lowerer, bool sign, Operand result, Operand v
 }
 
 static bool float_to_word(Lowerer *lowerer, bool sign, Operand result, Operand value) {
-    const uint32_t from = fast_float_bits(value.shape);
+    const uint32_t from = fast_float_bits(lowerer, value.shape);
     if (!from || !shape_is_word(result.shape))
         return false;
     emit(lowerer, from == 64 ? OP_TO_INTEGER_64 : OP_TO_INTEGER_32,
@@ -402,7 +403,7 @@ void lower_conversion(Lowerer *lowerer, LlvmOpcode opcode, Operand result, Opera
 
 static void lower_float_compare(Lowerer *lowerer, FloatPredicate predicate, Operand result,
                                 Operand left, Operand right) {
-    const uint32_t bits = fast_float_bits(left.shape);
+    const uint32_t bits = fast_float_bits(lowerer, left.shape);
     if (!bits) {
         emit_operation(lowerer, (VmOperation){.run = operation_float_compare,
                                               .variant = predicate,
@@ -426,6 +427,8 @@ bool lower_arithmetic(Lowerer *lowerer) {
     }
     if (!binary && shape != LLVM_SHAPE_UNARY && shape != LLVM_SHAPE_CAST)
         return false;
+    if (lower_contraction(lowerer))
+        return true;
     const Operand result = result_operand(lowerer), left = nth_operand(lowerer, 0);
     const Operand right = binary ? nth_operand(lowerer, 1) : left;
     IntegerOperation integer;

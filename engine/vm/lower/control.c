@@ -302,41 +302,6 @@ static void lower_return(Lowerer *lowerer, const LlvmInstruction *instruction) {
     emit(lowerer, opcode, op);
 }
 
-/* Whether inline assembly is empty, a hint to the processor, or one line of comment. */
-static bool assembly_is_idle(Text code) {
-    if (code.length == 0)
-        return true;
-    if (code.bytes[0] == '#' || text_starts_with(code, "/*"))
-        return !text_contains(code, "\\0A");
-    return text_is(code, "pause") || text_is(code, "nop") || text_is(code, "yield");
-}
-
-/* Assembly without instructions only hides values from the optimizer, so its result is its input.
- * cpuid answers zeros: a processor with no optional features. */
-static void lower_assembly(Lowerer *lowerer, const LlvmInstruction *call) {
-    const LlvmOperand *operands = llvm_operands(lowerer->body, call);
-    Text code = llvm_text(lowerer->module, operands->span);
-    code = text_from(code, text_find(code, "\"") + 1);
-    code = text_trim(text_slice(code, 0, text_find(code, "\"")));
-    const bool idle = assembly_is_idle(code);
-    if (!idle && !text_contains(code, "cpuid")) {
-        emit_unsupported(lowerer, "inline assembly \"%.*s\"",
-                         TEXT_FORMAT(text_slice(code, 0, 100)));
-        return;
-    }
-    if (call->type == LLVM_VOID)
-        return;
-    const Operand result = result_operand(lowerer);
-    for (uint32_t i = call->argument_count; idle && i >= 1; i--)
-        if (operands[i].type == call->type) {
-            emit_move(lowerer, result, nth_operand(lowerer, i));
-            return;
-        }
-    if (idle && call->argument_count)
-        emit_unsupported(lowerer, "inline assembly with several results");
-    emit(lowerer, OP_ZERO, (Op){.a = result.offset, .d = result.shape.size});
-}
-
 /* Puts the arguments where the callee's frame will begin, and gives their number of words. The call
  * op itself moves the first two words, from its registers e and f. */
 static uint32_t lower_arguments(Lowerer *lowerer, const LlvmInstruction *call, Op *op) {

@@ -180,8 +180,17 @@ static bool emit_vector_op(Lowerer *lowerer, const VmOperation *operation) {
     return false;
 }
 
+static const VmOperation *in_environment(Lowerer *lowerer, const VmOperation *operation) {
+    VmOperation *outer = ARENA_NEW(lowerer->program->arena, VmOperation);
+    *outer = (VmOperation){.run = operation_in_environment, .data = operation};
+    return outer;
+}
+
 void emit_operation(Lowerer *lowerer, VmOperation operation) {
-    if (emit_vector_op(lowerer, &operation))
+    const bool needs_environment = lowerer->program->uses_float_environment &&
+                                   (operation.result.shape.kind == SHAPE_FLOAT ||
+                                    operation.operands[0].shape.kind == SHAPE_FLOAT);
+    if (!needs_environment && emit_vector_op(lowerer, &operation))
         return;
     VmOperation *kept = ARENA_NEW(lowerer->program->arena, VmOperation);
     *kept = operation;
@@ -198,7 +207,8 @@ void emit_operation(Lowerer *lowerer, VmOperation operation) {
     if (overlaps && !works_in_place(kept))
         kept->result = temporary_operand(lowerer, operation.result.shape);
     kept->run = operation_fastest(kept);
-    emit(lowerer, OP_OPERATION, (Op){.data = kept});
+    emit(lowerer, OP_OPERATION,
+         (Op){.data = needs_environment ? in_environment(lowerer, kept) : kept});
     emit_move(lowerer, operation.result, kept->result);
 }
 

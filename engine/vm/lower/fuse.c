@@ -89,7 +89,7 @@ static bool is_fusable(const Lowerer *lowerer, StatementId statement) {
     if (!used_once)
         return false;
     switch (instruction->opcode) {
-    case LLVM_FCMP: return fast_float_bits(shape_of(lowerer->module, operands->type)) != 0;
+    case LLVM_FCMP: return fast_float_bits(lowerer, shape_of(lowerer->module, operands->type)) != 0;
     case LLVM_INSERTELEMENT:
         if (instruction->operand_count != 3)
             return false;
@@ -149,11 +149,8 @@ static bool absorbs(const Lowerer *lowerer, StatementId statement, uint32_t inde
     }
 }
 
-/* Whether a statement changes a register that `reader` reads. A fused statement changes none. */
-static bool overwrites_operand(const Lowerer *lowerer, StatementId statement,
-                               const LlvmInstruction *reader) {
-    if (lowerer->fused_until[statement])
-        return false;
+bool overwrites_operand(const Lowerer *lowerer, StatementId statement,
+                        const LlvmInstruction *reader) {
     const uint32_t changed = written_register(lowerer, statement);
     if (changed == NO_REGISTER)
         return false;
@@ -184,7 +181,10 @@ static StatementId find_fusion(const Lowerer *lowerer, StatementId statement, St
         }
         if (uses == 0 && until <= at)
             return until;
-        if (makes_call(lowerer, user) || overwrites_operand(lowerer, at, fused))
+        if (makes_call(lowerer, user))
+            return 0;
+        /* A fused statement changes no register. */
+        if (!lowerer->fused_until[at] && overwrites_operand(lowerer, at, fused))
             return 0;
     }
     return 0;

@@ -1,9 +1,9 @@
 /* intrinsics.c: lowers a call of an llvm.* function. What each one means comes from the table in
- * engine/llvm/intrinsics.h, and for x86's own from operations/sse.c. */
+ * engine/llvm/intrinsics.h, and for x86's own from operations/x86/. */
 #include "engine/vm/lower/lower.h"
 #include "engine/vm/machine/machine.h"
 
-#define INTRINSIC_ARGUMENTS 5 /* the most that a supported one takes */
+#define INTRINSIC_ARGUMENTS 6 /* the most that a supported one takes */
 
 /* The call that is being lowered. An argument that is missing, or is metadata, is zero. */
 typedef struct {
@@ -96,28 +96,36 @@ static void lower_with_overflow(Lowerer *lowerer, const IntrinsicCall *call,
     lower_set_member(lowerer, 1, flag);
 }
 
+static void lower_fixed_point(Lowerer *lowerer, IntrinsicCall call, const LlvmGlobal *callee) {
+    const LlvmIntrinsic *intrinsic = llvm_intrinsic(callee);
+    if (call.result.shape.bits > 64)
+        emit_unsupported(lowerer, "fixed-point numbers of more than 64 bits");
+    call.arguments[3] = immediate_operand(1, text_contains(callee->name, ".sat."));
+    emit_for_call(lowerer, &call,
+                  (VmOperation){.run = operation_fixed_point,
+                                .variant = intrinsic->integer,
+                                .sign = intrinsic->is_signed});
+}
+
 /* ---- Floats */
 
-static void lower_multiply_add(Lowerer *lowerer, const IntrinsicCall *call) {
-    static const Opcode forms[2][2] = {{OP_FMULADD_32, OP_FMULADD_32_K},
-                                       {OP_FMULADD_64, OP_FMULADD_64_K}};
-    const Operand result = call->result, *arguments = call->arguments;
-    const uint32_t bits = fast_float_bits(result.shape);
-    if (!bits) {
-        const Operand product = temporary_operand(lowerer, result.shape);
-        lower_float(lowerer, FLOAT_MUL, product, arguments[0], arguments[1]);
-        lower_float(lowerer, FLOAT_ADD, result, product, arguments[2]);
-        return;
-    }
-    /* The op takes a constant factor only on the right. */
-    const bool swaps = arguments[0].immediate;
-    const Operand left = arguments[swaps], right = arguments[!swaps];
-    Op op = {.a = result.offset, .k = right.bits};
-    op.b = register_of(lowerer, left);
-    op.d = register_of(lowerer, arguments[2]);
-    if (!right.immediate)
-        op.c = register_of(lowerer, right);
-    emit(lowerer, forms[bits == 64][right.immediate], op);
+static void lower_fmuladd(Lowerer *lowerer, const IntrinsicCall *call) {
+    lower_multiply_add(lowerer, call->result, call->arguments);
+}
+
+/* These two take the bits of a half in an i16. */
+static Operand as_half(Operand bits) {
+    bits.shape.kind = SHAPE_FLOAT;
+    bits.shape.format = FLOAT_HALF;
+    return bits;
+}
+
+static void lower_to_fp16(Lowerer *lowerer, const IntrinsicCall *call) {
+    lower_cast(lowerer, CAST_FLOAT, false, as_half(call->result), call->arguments[0]);
+}
+
+static void lower_from_fp16(Lowerer *lowerer, const IntrinsicCall *call) {
+    lower_cast(lowerer, CAST_FLOAT, false, call->result, as_half(call->arguments[0]));
 }
 
 /* Gives a temporary that holds function(value). */
@@ -145,7 +153,7 @@ static void lower_pair(Lowerer *lowerer, const IntrinsicCall *call, OperationFun
 }
 
 /* The predicate is the third argument, as in `metadata !"ole"`. */
-static void lower_constrained_compare(Lowerer *lowerer, const IntrinsicCall *call) {
+static void lower_constrained_compare(Lowerer *lowerer, const IntrinsicCall *call, bool signals) {
     /* In the order of FloatPredicate, from 1 on. */
     static const char *const names[] = {"\"oeq", "\"ogt", "\"oge", "\"olt", "\"ole",
                                         "\"one", "\"ord", "\"uno", "\"ueq", "\"ugt",
@@ -156,8 +164,38 @@ static void lower_constrained_compare(Lowerer *lowerer, const IntrinsicCall *cal
         predicate++;
     emit_operation(lowerer, (VmOperation){.run = operation_float_compare,
                                           .variant = predicate,
+                                          .sign = signals,
                                           .result = call->result,
                                           .operands = {call->arguments[0], call->arguments[1]}});
+}
+
+/* ---- Vectors and matrices */
+
+/* All that is left, up to the number of lanes. */
+static void lower_vector_length(Lowerer *lowerer, const IntrinsicCall *call) {
+    const Operand left = call->arguments[0], least = temporary_operand(lowerer, left.shape);
+    lower_integer(lowerer, INTEGER_UMIN, least, left,
+                  immediate_operand(left.shape.bits, call->arguments[1].bits));
+    lower_cast(lowerer, CAST_RESIZE, false, call->result, least);
+}
+
+static void lower_matrix_product(Lowerer *lowerer, const IntrinsicCall *call) {
+    IntrinsicCall product = *call;
+    const bool fuses =
+        may_contract(lowered_instruction(lowerer)) && target_fuses(lowerer, call->result.shape);
+    product.arguments[4] = immediate_operand(1, fuses);
+    emit_for_call(lowerer, &product, (VmOperation){.run = operation_matrix_product});
+}
+
+/* (address, stride, volatile, rows, columns), and for a store the values before those. */
+static void lower_matrix_access(Lowerer *lowerer, const IntrinsicCall *call) {
+    const bool stores = lowered_instruction(lowerer)->type == LLVM_VOID;
+    const Operand *rest = call->arguments + stores;
+    emit_operation(lowerer,
+                   (VmOperation){.run = operation_matrix_access,
+                                 .variant = stores,
+                                 .result = call->result,
+                                 .operands = {rest[0], rest[1], rest[3], call->arguments[0]}});
 }
 
 /* ---- Memory */
@@ -197,7 +235,20 @@ static void lower_masked(Lowerer *lowerer, const IntrinsicCall *call, LlvmLanes 
                                  .operands = {*address, *mask, values}});
 }
 
+/* That of the System V ABI of x86-64, or of AArch64 but for Apple's and Microsoft's. */
+static bool has_known_va_list(Text triple) {
+    if (text_contains(triple, "windows") || text_contains(triple, "uefi") ||
+        text_ends_with(triple, "x32"))
+        return false;
+    if (text_starts_with(triple, "aarch64-"))
+        return !text_contains(triple, "apple");
+    return !triple.length || text_starts_with(triple, "x86_64");
+}
+
 static void lower_va_start(Lowerer *lowerer, const IntrinsicCall *call) {
+    if (!has_known_va_list(lowerer->module->triple))
+        emit_unsupported(lowerer, "va_start on the target %.*s",
+                         TEXT_FORMAT(text_slice(lowerer->module->triple, 0, 100)));
     if (!function_type(lowerer->function)->variadic)
         emit_unsupported(lowerer, "va_start in a function that is not variadic");
     emit_for_call(lowerer, call, (VmOperation){.run = operation_va_start});
@@ -217,6 +268,21 @@ static OperationFunction *const plain_operations[LLVM_INTRINSIC_COUNT] = {
     [LLVM_INTRINSIC_LDEXP] = operation_scale,
     [LLVM_INTRINSIC_IS_FPCLASS] = operation_float_class,
     [LLVM_INTRINSIC_PARTIAL_REDUCE_ADD] = operation_partial_sums,
+    [LLVM_INTRINSIC_PARTIAL_REDUCE_FADD] = operation_partial_sums,
+    [LLVM_INTRINSIC_STACKADDRESS] = operation_frame_address,
+    [LLVM_INTRINSIC_ADDRESSOFRETURNADDRESS] = operation_frame_address,
+    [LLVM_INTRINSIC_SPONENTRY] = operation_frame_address,
+    [LLVM_INTRINSIC_MEMSET_PATTERN] = operation_set_pattern,
+    [LLVM_INTRINSIC_CLMUL] = operation_carryless,
+    [LLVM_INTRINSIC_GET_ROUNDING] = operation_get_rounding,
+    [LLVM_INTRINSIC_FLT_ROUNDS] = operation_get_rounding,
+    [LLVM_INTRINSIC_SET_ROUNDING] = operation_set_rounding,
+    [LLVM_INTRINSIC_STEPVECTOR] = operation_steps,
+    [LLVM_INTRINSIC_CTTZ_ELTS] = operation_first_set,
+    [LLVM_INTRINSIC_ACTIVE_LANE_MASK] = operation_lanes_below,
+    [LLVM_INTRINSIC_COMPRESS] = operation_compress,
+    [LLVM_INTRINSIC_LAST_ACTIVE] = operation_last_active,
+    [LLVM_INTRINSIC_MATCH] = operation_match,
 };
 
 static void lower_type_selector(Lowerer *lowerer, const IntrinsicCall *call) {
@@ -236,7 +302,13 @@ static void (*const own_lowerings[LLVM_INTRINSIC_COUNT])(Lowerer *, const Intrin
     [LLVM_INTRINSIC_OBJECTSIZE] = lower_object_size,
     [LLVM_INTRINSIC_EH_TYPEID_FOR] = lower_type_selector,
     [LLVM_INTRINSIC_VA_START] = lower_va_start,
-    [LLVM_INTRINSIC_FMULADD] = lower_multiply_add,
+    [LLVM_INTRINSIC_FMULADD] = lower_fmuladd,
+    [LLVM_INTRINSIC_TO_FP16] = lower_to_fp16,
+    [LLVM_INTRINSIC_FROM_FP16] = lower_from_fp16,
+    [LLVM_INTRINSIC_VECTOR_LENGTH] = lower_vector_length,
+    [LLVM_INTRINSIC_MATRIX_MULTIPLY] = lower_matrix_product,
+    [LLVM_INTRINSIC_MATRIX_LOAD] = lower_matrix_access,
+    [LLVM_INTRINSIC_MATRIX_STORE] = lower_matrix_access,
     [LLVM_INTRINSIC_FREXP] = lower_frexp,
     [LLVM_INTRINSIC_MODF] = lower_modf,
     [LLVM_INTRINSIC_SINCOS] = lower_sincos,
@@ -248,8 +320,8 @@ static bool is_supported(const LlvmIntrinsic *intrinsic) {
     return intrinsic->class != LLVM_CLASS_NONE;
 }
 
-static void lower_by_class(Lowerer *lowerer, const IntrinsicCall *call,
-                           const LlvmIntrinsic *intrinsic) {
+static void lower_by_class(Lowerer *lowerer, const IntrinsicCall *call, const LlvmGlobal *callee) {
+    const LlvmIntrinsic *intrinsic = llvm_intrinsic(callee);
     const Operand result = call->result, first = call->arguments[0], second = call->arguments[1];
     switch (intrinsic->class) {
     case LLVM_CLASS_NONE:
@@ -279,7 +351,9 @@ static void lower_by_class(Lowerer *lowerer, const IntrinsicCall *call,
     case LLVM_CLASS_FLOAT_UNARY:
         lower_float_unary(lowerer, intrinsic->float_unary, result, first);
         break;
-    case LLVM_CLASS_FLOAT_COMPARE: lower_constrained_compare(lowerer, call); break;
+    case LLVM_CLASS_FLOAT_COMPARE:
+        lower_constrained_compare(lowerer, call, intrinsic->id == LLVM_INTRINSIC_CONSTRAINED_FCMPS);
+        break;
     case LLVM_CLASS_ROUND_TO_INTEGER:
         lower_cast(lowerer, CAST_TO_INTEGER, true, result,
                    apply(lowerer, intrinsic->float_unary, first));
@@ -299,6 +373,14 @@ static void lower_by_class(Lowerer *lowerer, const IntrinsicCall *call,
                                     .variant = intrinsic->floating,
                                     .sign = intrinsic->class == LLVM_CLASS_REDUCE_FLOAT_FROM});
         break;
+    case LLVM_CLASS_FIXED_POINT: lower_fixed_point(lowerer, *call, callee); break;
+    case LLVM_CLASS_REARRANGE: lower_rearrangement(lowerer, callee); break;
+    case LLVM_CLASS_INTERLEAVE: lower_interleave(lowerer); break;
+    case LLVM_CLASS_DEINTERLEAVE: lower_deinterleave(lowerer, intrinsic->parts); break;
+    case LLVM_CLASS_HISTOGRAM:
+        emit_for_call(lowerer, call,
+                      (VmOperation){.run = operation_histogram, .variant = intrinsic->integer});
+        break;
     case LLVM_CLASS_OTHER:
         if (own_lowerings[intrinsic->id])
             own_lowerings[intrinsic->id](lowerer, call);
@@ -317,8 +399,8 @@ static bool is_function(Lowerer *lowerer, const LlvmGlobal *callee) {
 
 void lower_intrinsic(Lowerer *lowerer, const LlvmGlobal *callee) {
     const LlvmIntrinsic *intrinsic = llvm_intrinsic(callee);
-    const SseIntrinsic *sse = sse_find_intrinsic(callee->name);
-    const bool known = sse || is_supported(intrinsic);
+    const X86Intrinsic *x86 = x86_find_intrinsic(callee->name);
+    const bool known = x86 || is_supported(intrinsic);
     if (!known || !is_function(lowerer, callee)) {
         emit_unsupported(lowerer, "the intrinsic '%.*s'",
                          TEXT_FORMAT(text_slice(callee->name, 0, 200)));
@@ -329,9 +411,9 @@ void lower_intrinsic(Lowerer *lowerer, const LlvmGlobal *callee) {
     if (intrinsic->class == LLVM_CLASS_NO_EFFECT)
         return;
     const IntrinsicCall call = read_call(lowerer);
-    if (sse)
+    if (x86)
         emit_for_call(lowerer, &call,
-                      (VmOperation){.run = sse->run, .variant = sse->variant, .sign = sse->sign});
+                      (VmOperation){.run = x86->run, .variant = x86->variant, .sign = x86->sign});
     else
-        lower_by_class(lowerer, &call, intrinsic);
+        lower_by_class(lowerer, &call, callee);
 }

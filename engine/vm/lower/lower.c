@@ -221,6 +221,7 @@ const VmCode *lower_function(VmProgram *program, Function *function, bool profil
         .function = &function->function,
         .module = function->function.module,
         .body = body,
+        .target = llvm_function_features(function->function.module, body),
         .registers = function->registers,
         .profiled = profiled,
         .cost_plan = profiled ? function->cost_plan : NULL,

@@ -7,6 +7,7 @@
 
 #include <assert.h>
 
+#include "engine/llvm/features.h"
 #include "engine/vm/machine/bytecode.h"
 #include "engine/vm/operations/operation.h"
 
@@ -26,6 +27,7 @@ typedef struct {
     const VmFunction *function;
     const LlvmModule *module;
     const LlvmFunction *body;
+    LlvmFeatures target;
     const RegisterMap *registers;
     bool profiled;
     VmWatch watch;
@@ -95,6 +97,9 @@ void fuse_block(Lowerer *lowerer, BlockId block);
 const LlvmInstruction *fused_definition(const Lowerer *lowerer, LlvmValue value);
 /* The register that a statement changes, or NO_REGISTER. */
 uint32_t written_register(const Lowerer *lowerer, StatementId statement);
+/* Whether a statement changes a register that `reader` reads. */
+bool overwrites_operand(const Lowerer *lowerer, StatementId statement,
+                        const LlvmInstruction *reader);
 /* Whether it is a shuffle that repeats the first lane, and that lane fits a word. */
 bool is_splat(const Lowerer *lowerer, const LlvmInstruction *instruction);
 /* Whether it is a call of anything but an intrinsic or assembly. */
@@ -118,8 +123,16 @@ void lower_conversion(Lowerer *lowerer, LlvmOpcode opcode, Operand result, Opera
 void lower_branch(Lowerer *lowerer, const LlvmOperand *condition, bool wanted, uint32_t point);
 /* Any instruction that computes its result from its operands alone; false for others. */
 bool lower_arithmetic(Lowerer *lowerer);
-/* 32 or 64 for a float or double, else 0. */
-uint32_t fast_float_bits(Shape shape);
+/* 32 or 64 for a float or double that ops may compute with, else 0. */
+uint32_t fast_float_bits(const Lowerer *lowerer, Shape shape);
+
+/* ---- multiply_add.c */
+
+bool target_fuses(const Lowerer *lowerer, Shape shape);
+bool may_contract(const LlvmInstruction *instruction); /* by its flags */
+void lower_multiply_add(Lowerer *lowerer, Operand result, const Operand arguments[3]);
+/* A sum that the back end fuses with a product, as under -ffp-contract=fast; false for others. */
+bool lower_contraction(Lowerer *lowerer);
 
 /* ---- memory.c */
 
@@ -174,3 +187,13 @@ void finish_statement(Lowerer *lowerer);
 /* ---- intrinsics.c */
 
 void lower_intrinsic(Lowerer *lowerer, const LlvmGlobal *callee);
+
+/* ---- rearranging.c, for the classes of these names */
+
+void lower_rearrangement(Lowerer *lowerer, const LlvmGlobal *callee);
+void lower_interleave(Lowerer *lowerer);
+void lower_deinterleave(Lowerer *lowerer, uint32_t parts);
+
+/* ---- assembly.c */
+
+void lower_assembly(Lowerer *lowerer, const LlvmInstruction *call);

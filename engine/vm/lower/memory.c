@@ -264,6 +264,27 @@ void note_access(Lowerer *lowerer, Event event, Operand address, Operand size) {
     lowerer->accesses[lowerer->access_count++] = (Op){.a = event, .b = b, .c = c};
 }
 
+/* x86 has instructions that fault on such an address, and the back end picks them. */
+static Address check_alignment(Lowerer *lowerer, Shape shape, Address address) {
+    const uint32_t alignment =
+        LESSER(lowered_instruction(lowerer)->alignment, shape.stored_size & -shape.stored_size);
+    if (!lowerer->target.is_x86 || !shape.vector || alignment < 16)
+        return address;
+    if (address.base == NO_REGISTER && address.index == NO_REGISTER &&
+        address.offset % alignment == 0)
+        return address;
+    if (address.base == NO_REGISTER)
+        reduce_address(lowerer, &address);
+    const bool indexed = address.index != NO_REGISTER;
+    emit(lowerer, OP_CHECK_ALIGNMENT,
+         (Op){.a = alignment,
+              .b = address.base,
+              .c = indexed ? address.index : address.base,
+              .d = indexed ? address.scale : 0,
+              .k = address.offset});
+    return address;
+}
+
 static void lower_access(Lowerer *lowerer, const LlvmInstruction *instruction, bool stores) {
     const Operand value = stores ? nth_operand(lowerer, 0) : result_operand(lowerer);
     const Operand size = immediate_operand(64, value.shape.stored_size);
@@ -286,9 +307,11 @@ static void lower_access(Lowerer *lowerer, const LlvmInstruction *instruction, b
     else if (in_cell)
         emit_move(lowerer, value, cell);
     else if (stores)
-        store_value(lowerer, value, address_of(lowerer, pointer));
+        store_value(lowerer, value,
+                    check_alignment(lowerer, value.shape, address_of(lowerer, pointer)));
     else
-        load_value(lowerer, value, address_of(lowerer, pointer));
+        load_value(lowerer, value,
+                   check_alignment(lowerer, value.shape, address_of(lowerer, pointer)));
 }
 
 static void lower_alloca(Lowerer *lowerer, const LlvmInstruction *instruction) {

@@ -113,6 +113,7 @@ typedef struct {
     X(TO_INTEGER_32) X(TO_INTEGER_64) /* a = b, at the width c; signed if the number d */          \
     X(FEXTEND) X(FTRUNCATE)                                                                        \
     ACCESS_SIZES(ACCESS_OPS, X)                                                                    \
+    X(CHECK_ALIGNMENT) /* of b + c * d + k, to a bytes */                                          \
     X(LOAD_BYTES) X(STORE_BYTES) /* d bytes at b + k */                                            \
     X(MEMMOVE) X(MEMSET) /* to a, from or with b; (c & k) + d bytes */                             \
     X(ALLOCA)        /* a = a new object: c bytes of the frame at b, the first d of them zeroed */ \

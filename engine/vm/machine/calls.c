@@ -120,11 +120,23 @@ VmAddress variadic_cursor_address(const Vm *vm, VmAddress list) {
     return vm->program->aarch64 ? list : list + 8;
 }
 
+enum { VARIADIC_ALIGNMENT = 4096 }; /* of the area, and so the most of any argument */
+
 /* How one variadic argument lies on the processor's stack. */
 typedef struct {
     uint64_t size, alignment;
     bool by_value; /* the argument is a pointer, and what it points to is copied */
 } StackArgument;
+
+static uint64_t stated_alignment(const LlvmModule *module, const LlvmOperand *operand,
+                                 uint64_t otherwise) {
+    Text written;
+    int64_t alignment;
+    if (!llvm_find_attribute(module, llvm_argument_attributes(operand), "align", &written) ||
+        !text_to_signed(written, &alignment))
+        return otherwise;
+    return LESSER((uint64_t)(alignment & -alignment), VARIADIC_ALIGNMENT);
+}
 
 static StackArgument stack_argument(const VmFunction *caller, const LlvmOperand *operand,
                                     Shape shape) {
@@ -133,9 +145,10 @@ static StackArgument stack_argument(const VmFunction *caller, const LlvmOperand 
         const LlvmTypeId copied =
             llvm_attribute_type(module, caller->body, llvm_argument_attributes(operand), "byval");
         if (copied != LLVM_NONE)
-            return (StackArgument){.size = module->types[copied].size,
-                                   .alignment = module->types[copied].alignment,
-                                   .by_value = true};
+            return (StackArgument){
+                .size = module->types[copied].size,
+                .alignment = stated_alignment(module, operand, module->types[copied].alignment),
+                .by_value = true};
     }
     return (StackArgument){.size = shape_is_word(shape) ? 8 : shape.stored_size,
                            .alignment = module->types[operand->type].alignment};
@@ -176,7 +189,7 @@ static bool spill_arguments(Vm *vm, uint32_t first, VmAddress area, uint64_t *si
 static VmAddress push_variadic_area(Vm *vm, uint32_t first) {
     uint64_t size;
     spill_arguments(vm, first, 0, &size);
-    const VmAddress area = stack_push(vm, size, 64);
+    const VmAddress area = stack_push(vm, size, VARIADIC_ALIGNMENT);
     if (!area || !spill_arguments(vm, first, area, &size))
         return 0;
     return area;
@@ -330,6 +343,4 @@ static FloatBits next_argument(HostVariadic *variadic, uint32_t words) {
 
 uint64_t host_next_word(HostVariadic *variadic) { return (uint64_t)next_argument(variadic, 1); }
 
-long double host_next_long_double(HostVariadic *variadic) {
-    return float_to_host(host_long_double(variadic->vm), next_argument(variadic, 2));
-}
+FloatBits host_next_long_double(HostVariadic *variadic) { return next_argument(variadic, 2); }

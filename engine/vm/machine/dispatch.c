@@ -117,6 +117,13 @@ FEXTEND: GIVE_DOUBLE(SINGLE(b));
 FTRUNCATE: GIVE_SINGLE((float)DOUBLE(b));
 
     ACCESS_SIZES(ACCESS_HANDLERS, )
+CHECK_ALIGNMENT:
+    if (UNLIKELY((GET(b) + GET(c) * op->d + op->k) & (op->a - 1))) {
+        SAVE();
+        if (!fault_alignment(vm, GET(b) + GET(c) * op->d + op->k, op->a))
+            return NULL;
+    }
+    NEXT_AFTER_CALL;
 LOAD_BYTES: ACCESS(GET(b) + op->k, op->d, false, refused_read) memmove(registers + op->a, bytes, op->d); NEXT_AFTER_CALL;
 STORE_BYTES: ACCESS(GET(b) + op->k, op->d, true, refused_write) memmove(bytes, registers + op->a, op->d); NEXT_AFTER_CALL;
 

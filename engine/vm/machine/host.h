@@ -46,6 +46,8 @@ typedef struct Library Library;
 Library *library_create(Vm *vm);
 /* Runs what atexit and its kin registered, last first, through host_call_back. */
 void library_run_exit_handlers(Vm *vm);
+/* Passes on what the guest has written into the buffers of its streams. */
+void library_flush(Vm *vm);
 
 /* ---- What the machine gives the library */
 
@@ -59,6 +61,9 @@ void *host_state(Vm *vm, size_t size);
      VECTOR_PUSH(host_arena(vm), vector, __VA_ARGS__))
 void host_add_vector(Vm *vm, void *vector, size_t item_size); /* for HOST_PUSH */
 const VmOptions *host_options(const Vm *vm);
+VmAddress host_first_environment(const Vm *vm); /* the list that main is given */
+FloatEnvironment *host_floats(Vm *vm);
+bool host_uses_float_environment(const Vm *vm); /* whether the program sets or reads those */
 bool host_is_aarch64(const Vm *vm);
 /* FLOAT_EXTENDED or FLOAT_QUAD, for float_to_host and float_from_host. */
 FloatFormat host_long_double(const Vm *vm);
@@ -94,7 +99,7 @@ HostVariadic host_variadic(const HostCall *call, uint32_t first_word);
 /* list is the word that a function such as vprintf gets, on either target. */
 HostVariadic host_va_list(Vm *vm, VmAddress list);
 uint64_t host_next_word(HostVariadic *variadic); /* an integer, a pointer or a double's bits */
-long double host_next_long_double(HostVariadic *variadic);
+FloatBits host_next_long_double(HostVariadic *variadic); /* in the format of host_long_double */
 
 /* Whether a handler for type_info, or for anything if that is 0, takes the exception. The last
  * call that answers true before a landing pad is entered is for the clause that was chosen. */
@@ -102,3 +107,9 @@ typedef bool HostCatches(Vm *vm, VmAddress exception, VmAddress type_info);
 /* Unwinds once the library function returns; landing pads get `exception` as their pointer.
  * False, with nothing unwound, if no frame would catch it. */
 bool host_throw(Vm *vm, VmAddress exception, HostCatches *catches);
+/* The level, as vm_frame counts, of the innermost frame that has a handler for every exception; or
+ * -1 if none has. *terminates is set if that handler only ends the program. */
+int64_t host_find_handler(Vm *vm, bool *terminates);
+/* Unwinds with an exception that any handler takes. With a message it runs only the cleanups of the
+ * frames above `level`, and then traps with that message, and with the stack as it is now. */
+void host_throw_foreign(Vm *vm, VmAddress exception, const char *message, int64_t level);

@@ -73,6 +73,10 @@ bool vm_stop(Vm *vm, Outcome outcome, const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(vm->message, sizeof vm->message, format, arguments);
     va_end(arguments);
+    if (outcome == OUTCOME_EXITED || outcome == OUTCOME_TRAPPED)
+        library_flush(vm);
+    if (vm->stopped)
+        return false;
     vm->final_steps = vm_steps(vm);
     vm->outcome = outcome;
     vm->stopped = true;
@@ -96,6 +100,14 @@ bool machine_refuse_symbol(Vm *vm, Text name, const char *problem) {
     if (!problem)
         problem = "is defined neither by a linked module nor by irlens";
     return vm_stop(vm, OUTCOME_UNSUPPORTED, "'%.*s' %s", TEXT_FORMAT(shown), problem);
+}
+
+bool fault_alignment(Vm *vm, VmAddress address, uint32_t alignment) {
+    if (vm->options.has_moved_objects && address % 16 == 0)
+        return true;
+    return vm_stop(vm, OUTCOME_TRAPPED,
+                   "misaligned: a vector that must be aligned to %u bytes lies %u past that",
+                   alignment, (unsigned)(address % alignment));
 }
 
 bool fault_division(Vm *vm, bool by_zero) {
@@ -125,13 +137,32 @@ static RunPlace place_of(const Vm *vm, uint32_t level, Arena *arena) {
     return place;
 }
 
-void vm_result(Vm *vm, Arena *arena, VmResult *result) {
-    const bool shows_stack = vm->stopped && vm->outcome != OUTCOME_EXITED;
-    const uint32_t depth = shows_stack ? vm_depth(vm) : 0;
-    const uint32_t shown = LESSER(depth, VM_STACK_SHOWN);
-    RunPlace *stack = ARENA_ARRAY(arena, RunPlace, shown);
-    for (uint32_t i = 0; i < shown; i++)
+const RunPlace *machine_stack(const Vm *vm, Arena *arena, uint32_t *shown) {
+    const uint32_t depth = vm_depth(vm);
+    *shown = LESSER(depth, VM_STACK_SHOWN);
+    RunPlace *stack = ARENA_ARRAY(arena, RunPlace, *shown);
+    for (uint32_t i = 0; i < *shown; i++)
         stack[i] = place_of(vm, depth - 1 - i, arena);
+    return stack;
+}
+
+static const RunPlace *stack_at_stop(const Vm *vm, Arena *arena, uint32_t *shown) {
+    if (!vm->stopped || vm->outcome == OUTCOME_EXITED)
+        return NULL;
+    if (!vm->unwinding.fatal.has_trapped)
+        return machine_stack(vm, arena, shown);
+    *shown = vm->unwinding.fatal.stack_depth;
+    RunPlace *stack = ARENA_ARRAY(arena, RunPlace, *shown);
+    for (uint32_t i = 0; i < *shown; i++) {
+        stack[i] = vm->unwinding.fatal.stack[i];
+        stack[i].source_file = arena_copy_text(arena, stack[i].source_file);
+    }
+    return stack;
+}
+
+void vm_result(Vm *vm, Arena *arena, VmResult *result) {
+    uint32_t shown = 0;
+    const RunPlace *stack = stack_at_stop(vm, arena, &shown);
     *result = (VmResult){
         .outcome = vm->outcome,
         .exit_status = vm->exit_status,
@@ -151,6 +182,10 @@ void vm_result(Vm *vm, Arena *arena, VmResult *result) {
 Library *host_library(Vm *vm) { return vm->library; }
 Arena *host_arena(Vm *vm) { return &vm->arena; }
 const VmOptions *host_options(const Vm *vm) { return &vm->options; }
+FloatEnvironment *host_floats(Vm *vm) { return &vm->floats; }
+
+bool host_uses_float_environment(const Vm *vm) { return vm->program->uses_float_environment; }
+
 bool host_is_aarch64(const Vm *vm) { return vm->program->aarch64; }
 
 FloatFormat host_long_double(const Vm *vm) {

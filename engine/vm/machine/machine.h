@@ -58,6 +58,14 @@ typedef struct {
     HostCatches *catches;
     uint32_t frame, statement, stack_top, value; /* where a longjmp goes */
     uint32_t last_serial;
+    struct { /* see host_throw_foreign */
+        VmAddress exception;
+        int64_t level;
+        const char *message;
+        const RunPlace *stack;
+        uint32_t stack_depth;
+        bool has_trapped;
+    } fatal;
 } Unwinding;
 
 /* Whether the run is inside vm_call, or inside main. ENTRY_NONE during constructors and exit. */
@@ -96,6 +104,7 @@ struct Vm {
     SymbolVector extras; /* the library's symbols that were asked for and no module mentions */
     Interner extra_names;
     Unwinding unwinding;
+    FloatEnvironment floats;
     uint64_t alarm;
     bool rewatching;  /* vm_rewatch has yet to take effect */
     bool between_ops; /* the innermost frame's op has not begun */
@@ -146,10 +155,14 @@ void dispatch(Vm *vm);
 bool machine_refuse_symbol(Vm *vm, Text name, const char *problem);
 /* The function at address, the program's or an extra one; or NULL. */
 VmSymbol *machine_callee(const Vm *vm, VmAddress address);
+/* Innermost first, and at most VM_STACK_SHOWN frames. */
+const RunPlace *machine_stack(const Vm *vm, Arena *arena, uint32_t *shown);
 bool machine_check_steps(Vm *vm); /* stops the run if it is past the step limit */
 /* Both trap, and are always false. */
 bool fault_division(Vm *vm, bool by_zero);
 bool fault_free(Vm *vm, VmAddress address);
+/* Traps too, unless the options excuse it. */
+bool fault_alignment(Vm *vm, VmAddress address, uint32_t alignment);
 
 /* ---- startup.c */
 

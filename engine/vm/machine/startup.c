@@ -80,17 +80,26 @@ static bool run_hooks(Vm *vm, const char *list, const char *section, bool backwa
     return true;
 }
 
-/* argv is followed by a null pointer, and then by the environment, which is empty. */
-static bool make_arguments(Vm *vm) {
-    const uint64_t count = vm->options.argument_count;
-    const VmAddress list = memory_allocate(vm, OBJECT_LIBRARY, 8 * (count + 2), 8);
+static void store_strings(Vm *vm, VmAddress list, const Text *strings, uint64_t count) {
     for (uint64_t i = 0; list && i < count; i++)
-        memory_store(vm, list + 8 * i, 8, memory_copy_string(vm, vm->options.arguments[i]));
+        memory_store(vm, list + 8 * i, 8, memory_copy_string(vm, strings[i]));
+}
+
+/* argv is followed by a null pointer, the environment and another. */
+static bool make_arguments(Vm *vm) {
+    const VmOptions *options = &vm->options;
+    const uint64_t count = options->argument_count;
+    const VmAddress list =
+        memory_allocate(vm, OBJECT_LIBRARY, 8 * (count + options->variable_count + 2), 8);
+    store_strings(vm, list, options->arguments, count);
+    store_strings(vm, list + 8 * (count + 1), options->variables, options->variable_count);
     vm->start_arguments[0] = count;
     vm->start_arguments[1] = list;
     vm->start_arguments[2] = list + 8 * (count + 1);
     return !vm->stopped;
 }
+
+VmAddress host_first_environment(const Vm *vm) { return vm->start_arguments[2]; }
 
 bool vm_run_constructors(Vm *vm) {
     const bool ran_before = vm->start_arguments[1] != 0;
@@ -130,10 +139,12 @@ static bool end_entry(Vm *vm, uint64_t status) {
     vm->entry = ENTRY_NONE;
     if (vm_stopped(vm))
         return false;
-    if (!was_main)
-        return true;
-    vm->exit_status = (int32_t)status;
-    return clean_up_at_exit(vm);
+    if (was_main) {
+        vm->exit_status = (int32_t)status;
+        clean_up_at_exit(vm);
+    }
+    library_flush(vm);
+    return !vm_stopped(vm);
 }
 
 bool vm_call(Vm *vm, const VmFunction *function, const uint64_t *arguments, uint64_t *result) {

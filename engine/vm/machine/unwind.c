@@ -141,6 +141,52 @@ bool host_throw(Vm *vm, VmAddress exception, HostCatches *catches) {
     return false;
 }
 
+static bool catches_anything(Vm *vm, VmAddress exception, VmAddress type_info) {
+    (void)vm;
+    (void)exception;
+    return type_info == 0;
+}
+
+int64_t host_find_handler(Vm *vm, bool *terminates) {
+    vm->unwinding.catches = catches_anything;
+    int64_t level = (int64_t)vm_depth(vm) - 1;
+    for (const Frame *frame = vm->top; frame > vm->frames && level >= 0; frame--) {
+        uint32_t edge;
+        const LlvmInstruction *pad = find_pad(frame, &edge);
+        const uint32_t selector =
+            pad ? choose_clause(vm, &frame->code->function->function, pad) : 0;
+        *terminates = selector == FILTER_SELECTOR;
+        if (selector)
+            return level;
+        level -= frame->code->function != NULL;
+    }
+    return -1;
+}
+
+void host_throw_foreign(Vm *vm, VmAddress exception, const char *message, int64_t level) {
+    Unwinding *unwinding = &vm->unwinding;
+    unwinding->kind = UNWIND_EXCEPTION;
+    unwinding->exception = exception;
+    unwinding->catches = catches_anything;
+    if (!message)
+        return;
+    unwinding->fatal.exception = exception;
+    unwinding->fatal.level = level;
+    unwinding->fatal.message = arena_copy_text(&vm->arena, text_of(message)).bytes;
+    unwinding->fatal.stack = machine_stack(vm, &vm->arena, &unwinding->fatal.stack_depth);
+}
+
+static void trap_if_fatal(Vm *vm) {
+    Unwinding *unwinding = &vm->unwinding;
+    if (vm->stopped || !unwinding->fatal.message ||
+        unwinding->fatal.exception != unwinding->exception)
+        return;
+    if (vm->top->code->function && vm_depth(vm) > unwinding->fatal.level + 1)
+        return;
+    unwinding->fatal.has_trapped = true;
+    vm_stop(vm, OUTCOME_TRAPPED, "%s", unwinding->fatal.message);
+}
+
 /* These two send the innermost frame to where the unwinding ends, if it ends in that frame. */
 static bool lands_exception(Vm *vm) {
     uint32_t edge;
@@ -194,6 +240,8 @@ bool unwind_continue(Vm *vm) {
             return true;
         if (!vm->stopped)
             abandon_frame(vm);
+        if (kind == UNWIND_EXCEPTION)
+            trap_if_fatal(vm);
     }
     vm->unwinding.kind = kind;
     return false;

@@ -104,3 +104,42 @@ bool operation_load_relative(Vm *vm, const VmOperation *operation, uint8_t *regi
     GIVE(constant_relative_target(vm->program, base, entry));
     return !vm->stopped;
 }
+
+bool operation_set_pattern(Vm *vm, const VmOperation *operation, uint8_t *registers) {
+    const Operand *pattern = &operation->operands[1];
+    const uint32_t size = pattern->shape.stored_size;
+    for (uint64_t i = 0; i < ARGUMENT(2); i++)
+        if (!memory_write(vm, ARGUMENT(0) + i * size, operand_bytes(pattern, registers), size))
+            return false;
+    host_count_bytes(vm, ARGUMENT(2) * size);
+    return !vm->stopped;
+}
+
+bool operation_histogram(Vm *vm, const VmOperation *operation, uint8_t *registers) {
+    const Operand *addresses = &operation->operands[0], *mask = &operation->operands[2];
+    const uint32_t width = LESSER(operation->operands[1].shape.bits, 64), size = (width + 7) / 8;
+    for (uint32_t lane = 0; lane < addresses->shape.lanes && !vm->stopped; lane++) {
+        if (!lane_word(mask, registers, lane))
+            continue;
+        const VmAddress bucket = lane_word(addresses, registers, lane);
+        const uint64_t old = memory_load(vm, bucket, size);
+        memory_store(vm, bucket, size, integer_binary(operation->variant, width, old, ARGUMENT(1)));
+    }
+    return !vm->stopped;
+}
+
+bool operation_matrix_access(Vm *vm, const VmOperation *operation, uint8_t *registers) {
+    const Operand *values = operation->variant ? &operation->operands[3] : &operation->result;
+    const uint32_t size = LESSER(values->shape.stride, sizeof(FloatBits));
+    const uint64_t rows = GREATER(ARGUMENT(2), 1);
+    for (uint32_t lane = 0; lane < values->shape.lanes; lane++) {
+        const VmAddress address = ARGUMENT(0) + (lane / rows * ARGUMENT(1) + lane % rows) * size;
+        FloatBits value = lane_bits(values, registers, lane);
+        if (operation->variant ? !memory_write(vm, address, &value, size)
+                               : !memory_read(vm, address, &value, size))
+            return false;
+        if (!operation->variant)
+            lane_set(values, registers, lane, value);
+    }
+    return true;
+}

@@ -1,5 +1,5 @@
 /* lanes.c: the pure operations, for every type, by way of engine/semantics. */
-#include <math.h>
+#include <fenv.h>
 
 #include "engine/vm/machine/machine.h"
 #include "engine/vm/operations/operation.h"
@@ -140,6 +140,8 @@ LANEWISE(fma) { GIVE(float_fused(FORMAT, BITS(FIRST), BITS(SECOND), BITS(THIRD))
 LANEWISE(float_class) { GIVE((float_class(FORMAT, BITS(FIRST)) & BITS(SECOND)) != 0); }
 
 LANEWISE(float_compare) {
+    if (operation->sign && float_compare(FLOAT_UNORDERED, FORMAT, BITS(FIRST), BITS(SECOND)))
+        feraiseexcept(FE_INVALID);
     GIVE(float_compare(operation->variant, FORMAT, BITS(FIRST), BITS(SECOND)));
 }
 
@@ -157,20 +159,20 @@ LANEWISE(power) {
 }
 
 LANEWISE(scale) {
-    const int exponent = (int)lane_signed(SECOND, registers, lane);
-    GIVE(float_from_host(FORMAT, ldexpl(float_to_host(FORMAT, BITS(FIRST)), exponent)));
+    const int64_t exponent = lane_signed(SECOND, registers, lane);
+    GIVE(float_scale(FORMAT, BITS(FIRST), (int)GREATER(LESSER(exponent, INT32_MAX), INT32_MIN)));
 }
 
 LANEWISE(frexp) {
     int exponent = 0;
-    const long double fraction = frexpl(float_to_host(FORMAT, BITS(FIRST)), &exponent);
-    GIVE(operation->variant ? (FloatBits)exponent : float_from_host(FORMAT, fraction));
+    const FloatBits fraction = float_normalize(FORMAT, BITS(FIRST), &exponent);
+    GIVE(operation->variant ? (FloatBits)exponent : fraction);
 }
 
 LANEWISE(modf) {
-    long double whole;
-    const long double fraction = modfl(float_to_host(FORMAT, BITS(FIRST)), &whole);
-    GIVE(float_from_host(FORMAT, operation->variant ? whole : fraction));
+    FloatBits whole;
+    const FloatBits fraction = float_fraction(FORMAT, BITS(FIRST), &whole);
+    GIVE(operation->variant ? whole : fraction);
 }
 
 LANEWISE(cast) {
@@ -199,11 +201,12 @@ LANEWISE(cast) {
 
 LANEWISE(shuffle) {
     const uint32_t index = ((const uint32_t *)operation->data)[lane], lanes = FIRST->shape.lanes;
-    if (index >= 2 * lanes)
+    if (index >= lanes + SECOND->shape.lanes)
         memset(registers + RESULT->offset + (size_t)lane * RESULT->shape.stride, 0,
                RESULT->shape.stride);
     else
-        copy_lane(index < lanes ? FIRST : SECOND, index % lanes, RESULT, lane, registers);
+        copy_lane(index < lanes ? FIRST : SECOND, index < lanes ? index : index - lanes, RESULT,
+                  lane, registers);
 }
 
 static void copy_value(const Operand *from, const Operand *to, uint8_t *registers) {
@@ -266,7 +269,10 @@ bool operation_reduce_float(Vm *vm, const VmOperation *operation, uint8_t *regis
 LANEWISE(partial_sums) {
     FloatBits sum = BITS(FIRST);
     for (uint32_t i = lane; i < SECOND->shape.lanes; i += RESULT->shape.lanes)
-        sum += lane_bits(SECOND, registers, i);
+        if (RESULT->shape.kind == SHAPE_FLOAT)
+            sum = float_binary(FLOAT_ADD, FORMAT, sum, lane_bits(SECOND, registers, i));
+        else
+            sum += lane_bits(SECOND, registers, i);
     GIVE(sum);
 }
 

@@ -13,7 +13,7 @@ typedef struct {
     uint64_t bits;
 } Operand;
 
-#define OPERATION_OPERANDS 4
+#define OPERATION_OPERANDS 5
 
 typedef struct VmOperation VmOperation;
 /* False if the run stopped. */
@@ -67,7 +67,8 @@ OperationFunction operation_integer, operation_integer_unary, operation_overflow
     operation_compare;
 OperationFunction operation_funnel;    /* variant: whether rightwards */
 OperationFunction operation_three_way; /* variant: the predicate for "less" */
-OperationFunction operation_float, operation_float_unary, operation_fma, operation_float_compare;
+OperationFunction operation_float, operation_float_unary, operation_fma;
+OperationFunction operation_float_compare; /* with `sign`, any NaN is an invalid operand */
 OperationFunction operation_float_class, operation_power, operation_scale;
 OperationFunction operation_frexp, operation_modf; /* variant: which of their two results */
 OperationFunction operation_cast;                  /* variant: a Cast */
@@ -93,16 +94,39 @@ OperationFunction operation_va_start, operation_va_copy;
 /* operands: list, size, alignment; gives the argument's address */
 OperationFunction operation_va_next;
 OperationFunction operation_landing; /* variant: whether it gives the selector, or the exception */
-OperationFunction operation_load_relative;
+OperationFunction operation_load_relative, operation_set_pattern;
+OperationFunction
+    operation_histogram; /* variant: how it updates; operands: addresses, value, mask */
+/* variant: whether it stores. Operands: address, stride, rows, and the values to store. */
+OperationFunction operation_matrix_access;
 
-/* ---- sse.c */
+/* ---- special.c: for intrinsics that a loop or a language's extension becomes. */
+
+OperationFunction operation_steps, operation_first_set, operation_lanes_below, operation_compress,
+    operation_last_active, operation_match, operation_carryless;
+/* variant: INTEGER_MUL or INTEGER_UDIV. Operands: left, right, scale, and whether it saturates. */
+OperationFunction operation_fixed_point;
+OperationFunction operation_matrix_product; /* operands: left, right, rows, inner, and `fuses` */
+
+/* ---- environment.c */
+
+/* data: an operation, which it runs with the guest's rounding mode, keeping its exceptions. */
+OperationFunction operation_in_environment;
+OperationFunction operation_get_rounding, operation_set_rounding;
+
+/* ---- x86/ */
 
 typedef struct {
     const char *name; /* after "llvm.x86." */
     OperationFunction *run;
     uint32_t variant;
     bool sign;
-} SseIntrinsic;
+} X86Intrinsic;
+
+typedef enum { X86_EAX, X86_EBX, X86_ECX, X86_EDX, X86_REGISTER_COUNT } X86Register;
+
+/* variant: the X86Register that it gives. Operands: eax and ecx. */
+OperationFunction operation_cpuid, operation_xgetbv;
 
 /* NULL if the symbol is no intrinsic of x86 that irlens runs. */
-const SseIntrinsic *sse_find_intrinsic(Text symbol);
+const X86Intrinsic *x86_find_intrinsic(Text symbol);

@@ -411,3 +411,47 @@ declare <2 x i32> @llvm.vector.partial.reduce.add.v2i32.v4i32(<2 x i32>, <4 x i3
 declare i32 @llvm.vector.reduce.add.v2i32(<2 x i32>)
 declare i1 @__atomic_compare_exchange(i64, ptr, ptr, ptr)
 declare void @__atomic_load(i64, ptr, ptr)
+
+define i32 @"gives 7: the last active lane"() {
+  %last = call i32 @llvm.experimental.vector.extract.last.active.v4i32(<4 x i32> <i32 5, i32 6, i32 7, i32 8>, <4 x i1> <i1 1, i1 0, i1 1, i1 0>, i32 9)
+  ret i32 %last
+}
+
+define i8 @"gives 5: three vectors, interleaved and dealt out again"() {
+  %all = call <6 x i8> @llvm.vector.interleave3.v6i8(<2 x i8> <i8 1, i8 2>, <2 x i8> <i8 3, i8 4>, <2 x i8> <i8 5, i8 6>)
+  %turned = call <6 x i8> @llvm.vector.reverse.v6i8(<6 x i8> %all)
+  %parts = call {<2 x i8>, <2 x i8>, <2 x i8>} @llvm.vector.deinterleave3.v6i8(<6 x i8> %turned)
+  %first = extractvalue {<2 x i8>, <2 x i8>, <2 x i8>} %parts, 0
+  %lane = extractelement <2 x i8> %first, i32 1
+  ret i8 %lane
+}
+
+define void @"trapped misaligned: a vector that must be aligned to 32 bytes lies 16 past"() {
+  %local = alloca [64 x i8], align 32
+  %loose = getelementptr i8, ptr %local, i64 1
+  store i32 0, ptr %loose, align 4
+  store <4 x i32> zeroinitializer, ptr %loose, align 8
+  %half = getelementptr i8, ptr %local, i64 16
+  store <4 x i32> zeroinitializer, ptr %half, align 16
+  store <8 x i32> zeroinitializer, ptr %half, align 32
+  ret void
+}
+
+define i64 @"gives 4363988038922010624: a contracted product"() "target-features"="+sse2,+fma" {
+  %product = fmul contract double 0.1, 10.0
+  %rest = fsub contract double %product, 1.0
+  %bits = bitcast double %rest to i64
+  ret i64 %bits
+}
+
+define i64 @"gives 0: a product that the target cannot contract"() {
+  %product = fmul contract double 0.1, 10.0
+  %rest = fsub contract double %product, 1.0
+  %bits = bitcast double %rest to i64
+  ret i64 %bits
+}
+
+declare i32 @llvm.experimental.vector.extract.last.active.v4i32(<4 x i32>, <4 x i1>, i32)
+declare <6 x i8> @llvm.vector.interleave3.v6i8(<2 x i8>, <2 x i8>, <2 x i8>)
+declare <6 x i8> @llvm.vector.reverse.v6i8(<6 x i8>)
+declare {<2 x i8>, <2 x i8>, <2 x i8>} @llvm.vector.deinterleave3.v6i8(<6 x i8>)

@@ -2,11 +2,12 @@
 #include <errno.h>
 #include <stdlib.h>
 
+#include "engine/semantics/quad.h"
 #include "engine/vm/library/library.h"
 
 /* The variant of a conversion is its result's type. SIMPLE marks atoi and its kin, which take
  * neither an end nor a base. */
-enum { SIGNED, UNSIGNED, SINGLE, DOUBLE, LONG_DOUBLE, SIMPLE = 8 };
+enum { SIGNED, UNSIGNED, SINGLE, DOUBLE, LONG_DOUBLE, QUAD, SIMPLE = 8 };
 
 /* As in "-0x1.8p+3" or "nan(a_1)". */
 static bool may_be_in_number(char byte) {
@@ -35,8 +36,12 @@ static uint64_t convert(Call *call, const char *string, char **end, int base) {
     case UNSIGNED: return strtoull(string, end, base);
     case SINGLE: return single_to_bits(strtof(string, end));
     case DOUBLE: return double_to_bits(strtod(string, end));
-    default: return return_long_double(call, strtold(string, end));
+    default: break;
     }
+    if (call->row->variant != QUAD && host_long_double(call->vm) != FLOAT_QUAD)
+        return return_long_double(call, strtold(string, end));
+    const FloatBits bits = quad_to_bits(QUAD_FROM_STRING(string, end));
+    return return_pair(call, (uint64_t)bits, (uint64_t)(bits >> 64));
 }
 
 static uint64_t c_strto(Call *call) {
@@ -87,6 +92,7 @@ const LibraryRow number_rows[] = {
     {"strtof|strtof_l", c_strto, SINGLE},
     {"strtod|strtod_l", c_strto, DOUBLE},
     {"strtold|strtold_l", c_strto, LONG_DOUBLE},
+    {"strtof128", c_strto, QUAD},
     {"atoi|atol|atoll", c_strto, SIGNED | SIMPLE},
     {"atof", c_strto, DOUBLE | SIMPLE},
     {"abs", c_abs, 32},

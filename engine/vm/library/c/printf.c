@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "engine/semantics/quad.h"
 #include "engine/vm/library/c/files.h"
 
 enum { POSITION_LIMIT = 4096, FIELD_LIMIT = 1 << 28 };
@@ -146,10 +147,47 @@ static void add_integer(Buffer *out, const Conversion *conversion, uint64_t word
                   is_signed ? (long long)word >> unused : (long long)(word >> unused));
 }
 
+/* The host's printf has no such type, so the sign and the padding are added here. */
+static void add_quad(Buffer *out, const Conversion *conversion, Quad value) {
+    char format[24];
+    if (conversion->precision < 0)
+        snprintf(format, sizeof format, "%%%c", conversion->letter);
+    else
+        snprintf(format, sizeof format, "%%.%d%c", conversion->precision, conversion->letter);
+    const char *sign = value < 0                        ? "-"
+                       : strchr(conversion->flags, '+') ? "+"
+                       : strchr(conversion->flags, ' ') ? " "
+                                                        : "";
+    SCOPED(arena_release) Arena scratch = {0};
+    const size_t size = (size_t)QUAD_TO_STRING(NULL, 0, format, value) + 1;
+    char *digits = ARENA_ARRAY(&scratch, char, size);
+    QUAD_TO_STRING(digits, size, format, value);
+    digits += value < 0;
+    const int padding = GREATER(abs(conversion->width) - (int)(strlen(sign) + strlen(digits)), 0);
+    if (conversion->width < 0 || strchr(conversion->flags, '-'))
+        buffer_format(out, "%s%s%*s", sign, digits, padding, "");
+    else if (strchr(conversion->flags, '0'))
+        buffer_format(out, "%s%.*d%s", sign, padding, 0, digits);
+    else
+        buffer_format(out, "%*s%s%s", padding, "", sign, digits);
+}
+
+static void add_long_double(Buffer *out, const Conversion *conversion, HostVariadic *source) {
+    const FloatFormat format = host_long_double(source->vm);
+    const FloatBits bits = host_next_long_double(source);
+    const long double value = float_to_host(format, bits);
+    const bool is_hexadecimal = conversion->letter == 'a' || conversion->letter == 'A';
+    if (format == FLOAT_QUAD && isfinite(value) && bits << 1 &&
+        (is_hexadecimal || float_from_host(format, value) != bits))
+        add_quad(out, conversion, quad_from_bits(bits));
+    else
+        buffer_format(out, specify(conversion, "L").text, conversion->width, conversion->precision,
+                      value);
+}
+
 static void add_real(Buffer *out, const Conversion *conversion, HostVariadic *source) {
     if (conversion->size == 16)
-        buffer_format(out, specify(conversion, "L").text, conversion->width, conversion->precision,
-                      host_next_long_double(source));
+        add_long_double(out, conversion, source);
     else
         buffer_format(out, specify(conversion, "").text, conversion->width, conversion->precision,
                       double_from_bits(host_next_word(source)));

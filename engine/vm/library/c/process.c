@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "engine/vm/library/library.h"
+#include "engine/vm/operations/x86/features.h"
 
 enum { PROCESS_ID = 1000, EXIT_HANDLER_LIMIT = 1 << 20 };
 enum { HANDLER_DEFAULT = 0, HANDLER_IGNORE = 1 }; /* any other handler is a function */
@@ -37,61 +38,6 @@ static uint64_t c_assert_fail(Call *call) {
 
 static uint64_t c_errno_location(Call *call) { return host_symbol_address(call->vm, "libc errno"); }
 
-/* The index of name in the environment, which starts empty; or the count of variables. */
-static uint32_t find_variable(Call *call, Text name) {
-    uint32_t i = 0;
-    for (; i < call->library->environment.count; i++) {
-        const Text entry = guest_string(call->vm, call->library->environment.items[i]);
-        if (text_equal(text_slice(entry, 0, text_find(entry, "=")), name))
-            break;
-    }
-    return i;
-}
-
-static uint64_t c_getenv(Call *call) {
-    const Text name = guest_string(call->vm, call->words[0]);
-    const uint32_t index = find_variable(call, name);
-    if (index == call->library->environment.count)
-        return 0;
-    return call->library->environment.items[index] + name.length + strlen("=");
-}
-
-static uint64_t c_unsetenv(Call *call) {
-    Library *library = call->library;
-    const uint32_t index = find_variable(call, guest_string(call->vm, call->words[0]));
-    if (index < library->environment.count)
-        library->environment.items[index] =
-            library->environment.items[--library->environment.count];
-    return 0;
-}
-
-static uint64_t c_setenv(Call *call) {
-    Vm *vm = call->vm;
-    const bool overwrites = (uint32_t)call->words[2] != 0;
-    if (!overwrites && c_getenv(call))
-        return 0;
-    c_unsetenv(call);
-    const Text name = guest_string(vm, call->words[0]), value = guest_string(vm, call->words[1]);
-    const VmAddress entry = memory_allocate(vm, OBJECT_LIBRARY, name.length + value.length + 2, 0);
-    guest_put_string(vm, entry, name);
-    memory_store(vm, entry + name.length, 1, '=');
-    guest_put_string(vm, entry + name.length + 1, value);
-    HOST_PUSH(vm, &call->library->environment, entry);
-    return 0;
-}
-
-static uint64_t fill_environ(Call *call) {
-    store_word(call->vm, call->words[0], memory_allocate(call->vm, OBJECT_LIBRARY, 8, 0));
-    return 0;
-}
-
-static uint64_t c_getcwd(Call *call) {
-    if (!call->words[0])
-        return guest_duplicate(call->vm, TEXT("/"));
-    guest_put_cut(call->vm, call->words[0], call->words[1], TEXT("/"));
-    return call->words[0];
-}
-
 static uint64_t c_sysconf(Call *call) {
     switch ((int32_t)call->words[0]) {
     case _SC_PAGESIZE: return 4096;
@@ -104,7 +50,7 @@ static uint64_t c_sysconf(Call *call) {
     }
 }
 
-/* Only raise sends a signal. Numbers out of range share the unused entry 0. */
+/* Only raise and a broken pipe send a signal. Numbers out of range share the unused entry 0. */
 static VmAddress *handler_of(Call *call) {
     const uint32_t number = (uint32_t)call->words[0];
     return &call->library->signal_handlers[number < SIGNAL_LIMIT ? number : 0];
@@ -134,15 +80,48 @@ static uint64_t c_sigprocmask(Call *call) {
     return 0;
 }
 
-static uint64_t c_raise(Call *call) {
-    const VmAddress handler = *handler_of(call);
-    if (handler == HANDLER_DEFAULT)
-        return vm_stop(call->vm, OUTCOME_TRAPPED, "signal %d was raised", (int32_t)call->words[0]);
-    const VmAddress details = host_symbol_address(call->vm, "libc siginfo");
-    memory_store(call->vm, details, 4, call->words[0]);
+void guest_raise(Vm *vm, uint32_t number) {
+    const VmAddress handler = host_library(vm)->signal_handlers[number < SIGNAL_LIMIT ? number : 0];
+    if (handler == HANDLER_DEFAULT) {
+        vm_stop(vm, OUTCOME_TRAPPED, "signal %d was raised", (int32_t)number);
+        return;
+    }
+    const VmAddress details = host_symbol_address(vm, "libc siginfo");
+    memory_store(vm, details, 4, number);
     if (handler != HANDLER_IGNORE)
-        GUEST_CALL(call->vm, handler, call->words[0], details, 0);
+        GUEST_CALL(vm, handler, number, details, 0);
+}
+
+static uint64_t c_raise(Call *call) {
+    guest_raise(call->vm, (uint32_t)call->words[0]);
     return 0;
+}
+
+/* There is one processor. The arguments are a process or thread, a size and a set. */
+static uint64_t c_getaffinity(Call *call) {
+    guest_fill(call->vm, call->words[2], 0, call->words[1]);
+    memory_store(call->vm, call->words[2], 1, 1);
+    return 0;
+}
+
+static uint64_t c_cpu_count(Call *call) {
+    const Text set = guest_bytes(call->vm, call->words[1], call->words[0]);
+    uint64_t count = 0;
+    for (size_t i = 0; i < set.length; i++)
+        count += (uint64_t)__builtin_popcount((uint8_t)set.bytes[i]);
+    return count;
+}
+
+/* __builtin_cpu_supports reads a bit of these. variant: the number of the first feature in it. */
+static uint64_t fill_features(Call *call) {
+#define AS_NUMBER(leaf, its_register, bit, number) number,
+    static const uint8_t numbers[] = {X86_FEATURES(AS_NUMBER) X86_LEVELS};
+    enum { MODEL_SIZE = 12 }; /* the maker, type and subtype come before the first 32 features */
+    uint8_t variables[MODEL_SIZE + 16] = {0};
+    for (size_t i = 0; i < COUNT_OF(numbers); i++)
+        variables[MODEL_SIZE + numbers[i] / 8] |= (uint8_t)(1 << numbers[i] % 8);
+    const size_t start = call->row->variant ? MODEL_SIZE + (size_t)call->row->variant / 8 : 0;
+    return memory_write(call->vm, call->words[0], variables + start, call->row->size);
 }
 
 static uint64_t c_gethostname(Call *call) {
@@ -178,11 +157,6 @@ const LibraryRow process_rows[] = {
     {"__errno_location", c_errno_location},
     {"libc errno", .size = 4},
     {"__dso_handle|__stack_chk_guard", .size = 8},
-    {"getenv|secure_getenv", c_getenv},
-    {"setenv", c_setenv},
-    {"unsetenv", c_unsetenv},
-    {"environ", fill_environ, .size = 8},
-    {"getcwd", c_getcwd},
     {"getpid|gettid|getuid|geteuid|getgid|getegid|getppid", return_variant, PROCESS_ID},
     {"sysconf", c_sysconf},
     {"gethostname", c_gethostname},
@@ -194,6 +168,11 @@ const LibraryRow process_rows[] = {
     {"libc siginfo", .size = SIGINFO_SIZE},
     {"llvm_gcov_init", return_variant}, /* --coverage counts, and writes no file */
     {"syscall", c_syscall},
-    {"sched_getaffinity", fail_with_variant, ENOSYS},
+    {"sched_getaffinity|pthread_getaffinity_np", c_getaffinity},
+    {"__sched_cpucount", c_cpu_count},
+    {"get_nprocs|get_nprocs_conf", return_variant, 1},
+    {"sched_getcpu|__cpu_indicator_init", return_variant},
+    {"__cpu_model", fill_features, 0, 16},
+    {"__cpu_features2", fill_features, 32, 12},
     {0},
 };

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "engine/semantics/quad.h"
 #include "engine/vm/library/c/files.h"
 
 typedef struct {
@@ -197,6 +198,8 @@ static void store_field(Scanner *scanner, char letter, unsigned size, VmAddress 
     else if (strchr("ouxXp", letter))
         memory_store(vm, to, letter == 'p' ? 8 : least(size, 8),
                      strtoull(field, NULL, base_of(letter)));
+    else if (size == 16 && host_long_double(vm) == FLOAT_QUAD)
+        memory_write(vm, to, &(Quad){QUAD_FROM_STRING(field, NULL)}, sizeof(Quad));
     else if (size == 16)
         guest_put_long_double(vm, to, strtold(field, NULL));
     else if (size == 8)

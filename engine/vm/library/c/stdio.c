@@ -1,11 +1,11 @@
 /* stdio.c: streams. A FILE has glibc's layout where its inline functions look: its flags are real,
- * and its buffer is always empty, which sends them to __uflow and __overflow. */
+ * it has nothing to read, which sends them to __uflow, and write_window.c sees to their writing. */
 #include <errno.h>
 #include <stdio.h>
 
 #include "engine/vm/library/c/files.h"
 
-enum { FILE_NUMBER = 112, FILE_SIZE = 216, SEEN_END = 0x10, SEEN_ERROR = 0x20 };
+enum { FILE_SIZE = 216, SEEN_END = 0x10, SEEN_ERROR = 0x20 };
 /* A stream into memory is a file without a name, and these fields say where flushing copies it: to
  * a buffer with a capacity, or to a growing one whose address and length the guest is told. */
 enum {
@@ -29,7 +29,10 @@ static VmAddress stream_create(Vm *vm, int number) {
 }
 
 static uint64_t fill_standard(Call *call) {
-    store_word(call->vm, call->words[0], stream_create(call->vm, call->row->variant));
+    const VmAddress stream = stream_create(call->vm, call->row->variant);
+    store_word(call->vm, call->words[0], stream);
+    if (call->row->variant == VM_STDERR)
+        memory_store(call->vm, stream, 4, FILE_UNBUFFERED);
     return 0;
 }
 
@@ -38,8 +41,12 @@ VmAddress stream_standard(Vm *vm, int number) {
     return load_word(vm, host_symbol_address(vm, names[number]));
 }
 
+static int32_t number_of(Vm *vm, VmAddress stream) {
+    return (int32_t)memory_load(vm, stream + FILE_NUMBER, 4);
+}
+
 Descriptor *stream_descriptor(Vm *vm, VmAddress stream) {
-    const int32_t number = (int32_t)memory_load(vm, stream + FILE_NUMBER, 4);
+    const int32_t number = number_of(vm, stream);
     if (vm_stopped(vm))
         return NULL;
     return descriptor_find(vm, number);
@@ -75,8 +82,6 @@ static VmAddress stream_argument(Call *call, int standard) {
 
 static int open_by_mode(Vm *vm, VmAddress path, VmAddress mode_string) {
     const Text mode = guest_string(vm, mode_string), name = guest_string(vm, path);
-    if (!name.length)
-        return (int)guest_fail(vm, ENOENT);
     int flags;
     switch (mode.bytes[0]) {
     case 'r': flags = OPEN_READ; break;
@@ -88,7 +93,7 @@ static int open_by_mode(Vm *vm, VmAddress path, VmAddress mode_string) {
         flags = (flags & ~OPEN_WRITE) | OPEN_BOTH;
     if (flags & OPEN_CREATE && text_contains(mode, "x"))
         flags |= OPEN_EXCLUSIVE;
-    return file_open(vm, name, flags);
+    return file_open(vm, NULL, name, flags);
 }
 
 static uint64_t c_fopen(Call *call) {
@@ -97,11 +102,9 @@ static uint64_t c_fopen(Call *call) {
 
 static uint64_t c_freopen(Call *call) {
     const VmAddress stream = call->words[2];
-    Descriptor *old = stream_descriptor(call->vm, stream);
     if (!call->words[0])
         return stream;
-    if (old)
-        descriptor_close(old);
+    descriptor_close(call->vm, number_of(call->vm, stream));
     const int number = open_by_mode(call->vm, call->words[0], call->words[1]);
     memory_store(call->vm, stream + FILE_NUMBER, 4, (uint64_t)number);
     change_flags(call->vm, stream, SEEN_END | SEEN_ERROR, 0);
@@ -110,19 +113,29 @@ static uint64_t c_freopen(Call *call) {
 
 static uint64_t c_fdopen(Call *call) {
     const int number = (int32_t)call->words[0];
-    if (!descriptor_find(call->vm, number))
+    const Descriptor *descriptor = descriptor_find(call->vm, number);
+    if (!descriptor)
         return 0;
+    const bool reads = text_starts_with(guest_string(call->vm, call->words[1]), "r");
+    if (!(descriptor->flags & OPEN_BOTH) && reads == (descriptor->flags & OPEN_WRITE)) {
+        guest_fail(call->vm, EINVAL);
+        return 0;
+    }
     return stream_create(call->vm, number);
 }
 
 static uint64_t c_tmpfile(Call *call) {
-    return stream_create(call->vm, file_open(call->vm, TEXT(""), OPEN_BOTH | OPEN_CREATE));
+    File *file = file_create_unnamed(call->vm, FILE_REGULAR);
+    return stream_create(call->vm, descriptor_open(call->vm, file, OPEN_BOTH));
 }
 
 static void set_buffering(Vm *vm, VmAddress stream, Buffering mode, uint64_t size) {
     Descriptor *descriptor = stream ? stream_descriptor(vm, stream) : NULL;
-    if (descriptor)
-        *descriptor_buffer(descriptor) = (StreamBuffer){.mode = mode, .size = size};
+    if (!descriptor)
+        return;
+    descriptor->buffer = (StreamBuffer){.mode = mode, .size = size};
+    window_close(vm, stream);
+    change_flags(vm, stream, FILE_UNBUFFERED, mode == BUFFERING_NONE ? FILE_UNBUFFERED : 0);
 }
 
 /* glibc takes the size only together with a buffer. */
@@ -187,7 +200,7 @@ static uint64_t c_fflush(Call *call) {
         stream ? stream_descriptor(vm, stream) : descriptor_find(vm, VM_STDOUT);
     if (!descriptor)
         return 0;
-    stream_buffer_flush(vm, descriptor_buffer(descriptor));
+    stream_buffer_flush(vm, &descriptor->buffer);
     VmAddress buffer = stream ? load_word(vm, stream + MEMORY_BUFFER) : 0;
     if (!buffer)
         return 0;
@@ -209,11 +222,10 @@ static uint64_t c_fflush(Call *call) {
 
 static uint64_t c_fclose(Call *call) {
     c_fflush(call);
-    Descriptor *descriptor = stream_descriptor(call->vm, call->words[0]);
-    if (descriptor)
-        descriptor_close(descriptor);
+    window_close(call->vm, call->words[0]);
+    const bool closed = descriptor_close(call->vm, number_of(call->vm, call->words[0]));
     memory_free(call->vm, OBJECT_LIBRARY, call->words[0]);
-    return descriptor ? 0 : GUEST_FAILURE;
+    return closed ? 0 : GUEST_FAILURE;
 }
 
 static uint64_t c_fileno(Call *call) {
@@ -240,8 +252,14 @@ static uint64_t c_fputc(Call *call) {
     return put_byte(call->vm, stream_argument(call, VM_STDOUT), call->words[0]);
 }
 
+/* variant: the position of the stream; the byte is the other argument. */
 static uint64_t c_overflow(Call *call) {
-    return put_byte(call->vm, call->words[0], call->words[1]);
+    const VmAddress stream = call->words[call->row->variant];
+    const uint64_t word = call->words[!call->row->variant];
+    if (call->row->variant == 0 && (int32_t)word == EOF)
+        return c_fflush(call);
+    return window_put(call->vm, stream, (uint8_t)word) ? (uint8_t)word
+                                                       : put_byte(call->vm, stream, word);
 }
 
 static uint64_t c_fputs(Call *call) {
@@ -432,7 +450,8 @@ const LibraryRow stdio_rows[] = {
     {"clearerr", c_clearerr},
     {"fputc|putc|_IO_putc", c_fputc, 1},
     {"putchar", c_fputc, STANDARD},
-    {"__overflow", c_overflow},
+    {"__overflow", c_overflow, 0},
+    {"putc_unlocked|fputc_unlocked", c_overflow, 1},
     {"fputs", c_fputs, 1},
     {"puts", c_fputs, STANDARD},
     {"fwrite", c_fwrite},

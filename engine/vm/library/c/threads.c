@@ -49,6 +49,8 @@ static uint64_t c_create(Call *call) {
     return vm_stop(call->vm, OUTCOME_UNSUPPORTED, "a second thread (pthread_create)");
 }
 
+static uint64_t c_equal(Call *call) { return call->words[0] == call->words[1]; }
+
 /* No other thread could signal the condition, so these waits last until their deadlines. */
 static uint64_t c_timed_wait(Call *call) {
     guest_sleep_until(call, call->words[2], true);
@@ -106,7 +108,8 @@ const LibraryRow thread_rows[] = {
     {"__atomic_store", c_atomic_store},
     {"__atomic_compare_exchange", c_atomic_compare_exchange},
     {"pthread_create", c_create},
-    {"pthread_self", return_variant, 1},
+    {"pthread_self|thrd_current", return_variant, 1},
+    {"pthread_equal|thrd_equal", c_equal},
     {"pthread_getattr_np", return_variant, ENOSYS},
     {"pthread_once|call_once", c_once},
     {"pthread_key_create|__pthread_key_create", c_key_create},

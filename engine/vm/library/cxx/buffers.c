@@ -206,7 +206,7 @@ bool filebuf_open(Vm *vm, VmAddress buffer, char letter, VmAddress name, uint32_
     const bool is_open = descriptor_of(vm, buffer) != NULL;
     if (is_open || !path.length)
         return false;
-    const int number = file_open(vm, path, open_flags(mode));
+    const int number = file_open(vm, NULL, path, open_flags(mode));
     if (number < 0)
         return false;
     if (mode & (MODE_AT_END | MODE_APPEND))
@@ -215,11 +215,9 @@ bool filebuf_open(Vm *vm, VmAddress buffer, char letter, VmAddress name, uint32_
 }
 
 bool filebuf_close(Vm *vm, VmAddress buffer) {
-    Descriptor *descriptor = descriptor_of(vm, buffer);
-    if (descriptor)
-        descriptor_close(descriptor);
+    const uint64_t field = load_word(vm, file_field(vm, buffer));
     store_word(vm, file_field(vm, buffer), 0);
-    return descriptor != NULL;
+    return field && descriptor_close(vm, (int64_t)(field - 1));
 }
 
 static uint64_t offset_in_string(Vm *vm, VmAddress buffer, int field) {
@@ -360,7 +358,7 @@ static uint64_t filebuf_overflow(Call *call) {
 static uint64_t filebuf_sync(Call *call) {
     Descriptor *descriptor = descriptor_of(call->vm, call->words[0]);
     if (descriptor)
-        stream_buffer_flush(call->vm, descriptor_buffer(descriptor));
+        stream_buffer_flush(call->vm, &descriptor->buffer);
     return 0;
 }
 

@@ -1,6 +1,6 @@
 /* runtime.c: what a crate compiled on its own leaves to core, alloc and std: the allocator and
  * panics. A program built with fat LTO has all of that in its module, and its
- * panics arrive here only after they have written their message. */
+ * panics arrive here only to unwind, after they have written their message. */
 #include "engine/listing/names.h"
 #include "engine/vm/library/library.h"
 
@@ -65,31 +65,62 @@ static Text message_of(Call *call) {
     return name_base(host_arena(vm), text_of(call->symbol));
 }
 
+/* Catching a panic takes parts of std that such a crate does not have. */
 static uint64_t rust_panic(Call *call) {
+    bool terminates;
+    if (host_find_handler(call->vm, &terminates) >= 0 && !terminates)
+        return vm_stop(call->vm, OUTCOME_UNSUPPORTED, "catching a panic without the whole program");
     trap_panic(call->vm, place_of(call), message_of(call));
     return 0;
 }
 
-/* "thread 'main' panicked at src/main.rs:4:5:\nMESSAGE\nnote: run with..." */
-bool rust_trap_if_panicking(Vm *vm) {
+/* Takes "thread 'main' panicked at src/main.rs:4:5:\nMESSAGE\nnote: run with..." off the end of
+ * stderr, and gives it in one line; empty if it is not there. */
+static Text take_last_panic(Arena *arena, Library *library) {
     static const char mark[] = " panicked at ";
-    const Library *library = host_library(vm);
     Text rest = {library->last_errors, library->last_error_length};
-    const size_t at = text_find(rest, mark);
-    if (at == TEXT_NOT_FOUND)
-        return false;
-    rest = text_from(rest, at + strlen(mark));
+    library->last_error_length = 0;
+    if (!text_contains(rest, mark))
+        return TEXT("");
+    while (text_contains(rest, mark))
+        rest = text_from(rest, text_find(rest, mark) + strlen(mark));
     Text place = TEXT("");
     text_split(&rest, '\n', &place);
     if (text_ends_with(place, ":"))
         place.length--;
-    trap_panic(vm, place, text_trim(text_slice(rest, 0, text_find(rest, "\nnote: "))));
-    return true;
+    const Text message = text_trim(text_slice(rest, 0, text_find(rest, "\nnote: ")));
+    return arena_format(arena, "panicked at %.*s: %.*s", TEXT_FORMAT(place), TEXT_FORMAT(message));
+}
+
+bool rust_trap_if_panicking(Vm *vm) {
+    SCOPED(arena_release) Arena scratch = {0};
+    const Text panic = take_last_panic(&scratch, host_library(vm));
+    if (panic.length)
+        vm_stop(vm, OUTCOME_TRAPPED, "%s", panic.bytes);
+    return panic.length > 0;
+}
+
+/* The level of the frame that calls the program's own main; 0 if there is none. The handler of a
+ * frame below it is the run time's, which only ends the program. */
+static int64_t level_of_program(Vm *vm) {
+    for (uint32_t level = 0; level < vm_depth(vm); level++) {
+        StatementId statement;
+        if (text_contains(vm_frame(vm, level, &statement)->name.symbol,
+                          "__rust_begin_short_backtrace"))
+            return level;
+    }
+    return 0;
 }
 
 static uint64_t rust_unwind(Call *call) {
-    if (!rust_trap_if_panicking(call->vm))
-        vm_stop(call->vm, OUTCOME_TRAPPED, "panicked");
+    Vm *vm = call->vm;
+    SCOPED(arena_release) Arena scratch = {0};
+    const Text panic = take_last_panic(&scratch, call->library);
+    bool terminates;
+    const int64_t handler = host_find_handler(vm, &terminates);
+    const bool is_caught = handler >= level_of_program(vm) && !terminates;
+    const char *message = panic.length ? panic.bytes : "panicked";
+    host_throw_foreign(vm, call->words[0], is_caught ? NULL : message, handler);
     return 0;
 }
 
