@@ -72,20 +72,67 @@ void guest_list_inputs(const Arguments *arguments, const PathProgram *guest, Tex
         VECTOR_PUSH(arguments->arena, paths, text_of(file_path_of(given.items[i])));
 }
 
+static bool add_file(Arena *arena, Text name, const char *path, VmFileList *files, Error *error) {
+    VmFile file = {.name = name};
+    if (!file_read(arena, path, &file.content, error))
+        return false;
+    VECTOR_PUSH(arena, files, file);
+    return true;
+}
+
+static bool add_folder(Arena *arena, Text name, const char *path, VmFileList *files, Error *error) {
+    TextVector below = {0};
+    if (!folder_list(arena, path, &below, error))
+        return false;
+    /* Each folder is named too, since a program may only write into it. */
+    Interner folders = {0};
+    interner_add(arena, &folders, path_normalize(arena, name));
+    for (uint32_t i = 0; i < below.count; i++) {
+        const Text inner = path_normalize(arena, path_join(arena, name, below.items[i]));
+        if (!add_file(arena, inner, path_join(arena, text_of(path), below.items[i]).bytes, files,
+                      error))
+            return false;
+        interner_add(arena, &folders, path_folder(inner));
+    }
+    for (uint32_t i = 0; i < folders.texts.count; i++)
+        VECTOR_PUSH(
+            arena, files,
+            (VmFile){arena_format(arena, "%.*s/", TEXT_FORMAT(folders.texts.items[i])), TEXT("")});
+    return true;
+}
+
 static bool read_files(const Arguments *arguments, VmOptions *options) {
     const TextVector given = arguments_values(arguments, "file");
-    VmFile *files = ARENA_ARRAY(arguments->arena, VmFile, given.count);
-    options->files = files;
-    options->file_count = given.count;
+    VmFileList files = {0};
     for (uint32_t i = 0; i < given.count; i++) {
-        const Text word = given.items[i];
-        files[i].name = text_slice(word, 0, text_find(word, "="));
+        const Text word = given.items[i], name = text_slice(word, 0, text_find(word, "="));
+        const char *path = file_path_of(word);
         Error error;
-        if (!file_read(arguments->arena, file_path_of(word), &files[i].content, &error)) {
+        if (!(folder_exists(path) ? add_folder : add_file)(arguments->arena, name, path, &files,
+                                                           &error)) {
             print_error(&error);
             return false;
         }
     }
+    options->files = files.items;
+    options->file_count = files.count;
+    return true;
+}
+
+static bool read_variables(const Arguments *arguments, VmOptions *options) {
+    const TextVector given = arguments_values(arguments, "env");
+    Interner names = {0};
+    for (uint32_t i = 0; i < given.count; i++) {
+        const size_t length = text_find(given.items[i], "=");
+        const bool is_sound = length != 0 && length != TEXT_NOT_FOUND;
+        if (!is_sound ||
+            interner_add(arguments->arena, &names, text_slice(given.items[i], 0, length)) != i) {
+            usage_error(arguments, "--env takes NAME=VALUE, and each name once");
+            return false;
+        }
+    }
+    options->variables = given.items;
+    options->variable_count = given.count;
     return true;
 }
 
@@ -102,7 +149,7 @@ bool guest_options(const Arguments *arguments, VmOptions *options) {
                            .write = write_output};
     if (!guest_limits(arguments, &options->limits))
         return false;
-    return read_files(arguments, options);
+    return read_variables(arguments, options) && read_files(arguments, options);
 }
 
 static bool same_place(const RunPlace *left, const RunPlace *right) {

@@ -8,7 +8,8 @@
 /* clang-format off */
 #define GUEST_OPTIONS                                                                              \
     {"link", 0, "PATH", "a further module, or a folder of them; repeatable"},                      \
-    {"file", 0, "NAME=PATH", "let main open a copy of PATH as NAME; repeatable"},                  \
+    {"file", 0, "NAME=PATH", "let main open a copy of a file or folder as NAME; repeatable"},      \
+    {"env", 0, "NAME=VALUE", "give main this variable of the environment; repeatable"},            \
     {"max-steps", 0, "N", "stop after N instructions (default 100G; for a case, 2G)"},             \
     {"max-memory", 0, "BYTES", "limit heap, stack and globals (default 2G; for a case, 1G)"},      \
     {"max-depth", 0, "N", "limit nested calls (default 500k)"},                                    \

@@ -5,9 +5,9 @@
 #include "cmd/terminal.h"
 #include "engine/base/destination.h"
 #include "engine/base/files.h"
-#include "engine/run/record/record.h"
+#include "engine/run/record/saving.h"
 
-enum { DEFAULT_CALLS = 4, MOST_CALLS = 1000, DEFAULT_BYTES = 4 << 20 };
+enum { DEFAULT_CALLS = 4, MOST_CALLS = 1000, DEFAULT_BYTES = 4 << 20, LARGE_RECORDING = 5000000 };
 
 static void add_shell_word(Buffer *out, const char *word) {
     static const char harmless[] =
@@ -30,7 +30,8 @@ static Text spell_command(const Arguments *arguments) {
         if (strcmp(arguments->options[i].option->name, "force") == 0)
             continue; /* it does not make this another recording */
         buffer_format(&out, " --%s", arguments->options[i].option->name);
-        add_shell_word(&out, arguments->options[i].value);
+        if (arguments->options[i].option->value)
+            add_shell_word(&out, arguments->options[i].value);
     }
     buffer_add_string(&out, arguments->guest_count ? " --" : "");
     for (uint32_t i = 0; i < arguments->guest_count; i++)
@@ -42,7 +43,8 @@ static int read_options(const Arguments *arguments, RecordOptions *options) {
     uint64_t calls = DEFAULT_CALLS;
     *options = (RecordOptions){.functions = arguments_values(arguments, "function"),
                                .most_bytes = DEFAULT_BYTES,
-                               .command = spell_command(arguments)};
+                               .command = spell_command(arguments),
+                               .allows_failure = arguments_flag(arguments, "allow-failure")};
     if (!options->functions.count || !arguments_value(arguments, "out", NULL))
         return usage_error(arguments, "both --function and -o are needed");
     if (!arguments_number(arguments, "max-calls", &calls))
@@ -52,47 +54,23 @@ static int read_options(const Arguments *arguments, RecordOptions *options) {
     if (calls < 1 || calls > MOST_CALLS)
         return usage_error(arguments, "--max-calls must be from 1 to %d", MOST_CALLS);
     options->most_calls = (uint32_t)calls;
+    options->data_folder =
+        recording_data_folder(arguments->arena, arguments_value(arguments, "out", NULL));
     return EXIT_FINE;
-}
-
-/* A recording is merged into any inputs file, whoever wrote that. */
-static bool is_inputs_file(Text content) {
-    SCOPED(arena_release) Arena scratch = {0};
-    Source source;
-    CaseFile file;
-    Error ignored;
-    if (!source_decode(&scratch, "", content, &source, &ignored))
-        return false;
-    return !text_trim(source.text).length || cases_read(&scratch, &source, &file, &ignored);
 }
 
 static bool check_output(const Arguments *arguments, const PathProgram *guest, Error *error) {
     Overwriting overwriting = {.force = arguments_flag(arguments, "force")};
     guest_list_inputs(arguments, guest, &overwriting.inputs);
     const char *path = arguments_value(arguments, "out", NULL);
-    return destination_check_file(&overwriting, path, is_inputs_file, error);
+    return destination_check_file(&overwriting, path, recording_may_join, error);
 }
 
-static bool save(Arena *arena, const char *path, CaseFile *file, Error *error) {
-    Text content = TEXT("");
-    if (file_is_regular(path) && !file_read(arena, path, &content, error))
-        return false;
-    Source old = {0};
-    if (is_inputs_file(content) && !source_decode(arena, path, content, &old, error))
-        return false;
-    if (!cases_merge(arena, text_trim(old.text).length ? &old : NULL, file, error))
-        return false;
-    SCOPED(buffer_release) Buffer json = {0};
-    cases_write(file, &json);
-    return file_replace(path, buffer_text(&json), error);
-}
-
-static int finish(const Arguments *arguments, Recorder *recorder, const VmFunction *main,
-                  bool stopped) {
+static int finish(const Arguments *arguments, Recorder *recorder, bool stopped) {
     const char *path = arguments_value(arguments, "out", NULL);
     Recording recording;
     Error error;
-    if (!recorder_finish(recorder, main, &recording, &error))
+    if (!recorder_finish(recorder, &recording, &error))
         return print_error(&error);
     for (uint32_t i = 0; i < recording.warnings.count; i++)
         print_warning("%s", recording.warnings.items[i].bytes);
@@ -105,8 +83,13 @@ static int finish(const Arguments *arguments, Recorder *recorder, const VmFuncti
                                  "record from a build at -O0");
         return print_error(&error);
     }
-    if (!save(arguments->arena, path, &recording.file, &error))
+    uint64_t bytes;
+    if (!recording_save(arguments->arena, path, &recording, &bytes, &error))
         return print_error(&error);
+    if (bytes > LARGE_RECORDING)
+        print_warning("%s and its data take %.1f MB, which is much for a repository; lower "
+                      "--max-calls or --max-bytes",
+                      path, (double)bytes / 1e6);
     print_message("recorded %u case%s of %u function%s in %s", count, plural_ending(count),
                   recording.function_count, plural_ending(recording.function_count), path);
     return EXIT_FINE;
@@ -137,7 +120,8 @@ static int run(const Arguments *arguments) {
     Error error;
     if (!check_output(arguments, &guest, &error))
         return print_error(&error);
-    Recorder *recorder = recorder_create(arguments->arena, program, &options, &machine, &error);
+    Recorder *recorder =
+        recorder_create(arguments->arena, program, main, &options, &machine, &error);
     if (!recorder)
         return print_error(&error);
     const int guest_status = run_guest(arguments, program, main, &machine);
@@ -147,7 +131,7 @@ static int run(const Arguments *arguments) {
     if (guest_status != EXIT_FINE)
         print_warning("the program ended with status %d; only calls that returned are kept",
                       guest_status);
-    const int status = finish(arguments, recorder, main, guest_status == EXIT_GUEST_STOPPED);
+    const int status = finish(arguments, recorder, guest_status == EXIT_GUEST_STOPPED);
     return guest_status == EXIT_GUEST_STOPPED ? guest_status : status;
 }
 
@@ -160,7 +144,8 @@ const Command record_command = {
         "memory and changed globals that they reach, and their result as the expectation.\n"
         "Calls that reach new blocks are preferred. If OUT exists, its hand-written cases\n"
         "and those of other functions stay. Record at -O0, where nothing is inlined; the\n"
-        "cases then run at every level.\n",
+        "cases then run at every level. Large buffers, and the files that a case reads, go\n"
+        "into a folder beside OUT, such as test.inputs.data.\n",
     .example = "irlens record test.ll --function 'mix_*' --function main -o test.inputs.json\n",
     .least_operands = 1,
     .most_operands = 1,
@@ -171,6 +156,8 @@ const Command record_command = {
             {"out", 'o', "OUT", "the inputs file to write"},
             {"max-calls", 0, "N", "cases to keep of each function (default 4)"},
             {"max-bytes", 0, "BYTES", "the most memory that a case may hold (default 4M)"},
+            {"allow-failure", 0, NULL,
+             "keep a case of main even if it traps or its status is not 0"},
             OPTION_FORCE,
             GUEST_OPTIONS,
             {0}},

@@ -3,7 +3,9 @@
 #include "cmd/command.h"
 #include "cmd/terminal.h"
 #include "engine/base/destination.h"
+#include "engine/base/files.h"
 #include "engine/listing/names.h"
+#include "engine/run/loaded_cases.h"
 
 /* By its demangled name. *count tells how many have that name. */
 static const LlvmGlobal *find_demangled(Arena *arena, const LlvmModule *module,
@@ -60,12 +62,18 @@ static int read_known(const Arguments *arguments, HandleVector *known) {
 
 static bool read_case(const Arguments *arguments, const char *path, SpecializeRequest *request,
                       Error *error) {
-    Source source;
-    if (!source_read(arguments->arena, path, &source, error))
+    Arena *arena = arguments->arena;
+    FileSet set = {0};
+    bounds_add_given(arena, &set.bounds, arena_copy_text(arena, path_folder(text_of(path))).bytes);
+    const CommitFile inputs = {.path = path_base_name(text_of(path)),
+                               .role = ROLE_INPUTS,
+                               .origin = path,
+                               .may_be_pipe = true};
+    LoadedCases loaded;
+    if (!settings_read(arena, NULL, &set.settings, error) ||
+        !cases_load(arena, &set, &inputs, &loaded, error))
         return false;
-    CaseFile file;
-    if (!cases_read(arguments->arena, &source, &file, error))
-        return false;
+    const CaseFile file = loaded.file;
     const char *name = arguments_value(arguments, "case", NULL);
     if (!name && file.cases.count != 1)
         return error_in_file(error, path, "it has %u cases; choose one with --case",

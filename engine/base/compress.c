@@ -17,6 +17,22 @@ void compress_zlib(Text content, int level, Buffer *out) {
     out->length += length;
 }
 
+Text compress_gzip(Arena *arena, Text content) {
+    enum { GZIP_WINDOW = MAX_WBITS + 16, GZIP_FRAME = 18 };
+    const uLong room = compressBound(content.length) + GZIP_FRAME;
+    char *packed = ARENA_ARRAY(arena, char, room + 1);
+    z_stream stream = {.next_in = (const Bytef *)content.bytes,
+                       .avail_in = (uInt)content.length,
+                       .next_out = (Bytef *)packed,
+                       .avail_out = (uInt)room};
+    if (deflateInit2(&stream, Z_BEST_COMPRESSION, Z_DEFLATED, GZIP_WINDOW, 8, Z_DEFAULT_STRATEGY) !=
+        Z_OK)
+        out_of_memory();
+    deflate(&stream, Z_FINISH);
+    deflateEnd(&stream);
+    return (Text){packed, stream.total_out};
+}
+
 /* Archivers pad with zeros after the last member. */
 static bool is_padding(Text rest) {
     for (size_t i = 0; i < rest.length; i++)

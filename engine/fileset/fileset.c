@@ -108,6 +108,25 @@ bool fileset_case_file(Arena *arena, const FileSet *set, const CommitFile *from,
     return true;
 }
 
+void fileset_list_case_folder(Arena *arena, const FileSet *set, const CommitFile *from, Text name,
+                              TextVector *paths) {
+    CommitFile folder;
+    Error ignored; /* a folder that lists nothing is then read as a file, which says why not */
+    fileset_case_file(arena, set, from, name, &folder, &ignored);
+    if (from->origin) {
+        const Text resolved = path_resolve(arena, folder.origin);
+        if (folder_exists(folder.origin) && bounds_contain(&set->bounds, resolved))
+            folder_list(arena, folder.origin, paths, &ignored);
+        return;
+    }
+    const Text prefix = arena_format(arena, "%.*s/", TEXT_FORMAT(folder.path));
+    for (uint32_t i = 0; i < set->files.count; i++) {
+        Text path = set->files.items[i].path;
+        if (text_skip(&path, prefix.bytes))
+            VECTOR_PUSH(arena, paths, path);
+    }
+}
+
 void problem_add(Arena *arena, ProblemList *problems, const CommitFile *file, const Error *error) {
     const Problem problem = {
         .path = file->path, .module = file->module, .message = error_text(arena, error)};

@@ -87,3 +87,6 @@ void problem_add(Arena *arena, ProblemList *problems, const CommitFile *file, co
  * lacks it. */
 bool fileset_case_file(Arena *arena, const FileSet *set, const CommitFile *from, Text name,
                        CommitFile *file, Error *error);
+/* If that name is a folder's, appends the sorted paths of the files below it. */
+void fileset_list_case_folder(Arena *arena, const FileSet *set, const CommitFile *from, Text name,
+                              TextVector *paths);

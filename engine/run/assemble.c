@@ -370,7 +370,7 @@ static bool gather(Gathering *gathering) {
         if (!llvm_find_global(gathering->units.items[0].module, function))
             add_definers(gathering, function, false);
     }
-    if (!is_executable && !follow_what_cases_reach(gathering))
+    if (is_executable ? request->has_chosen_pool : !follow_what_cases_reach(gathering))
         follow_all_declarations(gathering);
     return true;
 }

@@ -14,6 +14,8 @@ typedef struct {
     const CaseFile *cases;    /* that the program is for; NULL to run main */
     LinkModule *const *named; /* further required modules */
     uint32_t named_count;
+    bool has_chosen_pool; /* the user gave all its modules, so a captured executable may use them
+                             too */
     /* Of another commit, whose test modules and home take the place of this one's; or NULL. */
     const Linker *old_tests;
 } ProgramRequest;

@@ -6,7 +6,7 @@
 #include "engine/fileset/naming.h"
 #include "engine/run/cases/symbols.h"
 
-/* How a module that the user pointed at takes part. */
+/* How a module that the user pointed at takes part, the strongest way first. */
 typedef enum { NAMED_ITSELF, IN_NAMED_FOLDER, ONLY_AT_HAND } Mention;
 
 typedef struct {
@@ -56,8 +56,7 @@ static void add_module(Finder *finder, CommitFile file, Mention mention) {
         origin = text_of(file.origin);
     const uint32_t number = interner_add(finder->arena, &finder->origins, origin);
     if (number < set->files.count) {
-        if (mention == NAMED_ITSELF)
-            finder->mentions.items[number] = mention;
+        finder->mentions.items[number] = LESSER(finder->mentions.items[number], mention);
         return;
     }
     file.role = ROLE_MODULE;
@@ -246,7 +245,8 @@ static bool assemble(const Finder *finder, PathProgram *program, const CaseFile 
     const ProgramRequest request = {.home = &linker->modules[0],
                                     .cases = cases,
                                     .named = named.items,
-                                    .named_count = named.count};
+                                    .named_count = named.count,
+                                    .has_chosen_pool = true};
     return program_assemble(finder->arena, linker, &request, &program->linked, finder->error);
 }
 
@@ -259,7 +259,7 @@ bool path_program_load(const ProgramPaths *paths, PathProgram *program, Error *e
         return false;
     add_module(&finder, name_module(&finder, paths->module, path_base_name(text_of(paths->module))),
                NAMED_ITSELF);
-    if (!paths->links.count && !add_captured(&finder))
+    if (!add_captured(&finder))
         return false;
     for (uint32_t i = 0; i < paths->links.count; i++)
         if (!add_link(&finder, paths->links.items[i].bytes))

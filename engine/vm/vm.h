@@ -95,6 +95,8 @@ typedef struct {
     /* Just before `statement` of a load, a store, an atomic, or llvm.memcpy, memmove or memset.
      * A local whose address is only loaded and stored has an address but is no object. */
     void (*access)(void *context, Vm *vm, VmAddress address, uint64_t size, bool stored);
+    /* At any level: the library, or an operation on vectors, may be about to read these bytes. */
+    void (*other_read)(void *context, Vm *vm, VmAddress address, uint64_t size);
     void (*alarm)(void *context, Vm *vm);
 } VmObserver;
 

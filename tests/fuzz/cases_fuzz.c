@@ -12,7 +12,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     const Text content = arena_copy_text(&arena, (Text){(const char *)data, size});
     if (content.bytes && source_decode(&arena, "fuzz", content, &source, &error) &&
         cases_merge(&arena, &source, &(CaseFile){0}, &error) &&
-        cases_read(&arena, &source, &file, &error))
+        cases_read(&arena, &source, NULL, &file, &error))
         for (uint32_t i = 0; i < file.cases.count; i++)
             if (!file.cases.items[i].mistake.length)
                 cases_write(&(CaseFile){.cases = {&file.cases.items[i], 1}}, &out);

@@ -16,7 +16,7 @@ BoundCase test_bind(const char *code, const char *keys) {
     *unit = (VmUnit){llvm_parse(arena, &module, &error), TEXT("x"), TEXT("ll")};
     assert_succeeds(unit->module, &error);
     *program = (CaseProgram){arena, vm_link(arena, unit, 1), unit, 1};
-    assert_succeeds(cases_read(arena, &inputs, &file, &error), &error);
+    assert_succeeds(cases_read(arena, &inputs, NULL, &file, &error), &error);
     case_bind(arena, program, file.cases.items, &TEXT("file"), vm_case_limits, &bound);
     return bound;
 }

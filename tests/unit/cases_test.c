@@ -6,7 +6,7 @@ static CaseFile read_cases(const char *json) {
     const Source source = test_source("x.inputs.json", json);
     CaseFile file;
     Error error;
-    assert_succeeds(cases_read(test_arena(), &source, &file, &error), &error);
+    assert_succeeds(cases_read(test_arena(), &source, NULL, &file, &error), &error);
     return file;
 }
 
@@ -97,7 +97,7 @@ static void test_unusable_file(void **state) {
     const Source source = test_source("x.inputs.json", row->given);
     Error error;
     Buffer message = {0};
-    assert_false(cases_read(test_arena(), &source, &(CaseFile){0}, &error));
+    assert_false(cases_read(test_arena(), &source, NULL, &(CaseFile){0}, &error));
     error_describe(&error, &message);
     assert_contains(buffer_string(&message), row->expected);
     buffer_release(&message);

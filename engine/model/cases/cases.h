@@ -58,8 +58,9 @@ typedef struct {
 
 struct CaseBuffer {
     Text name;    /* of an object or a global */
-    Text pattern; /* it starts with this, `repeat` times, and the rest is zeros */
-    uint64_t repeat, size;
+    Text pattern; /* it holds this from `at` on, `repeat` times, and the rest is zeros */
+    Text file;    /* that the pattern is kept in, relative to the inputs file; or empty */
+    uint64_t at, repeat, size;
     CaseElement element;
     const CasePointer *pointers; /* eight bytes each, written over the pattern */
     uint32_t pointer_count;
@@ -94,8 +95,11 @@ typedef struct {
     VECTOR(CaseValue) arguments;
     TextVector argv; /* all of main's argv, the program's name first */
     CaseBufferList objects, globals;
-    Text input;         /* stdin */
-    CasePairList files; /* paths are relative to the inputs file */
+    Text input;           /* stdin */
+    TextVector variables; /* of the environment, as NAME=value */
+    /* Paths are relative to the inputs file. An empty folder has none, and its name ends in "/". */
+    CasePairList files;
+    CasePairList buffer_files; /* each that a buffer names, with the pattern that it gave */
     HandleVector known;
     CaseExpectation expect;
     /* What `record` notes, so that the case can tell when it no longer fits. */
@@ -108,6 +112,17 @@ typedef struct {
     Text verbatim; /* if set, the JSON that is written in place of all the above */
 } Case;
 
+/* The objects, and then the globals. */
+static inline uint32_t case_named_buffer_count(const Case *subject) {
+    return subject->objects.count + subject->globals.count;
+}
+
+static inline CaseBuffer *case_named_buffer(const Case *subject, uint32_t index) {
+    const uint32_t objects = subject->objects.count;
+    return index < objects ? &subject->objects.items[index]
+                           : &subject->globals.items[index - objects];
+}
+
 typedef struct {
     const char *path;
     VECTOR(Case) cases;
@@ -115,8 +130,16 @@ typedef struct {
     HandleMap by_name; /* from the hash of a name; only of the cases that were read from the file */
 } CaseFile;
 
-/* False only if the file as a whole is unusable; a case's own mistake is kept in that case. */
-bool cases_read(Arena *arena, const Source *source, CaseFile *file, Error *error);
+/* Gives the pattern in a buffer's file. It must last as long as the cases do. */
+typedef struct {
+    bool (*load)(void *context, Text path, Text *pattern, Error *error);
+    void *context;
+} BufferLoader;
+
+/* False only if the file as a whole is unusable; a case's own mistake is kept in that case. Without
+ * a loader, a buffer that names a file has no pattern, and its case is only fit for writing. */
+bool cases_read(Arena *arena, const Source *source, const BufferLoader *loader, CaseFile *file,
+                Error *error);
 /* NULL, with the nearest name in error, if there is none. */
 const Case *cases_find(const CaseFile *file, Text name, Error *error);
 /* Fills error with "PATH: case 'NAME': MISTAKE" and returns false. */

@@ -20,7 +20,7 @@ static bool is_replaced(const Case *old, const CaseFile *recording) {
 
 static bool keep_old(Arena *arena, const Source *source, const CaseFile *recording,
                      CaseFile *merged, Error *error) {
-    if (!cases_read(arena, source, merged, error))
+    if (!cases_read(arena, source, NULL, merged, error))
         return false;
     const json_t *json = json_parse_source(arena, source, error);
     if (!json)

@@ -6,26 +6,16 @@
 /* Reads one key of a case, or one item of that key's list or object. */
 typedef bool ReadKey(CaseReader *reader, const KeyPath *path, json_t *json);
 
-static bool read_name(CaseReader *reader, const KeyPath *path, json_t *json, Text *name) {
-    if (json_is_string(json)) {
-        const size_t length = json_string_length(json);
-        if (!length || strlen(json_string_value(json)) < length)
-            return reader_mistake(reader, path,
-                                  "expected a name, not empty and without zero bytes");
-    }
-    return reader_text(reader, path, json, name);
-}
-
 static bool read_case_name(CaseReader *reader, const KeyPath *path, json_t *json) {
-    return read_name(reader, path, json, &reader->current->name);
+    return reader_name(reader, path, json, &reader->current->name);
 }
 
 static bool read_function(CaseReader *reader, const KeyPath *path, json_t *json) {
-    return read_name(reader, path, json, &reader->current->function);
+    return reader_name(reader, path, json, &reader->current->function);
 }
 
 static bool read_module(CaseReader *reader, const KeyPath *path, json_t *json) {
-    return read_name(reader, path, json, &reader->current->module);
+    return reader_name(reader, path, json, &reader->current->module);
 }
 
 static bool read_signature(CaseReader *reader, const KeyPath *path, json_t *json) {
@@ -85,14 +75,31 @@ static bool read_global(CaseReader *reader, const KeyPath *path, json_t *json) {
 
 static bool read_pair(CaseReader *reader, const KeyPath *path, json_t *json, CasePairList *list) {
     CasePair pair = {.name = arena_copy_text(reader->arena, text_of(path->key))};
-    if (!read_name(reader, path, json, &pair.value))
+    if (!reader_name(reader, path, json, &pair.value))
         return false;
     VECTOR_PUSH(reader->arena, list, pair);
     return true;
 }
 
 static bool read_file(CaseReader *reader, const KeyPath *path, json_t *json) {
-    return read_pair(reader, path, json, &reader->current->files);
+    if (!json_is_null(json))
+        return read_pair(reader, path, json, &reader->current->files);
+    const Text name = text_of(path->key);
+    const Text folder =
+        arena_format(reader->arena, "%s%s", name.bytes, text_ends_with(name, "/") ? "" : "/");
+    VECTOR_PUSH(reader->arena, &reader->current->files, (CasePair){folder, TEXT("")});
+    return true;
+}
+
+static bool read_variable(CaseReader *reader, const KeyPath *path, json_t *json) {
+    Text value;
+    if (!*path->key || strchr(path->key, '='))
+        return reader_mistake(reader, path, "expected the name of a variable, without '='");
+    if (!reader_text(reader, path, json, &value))
+        return false;
+    VECTOR_PUSH(reader->arena, &reader->current->variables,
+                arena_format(reader->arena, "%s=%s", path->key, value.bytes));
+    return true;
 }
 
 static bool read_layout(CaseReader *reader, const KeyPath *path, json_t *json) {
@@ -120,7 +127,7 @@ static bool read_output(CaseReader *reader, const KeyPath *path, json_t *json) {
 }
 
 static bool read_memory(CaseReader *reader, const KeyPath *path, json_t *json) {
-    return read_name(reader, path, json, &reader->current->expect.memory);
+    return reader_name(reader, path, json, &reader->current->expect.memory);
 }
 
 static bool read_expectation(CaseReader *reader, const KeyPath *path, json_t *json) {
@@ -150,6 +157,7 @@ typedef enum { WHOLE, EACH_ELEMENT, EACH_MEMBER } KeyShape;
     X("objects", EACH_MEMBER, read_object)                                                         \
     X("globals", EACH_MEMBER, read_global)                                                         \
     X("stdin", WHOLE, read_input)                                                                  \
+    X("env", EACH_MEMBER, read_variable)                                                           \
     X("files", EACH_MEMBER, read_file)                                                             \
     X("known", EACH_ELEMENT, read_known)                                                           \
     X("expect", WHOLE, read_expectation)                                                           \
@@ -225,11 +233,11 @@ static bool read_case(CaseReader *reader, json_t *json) {
     return true;
 }
 
-static void read_cases(Arena *arena, json_t *list, CaseFile *file) {
+static void read_cases(Arena *arena, const BufferLoader *loader, json_t *list, CaseFile *file) {
     for (size_t i = 0; i < json_array_size(list); i++) {
         /* A case that has no name is called by its position. */
         Case current = {.name = arena_format(arena, "#%zu", i + 1)};
-        CaseReader reader = {.arena = arena, .current = &current};
+        CaseReader reader = {.arena = arena, .loader = loader, .current = &current};
         read_case(&reader, json_array_get(list, i));
         const uint64_t key = hash_of(current.name, 0);
         if (handle_map_get(&file->by_name, key) == TABLE_NONE)
@@ -276,7 +284,8 @@ static void share_layouts(Arena *arena, CaseFile *file) {
     }
 }
 
-bool cases_read(Arena *arena, const Source *source, CaseFile *file, Error *error) {
+bool cases_read(Arena *arena, const Source *source, const BufferLoader *loader, CaseFile *file,
+                Error *error) {
     WORKING_ON_FILE(text_of(source->path));
     *file = (CaseFile){.path = source->path};
     SCOPED(arena_release) Arena tree = {0};
@@ -288,7 +297,7 @@ bool cases_read(Arena *arena, const Source *source, CaseFile *file, Error *error
     if (!read_top_level(&reader, json))
         return error_in_file(error, file->path, "%s", top.mistake.bytes);
     file->link = top.argv;
-    read_cases(arena, json_object_get(json, "cases"), file);
+    read_cases(arena, loader, json_object_get(json, "cases"), file);
     share_layouts(arena, file);
     return true;
 }

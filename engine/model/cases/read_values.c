@@ -52,6 +52,16 @@ bool reader_text(CaseReader *reader, const KeyPath *path, json_t *json, Text *te
     return true;
 }
 
+bool reader_name(CaseReader *reader, const KeyPath *path, json_t *json, Text *name) {
+    if (json_is_string(json)) {
+        const size_t length = json_string_length(json);
+        if (!length || strlen(json_string_value(json)) < length)
+            return reader_mistake(reader, path,
+                                  "expected a name, not empty and without zero bytes");
+    }
+    return reader_text(reader, path, json, name);
+}
+
 /* Blanks may stand between the pairs. */
 static bool read_hex(CaseReader *reader, const KeyPath *path, json_t *json, Text *bytes) {
     if (!json_is_string(json))
@@ -157,9 +167,9 @@ static bool read_elements(CaseReader *reader, const KeyPath *path, json_t *json,
 }
 
 /* A buffer has one of the keys before "repeat", which gives its content, and any of the rest. */
-static const char *const buffer_keys[] = {"zeros", "string", "hex",  "i8",       "i16", "i32",
-                                          "i64",   "u8",     "u16",  "u32",      "u64", "f32",
-                                          "f64",   "repeat", "size", "pointers", NULL};
+static const char *const buffer_keys[] = {
+    "zeros", "string", "hex", "i8",   "i16",    "i32", "i64",  "u8",       "u16", "u32",
+    "u64",   "f32",    "f64", "file", "repeat", "at",  "size", "pointers", NULL};
 
 /* NULL, with the mistake noted, unless the buffer has exactly one key that gives its content. */
 static const char *find_content_key(CaseReader *reader, const KeyPath *path, json_t *json) {
@@ -174,8 +184,22 @@ static const char *find_content_key(CaseReader *reader, const KeyPath *path, jso
         found = *key;
     }
     if (!found)
-        reader_mistake(reader, path, "expected 'zeros', 'string', 'hex' or a type like 'i32'");
+        reader_mistake(reader, path,
+                       "expected 'zeros', 'string', 'hex', 'file' or a type like 'i32'");
     return found;
+}
+
+static bool read_buffer_file(CaseReader *reader, const KeyPath *path, json_t *json,
+                             CaseBuffer *buffer) {
+    if (!reader_name(reader, path, json, &buffer->file))
+        return false;
+    const BufferLoader *loader = reader->loader;
+    Error cause;
+    if (loader && !loader->load(loader->context, buffer->file, &buffer->pattern, &cause))
+        return reader_mistake(reader, path, "%s: %s", buffer->file.bytes, cause.message);
+    VECTOR_PUSH(reader->arena, &reader->current->buffer_files,
+                (CasePair){buffer->file, buffer->pattern});
+    return true;
 }
 
 /* Sets the buffer's size to that of one repetition. */
@@ -193,6 +217,8 @@ static bool read_pattern(CaseReader *reader, const KeyPath *path, json_t *json,
         succeeded = reader_text(reader, &inner, content, &buffer->pattern);
     else if (strcmp(key, "hex") == 0)
         succeeded = read_hex(reader, &inner, content, &buffer->pattern);
+    else if (strcmp(key, "file") == 0)
+        succeeded = read_buffer_file(reader, &inner, content, buffer);
     else
         succeeded = read_elements(reader, &inner, content, buffer);
     buffer->size = buffer->pattern.length;
@@ -243,8 +269,10 @@ bool reader_buffer(CaseReader *reader, const KeyPath *path, json_t *json, CaseBu
         return false;
     if (!read_optional_count(reader, path, json, "repeat", &buffer->repeat))
         return false;
+    if (!read_optional_count(reader, path, json, "at", &buffer->at))
+        return false;
 
-    uint64_t content_size = buffer->size * buffer->repeat;
+    uint64_t content_size = buffer->at + buffer->size * buffer->repeat;
     if (json_object_get(json, "string"))
         content_size++; /* for its final zero */
     buffer->size = content_size;
@@ -343,5 +371,6 @@ void case_buffer_fill(const CaseBuffer *buffer, uint8_t *bytes) {
     if (!buffer->pattern.length)
         return;
     for (uint64_t i = 0; i < buffer->repeat; i++)
-        memcpy(bytes + i * buffer->pattern.length, buffer->pattern.bytes, buffer->pattern.length);
+        memcpy(bytes + buffer->at + i * buffer->pattern.length, buffer->pattern.bytes,
+               buffer->pattern.length);
 }

@@ -16,6 +16,7 @@ typedef struct KeyPath {
 
 typedef struct {
     Arena *arena;
+    const BufferLoader *loader;
     Case *current;
     Interner object_names;
     uint64_t bytes; /* of the case's buffers so far */
@@ -33,6 +34,8 @@ bool reader_mistake(CaseReader *reader, const KeyPath *path, const char *format,
 bool reader_check_keys(CaseReader *reader, const KeyPath *path, json_t *json,
                        const char *const *known);
 bool reader_text(CaseReader *reader, const KeyPath *path, json_t *json, Text *text);
+/* Text that is not empty and has no zero byte. */
+bool reader_name(CaseReader *reader, const KeyPath *path, json_t *json, Text *name);
 /* Text, or {"hex": ...} for bytes that are not UTF-8. */
 bool reader_bytes(CaseReader *reader, const KeyPath *path, json_t *json, Text *bytes);
 bool reader_buffer(CaseReader *reader, const KeyPath *path, json_t *json, CaseBuffer *buffer);

@@ -108,12 +108,15 @@ static bool looks_like_string(const CaseBuffer *buffer, uint64_t filled) {
 
 static void write_content(JsonWriter *writer, const CaseBuffer *buffer) {
     const uint64_t filled = buffer->pattern.length * buffer->repeat;
-    if (!filled) {
+    if (!filled && !buffer->file.length) {
         json_put_unsigned(writer, "zeros", buffer->size);
         return;
     }
-    uint64_t implied_size = filled;
-    if (looks_like_string(buffer, filled)) {
+    uint64_t implied_size = buffer->at + filled;
+    if (buffer->file.length) {
+        json_put_text(writer, "file", buffer->file);
+        implied_size = 0;
+    } else if (looks_like_string(buffer, implied_size)) {
         json_put_text(writer, "string", buffer->pattern);
         implied_size++;
     } else if (buffer->element.size) {
@@ -123,6 +126,8 @@ static void write_content(JsonWriter *writer, const CaseBuffer *buffer) {
     }
     if (buffer->repeat > 1)
         json_put_unsigned(writer, "repeat", buffer->repeat);
+    if (buffer->at)
+        json_put_unsigned(writer, "at", buffer->at);
     if (implied_size < buffer->size)
         json_put_unsigned(writer, "size", buffer->size);
 }
@@ -205,7 +210,22 @@ static void write_pairs(JsonWriter *writer, const char *key, const CasePairList 
         return;
     json_open_object(writer, key);
     for (uint32_t i = 0; i < pairs->count; i++)
-        json_put_text(writer, pairs->items[i].name.bytes, pairs->items[i].value);
+        if (pairs->items[i].value.length)
+            json_put_text(writer, pairs->items[i].name.bytes, pairs->items[i].value);
+        else
+            json_put_null(writer, pairs->items[i].name.bytes);
+    json_close_object(writer);
+}
+
+static void write_variables(JsonWriter *writer, const TextVector *variables) {
+    SCOPED(arena_release) Arena scratch = {0};
+    json_open_object(writer, "env");
+    for (uint32_t i = 0; i < variables->count; i++) {
+        const Text variable = variables->items[i];
+        const Text name =
+            arena_copy_text(&scratch, text_slice(variable, 0, text_find(variable, "=")));
+        json_put_text(writer, name.bytes, text_from(variable, name.length + 1));
+    }
     json_close_object(writer);
 }
 
@@ -222,6 +242,8 @@ static void write_input(JsonWriter *writer, const Case *written) {
     write_buffers(writer, "globals", &written->globals);
     if (written->input.length)
         write_bytes(writer, "stdin", written->input);
+    if (written->variables.count)
+        write_variables(writer, &written->variables);
 }
 
 static bool expects_anything(const CaseExpectation *expect) {
@@ -289,5 +311,7 @@ void case_digest(const Case *digested, const Text *file_contents, Digest *digest
         pack_text(&all, digested->files.items[i].name);
         pack_digest(&all, digest_of(file_contents[i]));
     }
+    for (uint32_t i = 0; i < digested->buffer_files.count; i++)
+        pack_digest(&all, digest_of(digested->buffer_files.items[i].value));
     *digest = digest_of(buffer_text(&all));
 }

@@ -4,12 +4,12 @@
 #include "engine/run/cases/run_case.h"
 #include "engine/vm/machine/memory.h"
 
-typedef struct {
+struct CaseArguments {
     const BoundCase *bound;
     Vm *vm;
     VmAddress *objects; /* parallel to the case's */
     uint64_t *words;    /* for vm_call */
-} CaseArguments;
+};
 
 /* Buffers are on the heap, so the guest may free them. A limit may stop the run meanwhile, which
  * vm_call then reports. */

@@ -40,6 +40,8 @@ static void execute(Running *running, Vm *vm, uint64_t *returned) {
     if (!alive)
         return;
     vm_reset_costs(vm);
+    if (running->watch->placed)
+        running->watch->placed(watch_context(running->watch), &running->arguments);
     if (running->watch->starting)
         running->watch->starting(watch_context(running->watch), vm);
     if (runs_main)
@@ -167,6 +169,8 @@ static void run_case(Arena *arena, const BoundCase *bound, const CaseWatch *watc
         .limits = bound->limits,
         .arguments = subject->argv.count ? subject->argv.items : &TEXT("main"),
         .argument_count = GREATER(subject->argv.count, 1),
+        .variables = subject->variables.items,
+        .variable_count = subject->variables.count,
         .files = bound->files,
         .file_count = subject->files.count,
         .input = subject->input,

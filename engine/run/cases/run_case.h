@@ -47,14 +47,16 @@ void case_bind(Arena *arena, CaseProgram *program, const Case *subject, const Te
 /* Whether an optimizer may have fitted the entry to its callers. */
 bool case_entry_is_fitted(const BoundCase *bound);
 
-typedef struct FinishedRun FinishedRun; /* result.h */
+typedef struct FinishedRun FinishedRun;     /* result.h */
+typedef struct CaseArguments CaseArguments; /* arguments.h */
 
 /* What follows a run; each member may be NULL. */
 typedef struct {
     /* It also sees the constructors, whose steps count only for a case that runs main. */
     const VmObserver *observer;
     void *context; /* for the functions below; if there is an observer, they get its context */
-    /* After the constructors and before the entry is called. */
+    /* Both come after the constructors and before the entry is called. */
+    void (*placed)(void *context, const CaseArguments *arguments);
     void (*starting)(void *context, Vm *vm);
     /* It gets the output too, as VmOptions.write would. */
     bool (*write)(void *context, int stream, Text bytes);

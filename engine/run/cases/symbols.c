@@ -7,6 +7,12 @@
 #include "engine/run/cases/lambdas.h"
 #include "engine/run/cases/layouts.h"
 
+static FunctionSpellings spell(Arena *arena, Text symbol) {
+    return (FunctionSpellings){.key = name_key(arena, symbol),
+                               .display = name_display(arena, symbol),
+                               .qualified = name_qualified(arena, symbol)};
+}
+
 const FunctionSpellings *symbols_spellings(CaseProgram *program) {
     if (program->spellings)
         return program->spellings;
@@ -18,9 +24,7 @@ const FunctionSpellings *symbols_spellings(CaseProgram *program) {
         const Text symbol = function->name.symbol;
         if (vm_find_function(program->program, function->unit, symbol) != function)
             continue;
-        all[i] = (FunctionSpellings){.key = name_key(arena, symbol),
-                                     .display = name_display(arena, symbol),
-                                     .qualified = name_qualified(arena, symbol)};
+        all[i] = spell(arena, symbol);
     }
     program->spellings = all;
     return all;
@@ -42,6 +46,7 @@ typedef struct {
     const Case *subject;
     FunctionMatch *match;
     unsigned rank;
+    Text key; /* of the wanted name */
 } Search;
 
 enum { RANK_ANY = 1, RANK_HOME = 2, RANK_SIGNATURE = 4, RANK_EXACT = 8 };
@@ -83,6 +88,33 @@ static bool has_name(const FunctionSpellings *spellings, Text name, Text key) {
     return text_equal(spellings->display, name) || text_equal(spellings->qualified, name);
 }
 
+/* Calls visit for each alias of a function, which is what is left of one that was merged with its
+ * twin. */
+static void each_alias(const CaseProgram *program, void *context,
+                       void (*visit)(void *context, const VmFunction *function,
+                                     const FunctionSpellings *spellings)) {
+    for (uint32_t unit = 0; unit < program->unit_count; unit++) {
+        const LlvmModule *module = program->units[unit].module;
+        for (uint32_t i = 0; i < module->global_count; i++) {
+            if (module->globals[i].kind != LLVM_GLOBAL_ALIAS)
+                continue;
+            SCOPED(arena_release) Arena scratch = {0};
+            const VmFunction *function =
+                vm_find_function(program->program, unit, module->globals[i].name);
+            const FunctionSpellings spellings = spell(&scratch, module->globals[i].name);
+            if (function)
+                visit(context, function, &spellings);
+        }
+    }
+}
+
+static void offer_alias(void *context, const VmFunction *function,
+                        const FunctionSpellings *spellings) {
+    Search *search = context;
+    if (has_name(spellings, search->subject->function, search->key))
+        offer(search, function, false);
+}
+
 static Text nearest_function(CaseProgram *program, Text name) {
     const FunctionSpellings *all = symbols_spellings(program);
     const bool has_parameters = text_contains(name, "(");
@@ -108,10 +140,12 @@ FunctionMatch symbols_find_function(Arena *arena, CaseProgram *program, const Ca
     if (match.function)
         return match;
     const FunctionSpellings *all = symbols_spellings(program);
-    const Text key = name_key(arena, name);
+    search.key = name_key(arena, name);
     for (uint32_t i = 0; i < vm_function_count(program->program); i++)
-        if (has_name(&all[i], name, key))
+        if (has_name(&all[i], name, search.key))
             offer(&search, vm_function(program->program, i), false);
+    if (!match.function && subject->function.length)
+        each_alias(program, &search, offer_alias);
     if (match.rival && are_variants(all, &match))
         match.rival = NULL;
     if (!match.function)
@@ -166,12 +200,28 @@ static bool matches(Arena *scratch, Text pattern, Text name) {
            fnmatch(pattern.bytes, arena_copy_text(scratch, name).bytes, 0) == 0;
 }
 
+typedef struct {
+    Text pattern;
+    bool *chosen, any;
+} AliasChoice;
+
+static void choose_alias(void *context, const VmFunction *function,
+                         const FunctionSpellings *spellings) {
+    AliasChoice *choice = context;
+    SCOPED(arena_release) Arena scratch = {0};
+    if (matches(&scratch, choice->pattern, spellings->qualified) ||
+        text_equal(choice->pattern, spellings->display))
+        choice->chosen[function->index] = choice->any = true;
+}
+
 static bool choose(CaseProgram *program, Text pattern, bool *chosen, Error *error) {
     SCOPED(arena_release) Arena scratch = {0};
     const FunctionSpellings *all = symbols_spellings(program);
     NearestName nearest = {.wanted = pattern};
-    bool any = false;
-    for (uint32_t unit = 0; unit < program->unit_count; unit++) { /* it may be an alias */
+    AliasChoice aliases = {.pattern = pattern, .chosen = chosen};
+    each_alias(program, &aliases, choose_alias);
+    bool any = aliases.any;
+    for (uint32_t unit = 0; unit < program->unit_count; unit++) { /* it may be an alias's symbol */
         const VmFunction *function = vm_find_function(program->program, unit, pattern);
         if (function) {
             chosen[function->index] = true;

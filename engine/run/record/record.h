@@ -11,21 +11,23 @@ typedef struct {
     uint32_t most_calls;  /* of each function; at least 1 */
     uint64_t most_bytes;  /* of each case's memory */
     Text command;         /* that records them again */
+    Text data_folder;     /* for the files that they name, relative to the inputs file */
+    bool allows_failure;  /* of main, as its expectation */
 } RecordOptions;
 
 typedef struct Recorder Recorder;
 
 /* Changes *guest so that a machine made with it runs for the recorder, which lives in arena and
  * borrows options. NULL on failure. */
-Recorder *recorder_create(Arena *arena, CaseProgram *program, const RecordOptions *options,
-                          VmOptions *guest, Error *error);
+Recorder *recorder_create(Arena *arena, CaseProgram *program, const VmFunction *main,
+                          const RecordOptions *options, VmOptions *guest, Error *error);
 
 typedef struct {
     CaseFile file;
+    CasePairList data;       /* the path and the bytes of each file that its cases name */
     uint32_t function_count; /* that have a case */
     TextVector warnings;     /* for each function that was called and has none, why */
 } Recording;
 
 /* Once main has run. */
-bool recorder_finish(Recorder *recorder, const VmFunction *main, Recording *recording,
-                     Error *error);
+bool recorder_finish(Recorder *recorder, Recording *recording, Error *error);

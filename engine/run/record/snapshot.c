@@ -130,7 +130,11 @@ static void copy_object(Snapshotter *snapshotter, uint32_t number) {
         pointer.offset += sizeof address;
     }
     CaseBuffer *buffer = ARENA_NEW(arena, CaseBuffer);
-    value_make_buffer(arena, buffer_text(&plain), buffer);
+    SCOPED(arena_release) Arena scratch = {0};
+    Interner *patterns = snapshotter->request->patterns;
+    value_make_buffer(&scratch, buffer_text(&plain), buffer);
+    const uint32_t known = interner_add_copy(arena, patterns, buffer->pattern);
+    buffer->pattern = patterns->texts.items[known];
     buffer->name = snapshotter->reached.items[number].name;
     buffer->pointers = pointers.items;
     buffer->pointer_count = pointers.count;
@@ -162,7 +166,8 @@ static void visit(Snapshotter *snapshotter, uint32_t number) {
 /* Has the buffer written as numbers of that type, unless that would lose a NaN's payload. */
 static void spell_as(Arena *arena, Reached *reached, CaseElement element) {
     CaseBuffer *buffer = reached->buffer;
-    if (!element.size || buffer->pointer_count || buffer->size % element.size)
+    if (!element.size || buffer->pointer_count || buffer->size % element.size ||
+        buffer->pattern.length > LARGEST_PLAIN_BUFFER)
         return;
     const FloatFormat format = element.size == sizeof(double) ? FLOAT_DOUBLE : FLOAT_SINGLE;
     size_t length = 0;
@@ -188,7 +193,8 @@ static void place_copies(Snapshotter *snapshotter, Case *subject) {
         spell_as(snapshotter->arena, reached,
                  layouts_pointee(snapshotter->arena, request->program, request->entry, i));
         /* If only this argument points to the object, and to its start, it needs no name. */
-        reached->inlined = reached->references == 1 && !argument->offset;
+        reached->inlined = reached->references == 1 && !argument->offset &&
+                           reached->buffer->pattern.length <= LARGEST_PLAIN_BUFFER;
         if (reached->inlined)
             *argument = (CaseValue){.kind = CASE_BUFFER, .buffer = reached->buffer};
     }

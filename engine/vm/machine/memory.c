@@ -110,7 +110,14 @@ static uint8_t *access_checked(Vm *vm, VmAddress address, uint64_t size, bool wr
     return NULL;
 }
 
+static void tell_of_read(Vm *vm, VmAddress address, uint64_t size) {
+    const VmObserver *observer = vm->options.observer;
+    if (observer && observer->other_read && vm->entry != ENTRY_NONE)
+        observer->other_read(observer->context, vm, address, size);
+}
+
 const uint8_t *memory_readable(Vm *vm, VmAddress address, uint64_t size) {
+    tell_of_read(vm, address, size);
     return access_checked(vm, address, size, false);
 }
 
@@ -154,7 +161,7 @@ static void touch_quietly(Vm *vm, VmAddress address) {
     vm->inspecting = before;
 }
 
-Text memory_rest(Vm *vm, VmAddress address) {
+static Text rest_of_object(Vm *vm, VmAddress address) {
     uint8_t *bytes;
     if (!object_access(&vm->memory, address, 1, false, &bytes)) {
         touch_quietly(vm, address);
@@ -165,9 +172,16 @@ Text memory_rest(Vm *vm, VmAddress address) {
     return (Text){(const char *)bytes, object->bytes + object->readable - bytes};
 }
 
+Text memory_rest(Vm *vm, VmAddress address) {
+    const Text rest = rest_of_object(vm, address);
+    tell_of_read(vm, address, rest.length);
+    return rest;
+}
+
 bool memory_string(Vm *vm, VmAddress address, uint64_t most, Text *string) {
-    *string = text_slice(memory_rest(vm, address), 0, most);
+    *string = text_slice(rest_of_object(vm, address), 0, most);
     const char *end = memchr(string->bytes, 0, string->length);
+    tell_of_read(vm, address, end ? (size_t)(end - string->bytes) : string->length);
     if (end) {
         string->length = end - string->bytes;
         return true;
