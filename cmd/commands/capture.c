@@ -32,6 +32,7 @@ static bool read_options(const Arguments *arguments, CaptureOptions *options) {
                                 .source_root = arguments_value(arguments, "source-root", NULL),
                                 .clang = arguments_value(arguments, "clang", NULL),
                                 .levels = arguments_values(arguments, "stage"),
+                                .targets = arguments_values(arguments, "target"),
                                 .tests = arguments_flag(arguments, "tests"),
                                 .force = arguments_flag(arguments, "force"),
                                 .progress = progress_bar()};
@@ -89,11 +90,15 @@ static int run(const Arguments *arguments) {
     buffer_add_printable(&out, text_of(options.out));
     if (failures)
         buffer_format(&out, "; %u failed", failures);
-    if (result.skipped_count)
-        buffer_format(&out, "; passed over %u that are no C, C++ or CUDA source",
-                      result.skipped_count);
+    if (result.reused_count)
+        buffer_format(&out, "; %u unchanged", result.reused_count);
     buffer_add_byte(&out, '\n');
     describe_executables(&result.manifest, options.out, &out);
+    for (uint32_t i = 0; i < result.manifest.passed_over.count; i++) {
+        buffer_add_string(&out, "  passed over ");
+        buffer_add_printable(&out, result.manifest.passed_over.items[i]);
+        buffer_add_byte(&out, '\n');
+    }
     return print_result(&out, failures ? EXIT_BAD_INPUT : EXIT_FINE);
 }
 
@@ -105,7 +110,7 @@ const Command capture_command = {
         "Compiles every unit with the project's own flags, plus debug info and remarks and\n"
         "less link-time optimization. The project and its build stay as they are. A gcc\n"
         "project gets clang's IR and gcc's assembly; CUDA gets PTX for each architecture.\n"
-        "Capturing again replaces the earlier capture and keeps recorded inputs. A unit\n"
+        "Capturing again compiles only what changed, and keeps recorded inputs. A unit\n"
         "that fails is reported, the others go on, and the status is 2. If the whole\n"
         "capture fails, `run` calls the earlier one stale. Values of -D are not kept.\n",
     .example = "irlens capture build/compile_commands.json --out ir\n"
@@ -116,6 +121,7 @@ const Command capture_command = {
     .options =
         (const Option[]){
             {"out", 'o', "DIR", "where to write (default " DEFAULT_CAPTURE ")"},
+            {"target", 0, "NAME", "only this target of the build, with what it links; repeatable"},
             {"stage", 0, "LEVEL", "also compile C and C++ at this level, such as O0; repeatable"},
             {"clang", 0, "PROGRAM", "the clang for a gcc project (default: the newest installed)"},
             {"source-root", 0, "DIR", "the folder that modules are named from"},

@@ -14,8 +14,11 @@ static int compare_files(const void *left, const void *right) {
 }
 
 static int compare_executables(const void *left, const void *right) {
-    return text_compare(((const ManifestExecutable *)left)->name,
-                        ((const ManifestExecutable *)right)->name);
+    const ManifestExecutable *a = left, *b = right;
+    const int order = text_compare(a->name, b->name);
+    if (order || !a->modules.count || !b->modules.count)
+        return order;
+    return text_compare(a->modules.items[0], b->modules.items[0]);
 }
 
 static void read_names(Arena *arena, const json_t *array, TextVector *names) {
@@ -64,6 +67,16 @@ static void read_files(Arena *arena, const json_t *top, Manifest *manifest) {
     }
 }
 
+/* A letter for each ModuleLinking. An executable has one for each module. */
+static const char linking_letters[] = "oas";
+
+static void read_linkings(Arena *arena, Text letters, HandleVector *linkings) {
+    for (size_t i = 0; i < letters.length; i++) {
+        const char *found = memchr(linking_letters, letters.bytes[i], strlen(linking_letters));
+        VECTOR_PUSH(arena, linkings, found ? (uint32_t)(found - linking_letters) : LINKED_WHOLE);
+    }
+}
+
 static void read_lists(Arena *arena, const json_t *top, Manifest *manifest) {
     size_t i;
     const json_t *row;
@@ -80,6 +93,7 @@ static void read_lists(Arena *arena, const json_t *top, Manifest *manifest) {
         read_names(arena, json_object_get(row, "modules"), &executable.modules);
         executable.own_count = executable.modules.count;
         read_names(arena, json_object_get(row, "library_modules"), &executable.modules);
+        read_linkings(arena, json_member_text(arena, row, "linking"), &executable.linkings);
         VECTOR_PUSH(arena, &manifest->executables, executable);
     }
     json_array_foreach(json_object_get(top, "failures"), i, row) {
@@ -164,6 +178,13 @@ static void put_names(JsonWriter *writer, const char *key, const TextVector *nam
     json_close_array(writer);
 }
 
+static void put_linkings(JsonWriter *writer, const HandleVector *linkings) {
+    SCOPED(buffer_release) Buffer letters = {0};
+    for (uint32_t i = 0; i < linkings->count; i++)
+        buffer_add_byte(&letters, linking_letters[linkings->items[i]]);
+    put_if_known(writer, "linking", buffer_text(&letters));
+}
+
 /* The sources of all files, each once. */
 typedef struct {
     Arena arena;
@@ -244,6 +265,7 @@ void manifest_write(Manifest *manifest, Buffer *out) {
             json_put_boolean(writer, "test", true);
         put_names(writer, "modules", modules, 0, executable->own_count);
         put_names(writer, "library_modules", modules, executable->own_count, modules->count);
+        put_linkings(writer, &executable->linkings);
         json_close_object(writer);
     }
     json_close_array(writer);

@@ -35,8 +35,13 @@ typedef struct {
     Text folder; /* absolute, on the machine that captured */
 } ManifestRoot;
 
+/* How a module comes into an executable. */
+typedef enum { LINKED_WHOLE, LINKED_IF_NEEDED /* from an archive */, LINKED_SHARED } ModuleLinking;
+
 typedef struct {
     Text name;
+    HandleVector
+        linkings;       /* by module, a ModuleLinking; it may end early, for those linked whole */
     TextVector modules; /* its own first, then those of its libraries */
     uint32_t own_count;
     bool is_test; /* the project's test runner starts it */
@@ -72,6 +77,9 @@ const ManifestFile *manifest_file(const Manifest *manifest, Text path); /* or NU
 /* The executable whose modules the cases of module link with: the one that it was compiled for,
  * else the first that links it. NULL if none does. */
 const ManifestExecutable *manifest_executable(const Manifest *manifest, Text module);
+static inline ModuleLinking manifest_linking(const ManifestExecutable *executable, uint32_t index) {
+    return index < executable->linkings.count ? executable->linkings.items[index] : LINKED_WHOLE;
+}
 /* The file on this machine that debug info means by name. bytes is NULL if there is none. */
 Text manifest_source(Arena *arena, const Manifest *manifest, Text name);
 

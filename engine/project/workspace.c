@@ -9,26 +9,10 @@
 
 #include "engine/base/digest.h"
 #include "engine/base/files.h"
+#include "engine/project/cache.h"
 #include "engine/project/mirror/tree.h"
 
 enum { PATH_STEP = 80, HASH_DIGITS = 12 };
-
-static bool find_cache(Arena *arena, Text *cache, Error *error) {
-    Text folder = text_of(getenv("XDG_CACHE_HOME"));
-    const Text home = text_of(getenv("HOME"));
-    if (!text_starts_with(folder, "/")) {
-        if (!home.length)
-            return error_set(error, "there is no folder to build in; set XDG_CACHE_HOME or HOME");
-        folder = path_join(arena, home, TEXT(".cache"));
-    }
-    folder = path_join(arena, folder, TEXT("irlens"));
-    if (!folder_create(folder.bytes, error))
-        return false;
-    *cache = path_resolve(arena, folder.bytes);
-    if (!cache->bytes)
-        return error_system(error, folder.bytes, "open");
-    return true;
-}
 
 /* A folder that its repository ignores is a project outside git. */
 static bool find_top(Arena *arena, Workspace *workspace, Error *error) {
@@ -86,7 +70,7 @@ bool workspace_open(Arena *arena, const char *project, Text flavour, Workspace *
     if (!folder_exists(project))
         return error_in_file(error, project, "this is a file; give the project's folder");
     Text cache = {0};
-    if (!find_cache(arena, &cache, error))
+    if (!cache_folder_open(arena, &cache, error))
         return false;
     if (!find_top(arena, workspace, error))
         return false;

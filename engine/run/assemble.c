@@ -7,6 +7,7 @@
 #include "engine/run/assemble.h"
 
 #include "engine/base/files.h"
+#include "engine/listing/names.h"
 #include "engine/model/test_runs.h"
 
 /* A global of one of the gathered units. */
@@ -34,6 +35,12 @@ static const CommitFile *home_file(const Gathering *gathering) {
     return gathering->request->home->file;
 }
 
+static void settle_definitions(Gathering *gathering, const LlvmModule *module) {
+    for (uint32_t i = 0; i < module->global_count; i++)
+        if (global_is_defined_for_others(&module->globals[i]))
+            interner_add(&gathering->scratch, &gathering->settled, module->globals[i].name);
+}
+
 /* The unit that the module is, by now; LEFT_OUT if it is unreadable. */
 static uint32_t add_unit_of(Gathering *gathering, const Linker *linker, LinkModule *module,
                             bool optional) {
@@ -56,9 +63,8 @@ static uint32_t add_unit_of(Gathering *gathering, const Linker *linker, LinkModu
     const Digest name = digest_of(text_from(file->path, optional ? 1 : 0));
     gathering->linked->digest =
         digest_combine(digest_combine(gathering->linked->digest, digest), name);
-    for (uint32_t i = 0; !optional && i < parsed->global_count; i++)
-        if (global_is_defined_for_others(&parsed->globals[i]))
-            interner_add(&gathering->scratch, &gathering->settled, parsed->globals[i].name);
+    if (!optional)
+        settle_definitions(gathering, parsed);
     const VmUnit added = {
         .module = parsed, .name = file->module, .stage = file->stage.name, .optional = optional};
     VECTOR_PUSH(gathering->arena, &gathering->units, added);
@@ -98,26 +104,74 @@ static bool require_listed(Gathering *gathering, Text listed) {
                          "link: there is no module '%s'", listed.bytes);
 }
 
-/* The modules of the captured executable that the file is part of; none if there is no such. */
-static TextVector list_executable(Gathering *gathering, const Linker *linker,
-                                  const CommitFile *file) {
-    TextVector modules = {0};
+/* The captured executable that the file is part of; or NULL. */
+static const ManifestExecutable *executable_of(const Linker *linker, const CommitFile *file) {
     if (!file->captured)
-        return modules;
-    const Manifest *manifest = linker->set->roots.items[file->root].manifest;
-    const ManifestExecutable *executable = manifest_executable(manifest, file->captured->module);
-    for (uint32_t i = 0; executable && i < executable->modules.count; i++)
-        VECTOR_PUSH(&gathering->scratch, &modules,
-                    path_join(&gathering->scratch, file->config, executable->modules.items[i]));
-    return modules;
+        return NULL;
+    return manifest_executable(linker->set->roots.items[file->root].manifest,
+                               file->captured->module);
+}
+
+static Text module_name(Gathering *gathering, const ManifestExecutable *executable,
+                        uint32_t index) {
+    return path_join(&gathering->scratch, home_file(gathering)->config,
+                     executable->modules.items[index]);
+}
+
+/* A module that has been added before stays as it is. */
+static void add_linked(Gathering *gathering, LinkModule *module, ModuleLinking linking) {
+    const uint32_t next = gathering->units.count;
+    if (add_unit_of(gathering, gathering->linker, module, linking == LINKED_IF_NEEDED) != next ||
+        linking == LINKED_WHOLE)
+        return;
+    VmUnit *unit = &gathering->units.items[next];
+    unit->ordered = true;
+    unit->shared = linking == LINKED_SHARED;
+    settle_definitions(gathering, unit->module);
+    gathering->linked->digest = digest_combine(
+        gathering->linked->digest, digest_of(unit->shared ? TEXT("shared") : TEXT("archived")));
 }
 
 /* False if the home is part of no captured executable. */
-static bool require_executable(Gathering *gathering) {
-    const TextVector modules = list_executable(gathering, gathering->linker, home_file(gathering));
-    for (uint32_t i = 0; i < modules.count; i++)
-        require_module(gathering, modules.items[i]);
-    return modules.count > 0;
+static bool add_executable(Gathering *gathering) {
+    const ManifestExecutable *executable = executable_of(gathering->linker, home_file(gathering));
+    for (uint32_t i = 0; executable && i < executable->modules.count; i++)
+        for (LinkModule *file =
+                 linker_named(gathering->linker, module_name(gathering, executable, i));
+             file; file = file->next)
+            if (file->pool == gathering->request->home->pool)
+                add_linked(gathering, file, manifest_linking(executable, i));
+    return executable != NULL;
+}
+
+/* Whether it may define the function that a case names, by its symbol or in the source's words. */
+static bool may_define(const LlvmModule *module, Text name) {
+    const Text qualified = text_slice(name, 0, text_find(name, "("));
+    SCOPED(arena_release) Arena scratch = {0};
+    const Text base =
+        arena_copy_text(&scratch, text_from(qualified, text_find_last(qualified, ':') + 1));
+    const bool is_word = !strpbrk(base.bytes, "~<> ") && !text_starts_with(base, "operator");
+    for (uint32_t i = 0; i < module->global_count; i++) {
+        const LlvmGlobal *global = &module->globals[i];
+        if (!global->defined || global->linkage == LLVM_LINKAGE_LINKONCE_ODR ||
+            (is_word && !text_contains(global->name, base.bytes)))
+            continue;
+        if (text_equal(global->name, name) ||
+            text_equal(name_qualified(&scratch, global->name), qualified))
+            return true;
+    }
+    return false;
+}
+
+/* A case needs its function, as a caller would. */
+static void require_members_for(Gathering *gathering, Text function) {
+    for (uint32_t i = 0; function.length && i < gathering->units.count; i++) {
+        VmUnit *unit = &gathering->units.items[i];
+        if (unit->optional && unit->ordered && may_define(unit->module, function)) {
+            unit->optional = false;
+            return;
+        }
+    }
 }
 
 /* NULL if a required module defines the symbol, since that definition wins. */
@@ -333,17 +387,19 @@ static bool gather_with_old_tests(Gathering *gathering) {
                          manifest->files.items[i].sources.items[j]->digest);
     if (!add_old_test(gathering, old_home, &sources))
         return false;
-    TextVector modules = list_executable(gathering, old, old_home->file);
-    for (uint32_t i = 0; i < modules.count; i++) {
-        LinkModule *module = linker_find(old, modules.items[i], home->stage.name);
+    const ManifestExecutable *executable = executable_of(old, old_home->file);
+    for (uint32_t i = 0; executable && i < executable->modules.count; i++) {
+        LinkModule *module =
+            linker_find(old, module_name(gathering, executable, i), home->stage.name);
         if (module && is_test_module(module) && !add_old_test(gathering, module, &sources))
             return false;
     }
-    modules = list_executable(gathering, linker, home);
-    for (uint32_t i = 0; i < modules.count; i++) {
-        LinkModule *module = linker_find(linker, modules.items[i], home->stage.name);
+    executable = executable_of(linker, home);
+    for (uint32_t i = 0; executable && i < executable->modules.count; i++) {
+        LinkModule *module =
+            linker_find(linker, module_name(gathering, executable, i), home->stage.name);
         if (module && module != gathering->request->home && !is_test_module(module))
-            add_unit(gathering, module, false);
+            add_linked(gathering, module, manifest_linking(executable, i));
     }
     return true;
 }
@@ -364,11 +420,15 @@ static bool gather(Gathering *gathering) {
             return false;
     for (uint32_t i = 0; i < request->named_count; i++)
         add_unit(gathering, request->named[i], false);
-    const bool is_executable = require_executable(gathering);
+    const bool is_executable = add_executable(gathering);
+    Interner functions = {0};
     for (uint32_t i = 0; cases && i < cases->cases.count; i++) {
         const Text function = cases->cases.items[i].function;
-        if (!llvm_find_global(gathering->units.items[0].module, function))
-            add_definers(gathering, function, false);
+        if (llvm_find_global(gathering->units.items[0].module, function))
+            continue;
+        add_definers(gathering, function, false);
+        if (interner_add(&gathering->scratch, &functions, function) + 1 == functions.texts.count)
+            require_members_for(gathering, function);
     }
     if (is_executable ? request->has_chosen_pool : !follow_what_cases_reach(gathering))
         follow_all_declarations(gathering);

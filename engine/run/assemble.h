@@ -1,9 +1,10 @@
 /* assemble.h: the one way in which modules become a program, for every command.
  *
  * A program starts from its *home* module. *Required* modules join whole, constructors and all:
- * the home's other files, those that the inputs file lists under `link`, the rest of a captured
- * executable, and those that the user named. Any other module of the home's pool is *optional*:
- * like a member of an archive, it joins only if it defines what a joined module declares. */
+ * the home's other files, those that the inputs file lists under `link`, the objects and shared
+ * libraries of a captured executable, and those that the user named. Any other module of the home's
+ * pool is *optional*: like a member of an archive, it joins only if it defines what a joined module
+ * declares. */
 #pragma once
 
 #include "engine/run/cases/run_case.h"

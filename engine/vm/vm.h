@@ -31,6 +31,10 @@ typedef struct {
     /* Like a member of an archive, it joins the program, constructors and all, only if it defines
      * what another needs, and its definitions yield to those of units that are not optional. */
     bool optional;
+    /* It is of a shared library: it always joins, and any other definition comes before its own,
+     * even for its own calls. */
+    bool shared;
+    bool ordered; /* of two such units that define one name, the earlier wins */
 } VmUnit;
 
 /* A function with a body. */

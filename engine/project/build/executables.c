@@ -12,9 +12,7 @@ typedef struct {
 typedef struct {
     Arena *arena;
     const UnitVector *units;
-    UnitIndex by_object, by_object_name;
-    LinkRecords links;
-    Interner outputs; /* numbered as links are */
+    UnitIndex by_object_name;
 } Linkage;
 
 static void index_add(Arena *arena, UnitIndex *index, Text key, uint32_t unit) {
@@ -30,12 +28,6 @@ static uint32_t index_first(const UnitIndex *index, Text key) {
     return number == TABLE_NONE ? TABLE_NONE : index->first.items[number];
 }
 
-static void add_object(const Linkage *linkage, Text object, Interner *modules) {
-    const UnitIndex *index = &linkage->by_object;
-    for (uint32_t i = index_first(index, object); i != TABLE_NONE; i = index->next[i])
-        interner_add(linkage->arena, modules, linkage->units->items[i].module);
-}
-
 static bool file_holds(Text path, Text content) {
     SCOPED(arena_release) Arena arena = {0};
     Text present;
@@ -44,18 +36,18 @@ static bool file_holds(Text path, Text content) {
 }
 
 /* A member has lost its folder, so where objects share its name, its content tells which it is. */
-static void add_member(const Linkage *linkage, Text name, Text content, Interner *modules) {
+static void add_member(const Linkage *linkage, Text name, Text content, TextVector *objects) {
     const UnitIndex *index = &linkage->by_object_name;
     const uint32_t first = index_first(index, name);
     for (uint32_t i = first; i != TABLE_NONE; i = index->next[i]) {
         const Compilation *unit = &linkage->units->items[i];
         if (index->next[first] == TABLE_NONE || file_holds(unit->object, content))
-            interner_add(linkage->arena, modules, unit->module);
+            words_add(linkage->arena, objects, unit->object);
     }
 }
 
 /* Each member has a header of 60 bytes. A thin archive has only the paths of its members. */
-static void add_archive(const Linkage *linkage, Text path, Interner *modules) {
+static void add_archive(const Linkage *linkage, Text path, TextVector *objects) {
     enum { HEADER = 60, NAME_END = 16, SIZE_START = 48, SIZE_END = 58 };
     SCOPED(arena_release) Arena arena = {0};
     Text rest, long_names = {0};
@@ -82,59 +74,50 @@ static void add_archive(const Linkage *linkage, Text path, Interner *modules) {
         name = text_slice(name, 0, text_find(name, "\n"));
         name = text_slice(name, 0, text_find_last(name, '/'));
         if (is_thin)
-            add_object(linkage, path_normalize(&arena, path_join(&arena, path_folder(path), name)),
-                       modules);
+            words_add(linkage->arena, objects,
+                      path_normalize(linkage->arena, path_join(&arena, path_folder(path), name)));
         else
-            add_member(linkage, name, content, modules);
+            add_member(linkage, name, content, objects);
     }
 }
 
-static void add_objects(const Linkage *linkage, const LinkRecord *link, Interner *modules) {
-    add_object(linkage, link->output, modules);
-    for (uint32_t i = 0; i < link->inputs.count; i++)
-        add_object(linkage, link->inputs.items[i], modules);
-}
-
-static ManifestExecutable describe(const Linkage *linkage, const LinkRecord *program) {
-    Arena *arena = linkage->arena;
-    Interner modules = {0}, inputs = {0};
-    add_objects(linkage, program, &modules);
-    const uint32_t own_count = modules.texts.count;
-    interner_add(arena, &inputs, program->output);
-    for (uint32_t next = 0; next < inputs.texts.count; next++) {
-        const Text input = inputs.texts.items[next];
-        if (text_ends_with(input, ".a"))
-            add_archive(linkage, input, &modules);
-        const uint32_t number = interner_find(&linkage->outputs, input);
-        if (number == TABLE_NONE)
+/* The wrapper does not see an archive being made, so its members stand for that command's inputs.
+ */
+static void add_archives(const Linkage *linkage, const Link *link, Interner *archives,
+                         LinkList *links) {
+    for (uint32_t i = 0; i < link->inputs.count; i++) {
+        Link archive = {.output = link->inputs.items[i]};
+        const uint32_t known = archives->texts.count;
+        if (!text_ends_with(archive.output, ".a") ||
+            interner_add(linkage->arena, archives, archive.output) < known)
             continue;
-        const LinkRecord *link = &linkage->links.items[number];
-        add_objects(linkage, link, &modules);
-        for (uint32_t i = 0; i < link->inputs.count; i++)
-            interner_add(arena, &inputs, link->inputs.items[i]);
+        add_archive(linkage, archive.output, &archive.inputs);
+        VECTOR_PUSH(linkage->arena, links, archive);
     }
-    return (ManifestExecutable){
-        .name = path_base_name(program->output), .modules = modules.texts, .own_count = own_count};
 }
 
 bool executables_from_links(Arena *arena, const Workspace *workspace, const UnitVector *units,
                             Manifest *manifest, Error *error) {
     Linkage linkage = {.arena = arena,
                        .units = units,
-                       .by_object.next = arena_handle_array(arena, units->count),
                        .by_object_name.next = arena_handle_array(arena, units->count)};
-    if (!link_records_read(arena, workspace->folder, &linkage.links, error))
+    LinkRecords records = {0};
+    if (!link_records_read(arena, workspace->folder, &records, error))
         return false;
-    for (uint32_t i = units->count; i-- > 0;) {
-        index_add(arena, &linkage.by_object, units->items[i].object, i);
+    for (uint32_t i = units->count; i-- > 0;)
         index_add(arena, &linkage.by_object_name, path_base_name(units->items[i].object), i);
-    }
-    for (uint32_t i = 0; i < linkage.links.count; i++)
-        interner_add(arena, &linkage.outputs, linkage.links.items[i].output);
-    for (uint32_t i = 0; i < linkage.links.count; i++) {
-        if (!linkage.links.items[i].is_program)
+    LinkList links = {0};
+    Interner archives = {0};
+    for (uint32_t i = 0; i < records.count; i++)
+        VECTOR_PUSH(arena, &links, records.items[i].link);
+    for (uint32_t i = 0; i < records.count; i++)
+        add_archives(&linkage, &records.items[i].link, &archives, &links);
+    LinkGraph graph = {.arena = arena, .links = &links, .units = units};
+    link_graph_index(&graph);
+    for (uint32_t i = 0; i < records.count; i++) {
+        if (!records.items[i].is_program)
             continue;
-        const ManifestExecutable executable = describe(&linkage, &linkage.links.items[i]);
+        const ManifestExecutable executable = link_graph_describe(&graph, &links.items[i]);
         if (executable.own_count)
             VECTOR_PUSH(arena, &manifest->executables, executable);
     }

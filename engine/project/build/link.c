@@ -88,8 +88,7 @@ static void add_library(const WrappedCall *call, Text name, TextVector *inputs) 
 
 static bool record_link(const WrappedCall *call, Text output, Error *error) {
     const Invocation *invocation = &call->invocation;
-    LinkRecord link = {.output = call_absolute(call, output),
-                       .is_program = !has_flag(call, "-shared -r -Wl,-r")};
+    Link link = {.output = call_absolute(call, output)};
     for (uint32_t i = 0; i < invocation->inputs.count; i++)
         add_if_present(call, invocation->inputs.items[i].path, &link.inputs);
     for (uint32_t i = 0; i < invocation->flags.count; i++) {
@@ -97,7 +96,11 @@ static bool record_link(const WrappedCall *call, Text output, Error *error) {
         if (name.length)
             add_library(call, name, &link.inputs);
     }
-    return link_record_write(call->toolbox.workspace, &link, error);
+    /* Flags and inputs are kept apart here, so it is not known which archives are meant. */
+    if (has_flag(call, "*-whole-archive*"))
+        link.whole_archives = link.inputs;
+    const LinkRecord record = {link, .is_program = !has_flag(call, "-shared -r -Wl,-r")};
+    return link_record_write(call->toolbox.workspace, &record, error);
 }
 
 static bool is_left_out(const WrappedCall *call, uint32_t position) {

@@ -145,19 +145,21 @@ bool unit_forget(Text workspace, const UnitRecord *record, Error *error) {
     return folder_remove(record->folder.bytes, error);
 }
 
-bool link_record_write(Text workspace, const LinkRecord *link, Error *error) {
+bool link_record_write(Text workspace, const LinkRecord *record, Error *error) {
     SCOPED(arena_release) Arena arena = {0};
     SCOPED(buffer_release) Buffer out = {0};
-    pack_text(&out, link->output);
-    pack_unsigned(&out, link->is_program);
-    pack_words(&out, &link->inputs);
+    pack_text(&out, record->link.output);
+    pack_unsigned(&out, record->is_program);
+    pack_words(&out, &record->link.inputs);
+    pack_words(&out, &record->link.whole_archives);
     const Text path = arena_format(&arena, "%s/links/%s." RECORD_NAME, workspace.bytes,
-                                   digest_hex(digest_of(link->output)).digits);
+                                   digest_hex(digest_of(record->link.output)).digits);
     return file_write(path.bytes, buffer_text(&out), error);
 }
 
 static int compare_links(const void *left, const void *right) {
-    return text_compare(((const LinkRecord *)left)->output, ((const LinkRecord *)right)->output);
+    return text_compare(((const LinkRecord *)left)->link.output,
+                        ((const LinkRecord *)right)->link.output);
 }
 
 bool link_records_read(Arena *arena, Text workspace, LinkRecords *links, Error *error) {
@@ -168,11 +170,12 @@ bool link_records_read(Arena *arena, Text workspace, LinkRecords *links, Error *
         Unpacker in = {0};
         if (!file_read(arena, paths.items[i].bytes, &in.rest, error))
             return false;
-        LinkRecord link = {.output = unpack_word(arena, &in)};
-        link.is_program = unpack_unsigned(&in);
-        link.inputs = unpack_words(arena, &in);
-        if (!in.failed && file_exists(link.output.bytes))
-            VECTOR_PUSH(arena, links, link);
+        LinkRecord record = {.link.output = unpack_word(arena, &in)};
+        record.is_program = unpack_unsigned(&in);
+        record.link.inputs = unpack_words(arena, &in);
+        record.link.whole_archives = unpack_words(arena, &in);
+        if (!in.failed && file_exists(record.link.output.bytes))
+            VECTOR_PUSH(arena, links, record);
     }
     VECTOR_SORT(links, compare_links);
     return true;

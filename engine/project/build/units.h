@@ -3,7 +3,7 @@
 #pragma once
 
 #include "engine/project/build/build.h"
-#include "engine/project/capture/compilation.h"
+#include "engine/project/capture/links.h"
 
 /* The module's name within its folder. Its real name depends on the other units. */
 #define UNIT_NAME "unit"
@@ -19,11 +19,10 @@ typedef struct {
 
 typedef VECTOR(UnitRecord) UnitRecords;
 
-/* A program or a shared library. All paths are absolute. */
+/* A program or a shared library. */
 typedef struct {
-    Text output;
+    Link link;
     bool is_program;
-    TextVector inputs;
 } LinkRecord;
 
 typedef VECTOR(LinkRecord) LinkRecords;
@@ -38,7 +37,7 @@ bool unit_is_stale(const UnitRecord *record);
 /* Removes the unit's folder and outdates its object, so that a build which still needs it compiles
  * it. */
 bool unit_forget(Text workspace, const UnitRecord *record, Error *error);
-bool link_record_write(Text workspace, const LinkRecord *link, Error *error);
+bool link_record_write(Text workspace, const LinkRecord *record, Error *error);
 /* Of the links whose output still exists, sorted by that. */
 bool link_records_read(Arena *arena, Text workspace, LinkRecords *links, Error *error);
 

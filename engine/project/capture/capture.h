@@ -11,6 +11,7 @@ typedef struct {
     const char *source_root; /* NULL to work it out */
     const char *clang;       /* compiles gcc's entries to IR; NULL to look for one */
     TextVector levels;       /* "O0": further stages, beside that of the project's own flags */
+    TextVector targets;      /* only these, with what they link; none for all */
     TextVector cargo_options;
     bool tests; /* a cargo project's tests too */
     bool force; /* also replace files in `out` that irlens did not write */
@@ -21,7 +22,7 @@ typedef struct {
 typedef struct {
     Manifest manifest;
     TextVector dropped_flags; /* gcc's flags that clang rejects, each once */
-    uint32_t module_count, skipped_count;
+    uint32_t module_count, reused_count;
 } CaptureResult;
 
 /* A unit that does not compile is no error: it is listed among the manifest's failures. */

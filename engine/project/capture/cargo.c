@@ -5,7 +5,8 @@
 
 #include "engine/base/digest.h"
 #include "engine/base/files.h"
-#include "engine/project/capture/crates.h"
+#include "engine/project/cache.h"
+#include "engine/project/capture/cargo_choice.h"
 #include "engine/project/capture/staging.h"
 
 typedef struct {
@@ -28,12 +29,13 @@ typedef struct {
     Crates crates;
     Text folder; /* the target folder of the build under way */
     const CargoPass *pass;
+    CargoChoice choice;
 } Cargo;
 
 static bool concerns_pass(const CargoPass *pass, const Crate *crate) {
     if (pass == &libraries)
         return crate_is_library(crate);
-    return crate->is_for_tests || strcmp(crate->kind, "bin") == 0;
+    return crate->is_for_tests || word_matches(text_of(crate->kind), "bin example");
 }
 
 /* Only a module's first failure is kept. */
@@ -81,34 +83,25 @@ static TextVector build_command(Cargo *cargo, Text wrapper) {
     TextVector words = {0};
     WORDS_ADD(arena, &words, "env", "CARGO_INCREMENTAL=0",
               arena_format(arena, "RUSTC_WORKSPACE_WRAPPER=%s", wrapper.bytes).bytes);
-    WORDS_ADD(arena, &words, "cargo", "build", "--release", "--workspace", "--keep-going",
-              "--message-format=json", "--color=never", "--target-dir", cargo->folder.bytes,
+    WORDS_ADD(arena, &words, "cargo", "build", "--release", "--keep-going", "--message-format=json",
+              "--color=never", "--target-dir", cargo->folder.bytes,
+              arena_format(arena, "--config=build.build-dir='%s'", cargo->folder.bytes).bytes,
               "--config=profile.release.debug=\"line-tables-only\"",
               "--config=profile.release.codegen-units=1", "--config=profile.release.strip=false",
               arena_format(arena, "--config=profile.release.lto=%s", cargo->pass->lto).bytes);
-    WORDS_ADD(arena, &words, cargo->pass == &libraries ? "--lib" : "--bins");
-    if (cargo->pass == &programs && options->tests)
-        WORDS_ADD(arena, &words, "--tests");
+    if (cargo->pass == &libraries)
+        WORDS_ADD(arena, &words, "--lib");
+    else
+        words_add_all(arena, &words, &cargo->choice.programs);
     if (options->threads)
         words_add(arena, &words, arena_format(arena, "--jobs=%u", options->threads));
-    words_add_all(arena, &words, &options->cargo_options);
+    words_add_all(arena, &words, &cargo->choice.options);
     return words;
 }
 
 static bool tool_failed(const Cargo *cargo, Text excerpt, Error *error) {
     return error_in_file(error, cargo->staging->project.bytes, "cargo failed: %.*s",
                          TEXT_FORMAT(excerpt));
-}
-
-/* The user's folder for caches; bytes is NULL if the environment names none. */
-static Text cache_folder(Arena *arena) {
-    const Text cache = text_of(getenv("XDG_CACHE_HOME"));
-    if (text_starts_with(cache, "/"))
-        return cache;
-    const Text home = text_of(getenv("HOME"));
-    if (text_starts_with(home, "/"))
-        return arena_format(arena, "%s/.cache", home.bytes);
-    return (Text){0};
 }
 
 /* Cargo builds outside the project, and if possible in a folder that lasts, so that the next
@@ -120,10 +113,11 @@ static Text target_folder(const Cargo *cargo) {
         return arena_format(
             arena, "%s/irlens/%s",
             json_member_text(arena, cargo->crates.metadata, "target_directory").bytes, pass);
-    const Text cache = cache_folder(arena);
-    if (!cache.bytes)
+    Text cache;
+    Error ignored;
+    if (!cache_folder_open(arena, &cache, &ignored))
         return arena_format(arena, "%s/.target/%s", cargo->staging->folder.bytes, pass);
-    return arena_format(arena, "%s/irlens/%.*s-%.8s/%s", cache.bytes,
+    return arena_format(arena, "%s/%.*s-%.8s/%s", cache.bytes,
                         TEXT_FORMAT(path_base_name(cargo->crates.root)),
                         digest_hex(digest_of(cargo->crates.root)).digits, pass);
 }
@@ -167,9 +161,12 @@ bool capture_cargo(Staging *staging, Error *error) {
         return tool_failed(&cargo, crates->refusal, error);
     const ManifestRoot root = {.prefix = TEXT(""), .folder = crates->root};
     VECTOR_PUSH(cargo.arena, &crates->manifest->roots, root);
-    if (crates_have_target(crates, "lib") && !build(&cargo, &libraries, error))
+    if (!cargo_choose(crates, staging->options, &cargo.choice, error))
         return false;
-    if (crates_have_target(crates, "bin") || staging->options->tests)
-        return build(&cargo, &programs, error);
+    if (cargo.choice.has_library && !build(&cargo, &libraries, error))
+        return false;
+    if (cargo.choice.programs.count && !build(&cargo, &programs, error))
+        return false;
+    cargo_pass_over_missing(crates, &cargo.choice);
     return true;
 }

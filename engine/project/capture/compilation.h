@@ -5,7 +5,8 @@
 #include "engine/project/capture/staging.h"
 #include "engine/project/capture/words.h"
 
-#define SOURCE_NAMES "*.c *.cc *.cp *.cpp *.cxx *.c++ *.C *.CPP *.cu *.i *.ii"
+#define SOURCE_NAMES                                                                               \
+    "*.c *.cc *.cp *.cpp *.cxx *.c++ *.C *.CPP *.cu *.i *.ii *.cppm *.ccm *.cxxm *.c++m *.ixx"
 #define HEADER_NAMES "*.h *.hh *.hpp *.hxx *.cuh"
 
 typedef enum { COMPILER_CLANG, COMPILER_GCC, COMPILER_NVCC } CompilerKind;
@@ -21,6 +22,7 @@ typedef struct {
     Text directory, source; /* absolute */
     Text program;           /* the compiler, without launchers */
     TextVector arguments;   /* the words after the program */
+    TextVector environment; /* the words of `env` that come before it */
     Text object;            /* what the build makes of it; may be empty */
     Text target;            /* may be empty */
     Text module;
@@ -45,6 +47,9 @@ bool units_read(Arena *arena, const char *path, UnitVector *units, UnitVector *s
 /* ---- naming.c */
 /* The target that a path such as lib/CMakeFiles/core.dir/a.cpp.o was built for; or empty. */
 Text target_of_object(Text object);
+/* The folder of the compilation database, as its entries spell it, which may lead through a link.
+ */
+Text units_build_folder(const Staging *staging, const UnitVector *units);
 /* Fills in the manifest's roots. */
 bool units_find_roots(Staging *staging, const UnitVector *units, Error *error);
 /* Gives each unit a module of its own, and drops repeated entries. */
@@ -91,6 +96,8 @@ typedef struct {
 /* A compiler that fails is no error, and sets the job's failure. */
 bool unit_compile(UnitJob *job, Error *error);
 bool unit_compile_cuda(UnitJob *job, Error *error);
+/* For CUDA that clang compiles: the device's code, after which flags are those of the host's. */
+bool job_compile_device_code(UnitJob *job, TextVector *flags, Error *error);
 /* Writes and lists the IR and remarks at a level such as "O0", or at the flags' own if that is
  * empty. Takes the flags that clang rejects out of flags. */
 bool job_compile_ir(UnitJob *job, TextVector *flags, Text level, Text *cpu, Error *error);
@@ -115,8 +122,6 @@ void job_gather(const UnitJob *job, Dependencies *dependencies);
 /* Lists sources in other languages. A change to one shows in no module, so the verdict names it. */
 void units_pass_over(Arena *arena, const UnitVector *skipped, Manifest *manifest);
 
-/* ---- cmake.c */
-/* Fills in the manifest's executables, if CMake wrote the database. */
-bool cmake_find_executables(Staging *staging, const UnitVector *units, Error *error);
+/* ---- build_folder.c */
 /* The source folder that the cache in a build folder names; bytes is NULL if there is none. */
 Text cmake_source_folder(Arena *arena, Text build_folder);

@@ -8,7 +8,12 @@ bool job_run(UnitJob *job, const TextVector *words, ProcessResult *result) {
     Arena *arena = &job->arena;
     Error problem;
     *result = (ProcessResult){0};
-    if (!words_run(arena, words, job->unit->directory, result, &problem)) {
+    TextVector command = {0};
+    if (job->unit->environment.count)
+        WORDS_ADD(arena, &command, "env");
+    words_add_all(arena, &command, &job->unit->environment);
+    words_add_all(arena, &command, words);
+    if (!words_run(arena, &command, job->unit->directory, result, &problem)) {
         job->failure = error_text(arena, &problem);
         job->messages = job->failure;
         return false;
@@ -190,6 +195,11 @@ static bool compile_stages(UnitJob *job, Error *error) {
         flags_keep(arena, job->unit, job->compiler->kind, &job->staging->result->manifest);
     Text cpu = TEXT("");
     job->failure = job->clang->problem;
+    const bool is_cuda =
+        text_ends_with(job->unit->source, ".cu") || words_contain(&flags, TEXT("cuda"));
+    if (is_cuda && job->compiler->kind == COMPILER_CLANG &&
+        !job_compile_device_code(job, &flags, error))
+        return false;
     /* First with the project's own flags, then at each further level. */
     for (uint32_t i = 0; i <= levels->count && !job->failure.length; i++) {
         const Text level = i ? levels->items[i - 1] : TEXT("");

@@ -3,7 +3,7 @@
 #include "engine/base/json_reader.h"
 #include "engine/project/capture/compilation.h"
 
-#define LAUNCHERS "ccache sccache distcc icecc buildcache env time"
+#define LAUNCHERS "ccache sccache distcc icecc buildcache time"
 /* An entry that precompiles a header, or that is a compiler's call of its own back end. */
 #define NOT_A_UNIT "c-header c++-header -xc-header -xc++-header -emit-pch -cc1"
 
@@ -19,14 +19,24 @@ static void read_words(Arena *arena, const json_t *entry, TextVector *words) {
         words_split(arena, json_member_text(arena, entry, "command"), words);
 }
 
-static bool is_launcher(Text word) {
-    return word_matches(path_base_name(word), LAUNCHERS) || word_matches(word, "[A-Z]*=*");
+/* Passes over launchers, and keeps what changes the environment. Gives the compiler's position. */
+static uint32_t take_prefix(Arena *arena, const TextVector *words, Compilation *unit) {
+    uint32_t at = 0;
+    for (; at + 1 < words->count; at++) {
+        const Text word = words->items[at], name = path_base_name(word);
+        const bool is_value = at > 0 && word_matches(words->items[at - 1], "-u --unset");
+        const bool assigns = text_contains(word, "=") &&
+                             !text_contains(text_slice(word, 0, text_find(word, "=")), "/");
+        if (is_value || assigns || word_matches(word, "-u --unset"))
+            words_add(arena, &unit->environment, word);
+        else if (!word_matches(name, LAUNCHERS " env cmake -E -- -i"))
+            break;
+    }
+    return at;
 }
 
 static void take_command(Arena *arena, const TextVector *words, Compilation *unit) {
-    uint32_t first = 0;
-    while (first + 1 < words->count && is_launcher(words->items[first]))
-        first++;
+    const uint32_t first = take_prefix(arena, words, unit);
     unit->program = words->items[first];
     if (text_contains(unit->program, "/"))
         unit->program = absolute(arena, unit->directory, unit->program);
@@ -35,7 +45,7 @@ static void take_command(Arena *arena, const TextVector *words, Compilation *uni
     if (!words_expand(arena, unit->directory, &rest, &unit->arguments, &problem))
         unit->problem = error_text(arena, &problem);
     for (uint32_t i = 0; i + 1 < rest.count; i++)
-        if (text_is(rest.items[i], "-o"))
+        if (word_matches(rest.items[i], "-o --output"))
             unit->object = rest.items[i + 1];
 }
 
@@ -44,7 +54,8 @@ static bool is_compiled(const Compilation *unit) {
     for (uint32_t i = 0; i < unit->arguments.count; i++) {
         if (word_matches(unit->arguments.items[i], NOT_A_UNIT))
             return false;
-        has_language |= word_matches(unit->arguments.items[i], "c c++ cu -xc -xc++");
+        has_language |=
+            word_matches(unit->arguments.items[i], "c c++ c++-module cu cuda -xc -xc++");
     }
     return has_language && !word_matches(unit->source, HEADER_NAMES);
 }

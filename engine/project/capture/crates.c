@@ -14,7 +14,7 @@ static const char *string_at(const json_t *object, const char *key) {
     return string ? string : "";
 }
 
-static const char *kind_of(const json_t *target) {
+const char *crate_kind_of(const json_t *target) {
     const char *kind = json_string_value(json_array_get(json_object_get(target, "kind"), 0));
     if (!kind)
         return "";
@@ -26,7 +26,7 @@ bool crates_have_target(const Crates *crates, const char *kind) {
     const json_t *package, *target;
     json_array_foreach(json_object_get(crates->metadata, "packages"), i, package) {
         json_array_foreach(json_object_get(package, "targets"), j, target) {
-            if (strcmp(kind_of(target), kind) == 0)
+            if (strcmp(crate_kind_of(target), kind) == 0)
                 return true;
         }
     }
@@ -96,7 +96,7 @@ static void take_message(Crates *crates, const json_t *message, CrateList *list)
     const json_t *diagnostic = json_object_get(message, "message");
     Crate crate = {.package = package_of(crates, message),
                    .target = text_of(string_at(target, "name")),
-                   .kind = kind_of(target),
+                   .kind = crate_kind_of(target),
                    .is_for_tests = json_is_true(json_object_get(profile, "test")),
                    .error = TEXT(""),
                    .message = message};

@@ -68,6 +68,7 @@ typedef VECTOR(Crate) CrateList;
 
 /* Asks cargo about the project whose Cargo.toml is at that absolute path. */
 bool crates_open(Crates *crates, Text project, const TextVector *cargo_options, Error *error);
+const char *crate_kind_of(const json_t *target); /* as Crate has it */
 bool crates_have_target(const Crates *crates, const char *kind);
 /* Writes a script to folder. Its name follows its text, as cargo builds again when that changes. */
 bool crates_write_script(Crates *crates, Text folder, Text body, Text *path, Error *error);

@@ -25,7 +25,7 @@ static TextVector take_architecture_flags(Arena *arena, TextVector *flags) {
     return taken;
 }
 
-static TextVector nvcc_command(UnitJob *job, const TextVector *flags) {
+static TextVector own_command(UnitJob *job, const TextVector *flags) {
     TextVector words = {0};
     words_add(&job->arena, &words, job->compiler->program);
     words_add_all(&job->arena, &words, flags);
@@ -33,12 +33,28 @@ static TextVector nvcc_command(UnitJob *job, const TextVector *flags) {
     return words;
 }
 
+/* nvcc compiles PTX for a virtual architecture, and assembles that for a real one. */
+typedef struct {
+    Text virtual, real; /* "compute_75" and "sm_86" */
+} Architecture;
+
+typedef VECTOR(Architecture) ArchitectureList;
+
+static void add_architecture(Arena *arena, ArchitectureList *list, Text virtual, Text number) {
+    const Architecture added = {arena_format(arena, "compute_%s", virtual.bytes),
+                                arena_format(arena, "sm_%s", number.bytes)};
+    for (uint32_t i = 0; i < list->count; i++)
+        if (text_equal(list->items[i].real, added.real))
+            return;
+    VECTOR_PUSH(arena, list, added);
+}
+
 /* Reads the architectures from a dry run of nvcc, since the flags may say only "native" or
  * "all-major", or nothing at all. False, with the job's failure set, if there is none. */
 static bool find_architectures(UnitJob *job, const TextVector *flags, const TextVector *choice,
-                               TextVector *architectures) {
+                               ArchitectureList *architectures) {
     Arena *arena = &job->arena;
-    TextVector words = nvcc_command(job, flags);
+    TextVector words = own_command(job, flags);
     words_add_all(arena, &words, choice);
     WORDS_ADD(arena, &words, "-c", "--dryrun");
     ProcessResult result;
@@ -46,12 +62,22 @@ static bool find_architectures(UnitJob *job, const TextVector *flags, const Text
         return false;
     TextVector plan = {0};
     words_split(arena, result.messages, &plan);
+    /* Each call of the compiler is followed by those of the assembler. PTX that is shipped as it is
+     * counts as made for the real architecture of its own number. */
+    Text unassembled = {0}, virtual = TEXT("");
     for (uint32_t i = 0; i < plan.count; i++) {
         Text word = plan.items[i];
-        const bool follows_flag = i > 0 && text_is(plan.items[i - 1], "-arch");
-        if (text_skip(&word, "-arch=sm_") || (follows_flag && text_skip(&word, "compute_")))
-            words_include(arena, architectures, arena_format(arena, "sm_%s", word.bytes));
+        if (i > 0 && text_is(plan.items[i - 1], "-arch") && text_skip(&word, "compute_")) {
+            if (unassembled.length)
+                add_architecture(arena, architectures, unassembled, unassembled);
+            virtual = unassembled = word;
+        } else if (virtual.length && text_skip(&word, "-arch=sm_")) {
+            add_architecture(arena, architectures, virtual, word);
+            unassembled.length = 0;
+        }
     }
+    if (unassembled.length)
+        add_architecture(arena, architectures, unassembled, unassembled);
     if (!architectures->count)
         job->failure = TEXT("nvcc compiles no device code for this entry");
     return architectures->count > 0;
@@ -92,30 +118,20 @@ static bool disassemble(UnitJob *job, Text architecture, const ManifestFile *det
     return save(job, architecture, "sass", sass, details, error);
 }
 
-static bool compile_for(UnitJob *job, const TextVector *flags, Text architecture, Error *error) {
+/* The first command writes PTX. The second prints the figures of ptxas, and leaves a binary to
+ * disassemble. Each lacks only its output. */
+static bool compile_for(UnitJob *job, const TextVector *flags, Text architecture, TextVector to_ptx,
+                        TextVector to_cubin, Error *error) {
     Arena *arena = &job->arena;
     const ManifestFile details = {.compiler = job->compiler->version,
                                   .flags = flags_describe(arena, flags),
                                   .cpu = architecture};
-    TextVector common = nvcc_command(job, flags);
-    WORDS_ADD(arena, &common, "-lineinfo", "-arch", architecture.bytes);
-    job_map_roots(job, "-Xcompiler=", &common);
-
     const Text ptx_path = job_path(job, architecture, "ptx");
-    TextVector to_ptx = {0};
-    words_add_all(arena, &to_ptx, &common);
     job_ask_for_dependencies(job, &to_ptx);
-    WORDS_ADD(arena, &to_ptx, "-ptx", "-o", ptx_path.bytes);
+    WORDS_ADD(arena, &to_ptx, "-o", ptx_path.bytes);
+    WORDS_ADD(arena, &to_cubin, "-o", job_path(job, architecture, "cubin").bytes);
     ProcessResult result;
-    if (!job_run(job, &to_ptx, &result))
-        return true;
-
-    /* The second run prints the figures of ptxas, and leaves a binary to disassemble. */
-    TextVector to_cubin = {0};
-    words_add_all(arena, &to_cubin, &common);
-    WORDS_ADD(arena, &to_cubin, "-cubin", "-Xptxas=-v", "-o",
-              job_path(job, architecture, "cubin").bytes);
-    if (!job_run(job, &to_cubin, &result))
+    if (!job_run(job, &to_ptx, &result) || !job_run(job, &to_cubin, &result))
         return true;
 
     Text ptx;
@@ -129,15 +145,67 @@ static bool compile_for(UnitJob *job, const TextVector *flags, Text architecture
     return disassemble(job, architecture, &details, error);
 }
 
+static bool compile_with_nvcc(UnitJob *job, const TextVector *flags, Architecture architecture,
+                              Error *error) {
+    Arena *arena = &job->arena;
+    TextVector to_ptx = own_command(job, flags), to_cubin = own_command(job, flags);
+    WORDS_ADD(arena, &to_ptx, "-lineinfo", "-arch", architecture.virtual.bytes, "-ptx");
+    WORDS_ADD(arena, &to_cubin, "-lineinfo", "-arch", architecture.virtual.bytes, "-code",
+              architecture.real.bytes, "-cubin", "-Xptxas=-v");
+    job_map_roots(job, "-Xcompiler=", &to_ptx);
+    job_map_roots(job, "-Xcompiler=", &to_cubin);
+    return compile_for(job, flags, architecture.real, to_ptx, to_cubin, error);
+}
+
+static bool compile_with_clang(UnitJob *job, const TextVector *flags, Text architecture,
+                               Error *error) {
+    Arena *arena = &job->arena;
+    TextVector own = {0};
+    words_add_all(arena, &own, flags);
+    WORDS_ADD(arena, &own, "--cuda-device-only",
+              arena_format(arena, "--offload-arch=%s", architecture.bytes).bytes);
+    if (!job_compile_ir(job, &own, architecture, &(Text){0}, error))
+        return false;
+    TextVector to_ptx = own_command(job, &own), to_cubin = own_command(job, &own);
+    WORDS_ADD(arena, &to_ptx, "-gline-tables-only", "-S");
+    WORDS_ADD(arena, &to_cubin, "-gline-tables-only", "-c", "-Xcuda-ptxas", "-v");
+    job_map_roots(job, "", &to_ptx);
+    job_map_roots(job, "", &to_cubin);
+    return job->failure.length || compile_for(job, &own, architecture, to_ptx, to_cubin, error);
+}
+
+/* As with nvcc, a dry run tells the architectures. */
+bool job_compile_device_code(UnitJob *job, TextVector *flags, Error *error) {
+    Arena *arena = &job->arena;
+    TextVector words = own_command(job, flags), plan = {0}, architectures = {0}, rest = {0};
+    WORDS_ADD(arena, &words, "-c", "-###");
+    ProcessResult result;
+    if (!job_run(job, &words, &result))
+        return true;
+    words_split(arena, result.messages, &plan);
+    for (uint32_t i = 1; i < plan.count; i++)
+        if (text_is(plan.items[i - 1], "-target-cpu") && text_starts_with(plan.items[i], "sm_"))
+            words_include(arena, &architectures, plan.items[i]);
+    for (uint32_t i = 0; i < flags->count; i++)
+        if (!word_matches(flags->items[i], "--cuda-gpu-arch=* --offload-arch=* --cuda-*-only"))
+            words_add(arena, &rest, flags->items[i]);
+    for (uint32_t i = 0; i < architectures.count && !job->failure.length; i++)
+        if (!compile_with_clang(job, &rest, architectures.items[i], error))
+            return false;
+    *flags = rest;
+    WORDS_ADD(arena, flags, "--cuda-host-only");
+    return true;
+}
+
 bool unit_compile_cuda(UnitJob *job, Error *error) {
     TextVector flags =
         flags_keep(&job->arena, job->unit, COMPILER_NVCC, &job->staging->result->manifest);
     const TextVector choice = take_architecture_flags(&job->arena, &flags);
-    TextVector architectures = {0};
+    ArchitectureList architectures = {0};
     if (!find_architectures(job, &flags, &choice, &architectures))
         return true;
     for (uint32_t i = 0; i < architectures.count && !job->failure.length; i++)
-        if (!compile_for(job, &flags, architectures.items[i], error))
+        if (!compile_with_nvcc(job, &flags, architectures.items[i], error))
             return false;
     return true;
 }

@@ -9,11 +9,16 @@
     "-gcolumn-info -flto* -f*fat-lto-objects -fwhole-program* -fvirtual-function-elimination "     \
     "-fuse-linker-plugin -fpch-* -f*-prefix-map=* -f*-compilation-dir=* -fsanitize* "              \
     "-fno-sanitize* --coverage -ftest-coverage -fprofile-arcs -fprofile*-generate* "               \
-    "-fcoverage-mapping -save-temps* -ftime-trace* -fdump-* -fstack-usage -fopt-info* "            \
+    "-fcoverage-* -save-temps* -ftime-trace* -fdump-* -fstack-usage -fopt-info* "                  \
     "-fdiagnostics-* -fcolor-diagnostics -f*optimization-record* -fmodules-ts -fmodule-mapper=* "  \
     "-fdeps-* -fanalyzer -pipe -frecord-command-line -frecord-gcc-switches -fverbose-asm "         \
-    "-fdebug-macro -fembed-bitcode*"
-#define DROPPED_WITH_VALUE "-o -MF -MT -MQ -MJ -include-pch --serialize-diagnostics"
+    "-fdebug-macro -fembed-bitcode* --output=* --compile --precompile -fmodule-output* "           \
+    "-fmodules-reduced-bmi"
+#define DROPPED_WITH_VALUE                                                                         \
+    "-o -MF -MT -MQ -MJ -include-pch --serialize-diagnostics --output -dumpbase -dumpbase-ext "    \
+    "-dumpdir -aux-info"
+#define KEPT_WITH_VALUE "-X* -mllvm --compiler-options -imacros"
+#define OTHER_INPUTS SOURCE_NAMES " *.s *.S *.o *.a *.so *.so.* *.pcm"
 #define DROPPED_BY_NVCC                                                                            \
     "-dc --device-c --compile -ptx --ptx -cubin --cubin -fatbin --fatbin -dlto -lto -keep --keep " \
     "-lineinfo --generate-line-info --generate-dependencies-with-compile"
@@ -99,8 +104,13 @@ static bool is_dropped(const Filter *filter, Text word) {
         return true;
     if (filter->kind == COMPILER_NVCC && word_matches(word, DROPPED_BY_NVCC))
         return true;
-    /* The source is named again at the end of the command. */
-    return !text_starts_with(word, "-") && text_equal(absolute(filter, word), filter->unit->source);
+    /* The source is named again at the end of the command, and another source is another unit. */
+    const TextVector *kept = &filter->kept;
+    if (text_starts_with(word, "-") ||
+        (kept->count && word_matches(kept->items[kept->count - 1], "-include --include -D -I")))
+        return false;
+    return word_matches(word, OTHER_INPUTS) ||
+           text_equal(absolute(filter, word), filter->unit->source);
 }
 
 /* Keeps or drops the flag that starts at word. Returns how many words it took. */
@@ -110,7 +120,7 @@ static uint32_t filter_flag(Filter *filter, Text word, Text next) {
         return 2;
     if (text_is(word, "-Xclang") && text_is(next, "-include-pch"))
         return 4;
-    if (word_matches(word, "-X* -mllvm --compiler-options") && !text_contains(word, "=")) {
+    if (word_matches(word, KEPT_WITH_VALUE) && !text_contains(word, "=")) {
         words_add(arena, &filter->kept, word);
         words_add(arena, &filter->kept, next);
         return 2;

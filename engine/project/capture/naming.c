@@ -20,9 +20,22 @@ Text target_of_object(Text object) {
 /* Of an absolute path; empty above the top. */
 static Text parent_of(Text path) { return text_slice(path, 0, text_find_last(path, '/')); }
 
+/* A database may lie among sources, as Bear leaves it wherever make was started. */
+static bool is_source_folder(const UnitVector *units, Text build) {
+    static const char *const marks[] = {"CMakeCache.txt", "meson-private", "config.status",
+                                        "build.ninja"};
+    for (size_t i = 0; i < COUNT_OF(marks); i++)
+        if (folder_holds(build.bytes, marks[i]))
+            return false;
+    for (uint32_t i = 0; i < units->count; i++)
+        if (path_is_within(units->items[i].source, build))
+            return true;
+    return false;
+}
+
 /* The folder that holds the sources, leaving out generated ones if there are others. */
 static Text common_folder(const UnitVector *units, Text build) {
-    Text common = {0};
+    Text common = is_source_folder(units, build) ? build : (Text){0};
     for (uint32_t i = 0; i < units->count; i++) {
         const Text source = units->items[i].source;
         if (path_is_within(source, build))
@@ -48,8 +61,9 @@ static Text guess_source_root(Arena *arena, const UnitVector *units, Text build)
     return common;
 }
 
-/* The build folder as the entries spell it, which may lead through a link. */
-static Text build_folder(Arena *arena, Text real, const UnitVector *units) {
+Text units_build_folder(const Staging *staging, const UnitVector *units) {
+    Arena *arena = staging->arena;
+    const Text real = path_folder(staging->project);
     for (Text folder = units->items[0].directory; folder.length; folder = parent_of(folder)) {
         const Text copy = arena_copy_text(arena, folder);
         if (text_equal(path_resolve(arena, copy.bytes), real))
@@ -61,7 +75,7 @@ static Text build_folder(Arena *arena, Text real, const UnitVector *units) {
 bool units_find_roots(Staging *staging, const UnitVector *units, Error *error) {
     Arena *arena = staging->arena;
     Manifest *manifest = &staging->result->manifest;
-    const Text build = build_folder(arena, path_folder(staging->project), units);
+    const Text build = units_build_folder(staging, units);
     const char *given = staging->options->source_root;
     Text source = given ? path_resolve(arena, given) : cmake_source_folder(arena, build);
     if (given && !source.bytes)
@@ -70,7 +84,8 @@ bool units_find_roots(Staging *staging, const UnitVector *units, Error *error) {
         source = arena_copy_text(arena, guess_source_root(arena, units, build));
     VECTOR_PUSH(arena, &manifest->roots, (ManifestRoot){.prefix = TEXT(""), .folder = source});
     /* Generated sources get a root of their own, unless the build folder holds all sources. */
-    if (!path_is_within(source, build))
+    const bool is_among_sources = path_is_within(build, source) && is_source_folder(units, build);
+    if (!path_is_within(source, build) && !is_among_sources)
         VECTOR_PUSH(arena, &manifest->roots,
                     (ManifestRoot){.prefix = TEXT("build/"), .folder = build});
     return true;
@@ -89,6 +104,17 @@ static Text name_by_object(Arena *arena, const Manifest *manifest, const Compila
     return path_join(arena, portable_path(arena, manifest, object), path_base_name(unit->source));
 }
 
+/* "Debug", where one CMake build has several configurations; else empty. */
+static Text configuration_of(const Compilation *unit) {
+    for (uint32_t i = 0; i < unit->arguments.count; i++) {
+        Text name = unit->arguments.items[i];
+        if (text_skip(&name, "-DCMAKE_INTDIR=\"") && text_ends_with(name, "\"") &&
+            path_stays_inside(text_slice(name, 0, name.length - 1)))
+            return text_slice(name, 0, name.length - 1);
+    }
+    return TEXT("");
+}
+
 void units_name(Arena *arena, const Manifest *manifest, UnitVector *units) {
     Interner plain = {0}, shared = {0}, taken = {0};
     for (uint32_t i = 0; i < units->count; i++) {
@@ -97,6 +123,7 @@ void units_name(Arena *arena, const Manifest *manifest, UnitVector *units) {
         if (!path_stays_inside(unit->target))
             unit->target = TEXT("");
         unit->module = path_join(arena, unit->target, portable_path(arena, manifest, unit->source));
+        unit->module = path_join(arena, configuration_of(unit), unit->module);
         const uint32_t first = interner_find(&plain, unit->module);
         if (first == TABLE_NONE)
             interner_add(arena, &plain, unit->module);

@@ -93,9 +93,9 @@ static bool expand(Arena *arena, Text folder, const TextVector *words, TextVecto
             continue;
         }
         /* CMake writes the map of a unit's C++ modules only while it builds. */
-        if (text_ends_with(name, ".modmap"))
-            continue;
         const Text path = path_join(arena, folder, name);
+        if (text_ends_with(name, ".modmap") && !file_exists(path.bytes))
+            continue;
         if (--*budget < 0)
             return error_in_file(error, path.bytes, "too many response files");
         Source source;

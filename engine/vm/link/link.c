@@ -1,6 +1,7 @@
 /* link.c: decides which units join a program, and gives every function and variable its address.
  *
  * A name means its own module's definition, then the only strong one, then the first weak one.
+ * Of libraries whose order is known, the first counts.
  * Weak variables and overridable functions are looked up like declarations, because all modules
  * must agree on them. Whatever no module defines is left to the library.
  *
@@ -59,9 +60,21 @@ static Rank rank_of(const LlvmGlobal *global, bool optional) {
 
 static bool is_strong(Rank rank) { return rank == RANK_STRONG || rank == RANK_OPTIONAL_STRONG; }
 
+/* Whether the compiler took it that no other definition can replace this one. */
+static bool is_bound_locally(const LlvmModule *module, const LlvmGlobal *global) {
+    const LlvmSpan qualifiers =
+        global->kind == LLVM_GLOBAL_FUNCTION
+            ? (LlvmSpan){global->span.start, global->name_span.start}
+            : (LlvmSpan){global->name_span.end, global->initializer_span.start};
+    const Text words =
+        llvm_text(module, (LlvmSpan){qualifiers.start, GREATER(qualifiers.start, qualifiers.end)});
+    return text_contains(words, " dso_local ") || text_contains(words, " hidden ") ||
+           text_contains(words, " protected ");
+}
+
 /* Of an external global: whether its unit uses it, whatever other units define. */
-static bool keeps_own_definition(const LlvmGlobal *global) {
-    if (!global->defined)
+static bool keeps_own_definition(const VmUnit *unit, const LlvmGlobal *global) {
+    if (!global->defined || (unit->shared && !is_bound_locally(unit->module, global)))
         return false;
     if (global->linkage == LLVM_LINKAGE_EXTERNAL)
         return true;
@@ -78,6 +91,7 @@ static External *external_of(const VmProgram *program, const LlvmGlobal *global)
 }
 
 static void rank_unit(VmProgram *program, uint32_t unit) {
+    const VmUnit *given = &program->units[unit].given;
     const LlvmModule *module = module_of(program, unit);
     for (uint32_t i = 0; i < module->global_count; i++) {
         const LlvmGlobal *global = &module->globals[i];
@@ -86,10 +100,11 @@ static void rank_unit(VmProgram *program, uint32_t unit) {
         const uint32_t known = program->names.texts.count;
         const uint32_t number = interner_add(program->arena, &program->names, global->name);
         External *external = &program->externals[number];
-        const Rank rank = rank_of(global, program->units[unit].given.optional);
+        const Rank rank = rank_of(global, given->optional || given->shared);
         if (number == known || rank > external->rank)
             *external = (External){.rank = rank, .unit = unit, .global = i, .rival = LLVM_NONE};
-        else if (rank == external->rank && is_strong(rank))
+        else if (rank == external->rank && is_strong(rank) &&
+                 !program->units[external->unit].given.ordered)
             external->rival = unit;
     }
 }
@@ -115,7 +130,7 @@ static Binding bind_global(VmProgram *program, uint32_t unit, uint32_t index) {
     const bool ambiguous = external->rival != LLVM_NONE;
     if (ambiguous && global->defined)
         return own;
-    if (keeps_own_definition(global)) {
+    if (keeps_own_definition(&program->units[unit].given, global)) {
         if (external->unit == unit)
             external->mentioned = true;
         return own;
