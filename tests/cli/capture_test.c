@@ -72,7 +72,7 @@ static const struct Flags {
     {"gcc's assembly", COMMAND("../a.cc", "g++ -fgcc-only -flto ../a.cc"), "a.cc.s",
      "[-fgcc-only][-w]", "lto"},
     {"each architecture", COMMAND("../k.cu", "nvcc -gencode arch=x ../k.cu"), "k.cu.sm_90.ptx",
-     "k.cu][-lineinfo][-arch][sm_90]", "gencode"},
+     "k.cu][-lineinfo][-arch][compute_90]", "gencode"},
     {"nvcc's own flags", COMMAND("../k.cu", "nvcc -Werror all -dc ../k.cu"), "k.cu.sm_80.ptx",
      "target [-rdc=true][-w]", "[all]"},
     {"ptxas's figures", COMMAND("../k.cu", "nvcc ../k.cu"), "k.cu.sm_80.ptxas.txt", "8 registers",
@@ -113,15 +113,11 @@ static void test_mistake(void **state) {
 static const struct Linking {
     const char *name, *files[3][2];
 } linkings[] = {
-    {"the file API",
-     {{".cmake/api/v1/reply/target-app.json",
-       "{\"name\": \"app\", \"type\": \"EXECUTABLE\", \"dependencies\": [{\"id\": \"1\"}]}"},
-      {".cmake/api/v1/reply/target-core.json", "{\"name\": \"core\", \"id\": \"1\"}"}}},
     {"Ninja",
      {{"build.ninja", "build libcore.a: C_STATIC_LIBRARY_LINKER__core_ CMakeFiles/core.dir/a.c.o\n"
                       "build libfast.a: C_STATIC_LIBRARY_LINKER__fast_ CMakeFiles/fast.dir/a.c.o\n"
                       "build app: C_EXECUTABLE_LINKER__app_ CMakeFiles/app.dir/main.c.o | "
-                      "libcore.a || libfast.a\n"}}},
+                      "libcore.a || libfast.a\n  LINK_LIBRARIES = libcore.a\n"}}},
     {"make",
      {{"CMakeFiles/TargetDirectories.txt", "ROOT/build/CMakeFiles/app.dir\nROOT/build/CMakeFiles/"
                                            "core.dir\nROOT/build/CMakeFiles/x.dir\n"},

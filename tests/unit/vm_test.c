@@ -69,7 +69,7 @@ typedef struct {
 static Run run_once(VmProgram *program, const VmFunction *function, bool profiled,
                     Watcher *watcher) {
     const VmObserver observer = {watcher,  on_watch,     on_enter,  on_leave,
-                                 on_block, on_statement, on_access, on_alarm};
+                                 on_block, on_statement, on_access, .alarm = on_alarm};
     const bool is_main = text_is(function->name.symbol, "main");
     const VmOptions options = {is_main ? vm_case_limits : small_limits, &TEXT("main"), 1,
                                .profile = profiled, .observer = &observer};

@@ -5,8 +5,8 @@
 #include "engine/project/capture/staging.h"
 #include "engine/project/capture/words.h"
 
-#define SOURCE_NAMES                                                                               \
-    "*.c *.cc *.cp *.cpp *.cxx *.c++ *.C *.CPP *.cu *.i *.ii *.cppm *.ccm *.cxxm *.c++m *.ixx"
+#define MODULE_NAMES "*.cppm *.ccm *.cxxm *.c++m *.ixx"
+#define SOURCE_NAMES "*.c *.cc *.cp *.cpp *.cxx *.c++ *.C *.CPP *.cu *.i *.ii " MODULE_NAMES
 #define HEADER_NAMES "*.h *.hh *.hpp *.hxx *.cuh"
 
 typedef enum { COMPILER_CLANG, COMPILER_GCC, COMPILER_NVCC } CompilerKind;

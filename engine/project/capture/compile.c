@@ -96,6 +96,12 @@ static TextVector clang_command(UnitJob *job, const TextVector *flags, Text leve
         job_map_roots(job, "", &words);
         job_ask_for_dependencies(job, &words);
     }
+    /* Or clang would replace the compiled interface that the build has made. */
+    const bool is_interface =
+        word_matches(job->unit->source, MODULE_NAMES) || words_contain(flags, TEXT("c++-module"));
+    if (is_interface && !job->build_flags)
+        words_add(arena, &words,
+                  arena_format(arena, "-fmodule-output=%s", job_path(job, level, "pcm").bytes));
     const Text remarks = job_path(job, level, "opt.yaml");
     words_add(arena, &words,
               arena_format(arena, "-foptimization-record-file=%.*s", TEXT_FORMAT(remarks)));

@@ -14,8 +14,8 @@
 #include "engine/run/record/snapshot.h"
 #include "engine/run/record/trimming.h"
 
-/* Trimming may leave little of a case, so a snapshot may hold this many times its limit. */
-enum { UNTRIMMED_FACTOR = 16 };
+/* Trimming may leave little of a case, so a snapshot may hold this much whatever its limit. */
+enum { UNTRIMMED_BYTES = 64 << 20 };
 
 /* A chosen call that the second run has copied. */
 typedef struct {
@@ -110,12 +110,12 @@ static void take_main(Recorder *recorder) {
 
 static void take_call(Recorder *recorder, Vm *vm, const VmFunction *function,
                       const ChosenCall *call) {
-    const SnapshotRequest request = {
-        .program = recorder->program,
-        .entry = function,
-        .functions = &call->functions,
-        .most_bytes = LESSER(recorder->options->most_bytes, CASE_BYTES_LIMIT) * UNTRIMMED_FACTOR,
-        .patterns = &recorder->patterns};
+    const SnapshotRequest request = {.program = recorder->program,
+                                     .entry = function,
+                                     .functions = &call->functions,
+                                     .most_bytes =
+                                         GREATER(recorder->options->most_bytes, UNTRIMMED_BYTES),
+                                     .patterns = &recorder->patterns};
     const LlvmModule *module = function->module;
     Taken taken = {.function = function, .call = call};
     if (module->types[module->globals[function->body->global].type].variadic)

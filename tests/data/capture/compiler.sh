@@ -47,7 +47,7 @@ case "$tool $*" in
 cargo*--lib*) cargo_build libraries ;;
 cargo*) cargo_build programs ;;
 nvdisasm*) echo sass ;;
-nvcc*--dryrun) echo '#$ cicc -arch compute_90 x; ptxas -arch=sm_80 x' >&2 ;;
+nvcc*--dryrun) echo '#$ cicc -arch compute_90 x; cicc -arch compute_75 x; ptxas -arch=sm_80 x' >&2 ;;
 nvcc*-cubin*) printf 'Used 8 registers\nCompile time = 1 ms\n' >&2 ;;
 clang*-fgcc-only*) echo "clang: error: unknown argument: '-fgcc-only'" >&2 && exit 1 ;;
 *broken.c*) echo "broken.c:1:2: error: expected '-O2'" >&2 && exit 1 ;;

@@ -1,0 +1,3 @@
+#include "first.h"
+
+int answer(void) { return FIRST; }

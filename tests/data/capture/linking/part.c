@@ -1,0 +1,1 @@
+int scale(int number) { return 3 * number; }
