@@ -163,11 +163,11 @@ static bool may_define(const LlvmModule *module, Text name) {
     return false;
 }
 
-/* A case needs its function, as a caller would. */
+/* The start of a program needs main, and a case its function, as a caller would. */
 static void require_members_for(Gathering *gathering, Text function) {
     for (uint32_t i = 0; function.length && i < gathering->units.count; i++) {
         VmUnit *unit = &gathering->units.items[i];
-        if (unit->optional && unit->ordered && may_define(unit->module, function)) {
+        if ((!unit->optional || unit->ordered) && may_define(unit->module, function)) {
             unit->optional = false;
             return;
         }
@@ -401,6 +401,7 @@ static bool gather_with_old_tests(Gathering *gathering) {
         if (module && module != gathering->request->home && !is_test_module(module))
             add_linked(gathering, module, manifest_linking(executable, i));
     }
+    require_members_for(gathering, TEXT("main"));
     return true;
 }
 
@@ -421,6 +422,8 @@ static bool gather(Gathering *gathering) {
     for (uint32_t i = 0; i < request->named_count; i++)
         add_unit(gathering, request->named[i], false);
     const bool is_executable = add_executable(gathering);
+    if (is_executable)
+        require_members_for(gathering, TEXT("main"));
     Interner functions = {0};
     for (uint32_t i = 0; cases && i < cases->cases.count; i++) {
         const Text function = cases->cases.items[i].function;

@@ -40,11 +40,11 @@ link_adds() {
 }
 
 only_changes_compile() {
-    "$IRLENS" capture 'the build' --out ir | grep '8 modules in ir; 8 unchanged' &&
-        sed -i 's/FIRST 1/FIRST 5/' first.h && "$IRLENS" capture 'the build' --out ir | grep '; 7 unchanged' &&
+    "$IRLENS" capture 'the build' --out ir | grep '10 modules in ir; 10 unchanged' &&
+        sed -i 's/FIRST 1/FIRST 5/' first.h && "$IRLENS" capture 'the build' --out ir | grep '; 9 unchanged' &&
         "$IRLENS" exec ir/app/main.c.ll | grep -x 'answer 5' &&
-        echo '; edited' >>ir/app/main.c.ll && "$IRLENS" capture 'the build' --out ir | grep '; 7 unchanged' &&
-        "$IRLENS" capture 'the build' --out ir --stage O0 | grep -x 'captured 8 modules in ir'
+        echo '; edited' >>ir/app/main.c.ll && "$IRLENS" capture 'the build' --out ir | grep '; 9 unchanged' &&
+        "$IRLENS" capture 'the build' --out ir --stage O0 | grep -x 'captured 10 modules in ir'
 }
 
 one_target() {
@@ -58,6 +58,7 @@ missing_entry_is_named() {
         "$IRLENS" capture 'the build' --out ir | grep 'passed over build/CMakeFiles/app.dir/main.c.o'
 }
 
+check "main may be in an archive" "$IRLENS" exec ir/started/part.c.ll
 check "a case reaches a member that the program does not need" case_reaches_an_unused_member
 check "--link adds to the executable" link_adds
 check "only what changed is compiled again" only_changes_compile

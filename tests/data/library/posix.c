@@ -146,7 +146,14 @@ static void own_buffer(void) {
     NUMBER(ftell(file));
     rewind(file);
     STRING(fgets(text, sizeof text, file));
-    fclose(file);
+    rewind(file);
+    ungetc(getc(file), file);
+    NUMBER(*file->_IO_read_ptr++);
+    NUMBER(getc(file));
+    fseek(file, 0, SEEK_END);
+    fputc('x', file);
+    close(fileno(file));
+    FAILURE(fflush(file));
     for (int i = 0; i < 5000; i++)
         putc_unlocked(i % 50 == 49 ? '\n' : 'a' + i % 7, stdout);
 }

@@ -1,11 +1,16 @@
 /* stdio.c: streams. A FILE has glibc's layout where its inline functions look: its flags are real,
- * it has nothing to read, which sends them to __uflow, and write_window.c sees to their writing. */
+ * it has at most one byte to read, which sends them to __uflow, and write_window.c sees to their
+ * writing. */
 #include <errno.h>
 #include <stdio.h>
 
 #include "engine/vm/library/c/files.h"
 
 enum { FILE_SIZE = 216, SEEN_END = 0x10, SEEN_ERROR = 0x20 };
+/* A flag: glibc's buffer would hold output, so that flushing can fail. */
+enum { UNFLUSHED = 0x800 };
+/* The fields through which inline code reads the byte that was put back last. */
+enum { READ_POINTER = 8, READ_END = 16, SHORT_BUFFER = 131 };
 /* A stream into memory is a file without a name, and these fields say where flushing copies it: to
  * a buffer with a capacity, or to a growing one whose address and length the guest is told. */
 enum {
@@ -49,7 +54,13 @@ Descriptor *stream_descriptor(Vm *vm, VmAddress stream) {
     const int32_t number = number_of(vm, stream);
     if (vm_stopped(vm))
         return NULL;
-    return descriptor_find(vm, number);
+    Descriptor *descriptor = descriptor_find(vm, number);
+    const VmAddress next = load_word(vm, stream + READ_POINTER);
+    if (descriptor && next < load_word(vm, stream + READ_END)) {
+        descriptor_unget(descriptor, (uint8_t)memory_load(vm, next, 1));
+        store_word(vm, stream + READ_END, next);
+    }
+    return descriptor;
 }
 
 static void change_flags(Vm *vm, VmAddress stream, uint64_t cleared, uint64_t set) {
@@ -60,7 +71,9 @@ void stream_note_end(Vm *vm, VmAddress stream) { change_flags(vm, stream, 0, SEE
 
 bool stream_write(Vm *vm, VmAddress stream, Text bytes) {
     Descriptor *descriptor = stream_descriptor(vm, stream);
-    if (descriptor && descriptor_write(vm, descriptor, bytes))
+    const bool is_buffered = !(memory_load(vm, stream, 4) & FILE_UNBUFFERED);
+    change_flags(vm, stream, 0, is_buffered ? UNFLUSHED : 0);
+    if (descriptor ? descriptor_write(vm, descriptor, bytes) : is_buffered)
         return true;
     change_flags(vm, stream, 0, SEEN_ERROR);
     return false;
@@ -198,8 +211,11 @@ static uint64_t c_fflush(Call *call) {
     const VmAddress stream = call->words[0];
     Descriptor *descriptor =
         stream ? stream_descriptor(vm, stream) : descriptor_find(vm, VM_STDOUT);
+    const bool has_failed = !descriptor && stream && memory_load(vm, stream, 4) & UNFLUSHED;
+    if (stream)
+        change_flags(vm, stream, UNFLUSHED, has_failed ? SEEN_ERROR : 0);
     if (!descriptor)
-        return 0;
+        return has_failed ? GUEST_FAILURE : 0;
     stream_buffer_flush(vm, &descriptor->buffer);
     VmAddress buffer = stream ? load_word(vm, stream + MEMORY_BUFFER) : 0;
     if (!buffer)
@@ -304,8 +320,12 @@ static uint64_t c_ungetc(Call *call) {
     Descriptor *descriptor = stream_descriptor(call->vm, call->words[1]);
     if ((int32_t)call->words[0] == EOF || !descriptor)
         return GUEST_FAILURE;
-    if (!descriptor_unget(descriptor, (uint8_t)call->words[0]))
+    if (descriptor->ungotten_count == UNGET_LIMIT)
         return GUEST_FAILURE;
+    const VmAddress kept = call->words[1] + SHORT_BUFFER;
+    memory_store(call->vm, kept, 1, call->words[0]);
+    store_word(call->vm, call->words[1] + READ_POINTER, kept);
+    store_word(call->vm, call->words[1] + READ_END, kept + 1);
     change_flags(call->vm, call->words[1], SEEN_END, 0);
     return (uint8_t)call->words[0];
 }

@@ -20,6 +20,14 @@ static uint64_t locale_construct(Call *call) {
     return call->words[0];
 }
 
+static uint64_t locale_by_name(Call *call) {
+    const Text name = guest_string(call->vm, call->words[1]);
+    if (name.length && !text_is(name, "C") && !text_is(name, "POSIX"))
+        return cxx_throw_error(call->vm, "runtime_error",
+                               "locale::facet::_S_create_c_locale name not valid");
+    return locale_construct(call);
+}
+
 static uint64_t get_classic(Call *call) {
     return host_symbol_address(call->vm, "__classic locale");
 }
@@ -104,6 +112,9 @@ static uint64_t put_time(Call *call) {
 const LibraryRow cxx_locale_rows[] = {
     {"locale::locale()|locale::locale(locale&)|locale::operator=|ios::imbue", locale_construct},
     {"facet::_M_widen_init|locale::~locale", return_first_argument},
+    {"locale::locale(char*)", locale_by_name},
+    {"locale::global", locale_construct},
+    {"locale::operator==", return_variant, true},
     {"locale::classic", get_classic},
     {"__classic locale", locale_construct, .size = 8},
     {"__shared locale", fill_shared, .size = SHARED_SIZE},

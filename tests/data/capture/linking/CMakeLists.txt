@@ -12,3 +12,8 @@ add_library(plugin MODULE hook.c)
 add_executable(app main.c $<TARGET_OBJECTS:parts>)
 target_link_libraries(app first second -Wl,--whole-archive hooks -Wl,--no-whole-archive core)
 add_dependencies(app plugin)
+
+# As with a test framework's, its main is in an archive.
+add_library(start STATIC main.c)
+add_executable(started part.c)
+target_link_libraries(started start first core)
