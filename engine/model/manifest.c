@@ -72,7 +72,7 @@ static const char linking_letters[] = "oas";
 
 static void read_linkings(Arena *arena, Text letters, HandleVector *linkings) {
     for (size_t i = 0; i < letters.length; i++) {
-        const char *found = memchr(linking_letters, letters.bytes[i], strlen(linking_letters));
+        const char *found = memchr(linking_letters, letters.bytes[i], sizeof linking_letters - 1);
         VECTOR_PUSH(arena, linkings, found ? (uint32_t)(found - linking_letters) : LINKED_WHOLE);
     }
 }

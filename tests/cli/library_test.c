@@ -5,8 +5,8 @@
 
 static const struct Program {
     const char *name;
-} programs[] = {{"text"},       {"files"},   {"system"}, {"language"},
-                {"containers"}, {"streams"}, {"rust"}, {"posix"}, {"floats"}};
+} programs[] = {{"text"},    {"files"}, {"system"}, {"language"}, {"containers"},
+                {"streams"}, {"rust"},  {"posix"},  {"floats"}};
 
 static void test_program(void **state) {
     const char *name = ((const struct Program *)*state)->name, *folder = test_folder();

@@ -138,7 +138,8 @@ class Call:
             for lane in range(count):
                 self.show(lane_type, self.add(f"extractelement {type} {value}, i32 {lane}"))
         elif type in FLOATS:
-            integer = {"half": "i16", "float": "i32", "double": "i64", "x86_fp80": "i80"}.get(type, "i128")
+            widths = {"half": "i16", "float": "i32", "double": "i64", "x86_fp80": "i80"}
+            integer = widths.get(type, "i128")
             is_nan = self.add(f"fcmp uno {type} {value}, {value}")
             bits = self.add(f"bitcast {type} {value} to {integer}")
             self.show(integer, self.add(f"select i1 {is_nan}, {integer} -1, {integer} {bits}"))
@@ -163,8 +164,8 @@ def add_call(module: list[str], row: str) -> str:
         call.show(result, call.add(instruction))
     number = len(module)
     module.append(f'@name{number} = constant [{len(name) + 1} x i8] c"{name}\\00"')
-    module.append("\n".join([f"define void @f{number}() #0 {{", f"  call void @start(ptr @name{number})",
-                             *call.lines, "  ret void\n}"]))
+    head = [f"define void @f{number}() #0 {{", f"  call void @start(ptr @name{number})"]
+    module.append("\n".join([*head, *call.lines, "  ret void\n}"]))
     return f"  call void @f{number}()"
 
 

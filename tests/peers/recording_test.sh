@@ -63,7 +63,7 @@ failure_is_saved_only_if_told() {
 }
 
 case_names_a_folder() {
-    mv given files/given && echo '{"cases": [{"name": "c", "argv": ["copy"], "env": {"NAME": "other.txt"},
+    mv given files/given && printf '%s\n' '{"cases": [{"name": "c", "argv": ["copy"], "env": {"NAME": "other.txt"},
         "files": {"data": "given"}, "expect": {"stdout": "unread\n"}}]}' >files/copy.inputs.json &&
         "$IRLENS" run files --db folder.db --commit one --check --only changed && rm -r files/given &&
         "$IRLENS" trace --db folder.db --commit one --case c --json | grep main

@@ -28,5 +28,6 @@ for ((seed = 1, left = ${CSMITH_COUNT:-6}; left > 0; seed++)); do
     for level in -O0 -O3; do
         check "Csmith $seed $level" prints native random.c -I/usr/include/csmith $level
     done
+    check "Csmith $seed for Haswell" prints native random.c -I/usr/include/csmith -O3 -march=haswell
     left=$((left - 1))
 done
