@@ -107,7 +107,8 @@ virtual_architecture() {
 
 cuda_by_clang() {
     local cuda
-    cuda=$(dirname "$(dirname "$(realpath "$(command -v nvcc)")")")
+    # The nvcc in PATH may be a script outside the toolkit.
+    cuda=$(nvcc --dryrun -E -x cu /dev/null 2>&1 | sed -n 's/^#\$ TOP=//p')
     enter cuda && write_kernel && database k.cu "clang++-22 --cuda-path=$cuda --offload-arch=sm_80,sm_90 -O2 -c k.cu" &&
         "$IRLENS" capture . --out ir && grep -w 900 ir/k.cu.sm_90.{ll,ptx} && grep registers ir/k.cu.sm_80.ptxas.txt &&
         grep device_stub ir/k.cu.ll && "$IRLENS" run ir --check

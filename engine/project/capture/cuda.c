@@ -180,8 +180,12 @@ bool job_compile_device_code(UnitJob *job, TextVector *flags, Error *error) {
     TextVector words = own_command(job, flags), plan = {0}, architectures = {0}, rest = {0};
     WORDS_ADD(arena, &words, "-c", "-###");
     ProcessResult result;
-    if (!job_run(job, &words, &result))
+    if (!job_run(job, &words, &result)) {
+        /* The plan's commands follow the errors, each after a blank and in quotes. */
+        const size_t plan_start = text_find(job->failure, "\n \"");
+        job->failure = arena_copy_text(arena, text_slice(job->failure, 0, plan_start));
         return true;
+    }
     words_split(arena, result.messages, &plan);
     for (uint32_t i = 1; i < plan.count; i++)
         if (text_is(plan.items[i - 1], "-target-cpu") && text_starts_with(plan.items[i], "sm_"))
