@@ -48,7 +48,6 @@ static bool add_entry(Arena *arena, Unit *unit, uint32_t item, const CleanupOpti
     return true;
 }
 
-/* Fails unless a function is among them. */
 static bool collect_entries(const Arguments *arguments, Unit *unit, const CleanupOptions *options,
                             EntryVector *entries, Error *error) {
     const char *path = arguments->operands[0];
@@ -62,11 +61,9 @@ static bool collect_entries(const Arguments *arguments, Unit *unit, const Cleanu
         if (!add_entry(arguments->arena, unit, i, options, entries, error))
             return false;
     }
-    if (has_function)
-        return true;
-    if (name)
+    if (name && !has_function)
         return error_in_file(error, path, "no function named %s was found", name);
-    return error_in_file(error, path, "no function was found");
+    return true;
 }
 
 static int run_clean(const Arguments *arguments) {

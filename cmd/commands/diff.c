@@ -153,8 +153,12 @@ static bool warn_of_files(const Request *request) {
     bool readable = true;
     for (int side = 0; side < SIDE_COUNT; side++) {
         const Snapshot *snapshot = &request->snapshots[side];
+        for (uint32_t i = 0; i < snapshot->problems.count; i++)
+            print_warning("%.*s", TEXT_FORMAT(snapshot->problems.items[i].message));
         for (uint32_t i = 0; i < snapshot->file_count; i++) {
             const FileSummary *file = &snapshot->files[i];
+            if (file->note.length)
+                print_warning("%.*s: %.*s", TEXT_FORMAT(file->path), TEXT_FORMAT(file->note));
             if (file->problem.length) {
                 print_message("%.*s", TEXT_FORMAT(file->problem));
                 readable = false;
@@ -363,11 +367,6 @@ static int run_diff(const Arguments *arguments) {
         return EXIT_BAD_INPUT;
     if (!readable)
         return print_result(&out, EXIT_BAD_INPUT);
-    if (comparison.pairs.count == 0) {
-        print_message("no function was found in %s or %s", request.paths[SIDE_BEFORE],
-                      request.paths[SIDE_AFTER]);
-        return print_result(&out, EXIT_BAD_INPUT);
-    }
     return print_result(&out, comparison_is_quiet(&comparison) ? EXIT_FINE : EXIT_FOUND);
 }
 

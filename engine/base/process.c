@@ -362,3 +362,13 @@ bool process_watch(Arena *arena, const ProcessRequest *request, const ProcessWat
     }
     return true;
 }
+
+const char *process_find_llvm_tool(Arena *arena, const char *name) {
+    enum { NEWEST_TRIED = 40, OLDEST_TRIED = 14 };
+    for (int version = NEWEST_TRIED; version >= OLDEST_TRIED; version--) {
+        const char *path = process_find(arena, arena_format(arena, "%s-%d", name, version).bytes);
+        if (path)
+            return path;
+    }
+    return process_find(arena, name);
+}

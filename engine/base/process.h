@@ -49,3 +49,5 @@ bool process_watch(Arena *arena, const ProcessRequest *request, const ProcessWat
 
 /* The path of an executable in PATH, or NULL. */
 const char *process_find(Arena *arena, const char *name);
+/* The same for one of LLVM's tools, which distributions install as NAME-N: the newest. */
+const char *process_find_llvm_tool(Arena *arena, const char *name);

@@ -1,6 +1,7 @@
 /* comparison.c: pairs modules and runs by name, has their items paired, and gives each a status. */
 #include "engine/compare/comparison.h"
 
+#include "engine/compare/instances.h"
 #include "engine/compare/module_origins.h"
 #include "engine/compare/module_renames.h"
 #include "engine/compare/run_pairing.h"
@@ -18,6 +19,7 @@ typedef struct {
     VECTOR(NamedFile) files;
     CandidateList candidates[2];
     VECTOR(ModuleItems) module_items; /* parallel to the comparison's modules */
+    VECTOR(ItemPair) module_flags;    /* likewise */
 } Maker;
 
 static void maker_release(Maker *maker) { arena_release(&maker->scratch); }
@@ -60,14 +62,20 @@ static void add_file(Maker *maker, const NamedFile *named, ModulePair *module) {
         *first = file;
     module->module = file->module;
     module->stage = file->stage.name;
-    module->has_items[named->side] |= file->item_count > 0;
     module->has_problem[named->side] |= file->problem.length > 0;
     module->unreadable |= file->problem.length > 0;
     ModuleItems *items = &maker->module_items.items[maker->module_items.count - 1];
     items->on_side[named->side] = true;
-    items->count[named->side] += file->item_count;
     module->no_functions &= !module->unreadable;
     for (uint32_t i = 0; i < file->item_count; i++) {
+        if (text_is(file->items[i].symbol, MODULE_FLAGS_ITEM)) {
+            ItemPair *flags = &maker->module_flags.items[maker->module_flags.count - 1];
+            *(named->side == SIDE_BEFORE ? &flags->before : &flags->after) =
+                (ItemRef){file, &file->items[i]};
+            continue;
+        }
+        module->has_items[named->side] = true;
+        items->count[named->side]++;
         module->no_functions &= file->items[i].kind != ITEM_FUNCTION;
         const Candidate candidate = {.ref = {file, &file->items[i]},
                                      .module = maker->comparison->modules.count - 1,
@@ -88,6 +96,8 @@ static void pair_modules(Maker *maker) {
                                        .first = {maker->candidates[SIDE_BEFORE].count,
                                                  maker->candidates[SIDE_AFTER].count}};
             VECTOR_PUSH(&maker->scratch, &maker->module_items, items);
+            VECTOR_PUSH(&maker->scratch, &maker->module_flags,
+                        (ItemPair){.module = comparison->modules.count});
             VECTOR_PUSH(maker->arena, &comparison->modules, (ModulePair){.no_functions = true});
         }
         add_file(maker, named, &comparison->modules.items[comparison->modules.count - 1]);
@@ -104,6 +114,7 @@ static void follow_renames(Maker *maker) {
             continue;
         modules[i].renamed_to = &modules[renames[i]];
         modules[renames[i]].renamed_from = &modules[i];
+        maker->module_flags.items[renames[i]].before = maker->module_flags.items[i].before;
         const ModuleItems *items = &maker->module_items.items[i];
         for (uint32_t item = 0; item < items->count[SIDE_BEFORE]; item++)
             maker->candidates[SIDE_BEFORE].items[items->first[SIDE_BEFORE] + item].module =
@@ -174,38 +185,13 @@ static bool add_pair(Arena *arena, Comparison *comparison, ItemPair pair, Error 
     return true;
 }
 
-/* Listings name all instances of a generic alike, so no hash tells that a call went over to
- * another instance, with other code. The symbol may even stay, if two lambdas changed places. */
-static bool calls_other_instance(const Comparison *comparison, const ItemPair *pair,
-                                 uint32_t callee) {
-    const ItemSummary *before = pair->before.item, *after = pair->after.item;
-    if (!before || !after || before->callee_count != after->callee_count)
-        return false;
-    const ItemPair *was_called =
-        comparison_resolve(comparison, SIDE_BEFORE, pair->before, before->callees[callee]);
-    const ItemPair *is_called =
-        comparison_resolve(comparison, SIDE_AFTER, pair->after, after->callees[callee]);
-    if (!was_called || !is_called || was_called == is_called)
-        return false;
-    if (!text_equal(was_called->before.item->key, is_called->after.item->key))
-        return false;
-    return was_called->reach[SIDE_BEFORE] != is_called->reach[SIDE_AFTER];
-}
-
-static bool calls_any_other_instance(const Comparison *comparison, const ItemPair *pair) {
-    for (uint32_t callee = 0; callee < pair->after.item->callee_count; callee++)
-        if (calls_other_instance(comparison, pair, callee))
-            return true;
-    return false;
-}
-
 static void count_statuses(Comparison *comparison) {
     if (!comparison->before)
         return;
     for (uint32_t i = 0; i < comparison->pairs.count; i++) {
         ItemPair *pair = &comparison->pairs.items[i];
         ModulePair *module = &comparison->modules.items[pair->module];
-        if (!status_changes_code(pair->status) && calls_any_other_instance(comparison, pair))
+        if (!status_changes_code(pair->status) && pair_names_other_instance(comparison, pair))
             pair->status = STATUS_CHANGED;
         if (pair->status == STATUS_ADDED && module->unreadable)
             continue;
@@ -238,6 +224,23 @@ static ItemPair pair_of(const Maker *maker, const Candidate *after) {
     return pair;
 }
 
+/* Nearly every module has flags, so they are listed only where they differ between two sides. */
+static bool add_module_flags(Maker *maker, ModulePair *module, ItemPair flags, Error *error) {
+    const bool has_both_sides = module->after && (module->before || module->renamed_from);
+    if (!has_both_sides || module->unreadable || !pair_item(&flags).item)
+        return true;
+    if (flags.before.item && flags.after.item &&
+        status_of_hashes(&flags.before.item->hashes, &flags.after.item->hashes) == STATUS_SAME)
+        return true;
+    flags.status = flags.before.item ? STATUS_REMOVED : STATUS_ADDED;
+    Comparison *comparison = maker->comparison;
+    if (!add_pair(maker->arena, comparison, flags, error))
+        return false;
+    module->flags_changed =
+        comparison->pairs.items[comparison->pairs.count - 1].status == STATUS_CHANGED;
+    return true;
+}
+
 static bool list_pairs(Maker *maker, Error *error) {
     Comparison *comparison = maker->comparison;
     const CandidateList *before = &maker->candidates[SIDE_BEFORE];
@@ -262,6 +265,8 @@ static bool list_pairs(Maker *maker, Error *error) {
             if (!add_pair(maker->arena, comparison, removed, error))
                 return false;
         }
+        if (!add_module_flags(maker, module, maker->module_flags.items[index], error))
+            return false;
     }
     return true;
 }
@@ -348,20 +353,6 @@ const ItemPair *comparison_resolve(const Comparison *comparison, Side side, Item
     return pair_at(comparison, &comparison->exported[side], name);
 }
 
-/* Has a symbol compared and shown as the file spells it. */
-static void spell_out_symbol(Arena *arena, Listing *listing, Text symbol, Side side) {
-    Word *words = ARENA_ARRAY(arena, Word, listing->word_count);
-    for (uint32_t i = 0; i < listing->word_count; i++) {
-        words[i] = listing->words[i];
-        if (!text_equal(words[i].symbol, symbol))
-            continue;
-        words[i].identity = hash_of(symbol, side);
-        if (words[i].original.length)
-            words[i].text = words[i].original;
-    }
-    listing->words = words;
-}
-
 bool comparison_diff(const Comparison *comparison, Arena *arena, const ItemPair *pair,
                      ListingDiff *diff, Error *error) {
     Listing before = {0}, after = {0};
@@ -371,12 +362,7 @@ bool comparison_diff(const Comparison *comparison, Arena *arena, const ItemPair 
     if (pair->after.item &&
         !load_masked(comparison, comparison->after, arena, pair->after, &after, error))
         return false;
-    for (uint32_t i = 0; i < pair_item(pair).item->callee_count; i++) {
-        if (!calls_other_instance(comparison, pair, i))
-            continue;
-        spell_out_symbol(arena, &before, pair->before.item->callees[i], SIDE_BEFORE);
-        spell_out_symbol(arena, &after, pair->after.item->callees[i], SIDE_AFTER);
-    }
+    pair_spell_out_instances(comparison, arena, pair, &before, &after);
     listing_diff(arena, &before, &after, diff);
     return true;
 }
@@ -385,12 +371,7 @@ bool comparison_is_quiet(const Comparison *comparison) {
     for (Status status = STATUS_FACTS; status < STATUS_COUNT; status++)
         if (comparison->functions[status] || comparison->globals[status])
             return false;
-    /* A module that holds only data was compared; one in which nothing was found was not. */
-    for (uint32_t i = 0; i < comparison->modules.count; i++)
-        if (comparison->modules.items[i].no_functions && !comparison->modules.items[i].pair_count)
-            return false;
-    return comparison->unreadable_count == 0 &&
-           comparison->no_functions_count < comparison->modules.count;
+    return comparison->unreadable_count == 0;
 }
 
 void comparison_describe_counts(const uint32_t counts[STATUS_COUNT], Buffer *out) {

@@ -11,7 +11,7 @@ typedef struct {
     uint32_t module;       /* index into the comparison's modules */
     bool renamed;          /* its name differs by more than hashes and counters */
     bool relocated;        /* it is in another module now */
-    uint64_t reach[2];     /* by side: a hash of the code, with all that it calls in its module */
+    uint64_t reach[2];     /* by side: a hash of the code, with all that it names in its module */
 } ItemPair;
 
 /* Whether the sources and headers that a module was compiled from have changed. */
@@ -35,6 +35,7 @@ typedef struct ModulePair {
     bool no_functions;                 /* it was read, and on neither side was a function found */
     const struct ModulePair *renamed_to,
         *renamed_from;               /* for one that is on one side only; or NULL */
+    bool flags_changed;              /* its MODULE_FLAGS_ITEM is among the changed globals */
     bool toolchain_changed;          /* its compiler, target, CPU or flags of code generation did */
     ModuleSources sources;           /* looked into only if the toolchain of some module changed */
     uint32_t first_pair, pair_count; /* its items, those that moved here included */

@@ -247,8 +247,8 @@ bool module_origins_compare(Arena *arena, Comparison *comparison, Error *error) 
             continue;
         if (!compare_sources(&origins, module, error))
             return false;
-        comparison->edited_data_count +=
-            module->globals[STATUS_CHANGED] && module->sources.state != SOURCES_SAME;
+        comparison->edited_data_count += module->globals[STATUS_CHANGED] > module->flags_changed &&
+                                         module->sources.state != SOURCES_SAME;
     }
     return true;
 }

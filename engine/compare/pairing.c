@@ -188,15 +188,15 @@ static void measure_reach(CandidateList *side) {
     }
     for (uint32_t i = 0; i < side->count; i++) {
         const ItemSummary *item = side->items[i].ref.item;
-        for (uint32_t j = 0; j < item->callee_count; j++)
-            VECTOR_PUSH(
-                &arena, &callees,
-                handle_map_get(&by_symbol, hash_of(item->callees[j], side->items[i].module)));
+        for (uint32_t j = 0; j < item_reference_count(item); j++) {
+            const uint64_t key = hash_of(item_reference(item, j), side->items[i].module);
+            VECTOR_PUSH(&arena, &callees, handle_map_get(&by_symbol, key));
+        }
     }
     for (unsigned depth = 0; depth < DEEPEST_REACH; depth++) {
         for (uint32_t i = 0, next = 0; i < side->count; i++) {
             deeper[i] = side->items[i].reach;
-            for (uint32_t j = 0; j < side->items[i].ref.item->callee_count; j++) {
+            for (uint32_t j = 0; j < item_reference_count(side->items[i].ref.item); j++) {
                 const uint32_t callee = callees.items[next++];
                 if (callee != TABLE_NONE)
                     deeper[i] =

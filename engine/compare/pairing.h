@@ -11,7 +11,7 @@ typedef struct {
     uint32_t module;  /* equal on both sides for files that are compared with each other */
     uint64_t stage;   /* a hash; an item moves only between modules of one stage */
     uint32_t partner; /* an index into the other side, or UNPAIRED */
-    uint64_t reach;   /* a hash of its code and of all that it calls in its module */
+    uint64_t reach;   /* a hash of its code and of all that it names in its module */
 } Candidate;
 
 typedef VECTOR(Candidate) CandidateList;

@@ -37,6 +37,13 @@ static const FormatReader *choose_reader(const Source *source) {
     return best;
 }
 
+static bool defines_anything(const Unit *unit) {
+    for (uint32_t i = 0; i < unit->item_count; i++)
+        if (!text_is(unit->items[i].symbol, MODULE_FLAGS_ITEM))
+            return true;
+    return false;
+}
+
 bool unit_read(Arena *arena, const char *path, Text content, Unit *unit, Error *error) {
     *unit = (Unit){0};
     if (text_starts_with(content, "\177ELF"))
@@ -54,7 +61,12 @@ bool unit_read(Arena *arena, const char *path, Text content, Unit *unit, Error *
         return error_in_file(error, path, "not compiler output that irlens knows: %s",
                              buffer_string(&known));
     }
-    return unit->reader->read(arena, unit, error);
+    if (!unit->reader->read(arena, unit, error))
+        return false;
+    if (unit->opaque_count && !defines_anything(unit))
+        return error_at(error, unit_line(unit, unit->first_opaque_line),
+                        "this syntax is unknown, and no function or data was found in the file");
+    return true;
 }
 
 bool unit_read_file(Arena *arena, const char *path, Unit *unit, Error *error) {

@@ -6,11 +6,11 @@
 
 /* Raise it whenever a reader or an analysis gives another result for the same file. Stored commits
  * are then derived again from their archived files before they are compared. */
-#define DERIVATION_VERSION 4
+#define DERIVATION_VERSION 5
 /* That version, and a digest of what it derives from fixed samples of every format. A change to
  * one without the other fails tests/cli/derivation_version_test.c, which says what to write here.
  */
-#define DERIVATION_FINGERPRINT "4:506e30dbc1d6a8eef1f98dc622c7f2f5"
+#define DERIVATION_FINGERPRINT "5:35b7045fb77637a43e734a5e1ebe4463"
 
 /* Lives in the arena given to derive_module. */
 typedef struct {

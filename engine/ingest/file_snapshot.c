@@ -40,15 +40,20 @@ static bool open_file(const FileSnapshot *snapshot, OpenFile *file, Digest *dige
                      error);
 }
 
+static const Text *keep_texts(Arena *arena, const Text *texts, uint32_t count) {
+    Text *kept = ARENA_ARRAY(arena, Text, count);
+    for (uint32_t i = 0; i < count; i++)
+        kept[i] = arena_copy_text(arena, texts[i]);
+    return kept;
+}
+
 static void keep_item(Arena *arena, ItemSummary *item) {
-    Text *callees = ARENA_ARRAY(arena, Text, item->callee_count);
     NamedMetric *others = ARENA_ARRAY(arena, NamedMetric, item->metrics.other_count);
-    for (uint32_t i = 0; i < item->callee_count; i++)
-        callees[i] = arena_copy_text(arena, item->callees[i]);
     for (uint32_t i = 0; i < item->metrics.other_count; i++)
         others[i] = (NamedMetric){arena_copy_text(arena, item->metrics.others[i].name),
                                   item->metrics.others[i].value};
-    item->callees = callees;
+    item->callees = keep_texts(arena, item->callees, item->callee_count);
+    item->mentions = keep_texts(arena, item->mentions, item->mention_count);
     item->metrics.others = others;
     item->metrics.other_capacity = item->metrics.other_count;
     Text *texts[] = {&item->symbol, &item->key, &item->display, &item->source_file};
@@ -174,6 +179,11 @@ bool snapshot_from_paths(Arena *arena, const char *path, const char *settings,
     result->files = snapshot->summaries;
     result->file_count = snapshot->files.count;
     result->passed_over = snapshot->set.passed_over;
+    for (uint32_t i = 0; i < snapshot->set.warnings.count; i++) {
+        const Problem *warning = &snapshot->set.warnings.items[i];
+        VECTOR_PUSH(arena, &result->problems,
+                    (InputProblem){warning->path, warning->module, warning->message});
+    }
     result->settings = snapshot->set.settings;
     const Jobs jobs = {.context = snapshot,
                        .count = snapshot->files.count,

@@ -58,10 +58,6 @@ static void summarize_module(Ingest *ingest, const CommitFile *file, const Store
         VECTOR_PUSH(arena, &result->errors, problem);
         return;
     }
-    if (!stored->function_count) {
-        problem.message = arena_format(arena, "%s: no function was found", file->path.bytes);
-        VECTOR_PUSH(arena, &result->warnings, problem);
-    }
     const uint32_t unknown = stored->summary.opaque_count;
     if (!unknown)
         return;

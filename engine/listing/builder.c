@@ -134,6 +134,13 @@ WordId listing_word_with(ListingBuilder *builder, const Word *word, Text compare
     return intern_word(builder, &made);
 }
 
+WordId listing_word_weighing(ListingBuilder *builder, WordId id, Weight weight) {
+    Word word = builder->words.items[id];
+    assert(!word.local);
+    word.weight = weight;
+    return intern_word(builder, &word);
+}
+
 WordId listing_own_name(ListingBuilder *builder, Text text, Text original, Text symbol) {
     const Word word = {
         .text = text, .original = original, .symbol = symbol, .word_class = WORD_SYMBOL};

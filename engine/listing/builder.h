@@ -19,6 +19,8 @@ WordId listing_word(ListingBuilder *builder, WordClass word_class, Weight weight
 /* The general form. Of `word`, identity, number and definition are ignored. `compared` replaces
  * its text in comparisons, unless it is empty. */
 WordId listing_word_with(ListingBuilder *builder, const Word *word, Text compared);
+/* A word like that one, which is not local, but of another weight. */
+WordId listing_word_weighing(ListingBuilder *builder, WordId id, Weight weight);
 /* A new local word on every call; the reader keeps the map from its names. Its text becomes sort
  * and its number ("%rd" and 3), unless `text` is given, as for a type or a private constant. */
 WordId listing_local(ListingBuilder *builder, WordClass word_class, Text sort, Text text,

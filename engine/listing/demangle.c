@@ -1,9 +1,10 @@
-/* demangle.c: C++ and Rust names, through libiberty. */
+/* demangle.c: C++ and Rust names, through libiberty where it can read them. */
 #include "engine/listing/demangle.h"
 
 #include <libiberty/demangle.h>
 #include <setjmp.h>
 
+#include "engine/listing/cxxfilt.h"
 #include "engine/listing/names.h"
 
 /* libiberty's use of the stack grows with a name's length, and through back-references its output
@@ -85,6 +86,25 @@ static void decode_escapes(Buffer *out, size_t start) {
     out->length = kept;
 }
 
+/* Whether it may declare a template's parameter, or hold a constraint or a concept. */
+static bool has_recent_mangling(Text symbol) {
+    static const char *const marks[] = {"Tn", "Ty", "Tk", "Tt", "Tp", "Q", "Dk", "DK", "DB", "DU"};
+    for (size_t i = 0; i < COUNT_OF(marks); i++)
+        if (text_contains(symbol, marks[i]))
+            return true;
+    return false;
+}
+
+static bool demangle_recent(Text symbol, bool whole, Buffer *out) {
+    const size_t start = out->length;
+    if (!has_recent_mangling(symbol) || !cxxfilt_demangle(symbol, true, LONGEST_DEMANGLED, out))
+        return false;
+    if (whole)
+        return true;
+    out->length = start;
+    return cxxfilt_demangle(symbol, false, LONGEST_DEMANGLED, out);
+}
+
 static bool demangle_bare(Text symbol, bool whole, Buffer *out) {
     while (text_starts_with(symbol, "__"))
         symbol = text_from(symbol, 1);
@@ -100,7 +120,7 @@ static bool demangle_bare(Text symbol, bool whole, Buffer *out) {
     }
     /* Without parameters libiberty ignores what follows the name, so the whole is tried first. */
     if (!run_demangler(cplus_demangle_v3_callback, name, DMGL_PARAMS | DMGL_NO_RECURSE_LIMIT, out))
-        return false;
+        return demangle_recent(symbol, whole, out);
     if (whole)
         return true;
     out->length = start;

@@ -192,7 +192,7 @@ static void judge_blocks(ListingDiff *diff) {
 
 /* Spells each local word of the before side like its partner. A type keeps its own name, which
  * tells the reader more. */
-static void respell_words(Arena *arena, const Alignment *alignment, Listing *before) {
+static Word *respell_words(Arena *arena, const Alignment *alignment, Listing *before) {
     const Listing *after = alignment->after.listing;
     Word *words = ARENA_ARRAY(arena, Word, before->word_count);
     Interner taken = {0};
@@ -210,6 +210,35 @@ static void respell_words(Arena *arena, const Alignment *alignment, Listing *bef
             words[i].text = after->words[partner].text;
     }
     before->words = words;
+    return words;
+}
+
+static bool rows_read_alike(const ListingDiff *diff, const DiffRow *row) {
+    const Listing *before = &diff->before.listing, *after = &diff->after.listing;
+    const uint32_t count = before->lines[row->before].token_count;
+    if (count != after->lines[row->after].token_count)
+        return false;
+    const Token *old = line_tokens(before, row->before), *new = line_tokens(after, row->after);
+    for (uint32_t i = 0; i < count; i++)
+        if (!text_equal(before->words[old[i].word].text, after->words[new[i].word].text))
+            return false;
+    return true;
+}
+
+/* Two things may have one name, as variables that differ by a counter do. Where nothing else shows
+ * why a row differs, the older one gets a prime. */
+static void prime_lookalikes(Arena *arena, ListingDiff *diff, Word *words) {
+    const Listing *before = &diff->before.listing;
+    for (const DiffRow *row = diff->rows; row < diff->rows + diff->row_count; row++) {
+        if (row->kind != ROW_CHANGED || !rows_read_alike(diff, row))
+            continue;
+        const Line *line = &before->lines[row->before];
+        for (uint32_t i = line->first_token; i < line->first_token + line->token_count; i++) {
+            Word *word = &words[before->tokens[i].word];
+            if (diff->before.marked[i])
+                word->text = arena_format(arena, "%.*s'", TEXT_FORMAT(word->text));
+        }
+    }
 }
 
 static DiffSide side_for(Arena *arena, const Listing *listing) {
@@ -231,7 +260,7 @@ static void finish_diff(Arena *arena, const Alignment *alignment, ListingDiff *d
     take_block_pairs(&alignment->after, &diff->after);
     pair_remaining_blocks(diff);
     judge_blocks(diff);
-    respell_words(arena, alignment, &diff->before.listing);
+    prime_lookalikes(arena, diff, respell_words(arena, alignment, &diff->before.listing));
 }
 
 static void make_diff(Arena *arena, Alignment *alignment, ListingDiff *diff) {
@@ -244,6 +273,7 @@ static void make_diff(Arena *arena, Alignment *alignment, ListingDiff *diff) {
     alignment_forget_partners(&alignment->before);
     alignment_forget_partners(&alignment->after);
     alignment_pair_blocks(alignment);
+    alignment_order_dependencies(alignment);
     alignment_pair_lines(alignment);
     finish_diff(arena, alignment, diff);
 }

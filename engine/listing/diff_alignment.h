@@ -52,6 +52,8 @@ void alignment_describe(Arena *arena, const Listing *listing, AlignedSide *side)
 void alignment_forget_partners(AlignedSide *side);
 /* Pairs the blocks that are clearly the same, wherever they stand, and sets the order. */
 void alignment_pair_blocks(Alignment *alignment);
+/* Changes the order so that the before side's types and constants follow the after side's. */
+void alignment_order_dependencies(Alignment *alignment);
 /* Pairs lines, keeping the order, and with them the local words. */
 void alignment_pair_lines(Alignment *alignment);
 /* Equal for two tokens, one of each side, exactly if they mean the same. */

@@ -55,7 +55,10 @@ static bool split_generated(Text symbol, GeneratedName *parts) {
         if (!text_skip(&name, forms[i].prefix) || !text_ends_with(name, forms[i].suffix))
             continue;
         name.length -= strlen(forms[i].suffix);
-        if (drop_counter(&name, forms[i].mark)) {
+        /* Julia numbers the functions that it compiles into a package's image downwards. */
+        const bool has_counter = drop_counter(&name, forms[i].mark) ||
+                                 (*forms[i].mark == '_' && drop_counter(&name, "_-"));
+        if (has_counter) {
             *parts = (GeneratedName){.prefix = text_of(forms[i].prefix),
                                      .name = name,
                                      .suffix = text_of(forms[i].suffix),
@@ -171,17 +174,32 @@ static Text generated_key(Arena *arena, GeneratedName parts) {
                         had_counter ? "#" : "", TEXT_FORMAT(parts.suffix));
 }
 
-/* Rust's legacy names end in "17h", 16 digits and "E", perhaps before a suffix. */
-static Text without_rust_hash(Arena *arena, Text symbol) {
-    enum { LENGTH = 3 + 16 };
-    for (size_t end = symbol.length; end-- > LENGTH;) {
-        const Text hash = text_slice(symbol, end - LENGTH, end);
+enum { RUST_HASH_LENGTH = 3 + 16 };
+
+/* Rust's legacy names end in "17h", 16 digits and "E", perhaps before a suffix. Gives the index of
+ * that "E", or 0. */
+static size_t rust_hash_end(Text symbol) {
+    for (size_t end = symbol.length; end-- > RUST_HASH_LENGTH;) {
+        const Text hash = text_slice(symbol, end - RUST_HASH_LENGTH, end);
         if (symbol.bytes[end] == 'E' && text_starts_with(hash, "17h") &&
             is_hexadecimal(text_from(hash, 3), 16))
-            return arena_format(arena, "%.*s%.*s", TEXT_FORMAT(text_slice(symbol, 0, end - LENGTH)),
-                                TEXT_FORMAT(text_from(symbol, end)));
+            return end;
     }
-    return without_file_hashes(arena, symbol);
+    return 0;
+}
+
+Text name_rust_hash(Text symbol) {
+    const size_t end = rust_hash_end(symbol);
+    return end ? text_slice(symbol, end - RUST_HASH_LENGTH, end) : TEXT("");
+}
+
+static Text without_rust_hash(Arena *arena, Text symbol) {
+    const size_t end = rust_hash_end(symbol);
+    if (!end)
+        return without_file_hashes(arena, symbol);
+    return arena_format(arena, "%.*s%.*s",
+                        TEXT_FORMAT(text_slice(symbol, 0, end - RUST_HASH_LENGTH)),
+                        TEXT_FORMAT(text_from(symbol, end)));
 }
 
 /* The length of the "$_12" at mark, if the digit before it gives that length; else 0. */
@@ -227,19 +245,49 @@ static Text microsoft_key(Arena *arena, Text symbol) {
     return buffer_finish(&key, arena);
 }
 
-Text name_key(Arena *arena, Text symbol) {
+static bool is_clone_kind(Text part) {
+    static const char *const kinds[] = {"constprop", "isra",        "part",    "cold",
+                                        "lto_priv",  "specialized", "_omp_fn", "__part"};
+    for (size_t i = 0; i < COUNT_OF(kinds); i++)
+        if (text_is(part, kinds[i]))
+            return true;
+    return false;
+}
+
+/* A clone of a clone has several counters, as in "f.constprop.0.isra.0". */
+static Text without_clone_counters(Arena *arena, Text symbol) {
+    if (!text_contains(symbol, "."))
+        return symbol;
+    SCOPED(buffer_release) Buffer key = {0};
+    Text previous = {0};
+    for (Text rest = symbol, part; text_split(&rest, '.', &part); previous = part) {
+        if (is_clone_kind(previous) && text_to_unsigned(part, &(uint64_t){0}))
+            continue;
+        if (previous.bytes)
+            buffer_add_byte(&key, '.');
+        buffer_add_text(&key, part);
+    }
+    return key.length == symbol.length ? symbol : buffer_finish(&key, arena);
+}
+
+static Text make_key(Arena *arena, Text symbol, bool is_linked) {
     static const char *const arbitrary_after[] = {"__hip_cuid_", "__hip_gpubin_handle_",
                                                   "__hip_fatbin_", "_GLOBAL__sub_I_"};
     GeneratedName parts;
     if (split_generated(symbol, &parts))
         return generated_key(arena, parts);
     Text key = without_link_suffixes(symbol);
-    if (!text_starts_with(key, "llvm."))
+    /* A compiler that exports a local symbol leaves its counter in, and adds a suffix. */
+    const bool was_local = !is_linked || key.length != symbol.length;
+    const bool has_version = text_contains(key, "@");
+    if (was_local && !has_version && !text_starts_with(key, "llvm."))
         drop_counter(&key, ".");
+    key = without_clone_counters(arena, key);
     for (size_t i = 0; i < COUNT_OF(arbitrary_after); i++)
         if (text_starts_with(key, arbitrary_after[i]))
             return text_of(arbitrary_after[i]);
-    if (text_starts_with(key, "anon.") && is_hexadecimal(text_from(key, strlen("anon.")), 32))
+    const Text module_hash = text_slice(key, strlen("anon."), strlen("anon.") + 32);
+    if (text_starts_with(key, "anon.") && is_hexadecimal(module_hash, 32))
         return TEXT("anon");
     if (text_contains(key, "?") && (text_contains(key, "<lambda_") || text_contains(key, "?A0x")))
         return microsoft_key(arena, key);
@@ -251,6 +299,10 @@ Text name_key(Arena *arena, Text symbol) {
     key = without_rust_hash(arena, key);
     return text_contains(key, "$_") ? without_lambda_counters(arena, key) : key;
 }
+
+Text name_key(Arena *arena, Text symbol) { return make_key(arena, symbol, false); }
+
+Text name_linked_key(Arena *arena, Text symbol) { return make_key(arena, symbol, true); }
 
 static bool continues_name(char byte) {
     return byte_is_letter(byte) || byte_is_digit(byte) || byte == '_' || byte == '.' || byte == '$';

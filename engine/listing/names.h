@@ -14,6 +14,10 @@ Text name_base(Arena *arena, Text symbol);
  * ".llvm.N", nvcc's file hashes, Julia's and lambdas' counters, a final ".N". Two symbols of one
  * file may share a key, so a reader must tell references to them apart. */
 Text name_key(Arena *arena, Text symbol);
+/* The same for a name by which files are linked, in which a final ".N" is no counter. */
+Text name_linked_key(Arena *arena, Text symbol);
+/* The hash in a legacy Rust name, which alone tells the instances of a generic apart; or empty. */
+Text name_rust_hash(Text symbol);
 
 /* Whether it starts as a C++ or Rust name does; it may still be invalid. */
 bool name_looks_mangled(Text symbol);

@@ -78,6 +78,9 @@ static const char *scan_number(const char *at, int *kind) {
     while (byte_is_digit(*end))
         end++;
     *kind = end > digits ? LEXEME_INTEGER : LEXEME_NUMBER;
+    /* As in "[3x i8]". */
+    if (end > digits && *end == 'x' && !llvm_is_name_byte(end[1]))
+        return end;
     while (continues_number(at, end)) {
         *kind = LEXEME_NUMBER;
         end++;
@@ -267,4 +270,21 @@ bool llvm_lexeme_is_numbered(const char *text, LlvmToken lexeme) {
         if (!byte_is_digit(name.bytes[i]))
             return false;
     return true;
+}
+
+bool llvm_lexeme_is_integer(const char *text, LlvmToken lexeme) {
+    return lexeme.kind == LEXEME_INTEGER || text_starts_with(llvm_lexeme_text(text, lexeme), "u0x");
+}
+
+bool llvm_lexeme_to_unsigned(const char *text, LlvmToken lexeme, uint64_t *number) {
+    Text digits = llvm_lexeme_text(text, lexeme);
+    if (!text_skip(&digits, "u0x"))
+        return text_to_unsigned(digits, number);
+    *number = 0;
+    for (size_t i = 0; i < digits.length; i++) {
+        if (byte_hex_value(digits.bytes[i]) < 0 || *number >> 60)
+            return false;
+        *number = *number << 4 | (uint64_t)byte_hex_value(digits.bytes[i]);
+    }
+    return digits.length > 0;
 }

@@ -59,6 +59,11 @@ static inline Text llvm_lexeme_text(const char *text, LlvmToken lexeme) {
     return (Text){text + lexeme.start, lexeme.end - lexeme.start};
 }
 
+/* Whether it is an integer, which may be written as "u0x10". */
+bool llvm_lexeme_is_integer(const char *text, LlvmToken lexeme);
+/* False if it is no such integer, is negative or does not fit. */
+bool llvm_lexeme_to_unsigned(const char *text, LlvmToken lexeme, uint64_t *number);
+
 /* Without sigil, colon and quotes; escapes stay. */
 Text llvm_lexeme_content(const char *text, LlvmToken lexeme);
 /* Whether a name is a number, which a quoted one never is. */

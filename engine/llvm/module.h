@@ -308,6 +308,8 @@ typedef struct {
     HandleMap attribute_sets; /* from the number of a #N to the offset after its "{" */
     Interner named_metadata;  /* "llvm.ident" */
     const uint32_t *named_metadata_offsets;
+    Interner comdats;         /* those whose kind is not `any` */
+    TextVector comdat_kinds;  /* by their number there */
     const LlvmSpan *assembly; /* each `module asm "..."`, and each unknown line at the top level */
     uint32_t assembly_count;
     uint32_t opaque_count, first_opaque_line;

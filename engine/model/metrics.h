@@ -20,7 +20,9 @@
     X(METRIC_BARRIERS, "barriers", "Barriers")                                                     \
     X(METRIC_OCCUPANCY, "occupancy", "Occupancy")                                                  \
     X(METRIC_PEAK_LIVE_VALUES, "peak_live_values", "Peak live values")                             \
-    X(METRIC_DIVERGENT_BRANCHES, "divergent_branches", "Divergent branches")
+    X(METRIC_DIVERGENT_BRANCHES, "divergent_branches", "Divergent branches")                       \
+    X(METRIC_BYTES, "bytes", "Bytes")                                                              \
+    X(METRIC_CONSTANT_BYTES, "constant_bytes", "Bytes of constants")
 
 #define METRIC_AS_CONSTANT(constant, name, heading) constant,
 typedef enum { METRICS(METRIC_AS_CONSTANT) METRIC_COUNT } MetricId;

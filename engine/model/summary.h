@@ -45,8 +45,9 @@ typedef struct {
     bool internal, kernel;
     CodeHashes hashes;
     Metrics metrics;
-    const Text *callees; /* raw symbols that it calls directly, each once */
-    uint32_t callee_count;
+    const Text *callees;  /* raw symbols that it calls directly, each once */
+    const Text *mentions; /* the other raw symbols that it names, each once */
+    uint32_t callee_count, mention_count;
     /* These three move with every added comment, so they are no part of what is stored by content.
      */
     Text source_file;
@@ -76,3 +77,17 @@ typedef struct {
     Text folder;   /* the compilation's folder, which a relative name starts from; may be empty */
     Text checksum; /* MD5 in lower-case hexadecimal; empty if there is none */
 } SourceReference;
+
+/* Its callees and then its mentions. */
+static inline uint32_t item_reference_count(const ItemSummary *item) {
+    return item->callee_count + item->mention_count;
+}
+
+static inline Text item_reference(const ItemSummary *item, uint32_t index) {
+    if (index < item->callee_count)
+        return item->callees[index];
+    return item->mentions[index - item->callee_count];
+}
+
+/* The global that holds what a file says of all its code, such as the target and the code model. */
+#define MODULE_FLAGS_ITEM "module flags"

@@ -54,6 +54,20 @@ bool source_references_unpack(Arena *arena, Text blob, SourceReferenceList *refe
     return !unpacker.failed;
 }
 
+static void pack_symbols(Buffer *out, const Text *symbols, uint32_t count) {
+    pack_unsigned(out, count);
+    for (uint32_t i = 0; i < count; i++)
+        pack_text(out, symbols[i]);
+}
+
+static const Text *unpack_symbols(Arena *arena, Unpacker *unpacker, uint32_t *count) {
+    *count = unpack_count(unpacker);
+    Text *symbols = ARENA_ARRAY(arena, Text, *count);
+    for (uint32_t i = 0; i < *count; i++)
+        symbols[i] = unpack_text(unpacker);
+    return symbols;
+}
+
 void item_details_pack(const ItemSummary *item, Digest listing, Digest annotations, Buffer *out) {
     unsigned flags = 0;
     if (item->internal)
@@ -64,9 +78,9 @@ void item_details_pack(const ItemSummary *item, Digest listing, Digest annotatio
     pack_digest(out, listing);
     pack_digest(out, annotations);
     metrics_pack(&item->metrics, out);
-    pack_unsigned(out, item->callee_count);
-    for (uint32_t i = 0; i < item->callee_count; i++)
-        pack_text(out, item->callees[i]);
+    pack_symbols(out, item->callees, item->callee_count);
+    if (item->mention_count)
+        pack_symbols(out, item->mentions, item->mention_count);
 }
 
 /* Borrows from details. */
@@ -78,11 +92,10 @@ bool item_details_unpack(Arena *arena, Text details, ItemSummary *item, StoredIt
     stored->listing_digest = unpack_digest(&unpacker);
     stored->annotations_digest = unpack_digest(&unpacker);
     metrics_unpack(arena, &unpacker, &item->metrics);
-    item->callee_count = unpack_count(&unpacker);
-    Text *callees = ARENA_ARRAY(arena, Text, item->callee_count);
-    for (uint32_t i = 0; i < item->callee_count; i++)
-        callees[i] = unpack_text(&unpacker);
-    item->callees = callees;
+    item->callees = unpack_symbols(arena, &unpacker, &item->callee_count);
+    item->mention_count = 0;
+    if (unpacker.rest.length)
+        item->mentions = unpack_symbols(arena, &unpacker, &item->mention_count);
     return !unpacker.failed;
 }
 

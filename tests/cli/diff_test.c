@@ -127,12 +127,12 @@ static const PairingCase pairings[] = {
     {"data alone",
      {"@x = global i32 1\n"},
      {"@x = global i32 1\n"},
-     1,
+     0,
      "No function found in a.ll"},
     {"nothing at all",
      {"declare void @f()\n"},
      {"declare void @f()\n"},
-     2,
+     0,
      "No function found in a.ll"},
 };
 

@@ -73,9 +73,6 @@ static void test_mistakes(void **state) {
         assert_status(ran, 2);
         assert_contains(ran.messages, mistakes[i][1]);
     }
-    const Ran empty = IRLENS("clean", test_write(test_folder(), "x.s", "\t.text\n"));
-    assert_status(empty, 2);
-    assert_contains(empty.messages, "x.s: no function was found");
     assert_contains(IRLENS("clean", "--help").output, "align_operands=24");
 }
 

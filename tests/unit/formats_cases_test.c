@@ -66,8 +66,6 @@ static const Edit edits[] = {
      "rept 3", STATUS_CHANGED},
     {"an alias's target", "x.s", INSTANCES "g = " INSTANCE("1") "\n", "= " INSTANCE("1"),
      "= " INSTANCE("2"), STATUS_CHANGED},
-    {"which instance is called", "x.s", FUNCTION("f", "call " INSTANCE("1") "\nret\n") INSTANCES,
-     "call " INSTANCE("1"), "call " INSTANCE("2"), STATUS_CHANGED},
     {"an instance's hash", "x.s", FUNCTION("f", "call " INSTANCE("1") "\nret\n") INSTANCES,
      INSTANCE("1"), INSTANCE("3"), STATUS_SAME},
     {"which static is used", "x.s",

@@ -95,12 +95,6 @@ typedef struct {
     "declare void @log(i32, ptr, i32, i32)\n" F(                                                   \
         "  call void @log(i32 5, ptr @file, i32 12, i32 77)\n")
 #define RETURNS(name, body) "define i32 @\"" name "\"() {\n" body "\n}\n"
-#define THUNK(name, callee) RETURNS(name, "%r = call i32 @\"" callee "\"()\nret i32 %r")
-#define LAMBDAS                                                                                    \
-    F("  store ptr @\"_Z1tI3$_0Eiv\", ptr %p\n  store ptr @\"_Z1tI3$_1Eiv\", ptr null\n")          \
-    THUNK("_Z1tI3$_0Eiv", "_ZN3$_0clEv")                                                           \
-    THUNK("_Z1tI3$_1Eiv", "_ZN3$_1clEv")                                                           \
-    RETURNS("_ZN3$_0clEv", "ret i32 2") RETURNS("_ZN3$_1clEv", "ret i32 9")
 #define PANIC                                                                                      \
     STRING("path", 4, "a.rs")                                                                      \
     "@alloc_1 = private constant <{ ptr, [16 x i8] }> <{ ptr @path, [16 x i8] "                    \
@@ -183,11 +177,6 @@ static const Edit edits[] = {
     {"a logger's value without debug info", PLAIN_LOG, "77", "78", "changed"},
     {"a logger's build root", PLAIN_LOG, OWN_FILE("x/a.c"), OWN_FILE("y/a.c"), "moved"},
     {"a lambda's counter", F("  call void @\"_ZN3$_9clEv\"()\n"), "3$_9", "4$_10", "same"},
-    {"the addresses of two lambdas", LAMBDAS, "0Eiv\", ptr %p\n  store ptr @\"_Z1tI3$_1",
-     "1Eiv\", ptr %p\n  store ptr @\"_Z1tI3$_0", "changed"},
-    {"the values of two statics with one name",
-     "@f.n = internal global i8 1\n@f.n.1 = internal global i8 2\n" F("  store i8 0, ptr @f.n\n"),
-     "1\n@f.n.1 = internal global i8 2", "2\n@f.n.1 = internal global i8 1", "changed"},
     {"a logger's line", LOG, "12", "13", "moved"},
     {"a logger's other number", LOG, "77", "78", "changed"},
     {"a panic's place", PANIC, "\\09", "\\0A", "moved"},
@@ -202,8 +191,11 @@ static const Edit edits[] = {
     {"the other global of a key",
      "@x.3 = global i8 0\n@x.8 = global i8 0\n" F("  store i8 1, ptr @x.3\n"), "ptr @x.3",
      "ptr @x.8", "changed"},
-    {"a global's counter", "@x.3 = global i8 0\n@x.8 = global i8 0\n" F("  store i8 1, ptr @x.8\n"),
+    {"an internal global's counter",
+     "@x.3 = internal global i8 0\n@x.8 = internal global i8 0\n" F("  store i8 1, ptr @x.8\n"),
      "x.8", "x.11", "same"},
+    {"the number that ends an exported name", "@x.8 = global i8 0\n" F("  store i8 1, ptr @x.8\n"),
+     "x.8", "x.11", "changed"},
     {"inline assembly", F("  call void asm \"nop\", \"\"()\n"), "nop", "pause", "changed"},
     {"an unknown instruction", F("  frobnicate ptr %p, 1\n"), ", 1", ", 2", "changed"},
     {"an unknown attribute", F("  call void @g() shiny(1)\n"), "(1)", "(2)", "changed"},

@@ -67,7 +67,7 @@ static void test_unit(void **state) {
     assert_text_equal(unit.cpu, "znver3");
     assert_text_equal(unit.items[7].symbol, "twin");
     assert_true(unit.items[7].alias);
-    assert_text_equal(unit.items[unit.item_count - 1].symbol, "module asm");
+    assert_text_equal(unit.items[unit.item_count - 2].symbol, "module asm");
 }
 
 static void test_old_dialect(void **state) {

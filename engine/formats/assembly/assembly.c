@@ -58,7 +58,7 @@ static AssemblySymbol *fresh_symbol(Assembly *assembly, Text name) {
     for (uint32_t number = assembly->definitions.count; is_defined(symbol); number++)
         symbol = assembly_symbol(
             assembly, arena_format(assembly->arena, "%.*s.%u", TEXT_FORMAT(name), number));
-    symbol->flags = first->flags;
+    symbol->flags = first->flags | (symbol == first ? 0 : SYMBOL_REPEATED);
     return symbol;
 }
 

@@ -73,6 +73,7 @@ enum {
     SYMBOL_OBJECT = 1 << 5,
     SYMBOL_SIZED = 1 << 6,
     SYMBOL_KERNEL = 1 << 7,
+    SYMBOL_REPEATED = 1 << 8, /* its name was defined before, so irlens gave it a counter */
 };
 
 typedef struct {
@@ -104,6 +105,7 @@ struct Definition {
     VECTOR(AssemblyRow) rows;
     uint32_t content_count;    /* rows that are instructions or directives */
     DefinitionVector attached; /* listed with it although it does not name them */
+    Text variant;              /* its architecture, if the file holds code for several */
     Text alias_of;             /* the name that a .set makes it stand for */
     const Definition *body;    /* for an alias of a function, that function */
     Metrics stated_metrics;    /* those that the text gives, such as a count of registers */

@@ -38,7 +38,7 @@ static const struct {
 
 Text comment_content(Text comment) {
     text_skip(&comment, "@");
-    while (comment.length && strchr("/#;", comment.bytes[0]))
+    while (comment.length && strchr("/#;!", comment.bytes[0]))
         comment = text_from(comment, 1);
     return text_trim(comment);
 }

@@ -155,8 +155,15 @@ static bool continues_data(const Scanner *scanner, Text name) {
 }
 
 void scanner_take_label(Scanner *scanner, Text name, Text comment) {
+    /* Big-endian PowerPC64 names a function's descriptor, and gives its code a private label. */
+    if (text_is(scanner->section.name, ".opd"))
+        scanner->descriptor = name;
     if (scanner->section.kind == SECTION_IGNORED || !name.length)
         return;
+    if (scanner->descriptor.length && scanner->section.kind == SECTION_CODE) {
+        scanner_open_function(scanner, scanner->descriptor);
+        scanner->descriptor = (Text){0};
+    }
     const AssemblySymbol *symbol = assembly_symbol(scanner->assembly, name);
     AssemblyRow row = scanner_row(scanner, ROW_LABEL, name);
     row.comment = comment;
@@ -213,9 +220,12 @@ static void open_unlabelled_function(Scanner *scanner) {
 void scanner_take_instruction(Scanner *scanner, Text statement, Text comment) {
     if (scanner->section.kind == SECTION_IGNORED)
         return;
+    const bool is_stray = !scanner_in_function(scanner) && !scanner->macro_depth;
+    if (is_stray && !scanner->stray_line && !outermost_function(scanner->position).length)
+        scanner->stray_line = scanner->raw_line;
     if (scanner->section.kind != SECTION_CODE)
         unit_count_opaque(scanner->assembly->unit, scanner->raw_line);
-    else if (!scanner->function && !scanner->assembly->source_name.length)
+    else if (is_stray && !scanner->assembly->source_name.length)
         open_unlabelled_function(scanner);
     const AssemblyRowKind kind = scanner_in_function(scanner) ? ROW_INSTRUCTION : ROW_DIRECTIVE;
     AssemblyRow row = scanner_row(scanner, kind, statement);

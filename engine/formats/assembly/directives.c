@@ -27,7 +27,8 @@ static SectionKind section_kind(Text name, Text flags) {
             ".debug* .zdebug* __DWARF* .note* .comment .eh_frame* .llvm* .gnu.lto* .gnu.debuglto* "
             ".GCC.command.line .rmeta .drectve .stab* .AMDGPU.* .nv.info* .nv.compat "
             ".nv.callgraph .nv.prototype .nv.rel.* .nv.constant0* .nv.shared* .nv_debug* "
-            ".nv.merc.* .nv.capmerc.* __LLVM* __LD* __TEXT,__eh_frame .custom_section.* .mdebug*"))
+            ".nv.merc.* .nv.capmerc.* __LLVM* __LD* __TEXT,__eh_frame .custom_section.* .mdebug* "
+            ".opd .BTF*"))
         return SECTION_IGNORED;
     if (word_in(name, ".gcc_except_table* __TEXT,__gcc_except_tab .xdata* .ARM.extab*"))
         return SECTION_UNWIND;
@@ -106,6 +107,13 @@ static void take_symbol_directive(Scanner *scanner, Text directive, Text operand
     symbol->flags |= symbol_flags(directive, operands);
     if (!text_is(directive, ".size"))
         return;
+    int64_t bytes;
+    if (symbol->definition && parse_integer(operands, &bytes)) {
+        if (!symbol->is_label)
+            metrics_set(&symbol->definition->stated_metrics, METRIC_BYTES, bytes);
+        else if (symbol->definition->kind == DEFINITION_FUNCTION)
+            assembly_set_metric(scanner->assembly, symbol->definition, "cold_bytes", bytes);
+    }
     /* A symbol's size follows its last line. */
     if (scanner->function && symbol == scanner->function->symbol) {
         scanner->function = NULL;
@@ -150,7 +158,8 @@ void scanner_take_assignment(Scanner *scanner, Text name, Text value, Text state
         add_note(scanner, scanner->latest_function, statement); /* AMD's counts of resources */
     } else if (text_is(suffix, ".jit") && parse_integer(value, &address)) {
         handle_map_set(assembly->arena, &assembly->addresses, (uint64_t)address, symbol->name.id);
-    } else if (text_is(value, ".") || text_is(value, ". + 0")) {
+    } else if (text_is(value, ".") || text_is(value, ". + 0") ||
+               word_in(name, ".Lfunc_begin# $func_begin#")) {
         scanner_take_label(scanner, name, TEXT(""));
     } else {
         define_by_directive(scanner, name, statement)->alias_of = without_quotes(value);
@@ -167,7 +176,10 @@ static void take_common(Scanner *scanner, Text directive, Text operands, Text st
     if (!name.length)
         return;
     assembly_symbol(scanner->assembly, name)->flags |= SYMBOL_OBJECT | SYMBOL_SIZED;
-    define_by_directive(scanner, name, statement);
+    Definition *data = define_by_directive(scanner, name, statement);
+    int64_t bytes;
+    if (parse_integer(take_field(&operands), &bytes))
+        metrics_set(&data->stated_metrics, METRIC_BYTES, bytes);
 }
 
 static void take_note(Scanner *scanner, Text directive, Text statement) {
@@ -263,6 +275,10 @@ static bool take_known_directive(Scanner *scanner, Text statement, Text comment)
 }
 
 void scanner_take_directive(Scanner *scanner, Text statement, Text comment) {
+    if (text_starts_with(statement, ".macro"))
+        scanner->macro_depth++;
+    if (text_starts_with(statement, ".endm") && scanner->macro_depth)
+        scanner->macro_depth--;
     if (take_known_directive(scanner, statement, comment)) {
         scanner->is_assembly = true;
     } else {

@@ -29,6 +29,9 @@ static Text symbol_key(Assembly *assembly, const AssemblySymbol *symbol) {
         name = without_private_prefix(name);
     if (!has_made_up_part(assembly, symbol, name))
         return name;
+    const bool is_linked = !symbol->definition || assembly_symbol_is_exported(symbol);
+    if (is_linked && !assembly->from_julia && !(symbol->flags & SYMBOL_REPEATED))
+        return name_linked_key(assembly->arena, name);
     return name_key(assembly->arena, name);
 }
 
@@ -193,6 +196,17 @@ static bool settle_names(Assembly *assembly, Error *error) {
                                 error);
 }
 
+/* Empty where the name alone tells it. */
+static Text item_key(const Assembly *assembly, const Definition *definition) {
+    const CleanName *name = &definition->symbol->name;
+    if (definition->variant.length)
+        return arena_format(assembly->arena, "%.*s %.*s", TEXT_FORMAT(name->key),
+                            TEXT_FORMAT(definition->variant));
+    if (assembly->from_julia || !assembly_symbol_is_exported(definition->symbol))
+        return TEXT("");
+    return name_looks_generated(name->raw) ? TEXT("") : name->key;
+}
+
 static void publish_items(Assembly *assembly) {
     VECTOR(UnitItem) items = {0};
     for (uint32_t i = 0; i < assembly->definitions.count; i++) {
@@ -204,7 +218,8 @@ static void publish_items(Assembly *assembly) {
                                .symbol = definition->symbol->name.raw,
                                .internal = !assembly_symbol_is_exported(definition->symbol),
                                .kernel = definition->symbol->flags & SYMBOL_KERNEL,
-                               .alias = definition->body != NULL};
+                               .alias = definition->body != NULL,
+                               .key = item_key(assembly, definition)};
         VECTOR_PUSH(assembly->arena, &items, item);
         VECTOR_PUSH(assembly->arena, &assembly->items, definition);
     }

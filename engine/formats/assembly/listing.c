@@ -2,6 +2,7 @@
 #include "engine/formats/assembly/body.h"
 #include "engine/formats/assembly/comments.h"
 #include "engine/formats/assembly/positions.h"
+#include "engine/listing/names.h"
 
 #define NO_WORD UINT32_MAX
 
@@ -15,6 +16,8 @@ typedef struct {
     Interner value_names;
     HandleVector value_words;
     HandleVector weak_symbols; /* that it names and the file does not define */
+    HandleMap function_words;  /* by a symbol's id */
+    HandleMap key_uses;        /* from the hash of a key to how many of those functions have it */
     BlockId block;             /* the open one, or NO_BLOCK */
 } Writer;
 
@@ -57,11 +60,41 @@ static void note_weak_symbol(Writer *writer, const AssemblySymbol *symbol) {
     VECTOR_PUSH(writer->body.arena, &writer->weak_symbols, symbol->name.id);
 }
 
+/* Which of the functions with one key is meant is settled when both sides are paired. A listing
+ * only keeps those apart that it names itself. */
+static WordId function_word(Writer *writer, const AssemblySymbol *symbol) {
+    Arena *arena = writer->body.arena;
+    WordId word = handle_map_get(&writer->function_words, symbol->name.id);
+    if (word != TABLE_NONE)
+        return word;
+    CleanName name = symbol->name;
+    const uint64_t key = hash_of(name.key, 0);
+    const uint32_t earlier = handle_map_get(&writer->key_uses, key);
+    const uint32_t ordinal = earlier == TABLE_NONE ? 0 : earlier + 1;
+    handle_map_set(arena, &writer->key_uses, key, ordinal);
+    name.compared =
+        ordinal ? arena_format(arena, "%.*s %u", TEXT_FORMAT(name.key), ordinal) : name.key;
+    word = clean_name_word(writer->builder, &name);
+    handle_map_set(arena, &writer->function_words, symbol->name.id, word);
+    return word;
+}
+
+static bool is_paired_as_function(const Writer *writer, const AssemblySymbol *symbol) {
+    const Definition *definition = symbol->definition;
+    if (symbol->is_label || writer->body.assembly->from_julia)
+        return false;
+    if (!definition)
+        return name_rust_hash(symbol->name.raw).length > 0;
+    return definition->kind == DEFINITION_FUNCTION || definition->body;
+}
+
 static WordId symbol_word(Writer *writer, const AssemblySymbol *symbol) {
     if (symbol == writer->own || symbol == writer->body.definition->symbol)
         return own_word(writer);
     if (!symbol->definition && symbol->flags & SYMBOL_WEAK)
         note_weak_symbol(writer, symbol);
+    if (is_paired_as_function(writer, symbol))
+        return function_word(writer, symbol);
     if (!symbol->is_label || !symbol->definition->symbol)
         return clean_name_word(writer->builder, &symbol->name);
     /* A label in another definition is named by its place there, as in "table+3". */
@@ -231,14 +264,14 @@ static void write_body(Writer *writer) {
 
 static void measure(const Body *body, const Listing *listing, Metrics *metrics) {
     *metrics = (Metrics){0};
-    if (body->definition->kind != DEFINITION_FUNCTION)
-        return;
-    listing_measure(listing, metrics);
+    const bool is_function = body->definition->kind == DEFINITION_FUNCTION;
+    if (is_function)
+        listing_measure(listing, metrics);
     NamedMetric stated;
     for (uint32_t position = 0;
          metrics_next(&body->definition->stated_metrics, &position, &stated);)
         metrics_set_named(body->arena, metrics, stated.name, stated.value);
-    if (body->assembly->dialect->measure)
+    if (is_function && body->assembly->dialect->measure)
         body->assembly->dialect->measure(body, metrics);
 }
 

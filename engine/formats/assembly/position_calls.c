@@ -318,7 +318,9 @@ static void mark_call(const Tracer *tracer, uint32_t line, bool has_path) {
     PositionArguments found = position_arguments_of_library(callee);
     if (!found.lines && !has_path)
         return;
-    Call call = {.line = line, .known = {.callee = callee}};
+    const Position *position = body->lines.items[line].row->position;
+    Call call = {.line = line,
+                 .known = {.callee = callee, .has_debug_line = position && position->line}};
     read_arguments(tracer, &call);
     if (!found.lines)
         found = position_arguments_of_call(&call.known);

@@ -28,7 +28,9 @@ AssemblyRow scanner_row(const Scanner *scanner, AssemblyRowKind kind, Text text)
 static void take_statement(Scanner *scanner, Text statement, Text comment) {
     Text rest = statement;
     const Text first = take_field(&rest);
-    if (text_starts_with(rest, "=") && !text_starts_with(rest, "=="))
+    /* Hexagon and BPF write their instructions as assignments. */
+    const bool is_code = scanner_in_function(scanner) && !word_in(first, ".* $* L* \"*");
+    if (text_starts_with(rest, "=") && !text_starts_with(rest, "==") && !is_code)
         scanner_take_assignment(scanner, without_quotes(first), text_trim(text_from(rest, 1)),
                                 statement);
     else if (statement.bytes[0] == '.')
@@ -109,6 +111,7 @@ static bool starts_comment(const Scanner *scanner, Text text, bool starts_line) 
         return text.length == 1 || byte_is_space(text.bytes[1]); /* else an immediate, as on Arm */
     case ';': return starts_line || scanner->syntax & SYNTAX_SEMICOLON_COMMENTS;
     case '@': return scanner->syntax & SYNTAX_AT_COMMENTS;
+    case '!': return scanner->syntax & SYNTAX_BANG_COMMENTS;
     default: return false;
     }
 }
@@ -134,6 +137,7 @@ static size_t statement_length(const Scanner *scanner, Text line) {
         case '/':
         case '#':
         case '@':
+        case '!':
             if (starts_comment(scanner, text_from(line, i), i == 0))
                 return i;
             break;
@@ -195,6 +199,19 @@ static bool has_ending(Text text) {
     return text_contains(text, ".ident") || text_contains(text, ".note.GNU-stack");
 }
 
+/* A compiler may put a module's own assembly between its functions, and Julia may print one
+ * function without its name. Other code outside the functions shows that their starts were missed.
+ */
+static bool is_split_into_functions(const Scanner *scanner) {
+    const Assembly *assembly = scanner->assembly;
+    if (!scanner->stray_line || assembly->source_name.length)
+        return true;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < assembly->definitions.count; i++)
+        count += assembly->definitions.items[i]->kind == DEFINITION_FUNCTION;
+    return count == 1 && scanner->is_assembly;
+}
+
 bool scanner_finish(Scanner *scanner, Error *error) {
     const Unit *unit = scanner->assembly->unit;
     if (scanner->binary_line && !scanner->is_assembly)
@@ -202,6 +219,10 @@ bool scanner_finish(Scanner *scanner, Error *error) {
                         "expected assembly, but found the byte 0x%02x and no directive: the file "
                         "is binary, or not in UTF-8",
                         scanner->binary_byte);
+    if (!is_split_into_functions(scanner))
+        return error_at(error, unit_line(unit, scanner->stray_line),
+                        "this code lies in no function: the file is in a dialect of assembly that "
+                        "irlens does not understand");
     if (scanner->unfinished_line)
         return error_at(error, unit_line(unit, scanner->unfinished_line),
                         "the file ends within the function that starts here");

@@ -26,6 +26,7 @@ enum {
     SYNTAX_MACH_O = 1 << 4,          /* private labels start with "L" or "l" */
     SYNTAX_WINDOWS_32 = 1 << 5,      /* private labels start with "L" */
     SYNTAX_CHOSEN_SECTIONS = 1 << 6, /* a program may choose a function's section */
+    SYNTAX_BANG_COMMENTS = 1 << 7,
 };
 
 typedef struct {
@@ -41,7 +42,10 @@ typedef struct {
     const Position *position;
     uint32_t unfinished_line; /* where a compiler opened a function that it has not yet closed */
     bool needs_ending; /* a compiler began the file, and would end it with .ident or a note */
-    bool in_comment;   /* a block comment, which spans lines */
+    Text descriptor;   /* PowerPC's name for the code that comes next; or empty */
+    uint32_t macro_depth;
+    uint32_t stray_line; /* of the first instruction that belongs to no function or macro; or 0 */
+    bool in_comment;     /* a block comment, which spans lines */
     /* Any word may be some processor's opcode, so a file is refused as a whole only if it has no
      * directive that is known, and its code holds a byte that is not text. */
     bool is_assembly;     /* a known directive was seen */

@@ -112,7 +112,8 @@ PositionArguments position_arguments_of_call(const CallStrings *call) {
     uint32_t lines = position_lines_printed(call) & (file >> 1 | file << 1 | file << 2);
     /* __FILE__, __LINE__, __func__: between the two names there is no room for another number. */
     const bool function_follows = call->own_functions & file << 2;
-    if (!lines && (reports_failures(call->callee) || function_follows))
+    const bool goes_by_name = !call->has_debug_line && reports_failures(call->callee);
+    if (!lines && (goes_by_name || function_follows))
         lines = (file & call->own_files) << 1;
     if (!lines)
         return (PositionArguments){0};

@@ -40,6 +40,7 @@ typedef struct {
     Text strings[POSITION_ARGUMENT_LIMIT]; /* the constant that each points to; else empty */
     uint32_t files;                        /* the set of those that are paths of source files */
     uint32_t own_files;                    /* those that name the file being compiled */
+    bool has_debug_line;                   /* so a number that is a line agrees with that */
     uint32_t own_functions;                /* those that are __func__ or the like */
 } CallStrings;
 

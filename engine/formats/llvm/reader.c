@@ -108,11 +108,14 @@ static void gather_items(Arena *arena, Unit *unit, LlvmUnit *state) {
         if (is_julia_function(module, global))
             state->julia = true;
     }
+    for (uint32_t i = 0; i < count && !state->julia; i++)
+        if (!unit->items[i].internal && text_contains(unit->items[i].symbol, "."))
+            unit->items[i].key = name_linked_key(arena, unit->items[i].symbol);
     if (module->assembly_count)
         unit->items[count++] =
             (UnitItem){.kind = ITEM_GLOBAL, .symbol = text_of(LLVM_ASSEMBLY_ITEM)};
-    if (llvm_has_code_flags(module))
-        unit->items[count++] = (UnitItem){.kind = ITEM_GLOBAL, .symbol = text_of(LLVM_FLAGS_ITEM)};
+    if (llvm_has_flags(module))
+        unit->items[count++] = (UnitItem){.kind = ITEM_GLOBAL, .symbol = TEXT(MODULE_FLAGS_ITEM)};
     state->item_globals = globals;
     unit->item_count = count;
 }

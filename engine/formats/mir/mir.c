@@ -235,6 +235,8 @@ static bool read_mir(Arena *arena, Unit *unit, Error *error) {
     /* Unknown keys are passed over, so nothing above refuses a binary file. */
     if (!module->symbols.count && !unit_expect_text(unit, "MachineIR", error))
         return false;
+    if (!module->symbols.count && !module->ir)
+        return error_at(error, unit_line(unit, 1), "expected MachineIR: a module, or 'name:'");
     module->is_amdgcn = is_for_amdgcn(unit);
     module->path = unit->source.path;
     publish_items(arena, module, unit);

@@ -101,6 +101,7 @@ static bool read_frame(Reader *reader, Text line) {
     if (text_skip(&line, "Function : ")) {
         assembly_symbol(scanner->assembly, line)->flags |= SYMBOL_GLOBAL;
         scanner_open_function(scanner, line);
+        scanner->function->variant = scanner->assembly->unit->cpu;
         scanner->unfinished_line = scanner->raw_line;
         reader->in_fatbin_header = false;
     } else if (text_starts_with(line, "....")) {
@@ -229,6 +230,26 @@ static void attach_constants(Assembly *assembly) {
     }
 }
 
+/* cuobjdump lists a kernel once for each architecture, and each is to be compared with its like. */
+static void separate_architectures(Assembly *assembly) {
+    const DefinitionVector *all = &assembly->definitions;
+    bool are_several = false;
+    for (uint32_t i = 0; i < all->count; i++)
+        if (all->items[i]->variant.length &&
+            !text_equal(all->items[i]->variant, assembly->unit->cpu))
+            are_several = true;
+    for (uint32_t i = 0; i < all->count; i++) {
+        Definition *function = all->items[i];
+        if (!are_several)
+            function->variant = (Text){0};
+        if (!function->variant.length)
+            continue;
+        const Text text =
+            arena_format(assembly->arena, ".target %.*s", TEXT_FORMAT(function->variant));
+        assembly_add_row(assembly, function, (AssemblyRow){.text = text, .kind = ROW_DIRECTIVE});
+    }
+}
+
 static Role classify(Text name) {
     const Text stem = field_before(name, ".");
     if (word_in(stem, "R# UR# P# UP# B# SB# RZ URZ PT UPT PR SR_* SRZ"))
@@ -299,6 +320,11 @@ static int recognize(Text text) {
 }
 
 static bool read_sass(Arena *arena, Unit *unit, Error *error) {
+    if (text_starts_with(text_trim(unit->source.text), "Function:"))
+        return error_in_file(
+            error, unit->source.path,
+            "irlens does not understand Triton's own form of SASS; run nvdisasm on "
+            "the kernel's cubin");
     Assembly *assembly = assembly_begin(arena, unit, &dialect);
     unit->target = TEXT("nvidia");
     Reader reader = {.scanner = scanner_start(assembly, SYNTAX_SEMICOLON_ENDS)};
@@ -310,6 +336,7 @@ static bool read_sass(Arena *arena, Unit *unit, Error *error) {
     label_offsets(assembly);
     apply_metrics(&reader);
     attach_constants(assembly);
+    separate_architectures(assembly);
     return scanner_finish(&reader.scanner, error);
 }
 

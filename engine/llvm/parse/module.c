@@ -164,12 +164,17 @@ static bool parse_word_entity(LlvmParser *parser) {
 }
 
 /* $name = comdat any */
-static bool skip_comdat(LlvmParser *parser) {
+static bool parse_comdat(LlvmParser *parser) {
+    LlvmModule *module = parser->module;
+    const Text name = parser_content(parser);
     parser_advance(parser);
     if (!parser_expect_mark(parser, '='))
         return false;
     if (!parser_expect_word(parser, "comdat"))
         return false;
+    if (!parser_at_word(parser, "any") &&
+        interner_add(parser->arena, &module->comdats, name) == module->comdat_kinds.count)
+        VECTOR_PUSH(parser->arena, &module->comdat_kinds, parser_text(parser));
     return parser_expect(parser, LEXEME_WORD, "a comdat's kind");
 }
 
@@ -179,7 +184,7 @@ static bool parse_entity(LlvmParser *parser) {
     case LEXEME_GLOBAL: return parse_global(parser);
     case LEXEME_LOCAL: return parse_type_definition(parser);
     case LEXEME_METADATA: return parse_metadata(parser);
-    case LEXEME_COMDAT: return skip_comdat(parser);
+    case LEXEME_COMDAT: return parse_comdat(parser);
     case '^': return skip_line(parser); /* a ThinLTO summary */
     default:
         return parser_fail(parser, parser->token.start,

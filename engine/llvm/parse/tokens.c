@@ -87,9 +87,9 @@ bool parser_expect_list_end(LlvmParser *parser, char closing) {
 }
 
 bool parse_unsigned(LlvmParser *parser, uint64_t limit, uint64_t *number) {
-    if (!parser_at(parser, LEXEME_INTEGER))
+    if (!llvm_lexeme_is_integer(parser->text, parser->token))
         return parser_expected(parser, "a number");
-    if (!text_to_unsigned(parser_text(parser), number) || *number > limit)
+    if (!llvm_lexeme_to_unsigned(parser->text, parser->token, number) || *number > limit)
         return parser_fail(parser, parser->token.start, "this number is out of range");
     parser_advance(parser);
     return true;
@@ -181,8 +181,8 @@ static bool skip_word_attribute(LlvmParser *parser) {
     }
     if (parser_at(parser, '('))
         return parser_skip(parser);
-    if (takes_number)
-        parser_accept(parser, LEXEME_INTEGER);
+    if (takes_number && llvm_lexeme_is_integer(parser->text, parser->token))
+        parser_advance(parser);
     return true;
 }
 

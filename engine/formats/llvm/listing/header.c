@@ -58,6 +58,7 @@ void list_header(Lister *lister) {
     if (wraps)
         listing_open_line(lister->builder, LINE_HEADER, SHOWN_ALWAYS, 4);
     list_span(lister, function->trailing, NULL, wraps ? 0 : TOKEN_SPACED);
+    list_linking(lister, global, function->trailing);
     if (function->annotations.length)
         list_word(lister, WORD_COMMENT,
                   arena_format(lister->arena, "!{%.*s}", TEXT_FORMAT(function->annotations)),

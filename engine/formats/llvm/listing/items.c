@@ -21,8 +21,13 @@ static void list_variable(Lister *lister, const LlvmGlobal *global, LineKind lin
     lister->initializer_lines = lines;
     list_constant(lister, global->initializer, TOKEN_SPACED);
     lister->in_initializer = NULL;
-    list_span(lister, (LlvmSpan){global->initializer_span.end, global->span.end}, NULL,
-              TOKEN_SPACED);
+    const LlvmSpan attributes = {global->initializer_span.end, global->span.end};
+    list_span(lister, attributes, NULL, TOKEN_SPACED);
+    list_linking(lister, global, attributes);
+    const uint32_t rank = lister->unit->ranks[global - lister->module->globals];
+    if (rank && global->numbered)
+        list_word(lister, WORD_COMMENT,
+                  arena_format(lister->arena, "; number %u of its kind", rank + 1), TOKEN_SPACED);
 }
 
 static void list_type_definition(Lister *lister, const Dependency *dependency) {
@@ -40,18 +45,6 @@ static void list_type_definition(Lister *lister, const Dependency *dependency) {
                   arena_format(lister->arena, "; %llu bytes, aligned to %u",
                                (unsigned long long)type->size, type->alignment),
                   TOKEN_SPACED);
-}
-
-static void list_declaration(Lister *lister, const Dependency *dependency) {
-    const LlvmGlobal *global = &lister->module->globals[dependency->index];
-    listing_open_line(lister->builder, LINE_DEPENDENCY, SHOWN_ALWAYS, 0);
-    listing_add_token(lister->builder, dependency->word, 0);
-    list_mark(lister, "=", TOKEN_SPACED);
-    list_word(lister, WORD_KEYWORD,
-              global->linkage == LLVM_LINKAGE_EXTERN_WEAK ? TEXT("extern_weak") : TEXT("external"),
-              TOKEN_SPACED);
-    if (global->thread_local)
-        list_word(lister, WORD_KEYWORD, TEXT("thread_local"), TOKEN_SPACED);
 }
 
 static bool is_string(const Lister *lister, const Dependency *dependency) {
@@ -214,6 +207,15 @@ static uint32_t traits_of(const Lister *lister, const LlvmInstruction *instructi
     return traits;
 }
 
+/* A callee's type decides whether it is a library function, and WebAssembly imports it by that. */
+static void list_other_callee_type(Lister *lister, const LlvmInstruction *call) {
+    const LlvmGlobal *callee = llvm_callee(lister->module, lister->function, call);
+    if (!callee || callee->function == LLVM_NONE || callee->type == call->source_type)
+        return;
+    list_word(lister, WORD_KEYWORD, TEXT("declared"), TOKEN_SPACED);
+    list_type(lister, callee->type, (Text){0}, TOKEN_SPACED);
+}
+
 static void list_statement(Lister *lister, StatementId statement) {
     const LlvmInstruction *instruction = &lister->function->instructions[statement];
     listing_open_statement(lister->builder, 2, instruction->line,
@@ -230,6 +232,8 @@ static void list_statement(Lister *lister, StatementId statement) {
     else
         list_span(lister, (LlvmSpan){instruction->operation_start, instruction->span.end},
                   instruction, instruction->type != LLVM_VOID ? TOKEN_SPACED : 0);
+    if (llvm_opcodes[instruction->opcode].shape == LLVM_SHAPE_CALL)
+        list_other_callee_type(lister, instruction);
 }
 
 static void list_function(Lister *lister) {
@@ -270,6 +274,19 @@ static uint64_t alloca_bytes(const Lister *lister, const LlvmInstruction *slot) 
     return count ? size * count->bits : 0;
 }
 
+/* Of the private data that it uses, but for strings that only tell a position. */
+static uint64_t dependency_bytes(const Lister *lister) {
+    uint64_t bytes = 0;
+    for (uint32_t i = 0; i < lister->dependencies.count; i++) {
+        const Dependency *dependency = &lister->dependencies.items[i];
+        if (dependency->is_type || !dependency->is_code)
+            continue;
+        const LlvmGlobal *global = &lister->module->globals[dependency->index];
+        bytes += lister->module->types[global->type].size;
+    }
+    return bytes;
+}
+
 static void measure(const Lister *lister, const Listing *listing, Metrics *metrics) {
     const LlvmFunction *function = lister->function;
     uint64_t stack_bytes = 0;
@@ -278,6 +295,9 @@ static void measure(const Lister *lister, const Listing *listing, Metrics *metri
             stack_bytes += alloca_bytes(lister, &function->instructions[i]);
     listing_measure(listing, metrics);
     metrics_set(metrics, METRIC_STACK_BYTES, (int64_t)stack_bytes);
+    const uint64_t constant_bytes = dependency_bytes(lister);
+    if (constant_bytes)
+        metrics_set(metrics, METRIC_CONSTANT_BYTES, (int64_t)constant_bytes);
     const bool is_for_gpu = word_in(lister->module->triple, "nvptx* amdg* spir*");
     if (is_for_gpu) {
         metrics_set(metrics, METRIC_BARRIERS, listing_count_trait(listing, TRAIT_BARRIER));
@@ -294,29 +314,17 @@ static void list_global(Lister *lister) {
         list_variable(lister, lister->own, LINE_HEADER);
 }
 
-uint64_t llvm_hash_global(Arena *arena, LlvmUnit *unit, uint32_t index, HandleVector *mentions) {
-    enum { NO_CONTENT = 1 };
+uint64_t llvm_hash_global(Arena *arena, LlvmUnit *unit, uint32_t index) {
     const LlvmGlobal *global = &unit->module->globals[index];
-    if (!global->defined)
-        return NO_CONTENT;
-    Lister lister = {.arena = arena,
-                     .unit = unit,
-                     .module = unit->module,
-                     .own = global,
-                     .named = global,
-                     .skips_places = true,
-                     .mentions = mentions};
-    if (global->function != LLVM_NONE)
-        lister.function = &unit->module->functions[global->function];
-    else if (global->kind != LLVM_GLOBAL_VARIABLE)
-        return NO_CONTENT;
+    Lister lister = {
+        .arena = arena, .unit = unit, .module = unit->module, .own = global, .named = global};
     unit->listing_count++;
     list_global(&lister);
     list_dependencies(&lister);
     /* A global that cannot be listed is reported when its own listing is asked for. */
     Listing listing;
     if (!listing_finish(lister.builder, &listing, &(Error){0}))
-        return NO_CONTENT;
+        return 0;
     return homonyms_hash_content(&listing);
 }
 
@@ -324,10 +332,12 @@ uint64_t llvm_hash_global(Arena *arena, LlvmUnit *unit, uint32_t index, HandleVe
 static void prepare_tables(LlvmUnit *unit) {
     unit->types = ARENA_ARRAY(unit->arena, Spelt, unit->module->type_count);
     unit->constants = ARENA_ARRAY(unit->arena, Spelt, unit->module->constant_count);
-    unit->marks = ARENA_ARRAY(unit->arena, uint64_t, unit->module->global_count);
+    unit->ranks = ARENA_ARRAY(unit->arena, uint32_t, unit->module->global_count);
+    unit->declarations = ARENA_ARRAY(unit->arena, Declared, unit->module->global_count);
     unit->globals = ARENA_ARRAY(unit->arena, Spelt, unit->module->global_count);
+    llvm_find_retentions(unit);
     if (!unit->julia)
-        llvm_mark_homonyms(unit);
+        llvm_rank_homonyms(unit);
 }
 
 bool llvm_list(Arena *arena, Unit *unit, uint32_t item, Listing *listing, Metrics *metrics,
@@ -355,5 +365,7 @@ bool llvm_list(Arena *arena, Unit *unit, uint32_t item, Listing *listing, Metric
         return false;
     if (lister.function)
         measure(&lister, listing, metrics);
+    else if (lister.own && lister.own->kind == LLVM_GLOBAL_VARIABLE)
+        metrics_set(metrics, METRIC_BYTES, (int64_t)module->types[lister.own->type].size);
     return true;
 }

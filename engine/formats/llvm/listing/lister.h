@@ -36,6 +36,15 @@ typedef struct {
     bool distinct; /* it, or a node within it, refers to itself */
 } NodeSummary;
 
+/* What a declaration says that shapes the code which uses it. Either text may be empty. */
+typedef struct {
+    Text code, facts;
+    bool is_read;
+} Declared;
+
+/* Whether a global is to be kept although nothing may use it. */
+typedef enum { RETAINED_NOT, RETAINED_BY_COMPILER, RETAINED_BY_LINKER } Retention;
+
 /* A Unit's state. Its tables fill as listings are made. */
 typedef struct {
     Arena *arena;
@@ -44,14 +53,16 @@ typedef struct {
     bool julia;                   /* its code holds addresses, which differ from run to run */
     uint32_t listing_count;
     Spelt *types, *constants, *globals;
-    uint64_t *marks;           /* by global: what tells it from its homonyms; or 0 */
+    uint32_t *ranks;           /* by global: what tells it from its homonyms; or 0 */
+    uint8_t *retentions;       /* by global: a Retention */
+    Declared *declarations;    /* by global */
     uint32_t *line_parameters; /* by global, a bit for each that is a source line; may be NULL */
     HandleMap node_indices, scope_indices;
     VECTOR(NodeSummary) nodes;
     VECTOR(LlvmScope) scopes;
 } LlvmUnit;
 
-/* A named type, a private constant, or a declaration that is weak or thread-local. */
+/* A named type, a private constant, or a declaration. */
 typedef struct {
     uint32_t index; /* of the type or the global */
     WordId word;
@@ -80,10 +91,9 @@ typedef struct {
     uint32_t *use_counts; /* by statement, where `positional` is not NULL */
     VECTOR(Dependency) dependencies;
     HandleMap dependency_indices, node_ordinals, node_words, places, scopes;
-    HandleMap addresses;    /* from each of Julia's addresses to its word */
-    Interner keys;          /* of the globals and types that were named */
-    HandleVector key_uses;  /* by key: how many of them have it */
-    HandleVector *mentions; /* if not NULL, gets each other global that is named, once */
+    HandleMap addresses;   /* from each of Julia's addresses to its word */
+    Interner keys;         /* of the globals and types that were named */
+    HandleVector key_uses; /* by key: how many of them have it */
     uint64_t shared_bytes;
 } Lister;
 
@@ -103,12 +113,24 @@ void list_symbol(Lister *lister, const LlvmGlobal *global, unsigned flags);
 /* Whether the global is listed with its users, and is no item of its own. */
 bool llvm_is_dependency(const LlvmGlobal *global);
 
+/* Has such a global listed after the item, although no line names it. */
+void list_unnamed_dependency(Lister *lister, const LlvmGlobal *global);
+
 /* The global itself, or its target if it is a local alias without a name. */
 const LlvmGlobal *llvm_named_global(const LlvmModule *module, const LlvmGlobal *global);
 Text llvm_global_key(LlvmUnit *unit, const LlvmGlobal *global);
 
-/* homonyms.c: fills unit->marks. */
-void llvm_mark_homonyms(LlvmUnit *unit);
+/* homonyms.c: fills unit->ranks. */
+void llvm_rank_homonyms(LlvmUnit *unit);
+
+/* declarations.c */
+const Declared *llvm_declared(LlvmUnit *unit, const LlvmGlobal *global);
+void list_declaration(Lister *lister, const Dependency *dependency);
+
+/* linking.c: what the linker is told of a global elsewhere in the module. `attributes` is where
+ * the global may name a comdat. */
+void llvm_find_retentions(LlvmUnit *unit);
+void list_linking(Lister *lister, const LlvmGlobal *global, LlvmSpan attributes);
 
 /* constants.c */
 void list_constant(Lister *lister, uint32_t index, unsigned flags);
@@ -120,6 +142,8 @@ void list_span(Lister *lister, LlvmSpan span, const LlvmInstruction *instruction
 /* metadata.c */
 void list_attachment(Lister *lister, Text name, Text node, bool after_comma);
 void list_node(Lister *lister, Text node, Weight weight, unsigned flags);
+/* Of what a node says, whatever its number. */
+uint64_t llvm_hash_node(LlvmUnit *unit, Text node);
 
 /* places.c: each gives a place or NO_PLACE. */
 void list_own_scope(Lister *lister);
@@ -154,12 +178,11 @@ bool llvm_is_address(uint64_t number);
 void list_header(Lister *lister);
 
 /* module.c: the items that stand for no global. list_module_item begins the listing too. */
-extern const char LLVM_ASSEMBLY_ITEM[], LLVM_FLAGS_ITEM[];
-bool llvm_has_code_flags(const LlvmModule *module);
+extern const char LLVM_ASSEMBLY_ITEM[];
+bool llvm_has_flags(const LlvmModule *module);
 void list_module_item(Lister *lister, Text item);
 
-/* items.c. A hash of a global's body or initializer; 1 if it has neither. Adds the other globals
- * that it names to `mentions`. */
-uint64_t llvm_hash_global(Arena *arena, LlvmUnit *unit, uint32_t index, HandleVector *mentions);
+/* items.c. A hash of a variable's definition. */
+uint64_t llvm_hash_global(Arena *arena, LlvmUnit *unit, uint32_t index);
 bool llvm_list(Arena *arena, Unit *unit, uint32_t item, Listing *listing, Metrics *metrics,
                Error *error);

@@ -71,6 +71,8 @@ static NodeSummary summarize(LlvmUnit *unit, Text reference, unsigned depth) {
     return summary;
 }
 
+uint64_t llvm_hash_node(LlvmUnit *unit, Text node) { return summarize(unit, node, 0).hash; }
+
 static void add_node_word(Lister *lister, Text text, uint64_t identity, Weight weight,
                           unsigned flags) {
     const Word word = {.text = text, .word_class = WORD_COMMENT, .weight = weight};
@@ -128,8 +130,7 @@ void list_node(Lister *lister, Text node, Weight weight, unsigned flags) {
 
 void list_attachment(Lister *lister, Text name, Text node, bool after_comma) {
     const bool aliasing = text_is(name, "!tbaa"); /* by far the most frequent */
-    if (!aliasing &&
-        word_in(name, "!dbg !DIAssignID !srcloc !heapallocsite !annotation !pcsections"))
+    if (!aliasing && word_in(name, "!dbg !DIAssignID !srcloc !heapallocsite !annotation"))
         return;
     const bool loop = text_is(name, "!llvm.loop");
     /* With debug info, every loop has a node for its source position alone. */

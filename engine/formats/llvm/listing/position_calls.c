@@ -6,7 +6,7 @@
 
 enum {
     STATEMENT_REACH = 64, /* how many statements a search looks at */
-    DEEPEST_CHOICE = 8,   /* of phis and selects that feed one another */
+    DEEPEST_CHOICE = 8,   /* of phis and selects that feed one another, and of inlined calls */
 };
 
 typedef struct {
@@ -16,7 +16,6 @@ typedef struct {
     const LlvmGlobal *callee; /* or NULL */
     const LlvmOperand *arguments;
     CallStrings known;
-
 } Call;
 
 static void read_call(const LlvmModule *module, const LlvmFunction *function,
@@ -58,12 +57,9 @@ static bool ends_macro(const Call *call, const LlvmLocation *start, uint64_t lin
     return false;
 }
 
-/* The file and the line that agree with the call's debug position, if it has both. With
+/* The file and the line that agree with a debug position, if the call has both. With
  * spans_lines, the argument after the file may also be the last line of a macro's call. */
-static PositionArguments agreeing_arguments(const Call *call, bool spans_lines) {
-    LlvmLocation location;
-    if (!llvm_read_location(call->module, call->instruction->location, &location) || !location.line)
-        return (PositionArguments){0};
+static PositionArguments arguments_at(const Call *call, LlvmLocation location, bool spans_lines) {
     LlvmScope scope;
     if (!llvm_read_scope(call->module, location.scope, &scope))
         return (PositionArguments){0};
@@ -87,6 +83,18 @@ static PositionArguments agreeing_arguments(const Call *call, bool spans_lines) 
     if (lines & file << 1)
         return (PositionArguments){.lines = file << 1, .names = file};
     return (PositionArguments){.lines = lines & -lines, .names = file};
+}
+
+/* A wrapper that was inlined passes on the position of its own call. */
+static PositionArguments agreeing_arguments(const Call *call, bool spans_lines) {
+    PositionArguments found = {0};
+    LlvmLocation location = {.inlined_at = call->instruction->location};
+    for (unsigned depth = 0; depth < DEEPEST_CHOICE && !found.lines; depth++) {
+        if (!llvm_read_location(call->module, location.inlined_at, &location) || !location.line)
+            break;
+        found = arguments_at(call, location, spans_lines);
+    }
+    return found;
 }
 
 /* The parameter that a value is, also through its stack slot in unoptimized code; or LLVM_NONE. */
@@ -163,8 +171,12 @@ static PositionArguments find_arguments(LlvmUnit *unit, const Call *call) {
     if (found.lines || !call->known.files)
         return found;
     found = agreeing_arguments(call, true);
+    CallStrings known = call->known;
+    LlvmLocation location;
+    known.has_debug_line =
+        llvm_read_location(call->module, call->instruction->location, &location) && location.line;
     if (!found.lines)
-        found = position_arguments_of_call(&call->known);
+        found = position_arguments_of_call(&known);
     if (!found.lines && call->callee) {
         found.lines = line_parameters_of(unit, call->callee);
         found.names = call->known.files & (found.lines >> 1 | found.lines << 1);

@@ -41,12 +41,14 @@ static void flush_capture(const Walk *walk) {
     walk->lister->capture_pending = false;
 }
 
-/* "align 8" is one word, with one blank in it however it was written. */
+/* "align 8" is one word, in decimal and with one blank however it was written. */
 static void list_alignment(const Walk *walk, LlvmToken keyword, LlvmToken number, unsigned flags) {
-    const Text digits = llvm_lexeme_text(walk->lexer.text, number);
     Text text = text_since(walk, keyword);
-    if (text.length != strlen("align ") + digits.length || !text_starts_with(text, "align "))
-        text = arena_format(walk->lister->arena, "align %.*s", TEXT_FORMAT(digits));
+    const bool is_usual = number.kind == LEXEME_INTEGER && text_starts_with(text, "align ") &&
+                          number.start == keyword.end + 1;
+    uint64_t bytes;
+    if (!is_usual && llvm_lexeme_to_unsigned(walk->lexer.text, number, &bytes))
+        text = arena_format(walk->lister->arena, "align %llu", (unsigned long long)bytes);
     add_word(walk, WORD_KEYWORD, WEIGHT_FACT, text, flags);
 }
 
@@ -54,7 +56,8 @@ static void list_alignment(const Walk *walk, LlvmToken keyword, LlvmToken number
 static void list_fact(Walk *walk, LlvmToken token, unsigned flags) {
     LlvmLexer after;
     const LlvmToken next = peek(walk, &after);
-    if (next.kind == LEXEME_INTEGER && text_is(text_since(walk, token), "align")) {
+    if (text_is(text_since(walk, token), "align") &&
+        llvm_lexeme_is_integer(walk->lexer.text, next)) {
         walk->lexer = after;
         list_alignment(walk, token, next, flags);
         return;

@@ -202,6 +202,8 @@ static Text make_key(const LlvmUnit *unit, const LlvmGlobal *global) {
         return global->name; /* a C function may be called julia_set_2 */
     if (unit->module->typed_pointers && llvm_is_reserved(global->name))
         return intrinsic_key(unit->arena, global->name);
+    if (!llvm_is_local(global) && !unit->julia)
+        return name_linked_key(unit->arena, global->name);
     return name_key(unit->arena, global->name);
 }
 
@@ -225,22 +227,19 @@ static WordId symbol_word(Lister *lister, uint32_t index) {
     if (global == lister->own && !llvm_is_reserved(global->name))
         return listing_own_name(lister->builder, word.text, word.original, word.symbol);
     Text compared = {0};
-    const unsigned long long mark = lister->unit->marks[index];
-    if (mark)
-        compared = arena_format(lister->arena, "%.*s %llx", TEXT_FORMAT(word.text), mark);
+    const uint32_t rank = lister->unit->ranks[index];
+    if (rank)
+        compared = arena_format(lister->arena, "%.*s %x", TEXT_FORMAT(word.text), rank);
     return listing_word_with(lister->builder, &word, compared);
 }
 
 static void note_first_use(Lister *lister, uint32_t index, WordId word) {
     enum { GPU_SHARED_SPACE = 3 };
     const LlvmGlobal *global = &lister->module->globals[index];
-    /* Only the declaration shows that an address may be null, or is each thread's own. */
-    const bool is_special = global->thread_local || global->linkage == LLVM_LINKAGE_EXTERN_WEAK;
-    if (!global->defined && is_special)
+    const Declared *declared = llvm_declared(lister->unit, global);
+    if (declared->code.length || declared->facts.length)
         VECTOR_PUSH(lister->arena, &lister->dependencies,
                     (Dependency){.index = index, .word = word});
-    if (lister->mentions && global != lister->own)
-        VECTOR_PUSH(lister->arena, lister->mentions, index);
     if (global->kind == LLVM_GLOBAL_VARIABLE && global->address_space == GPU_SHARED_SPACE)
         lister->shared_bytes += lister->module->types[global->type].size;
 }
@@ -259,4 +258,10 @@ void list_symbol(Lister *lister, const LlvmGlobal *global, unsigned flags) {
         note_first_use(lister, index, spelt->word);
     }
     listing_add_token(lister->builder, spelt->word, flags);
+}
+
+void list_unnamed_dependency(Lister *lister, const LlvmGlobal *global) {
+    add_dependency(lister, false, (uint32_t)(global - lister->module->globals),
+                   llvm_global_key(lister->unit, global),
+                   llvm_text(lister->module, global->name_span));
 }
