@@ -7,7 +7,7 @@ WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvl
 # -fexceptions lets a failed allocation unwind; see engine/base/recovery.h.
 LANGUAGE := -std=c17 -D_GNU_SOURCE -ffp-contract=off -fexceptions -pthread -I. \
             -isystem /usr/include/libxml2
-LIBRARIES := -lsqlite3 -lz -lxml2 -ljansson -lyaml -liberty -lxxhash -lmd -lm -pthread
+LIBRARIES := -lsqlite3 -lz -lxml2 -ljansson -lyaml -liberty -lxxhash -lmd -ldw -lelf -lm -pthread
 SANITIZE := -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all
 
 find = $(sort $(shell find $(1) -type f -name '$(2)' 2>/dev/null))
@@ -77,6 +77,7 @@ demo: ## judge the example commits of corpus/ and write their reports
 	@+$(BUILD) build/irlens
 	@corpus/demo.sh build/irlens build/demo
 	@corpus/project-demo.sh build/irlens build/demo/project
+	@corpus/binary-demo.sh build/irlens build/demo/binary
 
 test: ## run the tests under ASan and UBSan; ONLY=word chooses some
 	@.ci/packages install build test

@@ -2,6 +2,7 @@
 #include "report/diff_json.h"
 
 #include "engine/base/recovery.h"
+#include "engine/compare/sizes.h"
 #include "report/sides.h"
 
 static void put_unreadable(JsonWriter *json, const Snapshot *snapshot, const char *side) {
@@ -14,6 +15,42 @@ static void put_unreadable(JsonWriter *json, const Snapshot *snapshot, const cha
         json_put_text(json, "message", snapshot->files[i].problem);
         json_close_object(json);
     }
+}
+
+static void put_size_changes(JsonWriter *json, const char *key, SizeChanges changes) {
+    json_open_array(json, key);
+    for (uint32_t i = 0; i < changes.count; i++) {
+        const SizeChange *change = &changes.items[i];
+        if (!size_growth(change))
+            continue;
+        json_open_object(json, NULL);
+        json_put_text(json, "name",
+                      change->pair ? pair_item(change->pair).item->symbol : change->name);
+        json_put_unsigned(json, "before", (uint64_t)change->before);
+        json_put_unsigned(json, "after", (uint64_t)change->after);
+        json_close_object(json);
+    }
+    json_close_array(json);
+}
+
+static void put_sizes(JsonWriter *json, const Comparison *comparison) {
+    json_open_array(json, "sizes");
+    for (uint32_t i = 0; i < comparison->modules.count; i++) {
+        const ModulePair *module = &comparison->modules.items[i];
+        const ItemPair *file = sizes_whole_file(comparison, module);
+        if (!file || !file->before.item || !file->after.item)
+            continue;
+        SCOPED(arena_release) Arena arena = {0};
+        const SizeChange total = size_of(file, text_of(metric_names[METRIC_BYTES]));
+        json_open_object(json, NULL);
+        json_put_text(json, "path", file->after.file->path);
+        json_put_unsigned(json, "before", (uint64_t)total.before);
+        json_put_unsigned(json, "after", (uint64_t)total.after);
+        put_size_changes(json, "sections", sizes_of_sections(&arena, file));
+        put_size_changes(json, "symbols", sizes_of_symbols(&arena, comparison, module));
+        json_close_object(json);
+    }
+    json_close_array(json);
 }
 
 void diff_json_overview(JsonWriter *json, const Comparison *comparison) {
@@ -44,6 +81,7 @@ void diff_json_overview(JsonWriter *json, const Comparison *comparison) {
             json_put_text(json, NULL, side_file_of_module(module)->path);
     }
     json_close_array(json);
+    put_sizes(json, comparison);
 }
 
 void diff_json_pair(JsonWriter *json, const Comparison *comparison, const ItemPair *pair) {

@@ -4,7 +4,7 @@
 #include "engine/base/json_writer.h"
 #include "engine/compare/comparison.h"
 
-/* "summary", "toolchain", "unreadable" and "no_functions". */
+/* "summary", "toolchain", "unreadable", "no_functions" and "sizes". */
 void diff_json_overview(JsonWriter *json, const Comparison *comparison);
 /* The members of one function or global: its names, and its status if there is a base. */
 void diff_json_pair(JsonWriter *json, const Comparison *comparison, const ItemPair *pair);

@@ -3,6 +3,7 @@
 #include "report/diff_text.h"
 
 #include "engine/base/recovery.h"
+#include "engine/compare/sizes.h"
 #include "report/sides.h"
 #include "report/terminal_style.h"
 
@@ -348,9 +349,23 @@ bool diff_text_pair(const Comparison *comparison, const ItemPair *pair, DiffStyl
     return true;
 }
 
+static void write_size(const Comparison *comparison, const ModulePair *module, Buffer *out) {
+    const ItemPair *file = sizes_whole_file(comparison, module);
+    if (!file || !file->before.item || !file->after.item)
+        return;
+    const SizeChange total = size_of(file, text_of(metric_names[METRIC_BYTES]));
+    if (!size_growth(&total))
+        return;
+    buffer_add_string(out, "Size of ");
+    buffer_add_printable(out, file->after.file->path);
+    buffer_format(out, ": %lld bytes, was %lld (%+lld)\n", (long long)total.after,
+                  (long long)total.before, (long long)size_growth(&total));
+}
+
 void diff_text_summary(const Comparison *comparison, Buffer *out) {
     for (uint32_t i = 0; i < comparison->modules.count; i++) {
         const ModulePair *module = &comparison->modules.items[i];
+        write_size(comparison, module, out);
         if (module->unreadable)
             buffer_add_string(out, "Unreadable, so not compared: ");
         else if (module->no_functions)

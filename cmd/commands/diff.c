@@ -377,8 +377,10 @@ const Command diff_command = {
     .description = "Shows what differs in the code and nothing else: numbering, order, generated\n"
                    "names and debug info never count. Exits with 0 if all is `same` or `moved`,\n"
                    "and with 1 if not. Give --function or --stage twice to compare two functions\n"
-                   "or two stages; B may then be left out.\n",
+                   "or two stages; B may then be left out. Objects, libraries and programs are\n"
+                   "compared too, with an installed objdump.\n",
     .example = "irlens diff monday/ tuesday/\n"
+               "irlens diff old/libshop.so new/libshop.so --stat\n"
                "irlens diff -y old.ptx new.ptx --function reduce\n"
                "irlens diff build/ir --stage O0 --stage O2 --function mix_add\n"
                "git difftool -y -x 'irlens diff' HEAD~ -- '*.ll'\n",

@@ -36,12 +36,11 @@ const Command run_command = {
     .name = "run",
     .operands = "PATH...",
     .summary = "store one commit's compiler output, compare it, and write its report",
-    .description =
-        "The main job: `ingest`, then `report`. Reads the compiler output in each PATH, a\n"
-        "folder or a file; analyses it; runs the cases of *.inputs.json; archives all of\n"
-        "it as one commit; compares that with its base; writes the report and prints the\n"
-        "verdict. A file that cannot be read is reported, the rest get their report, and\n"
-        "the status is 2.\n",
+    .description = "The main job: `ingest`, then `report`. Reads the compiler output and the ELF\n"
+                   "binaries in each PATH, a folder or a file; analyses them; runs the cases of\n"
+                   "*.inputs.json; archives all of it as one commit; compares that with its base;\n"
+                   "writes the report and prints the verdict. A file that cannot be read is\n"
+                   "reported, the rest get their report, and the status is 2.\n",
     .example = "irlens run build/ir\n"
                "irlens run build/ir --db nightly.db --out public --check --format markdown\n",
     .least_operands = 1,

@@ -58,15 +58,6 @@ Text text_trim(Text text) {
     return text_slice(text, start, end);
 }
 
-bool text_skip(Text *text, const char *prefix) {
-    if (!text_starts_with(*text, prefix))
-        return false;
-    const size_t length = strlen(prefix);
-    if (length)
-        *text = (Text){text->bytes + length, text->length - length};
-    return true;
-}
-
 bool text_split(Text *rest, char separator, Text *piece) {
     if (!rest->length)
         return false;

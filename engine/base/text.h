@@ -53,6 +53,16 @@ static inline bool text_ends_with(Text text, const char *suffix) {
            text_is(text_from(text, text.length - strlen(suffix)), suffix);
 }
 
+/* If text starts with prefix, drops it and returns true. */
+static inline bool text_skip(Text *text, const char *prefix) {
+    if (!text_starts_with(*text, prefix))
+        return false;
+    const size_t length = strlen(prefix);
+    if (length)
+        *text = (Text){text->bytes + length, text->length - length};
+    return true;
+}
+
 /* For "%u file%s". */
 static inline const char *plural_ending(uint64_t count) { return count == 1 ? "" : "s"; }
 
@@ -69,8 +79,6 @@ size_t text_find(Text text, const char *wanted);
 size_t text_find_last(Text text, char wanted);
 bool text_contains(Text text, const char *wanted);
 Text text_trim(Text text);
-/* If text starts with prefix, drops it and returns true. */
-bool text_skip(Text *text, const char *prefix);
 /* Takes what precedes the next separator off the front of rest. False once rest is empty. */
 bool text_split(Text *rest, char separator, Text *piece);
 /* The whole text as a decimal number; false if it is anything else or does not fit. */

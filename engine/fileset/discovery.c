@@ -82,7 +82,10 @@ static CommitFile file_below_root(Arena *arena, const FileSet *set, Text below, 
 
 static void add_file(Arena *arena, FileSet *set, Text below, bool named_by_user) {
     CommitFile file = file_below_root(arena, set, below, ROLE_MODULE);
-    if (name_file(arena, set, &file) || named_by_user) {
+    const bool is_known = name_file(arena, set, &file);
+    /* What lies beside a capture's files is no part of it. */
+    const bool is_captured = set->roots.items[file.root].manifest != NULL;
+    if (is_known || named_by_user || (!is_captured && file_is_supported_binary(file.origin))) {
         file.stray_link = !named_by_user && !bounds_allow_link(&set->bounds, file.origin);
         VECTOR_PUSH(arena, &set->files, file);
         return;
@@ -144,7 +147,7 @@ static void add_single_file(Arena *arena, FileSet *set, Text name) {
 static bool fail_to_find(const char *path, const char *problem, Error *error) {
     SCOPED(buffer_release) Buffer known = {0};
     formats_list_extensions(&known);
-    return error_in_file(error, path, "%s; looked for compiler output in files ending in %s",
+    return error_in_file(error, path, "%s; looked for ELF files, and for files ending in %s",
                          problem, buffer_string(&known));
 }
 

@@ -40,8 +40,17 @@ static Text without_crate_hash(Text stem) {
     return text_slice(stem, 0, stem.length - DIGITS - 1);
 }
 
+/* Without ".gz", and without the version of "libx.so.1.2". */
+static Text plain_path(Text path) {
+    path = path_without_gzip(path);
+    Text library = path;
+    for (uint64_t number; text_to_unsigned(path_extension(library), &number);)
+        library = without_extension(library);
+    return text_ends_with(library, ".so") ? library : path;
+}
+
 static Text stem_of(const CommitFile *file) {
-    Text stem = without_extension(path_without_gzip(file->path));
+    Text stem = without_extension(plain_path(file->path));
     if (file->role != ROLE_MODULE)
         stem = without_extension(stem);
     return without_codegen_unit(file->stage.label.length ? without_extension(stem) : stem);
@@ -77,7 +86,7 @@ static Stage stage_of(Arena *arena, Text label, Text extension) {
 }
 
 bool naming_classify(Arena *arena, const TextVector *extra_labels, CommitFile *file) {
-    const Text plain = path_without_gzip(file->path);
+    const Text plain = plain_path(file->path);
     file->role = role_of(plain);
     Text stem = without_extension(plain);
     if (file->role != ROLE_MODULE)

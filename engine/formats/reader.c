@@ -2,6 +2,7 @@
 #include "engine/formats/reader.h"
 
 #include "engine/base/files.h"
+#include "engine/formats/binary/image.h"
 #include "engine/formats/common/fields.h"
 #include "engine/llvm/load.h"
 
@@ -46,10 +47,13 @@ static bool defines_anything(const Unit *unit) {
 
 bool unit_read(Arena *arena, const char *path, Text content, Unit *unit, Error *error) {
     *unit = (Unit){0};
-    if (text_starts_with(content, "\177ELF"))
-        return error_in_file(error, path,
-                             "this is a binary, not text; convert a cubin with `nvdisasm x.cubin > "
-                             "x.sass`, and compile anything else with -S");
+    if (!source_decompress(arena, path, &content, error))
+        return false;
+    if (elf_is_binary(content)) {
+        unit->source = (Source){.path = path, .text = content};
+        unit->reader = &binary_reader;
+        return unit->reader->read(arena, unit, error);
+    }
     if (!llvm_decode(arena, path, content, &unit->source, error))
         return false;
     if (!text_trim(unit->source.text).length)

@@ -45,6 +45,7 @@ typedef struct {
     UnitItem *items; /* defined functions and globals, each kind in the file's order */
     uint32_t item_count;
     Text compiler, target, cpu; /* each empty if the file does not tell */
+    Text note;                  /* a sentence on what it cannot show; or empty */
     uint32_t opaque_count;      /* pieces of unknown syntax */
     uint32_t first_opaque_line;
     /* A caller that needs only hashes sets this; a reader may then leave source places out. */
@@ -79,8 +80,8 @@ struct FormatReader {
 /* NULL for unknown_format. */
 const FormatReader *reader_of_format(const Format *format);
 
-/* Reads a file's bytes, which a zero must follow, in whichever format they are: plain, gzipped or
- * bitcode. Borrows path and content. A file with no function is no error here. */
+/* Reads a file's bytes, which a zero must follow, in whichever format they are: plain, gzipped,
+ * bitcode or ELF. Borrows path and content. A file with no function is no error here. */
 bool unit_read(Arena *arena, const char *path, Text content, Unit *unit, Error *error);
 bool unit_read_file(Arena *arena, const char *path, Unit *unit, Error *error);
 

@@ -197,7 +197,8 @@ static FileSummary summarize(const Unit *unit, const ManifestFile *captured) {
     if (captured->cpu.length)
         summary.cpu = captured->cpu;
     summary.flags = captured->flags;
-    summary.note = captured->note;
+    if (captured->note.length)
+        summary.note = captured->note;
     return summary;
 }
 
@@ -236,6 +237,7 @@ static bool derive_unreadable(Deriver *deriver) {
                                  .problem = error_text(deriver->arena, deriver->error)};
     add_to_key(deriver->derived, summary.problem);
     deriver->derived->references.count = 0;
+    deriver->derived->is_unreadable = true;
     start(deriver);
     return derivation_finish(deriver->derived->derivation, &summary, NULL, deriver->error);
 }

@@ -10,7 +10,7 @@
 /* That version, and a digest of what it derives from fixed samples of every format. A change to
  * one without the other fails tests/cli/derivation_version_test.c, which says what to write here.
  */
-#define DERIVATION_FINGERPRINT "5:35b7045fb77637a43e734a5e1ebe4463"
+#define DERIVATION_FINGERPRINT "5:dd270e778321d541611a69fb9010cfd2"
 
 /* Lives in the arena given to derive_module. */
 typedef struct {
@@ -19,6 +19,7 @@ typedef struct {
     SourceReferenceList references;
     ProblemList problems; /* with the module's companions */
     uint32_t first_opaque_line;
+    bool is_unreadable; /* and was found so just now */
 } Derived;
 
 /* content is the file's. A module that cannot be read is derived as unreadable, so this fails

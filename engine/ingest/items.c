@@ -51,5 +51,6 @@ void unit_describe(const Unit *unit, FileSummary *file) {
     file->compiler = unit->compiler;
     file->target = unit->target;
     file->cpu = unit->cpu;
+    file->note = unit->note;
     file->opaque_count = unit->opaque_count;
 }

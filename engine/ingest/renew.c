@@ -8,6 +8,7 @@ typedef struct {
     CommitFile file;
     Arena arena;
     Derived derived;
+    bool needs_tool;
 } Renewal;
 
 typedef struct {
@@ -40,7 +41,10 @@ static bool produce(void *context, size_t number, Error *error) {
 static bool consume(void *context, size_t number, Error *error) {
     const Renewer *renewer = context;
     Renewal *renewal = &renewer->renewals.items[number];
-    if (!derive_store(renewer->store, renewer->commit, &renewal->file, &renewal->derived, error))
+    /* The objdump that once read it may be gone. */
+    const bool keeps_old = renewal->needs_tool && renewal->derived.is_unreadable;
+    if (!keeps_old &&
+        !derive_store(renewer->store, renewer->commit, &renewal->file, &renewal->derived, error))
         return false;
     arena_release(&renewal->arena);
     progress_update(renewer->progress, "renewing", number + 1, renewer->renewals.count,
@@ -63,7 +67,7 @@ static bool plan(Renewer *renewer, Error *error) {
         const CommitFile *archived = fileset_find(&renewer->set, summary->path);
         if (!archived)
             continue;
-        Renewal renewal = {.file = *archived};
+        Renewal renewal = {.file = *archived, .needs_tool = summary->stage.format->is_disassembled};
         renewal.file.module = summary->module;
         renewal.file.stage = summary->stage;
         VECTOR_PUSH(arena, &renewer->renewals, renewal);

@@ -13,6 +13,7 @@ typedef struct {
     bool has_remarks;              /* the x.opt.yaml beside it is about this code */
     bool has_ptxas_figures;        /* the x.ptxas.txt beside it is about this code */
     bool marks_vectorized_loops;   /* the vectorizer leaves its mark on each loop that it made */
+    bool is_disassembled;          /* reading it takes a tool, which may not always be there */
 } Format;
 
 /* Each has a folder and a NAME_reader in engine/formats. Where a file's content and extension
@@ -26,6 +27,7 @@ typedef struct {
     X(ptx, .extension = "ptx", .has_ptxas_figures = true)                                          \
     X(sass, .extension = "sass")                                                                   \
     X(gcn, .extension = "gcn")                                                                     \
+    X(binary, .extension = "objdump", .is_disassembled = true)                                     \
     X(asm, .extension = "s")
 
 #define FORMAT_AS_DECLARATION(name, ...) extern const Format name##_format;

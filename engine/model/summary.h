@@ -91,3 +91,9 @@ static inline Text item_reference(const ItemSummary *item, uint32_t index) {
 
 /* The global that holds what a file says of all its code, such as the target and the code model. */
 #define MODULE_FLAGS_ITEM "module flags"
+/* The global that stands for a binary as a whole. Its METRIC_BYTES are those of all sections that
+ * are loaded, and it has a metric for each of these, such as "section .text". */
+#define WHOLE_FILE_ITEM "(file)"
+#define SECTION_METRIC_PREFIX "section "
+#define FILE_BYTES_METRIC "file_bytes" /* with debug info and symbols */
+#define COLD_BYTES_METRIC "cold_bytes" /* of the part of a function that gcc has moved away */

@@ -230,7 +230,7 @@ static int64_t put_item(Access *access, const PreparedItem *item) {
         sql_digest(&item->identity), sql_integer(item->kind),
         sql_bytes(code_hashes_text(&item->hashes)), sql_reference(code), sql_reference(names),
         sql_reference(positions), sql_reference(annotations), sql_bytes(item->details));
-    if (id && item->kind == ITEM_FUNCTION)
+    if (id)
         put_metrics(access, id, item->details);
     return id;
 }

@@ -73,6 +73,26 @@ const NamedQuery named_queries[] = {
      " sum(iif(new, value, -value)) AS growth FROM sides GROUP BY module, stage, key"
      " HAVING growth > 0 ORDER BY growth DESC, 1, 2, 3 LIMIT coalesce(:limit, 20)"},
 
+    {"size-history", "name [module] [stage] [commit]",
+     "the bytes of a binary, a section or a symbol in each commit",
+     "SELECT h.id AS commit_id, h.time, module, stage, kind, name, bytes FROM chain(:commit) h"
+     " CROSS JOIN sizes ON sizes.commit_id = h.id WHERE name = :name"
+     " AND module = coalesce(:module, module) AND stage = coalesce(:stage, stage)"
+     " ORDER BY module, stage, kind, h.position"},
+
+    {"size-growth", "[base] [commit] [kind] [limit]",
+     "the binaries, sections and symbols that gained most bytes since base",
+     "WITH ends AS MATERIALIZED (SELECT commit_name(:commit) AS new, iif(:base IS NULL,"
+     " (SELECT id FROM chain(:commit) WHERE position = 1), commit_name(:base)) AS old),"
+     "sides AS (SELECT *, 0 AS new FROM sizes WHERE commit_id = (SELECT old FROM ends)"
+     " UNION ALL SELECT *, 1 FROM sizes WHERE commit_id = (SELECT new FROM ends))"
+     "SELECT module, stage, kind, max(sides.name) FILTER (WHERE new) AS name,"
+     " sum(bytes) FILTER (WHERE NOT new) AS before, sum(bytes) FILTER (WHERE new) AS after,"
+     " sum(iif(new, bytes, -bytes)) AS growth FROM sides WHERE kind = coalesce(:kind, kind)"
+     " GROUP BY module, stage, kind,"
+     " coalesce((SELECT key FROM stored_symbol s WHERE s.name = sides.name), sides.name)"
+     " HAVING growth > 0 ORDER BY growth DESC, 1, 2, 3, 4 LIMIT coalesce(:limit, 20)"},
+
     {"costliest-cases", "[commit] [limit]",
      "the cases that take the most steps, beside their steps in the base",
      "SELECT r.module, r.stage, r.case_name, r.outcome, r.steps, b.steps AS base_steps,"

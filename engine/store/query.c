@@ -238,7 +238,7 @@ bool store_describe_tables(Store *store, Buffer *out, Error *error) {
     Rows rows = sql_rows(&access,
                          "SELECT v.name, (SELECT group_concat(name, ', ')"
                          " FROM pragma_table_info(v.name)) FROM sqlite_schema v"
-                         " WHERE type = 'view' ORDER BY 1",
+                         " WHERE type = 'view' AND v.name NOT GLOB 'stored_*' ORDER BY 1",
                          NULL);
     while (rows_next(&rows)) {
         const Text name = row_view(&rows, 0);

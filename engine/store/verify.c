@@ -121,8 +121,6 @@ static bool check_kept(Verifier *verifier, int64_t id, Error *error) {
 
 /* How many rows of stored_metric it should have. */
 static uint32_t count_metrics(const ItemSummary *item) {
-    if (item->kind != ITEM_FUNCTION)
-        return 0;
     uint32_t count = 0;
     NamedMetric metric;
     for (uint32_t at = 0; metrics_next(&item->metrics, &at, &metric);)

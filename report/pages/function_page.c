@@ -209,14 +209,15 @@ static void describe_trend(Page *page, const FunctionPoint *history, MetricId me
     for (uint32_t i = 0; i < count; i++)
         if (history[i].metrics && metrics_has(history[i].metrics, metric))
             trend_set(&points[i], true, (uint64_t)history[i].metrics->values[metric]);
-    if (metric == METRIC_INSTRUCTIONS || ever_changes(points, count))
+    if ((metric == METRIC_INSTRUCTIONS && points[count - 1].present) || ever_changes(points, count))
         trend_add(page, metric_headings[metric], points, metric_more_is_better(metric));
 }
 
 static void describe_history(Page *page, const ModuleWork *work, const SiteEntry *entry) {
     static const MetricId charted[] = {METRIC_INSTRUCTIONS, METRIC_VECTOR_OPERATIONS,
-                                       METRIC_STACK_BYTES, METRIC_SPILLS, METRIC_REGISTERS};
-    if (!site_has_trends(page->site) || entry->item.item->kind != ITEM_FUNCTION)
+                                       METRIC_STACK_BYTES,  METRIC_SPILLS,
+                                       METRIC_REGISTERS,    METRIC_BYTES};
+    if (!site_has_trends(page->site))
         return;
     const CommitList *chain = &page->site->chain;
     FunctionPoint *history = ARENA_ARRAY(&page->arena, FunctionPoint, chain->count);

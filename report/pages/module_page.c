@@ -1,6 +1,7 @@
 /* module_page.c: one stage of one module, with its functions, cases and trends. */
 #include "engine/base/recovery.h"
 #include "report/pages/pages.h"
+#include "report/panes/sizes.h"
 #include "report/panes/trends.h"
 
 void statuses_describe(View *view, const uint32_t counts[STATUS_COUNT]) {
@@ -155,6 +156,7 @@ static bool module_page_write(const ModuleWork *work, Error *error) {
     describe_other_stages(&page, module);
     describe_functions(&page, work);
     describe_trends(&page, work);
+    sizes_describe(&page, work);
     const HandleVector *runs = &site_module_parts(work->site, module)->runs;
     for (uint32_t i = 0; i < runs->count; i++)
         case_describe(&page, &comparison->runs.items[runs->items[i]]);

@@ -29,6 +29,7 @@ static const char *const samples[] = {
     SAMPLES "gcn/kernels_gfx1100.gcn",
     SAMPLES "asm/text_clang_riscv64.s",
     SAMPLES "asm/text_gcc_intel.s",
+    SAMPLES "binary/ledger.objdump",
     SAMPLES "asm/changed/clang_aarch64.a.s",
 };
 

@@ -7,6 +7,15 @@ mkdir -p "$seeds"
 find tests/data corpus/commits/0-base -type f -size -24k -not -name '*.c' | while read -r file; do
     gzip -dcf "$file" >"$seeds/${file//\//_}"
 done
+for flags in -c '-g1 -c' '-fPIC -shared' '-fno-pie -no-pie -nostartfiles -emain'; do
+    # shellcheck disable=SC2086 # each holds several words
+    gcc -O2 -w $flags -Wl,-z,noseparate-code,-z,norelro tests/data/binaries/ledger.c -o "$seeds/elf${flags// /}"
+done
+for target in aarch64 riscv64; do
+    clang-22 -O2 --target=$target-linux-gnu -c tests/data/oracle/arithmetic.c -o "$seeds/elf-$target"
+done
+ar rcs "$seeds/elf-archive" "$seeds/elf-c"
+objdump -dr "$seeds/elf-c" >"$seeds/objdump-text"
 
 fuzz() {
     mkdir -p "$3.found"

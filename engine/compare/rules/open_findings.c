@@ -176,9 +176,9 @@ static bool outranks(const OpenFinding *later, const OpenFinding *first) {
 }
 
 bool rule_keeps_one_finding(RuleId rule) {
-    return rule != RULE_COUNT &&
-           (rule_functions[rule].on_case || rule_functions[rule].on_figures ||
-            rule == RULE_TEST_FAILED || rule == RULE_NOT_COMPARED || rule == RULE_CASE_LOST);
+    return rule != RULE_COUNT && (rule_functions[rule].on_case || rule_functions[rule].on_figures ||
+                                  rule == RULE_TEST_FAILED || rule == RULE_NOT_COMPARED ||
+                                  rule == RULE_CASE_LOST || rule == RULE_FOOTPRINT_UP);
 }
 
 static void index_topic(Judge *judge, uint32_t index) {

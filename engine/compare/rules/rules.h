@@ -102,13 +102,13 @@ extern const Rule rule_functions[RULE_COUNT];
 CommitCheck check_toolchain, check_expectations, check_stages, check_drift, check_unreadable,
     check_lost_modules, check_lost_cases, check_stale_cases, check_reach, check_unchecked_changes,
     check_new_cases, check_failed_tests, check_unsteady_tests, check_shards, check_loosening;
-CommitCheck check_stale_output, check_gcc_only_changes;
+CommitCheck check_stale_output, check_gcc_only_changes, check_footprint;
 CaseCheck check_trap, check_result, check_cost;
 FunctionCheck check_barriers, check_vector_loops, check_types, check_boxes, check_dispatch,
     check_branches, check_metric, check_inlining;
 StandingCheck trap_stands, result_stands, cost_stands, statements_stand, vector_loss_stands,
     metric_stands, inlining_loss_stands, module_loss_stands, case_loss_stands,
-    unchecked_change_stands;
+    unchecked_change_stands, footprint_stands;
 
 /* drafts.c: making findings. */
 

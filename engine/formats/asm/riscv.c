@@ -40,7 +40,7 @@ static void describe(BodyLine *line) {
 static const CallRules call_rules = {.arguments = "a0 a1 a2 a3 a4 a5 a6 a7", .moves = "li mv"};
 
 static int64_t growth(const BodyLine *line) {
-    const bool moves_stack = text_is(line_opcode(line), "addi") &&
+    const bool moves_stack = word_in(line_opcode(line), "addi add") &&
                              text_is(line_operand(line, 0), "sp") &&
                              text_is(line_operand(line, 2), "sp");
     return moves_stack ? -line_immediate(line) : 0;

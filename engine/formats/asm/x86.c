@@ -177,7 +177,8 @@ static void measure(const Body *body, Metrics *metrics) {
 #define X86_DIALECT(describer, call_rules)                                                         \
     {                                                                                              \
         .layout = LAYOUT_TABBED_OPERANDS, .indent = 8, .label_sort = ".L", .data_sort = ".LC",     \
-        .prefixes = "lock rep repe repz repne repnz notrack bnd data16 rex64 vex evex",            \
+        .prefixes =                                                                                \
+            "lock rep repe repz repne repnz notrack bnd data16 addr32 cs rex64 rex.W vex evex",    \
         .classify = classify, .describe = describer, .calls = &(call_rules), .measure = measure    \
     }
 

@@ -3,6 +3,7 @@
 
 #include "engine/formats/assembly/comments.h"
 #include "engine/formats/common/source_positions.h"
+#include "engine/listing/names.h"
 
 Assembly *assembly_begin(Arena *arena, Unit *unit, const Dialect *dialect) {
     Assembly *assembly = ARENA_NEW(arena, Assembly);
@@ -18,6 +19,13 @@ static Text without_local_alias(Text name) {
     if (text_ends_with(name, ".localalias"))
         name.length -= strlen(".localalias");
     return name;
+}
+
+bool assembly_name_is_private(Text name) {
+    return byte_is_digit(name.bytes[0]) || name_is_rust_constant(name) ||
+           word_in(name, ".* $L* $BB* $tmp# $func_* $.* $CPI* $JTI* $ehgcr_* GCC_except_table# "
+                         "CSWTCH.# C.* __func__.# __FUNCTION__.# "
+                         "__PRETTY_FUNCTION__.# ??_C@* __real@* __xmm@* __ymm@* anon.*");
 }
 
 AssemblySymbol *assembly_find(const Assembly *assembly, Text name) {

@@ -137,6 +137,8 @@ Assembly *assembly_begin(Arena *arena, Unit *unit, const Dialect *dialect);
 /* Finds who uses what, tells homonyms apart, and gives the unit its items. */
 bool assembly_finish(Assembly *assembly, Error *error);
 
+/* Whether an ELF compiler made the name up for something that has none in the source. */
+bool assembly_name_is_private(Text name);
 AssemblySymbol *assembly_symbol(Assembly *assembly, Text name);     /* made if it is new */
 AssemblySymbol *assembly_find(const Assembly *assembly, Text name); /* or NULL */
 /* The function of that name, or NULL. */

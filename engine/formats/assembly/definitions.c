@@ -1,6 +1,6 @@
 /* definitions.c: decides which function or data each label and instruction belongs to. */
 #include "engine/formats/assembly/scanner.h"
-#include "engine/listing/names.h"
+#include "engine/formats/assembly/sections.h"
 
 /* Whether a compiler made the name up for something that has none in the source. */
 static bool is_private(const Scanner *scanner, Text name) {
@@ -11,10 +11,7 @@ static bool is_private(const Scanner *scanner, Text name) {
     /* A program may well have variables called L2 or alloc_count. */
     if (word_in(name, "L#"))
         return !(assembly_symbol(scanner->assembly, name)->flags & SYMBOL_OBJECT);
-    return byte_is_digit(name.bytes[0]) || name_is_rust_constant(name) ||
-           word_in(name, ".* $L* $BB* $tmp# $func_* $.* $CPI* $JTI* $ehgcr_* GCC_except_table# "
-                         "CSWTCH.# C.* __func__.# __FUNCTION__.# "
-                         "__PRETTY_FUNCTION__.# ??_C@* __real@* __xmm@* __ymm@* anon.*");
+    return assembly_name_is_private(name);
 }
 
 /* Adds the alignment that is waiting, if there is one. */
@@ -31,27 +28,6 @@ static void add_alignment(Scanner *scanner, Definition *definition, AssemblyRowK
     scanner->alignment = (Text){0};
 }
 
-/* A section's name without the part that repeats the name of the symbol in it. */
-static Text without_symbol(Text section, Text symbol) {
-    if (section.length > symbol.length) {
-        const Text rest = text_slice(section, 0, section.length - symbol.length);
-        if (text_equal(text_from(section, rest.length), symbol) &&
-            (text_ends_with(rest, ".") || text_ends_with(rest, "$")))
-            return text_slice(rest, 0, rest.length - 1);
-    }
-    /* Of merged or renamed functions, it may be another's name. */
-    static const char *const mangled[] = {"._Z", "._R", "$_Z", "$_R", "..L"};
-    for (size_t i = 0; i < COUNT_OF(mangled); i++)
-        section = text_slice(section, 0, text_find(section, mangled[i]));
-    return section;
-}
-
-/* Compilers choose among these by their guesses at what is hot. */
-static bool is_usual_code_section(Text section) {
-    return word_in(section, ".text .text.unlikely .text.hot .text.startup .text.exit .text.split "
-                            ".ltext __TEXT,__text __TEXT,__StaticInit");
-}
-
 /* Whether data right before a function belongs to it, as room for a patch or its type's hash does.
  */
 static bool is_function_prefix(const Definition *data) {
@@ -65,24 +41,13 @@ void scanner_open_function(Scanner *scanner, Text name) {
     Definition *function = assembly_define(assembly, DEFINITION_FUNCTION, name, scanner->raw_line);
     add_alignment(scanner, function, ROW_HEADER);
     assembly_add_row(assembly, function, scanner_row(scanner, ROW_HEADER, (Text){0}));
-    const Text section = without_symbol(scanner->section.name, name);
-    if (scanner->syntax & SYNTAX_CHOSEN_SECTIONS && !is_usual_code_section(section))
+    const Text section = section_without_symbol(scanner->section.name, name);
+    if (scanner->syntax & SYNTAX_CHOSEN_SECTIONS && !section_is_usual_for_code(section))
         assembly_add_section(assembly, function, section);
     if (scanner->data && is_function_prefix(scanner->data))
         assembly_attach(assembly, function, scanner->data);
     scanner->function = scanner->latest_function = function;
     scanner->data = NULL;
-}
-
-/* What data that nothing names is gathered under. */
-static Text section_family(Text name) {
-    static const char *const families[] = {".rodata", ".data.rel.ro", ".data",  ".bss",
-                                           ".tdata",  ".tbss",        ".sdata", ".srodata",
-                                           ".sbss",   ".lrodata",     ".text"};
-    for (size_t i = 0; i < COUNT_OF(families); i++)
-        if (text_starts_with(name, families[i]))
-            return text_of(families[i]);
-    return name;
 }
 
 /* Whether data of this name is a global, and not private. */
@@ -180,7 +145,7 @@ void scanner_take_label(Scanner *scanner, Text name, Text comment) {
         scanner_open_data(scanner, name);
         if (scanner->data->kind == DEFINITION_DATA)
             assembly_add_section(scanner->assembly, scanner->data,
-                                 without_symbol(scanner->section.name, name));
+                                 section_without_symbol(scanner->section.name, name));
     }
 }
 

@@ -112,7 +112,7 @@ static void take_symbol_directive(Scanner *scanner, Text directive, Text operand
         if (!symbol->is_label)
             metrics_set(&symbol->definition->stated_metrics, METRIC_BYTES, bytes);
         else if (symbol->definition->kind == DEFINITION_FUNCTION)
-            assembly_set_metric(scanner->assembly, symbol->definition, "cold_bytes", bytes);
+            assembly_set_metric(scanner->assembly, symbol->definition, COLD_BYTES_METRIC, bytes);
     }
     /* A symbol's size follows its last line. */
     if (scanner->function && symbol == scanner->function->symbol) {

@@ -12,6 +12,7 @@ typedef struct {
     uint32_t *last_lines;               /* by block */
     uint32_t *first_edges, *next_edges; /* the edges into each block, as a list */
     uint32_t *exit_counts;              /* by block */
+    uint64_t *registers;                /* by line: a register_bit for each that it names */
 } Tracer;
 
 static Text register_of(const Tracer *tracer, const Lexeme *lexeme) {
@@ -20,6 +21,22 @@ static Text register_of(const Tracer *tracer, const Lexeme *lexeme) {
     if (!tracer->rules->whole_register)
         return lexeme->text;
     return tracer->rules->whole_register(lexeme->text);
+}
+
+/* One of 64 bits, so that most lines can be passed over at a glance. */
+static uint64_t register_bit(Text name) {
+    unsigned sum = 0;
+    for (size_t i = 0; i < name.length; i++)
+        sum = sum * 11 + (unsigned char)name.bytes[i];
+    return UINT64_C(1) << sum % 64;
+}
+
+static bool may_mention(const Tracer *tracer, uint32_t index, Text name) {
+    const BodyLine *line = &tracer->body->lines.items[index];
+    if (!tracer->registers[index])
+        for (uint32_t i = 0; i < line->count; i++)
+            tracer->registers[index] |= register_bit(register_of(tracer, &line->lexemes[i]));
+    return tracer->registers[index] & register_bit(name);
 }
 
 static bool mentions(const Tracer *tracer, const BodyLine *line, Text name) {
@@ -66,9 +83,11 @@ static bool instruction_sets(const Tracer *tracer, Lexeme *opcode, Lexeme *end, 
             target++; /* PTX stores an argument, as in "st.param.b32 [param0], 12" */
         first = after_comma(first, end);
     }
+    if (!text_equal(register_of(tracer, target), name))
+        return false;
     *source = (Operands){
         .first = first, .end = end, .moves = word_in(opcode->text, tracer->rules->moves)};
-    return text_equal(register_of(tracer, target), name);
+    return true;
 }
 
 static bool either_instruction_sets(const Tracer *tracer, const BodyLine *line, Text name,
@@ -165,7 +184,7 @@ static BodyLine *trace_string(const Tracer *tracer, uint32_t start, Text name) {
         if (line->traits & TRAIT_CALL && !survives_calls)
             break;
         Operands source;
-        if (!sets_register(tracer, line, name, &source))
+        if (!may_mention(tracer, i, name) || !sets_register(tracer, line, name, &source))
             continue;
         BodyLine *data = named_data(body, source);
         if (data)
@@ -309,7 +328,7 @@ static void mark_line_near_file(const Tracer *tracer, const Call *call, uint32_t
         mark_line(tracer, call, file - 1, false);
 }
 
-/* has_path tells whether the function uses any string that is a source file's path. */
+/* has_path tells whether a source file's path is named within reach before it. */
 static void mark_call(const Tracer *tracer, uint32_t line, bool has_path) {
     const Body *body = tracer->body;
     Text callee = body_callee(body, &body->lines.items[line]);
@@ -344,6 +363,7 @@ static void start_tracing(Tracer *tracer) {
     const Body *body = tracer->body;
     tracer->last_lines = ARENA_ARRAY(body->arena, uint32_t, body->block_count);
     tracer->exit_counts = ARENA_ARRAY(body->arena, uint32_t, body->block_count);
+    tracer->registers = ARENA_ARRAY(body->arena, uint64_t, body->own_count);
     tracer->first_edges = arena_handle_array(body->arena, body->block_count);
     tracer->next_edges = arena_handle_array(body->arena, body->edges.count);
 
@@ -358,11 +378,9 @@ static void start_tracing(Tracer *tracer) {
     }
 }
 
-static bool uses_source_path(const Body *body) {
-    for (uint32_t i = body->own_count; i < body->lines.count; i++)
-        if (is_source_path(body_string_in(body, &body->lines.items[i])))
-            return true;
-    return false;
+static bool names_source_path(const Body *body, const BodyLine *line) {
+    const Operands all = {.first = line->lexemes, .end = line->lexemes + line->count};
+    return is_source_path(body_string_in(body, named_data(body, all)));
 }
 
 void body_mark_position_calls(Body *body) {
@@ -370,8 +388,12 @@ void body_mark_position_calls(Body *body) {
     if (!tracer.rules)
         return;
     start_tracing(&tracer);
-    const bool has_path = uses_source_path(body);
-    for (uint32_t i = 0; i < body->own_count; i++)
-        if (body->lines.items[i].traits & TRAIT_CALL && body->lines.items[i].block != NO_BLOCK)
-            mark_call(&tracer, i, has_path);
+    uint32_t path_reach = 0; /* the first line that is too far from the latest path */
+    for (uint32_t i = 0; i < body->own_count; i++) {
+        const BodyLine *line = &body->lines.items[i];
+        if (line->traits & TRAIT_CALL && line->block != NO_BLOCK)
+            mark_call(&tracer, i, i < path_reach);
+        if (line_is_instruction(line) && names_source_path(body, line))
+            path_reach = i + REACH;
+    }
 }

@@ -1,7 +1,7 @@
 /* lexeme.c: the lexer that the assembly-like formats share. */
 #include "engine/formats/common/lexeme.h"
 
-static bool continues_name(char byte) {
+static inline bool continues_name(char byte) {
     return byte_is_letter(byte) || byte_is_digit(byte) || byte == '_' || byte == '.' ||
            byte == '$' || byte & 0x80;
 }

@@ -149,11 +149,17 @@ static void read_function(Reader *reader, const LlvmFunction *function) {
     }
 }
 
+/* LLVM gives it its attributes, whatever the file says. But how it is linked goes for the call of
+ * the library that it may become. */
+static void read_intrinsic(Reader *reader, const LlvmFunction *function) {
+    read_span(reader, function->leading);
+    reader->facts.length = 0;
+}
+
 const Declared *llvm_declared(LlvmUnit *unit, const LlvmGlobal *global) {
     const LlvmModule *module = unit->module;
     Declared *declared = &unit->declarations[global - module->globals];
-    /* LLVM gives an intrinsic its attributes, whatever the file says. */
-    if (declared->is_read || global->defined || llvm_is_reserved(global->name))
+    if (declared->is_read || global->defined)
         return declared;
     const LlvmTypeUse *types = module->type_uses + global->first_type_use;
     SCOPED(reader_release)
@@ -161,7 +167,9 @@ const Declared *llvm_declared(LlvmUnit *unit, const LlvmGlobal *global) {
                      .types = types,
                      .types_end = types + global->type_use_count,
                      .parameter = LLVM_NONE};
-    if (global->function != LLVM_NONE)
+    if (global->function != LLVM_NONE && llvm_is_reserved(global->name))
+        read_intrinsic(&reader, &module->functions[global->function]);
+    else if (global->function != LLVM_NONE)
         read_function(&reader, &module->functions[global->function]);
     else
         read_span(&reader, (LlvmSpan){global->name_span.end, global->span.end});

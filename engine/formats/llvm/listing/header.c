@@ -59,6 +59,8 @@ void list_header(Lister *lister) {
         listing_open_line(lister->builder, LINE_HEADER, SHOWN_ALWAYS, 4);
     list_span(lister, function->trailing, NULL, wraps ? 0 : TOKEN_SPACED);
     list_linking(lister, global, function->trailing);
+    if (lister->named != global)
+        list_partition(lister, lister->named);
     if (function->annotations.length)
         list_word(lister, WORD_COMMENT,
                   arena_format(lister->arena, "!{%.*s}", TEXT_FORMAT(function->annotations)),

@@ -36,14 +36,23 @@ static Text comdat_kind(const Lister *lister, const LlvmGlobal *global, LlvmSpan
     return index == TABLE_NONE ? TEXT("") : module->comdat_kinds.items[index];
 }
 
+void list_partition(Lister *lister, const LlvmGlobal *global) {
+    const Text text = global ? llvm_text(lister->module, global->span) : TEXT("");
+    const size_t start = text_find(text, "partition \"");
+    if (start != TEXT_NOT_FOUND)
+        list_word(lister, WORD_KEYWORD, text_trim(text_from(text, start)), TOKEN_SPACED);
+}
+
 void list_linking(Lister *lister, const LlvmGlobal *global, LlvmSpan attributes) {
     const Text kind = comdat_kind(lister, global, attributes);
     if (kind.length)
         list_word(lister, WORD_KEYWORD, kind, TOKEN_SPACED);
     const Retention retention = lister->unit->retentions[global - lister->module->globals];
     const Weight weight = lister->weight;
-    if (retention == RETAINED_BY_LINKER)
+    if (retention == RETAINED_BY_LINKER) {
         list_word(lister, WORD_KEYWORD, TEXT("llvm.used"), TOKEN_SPACED);
+        list_partition(lister, llvm_find_global(lister->module, TEXT("llvm.used")));
+    }
     lister->weight = weight_lower(weight, WEIGHT_FACT);
     if (retention == RETAINED_BY_COMPILER)
         list_word(lister, WORD_KEYWORD, TEXT("llvm.compiler.used"), TOKEN_SPACED);

@@ -131,6 +131,8 @@ void list_declaration(Lister *lister, const Dependency *dependency);
  * the global may name a comdat. */
 void llvm_find_retentions(LlvmUnit *unit);
 void list_linking(Lister *lister, const LlvmGlobal *global, LlvmSpan attributes);
+/* Of an alias or a list whose own text is not shown. global may be NULL. */
+void list_partition(Lister *lister, const LlvmGlobal *global);
 
 /* constants.c */
 void list_constant(Lister *lister, uint32_t index, unsigned flags);
