@@ -199,6 +199,34 @@ static void put_values(const Writer *writer, uint32_t wanted) {
     json_close_array(writer->json);
 }
 
+static void put_access(const Writer *writer, StatementId id, const GpuFacts *facts) {
+    static const char *const operations[] = {
+        [GPU_LOAD] = "load", [GPU_STORE] = "store", [GPU_ATOMIC] = "atomic"};
+    JsonWriter *json = writer->json;
+    const FormatAnalyses *format = writer->function->unit_analyses->unit->reader->analyses;
+    json_open_object(json, NULL);
+    json_put_unsigned(json, "statement",
+                      format->listed ? format->listed(writer->uses->ssa.function, id) : id);
+    json_put_string(json, "operation", operations[facts->operation]);
+    json_put_string(json, "space", memory_space_names[facts->space]);
+    json_put_unsigned(json, "width", facts->width);
+    json_put_string(json, "spread", address_spread_names[facts->spread]);
+    if (facts->spread == SPREAD_STRIDE)
+        json_put_signed(json, "stride", facts->stride);
+    if (facts->cost)
+        json_put_unsigned(json, facts->space == SPACE_GLOBAL ? "sectors" : "bank_conflict",
+                          facts->cost);
+    json_close_object(json);
+}
+
+static void put_accesses(const Writer *writer) {
+    json_open_array(writer->json, "accesses");
+    for (StatementId id = 0; id < writer->uses->statement_count; id++)
+        if (gpu_facts_are_of_access(&writer->analysis->gpu[id]))
+            put_access(writer, id, &writer->analysis->gpu[id]);
+    json_close_array(writer->json);
+}
+
 static void put_functions(const Writer *writer, const char *key, const Lists *lists) {
     const Unit *unit = writer->function->unit_analyses->unit;
     const BlockSpan items = lists_get(lists, writer->function->item);
@@ -245,6 +273,8 @@ void analysis_write_json(const AnalyzedFunction *function, JsonWriter *json) {
         put_functions(&writer, "callees", &analyses->calls.callees);
         put_functions(&writer, "callers", &analyses->calls.callers);
     }
+    if (function->analysis.gpu)
+        put_accesses(&writer);
     put_metrics(&writer);
     json_close_object(json);
 }
@@ -309,7 +339,11 @@ void analysis_write_line(const AnalyzedFunction *function, Buffer *out) {
         add_nest(out, &analysis->code.flow.cycles, "cycle", "cycles");
     if (analysis->divergence.values)
         add_count(out, analysis->divergence.branch_count, "divergent branch", "divergent branches");
-    if (analysis->lattice)
+    if (analysis->gpu) {
+        add_count(out, metrics->values[METRIC_EXCESS_SECTORS], "excess sector", "excess sectors");
+        add_count(out, metrics->values[METRIC_BANK_CONFLICTS], "bank conflict", "bank conflicts");
+    }
+    if (analysis->lattice && wanted & ANALYSIS_LATTICE)
         add_lattice(function, out);
     if (metrics_has(metrics, METRIC_PEAK_LIVE_VALUES))
         add_count(out, metrics->values[METRIC_PEAK_LIVE_VALUES], "live value at the peak",

@@ -13,9 +13,10 @@ static const struct {
     {"loops", ANALYSIS_LOOPS},           {"cycles", ANALYSIS_CYCLES},
     {"divergence", ANALYSIS_DIVERGENCE}, {"lattice", ANALYSIS_LATTICE},
     {"liveness", ANALYSIS_LIVENESS},     {"calls", ANALYSIS_CALLS},
+    {"accesses", ANALYSIS_ACCESSES},
 };
 
-#define ANALYSIS_NAMES "dom, postdom, loops, cycles, divergence, lattice, liveness, calls"
+#define ANALYSIS_NAMES "dom, postdom, loops, cycles, divergence, lattice, liveness, calls, accesses"
 
 /* 0 if there is none of that name. */
 static uint32_t flag_of_analysis(Text name) {
@@ -157,7 +158,7 @@ const Command analyze_command = {
                    "As text it prints one line a function; as JSON, every block and value.\n"
                    "The analyses are:\n"
                    "  " ANALYSIS_NAMES "\n"
-                   "Formats without SSA values get the first four.\n",
+                   "Formats without SSA values get the first four, and only GPU code the last.\n",
     .example = "irlens analyze mix.O2.ll\n"
                "irlens analyze kernel.ll --only cycles,divergence --precise --json\n",
     .least_operands = 1,

@@ -40,6 +40,8 @@ typedef enum {
       .on_commit = check_stages)                                                                   \
     X(RULE_BARRIER_DIVERGENT, "barrier-divergent", WARNING, BEHAVIOUR, 0, 0,                       \
       .on_code = check_barriers, .stands = statements_stand)                                       \
+    X(RULE_BARRIER_LOST, "barrier-lost", WARNING, BEHAVIOUR, 0, 0,                                 \
+      .on_code = check_lost_barriers, .stands = kernel_finding_stands)                             \
     X(RULE_VECTORIZATION_LOST, "vectorization-lost", WARNING, COST, 0, 0,                          \
       .on_code = check_vector_loops, .stands = vector_loss_stands)                                 \
     X(RULE_TYPE_UNSTABLE, "type-unstable", WARNING, COST, 0, 0,                                    \
@@ -48,6 +50,20 @@ typedef enum {
       .on_code = check_boxes, .stands = statements_stand)                                          \
     X(RULE_DISPATCH_UP, "dispatch-up", WARNING, COST, 0, 0,                                        \
       .on_code = check_dispatch, .stands = statements_stand)                                       \
+    X(RULE_VECTOR_ACCESS_LOST, "vector-access-lost", WARNING, COST, 0, 0,                          \
+      .on_code = check_vector_accesses, .stands = kernel_finding_stands)                           \
+    X(RULE_UNCOALESCED, "uncoalesced", WARNING, COST, 0, 0,                                        \
+      .on_code = check_waste, .stands = kernel_finding_stands)                                     \
+    X(RULE_BANK_CONFLICTS_UP, "bank-conflicts-up", WARNING, COST, 0, 0,                            \
+      .on_code = check_waste, .stands = kernel_finding_stands)                                     \
+    X(RULE_READ_ONLY_LOST, "read-only-lost", WARNING, COST, 0, 0,                                  \
+      .on_code = check_read_only_loads, .stands = kernel_finding_stands)                           \
+    X(RULE_DOUBLE_PRECISION_NEW, "double-precision-new", WARNING, COST, 0, 0,                      \
+      .on_code = check_new_work, .stands = kernel_finding_stands)                                  \
+    X(RULE_ATOMICS_NEW, "atomics-new", WARNING, COST, 0, 0,                                        \
+      .on_code = check_new_work, .stands = kernel_finding_stands)                                  \
+    X(RULE_LOCAL_MEMORY_NEW, "local-memory-new", WARNING, COST, 0, 0,                              \
+      .on_code = check_new_work, .stands = kernel_finding_stands)                                  \
     X(RULE_DIVERGENCE_UP, "divergence-up", WARNING, COST, 0, 0,                                    \
       .on_code = check_branches, .stands = statements_stand)                                       \
     X(RULE_ALLOCATIONS_UP, "allocations-up", WARNING, COST, 20, 2,                                 \
@@ -58,6 +74,8 @@ typedef enum {
       .on_case = check_cost, .stands = cost_stands)                                                \
     X(RULE_SPILLS_UP, "spills-up", WARNING, COST, 20, 2,                                           \
       .on_figures = check_metric, .stands = metric_stands)                                         \
+    X(RULE_OCCUPANCY_DOWN, "occupancy-down", WARNING, COST, 10, 1,                                 \
+      .on_figures = check_occupancy, .stands = occupancy_stands)                                   \
     X(RULE_REGISTERS_UP, "registers-up", WARNING, COST, 10, 4,                                     \
       .on_figures = check_metric, .stands = metric_stands)                                         \
     X(RULE_INLINING_LOST, "inlining-lost", WARNING, COST, 0, 1,                                    \

@@ -5,7 +5,8 @@
 #include "engine/ssa/liveness.h"
 
 enum {
-    NEEDS_WHOLE_FILE = ANALYSIS_LATTICE | ANALYSIS_CALLS,
+    NEEDS_LATTICE = ANALYSIS_LATTICE | ANALYSIS_ACCESSES,
+    NEEDS_WHOLE_FILE = NEEDS_LATTICE | ANALYSIS_CALLS,
     NEEDS_VALUES = ANALYSIS_DIVERGENCE | ANALYSIS_LIVENESS | NEEDS_WHOLE_FILE,
 };
 
@@ -34,7 +35,7 @@ static bool solve_whole_file(Arena *arena, UnitAnalyses *analyses, Error *error)
     }
     call_graph_compute(arena, analyses->functions, unit->item_count, &analyses->calls);
     const LatticeAdapter *adapter = unit->reader->analyses->lattice;
-    if (adapter && analyses->wanted & ANALYSIS_LATTICE)
+    if (adapter && analyses->wanted & NEEDS_LATTICE)
         analyses->lattice = lattice_solve(arena, adapter, analyses->functions, unit->item_count,
                                           &analyses->calls, true);
     return true;
@@ -75,6 +76,36 @@ static bool has_threads(const FormatAnalyses *format, const SsaFunction *code) {
     return format->divergence && format->divergence->has_threads(code->uses.ssa.function);
 }
 
+static void measure_accesses(const GpuFacts *facts, uint32_t count, Metrics *metrics) {
+    int64_t sectors = 0, conflicts = 0, splits = 0;
+    for (StatementId id = 0; id < count; id++) {
+        if (gpu_access_is_wasteful(&facts[id]))
+            *(facts[id].space == SPACE_GLOBAL ? &sectors : &conflicts) +=
+                facts[id].cost - facts[id].least_cost;
+        splits += facts[id].split == SPLIT_INTERLEAVED;
+    }
+    metrics_set(metrics, METRIC_EXCESS_SECTORS, sectors);
+    metrics_set(metrics, METRIC_BANK_CONFLICTS, conflicts);
+    metrics_set(metrics, METRIC_INTERLEAVED_BRANCHES, splits);
+}
+
+static void analyze_accesses(Arena *arena, const UnitAnalyses *analyses, FunctionAnalysis *analysis,
+                             Metrics *metrics) {
+    const FormatAnalyses *format = analyses->unit->reader->analyses;
+    const SsaFunction *code = &analysis->code;
+    Divergence divergence = analysis->divergence;
+    if (!divergence.values || !(analyses->wanted & ANALYSIS_PRECISE))
+        divergence_compute(arena, &code->flow, &code->uses, format->divergence, true, &divergence);
+    const Kernel kernel = {.code = code,
+                           .gpu = format->gpu,
+                           .threads = format->divergence,
+                           .operations = format->lattice,
+                           .divergence = &divergence,
+                           .lattice = analysis->lattice};
+    analysis->gpu = accesses_compute(arena, &kernel);
+    measure_accesses(analysis->gpu, code->uses.statement_count, metrics);
+}
+
 static void analyze_values(Arena *arena, const UnitAnalyses *analyses, uint32_t item,
                            FunctionAnalysis *analysis, Metrics *metrics) {
     const FormatAnalyses *format = analyses->unit->reader->analyses;
@@ -93,6 +124,8 @@ static void analyze_values(Arena *arena, const UnitAnalyses *analyses, uint32_t 
         analysis->lattice = lattice_function(analyses->lattice, item);
         analysis->losses = lattice_losses(arena, format->lattice, code, analysis->lattice);
     }
+    if (analyses->wanted & ANALYSIS_ACCESSES && format->gpu && has_threads(format, code))
+        analyze_accesses(arena, analyses, analysis, metrics);
 }
 
 bool function_analysis_compute(Arena *arena, const UnitAnalyses *analyses, uint32_t item,
@@ -192,6 +225,8 @@ void function_analysis_annotate(Arena *arena, const UnitAnalyses *analyses,
             facts->divergence = analysis->divergence.statements[id].reason;
             facts->divergence_cause = analysis->divergence.statements[id].cause;
         }
+        if (analysis->gpu && analysis->gpu[id].operation != GPU_OTHER)
+            facts->gpu = &analysis->gpu[id];
     }
     /* What is known of values comes from our lattice, or else from the compiler's inference. */
     const FormatAnalyses *format = analyses->unit->reader->analyses;
@@ -211,6 +246,12 @@ bool unit_analyses_annotate(Arena *arena, UnitAnalyses *analyses, uint32_t item,
     if (!function_analysis_compute(arena, analyses, item, listing, &analysis, metrics, error))
         return false;
     const Uses *uses = &analysis.code.uses;
+    const FormatAnalyses *format = analyses->unit->reader->analyses;
+    if (uses->ssa.ops && format->listed) {
+        function_analysis_annotate(arena, analyses, &analysis, uses->statement_count, annotations);
+        annotations_carry_to_listing(arena, format, uses, listing->statement_count, annotations);
+        return true;
+    }
     if (uses->ssa.ops && uses->statement_count != listing->statement_count)
         return error_at(error, unit_line(analyses->unit, listing->raw_line),
                         "cannot match the statements of this function with their values");

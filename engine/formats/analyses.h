@@ -9,6 +9,7 @@
 #include "engine/formats/reader.h"
 #include "engine/model/annotations.h"
 #include "engine/ssa/divergence/divergence.h"
+#include "engine/ssa/gpu/accesses.h"
 #include "engine/ssa/lattice/lattice.h"
 
 struct FormatAnalyses {
@@ -18,6 +19,10 @@ struct FormatAnalyses {
     bool (*ssa)(Arena *arena, Unit *unit, void *shared, uint32_t item, Ssa *ssa, Error *error);
     const DivergenceAdapter *divergence; /* optional */
     const LatticeAdapter *lattice;       /* optional */
+    const GpuAdapter *gpu;               /* optional; needs both of those */
+    /* Only if the Ssa's statements are not the listing's: the one that a statement is part of, or
+     * NO_STATEMENT for a phi. */
+    StatementId (*listed)(const void *function, StatementId statement);
     /* Optional, for a language whose compiler has done the inference: sets kind, text and lost_at
      * of the statements and of `returned`. The rest is already filled in. */
     void (*classify)(Arena *arena, const Uses *uses, Annotations *annotations);
@@ -50,8 +55,9 @@ enum {
     ANALYSIS_LATTICE = 1 << 5,
     ANALYSIS_LIVENESS = 1 << 6,
     ANALYSIS_CALLS = 1 << 7,
-    ANALYSIS_ALL = (1 << 8) - 1,
-    ANALYSIS_PRECISE = 1 << 8, /* divergence may know better than LLVM */
+    ANALYSIS_ACCESSES = 1 << 8, /* which uses the lattice, and precise divergence */
+    ANALYSIS_ALL = (1 << 9) - 1,
+    ANALYSIS_PRECISE = 1 << 9, /* divergence may know better than LLVM */
 };
 
 struct UnitAnalyses {
@@ -73,6 +79,7 @@ typedef struct {
     Divergence divergence;
     const FunctionLattice *lattice;
     const StatementId *losses; /* see lattice_losses */
+    const GpuFacts *gpu;       /* by statement */
 } FunctionAnalysis;
 
 /* unit_analyses_prepare, for some analyses only. */
@@ -85,3 +92,6 @@ bool function_analysis_compute(Arena *arena, const UnitAnalyses *analyses, uint3
 void function_analysis_annotate(Arena *arena, const UnitAnalyses *analyses,
                                 const FunctionAnalysis *analysis, uint32_t statement_count,
                                 Annotations *annotations);
+/* listed.c: for a format with `listed`, turns those into the facts of the listing's statements. */
+void annotations_carry_to_listing(Arena *arena, const FormatAnalyses *format, const Uses *uses,
+                                  uint32_t statement_count, Annotations *annotations);

@@ -2,6 +2,7 @@
 #include "engine/ingest/derive.h"
 
 #include "engine/formats/analyses.h"
+#include "engine/formats/ptx/occupancy.h"
 #include "engine/formats/ptx/ptxas.h"
 #include "engine/formats/remarks/remarks.h"
 #include "engine/ingest/items.h"
@@ -149,6 +150,9 @@ static bool add_item(const Deriver *deriver, Unit *unit, UnitAnalyses *analyses,
                                 deriver->error))
         return false;
     ptxas_add_metrics(&arena, figures, summary.symbol, &summary.metrics);
+    if (summary.kernel && unit->reader->format->has_ptxas_figures)
+        occupancy_add_metric(figures->architecture.length ? figures->architecture : unit->cpu,
+                             &summary.metrics);
     supplement_apply(&arena, &deriver->supplement, item, &summary, &listing, &annotations);
     return derivation_add_item(derivation, &summary, &listing, &annotations, deriver->error);
 }

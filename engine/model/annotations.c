@@ -8,7 +8,7 @@
 const char *const lattice_kind_names[LATTICE_KIND_COUNT] = {LATTICE_KINDS(LATTICE_AS_NAME)};
 
 /* The first number of a statement's facts: its kind, then a bit for each part that follows. */
-enum { KIND_MASK = 15, HAS_TEXT = 16, HAS_LOSS = 32, HAS_DIVERGENCE = 64 };
+enum { KIND_MASK = 15, HAS_TEXT = 16, HAS_LOSS = 32, HAS_DIVERGENCE = 64, HAS_GPU = 128 };
 enum { BLOCK_DEAD = 1, BLOCK_DIVERGENT_BRANCH = 2 };
 _Static_assert(LATTICE_KIND_COUNT <= KIND_MASK + 1, "a kind must fit below the flags");
 
@@ -20,6 +20,8 @@ static void pack_statement(const StatementFacts *facts, StatementId own, Buffer 
         head |= HAS_LOSS;
     if (facts->divergence)
         head |= HAS_DIVERGENCE;
+    if (facts->gpu)
+        head |= HAS_GPU;
     pack_unsigned(out, head);
     if (head & HAS_TEXT)
         pack_text(out, facts->text);
@@ -29,6 +31,8 @@ static void pack_statement(const StatementFacts *facts, StatementId own, Buffer 
         pack_unsigned(out, facts->divergence);
         pack_handle(out, facts->divergence_cause);
     }
+    if (head & HAS_GPU)
+        gpu_facts_pack(facts->gpu, out);
 }
 
 void annotations_pack(const Annotations *annotations, Buffer *out) {
@@ -59,7 +63,8 @@ void annotations_pack(const Annotations *annotations, Buffer *out) {
     }
 }
 
-static StatementFacts unpack_statement(Unpacker *unpacker, StatementId own, uint32_t count) {
+static StatementFacts unpack_statement(Arena *arena, Unpacker *unpacker, StatementId own,
+                                       uint32_t count) {
     const uint64_t head = unpack_unsigned(unpacker);
     StatementFacts facts = {
         .kind = head & KIND_MASK, .lost_at = NO_STATEMENT, .divergence_cause = NO_STATEMENT};
@@ -74,6 +79,11 @@ static StatementFacts unpack_statement(Unpacker *unpacker, StatementId own, uint
         facts.divergence = (uint8_t)unpack_unsigned(unpacker);
         facts.divergence_cause = unpack_handle(unpacker, count);
         unpacker->failed |= facts.divergence > DIVERGENCE_IRREDUCIBLE;
+    }
+    if (head & HAS_GPU) {
+        GpuFacts *gpu = ARENA_NEW(arena, GpuFacts);
+        *gpu = gpu_facts_unpack(unpacker);
+        facts.gpu = gpu;
     }
     return facts;
 }
@@ -109,8 +119,8 @@ bool annotations_unpack(Arena *arena, Text blob, Annotations *annotations, Error
     annotations->blocks = ARENA_ARRAY(arena, BlockFacts, annotations->block_count);
     annotations->cycles = ARENA_ARRAY(arena, CycleFacts, annotations->cycle_count);
     for (StatementId statement = 0; statement < count; statement++)
-        annotations->statements[statement] = unpack_statement(&unpacker, statement, count);
-    annotations->returned = unpack_statement(&unpacker, 0, count);
+        annotations->statements[statement] = unpack_statement(arena, &unpacker, statement, count);
+    annotations->returned = unpack_statement(arena, &unpacker, 0, count);
     for (BlockId block = 0; block < annotations->block_count; block++)
         annotations->blocks[block] = unpack_block(&unpacker, annotations);
     for (CycleId cycle = 0; cycle < annotations->cycle_count; cycle++)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/base/error.h"
+#include "engine/model/gpu_facts.h"
 #include "engine/model/handles.h"
 
 /* Stored blobs hold these numbers, so new rows go at the end. */
@@ -49,6 +50,7 @@ typedef struct {
     StatementId divergence_cause; /* NO_STATEMENT for a source or a divergent argument */
     uint8_t kind;                 /* LatticeKind */
     uint8_t divergence;           /* DivergenceReason */
+    const GpuFacts *gpu;          /* or NULL */
 } StatementFacts;
 
 typedef struct {

@@ -22,7 +22,10 @@
     X(METRIC_PEAK_LIVE_VALUES, "peak_live_values", "Peak live values")                             \
     X(METRIC_DIVERGENT_BRANCHES, "divergent_branches", "Divergent branches")                       \
     X(METRIC_BYTES, "bytes", "Bytes")                                                              \
-    X(METRIC_CONSTANT_BYTES, "constant_bytes", "Bytes of constants")
+    X(METRIC_CONSTANT_BYTES, "constant_bytes", "Bytes of constants")                               \
+    X(METRIC_EXCESS_SECTORS, "excess_sectors", "Excess sectors")                                   \
+    X(METRIC_BANK_CONFLICTS, "bank_conflicts", "Bank conflicts")                                   \
+    X(METRIC_INTERLEAVED_BRANCHES, "interleaved_branches", "Interleaved branches")
 
 #define METRIC_AS_CONSTANT(constant, name, heading) constant,
 typedef enum { METRICS(METRIC_AS_CONSTANT) METRIC_COUNT } MetricId;
@@ -61,3 +64,8 @@ bool metrics_next(const Metrics *metrics, uint32_t *position, NamedMetric *metri
 void metrics_pack(const Metrics *metrics, Buffer *out);
 /* Damage shows in the unpacker. */
 void metrics_unpack(Arena *arena, Unpacker *unpacker, Metrics *metrics);
+
+/* A kernel's launch bounds. */
+#define BLOCK_THREADS_METRIC "bound_threads"
+#define LEAST_BLOCKS_METRIC "bound_blocks"
+#define MOST_REGISTERS_METRIC "bound_registers"

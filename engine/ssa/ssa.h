@@ -1,6 +1,7 @@
 /* ssa.h: a function's statements and values, whatever its format. Statements have the numbers of
- * the function's listing. The analyses check nothing: every handle given here must be in range.
- * The code itself may be invalid, as when a use is not dominated by its definition. */
+ * the function's listing, unless the format says how they map to those. The analyses check nothing:
+ * every handle given here must be in range. The code itself may be invalid, as when a use is not
+ * dominated by its definition. */
 #pragma once
 
 #include "engine/base/buffer.h"

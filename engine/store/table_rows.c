@@ -142,6 +142,16 @@ static Parameter divergence(const Code *code, bool divergent) {
     return code->annotations.has_divergence ? count(divergent) : sql_null();
 }
 
+static void add_access(TableRows *rows, const GpuFacts *gpu) {
+    const GpuFacts facts = gpu && gpu_facts_are_of_access(gpu) ? *gpu : (GpuFacts){0};
+    const bool is_access = facts.operation != GPU_OTHER;
+    ADD(rows, is_access ? sql_string(memory_space_names[facts.space]) : sql_null(),
+        is_access ? sql_string(address_spread_names[facts.spread]) : sql_null(),
+        facts.spread == SPREAD_STRIDE ? sql_integer(facts.stride) : sql_null(),
+        facts.cost && facts.space == SPACE_GLOBAL ? count(facts.cost) : sql_null(),
+        facts.cost && facts.space == SPACE_SHARED ? count(facts.cost) : sql_null());
+}
+
 static bool fill_code(TableRows *rows) {
     Code code;
     if (!load_code(rows, &code))
@@ -180,6 +190,7 @@ static bool fill_statements(TableRows *rows) {
         ADD(rows,
             facts.kind == LATTICE_NONE ? sql_null() : sql_string(lattice_kind_names[facts.kind]),
             sql_optional(facts.text), divergence(&code, facts.divergence != DIVERGENCE_NONE));
+        add_access(rows, facts.gpu);
     }
     return true;
 }
@@ -365,7 +376,7 @@ const TableFunction table_functions[] = {
     {"code", SCOPE_ITEM, "line, block, statement, text", fill_code},
     {"statements", SCOPE_ITEM,
      "statement, block, text, raw_line, source_file, source_line, source_column, source_function, "
-     "lattice, fact, divergent",
+     "lattice, fact, divergent, space, spread, stride, sectors, bank_conflict",
      fill_statements},
     {"blocks", SCOPE_ITEM,
      "block, name, idom, ipdom, cycle_header, cycle_depth, dead, divergent_branch", fill_blocks},

@@ -77,6 +77,13 @@ static void add_divergence(Rows *rows, const StatementFacts *facts, bool branch)
     add_reason(rows, facts->divergence_cause, reason, label);
 }
 
+static void add_lanes(Rows *rows, const GpuFacts *facts, Text spelling) {
+    if (gpu_access_is_wasteful(facts))
+        MARKUP_FORMAT(&rows->out, "<b class=\"worse\">%t</b> ", spelling);
+    else
+        MARKUP_FORMAT(&rows->out, "%t ", spelling);
+}
+
 static bool ends_block(const Listing *listing, StatementId statement) {
     const ListingBlock *block = &listing->blocks[listing->statements[statement].block];
     return statement == block->first_statement + block->statement_count - 1;
@@ -114,11 +121,17 @@ static void add_inferred(Rows *rows, StatementId statement) {
     const bool unproved = never_varied && facts->kind == LATTICE_TYPE && lost_elsewhere;
     const bool divergent = branch || facts->divergence != DIVERGENCE_NONE;
     const Text text = facts->kind == LATTICE_UNREACHABLE ? TEXT("unreachable") : facts->text;
-    if (!text.length && !divergent && !unproved)
+    SCOPED(buffer_release) Buffer lanes = {0};
+    if (facts->gpu)
+        gpu_facts_spell(facts->gpu, &lanes);
+    if (!text.length && !divergent && !unproved && !lanes.length)
         return;
     rows->inferred = true;
-    open_cell(&rows->out, "f ", lattice_kind_names[facts->kind], text);
-    if (divergent)
+    open_cell(&rows->out, "f ", lattice_kind_names[facts->kind],
+              lanes.length ? buffer_text(&lanes) : text);
+    if (lanes.length && gpu_facts_are_of_access(facts->gpu))
+        add_lanes(rows, facts->gpu, buffer_text(&lanes));
+    else if (divergent)
         add_divergence(rows, facts, branch);
     const bool unstable = lattice_kind_is_unstable(facts->kind);
     if (unstable && facts->lost_at == statement)
@@ -127,7 +140,8 @@ static void add_inferred(Rows *rows, StatementId statement) {
         add_reason(rows, facts->lost_at, "Go to where precision was lost", "any ↖");
     else if (unstable && lost_elsewhere)
         add_reason(rows, facts->lost_at, "Go to where precision was lost", "↖");
-    MARKUP_FORMAT(&rows->out, "%t</span>", text);
+    MARKUP_FORMAT(&rows->out, "%t</span>",
+                  facts->gpu && facts->gpu->operation == GPU_BRANCH ? buffer_text(&lanes) : text);
 }
 
 /* "→ body ×49, exit ×1" */

@@ -46,6 +46,7 @@ static void name_function(Judge *judge, Draft *draft, ItemRef function) {
     draft->finding.source_file = function.item->source_file;
     draft->finding.source_line = function.item->source_line;
     draft->key = function.item->key;
+    draft->is_of_kernel = function.item->kernel;
     draft->origin = arena_format(judge->arena, "%.*s %.*s", TEXT_FORMAT(function.file->module),
                                  TEXT_FORMAT(function.item->key));
 }

@@ -110,20 +110,14 @@ static bool metric_differs(const Metrics *before, const Metrics *after, MetricId
     return before->values[metric] != after->values[metric];
 }
 
-/* Other figures that rose with it, or for occupancy fell, often tell why or what it costs. */
+/* Other figures that rose with it often tell why. */
 static void name_other_figures(Judge *judge, const ItemPair *pair, MetricId metric, Draft *draft) {
     static const struct {
         MetricId of, other;
     } related[] = {
-        {METRIC_INSTRUCTIONS, METRIC_LOOPS},
-        {METRIC_INSTRUCTIONS, METRIC_VECTOR_OPERATIONS},
-        {METRIC_INSTRUCTIONS, METRIC_CALLS},
-        {METRIC_STACK_BYTES, METRIC_SPILLS},
-        {METRIC_SPILLS, METRIC_REGISTERS},
-        {METRIC_SPILLS, METRIC_PEAK_LIVE_VALUES},
-        {METRIC_SPILLS, METRIC_STACK_BYTES},
-        {METRIC_REGISTERS, METRIC_OCCUPANCY},
-        {METRIC_REGISTERS, METRIC_PEAK_LIVE_VALUES},
+        {METRIC_INSTRUCTIONS, METRIC_LOOPS},      {METRIC_INSTRUCTIONS, METRIC_VECTOR_OPERATIONS},
+        {METRIC_INSTRUCTIONS, METRIC_CALLS},      {METRIC_STACK_BYTES, METRIC_SPILLS},
+        {METRIC_SPILLS, METRIC_PEAK_LIVE_VALUES}, {METRIC_REGISTERS, METRIC_PEAK_LIVE_VALUES},
     };
     const Metrics *before = &pair->before.item->metrics, *after = &pair->after.item->metrics;
     for (size_t i = 0; i < COUNT_OF(related); i++) {
@@ -157,6 +151,8 @@ static bool explain_growth(Judge *judge, JudgedFunction *function, MetricId metr
         explain_size(judge, function, (int64_t)draft->magnitude, draft);
     if (metric == METRIC_SPILLS)
         draft_locate(judge, draft, listing, first_spill(listing));
+    if (metric == METRIC_SPILLS && function->pair->after.item->kernel)
+        draft_explain_register_limit(judge, draft, function->pair->after);
     name_other_figures(judge, function->pair, metric, draft);
     return true;
 }
@@ -173,8 +169,9 @@ bool check_metric(Judge *judge, RuleId rule, JudgedFunction *function) {
     if (worse && rule != RULE_REGISTERS_UP)
         worse = grew_by_itself(judge, function, measure->metric, threshold);
     /* Code that shrank because it lost its vector loop is no good news. */
-    const bool better =
-        threshold_passed(threshold, after, before) && !has_regression(judge, function);
+    bool better = threshold_passed(threshold, after, before) && !has_regression(judge, function);
+    if (rule == RULE_REGISTERS_UP)
+        better &= occupancy_direction(judge, pair) > 0;
     if (!worse && !better)
         return true;
     Draft draft = draft_about_function(judge, worse ? rule : RULE_IMPROVED, pair->after);

@@ -124,6 +124,24 @@ static bool follows_from(RuleId rule, RuleId cause) {
     return false;
 }
 
+/* The rules whose finding on a kernel, at any stage, explains that of `rule` on the same kernel. */
+static bool follows_in_kernel(RuleId rule, RuleId cause) {
+    switch (rule) {
+    case RULE_BARRIER_LOST:
+    case RULE_DIVERGENCE_UP: return cause == RULE_BARRIER_DIVERGENT;
+    case RULE_UNCOALESCED: return cause == RULE_VECTOR_ACCESS_LOST;
+    case RULE_OCCUPANCY_DOWN: return cause == RULE_DOUBLE_PRECISION_NEW;
+    case RULE_REGISTERS_UP:
+    case RULE_STACK_UP:
+    case RULE_SIZE_UP: return cause != rule;
+    default: return false;
+    }
+}
+
+static uint64_t kernel_of(const Finding *finding) {
+    return HASH_TEXTS(TEXT("kernel"), finding->function.module, finding->display, finding->since);
+}
+
 static uint64_t case_of(const Finding *finding) {
     return HASH_TEXTS(finding->case_module, finding->function.stage, finding->case_name);
 }
@@ -138,6 +156,7 @@ typedef struct {
     HandleMap open_by_id;
     HandleMap open_by_content; /* those about cases, which may have been renamed since */
     HandleMap case_leaders;    /* from a case to the new entry that others on it may follow from */
+    HandleMap warned_kernels;
     EntryList entries;
 } Admission;
 
@@ -218,6 +237,9 @@ static void admit_draft(Admission *admission, uint32_t arrival) {
         return;
     if (costs_belie(judge, &draft))
         return;
+    if (draft.rule == RULE_IMPROVED &&
+        handle_map_get(&admission->warned_kernels, kernel_of(finding)) != TABLE_NONE)
+        return;
     finding->id = make_id(judge->arena, &draft, &admission->ids);
     inherit_id(admission, finding);
     if (is_told_by_open_finding(admission, &draft))
@@ -239,6 +261,12 @@ static EntryList admit_drafts(Judge *judge) {
         /* A function's finding with the id of one that stands is about another of the same key. */
         if (open->stands && !open->finding.case_name.length && open->finding.function.symbol.length)
             interner_add(judge->arena, &admission.ids.taken, open->finding.id);
+    }
+    for (uint32_t i = 0; i < judge->drafts.count; i++) {
+        const Draft *draft = &judge->drafts.items[i];
+        if (draft->is_of_kernel && draft->rule != RULE_IMPROVED &&
+            !finding_is_ignored(judge->settings, &draft->finding))
+            handle_map_set(judge->arena, &admission.warned_kernels, kernel_of(&draft->finding), i);
     }
     for (uint32_t i = 0; i < judge->drafts.count; i++)
         admit_draft(&admission, i);
@@ -281,6 +309,23 @@ static Entry *first_with(Arena *arena, HandleMap *firsts, uint64_t key, EntryLis
     return NULL;
 }
 
+/* The most important finding on its kernel that explains it; or NULL. */
+static Entry *find_cause_in_kernel(Arena *arena, HandleMap *firsts, EntryList *entries,
+                                   uint32_t index) {
+    const Draft *draft = &entries->items[index].draft;
+    const uint64_t kernel = kernel_of(&draft->finding);
+    if (draft->is_of_kernel && draft->rule != RULE_COUNT)
+        first_with(arena, firsts, kernel + draft->rule, entries, index);
+    for (RuleId cause = 0; cause < RULE_IMPROVED && draft->finding.display.length; cause++) {
+        const uint32_t first = follows_in_kernel(draft->rule, cause)
+                                   ? handle_map_get(firsts, kernel + cause)
+                                   : TABLE_NONE;
+        if (first != TABLE_NONE)
+            return &entries->items[first];
+    }
+    return NULL;
+}
+
 static Entry *find_leader(Arena *arena, HandleMap *firsts, EntryList *entries, uint32_t index) {
     const Draft *draft = &entries->items[index].draft;
     const Finding *finding = &draft->finding;
@@ -297,9 +342,12 @@ static Entry *find_leader(Arena *arena, HandleMap *firsts, EntryList *entries, u
         first_with(arena, firsts, case_of(finding) + night, entries, index);
     else if (handle_map_get(firsts, case_of(finding) + night) != TABLE_NONE)
         of_case = &entries->items[handle_map_get(firsts, case_of(finding) + night)];
+    Entry *of_kernel = find_cause_in_kernel(arena, firsts, entries, index);
 
     if (of_case && follows_from(draft->rule, of_case->draft.rule))
         return of_case;
+    if (of_kernel)
+        return of_kernel;
     if (twin && !text_equal(twin->draft.finding.function.stage, finding->function.stage))
         return twin;
     if (source && repeats(draft, &source->draft))

@@ -101,5 +101,27 @@ const char *statement_quote(Judge *judge, const Listing *listing, StatementId st
     options.align_operands = options.align_preds = 0;
     printer_start(&arena, listing, &options, SPELLING_CLEANED, &printer);
     printer_add_line(&printer, listing->statements[statement].line, &line);
-    return BRIEF(judge, text_trim(buffer_text(&line)));
+    /* The blanks that align operands are of no use in a sentence. */
+    SCOPED(buffer_release) Buffer words = {0};
+    for (Text rest = text_trim(buffer_text(&line)), word; text_split(&rest, ' ', &word);)
+        if (word.length)
+            buffer_format(&words, "%s%.*s", words.length ? " " : "", TEXT_FORMAT(word));
+    return BRIEF(judge, buffer_text(&words));
+}
+
+uint32_t statement_place_in_own_file(const Listing *listing, StatementId statement) {
+    uint32_t place = listing->statements[statement].place;
+    while (place != NO_PLACE && listing->places[place].inlined_at != NO_PLACE &&
+           !text_equal(listing->scopes[listing->places[place].scope].file, listing->scopes[0].file))
+        place = listing->places[place].inlined_at;
+    return place;
+}
+
+const char *statement_cite(Judge *judge, const Listing *listing, StatementId statement) {
+    const uint32_t own = statement_place_in_own_file(listing, statement);
+    const uint32_t line = own == NO_PLACE ? 0 : listing->places[own].line;
+    const char *quote = statement_quote(judge, listing, statement);
+    if (line == 0)
+        return arena_format(judge->arena, "`%s`", quote).bytes;
+    return arena_format(judge->arena, "`%s` (line %u)", quote, line).bytes;
 }

@@ -16,7 +16,8 @@ typedef struct {
     bool one_cause; /* all findings of its rule and origin fold, also within one module */
     bool moving;    /* its `after` changes from night to night, and is no part of its id */
     bool came_back; /* its case had no good run on the base, so that what it shows is news again */
-    bool is_aside;  /* a note on a figure that the gate lets pass */
+    bool is_of_kernel;   /* its function is a GPU's kernel */
+    bool is_aside;       /* a note on a figure that the gate lets pass */
     bool names_function; /* as a leader, its id is made of its rule and its origin alone */
     bool unignorable;    /* the commit's own settings can neither turn it off nor ignore it */
     Text id_figures[SIDE_COUNT]; /* what its id is made of in place of `before` and `after`; or
@@ -106,6 +107,9 @@ CommitCheck check_stale_output, check_gcc_only_changes, check_footprint;
 CaseCheck check_trap, check_result, check_cost;
 FunctionCheck check_barriers, check_vector_loops, check_types, check_boxes, check_dispatch,
     check_branches, check_metric, check_inlining;
+FunctionCheck check_waste, check_vector_accesses, check_read_only_loads, check_lost_barriers,
+    check_new_work, check_occupancy;
+StandingCheck kernel_finding_stands, occupancy_stands;
 StandingCheck trap_stands, result_stands, cost_stands, statements_stand, vector_loss_stands,
     metric_stands, inlining_loss_stands, module_loss_stands, case_loss_stands,
     unchecked_change_stands, footprint_stands;
@@ -159,6 +163,11 @@ const Place *statement_place(const Listing *listing, StatementId statement);
 /* The innermost of its places that is the project's own, past what was inlined from libraries;
  * failing that, the innermost with a line; or NO_PLACE. */
 uint32_t statement_own_place(const Listing *listing, StatementId statement);
+/* Where it is in its function's own file, since a line of an inlined library tells the user little.
+ */
+uint32_t statement_place_in_own_file(const Listing *listing, StatementId statement);
+/* "`%3 = call ...` (line 12)" */
+const char *statement_cite(Judge *judge, const Listing *listing, StatementId statement);
 /* Its first line as it is printed, in brief. */
 const char *statement_quote(Judge *judge, const Listing *listing, StatementId statement);
 
@@ -176,6 +185,13 @@ bool draft_explain_library_edit(Judge *judge, Draft *draft, const RunProfile *pr
 /* toolchain.c: softens a draft on a cost, and folds it with its like, if the toolchain is its
  * cause. judged is the case that the draft is about, or NULL. */
 bool draft_allow_for_toolchain(Judge *judge, Draft *draft, const JudgedCase *judged);
+
+/* kernels.c: the subject of its findings, where another file has a share in the rule. */
+#define KERNEL_SUBJECT "lanes"
+
+/* occupancy.c: -1 if the occupancy fell by the rule's threshold, 1 if it rose, and else 0. */
+int occupancy_direction(const Judge *judge, const ItemPair *pair);
+void draft_explain_register_limit(Judge *judge, Draft *draft, ItemRef kernel);
 
 /* results.c: the contrast of two runs as far as their summaries tell. */
 bool contrast_summaries(Judge *judge, const RunSummary *before, const RunSummary *after,

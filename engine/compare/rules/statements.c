@@ -34,6 +34,9 @@ static bool is_choice(const LoadedCode *code, StatementId statement) {
 }
 
 static bool is_divergent_branch(const LoadedCode *code, StatementId statement) {
+    const GpuFacts *lanes = statement_facts(code, statement)->gpu;
+    if (lanes && lanes->split == SPLIT_NEVER)
+        return false; /* it differs between warps, but not within one */
     return block_facts(code, statement)->divergent_branch && is_choice(code, statement);
 }
 
@@ -119,35 +122,15 @@ static Increase find_increase(RuleId rule, JudgedFunction *function, StatementTe
     return increase;
 }
 
-/* Where a statement is in its function's own file, since a line of an inlined library tells the
- * user little. */
-static uint32_t own_place(const Listing *listing, StatementId statement) {
-    uint32_t place = listing->statements[statement].place;
-    while (place != NO_PLACE && listing->places[place].inlined_at != NO_PLACE &&
-           !text_equal(listing->scopes[listing->places[place].scope].file, listing->scopes[0].file))
-        place = listing->places[place].inlined_at;
-    return place;
-}
-
 static Draft draft_about_increase(Judge *judge, RuleId rule, const JudgedFunction *function,
                                   Increase increase) {
     Draft draft = draft_about_function(judge, rule, function->pair->after);
     const Listing *listing = &function->after.listing;
     draft_locate(judge, &draft, listing, increase.first);
     if (increase.first != NO_STATEMENT)
-        draft_place(judge, &draft, listing, own_place(listing, increase.first));
+        draft_place(judge, &draft, listing, statement_place_in_own_file(listing, increase.first));
     draft_figures(judge, &draft, increase.before, increase.after);
     return draft;
-}
-
-/* "`%3 = call ...` (line 12)" */
-static const char *cite(Judge *judge, const Listing *listing, StatementId statement) {
-    const uint32_t own = own_place(listing, statement);
-    const uint32_t line = own == NO_PLACE ? 0 : listing->places[own].line;
-    const char *quote = statement_quote(judge, listing, statement);
-    if (line == 0)
-        return arena_format(judge->arena, "`%s`", quote).bytes;
-    return arena_format(judge->arena, "`%s` (line %u)", quote, line).bytes;
 }
 
 static void explain_divergence(Judge *judge, const LoadedCode *code, StatementId branch,
@@ -162,13 +145,13 @@ static void explain_divergence(Judge *judge, const LoadedCode *code, StatementId
     }
     if (statement_facts(code, source)->divergence == DIVERGENCE_SOURCE)
         draft_explain(judge, draft, "The condition depends on %s, which differs between threads.",
-                      cite(judge, &code->listing, source));
+                      statement_cite(judge, &code->listing, source));
 }
 
 bool check_branches(Judge *judge, RuleId rule, JudgedFunction *function) {
     Increase increase = find_increase(rule, function, is_choice);
     if (increase.first == NO_STATEMENT || !function->before.annotations.has_divergence)
-        return true;
+        return check_new_work(judge, rule, function);
     Draft draft = draft_about_increase(judge, rule, function, increase);
     explain_divergence(judge, &function->after, increase.first, &draft);
     draft_submit(judge, &draft,
@@ -186,7 +169,8 @@ bool check_barriers(Judge *judge, RuleId rule, JudgedFunction *function) {
     const StatementId branch =
         block_choice(&code->listing, block_facts(code, increase.first)->divergent_control);
     if (branch != NO_STATEMENT) {
-        draft_explain(judge, &draft, "It is guarded by %s.", cite(judge, &code->listing, branch));
+        draft_explain(judge, &draft, "It is guarded by %s.",
+                      statement_cite(judge, &code->listing, branch));
         explain_divergence(judge, code, branch, &draft);
     }
     draft_submit(judge, &draft,
@@ -321,10 +305,12 @@ bool check_types(Judge *judge, RuleId rule, JudgedFunction *function) {
     if (cause != NO_STATEMENT) {
         draft_explain(judge, &draft,
                       "The assignment %s gives the variable a second type, which shows at %s.",
-                      cite(judge, &after->listing, cause), cite(judge, &after->listing, start));
+                      statement_cite(judge, &after->listing, cause),
+                      statement_cite(judge, &after->listing, start));
         draft.magnitude += UINT32_MAX; /* the stage that knows the cause leads the others */
     } else if (start != NO_STATEMENT) {
-        draft_explain(judge, &draft, "It starts at %s.", cite(judge, &after->listing, start));
+        draft_explain(judge, &draft, "It starts at %s.",
+                      statement_cite(judge, &after->listing, start));
     }
     draft_submit(judge, &draft, "The type of %s %s is now %s, was %s.",
                  in_result ? "the result of" : "a value in", BRIEF(judge, draft.finding.display),
@@ -340,7 +326,7 @@ static bool check_count(Judge *judge, RuleId rule, JudgedFunction *function, con
         return true;
     Draft draft = draft_about_increase(judge, rule, function, increase);
     draft_explain(judge, &draft, "The first new one is %s.",
-                  cite(judge, &function->after.listing, increase.first));
+                  statement_cite(judge, &function->after.listing, increase.first));
     draft_submit(judge, &draft, "%s has more %s: %u, was %u.", BRIEF(judge, draft.finding.display),
                  what, increase.after, increase.before);
     return true;
@@ -356,6 +342,8 @@ bool check_boxes(Judge *judge, RuleId rule, JudgedFunction *function) {
 
 bool statements_stand(Judge *judge, RuleId rule, OpenFinding *open) {
     const Finding *finding = &open->finding;
+    if (text_is(finding->subject, KERNEL_SUBJECT))
+        return kernel_finding_stands(judge, rule, open);
     const ItemPair *pair = finding_function(judge, finding);
     SCOPED(arena_release) Arena arena = {0};
     LoadedCode code;

@@ -77,6 +77,22 @@ static Operation statement_operation(const void *function, StatementId statement
 
 const LatticeAdapter flat_lattice = {.value = value_fact, .operation = statement_operation};
 
+static GpuStatement gpu_statement(const void *function, StatementId statement) {
+    return statement_at(function, statement)->gpu;
+}
+
+static GpuPointer pointer_of(const void *function, ValueId value) {
+    return value_at(function, value)->pointer;
+}
+
+static BlockShape shape_of(const void *function) { return ((const FlatFunction *)function)->shape; }
+
+const GpuAdapter flat_gpu = {.statement = gpu_statement, .pointer = pointer_of, .shape = shape_of};
+
+StatementId flat_listed(const void *function, StatementId statement) {
+    return statement_at(function, statement)->listed;
+}
+
 Operation flat_find_operation(const OperationRow *rows, Text opcode) {
     for (; rows->opcodes; rows++)
         if (word_in(opcode, rows->opcodes))

@@ -10,6 +10,7 @@ typedef struct {
     Uniformity uniformity;
     Text name, type;
     Fact fact;
+    GpuPointer pointer;
 } FlatValue;
 
 typedef struct {
@@ -18,6 +19,8 @@ typedef struct {
     Uniformity uniformity;
     bool precisely_inherited; /* LLVM takes it for a source of divergence, but it is none */
     bool undefined;           /* it only makes an undefined value */
+    GpuStatement gpu;
+    StatementId listed; /* for flat_listed */
 } FlatStatement;
 
 /* Start with {0}. */
@@ -26,11 +29,14 @@ typedef struct {
     VECTOR(FlatStatement) statements;
     HandleVector block_sizes; /* in statements */
     bool has_threads;
+    BlockShape shape;
 } FlatFunction;
 
 extern const SsaOps flat_ssa_ops;
 extern const DivergenceAdapter flat_divergence;
 extern const LatticeAdapter flat_lattice;
+extern const GpuAdapter flat_gpu;
+StatementId flat_listed(const void *function, StatementId statement);
 
 /* Which operation an opcode is. A table of these ends with {0}. */
 typedef struct {

@@ -38,8 +38,7 @@ static bool call_has_attribute(const LlvmSsa *ssa, const LlvmInstruction *call, 
 
 /* ---- amdgcn */
 
-/* Zeros if the function requires no size. */
-static void required_group_size(const LlvmSsa *ssa, uint64_t size[3]) {
+void llvm_required_group_size(const LlvmSsa *ssa, uint64_t size[3]) {
     const Text node =
         llvm_metadata_node(ssa->module, llvm_find_attachment(ssa->module, ssa->body->trailing,
                                                              "reqd_work_group_size"));
@@ -67,7 +66,7 @@ static bool is_power_of_two(uint64_t number) { return number && !(number & (numb
 
 static bool same_within_wave(const LlvmSsa *ssa, unsigned dimension) {
     uint64_t size[3];
-    required_group_size(ssa, size);
+    llvm_required_group_size(ssa, size);
     return size[dimension] == 1 || (is_power_of_two(size[0]) && size[0] >= wave_size(ssa));
 }
 
@@ -83,7 +82,7 @@ static bool drops_lane_bits(const LlvmSsa *ssa, const LlvmInstruction *instructi
         return false;
     /* In a group of another shape, a wave may span two rows. */
     uint64_t size[3];
-    required_group_size(ssa, size);
+    llvm_required_group_size(ssa, size);
     const bool is_one_row = size[1] == 1 && size[2] == 1;
     if (!is_one_row && !is_power_of_two(size[0]))
         return false;
@@ -324,7 +323,7 @@ static bool has_threads(const void *function) {
     if (!is_amdgcn(ssa))
         return text_starts_with(ssa->module->triple, "nvptx");
     uint64_t size[3];
-    required_group_size(ssa, size);
+    llvm_required_group_size(ssa, size);
     Text bounds = {0};
     llvm_find_attribute(ssa->module, ssa->body->trailing, "amdgpu-flat-work-group-size", &bounds);
     const bool requires_one_thread = size[0] == 1 && size[1] == 1 && size[2] == 1;

@@ -188,4 +188,5 @@ const FormatAnalyses llvm_analyses = {.share = share_unit,
                                       .ssa = open_item,
                                       .divergence = &llvm_divergence_adapter,
                                       .lattice = &llvm_lattice_adapter,
+                                      .gpu = &llvm_gpu_adapter,
                                       .statement_count = item_size};

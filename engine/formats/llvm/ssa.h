@@ -8,6 +8,7 @@
 extern const FormatAnalyses llvm_analyses;
 extern const DivergenceAdapter llvm_divergence_adapter;
 extern const LatticeAdapter llvm_lattice_adapter;
+extern const GpuAdapter llvm_gpu_adapter;
 
 /* What the functions of one module share. */
 typedef struct {
@@ -37,3 +38,5 @@ typedef struct {
 LlvmSsaModule *llvm_ssa_share(Arena *arena, const LlvmModule *module);
 /* Of a function with a body. */
 void llvm_ssa_open(Arena *arena, LlvmSsaModule *shared, const LlvmFunction *body, Ssa *result);
+/* Zeros if the function requires no size of its work-groups. */
+void llvm_required_group_size(const LlvmSsa *ssa, uint64_t size[3]);

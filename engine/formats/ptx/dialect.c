@@ -158,15 +158,12 @@ static void refine(Body *body, uint32_t first_line) {
     }
 }
 
-typedef struct {
-    Text space, type;
-    unsigned lanes;
-} Access;
-
-static Access read_access(Text opcode) {
-    Access access = {.space = TEXT("global"), .type = TEXT("b8"), .lanes = 1};
+PtxAccess ptx_read_access(Text opcode) {
+    PtxAccess access = {
+        .space = TEXT("global"), .type = TEXT("b8"), .lanes = 1, .is_generic = true};
     for (Text part; text_split(&opcode, '.', &part);) {
         part = field_before(part, "::");
+        access.is_generic &= !word_in(part, "global const param shared local");
         if (word_in(part, "global const param shared local"))
             access.space = part;
         else if (word_in(part, "v2 v4 v8"))
@@ -199,17 +196,18 @@ static void describe(BodyLine *line) {
         line->traits |= TRAIT_CALL;
     if (word_in(stem, "bar barrier") && !text_contains(opcode, ".warp"))
         line->traits |= TRAIT_BARRIER;
-    const bool is_vector =
-        line_accesses_memory(line) ? read_access(opcode).lanes > 1 : text_ends_with(opcode, "x2");
+    const bool is_vector = line_accesses_memory(line) ? ptx_read_access(opcode).lanes > 1
+                                                      : text_ends_with(opcode, "x2");
     if (is_vector)
         line->traits |= TRAIT_VECTOR;
 }
 
-static uint64_t type_bytes(Text type) {
+uint64_t ptx_type_bytes(Text type) {
+    text_skip(&type, ".");
     if (text_ends_with(type, "x2")) /* a pair of 16-bit floats */
         return 4;
     int64_t bits;
-    if (!number_after(text_from(type, 2), "", &bits)) /* .bf16 */
+    if (!number_after(text_from(type, 1), "", &bits)) /* .bf16 */
         return 2;
     return (uint64_t)bits / 8;
 }
@@ -223,11 +221,30 @@ static void count_declaration(const Body *body, const Declaration *found, Metric
             body_add_metric(body, metrics, name, (int64_t)found->elements);
         return;
     }
-    const uint64_t bytes = found->elements * type_bytes(found->type);
+    const uint64_t bytes = found->elements * ptx_type_bytes(found->type);
     snprintf(name, sizeof name, "%.*s_bytes", TEXT_FORMAT(text_from(found->space, 1)));
     body_add_metric(body, metrics, name, (int64_t)bytes);
     if (found->unsized && text_is(found->space, ".shared"))
         metrics_set_named(body->arena, metrics, TEXT("dynamic_shared"), 1);
+}
+
+/* ".maxntid 256, 1, 1" counts as the product. */
+static void read_bound(const Body *body, const BodyLine *line, uint32_t start, Metrics *metrics) {
+    static const struct {
+        const char *directives, *metric;
+    } rows[] = {{".maxntid .reqntid", BLOCK_THREADS_METRIC},
+                {".minnctapersm", LEAST_BLOCKS_METRIC},
+                {".maxnreg", MOST_REGISTERS_METRIC}};
+    for (size_t row = 0; row < COUNT_OF(rows); row++) {
+        if (!word_in(line->lexemes[start].text, rows[row].directives))
+            continue;
+        uint32_t product = 1;
+        uint64_t number;
+        for (uint32_t i = start + 1; i < line->count && line->lexemes[i].text.bytes[0] != '.'; i++)
+            if (text_to_unsigned(line->lexemes[i].text, &number))
+                product *= (uint32_t)number;
+        metrics_set_named(body->arena, metrics, text_of(rows[row].metric), product);
+    }
 }
 
 static void count_declarations(const Body *body, const BodyLine *line, Metrics *metrics) {
@@ -236,6 +253,7 @@ static void count_declarations(const Body *body, const BodyLine *line, Metrics *
     if (text_is(line->lexemes[0].text, ".callprototype"))
         return;
     for (uint32_t i = 0; i < line->count; i++) {
+        read_bound(body, line, i, metrics);
         if (starts_declaration(line, i)) {
             const Declaration found = read_declaration(line, i);
             count_declaration(body, &found, metrics);
@@ -279,7 +297,7 @@ static void measure(const Body *body, Metrics *metrics) {
         if (line->traits & TRAIT_BARRIER)
             body_add_metric(body, metrics, "barriers", 1);
         if (word_in(opcode_stem(line), "ld ldu st")) {
-            const Access access = read_access(line_opcode(line));
+            const PtxAccess access = ptx_read_access(line_opcode(line));
             char name[64];
             snprintf(name, sizeof name, "%.*s_%s_%.*s", TEXT_FORMAT(access.space),
                      line->traits & TRAIT_LOAD ? "loads" : "stores", TEXT_FORMAT(access.type));

@@ -2,6 +2,7 @@
  * lines; braces hold a function's body, a scope within it, a vector or an initial value. */
 #include "engine/formats/assembly/positions.h"
 #include "engine/formats/ptx/dialect.h"
+#include "engine/formats/ptx/translator.h"
 #include "engine/listing/names.h"
 
 typedef struct {
@@ -349,4 +350,5 @@ const FormatReader ptx_reader = {
     .read = read_ptx,
     .list = assembly_list,
     .sources = assembly_sources,
+    .analyses = &ptx_analyses,
 };

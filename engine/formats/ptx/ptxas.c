@@ -46,6 +46,7 @@ void ptxas_read(Arena *arena, Text text, PtxasReport *report) {
             line = text_trim(text_from(line, text_find(line, ":") + 1));
         if (text_skip(&line, "Compiling entry function '")) {
             kernel = find_function(arena, report, field_before(line, "'"));
+            report->architecture = text_from(line, text_find(line, " for 'sm_"));
         } else if (text_skip(&line, "Function properties for ")) {
             function = find_function(arena, report, line);
         } else {

@@ -10,6 +10,7 @@
 typedef struct {
     Interner functions;
     VECTOR(Metrics) metrics;
+    Text architecture; /* that it compiled for; or empty */
 } PtxasReport;
 
 /* Lines that are not ptxas's are passed over. */

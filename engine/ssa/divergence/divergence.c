@@ -10,11 +10,6 @@
 enum { WORK_ALLOWED = 30 * 1000 * 1000, WORK_ALLOWED_PER_BLOCK = 100 };
 
 typedef struct {
-    bool all_marked;     /* threads enter it at different times, so nothing in it is uniform */
-    bool escapes_marked; /* threads leave it at different times */
-} CycleState;
-
-typedef struct {
     const Flow *flow;
     const Nest *nest;
     const Uses *uses;
@@ -23,9 +18,8 @@ typedef struct {
     Divergence *result;
     JoinFinder *finder;
     bool *settled;       /* for each statement: it is marked, or always uniform */
-    bool *joined;        /* for each block: its phis have been looked at */
     StatementId *branch; /* for each block, its divergent terminator or NO_STATEMENT */
-    CycleState *cycles;
+    bool *entered_apart; /* for each cycle: threads enter it at different times */
     ValueId *values; /* divergent ones in order of marking, which keeps chains of causes short */
     uint32_t value_count, values_done;
     /* Branches by the deepest cycle first, so that an outer cycle can skip what is done. */
@@ -104,9 +98,9 @@ static bool chooses_between_values(const Marker *marker, StatementId id, const S
 }
 
 static void mark_phis(Marker *marker, BlockId join, StatementId cause) {
-    if (marker->joined[join])
+    if (marker->result->joins[join])
         return;
-    marker->joined[join] = true;
+    marker->result->joins[join] = true;
     const Uses *uses = marker->uses;
     for (StatementId id = uses->first_statement[join]; id < uses->first_statement[join + 1]; id++) {
         const SsaStatement statement = uses_statement(uses, id);
@@ -145,13 +139,13 @@ static CycleId entered_divergently(Marker *marker, BlockId branch, BlockId join)
 }
 
 static void mark_whole_cycle(Marker *marker, CycleId cycle, StatementId cause) {
-    if (marker->cycles[cycle].all_marked)
+    if (marker->entered_apart[cycle])
         return;
     const Uses *uses = marker->uses;
     const Cycle *whole = &marker->nest->cycles[cycle];
     marker->work += whole->blocks.count;
     for (CycleId inner = cycle; inner < whole->end; inner++)
-        marker->cycles[inner].all_marked = true;
+        marker->entered_apart[inner] = true;
     for (uint32_t i = 0; i < whole->blocks.count; i++) {
         const StatementId *bounds = &uses->first_statement[whole->blocks.ids[i]];
         for (StatementId id = bounds[0]; id < bounds[1]; id++)
@@ -197,12 +191,12 @@ static CycleId cycle_left(Marker *marker, BlockId branch, BlockId exit) {
 
 static void mark_escapes(Marker *marker, CycleId cycle, StatementId cause) {
     const Nest *nest = marker->nest;
-    if (marker->cycles[cycle].escapes_marked || marker->cycles[cycle].all_marked)
+    if (marker->result->left_apart[cycle] || marker->entered_apart[cycle])
         return;
     const BlockSpan blocks = nest->cycles[cycle].blocks;
     for (uint32_t i = 0; i < blocks.count; i++, marker->work++) {
         const CycleId inner = nest_headed_by(nest, blocks.ids[i]);
-        if (inner != NO_CYCLE && marker->cycles[inner].escapes_marked) {
+        if (inner != NO_CYCLE && marker->result->left_apart[inner]) {
             i += nest->cycles[inner].blocks.count - 1;
             continue;
         }
@@ -210,7 +204,7 @@ static void mark_escapes(Marker *marker, CycleId cycle, StatementId cause) {
         for (StatementId id = bounds[0]; id < bounds[1]; id++)
             mark_users_outside(marker, cycle, id, cause);
     }
-    marker->cycles[cycle].escapes_marked = true;
+    marker->result->left_apart[cycle] = true;
 }
 
 static void give_up(Marker *marker, StatementId cause) {
@@ -301,6 +295,8 @@ void divergence_compute(Arena *arena, const Flow *flow, const Uses *uses,
     *divergence =
         (Divergence){.values = ARENA_ARRAY(arena, bool, uses->value_count),
                      .branches = ARENA_ARRAY(arena, bool, block_count),
+                     .joins = ARENA_ARRAY(arena, bool, block_count),
+                     .left_apart = ARENA_ARRAY(arena, bool, flow->cycles.count),
                      .statements = ARENA_ARRAY(arena, DivergenceCause, uses->statement_count)};
     Marker marker = {.flow = flow,
                      .nest = &flow->cycles,
@@ -310,9 +306,8 @@ void divergence_compute(Arena *arena, const Flow *flow, const Uses *uses,
                      .result = divergence,
                      .finder = join_finder_create(arena, flow),
                      .settled = ARENA_ARRAY(arena, bool, uses->statement_count),
-                     .joined = ARENA_ARRAY(arena, bool, block_count),
                      .branch = arena_handle_array(arena, block_count),
-                     .cycles = ARENA_ARRAY(arena, CycleState, flow->cycles.count),
+                     .entered_apart = ARENA_ARRAY(arena, bool, flow->cycles.count),
                      .values = arena_handle_array(arena, uses->value_count),
                      .rank = arena_handle_array(arena, block_count)};
     rank_branches(arena, &marker);

@@ -18,6 +18,8 @@ typedef struct {
     bool *branches; /* for each block; never one with fewer than two different successors */
     DivergenceCause *statements; /* of those with a divergent result or branch */
     uint32_t branch_count;
+    bool *joins;      /* for each block: threads that took different ways may meet there */
+    bool *left_apart; /* for each cycle: threads may leave it at different times */
 } Divergence;
 
 /* For a function that has threads. Unless precise, the result is the same as LLVM's. */
