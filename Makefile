@@ -87,8 +87,10 @@ test: ## run the tests under ASan and UBSan; ONLY=word chooses some
 test-peers: ## run the tests that need LLVM, Chromium, Julia or another real peer
 	@.ci/packages install build test peers node
 	@+$(BUILD) build/irlens
-	@.ci/packages julia build/julia
-	@PATH="$$PATH:$(CURDIR)/build/julia/bin" IRLENS=$(CURDIR)/build/irlens tests/run.sh $(PEER_SCRIPTS)
+	@.ci/packages conda $${JULIA:-julia} julia=1.12 build/julia
+	@.ci/packages conda nvdisasm cuda-nvdisasm=13 build/nvdisasm
+	@PATH="$$PATH:$(CURDIR)/build/julia/bin:$(CURDIR)/build/nvdisasm/bin" \
+	    IRLENS=$(CURDIR)/build/irlens tests/run.sh $(PEER_SCRIPTS)
 
 test-threads: ## run the demo and a diff under ThreadSanitizer
 	@+$(BUILD) build/threads/irlens

@@ -10,7 +10,7 @@
 /* That version, and a digest of what it derives from fixed samples of every format. A change to
  * one without the other fails tests/cli/derivation_version_test.c, which says what to write here.
  */
-#define DERIVATION_FINGERPRINT "5:dd270e778321d541611a69fb9010cfd2"
+#define DERIVATION_FINGERPRINT "5:f2a6cf2900e2850b7fd563e05a0631d9"
 
 /* Lives in the arena given to derive_module. */
 typedef struct {

@@ -79,12 +79,24 @@ sass_is_captured() {
 }
 
 library_functions_are_no_news() {
-    echo '#include <cstdio>
-        __global__ void wave(float *v) { v[threadIdx.x] = F(v[threadIdx.x]); P; }' >wave.cu
-    rm -rf irlens.db && nvcc -lineinfo -ptx -DF= -DP= wave.cu && "$IRLENS" ingest wave.ptx --commit plain &&
-        nvcc -lineinfo -ptx -DF=sinf '-DP=printf("%f", v[0])' wave.cu &&
-        "$IRLENS" run wave.ptx --commit sine --check >said && ! grep -E 'double-precision|local-memory' said
+    local kernel='__global__ void wave(float *v)'
+    echo "$kernel { v[threadIdx.x] *= 2; }" >wave.cu
+    rm -rf irlens.db && nvcc -lineinfo -ptx wave.cu && "$IRLENS" ingest wave.ptx --commit plain || return
+    printf '%s\n' '#include <cstdio>' "$kernel"' { v[threadIdx.x] = sinf(v[threadIdx.x]); printf("%f", v[0]); }' >wave.cu
+    nvcc -lineinfo -ptx wave.cu && "$IRLENS" run wave.ptx --commit sine --check >said &&
+        grep -q '1 changed' said && ! grep -E 'double-precision|local-memory' said
 }
+
+the_demo_says_why() {
+    local commit
+    rm -rf irlens.db && for commit in 3-rounding 4-spills 8-uncoalesced; do
+        mkdir "$commit" && cp "$tests/../corpus/commits/$commit"/echo.* "$commit" &&
+            "$IRLENS" run "$commit" --commit "$commit" --check >"$commit.txt" || return
+    done
+    grep -F '__launch_bounds__(1024, 2)` caps it at 32 registers' 4-spills.txt &&
+        grep 'warning: uncoalesced echo.cu:19' 8-uncoalesced.txt
+}
+check "the demo's spill names its bounds, and its access its line" the_demo_says_why
 
 if command -v nvcc >/dev/null; then
     check "one finding for each edit: nvcc, two architectures" findings_are_as_commented by_nvcc

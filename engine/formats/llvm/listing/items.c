@@ -365,7 +365,8 @@ bool llvm_list(Arena *arena, Unit *unit, uint32_t item, Listing *listing, Metric
         return false;
     if (lister.function)
         measure(&lister, listing, metrics);
-    else if (lister.own && lister.own->kind == LLVM_GLOBAL_VARIABLE)
+    else if (lister.own && lister.own->kind == LLVM_GLOBAL_VARIABLE &&
+             !global_is_gpu_shared(lister.own))
         metrics_set(metrics, METRIC_BYTES, (int64_t)module->types[lister.own->type].size);
     return true;
 }

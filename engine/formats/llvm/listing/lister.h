@@ -188,3 +188,9 @@ void list_module_item(Lister *lister, Text item);
 uint64_t llvm_hash_global(Arena *arena, LlvmUnit *unit, uint32_t index);
 bool llvm_list(Arena *arena, Unit *unit, uint32_t item, Listing *listing, Metrics *metrics,
                Error *error);
+
+/* A variable in a GPU's shared memory, which takes no room in the program. */
+static inline bool global_is_gpu_shared(const LlvmGlobal *global) {
+    enum { GPU_SHARED_SPACE = 3 };
+    return global->kind == LLVM_GLOBAL_VARIABLE && global->address_space == GPU_SHARED_SPACE;
+}

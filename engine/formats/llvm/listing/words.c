@@ -234,13 +234,12 @@ static WordId symbol_word(Lister *lister, uint32_t index) {
 }
 
 static void note_first_use(Lister *lister, uint32_t index, WordId word) {
-    enum { GPU_SHARED_SPACE = 3 };
     const LlvmGlobal *global = &lister->module->globals[index];
     const Declared *declared = llvm_declared(lister->unit, global);
     if (declared->code.length || declared->facts.length)
         VECTOR_PUSH(lister->arena, &lister->dependencies,
                     (Dependency){.index = index, .word = word});
-    if (global->kind == LLVM_GLOBAL_VARIABLE && global->address_space == GPU_SHARED_SPACE)
+    if (global_is_gpu_shared(global))
         lister->shared_bytes += lister->module->types[global->type].size;
 }
 
