@@ -339,10 +339,10 @@ void analysis_write_line(const AnalyzedFunction *function, Buffer *out) {
         add_nest(out, &analysis->code.flow.cycles, "cycle", "cycles");
     if (analysis->divergence.values)
         add_count(out, analysis->divergence.branch_count, "divergent branch", "divergent branches");
-    if (analysis->gpu) {
+    if (metrics->values[METRIC_EXCESS_SECTORS])
         add_count(out, metrics->values[METRIC_EXCESS_SECTORS], "excess sector", "excess sectors");
+    if (metrics->values[METRIC_BANK_CONFLICTS])
         add_count(out, metrics->values[METRIC_BANK_CONFLICTS], "bank conflict", "bank conflicts");
-    }
     if (analysis->lattice && wanted & ANALYSIS_LATTICE)
         add_lattice(function, out);
     if (metrics_has(metrics, METRIC_PEAK_LIVE_VALUES))

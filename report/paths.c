@@ -8,17 +8,10 @@ enum { READABLE_LENGTH = 28, HASH_DIGITS = 10 };
 
 static const char hash_alphabet[] = "0123456789abcdefghjkmnpqrstvwxyz";
 
-const char *const page_fixed_paths[] = {PAGE_INDEX,
-                                        PAGE_HISTORY,
-                                        PAGE_JSON,
-                                        PAGE_FUNCTIONS_JSON,
-                                        "assets/irlens.css",
-                                        "assets/irlens.js",
-                                        "assets/stepper.css",
-                                        "assets/stepper.js",
-                                        "assets/icon.svg",
-                                        "assets/names.js",
-                                        NULL};
+const char *const page_fixed_paths[] = {
+    PAGE_INDEX,          PAGE_HISTORY,        PAGE_INSTABILITIES, PAGE_JSON,
+    PAGE_FUNCTIONS_JSON, "assets/irlens.css", "assets/irlens.js", "assets/stepper.css",
+    "assets/stepper.js", "assets/icon.svg",   "assets/names.js",  NULL};
 
 /* At most `room` bytes of the name's letters and digits, with "_" between its words, and a "-":
  * "Mixer::add(int)" gives "mixer_add_int-". Nothing if it has no letter or digit. */

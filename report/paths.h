@@ -7,6 +7,7 @@
 
 #define PAGE_INDEX "index.html"
 #define PAGE_HISTORY "history.html"
+#define PAGE_INSTABILITIES "instabilities.html"
 #define PAGE_JSON "report.json"
 #define PAGE_FUNCTIONS_JSON "functions.json"
 

@@ -74,6 +74,8 @@ static bool write_site(Site site, const Verdict *verdict, const ReportOptions *o
         return false;
     if (!history_page_write(&site, error))
         return false;
+    if (!instabilities_page_write(&site, error))
+        return false;
     if (!write_json(&site, error))
         return false;
     if (!functions_json_write(&site, error))

@@ -149,17 +149,25 @@ static void put_modules(JsonWriter *json, const Comparison *comparison) {
     json_close_array(json);
 }
 
+static void put_cost(JsonWriter *json, const char *name, const RunCosts *costs, size_t offset) {
+    if (run_costs_have(costs, offset))
+        json_put_unsigned(json, name, *(const uint64_t *)((const char *)costs + offset));
+    else
+        json_put_null(json, name);
+}
+
 static void put_run(JsonWriter *json, const RunSummary *run) {
     json_put_string(json, "outcome", outcome_names[run->outcome]);
     json_put_string(json, "result", digest_hex(run->result).digits);
     json_put_optional(json, "message", run->message);
-    json_put_unsigned(json, "steps", run->costs.steps);
-    json_put_unsigned(json, "allocations", run->costs.allocations);
-    json_put_unsigned(json, "bytes_allocated", run->costs.bytes_allocated);
-    json_put_unsigned(json, "peak_heap", run->costs.peak_heap);
-    json_put_unsigned(json, "library_bytes", run->costs.library_bytes);
+#define PUT_COUNT(name, member, absence)                                                           \
+    put_cost(json, name, &run->costs, offsetof(RunCosts, member));
+    RUN_COUNTS(PUT_COUNT)
     for (size_t i = 0; run->costs.estimate.cycles && i < ESTIMATE_FIGURE_COUNT; i++)
-        json_put_unsigned(json, estimate_figure_names[i], run->costs.estimate.figures[i]);
+        put_cost(json, estimate_figure_names[i], &run->costs,
+                 offsetof(RunCosts, estimate) + i * sizeof(uint64_t));
+    if (run->costs.timed_cycles)
+        json_put_unsigned(json, "timed_cycles", run->costs.timed_cycles);
 }
 
 static void put_runs(JsonWriter *json, const Verdict *verdict) {

@@ -96,8 +96,6 @@ function link!(caller::Entry, level::Level, index::Int, callee::Entry)::Nothing
     return nothing
 end
 
-right_side(statement::Any)::Any = Meta.isexpr(statement, :(=)) ? statement.args[2] : statement
-
 function inferred_callees(caller::Entry, level::Level, index::Int)::Vector{MethodInstance}
     source = body_at(caller, level).source
     call = right_side(source.code[index])
@@ -118,13 +116,11 @@ function operand_type(instance::MethodInstance, source::CodeInfo, operand::Any):
     operand isa SSAValue && return widen(inferred(source, operand.id))
     operand isa Core.SlotNumber && return widen(source.slottypes[operand.id])
     is_slot(operand) && return widen(operand.typ)
-    operand isa QuoteNode && return Core.Typeof(operand.value)
-    if operand isa GlobalRef
-        known = isdefined(operand.mod, operand.name) && isconst(operand.mod, operand.name)
-        return known ? Core.Typeof(getglobal(operand.mod, operand.name)) : Any
-    elseif Meta.isexpr(operand, :static_parameter)
+    operand isa Core.Argument && source.slottypes !== nothing && return widen(source.slottypes[operand.n])
+    if Meta.isexpr(operand, :static_parameter)
         value = instance.sparam_vals[operand.args[1]]
         return value isa TypeVar ? Any : Core.Typeof(value)
     end
-    return operand isa Expr ? Any : Core.Typeof(operand)
+    constant = constant_of(operand)
+    return constant === nothing ? Any : Core.Typeof(constant.value)
 end

@@ -83,3 +83,58 @@ function used_statements(source::CodeInfo)::BitSet
     end
     return used
 end
+
+struct Place
+    file::String
+    line::Int
+end
+
+"Where a statement comes from: its line in the function, and then in each callee that was inlined."
+function places_of(source::CodeInfo, index::Int)::Vector{Place}
+    @static if JULIA_1_10
+        places, at = Place[], Int(source.codelocs[index])
+        while at != 0
+            node = source.linetable[at]
+            pushfirst!(places, Place(String(node.file), node.line))
+            at = Int(node.inlined_at)
+        end
+        return places
+    else
+        nodes = Base.IRShow.buildLineInfoNode(source.debuginfo, :unknown, index)
+        return Place[Place(String(node.file), node.line) for node in nodes]
+    end
+end
+
+"What inference found out about a callee's effects, as Julia prints it; or empty."
+function effects_of(instance::MethodInstance)::String
+    cache = Compiler.code_cache(Compiler.NativeInterpreter(Base.get_world_counter()))
+    code = Compiler.get(cache, instance, nothing)
+    return code === nothing ? "" : sprint(show, Compiler.decode_effects(code.ipo_purity_bits))
+end
+
+"The value of an operand that is a literal or a constant global, in a `Some`; or else `nothing`."
+function constant_of(operand::Any)::Union{Nothing,Some{Any}}
+    operand isa QuoteNode && return Some{Any}(operand.value)
+    if operand isa GlobalRef
+        is_known = isdefined(operand.mod, operand.name) && isconst(operand.mod, operand.name)
+        return is_known ? Some{Any}(getglobal(operand.mod, operand.name)) : nothing
+    end
+    is_variable = operand isa Union{SSAValue,Core.Argument,Expr} || is_slot(operand)
+    return is_variable ? nothing : Some{Any}(operand)
+end
+
+"The same for an operand of a function's code, of which inference may know the value."
+function constant_of(source::CodeInfo, operand::Any)::Union{Nothing,Some{Any}}
+    operand isa SSAValue || return constant_of(operand)
+    element = inferred(source, operand.id)
+    return element isa Core.Const ? Some{Any}(element.val) : nothing
+end
+
+"The function that a statement calls with `:call`, if it is known; or else `nothing`."
+function called_function(source::CodeInfo, statement::Any)::Any
+    call = right_side(statement)
+    callee = Meta.isexpr(call, :call) ? constant_of(source, call.args[1]) : nothing
+    return callee === nothing ? nothing : callee.value
+end
+
+right_side(statement::Any)::Any = Meta.isexpr(statement, :(=)) ? statement.args[2] : statement

@@ -1,5 +1,6 @@
 # interpreter.jl: runs a CodeInfo statement by statement. One interpreter serves lowered and typed
-# code (slots) and optimized code (φ, π, φᶜ and ϒ nodes). Callees outside the catalog run natively.
+# code (slots) and optimized code (φ, π, φᶜ and ϒ nodes). Callees outside the catalog run natively,
+# unless a meter is counting the whole call.
 
 "The content of a variable that has no value. φ and ϒ nodes may copy it."
 struct Undefined end
@@ -18,6 +19,8 @@ const VALUE_HEADS = (:call, :invoke, :invoke_modify, :new, :splatnew, :foreignca
 struct Plan
     obstacle::String                           # why it cannot be stepped, or empty
     phis::Vector{Union{Nothing,Vector{Int}}}   # for the first statement of each block, the block's φ nodes
+    builtins::Vector{Union{Nothing,Vector{Any}}}   # for a plain call of a builtin, it and its operands
+    weights::Vector{Float64}                   # only for a meter
 end
 
 Base.@kwdef mutable struct Machine
@@ -25,17 +28,22 @@ Base.@kwdef mutable struct Machine
     const level::Level
     const recorder::Recorder
     const stubs::Stubs
+    const meter::Union{Nothing,Meter} = nothing   # with one, the recorder stays empty
+    const arguments::Vector{Any} = Any[]     # of the builtin that is being called
     const plans::IdDict{Entry,Plan} = IdDict{Entry,Plan}()
+    const dispatched::IdDict{Any,Any} = IdDict{Any,Any}()   # method instances, by signature
     const notes::Vector{String} = String[]   # what ran natively, and why
     violation::String = ""                   # the first value that contradicts inference
     depth::Int = 0
+    guards::Int = 0                          # functions outside the catalog that have entered a try region
 end
 
 Base.@kwdef mutable struct Frame
     const entry::Entry
     const source::CodeInfo
     const plan::Plan
-    const profile::Profile
+    const profile::Union{Nothing,Profile}
+    const ledger::Union{Nothing,Ledger}
     const slots::Vector{Any}
     const parameters::Vector{Any}
     const values::Vector{Any}            # by statement
@@ -61,12 +69,28 @@ function obstacle(statement::Any)::String
     return steppable ? "" : "it uses $(expression.head)"
 end
 
-function make_plan(source::CodeInfo)::Plan
+"Builtins that call other functions, or that depend on the world age."
+const INTRICATE_BUILTINS = (:_apply_iterate, :llvmcall, :cglobal, :getglobal, :setglobal!, :invoke, :applicable)
+
+function plan_builtin(source::CodeInfo, statement::Any)::Union{Nothing,Vector{Any}}
+    callee = Meta.isexpr(statement, :call) ? called_function(source, statement) : nothing
+    (callee isa Core.Builtin && !(nameof(callee) in INTRICATE_BUILTINS)) || return nothing
+    operands = Any[callee]
+    for operand in statement.args[2:end]
+        constant = constant_of(operand)
+        (constant !== nothing || operand isa Union{SSAValue,Core.Argument}) || return nothing
+        push!(operands, constant === nothing ? operand : constant)
+    end
+    return operands
+end
+
+function make_plan(source::CodeInfo, is_metered::Bool)::Plan
     phis = Union{Nothing,Vector{Int}}[nothing for _ in source.code]
     for block in block_ranges(source)
         phis[first(block)] = Int[index for index in block if source.code[index] isa Core.PhiNode]
     end
-    return Plan(maximum(obstacle, source.code), phis)
+    builtins = Union{Nothing,Vector{Any}}[plan_builtin(source, statement) for statement in source.code]
+    return Plan(maximum(obstacle, source.code), phis, builtins, is_metered ? weigh(source) : Float64[])
 end
 
 function static_parameters(instance::MethodInstance, call::Vector{Any})::Vector{Any}
@@ -83,8 +107,10 @@ function open_frame(machine::Machine, entry::Entry, plan::Plan, call::Vector{Any
     count = Int(method.nargs)
     arguments = method.isva ? push!(call[1:count-1], (call[count:end]...,)) : call
     slots = copyto!(undefined_values(max(count, length(source.slotnames))), arguments)
+    meter = machine.meter
     return Frame(; entry, source, plan, slots,
-                 profile = record_enter!(machine.recorder, entry, machine.level, arguments[2:end]),
+                 profile = meter === nothing ? record_enter!(machine.recorder, entry, machine.level, arguments[2:end]) : nothing,
+                 ledger = meter === nothing ? nothing : open_ledger!(meter, entry),
                  parameters = static_parameters(entry.instance, call),
                  values = undefined_values(length(source.code)),
                  incoming = undefined_values(length(source.code)))
@@ -98,25 +124,36 @@ function invoke_natively(instance::MethodInstance, call::Vector{Any})::Any
 end
 
 function step_function(machine::Machine, entry::Entry, call::Vector{Any})::Any
-    plan = get!(() -> make_plan(body_at(entry, machine.level).source), machine.plans, entry)
+    meter = machine.meter
+    plan = get!(() -> make_plan(body_at(entry, machine.level).source, meter !== nothing), machine.plans, entry)
+    meter === nothing || machine.depth < DEEPEST_FRAME || throw(OutOfSteps())
     reason = machine.depth < DEEPEST_FRAME ? plan.obstacle : "it was over $DEEPEST_FRAME calls deep"
     if !isempty(reason)
         note = "$(entry.symbol) ran natively, because $reason"
         note in machine.notes || push!(machine.notes, note)
+        meter === nothing || (meter.unknown_calls += 1)
+        meter !== nothing && machine.depth == 0 && throw(OutOfSteps())
         return invokelatest(invoke_natively, entry.instance, call)
     end
     frame = open_frame(machine, entry, plan, call)
+    account, guards = meter === nothing ? nothing : meter.account, machine.guards
     machine.depth += 1
     try
         run_guarded!(machine, frame)
         return frame.result
     finally
         machine.depth -= 1
-        record_leave!(machine.recorder, frame.next == 0 ? see(machine.recorder, frame.result) : nothing)
+        machine.guards = guards
+        if meter === nothing
+            record_leave!(machine.recorder, frame.next == 0 ? see(machine.recorder, frame.result) : nothing)
+        else
+            meter.account = account
+        end
     end
 end
 
 function follow!(machine::Machine, frame::Frame, instance::MethodInstance)::Union{Nothing,Entry}
+    machine.meter === nothing || return follow_for_meter!(machine.meter, machine.catalog, instance)
     callee = admit!(machine.catalog, instance, frame.entry.depth + 1)
     callee === nothing || link!(frame.entry, machine.level, frame.previous, callee)
     return callee
@@ -133,9 +170,21 @@ function call_function(machine::Machine, frame::Frame, call::Vector{Any})::Any
         arguments = invokelatest(Core._apply_iterate, call[2], tuple, call[4:end]...)
         return call_function(machine, frame, Any[call[3], arguments...])
     end
-    instance = call[1] isa Core.Builtin ? nothing : dispatch(signature_of(call))
+    signature = call[1] isa Core.Builtin ? nothing : signature_of(call)
+    instance = signature === nothing ? nothing : get!(() -> dispatch(signature), machine.dispatched, signature)
     callee = instance === nothing ? nothing : follow!(machine, frame, instance)
     return callee === nothing ? invokelatest(call...) : step_function(machine, callee, call)
+end
+
+"Most statements of optimized code come here, so this allocates nothing of its own."
+function call_builtin(machine::Machine, frame::Frame, operands::Vector{Any})::Any
+    arguments, count = machine.arguments, length(operands) - 1
+    length(arguments) < count && resize!(arguments, count)
+    for position in 1:count
+        operand = operands[position+1]
+        arguments[position] = operand isa Some{Any} ? operand.value : peek(frame, operand)
+    end
+    return ccall(:jl_apply_generic, Any, (Any, Ptr{Any}, UInt32), operands[1], arguments, count)
 end
 
 # Operands and expressions.
@@ -191,13 +240,14 @@ function evaluate_expression(machine::Machine, frame::Frame, expression::Expr)::
     head === :splatnew && return construct(values[1], Any[values[2]...])
     head === :copyast && return values[1] isa Expr ? copy(values[1]) : values[1]
     result = if head === :foreigncall
+        machine.meter === nothing || charge_foreign_call!(machine.meter, values[1], values[2:end])
         call_c(machine.stubs, expression, frame.entry.instance.def, frame.parameters, values[1], values[2:end])
     elseif head === :invoke
         call_instance(machine, frame, invoked_instance(operands[1]), values)
     else
         call_function(machine, frame, values)
     end
-    track_address!(machine.recorder, values, result)
+    machine.meter === nothing && track_address!(machine.recorder, values, result)
     return result
 end
 
@@ -207,11 +257,16 @@ end
 function enter_block!(frame::Frame, phis::Vector{Int})::Nothing
     for index in phis
         phi = frame.source.code[index]::Core.PhiNode
-        edge = findfirst(==(frame.previous), phi.edges)
-        assigned = edge !== nothing && isassigned(phi.values, edge)
-        frame.incoming[index] = assigned ? peek(frame, phi.values[edge]) : Undefined()
+        frame.incoming[index] = Undefined()
+        for edge in 1:length(phi.edges)
+            if phi.edges[edge] == frame.previous && isassigned(phi.values, edge)
+                frame.incoming[index] = peek(frame, phi.values[edge])
+            end
+        end
     end
-    frame.previous == 0 || record_edge!(frame.profile, frame.previous, frame.next)
+    frame.previous == 0 && return nothing
+    frame.profile === nothing || record_edge!(frame.profile.edges, frame.previous, frame.next)
+    frame.ledger === nothing || record_edge!(frame.ledger.edges, frame.previous, frame.next)
     return nothing
 end
 
@@ -253,6 +308,7 @@ function control!(machine::Machine, frame::Frame, statement::Any, index::Int)::A
         frame.slots[statement.slot.id] = Undefined()
     elseif is_enter(statement)
         push!(frame.regions, index)
+        is_outsider(frame.entry) && (machine.guards += 1)
     elseif Meta.isexpr(statement, :leave)
         resize!(frame.regions, length(frame.regions) - regions_left(statement, frame.source))
     elseif Meta.isexpr(statement, :pop_exception)
@@ -264,12 +320,45 @@ function control!(machine::Machine, frame::Frame, statement::Any, index::Int)::A
     return Undefined()
 end
 
+function agrees(value::Any, element::Any)::Bool
+    # Each run makes its own type variables, so a type that holds one is never the inferred object.
+    value isa Union{TypeVar,UnionAll} && return true
+    value isa Type && Base.has_free_typevars(value) && return true
+    return element isa Core.Const ? value === element.val : value isa widen(element)
+end
+
 function check_inference!(machine::Machine, frame::Frame, index::Int, value::Any)::Nothing
     element = inferred(frame.source, index)
-    agrees = element isa Core.Const ? value === element.val : value isa widen(element)
-    if !agrees && isempty(machine.violation)
+    if !agrees(value, element) && isempty(machine.violation)
         machine.violation = "%$index of $(frame.entry.symbol) was $(brief(value)), " *
                             "but was inferred $(spell_element(element))"
+    end
+    return nothing
+end
+
+function step_with_meter!(machine::Machine, frame::Frame, meter::Meter)::Nothing
+    # A try region of Base may hold a lock, so the run is not abandoned there.
+    meter.steps < machine.catalog.options.work || machine.guards > 0 || throw(OutOfSteps())
+    index = frame.next
+    statement, phis, builtin = frame.source.code[index], frame.plan.phis[index], frame.plan.builtins[index]
+    phis === nothing || enter_block!(frame, phis)
+    frame.previous, frame.next = index, index + 1
+    ledger = frame.ledger
+    if ledger !== nothing
+        meter.account = ledger.accounts[index]
+        ledger.accounts[index].count += 1
+    end
+    account = meter.account::Account
+    account.steps += 1
+    account.cycles += frame.plan.weights[index]
+    meter.steps += 1
+    if builtin !== nothing
+        frame.values[index] = call_builtin(machine, frame, builtin)
+    elseif has_value(statement)
+        frame.values[index] = compute!(machine, frame, statement, index)
+    else
+        control!(machine, frame, statement, index)
+        statement === nothing && (frame.values[index] = nothing)
     end
     return nothing
 end
@@ -297,12 +386,12 @@ Steps until the function returns or the innermost handler ends, catching for the
 the first `outer_regions`. A handler runs inside a real `catch`, so that `rethrow()` finds its exception.
 """
 function run_guarded!(machine::Machine, frame::Frame, outer_regions::Int = 0)::Nothing
-    handlers, handled = length(frame.catching), frame.exception
+    handlers, handled, meter = length(frame.catching), frame.exception, machine.meter
     running() = frame.next != 0 && length(frame.catching) >= handlers
     while running()
         try
             while running()
-                step!(machine, frame)
+                meter === nothing ? step!(machine, frame) : step_with_meter!(machine, frame, meter)
             end
         catch exception
             catch_in_frame!(machine, frame, exception, outer_regions, handlers)

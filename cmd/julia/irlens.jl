@@ -8,16 +8,23 @@ Base.Experimental.@max_methods 1
 @nospecialize
 
 using Core: CodeInfo, MethodInstance, SSAValue
+using Profile: Allocs
 import CRC32c, InteractiveUtils, Random
 
 include("options.jl")
 include("compiler.jl")
 include("spelling.jl")
 include("catalog.jl")
+include("declarations.jl")
+include("remarks.jl")
 include("recorder.jl")
 include("foreign.jl")
+include("weights.jl")
+include("meter.jl")
 include("interpreter.jl")
 include("runs.jl")
+include("native.jl")
+include("json.jl")
 include("records.jl")
 include("machine_code.jl")
 
@@ -41,6 +48,10 @@ function inspect(options::Options, calls::Vector{Call})::Vector{Pair{String,Stri
     for (call, root) in zip(calls, roots)
         append!(runs, run_call(catalog, call, root))
     end
+    # This repeats each call many times, so it comes after all results have been taken.
+    for run in runs
+        run.costs === nothing || measure_natively!(run.costs, catalog, run.call, run.result)
+    end
     entries = sort(catalog.entries; by = entry -> entry.symbol, alg = InsertionSort)
     files = Pair{String,String}[]
     for level in instances(Level)
@@ -51,7 +62,7 @@ function inspect(options::Options, calls::Vector{Call})::Vector{Pair{String,Stri
     push!(files, "s" => machine_code(assembly_text, entries))
     for run in runs
         isempty(run.mismatch) ||
-            println(stderr, "irlens.jl: warning: $(run.case), $(run.level): $(run.mismatch)")
+            println(stderr, "irlens.jl: warning: $(run.call.text), $(run.level): $(run.mismatch)")
     end
     return files
 end

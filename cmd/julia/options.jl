@@ -14,6 +14,8 @@ Writes that code, its LLVM IR, its native code and the runs to DIR, for `irlens 
   --functions N    follow no more callees once there are N functions (default: 200)
   --steps N        step N statements of a call, then run it natively (default: 200000)
   --trace N        keep the first N steps of a run for the stepper (default: 5000)
+  --work N         count a call's work up to N statements, Base included (default: 20000000)
+  --time N         time each call natively for N milliseconds; 0 for not at all (default: 400)
   -h, --help       show this text
 
 Example:
@@ -37,12 +39,14 @@ Base.@kwdef mutable struct Options
     functions::Int = 200
     steps::Int = 200_000
     trace::Int = 5_000
+    work::Int = 20_000_000
+    time::Int = 400
 end
 
 usage_error(message::String)::Union{} = throw(UserError("$message (see --help)"))
 
 function set_option!(options::Options, flag::String, rest::Vector{String})::Nothing
-    flag in ("--call", "--out", "--name", "--depth", "--functions", "--steps", "--trace") ||
+    flag in ("--call", "--out", "--name", "--depth", "--functions", "--steps", "--trace", "--work", "--time") ||
         usage_error("unknown option $flag")
     isempty(rest) && usage_error("$flag needs a value")
     field, value = Symbol(flag[3:end]), popfirst!(rest)

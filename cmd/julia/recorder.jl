@@ -5,6 +5,8 @@ mutable struct Observation
     first::String
     last::String
     constant::Bool
+    least::Any      # a number, or `nothing` once a value was none
+    greatest::Any
     const types::Vector{Pair{String,Int}}
 end
 
@@ -71,7 +73,7 @@ is_tracing(recorder::Recorder)::Bool = recorder.steps <= recorder.trace_limit
 function record_enter!(recorder::Recorder, entry::Entry, level::Level, arguments::Vector{Any})::Profile
     index = findfirst(profile -> profile.entry === entry, recorder.profiles)
     if index === nothing
-        statements = Observation[Observation(0, "", "", true, Pair{String,Int}[])
+        statements = Observation[Observation(0, "", "", true, nothing, nothing, Pair{String,Int}[])
                                  for _ in body_at(entry, level).source.code]
         index = length(push!(recorder.profiles, Profile(entry, 0, statements, Dict{Tuple{Int,Int},Int}())))
     end
@@ -87,8 +89,8 @@ function record_leave!(recorder::Recorder, seen::Union{Nothing,Seen})::Nothing
     return nothing
 end
 
-function record_edge!(profile::Profile, from::Int, to::Int)::Nothing
-    profile.edges[(from, to)] = get(profile.edges, (from, to), 0) + 1
+function record_edge!(edges::Dict{Tuple{Int,Int},Int}, from::Int, to::Int)::Nothing
+    edges[(from, to)] = get(edges, (from, to), 0) + 1
     return nothing
 end
 
@@ -101,10 +103,28 @@ function record_step!(recorder::Recorder, profile::Profile, statement::Int)::Ste
     return step
 end
 
+"The value as a number that JSON can hold, or `nothing`."
+function as_number(recorder::Recorder, value::Any)::Union{Nothing,Int,Float64}
+    value isa Base.IEEEFloat && return isfinite(value) ? Float64(value) : nothing
+    fits = value isa Base.BitInteger && typemin(Int) <= value <= typemax(Int)
+    return fits && !is_address(recorder, value) ? Int(value) : nothing
+end
+
+function widen_range!(observation::Observation, number::Union{Nothing,Int,Float64})::Nothing
+    if isempty(observation.types) || number === nothing
+        observation.least = observation.greatest = number
+    elseif observation.least !== nothing
+        observation.least = min(observation.least, number)
+        observation.greatest = max(observation.greatest, number)
+    end
+    return nothing
+end
+
 function record_value!(recorder::Recorder, profile::Profile, step::Step, value::Any)::Nothing
     seen = step.seen = see(recorder, value)
     observation = profile.statements[step.statement]
     types = observation.types
+    widen_range!(observation, as_number(recorder, value))
     isempty(types) && (observation.first = seen.value)
     observation.last = seen.value
     # A text that leaves something out cannot show that the value stayed the same.

@@ -48,13 +48,19 @@ end
 struct Result
     threw::Bool
     value::String       # what was returned or thrown
-    arguments::String   # as the call left them
+    arguments::String   # those that the call changed, as it left them; or empty
     output::String
+end
+
+function spell_changes(values::Vector{Any}, before::Vector{String})::String
+    after = String[in_full(value) for value in values]
+    return join(String["$position: $text" for (position, text) in enumerate(after) if text != before[position]], ", ")
 end
 
 "Applies `execute` to a fresh call. Returns `nothing` if it ran out of steps."
 function observe(execute::Function, call::Call)::Union{Nothing,Result}
     values = prepare(call)
+    before = String[in_full(value) for value in values]
     return mktemp() do path, output
         threw, value = try
             false, redirect_stdout(() -> execute(values), output)
@@ -63,8 +69,7 @@ function observe(execute::Function, call::Call)::Union{Nothing,Result}
             true, exception
         end
         flush(output)
-        return Result(threw, in_full(value), join(String[in_full(each) for each in values], ", "),
-                      read(path, String))
+        return Result(threw, in_full(value), spell_changes(values, before), read(path, String))
     end
 end
 
@@ -78,18 +83,28 @@ function difference(stepped::Result, native::Result)::String
 end
 
 struct Run
-    case::String
+    call::Call
     root::Entry
     level::Level
     result::Result
     notes::Vector{String}
     mismatch::String
     recorder::Recorder
+    costs::Union{Nothing,Costs}   # only the optimized level has them, and only if the call returned
+end
+
+"Returns `nothing` if the call was not counted to its end."
+function count_work(catalog::Catalog, call::Call, root::Entry, stubs::Stubs)::Union{Nothing,Meter}
+    meter = Meter()
+    machine = Machine(; catalog, level = optimized, recorder = Recorder(; trace_limit = 0), stubs, meter)
+    result = observe(values -> step_function(machine, root, values), call)
+    return result === nothing || result.threw ? nothing : meter
 end
 
 function run_call(catalog::Catalog, call::Call, root::Entry)::Vector{Run}
     native = observe(values -> invokelatest(values...), call)
     runs, stubs = Run[], Stubs()
+    costs = native.threw ? nothing : Costs(; meter = count_work(catalog, call, root, stubs))
     for level in instances(Level)
         recorder = Recorder(; trace_limit = catalog.options.trace)
         machine = Machine(; catalog, level, recorder, stubs)
@@ -101,7 +116,11 @@ function run_call(catalog::Catalog, call::Call, root::Entry)::Vector{Run}
             push!(machine.notes, "the steps end differently: $differs")
             println(stderr, "irlens.jl: warning: $(call.text), $level: $(last(machine.notes))")
         end
-        push!(runs, Run(call.text, root, level, native, machine.notes, machine.violation, recorder))
+        own_costs = level == optimized ? costs : nothing
+        if own_costs !== nothing && own_costs.meter === nothing
+            push!(machine.notes, "its work could not be counted to the end, so it has no steps or cycles")
+        end
+        push!(runs, Run(call, root, level, native, machine.notes, machine.violation, recorder, own_costs))
     end
     return runs
 end

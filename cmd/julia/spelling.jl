@@ -53,10 +53,14 @@ const Opaque = Union{Ptr,Cstring,Cwstring,Core.LLVMPtr,IO,Task,Base.AbstractLock
 
 function spell!(speller::Speller, value::Any)::Nothing
     io = speller.io
-    if value isa Literal
+    if value isa UnitRange{Int} && speller.elements && length(value) <= LONGEST_UNPACKED
+        spell_parts!(speller, value)
+    elseif value isa Literal
         show(io, value)
     elseif value isa String
         show(io, sizeof(value) <= speller.limit ? value : first(value, speller.limit))
+    elseif value isa SubString{String}
+        spell!(speller, String(value))
     elseif value isa Union{Type,TypeVar}
         print(io, spell_type(value))
     elseif value isa Function && Base.issingletontype(typeof(value))
@@ -73,7 +77,34 @@ function spell!(speller::Speller, value::Any)::Nothing
     return nothing
 end
 
+"A lazy or sparse collection beyond this length is spelt by its fields."
+const LONGEST_UNPACKED = 10_000_000
+
+"Whether it is equal to another by its elements, so that spare room and layout do not count."
+function is_collection(value::Any)::Bool
+    value isa Union{Number,Tuple,NamedTuple,Pair,AbstractString} && return false
+    type = typeof(value)
+    (hasmethod(iterate, Tuple{type}) && hasmethod(length, Tuple{type})) || return false
+    has_own_equality(equal::Function)::Bool = which(equal, Tuple{type,type}) !== which(equal, Tuple{Any,Any})
+    return has_own_equality(==) || has_own_equality(isequal)
+end
+
+"The array, dictionary or set of Base that a collection is equal to; or else the value itself."
+function unpacked(value::Any)::Any
+    value isa Union{Array,Dict,IdDict,Set,Base.IdSet} && return value
+    try
+        (is_collection(value) && length(value) <= LONGEST_UNPACKED) || return value
+        value isa AbstractDict && return Dict{keytype(value),valtype(value)}(value)
+        value isa AbstractSet && return Set{eltype(value)}(value)
+        return value isa AbstractArray ? copyto!(Array{eltype(value)}(undef, size(value)), value) : Any[item for item in value]
+    catch exception
+        exception isa InterruptException && rethrow()
+        return value   # the user's own methods failed on it
+    end
+end
+
 function spell_parts!(speller::Speller, value::Any)::Nothing
+    speller.elements && (value = unpacked(value))
     io, type = speller.io, typeof(value)
     if value isa Union{DenseArray,BitArray}
         if !speller.elements || ndims(value) != 1

@@ -39,7 +39,7 @@ static bool judge_function(Judge *judge, const ItemPair *pair) {
     costs_note_causes(judge, function.first_draft);
     /* All its findings have the same edit behind them, so only the first quotes it. */
     for (uint32_t i = function.first_draft; i < judge->drafts.count; i++)
-        if (judge->drafts.items[i].rule != RULE_IMPROVED)
+        if (judge->drafts.items[i].rule != RULE_IMPROVED && !judge->drafts.items[i].root)
             return draft_explain_edit(judge, &judge->drafts.items[i], pair, NULL);
     return true;
 }
@@ -201,6 +201,7 @@ bool rules_apply(Arena *arena, const Evidence *evidence, FindingList *findings, 
     /* The commit comes last, since drift is what no other finding has told. */
     if (!judge_commit(&judge))
         return false;
+    roots_group(&judge);
     *findings = drafts_conclude(&judge);
     acceptances_mark_by_settings(arena, judge.settings, findings);
     return true;

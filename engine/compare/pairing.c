@@ -3,6 +3,7 @@
 #include "engine/compare/pairing.h"
 
 #include "engine/base/table.h"
+#include "engine/listing/displays.h"
 
 enum {
     BY_MODULE = 1 << 0,
@@ -12,12 +13,15 @@ enum {
     BY_CODE = 1 << 4,     /* the hash for `facts` */
     ONLY_EXTERNAL = 1 << 5,
     BY_REACH = 1 << 6,
+    BY_STEM = 1 << 7, /* its name without its parameters; only for those that spell them */
+    BY_ARITY = 1 << 8,
 };
 
 typedef enum {
-    IN_ORDER,   /* any member of the group is as good as another */
-    BY_FIGURES, /* the members differ, so those with the nearest metrics pair */
-    IF_ALONE,   /* the evidence is weak, so it must leave no choice */
+    IN_ORDER,    /* any member of the group is as good as another */
+    BY_FIGURES,  /* the members differ, so those with the nearest metrics pair */
+    BY_SPELLING, /* likewise those whose names differ least */
+    IF_ALONE,    /* the evidence is weak, so it must leave no choice */
 } Choice;
 
 /* Content goes before the symbol, since counters and hashes in symbols change places. */
@@ -34,9 +38,11 @@ static const struct {
     {BY_MODULE | BY_KEY | BY_CODE, IN_ORDER},
     {BY_MODULE | BY_SYMBOL, IN_ORDER},
     {BY_MODULE | BY_KEY, BY_FIGURES},
-    {BY_KEY | BY_CODE, IN_ORDER},       /* moved to another module */
-    {BY_KEY | ONLY_EXTERNAL, IF_ALONE}, /* moved, and changed on the way */
-    {BY_MODULE | BY_CODE, IF_ALONE},    /* renamed */
+    {BY_KEY | BY_CODE, IN_ORDER},                  /* moved to another module */
+    {BY_KEY | ONLY_EXTERNAL, IF_ALONE},            /* moved, and changed on the way */
+    {BY_MODULE | BY_CODE, IF_ALONE},               /* renamed */
+    {BY_MODULE | BY_STEM | BY_ARITY, BY_SPELLING}, /* its parameters have other types */
+    {BY_MODULE | BY_STEM, IF_ALONE},               /* it has more or fewer */
 };
 
 /* Bounds the time that one crowded group can take. */
@@ -53,6 +59,10 @@ static uint64_t group_key(const Candidate *candidate, unsigned properties) {
         key ^= candidate->reach;
     if (properties & BY_KEY)
         key = hash_of(item->key, key);
+    if (properties & BY_STEM)
+        key = hash_of(display_split(item->display).stem, key);
+    if (properties & BY_ARITY)
+        key += display_split(item->display).arity;
     if (properties & BY_ALL_CODE)
         key = hash_of(digest_text(&item->hashes.same), key);
     if (properties & BY_CODE)
@@ -73,6 +83,8 @@ static Groups make_groups(Arena *arena, const CandidateList *side, unsigned prop
         if (candidate->partner != UNPAIRED ||
             (properties & ONLY_EXTERNAL && candidate->ref.item->internal))
             continue;
+        if (properties & BY_STEM && !display_split(candidate->ref.item->display).stem.length)
+            continue;
         const uint64_t key = group_key(candidate, properties);
         groups.next[i] = handle_map_get(&groups.first, key);
         handle_map_set(arena, &groups.first, key, i);
@@ -86,7 +98,9 @@ static void pair_candidates(CandidateList *before, uint32_t old, CandidateList *
     after->items[new].partner = old;
 }
 
-static double distance(const Candidate *left, const Candidate *right) {
+static double distance(const Candidate *left, const Candidate *right, Choice choice) {
+    if (choice == BY_SPELLING)
+        return (double)display_distance(left->ref.item->display, right->ref.item->display);
     const Metrics *a = &left->ref.item->metrics, *b = &right->ref.item->metrics;
     double sum = 0;
     for (MetricId metric = 0; metric < METRIC_COUNT; metric++) {
@@ -124,8 +138,8 @@ static int compare_rivalries(const void *left, const void *right) {
 }
 
 /* Takes the nearest two, again and again. */
-static void pair_by_figures(CandidateList *sides[2], const Groups groups[2],
-                            const uint32_t first[2]) {
+static void pair_nearest(CandidateList *sides[2], const Groups groups[2], const uint32_t first[2],
+                         Choice choice) {
     uint32_t old[MOST_RIVALS], new[MOST_RIVALS];
     const uint32_t old_count = gather_rivals(&groups[0], first[0], old);
     const uint32_t new_count = gather_rivals(&groups[1], first[1], new);
@@ -134,8 +148,9 @@ static void pair_by_figures(CandidateList *sides[2], const Groups groups[2],
     uint32_t count = 0;
     for (uint32_t i = 0; i < old_count; i++)
         for (uint32_t j = 0; j < new_count; j++)
-            rivalries[count++] = (Rivalry){
-                distance(&sides[0]->items[old[i]], &sides[1]->items[new[j]]), old[i], new[j]};
+            rivalries[count++] =
+                (Rivalry){distance(&sides[0]->items[old[i]], &sides[1]->items[new[j]], choice),
+                          old[i], new[j]};
     array_sort(rivalries, count, sizeof *rivalries, compare_rivalries);
     for (const Rivalry *next = rivalries; next < rivalries + count; next++)
         if (sides[0]->items[next->old].partner == UNPAIRED &&
@@ -148,8 +163,8 @@ static void pair_group(CandidateList *sides[2], const Groups groups[2], uint32_t
     if (choice == IF_ALONE &&
         (groups[0].next[at[0]] != TABLE_NONE || groups[1].next[at[1]] != TABLE_NONE))
         return;
-    if (choice == BY_FIGURES)
-        pair_by_figures(sides, groups, at);
+    if (choice == BY_FIGURES || choice == BY_SPELLING)
+        pair_nearest(sides, groups, at, choice);
     for (;;) {
         for (int side = 0; side < 2; side++)
             at[side] = first_unpaired(sides[side], &groups[side], at[side]);

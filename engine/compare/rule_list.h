@@ -99,7 +99,9 @@ typedef enum {
     X(RULE_TEST_UNSTEADY, "test-unsteady", NOTE, BEHAVIOUR, 0, 0,                                  \
       .on_commit = check_unsteady_tests)                                                           \
     X(RULE_IMPROVED, "improved", NOTE, COST, 0, 0, .stands = NULL) /* others report it */           \
-    X(RULE_NOT_REACHED, "not-reached", NOTE, COVERAGE, 0, 0, .on_commit = check_reach)
+    X(RULE_NOT_REACHED, "not-reached", NOTE, COVERAGE, 0, 0, .on_commit = check_reach)          \
+    X(RULE_EXISTING_INSTABILITY, "existing-instability", NOTE, COVERAGE, 0, 0,                     \
+      .on_commit = check_existing_instabilities)
 // clang-format on
 
 #define RULE_AS_CONSTANT(constant, ...) constant,

@@ -1,14 +1,23 @@
 /* run_pairs.c: compares the summaries of two runs. */
 #include "engine/compare/run_pairs.h"
 
+#include <math.h>
+
 bool runs_agree(const Settings *settings, const RunSummary *left, const RunSummary *right,
                 bool *agree, Error *error) {
     settings = settings_of_module(settings, right->module);
     *agree = digest_equal(left->result, right->result);
-    if (*agree || settings->masks.count == 0)
+    if (*agree)
         return true;
+    /* Two methods of a plugin make their digests in different ways. */
+    const bool has_same_state =
+        left->costs.method == right->costs.method
+            ? digest_equal(left->state, right->state)
+            : left->outcome == right->outcome && text_equal(left->returned, right->returned);
+    *agree = has_same_state && left->costs.method != right->costs.method &&
+             text_equal(left->output, right->output);
     /* Masks apply to the output alone. */
-    if (!digest_equal(left->state, right->state) || text_equal(left->output, right->output))
+    if (!has_same_state || settings->masks.count == 0 || text_equal(left->output, right->output))
         return true;
     SCOPED(arena_release) Arena arena = {0};
     Text first, second;
@@ -25,6 +34,9 @@ bool runs_agree(const Settings *settings, const RunSummary *left, const RunSumma
 const RunMeasure run_measures[RUN_MEASURE_COUNT] = {
     [MEASURE_STEPS] = {RULE_STEPS_UP, "steps", "takes", "steps", MEASURED(steps)},
     [MEASURE_CYCLES] = {RULE_CYCLES_UP, "cycles", "takes", "cycles", MEASURED(estimate.cycles)},
+    [MEASURE_TIMED] = {RULE_CYCLES_UP, "timed_cycles", "was timed at", "cycles",
+                       offsetof(RunCosts, timed_cycles),
+                       offsetof(FunctionProfile, estimate.cycles)},
     {RULE_ALLOCATIONS_UP, "allocations", "makes", "allocations", MEASURED(allocations)},
     {RULE_BYTES_UP, "bytes_allocated", "allocates", "bytes", MEASURED(bytes_allocated)},
     {RULE_BYTES_UP, "library_bytes", "copies or scans", "bytes in library calls",
@@ -56,6 +68,8 @@ int64_t run_measure_share(const RunMeasure *measure, const FunctionProfile *func
 
 static bool has_risen(Threshold threshold, const RunMeasure *measure, const RunCosts *from,
                       const RunCosts *to) {
+    if (!run_costs_have(from, measure->in_costs) || !run_costs_have(to, measure->in_costs))
+        return false;
     return threshold_passed(threshold, run_measure_cost(measure, from),
                             run_measure_cost(measure, to));
 }
@@ -66,7 +80,7 @@ static bool is_slower_by(double percent, const RunCosts *from, const RunCosts *t
 
 /* The time that a function of unknown cost takes is not in the cycles. */
 static bool is_faster_by(double percent, const RunCosts *before, const RunCosts *after) {
-    return is_slower_by(percent, after, before) &&
+    return is_slower_by(percent, after, before) && costs_timed_ratio(before, after) < 1 &&
            after->estimate.unknown_calls <= before->estimate.unknown_calls;
 }
 
@@ -76,8 +90,8 @@ typedef struct {
 } TimeChange;
 
 /* Steps lead where they explain the cycles, unless cycles-up is the stricter rule. */
-static TimeChange time_change(const Settings *settings, const RunCosts *before,
-                              const RunCosts *after) {
+static TimeChange counted_change(const Settings *settings, const RunCosts *before,
+                                 const RunCosts *after) {
     const RuleSetting *steps = &settings->rules[RULE_STEPS_UP],
                       *cycles = &settings->rules[RULE_CYCLES_UP];
     const RunMeasure *in_steps = &run_measures[MEASURE_STEPS],
@@ -103,8 +117,54 @@ static TimeChange time_change(const Settings *settings, const RunCosts *before,
     return (TimeChange){0};
 }
 
+double costs_timed_ratio(const RunCosts *before, const RunCosts *after) {
+    return before->timed_cycles ? (double)after->timed_cycles / (double)before->timed_cycles : 0;
+}
+
+/* Timing varies from process to process. So the more a count has risen, the more of that the
+ * timing must show, lest noise confirm a count that is wrong. */
+static bool timing_confirms(const Settings *settings, size_t index, const RunCosts *before,
+                            const RunCosts *after) {
+    const double surely_no_noise = 1.3;
+    const RunMeasure *measure =
+        &run_measures[costs_have_cycles(before, after) ? MEASURE_CYCLES : index];
+    const double counted = (double)run_measure_cost(measure, after) /
+                           (double)GREATER(run_measure_cost(measure, before), 1);
+    const double threshold = 1 + settings->rules[run_measures[index].rule].threshold.percent / 100;
+    return costs_timed_ratio(before, after) >
+           GREATER(threshold, LESSER(sqrt(counted), surely_no_noise));
+}
+
+/* A count misses vector widths and caches. A rise this large on one processor needs no count. */
+static bool timing_convicts(const Settings *settings, const RunCosts *before,
+                            const RunCosts *after) {
+    const RuleSetting *rule = &settings->rules[RULE_CYCLES_UP];
+    const Threshold threshold = {GREATER(150, rule->threshold.percent), rule->threshold.least / 10};
+    return !rule->off && before->processor == after->processor &&
+           has_risen(threshold, &run_measures[MEASURE_TIMED], before, after);
+}
+
+static TimeChange time_change(const Settings *settings, const RunCosts *before,
+                              const RunCosts *after) {
+    const TimeChange counted = counted_change(settings, before, after);
+    const double timed = costs_timed_ratio(before, after), slightly = 1 + slight_rise.percent / 100;
+    if (timed == 0)
+        return counted;
+    if (counted.change == COST_RISEN && timing_confirms(settings, counted.measure, before, after))
+        return counted;
+    if (timing_convicts(settings, before, after))
+        return (TimeChange){MEASURE_TIMED, COST_RISEN};
+    if (counted.change == COST_RISEN)
+        return (TimeChange){counted.measure, COST_HARMLESS};
+    if (counted.change == COST_FALLEN && timed * slightly > 1)
+        return (TimeChange){0};
+    return counted.change == COST_SLIGHTLY_RISEN && timed < slightly ? (TimeChange){0} : counted;
+}
+
 CostChange cost_change(const Settings *settings, const RunMeasure *measure, const RunCosts *before,
                        const RunCosts *after) {
+    if (before->method != after->method)
+        return COST_LEVEL;
     if (run_measure_is_of_time(measure)) {
         const TimeChange time = time_change(settings, before, after);
         return measure == &run_measures[time.measure] ? time.change : COST_LEVEL;

@@ -32,7 +32,7 @@ typedef struct {
     size_t in_costs, in_profile; /* offsets into RunCosts and FunctionProfile */
 } RunMeasure;
 
-enum { MEASURE_STEPS, MEASURE_CYCLES, RUN_MEASURE_COUNT = 6 };
+enum { MEASURE_STEPS, MEASURE_CYCLES, MEASURE_TIMED, RUN_MEASURE_COUNT = 7 };
 
 extern const RunMeasure run_measures[RUN_MEASURE_COUNT];
 
@@ -49,11 +49,14 @@ static inline bool costs_have_cycles(const RunCosts *before, const RunCosts *aft
     return before->estimate.cycles && after->estimate.cycles;
 }
 
-/* Of steps and cycles, at most one is other than COST_LEVEL. */
+/* How many times as long the later run was timed to take; 0 unless both were timed. */
+double costs_timed_ratio(const RunCosts *before, const RunCosts *after);
+
+/* Of steps, cycles and timed cycles, at most one is other than COST_LEVEL. */
 typedef enum {
     COST_LEVEL,
     COST_RISEN,          /* beyond its threshold */
-    COST_HARMLESS,       /* steps did, and cycles did not */
+    COST_HARMLESS,       /* a count did, and the cycles or the timing did not */
     COST_SLIGHTLY_RISEN, /* cycles did by slight_rise, and stay within their threshold */
     COST_FALLEN,         /* beyond its threshold, and the case is faster */
 } CostChange;

@@ -6,6 +6,8 @@
 
 bool pair_is_of_tests(const ItemPair *pair) {
     const ItemRef named = pair_item(pair);
+    if (!named.item->source_file.length && named.item->kind == ITEM_GLOBAL)
+        return named.file->captured && named.file->captured->is_test_source;
     return function_is_of_tests(named.file->captured, named.item->source_file, named.item->display);
 }
 

@@ -8,7 +8,14 @@
 const char *const lattice_kind_names[LATTICE_KIND_COUNT] = {LATTICE_KINDS(LATTICE_AS_NAME)};
 
 /* The first number of a statement's facts: its kind, then a bit for each part that follows. */
-enum { KIND_MASK = 15, HAS_TEXT = 16, HAS_LOSS = 32, HAS_DIVERGENCE = 64, HAS_GPU = 128 };
+enum {
+    KIND_MASK = 15,
+    HAS_TEXT = 16,
+    HAS_LOSS = 32,
+    HAS_DIVERGENCE = 64,
+    HAS_GPU = 128,
+    HAS_DECLARATION = 256
+};
 enum { BLOCK_DEAD = 1, BLOCK_DIVERGENT_BRANCH = 2 };
 _Static_assert(LATTICE_KIND_COUNT <= KIND_MASK + 1, "a kind must fit below the flags");
 
@@ -22,6 +29,8 @@ static void pack_statement(const StatementFacts *facts, StatementId own, Buffer 
         head |= HAS_DIVERGENCE;
     if (facts->gpu)
         head |= HAS_GPU;
+    if (facts->declared)
+        head |= HAS_DECLARATION;
     pack_unsigned(out, head);
     if (head & HAS_TEXT)
         pack_text(out, facts->text);
@@ -33,6 +42,11 @@ static void pack_statement(const StatementFacts *facts, StatementId own, Buffer 
     }
     if (head & HAS_GPU)
         gpu_facts_pack(facts->gpu, out);
+    if (head & HAS_DECLARATION) {
+        pack_text(out, facts->declared->text);
+        pack_text(out, facts->declared->file);
+        pack_unsigned(out, facts->declared->line);
+    }
 }
 
 void annotations_pack(const Annotations *annotations, Buffer *out) {
@@ -84,6 +98,13 @@ static StatementFacts unpack_statement(Arena *arena, Unpacker *unpacker, Stateme
         GpuFacts *gpu = ARENA_NEW(arena, GpuFacts);
         *gpu = gpu_facts_unpack(unpacker);
         facts.gpu = gpu;
+    }
+    if (head & HAS_DECLARATION) {
+        Declaration *declared = ARENA_NEW(arena, Declaration);
+        declared->text = unpack_text(unpacker);
+        declared->file = unpack_text(unpacker);
+        declared->line = (uint32_t)unpack_unsigned(unpacker);
+        facts.declared = declared;
     }
     return facts;
 }

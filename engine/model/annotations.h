@@ -44,6 +44,13 @@ typedef enum {
     DIVERGENCE_IRREDUCIBLE, /* that branch enters an irreducible cycle in several places */
 } DivergenceReason;
 
+/* What in the source leaves a statement's type open. */
+typedef struct {
+    Text text; /* "the field `weight::Real` of `Gain`" */
+    Text file;
+    uint32_t line;
+} Declaration;
+
 typedef struct {
     Text text;           /* the fact: "7", "0..49", "non-null", "Float64"; empty for a bare type */
     StatementId lost_at; /* where precision was lost, perhaps here; or NO_STATEMENT */
@@ -51,6 +58,7 @@ typedef struct {
     uint8_t kind;                 /* LatticeKind */
     uint8_t divergence;           /* DivergenceReason */
     const GpuFacts *gpu;          /* or NULL */
+    const Declaration *declared;  /* or NULL */
 } StatementFacts;
 
 typedef struct {

@@ -13,6 +13,7 @@ typedef struct {
     bool has_remarks;              /* the x.opt.yaml beside it is about this code */
     bool has_ptxas_figures;        /* the x.ptxas.txt beside it is about this code */
     bool marks_vectorized_loops;   /* the vectorizer leaves its mark on each loop that it made */
+    bool infers_types;             /* its values have the types that a dynamic language inferred */
     bool is_disassembled;          /* reading it takes a tool, which may not always be there */
 } Format;
 
@@ -22,7 +23,7 @@ typedef struct {
     X(llvm, .extension = "ll", .bitcode_extension = "bc", .runs_in_vm = true, .has_remarks = true, \
       .marks_vectorized_loops = true)                                                              \
     X(mir, .extension = "mir")                                                                     \
-    X(julia, .extension = "jlir")                                                                  \
+    X(julia, .extension = "jlir", .infers_types = true)                                            \
     X(spirv, .extension = "spvasm")                                                                \
     X(ptx, .extension = "ptx", .has_ptxas_figures = true)                                          \
     X(sass, .extension = "sass")                                                                   \

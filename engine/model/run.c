@@ -47,6 +47,18 @@ void run_costs_widen(RunCosts *least, RunCosts *greatest, const RunCosts *costs)
     }
 }
 
+bool run_costs_have(const RunCosts *costs, size_t offset) {
+#define RETURN_IF_IT_IS(name, member, absence)                                                     \
+    if (offset == offsetof(RunCosts, member))                                                      \
+        return !(costs->absent & (absence));
+    RUN_COUNTS(RETURN_IF_IT_IS)
+    if (offset == offsetof(RunCosts, timed_cycles))
+        return costs->timed_cycles > 0;
+    const bool is_detail = offset != offsetof(RunCosts, estimate.cycles) &&
+                           offset != offsetof(RunCosts, estimate.unknown_calls);
+    return costs->estimate.cycles && !(is_detail && costs->absent & ABSENT_DETAILS);
+}
+
 void run_value_spell(ValueKind kind, uint64_t bits, const Text *texts, Buffer *out) {
     double real;
     switch (kind) {
@@ -144,6 +156,12 @@ void run_summary_pack(const RunSummary *run, Buffer *out) {
     pack_unsigned(out, run->stop_expected);
     pack_text(out, run->carried);
     estimate_pack(&run->costs.estimate, out);
+    if (run->costs.absent) {
+        pack_unsigned(out, run->costs.absent);
+        pack_unsigned(out, run->costs.method);
+        pack_unsigned(out, run->costs.timed_cycles);
+        pack_unsigned(out, run->costs.processor);
+    }
     if (!run_is_test(run))
         return;
     pack_unsigned(out, run->repeats.count);
@@ -198,6 +216,11 @@ bool run_summary_unpack(Arena *arena, Text blob, RunSummary *run, Error *error) 
         run->program = unpack_text(&unpacker);
         run->arguments = unpack_text(&unpacker);
         run->refusal = unpack_text(&unpacker);
+    } else if (unpacker.rest.length) {
+        run->costs.absent = (unsigned)unpack_below(&unpacker, 2 * (uint64_t)ABSENT_DETAILS);
+        run->costs.method = unpack_unsigned(&unpacker);
+        run->costs.timed_cycles = unpack_unsigned(&unpacker);
+        run->costs.processor = unpack_unsigned(&unpacker);
     }
     return unpack_end(&unpacker, "run", error);
 }
@@ -216,8 +239,15 @@ static uint64_t *unpack_counts(Arena *arena, Unpacker *unpacker, uint32_t *count
     return counts;
 }
 
+enum { HAS_ALLOCATIONS = 16 }; /* in an observation's first number, above its kind */
+
 static void pack_observation(const Observation *seen, Buffer *out) {
-    pack_unsigned(out, (uint64_t)seen->kind << 1 | seen->constant);
+    pack_unsigned(out, (seen->allocations ? HAS_ALLOCATIONS : 0) | (uint64_t)seen->kind << 1 |
+                           seen->constant);
+    if (seen->allocations) {
+        pack_unsigned(out, seen->allocations);
+        pack_unsigned(out, seen->bytes_allocated);
+    }
     if (seen->kind == VALUE_NONE)
         return;
     pack_handle(out, seen->types);
@@ -229,8 +259,14 @@ static void pack_observation(const Observation *seen, Buffer *out) {
 }
 
 static Observation unpack_observation(Unpacker *unpacker, uint32_t text_count) {
-    const uint64_t head = unpack_below(unpacker, (VALUE_TEXT + 1) << 1);
-    Observation seen = {.kind = (uint8_t)(head >> 1), .constant = head & 1, .types = UINT32_MAX};
+    const uint64_t head = unpack_below(unpacker, 2 * (uint64_t)HAS_ALLOCATIONS);
+    Observation seen = {
+        .kind = head % HAS_ALLOCATIONS >> 1, .constant = head & 1, .types = UINT32_MAX};
+    unpacker->failed |= seen.kind > VALUE_TEXT;
+    if (head & HAS_ALLOCATIONS) {
+        seen.allocations = unpack_unsigned(unpacker);
+        seen.bytes_allocated = unpack_unsigned(unpacker);
+    }
     if (seen.kind == VALUE_NONE)
         return seen;
     seen.types = unpack_handle(unpacker, text_count);

@@ -33,10 +33,34 @@ static inline bool outcome_is_cut_short(Outcome outcome) {
     return outcome == OUTCOME_LIMIT || outcome == OUTCOME_UNSUPPORTED;
 }
 
+/* The figures that a plugin may leave out. Each is 0 then. */
+enum {
+    ABSENT_STEPS = 1 << 0,
+    ABSENT_ALLOCATIONS = 1 << 1,
+    ABSENT_BYTES = 1 << 2,
+    ABSENT_DETAILS = 1 << 3, /* all that only irlens measures, such as cache misses */
+};
+
+/* The counted figures: name in JSON and SQL, member, and what says that it is absent. */
+#define RUN_COUNTS(X)                                                                              \
+    X("steps", steps, ABSENT_STEPS)                                                                \
+    X("allocations", allocations, ABSENT_ALLOCATIONS)                                              \
+    X("bytes_allocated", bytes_allocated, ABSENT_BYTES)                                            \
+    X("peak_heap", peak_heap, ABSENT_DETAILS)                                                      \
+    X("library_bytes", library_bytes, ABSENT_DETAILS)
+
 typedef struct {
     uint64_t steps, allocations, bytes_allocated, peak_heap, library_bytes;
     Estimate estimate; /* the VM gives one only for a run that it profiles */
+    /* The rest is only for a plugin's run. */
+    unsigned absent;
+    uint64_t method; /* a hash; costs and states that were found in different ways do not compare */
+    uint64_t timed_cycles; /* how long a native call took; 0 if it was not timed */
+    uint64_t processor;    /* a hash of the one that it was timed on */
 } RunCosts;
+
+/* Whether the figure at that offset in RunCosts was measured. */
+bool run_costs_have(const RunCosts *costs, size_t offset);
 
 /* The runs of one native test, whose outcome and costs may vary. */
 typedef struct {
@@ -116,6 +140,7 @@ typedef struct {
     uint8_t kind; /* ValueKind; VALUE_NONE if the statement gave no value that can be shown */
     bool constant;
     uint32_t types; /* index of a text that counts run-time types, or UINT32_MAX */
+    uint64_t allocations, bytes_allocated; /* by the statement, as far as a plugin tells */
 } Observation;
 
 typedef struct {

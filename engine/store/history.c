@@ -223,12 +223,15 @@ bool store_load_case_history(Store *store, const CommitList *chain, Text module,
                              Text case_name, CasePoint *points, Error *error) {
     SCOPED(access_leave) Access access = access_enter(store, error);
     for (uint32_t i = 0; i < chain->count; i++) {
-        Rows rows = SQL_ROWS(&access,
-                             "SELECT outcome, steps, allocations, bytes_allocated, peak_heap,"
-                             " library_bytes, cycles FROM stored_run"
-                             " WHERE commit_id = ? AND module = ? AND stage = ? AND case_name = ?",
-                             sql_integer(chain->items[i].id), sql_text(module), sql_text(stage),
-                             sql_text(case_name));
+        Rows rows =
+            SQL_ROWS(&access,
+                     "SELECT outcome, steps, allocations, bytes_allocated, peak_heap,"
+                     " library_bytes, cycles, (steps IS NULL) * ? + (allocations IS NULL) * ? +"
+                     " (bytes_allocated IS NULL) * ? FROM stored_run"
+                     " WHERE commit_id = ? AND module = ? AND stage = ? AND case_name = ?",
+                     sql_integer(ABSENT_STEPS), sql_integer(ABSENT_ALLOCATIONS),
+                     sql_integer(ABSENT_BYTES), sql_integer(chain->items[i].id), sql_text(module),
+                     sql_text(stage), sql_text(case_name));
         points[i] = (CasePoint){0};
         if (rows_next(&rows))
             points[i] = (CasePoint){.present = true,
@@ -238,7 +241,8 @@ bool store_load_case_history(Store *store, const CommitList *chain, Text module,
                                               .bytes_allocated = (uint64_t)row_integer(&rows, 3),
                                               .peak_heap = (uint64_t)row_integer(&rows, 4),
                                               .library_bytes = (uint64_t)row_integer(&rows, 5),
-                                              .estimate.cycles = (uint64_t)row_integer(&rows, 6)}};
+                                              .estimate.cycles = (uint64_t)row_integer(&rows, 6),
+                                              .absent = (unsigned)row_integer(&rows, 7)}};
     }
     return access_leave(&access);
 }

@@ -138,10 +138,12 @@ bool store_prepare_run(Store *store, Arena *arena, const RunSummary *summary, Di
     " steps, allocations, bytes_allocated, peak_heap, library_bytes, summary, profile, "           \
     "trace" ESTIMATE_COLUMNS ") "
 #define AS_MARK(name, member) ", ?"
-#define AS_PARAMETER(name, member) , figure_or_null(&costs->estimate, costs->estimate.member)
+#define AS_PARAMETER(name, member) , figure_or_null(costs, &costs->estimate.member)
+#define AS_COUNT_PARAMETER(name, member, absence) figure_or_null(costs, &costs->member),
 
-static Parameter figure_or_null(const Estimate *estimate, uint64_t figure) {
-    return estimate->cycles ? sql_integer((int64_t)figure) : sql_null();
+static Parameter figure_or_null(const RunCosts *costs, const uint64_t *figure) {
+    const size_t offset = (size_t)((const char *)figure - (const char *)costs);
+    return run_costs_have(costs, offset) ? sql_integer((int64_t)*figure) : sql_null();
 }
 
 bool store_add_run(Store *store, const CommitPart *part, const PreparedRun *run, Error *error) {
@@ -157,10 +159,8 @@ bool store_add_run(Store *store, const CommitPart *part, const PreparedRun *run,
             sql_integer(part->commit), sql_text(part->config), sql_text(part->shard),
             sql_text(run->module), sql_text(run->stage), sql_text(run->case_name),
             sql_digest(&run->key), sql_string(outcome_names[run->outcome]),
-            sql_integer((int64_t)costs->steps), sql_integer((int64_t)costs->allocations),
-            sql_integer((int64_t)costs->bytes_allocated), sql_integer((int64_t)costs->peak_heap),
-            sql_integer((int64_t)costs->library_bytes), sql_integer(summary),
-            sql_reference(profile), sql_reference(trace) ESTIMATE_FIGURES(AS_PARAMETER));
+            RUN_COUNTS(AS_COUNT_PARAMETER) sql_integer(summary), sql_reference(profile),
+            sql_reference(trace) ESTIMATE_FIGURES(AS_PARAMETER));
     return access_leave(&access);
 }
 

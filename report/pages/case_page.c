@@ -16,6 +16,7 @@ static const struct {
 } costs[] = {
     {"Steps", offsetof(RunCosts, steps), true},
     {"Cycles", offsetof(RunCosts, estimate.cycles), true},
+    {"Cycles as timed", offsetof(RunCosts, timed_cycles), false},
     {"Cache misses", offsetof(RunCosts, estimate.cache_misses), false},
     {"Mispredictions", offsetof(RunCosts, estimate.mispredictions), false},
     {"System calls", offsetof(RunCosts, estimate.system_calls), false},
@@ -31,11 +32,12 @@ static uint64_t cost_of(const RunCosts *all, size_t cost) {
 }
 
 static bool has_cost(const RunCosts *all, size_t cost) {
-    return costs[cost].offset < offsetof(RunCosts, estimate) || all->estimate.cycles;
+    return run_costs_have(all, costs[cost].offset);
 }
 
 static bool is_comparable(const RunPair *run) {
-    return run->before && run_stopped_early(run->before) == run_stopped_early(run->after);
+    return run->before && run->before->costs.method == run->after->costs.method &&
+           run_stopped_early(run->before) == run_stopped_early(run->after);
 }
 
 static Change change_of_cost(const RunPair *run, size_t cost) {
@@ -267,7 +269,9 @@ static bool describe_case(Page *page, const RunPair *pair, Error *error) {
     view_flag(view, "fitted", run->fitted_entry);
     for (size_t cost = 0; cost < COUNT_OF(costs); cost++) {
         const Change change = change_of_cost(pair, cost);
-        if (change.before || change.after)
+        const bool is_allocations = costs[cost].offset == offsetof(RunCosts, allocations);
+        if (change.before || change.after ||
+            (is_allocations && run->costs.absent && change.has_after))
             view_string(page_add_change(view, "metrics", change), "heading", costs[cost].heading);
     }
     if (pair->before && !digest_equal(pair->before->result, run->result))

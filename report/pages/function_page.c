@@ -194,6 +194,30 @@ static void describe_calls(Page *page, const SiteEntry *entry) {
     }
 }
 
+static const SiteEntry *at_stage_of(const SiteEntry *earlier, const SiteEntry *entry) {
+    while (earlier && !text_equal(earlier->item.file->stage.name, entry->item.file->stage.name))
+        earlier = earlier->next_stage;
+    return earlier;
+}
+
+/* A function that ran at an earlier stage of its format, and not at this one, was inlined. */
+static void describe_inlining(Page *page, const SiteEntry *entry) {
+    const SiteEntry *ran = NULL;
+    for (const SiteEntry *stage = entry->first_stage; stage && stage != entry;
+         stage = stage->next_stage)
+        if (stage->observed[SIDE_AFTER] &&
+            stage->item.file->stage.format == entry->item.file->stage.format)
+            ran = stage;
+    if (!ran || entry->observed[SIDE_AFTER])
+        return;
+    for (uint32_t i = 0; i < LESSER(ran->callers.count, MOST_RELATIVES); i++) {
+        const SiteEntry *host = at_stage_of(ran->callers.items[i], entry);
+        if (host && host != entry)
+            describe_relative(page, "hosts", host);
+    }
+    page_describe_entry(page, view_item(page->view, "ran"), ran);
+}
+
 static bool ever_changes(const ChartPoint *points, uint32_t count) {
     for (uint32_t i = 1; i < count; i++) {
         const bool both_present = points[i - 1].present && points[i].present;
@@ -267,6 +291,7 @@ static bool describe_function(Page *page, ModuleWork *work, const SiteEntry *ent
     describe_legend(page, &subject.annotations);
     describe_cases(page, entry);
     describe_calls(page, entry);
+    describe_inlining(page, entry);
     describe_history(page, work, entry);
     return residual_describe(page, &subject, error);
 }

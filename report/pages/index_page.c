@@ -25,10 +25,15 @@ static bool heads_graver_findings(const FindingList *findings, uint32_t index) {
 static bool describe_findings(Page *page, const FindingList *findings, const char *list,
                               const char *notes, Sources *sources, Error *error) {
     View *parent = NULL;
-    uint32_t folded = 0, note_count = 0;
+    uint32_t folded = 0, note_count = 0, instabilities = 0;
     for (uint32_t i = 0; i < findings->count; i++) {
         const Finding *finding = &findings->items[i];
         View *view;
+        if (notes && finding->severity == SEVERITY_NOTE &&
+            finding_is_existing_instability(finding)) {
+            view_count(page->view, "instabilities", ++instabilities, "root");
+            continue;
+        }
         if (finding->folded_under.length && parent) {
             view = view_item(parent, "folded");
             view_count(parent, "folded_count", ++folded, "more finding");

@@ -32,6 +32,7 @@ bool raw_page_write(const Site *site, const ModulePair *module, const FileSummar
 bool case_page_write(const Site *site, const RunPair *run, Error *error);
 bool index_page_write(const Site *site, Error *error);
 bool history_page_write(const Site *site, Error *error);
+bool instabilities_page_write(const Site *site, Error *error); /* if there are any */
 bool functions_json_write(const Site *site, Error *error);
 /* For open findings whose functions could be read in neither commit. */
 bool absent_pages_write(const Site *site, Error *error);
@@ -52,6 +53,8 @@ void statuses_describe(View *view, const uint32_t counts[STATUS_COUNT]);
 /* The same for errors and warnings. */
 void severities_describe(View *view, const uint32_t counts[SEVERITY_COUNT]);
 void commit_describe(Page *page, View *view, const StoredCommit *commit);
+/* It is listed on the page of instabilities, and not on the index. */
+bool finding_is_existing_instability(const Finding *finding);
 /* "error", "warning", "note" or "quiet". */
 const char *verdict_mood(const Verdict *verdict);
 /* Appends the templates whose names have that ending: the stepper's, or else all the others. */

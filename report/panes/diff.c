@@ -53,7 +53,7 @@ static bool find_range(Sources *sources, const Subject *subject, uint32_t scope,
     }
     if (first <= last && last <= text->line_count)
         *range =
-            (SourceRange){.text = text, .first = first, .last = source_function_end(text, last)};
+            (SourceRange){.text = text, .first = first, .last = source_closing_line(text, last)};
     return true;
 }
 

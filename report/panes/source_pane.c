@@ -54,7 +54,7 @@ static bool show_line(SourcePane *pane, uint32_t file, uint32_t line) {
 
 static bool closes_scope(Text line) { return text_starts_with(line, "}") || text_is(line, "end"); }
 
-uint32_t source_function_end(const SourceText *text, uint32_t last_line) {
+uint32_t source_closing_line(const SourceText *text, uint32_t last_line) {
     if (last_line == 0)
         return 0;
     const uint32_t limit = LESSER(last_line + CLOSING_LINES, text->line_count);
@@ -94,7 +94,7 @@ bool source_pane_add(SourcePane *pane, const Subject *subject, const PlaceInPane
         }
     }
     if (last_line && pane->files.items[0].text)
-        show_line(pane, 0, source_function_end(pane->files.items[0].text, last_line));
+        show_line(pane, 0, source_closing_line(pane->files.items[0].text, last_line));
     *places = found;
     return true;
 }

@@ -38,5 +38,5 @@ void source_pane_finish(SourcePane *pane, RemarkList remarks);
 
 /* Where a function ends whose last line with code is last_line: after the lines such as "}" or
  * "end" that follow it. */
-uint32_t source_function_end(const SourceText *text, uint32_t last_line);
+uint32_t source_closing_line(const SourceText *text, uint32_t last_line);
 void remark_describe(View *view, const Remark *remark);

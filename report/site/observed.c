@@ -29,6 +29,8 @@ static void merge_value(Arena *arena, ObservedValue *value, const Observation *s
                         const Text *texts) {
     if (seen->types != UINT32_MAX)
         merge_types(arena, value, texts[seen->types]);
+    value->allocations += seen->allocations;
+    value->bytes_allocated += seen->bytes_allocated;
     if (seen->kind == VALUE_NONE)
         return;
     if (value->kind == VALUE_NONE) { /* the first case to reach the statement */
@@ -137,9 +139,12 @@ void observed_spell(const ObservedValue *value, Buffer *out) {
     if (value->kind == VALUE_POINTER) {
         buffer_add_string(out, pointer_phrase(value));
     } else if (value->kind == VALUE_TEXT) {
-        buffer_add_text(out, value->first);
-        if (!value->constant)
-            buffer_format(out, " … %.*s", TEXT_FORMAT(value->last));
+        if (value->constant || text_equal(value->first, value->last))
+            buffer_format(out, "%.*s%s", TEXT_FORMAT(value->first),
+                          value->constant ? "" : " at first and last");
+        else
+            buffer_format(out, "first %.*s, last %.*s", TEXT_FORMAT(value->first),
+                          TEXT_FORMAT(value->last));
     } else {
         spell_number(value->kind, value->least, out);
         if (value->constant)
@@ -186,6 +191,11 @@ static void spell_cost(const StatementCost *cost, uint64_t runs, Buffer *out) {
 void observed_spell_costs(const Observed *observed, StatementId statement, uint64_t runs,
                           Buffer *out) {
     enum { LEAST_SHARE = 50 }; /* one in so many of the function's cycles */
+    if (statement < observed->statement_count && observed->values[statement].allocations) {
+        buffer_add_count(out, observed->values[statement].allocations, "allocation");
+        buffer_add_string(out, " of ");
+        buffer_add_count(out, observed->values[statement].bytes_allocated, "byte");
+    }
     for (CostPart part = 0; part < COST_PART_COUNT; part++) {
         const uint32_t number = handle_map_get(&observed->cost_numbers, cost_key(statement, part));
         if (number == TABLE_NONE ||

@@ -8,7 +8,8 @@ typedef struct {
     uint64_t least, greatest; /* as an Observation's */
     Text first, last;         /* of a VALUE_TEXT */
     Text types;               /* its run-time types with their counts, case after case; or empty */
-    uint8_t kind;             /* ValueKind */
+    uint64_t allocations, bytes_allocated;
+    uint8_t kind; /* ValueKind */
     bool constant;
 } ObservedValue;
 

@@ -97,7 +97,7 @@ static const OpenCase open_cases[] = {
      "kernel",
      {{"kernel.ll", "= call i32 @llvm.nvvm.read.ptx.sreg.ctaid",
        "= call i32 @llvm.nvvm.read.ptx.sreg.tid"}},
-     "barrier-divergent divergence-up "},
+     "barrier-divergent "},
 };
 
 static void test_open_until_fixed(void **state) {

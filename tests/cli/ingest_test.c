@@ -157,7 +157,7 @@ static void test_bad_file(void **state) {
     test_write(folder, "ir/good.ll", MODULE);
     test_write(folder, "ir/bad.ll", "define i32 @g() {\n  ret i32 %nowhere\n}\n");
     test_write(folder, "ir/new.ll", "define void @h() {\n  frobnicate\n  ret void\n}\n");
-    test_write(folder, "ir/kernel.cubin", "\177ELF");
+    test_write(folder, "ir/kernel.cubin", "a kernel");
     for (int night = 0; night < 2; night++) {
         const Ran ran = IRLENS_IN(folder, "run", "ir");
         assert_status(ran, 2);
@@ -177,7 +177,7 @@ typedef struct {
 } Refusal;
 
 static const Refusal refusals[] = {
-    {"a missing folder", {"nowhere"}, "looked for compiler output in files ending in .ll"},
+    {"a missing folder", {"nowhere"}, "and for files ending in .ll"},
     {"an empty folder", {"empty"}, "empty: nothing to read; looked for"},
     {"two files by one path", {"ir", "other"}, "would both be stored as 'x.ll'"},
     {"a base that is not stored", {"ir", "--base", "never"}, "no commit is stored"},

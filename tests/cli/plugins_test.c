@@ -134,14 +134,64 @@ static const RuleCase rules[] = {
 static void test_rule(void **state) {
     const RuleCase *row = *state;
     Nights nights = {0};
-    int status;
     assert_status(
         NIGHT(&nights, {"x.jlir", NULL, test_read(test_format(JULIA "%s.jlir", row->before))}), 0);
     assert_status(
         NIGHT(&nights, {"x.jlir", NULL, test_read(test_format(JULIA "%s.jlir", row->after))}), 0);
-    assert_contains(
-        test_json_at(finding_of(nights_check(&nights, &status), "findings", row->rule), "cause"),
-        row->cause);
+    const char *said = IRLENS_IN(nights.folder, "check", "--all").output;
+    assert_contains(said, test_format("warning: %s ", row->rule));
+    assert_contains(strstr(said, test_format("warning: %s ", row->rule)), row->cause);
+}
+
+typedef struct {
+    const char *name, *costs, *alarms;
+    bool code_is_same, is_improved;
+} CostCase;
+
+#define COSTS(steps, cycles, timed)                                                                \
+    "\"steps\": " #steps ", \"cycles\": " #cycles ", \"timed_cycles\": " #timed                    \
+    ", \"allocations\": 0"
+
+/* Each is held against COSTS(50000, 50000, 50000). */
+static const CostCase costs[] = {
+    {"a rise that timing confirms", COSTS(100000, 100000, 80000), "steps-up "},
+    {"a rise that it does not", COSTS(100000, 100000, 58000), ""},
+    {"a small rise that it confirms", COSTS(58000, 58000, 57000), "steps-up "},
+    {"timing alone, within noise", COSTS(50000, 50000, 100000), ""},
+    {"timing alone, beyond it", COSTS(50000, 50000, 200000), "cycles-up "},
+    {"the same with no change of code", COSTS(50000, 50000, 200000), "", .code_is_same = true},
+    {"the same on another processor", COSTS(50000, 50000, 200000) ", \"processor\": \"other\"", ""},
+    {"another way of counting", COSTS(900000, 900000, 70000) ", \"method\": \"new\"", ""},
+    {"a fall that timing confirms", COSTS(20000, 20000, 20000), "", .is_improved = true},
+    {"a fall that it does not", COSTS(20000, 20000, 60000), ""},
+    {"costs that were not measured", "\"stepped\": 900000", ""},
+    {"bytes that the base did not measure",
+     COSTS(50000, 50000, 50000) ", \"bytes_allocated\": 9000", ""},
+};
+
+static Edit run_with(const char *figures) {
+    return (Edit){
+        "x.records.jsonl", NULL,
+        test_format(
+            "{\"record\": \"header\", \"version\": 1}\n{\"record\": \"run\", \"case\": \"c\", "
+            "\"function\": \"mean\", \"outcome\": \"returned\", %s}\n",
+            figures)};
+}
+
+static void test_costs(void **state) {
+    const CostCase *row = *state;
+    const Edit code = {"x.ll", NULL, module};
+    Nights nights = {0};
+    int status;
+    assert_status(NIGHT(&nights, code, run_with(COSTS(50000, 50000, 50000))), 0);
+    assert_status(NIGHT(&nights, code, run_with(row->costs),
+                        {"x.ll", "udiv", row->code_is_same ? "udiv" : "sdiv"}),
+                  0);
+    const json_t *report = nights_check(&nights, &status);
+    assert_string_equal(alarms_of(report, "findings"), row->alarms);
+    assert_int_equal(finding_of(report, "findings", "improved") != NULL, row->is_improved);
+    assert_contains(query(nights.folder, "SELECT max(peak_heap) IS NULL AS absent FROM run_costs"),
+                    "1");
 }
 
 static void test_nameless_files_pair(void **state) {
@@ -157,5 +207,5 @@ int main(void) {
         cmocka_unit_test(test_records_reach_the_pages), cmocka_unit_test(test_example),
         cmocka_unit_test(test_plugin_that_writes_code), cmocka_unit_test(test_nameless_files_pair)};
     return cmocka_run_group_tests(tests, NULL, NULL) + RUN_ROWS(test_failure, failures) +
-           RUN_ROWS(test_rule, rules);
+           RUN_ROWS(test_rule, rules) + RUN_ROWS(test_costs, costs);
 }

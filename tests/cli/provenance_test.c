@@ -256,7 +256,7 @@ static void test_files_passed_over(void **state) {
     const char *folder = test_folder();
     test_write(folder, "ir/a.ll", RETURNING("1"));
     test_write(folder, "ir/b.ll", RETURNING("2"));
-    test_write(folder, "ir/libx.so.1", "\177ELF");
+    test_write(folder, "ir/libx.dll", "MZ");
     test_write(folder, "ir/notes.txt", "text");
     test_write(folder, "ir/sub/x.wasm", "");
     assert_status(IRLENS_IN(folder, "ingest", "ir", "--commit", "c", "--shard", "1/2"), 0);
@@ -267,7 +267,7 @@ static void test_files_passed_over(void **state) {
     Error error;
     MUST(snapshot_from_store(test_arena(), store, TEXT("c"), &snapshot, &error));
     assert_int_equal(snapshot.passed_over.count, 2);
-    assert_text_equal(snapshot.passed_over.items[0], "libx.so.1");
+    assert_text_equal(snapshot.passed_over.items[0], "libx.dll");
     assert_text_equal(snapshot.passed_over.items[1], "sub/x.wasm");
 }
 

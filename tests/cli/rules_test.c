@@ -337,11 +337,11 @@ static const RuleCase cases[] = {
      "scale",
      {{"scale.ll", "  ret void", "  call i64 @step(i64 1)\n  ret void"}},
      ""},
-    {"divergence-up and barrier-divergent",
+    {"barrier-divergent, with its branch folded",
      "kernel",
      {ID_FROM("tid.x")},
-     "barrier-divergent divergence-up ",
-     "divergence-up",
+     "barrier-divergent ",
+     "barrier-divergent",
      "depends on `%"},
     {"another uniform condition", "kernel", {ID_FROM("ctaid.y")}, ""},
     {"a barrier after the paths have met",
@@ -378,8 +378,7 @@ typedef struct {
     "tests/data/samples/" path ".a." extension, "tests/data/samples/" path ".b." extension
 
 static const SampleCase samples[] = {
-    {"spills-up and registers-up", SAMPLE("gcn/changed/spill", "gcn"),
-     "spills-up registers-up size-up "},
+    {"spills-up, with its registers folded", SAMPLE("gcn/changed/spill", "gcn"), "spills-up "},
     {"a loop variable that is split", SAMPLE("julia/changed/unstable-opt-1.12", "jlir"),
      "type-unstable "},
     {"an unstable slot", SAMPLE("julia/changed/unstable-typed-1.10", "jlir"), "type-unstable "},

@@ -10,20 +10,20 @@ if ! julia=$(command -v "${JULIA:-julia}"); then
     exit 0
 fi
 
-plugin() { "$julia" --startup-file=no cmd/julia/irlens.jl "$@"; }
+plugin() { "$julia" --startup-file=no cmd/julia/irlens.jl --time 0 "$@"; }
 
 # step SOURCE NAME: writes the folder NAME for the calls of expected.txt, and ingests it.
 step() {
     local calls
     mapfile -t calls < <(sed 's/ -> .*//; s/^/--call=/' "$data/expected.txt")
-    plugin "$1" "${calls[@]}" --steps 5000 --out "$scratch/$2" &&
+    plugin "$1" "${calls[@]}" --steps 5000 --work 100000 --out "$scratch/$2" &&
         "$IRLENS" ingest "$scratch/$2" --db "$scratch/irlens.db" --commit "$2"
 }
 
 # Steps that end unlike native code show as a message, and a value outside its type as a mismatch.
 gives_expected_results() {
     jq -r 'select(.record == "run") | "\(.case) -> \([.return, .message, .mismatch | values] | join("; "))"' \
-        "$scratch/first/hard.$1.records.jsonl" | diff "$data/expected.txt" -
+        "$scratch/first/hard.$1.records.jsonl" | sed 's/; its work could not be counted.*//' | diff "$data/expected.txt" -
 }
 
 # The stepper adds in another order than the vector loop does.
@@ -61,7 +61,7 @@ finds_instability() {
         "$IRLENS" ingest "corpus/commits/$commit" --db "$scratch/demo.db" --commit "$commit" || return
     done
     "$IRLENS" check --db "$scratch/demo.db" | tee /dev/stderr |
-        grep -Pzo 'led by type-unstable in \*\(::Dual, ::Dual\)(?s:.*)type-unstable response.jl:13'
+        grep -Pzo 'type-unstable response.jl:6 (?s:.*)the field `slope::Any` of `Dual`'
 }
 
 # refuses MESSAGE ARGUMENT...

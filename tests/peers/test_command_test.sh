@@ -46,9 +46,9 @@ unsteady_test_is_no_error() {
 interrupt_ends_the_test() {
     rm "$CHILDREN"
     sed -i 's/hang TIMEOUT 1 /hang TIMEOUT 60 /' CMakeLists.txt
-    # With job control, the command has a group of its own and does not ignore SIGINT.
+    # With job control, the command has a group of its own.
     set -m
-    "$IRLENS" test --filter fails_by_hang &
+    env --default-signal=INT "$IRLENS" test --filter fails_by_hang &
     local group=$!
     set +m
     eventually test -s "$CHILDREN"

@@ -57,7 +57,7 @@ static void test_format_without_values(void **state) {
     (void)state;
     Metrics metrics = {0};
     const Annotations found =
-        annotate("tests/data/samples/ptx/kernels_llvm.ptx", "collatz", &metrics);
+        annotate("tests/data/samples/gcn/kernels_gfx1100.gcn", "collatz", &metrics);
     assert_true(found.block_count > 1 && found.blocks[1].idom == 0);
     assert_true(metrics_has(&metrics, METRIC_LOOPS));
     assert_false(metrics_has(&metrics, METRIC_PEAK_LIVE_VALUES));

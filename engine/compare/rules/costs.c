@@ -40,9 +40,26 @@ static bool locate_cost(Judge *judge, Arena *arena, const Share *culprit, bool o
     return true;
 }
 
+/* Points at the statement that allocates most, if the profile tells. */
+static bool locate_allocations(Judge *judge, Arena *arena, const Share *culprit, Draft *draft) {
+    const FunctionProfile *profile = culprit->profiles[SIDE_AFTER];
+    StatementId most = 0;
+    for (StatementId i = 0; i < profile->statement_count; i++)
+        if (profile->observations[i].bytes_allocated > profile->observations[most].bytes_allocated)
+            most = i;
+    Listing listing;
+    if (!profile->statement_count || !profile->observations[most].allocations ||
+        !snapshot_listing(judge->comparison->after, arena, culprit->pair->after, &listing,
+                          judge->error))
+        return false;
+    draft_locate(judge, draft, &listing, most);
+    draft_explain(judge, draft, "Its largest source makes %s of the allocations.",
+                  phrase_count((int64_t)profile->observations[most].allocations).text);
+    return true;
+}
+
 static bool rule_explains_steps(RuleId rule) {
-    return rule == RULE_VECTORIZATION_LOST || rule == RULE_INLINING_LOST ||
-           rule == RULE_TYPE_UNSTABLE;
+    return rule == RULE_VECTORIZATION_LOST || rule == RULE_INLINING_LOST;
 }
 
 static uint64_t function_hash(FunctionName name) {
@@ -101,6 +118,8 @@ static bool explain_rise(Judge *judge, const MovedCost *moved, const Share *culp
             return false;
         test_blame_library(judge, &listing, draft);
         return true;
+    } else if (!of_time && locate_allocations(judge, judged->arena, culprit, draft)) {
+        /* A plugin has said where they are. */
     } else if (!locate_cost(judge, judged->arena, culprit, !of_time, draft)) {
         return false;
     }
@@ -150,14 +169,41 @@ static void report_unsteady_cost(Judge *judge, const MovedCost *moved, const cha
 static void give_other_figure(Judge *judge, const MovedCost *moved, Draft *draft) {
     const JudgedCase *judged = moved->judged;
     const bool of_steps = moved->measure->rule == RULE_STEPS_UP;
-    const RunMeasure *other = &run_measures[of_steps ? MEASURE_CYCLES : MEASURE_STEPS];
+    const bool is_timed = costs_timed_ratio(&judged->before->costs, &judged->after->costs) > 0;
+    const bool tells_steps = moved->measure == &run_measures[MEASURE_CYCLES];
+    const RunMeasure *other = &run_measures[tells_steps ? MEASURE_STEPS : MEASURE_CYCLES];
     const int64_t before = run_measure_total(other, judged->before);
     const int64_t after = run_measure_total(other, judged->after);
-    draft_explain(judge, draft, "It takes %s %s, was %s%s%s.", phrase_count(after).text,
+    draft_explain(judge, draft, "It %s %s %s, was %s%s%s.",
+                  of_steps || tells_steps ? "takes" : "is counted at", phrase_count(after).text,
                   other->unit, phrase_count(before).text, phrase_growth(before, after).text,
-                  of_steps && moved->change == COST_HARMLESS ? ", so that is no error" : "");
+                  !is_timed && moved->change == COST_HARMLESS ? ", so that is no error" : "");
     draft->finding.baseline_cycles =
         run_measure_total(&run_measures[MEASURE_CYCLES], judged->before);
+}
+
+static void give_timing(Judge *judge, const MovedCost *moved, Draft *draft) {
+    const double ratio =
+        costs_timed_ratio(&moved->judged->before->costs, &moved->judged->after->costs);
+    if (moved->measure == &run_measures[MEASURE_TIMED]) {
+        /* The figures of a timing differ from run to run, so they are no part of an id. */
+        draft->id_figures[SIDE_BEFORE] = draft->id_figures[SIDE_AFTER] = TEXT("timed");
+    } else if (ratio > 0) {
+        draft_explain(judge, draft, "Timed natively, it takes %.*f times as long%s.",
+                      ratio < 2 ? 2 : 1, ratio,
+                      moved->change == COST_HARMLESS ? ", so that is no error" : "");
+    }
+}
+
+/* Timing alone counts only if it has a cause in the code. */
+static bool module_code_changed(const Judge *judge, const RunSummary *run) {
+    for (uint32_t i = 0; i < judge->comparison->modules.count; i++) {
+        const ModulePair *module = &judge->comparison->modules.items[i];
+        if (text_equal(module->module, run->module) &&
+            module->functions[STATUS_CHANGED] + module->functions[STATUS_ADDED])
+            return true;
+    }
+    return false;
 }
 
 /* Misses and mispredictions come from the data, so the code that has them need not have changed. */
@@ -182,6 +228,8 @@ static bool explain_cost(Judge *judge, const MovedCost *moved, Draft *draft) {
             return false;
         cycle_growth_explain(judge, &growth, draft);
     }
+    if (run_measure_is_of_time(moved->measure))
+        give_timing(judge, moved, draft);
     if (moved->measure->rule == RULE_UNKNOWN_CALLS_UP)
         unknown_calls_name(judge, judged, draft);
     shares_name(judge, &shares, moved->sign, draft);
@@ -213,6 +261,8 @@ static bool report_cost(Judge *judge, const MovedCost *moved) {
     if (doubt && is_rise)
         report_unsteady_cost(judge, moved, doubt);
     if (doubt || (!is_rise && !is_confirmed))
+        return true;
+    if (measure == &run_measures[MEASURE_TIMED] && !module_code_changed(judge, judged->after))
         return true;
     Draft draft =
         draft_about_case(judge, moved->sign > 0 ? measure->rule : RULE_IMPROVED, judged->after);
@@ -277,13 +327,17 @@ bool check_cost(Judge *judge, RuleId rule, JudgedCase *judged) {
 
 void costs_note_functions_no_faster(Judge *judge, const JudgedCase *judged) {
     const RunCosts *before = &judged->before->costs, *after = &judged->after->costs;
-    if (!costs_have_cycles(before, after))
+    if (!costs_have_cycles(before, after) && costs_timed_ratio(before, after) == 0)
         return;
     const bool is_faster =
+        costs_timed_ratio(before, after) < 1 &&
         threshold_passed((Threshold){.percent = slight_rise.percent},
                          (int64_t)after->estimate.cycles, (int64_t)before->estimate.cycles);
     if (is_faster && after->estimate.unknown_calls <= before->estimate.unknown_calls)
         return;
+    /* A plugin gives costs at one stage, and they speak for all stages of the module. */
+    if (after->absent)
+        handle_map_set(judge->arena, &judge->no_faster, hash_of(judged->after->module, 0), 0);
     const RunProfile *profile = &judged->profiles[SIDE_AFTER];
     for (uint32_t i = 0; i < profile->function_count; i++)
         handle_map_set(judge->arena, &judge->no_faster,
@@ -293,6 +347,8 @@ void costs_note_functions_no_faster(Judge *judge, const JudgedCase *judged) {
 bool costs_belie(const Judge *judge, const Draft *draft) {
     if (draft->rule != RULE_IMPROVED || draft->finding.case_name.length)
         return false;
+    if (handle_map_get(&judge->no_faster, hash_of(draft->finding.function.module, 0)) != TABLE_NONE)
+        return true;
     return handle_map_get(&judge->no_faster, function_hash(draft->finding.function)) != TABLE_NONE;
 }
 
@@ -309,7 +365,11 @@ bool cost_stands(Judge *judge, RuleId rule, OpenFinding *open) {
             cost = run_measure_total(&run_measures[MEASURE_CYCLES], open->run);
             threshold.least = 0;
         }
-        open->stands = !run_finished(open->run) || threshold_passed(threshold, baseline, cost);
+        if (i == MEASURE_TIMED) /* halfway back is more than noise could bring */
+            threshold = (Threshold){.percent = 60};
+        const bool is_known = run_costs_have(&open->run->costs, run_measures[i].in_costs);
+        open->stands =
+            !run_finished(open->run) || !is_known || threshold_passed(threshold, baseline, cost);
     }
     return true;
 }

@@ -68,7 +68,7 @@ static void check_run(Judge *judge, const HandleMap *reported, const RunPair *pa
                                .unit = measure->unit,
                                .before = run_measure_total(measure, pair->before),
                                .after = run_measure_total(measure, pair->after)};
-        if (has_drifted(judge, pair->after->module, &figure) &&
+        if (i != MEASURE_TIMED && has_drifted(judge, pair->after->module, &figure) &&
             run_cost_change(judge->settings, measure, pair->before, pair->after) == COST_RISEN)
             report_drift(judge, reported, draft_about_case(judge, RULE_DRIFT, pair->after),
                          &figure);

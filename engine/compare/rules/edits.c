@@ -1,191 +1,259 @@
 /* edits.c: which edited line of the source lies behind a finding. The two commits' copies of each
  * source file are aligned, and the lines that differ are held against the function's positions. */
 #include "engine/compare/rules/rules.h"
+#include "engine/compare/source_shape.h"
 #include "engine/compare/test_edits.h"
 #include "engine/listing/diff_sequence.h"
 
-/* Each pair of copies is aligned once, and only the lines that differ are kept. */
+/* One pair of copies. Its lines are kept only if some were edited. */
+typedef struct {
+    bool is_archived;
+    TextVector lines;
+    bool *edited; /* parallel to them */
+} EditedSource;
+
 typedef struct SourceEdits {
-    /* Both give a pair's number. */
+    /* Both give an index into sources. */
     HandleMap by_name;    /* the files of a module and the name of one of their sources */
     HandleMap by_content; /* for a header that many modules include */
-    HandleMap by_line;    /* from a pair's number and an edited line to an index in codes */
-    TextVector texts;     /* by number; empty for a source that was not edited */
-    TextVector codes;     /* trimmed, and in brief */
+    VECTOR(EditedSource *) sources;
+    const FileSummary *file; /* whose sources were last asked for */
+    KnownSourceList known;
 } SourceEdits;
 
-static uint64_t line_key(uint32_t number, uint32_t line) { return (uint64_t)number << 32 | line; }
-
-static Sequence split_lines(Arena *arena, Text text, TextVector *lines) {
-    for (Text line; text_split(&text, '\n', &line);)
-        VECTOR_PUSH(arena, lines, text_trim(line));
+static Sequence sequence_of(Arena *arena, const TextVector *lines) {
     uint64_t *keys = ARENA_ARRAY(arena, uint64_t, lines->count);
     for (uint32_t i = 0; i < lines->count; i++)
-        keys[i] = hash_of(lines->items[i], 0);
+        keys[i] = hash_of(text_trim(lines->items[i]), 0);
     return (Sequence){keys, lines->count};
 }
 
-static void keep_edited_lines(Judge *judge, Text before, Text after, uint32_t number) {
+static EditedSource *align_copies(Arena *arena, Text before, Text after) {
+    EditedSource *source = ARENA_NEW(arena, EditedSource);
+    source->is_archived = after.length > 0;
     if (!before.length || !after.length || text_equal(before, after))
-        return;
-    SourceEdits *edits = judge->edits;
+        return source;
     SCOPED(arena_release) Arena scratch = {0};
-    TextVector lines = {0};
-    const Sequence old = split_lines(&scratch, before, &(TextVector){0});
-    const Sequence new = split_lines(&scratch, after, &lines);
-    const uint32_t *partners = sequence_align(&scratch, old, new);
-    edits->texts.items[number] = arena_copy_text(judge->arena, after);
-    for (uint32_t i = 0; i < lines.count; i++) {
-        if (partners[i] != NO_PARTNER)
-            continue;
-        handle_map_set(judge->arena, &edits->by_line, line_key(number, i + 1), edits->codes.count);
-        VECTOR_PUSH(judge->arena, &edits->codes, text_brief(judge->arena, lines.items[i]));
-    }
+    const TextVector old = source_lines(&scratch, before);
+    source->lines = source_lines(arena, arena_copy_text(arena, after));
+    source->edited = ARENA_ARRAY(arena, bool, source->lines.count);
+    const uint32_t *partners = sequence_align(&scratch, sequence_of(&scratch, &old),
+                                              sequence_of(&scratch, &source->lines));
+    for (uint32_t i = 0; i < source->lines.count; i++)
+        source->edited[i] =
+            partners[i] == NO_PARTNER && !source_line_is_comment(source->lines.items[i]);
+    return source;
 }
 
-/* Sets the number of the two commits' copies of a source, whose edited lines are then known. */
-static bool find_edits(Judge *judge, const ItemPair *pair, Text name, uint32_t *number) {
+static SourceEdits *edits_of(Judge *judge) {
     if (!judge->edits)
         judge->edits = ARENA_NEW(judge->arena, SourceEdits);
-    SourceEdits *edits = judge->edits;
-    const uintptr_t files[SIDE_COUNT] = {(uintptr_t)pair->before.file, (uintptr_t)pair->after.file};
-    const uint64_t name_key = hash_of(name, hash_of((Text){(const char *)files, sizeof files}, 0));
-    *number = handle_map_get(&edits->by_name, name_key);
-    if (*number != TABLE_NONE)
-        return true;
+    return judge->edits;
+}
+
+/* NULL on an error. */
+static const EditedSource *find_source(Judge *judge, const ItemPair *pair, Text name) {
+    SourceEdits *edits = edits_of(judge);
     const Comparison *comparison = judge->comparison;
+    const FileSummary *earlier =
+        pair->before.file ? pair->before.file : comparison->modules.items[pair->module].before;
+    const uintptr_t files[SIDE_COUNT] = {(uintptr_t)earlier, (uintptr_t)pair->after.file};
+    const uint64_t name_key = hash_of(name, hash_of((Text){(const char *)files, sizeof files}, 0));
+    uint32_t number = handle_map_get(&edits->by_name, name_key);
+    if (number != TABLE_NONE)
+        return edits->sources.items[number];
     SCOPED(arena_release) Arena scratch = {0};
-    Text before, after;
-    if (!snapshot_source(comparison->before, &scratch, pair->before.file, name, &before,
-                         judge->error))
-        return false;
+    Text before = {0}, after;
+    if (earlier &&
+        !snapshot_source(comparison->before, &scratch, earlier, name, &before, judge->error))
+        return NULL;
     if (!snapshot_source(comparison->after, &scratch, pair->after.file, name, &after, judge->error))
-        return false;
+        return NULL;
     const uint64_t content_key = hash_of(after, hash_of(before, 0));
-    *number = handle_map_get(&edits->by_content, content_key);
-    if (*number == TABLE_NONE) {
-        *number = edits->by_content.count;
-        handle_map_set(judge->arena, &edits->by_content, content_key, *number);
-        VECTOR_PUSH(judge->arena, &edits->texts, (Text){0});
-        keep_edited_lines(judge, before, after, *number);
+    number = handle_map_get(&edits->by_content, content_key);
+    if (number == TABLE_NONE) {
+        number = edits->sources.count;
+        handle_map_set(judge->arena, &edits->by_content, content_key, number);
+        VECTOR_PUSH(judge->arena, &edits->sources, align_copies(judge->arena, before, after));
     }
-    handle_map_set(judge->arena, &edits->by_name, name_key, *number);
+    handle_map_set(judge->arena, &edits->by_name, name_key, number);
+    return edits->sources.items[number];
+}
+
+/* Those that the file's positions name. NULL on an error. */
+static const KnownSourceList *find_known_sources(Judge *judge, const FileSummary *file) {
+    SourceEdits *edits = edits_of(judge);
+    if (edits->file == file)
+        return &edits->known;
+    edits->file = file;
+    edits->known = (KnownSourceList){0};
+    const bool loaded = snapshot_known_sources(judge->comparison->after, judge->arena, file,
+                                               &edits->known, judge->error);
+    return loaded ? &edits->known : NULL;
+}
+
+bool source_find_state(Judge *judge, const ItemPair *pair, Text name, KnownSourceState *state) {
+    const EditedSource *source = find_source(judge, pair, name);
+    const KnownSourceList *known = source ? find_known_sources(judge, pair->after.file) : NULL;
+    if (!known)
+        return false;
+    *state = source->is_archived ? SOURCE_ARCHIVED : SOURCE_NONE_ARCHIVED;
+    for (uint32_t i = 0; *state == SOURCE_NONE_ARCHIVED && i < known->count; i++)
+        if (known->items[i].digest.length)
+            *state = SOURCE_NOT_ARCHIVED;
     return true;
 }
 
 typedef struct {
     Arena *arena;
     bool skips_tests;
-    bool fills_gaps;  /* also looks at a function's lines that the optimizer left no statement of */
-    HandleMap edited; /* by line_key */
+    bool fills_gaps; /* also looks at a function's lines that the optimizer left no statement of */
+    uint32_t preferred_line;
+    HandleMap seen;
+    EditedLine found;
     /* Of the first edited line. */
-    Text file, code, source_function;
-    uint32_t line;
+    Text source_function;
     const ItemPair *pair;
     StatementId statement;
 } Search;
 
-static bool is_comment(Text code) {
-    return code.length == 0 || text_starts_with(code, "//") || text_starts_with(code, "/*") ||
-           text_starts_with(code, "* ");
-}
-
-static bool visit_line(Judge *judge, Search *search, const ItemPair *pair, const Scope *scope,
-                       uint32_t line, StatementId statement) {
-    uint32_t number;
-    if (!find_edits(judge, pair, scope->file, &number))
-        return false;
-    const uint32_t code = handle_map_get(&judge->edits->by_line, line_key(number, line));
-    if (code == TABLE_NONE || (search->fills_gaps && is_comment(judge->edits->codes.items[code])))
-        return true;
+static void visit_line(Judge *judge, Search *search, const ItemPair *pair, const Scope *scope,
+                       const EditedSource *source, uint32_t line, StatementId statement) {
+    if (line == 0 || line > source->lines.count || !source->edited[line - 1])
+        return;
     if (search->skips_tests && source_is_of_tests(pair->after.file->captured, scope->file))
-        return true;
-    const bool is_earlier = text_equal(scope->file, search->file) && line < search->line;
-    if (search->edited.count == 0 || is_earlier) {
-        search->file = arena_copy_text(judge->arena, scope->file);
+        return;
+    EditedLine *found = &search->found;
+    const bool is_earlier = text_equal(scope->file, found->file) && line < found->line;
+    const bool is_settled = found->count && found->line == search->preferred_line;
+    if (!is_settled && (found->count == 0 || is_earlier || line == search->preferred_line)) {
+        found->file = arena_copy_text(judge->arena, scope->file);
+        found->line = line;
+        found->code = text_brief(judge->arena, text_trim(source->lines.items[line - 1]));
         search->source_function = arena_copy_text(judge->arena, scope->name);
-        search->line = line;
-        search->code = judge->edits->codes.items[code];
         search->pair = pair;
         search->statement = statement;
     }
-    handle_map_set(search->arena, &search->edited, line_key(number, line), 0);
-    return true;
-}
-
-/* A function ends at the first closing brace that is indented no further than its name. */
-static bool visit_whole_function(Judge *judge, Search *search, const ItemPair *pair,
-                                 const Scope *scope, StatementId statement) {
-    uint32_t number, line = 0;
-    if (!find_edits(judge, pair, scope->file, &number))
-        return false;
-    ptrdiff_t own_indent = 0;
-    for (Text rest = judge->edits->texts.items[number], text; text_split(&rest, '\n', &text);) {
-        if (++line < scope->line)
-            continue;
-        const Text code = text_trim(text);
-        if (line == scope->line)
-            own_indent = code.bytes - text.bytes;
-        if (!visit_line(judge, search, pair, scope, line, statement))
-            return false;
-        if (text_ends_with(code, "}") && code.bytes - text.bytes <= own_indent)
-            break;
-    }
-    return true;
+    handle_map_set(search->arena, &search->seen, hash_of(scope->file, line), 0);
+    found->count = found->line == search->preferred_line ? 1 : search->seen.count;
 }
 
 static bool never_ran(const FunctionProfile *profile, BlockId block) {
     return profile && block < profile->block_count && !profile->block_counts[block];
 }
 
+static bool may_stem_from_edit(const Judge *judge, const ItemPair *pair) {
+    const ModulePair *module = &judge->comparison->modules.items[pair->module];
+    return !module->toolchain_changed || module->sources.state == SOURCES_EDITED;
+}
+
 static bool search_function(Judge *judge, Search *search, const ItemPair *pair,
                             const FunctionProfile *profile) {
-    if (pair->status != STATUS_CHANGED)
-        return true;
-    const ModulePair *module = &judge->comparison->modules.items[pair->module];
-    if (module->toolchain_changed && module->sources.state != SOURCES_EDITED)
+    if (!may_stem_from_edit(judge, pair))
         return true;
     SCOPED(arena_release) Arena arena = {0};
     Listing listing;
     if (!snapshot_listing(judge->comparison->after, &arena, pair->after, &listing, judge->error))
         return false;
-    bool *visited = ARENA_ARRAY(&arena, bool, listing.scope_count);
+    const EditedSource **sources = ARENA_ARRAY(&arena, const EditedSource *, listing.scope_count);
     for (StatementId i = 0; i < listing.statement_count; i++) {
         const Statement *statement = &listing.statements[i];
         if (statement->place == NO_PLACE || never_ran(profile, statement->block))
             continue;
         const Place *place = &listing.places[statement->place];
         const Scope *scope = &listing.scopes[place->scope];
-        if (!visit_line(judge, search, pair, scope, place->line, i))
+        const bool is_first_of_scope = !sources[place->scope];
+        if (is_first_of_scope)
+            sources[place->scope] = find_source(judge, pair, scope->file);
+        const EditedSource *source = sources[place->scope];
+        if (!source)
             return false;
-        if (!search->fills_gaps || visited[place->scope] || scope->line == 0)
-            continue;
-        visited[place->scope] = true;
-        if (!visit_whole_function(judge, search, pair, scope, i))
-            return false;
+        visit_line(judge, search, pair, scope, source, place->line, i);
+        const uint32_t end = search->fills_gaps && is_first_of_scope
+                                 ? source_function_end(&source->lines, scope->line)
+                                 : 0;
+        for (uint32_t line = scope->line; line <= end; line++)
+            visit_line(judge, search, pair, scope, source, line, i);
     }
     return true;
 }
 
-static void quote_edit(Judge *judge, Draft *draft, const Search *search) {
-    if (search->edited.count == 0 || draft->edit.length)
+static bool lines_name(const TextVector *lines, uint32_t first, uint32_t last, Text name) {
+    for (uint32_t line = first; name.length && line && line <= last; line++)
+        if (source_line_names(lines->items[line - 1], name))
+            return true;
+    return false;
+}
+
+/* Finds an edited declaration of something that the function's own lines name. */
+static bool search_declarations(Judge *judge, const ItemPair *pair, EditedLine *found) {
+    SCOPED(arena_release) Arena arena = {0};
+    const ItemSummary *item = pair->after.item;
+    const KnownSourceList *known = find_known_sources(judge, pair->after.file);
+    Text text;
+    if (!known || !snapshot_source(judge->comparison->after, &arena, pair->after.file,
+                                   item->source_file, &text, judge->error))
+        return false;
+    const TextVector own = source_lines(&arena, text);
+    const uint32_t end = source_function_end(&own, item->source_line);
+    for (uint32_t i = 0; end && i < known->count; i++) {
+        const EditedSource *source = find_source(judge, pair, known->items[i].name);
+        if (!source)
+            return false;
+        for (uint32_t line = 1; line <= source->lines.count; line++) {
+            if (!source->edited[line - 1] ||
+                !lines_name(&own, item->source_line, end,
+                            source_declared_name(&source->lines, line)))
+                continue;
+            const Text code = text_brief(judge->arena, text_trim(source->lines.items[line - 1]));
+            *found = (EditedLine){1, known->items[i].name, code, line, .is_outside = true};
+            return true;
+        }
+    }
+    return true;
+}
+
+/* Widens the search step by step, from the lines of statements to what the function names. */
+static bool search_around(Judge *judge, Search *search, const ItemPair *pair,
+                          const FunctionProfile *profile) {
+    if (!search_function(judge, search, pair, profile))
+        return false;
+    search->fills_gaps = !search->found.count && !profile;
+    if (search->fills_gaps && !search_function(judge, search, pair, profile))
+        return false;
+    return search->found.count || !may_stem_from_edit(judge, pair) ||
+           search_declarations(judge, pair, &search->found);
+}
+
+bool function_find_edit(Judge *judge, const ItemPair *pair, uint32_t preferred_line,
+                        EditedLine *edit) {
+    SCOPED(arena_release) Arena arena = {0};
+    Search search = {.arena = &arena, .preferred_line = preferred_line};
+    const bool searched = search_around(judge, &search, pair, NULL);
+    *edit = search.found;
+    return searched;
+}
+
+void draft_quote_edit(Judge *judge, Draft *draft, const EditedLine *edit) {
+    if (edit->count == 0 || draft->edit.length)
         return;
-    draft->edit = arena_format(judge->arena, "%.*s:%u", TEXT_FORMAT(search->file), search->line);
-    if (search->edited.count == 1)
-        draft_explain(judge, draft, "The edit is at %s: `%s`.", draft->edit.bytes,
-                      search->code.bytes);
+    draft->edit = arena_format(judge->arena, "%.*s:%u", TEXT_FORMAT(edit->file), edit->line);
+    if (edit->count == 1)
+        draft_explain(judge, draft, "The edit is %sat %s: `%s`.",
+                      edit->is_outside ? "outside the function, " : "", draft->edit.bytes,
+                      edit->code.bytes);
     else
         draft_explain(judge, draft, "%u of its source lines were edited, from %s: `%s`.",
-                      search->edited.count, draft->edit.bytes, search->code.bytes);
+                      edit->count, draft->edit.bytes, edit->code.bytes);
 }
 
 bool draft_explain_edit(Judge *judge, Draft *draft, const ItemPair *pair,
                         const FunctionProfile *profile) {
     SCOPED(arena_release) Arena arena = {0};
     Search search = {.arena = &arena};
-    if (!search_function(judge, &search, pair, profile))
+    if (pair->status == STATUS_CHANGED && !search_around(judge, &search, pair, profile))
         return false;
-    quote_edit(judge, draft, &search);
+    draft_quote_edit(judge, draft, &search.found);
     return true;
 }
 
@@ -193,7 +261,8 @@ static bool search_run(Judge *judge, Search *search, const RunProfile *profile) 
     for (uint32_t i = 0; i < profile->function_count; i++) {
         const FunctionProfile *function = &profile->functions[i];
         const ItemPair *pair = comparison_find(judge->comparison, SIDE_AFTER, function->function);
-        if (pair && !search_function(judge, search, pair, function))
+        if (pair && pair->status == STATUS_CHANGED &&
+            !search_function(judge, search, pair, function))
             return false;
     }
     return true;
@@ -204,18 +273,18 @@ bool draft_explain_library_edit(Judge *judge, Draft *draft, const RunProfile *pr
     Search search = {.arena = &arena, .skips_tests = true};
     if (!search_run(judge, &search, profile))
         return false;
-    search.fills_gaps = search.edited.count == 0;
+    search.fills_gaps = search.found.count == 0;
     if (search.fills_gaps && !search_run(judge, &search, profile))
         return false;
-    quote_edit(judge, draft, &search);
-    if (!blame || search.edited.count == 0)
+    draft_quote_edit(judge, draft, &search.found);
+    if (!blame || search.found.count == 0)
         return true;
     draft_blame(judge, draft, item_name(search.pair->after));
     if (!text_contains(draft->finding.display, search.source_function.bytes) ||
         pair_is_of_tests(search.pair))
         draft->finding.display = search.source_function;
     draft->finding.statement = search.statement;
-    draft->finding.source_file = search.file;
-    draft->finding.source_line = search.line;
+    draft->finding.source_file = search.found.file;
+    draft->finding.source_line = search.found.line;
     return true;
 }

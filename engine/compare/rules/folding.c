@@ -235,7 +235,7 @@ static void admit_draft(Admission *admission, uint32_t arrival) {
     const bool is_off = draft.rule != RULE_COUNT && judge->settings->rules[draft.rule].off;
     if (!draft.unignorable && (is_off || finding_is_ignored(judge->settings, finding)))
         return;
-    if (costs_belie(judge, &draft))
+    if (draft.is_withdrawn || costs_belie(judge, &draft))
         return;
     if (draft.rule == RULE_IMPROVED &&
         handle_map_get(&admission->warned_kernels, kernel_of(finding)) != TABLE_NONE)
@@ -361,11 +361,30 @@ static void name_after_function(Arena *arena, Draft *draft) {
     draft->finding.id = arena_format(arena, "%0*x", ID_DIGITS, (uint32_t)hash);
 }
 
+/* The entry of the leader that a rule chose, if that is news as much as this one; or NULL. */
+static Entry *find_chosen_leader(const HandleMap *by_arrival, EntryList *entries,
+                                 const Entry *entry) {
+    const uint32_t index =
+        entry->draft.leader ? handle_map_get(by_arrival, entry->draft.leader - 1) : TABLE_NONE;
+    if (index == TABLE_NONE)
+        return NULL;
+    const Finding *own = &entry->draft.finding, *chosen = &entries->items[index].draft.finding;
+    const bool may_fold = text_equal(own->since, chosen->since) &&
+                          !severity_is_worse(own->severity, chosen->severity);
+    return may_fold ? &entries->items[index] : NULL;
+}
+
 /* Entries are in order of importance, so none is folded under a lighter one. */
 static void fold_entries(Arena *arena, EntryList *entries) {
-    HandleMap firsts = {0};
+    HandleMap firsts = {0}, by_arrival = {0};
+    for (uint32_t i = 0; i < entries->count; i++)
+        handle_map_set(arena, &by_arrival, entries->items[i].arrival, i);
     for (uint32_t i = 0; i < entries->count; i++) {
-        Entry *leader = find_leader(arena, &firsts, entries, i);
+        Entry *leader = find_chosen_leader(&by_arrival, entries, &entries->items[i]);
+        if (leader == &entries->items[i])
+            continue;
+        if (!leader)
+            leader = find_leader(arena, &firsts, entries, i);
         if (leader)
             fold_under(&entries->items[i], leader);
         else if (entries->items[i].draft.names_function)

@@ -71,7 +71,10 @@ const Place *statement_place(const Listing *listing, StatementId statement) {
 }
 
 /* A project that was compiled by absolute paths looks foreign, but less so than its toolchain. */
-static unsigned ownership_of(Text source) {
+static unsigned ownership_of(Text source, Text function_source) {
+    /* Julia names the files of Base as it does a project's. */
+    if (text_ends_with(source, ".jl") && !text_equal(source, function_source))
+        return 1;
     if (!source_is_foreign(source))
         return 3;
     return text_starts_with(source, "library/") || source_is_of_toolchain(source) ? 1 : 2;
@@ -83,13 +86,25 @@ uint32_t statement_own_place(const Listing *listing, StatementId statement) {
     for (uint32_t at = listing->statements[statement].place; at != NO_PLACE;
          at = listing->places[at].inlined_at) {
         const Place *place = &listing->places[at];
-        const unsigned ownership = ownership_of(listing->scopes[place->scope].file);
+        const unsigned ownership =
+            ownership_of(listing->scopes[place->scope].file, listing->scopes[0].file);
         if (place->line == 0 || ownership <= best)
             continue;
         chosen = at;
         best = ownership;
     }
     return chosen;
+}
+
+static Listing without_final_comment(Arena *arena, const Listing *listing, uint32_t index) {
+    Listing bare = *listing;
+    Line *lines = ARENA_ARRAY(arena, Line, listing->line_count);
+    memcpy(lines, listing->lines, listing->line_count * sizeof *lines);
+    Line *line = &lines[index];
+    while (line->token_count && listing->tokens[line->first_token + line->token_count - 1].aside)
+        line->token_count--;
+    bare.lines = lines;
+    return bare;
 }
 
 const char *statement_quote(Judge *judge, const Listing *listing, StatementId statement) {
@@ -99,7 +114,9 @@ const char *statement_quote(Judge *judge, const Listing *listing, StatementId st
     CleanupOptions options = cleanup_defaults;
     options.dbinfo = options.indent_calls = false;
     options.align_operands = options.align_preds = 0;
-    printer_start(&arena, listing, &options, SPELLING_CLEANED, &printer);
+    const Listing bare =
+        without_final_comment(&arena, listing, listing->statements[statement].line);
+    printer_start(&arena, &bare, &options, SPELLING_CLEANED, &printer);
     printer_add_line(&printer, listing->statements[statement].line, &line);
     /* The blanks that align operands are of no use in a sentence. */
     SCOPED(buffer_release) Buffer words = {0};

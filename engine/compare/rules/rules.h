@@ -19,9 +19,12 @@ typedef struct {
     bool is_of_kernel;   /* its function is a GPU's kernel */
     bool is_aside;       /* a note on a figure that the gate lets pass */
     bool names_function; /* as a leader, its id is made of its rule and its origin alone */
+    bool is_withdrawn;   /* it has turned out to be no news */
     bool unignorable;    /* the commit's own settings can neither turn it off nor ignore it */
     Text id_figures[SIDE_COUNT]; /* what its id is made of in place of `before` and `after`; or
                                     empty */
+    struct Root *root;           /* of an instability of types; or NULL */
+    uint32_t leader;             /* 1 + the draft to fold it under, which may be itself; or 0 */
     double magnitude;            /* larger comes first */
 } Draft;
 
@@ -103,7 +106,8 @@ extern const Rule rule_functions[RULE_COUNT];
 CommitCheck check_toolchain, check_expectations, check_stages, check_drift, check_unreadable,
     check_lost_modules, check_lost_cases, check_stale_cases, check_reach, check_unchecked_changes,
     check_new_cases, check_failed_tests, check_unsteady_tests, check_shards, check_loosening;
-CommitCheck check_stale_output, check_gcc_only_changes, check_footprint;
+CommitCheck check_stale_output, check_gcc_only_changes, check_footprint,
+    check_existing_instabilities;
 CaseCheck check_trap, check_result, check_cost;
 FunctionCheck check_barriers, check_vector_loops, check_types, check_boxes, check_dispatch,
     check_branches, check_metric, check_inlining;
@@ -175,12 +179,32 @@ static inline Threshold judge_threshold(const Judge *judge, RuleId rule, Text mo
     return settings_of_module(judge->settings, module)->rules[rule].threshold;
 }
 
-/* edits.c: adds to the cause the edited source lines that a changed function was compiled from;
- * with a profile, only those that ran. */
+/* edits.c: which edited source lines a changed function was compiled from. */
+
+typedef struct {
+    uint32_t count; /* 0 if there is none; the rest is about the first */
+    Text file, code;
+    uint32_t line;
+    bool is_outside; /* it declares something that the function uses */
+} EditedLine;
+
+/* An edit on the preferred line is the only one that is told. */
+bool function_find_edit(Judge *judge, const ItemPair *pair, uint32_t preferred_line,
+                        EditedLine *edit);
+/* Adds it to the cause, unless the draft has an edit already. */
+void draft_quote_edit(Judge *judge, Draft *draft, const EditedLine *edit);
+/* Finds and quotes them; with a profile, only those that ran. */
 bool draft_explain_edit(Judge *judge, Draft *draft, const ItemPair *pair,
                         const FunctionProfile *profile);
 /* The same for all that a test ran of the library; with `blame`, the draft moves to that line. */
 bool draft_explain_library_edit(Judge *judge, Draft *draft, const RunProfile *profile, bool blame);
+
+typedef enum { SOURCE_ARCHIVED, SOURCE_NOT_ARCHIVED, SOURCE_NONE_ARCHIVED } KnownSourceState;
+/* Whether the commit has that source of the function's file, or else any other. */
+bool source_find_state(Judge *judge, const ItemPair *pair, Text name, KnownSourceState *state);
+
+/* root_groups.c: sets the leaders of the drafts that follow from an instability of types. */
+void roots_group(Judge *judge);
 
 /* toolchain.c: softens a draft on a cost, and folds it with its like, if the toolchain is its
  * cause. judged is the case that the draft is about, or NULL. */

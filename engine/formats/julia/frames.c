@@ -1,5 +1,6 @@
 /* frames.c: what stands around Julia's statements: the lines that open and close a function, the
  * gutter that draws its blocks, and the source lines with their own gutter for inlining. */
+#include "engine/base/files.h"
 #include "engine/formats/common/fields.h"
 #include "engine/formats/julia/code.h"
 
@@ -148,7 +149,11 @@ static void open_place(Reader *reader, size_t column, Scope scope) {
     JuliaFunction *function = &reader->function;
     define_at(reader, scope);
     Place place = {.line = scope.line, .inlined_at = innermost_place(reader)};
-    if (place.inlined_at != NO_PLACE)
+    /* Generated code may come from another file than its method. */
+    const bool is_elsewhere =
+        scope.file.length &&
+        !text_equal(path_base_name(scope.file), path_base_name(function->scopes.items[0].file));
+    if (place.inlined_at != NO_PLACE || is_elsewhere)
         place.scope = inlined_scope(reader, scope);
     VECTOR_PUSH(reader->arena, &reader->places,
                 (OpenPlace){.column = column, .place = function->places.count});

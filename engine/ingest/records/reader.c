@@ -5,8 +5,9 @@
 
 enum { RECORDS_VERSION = 1, MOST_FAULTS = 20 };
 
-static const char *const kind_names[RECORD_DAMAGED] = {
-    "header", "lattice", "call", "metric", "finding", "run", "profile", "enter", "step", "leave"};
+static const char *const kind_names[RECORD_DAMAGED] = {"header",  "lattice", "call", "metric",
+                                                       "finding", "remark",  "run",  "profile",
+                                                       "enter",   "step",    "leave"};
 
 RecordFiles records_find(Arena *arena, const FileSet *set, const CommitFile *module) {
     RecordFiles files = {0};

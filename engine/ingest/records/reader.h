@@ -14,6 +14,7 @@ typedef enum {
     RECORD_CALL,
     RECORD_METRIC,
     RECORD_FINDING,
+    RECORD_REMARK,
     RECORD_RUN, /* this and those after it are about runs */
     RECORD_PROFILE,
     RECORD_ENTER,
@@ -78,3 +79,8 @@ bool record_applies(RecordReader *reader, bool *applies);
 bool record_function(RecordReader *reader, const char *key, uint32_t *item);
 bool record_statement(RecordReader *reader, const json_t *number, uint32_t item,
                       StatementId *statement);
+
+static inline FunctionName record_function_name(const RecordSubject *subject, uint32_t item) {
+    return (FunctionName){subject->module->module, subject->module->stage.name,
+                          subject->unit->items[item].symbol};
+}

@@ -9,11 +9,12 @@ typedef struct {
     StatementId statement; /* NO_STATEMENT for the result */
     uint8_t kind;
     Text text; /* its bytes are NULL if the record has none */
+    const Declaration *declared;
 } SuppliedClass;
 
 typedef struct {
     StatementId statement;
-    Text callee;
+    Text callee, remark; /* one of them */
 } SuppliedCall;
 
 typedef struct ItemSupplement {
@@ -30,13 +31,32 @@ static bool read_optional_statement(RecordReader *reader, uint32_t item, Stateme
     return record_statement(reader, number, item, statement);
 }
 
+static bool read_declaration(RecordReader *reader, const Declaration **declared) {
+    Arena *arena = reader->subject->arena;
+    const json_t *given = json_object_get(reader->record, "declared");
+    Text text = {0}, file = {0};
+    uint64_t line = 0;
+    if (!given)
+        return true;
+    if (!record_text(reader, given, "text", REQUIRED, &text) ||
+        !record_text(reader, given, "file", REQUIRED, &file) ||
+        !record_count(reader, given, "line", REQUIRED, &line))
+        return false;
+    Declaration *declaration = ARENA_NEW(arena, Declaration);
+    *declaration =
+        (Declaration){arena_copy_text(arena, text), arena_copy_text(arena, file), (uint32_t)line};
+    *declared = declaration;
+    return true;
+}
+
 static bool read_lattice(RecordReader *reader, uint32_t item, ItemSupplement *supplement) {
     Arena *arena = reader->subject->arena;
     SuppliedClass supplied = {0};
     unsigned kind = 0;
     if (!read_optional_statement(reader, item, &supplied.statement) ||
         !record_choice(reader, "class", REQUIRED, lattice_kind_names, LATTICE_KIND_COUNT, &kind) ||
-        !record_text(reader, reader->record, "text", OPTIONAL, &supplied.text))
+        !record_text(reader, reader->record, "text", OPTIONAL, &supplied.text) ||
+        !read_declaration(reader, &supplied.declared))
         return false;
     supplied.kind = kind;
     if (supplied.text.bytes)
@@ -54,6 +74,18 @@ static bool read_call(RecordReader *reader, uint32_t item, ItemSupplement *suppl
         return false;
     const SuppliedCall call = {statement, reader->subject->unit->items[callee].symbol};
     VECTOR_PUSH(reader->subject->arena, &supplement->calls, call);
+    return true;
+}
+
+static bool read_remark(RecordReader *reader, uint32_t item, ItemSupplement *supplement) {
+    Arena *arena = reader->subject->arena;
+    SuppliedCall call = {0};
+    if (!record_statement(reader, json_object_get(reader->record, "statement"), item,
+                          &call.statement) ||
+        !record_text(reader, reader->record, "text", REQUIRED, &call.remark))
+        return false;
+    call.remark = arena_format(arena, "# %s", text_brief(arena, call.remark).bytes);
+    VECTOR_PUSH(arena, &supplement->calls, call);
     return true;
 }
 
@@ -128,6 +160,7 @@ static bool read_record(RecordReader *reader, void *context) {
     switch (reader->kind) {
     case RECORD_LATTICE: return read_lattice(reader, item, found);
     case RECORD_CALL: return read_call(reader, item, found);
+    case RECORD_REMARK: return read_remark(reader, item, found);
     default: return read_metric(reader, found);
     }
 }
@@ -136,7 +169,8 @@ static int compare_calls(const void *left, const void *right) {
     const SuppliedCall *first = left, *second = right;
     if (first->statement != second->statement)
         return first->statement < second->statement ? -1 : 1;
-    return text_compare(first->callee, second->callee);
+    const int order = text_compare(first->remark, second->remark); /* so a remark comes last */
+    return order ? order : text_compare(first->callee, second->callee);
 }
 
 void supplement_read(RecordReader *reader, Text content, Supplement *supplement) {
@@ -153,6 +187,7 @@ static void apply_classes(Arena *arena, const ItemSupplement *supplement, const 
                                     ? &annotations->returned
                                     : &annotations->statements[supplied->statement];
         facts->kind = supplied->kind;
+        facts->declared = supplied->declared;
         if (supplied->text.bytes)
             facts->text = supplied->text;
         facts->lost_at = NO_STATEMENT;
@@ -170,7 +205,7 @@ static Word aside_word(WordClass word_class, Text text) {
                   .weight = WEIGHT_NONE};
 }
 
-/* Each link is a comment at the end of its statement, unless the code has that link already. */
+/* Each link and remark is a comment at the end of its statement, unless the code has that link. */
 static void link_calls(Arena *arena, const ItemSupplement *supplement, Listing *listing) {
     const SuppliedCall *calls = supplement->calls.items;
     const uint32_t count = supplement->calls.count;
@@ -188,6 +223,11 @@ static void link_calls(Arena *arena, const ItemSupplement *supplement, Listing *
         for (uint32_t j = 0; j < line->token_count; j++)
             tokens[token_count++] = listing->tokens[line->first_token + j];
         for (; next < count && calls[next].statement == line->statement; next++) {
+            if (calls[next].remark.length) {
+                words[word_count] = aside_word(WORD_COMMENT, calls[next].remark);
+                tokens[token_count++] = (Token){word_count++, .spaced = true, .aside = true};
+                continue;
+            }
             if (text_equal(listing_callee(listing, line->statement), calls[next].callee) ||
                 (next && !compare_calls(&calls[next - 1], &calls[next])))
                 continue;
@@ -209,7 +249,8 @@ static void add_callees(Arena *arena, const ItemSupplement *supplement, ItemSumm
     for (uint32_t i = 0; i < summary->callee_count; i++)
         interner_add(arena, &callees, summary->callees[i]);
     for (uint32_t i = 0; i < supplement->calls.count; i++)
-        interner_add(arena, &callees, supplement->calls.items[i].callee);
+        if (supplement->calls.items[i].callee.length)
+            interner_add(arena, &callees, supplement->calls.items[i].callee);
     summary->callees = callees.texts.items;
     summary->callee_count = callees.texts.count;
 }

@@ -3,6 +3,8 @@
 
 #include <inttypes.h>
 
+#include "engine/ingest/records/supplied_profiles.h"
+
 enum { DEEPEST_CYCLE = 16 };
 
 typedef struct {
@@ -22,9 +24,9 @@ typedef enum { NO_RUN_YET, READING, SKIPPING } RunState;
 typedef struct {
     Arena arena;
     RunSummary summary;
-    VECTOR(FunctionProfile) functions;
-    HandleMap profiled; /* items */
-    Interner texts;
+    SuppliedProfiles profiles;
+    uint64_t stepped;
+    bool steps_are_cost; /* the record gave no `stepped`, so the trace's steps are its `steps` */
     TraceBuilder trace;
     VECTOR(SuppliedFrame) frames;
     uint64_t next_step;
@@ -40,21 +42,23 @@ typedef struct {
     Error taker_error;
 } RunReader;
 
-static FunctionName function_name(const RecordSubject *subject, uint32_t item) {
-    return (FunctionName){subject->module->module, subject->module->stage.name,
-                          subject->unit->items[item].symbol};
-}
-
 static void hand_on_run(RunReader *runs) {
     OpenRun *run = &runs->run;
-    const RunProfile profile = {.functions = run->functions.items,
-                                .texts = run->texts.texts.items,
-                                .function_count = run->functions.count,
-                                .text_count = run->texts.texts.count};
+    const RunProfile profile = {.functions = run->profiles.functions.items,
+                                .texts = run->profiles.texts.texts.items,
+                                .function_count = run->profiles.functions.count,
+                                .text_count = run->profiles.texts.texts.count};
     RunCosts *costs = &run->summary.costs;
-    costs->steps = GREATER(costs->steps, run->next_step);
+    if (run->steps_are_cost && run->next_step) {
+        costs->steps = GREATER(costs->steps, run->next_step);
+        costs->absent &= ~(unsigned)ABSENT_STEPS;
+    }
+    const Estimate profiled = run_profile_estimate(&profile);
+    memcpy(costs->estimate.parts, profiled.parts, sizeof profiled.parts);
     Trace trace;
-    trace_finish(&run->trace, costs->steps, &trace);
+    trace_finish(&run->trace,
+                 run->steps_are_cost ? costs->steps : GREATER(run->stepped, run->next_step),
+                 &trace);
     runs->taker_failed = !runs->taker->take(runs->taker->context, &run->summary, &profile, &trace,
                                             &runs->taker_error);
 }
@@ -64,7 +68,7 @@ static void close_run(RunReader *runs) {
     if (runs->state == READING && !runs->taker_failed)
         hand_on_run(runs);
     arena_release(&run->arena);
-    *run = (OpenRun){.trace.arena = &run->arena};
+    *run = (OpenRun){.trace.arena = &run->arena, .profiles.arena = &run->arena};
     runs->state = SKIPPING;
 }
 
@@ -74,6 +78,30 @@ static bool keep_text(RecordReader *reader, Arena *arena, const char *key, Text 
     if (!record_text(reader, reader->record, key, OPTIONAL, text))
         return false;
     *text = arena_copy_text(arena, *text);
+    return true;
+}
+
+static bool read_costs(RecordReader *reader, OpenRun *run) {
+    const json_t *record = reader->record;
+    RunCosts *costs = &run->summary.costs;
+    Text method = {0}, processor = {0};
+    if (!record_count(reader, record, "steps", OPTIONAL, &costs->steps) ||
+        !record_count(reader, record, "stepped", OPTIONAL, &run->stepped) ||
+        !record_count(reader, record, "cycles", OPTIONAL, &costs->estimate.cycles) ||
+        !record_count(reader, record, "unknown_calls", OPTIONAL, &costs->estimate.unknown_calls) ||
+        !record_count(reader, record, "allocations", OPTIONAL, &costs->allocations) ||
+        !record_count(reader, record, "bytes_allocated", OPTIONAL, &costs->bytes_allocated) ||
+        !record_count(reader, record, "timed_cycles", OPTIONAL, &costs->timed_cycles) ||
+        !record_text(reader, record, "method", OPTIONAL, &method) ||
+        !record_text(reader, record, "processor", OPTIONAL, &processor))
+        return false;
+    costs->absent = ABSENT_DETAILS;
+#define NOTE_ABSENCE(name, member, absence)                                                        \
+    costs->absent |= json_is_integer(json_object_get(record, name)) ? 0 : (absence);
+    RUN_COUNTS(NOTE_ABSENCE)
+    costs->method = method.length ? hash_of(method, 0) : 0;
+    costs->processor = hash_of(processor, 0);
+    run->steps_are_cost = !json_object_get(record, "stepped");
     return true;
 }
 
@@ -96,11 +124,7 @@ static bool read_run(RecordReader *reader, RunReader *runs) {
         !keep_text(reader, arena, "message", &run->message) ||
         !keep_text(reader, arena, "mismatch", &run->missed_expectation) ||
         !record_text(reader, record, "state", OPTIONAL, &state) ||
-        !record_text(reader, record, "input", OPTIONAL, &input) ||
-        !record_count(reader, record, "steps", OPTIONAL, &run->costs.steps) ||
-        !record_count(reader, record, "cycles", OPTIONAL, &run->costs.estimate.cycles) ||
-        !record_count(reader, record, "allocations", OPTIONAL, &run->costs.allocations) ||
-        !record_count(reader, record, "bytes_allocated", OPTIONAL, &run->costs.bytes_allocated))
+        !record_text(reader, record, "input", OPTIONAL, &input) || !read_costs(reader, &runs->run))
         return false;
     Interner *cases = &runs->taker->cases;
     if (interner_find(cases, name) != TABLE_NONE)
@@ -110,121 +134,13 @@ static bool read_run(RecordReader *reader, RunReader *runs) {
     run->module = subject->module->module;
     run->stage = subject->module->stage.name;
     run->case_name = cases->texts.items[number];
-    run->entry = function_name(subject, item);
+    run->entry = record_function_name(subject, item);
     run->outcome = outcome;
     run->input = digest_of(input);
     run->state = digest_combine(digest_of(text_of(outcome_names[outcome])),
                                 digest_combine(digest_of(run->returned), digest_of(state)));
     run->result = digest_combine(run->state, digest_of(run->output));
     runs->state = READING;
-    return true;
-}
-
-/* ---- Profiles */
-
-/* "Float64 all 40 times", or "Int64 once, Float64 39 times" */
-static bool read_types(RecordReader *reader, OpenRun *run, json_t *types, uint32_t *index) {
-    if (!types)
-        return true;
-    if (!json_is_object(types))
-        return record_fail(reader, "expected an object as 'types'");
-    SCOPED(buffer_release) Buffer text = {0};
-    for (void *at = json_object_iter(types); at; at = json_object_iter_next(types, at)) {
-        uint64_t count = 0;
-        if (!record_count(reader, types, json_object_iter_key(at), REQUIRED, &count))
-            return false;
-        buffer_format(&text, "%s%s ", text.length ? ", " : "", json_object_iter_key(at));
-        if (count == 1)
-            buffer_add_string(&text, "once");
-        else
-            buffer_format(&text, "%s%" PRIu64 " times", json_object_size(types) == 1 ? "all " : "",
-                          count);
-    }
-    if (text.length)
-        *index = interner_add_copy(&run->arena, &run->texts, buffer_text(&text));
-    return true;
-}
-
-static bool read_observation(RecordReader *reader, OpenRun *run, uint32_t item, const json_t *entry,
-                             FunctionProfile *profile) {
-    StatementId statement;
-    uint64_t count = 0;
-    Text first = {0}, last = {0};
-    if (!record_statement(reader, json_object_get(entry, "statement"), item, &statement) ||
-        !record_count(reader, entry, "count", REQUIRED, &count) ||
-        !record_text(reader, entry, "first", OPTIONAL, &first) ||
-        !record_text(reader, entry, "last", OPTIONAL, &last))
-        return false;
-    const BlockId block = reader->subject->listings[item]->statements[statement].block;
-    if (block != NO_BLOCK && count > profile->block_counts[block])
-        profile->block_counts[block] = count;
-    profile->steps += count;
-    Observation *seen = &profile->observations[statement];
-    if (first.bytes) {
-        seen->kind = VALUE_TEXT;
-        seen->first = seen->least = interner_add_copy(&run->arena, &run->texts, first);
-        seen->last = seen->greatest =
-            last.bytes ? interner_add_copy(&run->arena, &run->texts, last) : seen->first;
-        seen->constant = count == 1 || json_is_true(json_object_get(entry, "constant"));
-    }
-    return read_types(reader, run, json_object_get(entry, "types"), &seen->types);
-}
-
-static bool read_edge(RecordReader *reader, uint32_t item, const json_t *entry,
-                      FunctionProfile *profile) {
-    const Listing *listing = reader->subject->listings[item];
-    const json_t *count = json_array_get(entry, 2);
-    StatementId from, to;
-    if (!json_is_integer(count) || json_integer_value(count) < 0)
-        return record_fail(reader, "expected [from, to, count] as an edge");
-    if (!record_statement(reader, json_array_get(entry, 0), item, &from) ||
-        !record_statement(reader, json_array_get(entry, 1), item, &to))
-        return false;
-    const BlockId source = listing->statements[from].block, target = listing->statements[to].block;
-    if (source == NO_BLOCK || (source == target && to > from))
-        return true;
-    /* A throw may go where no edge does. */
-    const ListingBlock *block = &listing->blocks[source];
-    for (uint32_t edge = block->first_edge; edge < block->first_edge + block->edge_count; edge++) {
-        if (listing->edges[edge] == target) {
-            profile->edge_counts[edge] += (uint64_t)json_integer_value(count);
-            break;
-        }
-    }
-    return true;
-}
-
-static bool read_profile(RecordReader *reader, OpenRun *run) {
-    Arena *arena = &run->arena;
-    const json_t *statements, *edges;
-    uint32_t item;
-    if (!record_function(reader, "function", &item) ||
-        !record_array(reader, "statements", &statements) || !record_array(reader, "edges", &edges))
-        return false;
-    if (handle_map_get(&run->profiled, item) != TABLE_NONE)
-        return record_fail(reader, "the run has a profile of this function already");
-    const Listing *listing = reader->subject->listings[item];
-    FunctionProfile profile = {.function = function_name(reader->subject, item),
-                               .calls = 1,
-                               .block_counts = ARENA_ARRAY(arena, uint64_t, listing->block_count),
-                               .edge_counts = ARENA_ARRAY(arena, uint64_t, listing->edge_count),
-                               .observations =
-                                   ARENA_ARRAY(arena, Observation, listing->statement_count),
-                               .block_count = listing->block_count,
-                               .edge_count = listing->edge_count,
-                               .statement_count = listing->statement_count};
-    handle_map_set(arena, &run->profiled, item, 0);
-    for (StatementId i = 0; i < listing->statement_count; i++)
-        profile.observations[i].types = UINT32_MAX;
-    for (size_t i = 0; i < json_array_size(statements); i++)
-        if (!read_observation(reader, run, item, json_array_get(statements, i), &profile))
-            return false;
-    for (size_t i = 0; i < json_array_size(edges); i++)
-        if (!read_edge(reader, item, json_array_get(edges, i), &profile))
-            return false;
-    if (!record_count(reader, reader->record, "calls", OPTIONAL, &profile.calls))
-        return false;
-    VECTOR_PUSH(arena, &run->functions, profile);
     return true;
 }
 
@@ -278,7 +194,8 @@ static bool read_enter(RecordReader *reader, RunReader *runs) {
         if (!read_value(reader, run, json_array_get(given, i), &arguments[i]))
             return false;
     const SuppliedFrame *caller = innermost_frame(run);
-    trace_enter(&run->trace, trace_function(&run->trace, function_name(reader->subject, item)),
+    trace_enter(&run->trace,
+                trace_function(&run->trace, record_function_name(reader->subject, item)),
                 caller ? caller->statement : NO_STATEMENT, arguments, count);
     const SuppliedFrame frame = {.item = item, .statement = NO_STATEMENT, .event = TRACE_NONE};
     VECTOR_PUSH(&run->arena, &run->frames, frame);
@@ -375,7 +292,7 @@ static bool read_leave(RecordReader *reader, OpenRun *run, const SuppliedFrame *
 static bool read_part(RecordReader *reader, RunReader *runs) {
     SuppliedFrame *frame = innermost_frame(&runs->run);
     if (reader->kind == RECORD_PROFILE)
-        return read_profile(reader, &runs->run);
+        return supplied_profile_read(reader, &runs->run.profiles);
     if (reader->kind == RECORD_ENTER)
         return read_enter(reader, runs);
     if (!frame)
@@ -414,6 +331,7 @@ static void run_reader_release(RunReader *runs) { arena_release(&runs->run.arena
 bool supplied_runs_read(RecordReader *reader, Text content, RunTaker *taker) {
     SCOPED(run_reader_release) RunReader runs = {.taker = taker};
     runs.run.trace.arena = &runs.run.arena;
+    runs.run.profiles.arena = &runs.run.arena;
     records_read(reader, content, true, read_record, &runs);
     close_run(&runs);
     if (runs.taker_failed)

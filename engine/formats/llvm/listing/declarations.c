@@ -88,7 +88,8 @@ static void read_word(Reader *reader, LlvmLexer *lexer, LlvmToken word) {
 
 static void read_string(Reader *reader, LlvmLexer *lexer, LlvmToken key) {
     LlvmLexer after = *lexer;
-    if (llvm_lex(&after).kind == '=' && llvm_lex(&after).kind == LEXEME_STRING)
+    const bool has_value = llvm_lex(&after).kind == '=';
+    if (has_value && llvm_lex(&after).kind == LEXEME_STRING)
         *lexer = after;
     if (!word_in(llvm_lexeme_content(lexer->text, key), IDLE_STRINGS))
         add(reader, &reader->code, (Text){lexer->text + key.start, lexer->at - key.start});
