@@ -12,7 +12,7 @@
 /* In the order of --help. Each is defined in cmd/commands/NAME.c. */
 // clang-format off
 #define COMMANDS(X)                                                                                \
-    X(test) X(bisect) X(run) X(ingest) X(report) X(check) X(accept) X(capture) X(record) X(diff) X(clean)            \
+    X(test) X(bisect) X(run) X(ingest) X(report) X(check) X(accept) X(capture) X(record) X(diff) X(passes) X(clean)  \
     X(demangle) X(analyze) X(exec) X(trace) X(instrument) X(specialize) X(query) X(log) X(export)  \
     X(merge) X(prune) X(verify)
 // clang-format on

@@ -9,9 +9,12 @@ corpus=$PWD
 compile_c() {
     local flags=(-g -S -emit-llvm -fno-discard-value-names --target=x86_64-linux-gnu
         "-ffile-prefix-map=$PWD=.")
+    [[ $PWD != */9-new-processor ]] || flags+=(-march=x86-64-v2)
     clang-22 "${flags[@]}" -O0 "$1.c" -o "$1.O0.ll"
     clang-22 "${flags[@]}" -O2 "$1.c" -o "$1.O2.ll" "-foptimization-record-file=$1.O2.opt.yaml" \
         '-foptimization-record-passes=inline|vectorize'
+    [[ $PWD/$1 != */9-new-processor/mix ]] || clang-22 "${flags[@]}" -g0 -O2 mix.c -o /dev/null \
+        -mllvm -print-changed -mllvm -filter-print-funcs=mix_add 2>&1 | grep -v ' filtered out ' >mix.O2.passes.txt
 }
 
 compile_cuda() {

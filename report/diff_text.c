@@ -294,6 +294,23 @@ static void write_code(Arena *arena, Writer *writer, const CleanupOptions *optio
     buffer_add_byte(writer->out, '\n');
 }
 
+void diff_text_code(const ListingDiff *diff, DiffStyle style, Buffer *out) {
+    SCOPED(arena_release) Arena arena = {0};
+    SCOPED(writer_release) Writer writer = {.diff = *diff, .style = style, .out = out};
+    write_code(&arena, &writer, &cleanup_defaults);
+}
+
+/* Turns each row that differs only in facts into context. */
+static void ignore_facts(ListingDiff *diff) {
+    for (DiffRow *row = diff->rows; row < diff->rows + diff->row_count; row++) {
+        if (row->weight != WEIGHT_FACT)
+            continue;
+        row->weight = WEIGHT_NONE;
+        diff->lines_added -= row->after != NO_LINE;
+        diff->lines_removed -= row->before != NO_LINE;
+    }
+}
+
 static void write_heading(const Writer *writer, const ItemPair *pair) {
     const ItemRef shown = pair_item(pair), old = pair->before;
     Buffer *out = writer->out;
@@ -329,7 +346,7 @@ static bool is_listed(const Comparison *comparison, const ItemPair *pair, DiffSt
 }
 
 static bool shows_code(const ItemPair *pair, DiffStyle style) {
-    if (style.names_only)
+    if (style.names_only || (style.ignores_facts && pair->status == STATUS_FACTS))
         return false;
     return style.everything || pair->status == STATUS_FACTS || pair->status == STATUS_CHANGED;
 }
@@ -343,6 +360,8 @@ bool diff_text_pair(const Comparison *comparison, const ItemPair *pair, DiffStyl
     SCOPED(writer_release) Writer writer = {.style = style, .out = out};
     if (!comparison_diff(comparison, &arena, pair, &writer.diff, error))
         return false;
+    if (style.ignores_facts)
+        ignore_facts(&writer.diff);
     write_heading(&writer, pair);
     if (shows_code(pair, style))
         write_code(&arena, &writer, &comparison->after->settings.cleanup);

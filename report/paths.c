@@ -8,10 +8,19 @@ enum { READABLE_LENGTH = 28, HASH_DIGITS = 10 };
 
 static const char hash_alphabet[] = "0123456789abcdefghjkmnpqrstvwxyz";
 
-const char *const page_fixed_paths[] = {
-    PAGE_INDEX,          PAGE_HISTORY,        PAGE_INSTABILITIES, PAGE_JSON,
-    PAGE_FUNCTIONS_JSON, "assets/irlens.css", "assets/irlens.js", "assets/stepper.css",
-    "assets/stepper.js", "assets/icon.svg",   "assets/names.js",  NULL};
+const char *const page_fixed_paths[] = {PAGE_INDEX,
+                                        PAGE_HISTORY,
+                                        PAGE_INSTABILITIES,
+                                        PAGE_UPGRADE,
+                                        PAGE_JSON,
+                                        PAGE_FUNCTIONS_JSON,
+                                        "assets/irlens.css",
+                                        "assets/irlens.js",
+                                        "assets/stepper.css",
+                                        "assets/stepper.js",
+                                        "assets/icon.svg",
+                                        "assets/names.js",
+                                        NULL};
 
 /* At most `room` bytes of the name's letters and digits, with "_" between its words, and a "-":
  * "Mixer::add(int)" gives "mixer_add_int-". Nothing if it has no letter or digit. */
@@ -121,6 +130,10 @@ void page_of_diff(FunctionName function, Buffer *out) {
 
 void page_of_stages(FunctionName function, Buffer *out) {
     add_member(function.module, function.stage, function.symbol, ".stages.html", out);
+}
+
+void page_of_timeline(FunctionName function, Buffer *out) {
+    add_member(function.module, function.stage, function.symbol, ".passes.html", out);
 }
 
 void page_finding_anchor(const Finding *finding, Buffer *out) {

@@ -8,6 +8,7 @@
 #define PAGE_INDEX "index.html"
 #define PAGE_HISTORY "history.html"
 #define PAGE_INSTABILITIES "instabilities.html"
+#define PAGE_UPGRADE "upgrade.html"
 #define PAGE_JSON "report.json"
 #define PAGE_FUNCTIONS_JSON "functions.json"
 
@@ -27,6 +28,8 @@ void page_of_statement(FunctionName function, StatementId statement, Buffer *out
 void page_of_diff(FunctionName function, Buffer *out);
 /* The function beside itself at its next stage. */
 void page_of_stages(FunctionName function, Buffer *out);
+/* The passes that changed the function. */
+void page_of_timeline(FunctionName function, Buffer *out);
 /* Its place on the page of the function that it names, or else on the index. */
 void page_of_finding(const Finding *finding, Buffer *out);
 void page_finding_anchor(const Finding *finding, Buffer *out); /* what follows the "#" */

@@ -5,7 +5,7 @@
 #include "report/pages/pages.h"
 #include "report/verdict_formats.h"
 
-/* The jobs are first the modules and then the runs. */
+/* The jobs are first the modules, then the runs, and then the timelines. */
 typedef struct {
     const Site *site;
     const Progress *progress;
@@ -22,6 +22,9 @@ static bool write_job(void *context, size_t job, Error *error) {
         return module_pages_write(site, &comparison->modules.items[job], error);
     }
     const size_t run = job - comparison->modules.count;
+    if (run >= comparison->runs.count)
+        return timeline_page_write(site, &site->timelines.items[run - comparison->runs.count],
+                                   error);
     if (!site->run_has_page[run])
         return true;
     return case_page_write(site, &comparison->runs.items[run], error);
@@ -48,7 +51,8 @@ static bool write_modules_and_cases(const Site *site, const ReportOptions *optio
     const Comparison *comparison = site->comparison;
     Writing writing = {.site = site,
                        .progress = options->progress,
-                       .count = (size_t)comparison->modules.count + comparison->runs.count};
+                       .count = (size_t)comparison->modules.count + comparison->runs.count +
+                                site->timelines.count};
     const Jobs jobs = {.context = &writing,
                        .count = writing.count,
                        .threads = options->threads,
@@ -76,6 +80,8 @@ static bool write_site(Site site, const Verdict *verdict, const ReportOptions *o
         return false;
     if (!instabilities_page_write(&site, error))
         return false;
+    if (!upgrade_page_write(&site, error))
+        return false;
     if (!write_json(&site, error))
         return false;
     if (!functions_json_write(&site, error))
@@ -100,7 +106,8 @@ static bool report_open(Report *report, Store *store, const ReportOptions *optio
     report->site = (Site){.templates = &report->templates,
                           .store = store,
                           .output = &report->output,
-                          .only_changed = options->only_changed};
+                          .only_changed = options->only_changed,
+                          .threads = options->threads};
     if (!templates_load(&report->arena, options->templates, &report->templates, error))
         return false;
     if (!output_start(&report->output, &options->overwriting, options->folder, error))

@@ -41,6 +41,25 @@ irlens.ready(() => {
       unified,
     );
   }
+  const hiding = diffs.filter((diff) => diff.classList.contains("hides-facts"));
+  /** @type {HTMLButtonElement[]} */
+  const factSwitches = [];
+  /** @param {boolean} shown */
+  const showFacts = (shown) => {
+    for (const diff of hiding) {
+      irlens.unpack(diff);
+      diff.classList.toggle("hides-facts", !shown);
+      for (const rows of diff.querySelectorAll("details.facts")) rows.toggleAttribute("open", shown);
+    }
+    for (const button of factSwitches) button.textContent = shown ? "Hide facts" : "Show facts";
+    irlens.parameter("facts", shown ? "shown" : "");
+  };
+  for (const diff of hiding) {
+    const button = irlens.button("Show facts", "Lines that differ only in facts", () => showFacts(diff.classList.contains("hides-facts")));
+    factSwitches.push(button);
+    irlens.toolbar(/** @type {Element} */ (diff.previousElementSibling)).append(button);
+  }
+  if (irlens.parameter("facts") === "shown") showFacts(true);
   for (const hunk of document.querySelectorAll(".diff.source:first-of-type > .hunk:first-of-type")) irlens.reveal(hunk);
   setView((irlens.parameter("view") ?? irlens.preference("view")) === "unified");
   irlens.key("n", "Next change", () => move(1));

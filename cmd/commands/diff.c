@@ -62,12 +62,17 @@ static bool read_style(const Arguments *arguments, DiffStyle *style) {
         return false;
     if (!arguments_choice(arguments, "color", choices, &colour))
         return false;
+    static const char *const ignorable[] = {"facts", NULL};
+    int ignored = -1;
+    if (!arguments_choice(arguments, "ignore", ignorable, &ignored))
+        return false;
     columns = GREATER(columns, FEWEST_COLUMNS);
     *style = (DiffStyle){
         .colour = colour == COLOUR_AUTO ? terminal_wants_colour() : colour == COLOUR_ALWAYS,
         .side_by_side = arguments_flag(arguments, "side-by-side"),
         .names_only = arguments_flag(arguments, "stat"),
         .everything = arguments_flag(arguments, "all") || arguments_flag(arguments, "function"),
+        .ignores_facts = ignored == 0,
         .context = (uint32_t)LESSER(context, UINT32_MAX),
         .columns = (uint32_t)LESSER(columns, MOST_COLUMNS),
     };
@@ -396,6 +401,8 @@ const Command diff_command = {
             {"width", 0, "N", "columns for --side-by-side (default: the terminal's)"},
             {"stat", 0, NULL, "names and counts of lines only"},
             {"all", 0, NULL, "also the code of what was added, removed or moved"},
+            {"ignore", 0, "facts",
+             "leave out lines that differ only in inferred facts, such as nsw"},
             {"color", 0, "WHEN", "auto, always or never"},
             OPTION_JSON,
             {"html", 0, NULL, "print one HTML page that needs no other file"},

@@ -37,6 +37,9 @@ static bool judge_function(Judge *judge, const ItemPair *pair) {
     if (!allow_for_toolchain(judge, function.first_draft, NULL))
         return false;
     costs_note_causes(judge, function.first_draft);
+    for (uint32_t i = function.first_draft; i < judge->drafts.count; i++)
+        if (!draft_explain_passes(judge, &judge->drafts.items[i], pair))
+            return false;
     /* All its findings have the same edit behind them, so only the first quotes it. */
     for (uint32_t i = function.first_draft; i < judge->drafts.count; i++)
         if (judge->drafts.items[i].rule != RULE_IMPROVED && !judge->drafts.items[i].root)
@@ -180,8 +183,10 @@ static bool judge_commit(Judge *judge) {
 }
 
 static void judge_release(Judge *judge) {
-    arena_release(&judge->remarks[SIDE_BEFORE].arena);
-    arena_release(&judge->remarks[SIDE_AFTER].arena);
+    for (Side side = 0; side < SIDE_COUNT; side++) {
+        arena_release(&judge->remarks[side].arena);
+        arena_release(&judge->passes[side].arena);
+    }
 }
 
 bool rules_apply(Arena *arena, const Evidence *evidence, FindingList *findings, Error *error) {

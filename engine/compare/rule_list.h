@@ -86,6 +86,7 @@ typedef enum {
       .on_figures = check_metric, .stands = metric_stands)                                         \
     X(RULE_FOOTPRINT_UP, "footprint-up", WARNING, COST, 10, 8192,                                  \
       .on_commit = check_footprint, .stands = footprint_stands)                                    \
+    X(RULE_TOTAL_UP, "total-up", WARNING, COST, 2, 100, .on_commit = check_totals)                 \
     X(RULE_DRIFT, "drift", WARNING, COST, 0, 0, .on_commit = check_drift)                          \
     X(RULE_UNREADABLE, "unreadable", WARNING, COVERAGE, 0, 0, .on_commit = check_unreadable)       \
     X(RULE_STALE_OUTPUT, "stale-output", WARNING, COVERAGE, 0, 0, .on_commit = check_stale_output) \

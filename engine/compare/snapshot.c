@@ -53,3 +53,27 @@ bool snapshot_struct_sizes(const Snapshot *snapshot, Arena *arena, const FileSum
         return true;
     return snapshot->loaders->struct_sizes(snapshot->context, arena, file, sizes, error);
 }
+
+static const SnapshotDump *dump_with_label(const Snapshot *snapshot, Text module, Text label) {
+    SCOPED(arena_release) Arena scratch = {0};
+    const Text path =
+        snapshot->dumps.count ? pass_history_path(&scratch, module, label) : (Text){0};
+    for (uint32_t i = 0; i < snapshot->dumps.count; i++)
+        if (text_equal(snapshot->dumps.items[i].path, path))
+            return &snapshot->dumps.items[i];
+    return NULL;
+}
+
+const SnapshotDump *snapshot_find_dump(const Snapshot *snapshot, const FileSummary *file) {
+    const SnapshotDump *dump =
+        file->derived ? NULL : dump_with_label(snapshot, file->module, file->stage.label);
+    if (dump || file->derived)
+        return dump;
+    dump = dump_with_label(snapshot, file->module, TEXT(""));
+    for (const FileSummary *other = snapshot->files;
+         dump && other < snapshot->files + snapshot->file_count; other++)
+        if (text_equal(other->module, file->module) && other->stage.format == file->stage.format &&
+            !other->derived && stage_compare(&other->stage, &file->stage) > 0)
+            return NULL;
+    return dump;
+}

@@ -10,6 +10,7 @@
 #include "engine/model/remark.h"
 #include "engine/model/struct_sizes.h"
 #include "engine/model/test_runs.h"
+#include "engine/passes/history.h"
 
 typedef struct Store Store;
 
@@ -51,6 +52,12 @@ typedef struct {
     Text message;
 } InputProblem;
 
+/* The history of a module's passes, in the store. */
+typedef struct {
+    Text path;
+    int64_t blob;
+} SnapshotDump;
+
 typedef struct Snapshot {
     Text name;    /* the commit, or the path that was given */
     Text parents; /* the commit's, separated by blanks */
@@ -63,6 +70,7 @@ typedef struct Snapshot {
     TextVector missing_shards; /* as store_missing_shards names them */
     StaleOutputList stale;
     EarlierTestsList earlier_tests; /* of each configuration and shard */
+    VECTOR(SnapshotDump) dumps;
     Settings settings;
     const SnapshotLoaders *loaders;
     void *context;
@@ -89,6 +97,12 @@ bool snapshot_struct_sizes(const Snapshot *snapshot, Arena *arena, const FileSum
 /* Appends those that the file's debug info names, but for the toolchain's. */
 bool snapshot_known_sources(const Snapshot *snapshot, Arena *arena, const FileSummary *file,
                             KnownSourceList *sources, Error *error);
+
+/* The dump of the passes that made the file, or NULL. One without a label is not about a stage of
+ * LLVM IR that a later such stage follows. */
+const SnapshotDump *snapshot_find_dump(const Snapshot *snapshot, const FileSummary *file);
+bool snapshot_passes(const Snapshot *snapshot, Arena *arena, const SnapshotDump *dump,
+                     PassHistory *history, Error *error);
 
 static inline FunctionName item_name(ItemRef item) {
     return (FunctionName){item.file->module, item.file->stage.name, item.item->symbol};

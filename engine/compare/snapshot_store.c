@@ -275,6 +275,11 @@ bool snapshot_from_store(Arena *arena, Store *store, Text commit, Snapshot *snap
     ArchivedFileList archive = {0};
     if (!store_list_archive(store, arena, found.id, &archive, error))
         return false;
+    for (uint32_t i = 0; i < archive.count; i++)
+        if (archive.items[i].role == ROLE_DERIVED &&
+            text_ends_with(archive.items[i].path, ".passes"))
+            VECTOR_PUSH(arena, &snapshot->dumps,
+                        (SnapshotDump){archive.items[i].path, archive.items[i].blob});
     if (!load_manifests(arena, stored, &archive, snapshot, error))
         return false;
     if (!load_provenance(arena, store, &archive, snapshot, error))
@@ -284,4 +289,12 @@ bool snapshot_from_store(Arena *arena, Store *store, Text commit, Snapshot *snap
     if (!store_missing_shards(store, arena, found.id, &snapshot->missing_shards, error))
         return false;
     return settings_from_store(arena, store, found.id, &snapshot->settings, error);
+}
+
+bool snapshot_passes(const Snapshot *snapshot, Arena *arena, const SnapshotDump *dump,
+                     PassHistory *history, Error *error) {
+    const Stored *stored = snapshot->context;
+    Text packed;
+    return store_load_blob(stored->store, arena, dump->blob, &packed, error) &&
+           pass_history_unpack(arena, packed, history, error);
 }

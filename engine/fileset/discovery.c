@@ -101,6 +101,21 @@ static void add_file(Arena *arena, FileSet *set, Text below, bool named_by_user)
                 (Problem){.path = file.path, .module = file.module, .message = advice});
 }
 
+/* The folder x.passes stands for a file x.passes.txt, unless there is one. */
+static void add_dump_folder(Arena *arena, FileSet *set, Text below) {
+    const Text name = arena_format(arena, "%.*s.txt", TEXT_FORMAT(below));
+    const char *folder = file_below_root(arena, set, below, ROLE_PASSES).origin;
+    if (!folder_exists(folder) ||
+        file_exists(file_below_root(arena, set, name, ROLE_PASSES).origin))
+        return;
+    const uint32_t count = set->files.count;
+    add_file(arena, set, name, false);
+    if (set->files.count == count)
+        return;
+    set->files.items[count].origin = folder;
+    set->files.items[count].stray_link = !bounds_allow_link(&set->bounds, folder);
+}
+
 static bool add_folder(Arena *arena, FileSet *set, const char *folder, Error *error) {
     CommitFile manifest = file_below_root(arena, set, TEXT(MANIFEST_NAME), ROLE_MANIFEST);
     if (file_exists(manifest.origin)) {
@@ -116,8 +131,17 @@ static bool add_folder(Arena *arena, FileSet *set, const char *folder, Error *er
     TextVector paths = {0};
     if (!folder_list(arena, folder, &paths, error))
         return false;
-    for (uint32_t i = 0; i < paths.count; i++)
-        add_file(arena, set, paths.items[i], false);
+    Interner dump_folders = {0};
+    for (uint32_t i = 0; i < paths.count; i++) {
+        const size_t at = text_find(paths.items[i], ".passes/");
+        if (at == TEXT_NOT_FOUND)
+            add_file(arena, set, paths.items[i], false);
+        else
+            interner_add(arena, &dump_folders,
+                         text_slice(paths.items[i], 0, at + strlen(".passes")));
+    }
+    for (uint32_t i = 0; i < dump_folders.texts.count; i++)
+        add_dump_folder(arena, set, dump_folders.texts.items[i]);
     return true;
 }
 
@@ -128,6 +152,7 @@ static void add_companions(Arena *arena, FileSet *set, Text stem) {
         if (file_exists(file_below_root(arena, set, below, ROLE_MODULE).origin))
             add_file(arena, set, below, false);
     }
+    add_dump_folder(arena, set, arena_format(arena, "%.*s.passes", TEXT_FORMAT(stem)));
 }
 
 /* A single file brings along the inputs, remarks and the like that lie beside it. */

@@ -57,9 +57,8 @@ static Text stem_of(const CommitFile *file) {
 }
 
 const CompanionKind companion_kinds[COMPANION_KIND_COUNT] = {
-    {"inputs", "json", ROLE_INPUTS},
-    {"opt", "yaml", ROLE_REMARKS},
-    {"ptxas", "txt", ROLE_FIGURES},
+    {"inputs", "json", ROLE_INPUTS},    {"opt", "yaml", ROLE_REMARKS},
+    {"ptxas", "txt", ROLE_FIGURES},     {"passes", "txt", ROLE_PASSES},
     {"records", "jsonl", ROLE_RECORDS},
 };
 

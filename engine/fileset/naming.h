@@ -9,7 +9,7 @@ typedef struct {
     FileRole role;
 } CompanionKind;
 
-enum { COMPANION_KIND_COUNT = 4 };
+enum { COMPANION_KIND_COUNT = 5 };
 extern const CompanionKind companion_kinds[COMPANION_KIND_COUNT];
 
 /* Sets role, module and stage from path. False for a file that irlens does not read, which is then

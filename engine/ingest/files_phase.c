@@ -120,7 +120,7 @@ bool phase_files(Ingest *ingest, Error *error) {
     links_admit_modules(ingest->set);
     ingest->references = ARENA_ARRAY(ingest->arena, SourceReferenceList, set->files.count);
     for (uint32_t i = 0; i < set->files.count; i++) {
-        if (!set->files.items[i].in_share)
+        if (!set->files.items[i].in_share || set->files.items[i].role == ROLE_PASSES)
             continue;
         const FileJob job = {.file = i, .size = size_on_disk(set->files.items[i].origin)};
         phase.bytes_total += job.size;

@@ -89,9 +89,9 @@ static bool phase_judge(Ingest *ingest, Error *error) {
 }
 
 static bool (*const phases[])(Ingest *, Error *) = {
-    phase_identify,   phase_start,   phase_plugins,   phase_files,         phase_sources,
-    phase_provenance, phase_runs,    phase_residuals, phase_supplied_runs, phase_tests,
-    phase_problems,   phase_summary, phase_judge,     phase_successors,
+    phase_identify,   phase_start,    phase_plugins,   phase_files,  phase_sources,
+    phase_provenance, phase_runs,     phase_residuals, phase_passes, phase_supplied_runs,
+    phase_tests,      phase_problems, phase_summary,   phase_judge,  phase_successors,
 };
 
 static void ingest_release(Ingest *ingest) {

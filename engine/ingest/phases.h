@@ -43,6 +43,9 @@ bool phase_provenance(Ingest *ingest, Error *error);
 bool phase_runs(Ingest *ingest, Error *error);
 /* After the runs: specializes for each case that has known arguments or leads to a hint. */
 bool phase_residuals(Ingest *ingest, Error *error);
+/* After the runs: stores the history that each dump of passes tells, with the pass at fault for
+ * each case whose stages disagree. */
+bool phase_passes(Ingest *ingest, Error *error);
 /* Stores the runs that plugin records describe. */
 bool phase_supplied_runs(Ingest *ingest, Error *error);
 /* Stores the runs of native tests, if the request has any. */

@@ -51,7 +51,8 @@ static const char *skip_blanks(LlvmLexer *lexer, const char *at) {
             at++;
         } else if (byte_is_space(*at)) {
             at++;
-        } else if (*at == ';') {
+        } else if (*at == ';' ||
+                   (*at == '*' && !strncmp(at, "*** IR Dump ", 12))) { /* of LLVM 14 */
             at = strchrnul(at, '\n');
         } else if (at[0] == '/' && at[1] == '*') {
             const char *close = strstr(at + 2, "*/");

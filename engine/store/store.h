@@ -111,6 +111,7 @@ typedef struct {
     X(ROLE_INPUTS, "inputs")                                                                       \
     X(ROLE_REMARKS, "remarks")                                                                     \
     X(ROLE_FIGURES, "figures") /* what ptxas printed */                                            \
+    X(ROLE_PASSES, "passes")   /* a dump; what is stored is a history, as ROLE_DERIVED */          \
     X(ROLE_RECORDS, "records")                                                                     \
     X(ROLE_SETTINGS, "settings")                                                                   \
     X(ROLE_MANIFEST, "manifest")                                                                   \

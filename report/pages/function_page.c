@@ -30,8 +30,7 @@ static void describe_stages(Page *page, const SiteEntry *entry) {
     }
 }
 
-/* The name, tabs and figures above the code; tab is the flag to set for the open one. */
-static void describe_heading(Page *page, const SiteEntry *entry, const char *tab) {
+void heading_describe(Page *page, const SiteEntry *entry, const char *tab) {
     View *view = page->view;
     const ItemSummary *item = entry->item.item;
     const ItemPair *pair = entry->pair;
@@ -56,6 +55,7 @@ static void describe_heading(Page *page, const SiteEntry *entry, const char *tab
         buffer_format(&path, "#r%u", item->raw_line);
         view_text(view, "raw_link", page_take_link(page, &path));
     }
+    view_text(view, "timeline_link", page_link(page, entry->timeline));
     describe_stages(page, entry);
     view_flag(view, "staged", entry->first_stage && entry->first_stage->next_stage);
     if (entry->observed[SIDE_AFTER])
@@ -284,7 +284,7 @@ static bool describe_function(Page *page, ModuleWork *work, const SiteEntry *ent
         return false;
     if (!describe_findings(&pane, &subject, &request.callouts, error))
         return false;
-    describe_heading(page, entry, "on_code");
+    heading_describe(page, entry, "on_code");
     listing_describe(page, page->view, &request);
     listing_describe_graph(page, page->view, &subject, "", NULL);
     source_pane_finish(&pane, remarks_of_function(work->remarks[side], subject.item.item->symbol));
@@ -309,7 +309,7 @@ bool diff_page_write(ModuleWork *work, const SiteEntry *entry, Error *error) {
     SCOPED(buffer_release) Buffer path = {0};
     page_of_diff(item_name(entry->item), &path);
     page_start(&page, work->site, buffer_text(&path), entry->item.item->display);
-    describe_heading(&page, entry, "on_diff");
+    heading_describe(&page, entry, "on_diff");
     for (uint32_t i = 0; i < entry->findings.count; i++)
         finding_describe(&page, view_item(page.view, "findings"), entry->findings.items[i]);
     if (!diff_describe(&page, page.view, entry, &work->sources, work->remarks, "", error))
@@ -337,7 +337,7 @@ bool stages_page_write(ModuleWork *work, const SiteEntry *entry, Error *error) {
     SCOPED(buffer_release) Buffer path = {0};
     page_of_stages(item_name(entry->item), &path);
     page_start(&page, work->site, buffer_text(&path), entry->item.item->display);
-    describe_heading(&page, entry, "on_stages");
+    heading_describe(&page, entry, "on_stages");
     SourcePane pane = {.page = &page, .sources = &work->sources};
     if (!describe_stage(&pane, entry, "", error))
         return false;

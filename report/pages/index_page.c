@@ -235,14 +235,8 @@ static void describe_verdict(Page *page) {
     view_text(view, "base_reason", verdict->base_reason);
     view_flag(view, "only_changed", site->only_changed);
     statuses_describe(view, site->comparison->functions);
-    for (uint32_t i = 0; i < site->comparison->toolchain.count; i++) {
-        const ToolchainChange *change = &site->comparison->toolchain.items[i];
-        View *item = view_item(view, "toolchain");
-        view_string(item, "aspect", change->aspect);
-        view_text(item, "before", change->before);
-        view_text(item, "after", change->after);
-        view_count(item, "modules", change->module_count, "module");
-    }
+    toolchain_describe(view, site->comparison);
+    upgrade_describe_totals(page);
     view_count(view, "module_count", coverage->modules, "module");
     view_count(view, "function_count", coverage->functions, "function");
     if (coverage->cases)

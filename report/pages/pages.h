@@ -33,6 +33,8 @@ bool case_page_write(const Site *site, const RunPair *run, Error *error);
 bool index_page_write(const Site *site, Error *error);
 bool history_page_write(const Site *site, Error *error);
 bool instabilities_page_write(const Site *site, Error *error); /* if there are any */
+bool upgrade_page_write(const Site *site, Error *error);       /* if the toolchain changed */
+bool timeline_page_write(const Site *site, const Timeline *timeline, Error *error);
 bool functions_json_write(const Site *site, Error *error);
 /* For open findings whose functions could be read in neither commit. */
 bool absent_pages_write(const Site *site, Error *error);
@@ -44,10 +46,15 @@ bool standalone_page_add(const Site *site, Buffer *out, Error *error);
 
 /* Pieces that several pages show. */
 
+/* The name, tabs and figures above a function; tab is the flag to set for the open one. */
+void heading_describe(Page *page, const SiteEntry *entry, const char *tab);
 /* Adds a row to the page's list `cases`. */
 void case_describe(Page *page, const RunPair *run);
 /* Adds the project's trends and, if `listed`, a row for each commit. */
 bool history_describe(Page *page, bool listed, Error *error);
+/* Adds the list `toolchain`, and where that changed the list `totals`. */
+void toolchain_describe(View *view, const Comparison *comparison);
+void upgrade_describe_totals(Page *page);
 /* Adds a chip for each status that some function has. */
 void statuses_describe(View *view, const uint32_t counts[STATUS_COUNT]);
 /* The same for errors and warnings. */

@@ -180,7 +180,10 @@ bool diff_describe(Page *page, View *view, const SiteEntry *entry, Sources *sour
     if (!subject_describe(page, entry, SIDE_AFTER, &diff.after.listing, after, error))
         return false;
     SCOPED(buffer_release) Buffer rows = {0};
-    diff_rows_of_code(page, &diff, subjects, prefix, &rows);
+    const uint64_t hidden = diff_rows_of_code(page, &diff, subjects, prefix, &rows);
+    if (hidden)
+        view_count(view, "hidden_facts", hidden, "line");
+    view_string(view, "facts_class", hidden ? "hides-facts" : "");
     view_take_markup(view, "rows", &rows);
     view_number(view, "lines_added", diff.lines_added);
     view_number(view, "lines_removed", diff.lines_removed);

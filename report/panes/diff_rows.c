@@ -18,7 +18,21 @@ typedef struct {
     uint32_t count;
     void (*add_row)(void *context, const DiffRow *row, Buffer *out);
     void *context;
+    bool hides_facts; /* a row that differs only in facts goes with the unchanged ones */
+    bool is_brief;    /* what would be collapsed is left out */
 } RowList;
+
+static bool row_stands_out(const RowList *list, uint32_t index) {
+    const DiffRow *row = &list->rows[index];
+    return diff_row_stands_out(row) && !(list->hides_facts && row->weight == WEIGHT_FACT);
+}
+
+static uint64_t count_rows(const RowList *list, uint32_t start, uint32_t end, Weight weight) {
+    uint64_t count = 0;
+    for (uint32_t i = start; i < end; i++)
+        count += list->rows[i].weight == weight;
+    return count;
+}
 
 static void add_rows(const RowList *list, uint32_t start, uint32_t end, DeferredRows *deferred) {
     for (uint32_t i = start; i < end; i++) {
@@ -30,7 +44,13 @@ static void add_rows(const RowList *list, uint32_t start, uint32_t end, Deferred
 /* A hunk, or unchanged rows that are collapsed. */
 static void add_group(const RowList *list, uint32_t start, uint32_t end, DeferredRows *deferred) {
     Buffer *out = deferred->out;
-    const bool hunk = diff_row_stands_out(&list->rows[start]);
+    const bool hunk = row_stands_out(list, start);
+    const uint64_t facts = count_rows(list, start, end, WEIGHT_FACT);
+    if (!hunk && list->is_brief) {
+        MARKUP_FORMAT(out, "<div class=\"omitted\">%n unchanged lines</div>",
+                      (uint64_t)(end - start));
+        return;
+    }
     const bool large = end - start > DEFERRED_ELEMENT_ROWS;
     if (large)
         deferred_rows_end_batch(deferred);
@@ -38,6 +58,11 @@ static void add_group(const RowList *list, uint32_t start, uint32_t end, Deferre
         deferred_rows_may_split(deferred);
     if (hunk)
         MARKUP(out, "<div class=\"hunk\">");
+    else if (facts)
+        MARKUP_FORMAT(
+            out,
+            "<details class=\"facts\"><summary>%n lines, of which %n differ in facts</summary>",
+            (uint64_t)(end - start), facts);
     else
         MARKUP_FORMAT(out, "<details><summary>%n unchanged lines</summary>",
                       (uint64_t)(end - start));
@@ -52,10 +77,10 @@ static void add_group(const RowList *list, uint32_t start, uint32_t end, Deferre
 }
 
 static void add_all_rows(const RowList *list, Buffer *out) {
-    DeferredRows deferred = {.out = out, .row_count = list->count};
+    DeferredRows deferred = {.out = out, .row_count = list->is_brief ? 0 : list->count};
     for (uint32_t start = 0, end = 0; start < list->count; start = end) {
-        const bool stands_out = diff_row_stands_out(&list->rows[start]);
-        while (end < list->count && diff_row_stands_out(&list->rows[end]) == stands_out)
+        const bool stands_out = row_stands_out(list, start);
+        while (end < list->count && row_stands_out(list, end) == stands_out)
             end++;
         /* Context stays in sight around a hunk, and so does the very first row. */
         const uint32_t lead = start ? CONTEXT_ROWS : 1;
@@ -76,7 +101,7 @@ static void add_all_rows(const RowList *list, Buffer *out) {
 typedef struct {
     const Subject *subjects;
     CodeWriter writers[SIDE_COUNT];
-    const char *prefix;
+    const char *prefix; /* of ids; NULL for none */
     BlockId next_block; /* the first that has no anchor yet */
 } CodeRows;
 
@@ -139,13 +164,14 @@ static void add_block_anchors(CodeRows *rows, BlockId last, Buffer *out) {
 static void add_code_row(void *context, const DiffRow *row, Buffer *out) {
     CodeRows *rows = context;
     const Subject *before = &rows->subjects[SIDE_BEFORE], *after = &rows->subjects[SIDE_AFTER];
-    if (row->after != NO_LINE && after->listing.lines[row->after].block != NO_BLOCK)
+    if (rows->prefix && row->after != NO_LINE && after->listing.lines[row->after].block != NO_BLOCK)
         add_block_anchors(rows, after->listing.lines[row->after].block, out);
     const StatementId was = statement_at(before, row->before), is = statement_at(after, row->after);
     const bool tell_fact = was != NO_STATEMENT && is != NO_STATEMENT &&
                            !text_equal(fact_at(before, was), fact_at(after, is));
-    MARKUP_FORMAT(out, "<p class=\"%s%s\"", row_classes[row->kind], row->moved ? " shifted" : "");
-    if (is != NO_STATEMENT)
+    MARKUP_FORMAT(out, "<p class=\"%s%s%s\"", row_classes[row->kind], row->moved ? " shifted" : "",
+                  row->weight == WEIGHT_FACT ? " facts" : "");
+    if (is != NO_STATEMENT && rows->prefix)
         MARKUP_FORMAT(out, " id=\"%ss%u\"", rows->prefix, is);
     MARKUP(out, ">");
     /* Metadata only distracts, except on a line where it may be what changed. */
@@ -206,24 +232,47 @@ static void restore_names(Arena *arena, Printer *before, Printer *after) {
     after->spellings = new_names;
 }
 
-void diff_rows_of_code(Page *page, const ListingDiff *diff, const Subject subjects[SIDE_COUNT],
-                       const char *prefix, Buffer *out) {
-    SCOPED(code_rows_release) CodeRows rows = {.subjects = subjects, .prefix = prefix};
-    CodeWriter *before = &rows.writers[SIDE_BEFORE], *after = &rows.writers[SIDE_AFTER];
-    code_start(before, page, &subjects[SIDE_BEFORE], CODE_DIFFED);
-    code_start(after, page, &subjects[SIDE_AFTER], CODE_DIFFED);
+static RowList start_code_rows(Page *page, const ListingDiff *diff, CodeRows *rows) {
+    CodeWriter *before = &rows->writers[SIDE_BEFORE], *after = &rows->writers[SIDE_AFTER];
+    code_start(before, page, &rows->subjects[SIDE_BEFORE], CODE_DIFFED);
+    code_start(after, page, &rows->subjects[SIDE_AFTER], CODE_DIFFED);
     restore_names(&page->arena, &before->printer, &after->printer);
     before->marked = diff->before.marked;
     after->marked = diff->after.marked;
     DiffRow *shown = ARENA_ARRAY(&page->arena, DiffRow, diff->row_count);
-    RowList list = {.rows = shown, .add_row = add_code_row, .context = &rows};
+    RowList list = {.rows = shown, .add_row = add_code_row, .context = rows};
     for (uint32_t i = 0; i < diff->row_count; i++)
-        if (is_shown(&rows, &diff->rows[i]))
+        if (is_shown(rows, &diff->rows[i]))
             shown[list.count++] = diff->rows[i];
+    return list;
+}
+
+uint64_t diff_rows_of_code(Page *page, const ListingDiff *diff, const Subject subjects[SIDE_COUNT],
+                           const char *prefix, Buffer *out) {
+    SCOPED(code_rows_release) CodeRows rows = {.subjects = subjects, .prefix = prefix};
+    RowList list = start_code_rows(page, diff, &rows);
+    list.hides_facts = count_rows(&list, 0, list.count, WEIGHT_CODE) > 0;
     add_all_rows(&list, out);
     /* The graph links to every block, also to the last ones if they have no row. */
     if (diff->after.listing.block_count)
         add_block_anchors(&rows, diff->after.listing.block_count - 1, out);
+    return list.hides_facts ? count_rows(&list, 0, list.count, WEIGHT_FACT) : 0;
+}
+
+void diff_rows_in_brief(Page *page, const ListingDiff *diff, const Subject subjects[SIDE_COUNT],
+                        Buffer *out) {
+    enum { MOST_CHANGED_ROWS = 120 };
+    SCOPED(code_rows_release) CodeRows rows = {.subjects = subjects};
+    RowList list = start_code_rows(page, diff, &rows);
+    const uint32_t count = list.count;
+    list.is_brief = true;
+    list.count = 0;
+    for (uint32_t changed = 0; list.count < count && changed < MOST_CHANGED_ROWS; list.count++)
+        changed += row_stands_out(&list, list.count);
+    add_all_rows(&list, out);
+    if (list.count < count)
+        MARKUP_FORMAT(out, "<div class=\"omitted\">%n more lines are left out</div>",
+                      (uint64_t)(count - list.count));
 }
 
 static void add_source_row(void *context, const DiffRow *row, Buffer *out) {

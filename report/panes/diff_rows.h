@@ -3,9 +3,13 @@
 
 #include "report/panes/source_pane.h"
 
-/* subjects is by Side, and holds the diff's own listings. */
-void diff_rows_of_code(Page *page, const ListingDiff *diff, const Subject subjects[SIDE_COUNT],
-                       const char *prefix, Buffer *out);
+/* subjects is by Side, and holds the diff's own listings. Where code differs too, the rows
+ * that differ only in facts are hidden at first; returns how many. */
+uint64_t diff_rows_of_code(Page *page, const ListingDiff *diff, const Subject subjects[SIDE_COUNT],
+                           const char *prefix, Buffer *out);
+/* Only the first hunks, with no ids, for a page of many diffs. */
+void diff_rows_in_brief(Page *page, const ListingDiff *diff, const Subject subjects[SIDE_COUNT],
+                        Buffer *out);
 
 typedef struct {
     const SourceText *text;

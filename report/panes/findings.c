@@ -48,32 +48,13 @@ static void describe_links(Page *page, View *view, const Finding *finding) {
         view_format(view, "base_step_link", "%.*s" TRACE_FRAGMENT_BASE, TEXT_FORMAT(before));
 }
 
-/* A cause quotes source between backticks. */
-static void describe_cause(View *view, Text cause) {
-    SCOPED(buffer_release) Buffer markup = {0};
-    for (;;) {
-        const size_t open = text_find(cause, " `");
-        if (open == TEXT_NOT_FOUND)
-            break;
-        const Text rest = text_from(cause, open + 2);
-        const size_t close = text_find(rest, "`");
-        if (close == TEXT_NOT_FOUND)
-            break;
-        MARKUP_FORMAT(&markup, "%t <code>%t</code>", text_slice(cause, 0, open),
-                      text_slice(rest, 0, close));
-        cause = text_from(rest, close + 1);
-    }
-    markup_text(&markup, cause);
-    view_take_markup(view, "cause", &markup);
-}
-
 void finding_describe(Page *page, View *view, const Finding *finding) {
     view_string(view, "severity", severity_names[finding->severity]);
     view_text(view, "rule", finding->rule);
     view_text(view, "id", finding->id);
     view_flag(view, "follows", finding->folded_under.length);
     view_text(view, "message", finding->message);
-    describe_cause(view, finding->cause);
+    view_quoting(view, "cause", finding->cause);
     view_text(view, "before", finding->before);
     view_text(view, "after", finding->after);
     view_text(view, "case", finding->case_name);

@@ -207,3 +207,27 @@ Change change_of_estimate(uint64_t before, uint64_t after) {
                     .before = (int64_t)before,
                     .after = (int64_t)after};
 }
+
+void view_quoting(View *view, const char *name, Text text) {
+    SCOPED(buffer_release) Buffer markup = {0};
+    for (;;) {
+        const size_t blank = text_find(text, " `");
+        const size_t open = text_starts_with(text, "`") ? 0 : blank + (blank != TEXT_NOT_FOUND);
+        const Text rest = open == TEXT_NOT_FOUND ? TEXT("") : text_from(text, open + 1);
+        const size_t close = text_find(rest, "`");
+        if (close == TEXT_NOT_FOUND)
+            break;
+        MARKUP_FORMAT(&markup, "%t<code>%t</code>", text_slice(text, 0, open),
+                      text_slice(rest, 0, close));
+        text = text_from(rest, close + 1);
+    }
+    markup_text(&markup, text);
+    view_take_markup(view, name, &markup);
+}
+
+Text page_link_to_hunk(Page *page, const SiteEntry *entry, StatementId statement) {
+    const Text link = page_link_to_diff(page, entry);
+    return link.length && statement != NO_STATEMENT
+               ? arena_format(&page->arena, "%s#s%u", link.bytes, statement)
+               : link;
+}

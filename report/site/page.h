@@ -33,6 +33,7 @@ Text page_link(Page *page, Text path);
 Text page_take_link(Page *page, Buffer *path);
 /* Each is empty if there is no such page. */
 Text page_link_to_diff(Page *page, const SiteEntry *entry);
+Text page_link_to_hunk(Page *page, const SiteEntry *entry, StatementId statement); /* in its diff */
 Text page_link_to_module(Page *page, Text module, Text stage);
 Text page_link_to_file_module(Page *page, const FileSummary *file);
 Text page_link_to_case(Page *page, const RunPair *run);
@@ -42,6 +43,8 @@ Text page_link_to_step(Page *page, FunctionName function, const RunSummary *run,
 
 Text page_short_name(Page *page, Text name);
 Text page_commit_name(Page *page, Text commit); /* with a git hash cut short */
+/* Sets markup in which what the text has between backticks is code. */
+void view_quoting(View *view, const char *name, Text text);
 /* Sets `where` to "mix.c:11", unless line is 0. */
 void where_describe(View *view, Text source_file, uint32_t line);
 /* Sets name, link, module and stage, and status where there is a base. */

@@ -271,6 +271,53 @@ static bool observe_run(Arena *arena, Site *site, Side side, uint32_t index, Err
     return true;
 }
 
+typedef struct {
+    PassHistory history;
+    Definitions definitions;
+    Text *pages; /* by function; empty until it has one */
+} LoadedDump;
+
+static void plan_timeline(Arena *arena, Site *site, SiteEntry *entry, LoadedDump *dump) {
+    const uint32_t index = interner_find(&dump->history.symbols, entry->item.item->symbol);
+    if (index == TABLE_NONE || dump->history.functions.items[index].versions.count < 2)
+        return;
+    if (!dump->pages[index].length) {
+        SCOPED(buffer_release) Buffer path = {0};
+        page_of_timeline(item_name(entry->item), &path);
+        dump->pages[index] = buffer_finish(&path, arena);
+        VECTOR_PUSH(arena, &site->timelines,
+                    (Timeline){entry, &dump->history, &dump->definitions,
+                               &dump->history.functions.items[index]});
+    }
+    entry->timeline = dump->pages[index];
+}
+
+static bool plan_timelines(Arena *arena, Site *site, Error *error) {
+    const Comparison *comparison = site->comparison;
+    const Snapshot *commit = comparison->after;
+    LoadedDump *dumps = ARENA_ARRAY(arena, LoadedDump, commit->dumps.count);
+    for (uint32_t i = 0; commit->dumps.count && i < comparison->modules.count; i++) {
+        const ModulePair *module = &comparison->modules.items[i];
+        const SnapshotDump *found = module->after && site->module_has_page[i]
+                                        ? snapshot_find_dump(commit, module->after)
+                                        : NULL;
+        if (!found)
+            continue;
+        LoadedDump *dump = &dumps[found - commit->dumps.items];
+        if (!dump->pages) {
+            if (!snapshot_passes(commit, arena, found, &dump->history, error))
+                return false;
+            dump->definitions = definitions_gather(arena, &dump->history);
+            dump->pages = ARENA_ARRAY(arena, Text, dump->history.functions.count);
+        }
+        for (SiteEntry *entry = &site->entries[module->first_pair];
+             entry < &site->entries[module->first_pair + module->pair_count]; entry++)
+            if (entry_has_page(entry) && entry->pair->after.item)
+                plan_timeline(arena, site, entry, dump);
+    }
+    return true;
+}
+
 static bool load_commits(Arena *arena, Site *site, Error *error) {
     Store *store = site->store;
     const Verdict *verdict = site->verdict;
@@ -300,7 +347,10 @@ bool site_plan(Arena *arena, Site *site, Error *error) {
         for (Side side = 0; side < SIDE_COUNT; side++)
             if (!observe_run(arena, site, side, i, error))
                 return false;
-    return load_commits(arena, site, error);
+    if (site->comparison->toolchain.count &&
+        !rewrites_find(arena, site->comparison, site->threads, &site->rewrites, error))
+        return false;
+    return plan_timelines(arena, site, error) && load_commits(arena, site, error);
 }
 
 bool site_write(const Site *site, Text path, Text content, Error *error) {

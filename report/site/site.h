@@ -12,8 +12,10 @@
  * The plan is made once, in one arena. After that it is only read, by every thread. */
 #pragma once
 
+#include "engine/compare/rewrites.h"
 #include "engine/compare/verdict.h"
 #include "engine/listing/print.h"
+#include "engine/passes/versions.h"
 #include "engine/store/store.h"
 #include "report/html/template.h"
 #include "report/site/observed.h"
@@ -30,8 +32,17 @@ typedef struct SiteEntry {
     const struct SiteEntry *first_stage, *next_stage; /* itself at each stage that has a page */
     VECTOR(const struct SiteEntry *) callers;
     FindingRefs findings;
+    Text timeline;                  /* the path of the page on its passes; or empty */
     Observed *observed[SIDE_COUNT]; /* by Side; NULL if no case reached it */
 } SiteEntry;
+
+/* One function of a dump of passes, on the page of the first stage that has it. */
+typedef struct {
+    const SiteEntry *entry;
+    const PassHistory *history;
+    const Definitions *definitions;
+    const PassFunction *function;
+} Timeline;
 
 /* What belongs to one stage of one module, besides its entries. */
 typedef struct {
@@ -50,6 +61,7 @@ typedef struct {
     Destination *output;
     Text folder; /* within the output, with its final slash, in the site of a range; else empty */
     bool only_changed;
+    unsigned threads;
 
     StoredCommit commit, base;
     CommitList chain;      /* the commits that led to this one, oldest first */
@@ -62,6 +74,8 @@ typedef struct {
     /* A list of findings for each function that neither commit has. */
     VECTOR(FindingRefs) absent;
     HandleMap absent_by_name;
+    VECTOR(Timeline) timelines;
+    Rewrites rewrites; /* all zero unless the toolchain changed */
 } Site;
 
 bool site_plan(Arena *arena, Site *site, Error *error);

@@ -14,6 +14,9 @@ done
 for target in aarch64 riscv64; do
     clang-22 -O2 --target=$target-linux-gnu -c tests/data/oracle/arithmetic.c -o "$seeds/elf-$target"
 done
+for form in -print-changed -print-after-all; do
+    clang-22 -O2 -c tests/data/passes/scale.c -o /dev/null -mllvm $form 2>&1 | split -C 11000 - "$seeds/passes$form-"
+done
 ar rcs "$seeds/elf-archive" "$seeds/elf-c"
 objdump -dr "$seeds/elf-c" >"$seeds/objdump-text"
 

@@ -144,7 +144,7 @@ static const ObservedCase observed_cases[] = {
     {"-1..7", {SEEN(VALUE_INTEGER, 7, 7), SEEN(VALUE_INTEGER, UINT64_MAX, UINT64_MAX)}},
     {"-2 .. 0.5", {SEEN(VALUE_FLOAT, HALF, HALF), SEEN(VALUE_FLOAT, MINUS_TWO, MINUS_TWO)}},
     {"null at times", {SEEN(VALUE_POINTER, 64, 96), SEEN(VALUE_POINTER, 0, 0)}},
-    {"1.5 … 2.5", {SEEN(VALUE_TEXT, 0, 0), SEEN(VALUE_TEXT, 1, 1)}},
+    {"first 1.5, last 2.5", {SEEN(VALUE_TEXT, 0, 0), SEEN(VALUE_TEXT, 1, 1)}},
     {"was Float64 all 40 times: 1.5", {{0, 0, 0, 0, VALUE_TEXT, true, 2}, SEEN(VALUE_TEXT, 0, 0)}},
 };
 

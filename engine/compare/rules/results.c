@@ -342,8 +342,16 @@ static bool compare_stages(Judge *judge, const RunSummary *first, const RunSumma
         return true;
     Draft draft = draft_about_case(judge, RULE_STAGES_DISAGREE, second);
     set_deeds(judge, first, second, &contrast, &draft);
-    draft_explain(judge, &draft,
-                  "Undefined behaviour is the usual cause; a fault in the compiler is a rare one.");
+    Text blame;
+    if (!case_find_pass_blame(judge, second, &blame) ||
+        (!blame.length && !case_find_pass_blame(judge, first, &blame)))
+        return false;
+    if (blame.length)
+        draft_explain(judge, &draft, "%.*s", TEXT_FORMAT(blame));
+    if (!text_contains(blame, "undefined behaviour"))
+        draft_explain(
+            judge, &draft,
+            "Undefined behaviour is the usual cause; a fault in the compiler is a rare one.");
     allow_for_fitting(judge, first, second, &draft);
     const char *name = BRIEF(judge, second->case_name);
     if (!contrast.in_summary)

@@ -53,7 +53,12 @@ typedef struct {
         Arena arena;
         const FileSummary *file;
         RemarkList list;
-    } remarks[2];              /* by Side: those that were last asked for */
+    } remarks[2]; /* by Side: those that were last asked for */
+    struct {
+        Arena arena;
+        const SnapshotDump *dump;
+        PassHistory history;
+    } passes[2];               /* likewise */
     struct SourceEdits *edits; /* what edits.c has found out so far, or NULL */
 } Judge;
 
@@ -106,7 +111,7 @@ extern const Rule rule_functions[RULE_COUNT];
 CommitCheck check_toolchain, check_expectations, check_stages, check_drift, check_unreadable,
     check_lost_modules, check_lost_cases, check_stale_cases, check_reach, check_unchecked_changes,
     check_new_cases, check_failed_tests, check_unsteady_tests, check_shards, check_loosening;
-CommitCheck check_stale_output, check_gcc_only_changes, check_footprint,
+CommitCheck check_totals, check_stale_output, check_gcc_only_changes, check_footprint,
     check_existing_instabilities;
 CaseCheck check_trap, check_result, check_cost;
 FunctionCheck check_barriers, check_vector_loops, check_types, check_boxes, check_dispatch,
@@ -202,6 +207,11 @@ bool draft_explain_library_edit(Judge *judge, Draft *draft, const RunProfile *pr
 typedef enum { SOURCE_ARCHIVED, SOURCE_NOT_ARCHIVED, SOURCE_NONE_ARCHIVED } KnownSourceState;
 /* Whether the commit has that source of the function's file, or else any other. */
 bool source_find_state(Judge *judge, const ItemPair *pair, Text name, KnownSourceState *state);
+
+/* passes.c: for size-up and vectorization-lost, adds the pass whose work differs most. */
+bool draft_explain_passes(Judge *judge, Draft *draft, const ItemPair *pair);
+/* What bisecting the passes found for the case; empty if nothing. */
+bool case_find_pass_blame(Judge *judge, const RunSummary *run, Text *sentences);
 
 /* root_groups.c: sets the leaders of the drafts that follow from an instability of types. */
 void roots_group(Judge *judge);

@@ -10,6 +10,7 @@ typedef struct {
     const char *out;
     const char *source_root; /* NULL to work it out */
     const char *clang;       /* compiles gcc's entries to IR; NULL to look for one */
+    TextVector passes;       /* shell patterns of the functions whose passes are to be dumped */
     TextVector levels;       /* "O0": further stages, beside that of the project's own flags */
     TextVector targets;      /* only these, with what they link; none for all */
     TextVector cargo_options;

@@ -149,6 +149,9 @@ static bool build(Cargo *cargo, const CargoPass *pass, Error *error) {
 }
 
 bool capture_cargo(Staging *staging, Error *error) {
+    if (staging->options->passes.count)
+        return error_set(error, "--passes is for C and C++; for Rust, save what rustc prints with "
+                                "-Cllvm-args=-print-changed");
     if (staging->options->levels.count)
         return error_set(error, "a cargo project has one stage, that of its release profile");
     Cargo cargo = {.staging = staging, .arena = staging->arena};

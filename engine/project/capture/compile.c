@@ -1,6 +1,8 @@
 /* compile.c: compiles one unit of C or C++ again: to IR and remarks with clang, and in a project
  * of gcc's also to gcc's own assembly. */
 #include "engine/base/files.h"
+#include "engine/listing/names.h"
+#include "engine/passes/lines.h"
 #include "engine/project/capture/compilation.h"
 #include "engine/project/capture/dependencies.h"
 
@@ -134,6 +136,53 @@ static bool run_clang(UnitJob *job, TextVector *flags, Text level) {
     }
 }
 
+/* The symbols of the module's functions that the user asked for, with a comma after each. */
+static void add_wanted_symbols(const UnitJob *job, Text module, Buffer *out) {
+    const TextVector *patterns = &job->staging->options->passes;
+    for (Text line; patterns->count && text_split(&module, '\n', &line);) {
+        if (!text_starts_with(line, "define "))
+            continue;
+        SCOPED(arena_release) Arena arena = {0};
+        const Text symbol = name_without_sigil(line_defined_name(line));
+        bool is_wanted = false;
+        for (uint32_t i = 0; i < patterns->count; i++)
+            is_wanted |= word_matches(symbol, patterns->items[i].bytes) ||
+                         word_matches(name_qualified(&arena, symbol), patterns->items[i].bytes);
+        if (is_wanted)
+            buffer_format(out, "%.*s,", TEXT_FORMAT(symbol));
+    }
+}
+
+/* Compiles the unit once more, since only the module tells which symbols the patterns mean. */
+static bool dump_passes(UnitJob *job, const TextVector *flags, Text module, Error *error) {
+    enum { FIRST_WITH_WHOLE_LOOP_DUMPS = 20 };
+    Arena *arena = &job->arena;
+    SCOPED(buffer_release) Buffer symbols = {0};
+    add_wanted_symbols(job, module, &symbols);
+    if (!symbols.length)
+        return true;
+    symbols.length--;
+    TextVector words = {0};
+    WORDS_ADD(arena, &words, "sh", "-c", "exec \"$@\" 2>\"$0\"",
+              job_path(job, TEXT(""), "passes.txt").bytes);
+    const TextVector command = clang_in_place_of(arena, job->clang, job->compiler);
+    words_add_all(arena, &words, &command);
+    words_add_all(arena, &words, flags);
+    job_map_roots(job, "", &words);
+    WORDS_ADD(
+        arena, &words, "-w", "-S", "-emit-llvm", "-fno-discard-value-names",
+        job->unit->source.bytes, "-o", "/dev/null", "-mllvm", "-print-changed", "-mllvm",
+        arena_format(arena, "-filter-print-funcs=%.*s", TEXT_FORMAT(buffer_text(&symbols))).bytes);
+    if (clang_release(job->clang) >= FIRST_WITH_WHOLE_LOOP_DUMPS)
+        WORDS_ADD(arena, &words, "-mllvm", "-print-loop-func-scope");
+    ProcessResult result;
+    if (!job_run(job, &words, &result))
+        return error_set(error, "%s: its passes could not be dumped: %.*s", job->unit->module.bytes,
+                         TEXT_FORMAT(job->failure));
+    job_list(job, TEXT(""), "passes.txt", NULL);
+    return true;
+}
+
 bool job_compile_ir(UnitJob *job, TextVector *flags, Text level, Text *cpu, Error *error) {
     if (!run_clang(job, flags, level))
         return true;
@@ -150,6 +199,8 @@ bool job_compile_ir(UnitJob *job, TextVector *flags, Text level, Text *cpu, Erro
     if (job->compiler->kind == COMPILER_GCC)
         details.note = TEXT("The project is built with gcc; this IR is clang's.");
     job_list(job, level, "ll", &details);
+    if (!level.length && !job->build_flags && !dump_passes(job, flags, module, error))
+        return false;
 
     /* Where no pass made a remark, the file is missing or empty. */
     const Text remarks_path = job_path(job, level, "opt.yaml");

@@ -55,6 +55,7 @@ static Digest key_of(const UnitJob *job) {
     pack_words(&all, &unit->arguments);
     pack_words(&all, &unit->environment);
     pack_words(&all, &job->staging->options->levels);
+    pack_words(&all, &job->staging->options->passes);
     return digest_of(buffer_text(&all));
 }
 
