@@ -36,7 +36,7 @@ static bool load_dump(Inquiry *inquiry, uint32_t side) {
 }
 
 /* The module before any pass is the home of a program, like any that `exec` is given. */
-static bool bisect_case(Inquiry *inquiry, Bisection *bisection) {
+static bool bisect_case(Inquiry *inquiry, PassBisection *bisection) {
     const Arguments *arguments = inquiry->arguments;
     const PassHistory *history = &inquiry->histories[0];
     Arena *arena = arguments->arena;
@@ -63,7 +63,7 @@ static bool bisect_case(Inquiry *inquiry, Bisection *bisection) {
     return subject && passes_bisect(arena, &request, bisection, error);
 }
 
-static bool print_bisection(Inquiry *inquiry, const Bisection *bisection) {
+static bool print_bisection(Inquiry *inquiry, const PassBisection *bisection) {
     const PassHistory *history = &inquiry->histories[0];
     if (!bisection->has_changed) {
         buffer_add_string(inquiry->out, "The case gives the same result after the last pass that "
@@ -88,7 +88,7 @@ static bool print_bisection(Inquiry *inquiry, const Bisection *bisection) {
 
 static bool inquire_of_one(Inquiry *inquiry) {
     const bool has_case = arguments_flag(inquiry->arguments, "case");
-    Bisection bisection = {0};
+    PassBisection bisection = {0};
     if (has_case && !bisect_case(inquiry, &bisection))
         return false;
     if (arguments_flag(inquiry->arguments, "json")) {

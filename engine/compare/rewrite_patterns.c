@@ -4,7 +4,7 @@
 
 #include "engine/base/table.h"
 
-Text line_opcode(const Listing *listing, uint32_t index) {
+Text listed_opcode(const Listing *listing, uint32_t index) {
     const Line *line = &listing->lines[index];
     for (uint32_t i = 0; line->kind == LINE_STATEMENT && i < line->token_count; i++) {
         const Word *word = &listing->words[listing->tokens[line->first_token + i].word];
@@ -78,9 +78,9 @@ static void spell_changed(Arena *arena, const ListingDiff *diff, const DiffRow *
     const Interner lost = marked_words(arena, &diff->before, row->before, row->weight);
     const Interner gained = marked_words(arena, &diff->after, row->after, row->weight);
     const Text was =
-        row->before == NO_LINE ? (Text){0} : line_opcode(&diff->before.listing, row->before);
+        row->before == NO_LINE ? (Text){0} : listed_opcode(&diff->before.listing, row->before);
     const Text is =
-        row->after == NO_LINE ? (Text){0} : line_opcode(&diff->after.listing, row->after);
+        row->after == NO_LINE ? (Text){0} : listed_opcode(&diff->after.listing, row->after);
     if (row->weight == WEIGHT_CODE && !text_equal(was, is)) {
         buffer_format(out, "`%.*s` becomes `%.*s`", TEXT_FORMAT(was), TEXT_FORMAT(is));
     } else if (row->weight == WEIGHT_CODE && (lost.texts.count || gained.texts.count)) {
@@ -106,8 +106,8 @@ typedef struct {
 static uint32_t weigh_row(Arena *arena, Balance *balance, const ListingDiff *diff,
                           const DiffRow *row) {
     const bool is_added = row->kind == ROW_ADDED;
-    const Text opcode = is_added ? line_opcode(&diff->after.listing, row->after)
-                                 : line_opcode(&diff->before.listing, row->before);
+    const Text opcode = is_added ? listed_opcode(&diff->after.listing, row->after)
+                                 : listed_opcode(&diff->before.listing, row->before);
     const uint32_t index = interner_add(arena, &balance->opcodes, opcode);
     for (int side = 0; side < 2 && index == balance->counts[side].count; side++)
         VECTOR_PUSH(arena, &balance->counts[side], 0);

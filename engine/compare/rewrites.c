@@ -74,7 +74,7 @@ static bool tally_side(RewriteTally *tally, const Snapshot *snapshot, Side side,
     totals->vector_loops[side] += count_vector_loops(tally->arena, listing, &annotations);
     totals->inlined_calls[side] += count_inlined_calls(tally->arena, listing);
     for (StatementId i = 0; i < listing->statement_count; i++) {
-        const Text opcode = line_opcode(listing, listing->statements[i].line);
+        const Text opcode = listed_opcode(listing, listing->statements[i].line);
         if (opcode.length)
             opcode_named(tally, opcode)->counts[side]++;
     }

@@ -30,7 +30,7 @@ static bool bisect_run(DumpWork *work, const RunSummary *run, Error *error) {
     Error ignored;
     LoadedCases cases;
     LinkedProgram program;
-    Bisection found;
+    PassBisection found;
     if (!cases_load(&arena, work->ingest->set, inputs, &cases, &ignored) ||
         !program_assemble(&arena, linker, &(ProgramRequest){.home = home, .cases = &cases.file},
                           &program, &ignored))

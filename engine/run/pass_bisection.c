@@ -66,7 +66,7 @@ static StepResult judge_step(Bisector *bisector, const Probe *start, uint32_t st
 }
 
 /* Tries the steps strictly between the two, outwards from the middle. Returns whether one ran. */
-static bool narrow(Bisector *bisector, const Probe *start, Bisection *range) {
+static bool narrow(Bisector *bisector, const Probe *start, PassBisection *range) {
     const uint32_t between = range->bad - range->good - 1, middle = range->good + 1 + between / 2;
     for (uint32_t i = 0; i < between; i++) {
         const uint32_t step = i % 2 ? middle - (i + 1) / 2 : middle + i / 2;
@@ -79,7 +79,7 @@ static bool narrow(Bisector *bisector, const Probe *start, Bisection *range) {
     return false;
 }
 
-static void name_suspects(const PassHistory *history, const Bisection *range, Buffer *out) {
+static void name_suspects(const PassHistory *history, const PassBisection *range, Buffer *out) {
     enum { MOST_NAMED = 6 };
     SCOPED(arena_release) Arena arena = {0};
     Interner names = {0};
@@ -92,7 +92,7 @@ static void name_suspects(const PassHistory *history, const Bisection *range, Bu
     buffer_add_string(out, names.texts.count > MOST_NAMED ? " and others." : ".");
 }
 
-static void explain(Arena *arena, Bisector *bisector, const Probe *start, Bisection *range) {
+static void explain(Arena *arena, Bisector *bisector, const Probe *start, PassBisection *range) {
     SCOPED(arena_release) Arena scratch = {0};
     SCOPED(buffer_release) Buffer out = {0};
     Probe probes[SIDE_COUNT];
@@ -127,13 +127,13 @@ static void explain(Arena *arena, Bisector *bisector, const Probe *start, Bisect
     range->sentences = buffer_finish(&out, arena);
 }
 
-bool passes_bisect(Arena *arena, const BisectionRequest *request, Bisection *bisection,
+bool passes_bisect(Arena *arena, const BisectionRequest *request, PassBisection *bisection,
                    Error *error) {
     SCOPED(arena_release) Arena scratch = {0};
     const PassHistory *history = request->history;
     Bisector bisector = {request, definitions_gather(&scratch, history)};
     Probe start;
-    *bisection = (Bisection){.bad = history->steps.count};
+    *bisection = (PassBisection){.bad = history->steps.count};
     error_set(&bisector.obstacle, "it shows no whole module in LLVM IR");
     if (!probe_step(&scratch, &bisector, 0, &start))
         return error_set(error, "the case '%s' cannot run on the dump: %s",

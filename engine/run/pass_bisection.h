@@ -18,8 +18,8 @@ typedef struct {
     uint32_t good, bad;
     Text pass;      /* empty if the dump is too partial to tell */
     Text sentences; /* the pass, the results, where the runs part, and any undefined behaviour */
-} Bisection;
+} PassBisection;
 
 /* Fails if the case runs on no version. The texts live in arena. */
-bool passes_bisect(Arena *arena, const BisectionRequest *request, Bisection *bisection,
+bool passes_bisect(Arena *arena, const BisectionRequest *request, PassBisection *bisection,
                    Error *error);
