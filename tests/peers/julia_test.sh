@@ -61,7 +61,7 @@ finds_instability() {
         "$IRLENS" ingest "corpus/commits/$commit" --db "$scratch/demo.db" --commit "$commit" || return
     done
     "$IRLENS" check --db "$scratch/demo.db" | tee /dev/stderr |
-        grep -Pzo 'type-unstable response.jl:6 (?s:.*)the field `slope::Any` of `Dual`'
+        grep -Pzo 'type-unstable response.jl:6 (?s:.*)the field .slope::Any. of .Dual.'
 }
 
 # refuses MESSAGE ARGUMENT...
