@@ -20,8 +20,8 @@ static Overwriting read_overwriting(const Arguments *arguments, const char *temp
 }
 
 bool arguments_report(const Arguments *arguments, ReportOptions *options) {
-    enum { ONLY_CHANGED, ONLY_ALL };
-    static const char *const choices[] = {[ONLY_CHANGED] = "changed", [ONLY_ALL] = "all", NULL};
+    static const char *const choices[] = {
+        [EXTENT_PROJECT] = "project", [EXTENT_CHANGED] = "changed", [EXTENT_ALL] = "all", NULL};
     *options = (ReportOptions){.folder = arguments_value(arguments, "out", DEFAULT_REPORT),
                                .templates = arguments_value(arguments, "templates", NULL),
                                .progress = progress_bar()};
@@ -30,10 +30,10 @@ bool arguments_report(const Arguments *arguments, ReportOptions *options) {
         return false;
     }
     options->overwriting = read_overwriting(arguments, options->templates);
-    int only = ONLY_ALL;
+    int only = EXTENT_PROJECT;
     if (!arguments_choice(arguments, "only", choices, &only))
         return false;
-    options->only_changed = only == ONLY_CHANGED;
+    options->extent = (ReportExtent)only;
     if (!arguments_threads(arguments, &options->threads))
         return false;
     /* The cleanup options are only checked here, since the commit's settings are not yet known. */

@@ -6,7 +6,7 @@
 
 #define OPTIONS_REPORT                                                                             \
     {"out", 'o', "DIR", "the report's folder (default " DEFAULT_REPORT ")"},                       \
-        {"only", 0, "changed", "write pages only for what changed or has a finding"},              \
+        {"only", 0, "WHAT", "what gets pages: project (default), changed or all"},                 \
         {"templates", 0, "DIR", "files that replace the built-in templates"}, OPTION_FORCE,        \
         OPTION_CLEANUP
 

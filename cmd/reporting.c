@@ -11,8 +11,9 @@ int report_and_judge(const Arguments *arguments, Store *store, const StoredCommi
     Error error;
     if (!verdict_load(arguments->arena, store, commit->name, commit->base, &verdict, &error))
         return print_error(&error);
-    if (arguments_flag(arguments, "shard"))
-        verdict_excuse_other_shards(arguments->arena, &verdict);
+    if (arguments_flag(arguments, "shard") &&
+        !verdict_excuse_other_shards(arguments->arena, &verdict, &error))
+        return print_error(&error);
     arguments_cleanup(arguments, &verdict.cleanup);
     if (!report_write(store, &verdict, options, &error))
         return print_error(&error);

@@ -8,19 +8,12 @@ enum { READABLE_LENGTH = 28, HASH_DIGITS = 10 };
 
 static const char hash_alphabet[] = "0123456789abcdefghjkmnpqrstvwxyz";
 
-const char *const page_fixed_paths[] = {PAGE_INDEX,
-                                        PAGE_HISTORY,
-                                        PAGE_INSTABILITIES,
-                                        PAGE_UPGRADE,
-                                        PAGE_JSON,
-                                        PAGE_FUNCTIONS_JSON,
-                                        "assets/irlens.css",
-                                        "assets/irlens.js",
-                                        "assets/stepper.css",
-                                        "assets/stepper.js",
-                                        "assets/icon.svg",
-                                        "assets/names.js",
-                                        NULL};
+const char *const page_fixed_paths[] = {
+    PAGE_INDEX,         PAGE_HISTORY,         PAGE_TESTS,
+    PAGE_EDITS,         PAGE_INSTABILITIES,   PAGE_UPGRADE,
+    PAGE_JSON,          PAGE_FUNCTIONS_JSON,  "assets/irlens.css",
+    "assets/irlens.js", "assets/stepper.css", "assets/stepper.js",
+    "assets/icon.svg",  "assets/names.js",    NULL};
 
 /* At most `room` bytes of the name's letters and digits, with "_" between its words, and a "-":
  * "Mixer::add(int)" gives "mixer_add_int-". Nothing if it has no letter or digit. */
@@ -155,3 +148,8 @@ void page_folder_of_trace(Text module, Text stage, Text case_name, Buffer *out) 
 }
 
 void page_folder_of_commit(Text commit, Buffer *out) { add_slug(commit, out); }
+
+void page_commit_anchor(Text commit, Buffer *out) {
+    buffer_add_string(out, "c-");
+    add_slug(commit, out);
+}

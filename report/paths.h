@@ -7,6 +7,8 @@
 
 #define PAGE_INDEX "index.html"
 #define PAGE_HISTORY "history.html"
+#define PAGE_TESTS "tests.html"
+#define PAGE_EDITS "edits.html"
 #define PAGE_INSTABILITIES "instabilities.html"
 #define PAGE_UPGRADE "upgrade.html"
 #define PAGE_JSON "report.json"
@@ -26,7 +28,7 @@ void page_of_function(FunctionName function, Buffer *out);
 void page_of_statement(FunctionName function, StatementId statement, Buffer *out);
 /* The function against the base's. */
 void page_of_diff(FunctionName function, Buffer *out);
-/* The function beside itself at its next stage. */
+/* The function beside itself at the stage that it was made from. */
 void page_of_stages(FunctionName function, Buffer *out);
 /* The passes that changed the function. */
 void page_of_timeline(FunctionName function, Buffer *out);
@@ -37,3 +39,4 @@ void page_finding_anchor(const Finding *finding, Buffer *out); /* what follows t
 void page_folder_of_trace(Text module, Text stage, Text case_name, Buffer *out);
 /* In the site of a range of commits, the folder of one commit's report. */
 void page_folder_of_commit(Text commit, Buffer *out);
+void page_commit_anchor(Text commit, Buffer *out); /* of its row on the page of history */

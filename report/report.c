@@ -78,6 +78,10 @@ static bool write_site(Site site, const Verdict *verdict, const ReportOptions *o
         return false;
     if (!history_page_write(&site, error))
         return false;
+    if (!tests_page_write(&site, error))
+        return false;
+    if (!edits_page_write(&site, error))
+        return false;
     if (!instabilities_page_write(&site, error))
         return false;
     if (!upgrade_page_write(&site, error))
@@ -106,7 +110,7 @@ static bool report_open(Report *report, Store *store, const ReportOptions *optio
     report->site = (Site){.templates = &report->templates,
                           .store = store,
                           .output = &report->output,
-                          .only_changed = options->only_changed,
+                          .extent = options->extent,
                           .threads = options->threads};
     if (!templates_load(&report->arena, options->templates, &report->templates, error))
         return false;
@@ -144,8 +148,7 @@ static bool write_night(Page *nights, View *row, const Verdict *verdict,
         return false;
     commit_describe(nights, row, commit);
     severities_describe(row, verdict->counts);
-    view_format(row, "link", "%s" PAGE_INDEX, site.folder.bytes);
-    view_text(row, "sentence", arena_copy_text(&nights->arena, verdict->sentence));
+    view_quoting(row, "sentence", verdict->sentence);
     view_string(row, "mood", verdict_mood(verdict));
     return write_site(site, verdict, options, error);
 }
@@ -156,6 +159,10 @@ static bool write_nights(Site *site, const ReportRange *range, const ReportOptio
     page_start(&page, site, TEXT(PAGE_INDEX), TEXT("Nights"));
     StoredCommit *commits = ARENA_ARRAY(&page.arena, StoredCommit, range->count);
     site->chain = (CommitList){.items = commits, .count = range->count};
+    Interner *names = ARENA_NEW(&page.arena, Interner);
+    for (uint32_t night = 0; night < range->count; night++)
+        interner_add(&page.arena, names, range->commits[night].name);
+    site->nights = names;
     /* Commits are judged from the oldest, but listed from the newest. */
     View **rows = ARENA_ARRAY(&page.arena, View *, range->count);
     for (uint32_t night = range->count; night-- > 0;)
@@ -193,6 +200,7 @@ bool report_diff_page(const Comparison *comparison, Buffer *out, Error *error) {
     Site site = {.templates = &templates};
     site.comparison = comparison;
     site.cleanup = comparison->after->settings.cleanup;
-    site_make_entries(&arena, &site);
+    if (!site_plan_entries(&arena, &site, error))
+        return false;
     return standalone_page_add(&site, out, error);
 }

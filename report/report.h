@@ -17,15 +17,23 @@
 
 #include "engine/base/destination.h"
 #include "engine/base/workers.h"
+#include "engine/store/store.h"
 
-typedef struct Store Store;
 typedef struct Comparison Comparison;
 typedef struct Verdict Verdict;
 
+/* What gets pages. */
+typedef enum {
+    EXTENT_PROJECT, /* all of the project, and of other code what changed, is hot or has a finding
+                     */
+    EXTENT_CHANGED, /* what changed or has a finding */
+    EXTENT_ALL
+} ReportExtent;
+
 typedef struct {
-    const char *folder;       /* where the site goes */
-    const char *templates;    /* a folder whose files replace the built-in ones; or NULL */
-    bool only_changed;        /* pages only for functions that changed or have a finding */
+    const char *folder;    /* where the site goes */
+    const char *templates; /* a folder whose files replace the built-in ones; or NULL */
+    ReportExtent extent;
     unsigned threads;         /* 0 for one per processor */
     const Progress *progress; /* or NULL */
     Overwriting overwriting;
@@ -42,7 +50,8 @@ bool report_write(Store *store, const Verdict *verdict, const ReportOptions *opt
 /* The site of several commits: each gets a report in a folder of its own, under one index.
  * `judge` compares commit number `night` with its base and gives the verdict in arena; or NULL. */
 typedef struct {
-    uint32_t count; /* oldest first */
+    const StoredCommit *commits; /* oldest first */
+    uint32_t count;
     const Verdict *(*judge)(void *context, Arena *arena, uint32_t night, Error *error);
     void *context;
 } ReportRange;

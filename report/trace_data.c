@@ -1,5 +1,5 @@
 /* trace_data.c: stored traces as scripts. Each holds the code of the blocks that it visits too, for
- * functions that have no page: the base's, and with --only changed the unchanged ones. */
+ * functions that have no page: the base's, and those that the report leaves out. */
 #include "report/trace_data.h"
 
 #include "engine/base/files.h"
@@ -10,12 +10,14 @@
 #include "engine/store/read.h"
 #include "report/paths.h"
 #include "report/sides.h"
+#include "report/site/sources.h"
 
 typedef struct {
     const Site *site;
     const RunSummary *run;
     const Finding *difference; /* the finding that knows the run's first difference; or NULL */
     Arena arena;
+    Sources sources;
     /* Of the side that is being written. */
     Side side;
     Trace trace;
@@ -25,6 +27,7 @@ typedef struct {
 
 static void script_release(Script *script) {
     buffer_release(&script->piece);
+    sources_release(&script->sources);
     arena_release(&script->arena);
 }
 
@@ -82,7 +85,9 @@ static void put_code(Script *script, const Printer *printer, uint32_t line) {
     json_close_array(&script->json);
 }
 
-static void put_row(Script *script, const Printer *printer, StatementId id) {
+/* sources is by scope, and each may be NULL. */
+static void put_row(Script *script, const Printer *printer, const SourceText *const *sources,
+                    StatementId id) {
     const Listing *listing = printer->listing;
     const Statement *statement = &listing->statements[id];
     json_open_object(&script->json, NULL);
@@ -94,6 +99,9 @@ static void put_row(Script *script, const Printer *printer, StatementId id) {
         buffer_format(&script->piece, "%.*s:%u",
                       TEXT_FORMAT(path_base_name(listing->scopes[place->scope].file)), place->line);
         put_piece(script, "where");
+        const SourceText *text = sources[place->scope];
+        if (text && place->line <= text->line_count)
+            json_put_text(&script->json, "source", text_trim(text->lines[place->line - 1]));
     }
     put_code(script, printer, statement->line);
     json_close_object(&script->json);
@@ -134,7 +142,8 @@ static const bool *find_visited_blocks(Arena *arena, const Trace *trace, uint32_
     return visited;
 }
 
-static void put_rows(Script *script, Arena *arena, uint32_t function, const Listing *listing) {
+static void put_rows(Script *script, Arena *arena, uint32_t function, const Listing *listing,
+                     const SourceText *const *sources) {
     const bool *visited = find_visited_blocks(arena, &script->trace, function, listing);
     Printer printer;
     printer_start(arena, listing, &script->site->cleanup, SPELLING_ORIGINAL, &printer);
@@ -142,7 +151,7 @@ static void put_rows(Script *script, Arena *arena, uint32_t function, const List
     json_open_array(&script->json, "rows");
     for (StatementId i = 0; i < listing->statement_count; i++)
         if (listing->statements[i].block != NO_BLOCK && visited[listing->statements[i].block])
-            put_row(script, &printer, i);
+            put_row(script, &printer, sources, i);
     json_close_array(&script->json);
 }
 
@@ -157,12 +166,19 @@ static bool put_function(Script *script, uint32_t function, Error *error) {
         if (!snapshot_listing(snapshot, &scratch, side_item(entry->pair, side), &listing, error))
             return false;
     }
+    /* A function with a page shows its source there. */
+    const bool has_page = side == SIDE_AFTER && entry_has_page(entry);
+    const SourceText **sources = ARENA_ARRAY(&scratch, const SourceText *, listing.scope_count);
+    for (uint32_t i = 0; !has_page && i < listing.scope_count; i++)
+        if (!sources_find(&script->sources, side, side_item(entry->pair, side).file,
+                          listing.scopes[i].file, &sources[i], error))
+            return false;
     json_open_object(&script->json, NULL);
     json_put_text(&script->json, "name", name_qualified(&scratch, name.symbol));
-    if (side == SIDE_AFTER && entry_has_page(entry))
+    if (has_page)
         page_of_function(name, &script->piece);
     put_piece(script, "page");
-    put_rows(script, &scratch, function, &listing);
+    put_rows(script, &scratch, function, &listing, sources);
     json_close_object(&script->json);
     return true;
 }
@@ -295,7 +311,7 @@ static bool load_difference(Script *script, Text packed[SIDE_COUNT], Error *erro
 
 bool trace_data_write(const Site *site, const RunPair *pair, Error *error) {
     const RunSummary *run = pair->after;
-    SCOPED(script_release) Script script = {.site = site, .run = run};
+    SCOPED(script_release) Script script = {.site = site, .run = run, .sources = {.site = site}};
     script.difference = find_difference(site_findings_of_run(site, pair));
     Text packed[SIDE_COUNT] = {0};
     if (script.difference && !load_difference(&script, packed, error))

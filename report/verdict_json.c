@@ -21,6 +21,7 @@ static void put_finding(JsonWriter *json, const Finding *finding) {
     json_put_optional(json, "before", finding->before);
     json_put_optional(json, "after", finding->after);
     json_put_optional(json, "cause", finding->cause);
+    json_put_optional(json, "edit", finding->edit);
     json_put_optional(json, "part", finding->part);
     if (finding->source_line) {
         json_put_optional(json, "file", finding->source_file);

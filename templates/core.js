@@ -47,15 +47,16 @@ window.irlens = /** @type {Irlens} */ ({});
     return value;
   };
 
-  irlens.reveal = (element, always = false) => {
+  irlens.reveal = (element, always = false, last = element) => {
     for (let fold = element.closest("details"); fold; fold = fold.parentElement?.closest("details") ?? null)
       fold.open = true;
-    const pane = element.closest(".scroll");
+    const pane = element.closest(".scroll, .loose");
     if (!pane) return;
     const inner = element.getBoundingClientRect();
     const outer = pane.getBoundingClientRect();
-    if (always || inner.top < outer.top || inner.bottom > outer.bottom)
-      pane.scrollTop += inner.top - outer.top - outer.height / 3;
+    const height = Math.min(last.getBoundingClientRect().bottom - inner.top, pane.clientHeight);
+    const [above, below] = [inner.top - outer.top, outer.top + pane.clientHeight - inner.top - height];
+    if (always || above < -1 || below < -1) pane.scrollTop += above - (pane.clientHeight - height) / 3;
     if (inner.left < outer.left || inner.right > outer.right)
       pane.scrollLeft += (inner.left + inner.right - outer.left - outer.right) / 2;
   };
@@ -87,7 +88,7 @@ window.irlens = /** @type {Irlens} */ ({});
 
   document.addEventListener("keydown", (event) => {
     const typing = /** @type {Element} */ (event.target).closest(
-      "input:not([type=checkbox]), select, textarea, dialog",
+      "input:not([type=checkbox], [type=range]), select, textarea, dialog",
     );
     const key = keys.get(event.key);
     if (!key || typing || event.ctrlKey || event.metaKey || event.altKey) return;

@@ -59,6 +59,15 @@ irlens.ready(() => {
     });
   };
 
+  /** Measuring a graph lays out the page, which a page of many diffs cannot afford for each.
+   * @param {Element} element @param {() => void} action */
+  const whenSeen = (element, action) =>
+    new IntersectionObserver((entries, observer) => {
+      if (!entries.some((entry) => entry.isIntersecting)) return;
+      observer.disconnect();
+      action();
+    }).observe(element);
+
   for (const graph of document.querySelectorAll(".graph")) {
     const [heading, pane] = /** @type {HTMLElement[]} */ ([...graph.children]);
     const start = () => {
@@ -68,6 +77,7 @@ irlens.ready(() => {
     };
     const fold = pane.querySelector(".whole-graph");
     if (fold) fold.addEventListener("toggle", start, { once: true });
-    else start();
+    else if (graph.closest(".screen")) start();
+    else whenSeen(graph, start);
   }
 });

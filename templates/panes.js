@@ -6,6 +6,12 @@ irlens.ready(() => {
   const listings = [...document.querySelectorAll(".listing .scroll")];
   const ROW = ".code p[id], .listing .label, .cfg a";
 
+  /** Where the page is to stay while the panes move. */
+  let pageTop = 0;
+  /** Then the panes stand side by side, and fit the window. */
+  const isWide = () => innerWidth > 900;
+  const isStepping = () => location.hash.startsWith("#trace=");
+
   /** @param {Element} row */
   const linesOf = (row) => ["data-i", "data-l"].flatMap((name) => row.getAttribute(name) ?? []);
   /** @param {string} id */
@@ -19,6 +25,22 @@ irlens.ready(() => {
     return [...document.querySelectorAll(".cfg a")].filter((node) => blocks.has(node.getAttribute("href") ?? ""));
   };
 
+  /** A phi has no line of its own, so it takes that of the statement after it. @param {Element} row */
+  const linesNear = (row) => {
+    let near = row;
+    while (!linesOf(near).length && near.nextElementSibling && row.closest(".listing .scroll > div")) near = near.nextElementSibling;
+    return linesOf(near);
+  };
+
+  /** @param {string} id of a block @returns {Element[]} */
+  const partsOfBlock = (id) => {
+    const rows = [...(irlens.find(id)?.querySelectorAll(":scope > p") ?? [])];
+    const block = id.slice(id.lastIndexOf("b") + 1);
+    const nodes = [...document.querySelectorAll(`.cfg a[href="#${id}"]`)];
+    const edges = nodes[0]?.closest("svg")?.querySelectorAll(`[data-e^="${block} "], [data-e$=" ${block}"]`);
+    return [...nodes, ...rows, ...rows.flatMap(linesOf).flatMap((line) => byId(`l${line}`)), ...(edges ?? [])];
+  };
+
   /** What belongs to a row or a node in every pane, the most telling first.
    * @param {Element} element @returns {Element[]} */
   const relatives = (element) => {
@@ -26,14 +48,8 @@ irlens.ready(() => {
       const rows = element.closest(".pane") ? statementsOn(element.id.slice(1)) : [];
       return [element, ...rows, ...nodesOf(rows)];
     }
-    if (element.closest(".cfg")) {
-      const id = (element.getAttribute("href") ?? "").slice(1);
-      const rows = [...(irlens.find(id)?.querySelectorAll(":scope > p") ?? [])];
-      const block = id.slice(id.lastIndexOf("b") + 1);
-      const edges = element.closest("svg")?.querySelectorAll(`[data-e^="${block} "], [data-e$=" ${block}"]`);
-      return [element, ...rows, ...rows.flatMap(linesOf).flatMap((line) => byId(`l${line}`)), ...(edges ?? [])];
-    }
-    const lines = linesOf(element);
+    if (element.closest(".cfg")) return partsOfBlock((element.getAttribute("href") ?? "").slice(1));
+    const lines = linesNear(element);
     const abreast = listings.length > 1 ? statementsOn(lines.at(-1) ?? "") : [];
     const elsewhere = abreast.filter((row) => row.closest(".listing") !== element.closest(".listing"));
     return [element, ...lines.flatMap((line) => byId(`l${line}`)), ...nodesOf([element]), ...elsewhere];
@@ -48,24 +64,30 @@ irlens.ready(() => {
     painted.set(name, elements);
   };
 
-  /** Scrolls each pane to the first of its elements. @param {Element[]} elements */
-  const revealEach = (elements) => {
-    const panes = new Set();
-    for (const element of elements)
-      if (panes.size < panes.add(element.closest(".scroll")).size && !element.closest(".whole-graph:not([open])"))
-        irlens.reveal(element);
-  };
-
-  /** @param {Element[]} elements */
-  const select = (elements) => {
-    paint("current", elements);
-    revealEach(elements);
+  /** Scrolls each pane to the first of its elements, and holds the page where it is.
+   * @param {Element[]} elements @param {Element} [finding] to be seen too, below the first */
+  const show = (elements, finding) => {
+    /** @type {Map<Element | null, Element>} */
+    const firsts = new Map();
+    for (const element of elements) {
+      const pane = element.closest(".scroll, .loose");
+      if (!firsts.has(pane) && !element.closest(".whole-graph:not([open])")) firsts.set(pane, element);
+    }
+    const top = pageTop;
+    irlens.hold(() => {
+      for (const [pane, first] of firsts) irlens.reveal(first, false, pane?.contains(finding ?? null) ? finding : first);
+      if (isWide()) scrollTo(0, top);
+    });
   };
 
   irlens.mark = (statement, edge) => {
     const row = statement === null ? null : irlens.find(`s${statement}`);
     const edges = edge ? document.querySelectorAll(`[data-e="${edge.join(" ")}"]`) : [];
-    select(row ? [...relatives(row), ...edges] : []);
+    const elements = row ? [...relatives(row), ...edges] : [];
+    paint("current", elements);
+    paint("chosen", []);
+    pageTop = scrollY;
+    show(elements);
   };
 
   /** @type {Map<string | null, Element[]>[]} */
@@ -92,69 +114,79 @@ irlens.ready(() => {
   document.addEventListener("pointerover", light);
   document.addEventListener("focusin", light);
 
-  const followHash = () => {
-    const target = irlens.find(location.hash.slice(1));
-    if (!target) return;
-    if (!target.matches(":target")) location.replace(location.hash); // it was deferred
-    irlens.reveal(target);
-    if (!target.closest(".screen")) return target.scrollIntoView();
-    let row = target.matches(".listing .scroll > div") ? target.firstElementChild : target;
+  /** @param {HTMLElement} target @returns {Element[]} */
+  const partsOfTarget = (target) => {
+    if (target.matches(".listing .scroll > div")) return partsOfBlock(target.id);
+    if (!target.matches(".finding")) return target.matches(".listing p, .source p") ? relatives(target) : [];
+    /** @type {Element | null} */
+    let row = target;
     while (row?.matches(".finding")) row = row.previousElementSibling;
-    const line = document.getElementById(`l${target.dataset.line}`);
-    const elements = row?.matches(".listing p, .source p") ? relatives(row) : [];
-    select(line ? [line, ...elements.filter((element) => !element.closest(".source"))] : elements);
+    const elements = row?.matches(".listing p") ? relatives(row) : [];
+    const line = irlens.find(`l${target.dataset.line}`);
+    return [...(line ? [line, ...elements.filter((element) => !element.closest(".source"))] : elements), target];
+  };
+
+  /** While a trace is stepped through, its step keeps the mark, and the target follows "&at=". */
+  irlens.follow = () => {
+    const target = irlens.find(isStepping() ? (location.hash.split("&at=")[1] ?? "") : location.hash.slice(1));
+    if (!target || target.closest(".changes, .pointers")) return;
+    if (!isStepping() && !target.matches(":target")) location.replace(location.hash); // it was deferred
+    if (!target.closest(".screen")) return irlens.hold(() => (irlens.reveal(target), target.scrollIntoView()));
+    const elements = partsOfTarget(target);
+    paint(isStepping() ? "chosen" : "current", elements);
+    show([...elements, target], target.matches(".finding") ? target : undefined);
   };
 
   /** The browser would scroll the whole page, and the target to its pane's top; only panes should
    * move, and only if they must. @param {string} hash */
   const go = (hash) => {
     const pane = irlens.find(hash.slice(1))?.closest(".scroll");
-    const [pageTop, paneTop] = [scrollY, pane?.scrollTop];
-    location.hash = hash;
-    if (pane && innerWidth > 900 && pane.closest(".screen")) {
+    const paneTop = pane?.scrollTop ?? 0;
+    pageTop = scrollY;
+    if (isStepping()) history.pushState(null, "", `${location.hash.split("&at=")[0]}&at=${hash.slice(1)}`);
+    else location.hash = hash;
+    if (pane && isWide() && pane.closest(".screen")) {
       scrollTo(0, pageTop);
-      pane.scrollTop = paneTop ?? 0;
+      pane.scrollTop = paneTop;
     }
-    followHash();
+    irlens.follow();
   };
 
+  /** Whether the reader has just clicked on what the address is about to name. */
+  let stays = false;
   document.addEventListener("click", (event) => {
     const target = /** @type {Element} */ (event.target);
     if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.shiftKey) return;
     const link = target.closest("a")?.getAttribute("href");
-    const row = target.closest(".code p[id]");
-    if (link?.startsWith("#") && target.closest(".panes, .pointers")) {
+    const label = target.closest(".listing .label");
+    const row = label?.parentElement ?? target.closest(".code p[id]");
+    if (link?.startsWith("#") && !link.startsWith("#trace=") && target.closest(".panes, .pointers")) {
       event.preventDefault();
       go(link);
-    } else if (!link && row && getSelection()?.isCollapsed && !row.closest(".stepping, .file")) {
+    } else if (!link && row && getSelection()?.isCollapsed && !target.closest("button, .file, #stepper")) {
       go(`#${row.id}`);
     } else if (row?.closest(".file") && getSelection()?.isCollapsed) {
       const top = scrollY;
       location.hash = row.id;
-      scrollTo(0, top);
+      irlens.hold(() => scrollTo(0, top));
+      stays = true;
     }
   });
-  addEventListener("hashchange", followHash);
-  // The browser goes on scrolling to the target until the page has loaded and been drawn.
-  addEventListener("load", () =>
-    requestAnimationFrame(() =>
-      setTimeout(() => {
-        followHash();
-        const target = irlens.find(location.hash.slice(1));
-        if (target?.closest(".screen") && innerWidth > 900) {
-          scrollTo(0, 0);
-          irlens.reveal(target, true);
-        }
-      }),
-    ),
-  );
+  addEventListener("hashchange", () => {
+    if (!stays && !isStepping()) irlens.follow();
+    stays = false;
+  });
+
+  const start = irlens.find(document.getElementById("source")?.dataset.start ?? "");
+  if (start) irlens.reveal(start, true);
+  irlens.follow();
 
   if (!listings.length) return;
   /** @param {number} step */
   const move = (step) => {
     listings.forEach(irlens.unpack);
     const statements = [...document.querySelectorAll(".listing p[id*=s]")];
-    const at = statements.findIndex((row) => row.classList.contains("current"));
+    const at = statements.findIndex((row) => row.classList.contains(painted.get("chosen")?.length ? "chosen" : "current"));
     const next = statements[Math.min(statements.length - 1, Math.max(0, at + step))];
     if (next) go(`#${next.id}`);
   };

@@ -1,4 +1,4 @@
-// search.js: finding a function by its demangled name. The names load when the box is first used.
+// search.js: finding a function by its name or its symbol. The names load when the box is first used.
 "use strict";
 
 irlens.ready(() => {
@@ -54,8 +54,8 @@ irlens.ready(() => {
     const words = input.value.toLowerCase().split(/\s+/).filter(Boolean);
     setOpen(words.length > 0 && entries !== null);
     if (!entries || list.hidden) return;
-    const options = entries
-      .filter((entry) => words.every((word) => entry.text.includes(word)))
+    const matches = entries.filter((entry) => words.every((word) => entry.text.includes(word)));
+    const options = matches
       .map((entry) => ({ entry, order: rank(entry, words[0]) }))
       .sort((left, right) => left.order - right.order)
       .slice(0, MOST_MATCHES)
@@ -68,15 +68,17 @@ irlens.ready(() => {
         ),
       );
     const none = make("p", { id: "match-0", class: "empty", role: "option" }, "No function has such a name.");
+    const rest = `And ${(matches.length - MOST_MATCHES).toLocaleString("en-US")} more; type more of the name.`;
     list.replaceChildren(...(options.length ? options : [none]));
+    if (matches.length > MOST_MATCHES) list.append(make("p", { id: `match-${MOST_MATCHES}`, class: "empty", role: "option" }, rest));
     choose(0);
   };
 
   irlens.receiveNames = (modules) => {
     entries = modules.flatMap(([module, stage, functions]) =>
-      functions.map(([whole, name, page]) => {
+      functions.map(([whole, name, page, symbol = ""]) => {
         const place = `${module} · ${stage}`;
-        return { text: `${whole} ${place}`.toLowerCase(), name, place, page };
+        return { text: `${whole} ${symbol} ${place}`.toLowerCase(), name, place, page };
       }),
     );
     search();

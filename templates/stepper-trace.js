@@ -66,6 +66,12 @@ class StoredTrace {
     return Math.abs(there - here) > 1 ? [Math.min(here, there) + 1, Math.max(here, there) - 1] : null;
   }
 
+  /** @param {number} one @param {number} other two positions, in any order */
+  hasGapBetween(one, other) {
+    for (let at = Math.min(one, other); at < Math.max(one, other); at++) if (this.gap(at, 1)) return true;
+    return false;
+  }
+
   /** Passes over calls; with `levels` 1, over the rest of this one too.
    * @param {number} position @param {number} direction @param {number} levels */
   outward(position, direction, levels) {

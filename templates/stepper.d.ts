@@ -8,6 +8,8 @@ interface RowData {
   block: number;
   label: string;
   where?: string;
+  /** The text of that line, if the function has no page. */
+  source?: string;
   /** Plain text, and uses of values with the statement that defines each. */
   code: (string | [string, number])[];
 }

@@ -1,6 +1,7 @@
 // stepper.js: walks a stored trace on a function's page. A step in another function goes to that
 // function's page; code that has none, such as the base's, is shown in the stepper's own pane.
-// The address holds the step: #trace=FOLDER&step=N, with &side=base for the base's run.
+// The address holds the step: #trace=FOLDER&step=N, with &side=base for the base's run, and
+// &from=N after a move that passed over steps which are not stored.
 "use strict";
 /* global StoredTrace */
 
@@ -20,7 +21,7 @@
   const loaded = new Map();
   window.irlensStepper = { receive: (data) => void loaded.set(data.path, new StoredTrace(data)) };
 
-  /** @type {{trace: StoredTrace, folder: string, side: string, position: number} | null} */
+  /** @type {{trace: StoredTrace, folder: string, side: string, position: number, from: number} | null} */
   let now = null;
   /** The function whose rows the own pane holds. @type {object | null} */
   let drawn = null;
@@ -63,10 +64,12 @@
     ownCode.replaceChildren();
     callee.rows.forEach((row, i) => {
       if (callee.rows[i - 1]?.block !== row.block) ownCode.append(make("h3", {}, `${row.label}:`));
+      if (row.source && (callee.rows[i - 1]?.where !== row.where || callee.rows[i - 1].block !== row.block))
+        ownCode.append(make("div", { class: "line" }, make("small", {}, row.where ?? ""), make("code", {}, row.source)));
       const pieces = row.code.map((piece) =>
         typeof piece === "string" ? piece : make("button", { type: "button", "data-from": `${piece[1]}` }, piece[0]),
       );
-      ownCode.append(make("p", { id: `t${row.statement}` }, make("small", {}, row.where ?? ""), make("code", {}, ...pieces)));
+      ownCode.append(make("p", { id: `t${row.statement}` }, make("small", {}, row.source ? "" : (row.where ?? "")), make("code", {}, ...pieces)));
     });
   };
 
@@ -85,7 +88,11 @@
     const row = own && document.getElementById(`t${statement}`);
     if (!row) return;
     row.classList.add("current");
-    irlens.reveal(row);
+    /** @type {Element | null} */
+    let line = row;
+    while (line?.matches("p")) line = line.previousElementSibling;
+    if (line?.matches(".line")) line.classList.add("current");
+    irlens.hold(() => irlens.reveal(row));
   };
 
   /** @param {StoredTrace} trace @param {number} position */
@@ -108,14 +115,15 @@
   };
 
   /** @param {NonNullable<typeof now>} state */
-  const drawStatus = ({ trace, folder, side, position }) => {
+  const drawStatus = ({ trace, folder, side, position, from }) => {
     const { stepCount, firstDifference, ending, commit } = trace.data;
     const { step } = trace.events[position];
     const coordinates = trace.coordinates(position);
     /** @param {string} kind @param {(Node | string)[]} children */
     const say = (kind, ...children) => status.append(make("span", { class: kind }, ...children), " ");
     say("", "Step ", make("b", {}, grouped(step)), ` of ${grouped(stepCount)}${side === "base" ? ` in the base, ${commit}` : ""}`);
-    if (coordinates.length) say("", "iteration ", make("b", {}, `(${coordinates})`));
+    if (coordinates.length) say("", irlens.term(`iteration (${coordinates})`));
+    if (from >= 0) say("gap skipped", `The move from step ${grouped(from)} passed over steps that are not stored, so other calls may lie between`);
     const gaps = trace.events.flatMap((_, at) => [trace.gap(at, 1) ?? []].filter((gap) => gap.length));
     const beside = trace.gap(position, 1) ?? trace.gap(position, -1);
     if (gaps.length) say(beside ? "gap" : "", `Not stored: steps ${gaps.map((gap) => gap.map(grouped).join("–")).join(", ")}`);
@@ -144,12 +152,18 @@
     ["origin", "v", "Go to where this value came from", (trace, at) => trace.events[at].value.origin],
   ];
   const buttons = moves.map(([text, key, description, move]) =>
-    irlens.button(text, `${text}: ${description} (${key.replace("Arrow", "")})`, () => now && go(move(now.trace, now.position))),
+    irlens.button(text, `${text}: ${description} (${key.replace("Arrow", "")})`, () => {
+      if (!now) return;
+      const { trace, position } = now;
+      const next = move(trace, position);
+      if (text === "origin") go(next, true);
+      else go(next, false, next >= 0 && trace.hasGapBetween(position, next) ? trace.events[position].step : -1);
+    }),
   );
 
   const draw = () => {
     for (const old of document.querySelectorAll(".now")) old.remove();
-    ownCode.querySelector(".current")?.classList.remove("current");
+    for (const old of ownCode.querySelectorAll(".current")) old.classList.remove("current");
     status.replaceChildren();
     part("stepper-stack").replaceChildren();
     part("stepper-moves").hidden = timeline.hidden = !now;
@@ -167,16 +181,18 @@
     drawValues(trace, position, !ownPane.hidden);
   };
 
-  /** @param {number} position @param {boolean} [remembered] whether Back should return here */
-  const go = (position, remembered = false) => {
+  /** @param {number} position @param {boolean} [remembered] whether Back should return here
+   * @param {number} [from] the step before a gap that the move crossed @param {string} [at] a row's id */
+  const go = (position, remembered = false, from = -1, at = "") => {
     if (!now || position < 0) return;
     const { trace, folder, side } = now;
-    const hash = fragment(folder, side, trace.placeOf(position));
+    const hash = fragment(folder, side, trace.placeOf(position)) + (from < 0 ? "" : `&from=${from}`) + (at && `&at=${at}`);
     const target = trace.functionOf(trace.events[position].frame).page;
     if (target && target !== page) return location[remembered ? "assign" : "replace"](root + target + hash);
-    now.position = position;
+    Object.assign(now, { position, from });
     draw();
     history[remembered ? "pushState" : "replaceState"](null, "", hash);
+    irlens.follow();
   };
 
   /** @param {number} position */
@@ -185,10 +201,11 @@
     if (!status.querySelector(".absent")) status.append(make("span", { class: "gap absent" }, "That step is not in the stored trace"));
   };
 
-  /** @param {string} folder @param {string} side @param {string | null} place */
-  const open = async (folder, side, place) => {
+  /** @param {string} folder @param {string} side @param {URLSearchParams} asked */
+  const open = async (folder, side, asked) => {
+    const place = asked.get("step");
     const trace = /^[\w-][\w.-]*(\/[\w-][\w.-]*)*$/.test(folder) ? await load(`${folder}/${side}.js`) : undefined;
-    now = trace?.events.length ? { trace, folder, side, position: 0 } : null;
+    now = trace?.events.length ? { trace, folder, side, position: 0, from: -1 } : null;
     if (!now || !trace) {
       draw();
       return status.append("This report has no trace of that case.");
@@ -198,15 +215,26 @@
       chooser.append(make("option", { value: root + folder }, trace.data.name));
     chooser.selectedIndex = [...chooser.options].findIndex((option) => option.value && folderOf(option.value) === folder);
     const first = trace.seek(-1, 1, (event) => trace.functionOf(event.frame).page === page);
-    if (place !== null || first >= 0) return go(place === null ? first : trace.positionOf(place));
+    if (place !== null) return go(trace.positionOf(place), false, Number(asked.get("from") ?? -1), asked.get("at") ?? "");
+    if (first >= 0) return go(first);
     draw();
     status.append(make("span", { class: "gap" }, "This function ran only in steps that are not stored"));
+  };
+
+  const close = () => {
+    now = null;
+    chooser.selectedIndex = 0;
+    draw();
+    irlens.mark(null);
   };
 
   const followAddress = () => {
     const asked = new URLSearchParams(location.hash.slice(1));
     const folder = asked.get("trace");
-    if (folder) open(folder, asked.get("side") === "base" ? "base" : "commit", asked.get("step"));
+    if (folder) return void open(folder, asked.get("side") === "base" ? "base" : "commit", asked);
+    if (!now) return;
+    close();
+    irlens.follow();
   };
 
   /** A click on a use of a value goes to the step that produced it. @param {MouseEvent} event */
@@ -226,15 +254,13 @@
 
   chooser.addEventListener("change", () => {
     chooser.blur(); // so that the keys step, and do not choose
-    if (chooser.value) return void open(folderOf(chooser.value), "commit", null);
-    now = null;
-    draw();
-    irlens.mark(null);
+    if (chooser.value) return void open(folderOf(chooser.value), "commit", new URLSearchParams());
+    close();
     history.replaceState(null, "", location.pathname + location.search);
   });
   // While the thumb is dragged the page must stay, so other functions show in the own pane.
   timeline.addEventListener("input", () => {
-    if (now) now.position = timeline.valueAsNumber;
+    if (now) Object.assign(now, { position: timeline.valueAsNumber, from: -1 });
     draw();
   });
   timeline.addEventListener("change", () => go(timeline.valueAsNumber));

@@ -1,4 +1,5 @@
-// switches.js: turning the annotations beside the code on and off. Choices last from page to page.
+// switches.js: turning the annotations beside the code on and off. Choices last from page to page,
+// and the address holds them too.
 "use strict";
 
 irlens.ready(() => {
@@ -9,11 +10,13 @@ irlens.ready(() => {
   /** @param {string} column @param {string} label @param {"on" | "off"} usually */
   const addSwitch = (column, label, usually) => {
     const box = irlens.make("input", { type: "checkbox" });
-    box.checked = (irlens.preference(column) ?? usually) === "on";
+    box.checked = (irlens.parameter(column) ?? irlens.preference(column) ?? usually) === "on";
     listing.toggleAttribute(`data-${column}`, box.checked);
+    if (box.checked !== (usually === "on")) irlens.parameter(column, box.checked ? "on" : "off");
     box.addEventListener("change", () => {
       listing.toggleAttribute(`data-${column}`, box.checked);
       irlens.preference(column, box.checked ? "on" : "off");
+      irlens.parameter(column, box.checked ? "on" : "off");
     });
     irlens.toolbar(tabs).append(irlens.make("label", {}, box, label));
   };

@@ -1,4 +1,4 @@
-// tables.js: sorting and filtering. Both are kept in the URL, as "?sort0=-3&filter0=jpeg".
+// tables.js: sorting and filtering. The URL keeps the view, as "?sort0=-3&filter0=jpeg&all0=1".
 "use strict";
 
 irlens.ready(() => {
@@ -9,6 +9,7 @@ irlens.ready(() => {
   /** A figure is followed by its change, which does not count.
    * @param {HTMLTableCellElement} cell */
   const figureIn = (cell) => {
+    if (cell.classList.contains("growth")) return Number(cell.dataset.ratio ?? 1);
     const figure = parseFloat((cell.textContent ?? "").replaceAll(",", "").replace("−", "-"));
     return Number.isNaN(figure) ? -Number.MAX_VALUE : figure;
   };
@@ -50,19 +51,20 @@ irlens.ready(() => {
 
   /** Adds the filter, and the button that shows the rest of a long table. Returns what to call
    * when the rows' order has changed.
-   * @param {HTMLTableElement} table @param {string} parameter */
-  const makeFilter = (table, parameter) => {
+   * @param {HTMLTableElement} table @param {number} index */
+  const makeFilter = (table, index) => {
+    const parameter = `filter${index}`;
     const label = `Filter ${table.getAttribute("aria-label")?.toLowerCase()}`;
     const input = irlens.make("input", { type: "search", placeholder: label, "aria-label": label });
     const count = irlens.make("span", { role: "status" });
     const more = irlens.make("button", { type: "button", class: "more" });
-    let most = ROWS_AT_FIRST;
+    let most = irlens.parameter(`all${index}`) ? Infinity : ROWS_AT_FIRST;
     const filter = () => {
       const words = input.value.toLowerCase().split(/\s+/);
       const rows = [...table.tBodies[0].rows];
       let matches = 0;
       for (const row of rows) {
-        const text = (row.textContent ?? "").toLowerCase();
+        const text = `${row.textContent} ${row.cells[0].title}`.toLowerCase();
         row.hidden = !words.every((word) => text.includes(word)) || ++matches > most;
       }
       count.textContent = input.value ? `${matches} of ${rows.length}` : "";
@@ -76,6 +78,7 @@ irlens.ready(() => {
     });
     more.addEventListener("click", () => {
       most = Infinity;
+      irlens.parameter(`all${index}`, "1");
       filter();
     });
     table.parentElement?.before(irlens.make("div", { class: "filter" }, input, count));
@@ -88,6 +91,6 @@ irlens.ready(() => {
   document.querySelectorAll("table").forEach((table, index) => {
     if (!table.classList.contains("sortable")) return;
     const long = table.rows.length > FEWEST_ROWS_TO_FILTER;
-    makeSortable(table, `sort${index}`, long ? makeFilter(table, `filter${index}`) : () => {});
+    makeSortable(table, `sort${index}`, long ? makeFilter(table, index) : () => {});
   });
 });

@@ -1,7 +1,8 @@
 /* log.c: irlens log. */
 #include "cmd/row_printer.h"
 #include "cmd/store_option.h"
-#include "engine/store/history.h"
+#include "engine/compare/acceptances.h"
+#include "engine/store/totals.h"
 
 enum { GIT_HASH_LENGTH = 40, SHORT_HASH_LENGTH = 12 };
 
@@ -30,21 +31,27 @@ static const char *const columns[] = {"commit",  "time",      "branch",       "b
 static bool add_commit(Store *store, const StoredCommit *commit, const QuerySink *sink,
                        Error *error) {
     Totals totals;
-    if (!store_load_totals(store, commit, &totals, error))
+    FindingCounts findings;
+    SCOPED(arena_release) Arena arena = {0};
+    StoredCommit only = *commit;
+    if (!store_load_totals(store, &(CommitList){.items = &only, .count = 1}, NULL, &totals,
+                           error) ||
+        !findings_count(&arena, store, commit, &findings, error))
         return false;
     const TimeText time = store_time_text(commit->time);
-    const Cell cells[COUNT_OF(columns)] = {name_cell(sink->context, commit->name),
-                                           text_cell(text_of(time.text)),
-                                           text_cell(commit->branch),
-                                           name_cell(sink->context, commit->base),
-                                           number_cell(totals.files),
-                                           number_cell(totals.functions),
-                                           number_cell(totals.instructions),
-                                           number_cell(totals.cases),
-                                           number_cell((int64_t)totals.steps),
-                                           number_cell(totals.findings[SEVERITY_ERROR]),
-                                           number_cell(totals.findings[SEVERITY_WARNING]),
-                                           text_cell(commit->subject)};
+    const Cell cells[COUNT_OF(columns)] = {
+        name_cell(sink->context, commit->name),
+        text_cell(text_of(time.text)),
+        text_cell(commit->branch),
+        name_cell(sink->context, commit->base),
+        number_cell(totals.files),
+        number_cell((int64_t)totals.of[TOTAL_FUNCTIONS].whole),
+        number_cell((int64_t)totals.of[TOTAL_INSTRUCTIONS].whole),
+        number_cell(totals.cases),
+        number_cell((int64_t)totals.of[TOTAL_STEPS].whole),
+        number_cell(findings.counts[SEVERITY_ERROR]),
+        number_cell(findings.counts[SEVERITY_WARNING]),
+        text_cell(commit->subject)};
     return sink->row(sink->context, cells, error);
 }
 

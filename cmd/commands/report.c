@@ -68,8 +68,10 @@ static bool write_range(Request *request, Text range, Error *error) {
     if (!find_range(request->arguments->arena, request->store, range, &commits, error))
         return false;
     request->range = commits.items;
-    const ReportRange reports = {
-        .count = commits.count, .judge = judge_in_range, .context = request};
+    const ReportRange reports = {.commits = commits.items,
+                                 .count = commits.count,
+                                 .judge = judge_in_range,
+                                 .context = request};
     return report_write_range(request->store, &reports, &request->options, error);
 }
 

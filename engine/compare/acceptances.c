@@ -3,6 +3,7 @@
 
 #include "engine/base/table.h"
 #include "engine/store/acceptances.h"
+#include "engine/store/pairs.h"
 
 /* What one acceptance says. */
 typedef struct {
@@ -85,4 +86,27 @@ bool acceptances_mark(Arena *arena, Store *store, const Settings *settings, Find
 void acceptances_mark_by_settings(Arena *arena, const Settings *settings, FindingList *findings) {
     const Reasons reasons = reasons_of(arena, settings);
     mark(&reasons, findings);
+}
+
+bool findings_count(Arena *arena, Store *store, const StoredCommit *commit, FindingCounts *counts,
+                    Error *error) {
+    *counts = (FindingCounts){0};
+    FindingList findings;
+    Settings settings;
+    if (!store_load_own_findings(store, arena, commit, &findings, error))
+        return false;
+    if (findings.count == 0)
+        return true;
+    if (!settings_from_store(arena, store, commit->id, &settings, error) ||
+        !acceptances_mark(arena, store, &settings, &findings, error))
+        return false;
+    for (uint32_t i = 0; i < findings.count; i++) {
+        const Finding *finding = &findings.items[i];
+        if (finding->since.length || finding->folded_under.length || finding->accepted.length)
+            continue;
+        counts->counts[finding->severity]++;
+        if (!counts->worst && finding->severity != SEVERITY_NOTE)
+            counts->worst = finding;
+    }
+    return true;
 }

@@ -1,22 +1,9 @@
 /* sentence.c: the wording of a verdict. It never claims more than was compared. */
 #include "engine/compare/sentence.h"
 
-/* The first error or warning: "steps-up in mix_add". */
-static void add_worst(const Verdict *verdict, Buffer *out) {
-    enum { LONGEST_NAME = 60 };
-    const Finding *worst = verdict->findings.items;
-    while (worst->severity == SEVERITY_NOTE)
-        worst++;
-    const Text base = text_slice(worst->display, 0, text_find(worst->display, "("));
-    /* An operator of Julia's says nothing without its arguments. */
-    const bool is_word = base.length && (byte_is_letter(*base.bytes) || strchr("_<", *base.bytes));
-    const Text name = is_word ? base : worst->display;
-    const Text place = name.length && name.length <= LONGEST_NAME ? name : worst->function.module;
-    buffer_format(out, "%.*s%s%.*s", TEXT_FORMAT(worst->rule), place.length ? " in " : "",
-                  TEXT_FORMAT(place));
-}
+#include "engine/compare/headline.h"
 
-static void add_alarms(const Verdict *verdict, Buffer *out) {
+static void add_counts(const Verdict *verdict, Buffer *out) {
     const uint32_t errors = verdict->counts[SEVERITY_ERROR],
                    warnings = verdict->counts[SEVERITY_WARNING];
     if (errors)
@@ -25,8 +12,6 @@ static void add_alarms(const Verdict *verdict, Buffer *out) {
         buffer_add_string(out, " and ");
     if (warnings)
         buffer_add_count(out, warnings, "warning");
-    buffer_add_string(out, errors + warnings > 1 ? ", led by " : ": ");
-    add_worst(verdict, out);
 }
 
 static void add_changes(const Verdict *verdict, Buffer *out) {
@@ -50,30 +35,72 @@ static void add_changes(const Verdict *verdict, Buffer *out) {
     }
 }
 
-void sentence_of_verdict(const Verdict *verdict, Buffer *out) {
-    const bool alarmed = verdict->counts[SEVERITY_ERROR] || verdict->counts[SEVERITY_WARNING];
-    const uint32_t open =
-        verdict->open_counts[SEVERITY_ERROR] + verdict->open_counts[SEVERITY_WARNING];
+/* "No regression" is worth as much as the share of the changed code that ran. */
+static void add_share_run(const Coverage *coverage, Buffer *out) {
+    const uint32_t run = coverage->reached.count, changed = run + coverage->not_reached.count;
+    if (changed == 0)
+        return;
+    if (run == 0)
+        buffer_add_string(out, ", and none of the changed code was run");
+    else if (run == changed)
+        buffer_add_string(out,
+                          changed == 1 ? ", and the change was run" : ", and each change was run");
+    else
+        buffer_format(out, ", and %u of the %u changed functions %s run", run, changed,
+                      run == 1 ? "was" : "were");
+}
+
+static void add_open(uint32_t count, Buffer *out) {
+    if (count == 0)
+        return;
+    buffer_add_string(out, "; ");
+    buffer_add_count(out, count, "earlier finding");
+    buffer_add_string(out, count == 1 ? " is still open" : " are still open");
+}
+
+static void add_toolchain(const Verdict *verdict, Buffer *out) {
+    buffer_format(out, "The %s changed and ", verdict->comparison.toolchain.items->aspect);
+    add_changes(verdict, out);
+}
+
+static void add_quiet_verdict(const Verdict *verdict, bool has_open, Buffer *out) {
     if (!verdict->before) {
         buffer_add_string(out, "Nothing was compared, as there is no base");
-        buffer_add_string(out, alarmed ? "; " : "");
+        return;
+    }
+    if (verdict->comparison.toolchain.count) {
+        add_toolchain(verdict, out);
+        buffer_add_string(out, ", with no regression");
+    } else {
+        buffer_add_string(out, has_open || verdict->accepted.count ? "No new regression: "
+                                                                   : "No regression: ");
+        add_changes(verdict, out);
+    }
+    add_share_run(&verdict->coverage, out);
+}
+
+bool sentence_of_verdict(const Verdict *verdict, Buffer *out, Error *error) {
+    const uint32_t open =
+        verdict->open_counts[SEVERITY_ERROR] + verdict->open_counts[SEVERITY_WARNING];
+    if (!verdict->counts[SEVERITY_ERROR] && !verdict->counts[SEVERITY_WARNING]) {
+        add_quiet_verdict(verdict, open > 0, out);
+        add_open(open, out);
+        buffer_add_byte(out, '.');
+        return true;
+    }
+    if (!verdict->before) {
+        buffer_add_string(out, "Nothing was compared, as there is no base. ");
     } else if (verdict->comparison.toolchain.count) {
-        buffer_format(out, "The %s changed and ", verdict->comparison.toolchain.items->aspect);
-        add_changes(verdict, out);
-        buffer_add_string(out, alarmed ? ", with " : ", with no regression");
-    } else if (!alarmed) {
-        buffer_add_string(out, open || verdict->accepted.count ? "No new regression: "
-                                                               : "No regression: ");
-        add_changes(verdict, out);
+        add_toolchain(verdict, out);
+        buffer_add_string(out, ". ");
     }
-    if (alarmed)
-        add_alarms(verdict, out);
-    if (open) {
-        buffer_add_string(out, "; ");
-        buffer_add_count(out, open, "earlier finding");
-        buffer_add_string(out, open == 1 ? " is still open" : " are still open");
-    }
-    buffer_add_byte(out, '.');
+    if (!headline_add(verdict, out, error))
+        return false;
+    buffer_add_string(out, " (");
+    add_counts(verdict, out);
+    add_open(open, out);
+    buffer_add_string(out, ").");
+    return true;
 }
 
 static void add_figure(Buffer *out, uint32_t count, const char *what) {

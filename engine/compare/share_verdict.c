@@ -3,13 +3,13 @@
 
 #include "engine/compare/sentence.h"
 
-void verdict_excuse_other_shards(Arena *arena, Verdict *verdict) {
+bool verdict_excuse_other_shards(Arena *arena, Verdict *verdict, Error *error) {
     FindingList *findings = &verdict->findings;
     uint32_t at = 0;
     while (at < findings->count && rule_named(findings->items[at].rule) != RULE_SHARD_MISSING)
         at++;
     if (at == findings->count)
-        return;
+        return true;
     Finding finding = findings->items[at];
     verdict->counts[finding.severity]--;
     verdict->counts[SEVERITY_NOTE]++;
@@ -19,6 +19,8 @@ void verdict_excuse_other_shards(Arena *arena, Verdict *verdict) {
         findings->items[at] = findings->items[at + 1];
     findings->items[at] = finding;
     SCOPED(buffer_release) Buffer sentence = {0};
-    sentence_of_verdict(verdict, &sentence);
+    if (!sentence_of_verdict(verdict, &sentence, error))
+        return false;
     verdict->sentence = buffer_finish(&sentence, arena);
+    return true;
 }

@@ -4,4 +4,4 @@
 #include "engine/compare/verdict.h"
 
 /* The job cannot have the other shards, so that they are missing becomes a note. */
-void verdict_excuse_other_shards(Arena *arena, Verdict *verdict);
+bool verdict_excuse_other_shards(Arena *arena, Verdict *verdict, Error *error);

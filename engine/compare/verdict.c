@@ -67,7 +67,8 @@ bool verdict_load(Arena *arena, Store *store, Text name, Text base_name, Verdict
     if (!coverage_load(arena, store, pair, &verdict->comparison, &verdict->coverage, error))
         return false;
     SCOPED(buffer_release) Buffer sentence = {0};
-    sentence_of_verdict(verdict, &sentence);
+    if (!sentence_of_verdict(verdict, &sentence, error))
+        return false;
     verdict->sentence = buffer_finish(&sentence, arena);
     return true;
 }

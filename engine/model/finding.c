@@ -57,6 +57,7 @@ void finding_pack(const Finding *finding, Buffer *out) {
     pack_unsigned(out, finding->has_ratio);
     pack_signed(out, finding->baseline_cycles);
     pack_text(out, finding->part);
+    pack_text(out, finding->edit);
 }
 
 bool finding_unpack(Text blob, Finding *finding, Error *error) {
@@ -76,6 +77,7 @@ bool finding_unpack(Text blob, Finding *finding, Error *error) {
     finding->has_ratio = unpacker.rest.length && unpack_unsigned(&unpacker);
     finding->baseline_cycles = unpacker.rest.length ? unpack_signed(&unpacker) : 0;
     finding->part = unpacker.rest.length ? unpack_text(&unpacker) : (Text){0};
+    finding->edit = unpacker.rest.length ? unpack_text(&unpacker) : (Text){0};
     if (unpacker.failed || severity >= SEVERITY_COUNT)
         return error_set(error, "a stored finding is damaged");
     finding->severity = (Severity)severity;

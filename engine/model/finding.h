@@ -21,6 +21,7 @@ typedef struct {
     Text message;                /* one sentence, which names the function or the case */
     Text before, after;          /* the figure or result on each side, or empty */
     Text cause;                  /* why, where it can be known, or empty */
+    Text edit;                   /* "mix.c:14", the edited line that the cause names; or empty */
     Text source_file;
     uint32_t source_line;  /* 0 if unknown */
     StatementId statement; /* the causing one in `function`, or NO_STATEMENT */

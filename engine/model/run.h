@@ -53,7 +53,7 @@ typedef struct {
     uint64_t steps, allocations, bytes_allocated, peak_heap, library_bytes;
     Estimate estimate; /* the VM gives one only for a run that it profiles */
     /* The rest is only for a plugin's run. */
-    unsigned absent;
+    uint64_t absent;
     uint64_t method; /* a hash; costs and states that were found in different ways do not compare */
     uint64_t timed_cycles; /* how long a native call took; 0 if it was not timed */
     uint64_t processor;    /* a hash of the one that it was timed on */

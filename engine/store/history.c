@@ -1,42 +1,8 @@
-/* history.c: totals of commits, and modules, functions and cases along a chain. */
+/* history.c: functions and cases along a chain. */
 #include "engine/store/history.h"
 
 #include "engine/store/database.h"
 #include "engine/store/records.h"
-
-/* Each row holds the steps and the cycles of one run. */
-static void add_runs(Rows *rows, Totals *totals) {
-    while (rows_next(rows)) {
-        totals->cases++;
-        totals->steps += (uint64_t)row_integer(rows, 0);
-        totals->cycles += (uint64_t)row_integer(rows, 1);
-    }
-}
-
-bool store_load_totals(Store *store, const StoredCommit *commit, Totals *totals, Error *error) {
-    *totals = (Totals){0};
-    SCOPED(access_leave) Access access = access_enter(store, error);
-    Rows rows = SQL_ROWS(&access,
-                         "SELECT count(*), sum(problem != ''), sum(functions), total(instructions)"
-                         " FROM stored_file CROSS JOIN stored_derivation d ON d.id = derivation"
-                         " CROSS JOIN stored_roster r ON r.id = roster WHERE commit_id = ?",
-                         sql_integer(commit->id));
-    if (rows_next(&rows))
-        *totals = (Totals){.files = (uint32_t)row_integer(&rows, 0),
-                           .unreadable = (uint32_t)row_integer(&rows, 1),
-                           .functions = (uint32_t)row_integer(&rows, 2),
-                           .instructions = row_integer(&rows, 3)};
-    rows = SQL_ROWS(&access, "SELECT steps, cycles FROM stored_run WHERE commit_id = ?",
-                    sql_integer(commit->id));
-    add_runs(&rows, totals);
-    rows = SQL_ROWS(&access,
-                    "SELECT severity FROM stored_pair JOIN stored_finding ON pair = id"
-                    " WHERE commit_id = ? AND base = ? AND folded_under IS NULL",
-                    sql_integer(commit->id), sql_text(commit->base));
-    while (rows_next(&rows))
-        totals->findings[row_choice(&rows, 0, severity_names, SEVERITY_COUNT)]++;
-    return access_leave(&access);
-}
 
 /* One state of a function, which many commits may share. */
 typedef struct {
@@ -51,7 +17,6 @@ static uint64_t by_key(uint32_t name) { return 2 * (uint64_t)name + 1; }
 
 struct ModuleHistory {
     uint32_t count;               /* of points */
-    Totals *totals;               /* by point */
     HandleVector *lists_of_point; /* into item_lists; one for each file of the module */
     VECTOR(HandleMap) item_lists;
     VECTOR(Version) versions;
@@ -140,33 +105,21 @@ static uint32_t load_item_list(Loader *loader, int64_t id) {
 
 static void load_point(Loader *loader, uint32_t point, CommitId commit, Text module, Text stage) {
     Access *access = loader->access;
-    Totals *totals = &loader->history->totals[point];
     Rows rows = SQL_ROWS(access,
-                         "SELECT roster, problem != '', functions, instructions FROM stored_file"
+                         "SELECT roster FROM stored_file"
                          " CROSS JOIN stored_derivation d ON d.id = derivation"
-                         " CROSS JOIN stored_roster r ON r.id = roster"
                          " WHERE commit_id = ? AND module = ? AND stage = ?",
                          sql_integer(commit), sql_text(module), sql_text(stage));
     while (rows_next(&rows)) {
-        totals->files++;
-        totals->unreadable += (uint32_t)row_integer(&rows, 1);
-        totals->functions += (uint32_t)row_integer(&rows, 2);
-        totals->instructions += (uint32_t)row_integer(&rows, 3);
         const uint32_t list = load_item_list(loader, row_integer(&rows, 0));
         VECTOR_PUSH(loader->arena, &loader->history->lists_of_point[point], list);
     }
-    rows = SQL_ROWS(
-        access,
-        "SELECT steps, cycles FROM stored_run WHERE commit_id = ? AND module = ? AND stage = ?",
-        sql_integer(commit), sql_text(module), sql_text(stage));
-    add_runs(&rows, totals);
 }
 
 ModuleHistory *store_load_module_history(Store *store, Arena *arena, const CommitList *chain,
                                          Text module, Text stage, Error *error) {
     ModuleHistory *history = ARENA_NEW(arena, ModuleHistory);
     *history = (ModuleHistory){.count = chain->count,
-                               .totals = ARENA_ARRAY(arena, Totals, chain->count),
                                .lists_of_point = ARENA_ARRAY(arena, HandleVector, chain->count)};
     SCOPED(access_leave) Access access = access_enter(store, error);
     Loader loader = {.access = &access, .arena = arena, .history = history};
@@ -176,8 +129,6 @@ ModuleHistory *store_load_module_history(Store *store, Arena *arena, const Commi
         return NULL;
     return history;
 }
-
-const Totals *module_history_totals(const ModuleHistory *history) { return history->totals; }
 
 /* wanted comes from by_symbol or by_key. NULL if no function fits, or more than one. */
 static const Version *find_version(const ModuleHistory *history, uint32_t point, uint64_t wanted) {

@@ -2,7 +2,6 @@
  * per commit of that chain, in the same order. */
 #pragma once
 
-#include "engine/model/finding.h"
 #include "engine/model/run.h"
 #include "engine/model/summary.h"
 #include "engine/store/store.h"
@@ -13,23 +12,12 @@
 bool store_load_chain(Store *store, Arena *arena, CommitId commit, uint32_t limit,
                       CommitList *chain, Error *error);
 
-typedef struct {
-    uint32_t files, unreadable, functions, cases;
-    int64_t instructions;
-    uint64_t steps, cycles;
-    uint32_t findings[SEVERITY_COUNT]; /* new ones, against its own base */
-} Totals;
-
-bool store_load_totals(Store *store, const StoredCommit *commit, Totals *totals, Error *error);
-
 /* One stage of one module along a chain, with all its functions. Load it once for all the module's
  * pages: it costs a row per function for each commit that changed any, and nothing after that. */
 typedef struct ModuleHistory ModuleHistory;
 
 ModuleHistory *store_load_module_history(Store *store, Arena *arena, const CommitList *chain,
                                          Text module, Text stage, Error *error);
-/* The module's own points; `files` is 0 where it is absent, and findings are not counted. */
-const Totals *module_history_totals(const ModuleHistory *history);
 
 typedef struct {
     const Metrics *metrics; /* NULL where the function is absent */

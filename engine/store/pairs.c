@@ -123,6 +123,17 @@ bool store_put_findings(Store *store, CommitPair pair, Digest key, const Finding
     return access_leave(&access);
 }
 
+bool store_load_own_findings(Store *store, Arena *arena, const StoredCommit *commit,
+                             FindingList *findings, Error *error) {
+    SCOPED(access_leave) Access access = access_enter(store, error);
+    const BlobId blob =
+        SQL_RUN(&access, "SELECT findings FROM stored_pair WHERE commit_id = ? AND base = ?",
+                sql_integer(commit->id), sql_text(commit->base));
+    if (!access_leave(&access))
+        return false;
+    return finding_list_load(store, arena, blob, findings, error);
+}
+
 bool store_load_findings(Store *store, Arena *arena, CommitPair pair, FindingList *findings,
                          Error *error) {
     *findings = (FindingList){0};

@@ -48,3 +48,6 @@ bool store_put_pair_content(Store *store, CommitPair pair, const PairBlobName *n
 /* Empty if there is none. */
 bool store_load_pair_blob(Store *store, Arena *arena, CommitPair pair, const PairBlobName *name,
                           Text *content, Error *error);
+/* Those against the commit's own base, which may have been pruned. */
+bool store_load_own_findings(Store *store, Arena *arena, const StoredCommit *commit,
+                             FindingList *findings, Error *error);

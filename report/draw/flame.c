@@ -84,7 +84,7 @@ static const char *class_of(const Frame *frame, const Frame *old, bool compared)
 static void draw_frame(const Frame *frame, const FlameFunction *function, const Frame *old,
                        bool compared, uint64_t whole, Buffer *out) {
     SCOPED(buffer_release) Buffer label = {0};
-    spell_short_name(&label, function->name);
+    buffer_add_text(&label, function->name);
     buffer_add_string(&label, " · ");
     spell_grouped(&label, frame->total);
     if (old && old->total && old->total != frame->total) {

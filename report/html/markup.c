@@ -2,6 +2,7 @@
 #include "report/html/markup.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 /* Whether a byte is ASCII that may stand in a page as it is. */
 static inline bool is_harmless(unsigned char byte, bool escapes_quotes) {
@@ -73,13 +74,6 @@ void spell_grouped(Buffer *out, uint64_t number) {
     buffer_add(out, digits + start, sizeof digits - start);
 }
 
-/* "12.3". The fraction is left out if it is 0, or if the number is at least whole_from. */
-static void spell_tenths(Buffer *out, uint64_t tenths, uint64_t whole_from) {
-    buffer_add_unsigned(out, tenths / 10);
-    if (tenths / 10 < whole_from && tenths % 10)
-        buffer_format(out, ".%" PRIu64, tenths % 10);
-}
-
 void spell_brief(Buffer *out, uint64_t number) {
     if (number < 10000) {
         buffer_add_unsigned(out, number);
@@ -89,26 +83,24 @@ void spell_brief(Buffer *out, uint64_t number) {
     uint64_t tenths = number / 100;
     for (; tenths >= 10000; tenths /= 1000)
         unit++;
-    spell_tenths(out, tenths, 100);
+    buffer_add_unsigned(out, tenths / 10);
+    if (tenths < 1000 && tenths % 10)
+        buffer_format(out, ".%" PRIu64, tenths % 10);
     buffer_add_byte(out, *unit);
 }
 
+/* It rounds as a finding's words do, so that one growth has one figure. */
 void spell_growth(Buffer *out, uint64_t before, uint64_t after) {
-    if (after / 10 >= before) {
-        buffer_add_string(out, "×");
-        spell_brief(out, after / before);
-        return;
-    }
-    const double difference = (double)(GREATER(before, after) - LESSER(before, after));
-    uint64_t tenths = (uint64_t)(difference * 1000 / (double)before + 0.5);
-    if (tenths >= 100)
-        tenths += 5; /* from 10% on no fraction is shown, so round to a whole number */
-    buffer_add_string(out, after >= before ? "+" : "−");
-    if (tenths == 0 && after != before)
-        buffer_add_string(out, "<0.1");
+    const double ratio = (double)after / (double)before, percent = fabs(ratio - 1) * 100;
+    const char *sign = after >= before ? "+" : "−";
+    if (ratio >= 2)
+        buffer_format(out, "×%.1f", ratio);
+    else if (percent >= 0.5 || after == before)
+        buffer_format(out, "%s%.0f%%", sign, percent);
+    else if (percent >= 0.05)
+        buffer_format(out, "%s%.1f%%", sign, percent);
     else
-        spell_tenths(out, tenths, 10);
-    buffer_add_byte(out, '%');
+        buffer_format(out, "%s<0.1%%", sign);
 }
 
 void spell_clipped(Buffer *out, Text text, size_t room) {
@@ -125,6 +117,23 @@ void spell_clipped(Buffer *out, Text text, size_t room) {
         }
     }
     buffer_add_text(out, text);
+}
+
+void spell_ends(Buffer *out, Text text, size_t room) {
+    const size_t head = room / 3;
+    size_t start = text.length, tail_start = text.length, characters = 0;
+    while (start > 0 && characters <= room) {
+        if ((text.bytes[--start] & 0xC0) == 0x80)
+            continue;
+        if (++characters == room - head)
+            tail_start = start;
+    }
+    if (characters <= room) {
+        buffer_add_text(out, text);
+        return;
+    }
+    spell_clipped(out, text, head);
+    buffer_add_text(out, text_from(text, tail_start));
 }
 
 /* Where the bracket that opens at `start` closes, or TEXT_NOT_FOUND. */

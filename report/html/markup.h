@@ -21,9 +21,11 @@ void markup_format(Buffer *out, const char *format, ...);
 void spell_grouped(Buffer *out, uint64_t number);
 /* At most five characters: "999", "12.3k", "4.5M". */
 void spell_brief(Buffer *out, uint64_t number);
-/* "+12%", "−3.5%" or "×14"; before is above 0. */
+/* "+12%", "−0.3%" or "×2.5"; before is above 0. */
 void spell_growth(Buffer *out, uint64_t before, uint64_t after);
 /* At most `room` characters of text, the last being "…" if there were more. */
 void spell_clipped(Buffer *out, Text text, size_t room);
+/* The same with the "…" in the middle, for names that differ at their ends. */
+void spell_ends(Buffer *out, Text text, size_t room);
 /* A C++ or Rust name without its parameters and with "<…>" for long template arguments. */
 void spell_short_name(Buffer *out, Text name);

@@ -11,10 +11,11 @@ void assets_bundle(const Templates *templates, const char *ending, bool stepper,
     }
 }
 
-/* Each module is [name, stage, functions], and each function [whole name, short name, page]. */
+/* Each module is [name, stage, functions], and each function [whole name, short name, page,
+ * symbol]. The symbol is left out if it is the whole name. */
 static void add_names(const Site *site, Buffer *out) {
     JsonWriter json = {.out = out, .line_depth = 1};
-    SCOPED(buffer_release) Buffer name = {0};
+    SCOPED(arena_release) Arena arena = {0};
     buffer_add_string(out, "irlens.receiveNames(");
     json_open_array(&json, NULL);
     for (uint32_t i = 0; i < site->comparison->modules.count; i++) {
@@ -27,12 +28,13 @@ static void add_names(const Site *site, Buffer *out) {
             const SiteEntry *entry = &site->entries[module->first_pair + j];
             if (!entry_has_page(entry))
                 continue;
-            name.length = 0;
-            spell_short_name(&name, entry->item.item->display);
+            const ItemSummary *item = entry->item.item;
             json_open_array(&json, NULL);
-            json_put_text(&json, NULL, entry->item.item->display);
-            json_put_text(&json, NULL, buffer_text(&name));
+            json_put_text(&json, NULL, item->display);
+            json_put_text(&json, NULL, short_name_of(&arena, &site->short_names, item->display));
             json_put_text(&json, NULL, entry->path);
+            if (!text_equal(item->symbol, item->display))
+                json_put_text(&json, NULL, item->symbol);
             json_close_array(&json);
         }
         json_close_array(&json);

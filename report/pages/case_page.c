@@ -85,9 +85,15 @@ static void describe_outcome(Page *page, View *view, const RunPair *pair) {
                            TEXT_FORMAT(commit)));
 }
 
+Change change_of_time(const RunPair *run) {
+    const Change cycles = change_of_cost(run, ROW_OF_CYCLES);
+    return cycles.before && cycles.after ? cycles : change_of_cost(run, ROW_OF_STEPS);
+}
+
 void case_describe(Page *page, const RunPair *run) {
     View *view = page_add_change(page->view, "cases", change_of_cost(run, ROW_OF_STEPS));
     page_add_change(view, "cycles", change_of_cost(run, ROW_OF_CYCLES));
+    page_add_change(view, "time", change_of_time(run));
     describe_outcome(page, view, run);
     view_text(view, "link", page_link_to_case(page, run));
 }
@@ -128,6 +134,26 @@ static int compare_costs(const void *left, const void *right) {
     return (a > b) - (a < b);
 }
 
+/* To the block that took the most time, or to a statement that alone took half as much. */
+static Text link_to_hottest(Page *page, const FunctionProfile *function) {
+    const Text link = page_link_to_statement(page, function->function, NO_STATEMENT);
+    const uint64_t *weights =
+        function->block_cycles ? function->block_cycles : function->block_counts;
+    if (!link.length || !function->block_count)
+        return link;
+    BlockId hottest = 0;
+    for (BlockId block = 1; block < function->block_count; block++)
+        if (weights[block] > weights[hottest])
+            hottest = block;
+    const StatementCost *costliest = NULL;
+    for (uint32_t i = 0; i < function->costs.count; i++)
+        if (!costliest || function->costs.items[i].cycles > costliest->cycles)
+            costliest = &function->costs.items[i];
+    if (costliest && costliest->cycles > weights[hottest] / 2)
+        return page_link_to_statement(page, function->function, costliest->statement);
+    return arena_format(&page->arena, "%.*s#b%u", TEXT_FORMAT(link), hottest);
+}
+
 /* Parallel to the profile's functions. */
 static FlameFunction *identify_functions(Page *page, const RunProfile *profile,
                                          const RunProfile *before) {
@@ -142,8 +168,8 @@ static FlameFunction *identify_functions(Page *page, const RunProfile *profile,
     FlameFunction *functions = ARENA_ARRAY(&page->arena, FlameFunction, profile->function_count);
     for (uint32_t i = 0; i < profile->function_count; i++) {
         const FunctionName name = profile->functions[i].function;
-        functions[i] = (FlameFunction){.name = name_of(page, name),
-                                       .link = page_link_to_statement(page, name, NO_STATEMENT),
+        functions[i] = (FlameFunction){.name = page_short_name(page, name_of(page, name)),
+                                       .link = link_to_hottest(page, &profile->functions[i]),
                                        .in_before = TABLE_NONE};
         const SiteEntry *entry = site_entry(site, SIDE_AFTER, name);
         if (entry)
@@ -177,7 +203,7 @@ static void describe_profile(Page *page, const RunProfile *profile, const RunPro
         page_add_change(
             row, "cycles",
             change_of_estimate(earlier ? earlier->estimate.cycles : 0, sorted[i]->estimate.cycles));
-        view_text(row, "name", page_short_name(page, function->name));
+        page_describe_name(page, row, name_of(page, sorted[i]->function));
         view_text(row, "link", function->link);
         view_number(row, "calls", (int64_t)sorted[i]->calls);
         view_number(row, "allocations", (int64_t)sorted[i]->allocations);

@@ -1,6 +1,7 @@
 /* function_page.c: a function's three tabs: its code with source and graph, its diff, and its code
- * beside that of its next stage. A further panel is one more describe_ function here and one more
+ * beside that of the stage before. A further panel is one more describe_ function here and one more
  * section in function.html. */
+#include "engine/base/files.h"
 #include "report/pages/pages.h"
 #include "report/panes/diff.h"
 #include "report/panes/findings.h"
@@ -16,16 +17,15 @@ static void describe_stages(Page *page, const SiteEntry *entry) {
         View *tab = view_item(page->view, "stages");
         page_describe_entry(page, tab, stage);
         view_flag(tab, "current", stage == entry);
-        /* Only the two pairs of neighbouring stages that hold this one get a link. */
-        const bool pair_holds_entry = stage == entry || stage->next_stage == entry;
-        if (!stage->next_stage || !pair_holds_entry)
+        /* Only the pairs of stages that hold this one get a link. */
+        if (!stage->made_from || (stage != entry && stage->made_from != entry))
             continue;
         SCOPED(buffer_release) Buffer path = {0};
         page_of_stages(item_name(stage->item), &path);
         View *pair = view_item(page->view, "stage_pairs");
         view_text(pair, "link", page_take_link(page, &path));
-        view_text(pair, "first", stage->item.file->stage.name);
-        view_text(pair, "second", stage->next_stage->item.file->stage.name);
+        view_text(pair, "first", stage->made_from->item.file->stage.name);
+        view_text(pair, "second", stage->item.file->stage.name);
         view_flag(pair, "own", stage == entry);
     }
 }
@@ -37,8 +37,6 @@ void heading_describe(Page *page, const SiteEntry *entry, const char *tab) {
     page_describe_entry(page, view, entry);
     view_flag(view, tab, true);
     view_flag(view, "kernel", item->kernel);
-    if (!text_equal(page_short_name(page, item->display), item->display))
-        view_text(view, "whole_name", item->display);
     if (!text_equal(item->symbol, item->display))
         view_text(view, "symbol", item->symbol);
     where_describe(view, item->source_file, item->source_line);
@@ -65,25 +63,31 @@ void heading_describe(Page *page, const SiteEntry *entry, const char *tab) {
     metrics_describe(view, pair, false);
 }
 
+static uint64_t line_key(Text file, uint32_t line) { return hash_of(path_base_name(file), line); }
+
 /* From a source line to the first statement that stems from it. */
 static HandleMap index_lines(Arena *arena, const Listing *listing) {
     HandleMap firsts = {0};
-    for (StatementId i = listing->statement_count; i-- > 0;)
-        for (uint32_t place = listing->statements[i].place; place != NO_PLACE;
-             place = code_outer_place(listing, place))
-            handle_map_set(arena, &firsts, listing->places[place].line, i);
+    for (StatementId i = listing->statement_count; i-- > 0;) {
+        for (uint32_t at = listing->statements[i].place; at != NO_PLACE;
+             at = code_outer_place(listing, at)) {
+            const Place *place = &listing->places[at];
+            handle_map_set(arena, &firsts,
+                           line_key(listing->scopes[place->scope].file, place->line), i);
+        }
+    }
     return firsts;
 }
 
+/* An open finding's line is kept up to date, but its statement is one of older code. */
 static StatementId causing_statement(const Finding *finding, const Listing *listing,
                                      const HandleMap *lines) {
-    if (finding->since.length) /* it was found in other code */
-        return NO_STATEMENT;
-    if (finding->statement < listing->statement_count)
+    if (!finding->since.length && finding->statement < listing->statement_count)
         return finding->statement;
     if (!finding->source_line)
         return NO_STATEMENT;
-    const uint32_t first = handle_map_get(lines, finding->source_line);
+    const uint32_t first =
+        handle_map_get(lines, line_key(finding->source_file, finding->source_line));
     return first == TABLE_NONE ? NO_STATEMENT : first;
 }
 
@@ -177,7 +181,7 @@ static void describe_cases(Page *page, const SiteEntry *entry) {
 
 static void describe_relative(Page *page, const char *list, const SiteEntry *relative) {
     View *view = view_item(page->view, list);
-    view_text(view, "name", page_short_name(page, relative->item.item->display));
+    page_describe_name(page, view, relative->item.item->display);
     view_text(view, "link", page_link(page, relative->path));
 }
 
@@ -253,6 +257,7 @@ static void describe_history(Page *page, const ModuleWork *work, const SiteEntry
             continue;
         View *view = view_item(page->view, "commits");
         view_text(view, "name", page_commit_name(page, chain->items[i].name));
+        view_text(view, "link", page_link_to_commit(page, chain->items[i].name));
         view_text(view, "subject", chain->items[i].subject);
         view_string(view, "status", status_names[history[i].status]);
         changed = true;
@@ -304,14 +309,33 @@ bool function_page_write(ModuleWork *work, const SiteEntry *entry, Error *error)
     return page_write(&page, "function.html", error);
 }
 
+/* Each names its statement, from which a script finds its hunk. */
+static bool describe_findings_in_diff(Page *page, const SiteEntry *entry, Error *error) {
+    if (!entry->findings.count)
+        return true;
+    Listing listing;
+    if (!snapshot_listing(page->site->comparison->after, &page->arena, entry->item, &listing,
+                          error))
+        return false;
+    const HandleMap lines = index_lines(&page->arena, &listing);
+    for (uint32_t i = 0; i < entry->findings.count; i++) {
+        View *view = view_item(page->view, "findings");
+        finding_describe(page, view, entry->findings.items[i]);
+        const StatementId statement = causing_statement(entry->findings.items[i], &listing, &lines);
+        if (statement != NO_STATEMENT)
+            view_format(view, "statement", "s%u", statement);
+    }
+    return true;
+}
+
 bool diff_page_write(ModuleWork *work, const SiteEntry *entry, Error *error) {
     SCOPED(page_release) Page page = {0};
     SCOPED(buffer_release) Buffer path = {0};
     page_of_diff(item_name(entry->item), &path);
     page_start(&page, work->site, buffer_text(&path), entry->item.item->display);
     heading_describe(&page, entry, "on_diff");
-    for (uint32_t i = 0; i < entry->findings.count; i++)
-        finding_describe(&page, view_item(page.view, "findings"), entry->findings.items[i]);
+    if (!describe_findings_in_diff(&page, entry, error))
+        return false;
     if (!diff_describe(&page, page.view, entry, &work->sources, work->remarks, "", error))
         return false;
     return page_write(&page, "diff.html", error);
@@ -339,9 +363,9 @@ bool stages_page_write(ModuleWork *work, const SiteEntry *entry, Error *error) {
     page_start(&page, work->site, buffer_text(&path), entry->item.item->display);
     heading_describe(&page, entry, "on_stages");
     SourcePane pane = {.page = &page, .sources = &work->sources};
-    if (!describe_stage(&pane, entry, "", error))
+    if (!describe_stage(&pane, entry->made_from, "", error))
         return false;
-    if (!describe_stage(&pane, entry->next_stage, "n", error))
+    if (!describe_stage(&pane, entry, "n", error))
         return false;
     source_pane_finish(&pane, (RemarkList){0});
     return page_write(&page, "stages.html", error);

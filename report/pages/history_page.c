@@ -1,31 +1,28 @@
 /* history_page.c: the whole project along the commits that led to this one. */
+#include "engine/compare/acceptances.h"
 #include "report/pages/pages.h"
 #include "report/panes/trends.h"
 
 void commit_describe(Page *page, View *view, const StoredCommit *commit) {
+    SCOPED(buffer_release) Buffer anchor = {0};
+    page_commit_anchor(commit->name, &anchor);
+    view_take_text(view, "anchor", &anchor);
     view_text(view, "name", page_commit_name(page, commit->name));
+    view_text(view, "whole_name", commit->name);
+    view_text(view, "link", page_link_to_commit(page, commit->name));
     view_text(view, "subject", commit->subject);
     view_format(view, "date", "%.10s", store_time_text(commit->time).text);
 }
 
-static void describe_commit(Page *page, const Totals *totals, uint32_t index) {
-    const Totals *now = &totals[index], *before = index ? now - 1 : now;
+static void describe_commit(Page *page, const StoredCommit *commit, const Totals *totals,
+                            const FindingCounts *findings) {
     View *row = view_item(page->view, "commits");
-    commit_describe(page, row, &page->site->chain.items[index]);
-    severities_describe(row, now->findings);
-    Change functions = {.has_before = true, .has_after = true}, size = functions;
-    functions.before = before->functions;
-    functions.after = now->functions;
-    size.before = before->instructions;
-    size.after = now->instructions;
-    const Change steps = {.has_before = before->cases > 0,
-                          .has_after = now->cases > 0,
-                          .before = (int64_t)before->steps,
-                          .after = (int64_t)now->steps};
-    page_add_change(row, "cells", functions);
-    page_add_change(row, "cells", size);
-    page_add_change(row, "cells", steps);
-    page_add_change(row, "cells", change_of_estimate(before->cycles, now->cycles));
+    commit_describe(page, row, commit);
+    severities_describe(row, findings->counts);
+    if (findings->worst)
+        view_text(row, "worst", findings->worst->message);
+    for (TotalId id = 0; id < TOTAL_COUNT; id++)
+        page_add_total(row, "cells", &totals->of[id]);
 }
 
 void severities_describe(View *view, const uint32_t counts[SEVERITY_COUNT]) {
@@ -38,35 +35,33 @@ void severities_describe(View *view, const uint32_t counts[SEVERITY_COUNT]) {
     }
 }
 
-static void describe_trends(Page *page, const Totals *totals) {
+static void describe_trends(Page *page, const Totals *totals, const FindingCounts *findings) {
     if (!site_has_trends(page->site))
         return;
-    ChartPoint *sizes = trend_points(page), *steps = trend_points(page);
-    ChartPoint *cycles = trend_points(page);
-    ChartPoint *findings = trend_points(page);
-    for (uint32_t i = 0; i < page->site->chain.count; i++) {
-        const uint32_t *counts = totals[i].findings;
-        trend_set(&sizes[i], true, (uint64_t)totals[i].instructions);
-        trend_set(&steps[i], totals[i].cases > 0, totals[i].steps);
-        trend_set(&cycles[i], totals[i].cycles > 0, totals[i].cycles);
-        trend_set(&findings[i], true, counts[SEVERITY_ERROR] + counts[SEVERITY_WARNING]);
-    }
-    trend_add(page, "Instructions", sizes, false);
-    trend_add(page, "Steps", steps, false);
-    trend_add(page, "Cycles", cycles, false);
-    trend_add(page, "New errors and warnings", findings, false);
+    trend_add_total(page, "Instructions", totals, TOTAL_INSTRUCTIONS);
+    trend_add_total(page, "Steps", totals, TOTAL_STEPS);
+    trend_add_total(page, "Cycles", totals, TOTAL_CYCLES);
+    ChartPoint *points = trend_points(page);
+    for (uint32_t i = 0; i < page->site->chain.count; i++)
+        trend_set(&points[i], true,
+                  findings[i].counts[SEVERITY_ERROR] + findings[i].counts[SEVERITY_WARNING]);
+    trend_add(page, "New errors and warnings", points, false);
 }
 
 bool history_describe(Page *page, bool listed, Error *error) {
+    Store *store = page->site->store;
     const CommitList *chain = &page->site->chain;
     Totals *totals = ARENA_ARRAY(&page->arena, Totals, chain->count);
-    for (uint32_t i = 0; i < chain->count; i++)
-        if (!store_load_totals(page->site->store, &chain->items[i], &totals[i], error))
+    FindingCounts *findings = ARENA_ARRAY(&page->arena, FindingCounts, chain->count);
+    if (!store_load_totals(store, chain, NULL, totals, error))
+        return false;
+    for (uint32_t i = chain->count; i-- > 0;) {
+        if (!findings_count(&page->arena, store, &chain->items[i], &findings[i], error))
             return false;
-    if (listed)
-        for (uint32_t i = chain->count; i-- > 0;)
-            describe_commit(page, totals, i);
-    describe_trends(page, totals);
+        if (listed)
+            describe_commit(page, &chain->items[i], &totals[i], &findings[i]);
+    }
+    describe_trends(page, totals, findings);
     return true;
 }
 

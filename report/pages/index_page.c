@@ -4,13 +4,7 @@
 #include "report/pages/pages.h"
 #include "report/panes/findings.h"
 
-enum {
-    MOST_CHANGES = 300,
-    MOST_CASES = 300,
-    MOST_QUOTED = 30,
-    MOST_TOOLCHAINS = 4,
-    MOST_GAPS = 100
-};
+enum { MOST_CASES = 15, MOST_QUOTED = 30, MOST_TOOLCHAINS = 4, MOST_GAPS = 100 };
 
 /* Whether an error or a warning is folded under the finding at that index. */
 static bool heads_graver_findings(const FindingList *findings, uint32_t index) {
@@ -87,7 +81,7 @@ static void describe_changes(Page *page) {
         if (entry_stands_out(site, &site->entries[i]))
             VECTOR_PUSH(&page->arena, &changes, &site->entries[i]);
     VECTOR_SORT(&changes, compare_changes);
-    for (uint32_t i = 0; i < changes.count && i < MOST_CHANGES; i++) {
+    for (uint32_t i = 0; i < changes.count; i++) {
         const SiteEntry *entry = changes.items[i];
         View *row = view_item(page->view, "changes");
         page_describe_entry(page, row, entry);
@@ -98,8 +92,6 @@ static void describe_changes(Page *page) {
         page_add_change(row, "cells", change_of_steps(entry));
         page_add_change(row, "cells", change_of_cycles(entry));
     }
-    if (changes.count > MOST_CHANGES)
-        view_number(page->view, "more_changes", changes.count - MOST_CHANGES);
 }
 
 /* A gap is something that was not checked. */
@@ -150,21 +142,9 @@ static void describe_unchecked_code(Page *page, uint32_t *gaps) {
 }
 
 static void describe_cases(Page *page) {
-    const Comparison *comparison = page->site->comparison;
-    uint32_t told = 0;
-    /* What differs comes first. */
-    for (int differing = 1; differing >= 0; differing--) {
-        for (uint32_t i = 0; i < comparison->runs.count; i++) {
-            const RunPair *pair = &comparison->runs.items[i];
-            const RunSummary *run = pair->after;
-            if (!run || run_differs(page->site, pair) != differing)
-                continue;
-            if (told++ < MOST_CASES)
-                case_describe(page, pair);
-        }
-    }
-    if (told > MOST_CASES)
-        view_number(page->view, "more_cases", told - MOST_CASES);
+    const uint32_t count = tests_describe(page, MOST_CASES);
+    if (count > MOST_CASES)
+        view_number(page->view, "more_cases", count - MOST_CASES);
 }
 
 static void describe_module(Page *page, const ModulePair *module, uint32_t *gaps) {
@@ -227,13 +207,16 @@ static void describe_verdict(Page *page) {
     const Verdict *verdict = site->verdict;
     const Coverage *coverage = &verdict->coverage;
     View *view = page->view;
-    view_text(view, "sentence", verdict->sentence);
+    view_quoting(view, "sentence", verdict->sentence);
     view_string(view, "mood", verdict_mood(verdict));
     view_text(view, "subject", site->commit.subject);
     view_text(view, "branch", site->commit.branch);
     view_text(view, "base_subject", site->base.subject);
     view_text(view, "base_reason", verdict->base_reason);
-    view_flag(view, "only_changed", site->only_changed);
+    view_flag(view, "only_changed", site->extent == EXTENT_CHANGED);
+    if (site->extent == EXTENT_PROJECT && site->functions_without_page)
+        view_count(view, "foreign", site->functions_without_page, "unchanged function");
+    edits_describe_runs(page);
     statuses_describe(view, site->comparison->functions);
     toolchain_describe(view, site->comparison);
     upgrade_describe_totals(page);
@@ -285,7 +268,7 @@ static bool describe_index(Page *page, Error *error) {
     SCOPED(sources_release) Sources sources = {.site = site};
     if (!describe_findings(page, &verdict->findings, "findings", "notes", &sources, error))
         return false;
-    if (!describe_findings(page, &verdict->open, "open", NULL, NULL, error))
+    if (!describe_findings(page, &verdict->open, "open", NULL, &sources, error))
         return false;
     if (!describe_findings(page, &verdict->accepted, "accepted_findings", NULL, NULL, error))
         return false;

@@ -3,6 +3,7 @@
 #include "report/pages/pages.h"
 #include "report/panes/sizes.h"
 #include "report/panes/trends.h"
+#include "report/sides.h"
 
 void statuses_describe(View *view, const uint32_t counts[STATUS_COUNT]) {
     static const Status order[] = {STATUS_CHANGED, STATUS_ADDED, STATUS_REMOVED,
@@ -41,15 +42,28 @@ static Columns choose_columns(const ModuleWork *work) {
     return columns;
 }
 
+/* They are counted as the verdict counts them. */
+static void describe_findings(View *row, const FindingRefs *findings) {
+    uint32_t counts[SEVERITY_COUNT] = {0}, open = 0;
+    for (uint32_t i = 0; i < findings->count; i++) {
+        const Finding *finding = findings->items[i];
+        if (finding->accepted.length || finding->folded_under.length)
+            continue;
+        if (finding->since.length)
+            open += finding->severity != SEVERITY_NOTE;
+        else
+            counts[finding->severity]++;
+    }
+    severities_describe(row, counts);
+    if (open)
+        view_number(row, "open", open);
+}
+
 static void describe_function(Page *page, const SiteEntry *entry, const Columns *columns) {
     View *row = view_item(page->view, "functions");
     page_describe_entry(page, row, entry);
     view_text(row, "diff_link", page_link_to_diff(page, entry));
-    uint32_t counts[SEVERITY_COUNT] = {0};
-    for (uint32_t i = 0; i < entry->findings.count; i++)
-        if (!entry->findings.items[i]->accepted.length)
-            counts[entry->findings.items[i]->severity]++;
-    severities_describe(row, counts);
+    describe_findings(row, &entry->findings);
     if (columns->steps) {
         page_add_change(row, "cells", change_of_steps(entry));
         page_add_change(row, "cells", change_of_cycles(entry));
@@ -78,20 +92,18 @@ static void describe_functions(Page *page, const ModuleWork *work) {
     }
 }
 
-static void describe_trends(Page *page, const ModuleWork *work) {
-    if (!site_has_trends(page->site))
-        return;
-    const Totals *totals = module_history_totals(work->history);
-    ChartPoint *sizes = trend_points(page), *steps = trend_points(page);
-    ChartPoint *cycles = trend_points(page);
-    for (uint32_t i = 0; i < page->site->chain.count; i++) {
-        trend_set(&sizes[i], totals[i].files > 0, (uint64_t)totals[i].instructions);
-        trend_set(&steps[i], totals[i].cases > 0, totals[i].steps);
-        trend_set(&cycles[i], totals[i].cycles > 0, totals[i].cycles);
-    }
-    trend_add(page, "Instructions", sizes, false);
-    trend_add(page, "Steps of its cases", steps, false);
-    trend_add(page, "Cycles of its cases", cycles, false);
+static bool describe_trends(Page *page, const ModulePair *module, Error *error) {
+    const Site *site = page->site;
+    if (!site_has_trends(site))
+        return true;
+    Totals *totals = ARENA_ARRAY(&page->arena, Totals, site->chain.count);
+    const TotalsScope scope = {module->module, module->stage};
+    if (!store_load_totals(site->store, &site->chain, &scope, totals, error))
+        return false;
+    trend_add_total(page, "Instructions", totals, TOTAL_INSTRUCTIONS);
+    trend_add_total(page, "Steps of its cases", totals, TOTAL_STEPS);
+    trend_add_total(page, "Cycles of its cases", totals, TOTAL_CYCLES);
+    return true;
 }
 
 static bool describe_files(Page *page, const ModulePair *module, Error *error) {
@@ -132,15 +144,10 @@ static void describe_other_stages(Page *page, const ModulePair *module) {
     }
 }
 
-/* The commit's, or if the module was removed the base's. */
-static const FileSummary *module_file(const ModulePair *module) {
-    return module->after ? module->after : module->before;
-}
-
 static bool module_page_write(const ModuleWork *work, Error *error) {
     const ModulePair *module = work->module;
     const Comparison *comparison = work->site->comparison;
-    const FileSummary *file = module_file(module);
+    const FileSummary *file = side_file_of_module(module);
     SCOPED(page_release) Page page = {0};
     SCOPED(buffer_release) Buffer path = {0};
     page_of_module(module->module, module->stage, &path);
@@ -155,12 +162,11 @@ static bool module_page_write(const ModuleWork *work, Error *error) {
     statuses_describe(page.view, module->functions);
     describe_other_stages(&page, module);
     describe_functions(&page, work);
-    describe_trends(&page, work);
     sizes_describe(&page, work);
     const HandleVector *runs = &site_module_parts(work->site, module)->runs;
     for (uint32_t i = 0; i < runs->count; i++)
         case_describe(&page, &comparison->runs.items[runs->items[i]]);
-    if (!describe_files(&page, module, error))
+    if (!describe_trends(&page, module, error) || !describe_files(&page, module, error))
         return false;
     return page_write(&page, "module.html", error);
 }
@@ -196,7 +202,7 @@ static bool load_work(ModuleWork *work, Arena *arena, Error *error) {
 static void module_work_release(ModuleWork *work) { sources_release(&work->sources); }
 
 bool module_pages_write(const Site *site, const ModulePair *module, Error *error) {
-    WORKING_ON_FILE(module_file(module)->path);
+    WORKING_ON_FILE(side_file_of_module(module)->path);
     SCOPED(arena_release) Arena arena = {0};
     SCOPED(module_work_release)
     ModuleWork work = {.site = site, .module = module, .sources = {.site = site}};
@@ -210,7 +216,7 @@ bool module_pages_write(const Site *site, const ModulePair *module, Error *error
             return false;
         if (entry->has_diff && !diff_page_write(&work, entry, error))
             return false;
-        if (entry->next_stage && !stages_page_write(&work, entry, error))
+        if (entry->made_from && !stages_page_write(&work, entry, error))
             return false;
     }
     return true;

@@ -32,6 +32,8 @@ bool raw_page_write(const Site *site, const ModulePair *module, const FileSummar
 bool case_page_write(const Site *site, const RunPair *run, Error *error);
 bool index_page_write(const Site *site, Error *error);
 bool history_page_write(const Site *site, Error *error);
+bool tests_page_write(const Site *site, Error *error);         /* if there are cases */
+bool edits_page_write(const Site *site, Error *error);         /* if a source was edited */
 bool instabilities_page_write(const Site *site, Error *error); /* if there are any */
 bool upgrade_page_write(const Site *site, Error *error);       /* if the toolchain changed */
 bool timeline_page_write(const Site *site, const Timeline *timeline, Error *error);
@@ -50,6 +52,12 @@ bool standalone_page_add(const Site *site, Buffer *out, Error *error);
 void heading_describe(Page *page, const SiteEntry *entry, const char *tab);
 /* Adds a row to the page's list `cases`. */
 void case_describe(Page *page, const RunPair *run);
+/* Adds such rows, first for the cases with findings and then by growth. Returns how many there are.
+ */
+uint32_t tests_describe(Page *page, uint32_t most);
+Change change_of_time(const RunPair *run); /* in cycles, or without those in steps */
+/* Sets how many edited lines have code, and how many of those ran. */
+void edits_describe_runs(Page *page);
 /* Adds the project's trends and, if `listed`, a row for each commit. */
 bool history_describe(Page *page, bool listed, Error *error);
 /* Adds the list `toolchain`, and where that changed the list `totals`. */

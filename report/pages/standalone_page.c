@@ -62,6 +62,7 @@ bool standalone_page_add(const Site *site, Buffer *out, Error *error) {
     view_flag(page.view, "quiet", comparison_is_quiet(comparison));
     if (comparison->no_functions_count)
         view_count(page.view, "empty", comparison->no_functions_count, "module");
+    toolchain_describe(page.view, comparison);
     statuses_describe(page.view, comparison->functions);
     describe_unreadable(&page, comparison->before);
     describe_unreadable(&page, comparison->after);

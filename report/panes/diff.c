@@ -1,6 +1,7 @@
 /* diff.c: what surrounds the rows of a diff. */
 #include "report/panes/diff.h"
 
+#include "engine/compare/source_shape.h"
 #include "report/panes/diff_rows.h"
 #include "report/panes/listing.h"
 #include "report/sides.h"
@@ -137,6 +138,54 @@ static bool describe_sources(Page *page, View *view, Sources *sources,
     return true;
 }
 
+static bool range_names(const SourceRange *range, Text name) {
+    for (uint32_t line = range->first; range->text && line <= range->last; line++)
+        if (source_line_names(range->text->lines[line - 1], name))
+            return true;
+    return false;
+}
+
+static bool is_named_outside(const SourceRange *ranges, uint32_t count, const NamedEdit *edit,
+                             const EditedDeclaration *declaration) {
+    bool is_named = false;
+    for (const SourceRange *range = ranges; range < ranges + count; range++) {
+        if (range->text && text_equal(range->text->name, edit->name) &&
+            declaration->line >= range->first && declaration->line <= range->last)
+            return false;
+        is_named = is_named || range_names(range, declaration->name);
+    }
+    return is_named;
+}
+
+/* Quotes the edited macros, constants and fields that the function or its inlined code names. */
+static bool describe_declarations(Page *page, View *view, Sources *sources, const Subject *subject,
+                                  Error *error) {
+    enum { MOST_QUOTED = 8, MOST_SCOPES = 40 };
+    const NamedEdits *edits = &page->site->module_parts[subject->entry->pair->module].edited_files;
+    const uint32_t count = edits->count ? LESSER(subject->listing.scope_count, MOST_SCOPES) : 0;
+    SourceRange *ranges = ARENA_ARRAY(&page->arena, SourceRange, count);
+    for (uint32_t i = 0; i < count; i++)
+        if (!find_range(sources, subject, i, &ranges[i], error))
+            return false;
+    uint32_t quoted = 0;
+    for (const NamedEdit *edit = edits->items; count && edit < edits->items + edits->count;
+         edit++) {
+        for (uint32_t i = 0; i < edit->file->declarations.count && quoted < MOST_QUOTED; i++) {
+            const EditedDeclaration *declaration = &edit->file->declarations.items[i];
+            if (!is_named_outside(ranges, count, edit, declaration))
+                continue;
+            View *item = view_item(view, "sources");
+            view_text(item, "name", edit->name);
+            view_text(item, "declared", declaration->name);
+            SCOPED(buffer_release) Buffer rows = {0};
+            diff_rows_around_line(edit->file, declaration->line, &rows);
+            view_take_markup(item, "rows", &rows);
+            quoted++;
+        }
+    }
+    return true;
+}
+
 /* The inliner's costs and call sites shift with any edit, while its decision stays. */
 static Text remark_key(const Remark *remark) {
     if (!text_is(remark->pass, "inline"))
@@ -196,5 +245,6 @@ bool diff_describe(Page *page, View *view, const SiteEntry *entry, Sources *sour
         remarks_of_function(remarks[SIDE_BEFORE], pair->before.item->symbol),
         remarks_of_function(remarks[SIDE_AFTER], pair->after.item->symbol)};
     describe_remarks(page, view, own_remarks);
-    return describe_sources(page, view, sources, subjects, error);
+    return describe_sources(page, view, sources, subjects, error) &&
+           describe_declarations(page, view, sources, after, error);
 }

@@ -2,7 +2,6 @@
  * go into a closed <details>. */
 #include "report/panes/diff_rows.h"
 
-#include "engine/listing/diff_sequence.h"
 #include "report/html/deferred_rows.h"
 #include "report/sides.h"
 
@@ -275,51 +274,67 @@ void diff_rows_in_brief(Page *page, const ListingDiff *diff, const Subject subje
                       (uint64_t)(count - list.count));
 }
 
+typedef struct {
+    const SourceRange *ranges;
+    const uint8_t *states; /* of the lines after, to be told; or NULL */
+} SourceRows;
+
 static void add_source_row(void *context, const DiffRow *row, Buffer *out) {
-    const SourceRange *ranges = context;
+    static const char *const marks[] = {[LINE_KEPT] = "",
+                                        [LINE_WITHOUT_CODE] = "",
+                                        [LINE_NOT_RUN] = "<span class=\"n not-run\">not run</span>",
+                                        [LINE_RUN] = "<span class=\"n run\">run</span>"};
+    const SourceRows *rows = context;
     const Side side = side_of_row(row);
-    const uint32_t line = ranges[side].first + side_line(row, side);
+    const uint32_t line = rows->ranges[side].first + side_line(row, side);
     MARKUP_FORMAT(out, "<p class=\"%s\"><code class=\"%s\" data-l=\"%u\">", row_classes[row->kind],
                   side_classes[side], line);
-    source_highlight(ranges[side].text, line, out);
+    if (rows->states && side == SIDE_AFTER)
+        buffer_add_string(out, marks[rows->states[line - 1]]);
+    source_highlight(rows->ranges[side].text, line, out);
     MARKUP(out, "</code>\n");
 }
 
-static Sequence hash_lines(Arena *arena, const SourceRange *range) {
-    const uint32_t count = range->last - range->first + 1;
-    uint64_t *keys = ARENA_ARRAY(arena, uint64_t, count);
-    for (uint32_t i = 0; i < count; i++)
-        keys[i] = hash_of(range->text->lines[range->first - 1 + i], 0);
-    return (Sequence){keys, count};
-}
-
-static DiffRow source_row(RowKind kind, uint32_t before, uint32_t after) {
-    const uint8_t weight = kind == ROW_SAME ? WEIGHT_NONE : WEIGHT_CODE;
-    return (DiffRow){.before = before, .after = after, .kind = kind, .weight = weight};
-}
-
 void diff_rows_of_source(Page *page, const SourceRange ranges[SIDE_COUNT], Buffer *out) {
-    Arena *arena = &page->arena;
-    const Sequence before = hash_lines(arena, &ranges[SIDE_BEFORE]);
-    const Sequence after = hash_lines(arena, &ranges[SIDE_AFTER]);
-    const uint32_t *partners = sequence_align(arena, before, after);
-    DiffRow *rows = ARENA_ARRAY(arena, DiffRow, before.count + after.count);
-    RowList list = {.rows = rows, .add_row = add_source_row, .context = (void *)ranges};
-    /* Up to each line that both sides have, and then up to the end: the old lines, then the new. */
-    uint32_t old_line = 0, new_line = 0;
-    for (uint32_t common = 0; common <= after.count; common++) {
-        const bool at_end = common == after.count;
-        const uint32_t partner = at_end ? before.count : partners[common];
-        if (partner == NO_PARTNER)
-            continue;
-        while (old_line < partner)
-            rows[list.count++] = source_row(ROW_REMOVED, old_line++, NO_LINE);
-        while (new_line < common)
-            rows[list.count++] = source_row(ROW_ADDED, NO_LINE, new_line++);
-        if (!at_end)
-            rows[list.count++] = source_row(ROW_SAME, old_line++, new_line++);
+    const Text *lines[SIDE_COUNT];
+    uint32_t counts[SIDE_COUNT];
+    for (Side side = 0; side < SIDE_COUNT; side++) {
+        lines[side] = ranges[side].text->lines + ranges[side].first - 1;
+        counts[side] = ranges[side].last - ranges[side].first + 1;
     }
-    const bool differs = list.count > LESSER(before.count, after.count);
-    if (differs)
-        add_all_rows(&list, out);
+    DiffRow *rows;
+    const uint32_t count = source_lines_align(&page->arena, lines, counts, &rows);
+    if (count > LESSER(counts[SIDE_BEFORE], counts[SIDE_AFTER]))
+        add_all_rows(
+            &(RowList){rows, count, add_source_row, .context = &(SourceRows){.ranges = ranges}},
+            out);
+}
+
+static void add_rows_of_file(const EditedFile *file, uint32_t start, uint32_t end,
+                             const uint8_t *states, Buffer *out) {
+    const SourceRange ranges[SIDE_COUNT] = {{.text = file->texts[SIDE_BEFORE], .first = 1},
+                                            {.text = file->texts[SIDE_AFTER], .first = 1}};
+    const RowList list = {.rows = file->rows + start,
+                          .count = end - start,
+                          .add_row = add_source_row,
+                          .context = &(SourceRows){ranges, states},
+                          .is_brief = true};
+    add_all_rows(&list, out);
+}
+
+void diff_rows_of_file(const EditedFile *file, Buffer *out) {
+    add_rows_of_file(file, 0, file->row_count, file->states, out);
+}
+
+void diff_rows_around_line(const EditedFile *file, uint32_t line, Buffer *out) {
+    enum { MOST_ROWS_AROUND = 4 };
+    uint32_t at = 0;
+    while (file->rows[at].after != line - 1)
+        at++;
+    uint32_t start = at, end = at + 1;
+    while (start > 0 && at - start < MOST_ROWS_AROUND && file->rows[start - 1].kind != ROW_SAME)
+        start--;
+    while (end < file->row_count && end - at < MOST_ROWS_AROUND && file->rows[end].kind != ROW_SAME)
+        end++;
+    add_rows_of_file(file, start, end, NULL, out);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "report/panes/source_pane.h"
+#include "report/site/source_edits.h"
 
 /* subjects is by Side, and holds the diff's own listings. Where code differs too, the rows
  * that differ only in facts are hidden at first; returns how many. */
@@ -18,3 +19,7 @@ typedef struct {
 
 /* Appends nothing if the ranges are equal. */
 void diff_rows_of_source(Page *page, const SourceRange ranges[SIDE_COUNT], Buffer *out);
+/* All its hunks, in which each line with code says whether it was run. */
+void diff_rows_of_file(const EditedFile *file, Buffer *out);
+/* The part of a hunk that is near one of the file's edited lines. */
+void diff_rows_around_line(const EditedFile *file, uint32_t line, Buffer *out);

@@ -5,8 +5,7 @@
 
 bool finding_quote_source(View *view, const Finding *finding, Sources *sources, Error *error) {
     const SiteEntry *entry = site_entry(sources->site, SIDE_AFTER, finding->function);
-    /* An older finding's line is that of an older source. */
-    if (!entry || finding->since.length)
+    if (!entry)
         return true;
     const SourceText *text;
     if (!sources_find(sources, SIDE_AFTER, entry->item.file, finding->source_file, &text, error))
@@ -24,7 +23,6 @@ static void describe_links(Page *page, View *view, const Finding *finding) {
     SCOPED(buffer_release) Buffer anchor = {0};
     SCOPED(buffer_release) Buffer path = {0};
     page_finding_anchor(finding, &anchor);
-    view_take_text(view, "anchor", &anchor);
     if (finding->function.symbol.length) {
         page_of_finding(finding, &path);
         const Text whole = buffer_finish(&path, &page->arena);
@@ -34,7 +32,10 @@ static void describe_links(Page *page, View *view, const Finding *finding) {
         view_text(view, "module_link",
                   page_link_to_module(page, finding->function.module, finding->function.stage));
     }
-    view_text(view, "diff_link", page_link_to_diff(page, entry));
+    if (entry && entry->has_diff)
+        view_format(view, "diff_link", "%.*s#%.*s", TEXT_FORMAT(page_link_to_diff(page, entry)),
+                    TEXT_FORMAT(buffer_text(&anchor)));
+    view_take_text(view, "anchor", &anchor);
     const RunPair *run = site_run_of_finding(page->site, finding);
     view_text(view, "case_link", page_link_to_case(page, run));
     /* Traces of a first difference are kept only with the commit that brought it. */

@@ -32,24 +32,6 @@ static void rows_release(Rows *rows) {
     buffer_release(&rows->cell);
 }
 
-/* By block: 0 to 4, on a scale where each level takes about a quarter of the next one's cycles.
- * Without cycles, it goes by how often they ran. */
-static const uint8_t *measure_heat(Arena *arena, const Observed *observed) {
-    const uint64_t *counts = observed->cycles ? observed->block_cycles : observed->block_counts;
-    uint64_t most = 0;
-    for (BlockId block = 0; block < observed->block_count; block++)
-        most = GREATER(most, counts[block]);
-    uint8_t *heat = ARENA_ARRAY(arena, uint8_t, observed->block_count);
-    for (BlockId block = 0; block < observed->block_count; block++) {
-        if (observed->block_counts[block] <= 1)
-            continue;
-        for (int shift = 7; shift > 0; shift -= 2)
-            if (counts[block] > most >> shift)
-                heat[block]++;
-    }
-    return heat;
-}
-
 static void add_reason(Rows *rows, StatementId cause, const char *reason, const char *label) {
     if (cause == NO_STATEMENT)
         MARKUP_FORMAT(&rows->out, "<b title=\"%s\">%s</b> ", reason, label);
@@ -360,7 +342,7 @@ void listing_describe(Page *page, View *view, const ListingRequest *request) {
         .open_block = NO_BLOCK,
     };
     if (subject->observed)
-        rows.heat = measure_heat(&page->arena, subject->observed);
+        rows.heat = observed_heat(&page->arena, subject->observed);
     const CodeStyle style = request->annotated ? CODE_LINKED : CODE_LEAN;
     code_start(&rows.code, page, subject, style);
     add_rows(&rows);
@@ -383,7 +365,7 @@ void listing_describe_graph(Page *page, View *view, const Subject *subject, cons
     };
     if (subject->observed) {
         graph.block_counts = subject->observed->block_counts;
-        graph.block_heat = measure_heat(&page->arena, subject->observed);
+        graph.block_heat = observed_heat(&page->arena, subject->observed);
     }
     if (has_edge_counts(subject))
         graph.edge_counts = subject->observed->edge_counts;

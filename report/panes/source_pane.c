@@ -41,6 +41,8 @@ static bool find_file(SourcePane *pane, const Subject *subject, Text name, uint3
     return true;
 }
 
+static uint64_t line_number(uint32_t file, uint32_t line) { return (uint64_t)file << 32 | line; }
+
 /* False if there is no such line. */
 static bool show_line(SourcePane *pane, uint32_t file, uint32_t line) {
     if (file == NO_FILE || line == 0)
@@ -48,7 +50,7 @@ static bool show_line(SourcePane *pane, uint32_t file, uint32_t line) {
     const SourceText *text = pane->files.items[file].text;
     if (!text || line > text->line_count)
         return false;
-    VECTOR_PUSH(&pane->page->arena, &pane->lines, (uint64_t)file << 32 | line);
+    VECTOR_PUSH(&pane->page->arena, &pane->lines, line_number(file, line));
     return true;
 }
 
@@ -66,6 +68,25 @@ uint32_t source_closing_line(const SourceText *text, uint32_t last_line) {
             return line - 1;
     }
     return last_line;
+}
+
+static void warm_line(SourcePane *pane, uint64_t line, uint8_t heat) {
+    const uint32_t known = handle_map_get(&pane->heat, line);
+    if (heat && (known == TABLE_NONE || known < heat))
+        handle_map_set(&pane->page->arena, &pane->heat, line, heat);
+}
+
+/* A line is as hot as the hottest block that has a statement of it. */
+static void warm_lines(SourcePane *pane, const Subject *subject, const PlaceInPane *places) {
+    const uint8_t *heat = observed_heat(&pane->page->arena, subject->observed);
+    for (StatementId i = 0; i < subject->listing.statement_count; i++) {
+        const Statement *statement = &subject->listing.statements[i];
+        if (statement->place == NO_PLACE || statement->block >= subject->observed->block_count)
+            continue;
+        const PlaceInPane *place = &places[statement->place];
+        warm_line(pane, line_number(0, place->own_line), heat[statement->block]);
+        warm_line(pane, line_number(place->file, place->line), heat[statement->block]);
+    }
 }
 
 bool source_pane_add(SourcePane *pane, const Subject *subject, const PlaceInPane **places,
@@ -95,6 +116,10 @@ bool source_pane_add(SourcePane *pane, const Subject *subject, const PlaceInPane
     }
     if (last_line && pane->files.items[0].text)
         show_line(pane, 0, source_closing_line(pane->files.items[0].text, last_line));
+    if (listing->scope_count && !pane->first_line)
+        pane->first_line = listing->scopes[0].line;
+    if (subject->observed)
+        warm_lines(pane, subject, found);
     *places = found;
     return true;
 }
@@ -108,8 +133,7 @@ static void add_line_key(uint32_t file, uint32_t line, Buffer *out) {
 bool source_pane_add_finding(SourcePane *pane, const Subject *subject, const Finding *finding,
                              View *view, Error *error) {
     uint32_t file = NO_FILE;
-    const bool has_current_line = finding->source_line && !finding->since.length;
-    if (has_current_line && !find_file(pane, subject, finding->source_file, &file, error))
+    if (finding->source_line && !find_file(pane, subject, finding->source_file, &file, error))
         return false;
     SCOPED(buffer_release) Buffer key = {0};
     if (show_line(pane, file, finding->source_line))
@@ -166,6 +190,9 @@ static void add_row(SourcePane *pane, uint32_t file, uint32_t line, RemarkList r
                     bool *placed, Buffer *out) {
     MARKUP(out, "<p id=\"l");
     add_line_key(file, line, out);
+    const uint32_t heat = handle_map_get(&pane->heat, line_number(file, line));
+    if (heat != TABLE_NONE)
+        MARKUP_FORMAT(out, "\" class=\"h%u", heat);
     MARKUP_FORMAT(out, "\" data-l=\"%u\">", line);
     source_highlight(pane->files.items[file].text, line, out);
     MARKUP(out, "\n");
@@ -215,6 +242,7 @@ static void add_file(SourcePane *pane, uint32_t *next, RemarkList remarks, bool 
 void source_pane_finish(SourcePane *pane, RemarkList remarks) {
     View *view = pane->page->view;
     bool *placed = ARENA_ARRAY(&pane->page->arena, bool, remarks.count);
+    view_format(view, "first_line", "l%u", pane->first_line);
     VECTOR_SORT(&pane->lines, compare_lines);
     for (uint32_t next = 0; next < pane->lines.count;)
         add_file(pane, &next, remarks, placed);

@@ -16,7 +16,9 @@ typedef struct {
     Sources *sources;
     VECTOR(PaneFile) files;
     VECTOR(uint64_t)
-    lines; /* to show: the file's number in the upper half, the line in the lower */
+    lines;               /* to show: the file's number in the upper half, the line in the lower */
+    HandleMap heat;      /* of such a line, from 1 to 4 */
+    uint32_t first_line; /* of the function itself */
 } SourcePane;
 
 /* Where one place of a listing shows. */

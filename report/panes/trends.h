@@ -15,3 +15,5 @@ static inline void trend_set(ChartPoint *point, bool present, uint64_t value) {
 }
 /* Adds a chart to the page's list `trends`, unless the figure was never above 0. */
 void trend_add(Page *page, const char *title, const ChartPoint *points, bool more_is_better);
+/* The same for one of the totals of each commit of the chain. */
+void trend_add_total(Page *page, const char *title, const Totals *totals, TotalId id);

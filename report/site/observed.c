@@ -205,3 +205,19 @@ void observed_spell_costs(const Observed *observed, StatementId statement, uint6
         spell_cost(&observed->costs.items[number], runs, out);
     }
 }
+
+const uint8_t *observed_heat(Arena *arena, const Observed *observed) {
+    const uint64_t *counts = observed->cycles ? observed->block_cycles : observed->block_counts;
+    uint64_t most = 0;
+    for (BlockId block = 0; block < observed->block_count; block++)
+        most = GREATER(most, counts[block]);
+    uint8_t *heat = ARENA_ARRAY(arena, uint8_t, observed->block_count);
+    for (BlockId block = 0; block < observed->block_count; block++) {
+        if (observed->block_counts[block] <= 1)
+            continue;
+        for (int shift = 7; shift > 0; shift -= 2)
+            if (counts[block] > most >> shift)
+                heat[block]++;
+    }
+    return heat;
+}

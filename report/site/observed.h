@@ -40,3 +40,6 @@ void observed_spell(const ObservedValue *value, Buffer *out);
  * "misses 97%". */
 void observed_spell_costs(const Observed *observed, StatementId statement, uint64_t runs,
                           Buffer *out);
+/* By block: 0 to 4, on a scale where each level takes about a quarter of the next one's cycles.
+ * Without cycles, it goes by how often they ran. */
+const uint8_t *observed_heat(Arena *arena, const Observed *observed);

@@ -4,7 +4,7 @@
 #include "engine/base/files.h"
 #include "report/trace_data.h"
 
-enum { LONGEST_COMMIT_NAME = 24, GIT_HASH_LENGTH = 40, SHORT_HASH_LENGTH = 10 };
+enum { LONGEST_COMMIT_NAME = 32, GIT_HASH_LENGTH = 40, SHORT_HASH_LENGTH = 10 };
 
 static bool is_in_folder(const Page *page) { return text_contains(page->path, "/"); }
 
@@ -20,6 +20,8 @@ void page_start(Page *page, const Site *site, Text path, Text title) {
     if (site->verdict) {
         view_text(view, "commit", page_commit_name(page, site->verdict->commit));
         view_text(view, "base", page_commit_name(page, site->verdict->base));
+        view_flag(view, "has_tests", site->verdict->coverage.cases);
+        view_flag(view, "has_edits", site_has_edits(site));
     }
 }
 
@@ -97,10 +99,24 @@ Text page_link_to_step(Page *page, FunctionName function, const RunSummary *run,
     return page_take_link(page, &path);
 }
 
+Text page_link_to_commit(Page *page, Text commit) {
+    const Site *site = page->site;
+    SCOPED(buffer_release) Buffer path = {0};
+    if (site->nights && interner_find(site->nights, commit) != TABLE_NONE) {
+        buffer_add_string(&path, site->folder.length ? "../" : "");
+        page_folder_of_commit(commit, &path);
+        buffer_add_string(&path, "/" PAGE_INDEX);
+    } else if (text_equal(commit, site->commit.name)) {
+        buffer_add_string(&path, PAGE_INDEX);
+    } else {
+        buffer_add_string(&path, PAGE_HISTORY "#");
+        page_commit_anchor(commit, &path);
+    }
+    return page_take_link(page, &path);
+}
+
 Text page_short_name(Page *page, Text name) {
-    SCOPED(buffer_release) Buffer text = {0};
-    spell_short_name(&text, name);
-    return buffer_finish(&text, &page->arena);
+    return short_name_of(&page->arena, &page->site->short_names, name);
 }
 
 Text page_commit_name(Page *page, Text commit) {
@@ -112,7 +128,7 @@ Text page_commit_name(Page *page, Text commit) {
         buffer_add(&name, commit.bytes, SHORT_HASH_LENGTH);
         commit = text_from(commit, digits);
     }
-    spell_clipped(&name, commit, LONGEST_COMMIT_NAME);
+    spell_ends(&name, commit, LONGEST_COMMIT_NAME);
     return buffer_finish(&name, &page->arena);
 }
 
@@ -121,8 +137,14 @@ void where_describe(View *view, Text source_file, uint32_t line) {
         view_format(view, "where", "%.*s:%u", TEXT_FORMAT(path_base_name(source_file)), line);
 }
 
+void page_describe_name(Page *page, View *view, Text display) {
+    const Text name = page_short_name(page, display);
+    view_text(view, "name", name);
+    view_text(view, "whole_name", text_equal(name, display) ? TEXT("") : display);
+}
+
 void page_describe_entry(Page *page, View *view, const SiteEntry *entry) {
-    view_text(view, "name", page_short_name(page, entry->item.item->display));
+    page_describe_name(page, view, entry->item.item->display);
     view_text(view, "link", page_link(page, entry->path));
     view_text(view, "module", entry->item.file->module);
     view_text(view, "stage", entry->item.file->stage.name);
@@ -146,7 +168,19 @@ static void describe_delta(View *item, Change change) {
     if (change.before > 0 && change.after >= 0) {
         spell_growth(&text, (uint64_t)change.before, (uint64_t)change.after);
         view_take_text(item, "growth", &text);
+        view_format(item, "ratio", "%.6f", (double)change.after / (double)change.before);
     }
+}
+
+View *page_add_total(View *view, const char *list, const Total *total) {
+    View *item = page_add_change(view, list,
+                                 (Change){.has_before = total->shared_before > 0,
+                                          .has_after = total->whole > 0,
+                                          .before = (int64_t)total->shared_before,
+                                          .after = (int64_t)total->shared_after});
+    if (total->whole)
+        view_number(item, "after", (int64_t)total->whole);
+    return item;
 }
 
 View *page_add_change(View *view, const char *list, Change change) {

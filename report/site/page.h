@@ -8,6 +8,7 @@
  * All that is loaded or made for a page lives in its arena. */
 #pragma once
 
+#include "engine/store/totals.h"
 #include "report/html/markup.h"
 #include "report/paths.h"
 #include "report/site/site.h"
@@ -38,6 +39,8 @@ Text page_link_to_module(Page *page, Text module, Text stage);
 Text page_link_to_file_module(Page *page, const FileSummary *file);
 Text page_link_to_case(Page *page, const RunPair *run);
 Text page_link_to_statement(Page *page, FunctionName function, StatementId statement);
+/* The commit's own report if the site has one, or else its row in the history. */
+Text page_link_to_commit(Page *page, Text commit);
 /* The stepper on a function's page, at one step of a case. */
 Text page_link_to_step(Page *page, FunctionName function, const RunSummary *run, uint64_t step);
 
@@ -47,6 +50,8 @@ Text page_commit_name(Page *page, Text commit); /* with a git hash cut short */
 void view_quoting(View *view, const char *name, Text text);
 /* Sets `where` to "mix.c:11", unless line is 0. */
 void where_describe(View *view, Text source_file, uint32_t line);
+/* Sets `name`, and `whole_name` if that is longer. */
+void page_describe_name(Page *page, View *view, Text display);
 /* Sets name, link, module and stage, and status where there is a base. */
 void page_describe_entry(Page *page, View *view, const SiteEntry *entry);
 
@@ -58,8 +63,10 @@ typedef struct {
 } Change;
 
 /* Adds one item to the named list, with `after`; and where the sides differ `before`, `delta`,
- * `growth` and `direction` ("worse" or "better"). figure.html and its like show it. */
+ * `growth`, `ratio` and `direction` ("worse" or "better"). figure.html and its like show it. */
 View *page_add_change(View *view, const char *list, Change change);
+/* The same with the whole total as `after`, and the change of the parts that both commits have. */
+View *page_add_total(View *view, const char *list, const Total *total);
 bool metric_more_is_better(MetricId metric);
 Change change_of_metric(const ItemPair *pair, MetricId metric);
 Change change_of_steps(const SiteEntry *entry);

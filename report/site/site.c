@@ -7,8 +7,11 @@
 #include "engine/store/history.h"
 #include "report/paths.h"
 #include "report/sides.h"
+#include "report/site/page_choice.h"
+#include "report/site/source_edits.h"
+#include "report/site/stage_links.h"
 
-enum { COMMITS_IN_TRENDS = 60, MOST_RAW_LINES = 60000 };
+enum { COMMITS_IN_TRENDS = 60 };
 
 /* NULL gives NULL. */
 static SiteEntry *entry_of_pair(const Site *site, const ItemPair *pair) {
@@ -89,72 +92,6 @@ static void attach_findings(Arena *arena, Site *site, const FindingList *finding
     }
 }
 
-static bool needs_page(const Site *site, const SiteEntry *entry) {
-    if (entry->findings.count)
-        return true;
-    if (site->only_changed)
-        return entry_stands_out(site, entry);
-    return entry->item.item->kind == ITEM_FUNCTION || entry_differs(site, entry);
-}
-
-static bool needs_diff_page(const ItemPair *pair) {
-    const ItemSummary *before = pair->before.item, *after = pair->after.item;
-    if (!before || !after)
-        return false;
-    if (pair->status != STATUS_MOVED)
-        return status_changes_code_or_facts(pair->status);
-    /* A renamed function counts as moved even if no line of it differs. */
-    return status_of_hashes(&before->hashes, &after->hashes) != STATUS_SAME;
-}
-
-static void choose_entry_pages(Arena *arena, const Site *site, SiteEntry *entry) {
-    if (!needs_page(site, entry))
-        return;
-    /* Another item may have taken the name of one that was removed. */
-    if (!entry->pair->after.item && find_entry(site, SIDE_AFTER, item_name(entry->item)))
-        return;
-    SCOPED(buffer_release) Buffer path = {0};
-    page_of_function(item_name(entry->item), &path);
-    entry->path = buffer_finish(&path, arena);
-    entry->has_diff = needs_diff_page(entry->pair);
-}
-
-static bool is_short_enough_to_show(const FileSummary *file) {
-    for (uint32_t i = 0; i < file->item_count; i++)
-        if (file->items[i].raw_line > MOST_RAW_LINES)
-            return false;
-    return true;
-}
-
-static void choose_pages(Arena *arena, Site *site) {
-    const Comparison *comparison = site->comparison;
-    site->module_has_page = ARENA_ARRAY(arena, bool, comparison->modules.count);
-    site->file_has_page = ARENA_ARRAY(arena, bool, comparison->after->file_count);
-    site->run_has_page = ARENA_ARRAY(arena, bool, comparison->runs.count);
-    site->run_findings = ARENA_ARRAY(arena, FindingRefs, comparison->runs.count);
-    /* Findings come first, since whatever has one gets a page. */
-    attach_findings(arena, site, &site->verdict->findings);
-    attach_findings(arena, site, &site->verdict->open);
-    attach_findings(arena, site, &site->verdict->accepted);
-    for (uint32_t i = 0; i < comparison->modules.count; i++) {
-        const ModulePair *module = &comparison->modules.items[i];
-        site->module_has_page[i] = !site->only_changed;
-        for (uint32_t j = 0; j < module->pair_count; j++) {
-            SiteEntry *entry = &site->entries[module->first_pair + j];
-            choose_entry_pages(arena, site, entry);
-            if (entry_has_page(entry))
-                site->module_has_page[i] = true;
-        }
-    }
-    for (uint32_t i = 0; i < comparison->runs.count; i++) {
-        const RunPair *run = &comparison->runs.items[i];
-        const bool stands_out = site->run_findings[i].count || run_differs(site, run);
-        site->run_has_page[i] = run->after && (stands_out || !site->only_changed);
-    }
-    for (uint32_t i = 0; i < comparison->after->file_count; i++)
-        site->file_has_page[i] = is_short_enough_to_show(&comparison->after->files[i]);
-}
-
 /* NULL if the comparison has no such module. */
 static ModuleParts *parts_of_module(const Site *site, Text name, Text stage) {
     const ModulePair *module = comparison_find_module(site->comparison, name, stage);
@@ -189,65 +126,6 @@ static void link_callers(Arena *arena, Site *site) {
             if (entry_has_page(callee))
                 VECTOR_PUSH(arena, &callee->callers, caller);
         }
-    }
-}
-
-static int compare_module_and_key(ItemRef left, ItemRef right) {
-    const int order = text_compare(left.file->module, right.file->module);
-    if (order)
-        return order;
-    return text_compare(left.item->key, right.item->key);
-}
-
-static int compare_stages(const void *left, const void *right) {
-    const ItemRef a = (*(SiteEntry *const *)left)->item, b = (*(SiteEntry *const *)right)->item;
-    int order = compare_module_and_key(a, b);
-    if (!order)
-        order = stage_compare(&a.file->stage, &b.file->stage);
-    if (!order)
-        order = text_compare(a.item->symbol, b.item->symbol);
-    return order;
-}
-
-static bool repeats_a_stage(SiteEntry *const *sorted, uint32_t count) {
-    for (uint32_t i = 1; i < count; i++)
-        if (text_equal(sorted[i]->item.file->stage.name, sorted[i - 1]->item.file->stage.name))
-            return true;
-    return false;
-}
-
-/* Chains entries of one module and key. Where a stage has several, as of one generic function,
- * only equal symbols belong together. */
-static void chain_stages(Arena *arena, SiteEntry **entries, uint32_t count) {
-    const bool by_symbol = repeats_a_stage(entries, count);
-    Interner symbols = {0};
-    SiteEntry **last = ARENA_ARRAY(arena, SiteEntry *, count); /* by chain */
-    for (uint32_t i = 0; i < count; i++) {
-        SiteEntry *entry = entries[i];
-        uint32_t chain = 0;
-        if (by_symbol)
-            chain = interner_add(arena, &symbols, entry->item.item->symbol);
-        if (last[chain]) {
-            entry->first_stage = last[chain]->first_stage;
-            last[chain]->next_stage = entry;
-        } else {
-            entry->first_stage = entry;
-        }
-        last[chain] = entry;
-    }
-}
-
-static void link_stages(Arena *arena, Site *site) {
-    SiteEntry **sorted = ARENA_ARRAY(arena, SiteEntry *, site->comparison->pairs.count);
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < site->comparison->pairs.count; i++)
-        if (entry_has_page(&site->entries[i]) && site->entries[i].pair->after.item)
-            sorted[count++] = &site->entries[i];
-    array_sort(sorted, count, sizeof *sorted, compare_stages);
-    for (uint32_t start = 0, end = 0; start < count; start = end) {
-        while (end < count && compare_module_and_key(sorted[start]->item, sorted[end]->item) == 0)
-            end++;
-        chain_stages(arena, sorted + start, end - start);
     }
 }
 
@@ -328,25 +206,34 @@ static bool load_commits(Arena *arena, Site *site, Error *error) {
     return store_load_chain(store, arena, site->commit.id, COMMITS_IN_TRENDS, &site->chain, error);
 }
 
-void site_make_entries(Arena *arena, Site *site) {
+bool site_plan_entries(Arena *arena, Site *site, Error *error) {
     const Comparison *comparison = site->comparison;
     site->entries = ARENA_ARRAY(arena, SiteEntry, comparison->pairs.count);
     for (uint32_t i = 0; i < comparison->pairs.count; i++) {
         const ItemPair *pair = &comparison->pairs.items[i];
         site->entries[i] = (SiteEntry){.pair = pair, .item = pair_item(pair)};
     }
+    site->short_names = short_names_choose(arena, comparison);
+    gather_module_parts(arena, site);
+    return source_edits_find(arena, site, error);
 }
 
 bool site_plan(Arena *arena, Site *site, Error *error) {
-    site_make_entries(arena, site);
-    choose_pages(arena, site);
-    gather_module_parts(arena, site);
-    link_callers(arena, site);
-    link_stages(arena, site);
+    if (!site_plan_entries(arena, site, error))
+        return false;
+    site->run_findings = ARENA_ARRAY(arena, FindingRefs, site->comparison->runs.count);
+    attach_findings(arena, site, &site->verdict->findings);
+    attach_findings(arena, site, &site->verdict->open);
+    attach_findings(arena, site, &site->verdict->accepted);
     for (uint32_t i = 0; i < site->comparison->runs.count; i++)
         for (Side side = 0; side < SIDE_COUNT; side++)
             if (!observe_run(arena, site, side, i, error))
                 return false;
+    pages_choose(arena, site);
+    link_callers(arena, site);
+    stage_links_make(arena, site);
+    if (!source_edits_mark_runs(site, error))
+        return false;
     if (site->comparison->toolchain.count &&
         !rewrites_find(arena, site->comparison, site->threads, &site->rewrites, error))
         return false;

@@ -18,8 +18,10 @@
 #include "engine/passes/versions.h"
 #include "engine/store/store.h"
 #include "report/html/template.h"
+#include "report/report.h"
 #include "report/site/observed.h"
 #include "report/site/output.h"
+#include "report/site/short_names.h"
 
 typedef VECTOR(const Finding *) FindingRefs;
 
@@ -30,6 +32,7 @@ typedef struct SiteEntry {
     Text path;     /* of its page; empty if it has none */
     bool has_diff; /* it also has a page that compares it with the base's */
     const struct SiteEntry *first_stage, *next_stage; /* itself at each stage that has a page */
+    const struct SiteEntry *made_from; /* the one of those that it is shown beside; or NULL */
     VECTOR(const struct SiteEntry *) callers;
     FindingRefs findings;
     Text timeline;                  /* the path of the page on its passes; or empty */
@@ -44,10 +47,19 @@ typedef struct {
     const PassFunction *function;
 } Timeline;
 
+/* A source that the commit edited, under the name that a module gives it. */
+typedef struct {
+    Text name;
+    struct EditedFile *file;
+} NamedEdit;
+
+typedef VECTOR(NamedEdit) NamedEdits;
+
 /* What belongs to one stage of one module, besides its entries. */
 typedef struct {
     HandleVector files,
         runs; /* the commit's, as indices into its files and the comparison's runs */
+    NamedEdits edited_files;
 } ModuleParts;
 
 typedef struct {
@@ -60,7 +72,8 @@ typedef struct {
     const Verdict *verdict;
     Destination *output;
     Text folder; /* within the output, with its final slash, in the site of a range; else empty */
-    bool only_changed;
+    const Interner *nights; /* in the site of a range, the commits that have a report; else NULL */
+    ReportExtent extent;
     unsigned threads;
 
     StoredCommit commit, base;
@@ -74,13 +87,16 @@ typedef struct {
     /* A list of findings for each function that neither commit has. */
     VECTOR(FindingRefs) absent;
     HandleMap absent_by_name;
+    uint32_t functions_without_page;
+    ShortNames short_names;
+    NamedEdits edited_files; /* each once */
     VECTOR(Timeline) timelines;
     Rewrites rewrites; /* all zero unless the toolchain changed */
 } Site;
 
 bool site_plan(Arena *arena, Site *site, Error *error);
 /* The first part of site_plan, which is all that the page that stands alone needs. */
-void site_make_entries(Arena *arena, Site *site);
+bool site_plan_entries(Arena *arena, Site *site, Error *error);
 
 /* Each gives NULL if there is none. */
 const SiteEntry *site_entry(const Site *site, Side side, FunctionName name);
@@ -94,6 +110,8 @@ static inline const FindingRefs *site_findings_of_run(const Site *site, const Ru
 static inline const ModuleParts *site_module_parts(const Site *site, const ModulePair *module) {
     return &site->module_parts[module - site->comparison->modules.items];
 }
+
+static inline bool site_has_edits(const Site *site) { return site->edited_files.count > 0; }
 
 /* With no base, nothing is "added". */
 static inline Status entry_status(const Site *site, const SiteEntry *entry) {

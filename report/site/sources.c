@@ -106,7 +106,7 @@ void source_highlight(const SourceText *text, uint32_t line, Buffer *out) {
     }
 }
 
-static SourceText *split_lines(Arena *arena, Text name, Text content) {
+SourceText *source_text_split(Arena *arena, Text name, Text content) {
     text_skip(&content, "\xEF\xBB\xBF");
     uint32_t count = 0;
     for (Text rest = content, line; text_split(&rest, '\n', &line);)
@@ -169,7 +169,7 @@ static bool load_source(Sources *sources, Side side, const FileSummary *file, Te
         return false;
     if (!content.length)
         return true;
-    SourceText *text = split_lines(arena, name, content);
+    SourceText *text = source_text_split(arena, name, content);
     *loaded = text;
     if (!site->output || side != SIDE_AFTER)
         return true;

@@ -26,5 +26,6 @@ bool sources_find(Sources *sources, Side side, const FileSummary *file, Text nam
                   const SourceText **text, Error *error);
 void sources_release(Sources *sources);
 
+SourceText *source_text_split(Arena *arena, Text name, Text content); /* borrows both */
 /* line counts from 1 and is within the text. */
 void source_highlight(const SourceText *text, uint32_t line, Buffer *out);

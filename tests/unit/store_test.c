@@ -11,6 +11,7 @@
 #include "engine/store/pairs.h"
 #include "engine/store/read.h"
 #include "engine/store/schema.h"
+#include "engine/store/totals.h"
 
 enum { NOBODY = 65534 };
 
@@ -304,9 +305,9 @@ static void test_histories(void **state) {
     CommitList chain;
     CasePoint cases[COUNT_OF(nights)];
     FunctionPoint points[COUNT_OF(nights)];
-    Totals totals;
+    Totals totals[COUNT_OF(nights)];
     MUST(store_load_chain(store, test_arena(), last, 99, &chain, &error) &&
-         store_load_totals(store, &chain.items[1], &totals, &error) &&
+         store_load_totals(store, &chain, NULL, totals, &error) &&
          store_load_case_history(store, &chain, TEXT("m"), TEXT("ll"), TEXT("go"), cases, &error));
     const ModuleHistory *history =
         store_load_module_history(store, test_arena(), &chain, TEXT("m"), TEXT("ll"), &error);
@@ -318,8 +319,9 @@ static void test_histories(void **state) {
         assert_int_equal(cases[i].costs.steps, i);
     }
     assert_int_equal(points[3].metrics->values[METRIC_INSTRUCTIONS], 5);
-    assert_int_equal(module_history_totals(history)[1].instructions, 3);
-    assert_true(totals.functions == 2 && totals.instructions == 3 && totals.steps == 1);
+    assert_int_equal(totals[1].of[TOTAL_FUNCTIONS].whole, 2);
+    assert_int_equal(totals[1].of[TOTAL_INSTRUCTIONS].whole, 3);
+    assert_int_equal(totals[1].of[TOTAL_STEPS].whole, 1);
     store_close(store);
 }
 

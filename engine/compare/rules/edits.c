@@ -238,6 +238,7 @@ void draft_quote_edit(Judge *judge, Draft *draft, const EditedLine *edit) {
     if (edit->count == 0 || draft->edit.length)
         return;
     draft->edit = arena_format(judge->arena, "%.*s:%u", TEXT_FORMAT(edit->file), edit->line);
+    draft->finding.edit = draft->edit;
     if (edit->count == 1)
         draft_explain(judge, draft, "The edit is %sat %s: `%s`.",
                       edit->is_outside ? "outside the function, " : "", draft->edit.bytes,

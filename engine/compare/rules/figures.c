@@ -154,7 +154,7 @@ static bool explain_growth(Judge *judge, JudgedFunction *function, MetricId metr
     if (metric == METRIC_SPILLS && function->pair->after.item->kernel)
         draft_explain_register_limit(judge, draft, function->pair->after);
     name_other_figures(judge, function->pair, metric, draft);
-    return true;
+    return draft_explain_edit(judge, draft, function->pair, NULL);
 }
 
 bool check_metric(Judge *judge, RuleId rule, JudgedFunction *function) {

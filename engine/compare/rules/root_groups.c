@@ -78,9 +78,9 @@ static void lead(Judge *judge, Draft *draft) {
         finding->cause =
             arena_format(judge->arena, "%s%s%.*s", root->explanation.bytes,
                          finding->cause.length ? " " : "", TEXT_FORMAT(finding->cause));
+    draft_quote_edit(judge, draft, &root->edit);
     if (root->declared.length)
         draft->edit = arena_format(judge->arena, "%.*s:%u", TEXT_FORMAT(root->file), root->line);
-    draft_quote_edit(judge, draft, &root->edit);
 }
 
 static void choose_leader(Graph *graph, Draft *draft, HandleVector *claimed) {
