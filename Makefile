@@ -73,7 +73,7 @@ build/faults.so: tests/faults/faults.c
 	@$(CC) $(LANGUAGE) $(WARNINGS) -O1 -shared -fPIC $< -ldl -o $@
 
 demo: ## judge the example commits of corpus/ and write their reports
-	@.ci/packages install build demo
+	@.ci/packages install build
 	@+$(BUILD) build/irlens
 	@corpus/demo.sh build/irlens build/demo
 	@corpus/project-demo.sh build/irlens build/demo/project

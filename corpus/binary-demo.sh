@@ -12,7 +12,7 @@ for bits in 10 20; do
     echo "== a shared library with a table of 2^$bits samples"
     cp "$source" lib
     sed -i "1a #define TABLE_BITS $bits" lib/wavetable.c
-    (cd lib && clang-22 -O2 -g -fPIC -shared wavetable.c -lm -o libwavetable.so)
+    (cd lib && gcc -O2 -g -fPIC -shared wavetable.c -lm -o libwavetable.so)
     "$irlens" ingest lib --commit "$bits-bits" --branch demo >/dev/null
     "$irlens" check
     echo

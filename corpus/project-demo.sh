@@ -1,31 +1,15 @@
 #!/usr/bin/env bash
-# project-demo.sh IRLENS FOLDER: makes a repository of the demo's project, and tests each commit.
+# project-demo.sh IRLENS FOLDER: judges the stored runs of the project's tests, and reports on them.
 set -eu
-irlens=$(realpath "$1") project=$(realpath "$(dirname "$0")")/project
+irlens=$1 store=$2/irlens.db
 rm -rf "$2"
 mkdir -p "$2"
-folder=$(realpath "$2")
-export XDG_CACHE_HOME=$folder/cache
-# These commits are not those of a CI job that runs the demo.
-unset "${!GITHUB_@}" "${!CI_@}"
-cp -r "$project/source" "$folder/score"
-cd "$folder/score"
-git init -q -b demo
-
-test_commit() {
-    git add -A
-    git -c user.name=Demo -c user.email=demo@example.invalid -c commit.gpgsign=false commit -q -m "$1"
-    echo "== irlens test: $1"
+cp "$(dirname "$0")/project/runs.db" "$store"
+"$irlens" log --db "$store" --format csv | tail -n +2 | tac | while IFS=, read -r commit rest; do
+    echo "== irlens test: ${rest##*,}"
     # Some of these commits are meant to fail the gate.
-    "$irlens" test --check --db "$folder/irlens.db" --out "$folder/report" || (($? == 1))
+    "$irlens" check --db "$store" --commit "$commit" || (($? == 1))
     echo
-}
-
-test_commit "Add the score"
-for edit in "$project"/edits/*.patch; do
-    git apply "$edit"
-    test_commit "$(head -n 1 "$edit")"
 done
-rm -r "$folder/report"
-"$irlens" report --db "$folder/irlens.db" --range .. --out "$folder/report" >/dev/null
-echo "Report of the project's tests: $folder/report/index.html"
+"$irlens" report --db "$store" --range .. --out "$2/report" >/dev/null
+echo "Report of the project's tests: $(realpath "$2")/report/index.html"

@@ -95,7 +95,8 @@ irlens.ready(() => {
     irlens.parameter("facts", shown ? "shown" : "");
   };
   for (const diff of hiding) {
-    const button = irlens.button("Show facts", "Lines that differ only in facts", () => showFacts(diff.classList.contains("hides-facts")));
+    const button = irlens.make("button", { type: "button" }, "Show facts");
+    button.addEventListener("click", () => showFacts(diff.classList.contains("hides-facts")));
     factSwitches.push(button);
     irlens.toolbar(/** @type {Element} */ (diff.previousElementSibling)).append(button);
   }

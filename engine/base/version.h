@@ -1,4 +1,4 @@
 /* version.h: the release; the Makefile reads it from here too. */
 #pragma once
 
-#define IRLENS_VERSION "1.1.0"
+#define IRLENS_VERSION "2.0.0"

@@ -22,10 +22,20 @@ static bool is_exempt(Text code) {
            text_ends_with(code, ":") || text_starts_with(code, "where");
 }
 
+/* A name may stand on an indented line of its own, below its return type or attributes. */
+static ptrdiff_t indent_of_declaration(const TextVector *lines, uint32_t line) {
+    const Text own = lines->items[line - 1], above = line > 1 ? lines->items[line - 2] : own;
+    const Text code = text_trim(own), code_above = text_trim(above);
+    const bool continues = code.length && strchr("{,", code.bytes[code.length - 1]) &&
+                           !is_exempt(code_above) &&
+                           !strchr("{};", code_above.bytes[code_above.length - 1]);
+    return continues ? LESSER(indent_of(own), indent_of(above)) : indent_of(own);
+}
+
 uint32_t source_function_end(const TextVector *lines, uint32_t first) {
     if (first == 0 || first > lines->count)
         return 0;
-    const ptrdiff_t own_indent = indent_of(lines->items[first - 1]);
+    const ptrdiff_t own_indent = indent_of_declaration(lines, first);
     for (uint32_t line = first; line <= lines->count; line++) {
         const Text code = text_trim(lines->items[line - 1]);
         if (indent_of(lines->items[line - 1]) > own_indent)

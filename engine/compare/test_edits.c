@@ -7,7 +7,8 @@
 bool pair_is_of_tests(const ItemPair *pair) {
     const ItemRef named = pair_item(pair);
     if (!named.item->source_file.length && named.item->kind == ITEM_GLOBAL)
-        return named.file->captured && named.file->captured->is_test_source;
+        return named.file->captured && (named.file->captured->is_test_source ||
+                                        source_is_of_tests(NULL, named.file->module));
     return function_is_of_tests(named.file->captured, named.item->source_file, named.item->display);
 }
 
@@ -87,6 +88,39 @@ static bool has_changed_table(const Comparison *comparison, const ModulePair *mo
     return false;
 }
 
+/* A hash of those of the module's archived sources that are the tests' own. */
+static bool hash_test_sources(const Snapshot *snapshot, const FileSummary *file, uint64_t *hash,
+                              Error *error) {
+    SCOPED(arena_release) Arena arena = {0};
+    KnownSourceList sources = {0};
+    if (!snapshot_known_sources(snapshot, &arena, file, &sources, error))
+        return false;
+    *hash = 0;
+    for (uint32_t i = 0; i < sources.count; i++) {
+        Text content;
+        if (!source_is_of_tests(file->captured, sources.items[i].name))
+            continue;
+        if (!snapshot_source(snapshot, &arena, file, sources.items[i].name, &content, error))
+            return false;
+        *hash += content.length ? hash_lines(content, 1, UINT32_MAX) : 0;
+    }
+    return true;
+}
+
+/* A table also changes with a type of the library's, and then the test is still the same. */
+static bool table_was_edited(const Comparison *comparison, const ModulePair *module, bool *edited,
+                             Error *error) {
+    uint64_t before = 0, after = 0;
+    if (!has_changed_table(comparison, module))
+        return true;
+    if (module->before && !hash_test_sources(comparison->before, module->before, &before, error))
+        return false;
+    if (!hash_test_sources(comparison->after, module->after, &after, error))
+        return false;
+    *edited = before != after;
+    return true;
+}
+
 bool run_is_of_test_program(const Comparison *comparison, Side side, const RunSummary *run) {
     if (run_is_test(run) || !text_is(run->entry.symbol, "main"))
         return false;
@@ -107,8 +141,9 @@ bool test_was_edited(const Comparison *comparison, const RunProfile *profile, bo
             comparison_find(comparison, SIDE_BEFORE, profile->functions[i].function);
         if (!pair || !pair_is_of_tests(pair))
             continue;
-        if (pair->module != last_module)
-            *edited = has_changed_table(comparison, &comparison->modules.items[pair->module]);
+        if (pair->module != last_module &&
+            !table_was_edited(comparison, &comparison->modules.items[pair->module], edited, error))
+            return false;
         last_module = pair->module;
         if (pair->status == STATUS_CHANGED &&
             !test_function_was_edited(comparison, pair, edited, error))

@@ -9,12 +9,12 @@ const { pathToFileURL } = require("node:url");
 const { Ajv2020 } = require("ajv/dist/2020");
 const support = require("./support.js");
 
-const { DEMO_COMMITS, SCRATCH, TOP, checkAccessibility, demoFolder, demoPage, demoUrl, irlens, withPage } = support;
+const { DEMO_COMMITS, SCRATCH, TOP, checkAccessibility, demoFolder, demoPage, demoUrl, irlens, isInSight, withPage } = support;
 
 const SLOWER = "2-devectorized";
 const FUNCTION = /^mix-o2_ll-\w+\/mix_add-\w+\.html$/;
 const DIFF = /^mix-o2_ll-\w+\/mix_add-\w+\.diff\.html$/;
-const STAGES = /^mix-o0_ll-\w+\/mix_add-\w+\.stages\.html$/;
+const STAGES = /^mix-o2_ll-\w+\/mix_add-\w+\.stages\.html$/;
 const MODULE = /^mix-o2_ll-\w+\/index\.html$/;
 
 /** @param {RegExp} pattern */
@@ -23,21 +23,13 @@ const urlOf = (pattern) => demoUrl(SLOWER, demoPage(SLOWER, pattern));
 /** @param {string} folder @param {string} name */
 const readJson = (folder, name) => JSON.parse(fs.readFileSync(path.join(folder, name), "utf8"));
 
-/** Whether nothing covers the element, and it lies within its pane and the window.
- * @param {import("playwright-core").Locator} locator */
-const isInSight = (locator) =>
-  locator.evaluate((element) => {
-    const box = element.getBoundingClientRect();
-    return element.contains(document.elementFromPoint(box.left + box.width / 2, box.top + box.height / 2));
-  });
-
 for (const { commit, rule, source } of [
   { commit: SLOWER, rule: "vectorization-lost", source: /for \(/ },
   { commit: SLOWER, rule: "steps-up", source: /for \(/ },
   { commit: "3-rounding", rule: "result-changed", source: /blend\(|>> 2/ },
   { commit: "4-spills", rule: "spills-up", source: /echo\(/ },
   { commit: "5-unstable", rule: "type-unstable", source: /slope/ },
-  { commit: "5-unstable", rule: "dispatch-up", source: /slope/ },
+  { commit: "8-uncoalesced", rule: "uncoalesced", source: /samples\[channel/ },
 ])
   test(`one click leads from the index to the cause of ${rule}`, () =>
     withPage(async (page) => {
@@ -76,12 +68,12 @@ test("search finds a function from any page", () =>
 
 test("tables sort and filter, and the URL keeps both", () =>
   withPage(async (page) => {
-    await page.goto(demoUrl(SLOWER));
+    await page.goto(demoUrl(SLOWER, "tests.html"));
     const table = page.getByRole("table", { name: "Cases" });
     const steps = async () =>
-      (await table.locator("tbody tr:visible td:nth-last-child(2)").allInnerTexts()).map((text) =>
-        parseInt(text.replaceAll(",", "")),
-      );
+      (await table.locator("tbody tr:visible td:nth-last-child(3)").allInnerTexts())
+        .filter(Boolean)
+        .map((text) => parseInt(text.replaceAll(",", "")));
     const all = await steps();
     await table.getByRole("button", { name: "Steps" }).click();
     assert.deepEqual(await steps(), all.toSorted((a, b) => b - a));
@@ -199,9 +191,18 @@ test("the page of irlens diff needs no other file", () =>
     const [before, after] = ["1-comment", SLOWER].map((name) => path.join(TOP, "corpus/commits", name, "mix.O2.ll"));
     fs.writeFileSync(path.join(SCRATCH, "alone.html"), irlens("diff", before, after, "--html"));
     await page.goto(`${pathToFileURL(SCRATCH)}/alone.html`);
+    assert.match(await page.locator(".context").innerText(), /Before.*1-comment.*After.*2-devectorized/s);
     await page.keyboard.press("n");
-    assert.equal(await page.locator(".hunk.current").evaluate((hunk) => getComputedStyle(hunk).outlineStyle), "solid");
+    assert.equal(await page.locator(".hunk.current").evaluate((hunk) => getComputedStyle(hunk, "::after").borderStyle), "solid");
     await checkAccessibility(page);
+  }));
+
+test("the page of irlens diff names a changed toolchain", () =>
+  withPage(async (page) => {
+    const sides = ["8-uncoalesced", "9-new-processor"].map((name) => path.join(TOP, "corpus/commits", name, "mix.O2.ll"));
+    fs.writeFileSync(path.join(SCRATCH, "upgrade.html"), irlens("diff", ...sides, "--html"));
+    await page.goto(`${pathToFileURL(SCRATCH)}/upgrade.html`);
+    assert.match(await page.locator(".shift").first().innerText(), /x86-64 → x86-64-v2/);
   }));
 
 for (const [name, damage] of Object.entries({

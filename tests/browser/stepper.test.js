@@ -3,7 +3,7 @@
 
 const assert = require("node:assert/strict");
 const { test } = require("node:test");
-const { checkAccessibility, demoPage, demoUrl, irlens, withPage } = require("./support.js");
+const { checkAccessibility, demoPage, demoUrl, ingest, irlens, report, testInEachBrowser, withPage } = require("./support.js");
 
 /** @typedef {import("playwright-core").Page} Page */
 
@@ -102,3 +102,102 @@ test("a changed result leads to both runs at the step where they part", () =>
     assert.equal(await currentValue(page).innerText(), "25");
     await checkAccessibility(page);
   }));
+
+testInEachBrowser("a click on a line, a block or a finding keeps the step, also after a reload", async (page) => {
+  await openRamp(page, "o2");
+  await page.keyboard.press("ArrowRight");
+  const before = await status(page);
+  for (const selector of ["#source p[id] >> nth=3", ".cfg a >> nth=1", ".pointers a >> nth=0"]) {
+    await page.locator(selector).click();
+    assert.match(page.url(), /#trace=.*&step=.*&at=/);
+  }
+  await page.reload();
+  await page.locator(".finding.chosen").waitFor();
+  assert.equal(await status(page), before);
+});
+
+testInEachBrowser("Back undoes a move to the origin, and keys work after a click on the timeline", async (page) => {
+  await openRamp(page, "o2");
+  await page.locator("#stepper-timeline").click();
+  const clicked = await status(page);
+  await page.keyboard.press("ArrowRight");
+  const origin = page.getByRole("button", { name: /^origin/ });
+  for (let tries = 0; tries < 40 && (await origin.isDisabled()); tries++) await page.keyboard.press("]");
+  const [address, said] = [page.url(), await status(page)];
+  assert.notEqual(said, clicked);
+  await page.keyboard.press("v");
+  assert.notEqual(page.url(), address);
+  await page.evaluate("history.back()");
+  await page.waitForFunction((text) => document.getElementById("stepper-status")?.innerText === text, said);
+});
+
+testInEachBrowser("the base's stepper shows its source", async (page) => {
+  await page.goto(demoUrl(COMMIT));
+  await page.getByText("The same step in the base").first().click();
+  assert.match(await page.locator("#stepper-code .line.current").innerText(), /filter\.c:\d+\s+\S/);
+});
+
+ingest("gaps", "one", {
+  "gaps.ll": `declare ptr @__cxa_allocate_exception(i64)
+declare void @__cxa_throw(ptr, ptr, ptr)
+declare ptr @__cxa_begin_catch(ptr)
+declare void @__cxa_end_catch()
+declare i32 @__gxx_personality_v0(...)
+@_ZTIi = external constant ptr
+
+define void @thrower() {
+  %error = call ptr @__cxa_allocate_exception(i64 4)
+  call void @__cxa_throw(ptr %error, ptr @_ZTIi, ptr null)
+  unreachable
+}
+
+define i32 @catcher() personality ptr @__gxx_personality_v0 {
+  invoke void @thrower() to label %done unwind label %pad
+pad:
+  %caught = landingpad { ptr, i32 } catch ptr null
+  %error = extractvalue { ptr, i32 } %caught, 0
+  %object = call ptr @__cxa_begin_catch(ptr %error)
+  call void @__cxa_end_catch()
+  br label %done
+done:
+  ret i32 0
+}
+
+define void @spin() {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [0, %entry], [%next, %loop]
+  %next = add i64 %i, 1
+  %more = icmp ult i64 %next, 100000
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}
+
+define i32 @twice() {
+  call void @spin()
+  call void @spin()
+  ret i32 0
+}
+`,
+  "gaps.inputs.json": JSON.stringify({ cases: ["catcher", "twice"].map((name) => ({ name, function: name, args: [] })) }),
+});
+const gapsUrl = report("gaps");
+
+testInEachBrowser("finishing a call says so if it passes over steps that are not stored", async (page) => {
+  await page.goto(gapsUrl(/\/spin-\w+\.html$/));
+  await page.selectOption("#stepper-case", { label: "twice" });
+  await page.waitForSelector("#code .current");
+  await travel(page, "o", /twice-/);
+  assert.match(await status(page), /passed over steps that are not stored/);
+});
+
+testInEachBrowser("a throw is a step like any other", async (page) => {
+  await page.goto(gapsUrl(/\/thrower-\w+\.html$/));
+  await page.selectOption("#stepper-case", { label: "catcher" });
+  await page.waitForSelector("#code .current");
+  await page.keyboard.press("ArrowRight");
+  assert.match(await currentCode(page), /__cxa_throw/);
+  assert.doesNotMatch(await status(page), /not stored/i);
+});

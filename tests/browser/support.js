@@ -1,14 +1,14 @@
 // support.js: what the browser tests share. tests/peers/browser_test.sh runs them, and sets IRLENS,
-// CHROMIUM and SCRATCH.
+// CHROMIUM, FIREFOX and SCRATCH.
 "use strict";
 
 const assert = require("node:assert/strict");
 const { spawnSync } = require("node:child_process");
 const fs = require("node:fs");
 const path = require("node:path");
-const { after } = require("node:test");
+const { after, test } = require("node:test");
 const { pathToFileURL } = require("node:url");
-const { launchChromium } = require("./chromium.js");
+const { launchers } = require("./browsers.js");
 
 /** @typedef {import("playwright-core").Page} Page */
 
@@ -47,16 +47,18 @@ function demoPage(commit, pattern) {
   return paths.find((one) => pattern.test(one)) ?? assert.fail(`no page matches ${pattern}`);
 }
 
-/** @type {import("playwright-core").Browser | undefined} */
-let browser;
-after(() => browser?.close());
+/** @type {Record<string, import("playwright-core").Browser>} */
+const browsers = {};
+after(() => Promise.all(Object.values(browsers).map((browser) => browser.close())));
 
 /** Gives a new page to `use`, and fails on any console error and any request but for a file.
  * @param {(page: Page) => Promise<unknown>} use
- * @param {import("playwright-core").BrowserContextOptions} options */
-async function withPage(use, options = {}) {
-  browser ??= await launchChromium();
-  const page = await browser.newPage({ viewport: { width: 1440, height: 900 }, ...options });
+ * @param {import("playwright-core").BrowserContextOptions} options
+ * @param {keyof launchers} name */
+async function withPage(use, options = {}, name = "Chromium") {
+  browsers[name] ??= await launchers[name]();
+  const page = await browsers[name].newPage({ viewport: { width: 1440, height: 900 }, ...options });
+  page.setDefaultTimeout(20000);
   /** @type {string[]} */
   const problems = [];
   page.on("console", (message) => message.type() === "error" && problems.push(message.text()));
@@ -68,6 +70,46 @@ async function withPage(use, options = {}) {
     await page.close();
   }
   assert.deepEqual(problems, []);
+}
+
+/** @param {string} title @param {(page: Page) => Promise<unknown>} use */
+function testInEachBrowser(title, use, viewport = { width: 1280, height: 720 }) {
+  for (const name of /** @type {const} */ (["Chromium", "Firefox"]))
+    test(`${title}, in ${name}`, () => withPage(use, { viewport }, name));
+}
+
+/** Whether nothing covers the element's first line, and that lies within its pane and the window.
+ * @param {import("playwright-core").Locator} locator */
+const isInSight = (locator) =>
+  locator.evaluate((element) => {
+    const box = element.getBoundingClientRect();
+    return element.contains(document.elementFromPoint(box.left + box.width / 2, box.top + Math.min(9, box.height / 2)));
+  });
+
+/** Waits until all rows are unpacked and laid out. @param {Page} page */
+async function settle(page) {
+  await page.waitForFunction(() => document.readyState === "complete" && !document.querySelector(".deferred:not(.whole-graph *)"));
+  await page.evaluate(async () => {
+    for (let frame = 0; frame < 4; frame++) await new Promise(requestAnimationFrame);
+  });
+}
+
+/** Writes a folder of files, and stores it as a commit of the project's own store.
+ * @param {string} project @param {string} commit @param {Record<string, string>} files @param {string[]} options */
+function ingest(project, commit, files, ...options) {
+  const folder = fs.mkdtempSync(path.join(SCRATCH, "commit-"));
+  for (const [name, content] of Object.entries(files)) fs.writeFileSync(path.join(folder, name), content);
+  irlens("ingest", folder, "--db", `${project}.db`, "--commit", commit, ...options);
+}
+
+/** Writes a report of the project's store. Returns what gives the address of a page in it.
+ * @param {string} project @param {string[]} options */
+function report(project, ...options) {
+  const folder = fs.mkdtempSync(path.join(SCRATCH, "report-"));
+  irlens("report", "--db", `${project}.db`, "--out", folder, ...options);
+  const paths = fs.readFileSync(path.join(folder, "irlens-files.txt"), "utf8").split("\n");
+  return (/** @type {RegExp} */ pattern) =>
+    `${pathToFileURL(folder)}/${paths.find((one) => pattern.test(one)) ?? assert.fail(`no page matches ${pattern}`)}`;
 }
 
 /** Fails on any finding of axe-core that is serious or critical.
@@ -82,4 +124,19 @@ async function checkAccessibility(page) {
   assert.deepEqual(serious, [], page.url());
 }
 
-module.exports = { DEMO_COMMITS, SCRATCH, TOP, checkAccessibility, demoFolder, demoPage, demoUrl, irlens, withPage };
+module.exports = {
+  DEMO_COMMITS,
+  SCRATCH,
+  TOP,
+  checkAccessibility,
+  demoFolder,
+  demoPage,
+  demoUrl,
+  ingest,
+  irlens,
+  isInSight,
+  report,
+  settle,
+  testInEachBrowser,
+  withPage,
+};

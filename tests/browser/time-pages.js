@@ -3,7 +3,7 @@
 "use strict";
 
 const { pathToFileURL } = require("node:url");
-const { launchChromium } = require("./chromium.js");
+const { launchers } = require("./browsers.js");
 
 /** @param {import("playwright-core").Page} page @param {() => Promise<unknown>} action */
 async function secondsUntilDrawn(page, action) {
@@ -21,7 +21,7 @@ async function search(page) {
 }
 
 async function main() {
-  const browser = await launchChromium();
+  const browser = await launchers.Chromium();
   for (const path of process.argv.slice(2)) {
     const [loads, searches] = [[Infinity], [Infinity]];
     for (let i = 0; i < 3; i++) {

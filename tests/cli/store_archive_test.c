@@ -141,15 +141,14 @@ static void test_a_full_disk_leaves_the_store_as_it_was(void **state) {
 }
 
 /* tests/data/store/record.sh wrote both files. */
-static void test_a_released_store_still_works(void **state) {
-    (void)state;
+static void check_released_store(const char *recorded, const char *answers) {
     const char *store = test_store_path();
-    assert_status(RUN("cp", "tests/data/store/version-1.db", store), 0);
+    assert_status(RUN("cp", recorded, store), 0);
     assert_status(IRLENS("verify", "--db", store), 0);
     assert_string_equal(ask(store, "SELECT id, base FROM commits"), "before,\nafter,before\n");
     assert_contains(ask(store, "SELECT text FROM code WHERE function = 'mix_add'"), "ret ");
     /* Each line that starts with "> " is a query, and its answer follows. */
-    for (Text rest = text_of(test_read("tests/data/store/version-1.txt")), sql;
+    for (Text rest = text_of(test_read(answers)), sql;
          text_skip(&rest, "> ") && text_split(&rest, '\n', &sql);) {
         const size_t next = text_find(rest, "\n> ");
         const Text answer = next == TEXT_NOT_FOUND ? rest : text_slice(rest, 0, next + 1);
@@ -160,6 +159,16 @@ static void test_a_released_store_still_works(void **state) {
     assert_status(IRLENS("export", "--db", store, "--out", test_folder()), 0);
     assert_status(IRLENS("report", "--db", store, "--out", test_folder()), 0);
     assert_contains(verdict_of(store), "vectorization-lost");
+}
+
+static void test_a_store_of_version_1_still_works(void **state) {
+    (void)state;
+    check_released_store("tests/data/store/version-1.db", "tests/data/store/version-1.txt");
+}
+
+static void test_a_store_of_version_2_still_works(void **state) {
+    (void)state;
+    check_released_store("tests/data/store/version-2.db", "tests/data/store/version-2.txt");
 }
 
 static void test_a_base_of_release_1_gets_its_cycles_by_replay(void **state) {
@@ -270,7 +279,8 @@ int main(void) {
         cmocka_unit_test(test_configurations_both_survive_and_rivals_are_refused),
         cmocka_unit_test(test_a_regression_outlives_pruning),
         cmocka_unit_test(test_a_full_disk_leaves_the_store_as_it_was),
-        cmocka_unit_test(test_a_released_store_still_works),
+        cmocka_unit_test(test_a_store_of_version_1_still_works),
+        cmocka_unit_test(test_a_store_of_version_2_still_works),
         cmocka_unit_test(test_a_base_of_release_1_gets_its_cycles_by_replay),
         cmocka_unit_test(test_flipped_bits_never_change_an_answer),
         cmocka_unit_test(test_the_manuals_examples_have_answers),

@@ -1,14 +1,15 @@
 #!/bin/sh
-# browser_test.sh [FILE...]: runs tests/browser/*.test.js against the Chromium on PATH.
+# browser_test.sh [FILE...]: runs tests/browser/*.test.js against the Chromium and Firefox on PATH.
+# If CORPUS names a folder with story/COMMIT/ in it, the findings of those commits are followed too.
 set -eu
-CHROMIUM=$(command -v chromium) || {
-    echo "not ok browser: chromium is not installed"
+if ! CHROMIUM=$(command -v chromium) || ! FIREFOX=$(command -v firefox-esr || command -v firefox); then
+    echo "not ok browser: chromium or firefox-esr is not installed"
     exit 1
-}
+fi
 tests/browser/install.sh
 SCRATCH=$(mktemp -d)
 trap 'rm -rf "$SCRATCH"' EXIT
-export CHROMIUM SCRATCH NODE_PATH="$PWD/build/browser/node_modules"
+export CHROMIUM FIREFOX SCRATCH NODE_PATH="$PWD/build/browser/node_modules"
 [ $# -gt 0 ] || set -- tests/browser/*.test.js
 status=0
 for file; do

@@ -13,8 +13,10 @@ reports() {
 }
 installs() { make -s install DESTDIR="$scratch/a root" PREFIX=/opt && reports "$scratch/a root/opt"; }
 uninstalls() { make -s uninstall DESTDIR="$scratch/a root" PREFIX=/opt && [[ -z $(find "$scratch/a root" -type f) ]]; }
-packages() { make -s deb && dpkg -x build/irlens_*.deb "$scratch/deb" && reports "$scratch/deb/usr"; }
+packages() { rm -f build/irlens_*.deb && make -s deb && dpkg -x build/irlens_*.deb "$scratch/deb" && reports "$scratch/deb/usr"; }
+tests_a_project() { corpus/project/record.sh "$scratch/deb/usr/bin/irlens" "$scratch/runs.db"; }
 
 check "make install" installs
 check "make uninstall" uninstalls
 check "make deb" packages
+check "the packaged irlens tests a project" tests_a_project

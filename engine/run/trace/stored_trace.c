@@ -26,8 +26,9 @@ enum { WINDOW_START, WINDOW_END, WINDOW_FOCUS, WINDOW_COUNT };
 /* Parallel to the walk's frames. */
 typedef struct {
     uint32_t first_argument;
-    uint32_t serial; /* new for each window, since what the frame did between them is unknown */
-    uint32_t call;   /* the event of the call that it is making, or TRACE_NONE */
+    uint32_t serial;  /* new for each window, since what the frame did between them is unknown */
+    uint32_t call;    /* the event of the call that it is making, or TRACE_NONE */
+    StatementId next; /* the one that runs next in its block, or NO_STATEMENT */
 } Activation;
 
 typedef struct {
@@ -114,6 +115,7 @@ static void tell_frames(Tracer *tracer, Vm *vm, uint32_t first, uint32_t end) {
             vm_frame(vm, level - 1, &call);
         activation->serial = tracer->serial_count++;
         activation->call = TRACE_NONE;
+        activation->next = NO_STATEMENT;
         trace_enter(&tracer->builder, trace_function(&tracer->builder, frame->function->name), call,
                     tracer->arguments.items + activation->first_argument,
                     frame->function->body->parameter_count);
@@ -256,9 +258,16 @@ static void on_enter(void *context, Vm *vm, const VmFunction *function) {
     tell_frames(tracer, vm, level, level + 1);
 }
 
+/* A call of the library that throws never returns, so the machine does not report it. */
+static void add_throwing_call(Tracer *tracer, const Vm *vm) {
+    if (top(tracer)->next != NO_STATEMENT && top(tracer)->call == TRACE_NONE)
+        add_event(tracer, vm_steps(vm) - 1, top(tracer)->next, TRACE_NO_VALUE);
+}
+
 static void on_leave(void *context, Vm *vm, const VmFunction *function, const uint64_t *result) {
     Tracer *tracer = context;
     (void)function, (void)result;
+    add_throwing_call(tracer, vm);
     pop_frame(tracer);
     if (tracer->builder.stack.count > 1)
         trace_leave(&tracer->builder, tracer->builder.stack.count - 1);
@@ -299,8 +308,10 @@ static void on_block(void *context, Vm *vm, const VmFunction *function, BlockId 
     Tracer *tracer = context;
     WalkFrame *frame = walk_top(&tracer->walk);
     const BlockId from = frame->block;
+    add_throwing_call(tracer, vm);
     frame->block = block;
     top(tracer)->call = TRACE_NONE;
+    top(tracer)->next = function->body->blocks[block].first_statement;
     tell_iteration(tracer, vm, tracer->walk.frames.count - 1);
     note_phi_origins(tracer, function->body, from, block);
     hold_earlier_values(tracer, vm, frame);
@@ -387,6 +398,7 @@ static void on_statement(void *context, Vm *vm, const VmFunction *function, Stat
     else
         event = add_event(tracer, vm_steps(vm) - (opcode != LLVM_PHI), statement, value);
     top(tracer)->call = TRACE_NONE;
+    top(tracer)->next = llvm_opcodes[opcode].terminator ? NO_STATEMENT : statement + 1;
     tracer->read_from = TRACE_NONE;
     tracer->last_return = opcode == LLVM_RET ? event : TRACE_NONE;
 }
