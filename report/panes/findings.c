@@ -32,7 +32,8 @@ static void describe_links(Page *page, View *view, const Finding *finding) {
         view_text(view, "module_link",
                   page_link_to_module(page, finding->function.module, finding->function.stage));
     }
-    if (entry && entry->has_diff)
+    if (entry && entry->has_diff &&
+        !finding->since.length) /* this diff is not the one that brought it */
         view_format(view, "diff_link", "%.*s#%.*s", TEXT_FORMAT(page_link_to_diff(page, entry)),
                     TEXT_FORMAT(buffer_text(&anchor)));
     view_take_text(view, "anchor", &anchor);

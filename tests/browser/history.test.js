@@ -46,7 +46,10 @@ git("init", "-q");
 for (let night = 1; night <= NIGHTS; night++) {
   for (const [name, content] of Object.entries(filesOf(night))) fs.writeFileSync(path.join(checkout, name), content);
   git("commit", "-q", "--allow-empty", "-m", `Night ${night}: ${"a subject that goes on and on, ".repeat(8)}`);
-  irlens("ingest", checkout, "--db", "nights.db", "--commit", nameOf(night), ...(night > 1 ? ["--base", nameOf(night - 1)] : []));
+  const base = night > 1 ? ["--base", nameOf(night - 1)] : [];
+  const store = () => irlens("ingest", checkout, "--db", "nights.db", "--commit", nameOf(night), ...base);
+  if (night === BROKEN) assert.throws(store, /is it cut short/);
+  else store();
 }
 const rangeUrl = report("nights", "--range", "..", "--only", "changed");
 

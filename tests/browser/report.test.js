@@ -177,7 +177,7 @@ for (const colorScheme of /** @type {const} */ (["light", "dark"]))
   test(`no kind of page has a serious accessibility finding in the ${colorScheme} theme`, () =>
     withPage(
       async (page) => {
-        const kinds = [/^index/, /^history/, MODULE, FUNCTION, DIFF, STAGES, /\.case\./, /^source/, /^raw\/mix/];
+        const kinds = [/^index/, /^history/, /^tests/, /^edits/, MODULE, FUNCTION, DIFF, STAGES, /\.case\./, /^source/, /^raw\/mix/];
         for (const kind of kinds) {
           await page.goto(urlOf(kind));
           await checkAccessibility(page);
