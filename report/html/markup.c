@@ -93,14 +93,18 @@ void spell_brief(Buffer *out, uint64_t number) {
 void spell_growth(Buffer *out, uint64_t before, uint64_t after) {
     const double ratio = (double)after / (double)before, percent = fabs(ratio - 1) * 100;
     const char *sign = after >= before ? "+" : "−";
-    if (ratio >= 2)
+    if (ratio >= 10000) {
+        buffer_add_string(out, "×");
+        spell_brief(out, after / before);
+    } else if (ratio >= 2) {
         buffer_format(out, "×%.1f", ratio);
-    else if (percent >= 0.5 || after == before)
+    } else if (percent >= 0.5 || after == before) {
         buffer_format(out, "%s%.0f%%", sign, percent);
-    else if (percent >= 0.05)
+    } else if (percent >= 0.05) {
         buffer_format(out, "%s%.1f%%", sign, percent);
-    else
+    } else {
         buffer_format(out, "%s<0.1%%", sign);
+    }
 }
 
 void spell_clipped(Buffer *out, Text text, size_t room) {

@@ -36,7 +36,8 @@ static void test_formats(void **state) {
     const Nights nights = two_nights("sum", (const Edit[MOST_EDITS]){SLOWER});
     const Ran text = CHECK(nights, "--all");
     assert_status(text, 1);
-    assert_contains(text.output, "the work (1 error).\nCommit n1 against n0");
+    assert_contains(text.output, "`sum` does 20% more work, because it spends more time in library "
+                                 "calls (1 error).\nCommit n1 against n0");
     assert_contains(text.output, "\n    error: steps-up");
     assert_lacks(text.output, "\033");
     const Ran markdown =

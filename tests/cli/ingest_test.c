@@ -413,7 +413,7 @@ static void test_every_command_has_help(void **state) {
     }
     assert_true(count >= 20);
     assert_contains(IRLENS("rn").messages, "did you mean run?");
-    assert_contains(IRLENS("--version").output, "irlens 1.");
+    assert_contains(IRLENS("--version").output, "irlens 2.");
 }
 
 int main(void) {

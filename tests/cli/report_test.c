@@ -46,7 +46,8 @@ static void test_a_regression_shows_with_its_cause(void **state) {
     assert_contains(function, "<g class=\"loop\">");
     assert_contains(function, "uwtable<cite> \"min-legal-vector-width\"=\"0\"");
     assert_contains(function, "<span class=\"n h4\">");
-    assert_contains(function, "changed</span> <code>2-devectorized</code>");
+    assert_contains(function,
+                    "changed</span> <a href=\"../index.html\"><code>2-devectorized</code>");
     const char *diff = site_read(site, "mix-o2*/mix_add-*.diff.html");
     assert_contains(diff, "<mark>");
     assert_contains(diff, "class=\"code diff source\"");
@@ -93,6 +94,63 @@ static void test_a_range_of_only_what_changed(void **state) {
     assert_lacks(site_read(site, "index.html"), "0-base</code>");
     expect_findings_have_pages(
         test_string(path_folder(text_of(site_path(site, "4_spills-*/report.json")))));
+}
+
+static void test_the_verdict_names_function_effect_and_cause(void **state) {
+    const char *const rows[][2] = {
+        {"1-comment", "No regression: the compiled code is unchanged.\n"},
+        {"2-devectorized",
+         "`mix_add` does 9.8 times the work, because its loop is no longer vectorized ("},
+        {"3-rounding", "`filter_halve` gives another result in case halve-ramp, because of the "
+                       "edit at filter.c:16 ("},
+        {"4-spills", "`echo` spills more registers, because of the edit at echo.cu:2 ("},
+    };
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        assert_contains(IRLENS("check", "--db", *state, "--commit", rows[i][0]).output, rows[i][1]);
+        assert_contains(
+            IRLENS("check", "--db", *state, "--commit", rows[i][0], "--format", "markdown").output,
+            rows[i][1]);
+    }
+}
+
+/* Adds a function of a header of the system's, whose body is one instruction and a return. */
+static void add_foreign_function(Buffer *module, const char *name, int number, int operand) {
+    buffer_format(module,
+                  "define i32 @%s(i32 %%x) !dbg !%d {\n  %%y = add i32 %%x, %d\n  ret i32 %%y\n}\n"
+                  "!%d = distinct !DISubprogram(name: \"%s\", file: !0, line: %d)\n",
+                  name, number, operand, number, name, number);
+}
+
+static void write_program_with_foreign_code(const char *folder, int operand) {
+    SCOPED(buffer_release) Buffer module = {0};
+    buffer_add_string(&module,
+                      "!0 = !DIFile(filename: \"/usr/include/other.h\", directory: \"\")\n"
+                      "define i32 @own() {\n  %y = call i32 @hot(i32 1)\n  ret i32 %y\n}\n");
+    add_foreign_function(&module, "hot", 1, 1);
+    add_foreign_function(&module, "cold", 2, 1);
+    add_foreign_function(&module, "edited", 3, operand);
+    test_write(folder, "in/m.ll", buffer_string(&module));
+    test_write(folder, "in/m.inputs.json",
+               "{\"cases\": [{\"name\": \"go\", \"function\": \"own\", \"args\": []}]}");
+}
+
+static void test_foreign_code_gets_a_page_only_if_it_matters(void **state) {
+    (void)state;
+    const char *folder = test_folder(), *site = test_format("%s/site", folder);
+    for (int operand = 1; operand <= 2; operand++) {
+        write_program_with_foreign_code(folder, operand);
+        assert_status(IRLENS_IN(folder, "run", "in", "--commit", test_format("n%d", operand),
+                                "--out", "site"),
+                      0);
+    }
+    site_crawl(site);
+    assert_contains(site_read(site, "index.html"), "and none of the changed code was run");
+    assert_int_equal(site_count(site, "m-*/own-*.html"), 1);
+    assert_int_equal(site_count(site, "m-*/hot-*.html"), 1);
+    assert_int_equal(site_count(site, "m-*/edited-*.html"), 2);
+    assert_int_equal(site_count(site, "m-*/cold-*.html"), 0);
+    assert_status(IRLENS_IN(folder, "report", "--only", "all", "--out", "site"), 0);
+    assert_int_equal(site_count(site, "m-*/cold-*.html"), 1);
 }
 
 static void test_templates_can_be_replaced(void **state) {
@@ -264,6 +322,8 @@ int main(void) {
         cmocka_unit_test(test_pages_do_not_depend_on_threads_or_earlier_reports),
         cmocka_unit_test(test_nothing_of_others_is_removed),
         cmocka_unit_test(test_a_range_of_only_what_changed),
+        cmocka_unit_test(test_the_verdict_names_function_effect_and_cause),
+        cmocka_unit_test(test_foreign_code_gets_a_page_only_if_it_matters),
         cmocka_unit_test(test_templates_can_be_replaced),
         cmocka_unit_test(test_mistakes_are_named),
         cmocka_unit_test(test_an_open_finding_outlasts_an_unreadable_file),

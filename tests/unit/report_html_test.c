@@ -13,7 +13,11 @@ typedef struct {
     const char *text, *expected;
 } TextCase;
 
+static void spell_nine_ends(Buffer *out, Text text) { spell_ends(out, text, 9); }
+
 static const TextCase text_cases[] = {
+    {"a long name keeps its end", spell_nine_ends, "nächtlich-1234", "nä…h-1234"},
+    {"a name that just fits stays", spell_nine_ends, "nächtlich", "nächtlich"},
     {"markup is escaped", markup_text, "<a b=\"&\">", "&lt;a b=&quot;&amp;&quot;&gt;"},
     {"content keeps quotes", markup_content, "\"<\"", "\"&lt;\""},
     {"broken UTF-8 is spelt out", markup_text, "é\xff\x01\t\n", "é\\FF\\01\t\n"},
@@ -43,7 +47,9 @@ typedef struct {
 
 static const NumberCase number_cases[] = {
     {"0 0 −100%", 5, 0},
-    {"1,035 1035 +3.5%", 1000, 1035},
+    {"1,036 1036 +4%", 1000, 1036},
+    {"1,003 1003 +0.3%", 1000, 1003},
+    {"5,125 5125 ×9.8", 523, 5125},
     {"12,335 12.3k +23%", 10000, 12335},
     {"100,001 100k +<0.1%", 100000, 100001},
     {"18,446,744,073,709,551,615 18.4E ×18.4E", 1, UINT64_MAX},
