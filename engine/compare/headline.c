@@ -67,6 +67,16 @@ static void add_name(const Finding *finding, Buffer *out) {
     buffer_format(out, "`%.*s`", TEXT_FORMAT(text_brief(&arena, name)));
 }
 
+/* The name of a test may hold blanks. */
+static void add_case(const Finding *finding, bool is_test, Buffer *out) {
+    SCOPED(arena_release) Arena arena = {0};
+    const Text name = text_brief(&arena, finding->case_name);
+    if (is_test)
+        buffer_format(out, " test `%.*s`", TEXT_FORMAT(name));
+    else
+        buffer_format(out, " case %.*s", TEXT_FORMAT(name));
+}
+
 static bool find_own_cost(const Snapshot *snapshot, const RunSummary *run, const Finding *finding,
                           double *cost, Error *error) {
     SCOPED(arena_release) Arena arena = {0};
@@ -104,11 +114,13 @@ static bool add_slowdown(const Verdict *verdict, const Finding *finding, double 
         return false;
     const Text rise = spell_rise(&arena, ratio);
     const bool is_work = rule_named(finding->rule) == RULE_STEPS_UP;
-    if (before > 0 && text_equal(spell_rise(&arena, after / before), rise))
+    if (before > 0 && text_equal(spell_rise(&arena, after / before), rise)) {
         buffer_add_string(out, is_work ? " does" : " takes");
-    else
-        buffer_format(out, " makes %s %.*s %s", finding->has_ratio ? "test" : "case",
-                      TEXT_FORMAT(text_brief(&arena, finding->case_name)), is_work ? "do" : "take");
+    } else {
+        buffer_add_string(out, " makes");
+        add_case(finding, finding->has_ratio, out);
+        buffer_add_string(out, is_work ? " do" : " take");
+    }
     buffer_format(out, " %s %s", rise.bytes, is_work ? "work" : "cycles");
     return true;
 }
@@ -151,20 +163,21 @@ static double find_slowdown(const Finding *finding) {
 }
 
 static bool add_effect(const Verdict *verdict, const Finding *worst, Buffer *out, Error *error) {
-    SCOPED(arena_release) Arena arena = {0};
     const RuleId rule = rule_named(worst->rule);
-    const Text case_name = text_brief(&arena, worst->case_name);
     add_name(worst, out);
     if (is_about_time(rule))
         return add_slowdown(verdict, worst, find_slowdown(worst), out, error);
     if (rule == RULE_TEST_FAILED) {
-        buffer_format(out, " makes test %.*s fail", TEXT_FORMAT(case_name));
+        buffer_add_string(out, " makes");
+        add_case(worst, true, out);
+        buffer_add_string(out, " fail");
         return true;
     }
     buffer_format(out, " %s", wordings[rule].effect);
-    if (case_name.length)
-        buffer_format(out, " in %s %.*s", worst->has_ratio ? "test" : "case",
-                      TEXT_FORMAT(case_name));
+    if (worst->case_name.length) {
+        buffer_add_string(out, " in");
+        add_case(worst, worst->has_ratio, out);
+    }
     return true;
 }
 

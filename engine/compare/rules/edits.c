@@ -147,6 +147,31 @@ static bool may_stem_from_edit(const Judge *judge, const ItemPair *pair) {
     return !module->toolchain_changed || module->sources.state == SOURCES_EDITED;
 }
 
+/* Looks at the statement's own line, and at those of the calls that it was inlined through. sources
+ * is by scope, and filled as they are met. */
+static bool search_statement(Judge *judge, Search *search, const ItemPair *pair,
+                             const Listing *listing, StatementId statement,
+                             const EditedSource **sources) {
+    for (uint32_t at = listing->statements[statement].place; at != NO_PLACE;
+         at = listing->places[at].inlined_at) {
+        const Place *place = &listing->places[at];
+        const Scope *scope = &listing->scopes[place->scope];
+        const bool is_first_of_scope = !sources[place->scope];
+        if (is_first_of_scope)
+            sources[place->scope] = find_source(judge, pair, scope->file);
+        const EditedSource *source = sources[place->scope];
+        if (!source)
+            return false;
+        visit_line(judge, search, pair, scope, source, place->line, statement);
+        const uint32_t end = search->fills_gaps && is_first_of_scope
+                                 ? source_function_end(&source->lines, scope->line)
+                                 : 0;
+        for (uint32_t line = scope->line; line <= end; line++)
+            visit_line(judge, search, pair, scope, source, line, statement);
+    }
+    return true;
+}
+
 static bool search_function(Judge *judge, Search *search, const ItemPair *pair,
                             const FunctionProfile *profile) {
     if (!may_stem_from_edit(judge, pair))
@@ -156,25 +181,10 @@ static bool search_function(Judge *judge, Search *search, const ItemPair *pair,
     if (!snapshot_listing(judge->comparison->after, &arena, pair->after, &listing, judge->error))
         return false;
     const EditedSource **sources = ARENA_ARRAY(&arena, const EditedSource *, listing.scope_count);
-    for (StatementId i = 0; i < listing.statement_count; i++) {
-        const Statement *statement = &listing.statements[i];
-        if (statement->place == NO_PLACE || never_ran(profile, statement->block))
-            continue;
-        const Place *place = &listing.places[statement->place];
-        const Scope *scope = &listing.scopes[place->scope];
-        const bool is_first_of_scope = !sources[place->scope];
-        if (is_first_of_scope)
-            sources[place->scope] = find_source(judge, pair, scope->file);
-        const EditedSource *source = sources[place->scope];
-        if (!source)
+    for (StatementId i = 0; i < listing.statement_count; i++)
+        if (!never_ran(profile, listing.statements[i].block) &&
+            !search_statement(judge, search, pair, &listing, i, sources))
             return false;
-        visit_line(judge, search, pair, scope, source, place->line, i);
-        const uint32_t end = search->fills_gaps && is_first_of_scope
-                                 ? source_function_end(&source->lines, scope->line)
-                                 : 0;
-        for (uint32_t line = scope->line; line <= end; line++)
-            visit_line(judge, search, pair, scope, source, line, i);
-    }
     return true;
 }
 

@@ -67,15 +67,20 @@ void shares_name(Judge *judge, const ShareList *shares, int sign, Draft *draft) 
 }
 
 const Share *shares_find_culprit(const ShareList *shares) {
-    const Share *largest = NULL;
+    const Share *largest = NULL, *of_toolchain = NULL;
     for (uint32_t i = 0; i < shares->count; i++) {
         const Share *share = &shares->items[i];
         if (!share->profiles[SIDE_AFTER])
             continue;
-        if (share->pair->status == STATUS_CHANGED)
-            return share;
         if (!largest)
             largest = share;
+        if (share->pair->status != STATUS_CHANGED)
+            continue;
+        /* The standard library's code changes when its callers do. */
+        if (!source_is_of_toolchain(share->pair->after.item->source_file))
+            return share;
+        if (!of_toolchain)
+            of_toolchain = share;
     }
-    return largest;
+    return of_toolchain ? of_toolchain : largest;
 }
