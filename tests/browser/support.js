@@ -54,7 +54,7 @@ after(() => Promise.all(Object.values(browsers).map((browser) => browser.close()
 /** Gives a new page to `use`, and fails on any console error and any request but for a file.
  * @param {(page: Page) => Promise<unknown>} use
  * @param {import("playwright-core").BrowserContextOptions} options
- * @param {keyof launchers} name */
+ * @param {keyof typeof launchers} name */
 async function withPage(use, options = {}, name = "Chromium") {
   browsers[name] ??= await launchers[name]();
   const page = await browsers[name].newPage({ viewport: { width: 1440, height: 900 }, ...options });
