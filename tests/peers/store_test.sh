@@ -11,11 +11,11 @@ check() {
     if "$2"; then echo "ok $1"; else echo "not ok $1"; fi
 }
 
-# is_exact COMMIT FOLDER
+# is_exact COMMIT FOLDER: but for dumps of passes, of which only the versions are stored.
 is_exact() {
     rm -rf "$scratch/out"
     "$IRLENS" export --db "$store" --commit "$1" --out "$scratch/out" 2>/dev/null &&
-        diff -r "$2" "$scratch/out"
+        diff -r --exclude "*.passes.txt" "$2" "$scratch/out"
 }
 
 is_sound() { "$IRLENS" verify --db "$store" >/dev/null; }
