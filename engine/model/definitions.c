@@ -233,8 +233,21 @@ static bool chooses_section(Text line) {
            text_is(directive, ".data") || text_is(directive, ".previous");
 }
 
+/* Dashes are rare in compiler output, so going by them is much faster than a search. */
+static bool has_definition_flag(Text output) {
+    const char *end = output.bytes + output.length;
+    for (const char *dash = output.bytes; dash + 2 < end;) {
+        dash = memchr(dash + 1, '-', (size_t)(end - dash - 2));
+        if (!dash)
+            return false;
+        if (dash[1] == 'D' && (dash[-1] == ' ' || dash[-1] == ','))
+            return true;
+    }
+    return false;
+}
+
 Text definitions_hide_in_output(Arena *arena, Text output) {
-    if (!text_contains(output, " -D") && !text_contains(output, ",-D"))
+    if (output.length == 0 || !has_definition_flag(output))
         return output;
     if (memchr(output.bytes, 0, output.length)) /* bitcode, or a compressed file */
         return output;
