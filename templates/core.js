@@ -52,6 +52,8 @@ window.irlens = /** @type {Irlens} */ ({});
       fold.open = true;
     const pane = element.closest(".scroll, .loose");
     if (!pane) return;
+    // A block that is out of sight has only an estimated height, which its rows overflow.
+    element.closest("[data-long] > div")?.classList.add("laid-out");
     const inner = element.getBoundingClientRect();
     const outer = pane.getBoundingClientRect();
     const height = Math.min(last.getBoundingClientRect().bottom - inner.top, pane.clientHeight);
